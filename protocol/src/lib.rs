@@ -1,0 +1,60 @@
+//! What Parlor's clients and servers say to each other: messages, views, actions, their notation and
+//! their framing. No rules live here.
+//!
+//! Every type that has a notation reads it without regard to case or spacing, and prints it canonically:
+//!
+//! ```
+//! use parlor_protocol::{Variant, morris};
+//!
+//! let position = morris::Position::parse(morris::Shape::Six, " ###.@@..........  1 3 4 REMOVE")?;
+//! assert_eq!(position.to_string(), "###.@@.......... 1 3 4 remove");
+//! assert_eq!(position.read_action("E")?.to_string(), "remove e");
+//! assert!(Variant::parse("morris".parse()?, Some("twelve")).is_err());
+//! # Ok::<(), parlor_protocol::ParseError>(())
+//! ```
+
+#[macro_use]
+mod notation;
+
+pub mod club;
+mod id;
+mod message;
+pub mod morris;
+mod name;
+mod note;
+pub mod onitama;
+mod outcome;
+mod record;
+mod seat;
+mod setup;
+mod state;
+pub mod text;
+pub mod tribe;
+mod value;
+mod view;
+pub mod wire;
+
+pub use id::Id;
+pub use message::{
+    Code, Command, Event, Listing, Lobby, Login, OfferKind, Page, Play, Refusal, Request, Secret, ServerId,
+};
+pub use name::Name;
+pub use notation::ParseError;
+pub use note::Note;
+pub use outcome::{Outcome, Reason};
+pub use record::Record;
+pub use seat::Seat;
+pub use setup::{Clock, Game, Level, Setup, Variant, Who};
+pub use state::{Info, MatchState, Occupant, Offer, Ply, Roster, Update};
+pub use text::Text;
+pub use value::{Analysis, Value};
+pub use view::{Action, Scene, View};
+
+/// The port that servers listen on unless told otherwise.
+pub const DEFAULT_PORT: u16 = 7847;
+
+/// The mDNS service type that servers announce.
+pub const SERVICE_TYPE: &str = "_parlor._tcp.local.";
+
+/// A match that reaches this many plies ends with no winner.
+pub const MAX_PLIES: u32 = 5000;

@@ -1,0 +1,102 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Phase, Point, Points, Shape};
+use crate::{ParseError, Seat, notation::number, text};
+
+/// Everything on and beside a Morris board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Position {
+    pub shape: Shape,
+    pub men: [Points; 2],
+    pub hand: [u8; 2],
+    pub turn: Seat,
+    /// The seat on turn has closed a mill and must remove a man.
+    pub removing: bool,
+}
+
+impl Position {
+    pub const fn start(shape: Shape) -> Self {
+        Self { shape, men: [Points::EMPTY; 2], hand: [shape.men(); 2], turn: Seat::One, removing: false }
+    }
+
+    pub fn parse(shape: Shape, text: &str) -> Result<Self, ParseError> {
+        let text = text::normalise(text);
+        let words: Vec<&str> = text.split(' ').collect();
+        let ([points, turn, first, second] | [points, turn, first, second, "remove"]) = words[..] else {
+            return Err(ParseError::new(format!(
+                "a Morris position is its points, the seat to act and both hands, as in \"{}\"",
+                Self::start(shape)
+            )));
+        };
+        let (found, wanted) = (points.chars().count(), shape.points().count());
+        if found != wanted {
+            return Err(ParseError::new(format!("this board has {wanted} points, not {found}")));
+        }
+        let mut men = [Points::EMPTY; 2];
+        for (point, symbol) in shape.points().zip(points.chars()) {
+            match symbol {
+                '#' => men[0] = men[0] | point,
+                '@' => men[1] = men[1] | point,
+                '.' => {}
+                _ => return Err(ParseError::expected("a man or an empty point (#, @ or .)", &symbol.to_string())),
+            }
+        }
+        let in_hand = |word| number(word, 0..=shape.men(), "a number of men in hand");
+        let hand = [in_hand(first)?, in_hand(second)?];
+        if let Some(seat) = Seat::ALL.into_iter().find(|&s| men[s].len() + u32::from(hand[s]) > shape.men().into()) {
+            return Err(ParseError::new(format!("player {seat} has more than {} men", shape.men())));
+        }
+        Ok(Self { shape, men, hand, turn: turn.parse()?, removing: words.len() == 5 })
+    }
+
+    #[inline]
+    pub fn phase(&self) -> Phase {
+        if self.removing {
+            Phase::Remove
+        } else if self.hand[self.turn] > 0 {
+            Phase::Put
+        } else {
+            Phase::Move
+        }
+    }
+
+    pub fn owner(&self, point: Point) -> Option<Seat> {
+        Seat::ALL.into_iter().find(|&seat| self.men[seat].contains(point))
+    }
+
+    /// Reads an action in full or short form. A lone point is a removal when one is due, and else a put.
+    pub fn read_action(&self, text: &str) -> Result<Action, ParseError> {
+        let line = text::normalise(text);
+        let point = |word| self.shape.read_point(word);
+        Ok(match line.split(' ').collect::<Vec<_>>()[..] {
+            ["put", at] => Action::Put(point(at)?),
+            ["remove", at] => Action::Remove(point(at)?),
+            ["move", _] => return Err(ParseError::new("a move names two points: from and to")),
+            ["move", from, to] | [from, to] => Action::Move(point(from)?, point(to)?),
+            [at] if self.removing => Action::Remove(point(at)?),
+            [at] => Action::Put(point(at)?),
+            _ => return Err(ParseError::expected("an action (put a, move a b, remove c)", text)),
+        })
+    }
+
+    fn symbol(&self, point: Point) -> char {
+        self.owner(point).map_or('.', |seat| ['#', '@'][seat])
+    }
+
+    /// The men on the left and the points' names on the right.
+    pub fn board(&self) -> Vec<String> {
+        let draw = |c| Point::from_letter(c).map_or(c, |point| self.symbol(point));
+        let line = |names: &str| format!("{}    {names}", names.chars().map(draw).collect::<String>());
+        self.shape.picture().lines().map(line).collect()
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let points: String = self.shape.points().map(|point| self.symbol(point)).collect();
+        let removal = if self.removing { " remove" } else { "" };
+        write!(f, "{points} {} {} {}{removal}", self.turn, self.hand[0], self.hand[1])
+    }
+}

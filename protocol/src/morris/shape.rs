@@ -1,0 +1,115 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Point, Points};
+use crate::{ParseError, text};
+
+/// Which board is played on: where its points lie and which lines join them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Shape {
+    Six,
+    Nine,
+}
+
+const SIX_GRID: &[&str] = &["a.b.c", ".def.", "gh.ij", ".klm.", "n.o.p"];
+const NINE_GRID: &[&str] = &["a..b..c", ".d.e.f.", "..ghi..", "jkl.mno", "..pqr..", ".s.t.u.", "v..w..x"];
+
+const SIX_PICTURE: &str = "\
+a --------- b --------- c
+|           |           |
+|    d ---- e ---- f    |
+|   |               |   |
+g - h               i - j
+|   |               |   |
+|    k ---- l ---- m    |
+|           |           |
+n --------- o --------- p";
+
+const NINE_PICTURE: &str = "\
+a --------- b --------- c
+|           |           |
+|   d ----- e ----- f   |
+|   |       |       |   |
+|   |   g - h - i   |   |
+|   |   |       |   |   |
+j - k - l       m - n - o
+|   |   |       |   |   |
+|   |   p - q - r   |   |
+|   |       |       |   |
+|   s ----- t ----- u   |
+|           |           |
+v --------- w --------- x";
+
+impl Shape {
+    /// How many men each side starts with.
+    #[inline]
+    pub const fn men(self) -> u8 {
+        match self {
+            Self::Six => 6,
+            Self::Nine => 9,
+        }
+    }
+
+    #[inline]
+    pub const fn points(self) -> Points {
+        Points::from_bits(match self {
+            Self::Six => 0xffff,
+            Self::Nine => 0xff_ffff,
+        })
+    }
+
+    /// The drawn lines, each as the letters of its points in order. Those of three points are the mills.
+    pub const fn lines(self) -> &'static [&'static str] {
+        match self {
+            Self::Six => &["abc", "def", "klm", "nop", "agn", "dhk", "fim", "cjp", "be", "gh", "ij", "lo"],
+            Self::Nine => &[
+                "abc", "def", "ghi", "jkl", "mno", "pqr", "stu", "vwx", "ajv", "dks", "glp", "beh", "qtw", "imr",
+                "fnu", "cox",
+            ],
+        }
+    }
+
+    const fn grid(self) -> &'static [&'static str] {
+        match self {
+            Self::Six => SIX_GRID,
+            Self::Nine => NINE_GRID,
+        }
+    }
+
+    /// The side of the square grid that the points lie on.
+    pub const fn side(self) -> usize {
+        self.grid().len()
+    }
+
+    /// The point at this row and column of the grid, counted from 0 at the top left.
+    pub fn at(self, row: usize, column: usize) -> Option<Point> {
+        Point::from_letter(self.grid().get(row)?.chars().nth(column)?)
+    }
+
+    /// The row and column of a point, if it is on this board.
+    pub fn place(self, point: Point) -> Option<(usize, usize)> {
+        self.grid().iter().enumerate().find_map(|(row, letters)| Some((row, letters.find(point.letter())?)))
+    }
+
+    /// The board in text, with each point's letter in its place.
+    pub(super) const fn picture(self) -> &'static str {
+        match self {
+            Self::Six => SIX_PICTURE,
+            Self::Nine => NINE_PICTURE,
+        }
+    }
+
+    /// Reads a lower-case letter or, on the larger board, a coordinate such as `a7`.
+    pub(super) fn read_point(self, word: &str) -> Result<Point, ParseError> {
+        let point = match (self, word.as_bytes()) {
+            (_, &[letter]) => Point::from_letter(letter.into()),
+            (Self::Nine, &[file @ b'a'..=b'g', rank @ b'1'..=b'7']) => {
+                self.at((b'7' - rank).into(), (file - b'a').into())
+            }
+            _ => None,
+        };
+        point.filter(|&point| self.points().contains(point)).ok_or_else(|| {
+            let last = self.points().last().unwrap_or(Point::A);
+            ParseError::new(format!("{} is not a point (a to {last})", text::quote(word)))
+        })
+    }
+}

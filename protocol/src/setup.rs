@@ -1,0 +1,259 @@
+//! What is chosen when a match is made.
+
+use std::{fmt, str::FromStr, time::Duration};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Name, ParseError, text, tribe::Scenario};
+
+word_enum! {
+    Game, "a game" {
+        Morris = "morris",
+        Onitama = "onitama",
+        Tribe = "tribe",
+    }
+}
+
+impl Game {
+    /// The game's variants, the default first.
+    pub const fn variants(self) -> &'static [Variant] {
+        match self {
+            Self::Morris => &[Variant::Six, Variant::Nine],
+            Self::Onitama => &[Variant::Classic, Variant::Deck],
+            Self::Tribe => &[Variant::Merchant, Variant::NoMerchant, Variant::Generated],
+        }
+    }
+
+    pub const fn seats(self) -> usize {
+        match self {
+            Self::Morris | Self::Onitama => 2,
+            Self::Tribe => 1,
+        }
+    }
+
+    pub const fn title(self) -> &'static str {
+        match self {
+            Self::Morris => "Morris",
+            Self::Onitama => "Onitama",
+            Self::Tribe => "Save the Tribe",
+        }
+    }
+}
+
+/// A game together with its variant.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Variant {
+    Six,
+    Nine,
+    Classic,
+    Deck,
+    Merchant,
+    /// Save the Tribe's `classic`.
+    NoMerchant,
+    Generated,
+}
+
+impl Variant {
+    /// The variant of `game` with this name, or the default one.
+    pub fn parse(game: Game, name: Option<&str>) -> Result<Self, ParseError> {
+        let all = game.variants();
+        let Some(name) = name else { return Ok(all[0]) };
+        let word = text::normalise(name);
+        all.iter().copied().find(|variant| variant.as_str() == word).ok_or_else(|| {
+            ParseError::expected(format_args!("a variant of {game} ({})", text::list(all, "or")), name)
+        })
+    }
+
+    pub const fn game(self) -> Game {
+        match self {
+            Self::Six | Self::Nine => Game::Morris,
+            Self::Classic | Self::Deck => Game::Onitama,
+            Self::Merchant | Self::NoMerchant | Self::Generated => Game::Tribe,
+        }
+    }
+
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Six => "six",
+            Self::Nine => "nine",
+            Self::Classic | Self::NoMerchant => "classic",
+            Self::Deck => "deck",
+            Self::Merchant => "merchant",
+            Self::Generated => "generated",
+        }
+    }
+
+    pub const fn title(self) -> &'static str {
+        match self {
+            Self::Six => "Six Men's Morris",
+            Self::Nine => "Nine Men's Morris",
+            Self::Classic => "Onitama",
+            Self::Deck => "Onitama, dealt",
+            Self::Merchant => "Save the Tribe",
+            Self::NoMerchant => "Tribe, classic",
+            Self::Generated => "Tribe, new map",
+        }
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+word_enum! {
+    /// A computer player, weakest first.
+    Level, "a computer level" {
+        Random = "random",
+        Easy = "easy",
+        Medium = "medium",
+        Hard = "hard",
+        Best = "best",
+    }
+}
+
+/// Who is to sit in a seat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Who {
+    Me,
+    Open,
+    Computer(Level),
+}
+
+impl FromStr for Who {
+    type Err = ParseError;
+
+    fn from_str(s: &str) -> Result<Self, ParseError> {
+        match text::normalise(s).as_str() {
+            "me" | "human" => Ok(Self::Me),
+            "open" => Ok(Self::Open),
+            "computer" => Ok(Self::Computer(Level::Random)),
+            word => word
+                .parse()
+                .map(Self::Computer)
+                .map_err(|_| ParseError::expected("a player (me, open, random, easy, medium, hard, best)", s)),
+        }
+    }
+}
+
+impl fmt::Display for Who {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Me => "me",
+            Self::Open => "open",
+            Self::Computer(level) => level.as_str(),
+        })
+    }
+}
+
+/// A time control, written as minutes and seconds of increment.
+///
+/// ```
+/// use parlor_protocol::Clock;
+///
+/// assert_eq!("5 + 3".parse::<Clock>()?, Clock::new(300, 3));
+/// assert_eq!("0.5".parse::<Clock>()?.to_string(), "0.5+0");
+/// assert!("0+0".parse::<Clock>().is_err());
+/// # Ok::<(), parlor_protocol::ParseError>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Clock {
+    pub base_ms: u32,
+    pub increment_ms: u32,
+}
+
+impl Clock {
+    pub const fn new(base_seconds: u32, increment_seconds: u32) -> Self {
+        Self { base_ms: base_seconds * 1000, increment_ms: increment_seconds * 1000 }
+    }
+
+    /// Refuses a clock with no time, or with more than a day and ten minutes a turn.
+    pub fn checked(self) -> Result<Self, ParseError> {
+        if (1..=86_400_000).contains(&self.base_ms) && self.increment_ms <= 600_000 {
+            Ok(self)
+        } else {
+            Err(ParseError::new("a clock has more than 0 and up to 1440 minutes, plus up to 600 seconds"))
+        }
+    }
+
+    pub fn base(self) -> Duration {
+        Duration::from_millis(self.base_ms.into())
+    }
+
+    pub fn increment(self) -> Duration {
+        Duration::from_millis(self.increment_ms.into())
+    }
+}
+
+impl FromStr for Clock {
+    type Err = ParseError;
+
+    fn from_str(s: &str) -> Result<Self, ParseError> {
+        let (minutes, seconds) = s.split_once('+').unwrap_or((s, "0"));
+        let millis = |word: &str, unit: f64| {
+            let amount = word.trim().parse::<f64>().ok().filter(|amount| *amount >= 0.0);
+            amount
+                .map(|amount| (amount * unit).round() as u32)
+                .ok_or_else(|| ParseError::expected("a clock (minutes+seconds, such as 5+3)", s))
+        };
+        Self { base_ms: millis(minutes, 60_000.0)?, increment_ms: millis(seconds, 1000.0)? }.checked()
+    }
+}
+
+impl fmt::Display for Clock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}+{}", f64::from(self.base_ms) / 60_000.0, f64::from(self.increment_ms) / 1000.0))
+    }
+}
+
+/// A wish for a new match. `None` leaves a choice to the server's default.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Setup {
+    pub variant: Variant,
+    pub size: Option<u8>,
+    pub position: Option<String>,
+    pub seed: Option<u64>,
+    pub repetition: Option<bool>,
+    /// Seat 1 first.
+    pub seats: Option<Vec<Who>>,
+    /// The least time before a computer's move.
+    pub pace_ms: Option<u32>,
+    pub private: bool,
+    pub clock: Option<Clock>,
+    /// Keeps the open seat for this person, and challenges them to take it.
+    pub opponent: Option<Name>,
+    /// Plays today's `generated` map.
+    pub daily: bool,
+    /// Plays a recorded Tribe run's map and rolls again.
+    pub scenario: Option<Scenario>,
+}
+
+impl Setup {
+    /// Seeds stay below this, so that JSON readers that use floats keep them exact.
+    pub const SEED_LIMIT: u64 = 1 << 53;
+
+    pub fn new(variant: Variant) -> Self {
+        Self {
+            variant,
+            size: None,
+            position: None,
+            seed: None,
+            repetition: None,
+            seats: None,
+            pace_ms: None,
+            private: false,
+            clock: None,
+            opponent: None,
+            daily: false,
+            scenario: None,
+        }
+    }
+
+    /// The same wish with these seats; a one-player game takes the first alone.
+    #[must_use]
+    pub fn seated(mut self, seats: [Who; 2]) -> Self {
+        self.seats = Some(seats[..self.variant.game().seats()].to_vec());
+        self
+    }
+}

@@ -1,0 +1,195 @@
+//! A match as a client knows it: a snapshot on entering, kept current by updates.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Clock, Event, Id, Level, Name, Note, OfferKind, Outcome, Seat, Variant, View};
+
+/// Who sits in a seat.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Occupant {
+    Open,
+    Person(Name),
+    Computer(Level),
+}
+
+impl Occupant {
+    pub fn person(&self) -> Option<&Name> {
+        if let Self::Person(name) = self { Some(name) } else { None }
+    }
+
+    pub fn level(&self) -> Option<Level> {
+        if let Self::Computer(level) = self { Some(*level) } else { None }
+    }
+}
+
+impl fmt::Display for Occupant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Open => f.pad("(open)"),
+            Self::Person(name) => name.fmt(f),
+            Self::Computer(level) => level.fmt(f),
+        }
+    }
+}
+
+/// What never changes about a match.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Info {
+    pub variant: Variant,
+    /// The seat that acts in the starting position.
+    pub first: Seat,
+    pub private: bool,
+    pub repetition: bool,
+    pub clock: Option<Clock>,
+    /// The creator, who controls the match while no person sits in it.
+    pub owner: Option<Name>,
+    /// The one person who may take the open seat.
+    pub invited: Option<Name>,
+    pub tournament: Option<Id>,
+}
+
+/// Who is in a match. It travels only when it changes.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Roster {
+    /// One for each seat of the game.
+    pub seats: Vec<Occupant>,
+    pub connected: Vec<bool>,
+    pub spectators: u32,
+    /// The first few spectators.
+    pub watchers: Vec<Name>,
+    /// The absent player has been away so long that the other may claim the win.
+    pub claimable: bool,
+    /// The rematch.
+    pub next: Option<Id>,
+}
+
+/// The position after a change. Everyone in the match gets the same bytes.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Update {
+    pub id: Id,
+    pub rev: u32,
+    pub ply: u32,
+    pub view: View,
+    pub notes: Vec<Note>,
+    pub result: Option<Outcome>,
+    /// Each seat's time left when this was sent.
+    pub clocks_ms: Option<[u32; 2]>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Offer {
+    pub kind: OfferKind,
+    pub from: Name,
+}
+
+/// The position after `ply` actions; ply 0 is the start.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ply {
+    pub ply: u32,
+    pub view: View,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MatchState {
+    pub info: Info,
+    pub roster: Roster,
+    pub now: Update,
+    /// Played and not undone.
+    pub actions: Vec<Action>,
+    pub offer: Option<Offer>,
+}
+
+impl MatchState {
+    pub fn id(&self) -> Id {
+        self.now.id
+    }
+
+    /// Takes in an event. One that is about another match, or about none, changes nothing.
+    pub fn apply(&mut self, event: &Event) {
+        match event {
+            _ if event.match_id() != Some(self.id()) => {}
+            Event::Snapshot(state) => self.clone_from(state),
+            Event::Update(update) => {
+                self.actions.truncate(update.ply as usize);
+                if self.actions.len() < update.ply as usize {
+                    self.actions.extend(update.view.last());
+                }
+                if update.rev != self.now.rev {
+                    self.offer = None;
+                }
+                self.now.clone_from(update);
+            }
+            Event::Roster(_, roster) => self.roster.clone_from(roster),
+            Event::Offer(_, offer) => self.offer.clone_from(offer),
+            _ => {}
+        }
+    }
+
+    /// The seat on turn, until there is a result.
+    pub fn turn(&self) -> Option<Seat> {
+        self.now.result.is_none().then(|| self.now.view.seat())
+    }
+
+    pub fn occupant(&self, seat: Seat) -> Option<&Occupant> {
+        self.roster.seats.get(seat as usize)
+    }
+
+    pub fn is_connected(&self, seat: Seat) -> bool {
+        self.roster.connected.get(seat as usize).is_some_and(|&connected| connected)
+    }
+
+    pub fn sits(&self, name: &Name, seat: Seat) -> bool {
+        self.occupant(seat).and_then(Occupant::person) == Some(name)
+    }
+
+    pub fn seats_of(&self, name: &Name) -> Vec<Seat> {
+        Seat::ALL.into_iter().filter(|&seat| self.sits(name, seat)).collect()
+    }
+
+    /// Whether a seat is still open in an unfinished match.
+    pub fn is_waiting(&self) -> bool {
+        self.now.result.is_none() && self.roster.seats.contains(&Occupant::Open)
+    }
+
+    /// Whether the match is waiting for an action by this person.
+    pub fn awaits(&self, name: &Name) -> bool {
+        !self.is_waiting() && self.turn().is_some_and(|seat| self.sits(name, seat))
+    }
+
+    pub fn is_between_people(&self) -> bool {
+        matches!(&self.roster.seats[..], [Occupant::Person(a), Occupant::Person(b)] if a != b)
+    }
+
+    /// Whether this person plays in the match or, with no person seated, made it.
+    pub fn is_run_by(&self, name: &Name) -> bool {
+        let mut people = self.roster.seats.iter().filter_map(Occupant::person).peekable();
+        if people.peek().is_none() { self.info.owner.as_ref() == Some(name) } else { people.any(|p| p == name) }
+    }
+
+    /// The seat whose clock runs. Clocks start once the first action has been played.
+    pub fn ticking(&self) -> Option<Seat> {
+        self.turn().filter(|_| self.now.clocks_ms.is_some() && self.now.ply > 0 && !self.is_waiting())
+    }
+
+    /// What to call each seat: who sits there, or "Player N" where that would not tell them apart.
+    pub fn names(&self) -> [String; 2] {
+        Seat::ALL.map(|seat| match self.occupant(seat) {
+            Some(who) if *who != Occupant::Open && Some(who) != self.occupant(!seat) => who.to_string(),
+            _ => format!("Player {seat}"),
+        })
+    }
+
+    /// Each action with the seat that played it.
+    pub fn plays(&self) -> impl Iterator<Item = (Seat, Action)> {
+        let alternates = self.info.variant.game().seats() == 2;
+        self.actions.iter().enumerate().scan(self.info.first, move |seat, (index, &action)| {
+            if alternates && index > 0 && !action.continues_turn() {
+                *seat = !*seat;
+            }
+            Some((*seat, action))
+        })
+    }
+}

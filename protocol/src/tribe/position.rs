@@ -1,0 +1,121 @@
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Cell, MAX_HEALTH, Map, Monster, Monsters, Site};
+use crate::{ParseError, notation::number, text};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Mode {
+    Explore,
+    Fight { monster: Monster, health: u8 },
+    Shop,
+    Over,
+}
+
+impl Mode {
+    /// The actions that belong to this mode, whether or not each is possible just now.
+    pub const fn menu(self) -> &'static [Action] {
+        match self {
+            Self::Explore => &Action::STEPS,
+            Self::Fight { .. } => &[Action::Attack, Action::Escape, Action::Elixir],
+            Self::Shop => &[Action::BuyElixir, Action::BuyShield, Action::Leave],
+            Self::Over => &[],
+        }
+    }
+}
+
+/// The soldier: the part of a position that the notation shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Status {
+    pub cell: Cell,
+    pub health: u8,
+    pub elixirs: u8,
+    pub defence: u8,
+    pub coins: u8,
+    pub keys: Monsters,
+    pub mode: Mode,
+}
+
+impl FromStr for Status {
+    type Err = ParseError;
+
+    fn from_str(s: &str) -> Result<Self, ParseError> {
+        let line = text::normalise(s);
+        let [cell, health, elixirs, defence, coins, keys, mode] = line.split(' ').collect::<Vec<_>>()[..] else {
+            return Err(ParseError::expected("a Tribe position (such as 1,1 100 2 0 0 1,5 explore)", s));
+        };
+        let amount = |word| number(word, 0..=MAX_HEALTH, "an amount");
+        let mode = match mode.split(':').collect::<Vec<_>>()[..] {
+            ["explore"] => Mode::Explore,
+            ["fight", monster, health] => Mode::Fight { monster: monster.parse()?, health: amount(health)? },
+            ["shop"] => Mode::Shop,
+            ["over"] => Mode::Over,
+            _ => return Err(ParseError::expected("a mode (explore, fight:5:40, shop, over)", mode)),
+        };
+        Ok(Self {
+            cell: cell.parse()?,
+            health: amount(health)?,
+            elixirs: amount(elixirs)?,
+            defence: amount(defence)?,
+            coins: amount(coins)?,
+            keys: keys.parse()?,
+            mode,
+        })
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { cell, health, elixirs, defence, coins, keys, mode } = self;
+        write!(f, "{cell} {health} {elixirs} {defence} {coins} {keys} ")?;
+        match mode {
+            Mode::Explore => f.write_str("explore"),
+            Mode::Fight { monster, health } => write!(f, "fight:{monster}:{health}"),
+            Mode::Shop => f.write_str("shop"),
+            Mode::Over => f.write_str("over"),
+        }
+    }
+}
+
+/// All that the player knows of a run. It has no room for a secret, so none can leak.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Position {
+    pub status: Status,
+    pub map: Map,
+    pub cleared: Monsters,
+    pub spring_spent: bool,
+    /// For each cave, who holds its key; empty until its monster has said so.
+    pub hints: [Monsters; 7],
+    /// Each monster's full health, once it has been fought.
+    pub strengths: [Option<u8>; 7],
+}
+
+impl Position {
+    /// Reads an action's name, or its key: W, A, S, D, or 1, 2, 3 in a fight or the shop.
+    pub fn read_action(&self, text: &str) -> Result<Action, ParseError> {
+        let line = text::normalise(text);
+        let menu = self.status.mode.menu();
+        let keyed = menu.iter().chain(&Action::STEPS).find(|action| line.chars().eq([action.key()]));
+        keyed.copied().or_else(|| line.parse().ok()).ok_or_else(|| {
+            let choices = menu.iter().map(|action| format!("{action} ({})", action.key().to_ascii_uppercase()));
+            ParseError::expected(format_args!("an action here: {}", text::list(choices, "or")), text)
+        })
+    }
+
+    /// The map with its row and column numbers.
+    pub fn board(&self) -> Vec<String> {
+        let symbol = |cell| match self.map.site(cell) {
+            _ if cell == self.status.cell => 'S',
+            Some(Site::Cave(_)) => 'M',
+            Some(Site::Spring) => '@',
+            Some(Site::Merchant) => '$',
+            None => '.',
+        };
+        let line = |row| {
+            let cells: String = (1..=Cell::SIDE).flat_map(|column| [' ', symbol(Cell::new(row, column))]).collect();
+            format!("{row}  {cells}")
+        };
+        std::iter::once("    1 2 3 4 5 6 7".to_owned()).chain((1..=Cell::SIDE).map(line)).collect()
+    }
+}

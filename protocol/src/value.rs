@@ -1,0 +1,86 @@
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Id, ParseError, Seat, text};
+
+/// What a position is worth to the side to act.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Value {
+    /// Proven: the game ends after this many turns of both sides.
+    Win(u16),
+    Loss(u16),
+    Draw,
+    /// Not proven; 100 is one piece.
+    Eval(i16),
+}
+
+impl Value {
+    /// From -1 (lost) to 1 (won): how full an evaluation bar is.
+    pub fn advantage(self) -> f32 {
+        match self {
+            Self::Win(_) => 1.0,
+            Self::Loss(_) => -1.0,
+            Self::Draw => 0.0,
+            Self::Eval(score) => 0.95 * (f32::from(score) / 250.0).tanh(),
+        }
+    }
+}
+
+/// The same value, as the other side sees it.
+impl std::ops::Neg for Value {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        match self {
+            Self::Win(turns) => Self::Loss(turns),
+            Self::Loss(turns) => Self::Win(turns),
+            Self::Draw => Self::Draw,
+            Self::Eval(score) => Self::Eval(score.saturating_neg()),
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Win(turns) => write!(f, "win {turns}"),
+            Self::Loss(turns) => write!(f, "loss {turns}"),
+            Self::Draw => f.write_str("draw"),
+            Self::Eval(score) => write!(f, "eval {score}"),
+        }
+    }
+}
+
+impl FromStr for Value {
+    type Err = ParseError;
+
+    fn from_str(s: &str) -> Result<Self, ParseError> {
+        let line = text::normalise(s);
+        let value = match line.split_once(' ') {
+            Some(("win", turns)) => turns.parse().ok().map(Self::Win),
+            Some(("loss", turns)) => turns.parse().ok().map(Self::Loss),
+            Some(("eval", score)) => score.parse().ok().map(Self::Eval),
+            _ => (line == "draw").then_some(Self::Draw),
+        };
+        value.ok_or_else(|| ParseError::expected("a value (win N, loss N, draw, eval N)", s))
+    }
+}
+
+/// The coach's word on the position after `ply` actions of a match at `rev`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Analysis {
+    pub id: Id,
+    pub rev: u32,
+    pub ply: u32,
+    /// The side to act, whose view `value` takes.
+    pub seat: Seat,
+    pub value: Value,
+    pub best: Option<Action>,
+}
+
+impl Analysis {
+    pub fn value_for(&self, seat: Seat) -> Value {
+        if seat == self.seat { self.value } else { -self.value }
+    }
+}
