@@ -77,7 +77,9 @@ pub enum Merit {
 impl fmt::Display for Merit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Rating(Rating { rating, deviation, tally }) => write!(f, "{rating:>4} +/-{deviation:<3}  {tally}"),
+            Self::Rating(Rating { rating, deviation, tally }) => {
+                write!(f, "{rating:>4} +/-{deviation:<3}  {tally}")
+            }
             Self::Run { actions, .. } => write!(f, "{actions} actions"),
         }
     }

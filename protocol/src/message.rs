@@ -6,8 +6,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Analysis, Clock, Id, MatchState, Name, Occupant, Offer, ParseError, Ply, Record, Roster, Seat, Setup,
-    Text, Update, Variant, Who,
+    Action, Analysis, Clock, Id, MatchState, Name, Occupant, Offer, ParseError, Ply, Record, Roster, Seat,
+    Setup, Text, Update, Variant, Who,
     club::{Leaderboard, Plan, Profile, Ranking, Terms, Tournament, TournamentCommand, TournamentInfo},
 };
 
@@ -68,7 +68,10 @@ word_enum! {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Command {
     /// Refused as stale unless `rev`, if given, is the match's current one.
-    Move { play: Play, rev: Option<u32> },
+    Move {
+        play: Play,
+        rev: Option<u32>,
+    },
     Join,
     Resign,
     Abort,
@@ -104,19 +107,33 @@ pub enum Request {
     Watch(Id),
     Leave(Id),
     /// With `follow`, the page is pushed again when it changes, until a `List` without it.
-    List { page: Page, follow: bool },
-    History { id: Id, from: u32, limit: u32 },
+    List {
+        page: Page,
+        follow: bool,
+    },
+    History {
+        id: Id,
+        from: u32,
+        limit: u32,
+    },
     Chat(Id, Text),
     Pong,
     /// Watches the most watched match that is being played.
     Tv,
     /// Asks for one [`Event::Analysis`] for each ply of the range, in place of any asked for before.
-    Analyse { id: Id, from: u32, to: u32 },
+    Analyse {
+        id: Id,
+        from: u32,
+        to: u32,
+    },
     Export(Id),
     /// Waits for a quick match, or with `None` stops waiting.
     Seek(Option<Terms>),
     Leaderboard(Ranking),
-    Profile { name: Option<Name>, before: Option<u64> },
+    Profile {
+        name: Option<Name>,
+        before: Option<u64>,
+    },
     Tournaments,
     OpenTournament(Plan),
     Tournament(Id, TournamentCommand),
@@ -204,7 +221,10 @@ pub struct Lobby {
 /// From server to client, as a reply or as a push.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Event {
-    Greeting { server: ServerId, password: bool },
+    Greeting {
+        server: ServerId,
+        password: bool,
+    },
     Welcome(Name),
     /// As a push, it is the last word before the server closes the connection.
     Error(Refusal),
@@ -212,7 +232,11 @@ pub enum Event {
     Snapshot(Box<MatchState>),
     Roster(Id, Roster),
     Offer(Id, Option<Offer>),
-    Chat { id: Id, from: Name, text: Text },
+    Chat {
+        id: Id,
+        from: Name,
+        text: Text,
+    },
     Left(Id),
     Lobby(Lobby),
     History(Id, Vec<Ply>),
@@ -224,7 +248,11 @@ pub enum Event {
     /// How far the Six Men's Morris table is, in percent.
     Solving(u8),
     Record(Box<Record>),
-    Challenge { id: Id, from: Name, terms: Terms },
+    Challenge {
+        id: Id,
+        from: Name,
+        terms: Terms,
+    },
     /// A word from the server's owner.
     Notice(Text),
     Leaderboard(Leaderboard),
@@ -240,9 +268,11 @@ impl Event {
             Self::Update(update) => Some(update.id),
             Self::Snapshot(state) => Some(state.id()),
             Self::Analysis(analysis) => Some(analysis.id),
-            Self::Roster(id, _) | Self::Offer(id, _) | Self::Chat { id, .. } | Self::Left(id) | Self::History(id, _) => {
-                Some(*id)
-            }
+            Self::Roster(id, _)
+            | Self::Offer(id, _)
+            | Self::Chat { id, .. }
+            | Self::Left(id)
+            | Self::History(id, _) => Some(*id),
             _ => None,
         }
     }

@@ -94,7 +94,8 @@ mod tests {
 
     #[test]
     fn any_script_is_welcome() {
-        for name in ["ada", "李小龍", "Ольга", "مریم\u{200c}جان", "o'neil; --", &"é".repeat(24)] {
+        for name in ["ada", "李小龍", "Ольга", "مریم\u{200c}جان", "o'neil; --", &"é".repeat(24)]
+        {
             assert_eq!(name.parse::<Name>().unwrap().as_str(), name);
         }
     }
@@ -102,7 +103,8 @@ mod tests {
     #[test]
     fn harmful_and_posing_names_are_refused() {
         let long = "x".repeat(25);
-        let harmful = ["", "  ", &long, "a\u{1b}[2J", "a\nb", "a\u{202e}b", "a\u{9b}", "\u{200b}", "\u{3164}"];
+        let harmful =
+            ["", "  ", &long, "a\u{1b}[2J", "a\nb", "a\u{202e}b", "a\u{9b}", "\u{200b}", "\u{3164}"];
         let posing = ["Best", "ｈａｒｄ", "ea\u{200b}sy", "ВЕЅТ", "rand0m", " open ", "me\u{2800}"];
         for name in harmful.into_iter().chain(posing) {
             assert!(name.parse::<Name>().is_err(), "{name:?}");

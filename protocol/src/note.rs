@@ -38,10 +38,18 @@ impl fmt::Display for Note {
         match *self {
             Self::Mill { seat, .. } => write!(f, "Player {seat} closes a mill."),
             Self::Capture { seat, square, master } => {
-                write!(f, "Player {seat} captures {} on {square}.", if master { "the master" } else { "a monk" })
+                write!(
+                    f,
+                    "Player {seat} captures {} on {square}.",
+                    if master { "the master" } else { "a monk" }
+                )
             }
             Self::Hint { monster, holders } => {
-                write!(f, "Cave {monster} is locked. Its key is with monster {}.", text::list(holders.iter(), "or"))
+                write!(
+                    f,
+                    "Cave {monster} is locked. Its key is with monster {}.",
+                    text::list(holders.iter(), "or")
+                )
             }
             Self::Cleared(monster) => write!(f, "Cave {monster} has been cleared. Only sand is left."),
             Self::Fight { monster, health } => {
@@ -54,8 +62,11 @@ impl fmt::Display for Note {
                 write!(f, "You cut monster {monster} down to {left}. It strikes back for {taken}.")
             }
             Self::Kill { monster, keys, coin } => {
-                let loot: Vec<String> =
-                    keys.iter().map(|key| format!("key {key}")).chain(coin.then(|| "a coin".into())).collect();
+                let loot: Vec<String> = keys
+                    .iter()
+                    .map(|key| format!("key {key}"))
+                    .chain(coin.then(|| "a coin".into()))
+                    .collect();
                 write!(f, "Monster {monster} is defeated.")?;
                 if loot.is_empty() { Ok(()) } else { write!(f, " You take {}.", text::list(loot, "and")) }
             }

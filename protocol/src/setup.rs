@@ -129,10 +129,9 @@ impl FromStr for Who {
             "me" | "human" => Ok(Self::Me),
             "open" => Ok(Self::Open),
             "computer" => Ok(Self::Computer(Level::Random)),
-            word => word
-                .parse()
-                .map(Self::Computer)
-                .map_err(|_| ParseError::expected("a player (me, open, random, easy, medium, hard, best)", s)),
+            word => word.parse().map(Self::Computer).map_err(|_| {
+                ParseError::expected("a player (me, open, random, easy, medium, hard, best)", s)
+            }),
         }
     }
 }

@@ -166,7 +166,11 @@ impl MatchState {
     /// Whether this person plays in the match or, with no person seated, made it.
     pub fn is_run_by(&self, name: &Name) -> bool {
         let mut people = self.roster.seats.iter().filter_map(Occupant::person).peekable();
-        if people.peek().is_none() { self.info.owner.as_ref() == Some(name) } else { people.any(|p| p == name) }
+        if people.peek().is_none() {
+            self.info.owner.as_ref() == Some(name)
+        } else {
+            people.any(|p| p == name)
+        }
     }
 
     /// The seat whose clock runs. Clocks start once the first action has been played.

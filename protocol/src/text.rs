@@ -21,7 +21,9 @@ pub fn is_unsafe(c: char) -> bool {
 /// assert_eq!(parlor_protocol::text::clean("a\u{1b}[2J\tb\u{202e}"), "a[2J b");
 /// ```
 pub fn clean(text: &str) -> String {
-    text.chars().filter_map(|c| if is_unsafe(c) { c.is_whitespace().then_some(' ') } else { Some(c) }).collect()
+    text.chars()
+        .filter_map(|c| if is_unsafe(c) { c.is_whitespace().then_some(' ') } else { Some(c) })
+        .collect()
 }
 
 /// Typed input in the form that parsers match on: lower case, single spaces, no byte-order mark.

@@ -54,7 +54,10 @@ pub fn codec(max: usize) -> LengthDelimitedCodec {
 /// Appends a value with no frame around it.
 pub fn put<T: Serialize>(out: &mut Vec<u8>, value: &T) {
     let written = bincode::serde::encode_into_std_write(value, out, config());
-    debug_assert!(written.is_ok(), "a Vec takes any write, and no message holds a sequence of unknown length");
+    debug_assert!(
+        written.is_ok(),
+        "a Vec takes any write, and no message holds a sequence of unknown length"
+    );
 }
 
 pub fn encode<T: Serialize>(value: &T) -> Vec<u8> {

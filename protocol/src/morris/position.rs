@@ -40,12 +40,19 @@ impl Position {
                 '#' => men[0] = men[0] | point,
                 '@' => men[1] = men[1] | point,
                 '.' => {}
-                _ => return Err(ParseError::expected("a man or an empty point (#, @ or .)", &symbol.to_string())),
+                _ => {
+                    return Err(ParseError::expected(
+                        "a man or an empty point (#, @ or .)",
+                        &symbol.to_string(),
+                    ));
+                }
             }
         }
         let in_hand = |word| number(word, 0..=shape.men(), "a number of men in hand");
         let hand = [in_hand(first)?, in_hand(second)?];
-        if let Some(seat) = Seat::ALL.into_iter().find(|&s| men[s].len() + u32::from(hand[s]) > shape.men().into()) {
+        if let Some(seat) =
+            Seat::ALL.into_iter().find(|&s| men[s].len() + u32::from(hand[s]) > shape.men().into())
+        {
             return Err(ParseError::new(format!("player {seat} has more than {} men", shape.men())));
         }
         Ok(Self { shape, men, hand, turn: turn.parse()?, removing: words.len() == 5 })

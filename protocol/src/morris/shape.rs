@@ -62,8 +62,8 @@ impl Shape {
         match self {
             Self::Six => &["abc", "def", "klm", "nop", "agn", "dhk", "fim", "cjp", "be", "gh", "ij", "lo"],
             Self::Nine => &[
-                "abc", "def", "ghi", "jkl", "mno", "pqr", "stu", "vwx", "ajv", "dks", "glp", "beh", "qtw", "imr",
-                "fnu", "cox",
+                "abc", "def", "ghi", "jkl", "mno", "pqr", "stu", "vwx", "ajv", "dks", "glp", "beh", "qtw",
+                "imr", "fnu", "cox",
             ],
         }
     }

@@ -74,7 +74,9 @@ impl Position {
             [card, from, to] => (Some(card.parse()?), square(from)?, square(to)?),
             [a, b, c, d] => (None, numbered(a, b)?, numbered(c, d)?),
             [a, b, c, d, card] => (Some(card.parse()?), numbered(a, b)?, numbered(c, d)?),
-            _ => return Err(ParseError::expected("an action (a card, then from and to: mantis e2 d3)", text)),
+            _ => {
+                return Err(ParseError::expected("an action (a card, then from and to: mantis e2 d3)", text));
+            }
         };
         if from == to {
             return Err(ParseError::new(format!("a piece must leave its square, and {from} is named twice")));
@@ -117,7 +119,12 @@ impl Position {
             '.' => return Ok(()),
             'x' | 'X' => Seat::One,
             'y' | 'Y' => Seat::Two,
-            _ => return Err(ParseError::expected("a piece or an empty square (X x Y y .)", &symbol.to_string())),
+            _ => {
+                return Err(ParseError::expected(
+                    "a piece or an empty square (X x Y y .)",
+                    &symbol.to_string(),
+                ));
+            }
         };
         if symbol.is_lowercase() {
             self.sides[seat].monks.push(square);
@@ -133,7 +140,8 @@ impl FromStr for Position {
     type Err = ParseError;
 
     fn from_str(s: &str) -> Result<Self, ParseError> {
-        let line = text::squeeze(s).replace(" ,", ",").replace(", ", ",").replace(" /", "/").replace("/ ", "/");
+        let line =
+            text::squeeze(s).replace(" ,", ",").replace(", ", ",").replace(" /", "/").replace("/ ", "/");
         let [rows, turn, first, second, spare] = line.split(' ').collect::<Vec<_>>()[..] else {
             return Err(ParseError::new(
                 "an Onitama position is its rows, the seat to act, both hands and the spare, as in \
@@ -141,7 +149,8 @@ impl FromStr for Position {
             ));
         };
         let side = |hand: &str| {
-            let (a, b) = hand.split_once(',').ok_or_else(|| ParseError::expected("two cards (crab,horse)", hand))?;
+            let (a, b) =
+                hand.split_once(',').ok_or_else(|| ParseError::expected("two cards (crab,horse)", hand))?;
             let (a, b): (Card, Card) = (a.parse()?, b.parse()?);
             Ok::<_, ParseError>(Side { master: None, monks: Vec::new(), hand: [a.min(b), a.max(b)] })
         };

@@ -67,7 +67,8 @@ impl FromStr for Cell {
     type Err = ParseError;
 
     fn from_str(s: &str) -> Result<Self, ParseError> {
-        let (row, column) = s.split_once(',').ok_or_else(|| ParseError::expected("a cell (row,column)", s))?;
+        let (row, column) =
+            s.split_once(',').ok_or_else(|| ParseError::expected("a cell (row,column)", s))?;
         Ok(Self::new(number(row, 1..=Self::SIDE, "a row")?, number(column, 1..=Self::SIDE, "a column")?))
     }
 }
@@ -152,7 +153,11 @@ impl FromStr for Monsters {
 
 impl fmt::Display for Monsters {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&if self.is_empty() { "-".into() } else { self.iter().map(Monster::as_str).collect::<Vec<_>>().join(",") })
+        f.pad(&if self.is_empty() {
+            "-".into()
+        } else {
+            self.iter().map(Monster::as_str).collect::<Vec<_>>().join(",")
+        })
     }
 }
 

@@ -42,7 +42,8 @@ impl FromStr for Status {
 
     fn from_str(s: &str) -> Result<Self, ParseError> {
         let line = text::normalise(s);
-        let [cell, health, elixirs, defence, coins, keys, mode] = line.split(' ').collect::<Vec<_>>()[..] else {
+        let [cell, health, elixirs, defence, coins, keys, mode] = line.split(' ').collect::<Vec<_>>()[..]
+        else {
             return Err(ParseError::expected("a Tribe position (such as 1,1 100 2 0 0 1,5 explore)", s));
         };
         let amount = |word| number(word, 0..=MAX_HEALTH, "an amount");
@@ -98,7 +99,8 @@ impl Position {
         let menu = self.status.mode.menu();
         let keyed = menu.iter().chain(&Action::STEPS).find(|action| line.chars().eq([action.key()]));
         keyed.copied().or_else(|| line.parse().ok()).ok_or_else(|| {
-            let choices = menu.iter().map(|action| format!("{action} ({})", action.key().to_ascii_uppercase()));
+            let choices =
+                menu.iter().map(|action| format!("{action} ({})", action.key().to_ascii_uppercase()));
             ParseError::expected(format_args!("an action here: {}", text::list(choices, "or")), text)
         })
     }
@@ -113,7 +115,8 @@ impl Position {
             None => '.',
         };
         let line = |row| {
-            let cells: String = (1..=Cell::SIDE).flat_map(|column| [' ', symbol(Cell::new(row, column))]).collect();
+            let cells: String =
+                (1..=Cell::SIDE).flat_map(|column| [' ', symbol(Cell::new(row, column))]).collect();
             format!("{row}  {cells}")
         };
         std::iter::once("    1 2 3 4 5 6 7".to_owned()).chain((1..=Cell::SIDE).map(line)).collect()

@@ -1,0 +1,60 @@
+//! Computer players, the Six Men's Morris solver, and analysis. Synchronous.
+//!
+//! ```
+//! use parlor_engine::{Budget, Engine, Question};
+//! use parlor_games::AnyGame;
+//! use parlor_protocol::{Value, Variant};
+//!
+//! let game = AnyGame::parse(Variant::Deck, "..X../..y../...../...../..Y.. 2 frog,horse mantis,ox dragon")?;
+//! let verdict = Engine::new(None).analyse(&Question::new(game), &Budget::depth(3));
+//! assert_eq!(verdict.value, Value::Win(1));
+//! assert_eq!(verdict.best.map(|action| action.to_string()).as_deref(), Some("ox c4 c5"));
+//! # Ok::<(), parlor_protocol::ParseError>(())
+//! ```
+
+pub mod arena;
+pub mod autopilot;
+pub mod cli;
+mod engine;
+mod eval;
+mod levels;
+mod search;
+pub mod solver;
+mod tune;
+
+use std::path::PathBuf;
+
+pub use engine::{Engine, Question, Verdict};
+pub use search::Budget;
+
+/// The folder where Parlor keeps a user's files: `PARLOR_HOME`, else `parlor` in their data folder.
+pub fn home() -> Option<PathBuf> {
+    let chosen = std::env::var_os("PARLOR_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
+    chosen.or_else(|| Some(directories::BaseDirs::new()?.data_local_dir().join("parlor")))
+}
+
+/// How many threads can run at once.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Maps `work` over `items` on `threads` threads. The results keep their order.
+fn in_parallel<T: Sync, R: Send>(items: &[T], threads: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    let next = AtomicUsize::new(0);
+    let drain = || {
+        let claimed = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+        claimed.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
+    };
+    let mut results = std::thread::scope(|scope| {
+        let helpers: Vec<_> = (1..threads.min(items.len())).map(|_| scope.spawn(drain)).collect();
+        let mut results = drain();
+        for helper in helpers {
+            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        results
+    });
+    results.sort_by_key(|&(index, _)| index);
+    results.into_iter().map(|(_, result)| result).collect()
+}

@@ -1,0 +1,222 @@
+//! The `parlor-engine` command.
+
+use std::{
+    io::{self, BufRead, IsTerminal, Write},
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Result, bail};
+use clap::{Args, CommandFactory, Parser, Subcommand, error::ErrorKind, value_parser};
+use parlor_games::{AnyGame, Start};
+use parlor_protocol::{Game, Variant, onitama::Size, text};
+
+use crate::{
+    Budget, Engine, Question,
+    arena::{Contest, Setting},
+    cores, home,
+    solver::{Census, Solution},
+    tune::tune,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  parlor-engine perft onitama 6
+  echo '................ 1 6 6' | parlor-engine analyse morris
+  parlor-engine match onitama --variant deck hard medium
+  parlor-engine match onitama movetime=100 'cmd:./other-engine --fast'";
+
+/// Perft, analysis and engine matches for Morris and Onitama.
+#[derive(Parser)]
+#[command(name = "parlor-engine", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Args)]
+struct Choice {
+    /// morris or onitama
+    game: Game,
+    /// six or nine; classic or deck
+    #[arg(long)]
+    variant: Option<String>,
+}
+
+impl Choice {
+    /// A wrong choice is wrong usage, and ends the program as clap's own errors do.
+    fn variant(&self) -> Variant {
+        let usage = |message: String| -> ! { Cli::command().error(ErrorKind::InvalidValue, message).exit() };
+        if self.game == Game::Tribe {
+            usage("the engine searches morris and onitama; tribe has hidden dice".into());
+        }
+        Variant::parse(self.game, self.variant.as_deref()).unwrap_or_else(|error| usage(error.to_string()))
+    }
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Count the leaves of the game tree at each depth
+    Perft {
+        #[command(flatten)]
+        choice: Choice,
+        /// Where to start, in notation [default: the variant's start]
+        #[arg(long)]
+        position: Option<String>,
+        #[arg(value_parser = value_parser!(u32).range(..=64))]
+        depth: u32,
+    },
+    /// Read one position a line, and print it with its value and best action
+    Analyse {
+        #[command(flatten)]
+        choice: Choice,
+        /// Milliseconds for each position
+        #[arg(long, value_name = "MS", default_value_t = 1000, conflicts_with = "depth")]
+        movetime: u64,
+        /// Search every line this many turns, however long it takes
+        #[arg(long, value_parser = value_parser!(u8).range(1..=100))]
+        depth: Option<u8>,
+        #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..))]
+        threads: u8,
+        /// Report each search's depth and speed on standard error
+        #[arg(long)]
+        stats: bool,
+    },
+    /// Play two settings against each other, and print the first one's score
+    Match {
+        #[command(flatten)]
+        choice: Choice,
+        /// A level; movetime=MS, depth=N or nodes=N, with optional threads=N after a comma; or cmd:PROGRAM ARGS
+        first: Setting,
+        /// The other side, in the same form
+        second: Setting,
+        /// Rounded up to whole pairs
+        #[arg(long, default_value_t = 200, value_parser = value_parser!(u32).range(1..=1_000_000))]
+        games: u32,
+        /// Onitama's board size
+        #[arg(long)]
+        size: Option<Size>,
+        #[command(flatten)]
+        batch: Batch,
+    },
+    /// Solve Six Men's Morris afresh, and print the time, the size and the totals
+    Solve,
+    /// Fit the evaluation to self-play, and print the new weights
+    Tune {
+        #[command(flatten)]
+        choice: Choice,
+        #[arg(long, default_value_t = 20_000)]
+        games: u32,
+        /// Positions searched for each turn
+        #[arg(long, default_value_t = 2000)]
+        nodes: u64,
+        #[command(flatten)]
+        batch: Batch,
+    },
+    /// Print shell completions
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+struct Batch {
+    /// Picks the openings
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Games at once
+    #[arg(long, default_value_t = cores())]
+    jobs: usize,
+}
+
+/// Rewrites one line on standard error, if a person is looking at it.
+fn show_progress(text: std::fmt::Arguments<'_>) {
+    if io::stderr().is_terminal() {
+        eprint!("{:<40}\r", text.to_string());
+    }
+}
+
+impl Cli {
+    pub fn run(self) -> Result<()> {
+        let mut out = io::stdout().lock();
+        match self.command {
+            Command::Perft { choice, position, depth } => {
+                let game =
+                    AnyGame::new(Start { position: position.as_deref(), ..Start::new(choice.variant(), 0) })?;
+                for depth in 1..=depth {
+                    writeln!(out, "{depth} {}", game.perft(depth))?;
+                }
+            }
+            Command::Analyse { choice, movetime, depth, threads, stats } => {
+                let limit = depth.map_or(Budget::time(Duration::from_millis(movetime)), Budget::depth);
+                analyse(
+                    choice.variant(),
+                    &Budget { helpers: usize::from(threads) - 1, ..limit },
+                    stats,
+                    &mut out,
+                )?;
+            }
+            Command::Match { choice, first, second, games, size, batch: Batch { seed, jobs } } => {
+                let (pairs, played) = (games.div_ceil(2), AtomicU32::new(0));
+                let contest =
+                    Contest { variant: choice.variant(), size, settings: [first, second], pairs, seed, jobs };
+                let progress =
+                    || show_progress(format_args!("{} of {pairs} pairs", played.fetch_add(1, Relaxed) + 1));
+                writeln!(out, "{}", contest.run(&Engine::new(home()), progress)?)?;
+            }
+            Command::Solve => {
+                let started = Instant::now();
+                let solution = Solution::obtain(None, &|percent| show_progress(format_args!("{percent}%")));
+                writeln!(
+                    out,
+                    "solved in {:.2} s, {} bytes",
+                    started.elapsed().as_secs_f64(),
+                    solution.size()
+                )?;
+                let Census { wins, draws, losses, longest } = solution.census();
+                writeln!(
+                    out,
+                    "moving phase: {wins} wins, {draws} draws, {losses} losses, longest {longest} turns"
+                )?;
+            }
+            Command::Tune { choice, games, nodes, batch } => {
+                writeln!(out, "{:?}", tune(choice.variant(), games, nodes, batch.seed, batch.jobs)?)?;
+            }
+            Command::Completions { shell } => {
+                clap_complete::generate(shell, &mut Self::command(), "parlor-engine", &mut out);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A bad line is reported and skipped, and makes the run fail at its end.
+fn analyse(variant: Variant, budget: &Budget, stats: bool, out: &mut impl Write) -> Result<()> {
+    let engine = Engine::new(home());
+    let mut unread = 0;
+    for (number, line) in (1..).zip(io::stdin().lock().split(b'\n')) {
+        let line = text::squeeze(&String::from_utf8_lossy(&line?));
+        let question = match AnyGame::parse(variant, &line) {
+            Ok(game) => Question::new(game),
+            Err(_) if line.is_empty() => continue,
+            Err(error) => {
+                eprintln!("line {number}: {error}");
+                unread += 1;
+                continue;
+            }
+        };
+        if question.is_solved() {
+            engine.solution(&|percent| show_progress(format_args!("solving Six Men's Morris: {percent}%")));
+        }
+        let started = Instant::now();
+        let verdict = engine.analyse(&question, budget);
+        let best = verdict.best.map_or("-".into(), |action| action.to_string());
+        writeln!(out, "{}\t{}\t{best}", question.game.position(), verdict.value)?;
+        out.flush()?;
+        if stats {
+            eprintln!("depth {}, {} nodes in {:.3?}", verdict.depth, verdict.nodes, started.elapsed());
+        }
+    }
+    if unread > 0 {
+        bail!("{unread} of the lines held no position");
+    }
+    Ok(())
+}

@@ -1,0 +1,89 @@
+//! The computer players. Below `best`, each sees a fixed distance and misjudges a little, as people do.
+
+use parlor_games::{AnyGame, Dice, Rules};
+use parlor_protocol::{Action, Level, morris::Shape};
+
+use crate::{
+    Budget, Engine, Question, autopilot,
+    engine::searchable,
+    eval::Searchable,
+    search::{Memory, PROVEN, Shared, Style, WIN, Worker},
+};
+
+/// `best` counts positions, not time, so that a seed repeats its games on any machine that is fast enough.
+const BEST_NODES: u64 = 4_000_000;
+
+#[derive(Debug, Clone, Copy)]
+struct Skill {
+    /// Turns searched after its own.
+    depth: i32,
+    /// How far it may misjudge a turn, in hundredths of a piece.
+    noise: usize,
+    /// How often, in percent, it does not think about the reply at all.
+    lapses: usize,
+}
+
+impl Skill {
+    fn of(level: Level, game: &AnyGame) -> Self {
+        let hard_depth = match game {
+            AnyGame::Morris(game) if game.position().shape == Shape::Six => 7,
+            AnyGame::LargeOnitama(_) => 3,
+            _ => 5,
+        };
+        match level {
+            Level::Random | Level::Easy => Self { depth: 0, noise: 70, lapses: 40 },
+            Level::Medium => Self { depth: 1, noise: 40, lapses: 3 },
+            Level::Hard | Level::Best => Self { depth: hard_depth, noise: 6, lapses: 0 },
+        }
+    }
+
+    fn choose<S: Searchable>(self, game: &S, shared: &Shared<'_>, dice: &mut Dice) -> Option<Action> {
+        let mut rated: Vec<(S::Move, i32)> = Vec::new();
+        for turn in game.moves() {
+            let next = game.make(turn);
+            rated.push((turn, if next.outcome().is_some() { WIN } else { -next.evaluate() }));
+        }
+        if dice.below(100) >= self.lapses {
+            let mut worker = Worker::new(shared, Style::FullWidth);
+            // If time runs out, the deepest look that covered every turn stands.
+            for depth in 0..=self.depth {
+                let deeper = rated.iter().map(|&(turn, _)| Some((turn, worker.rate(game, turn, depth)?)));
+                let Some(deeper) = deeper.collect() else { break };
+                rated = deeper;
+            }
+        }
+        dice.shuffle(&mut rated);
+        let mut judge = |score: i32| {
+            if score.abs() >= PROVEN { score } else { score + dice.below(self.noise + 1) as i32 }
+        };
+        rated.into_iter().max_by_key(|&(_, score)| judge(score)).map(|(turn, _)| S::first_action(turn))
+    }
+}
+
+impl Engine {
+    /// The action that a level plays, or `None` in a finished position. The budget's time and its `cancel`
+    /// are respected. In Save the Tribe, every level above `random` is the autopilot.
+    pub fn choose(
+        &self,
+        level: Level,
+        question: &Question,
+        budget: &Budget,
+        dice: &mut Dice,
+    ) -> Option<Action> {
+        match level {
+            _ if question.game.outcome().is_some() => None,
+            Level::Random => dice.pick(&question.game.actions()),
+            Level::Best => {
+                self.analyse_with(question, &Budget { nodes: Some(BEST_NODES), ..budget.clone() }, dice).best
+            }
+            _ => {
+                let memory = Memory::new(if level == Level::Hard { 16 } else { 10 });
+                let shared = Shared::new(&memory, budget, question.keys());
+                let skill = Skill::of(level, &question.game);
+                searchable!(&question.game, game => skill.choose(game, &shared, dice), run => {
+                    Some(autopilot::choose(&run.position()).into())
+                })
+            }
+        }
+    }
+}
