@@ -71,7 +71,11 @@ impl Ranking {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Merit {
     Rating(Rating),
-    Run { actions: u32, id: Id },
+    /// A private run's id is left out.
+    Run {
+        actions: u32,
+        id: Option<Id>,
+    },
 }
 
 impl fmt::Display for Merit {

@@ -16,7 +16,9 @@
 #[macro_use]
 mod notation;
 
+mod address;
 pub mod club;
+mod fingerprint;
 mod id;
 mod message;
 pub mod morris;
@@ -34,6 +36,8 @@ mod value;
 mod view;
 pub mod wire;
 
+pub use address::Address;
+pub use fingerprint::Fingerprint;
 pub use id::Id;
 pub use message::{
     Code, Command, Event, Listing, Lobby, Login, OfferKind, Page, Play, Refusal, Request, Secret, ServerId,

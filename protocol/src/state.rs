@@ -173,9 +173,9 @@ impl MatchState {
         }
     }
 
-    /// The seat whose clock runs. Clocks start once the first action has been played.
+    /// The seat whose clock runs. Clocks start once both seats are taken.
     pub fn ticking(&self) -> Option<Seat> {
-        self.turn().filter(|_| self.now.clocks_ms.is_some() && self.now.ply > 0 && !self.is_waiting())
+        self.turn().filter(|_| self.now.clocks_ms.is_some() && !self.is_waiting())
     }
 
     /// What to call each seat: who sits there, or "Player N" where that would not tell them apart.

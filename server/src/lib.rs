@@ -1,1 +1,43 @@
+//! Parlor's authoritative server, as a library: `parlor-server` runs it alone, and `parlor` embeds it.
+//!
+//! ```
+//! use parlor_server::{Config, Policy, Server, Storage};
+//!
+//! let server = Server::start(Config { storage: Storage::Memory, network: None, policy: Policy::standard()? })?;
+//! let stream = server.connect(); // speaks the wire protocol
+//! assert!(server.facts.address.is_none());
+//! # Ok::<(), anyhow::Error>(())
+//! ```
 
+mod admin;
+pub mod cli;
+mod config;
+mod hub;
+mod matches;
+mod net;
+mod pool;
+pub mod private;
+mod rate;
+mod server;
+mod signals;
+mod store;
+mod tournament;
+
+pub use config::{Config, Flags, Network, Policy, Storage};
+pub use net::{Listener, Stream};
+pub use parlor_engine::home;
+pub use server::{Facts, Server, serve_simulated};
+pub use signals::stop_requested;
+
+/// The name that the user logged in to this machine with.
+pub fn login_name() -> Option<String> {
+    ["USER", "LOGNAME", "USERNAME"]
+        .into_iter()
+        .find_map(|key| std::env::var(key).ok().filter(|name| !name.is_empty()))
+}
+
+pub fn sha256(bytes: &[u8]) -> [u8; 32] {
+    let mut hash = [0; 32];
+    hash.copy_from_slice(ring::digest::digest(&ring::digest::SHA256, bytes).as_ref());
+    hash
+}

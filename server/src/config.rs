@@ -1,0 +1,128 @@
+//! A server's settings. Each is a flag and a `PARLOR_*` variable.
+
+use std::{path::PathBuf, time::Duration};
+
+use clap::{Args, FromArgMatches, builder::FalseyValueParser, value_parser};
+use parlor_protocol::Address;
+
+/// Reads a number of seconds, which may have a fraction, up to a day.
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| "expected seconds, from 0 to 86400".into())
+}
+
+/// What a server allows.
+#[derive(Clone, Args)]
+#[command(next_help_heading = "Limits")]
+pub struct Policy {
+    /// Keep the server to those who know this
+    #[arg(long, env = "PARLOR_PASSWORD", hide_env_values = true, help_heading = "Server")]
+    pub password: Option<String>,
+    /// Turn chat off
+    #[arg(long, env = "PARLOR_NO_CHAT", value_parser = FalseyValueParser::new(), help_heading = "Server")]
+    pub no_chat: bool,
+    /// Connections in all
+    #[arg(long, env = "PARLOR_MAX_CONNECTIONS", value_name = "N", default_value_t = 16_000)]
+    pub max_connections: usize,
+    /// Connections from one address; loopback is exempt
+    #[arg(long, env = "PARLOR_MAX_PER_ADDRESS", value_name = "N", default_value_t = 256)]
+    pub max_per_address: usize,
+    /// Requests a second on one connection, above which it is read more slowly; 0 for no limit
+    #[arg(long, env = "PARLOR_MAX_RATE", value_name = "REQUESTS_PER_SECOND", default_value_t = 1000)]
+    pub max_rate: u32,
+    /// Unfinished matches for one player
+    #[arg(long, env = "PARLOR_MAX_MATCHES", value_name = "N", default_value_t = 1000)]
+    pub max_matches: usize,
+    /// Unfinished matches between computers for one creator
+    #[arg(long, env = "PARLOR_MAX_COMPUTER_MATCHES", value_name = "N", default_value_t = 100)]
+    pub max_computer_matches: usize,
+    /// Chat messages a minute for one person, of which a quarter may come at once
+    #[arg(long, env = "PARLOR_MAX_CHAT", value_name = "N", default_value_t = 120, value_parser = value_parser!(u32).range(1..))]
+    pub max_chat: u32,
+    /// Time to finish the handshake
+    #[arg(long, env = "PARLOR_HANDSHAKE_TIME", value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    pub handshake_time: Duration,
+    /// Time away before the opponent may claim the win, or a tournament game is forfeited
+    #[arg(long, env = "PARLOR_ABANDON_TIME", value_name = "SECONDS", default_value = "120", value_parser = seconds)]
+    pub abandon_time: Duration,
+    /// The pause between a tournament's rounds
+    #[arg(long, env = "PARLOR_ROUND_BREAK", value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    pub round_break: Duration,
+}
+
+impl Policy {
+    /// The flags' defaults, whatever the environment says.
+    pub fn standard() -> Result<Self, clap::Error> {
+        let command = Self::augment_args(clap::Command::new("policy")).mut_args(|arg| arg.env(None));
+        Self::from_arg_matches(&command.try_get_matches_from(["policy"])?)
+    }
+}
+
+/// The flags that `parlor-server` and `parlor host` share. `--no-tls` is not among them, since clients have it too.
+#[derive(Clone, Args)]
+#[command(next_help_heading = "Server")]
+pub struct Flags {
+    /// Where to listen; port 0 picks a free one [default: all interfaces, port 7847]
+    #[arg(long, env = "PARLOR_LISTEN", value_name = "ADDR")]
+    pub listen: Option<Address>,
+    /// The folder for the database [default: in the user's data folder]
+    #[arg(long, env = "PARLOR_DATA", value_name = "DIR")]
+    pub data: Option<PathBuf>,
+    /// Keep nothing when the server stops
+    #[arg(long, env = "PARLOR_IN_MEMORY", value_parser = FalseyValueParser::new())]
+    pub in_memory: bool,
+    /// Do not announce the server on the LAN
+    #[arg(long, env = "PARLOR_NO_ANNOUNCE", value_parser = FalseyValueParser::new())]
+    pub no_announce: bool,
+    /// What the server is called when it is announced [default: after the user who runs it]
+    #[arg(long, env = "PARLOR_TITLE")]
+    pub title: Option<String>,
+    #[command(flatten)]
+    pub policy: Policy,
+}
+
+impl Flags {
+    /// `folder` names the default data folder, under the user's.
+    pub fn config(self, tls: bool, folder: &str) -> Result<Config, clap::Error> {
+        let usage = |message| clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message);
+        let storage = match (self.data, self.in_memory) {
+            (Some(_), true) => return Err(usage("--data and --in-memory cannot both be given\n")),
+            (None, true) => Storage::Memory,
+            (data, false) => Storage::Folder(
+                data.or_else(|| Some(crate::home()?.join(folder)))
+                    .ok_or_else(|| usage("there is no home folder; give --data or set PARLOR_HOME\n"))?,
+            ),
+        };
+        let title = self
+            .title
+            .unwrap_or_else(|| format!("{}'s parlor", crate::login_name().unwrap_or("someone".into())));
+        let network = Network { listen: self.listen, tls, announce: (!self.no_announce).then_some(title) };
+        Ok(Config { storage, network: Some(network), policy: self.policy })
+    }
+}
+
+#[derive(Debug, Clone)]
+pub enum Storage {
+    Memory,
+    Folder(PathBuf),
+    /// The first free folder under this one, so that several windows can run at once. It takes over the games
+    /// in the other free ones.
+    AnyUnder(PathBuf),
+}
+
+#[derive(Debug, Clone)]
+pub struct Network {
+    /// `None` for all interfaces.
+    pub listen: Option<Address>,
+    pub tls: bool,
+    /// The title to announce.
+    pub announce: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct Config {
+    pub storage: Storage,
+    /// `None` for a server that only its own process reaches.
+    pub network: Option<Network>,
+    pub policy: Policy,
+}

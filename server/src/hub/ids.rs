@@ -1,0 +1,74 @@
+//! Ids and daily maps, from a salt that only the server knows.
+
+use std::cell::Cell;
+
+use parlor_protocol::Id;
+
+use super::unix_time;
+use crate::{matches::Daily, sha256, store::Key};
+
+/// 14 digits of base 31 hold 69 bits.
+const PRIVATE_LEN: usize = 14;
+/// Shares no factor with 31, so multiplying by it permutes the numbers of any length.
+const SCRAMBLE: u128 = 0x9e37_79b9_7f4a_7c15;
+const _: () = assert!(!SCRAMBLE.is_multiple_of(31));
+
+pub struct Ids {
+    salt: [u8; 16],
+    last_match: Cell<Key>,
+    last_tournament: Cell<Key>,
+}
+
+impl Ids {
+    pub fn new(salt: [u8; 16], last_match: Key, last_tournament: Key) -> Self {
+        Self { salt, last_match: last_match.into(), last_tournament: last_tournament.into() }
+    }
+
+    fn derive(&self, purpose: &[u8]) -> u64 {
+        sha256(&[&self.salt, purpose].concat())
+            .iter()
+            .take(8)
+            .fold(0, |word, &byte| word << 8 | u64::from(byte))
+    }
+
+    pub fn next_match(&self) -> Key {
+        self.last_match.replace(self.last_match.get() + 1) + 1
+    }
+
+    pub fn next_tournament(&self) -> (Key, Id) {
+        let key = self.last_tournament.replace(self.last_tournament.get() + 1) + 1;
+        (key, self.scrambled(key, 3))
+    }
+
+    /// As short as the number of matches so far allows, and unique without a look at the database.
+    pub fn public(&self, key: Key) -> Id {
+        self.scrambled(key, 4)
+    }
+
+    fn scrambled(&self, key: Key, shortest: usize) -> Id {
+        let len = shortest.max(key.max(1).ilog(31) as usize + 1);
+        Id::from_number(u128::from(key) * SCRAMBLE + u128::from(self.derive(b"ids")), len)
+    }
+
+    pub fn private(&self) -> Id {
+        Id::from_number(rand::random(), PRIVATE_LEN)
+    }
+
+    pub fn today(&self) -> Daily {
+        let day = unix_time() / 86_400;
+        Daily { day, layout_seed: self.derive(&day.to_le_bytes()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn public_ids_stay_unique_as_they_grow_longer() {
+        let ids = Ids::new([7; 16], 0, 0);
+        let keys = 1..31 * 31 * 31 + 1000;
+        let made: std::collections::HashSet<Id> = keys.clone().map(|key| ids.scrambled(key, 2)).collect();
+        assert_eq!(made.len(), keys.count());
+    }
+}

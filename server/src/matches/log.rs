@@ -1,0 +1,65 @@
+//! What is stored of a match: a header, and an entry for each change. As on the wire, variants are only
+//! ever appended.
+
+use parlor_games::Start;
+use parlor_protocol::{Action, Id, Info, Occupant, Outcome, onitama::Size, tribe::Scenario};
+use serde::{Deserialize, Serialize};
+
+/// A day's shared `generated` map.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Daily {
+    /// Days since 1970, in UTC.
+    pub day: u64,
+    pub layout_seed: u64,
+}
+
+/// How a match began. It holds the seed, so it never goes to a client.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Header {
+    pub id: Id,
+    pub info: Info,
+    pub size: Option<Size>,
+    pub position: Option<String>,
+    pub scenario: Option<Scenario>,
+    pub daily: Option<Daily>,
+    pub seed: u64,
+    /// A game of one player has its second seat open for ever.
+    pub seats: [Occupant; 2],
+    pub pace_ms: u32,
+    /// Whether the result counts, unless an undo or a change of player spoils it.
+    pub ranked: bool,
+    /// Seconds since 1970.
+    pub created: u64,
+}
+
+impl Header {
+    pub fn start(&self) -> Start<'_> {
+        Start {
+            variant: self.info.variant,
+            size: self.size,
+            position: self.position.as_deref(),
+            scenario: self.scenario.as_ref(),
+            seed: self.seed,
+            layout_seed: self.daily.map(|daily| daily.layout_seed),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Change {
+    Play(Action),
+    Sit([Occupant; 2]),
+    /// Back to this ply with any result lifted, and with these seats.
+    Rewind(u32, [Occupant; 2]),
+    End(Outcome),
+    /// A tournament game ended because a player never came; it is not rated.
+    Forfeit(Outcome),
+    Rematch(Id),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    pub change: Change,
+    /// Each seat's time left once the change is made.
+    pub clocks_ms: Option<[u32; 2]>,
+}

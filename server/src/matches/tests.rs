@@ -1,0 +1,197 @@
+use std::time::{Duration, Instant};
+
+use parlor_protocol::{
+    Code, Command, Id, Level, Name, OfferKind, Outcome, Play, Reason, Seat, Setup, Variant,
+    Who::{self, Computer, Me, Open},
+};
+
+use super::*;
+
+const RANDOM: Who = Computer(Level::Random);
+const PATIENCE: Duration = Duration::from_secs(120);
+const UNDO: Command = Command::Propose(OfferKind::Undo);
+const RESET: Command = Command::Propose(OfferKind::Reset);
+const DRAW: Command = Command::Propose(OfferKind::Draw);
+
+/// A match made by ada, with its log and a clock that the test moves.
+struct Rig {
+    state: Match,
+    log: Vec<Entry>,
+    now: Instant,
+}
+
+fn name(name: &str) -> Name {
+    name.parse().unwrap()
+}
+
+fn fresh() -> Fresh {
+    Fresh { id: Id::from_number(1, 4), seed: 1, today: Daily { day: 1, layout_seed: 1 }, created: 0 }
+}
+
+fn step(text: &str, rev: Option<u32>) -> Command {
+    Command::Move { play: Play::text(text), rev }
+}
+
+impl Rig {
+    fn new(setup: Setup) -> Self {
+        let now = Instant::now();
+        let state = Match::replay(Header::new(setup, &name("ada"), fresh()).unwrap(), &[], now).unwrap();
+        Self { state, log: Vec::new(), now }
+    }
+
+    fn morris(seats: [Who; 2]) -> Self {
+        Self::new(Setup::new(Variant::Six).seated(seats))
+    }
+
+    fn joined(setup: Setup) -> Self {
+        let mut rig = Self::new(setup);
+        rig.send("bob", Command::Join).unwrap();
+        rig
+    }
+
+    fn commit(&mut self, entry: Entry) {
+        self.state.apply(&entry, self.now).unwrap();
+        self.log.push(entry);
+    }
+
+    fn send(&mut self, who: &str, command: Command) -> Result<(), Code> {
+        match self.state.decide(&name(who), &command, self.now, PATIENCE).map_err(|refusal| refusal.code)? {
+            Decision::Record(entry) => self.commit(entry),
+            Decision::Offer(offer) => self.state.offer = offer,
+            Decision::Rematch | Decision::Nothing => {}
+        }
+        Ok(())
+    }
+
+    /// Plays for whoever is on turn, computers too.
+    fn play(&mut self, actions: &str) {
+        for text in actions.split(',') {
+            let action = self.state.table.game().read(&Play::text(text)).unwrap();
+            self.commit(self.state.entry(Change::Play(action), self.now));
+        }
+    }
+
+    fn summary(&self) -> String {
+        let [first, second] = &self.state.seats;
+        format!("{first} {second} ply {} rev {}", self.state.table.ply(), self.state.rev)
+    }
+}
+
+#[test]
+fn a_moves_refusals_come_in_the_documented_order() {
+    let mut rig = Rig::morris([Me, Open]);
+    assert_eq!(rig.send("bob", step("zz", Some(9))), Err(Code::NotAPlayer));
+    assert_eq!(rig.send("ada", step("zz", Some(9))), Err(Code::Waiting));
+    rig.send("bob", Command::Join).unwrap();
+    assert_eq!(rig.send("cy", Command::Join), Err(Code::MatchFull));
+    assert_eq!(rig.send("bob", step("zz", Some(9))), Err(Code::Stale));
+    assert_eq!(rig.send("bob", step("zz", Some(0))), Err(Code::NotYourTurn));
+    assert_eq!(rig.send("ada", step("zz", Some(0))), Err(Code::IllegalMove));
+    assert_eq!(rig.summary(), "ada bob ply 0 rev 0");
+    rig.send("bob", Command::Resign).unwrap();
+    assert_eq!(rig.send("bob", step("zz", Some(9))), Err(Code::Finished));
+}
+
+#[test]
+fn undo_against_a_computer_returns_to_the_humans_turn() {
+    let mut rig = Rig::morris([RANDOM, Me]);
+    rig.play("a,d,b,e,c,d");
+    rig.send("ada", UNDO).unwrap();
+    assert_eq!(rig.summary(), "random ada ply 3 rev 7");
+    rig.send("ada", UNDO).unwrap();
+    rig.send("ada", UNDO).unwrap();
+    assert_eq!(rig.summary(), "random ada ply 1 rev 8");
+    rig.send("ada", RESET).unwrap();
+    assert_eq!(rig.summary(), "ada ada ply 0 rev 9");
+}
+
+#[test]
+fn undo_between_computers_or_after_the_end_hands_both_seats_over() {
+    let mut rig = Rig::morris([RANDOM, RANDOM]);
+    rig.play("a,d,b,e,c,d");
+    assert_eq!(rig.send("bob", UNDO), Err(Code::NotAPlayer));
+    rig.send("ada", UNDO).unwrap();
+    assert_eq!(rig.summary(), "ada ada ply 4 rev 7");
+
+    let mut rig = Rig::morris([Me, RANDOM]);
+    rig.play("a,d");
+    rig.send("ada", Command::Resign).unwrap();
+    rig.send("ada", UNDO).unwrap();
+    assert_eq!((rig.summary().as_str(), rig.state.result()), ("ada ada ply 1 rev 4", None));
+}
+
+#[test]
+fn between_two_people_an_offer_needs_the_other_and_lapses() {
+    let mut rig = Rig::joined(Setup::new(Variant::Six));
+    rig.play("a,b");
+    rig.send("ada", UNDO).unwrap();
+    rig.send("ada", UNDO).unwrap();
+    rig.play("c");
+    rig.send("bob", UNDO).unwrap();
+    assert_eq!(rig.summary(), "ada bob ply 3 rev 3");
+    rig.send("ada", UNDO).unwrap();
+    assert_eq!(rig.summary(), "ada bob ply 2 rev 4");
+    assert_eq!(rig.send("ada", Command::Abort), Err(Code::NotAllowed));
+    rig.send("ada", DRAW).unwrap();
+    rig.send("bob", DRAW).unwrap();
+    assert_eq!(rig.state.result(), Some(Outcome::no_winner(Reason::Agreed)));
+    assert_eq!(rig.send("ada", UNDO), Err(Code::Finished));
+    assert!(!rig.state.is_ranked(), "an undo spoils the rating");
+    assert_eq!(rig.state.rematch(fresh()).unwrap().seats.map(|seat| seat.to_string()), ["bob", "ada"]);
+}
+
+#[test]
+fn a_seat_lent_to_a_computer_stays_its_owners_and_keeps_the_coach_quiet() {
+    let mut rig = Rig::joined(Setup::new(Variant::Six));
+    assert_eq!(rig.send("ada", Command::Seat(Seat::Two, RANDOM)), Err(Code::NotAllowed));
+    rig.send("bob", Command::Seat(Seat::Two, RANDOM)).unwrap();
+    assert_eq!(rig.send("ada", Command::Seat(Seat::Two, Me)), Err(Code::NotAllowed));
+    assert!(rig.state.is_contested());
+    rig.send("bob", Command::Seat(Seat::Two, Me)).unwrap();
+    assert_eq!(rig.summary(), "ada bob ply 0 rev 0");
+}
+
+#[test]
+fn computers_decline_draws_and_tribe_has_no_undo() {
+    let mut rig = Rig::morris([Me, RANDOM]);
+    rig.send("ada", DRAW).unwrap();
+    assert_eq!((rig.state.result(), &rig.state.offer), (None, &None));
+    let mut run = Rig::new(Setup::new(Variant::Merchant));
+    assert_eq!([UNDO, RESET, DRAW].map(|command| run.send("ada", command)), [Err(Code::NotAllowed); 3]);
+}
+
+#[test]
+fn clocks_charge_the_mover_add_one_increment_a_turn_and_skip_downtime() {
+    let mut rig = Rig::joined(Setup { clock: "1+2".parse().ok(), ..Setup::new(Variant::Six) });
+    rig.now += Duration::from_secs(10);
+    rig.play("a,d,b,e,c,d");
+    assert_eq!(rig.state.clocks_ms(rig.now), Some([56_000, 64_000]));
+
+    rig.now += Duration::from_secs(3600);
+    rig.state = Match::replay(rig.state.header.clone(), &rig.log, rig.now).unwrap();
+    assert_eq!(rig.summary(), "ada bob ply 6 rev 6");
+    assert_eq!(rig.state.flag(rig.now + Duration::from_millis(63_999)), None);
+    rig.now += Duration::from_secs(64);
+    assert_eq!(rig.send("bob", step("p", None)), Err(Code::Finished));
+    assert_eq!(rig.state.flag(rig.now), Some(Change::End(Outcome::win(Seat::One, Reason::Timeout))));
+}
+
+#[test]
+fn a_win_is_claimed_only_after_two_minutes_away() {
+    let mut rig = Rig::joined(Setup::new(Variant::Classic));
+    rig.state.away[Seat::Two] = Some(rig.now);
+    rig.now += PATIENCE - Duration::from_millis(1);
+    assert_eq!(rig.send("ada", Command::Claim), Err(Code::NotAllowed));
+    rig.now += Duration::from_millis(1);
+    rig.send("ada", Command::Claim).unwrap();
+    assert_eq!(rig.state.result(), Some(Outcome::win(Seat::One, Reason::Abandoned)));
+    assert!(rig.state.is_ranked());
+}
+
+#[test]
+fn repetition_is_on_by_default_only_in_nine_and_between_strong_computers() {
+    let on = |variant, seats| Rig::new(Setup::new(variant).seated(seats)).state.header.info.repetition;
+    let hard = Computer(Level::Hard);
+    assert!(on(Variant::Nine, [Me, Me]) && on(Variant::Classic, [hard, hard]));
+    assert!(!on(Variant::Six, [Me, hard]) && !on(Variant::Six, [RANDOM, hard]));
+}

@@ -1,0 +1,46 @@
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+/// Allows one event each `gap`, and `burst` of them at once after a rest.
+#[derive(Debug, Clone, Copy)]
+pub struct Rate {
+    gap: Duration,
+    burst: u32,
+    /// When the events so far would have ended, had each waited its turn.
+    booked_until: Instant,
+}
+
+impl Rate {
+    pub fn new(gap: Duration, burst: u32, now: Instant) -> Self {
+        Self { gap, burst: burst.max(1), booked_until: now }
+    }
+
+    /// How long the next event must wait.
+    pub fn wait(&self, now: Instant) -> Duration {
+        self.booked_until.saturating_duration_since(now).saturating_sub(self.gap * (self.burst - 1))
+    }
+
+    pub fn count(&mut self, now: Instant) {
+        self.booked_until = self.booked_until.max(now) + self.gap;
+    }
+
+    /// Whether it is as good as new.
+    pub fn is_rested(&self, now: Instant) -> bool {
+        self.booked_until <= now
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_burst_is_free_and_the_rest_is_spaced() {
+        let (now, second) = (Instant::now(), Duration::from_secs(1));
+        let mut rate = Rate::new(second, 3, now);
+        let waits = [(); 5].map(|()| (rate.wait(now).as_secs(), rate.count(now)).0);
+        assert_eq!(waits, [0, 0, 0, 1, 2]);
+        assert!(!rate.is_rested(now + 4 * second) && rate.is_rested(now + 5 * second));
+    }
+}

@@ -1,0 +1,187 @@
+//! A running server: its thread, and the handle that its process holds.
+
+use std::{
+    io,
+    net::SocketAddr,
+    path::{Path, PathBuf},
+    rc::Rc,
+    thread,
+};
+
+use anyhow::{Context, Result, anyhow, bail};
+use parlor_protocol::{Fingerprint, ServerId};
+use tokio::{
+    io::DuplexStream,
+    sync::{mpsc, oneshot},
+    task::{LocalSet, spawn_local},
+};
+
+use crate::{
+    admin,
+    config::{Config, Network, Policy, Storage},
+    hub::Hub,
+    net::{self, Announcement, Credentials, Listener},
+    store::{Db, Store, StoreError},
+};
+
+const MOST_WINDOWS: u32 = 100;
+const LOCAL_BUFFER: usize = 64 * 1024;
+
+enum Call {
+    Connect(DuplexStream),
+    Guests(oneshot::Sender<usize>),
+}
+
+/// How a server can be reached and recognised.
+#[derive(Debug, Clone, Copy)]
+pub struct Facts {
+    pub id: ServerId,
+    pub address: Option<SocketAddr>,
+    pub fingerprint: Option<Fingerprint>,
+}
+
+/// A server on a thread of its own. Dropping this stops it; all that any client has seen is stored by then.
+pub struct Server {
+    pub facts: Facts,
+    calls: Option<mpsc::UnboundedSender<Call>>,
+    thread: Option<thread::JoinHandle<()>>,
+}
+
+impl Server {
+    /// Returns once connections are accepted.
+    pub fn start(config: Config) -> Result<Self> {
+        let (calls, mut incoming) = mpsc::unbounded_channel();
+        let (ready, started) = std::sync::mpsc::channel();
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let run = async move || {
+            let (hub, _announcement) = match open(config) {
+                Ok((hub, facts, announcement)) => (ready.send(Ok(facts)).map(|()| hub), announcement),
+                Err(error) => return drop(ready.send(Err(error))),
+            };
+            while let (Ok(hub), Some(call)) = (&hub, incoming.recv().await) {
+                match call {
+                    Call::Connect(stream) => {
+                        drop(spawn_local(net::serve(hub.clone(), Box::new(stream), None, None)))
+                    }
+                    Call::Guests(answer) => drop(answer.send(hub.matches_with_guests())),
+                }
+            }
+        };
+        let thread = thread::Builder::new()
+            .name("server".into())
+            .spawn(move || LocalSet::new().block_on(&runtime, run()))?;
+        let facts = started.recv().map_err(|_| anyhow!("the server stopped as it started"))??;
+        Ok(Self { facts, calls: Some(calls), thread: Some(thread) })
+    }
+
+    fn call(&self, call: Call) {
+        // A call that cannot be sent is dropped, which its other end sees.
+        let _ = self.calls.as_ref().map(|calls| calls.send(call));
+    }
+
+    /// A connection from inside this process. It speaks the same protocol as any other, without TLS.
+    pub fn connect(&self) -> DuplexStream {
+        let (ours, theirs) = tokio::io::duplex(LOCAL_BUFFER);
+        self.call(Call::Connect(theirs));
+        ours
+    }
+
+    /// How many unfinished matches have someone from another process in them.
+    pub async fn matches_with_guests(&self) -> usize {
+        let (answer, answered) = oneshot::channel();
+        self.call(Call::Guests(answer));
+        answered.await.unwrap_or(0)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.calls = None;
+        let _ = self.thread.take().map(thread::JoinHandle::join);
+    }
+}
+
+fn open(Config { storage, network, policy }: Config) -> Result<(Rc<Hub>, Facts, Option<Announcement>)> {
+    let listener = network.as_ref().map(listen).transpose()?;
+    let (db, folder) = match storage {
+        Storage::Memory => (Db::temporary()?, None),
+        Storage::Folder(folder) => (Db::open(&folder).with_context(|| unusable(&folder))?, Some(folder)),
+        Storage::AnyUnder(parent) => open_any(&parent).map(|(db, folder)| (db, Some(folder)))?,
+    };
+    let credentials = match (network.as_ref().is_some_and(|network| network.tls), &folder) {
+        (false, _) => None,
+        (true, Some(_)) => Some(Credentials::in_database(&db)?),
+        (true, None) => Some(Credentials::in_folder(
+            &crate::home().context("set PARLOR_HOME, to keep the certificate in")?,
+        )?),
+    };
+    let durable = folder.is_some();
+    let into_store = |db| if durable { Store::threaded(db) } else { Ok(Store::inline(db)) };
+    let hub = Hub::start(db, into_store, folder.clone(), policy)
+        .with_context(|| unusable(folder.as_deref().unwrap_or(Path::new("memory"))))?;
+
+    let address = listener.as_ref().map(tokio::net::TcpListener::local_addr).transpose()?;
+    let facts = Facts {
+        id: hub.server_id(),
+        address,
+        fingerprint: credentials.as_ref().map(Credentials::fingerprint),
+    };
+    let (Some(listener), Some(address), Some(network)) = (listener, address, network) else {
+        return Ok((hub, facts, None));
+    };
+    spawn_local(net::accept(hub.clone(), listener, credentials.map(Credentials::acceptor).transpose()?));
+    if let Some(Err(error)) = folder.map(|folder| admin::listen(hub.clone(), &folder)) {
+        tracing::warn!("no admin socket: {error}");
+    }
+    let announced = network.announce.map(|title| Announcement::start(address, facts.id, &title, network.tls));
+    let announced = announced
+        .and_then(|started| started.inspect_err(|error| tracing::warn!("cannot announce: {error}")).ok());
+    Ok((hub, facts, announced.flatten()))
+}
+
+fn unusable(folder: &Path) -> String {
+    format!("cannot use the data in {}", folder.display())
+}
+
+fn listen(network: &Network) -> Result<tokio::net::TcpListener> {
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        tracing::warn!("cannot raise the limit on open files: {error}");
+    }
+    let place = network
+        .listen
+        .as_ref()
+        .map_or(format!("port {}", parlor_protocol::DEFAULT_PORT), ToString::to_string);
+    net::bind(network.listen.as_ref()).map_err(|error| match error.kind() {
+        io::ErrorKind::AddrInUse => anyhow!(
+            "{place} is already in use; stop what listens there, or choose another port with --listen"
+        ),
+        _ => anyhow!("cannot listen on {place}: {error}; choose another address with --listen"),
+    })
+}
+
+fn open_any(parent: &Path) -> Result<(Db, PathBuf)> {
+    let folders: Vec<PathBuf> = (1..=MOST_WINDOWS).map(|number| parent.join(number.to_string())).collect();
+    for folder in &folders {
+        let db = match Db::open(folder) {
+            Err(StoreError::InUse) => continue,
+            opened => opened.with_context(|| unusable(folder))?,
+        };
+        for other in folders.iter().filter(|&other| other != folder) {
+            match db.adopt(other) {
+                Err(StoreError::InUse) => {}
+                adopted => adopted.with_context(|| unusable(other))?,
+            }
+        }
+        return Ok((db, folder.clone()));
+    }
+    bail!("{MOST_WINDOWS} windows are open already; close one")
+}
+
+/// Serves on the caller's own `LocalSet`, with no threads and no waiting for the disk, so that a simulator
+/// or a fuzzer decides everything that happens. With no folder, nothing is kept.
+pub async fn serve_simulated(listener: impl Listener, folder: Option<&Path>, policy: Policy) -> Result<()> {
+    let db = folder.map_or_else(Db::temporary, Db::open)?;
+    db.skip_syncs()?;
+    net::accept(Hub::start(db, |db| Ok(Store::inline(db)), None, policy)?, listener, None).await;
+    Ok(())
+}

@@ -1,0 +1,145 @@
+//! The database and its journal.
+//!
+//! Moves of all matches that are committed together share one journal row, so a commit writes about one
+//! page however many moves it holds. Now and then the journal is folded into each match's own log.
+
+use std::fs::File;
+
+use parlor_protocol::wire;
+use rusqlite::{CachedStatement, Connection, OptionalExtension, Params, Row, types::FromSql};
+use rustc_hash::FxHashMap;
+
+use super::{Key, StoreError, Write};
+
+/// The journal is folded once it holds this many bytes: some tens of thousands of moves.
+const FOLD_AT: usize = 128 * 1024;
+
+pub struct Db {
+    sql: Connection,
+    /// What the journal holds, by match.
+    unfolded: FxHashMap<Key, Vec<u8>>,
+    unfolded_bytes: usize,
+    /// The lock on the folder. A database without one is temporary, and needs no journal on disk.
+    lock: Option<File>,
+}
+
+impl Db {
+    pub(super) fn over(sql: Connection, lock: Option<File>) -> Result<Self, StoreError> {
+        sql.set_prepared_statement_cache_capacity(64);
+        let mut db = Self { sql, unfolded: FxHashMap::default(), unfolded_bytes: 0, lock };
+        for row in db.column::<Vec<u8>>("SELECT entries FROM journal ORDER BY commit_number", [])? {
+            let mut rest = row.as_slice();
+            while !rest.is_empty() {
+                let (key, entry): (Key, &[u8]) = wire::take(&mut rest)?;
+                db.remember(key, entry);
+            }
+        }
+        Ok(db)
+    }
+
+    /// Closes the database, and hands over the lock on its folder.
+    pub(super) fn close(self) -> Option<File> {
+        self.lock
+    }
+
+    /// For simulations, in which a crash never takes the operating system with it.
+    pub fn skip_syncs(&self) -> Result<(), StoreError> {
+        Ok(self.sql.execute_batch("PRAGMA synchronous = OFF")?)
+    }
+
+    fn statement(&self, query: &str) -> Result<CachedStatement<'_>, StoreError> {
+        Ok(self.sql.prepare_cached(query)?)
+    }
+
+    pub(super) fn run(&self, query: &str, values: impl Params) -> Result<usize, StoreError> {
+        Ok(self.statement(query)?.execute(values)?)
+    }
+
+    pub(super) fn rows<T>(
+        &self,
+        query: &str,
+        values: impl Params,
+        read: impl FnMut(&Row<'_>) -> Result<T, StoreError>,
+    ) -> Result<Vec<T>, StoreError> {
+        self.statement(query)?.query_and_then(values, read)?.collect()
+    }
+
+    pub(super) fn column<T: FromSql>(&self, query: &str, values: impl Params) -> Result<Vec<T>, StoreError> {
+        self.rows(query, values, |row| Ok(row.get(0)?))
+    }
+
+    /// The first row, as a tuple.
+    pub(super) fn row<T>(&self, query: &str, values: impl Params) -> Result<Option<T>, StoreError>
+    where
+        T: for<'a> TryFrom<&'a Row<'a>, Error = rusqlite::Error>,
+    {
+        Ok(self.statement(query)?.query_row(values, |row| T::try_from(row)).optional()?)
+    }
+
+    pub(super) fn transaction(
+        &self,
+        work: impl FnOnce() -> Result<(), StoreError>,
+    ) -> Result<(), StoreError> {
+        self.run("BEGIN IMMEDIATE", [])?;
+        let result = work().and_then(|()| self.run("COMMIT", []).map(drop));
+        if result.is_err() && !self.sql.is_autocommit() {
+            self.run("ROLLBACK", [])?;
+        }
+        result
+    }
+
+    fn remember(&mut self, key: Key, entry: &[u8]) {
+        self.unfolded.entry(key).or_default().extend(entry);
+        self.unfolded_bytes += entry.len();
+    }
+
+    /// Commits all of these, or none.
+    pub(super) fn commit(&mut self, writes: &mut [Write]) -> Result<(), StoreError> {
+        if self.lock.is_some() || writes.iter().any(|write| write.rows.is_some()) {
+            self.transaction(|| {
+                let mut journal = Vec::new();
+                for write in &mut *writes {
+                    write.rows.take().map_or(Ok(()), |rows| rows(self))?;
+                    if let Some((key, entry)) = write.entry.as_ref().filter(|_| self.lock.is_some()) {
+                        wire::put(&mut journal, &(key, entry));
+                    }
+                }
+                if !journal.is_empty() {
+                    self.run("INSERT INTO journal (entries) VALUES (?)", [journal])?;
+                }
+                Ok(())
+            })?;
+        }
+        writes.iter().flat_map(|write| &write.entry).for_each(|(key, entry)| self.remember(*key, entry));
+        Ok(())
+    }
+
+    /// Folds the journal if it has grown long. A failure loses nothing, and the next call tries again.
+    pub(super) fn tidy(&mut self) {
+        if self.unfolded_bytes < FOLD_AT {
+            return;
+        }
+        let mut logs: Vec<_> = self.unfolded.iter().collect();
+        logs.sort_unstable_by_key(|&(key, _)| key);
+        let folded = self.transaction(|| {
+            logs.into_iter().try_for_each(|(key, entries)| self.add_part(*key, entries))?;
+            self.run("DELETE FROM journal", []).map(drop)
+        });
+        match folded {
+            Ok(()) => (self.unfolded, self.unfolded_bytes) = Default::default(),
+            Err(error) => tracing::warn!("cannot fold the journal: {error}"),
+        }
+    }
+
+    pub(super) fn add_part(&self, key: Key, entries: &[u8]) -> Result<(), StoreError> {
+        self.run("INSERT INTO logs (match, entries) VALUES (?, ?)", (key, entries)).map(drop)
+    }
+
+    /// A match's whole log, still encoded.
+    pub(super) fn log(&self, key: Key) -> Result<Vec<u8>, StoreError> {
+        let mut log =
+            self.column::<Vec<u8>>("SELECT entries FROM logs WHERE match = ? ORDER BY part", [key])?.concat();
+        log.extend(self.unfolded.get(&key).into_iter().flatten());
+        Ok(log)
+    }
+}

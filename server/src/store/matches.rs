@@ -1,0 +1,122 @@
+use parlor_protocol::{Id, Name, club::Played, wire};
+
+use super::{Db, Key, StoreError};
+use crate::matches::{Entry, Header, Match};
+
+/// A match as it was stored.
+pub struct Stored {
+    pub key: Key,
+    pub header: Header,
+    pub entries: Vec<Entry>,
+}
+
+/// What the tables say about a match beside its log: who plays in it, and how it ended.
+pub struct Standing {
+    pub(super) people: Vec<Name>,
+    pub(super) private: bool,
+    timed: bool,
+    pub(super) ended: Option<Played>,
+    pub(super) ranked: bool,
+    pub(super) day: Option<u64>,
+}
+
+impl Standing {
+    /// `now` is in seconds since 1970.
+    pub fn of(state: &Match, now: u64) -> Self {
+        let Header { id, info, daily, .. } = state.header();
+        let mut people: Vec<Name> = state.people().cloned().collect();
+        people.dedup();
+        let (variant, plies) = (info.variant, state.table().ply());
+        let played =
+            |result| Played { id: *id, variant, seats: state.seats().to_vec(), result, plies, ended: now };
+        Self {
+            people,
+            private: info.private,
+            timed: info.clock.is_some() && state.due().is_some(),
+            ended: state.result().map(played),
+            ranked: state.is_ranked(),
+            day: daily.map(|daily| daily.day),
+        }
+    }
+
+    fn live(&self) -> u8 {
+        if self.ended.is_some() { 0 } else { 1 + u8::from(self.timed) }
+    }
+}
+
+impl Db {
+    pub fn last_match_key(&self) -> Result<Key, StoreError> {
+        Ok(self.row("SELECT ifnull(max(key), 0) FROM matches", [])?.map_or(0, |(key,)| key))
+    }
+
+    pub fn insert_match(&self, key: Key, header: &Header, standing: &Standing) -> Result<(), StoreError> {
+        let row = (key, header.id.as_str(), wire::encode(header), standing.live());
+        self.run("INSERT INTO matches VALUES (?, ?, ?, ?)", row)?;
+        if let Some((day, person)) = standing.day.zip(header.info.owner.as_ref()) {
+            self.run("INSERT OR IGNORE INTO tries VALUES (?, ?)", (day, person.as_str()))?;
+        }
+        self.add_people(key, standing)
+    }
+
+    pub fn update_standing(&self, key: Key, before: &Standing, after: &Standing) -> Result<(), StoreError> {
+        if before.live() != after.live() {
+            self.run("UPDATE matches SET live = ? WHERE key = ?", (after.live(), key))?;
+        }
+        if before.ended.is_some() {
+            for person in &before.people {
+                self.run("DELETE FROM history WHERE person = ? AND match = ?", (person.as_str(), key))?;
+            }
+        } else {
+            self.run("DELETE FROM playing WHERE match = ?", [key])?;
+        }
+        self.add_people(key, after)?;
+        self.rank(after)
+    }
+
+    fn add_people(&self, key: Key, standing: &Standing) -> Result<(), StoreError> {
+        let summary = standing.ended.as_ref().map(wire::encode);
+        for person in standing.people.iter().map(Name::as_str) {
+            match &summary {
+                Some(summary) => self.run(
+                    "INSERT INTO history VALUES (?, ?, ?, ?)",
+                    (person, key, standing.private, summary),
+                )?,
+                None => self.run("INSERT INTO playing VALUES (?, ?)", (key, person))?,
+            };
+        }
+        Ok(())
+    }
+
+    pub fn load_match(&self, id: Id) -> Result<Option<Stored>, StoreError> {
+        let found: Option<(Key, Vec<u8>)> =
+            self.row("SELECT key, header FROM matches WHERE id = ?", [id.as_str()])?;
+        let Some((key, header)) = found else { return Ok(None) };
+        let log = self.log(key)?;
+        let (mut rest, mut entries) = (log.as_slice(), Vec::new());
+        while !rest.is_empty() {
+            entries.push(wire::take(&mut rest)?);
+        }
+        Ok(Some(Stored { key, header: wire::decode(&header)?, entries }))
+    }
+
+    fn ids(&self, query: &str, values: impl rusqlite::Params) -> Result<Vec<Id>, StoreError> {
+        self.rows(query, values, |row| Ok(row.get::<_, String>(0)?.parse()?))
+    }
+
+    /// Every match with a running clock, and the newest `untimed` other unfinished ones.
+    pub fn live_matches(&self, untimed: u32) -> Result<Vec<Id>, StoreError> {
+        let query = "SELECT id FROM matches WHERE live > 0 AND live = ? ORDER BY key DESC LIMIT ?";
+        Ok([self.ids(query, (2, -1))?, self.ids(query, (1, untimed))?].concat())
+    }
+
+    /// A person's newest unfinished matches, oldest first.
+    pub fn unfinished(&self, person: &Name, limit: usize) -> Result<Vec<Id>, StoreError> {
+        let query =
+            "SELECT id FROM playing JOIN matches ON key = match WHERE person = ? ORDER BY match DESC LIMIT ?";
+        Ok(self.ids(query, (person.as_str(), limit))?.into_iter().rev().collect())
+    }
+
+    pub fn count_unfinished(&self, person: &Name) -> Result<usize, StoreError> {
+        Ok(self.row("SELECT count(*) FROM playing WHERE person = ?", [person.as_str()])?.map_or(0, |(n,)| n))
+    }
+}

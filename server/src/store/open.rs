@@ -1,0 +1,99 @@
+//! Opens a database: locks its folder, refuses what is damaged or newer, and migrates what is older.
+
+use std::{
+    fs::{self, File, TryLockError},
+    path::Path,
+};
+
+use rusqlite::{Connection, config::DbConfig};
+
+use super::{Db, StoreError};
+use crate::private;
+
+pub const FILE: &str = "parlor.db";
+/// "PRLR", in SQLite's header.
+const APPLICATION_ID: i32 = 0x5052_4c52;
+/// Step `n` takes the schema from version `n` to `n + 1`. A released step is never edited.
+const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql")];
+/// Checking every page of a larger file would hold up the start; damage there is reported when it is read.
+const CHECK_UP_TO: u64 = 64 << 20;
+
+impl Db {
+    /// A database that lives in an unnamed temporary file once it outgrows its cache, and goes with the process.
+    pub fn temporary() -> Result<Self, StoreError> {
+        let mut sql = Connection::open("")?;
+        sql.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")?;
+        migrate(&mut sql, 0)?;
+        Self::over(sql, None)
+    }
+
+    pub fn open(folder: &Path) -> Result<Self, StoreError> {
+        private::create_folder(folder)?;
+        let lock = File::options().create(true).append(true).open(folder.join("lock"))?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => StoreError::InUse,
+            TryLockError::Error(error) => error.into(),
+        })?;
+        let path = folder.join(FILE);
+        if !path.exists() {
+            private::create_file(&path)?;
+        }
+        // Closing would fold a left-over write-ahead log into a file that we may be about to refuse.
+        let has_log = folder.join(format!("{FILE}-wal")).exists();
+        let mut sql = Connection::open(&path)?;
+        sql.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
+        let version = inspect(&sql, fs::metadata(&path)?.len())?;
+        sql.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+        sql.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")?;
+        migrate(&mut sql, version)?;
+        Self::over(sql, Some(lock))
+    }
+}
+
+/// The schema's version, if the file is a sound database of ours. Writes nothing.
+fn inspect(sql: &Connection, bytes: u64) -> Result<usize, StoreError> {
+    let number = |query| sql.query_row(query, [], |row| row.get::<_, i64>(0));
+    let (owner, version) = (number("PRAGMA application_id")?, number("PRAGMA user_version")?);
+    if owner == i64::from(APPLICATION_ID) && version > MIGRATIONS.len() as i64 {
+        return Err(StoreError::Newer { found: version, known: MIGRATIONS.len() });
+    }
+    let is_empty = number("SELECT count(*) FROM sqlite_schema")? == 0 && version == 0;
+    // SQLite takes a file of one byte for an empty one.
+    if bytes == 1 || !is_empty && (owner != i64::from(APPLICATION_ID) || version < 1) {
+        return Err(StoreError::Damaged("it is not a Parlor database".into()));
+    }
+    if bytes <= CHECK_UP_TO {
+        let finding: String = sql.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+        if finding != "ok" {
+            return Err(StoreError::Damaged(finding.replace('\n', " ")));
+        }
+    }
+    Ok(version as usize)
+}
+
+fn migrate(sql: &mut Connection, from: usize) -> Result<(), StoreError> {
+    for (version, step) in (1..).zip(MIGRATIONS).skip(from) {
+        let change = sql.transaction()?;
+        change.execute_batch(step)?;
+        if version == 1 {
+            change
+                .execute("INSERT INTO server VALUES (?, ?, NULL)", rand::random::<([u8; 16], [u8; 16])>())?;
+            change.pragma_update(None, "application_id", APPLICATION_ID)?;
+        }
+        change.pragma_update(None, "user_version", version)?;
+        change.commit()?;
+    }
+    Ok(())
+}
+
+/// Copies a running server's database to a new file, as of one moment.
+pub fn back_up(folder: &Path, target: &Path) -> Result<(), StoreError> {
+    let copy = private::create_file(target)?;
+    let copied = Connection::open(folder.join(FILE))
+        .and_then(|sql| sql.execute("VACUUM INTO ?", [target.to_string_lossy()]));
+    if let Err(error) = copied {
+        fs::remove_file(target)?;
+        return Err(error.into());
+    }
+    Ok(copy.sync_all()?)
+}
