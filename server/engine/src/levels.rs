@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// `best` counts positions, not time, so that a seed repeats its games on any machine that is fast enough.
-const BEST_NODES: u64 = 4_000_000;
+const BEST_NODES: u64 = 2_000_000;
 
 #[derive(Debug, Clone, Copy)]
 struct Skill {

@@ -1,0 +1,146 @@
+//! The `parlor` command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, builder::FalseyValueParser};
+use parlor_protocol::{Address, Clock, Fingerprint, Game, Id, Who, onitama::Size};
+
+use crate::embedded::Flags;
+
+const EXAMPLES: &str = "\
+Examples:
+  parlor                                  the menu
+  parlor play onitama --p2 easy           against the computer
+  parlor host                             let friends on your network join
+  parlor join                             find a host, and enter its lobby
+  parlor watch 192.168.1.20 k7qm          watch a match
+  parlor export 192.168.1.20 k7qm > game.txt
+  parlor replay game.txt
+
+PARLOR_HOME is the folder for your identity, settings and saved games.";
+
+/// Play Morris, Onitama and Save the Tribe: alone, at one keyboard, or across a network.
+#[derive(Parser)]
+#[command(name = "parlor", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Options {
+    /// Your name for this run [default: the one chosen in the menu, else your login name]
+    #[arg(long, global = true, env = "PARLOR_NAME")]
+    pub name: Option<String>,
+    /// Line-by-line prompts instead of the full screen; the default for pipes
+    #[arg(long, global = true)]
+    pub plain: bool,
+    /// Draw with ASCII characters only
+    #[arg(long, global = true)]
+    pub ascii: bool,
+    /// In plain mode, number Onitama's rows and columns from 0
+    #[arg(long, global = true)]
+    pub numeric: bool,
+    /// Do not ring when it becomes your turn
+    #[arg(long, global = true)]
+    pub no_bell: bool,
+    /// Do not encrypt; the server and its clients must agree on this
+    #[arg(long, global = true, env = "PARLOR_NO_TLS", value_parser = FalseyValueParser::new())]
+    pub no_tls: bool,
+    /// Do not look for servers on the LAN
+    #[arg(long, global = true, env = "PARLOR_NO_DISCOVERY", value_parser = FalseyValueParser::new())]
+    pub no_discovery: bool,
+    /// The server's password; it is remembered
+    #[arg(long, global = true, env = "PARLOR_PASSWORD", hide_env_values = true)]
+    pub password: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Start a game, here or on a server
+    Play(Play),
+    /// Run a server for the LAN, and play on it
+    Host(Flags),
+    /// Enter a server's lobby, or one match
+    Join(Place),
+    /// Spectate
+    Watch(Place),
+    /// Speak JSON lines on standard input and output, for bots
+    Pipe { address: Address },
+    /// Print a match as text
+    Export {
+        address: Address,
+        #[arg(value_name = "MATCH")]
+        id: Id,
+    },
+    /// Open an exported game, with no server
+    Replay { file: PathBuf },
+    /// Move your names to another machine
+    #[command(subcommand)]
+    Identity(IdentityCommand),
+    /// Accept a server's new certificate
+    Trust { address: Address, fingerprint: Fingerprint },
+    /// Print shell completions
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Place {
+    /// host, host:port or an IPv6 address [default: choose from those found]
+    pub address: Option<Address>,
+    #[arg(value_name = "MATCH")]
+    pub id: Option<Id>,
+}
+
+#[derive(Args)]
+pub struct Play {
+    /// morris, onitama or tribe
+    pub game: Game,
+    /// six or nine; classic or deck; merchant, classic or generated
+    #[arg(long)]
+    pub variant: Option<String>,
+    /// Onitama's board: odd, from 5 to 15
+    #[arg(long)]
+    pub size: Option<Size>,
+    /// Start from this position
+    #[arg(long)]
+    pub position: Option<String>,
+    /// The same seed and actions give the same game
+    #[arg(long)]
+    pub seed: Option<u64>,
+    /// me, open, random, easy, medium, hard or best
+    #[arg(long, value_name = "WHO")]
+    pub p1: Option<Who>,
+    /// The same, for seat 2
+    #[arg(long, value_name = "WHO")]
+    pub p2: Option<Who>,
+    /// Play on this server
+    #[arg(long, value_name = "ADDR")]
+    pub server: Option<Address>,
+    /// Minutes plus seconds a turn, such as 5+3
+    #[arg(long)]
+    pub clock: Option<Clock>,
+    /// The least time before a computer's move [default: 500]
+    #[arg(long, value_name = "MS", alias = "pace-ms")]
+    pub pace: Option<u32>,
+    /// Whether a third repetition draws
+    #[arg(long, value_name = "true|false", num_args = 0..=1, default_missing_value = "true", require_equals = true)]
+    pub repetition: Option<bool>,
+    /// Keep the match out of the lobby
+    #[arg(long)]
+    pub private: bool,
+    /// Play today's Tribe map
+    #[arg(long, conflicts_with_all = ["seed", "variant"])]
+    pub daily: bool,
+}
+
+#[derive(Subcommand)]
+pub enum IdentityCommand {
+    /// Write your secrets to a new file, or to standard output
+    Export { file: Option<PathBuf> },
+    /// Add the secrets from a file, or from standard input
+    Import { file: Option<PathBuf> },
+}

@@ -1,0 +1,78 @@
+//! What the command line settles before either interface takes over.
+
+use std::rc::Rc;
+
+use anyhow::{Result, ensure};
+use clap::{Args, FromArgMatches};
+use parlor_protocol::{Id, Name, Setup, Who};
+
+use crate::{
+    embedded::{self, Flags, Server},
+    home::{Home, Settings},
+    net::{Dialer, Target},
+    record::Replay,
+};
+
+/// Where the user wants to begin.
+pub enum Start {
+    Menu,
+    /// A seat is `None` if no flag has settled it.
+    Play {
+        setup: Setup,
+        seats: [Option<Who>; 2],
+        server: Option<Target>,
+    },
+    Host(Rc<Server>),
+    Visit {
+        server: Option<Target>,
+        id: Option<Id>,
+        watching: bool,
+    },
+    /// With the server that it was played on.
+    Replay(Target, Box<Replay>),
+}
+
+pub struct Launch {
+    pub home: Home,
+    pub settings: Settings,
+    pub name: Name,
+    pub password: Option<String>,
+    pub tls: bool,
+    pub discover: bool,
+    pub colour: bool,
+    pub ascii: bool,
+    pub numeric: bool,
+}
+
+impl Launch {
+    pub fn dialer(&self, target: Target) -> Dialer {
+        Dialer { target, name: self.name.clone(), password: self.password.clone(), home: self.home.clone() }
+    }
+
+    /// Hosts as `parlor host` would with no flags, so the `PARLOR_*` variables apply.
+    pub fn host(&self) -> Result<Rc<Server>> {
+        let mut flags = Flags::from_arg_matches(
+            &Flags::augment_args(clap::Command::new("host")).try_get_matches_from(["host"])?,
+        )?;
+        flags.policy.password.clone_from(&self.password);
+        Ok(Rc::new(embedded::host(flags, self.tls)?))
+    }
+
+    /// Settles where a game is played, and the seats that are still unsettled.
+    pub fn place(
+        setup: Setup,
+        [first, second]: [Option<Who>; 2],
+        server: Option<Target>,
+    ) -> Result<(Target, Setup)> {
+        let second =
+            second.unwrap_or(if server.is_some() && first != Some(Who::Open) { Who::Open } else { Who::Me });
+        let setup = setup.seated([first.unwrap_or(Who::Me), second]);
+        if let Some(server) = server {
+            return Ok((server, setup));
+        }
+        let open = setup.seats.iter().flatten().any(|&who| who == Who::Open);
+        ensure!(!open, "nobody can join a game on this machine alone; add --server ADDR, or run parlor host");
+        // A private match has a long id, which lets another window's saved games be gathered without a clash.
+        Ok((Target::Embedded(Rc::new(embedded::local()?)), Setup { private: true, ..setup }))
+    }
+}

@@ -1,0 +1,145 @@
+//! One connection that speaks the wire protocol.
+
+use std::{
+    future::poll_fn,
+    io,
+    pin::Pin,
+    task::{Context, Poll, ready},
+};
+
+use futures_util::{Sink, StreamExt};
+use parlor_protocol::{
+    Event, Login, Name, Request, ServerId,
+    wire::{self, DEAD_AFTER, Delivery, Hello},
+};
+use tokio::time::{Instant, Sleep, sleep};
+use tokio_util::{
+    bytes::{Bytes, BytesMut},
+    codec::{Framed, LengthDelimitedCodec},
+};
+
+use super::{NetError, Stream};
+
+pub(super) const NOT_PARLOR: &str =
+    "what answers there is not a Parlor server; check the address and the port";
+
+/// A connection whose server has said hello, and waits for a login.
+pub struct Greeted {
+    connection: Frames,
+    pub server: ServerId,
+    pub wants_password: bool,
+}
+
+/// Sending only queues; the bytes go out while [`next`](Self::next) is awaited, so neither side's full buffer
+/// can stop the other from reading.
+pub struct Connection {
+    frames: Frames,
+    /// The name as the server spells it.
+    pub name: Name,
+}
+
+struct Frames {
+    framed: Framed<Box<dyn Stream>, LengthDelimitedCodec>,
+    heard: Instant,
+    /// `None` for a server in this process, which sends no pings.
+    watchdog: Option<Pin<Box<Sleep>>>,
+}
+
+impl Frames {
+    fn queue(&mut self, bytes: &[u8]) {
+        self.framed.write_buffer_mut().extend_from_slice(bytes);
+    }
+
+    fn send(&mut self, message: &impl serde::Serialize) {
+        let mut bytes = Vec::new();
+        wire::put_frame(&mut bytes, message);
+        self.queue(&bytes);
+    }
+
+    fn poll_frame(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<BytesMut>> {
+        // If writing fails, reading soon does too, and may first bring the server's reason.
+        let _ = Sink::<Bytes>::poll_flush(Pin::new(&mut self.framed), cx);
+        if let Poll::Ready(frame) = self.framed.poll_next_unpin(cx) {
+            self.heard = Instant::now();
+            return Poll::Ready(frame.unwrap_or_else(|| Err(io::ErrorKind::UnexpectedEof.into())));
+        }
+        let Some(watchdog) = &mut self.watchdog else { return Poll::Pending };
+        while Instant::now() < self.heard + DEAD_AFTER {
+            ready!(watchdog.as_mut().poll(cx));
+            watchdog.as_mut().reset(self.heard + DEAD_AFTER);
+        }
+        Poll::Ready(Err(io::Error::other(format!("it has been silent for {} s", DEAD_AFTER.as_secs()))))
+    }
+
+    async fn event(&mut self) -> Result<(Delivery, Event), NetError> {
+        loop {
+            let frame = poll_fn(|cx| self.poll_frame(cx)).await?;
+            match wire::decode_event(&frame)
+                .map_err(|malformed| NetError::Incompatible(format!("the server sent an {malformed}")))?
+            {
+                (Delivery::Push, Some(Event::Ping)) => self.send(&Request::Pong),
+                (Delivery::Push, Some(Event::Error(refusal))) => return Err(NetError::Refused(refusal)),
+                (Delivery::Push, None) => {}
+                (delivery, event) => return Ok((delivery, event.unwrap_or(Event::Done))),
+            }
+        }
+    }
+}
+
+/// Reads the server's first frame.
+pub(super) fn check_hello(frame: &[u8]) -> Result<(), NetError> {
+    let hello = Hello::decode(frame).ok_or_else(|| NetError::Incompatible(NOT_PARLOR.into()))?;
+    hello.refusal.map_or(Ok(()), |reason| Err(NetError::Incompatible(reason.to_string())))
+}
+
+impl Greeted {
+    /// `remote` says whether silence means that the server is dead.
+    pub async fn over(stream: Box<dyn Stream>, remote: bool) -> Result<Self, NetError> {
+        let framed = Framed::new(stream, wire::codec(wire::MAX_EVENT));
+        let mut connection =
+            Frames { framed, heard: Instant::now(), watchdog: remote.then(|| Box::pin(sleep(DEAD_AFTER))) };
+        connection.queue(&Hello::CURRENT.frame());
+        match poll_fn(|cx| connection.poll_frame(cx)).await {
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                return Err(NetError::Incompatible(NOT_PARLOR.into()));
+            }
+            frame => check_hello(&frame?)?,
+        }
+        match connection.event().await?.1 {
+            Event::Greeting { server, password } => Ok(Self { connection, server, wants_password: password }),
+            _ => Err(NetError::Incompatible(NOT_PARLOR.into())),
+        }
+    }
+
+    pub async fn log_in(self, login: &Login) -> Result<Connection, NetError> {
+        let mut frames = self.connection;
+        frames.send(login);
+        match frames.event().await?.1 {
+            Event::Welcome(name) => Ok(Connection { frames, name }),
+            _ => Err(NetError::Incompatible(NOT_PARLOR.into())),
+        }
+    }
+}
+
+impl Connection {
+    pub fn send(&mut self, request: &Request) {
+        self.frames.send(request);
+    }
+
+    /// The next reply or push. Pings are answered here. It can be cancelled without losing anything.
+    pub async fn next(&mut self) -> Result<(Delivery, Event), NetError> {
+        self.frames.event().await
+    }
+
+    /// Sends a request and waits for its reply, dropping the pushes before it. A refusal is an error.
+    pub async fn ask(&mut self, request: &Request) -> Result<Event, NetError> {
+        self.send(request);
+        loop {
+            match self.next().await? {
+                (Delivery::Push, _) => {}
+                (Delivery::Reply, Event::Error(refusal)) => return Err(NetError::Refused(refusal)),
+                (Delivery::Reply, event) => return Ok(event),
+            }
+        }
+    }
+}

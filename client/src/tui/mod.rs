@@ -1,0 +1,3 @@
+pub async fn run(_: crate::launch::Launch, _: crate::launch::Start) -> anyhow::Result<()> {
+    Ok(())
+}
