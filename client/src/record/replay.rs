@@ -36,6 +36,12 @@ pub async fn replay(saved: &Saved, connection: &mut Connection) -> Result<Replay
         plies.push(ply(&state));
     }
 
+    // Left unfinished, the match would be pushed to the next connection as one to go on with.
+    if state.now.result.is_none() {
+        let reached = connection.ask(&Request::Match(state.id(), Command::Abort)).await?;
+        state.now.rev = if let Event::Update(update) = reached { update.rev } else { state.now.rev };
+    }
+
     let found = saved.actions.len();
     ensure!(
         saved.plies.is_none_or(|plies| plies == found),
