@@ -1,5 +1,7 @@
 //! The server inside the client's process. This is the only module that names the server's crate.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 use parlor_protocol::Address;
 use parlor_server::{Config, Policy, Storage};
@@ -7,18 +9,21 @@ pub use parlor_server::{Flags, Server, home, login_name, private, sha256, stop_r
 
 use crate::net::Stream;
 
-fn offline(storage: Storage) -> Result<Server> {
-    Server::start(Config { storage, network: None, policy: Policy::standard()? })
+fn offline(storage: Storage, cache: Option<PathBuf>) -> Result<Server> {
+    Server::start(Config { storage, network: None, cache, policy: Policy::standard()? })
 }
 
 /// For games on this machine. They are saved, and no port is opened.
 pub fn local() -> Result<Server> {
-    offline(Storage::AnyUnder(home().context("there is no home folder; set PARLOR_HOME")?.join("local")))
+    offline(
+        Storage::AnyUnder(home().context("there is no home folder; set PARLOR_HOME")?.join("local")),
+        home(),
+    )
 }
 
 /// For replaying a file. Nothing is kept.
-pub fn scratch() -> Result<Server> {
-    offline(Storage::Memory)
+pub fn scratch(cache: Option<PathBuf>) -> Result<Server> {
+    offline(Storage::Memory, cache)
 }
 
 /// Open to the network.

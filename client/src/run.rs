@@ -73,7 +73,7 @@ fn game(play: Play, tls: bool) -> Result<Start> {
 
 async fn replay(launch: &Launch, file: &Path) -> Result<Start> {
     let text = text_file::read(file)?;
-    let target = Target::Embedded(Rc::new(embedded::scratch()?));
+    let target = Target::Embedded(Rc::new(embedded::scratch(Some(launch.home.0.clone()))?));
     let mut connection = launch.dialer(target.clone()).connect().await?;
     let replayed = async { record::replay(&text.parse()?, &mut connection).await };
     Ok(Start::Replay(target, replayed.await.with_context(|| file.display().to_string())?.into()))

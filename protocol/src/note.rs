@@ -53,7 +53,7 @@ impl fmt::Display for Note {
             }
             Self::Cleared(monster) => write!(f, "Cave {monster} has been cleared. Only sand is left."),
             Self::Fight { monster, health } => {
-                write!(f, "The key turns. Monster {monster} rises to fight, with health {health}.")
+                write!(f, "Monster {monster} rises to fight, with health {health}.")
             }
             Self::Blow { monster, left, taken: 0 } => {
                 write!(f, "You cut monster {monster} down to {left}. Its blow glances off your shields.")

@@ -97,7 +97,7 @@ impl Flags {
             .title
             .unwrap_or_else(|| format!("{}'s parlor", crate::login_name().unwrap_or("someone".into())));
         let network = Network { listen: self.listen, tls, announce: (!self.no_announce).then_some(title) };
-        Ok(Config { storage, network: Some(network), policy: self.policy })
+        Ok(Config { storage, network: Some(network), cache: crate::home(), policy: self.policy })
     }
 }
 
@@ -124,5 +124,7 @@ pub struct Config {
     pub storage: Storage,
     /// `None` for a server that only its own process reaches.
     pub network: Option<Network>,
+    /// The folder for the Six Men's Morris table. Without one, it is built again by each run that needs it.
+    pub cache: Option<PathBuf>,
     pub policy: Policy,
 }

@@ -3,7 +3,7 @@
 //! ```
 //! use parlor_server::{Config, Policy, Server, Storage};
 //!
-//! let server = Server::start(Config { storage: Storage::Memory, network: None, policy: Policy::standard()? })?;
+//! let server = Server::start(Config { storage: Storage::Memory, network: None, cache: None, policy: Policy::standard()? })?;
 //! let stream = server.connect(); // speaks the wire protocol
 //! assert!(server.facts.address.is_none());
 //! # Ok::<(), anyhow::Error>(())

@@ -21,6 +21,7 @@ use crate::{
     config::{Config, Network, Policy, Storage},
     hub::Hub,
     net::{self, Announcement, Credentials, Listener},
+    pool::Pool,
     store::{Db, Store, StoreError},
 };
 
@@ -101,7 +102,9 @@ impl Drop for Server {
     }
 }
 
-fn open(Config { storage, network, policy }: Config) -> Result<(Rc<Hub>, Facts, Option<Announcement>)> {
+fn open(
+    Config { storage, network, cache, policy }: Config,
+) -> Result<(Rc<Hub>, Facts, Option<Announcement>)> {
     let listener = network.as_ref().map(listen).transpose()?;
     let (db, folder) = match storage {
         Storage::Memory => (Db::temporary()?, None),
@@ -117,7 +120,7 @@ fn open(Config { storage, network, policy }: Config) -> Result<(Rc<Hub>, Facts, 
     };
     let durable = folder.is_some();
     let into_store = |db| if durable { Store::threaded(db) } else { Ok(Store::inline(db)) };
-    let hub = Hub::start(db, into_store, folder.clone(), policy)
+    let hub = Hub::start(db, into_store, folder.clone(), Pool::new(cache), policy)
         .with_context(|| unusable(folder.as_deref().unwrap_or(Path::new("memory"))))?;
 
     let address = listener.as_ref().map(tokio::net::TcpListener::local_addr).transpose()?;
@@ -182,6 +185,7 @@ fn open_any(parent: &Path) -> Result<(Db, PathBuf)> {
 pub async fn serve_simulated(listener: impl Listener, folder: Option<&Path>, policy: Policy) -> Result<()> {
     let db = folder.map_or_else(Db::temporary, Db::open)?;
     db.skip_syncs()?;
-    net::accept(Hub::start(db, |db| Ok(Store::inline(db)), None, policy)?, listener, None).await;
+    net::accept(Hub::start(db, |db| Ok(Store::inline(db)), None, Pool::new(None), policy)?, listener, None)
+        .await;
     Ok(())
 }

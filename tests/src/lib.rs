@@ -1,1 +1,15 @@
+//! What the whole-system tests, the benchmark and the screenshots share: Parlor's real programs, started
+//! on loopback with folders of their own.
+//!
+//! A helper that cannot do its job panics, since its callers are tests and tools.
+#![allow(clippy::unwrap_used)]
 
+pub mod bot;
+pub mod fuzzing;
+mod pipe;
+mod process;
+mod terminal;
+
+pub use pipe::Pipe;
+pub use process::{PATIENCE, Running, Server, User, binary};
+pub use terminal::Terminal;

@@ -109,14 +109,15 @@ impl Dialer {
         })?;
         let password = self.password.clone().or(remembered).filter(|_| greeted.wants_password);
         let outcome = greeted.log_in(&Login { name, secret, password: password.clone() }).await;
-        match &outcome {
-            Ok(_) if password.is_some() => {
-                self.home.edit(|identity: &mut Identity| *identity.password(&scope) = password)?
-            }
-            Err(error) if is_new && error.code() == Some(Code::NameTaken) => {
-                self.home.edit(|identity: &mut Identity| identity.forget(&scope, &self.name))?;
-            }
-            _ => {}
+        // The server looks at the name only once the password is right.
+        let name_taken = outcome.as_ref().is_err_and(|error| error.code() == Some(Code::NameTaken));
+        if outcome.is_ok() || name_taken {
+            self.home.edit(|identity: &mut Identity| {
+                password.into_iter().for_each(|password| *identity.password(&scope) = Some(password));
+                if name_taken && is_new {
+                    identity.forget(&scope, &self.name);
+                }
+            })?;
         }
         outcome
     }

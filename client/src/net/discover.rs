@@ -4,11 +4,13 @@ use std::{collections::BTreeMap, net::SocketAddr, time::Duration};
 
 use mdns_sd::{IfKind, Receiver, ResolvedService, ServiceDaemon, ServiceEvent};
 use parlor_protocol::{Address, SERVICE_TYPE, Text};
+use tokio::time::{Instant, timeout_at};
 
 use crate::home::Settings;
 
-/// How long a one-off search listens. Servers answer within a fraction of a second.
-const SEARCH_TIME: Duration = Duration::from_millis(1500);
+/// How long a one-off search waits for a first answer, and after that for more.
+const FIRST_ANSWER: Duration = Duration::from_millis(3500);
+const MORE_ANSWERS: Duration = Duration::from_millis(700);
 
 pub const NOTHING_FOUND: &str = "No server found. Check that someone has run \"parlor host\" on this network, and that \
     their firewall lets in TCP port 7847 and UDP port 5353. Or type the address on the host's screen, such as 192.168.1.20.";
@@ -98,12 +100,13 @@ impl Drop for Browser {
 }
 
 pub async fn search() -> Vec<Found> {
-    let (Some(mut browser), mut found) = (Browser::start(), Vec::new()) else { return Vec::new() };
-    let listen = async {
-        loop {
-            found = browser.changed().await;
+    let Some(mut browser) = Browser::start() else { return Vec::new() };
+    let (mut found, mut deadline) = (Vec::new(), Instant::now() + FIRST_ANSWER);
+    while let Ok(servers) = timeout_at(deadline, browser.changed()).await {
+        found = servers;
+        if !found.is_empty() {
+            deadline = deadline.min(Instant::now() + MORE_ANSWERS);
         }
-    };
-    let _: Result<(), _> = tokio::time::timeout(SEARCH_TIME, listen).await;
+    }
     found
 }

@@ -10,6 +10,7 @@ pub use connection::{Connection, Greeted};
 pub use dial::{Dialer, Target};
 pub use link::{Incoming, Link};
 use parlor_protocol::{Address, Code, Fingerprint, Refusal};
+pub use tls::secure;
 use tokio::io::{AsyncRead, AsyncWrite};
 
 pub trait Stream: AsyncRead + AsyncWrite + Unpin {}

@@ -76,10 +76,13 @@ impl<'a> Session<'a> {
     }
 
     pub fn unfinished(&self) -> Vec<&MatchState> {
-        self.matches
+        let mut ours: Vec<_> = self
+            .matches
             .values()
             .filter(|state| state.now.result.is_none() && state.is_run_by(self.me()))
-            .collect()
+            .collect();
+        ours.sort_by_key(|state| std::cmp::Reverse(state.now.ply));
+        ours
     }
 
     /// Waits for one thing from the server or the keyboard, and returns it if it is a reply.

@@ -218,7 +218,7 @@ impl<'a> Canvas<'a> {
             ("─".repeat((area.w - 2).max(0) as usize), " ".repeat((area.w - 2).max(0) as usize));
         self.put(area.x, area.y, &format!("╭{across}╮"), style);
         for y in area.y + 1..area.bottom() - 1 {
-            self.put(area.x, y, &format!("│{blank}│"), Style { add_modifier: Modifier::empty(), ..style });
+            self.put(area.x, y, &format!("│{blank}│"), style);
         }
         self.put(area.x, area.bottom() - 1, &format!("╰{across}╯"), style);
         if !title.is_empty() {

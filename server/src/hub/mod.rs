@@ -104,6 +104,7 @@ impl Hub {
         db: Db,
         into_store: impl FnOnce(Db) -> std::io::Result<Store>,
         folder: Option<PathBuf>,
+        pool: Pool,
         policy: Policy,
     ) -> Result<Rc<Self>, StoreError> {
         let (server_id, salt) = db.identity()?;
@@ -118,7 +119,7 @@ impl Hub {
             ids: ids::Ids::new(salt, db.last_match_key()?, db.last_tournament_key()?),
             sanctions: RefCell::new(db.sanctions()?.into_iter().collect()),
             store: into_store(db)?,
-            pool: Pool::new(crate::home()),
+            pool,
             rooms: RefCell::default(),
             crowds: audience::Crowds::default(),
             lobby: lobby::Lobby::default(),

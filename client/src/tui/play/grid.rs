@@ -54,7 +54,12 @@ impl Grid {
         }
         for index in 0..self.side {
             let middle = self.cell(index, index).centre(1, 1);
-            canvas.put(self.area.x, middle.y, &format!("{:>2}", row_label(index)), FAINT);
+            canvas.put(
+                self.area.x,
+                middle.y + i32::from(self.pitch > 1 && self.pitch % 2 == 1),
+                &format!("{:>2}", row_label(index)),
+                FAINT,
+            );
             canvas.put(middle.x, self.area.bottom() - 1, &column_label(index), FAINT);
         }
     }

@@ -89,7 +89,7 @@ pub fn pick(picked: Picked, scene: &Scene, point: Point) -> Picking {
 /// Player 1's men are solid and player 2's are rings, so that they differ without colour. Each shows its point's letter.
 fn draw_man(canvas: &mut Canvas<'_>, (x, y): (i32, i32), seat: Seat, letter: &str, large: bool) {
     let rows: &[&str] = match (seat, large, canvas.look.ascii) {
-        (Seat::One, true, false) => &["▗███▖", "█████", "▝███▘"],
+        (Seat::One, true, false) => &[" ▄▄▄ ", "█████", " ▀▀▀ "],
         (Seat::Two, true, false) => &["╭───╮", "│   │", "╰───╯"],
         (Seat::One, true, true) => &[" ### ", "## ##", " ### "],
         (Seat::Two, true, true) => &[" @@@ ", "@@ @@", " @@@ "],

@@ -37,7 +37,7 @@ pub fn wanted(picked: Picked, scene: &Scene) -> String {
             "you have no move. Choose the card to give up.".into()
         }
         (Some(to), ..) => format!("both cards reach {to}. Which one?"),
-        (_, None, None) => "choose a piece or a card. Take the master, or reach its temple.".into(),
+        (_, None, None) => "choose a piece or a card. Take their master or their temple.".into(),
         (_, None, Some(card)) => format!("choose the piece to move with {card}."),
         (_, Some(from), _) => format!("choose where {from} goes."),
     }
@@ -181,16 +181,22 @@ fn draw_card(
     canvas.hit(area, act.into());
 }
 
+/// With an even number of rows, the lower of the middle two, which leaves a piece room for its head.
+fn middle(cell: Area) -> Area {
+    Area { y: cell.y + cell.h / 2, ..cell.centre(1, 1) }
+}
+
 fn draw_piece(canvas: &mut Canvas<'_>, cell: Area, piece: Piece, style: Style) {
-    let (middle, letter, ascii) = (cell.centre(1, 1), piece.symbol().to_string(), canvas.look.ascii);
-    let rows: &[&str] = match (piece.master, cell.h >= 3 && !ascii) {
+    let (letter, ascii) = (piece.symbol().to_string(), canvas.look.ascii);
+    let middle = middle(cell);
+    let rows: &[&str] = match (piece.master, cell.h >= 2 && !ascii) {
         _ if cell.w < 3 => &[],
         (true, true) => &["▄ █ ▄", "█████", "▀▀▀▀▀"],
         (false, true) => &["  ▄  ", " ▟█▙ ", " ▀▀▀ "],
         (true, false) => &[if ascii { "< >" } else { "███" }],
         (false, false) => &[if ascii { "   " } else { "▐ ▌" }],
     };
-    for (y, row) in (middle.y - rows.len() as i32 / 2..).zip(rows) {
+    for (y, row) in (middle.y - rows.len() as i32 / 2..cell.bottom()).zip(rows) {
         canvas.put(middle.x - row.chars().count() as i32 / 2, y, row, style);
     }
     canvas.put(
@@ -225,7 +231,7 @@ fn draw_square(
         () => touches(cx.advice().and_then(|action| action.try_into().ok())).then_some(("?", "?", GOLD)),
     };
     let temple = Seat::ALL.into_iter().find(|&seat| position.size.temple(seat) == square);
-    let middle = cell.centre(1, 1);
+    let middle = middle(cell);
     match (choice, piece) {
         (Some((.., colour)), _) => {
             canvas.fill(cell, " ", solid(colour));

@@ -92,7 +92,11 @@ fn draw_players(canvas: &mut Canvas<'_>, area: Area, cx: &Context<'_>, app: &App
         canvas.put(row.x, row.y, sign, colour);
         canvas.line(
             Area::new(row.x + 2, row.y, row.w - 2 - width(&clock), 1),
-            &who.to_string(),
+            &if *who == Occupant::Open && state.is_waiting() {
+                who.to_string()
+            } else {
+                state.names()[seat].clone()
+            },
             if on_turn { BOLD } else { PLAIN },
         );
 
@@ -181,7 +185,7 @@ fn draw_graph(canvas: &mut Canvas<'_>, area: Area, cx: &Context<'_>) {
                 [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"][(eighths - row * 8).clamp(0, 8) as usize];
             canvas.put(x, plot.bottom() - 1 - row, block, colour);
         }
-        let (mark, style) = if plies.contains(&cx.ply) {
+        let (mark, style) = if column == (2 * cx.ply + 1) * columns / (2 * positions) {
             ("↑", BOLD)
         } else {
             (if mistake.is_some() { "?" } else { " " }, ALERT)

@@ -125,7 +125,8 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Area, cx: &Context<'_>, visit: &Visit
     let mut x = area.right() - buttons.iter().map(Button::width).sum::<i32>();
     let room = Area { w: x - 1, ..area };
     canvas.fill(room, " ", style);
-    canvas.line(room.right_of(room.x + 1), &text, style);
+    canvas.put(room.x, room.y, if cx.active { "▸" } else { " " }, if cx.active { ACCENT } else { style });
+    canvas.line(room.right_of(room.x + 2), &text, style);
     for button in &buttons {
         x = canvas.button(x, area.y, button, cx.is_focused(button)) + 1;
     }

@@ -29,7 +29,7 @@ pub fn wanted(scene: &Scene) -> &'static str {
         Mode::Fight { .. } => "Fight: 1 attack, 2 escape, 3 drink an elixir.",
         Mode::Shop => "Shop: 1 buy an elixir, 2 buy a shield, 3 leave.",
         Mode::Explore | Mode::Over => {
-            "Step into a cave to fight, or to hear who has its key. Cave 7 has the artifact."
+            "Step into a cave to fight, or to learn of its key. The artifact is in 7."
         }
     }
 }
@@ -81,7 +81,7 @@ fn draw_map(canvas: &mut Canvas<'_>, grid: Grid, cx: &Context<'_>, scene: &Scene
             soldier.or_else(|| position.map.site(cell).map(|site| sign(position, site)))
         {
             canvas.fill(area, " ", style);
-            canvas.centred(area, &text, style);
+            canvas.centred(area.row(area.h / 2), &text, style);
         }
         if let Some(action) = towards(scene, cell).filter(|_| cx.active) {
             canvas.hit(area, act(action).into());

@@ -1,0 +1,273 @@
+//! What is measured. Each scenario is one run, and adds its figures to the report.
+
+use std::{
+    fs::File,
+    io::Write,
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+use clap::ValueEnum;
+use parlor_protocol::{Game as GameKind, MAX_PLIES, Variant};
+use tokio::task::LocalSet;
+
+use crate::{
+    load::{Load, Measured, gather, runtime},
+    report::Report,
+    subject::{Kind, Subject},
+    table::Game,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Scenario {
+    /// CPU per move, with 200 matches flat out
+    Cpu,
+    /// The same with 5,000
+    Many,
+    /// One match with 1,000 spectators
+    Spectators,
+    /// Latency at 10,000 moves a second
+    Latency,
+    /// Memory for 10,000 idle connections
+    Idle,
+    /// Bytes per move in each game, and early against late in a 5,000-ply match
+    Moves,
+    /// 5,000 matches with and without 1,000 people in the lobby
+    Lobby,
+    /// Start-up with a million finished matches
+    Archive,
+    /// Ten minutes of connecting, playing and leaving; run only when named
+    Soak,
+}
+
+#[derive(Clone, Copy)]
+pub struct Scale {
+    pub time: Duration,
+    /// Divides every count.
+    pub shrink: u32,
+}
+
+fn add(report: &mut Report, label: &str, measured: Measured, at_rate: bool) {
+    if at_rate {
+        for (name, micros) in ["p50", "p99", "p99.9"].into_iter().zip(measured.latency_us) {
+            report.add(format!("{label}: {name}"), "µs", micros);
+        }
+    } else {
+        report.add(format!("{label}: moves a second"), "", measured.moves_per_second);
+        report.add(format!("{label}: resident memory"), "MiB", measured.memory_mib);
+    }
+    report.add(format!("{label}: CPU per move"), "µs", measured.cpu_us);
+}
+
+fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    LocalSet::new().block_on(&runtime()?, work)
+}
+
+/// The p99 of appending a page and syncing it, where the durable server keeps its data.
+fn disk_sync_us(count: u32) -> Result<f64> {
+    let folder = tempfile::tempdir()?;
+    let mut file = File::create(folder.path().join("probe"))?;
+    let sync = |_| {
+        let started = Instant::now();
+        file.write_all(&[1; 4096]).and_then(|()| file.sync_all()).map(|()| started.elapsed())
+    };
+    let mut times = (0..count).map(sync).collect::<Result<Vec<_>, _>>()?;
+    times.sort();
+    Ok(times[times.len() * 99 / 100].as_secs_f64() * 1e6)
+}
+
+impl Scenario {
+    pub fn run(self, scale: Scale, report: &mut Report) -> Result<()> {
+        let count = |full: u32| full.div_ceil(scale.shrink);
+        let load = Load {
+            matches: count(200),
+            rate: None,
+            spectators: 0,
+            followers: 0,
+            time: scale.time,
+            bytes: [0; 2],
+        };
+        let floor = |load: Load, like: Measured| {
+            Load { bytes: like.bytes.map(|bytes| bytes.round() as u8), ..load }.measure(Kind::Floor)
+        };
+        match self {
+            Self::Cpu | Self::Many => {
+                let load = Load { matches: count(if self == Self::Cpu { 200 } else { 5000 }), ..load };
+                let (bare, label) =
+                    (load.measure(Kind::Bare)?, |kind| format!("{} matches, {kind}", load.matches));
+                let floor = floor(load, bare)?;
+                add(report, &label("floor"), floor, false);
+                for (kind, measured) in
+                    [("in memory, no TLS", bare), ("TLS and durable", load.measure(Kind::Durable)?)]
+                {
+                    add(report, &label(kind), measured, false);
+                    report.add(label(kind) + ": CPU against the floor", "×", measured.cpu_us / floor.cpu_us);
+                }
+            }
+            Self::Spectators => {
+                let alone = Load { matches: 1, rate: Some(40), ..load };
+                let watched = Load { spectators: count(1000), ..alone };
+                let (quiet, bare) = (alone.measure(Kind::Bare)?, watched.measure(Kind::Bare)?);
+                let (floor, label) = (floor(watched, bare)?, format!("{} spectators", watched.spectators));
+                report.add(format!("{label}, floor: CPU per move"), "µs", floor.cpu_us);
+                add(report, &label, bare, true);
+                report.add(format!("{label}: CPU against the floor"), "×", bare.cpu_us / floor.cpu_us);
+                report.add(
+                    format!("{label}: the opponent's p50 against none"),
+                    "×",
+                    bare.latency_us[0] / quiet.latency_us[0],
+                );
+            }
+            Self::Latency => {
+                let load = Load { rate: Some(count(10_000)), ..load };
+                let memory = load.measure(Kind::Encrypted)?;
+                let (floor, durable, sync) =
+                    (floor(load, memory)?, load.measure(Kind::Durable)?, disk_sync_us(count(2000))?);
+                let label = |kind| format!("{} moves a second, {kind}", count(10_000));
+                for (kind, measured) in
+                    [("floor", floor), ("in memory, TLS", memory), ("durable, TLS", durable)]
+                {
+                    add(report, &label(kind), measured, true);
+                }
+                report.add("disk sync: p99".into(), "µs", sync);
+                report.add(
+                    label("in memory, TLS") + ": p99 against the floor's",
+                    "×",
+                    memory.latency_us[1] / floor.latency_us[1],
+                );
+                let allowed = 2.0 * floor.latency_us[1] + 2.0 * sync;
+                report.add(
+                    label("durable, TLS") + ": p99 against 2 floors and 2 syncs",
+                    "×",
+                    durable.latency_us[1] / allowed,
+                );
+            }
+            Self::Idle => {
+                for (kind, label) in
+                    [(Kind::Floor, "floor"), (Kind::Bare, "no TLS"), (Kind::Encrypted, "TLS")]
+                {
+                    report.add(
+                        format!("idle connection, {label}: memory"),
+                        "KiB",
+                        block_on(idle(kind, count(10_000)))?,
+                    );
+                }
+            }
+            Self::Moves => block_on(moves(report, count(5000)))?,
+            Self::Lobby => {
+                let load = Load { matches: count(5000), rate: Some(count(5000)), ..load };
+                let (empty, full) =
+                    (load.measure(Kind::Bare)?, Load { followers: count(1000), ..load }.measure(Kind::Bare)?);
+                let added = (full.cpu_us - empty.cpu_us) * full.moves_per_second / 1e4;
+                report.add(
+                    format!("lobby of {} with {} matches: added load", count(1000), load.matches),
+                    "% of a core",
+                    added,
+                );
+            }
+            Self::Archive => archive(report, count(1_000_000))?,
+            Self::Soak => block_on(soak(report, Duration::from_secs(count(600).into())))?,
+        }
+        Ok(())
+    }
+}
+
+async fn idle(kind: Kind, count: u32) -> Result<f64> {
+    let subject = Subject::start(kind)?;
+    let (before, readers) = (subject.memory()?, std::cell::RefCell::new(tokio::task::JoinSet::new()));
+    let connect = async |number| {
+        if kind == Kind::Floor {
+            return subject.enter(number / 2).await.map(Some);
+        }
+        // They answer pings, as real ones do.
+        let mut connection = subject.connect(&format!("idler {number}")).await?;
+        readers.borrow_mut().spawn_local(async move { while connection.next().await.is_ok() {} });
+        Ok(None)
+    };
+    let _sockets = gather(count, connect).await?;
+    anyhow::ensure!(readers.borrow_mut().try_join_next().is_none(), "an idle connection was dropped");
+    Ok((subject.memory()? - before) / f64::from(count))
+}
+
+async fn moves(report: &mut Report, count: u32) -> Result<()> {
+    let subject = Subject::start(Kind::Bare)?;
+    let stretch = async |game: &mut Game, moves: u32| {
+        let (cpu, mut bytes) = (subject.cpu()?, 0);
+        for _ in 0..moves {
+            bytes += game.step().await?.bytes[1];
+        }
+        Ok::<_, anyhow::Error>([(subject.cpu()? - cpu).as_secs_f64(), bytes as f64 / f64::from(moves)])
+    };
+    for (number, game) in (0..).zip(GameKind::ALL) {
+        let mut table = Game::open(&subject, number, game.variants()[0], false).await?;
+        report.add(
+            format!("{game}: bytes per move to each receiver"),
+            "B",
+            stretch(&mut table, count).await?[1],
+        );
+    }
+    let (mut long, part) = (Game::open(&subject, 9, Variant::Six, true).await?, MAX_PLIES / 5);
+    let early = stretch(&mut long, part).await?;
+    // A game that ended all the same has begun again, so go on until one is old enough.
+    while long.rev < MAX_PLIES - part - 1 {
+        long.step().await?;
+    }
+    let late = stretch(&mut long, part).await?;
+    report.add("the last 1,000 of 5,000 plies against the first: CPU".into(), "×", late[0] / early[0]);
+    report.add("the last 1,000 of 5,000 plies against the first: bytes".into(), "×", late[1] / early[1]);
+    Ok(())
+}
+
+/// One real game is played, and its rows are copied under new keys and ids.
+fn archive(report: &mut Report, matches: u32) -> Result<()> {
+    let subject = Subject::start(Kind::Durable)?;
+    block_on(async {
+        let mut game = Game::open(&subject, 0, Variant::Six, false).await?;
+        game.step().await?;
+        game.resign().await
+    })?;
+    let mut owner = subject.stop();
+    for stored in [1, matches] {
+        rusqlite::Connection::open(owner.home.path().join("server/parlor.db"))?.execute_batch(&format!(
+            "PRAGMA synchronous = OFF; BEGIN;
+            CREATE TEMP TABLE n AS WITH RECURSIVE n(i) AS (SELECT 2 WHERE 2 <= {stored} UNION ALL SELECT i + 1 FROM n WHERE i < {stored}) SELECT i FROM n;
+            INSERT INTO matches SELECT i, printf('m%07d', i), header, 0 FROM n, (SELECT header FROM matches WHERE key = 1);
+            INSERT INTO logs SELECT i, i, zeroblob(400) FROM n;
+            INSERT INTO history SELECT person, i, private, summary FROM (SELECT * FROM history WHERE match = 1), n;
+            COMMIT"
+        ))?;
+        let started = Instant::now();
+        let subject = Subject::start_in(owner, Kind::Durable)?;
+        block_on(subject.connect("first 0"))?;
+        report.add(
+            format!("{stored} stored: start-up and first login"),
+            "ms",
+            started.elapsed().as_secs_f64() * 1e3,
+        );
+        report.add(format!("{stored} stored: resident memory"), "MiB", subject.memory()? / 1024.0);
+        owner = subject.stop();
+    }
+    Ok(())
+}
+
+/// Pairs of new people connect, play and leave; one in ten leaves its game unfinished.
+async fn soak(report: &mut Report, time: Duration) -> Result<()> {
+    let (subject, started, mut visits) = (Subject::start(Kind::Durable)?, Instant::now(), 0);
+    for tenth in 1..=10 {
+        while started.elapsed() < time * tenth / 10 {
+            let visit = async |number: u32| {
+                let mut game = Game::open(&subject, visits + number, Variant::Six, false).await?;
+                for _ in 0..100 {
+                    game.step().await?;
+                }
+                if number > 0 { game.resign().await } else { Ok(()) }
+            };
+            gather(10, visit).await?;
+            visits += 10;
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+        report.add(format!("soak, after {tenth} tenths: resident memory"), "MiB", subject.memory()? / 1024.0);
+    }
+    report.add("soak: pairs that came and went".into(), "", visits.into());
+    Ok(())
+}

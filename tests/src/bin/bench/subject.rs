@@ -1,0 +1,103 @@
+//! The process under test, and what the kernel says of it.
+
+use std::{fs, process::Command, sync::Mutex, time::Duration};
+
+use anyhow::{Context, Result};
+use parlor::net::Connection;
+use parlor_tests::{Running, Server, User, bot};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpStream,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Floor,
+    /// `--in-memory --no-tls`
+    Bare,
+    /// `--in-memory`
+    Encrypted,
+    /// The defaults: TLS and durable storage.
+    Durable,
+}
+
+pub struct Subject {
+    pub kind: Kind,
+    process: Mutex<Running>,
+    id: u32,
+    address: String,
+    pub owner: User,
+}
+
+impl Subject {
+    pub fn start(kind: Kind) -> Result<Self> {
+        Self::start_in(User::new("owner"), kind)
+    }
+
+    pub fn start_in(owner: User, kind: Kind) -> Result<Self> {
+        let mut command = match kind {
+            Kind::Floor => Command::new(std::env::current_exe()?),
+            _ => owner.command("parlor-server", &["--max-rate", "0"]),
+        };
+        command.args(match kind {
+            Kind::Floor => &["--be-the-floor"][..],
+            Kind::Bare => &["--in-memory", "--no-tls"],
+            Kind::Encrypted => &["--in-memory"],
+            Kind::Durable => &[],
+        });
+        let (process, address) = Server::launch(&mut command);
+        Ok(Self { kind, id: process.id(), process: process.into(), address, owner })
+    }
+
+    /// Stops it as its owner would, and hands back its data.
+    pub fn stop(mut self) -> User {
+        if let Ok(process) = self.process.get_mut() {
+            process.signal("TERM");
+            process.finish();
+        }
+        self.owner
+    }
+
+    /// The time that all its threads have spent on a processor, in the kernel too.
+    pub fn cpu(&self) -> Result<Duration> {
+        let thread = |task: std::io::Result<fs::DirEntry>| -> Result<u64> {
+            let figures = fs::read_to_string(task?.path().join("schedstat"))?;
+            Ok(figures.split(' ').next().unwrap_or_default().parse()?)
+        };
+        let tasks =
+            fs::read_dir(format!("/proc/{}/task", self.id)).context("the benchmark needs Linux's /proc")?;
+        tasks.map(thread).sum::<Result<u64>>().map(Duration::from_nanos)
+    }
+
+    /// Resident memory in KiB.
+    pub fn memory(&self) -> Result<f64> {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.id))?;
+        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).context("no VmRSS")?;
+        Ok(line.trim_end_matches("kB").trim().parse()?)
+    }
+
+    async fn socket(&self) -> Result<TcpStream> {
+        let socket = TcpStream::connect(&self.address).await?;
+        socket.set_nodelay(true)?;
+        // Tens of thousands of closed connections would otherwise use up the ports.
+        socket2::SockRef::from(&socket).set_linger(Some(Duration::ZERO))?;
+        Ok(socket)
+    }
+
+    pub async fn connect(&self, name: &str) -> Result<Connection> {
+        let socket = self.socket().await?;
+        Ok(if self.kind == Kind::Bare {
+            bot::over(socket, name).await?
+        } else {
+            bot::over(parlor::net::secure(socket).await?.0, name).await?
+        })
+    }
+
+    /// Enters a room of the floor.
+    pub async fn enter(&self, room: u32) -> Result<TcpStream> {
+        let mut socket = self.socket().await?;
+        socket.write_u32(room).await?;
+        socket.read_u32().await?;
+        Ok(socket)
+    }
+}

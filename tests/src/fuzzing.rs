@@ -1,0 +1,133 @@
+//! The bodies of the fuzz targets in `fuzz/`. They live here so that the tests keep them compiling.
+
+use std::{
+    io,
+    net::{IpAddr, Ipv4Addr},
+};
+
+use parlor::record::Saved;
+use parlor_games::{AnyGame, Start};
+use parlor_protocol::{
+    Action, Address, Clock, Command, Event, Game, Id, Level, Name, Page, Play, Request, Setup, Variant, Who,
+    club::{Format, Plan, Terms},
+    text,
+    wire::{self, Delivery, Hello},
+};
+use parlor_server::{Listener, Policy, Stream};
+use tokio::{io::DuplexStream, sync::mpsc, task::LocalSet};
+use tokio_util::{bytes::BytesMut, codec::Decoder};
+
+use crate::bot;
+
+pub fn frames(bytes: &[u8]) {
+    let (mut codec, mut stream) = (wire::codec(wire::MAX_REQUEST), BytesMut::from(bytes));
+    let framed = std::iter::from_fn(|| codec.decode(&mut stream).ok()?).map(Vec::from);
+    for frame in framed.chain([bytes.to_vec()]) {
+        let mut shown = Hello::decode(&frame).and_then(|hello| hello.refusal).unwrap_or_default().to_string();
+        if let Ok(request) = wire::decode::<Request>(&frame) {
+            assert_eq!(wire::decode::<Request>(&wire::encode(&request)).unwrap(), request);
+        }
+        if let Ok((_, Some(Event::Update(update)))) = wire::decode_event(&frame) {
+            shown.extend(
+                [update.view.board(), update.view.legal_text(), vec![update.view.position()]].concat(),
+            );
+            shown.extend(update.notes.iter().map(ToString::to_string));
+        }
+        assert!(!shown.contains(text::is_unsafe));
+    }
+}
+
+/// The first line is tried as a position, and the others as actions from it or from the start.
+pub fn notation(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let first = text.lines().next().unwrap_or_default();
+    let _ = (first.parse::<Name>(), first.parse::<Address>(), first.parse::<Clock>(), text.parse::<Saved>());
+    for &variant in Game::ALL.iter().flat_map(|game| game.variants()) {
+        let mut game =
+            AnyGame::parse(variant, first).or_else(|_| AnyGame::new(Start::new(variant, 0))).unwrap();
+        for line in text.lines().take(32) {
+            let listed = |action: &Action| game.actions().contains(action);
+            let Ok(action) = game.read(&Play::Text(line.into())) else { continue };
+            assert_eq!(game.play(action).is_ok(), listed(&action));
+            game = game.play(action).unwrap_or(game);
+        }
+        assert!(variant.game() == Game::Tribe || AnyGame::parse(variant, &game.position()) == Ok(game));
+    }
+}
+
+struct Door(mpsc::Receiver<DuplexStream>);
+
+impl Listener for Door {
+    async fn accept(&mut self) -> io::Result<(Box<dyn Stream>, IpAddr)> {
+        Ok((Box::new(self.0.recv().await.ok_or(io::ErrorKind::NotConnected)?), Ipv4Addr::LOCALHOST.into()))
+    }
+}
+
+/// Points a request at something that exists, which a fuzzer could not guess, and keeps computers from
+/// thinking for long.
+fn aim(request: &mut Request, matches: &[Id], tournament: Id, choice: u8) -> bool {
+    let (target, quick) = (
+        matches[usize::from(choice) % matches.len()],
+        |who: &Who| !matches!(who, Who::Computer(level) if *level > Level::Random),
+    );
+    match request {
+        Request::Match(id, _)
+        | Request::Watch(id)
+        | Request::Leave(id)
+        | Request::Export(id)
+        | Request::Chat(id, _)
+        | Request::History { id, .. } => *id = target,
+        Request::Tournament(id, _) => *id = tournament,
+        _ => {}
+    }
+    match request {
+        Request::Match(_, Command::Seat(_, who)) => quick(who),
+        Request::Match(_, Command::Seats(seats)) => seats.iter().all(quick),
+        Request::Create(setup) => setup.seats.iter().flatten().all(quick),
+        Request::Tournament(_, parlor_protocol::club::TournamentCommand::Add(level)) => {
+            *level == Level::Random
+        }
+        Request::Analyse { .. } | Request::Pong => false,
+        request => wire::encode(request).len() <= wire::MAX_REQUEST,
+    }
+}
+
+/// Three people send a real server the requests in `bytes`, each behind one byte that picks its sender and
+/// its match. Every one must be answered, and the server must go on serving.
+pub fn requests(mut bytes: &[u8]) {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+    LocalSet::new().block_on(&runtime, async {
+        let (door, arrivals) = mpsc::channel(4);
+        tokio::task::spawn_local(parlor_server::serve_simulated(Door(arrivals), None, Policy::standard().unwrap()));
+        let mut people = Vec::new();
+        for name in ["a", "b", "c"] {
+            let (ours, theirs) = tokio::io::duplex(1 << 20);
+            door.send(theirs).await.unwrap();
+            people.push(bot::over(ours, name).await.unwrap());
+        }
+        let mut matches = Vec::new();
+        for variant in [Variant::Six, Variant::Classic, Variant::Merchant] {
+            matches.extend(people[0].ask(&Request::Create(Setup::new(variant).into())).await.unwrap().match_id());
+        }
+        let plan = Plan { title: None, format: Format::Swiss, terms: Terms { variant: Variant::Six, clock: None }, rounds: None, players: None };
+        let Ok(Event::Tournament(opened)) = people[0].ask(&Request::OpenTournament(plan)).await else { panic!("no tournament") };
+
+        while let Some((&choice, rest)) = bytes.split_first() {
+            bytes = rest;
+            let Ok(mut request) = wire::take::<Request>(&mut bytes) else { continue };
+            if aim(&mut request, &matches, opened.info.id, choice / 3) {
+                let person = &mut people[usize::from(choice % 3)];
+                person.send(&request);
+                loop {
+                    let (delivery, event) = person.next().await.unwrap();
+                    matches.extend(event.match_id().filter(|id| !matches.contains(id)));
+                    if delivery == Delivery::Reply {
+                        assert!(!matches!(event, Event::Error(refusal) if refusal.code == parlor_protocol::Code::Storage));
+                        break;
+                    }
+                }
+            }
+        }
+        assert!(people[2].ask(&Request::List { page: Page::default(), follow: false }).await.is_ok());
+    });
+}

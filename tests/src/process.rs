@@ -1,0 +1,233 @@
+use std::{
+    collections::HashMap,
+    io::{BufRead, BufReader, Read, Write},
+    path::{Path, PathBuf},
+    process::{Child, Command, ExitStatus, Output, Stdio},
+    sync::{
+        LazyLock,
+        mpsc::{self, Receiver, RecvTimeoutError},
+    },
+    thread,
+    time::Duration,
+};
+
+use tempfile::TempDir;
+
+use crate::Pipe;
+
+/// How long a test waits for an event before it fails. Nothing waits this long when all is well.
+pub const PATIENCE: Duration = Duration::from_secs(30);
+
+/// One of the three programs, built with the same profile as the caller.
+pub fn binary(name: &str) -> &'static Path {
+    static BUILT: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
+        let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml");
+        let programs = ["parlor", "parlor-server", "parlor-engine"];
+        // The whole workspace is named so that features, and so the compiled dependencies, stay the same.
+        let build = escargot::CargoBuild::new().manifest_path(manifest).current_release().arg("--workspace");
+        let mut built = HashMap::new();
+        for message in
+            programs.iter().fold(build, |build, program| build.arg("--bin").arg(program)).exec().unwrap()
+        {
+            if let escargot::format::Message::CompilerArtifact(artifact) = message.unwrap().decode().unwrap()
+            {
+                built.extend(
+                    artifact.executable.map(|path| (artifact.target.name.to_string(), path.into_owned())),
+                );
+            }
+        }
+        built
+    });
+    &BUILT[name]
+}
+
+/// A process whose output is read line by line. It is killed when dropped.
+pub struct Running {
+    child: Child,
+    lines: Receiver<String>,
+    errors: Option<thread::JoinHandle<String>>,
+}
+
+impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let (output, mut errors) =
+            (BufReader::new(child.stdout.take().unwrap()), child.stderr.take().unwrap());
+        let (sender, lines) = mpsc::channel();
+        thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        let errors = thread::spawn(move || {
+            let mut text = String::new();
+            errors.read_to_string(&mut text).map(|_| text).unwrap()
+        });
+        Self { child, lines, errors: Some(errors) }
+    }
+
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// Writing to a process that has gone shows in what it does not print.
+    pub fn write(&mut self, text: impl AsRef<[u8]>) {
+        let _ = self.child.stdin.as_mut().unwrap().write_all(text.as_ref());
+    }
+
+    /// `None` at the end of the output.
+    pub fn line(&mut self) -> Option<String> {
+        let line = self.lines.recv_timeout(PATIENCE);
+        assert_ne!(line, Err(RecvTimeoutError::Timeout), "the process printed nothing more");
+        line.ok()
+    }
+
+    /// Reads up to the first line that holds `text`, and returns it.
+    pub fn until(&mut self, text: &str) -> String {
+        let mut seen = Vec::new();
+        while let Some(line) = self.line() {
+            if line.contains(text) {
+                return line;
+            }
+            seen.push(line);
+        }
+        panic!("no {text:?} in:\n{}\n{}", seen.join("\n"), self.finish().1)
+    }
+
+    pub fn signal(&self, name: &str) {
+        signal(self.id(), name);
+    }
+
+    /// Closes the input, waits for the end, and returns the status and standard error.
+    pub fn finish(&mut self) -> (ExitStatus, String) {
+        self.child.stdin = None;
+        while self.line().is_some() {}
+        (
+            self.child.wait().unwrap(),
+            self.errors.take().map(|errors| errors.join().unwrap()).unwrap_or_default(),
+        )
+    }
+
+    pub fn kill(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+pub(crate) fn signal(id: u32, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {id}")]).status().unwrap().success());
+}
+
+/// Someone with a `PARLOR_HOME` of their own, who never looks at or announces to the LAN.
+pub struct User {
+    pub name: String,
+    pub home: TempDir,
+}
+
+impl User {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), home: tempfile::tempdir().unwrap() }
+    }
+
+    pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(binary(program));
+        command.args(arguments).env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
+        command.env("PARLOR_HOME", self.home.path()).env("USER", &self.name).current_dir(self.home.path());
+        command.envs([
+            ("PARLOR_NO_DISCOVERY", "1"),
+            ("PARLOR_NO_ANNOUNCE", "1"),
+            ("PARLOR_LISTEN", "127.0.0.1:0"),
+        ]);
+        command
+    }
+
+    pub fn start(&self, arguments: &[&str]) -> Running {
+        Running::start(&mut self.command("parlor", arguments))
+    }
+
+    /// Runs a program to its end on this input.
+    pub fn run(&self, program: &str, arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
+        let mut command = self.command(program, arguments);
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+        thread::spawn(move || stdin.write_all(&input));
+        child.wait_with_output().unwrap()
+    }
+
+    /// What `parlor` prints, when it succeeds.
+    pub fn says(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> String {
+        let output = self.run("parlor", arguments, input);
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// The one line with which a program fails.
+    pub fn is_refused(&self, program: &str, arguments: &[&str]) -> String {
+        let output = self.run(program, arguments, "");
+        let error = String::from_utf8(output.stderr).unwrap();
+        assert_eq!((output.status.code(), error.lines().count()), (Some(1), 1), "{error}");
+        error
+    }
+
+    pub fn pipe(&self, server: &Server) -> Pipe {
+        let mut arguments = vec!["pipe", &server.address];
+        arguments.extend(server.flags.iter().map(String::as_str).filter(|&flag| flag == "--no-tls"));
+        Pipe::over(self.start(&arguments))
+    }
+}
+
+/// A `parlor-server` with its data under its owner's home.
+pub struct Server {
+    pub owner: User,
+    pub address: String,
+    pub process: Running,
+    flags: Vec<String>,
+}
+
+impl Server {
+    pub fn start(flags: &[&str]) -> Self {
+        Self::owned_by(User::new("owner"), flags)
+    }
+
+    pub fn owned_by(owner: User, flags: &[&str]) -> Self {
+        let (process, address) = Self::launch(&mut owner.command("parlor-server", flags));
+        Self { owner, address, process, flags: flags.iter().map(|&flag| flag.into()).collect() }
+    }
+
+    /// Starts any command that runs a server, and waits until it listens.
+    pub fn launch(command: &mut Command) -> (Running, String) {
+        let mut process = Running::start(command);
+        let address = process.until("").strip_prefix("listening on ").unwrap().to_owned();
+        (process, address)
+    }
+
+    pub fn data(&self) -> PathBuf {
+        self.owner.home.path().join("server")
+    }
+
+    /// SIGKILL, and a new start on a new port with the same data.
+    pub fn restart(&mut self) {
+        self.restart_on("127.0.0.1:0");
+    }
+
+    /// The same, on the same port, for clients that reconnect by themselves.
+    pub fn restart_in_place(&mut self) {
+        self.restart_on(&self.address.clone());
+    }
+
+    fn restart_on(&mut self, address: &str) {
+        self.process.kill();
+        let mut command = self.owner.command("parlor-server", &[]);
+        (self.process, self.address) = Self::launch(command.args(&self.flags).env("PARLOR_LISTEN", address));
+    }
+
+    pub fn admin(&self, order: &[&str]) -> String {
+        let output = self.owner.run("parlor-server", &[&["admin"], order].concat(), "");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+}

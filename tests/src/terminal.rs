@@ -1,0 +1,134 @@
+use std::{
+    io::{Read, Write},
+    sync::mpsc::{self, Receiver},
+    time::Duration,
+};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
+
+use crate::{PATIENCE, User, process::signal};
+
+/// `parlor` in a real pseudo-terminal, with an emulator that keeps its screen. It is killed when dropped.
+pub struct Terminal {
+    emulator: vt100::Parser,
+    output: Receiver<Vec<u8>>,
+    keyboard: Box<dyn Write + Send>,
+    child: Box<dyn Child + Send + Sync>,
+    pty: Box<dyn MasterPty + Send>,
+    pub bells: usize,
+}
+
+impl Terminal {
+    pub fn open(user: &User, arguments: &[&str], (cols, rows): (u16, u16)) -> Self {
+        let pair =
+            portable_pty::native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        let like = user.command("parlor", arguments);
+        let mut command = CommandBuilder::new(like.get_program());
+        command.args(arguments);
+        command.cwd(user.home.path());
+        command.env_clear();
+        command.env("TERM", "xterm");
+        like.get_envs().for_each(|(name, value)| command.env(name, value.unwrap_or_default()));
+        let child = pair.slave.spawn_command(command).unwrap();
+        let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());
+        std::thread::spawn(move || {
+            let mut bytes = [0; 8192];
+            while let Ok(count @ 1..) = reader.read(&mut bytes)
+                && sender.send(bytes[..count].to_vec()).is_ok()
+            {}
+        });
+        let keyboard = pair.master.take_writer().unwrap();
+        Self {
+            emulator: vt100::Parser::new(rows, cols, 0),
+            output,
+            keyboard,
+            child,
+            pty: pair.master,
+            bells: 0,
+        }
+    }
+
+    pub fn screen(&self) -> &vt100::Screen {
+        self.emulator.screen()
+    }
+
+    pub fn text(&self) -> String {
+        self.screen().rows(0, u16::MAX).collect::<Vec<_>>().join("\n")
+    }
+
+    fn take_output(&mut self, within: Duration) -> bool {
+        let Ok(bytes) = self.output.recv_timeout(within) else { return false };
+        self.bells += bytes.iter().filter(|&&byte| byte == 7).count();
+        self.emulator.process(&bytes);
+        true
+    }
+
+    pub fn wait_until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) -> &mut Self {
+        while !holds(self) {
+            assert!(self.take_output(PATIENCE), "no {what:?} on this screen:\n{}", self.text());
+        }
+        self
+    }
+
+    pub fn wait_for(&mut self, text: &str) -> &mut Self {
+        self.wait_until(text, |terminal| terminal.text().contains(text))
+    }
+
+    /// Waits until the picture stands still. It is for screenshots; a test waits for what it expects.
+    pub fn settle(&mut self) -> &mut Self {
+        while self.take_output(Duration::from_millis(400)) {}
+        self
+    }
+
+    pub fn press(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    /// The column and row where `text` first stands, once it does.
+    pub fn find(&mut self, text: &str) -> (u16, u16) {
+        let screen = self.wait_for(text).text();
+        let place =
+            |(row, line): (usize, &str)| Some((line[..line.find(text)?].chars().count() as u16, row as u16));
+        screen.lines().enumerate().find_map(place).unwrap()
+    }
+
+    pub fn click_at(&mut self, (column, row): (u16, u16)) -> &mut Self {
+        self.press(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", column + 1, row + 1))
+    }
+
+    pub fn click(&mut self, text: &str) -> &mut Self {
+        let place = self.find(text);
+        self.click_at(place)
+    }
+
+    pub fn resize(&mut self, (cols, rows): (u16, u16)) -> &mut Self {
+        self.pty.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        self
+    }
+
+    pub fn signal(&self, name: &str) {
+        signal(self.child.process_id().unwrap(), name);
+    }
+
+    /// Waits for the program's end, and says whether it succeeded and left the terminal as a shell needs it.
+    pub fn ends_cleanly(&mut self) -> bool {
+        while self.take_output(PATIENCE) {}
+        #[cfg(unix)]
+        let echoes =
+            self.pty.get_termios().is_some_and(|modes| format!("{:?}", modes.local_flags).contains("ICANON"));
+        #[cfg(not(unix))]
+        let echoes = true;
+        let screen = self.emulator.screen();
+        let modes = [screen.alternate_screen(), screen.hide_cursor(), screen.bracketed_paste()];
+        let quiet = screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None;
+        modes == [false; 3] && quiet && echoes && self.child.wait().unwrap().success()
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,77 @@
+//! Parlor as a whole: the real programs, over real sockets. They share one binary so that it links once.
+#![cfg(test)]
+#![cfg(unix)]
+
+mod bad_input;
+mod club;
+mod commands;
+mod discovery;
+mod identity;
+mod limits;
+mod playing;
+mod records;
+mod screen;
+mod simulation;
+mod storage;
+
+use parlor_games::Dice;
+use parlor_tests::{Pipe, Server, User};
+use serde_json::{Value, json};
+
+/// A game of Six Men's Morris that player 1 wins, as each ply's seat and answer.
+const MORRIS_GAME: [(usize, &str); 23] = [
+    (0, "a"),
+    (1, "k"),
+    (0, "b"),
+    (1, "l"),
+    (0, "c"),
+    (0, "k"),
+    (1, "k"),
+    (0, "g"),
+    (1, "p"),
+    (0, "n"),
+    (0, "k"),
+    (1, "k"),
+    (0, "d"),
+    (1, "i"),
+    (0, "b e"),
+    (1, "p o"),
+    (0, "e b"),
+    (0, "k"),
+    (1, "o p"),
+    (0, "b e"),
+    (1, "p o"),
+    (0, "e b"),
+    (0, "l"),
+];
+
+/// People who are connected, and stay so while this lives.
+struct Party<const N: usize> {
+    users: [User; N],
+    pipes: [Pipe; N],
+}
+
+fn party<const N: usize>(server: &Server, names: [&str; N]) -> Party<N> {
+    let users = names.map(User::new);
+    Party { pipes: users.each_ref().map(|user| user.pipe(server)), users }
+}
+
+/// A match with these two in seats 1 and 2.
+fn begin(first: &mut Pipe, second: &mut Pipe, fields: Value) -> Value {
+    let id = first.create(fields);
+    second.on(&id, "join");
+    id
+}
+
+fn random_move(state: &Value, dice: &mut Dice) -> Value {
+    let legal = state["legal"].as_array().unwrap();
+    json!({"cmd": "move", "match": state["match"], "rev": state["rev"], "move": legal[dice.below(legal.len())]})
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+fn column(rows: &Value, field: &str) -> Value {
+    rows.as_array().unwrap().iter().map(|row| row[field].clone()).collect()
+}
