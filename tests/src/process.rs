@@ -1,10 +1,10 @@
 use std::{
-    collections::HashMap,
+    collections::BTreeMap,
     io::{BufRead, BufReader, Read, Write},
     path::{Path, PathBuf},
     process::{Child, Command, ExitStatus, Output, Stdio},
     sync::{
-        LazyLock,
+        Mutex,
         mpsc::{self, Receiver, RecvTimeoutError},
     },
     thread,
@@ -20,25 +20,14 @@ pub const PATIENCE: Duration = Duration::from_secs(30);
 
 /// One of the three programs, built with the same profile as the caller.
 pub fn binary(name: &str) -> &'static Path {
-    static BUILT: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
+    static BUILT: Mutex<BTreeMap<String, &Path>> = Mutex::new(BTreeMap::new());
+    let build = || {
         let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml");
-        let programs = ["parlor", "parlor-server", "parlor-engine"];
         // The whole workspace is named so that features, and so the compiled dependencies, stay the same.
         let build = escargot::CargoBuild::new().manifest_path(manifest).current_release().arg("--workspace");
-        let mut built = HashMap::new();
-        for message in
-            programs.iter().fold(build, |build, program| build.arg("--bin").arg(program)).exec().unwrap()
-        {
-            if let escargot::format::Message::CompilerArtifact(artifact) = message.unwrap().decode().unwrap()
-            {
-                built.extend(
-                    artifact.executable.map(|path| (artifact.target.name.to_string(), path.into_owned())),
-                );
-            }
-        }
-        built
-    });
-    &BUILT[name]
+        &*Box::leak(Box::<Path>::from(build.bin(name).run().unwrap().path()))
+    };
+    BUILT.lock().unwrap().entry(name.into()).or_insert_with(build)
 }
 
 /// A process whose output is read line by line. It is killed when dropped.

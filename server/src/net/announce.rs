@@ -29,7 +29,9 @@ impl Announcement {
         if !ip.is_unspecified() {
             daemon.disable_interface(IfKind::All)?;
             daemon.enable_interface(ip)?;
-        } else if ip.is_ipv4() {
+        } else {
+            // An IPv6 address that is still tentative, as just after the link comes up, holds up the whole
+            // announcement, and a link-local one is no use to type. IPv4 reaches the same server.
             daemon.disable_interface(IfKind::IPv6)?;
         }
         daemon.disable_interface(vec![IfKind::LoopbackV4, IfKind::LoopbackV6])?;

@@ -7,7 +7,7 @@ mod matches;
 mod open;
 mod people;
 
-use std::{cell::RefCell, io, sync::mpsc, thread};
+use std::{cell::RefCell, io, rc::Rc, sync::mpsc, thread};
 
 pub use db::Db;
 pub use matches::{Standing, Stored};
@@ -15,6 +15,8 @@ pub use open::{FILE, back_up};
 use parlor_protocol::{Code, ParseError, Refusal, wire::Malformed};
 pub use people::Sanction;
 use tokio::sync::oneshot;
+
+const LARGEST_BATCH: usize = 128;
 
 /// A match's or a tournament's number in the database, in order of creation.
 pub type Key = u64;
@@ -96,7 +98,13 @@ pub struct Store(Place);
 enum Place {
     /// Nothing waits for a disk, so the caller does the work.
     Here(RefCell<Db>),
-    Thread(mpsc::Sender<Job>, Option<thread::JoinHandle<()>>),
+    Thread(Courier, Option<thread::JoinHandle<()>>),
+}
+
+/// Carries jobs to the store's thread.
+struct Courier {
+    batches: mpsc::Sender<Vec<Job>>,
+    gathered: Rc<RefCell<Vec<Job>>>,
 }
 
 impl Store {
@@ -105,9 +113,9 @@ impl Store {
     }
 
     pub fn threaded(db: Db) -> io::Result<Self> {
-        let (jobs, queue) = mpsc::channel();
+        let (batches, queue) = mpsc::channel();
         let thread = thread::Builder::new().name("store".into()).spawn(move || work(db, &queue))?;
-        Ok(Self(Place::Thread(jobs, Some(thread))))
+        Ok(Self(Place::Thread(Courier { batches, gathered: Rc::default() }, Some(thread))))
     }
 
     /// Returns once the write is on disk.
@@ -117,7 +125,7 @@ impl Store {
                 let mut db = db.borrow_mut();
                 db.commit(&mut [write]).map(|()| db.tidy())
             }
-            Place::Thread(jobs, _) => ask(jobs, |answer| Job::Write(write, answer)).await,
+            Place::Thread(courier, _) => courier.ask(|answer| Job::Write(write, answer)).await,
         }
     }
 
@@ -127,8 +135,8 @@ impl Store {
     ) -> Result<T, StoreError> {
         match &self.0 {
             Place::Here(db) => query(&db.borrow()),
-            Place::Thread(jobs, _) => {
-                ask(jobs, |answer| Job::Read(Box::new(|db| drop(answer.send(query(db)))))).await
+            Place::Thread(courier, _) => {
+                courier.ask(|answer| Job::Read(Box::new(|db| drop(answer.send(query(db)))))).await
             }
         }
     }
@@ -136,28 +144,43 @@ impl Store {
 
 impl Drop for Store {
     fn drop(&mut self) {
-        if let Place::Thread(jobs, thread) = &mut self.0 {
-            let _ = jobs.send(Job::Stop);
+        if let Place::Thread(courier, thread) = &mut self.0 {
+            let _ = courier.batches.send(vec![Job::Stop]);
             let _ = thread.take().map(thread::JoinHandle::join);
         }
     }
 }
 
-async fn ask<T>(
-    jobs: &mpsc::Sender<Job>,
-    job: impl FnOnce(oneshot::Sender<Result<T, StoreError>>) -> Job,
-) -> Result<T, StoreError> {
-    let (answer, answered) = oneshot::channel();
-    // A job that cannot be sent is dropped, and that is reported below.
-    let _ = jobs.send(job(answer));
-    answered.await.unwrap_or_else(|_| Err(StoreError::Failed("the store has stopped".into())))
+impl Courier {
+    async fn ask<T>(
+        &self,
+        job: impl FnOnce(oneshot::Sender<Result<T, StoreError>>) -> Job,
+    ) -> Result<T, StoreError> {
+        let (answer, answered) = oneshot::channel();
+        self.gathered.borrow_mut().push(job(answer));
+        if self.gathered.borrow().len() == 1 {
+            tokio::task::spawn_local(deliver(self.gathered.clone(), self.batches.clone()));
+        }
+        answered.await.unwrap_or_else(|_| Err(StoreError::Failed("the store has stopped".into())))
+    }
+}
+
+/// Lets the requests that have already arrived add their jobs first. Nothing waits for one that is still to
+/// come, but a busy server syncs the disk far less often.
+async fn deliver(gathered: Rc<RefCell<Vec<Job>>>, batches: mpsc::Sender<Vec<Job>>) {
+    let mut count = 0;
+    while count < LARGEST_BATCH && std::mem::replace(&mut count, gathered.borrow().len()) < count {
+        tokio::task::yield_now().await;
+    }
+    // Jobs that cannot be sent are dropped, which their askers see.
+    let _ = batches.send(gathered.take());
 }
 
 /// Commits in groups with no fixed delay: a group is whatever arrived during the commit before it.
-fn work(mut db: Db, queue: &mpsc::Receiver<Job>) {
+fn work(mut db: Db, queue: &mpsc::Receiver<Vec<Job>>) {
     let (mut writes, mut answers) = (Vec::new(), Vec::new());
     while let Ok(first) = queue.recv() {
-        for job in [first].into_iter().chain(queue.try_iter()).collect::<Vec<_>>() {
+        for job in [first].into_iter().chain(queue.try_iter()).flatten().collect::<Vec<_>>() {
             match job {
                 Job::Read(read) => read(&db),
                 Job::Write(write, answer) => {

@@ -16,6 +16,8 @@ use tokio::{
     time::{Instant, sleep},
 };
 
+use tokio_util::sync::CancellationToken;
+
 use crate::{
     subject::{Kind, Subject},
     table::Table,
@@ -51,7 +53,7 @@ struct Tally {
 
 /// Opens a few at a time, as a crowd would arrive.
 pub async fn gather<T>(count: u32, open: impl AsyncFn(u32) -> Result<T>) -> Result<Vec<T>> {
-    stream::iter(0..count).map(|number| open(number)).buffered(32).try_collect().await
+    stream::iter(0..count).map(|number| open(number)).buffered(64).try_collect().await
 }
 
 /// Hands each move's due time to its table. tokio's timers tick in milliseconds, so the pace is kept by
@@ -111,10 +113,14 @@ impl Load {
             });
             let measured =
                 LocalSet::new().block_on(&runtime()?, async move {
-                    let tables = gather(self.matches, async |number| {
-                        Table::open(subject, number, self.spectators > 0, self.bytes).await
-                    })
-                    .await?;
+                    let start = CancellationToken::new();
+                    let open = async |number| {
+                        let table = Table::open(subject, number, self.spectators > 0, self.bytes).await?;
+                        Ok(tokio::task::spawn_local(table.wait(start.clone())))
+                    };
+                    let waiting = gather(self.matches, open).await?;
+                    start.cancel();
+                    let tables = try_join_all(waiting).await?;
                     tell.send(tables.iter().find_map(|table| {
                         if let Table::Parlor(game) = table { Some(game.id) } else { None }
                     }))?;

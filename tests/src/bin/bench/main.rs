@@ -51,14 +51,14 @@ fn main() -> Result<()> {
     } else {
         Scale { time: Duration::from_secs(cli.seconds), shrink: 1 }
     };
-    let mut report = Report::default();
+    let (mut report, mut outcome) = (Report::default(), Ok(()));
     for scenario in cli.scenarios {
         let runs = if cli.smoke || scenario == Scenario::Soak { 1 } else { cli.runs };
         for run in 1..=runs {
             eprintln!("{scenario:?}: run {run} of {runs}");
-            scenario.run(scale, &mut report)?;
+            outcome = outcome.and_then(|()| scenario.run(scale, &mut report));
         }
     }
     println!("{}", if cli.json { report.json().to_string() } else { report.table() });
-    Ok(())
+    outcome
 }

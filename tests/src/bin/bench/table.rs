@@ -2,6 +2,7 @@
 //! against their own copy of the rules.
 
 use anyhow::{Context, Result, bail, ensure};
+use futures_util::future::join_all;
 use parlor::net::Connection;
 use parlor_games::{AnyGame, Dice, Start, Stream};
 use parlor_protocol::{
@@ -14,6 +15,7 @@ use tokio::{
     net::TcpStream,
     time::Instant,
 };
+use tokio_util::sync::CancellationToken;
 
 use crate::subject::{Kind, Subject};
 
@@ -126,6 +128,15 @@ impl Table {
             }
             _ => Self::Parlor(Game::open(subject, number, Variant::Six, endless).await?.into()),
         })
+    }
+
+    /// Answers pings until `start`, since opening thousands of tables takes longer than a server waits.
+    pub async fn wait(mut self, start: CancellationToken) -> Self {
+        if let Self::Parlor(game) = &mut self {
+            let idle = game.players.each_mut().map(async |player| while player.next().await.is_ok() {});
+            start.run_until_cancelled(join_all(idle)).await;
+        }
+        self
     }
 
     pub async fn step(&mut self) -> Result<Moved> {
