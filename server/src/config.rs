@@ -97,7 +97,10 @@ impl Flags {
             .title
             .unwrap_or_else(|| format!("{}'s parlor", crate::login_name().unwrap_or("someone".into())));
         let network = Network { listen: self.listen, tls, announce: (!self.no_announce).then_some(title) };
-        Ok(Config { storage, network: Some(network), cache: crate::home(), policy: self.policy })
+        // An empty variable is the usual way to unset one.
+        let policy =
+            Policy { password: self.policy.password.filter(|password| !password.is_empty()), ..self.policy };
+        Ok(Config { storage, network: Some(network), cache: crate::home(), policy })
     }
 }
 

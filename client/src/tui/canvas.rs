@@ -245,10 +245,10 @@ impl<'a> Canvas<'a> {
     pub fn button(&mut self, x: i32, y: i32, button: &Button, focused: bool) -> i32 {
         let style = match button.state {
             State::Ready => PLAIN,
-            State::Current => solid(GREEN),
+            State::Current | State::Fixed => solid(GREEN),
             State::Unavailable => FAINT.add_modifier(Modifier::DIM),
         };
-        let lit = button.state != State::Unavailable && self.hover == Some(&button.act);
+        let lit = button.is_usable() && self.hover == Some(&button.act);
         let style = if focused {
             solid(ACCENT)
         } else if lit {
@@ -262,7 +262,7 @@ impl<'a> Canvas<'a> {
             _ => ("[", "]"),
         };
         let end = self.put(x, y, &format!("{left}{}{right}", button.label), style);
-        if button.state != State::Unavailable {
+        if button.is_usable() {
             self.hit(Area::new(x, y, end - x, 1), button.act.clone());
         }
         end
@@ -274,6 +274,8 @@ pub enum State {
     Ready,
     Current,
     Unavailable,
+    /// Current, and not ours to change.
+    Fixed,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -289,7 +291,12 @@ impl Button {
     }
 
     pub fn current(self, is: bool) -> Self {
-        Self { state: if is { State::Current } else { self.state }, ..self }
+        let current = if self.is_usable() { State::Current } else { State::Fixed };
+        Self { state: if is { current } else { self.state }, ..self }
+    }
+
+    pub fn is_usable(&self) -> bool {
+        matches!(self.state, State::Ready | State::Current)
     }
 
     pub fn available(self, is: bool) -> Self {

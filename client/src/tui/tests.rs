@@ -214,7 +214,7 @@ fn tournament() -> Rig {
 
 fn offer() -> Rig {
     let (mut rig, id) = Rig::shared(Variant::Classic);
-    rig.click("c5 c4");
+    rig.click("c5 crab c4");
     rig.other(0, Request::Chat(id, "こんにちは, a long line with e\u{301} that must wrap".into()));
     rig.other(0, Request::Match(id, Command::Propose(OfferKind::Draw)));
     rig

@@ -11,9 +11,10 @@ use crate::{
     store::{Db, Key, Standing, StoreError, Stored, Write},
 };
 
-/// An unfinished match leaves memory after this long with nobody in it, and a finished one after this long
-/// without a change, whoever is still there.
-const IDLE: Duration = Duration::from_secs(600);
+/// An unfinished match leaves memory after this long with nobody in it.
+const DESERTED: Duration = Duration::from_secs(60);
+/// A finished match leaves memory after this long without a change, whoever is still there.
+const LONG_OVER: Duration = Duration::from_secs(600);
 
 /// A match that is decided but not yet stored.
 pub struct Draft {
@@ -162,8 +163,9 @@ impl Hub {
     pub(super) fn evict(&self) {
         let now = Instant::now();
         self.rooms.borrow_mut().retain(|id, room| {
-            let (idle, finished) = (now - room.touched.get() >= IDLE, room.is_finished());
-            let unwanted = if room.is_empty() { idle || finished } else { idle && finished };
+            let (idle, finished) = (now - room.touched.get(), room.is_finished());
+            let unwanted =
+                if room.is_empty() { finished || idle >= DESERTED } else { finished && idle >= LONG_OVER };
             if !unwanted || Rc::strong_count(room) > 1 {
                 return true;
             }

@@ -48,9 +48,7 @@ impl Row {
     fn acts(&self) -> Vec<&Act> {
         match self {
             Self::Link(_, act) => vec![act],
-            Self::Buttons(_, buttons) => {
-                buttons.iter().filter(|b| b.state != State::Unavailable).map(|b| &b.act).collect()
-            }
+            Self::Buttons(_, buttons) => buttons.iter().filter(|b| b.is_usable()).map(|b| &b.act).collect(),
             _ => Vec::new(),
         }
     }

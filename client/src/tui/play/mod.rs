@@ -17,7 +17,7 @@ use parlor_protocol::{
 use super::{
     act::{Act, PlayAct},
     app::{App, Place, Screen},
-    canvas::{Area, Button, Canvas, State},
+    canvas::{Area, Button, Canvas},
     dialog::Field,
     draw::KeyHint,
     sheet::Sheet,
@@ -182,7 +182,7 @@ impl App {
         let mut buttons: Vec<Act> = status::buttons(&cx, &self.visit)
             .into_iter()
             .chain(panel::buttons(&cx, &self.visit).concat())
-            .filter(|button| button.state != State::Unavailable)
+            .filter(Button::is_usable)
             .map(|button| button.act)
             .collect();
         let focus = cx.play.focus.clone().filter(|focus| buttons.contains(focus));

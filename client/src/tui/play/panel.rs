@@ -47,7 +47,7 @@ pub fn buttons(cx: &Context<'_>, visit: &Visit) -> Vec<Vec<Button>> {
         } else {
             mode.seats(state.now.view.seat(), level.unwrap_or(Level::Random))
         };
-        let act = if may_reseat { cx.command(Command::Seats(seats)) } else { Act::Help };
+        let act = cx.command(Command::Seats(seats));
         Button::new(format!("{mode:?}"), act).available(may_reseat).current(mode == Mode::of(state))
     };
     let propose =

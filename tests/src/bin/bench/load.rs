@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result};
 use futures_util::{StreamExt, TryStreamExt, future::try_join_all, stream};
 use hdrhistogram::Histogram;
-use parlor_protocol::{Page, Request};
+use parlor_protocol::{Level, Page, Request, Setup, Variant, Who};
 use tokio::{
     sync::{mpsc, oneshot},
     task::{JoinSet, LocalSet},
@@ -31,6 +31,8 @@ pub struct Load {
     /// They all watch the first match.
     pub spectators: u32,
     pub followers: u32,
+    /// Games of `best` against itself that run meanwhile.
+    pub thinkers: u32,
     pub time: Duration,
     /// The frame sizes for the floor.
     pub bytes: [u8; 2],
@@ -90,6 +92,15 @@ async fn bystanders(
     for number in 0..load.followers {
         let mut connection = subject.connect(&format!("idler {number}")).await?;
         connection.ask(&Request::List { page: Page::default(), follow: true }).await?;
+        readers.spawn_local(async move { while connection.next().await.is_ok() {} });
+    }
+    if load.thinkers > 0 {
+        let mut connection = subject.connect("promoter").await?;
+        let setup =
+            Setup { pace_ms: Some(0), ..Setup::new(Variant::Deck).seated([Who::Computer(Level::Best); 2]) };
+        for _ in 0..load.thinkers {
+            connection.ask(&Request::Create(setup.clone().into())).await?;
+        }
         readers.spawn_local(async move { while connection.next().await.is_ok() {} });
     }
     let _ = (ready.send(()), done.await);

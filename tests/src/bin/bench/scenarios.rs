@@ -34,6 +34,8 @@ pub enum Scenario {
     Moves,
     /// 5,000 matches with and without 1,000 people in the lobby
     Lobby,
+    /// One match's latency with and without 50 games of `best` against itself
+    Thinkers,
     /// Start-up with a million finished matches
     Archive,
     /// Ten minutes of connecting, playing and leaving; run only when named
@@ -84,6 +86,7 @@ impl Scenario {
             rate: None,
             spectators: 0,
             followers: 0,
+            thinkers: 0,
             time: scale.time,
             bytes: [0; 2],
         };
@@ -164,6 +167,13 @@ impl Scenario {
                     "% of a core",
                     added,
                 );
+            }
+            Self::Thinkers => {
+                let alone = Load { matches: 1, rate: Some(500), ..load };
+                for (label, thinkers) in [("one match alone", 0), ("one match beside 50 of best", count(50))]
+                {
+                    add(report, label, Load { thinkers, ..alone }.measure(Kind::Durable)?, true);
+                }
             }
             Self::Archive => archive(report, count(1_000_000))?,
             Self::Soak => block_on(soak(report, Duration::from_secs(count(600).into())))?,
