@@ -42,9 +42,15 @@ impl Found {
         })
     }
 
+    /// Whether to use TLS. Anyone can send an announcement, so only the user's own choice turns it off: the flag
+    /// now, or the flag when the server was last used.
+    pub fn encrypt(&self, by_flag: bool) -> bool {
+        by_flag && (self.title.is_some() || self.tls)
+    }
+
     pub fn describe(&self) -> String {
         let title = self.title.as_ref().map_or("used before", Text::as_str);
-        format!("{}  {title}{}", self.address.short(), if self.tls { "" } else { " (not encrypted)" })
+        format!("{}  {title}{}", self.address.short(), if self.tls { "" } else { " (--no-tls)" })
     }
 }
 

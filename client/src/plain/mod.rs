@@ -106,11 +106,13 @@ impl Plain {
         server: Option<Target>,
     ) -> Result<()> {
         for seat in Seat::ALL {
-            if seats[seat].is_none() && setup.variant.game() == Game::Morris && server.is_none() {
+            if seats[seat].is_none() && setup.variant.game() == Game::Morris {
+                // On a server, the second human is someone else, unless the answer is `me`.
+                let elsewhere = server.is_some() && seat == Seat::Two && seats[Seat::One] != Some(Who::Open);
                 let read = |line: &str| match (text::normalise(line).as_str(), line.parse()) {
-                    ("1", _) => Ok(Who::Me),
+                    ("1" | "human", _) => Ok(if elsewhere { Who::Open } else { Who::Me }),
                     ("2", _) => Ok(Who::Computer(Level::Random)),
-                    (_, Ok(who)) if who != Who::Open => Ok(who),
+                    (_, Ok(who)) if who != Who::Open || server.is_some() => Ok(who),
                     _ => Err("Please answer 1 or 2, or name a level: easy, medium, hard, best.".to_owned()),
                 };
                 let Some(who) =
@@ -141,7 +143,9 @@ impl Plain {
         let tls = self.launch.tls;
         let read = |line: &str| match line.parse::<usize>().map(|number| servers.get(number.wrapping_sub(1)))
         {
-            Ok(Some(server)) => Ok(Target::Remote { address: server.address.clone(), tls: server.tls }),
+            Ok(Some(server)) => {
+                Ok(Target::Remote { address: server.address.clone(), tls: server.encrypt(tls) })
+            }
             Ok(None) => Err("There is no server with that number.".to_owned()),
             Err(_) => line
                 .parse()

@@ -61,6 +61,8 @@ pub enum Effect {
     Rename(Name),
     Password(String),
     Trust(Address, Fingerprint),
+    /// A dialog was closed, so a connection that it was about is not to be tried again.
+    Dismissed,
     SetBell(bool),
     Save(Box<Record>),
     Ring,

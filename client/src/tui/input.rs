@@ -83,7 +83,7 @@ impl App {
     pub fn act(&mut self, act: Act) {
         let dialog = self.dialog.take();
         match act {
-            Act::Back if dialog.is_some() => {}
+            Act::Back if dialog.is_some() => self.effects.push(Effect::Dismissed),
             Act::Back => self.back(),
             Act::Submit => self.dialog = dialog.and_then(|dialog| self.submit(dialog)),
             Act::Open(page) => self.open(page),

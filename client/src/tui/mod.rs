@@ -259,6 +259,11 @@ impl Shell {
                 home.edit(|identity: &mut Identity| identity.trust(&address, fingerprint))?;
                 self.retry();
             }
+            Effect::Dismissed if self.attempt.is_some() => {}
+            Effect::Dismissed => {
+                (self.wanted, self.app.on_arrival) =
+                    (self.link.as_ref().map(|(_, target)| target.clone()), None)
+            }
             Effect::SetBell(on) => home.edit(|settings: &mut Settings| settings.bell = on)?,
             Effect::Save(game) => self.app.tell(format!("Saved as {}", save(&game)?)),
             Effect::Ring => stdout().write_all(b"\x07")?,

@@ -36,7 +36,7 @@ fn plain_morris_has_the_prompts_and_refusals_of_the_rules() {
 fn piped_answers_wait_for_their_turn_across_a_network() {
     let (server, [ada, bob, cy]) = (Server::start(&[]), ["ada", "bob", "cy"].map(User::new));
     let mut first = ada.start(&["play", "morris", "--server", &server.address]);
-    first.write(answers(&[0]));
+    first.write(format!("1\n1\n{}", answers(&[0])));
     let invitation = first.until("parlor join");
     let id = invitation.rsplit(' ').next().unwrap();
     let mut watcher = cy.start(&["watch", &server.address, id]);

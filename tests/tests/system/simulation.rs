@@ -168,7 +168,12 @@ fn stormy_evening(seed: u64) -> u32 {
 #[test]
 fn everyone_agrees_after_partitions_delays_and_restarts() {
     let seeds = std::env::var("PARLOR_SIM_SEEDS").map_or(200, |count| count.parse().unwrap());
-    let drops: u32 = (0..seeds).map(stormy_evening).sum();
+    let cores = parlor_engine::cores();
+    let share = |first: usize| (0..seeds).skip(first).step_by(cores).map(stormy_evening).sum::<u32>();
+    let drops: u32 = std::thread::scope(|scope| {
+        let shares: Vec<_> = (0..cores).map(|first| scope.spawn(move || share(first))).collect();
+        shares.into_iter().map(|share| share.join().unwrap()).sum()
+    });
     assert!(u64::from(drops) > seeds, "the faults must bite");
 }
 

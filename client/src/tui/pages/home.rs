@@ -33,9 +33,9 @@ fn own_matches(app: &App) -> impl Iterator<Item = Row> {
 }
 
 fn known_servers(app: &App) -> impl Iterator<Item = Row> {
-    app.servers
-        .iter()
-        .map(|server| link(server.describe(), Act::Do(Effect::Connect(server.address.clone(), server.tls))))
+    app.servers.iter().map(|server| {
+        link(server.describe(), Act::Do(Effect::Connect(server.address.clone(), server.encrypt(app.tls))))
+    })
 }
 
 pub fn home(app: &App) -> Layout {
