@@ -50,6 +50,18 @@ impl Shared {
     }
 }
 
+/// Puts this thread, and the solver's threads that it starts, in Linux's idle class. A merely low priority
+/// would let it finish its time slice while a move waits.
+#[cfg(target_os = "linux")]
+fn give_way() {
+    use thread_priority::{NormalThreadSchedulePolicy::Idle, ThreadPriority, ThreadSchedulePolicy};
+
+    let (thread, policy) = (thread_priority::thread_native_id(), ThreadSchedulePolicy::Normal(Idle));
+    if let Err(error) = thread_priority::set_thread_priority_and_policy(thread, ThreadPriority::Min, policy) {
+        tracing::debug!("cannot lower the computer players' priority: {error:?}");
+    }
+}
+
 struct CancelOnDrop(Arc<AtomicBool>);
 
 impl Drop for CancelOnDrop {
@@ -85,9 +97,8 @@ impl Pool {
     fn spawn(&self, work: impl FnOnce(&Shared) + Send + 'static) {
         let shared = self.shared.clone();
         let spawned = thread::Builder::new().name("engine".into()).spawn(move || {
-            // Linux alone gives each thread a priority of its own. The solver's threads inherit it.
             #[cfg(target_os = "linux")]
-            let _ = rustix::process::setpriority_process(None, 19);
+            give_way();
             work(&shared);
         });
         if let Err(error) = spawned {
