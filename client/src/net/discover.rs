@@ -9,7 +9,7 @@ use tokio::time::{Instant, timeout_at};
 use crate::home::Settings;
 
 /// How long a one-off search waits for a first answer, and after that for more.
-const FIRST_ANSWER: Duration = Duration::from_millis(3500);
+const FIRST_ANSWER: Duration = Duration::from_millis(1500);
 const MORE_ANSWERS: Duration = Duration::from_millis(700);
 
 pub const NOTHING_FOUND: &str = "No server found. Check that someone has run \"parlor host\" on this network, and that \
@@ -105,7 +105,18 @@ impl Drop for Browser {
     }
 }
 
+/// Asks up to three times, since multicast is lossy and a server may be just starting.
 pub async fn search() -> Vec<Found> {
+    for _ in 0..3 {
+        let found = listen().await;
+        if !found.is_empty() {
+            return found;
+        }
+    }
+    Vec::new()
+}
+
+async fn listen() -> Vec<Found> {
     let Some(mut browser) = Browser::start() else { return Vec::new() };
     let (mut found, mut deadline) = (Vec::new(), Instant::now() + FIRST_ANSWER);
     while let Ok(servers) = timeout_at(deadline, browser.changed()).await {

@@ -14,17 +14,26 @@ use super::{Key, StoreError, Write};
 /// The journal is folded once it holds this many bytes: some tens of thousands of moves.
 const FOLD_AT: usize = 128 * 1024;
 
+/// A locked file. Closing it would not be enough to let go: a child process that is just starting shares it.
+pub(super) struct Lock(pub File);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
+}
+
 pub struct Db {
     sql: Connection,
     /// What the journal holds, by match.
     unfolded: FxHashMap<Key, Vec<u8>>,
     unfolded_bytes: usize,
     /// The lock on the folder. A database without one is temporary, and needs no journal on disk.
-    lock: Option<File>,
+    lock: Option<Lock>,
 }
 
 impl Db {
-    pub(super) fn over(sql: Connection, lock: Option<File>) -> Result<Self, StoreError> {
+    pub(super) fn over(sql: Connection, lock: Option<Lock>) -> Result<Self, StoreError> {
         sql.set_prepared_statement_cache_capacity(64);
         let mut db = Self { sql, unfolded: FxHashMap::default(), unfolded_bytes: 0, lock };
         for row in db.column::<Vec<u8>>("SELECT entries FROM journal ORDER BY commit_number", [])? {
@@ -38,7 +47,7 @@ impl Db {
     }
 
     /// Closes the database, and hands over the lock on its folder.
-    pub(super) fn close(self) -> Option<File> {
+    pub(super) fn close(self) -> Option<Lock> {
         self.lock
     }
 

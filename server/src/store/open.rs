@@ -7,7 +7,7 @@ use std::{
 
 use rusqlite::{Connection, config::DbConfig};
 
-use super::{Db, StoreError};
+use super::{Db, StoreError, db::Lock};
 use crate::private;
 
 pub const FILE: &str = "parlor.db";
@@ -34,7 +34,7 @@ impl Db {
             TryLockError::WouldBlock => StoreError::InUse,
             TryLockError::Error(error) => error.into(),
         })?;
-        let path = folder.join(FILE);
+        let (lock, path) = (Lock(lock), folder.join(FILE));
         if !path.exists() {
             private::create_file(&path)?;
         }
