@@ -63,7 +63,11 @@ impl Running {
 
     /// `None` at the end of the output.
     pub fn line(&mut self) -> Option<String> {
-        let line = self.lines.recv_timeout(PATIENCE);
+        self.line_within(PATIENCE)
+    }
+
+    pub fn line_within(&mut self, patience: Duration) -> Option<String> {
+        let line = self.lines.recv_timeout(patience);
         assert_ne!(line, Err(RecvTimeoutError::Timeout), "the process printed nothing more");
         line.ok()
     }

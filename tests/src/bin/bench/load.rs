@@ -1,21 +1,18 @@
 //! Drives many tables at once, flat out or at a fixed rate, and measures the subject meanwhile.
 
-use std::{
-    cell::{Cell, RefCell},
-    rc::Rc,
-    time::Duration,
-};
+use std::{cell::RefCell, rc::Rc, time::Duration};
 
 use anyhow::{Context, Result};
 use futures_util::{StreamExt, TryStreamExt, future::try_join_all, stream};
 use hdrhistogram::Histogram;
-use parlor_protocol::{Level, Page, Request, Setup, Variant, Who};
+use parlor_protocol::{Id, Level, Page, Request, Setup, Variant, Who};
+use serde::{Deserialize, Serialize};
 use tokio::{
+    io::{AsyncBufReadExt, BufReader, stdin},
     sync::{mpsc, oneshot},
-    task::{JoinSet, LocalSet},
-    time::{Instant, sleep},
+    task::{JoinSet, LocalSet, spawn_local},
+    time::{Instant, sleep, sleep_until},
 };
-
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -23,8 +20,12 @@ use crate::{
     table::Table,
 };
 
-#[derive(Debug, Clone, Copy)]
+/// How long a load runs at a stretch.
+pub const TURN: Duration = Duration::from_millis(250);
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Load {
+    pub kind: Kind,
     pub matches: u32,
     /// Moves a second in all. Without it, each table moves as soon as it can.
     pub rate: Option<u32>,
@@ -33,12 +34,11 @@ pub struct Load {
     pub followers: u32,
     /// Games of `best` against itself that run meanwhile.
     pub thinkers: u32,
-    pub time: Duration,
     /// The frame sizes for the floor.
     pub bytes: [u8; 2],
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Measured {
     pub moves_per_second: f64,
     pub cpu_us: f64,
@@ -51,6 +51,27 @@ pub struct Measured {
 struct Tally {
     latency: Histogram<u64>,
     bytes: [usize; 2],
+    played: Duration,
+    /// The subject's CPU time at the start. What it does between turns counts too.
+    cpu: Duration,
+}
+
+impl Tally {
+    fn new(subject: &Subject) -> Result<Self> {
+        let latency = Histogram::new_with_max(Duration::from_secs(60).as_nanos() as u64, 3)?;
+        Ok(Self { latency, bytes: [0; 2], played: Duration::ZERO, cpu: subject.cpu()? })
+    }
+
+    fn measured(&self, subject: &Subject) -> Result<Measured> {
+        let moves = self.latency.len() as f64;
+        Ok(Measured {
+            moves_per_second: moves / self.played.as_secs_f64(),
+            cpu_us: (subject.cpu()? - self.cpu).as_secs_f64() * 1e6 / moves,
+            bytes: self.bytes.map(|bytes| bytes as f64 / moves),
+            memory_mib: subject.memory()? / 1024.0,
+            latency_us: [0.5, 0.99, 0.999].map(|share| self.latency.value_at_quantile(share) as f64 / 1e3),
+        })
+    }
 }
 
 /// Opens a few at a time, as a crowd would arrive.
@@ -58,11 +79,12 @@ pub async fn gather<T>(count: u32, open: impl AsyncFn(u32) -> Result<T>) -> Resu
     stream::iter(0..count).map(|number| open(number)).buffered(64).try_collect().await
 }
 
-/// Hands each move's due time to its table. tokio's timers tick in milliseconds, so the pace is kept by
-/// yielding; the load generator has a core to itself.
-async fn keep_pace(rate: u32, tables: Vec<mpsc::UnboundedSender<Instant>>) {
-    let start = Instant::now();
-    for (count, table) in (0..).zip(tables.iter().cycle()) {
+/// Hands each of a turn's moves to its table when it is due, and says how many there were. tokio's timers
+/// tick in milliseconds, so the pace is kept by yielding; the load generator has a core to itself.
+async fn keep_pace(rate: u32, tables: Vec<mpsc::UnboundedSender<Instant>>) -> usize {
+    tokio::task::yield_now().await;
+    let (start, moves) = (Instant::now(), (TURN * rate).as_secs().max(1));
+    for (count, table) in (0..moves).zip(tables.iter().cycle()) {
         let due = start + Duration::from_secs(count) / rate;
         while let Some(left) = due.checked_duration_since(Instant::now()) {
             match left.checked_sub(Duration::from_millis(3)) {
@@ -70,10 +92,11 @@ async fn keep_pace(rate: u32, tables: Vec<mpsc::UnboundedSender<Instant>>) {
                 None => tokio::task::yield_now().await,
             }
         }
-        if table.send(due).is_err() {
-            return;
-        }
+        // A table that has stopped reports why by itself.
+        let _ = table.send(due);
     }
+    sleep_until(start + TURN).await;
+    moves as usize
 }
 
 /// Spectators and people in the lobby, on a thread of their own, so that their reading is not counted as
@@ -81,7 +104,7 @@ async fn keep_pace(rate: u32, tables: Vec<mpsc::UnboundedSender<Instant>>) {
 async fn bystanders(
     subject: &Subject,
     load: Load,
-    watched: Option<parlor_protocol::Id>,
+    watched: Option<Id>,
     ready: oneshot::Sender<()>,
     done: oneshot::Receiver<()>,
 ) -> Result<()> {
@@ -107,58 +130,73 @@ async fn bystanders(
     Ok(())
 }
 
-pub fn runtime() -> Result<tokio::runtime::Runtime> {
-    Ok(tokio::runtime::Builder::new_current_thread().enable_all().build()?)
+pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    LocalSet::new().block_on(&tokio::runtime::Builder::new_current_thread().enable_all().build()?, work)
 }
 
 impl Load {
-    pub fn measure(self, kind: Kind) -> Result<Measured> {
-        let subject = &Subject::start(kind)?;
+    /// Plays a turn to warm up, and then one for each line of input. After each it prints its figures so far.
+    pub fn drive(self) -> Result<()> {
+        let subject = &Subject::start(self.kind)?;
         let ((ready, is_ready), (done, is_done), (tell, told)) =
             (oneshot::channel(), oneshot::channel(), std::sync::mpsc::channel());
         std::thread::scope(|scope| {
             let crowd = scope.spawn(move || {
-                // On two cores the crowd must share one, and a real crowd would be on other machines.
-                let _ = rustix::process::setpriority_process(None, 19);
-                LocalSet::new().block_on(&runtime()?, bystanders(subject, self, told.recv()?, ready, is_done))
+                if self.spectators > 0 {
+                    // They share the players' core, where a real crowd would be on other machines.
+                    rustix::process::setpriority_process(None, 19)?;
+                }
+                block_on(bystanders(subject, self, told.recv()?, ready, is_done))
             });
-            let measured =
-                LocalSet::new().block_on(&runtime()?, async move {
-                    let start = CancellationToken::new();
-                    let open = async |number| {
-                        let table = Table::open(subject, number, self.spectators > 0, self.bytes).await?;
-                        Ok(tokio::task::spawn_local(table.wait(start.clone())))
-                    };
-                    let waiting = gather(self.matches, open).await?;
-                    start.cancel();
-                    let tables = try_join_all(waiting).await?;
-                    tell.send(tables.iter().find_map(|table| {
-                        if let Table::Parlor(game) = table { Some(game.id) } else { None }
-                    }))?;
-                    let measured = self.drive(subject, tables, is_ready).await;
-                    done.send(()).ok().and(Some(measured)).context("the bystanders stopped early")?
-                });
-            crowd.join().ok().context("the bystanders' thread panicked")?.and(measured)
+            let played = block_on(async move {
+                let tables = self.open(subject).await?;
+                tell.send(tables.first().and_then(Table::id))?;
+                let (tables, ready) = rest(tables, is_ready).await?;
+                ready?;
+                self.take_turns(subject, tables).await.inspect(|()| drop::<oneshot::Sender<()>>(done))
+            });
+            crowd.join().ok().context("the bystanders' thread panicked")?.and(played)
         })
     }
 
-    async fn drive(
-        self,
-        subject: &Subject,
-        tables: Vec<Table>,
-        crowd_is_ready: oneshot::Receiver<()>,
-    ) -> Result<Measured> {
-        let tally = Rc::new(RefCell::new(Tally { latency: Histogram::new(3)?, bytes: [0; 2] }));
-        let (stopping, mut senders) = (Rc::new(Cell::new(false)), Vec::new());
+    async fn open(self, subject: &Subject) -> Result<Vec<Table>> {
+        let all_open = CancellationToken::new();
+        let open = async |number| {
+            let table = Table::open(subject, number, self.spectators > 0, self.bytes).await?;
+            Ok(spawn_local(table.wait(all_open.clone())))
+        };
+        let waiting = gather(self.matches, open).await?;
+        all_open.cancel();
+        Ok(try_join_all(waiting).await?)
+    }
+
+    async fn take_turns(self, subject: &Subject, mut tables: Vec<Table>) -> Result<()> {
+        let (tally, mut orders) =
+            (Rc::new(RefCell::new(Tally::new(subject)?)), BufReader::new(stdin()).lines());
+        for turn in 0.. {
+            tables = self.turn(tables, &tally).await?;
+            println!("{}", serde_json::to_string(&tally.borrow().measured(subject)?)?);
+            let order;
+            (tables, order) = rest(tables, orders.next_line()).await?;
+            if order?.is_none() {
+                break;
+            } else if turn == 0 {
+                tally.replace(Tally::new(subject)?);
+            }
+        }
+        Ok(())
+    }
+
+    async fn turn(self, tables: Vec<Table>, tally: &Rc<RefCell<Tally>>) -> Result<Vec<Table>> {
+        let (started, mut senders) = (Instant::now(), Vec::new());
         let play = |mut table: Table| {
-            let (tally, stopping, (sender, mut dues)) =
-                (tally.clone(), stopping.clone(), mpsc::unbounded_channel());
+            let (tally, (sender, mut dues)) = (tally.clone(), mpsc::unbounded_channel());
             senders.push(sender);
-            tokio::task::spawn_local(async move {
-                while let Some(due) =
-                    if self.rate.is_some() { dues.recv().await } else { Some(Instant::now()) }
-                    && !stopping.get()
-                {
+            spawn_local(async move {
+                while let Some(due) = match self.rate {
+                    Some(_) => dues.recv().await,
+                    None => Some(Instant::now()).filter(|&now| now < started + TURN),
+                } {
                     let moved = table.step().await?;
                     let mut tally = tally.borrow_mut();
                     tally.latency.record((moved.received - due).as_nanos() as u64)?;
@@ -168,24 +206,22 @@ impl Load {
             })
         };
         let players: Vec<_> = tables.into_iter().map(play).collect();
-        let pace = self.rate.map(|rate| tokio::task::spawn_local(keep_pace(rate, senders)));
-        crowd_is_ready.await?;
-        sleep(self.time / 4).await;
-
-        *tally.borrow_mut() = Tally { latency: Histogram::new(3)?, bytes: [0; 2] };
-        let (started, cpu) = (Instant::now(), subject.cpu()?);
-        sleep(self.time).await;
-        let (cpu, moves) = (subject.cpu()? - cpu, tally.borrow().latency.len() as f64);
-        let measured = Measured {
-            moves_per_second: moves / started.elapsed().as_secs_f64(),
-            cpu_us: cpu.as_secs_f64() * 1e6 / moves,
-            bytes: tally.borrow().bytes.map(|bytes| bytes as f64 / moves),
-            memory_mib: subject.memory()? / 1024.0,
-            latency_us: [0.5, 0.99, 0.999]
-                .map(|quantile| tally.borrow().latency.value_at_quantile(quantile) as f64 / 1e3),
+        let paced = match self.rate {
+            Some(rate) => keep_pace(rate, senders).await,
+            None => 0,
         };
-        stopping.set(true);
-        pace.inspect(|pace| pace.abort());
-        try_join_all(players).await?.into_iter().try_for_each(|played| played.map(drop)).map(|()| measured)
+        let mut tables = try_join_all(players).await?.into_iter().collect::<Result<Vec<_>>>()?;
+        tally.borrow_mut().played += started.elapsed();
+        tables.rotate_left(paced % self.matches as usize);
+        Ok(tables)
     }
+}
+
+/// Keeps the tables' connections alive until something happens.
+async fn rest<T>(tables: Vec<Table>, until: impl Future<Output = T>) -> Result<(Vec<Table>, T)> {
+    let over = CancellationToken::new();
+    let waiting: Vec<_> = tables.into_iter().map(|table| spawn_local(table.wait(over.clone()))).collect();
+    let happened = until.await;
+    over.cancel();
+    Ok((try_join_all(waiting).await?, happened))
 }

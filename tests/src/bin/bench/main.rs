@@ -1,8 +1,10 @@
 //! The load benchmark. It drives `parlor-server` as a separate process over loopback, and a bare relay
 //! beside it in the same run. Linux only: it reads the subject's CPU time and memory from `/proc`.
 
+mod cores;
 mod floor;
 mod load;
+mod race;
 mod report;
 mod scenarios;
 mod subject;
@@ -33,6 +35,8 @@ struct Cli {
     json: bool,
     #[arg(long, hide = true)]
     be_the_floor: bool,
+    #[arg(long, hide = true)]
+    drive: Option<String>,
 }
 
 fn main() -> Result<()> {
@@ -41,13 +45,18 @@ fn main() -> Result<()> {
     if cli.be_the_floor {
         return Ok(floor::serve()?);
     }
+    // Built now, while every core can help.
+    parlor_tests::binary("parlor-server");
+    if let Some(load) = cli.drive {
+        return serde_json::from_str::<load::Load>(&load)?.drive();
+    }
     if cli.scenarios.is_empty() {
         cli.scenarios.extend(
             Scenario::value_variants().iter().filter(|&&scenario| cli.smoke || scenario != Scenario::Soak),
         );
     }
     let scale = if cli.smoke {
-        Scale { time: Duration::from_millis(300), shrink: 50 }
+        Scale { time: Duration::from_millis(250), shrink: 50 }
     } else {
         Scale { time: Duration::from_secs(cli.seconds), shrink: 1 }
     };

@@ -9,10 +9,10 @@ use std::{
 use anyhow::Result;
 use clap::ValueEnum;
 use parlor_protocol::{Game as GameKind, MAX_PLIES, Variant};
-use tokio::task::LocalSet;
 
 use crate::{
-    load::{Load, Measured, gather, runtime},
+    load::{Load, Measured, block_on, gather},
+    race::race,
     report::Report,
     subject::{Kind, Subject},
     table::Game,
@@ -61,10 +61,6 @@ fn add(report: &mut Report, label: &str, measured: Measured, at_rate: bool) {
     report.add(format!("{label}: CPU per move"), "µs", measured.cpu_us);
 }
 
-fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    LocalSet::new().block_on(&runtime()?, work)
-}
-
 /// The p99 of appending a page and syncing it, where the durable server keeps its data.
 fn disk_sync_us(count: u32) -> Result<f64> {
     let folder = tempfile::tempdir()?;
@@ -82,27 +78,23 @@ impl Scenario {
     pub fn run(self, scale: Scale, report: &mut Report) -> Result<()> {
         let count = |full: u32| full.div_ceil(scale.shrink);
         let load = Load {
+            kind: Kind::Bare,
             matches: count(200),
             rate: None,
             spectators: 0,
             followers: 0,
             thinkers: 0,
-            time: scale.time,
             bytes: [0; 2],
-        };
-        let floor = |load: Load, like: Measured| {
-            Load { bytes: like.bytes.map(|bytes| bytes.round() as u8), ..load }.measure(Kind::Floor)
         };
         match self {
             Self::Cpu | Self::Many => {
-                let load = Load { matches: count(if self == Self::Cpu { 200 } else { 5000 }), ..load };
-                let (bare, label) =
-                    (load.measure(Kind::Bare)?, |kind| format!("{} matches, {kind}", load.matches));
-                let floor = floor(load, bare)?;
+                let matches = count(if self == Self::Cpu { 200 } else { 5000 });
+                let loads =
+                    [Kind::Bare, Kind::Floor, Kind::Durable].map(|kind| Load { kind, matches, ..load });
+                let ([bare, floor, durable], label) =
+                    (race(loads, scale.time)?, |kind| format!("{matches} matches, {kind}"));
                 add(report, &label("floor"), floor, false);
-                for (kind, measured) in
-                    [("in memory, no TLS", bare), ("TLS and durable", load.measure(Kind::Durable)?)]
-                {
+                for (kind, measured) in [("in memory, no TLS", bare), ("TLS and durable", durable)] {
                     add(report, &label(kind), measured, false);
                     report.add(label(kind) + ": CPU against the floor", "×", measured.cpu_us / floor.cpu_us);
                 }
@@ -110,8 +102,9 @@ impl Scenario {
             Self::Spectators => {
                 let alone = Load { matches: 1, rate: Some(40), ..load };
                 let watched = Load { spectators: count(1000), ..alone };
-                let (quiet, bare) = (alone.measure(Kind::Bare)?, watched.measure(Kind::Bare)?);
-                let (floor, label) = (floor(watched, bare)?, format!("{} spectators", watched.spectators));
+                let [quiet, bare, floor] =
+                    race([alone, watched, Load { kind: Kind::Floor, ..watched }], scale.time)?;
+                let label = format!("{} spectators", watched.spectators);
                 report.add(format!("{label}, floor: CPU per move"), "µs", floor.cpu_us);
                 add(report, &label, bare, true);
                 report.add(format!("{label}: CPU against the floor"), "×", bare.cpu_us / floor.cpu_us);
@@ -122,10 +115,12 @@ impl Scenario {
                 );
             }
             Self::Latency => {
-                let load = Load { rate: Some(count(10_000)), ..load };
-                let memory = load.measure(Kind::Encrypted)?;
-                let (floor, durable, sync) =
-                    (floor(load, memory)?, load.measure(Kind::Durable)?, disk_sync_us(count(2000))?);
+                let loads = [Kind::Encrypted, Kind::Floor, Kind::Durable].map(|kind| Load {
+                    kind,
+                    rate: Some(count(10_000)),
+                    ..load
+                });
+                let ([memory, floor, durable], sync) = (race(loads, scale.time)?, disk_sync_us(count(2000))?);
                 let label = |kind| format!("{} moves a second, {kind}", count(10_000));
                 for (kind, measured) in
                     [("floor", floor), ("in memory, TLS", memory), ("durable, TLS", durable)]
@@ -159,8 +154,9 @@ impl Scenario {
             Self::Moves => block_on(moves(report, count(5000)))?,
             Self::Lobby => {
                 let load = Load { matches: count(5000), rate: Some(count(5000)), ..load };
-                let (empty, full) =
-                    (load.measure(Kind::Bare)?, Load { followers: count(1000), ..load }.measure(Kind::Bare)?);
+                // Not in turns, since the lobby is paced by the wall clock.
+                let ([empty], [full]) =
+                    (race([load], scale.time)?, race([Load { followers: count(1000), ..load }], scale.time)?);
                 let added = (full.cpu_us - empty.cpu_us) * full.moves_per_second / 1e4;
                 report.add(
                     format!("lobby of {} with {} matches: added load", count(1000), load.matches),
@@ -169,10 +165,12 @@ impl Scenario {
                 );
             }
             Self::Thinkers => {
-                let alone = Load { matches: 1, rate: Some(500), ..load };
+                let alone = Load { kind: Kind::Durable, matches: 1, rate: Some(500), ..load };
                 for (label, thinkers) in [("one match alone", 0), ("one match beside 50 of best", count(50))]
                 {
-                    add(report, label, Load { thinkers, ..alone }.measure(Kind::Durable)?, true);
+                    // Not in turns, since the thinkers would think through the other's.
+                    let [measured] = race([Load { thinkers, ..alone }], scale.time)?;
+                    add(report, label, measured, true);
                 }
             }
             Self::Archive => archive(report, count(1_000_000))?,

@@ -5,12 +5,13 @@ use std::{fs, process::Command, sync::Mutex, time::Duration};
 use anyhow::{Context, Result};
 use parlor::net::Connection;
 use parlor_tests::{Running, Server, User, bot};
+use serde::{Deserialize, Serialize};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpStream,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
     Floor,
     /// `--in-memory --no-tls`
@@ -45,7 +46,7 @@ impl Subject {
             Kind::Encrypted => &["--in-memory"],
             Kind::Durable => &[],
         });
-        let (process, address) = Server::launch(&mut command);
+        let (process, address) = crate::cores::apart(|| Server::launch(&mut command))?;
         Ok(Self { kind, id: process.id(), process: process.into(), address, owner })
     }
 

@@ -22,7 +22,7 @@ use crate::subject::{Kind, Subject};
 pub struct Game {
     players: [Connection; 2],
     variant: Variant,
-    pub id: Id,
+    id: Id,
     position: AnyGame,
     pub rev: u32,
     dice: Dice,
@@ -130,7 +130,11 @@ impl Table {
         })
     }
 
-    /// Answers pings until `start`, since opening thousands of tables takes longer than a server waits.
+    pub fn id(&self) -> Option<Id> {
+        if let Self::Parlor(game) = self { Some(game.id) } else { None }
+    }
+
+    /// Answers pings until `start`, which may take longer than a server waits.
     pub async fn wait(mut self, start: CancellationToken) -> Self {
         if let Self::Parlor(game) = &mut self {
             let idle = game.players.each_mut().map(async |player| while player.next().await.is_ok() {});

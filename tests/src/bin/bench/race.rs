@@ -1,0 +1,56 @@
+//! Measures several loads side by side. A machine's speed drifts from second to second, so they take short
+//! turns and all meet the same conditions. Each is driven by a process of its own, since one process may not
+//! have enough files open for them all.
+
+use std::{process::Command, time::Duration};
+
+use anyhow::{Context, Result, bail};
+use parlor_tests::Running;
+
+use crate::load::{Load, Measured, TURN};
+
+/// The process that drives one load. It plays a turn for each line that it is sent.
+struct Driver(Running);
+
+impl Driver {
+    /// Returns after a turn that warms everything up, and does not count.
+    fn start(load: Load) -> Result<(Self, Measured)> {
+        let mut command = Command::new(std::env::current_exe()?);
+        let mut driver = Self(Running::start(command.arg("--drive").arg(serde_json::to_string(&load)?)));
+        driver.report().map(|warm| (driver, warm))
+    }
+
+    fn turn(&mut self) -> Result<Measured> {
+        self.0.write("\n");
+        self.report()
+    }
+
+    fn report(&mut self) -> Result<Measured> {
+        match self.0.line_within(Duration::from_secs(300)) {
+            Some(line) => Ok(serde_json::from_str(&line)?),
+            None => bail!("{}", self.0.finish().1.trim()),
+        }
+    }
+}
+
+/// A driver that was killed could not stop its subject.
+impl Drop for Driver {
+    fn drop(&mut self) {
+        self.0.finish();
+    }
+}
+
+/// Gives each load `time` in all. A floor imitates the frames of the load before it.
+pub fn race<const N: usize>(loads: [Load; N], time: Duration) -> Result<[Measured; N]> {
+    let (mut drivers, mut measured) = (Vec::new(), Vec::<Measured>::new());
+    for load in loads {
+        let bytes = measured.last().map_or([0; 2], |like| like.bytes.map(|bytes| bytes.round() as u8));
+        let (driver, warm) = Driver::start(Load { bytes, ..load })?;
+        drivers.push(driver);
+        measured.push(warm);
+    }
+    for _ in 0..time.as_millis().div_ceil(TURN.as_millis()) {
+        measured = drivers.iter_mut().map(Driver::turn).collect::<Result<_>>()?;
+    }
+    measured.try_into().ok().context("a load went unmeasured")
+}
