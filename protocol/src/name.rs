@@ -15,9 +15,17 @@ use crate::{Level, ParseError, text};
 /// assert!("Rаndom".parse::<Name>().is_err()); // with a Cyrillic а
 /// # Ok::<(), parlor_protocol::ParseError>(())
 /// ```
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
+#[expect(clippy::derived_hash_with_manual_eq, reason = "equality is still that of the text")]
 pub struct Name(Arc<str>);
+
+/// Most names that are compared are clones of each other, and then the text need not be fetched from memory.
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
 
 impl Name {
     pub const MAX_CHARS: usize = 24;

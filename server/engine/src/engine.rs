@@ -27,7 +27,7 @@ impl Question {
     }
 
     pub fn at(table: &Table, ply: u32) -> Self {
-        Self { game: *table.game_at(ply), history: table.before(ply) }
+        Self { game: table.game_at(ply), history: table.before(ply) }
     }
 
     /// Whether perfect play here is a matter of looking in the table.

@@ -1,3 +1,5 @@
+use std::iter::successors;
+
 use parlor_protocol::{Action, MAX_PLIES, Note, Outcome, Reason, View, morris};
 use rustc_hash::FxHashMap;
 
@@ -6,6 +8,9 @@ use crate::{AnyGame, Illegal, rules::rule};
 /// Turns of Morris's moving phase without a removal that draw under the `repetition` option.
 const NO_PROGRESS: u8 = 100;
 
+/// Every so many plies a whole position is kept. The others are played again when they are wanted.
+const STRIDE: usize = 32;
+
 #[derive(Debug, Clone, Copy)]
 struct Step {
     game: AnyGame,
@@ -13,6 +18,17 @@ struct Step {
     action: Option<Action>,
     quiet_turns: u8,
     outcome: Option<Outcome>,
+}
+
+impl Step {
+    /// The next step, not yet judged.
+    fn after(&self, action: Action) -> Result<Self, Illegal> {
+        let quiet_turns = match action {
+            Action::Morris(morris::Action::Move(..)) => self.quiet_turns.saturating_add(1),
+            _ => 0,
+        };
+        Ok(Self { game: self.game.play(action)?, action: Some(action), quiet_turns, outcome: None })
+    }
 }
 
 /// A game with its history. A ply costs the same however many came before it.
@@ -30,8 +46,12 @@ struct Step {
 /// ```
 #[derive(Debug, Clone)]
 pub struct Table {
-    past: Vec<Step>,
+    actions: Vec<Action>,
+    /// The past steps at each multiple of [`STRIDE`].
+    marks: Vec<Step>,
     now: Step,
+    /// What the last action caused.
+    notes: Vec<Note>,
     /// How often each position has occurred; kept only under the `repetition` option.
     seen: Option<FxHashMap<AnyGame, u8>>,
 }
@@ -41,7 +61,8 @@ impl Table {
     pub fn new(game: AnyGame, repetition: bool) -> Self {
         let repetition = repetition && !matches!(game, AnyGame::Tribe(_));
         let now = Step { game, action: None, quiet_turns: 0, outcome: game.outcome() };
-        Self { past: Vec::new(), now, seen: repetition.then(|| [(game, 1)].into_iter().collect()) }
+        let seen = repetition.then(|| [(game, 1)].into_iter().collect());
+        Self { actions: Vec::new(), marks: Vec::new(), now, notes: Vec::new(), seen }
     }
 
     pub fn game(&self) -> &AnyGame {
@@ -49,20 +70,28 @@ impl Table {
     }
 
     pub fn ply(&self) -> u32 {
-        self.past.len() as u32
+        self.actions.len() as u32
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
         self.now.outcome
     }
 
-    /// Any ply past the last is the present one.
-    fn step(&self, ply: u32) -> &Step {
-        self.past.get(ply as usize).unwrap_or(&self.now)
+    /// The steps from this ply up to the present one, which is left out.
+    fn past(&self, from: u32) -> impl Iterator<Item = Step> {
+        let (mark, skipped) = (from as usize / STRIDE, from as usize % STRIDE);
+        let mut actions = self.actions.iter().skip(mark * STRIDE);
+        let steps = successors(self.marks.get(mark).copied(), move |step| step.after(*actions.next()?).ok());
+        steps.skip(skipped).take(self.ply().saturating_sub(from) as usize)
     }
 
-    pub fn game_at(&self, ply: u32) -> &AnyGame {
-        &self.step(ply).game
+    /// Any ply past the last is the present one.
+    fn step(&self, ply: u32) -> Step {
+        if ply < self.ply() { self.past(ply).next().unwrap_or(self.now) } else { self.now }
+    }
+
+    pub fn game_at(&self, ply: u32) -> AnyGame {
+        self.step(ply).game
     }
 
     pub fn view_at(&self, ply: u32, playable: bool) -> View {
@@ -72,35 +101,33 @@ impl Table {
 
     /// What the action that led to this ply caused.
     pub fn notes_at(&self, ply: u32) -> Vec<Note> {
-        let ply = ply.min(self.ply());
-        self.step(ply).action.map(|action| self.game_at(ply - 1).notes(action)).unwrap_or_default()
+        match ply {
+            _ if ply >= self.ply() => self.notes.clone(),
+            0 => Vec::new(),
+            _ => self.game_at(ply - 1).notes(self.actions[ply as usize - 1]),
+        }
     }
 
     pub fn actions(&self) -> impl Iterator<Item = Action> {
-        self.past.iter().chain([&self.now]).filter_map(|step| step.action)
+        self.actions.iter().copied()
     }
 
     /// The latest positions before `ply` that would count towards a repetition, oldest first.
     pub fn before(&self, ply: u32) -> Vec<AnyGame> {
-        let span = if self.seen.is_some() { NO_PROGRESS.into() } else { 0 };
-        (ply.saturating_sub(span)..ply.min(self.ply())).map(|ply| *self.game_at(ply)).collect()
+        let span = if self.seen.is_some() { ply.min(NO_PROGRESS.into()) } else { 0 };
+        self.past(ply - span).take(span as usize).map(|step| step.game).collect()
     }
 
     fn next(&self, action: Action) -> Result<Step, Illegal> {
         rule!(self.now.outcome.is_none(), "the game is over");
-        let game = self.now.game.play(action)?;
-        let quiet_turns = match action {
-            Action::Morris(morris::Action::Move(..)) => self.now.quiet_turns.saturating_add(1),
-            _ => 0,
-        };
+        let step = self.now.after(action)?;
         let drawn = self.seen.as_ref().and_then(|seen| {
-            let third_time = seen.get(&game).is_some_and(|&times| times >= 2);
-            let stalled = quiet_turns >= NO_PROGRESS && !game.is_mid_turn();
+            let third_time = seen.get(&step.game).is_some_and(|&times| times >= 2);
+            let stalled = step.quiet_turns >= NO_PROGRESS && !step.game.is_mid_turn();
             third_time.then_some(Reason::Repetition).or(stalled.then_some(Reason::NoProgress))
         });
         let limit = (self.ply() + 1 >= MAX_PLIES).then_some(Reason::MoveLimit);
-        let outcome = game.outcome().or(drawn.or(limit).map(Outcome::no_winner));
-        Ok(Step { game, action: Some(action), quiet_turns, outcome })
+        Ok(Step { outcome: step.game.outcome().or(drawn.or(limit).map(Outcome::no_winner)), ..step })
     }
 
     /// Checks an action, and tells whether it would end the game, without playing it.
@@ -113,24 +140,32 @@ impl Table {
         if let Some(seen) = &mut self.seen {
             *seen.entry(next.game).or_default() += 1;
         }
-        self.past.push(std::mem::replace(&mut self.now, next));
+        if self.actions.len().is_multiple_of(STRIDE) {
+            self.marks.push(self.now);
+        }
+        self.actions.push(action);
+        (self.notes, self.now) = (self.now.game.notes(action), next);
         Ok(())
     }
 
     /// Takes back every action after `ply`.
     pub fn rewind(&mut self, ply: u32) {
-        while self.ply() > ply
-            && let Some(earlier) = self.past.pop()
-        {
-            let undone = std::mem::replace(&mut self.now, earlier);
-            if let Some(times) = self.seen.as_mut().and_then(|seen| seen.get_mut(&undone.game)) {
-                *times -= 1;
-            }
+        if ply >= self.ply() {
+            return;
         }
+        self.seen = self.seen.take().map(|mut seen| {
+            for undone in self.past(ply + 1).chain([self.now]) {
+                seen.entry(undone.game).and_modify(|times| *times -= 1);
+            }
+            seen
+        });
+        (self.notes, self.now) = (self.notes_at(ply), self.step(ply));
+        self.actions.truncate(ply as usize);
+        self.marks.truncate(self.actions.len().div_ceil(STRIDE));
     }
 
     /// The plies at which earlier turns began, the latest first.
     pub fn turn_starts(&self) -> impl Iterator<Item = u32> {
-        (0..self.ply()).rev().filter(|&ply| ply == 0 || !self.game_at(ply).is_mid_turn())
+        (0..self.ply()).rev().filter(|&ply| ply == 0 || !self.actions[ply as usize].continues_turn())
     }
 }

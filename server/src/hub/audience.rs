@@ -5,7 +5,7 @@ use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 use parlor_protocol::{Code, Event, Refusal};
 use tokio::sync::Notify;
 
-use super::{Hub, Room, Session, now, session::frame};
+use super::{Frame, Hub, Room, Session, now};
 
 /// More spectators than this are a crowd. It is also how many of them are written to between two looks
 /// at the network, so a player's move waits for no more writes than that.
@@ -36,7 +36,7 @@ impl Room {
             if !except.is_some_and(|except| std::ptr::eq(except, &**session)) {
                 session.offer_frames(self.id, frames);
             }
-            session.wake();
+            session.line.wake();
         }
     }
 
@@ -51,31 +51,33 @@ impl Hub {
         room.snapshot(self.policy.abandon_time)
     }
 
-    /// Pushes an event to everyone in the match but `except`, who gets it as a reply.
-    pub(super) fn publish(&self, room: &Rc<Room>, event: &Event, except: Option<&Session>) {
-        let frames = frame(event);
+    /// Pushes an event to everyone in the match but `except`, whose reply it returns.
+    pub(super) fn publish(&self, room: &Rc<Room>, event: &Event, except: Option<&Session>) -> Frame {
+        let frame = Frame::of(event);
         let mut from_spectator = except.is_some();
         for session in room.players.borrow().iter() {
             if except.is_some_and(|except| std::ptr::eq(except, &**session)) {
                 from_spectator = false;
             } else {
-                session.push_frames(&frames);
+                session.push_frame(&frame);
             }
         }
         let queued = room.backlog.borrow().len();
         if from_spectator || room.spectators.borrow().len() <= CROWD || queued >= MOST_BACKLOG {
-            return room.tell_spectators(&frames, except);
+            room.tell_spectators(&frame, except);
+        } else {
+            room.backlog.borrow_mut().extend_from_slice(&frame);
+            let mut rooms = self.crowds.rooms.borrow_mut();
+            if queued == 0 && !rooms.iter().any(|waiting| waiting.id == room.id) {
+                rooms.push_back(room.clone());
+                self.crowds.waiting.notify_one();
+            }
         }
-        room.backlog.borrow_mut().extend(frames);
-        let mut rooms = self.crowds.rooms.borrow_mut();
-        if queued == 0 && !rooms.iter().any(|waiting| waiting.id == room.id) {
-            rooms.push_back(room.clone());
-            self.crowds.waiting.notify_one();
-        }
+        frame
     }
 
     pub(super) fn publish_to_spectators(&self, room: &Room, event: &Event, except: &Session) {
-        room.tell_spectators(&frame(event), Some(except));
+        room.tell_spectators(&Frame::of(event), Some(except));
     }
 
     pub(super) async fn serve_crowds(self: Rc<Self>) {
@@ -88,7 +90,7 @@ impl Hub {
             let (backlog, crowd) = (room.backlog.take(), room.spectators.borrow().clone());
             crowd.iter().for_each(|session| session.offer_frames(room.id, &backlog));
             for few in crowd.chunks(CROWD) {
-                few.iter().for_each(|session| session.wake());
+                few.iter().for_each(|session| session.line.flush());
                 tokio::task::yield_now().await;
             }
         }

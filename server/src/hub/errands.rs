@@ -28,8 +28,10 @@ impl Hub {
     pub(super) fn drive(self: &Rc<Self>, room: &Rc<Room>) {
         let (state, version) = (room.state.borrow(), room.version.get());
         let due = state.due().filter(|_| !(room.is_empty() && self.pauses_unwatched(room)));
-        let (level, left) =
-            (due.and_then(|seat| state.seats()[seat as usize].level()), state.time_left(now()));
+        let (level, left) = (
+            due.and_then(|seat| state.seats()[seat as usize].level()),
+            state.header().info.clock.and_then(|_| state.time_left(now())),
+        );
         let mut errand = room.errand.borrow_mut();
         if due.is_none() || (level.is_none() && left.is_none()) {
             *errand = None;
@@ -68,7 +70,7 @@ impl Hub {
         let any = dice.clone().pick(&question.game.actions());
         let thought = async {
             if level == Level::Best && question.is_solved() {
-                self.pool.solved(|percent| self.publish(room, &Event::Solving(percent), None)).await;
+                self.pool.solved(|percent| drop(self.publish(room, &Event::Solving(percent), None))).await;
             }
             let time = share.map_or(THINKING, |share| share.min(THINKING));
             self.pool

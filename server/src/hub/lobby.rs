@@ -12,7 +12,7 @@ use std::{
 use parlor_protocol::{Code, Event, Id, Page, Refusal};
 use tokio::{sync::Notify, task::yield_now, time::sleep};
 
-use super::{Hub, Room, Session, session::frame};
+use super::{Frame, Hub, Room, Session};
 
 const MOST_LISTED: u32 = 1000;
 const NAMED_ONLINE: usize = 50;
@@ -107,7 +107,7 @@ impl Hub {
         let event = self.page(page);
         self.lobby.unfollow(session);
         if follow {
-            let follower = Follower { session: session.clone(), page, seen: hash(&frame(&event)).into() };
+            let follower = Follower { session: session.clone(), page, seen: hash(&Frame::of(&event)).into() };
             self.lobby.followers.borrow_mut().push(Rc::new(follower));
         }
         Ok(event)
@@ -123,14 +123,14 @@ impl Hub {
             // One that has been replaced since is held by this copy of the list alone.
             for follower in followers.iter().filter(|follower| Rc::strong_count(follower) > 1) {
                 let (frames, hash) = pages.entry(follower.page).or_insert_with(|| {
-                    let frames = frame(&self.page(follower.page));
+                    let frames = Frame::of(&self.page(follower.page));
                     let hash = hash(&frames);
                     (frames, hash)
                 });
                 if follower.session.is_backlogged() {
                     self.lobby.touch();
                 } else if follower.seen.replace(*hash) != *hash {
-                    follower.session.push_frames(frames);
+                    follower.session.push_frame(frames);
                     yield_now().await;
                 }
             }

@@ -7,6 +7,7 @@ mod audience;
 mod chat;
 mod coach;
 mod errands;
+mod frame;
 mod ids;
 mod lobby;
 mod orders;
@@ -27,11 +28,12 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use frame::Frame;
 pub use orders::Order;
 use parlor_protocol::{
     Code, Event, Id, Name, Refusal, Request, ServerId,
     club::Terms,
-    wire::{DEAD_AFTER, Delivery, PING_AFTER},
+    wire::{DEAD_AFTER, PING_AFTER},
 };
 use room::Room;
 use rustc_hash::FxHashMap;
@@ -151,48 +153,49 @@ impl Hub {
             Request::Match(id, command) => self.command(session, id, &command).await,
             request => Box::pin(self.answer(session, request)).await,
         };
-        session.send(Delivery::Reply, &reply.unwrap_or_else(Event::Error));
+        session.reply(reply.unwrap_or_else(|refusal| Frame::of(&Event::Error(refusal))));
     }
 
-    async fn answer(self: &Rc<Self>, session: &Rc<Session>, request: Request) -> Result<Event, Refusal> {
+    async fn answer(self: &Rc<Self>, session: &Rc<Session>, request: Request) -> Result<Frame, Refusal> {
         let watch = |room: Rc<Room>| self.check_room_for(session, &room).map(|()| self.enter(session, &room));
-        match request {
-            Request::Pong => Ok(Event::Done),
-            Request::Match(id, command) => self.command(session, id, &command).await,
-            Request::Create(setup) => self.create(session, *setup).await,
-            Request::Watch(id) => watch(self.room(id).await?),
+        let event = match request {
+            Request::Pong => Event::Done,
+            Request::Match(id, command) => return self.command(session, id, &command).await,
+            Request::Create(setup) => self.create(session, *setup).await?,
+            Request::Watch(id) => watch(self.room(id).await?)?,
             Request::Tv => watch(
                 self.most_watched(session)
                     .ok_or_else(|| Code::NoSuchMatch.because("nobody is playing just now"))?,
-            ),
-            Request::Leave(id) => self.leave(session, id).await,
-            Request::List { page, follow } => self.list(session, page, follow),
+            )?,
+            Request::Leave(id) => self.leave(session, id).await?,
+            Request::List { page, follow } => self.list(session, page, follow)?,
             Request::History { id, from, limit } => {
-                Ok(Event::History(id, self.room(id).await?.state.borrow().history(from, limit)))
+                Event::History(id, self.room(id).await?.state.borrow().history(from, limit))
             }
-            Request::Export(id) => Ok(Event::Record(Box::new(self.room(id).await?.state.borrow().record()))),
-            Request::Chat(id, text) => self.chat(session, id, &text).await,
-            Request::Analyse { id, from, to } => self.analyse(session, id, from, to).await,
-            Request::Seek(Some(terms)) => self.seek(session, terms).await,
+            Request::Export(id) => Event::Record(Box::new(self.room(id).await?.state.borrow().record())),
+            Request::Chat(id, text) => self.chat(session, id, &text).await?,
+            Request::Analyse { id, from, to } => self.analyse(session, id, from, to).await?,
+            Request::Seek(Some(terms)) => self.seek(session, terms).await?,
             Request::Seek(None) => {
                 self.unseek(session);
-                Ok(Event::Done)
+                Event::Done
             }
             Request::Leaderboard(ranking) => {
                 let today = self.ids.today().day;
-                Ok(Event::Leaderboard(self.store.read(move |db| db.leaderboard(ranking, today)).await?))
+                Event::Leaderboard(self.store.read(move |db| db.leaderboard(ranking, today)).await?)
             }
             Request::Profile { name, before } => {
                 let (viewer, today) = (session.name.clone(), self.ids.today().day);
                 let name = name.unwrap_or_else(|| viewer.clone());
                 let unknown = Code::NotFound.because(format!("nobody called {name} has been here"));
                 let profile = self.store.read(move |db| db.profile(&name, &viewer, before, today)).await?;
-                profile.map(|profile| Event::Profile(Box::new(profile))).ok_or(unknown)
+                Event::Profile(Box::new(profile.ok_or(unknown)?))
             }
-            Request::Tournaments => self.list_tournaments().await,
-            Request::OpenTournament(plan) => self.open_tournament(session, plan).await,
-            Request::Tournament(id, command) => self.tournament(session, id, command).await,
-        }
+            Request::Tournaments => self.list_tournaments().await?,
+            Request::OpenTournament(plan) => self.open_tournament(session, plan).await?,
+            Request::Tournament(id, command) => self.tournament(session, id, command).await?,
+        };
+        Ok(Frame::of(&event))
     }
 
     async fn sweep(self: Rc<Self>) {
@@ -200,7 +203,7 @@ impl Hub {
         loop {
             sleep(SWEEP.min(patience / 2).max(Duration::from_millis(50))).await;
             for session in self.sessions().iter().filter(|session| session.address.is_some()) {
-                let silence = session.heard.get().elapsed();
+                let silence = session.line.heard.get().elapsed();
                 if silence >= DEAD_AFTER {
                     session.close(None);
                 } else if silence >= PING_AFTER && !session.is_backlogged() {

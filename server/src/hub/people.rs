@@ -7,6 +7,7 @@ use tokio::time::{Instant, sleep};
 
 use super::{Hub, Session};
 use crate::{
+    net::Line,
     rate::Rate,
     sha256,
     store::{Sanction, Write},
@@ -95,8 +96,8 @@ impl Hub {
         }
     }
 
-    pub fn connect(&self, name: Name, address: Option<IpAddr>) -> Rc<Session> {
-        let session = Rc::new(Session::new(name.clone(), address));
+    pub fn connect(&self, name: Name, address: Option<IpAddr>, line: Line) -> Rc<Session> {
+        let session = Rc::new(Session::new(name.clone(), address, line));
         self.people.borrow_mut().entry(name.clone()).or_default().push(session.clone());
         session.push(&Event::Welcome(name));
         self.lobby.touch();

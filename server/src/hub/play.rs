@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{Code, Command, Event, Id, Occupant, Refusal, wire};
+use parlor_protocol::{Code, Command, Event, Id, Occupant, Refusal};
 use tokio::task::spawn_local;
 use tracing::Instrument;
 
-use super::{Hub, Room, Session, now, unix_time};
+use super::{Frame, Hub, Room, Session, now, unix_time};
 use crate::{
     matches::{Change, Decision, Entry, Match},
     store::{Standing, Write},
@@ -18,33 +18,31 @@ impl Hub {
         session: &Rc<Session>,
         id: Id,
         command: &Command,
-    ) -> Result<Event, Refusal> {
+    ) -> Result<Frame, Refusal> {
         let room = self.room(id).await?;
         let _turn = room.gate.lock().await;
         self.check_room_for(session, &room)?;
         let decision = room.state.borrow().decide(&session.name, command, now(), self.policy.abandon_time)?;
-        let event = match decision {
+        let reply = match decision {
             Decision::Record(entry) => {
                 if let Change::Sit(seats) = &entry.change {
                     self.check_seats(session, &room, seats).await?;
                 }
-                // Whoever takes a seat is in the match by the time that the others hear of it.
                 let span = tracing::debug_span!("match", key = room.key);
                 self.record(&room, entry, Write::default(), Some(session)).instrument(span).await?
             }
             Decision::Offer(offer) => {
                 room.state.borrow_mut().offer.clone_from(&offer);
-                let event = Event::Offer(id, offer);
-                self.publish(&room, &event, Some(session));
-                if !session.rooms.borrow().contains(&id) {
+                let reply = self.publish(&room, &Event::Offer(id, offer), Some(session));
+                if !room.holds(session) {
                     session.push(&self.enter(session, &room));
                 }
-                event
+                reply
             }
             Decision::Rematch => Box::pin(self.rematch(session, &room)).await?,
-            Decision::Nothing => self.enter(session, &room),
+            Decision::Nothing => Frame::of(&self.enter(session, &room)),
         };
-        Ok(event)
+        Ok(reply)
     }
 
     async fn check_seats(
@@ -74,7 +72,7 @@ impl Hub {
         entry: Entry,
         mut with: Write,
         origin: Option<&Rc<Session>>,
-    ) -> Result<Event, Refusal> {
+    ) -> Result<Frame, Refusal> {
         let undecided = |illegal| Code::IllegalMove.because(illegal);
         let key = room.key;
         let mut reseated = false;
@@ -86,29 +84,30 @@ impl Hub {
             let [before, after] = [&*state, &after].map(|state| Standing::of(state, unix_time()));
             with = Write::rows(move |db| db.update_standing(key, &before, &after));
         }
-        self.store.write(Write { entry: Some((key, wire::encode(&entry))), ..with }).await?;
+        self.store.write(Write { entry: Some((key, entry.clone())), ..with }).await?;
+        let now = now();
 
         let was_finished = room.is_finished();
-        room.state.borrow_mut().apply(&entry, now()).map_err(undecided)?;
+        room.state.borrow_mut().apply(&entry, now).map_err(undecided)?;
         room.version.set(room.version.get() + 1);
         tracing::trace!(change = ?entry.change);
         if reseated {
             room.settle();
             room.regroup();
         }
-        let newcomer = origin
-            .is_some_and(|session| !session.rooms.borrow().contains(&room.id) && self.admit(session, room));
+        // Whoever takes a seat is in the match by the time that the others hear of it.
+        let newcomer = origin.is_some_and(|session| !room.holds(session) && self.admit(session, room));
         let event = if reseated || newcomer || matches!(entry.change, Change::Rematch(_)) {
             self.snapshot(room)
         } else {
-            Event::Update(room.state.borrow().update(now()))
+            Event::Update(room.state.borrow().update(now))
         };
-        self.publish(room, &event, origin.map(|session| &**session));
+        let reply = self.publish(room, &event, origin.map(|session| &**session));
         self.refresh(room);
         if room.is_finished() && !was_finished {
             self.finished(room);
         }
-        Ok(event)
+        Ok(reply)
     }
 
     /// Makes a change that no player asked for, if `decide` still wants one when the match's turn comes.
@@ -145,7 +144,7 @@ impl Hub {
         }
     }
 
-    async fn rematch(self: &Rc<Self>, session: &Rc<Session>, room: &Rc<Room>) -> Result<Event, Refusal> {
+    async fn rematch(self: &Rc<Self>, session: &Rc<Session>, room: &Rc<Room>) -> Result<Frame, Refusal> {
         let private = room.state.borrow().header().info.private;
         let draft = self.draft(private, |fresh| room.state.borrow().rematch(fresh))?;
         self.check_limits(session, &draft).await?;

@@ -67,6 +67,12 @@ impl Room {
         [self.players.borrow().as_slice(), &self.spectators.borrow()].concat()
     }
 
+    pub fn holds(&self, session: &Session) -> bool {
+        // The players come first because their list is short, and is about to be read anyway.
+        self.players.borrow().iter().any(|player| std::ptr::eq(&**player, session))
+            || session.rooms.borrow().contains(&self.id)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.players.borrow().is_empty() && self.spectators.borrow().is_empty()
     }

@@ -1,10 +1,9 @@
-//! One connection as the hub sees it: who it is, what it is in, and the bytes that wait for its socket.
+//! One connection as the hub sees it: who it is, what it is in, and the way out to it.
 
 use std::{
-    cell::{Cell, RefCell, RefMut},
+    cell::{Cell, RefCell},
     collections::VecDeque,
     net::IpAddr,
-    task::Waker,
 };
 
 use parlor_protocol::{
@@ -12,9 +11,9 @@ use parlor_protocol::{
     wire::{self, Delivery},
 };
 use rustc_hash::FxHashSet;
-use tokio::time::Instant;
 
-use super::Task;
+use super::{Frame, Task};
+use crate::net::Line;
 
 /// With this much unsent, a connection's requests are not read, and it misses what it only watches.
 const BACKLOG: usize = 64 * 1024;
@@ -25,11 +24,7 @@ pub struct Session {
     pub name: Name,
     /// `None` for a client in the server's own process, which is trusted and never timed out.
     pub address: Option<IpAddr>,
-    pub heard: Cell<Instant>,
-    /// Holds no memory while it is empty.
-    outbox: RefCell<Vec<u8>>,
-    /// Empty while the connection's task runs, since it writes at the end of its turn anyway.
-    waker: Cell<Option<Waker>>,
+    pub line: Line,
     closed: Cell<bool>,
     pub(super) rooms: RefCell<FxHashSet<Id>>,
     /// The finished ones among `rooms`, oldest first.
@@ -40,13 +35,11 @@ pub struct Session {
 }
 
 impl Session {
-    pub(super) fn new(name: Name, address: Option<IpAddr>) -> Self {
+    pub(super) fn new(name: Name, address: Option<IpAddr>, line: Line) -> Self {
         Self {
             name,
             address,
-            heard: Cell::new(Instant::now()),
-            outbox: RefCell::default(),
-            waker: Cell::new(None),
+            line,
             closed: Cell::new(false),
             rooms: RefCell::default(),
             finished: RefCell::default(),
@@ -55,26 +48,12 @@ impl Session {
         }
     }
 
-    pub fn outbox(&self) -> RefMut<'_, Vec<u8>> {
-        self.outbox.borrow_mut()
-    }
-
     pub fn is_backlogged(&self) -> bool {
-        self.outbox.borrow().len() >= BACKLOG
+        self.line.unsent().len() >= BACKLOG
     }
 
     pub fn is_closed(&self) -> bool {
         self.closed.get()
-    }
-
-    pub fn set_waker(&self, waker: Option<Waker>) {
-        self.waker.set(waker);
-    }
-
-    pub fn wake(&self) {
-        if let Some(waker) = self.waker.take() {
-            waker.wake();
-        }
     }
 
     /// Ends the connection, with a last word if there is one to say.
@@ -82,40 +61,45 @@ impl Session {
         if !self.closed.replace(true) {
             if let Some(reason) = reason {
                 tracing::debug!(name = %self.name, "closing: {reason}");
-                wire::put_event(&mut self.outbox(), Delivery::Push, &Event::Error(reason));
+                wire::put_event(&mut self.line.unsent(), Delivery::Push, &Event::Error(reason));
             }
-            self.wake();
+            self.line.wake();
         }
     }
 
-    fn append(&self, write: impl FnOnce(&mut Vec<u8>)) {
-        if self.outbox.borrow().len() >= MOST_UNSENT {
+    /// Whether more may be sent. A connection that has left too much unread is closed.
+    fn takes_more(&self) -> bool {
+        if self.line.unsent().len() >= MOST_UNSENT {
             self.close(Some(
                 Code::Limit.because("over 1 MiB of updates went unread; connect again to resume"),
             ));
-        } else if !self.is_closed() {
-            write(&mut self.outbox());
-            self.wake();
+        }
+        !self.is_closed()
+    }
+
+    /// It goes out at the end of the connection's turn.
+    pub(super) fn reply(&self, frame: Frame) {
+        if self.takes_more() {
+            self.line.queue(frame.into_reply());
         }
     }
 
-    pub fn send(&self, delivery: Delivery, event: &Event) {
-        self.append(|outbox| {
-            outbox.reserve(128);
-            wire::put_event(outbox, delivery, event);
-        });
-    }
-
     pub fn push(&self, event: &Event) {
-        self.send(Delivery::Push, event);
+        if self.takes_more() {
+            wire::put_event(&mut self.line.unsent(), Delivery::Push, event);
+            self.line.wake();
+        }
     }
 
-    /// Pushes frames that were encoded once for many.
-    pub(super) fn push_frames(&self, frames: &[u8]) {
-        self.append(|outbox| outbox.extend_from_slice(frames));
+    /// Writes at once.
+    pub(super) fn push_frame(&self, frame: &Frame) {
+        if self.takes_more() {
+            self.line.unsent().extend_from_slice(frame);
+            self.line.flush();
+        }
     }
 
-    /// Queues frames of a match that is only watched, without waking the connection. One that has fallen
+    /// Queues frames of a match that is only watched, without writing them yet. One that has fallen
     /// behind misses them, and gets the newest state once it has caught up.
     pub(super) fn offer_frames(&self, id: Id, frames: &[u8]) {
         let mut behind = self.behind.borrow_mut();
@@ -123,14 +107,7 @@ impl Session {
         } else if self.is_backlogged() {
             behind.push(id);
         } else {
-            self.outbox().extend_from_slice(frames);
+            self.line.unsent().extend_from_slice(frames);
         }
     }
-}
-
-/// An event as a frame to push to many.
-pub(super) fn frame(event: &Event) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(128);
-    wire::put_event(&mut bytes, Delivery::Push, event);
-    bytes
 }

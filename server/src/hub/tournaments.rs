@@ -12,7 +12,7 @@ use tokio::{
     time::sleep,
 };
 
-use super::{Hub, Session, rooms::Draft, session::frame};
+use super::{Frame, Hub, Session, rooms::Draft};
 use crate::{
     matches::Header,
     store::{Key, Write},
@@ -140,8 +140,8 @@ impl Hub {
         told.dedup_by_key(|session| Rc::as_ptr(session));
         told.retain(|session| !except.is_some_and(|except| Rc::ptr_eq(except, session)));
         hall.state.replace(next);
-        let frames = frame(&hall.event());
-        told.iter().for_each(|session| session.push_frames(&frames));
+        let frames = Frame::of(&hall.event());
+        told.iter().for_each(|session| session.push_frame(&frames));
         drafts.into_iter().for_each(|draft| self.summon(&self.install(draft), None));
         Ok(())
     }

@@ -2,24 +2,20 @@
 //! writes all that is queued in one go.
 
 use std::{
-    cell::{Cell, RefCell},
     future::poll_fn,
     net::IpAddr,
-    pin::{Pin, pin},
+    pin::pin,
     rc::Rc,
     task::{Context, Poll},
     time::Duration,
 };
 
 use parlor_protocol::{Code, Request, wire};
-use tokio::{
-    io::AsyncWrite,
-    time::{Instant, sleep},
-};
+use tokio::time::{Instant, sleep};
 use tokio_rustls::TlsAcceptor;
 
 use super::{
-    Stream, handshake,
+    Line, Stream, handshake,
     inbox::{Ended, Inbox},
 };
 use crate::{
@@ -30,9 +26,6 @@ use crate::{
 struct Connection {
     hub: Rc<Hub>,
     session: Rc<Session>,
-    stream: RefCell<Box<dyn Stream>>,
-    /// The socket took less than it was offered, or TLS has bytes left to flush.
-    blocked: Cell<bool>,
 }
 
 /// The futures that only some moments need are boxed, so that an idle connection's task stays small.
@@ -41,16 +34,15 @@ pub async fn serve(hub: Rc<Hub>, stream: Box<dyn Stream>, tls: Option<TlsAccepto
         return;
     };
     tracing::debug!(%name, "connected");
-    let session = hub.connect(name, address);
-    let connection = Connection { hub, session, stream: RefCell::new(stream), blocked: Cell::new(false) };
+    let connection = Connection { session: hub.connect(name, address, Line::new(stream)), hub };
     let ended = connection.run(inbox).await;
 
-    let Connection { hub, session, stream, .. } = connection;
+    let Connection { hub, session } = connection;
     session.close(ended);
     hub.disconnect(&session);
-    let words = std::mem::take(&mut *session.outbox());
+    let (mut stream, words) = session.line.hang_up();
     if !words.is_empty() {
-        Box::pin(handshake::part(&mut *stream.into_inner(), &words)).await;
+        Box::pin(handshake::part(&mut *stream, &words)).await;
     }
     tracing::debug!("disconnected");
 }
@@ -59,15 +51,15 @@ impl Connection {
     async fn run(&self, inbox: Inbox) -> Ended {
         let mut reading = pin!(self.read(inbox));
         poll_fn(|cx| {
-            self.session.set_waker(None);
+            self.session.line.set_waker(None);
             if let Poll::Ready(Err(ended)) = reading.as_mut().poll(cx) {
                 return Poll::Ready(ended);
             }
             let paused = self.session.is_backlogged();
-            self.session.set_waker(Some(cx.waker().clone()));
+            self.session.line.set_waker(Some(cx.waker().clone()));
             self.write(cx);
             if paused && !self.session.is_backlogged() {
-                self.session.wake();
+                self.session.line.wake();
             }
             Poll::Pending
         })
@@ -95,13 +87,14 @@ impl Connection {
         let mut rate = limited.then(|| Rate::new(Duration::from_secs(1) / most, most, Instant::now()));
         loop {
             let frame = poll_fn(|cx| match self.poll_room()? {
-                Poll::Ready(()) => inbox.poll_frame(cx, &mut **self.stream.borrow_mut()),
+                Poll::Ready(()) => {
+                    inbox.poll_frame(cx, &mut **session.line.stream(), |frame| wire::decode(frame))
+                }
                 Poll::Pending => Poll::Pending,
             });
-            let request: Request =
-                wire::decode(&frame.await?).map_err(|malformed| Code::BadRequest.because(malformed))?;
+            let request: Request = frame.await?.map_err(|malformed| Code::BadRequest.because(malformed))?;
             let now = Instant::now();
-            session.heard.set(now);
+            session.line.heard.set(now);
             if let Some(rate) = &mut rate {
                 let wait = rate.wait(now);
                 rate.count(now);
@@ -116,35 +109,16 @@ impl Connection {
     }
 
     fn write(&self, cx: &mut Context<'_>) {
-        if self.poll_write(cx).map(|done| done.is_err()) == Poll::Ready(true) {
-            *self.session.outbox() = Vec::new();
-            self.session.close(None);
-        }
-    }
-
-    fn poll_write(&self, cx: &mut Context<'_>) -> Poll<std::io::Result<()>> {
-        let mut stream = self.stream.borrow_mut();
+        let Self { hub, session } = self;
         loop {
-            let mut outbox = self.session.outbox();
-            if outbox.is_empty() && !self.blocked.get() {
-                return Poll::Ready(Ok(()));
-            }
-            let was_blocked = self.blocked.replace(true);
-            while !outbox.is_empty() {
-                match std::task::ready!(Pin::new(&mut *stream).poll_write(cx, &outbox))? {
-                    0 => return Poll::Ready(Err(std::io::ErrorKind::WriteZero.into())),
-                    written => drop(outbox.drain(..written)),
+            match session.line.poll_flush(cx) {
+                Poll::Ready(Ok(())) if hub.catch_up(session) => {}
+                Poll::Ready(Err(_)) => {
+                    session.line.unsent().clear();
+                    return session.close(None);
                 }
-                if was_blocked {
-                    // A full socket that takes more has a peer that reads, if too slowly to reach our pings.
-                    self.session.heard.set(Instant::now());
-                }
+                _ => return,
             }
-            *outbox = Vec::new();
-            drop(outbox);
-            std::task::ready!(Pin::new(&mut *stream).poll_flush(cx))?;
-            self.blocked.set(false);
-            self.hub.catch_up(&self.session);
         }
     }
 }

@@ -83,7 +83,7 @@ async fn log_in(
     inbox: &mut Inbox,
     address: Option<IpAddr>,
 ) -> Result<Name, Vec<u8>> {
-    let hello = poll_fn(|cx| inbox.poll_frame(cx, stream)).await.ok().and_then(|frame| Hello::decode(&frame));
+    let hello = poll_fn(|cx| inbox.poll_frame(cx, stream, Hello::decode)).await.ok().flatten();
     let Hello { version, .. } = hello
         .ok_or_else(|| Hello::refusing("this is a Parlor server, and that was no Parlor hello").frame())?;
     if version != wire::VERSION {
@@ -98,9 +98,9 @@ async fn log_in(
     stream.write_all(&greeting).await.and(stream.flush().await).map_err(|_| Vec::new())?;
 
     let refusal = |refusal| event(&Event::Error(refusal));
-    let frame = poll_fn(|cx| inbox.poll_frame(cx, stream))
+    let login = poll_fn(|cx| inbox.poll_frame(cx, stream, |frame| wire::decode(frame)))
         .await
         .map_err(|ended| ended.map(refusal).unwrap_or_default())?;
-    let login = wire::decode(&frame).map_err(|malformed| refusal(Code::BadRequest.because(malformed)))?;
+    let login = login.map_err(|malformed| refusal(Code::BadRequest.because(malformed)))?;
     hub.authenticate(login, address).await.map_err(refusal)
 }

@@ -29,11 +29,13 @@ impl Inbox {
         Self { codec: wire::codec(wire::MAX_REQUEST), bytes: start.into(), mid_frame: !start.is_empty() }
     }
 
-    pub fn poll_frame(
+    /// Hands the next frame to `decode`.
+    pub fn poll_frame<T>(
         &mut self,
         cx: &mut Context<'_>,
         stream: &mut dyn Stream,
-    ) -> Poll<Result<BytesMut, Ended>> {
+        decode: impl FnOnce(&[u8]) -> T,
+    ) -> Poll<Result<T, Ended>> {
         loop {
             let too_large =
                 |_| Code::Limit.because(format!("a frame has at most {} bytes", wire::MAX_REQUEST));
@@ -42,15 +44,21 @@ impl Inbox {
                 if !self.mid_frame {
                     self.bytes = BytesMut::new();
                 }
-                return Poll::Ready(Ok(frame));
+                return Poll::Ready(Ok(decode(&frame)));
             }
-            let mut space = [MaybeUninit::uninit(); 4096];
+            let mut space = [MaybeUninit::uninit(); wire::MAX_REQUEST / 2];
             let mut read = ReadBuf::uninit(&mut space);
             ready!(Pin::new(&mut *stream).poll_read(cx, &mut read)).map_err(|_| None)?;
             if read.filled().is_empty() {
                 return Poll::Ready(Err(self
                     .mid_frame
                     .then(|| Code::BadRequest.because("the last frame was cut off"))));
+            }
+            // Nearly every read is one whole frame, which needs no buffer.
+            if let Some((len, frame)) = read.filled().split_first_chunk().filter(|_| !self.mid_frame)
+                && u32::from_be_bytes(*len) as usize == frame.len()
+            {
+                return Poll::Ready(Ok(decode(frame)));
             }
             self.mid_frame = true;
             // With room for the next length, which the codec would otherwise allocate again to get.

@@ -4,6 +4,8 @@ mod announce;
 mod connection;
 mod handshake;
 mod inbox;
+mod line;
+mod socket;
 mod tls;
 
 use std::{
@@ -17,6 +19,7 @@ use std::{
 
 pub use announce::Announcement;
 pub use connection::serve;
+pub use line::Line;
 use parlor_protocol::{Address, Code, DEFAULT_PORT, Refusal};
 use socket2::{Domain, Socket, Type};
 pub use tls::Credentials;
@@ -53,7 +56,7 @@ impl Listener for TcpListener {
         let (stream, peer) = TcpListener::accept(self).await?;
         // It fails only on a connection that is dead already, as its first read will show.
         let _ = stream.set_nodelay(true);
-        Ok((Box::new(stream), peer.ip().to_canonical()))
+        Ok((Box::new(socket::Unvectored(stream)), peer.ip().to_canonical()))
     }
 }
 

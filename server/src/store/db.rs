@@ -5,14 +5,12 @@
 
 use std::fs::File;
 
-use parlor_protocol::wire;
 use rusqlite::{CachedStatement, Connection, OptionalExtension, Params, Row, types::FromSql};
-use rustc_hash::FxHashMap;
 
-use super::{Key, StoreError, Write};
+use super::{Key, StoreError, Write, journal::Journal};
 
-/// The journal is folded once it holds this many bytes: some tens of thousands of moves.
-const FOLD_AT: usize = 128 * 1024;
+/// The journal is folded once it holds this many entries.
+const FOLD_AT: usize = 32 * 1024;
 
 /// A locked file. Closing it would not be enough to let go: a child process that is just starting shares it.
 pub(super) struct Lock(pub File);
@@ -25,9 +23,7 @@ impl Drop for Lock {
 
 pub struct Db {
     sql: Connection,
-    /// What the journal holds, by match.
-    unfolded: FxHashMap<Key, Vec<u8>>,
-    unfolded_bytes: usize,
+    journal: Journal,
     /// The lock on the folder. A database without one is temporary, and needs no journal on disk.
     lock: Option<Lock>,
 }
@@ -35,13 +31,9 @@ pub struct Db {
 impl Db {
     pub(super) fn over(sql: Connection, lock: Option<Lock>) -> Result<Self, StoreError> {
         sql.set_prepared_statement_cache_capacity(64);
-        let mut db = Self { sql, unfolded: FxHashMap::default(), unfolded_bytes: 0, lock };
+        let mut db = Self { sql, journal: Journal::default(), lock };
         for row in db.column::<Vec<u8>>("SELECT entries FROM journal ORDER BY commit_number", [])? {
-            let mut rest = row.as_slice();
-            while !rest.is_empty() {
-                let (key, entry): (Key, &[u8]) = wire::take(&mut rest)?;
-                db.remember(key, entry);
-            }
+            db.journal.push_row(&row)?;
         }
         Ok(db)
     }
@@ -97,45 +89,36 @@ impl Db {
         result
     }
 
-    fn remember(&mut self, key: Key, entry: &[u8]) {
-        self.unfolded.entry(key).or_default().extend(entry);
-        self.unfolded_bytes += entry.len();
-    }
-
     /// Commits all of these, or none.
     pub(super) fn commit(&mut self, writes: &mut [Write]) -> Result<(), StoreError> {
-        if self.lock.is_some() || writes.iter().any(|write| write.rows.is_some()) {
-            self.transaction(|| {
-                let mut journal = Vec::new();
-                for write in &mut *writes {
-                    write.rows.take().map_or(Ok(()), |rows| rows(self))?;
-                    if let Some((key, entry)) = write.entry.as_ref().filter(|_| self.lock.is_some()) {
-                        wire::put(&mut journal, &(key, entry));
-                    }
-                }
-                if !journal.is_empty() {
-                    self.run("INSERT INTO journal (entries) VALUES (?)", [journal])?;
-                }
-                Ok(())
-            })?;
-        }
-        writes.iter().flat_map(|write| &write.entry).for_each(|(key, entry)| self.remember(*key, entry));
-        Ok(())
+        let start = self.journal.len();
+        writes.iter().flat_map(|write| &write.entry).for_each(|(key, entry)| self.journal.push(*key, entry));
+        let append = || {
+            if self.lock.is_some() && self.journal.len() > start {
+                self.run("INSERT INTO journal (entries) VALUES (?)", [self.journal.row(start)])?;
+            }
+            Ok(())
+        };
+        let committed = if writes.iter().all(|write| write.rows.is_none()) {
+            append()
+        } else {
+            let mut rows = writes.iter_mut().filter_map(|write| write.rows.take());
+            self.transaction(|| rows.try_for_each(|rows| rows(self)).and_then(|()| append()))
+        };
+        committed.inspect_err(|_| self.journal.truncate(start))
     }
 
     /// Folds the journal if it has grown long. A failure loses nothing, and the next call tries again.
     pub(super) fn tidy(&mut self) {
-        if self.unfolded_bytes < FOLD_AT {
+        if self.journal.len() < FOLD_AT {
             return;
         }
-        let mut logs: Vec<_> = self.unfolded.iter().collect();
-        logs.sort_unstable_by_key(|&(key, _)| key);
         let folded = self.transaction(|| {
-            logs.into_iter().try_for_each(|(key, entries)| self.add_part(*key, entries))?;
+            self.journal.by_match().iter().try_for_each(|(key, entries)| self.add_part(*key, entries))?;
             self.run("DELETE FROM journal", []).map(drop)
         });
         match folded {
-            Ok(()) => (self.unfolded, self.unfolded_bytes) = Default::default(),
+            Ok(()) => self.journal.truncate(0),
             Err(error) => tracing::warn!("cannot fold the journal: {error}"),
         }
     }
@@ -148,7 +131,7 @@ impl Db {
     pub(super) fn log(&self, key: Key) -> Result<Vec<u8>, StoreError> {
         let mut log =
             self.column::<Vec<u8>>("SELECT entries FROM logs WHERE match = ? ORDER BY part", [key])?.concat();
-        log.extend(self.unfolded.get(&key).into_iter().flatten());
+        log.extend(self.journal.of(key));
         Ok(log)
     }
 }

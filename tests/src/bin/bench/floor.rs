@@ -21,6 +21,7 @@ async fn relay(mut stream: TcpStream, rooms: Rc<RefCell<HashMap<u32, Room>>>) ->
         (rooms.borrow_mut().entry(number).or_default().clone(), stream.into_split());
     writer.writable().await?;
     writer.try_write(&[0, 0, 0, 0])?;
+    let place = room.borrow().len();
     room.borrow_mut().push(writer);
     // The benchmark has one small frame in flight for each connection, so a read is a frame and a write never blocks.
     poll_fn(|cx| {
@@ -30,7 +31,11 @@ async fn relay(mut stream: TcpStream, rooms: Rc<RefCell<HashMap<u32, Room>>>) ->
             std::task::ready!(Pin::new(&mut reader).poll_read(cx, &mut read))?;
             let Some(&len) = read.filled().get(4) else { return Poll::Ready(Ok(())) };
             bytes[3] = len.saturating_sub(4);
-            for writer in room.borrow().iter() {
+            let room = room.borrow();
+            // The first two are the players, and the mover's opponent comes first.
+            let (players, others) = room.split_at(room.len().min(2));
+            let (before, after) = players.split_at(players.len().min(place + 1));
+            for writer in after.iter().chain(before).chain(others) {
                 writer.try_write(&bytes[..len.into()])?;
             }
         }

@@ -1,0 +1,32 @@
+use std::ops::Deref;
+
+use parlor_protocol::{
+    Event,
+    wire::{self, Delivery},
+};
+
+/// An event, encoded once for everyone who gets it.
+pub struct Frame(Vec<u8>);
+
+impl Frame {
+    /// As a push.
+    pub fn of(event: &Event) -> Self {
+        // Room for the update after a move.
+        let mut bytes = Vec::with_capacity(128);
+        wire::put_event(&mut bytes, Delivery::Push, event);
+        Self(bytes)
+    }
+
+    pub fn into_reply(mut self) -> Vec<u8> {
+        self.0[wire::PREFIX] = Delivery::Reply as u8;
+        self.0
+    }
+}
+
+impl Deref for Frame {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
