@@ -46,10 +46,15 @@ pub struct Measured {
     pub memory_mib: f64,
     /// p50, p99 and p99.9, from when a move was due to its opponent's receipt.
     pub latency_us: [f64; 3],
+    /// The median of each turn's own p99, which leaves out the machine's rare pauses, and the subject's too.
+    pub usual_p99_us: f64,
 }
 
 struct Tally {
+    /// In nanoseconds.
+    this_turn: Histogram<u64>,
     latency: Histogram<u64>,
+    p99s: Vec<u64>,
     bytes: [usize; 2],
     played: Duration,
     /// The subject's CPU time at the start. What it does between turns counts too.
@@ -59,10 +64,22 @@ struct Tally {
 impl Tally {
     fn new(subject: &Subject) -> Result<Self> {
         let latency = Histogram::new_with_max(Duration::from_secs(60).as_nanos() as u64, 3)?;
-        Ok(Self { latency, bytes: [0; 2], played: Duration::ZERO, cpu: subject.cpu()? })
+        Ok(Self {
+            this_turn: latency.clone(),
+            latency,
+            p99s: Vec::new(),
+            bytes: [0; 2],
+            played: Duration::ZERO,
+            cpu: subject.cpu()?,
+        })
     }
 
-    fn measured(&self, subject: &Subject) -> Result<Measured> {
+    /// Returns the figures so far.
+    fn end_turn(&mut self, subject: &Subject) -> Result<Measured> {
+        self.latency.add(&self.this_turn)?;
+        self.p99s.push(self.this_turn.value_at_quantile(0.99));
+        self.p99s.sort_unstable();
+        self.this_turn.reset();
         let moves = self.latency.len() as f64;
         Ok(Measured {
             moves_per_second: moves / self.played.as_secs_f64(),
@@ -70,6 +87,7 @@ impl Tally {
             bytes: self.bytes.map(|bytes| bytes as f64 / moves),
             memory_mib: subject.memory()? / 1024.0,
             latency_us: [0.5, 0.99, 0.999].map(|share| self.latency.value_at_quantile(share) as f64 / 1e3),
+            usual_p99_us: self.p99s[self.p99s.len() / 2] as f64 / 1e3,
         })
     }
 }
@@ -175,7 +193,7 @@ impl Load {
             (Rc::new(RefCell::new(Tally::new(subject)?)), BufReader::new(stdin()).lines());
         for turn in 0.. {
             tables = self.turn(tables, &tally).await?;
-            println!("{}", serde_json::to_string(&tally.borrow().measured(subject)?)?);
+            println!("{}", serde_json::to_string(&tally.borrow_mut().end_turn(subject)?)?);
             let order;
             (tables, order) = rest(tables, orders.next_line()).await?;
             if order?.is_none() {
@@ -199,7 +217,7 @@ impl Load {
                 } {
                     let moved = table.step().await?;
                     let mut tally = tally.borrow_mut();
-                    tally.latency.record((moved.received - due).as_nanos() as u64)?;
+                    tally.this_turn.record((moved.received - due).as_nanos() as u64)?;
                     tally.bytes = [0, 1].map(|way| tally.bytes[way] + moved.bytes[way]);
                 }
                 Ok::<_, anyhow::Error>(table)

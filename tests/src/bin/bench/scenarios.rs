@@ -54,6 +54,7 @@ fn add(report: &mut Report, label: &str, measured: Measured, at_rate: bool) {
         for (name, micros) in ["p50", "p99", "p99.9"].into_iter().zip(measured.latency_us) {
             report.add(format!("{label}: {name}"), "µs", micros);
         }
+        report.add(format!("{label}: p99 of the median turn"), "µs", measured.usual_p99_us);
     } else {
         report.add(format!("{label}: moves a second"), "", measured.moves_per_second);
         report.add(format!("{label}: resident memory"), "MiB", measured.memory_mib);
