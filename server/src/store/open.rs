@@ -44,7 +44,11 @@ impl Db {
         sql.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
         let version = inspect(&sql, fs::metadata(&path)?.len())?;
         sql.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-        sql.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")?;
+        // A commit writes whole pages, and most commits change a few dozen bytes, so the pages are small.
+        sql.execute_batch(
+            "PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 4000;
+            PRAGMA synchronous = FULL; PRAGMA fullfsync = ON",
+        )?;
         migrate(&mut sql, version)?;
         Self::over(sql, Some(lock))
     }

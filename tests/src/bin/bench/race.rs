@@ -9,6 +9,9 @@ use parlor_tests::Running;
 
 use crate::load::{Load, Measured, TURN};
 
+/// The pause before a turn, in which the kernel sends the acknowledgements that the last one left pending.
+const SETTLING: Duration = Duration::from_millis(60);
+
 /// The process that drives one load. It plays a turn for each line that it is sent.
 struct Driver(Running);
 
@@ -21,6 +24,7 @@ impl Driver {
     }
 
     fn turn(&mut self) -> Result<Measured> {
+        std::thread::sleep(SETTLING);
         self.0.write("\n");
         self.report()
     }
