@@ -7,9 +7,10 @@ use std::{
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand, builder::FalseyValueParser};
+use tokio::task::LocalSet;
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
-use crate::{Flags, Server, admin, hub::Order, stop_requested};
+use crate::{Flags, admin, hub::Order, server, stop_requested};
 
 const FOLDER: &str = "server";
 
@@ -78,9 +79,10 @@ fn serve(flags: Flags, tls: bool) -> Result<()> {
         .with_writer(io::stderr)
         .log_internal_errors(false)
         .init();
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+    // On this thread, since each system call is cheaper in a process that has no other.
+    LocalSet::new().block_on(&server::runtime()?, async {
         let stop = stop_requested()?;
-        let server = Server::start(config)?;
+        let server = server::open(config)?;
         // Nobody need be reading: the server is no less up for that.
         let _ = server.facts.address.map(|address| writeln!(io::stdout(), "listening on {address}"));
         if let Some(fingerprint) = server.facts.fingerprint {

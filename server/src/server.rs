@@ -12,6 +12,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use parlor_protocol::{Fingerprint, ServerId};
 use tokio::{
     io::DuplexStream,
+    runtime::Runtime,
     sync::{mpsc, oneshot},
     task::{LocalSet, spawn_local},
 };
@@ -53,13 +54,13 @@ impl Server {
     pub fn start(config: Config) -> Result<Self> {
         let (calls, mut incoming) = mpsc::unbounded_channel();
         let (ready, started) = std::sync::mpsc::channel();
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let runtime = runtime()?;
         let run = async move || {
-            let (hub, _announcement) = match open(config) {
-                Ok((hub, facts, announcement)) => (ready.send(Ok(facts)).map(|()| hub), announcement),
+            let server = match open(config) {
+                Ok(server) => ready.send(Ok(server.facts)).map(|()| server),
                 Err(error) => return drop(ready.send(Err(error))),
             };
-            while let (Ok(hub), Some(call)) = (&hub, incoming.recv().await) {
+            while let (Ok(Open { hub, .. }), Some(call)) = (&server, incoming.recv().await) {
                 match call {
                     Call::Connect(stream) => {
                         drop(spawn_local(net::serve(hub.clone(), Box::new(stream), None, None)))
@@ -102,9 +103,18 @@ impl Drop for Server {
     }
 }
 
-fn open(
-    Config { storage, network, cache, policy }: Config,
-) -> Result<(Rc<Hub>, Facts, Option<Announcement>)> {
+pub fn runtime() -> io::Result<Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
+}
+
+/// A server whose tasks run on the caller's `LocalSet`.
+pub struct Open {
+    hub: Rc<Hub>,
+    pub facts: Facts,
+    _announcement: Option<Announcement>,
+}
+
+pub fn open(Config { storage, network, cache, policy }: Config) -> Result<Open> {
     let listener = network.as_ref().map(listen).transpose()?;
     let (db, folder) = match storage {
         Storage::Memory => (Db::temporary()?, None),
@@ -130,7 +140,7 @@ fn open(
         fingerprint: credentials.as_ref().map(Credentials::fingerprint),
     };
     let (Some(listener), Some(address), Some(network)) = (listener, address, network) else {
-        return Ok((hub, facts, None));
+        return Ok(Open { hub, facts, _announcement: None });
     };
     spawn_local(net::accept(hub.clone(), listener, credentials.map(Credentials::acceptor).transpose()?));
     if let Some(Err(error)) = folder.map(|folder| admin::listen(hub.clone(), &folder)) {
@@ -139,7 +149,7 @@ fn open(
     let announced = network.announce.map(|title| Announcement::start(address, facts.id, &title, network.tls));
     let announced = announced
         .and_then(|started| started.inspect_err(|error| tracing::warn!("cannot announce: {error}")).ok());
-    Ok((hub, facts, announced.flatten()))
+    Ok(Open { hub, facts, _announcement: announced.flatten() })
 }
 
 fn unusable(folder: &Path) -> String {

@@ -144,7 +144,7 @@ impl Hub {
             self.admit(session, room);
         }
         self.publish(room, &self.snapshot(room), except);
-        self.refresh(room);
+        self.refresh(room, now());
     }
 
     pub(super) fn exit(self: &Rc<Self>, session: &Session, room: &Rc<Room>) {
@@ -165,7 +165,7 @@ impl Hub {
         } else {
             self.publish_roster(room, except);
         }
-        self.refresh(room);
+        self.refresh(room, now());
     }
 
     pub(super) fn note_finished(&self, session: &Session, room: &Room) {

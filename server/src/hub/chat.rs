@@ -67,7 +67,7 @@ impl Hub {
         } else {
             self.publish(&room, &event, Some(session));
         }
-        room.touched.set(Instant::now());
+        room.touched.set(super::now());
         Ok(event)
     }
 }

@@ -146,11 +146,16 @@ impl Hub {
 
     /// Carries out a request and queues its one reply. The future must be run to its end, since it may be
     /// between a commit and the change that goes with it.
-    pub async fn handle(self: &Rc<Self>, session: &Rc<Session>, request: Request) {
+    pub async fn handle(
+        self: &Rc<Self>,
+        session: &Rc<Session>,
+        request: Request,
+        arrived: std::time::Instant,
+    ) {
         let reply = match request {
             Request::Pong => return,
             // Moves are nearly all of the traffic, so the other requests' larger future is kept out of their way.
-            Request::Match(id, command) => self.command(session, id, &command).await,
+            Request::Match(id, command) => self.command(session, id, &command, arrived).await,
             request => Box::pin(self.answer(session, request)).await,
         };
         session.reply(reply.unwrap_or_else(|refusal| Frame::of(&Event::Error(refusal))));
@@ -160,7 +165,7 @@ impl Hub {
         let watch = |room: Rc<Room>| self.check_room_for(session, &room).map(|()| self.enter(session, &room));
         let event = match request {
             Request::Pong => Event::Done,
-            Request::Match(id, command) => return self.command(session, id, &command).await,
+            Request::Match(id, command) => return self.command(session, id, &command, now()).await,
             Request::Create(setup) => self.create(session, *setup).await?,
             Request::Watch(id) => watch(self.room(id).await?)?,
             Request::Tv => watch(

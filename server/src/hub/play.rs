@@ -1,10 +1,9 @@
 //! The way of a change to a match: decide, commit, apply, publish.
 
-use std::rc::Rc;
+use std::{rc::Rc, time::Instant};
 
 use parlor_protocol::{Code, Command, Event, Id, Occupant, Refusal};
 use tokio::task::spawn_local;
-use tracing::Instrument;
 
 use super::{Frame, Hub, Room, Session, now, unix_time};
 use crate::{
@@ -13,23 +12,26 @@ use crate::{
 };
 
 impl Hub {
+    /// A player's clock stops when the command `arrived`, however long the match then keeps it waiting.
     pub(super) async fn command(
         self: &Rc<Self>,
         session: &Rc<Session>,
         id: Id,
         command: &Command,
+        arrived: Instant,
     ) -> Result<Frame, Refusal> {
         let room = self.room(id).await?;
         let _turn = room.gate.lock().await;
         self.check_room_for(session, &room)?;
-        let decision = room.state.borrow().decide(&session.name, command, now(), self.policy.abandon_time)?;
+        let decision =
+            room.state.borrow().decide(&session.name, command, arrived, self.policy.abandon_time)?;
         let reply = match decision {
             Decision::Record(entry) => {
                 if let Change::Sit(seats) = &entry.change {
-                    self.check_seats(session, &room, seats).await?;
+                    Box::pin(self.check_seats(session, &room, seats)).await?;
                 }
-                let span = tracing::debug_span!("match", key = room.key);
-                self.record(&room, entry, Write::default(), Some(session)).instrument(span).await?
+
+                self.record(&room, entry, Write::default(), Some(session)).await?
             }
             Decision::Offer(offer) => {
                 room.state.borrow_mut().offer.clone_from(&offer);
@@ -85,7 +87,7 @@ impl Hub {
             with = Write::rows(move |db| db.update_standing(key, &before, &after));
         }
         self.store.write(Write { entry: Some((key, entry.clone())), ..with }).await?;
-        let now = now();
+        let (now, _span) = (now(), tracing::debug_span!("match", key).entered());
 
         let was_finished = room.is_finished();
         room.state.borrow_mut().apply(&entry, now).map_err(undecided)?;
@@ -103,7 +105,7 @@ impl Hub {
             Event::Update(room.state.borrow().update(now))
         };
         let reply = self.publish(room, &event, origin.map(|session| &**session));
-        self.refresh(room);
+        self.refresh(room, now);
         if room.is_finished() && !was_finished {
             self.finished(room);
         }

@@ -4,17 +4,21 @@ use std::{
     cell::{Cell, RefCell},
     collections::VecDeque,
     rc::Rc,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use parlor_protocol::{Event, Id, Listing, MatchState, Occupant, Roster, Seat};
-use tokio::{sync::Mutex, time::Instant};
+use smallvec::SmallVec;
+use tokio::sync::Mutex;
 
 use super::{Session, Task, now};
 use crate::{matches::Match, store::Key};
 
 /// How many spectators a roster names.
 const NAMED_WATCHERS: usize = 10;
+
+/// Two connections are held in the room itself, which saves each move a trip to memory.
+pub type Group = SmallVec<[Rc<Session>; 2]>;
 
 pub struct Room {
     pub key: Key,
@@ -26,8 +30,8 @@ pub struct Room {
     pub version: Cell<u64>,
     /// The computer's thinking or the clock's alarm, with the version that it is for.
     pub errand: RefCell<Option<(u64, Task)>>,
-    pub players: RefCell<Vec<Rc<Session>>>,
-    pub spectators: RefCell<Vec<Rc<Session>>>,
+    pub players: RefCell<Group>,
+    pub spectators: RefCell<Group>,
     /// Frames that the players have and a large crowd is still to get.
     pub backlog: RefCell<Vec<u8>>,
     /// What the spectators said while two people played, kept for the players until the end.
@@ -57,7 +61,7 @@ impl Room {
             roster_stale: Cell::new(false),
             told_claimable: Cell::new(false),
             listed: Cell::new(None),
-            touched: Cell::new(Instant::now()),
+            touched: Cell::new(now()),
         };
         room.note_absences();
         room
@@ -82,13 +86,13 @@ impl Room {
     }
 
     /// The list that this connection belongs in.
-    pub fn group_of(&self, session: &Session) -> &RefCell<Vec<Rc<Session>>> {
+    pub fn group_of(&self, session: &Session) -> &RefCell<Group> {
         if self.state.borrow().is_seated(&session.name) { &self.players } else { &self.spectators }
     }
 
     /// Sorts everyone into players and spectators again, after the seats have changed.
     pub fn regroup(&self) {
-        for session in [self.players.take(), self.spectators.take()].concat() {
+        for session in self.players.take().into_iter().chain(self.spectators.take()) {
             self.group_of(&session).borrow_mut().push(session);
         }
         self.note_absences();

@@ -1,9 +1,11 @@
 //! Making matches, loading them on demand, and letting them leave memory.
 
-use std::{rc::Rc, time::Duration};
+use std::{
+    rc::Rc,
+    time::{Duration, Instant},
+};
 
 use parlor_protocol::{Code, Event, Id, Name, Refusal, Setup, club::Terms};
-use tokio::time::Instant;
 
 use super::{Hub, Room, Session, now, unix_time};
 use crate::{
@@ -60,7 +62,7 @@ impl Hub {
         let state =
             state.map_err(|illegal| StoreError::Damaged(format!("match {id} does not replay: {illegal}")))?;
         let room = self.install(Draft { key, state });
-        self.refresh(&room);
+        self.refresh(&room, now());
         Ok(room)
     }
 
@@ -72,8 +74,8 @@ impl Hub {
     }
 
     /// Brings the lobby and the match's errand in line with its state and its audience.
-    pub(super) fn refresh(self: &Rc<Self>, room: &Rc<Room>) {
-        room.touched.set(Instant::now());
+    pub(super) fn refresh(self: &Rc<Self>, room: &Rc<Room>, now: Instant) {
+        room.touched.set(now);
         self.lobby.relist(room);
         self.drive(room);
     }
@@ -161,7 +163,7 @@ impl Hub {
 
     /// Drops the matches that nobody needs. One that any task still holds stays.
     pub(super) fn evict(&self) {
-        let now = Instant::now();
+        let now = now();
         self.rooms.borrow_mut().retain(|id, room| {
             let (idle, finished) = (now - room.touched.get(), room.is_finished());
             let unwanted =

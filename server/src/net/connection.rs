@@ -93,16 +93,17 @@ impl Connection {
                 Poll::Pending => Poll::Pending,
             });
             let request: Request = frame.await?.map_err(|malformed| Code::BadRequest.because(malformed))?;
-            let now = Instant::now();
+            let mut now = Instant::now();
             session.line.heard.set(now);
             if let Some(rate) = &mut rate {
                 let wait = rate.wait(now);
                 rate.count(now);
                 if !wait.is_zero() {
                     Box::pin(sleep(wait)).await;
+                    now += wait;
                 }
             }
-            Box::pin(hub.handle(session, request)).await;
+            Box::pin(hub.handle(session, request, now.into_std())).await;
             // A client with many requests in one packet must not keep the thread to itself.
             tokio::task::coop::consume_budget().await;
         }

@@ -39,7 +39,9 @@ impl Inbox {
         loop {
             let too_large =
                 |_| Code::Limit.because(format!("a frame has at most {} bytes", wire::MAX_REQUEST));
-            if let Some(frame) = self.codec.decode(&mut self.bytes).map_err(too_large)? {
+            if self.mid_frame
+                && let Some(frame) = self.codec.decode(&mut self.bytes).map_err(too_large)?
+            {
                 self.mid_frame = !self.bytes.is_empty();
                 if !self.mid_frame {
                     self.bytes = BytesMut::new();

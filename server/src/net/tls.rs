@@ -4,7 +4,7 @@ use std::{fs, io, path::Path, sync::Arc};
 
 use anyhow::{Context, Result, ensure};
 use parlor_protocol::{Fingerprint, wire};
-use rustls::{ServerConfig, pki_types::PrivatePkcs8KeyDer};
+use rustls::{CipherSuite, ServerConfig, pki_types::PrivatePkcs8KeyDer};
 use serde::{Deserialize, Serialize};
 use tokio_rustls::TlsAcceptor;
 
@@ -69,13 +69,16 @@ impl Credentials {
         reason = "ring lacks post-quantum key exchange, but builds without cmake or a system library"
     )]
     pub fn acceptor(self) -> Result<TlsAcceptor> {
-        let mut config =
-            ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
-                .with_protocol_versions(&[&rustls::version::TLS13])?
-                .with_no_client_auth()
-                .with_single_cert(vec![self.certificate.into()], PrivatePkcs8KeyDer::from(self.key).into())?;
+        let mut provider = rustls::crypto::ring::default_provider();
+        // As strong as the key exchange, and the cheapest for short records.
+        provider.cipher_suites.sort_by_key(|suite| suite.suite() != CipherSuite::TLS13_AES_128_GCM_SHA256);
+        let mut config = ServerConfig::builder_with_provider(Arc::new(provider))
+            .with_protocol_versions(&[&rustls::version::TLS13])?
+            .with_no_client_auth()
+            .with_single_cert(vec![self.certificate.into()], PrivatePkcs8KeyDer::from(self.key).into())?;
         // Clients check the certificate on every connection, so tickets would only cost memory.
         config.send_tls13_tickets = 0;
+        config.ignore_client_order = true;
         Ok(Arc::new(config).into())
     }
 }

@@ -17,7 +17,7 @@ use tokio::{
 use super::{Db, StoreError, Write};
 
 /// A batch stops gathering at this many jobs, so that the disk and the network work at the same time.
-const LARGEST_BATCH: usize = 128;
+const LARGEST_BATCH: usize = 256;
 
 type Committed = Result<(), StoreError>;
 type Read = Box<dyn FnOnce(&Db) + Send>;

@@ -55,36 +55,39 @@ impl Db {
         if let Some((day, person)) = standing.day.zip(header.info.owner.as_ref()) {
             self.run("INSERT OR IGNORE INTO tries VALUES (?, ?)", (day, person.as_str()))?;
         }
-        self.add_people(key, standing)
+        standing.people.iter().try_for_each(|person| self.add_person(key, person, standing))
     }
 
     pub fn update_standing(&self, key: Key, before: &Standing, after: &Standing) -> Result<(), StoreError> {
         if before.live() != after.live() {
             self.run("UPDATE matches SET live = ? WHERE key = ?", (after.live(), key))?;
         }
-        if before.ended.is_some() {
-            for person in &before.people {
-                self.run("DELETE FROM history WHERE person = ? AND match = ?", (person.as_str(), key))?;
-            }
-        } else {
-            self.run("DELETE FROM playing WHERE match = ?", [key])?;
+        let plays_on = |person: &&Name| {
+            [before, after].iter().all(|it| it.ended.is_none() && it.people.contains(person))
+        };
+        let remove = match before.ended {
+            Some(_) => "DELETE FROM history WHERE match = ? AND person = ?",
+            None => "DELETE FROM playing WHERE match = ? AND person = ?",
+        };
+        for person in before.people.iter().filter(|person| !plays_on(person)) {
+            self.run(remove, (key, person.as_str()))?;
         }
-        self.add_people(key, after)?;
+        for person in after.people.iter().filter(|person| !plays_on(person)) {
+            self.add_person(key, person, after)?;
+        }
         self.rank(after)
     }
 
-    fn add_people(&self, key: Key, standing: &Standing) -> Result<(), StoreError> {
-        let summary = standing.ended.as_ref().map(wire::encode);
-        for person in standing.people.iter().map(Name::as_str) {
-            match &summary {
-                Some(summary) => self.run(
-                    "INSERT INTO history VALUES (?, ?, ?, ?)",
-                    (person, key, standing.private, summary),
-                )?,
-                None => self.run("INSERT INTO playing VALUES (?, ?)", (key, person))?,
-            };
+    fn add_person(&self, key: Key, person: &Name, standing: &Standing) -> Result<(), StoreError> {
+        let person = person.as_str();
+        match &standing.ended {
+            Some(played) => self.run(
+                "INSERT INTO history VALUES (?, ?, ?, ?)",
+                (person, key, standing.private, wire::encode(played)),
+            ),
+            None => self.run("INSERT INTO playing VALUES (?, ?)", (key, person)),
         }
-        Ok(())
+        .map(drop)
     }
 
     pub fn load_match(&self, id: Id) -> Result<Option<Stored>, StoreError> {
