@@ -16,6 +16,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
+    script::Scripts,
     subject::{Kind, Subject},
     table::Table,
 };
@@ -34,15 +35,13 @@ pub struct Load {
     pub followers: u32,
     /// Games of `best` against itself that run meanwhile.
     pub thinkers: u32,
-    /// The frame sizes for the floor.
-    pub bytes: [u8; 2],
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Measured {
     pub moves_per_second: f64,
     pub cpu_us: f64,
-    pub bytes: [f64; 2],
+
     pub memory_mib: f64,
     /// p50, p99 and p99.9, from when a move was due to its opponent's receipt.
     pub latency_us: [f64; 3],
@@ -55,7 +54,7 @@ struct Tally {
     this_turn: Histogram<u64>,
     latency: Histogram<u64>,
     p99s: Vec<u64>,
-    bytes: [usize; 2],
+
     played: Duration,
     /// The subject's CPU time at the start. What it does between turns counts too.
     cpu: Duration,
@@ -68,7 +67,7 @@ impl Tally {
             this_turn: latency.clone(),
             latency,
             p99s: Vec::new(),
-            bytes: [0; 2],
+
             played: Duration::ZERO,
             cpu: subject.cpu()?,
         })
@@ -84,7 +83,7 @@ impl Tally {
         Ok(Measured {
             moves_per_second: moves / self.played.as_secs_f64(),
             cpu_us: (subject.cpu()? - self.cpu).as_secs_f64() * 1e6 / moves,
-            bytes: self.bytes.map(|bytes| bytes as f64 / moves),
+
             memory_mib: subject.memory()? / 1024.0,
             latency_us: [0.5, 0.99, 0.999].map(|share| self.latency.value_at_quantile(share) as f64 / 1e3),
             usual_p99_us: self.p99s[self.p99s.len() / 2] as f64 / 1e3,
@@ -122,30 +121,31 @@ async fn keep_pace(rate: u32, tables: Vec<mpsc::UnboundedSender<Instant>>) -> us
 async fn bystanders(
     subject: &Subject,
     load: Load,
-    watched: Option<Id>,
+    watched: Id,
     ready: oneshot::Sender<()>,
     done: oneshot::Receiver<()>,
 ) -> Result<()> {
     let mut readers = JoinSet::new();
+    let mut arrive = async |name: String, requests: &[Request]| {
+        let mut peer = subject.connect(&name, 0).await?;
+        for request in requests.iter().filter(|_| subject.kind != Kind::Floor) {
+            peer.ask(request).await?;
+        }
+        Ok::<_, anyhow::Error>(readers.spawn_local(async move { peer.idle().await }))
+    };
     for number in 0..load.spectators {
-        readers.spawn_local(Table::spectator(subject, watched, number).await?);
+        arrive(format!("watcher {number}"), &[Request::Watch(watched)]).await?;
     }
     for number in 0..load.followers {
-        let mut connection = subject.connect(&format!("idler {number}")).await?;
-        connection.ask(&Request::List { page: Page::default(), follow: true }).await?;
-        readers.spawn_local(async move { while connection.next().await.is_ok() {} });
+        arrive(format!("idler {number}"), &[Request::List { page: Page::default(), follow: true }]).await?;
     }
     if load.thinkers > 0 {
-        let mut connection = subject.connect("promoter").await?;
         let setup =
             Setup { pace_ms: Some(0), ..Setup::new(Variant::Deck).seated([Who::Computer(Level::Best); 2]) };
-        for _ in 0..load.thinkers {
-            connection.ask(&Request::Create(setup.clone().into())).await?;
-        }
-        readers.spawn_local(async move { while connection.next().await.is_ok() {} });
+        arrive("promoter".into(), &vec![Request::Create(setup.into()); load.thinkers as usize]).await?;
     }
     let _ = (ready.send(()), done.await);
-    Ok(())
+    readers.try_join_next().unwrap_or(Ok(Ok(())))?
 }
 
 pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
@@ -164,23 +164,29 @@ impl Load {
                     // They share the players' core, where a real crowd would be on other machines.
                     rustix::process::setpriority_process(None, 19)?;
                 }
-                block_on(bystanders(subject, self, told.recv()?, ready, is_done))
+                // If the tables fail to open, theirs is the error to report.
+                told.recv()
+                    .map_or(Ok(()), |watched| block_on(bystanders(subject, self, watched, ready, is_done)))
             });
             let played = block_on(async move {
                 let tables = self.open(subject).await?;
-                tell.send(tables.first().and_then(Table::id))?;
+                tell.send(tables.first().context("a load needs a match")?.id)?;
                 let (tables, ready) = rest(tables, is_ready).await?;
                 ready?;
-                self.take_turns(subject, tables).await.inspect(|()| drop::<oneshot::Sender<()>>(done))
+                let played = self.take_turns(subject, tables).await;
+                let _ = done.send(());
+                played
             });
             crowd.join().ok().context("the bystanders' thread panicked")?.and(played)
         })
     }
 
     async fn open(self, subject: &Subject) -> Result<Vec<Table>> {
+        let scripts =
+            Rc::new(if self.spectators > 0 { Scripts::endless()? } else { Scripts::random(Variant::Six)? });
         let all_open = CancellationToken::new();
         let open = async |number| {
-            let table = Table::open(subject, number, self.spectators > 0, self.bytes).await?;
+            let table = Table::open(subject, number, scripts.clone()).await?;
             Ok(spawn_local(table.wait(all_open.clone())))
         };
         let waiting = gather(self.matches, open).await?;
@@ -216,9 +222,7 @@ impl Load {
                     None => Some(Instant::now()).filter(|&now| now < started + TURN),
                 } {
                     let moved = table.step().await?;
-                    let mut tally = tally.borrow_mut();
-                    tally.this_turn.record((moved.received - due).as_nanos() as u64)?;
-                    tally.bytes = [0, 1].map(|way| tally.bytes[way] + moved.bytes[way]);
+                    tally.borrow_mut().this_turn.record((moved.received - due).as_nanos() as u64)?;
                 }
                 Ok::<_, anyhow::Error>(table)
             })

@@ -4,9 +4,11 @@
 mod cores;
 mod floor;
 mod load;
+mod peer;
 mod race;
 mod report;
 mod scenarios;
+mod script;
 mod subject;
 mod table;
 

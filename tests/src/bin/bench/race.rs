@@ -17,10 +17,10 @@ struct Driver(Running);
 
 impl Driver {
     /// Returns after a turn that warms everything up, and does not count.
-    fn start(load: Load) -> Result<(Self, Measured)> {
+    fn start(load: Load) -> Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
         let mut driver = Self(Running::start(command.arg("--drive").arg(serde_json::to_string(&load)?)));
-        driver.report().map(|warm| (driver, warm))
+        driver.report().map(|_| driver)
     }
 
     fn turn(&mut self) -> Result<Measured> {
@@ -44,15 +44,10 @@ impl Drop for Driver {
     }
 }
 
-/// Gives each load `time` in all. A floor imitates the frames of the load before it.
+/// Gives each load `time` in all.
 pub fn race<const N: usize>(loads: [Load; N], time: Duration) -> Result<[Measured; N]> {
-    let (mut drivers, mut measured) = (Vec::new(), Vec::<Measured>::new());
-    for load in loads {
-        let bytes = measured.last().map_or([0; 2], |like| like.bytes.map(|bytes| bytes.round() as u8));
-        let (driver, warm) = Driver::start(Load { bytes, ..load })?;
-        drivers.push(driver);
-        measured.push(warm);
-    }
+    let mut drivers = loads.into_iter().map(Driver::start).collect::<Result<Vec<_>>>()?;
+    let mut measured = Vec::new();
     for _ in 0..time.as_millis().div_ceil(TURN.as_millis()) {
         measured = drivers.iter_mut().map(Driver::turn).collect::<Result<_>>()?;
     }

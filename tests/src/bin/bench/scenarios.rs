@@ -3,19 +3,21 @@
 use std::{
     fs::File,
     io::Write,
+    rc::Rc,
     time::{Duration, Instant},
 };
 
 use anyhow::Result;
 use clap::ValueEnum;
-use parlor_protocol::{Game as GameKind, MAX_PLIES, Variant};
+use parlor_protocol::{Game, MAX_PLIES, Variant};
 
 use crate::{
     load::{Load, Measured, block_on, gather},
     race::race,
     report::Report,
+    script::Scripts,
     subject::{Kind, Subject},
-    table::Game,
+    table::Table,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -85,7 +87,6 @@ impl Scenario {
             spectators: 0,
             followers: 0,
             thinkers: 0,
-            bytes: [0; 2],
         };
         match self {
             Self::Cpu | Self::Many => {
@@ -185,40 +186,34 @@ async fn idle(kind: Kind, count: u32) -> Result<f64> {
     let subject = Subject::start(kind)?;
     let (before, readers) = (subject.memory()?, std::cell::RefCell::new(tokio::task::JoinSet::new()));
     let connect = async |number| {
-        if kind == Kind::Floor {
-            return subject.enter(number / 2).await.map(Some);
-        }
-        // They answer pings, as real ones do.
-        let mut connection = subject.connect(&format!("idler {number}")).await?;
-        readers.borrow_mut().spawn_local(async move { while connection.next().await.is_ok() {} });
-        Ok(None)
+        let mut peer = subject.connect(&format!("idler {number}"), number / 2).await?;
+        Ok(readers.borrow_mut().spawn_local(async move { peer.idle().await }))
     };
-    let _sockets = gather(count, connect).await?;
+    gather(count, connect).await?;
     anyhow::ensure!(readers.borrow_mut().try_join_next().is_none(), "an idle connection was dropped");
     Ok((subject.memory()? - before) / f64::from(count))
 }
 
 async fn moves(report: &mut Report, count: u32) -> Result<()> {
     let subject = Subject::start(Kind::Bare)?;
-    let stretch = async |game: &mut Game, moves: u32| {
+    let stretch = async |game: &mut Table, moves: u32| {
         let (cpu, mut bytes) = (subject.cpu()?, 0);
         for _ in 0..moves {
-            bytes += game.step().await?.bytes[1];
+            bytes += game.step().await?.bytes;
         }
         Ok::<_, anyhow::Error>([(subject.cpu()? - cpu).as_secs_f64(), bytes as f64 / f64::from(moves)])
     };
-    for (number, game) in (0..).zip(GameKind::ALL) {
-        let mut table = Game::open(&subject, number, game.variants()[0], false).await?;
+    for (number, game) in (0..).zip(Game::ALL) {
+        let mut table = Table::open(&subject, number, Scripts::random(game.variants()[0])?.into()).await?;
         report.add(
             format!("{game}: bytes per move to each receiver"),
             "B",
             stretch(&mut table, count).await?[1],
         );
     }
-    let (mut long, part) = (Game::open(&subject, 9, Variant::Six, true).await?, MAX_PLIES / 5);
+    let (mut long, part) = (Table::open(&subject, 9, Scripts::endless()?.into()).await?, MAX_PLIES / 5);
     let early = stretch(&mut long, part).await?;
-    // A game that ended all the same has begun again, so go on until one is old enough.
-    while long.rev < MAX_PLIES - part - 1 {
+    while long.ply < MAX_PLIES - part - 1 {
         long.step().await?;
     }
     let late = stretch(&mut long, part).await?;
@@ -231,7 +226,7 @@ async fn moves(report: &mut Report, count: u32) -> Result<()> {
 fn archive(report: &mut Report, matches: u32) -> Result<()> {
     let subject = Subject::start(Kind::Durable)?;
     block_on(async {
-        let mut game = Game::open(&subject, 0, Variant::Six, false).await?;
+        let mut game = Table::open(&subject, 0, Scripts::random(Variant::Six)?.into()).await?;
         game.step().await?;
         game.resign().await
     })?;
@@ -247,7 +242,7 @@ fn archive(report: &mut Report, matches: u32) -> Result<()> {
         ))?;
         let started = Instant::now();
         let subject = Subject::start_in(owner, Kind::Durable)?;
-        block_on(subject.connect("first 0"))?;
+        block_on(subject.connect("first 0", 0))?;
         report.add(
             format!("{stored} stored: start-up and first login"),
             "ms",
@@ -262,10 +257,11 @@ fn archive(report: &mut Report, matches: u32) -> Result<()> {
 /// Pairs of new people connect, play and leave; one in ten leaves its game unfinished.
 async fn soak(report: &mut Report, time: Duration) -> Result<()> {
     let (subject, started, mut visits) = (Subject::start(Kind::Durable)?, Instant::now(), 0);
+    let scripts = Rc::new(Scripts::random(Variant::Six)?);
     for tenth in 1..=10 {
         while started.elapsed() < time * tenth / 10 {
             let visit = async |number: u32| {
-                let mut game = Game::open(&subject, visits + number, Variant::Six, false).await?;
+                let mut game = Table::open(&subject, visits + number, scripts.clone()).await?;
                 for _ in 0..100 {
                     game.step().await?;
                 }

@@ -3,13 +3,12 @@
 use std::{fs, process::Command, sync::Mutex, time::Duration};
 
 use anyhow::{Context, Result};
-use parlor::net::Connection;
-use parlor_tests::{Running, Server, User, bot};
+
+use parlor_tests::{Running, Server, User};
 use serde::{Deserialize, Serialize};
-use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
-    net::TcpStream,
-};
+use tokio::net::TcpStream;
+
+use crate::peer::Peer;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
@@ -77,28 +76,22 @@ impl Subject {
         Ok(line.trim_end_matches("kB").trim().parse()?)
     }
 
-    async fn socket(&self) -> Result<TcpStream> {
+    /// Parlor is given the name, and the floor the room.
+    pub async fn connect(&self, name: &str, room: u32) -> Result<Peer> {
         let socket = TcpStream::connect(&self.address).await?;
         socket.set_nodelay(true)?;
         // Tens of thousands of closed connections would otherwise use up the ports.
         socket2::SockRef::from(&socket).set_linger(Some(Duration::ZERO))?;
-        Ok(socket)
-    }
-
-    pub async fn connect(&self, name: &str) -> Result<Connection> {
-        let socket = self.socket().await?;
-        Ok(if self.kind == Kind::Bare {
-            bot::over(socket, name).await?
-        } else {
-            bot::over(parlor::net::secure(socket).await?.0, name).await?
-        })
-    }
-
-    /// Enters a room of the floor.
-    pub async fn enter(&self, room: u32) -> Result<TcpStream> {
-        let mut socket = self.socket().await?;
-        socket.write_u32(room).await?;
-        socket.read_u32().await?;
-        Ok(socket)
+        match self.kind {
+            Kind::Floor => {
+                let mut peer = Peer::new(socket);
+                peer.send(&room.to_be_bytes()).await?;
+                peer.frame(|_| ()).await.map(|()| peer)
+            }
+            Kind::Bare => Peer::new(socket).log_in(name).await,
+            Kind::Encrypted | Kind::Durable => {
+                Peer::new(parlor::net::secure(socket).await?.0).log_in(name).await
+            }
+        }
     }
 }
