@@ -141,6 +141,7 @@ impl Hub {
     pub(super) fn summon(self: &Rc<Self>, room: &Rc<Room>, except: Option<&Session>) {
         let sessions: Vec<_> = room.state.borrow().people().flat_map(|name| self.sessions_of(name)).collect();
         for session in &sessions {
+            session.use_headroom();
             self.admit(session, room);
         }
         self.publish(room, &self.snapshot(room), except);

@@ -97,7 +97,9 @@ impl Hub {
     }
 
     pub fn connect(&self, name: Name, address: Option<IpAddr>, line: Line) -> Rc<Session> {
-        let session = Rc::new(Session::new(name.clone(), address, line));
+        let headroom =
+            self.sessions_of(&name).first().map(|other| other.headroom.clone()).unwrap_or_default();
+        let session = Rc::new(Session::new(name.clone(), address, line, headroom));
         self.people.borrow_mut().entry(name.clone()).or_default().push(session.clone());
         session.push(&Event::Welcome(name));
         self.lobby.touch();

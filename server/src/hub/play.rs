@@ -8,7 +8,7 @@ use tokio::task::spawn_local;
 use super::{Frame, Hub, Room, Session, now, unix_time};
 use crate::{
     matches::{Change, Decision, Entry, Match},
-    store::{Standing, Write},
+    store::{Rows, Standing, Write},
 };
 
 impl Hub {
@@ -31,7 +31,7 @@ impl Hub {
                     Box::pin(self.check_seats(session, &room, seats)).await?;
                 }
 
-                self.record(&room, entry, Write::default(), Some(session)).await?
+                self.record(&room, &entry, None, Some(session)).await?
             }
             Decision::Offer(offer) => {
                 room.state.borrow_mut().offer.clone_from(&offer);
@@ -66,13 +66,13 @@ impl Hub {
         }
     }
 
-    /// Commits an entry together with `with`, applies it, and tells everyone. It returns the reply for
+    /// Commits an entry together with `rows`, applies it, and tells everyone. It returns the reply for
     /// `origin`. The caller holds the room's gate.
     pub(super) async fn record(
         self: &Rc<Self>,
         room: &Rc<Room>,
-        entry: Entry,
-        mut with: Write,
+        entry: &Entry,
+        mut rows: Option<Rows>,
         origin: Option<&Rc<Session>>,
     ) -> Result<Frame, Refusal> {
         let undecided = |illegal| Code::IllegalMove.because(illegal);
@@ -81,16 +81,16 @@ impl Hub {
         if room.state.borrow().alters_standing(&entry.change) {
             let state = room.state.borrow();
             let mut after = state.clone();
-            after.apply(&entry, now()).map_err(undecided)?;
+            after.apply(entry, now()).map_err(undecided)?;
             reseated = after.seats() != state.seats();
             let [before, after] = [&*state, &after].map(|state| Standing::of(state, unix_time()));
-            with = Write::rows(move |db| db.update_standing(key, &before, &after));
+            rows = Some(Box::new(move |db| db.update_standing(key, &before, &after)));
         }
-        self.store.write(Write { entry: Some((key, entry.clone())), ..with }).await?;
+        self.store.write(Write { entry: Some((key, entry.clone())), rows }).await?;
         let (now, _span) = (now(), tracing::debug_span!("match", key).entered());
 
         let was_finished = room.is_finished();
-        room.state.borrow_mut().apply(&entry, now).map_err(undecided)?;
+        room.state.borrow_mut().apply(entry, now).map_err(undecided)?;
         room.version.set(room.version.get() + 1);
         tracing::trace!(change = ?entry.change);
         if reseated {
@@ -124,7 +124,7 @@ impl Hub {
             decide(&state).map(|change| state.entry(change, now()))
         };
         match entry {
-            Some(entry) => self.record(room, entry, Write::default(), None).await.map(|_| true),
+            Some(entry) => self.record(room, &entry, None, None).await.map(|_| true),
             None => Ok(false),
         }
     }
@@ -151,7 +151,7 @@ impl Hub {
         let draft = self.draft(private, |fresh| room.state.borrow().rematch(fresh))?;
         self.check_limits(session, &draft).await?;
         let entry = room.state.borrow().entry(Change::Rematch(draft.id()), now());
-        let reply = self.record(room, entry, Write::rows(draft.rows()), Some(session)).await?;
+        let reply = self.record(room, &entry, Some(Box::new(draft.rows())), Some(session)).await?;
         let (hub, session, next) = (self.clone(), session.clone(), self.install(draft));
         // A task of its own, so that the old match's reply goes out before the new match's state.
         spawn_local(async move {
@@ -170,7 +170,7 @@ impl Hub {
             state.is_cancelled_by_leaving(&session.name).then(abort)
         };
         if let Some(Ok(Decision::Record(entry))) = abort {
-            self.record(&room, entry, Write::default(), Some(session)).await?;
+            self.record(&room, &entry, None, Some(session)).await?;
         }
         self.exit(session, &room);
         Ok(Event::Left(id))

@@ -29,7 +29,7 @@ impl Draft {
         self.state.id()
     }
 
-    pub fn rows(&self) -> impl FnOnce(&Db) -> Result<(), StoreError> + Send + use<> {
+    pub fn rows(&self) -> impl Fn(&Db) -> Result<(), StoreError> + Send + use<> {
         let (key, header, standing) =
             (self.key, self.state.header().clone(), Standing::of(&self.state, unix_time()));
         move |db| db.insert_match(key, &header, &standing)
@@ -96,12 +96,14 @@ impl Hub {
     /// Refuses a further match for someone who has as many as the server allows.
     pub(super) async fn check_match_limit(&self, session: &Session) -> Result<(), Refusal> {
         let (name, most) = (session.name.clone(), self.policy.max_matches);
-        if session.address.is_some() && self.store.read(move |db| db.count_unfinished(&name)).await? >= most {
-            let message =
-                format!("a player can have {most} unfinished matches (--max-matches); finish or abort one");
-            return Err(Code::Limit.because(message));
+        if session.address.is_none() || session.use_headroom() {
+            return Ok(());
         }
-        Ok(())
+        let unfinished = self.store.read(move |db| db.count_unfinished(&name)).await?;
+        session.headroom.set(most.saturating_sub(unfinished));
+        let refusal =
+            || format!("a player can have {most} unfinished matches (--max-matches); finish or abort one");
+        if session.use_headroom() { Ok(()) } else { Err(Code::Limit.because(refusal())) }
     }
 
     /// Refuses a further match with no person in it. Those that have left memory cost nothing, and do not count.

@@ -4,6 +4,7 @@ use std::{
     cell::{Cell, RefCell},
     collections::VecDeque,
     net::IpAddr,
+    rc::Rc,
 };
 
 use parlor_protocol::{
@@ -32,10 +33,13 @@ pub struct Session {
     /// Matches whose events were skipped. Each is owed a snapshot.
     pub(super) behind: RefCell<Vec<Id>>,
     pub(super) analysis: Cell<Option<Task>>,
+    /// How many more matches the person can surely take before the store must count theirs again. All their
+    /// connections share it.
+    pub(super) headroom: Rc<Cell<usize>>,
 }
 
 impl Session {
-    pub(super) fn new(name: Name, address: Option<IpAddr>, line: Line) -> Self {
+    pub(super) fn new(name: Name, address: Option<IpAddr>, line: Line, headroom: Rc<Cell<usize>>) -> Self {
         Self {
             name,
             address,
@@ -45,7 +49,13 @@ impl Session {
             finished: RefCell::default(),
             behind: RefCell::default(),
             analysis: Cell::new(None),
+            headroom,
         }
+    }
+
+    /// Counts one more match, and says whether there was headroom for it.
+    pub(super) fn use_headroom(&self) -> bool {
+        self.headroom.replace(self.headroom.get().saturating_sub(1)) > 0
     }
 
     pub fn is_backlogged(&self) -> bool {

@@ -129,7 +129,7 @@ impl Hub {
         let (key, saved, matches) =
             (hall.key, next.clone(), drafts.iter().map(Draft::rows).collect::<Vec<_>>());
         let rows = Write::rows(move |db| {
-            matches.into_iter().try_for_each(|rows| rows(db))?;
+            matches.iter().try_for_each(|rows| rows(db))?;
             db.save_tournament(key, &saved)
         });
         self.store.write(rows).await?;

@@ -118,7 +118,7 @@ fn work(mut db: Db, queue: &mpsc::Receiver<Message>) {
             writes.extend(batch.writes);
             answers.push(answer);
         }
-        let committed = db.commit(&mut writes);
+        let committed = db.commit(&writes);
         answers.drain(..).for_each(|answer| drop(answer.send(committed.clone())));
         writes.clear();
         db.tidy();

@@ -38,6 +38,10 @@ impl Db {
         Ok(db)
     }
 
+    pub(super) fn is_temporary(&self) -> bool {
+        self.lock.is_none()
+    }
+
     /// Closes the database, and hands over the lock on its folder.
     pub(super) fn close(self) -> Option<Lock> {
         self.lock
@@ -90,11 +94,11 @@ impl Db {
     }
 
     /// Commits all of these, or none.
-    pub(super) fn commit(&mut self, writes: &mut [Write]) -> Result<(), StoreError> {
+    pub(super) fn commit(&mut self, writes: &[Write]) -> Result<(), StoreError> {
         let start = self.journal.len();
         writes.iter().flat_map(|write| &write.entry).for_each(|(key, entry)| self.journal.push(*key, entry));
         let append = || {
-            if self.lock.is_some() && self.journal.len() > start {
+            if !self.is_temporary() && self.journal.len() > start {
                 self.run("INSERT INTO journal (entries) VALUES (?)", [self.journal.row(start)])?;
             }
             Ok(())
@@ -102,7 +106,7 @@ impl Db {
         let committed = if writes.iter().all(|write| write.rows.is_none()) {
             append()
         } else {
-            let mut rows = writes.iter_mut().filter_map(|write| write.rows.take());
+            let mut rows = writes.iter().flat_map(|write| &write.rows);
             self.transaction(|| rows.try_for_each(|rows| rows(self)).and_then(|()| append()))
         };
         committed.inspect_err(|_| self.journal.truncate(start))

@@ -4,6 +4,7 @@ mod adopt;
 mod club;
 mod courier;
 mod db;
+mod inline;
 mod journal;
 mod matches;
 mod open;
@@ -14,6 +15,7 @@ use std::{cell::RefCell, io};
 use courier::Courier;
 
 pub use db::Db;
+use inline::Inline;
 pub use matches::{Standing, Stored};
 pub use open::{FILE, back_up};
 use parlor_protocol::{Code, ParseError, Refusal, wire::Malformed};
@@ -73,10 +75,9 @@ impl From<StoreError> for Refusal {
     }
 }
 
-type Rows = Box<dyn FnOnce(&Db) -> Result<(), StoreError> + Send>;
+pub type Rows = Box<dyn Fn(&Db) -> Result<(), StoreError> + Send>;
 
 /// What must be stored together or not at all.
-#[derive(Default)]
 pub struct Write {
     /// For a match's log.
     pub entry: Option<(Key, Entry)>,
@@ -84,7 +85,7 @@ pub struct Write {
 }
 
 impl Write {
-    pub fn rows(rows: impl FnOnce(&Db) -> Result<(), StoreError> + Send + 'static) -> Self {
+    pub fn rows(rows: impl Fn(&Db) -> Result<(), StoreError> + Send + 'static) -> Self {
         Self { entry: None, rows: Some(Box::new(rows)) }
     }
 }
@@ -94,13 +95,13 @@ pub struct Store(Place);
 
 enum Place {
     /// Nothing waits for a disk, so the caller does the work.
-    Here(RefCell<Db>),
+    Here(RefCell<Inline>),
     Thread(Courier),
 }
 
 impl Store {
     pub fn inline(db: Db) -> Self {
-        Self(Place::Here(RefCell::new(db)))
+        Self(Place::Here(RefCell::new(Inline::new(db))))
     }
 
     pub fn threaded(db: Db) -> io::Result<Self> {
@@ -110,10 +111,7 @@ impl Store {
     /// Returns once the write is on disk.
     pub async fn write(&self, write: Write) -> Result<(), StoreError> {
         match &self.0 {
-            Place::Here(db) => {
-                let mut db = db.borrow_mut();
-                db.commit(&mut [write]).map(|()| db.tidy())
-            }
+            Place::Here(here) => here.borrow_mut().write(write),
             Place::Thread(courier) => courier.write(write).wait().await.clone(),
         }
     }
@@ -123,7 +121,7 @@ impl Store {
         query: impl FnOnce(&Db) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
         match &self.0 {
-            Place::Here(db) => query(&db.borrow()),
+            Place::Here(here) => query(here.borrow_mut().settled()?),
             Place::Thread(courier) => courier.read(query).await,
         }
     }
