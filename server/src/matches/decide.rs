@@ -229,8 +229,7 @@ impl Match {
             OfferKind::Undo | OfferKind::Reset => {
                 self.check_casual()?;
                 // What two people have settled stays settled, whoever sits there now.
-                let rivals = matches!(&self.keepers, [Some(a), Some(b)] if a != b);
-                if rivals || self.seats.contains(&Occupant::Open) {
+                if self.has_rivals() || self.seats.contains(&Occupant::Open) {
                     self.check_begun()?;
                 }
                 self.rewind(who, kind).map_or(Decision::Nothing, record)

@@ -147,11 +147,14 @@ impl Match {
         self.seats().iter().all(|seat| seat.level().is_some())
     }
 
-    /// Whether the coach must keep quiet: two people are playing, even if a computer stands in for one
-    /// just now, or a tournament point is at stake.
+    /// Whether the seats belong to two people, even if a computer stands in for one just now.
+    fn has_rivals(&self) -> bool {
+        matches!(&self.keepers, [Some(a), Some(b)] if a != b)
+    }
+
+    /// Whether the coach must keep quiet: two people are playing, or a tournament point is at stake.
     pub fn is_contested(&self) -> bool {
-        let rivals = matches!(&self.keepers, [Some(a), Some(b)] if a != b);
-        self.result().is_none() && (rivals || self.header.info.tournament.is_some())
+        self.result().is_none() && (self.has_rivals() || self.header.info.tournament.is_some())
     }
 
     /// Whether the result goes into the ratings or, for a run, the leaderboard.

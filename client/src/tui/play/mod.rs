@@ -43,7 +43,7 @@ pub struct Play {
     /// `None` for the live position.
     viewing: Option<u32>,
     /// Row and column on the screen; hidden until an arrow is pressed.
-    cursor: Option<(i32, i32)>,
+    cursor: Option<Cell>,
     picked: Picked,
     picked_at_rev: u32,
     flipped: bool,
@@ -73,6 +73,15 @@ struct Context<'a> {
     ply: u32,
     /// The user can act in the position shown.
     active: bool,
+}
+
+/// A row and a column of the board as it is shown, or a step between two such places.
+type Cell = (i32, i32);
+
+/// What a key does on the board.
+enum Keyed {
+    Act(PlayAct),
+    Cursor(Cell),
 }
 
 /// What a pick leads to.
@@ -127,8 +136,8 @@ impl<'a> Context<'a> {
         self.play.focus.as_ref() == Some(&button.act)
     }
 
-    /// A key that is not the same in every game: an act, or a new place for the cursor.
-    fn board_key(&self, key: KeyCode) -> (Option<PlayAct>, Option<(i32, i32)>) {
+    /// A key that is not the same in every game.
+    fn board_key(&self, key: KeyCode) -> Option<Keyed> {
         let heading = match key {
             KeyCode::Up => Some((-1, 0)),
             KeyCode::Down => Some((1, 0)),
@@ -139,7 +148,7 @@ impl<'a> Context<'a> {
         match self.view {
             View::Morris(scene) => morris::key(self, scene, key, heading),
             View::Onitama(scene) => onitama::key(self, scene, key, heading),
-            View::Tribe(scene) => (tribe::key(scene, key), None),
+            View::Tribe(scene) => tribe::key(scene, key).map(Keyed::Act),
         }
     }
 
@@ -227,10 +236,14 @@ impl App {
                 if self.defer(Typed::Key(key)) {
                     return None;
                 }
-                let (act, cursor) = self.context()?.board_key(key);
+                let keyed = self.context()?.board_key(key);
                 let play = self.play_mut()?;
-                (play.cursor, play.focus) = (cursor.or(play.cursor), None);
-                return act.map(Act::from).or((key == KeyCode::Char('q')).then_some(Act::Back));
+                play.focus = None;
+                match keyed {
+                    Some(Keyed::Act(act)) => return Some(act.into()),
+                    Some(Keyed::Cursor(cell)) => play.cursor = Some(cell),
+                    None => return (key == KeyCode::Char('q')).then_some(Act::Back),
+                }
             }
         }
         None

@@ -7,7 +7,7 @@ use parlor_protocol::{
 };
 use ratatui::style::Style;
 
-use super::{Context, Picked, Picking};
+use super::{Cell, Context, Keyed, Picked, Picking};
 use crate::tui::{
     act::PlayAct,
     canvas::{ACCENT, ALERT, Area, BLUE, BOLD, Canvas, FAINT, GOLD, GREEN, PLAIN, solid},
@@ -30,34 +30,28 @@ pub fn wanted(picked: Picked, scene: &Scene) -> String {
     }
 }
 
-pub fn key(
-    cx: &Context<'_>,
-    scene: &Scene,
-    key: KeyCode,
-    heading: Option<(i32, i32)>,
-) -> (Option<PlayAct>, Option<(i32, i32)>) {
+pub fn key(cx: &Context<'_>, scene: &Scene, key: KeyCode, heading: Option<Cell>) -> Option<Keyed> {
     let shape = scene.position.shape;
-    let at = |(row, column): (i32, i32)| shape.at(row.try_into().ok()?, column.try_into().ok()?);
+    let at = |(row, column): Cell| shape.at(row.try_into().ok()?, column.try_into().ok()?);
     let point = match (key, cx.play.cursor, heading) {
         (KeyCode::Char(' ') | KeyCode::Enter, Some(cursor), _) => at(cursor),
         (KeyCode::Char(letter), ..) => {
             Point::from_letter(letter).filter(|&point| shape.points().contains(point))
         }
-        (_, None, Some(_)) => return (None, Some((0, 0))),
+        (_, None, Some(_)) => return Some(Keyed::Cursor((0, 0))),
         (_, Some((row, column)), Some((down, right))) => {
             // The nearest point that way, with one straight ahead before any to the side.
             let places =
                 shape.points().filter_map(|point| shape.place(point)).map(|(r, c)| (r as i32, c as i32));
-            let ahead = |&(r, c): &(i32, i32)| (r - row) * down + (c - column) * right;
-            let aside = |&(r, c): &(i32, i32)| ((r - row) * right + (c - column) * down).abs();
-            return (
-                None,
-                places.filter(|place| ahead(place) > 0).min_by_key(|place| (aside(place), ahead(place))),
-            );
+            let ahead = |&(r, c): &Cell| (r - row) * down + (c - column) * right;
+            let aside = |&(r, c): &Cell| ((r - row) * right + (c - column) * down).abs();
+            let nearest =
+                places.filter(|place| ahead(place) > 0).min_by_key(|place| (aside(place), ahead(place)));
+            return nearest.map(Keyed::Cursor);
         }
         _ => None,
     };
-    (point.map(PlayAct::Point), None)
+    point.map(PlayAct::Point).map(Keyed::Act)
 }
 
 pub fn pick(picked: Picked, scene: &Scene, point: Point) -> Picking {

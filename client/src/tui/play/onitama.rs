@@ -7,7 +7,7 @@ use parlor_protocol::{
 };
 use ratatui::style::{Color, Modifier, Style};
 
-use super::{Context, Picked, Picking, grid::Grid};
+use super::{Cell, Context, Keyed, Picked, Picking, grid::Grid};
 use crate::tui::{
     act::PlayAct,
     canvas::{ACCENT, ALERT, Area, BLUE, BOLD, Canvas, FAINT, GOLD, GREEN, PLAIN, solid},
@@ -44,36 +44,31 @@ pub fn wanted(picked: Picked, scene: &Scene) -> String {
 }
 
 /// The square at a row and column of the screen.
-fn square_at(position: &Position, flipped: bool, (row, column): (i32, i32)) -> Option<Square> {
+fn square_at(position: &Position, flipped: bool, (row, column): Cell) -> Option<Square> {
     let last = i32::from(position.size.get()) - 1;
     let (row, column) = if flipped { (last - row, last - column) } else { (row, column) };
     position.size.at(row.try_into().ok()?, column.try_into().ok()?)
 }
 
-pub fn key(
-    cx: &Context<'_>,
-    scene: &Scene,
-    key: KeyCode,
-    heading: Option<(i32, i32)>,
-) -> (Option<PlayAct>, Option<(i32, i32)>) {
+pub fn key(cx: &Context<'_>, scene: &Scene, key: KeyCode, heading: Option<Cell>) -> Option<Keyed> {
     let (position, last) = (&scene.position, i32::from(scene.position.size.get()) - 1);
     let hand = position.sides[position.turn].hand;
-    match (key, cx.play.cursor, heading) {
-        (KeyCode::Char('1'), ..) => (Some(PlayAct::Card(hand[0])), None),
-        (KeyCode::Char('2'), ..) => (Some(PlayAct::Card(hand[1])), None),
-        (KeyCode::Char('v'), ..) => (Some(PlayAct::Flip), None),
+    Some(match (key, cx.play.cursor, heading) {
+        (KeyCode::Char('1'), ..) => Keyed::Act(PlayAct::Card(hand[0])),
+        (KeyCode::Char('2'), ..) => Keyed::Act(PlayAct::Card(hand[1])),
+        (KeyCode::Char('v'), ..) => Keyed::Act(PlayAct::Flip),
         (KeyCode::Enter | KeyCode::Char(' '), Some(cursor), _) => {
-            (square_at(position, cx.play.flipped, cursor).map(PlayAct::Square), None)
+            Keyed::Act(PlayAct::Square(square_at(position, cx.play.flipped, cursor)?))
         }
         (_, Some((row, column)), Some((down, right))) => {
-            (None, Some(((row + down).clamp(0, last), (column + right).clamp(0, last))))
+            Keyed::Cursor(((row + down).clamp(0, last), (column + right).clamp(0, last)))
         }
         // The cursor first shows on the temple of the side that is to move.
         (KeyCode::Enter, None, _) | (_, None, Some(_)) => {
-            (None, Some((if (position.turn == Seat::One) == cx.play.flipped { last } else { 0 }, last / 2)))
+            Keyed::Cursor((if (position.turn == Seat::One) == cx.play.flipped { last } else { 0 }, last / 2))
         }
-        _ => (None, None),
-    }
+        _ => return None,
+    })
 }
 
 pub fn pick_card(picked: Picked, scene: &Scene, card: Card) -> Picking {
