@@ -20,12 +20,13 @@ pub fn tournament(Tournament { info, standings, rounds }: &Tournament) -> Vec<St
     lines
 }
 
-fn profile(profile: &Profile) -> Vec<String> {
+pub fn profile(profile: &Profile) -> Vec<String> {
     let mut lines = vec![profile.name.to_string()];
     lines.extend(profile.merits.iter().map(|(ranking, merit)| format!("  {:<20}{merit}", ranking.title())));
     lines.extend(profile.head_to_head.iter().map(|(name, tally)| format!("  {tally} against {name}")));
     lines.extend(profile.history.iter().map(|played| format!("  {}  {}", played.id, words::played(played))));
     lines.extend((lines.len() == 1).then(|| "  No finished matches yet.".into()));
+    lines.extend(profile.next.map(|_| "  Type older for the matches before these.".into()));
     lines
 }
 
@@ -38,7 +39,7 @@ pub fn report(event: &Event) -> Vec<String> {
             let empty = board.rows.is_empty().then(|| "  Nobody is ranked yet.".into());
             [board.ranking.title().to_owned()].into_iter().chain(rows).chain(empty).collect()
         }
-        Event::Profile(person) => profile(person),
+
         Event::Tournaments(all) if all.is_empty() => {
             vec!["No tournaments yet. Open one with: open swiss morris 5+3".into()]
         }

@@ -120,16 +120,13 @@ impl Console {
         Some(line)
     }
 
-    /// Reads a secret, which a pipe's echo must not show.
+    /// Reads a line without showing it.
     pub async fn ask_secret(&mut self, prompt: &str) -> Option<String> {
+        #[cfg(unix)]
+        let _hidden = super::echo::Hidden::start();
         self.wait(prompt).await;
-        let line = self.ahead.take();
-        if self.interactive {
-            self.prompt = None
-        } else {
-            self.end_prompt()
-        }
-        line
+        self.end_prompt();
+        self.ahead.take()
     }
 
     async fn wait(&mut self, prompt: &str) {

@@ -26,7 +26,7 @@ challenge NAME: GAME ...    ask one person
 join ID, watch ID, tv       play or spectate; tv follows the most watched match
 list, decline ID            show the lobby again; turn down a challenge
 top GAME [VARIANT]          a leaderboard; also top daily
-profile [NAME]              ratings, head-to-head and history
+profile [NAME]              ratings, head-to-head and history; older goes further back
 replay ID, export ID        a match position by position, or as text to save
 tournaments, show ID        the list; one tournament's standings and boards, live
 open FORMAT GAME [OPTIONS]  open a swiss or a round_robin
@@ -166,6 +166,10 @@ impl Session<'_> {
                 "help" | "?" => self.console.say(HELP),
                 "list" => self.show_lobby(),
                 "tv" => self.tv().await?,
+                "older" => match self.older.take() {
+                    Some(request) => self.carry_out(&word, request).await?,
+                    None => self.console.say("There are no older matches to show."),
+                },
                 "quit" | "exit" if self.may_quit().await => return Ok(()),
                 "quit" | "exit" => {}
                 _ => match request(&word, rest, watching) {
@@ -214,6 +218,12 @@ impl Session<'_> {
                 while !self.console.interactive && self.summons.is_none() && !self.console.is_exhausted() {
                     self.step().await?;
                 }
+            }
+            (_, Some(Event::Profile(profile))) => {
+                self.console.say_all(club::profile(&profile));
+                self.older = profile
+                    .next
+                    .map(|next| Request::Profile { name: Some(profile.name), before: Some(next) });
             }
             (_, Some(event)) => self.console.say_all(club::report(&event)),
         }

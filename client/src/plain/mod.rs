@@ -3,6 +3,8 @@
 mod club;
 mod console;
 mod draw;
+#[cfg(unix)]
+mod echo;
 mod game;
 mod lobby;
 mod narrate;

@@ -29,6 +29,8 @@ pub struct Session<'a> {
     pub lobby: Lobby,
     /// The coach has answered.
     pub hinted: bool,
+    /// Asks for the next page of the profile that was shown last.
+    pub older: Option<Request>,
 }
 
 impl<'a> Session<'a> {
@@ -64,6 +66,7 @@ impl<'a> Session<'a> {
             summons: None,
             lobby,
             hinted: false,
+            older: None,
         };
         // Our unfinished matches arrive before the first reply, and are no summons.
         session.require(Request::List { page: Page::default(), follow: false }).await?;

@@ -213,3 +213,20 @@ fn a_club_night_survives_a_restart() {
         users.iter().map(|user| user.pipe(&server)).collect()
     });
 }
+
+#[test]
+fn plain_mode_pages_through_a_long_history() {
+    let server = Server::start(&["--in-memory"]);
+    let Party { pipes: [mut pipe], users: [ada] } = party(&server, ["ada"]);
+    let play = |_| {
+        let id = pipe.create(json!({"game": "tribe"}));
+        text(&pipe.on(&id, "resign")["match"]).to_owned()
+    };
+    let ids: Vec<String> = (0..52).map(play).collect();
+    let said = ada.says(&["join", &server.address], "profile\nolder\nolder\n");
+    let (newer, older) = said.split_once("Type older").unwrap();
+    let listed = |page: &str| ids.iter().map(|id| page.contains(&format!("  {id}  "))).collect::<Vec<_>>();
+    assert_eq!(listed(newer), (0..52).map(|place| place >= 2).collect::<Vec<_>>());
+    assert_eq!(listed(older), (0..52).map(|place| place < 2).collect::<Vec<_>>());
+    assert!(older.contains("no older matches"));
+}

@@ -68,6 +68,19 @@ fn matches_computer_matches_and_chat_are_limited_by_name() {
 }
 
 #[test]
+fn one_persons_connections_share_the_limit_on_matches() {
+    let (server, ada) = (Server::start(&["--in-memory", "--max-matches", "4"]), User::new("ada"));
+    let mut pipes = [ada.pipe(&server), ada.pipe(&server)];
+    let game = json!({"cmd": "create", "game": "tribe"});
+    for turn in 0..4 {
+        pipes[turn % 2].ask(game.clone());
+    }
+    for pipe in &mut pipes {
+        assert_eq!(pipe.refused(game.clone()), "limit");
+    }
+}
+
+#[test]
 fn chat_can_be_turned_off() {
     let server = Server::start(&["--in-memory", "--no-chat"]);
     let Party { pipes: [mut ada], users: _users } = party(&server, ["ada"]);

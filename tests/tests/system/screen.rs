@@ -114,6 +114,15 @@ fn a_taken_name_and_a_password_are_asked_for_and_a_kick_leads_home() {
 }
 
 #[test]
+#[cfg(unix)]
+fn plain_mode_hides_a_password_and_shows_what_is_typed_after_it() {
+    let (server, ada) = (Server::start(&["--password", "sesame"]), User::new("ada"));
+    let mut terminal = Terminal::open(&ada, &["join", &server.address, "--plain"], SMALL);
+    terminal.wait_for("Password:").press("sesame\r").wait_for("lobby>").press("top morris\r");
+    assert!(!terminal.wait_for("lobby> top morris").text().contains("sesame"));
+}
+
+#[test]
 fn a_saved_game_is_reviewed_and_played_on_from_a_mistake() {
     let ada = User::new("ada");
     let game = "[Game \"onitama\"]\n[Position \"xxXxx/...../..y../...../..Y.. 1 crab,horse mantis,ox dragon\"]\ncrab c5 c4\nox c3 c4\n";
