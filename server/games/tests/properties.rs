@@ -80,6 +80,20 @@ proptest! {
         let (before, mut after) = (random_game(start, earlier), random_game(start, earlier + more));
         after.rewind(before.ply());
         prop_assert_eq!((after.game(), after.outcome()), (before.game(), before.outcome()));
+        // Playing on ends as if nothing had been taken back, repetitions included.
+        let whole = random_game(start, 1000);
+        whole.actions().skip(before.ply() as usize).try_for_each(|action| after.play(action))?;
+        prop_assert_eq!((after.game(), after.outcome()), (whole.game(), whole.outcome()));
+    }
+
+    #[test]
+    fn a_past_ply_looks_as_it_did_when_it_was_the_last(start in starts(), earlier in 0..130u32, more in 0..70u32) {
+        let (then, mut now) = (random_game(start, earlier), random_game(start, earlier + more));
+        let look = |table: &Table, ply| (table.view_at(ply, true), table.notes_at(ply), table.before(ply));
+        let ply = then.ply();
+        prop_assert_eq!(look(&now, ply), look(&then, ply));
+        now.rewind(ply);
+        prop_assert_eq!(look(&now, ply), look(&then, ply));
     }
 
     #[test]

@@ -59,7 +59,7 @@ impl Hub {
             if except.is_some_and(|except| std::ptr::eq(except, &**session)) {
                 from_spectator = false;
             } else {
-                session.push_frame(&frame);
+                session.write_frame(&frame);
             }
         }
         let queued = room.backlog.borrow().len();

@@ -101,8 +101,16 @@ impl Session {
         }
     }
 
-    /// Writes at once.
+    /// Queues a frame that was encoded once for many.
     pub(super) fn push_frame(&self, frame: &Frame) {
+        if self.takes_more() {
+            self.line.unsent().extend_from_slice(frame);
+            self.line.wake();
+        }
+    }
+
+    /// The same for a player, who is written to at once.
+    pub(super) fn write_frame(&self, frame: &Frame) {
         if self.takes_more() {
             self.line.unsent().extend_from_slice(frame);
             self.line.flush();
