@@ -45,8 +45,9 @@ impl Db {
         let version = inspect(&sql, fs::metadata(&path)?.len())?;
         sql.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         // A commit writes whole pages, and most commits change a few dozen bytes, so the pages are small.
+        // A checkpoint holds up all commits for milliseconds, so it waits for 10 MB of them.
         sql.execute_batch(
-            "PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 4000;
+            "PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 10000;
             PRAGMA synchronous = FULL; PRAGMA fullfsync = ON",
         )?;
         migrate(&mut sql, version)?;

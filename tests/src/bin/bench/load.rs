@@ -136,6 +136,17 @@ async fn bystanders(
     for number in 0..load.spectators {
         arrive(format!("watcher {number}"), &[Request::Watch(watched)]).await?;
     }
+    if load.spectators > 0 {
+        // They read in bursts, since a real crowd would not cost its server a wake-up for each write.
+        spawn_local(async {
+            loop {
+                std::thread::sleep(Duration::from_millis(10));
+                for _ in 0..100 {
+                    tokio::task::yield_now().await;
+                }
+            }
+        });
+    }
     for number in 0..load.followers {
         arrive(format!("idler {number}"), &[Request::List { page: Page::default(), follow: true }]).await?;
     }
