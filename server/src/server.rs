@@ -23,7 +23,7 @@ use crate::{
     hub::Hub,
     net::{self, Announcement, Credentials, Listener},
     pool::Pool,
-    store::{Db, Store, StoreError},
+    store::{Db, Store, StoreError, reserve_wal},
 };
 
 const MOST_WINDOWS: u32 = 100;
@@ -128,6 +128,9 @@ pub fn open(Config { storage, network, cache, policy }: Config) -> Result<Open> 
             &crate::home().context("set PARLOR_HOME, to keep the certificate in")?,
         )?),
     };
+    if let Some(Err(error)) = folder.as_deref().filter(|_| network.is_some()).map(reserve_wal) {
+        tracing::warn!("cannot reserve room for the database's log: {error}");
+    }
     let durable = folder.is_some();
     let into_store = |db| if durable { Store::threaded(db) } else { Ok(Store::inline(db)) };
     let hub = Hub::start(db, into_store, folder.clone(), Pool::new(cache), policy)

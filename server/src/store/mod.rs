@@ -17,7 +17,7 @@ use courier::Courier;
 pub use db::Db;
 use inline::Inline;
 pub use matches::{Standing, Stored};
-pub use open::{FILE, back_up};
+pub use open::{FILE, back_up, reserve_wal};
 use parlor_protocol::{Code, ParseError, Refusal, wire::Malformed};
 pub use people::Sanction;
 

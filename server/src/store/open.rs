@@ -2,6 +2,7 @@
 
 use std::{
     fs::{self, File, TryLockError},
+    io::{self, Read},
     path::Path,
 };
 
@@ -11,12 +12,18 @@ use super::{Db, StoreError, db::Lock};
 use crate::private;
 
 pub const FILE: &str = "parlor.db";
+const WAL: &str = "parlor.db-wal";
 /// "PRLR", in SQLite's header.
 const APPLICATION_ID: i32 = 0x5052_4c52;
 /// Step `n` takes the schema from version `n` to `n + 1`. A released step is never edited.
 const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql")];
 /// Checking every page of a larger file would hold up the start; damage there is reported when it is read.
 const CHECK_UP_TO: u64 = 64 << 20;
+
+/// A commit writes whole pages, and most commits change a few dozen bytes.
+const PAGE: u64 = 1024;
+/// A checkpoint holds up all commits for milliseconds, so it waits for this many pages.
+const WAL_PAGES: u64 = 10_000;
 
 impl Db {
     /// A database that lives in an unnamed temporary file once it outgrows its cache, and goes with the process.
@@ -39,20 +46,28 @@ impl Db {
             private::create_file(&path)?;
         }
         // Closing would fold a left-over write-ahead log into a file that we may be about to refuse.
-        let has_log = folder.join(format!("{FILE}-wal")).exists();
+        let has_log = folder.join(WAL).exists();
         let mut sql = Connection::open(&path)?;
         sql.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
         let version = inspect(&sql, fs::metadata(&path)?.len())?;
         sql.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-        // A commit writes whole pages, and most commits change a few dozen bytes, so the pages are small.
-        // A checkpoint holds up all commits for milliseconds, so it waits for 10 MB of them.
-        sql.execute_batch(
-            "PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 10000;
-            PRAGMA synchronous = FULL; PRAGMA fullfsync = ON",
-        )?;
+        sql.execute_batch(&format!(
+            "PRAGMA page_size = {PAGE}; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = {WAL_PAGES};
+            PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"
+        ))?;
         migrate(&mut sql, version)?;
         Self::over(sql, Some(lock))
     }
+}
+
+/// Fills an open database's write-ahead log with zeros up to its working size. SQLite ignores them, and a sync
+/// takes half as long when the file need not grow. Nothing may be committing meanwhile.
+pub fn reserve_wal(folder: &Path) -> io::Result<()> {
+    const FRAME_HEADER: u64 = 24;
+    let mut wal = File::options().append(true).open(folder.join(WAL))?;
+    let missing = (WAL_PAGES * (FRAME_HEADER + PAGE)).saturating_sub(wal.metadata()?.len());
+    io::copy(&mut io::repeat(0).take(missing), &mut wal)?;
+    wal.sync_all()
 }
 
 /// The schema's version, if the file is a sound database of ours. Writes nothing.

@@ -99,7 +99,7 @@ fn a_full_disk_refuses_the_action_and_play_goes_on_once_there_is_room() {
         )
         .unwrap()
     };
-    allow(fs::metadata(server.data().join("parlor.db-wal")).unwrap().len());
+    allow(0);
     assert_eq!(ada.refused(json!({"cmd": "move", "match": id, "move": "down"})), "storage");
     assert_eq!(ada.refused(json!({"cmd": "create", "game": "tribe"})), "storage");
     assert_eq!(ada.on(&id, "watch")["rev"], 0);

@@ -211,12 +211,19 @@ async fn moves(report: &mut Report, count: u32) -> Result<()> {
             stretch(&mut table, count).await?[1],
         );
     }
-    let (mut long, part) = (Table::open(&subject, 9, Scripts::endless()?.into()).await?, MAX_PLIES / 5);
-    let early = stretch(&mut long, part).await?;
-    while long.ply < MAX_PLIES - part - 1 {
-        long.step().await?;
+    let (scripts, part) = (Rc::new(Scripts::endless()?), MAX_PLIES / 5);
+    let mut tables =
+        [Table::open(&subject, 8, scripts.clone()).await?, Table::open(&subject, 9, scripts).await?];
+    // The very last ply is left out, since it ends the game.
+    stretch(&mut tables[1], MAX_PLIES - part - 1).await?;
+    let mut sums = [[0.0; 2]; 2];
+    for _ in 0..20 {
+        for (table, sum) in tables.iter_mut().zip(&mut sums) {
+            let [cpu, bytes] = stretch(table, part / 20).await?;
+            *sum = [sum[0] + cpu, sum[1] + bytes];
+        }
     }
-    let late = stretch(&mut long, part).await?;
+    let [early, late] = sums;
     report.add("the last 1,000 of 5,000 plies against the first: CPU".into(), "×", late[0] / early[0]);
     report.add("the last 1,000 of 5,000 plies against the first: bytes".into(), "×", late[1] / early[1]);
     Ok(())

@@ -24,7 +24,7 @@ pub struct Table {
     on_floor: bool,
     scripts: Rc<Scripts>,
     game: usize,
-    pub ply: u32,
+    ply: u32,
     pub id: Id,
     encoded_id: Vec<u8>,
 }
