@@ -9,8 +9,11 @@ use rusqlite::{CachedStatement, Connection, OptionalExtension, Params, Row, type
 
 use super::{Key, StoreError, Write, journal::Journal};
 
-/// The journal is folded once it holds this many entries.
-const FOLD_AT: usize = 32 * 1024;
+/// A fold holds up all commits, so it comes early and is short. But it writes a row for each match, so with
+/// many matches it waits until each has about this many entries, within the bounds below.
+const ENTRIES_PER_PART: usize = 24;
+const SHORTEST_JOURNAL: usize = 4 * 1024;
+const LONGEST_JOURNAL: usize = 32 * 1024;
 
 /// A locked file. Closing it would not be enough to let go: a child process that is just starting shares it.
 pub(super) struct Lock(pub File);
@@ -24,6 +27,8 @@ impl Drop for Lock {
 pub struct Db {
     sql: Connection,
     journal: Journal,
+    /// How many entries the next fold waits for.
+    fold_at: usize,
     /// The lock on the folder. A database without one is temporary, and needs no journal on disk.
     lock: Option<Lock>,
 }
@@ -31,7 +36,7 @@ pub struct Db {
 impl Db {
     pub(super) fn over(sql: Connection, lock: Option<Lock>) -> Result<Self, StoreError> {
         sql.set_prepared_statement_cache_capacity(64);
-        let mut db = Self { sql, journal: Journal::default(), lock };
+        let mut db = Self { sql, journal: Journal::default(), fold_at: SHORTEST_JOURNAL, lock };
         for row in db.column::<Vec<u8>>("SELECT entries FROM journal ORDER BY commit_number", [])? {
             db.journal.push_row(&row)?;
         }
@@ -114,11 +119,13 @@ impl Db {
 
     /// Folds the journal if it has grown long. A failure loses nothing, and the next call tries again.
     pub(super) fn tidy(&mut self) {
-        if self.journal.len() < FOLD_AT {
+        if self.journal.len() < self.fold_at {
             return;
         }
+        let parts = self.journal.by_match();
+        self.fold_at = (parts.len() * ENTRIES_PER_PART).clamp(SHORTEST_JOURNAL, LONGEST_JOURNAL);
         let folded = self.transaction(|| {
-            self.journal.by_match().iter().try_for_each(|(key, entries)| self.add_part(*key, entries))?;
+            parts.iter().try_for_each(|(key, entries)| self.add_part(*key, entries))?;
             self.run("DELETE FROM journal", []).map(drop)
         });
         match folded {
@@ -137,5 +144,35 @@ impl Db {
             self.column::<Vec<u8>>("SELECT entries FROM logs WHERE match = ? ORDER BY part", [key])?.concat();
         log.extend(self.journal.of(key));
         Ok(log)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use parlor_protocol::{Id, wire};
+
+    use super::*;
+    use crate::matches::{Change, Entry};
+
+    #[test]
+    fn a_log_stays_whole_and_in_order_through_folds_failures_and_restarts() {
+        let (folder, mut logs) = (tempfile::tempdir().unwrap(), [const { Vec::new() }; 3]);
+        for round in 0..7 {
+            let mut db = Db::open(folder.path()).unwrap();
+            let write = |number: usize| {
+                let entry =
+                    Entry { change: Change::Rematch(Id::from_number(number as u128, 4)), clocks_ms: None };
+                Write { entry: Some((number as Key % 3, entry)), rows: None }
+            };
+            let writes: Vec<_> = (round * 1500..(round + 1) * 1500).map(write).collect();
+            db.commit(&writes).unwrap();
+            db.commit(&[write(0), Write::rows(|_| Err(StoreError::InUse))]).unwrap_err();
+            db.tidy();
+            for (key, entry) in writes.iter().flat_map(|write| &write.entry) {
+                wire::put(&mut logs[*key as usize], entry);
+            }
+            assert_eq!([0, 1, 2].map(|key| db.log(key).unwrap()), logs);
+            assert_eq!(db.journal.len(), (round + 1) % 3 * 1500);
+        }
     }
 }
