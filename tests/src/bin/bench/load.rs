@@ -83,7 +83,6 @@ impl Tally {
         Ok(Measured {
             moves_per_second: moves / self.played.as_secs_f64(),
             cpu_us: (subject.cpu()? - self.cpu).as_secs_f64() * 1e6 / moves,
-
             memory_mib: subject.memory()? / 1024.0,
             latency_us: [0.5, 0.99, 0.999].map(|share| self.latency.value_at_quantile(share) as f64 / 1e3),
             usual_p99_us: self.p99s[self.p99s.len() / 2] as f64 / 1e3,
