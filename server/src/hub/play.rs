@@ -30,7 +30,6 @@ impl Hub {
                 if let Change::Sit(seats) = &entry.change {
                     Box::pin(self.check_seats(session, &room, seats)).await?;
                 }
-
                 self.record(&room, &entry, None, Some(session)).await?
             }
             Decision::Offer(offer) => {
