@@ -79,6 +79,14 @@ pub fn put_frame<T: Serialize>(out: &mut Vec<u8>, value: &T) {
     framed(out, |out| put(out, value));
 }
 
+/// A value as one frame.
+pub fn frame<T: Serialize>(value: &T) -> Vec<u8> {
+    // Room for a move, or for the update after one.
+    let mut bytes = Vec::with_capacity(128);
+    put_frame(&mut bytes, value);
+    bytes
+}
+
 /// Reads one value from the front of `bytes`, and moves past it.
 pub fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, Malformed> {
     let (value, used) = bincode::serde::borrow_decode_from_slice(bytes, config())

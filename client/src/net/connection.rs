@@ -51,9 +51,7 @@ impl Frames {
     }
 
     fn send(&mut self, message: &impl serde::Serialize) {
-        let mut bytes = Vec::new();
-        wire::put_frame(&mut bytes, message);
-        self.queue(&bytes);
+        self.queue(&wire::frame(message));
     }
 
     fn poll_frame(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<BytesMut>> {

@@ -39,7 +39,6 @@ pub fn report(event: &Event) -> Vec<String> {
             let empty = board.rows.is_empty().then(|| "  Nobody is ranked yet.".into());
             [board.ranking.title().to_owned()].into_iter().chain(rows).chain(empty).collect()
         }
-
         Event::Tournaments(all) if all.is_empty() => {
             vec!["No tournaments yet. Open one with: open swiss morris 5+3".into()]
         }

@@ -11,10 +11,7 @@ pub struct Frame(Vec<u8>);
 impl Frame {
     /// As a push.
     pub fn of(event: &Event) -> Self {
-        // Room for the update after a move.
-        let mut bytes = Vec::with_capacity(128);
-        wire::put_event(&mut bytes, Delivery::Push, event);
-        Self(bytes)
+        Self(wire::frame(&(Delivery::Push, event)))
     }
 
     pub fn into_reply(mut self) -> Vec<u8> {

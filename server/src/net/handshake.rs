@@ -19,9 +19,7 @@ use crate::hub::Hub;
 const LINGER: Duration = Duration::from_secs(1);
 
 fn event(event: &Event) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    wire::put_event(&mut bytes, Delivery::Push, event);
-    bytes
+    wire::frame(&(Delivery::Push, event))
 }
 
 /// A refusal that can be sent before anything else, to a client with or without TLS.

@@ -56,7 +56,7 @@ impl Inbox {
                     .mid_frame
                     .then(|| Code::BadRequest.because("the last frame was cut off"))));
             }
-            // Nearly every read is one whole frame, which needs no buffer.
+            // Nearly every read is one whole frame, which needs no buffer. `space` keeps it within the limit.
             if let Some((len, frame)) = read.filled().split_first_chunk().filter(|_| !self.mid_frame)
                 && u32::from_be_bytes(*len) as usize == frame.len()
             {

@@ -22,19 +22,13 @@ fn first_frame(bytes: &[u8]) -> Option<&[u8]> {
     rest.get(..u32::from_be_bytes(*len) as usize)
 }
 
-pub fn framed(message: &impl serde::Serialize) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(64);
-    wire::put_frame(&mut bytes, message);
-    bytes
-}
-
 impl Peer {
     pub fn new(stream: impl Stream + 'static) -> Self {
         Self { stream: Box::new(stream), unread: Vec::new() }
     }
 
     pub async fn log_in(mut self, name: &str) -> Result<Self> {
-        self.send(&[Hello::CURRENT.frame(), framed(&bot::login(name))].concat()).await?;
+        self.send(&[Hello::CURRENT.frame(), wire::frame(&bot::login(name))].concat()).await?;
         ensure!(self.frame(Hello::decode).await? == Some(Hello::CURRENT), "the server refused the hello");
         while !matches!(self.event().await?.1, Event::Welcome(_)) {}
         Ok(self)
@@ -69,7 +63,7 @@ impl Peer {
     /// Answers a ping, and fails on a refusal.
     async fn heed(&mut self, decoded: (Delivery, Event)) -> Result<(Delivery, Event)> {
         match decoded {
-            (_, Event::Ping) => self.send(&framed(&Request::Pong)).await?,
+            (_, Event::Ping) => self.send(&wire::frame(&Request::Pong)).await?,
             (_, Event::Error(refusal)) => return Err(refusal.into()),
             _ => {}
         }
@@ -82,7 +76,7 @@ impl Peer {
     }
 
     pub async fn ask(&mut self, request: &Request) -> Result<Event> {
-        self.send(&framed(request)).await?;
+        self.send(&wire::frame(request)).await?;
         loop {
             if let (Delivery::Reply, event) = self.event().await? {
                 return Ok(event);
@@ -104,7 +98,7 @@ impl Peer {
 
     /// Reads whatever comes, and answers pings, for as long as the connection lasts.
     pub async fn idle(&mut self) -> Result<()> {
-        let (ping, pong) = (wire::encode(&(Delivery::Push, Event::Ping)), framed(&Request::Pong));
+        let (ping, pong) = (wire::encode(&(Delivery::Push, Event::Ping)), wire::frame(&Request::Pong));
         loop {
             if self.frame(|frame| frame == ping).await? {
                 self.send(&pong).await?;

@@ -14,7 +14,7 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    peer::{Peer, framed},
+    peer::Peer,
     script::{SEED, Scripts},
     subject::{Kind, Subject},
 };
@@ -79,7 +79,7 @@ impl Table {
         let (game, id, on_floor) = (self.scripts.game(self.game), &self.encoded_id, self.on_floor);
         let ply = &game[self.ply as usize];
         let command = Command::Move { play: Play::Action(ply.action), rev: Some(self.ply) };
-        let (mut request, bytes) = (framed(&Request::Match(self.id, command)), ply.frame_len(id));
+        let (mut request, bytes) = (wire::frame(&Request::Match(self.id, command)), ply.frame_len(id));
         if on_floor {
             request[wire::PREFIX] = bytes.try_into()?;
         }
