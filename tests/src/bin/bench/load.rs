@@ -21,13 +21,12 @@ use crate::{
     table::Table,
 };
 
-/// How long a load runs at a stretch.
-pub const TURN: Duration = Duration::from_millis(250);
-
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Load {
     pub kind: Kind,
     pub matches: u32,
+    /// How long it runs at a stretch.
+    pub turn: Duration,
     /// Moves a second in all. Without it, each table moves as soon as it can.
     pub rate: Option<u32>,
     /// They all watch the first match.
@@ -97,9 +96,9 @@ pub async fn gather<T>(count: u32, open: impl AsyncFn(u32) -> Result<T>) -> Resu
 
 /// Hands each of a turn's moves to its table when it is due, and says how many there were. tokio's timers
 /// tick in milliseconds, so the pace is kept by yielding; the load generator has a core to itself.
-async fn keep_pace(rate: u32, tables: Vec<mpsc::UnboundedSender<Instant>>) -> usize {
+async fn keep_pace(rate: u32, turn: Duration, tables: Vec<mpsc::UnboundedSender<Instant>>) -> usize {
     tokio::task::yield_now().await;
-    let (start, moves) = (Instant::now(), (TURN * rate).as_secs().max(1));
+    let (start, moves) = (Instant::now(), (turn * rate).as_secs().max(1));
     for (count, table) in (0..moves).zip(tables.iter().cycle()) {
         let due = start + Duration::from_secs(count) / rate;
         while let Some(left) = due.checked_duration_since(Instant::now()) {
@@ -111,7 +110,7 @@ async fn keep_pace(rate: u32, tables: Vec<mpsc::UnboundedSender<Instant>>) -> us
         // A table that has stopped reports why by itself.
         let _ = table.send(due);
     }
-    sleep_until(start + TURN).await;
+    sleep_until(start + turn).await;
     moves as usize
 }
 
@@ -229,7 +228,7 @@ impl Load {
             spawn_local(async move {
                 while let Some(due) = match self.rate {
                     Some(_) => dues.recv().await,
-                    None => Some(Instant::now()).filter(|&now| now < started + TURN),
+                    None => Some(Instant::now()).filter(|&now| now < started + self.turn),
                 } {
                     let moved = table.step().await?;
                     tally.borrow_mut().this_turn.record((moved.received - due).as_nanos() as u64)?;
@@ -239,7 +238,7 @@ impl Load {
         };
         let players: Vec<_> = tables.into_iter().map(play).collect();
         let paced = match self.rate {
-            Some(rate) => keep_pace(rate, senders).await,
+            Some(rate) => keep_pace(rate, self.turn, senders).await,
             None => 0,
         };
         let mut tables = try_join_all(players).await?.into_iter().collect::<Result<Vec<_>>>()?;

@@ -7,7 +7,7 @@ use std::{process::Command, time::Duration};
 use anyhow::{Context, Result, bail};
 use parlor_tests::Running;
 
-use crate::load::{Load, Measured, TURN};
+use crate::load::{Load, Measured};
 
 /// The pause before a turn, in which the kernel sends the acknowledgements that the last one left pending.
 const SETTLING: Duration = Duration::from_millis(60);
@@ -48,7 +48,8 @@ impl Drop for Driver {
 pub fn race<const N: usize>(loads: [Load; N], time: Duration) -> Result<[Measured; N]> {
     let mut drivers = loads.into_iter().map(Driver::start).collect::<Result<Vec<_>>>()?;
     let mut measured = Vec::new();
-    for _ in 0..time.as_millis().div_ceil(TURN.as_millis()) {
+    let turn = loads.iter().map(|load| load.turn).min().unwrap_or(time);
+    for _ in 0..time.as_millis().div_ceil(turn.as_millis()) {
         measured = drivers.iter_mut().map(Driver::turn).collect::<Result<_>>()?;
     }
     measured.try_into().ok().context("a load went unmeasured")

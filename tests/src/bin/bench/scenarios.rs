@@ -20,6 +20,12 @@ use crate::{
     table::Table,
 };
 
+const TURN: Duration = Duration::from_millis(250);
+/// A virtual machine or a container may have a quota of processor time for each 100 ms. The generator's core,
+/// the server's and the host's work for the disk together go over it, and the whole machine is then frozen
+/// until the next 100 ms begin. A turn this short, with the pause after it, stays within the quota.
+const SHORT_TURN: Duration = Duration::from_millis(75);
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Scenario {
     /// CPU per move, with 200 matches flat out
@@ -83,6 +89,7 @@ impl Scenario {
         let load = Load {
             kind: Kind::Bare,
             matches: count(200),
+            turn: TURN,
             rate: None,
             spectators: 0,
             followers: 0,
@@ -120,6 +127,7 @@ impl Scenario {
                 let loads = [Kind::Encrypted, Kind::Floor, Kind::Durable].map(|kind| Load {
                     kind,
                     rate: Some(count(10_000)),
+                    turn: SHORT_TURN,
                     ..load
                 });
                 let ([memory, floor, durable], sync) = (race(loads, scale.time)?, disk_sync_us(count(2000))?);
