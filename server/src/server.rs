@@ -131,9 +131,7 @@ pub fn open(Config { storage, network, cache, policy }: Config) -> Result<Open> 
     if let Some(Err(error)) = folder.as_deref().filter(|_| network.is_some()).map(reserve_wal) {
         tracing::warn!("cannot reserve room for the database's log: {error}");
     }
-    let durable = folder.is_some();
-    let into_store = |db| if durable { Store::threaded(db) } else { Ok(Store::inline(db)) };
-    let hub = Hub::start(db, into_store, folder.clone(), Pool::new(cache), policy)
+    let hub = Hub::start(db, Store::threaded, folder.clone(), Pool::new(cache), policy)
         .with_context(|| unusable(folder.as_deref().unwrap_or(Path::new("memory"))))?;
 
     let address = listener.as_ref().map(tokio::net::TcpListener::local_addr).transpose()?;

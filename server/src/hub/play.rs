@@ -85,7 +85,7 @@ impl Hub {
             let [before, after] = [&*state, &after].map(|state| Standing::of(state, unix_time()));
             rows = Some(Box::new(move |db| db.update_standing(key, &before, &after)));
         }
-        self.store.write(Write { entry: Some((key, entry.clone())), rows }).await?;
+        self.store.write(Write { entry: Some((key, entry)), rows }).await?;
         let (now, _span) = (now(), tracing::debug_span!("match", key).entered());
 
         let was_finished = room.is_finished();

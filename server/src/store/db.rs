@@ -7,13 +7,13 @@ use std::fs::File;
 
 use rusqlite::{CachedStatement, Connection, OptionalExtension, Params, Row, types::FromSql};
 
-use super::{Key, StoreError, Write, journal::Journal};
+use super::{Batch, Key, StoreError, journal::Journal};
 
-/// A fold holds up all commits, so it comes early and is short. But it writes a row for each match, so with
-/// many matches it waits until each has about this many entries, within the bounds below.
-const ENTRIES_PER_PART: usize = 24;
-const SHORTEST_JOURNAL: usize = 4 * 1024;
+/// The journal is folded when it has this many entries. A fold holds up all commits, and most of its cost is a
+/// row for each match, so it is rare.
 const LONGEST_JOURNAL: usize = 32 * 1024;
+/// About 30 µs of SQLite's work.
+const STEPS_BETWEEN_YIELDS: i32 = 150;
 
 /// A locked file. Closing it would not be enough to let go: a child process that is just starting shares it.
 pub(super) struct Lock(pub File);
@@ -27,8 +27,7 @@ impl Drop for Lock {
 pub struct Db {
     sql: Connection,
     journal: Journal,
-    /// How many entries the next fold waits for.
-    fold_at: usize,
+
     /// The lock on the folder. A database without one is temporary, and needs no journal on disk.
     lock: Option<Lock>,
 }
@@ -36,7 +35,7 @@ pub struct Db {
 impl Db {
     pub(super) fn over(sql: Connection, lock: Option<Lock>) -> Result<Self, StoreError> {
         sql.set_prepared_statement_cache_capacity(64);
-        let mut db = Self { sql, journal: Journal::default(), fold_at: SHORTEST_JOURNAL, lock };
+        let mut db = Self { sql, journal: Journal::default(), lock };
         for row in db.column::<Vec<u8>>("SELECT entries FROM journal ORDER BY commit_number", [])? {
             db.journal.push_row(&row)?;
         }
@@ -55,6 +54,15 @@ impl Db {
     /// For simulations, in which a crash never takes the operating system with it.
     pub fn skip_syncs(&self) -> Result<(), StoreError> {
         Ok(self.sql.execute_batch("PRAGMA synchronous = OFF")?)
+    }
+
+    /// Makes its thread offer the core to others every few statements, for work that is in no hurry.
+    pub(super) fn give_way(&self) {
+        let carry_on = || {
+            std::thread::yield_now();
+            false
+        };
+        self.sql.progress_handler(STEPS_BETWEEN_YIELDS, Some(carry_on));
     }
 
     fn statement(&self, query: &str) -> Result<CachedStatement<'_>, StoreError> {
@@ -99,37 +107,35 @@ impl Db {
     }
 
     /// Commits all of these, or none.
-    pub(super) fn commit(&mut self, writes: &[Write]) -> Result<(), StoreError> {
-        let start = self.journal.len();
-        writes.iter().flat_map(|write| &write.entry).for_each(|(key, entry)| self.journal.push(*key, entry));
+    pub(super) fn commit(&mut self, Batch { entries, rows }: &Batch) -> Result<(), StoreError> {
         let append = || {
-            if !self.is_temporary() && self.journal.len() > start {
-                self.run("INSERT INTO journal (entries) VALUES (?)", [self.journal.row(start)])?;
+            if !self.is_temporary() && entries.len() > 0 {
+                self.run("INSERT INTO journal (entries) VALUES (?)", [entries.row()])?;
             }
             Ok(())
         };
-        let committed = if writes.iter().all(|write| write.rows.is_none()) {
-            append()
+        if rows.is_empty() {
+            append()?;
         } else {
-            let mut rows = writes.iter().flat_map(|write| &write.rows);
-            self.transaction(|| rows.try_for_each(|rows| rows(self)).and_then(|()| append()))
-        };
-        committed.inspect_err(|_| self.journal.truncate(start))
+            self.transaction(|| rows.iter().try_for_each(|rows| rows(self)).and_then(|()| append()))?;
+        }
+        self.journal.extend(entries);
+        Ok(())
     }
 
     /// Folds the journal if it has grown long. A failure loses nothing, and the next call tries again.
     pub(super) fn tidy(&mut self) {
-        if self.journal.len() < self.fold_at {
+        if self.journal.len() < LONGEST_JOURNAL {
             return;
         }
         let parts = self.journal.by_match();
-        self.fold_at = (parts.len() * ENTRIES_PER_PART).clamp(SHORTEST_JOURNAL, LONGEST_JOURNAL);
+
         let folded = self.transaction(|| {
             parts.iter().try_for_each(|(key, entries)| self.add_part(*key, entries))?;
             self.run("DELETE FROM journal", []).map(drop)
         });
         match folded {
-            Ok(()) => self.journal.truncate(0),
+            Ok(()) => self.journal.clear(),
             Err(error) => tracing::warn!("cannot fold the journal: {error}"),
         }
     }
@@ -152,27 +158,29 @@ mod tests {
     use parlor_protocol::{Id, wire};
 
     use super::*;
-    use crate::matches::{Change, Entry};
+    use crate::{
+        matches::{Change, Entry},
+        store::Write,
+    };
 
     #[test]
     fn a_log_stays_whole_and_in_order_through_folds_failures_and_restarts() {
         let (folder, mut logs) = (tempfile::tempdir().unwrap(), [const { Vec::new() }; 3]);
         for round in 0..7 {
             let mut db = Db::open(folder.path()).unwrap();
-            let write = |number: usize| {
+            let (mut batch, count) = (Batch::default(), LONGEST_JOURNAL * 2 / 5);
+            for number in round * count..(round + 1) * count {
                 let entry =
                     Entry { change: Change::Rematch(Id::from_number(number as u128, 4)), clocks_ms: None };
-                Write { entry: Some((number as Key % 3, entry)), rows: None }
-            };
-            let writes: Vec<_> = (round * 1500..(round + 1) * 1500).map(write).collect();
-            db.commit(&writes).unwrap();
-            db.commit(&[write(0), Write::rows(|_| Err(StoreError::InUse))]).unwrap_err();
-            db.tidy();
-            for (key, entry) in writes.iter().flat_map(|write| &write.entry) {
-                wire::put(&mut logs[*key as usize], entry);
+                batch.push(Write { entry: Some((number as Key % 3, &entry)), rows: None });
+                wire::put(&mut logs[number % 3], &entry);
             }
+            db.commit(&batch).unwrap();
+            batch.push(Write::rows(|_| Err(StoreError::InUse)));
+            db.commit(&batch).unwrap_err();
+            db.tidy();
             assert_eq!([0, 1, 2].map(|key| db.log(key).unwrap()), logs);
-            assert_eq!(db.journal.len(), (round + 1) % 3 * 1500);
+            assert_eq!(db.journal.len(), (round + 1) % 3 * count);
         }
     }
 }

@@ -39,19 +39,24 @@ impl Journal {
         Ok(())
     }
 
-    pub fn truncate(&mut self, len: usize) {
-        self.entries.truncate(len);
-        self.bytes.truncate(self.entries.last().map_or(0, |(_, place)| place.end));
+    pub fn extend(&mut self, later: &Self) {
+        let shift = self.bytes.len();
+        self.bytes.extend_from_slice(&later.bytes);
+        self.entries.extend(later.entries.iter().map(|(key, at)| (*key, at.start + shift..at.end + shift)));
     }
 
-    fn since(&self, first: usize) -> impl Iterator<Item = (Key, &[u8])> {
-        self.entries.iter().skip(first).map(|(key, place)| (*key, &self.bytes[place.clone()]))
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.bytes.clear();
     }
 
-    /// The row for the entries from `first` on.
-    pub fn row(&self, first: usize) -> Vec<u8> {
+    fn pairs(&self) -> impl Iterator<Item = (Key, &[u8])> {
+        self.entries.iter().map(|(key, place)| (*key, &self.bytes[place.clone()]))
+    }
+
+    pub fn row(&self) -> Vec<u8> {
         let mut row = Vec::new();
-        self.since(first).for_each(|pair| wire::put(&mut row, &pair));
+        self.pairs().for_each(|pair| wire::put(&mut row, &pair));
         row
     }
 
@@ -65,7 +70,7 @@ impl Journal {
     /// Each match's entries end to end, in order of key.
     pub fn by_match(&self) -> Vec<(Key, Vec<u8>)> {
         let mut logs = rustc_hash::FxHashMap::<Key, Vec<u8>>::default();
-        self.since(0).for_each(|(key, entry)| logs.entry(key).or_default().extend(entry));
+        self.pairs().for_each(|(key, entry)| logs.entry(key).or_default().extend(entry));
         let mut logs: Vec<_> = logs.into_iter().collect();
         logs.sort_unstable_by_key(|&(key, _)| key);
         logs

@@ -1,27 +1,29 @@
 //! Everything that outlives a restart, in SQLite.
 
 mod adopt;
+mod batch;
+mod behind;
 mod club;
-mod courier;
 mod db;
-mod inline;
+mod durable;
 mod journal;
 mod matches;
 mod open;
 mod people;
+mod worker;
 
-use std::{cell::RefCell, io};
+use std::{cell::RefCell, io, rc::Rc};
 
-use courier::Courier;
-
+use batch::Batch;
+pub use batch::{Rows, Write};
+use behind::Behind;
 pub use db::Db;
-use inline::Inline;
+use durable::Durable;
 pub use matches::{Standing, Stored};
 pub use open::{FILE, back_up, reserve_wal};
 use parlor_protocol::{Code, ParseError, Refusal, wire::Malformed};
 pub use people::Sanction;
-
-use crate::matches::Entry;
+use worker::Worker;
 
 /// A match's or a tournament's number in the database, in order of creation.
 pub type Key = u64;
@@ -75,44 +77,40 @@ impl From<StoreError> for Refusal {
     }
 }
 
-pub type Rows = Box<dyn Fn(&Db) -> Result<(), StoreError> + Send>;
-
-/// What must be stored together or not at all.
-pub struct Write {
-    /// For a match's log.
-    pub entry: Option<(Key, Entry)>,
-    pub rows: Option<Rows>,
-}
-
-impl Write {
-    pub fn rows(rows: impl Fn(&Db) -> Result<(), StoreError> + Send + 'static) -> Self {
-        Self { entry: None, rows: Some(Box::new(rows)) }
-    }
-}
-
 /// The way to the database. Each connection and each match has at most one job waiting, which bounds the queue.
-pub struct Store(Place);
+pub struct Store(Way);
 
-enum Place {
-    /// Nothing waits for a disk, so the caller does the work.
-    Here(RefCell<Inline>),
-    Thread(Courier),
+enum Way {
+    Durable(Rc<Durable>),
+    Behind(Behind),
+    Inline(RefCell<Db>),
 }
 
 impl Store {
+    /// The caller does the work, so that a simulator decides when it happens.
     pub fn inline(db: Db) -> Self {
-        Self(Place::Here(RefCell::new(Inline::new(db))))
+        Self(Way::Inline(RefCell::new(db)))
     }
 
+    /// It must be called inside a `LocalSet`.
     pub fn threaded(db: Db) -> io::Result<Self> {
-        Ok(Self(Place::Thread(Courier::start(db)?)))
+        Ok(Self(if db.is_temporary() {
+            db.give_way();
+            Way::Behind(Behind::new(Worker::start(db)?))
+        } else {
+            Way::Durable(Durable::start(Worker::start(db)?))
+        }))
     }
 
-    /// Returns once the write is on disk.
-    pub async fn write(&self, write: Write) -> Result<(), StoreError> {
+    /// Returns once the write is on disk, if the database is to outlive the process. Any later read sees it.
+    pub async fn write(&self, write: Write<'_>) -> Result<(), StoreError> {
         match &self.0 {
-            Place::Here(here) => here.borrow_mut().write(write),
-            Place::Thread(courier) => courier.write(write).wait().await.clone(),
+            Way::Durable(store) => store.write(write).wait().await.clone(),
+            Way::Behind(store) => store.write(write).await,
+            Way::Inline(db) => {
+                let mut db = db.borrow_mut();
+                db.commit(&write.into()).map(|()| db.tidy())
+            }
         }
     }
 
@@ -120,9 +118,11 @@ impl Store {
         &self,
         query: impl FnOnce(&Db) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
-        match &self.0 {
-            Place::Here(here) => query(here.borrow_mut().settled()?),
-            Place::Thread(courier) => courier.read(query).await,
-        }
+        let worker = match &self.0 {
+            Way::Durable(store) => &store.worker,
+            Way::Behind(store) => store.settle().await.map(|()| &store.worker)?,
+            Way::Inline(db) => return query(&db.borrow()),
+        };
+        worker.run(|db| query(db)).get().await?
     }
 }

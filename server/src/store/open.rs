@@ -22,8 +22,8 @@ const CHECK_UP_TO: u64 = 64 << 20;
 
 /// A commit writes whole pages, and most commits change a few dozen bytes.
 const PAGE: u64 = 1024;
-/// A checkpoint follows this many pages. It holds up all commits, so many short ones beat a few long ones.
-const WAL_PAGES: u64 = 2000;
+/// A checkpoint follows this many pages. It holds up all commits, so it is rare: seconds apart on the busiest server.
+const WAL_PAGES: u64 = 16_000;
 
 impl Db {
     /// A database that lives in an unnamed temporary file once it outgrows its cache, and goes with the process.

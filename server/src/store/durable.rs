@@ -1,0 +1,47 @@
+//! Commits in groups with no fixed delay: a group is whatever arrived during the commit before it.
+
+use std::{cell::RefCell, rc::Rc};
+
+use tokio::{
+    sync::{Notify, SetOnce},
+    task::{spawn_local, yield_now},
+};
+
+use super::{Batch, StoreError, Worker, Write};
+
+type Committed = SetOnce<Result<(), StoreError>>;
+
+pub struct Durable {
+    pub worker: Worker,
+    /// The group that is still taking writes, and where its writers will find their answer.
+    gathering: RefCell<(Batch, Rc<Committed>)>,
+    begun: Notify,
+}
+
+impl Durable {
+    pub fn start(worker: Worker) -> Rc<Self> {
+        let store = Rc::new(Self { worker, gathering: RefCell::default(), begun: Notify::new() });
+        spawn_local(store.clone().commit_groups());
+        store
+    }
+
+    pub fn write(&self, write: Write<'_>) -> Rc<Committed> {
+        let (batch, committed) = &mut *self.gathering.borrow_mut();
+        if batch.len() == 0 {
+            self.begun.notify_one();
+        }
+        batch.push(write);
+        committed.clone()
+    }
+
+    async fn commit_groups(self: Rc<Self>) {
+        loop {
+            self.begun.notified().await;
+            // The last group's moves go out first, and requests that have arrived meanwhile join this one.
+            // Starting at once would keep both waiting, where the two threads share a core.
+            yield_now().await;
+            let (batch, committed) = self.gathering.take();
+            let _ = committed.set(self.worker.run(move |db| db.commit(&batch)).get().await.flatten());
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The database's own thread.
+
+use std::{io, sync::mpsc, thread};
+
+use tokio::sync::oneshot;
+
+use super::{Db, StoreError};
+
+type Job = Box<dyn FnOnce(&mut Db) + Send>;
+
+/// Dropping it waits for the jobs that it was given, and closes the database.
+pub struct Worker {
+    jobs: Option<mpsc::Sender<Job>>,
+    thread: Option<thread::JoinHandle<()>>,
+}
+
+/// What a job returns. The job runs whether or not anyone waits for it.
+pub struct Answer<T>(oneshot::Receiver<T>);
+
+impl<T> Answer<T> {
+    /// It may be cancelled and called again, until it has returned.
+    pub async fn get(&mut self) -> Result<T, StoreError> {
+        (&mut self.0).await.map_err(|_| StoreError::Failed("the store has stopped".into()))
+    }
+}
+
+impl Worker {
+    pub fn start(mut db: Db) -> io::Result<Self> {
+        let (jobs, queue) = mpsc::channel::<Job>();
+        let thread = thread::Builder::new().name("store".into()).spawn(move || {
+            for job in queue {
+                job(&mut db);
+                db.tidy();
+            }
+        })?;
+        Ok(Self { jobs: Some(jobs), thread: Some(thread) })
+    }
+
+    /// Jobs run in the order given.
+    pub fn run<T: Send + 'static>(&self, job: impl FnOnce(&mut Db) -> T + Send + 'static) -> Answer<T> {
+        let (answer, answered) = oneshot::channel();
+        // A job that cannot be sent is dropped, which its asker sees.
+        let _ = self.jobs.as_ref().map(|jobs| jobs.send(Box::new(|db| drop(answer.send(job(db))))));
+        Answer(answered)
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.jobs = None;
+        let _ = self.thread.take().map(thread::JoinHandle::join);
+    }
+}
