@@ -16,6 +16,7 @@ mod hub;
 mod matches;
 mod net;
 mod pool;
+mod priority;
 pub mod private;
 mod rate;
 mod server;

@@ -14,6 +14,8 @@ use std::{
 use parlor_engine::{Budget, Engine};
 use tokio::sync::{oneshot, watch};
 
+use crate::priority::give_way;
+
 /// It is told how many jobs wait for each thread.
 type Work = Box<dyn FnOnce(&Engine, u32) + Send>;
 
@@ -47,18 +49,6 @@ impl Shared {
                 (job.run)(&self.engine, (waiting / threads) as u32);
             }
         }
-    }
-}
-
-/// Puts this thread, and the solver's threads that it starts, in Linux's idle class. A merely low priority
-/// would let it finish its time slice while a move waits.
-#[cfg(target_os = "linux")]
-fn give_way() {
-    use thread_priority::{NormalThreadSchedulePolicy::Idle, ThreadPriority, ThreadSchedulePolicy};
-
-    let (thread, policy) = (thread_priority::thread_native_id(), ThreadSchedulePolicy::Normal(Idle));
-    if let Err(error) = thread_priority::set_thread_priority_and_policy(thread, ThreadPriority::Min, policy) {
-        tracing::debug!("cannot lower the computer players' priority: {error:?}");
     }
 }
 
@@ -97,7 +87,6 @@ impl Pool {
     fn spawn(&self, work: impl FnOnce(&Shared) + Send + 'static) {
         let shared = self.shared.clone();
         let spawned = thread::Builder::new().name("engine".into()).spawn(move || {
-            #[cfg(target_os = "linux")]
             give_way();
             work(&shared);
         });

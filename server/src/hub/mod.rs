@@ -104,7 +104,7 @@ impl Hub {
     /// Takes up where the database left off. It must be called inside a `LocalSet`, where its tasks run.
     pub fn start(
         db: Db,
-        into_store: impl FnOnce(Db) -> std::io::Result<Store>,
+        into_store: impl FnOnce(Db) -> Result<Store, StoreError>,
         folder: Option<PathBuf>,
         pool: Pool,
         policy: Policy,

@@ -1,4 +1,8 @@
-use super::{Db, Key, StoreError, journal::Journal};
+use std::ops::Range;
+
+use parlor_protocol::wire;
+
+use super::{Db, Key, StoreError};
 use crate::matches::Entry;
 
 pub type Rows = Box<dyn Fn(&Db) -> Result<(), StoreError> + Send>;
@@ -19,7 +23,9 @@ impl Write<'_> {
 /// Writes that share a commit.
 #[derive(Default)]
 pub struct Batch {
-    pub entries: Journal,
+    /// The entries, end to end.
+    encoded: Vec<u8>,
+    entries: Vec<(Key, Range<usize>)>,
     pub rows: Vec<Rows>,
 }
 
@@ -30,11 +36,17 @@ impl Batch {
 
     pub fn push(&mut self, Write { entry, rows }: Write<'_>) {
         if let Some((key, entry)) = entry {
-            self.entries.push(key, entry);
+            let start = self.encoded.len();
+            wire::put(&mut self.encoded, entry);
+            self.entries.push((key, start..self.encoded.len()));
         }
         if let Some(rows) = rows {
             self.rows.push(rows);
         }
+    }
+
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = (Key, &[u8])> + Clone {
+        self.entries.iter().map(|(key, place)| (*key, &self.encoded[place.clone()]))
     }
 }
 

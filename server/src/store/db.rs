@@ -1,17 +1,20 @@
-//! The database and its journal.
-//!
-//! Moves of all matches that are committed together share one journal row, so a commit writes about one
-//! page however many moves it holds. Now and then the journal is folded into each match's own log.
+//! The connection to the database, and commits.
 
-use std::fs::File;
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+};
 
 use rusqlite::{CachedStatement, Connection, OptionalExtension, Params, Row, types::FromSql};
 
-use super::{Batch, Key, StoreError, journal::Journal};
+use super::{
+    Batch, Key, StoreError,
+    journal::{self, Commit, Journal},
+};
 
-/// The journal is folded when it has this many entries. A fold holds up all commits, and most of its cost is a
-/// row for each match, so it is rare.
-const LONGEST_JOURNAL: usize = 32 * 1024;
+/// A fold holds up the commit that it is part of, so it takes few matches. A large commit takes one for each
+/// of its entries, since each may have brought a further match into the journal.
+const SMALLEST_FOLD: usize = 4;
 /// About 30 µs of SQLite's work.
 const STEPS_BETWEEN_YIELDS: i32 = 150;
 
@@ -28,27 +31,32 @@ pub struct Db {
     sql: Connection,
     journal: Journal,
 
-    /// The lock on the folder. A database without one is temporary, and needs no journal on disk.
-    lock: Option<Lock>,
+    /// Its file, and the lock on its folder. A database without them is temporary, and needs no journal on disk.
+    home: Option<(PathBuf, Lock)>,
 }
 
 impl Db {
-    pub(super) fn over(sql: Connection, lock: Option<Lock>) -> Result<Self, StoreError> {
+    pub(super) fn over(sql: Connection, home: Option<(PathBuf, Lock)>) -> Result<Self, StoreError> {
         sql.set_prepared_statement_cache_capacity(64);
-        let mut db = Self { sql, journal: Journal::default(), lock };
-        for row in db.column::<Vec<u8>>("SELECT entries FROM journal ORDER BY commit_number", [])? {
-            db.journal.push_row(&row)?;
+        let mut db = Self { sql, journal: Journal::default(), home };
+        let query = "SELECT commit_number, entries FROM journal ORDER BY commit_number";
+        for (commit, row) in db.rows(query, [], |row| Ok(<(Commit, Vec<u8>)>::try_from(row)?))? {
+            db.journal.add_row(commit, &row)?;
         }
         Ok(db)
     }
 
     pub(super) fn is_temporary(&self) -> bool {
-        self.lock.is_none()
+        self.home.is_none()
+    }
+
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.home.as_ref().map(|(path, _)| path.as_path())
     }
 
     /// Closes the database, and hands over the lock on its folder.
     pub(super) fn close(self) -> Option<Lock> {
-        self.lock
+        self.home.map(|(_, lock)| lock)
     }
 
     /// For simulations, in which a crash never takes the operating system with it.
@@ -57,12 +65,12 @@ impl Db {
     }
 
     /// Makes its thread offer the core to others every few statements, for work that is in no hurry.
-    pub(super) fn give_way(&self) {
+    pub(super) fn yield_often(&self) -> Result<(), StoreError> {
         let carry_on = || {
             std::thread::yield_now();
             false
         };
-        self.sql.progress_handler(STEPS_BETWEEN_YIELDS, Some(carry_on));
+        Ok(self.sql.progress_handler(STEPS_BETWEEN_YIELDS, Some(carry_on))?)
     }
 
     fn statement(&self, query: &str) -> Result<CachedStatement<'_>, StoreError> {
@@ -106,38 +114,27 @@ impl Db {
         result
     }
 
-    /// Commits all of these, or none.
-    pub(super) fn commit(&mut self, Batch { entries, rows }: &Batch) -> Result<(), StoreError> {
-        let append = || {
-            if !self.is_temporary() && entries.len() > 0 {
-                self.run("INSERT INTO journal (entries) VALUES (?)", [entries.row()])?;
+    /// Commits all of a batch, or none. The matches that have been longest in the journal leave it meanwhile.
+    pub(super) fn commit(&mut self, batch: &Batch) -> Result<(), StoreError> {
+        let (folded, needed) = self.journal.due(batch.entries().len().max(SMALLEST_FOLD)).unwrap_or_default();
+        let pairs = folded.iter().map(|&key| (key, &[][..])).chain(batch.entries());
+        let mut commit = 0;
+        let mut store = || {
+            batch.rows.iter().try_for_each(|rows| rows(self))?;
+            folded.iter().try_for_each(|&key| self.add_part(key, self.journal.of(key)))?;
+            if !self.is_temporary() && pairs.clone().next().is_some() {
+                self.run("INSERT INTO journal (entries) VALUES (?)", [journal::row(pairs.clone())])?;
+                commit = self.sql.last_insert_rowid();
+            }
+            if !folded.is_empty() {
+                self.run("DELETE FROM journal WHERE commit_number < ?", [needed.unwrap_or(commit)])?;
             }
             Ok(())
         };
-        if rows.is_empty() {
-            append()?;
-        } else {
-            self.transaction(|| rows.iter().try_for_each(|rows| rows(self)).and_then(|()| append()))?;
-        }
-        self.journal.extend(entries);
+        // A single statement is a transaction of its own.
+        if batch.rows.is_empty() && folded.is_empty() { store() } else { self.transaction(store) }?;
+        pairs.for_each(|(key, entry)| self.journal.add(commit, key, entry));
         Ok(())
-    }
-
-    /// Folds the journal if it has grown long. A failure loses nothing, and the next call tries again.
-    pub(super) fn tidy(&mut self) {
-        if self.journal.len() < LONGEST_JOURNAL {
-            return;
-        }
-        let parts = self.journal.by_match();
-
-        let folded = self.transaction(|| {
-            parts.iter().try_for_each(|(key, entries)| self.add_part(*key, entries))?;
-            self.run("DELETE FROM journal", []).map(drop)
-        });
-        match folded {
-            Ok(()) => self.journal.clear(),
-            Err(error) => tracing::warn!("cannot fold the journal: {error}"),
-        }
     }
 
     pub(super) fn add_part(&self, key: Key, entries: &[u8]) -> Result<(), StoreError> {
@@ -155,6 +152,9 @@ impl Db {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
+    use parlor_games::{Dice, Stream};
     use parlor_protocol::{Id, wire};
 
     use super::*;
@@ -164,23 +164,48 @@ mod tests {
     };
 
     #[test]
-    fn a_log_stays_whole_and_in_order_through_folds_failures_and_restarts() {
-        let (folder, mut logs) = (tempfile::tempdir().unwrap(), [const { Vec::new() }; 3]);
-        for round in 0..7 {
-            let mut db = Db::open(folder.path()).unwrap();
-            let (mut batch, count) = (Batch::default(), LONGEST_JOURNAL * 2 / 5);
-            for number in round * count..(round + 1) * count {
+    fn logs_stay_whole_and_the_journal_short_through_folds_failures_and_restarts() {
+        let (folder, mut dice) = (tempfile::tempdir().unwrap(), Dice::new(0, Stream::Rolls));
+        let (mut logs, mut count) = (BTreeMap::<Key, Vec<u8>>::new(), 0);
+        let open = || Db::open(folder.path()).inspect(|db| db.skip_syncs().unwrap()).unwrap();
+        let (mut durable, mut temporary) = (open(), Db::temporary().unwrap());
+        while count < 4 * journal::SPAN {
+            let mut batch = Batch::default();
+            for _ in 0..[0, 1, 3, 40][dice.below(4)] {
+                // Matches come and go, and the first never ends.
+                let key = if dice.below(50) == 0 { 0 } else { count / 100 + dice.below(60) as Key };
                 let entry =
-                    Entry { change: Change::Rematch(Id::from_number(number as u128, 4)), clocks_ms: None };
-                batch.push(Write { entry: Some((number as Key % 3, &entry)), rows: None });
-                wire::put(&mut logs[number % 3], &entry);
+                    Entry { change: Change::Rematch(Id::from_number(count.into(), 4)), clocks_ms: None };
+                batch.push(Write { entry: Some((key, &entry)), rows: None });
+                wire::put(logs.entry(key).or_default(), &entry);
+                count += 1;
             }
-            db.commit(&batch).unwrap();
-            batch.push(Write::rows(|_| Err(StoreError::InUse)));
-            db.commit(&batch).unwrap_err();
-            db.tidy();
-            assert_eq!([0, 1, 2].map(|key| db.log(key).unwrap()), logs);
-            assert_eq!(db.journal.len(), (round + 1) % 3 * count);
+            let failing = dice.below(10) == 0;
+            for db in [&mut durable, &mut temporary] {
+                if failing {
+                    db.run(
+                        "CREATE TEMP TRIGGER full BEFORE INSERT ON logs BEGIN SELECT RAISE(FAIL, ''); END",
+                        [],
+                    )
+                    .unwrap();
+                }
+                let committed = db.commit(&batch);
+                if failing {
+                    db.run("DROP TRIGGER full", []).unwrap();
+                }
+                committed.or_else(|_| db.commit(&batch)).unwrap();
+            }
+            if dice.below(800) == 0 {
+                drop(durable);
+                durable = open();
+            }
         }
+        drop(durable);
+        let durable = open();
+        for (&key, log) in &logs {
+            assert_eq!([&durable.log(key).unwrap(), &temporary.log(key).unwrap()], [log; 2], "match {key}");
+        }
+        let (left,): (u64,) = durable.row("SELECT sum(length(entries)) FROM journal", []).unwrap().unwrap();
+        assert!(left < 12 * journal::SPAN, "an entry and its key take 11 bytes, but {left} are left");
     }
 }

@@ -1,78 +1,91 @@
-//! The entries that are committed but not yet in their matches' own logs. A row of the `journal` table is a
-//! run of pairs: a match's key, and an encoded entry.
+//! The entries that are committed but not yet in their matches' own logs.
+//!
+//! Moves of all matches that are committed together share one row of the `journal` table, so a commit writes
+//! about one page however many moves it holds. A row is a run of pairs: a match's key, and an encoded entry.
+//! An empty entry is a mark, which says that the match's earlier entries have been folded into its log.
 
-use std::ops::Range;
+use std::collections::BTreeMap;
 
 use parlor_protocol::wire;
+use rustc_hash::FxHashMap;
 
 use super::{Key, StoreError};
-use crate::matches::Entry;
 
-/// Both lists only grow at the end, so a move touches no memory that has gone cold.
+/// A match is folded once this many entries, of any match, have followed its oldest. Most games are over by
+/// then, and so need a single part.
+pub const SPAN: u64 = 32 * 1024;
+
+/// The number of a row.
+pub type Commit = i64;
+
+/// What one match has in the journal.
+struct Tail {
+    entries: Vec<u8>,
+    /// The number of its first entry.
+    since: u64,
+}
+
 #[derive(Default)]
 pub struct Journal {
-    bytes: Vec<u8>,
-    entries: Vec<(Key, Range<usize>)>,
+    tails: FxHashMap<Key, Tail>,
+    /// Each tail's match and first row, by the number of its first entry.
+    by_age: BTreeMap<u64, (Key, Commit)>,
+    count: u64,
+}
+
+pub fn row<'a>(pairs: impl Iterator<Item = (Key, &'a [u8])>) -> Vec<u8> {
+    let mut row = Vec::with_capacity(256);
+    pairs.for_each(|pair| wire::put(&mut row, &pair));
+    row
 }
 
 impl Journal {
-    /// How many entries it holds.
-    pub fn len(&self) -> usize {
-        self.entries.len()
+    /// Takes in an entry or a mark that is committed.
+    pub fn add(&mut self, commit: Commit, key: Key, entry: &[u8]) {
+        if entry.is_empty() {
+            self.tails.remove(&key).and_then(|tail| self.by_age.remove(&tail.since));
+            return;
+        }
+        self.count += 1;
+        let begin = || {
+            self.by_age.insert(self.count, (key, commit));
+            Tail { entries: Vec::new(), since: self.count }
+        };
+        self.tails.entry(key).or_insert_with(begin).entries.extend_from_slice(entry);
     }
 
-    fn append(&mut self, key: Key, encode: impl FnOnce(&mut Vec<u8>)) {
-        let start = self.bytes.len();
-        encode(&mut self.bytes);
-        self.entries.push((key, start..self.bytes.len()));
-    }
-
-    pub fn push(&mut self, key: Key, entry: &Entry) {
-        self.append(key, |bytes| wire::put(bytes, entry));
-    }
-
-    pub fn push_row(&mut self, mut row: &[u8]) -> Result<(), StoreError> {
+    pub fn add_row(&mut self, commit: Commit, mut row: &[u8]) -> Result<(), StoreError> {
         while !row.is_empty() {
-            let (key, entry): (Key, &[u8]) = wire::take(&mut row)?;
-            self.append(key, |bytes| bytes.extend(entry));
+            let (key, entry) = wire::take(&mut row)?;
+            self.add(commit, key, entry);
         }
         Ok(())
     }
 
-    pub fn extend(&mut self, later: &Self) {
-        let shift = self.bytes.len();
-        self.bytes.extend_from_slice(&later.bytes);
-        self.entries.extend(later.entries.iter().map(|(key, at)| (*key, at.start + shift..at.end + shift)));
+    /// A match's entries, end to end.
+    pub fn of(&self, key: Key) -> &[u8] {
+        self.tails.get(&key).map_or(&[], |tail| &tail.entries)
     }
 
-    pub fn clear(&mut self) {
-        self.entries.clear();
-        self.bytes.clear();
+    /// If a fold is due: up to `most` of the oldest matches, and the first row that the others need.
+    pub fn due(&self, most: usize) -> Option<(Vec<Key>, Option<Commit>)> {
+        self.by_age.keys().next().filter(|&since| self.count - since >= SPAN)?;
+        let mut oldest = self.by_age.values();
+        let keys = oldest.by_ref().take(most).map(|&(key, _)| key).collect();
+        Some((keys, oldest.next().map(|&(_, commit)| commit)))
     }
+}
 
-    fn pairs(&self) -> impl Iterator<Item = (Key, &[u8])> {
-        self.entries.iter().map(|(key, place)| (*key, &self.bytes[place.clone()]))
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    pub fn row(&self) -> Vec<u8> {
-        let mut row = Vec::new();
-        self.pairs().for_each(|pair| wire::put(&mut row, &pair));
-        row
-    }
-
-    pub fn of(&self, key: Key) -> impl Iterator<Item = &u8> {
-        self.entries
-            .iter()
-            .filter(move |(of, _)| *of == key)
-            .flat_map(|(_, place)| &self.bytes[place.clone()])
-    }
-
-    /// Each match's entries end to end, in order of key.
-    pub fn by_match(&self) -> Vec<(Key, Vec<u8>)> {
-        let mut logs = rustc_hash::FxHashMap::<Key, Vec<u8>>::default();
-        self.pairs().for_each(|(key, entry)| logs.entry(key).or_default().extend(entry));
-        let mut logs: Vec<_> = logs.into_iter().collect();
-        logs.sort_unstable_by_key(|&(key, _)| key);
-        logs
+    #[test]
+    fn stored_rows_keep_their_meaning() {
+        let mut journal = Journal::default();
+        journal.add_row(7, &[1, 2, 10, 11, 2, 1, 20]).unwrap();
+        journal.add_row(8, &[1, 0, 3, 0, 1, 1, 12, 2, 1, 21]).unwrap();
+        assert_eq!([1, 2, 3].map(|key| journal.of(key)), [&[12][..], &[20, 21], &[]]);
+        assert!(journal.add_row(9, &[1, 2, 10]).is_err());
     }
 }

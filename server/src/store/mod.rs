@@ -3,6 +3,7 @@
 mod adopt;
 mod batch;
 mod behind;
+mod checkpoint;
 mod club;
 mod db;
 mod durable;
@@ -93,9 +94,9 @@ impl Store {
     }
 
     /// It must be called inside a `LocalSet`.
-    pub fn threaded(db: Db) -> io::Result<Self> {
+    pub fn threaded(db: Db) -> Result<Self, StoreError> {
         Ok(Self(if db.is_temporary() {
-            db.give_way();
+            db.yield_often()?;
             Way::Behind(Behind::new(Worker::start(db)?))
         } else {
             Way::Durable(Durable::start(Worker::start(db)?))
@@ -107,10 +108,7 @@ impl Store {
         match &self.0 {
             Way::Durable(store) => store.write(write).wait().await.clone(),
             Way::Behind(store) => store.write(write).await,
-            Way::Inline(db) => {
-                let mut db = db.borrow_mut();
-                db.commit(&write.into()).map(|()| db.tidy())
-            }
+            Way::Inline(db) => db.borrow_mut().commit(&write.into()),
         }
     }
 

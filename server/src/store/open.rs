@@ -16,14 +16,17 @@ const WAL: &str = "parlor.db-wal";
 /// "PRLR", in SQLite's header.
 const APPLICATION_ID: i32 = 0x5052_4c52;
 /// Step `n` takes the schema from version `n` to `n + 1`. A released step is never edited.
-const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema-2.sql")];
 /// Checking every page of a larger file would hold up the start; damage there is reported when it is read.
 const CHECK_UP_TO: u64 = 64 << 20;
 
 /// A commit writes whole pages, and most commits change a few dozen bytes.
 const PAGE: u64 = 1024;
-/// A checkpoint follows this many pages. It holds up all commits, so it is rare: seconds apart on the busiest server.
-const WAL_PAGES: u64 = 16_000;
+/// A checkpoint begins at this many pages.
+pub(super) const WAL_PAGES: u64 = 8000;
+/// At this many, a commit makes one itself.
+const MOST_WAL_PAGES: u64 = 4 * WAL_PAGES;
+pub(super) const SYNCED: &str = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON";
 
 impl Db {
     /// A database that lives in an unnamed temporary file once it outgrows its cache, and goes with the process.
@@ -52,11 +55,11 @@ impl Db {
         let version = inspect(&sql, fs::metadata(&path)?.len())?;
         sql.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         sql.execute_batch(&format!(
-            "PRAGMA page_size = {PAGE}; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = {WAL_PAGES};
-            PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"
+            "PRAGMA page_size = {PAGE}; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = {MOST_WAL_PAGES};
+            {SYNCED}"
         ))?;
         migrate(&mut sql, version)?;
-        Self::over(sql, Some(lock))
+        Self::over(sql, Some((path, lock)))
     }
 }
 
@@ -65,7 +68,9 @@ impl Db {
 pub fn reserve_wal(folder: &Path) -> io::Result<()> {
     const FRAME_HEADER: u64 = 24;
     let mut wal = File::options().append(true).open(folder.join(WAL))?;
-    let missing = (WAL_PAGES * (FRAME_HEADER + PAGE)).saturating_sub(wal.metadata()?.len());
+    // It goes on growing while a checkpoint runs.
+    let pages = WAL_PAGES + WAL_PAGES / 8;
+    let missing = (pages * (FRAME_HEADER + PAGE)).saturating_sub(wal.metadata()?.len());
     io::copy(&mut io::repeat(0).take(missing), &mut wal)?;
     wal.sync_all()
 }

@@ -1,10 +1,10 @@
 //! The database's own thread.
 
-use std::{io, sync::mpsc, thread};
+use std::{sync::mpsc, thread};
 
 use tokio::sync::oneshot;
 
-use super::{Db, StoreError};
+use super::{Db, StoreError, checkpoint::Checkpointer};
 
 type Job = Box<dyn FnOnce(&mut Db) + Send>;
 
@@ -25,13 +25,19 @@ impl<T> Answer<T> {
 }
 
 impl Worker {
-    pub fn start(mut db: Db) -> io::Result<Self> {
+    pub fn start(mut db: Db) -> Result<Self, StoreError> {
+        let mut checkpointer = db.path().map(Checkpointer::start).transpose()?;
         let (jobs, queue) = mpsc::channel::<Job>();
         let thread = thread::Builder::new().name("store".into()).spawn(move || {
             for job in queue {
                 job(&mut db);
-                db.tidy();
+                if let Some(Err(error)) = checkpointer.as_mut().map(|checkpointer| checkpointer.tend(&db)) {
+                    tracing::warn!("cannot make a checkpoint: {error}");
+                }
             }
+            // The folder stays locked until the checkpointer's connection is closed too.
+            let _lock = db.close();
+            drop(checkpointer);
         })?;
         Ok(Self { jobs: Some(jobs), thread: Some(thread) })
     }

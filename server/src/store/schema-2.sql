@@ -1,0 +1,1 @@
+-- No table changes. A journal row may now hold marks, which a program that knows only schema 1 would misread.
