@@ -21,6 +21,11 @@ use crate::{
     table::Table,
 };
 
+/// Latency is not taken at a turn's start, when the others' turns have left the caches cold, nor at its end,
+/// when the generator is putting its tables away.
+const LEAD_IN: Duration = Duration::from_millis(5);
+const LEAD_OUT: Duration = Duration::from_millis(2);
+
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Load {
     pub kind: Kind,
@@ -40,7 +45,6 @@ pub struct Load {
 pub struct Measured {
     pub moves_per_second: f64,
     pub cpu_us: f64,
-
     pub memory_mib: f64,
     /// p50, p99 and p99.9, from when a move was due to its opponent's receipt.
     pub latency_us: [f64; 3],
@@ -53,7 +57,7 @@ struct Tally {
     this_turn: Histogram<u64>,
     latency: Histogram<u64>,
     p99s: Vec<u64>,
-
+    moves: u32,
     played: Duration,
     /// The subject's CPU time at the start. What it does between turns counts too.
     cpu: Duration,
@@ -66,7 +70,7 @@ impl Tally {
             this_turn: latency.clone(),
             latency,
             p99s: Vec::new(),
-
+            moves: 0,
             played: Duration::ZERO,
             cpu: subject.cpu()?,
         })
@@ -78,7 +82,7 @@ impl Tally {
         self.p99s.push(self.this_turn.value_at_quantile(0.99));
         self.p99s.sort_unstable();
         self.this_turn.reset();
-        let moves = self.latency.len() as f64;
+        let moves = f64::from(self.moves);
         Ok(Measured {
             moves_per_second: moves / self.played.as_secs_f64(),
             cpu_us: (subject.cpu()? - self.cpu).as_secs_f64() * 1e6 / moves,
@@ -225,13 +229,17 @@ impl Load {
         let play = |mut table: Table| {
             let (tally, (sender, mut dues)) = (tally.clone(), mpsc::unbounded_channel());
             senders.push(sender);
+            let counted = LEAD_IN..self.turn - LEAD_OUT;
             spawn_local(async move {
                 while let Some(due) = match self.rate {
                     Some(_) => dues.recv().await,
                     None => Some(Instant::now()).filter(|&now| now < started + self.turn),
                 } {
-                    let moved = table.step().await?;
-                    tally.borrow_mut().this_turn.record((moved.received - due).as_nanos() as u64)?;
+                    let (moved, mut tally) = (table.step().await?, tally.borrow_mut());
+                    tally.moves += 1;
+                    if counted.contains(&(due - started)) {
+                        tally.this_turn.record((moved.received - due).as_nanos() as u64)?;
+                    }
                 }
                 Ok::<_, anyhow::Error>(table)
             })
