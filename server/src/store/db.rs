@@ -12,9 +12,9 @@ use super::{
     journal::{self, Commit, Journal},
 };
 
-/// A fold holds up the commit that it is part of, so it takes few matches. A large commit takes one for each
-/// of its entries, since each may have brought a further match into the journal.
-const SMALLEST_FOLD: usize = 4;
+/// A fold holds up the commit that it is part of, so it takes at most this many matches. A large commit may take
+/// one for each of its entries, since each may have brought a further match into the journal.
+const FOLD: usize = 4;
 /// About 30 µs of SQLite's work.
 const STEPS_BETWEEN_YIELDS: i32 = 150;
 
@@ -116,7 +116,7 @@ impl Db {
 
     /// Commits all of a batch, or none. The matches that have been longest in the journal leave it meanwhile.
     pub(super) fn commit(&mut self, batch: &Batch) -> Result<(), StoreError> {
-        let (folded, needed) = self.journal.due(batch.entries().len().max(SMALLEST_FOLD)).unwrap_or_default();
+        let (folded, needed) = self.journal.due(batch.entries().len().max(FOLD)).unwrap_or_default();
         let pairs = folded.iter().map(|&key| (key, &[][..])).chain(batch.entries());
         let mut commit = 0;
         let mut store = || {

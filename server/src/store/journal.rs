@@ -15,6 +15,9 @@ use super::{Key, StoreError};
 /// then, and so need a single part.
 pub const SPAN: u64 = 32 * 1024;
 
+/// One that is this near to its turn goes along with another, so that few commits have a fold in them.
+const EARLY: u64 = 512;
+
 /// The number of a row.
 pub type Commit = i64;
 
@@ -69,10 +72,12 @@ impl Journal {
 
     /// If a fold is due: up to `most` of the oldest matches, and the first row that the others need.
     pub fn due(&self, most: usize) -> Option<(Vec<Key>, Option<Commit>)> {
-        self.by_age.keys().next().filter(|&since| self.count - since >= SPAN)?;
-        let mut oldest = self.by_age.values();
-        let keys = oldest.by_ref().take(most).map(|&(key, _)| key).collect();
-        Some((keys, oldest.next().map(|&(_, commit)| commit)))
+        let age = |since: &u64| self.count - since;
+        self.by_age.keys().next().filter(|since| age(since) >= SPAN)?;
+        let old = self.by_age.iter().take_while(|(since, _)| age(since) >= SPAN - EARLY);
+        let keys: Vec<_> = old.take(most).map(|(_, &(key, _))| key).collect();
+        let needed = self.by_age.values().nth(keys.len()).map(|&(_, commit)| commit);
+        Some((keys, needed))
     }
 }
 
