@@ -130,7 +130,7 @@ async fn bystanders(
     let mut readers = JoinSet::new();
     let mut arrive = async |name: String, requests: &[Request]| {
         let mut peer = subject.connect(&name, 0).await?;
-        for request in requests.iter().filter(|_| subject.kind != Kind::Floor) {
+        for request in requests.iter().filter(|_| !subject.kind.is_floor()) {
             peer.ask(request).await?;
         }
         Ok::<_, anyhow::Error>(readers.spawn_local(async move { peer.idle().await }))

@@ -38,6 +38,8 @@ struct Cli {
     #[arg(long, hide = true)]
     be_the_floor: bool,
     #[arg(long, hide = true)]
+    with_disk: bool,
+    #[arg(long, hide = true)]
     drive: Option<String>,
 }
 
@@ -45,7 +47,7 @@ fn main() -> Result<()> {
     let mut cli = Cli::parse();
     rlimit::increase_nofile_limit(u64::MAX)?;
     if cli.be_the_floor {
-        return Ok(floor::serve()?);
+        return Ok(floor::serve(cli.with_disk)?);
     }
     // Built now, while every core can help.
     parlor_tests::binary("parlor-server");

@@ -31,13 +31,13 @@ impl Report {
         let row = |(measure, unit, figures): (&str, &str, [f64; 3])| {
             let [median, least, most] = figures.map(round);
             format!(
-                "| {measure:<68} | {:>18} | {:>17} |\n",
+                "| {measure:<74} | {:>18} | {:>17} |\n",
                 format!("{median} {unit}").trim_end(),
                 format!("{least} to {most}")
             )
         };
         let head = format!(
-            "| {:<68} | {:>18} | {:>17} |\n|{:-<70}|{:-<20}|{:-<19}|\n",
+            "| {:<74} | {:>18} | {:>17} |\n|{:-<76}|{:-<20}|{:-<19}|\n",
             "measure", "median", "spread", "", "", ""
         );
         head + &self.rows().map(row).collect::<String>()

@@ -124,31 +124,28 @@ impl Scenario {
                 );
             }
             Self::Latency => {
-                let loads = [Kind::Encrypted, Kind::Floor, Kind::Durable].map(|kind| Load {
-                    kind,
-                    rate: Some(count(10_000)),
-                    turn: SHORT_TURN,
-                    ..load
-                });
-                let ([memory, floor, durable], sync) = (race(loads, scale.time)?, disk_sync_us(count(2000))?);
+                let loads = [Kind::Encrypted, Kind::Floor, Kind::Durable, Kind::FloorWithDisk]
+                    .map(|kind| Load { kind, rate: Some(count(10_000)), turn: SHORT_TURN, ..load });
+                // Long enough for folds and checkpoints to come round.
+                let [memory, floor, durable, synced] = race(loads, scale.time * 3)?;
+                let sync = disk_sync_us(count(2000))?;
                 let label = |kind| format!("{} moves a second, {kind}", count(10_000));
-                for (kind, measured) in
-                    [("floor", floor), ("in memory, TLS", memory), ("durable, TLS", durable)]
-                {
+                let kinds = [
+                    ("floor", floor),
+                    ("in memory, TLS", memory),
+                    ("floor with a disk", synced),
+                    ("durable, TLS", durable),
+                ];
+                for (kind, measured) in kinds {
                     add(report, &label(kind), measured, true);
                 }
                 report.add("disk sync: p99".into(), "µs", sync);
-                report.add(
-                    label("in memory, TLS") + ": p99 against the floor's",
-                    "×",
-                    memory.latency_us[1] / floor.latency_us[1],
-                );
-                let allowed = 2.0 * floor.latency_us[1] + 2.0 * sync;
-                report.add(
-                    label("durable, TLS") + ": p99 against 2 floors and 2 syncs",
-                    "×",
-                    durable.latency_us[1] / allowed,
-                );
+                let ([_, p99, _], [_, floor, _]) = (memory.latency_us, floor.latency_us);
+                report.add(label("in memory, TLS") + ": p99 against the floor's", "×", p99 / floor);
+                for (kind, measured) in &kinds[2..] {
+                    let ratio = measured.latency_us[1] / (2.0 * floor + 2.0 * sync);
+                    report.add(label(kind) + ": p99 against 2 floors and 2 syncs", "×", ratio);
+                }
             }
             Self::Idle => {
                 for (kind, label) in

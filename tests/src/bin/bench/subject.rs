@@ -13,12 +13,20 @@ use crate::peer::Peer;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
     Floor,
+    /// The floor, but each move is synced before it is passed on.
+    FloorWithDisk,
     /// `--in-memory --no-tls`
     Bare,
     /// `--in-memory`
     Encrypted,
     /// The defaults: TLS and durable storage.
     Durable,
+}
+
+impl Kind {
+    pub fn is_floor(self) -> bool {
+        matches!(self, Self::Floor | Self::FloorWithDisk)
+    }
 }
 
 pub struct Subject {
@@ -36,11 +44,12 @@ impl Subject {
 
     pub fn start_in(owner: User, kind: Kind) -> Result<Self> {
         let mut command = match kind {
-            Kind::Floor => Command::new(std::env::current_exe()?),
+            Kind::Floor | Kind::FloorWithDisk => Command::new(std::env::current_exe()?),
             _ => owner.command("parlor-server", &["--max-rate", "0"]),
         };
-        command.args(match kind {
+        command.current_dir(owner.home.path()).args(match kind {
             Kind::Floor => &["--be-the-floor"][..],
+            Kind::FloorWithDisk => &["--be-the-floor", "--with-disk"],
             Kind::Bare => &["--in-memory", "--no-tls"],
             Kind::Encrypted => &["--in-memory"],
             Kind::Durable => &[],
@@ -83,7 +92,7 @@ impl Subject {
         // Tens of thousands of closed connections would otherwise use up the ports.
         socket2::SockRef::from(&socket).set_linger(Some(Duration::ZERO))?;
         match self.kind {
-            Kind::Floor => {
+            Kind::Floor | Kind::FloorWithDisk => {
                 let mut peer = Peer::new(socket);
                 peer.send(&room.to_be_bytes()).await?;
                 peer.frame(|_| ()).await.map(|()| peer)

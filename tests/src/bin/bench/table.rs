@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     peer::Peer,
     script::{SEED, Scripts},
-    subject::{Kind, Subject},
+    subject::Subject,
 };
 
 pub struct Table {
@@ -44,7 +44,7 @@ impl Table {
         ];
         // On the floor it stays, and is as long as a real one.
         let id = Id::from_number(0, 4);
-        let on_floor = subject.kind == Kind::Floor;
+        let on_floor = subject.kind.is_floor();
         let mut table =
             Self { players, on_floor, scripts, game: number as usize, ply: 0, id, encoded_id: Vec::new() };
         table.begin().await.map(|()| table)
