@@ -1,6 +1,6 @@
 use std::iter::successors;
 
-use parlor_protocol::{Action, MAX_PLIES, Note, Outcome, Reason, View, morris};
+use parlor_protocol::{Action, MAX_PLIES, Note, Outcome, Ply, Reason, View, morris};
 use rustc_hash::FxHashMap;
 
 use crate::{AnyGame, Illegal, rules::rule};
@@ -28,6 +28,10 @@ impl Step {
             _ => 0,
         };
         Ok(Self { game: self.game.play(action)?, action: Some(action), quiet_turns, outcome: None })
+    }
+
+    fn view(&self, playable: bool) -> View {
+        self.game.view(self.action, playable && self.outcome.is_none())
     }
 }
 
@@ -95,8 +99,7 @@ impl Table {
     }
 
     pub fn view_at(&self, ply: u32, playable: bool) -> View {
-        let step = self.step(ply);
-        step.game.view(step.action, playable && step.outcome.is_none())
+        self.step(ply).view(playable)
     }
 
     /// What the action that led to this ply caused.
@@ -106,6 +109,15 @@ impl Table {
             0 => Vec::new(),
             _ => self.game_at(ply - 1).notes(self.actions[ply as usize - 1]),
         }
+    }
+
+    /// Each ply from this one to the present, in one pass.
+    pub fn plies(&self, from: u32) -> impl Iterator<Item = Ply> {
+        let mut before = from.checked_sub(1).map(|ply| self.game_at(ply));
+        (from..=self.ply()).zip(self.past(from).chain([self.now])).map(move |(ply, step)| {
+            let notes = before.replace(step.game).zip(step.action).map(|(game, action)| game.notes(action));
+            Ply { ply, view: step.view(true), notes: notes.unwrap_or_default() }
+        })
     }
 
     pub fn actions(&self) -> impl Iterator<Item = Action> {

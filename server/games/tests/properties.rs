@@ -3,7 +3,7 @@
 
 use parlor_games::{AnyGame, Dice, Start, Stream, Table};
 use parlor_protocol::{
-    Action, Game, Play, Variant, View, morris,
+    Action, Game, Play, Ply, Variant, View, morris,
     onitama::{self, Card, Square},
     tribe,
 };
@@ -94,6 +94,13 @@ proptest! {
         prop_assert_eq!(look(&now, ply), look(&then, ply));
         now.rewind(ply);
         prop_assert_eq!(look(&now, ply), look(&then, ply));
+    }
+
+    #[test]
+    fn a_history_has_each_ply_as_it_looks_alone(start in starts(), plies in 0..100u32, from in 0..110u32) {
+        let table = random_game(start, plies);
+        let alone = |ply| Ply { ply, view: table.view_at(ply, true), notes: table.notes_at(ply) };
+        prop_assert_eq!(table.plies(from).collect::<Vec<_>>(), (from..=table.ply()).map(alone).collect::<Vec<_>>());
     }
 
     #[test]

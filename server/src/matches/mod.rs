@@ -209,18 +209,12 @@ impl Match {
     }
 
     pub fn history(&self, from: u32, limit: u32) -> Vec<Ply> {
-        let plies = (from..=self.table.ply()).take(limit as usize);
-        let plies = plies.map(|ply| Ply {
-            ply,
-            view: self.table.view_at(ply, true),
-            notes: self.table.notes_at(ply),
-        });
         let mut bytes = 0;
         let fits = |ply: &Ply| {
             bytes += 48 + 3 * ply.view.legal().len();
             bytes <= HISTORY_BYTES
         };
-        plies.take_while(fits).collect()
+        self.table.plies(from).take(limit as usize).take_while(fits).collect()
     }
 
     pub fn record(&self) -> Record {
