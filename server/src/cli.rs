@@ -79,7 +79,7 @@ fn serve(flags: Flags, tls: bool) -> Result<()> {
         .with_writer(io::stderr)
         .log_internal_errors(false)
         .init();
-    // On this thread, since each system call is cheaper in a process that has no other.
+
     LocalSet::new().block_on(&server::runtime()?, async {
         let stop = stop_requested()?;
         let server = server::open(config)?;

@@ -4,9 +4,9 @@
 
 use std::{
     fs::File,
-    path::Path,
-    sync::mpsc::{self, Receiver, Sender},
-    thread,
+    path::{Path, PathBuf},
+    sync::Arc,
+    thread::{self, JoinHandle},
 };
 
 use rusqlite::Connection;
@@ -21,50 +21,87 @@ use crate::priority::give_way;
 const JOBS_BETWEEN_LOOKS: u32 = 32;
 const COPY: &str = "PRAGMA wal_checkpoint(PASSIVE)";
 
-/// It must outlive the writer's connection: closing its file lets go of all this process's locks on that file.
 pub struct Checkpointer {
-    ask: Option<Sender<()>>,
-    copied: Receiver<()>,
-    copying: bool,
+    path: PathBuf,
+    /// The database. Closing it lets go of SQLite's locks too, so it stays open for as long as they do.
+    file: Arc<File>,
+    copying: Option<JoinHandle<Result<(), StoreError>>>,
     jobs: u32,
-    thread: Option<thread::JoinHandle<()>>,
+}
+
+fn copy(path: &Path, file: &File) -> Result<(), StoreError> {
+    give_way();
+    let sql = Connection::open(path)?;
+    sql.execute_batch(SYNCED)?;
+    sql.execute_batch(COPY)?;
+    // SQLite leaves the sync to whoever copies the last page, which would be the writer.
+    Ok(file.sync_data()?)
 }
 
 impl Checkpointer {
-    pub fn start(database: &Path) -> Result<Self, StoreError> {
-        let (file, sql) = (File::options().write(true).open(database)?, Connection::open(database)?);
-        sql.execute_batch(SYNCED)?;
-        let ((ask, asked), (tell, copied)) = (mpsc::channel(), mpsc::channel());
-        let thread = thread::Builder::new().name("checkpoint".into()).spawn(move || {
-            give_way();
-            for () in asked {
-                // SQLite leaves the sync to whoever copies the last page. That is the writer, who also
-                // does, and reports, anything that fails here.
-                let _ = (sql.execute_batch(COPY), file.sync_data(), tell.send(()));
-            }
-            drop(sql);
-        })?;
-        Ok(Self { ask: Some(ask), copied, copying: false, jobs: 0, thread: Some(thread) })
+    pub fn new(path: &Path) -> Result<Self, StoreError> {
+        let file = Arc::new(File::options().write(true).open(path)?);
+        Ok(Self { path: path.into(), file, copying: None, jobs: 0 })
     }
 
     /// To be called after each job. A failure loses nothing, and a later call tries again.
     pub fn tend(&mut self, db: &Db) -> Result<(), StoreError> {
         self.jobs = (self.jobs + 1) % JOBS_BETWEEN_LOOKS;
-        if self.copied.try_recv().is_ok() {
-            self.copying = false;
-            db.row::<(i64,)>(COPY, [])?;
-        } else if !self.copying && self.jobs == 0 {
-            let sizes: Option<(i64, u64, u64)> = db.row("PRAGMA wal_checkpoint(NOOP)", [])?;
-            self.copying = sizes.is_some_and(|(_, pages, copied)| pages >= WAL_PAGES && copied < pages)
-                && self.ask.as_ref().is_some_and(|ask| ask.send(()).is_ok());
+        if self.copying.as_ref().is_some_and(JoinHandle::is_finished) {
+            self.finish(db)?;
+        } else if self.copying.is_none() && self.jobs == 0 && is_due(db)? {
+            let (path, file) = (self.path.clone(), self.file.clone());
+            self.copying =
+                Some(thread::Builder::new().name("checkpoint".into()).spawn(move || copy(&path, &file))?);
         }
         Ok(())
     }
+
+    fn finish(&mut self, db: &Db) -> Result<(), StoreError> {
+        let copied = self.copying.take().and_then(|copying| copying.join().ok());
+        // This also does whatever the thread could not, as when no more files can be opened.
+        db.row::<(i64,)>(COPY, [])?;
+        copied.unwrap_or(Ok(()))
+    }
+
+    /// Closes the database last, so that it takes its write-ahead log with it.
+    pub fn close(self, db: Db) {
+        let _ = self.copying.map(JoinHandle::join);
+        drop(db);
+    }
 }
 
-impl Drop for Checkpointer {
-    fn drop(&mut self) {
-        self.ask = None;
-        let _ = self.thread.take().map(thread::JoinHandle::join);
+fn is_due(db: &Db) -> Result<bool, StoreError> {
+    let sizes: Option<(i64, u64, u64)> = db.row("PRAGMA wal_checkpoint(NOOP)", [])?;
+    Ok(sizes.is_some_and(|(_, pages, copied)| pages >= WAL_PAGES && copied < pages))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::store::{Batch, FILE, Write};
+
+    #[test]
+    fn the_log_starts_again_while_commits_go_on_and_nothing_is_lost() {
+        const PART: [u8; 16_000] = [7; _];
+        let folder = tempfile::tempdir().unwrap();
+        let mut db = Db::open(folder.path()).unwrap();
+        db.skip_syncs().unwrap();
+        let mut checkpointer = Checkpointer::new(&folder.path().join(FILE)).unwrap();
+        let (parts, mut beside) = (3 * WAL_PAGES / 16, 0);
+        for key in 0..parts {
+            db.commit(&Batch::from(Write::rows(move |db| db.add_part(key, &PART)))).unwrap();
+            beside = if checkpointer.copying.is_some() { beside + 1 } else { 0 };
+            // A busy machine must not decide how far the writer gets ahead.
+            if beside == 10 { checkpointer.finish(&db) } else { checkpointer.tend(&db) }.unwrap();
+        }
+        let wal = folder.path().join("parlor.db-wal");
+        assert!(fs::metadata(&wal).unwrap().len() < WAL_PAGES * 1024 * 5 / 4);
+        checkpointer.close(db);
+        assert!(!wal.exists());
+        let db = Db::open(folder.path()).unwrap();
+        assert!((0..parts).all(|key| db.log(key).unwrap() == PART));
     }
 }

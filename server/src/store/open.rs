@@ -70,8 +70,10 @@ pub fn reserve_wal(folder: &Path) -> io::Result<()> {
     let mut wal = File::options().append(true).open(folder.join(WAL))?;
     // It goes on growing while a checkpoint runs.
     let pages = WAL_PAGES + WAL_PAGES / 8;
-    let missing = (pages * (FRAME_HEADER + PAGE)).saturating_sub(wal.metadata()?.len());
-    io::copy(&mut io::repeat(0).take(missing), &mut wal)?;
+    let len = wal.metadata()?.len();
+    let mut zeros = io::repeat(0).take((pages * (FRAME_HEADER + PAGE)).saturating_sub(len));
+    // A disk that is nearly full needs its room for the database.
+    io::copy(&mut zeros, &mut wal).inspect_err(|_| drop(wal.set_len(len)))?;
     wal.sync_all()
 }
 

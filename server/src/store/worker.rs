@@ -26,7 +26,7 @@ impl<T> Answer<T> {
 
 impl Worker {
     pub fn start(mut db: Db) -> Result<Self, StoreError> {
-        let mut checkpointer = db.path().map(Checkpointer::start).transpose()?;
+        let mut checkpointer = db.path().map(Checkpointer::new).transpose()?;
         let (jobs, queue) = mpsc::channel::<Job>();
         let thread = thread::Builder::new().name("store".into()).spawn(move || {
             for job in queue {
@@ -35,9 +35,9 @@ impl Worker {
                     tracing::warn!("cannot make a checkpoint: {error}");
                 }
             }
-            // The folder stays locked until the checkpointer's connection is closed too.
-            let _lock = db.close();
-            drop(checkpointer);
+            if let Some(checkpointer) = checkpointer {
+                checkpointer.close(db);
+            }
         })?;
         Ok(Self { jobs: Some(jobs), thread: Some(thread) })
     }

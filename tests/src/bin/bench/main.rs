@@ -1,5 +1,5 @@
 //! The load benchmark. It drives `parlor-server` as a separate process over loopback, and a bare relay
-//! beside it in the same run. Linux only: it reads the subject's CPU time and memory from `/proc`.
+//! beside it in the same run. Linux only: it reads the subject's memory from `/proc`.
 
 mod cores;
 mod floor;

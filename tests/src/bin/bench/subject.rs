@@ -3,6 +3,7 @@
 use std::{fs, process::Command, sync::Mutex, time::Duration};
 
 use anyhow::{Context, Result};
+use nix::{time::clock_getcpuclockid, unistd::Pid};
 
 use parlor_tests::{Running, Server, User};
 use serde::{Deserialize, Serialize};
@@ -69,13 +70,7 @@ impl Subject {
 
     /// The time that all its threads have spent on a processor, in the kernel too.
     pub fn cpu(&self) -> Result<Duration> {
-        let thread = |task: std::io::Result<fs::DirEntry>| -> Result<u64> {
-            let figures = fs::read_to_string(task?.path().join("schedstat"))?;
-            Ok(figures.split(' ').next().unwrap_or_default().parse()?)
-        };
-        let tasks =
-            fs::read_dir(format!("/proc/{}/task", self.id)).context("the benchmark needs Linux's /proc")?;
-        tasks.map(thread).sum::<Result<u64>>().map(Duration::from_nanos)
+        Ok(clock_getcpuclockid(Pid::from_raw(self.id.try_into()?))?.now()?.into())
     }
 
     /// Resident memory in KiB.
