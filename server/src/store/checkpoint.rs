@@ -72,8 +72,9 @@ impl Checkpointer {
 }
 
 fn is_due(db: &Db) -> Result<bool, StoreError> {
-    let sizes: Option<(i64, u64, u64)> = db.row("PRAGMA wal_checkpoint(NOOP)", [])?;
-    Ok(sizes.is_some_and(|(_, pages, copied)| pages >= WAL_PAGES && copied < pages))
+    // Both sizes are -1 on a file system that cannot have a write-ahead log.
+    let sizes: Option<(i64, i64, i64)> = db.row("PRAGMA wal_checkpoint(NOOP)", [])?;
+    Ok(sizes.is_some_and(|(_, pages, copied)| pages >= WAL_PAGES as i64 && copied < pages))
 }
 
 #[cfg(test)]

@@ -30,7 +30,6 @@ impl Drop for Lock {
 pub struct Db {
     sql: Connection,
     journal: Journal,
-
     /// Its file, and the lock on its folder. A database without them is temporary, and needs no journal on disk.
     home: Option<(PathBuf, Lock)>,
 }
