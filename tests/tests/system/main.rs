@@ -7,6 +7,7 @@ mod club;
 mod commands;
 mod discovery;
 mod identity;
+mod kills;
 mod limits;
 mod playing;
 mod records;

@@ -1,88 +1,11 @@
-//! Nothing that a client saw is lost: not to a kill, a full disk, damage or a second window.
+//! Nothing that a client saw is lost: not to a full disk, damage, an upgrade or a second window.
 
 use std::{collections::BTreeMap, fs};
 
-use parlor_games::{AnyGame, Dice, Start, Stream};
-use parlor_protocol::{Play, Variant};
 use parlor_tests::{Server, User};
 use serde_json::{Value, json};
 
-use crate::{Party, column, party, text};
-
-/// A match whose whole course is known beforehand from its seed, dice included.
-struct Scripted {
-    id: Value,
-    actions: Vec<String>,
-    positions: Vec<String>,
-    seen: usize,
-}
-
-fn script(pipe: &mut parlor_tests::Pipe, variant: Variant, seed: u64) -> Scripted {
-    let (mut game, mut dice) =
-        (AnyGame::new(Start::new(variant, seed)).unwrap(), Dice::new(seed, Stream::Computer(0)));
-    let (mut actions, mut positions) = (Vec::new(), vec![game.position()]);
-    while let Some(action) = dice.pick(&game.actions()).filter(|_| actions.len() < 600) {
-        game = game.play(game.read(&Play::Action(action)).unwrap()).unwrap();
-        actions.push(action.to_string());
-        positions.push(game.position());
-    }
-    let seats = vec!["me"; variant.game().seats()];
-    let id = pipe.create(
-        json!({"game": variant.game().as_str(), "variant": variant.as_str(), "seed": seed, "seats": seats}),
-    );
-    Scripted { id, actions, positions, seen: 0 }
-}
-
-#[test]
-fn a_hundred_kills_lose_and_double_nothing() {
-    let (mut server, mut dice) = (Server::start(&[]), Dice::new(1, Stream::Rolls));
-    let variants = [Variant::Six, Variant::Deck, Variant::Generated];
-    let Party { mut pipes, users } = party(&server, ["ada", "bob", "cy"]);
-    let mut games: Vec<Scripted> =
-        pipes.iter_mut().zip(variants).map(|(pipe, variant)| script(pipe, variant, 0)).collect();
-    let mut cut_short = 0;
-    for round in 1..=100 {
-        for (pipe, game) in pipes.iter_mut().zip(&games) {
-            for (rev, action) in game.actions.iter().enumerate().skip(game.seen).take(30) {
-                pipe.send(&json!({"cmd": "move", "match": game.id, "move": action, "rev": rev}));
-            }
-        }
-        let timer = dice.below(3);
-        for _ in 0..dice.below(12).min(games[timer].actions.len() - games[timer].seen) {
-            games[timer].seen = pipes[timer].reply()["rev"].as_u64().unwrap() as usize;
-        }
-        server.restart();
-        for (index, game) in games.iter_mut().enumerate() {
-            while let Some(event) = pipes[index].read() {
-                game.seen = event["rev"].as_u64().map_or(game.seen, |rev| rev as usize);
-            }
-            pipes[index] = users[index].pipe(&server);
-            let state = pipes[index].on(&game.id, "watch");
-            let kept = state["ply"].as_u64().unwrap() as usize;
-            assert!(kept >= game.seen, "round {round}: saw {}, but {kept} were kept", game.seen);
-            assert_eq!((&state["rev"], &state["actions"]), (&json!(kept), &json!(game.actions[..kept])));
-            assert_eq!(text(&state["position"]), game.positions[kept]);
-            cut_short += usize::from(kept < game.actions.len() && kept < game.seen + 5);
-            game.seen = kept;
-            if kept == game.actions.len() {
-                *game = script(&mut pipes[index], variants[index], round);
-            }
-        }
-    }
-    assert!(cut_short > 50, "the kills must land during play");
-}
-
-#[test]
-fn a_computer_carries_on_after_a_kill_with_the_same_dice() {
-    let mut server = Server::start(&[]);
-    let Party { pipes: [mut ada], users: [user] } = party(&server, ["ada"]);
-    let fields = |pace| json!({"game": "morris", "seed": 3, "seats": ["random", "me"], "pace_ms": pace});
-    ada.create(fields(0));
-    let expected = ada.push(|event| event["ply"] == 1)["last"].clone();
-    let id = ada.create(fields(300));
-    server.restart();
-    assert_eq!(user.pipe(&server).push(|event| event["match"] == id && event["ply"] == 1)["last"], expected);
-}
+use crate::{Party, party};
 
 #[test]
 #[cfg(target_os = "linux")]
@@ -106,7 +29,7 @@ fn a_full_disk_refuses_the_action_and_play_goes_on_once_there_is_room() {
     allow(rlimit::INFINITY);
     ada.play(&id, "right");
     server.restart();
-    assert_eq!(column(&user.pipe(&server).drain().into(), "actions"), json!([["right"]]));
+    assert_eq!(crate::column(&user.pipe(&server).drain().into(), "actions"), json!([["right"]]));
 }
 
 #[test]
