@@ -3,7 +3,7 @@
 mod identity;
 mod settings;
 
-use std::{fs::File, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 pub use identity::{Identity, Scope};
@@ -61,7 +61,7 @@ impl Home {
         let path = self.0.join(D::FILE);
         let unwritable = || format!("cannot write {}; check the folder, or set PARLOR_HOME", path.display());
         embedded::private::create_folder(&self.0).with_context(unwritable)?;
-        let lock = File::options().create(true).append(true).open(self.0.join("files.lock"));
+        let lock = embedded::private::open_lock(&self.0.join("files.lock"));
         let _lock = lock.and_then(|lock| lock.lock().map(|()| lock)).with_context(unwritable)?;
         let before: D = self.read()?;
         let mut after = before.clone();

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File, TryLockError},
-    io::{self, Read},
+    io::{self, Read, Seek, SeekFrom},
     path::Path,
 };
 
@@ -39,7 +39,7 @@ impl Db {
 
     pub fn open(folder: &Path) -> Result<Self, StoreError> {
         private::create_folder(folder)?;
-        let lock = File::options().create(true).append(true).open(folder.join("lock"))?;
+        let lock = private::open_lock(&folder.join("lock"))?;
         lock.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => StoreError::InUse,
             TryLockError::Error(error) => error.into(),
@@ -67,10 +67,10 @@ impl Db {
 /// takes half as long when the file need not grow. Nothing may be committing meanwhile.
 pub fn reserve_wal(folder: &Path) -> io::Result<()> {
     const FRAME_HEADER: u64 = 24;
-    let mut wal = File::options().append(true).open(folder.join(WAL))?;
+    let mut wal = File::options().write(true).open(folder.join(WAL))?;
     // It goes on growing while a checkpoint runs.
     let pages = WAL_PAGES + WAL_PAGES / 8;
-    let len = wal.metadata()?.len();
+    let len = wal.seek(SeekFrom::End(0))?;
     let mut zeros = io::repeat(0).take((pages * (FRAME_HEADER + PAGE)).saturating_sub(len));
     // A disk that is nearly full needs its room for the database.
     io::copy(&mut zeros, &mut wal).inspect_err(|_| drop(wal.set_len(len)))?;
