@@ -91,6 +91,7 @@ pub enum Command {
 pub struct Place {
     /// host, host:port or an IPv6 address [default: choose from those found]
     pub address: Option<Address>,
+    /// A match's id, such as k7qm [default: the lobby]
     #[arg(value_name = "MATCH")]
     pub id: Option<Id>,
 }
