@@ -78,7 +78,7 @@ impl Tags {
             merchant: self.get("Merchant")?,
         };
         let heals = self.read("Elixirs", |value| {
-            Ok(value.split_whitespace().map(str::parse).collect::<Result<_, _>>()?)
+            Ok(value.split_whitespace().map(str::parse::<u8>).collect::<Result<_, _>>()?)
         })?;
         Ok(Scenario { map, lairs, heals: heals.unwrap_or_default() })
     }

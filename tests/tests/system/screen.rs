@@ -114,7 +114,6 @@ fn a_taken_name_and_a_password_are_asked_for_and_a_kick_leads_home() {
 }
 
 #[test]
-#[cfg(unix)]
 fn plain_mode_hides_a_password_and_shows_what_is_typed_after_it() {
     let (server, ada) = (Server::start(&["--password", "sesame"]), User::new("ada"));
     let mut terminal = Terminal::open(&ada, &["join", &server.address, "--plain"], SMALL);

@@ -10,8 +10,7 @@ use std::{
     collections::HashMap,
     fs::File,
     future::poll_fn,
-    io::{self, Read},
-    os::unix::fs::FileExt,
+    io::{self, Read, Seek, Write},
     pin::Pin,
     rc::Rc,
     task::Poll,
@@ -79,13 +78,18 @@ fn start_disk() -> io::Result<Unsynced> {
     io::copy(&mut io::repeat(0).take(SIZE), &mut file)?;
     file.sync_all()?;
     spawn_local(async move {
-        let (mut group, mut offset) = (Vec::new(), 0);
+        let (mut group, mut offset) = (Vec::new(), SIZE);
         while let Some(first) = waiting.recv().await {
             yield_now().await;
             group.extend([first].into_iter().chain(std::iter::from_fn(|| waiting.try_recv().ok())));
-            file.write_all_at(&vec![1; RECORD * group.len()], offset)?;
+            let records = vec![1; RECORD * group.len()];
+            offset += records.len() as u64;
+            if offset > SIZE {
+                file.rewind()?;
+                offset = records.len() as u64;
+            }
+            file.write_all(&records)?;
             file.sync_data()?;
-            offset = (offset + (RECORD * group.len()) as u64) % SIZE;
             group.drain(..).try_for_each(|(room, place, len)| forward(&room, place, len))?;
         }
         io::Result::Ok(())

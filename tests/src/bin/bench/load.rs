@@ -16,6 +16,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
+    kernel,
     script::Scripts,
     subject::{Kind, Subject},
     table::Table,
@@ -175,7 +176,7 @@ impl Load {
             let crowd = scope.spawn(move || {
                 if self.spectators > 0 {
                     // They share the players' core, where a real crowd would be on other machines.
-                    rustix::process::setpriority_process(None, 19)?;
+                    kernel::give_way()?;
                 }
                 // If the tables fail to open, theirs is the error to report.
                 told.recv()

@@ -1,8 +1,8 @@
 //! The load benchmark. It drives `parlor-server` as a separate process over loopback, and a bare relay
-//! beside it in the same run. Linux only: it reads the subject's memory from `/proc`.
+//! beside it in the same run.
 
-mod cores;
 mod floor;
+mod kernel;
 mod load;
 mod peer;
 mod race;

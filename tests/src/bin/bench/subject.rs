@@ -1,15 +1,13 @@
 //! The process under test, and what the kernel says of it.
 
-use std::{fs, process::Command, sync::Mutex, time::Duration};
+use std::{process::Command, sync::Mutex, time::Duration};
 
-use anyhow::{Context, Result};
-use nix::{time::clock_getcpuclockid, unistd::Pid};
-
+use anyhow::Result;
 use parlor_tests::{Running, Server, User};
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpStream;
 
-use crate::peer::Peer;
+use crate::{kernel, peer::Peer};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
@@ -55,7 +53,7 @@ impl Subject {
             Kind::Encrypted => &["--in-memory"],
             Kind::Durable => &[],
         });
-        let (process, address) = crate::cores::apart(|| Server::launch(&mut command))?;
+        let (process, address) = kernel::apart(|| Server::launch(&mut command))?;
         Ok(Self { kind, id: process.id(), process: process.into(), address, owner })
     }
 
@@ -68,16 +66,13 @@ impl Subject {
         self.owner
     }
 
-    /// The time that all its threads have spent on a processor, in the kernel too.
     pub fn cpu(&self) -> Result<Duration> {
-        Ok(clock_getcpuclockid(Pid::from_raw(self.id.try_into()?))?.now()?.into())
+        kernel::cpu(self.id)
     }
 
     /// Resident memory in KiB.
     pub fn memory(&self) -> Result<f64> {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.id))?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).context("no VmRSS")?;
-        Ok(line.trim_end_matches("kB").trim().parse()?)
+        kernel::resident_kib(self.id)
     }
 
     /// Parlor is given the name, and the floor the room.
