@@ -99,8 +99,9 @@ impl Ordeal {
                 }
             }
             *pipe = user.pipe(&self.server);
-            game.seen = game.check(pipe);
-            self.cut_short += usize::from(game.seen < sent);
+            let kept = game.check(pipe);
+            self.cut_short += usize::from(kept < sent && kept < game.seen + 5);
+            game.seen = kept;
             if game.left() == 0 {
                 let next = Scripted::create(pipe, *variant, self.dice.below(1 << 30) as u64);
                 self.played_out.push(std::mem::replace(game, next));
