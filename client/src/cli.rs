@@ -82,7 +82,10 @@ pub enum Command {
     #[command(subcommand)]
     Identity(IdentityCommand),
     /// Accept a server's new certificate
-    Trust { address: Address, fingerprint: Fingerprint },
+    Trust {
+        address: Address,
+        fingerprint: Fingerprint,
+    },
     /// Print shell completions
     Completions { shell: clap_complete::Shell },
 }

@@ -10,13 +10,22 @@ pub use parlor_server::{Flags, Server, home, login_name, private, sha256, stop_r
 use crate::net::Stream;
 
 fn offline(storage: Storage, cache: Option<PathBuf>) -> Result<Server> {
-    Server::start(Config { storage, network: None, cache, policy: Policy::standard()? })
+    Server::start(Config {
+        storage,
+        network: None,
+        cache,
+        policy: Policy::standard()?,
+    })
 }
 
 /// For games on this machine. They are saved, and no port is opened.
 pub fn local() -> Result<Server> {
     offline(
-        Storage::AnyUnder(home().context("there is no home folder; set PARLOR_HOME")?.join("local")),
+        Storage::AnyUnder(
+            home()
+                .context("there is no home folder; set PARLOR_HOME")?
+                .join("local"),
+        ),
         home(),
     )
 }
@@ -37,20 +46,34 @@ pub fn connect(server: &Server) -> Box<dyn Stream> {
 
 /// Where others reach a hosting server, the likeliest address first.
 pub fn addresses(server: &Server) -> Vec<Address> {
-    let Some(bound) = server.facts.address else { return Vec::new() };
+    let Some(bound) = server.facts.address else {
+        return Vec::new();
+    };
     if !bound.ip().is_unspecified() {
         return vec![bound.into()];
     }
     let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    interfaces
-        .retain(|interface| !interface.is_link_local() && (bound.is_ipv6() || interface.ip().is_ipv4()));
-    // Bridges for containers and virtual machines are no use to a friend.
-    let is_virtual =
-        |name: &str| ["docker", "br-", "virbr", "veth", "vmnet"].iter().any(|kind| name.starts_with(kind));
-    interfaces.sort_by_key(|interface| {
-        (interface.is_loopback(), is_virtual(&interface.name), interface.ip().is_ipv6())
+    interfaces.retain(|interface| {
+        !interface.is_link_local() && (bound.is_ipv6() || interface.ip().is_ipv4())
     });
-    let outward = interfaces.iter().filter(|interface| !interface.is_loopback()).count().clamp(1, 3);
+    // Bridges for containers and virtual machines are no use to a friend.
+    let is_virtual = |name: &str| {
+        ["docker", "br-", "virbr", "veth", "vmnet"]
+            .iter()
+            .any(|kind| name.starts_with(kind))
+    };
+    interfaces.sort_by_key(|interface| {
+        (
+            interface.is_loopback(),
+            is_virtual(&interface.name),
+            interface.ip().is_ipv6(),
+        )
+    });
+    let outward = interfaces
+        .iter()
+        .filter(|interface| !interface.is_loopback())
+        .count()
+        .clamp(1, 3);
     interfaces
         .iter()
         .take(outward)

@@ -46,7 +46,12 @@ pub struct Launch {
 
 impl Launch {
     pub fn dialer(&self, target: Target) -> Dialer {
-        Dialer { target, name: self.name.clone(), password: self.password.clone(), home: self.home.clone() }
+        Dialer {
+            target,
+            name: self.name.clone(),
+            password: self.password.clone(),
+            home: self.home.clone(),
+        }
     }
 
     /// Hosts as `parlor host` would with no flags, so the `PARLOR_*` variables apply.
@@ -64,15 +69,27 @@ impl Launch {
         [first, second]: [Option<Who>; 2],
         server: Option<Target>,
     ) -> Result<(Target, Setup)> {
-        let second =
-            second.unwrap_or(if server.is_some() && first != Some(Who::Open) { Who::Open } else { Who::Me });
+        let second = second.unwrap_or(if server.is_some() && first != Some(Who::Open) {
+            Who::Open
+        } else {
+            Who::Me
+        });
         let setup = setup.seated([first.unwrap_or(Who::Me), second]);
         if let Some(server) = server {
             return Ok((server, setup));
         }
         let open = setup.seats.iter().flatten().any(|&who| who == Who::Open);
-        ensure!(!open, "nobody can join a game on this machine alone; add --server ADDR, or run parlor host");
+        ensure!(
+            !open,
+            "nobody can join a game on this machine alone; add --server ADDR, or run parlor host"
+        );
         // A private match has a long id, which lets another window's saved games be gathered without a clash.
-        Ok((Target::Embedded(Rc::new(embedded::local()?)), Setup { private: true, ..setup }))
+        Ok((
+            Target::Embedded(Rc::new(embedded::local()?)),
+            Setup {
+                private: true,
+                ..setup
+            },
+        ))
     }
 }

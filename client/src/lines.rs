@@ -17,7 +17,11 @@ pub fn stdin() -> mpsc::Receiver<Result<String, TooLong>> {
         let mut input = io::stdin().lock();
         loop {
             let mut bytes = Vec::new();
-            let line = match input.by_ref().take(LONGEST as u64 + 1).read_until(b'\n', &mut bytes) {
+            let line = match input
+                .by_ref()
+                .take(LONGEST as u64 + 1)
+                .read_until(b'\n', &mut bytes)
+            {
                 Ok(0) | Err(_) => return,
                 Ok(len) if len > LONGEST => {
                     if !bytes.ends_with(b"\n") && input.skip_until(b'\n').is_err() {
@@ -25,7 +29,10 @@ pub fn stdin() -> mpsc::Receiver<Result<String, TooLong>> {
                     }
                     Err(TooLong)
                 }
-                Ok(_) => Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned()),
+                Ok(_) => Ok(String::from_utf8_lossy(&bytes)
+                    .trim_start_matches('\u{feff}')
+                    .trim()
+                    .to_owned()),
             };
             if lines.blocking_send(line).is_err() {
                 return;

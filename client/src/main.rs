@@ -4,14 +4,22 @@ use clap::Parser;
 use parlor::cli::Cli;
 
 fn main() -> ExitCode {
-    let Err(error) = parlor::run(Cli::parse()) else { return ExitCode::SUCCESS };
+    let Err(error) = parlor::run(Cli::parse()) else {
+        return ExitCode::SUCCESS;
+    };
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         usage.exit();
     }
     // A reader such as `head` that has seen enough is no failure.
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
         return ExitCode::SUCCESS;
     }
-    eprintln!("parlor: {}", parlor_protocol::text::clean(&format!("{error:#}")));
+    eprintln!(
+        "parlor: {}",
+        parlor_protocol::text::clean(&format!("{error:#}"))
+    );
     ExitCode::FAILURE
 }

@@ -21,14 +21,18 @@ use crate::{
 
 /// Wrong usage that clap cannot see by itself. It ends the program as clap's own errors do.
 fn usage(message: impl std::fmt::Display) -> anyhow::Error {
-    Cli::command().error(ErrorKind::InvalidValue, message).into()
+    Cli::command()
+        .error(ErrorKind::InvalidValue, message)
+        .into()
 }
 
 fn launch(options: Options) -> Result<Launch> {
     let home = Home::find()?;
     let mut settings: Settings = home.read()?;
     settings.bell &= !options.no_bell;
-    let name = options.name.map_or_else(|| settings.name(), |name| name.parse());
+    let name = options
+        .name
+        .map_or_else(|| settings.name(), |name| name.parse());
     Ok(Launch {
         name: name.map_err(|error| NetError::Refused(Code::BadRequest.because(error)))?,
         home,
@@ -50,7 +54,11 @@ fn game(play: Play, tls: bool) -> Result<Start> {
     if play.game != Game::Tribe && play.daily {
         return Err(usage("--daily is for tribe"));
     }
-    if play.position.as_ref().is_some_and(|position| text::squeeze(position).len() > 1000) {
+    if play
+        .position
+        .as_ref()
+        .is_some_and(|position| text::squeeze(position).len() > 1000)
+    {
         return Err(usage("--position is too long to be a position"));
     }
     let setup = Setup {
@@ -62,7 +70,11 @@ fn game(play: Play, tls: bool) -> Result<Start> {
         private: play.private,
         clock: play.clock,
         daily: play.daily,
-        ..Setup::new(if play.daily { Variant::Generated } else { variant })
+        ..Setup::new(if play.daily {
+            Variant::Generated
+        } else {
+            variant
+        })
     };
     Ok(Start::Play {
         setup,
@@ -76,7 +88,13 @@ async fn replay(launch: &Launch, file: &Path) -> Result<Start> {
     let target = Target::Embedded(Rc::new(embedded::scratch(Some(launch.home.0.clone()))?));
     let mut connection = launch.dialer(target.clone()).connect().await?;
     let replayed = async { record::replay(&text.parse()?, &mut connection).await };
-    Ok(Start::Replay(target, replayed.await.with_context(|| file.display().to_string())?.into()))
+    Ok(Start::Replay(
+        target,
+        replayed
+            .await
+            .with_context(|| file.display().to_string())?
+            .into(),
+    ))
 }
 
 fn identity(home: &Home, command: IdentityCommand) -> Result<()> {
@@ -86,12 +104,15 @@ fn identity(home: &Home, command: IdentityCommand) -> Result<()> {
             match file {
                 Some(path) => embedded::private::create_file(&path)
                     .and_then(|mut file| file.write_all(text.as_bytes()))
-                    .with_context(|| format!("cannot write {}; choose a new file's name", path.display()))?,
+                    .with_context(|| {
+                        format!("cannot write {}; choose a new file's name", path.display())
+                    })?,
                 None => io::stdout().write_all(text.as_bytes())?,
             }
         }
         IdentityCommand::Import { file } => {
-            let other = Identity::parse(&text_file::read(file.as_deref().unwrap_or(Path::new("-")))?);
+            let other =
+                Identity::parse(&text_file::read(file.as_deref().unwrap_or(Path::new("-")))?);
             let other = other.context("that is not what parlor identity export writes")?;
             let names = other.names();
             home.edit(|identity: &mut Identity| identity.import(other))?;
@@ -103,13 +124,17 @@ fn identity(home: &Home, command: IdentityCommand) -> Result<()> {
 
 async fn dispatch(Cli { command, options }: Cli) -> Result<()> {
     let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-    let full_screen = !options.plain && !is_dumb && io::stdin().is_terminal() && io::stdout().is_terminal();
+    let full_screen =
+        !options.plain && !is_dumb && io::stdin().is_terminal() && io::stdout().is_terminal();
     let launch = match (launch(options), &command) {
         (Err(error), Some(Command::Pipe { .. })) => return pipe::fail(error),
         (Err(error), _) if error.is::<NetError>() => return Err(usage(error)),
         (launch, _) => launch?,
     };
-    let remote = |address| Target::Remote { address, tls: launch.tls };
+    let remote = |address| Target::Remote {
+        address,
+        tls: launch.tls,
+    };
     let start = match command {
         None => Start::Menu,
         Some(Command::Play(play)) => game(play, launch.tls)?,
@@ -117,15 +142,21 @@ async fn dispatch(Cli { command, options }: Cli) -> Result<()> {
             flags.policy.password.clone_from(&launch.password);
             Start::Host(Rc::new(embedded::host(flags, launch.tls)?))
         }
-        Some(Command::Join(place)) => {
-            Start::Visit { server: place.address.map(remote), id: place.id, watching: false }
-        }
-        Some(Command::Watch(place)) => {
-            Start::Visit { server: place.address.map(remote), id: place.id, watching: true }
-        }
+        Some(Command::Join(place)) => Start::Visit {
+            server: place.address.map(remote),
+            id: place.id,
+            watching: false,
+        },
+        Some(Command::Watch(place)) => Start::Visit {
+            server: place.address.map(remote),
+            id: place.id,
+            watching: true,
+        },
         Some(Command::Replay { file }) => replay(&launch, &file).await?,
         Some(Command::Pipe { address }) => {
-            return pipe::run(&launch.dialer(remote(address))).await.or_else(pipe::fail);
+            return pipe::run(&launch.dialer(remote(address)))
+                .await
+                .or_else(pipe::fail);
         }
         Some(Command::Export { address, id }) => {
             let mut connection = launch.dialer(remote(address)).connect().await?;
@@ -135,21 +166,35 @@ async fn dispatch(Cli { command, options }: Cli) -> Result<()> {
             return Ok(io::stdout().write_all(record::write(&game).as_bytes())?);
         }
         Some(Command::Identity(command)) => return identity(&launch.home, command),
-        Some(Command::Trust { address, fingerprint }) => {
-            launch.home.edit(|identity: &mut Identity| identity.trust(&address, fingerprint))?;
-            return Ok(writeln!(io::stdout(), "{address} is now known by {fingerprint}")?);
+        Some(Command::Trust {
+            address,
+            fingerprint,
+        }) => {
+            launch
+                .home
+                .edit(|identity: &mut Identity| identity.trust(&address, fingerprint))?;
+            return Ok(writeln!(
+                io::stdout(),
+                "{address} is now known by {fingerprint}"
+            )?);
         }
         Some(Command::Completions { shell }) => {
             clap_complete::generate(shell, &mut Cli::command(), "parlor", &mut io::stdout());
             return Ok(());
         }
     };
-    if full_screen { tui::run(launch, start).await } else { plain::run(launch, start).await }
+    if full_screen {
+        tui::run(launch, start).await
+    } else {
+        plain::run(launch, start).await
+    }
 }
 
 /// A signal drops the work in hand, which restores the terminal and stops an embedded server.
 pub fn run(cli: Cli) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
     let outcome = runtime.block_on(async {
         let stop = embedded::stop_requested()?;
         tokio::select! {

@@ -16,7 +16,11 @@ pub fn decode(bytes: &[u8]) -> String {
         _ => WINDOWS_1252,
     };
     // A byte-order mark overrules the guess.
-    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    encoding
+        .decode(bytes)
+        .0
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
 }
 
 /// Reads a file, or standard input for `-`.
@@ -29,6 +33,10 @@ pub fn read(path: &Path) -> Result<String> {
     };
     let read = source.and_then(|source| source.take(MOST_BYTES + 1).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(bytes.len() as u64 <= MOST_BYTES, "{} is larger than the limit of 4 MiB", path.display());
+    ensure!(
+        bytes.len() as u64 <= MOST_BYTES,
+        "{} is larger than the limit of 4 MiB",
+        path.display()
+    );
     Ok(decode(&bytes))
 }

@@ -20,7 +20,13 @@ impl Mode {
     pub const ALL: [Self; 3] = [Self::HvH, Self::HvR, Self::RvR];
 
     pub fn of(state: &MatchState) -> Self {
-        Self::ALL[state.roster.seats.iter().filter_map(Occupant::level).count().min(2)]
+        Self::ALL[state
+            .roster
+            .seats
+            .iter()
+            .filter_map(Occupant::level)
+            .count()
+            .min(2)]
     }
 
     /// Against a computer, the human keeps the side that is on turn.
@@ -41,8 +47,7 @@ pub const STORY: &str = "Rome's roads end at this desert, and beyond them lives 
 
 /// A game's rules, in paragraphs.
 pub fn rules(variant: Variant) -> &'static [&'static str] {
-    const MILL: &str =
-        "Three of your men along a line are a mill. Each time you close one, remove an opposing man.";
+    const MILL: &str = "Three of your men along a line are a mill. Each time you close one, remove an opposing man.";
     const END: &str = "Once all are placed, you lose with only two men left, or with no move.";
     match (variant, variant.game()) {
         (Variant::Nine, _) => &[
@@ -74,14 +79,28 @@ pub fn rules(variant: Variant) -> &'static [&'static str] {
 
 /// "ada v bob", or one name for a run.
 pub fn versus(seats: &[Occupant]) -> String {
-    seats.iter().map(Occupant::to_string).collect::<Vec<_>>().join(" v ")
+    seats
+        .iter()
+        .map(Occupant::to_string)
+        .collect::<Vec<_>>()
+        .join(" v ")
 }
 
 pub fn listing(listing: &Listing) -> String {
-    let clock = listing.clock.map(|clock| format!(" {clock}")).unwrap_or_default();
-    let watched =
-        if listing.spectators > 0 { format!(", {} watching", listing.spectators) } else { String::new() };
-    format!("{}  {}{clock}{watched}", versus(&listing.seats), listing.variant.title())
+    let clock = listing
+        .clock
+        .map(|clock| format!(" {clock}"))
+        .unwrap_or_default();
+    let watched = if listing.spectators > 0 {
+        format!(", {} watching", listing.spectators)
+    } else {
+        String::new()
+    };
+    format!(
+        "{}  {}{clock}{watched}",
+        versus(&listing.seats),
+        listing.variant.title()
+    )
 }
 
 pub fn saved(state: &MatchState, me: &Name) -> String {
@@ -100,7 +119,12 @@ pub fn played(played: &Played) -> String {
         Some(_) => "won",
         None => "lost",
     };
-    format!("{}  {score}  {}  {}", record::date(played.ended), versus(&played.seats), played.variant.title())
+    format!(
+        "{}  {score}  {}  {}",
+        record::date(played.ended),
+        versus(&played.seats),
+        played.variant.title()
+    )
 }
 
 pub fn offer(Offer { kind, from }: &Offer) -> String {
@@ -116,7 +140,10 @@ pub fn offer(Offer { kind, from }: &Offer) -> String {
 pub fn watchers(state: &MatchState) -> String {
     let named = state.roster.watchers.iter().map(Name::to_string);
     let more = (state.roster.spectators as usize).saturating_sub(named.len());
-    text::list(named.chain((more > 0).then(|| format!("{more} more"))), "and")
+    text::list(
+        named.chain((more > 0).then(|| format!("{more} more"))),
+        "and",
+    )
 }
 
 /// Minutes and seconds, rounded up so that 0:00 means that time is out.
@@ -138,7 +165,12 @@ pub fn tournament(info: &TournamentInfo) -> String {
         Stage::Running => format!("round {} of {}", info.round.max(1), info.rounds),
         Stage::Finished => "finished".into(),
     };
-    format!("{}, {}, {} entered, {stage}", format(info.format), info.terms, info.players)
+    format!(
+        "{}, {}, {} entered, {stage}",
+        format(info.format),
+        info.terms,
+        info.players
+    )
 }
 
 pub const STANDINGS_HEAD: &str = " #  Pts  Buch    SB  Player";
@@ -152,5 +184,9 @@ pub fn standing(place: usize, row: &Standing) -> String {
 }
 
 pub fn board(board: &Board) -> String {
-    format!("{:<7} {}", board.result.map_or("playing", |result| result.score()), versus(&board.seats))
+    format!(
+        "{:<7} {}",
+        board.result.map_or("playing", |result| result.score()),
+        versus(&board.seats)
+    )
 }

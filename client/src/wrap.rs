@@ -15,7 +15,11 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
             if !line.is_empty() && line.width() + piece.width() > width {
                 lines.push(std::mem::take(&mut line));
             }
-            line += if line.is_empty() { piece.trim_start() } else { piece };
+            line += if line.is_empty() {
+                piece.trim_start()
+            } else {
+                piece
+            };
         }
     }
     lines.push(line);

@@ -25,13 +25,20 @@ pub struct Address {
 impl Address {
     /// As someone would type it: without the port, if that is the usual one.
     pub fn short(&self) -> String {
-        if self.port == DEFAULT_PORT { self.host.clone() } else { self.to_string() }
+        if self.port == DEFAULT_PORT {
+            self.host.clone()
+        } else {
+            self.to_string()
+        }
     }
 }
 
 impl From<SocketAddr> for Address {
     fn from(address: SocketAddr) -> Self {
-        Self { host: address.ip().to_canonical().to_string(), port: address.port() }
+        Self {
+            host: address.ip().to_canonical().to_string(),
+            port: address.port(),
+        }
     }
 }
 
@@ -44,25 +51,39 @@ impl FromStr for Address {
         let (host, port) = match line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
             Some((host, "")) => (host, None),
             Some((host, port)) => (host, Some(port.strip_prefix(':').ok_or_else(wrong)?)),
-            None if line.matches(':').count() == 1 => {
-                line.split_once(':').map(|(h, p)| (h, Some(p))).ok_or_else(wrong)?
-            }
+            None if line.matches(':').count() == 1 => line
+                .split_once(':')
+                .map(|(h, p)| (h, Some(p)))
+                .ok_or_else(wrong)?,
             None => (line.as_str(), None),
         };
-        let is_name =
-            |host: &str| !host.is_empty() && host.chars().all(|c| c.is_alphanumeric() || "-._".contains(c));
+        let is_name = |host: &str| {
+            !host.is_empty()
+                && host
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "-._".contains(c))
+        };
         let (ip, zone) = host.split_once('%').unwrap_or((host, "0"));
         if !(is_name(host) || ip.parse::<Ipv6Addr>().is_ok() && is_name(zone)) {
             return Err(wrong());
         }
-        let port = port.map_or(Ok(DEFAULT_PORT), str::parse).map_err(|_| wrong())?;
-        Ok(Self { host: host.to_owned(), port })
+        let port = port
+            .map_or(Ok(DEFAULT_PORT), str::parse)
+            .map_err(|_| wrong())?;
+        Ok(Self {
+            host: host.to_owned(),
+            port,
+        })
     }
 }
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { host, port } = self;
-        f.pad(&if host.contains(':') { format!("[{host}]:{port}") } else { format!("{host}:{port}") })
+        f.pad(&if host.contains(':') {
+            format!("[{host}]:{port}")
+        } else {
+            format!("{host}:{port}")
+        })
     }
 }

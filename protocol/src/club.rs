@@ -48,12 +48,20 @@ impl Ranking {
     ];
 
     pub fn of(variant: Variant) -> Self {
-        if variant.game() == Game::Tribe { Self::Runs(variant) } else { Self::Rating(variant.game()) }
+        if variant.game() == Game::Tribe {
+            Self::Runs(variant)
+        } else {
+            Self::Rating(variant.game())
+        }
     }
 
     /// Reads `morris`, `onitama`, `daily`, or `tribe` with an optional variant.
     pub fn parse(game: &str, variant: Option<&str>) -> Result<Self, ParseError> {
-        if [Some(game), variant].into_iter().flatten().any(|word| text::normalise(word) == "daily") {
+        if [Some(game), variant]
+            .into_iter()
+            .flatten()
+            .any(|word| text::normalise(word) == "daily")
+        {
             return Ok(Self::Daily);
         }
         Variant::parse(game.parse()?, variant).map(Self::of)
@@ -81,7 +89,11 @@ pub enum Merit {
 impl fmt::Display for Merit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Rating(Rating { rating, deviation, tally }) => {
+            Self::Rating(Rating {
+                rating,
+                deviation,
+                tally,
+            }) => {
                 write!(f, "{rating:>4} +/-{deviation:<3}  {tally}")
             }
             Self::Run { actions, .. } => write!(f, "{actions} actions"),
@@ -129,7 +141,10 @@ pub struct Terms {
 
 impl fmt::Display for Terms {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let clock = self.clock.map(|clock| format!(" {clock}")).unwrap_or_default();
+        let clock = self
+            .clock
+            .map(|clock| format!(" {clock}"))
+            .unwrap_or_default();
         f.pad(&format!("{}{clock}", self.variant.title()))
     }
 }

@@ -32,9 +32,13 @@ impl Id {
 
     fn exact(s: &str) -> Result<Self, ParseError> {
         let mut bytes = [0; Self::MAX_LEN];
-        let valid = !s.is_empty() && s.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit());
-        let slot =
-            bytes.get_mut(..s.len()).filter(|_| valid).ok_or_else(|| ParseError::expected("an id", s))?;
+        let valid = !s.is_empty()
+            && s.bytes()
+                .all(|b| b.is_ascii_lowercase() || b.is_ascii_digit());
+        let slot = bytes
+            .get_mut(..s.len())
+            .filter(|_| valid)
+            .ok_or_else(|| ParseError::expected("an id", s))?;
         slot.copy_from_slice(s.as_bytes());
         Ok(Self(bytes))
     }

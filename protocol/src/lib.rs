@@ -40,7 +40,8 @@ pub use address::Address;
 pub use fingerprint::Fingerprint;
 pub use id::Id;
 pub use message::{
-    Code, Command, Event, Listing, Lobby, Login, OfferKind, Page, Play, Refusal, Request, Secret, ServerId,
+    Code, Command, Event, Listing, Lobby, Login, OfferKind, Page, Play, Refusal, Request, Secret,
+    ServerId,
 };
 pub use name::Name;
 pub use notation::ParseError;

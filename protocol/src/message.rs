@@ -6,9 +6,11 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Analysis, Clock, Id, MatchState, Name, Occupant, Offer, ParseError, Ply, Record, Roster, Seat,
-    Setup, Text, Update, Variant, Who,
-    club::{Leaderboard, Plan, Profile, Ranking, Terms, Tournament, TournamentCommand, TournamentInfo},
+    Action, Analysis, Clock, Id, MatchState, Name, Occupant, Offer, ParseError, Ply, Record,
+    Roster, Seat, Setup, Text, Update, Variant, Who,
+    club::{
+        Leaderboard, Plan, Profile, Ranking, Terms, Tournament, TournamentCommand, TournamentInfo,
+    },
 };
 
 /// Proves that a name is yours. `Debug` hides it, so that it cannot reach a log.
@@ -95,7 +97,10 @@ pub struct Page {
 
 impl Default for Page {
     fn default() -> Self {
-        Self { limit: 100, after: None }
+        Self {
+            limit: 100,
+            after: None,
+        }
     }
 }
 
@@ -179,7 +184,10 @@ word_enum! {
 
 impl Code {
     pub fn because(self, message: impl fmt::Display) -> Refusal {
-        Refusal { code: self, message: message.to_string().into() }
+        Refusal {
+            code: self,
+            message: message.to_string().into(),
+        }
     }
 }
 

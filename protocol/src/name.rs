@@ -17,7 +17,10 @@ use crate::{Level, ParseError, text};
 /// ```
 #[derive(Debug, Clone, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
-#[expect(clippy::derived_hash_with_manual_eq, reason = "equality is still that of the text")]
+#[expect(
+    clippy::derived_hash_with_manual_eq,
+    reason = "equality is still that of the text"
+)]
 pub struct Name(Arc<str>);
 
 /// Most names that are compared are clones of each other, and then the text need not be fetched from memory.
@@ -37,15 +40,26 @@ impl Name {
     /// What two names share when they count as the same: case, width and invisible characters are ignored.
     pub fn key(&self) -> String {
         let visible: String = self.0.nfkc().filter(|&c| !is_invisible(c)).collect();
-        text::squeeze(&visible).to_lowercase().to_uppercase().to_lowercase()
+        text::squeeze(&visible)
+            .to_lowercase()
+            .to_uppercase()
+            .to_lowercase()
     }
 
     /// Whether the name looks like a word that stands for a computer or a kind of seat.
     fn is_reserved(&self) -> bool {
-        let looks = |word: &str| unicode_security::skeleton(word).collect::<String>().to_lowercase();
+        let looks = |word: &str| {
+            unicode_security::skeleton(word)
+                .collect::<String>()
+                .to_lowercase()
+        };
         let seen = [looks(&self.key()), looks(&self.0)];
-        let mut reserved = Level::ALL.map(Level::as_str).into_iter().chain(["me", "open", "computer"]);
-        reserved.any(|word| seen.contains(&looks(word)) || seen.contains(&looks(&word.to_uppercase())))
+        let mut reserved = Level::ALL
+            .map(Level::as_str)
+            .into_iter()
+            .chain(["me", "open", "computer"]);
+        reserved
+            .any(|word| seen.contains(&looks(word)) || seen.contains(&looks(&word.to_uppercase())))
     }
 }
 
@@ -63,11 +77,16 @@ impl TryFrom<String> for Name {
 
     fn try_from(name: String) -> Result<Self, ParseError> {
         if name.contains(text::is_unsafe) {
-            return Err(ParseError::new("a name cannot hold control or direction-override characters"));
+            return Err(ParseError::new(
+                "a name cannot hold control or direction-override characters",
+            ));
         }
         match name.chars().count() {
             1..=Self::MAX_CHARS => Ok(Self(name.into())),
-            n => Err(ParseError::new(format!("a name has 1 to {} characters, not {n}", Self::MAX_CHARS))),
+            n => Err(ParseError::new(format!(
+                "a name has 1 to {} characters, not {n}",
+                Self::MAX_CHARS
+            ))),
         }
     }
 }
@@ -78,13 +97,21 @@ impl FromStr for Name {
 
     fn from_str(s: &str) -> Result<Self, ParseError> {
         let s = s.trim_start_matches('\u{feff}').trim();
-        let tidy = if s.contains(text::is_unsafe) { s.to_owned() } else { text::squeeze(s).nfc().collect() };
+        let tidy = if s.contains(text::is_unsafe) {
+            s.to_owned()
+        } else {
+            text::squeeze(s).nfc().collect()
+        };
         let name = Self::try_from(tidy)?;
         if name.key().chars().all(is_combining_mark) {
-            return Err(ParseError::new("a name needs at least one visible character"));
+            return Err(ParseError::new(
+                "a name needs at least one visible character",
+            ));
         }
         if name.is_reserved() {
-            return Err(ParseError::new(format!("the name \"{name}\" is kept for computers and seats")));
+            return Err(ParseError::new(format!(
+                "the name \"{name}\" is kept for computers and seats"
+            )));
         }
         Ok(name)
     }
@@ -102,8 +129,14 @@ mod tests {
 
     #[test]
     fn any_script_is_welcome() {
-        for name in ["ada", "李小龍", "Ольга", "مریم\u{200c}جان", "o'neil; --", &"é".repeat(24)]
-        {
+        for name in [
+            "ada",
+            "李小龍",
+            "Ольга",
+            "مریم\u{200c}جان",
+            "o'neil; --",
+            &"é".repeat(24),
+        ] {
             assert_eq!(name.parse::<Name>().unwrap().as_str(), name);
         }
     }
@@ -111,9 +144,26 @@ mod tests {
     #[test]
     fn harmful_and_posing_names_are_refused() {
         let long = "x".repeat(25);
-        let harmful =
-            ["", "  ", &long, "a\u{1b}[2J", "a\nb", "a\u{202e}b", "a\u{9b}", "\u{200b}", "\u{3164}"];
-        let posing = ["Best", "ｈａｒｄ", "ea\u{200b}sy", "ВЕЅТ", "rand0m", " open ", "me\u{2800}"];
+        let harmful = [
+            "",
+            "  ",
+            &long,
+            "a\u{1b}[2J",
+            "a\nb",
+            "a\u{202e}b",
+            "a\u{9b}",
+            "\u{200b}",
+            "\u{3164}",
+        ];
+        let posing = [
+            "Best",
+            "ｈａｒｄ",
+            "ea\u{200b}sy",
+            "ВЕЅТ",
+            "rand0m",
+            " open ",
+            "me\u{2800}",
+        ];
         for name in harmful.into_iter().chain(posing) {
             assert!(name.parse::<Name>().is_err(), "{name:?}");
         }

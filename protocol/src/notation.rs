@@ -19,10 +19,20 @@ impl ParseError {
 }
 
 /// Reads a number written in digits alone, within `range`.
-pub(crate) fn number(word: &str, range: std::ops::RangeInclusive<u8>, what: &str) -> Result<u8, ParseError> {
-    word.parse().ok().filter(|n| range.contains(n) && !word.starts_with('+')).ok_or_else(|| {
-        ParseError::expected(format_args!("{what} ({} to {})", range.start(), range.end()), word)
-    })
+pub(crate) fn number(
+    word: &str,
+    range: std::ops::RangeInclusive<u8>,
+    what: &str,
+) -> Result<u8, ParseError> {
+    word.parse()
+        .ok()
+        .filter(|n| range.contains(n) && !word.starts_with('+'))
+        .ok_or_else(|| {
+            ParseError::expected(
+                format_args!("{what} ({} to {})", range.start(), range.end()),
+                word,
+            )
+        })
 }
 
 /// Declares an enum whose variants are each written as one word, with `ALL`, `Display` and `FromStr`.

@@ -13,13 +13,34 @@ use crate::{
 /// Something that an action caused. It travels as a few bytes and is put into words by `Display`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Note {
-    Mill { seat: Seat, points: Points },
-    Capture { seat: Seat, square: Square, master: bool },
-    Hint { monster: Monster, holders: Monsters },
+    Mill {
+        seat: Seat,
+        points: Points,
+    },
+    Capture {
+        seat: Seat,
+        square: Square,
+        master: bool,
+    },
+    Hint {
+        monster: Monster,
+        holders: Monsters,
+    },
     Cleared(Monster),
-    Fight { monster: Monster, health: u8 },
-    Blow { monster: Monster, left: u8, taken: u8 },
-    Kill { monster: Monster, keys: Monsters, coin: bool },
+    Fight {
+        monster: Monster,
+        health: u8,
+    },
+    Blow {
+        monster: Monster,
+        left: u8,
+        taken: u8,
+    },
+    Kill {
+        monster: Monster,
+        keys: Monsters,
+        coin: bool,
+    },
     Escape(Monster),
     Healed(u8),
     Spring,
@@ -27,7 +48,9 @@ pub enum Note {
     Shop,
     BoughtElixir,
     BoughtShield,
-    CannotAfford { price: u8 },
+    CannotAfford {
+        price: u8,
+    },
     LeftShop,
     Artifact,
     Death,
@@ -37,7 +60,11 @@ impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Mill { seat, .. } => write!(f, "Player {seat} closes a mill."),
-            Self::Capture { seat, square, master } => {
+            Self::Capture {
+                seat,
+                square,
+                master,
+            } => {
                 write!(
                     f,
                     "Player {seat} captures {} on {square}.",
@@ -51,34 +78,66 @@ impl fmt::Display for Note {
                     text::list(holders.iter(), "or")
                 )
             }
-            Self::Cleared(monster) => write!(f, "Cave {monster} has been cleared. Only sand is left."),
+            Self::Cleared(monster) => {
+                write!(f, "Cave {monster} has been cleared. Only sand is left.")
+            }
             Self::Fight { monster, health } => {
                 write!(f, "Monster {monster} rises to fight, with health {health}.")
             }
-            Self::Blow { monster, left, taken: 0 } => {
-                write!(f, "You cut monster {monster} down to {left}. Its blow glances off your shields.")
+            Self::Blow {
+                monster,
+                left,
+                taken: 0,
+            } => {
+                write!(
+                    f,
+                    "You cut monster {monster} down to {left}. Its blow glances off your shields."
+                )
             }
-            Self::Blow { monster, left, taken } => {
-                write!(f, "You cut monster {monster} down to {left}. It strikes back for {taken}.")
+            Self::Blow {
+                monster,
+                left,
+                taken,
+            } => {
+                write!(
+                    f,
+                    "You cut monster {monster} down to {left}. It strikes back for {taken}."
+                )
             }
-            Self::Kill { monster, keys, coin } => {
+            Self::Kill {
+                monster,
+                keys,
+                coin,
+            } => {
                 let loot: Vec<String> = keys
                     .iter()
                     .map(|key| format!("key {key}"))
                     .chain(coin.then(|| "a coin".into()))
                     .collect();
                 write!(f, "Monster {monster} is defeated.")?;
-                if loot.is_empty() { Ok(()) } else { write!(f, " You take {}.", text::list(loot, "and")) }
+                if loot.is_empty() {
+                    Ok(())
+                } else {
+                    write!(f, " You take {}.", text::list(loot, "and"))
+                }
             }
-            Self::Escape(monster) => write!(f, "You escape. Behind you, monster {monster} heals its wounds."),
+            Self::Escape(monster) => write!(
+                f,
+                "You escape. Behind you, monster {monster} heals its wounds."
+            ),
             Self::Healed(amount) => write!(f, "You drink an elixir and gain {amount} health."),
             Self::Spring => f.write_str("The spring heals you to 100, and sinks into the sand."),
             Self::DrySpring => f.write_str("The spring has run dry."),
-            Self::Shop => f.write_str("The merchant offers an elixir for 1 coin, and a shield for 2."),
+            Self::Shop => {
+                f.write_str("The merchant offers an elixir for 1 coin, and a shield for 2.")
+            }
             Self::BoughtElixir => f.write_str("You buy an elixir."),
             Self::BoughtShield => f.write_str("You buy a shield. Your defence rises by 5."),
             Self::CannotAfford { price } => {
-                write!(f, "You cannot afford it: the price is {price}. The merchant shows you out.")
+                write!(
+                    f,
+                    "You cannot afford it: the price is {price}. The merchant shows you out."
+                )
             }
             Self::LeftShop => f.write_str("You leave the merchant."),
             Self::Artifact => f.write_str("At the back of the cave, the artifact is glowing."),

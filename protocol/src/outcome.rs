@@ -25,7 +25,10 @@ word_enum! {
 impl Reason {
     /// Whether the actions alone lead to this ending, with no decision by a player or a clock.
     pub fn is_by_rule(self) -> bool {
-        !matches!(self, Self::Resigned | Self::Agreed | Self::Aborted | Self::Timeout | Self::Abandoned)
+        !matches!(
+            self,
+            Self::Resigned | Self::Agreed | Self::Aborted | Self::Timeout | Self::Abandoned
+        )
     }
 }
 
@@ -38,16 +41,25 @@ pub struct Outcome {
 
 impl Outcome {
     pub const fn win(winner: Seat, reason: Reason) -> Self {
-        Self { winner: Some(winner), reason }
+        Self {
+            winner: Some(winner),
+            reason,
+        }
     }
 
     pub const fn no_winner(reason: Reason) -> Self {
-        Self { winner: None, reason }
+        Self {
+            winner: None,
+            reason,
+        }
     }
 
     /// Whether both sides earned half a point, as opposed to a match that was called off or lost by all.
     pub fn is_draw(self) -> bool {
-        matches!(self.reason, Reason::Repetition | Reason::NoProgress | Reason::MoveLimit | Reason::Agreed)
+        matches!(
+            self.reason,
+            Reason::Repetition | Reason::NoProgress | Reason::MoveLimit | Reason::Agreed
+        )
     }
 
     /// The score as PGN writes it, with `0-0` when nobody scored.

@@ -59,9 +59,15 @@ impl Variant {
         let all = game.variants();
         let Some(name) = name else { return Ok(all[0]) };
         let word = text::normalise(name);
-        all.iter().copied().find(|variant| variant.as_str() == word).ok_or_else(|| {
-            ParseError::expected(format_args!("a variant of {game} ({})", text::list(all, "or")), name)
-        })
+        all.iter()
+            .copied()
+            .find(|variant| variant.as_str() == word)
+            .ok_or_else(|| {
+                ParseError::expected(
+                    format_args!("a variant of {game} ({})", text::list(all, "or")),
+                    name,
+                )
+            })
     }
 
     pub const fn game(self) -> Game {
@@ -164,7 +170,10 @@ pub struct Clock {
 
 impl Clock {
     pub const fn new(base_seconds: u32, increment_seconds: u32) -> Self {
-        Self { base_ms: base_seconds * 1000, increment_ms: increment_seconds * 1000 }
+        Self {
+            base_ms: base_seconds * 1000,
+            increment_ms: increment_seconds * 1000,
+        }
     }
 
     /// Refuses a clock with no time, or with more than a day and ten minutes a turn.
@@ -172,7 +181,9 @@ impl Clock {
         if (1..=86_400_000).contains(&self.base_ms) && self.increment_ms <= 600_000 {
             Ok(self)
         } else {
-            Err(ParseError::new("a clock has more than 0 and up to 1440 minutes, plus up to 600 seconds"))
+            Err(ParseError::new(
+                "a clock has more than 0 and up to 1440 minutes, plus up to 600 seconds",
+            ))
         }
     }
 
@@ -191,18 +202,30 @@ impl FromStr for Clock {
     fn from_str(s: &str) -> Result<Self, ParseError> {
         let (minutes, seconds) = s.split_once('+').unwrap_or((s, "0"));
         let millis = |word: &str, unit: f64| {
-            let amount = word.trim().parse::<f64>().ok().filter(|amount| *amount >= 0.0);
+            let amount = word
+                .trim()
+                .parse::<f64>()
+                .ok()
+                .filter(|amount| *amount >= 0.0);
             amount
                 .map(|amount| (amount * unit).round() as u32)
                 .ok_or_else(|| ParseError::expected("a clock (minutes+seconds, such as 5+3)", s))
         };
-        Self { base_ms: millis(minutes, 60_000.0)?, increment_ms: millis(seconds, 1000.0)? }.checked()
+        Self {
+            base_ms: millis(minutes, 60_000.0)?,
+            increment_ms: millis(seconds, 1000.0)?,
+        }
+        .checked()
     }
 }
 
 impl fmt::Display for Clock {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}+{}", f64::from(self.base_ms) / 60_000.0, f64::from(self.increment_ms) / 1000.0))
+        f.pad(&format!(
+            "{}+{}",
+            f64::from(self.base_ms) / 60_000.0,
+            f64::from(self.increment_ms) / 1000.0
+        ))
     }
 }
 

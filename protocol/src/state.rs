@@ -16,11 +16,19 @@ pub enum Occupant {
 
 impl Occupant {
     pub fn person(&self) -> Option<&Name> {
-        if let Self::Person(name) = self { Some(name) } else { None }
+        if let Self::Person(name) = self {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     pub fn level(&self) -> Option<Level> {
-        if let Self::Computer(level) = self { Some(*level) } else { None }
+        if let Self::Computer(level) = self {
+            Some(*level)
+        } else {
+            None
+        }
     }
 }
 
@@ -138,7 +146,10 @@ impl MatchState {
     }
 
     pub fn is_connected(&self, seat: Seat) -> bool {
-        self.roster.connected.get(seat as usize).is_some_and(|&connected| connected)
+        self.roster
+            .connected
+            .get(seat as usize)
+            .is_some_and(|&connected| connected)
     }
 
     pub fn sits(&self, name: &Name, seat: Seat) -> bool {
@@ -146,7 +157,10 @@ impl MatchState {
     }
 
     pub fn seats_of(&self, name: &Name) -> Vec<Seat> {
-        Seat::ALL.into_iter().filter(|&seat| self.sits(name, seat)).collect()
+        Seat::ALL
+            .into_iter()
+            .filter(|&seat| self.sits(name, seat))
+            .collect()
     }
 
     /// Whether a seat is still open in an unfinished match.
@@ -165,7 +179,12 @@ impl MatchState {
 
     /// Whether this person plays in the match or, with no person seated, made it.
     pub fn is_run_by(&self, name: &Name) -> bool {
-        let mut people = self.roster.seats.iter().filter_map(Occupant::person).peekable();
+        let mut people = self
+            .roster
+            .seats
+            .iter()
+            .filter_map(Occupant::person)
+            .peekable();
         if people.peek().is_none() {
             self.info.owner.as_ref() == Some(name)
         } else {
@@ -175,13 +194,16 @@ impl MatchState {
 
     /// The seat whose clock runs. Clocks start once both seats are taken.
     pub fn ticking(&self) -> Option<Seat> {
-        self.turn().filter(|_| self.now.clocks_ms.is_some() && !self.is_waiting())
+        self.turn()
+            .filter(|_| self.now.clocks_ms.is_some() && !self.is_waiting())
     }
 
     /// What to call each seat: who sits there, or "Player N" where that would not tell them apart.
     pub fn names(&self) -> [String; 2] {
         Seat::ALL.map(|seat| match self.occupant(seat) {
-            Some(who) if *who != Occupant::Open && Some(who) != self.occupant(!seat) => who.to_string(),
+            Some(who) if *who != Occupant::Open && Some(who) != self.occupant(!seat) => {
+                who.to_string()
+            }
             _ => format!("Player {seat}"),
         })
     }
@@ -189,11 +211,14 @@ impl MatchState {
     /// Each action with the seat that played it.
     pub fn plays(&self) -> impl Iterator<Item = (Seat, Action)> {
         let alternates = self.info.variant.game().seats() == 2;
-        self.actions.iter().enumerate().scan(self.info.first, move |seat, (index, &action)| {
-            if alternates && index > 0 && !action.continues_turn() {
-                *seat = !*seat;
-            }
-            Some((*seat, action))
-        })
+        self.actions
+            .iter()
+            .enumerate()
+            .scan(self.info.first, move |seat, (index, &action)| {
+                if alternates && index > 0 && !action.continues_turn() {
+                    *seat = !*seat;
+                }
+                Some((*seat, action))
+            })
     }
 }

@@ -22,7 +22,13 @@ pub fn is_unsafe(c: char) -> bool {
 /// ```
 pub fn clean(text: &str) -> String {
     text.chars()
-        .filter_map(|c| if is_unsafe(c) { c.is_whitespace().then_some(' ') } else { Some(c) })
+        .filter_map(|c| {
+            if is_unsafe(c) {
+                c.is_whitespace().then_some(' ')
+            } else {
+                Some(c)
+            }
+        })
         .collect()
 }
 
@@ -33,7 +39,10 @@ pub fn normalise(text: &str) -> String {
 
 /// Like [`normalise`], but keeps the case.
 pub fn squeeze(text: &str) -> String {
-    text.replace('\u{feff}', "").split_whitespace().collect::<Vec<_>>().join(" ")
+    text.replace('\u{feff}', "")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Someone's input in quotes, cleaned and cut short, for use in an error message.
@@ -41,14 +50,22 @@ pub fn quote(text: &str) -> String {
     const SHOWN: usize = 40;
     let mut chars = text.trim().chars();
     let start: String = chars.by_ref().take(SHOWN).collect();
-    format!("\"{}{}\"", clean(&start), if chars.next().is_some() { "..." } else { "" })
+    format!(
+        "\"{}{}\"",
+        clean(&start),
+        if chars.next().is_some() { "..." } else { "" }
+    )
 }
 
 /// "a", "a or b", "a, b or c".
 pub fn list<T: fmt::Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
+    if items.is_empty() {
+        last
+    } else {
+        format!("{} {conjunction} {last}", items.join(", "))
+    }
 }
 
 /// One line of text that is safe to print. It is cleaned when it is made and again when it is decoded,
@@ -65,7 +82,11 @@ impl Text {
 
 impl From<String> for Text {
     fn from(text: String) -> Self {
-        Self(if text.contains(is_unsafe) { clean(&text) } else { text })
+        Self(if text.contains(is_unsafe) {
+            clean(&text)
+        } else {
+            text
+        })
     }
 }
 

@@ -81,6 +81,10 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn value_for(&self, seat: Seat) -> Value {
-        if seat == self.seat { self.value } else { -self.value }
+        if seat == self.seat {
+            self.value
+        } else {
+            -self.value
+        }
     }
 }

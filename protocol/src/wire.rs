@@ -48,7 +48,10 @@ fn config() -> impl Config {
 
 /// Splits a stream into frames of at most `max` bytes.
 pub fn codec(max: usize) -> LengthDelimitedCodec {
-    LengthDelimitedCodec::builder().length_field_length(PREFIX).max_frame_length(max).new_codec()
+    LengthDelimitedCodec::builder()
+        .length_field_length(PREFIX)
+        .max_frame_length(max)
+        .new_codec()
 }
 
 /// Appends a value with no frame around it.
@@ -98,7 +101,11 @@ pub fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, Malformed
 /// Reads a value that fills `bytes` exactly.
 pub fn decode<'a, T: Deserialize<'a>>(mut bytes: &'a [u8]) -> Result<T, Malformed> {
     let value = take(&mut bytes)?;
-    if bytes.is_empty() { Ok(value) } else { Err(Malformed("bytes left over".into())) }
+    if bytes.is_empty() {
+        Ok(value)
+    } else {
+        Err(Malformed("bytes left over".into()))
+    }
 }
 
 /// Whether an event answers the receiver's oldest open request. It is the first byte of every event frame.
@@ -116,7 +123,14 @@ pub fn put_event(out: &mut Vec<u8>, delivery: Delivery, event: &Event) {
 pub fn decode_event(mut frame: &[u8]) -> Result<(Delivery, Option<Event>), Malformed> {
     let delivery = take(&mut frame)?;
     let tag: u32 = take(&mut { frame })?;
-    Ok((delivery, if tag < KNOWN_EVENTS { Some(decode(frame)?) } else { None }))
+    Ok((
+        delivery,
+        if tag < KNOWN_EVENTS {
+            Some(decode(frame)?)
+        } else {
+            None
+        },
+    ))
 }
 
 const KNOWN_EVENTS: u32 = 22;
@@ -131,10 +145,16 @@ pub struct Hello {
 }
 
 impl Hello {
-    pub const CURRENT: Self = Self { version: VERSION, refusal: None };
+    pub const CURRENT: Self = Self {
+        version: VERSION,
+        refusal: None,
+    };
 
     pub fn refusing(reason: impl Into<Text>) -> Self {
-        Self { version: VERSION, refusal: Some(reason.into()) }
+        Self {
+            version: VERSION,
+            refusal: Some(reason.into()),
+        }
     }
 
     pub fn frame(&self) -> Vec<u8> {
@@ -142,7 +162,11 @@ impl Hello {
         framed(&mut out, |out| {
             out.extend(MAGIC);
             out.extend(self.version.to_be_bytes());
-            out.extend(self.refusal.iter().flat_map(|reason| reason.as_str().bytes()));
+            out.extend(
+                self.refusal
+                    .iter()
+                    .flat_map(|reason| reason.as_str().bytes()),
+            );
         });
         out
     }
@@ -150,8 +174,12 @@ impl Hello {
     /// `None` if the peer does not speak Parlor at all.
     pub fn decode(frame: &[u8]) -> Option<Self> {
         let (version, reason) = frame.strip_prefix(MAGIC)?.split_first_chunk()?;
-        let refusal = (!reason.is_empty()).then(|| String::from_utf8_lossy(reason).into_owned().into());
-        Some(Self { version: u16::from_be_bytes(*version), refusal })
+        let refusal =
+            (!reason.is_empty()).then(|| String::from_utf8_lossy(reason).into_owned().into());
+        Some(Self {
+            version: u16::from_be_bytes(*version),
+            refusal,
+        })
     }
 }
 
@@ -161,7 +189,11 @@ mod tests {
 
     #[test]
     fn known_events_counts_the_variants() {
-        let refusal = |tag: u32| decode::<Event>(&encode(&tag)).err().map(|error| error.to_string());
+        let refusal = |tag: u32| {
+            decode::<Event>(&encode(&tag))
+                .err()
+                .map(|error| error.to_string())
+        };
         let is_unknown = |tag| refusal(tag).is_some_and(|why| why.contains("variant index"));
         assert!(!is_unknown(KNOWN_EVENTS - 1));
         assert!(is_unknown(KNOWN_EVENTS));
@@ -169,6 +201,9 @@ mod tests {
 
     #[test]
     fn a_later_releases_event_is_skipped_but_still_counts_as_a_reply() {
-        assert_eq!(decode_event(&[1, 99, 1, 2, 3]).unwrap(), (Delivery::Reply, None));
+        assert_eq!(
+            decode_event(&[1, 99, 1, 2, 3]).unwrap(),
+            (Delivery::Reply, None)
+        );
     }
 }

@@ -16,7 +16,10 @@ fn ada() -> Name {
     "ada".parse().unwrap()
 }
 
-const TERMS: Terms = Terms { variant: Variant::Deck, clock: Some(Clock::new(300, 3)) };
+const TERMS: Terms = Terms {
+    variant: Variant::Deck,
+    clock: Some(Clock::new(300, 3)),
+};
 
 fn map() -> tribe::Map {
     tribe::Map {
@@ -27,13 +30,23 @@ fn map() -> tribe::Map {
 }
 
 fn scenario() -> tribe::Scenario {
-    tribe::Scenario { map: map(), lairs: Default::default(), heals: vec![17] }
+    tribe::Scenario {
+        map: map(),
+        lairs: Default::default(),
+        heals: vec![17],
+    }
 }
 
 fn requests() -> Vec<Request> {
     let commands = [
-        Command::Move { play: Play::text("a"), rev: Some(300) },
-        Command::Move { play: Play::Action(tribe::Action::Leave.into()), rev: None },
+        Command::Move {
+            play: Play::text("a"),
+            rev: Some(300),
+        },
+        Command::Move {
+            play: Play::Action(tribe::Action::Leave.into()),
+            rev: None,
+        },
         Command::Join,
         Command::Resign,
         Command::Abort,
@@ -54,16 +67,30 @@ fn requests() -> Vec<Request> {
         Request::Create(setup.into()),
         Request::Watch(id()),
         Request::Leave(id()),
-        Request::List { page: Page::default(), follow: true },
-        Request::History { id: id(), from: 1, limit: 2 },
+        Request::List {
+            page: Page::default(),
+            follow: true,
+        },
+        Request::History {
+            id: id(),
+            from: 1,
+            limit: 2,
+        },
         Request::Chat(id(), "hé".into()),
         Request::Pong,
         Request::Tv,
-        Request::Analyse { id: id(), from: 1, to: 2 },
+        Request::Analyse {
+            id: id(),
+            from: 1,
+            to: 2,
+        },
         Request::Export(id()),
         Request::Seek(Some(TERMS)),
         Request::Leaderboard(Ranking::Daily),
-        Request::Profile { name: Some(ada()), before: Some(5) },
+        Request::Profile {
+            name: Some(ada()),
+            before: Some(5),
+        },
         Request::Tournaments,
         Request::OpenTournament(Plan {
             title: None,
@@ -74,13 +101,21 @@ fn requests() -> Vec<Request> {
         }),
         Request::Tournament(id(), TournamentCommand::Cancel),
     ];
-    commands.into_iter().map(|command| Request::Match(id(), command)).chain(others).collect()
+    commands
+        .into_iter()
+        .map(|command| Request::Match(id(), command))
+        .chain(others)
+        .collect()
 }
 
 fn views() -> [View; 3] {
     let position = morris::Position::start(morris::Shape::Nine);
-    let legal = ["a", "a b", "remove x"].map(|text| position.read_action(text).unwrap()).into();
-    let cards = "xxXxx/...../...../...../yyYyy 1 crab,horse mantis,rooster dragon".parse().unwrap();
+    let legal = ["a", "a b", "remove x"]
+        .map(|text| position.read_action(text).unwrap())
+        .into();
+    let cards = "xxXxx/...../...../...../yyYyy 1 crab,horse mantis,rooster dragon"
+        .parse()
+        .unwrap();
     let status = "1,3 90 2 0 0 1,5 fight:5:40".parse().unwrap();
     let run = tribe::Position {
         status,
@@ -91,10 +126,24 @@ fn views() -> [View; 3] {
         strengths: [None; 7],
     };
     [
-        Scene { position, last: None, legal }.into(),
-        Scene { position: cards, last: Some(onitama::Action::pass(onitama::Card::Tiger)), legal: vec![] }
-            .into(),
-        Scene { position: run, last: None, legal: vec![tribe::Action::Attack] }.into(),
+        Scene {
+            position,
+            last: None,
+            legal,
+        }
+        .into(),
+        Scene {
+            position: cards,
+            last: Some(onitama::Action::pass(onitama::Card::Tiger)),
+            legal: vec![],
+        }
+        .into(),
+        Scene {
+            position: run,
+            last: None,
+            legal: vec![tribe::Action::Attack],
+        }
+        .into(),
     ]
 }
 
@@ -131,7 +180,10 @@ fn events() -> Vec<Event> {
         invited: None,
         tournament: None,
     };
-    let offer = Some(Offer { kind: OfferKind::Draw, from: ada() });
+    let offer = Some(Offer {
+        kind: OfferKind::Draw,
+        from: ada(),
+    });
     let [view, ..] = views();
     let state = MatchState {
         info,
@@ -140,10 +192,31 @@ fn events() -> Vec<Event> {
         actions: view.legal(),
         offer: offer.clone(),
     };
-    let tally = Tally { wins: 1, draws: 2, losses: 3 };
-    let rating = Merit::Rating(Rating { rating: 1500, deviation: 350, tally });
-    let played = Played { id: id(), variant, seats: seats.clone(), result, plies: 9, ended: 1 << 31 };
-    let merits = vec![(Ranking::Runs(variant), Merit::Run { actions: 40, id: None })];
+    let tally = Tally {
+        wins: 1,
+        draws: 2,
+        losses: 3,
+    };
+    let rating = Merit::Rating(Rating {
+        rating: 1500,
+        deviation: 350,
+        tally,
+    });
+    let played = Played {
+        id: id(),
+        variant,
+        seats: seats.clone(),
+        result,
+        plies: 9,
+        ended: 1 << 31,
+    };
+    let merits = vec![(
+        Ranking::Runs(variant),
+        Merit::Run {
+            actions: 40,
+            id: None,
+        },
+    )];
     let info = TournamentInfo {
         id: id(),
         title: "t".into(),
@@ -164,10 +237,21 @@ fn events() -> Vec<Event> {
         withdrawn: true,
     };
     let round = Round {
-        boards: vec![Board { id: id(), seats: [Occupant::Open, Occupant::Open], result: None }],
+        boards: vec![Board {
+            id: id(),
+            seats: [Occupant::Open, Occupant::Open],
+            result: None,
+        }],
         byes: vec![],
     };
-    let listing = Listing { id: id(), variant, seats, clock, ply: 3, spectators: 4 };
+    let listing = Listing {
+        id: id(),
+        variant,
+        seats,
+        clock,
+        ply: 3,
+        spectators: 4,
+    };
     let record = Record {
         id: id(),
         variant,
@@ -181,16 +265,35 @@ fn events() -> Vec<Event> {
         result: None,
     };
     let others = [
-        Event::Greeting { server: ServerId([7; 16]), password: true },
+        Event::Greeting {
+            server: ServerId([7; 16]),
+            password: true,
+        },
         Event::Welcome(ada()),
         Event::Error(Code::NotFound.because("no")),
         Event::Snapshot(state.into()),
         Event::Roster(id(), roster),
         Event::Offer(id(), offer),
-        Event::Chat { id: id(), from: ada(), text: "gg".into() },
+        Event::Chat {
+            id: id(),
+            from: ada(),
+            text: "gg".into(),
+        },
         Event::Left(id()),
-        Event::Lobby(Lobby { matches: vec![listing], next: Some(8), online: vec![ada()], online_count: 1 }),
-        Event::History(id(), vec![Ply { ply: 0, view, notes: vec![] }]),
+        Event::Lobby(Lobby {
+            matches: vec![listing],
+            next: Some(8),
+            online: vec![ada()],
+            online_count: 1,
+        }),
+        Event::History(
+            id(),
+            vec![Ply {
+                ply: 0,
+                view,
+                notes: vec![],
+            }],
+        ),
         Event::Ping,
         Event::Done,
         Event::Analysis(Analysis {
@@ -203,7 +306,11 @@ fn events() -> Vec<Event> {
         }),
         Event::Solving(50),
         Event::Record(record.into()),
-        Event::Challenge { id: id(), from: ada(), terms: TERMS },
+        Event::Challenge {
+            id: id(),
+            from: ada(),
+            terms: TERMS,
+        },
         Event::Notice("hi".into()),
         Event::Leaderboard(Leaderboard {
             ranking: Ranking::Rating(Game::Onitama),
@@ -220,9 +327,21 @@ fn events() -> Vec<Event> {
             .into(),
         ),
         Event::Tournaments(vec![info.clone()]),
-        Event::Tournament(Tournament { info, standings: vec![standing], rounds: vec![round] }.into()),
+        Event::Tournament(
+            Tournament {
+                info,
+                standings: vec![standing],
+                rounds: vec![round],
+            }
+            .into(),
+        ),
     ];
-    views().into_iter().map(update).map(Event::Update).chain(others).collect()
+    views()
+        .into_iter()
+        .map(update)
+        .map(Event::Update)
+        .chain(others)
+        .collect()
 }
 
 /// One frame of every message, in the order of `golden-frames.txt`.
@@ -232,27 +351,47 @@ fn frames() -> Vec<Vec<u8>> {
         write(&mut bytes);
         bytes
     };
-    let login = Login { name: "ada".into(), secret: Secret([1; 32]), password: Some("pw".into()) };
+    let login = Login {
+        name: "ada".into(),
+        secret: Secret([1; 32]),
+        password: Some("pw".into()),
+    };
     let mut frames = vec![
         Hello::CURRENT.frame(),
         Hello::refusing("no").frame(),
         frame(&|out| wire::put_frame(out, &login)),
     ];
-    frames.extend(requests().iter().map(|request| frame(&|out| wire::put_frame(out, request))));
-    frames.extend(events().iter().map(|event| frame(&|out| wire::put_event(out, Delivery::Reply, event))));
+    frames.extend(
+        requests()
+            .iter()
+            .map(|request| frame(&|out| wire::put_frame(out, request))),
+    );
+    frames.extend(
+        events()
+            .iter()
+            .map(|event| frame(&|out| wire::put_event(out, Delivery::Reply, event))),
+    );
     frames
 }
 
 #[test]
 fn frames_never_change() {
     let ours: Vec<String> = frames().iter().map(hex::encode).collect();
-    assert_eq!(ours, include_str!("golden-frames.txt").lines().collect::<Vec<_>>());
+    assert_eq!(
+        ours,
+        include_str!("golden-frames.txt")
+            .lines()
+            .collect::<Vec<_>>()
+    );
 }
 
 #[test]
 fn every_message_round_trips() {
     for request in requests() {
-        assert_eq!(wire::decode::<Request>(&wire::encode(&request)).unwrap(), request);
+        assert_eq!(
+            wire::decode::<Request>(&wire::encode(&request)).unwrap(),
+            request
+        );
     }
     for event in events() {
         assert_eq!(
@@ -265,7 +404,10 @@ fn every_message_round_trips() {
 /// Whatever decodes must encode to the same value, and be safe to show.
 fn check(bytes: &[u8]) {
     if let Ok(request) = wire::decode::<Request>(bytes) {
-        assert_eq!(wire::decode::<Request>(&wire::encode(&request)).unwrap(), request);
+        assert_eq!(
+            wire::decode::<Request>(&wire::encode(&request)).unwrap(),
+            request
+        );
     }
     let shown = match wire::decode_event(bytes) {
         Ok((_, Some(Event::Update(Update { view, notes, .. })))) => [

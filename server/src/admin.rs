@@ -57,17 +57,24 @@ mod unix {
 
     async fn answer(hub: Rc<Hub>, mut stream: UnixStream) -> io::Result<()> {
         let mut line = String::new();
-        BufReader::new((&mut stream).take(LONGEST_ORDER)).read_line(&mut line).await?;
+        BufReader::new((&mut stream).take(LONGEST_ORDER))
+            .read_line(&mut line)
+            .await?;
         let report = match serde_json::from_str(&line) {
             Ok(order) => hub.obey(order).await.map_err(|refusal| refusal.to_string()),
-            Err(error) => Err(format!("the running server cannot read this order: {error}")),
+            Err(error) => Err(format!(
+                "the running server cannot read this order: {error}"
+            )),
         };
         stream.write_all(&serde_json::to_vec(&report)?).await
     }
 
     pub fn send(folder: &Path, order: &Order) -> Result<String> {
         let mut stream = net::UnixStream::connect(socket(folder)).with_context(|| {
-            format!("no server answers for {}; start it, or name its folder with --data", folder.display())
+            format!(
+                "no server answers for {}; start it, or name its folder with --data",
+                folder.display()
+            )
         })?;
         writeln!(stream, "{}", serde_json::to_string(order)?)?;
         let report: Result<String, String> =

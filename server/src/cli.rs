@@ -56,15 +56,27 @@ impl Cli {
         match self.command {
             None => serve(self.flags, !self.no_tls),
             Some(Command::Admin { data, mut order }) => {
-                let folder = data.or(self.flags.data).or_else(|| Some(crate::home()?.join(FOLDER)));
+                let folder = data
+                    .or(self.flags.data)
+                    .or_else(|| Some(crate::home()?.join(FOLDER)));
                 if let Order::Backup { file } = &mut order {
                     *file = std::path::absolute(&file)?;
                 }
-                let report = admin::send(&folder.context("name the server's folder with --data")?, &order)?;
-                Ok(report.lines().try_for_each(|line| writeln!(io::stdout(), "{line}"))?)
+                let report = admin::send(
+                    &folder.context("name the server's folder with --data")?,
+                    &order,
+                )?;
+                Ok(report
+                    .lines()
+                    .try_for_each(|line| writeln!(io::stdout(), "{line}"))?)
             }
             Some(Command::Completions { shell }) => {
-                clap_complete::generate(shell, &mut Self::command(), "parlor-server", &mut io::stdout());
+                clap_complete::generate(
+                    shell,
+                    &mut Self::command(),
+                    "parlor-server",
+                    &mut io::stdout(),
+                );
                 Ok(())
             }
         }
@@ -72,8 +84,12 @@ impl Cli {
 }
 
 fn serve(flags: Flags, tls: bool) -> Result<()> {
-    let config = flags.config(tls, FOLDER).unwrap_or_else(|usage| usage.exit());
-    let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy();
+    let config = flags
+        .config(tls, FOLDER)
+        .unwrap_or_else(|usage| usage.exit());
+    let filter = EnvFilter::builder()
+        .with_default_directive(LevelFilter::INFO.into())
+        .from_env_lossy();
     tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(io::stderr)
@@ -84,7 +100,10 @@ fn serve(flags: Flags, tls: bool) -> Result<()> {
         let stop = stop_requested()?;
         let server = server::open(config)?;
         // Nobody need be reading: the server is no less up for that.
-        let _ = server.facts.address.map(|address| writeln!(io::stdout(), "listening on {address}"));
+        let _ = server
+            .facts
+            .address
+            .map(|address| writeln!(io::stdout(), "listening on {address}"));
         if let Some(fingerprint) = server.facts.fingerprint {
             tracing::info!("certificate fingerprint {fingerprint}");
         }

@@ -7,8 +7,13 @@ use parlor_protocol::Address;
 
 /// Reads a number of seconds, which may have a fraction, up to a day.
 fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=86_400.0).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| "expected seconds, from 0 to 86400".into())
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds| (0.0..=86_400.0).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| "expected seconds, from 0 to 86400".into())
 }
 
 /// What a server allows.
@@ -16,25 +21,55 @@ fn seconds(text: &str) -> Result<Duration, String> {
 #[command(next_help_heading = "Limits")]
 pub struct Policy {
     /// Keep the server to those who know this
-    #[arg(long, env = "PARLOR_PASSWORD", hide_env_values = true, help_heading = "Server")]
+    #[arg(
+        long,
+        env = "PARLOR_PASSWORD",
+        hide_env_values = true,
+        help_heading = "Server"
+    )]
     pub password: Option<String>,
     /// Turn chat off
     #[arg(long, env = "PARLOR_NO_CHAT", value_parser = FalseyValueParser::new(), help_heading = "Server")]
     pub no_chat: bool,
     /// Connections in all
-    #[arg(long, env = "PARLOR_MAX_CONNECTIONS", value_name = "N", default_value_t = 16_000)]
+    #[arg(
+        long,
+        env = "PARLOR_MAX_CONNECTIONS",
+        value_name = "N",
+        default_value_t = 16_000
+    )]
     pub max_connections: usize,
     /// Connections from one address; loopback is exempt
-    #[arg(long, env = "PARLOR_MAX_PER_ADDRESS", value_name = "N", default_value_t = 256)]
+    #[arg(
+        long,
+        env = "PARLOR_MAX_PER_ADDRESS",
+        value_name = "N",
+        default_value_t = 256
+    )]
     pub max_per_address: usize,
     /// Requests a second on one connection, above which it is read more slowly; 0 for no limit
-    #[arg(long, env = "PARLOR_MAX_RATE", value_name = "REQUESTS_PER_SECOND", default_value_t = 1000)]
+    #[arg(
+        long,
+        env = "PARLOR_MAX_RATE",
+        value_name = "REQUESTS_PER_SECOND",
+        default_value_t = 1000
+    )]
     pub max_rate: u32,
     /// Unfinished matches for one player
-    #[arg(long, env = "PARLOR_MAX_MATCHES", value_name = "N", default_value_t = 1000)]
+    #[arg(
+        long,
+        env = "PARLOR_MAX_MATCHES",
+        value_name = "N",
+        default_value_t = 1000
+    )]
     pub max_matches: usize,
     /// Unfinished matches between computers for one creator
-    #[arg(long, env = "PARLOR_MAX_COMPUTER_MATCHES", value_name = "N", default_value_t = 100)]
+    #[arg(
+        long,
+        env = "PARLOR_MAX_COMPUTER_MATCHES",
+        value_name = "N",
+        default_value_t = 100
+    )]
     pub max_computer_matches: usize,
     /// Chat messages a minute for one person, of which a quarter may come at once
     #[arg(long, env = "PARLOR_MAX_CHAT", value_name = "N", default_value_t = 120, value_parser = value_parser!(u32).range(1..))]
@@ -53,7 +88,8 @@ pub struct Policy {
 impl Policy {
     /// The flags' defaults, whatever the environment says.
     pub fn standard() -> Result<Self, clap::Error> {
-        let command = Self::augment_args(clap::Command::new("policy")).mut_args(|arg| arg.env(None));
+        let command =
+            Self::augment_args(clap::Command::new("policy")).mut_args(|arg| arg.env(None));
         Self::from_arg_matches(&command.try_get_matches_from(["policy"])?)
     }
 }
@@ -90,17 +126,33 @@ impl Flags {
             (None, true) => Storage::Memory,
             (data, false) => Storage::Folder(
                 data.or_else(|| Some(crate::home()?.join(folder)))
-                    .ok_or_else(|| usage("there is no home folder; give --data or set PARLOR_HOME\n"))?,
+                    .ok_or_else(|| {
+                        usage("there is no home folder; give --data or set PARLOR_HOME\n")
+                    })?,
             ),
         };
-        let title = self
-            .title
-            .unwrap_or_else(|| format!("{}'s parlor", crate::login_name().unwrap_or("someone".into())));
-        let network = Network { listen: self.listen, tls, announce: (!self.no_announce).then_some(title) };
+        let title = self.title.unwrap_or_else(|| {
+            format!(
+                "{}'s parlor",
+                crate::login_name().unwrap_or("someone".into())
+            )
+        });
+        let network = Network {
+            listen: self.listen,
+            tls,
+            announce: (!self.no_announce).then_some(title),
+        };
         // An empty variable is the usual way to unset one.
-        let policy =
-            Policy { password: self.policy.password.filter(|password| !password.is_empty()), ..self.policy };
-        Ok(Config { storage, network: Some(network), cache: crate::home(), policy })
+        let policy = Policy {
+            password: self.policy.password.filter(|password| !password.is_empty()),
+            ..self.policy
+        };
+        Ok(Config {
+            storage,
+            network: Some(network),
+            cache: crate::home(),
+            policy,
+        })
     }
 }
 

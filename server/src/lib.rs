@@ -9,7 +9,13 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
-#![cfg_attr(not(unix), allow(dead_code, reason = "only Unix has the socket that brings the owner's orders"))]
+#![cfg_attr(
+    not(unix),
+    allow(
+        dead_code,
+        reason = "only Unix has the socket that brings the owner's orders"
+    )
+)]
 
 mod admin;
 pub mod cli;

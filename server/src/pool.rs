@@ -38,9 +38,15 @@ impl Shared {
 
     fn work(&self, threads: usize) {
         loop {
-            let idle = |queue: &mut Option<VecDeque<Job>>| queue.as_ref().is_some_and(VecDeque::is_empty);
-            let mut queue = self.ready.wait_while(self.queue(), idle).unwrap_or_else(PoisonError::into_inner);
-            let Some((job, waiting)) = queue.as_mut().and_then(|jobs| Some((jobs.pop_front()?, jobs.len())))
+            let idle =
+                |queue: &mut Option<VecDeque<Job>>| queue.as_ref().is_some_and(VecDeque::is_empty);
+            let mut queue = self
+                .ready
+                .wait_while(self.queue(), idle)
+                .unwrap_or_else(PoisonError::into_inner);
+            let Some((job, waiting)) = queue
+                .as_mut()
+                .and_then(|jobs| Some((jobs.pop_front()?, jobs.len())))
             else {
                 return;
             };
@@ -102,15 +108,26 @@ impl Pool {
         work: impl FnOnce(&Engine, Budget) -> T + Send + 'static,
     ) -> Option<T> {
         let threads = parlor_engine::cores();
-        self.started.call_once(|| (0..threads).for_each(|_| self.spawn(move |shared| shared.work(threads))));
+        self.started.call_once(|| {
+            (0..threads).for_each(|_| self.spawn(move |shared| shared.work(threads)))
+        });
         let guard = CancelOnDrop(Arc::default());
         let (cancel, (answer, answered)) = (guard.0.clone(), oneshot::channel());
         let run = Box::new(move |engine: &Engine, waiting: u32| {
-            let _ = answer.send(work(engine, Budget { cancel, ..Budget::time(time / (1 + waiting)) }));
+            let _ = answer.send(work(
+                engine,
+                Budget {
+                    cancel,
+                    ..Budget::time(time / (1 + waiting))
+                },
+            ));
         });
         if let Some(jobs) = self.shared.queue().as_mut() {
             jobs.retain(|job| !job.cancel.load(Relaxed));
-            jobs.push_back(Job { cancel: guard.0.clone(), run });
+            jobs.push_back(Job {
+                cancel: guard.0.clone(),
+                run,
+            });
         }
         self.shared.ready.notify_one();
         answered.await.ok()
@@ -125,7 +142,9 @@ impl Pool {
                 let tell = |percent| {
                     solved.send_if_modified(|told| std::mem::replace(told, percent) != percent);
                 };
-                shared.engine.solution(&|percent| tell(percent.min(99) / 5 * 5));
+                shared
+                    .engine
+                    .solution(&|percent| tell(percent.min(99) / 5 * 5));
                 tell(100);
             });
         });

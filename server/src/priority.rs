@@ -3,9 +3,14 @@
 pub fn give_way() {
     #[cfg(target_os = "linux")]
     {
-        use thread_priority::{NormalThreadSchedulePolicy::Idle, ThreadPriority, ThreadSchedulePolicy};
+        use thread_priority::{
+            NormalThreadSchedulePolicy::Idle, ThreadPriority, ThreadSchedulePolicy,
+        };
 
-        let (thread, policy) = (thread_priority::thread_native_id(), ThreadSchedulePolicy::Normal(Idle));
+        let (thread, policy) = (
+            thread_priority::thread_native_id(),
+            ThreadSchedulePolicy::Normal(Idle),
+        );
         if let Err(error) =
             thread_priority::set_thread_priority_and_policy(thread, ThreadPriority::Min, policy)
         {

@@ -27,7 +27,11 @@ pub fn create_file(path: &Path) -> io::Result<File> {
 
 /// Opens or makes a file whose only use is to be locked. Windows cannot lock one that is open only to append.
 pub fn open_lock(path: &Path) -> io::Result<File> {
-    File::options().create(true).write(true).truncate(false).open(path)
+    File::options()
+        .create(true)
+        .write(true)
+        .truncate(false)
+        .open(path)
 }
 
 /// A file in `folder` with these bytes on disk, ready to be given its name in one step.

@@ -13,12 +13,18 @@ pub struct Rate {
 
 impl Rate {
     pub fn new(gap: Duration, burst: u32, now: Instant) -> Self {
-        Self { gap, burst: burst.max(1), booked_until: now }
+        Self {
+            gap,
+            burst: burst.max(1),
+            booked_until: now,
+        }
     }
 
     /// How long the next event must wait.
     pub fn wait(&self, now: Instant) -> Duration {
-        self.booked_until.saturating_duration_since(now).saturating_sub(self.gap * (self.burst - 1))
+        self.booked_until
+            .saturating_duration_since(now)
+            .saturating_sub(self.gap * (self.burst - 1))
     }
 
     pub fn count(&mut self, now: Instant) {

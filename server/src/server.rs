@@ -62,9 +62,12 @@ impl Server {
             };
             while let (Ok(Open { hub, .. }), Some(call)) = (&server, incoming.recv().await) {
                 match call {
-                    Call::Connect(stream) => {
-                        drop(spawn_local(net::serve(hub.clone(), Box::new(stream), None, None)))
-                    }
+                    Call::Connect(stream) => drop(spawn_local(net::serve(
+                        hub.clone(),
+                        Box::new(stream),
+                        None,
+                        None,
+                    ))),
                     Call::Guests(answer) => drop(answer.send(hub.matches_with_guests())),
                 }
             }
@@ -72,8 +75,14 @@ impl Server {
         let thread = thread::Builder::new()
             .name("server".into())
             .spawn(move || LocalSet::new().block_on(&runtime, run()))?;
-        let facts = started.recv().map_err(|_| anyhow!("the server stopped as it started"))??;
-        Ok(Self { facts, calls: Some(calls), thread: Some(thread) })
+        let facts = started
+            .recv()
+            .map_err(|_| anyhow!("the server stopped as it started"))??;
+        Ok(Self {
+            facts,
+            calls: Some(calls),
+            thread: Some(thread),
+        })
     }
 
     fn call(&self, call: Call) {
@@ -104,7 +113,9 @@ impl Drop for Server {
 }
 
 pub fn runtime() -> io::Result<Runtime> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()
+    tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
 }
 
 /// A server whose tasks run on the caller's `LocalSet`.
@@ -114,11 +125,21 @@ pub struct Open {
     _announcement: Option<Announcement>,
 }
 
-pub fn open(Config { storage, network, cache, policy }: Config) -> Result<Open> {
+pub fn open(
+    Config {
+        storage,
+        network,
+        cache,
+        policy,
+    }: Config,
+) -> Result<Open> {
     let listener = network.as_ref().map(listen).transpose()?;
     let (db, folder) = match storage {
         Storage::Memory => (Db::temporary()?, None),
-        Storage::Folder(folder) => (Db::open(&folder).with_context(|| unusable(&folder))?, Some(folder)),
+        Storage::Folder(folder) => (
+            Db::open(&folder).with_context(|| unusable(&folder))?,
+            Some(folder),
+        ),
         Storage::AnyUnder(parent) => open_any(&parent).map(|(db, folder)| (db, Some(folder)))?,
     };
     let credentials = match (network.as_ref().is_some_and(|network| network.tls), &folder) {
@@ -128,29 +149,59 @@ pub fn open(Config { storage, network, cache, policy }: Config) -> Result<Open> 
             &crate::home().context("set PARLOR_HOME, to keep the certificate in")?,
         )?),
     };
-    if let Some(Err(error)) = folder.as_deref().filter(|_| network.is_some()).map(reserve_wal) {
+    if let Some(Err(error)) = folder
+        .as_deref()
+        .filter(|_| network.is_some())
+        .map(reserve_wal)
+    {
         tracing::warn!("cannot reserve room for the database's log: {error}");
     }
-    let hub = Hub::start(db, Store::threaded, folder.clone(), Pool::new(cache), policy)
-        .with_context(|| unusable(folder.as_deref().unwrap_or(Path::new("memory"))))?;
+    let hub = Hub::start(
+        db,
+        Store::threaded,
+        folder.clone(),
+        Pool::new(cache),
+        policy,
+    )
+    .with_context(|| unusable(folder.as_deref().unwrap_or(Path::new("memory"))))?;
 
-    let address = listener.as_ref().map(tokio::net::TcpListener::local_addr).transpose()?;
+    let address = listener
+        .as_ref()
+        .map(tokio::net::TcpListener::local_addr)
+        .transpose()?;
     let facts = Facts {
         id: hub.server_id(),
         address,
         fingerprint: credentials.as_ref().map(Credentials::fingerprint),
     };
     let (Some(listener), Some(address), Some(network)) = (listener, address, network) else {
-        return Ok(Open { hub, facts, _announcement: None });
+        return Ok(Open {
+            hub,
+            facts,
+            _announcement: None,
+        });
     };
-    spawn_local(net::accept(hub.clone(), listener, credentials.map(Credentials::acceptor).transpose()?));
+    spawn_local(net::accept(
+        hub.clone(),
+        listener,
+        credentials.map(Credentials::acceptor).transpose()?,
+    ));
     if let Some(Err(error)) = folder.map(|folder| admin::listen(hub.clone(), &folder)) {
         tracing::warn!("no admin socket: {error}");
     }
-    let announced = network.announce.map(|title| Announcement::start(address, facts.id, &title, network.tls));
-    let announced = announced
-        .and_then(|started| started.inspect_err(|error| tracing::warn!("cannot announce: {error}")).ok());
-    Ok(Open { hub, facts, _announcement: announced.flatten() })
+    let announced = network
+        .announce
+        .map(|title| Announcement::start(address, facts.id, &title, network.tls));
+    let announced = announced.and_then(|started| {
+        started
+            .inspect_err(|error| tracing::warn!("cannot announce: {error}"))
+            .ok()
+    });
+    Ok(Open {
+        hub,
+        facts,
+        _announcement: announced.flatten(),
+    })
 }
 
 fn unusable(folder: &Path) -> String {
@@ -161,10 +212,10 @@ fn listen(network: &Network) -> Result<tokio::net::TcpListener> {
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
         tracing::warn!("cannot raise the limit on open files: {error}");
     }
-    let place = network
-        .listen
-        .as_ref()
-        .map_or(format!("port {}", parlor_protocol::DEFAULT_PORT), ToString::to_string);
+    let place = network.listen.as_ref().map_or(
+        format!("port {}", parlor_protocol::DEFAULT_PORT),
+        ToString::to_string,
+    );
     net::bind(network.listen.as_ref()).map_err(|error| match error.kind() {
         io::ErrorKind::AddrInUse => anyhow!(
             "{place} is already in use; stop what listens there, or choose another port with --listen"
@@ -174,7 +225,9 @@ fn listen(network: &Network) -> Result<tokio::net::TcpListener> {
 }
 
 fn open_any(parent: &Path) -> Result<(Db, PathBuf)> {
-    let folders: Vec<PathBuf> = (1..=MOST_WINDOWS).map(|number| parent.join(number.to_string())).collect();
+    let folders: Vec<PathBuf> = (1..=MOST_WINDOWS)
+        .map(|number| parent.join(number.to_string()))
+        .collect();
     for folder in &folders {
         let db = match Db::open(folder) {
             Err(StoreError::InUse) => continue,
@@ -193,10 +246,24 @@ fn open_any(parent: &Path) -> Result<(Db, PathBuf)> {
 
 /// Serves on the caller's own `LocalSet`, with no threads and no waiting for the disk, so that a simulator
 /// or a fuzzer decides everything that happens. With no folder, nothing is kept.
-pub async fn serve_simulated(listener: impl Listener, folder: Option<&Path>, policy: Policy) -> Result<()> {
+pub async fn serve_simulated(
+    listener: impl Listener,
+    folder: Option<&Path>,
+    policy: Policy,
+) -> Result<()> {
     let db = folder.map_or_else(Db::temporary, Db::open)?;
     db.skip_syncs()?;
-    net::accept(Hub::start(db, |db| Ok(Store::inline(db)), None, Pool::new(None), policy)?, listener, None)
-        .await;
+    net::accept(
+        Hub::start(
+            db,
+            |db| Ok(Store::inline(db)),
+            None,
+            Pool::new(None),
+            policy,
+        )?,
+        listener,
+        None,
+    )
+    .await;
     Ok(())
 }

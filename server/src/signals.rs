@@ -10,7 +10,10 @@ pub fn stop_requested() -> io::Result<impl Future<Output = ()>> {
     // Past a file-size limit, the default is death by SIGXFSZ. Caught, the write fails as on a full disk.
     const SIGXFSZ: i32 = 25;
     drop(signal(SignalKind::from_raw(SIGXFSZ))?);
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let (mut interrupt, mut terminate) = (
+        signal(SignalKind::interrupt())?,
+        signal(SignalKind::terminate())?,
+    );
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

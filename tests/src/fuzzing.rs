@@ -8,7 +8,8 @@ use std::{
 use parlor::record::Saved;
 use parlor_games::{AnyGame, Start};
 use parlor_protocol::{
-    Action, Address, Clock, Command, Event, Game, Id, Level, Name, Page, Play, Request, Setup, Variant, Who,
+    Action, Address, Clock, Command, Event, Game, Id, Level, Name, Page, Play, Request, Setup,
+    Variant, Who,
     club::{Format, Plan, Terms},
     text,
     wire::{self, Delivery, Hello},
@@ -23,13 +24,24 @@ pub fn frames(bytes: &[u8]) {
     let (mut codec, mut stream) = (wire::codec(wire::MAX_REQUEST), BytesMut::from(bytes));
     let framed = std::iter::from_fn(|| codec.decode(&mut stream).ok()?).map(Vec::from);
     for frame in framed.chain([bytes.to_vec()]) {
-        let mut shown = Hello::decode(&frame).and_then(|hello| hello.refusal).unwrap_or_default().to_string();
+        let mut shown = Hello::decode(&frame)
+            .and_then(|hello| hello.refusal)
+            .unwrap_or_default()
+            .to_string();
         if let Ok(request) = wire::decode::<Request>(&frame) {
-            assert_eq!(wire::decode::<Request>(&wire::encode(&request)).unwrap(), request);
+            assert_eq!(
+                wire::decode::<Request>(&wire::encode(&request)).unwrap(),
+                request
+            );
         }
         if let Ok((_, Some(Event::Update(update)))) = wire::decode_event(&frame) {
             shown.extend(
-                [update.view.board(), update.view.legal_text(), vec![update.view.position()]].concat(),
+                [
+                    update.view.board(),
+                    update.view.legal_text(),
+                    vec![update.view.position()],
+                ]
+                .concat(),
             );
             shown.extend(update.notes.iter().map(ToString::to_string));
         }
@@ -41,17 +53,27 @@ pub fn frames(bytes: &[u8]) {
 pub fn notation(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let first = text.lines().next().unwrap_or_default();
-    let _ = (first.parse::<Name>(), first.parse::<Address>(), first.parse::<Clock>(), text.parse::<Saved>());
+    let _ = (
+        first.parse::<Name>(),
+        first.parse::<Address>(),
+        first.parse::<Clock>(),
+        text.parse::<Saved>(),
+    );
     for &variant in Game::ALL.iter().flat_map(|game| game.variants()) {
-        let mut game =
-            AnyGame::parse(variant, first).or_else(|_| AnyGame::new(Start::new(variant, 0))).unwrap();
+        let mut game = AnyGame::parse(variant, first)
+            .or_else(|_| AnyGame::new(Start::new(variant, 0)))
+            .unwrap();
         for line in text.lines().take(32) {
             let listed = |action: &Action| game.actions().contains(action);
-            let Ok(action) = game.read(&Play::Text(line.into())) else { continue };
+            let Ok(action) = game.read(&Play::Text(line.into())) else {
+                continue;
+            };
             assert_eq!(game.play(action).is_ok(), listed(&action));
             game = game.play(action).unwrap_or(game);
         }
-        assert!(variant.game() == Game::Tribe || AnyGame::parse(variant, &game.position()) == Ok(game));
+        assert!(
+            variant.game() == Game::Tribe || AnyGame::parse(variant, &game.position()) == Ok(game)
+        );
     }
 }
 
@@ -59,7 +81,10 @@ struct Door(mpsc::Receiver<DuplexStream>);
 
 impl Listener for Door {
     async fn accept(&mut self) -> io::Result<(Box<dyn Stream>, IpAddr)> {
-        Ok((Box::new(self.0.recv().await.ok_or(io::ErrorKind::NotConnected)?), Ipv4Addr::LOCALHOST.into()))
+        Ok((
+            Box::new(self.0.recv().await.ok_or(io::ErrorKind::NotConnected)?),
+            Ipv4Addr::LOCALHOST.into(),
+        ))
     }
 }
 
@@ -95,7 +120,10 @@ fn aim(request: &mut Request, matches: &[Id], tournament: Id, choice: u8) -> boo
 /// Three people send a real server the requests in `bytes`, each behind one byte that picks its sender and
 /// its match. Every one must be answered, and the server must go on serving.
 pub fn requests(mut bytes: &[u8]) {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+        .unwrap();
     LocalSet::new().block_on(&runtime, async {
         let (door, arrivals) = mpsc::channel(4);
         tokio::task::spawn_local(parlor_server::serve_simulated(Door(arrivals), None, Policy::standard().unwrap()));

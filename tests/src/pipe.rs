@@ -14,12 +14,17 @@ pub struct Pipe {
 impl Pipe {
     pub fn over(mut process: Running) -> Self {
         process.until("\"welcome\"");
-        Self { process, pushes: VecDeque::new() }
+        Self {
+            process,
+            pushes: VecDeque::new(),
+        }
     }
 
     /// `None` at the end of the output.
     pub fn read(&mut self) -> Option<Value> {
-        self.process.line().map(|line| serde_json::from_str(&line).unwrap())
+        self.process
+            .line()
+            .map(|line| serde_json::from_str(&line).unwrap())
     }
 
     pub fn send(&mut self, command: &Value) {
@@ -48,7 +53,10 @@ impl Pipe {
     pub fn refused(&mut self, command: Value) -> String {
         self.send(&command);
         let reply = self.reply();
-        reply["code"].as_str().unwrap_or_else(|| panic!("{command} was answered with {reply}")).to_owned()
+        reply["code"]
+            .as_str()
+            .unwrap_or_else(|| panic!("{command} was answered with {reply}"))
+            .to_owned()
     }
 
     pub fn on(&mut self, id: &Value, cmd: &str) -> Value {
@@ -68,8 +76,11 @@ impl Pipe {
     /// The first push that is wanted. Those before it are dropped.
     pub fn push(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
-            let event =
-                self.pushes.pop_front().or_else(|| self.read()).expect("the pipe ended before the push");
+            let event = self
+                .pushes
+                .pop_front()
+                .or_else(|| self.read())
+                .expect("the pipe ended before the push");
             if wanted(&event) {
                 return event;
             }

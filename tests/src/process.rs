@@ -24,10 +24,17 @@ pub fn binary(name: &str) -> &'static Path {
     let build = || {
         let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml");
         // The whole workspace is named so that features, and so the compiled dependencies, stay the same.
-        let build = escargot::CargoBuild::new().manifest_path(manifest).current_release().arg("--workspace");
+        let build = escargot::CargoBuild::new()
+            .manifest_path(manifest)
+            .current_release()
+            .arg("--workspace");
         &*Box::leak(Box::<Path>::from(build.bin(name).run().unwrap().path()))
     };
-    BUILT.lock().unwrap().entry(name.into()).or_insert_with(build)
+    BUILT
+        .lock()
+        .unwrap()
+        .entry(name.into())
+        .or_insert_with(build)
 }
 
 /// A process whose output is read line by line. It is killed when dropped.
@@ -39,17 +46,32 @@ pub struct Running {
 
 impl Running {
     pub fn start(command: &mut Command) -> Self {
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let (output, mut errors) =
-            (BufReader::new(child.stdout.take().unwrap()), child.stderr.take().unwrap());
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (output, mut errors) = (
+            BufReader::new(child.stdout.take().unwrap()),
+            child.stderr.take().unwrap(),
+        );
         let (sender, lines) = mpsc::channel();
-        thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        thread::spawn(move || {
+            output
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
         let errors = thread::spawn(move || {
             let mut text = String::new();
             errors.read_to_string(&mut text).map(|_| text).unwrap()
         });
-        Self { child, lines, errors: Some(errors) }
+        Self {
+            child,
+            lines,
+            errors: Some(errors),
+        }
     }
 
     pub fn id(&self) -> u32 {
@@ -68,7 +90,11 @@ impl Running {
 
     pub fn line_within(&mut self, patience: Duration) -> Option<String> {
         let line = self.lines.recv_timeout(patience);
-        assert_ne!(line, Err(RecvTimeoutError::Timeout), "the process printed nothing more");
+        assert_ne!(
+            line,
+            Err(RecvTimeoutError::Timeout),
+            "the process printed nothing more"
+        );
         line.ok()
     }
 
@@ -94,7 +120,10 @@ impl Running {
         while self.line().is_some() {}
         (
             self.child.wait().unwrap(),
-            self.errors.take().map(|errors| errors.join().unwrap()).unwrap_or_default(),
+            self.errors
+                .take()
+                .map(|errors| errors.join().unwrap())
+                .unwrap_or_default(),
         )
     }
 
@@ -111,7 +140,13 @@ impl Drop for Running {
 }
 
 pub(crate) fn signal(id: u32, name: &str) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {id}")]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -{name} {id}")])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 /// Someone with a `PARLOR_HOME` of their own, who never looks at or announces to the LAN.
@@ -122,13 +157,22 @@ pub struct User {
 
 impl User {
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), home: tempfile::tempdir().unwrap() }
+        Self {
+            name: name.into(),
+            home: tempfile::tempdir().unwrap(),
+        }
     }
 
     pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(binary(program));
-        command.args(arguments).env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
-        command.env("PARLOR_HOME", self.home.path()).env("USER", &self.name).current_dir(self.home.path());
+        command
+            .args(arguments)
+            .env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap_or_default());
+        command
+            .env("PARLOR_HOME", self.home.path())
+            .env("USER", &self.name)
+            .current_dir(self.home.path());
         command.envs([
             ("PARLOR_NO_DISCOVERY", "1"),
             ("PARLOR_NO_ANNOUNCE", "1"),
@@ -144,8 +188,12 @@ impl User {
     /// Runs a program to its end on this input.
     pub fn run(&self, program: &str, arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
         let mut command = self.command(program, arguments);
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
         thread::spawn(move || stdin.write_all(&input));
         child.wait_with_output().unwrap()
@@ -154,7 +202,11 @@ impl User {
     /// What `parlor` prints, when it succeeds.
     pub fn says(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> String {
         let output = self.run("parlor", arguments, input);
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -162,13 +214,23 @@ impl User {
     pub fn is_refused(&self, program: &str, arguments: &[&str]) -> String {
         let output = self.run(program, arguments, "");
         let error = String::from_utf8(output.stderr).unwrap();
-        assert_eq!((output.status.code(), error.lines().count()), (Some(1), 1), "{error}");
+        assert_eq!(
+            (output.status.code(), error.lines().count()),
+            (Some(1), 1),
+            "{error}"
+        );
         error
     }
 
     pub fn pipe(&self, server: &Server) -> Pipe {
         let mut arguments = vec!["pipe", &server.address];
-        arguments.extend(server.flags.iter().map(String::as_str).filter(|&flag| flag == "--no-tls"));
+        arguments.extend(
+            server
+                .flags
+                .iter()
+                .map(String::as_str)
+                .filter(|&flag| flag == "--no-tls"),
+        );
         Pipe::over(self.start(&arguments))
     }
 }
@@ -188,13 +250,22 @@ impl Server {
 
     pub fn owned_by(owner: User, flags: &[&str]) -> Self {
         let (process, address) = Self::launch(&mut owner.command("parlor-server", flags));
-        Self { owner, address, process, flags: flags.iter().map(|&flag| flag.into()).collect() }
+        Self {
+            owner,
+            address,
+            process,
+            flags: flags.iter().map(|&flag| flag.into()).collect(),
+        }
     }
 
     /// Starts any command that runs a server, and waits until it listens.
     pub fn launch(command: &mut Command) -> (Running, String) {
         let mut process = Running::start(command);
-        let address = process.until("").strip_prefix("listening on ").unwrap().to_owned();
+        let address = process
+            .until("")
+            .strip_prefix("listening on ")
+            .unwrap()
+            .to_owned();
         (process, address)
     }
 
@@ -215,12 +286,19 @@ impl Server {
     fn restart_on(&mut self, address: &str) {
         self.process.kill();
         let mut command = self.owner.command("parlor-server", &[]);
-        (self.process, self.address) = Self::launch(command.args(&self.flags).env("PARLOR_LISTEN", address));
+        (self.process, self.address) =
+            Self::launch(command.args(&self.flags).env("PARLOR_LISTEN", address));
     }
 
     pub fn admin(&self, order: &[&str]) -> String {
-        let output = self.owner.run("parlor-server", &[&["admin"], order].concat(), "");
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let output = self
+            .owner
+            .run("parlor-server", &[&["admin"], order].concat(), "");
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 }

@@ -20,17 +20,24 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn open(user: &User, arguments: &[&str], (cols, rows): (u16, u16)) -> Self {
-        let pair =
-            portable_pty::native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        let pair = portable_pty::native_pty_system()
+            .openpty(PtySize {
+                rows,
+                cols,
+                ..PtySize::default()
+            })
+            .unwrap();
         let like = user.command("parlor", arguments);
         let mut command = CommandBuilder::new(like.get_program());
         command.args(arguments);
         command.cwd(user.home.path());
         command.env_clear();
         command.env("TERM", "xterm");
-        like.get_envs().for_each(|(name, value)| command.env(name, value.unwrap_or_default()));
+        like.get_envs()
+            .for_each(|(name, value)| command.env(name, value.unwrap_or_default()));
         let child = pair.slave.spawn_command(command).unwrap();
-        let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());
+        let (mut reader, (sender, output)) =
+            (pair.master.try_clone_reader().unwrap(), mpsc::channel());
         std::thread::spawn(move || {
             let mut bytes = [0; 8192];
             while let Ok(count @ 1..) = reader.read(&mut bytes)
@@ -53,11 +60,16 @@ impl Terminal {
     }
 
     pub fn text(&self) -> String {
-        self.screen().rows(0, u16::MAX).collect::<Vec<_>>().join("\n")
+        self.screen()
+            .rows(0, u16::MAX)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     fn take_output(&mut self, within: Duration) -> bool {
-        let Ok(bytes) = self.output.recv_timeout(within) else { return false };
+        let Ok(bytes) = self.output.recv_timeout(within) else {
+            return false;
+        };
         self.bells += bytes.iter().filter(|&&byte| byte == 7).count();
         self.emulator.process(&bytes);
         true
@@ -65,7 +77,11 @@ impl Terminal {
 
     pub fn wait_until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) -> &mut Self {
         while !holds(self) {
-            assert!(self.take_output(PATIENCE), "no {what:?} on this screen:\n{}", self.text());
+            assert!(
+                self.take_output(PATIENCE),
+                "no {what:?} on this screen:\n{}",
+                self.text()
+            );
         }
         self
     }
@@ -88,13 +104,18 @@ impl Terminal {
     /// The column and row where `text` first stands, once it does.
     pub fn find(&mut self, text: &str) -> (u16, u16) {
         let screen = self.wait_for(text).text();
-        let place =
-            |(row, line): (usize, &str)| Some((line[..line.find(text)?].chars().count() as u16, row as u16));
+        let place = |(row, line): (usize, &str)| {
+            Some((line[..line.find(text)?].chars().count() as u16, row as u16))
+        };
         screen.lines().enumerate().find_map(place).unwrap()
     }
 
     pub fn click_at(&mut self, (column, row): (u16, u16)) -> &mut Self {
-        self.press(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", column + 1, row + 1))
+        self.press(&format!(
+            "\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m",
+            column + 1,
+            row + 1
+        ))
     }
 
     pub fn click(&mut self, text: &str) -> &mut Self {
@@ -103,7 +124,13 @@ impl Terminal {
     }
 
     pub fn resize(&mut self, (cols, rows): (u16, u16)) -> &mut Self {
-        self.pty.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        self.pty
+            .resize(PtySize {
+                rows,
+                cols,
+                ..PtySize::default()
+            })
+            .unwrap();
         self
     }
 
@@ -115,12 +142,18 @@ impl Terminal {
     pub fn ends_cleanly(&mut self) -> bool {
         while self.take_output(PATIENCE) {}
         #[cfg(unix)]
-        let echoes =
-            self.pty.get_termios().is_some_and(|modes| format!("{:?}", modes.local_flags).contains("ICANON"));
+        let echoes = self
+            .pty
+            .get_termios()
+            .is_some_and(|modes| format!("{:?}", modes.local_flags).contains("ICANON"));
         #[cfg(not(unix))]
         let echoes = true;
         let screen = self.emulator.screen();
-        let modes = [screen.alternate_screen(), screen.hide_cursor(), screen.bracketed_paste()];
+        let modes = [
+            screen.alternate_screen(),
+            screen.hide_cursor(),
+            screen.bracketed_paste(),
+        ];
         let quiet = screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None;
         modes == [false; 3] && quiet && echoes && self.child.wait().unwrap().success()
     }

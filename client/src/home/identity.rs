@@ -12,7 +12,10 @@ pub struct Scope(String);
 
 impl Scope {
     pub fn new(fingerprint: Option<Fingerprint>, id: ServerId) -> Self {
-        Self(fingerprint.map_or_else(|| format!("plain:{id}"), |fingerprint| format!("tls:{fingerprint}")))
+        Self(fingerprint.map_or_else(
+            || format!("plain:{id}"),
+            |fingerprint| format!("tls:{fingerprint}"),
+        ))
     }
 }
 
@@ -47,7 +50,15 @@ impl Identity {
     pub fn secret(&mut self, scope: &Scope, name: &Name) -> (Secret, bool) {
         let secrets = &mut self.account(scope).secrets;
         let is_new = !secrets.contains_key(&name.key());
-        (Secret(secrets.entry(name.key()).or_insert_with(|| Hex(rand::random())).0), is_new)
+        (
+            Secret(
+                secrets
+                    .entry(name.key())
+                    .or_insert_with(|| Hex(rand::random()))
+                    .0,
+            ),
+            is_new,
+        )
     }
 
     pub fn forget(&mut self, scope: &Scope, name: &Name) {
@@ -60,7 +71,12 @@ impl Identity {
 
     /// The address's pinned certificate, which becomes `seen` if it has none.
     pub fn pin(&mut self, address: &Address, seen: Fingerprint) -> Fingerprint {
-        Fingerprint(self.pins.entry(address.to_string()).or_insert(Hex(seen.0)).0)
+        Fingerprint(
+            self.pins
+                .entry(address.to_string())
+                .or_insert(Hex(seen.0))
+                .0,
+        )
     }
 
     pub fn trust(&mut self, address: &Address, fingerprint: Fingerprint) {
@@ -68,7 +84,10 @@ impl Identity {
     }
 
     pub fn names(&self) -> usize {
-        self.servers.values().map(|account| account.secrets.len()).sum()
+        self.servers
+            .values()
+            .map(|account| account.secrets.len())
+            .sum()
     }
 
     /// Adds another machine's identity. Its secrets win, since a name has one secret and that one was brought
@@ -79,6 +98,10 @@ impl Identity {
             ours.secrets.extend(theirs.secrets);
             ours.password = theirs.password.or(ours.password.take());
         }
-        self.pins = other.pins.into_iter().chain(std::mem::take(&mut self.pins)).collect();
+        self.pins = other
+            .pins
+            .into_iter()
+            .chain(std::mem::take(&mut self.pins))
+            .collect();
     }
 }

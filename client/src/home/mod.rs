@@ -19,7 +19,10 @@ pub trait Document: Serialize + DeserializeOwned + Default + Clone + PartialEq {
 
     fn parse(text: &str) -> Result<Self> {
         let value: Value = serde_json::from_str(text)?;
-        let version = value.get("version").and_then(Value::as_u64).context("it has no version")?;
+        let version = value
+            .get("version")
+            .and_then(Value::as_u64)
+            .context("it has no version")?;
         ensure!(
             version <= Self::VERSION,
             "it is from a newer Parlor (version {version}); upgrade to read it"
@@ -34,7 +37,10 @@ pub trait Document: Serialize + DeserializeOwned + Default + Clone + PartialEq {
             #[serde(flatten)]
             document: T,
         }
-        Ok(serde_json::to_string_pretty(&Versioned { version: Self::VERSION, document: self })? + "\n")
+        Ok(serde_json::to_string_pretty(&Versioned {
+            version: Self::VERSION,
+            document: self,
+        })? + "\n")
     }
 }
 
@@ -43,7 +49,9 @@ pub struct Home(pub PathBuf);
 
 impl Home {
     pub fn find() -> Result<Self> {
-        embedded::home().map(Self).context("there is no home folder; set PARLOR_HOME")
+        embedded::home()
+            .map(Self)
+            .context("there is no home folder; set PARLOR_HOME")
     }
 
     /// A missing file is an empty one. A damaged one is an error, and is never written over.
@@ -59,16 +67,23 @@ impl Home {
     /// Changes a file under a lock and replaces it in one step, so that two windows lose nothing of each other's.
     pub fn edit<D: Document, T>(&self, change: impl FnOnce(&mut D) -> T) -> Result<T> {
         let path = self.0.join(D::FILE);
-        let unwritable = || format!("cannot write {}; check the folder, or set PARLOR_HOME", path.display());
+        let unwritable = || {
+            format!(
+                "cannot write {}; check the folder, or set PARLOR_HOME",
+                path.display()
+            )
+        };
         embedded::private::create_folder(&self.0).with_context(unwritable)?;
         let lock = embedded::private::open_lock(&self.0.join("files.lock"));
-        let _lock = lock.and_then(|lock| lock.lock().map(|()| lock)).with_context(unwritable)?;
+        let _lock = lock
+            .and_then(|lock| lock.lock().map(|()| lock))
+            .with_context(unwritable)?;
         let before: D = self.read()?;
         let mut after = before.clone();
         let answer = change(&mut after);
         if after != before {
-            let staged =
-                embedded::private::stage(&self.0, after.print()?.as_bytes()).with_context(unwritable)?;
+            let staged = embedded::private::stage(&self.0, after.print()?.as_bytes())
+                .with_context(unwritable)?;
             staged.persist(&path).with_context(unwritable)?;
         }
         Ok(answer)
@@ -81,20 +96,40 @@ mod tests {
 
     #[test]
     fn version_1_files_keep_opening() {
-        let identity = Identity::parse(include_str!("../../tests/fixtures/identity-1.json")).unwrap();
+        let identity =
+            Identity::parse(include_str!("../../tests/fixtures/identity-1.json")).unwrap();
         assert_eq!(identity.names(), 1);
-        assert_eq!(identity.print().unwrap(), include_str!("../../tests/fixtures/identity-1.json"));
-        let settings = Settings::parse(include_str!("../../tests/fixtures/settings-1.json")).unwrap();
-        assert_eq!((settings.name.as_deref(), settings.bell, settings.recent.len()), (Some("Åsa"), false, 1));
+        assert_eq!(
+            identity.print().unwrap(),
+            include_str!("../../tests/fixtures/identity-1.json")
+        );
+        let settings =
+            Settings::parse(include_str!("../../tests/fixtures/settings-1.json")).unwrap();
+        assert_eq!(
+            (
+                settings.name.as_deref(),
+                settings.bell,
+                settings.recent.len()
+            ),
+            (Some("Åsa"), false, 1)
+        );
     }
 
     #[test]
     fn a_damaged_or_newer_file_is_refused_and_kept() {
         let folder = tempfile::tempdir().unwrap();
-        let (home, path) = (Home(folder.path().into()), folder.path().join(Settings::FILE));
-        for (text, cause) in [("{\"version\": 1, \"na", "EOF"), ("{\"version\": 2}", "newer Parlor")] {
+        let (home, path) = (
+            Home(folder.path().into()),
+            folder.path().join(Settings::FILE),
+        );
+        for (text, cause) in [
+            ("{\"version\": 1, \"na", "EOF"),
+            ("{\"version\": 2}", "newer Parlor"),
+        ] {
             std::fs::write(&path, text).unwrap();
-            let error = home.edit(|settings: &mut Settings| settings.bell = false).unwrap_err();
+            let error = home
+                .edit(|settings: &mut Settings| settings.bell = false)
+                .unwrap_err();
             assert!(format!("{error:#}").contains(cause), "{error:#}");
             assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
         }

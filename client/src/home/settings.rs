@@ -23,7 +23,11 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { name: None, bell: true, recent: Vec::new() }
+        Self {
+            name: None,
+            bell: true,
+            recent: Vec::new(),
+        }
     }
 }
 
@@ -35,8 +39,13 @@ impl Document for Settings {
 impl Settings {
     /// The chosen name, else the login name, else "player".
     pub fn name(&self) -> Result<Name, parlor_protocol::ParseError> {
-        let login = embedded::login_name().map(|name| name.chars().take(Name::MAX_CHARS).collect::<String>());
-        self.name.iter().chain(&login).find_map(|name| name.parse().ok()).map_or_else(|| "player".parse(), Ok)
+        let login = embedded::login_name()
+            .map(|name| name.chars().take(Name::MAX_CHARS).collect::<String>());
+        self.name
+            .iter()
+            .chain(&login)
+            .find_map(|name| name.parse().ok())
+            .map_or_else(|| "player".parse(), Ok)
     }
 
     pub fn remember(&mut self, address: &Address, tls: bool) {

@@ -61,22 +61,29 @@ impl Frames {
             self.heard = Instant::now();
             return Poll::Ready(frame.unwrap_or_else(|| Err(io::ErrorKind::UnexpectedEof.into())));
         }
-        let Some(watchdog) = &mut self.watchdog else { return Poll::Pending };
+        let Some(watchdog) = &mut self.watchdog else {
+            return Poll::Pending;
+        };
         while Instant::now() < self.heard + DEAD_AFTER {
             ready!(watchdog.as_mut().poll(cx));
             watchdog.as_mut().reset(self.heard + DEAD_AFTER);
         }
-        Poll::Ready(Err(io::Error::other(format!("it has been silent for {} s", DEAD_AFTER.as_secs()))))
+        Poll::Ready(Err(io::Error::other(format!(
+            "it has been silent for {} s",
+            DEAD_AFTER.as_secs()
+        ))))
     }
 
     async fn event(&mut self) -> Result<(Delivery, Event), NetError> {
         loop {
             let frame = poll_fn(|cx| self.poll_frame(cx)).await?;
-            match wire::decode_event(&frame)
-                .map_err(|malformed| NetError::Incompatible(format!("the server sent an {malformed}")))?
-            {
+            match wire::decode_event(&frame).map_err(|malformed| {
+                NetError::Incompatible(format!("the server sent an {malformed}"))
+            })? {
                 (Delivery::Push, Some(Event::Ping)) => self.send(&Request::Pong),
-                (Delivery::Push, Some(Event::Error(refusal))) => return Err(NetError::Refused(refusal)),
+                (Delivery::Push, Some(Event::Error(refusal))) => {
+                    return Err(NetError::Refused(refusal));
+                }
                 (Delivery::Push, None) => {}
                 (delivery, event) => return Ok((delivery, event.unwrap_or(Event::Done))),
             }
@@ -87,15 +94,20 @@ impl Frames {
 /// Reads the server's first frame.
 pub(super) fn check_hello(frame: &[u8]) -> Result<(), NetError> {
     let hello = Hello::decode(frame).ok_or_else(|| NetError::Incompatible(NOT_PARLOR.into()))?;
-    hello.refusal.map_or(Ok(()), |reason| Err(NetError::Incompatible(reason.to_string())))
+    hello.refusal.map_or(Ok(()), |reason| {
+        Err(NetError::Incompatible(reason.to_string()))
+    })
 }
 
 impl Greeted {
     /// `remote` says whether silence means that the server is dead.
     pub async fn over(stream: Box<dyn Stream>, remote: bool) -> Result<Self, NetError> {
         let framed = Framed::new(stream, wire::codec(wire::MAX_EVENT));
-        let mut connection =
-            Frames { framed, heard: Instant::now(), watchdog: remote.then(|| Box::pin(sleep(DEAD_AFTER))) };
+        let mut connection = Frames {
+            framed,
+            heard: Instant::now(),
+            watchdog: remote.then(|| Box::pin(sleep(DEAD_AFTER))),
+        };
         connection.queue(&Hello::CURRENT.frame());
         match poll_fn(|cx| connection.poll_frame(cx)).await {
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {
@@ -104,7 +116,11 @@ impl Greeted {
             frame => check_hello(&frame?)?,
         }
         match connection.event().await?.1 {
-            Event::Greeting { server, password } => Ok(Self { connection, server, wants_password: password }),
+            Event::Greeting { server, password } => Ok(Self {
+                connection,
+                server,
+                wants_password: password,
+            }),
             _ => Err(NetError::Incompatible(NOT_PARLOR.into())),
         }
     }

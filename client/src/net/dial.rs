@@ -25,13 +25,27 @@ impl Target {
     pub fn invitations(&self, id: Option<Id>) -> Vec<String> {
         let (addresses, tls) = match self {
             Self::Remote { address, tls } => (vec![address.clone()], *tls),
-            Self::Embedded(server) => (embedded::addresses(server), server.facts.fingerprint.is_some()),
+            Self::Embedded(server) => (
+                embedded::addresses(server),
+                server.facts.fingerprint.is_some(),
+            ),
         };
-        let (id, flag) =
-            (id.map(|id| format!(" {id}")).unwrap_or_default(), if tls { "" } else { " --no-tls" });
+        let (id, flag) = (
+            id.map(|id| format!(" {id}")).unwrap_or_default(),
+            if tls { "" } else { " --no-tls" },
+        );
         // Some shells would read an IPv6 address's brackets as a pattern.
-        let quoted = |address: String| if address.contains('[') { format!("\"{address}\"") } else { address };
-        addresses.iter().map(|address| format!("parlor join {}{id}{flag}", quoted(address.short()))).collect()
+        let quoted = |address: String| {
+            if address.contains('[') {
+                format!("\"{address}\"")
+            } else {
+                address
+            }
+        };
+        addresses
+            .iter()
+            .map(|address| format!("parlor join {}{id}{flag}", quoted(address.short())))
+            .collect()
     }
 
     pub fn hosted(&self) -> Option<&Rc<Server>> {
@@ -68,18 +82,25 @@ impl Dialer {
             return Ok((Box::new(tcp), None));
         }
         let (stream, seen) = tls::secure(tcp).await?;
-        let known = self.home.edit(|identity: &mut Identity| identity.pin(address, seen))?;
+        let known = self
+            .home
+            .edit(|identity: &mut Identity| identity.pin(address, seen))?;
         if known != seen {
-            return Err(NetError::CertificateChanged { address: address.clone(), known, seen });
+            return Err(NetError::CertificateChanged {
+                address: address.clone(),
+                known,
+                seen,
+            });
         }
         Ok((stream, Some(seen)))
     }
 
     pub async fn connect(&self) -> Result<Connection, NetError> {
         let (greeted, fingerprint) = match &self.target {
-            Target::Embedded(server) => {
-                (Greeted::over(embedded::connect(server), false).await?, server.facts.fingerprint)
-            }
+            Target::Embedded(server) => (
+                Greeted::over(embedded::connect(server), false).await?,
+                server.facts.fingerprint,
+            ),
             Target::Remote { address, tls } => {
                 let greeting = async {
                     let (stream, fingerprint) = self.reach(address, *tls).await?;
@@ -96,24 +117,53 @@ impl Dialer {
         };
         let name = self.name.to_string();
         if self.target.is_local() {
-            return greeted.log_in(&Login { name, secret: Secret([0; 32]), password: None }).await;
+            return greeted
+                .log_in(&Login {
+                    name,
+                    secret: Secret([0; 32]),
+                    password: None,
+                })
+                .await;
         }
-        if self.password.as_ref().is_some_and(|password| password.len() > LONGEST_PASSWORD) {
-            return Err(NetError::Refused(Code::Password.because("a password has at most 1000 bytes")));
+        if self
+            .password
+            .as_ref()
+            .is_some_and(|password| password.len() > LONGEST_PASSWORD)
+        {
+            return Err(NetError::Refused(
+                Code::Password.because("a password has at most 1000 bytes"),
+            ));
         }
 
         // The secret is on disk before the server hears it, so a crash cannot lose a name.
         let scope = Scope::new(fingerprint, greeted.server);
         let ((secret, is_new), remembered) = self.home.edit(|identity: &mut Identity| {
-            (identity.secret(&scope, &self.name), identity.password(&scope).clone())
+            (
+                identity.secret(&scope, &self.name),
+                identity.password(&scope).clone(),
+            )
         })?;
-        let password = self.password.clone().or(remembered).filter(|_| greeted.wants_password);
-        let outcome = greeted.log_in(&Login { name, secret, password: password.clone() }).await;
+        let password = self
+            .password
+            .clone()
+            .or(remembered)
+            .filter(|_| greeted.wants_password);
+        let outcome = greeted
+            .log_in(&Login {
+                name,
+                secret,
+                password: password.clone(),
+            })
+            .await;
         // The server looks at the name only once the password is right.
-        let name_taken = outcome.as_ref().is_err_and(|error| error.code() == Some(Code::NameTaken));
+        let name_taken = outcome
+            .as_ref()
+            .is_err_and(|error| error.code() == Some(Code::NameTaken));
         if outcome.is_ok() || name_taken {
             self.home.edit(|identity: &mut Identity| {
-                password.into_iter().for_each(|password| *identity.password(&scope) = Some(password));
+                password
+                    .into_iter()
+                    .for_each(|password| *identity.password(&scope) = Some(password));
                 if name_taken && is_new {
                     identity.forget(&scope, &self.name);
                 }
@@ -126,7 +176,8 @@ impl Dialer {
     pub async fn link(&self) -> Result<Link, NetError> {
         let connection = self.connect().await?;
         if let Target::Remote { address, tls } = &self.target {
-            self.home.edit(|settings: &mut Settings| settings.remember(address, *tls))?;
+            self.home
+                .edit(|settings: &mut Settings| settings.remember(address, *tls))?;
         }
         let dialer = self.clone();
         Ok(Link::new(connection, move || {

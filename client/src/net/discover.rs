@@ -26,7 +26,8 @@ pub struct Found {
 impl Found {
     fn of(service: &ResolvedService) -> Option<Self> {
         let ips = service.addresses.iter().map(mdns_sd::ScopedIp::to_ip_addr);
-        let usable = ips.filter(|ip| !matches!(ip, std::net::IpAddr::V6(v6) if v6.is_unicast_link_local()));
+        let usable =
+            ips.filter(|ip| !matches!(ip, std::net::IpAddr::V6(v6) if v6.is_unicast_link_local()));
         Some(Self {
             title: Some(
                 service
@@ -50,17 +51,28 @@ impl Found {
 
     pub fn describe(&self) -> String {
         let title = self.title.as_ref().map_or("used before", Text::as_str);
-        format!("{}  {title}{}", self.address.short(), if self.tls { "" } else { " (--no-tls)" })
+        format!(
+            "{}  {title}{}",
+            self.address.short(),
+            if self.tls { "" } else { " (--no-tls)" }
+        )
     }
 }
 
 /// The servers found, then those used before.
 pub fn with_recent(mut found: Vec<Found>, settings: &Settings) -> Vec<Found> {
     for recent in &settings.recent {
-        if let Some(address) =
-            recent.address.parse().ok().filter(|address| found.iter().all(|f| f.address != *address))
+        if let Some(address) = recent
+            .address
+            .parse()
+            .ok()
+            .filter(|address| found.iter().all(|f| f.address != *address))
         {
-            found.push(Found { title: None, address, tls: recent.tls });
+            found.push(Found {
+                title: None,
+                address,
+                tls: recent.tls,
+            });
         }
     }
     found
@@ -79,8 +91,14 @@ impl Browser {
     /// `None` where multicast cannot be used.
     pub fn start() -> Option<Self> {
         let daemon = ServiceDaemon::new().ok()?;
-        daemon.disable_interface(vec![IfKind::LoopbackV4, IfKind::LoopbackV6]).ok()?;
-        Some(Self { events: daemon.browse(SERVICE_TYPE).ok()?, daemon, found: BTreeMap::new() })
+        daemon
+            .disable_interface(vec![IfKind::LoopbackV4, IfKind::LoopbackV6])
+            .ok()?;
+        Some(Self {
+            events: daemon.browse(SERVICE_TYPE).ok()?,
+            daemon,
+            found: BTreeMap::new(),
+        })
     }
 
     /// The whole list, when it next changes.
@@ -88,9 +106,12 @@ impl Browser {
         loop {
             match self.events.recv_async().await {
                 Ok(ServiceEvent::ServiceResolved(service)) if self.found.len() < Self::MOST => {
-                    self.found.extend(Found::of(&service).map(|found| (service.fullname, found)));
+                    self.found
+                        .extend(Found::of(&service).map(|found| (service.fullname, found)));
                 }
-                Ok(ServiceEvent::ServiceRemoved(_, name)) => self.found.retain(|other, _| *other != name),
+                Ok(ServiceEvent::ServiceRemoved(_, name)) => {
+                    self.found.retain(|other, _| *other != name)
+                }
                 Ok(_) => continue,
                 Err(_) => std::future::pending().await,
             }
@@ -117,7 +138,9 @@ pub async fn search() -> Vec<Found> {
 }
 
 async fn listen() -> Vec<Found> {
-    let Some(mut browser) = Browser::start() else { return Vec::new() };
+    let Some(mut browser) = Browser::start() else {
+        return Vec::new();
+    };
     let (mut found, mut deadline) = (Vec::new(), Instant::now() + FIRST_ANSWER);
     while let Ok(servers) = timeout_at(deadline, browser.changed()).await {
         found = servers;

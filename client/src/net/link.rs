@@ -6,7 +6,9 @@ use std::{
 };
 
 use futures_util::{FutureExt, future::LocalBoxFuture};
-use parlor_protocol::{Code, Command, Event, Id, Name, Request, club::TournamentCommand, wire::Delivery};
+use parlor_protocol::{
+    Code, Command, Event, Id, Name, Request, club::TournamentCommand, wire::Delivery,
+};
 use tokio::time::sleep;
 
 use super::{Connection, NetError};
@@ -56,8 +58,13 @@ pub struct Link {
 /// Whether carrying a request out twice is the same as once. A move names its `rev`, so its second try is stale.
 fn is_repeatable(request: &Request) -> bool {
     match request {
-        Request::Match(_, command) => matches!(command, Command::Move { rev: Some(_), .. } | Command::Join),
-        Request::Create(_) | Request::Chat(..) | Request::OpenTournament(_) | Request::Seek(Some(_)) => false,
+        Request::Match(_, command) => {
+            matches!(command, Command::Move { rev: Some(_), .. } | Command::Join)
+        }
+        Request::Create(_)
+        | Request::Chat(..)
+        | Request::OpenTournament(_)
+        | Request::Seek(Some(_)) => false,
         _ => true,
     }
 }
@@ -120,8 +127,11 @@ impl Link {
 
     fn retry(&mut self, pause: Duration) {
         // Each name waits a little differently, so that a restarted server is not hit by everyone at once.
-        let spread =
-            self.name.as_str().bytes().fold(0u8, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte));
+        let spread = self
+            .name
+            .as_str()
+            .bytes()
+            .fold(0u8, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte));
         let (wait, attempt) = (pause + pause * spread.into() / 1024, (self.dial)());
         self.state = State::Down(sleep(wait).then(|()| attempt).boxed_local(), pause);
     }
@@ -134,17 +144,25 @@ impl Link {
             } else if is_repeatable(&request) {
                 self.unanswered.push_back((request, Sent::Again));
             } else {
-                let unsure =
-                    Code::Stale.because("the connection dropped before the answer came; look, and try again");
-                self.ready.push_back(Incoming::Reply(request, Event::Error(unsure)));
+                let unsure = Code::Stale
+                    .because("the connection dropped before the answer came; look, and try again");
+                self.ready
+                    .push_back(Incoming::Reply(request, Event::Error(unsure)));
             }
         }
     }
 
     fn come_up(&mut self, mut connection: Connection) {
         let watches = self.matches.iter().map(|&id| Request::Watch(id));
-        let follows = self.tournaments.iter().map(|&id| Request::Tournament(id, TournamentCommand::Follow));
-        for request in watches.chain(follows).chain(self.lobby.clone()).chain(self.seek.clone()) {
+        let follows = self
+            .tournaments
+            .iter()
+            .map(|&id| Request::Tournament(id, TournamentCommand::Follow));
+        for request in watches
+            .chain(follows)
+            .chain(self.lobby.clone())
+            .chain(self.seek.clone())
+        {
             self.unanswered.push_front((request, Sent::Resuming));
         }
         for (request, sent) in &mut self.unanswered {
@@ -160,19 +178,24 @@ impl Link {
     fn receive(&mut self, delivery: Delivery, event: Event) -> Incoming {
         match &event {
             // A match that is new to us, and that we did not ask to watch, ends a quick match's wait.
-            Event::Snapshot(state) if self.matches.insert(state.id()) && state.is_run_by(&self.name) => {
+            Event::Snapshot(state)
+                if self.matches.insert(state.id()) && state.is_run_by(&self.name) =>
+            {
                 self.seek = None
             }
             Event::Left(id) => self.matches.retain(|other| other != id),
             _ => {}
         }
-        let Some((request, sent)) =
-            (delivery == Delivery::Reply).then(|| self.unanswered.pop_front()).flatten()
+        let Some((request, sent)) = (delivery == Delivery::Reply)
+            .then(|| self.unanswered.pop_front())
+            .flatten()
         else {
             return Incoming::Push(event);
         };
         match (&request, &event) {
-            (Request::List { follow, .. }, Event::Lobby(_)) => self.lobby = follow.then(|| request.clone()),
+            (Request::List { follow, .. }, Event::Lobby(_)) => {
+                self.lobby = follow.then(|| request.clone())
+            }
             (Request::Seek(terms), Event::Done) => self.seek = terms.map(|_| request.clone()),
             (Request::Tournament(id, TournamentCommand::Unfollow), _) => {
                 self.tournaments.retain(|other| other != id)
@@ -182,7 +205,9 @@ impl Link {
             _ => {}
         }
         match (sent, event) {
-            (Sent::Again, Event::Error(refusal)) if matches!(refusal.code, Code::Stale | Code::Finished) => {
+            (Sent::Again, Event::Error(refusal))
+                if matches!(refusal.code, Code::Stale | Code::Finished) =>
+            {
                 Incoming::Reply(request, Event::Done)
             }
             (Sent::Resuming, event) if !matches!(event, Event::Error(_)) => Incoming::Push(event),

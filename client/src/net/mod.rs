@@ -33,7 +33,11 @@ pub enum NetError {
         "the certificate of {address} has changed from {known} to {seen}; someone may be posing as that server. \
          If its owner confirms the new one, run: parlor trust {address} {seen}"
     )]
-    CertificateChanged { address: Address, known: Fingerprint, seen: Fingerprint },
+    CertificateChanged {
+        address: Address,
+        known: Fingerprint,
+        seen: Fingerprint,
+    },
     /// The client's own files cannot be used.
     #[error("{0}")]
     Files(String),
@@ -41,7 +45,9 @@ pub enum NetError {
 
 fn hint(code: Code) -> &'static str {
     match code {
-        Code::NameTaken => "; choose another with --name, or bring yours with parlor identity import",
+        Code::NameTaken => {
+            "; choose another with --name, or bring yours with parlor identity import"
+        }
         Code::Password => "; give it with --password",
         _ => "",
     }
@@ -49,7 +55,11 @@ fn hint(code: Code) -> &'static str {
 
 impl NetError {
     pub fn code(&self) -> Option<Code> {
-        if let Self::Refused(refusal) = self { Some(refusal.code) } else { None }
+        if let Self::Refused(refusal) = self {
+            Some(refusal.code)
+        } else {
+            None
+        }
     }
 
     /// Whether the same attempt could work later.
@@ -68,6 +78,10 @@ impl From<anyhow::Error> for NetError {
 impl From<std::io::Error> for NetError {
     fn from(error: std::io::Error) -> Self {
         let closed = error.kind() == std::io::ErrorKind::UnexpectedEof;
-        Self::Lost(if closed { "the server closed it".into() } else { error.to_string() })
+        Self::Lost(if closed {
+            "the server closed it".into()
+        } else {
+            error.to_string()
+        })
     }
 }

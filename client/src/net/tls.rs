@@ -67,21 +67,32 @@ fn connector() -> Result<TlsConnector, Error> {
     let verifier = Arc::new(KeyHolder(provider.signature_verification_algorithms));
     let builder = ClientConfig::builder_with_provider(provider.into())
         .with_protocol_versions(&[&rustls::version::TLS13])?;
-    Ok(Arc::new(builder.dangerous().with_custom_certificate_verifier(verifier).with_no_client_auth()).into())
+    Ok(Arc::new(
+        builder
+            .dangerous()
+            .with_custom_certificate_verifier(verifier)
+            .with_no_client_auth(),
+    )
+    .into())
 }
 
 /// The encrypted stream, and the certificate that its other end holds.
 pub async fn secure(tcp: TcpStream) -> Result<(Box<dyn Stream>, Fingerprint), NetError> {
-    let incompatible = |why: &dyn std::fmt::Display| NetError::Incompatible(format!("{NOT_PARLOR} ({why})"));
+    let incompatible =
+        |why: &dyn std::fmt::Display| NetError::Incompatible(format!("{NOT_PARLOR} ({why})"));
     let name = ServerName::try_from("parlor").map_err(|error| incompatible(&error))?;
     // The opening message is sent by hand, to see whether the answer is TLS or a refusal in the clear.
     let mut opening = Vec::new();
 
     let tcp = tcp.into_std()?;
-    let (mut ours, theirs) = (TcpStream::from_std(tcp.try_clone()?)?, TcpStream::from_std(tcp)?);
+    let (mut ours, theirs) = (
+        TcpStream::from_std(tcp.try_clone()?)?,
+        TcpStream::from_std(tcp)?,
+    );
     let connector = connector().map_err(|error| incompatible(&error))?;
-    let connecting =
-        connector.connect_with(name, theirs, |connection| drop(connection.write_tls(&mut opening)));
+    let connecting = connector.connect_with(name, theirs, |connection| {
+        drop(connection.write_tls(&mut opening))
+    });
     ours.write_all(&opening).await?;
     let mut first = [0];
     if ours.peek(&mut first).await? == 1 && first != [wire::TLS_FIRST_BYTE] {
@@ -93,8 +104,14 @@ pub async fn secure(tcp: TcpStream) -> Result<(Box<dyn Stream>, Fingerprint), Ne
         io::ErrorKind::InvalidData => incompatible(&error),
         _ => error.into(),
     })?;
-    let certificate = stream.get_ref().1.peer_certificates().and_then(<[_]>::first);
-    let fingerprint = Fingerprint(sha256(certificate.ok_or_else(|| incompatible(&"it has no certificate"))?));
+    let certificate = stream
+        .get_ref()
+        .1
+        .peer_certificates()
+        .and_then(<[_]>::first);
+    let fingerprint = Fingerprint(sha256(
+        certificate.ok_or_else(|| incompatible(&"it has no certificate"))?,
+    ));
     Ok((Box::new(stream), fingerprint))
 }
 

@@ -3,7 +3,8 @@
 use std::str::FromStr;
 
 use parlor_protocol::{
-    Code, Command, Id, MAX_PLIES, OfferKind, Page, ParseError, Play, Refusal, Request, Setup, Variant,
+    Code, Command, Id, MAX_PLIES, OfferKind, Page, ParseError, Play, Refusal, Request, Setup,
+    Variant,
     club::{Plan, Ranking, Terms, TournamentCommand},
     text, wire,
 };
@@ -43,8 +44,13 @@ impl Fields {
 
     /// Cursors are printed as strings, so digits in a string are read too.
     fn number<T: TryFrom<u64>>(&self, name: &str) -> Result<Option<T>, Refusal> {
-        let read =
-            |value: &Value| value.as_u64().or_else(|| value.as_str()?.trim().parse().ok())?.try_into().ok();
+        let read = |value: &Value| {
+            value
+                .as_u64()
+                .or_else(|| value.as_str()?.trim().parse().ok())?
+                .try_into()
+                .ok()
+        };
         self.typed(name, "a whole number within its range", read)
     }
 
@@ -63,47 +69,74 @@ impl Fields {
     /// Text that could be no id names no match.
     fn id(&self, name: &str, unknown: Code) -> Result<Id, Refusal> {
         let word = self.need(name, Self::text)?;
-        word.parse().map_err(|_| unknown.because(format!("there is no {name} {}", text::quote(word))))
+        word.parse()
+            .map_err(|_| unknown.because(format!("there is no {name} {}", text::quote(word))))
     }
 
     fn variant(&self) -> Result<Variant, Refusal> {
-        Ok(Variant::parse(self.need("game", Self::parsed)?, self.text("variant")?)?)
+        Ok(Variant::parse(
+            self.need("game", Self::parsed)?,
+            self.text("variant")?,
+        )?)
     }
 
     fn terms(&self) -> Result<Terms, Refusal> {
-        Ok(Terms { variant: self.variant()?, clock: self.parsed("clock")? })
+        Ok(Terms {
+            variant: self.variant()?,
+            clock: self.parsed("clock")?,
+        })
     }
 
     fn setup(&self) -> Result<Setup, Refusal> {
-        let words =
-            |value: &'_ Value| value.as_array()?.iter().map(|who| who.as_str().map(str::to_owned)).collect();
+        let words = |value: &'_ Value| {
+            value
+                .as_array()?
+                .iter()
+                .map(|who| who.as_str().map(str::to_owned))
+                .collect()
+        };
         let seats: Option<Vec<String>> = self.typed("seats", "a list of strings", words)?;
         let daily = self.flag("daily")?.unwrap_or(false);
-        let implied = daily && self.get("variant").is_none() && self.variant()? == Variant::Merchant;
+        let implied =
+            daily && self.get("variant").is_none() && self.variant()? == Variant::Merchant;
         Ok(Setup {
             size: self.number("size")?,
             position: self.text("position")?.map(text::squeeze),
             seed: self.number("seed")?,
             repetition: self.flag("repetition")?,
-            seats: seats.map(|seats| seats.iter().map(|who| who.parse()).collect()).transpose()?,
+            seats: seats
+                .map(|seats| seats.iter().map(|who| who.parse()).collect())
+                .transpose()?,
             pace_ms: self.number("pace_ms")?,
             private: self.flag("private")?.unwrap_or(false),
             clock: self.parsed("clock")?,
             daily,
-            ..Setup::new(if implied { Variant::Generated } else { self.variant()? })
+            ..Setup::new(if implied {
+                Variant::Generated
+            } else {
+                self.variant()?
+            })
         })
     }
 
     fn request(&self) -> Result<Request, Refusal> {
         let id = || self.id("match", Code::NoSuchMatch);
         let on_match = |command| Ok::<_, Refusal>(Request::Match(id()?, command));
-        let on_tournament =
-            |command| Ok::<_, Refusal>(Request::Tournament(self.id("tournament", Code::NotFound)?, command));
+        let on_tournament = |command| {
+            Ok::<_, Refusal>(Request::Tournament(
+                self.id("tournament", Code::NotFound)?,
+                command,
+            ))
+        };
         let cmd = text::normalise(self.need("cmd", Self::text)?);
         Ok(match cmd.as_str() {
             "create" => Request::Create(self.setup()?.into()),
             "challenge" => Request::Create(
-                Setup { opponent: Some(self.need("name", Self::parsed)?), ..self.setup()? }.into(),
+                Setup {
+                    opponent: Some(self.need("name", Self::parsed)?),
+                    ..self.setup()?
+                }
+                .into(),
             ),
             "join" => on_match(Command::Join)?,
             "watch" => Request::Watch(id()?),
@@ -129,7 +162,9 @@ impl Fields {
             "abort" => on_match(Command::Abort)?,
             "claim" => on_match(Command::Claim)?,
             "decline" => on_match(Command::Decline)?,
-            "undo" | "reset" | "draw" | "rematch" => on_match(Command::Propose(cmd.parse::<OfferKind>()?))?,
+            "undo" | "reset" | "draw" | "rematch" => {
+                on_match(Command::Propose(cmd.parse::<OfferKind>()?))?
+            }
             "seat" => {
                 let seat = self.need("seat", Self::number::<u8>)?.to_string().parse()?;
                 on_match(Command::Seat(seat, self.need("who", Self::parsed)?))?
@@ -140,16 +175,26 @@ impl Fields {
             }
             "analyse" => {
                 let from = self.number("from")?.unwrap_or(MAX_PLIES);
-                Request::Analyse { from, to: self.number("to")?.unwrap_or(MAX_PLIES), id: id()? }
+                Request::Analyse {
+                    from,
+                    to: self.number("to")?.unwrap_or(MAX_PLIES),
+                    id: id()?,
+                }
             }
             "export" => Request::Export(id()?),
             "quick" => Request::Seek(Some(self.terms()?)),
             "quick_cancel" => Request::Seek(None),
-            "leaderboard" if self.flag("daily")? == Some(true) => Request::Leaderboard(Ranking::Daily),
-            "leaderboard" => {
-                Request::Leaderboard(Ranking::parse(self.need("game", Self::text)?, self.text("variant")?)?)
+            "leaderboard" if self.flag("daily")? == Some(true) => {
+                Request::Leaderboard(Ranking::Daily)
             }
-            "profile" => Request::Profile { name: self.parsed("name")?, before: self.number("after")? },
+            "leaderboard" => Request::Leaderboard(Ranking::parse(
+                self.need("game", Self::text)?,
+                self.text("variant")?,
+            )?),
+            "profile" => Request::Profile {
+                name: self.parsed("name")?,
+                before: self.number("after")?,
+            },
             "tournaments" => Request::Tournaments,
             "tournament_open" => Request::OpenTournament(Plan {
                 title: self.text("title")?.map(Into::into),
@@ -160,9 +205,10 @@ impl Fields {
             }),
             "tournament" => on_tournament(TournamentCommand::Follow)?,
             "tournament_unfollow" => on_tournament(TournamentCommand::Unfollow)?,
-            "tournament_enter" => {
-                on_tournament(self.parsed("level")?.map_or(TournamentCommand::Enter, TournamentCommand::Add))?
-            }
+            "tournament_enter" => on_tournament(
+                self.parsed("level")?
+                    .map_or(TournamentCommand::Enter, TournamentCommand::Add),
+            )?,
             "tournament_withdraw" => on_tournament(TournamentCommand::Withdraw)?,
             "tournament_start" => on_tournament(TournamentCommand::Start)?,
             "tournament_cancel" => on_tournament(TournamentCommand::Cancel)?,
@@ -174,19 +220,31 @@ impl Fields {
 /// The fields come back even with a refusal, so that its reply can echo the `id`.
 pub fn parse(line: &str) -> (Fields, Result<Request, Refusal>) {
     let fields = match serde_json::from_str(line) {
-        Ok(Value::Object(object)) => {
-            Fields(object.into_iter().map(|(name, value)| (text::normalise(&name), value)).collect())
-        }
+        Ok(Value::Object(object)) => Fields(
+            object
+                .into_iter()
+                .map(|(name, value)| (text::normalise(&name), value))
+                .collect(),
+        ),
         Ok(_) => return (Fields::default(), Err(bad("a command is a JSON object"))),
-        Err(error) => return (Fields::default(), Err(bad(format!("the line is not JSON: {error}")))),
+        Err(error) => {
+            return (
+                Fields::default(),
+                Err(bad(format!("the line is not JSON: {error}"))),
+            );
+        }
     };
     // The server would end the connection over a frame this large.
     let request = fields.request().and_then(|request| match request {
         _ if wire::encode(&request).len() <= wire::MAX_REQUEST => Ok(request),
-        Request::Chat(..) => {
-            Err(Code::Limit.because(format!("a chat message has at most {} characters", text::MAX_CHAT)))
-        }
-        _ => Err(bad(format!("a request has at most {} bytes", wire::MAX_REQUEST))),
+        Request::Chat(..) => Err(Code::Limit.because(format!(
+            "a chat message has at most {} characters",
+            text::MAX_CHAT
+        ))),
+        _ => Err(bad(format!(
+            "a request has at most {} bytes",
+            wire::MAX_REQUEST
+        ))),
     });
     (fields, request)
 }

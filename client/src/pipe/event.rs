@@ -41,7 +41,13 @@ fn messages(notes: &[Note]) -> Value {
 }
 
 fn state(state: &MatchState, me: &Name) -> Value {
-    let MatchState { info, roster, now, offer, .. } = state;
+    let MatchState {
+        info,
+        roster,
+        now,
+        offer,
+        ..
+    } = state;
     let rest = json!({
         "rev": now.rev,
         "ply": now.ply,
@@ -64,13 +70,25 @@ fn state(state: &MatchState, me: &Name) -> Value {
         "repetition": info.repetition,
         "tournament": info.tournament,
     });
-    with(with(json!({"event": "state", "match": now.id}), game(info.variant)), rest)
+    with(
+        with(
+            json!({"event": "state", "match": now.id}),
+            game(info.variant),
+        ),
+        rest,
+    )
 }
 
 fn listing(listing: &Listing) -> Value {
-    let Listing { id, variant, seats, clock, ply, spectators } = listing;
-    let rest =
-        json!({"seats": each(seats, occupant), "ply": ply, "spectators": spectators, "clock": word(*clock)});
+    let Listing {
+        id,
+        variant,
+        seats,
+        clock,
+        ply,
+        spectators,
+    } = listing;
+    let rest = json!({"seats": each(seats, occupant), "ply": ply, "spectators": spectators, "clock": word(*clock)});
     with(with(json!({"match": id}), game(*variant)), rest)
 }
 
@@ -78,15 +96,22 @@ fn ply(Ply { ply, view, notes }: &Ply) -> Value {
     json!({"ply": ply, "action": word(view.last()), "position": view.position(), "board": view.board(), "messages": messages(notes)})
 }
 
-fn tally(Tally { wins, draws, losses }: Tally) -> Value {
+fn tally(
+    Tally {
+        wins,
+        draws,
+        losses,
+    }: Tally,
+) -> Value {
     json!({"wins": wins, "draws": draws, "losses": losses})
 }
 
 fn merit(merit: Merit) -> Value {
     match merit {
-        Merit::Rating(rating) => {
-            with(json!({"rating": rating.rating, "deviation": rating.deviation}), tally(rating.tally))
-        }
+        Merit::Rating(rating) => with(
+            json!({"rating": rating.rating, "deviation": rating.deviation}),
+            tally(rating.tally),
+        ),
         Merit::Run { actions, id } => json!({"actions": actions, "match": id}),
     }
 }
@@ -100,7 +125,14 @@ fn ranking(ranking: Ranking) -> Value {
 }
 
 fn profile(profile: &Profile) -> Value {
-    let played = |Played { id, variant, seats, result: outcome, plies, ended }: &Played| {
+    let played = |Played {
+                      id,
+                      variant,
+                      seats,
+                      result: outcome,
+                      plies,
+                      ended,
+                  }: &Played| {
         let facts = json!({"match": id, "seats": each(seats, occupant), "result": result(Some(*outcome)), "ply": plies, "ended": ended});
         with(facts, game(*variant))
     };
@@ -129,7 +161,13 @@ fn tournament_info(info: &TournamentInfo) -> Value {
     with(facts, game(info.terms.variant))
 }
 
-fn tournament(Tournament { info, standings, rounds }: &Tournament) -> Value {
+fn tournament(
+    Tournament {
+        info,
+        standings,
+        rounds,
+    }: &Tournament,
+) -> Value {
     let standing = |row: &Standing| {
         json!({
             "name": occupant(&row.player),
@@ -148,21 +186,28 @@ fn tournament(Tournament { info, standings, rounds }: &Tournament) -> Value {
         json!({"boards": boards, "byes": each(byes, occupant)})
     };
     let tables = json!({"standings": each(standings, standing), "pairings": each(rounds, round)});
-    with(with(json!({"event": "tournament"}), tournament_info(info)), tables)
+    with(
+        with(json!({"event": "tournament"}), tournament_info(info)),
+        tables,
+    )
 }
 
 /// `known` is the event's match with the event applied.
 pub fn to_json(event: &Event, known: Option<&MatchState>, me: &Name) -> Value {
     match (event, known) {
-        (Event::Snapshot(whole), _) => {
-            with(state(whole, me), json!({"actions": each(&whole.actions, |action| word(Some(action)))}))
-        }
+        (Event::Snapshot(whole), _) => with(
+            state(whole, me),
+            json!({"actions": each(&whole.actions, |action| word(Some(action)))}),
+        ),
         (Event::Update(_) | Event::Roster(..), Some(known)) => state(known, me),
         (Event::Error(refusal), _) => {
             json!({"event": "error", "code": refusal.code.as_str(), "message": refusal.message})
         }
         (Event::Offer(id, offer), _) => {
-            let (kind, from) = offer.as_ref().map(|offer| (offer.kind.as_str(), &offer.from)).unzip();
+            let (kind, from) = offer
+                .as_ref()
+                .map(|offer| (offer.kind.as_str(), &offer.from))
+                .unzip();
             json!({"event": "offer", "match": id, "kind": kind, "from": from})
         }
         (Event::Chat { id, from, text }, _) => {
@@ -176,7 +221,9 @@ pub fn to_json(event: &Event, known: Option<&MatchState>, me: &Name) -> Value {
             "online": lobby.online,
             "online_count": lobby.online_count,
         }),
-        (Event::History(id, plies), _) => json!({"event": "history", "match": id, "plies": each(plies, ply)}),
+        (Event::History(id, plies), _) => {
+            json!({"event": "history", "match": id, "plies": each(plies, ply)})
+        }
         (Event::Analysis(it), _) => json!({
             "event": "analysis",
             "match": it.id,
@@ -187,15 +234,22 @@ pub fn to_json(event: &Event, known: Option<&MatchState>, me: &Name) -> Value {
             "best": word(it.best),
         }),
         (Event::Solving(percent), _) => json!({"event": "solving", "percent": percent}),
-        (Event::Record(game), _) => json!({"event": "export", "match": game.id, "text": record::write(game)}),
+        (Event::Record(game), _) => {
+            json!({"event": "export", "match": game.id, "text": record::write(game)})
+        }
         (Event::Challenge { id, from, terms }, _) => with(
             json!({"event": "challenge", "match": id, "from": from, "clock": word(terms.clock)}),
             game(terms.variant),
         ),
         (Event::Notice(text), _) => json!({"event": "notice", "text": text}),
         (Event::Leaderboard(board), _) => {
-            let rows = each(&board.rows, |(name, figure)| with(json!({"name": name}), merit(*figure)));
-            with(json!({"event": "leaderboard", "rows": rows}), ranking(board.ranking))
+            let rows = each(&board.rows, |(name, figure)| {
+                with(json!({"name": name}), merit(*figure))
+            });
+            with(
+                json!({"event": "leaderboard", "rows": rows}),
+                ranking(board.ranking),
+            )
         }
         (Event::Profile(person), _) => profile(person),
         (Event::Tournaments(all), _) => {

@@ -65,7 +65,13 @@ pub async fn run(dialer: &Dialer) -> Result<()> {
     };
     print(&json!({"event": "welcome", "name": pipe.me}))?;
     // The unfinished matches come before any reply, so one round trip shows them even if there is no input.
-    connection.send(&Request::List { page: Page { limit: 1, after: None }, follow: false });
+    connection.send(&Request::List {
+        page: Page {
+            limit: 1,
+            after: None,
+        },
+        follow: false,
+    });
     while let (Delivery::Push, event) = connection.next().await? {
         pipe.show(&event, None)?;
     }
@@ -83,7 +89,11 @@ pub async fn run(dialer: &Dialer) -> Result<()> {
                 pipe.show(&event, answered)?;
             }
         }
-        while let Some(refusal) = pipe.waiting.front_mut().and_then(|waiting| waiting.refusal.take()) {
+        while let Some(refusal) = pipe
+            .waiting
+            .front_mut()
+            .and_then(|waiting| waiting.refusal.take())
+        {
             let answered = pipe.waiting.pop_front();
             pipe.show(&refusal, answered)?;
         }
@@ -102,27 +112,46 @@ impl Pipe {
                 Err(Code::Limit.because(format!("a line has at most {} bytes", lines::LONGEST))),
             ),
         };
-        let about = request.as_ref().ok().and_then(Request::match_id).map(|id| json!(id));
+        let about = request
+            .as_ref()
+            .ok()
+            .and_then(Request::match_id)
+            .map(|id| json!(id));
         let refusal = request.as_ref().err().cloned().map(Event::Error);
-        self.waiting.push_back(Waiting { tag: fields.get("id").cloned(), about, refusal });
+        self.waiting.push_back(Waiting {
+            tag: fields.get("id").cloned(),
+            about,
+            refusal,
+        });
         request.ok()
     }
 
     fn show(&mut self, event: &Event, answered: Option<Waiting>) -> io::Result<()> {
         const FINISHED_KEPT: usize = 1000;
         if let Some(id) = event.match_id() {
-            let was_finished = self.matches.get(&id).is_some_and(|state| state.now.result.is_some());
+            let was_finished = self
+                .matches
+                .get(&id)
+                .is_some_and(|state| state.now.result.is_some());
             match (event, self.matches.get_mut(&id)) {
                 (Event::Left(_), _) => drop(self.matches.remove(&id)),
                 (Event::Snapshot(state), None) => drop(self.matches.insert(id, (**state).clone())),
                 (_, state) => state.into_iter().for_each(|state| state.apply(event)),
             }
-            if !was_finished && self.matches.get(&id).is_some_and(|state| state.now.result.is_some()) {
+            if !was_finished
+                && self
+                    .matches
+                    .get(&id)
+                    .is_some_and(|state| state.now.result.is_some())
+            {
                 self.finished.push_back(id);
             }
             if self.finished.len() > FINISHED_KEPT
                 && let Some(old) = self.finished.pop_front().filter(|&old| old != id)
-                && self.matches.get(&old).is_some_and(|state| state.now.result.is_some())
+                && self
+                    .matches
+                    .get(&old)
+                    .is_some_and(|state| state.now.result.is_some())
             {
                 self.matches.remove(&old);
             }

@@ -44,7 +44,10 @@ impl Console {
 
     fn write(&mut self, text: &str) {
         let mut out = io::stdout().lock();
-        self.broken |= out.write_all(text.as_bytes()).and_then(|()| out.flush()).is_err();
+        self.broken |= out
+            .write_all(text.as_bytes())
+            .and_then(|()| out.flush())
+            .is_err();
     }
 
     pub fn end_prompt(&mut self) {
@@ -97,9 +100,10 @@ impl Console {
         }
         match self.input.recv().await {
             Some(Ok(line)) => self.ahead = Some(line),
-            Some(Err(TooLong)) => {
-                self.say(format!("That line is longer than the limit of {} bytes.", lines::LONGEST))
-            }
+            Some(Err(TooLong)) => self.say(format!(
+                "That line is longer than the limit of {} bytes.",
+                lines::LONGEST
+            )),
             None => self.ended = true,
         }
     }
@@ -115,7 +119,13 @@ impl Console {
     pub fn take(&mut self) -> Option<String> {
         let line = self.ahead.take()?;
         if self.prompt.take().is_some() && !self.interactive {
-            self.write(&format!("{}\n", text::clean(&line).chars().take(text::MAX_CHAT).collect::<String>()));
+            self.write(&format!(
+                "{}\n",
+                text::clean(&line)
+                    .chars()
+                    .take(text::MAX_CHAT)
+                    .collect::<String>()
+            ));
         }
         Some(line)
     }
@@ -138,7 +148,11 @@ impl Console {
     }
 
     /// Asks until `read` takes the answer. `None` at the end of input or on `quit`.
-    pub async fn ask<T>(&mut self, prompt: &str, read: impl Fn(&str) -> Result<T, String>) -> Option<T> {
+    pub async fn ask<T>(
+        &mut self,
+        prompt: &str,
+        read: impl Fn(&str) -> Result<T, String>,
+    ) -> Option<T> {
         loop {
             self.wait(prompt).await;
             let line = self.take().filter(|line| text::normalise(line) != "quit")?;

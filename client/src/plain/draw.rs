@@ -24,9 +24,16 @@ impl Style {
                     '@' if self.colour => symbol.blue().bold().to_string(),
                     _ => symbol.to_string(),
                 };
-                scene.position.board().iter().map(|line| line.chars().map(paint).collect()).collect()
+                scene
+                    .position
+                    .board()
+                    .iter()
+                    .map(|line| line.chars().map(paint).collect())
+                    .collect()
             }
-            View::Onitama(scene) => [scene.position.board(self.numeric), cards(&scene.position)].concat(),
+            View::Onitama(scene) => {
+                [scene.position.board(self.numeric), cards(&scene.position)].concat()
+            }
             View::Tribe(scene) => [scene.position.board(), soldier(&scene.position)].concat(),
         }
     }
@@ -59,7 +66,9 @@ impl Style {
                 Phase::Move => format!("Player {seat} [Move] (from to): "),
                 Phase::Remove => format!("Player {seat} [Remove] (pos): "),
             },
-            View::Onitama(Scene { position, legal, .. }) => {
+            View::Onitama(Scene {
+                position, legal, ..
+            }) => {
                 let form = match legal.first().and_then(|action| action.squares()) {
                     None => "card pass",
                     Some(_) if self.numeric => "row column row column card",
@@ -92,13 +101,24 @@ pub fn refusal(view: &View) -> &'static str {
 
 /// All five cards, each as its owner would move with it on the board above. The spare goes to the side on turn.
 fn cards(position: &onitama::Position) -> Vec<String> {
-    let held = Seat::ALL
-        .into_iter()
-        .flat_map(|seat| position.sides[seat].hand.map(|card| (card, seat, format!("Player {seat}"))));
-    let all: Vec<(Card, Seat, String)> =
-        held.chain([(position.spare, position.turn, format!("Spare, to {}", position.turn))]).collect();
+    let held = Seat::ALL.into_iter().flat_map(|seat| {
+        position.sides[seat]
+            .hand
+            .map(|card| (card, seat, format!("Player {seat}")))
+    });
+    let all: Vec<(Card, Seat, String)> = held
+        .chain([(
+            position.spare,
+            position.turn,
+            format!("Spare, to {}", position.turn),
+        )])
+        .collect();
     let row = |cell: &dyn Fn(&(Card, Seat, String)) -> String| {
-        all.iter().map(|card| format!("{:<13}", cell(card))).collect::<String>().trim_end().to_owned()
+        all.iter()
+            .map(|card| format!("{:<13}", cell(card)))
+            .collect::<String>()
+            .trim_end()
+            .to_owned()
     };
     let steps = |down: i8| {
         row(&|&(card, seat, _)| {
@@ -110,18 +130,41 @@ fn cards(position: &onitama::Position) -> Vec<String> {
             (-2..=2).map(mark).collect()
         })
     };
-    [row(&|(_, _, owner)| owner.clone()), row(&|(card, ..)| card.to_string())]
-        .into_iter()
-        .chain((-2..=2).map(steps))
-        .collect()
+    [
+        row(&|(_, _, owner)| owner.clone()),
+        row(&|(card, ..)| card.to_string()),
+    ]
+    .into_iter()
+    .chain((-2..=2).map(steps))
+    .collect()
 }
 
 fn soldier(position: &tribe::Position) -> Vec<String> {
-    let tribe::Status { cell, health, elixirs, defence, coins, keys, mode } = position.status;
-    let coins = if position.map.merchant.is_some() { format!("  Coins: {coins}") } else { String::new() };
-    let (row, column, keys) = (cell.row(), cell.column(), keys.to_string().replace(',', ", "));
+    let tribe::Status {
+        cell,
+        health,
+        elixirs,
+        defence,
+        coins,
+        keys,
+        mode,
+    } = position.status;
+    let coins = if position.map.merchant.is_some() {
+        format!("  Coins: {coins}")
+    } else {
+        String::new()
+    };
+    let (row, column, keys) = (
+        cell.row(),
+        cell.column(),
+        keys.to_string().replace(',', ", "),
+    );
     let cave = |monster| {
-        let cleared = if position.cleared.contains(monster) { " cleared" } else { "" };
+        let cleared = if position.cleared.contains(monster) {
+            " cleared"
+        } else {
+            ""
+        };
         format!("{monster} ({}){cleared}", position.map.caves[monster])
     };
     let mut lines = vec![
@@ -130,8 +173,14 @@ fn soldier(position: &tribe::Position) -> Vec<String> {
             "Health: {health}  Position: ({row}, {column})  Keys: {keys}  Elixirs: {elixirs}  Defence: {defence}{coins}"
         ),
     ];
-    if let Mode::Fight { monster, health: left } = mode {
-        lines.push(format!("Your health: {health}  Monster {monster}'s health: {left}"));
+    if let Mode::Fight {
+        monster,
+        health: left,
+    } = mode
+    {
+        lines.push(format!(
+            "Your health: {health}  Monster {monster}'s health: {left}"
+        ));
     }
     lines
 }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use parlor_protocol::{
-    Code, Command, Game, Id, Level, MAX_PLIES, MatchState, OfferKind, Play, Request, Seat, Who, text,
+    Code, Command, Game, Id, Level, MAX_PLIES, MatchState, OfferKind, Play, Request, Seat, Who,
+    text,
 };
 use tokio::time::{Instant, timeout_at};
 
@@ -47,14 +48,19 @@ pub fn split(line: &str) -> (String, &str) {
 fn timing(line: &str) -> Timing {
     match split(line).0.as_str() {
         "help" | "?" | "rules" | "say" | "quit" | "exit" | "abort" | "mode" => Timing::Always,
-        "board" | "history" | "undo" | "reset" | "draw" | "accept" | "decline" | "claim" => Timing::InPlay,
+        "board" | "history" | "undo" | "reset" | "draw" | "accept" | "decline" | "claim" => {
+            Timing::InPlay
+        }
         _ => Timing::OnTurn,
     }
 }
 
 fn mode(state: &MatchState, words: &str) -> Option<Command> {
     let (name, level) = split(words);
-    let level = (!level.is_empty()).then(|| level.parse()).transpose().ok()?;
+    let level = (!level.is_empty())
+        .then(|| level.parse())
+        .transpose()
+        .ok()?;
     let mode = match name.as_str() {
         "hvh" | "human" | "1" => Mode::HvH,
         "hvr" | "hvc" | "2" => Mode::HvR,
@@ -81,7 +87,10 @@ impl Session<'_> {
             self.current = Some(id);
             let stayed = self.run(id).await?;
             let next = self.state(id)?.roster.next;
-            match self.summons.filter(|&summons| stayed && Some(summons) == next) {
+            match self
+                .summons
+                .filter(|&summons| stayed && Some(summons) == next)
+            {
                 Some(next) => id = next,
                 None => break stayed,
             }
@@ -101,16 +110,26 @@ impl Session<'_> {
         }
         if state.info.variant.game() == Game::Tribe && state.now.ply == 0 {
             self.console.paragraph(words::STORY);
-            self.console.say("S is you, M a cave, @ the spring and $ the merchant. Type help for more.");
+            self.console
+                .say("S is you, M a cave, @ the spring and $ the merchant. Type help for more.");
         } else if self.console.interactive {
-            self.console.say("Type help to see what you can do, or rules to learn the game.");
+            self.console
+                .say("Type help to see what you can do, or rules to learn the game.");
         }
         if state.now.ply > 0 {
-            self.console.paragraph(&narrate::actions_so_far(&state, self.style));
+            self.console
+                .paragraph(&narrate::actions_so_far(&state, self.style));
         }
         self.console.say_all(narrate::position(&state, self.style));
-        if let Some(invitation) = self.target.invitations(Some(id)).first().filter(|_| state.is_waiting()) {
-            self.console.say(format!("Waiting for an opponent, who can type: {invitation}"));
+        if let Some(invitation) = self
+            .target
+            .invitations(Some(id))
+            .first()
+            .filter(|_| state.is_waiting())
+        {
+            self.console.say(format!(
+                "Waiting for an opponent, who can type: {invitation}"
+            ));
         }
         Ok(())
     }
@@ -146,7 +165,11 @@ impl Session<'_> {
                 let deadline = *last_word.get_or_insert_with(|| Instant::now() + LAST_WORD);
                 if on_turn
                     || state.is_waiting()
-                    || timeout_at(deadline, self.step()).await.ok().transpose()?.is_none()
+                    || timeout_at(deadline, self.step())
+                        .await
+                        .ok()
+                        .transpose()?
+                        .is_none()
                 {
                     return Ok(false);
                 }
@@ -158,17 +181,31 @@ impl Session<'_> {
 
     /// Tells the result and takes what may follow it. `None` if the game goes on after all.
     async fn aftermath(&mut self, state: &MatchState) -> Result<Option<bool>> {
-        let (id, stays) = (state.id(), self.console.interactive && state.is_run_by(self.me()));
+        let (id, stays) = (
+            state.id(),
+            self.console.interactive && state.is_run_by(self.me()),
+        );
         if stays {
-            self.console.say("Type rematch or undo, or press Enter to go on.");
+            self.console
+                .say("Type rematch or undo, or press Enter to go on.");
         }
-        self.console.say_all(state.now.result.into_iter().flat_map(|result| narrate::ending(state, result)));
+        self.console.say_all(
+            state
+                .now
+                .result
+                .into_iter()
+                .flat_map(|result| narrate::ending(state, result)),
+        );
         loop {
             self.console.settle().await;
             let state = self.state(id)?;
-            let offered = state.offer.as_ref().is_some_and(|offer| offer.from == *self.me());
+            let offered = state
+                .offer
+                .as_ref()
+                .is_some_and(|offer| offer.from == *self.me());
             let follows = |line: &str| {
-                ["undo", "reset", "rematch", "accept", "decline", "say"].contains(&split(line).0.as_str())
+                ["undo", "reset", "rematch", "accept", "decline", "say"]
+                    .contains(&split(line).0.as_str())
             };
             match self.console.peek() {
                 _ if state.now.result.is_none() => return Ok(None),
@@ -179,7 +216,12 @@ impl Session<'_> {
                         return Ok(Some(false));
                     }
                     // A rematch's state follows its reply.
-                    self.require(Request::History { id, from: 0, limit: 0 }).await?;
+                    self.require(Request::History {
+                        id,
+                        from: 0,
+                        limit: 0,
+                    })
+                    .await?;
                 }
                 Some(_) if stays => return Ok(self.console.take().map(|_| true)),
                 _ if (stays || offered) && !self.console.is_exhausted() => drop(self.step().await?),
@@ -241,7 +283,15 @@ impl Session<'_> {
     async fn hint(&mut self, id: Id) -> Result<()> {
         self.hinted = false;
         let rev = self.state(id)?.now.rev;
-        if self.attempt(Request::Analyse { id, from: MAX_PLIES, to: MAX_PLIES }).await?.is_some() {
+        if self
+            .attempt(Request::Analyse {
+                id,
+                from: MAX_PLIES,
+                to: MAX_PLIES,
+            })
+            .await?
+            .is_some()
+        {
             // A script's next line must not overtake the answer.
             while !self.console.interactive && !self.hinted && self.state(id)?.now.rev == rev {
                 self.step().await?;
@@ -251,11 +301,15 @@ impl Session<'_> {
     }
 
     async fn act(&mut self, state: &MatchState, line: &str) -> Result<()> {
-        let command = Command::Move { play: Play::text(line), rev: Some(state.now.rev) };
+        let command = Command::Move {
+            play: Play::text(line),
+            rev: Some(state.now.rev),
+        };
         match self.ask(Request::Match(state.id(), command)).await? {
             Ok(_) => {}
             Err(refusal) if refusal.code == Code::IllegalMove => {
-                self.console.say(format!("{} ({refusal})", draw::refusal(&state.now.view)));
+                self.console
+                    .say(format!("{} ({refusal})", draw::refusal(&state.now.view)));
             }
             Err(refusal) => self.console.say(format!("Sorry, {refusal}.")),
         }

@@ -43,16 +43,20 @@ pub fn setup(words: &str) -> Result<Setup, ParseError> {
         match (word, Variant::parse(game, Some(word)), word.parse::<Who>()) {
             (_, Ok(variant), _) => setup.variant = variant,
             (_, _, Ok(who)) => {
-                setup = setup.seated(if game == Game::Tribe { [who; 2] } else { [Who::Me, who] })
+                setup = setup.seated(if game == Game::Tribe {
+                    [who; 2]
+                } else {
+                    [Who::Me, who]
+                })
             }
             ("private", ..) => setup.private = true,
             ("daily", ..) => (setup.variant, setup.daily) = (Variant::Generated, true),
             _ if word.contains('+') => setup.clock = Some(word.parse()?),
             _ => {
-                setup.size = Some(
-                    word.parse()
-                        .map_err(|_| ParseError::expected(format_args!("an option of {game}"), word))?,
-                )
+                setup.size =
+                    Some(word.parse().map_err(|_| {
+                        ParseError::expected(format_args!("an option of {game}"), word)
+                    })?)
             }
         }
     }
@@ -61,10 +65,20 @@ pub fn setup(words: &str) -> Result<Setup, ParseError> {
 
 fn terms(words: &str) -> Result<Terms, ParseError> {
     let wish = setup(words)?;
-    if wish != (Setup { clock: wish.clock, ..Setup::new(wish.variant) }) {
-        return Err(ParseError::new("only a variant and a clock can be chosen here"));
+    if wish
+        != (Setup {
+            clock: wish.clock,
+            ..Setup::new(wish.variant)
+        })
+    {
+        return Err(ParseError::new(
+            "only a variant and a clock can be chosen here",
+        ));
     }
-    Ok(Terms { variant: wish.variant, clock: wish.clock })
+    Ok(Terms {
+        variant: wish.variant,
+        clock: wish.clock,
+    })
 }
 
 fn request(word: &str, rest: &str, watching: bool) -> Result<Request, ParseError> {
@@ -75,16 +89,26 @@ fn request(word: &str, rest: &str, watching: bool) -> Result<Request, ParseError
         "quick" => Request::Seek((!rest.is_empty()).then(|| terms(rest)).transpose()?),
         "challenge" => {
             let (name, game) = rest.rsplit_once(':').unwrap_or((&first, others));
-            Request::Create(Setup { opponent: Some(name.parse()?), ..setup(game)? }.into())
+            Request::Create(
+                Setup {
+                    opponent: Some(name.parse()?),
+                    ..setup(game)?
+                }
+                .into(),
+            )
         }
         "join" => Request::Match(rest.parse()?, Command::Join),
         "decline" => Request::Match(rest.parse()?, Command::Decline),
         "watch" | "replay" => Request::Watch(rest.parse()?),
         "export" => Request::Export(rest.parse()?),
-        "top" => Request::Leaderboard(Ranking::parse(&first, (!others.is_empty()).then_some(others))?),
-        "profile" => {
-            Request::Profile { name: (!rest.is_empty()).then(|| rest.parse()).transpose()?, before: None }
-        }
+        "top" => Request::Leaderboard(Ranking::parse(
+            &first,
+            (!others.is_empty()).then_some(others),
+        )?),
+        "profile" => Request::Profile {
+            name: (!rest.is_empty()).then(|| rest.parse()).transpose()?,
+            before: None,
+        },
         "tournaments" => Request::Tournaments,
         "open" => Request::OpenTournament(Plan {
             title: None,
@@ -109,10 +133,18 @@ fn request(word: &str, rest: &str, watching: bool) -> Result<Request, ParseError
 
 impl Session<'_> {
     fn show_lobby(&mut self) {
-        let mut lines =
-            vec![format!("Online ({}): {}", self.lobby.online_count, text::list(&self.lobby.online, "and"))];
+        let mut lines = vec![format!(
+            "Online ({}): {}",
+            self.lobby.online_count,
+            text::list(&self.lobby.online, "and")
+        )];
         let mut section = |title: &str, rows: Vec<String>| {
-            lines.extend(rows.first().map(|_| title.to_owned()).into_iter().chain(rows))
+            lines.extend(
+                rows.first()
+                    .map(|_| title.to_owned())
+                    .into_iter()
+                    .chain(rows),
+            )
         };
         section(
             "Your matches:",
@@ -122,31 +154,50 @@ impl Session<'_> {
                 .collect(),
         );
         for (title, open) in [("Open matches:", true), ("Being played:", false)] {
-            let listed =
-                self.lobby.matches.iter().filter(|listing| listing.seats.contains(&Occupant::Open) == open);
+            let listed = self
+                .lobby
+                .matches
+                .iter()
+                .filter(|listing| listing.seats.contains(&Occupant::Open) == open);
             section(
                 title,
-                listed.map(|listing| format!("  {}  {}", listing.id, words::listing(listing))).collect(),
+                listed
+                    .map(|listing| format!("  {}  {}", listing.id, words::listing(listing)))
+                    .collect(),
             );
         }
         lines.extend(
-            self.lobby.matches.is_empty().then(|| "No matches yet. Start one with: new morris".into()),
+            self.lobby
+                .matches
+                .is_empty()
+                .then(|| "No matches yet. Start one with: new morris".into()),
         );
         self.console.say_all(lines);
     }
 
     /// Runs until `quit`, or the end of input unless there is hosting or watching to go on with.
     pub async fn lobby(&mut self, watching: bool) -> Result<()> {
-        self.require(Request::List { page: Page::default(), follow: true }).await?;
-        self.console.say(format!("You are {}. Type help to see what you can do.", self.me()));
+        self.require(Request::List {
+            page: Page::default(),
+            follow: true,
+        })
+        .await?;
+        self.console.say(format!(
+            "You are {}. Type help to see what you can do.",
+            self.me()
+        ));
         let mut shown = None;
         loop {
             if let Some(id) = self.summons.take() {
                 self.visit(id).await?;
             }
             // Every ply changes the listing, but only a match that opens, begins or ends is worth new lines.
-            let seats: Vec<_> =
-                self.lobby.matches.iter().map(|listing| (listing.id, listing.seats.clone())).collect();
+            let seats: Vec<_> = self
+                .lobby
+                .matches
+                .iter()
+                .map(|listing| (listing.id, listing.seats.clone()))
+                .collect();
             if shown.replace(seats.clone()) != Some(seats) {
                 self.show_lobby();
             }
@@ -181,7 +232,9 @@ impl Session<'_> {
     }
 
     async fn may_quit(&mut self) -> bool {
-        let Some(server) = self.target.hosted() else { return true };
+        let Some(server) = self.target.hosted() else {
+            return true;
+        };
         let running = server.matches_with_guests().await;
         let question = format!("Matches still running: {running}. Stop the server anyway? (y/n) ");
         let read = |line: &str| match text::normalise(line).as_str() {
@@ -197,13 +250,24 @@ impl Session<'_> {
             (_, None) => {}
             ("replay", Some(Event::Snapshot(state))) => {
                 let (id, mut plies) = (state.id(), Vec::new());
-                while let Event::History(_, more) =
-                    self.require(Request::History { id, from: plies.len() as u32, limit: u32::MAX }).await?
+                while let Event::History(_, more) = self
+                    .require(Request::History {
+                        id,
+                        from: plies.len() as u32,
+                        limit: u32::MAX,
+                    })
+                    .await?
                     && !more.is_empty()
                 {
                     plies.extend(more);
                 }
-                self.console.say_all(narrate::replay(&Replay { state: *state, plies }, self.style));
+                self.console.say_all(narrate::replay(
+                    &Replay {
+                        state: *state,
+                        plies,
+                    },
+                    self.style,
+                ));
                 self.step_out(id).await?;
             }
             ("decline", _) => self.console.say("Declined."),
@@ -211,19 +275,26 @@ impl Session<'_> {
                 self.visit(state.id()).await?;
             }
             (_, Some(Event::Record(game))) => self.console.say(record::write(&game).trim_end()),
-            ("quick", _) if request == Request::Seek(None) => self.console.say("No longer waiting."),
+            ("quick", _) if request == Request::Seek(None) => {
+                self.console.say("No longer waiting.")
+            }
             ("quick", _) => {
-                self.console.say("Waiting for someone who wants the same game.");
+                self.console
+                    .say("Waiting for someone who wants the same game.");
                 // A script's next lines are moves for that game.
-                while !self.console.interactive && self.summons.is_none() && !self.console.is_exhausted() {
+                while !self.console.interactive
+                    && self.summons.is_none()
+                    && !self.console.is_exhausted()
+                {
                     self.step().await?;
                 }
             }
             (_, Some(Event::Profile(profile))) => {
                 self.console.say_all(club::profile(&profile));
-                self.older = profile
-                    .next
-                    .map(|next| Request::Profile { name: Some(profile.name), before: Some(next) });
+                self.older = profile.next.map(|next| Request::Profile {
+                    name: Some(profile.name),
+                    before: Some(next),
+                });
             }
             (_, Some(event)) => self.console.say_all(club::report(&event)),
         }
@@ -258,9 +329,13 @@ impl Session<'_> {
                 }
             } else {
                 if !std::mem::replace(&mut told, true) {
-                    self.console.say("Nobody is playing just now. The TV starts with the next match.");
+                    self.console
+                        .say("Nobody is playing just now. The TV starts with the next match.");
                 }
-                tokio::time::timeout(TV_PAUSE, self.step()).await.ok().transpose()?;
+                tokio::time::timeout(TV_PAUSE, self.step())
+                    .await
+                    .ok()
+                    .transpose()?;
             }
         }
         Ok(())

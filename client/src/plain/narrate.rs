@@ -6,7 +6,10 @@ use super::draw::Style;
 use crate::{record::Replay, words};
 
 pub fn players(state: &MatchState) -> String {
-    let seats = Seat::ALL.iter().zip(&state.roster.seats).map(|(seat, who)| format!("Player {seat}: {who}"));
+    let seats = Seat::ALL
+        .iter()
+        .zip(&state.roster.seats)
+        .map(|(seat, who)| format!("Player {seat}: {who}"));
     seats.collect::<Vec<_>>().join("   ")
 }
 
@@ -21,9 +24,19 @@ pub fn ending(state: &MatchState, result: Outcome) -> Vec<String> {
 }
 
 pub fn actions_so_far(state: &MatchState, style: Style) -> String {
-    let actions: Vec<String> =
-        state.actions.iter().map(|&action| style.action(action, &state.now.view)).collect();
-    format!("Actions so far: {}", if actions.is_empty() { "none".into() } else { actions.join(", ") })
+    let actions: Vec<String> = state
+        .actions
+        .iter()
+        .map(|&action| style.action(action, &state.now.view))
+        .collect();
+    format!(
+        "Actions so far: {}",
+        if actions.is_empty() {
+            "none".into()
+        } else {
+            actions.join(", ")
+        }
+    )
 }
 
 pub fn position(state: &MatchState, style: Style) -> Vec<String> {
@@ -42,29 +55,44 @@ pub fn change(before: &MatchState, after: &MatchState, me: &Name, style: Style) 
         lines.push(players(after));
     }
     for (seat, who) in Seat::ALL.into_iter().zip(&after.roster.seats) {
-        let stayed =
-            before.occupant(seat) == Some(who) && matches!(who, Occupant::Person(name) if name != me);
-        if stayed && after.now.result.is_none() && before.is_connected(seat) != after.is_connected(seat) {
+        let stayed = before.occupant(seat) == Some(who)
+            && matches!(who, Occupant::Person(name) if name != me);
+        if stayed
+            && after.now.result.is_none()
+            && before.is_connected(seat) != after.is_connected(seat)
+        {
             lines.push(format!(
                 "{who} {}.",
-                if after.is_connected(seat) { "is back" } else { "is disconnected" }
+                if after.is_connected(seat) {
+                    "is back"
+                } else {
+                    "is disconnected"
+                }
             ));
         }
     }
     if after.roster.claimable && !before.roster.claimable && after.is_run_by(me) {
-        lines.push("Your opponent has stayed away. Type claim to take the win, or keep waiting.".into());
+        lines.push(
+            "Your opponent has stayed away. Type claim to take the win, or keep waiting.".into(),
+        );
     }
     if after.roster.spectators > before.roster.spectators && after.is_run_by(me) {
         lines.push(format!("Watching: {}", words::watchers(after)));
     }
-    if before.now.rev == after.now.rev || (before.now.ply == after.now.ply && after.now.result.is_some()) {
+    if before.now.rev == after.now.rev
+        || (before.now.ply == after.now.ply && after.now.result.is_some())
+    {
         return lines;
     }
     match after.now.view.last() {
         // The player's own answer stands on the screen already.
         Some(_) if after.now.ply == before.now.ply + 1 && before.awaits(me) => {}
         Some(last) if after.now.ply == before.now.ply + 1 => {
-            lines.push(format!("{}{}", style.prompt(&before.now.view), style.answer(last, &after.now.view)));
+            lines.push(format!(
+                "{}{}",
+                style.prompt(&before.now.view),
+                style.answer(last, &after.now.view)
+            ));
         }
         _ if after.now.ply > before.now.ply => lines.push(actions_so_far(after, style)),
         _ => lines.push(format!("Back to ply {}.", after.now.ply)),
@@ -75,10 +103,17 @@ pub fn change(before: &MatchState, after: &MatchState, me: &Name, style: Style) 
 
 /// Every position of a game, and its result.
 pub fn replay(Replay { state, plies }: &Replay, style: Style) -> Vec<String> {
-    let mut lines = vec![format!("{}   {}", state.info.variant.title(), players(state))];
+    let mut lines = vec![format!(
+        "{}   {}",
+        state.info.variant.title(),
+        players(state)
+    )];
     for Ply { ply, view, notes } in plies {
         lines.push(String::new());
-        lines.extend(view.last().map(|action| format!("{ply}. {}", style.action(action, view))));
+        lines.extend(
+            view.last()
+                .map(|action| format!("{ply}. {}", style.action(action, view))),
+        );
         lines.extend(style.board(view));
         lines.extend(notes.iter().map(ToString::to_string));
         lines.push(view.position());

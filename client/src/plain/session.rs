@@ -42,12 +42,18 @@ impl<'a> Session<'a> {
                 Err(error) => error,
             };
             match &error {
-                NetError::Refused(Refusal { code: Code::NameTaken, message }) if console.interactive => {
+                NetError::Refused(Refusal {
+                    code: Code::NameTaken,
+                    message,
+                }) if console.interactive => {
                     console.say(format!("Sorry, {message}."));
                     let read = |line: &str| line.parse::<Name>().map_err(|error| error.to_string());
                     dialer.name = console.ask("Another name: ", read).await.ok_or(error)?;
                 }
-                NetError::Refused(Refusal { code: Code::Password, message }) if console.interactive => {
+                NetError::Refused(Refusal {
+                    code: Code::Password,
+                    message,
+                }) if console.interactive => {
                     console.say(format!("Sorry, {message}."));
                     dialer.password = Some(console.ask_secret("Password: ").await.ok_or(error)?);
                 }
@@ -69,7 +75,12 @@ impl<'a> Session<'a> {
             older: None,
         };
         // Our unfinished matches arrive before the first reply, and are no summons.
-        session.require(Request::List { page: Page::default(), follow: false }).await?;
+        session
+            .require(Request::List {
+                page: Page::default(),
+                follow: false,
+            })
+            .await?;
         session.summons = None;
         Ok(session)
     }
@@ -107,7 +118,9 @@ impl<'a> Session<'a> {
         };
         match incoming {
             Incoming::Push(event) => self.hear(&event, true),
-            Incoming::Reply(Request::Watch(id), Event::Error(refusal)) if self.current == Some(id) => {
+            Incoming::Reply(Request::Watch(id), Event::Error(refusal))
+                if self.current == Some(id) =>
+            {
                 bail!(refusal)
             }
             Incoming::Reply(request, event) => {
@@ -130,7 +143,11 @@ impl<'a> Session<'a> {
     pub async fn ask(&mut self, request: Request) -> Result<Result<Event, Refusal>> {
         self.link.send(request.clone());
         loop {
-            match self.step().await?.filter(|(answered, _)| *answered == request) {
+            match self
+                .step()
+                .await?
+                .filter(|(answered, _)| *answered == request)
+            {
                 Some((_, Event::Error(refusal))) => return Ok(Err(refusal)),
                 Some((_, event)) => return Ok(Ok(event)),
                 None => {}
@@ -162,16 +179,23 @@ impl<'a> Session<'a> {
                     .current
                     .and_then(|id| self.matches.get(&id))
                     .is_some_and(|state| state.is_run_by(&me));
-                let how = if ours && offer.from != me { " Type accept or decline." } else { "" };
+                let how = if ours && offer.from != me {
+                    " Type accept or decline."
+                } else {
+                    ""
+                };
                 self.console.say(format!("{}{how}", words::offer(offer)));
             }
             Event::Offer(_, None) if here => self.console.say("The offer is declined."),
             Event::Analysis(analysis) if here => {
                 self.hinted = true;
                 let view = self.matches.get(&analysis.id).map(|state| &state.now.view);
-                let best =
-                    analysis.best.zip(view).map_or("-".into(), |(best, view)| self.style.action(best, view));
-                self.console.say(format!("Hint: {best} ({})", analysis.value));
+                let best = analysis
+                    .best
+                    .zip(view)
+                    .map_or("-".into(), |(best, view)| self.style.action(best, view));
+                self.console
+                    .say(format!("Hint: {best} ({})", analysis.value));
             }
             Event::Challenge { id, from, terms } => {
                 self.console.say(format!(
@@ -180,9 +204,9 @@ impl<'a> Session<'a> {
                 self.console.ring();
             }
             Event::Notice(text) => self.console.say(format!("Announcement: {text}")),
-            Event::Solving(percent) if percent % 20 == 0 => {
-                self.console.say(format!("Solving Six Men's Morris: {percent}%"))
-            }
+            Event::Solving(percent) if percent % 20 == 0 => self
+                .console
+                .say(format!("Solving Six Men's Morris: {percent}%")),
             Event::Lobby(lobby) => self.lobby = lobby.clone(),
             Event::Tournament(tournament) if self.current.is_none() || !pushed => {
                 self.console.say_all(club::tournament(tournament))
@@ -190,18 +214,24 @@ impl<'a> Session<'a> {
             Event::Left(id) => drop(self.matches.remove(id)),
             _ => {}
         }
-        match (event, event.match_id().and_then(|id| self.matches.get_mut(&id))) {
+        match (
+            event,
+            event.match_id().and_then(|id| self.matches.get_mut(&id)),
+        ) {
             (_, Some(state)) if here => {
                 let before = state.clone();
                 state.apply(event);
-                self.console.say_all(narrate::change(&before, state, &me, self.style));
+                self.console
+                    .say_all(narrate::change(&before, state, &me, self.style));
                 if state.is_between_people() && state.awaits(&me) && !before.awaits(&me) {
                     self.console.ring();
                 }
             }
             (_, Some(state)) => state.apply(event),
             (Event::Snapshot(state), None) => {
-                self.summons = self.summons.or((pushed && state.now.result.is_none()).then(|| state.id()));
+                self.summons = self
+                    .summons
+                    .or((pushed && state.now.result.is_none()).then(|| state.id()));
                 self.matches.insert(state.id(), (**state).clone());
             }
             _ => {}

@@ -62,7 +62,11 @@ impl Tags {
                 text::quote(&name)
             );
         }
-        chars.as_str().trim_start().strip_prefix(']').ok_or_else(malformed)
+        chars
+            .as_str()
+            .trim_start()
+            .strip_prefix(']')
+            .ok_or_else(malformed)
     }
 
     fn scenario(&self) -> Result<Scenario> {
@@ -70,7 +74,8 @@ impl Tags {
         let (mut caves, mut lairs) = ([Cell::START; 7], [Lair::default(); 7]);
         for monster in Monster::ALL {
             let name = format!("Cave{monster}");
-            (caves[monster], lairs[monster]) = self.read(&name, cave)?.with_context(|| missing(&name))?;
+            (caves[monster], lairs[monster]) =
+                self.read(&name, cave)?.with_context(|| missing(&name))?;
         }
         let map = Map {
             caves,
@@ -78,23 +83,43 @@ impl Tags {
             merchant: self.get("Merchant")?,
         };
         let heals = self.read("Elixirs", |value| {
-            Ok(value.split_whitespace().map(str::parse::<u8>).collect::<Result<_, _>>()?)
+            Ok(value
+                .split_whitespace()
+                .map(str::parse::<u8>)
+                .collect::<Result<_, _>>()?)
         })?;
-        Ok(Scenario { map, lairs, heals: heals.unwrap_or_default() })
+        Ok(Scenario {
+            map,
+            lairs,
+            heals: heals.unwrap_or_default(),
+        })
     }
 
     fn position(&self) -> Result<Option<String>> {
-        let (position, masters) = (self.get::<String>("Position")?, self.get::<String>("Masters")?);
-        let (Some(position), Some(masters)) = (&position, masters) else { return Ok(position) };
+        let (position, masters) = (
+            self.get::<String>("Position")?,
+            self.get::<String>("Masters")?,
+        );
+        let (Some(position), Some(masters)) = (&position, masters) else {
+            return Ok(position);
+        };
         let (position, masters) = (text::normalise(position), text::normalise(&masters));
         let (rows, rest) = position.split_once(' ').unwrap_or((&position, ""));
         let restore = |(rank, row): (usize, &str)| -> String {
             let is_master = |file: usize| {
-                masters.split(' ').any(|name| name == Square::new(file as u8, rank as u8).to_string())
+                masters
+                    .split(' ')
+                    .any(|name| name == Square::new(file as u8, rank as u8).to_string())
             };
             row.chars()
                 .enumerate()
-                .map(|(file, piece)| if is_master(file) { piece.to_ascii_uppercase() } else { piece })
+                .map(|(file, piece)| {
+                    if is_master(file) {
+                        piece.to_ascii_uppercase()
+                    } else {
+                        piece
+                    }
+                })
                 .collect()
         };
         let mut rows: Vec<String> = rows.rsplit('/').enumerate().map(restore).collect();
@@ -103,14 +128,15 @@ impl Tags {
     }
 
     fn result(&self) -> Result<Option<Outcome>> {
-        let winner =
-            self.read("Result", |score| match text::normalise(score).replace(['–', '—'], "-").as_str() {
+        let winner = self.read("Result", |score| {
+            match text::normalise(score).replace(['–', '—'], "-").as_str() {
                 "1-0" => Ok(Some(Some(Seat::One))),
                 "0-1" => Ok(Some(Some(Seat::Two))),
                 "1/2-1/2" | "½-½" | "0-0" => Ok(Some(None)),
                 "*" => Ok(None),
                 _ => bail!("{} is not 1-0, 0-1, 1/2-1/2, 0-0 or *", text::quote(score)),
-            })?;
+            }
+        })?;
         Ok(winner
             .flatten()
             .zip(self.get::<Reason>("Reason")?)
@@ -120,19 +146,31 @@ impl Tags {
 
 fn cave(value: &str) -> Result<(Cell, Lair)> {
     let value = text::normalise(value);
-    let [cell, "health", health, "drops", drops, "hint", hint] = value.split(' ').collect::<Vec<_>>()[..]
+    let [cell, "health", health, "drops", drops, "hint", hint] =
+        value.split(' ').collect::<Vec<_>>()[..]
     else {
         bail!("a cave is written like \"4,1 health 40 drops 2,3 hint -\"");
     };
     let strength = (health != "-").then(|| health.parse()).transpose()?;
-    Ok((cell.parse()?, Lair { strength, drops: drops.parse()?, hint: hint.parse()? }))
+    Ok((
+        cell.parse()?,
+        Lair {
+            strength,
+            drops: drops.parse()?,
+            hint: hint.parse()?,
+        },
+    ))
 }
 
 /// An action without its number; `None` for a line with only a number or a score.
 fn action(text: &str) -> Option<String> {
     let line = text::normalise(text);
-    let numbered = line.split_once(['.', ')']).filter(|(number, _)| number.trim().parse::<u32>().is_ok());
-    let action = numbered.map_or(line.as_str(), |(_, action)| action.trim_start_matches(['.', ' ']));
+    let numbered = line
+        .split_once(['.', ')'])
+        .filter(|(number, _)| number.trim().parse::<u32>().is_ok());
+    let action = numbered.map_or(line.as_str(), |(_, action)| {
+        action.trim_start_matches(['.', ' '])
+    });
     (!["", "*", "1-0", "0-1", "1/2-1/2", "0-0"].contains(&action)).then(|| action.to_owned())
 }
 
@@ -167,18 +205,29 @@ impl FromStr for Saved {
             bail!("line {line}: this comment is never closed with }}");
         }
         let format = tags.get::<u32>("Parlor")?.unwrap_or(FORMAT);
-        ensure!(format <= FORMAT, "the file has format {format}, from a newer Parlor; upgrade to read it");
-        let game = tags.get("Game")?.context("this is not an exported game: it has no [Game \"...\"] tag")?;
-        let variant =
-            tags.read("Variant", |name| Ok(Variant::parse(game, Some(name))?))?.unwrap_or(game.variants()[0]);
-        let repetition = tags.read("Repetition", |value| match text::normalise(value).as_str() {
-            "on" => Ok(true),
-            "off" => Ok(false),
-            _ => bail!("{} is not on or off", text::quote(value)),
+        ensure!(
+            format <= FORMAT,
+            "the file has format {format}, from a newer Parlor; upgrade to read it"
+        );
+        let game = tags
+            .get("Game")?
+            .context("this is not an exported game: it has no [Game \"...\"] tag")?;
+        let variant = tags
+            .read("Variant", |name| Ok(Variant::parse(game, Some(name))?))?
+            .unwrap_or(game.variants()[0]);
+        let repetition = tags.read("Repetition", |value| {
+            match text::normalise(value).as_str() {
+                "on" => Ok(true),
+                "off" => Ok(false),
+                _ => bail!("{} is not on or off", text::quote(value)),
+            }
         })?;
         let scenario = (game.seats() == 1).then(|| tags.scenario()).transpose()?;
         let position = tags.position()?;
-        ensure!(position.is_some() || variant != Variant::Deck, "a dealt game needs the tag Position");
+        ensure!(
+            position.is_some() || variant != Variant::Deck,
+            "a dealt game needs the tag Position"
+        );
         ensure!(
             position.as_ref().is_none_or(|text| text.len() < 1000),
             "the tag Position is too long to be a position"

@@ -18,7 +18,9 @@ pub async fn replay(saved: &Saved, connection: &mut Connection) -> Result<Replay
         .ask(&Request::Create(saved.setup.clone().into()))
         .await
         .context("the game cannot start")?;
-    let Event::Snapshot(mut state) = created else { bail!("the server did not start the game") };
+    let Event::Snapshot(mut state) = created else {
+        bail!("the server did not start the game")
+    };
     let ply = |state: &MatchState| Ply {
         ply: state.now.ply,
         view: state.now.view.clone(),
@@ -26,7 +28,13 @@ pub async fn replay(saved: &Saved, connection: &mut Connection) -> Result<Replay
     };
     let mut plies = vec![ply(&state)];
     for (line, action) in &saved.actions {
-        let request = Request::Match(state.id(), Command::Move { play: Play::text(action), rev: None });
+        let request = Request::Match(
+            state.id(),
+            Command::Move {
+                play: Play::text(action),
+                rev: None,
+            },
+        );
         state.apply(
             &connection
                 .ask(&request)
@@ -38,8 +46,14 @@ pub async fn replay(saved: &Saved, connection: &mut Connection) -> Result<Replay
 
     // Left unfinished, the match would be pushed to the next connection as one to go on with.
     if state.now.result.is_none() {
-        let reached = connection.ask(&Request::Match(state.id(), Command::Abort)).await?;
-        state.now.rev = if let Event::Update(update) = reached { update.rev } else { state.now.rev };
+        let reached = connection
+            .ask(&Request::Match(state.id(), Command::Abort))
+            .await?;
+        state.now.rev = if let Event::Update(update) = reached {
+            update.rev
+        } else {
+            state.now.rev
+        };
     }
 
     let found = saved.actions.len();
@@ -58,7 +72,10 @@ pub async fn replay(saved: &Saved, connection: &mut Connection) -> Result<Replay
             )
         }
         (Some(said), None) if said.reason.is_by_rule() => {
-            bail!("the tags say that the game ended by {}, but the actions stop before that", said.reason)
+            bail!(
+                "the tags say that the game ended by {}, but the actions stop before that",
+                said.reason
+            )
         }
         _ => state.now.result = state.now.result.or(saved.result),
     }
@@ -70,5 +87,8 @@ pub async fn replay(saved: &Saved, connection: &mut Connection) -> Result<Replay
             .or_else(|_| name.parse().map(Occupant::Person))
             .unwrap_or(Occupant::Open);
     }
-    Ok(Replay { state: *state, plies })
+    Ok(Replay {
+        state: *state,
+        plies,
+    })
 }

@@ -117,20 +117,32 @@ impl App {
     }
 
     pub fn tell(&mut self, text: impl ToString) {
-        self.toast = Some(Toast { text: text.to_string(), is_error: false });
+        self.toast = Some(Toast {
+            text: text.to_string(),
+            is_error: false,
+        });
     }
 
     pub fn warn(&mut self, text: impl ToString) {
-        self.toast = Some(Toast { text: text.to_string(), is_error: true });
+        self.toast = Some(Toast {
+            text: text.to_string(),
+            is_error: true,
+        });
     }
 
     pub fn page(&self) -> Option<&Page> {
-        if let Screen::Page(page, _) = &self.screen { Some(page) } else { None }
+        if let Screen::Page(page, _) = &self.screen {
+            Some(page)
+        } else {
+            None
+        }
     }
 
     /// The match in view.
     pub fn playing(&self) -> Option<(&Play, &Sheet)> {
-        let Screen::Play(play) = &self.screen else { return None };
+        let Screen::Play(play) = &self.screen else {
+            return None;
+        };
         Some((play, self.visit.sheets.get(&play.id)?))
     }
 
@@ -144,7 +156,9 @@ impl App {
 
     /// When the picture next changes by itself. With no clock running, it never does.
     pub fn next_change(&self) -> Option<Instant> {
-        let left = self.playing().and_then(|(_, sheet)| sheet.time_left_ms(sheet.state.ticking()?, self.now));
+        let left = self
+            .playing()
+            .and_then(|(_, sheet)| sheet.time_left_ms(sheet.state.ticking()?, self.now));
         let tick = left
             .filter(|&left| left > 0)
             .map(|left| self.now + Duration::from_millis(((left - 1) % 1000 + 1).into()));

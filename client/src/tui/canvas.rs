@@ -82,12 +82,22 @@ pub struct Hits(Vec<(Area, Act)>);
 
 impl Hits {
     pub fn at(&self, x: u16, y: u16) -> Option<&Act> {
-        self.0.iter().rev().find(|(area, _)| area.contains(x.into(), y.into())).map(|(_, act)| act)
+        self.0
+            .iter()
+            .rev()
+            .find(|(area, _)| area.contains(x.into(), y.into()))
+            .map(|(_, act)| act)
     }
 
     #[cfg(test)]
     pub fn middles(&self) -> impl Iterator<Item = (u16, u16, &Act)> {
-        self.0.iter().map(|(area, act)| ((area.x + area.w / 2) as u16, (area.y + area.h / 2) as u16, act))
+        self.0.iter().map(|(area, act)| {
+            (
+                (area.x + area.w / 2) as u16,
+                (area.y + area.h / 2) as u16,
+                act,
+            )
+        })
     }
 }
 
@@ -129,11 +139,21 @@ fn to_ascii(symbol: char) -> char {
 
 impl<'a> Canvas<'a> {
     pub fn new(buffer: &'a mut Buffer, look: Look, hover: Option<&'a Act>) -> Self {
-        Self { buffer, hits: Hits::default(), look, hover }
+        Self {
+            buffer,
+            hits: Hits::default(),
+            look,
+            hover,
+        }
     }
 
     pub fn area(&self) -> Area {
-        Area::new(0, 0, self.buffer.area.width.into(), self.buffer.area.height.into())
+        Area::new(
+            0,
+            0,
+            self.buffer.area.width.into(),
+            self.buffer.area.height.into(),
+        )
     }
 
     pub fn finish(self) -> Hits {
@@ -142,13 +162,27 @@ impl<'a> Canvas<'a> {
 
     /// Returns the column after the text.
     pub fn put(&mut self, mut x: i32, y: i32, text: &str, style: Style) -> i32 {
-        let style = if self.look.colour { style } else { Style { fg: None, bg: None, ..style } };
-        for piece in text.graphemes(true).filter(|piece| !piece.contains(char::is_control)) {
+        let style = if self.look.colour {
+            style
+        } else {
+            Style {
+                fg: None,
+                bg: None,
+                ..style
+            }
+        };
+        for piece in text
+            .graphemes(true)
+            .filter(|piece| !piece.contains(char::is_control))
+        {
             let columns = piece.width() as i32;
             let screen = self.area();
             if columns > 0 && screen.contains(x, y) && screen.contains(x + columns - 1, y) {
-                let ascii =
-                    || to_ascii(piece.chars().next().unwrap_or(' ')).to_string().repeat(columns as usize);
+                let ascii = || {
+                    to_ascii(piece.chars().next().unwrap_or(' '))
+                        .to_string()
+                        .repeat(columns as usize)
+                };
                 let shown = if self.look.ascii { &ascii() } else { piece };
                 // Half of a wide character would push the rest of its row aside.
                 if let Some(before) = self
@@ -158,7 +192,8 @@ impl<'a> Canvas<'a> {
                 {
                     before.set_symbol(" ");
                 }
-                self.buffer.set_string(x as u16, y as u16, shown, Style::reset().patch(style));
+                self.buffer
+                    .set_string(x as u16, y as u16, shown, Style::reset().patch(style));
             }
             x += columns;
         }
@@ -175,7 +210,11 @@ impl<'a> Canvas<'a> {
             room -= width(piece);
             room >= 0
         };
-        let cut: String = text.graphemes(true).take_while(fits).chain((area.w > 0).then_some("…")).collect();
+        let cut: String = text
+            .graphemes(true)
+            .take_while(fits)
+            .chain((area.w > 0).then_some("…"))
+            .collect();
         self.put(area.x, area.y, &cut, style)
     }
 
@@ -186,13 +225,19 @@ impl<'a> Canvas<'a> {
     /// Wrapped text, as much as fits. Returns the rows used.
     pub fn paragraph(&mut self, area: Area, text: &str, style: Style) -> i32 {
         let lines = crate::wrap::wrap(text, area.w.max(1) as usize);
-        (0..area.h).zip(&lines).map(|(row, line)| self.line(area.row(row), line, style)).count() as i32
+        (0..area.h)
+            .zip(&lines)
+            .map(|(row, line)| self.line(area.row(row), line, style))
+            .count() as i32
     }
 
     /// The last lines of a list of paragraphs that fit.
     pub fn tail(&mut self, area: Area, latest_first: impl Iterator<Item = (String, Style)>) {
         let lines = latest_first.flat_map(|(text, style)| {
-            crate::wrap::wrap(&text, area.w.max(1) as usize).into_iter().rev().map(move |line| (line, style))
+            crate::wrap::wrap(&text, area.w.max(1) as usize)
+                .into_iter()
+                .rev()
+                .map(move |line| (line, style))
         });
         let lines: Vec<_> = lines.take(area.h.max(0) as usize).collect();
         for (row, (line, style)) in (0..).zip(lines.iter().rev()) {
@@ -214,8 +259,10 @@ impl<'a> Canvas<'a> {
 
     /// An empty box with a title.
     pub fn frame(&mut self, area: Area, title: &str, style: Style) {
-        let (across, blank) =
-            ("─".repeat((area.w - 2).max(0) as usize), " ".repeat((area.w - 2).max(0) as usize));
+        let (across, blank) = (
+            "─".repeat((area.w - 2).max(0) as usize),
+            " ".repeat((area.w - 2).max(0) as usize),
+        );
         self.put(area.x, area.y, &format!("╭{across}╮"), style);
         for y in area.y + 1..area.bottom() - 1 {
             self.put(area.x, y, &format!("│{blank}│"), style);
@@ -229,7 +276,14 @@ impl<'a> Canvas<'a> {
     /// A bar filled to `share`, from 0 to 1.
     pub fn bar(&mut self, area: Area, share: f32, style: Style) {
         self.fill(area, "░", FAINT);
-        self.fill(Area { w: (share.clamp(0.0, 1.0) * area.w as f32).ceil() as i32, ..area }, "█", style);
+        self.fill(
+            Area {
+                w: (share.clamp(0.0, 1.0) * area.w as f32).ceil() as i32,
+                ..area
+            },
+            "█",
+            style,
+        );
     }
 
     pub fn hit(&mut self, area: Area, act: Act) {
@@ -287,12 +341,23 @@ pub struct Button {
 
 impl Button {
     pub fn new(label: impl ToString, act: Act) -> Self {
-        Self { label: label.to_string(), act, state: State::Ready }
+        Self {
+            label: label.to_string(),
+            act,
+            state: State::Ready,
+        }
     }
 
     pub fn current(self, is: bool) -> Self {
-        let current = if self.is_usable() { State::Current } else { State::Fixed };
-        Self { state: if is { current } else { self.state }, ..self }
+        let current = if self.is_usable() {
+            State::Current
+        } else {
+            State::Fixed
+        };
+        Self {
+            state: if is { current } else { self.state },
+            ..self
+        }
     }
 
     pub fn is_usable(&self) -> bool {
@@ -300,7 +365,10 @@ impl Button {
     }
 
     pub fn available(self, is: bool) -> Self {
-        Self { state: if is { self.state } else { State::Unavailable }, ..self }
+        Self {
+            state: if is { self.state } else { State::Unavailable },
+            ..self
+        }
     }
 
     /// With its brackets and the space after it.

@@ -58,7 +58,8 @@ impl App {
         let start = canvas.put(area.x, area.y, " Parlor ", solid(ACCENT)) + 1;
         let end = canvas.line(area.right_of(start), title, BOLD) + 2;
         canvas.line(
-            area.inset(1, 0).right_of((area.right() - 1 - width(&standing)).max(end)),
+            area.inset(1, 0)
+                .right_of((area.right() - 1 - width(&standing)).max(end)),
             &standing,
             style,
         );
@@ -67,11 +68,18 @@ impl App {
     fn draw_footer(&self, canvas: &mut Canvas<'_>, area: Area, hints: Vec<KeyHint>) {
         let room = |(key, meaning, _): &KeyHint| width(key) + width(meaning) + 3;
         // A toast takes the place of all but the way back, which a mouse needs.
-        let shown = &hints[if self.toast.is_some() { hints.len().saturating_sub(1) } else { 0 }..];
+        let shown = &hints[if self.toast.is_some() {
+            hints.len().saturating_sub(1)
+        } else {
+            0
+        }..];
         let mut x = area.right() + 2 - shown.iter().map(room).sum::<i32>();
         if let Some(toast) = &self.toast {
             canvas.line(
-                Area { w: x - area.x - 1, ..area },
+                Area {
+                    w: x - area.x - 1,
+                    ..area
+                },
                 &toast.text,
                 if toast.is_error { ALERT } else { GOLD },
             );
@@ -80,7 +88,8 @@ impl App {
             let lit = act.is_some() && canvas.hover == act.as_ref();
             let after = canvas.put(x, area.y, key, ACCENT) + 1;
             canvas.put(after, area.y, meaning, if lit { BOLD } else { FAINT });
-            act.iter().for_each(|act| canvas.hit(Area::new(x, area.y, room(hint) - 2, 1), act.clone()));
+            act.iter()
+                .for_each(|act| canvas.hit(Area::new(x, area.y, room(hint) - 2, 1), act.clone()));
             x += room(hint);
         }
     }

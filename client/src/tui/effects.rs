@@ -24,10 +24,17 @@ impl Shell {
         let home = self.launch.home.clone();
         match effect {
             Effect::Quit => return Ok(false),
-            Effect::Send(request) => self.link.iter_mut().for_each(|(link, _)| link.send(request.clone())),
+            Effect::Send(request) => self
+                .link
+                .iter_mut()
+                .for_each(|(link, _)| link.send(request.clone())),
             Effect::Leave(effect) => {
                 let hosted = self.link.as_ref().and_then(|(_, target)| target.hosted());
-                match if let Some(server) = hosted { server.matches_with_guests().await } else { 0 } {
+                match if let Some(server) = hosted {
+                    server.matches_with_guests().await
+                } else {
+                    0
+                } {
                     0 => self.app.effects.push(*effect),
                     matches => self.app.ask_before_leaving(matches, *effect),
                 }
@@ -63,14 +70,23 @@ impl Shell {
     }
 
     fn connect(&mut self, target: Target) {
-        self.app.connecting =
-            if let Target::Remote { address, .. } = &target { Some(address.short()) } else { None };
+        self.app.connecting = if let Target::Remote { address, .. } = &target {
+            Some(address.short())
+        } else {
+            None
+        };
         let dialer = self.launch.dialer(target.clone());
-        (self.wanted, self.attempt) = (Some(target), Some(async move { dialer.link().await }.boxed_local()));
+        (self.wanted, self.attempt) = (
+            Some(target),
+            Some(async move { dialer.link().await }.boxed_local()),
+        );
     }
 
     fn retry(&mut self) {
-        self.wanted.clone().into_iter().for_each(|target| self.connect(target));
+        self.wanted
+            .clone()
+            .into_iter()
+            .for_each(|target| self.connect(target));
     }
 }
 
@@ -81,13 +97,20 @@ fn save(game: &Record) -> Result<String> {
             "{}-{}{}.txt",
             game.variant.game(),
             game.id,
-            if copy > 1 { format!("-{copy}") } else { String::new() }
+            if copy > 1 {
+                format!("-{copy}")
+            } else {
+                String::new()
+            }
         )
     });
     let name = names
         .into_iter()
         .find(|name| !std::path::Path::new(name).exists())
         .context("every name for the file is taken")?;
-    let written = File::create_new(&name).and_then(|mut file| file.write_all(record::write(game).as_bytes()));
-    written.with_context(|| format!("cannot write {name}")).map(|()| name)
+    let written =
+        File::create_new(&name).and_then(|mut file| file.write_all(record::write(game).as_bytes()));
+    written
+        .with_context(|| format!("cannot write {name}"))
+        .map(|()| name)
 }

@@ -19,12 +19,17 @@ const MATCH: &[&str] = &[
 
 /// The rules and keys of a game, or with `None` those of the menus.
 pub fn dialog(variant: Option<Variant>) -> Dialog {
-    let Some(variant) = variant else { return Dialog::message("Parlor", PAGES) };
+    let Some(variant) = variant else {
+        return Dialog::message("Parlor", PAGES);
+    };
     let keys = match variant.game() {
         Game::Morris => "Click a point, type its letter, or use the arrows and Enter.",
         Game::Onitama => "Click, or use the arrows and Enter.  1 2  choose a card    v  flip",
         Game::Tribe => "W A S D, the arrows or a click move you.  1 2 3  fight and buy",
     };
     let rules = words::rules(variant).iter().flat_map(|&rule| [rule, ""]);
-    Dialog::message(variant.title(), rules.chain([keys]).chain(MATCH.iter().copied()))
+    Dialog::message(
+        variant.title(),
+        rules.chain([keys]).chain(MATCH.iter().copied()),
+    )
 }

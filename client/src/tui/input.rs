@@ -1,6 +1,8 @@
 //! Keys, clicks and pastes, and the acts that they come down to.
 
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind};
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
+};
 use parlor_protocol::{Command, Id, ParseError, Request, club::TournamentCommand};
 
 use super::{
@@ -25,15 +27,19 @@ impl App {
                 match (mouse.kind, under) {
                     (MouseEventKind::Down(MouseButton::Left), Some(act)) => self.click(act),
                     (MouseEventKind::ScrollUp, _) => self.scroll(KeyCode::Up, KeyCode::PageUp),
-                    (MouseEventKind::ScrollDown, _) => self.scroll(KeyCode::Down, KeyCode::PageDown),
+                    (MouseEventKind::ScrollDown, _) => {
+                        self.scroll(KeyCode::Down, KeyCode::PageDown)
+                    }
                     _ => return hover_changed,
                 }
             }
             // Pasted text goes into a field or nowhere.
-            Event::Paste(text) => match self.dialog.as_mut().filter(|dialog| dialog.field.is_some()) {
-                Some(dialog) => dialog.insert(&text),
-                None => return false,
-            },
+            Event::Paste(text) => {
+                match self.dialog.as_mut().filter(|dialog| dialog.field.is_some()) {
+                    Some(dialog) => dialog.insert(&text),
+                    None => return false,
+                }
+            }
             Event::Resize(..) => {}
             _ => return false,
         }
@@ -52,14 +58,28 @@ impl App {
 
     fn scroll(&mut self, on_page: KeyCode, in_match: KeyCode) {
         if self.dialog.is_none() {
-            self.key(if self.page().is_some() { on_page } else { in_match }.into());
+            self.key(
+                if self.page().is_some() {
+                    on_page
+                } else {
+                    in_match
+                }
+                .into(),
+            );
         }
     }
 
-    fn key(&mut self, KeyEvent { code, modifiers, .. }: KeyEvent) {
+    fn key(
+        &mut self,
+        KeyEvent {
+            code, modifiers, ..
+        }: KeyEvent,
+    ) {
         self.toast = None;
         // Windows reports AltGr, which types letters, as Ctrl and Alt together.
-        let act = if modifiers.contains(KeyModifiers::CONTROL) && !modifiers.contains(KeyModifiers::ALT) {
+        let act = if modifiers.contains(KeyModifiers::CONTROL)
+            && !modifiers.contains(KeyModifiers::ALT)
+        {
             let again = self.dialog.is_some();
             (code == KeyCode::Char('c')).then_some(if again {
                 Act::Do(Effect::Quit)
@@ -88,11 +108,14 @@ impl App {
             Act::Submit => self.dialog = dialog.and_then(|dialog| self.submit(dialog)),
             Act::Open(page) => self.open(page),
             Act::Help => {
-                self.dialog = Some(help::dialog(self.playing().map(|(_, sheet)| sheet.state.info.variant)))
+                self.dialog = Some(help::dialog(
+                    self.playing().map(|(_, sheet)| sheet.state.info.variant),
+                ))
             }
             Act::Ask(field) => self.dialog = Some(Dialog::asking(field)),
             Act::Do(effect) => {
-                if let (Effect::Connect(..), Some(Page::Servers { watching: true })) = (&effect, self.page())
+                if let (Effect::Connect(..), Some(Page::Servers { watching: true })) =
+                    (&effect, self.page())
                 {
                     self.on_arrival = Some(Act::Open(Page::Tv));
                 }
@@ -100,7 +123,11 @@ impl App {
             }
             Act::Send(request) => self.send(request),
             Act::Confirm(question, request) => {
-                self.dialog = Some(Dialog::confirm("Are you sure?", question, Act::Send(request)))
+                self.dialog = Some(Dialog::confirm(
+                    "Are you sure?",
+                    question,
+                    Act::Send(request),
+                ))
             }
             Act::Show(id) => self.show(id, false),
             Act::Choose(choice) => self.form.choose(choice),
@@ -121,7 +148,9 @@ impl App {
             Field::Chat(id) => Ok(Act::Send(Request::Chat(id, typed.into()))),
             Field::Name => typed.parse().map(|name| Act::Do(Effect::Rename(name))),
             Field::Password => Ok(Act::Do(Effect::Password(typed.into()))),
-            Field::Address => typed.parse().map(|address| Act::Do(Effect::Connect(address, self.tls))),
+            Field::Address => typed
+                .parse()
+                .map(|address| Act::Do(Effect::Connect(address, self.tls))),
             Field::MatchId => typed.parse().map(|id| Act::Send(Request::Watch(id))),
         };
         match act {
@@ -151,7 +180,9 @@ impl App {
         self.fetch(&page);
         // Another tab or page of the same thing takes its place.
         match &mut self.screen {
-            Screen::Page(old, _) if std::mem::discriminant(old) == std::mem::discriminant(&page) => {
+            Screen::Page(old, _)
+                if std::mem::discriminant(old) == std::mem::discriminant(&page) =>
+            {
                 *old = page
             }
             _ => self.push(Screen::Page(page, None)),
@@ -161,9 +192,10 @@ impl App {
     fn fetch(&mut self, page: &Page) {
         match page {
             Page::Leaderboard(ranking) => self.send(Request::Leaderboard(*ranking)),
-            Page::Profile(name, before) => {
-                self.send(Request::Profile { name: Some(name.clone()), before: *before })
-            }
+            Page::Profile(name, before) => self.send(Request::Profile {
+                name: Some(name.clone()),
+                before: *before,
+            }),
             Page::Tournaments => self.send(Request::Tournaments),
             Page::Tournament(id) => self.send(Request::Tournament(*id, TournamentCommand::Follow)),
             Page::Tv => self.send(Request::Tv),
@@ -172,7 +204,9 @@ impl App {
     }
 
     pub fn show(&mut self, id: Id, tv: bool) {
-        let Some(sheet) = self.visit.sheets.get(&id) else { return };
+        let Some(sheet) = self.visit.sheets.get(&id) else {
+            return;
+        };
         if self.playing().is_none_or(|(play, _)| play.id != id) {
             self.push(Screen::Play(Play::new(sheet, &self.me, tv).into()));
         }
@@ -185,7 +219,11 @@ impl App {
         let is_ours = |state: &parlor_protocol::MatchState| {
             state.now.result.is_none() && !state.seats_of(&self.me).is_empty()
         };
-        if self.visit.sheets.get(&id).is_some_and(|sheet| !is_ours(&sheet.state))
+        if self
+            .visit
+            .sheets
+            .get(&id)
+            .is_some_and(|sheet| !is_ours(&sheet.state))
             && self.visit.place != Place::Replay
         {
             self.send(Request::Leave(id));
@@ -197,7 +235,9 @@ impl App {
         if self.visit.place == Place::Replay {
             return self.effects.push(Effect::Quit);
         }
-        let Some(screen) = self.behind.pop() else { return };
+        let Some(screen) = self.behind.pop() else {
+            return;
+        };
         match std::mem::replace(&mut self.screen, screen) {
             Screen::Play(play) => self.step_out(play.id),
             Screen::Page(Page::Tournament(id), _) => {
@@ -211,7 +251,9 @@ impl App {
     }
 
     fn begin(&mut self) {
-        let Some(Page::Form(kind)) = self.page() else { return };
+        let Some(Page::Form(kind)) = self.page() else {
+            return;
+        };
         let is_local = self.visit.place == Place::Local;
         let request = self.form.request(kind, is_local);
         if *kind == Kind::Friend && is_local {

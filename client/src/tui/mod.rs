@@ -59,11 +59,24 @@ async fn if_any<T>(future: Option<impl Future<Output = T>>) -> T {
 }
 
 pub async fn run(launch: Launch, start: Start) -> Result<()> {
-    let mut app =
-        App::new(launch.name.clone(), Look { ascii: launch.ascii, colour: launch.colour }, Instant::now());
+    let mut app = App::new(
+        launch.name.clone(),
+        Look {
+            ascii: launch.ascii,
+            colour: launch.colour,
+        },
+        Instant::now(),
+    );
     (app.bell, app.tls) = (launch.settings.bell, launch.tls);
-    let mut shell =
-        Shell { launch, app, link: None, wanted: None, attempt: None, browser: None, listing_servers: false };
+    let mut shell = Shell {
+        launch,
+        app,
+        link: None,
+        wanted: None,
+        attempt: None,
+        browser: None,
+        listing_servers: false,
+    };
     shell.start(start).await?;
 
     let (mut screen, mut keys) = (FullScreen::enter()?, EventStream::new());
@@ -80,10 +93,15 @@ pub async fn run(launch: Launch, start: Start) -> Result<()> {
         }
         shell.look_for_servers();
         if stale {
-            screen.0.draw(|frame| hits = shell.app.draw(frame.buffer_mut()))?;
+            screen
+                .0
+                .draw(|frame| hits = shell.app.draw(frame.buffer_mut()))?;
         }
         stale = true;
-        let due = shell.app.next_change().map(|due| tokio::time::sleep_until(due.into()));
+        let due = shell
+            .app
+            .next_change()
+            .map(|due| tokio::time::sleep_until(due.into()));
         tokio::select! {
             event = keys.next() => {
                 let Some(event) = event else { return Ok(()) };
@@ -107,7 +125,11 @@ impl Shell {
             (Target::Remote { address, .. }, _) => Place::Remote(address.short()),
             _ => Place::Local,
         };
-        self.app.arrived(link.name.clone(), place, target.invitations(None).into_iter().next());
+        self.app.arrived(
+            link.name.clone(),
+            place,
+            target.invitations(None).into_iter().next(),
+        );
         self.link = Some((link, target));
     }
 
@@ -125,7 +147,10 @@ impl Shell {
         self.app.tick(Instant::now());
         let mut next = Some(first);
         for _ in 0..EVENTS_PER_FRAME {
-            match next.take().or_else(|| self.link.as_mut()?.0.next().now_or_never()) {
+            match next
+                .take()
+                .or_else(|| self.link.as_mut()?.0.next().now_or_never())
+            {
                 Some(Ok(incoming)) => self.app.receive(incoming),
                 Some(Err(error)) => {
                     self.link = None;
@@ -141,8 +166,14 @@ impl Shell {
     fn look_for_servers(&mut self) {
         let wanted = self.app.lists_servers();
         if std::mem::replace(&mut self.listing_servers, wanted) != wanted {
-            self.browser = (wanted && self.launch.discover).then(Browser::start).flatten();
-            self.launch.settings = self.launch.home.read().unwrap_or_else(|_| self.launch.settings.clone());
+            self.browser = (wanted && self.launch.discover)
+                .then(Browser::start)
+                .flatten();
+            self.launch.settings = self
+                .launch
+                .home
+                .read()
+                .unwrap_or_else(|_| self.launch.settings.clone());
             self.app.servers = discover::with_recent(Vec::new(), &self.launch.settings);
         }
     }

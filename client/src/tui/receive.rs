@@ -26,8 +26,15 @@ impl App {
         if self.visit.settled || place != Place::Local {
             (self.screen, self.behind) = (Screen::Page(Page::Home, None), Vec::new());
         }
-        self.visit = Visit { place, invitation, ..Visit::default() };
-        self.send(Request::List { page: LobbyPage::default(), follow: true });
+        self.visit = Visit {
+            place,
+            invitation,
+            ..Visit::default()
+        };
+        self.send(Request::List {
+            page: LobbyPage::default(),
+            follow: true,
+        });
         if let Some(act) = self.on_arrival.take() {
             self.act(act);
         }
@@ -37,20 +44,27 @@ impl App {
     pub fn failed(&mut self, error: &anyhow::Error) {
         self.connecting = None;
         self.dialog = Some(match error.downcast_ref::<NetError>() {
-            Some(NetError::Refused(Refusal { code: Code::NameTaken, message })) => {
-                Dialog::asking(Field::Name).with_error(format!("Sorry, {message}."))
-            }
-            Some(NetError::Refused(Refusal { code: Code::Password, message })) => {
-                Dialog::asking(Field::Password).with_error(format!("Sorry, {message}."))
-            }
-            Some(NetError::CertificateChanged { address, known, seen }) => Dialog::new(
+            Some(NetError::Refused(Refusal {
+                code: Code::NameTaken,
+                message,
+            })) => Dialog::asking(Field::Name).with_error(format!("Sorry, {message}.")),
+            Some(NetError::Refused(Refusal {
+                code: Code::Password,
+                message,
+            })) => Dialog::asking(Field::Password).with_error(format!("Sorry, {message}.")),
+            Some(NetError::CertificateChanged {
+                address,
+                known,
+                seen,
+            }) => Dialog::new(
                 "The certificate has changed",
                 [
                     format!("Someone may be posing as {address}. It was known by"),
                     known.to_string(),
                     "and now shows".into(),
                     seen.to_string(),
-                    "Accept that only if the host's screen shows the same. The command for it is".into(),
+                    "Accept that only if the host's screen shows the same. The command for it is"
+                        .into(),
                     format!("parlor trust {address} {seen}"),
                 ],
                 vec![
@@ -94,7 +108,10 @@ impl App {
             }
         }
         self.attend();
-        if self.playing().is_some_and(|(play, sheet)| play.tv && sheet.state.now.result.is_some()) {
+        if self
+            .playing()
+            .is_some_and(|(play, sheet)| play.tv && sheet.state.now.result.is_some())
+        {
             self.tv_due.get_or_insert(self.now + TV_LINGER);
         }
     }
@@ -116,12 +133,16 @@ impl App {
             {
                 visit.tournament = Some((**one).clone());
             }
-            Event::Solving(percent) => visit.solving = Some(*percent).filter(|&percent| percent < 100),
+            Event::Solving(percent) => {
+                visit.solving = Some(*percent).filter(|&percent| percent < 100)
+            }
             Event::Notice(text) => self.tell(format!("Announcement: {text}")),
             Event::Challenge { id, from, terms } => {
                 visit.challenges.retain(|(_, earlier, _)| earlier != from);
                 visit.challenges.push((*id, from.clone(), *terms));
-                self.tell(format!("{from} challenges you to {terms}. Answer in the lobby."));
+                self.tell(format!(
+                    "{from} challenges you to {terms}. Answer in the lobby."
+                ));
                 self.ring();
             }
             Event::Left(id) if !matches!(&self.screen, Screen::Play(play) if play.id == *id) => {
@@ -131,13 +152,21 @@ impl App {
         }
         let id = event.match_id()?;
         let Some(sheet) = self.visit.sheets.get_mut(&id) else {
-            let Event::Snapshot(state) = event else { return None };
-            self.visit.sheets.insert(id, Sheet::new((**state).clone(), self.now));
+            let Event::Snapshot(state) = event else {
+                return None;
+            };
+            self.visit
+                .sheets
+                .insert(id, Sheet::new((**state).clone(), self.now));
             return Some(id);
         };
         let (awaited, had_offer) = (
             sheet.state.awaits(&self.me),
-            sheet.state.offer.as_ref().is_some_and(|offer| offer.from == self.me),
+            sheet
+                .state
+                .offer
+                .as_ref()
+                .is_some_and(|offer| offer.from == self.me),
         );
         sheet.apply(event, self.now);
         if !awaited && sheet.state.awaits(&self.me) && sheet.state.is_between_people() {
@@ -159,14 +188,21 @@ impl App {
     fn summoned(&mut self, id: Id) {
         self.visit.seeking = None;
         let is_busy = |(_, sheet): (_, &Sheet)| {
-            sheet.state.is_between_people() && sheet.state.turn().is_some() && sheet.state.is_run_by(&self.me)
+            sheet.state.is_between_people()
+                && sheet.state.turn().is_some()
+                && sheet.state.is_run_by(&self.me)
         };
         if self.playing().is_some_and(is_busy) {
             self.tell("Another match of yours has begun. It is in the lobby.");
         } else {
             self.show(id, false);
         }
-        if self.visit.sheets.get(&id).is_some_and(|sheet| sheet.state.is_between_people()) {
+        if self
+            .visit
+            .sheets
+            .get(&id)
+            .is_some_and(|sheet| sheet.state.is_between_people())
+        {
             self.ring();
         }
     }
@@ -187,7 +223,10 @@ impl App {
             }
             (_, Event::Error(refusal)) => self.warn(format!("Sorry, {refusal}.")),
             (
-                Request::Create(_) | Request::Watch(_) | Request::Seek(_) | Request::Match(_, Command::Join),
+                Request::Create(_)
+                | Request::Watch(_)
+                | Request::Seek(_)
+                | Request::Match(_, Command::Join),
                 Event::Snapshot(state),
             ) => {
                 self.show(state.id(), false);

@@ -51,8 +51,13 @@ impl Sheet {
                 }
             }
             Event::Snapshot(new) => {
-                let agreed =
-                    self.state.actions.iter().zip(&new.actions).take_while(|(old, new)| old == new).count();
+                let agreed = self
+                    .state
+                    .actions
+                    .iter()
+                    .zip(&new.actions)
+                    .take_while(|(old, new)| old == new)
+                    .count();
                 self.keep(agreed as u32);
             }
             Event::Update(update) => self.keep(update.ply),
@@ -74,7 +79,11 @@ impl Sheet {
     fn file_position(&mut self) {
         let now = &self.state.now;
         if self.plies.len() == now.ply as usize {
-            self.plies.push(Ply { ply: now.ply, view: now.view.clone(), notes: now.notes.clone() });
+            self.plies.push(Ply {
+                ply: now.ply,
+                view: now.view.clone(),
+                notes: now.notes.clone(),
+            });
         }
     }
 
@@ -102,7 +111,10 @@ impl Sheet {
 
     /// The coach's word on the position before, if the action that led to `ply` was a mistake.
     pub fn mistake(&self, ply: u32) -> Option<&Analysis> {
-        let (before, after) = (self.analyses.get(&ply.checked_sub(1)?)?, self.analyses.get(&ply)?);
+        let (before, after) = (
+            self.analyses.get(&ply.checked_sub(1)?)?,
+            self.analyses.get(&ply)?,
+        );
         let given_away = before.value.advantage() - after.value_for(before.seat).advantage();
         (given_away >= MISTAKE && before.best.as_ref() != self.state.actions.get(ply as usize - 1))
             .then_some(before)

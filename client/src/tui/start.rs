@@ -28,18 +28,35 @@ impl Shell {
         let target = match start {
             Start::Menu => local()?,
             Start::Host(server) => Target::Embedded(server),
-            Start::Play { setup, seats, server } => {
+            Start::Play {
+                setup,
+                seats,
+                server,
+            } => {
                 let (target, setup) = Launch::place(setup, seats, server)?;
                 request = Some(Request::Create(setup.into()));
                 target
             }
-            Start::Visit { server: None, watching, .. } => {
+            Start::Visit {
+                server: None,
+                watching,
+                ..
+            } => {
                 self.app.on_arrival = Some(Act::Open(Page::Servers { watching }));
                 local()?
             }
-            Start::Visit { server: Some(target), id, watching } => {
-                request = id
-                    .map(|id| if watching { Request::Watch(id) } else { Request::Match(id, Command::Join) });
+            Start::Visit {
+                server: Some(target),
+                id,
+                watching,
+            } => {
+                request = id.map(|id| {
+                    if watching {
+                        Request::Watch(id)
+                    } else {
+                        Request::Match(id, Command::Join)
+                    }
+                });
                 self.app.on_arrival = (watching && id.is_none()).then_some(Act::Open(Page::Tv));
                 target
             }
@@ -52,7 +69,10 @@ impl Shell {
         let mut link = match self.launch.dialer(target.clone()).link().await {
             Ok(link) => link,
             Err(error) if matches!(error.code(), Some(Code::NameTaken | Code::Password)) => {
-                let (then, home) = (request.map(Act::Send).or(self.app.on_arrival.take()), local()?);
+                let (then, home) = (
+                    request.map(Act::Send).or(self.app.on_arrival.take()),
+                    local()?,
+                );
                 self.adopt(self.launch.dialer(home.clone()).link().await?, home);
                 self.app.on_arrival = then;
                 self.app.failed(&error.into());
@@ -75,7 +95,8 @@ impl Shell {
             let resumed = matches!(&incoming, Incoming::Reply(Request::Match(id, _), _) if self.app.visit.sheets.contains_key(id));
             self.app.receive(incoming);
             if resumed {
-                self.app.tell("Resuming your own match. To play as someone else, add --name NAME.");
+                self.app
+                    .tell("Resuming your own match. To play as someone else, add --name NAME.");
             }
         }
         if let Some(game) = replay {

@@ -28,8 +28,9 @@ impl FullScreen {
             // A panic on the server's thread would otherwise leave this one drawing over the shell.
             std::process::exit(101);
         }));
-        let screen =
-            Self(Terminal::new(CrosstermBackend::new(io::BufWriter::with_capacity(1 << 16, stdout())))?);
+        let screen = Self(Terminal::new(CrosstermBackend::new(
+            io::BufWriter::with_capacity(1 << 16, stdout()),
+        ))?);
         enable_raw_mode()?;
         execute!(stdout(), EnterAlternateScreen, EnableMouseCapture)?;
         // Old Windows consoles have no such mode.
@@ -63,8 +64,10 @@ mod tests {
         command.args(["--nocapture", "a_panic_gives_the_terminal_back"]);
         command.env(INNER, "1");
         command.env("RUST_BACKTRACE", "0");
-        let (modes, mut child) =
-            (pty.master.get_termios().unwrap(), pty.slave.spawn_command(command).unwrap());
+        let (modes, mut child) = (
+            pty.master.get_termios().unwrap(),
+            pty.slave.spawn_command(command).unwrap(),
+        );
         drop(pty.slave);
         let mut emulator = vt100::Parser::default();
         io::copy(&mut pty.master.try_clone_reader().unwrap(), &mut emulator).unwrap();
@@ -73,6 +76,9 @@ mod tests {
         assert_eq!(child.wait().unwrap().exit_code(), 101);
         assert!(screen.contents().contains("on purpose") && !screen.alternate_screen());
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
-        assert_eq!(pty.master.get_termios().unwrap().local_flags, modes.local_flags);
+        assert_eq!(
+            pty.master.get_termios().unwrap().local_flags,
+            modes.local_flags
+        );
     }
 }

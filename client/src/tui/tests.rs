@@ -3,7 +3,8 @@
 use std::{rc::Rc, time::Instant};
 
 use crossterm::event::{
-    Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+    Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent,
+    MouseEventKind,
 };
 use parlor_protocol::{
     Command, Event, Game, Id, OfferKind, Play, Request, Setup, Variant, Who,
@@ -37,7 +38,10 @@ struct Rig {
 
 impl Rig {
     fn new(place: Place) -> Self {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .unwrap();
         let target = Target::Embedded(Rc::new(embedded::scratch(None).unwrap()));
         let dialer = |name: &str| Dialer {
             target: target.clone(),
@@ -45,18 +49,37 @@ impl Rig {
             password: None,
             home: Home("unused".into()),
         };
-        let others = ["李小龍", "Zoe\u{308}"].map(|name| runtime.block_on(dialer(name).connect()).unwrap());
+        let others =
+            ["李小龍", "Zoe\u{308}"].map(|name| runtime.block_on(dialer(name).connect()).unwrap());
         let link = runtime.block_on(dialer("ada").link()).unwrap();
-        let mut app = App::new(link.name.clone(), Look { ascii: false, colour: true }, Instant::now());
+        let mut app = App::new(
+            link.name.clone(),
+            Look {
+                ascii: false,
+                colour: true,
+            },
+            Instant::now(),
+        );
         app.arrived(link.name.clone(), place, Some("parlor join club".into()));
-        let mut rig = Self { runtime, app, link, others, size: (80, 24), bells: 0 };
+        let mut rig = Self {
+            runtime,
+            app,
+            link,
+            others,
+            size: (80, 24),
+            bells: 0,
+        };
         rig.settle();
         rig
     }
 
     /// Exchanges requests and events until the screen has nothing more to ask.
     fn settle(&mut self) -> &mut Self {
-        let barrier = Request::History { id: Id::from_number(0, 1), from: 0, limit: 0 };
+        let barrier = Request::History {
+            id: Id::from_number(0, 1),
+            from: 0,
+            limit: 0,
+        };
         loop {
             for effect in std::mem::take(&mut self.app.effects) {
                 match effect {
@@ -78,7 +101,10 @@ impl Rig {
     }
 
     fn other(&mut self, who: usize, request: Request) -> Event {
-        let reply = self.runtime.block_on(self.others[who].ask(&request)).unwrap();
+        let reply = self
+            .runtime
+            .block_on(self.others[who].ask(&request))
+            .unwrap();
         self.settle();
         reply
     }
@@ -89,13 +115,22 @@ impl Rig {
     }
 
     fn start(&mut self, setup: Setup) -> Id {
-        self.act(Act::Send(Request::Create(Setup { private: true, ..setup }.into())));
+        self.act(Act::Send(Request::Create(
+            Setup {
+                private: true,
+                ..setup
+            }
+            .into(),
+        )));
         self.app.playing().unwrap().0.id
     }
 
     fn alone(variant: Variant, setup: impl FnOnce(Setup) -> Setup) -> Self {
         let mut rig = Self::new(Place::Local);
-        rig.start(setup(Setup { seed: Some(4), ..Setup::new(variant).seated([Who::Me; 2]) }));
+        rig.start(setup(Setup {
+            seed: Some(4),
+            ..Setup::new(variant).seated([Who::Me; 2])
+        }));
         rig
     }
 
@@ -145,7 +180,13 @@ impl Rig {
     }
 
     fn mouse(&mut self, kind: MouseEventKind, (column, row): (u16, u16)) -> &mut Self {
-        self.input(Input::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE })).settle()
+        self.input(Input::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        }))
+        .settle()
     }
 
     fn place_of(&self, what: &str) -> (u16, u16) {
@@ -154,7 +195,12 @@ impl Rig {
             Act::Play(PlayAct::Card(card)) => card.as_str() == what,
             _ => false,
         };
-        self.render().1.middles().find(|(.., act)| named(act)).map(|(x, y, _)| (x, y)).unwrap()
+        self.render()
+            .1
+            .middles()
+            .find(|(.., act)| named(act))
+            .map(|(x, y, _)| (x, y))
+            .unwrap()
     }
 
     /// Clicks on squares and cards, by name.
@@ -172,19 +218,37 @@ impl Rig {
     }
 
     fn last(&self) -> Option<String> {
-        self.app.playing().unwrap().1.state.now.view.last().map(|action| action.to_string())
+        self.app
+            .playing()
+            .unwrap()
+            .1
+            .state
+            .now
+            .view
+            .last()
+            .map(|action| action.to_string())
     }
 }
 
 fn step(id: Id, text: &str) -> Request {
-    Request::Match(id, Command::Move { play: Play::text(text), rev: None })
+    Request::Match(
+        id,
+        Command::Move {
+            play: Play::text(text),
+            rev: None,
+        },
+    )
 }
 
 fn page(page: Page) -> Rig {
     let (mut rig, id) = Rig::shared(Variant::Six);
     rig.other(0, Request::Match(id, Command::Resign));
-    rig.act(Act::Back).other(1, Request::Create(Setup::new(Variant::Deck).into()));
-    rig.act(Act::Send(Request::List { page: Default::default(), follow: false }));
+    rig.act(Act::Back)
+        .other(1, Request::Create(Setup::new(Variant::Deck).into()));
+    rig.act(Act::Send(Request::List {
+        page: Default::default(),
+        follow: false,
+    }));
     if page != Page::Home {
         rig.act(Act::Open(page));
     }
@@ -198,7 +262,10 @@ fn with(mut rig: Rig, script: impl FnOnce(&mut Rig) -> &mut Rig) -> Rig {
 
 fn tournament() -> Rig {
     let mut rig = Rig::new(Place::Remote("club".into()));
-    let terms = Terms { variant: Variant::Six, clock: None };
+    let terms = Terms {
+        variant: Variant::Six,
+        clock: None,
+    };
     rig.act(Act::Send(Request::OpenTournament(Plan {
         title: None,
         format: Format::Swiss,
@@ -215,15 +282,23 @@ fn tournament() -> Rig {
 fn offer() -> Rig {
     let (mut rig, id) = Rig::shared(Variant::Classic);
     rig.click("c5 crab c4");
-    rig.other(0, Request::Chat(id, "こんにちは, a long line with e\u{301} that must wrap".into()));
+    rig.other(
+        0,
+        Request::Chat(
+            id,
+            "こんにちは, a long line with e\u{301} that must wrap".into(),
+        ),
+    );
     rig.other(0, Request::Match(id, Command::Propose(OfferKind::Draw)));
     rig
 }
 
 /// A won game of Morris, with the coach's findings put in by hand so that they never vary.
 fn review() -> Rig {
-    let mut rig =
-        Rig::alone(Variant::Six, |setup| Setup { position: Some("##.......#@@...@ 2 0 0".into()), ..setup });
+    let mut rig = Rig::alone(Variant::Six, |setup| Setup {
+        position: Some("##.......#@@...@ 2 0 0".into()),
+        ..setup
+    });
     rig.keys("pojck").app.act(PlayAct::Review.into());
     rig.app.effects.clear();
     let state = rig.app.playing().unwrap().1.state.clone();
@@ -234,9 +309,18 @@ fn review() -> Rig {
             .into(),
     );
     for (ply, value) in (0..).zip(["draw", "win 1", "win 1", "loss 0"]) {
-        let (seat, value) = (rig.app.playing().unwrap().1.at(Some(ply)).0.seat(), value.parse().unwrap());
-        let analysis =
-            parlor_protocol::Analysis { id: state.id(), rev: state.now.rev, ply, seat, value, best };
+        let (seat, value) = (
+            rig.app.playing().unwrap().1.at(Some(ply)).0.seat(),
+            value.parse().unwrap(),
+        );
+        let analysis = parlor_protocol::Analysis {
+            id: state.id(),
+            rev: state.now.rev,
+            ply,
+            seat,
+            value,
+            best,
+        };
         rig.app.receive(Incoming::Push(Event::Analysis(analysis)));
     }
     with(rig, |rig| rig.act(PlayAct::View(1)))
@@ -245,16 +329,30 @@ fn review() -> Rig {
 type Scenery = (&'static str, fn() -> Rig);
 
 const SCREENS: [Scenery; 20] = [
-    ("home", || with(Rig::alone(Variant::Six, |setup| setup), |rig| rig.act(Act::Back))),
+    ("home", || {
+        with(Rig::alone(Variant::Six, |setup| setup), |rig| {
+            rig.act(Act::Back)
+        })
+    }),
     ("lobby", || page(Page::Home)),
     ("form", || page(Page::Form(Kind::Computer))),
     ("servers", || page(Page::Servers { watching: false })),
     ("tv", || page(Page::Tv)),
-    ("leaderboard", || page(Page::Leaderboard(Ranking::Rating(Game::Morris)))),
-    ("profile", || page(Page::Profile("李小龍".parse().unwrap(), None))),
-    ("tournaments", || with(tournament(), |rig| rig.act(Act::Open(Page::Tournaments)))),
+    ("leaderboard", || {
+        page(Page::Leaderboard(Ranking::Rating(Game::Morris)))
+    }),
+    ("profile", || {
+        page(Page::Profile("李小龍".parse().unwrap(), None))
+    }),
+    ("tournaments", || {
+        with(tournament(), |rig| rig.act(Act::Open(Page::Tournaments)))
+    }),
     ("tournament", tournament),
-    ("morris", || with(Rig::alone(Variant::Six, |setup| setup), |rig| rig.keys("dbeihof"))),
+    ("morris", || {
+        with(Rig::alone(Variant::Six, |setup| setup), |rig| {
+            rig.keys("dbeihof")
+        })
+    }),
     ("nine", || {
         with(
             Rig::alone(Variant::Nine, |setup| Setup {
@@ -264,33 +362,77 @@ const SCREENS: [Scenery; 20] = [
             |rig| rig.keys("b"),
         )
     }),
-    ("onitama", || with(Rig::alone(Variant::Classic, |setup| setup), |rig| rig.click("b5 crab"))),
-    ("onitama_15", || Rig::alone(Variant::Deck, |setup| Setup { size: Some(15), ..setup })),
-    ("tribe", || with(Rig::alone(Variant::Merchant, |setup| setup), |rig| rig.keys("ssddwwddd1111111"))),
-    ("fight", || with(Rig::alone(Variant::Merchant, |setup| setup), |rig| rig.keys("ddd1"))),
-    ("shop", || with(Rig::alone(Variant::Merchant, |setup| setup), |rig| rig.keys("dsssssddddds"))),
-    ("waiting", || Rig::alone(Variant::Six, |setup| setup.seated([Who::Me, Who::Open]))),
+    ("onitama", || {
+        with(Rig::alone(Variant::Classic, |setup| setup), |rig| {
+            rig.click("b5 crab")
+        })
+    }),
+    ("onitama_15", || {
+        Rig::alone(Variant::Deck, |setup| Setup {
+            size: Some(15),
+            ..setup
+        })
+    }),
+    ("tribe", || {
+        with(Rig::alone(Variant::Merchant, |setup| setup), |rig| {
+            rig.keys("ssddwwddd1111111")
+        })
+    }),
+    ("fight", || {
+        with(Rig::alone(Variant::Merchant, |setup| setup), |rig| {
+            rig.keys("ddd1")
+        })
+    }),
+    ("shop", || {
+        with(Rig::alone(Variant::Merchant, |setup| setup), |rig| {
+            rig.keys("dsssssddddds")
+        })
+    }),
+    ("waiting", || {
+        Rig::alone(Variant::Six, |setup| setup.seated([Who::Me, Who::Open]))
+    }),
     ("offer", offer),
     ("review", review),
-    ("help", || with(Rig::alone(Variant::Nine, |setup| setup), |rig| rig.keys("?"))),
+    ("help", || {
+        with(Rig::alone(Variant::Nine, |setup| setup), |rig| {
+            rig.keys("?")
+        })
+    }),
 ];
 
 #[test]
 fn every_screen_at_both_sizes() {
     for (name, make) in SCREENS {
         let mut rig = make();
-        let id = rig.app.playing().map_or("no match".into(), |(play, _)| play.id.to_string());
-        let today = crate::record::date(std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs());
+        let id = rig
+            .app
+            .playing()
+            .map_or("no match".into(), |(play, _)| play.id.to_string());
+        let today = crate::record::date(
+            std::time::SystemTime::UNIX_EPOCH
+                .elapsed()
+                .unwrap()
+                .as_secs(),
+        );
         let pictures = [(80, 24), (120, 40)].map(|size| {
             rig.size = size;
-            rig.text().replace(&id, &"x".repeat(id.len())).replace(&today, "YYYY.MM.DD")
+            rig.text()
+                .replace(&id, &"x".repeat(id.len()))
+                .replace(&today, "YYYY.MM.DD")
         });
         insta::assert_snapshot!(name, pictures.join("\n"));
 
-        rig.app.look = Look { ascii: true, colour: false };
+        rig.app.look = Look {
+            ascii: true,
+            colour: false,
+        };
         assert!(rig.text().is_ascii(), "{name}");
         assert!(
-            rig.render().0.content.iter().all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset)),
+            rig.render()
+                .0
+                .content
+                .iter()
+                .all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset)),
             "{name}"
         );
         rig.size = (79, 24);
@@ -304,8 +446,9 @@ fn onitama_choices_turn_green_red_and_blue_in_either_order() {
         position: Some("..X../...../..x../...../..Y.. 1 crab,horse mantis,rooster dragon".into()),
         ..setup
     });
-    let reached =
-        |rig: &Rig| ["a3", "c2", "c4", "d3", "e3"].map(|square| rig.colour_of(square) == Color::LightBlue);
+    let reached = |rig: &Rig| {
+        ["a3", "c2", "c4", "d3", "e3"].map(|square| rig.colour_of(square) == Color::LightBlue)
+    };
     assert_eq!(rig.click("c1").colour_of("c1"), Color::Red);
     assert_eq!(rig.click("c3").colour_of("c3"), Color::Green);
     assert_eq!(reached(&rig), [true; 5]);
@@ -317,16 +460,35 @@ fn onitama_choices_turn_green_red_and_blue_in_either_order() {
     assert!(rig.click("c3 c2").text().contains("both cards reach c2"));
     assert_eq!(rig.click("horse").last().as_deref(), Some("horse c3 c2"));
     assert_eq!(rig.click("c1 b2").last().as_deref(), Some("mantis c1 b2"));
-    assert_eq!(rig.click("crab c2 e2").last().as_deref(), Some("crab c2 e2"));
+    assert_eq!(
+        rig.click("crab c2 e2").last().as_deref(),
+        Some("crab c2 e2")
+    );
 }
 
 #[test]
 fn key_releases_and_pastes_play_nothing() {
     let mut rig = Rig::alone(Variant::Six, |setup| setup);
-    let release = KeyEvent::new_with_kind(KeyCode::Char('a'), KeyModifiers::NONE, KeyEventKind::Release);
-    assert_eq!(rig.input(Input::Key(release)).input(Input::Paste("abc\n".into())).settle().last(), None);
-    rig.keys("/").input(Input::Paste("one\r\u{1b}[2Jtwo".into()));
-    assert!(rig.input(Input::Key(KeyCode::Enter.into())).settle().text().contains("ada: one [2Jtwo"));
+    let release = KeyEvent::new_with_kind(
+        KeyCode::Char('a'),
+        KeyModifiers::NONE,
+        KeyEventKind::Release,
+    );
+    assert_eq!(
+        rig.input(Input::Key(release))
+            .input(Input::Paste("abc\n".into()))
+            .settle()
+            .last(),
+        None
+    );
+    rig.keys("/")
+        .input(Input::Paste("one\r\u{1b}[2Jtwo".into()));
+    assert!(
+        rig.input(Input::Key(KeyCode::Enter.into()))
+            .settle()
+            .text()
+            .contains("ada: one [2Jtwo")
+    );
 }
 
 #[test]
@@ -343,13 +505,19 @@ fn the_bell_rings_for_your_turn_against_a_person_unless_it_is_off() {
 fn the_tv_moves_on_when_its_match_ends_and_an_idle_screen_needs_no_redraw() {
     let mut rig = Rig::new(Place::Remote("club".into()));
     let mut begin = || {
-        rig.other(0, Request::Create(Setup::new(Variant::Six).seated([Who::Me; 2]).into()))
-            .match_id()
-            .unwrap()
+        rig.other(
+            0,
+            Request::Create(Setup::new(Variant::Six).seated([Who::Me; 2]).into()),
+        )
+        .match_id()
+        .unwrap()
     };
     let (watched, next) = (begin(), begin());
     rig.other(1, Request::Watch(watched));
-    assert_eq!(rig.act(Act::Open(Page::Tv)).app.playing().unwrap().0.id, watched);
+    assert_eq!(
+        rig.act(Act::Open(Page::Tv)).app.playing().unwrap().0.id,
+        watched
+    );
     assert_eq!(rig.app.next_change(), None);
     rig.other(0, Request::Match(watched, Command::Resign));
     let due = rig.app.next_change().unwrap();
@@ -367,10 +535,15 @@ enum Poke {
 
 fn poke() -> impl Strategy<Value = Poke> {
     use KeyCode::*;
-    let named =
-        vec![Enter, Enter, Esc, Tab, BackTab, Up, Down, Left, Right, Home, End, PageUp, PageDown, Backspace];
-    let kinds =
-        vec![MouseEventKind::Down(MouseButton::Left), MouseEventKind::Moved, MouseEventKind::ScrollUp];
+    let named = vec![
+        Enter, Enter, Esc, Tab, BackTab, Up, Down, Left, Right, Home, End, PageUp, PageDown,
+        Backspace,
+    ];
+    let kinds = vec![
+        MouseEventKind::Down(MouseButton::Left),
+        MouseEventKind::Moved,
+        MouseEventKind::ScrollUp,
+    ];
     prop_oneof![
         4 => prop::sample::select(named).prop_map(Poke::Key),
         4 => prop::sample::select("abcdefghswvzy123,./?!=q 李\u{301}".chars().collect::<Vec<_>>()).prop_map(|c| Poke::Key(Char(c))),

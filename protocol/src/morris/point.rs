@@ -17,7 +17,11 @@ impl Point {
     pub const A: Self = Self(0);
 
     pub fn from_letter(letter: char) -> Option<Self> {
-        u8::try_from(letter).ok()?.checked_sub(b'a')?.try_into().ok()
+        u8::try_from(letter)
+            .ok()?
+            .checked_sub(b'a')?
+            .try_into()
+            .ok()
     }
 
     pub const fn letter(self) -> char {
@@ -34,7 +38,11 @@ impl TryFrom<u8> for Point {
     type Error = ParseError;
 
     fn try_from(index: u8) -> Result<Self, ParseError> {
-        if usize::from(index) < Self::COUNT { Ok(Self(index)) } else { Err(ParseError::new("no such point")) }
+        if usize::from(index) < Self::COUNT {
+            Ok(Self(index))
+        } else {
+            Err(ParseError::new("no such point"))
+        }
     }
 }
 
@@ -94,7 +102,9 @@ impl From<Point> for Points {
 
 impl FromIterator<Point> for Points {
     fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
-        points.into_iter().fold(Self::EMPTY, |set, point| set | point)
+        points
+            .into_iter()
+            .fold(Self::EMPTY, |set, point| set | point)
     }
 }
 

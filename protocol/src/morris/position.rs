@@ -18,13 +18,20 @@ pub struct Position {
 
 impl Position {
     pub const fn start(shape: Shape) -> Self {
-        Self { shape, men: [Points::EMPTY; 2], hand: [shape.men(); 2], turn: Seat::One, removing: false }
+        Self {
+            shape,
+            men: [Points::EMPTY; 2],
+            hand: [shape.men(); 2],
+            turn: Seat::One,
+            removing: false,
+        }
     }
 
     pub fn parse(shape: Shape, text: &str) -> Result<Self, ParseError> {
         let text = text::normalise(text);
         let words: Vec<&str> = text.split(' ').collect();
-        let ([points, turn, first, second] | [points, turn, first, second, "remove"]) = words[..] else {
+        let ([points, turn, first, second] | [points, turn, first, second, "remove"]) = words[..]
+        else {
             return Err(ParseError::new(format!(
                 "a Morris position is its points, the seat to act and both hands, as in \"{}\"",
                 Self::start(shape)
@@ -32,7 +39,9 @@ impl Position {
         };
         let (found, wanted) = (points.chars().count(), shape.points().count());
         if found != wanted {
-            return Err(ParseError::new(format!("this board has {wanted} points, not {found}")));
+            return Err(ParseError::new(format!(
+                "this board has {wanted} points, not {found}"
+            )));
         }
         let mut men = [Points::EMPTY; 2];
         for (point, symbol) in shape.points().zip(points.chars()) {
@@ -50,12 +59,22 @@ impl Position {
         }
         let in_hand = |word| number(word, 0..=shape.men(), "a number of men in hand");
         let hand = [in_hand(first)?, in_hand(second)?];
-        if let Some(seat) =
-            Seat::ALL.into_iter().find(|&s| men[s].len() + u32::from(hand[s]) > shape.men().into())
+        if let Some(seat) = Seat::ALL
+            .into_iter()
+            .find(|&s| men[s].len() + u32::from(hand[s]) > shape.men().into())
         {
-            return Err(ParseError::new(format!("player {seat} has more than {} men", shape.men())));
+            return Err(ParseError::new(format!(
+                "player {seat} has more than {} men",
+                shape.men()
+            )));
         }
-        Ok(Self { shape, men, hand, turn: turn.parse()?, removing: words.len() == 5 })
+        Ok(Self {
+            shape,
+            men,
+            hand,
+            turn: turn.parse()?,
+            removing: words.len() == 5,
+        })
     }
 
     #[inline]
@@ -70,7 +89,9 @@ impl Position {
     }
 
     pub fn owner(&self, point: Point) -> Option<Seat> {
-        Seat::ALL.into_iter().find(|&seat| self.men[seat].contains(point))
+        Seat::ALL
+            .into_iter()
+            .find(|&seat| self.men[seat].contains(point))
     }
 
     /// Reads an action in full or short form. A lone point is a removal when one is due, and else a put.
@@ -84,7 +105,12 @@ impl Position {
             ["move", from, to] | [from, to] => Action::Move(point(from)?, point(to)?),
             [at] if self.removing => Action::Remove(point(at)?),
             [at] => Action::Put(point(at)?),
-            _ => return Err(ParseError::expected("an action (put a, move a b, remove c)", text)),
+            _ => {
+                return Err(ParseError::expected(
+                    "an action (put a, move a b, remove c)",
+                    text,
+                ));
+            }
         })
     }
 
@@ -95,15 +121,24 @@ impl Position {
     /// The men on the left and the points' names on the right.
     pub fn board(&self) -> Vec<String> {
         let draw = |c| Point::from_letter(c).map_or(c, |point| self.symbol(point));
-        let line = |names: &str| format!("{}    {names}", names.chars().map(draw).collect::<String>());
+        let line =
+            |names: &str| format!("{}    {names}", names.chars().map(draw).collect::<String>());
         self.shape.picture().lines().map(line).collect()
     }
 }
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let points: String = self.shape.points().map(|point| self.symbol(point)).collect();
+        let points: String = self
+            .shape
+            .points()
+            .map(|point| self.symbol(point))
+            .collect();
         let removal = if self.removing { " remove" } else { "" };
-        write!(f, "{points} {} {} {}{removal}", self.turn, self.hand[0], self.hand[1])
+        write!(
+            f,
+            "{points} {} {} {}{removal}",
+            self.turn, self.hand[0], self.hand[1]
+        )
     }
 }

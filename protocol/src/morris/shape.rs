@@ -11,7 +11,9 @@ pub enum Shape {
 }
 
 const SIX_GRID: &[&str] = &["a.b.c", ".def.", "gh.ij", ".klm.", "n.o.p"];
-const NINE_GRID: &[&str] = &["a..b..c", ".d.e.f.", "..ghi..", "jkl.mno", "..pqr..", ".s.t.u.", "v..w..x"];
+const NINE_GRID: &[&str] = &[
+    "a..b..c", ".d.e.f.", "..ghi..", "jkl.mno", "..pqr..", ".s.t.u.", "v..w..x",
+];
 
 const SIX_PICTURE: &str = "\
 a --------- b --------- c
@@ -60,10 +62,12 @@ impl Shape {
     /// The drawn lines, each as the letters of its points in order. Those of three points are the mills.
     pub const fn lines(self) -> &'static [&'static str] {
         match self {
-            Self::Six => &["abc", "def", "klm", "nop", "agn", "dhk", "fim", "cjp", "be", "gh", "ij", "lo"],
+            Self::Six => &[
+                "abc", "def", "klm", "nop", "agn", "dhk", "fim", "cjp", "be", "gh", "ij", "lo",
+            ],
             Self::Nine => &[
-                "abc", "def", "ghi", "jkl", "mno", "pqr", "stu", "vwx", "ajv", "dks", "glp", "beh", "qtw",
-                "imr", "fnu", "cox",
+                "abc", "def", "ghi", "jkl", "mno", "pqr", "stu", "vwx", "ajv", "dks", "glp", "beh",
+                "qtw", "imr", "fnu", "cox",
             ],
         }
     }
@@ -87,7 +91,10 @@ impl Shape {
 
     /// The row and column of a point, if it is on this board.
     pub fn place(self, point: Point) -> Option<(usize, usize)> {
-        self.grid().iter().enumerate().find_map(|(row, letters)| Some((row, letters.find(point.letter())?)))
+        self.grid()
+            .iter()
+            .enumerate()
+            .find_map(|(row, letters)| Some((row, letters.find(point.letter())?)))
     }
 
     /// The board in text, with each point's letter in its place.
@@ -107,9 +114,14 @@ impl Shape {
             }
             _ => None,
         };
-        point.filter(|&point| self.points().contains(point)).ok_or_else(|| {
-            let last = self.points().last().unwrap_or(Point::A);
-            ParseError::new(format!("{} is not a point (a to {last})", text::quote(word)))
-        })
+        point
+            .filter(|&point| self.points().contains(point))
+            .ok_or_else(|| {
+                let last = self.points().last().unwrap_or(Point::A);
+                ParseError::new(format!(
+                    "{} is not a point (a to {last})",
+                    text::quote(word)
+                ))
+            })
     }
 }

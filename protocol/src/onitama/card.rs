@@ -48,7 +48,9 @@ impl Card {
     /// The steps as (row, column) on a board drawn with player 1 at the top, when `seat` holds the card.
     pub fn steps(self, seat: Seat) -> impl Iterator<Item = (i8, i8)> {
         let sign = [-1, 1][seat];
-        self.pattern().iter().map(move |&(row, column)| (row * sign, column * sign))
+        self.pattern()
+            .iter()
+            .map(move |&(row, column)| (row * sign, column * sign))
     }
 
     /// Who starts a dealt game when this card is the spare: player 1 for a blue stamp, player 2 for a red one.

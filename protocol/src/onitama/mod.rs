@@ -27,7 +27,11 @@ impl Action {
     }
 
     pub const fn pass(card: Card) -> Self {
-        Self { card, from: Square::A1, to: Square::A1 }
+        Self {
+            card,
+            from: Square::A1,
+            to: Square::A1,
+        }
     }
 
     /// Where the piece goes from and to, or `None` for a pass.
@@ -40,7 +44,14 @@ impl Action {
     pub fn numeric(self, size: Size) -> String {
         match self.squares() {
             Some((from, to)) => {
-                format!("{} {} {} {} {}", size.row(from), from.file(), size.row(to), to.file(), self.card)
+                format!(
+                    "{} {} {} {} {}",
+                    size.row(from),
+                    from.file(),
+                    size.row(to),
+                    to.file(),
+                    self.card
+                )
             }
             None => self.to_string(),
         }

@@ -46,10 +46,22 @@ impl Position {
     pub fn start(size: Size, [a, b, c, d, spare]: [Card; 5], turn: Seat) -> Self {
         let side = |seat, first: Card, second: Card| {
             let temple = size.temple(seat);
-            let monks = size.row_squares(size.row(temple)).filter(|&square| square != temple).collect();
-            Side { master: Some(temple), monks, hand: [first.min(second), first.max(second)] }
+            let monks = size
+                .row_squares(size.row(temple))
+                .filter(|&square| square != temple)
+                .collect();
+            Side {
+                master: Some(temple),
+                monks,
+                hand: [first.min(second), first.max(second)],
+            }
         };
-        Self { size, sides: [side(Seat::One, a, b), side(Seat::Two, c, d)], spare, turn }
+        Self {
+            size,
+            sides: [side(Seat::One, a, b), side(Seat::Two, c, d)],
+            spare,
+            turn,
+        }
     }
 
     pub fn piece(&self, square: Square) -> Option<Piece> {
@@ -65,27 +77,41 @@ impl Position {
         let square = |word| self.size.read_square(word);
         let numbered = |row, column| {
             let last = self.size.get() - 1;
-            let (row, column) = (number(row, 0..=last, "a row")?, number(column, 0..=last, "a column")?);
+            let (row, column) = (
+                number(row, 0..=last, "a row")?,
+                number(column, 0..=last, "a column")?,
+            );
             Ok(Square::new(column, last - row))
         };
         let (card, from, to) = match line.split(' ').collect::<Vec<_>>()[..] {
-            [card, "pass"] | ["pass", card] => return Ok(Written::Action(Action::pass(card.parse()?))),
+            [card, "pass"] | ["pass", card] => {
+                return Ok(Written::Action(Action::pass(card.parse()?)));
+            }
             [from, to] => (None, square(from)?, square(to)?),
             [card, from, to] => (Some(card.parse()?), square(from)?, square(to)?),
             [a, b, c, d] => (None, numbered(a, b)?, numbered(c, d)?),
             [a, b, c, d, card] => (Some(card.parse()?), numbered(a, b)?, numbered(c, d)?),
             _ => {
-                return Err(ParseError::expected("an action (a card, then from and to: mantis e2 d3)", text));
+                return Err(ParseError::expected(
+                    "an action (a card, then from and to: mantis e2 d3)",
+                    text,
+                ));
             }
         };
         if from == to {
-            return Err(ParseError::new(format!("a piece must leave its square, and {from} is named twice")));
+            return Err(ParseError::new(format!(
+                "a piece must leave its square, and {from} is named twice"
+            )));
         }
-        Ok(card.map_or(Written::Squares(from, to), |card| Written::Action(Action::step(card, from, to))))
+        Ok(card.map_or(Written::Squares(from, to), |card| {
+            Written::Action(Action::step(card, from, to))
+        }))
     }
 
     fn symbols(&self, row: u8, empty: char) -> impl Iterator<Item = char> {
-        self.size.row_squares(row).map(move |square| self.piece(square).map_or(empty, Piece::symbol))
+        self.size
+            .row_squares(row)
+            .map(move |square| self.piece(square).map_or(empty, Piece::symbol))
     }
 
     /// The board with a label on every side: as in the notation, or numbered from 0 at the top left.
@@ -101,12 +127,21 @@ impl Position {
         if numeric && side > 10 {
             labels.push(header(&|column| if column < 10 { ' ' } else { '1' }));
         }
-        labels.push(header(&|column| char::from(if numeric { b'0' + column % 10 } else { b'a' + column })));
+        labels.push(header(&|column| {
+            char::from(if numeric {
+                b'0' + column % 10
+            } else {
+                b'a' + column
+            })
+        }));
         let rule = format!("{:width$}{}+", "", "+-".repeat(side.into()));
         let mut lines = labels.clone();
         for row in 0..side {
             let label = if numeric { row } else { side - row };
-            let cells: String = self.symbols(row, ' ').flat_map(|symbol| [symbol, '|']).collect();
+            let cells: String = self
+                .symbols(row, ' ')
+                .flat_map(|symbol| [symbol, '|'])
+                .collect();
             lines.extend([rule.clone(), format!("{label:>width$}|{cells}{label}")]);
         }
         lines.push(rule);
@@ -140,8 +175,11 @@ impl FromStr for Position {
     type Err = ParseError;
 
     fn from_str(s: &str) -> Result<Self, ParseError> {
-        let line =
-            text::squeeze(s).replace(" ,", ",").replace(", ", ",").replace(" /", "/").replace("/ ", "/");
+        let line = text::squeeze(s)
+            .replace(" ,", ",")
+            .replace(", ", ",")
+            .replace(" /", "/")
+            .replace("/ ", "/");
         let [rows, turn, first, second, spare] = line.split(' ').collect::<Vec<_>>()[..] else {
             return Err(ParseError::new(
                 "an Onitama position is its rows, the seat to act, both hands and the spare, as in \
@@ -149,14 +187,23 @@ impl FromStr for Position {
             ));
         };
         let side = |hand: &str| {
-            let (a, b) =
-                hand.split_once(',').ok_or_else(|| ParseError::expected("two cards (crab,horse)", hand))?;
+            let (a, b) = hand
+                .split_once(',')
+                .ok_or_else(|| ParseError::expected("two cards (crab,horse)", hand))?;
             let (a, b): (Card, Card) = (a.parse()?, b.parse()?);
-            Ok::<_, ParseError>(Side { master: None, monks: Vec::new(), hand: [a.min(b), a.max(b)] })
+            Ok::<_, ParseError>(Side {
+                master: None,
+                monks: Vec::new(),
+                hand: [a.min(b), a.max(b)],
+            })
         };
         let size: Size = rows.split('/').count().to_string().parse()?;
-        let mut position =
-            Self { size, sides: [side(first)?, side(second)?], spare: spare.parse()?, turn: turn.parse()? };
+        let mut position = Self {
+            size,
+            sides: [side(first)?, side(second)?],
+            spare: spare.parse()?,
+            turn: turn.parse()?,
+        };
         for (rank, row) in (0..).zip(rows.rsplit('/')) {
             let found = row.chars().count();
             if found != usize::from(size.get()) {
@@ -173,12 +220,17 @@ impl FromStr for Position {
         cards.push(position.spare);
         cards.sort();
         if let Some(pair) = cards.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(ParseError::new(format!("the card {} is there twice", pair[0])));
+            return Err(ParseError::new(format!(
+                "the card {} is there twice",
+                pair[0]
+            )));
         }
         match [position.sides[0].master, position.sides[1].master] {
             [None, None] => Err(ParseError::new("there is no master (X or Y) on the board")),
             masters if masters == [Seat::Two, Seat::One].map(|seat| Some(size.temple(seat))) => {
-                Err(ParseError::new("both masters stand on the opposing temples"))
+                Err(ParseError::new(
+                    "both masters stand on the opposing temples",
+                ))
             }
             _ => Ok(position),
         }
@@ -187,8 +239,16 @@ impl FromStr for Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rows: Vec<String> = (0..self.size.get()).map(|row| self.symbols(row, '.').collect()).collect();
+        let rows: Vec<String> = (0..self.size.get())
+            .map(|row| self.symbols(row, '.').collect())
+            .collect();
         let [[a, b], [c, d]] = [self.sides[0].hand, self.sides[1].hand];
-        write!(f, "{} {} {a},{b} {c},{d} {}", rows.join("/"), self.turn, self.spare)
+        write!(
+            f,
+            "{} {} {a},{b} {c},{d} {}",
+            rows.join("/"),
+            self.turn,
+            self.spare
+        )
     }
 }

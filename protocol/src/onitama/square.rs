@@ -72,7 +72,10 @@ impl Size {
     /// The square that a step of (rows down, columns right) leads to, unless it leaves the board.
     #[inline]
     pub fn step(self, from: Square, (down, right): (i8, i8)) -> Option<Square> {
-        self.at(self.row(from).checked_add_signed(down)?, from.file().checked_add_signed(right)?)
+        self.at(
+            self.row(from).checked_add_signed(down)?,
+            from.file().checked_add_signed(right)?,
+        )
     }
 
     /// The square that this seat's master starts on.
@@ -83,8 +86,15 @@ impl Size {
 
     pub(super) fn read_square(self, word: &str) -> Result<Square, ParseError> {
         let square = word.split_at_checked(1).and_then(|(file, rank)| {
-            let file = file.bytes().next()?.checked_sub(b'a').filter(|&file| file < self.0)?;
-            Some(Square::new(file, number(rank, 1..=self.0, "a rank").ok()? - 1))
+            let file = file
+                .bytes()
+                .next()?
+                .checked_sub(b'a')
+                .filter(|&file| file < self.0)?;
+            Some(Square::new(
+                file,
+                number(rank, 1..=self.0, "a rank").ok()? - 1,
+            ))
         });
         let last = Square::new(self.0 - 1, self.0 - 1);
         square.ok_or_else(|| ParseError::expected(format_args!("a square (a1 to {last})"), word))
@@ -103,8 +113,13 @@ impl FromStr for Size {
     type Err = ParseError;
 
     fn from_str(s: &str) -> Result<Self, ParseError> {
-        let side = s.trim().parse().ok().filter(|side| (5..=15).contains(side) && side % 2 == 1);
-        side.map(Self).ok_or_else(|| ParseError::expected("a board size (odd, from 5 to 15)", s))
+        let side = s
+            .trim()
+            .parse()
+            .ok()
+            .filter(|side| (5..=15).contains(side) && side % 2 == 1);
+        side.map(Self)
+            .ok_or_else(|| ParseError::expected("a board size (odd, from 5 to 15)", s))
     }
 }
 

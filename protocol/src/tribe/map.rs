@@ -59,7 +59,11 @@ impl TryFrom<u8> for Cell {
     type Error = ParseError;
 
     fn try_from(index: u8) -> Result<Self, ParseError> {
-        if usize::from(index) < Self::COUNT { Ok(Self(index)) } else { Err(ParseError::new("no such cell")) }
+        if usize::from(index) < Self::COUNT {
+            Ok(Self(index))
+        } else {
+            Err(ParseError::new("no such cell"))
+        }
     }
 }
 
@@ -67,9 +71,13 @@ impl FromStr for Cell {
     type Err = ParseError;
 
     fn from_str(s: &str) -> Result<Self, ParseError> {
-        let (row, column) =
-            s.split_once(',').ok_or_else(|| ParseError::expected("a cell (row,column)", s))?;
-        Ok(Self::new(number(row, 1..=Self::SIDE, "a row")?, number(column, 1..=Self::SIDE, "a column")?))
+        let (row, column) = s
+            .split_once(',')
+            .ok_or_else(|| ParseError::expected("a cell (row,column)", s))?;
+        Ok(Self::new(
+            number(row, 1..=Self::SIDE, "a row")?,
+            number(column, 1..=Self::SIDE, "a column")?,
+        ))
     }
 }
 
@@ -125,13 +133,17 @@ impl Monsters {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Monster> {
-        Monster::ALL.into_iter().filter(move |&monster| self.contains(monster))
+        Monster::ALL
+            .into_iter()
+            .filter(move |&monster| self.contains(monster))
     }
 }
 
 impl Extend<Monster> for Monsters {
     fn extend<I: IntoIterator<Item = Monster>>(&mut self, monsters: I) {
-        monsters.into_iter().for_each(|monster| self.0 |= 1 << monster as u8);
+        monsters
+            .into_iter()
+            .for_each(|monster| self.0 |= 1 << monster as u8);
     }
 }
 
@@ -147,7 +159,11 @@ impl FromStr for Monsters {
     type Err = ParseError;
 
     fn from_str(s: &str) -> Result<Self, ParseError> {
-        if s == "-" { Ok(Self::default()) } else { s.split(',').map(str::parse::<Monster>).collect() }
+        if s == "-" {
+            Ok(Self::default())
+        } else {
+            s.split(',').map(str::parse::<Monster>).collect()
+        }
     }
 }
 
@@ -156,7 +172,10 @@ impl fmt::Display for Monsters {
         f.pad(&if self.is_empty() {
             "-".into()
         } else {
-            self.iter().map(Monster::as_str).collect::<Vec<_>>().join(",")
+            self.iter()
+                .map(Monster::as_str)
+                .collect::<Vec<_>>()
+                .join(",")
         })
     }
 }
@@ -179,7 +198,9 @@ pub struct Map {
 
 impl Map {
     pub fn site(&self, cell: Cell) -> Option<Site> {
-        let cave = Monster::ALL.into_iter().find(|&monster| self.caves[monster] == cell);
+        let cave = Monster::ALL
+            .into_iter()
+            .find(|&monster| self.caves[monster] == cell);
         cave.map(Site::Cave)
             .or((self.spring == cell).then_some(Site::Spring))
             .or((self.merchant == Some(cell)).then_some(Site::Merchant))

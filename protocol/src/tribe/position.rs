@@ -42,17 +42,29 @@ impl FromStr for Status {
 
     fn from_str(s: &str) -> Result<Self, ParseError> {
         let line = text::normalise(s);
-        let [cell, health, elixirs, defence, coins, keys, mode] = line.split(' ').collect::<Vec<_>>()[..]
+        let [cell, health, elixirs, defence, coins, keys, mode] =
+            line.split(' ').collect::<Vec<_>>()[..]
         else {
-            return Err(ParseError::expected("a Tribe position (such as 1,1 100 2 0 0 1,5 explore)", s));
+            return Err(ParseError::expected(
+                "a Tribe position (such as 1,1 100 2 0 0 1,5 explore)",
+                s,
+            ));
         };
         let amount = |word| number(word, 0..=MAX_HEALTH, "an amount");
         let mode = match mode.split(':').collect::<Vec<_>>()[..] {
             ["explore"] => Mode::Explore,
-            ["fight", monster, health] => Mode::Fight { monster: monster.parse()?, health: amount(health)? },
+            ["fight", monster, health] => Mode::Fight {
+                monster: monster.parse()?,
+                health: amount(health)?,
+            },
             ["shop"] => Mode::Shop,
             ["over"] => Mode::Over,
-            _ => return Err(ParseError::expected("a mode (explore, fight:5:40, shop, over)", mode)),
+            _ => {
+                return Err(ParseError::expected(
+                    "a mode (explore, fight:5:40, shop, over)",
+                    mode,
+                ));
+            }
         };
         Ok(Self {
             cell: cell.parse()?,
@@ -68,7 +80,15 @@ impl FromStr for Status {
 
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { cell, health, elixirs, defence, coins, keys, mode } = self;
+        let Self {
+            cell,
+            health,
+            elixirs,
+            defence,
+            coins,
+            keys,
+            mode,
+        } = self;
         write!(f, "{cell} {health} {elixirs} {defence} {coins} {keys} ")?;
         match mode {
             Mode::Explore => f.write_str("explore"),
@@ -97,11 +117,18 @@ impl Position {
     pub fn read_action(&self, text: &str) -> Result<Action, ParseError> {
         let line = text::normalise(text);
         let menu = self.status.mode.menu();
-        let keyed = menu.iter().chain(&Action::STEPS).find(|action| line.chars().eq([action.key()]));
+        let keyed = menu
+            .iter()
+            .chain(&Action::STEPS)
+            .find(|action| line.chars().eq([action.key()]));
         keyed.copied().or_else(|| line.parse().ok()).ok_or_else(|| {
-            let choices =
-                menu.iter().map(|action| format!("{action} ({})", action.key().to_ascii_uppercase()));
-            ParseError::expected(format_args!("an action here: {}", text::list(choices, "or")), text)
+            let choices = menu
+                .iter()
+                .map(|action| format!("{action} ({})", action.key().to_ascii_uppercase()));
+            ParseError::expected(
+                format_args!("an action here: {}", text::list(choices, "or")),
+                text,
+            )
         })
     }
 
@@ -115,10 +142,13 @@ impl Position {
             None => '.',
         };
         let line = |row| {
-            let cells: String =
-                (1..=Cell::SIDE).flat_map(|column| [' ', symbol(Cell::new(row, column))]).collect();
+            let cells: String = (1..=Cell::SIDE)
+                .flat_map(|column| [' ', symbol(Cell::new(row, column))])
+                .collect();
             format!("{row}  {cells}")
         };
-        std::iter::once("    1 2 3 4 5 6 7".to_owned()).chain((1..=Cell::SIDE).map(line)).collect()
+        std::iter::once("    1 2 3 4 5 6 7".to_owned())
+            .chain((1..=Cell::SIDE).map(line))
+            .collect()
     }
 }

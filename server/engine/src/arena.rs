@@ -31,7 +31,9 @@ impl FromStr for Setting {
 
     fn from_str(s: &str) -> Result<Self> {
         if let Some(command) = s.strip_prefix("cmd:") {
-            return Ok(Self::Outside(command.split_whitespace().map(str::to_owned).collect()));
+            return Ok(Self::Outside(
+                command.split_whitespace().map(str::to_owned).collect(),
+            ));
         }
         if !s.contains('=') {
             return Ok(Self::Level(s.parse()?));
@@ -62,7 +64,11 @@ impl Outsider {
     fn start(words: &[String]) -> Result<Self> {
         let (program, arguments) = words.split_first().context("cmd: names no program")?;
         let mut command = Command::new(program);
-        let spawned = command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let spawned = command
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn();
         let mut child = spawned.with_context(|| format!("cannot start {program}"))?;
         let answers = BufReader::new(child.stdout.take().context("the program has no output")?);
         Ok(Self(child, answers))
@@ -70,12 +76,19 @@ impl Outsider {
 
     fn ask(&mut self, game: &AnyGame) -> Result<Action> {
         let position = game.position();
-        writeln!(self.0.stdin.as_mut().context("the program has no input")?, "{position}")?;
+        writeln!(
+            self.0.stdin.as_mut().context("the program has no input")?,
+            "{position}"
+        )?;
         let mut line = String::new();
         self.1.read_line(&mut line)?;
-        let text =
-            line.split('\t').nth(2).with_context(|| format!("no action in {line:?} for {position}"))?;
-        let action = game.read(&Play::text(text)).and_then(|action| game.play(action).map(|_| action));
+        let text = line
+            .split('\t')
+            .nth(2)
+            .with_context(|| format!("no action in {line:?} for {position}"))?;
+        let action = game
+            .read(&Play::text(text))
+            .and_then(|action| game.play(action).map(|_| action));
         action.with_context(|| format!("the program answered {text:?} for {position}"))
     }
 }
@@ -111,11 +124,17 @@ impl Score {
     }
 
     fn count(&self, half_points: u8) -> usize {
-        self.0.iter().flatten().filter(|&&result| result == half_points).count()
+        self.0
+            .iter()
+            .flatten()
+            .filter(|&&result| result == half_points)
+            .count()
     }
 
     fn shares(&self) -> impl Iterator<Item = f64> {
-        self.0.iter().map(|[first, second]| f64::from(first + second) / 4.0)
+        self.0
+            .iter()
+            .map(|[first, second]| f64::from(first + second) / 4.0)
     }
 
     /// The share of the points, from 0 to 1.
@@ -126,8 +145,11 @@ impl Score {
     /// Half the 95% interval. The two games of a pair share an opening, so pairs are the samples.
     fn margin(&self) -> f64 {
         let (mean, pairs) = (self.share(), self.0.len() as f64);
-        let variance =
-            self.shares().map(|share| (share - mean).powi(2)).sum::<f64>() / (pairs - 1.0).max(1.0);
+        let variance = self
+            .shares()
+            .map(|share| (share - mean).powi(2))
+            .sum::<f64>()
+            / (pairs - 1.0).max(1.0);
         1.96 * (variance / pairs).sqrt()
     }
 }
@@ -135,15 +157,22 @@ impl Score {
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (share, margin) = (100.0 * self.share(), 100.0 * self.margin());
-        write!(f, "{share:.1}% +/- {margin:.1} (+{} ={} -{})", self.wins(), self.count(1), self.losses())
+        write!(
+            f,
+            "{share:.1}% +/- {margin:.1} (+{} ={} -{})",
+            self.wins(),
+            self.count(1),
+            self.losses()
+        )
     }
 }
 
 impl Contest {
     /// Calls `progress` after each pair.
     pub fn run(&self, engine: &Engine, progress: impl Fn() + Sync) -> Result<Score> {
-        let seeds: Vec<u64> =
-            (0..self.pairs).map(|pair| self.seed.wrapping_shl(32) | u64::from(pair)).collect();
+        let seeds: Vec<u64> = (0..self.pairs)
+            .map(|pair| self.seed.wrapping_shl(32) | u64::from(pair))
+            .collect();
         let pairs = in_parallel(&seeds, self.jobs, |&seed| {
             let opening = self.opening(engine, seed)?;
             let start = |setting: &Setting| match setting {
@@ -161,15 +190,23 @@ impl Contest {
 
     /// A deal, or else two random plies that do not yet decide a solved game.
     fn opening(&self, engine: &Engine, seed: u64) -> Result<AnyGame> {
-        let start = AnyGame::new(Start { size: self.size, ..Start::new(self.variant, seed) })?;
+        let start = AnyGame::new(Start {
+            size: self.size,
+            ..Start::new(self.variant, seed)
+        })?;
         let mut dice = Dice::new(seed, Stream::Rolls);
         loop {
             let mut game = start;
             for _ in 0..if self.variant == Variant::Deck { 0 } else { 2 } {
-                game = game.play(dice.pick(&game.actions()).context("the opening ended the game")?)?;
+                game = game.play(
+                    dice.pick(&game.actions())
+                        .context("the opening ended the game")?,
+                )?;
             }
             let question = Question::new(game);
-            if !question.is_solved() || engine.analyse(&question, &Budget::depth(1)).value == Value::Draw {
+            if !question.is_solved()
+                || engine.analyse(&question, &Budget::depth(1)).value == Value::Draw
+            {
                 return Ok(game);
             }
         }
@@ -192,14 +229,17 @@ impl Contest {
             let question = Question::at(&table, table.ply());
             let mut dice = Dice::new(seed, Stream::Computer(2 * table.ply() + seat as u32));
             let action = match (&self.settings[side], &mut outsiders[side]) {
-                (Setting::Level(level), _) => engine.choose(*level, &question, &Budget::default(), &mut dice),
+                (Setting::Level(level), _) => {
+                    engine.choose(*level, &question, &Budget::default(), &mut dice)
+                }
                 (Setting::Search(budget), _) if question.is_solved() => {
                     engine.analyse(&question, budget).best
                 }
                 (Setting::Search(budget), _) => searchers[side].analyse(&question, budget).best,
-                (Setting::Outside(_), outsider) => {
-                    outsider.as_mut().map(|it| it.ask(table.game())).transpose()?
-                }
+                (Setting::Outside(_), outsider) => outsider
+                    .as_mut()
+                    .map(|it| it.ask(table.game()))
+                    .transpose()?,
             };
             table.play(action.context("a player had no action")?)?;
         }

@@ -22,7 +22,8 @@ pub fn choose(seen: &Position) -> Action {
         Mode::Shop | Mode::Over => Action::Leave,
         Mode::Explore => {
             let cave = next_cave(seen);
-            let reserve = u16::from(status.health) + u16::from(status.elixirs) * u16::from(LEAST_HEAL);
+            let reserve =
+                u16::from(status.health) + u16::from(status.elixirs) * u16::from(LEAST_HEAL);
             let risky = status.keys.contains(cave) && reserve <= (MOST_BLOWS_TAKEN * blow).into();
             // The spring must carry the soldier to the next shield, so the shield comes first if more fights
             // may follow.
@@ -62,12 +63,16 @@ fn first_step(seen: &Position, goal: Cell) -> Option<Action> {
     let mut reached = [false; Cell::COUNT];
     let mut queue = VecDeque::from([(seen.status.cell, None)]);
     while let Some((cell, first)) = queue.pop_front() {
-        for (step, next) in Action::STEPS.into_iter().filter_map(|step| Some((step, cell.step(step)?))) {
+        for (step, next) in Action::STEPS
+            .into_iter()
+            .filter_map(|step| Some((step, cell.step(step)?)))
+        {
             let first = first.or(Some(step));
             if next == goal {
                 return first;
             }
-            if seen.map.site(next).is_none() && !std::mem::replace(&mut reached[next.index()], true) {
+            if seen.map.site(next).is_none() && !std::mem::replace(&mut reached[next.index()], true)
+            {
                 queue.push_back((next, first));
             }
         }

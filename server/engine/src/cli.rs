@@ -46,11 +46,16 @@ struct Choice {
 impl Choice {
     /// A wrong choice is wrong usage, and ends the program as clap's own errors do.
     fn variant(&self) -> Variant {
-        let usage = |message: String| -> ! { Cli::command().error(ErrorKind::InvalidValue, message).exit() };
+        let usage = |message: String| -> ! {
+            Cli::command()
+                .error(ErrorKind::InvalidValue, message)
+                .exit()
+        };
         if self.game == Game::Tribe {
             usage("the engine searches morris and onitama; tribe has hidden dice".into());
         }
-        Variant::parse(self.game, self.variant.as_deref()).unwrap_or_else(|error| usage(error.to_string()))
+        Variant::parse(self.game, self.variant.as_deref())
+            .unwrap_or_else(|error| usage(error.to_string()))
     }
 }
 
@@ -71,7 +76,12 @@ enum Command {
         #[command(flatten)]
         choice: Choice,
         /// Milliseconds for each position
-        #[arg(long, value_name = "MS", default_value_t = 1000, conflicts_with = "depth")]
+        #[arg(
+            long,
+            value_name = "MS",
+            default_value_t = 1000,
+            conflicts_with = "depth"
+        )]
         movetime: u64,
         /// Search every line this many turns, however long it takes
         #[arg(long, value_parser = value_parser!(u8).range(1..=100))]
@@ -138,47 +148,95 @@ impl Cli {
     pub fn run(self) -> Result<()> {
         let mut out = io::stdout().lock();
         match self.command {
-            Command::Perft { choice, position, depth } => {
-                let game =
-                    AnyGame::new(Start { position: position.as_deref(), ..Start::new(choice.variant(), 0) })?;
+            Command::Perft {
+                choice,
+                position,
+                depth,
+            } => {
+                let game = AnyGame::new(Start {
+                    position: position.as_deref(),
+                    ..Start::new(choice.variant(), 0)
+                })?;
                 for depth in 1..=depth {
                     writeln!(out, "{depth} {}", game.perft(depth))?;
                 }
             }
-            Command::Analyse { choice, movetime, depth, threads, stats } => {
-                let limit = depth.map_or(Budget::time(Duration::from_millis(movetime)), Budget::depth);
+            Command::Analyse {
+                choice,
+                movetime,
+                depth,
+                threads,
+                stats,
+            } => {
+                let limit =
+                    depth.map_or(Budget::time(Duration::from_millis(movetime)), Budget::depth);
                 analyse(
                     choice.variant(),
-                    &Budget { helpers: usize::from(threads) - 1, ..limit },
+                    &Budget {
+                        helpers: usize::from(threads) - 1,
+                        ..limit
+                    },
                     stats,
                     &mut out,
                 )?;
             }
-            Command::Match { choice, first, second, games, size, batch: Batch { seed, jobs } } => {
+            Command::Match {
+                choice,
+                first,
+                second,
+                games,
+                size,
+                batch: Batch { seed, jobs },
+            } => {
                 let (pairs, played) = (games.div_ceil(2), AtomicU32::new(0));
-                let contest =
-                    Contest { variant: choice.variant(), size, settings: [first, second], pairs, seed, jobs };
-                let progress =
-                    || show_progress(format_args!("{} of {pairs} pairs", played.fetch_add(1, Relaxed) + 1));
+                let contest = Contest {
+                    variant: choice.variant(),
+                    size,
+                    settings: [first, second],
+                    pairs,
+                    seed,
+                    jobs,
+                };
+                let progress = || {
+                    show_progress(format_args!(
+                        "{} of {pairs} pairs",
+                        played.fetch_add(1, Relaxed) + 1
+                    ))
+                };
                 writeln!(out, "{}", contest.run(&Engine::new(home()), progress)?)?;
             }
             Command::Solve => {
                 let started = Instant::now();
-                let solution = Solution::obtain(None, &|percent| show_progress(format_args!("{percent}%")));
+                let solution =
+                    Solution::obtain(None, &|percent| show_progress(format_args!("{percent}%")));
                 writeln!(
                     out,
                     "solved in {:.2} s, {} bytes",
                     started.elapsed().as_secs_f64(),
                     solution.size()
                 )?;
-                let Census { wins, draws, losses, longest } = solution.census();
+                let Census {
+                    wins,
+                    draws,
+                    losses,
+                    longest,
+                } = solution.census();
                 writeln!(
                     out,
                     "moving phase: {wins} wins, {draws} draws, {losses} losses, longest {longest} turns"
                 )?;
             }
-            Command::Tune { choice, games, nodes, batch } => {
-                writeln!(out, "{:?}", tune(choice.variant(), games, nodes, batch.seed, batch.jobs)?)?;
+            Command::Tune {
+                choice,
+                games,
+                nodes,
+                batch,
+            } => {
+                writeln!(
+                    out,
+                    "{:?}",
+                    tune(choice.variant(), games, nodes, batch.seed, batch.jobs)?
+                )?;
             }
             Command::Completions { shell } => {
                 clap_complete::generate(shell, &mut Self::command(), "parlor-engine", &mut out);
@@ -204,15 +262,27 @@ fn analyse(variant: Variant, budget: &Budget, stats: bool, out: &mut impl Write)
             }
         };
         if question.is_solved() {
-            engine.solution(&|percent| show_progress(format_args!("solving Six Men's Morris: {percent}%")));
+            engine.solution(&|percent| {
+                show_progress(format_args!("solving Six Men's Morris: {percent}%"))
+            });
         }
         let started = Instant::now();
         let verdict = engine.analyse(&question, budget);
         let best = verdict.best.map_or("-".into(), |action| action.to_string());
-        writeln!(out, "{}\t{}\t{best}", question.game.position(), verdict.value)?;
+        writeln!(
+            out,
+            "{}\t{}\t{best}",
+            question.game.position(),
+            verdict.value
+        )?;
         out.flush()?;
         if stats {
-            eprintln!("depth {}, {} nodes in {:.3?}", verdict.depth, verdict.nodes, started.elapsed());
+            eprintln!(
+                "depth {}, {} nodes in {:.3?}",
+                verdict.depth,
+                verdict.nodes,
+                started.elapsed()
+            );
         }
     }
     if unread > 0 {

@@ -23,11 +23,17 @@ pub struct Question {
 
 impl Question {
     pub fn new(game: AnyGame) -> Self {
-        Self { game, history: Vec::new() }
+        Self {
+            game,
+            history: Vec::new(),
+        }
     }
 
     pub fn at(table: &Table, ply: u32) -> Self {
-        Self { game: table.game_at(ply), history: table.before(ply) }
+        Self {
+            game: table.game_at(ply),
+            history: table.before(ply),
+        }
     }
 
     /// Whether perfect play here is a matter of looking in the table.
@@ -69,7 +75,12 @@ pub struct Verdict {
 
 impl Verdict {
     fn unsearched(value: Value, best: Option<Action>) -> Self {
-        Self { value, best, depth: 0, nodes: 0 }
+        Self {
+            value,
+            best,
+            depth: 0,
+            nodes: 0,
+        }
     }
 }
 
@@ -85,12 +96,17 @@ impl Engine {
     /// `folder` is where the Six Men's Morris table is kept between runs.
     pub fn new(folder: Option<PathBuf>) -> Self {
         let cache = folder.map(|folder| folder.join("six-mens-morris.table"));
-        Self { cache, solution: OnceLock::new(), memories: Mutex::default() }
+        Self {
+            cache,
+            solution: OnceLock::new(),
+            memories: Mutex::default(),
+        }
     }
 
     /// The Six Men's Morris table, read or built on first need.
     pub fn solution(&self, progress: &dyn Fn(u8)) -> &Solution {
-        self.solution.get_or_init(|| Solution::obtain(self.cache.as_deref(), progress))
+        self.solution
+            .get_or_init(|| Solution::obtain(self.cache.as_deref(), progress))
     }
 
     pub fn has_solution(&self) -> bool {
@@ -102,7 +118,12 @@ impl Engine {
         self.analyse_with(question, budget, &mut Dice::new(0, Stream::Computer(0)))
     }
 
-    pub(crate) fn analyse_with(&self, question: &Question, budget: &Budget, dice: &mut Dice) -> Verdict {
+    pub(crate) fn analyse_with(
+        &self,
+        question: &Question,
+        budget: &Budget,
+        dice: &mut Dice,
+    ) -> Verdict {
         if let Some(outcome) = question.game.outcome() {
             let won = outcome.winner == Some(question.game.turn());
             return Verdict::unsearched(if won { Value::Win(0) } else { Value::Loss(0) }, None);
@@ -120,8 +141,15 @@ impl Engine {
 
     fn search<S: Searchable>(&self, game: &S, history: Vec<u64>, budget: &Budget) -> Verdict {
         let repeatable = budget.depth.is_some() || budget.nodes.is_some();
-        let kept = self.memories.lock().ok().filter(|_| !repeatable).and_then(|mut kept| kept.pop());
-        let bits = budget.nodes.map_or(20, |nodes| nodes.max(1).ilog2().clamp(12, 20));
+        let kept = self
+            .memories
+            .lock()
+            .ok()
+            .filter(|_| !repeatable)
+            .and_then(|mut kept| kept.pop());
+        let bits = budget
+            .nodes
+            .map_or(20, |nodes| nodes.max(1).ilog2().clamp(12, 20));
         let memory = kept.unwrap_or_else(|| Memory::new(bits));
         let found = search::search(game, &Shared::new(&memory, budget, history));
         if !repeatable && let Ok(mut kept) = self.memories.lock() {

@@ -31,32 +31,67 @@ impl Skill {
             _ => 5,
         };
         match level {
-            Level::Random | Level::Easy => Self { depth: 0, noise: 70, lapses: 40 },
-            Level::Medium => Self { depth: 1, noise: 40, lapses: 3 },
-            Level::Hard | Level::Best => Self { depth: hard_depth, noise: 6, lapses: 0 },
+            Level::Random | Level::Easy => Self {
+                depth: 0,
+                noise: 70,
+                lapses: 40,
+            },
+            Level::Medium => Self {
+                depth: 1,
+                noise: 40,
+                lapses: 3,
+            },
+            Level::Hard | Level::Best => Self {
+                depth: hard_depth,
+                noise: 6,
+                lapses: 0,
+            },
         }
     }
 
-    fn choose<S: Searchable>(self, game: &S, shared: &Shared<'_>, dice: &mut Dice) -> Option<Action> {
+    fn choose<S: Searchable>(
+        self,
+        game: &S,
+        shared: &Shared<'_>,
+        dice: &mut Dice,
+    ) -> Option<Action> {
         let mut rated: Vec<(S::Move, i32)> = Vec::new();
         for turn in game.moves() {
             let next = game.make(turn);
-            rated.push((turn, if next.outcome().is_some() { WIN } else { -next.evaluate() }));
+            rated.push((
+                turn,
+                if next.outcome().is_some() {
+                    WIN
+                } else {
+                    -next.evaluate()
+                },
+            ));
         }
         if dice.below(100) >= self.lapses {
             let mut worker = Worker::new(shared, Style::FullWidth);
             // If time runs out, the deepest look that covered every turn stands.
             for depth in 0..=self.depth {
-                let deeper = rated.iter().map(|&(turn, _)| Some((turn, worker.rate(game, turn, depth)?)));
-                let Some(deeper) = deeper.collect() else { break };
+                let deeper = rated
+                    .iter()
+                    .map(|&(turn, _)| Some((turn, worker.rate(game, turn, depth)?)));
+                let Some(deeper) = deeper.collect() else {
+                    break;
+                };
                 rated = deeper;
             }
         }
         dice.shuffle(&mut rated);
         let mut judge = |score: i32| {
-            if score.abs() >= PROVEN { score } else { score + dice.below(self.noise + 1) as i32 }
+            if score.abs() >= PROVEN {
+                score
+            } else {
+                score + dice.below(self.noise + 1) as i32
+            }
         };
-        rated.into_iter().max_by_key(|&(_, score)| judge(score)).map(|(turn, _)| S::first_action(turn))
+        rated
+            .into_iter()
+            .max_by_key(|&(_, score)| judge(score))
+            .map(|(turn, _)| S::first_action(turn))
     }
 }
 
@@ -74,7 +109,15 @@ impl Engine {
             _ if question.game.outcome().is_some() => None,
             Level::Random => dice.pick(&question.game.actions()),
             Level::Best => {
-                self.analyse_with(question, &Budget { nodes: Some(BEST_NODES), ..budget.clone() }, dice).best
+                self.analyse_with(
+                    question,
+                    &Budget {
+                        nodes: Some(BEST_NODES),
+                        ..budget.clone()
+                    },
+                    dice,
+                )
+                .best
             }
             _ => {
                 let memory = Memory::new(if level == Level::Hard { 16 } else { 10 });

@@ -29,8 +29,16 @@ pub use search::Budget;
 
 /// The folder where Parlor keeps a user's files: `PARLOR_HOME`, else `parlor` in their data folder.
 pub fn home() -> Option<PathBuf> {
-    let chosen = std::env::var_os("PARLOR_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
-    chosen.or_else(|| Some(directories::BaseDirs::new()?.data_local_dir().join("parlor")))
+    let chosen = std::env::var_os("PARLOR_HOME")
+        .filter(|path| !path.is_empty())
+        .map(PathBuf::from);
+    chosen.or_else(|| {
+        Some(
+            directories::BaseDirs::new()?
+                .data_local_dir()
+                .join("parlor"),
+        )
+    })
 }
 
 /// How many threads can run at once.
@@ -39,19 +47,31 @@ pub fn cores() -> usize {
 }
 
 /// Maps `work` over `items` on `threads` threads. The results keep their order.
-fn in_parallel<T: Sync, R: Send>(items: &[T], threads: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+fn in_parallel<T: Sync, R: Send>(
+    items: &[T],
+    threads: usize,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
     use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
     let next = AtomicUsize::new(0);
     let drain = || {
         let claimed = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-        claimed.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
+        claimed
+            .map_while(|index| Some((index, work(items.get(index)?))))
+            .collect::<Vec<_>>()
     };
     let mut results = std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..threads.min(items.len())).map(|_| scope.spawn(drain)).collect();
+        let helpers: Vec<_> = (1..threads.min(items.len()))
+            .map(|_| scope.spawn(drain))
+            .collect();
         let mut results = drain();
         for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            results.extend(
+                helper
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            );
         }
         results
     });

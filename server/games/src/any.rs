@@ -26,7 +26,14 @@ pub struct Start<'a> {
 
 impl Start<'_> {
     pub fn new(variant: Variant, seed: u64) -> Self {
-        Self { variant, size: None, position: None, scenario: None, seed, layout_seed: None }
+        Self {
+            variant,
+            size: None,
+            position: None,
+            scenario: None,
+            seed,
+            layout_seed: None,
+        }
     }
 }
 
@@ -51,12 +58,21 @@ macro_rules! each {
 }
 
 fn narrow<R: Rules>(_: &R, action: Action) -> Result<R::Action, Illegal> {
-    action.try_into().map_err(|_| Illegal(format!("{action} is an action of another game")))
+    action
+        .try_into()
+        .map_err(|_| Illegal(format!("{action} is an action of another game")))
 }
 
 impl AnyGame {
     pub fn new(start: Start<'_>) -> Result<Self, ParseError> {
-        let Start { variant, size, position, scenario, seed, layout_seed } = start;
+        let Start {
+            variant,
+            size,
+            position,
+            scenario,
+            seed,
+            layout_seed,
+        } = start;
         let game = variant.game();
         if size.is_some() && game != Game::Onitama {
             return Err(ParseError::new(format!("{game} has no size to choose")));
@@ -67,15 +83,22 @@ impl AnyGame {
         let mut layout = Dice::new(layout_seed.unwrap_or(seed), Stream::Layout);
         match (game, position) {
             (Game::Morris, _) => {
-                let shape = if variant == Variant::Nine { Shape::Nine } else { Shape::Six };
-                position.map_or(Ok(Morris::start(shape)), |text| Morris::parse(shape, text)).map(Self::Morris)
+                let shape = if variant == Variant::Nine {
+                    Shape::Nine
+                } else {
+                    Shape::Six
+                };
+                position
+                    .map_or(Ok(Morris::start(shape)), |text| Morris::parse(shape, text))
+                    .map(Self::Morris)
             }
             (Game::Onitama, Some(text)) => {
                 let position: Position = text.parse()?;
                 match size {
-                    Some(size) if size != position.size => {
-                        Err(ParseError::new(format!("the position has size {}, not {size}", position.size)))
-                    }
+                    Some(size) if size != position.size => Err(ParseError::new(format!(
+                        "the position has size {}, not {size}",
+                        position.size
+                    ))),
                     _ => Ok(Self::onitama(&position)),
                 }
             }
@@ -93,16 +116,21 @@ impl AnyGame {
             )),
             (Game::Tribe, None) => match scenario {
                 Some(scenario) => Tribe::recorded(scenario).map(Self::Tribe),
-                None => {
-                    Ok(Self::Tribe(Tribe::new(variant, &mut layout, &mut Dice::new(seed, Stream::Rolls))))
-                }
+                None => Ok(Self::Tribe(Tribe::new(
+                    variant,
+                    &mut layout,
+                    &mut Dice::new(seed, Stream::Rolls),
+                ))),
             },
         }
     }
 
     /// A game at this position, given in notation.
     pub fn parse(variant: Variant, position: &str) -> Result<Self, ParseError> {
-        Self::new(Start { position: Some(position), ..Start::new(variant, 0) })
+        Self::new(Start {
+            position: Some(position),
+            ..Start::new(variant, 0)
+        })
     }
 
     fn onitama(position: &Position) -> Self {

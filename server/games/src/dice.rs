@@ -59,6 +59,13 @@ mod tests {
             [(); 4].map(|()| dice.below(1000))
         };
         let all = [Stream::Layout, Stream::Rolls, Stream::Computer(0)].map(draws);
-        assert_eq!(all, [[764, 465, 5, 301], [934, 281, 963, 796], [10, 194, 900, 611]]);
+        assert_eq!(
+            all,
+            [
+                [764, 465, 5, 301],
+                [934, 281, 963, 796],
+                [10, 194, 900, 611]
+            ]
+        );
     }
 }

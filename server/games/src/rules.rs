@@ -94,7 +94,11 @@ pub trait Rules: Copy + Eq + Hash + Debug {
             // Spelling out the last level saves a call for each of its nodes.
             2 => self.for_each_action(|action| {
                 let next = self.after(action);
-                leaves += if next.outcome().is_some() { 1 } else { next.count_actions() };
+                leaves += if next.outcome().is_some() {
+                    1
+                } else {
+                    next.count_actions()
+                };
             }),
             _ => self.for_each_action(|action| leaves += self.after(action).perft(depth - 1)),
         }

@@ -27,11 +27,17 @@ impl Step {
             Action::Morris(morris::Action::Move(..)) => self.quiet_turns.saturating_add(1),
             _ => 0,
         };
-        Ok(Self { game: self.game.play(action)?, action: Some(action), quiet_turns, outcome: None })
+        Ok(Self {
+            game: self.game.play(action)?,
+            action: Some(action),
+            quiet_turns,
+            outcome: None,
+        })
     }
 
     fn view(&self, playable: bool) -> View {
-        self.game.view(self.action, playable && self.outcome.is_none())
+        self.game
+            .view(self.action, playable && self.outcome.is_none())
     }
 }
 
@@ -64,9 +70,20 @@ impl Table {
     /// `repetition` means nothing in Save the Tribe.
     pub fn new(game: AnyGame, repetition: bool) -> Self {
         let repetition = repetition && !matches!(game, AnyGame::Tribe(_));
-        let now = Step { game, action: None, quiet_turns: 0, outcome: game.outcome() };
+        let now = Step {
+            game,
+            action: None,
+            quiet_turns: 0,
+            outcome: game.outcome(),
+        };
         let seen = repetition.then(|| [(game, 1)].into_iter().collect());
-        Self { actions: Vec::new(), marks: Vec::new(), now, notes: Vec::new(), seen }
+        Self {
+            actions: Vec::new(),
+            marks: Vec::new(),
+            now,
+            notes: Vec::new(),
+            seen,
+        }
     }
 
     pub fn game(&self) -> &AnyGame {
@@ -85,13 +102,21 @@ impl Table {
     fn past(&self, from: u32) -> impl Iterator<Item = Step> {
         let (mark, skipped) = (from as usize / STRIDE, from as usize % STRIDE);
         let mut actions = self.actions.iter().skip(mark * STRIDE);
-        let steps = successors(self.marks.get(mark).copied(), move |step| step.after(*actions.next()?).ok());
-        steps.skip(skipped).take(self.ply().saturating_sub(from) as usize)
+        let steps = successors(self.marks.get(mark).copied(), move |step| {
+            step.after(*actions.next()?).ok()
+        });
+        steps
+            .skip(skipped)
+            .take(self.ply().saturating_sub(from) as usize)
     }
 
     /// Any ply past the last is the present one.
     fn step(&self, ply: u32) -> Step {
-        if ply < self.ply() { self.past(ply).next().unwrap_or(self.now) } else { self.now }
+        if ply < self.ply() {
+            self.past(ply).next().unwrap_or(self.now)
+        } else {
+            self.now
+        }
     }
 
     pub fn game_at(&self, ply: u32) -> AnyGame {
@@ -114,10 +139,19 @@ impl Table {
     /// Each ply from this one to the present, in one pass.
     pub fn plies(&self, from: u32) -> impl Iterator<Item = Ply> {
         let mut before = from.checked_sub(1).map(|ply| self.game_at(ply));
-        (from..=self.ply()).zip(self.past(from).chain([self.now])).map(move |(ply, step)| {
-            let notes = before.replace(step.game).zip(step.action).map(|(game, action)| game.notes(action));
-            Ply { ply, view: step.view(true), notes: notes.unwrap_or_default() }
-        })
+        (from..=self.ply())
+            .zip(self.past(from).chain([self.now]))
+            .map(move |(ply, step)| {
+                let notes = before
+                    .replace(step.game)
+                    .zip(step.action)
+                    .map(|(game, action)| game.notes(action));
+                Ply {
+                    ply,
+                    view: step.view(true),
+                    notes: notes.unwrap_or_default(),
+                }
+            })
     }
 
     pub fn actions(&self) -> impl Iterator<Item = Action> {
@@ -126,8 +160,15 @@ impl Table {
 
     /// The latest positions before `ply` that would count towards a repetition, oldest first.
     pub fn before(&self, ply: u32) -> Vec<AnyGame> {
-        let span = if self.seen.is_some() { ply.min(NO_PROGRESS.into()) } else { 0 };
-        self.past(ply - span).take(span as usize).map(|step| step.game).collect()
+        let span = if self.seen.is_some() {
+            ply.min(NO_PROGRESS.into())
+        } else {
+            0
+        };
+        self.past(ply - span)
+            .take(span as usize)
+            .map(|step| step.game)
+            .collect()
     }
 
     fn next(&self, action: Action) -> Result<Step, Illegal> {
@@ -136,10 +177,18 @@ impl Table {
         let drawn = self.seen.as_ref().and_then(|seen| {
             let third_time = seen.get(&step.game).is_some_and(|&times| times >= 2);
             let stalled = step.quiet_turns >= NO_PROGRESS && !step.game.is_mid_turn();
-            third_time.then_some(Reason::Repetition).or(stalled.then_some(Reason::NoProgress))
+            third_time
+                .then_some(Reason::Repetition)
+                .or(stalled.then_some(Reason::NoProgress))
         });
         let limit = (self.ply() + 1 >= MAX_PLIES).then_some(Reason::MoveLimit);
-        Ok(Step { outcome: step.game.outcome().or(drawn.or(limit).map(Outcome::no_winner)), ..step })
+        Ok(Step {
+            outcome: step
+                .game
+                .outcome()
+                .or(drawn.or(limit).map(Outcome::no_winner)),
+            ..step
+        })
     }
 
     /// Checks an action, and tells whether it would end the game, without playing it.
@@ -178,6 +227,8 @@ impl Table {
 
     /// The plies at which earlier turns began, the latest first.
     pub fn turn_starts(&self) -> impl Iterator<Item = u32> {
-        (0..self.ply()).rev().filter(|&ply| ply == 0 || !self.actions[ply as usize].continues_turn())
+        (0..self.ply())
+            .rev()
+            .filter(|&ply| ply == 0 || !self.actions[ply as usize].continues_turn())
     }
 }

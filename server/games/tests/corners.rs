@@ -68,17 +68,32 @@ fn nobody_wins_while_placing_even_with_too_few_men_left() {
 
 #[test]
 fn two_mills_at_once_remove_one_man() {
-    assert_eq!(play(&mut at(Six, ".##@@.#...@.@#.. 1 2 2"), "a,d"), "###.@.#...@.@#.. 2 1 2");
+    assert_eq!(
+        play(&mut at(Six, ".##@@.#...@.@#.. 1 2 2"), "a,d"),
+        "###.@.#...@.@#.. 2 1 2"
+    );
 }
 
 #[test]
 fn a_mill_protects_its_men_only_in_nine_and_only_while_others_are_exposed() {
-    assert_eq!(legal(&at(Six, "###@@@.........@ 1 2 2 remove")), "remove d,remove e,remove f,remove p");
-    assert_eq!(legal(&at(Six, "###@@@.......... 1 3 3 remove")), "remove d,remove e,remove f");
+    assert_eq!(
+        legal(&at(Six, "###@@@.........@ 1 2 2 remove")),
+        "remove d,remove e,remove f,remove p"
+    );
+    assert_eq!(
+        legal(&at(Six, "###@@@.......... 1 3 3 remove")),
+        "remove d,remove e,remove f"
+    );
     let mut exposed = at(Nine, "###@@@.................@ 1 5 5 remove");
     assert_eq!(legal(&exposed), "remove x");
-    assert_eq!(refusal(&mut exposed, "d"), "d stands in a mill, and other men do not");
-    assert_eq!(legal(&at(Nine, "###@@@.................. 1 6 6 remove")), "remove d,remove e,remove f");
+    assert_eq!(
+        refusal(&mut exposed, "d"),
+        "d stands in a mill, and other men do not"
+    );
+    assert_eq!(
+        legal(&at(Nine, "###@@@.................. 1 6 6 remove")),
+        "remove d,remove e,remove f"
+    );
 }
 
 #[test]
@@ -91,7 +106,10 @@ fn a_reopened_mill_counts_again_and_undo_takes_the_whole_turn() {
 
 #[test]
 fn three_men_fly_only_in_nine() {
-    assert_eq!(refusal(&mut at(Six, "##.#......@@.@.@ 1 0 0"), "d c"), "c is not a neighbour of d");
+    assert_eq!(
+        refusal(&mut at(Six, "##.#......@@.@.@ 1 0 0"), "d c"),
+        "c is not a neighbour of d"
+    );
     assert!(play(&mut at(Nine, "##.#......@@.@.@........ 1 0 0"), "b6 g7").ends_with("remove"));
 }
 
@@ -104,47 +122,87 @@ fn the_third_occurrence_draws_only_under_the_option_and_undo_forgets_it() {
     play(&mut table, shuffle);
     assert_eq!(table.outcome(), None);
     play(&mut table, shuffle);
-    assert_eq!(table.outcome(), Some(Outcome::no_winner(Reason::Repetition)));
+    assert_eq!(
+        table.outcome(),
+        Some(Outcome::no_winner(Reason::Repetition))
+    );
 
     let mut endless = at(Six, "#..#.#....@.@..@ 1 0 0");
     while endless.outcome().is_none() {
         play(&mut endless, shuffle);
     }
-    assert_eq!((endless.ply(), endless.outcome()), (5000, Some(Outcome::no_winner(Reason::MoveLimit))));
+    assert_eq!(
+        (endless.ply(), endless.outcome()),
+        (5000, Some(Outcome::no_winner(Reason::MoveLimit)))
+    );
 }
 
 #[test]
 fn a_hundred_turns_without_a_removal_draw() {
-    let mut table = Table::new(AnyGame::parse(Nine, "#.#.............@.@..@.# 2 0 0").unwrap(), true);
+    let mut table = Table::new(
+        AnyGame::parse(Nine, "#.#.............@.@..@.# 2 0 0").unwrap(),
+        true,
+    );
     while table.outcome().is_none() {
         let seen = table.before(table.ply());
         let is_fresh = |next: AnyGame| !next.is_mid_turn() && !seen.contains(&next);
         let game = *table.game();
-        table.play(game.actions().into_iter().find(|&a| is_fresh(game.play(a).unwrap())).unwrap()).unwrap();
+        table
+            .play(
+                game.actions()
+                    .into_iter()
+                    .find(|&a| is_fresh(game.play(a).unwrap()))
+                    .unwrap(),
+            )
+            .unwrap();
     }
-    assert_eq!((table.ply(), table.outcome()), (100, Some(Outcome::no_winner(Reason::NoProgress))));
+    assert_eq!(
+        (table.ply(), table.outcome()),
+        (100, Some(Outcome::no_winner(Reason::NoProgress)))
+    );
 }
 
 #[test]
 fn a_stuck_onitama_player_passes_and_still_swaps_a_card() {
-    let mut table = at(Classic, "....X/....x/....x/....x/Y...x 1 horse,tiger crab,ox boar");
+    let mut table = at(
+        Classic,
+        "....X/....x/....x/....x/Y...x 1 horse,tiger crab,ox boar",
+    );
     assert_eq!(legal(&table), "horse pass,tiger pass");
     assert!(play(&mut table, "tiger pass").ends_with("2 boar,horse crab,ox tiger"));
-    assert_eq!(refusal(&mut table, "ox pass"), "you may pass only when you have no move at all");
+    assert_eq!(
+        refusal(&mut table, "ox pass"),
+        "you may pass only when you have no move at all"
+    );
 }
 
 #[test]
 fn capturing_the_master_on_its_temple_is_a_capture() {
-    let mut both = at(Classic, "..X../..Y../...../...../..... 2 frog,horse boar,ox dragon");
-    assert_eq!(refusal(&mut both, "c4 c5"), "both boar and ox lead from c4 to c5, so name the card");
+    let mut both = at(
+        Classic,
+        "..X../..Y../...../...../..... 2 frog,horse boar,ox dragon",
+    );
+    assert_eq!(
+        refusal(&mut both, "c4 c5"),
+        "both boar and ox lead from c4 to c5, so name the card"
+    );
     play(&mut both, "ox c4 c5");
-    assert_eq!(both.outcome(), Some(Outcome::win(Two, Reason::MasterCaptured)));
-    let mut temple = at(Classic, "X..../.yY../...../...../..... 2 frog,horse mantis,ox dragon");
+    assert_eq!(
+        both.outcome(),
+        Some(Outcome::win(Two, Reason::MasterCaptured))
+    );
+    let mut temple = at(
+        Classic,
+        "X..../.yY../...../...../..... 2 frog,horse mantis,ox dragon",
+    );
     play(&mut temple, "mantis b4 c5");
     assert_eq!(temple.outcome(), None, "a monk on the temple wins nothing");
     temple.rewind(0);
     play(&mut temple, "c4 c5");
-    assert_eq!(temple.outcome(), Some(Outcome::win(Two, Reason::TempleReached)));
+    assert_eq!(
+        temple.outcome(),
+        Some(Outcome::win(Two, Reason::TempleReached))
+    );
 }
 
 #[test]
@@ -155,10 +213,17 @@ fn ill_formed_onitama_positions_are_refused_with_the_reason() {
         ("..Y../...../...../...../..X..", "dragon", "both masters"),
         ("xxXx/..../..../yyYy", "dragon", "odd, from 5 to 15"),
         ("xxXxx/..../...../...../yyYyy", "dragon", "must be square"),
-        ("xxXxx/...../...../...../yyYyy", "crab", "crab is there twice"),
+        (
+            "xxXxx/...../...../...../yyYyy",
+            "crab",
+            "crab is there twice",
+        ),
     ] {
-        let error =
-            AnyGame::parse(Classic, &format!("{rows} 1 crab,horse mantis,rooster {cards}")).unwrap_err();
+        let error = AnyGame::parse(
+            Classic,
+            &format!("{rows} 1 crab,horse mantis,rooster {cards}"),
+        )
+        .unwrap_err();
         assert!(error.to_string().contains(reason), "{error}");
     }
 }
@@ -168,7 +233,11 @@ fn run(variant: Variant) -> Table {
 }
 
 fn told(table: &Table) -> String {
-    table.notes_at(table.ply()).iter().map(ToString::to_string).collect()
+    table
+        .notes_at(table.ply())
+        .iter()
+        .map(ToString::to_string)
+        .collect()
 }
 
 fn fight(table: &mut Table) {
@@ -181,7 +250,10 @@ fn fight(table: &mut Table) {
 fn a_locked_cave_gives_its_hint_and_blocks_the_way() {
     let mut table = run(Merchant);
     assert_eq!(play(&mut table, "s,s,d,d"), "3,2 100 2 0 0 1,5 explore");
-    assert_eq!(told(&table), "Cave 2 is locked. Its key is with monster 1 or 5.");
+    assert_eq!(
+        told(&table),
+        "Cave 2 is locked. Its key is with monster 1 or 5."
+    );
 }
 
 #[test]
@@ -195,7 +267,10 @@ fn escape_restores_the_monster_and_an_elixir_costs_no_blow() {
 
 #[test]
 fn a_kill_gives_keys_and_a_coin_except_in_classic() {
-    for (variant, loot) in [(Merchant, "1 1,2,5,6 explore"), (NoMerchant, "0 1,2,5,6 explore")] {
+    for (variant, loot) in [
+        (Merchant, "1 1,2,5,6 explore"),
+        (NoMerchant, "0 1,2,5,6 explore"),
+    ] {
         let mut table = run(variant);
         play(&mut table, "d,d,d");
         fight(&mut table);

@@ -4,7 +4,10 @@ use parlor_games::AnyGame;
 use parlor_protocol::{ParseError, Seat, Variant, onitama::Card};
 
 fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
-    table.lines().filter(|line| !line.starts_with('#')).map(|line| line.split('\t').collect())
+    table
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .map(|line| line.split('\t').collect())
 }
 
 /// Checks the counts that `wanted` picks, and says how many those were.
@@ -37,12 +40,19 @@ fn deep_counts_match() {
 
 #[test]
 fn cards_match_the_printed_ones() {
-    let printed: Vec<String> =
-        rows(include_str!("data/onitama-cards.tsv")).map(|row| row.join(" ")).collect();
+    let printed: Vec<String> = rows(include_str!("data/onitama-cards.tsv"))
+        .map(|row| row.join(" "))
+        .collect();
     let ours = Card::ALL.map(|card| {
-        let steps: Vec<String> =
-            card.steps(Seat::Two).map(|(row, column)| format!("{row},{column}")).collect();
-        format!("{card} {} {}", ["blue", "red"][card.starter()], steps.join(" "))
+        let steps: Vec<String> = card
+            .steps(Seat::Two)
+            .map(|(row, column)| format!("{row},{column}"))
+            .collect();
+        format!(
+            "{card} {} {}",
+            ["blue", "red"][card.starter()],
+            steps.join(" ")
+        )
     });
     assert_eq!(printed, ours);
 }

@@ -10,10 +10,17 @@ use parlor_protocol::{
 use proptest::{prelude::*, test_runner::RngSeed};
 
 fn starts() -> impl Strategy<Value = Start<'static>> {
-    let variants: Vec<Variant> = Game::ALL.iter().flat_map(|game| game.variants()).copied().collect();
+    let variants: Vec<Variant> = Game::ALL
+        .iter()
+        .flat_map(|game| game.variants())
+        .copied()
+        .collect();
     let sizes = prop::sample::select(vec![5u8, 5, 5, 7, 15]);
     (prop::sample::select(variants), sizes, any::<u64>()).prop_map(|(variant, size, seed)| Start {
-        size: size.try_into().ok().filter(|_| variant.game() == Game::Onitama),
+        size: size
+            .try_into()
+            .ok()
+            .filter(|_| variant.game() == Game::Onitama),
         ..Start::new(variant, seed)
     })
 }
@@ -22,7 +29,9 @@ fn random_game(start: Start<'_>, plies: u32) -> Table {
     let mut table = Table::new(AnyGame::new(start).unwrap(), start.seed.is_multiple_of(2));
     let mut dice = Dice::new(start.seed, Stream::Computer(0));
     while table.ply() < plies && table.outcome().is_none() {
-        table.play(dice.pick(&table.game().actions()).unwrap()).unwrap();
+        table
+            .play(dice.pick(&table.game().actions()).unwrap())
+            .unwrap();
     }
     table
 }
@@ -31,18 +40,25 @@ fn random_game(start: Start<'_>, plies: u32) -> Table {
 fn candidates(view: &View) -> Vec<Action> {
     let points = || morris::Shape::Nine.points();
     let mut all: Vec<Action> = tribe::Action::ALL.map(Action::from).into();
-    all.extend(points().flat_map(|p| [morris::Action::Put(p), morris::Action::Remove(p)]).map(Action::from));
-    all.extend(points().flat_map(|a| points().map(move |b| Action::from(morris::Action::Move(a, b)))));
+    all.extend(
+        points()
+            .flat_map(|p| [morris::Action::Put(p), morris::Action::Remove(p)])
+            .map(Action::from),
+    );
+    all.extend(
+        points().flat_map(|a| points().map(move |b| Action::from(morris::Action::Move(a, b)))),
+    );
     if let View::Onitama(scene) = view {
         let side = scene.position.size.get();
-        let squares = || (0..=side).flat_map(|file| (0..=side).map(move |rank| Square::new(file, rank)));
+        let squares =
+            || (0..=side).flat_map(|file| (0..=side).map(move |rank| Square::new(file, rank)));
         let near = |a: Square| {
             squares().filter(move |b| a.rank().abs_diff(b.rank()) + a.file().abs_diff(b.file()) < 4)
         };
         for card in Card::ALL {
-            all.extend(
-                squares().flat_map(|a| near(a).map(move |b| Action::from(onitama::Action::step(card, a, b)))),
-            );
+            all.extend(squares().flat_map(|a| {
+                near(a).map(move |b| Action::from(onitama::Action::step(card, a, b)))
+            }));
         }
     }
     all

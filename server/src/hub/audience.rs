@@ -52,7 +52,12 @@ impl Hub {
     }
 
     /// Pushes an event to everyone in the match but `except`, whose reply it returns.
-    pub(super) fn publish(&self, room: &Rc<Room>, event: &Event, except: Option<&Session>) -> Frame {
+    pub(super) fn publish(
+        &self,
+        room: &Rc<Room>,
+        event: &Event,
+        except: Option<&Session>,
+    ) -> Frame {
         let frame = Frame::of(event);
         let mut from_spectator = except.is_some();
         for session in room.players.borrow().iter() {
@@ -88,7 +93,9 @@ impl Hub {
             };
             tokio::task::yield_now().await;
             let (backlog, crowd) = (room.backlog.take(), room.spectators.borrow().clone());
-            crowd.iter().for_each(|session| session.offer_frames(room.id, &backlog));
+            crowd
+                .iter()
+                .for_each(|session| session.offer_frames(room.id, &backlog));
             for few in crowd.chunks(CROWD) {
                 few.iter().for_each(|session| session.line.flush());
                 tokio::task::yield_now().await;
@@ -104,10 +111,14 @@ impl Hub {
     }
 
     pub(super) fn check_room_for(&self, session: &Session, room: &Room) -> Result<(), Refusal> {
-        let (rooms, most) = (session.rooms.borrow(), self.policy.max_matches.saturating_add(MOST_WATCHED));
+        let (rooms, most) = (
+            session.rooms.borrow(),
+            self.policy.max_matches.saturating_add(MOST_WATCHED),
+        );
         if rooms.len() >= most && !rooms.contains(&room.id) {
-            return Err(Code::Limit
-                .because(format!("a connection can be in {most} matches at once; leave one first")));
+            return Err(Code::Limit.because(format!(
+                "a connection can be in {most} matches at once; leave one first"
+            )));
         }
         Ok(())
     }
@@ -139,7 +150,12 @@ impl Hub {
 
     /// Brings every connection of the people seated into a new match, but `except`, who gets a reply.
     pub(super) fn summon(self: &Rc<Self>, room: &Rc<Room>, except: Option<&Session>) {
-        let sessions: Vec<_> = room.state.borrow().people().flat_map(|name| self.sessions_of(name)).collect();
+        let sessions: Vec<_> = room
+            .state
+            .borrow()
+            .people()
+            .flat_map(|name| self.sessions_of(name))
+            .collect();
         for session in &sessions {
             session.use_headroom();
             self.admit(session, room);
@@ -153,13 +169,20 @@ impl Hub {
             room.settle();
             session.finished.borrow_mut().retain(|&id| id != room.id);
             session.behind.borrow_mut().retain(|&id| id != room.id);
-            room.group_of(session).borrow_mut().retain(|other| !std::ptr::eq(session, &**other));
+            room.group_of(session)
+                .borrow_mut()
+                .retain(|other| !std::ptr::eq(session, &**other));
             room.note_absences();
             self.audience_changed(session, room, None);
         }
     }
 
-    fn audience_changed(self: &Rc<Self>, session: &Session, room: &Rc<Room>, except: Option<&Session>) {
+    fn audience_changed(
+        self: &Rc<Self>,
+        session: &Session,
+        room: &Rc<Room>,
+        except: Option<&Session>,
+    ) {
         // Telling a crowd of each newcomer would cost the square of its size.
         if room.spectators.borrow().len() > CROWD && !room.state.borrow().is_seated(&session.name) {
             room.roster_stale.set(true);
@@ -174,19 +197,26 @@ impl Hub {
         finished.retain(|&id| id != room.id);
         finished.push_back(room.id);
         if finished.len() > FINISHED_KEPT
-            && let Some(oldest) =
-                finished.pop_front().and_then(|id| self.loaded(id)).filter(|room| room.is_finished())
+            && let Some(oldest) = finished
+                .pop_front()
+                .and_then(|id| self.loaded(id))
+                .filter(|room| room.is_finished())
         {
             // A game this old is of no more interest, so nobody is told.
             oldest.settle();
             session.rooms.borrow_mut().remove(&oldest.id);
-            oldest.group_of(session).borrow_mut().retain(|other| !std::ptr::eq(session, &**other));
+            oldest
+                .group_of(session)
+                .borrow_mut()
+                .retain(|other| !std::ptr::eq(session, &**other));
         }
     }
 
     /// Sends the newest state of what a slow spectator missed, and says whether there was any.
     pub fn catch_up(&self, session: &Session) -> bool {
-        let Some(id) = session.behind.borrow().last().copied() else { return false };
+        let Some(id) = session.behind.borrow().last().copied() else {
+            return false;
+        };
         if let Some(room) = self.loaded(id) {
             room.settle();
             session.push(&self.snapshot(&room));

@@ -21,8 +21,9 @@ impl Hub {
             .entry(session.name.clone())
             .or_insert_with(|| Rate::new(Duration::from_secs(60) / most, most / 4, now));
         if !rate.wait(now).is_zero() {
-            return Err(Code::Limit
-                .because(format!("the chat rate is {most} messages a minute (--max-chat); wait a moment")));
+            return Err(Code::Limit.because(format!(
+                "the chat rate is {most} messages a minute (--max-chat); wait a moment"
+            )));
         }
         rate.count(now);
         Ok(())
@@ -39,9 +40,9 @@ impl Hub {
             0 => return Err(Code::BadRequest.because("the message is empty")),
             1..=MAX_CHAT => {}
             n => {
-                return Err(
-                    Code::Limit.because(format!("a chat message has at most {MAX_CHAT} characters, not {n}"))
-                );
+                return Err(Code::Limit.because(format!(
+                    "a chat message has at most {MAX_CHAT} characters, not {n}"
+                )));
             }
         }
         let room = self.room(id).await?;
@@ -50,13 +51,20 @@ impl Hub {
         }
         let (seated, private_game) = {
             let state = room.state.borrow();
-            (state.is_seated(&session.name), state.is_between_people() && state.result().is_none())
+            (
+                state.is_seated(&session.name),
+                state.is_between_people() && state.result().is_none(),
+            )
         };
         if !seated && !session.rooms.borrow().contains(&id) {
             return Err(Code::NotAPlayer.because("join or watch the match to chat in it"));
         }
         self.check_may_speak(session)?;
-        let event = Event::Chat { id, from: session.name.clone(), text: text.into() };
+        let event = Event::Chat {
+            id,
+            from: session.name.clone(),
+            text: text.into(),
+        };
         if private_game && !seated {
             self.publish_to_spectators(&room, &event, session);
             let mut held = room.held_chat.borrow_mut();

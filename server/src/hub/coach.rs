@@ -24,17 +24,23 @@ impl Hub {
         let (rev, last) = {
             let state = room.state.borrow();
             if state.header().info.variant.game() == Game::Tribe {
-                return Err(Code::NotAllowed
-                    .because("Save the Tribe has no analysis, but the autopilot can take the seat"));
+                return Err(Code::NotAllowed.because(
+                    "Save the Tribe has no analysis, but the autopilot can take the seat",
+                ));
             }
             if state.is_contested() {
-                return Err(Code::NotAllowed
-                    .because("a live game between two people, or in a tournament, is analysed for nobody"));
+                return Err(Code::NotAllowed.because(
+                    "a live game between two people, or in a tournament, is analysed for nobody",
+                ));
             }
             (state.rev(), state.table().ply())
         };
         let plies = from.min(last)..=to.min(last);
-        let time = if plies.start() == plies.end() { ALONE } else { IN_REVIEW };
+        let time = if plies.start() == plies.end() {
+            ALONE
+        } else {
+            IN_REVIEW
+        };
         let (hub, asker) = (self.clone(), session.clone());
         session.analysis.set(Some(Task::spawn(async move {
             for ply in plies {
@@ -43,12 +49,20 @@ impl Hub {
                     return;
                 }
                 if question.is_solved() {
-                    hub.pool.solved(|percent| asker.push(&Event::Solving(percent))).await;
+                    hub.pool
+                        .solved(|percent| asker.push(&Event::Solving(percent)))
+                        .await;
                 }
                 let seat = question.game.turn();
-                let verdict =
-                    hub.pool.think(time, move |engine, budget| engine.analyse(&question, &budget)).await;
-                let Some(verdict) = verdict.filter(|_| !room.state.borrow().is_contested()) else { return };
+                let verdict = hub
+                    .pool
+                    .think(time, move |engine, budget| {
+                        engine.analyse(&question, &budget)
+                    })
+                    .await;
+                let Some(verdict) = verdict.filter(|_| !room.state.borrow().is_contested()) else {
+                    return;
+                };
                 asker.push(&Event::Analysis(Analysis {
                     id,
                     rev,

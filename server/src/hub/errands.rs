@@ -27,15 +27,24 @@ impl Hub {
     /// Starts the errand that the match needs now, and so cancels one that is out of date.
     pub(super) fn drive(self: &Rc<Self>, room: &Rc<Room>) {
         let (state, version) = (room.state.borrow(), room.version.get());
-        let due = state.due().filter(|_| !(room.is_empty() && self.pauses_unwatched(room)));
+        let due = state
+            .due()
+            .filter(|_| !(room.is_empty() && self.pauses_unwatched(room)));
         let (level, left) = (
             due.and_then(|seat| state.seats()[seat as usize].level()),
-            state.header().info.clock.and_then(|_| state.time_left(now())),
+            state
+                .header()
+                .info
+                .clock
+                .and_then(|_| state.time_left(now())),
         );
         let mut errand = room.errand.borrow_mut();
         if due.is_none() || (level.is_none() && left.is_none()) {
             *errand = None;
-        } else if errand.as_ref().is_none_or(|(begun_at, _)| *begun_at != version) {
+        } else if errand
+            .as_ref()
+            .is_none_or(|(begun_at, _)| *begun_at != version)
+        {
             let (hub, room) = (self.clone(), room.clone());
             let task = Task::spawn(async move {
                 let action = match level {
@@ -52,14 +61,23 @@ impl Hub {
         }
     }
 
-    async fn think(self: &Rc<Self>, room: &Rc<Room>, level: Level, left: Option<Duration>) -> Option<Action> {
+    async fn think(
+        self: &Rc<Self>,
+        room: &Rc<Room>,
+        level: Level,
+        left: Option<Duration>,
+    ) -> Option<Action> {
         let started = Instant::now();
         let (question, mut dice, pace, share) = {
             let state = room.state.borrow();
             let (table, header) = (state.table(), state.header());
-            let increment = header.info.clock.map_or(Duration::ZERO, |clock| clock.increment());
+            let increment = header
+                .info
+                .clock
+                .map_or(Duration::ZERO, |clock| clock.increment());
             let share = left.map(|left| (left / 30 + increment / 2).min(left / 4));
-            let pace = Duration::from_millis(header.pace_ms.into()).min(share.unwrap_or(Duration::MAX));
+            let pace =
+                Duration::from_millis(header.pace_ms.into()).min(share.unwrap_or(Duration::MAX));
             (
                 Question::at(table, table.ply()),
                 Dice::new(header.seed, Stream::Computer(table.ply())),
@@ -70,11 +88,15 @@ impl Hub {
         let any = dice.clone().pick(&question.game.actions());
         let thought = async {
             if level == Level::Best && question.is_solved() {
-                self.pool.solved(|percent| drop(self.publish(room, &Event::Solving(percent), None))).await;
+                self.pool
+                    .solved(|percent| drop(self.publish(room, &Event::Solving(percent), None)))
+                    .await;
             }
             let time = share.map_or(THINKING, |share| share.min(THINKING));
             self.pool
-                .think(time, move |engine, budget| engine.choose(level, &question, &budget, &mut dice))
+                .think(time, move |engine, budget| {
+                    engine.choose(level, &question, &budget, &mut dice)
+                })
                 .await?
         };
         let action = match left {
@@ -93,7 +115,10 @@ impl Hub {
 
     async fn conclude(self: Rc<Self>, room: Rc<Room>, version: u64, action: Option<Action>) {
         let decide = |state: &Match| {
-            state.flag(now()).or(action.map(Change::Play)).filter(|_| room.version.get() == version)
+            state
+                .flag(now())
+                .or(action.map(Change::Play))
+                .filter(|_| room.version.get() == version)
         };
         if self.impose(&room, decide).await.is_err() {
             sleep(RETRY).await;

@@ -21,7 +21,11 @@ pub struct Ids {
 
 impl Ids {
     pub fn new(salt: [u8; 16], last_match: Key, last_tournament: Key) -> Self {
-        Self { salt, last_match: last_match.into(), last_tournament: last_tournament.into() }
+        Self {
+            salt,
+            last_match: last_match.into(),
+            last_tournament: last_tournament.into(),
+        }
     }
 
     fn derive(&self, purpose: &[u8]) -> u64 {
@@ -47,7 +51,10 @@ impl Ids {
 
     fn scrambled(&self, key: Key, shortest: usize) -> Id {
         let len = shortest.max(key.max(1).ilog(31) as usize + 1);
-        Id::from_number(u128::from(key) * SCRAMBLE + u128::from(self.derive(b"ids")), len)
+        Id::from_number(
+            u128::from(key) * SCRAMBLE + u128::from(self.derive(b"ids")),
+            len,
+        )
     }
 
     pub fn private(&self) -> Id {
@@ -56,7 +63,10 @@ impl Ids {
 
     pub fn today(&self) -> Daily {
         let day = unix_time() / 86_400;
-        Daily { day, layout_seed: self.derive(&day.to_le_bytes()) }
+        Daily {
+            day,
+            layout_seed: self.derive(&day.to_le_bytes()),
+        }
     }
 }
 
@@ -68,7 +78,8 @@ mod tests {
     fn public_ids_stay_unique_as_they_grow_longer() {
         let ids = Ids::new([7; 16], 0, 0);
         let keys = 1..31 * 31 * 31 + 1000;
-        let made: std::collections::HashSet<Id> = keys.clone().map(|key| ids.scrambled(key, 2)).collect();
+        let made: std::collections::HashSet<Id> =
+            keys.clone().map(|key| ids.scrambled(key, 2)).collect();
         assert_eq!(made.len(), keys.count());
     }
 }

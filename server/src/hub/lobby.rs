@@ -50,13 +50,14 @@ impl Lobby {
 
     pub fn relist(&self, room: &Room) {
         let state = room.state.borrow();
-        let is_creator = |session: &Rc<Session>| state.header().info.owner.as_ref() == Some(&session.name);
+        let is_creator =
+            |session: &Rc<Session>| state.header().info.owner.as_ref() == Some(&session.name);
         let newest_first = BEGUN - 1 - room.key % BEGUN;
         let place = if state.header().info.private || state.result().is_some() {
             None
         } else if state.is_waiting() {
-            let attended =
-                !room.players.borrow().is_empty() || room.spectators.borrow().iter().any(is_creator);
+            let attended = !room.players.borrow().is_empty()
+                || room.spectators.borrow().iter().any(is_creator);
             (attended && state.header().info.invited.is_none()).then_some(newest_first)
         } else {
             Some(BEGUN | newest_first)
@@ -64,7 +65,9 @@ impl Lobby {
         if place != room.listed.get() {
             self.unlist(room);
             room.listed.set(place);
-            self.listed.borrow_mut().extend(place.map(|place| (place, room.id)));
+            self.listed
+                .borrow_mut()
+                .extend(place.map(|place| (place, room.id)));
         }
         if place.is_some() {
             self.touch();
@@ -79,15 +82,23 @@ impl Lobby {
     }
 
     pub fn unfollow(&self, session: &Rc<Session>) {
-        self.followers.borrow_mut().retain(|follower| !Rc::ptr_eq(&follower.session, session));
+        self.followers
+            .borrow_mut()
+            .retain(|follower| !Rc::ptr_eq(&follower.session, session));
     }
 }
 
 impl Hub {
     fn page(&self, page: Page) -> Event {
         let (listed, people) = (self.lobby.listed.borrow(), self.people.borrow());
-        let mut rest = listed.range((page.after.map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded));
-        let shown: Vec<_> = rest.by_ref().take(page.limit.min(MOST_LISTED) as usize).collect();
+        let mut rest = listed.range((
+            page.after.map_or(Bound::Unbounded, Bound::Excluded),
+            Bound::Unbounded,
+        ));
+        let shown: Vec<_> = rest
+            .by_ref()
+            .take(page.limit.min(MOST_LISTED) as usize)
+            .collect();
         Event::Lobby(parlor_protocol::Lobby {
             next: rest.next().and(shown.last()).map(|&(&place, _)| place),
             matches: shown
@@ -100,14 +111,23 @@ impl Hub {
         })
     }
 
-    pub(super) fn list(&self, session: &Rc<Session>, page: Page, follow: bool) -> Result<Event, Refusal> {
+    pub(super) fn list(
+        &self,
+        session: &Rc<Session>,
+        page: Page,
+        follow: bool,
+    ) -> Result<Event, Refusal> {
         if page.limit == 0 {
             return Err(Code::BadRequest.because("limit must be at least 1"));
         }
         let event = self.page(page);
         self.lobby.unfollow(session);
         if follow {
-            let follower = Follower { session: session.clone(), page, seen: hash(&Frame::of(&event)).into() };
+            let follower = Follower {
+                session: session.clone(),
+                page,
+                seen: hash(&Frame::of(&event)).into(),
+            };
             self.lobby.followers.borrow_mut().push(Rc::new(follower));
         }
         Ok(event)
@@ -121,7 +141,10 @@ impl Hub {
             let gap = LEAST_GAP.max(GAP_PER_FOLLOWER * followers.len() as u32);
             let mut pages = HashMap::new();
             // One that has been replaced since is held by this copy of the list alone.
-            for follower in followers.iter().filter(|follower| Rc::strong_count(follower) > 1) {
+            for follower in followers
+                .iter()
+                .filter(|follower| Rc::strong_count(follower) > 1)
+            {
                 let (frames, hash) = pages.entry(follower.page).or_insert_with(|| {
                     let frames = Frame::of(&self.page(follower.page));
                     let hash = hash(&frames);
@@ -143,10 +166,12 @@ impl Hub {
     pub(super) fn most_watched(&self, session: &Session) -> Option<Rc<Room>> {
         let listed = self.lobby.listed.borrow();
         let rooms = listed.range(BEGUN..).filter_map(|(_, &id)| self.loaded(id));
-        rooms.filter(|room| !room.state.borrow().is_seated(&session.name)).max_by_key(|room| {
-            let others =
-                room.spectators.borrow().len() - usize::from(session.rooms.borrow().contains(&room.id));
-            (others, room.players.borrow().len(), room.touched.get())
-        })
+        rooms
+            .filter(|room| !room.state.borrow().is_seated(&session.name))
+            .max_by_key(|room| {
+                let others = room.spectators.borrow().len()
+                    - usize::from(session.rooms.borrow().contains(&room.id));
+                (others, room.players.borrow().len(), room.touched.get())
+            })
     }
 }

@@ -61,7 +61,9 @@ fn now() -> std::time::Instant {
 }
 
 fn unix_time() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs())
+    SystemTime::UNIX_EPOCH
+        .elapsed()
+        .map_or(0, |since| since.as_secs())
 }
 
 /// A task that is cancelled when this is dropped.
@@ -110,7 +112,10 @@ impl Hub {
         policy: Policy,
     ) -> Result<Rc<Self>, StoreError> {
         let (server_id, salt) = db.identity()?;
-        let live = db.live_matches(RESTORED)?.into_iter().filter_map(|id| db.load_match(id).transpose());
+        let live = db
+            .live_matches(RESTORED)?
+            .into_iter()
+            .filter_map(|id| db.load_match(id).transpose());
         let live = live.collect::<Result<Vec<_>, _>>()?;
         let tournaments = db.tournaments(false, u32::MAX as usize)?;
         let hub = Rc::new(Self {
@@ -132,8 +137,11 @@ impl Hub {
             guess_rates: RefCell::default(),
             daily_gate: tokio::sync::Mutex::default(),
         });
-        live.into_iter().try_for_each(|stored| hub.restore(stored).map(drop))?;
-        tournaments.into_iter().for_each(|(key, state)| drop(hub.install_tournament(key, state)));
+        live.into_iter()
+            .try_for_each(|stored| hub.restore(stored).map(drop))?;
+        tournaments
+            .into_iter()
+            .for_each(|(key, state)| drop(hub.install_tournament(key, state)));
         spawn_local(hub.clone().serve_crowds());
         spawn_local(hub.clone().serve_lobby());
         spawn_local(hub.clone().sweep());
@@ -161,8 +169,15 @@ impl Hub {
         session.reply(reply.unwrap_or_else(|refusal| Frame::of(&Event::Error(refusal))));
     }
 
-    async fn answer(self: &Rc<Self>, session: &Rc<Session>, request: Request) -> Result<Frame, Refusal> {
-        let watch = |room: Rc<Room>| self.check_room_for(session, &room).map(|()| self.enter(session, &room));
+    async fn answer(
+        self: &Rc<Self>,
+        session: &Rc<Session>,
+        request: Request,
+    ) -> Result<Frame, Refusal> {
+        let watch = |room: Rc<Room>| {
+            self.check_room_for(session, &room)
+                .map(|()| self.enter(session, &room))
+        };
         let event = match request {
             Request::Pong => Event::Done,
             Request::Match(id, command) => return self.command(session, id, &command, now()).await,
@@ -177,7 +192,9 @@ impl Hub {
             Request::History { id, from, limit } => {
                 Event::History(id, self.room(id).await?.state.borrow().history(from, limit))
             }
-            Request::Export(id) => Event::Record(Box::new(self.room(id).await?.state.borrow().record())),
+            Request::Export(id) => {
+                Event::Record(Box::new(self.room(id).await?.state.borrow().record()))
+            }
             Request::Chat(id, text) => self.chat(session, id, &text).await?,
             Request::Analyse { id, from, to } => self.analyse(session, id, from, to).await?,
             Request::Seek(Some(terms)) => self.seek(session, terms).await?,
@@ -187,13 +204,20 @@ impl Hub {
             }
             Request::Leaderboard(ranking) => {
                 let today = self.ids.today().day;
-                Event::Leaderboard(self.store.read(move |db| db.leaderboard(ranking, today)).await?)
+                Event::Leaderboard(
+                    self.store
+                        .read(move |db| db.leaderboard(ranking, today))
+                        .await?,
+                )
             }
             Request::Profile { name, before } => {
                 let (viewer, today) = (session.name.clone(), self.ids.today().day);
                 let name = name.unwrap_or_else(|| viewer.clone());
                 let unknown = Code::NotFound.because(format!("nobody called {name} has been here"));
-                let profile = self.store.read(move |db| db.profile(&name, &viewer, before, today)).await?;
+                let profile = self
+                    .store
+                    .read(move |db| db.profile(&name, &viewer, before, today))
+                    .await?;
                 Event::Profile(Box::new(profile.ok_or(unknown)?))
             }
             Request::Tournaments => self.list_tournaments().await?,
@@ -207,7 +231,11 @@ impl Hub {
         let patience = self.policy.abandon_time;
         loop {
             sleep(SWEEP.min(patience / 2).max(Duration::from_millis(50))).await;
-            for session in self.sessions().iter().filter(|session| session.address.is_some()) {
+            for session in self
+                .sessions()
+                .iter()
+                .filter(|session| session.address.is_some())
+            {
                 let silence = session.line.heard.get().elapsed();
                 if silence >= DEAD_AFTER {
                     session.close(None);
@@ -219,19 +247,26 @@ impl Hub {
             }
             let rooms: Vec<_> = self.rooms.borrow().values().cloned().collect();
             for room in rooms {
-                if room.roster_stale.get() || room.is_claimable(patience) != room.told_claimable.get() {
+                if room.roster_stale.get()
+                    || room.is_claimable(patience) != room.told_claimable.get()
+                {
                     self.publish_roster(&room, None);
                 }
                 if room.state.borrow().forfeit(now(), patience).is_some() {
                     let hub = self.clone();
-                    spawn_local(
-                        async move { hub.impose(&room, |state| state.forfeit(now(), patience)).await },
-                    );
+                    spawn_local(async move {
+                        hub.impose(&room, |state| state.forfeit(now(), patience))
+                            .await
+                    });
                 }
             }
             self.evict();
-            self.chat_rates.borrow_mut().retain(|_, rate| !rate.is_rested(Instant::now()));
-            self.guess_rates.borrow_mut().retain(|_, rate| !rate.is_rested(Instant::now()));
+            self.chat_rates
+                .borrow_mut()
+                .retain(|_, rate| !rate.is_rested(Instant::now()));
+            self.guess_rates
+                .borrow_mut()
+                .retain(|_, rate| !rate.is_rested(Instant::now()));
         }
     }
 }

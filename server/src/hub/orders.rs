@@ -57,10 +57,21 @@ impl Hub {
             Order::Status => Ok(self.status()),
             Order::Online => {
                 let line = |session: Rc<super::Session>| {
-                    let from = session.address.map_or("this process".into(), |address| address.to_string());
-                    format!("{}\t{from}\t{} matches", session.name, session.rooms.borrow().len())
+                    let from = session
+                        .address
+                        .map_or("this process".into(), |address| address.to_string());
+                    format!(
+                        "{}\t{from}\t{} matches",
+                        session.name,
+                        session.rooms.borrow().len()
+                    )
                 };
-                Ok(self.sessions().into_iter().map(line).collect::<Vec<_>>().join("\n"))
+                Ok(self
+                    .sessions()
+                    .into_iter()
+                    .map(line)
+                    .collect::<Vec<_>>()
+                    .join("\n"))
             }
             Order::Kick { who } => {
                 match self.expel(&subject(&who)?, "the server's owner has disconnected you") {
@@ -75,17 +86,22 @@ impl Hub {
             Order::Release { name } => {
                 let wanted: Name = name.parse()?;
                 let claim = self.store.read(move |db| db.claim_of(&wanted)).await?;
-                let (name, _) =
-                    claim.ok_or_else(|| Code::NotFound.because(format!("nobody has claimed {name}")))?;
+                let (name, _) = claim
+                    .ok_or_else(|| Code::NotFound.because(format!("nobody has claimed {name}")))?;
                 self.expel(&name.key(), "the server's owner has released your name");
                 let report = format!("{name} goes to the next one who uses it");
-                self.store.write(Write::rows(move |db| db.release(&name))).await?;
+                self.store
+                    .write(Write::rows(move |db| db.release(&name)))
+                    .await?;
                 Ok(report)
             }
             Order::End { id } => {
                 let id: Id = id.parse()?;
                 let abort = |state: &Match| {
-                    state.result().is_none().then_some(Change::End(Outcome::no_winner(Reason::Aborted)))
+                    state
+                        .result()
+                        .is_none()
+                        .then_some(Change::End(Outcome::no_winner(Reason::Aborted)))
                 };
                 let ended = self.impose(&self.room(id).await?, abort).await?;
                 if ended {
@@ -105,13 +121,16 @@ impl Hub {
                     .clone()
                     .ok_or_else(|| Code::NotAllowed.because("this server keeps nothing"))?;
                 let shown = file.display().to_string();
-                let copied = tokio::task::spawn_blocking(move || store::back_up(&folder, &file)).await;
+                let copied =
+                    tokio::task::spawn_blocking(move || store::back_up(&folder, &file)).await;
                 match copied
                     .map_err(|error| error.to_string())
                     .and_then(|done| done.map_err(|error| error.to_string()))
                 {
                     Ok(()) => Ok(format!("backed up to {shown}")),
-                    Err(why) => Err(Code::Storage.because(format!("cannot back up to {shown}: {why}"))),
+                    Err(why) => {
+                        Err(Code::Storage.because(format!("cannot back up to {shown}: {why}")))
+                    }
                 }
             }
         }
@@ -120,15 +139,26 @@ impl Hub {
     /// The unfinished matches that someone on another machine is in.
     pub fn matches_with_guests(&self) -> usize {
         let rooms = self.rooms.borrow();
-        let has_guest =
-            |room: &&Rc<super::Room>| room.members().iter().any(|session| session.address.is_some());
-        rooms.values().filter(|room| !room.is_finished()).filter(has_guest).count()
+        let has_guest = |room: &&Rc<super::Room>| {
+            room.members()
+                .iter()
+                .any(|session| session.address.is_some())
+        };
+        rooms
+            .values()
+            .filter(|room| !room.is_finished())
+            .filter(has_guest)
+            .count()
     }
 
     fn status(&self) -> String {
         let rooms = self.rooms.borrow();
-        let mut sanctions: Vec<_> =
-            self.sanctions.borrow().iter().map(|(kind, who)| format!("\n{kind:?}: {who}")).collect();
+        let mut sanctions: Vec<_> = self
+            .sanctions
+            .borrow()
+            .iter()
+            .map(|(kind, who)| format!("\n{kind:?}: {who}"))
+            .collect();
         sanctions.sort();
         format!(
             "Version: {}\nUptime: {} s\nPeople: {}\nConnections: {}\nMatches running: {}\nMatches in memory: {}\nTournaments: {}{}",
@@ -146,9 +176,13 @@ impl Hub {
     fn expel(&self, subject: &str, why: &str) -> usize {
         let mut sessions = self.sessions();
         sessions.retain(|session| {
-            session.address.is_some_and(|ip| ip.to_string() == subject || session.name.key() == subject)
+            session
+                .address
+                .is_some_and(|ip| ip.to_string() == subject || session.name.key() == subject)
         });
-        sessions.iter().for_each(|session| session.close(Some(Code::Banned.because(why))));
+        sessions
+            .iter()
+            .for_each(|session| session.close(Some(Code::Banned.because(why))));
         sessions.len()
     }
 
@@ -158,11 +192,17 @@ impl Hub {
             return Err(Code::NotFound.because(format!("there is nothing to lift for {who}")));
         }
         let subject = entry.1.clone();
-        self.store.write(Write::rows(move |db| db.set_sanction(kind, &subject, on))).await?;
+        self.store
+            .write(Write::rows(move |db| db.set_sanction(kind, &subject, on)))
+            .await?;
         if on && kind == Sanction::Ban {
             self.expel(&entry.1, "you are banned from this server");
         }
-        let report = format!("{kind:?} {} for {}", if on { "set" } else { "lifted" }, entry.1);
+        let report = format!(
+            "{kind:?} {} for {}",
+            if on { "set" } else { "lifted" },
+            entry.1
+        );
         let mut sanctions = self.sanctions.borrow_mut();
         sanctions.remove(&entry);
         sanctions.extend(on.then_some(entry));

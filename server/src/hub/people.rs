@@ -43,7 +43,12 @@ impl Hub {
     }
 
     /// The server's own process is above sanctions.
-    pub(super) fn is_sanctioned(&self, kind: Sanction, name: &Name, address: Option<IpAddr>) -> bool {
+    pub(super) fn is_sanctioned(
+        &self,
+        kind: Sanction,
+        name: &Name,
+        address: Option<IpAddr>,
+    ) -> bool {
         let sanctions = self.sanctions.borrow();
         let listed = |subject| sanctions.contains(&(kind, subject));
         !sanctions.is_empty()
@@ -51,11 +56,18 @@ impl Hub {
     }
 
     async fn check_password(&self, given: Option<&str>, address: IpAddr) -> Result<(), Refusal> {
-        let Some(password) = &self.policy.password else { return Ok(()) };
+        let Some(password) = &self.policy.password else {
+            return Ok(());
+        };
         let given = given.ok_or_else(|| Code::Password.because("this server needs a password"))?;
         let source = crate::net::source(address);
         // Right guesses wait too, or the waiting would give the wrong ones away.
-        let wait = || self.guess_rates.borrow().get(&source).map(|rate| rate.wait(Instant::now()));
+        let wait = || {
+            self.guess_rates
+                .borrow()
+                .get(&source)
+                .map(|rate| rate.wait(Instant::now()))
+        };
         while let Some(wait) = wait().filter(|wait| !wait.is_zero()) {
             sleep(wait).await;
         }
@@ -64,19 +76,28 @@ impl Hub {
             return Ok(());
         }
         let now = Instant::now();
-        self.guess_rates.borrow_mut().entry(source).or_insert(Rate::new(GUESS_GAP, 1, now)).count(now);
+        self.guess_rates
+            .borrow_mut()
+            .entry(source)
+            .or_insert(Rate::new(GUESS_GAP, 1, now))
+            .count(now);
         tracing::info!(%address, "wrong password");
         Err(Code::Password.because("that is not this server's password"))
     }
 
     /// The name that a login proves, in the spelling that was claimed first.
-    pub async fn authenticate(&self, login: Login, address: Option<IpAddr>) -> Result<Name, Refusal> {
+    pub async fn authenticate(
+        &self,
+        login: Login,
+        address: Option<IpAddr>,
+    ) -> Result<Name, Refusal> {
         let name: Name = login.name.parse()?;
         if self.is_sanctioned(Sanction::Ban, &name, address) {
             return Err(Code::Banned.because("you are banned from this server"));
         }
         if let Some(address) = address {
-            self.check_password(login.password.as_deref(), address).await?;
+            self.check_password(login.password.as_deref(), address)
+                .await?;
         }
         // A secret is 256 random bits, so a plain hash is beyond guessing.
         let hash = sha256(&login.secret.0);
@@ -87,20 +108,30 @@ impl Hub {
         let mut claim = look_up().await?;
         if claim.as_ref().is_none_or(|(_, hash)| hash.is_none()) {
             let name = name.clone();
-            self.store.write(Write::rows(move |db| db.claim(&name, hash))).await?;
+            self.store
+                .write(Write::rows(move |db| db.claim(&name, hash)))
+                .await?;
             claim = look_up().await?;
         }
         match claim {
             Some((name, known)) if known == Some(hash) || address.is_none() => Ok(name),
-            _ => Err(Code::NameTaken.because(format!("the name {name} is someone else's on this server"))),
+            _ => Err(Code::NameTaken
+                .because(format!("the name {name} is someone else's on this server"))),
         }
     }
 
     pub fn connect(&self, name: Name, address: Option<IpAddr>, line: Line) -> Rc<Session> {
-        let headroom =
-            self.sessions_of(&name).first().map(|other| other.headroom.clone()).unwrap_or_default();
+        let headroom = self
+            .sessions_of(&name)
+            .first()
+            .map(|other| other.headroom.clone())
+            .unwrap_or_default();
         let session = Rc::new(Session::new(name.clone(), address, line, headroom));
-        self.people.borrow_mut().entry(name.clone()).or_default().push(session.clone());
+        self.people
+            .borrow_mut()
+            .entry(name.clone())
+            .or_default()
+            .push(session.clone());
         session.push(&Event::Welcome(name));
         self.lobby.touch();
         session
@@ -110,9 +141,14 @@ impl Hub {
     pub async fn unfinished(&self, session: &Session) -> Result<Vec<Id>, Refusal> {
         let (name, most) = (
             session.name.clone(),
-            self.policy.max_matches.saturating_add(super::tournaments::MOST_UNFINISHED),
+            self.policy
+                .max_matches
+                .saturating_add(super::tournaments::MOST_UNFINISHED),
         );
-        Ok(self.store.read(move |db| db.unfinished(&name, most.min(u32::MAX as usize))).await?)
+        Ok(self
+            .store
+            .read(move |db| db.unfinished(&name, most.min(u32::MAX as usize)))
+            .await?)
     }
 
     /// A match that cannot be loaded is logged and left out, so that it does not lock its player out of the rest.
@@ -133,10 +169,20 @@ impl Hub {
             }
         }
         drop(people);
-        let rooms: Vec<_> = session.rooms.borrow().iter().filter_map(|&id| self.loaded(id)).collect();
+        let rooms: Vec<_> = session
+            .rooms
+            .borrow()
+            .iter()
+            .filter_map(|&id| self.loaded(id))
+            .collect();
         rooms.iter().for_each(|room| self.exit(session, room));
-        self.seeks.borrow_mut().retain(|_, seeker| !Rc::ptr_eq(seeker, session));
-        self.halls.borrow().values().for_each(|hall| hall.unfollow(session));
+        self.seeks
+            .borrow_mut()
+            .retain(|_, seeker| !Rc::ptr_eq(seeker, session));
+        self.halls
+            .borrow()
+            .values()
+            .for_each(|hall| hall.unfollow(session));
         self.lobby.unfollow(session);
         self.lobby.touch();
     }

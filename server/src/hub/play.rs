@@ -23,8 +23,12 @@ impl Hub {
         let room = self.room(id).await?;
         let _turn = room.gate.lock().await;
         self.check_room_for(session, &room)?;
-        let decision =
-            room.state.borrow().decide(&session.name, command, arrived, self.policy.abandon_time)?;
+        let decision = room.state.borrow().decide(
+            &session.name,
+            command,
+            arrived,
+            self.policy.abandon_time,
+        )?;
         let reply = match decision {
             Decision::Record(entry) => {
                 if let Change::Sit(seats) = &entry.change {
@@ -54,9 +58,16 @@ impl Hub {
     ) -> Result<(), Refusal> {
         let (was_seated, owner) = {
             let state = room.state.borrow();
-            (state.is_seated(&session.name), state.header().info.owner.clone())
+            (
+                state.is_seated(&session.name),
+                state.header().info.owner.clone(),
+            )
         };
-        match seats.iter().filter_map(Occupant::person).find(|&name| *name == session.name) {
+        match seats
+            .iter()
+            .filter_map(Occupant::person)
+            .find(|&name| *name == session.name)
+        {
             Some(_) if !was_seated => self.check_match_limit(session).await,
             None if was_seated && seats.iter().all(|seat| seat.person().is_none()) => {
                 self.check_computer_limit(owner.as_ref())
@@ -85,11 +96,19 @@ impl Hub {
             let [before, after] = [&*state, &after].map(|state| Standing::of(state, unix_time()));
             rows = Some(Box::new(move |db| db.update_standing(key, &before, &after)));
         }
-        self.store.write(Write { entry: Some((key, entry)), rows }).await?;
+        self.store
+            .write(Write {
+                entry: Some((key, entry)),
+                rows,
+            })
+            .await?;
         let (now, _span) = (now(), tracing::debug_span!("match", key).entered());
 
         let was_finished = room.is_finished();
-        room.state.borrow_mut().apply(entry, now).map_err(undecided)?;
+        room.state
+            .borrow_mut()
+            .apply(entry, now)
+            .map_err(undecided)?;
         room.version.set(room.version.get() + 1);
         tracing::trace!(change = ?entry.change);
         if reseated {
@@ -97,7 +116,8 @@ impl Hub {
             room.regroup();
         }
         // Whoever takes a seat is in the match by the time that the others hear of it.
-        let newcomer = origin.is_some_and(|session| !room.holds(session) && self.admit(session, room));
+        let newcomer =
+            origin.is_some_and(|session| !room.holds(session) && self.admit(session, room));
         let event = if reseated || newcomer || matches!(entry.change, Change::Rematch(_)) {
             self.snapshot(room)
         } else {
@@ -140,17 +160,27 @@ impl Hub {
             // A task of its own, so that the last move's reply goes out first.
             let players = room.players.borrow().clone();
             spawn_local(async move {
-                held.iter().for_each(|said| players.iter().for_each(|player| player.push(said)))
+                held.iter()
+                    .for_each(|said| players.iter().for_each(|player| player.push(said)))
             });
         }
     }
 
-    async fn rematch(self: &Rc<Self>, session: &Rc<Session>, room: &Rc<Room>) -> Result<Frame, Refusal> {
+    async fn rematch(
+        self: &Rc<Self>,
+        session: &Rc<Session>,
+        room: &Rc<Room>,
+    ) -> Result<Frame, Refusal> {
         let private = room.state.borrow().header().info.private;
         let draft = self.draft(private, |fresh| room.state.borrow().rematch(fresh))?;
         self.check_limits(session, &draft).await?;
-        let entry = room.state.borrow().entry(Change::Rematch(draft.id()), now());
-        let reply = self.record(room, &entry, Some(Box::new(draft.rows())), Some(session)).await?;
+        let entry = room
+            .state
+            .borrow()
+            .entry(Change::Rematch(draft.id()), now());
+        let reply = self
+            .record(room, &entry, Some(Box::new(draft.rows())), Some(session))
+            .await?;
         let (hub, session, next) = (self.clone(), session.clone(), self.install(draft));
         // A task of its own, so that the old match's reply goes out before the new match's state.
         spawn_local(async move {
@@ -160,12 +190,23 @@ impl Hub {
         Ok(reply)
     }
 
-    pub(super) async fn leave(self: &Rc<Self>, session: &Rc<Session>, id: Id) -> Result<Event, Refusal> {
+    pub(super) async fn leave(
+        self: &Rc<Self>,
+        session: &Rc<Session>,
+        id: Id,
+    ) -> Result<Event, Refusal> {
         let room = self.room(id).await?;
         let _turn = room.gate.lock().await;
         let abort = {
             let state = room.state.borrow();
-            let abort = || state.decide(&session.name, &Command::Abort, now(), self.policy.abandon_time);
+            let abort = || {
+                state.decide(
+                    &session.name,
+                    &Command::Abort,
+                    now(),
+                    self.policy.abandon_time,
+                )
+            };
             state.is_cancelled_by_leaving(&session.name).then(abort)
         };
         if let Some(Ok(Decision::Record(entry))) = abort {

@@ -73,7 +73,10 @@ impl Room {
 
     pub fn holds(&self, session: &Session) -> bool {
         // The players come first because their list is short, and is about to be read anyway.
-        self.players.borrow().iter().any(|player| std::ptr::eq(&**player, session))
+        self.players
+            .borrow()
+            .iter()
+            .any(|player| std::ptr::eq(&**player, session))
             || session.rooms.borrow().contains(&self.id)
     }
 
@@ -87,12 +90,21 @@ impl Room {
 
     /// The list that this connection belongs in.
     pub fn group_of(&self, session: &Session) -> &RefCell<Group> {
-        if self.state.borrow().is_seated(&session.name) { &self.players } else { &self.spectators }
+        if self.state.borrow().is_seated(&session.name) {
+            &self.players
+        } else {
+            &self.spectators
+        }
     }
 
     /// Sorts everyone into players and spectators again, after the seats have changed.
     pub fn regroup(&self) {
-        for session in self.players.take().into_iter().chain(self.spectators.take()) {
+        for session in self
+            .players
+            .take()
+            .into_iter()
+            .chain(self.spectators.take())
+        {
             self.group_of(&session).borrow_mut().push(session);
         }
         self.note_absences();
@@ -101,7 +113,11 @@ impl Room {
     fn is_connected(&self, occupant: &Occupant) -> bool {
         match occupant {
             Occupant::Open => false,
-            Occupant::Person(name) => self.players.borrow().iter().any(|session| session.name == *name),
+            Occupant::Person(name) => self
+                .players
+                .borrow()
+                .iter()
+                .any(|session| session.name == *name),
             Occupant::Computer(_) => true,
         }
     }
@@ -120,16 +136,26 @@ impl Room {
     pub fn is_claimable(&self, patience: Duration) -> bool {
         let state = self.state.borrow();
         state.is_between_people()
-            && Seat::ALL.into_iter().any(|seat| state.has_stayed_away(seat, now(), patience))
+            && Seat::ALL
+                .into_iter()
+                .any(|seat| state.has_stayed_away(seat, now(), patience))
     }
 
     pub fn roster(&self, patience: Duration) -> Roster {
         let (state, spectators) = (self.state.borrow(), self.spectators.borrow());
         Roster {
             seats: state.seats().to_vec(),
-            connected: state.seats().iter().map(|who| self.is_connected(who)).collect(),
+            connected: state
+                .seats()
+                .iter()
+                .map(|who| self.is_connected(who))
+                .collect(),
             spectators: spectators.len() as u32,
-            watchers: spectators.iter().take(NAMED_WATCHERS).map(|session| session.name.clone()).collect(),
+            watchers: spectators
+                .iter()
+                .take(NAMED_WATCHERS)
+                .map(|session| session.name.clone())
+                .collect(),
             claimable: self.is_claimable(patience),
             next: state.next(),
         }

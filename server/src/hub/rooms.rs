@@ -30,8 +30,11 @@ impl Draft {
     }
 
     pub fn rows(&self) -> impl Fn(&Db) -> Result<(), StoreError> + Send + use<> {
-        let (key, header, standing) =
-            (self.key, self.state.header().clone(), Standing::of(&self.state, unix_time()));
+        let (key, header, standing) = (
+            self.key,
+            self.state.header().clone(),
+            Standing::of(&self.state, unix_time()),
+        );
         move |db| db.insert_match(key, &header, &standing)
     }
 }
@@ -47,20 +50,27 @@ impl Hub {
             return Ok(room);
         }
         let stored = self.store.read(move |db| db.load_match(id)).await?;
-        let stored = stored
-            .ok_or_else(|| Code::NoSuchMatch.because(format!("there is no match {id} on this server")))?;
+        let stored = stored.ok_or_else(|| {
+            Code::NoSuchMatch.because(format!("there is no match {id} on this server"))
+        })?;
         // Someone else may have loaded it meanwhile.
-        self.loaded(id).map_or_else(|| Ok(self.restore(stored)?), Ok)
+        self.loaded(id)
+            .map_or_else(|| Ok(self.restore(stored)?), Ok)
     }
 
     pub(super) fn restore(
         self: &Rc<Self>,
-        Stored { key, header, entries }: Stored,
+        Stored {
+            key,
+            header,
+            entries,
+        }: Stored,
     ) -> Result<Rc<Room>, StoreError> {
         let id = header.id;
         let state = Match::replay(header, &entries, now());
-        let state =
-            state.map_err(|illegal| StoreError::Damaged(format!("match {id} does not replay: {illegal}")))?;
+        let state = state.map_err(|illegal| {
+            StoreError::Damaged(format!("match {id} does not replay: {illegal}"))
+        })?;
         let room = self.install(Draft { key, state });
         self.refresh(&room, now());
         Ok(room)
@@ -86,10 +96,19 @@ impl Hub {
         header: impl FnOnce(Fresh) -> Result<Header, Refusal>,
     ) -> Result<Draft, Refusal> {
         let key = self.ids.next_match();
-        let id = if private { self.ids.private() } else { self.ids.public(key) };
-        let header =
-            header(Fresh { id, seed: rand::random(), today: self.ids.today(), created: unix_time() })?;
-        let state = Match::replay(header, &[], now()).map_err(|illegal| Code::BadRequest.because(illegal))?;
+        let id = if private {
+            self.ids.private()
+        } else {
+            self.ids.public(key)
+        };
+        let header = header(Fresh {
+            id,
+            seed: rand::random(),
+            today: self.ids.today(),
+            created: unix_time(),
+        })?;
+        let state = Match::replay(header, &[], now())
+            .map_err(|illegal| Code::BadRequest.because(illegal))?;
         Ok(Draft { key, state })
     }
 
@@ -99,11 +118,21 @@ impl Hub {
         if session.address.is_none() || session.use_headroom() {
             return Ok(());
         }
-        let unfinished = self.store.read(move |db| db.count_unfinished(&name)).await?;
+        let unfinished = self
+            .store
+            .read(move |db| db.count_unfinished(&name))
+            .await?;
         session.headroom.set(most.saturating_sub(unfinished));
-        let refusal =
-            || format!("a player can have {most} unfinished matches (--max-matches); finish or abort one");
-        if session.use_headroom() { Ok(()) } else { Err(Code::Limit.because(refusal())) }
+        let refusal = || {
+            format!(
+                "a player can have {most} unfinished matches (--max-matches); finish or abort one"
+            )
+        };
+        if session.use_headroom() {
+            Ok(())
+        } else {
+            Err(Code::Limit.because(refusal()))
+        }
     }
 
     /// Refuses a further match with no person in it. Those that have left memory cost nothing, and do not count.
@@ -114,7 +143,14 @@ impl Hub {
                 && state.header().info.owner.as_ref() == owner
         };
         let most = self.policy.max_computer_matches;
-        if self.rooms.borrow().values().filter(|room| counts(&room.state.borrow())).count() >= most {
+        if self
+            .rooms
+            .borrow()
+            .values()
+            .filter(|room| counts(&room.state.borrow()))
+            .count()
+            >= most
+        {
             let message = format!(
                 "one person can run {most} computer-only matches (--max-computer-matches); abort one"
             );
@@ -123,7 +159,11 @@ impl Hub {
         Ok(())
     }
 
-    pub(super) async fn check_limits(&self, session: &Session, draft: &Draft) -> Result<(), Refusal> {
+    pub(super) async fn check_limits(
+        &self,
+        session: &Session,
+        draft: &Draft,
+    ) -> Result<(), Refusal> {
         match draft.state.people().next() {
             Some(_) => self.check_match_limit(session).await,
             None if session.address.is_none() => Ok(()),
@@ -143,12 +183,18 @@ impl Hub {
             self.check_may_speak(session)?;
         }
         // One at a time, or two connections could each make a first try.
-        let _daily = if setup.daily { Some(self.daily_gate.lock().await) } else { None };
+        let _daily = if setup.daily {
+            Some(self.daily_gate.lock().await)
+        } else {
+            None
+        };
         let (day, name) = (self.ids.today().day, session.name.clone());
         let again = setup.daily && self.store.read(move |db| db.has_tried(day, &name)).await?;
         let draft = self.draft(setup.private, |fresh| {
-            Header::new(setup, &session.name, fresh)
-                .map(|header| Header { ranked: header.ranked && !again, ..header })
+            Header::new(setup, &session.name, fresh).map(|header| Header {
+                ranked: header.ranked && !again,
+                ..header
+            })
         })?;
         self.check_limits(session, &draft).await?;
         self.store.write(Write::rows(draft.rows())).await?;
@@ -156,9 +202,16 @@ impl Hub {
         let room = self.install(draft);
         let info = room.state.borrow().header().info.clone();
         tracing::debug!(id = %room.key, variant = %info.variant, "match created");
-        let terms = Terms { variant: info.variant, clock: info.clock };
+        let terms = Terms {
+            variant: info.variant,
+            clock: info.clock,
+        };
         for invited in info.invited.iter().flat_map(|name| self.sessions_of(name)) {
-            invited.push(&Event::Challenge { id: room.id, from: session.name.clone(), terms });
+            invited.push(&Event::Challenge {
+                id: room.id,
+                from: session.name.clone(),
+                terms,
+            });
         }
         Ok(self.enter(session, &room))
     }
@@ -168,8 +221,11 @@ impl Hub {
         let now = now();
         self.rooms.borrow_mut().retain(|id, room| {
             let (idle, finished) = (now - room.touched.get(), room.is_finished());
-            let unwanted =
-                if room.is_empty() { finished || idle >= DESERTED } else { finished && idle >= LONG_OVER };
+            let unwanted = if room.is_empty() {
+                finished || idle >= DESERTED
+            } else {
+                finished && idle >= LONG_OVER
+            };
             if !unwanted || Rc::strong_count(room) > 1 {
                 return true;
             }

@@ -9,10 +9,16 @@ use crate::{matches::Header, store::Write};
 
 impl Hub {
     pub(super) fn unseek(&self, session: &Session) {
-        self.seeks.borrow_mut().retain(|_, seeker| seeker.name != session.name);
+        self.seeks
+            .borrow_mut()
+            .retain(|_, seeker| seeker.name != session.name);
     }
 
-    pub(super) async fn seek(self: &Rc<Self>, session: &Rc<Session>, terms: Terms) -> Result<Event, Refusal> {
+    pub(super) async fn seek(
+        self: &Rc<Self>,
+        session: &Rc<Session>,
+        terms: Terms,
+    ) -> Result<Event, Refusal> {
         if terms.variant.game().seats() != 2 {
             return Err(Code::BadRequest.because("quick match needs a game for two"));
         }
@@ -27,9 +33,16 @@ impl Hub {
         if rand::random() {
             seats.reverse();
         }
-        let setup = Setup { clock: terms.clock, ..Setup::new(terms.variant) };
-        let draft =
-            self.draft(false, |fresh| Ok(Header { seats, ..Header::new(setup, &other.name, fresh)? }))?;
+        let setup = Setup {
+            clock: terms.clock,
+            ..Setup::new(terms.variant)
+        };
+        let draft = self.draft(false, |fresh| {
+            Ok(Header {
+                seats,
+                ..Header::new(setup, &other.name, fresh)?
+            })
+        })?;
         if let Err(error) = self.store.write(Write::rows(draft.rows())).await {
             if !other.is_closed() {
                 self.seeks.borrow_mut().entry(terms).or_insert(other);

@@ -39,7 +39,12 @@ pub struct Session {
 }
 
 impl Session {
-    pub(super) fn new(name: Name, address: Option<IpAddr>, line: Line, headroom: Rc<Cell<usize>>) -> Self {
+    pub(super) fn new(
+        name: Name,
+        address: Option<IpAddr>,
+        line: Line,
+        headroom: Rc<Cell<usize>>,
+    ) -> Self {
         Self {
             name,
             address,
@@ -71,7 +76,11 @@ impl Session {
         if !self.closed.replace(true) {
             if let Some(reason) = reason {
                 tracing::debug!(name = %self.name, "closing: {reason}");
-                wire::put_event(&mut self.line.unsent(), Delivery::Push, &Event::Error(reason));
+                wire::put_event(
+                    &mut self.line.unsent(),
+                    Delivery::Push,
+                    &Event::Error(reason),
+                );
             }
             self.line.wake();
         }
@@ -80,9 +89,9 @@ impl Session {
     /// Whether more may be sent. A connection that has left too much unread is closed.
     fn takes_more(&self) -> bool {
         if self.line.unsent().len() >= MOST_UNSENT {
-            self.close(Some(
-                Code::Limit.because("over 1 MiB of updates went unread; connect again to resume"),
-            ));
+            self.close(Some(Code::Limit.because(
+                "over 1 MiB of updates went unread; connect again to resume",
+            )));
         }
         !self.is_closed()
     }

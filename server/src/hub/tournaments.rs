@@ -36,7 +36,9 @@ pub struct Hall {
 
 impl Hall {
     pub(super) fn unfollow(&self, session: &Rc<Session>) {
-        self.followers.borrow_mut().retain(|other| !Rc::ptr_eq(other, session));
+        self.followers
+            .borrow_mut()
+            .retain(|other| !Rc::ptr_eq(other, session));
     }
 
     fn event(&self) -> Event {
@@ -48,7 +50,13 @@ impl Hub {
     pub(super) fn install_tournament(self: &Rc<Self>, key: Key, state: Tournament) -> Rc<Hall> {
         let id = state.id;
         let (gate, nudge, followers) = Default::default();
-        let hall = Rc::new(Hall { key, state: RefCell::new(state), gate, nudge, followers });
+        let hall = Rc::new(Hall {
+            key,
+            state: RefCell::new(state),
+            gate,
+            nudge,
+            followers,
+        });
         self.halls.borrow_mut().insert(id, hall.clone());
         spawn_local(self.clone().direct(hall.clone()));
         hall
@@ -61,12 +69,19 @@ impl Hub {
     }
 
     pub(super) async fn list_tournaments(&self) -> Result<Event, Refusal> {
-        let finished = self.store.read(|db| db.tournaments(true, FINISHED_LISTED)).await?;
+        let finished = self
+            .store
+            .read(|db| db.tournaments(true, FINISHED_LISTED))
+            .await?;
         let mut halls: Vec<_> = self.halls.borrow().values().cloned().collect();
         halls.retain(|hall| finished.iter().all(|(key, _)| *key != hall.key));
         halls.sort_by_key(|hall| std::cmp::Reverse(hall.key));
         let unfinished = halls.iter().map(|hall| hall.state.borrow().info());
-        Ok(Event::Tournaments(unfinished.chain(finished.iter().map(|(_, state)| state.info())).collect()))
+        Ok(Event::Tournaments(
+            unfinished
+                .chain(finished.iter().map(|(_, state)| state.info()))
+                .collect(),
+        ))
     }
 
     pub(super) async fn open_tournament(
@@ -74,8 +89,12 @@ impl Hub {
         session: &Rc<Session>,
         plan: Plan,
     ) -> Result<Event, Refusal> {
-        let theirs =
-            self.halls.borrow().values().filter(|hall| hall.state.borrow().organiser == session.name).count();
+        let theirs = self
+            .halls
+            .borrow()
+            .values()
+            .filter(|hall| hall.state.borrow().organiser == session.name)
+            .count();
         if theirs >= MOST_PER_ORGANISER || self.halls.borrow().len() >= MOST_UNFINISHED {
             let message = format!(
                 "unfinished tournaments are limited to {MOST_PER_ORGANISER} a person and {MOST_UNFINISHED} in all"
@@ -85,7 +104,9 @@ impl Hub {
         let (key, id) = self.ids.next_tournament();
         let state = Tournament::new(id, plan, session.name.clone())?;
         let saved = state.clone();
-        self.store.write(Write::rows(move |db| db.save_tournament(key, &saved))).await?;
+        self.store
+            .write(Write::rows(move |db| db.save_tournament(key, &saved)))
+            .await?;
         let hall = self.install_tournament(key, state);
         hall.followers.borrow_mut().push(session.clone());
         Ok(hall.event())
@@ -99,13 +120,16 @@ impl Hub {
     ) -> Result<Event, Refusal> {
         let Some(hall) = self.halls.borrow().get(&id).cloned() else {
             let stored = self.store.read(move |db| db.tournament(id)).await?;
-            let mut state =
-                stored.ok_or_else(|| Code::NotFound.because(format!("there is no tournament {id}")))?;
+            let mut state = stored
+                .ok_or_else(|| Code::NotFound.because(format!("there is no tournament {id}")))?;
             state.apply(&session.name, command)?;
             return Ok(Event::Tournament(Box::new(state.view())));
         };
         let _turn = hall.gate.lock().await;
-        if !matches!(command, TournamentCommand::Follow | TournamentCommand::Unfollow) {
+        if !matches!(
+            command,
+            TournamentCommand::Follow | TournamentCommand::Unfollow
+        ) {
             let mut next = hall.state.borrow().clone();
             next.apply(&session.name, command)?;
             self.save(&hall, next, Vec::new(), Some(session)).await?;
@@ -126,15 +150,21 @@ impl Hub {
         drafts: Vec<Draft>,
         except: Option<&Rc<Session>>,
     ) -> Result<(), Refusal> {
-        let (key, saved, matches) =
-            (hall.key, next.clone(), drafts.iter().map(Draft::rows).collect::<Vec<_>>());
+        let (key, saved, matches) = (
+            hall.key,
+            next.clone(),
+            drafts.iter().map(Draft::rows).collect::<Vec<_>>(),
+        );
         let rows = Write::rows(move |db| {
             matches.iter().try_for_each(|rows| rows(db))?;
             db.save_tournament(key, &saved)
         });
         self.store.write(rows).await?;
 
-        let mut told: Vec<_> = next.people().flat_map(|name| self.sessions_of(name)).collect();
+        let mut told: Vec<_> = next
+            .people()
+            .flat_map(|name| self.sessions_of(name))
+            .collect();
         told.extend(hall.followers.borrow().iter().cloned());
         told.sort_by_key(Rc::as_ptr);
         told.dedup_by_key(|session| Rc::as_ptr(session));
@@ -142,7 +172,9 @@ impl Hub {
         hall.state.replace(next);
         let frames = Frame::of(&hall.event());
         told.iter().for_each(|session| session.push_frame(&frames));
-        drafts.into_iter().for_each(|draft| self.summon(&self.install(draft), None));
+        drafts
+            .into_iter()
+            .for_each(|draft| self.summon(&self.install(draft), None));
         Ok(())
     }
 
@@ -169,7 +201,14 @@ impl Hub {
         }
         let mut results = Vec::new();
         for &id in &pending {
-            results.extend(self.room(id).await?.state.borrow().result().map(|result| (id, result)));
+            results.extend(
+                self.room(id)
+                    .await?
+                    .state
+                    .borrow()
+                    .result()
+                    .map(|result| (id, result)),
+            );
         }
         if pending.is_empty() && has_begun {
             sleep(self.policy.round_break).await;
@@ -179,16 +218,26 @@ impl Hub {
 
         let _turn = hall.gate.lock().await;
         let (mut next, mut drafts) = (hall.state.borrow().clone(), Vec::new());
-        results.into_iter().for_each(|(id, result)| next.record(id, result));
+        results
+            .into_iter()
+            .for_each(|(id, result)| next.record(id, result));
         if pending.is_empty() {
             let (id, terms, organiser) = (next.id, next.plan.terms, next.organiser.clone());
             next.pair(|seats| {
-                let setup = Setup { clock: terms.clock, repetition: Some(true), ..Setup::new(terms.variant) };
+                let setup = Setup {
+                    clock: terms.clock,
+                    repetition: Some(true),
+                    ..Setup::new(terms.variant)
+                };
                 let draft = self.draft(false, |fresh| {
                     let header = Header::new(setup, &organiser, fresh)?;
                     Ok(Header {
                         seats,
-                        info: Info { owner: None, tournament: Some(id), ..header.info },
+                        info: Info {
+                            owner: None,
+                            tournament: Some(id),
+                            ..header.info
+                        },
                         ..header
                     })
                 })?;

@@ -28,7 +28,11 @@ pub(super) fn occupant(who: Who, me: &Name) -> Occupant {
 }
 
 fn require(holds: bool, message: &str) -> Result<(), Refusal> {
-    if holds { Ok(()) } else { Err(Code::BadRequest.because(message)) }
+    if holds {
+        Ok(())
+    } else {
+        Err(Code::BadRequest.because(message))
+    }
 }
 
 impl Header {
@@ -39,18 +43,30 @@ impl Header {
             (1, Some(&[only])) => [only, Who::Open],
             (2, Some(&[first, second])) => [first, second],
             (n, Some(given)) => {
-                return Err(
-                    Code::BadRequest.because(format!("seats must list {n} for {game}, not {}", given.len()))
-                );
+                return Err(Code::BadRequest.because(format!(
+                    "seats must list {n} for {game}, not {}",
+                    given.len()
+                )));
             }
         };
         let pace_ms = setup.pace_ms.unwrap_or(DEFAULT_PACE_MS);
-        require(pace_ms <= MAX_PACE_MS, "pace_ms is at most 3600000, an hour")?;
-        require(setup.seed.is_none_or(|seed| seed < Setup::SEED_LIMIT), "a seed must be below 2^53")?;
-        require(setup.clock.is_none() || game != Game::Tribe, "Save the Tribe has no clock")?;
+        require(
+            pace_ms <= MAX_PACE_MS,
+            "pace_ms is at most 3600000, an hour",
+        )?;
+        require(
+            setup.seed.is_none_or(|seed| seed < Setup::SEED_LIMIT),
+            "a seed must be below 2^53",
+        )?;
+        require(
+            setup.clock.is_none() || game != Game::Tribe,
+            "Save the Tribe has no clock",
+        )?;
         require(
             !setup.daily
-                || (variant == Variant::Generated && setup.seed.is_none() && setup.scenario.is_none()),
+                || (variant == Variant::Generated
+                    && setup.seed.is_none()
+                    && setup.scenario.is_none()),
             "the daily map is tribe's generated variant, with no seed",
         )?;
         if let Some(opponent) = &setup.opponent {
@@ -62,7 +78,9 @@ impl Header {
         }
         // Two computers that can avoid losing would otherwise go on to the move limit.
         let strong = |who: &Who| matches!(who, Who::Computer(level) if *level > Level::Random);
-        let repetition = setup.repetition.unwrap_or(variant == Variant::Nine || seats.iter().all(strong));
+        let repetition = setup
+            .repetition
+            .unwrap_or(variant == Variant::Nine || seats.iter().all(strong));
         let size = setup.size.map(Size::try_from).transpose()?;
         let ranked = match game {
             Game::Tribe => setup.seed.is_none() && setup.scenario.is_none(),
@@ -98,8 +116,12 @@ impl Header {
 impl Match {
     /// The same game again, with new dice and the seats swapped.
     pub fn rematch(&self, fresh: Fresh) -> Result<Header, Refusal> {
-        let mut header =
-            Header { id: fresh.id, seed: fresh.seed, created: fresh.created, ..self.header.clone() };
+        let mut header = Header {
+            id: fresh.id,
+            seed: fresh.seed,
+            created: fresh.created,
+            ..self.header.clone()
+        };
         header.seats = self.seats.clone();
         header.seats[..self.seats().len()].reverse();
         header.info.invited = None;

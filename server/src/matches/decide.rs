@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use parlor_protocol::{
-    Action, Code, Command, Name, Occupant, Offer, OfferKind, Outcome, Play, Reason, Refusal, Seat, Who,
+    Action, Code, Command, Name, Occupant, Offer, OfferKind, Outcome, Play, Reason, Refusal, Seat,
+    Who,
 };
 
 use super::{Change, Entry, Match, create::occupant};
@@ -22,12 +23,22 @@ pub enum Decision {
 type Decided = Result<Decision, Refusal>;
 
 fn ensure(holds: bool, code: Code, message: &str) -> Result<(), Refusal> {
-    if holds { Ok(()) } else { Err(code.because(message)) }
+    if holds {
+        Ok(())
+    } else {
+        Err(code.because(message))
+    }
 }
 
 impl Match {
     /// `patience` is how long a player may be away before the other can claim the win.
-    pub fn decide(&self, who: &Name, command: &Command, now: Instant, patience: Duration) -> Decided {
+    pub fn decide(
+        &self,
+        who: &Name,
+        command: &Command,
+        now: Instant,
+        patience: Duration,
+    ) -> Decided {
         let change = match command {
             Command::Move { play, rev } => Change::Play(self.check_move(who, play, *rev, now)?),
             Command::Join if self.is_seated(who) => return Ok(Decision::Nothing),
@@ -35,7 +46,9 @@ impl Match {
             Command::Resign => self.resign(who)?,
             Command::Abort => self.abort(who)?,
             Command::Propose(kind) => return self.propose(who, *kind, now),
-            Command::Decline if self.is_waiting() && self.header.info.invited.as_ref() == Some(who) => {
+            Command::Decline
+                if self.is_waiting() && self.header.info.invited.as_ref() == Some(who) =>
+            {
                 Change::End(Outcome::no_winner(Reason::Aborted))
             }
             Command::Decline => return self.check_control(who).map(|()| Decision::Offer(None)),
@@ -50,26 +63,39 @@ impl Match {
 
     /// A change together with the clocks as it leaves them.
     pub fn entry(&self, change: Change, now: Instant) -> Entry {
-        let clocks_ms = self.clocks_ms(now).zip(self.header.info.clock).map(|(mut left, clock)| {
-            let game = self.table.game();
-            match change {
-                Change::Play(action) if game.play(action).is_ok_and(|next| !next.is_mid_turn()) => {
-                    left[game.turn()] = left[game.turn()].saturating_add(clock.increment_ms);
+        let clocks_ms = self
+            .clocks_ms(now)
+            .zip(self.header.info.clock)
+            .map(|(mut left, clock)| {
+                let game = self.table.game();
+                match change {
+                    Change::Play(action)
+                        if game.play(action).is_ok_and(|next| !next.is_mid_turn()) =>
+                    {
+                        left[game.turn()] = left[game.turn()].saturating_add(clock.increment_ms);
+                    }
+                    // A side whose flag has fallen could not play on.
+                    Change::Rewind(ply, _) => {
+                        left = left.map(|ms| {
+                            if ply == 0 || ms == 0 {
+                                clock.base_ms
+                            } else {
+                                ms
+                            }
+                        })
+                    }
+                    _ => {}
                 }
-                // A side whose flag has fallen could not play on.
-                Change::Rewind(ply, _) => {
-                    left = left.map(|ms| if ply == 0 || ms == 0 { clock.base_ms } else { ms })
-                }
-                _ => {}
-            }
-            left
-        });
+                left
+            });
         Entry { change, clocks_ms }
     }
 
     /// The ending that the clock has earned, if any.
     pub fn flag(&self, now: Instant) -> Option<Change> {
-        let seat = self.due().filter(|_| self.time_left(now) == Some(Duration::ZERO))?;
+        let seat = self
+            .due()
+            .filter(|_| self.time_left(now) == Some(Duration::ZERO))?;
         Some(Change::End(Outcome::win(!seat, Reason::Timeout)))
     }
 
@@ -81,10 +107,18 @@ impl Match {
     /// The ending of a tournament game that a player stays away from.
     pub fn forfeit(&self, now: Instant, patience: Duration) -> Option<Change> {
         self.header.info.tournament?;
-        let gone = Seat::ALL.into_iter().find(|&seat| self.has_stayed_away(seat, now, patience))?;
-        let outcome =
-            Outcome { winner: self.away[!gone].is_none().then_some(!gone), reason: Reason::Abandoned };
-        Some(if self.table.ply() < 2 { Change::Forfeit(outcome) } else { Change::End(outcome) })
+        let gone = Seat::ALL
+            .into_iter()
+            .find(|&seat| self.has_stayed_away(seat, now, patience))?;
+        let outcome = Outcome {
+            winner: self.away[!gone].is_none().then_some(!gone),
+            reason: Reason::Abandoned,
+        };
+        Some(if self.table.ply() < 2 {
+            Change::Forfeit(outcome)
+        } else {
+            Change::End(outcome)
+        })
     }
 
     /// Whether leaving calls the match off: it has never begun, and is this person's.
@@ -94,15 +128,26 @@ impl Match {
 
     fn seat_of(&self, who: &Name) -> Result<Seat, Refusal> {
         let turn = self.table.game().turn();
-        let seat = [turn, !turn].into_iter().find(|&seat| self.seats[seat].person() == Some(who));
+        let seat = [turn, !turn]
+            .into_iter()
+            .find(|&seat| self.seats[seat].person() == Some(who));
         seat.ok_or_else(|| Code::NotAPlayer.because("you have no seat in this match"))
     }
 
     /// Players control a match. With none seated, its creator does, and whoever handed a seat over.
     fn check_control(&self, who: &Name) -> Result<(), Refusal> {
-        let stands_by =
-            self.header.info.owner.iter().chain(self.keepers.iter().flatten()).any(|name| name == who);
-        if stands_by && self.people().next().is_none() { Ok(()) } else { self.seat_of(who).map(drop) }
+        let stands_by = self
+            .header
+            .info
+            .owner
+            .iter()
+            .chain(self.keepers.iter().flatten())
+            .any(|name| name == who);
+        if stands_by && self.people().next().is_none() {
+            Ok(())
+        } else {
+            self.seat_of(who).map(drop)
+        }
     }
 
     fn check_unfinished(&self) -> Result<(), Refusal> {
@@ -122,27 +167,43 @@ impl Match {
         )
     }
 
-    fn check_move(&self, who: &Name, play: &Play, rev: Option<u32>, now: Instant) -> Result<Action, Refusal> {
+    fn check_move(
+        &self,
+        who: &Name,
+        play: &Play,
+        rev: Option<u32>,
+        now: Instant,
+    ) -> Result<Action, Refusal> {
         let (seat, game) = (self.seat_of(who)?, self.table.game());
         self.check_begun()?;
         ensure(self.flag(now).is_none(), Code::Finished, "time has run out")?;
         if let Some(rev) = rev.filter(|&rev| rev != self.rev) {
-            return Err(
-                Code::Stale.because(format!("the move is for rev {rev}, but the match is at {}", self.rev))
-            );
+            return Err(Code::Stale.because(format!(
+                "the move is for rev {rev}, but the match is at {}",
+                self.rev
+            )));
         }
         if seat != game.turn() {
             return Err(Code::NotYourTurn.because(format!("it is player {}'s turn", game.turn())));
         }
-        let action = game.read(play).and_then(|action| self.table.preview(action).map(|_| action));
+        let action = game
+            .read(play)
+            .and_then(|action| self.table.preview(action).map(|_| action));
         action.map_err(|illegal| Code::IllegalMove.because(illegal))
     }
 
     fn join(&self, who: &Name) -> Result<Change, Refusal> {
         let open = self.seats().iter().position(|seat| *seat == Occupant::Open);
-        let open = open.ok_or_else(|| Code::MatchFull.because("every seat is taken, but you can watch"))?;
+        let open =
+            open.ok_or_else(|| Code::MatchFull.because("every seat is taken, but you can watch"))?;
         self.check_unfinished()?;
-        if let Some(invited) = self.header.info.invited.as_ref().filter(|&invited| invited != who) {
+        if let Some(invited) = self
+            .header
+            .info
+            .invited
+            .as_ref()
+            .filter(|&invited| invited != who)
+        {
             return Err(Code::MatchFull.because(format!("the open seat is kept for {invited}")));
         }
         let mut seats = self.seats.clone();
@@ -177,9 +238,9 @@ impl Match {
         self.check_begun()?;
         if !self.is_between_people() || !self.has_stayed_away(!seat, now, patience) {
             let seconds = patience.as_secs();
-            return Err(
-                Code::NotAllowed.because(format!("a win is claimed from an opponent away for {seconds} s"))
-            );
+            return Err(Code::NotAllowed.because(format!(
+                "a win is claimed from an opponent away for {seconds} s"
+            )));
         }
         Ok(Change::End(Outcome::win(seat, Reason::Abandoned)))
     }
@@ -187,13 +248,21 @@ impl Match {
     fn reseat(&self, who: &Name, wishes: &[(Seat, Who)], now: Instant) -> Decided {
         let mut seats = self.seats.clone();
         for &(seat, new) in wishes {
-            let kept_by = self.keepers[seat].as_ref().filter(|_| self.seats[seat] != Occupant::Open);
+            let kept_by = self.keepers[seat]
+                .as_ref()
+                .filter(|_| self.seats[seat] != Occupant::Open);
             if kept_by != Some(who) {
                 self.check_control(who)?;
             }
-            ensure((seat as usize) < self.seats().len(), Code::BadRequest, "this game has one seat")?;
+            ensure(
+                (seat as usize) < self.seats().len(),
+                Code::BadRequest,
+                "this game has one seat",
+            )?;
             seats[seat] = occupant(new, who);
-            if let Some(keeper) = kept_by.filter(|&keeper| keeper != who && seats[seat] != self.seats[seat]) {
+            if let Some(keeper) =
+                kept_by.filter(|&keeper| keeper != who && seats[seat] != self.seats[seat])
+            {
                 return Err(Code::NotAllowed.because(format!("seat {seat} is {keeper}'s")));
             }
         }
@@ -214,9 +283,15 @@ impl Match {
         }
         let record = |change| Decision::Record(self.entry(change, now));
         let decision = match kind {
-            OfferKind::Rematch if self.next.is_some() && self.result().is_some() => Decision::Nothing,
+            OfferKind::Rematch if self.next.is_some() && self.result().is_some() => {
+                Decision::Nothing
+            }
             OfferKind::Rematch => {
-                ensure(self.result().is_some(), Code::NotAllowed, "a rematch follows a finished match")?;
+                ensure(
+                    self.result().is_some(),
+                    Code::NotAllowed,
+                    "a rematch follows a finished match",
+                )?;
                 Decision::Rematch
             }
             OfferKind::Draw => {
@@ -235,23 +310,40 @@ impl Match {
                 self.rewind(who, kind).map_or(Decision::Nothing, record)
             }
         };
-        let accepts = self.offer.as_ref().is_some_and(|offer| offer.kind == kind && offer.from != *who);
+        let accepts = self
+            .offer
+            .as_ref()
+            .is_some_and(|offer| offer.kind == kind && offer.from != *who);
         let immediate = !shared || accepts || decision == Decision::Nothing;
-        Ok(if immediate { decision } else { Decision::Offer(Some(Offer { kind, from: who.clone() })) })
+        Ok(if immediate {
+            decision
+        } else {
+            Decision::Offer(Some(Offer {
+                kind,
+                from: who.clone(),
+            }))
+        })
     }
 
     /// Where an undo or a reset leads, or `None` if that is where the match stands.
     fn rewind(&self, who: &Name, kind: OfferKind) -> Option<Change> {
         let stopped = self.result().is_some() || self.is_between_computers();
-        let is_human = |ply: &u32| self.seats[self.table.game_at(*ply).turn()].person().is_some();
+        let is_human = |ply: &u32| {
+            self.seats[self.table.game_at(*ply).turn()]
+                .person()
+                .is_some()
+        };
         let ply = match kind {
             OfferKind::Reset => 0,
             _ if stopped => self.table.turn_starts().next().or(self.ending.map(|_| 0))?,
             _ => self.table.turn_starts().find(is_human)?,
         };
         let hand_over = !self.is_between_people() && (stopped || kind == OfferKind::Reset);
-        let seats =
-            if hand_over { Seat::ALL.map(|_| Occupant::Person(who.clone())) } else { self.seats.clone() };
+        let seats = if hand_over {
+            Seat::ALL.map(|_| Occupant::Person(who.clone()))
+        } else {
+            self.seats.clone()
+        };
         (ply < self.table.ply() || self.ending.is_some() || seats != self.seats)
             .then_some(Change::Rewind(ply, seats))
     }

@@ -56,9 +56,11 @@ impl Match {
             away: [None; 2],
             header,
         };
-        state.ranked &=
-            state.seats.iter().all(|seat| seat.level().is_none()) && state.table.outcome().is_none();
-        entries.iter().try_for_each(|entry| state.apply(entry, now))?;
+        state.ranked &= state.seats.iter().all(|seat| seat.level().is_none())
+            && state.table.outcome().is_none();
+        entries
+            .iter()
+            .try_for_each(|entry| state.apply(entry, now))?;
         Ok(state)
     }
 
@@ -84,7 +86,10 @@ impl Match {
     }
 
     fn sit(&mut self, seats: &[Occupant; 2]) {
-        for seat in Seat::ALL.into_iter().filter(|&seat| self.seats[seat] != seats[seat]) {
+        for seat in Seat::ALL
+            .into_iter()
+            .filter(|&seat| self.seats[seat] != seats[seat])
+        {
             self.ranked &= self.seats[seat] == Occupant::Open && seats[seat].person().is_some();
             if let Some(name) = seats[seat].person() {
                 self.keepers[seat] = Some(name.clone());
@@ -160,16 +165,21 @@ impl Match {
     /// Whether the result goes into the ratings or, for a run, the leaderboard.
     pub fn is_ranked(&self) -> bool {
         self.ranked
-            && self.result().is_some_and(|result| match self.seats().len() {
-                1 => result.reason == Reason::Artifact,
-                _ => self.is_between_people() && (result.winner.is_some() || result.is_draw()),
-            })
+            && self
+                .result()
+                .is_some_and(|result| match self.seats().len() {
+                    1 => result.reason == Reason::Artifact,
+                    _ => self.is_between_people() && (result.winner.is_some() || result.is_draw()),
+                })
     }
 
     /// Whether a change would alter more than the position: who plays, or whether the match is over.
     pub fn alters_standing(&self, change: &Change) -> bool {
         match change {
-            Change::Play(action) => self.table.preview(*action).is_ok_and(|outcome| outcome.is_some()),
+            Change::Play(action) => self
+                .table
+                .preview(*action)
+                .is_ok_and(|outcome| outcome.is_some()),
             Change::Rewind(_, seats) => self.result().is_some() || *seats != self.seats,
             Change::Rematch(_) => false,
             Change::Sit(_) | Change::End(_) | Change::Forfeit(_) => true,
@@ -187,7 +197,9 @@ impl Match {
 
     /// The time left on the clock that is running.
     pub fn time_left(&self, now: Instant) -> Option<Duration> {
-        Some(Duration::from_millis(self.clocks_ms(now)?[self.due()?].into()))
+        Some(Duration::from_millis(
+            self.clocks_ms(now)?[self.due()?].into(),
+        ))
     }
 
     /// Starts the present turn's clock afresh, after a pause that nobody is to pay for.
@@ -202,7 +214,11 @@ impl Match {
             rev: self.rev,
             ply,
             view: self.table.view_at(ply, result.is_none()),
-            notes: if self.ending.is_some() { Vec::new() } else { self.table.notes_at(ply) },
+            notes: if self.ending.is_some() {
+                Vec::new()
+            } else {
+                self.table.notes_at(ply)
+            },
             result,
             clocks_ms: self.clocks_ms(now),
         }
@@ -214,17 +230,31 @@ impl Match {
             bytes += 48 + 3 * ply.view.legal().len();
             bytes <= HISTORY_BYTES
         };
-        self.table.plies(from).take(limit as usize).take_while(fits).collect()
+        self.table
+            .plies(from)
+            .take(limit as usize)
+            .take_while(fits)
+            .collect()
     }
 
     pub fn record(&self) -> Record {
-        let scenario = if let AnyGame::Tribe(run) = self.table.game() { Some(run.scenario()) } else { None };
+        let scenario = if let AnyGame::Tribe(run) = self.table.game() {
+            Some(run.scenario())
+        } else {
+            None
+        };
         Record {
             id: self.id(),
             variant: self.header.info.variant,
             created: self.header.created,
-            players: self.seats().iter().map(|seat| seat.to_string().into()).collect(),
-            start: scenario.is_none().then(|| self.table.game_at(0).position().into()),
+            players: self
+                .seats()
+                .iter()
+                .map(|seat| seat.to_string().into())
+                .collect(),
+            start: scenario
+                .is_none()
+                .then(|| self.table.game_at(0).position().into()),
             scenario,
             repetition: self.header.info.repetition,
             clock: self.header.info.clock,

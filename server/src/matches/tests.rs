@@ -25,18 +25,34 @@ fn name(name: &str) -> Name {
 }
 
 fn fresh() -> Fresh {
-    Fresh { id: Id::from_number(1, 4), seed: 1, today: Daily { day: 1, layout_seed: 1 }, created: 0 }
+    Fresh {
+        id: Id::from_number(1, 4),
+        seed: 1,
+        today: Daily {
+            day: 1,
+            layout_seed: 1,
+        },
+        created: 0,
+    }
 }
 
 fn step(text: &str, rev: Option<u32>) -> Command {
-    Command::Move { play: Play::text(text), rev }
+    Command::Move {
+        play: Play::text(text),
+        rev,
+    }
 }
 
 impl Rig {
     fn new(setup: Setup) -> Self {
         let now = Instant::now();
-        let state = Match::replay(Header::new(setup, &name("ada"), fresh()).unwrap(), &[], now).unwrap();
-        Self { state, log: Vec::new(), now }
+        let state =
+            Match::replay(Header::new(setup, &name("ada"), fresh()).unwrap(), &[], now).unwrap();
+        Self {
+            state,
+            log: Vec::new(),
+            now,
+        }
     }
 
     fn morris(seats: [Who; 2]) -> Self {
@@ -55,7 +71,11 @@ impl Rig {
     }
 
     fn send(&mut self, who: &str, command: Command) -> Result<(), Code> {
-        match self.state.decide(&name(who), &command, self.now, PATIENCE).map_err(|refusal| refusal.code)? {
+        match self
+            .state
+            .decide(&name(who), &command, self.now, PATIENCE)
+            .map_err(|refusal| refusal.code)?
+        {
             Decision::Record(entry) => self.commit(entry),
             Decision::Offer(offer) => self.state.offer = offer,
             Decision::Rematch | Decision::Nothing => {}
@@ -73,7 +93,11 @@ impl Rig {
 
     fn summary(&self) -> String {
         let [first, second] = &self.state.seats;
-        format!("{first} {second} ply {} rev {}", self.state.table.ply(), self.state.rev)
+        format!(
+            "{first} {second} ply {} rev {}",
+            self.state.table.ply(),
+            self.state.rev
+        )
     }
 }
 
@@ -117,7 +141,10 @@ fn undo_between_computers_or_after_the_end_hands_both_seats_over() {
     rig.play("a,d");
     rig.send("ada", Command::Resign).unwrap();
     rig.send("ada", UNDO).unwrap();
-    assert_eq!((rig.summary().as_str(), rig.state.result()), ("ada ada ply 1 rev 4", None));
+    assert_eq!(
+        (rig.summary().as_str(), rig.state.result()),
+        ("ada ada ply 1 rev 4", None)
+    );
 }
 
 #[test]
@@ -137,15 +164,28 @@ fn between_two_people_an_offer_needs_the_other_and_lapses() {
     assert_eq!(rig.state.result(), Some(Outcome::no_winner(Reason::Agreed)));
     assert_eq!(rig.send("ada", UNDO), Err(Code::Finished));
     assert!(!rig.state.is_ranked(), "an undo spoils the rating");
-    assert_eq!(rig.state.rematch(fresh()).unwrap().seats.map(|seat| seat.to_string()), ["bob", "ada"]);
+    assert_eq!(
+        rig.state
+            .rematch(fresh())
+            .unwrap()
+            .seats
+            .map(|seat| seat.to_string()),
+        ["bob", "ada"]
+    );
 }
 
 #[test]
 fn a_seat_lent_to_a_computer_stays_its_owners_and_keeps_the_coach_quiet() {
     let mut rig = Rig::joined(Setup::new(Variant::Six));
-    assert_eq!(rig.send("ada", Command::Seat(Seat::Two, RANDOM)), Err(Code::NotAllowed));
+    assert_eq!(
+        rig.send("ada", Command::Seat(Seat::Two, RANDOM)),
+        Err(Code::NotAllowed)
+    );
     rig.send("bob", Command::Seat(Seat::Two, RANDOM)).unwrap();
-    assert_eq!(rig.send("ada", Command::Seat(Seat::Two, Me)), Err(Code::NotAllowed));
+    assert_eq!(
+        rig.send("ada", Command::Seat(Seat::Two, Me)),
+        Err(Code::NotAllowed)
+    );
     assert!(rig.state.is_contested());
     rig.send("bob", Command::Seat(Seat::Two, Me)).unwrap();
     assert_eq!(rig.summary(), "ada bob ply 0 rev 0");
@@ -157,12 +197,18 @@ fn computers_decline_draws_and_tribe_has_no_undo() {
     rig.send("ada", DRAW).unwrap();
     assert_eq!((rig.state.result(), &rig.state.offer), (None, &None));
     let mut run = Rig::new(Setup::new(Variant::Merchant));
-    assert_eq!([UNDO, RESET, DRAW].map(|command| run.send("ada", command)), [Err(Code::NotAllowed); 3]);
+    assert_eq!(
+        [UNDO, RESET, DRAW].map(|command| run.send("ada", command)),
+        [Err(Code::NotAllowed); 3]
+    );
 }
 
 #[test]
 fn clocks_charge_the_mover_add_one_increment_a_turn_and_skip_downtime() {
-    let mut rig = Rig::joined(Setup { clock: "1+2".parse().ok(), ..Setup::new(Variant::Six) });
+    let mut rig = Rig::joined(Setup {
+        clock: "1+2".parse().ok(),
+        ..Setup::new(Variant::Six)
+    });
     rig.now += Duration::from_secs(10);
     rig.play("a,d,b,e,c,d");
     assert_eq!(rig.state.clocks_ms(rig.now), Some([56_000, 64_000]));
@@ -170,10 +216,16 @@ fn clocks_charge_the_mover_add_one_increment_a_turn_and_skip_downtime() {
     rig.now += Duration::from_secs(3600);
     rig.state = Match::replay(rig.state.header.clone(), &rig.log, rig.now).unwrap();
     assert_eq!(rig.summary(), "ada bob ply 6 rev 6");
-    assert_eq!(rig.state.flag(rig.now + Duration::from_millis(63_999)), None);
+    assert_eq!(
+        rig.state.flag(rig.now + Duration::from_millis(63_999)),
+        None
+    );
     rig.now += Duration::from_secs(64);
     assert_eq!(rig.send("bob", step("p", None)), Err(Code::Finished));
-    assert_eq!(rig.state.flag(rig.now), Some(Change::End(Outcome::win(Seat::One, Reason::Timeout))));
+    assert_eq!(
+        rig.state.flag(rig.now),
+        Some(Change::End(Outcome::win(Seat::One, Reason::Timeout)))
+    );
 }
 
 #[test]
@@ -184,13 +236,22 @@ fn a_win_is_claimed_only_after_two_minutes_away() {
     assert_eq!(rig.send("ada", Command::Claim), Err(Code::NotAllowed));
     rig.now += Duration::from_millis(1);
     rig.send("ada", Command::Claim).unwrap();
-    assert_eq!(rig.state.result(), Some(Outcome::win(Seat::One, Reason::Abandoned)));
+    assert_eq!(
+        rig.state.result(),
+        Some(Outcome::win(Seat::One, Reason::Abandoned))
+    );
     assert!(rig.state.is_ranked());
 }
 
 #[test]
 fn repetition_is_on_by_default_only_in_nine_and_between_strong_computers() {
-    let on = |variant, seats| Rig::new(Setup::new(variant).seated(seats)).state.header.info.repetition;
+    let on = |variant, seats| {
+        Rig::new(Setup::new(variant).seated(seats))
+            .state
+            .header
+            .info
+            .repetition
+    };
     let hard = Computer(Level::Hard);
     assert!(on(Variant::Nine, [Me, Me]) && on(Variant::Classic, [hard, hard]));
     assert!(!on(Variant::Six, [Me, hard]) && !on(Variant::Six, [RANDOM, hard]));

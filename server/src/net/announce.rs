@@ -16,15 +16,23 @@ pub struct Announcement {
 
 impl Announcement {
     /// `None` for a server on loopback, which nobody else could reach.
-    pub fn start(address: SocketAddr, id: ServerId, title: &str, tls: bool) -> mdns_sd::Result<Option<Self>> {
+    pub fn start(
+        address: SocketAddr,
+        id: ServerId,
+        title: &str,
+        tls: bool,
+    ) -> mdns_sd::Result<Option<Self>> {
         let ip = address.ip().to_canonical();
         if ip.is_loopback() {
             return Ok(None);
         }
         let instance = format!("parlor-{:.12}", id.to_string());
         let title: String = text::clean(title).chars().take(40).collect();
-        let facts =
-            [("title", title), ("tls", u8::from(tls).to_string()), ("version", wire::VERSION.to_string())];
+        let facts = [
+            ("title", title),
+            ("tls", u8::from(tls).to_string()),
+            ("version", wire::VERSION.to_string()),
+        ];
         let daemon = ServiceDaemon::new()?;
         if !ip.is_unspecified() {
             daemon.disable_interface(IfKind::All)?;
@@ -36,7 +44,14 @@ impl Announcement {
         }
         daemon.disable_interface(vec![IfKind::LoopbackV4, IfKind::LoopbackV6])?;
         let host = format!("{instance}.local.");
-        let service = ServiceInfo::new(SERVICE_TYPE, &instance, &host, (), address.port(), &facts[..])?;
+        let service = ServiceInfo::new(
+            SERVICE_TYPE,
+            &instance,
+            &host,
+            (),
+            address.port(),
+            &facts[..],
+        )?;
         let name = service.get_fullname().to_owned();
         daemon.register(service.enable_addr_auto())?;
         Ok(Some(Self { daemon, name }))
@@ -45,7 +60,10 @@ impl Announcement {
 
 impl Drop for Announcement {
     fn drop(&mut self) {
-        let _ = self.daemon.unregister(&self.name).map(|done| done.recv_timeout(GOODBYE));
+        let _ = self
+            .daemon
+            .unregister(&self.name)
+            .map(|done| done.recv_timeout(GOODBYE));
         let _ = self.daemon.shutdown();
     }
 }

@@ -29,12 +29,21 @@ struct Connection {
 }
 
 /// The futures that only some moments need are boxed, so that an idle connection's task stays small.
-pub async fn serve(hub: Rc<Hub>, stream: Box<dyn Stream>, tls: Option<TlsAcceptor>, address: Option<IpAddr>) {
-    let Some((stream, inbox, name)) = Box::pin(handshake::shake(&hub, stream, tls, address)).await else {
+pub async fn serve(
+    hub: Rc<Hub>,
+    stream: Box<dyn Stream>,
+    tls: Option<TlsAcceptor>,
+    address: Option<IpAddr>,
+) {
+    let Some((stream, inbox, name)) = Box::pin(handshake::shake(&hub, stream, tls, address)).await
+    else {
         return;
     };
     tracing::debug!(%name, "connected");
-    let connection = Connection { session: hub.connect(name, address, Line::new(stream)), hub };
+    let connection = Connection {
+        session: hub.connect(name, address, Line::new(stream)),
+        hub,
+    };
     let ended = connection.run(inbox).await;
 
     let Connection { hub, session } = connection;
@@ -84,15 +93,18 @@ impl Connection {
         }
         let most = hub.policy.max_rate;
         let limited = most > 0 && session.address.is_some();
-        let mut rate = limited.then(|| Rate::new(Duration::from_secs(1) / most, most, Instant::now()));
+        let mut rate =
+            limited.then(|| Rate::new(Duration::from_secs(1) / most, most, Instant::now()));
         loop {
             let frame = poll_fn(|cx| match self.poll_room()? {
-                Poll::Ready(()) => {
-                    inbox.poll_frame(cx, &mut **session.line.stream(), |frame| wire::decode(frame))
-                }
+                Poll::Ready(()) => inbox.poll_frame(cx, &mut **session.line.stream(), |frame| {
+                    wire::decode(frame)
+                }),
                 Poll::Pending => Poll::Pending,
             });
-            let request: Request = frame.await?.map_err(|malformed| Code::BadRequest.because(malformed))?;
+            let request: Request = frame
+                .await?
+                .map_err(|malformed| Code::BadRequest.because(malformed))?;
             let mut now = Instant::now();
             session.line.heard.set(now);
             if let Some(rate) = &mut rate {

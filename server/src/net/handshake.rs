@@ -50,8 +50,9 @@ pub async fn shake(
     let mut inbox = Inbox::new(&[first]);
     let mismatch = match (tls, first == wire::TLS_FIRST_BYTE) {
         (Some(tls), true) => {
-            let accept =
-                tls.accept_with(stream, |connection| drop(connection.read_tls(&mut [first].as_slice())));
+            let accept = tls.accept_with(stream, |connection| {
+                drop(connection.read_tls(&mut [first].as_slice()))
+            });
             stream = Box::new(timeout_at(deadline, accept).await.ok()?.ok()?);
             inbox = Inbox::new(&[]);
             None
@@ -65,9 +66,9 @@ pub async fn shake(
         None => match timeout_at(deadline, log_in(hub, &mut *stream, &mut inbox, address)).await {
             Ok(Ok(name)) => return Some((stream, inbox, name)),
             Ok(Err(words)) => words,
-            Err(_) => {
-                event(&Event::Error(Code::Limit.because("the handshake took too long (--handshake-time)")))
-            }
+            Err(_) => event(&Event::Error(
+                Code::Limit.because("the handshake took too long (--handshake-time)"),
+            )),
         },
     };
     part(&mut *stream, &words).await;
@@ -81,11 +82,19 @@ async fn log_in(
     inbox: &mut Inbox,
     address: Option<IpAddr>,
 ) -> Result<Name, Vec<u8>> {
-    let hello = poll_fn(|cx| inbox.poll_frame(cx, stream, Hello::decode)).await.ok().flatten();
-    let Hello { version, .. } = hello
-        .ok_or_else(|| Hello::refusing("this is a Parlor server, and that was no Parlor hello").frame())?;
+    let hello = poll_fn(|cx| inbox.poll_frame(cx, stream, Hello::decode))
+        .await
+        .ok()
+        .flatten();
+    let Hello { version, .. } = hello.ok_or_else(|| {
+        Hello::refusing("this is a Parlor server, and that was no Parlor hello").frame()
+    })?;
     if version != wire::VERSION {
-        let older = if version < wire::VERSION { "client" } else { "server" };
+        let older = if version < wire::VERSION {
+            "client"
+        } else {
+            "server"
+        };
         let reason = format!(
             "the server speaks protocol version {} and the client {version}; upgrade the {older}",
             wire::VERSION
@@ -93,7 +102,11 @@ async fn log_in(
         return Err(Hello::refusing(reason).frame());
     }
     let greeting = [Hello::CURRENT.frame(), event(&hub.greeting(address))].concat();
-    stream.write_all(&greeting).await.and(stream.flush().await).map_err(|_| Vec::new())?;
+    stream
+        .write_all(&greeting)
+        .await
+        .and(stream.flush().await)
+        .map_err(|_| Vec::new())?;
 
     let refusal = |refusal| event(&Event::Error(refusal));
     let login = poll_fn(|cx| inbox.poll_frame(cx, stream, |frame| wire::decode(frame)))

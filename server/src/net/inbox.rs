@@ -26,7 +26,11 @@ pub struct Inbox {
 impl Inbox {
     /// `start` is what has been read already.
     pub fn new(start: &[u8]) -> Self {
-        Self { codec: wire::codec(wire::MAX_REQUEST), bytes: start.into(), mid_frame: !start.is_empty() }
+        Self {
+            codec: wire::codec(wire::MAX_REQUEST),
+            bytes: start.into(),
+            mid_frame: !start.is_empty(),
+        }
     }
 
     /// Hands the next frame to `decode`.
@@ -57,7 +61,10 @@ impl Inbox {
                     .then(|| Code::BadRequest.because("the last frame was cut off"))));
             }
             // Nearly every read is one whole frame, which needs no buffer. `space` keeps it within the limit.
-            if let Some((len, frame)) = read.filled().split_first_chunk().filter(|_| !self.mid_frame)
+            if let Some((len, frame)) = read
+                .filled()
+                .split_first_chunk()
+                .filter(|_| !self.mid_frame)
                 && u32::from_be_bytes(*len) as usize == frame.len()
             {
                 return Poll::Ready(Ok(decode(frame)));

@@ -27,7 +27,13 @@ pub struct Line {
 impl Line {
     pub fn new(stream: Box<dyn Stream>) -> Self {
         let (unsent, blocked, waker) = Default::default();
-        Self { stream: RefCell::new(stream), unsent, blocked, waker, heard: Cell::new(Instant::now()) }
+        Self {
+            stream: RefCell::new(stream),
+            unsent,
+            blocked,
+            waker,
+            heard: Cell::new(Instant::now()),
+        }
     }
 
     pub fn unsent(&self) -> RefMut<'_, Vec<u8>> {
@@ -36,7 +42,11 @@ impl Line {
 
     pub fn queue(&self, bytes: Vec<u8>) {
         let mut unsent = self.unsent();
-        if unsent.is_empty() { *unsent = bytes } else { unsent.extend(bytes) }
+        if unsent.is_empty() {
+            *unsent = bytes
+        } else {
+            unsent.extend(bytes)
+        }
     }
 
     /// Leaves the writing to the connection's task, so that whatever else is queued by then goes with it.
@@ -48,7 +58,9 @@ impl Line {
 
     /// Writes now. If that meets a full socket or an error, the connection's task takes over.
     pub fn flush(&self) {
-        let Some(waker) = self.waker.take() else { return };
+        let Some(waker) = self.waker.take() else {
+            return;
+        };
         let mut cx = Context::from_waker(&waker);
         if !self.blocked.get() && matches!(self.poll_flush(&mut cx), Poll::Ready(Ok(()))) {
             self.waker.set(Some(waker));
@@ -89,6 +101,9 @@ impl Line {
 
     /// Takes back the stream and what was never sent. Anything written later goes nowhere.
     pub(super) fn hang_up(&self) -> (Box<dyn Stream>, Vec<u8>) {
-        (self.stream.replace(Box::new(tokio::io::empty())), self.unsent.take())
+        (
+            self.stream.replace(Box::new(tokio::io::empty())),
+            self.unsent.take(),
+        )
     }
 }

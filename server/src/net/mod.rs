@@ -56,23 +56,35 @@ impl Listener for TcpListener {
         let (stream, peer) = TcpListener::accept(self).await?;
         // It fails only on a connection that is dead already, as its first read will show.
         let _ = stream.set_nodelay(true);
-        Ok((Box::new(socket::Unvectored(stream)), peer.ip().to_canonical()))
+        Ok((
+            Box::new(socket::Unvectored(stream)),
+            peer.ip().to_canonical(),
+        ))
     }
 }
 
 /// Listens on `address`, or on all interfaces: IPv6 and IPv4 together where the system has both.
 pub fn bind(address: Option<&Address>) -> io::Result<TcpListener> {
     let mut candidates: Vec<SocketAddr> = match address {
-        Some(address) => (address.host.as_str(), address.port).to_socket_addrs()?.collect(),
+        Some(address) => (address.host.as_str(), address.port)
+            .to_socket_addrs()?
+            .collect(),
         None => {
-            vec![(Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into(), (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into()]
+            vec![
+                (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into(),
+                (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into(),
+            ]
         }
     };
     candidates.sort_by_key(|candidate| address.is_some() && candidate.is_ipv6());
     let mut outcome = Err(io::ErrorKind::AddrNotAvailable.into());
     for candidate in candidates {
         outcome = bind_to(candidate);
-        if outcome.as_ref().err().is_none_or(|error| error.kind() == io::ErrorKind::AddrInUse) {
+        if outcome
+            .as_ref()
+            .err()
+            .is_none_or(|error| error.kind() == io::ErrorKind::AddrInUse)
+        {
             break;
         }
     }
@@ -117,15 +129,17 @@ impl Place {
         let (mut by_source, source) = (counts.by_source.borrow_mut(), source(address));
         if counts.all.get() >= policy.max_connections {
             let most = policy.max_connections;
-            return Err(
-                Code::Limit.because(format!("the server is full, at {most} connections (--max-connections)"))
-            );
+            return Err(Code::Limit.because(format!(
+                "the server is full, at {most} connections (--max-connections)"
+            )));
         }
-        if !address.is_loopback() && by_source.get(&source).copied().unwrap_or(0) >= policy.max_per_address {
+        if !address.is_loopback()
+            && by_source.get(&source).copied().unwrap_or(0) >= policy.max_per_address
+        {
             let most = policy.max_per_address;
-            return Err(
-                Code::Limit.because(format!("one address can have {most} connections (--max-per-address)"))
-            );
+            return Err(Code::Limit.because(format!(
+                "one address can have {most} connections (--max-per-address)"
+            )));
         }
         counts.all.set(counts.all.get() + 1);
         *by_source.entry(source).or_default() += 1;

@@ -42,7 +42,8 @@ impl Credentials {
         if db.credentials()?.is_none() {
             db.set_credentials(&Self::generate()?)?;
         }
-        Self::decode(&db.credentials()?.unwrap_or_default()).context("cannot use the stored certificate")
+        Self::decode(&db.credentials()?.unwrap_or_default())
+            .context("cannot use the stored certificate")
     }
 
     /// For a server that has no database of its own. If two start at once, both use the first one's.
@@ -50,7 +51,8 @@ impl Credentials {
         let path = folder.join("in-memory-server.key");
         let load = || {
             if !path.exists()
-                && let Err(lost) = private::stage(folder, &Self::generate()?)?.persist_noclobber(&path)
+                && let Err(lost) =
+                    private::stage(folder, &Self::generate()?)?.persist_noclobber(&path)
                 && lost.error.kind() != io::ErrorKind::AlreadyExists
             {
                 return Err(lost.error.into());
@@ -71,11 +73,16 @@ impl Credentials {
     pub fn acceptor(self) -> Result<TlsAcceptor> {
         let mut provider = rustls::crypto::ring::default_provider();
         // As strong as the key exchange, and the cheapest for short records.
-        provider.cipher_suites.sort_by_key(|suite| suite.suite() != CipherSuite::TLS13_AES_128_GCM_SHA256);
+        provider
+            .cipher_suites
+            .sort_by_key(|suite| suite.suite() != CipherSuite::TLS13_AES_128_GCM_SHA256);
         let mut config = ServerConfig::builder_with_provider(Arc::new(provider))
             .with_protocol_versions(&[&rustls::version::TLS13])?
             .with_no_client_auth()
-            .with_single_cert(vec![self.certificate.into()], PrivatePkcs8KeyDer::from(self.key).into())?;
+            .with_single_cert(
+                vec![self.certificate.into()],
+                PrivatePkcs8KeyDer::from(self.key).into(),
+            )?;
         // Clients check the certificate on every connection, so tickets would only cost memory.
         config.send_tls13_tickets = 0;
         config.ignore_client_order = true;

@@ -35,9 +35,15 @@ impl Db {
                     )?;
                 }
             }
-            self.copy(&other, "SELECT * FROM people", [], "INSERT OR IGNORE INTO people VALUES (?, ?, ?)")?;
+            self.copy(
+                &other,
+                "SELECT * FROM people",
+                [],
+                "INSERT OR IGNORE INTO people VALUES (?, ?, ?)",
+            )?;
 
-            self.copy(&other, "SELECT * FROM runs", [], KEEP_BEST_RUN).map(drop)
+            self.copy(&other, "SELECT * FROM runs", [], KEEP_BEST_RUN)
+                .map(drop)
         })?;
         let _lock = other.close();
         Ok(fs::remove_file(folder.join(FILE))?)
@@ -52,8 +58,12 @@ impl Db {
         into: &str,
     ) -> Result<usize, StoreError> {
         let rows = other.rows(from, values, |row| {
-            Ok((0..).map_while(|i| row.get::<_, Value>(i).ok()).collect::<Vec<_>>())
+            Ok((0..)
+                .map_while(|i| row.get::<_, Value>(i).ok())
+                .collect::<Vec<_>>())
         })?;
-        rows.into_iter().map(|row| self.run(into, params_from_iter(row))).sum()
+        rows.into_iter()
+            .map(|row| self.run(into, params_from_iter(row)))
+            .sum()
     }
 }

@@ -16,7 +16,10 @@ pub struct Write<'a> {
 
 impl Write<'_> {
     pub fn rows(rows: impl Fn(&Db) -> Result<(), StoreError> + Send + 'static) -> Self {
-        Self { entry: None, rows: Some(Box::new(rows)) }
+        Self {
+            entry: None,
+            rows: Some(Box::new(rows)),
+        }
     }
 }
 
@@ -46,7 +49,9 @@ impl Batch {
     }
 
     pub fn entries(&self) -> impl ExactSizeIterator<Item = (Key, &[u8])> + Clone {
-        self.entries.iter().map(|(key, place)| (*key, &self.encoded[place.clone()]))
+        self.entries
+            .iter()
+            .map(|(key, place)| (*key, &self.encoded[place.clone()]))
     }
 }
 

@@ -21,7 +21,11 @@ pub struct Behind {
 
 impl Behind {
     pub fn new(worker: Worker) -> Self {
-        Self { worker, gathering: RefCell::default(), sent: Mutex::default() }
+        Self {
+            worker,
+            gathering: RefCell::default(),
+            sent: Mutex::default(),
+        }
     }
 
     pub async fn write(&self, write: Write<'_>) -> Result<(), StoreError> {
@@ -48,7 +52,8 @@ impl Behind {
     }
 
     fn send(&self, batch: Batch) -> Sent {
-        self.worker.run(|db| db.commit(&batch).map_err(|error| (error, batch)))
+        self.worker
+            .run(|db| db.commit(&batch).map_err(|error| (error, batch)))
     }
 
     /// Waits for the batch that was sent. Its writers were told that it is stored, so a failed one is sent again.
@@ -99,7 +104,12 @@ mod tests {
         full.store(false, Relaxed);
         let _ = store.settle().await;
         store.settle().await.unwrap();
-        let stored = store.worker.run(|db| db.sanctions().unwrap().len()).get().await.unwrap();
+        let stored = store
+            .worker
+            .run(|db| db.sanctions().unwrap().len())
+            .get()
+            .await
+            .unwrap();
         assert_eq!(stored, accepted);
     }
 }

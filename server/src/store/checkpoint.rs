@@ -41,7 +41,12 @@ fn copy(path: &Path, file: &File) -> Result<(), StoreError> {
 impl Checkpointer {
     pub fn new(path: &Path) -> Result<Self, StoreError> {
         let file = Arc::new(File::options().write(true).open(path)?);
-        Ok(Self { path: path.into(), file, copying: None, jobs: 0 })
+        Ok(Self {
+            path: path.into(),
+            file,
+            copying: None,
+            jobs: 0,
+        })
     }
 
     /// To be called after each job. A failure loses nothing, and a later call tries again.
@@ -51,8 +56,11 @@ impl Checkpointer {
             self.finish(db)?;
         } else if self.copying.is_none() && self.jobs == 0 && is_due(db)? {
             let (path, file) = (self.path.clone(), self.file.clone());
-            self.copying =
-                Some(thread::Builder::new().name("checkpoint".into()).spawn(move || copy(&path, &file))?);
+            self.copying = Some(
+                thread::Builder::new()
+                    .name("checkpoint".into())
+                    .spawn(move || copy(&path, &file))?,
+            );
         }
         Ok(())
     }
@@ -93,10 +101,20 @@ mod tests {
         let mut checkpointer = Checkpointer::new(&folder.path().join(FILE)).unwrap();
         let (parts, mut beside) = (3 * WAL_PAGES / 16, 0);
         for key in 0..parts {
-            db.commit(&Batch::from(Write::rows(move |db| db.add_part(key, &PART)))).unwrap();
-            beside = if checkpointer.copying.is_some() { beside + 1 } else { 0 };
+            db.commit(&Batch::from(Write::rows(move |db| db.add_part(key, &PART))))
+                .unwrap();
+            beside = if checkpointer.copying.is_some() {
+                beside + 1
+            } else {
+                0
+            };
             // A busy machine must not decide how far the writer gets ahead.
-            if beside == 10 { checkpointer.finish(&db) } else { checkpointer.tend(&db) }.unwrap();
+            if beside == 10 {
+                checkpointer.finish(&db)
+            } else {
+                checkpointer.tend(&db)
+            }
+            .unwrap();
         }
         let wal = folder.path().join("parlor.db-wal");
         assert!(fs::metadata(&wal).unwrap().len() < WAL_PAGES * 1024 * 5 / 4);

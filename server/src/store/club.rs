@@ -24,18 +24,31 @@ fn name(row: &Row<'_>) -> Result<Name, StoreError> {
 }
 
 fn tally(row: &Row<'_>) -> Result<Tally, StoreError> {
-    Ok(Tally { wins: row.get("wins")?, draws: row.get("draws")?, losses: row.get("losses")? })
+    Ok(Tally {
+        wins: row.get("wins")?,
+        draws: row.get("draws")?,
+        losses: row.get("losses")?,
+    })
 }
 
 impl Db {
     /// Counts a ranked result. It runs in the transaction that stores the result.
     pub(super) fn rank(&self, standing: &Standing) -> Result<(), StoreError> {
-        match (standing.ended.as_ref().filter(|_| standing.ranked), &standing.people[..]) {
+        match (
+            standing.ended.as_ref().filter(|_| standing.ranked),
+            &standing.people[..],
+        ) {
             (Some(played), [first, second]) => self.rate(played, [first.as_str(), second.as_str()]),
             (Some(run), [person]) => {
-                let board = standing.day.map_or(run.variant.to_string(), |day| day.to_string());
+                let board = standing
+                    .day
+                    .map_or(run.variant.to_string(), |day| day.to_string());
                 let id = (!standing.private).then_some(run.id.as_str());
-                self.run(KEEP_BEST_RUN, (board, person.as_str(), run.plies, id, run.ended)).map(drop)
+                self.run(
+                    KEEP_BEST_RUN,
+                    (board, person.as_str(), run.plies, id, run.ended),
+                )
+                .map(drop)
             }
             _ => Ok(()),
         }
@@ -53,11 +66,24 @@ impl Db {
         };
         let winner = played.result.winner;
         let outcome = winner.map_or(Outcomes::DRAW, |seat| [Outcomes::WIN, Outcomes::LOSS][seat]);
-        let new: [Glicko2Rating; 2] =
-            glicko2(&rating(people[0])?, &rating(people[1])?, &outcome, &Glicko2Config::new()).into();
+        let new: [Glicko2Rating; 2] = glicko2(
+            &rating(people[0])?,
+            &rating(people[1])?,
+            &outcome,
+            &Glicko2Config::new(),
+        )
+        .into();
         for seat in Seat::ALL {
-            let Glicko2Rating { rating, deviation, volatility } = new[seat];
-            let (won, drew, lost) = (winner == Some(seat), winner.is_none(), winner == Some(!seat));
+            let Glicko2Rating {
+                rating,
+                deviation,
+                volatility,
+            } = new[seat];
+            let (won, drew, lost) = (
+                winner == Some(seat),
+                winner.is_none(),
+                winner == Some(!seat),
+            );
             self.run(
                 "INSERT INTO ratings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE SET rating = ?3,
                     deviation = ?4, volatility = ?5, wins = wins + ?6, draws = draws + ?7, losses = losses + ?8",
@@ -74,7 +100,10 @@ impl Db {
 
     pub fn has_tried(&self, day: u64, person: &Name) -> Result<bool, StoreError> {
         Ok(self
-            .row::<(u8,)>("SELECT 1 FROM tries WHERE day = ? AND person = ?", (day, person.as_str()))?
+            .row::<(u8,)>(
+                "SELECT 1 FROM tries WHERE day = ? AND person = ?",
+                (day, person.as_str()),
+            )?
             .is_some())
     }
 
@@ -90,7 +119,10 @@ impl Db {
             let query = "SELECT person AS name, * FROM ratings WHERE game = ?1
                 AND person BETWEEN ifnull(?2, '') AND ifnull(?2, x'00') ORDER BY rating DESC, person LIMIT ?3";
             self.rows(query, (game.as_str(), person, LEADERBOARD_ROWS), |row| {
-                let rounded = |column| row.get::<_, f64>(column).map(|figure| figure.round() as i32);
+                let rounded = |column| {
+                    row.get::<_, f64>(column)
+                        .map(|figure| figure.round() as i32)
+                };
                 let rating = Rating {
                     rating: rounded("rating")?,
                     deviation: rounded("deviation")?,
@@ -103,8 +135,17 @@ impl Db {
             let query = "SELECT person AS name, * FROM runs WHERE board = ?1
                 AND person BETWEEN ifnull(?2, '') AND ifnull(?2, x'00') ORDER BY actions, ended, person LIMIT ?3";
             self.rows(query, (board, person, LEADERBOARD_ROWS), |row| {
-                let id = row.get::<_, Option<String>>("id")?.map(|id| id.parse()).transpose()?;
-                Ok((name(row)?, Merit::Run { actions: row.get("actions")?, id }))
+                let id = row
+                    .get::<_, Option<String>>("id")?
+                    .map(|id| id.parse())
+                    .transpose()?;
+                Ok((
+                    name(row)?,
+                    Merit::Run {
+                        actions: row.get("actions")?,
+                        id,
+                    },
+                ))
             })
         };
         // Any text sorts between '' and a blob, so one indexed range serves both one person and everyone.
@@ -116,7 +157,10 @@ impl Db {
     }
 
     pub fn leaderboard(&self, ranking: Ranking, today: u64) -> Result<Leaderboard, StoreError> {
-        Ok(Leaderboard { ranking, rows: self.merits(ranking, today, None)? })
+        Ok(Leaderboard {
+            ranking,
+            rows: self.merits(ranking, today, None)?,
+        })
     }
 
     /// `name`'s profile as `viewer` may see it, with the matches created before `before`.
@@ -127,14 +171,20 @@ impl Db {
         before: Option<Key>,
         today: u64,
     ) -> Result<Option<Profile>, StoreError> {
-        let Some((person, _)) = self.claim_of(name)? else { return Ok(None) };
+        let Some((person, _)) = self.claim_of(name)? else {
+            return Ok(None);
+        };
         let mut merits = Vec::new();
         for ranking in Ranking::ALL {
             merits.extend(
-                self.merits(ranking, today, Some(&person))?.into_iter().map(|(_, merit)| (ranking, merit)),
+                self.merits(ranking, today, Some(&person))?
+                    .into_iter()
+                    .map(|(_, merit)| (ranking, merit)),
             );
         }
-        let before = before.and_then(|key| i64::try_from(key).ok()).unwrap_or(i64::MAX);
+        let before = before
+            .and_then(|key| i64::try_from(key).ok())
+            .unwrap_or(i64::MAX);
         let mut history: Vec<(Key, Played)> = self.rows(
             "SELECT match, summary FROM history AS theirs WHERE person = ? AND match < ?
                 AND (NOT private OR EXISTS (SELECT 1 FROM history WHERE person = ? AND match = theirs.match))
@@ -150,22 +200,43 @@ impl Db {
         )?;
         let next = history.last().filter(|_| more).map(|&(key, _)| key);
         let history = history.into_iter().map(|(_, played)| played).collect();
-        Ok(Some(Profile { name: person, merits, history, next, head_to_head }))
+        Ok(Some(Profile {
+            name: person,
+            merits,
+            history,
+            next,
+            head_to_head,
+        }))
     }
 
     pub fn last_tournament_key(&self) -> Result<Key, StoreError> {
-        Ok(self.row("SELECT ifnull(max(key), 0) FROM tournaments", [])?.map_or(0, |(key,)| key))
+        Ok(self
+            .row("SELECT ifnull(max(key), 0) FROM tournaments", [])?
+            .map_or(0, |(key,)| key))
     }
 
     pub fn save_tournament(&self, key: Key, tournament: &Tournament) -> Result<(), StoreError> {
-        let row =
-            (key, tournament.id.as_str(), tournament.stage == Stage::Finished, wire::encode(tournament));
-        self.run("INSERT OR REPLACE INTO tournaments VALUES (?, ?, ?, ?)", row).map(drop)
+        let row = (
+            key,
+            tournament.id.as_str(),
+            tournament.stage == Stage::Finished,
+            wire::encode(tournament),
+        );
+        self.run(
+            "INSERT OR REPLACE INTO tournaments VALUES (?, ?, ?, ?)",
+            row,
+        )
+        .map(drop)
     }
 
     /// The newest finished tournaments, or unfinished ones.
-    pub fn tournaments(&self, finished: bool, limit: usize) -> Result<Vec<(Key, Tournament)>, StoreError> {
-        let query = "SELECT key, state FROM tournaments WHERE finished = ? ORDER BY key DESC LIMIT ?";
+    pub fn tournaments(
+        &self,
+        finished: bool,
+        limit: usize,
+    ) -> Result<Vec<(Key, Tournament)>, StoreError> {
+        let query =
+            "SELECT key, state FROM tournaments WHERE finished = ? ORDER BY key DESC LIMIT ?";
         self.rows(query, (finished, limit), |row| {
             Ok((row.get(0)?, wire::decode(&row.get::<_, Vec<u8>>(1)?)?))
         })

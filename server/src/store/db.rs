@@ -37,7 +37,11 @@ pub struct Db {
 impl Db {
     pub(super) fn over(sql: Connection, home: Option<(PathBuf, Lock)>) -> Result<Self, StoreError> {
         sql.set_prepared_statement_cache_capacity(64);
-        let mut db = Self { sql, journal: Journal::default(), home };
+        let mut db = Self {
+            sql,
+            journal: Journal::default(),
+            home,
+        };
         let query = "SELECT commit_number, entries FROM journal ORDER BY commit_number";
         for (commit, row) in db.rows(query, [], |row| Ok(<(Commit, Vec<u8>)>::try_from(row)?))? {
             db.journal.add_row(commit, &row)?;
@@ -69,7 +73,9 @@ impl Db {
             std::thread::yield_now();
             false
         };
-        Ok(self.sql.progress_handler(STEPS_BETWEEN_YIELDS, Some(carry_on))?)
+        Ok(self
+            .sql
+            .progress_handler(STEPS_BETWEEN_YIELDS, Some(carry_on))?)
     }
 
     fn statement(&self, query: &str) -> Result<CachedStatement<'_>, StoreError> {
@@ -86,10 +92,16 @@ impl Db {
         values: impl Params,
         read: impl FnMut(&Row<'_>) -> Result<T, StoreError>,
     ) -> Result<Vec<T>, StoreError> {
-        self.statement(query)?.query_and_then(values, read)?.collect()
+        self.statement(query)?
+            .query_and_then(values, read)?
+            .collect()
     }
 
-    pub(super) fn column<T: FromSql>(&self, query: &str, values: impl Params) -> Result<Vec<T>, StoreError> {
+    pub(super) fn column<T: FromSql>(
+        &self,
+        query: &str,
+        values: impl Params,
+    ) -> Result<Vec<T>, StoreError> {
         self.rows(query, values, |row| Ok(row.get(0)?))
     }
 
@@ -98,7 +110,10 @@ impl Db {
     where
         T: for<'a> TryFrom<&'a Row<'a>, Error = rusqlite::Error>,
     {
-        Ok(self.statement(query)?.query_row(values, |row| T::try_from(row)).optional()?)
+        Ok(self
+            .statement(query)?
+            .query_row(values, |row| T::try_from(row))
+            .optional()?)
     }
 
     pub(super) fn transaction(
@@ -115,35 +130,61 @@ impl Db {
 
     /// Commits all of a batch, or none. The matches that have been longest in the journal leave it meanwhile.
     pub(super) fn commit(&mut self, batch: &Batch) -> Result<(), StoreError> {
-        let (folded, needed) = self.journal.due(batch.entries().len().max(FOLD)).unwrap_or_default();
-        let pairs = folded.iter().map(|&key| (key, &[][..])).chain(batch.entries());
+        let (folded, needed) = self
+            .journal
+            .due(batch.entries().len().max(FOLD))
+            .unwrap_or_default();
+        let pairs = folded
+            .iter()
+            .map(|&key| (key, &[][..]))
+            .chain(batch.entries());
         let mut commit = 0;
         let mut store = || {
             batch.rows.iter().try_for_each(|rows| rows(self))?;
-            folded.iter().try_for_each(|&key| self.add_part(key, self.journal.of(key)))?;
+            folded
+                .iter()
+                .try_for_each(|&key| self.add_part(key, self.journal.of(key)))?;
             if !self.is_temporary() && pairs.clone().next().is_some() {
-                self.run("INSERT INTO journal (entries) VALUES (?)", [journal::row(pairs.clone())])?;
+                self.run(
+                    "INSERT INTO journal (entries) VALUES (?)",
+                    [journal::row(pairs.clone())],
+                )?;
                 commit = self.sql.last_insert_rowid();
             }
             if !folded.is_empty() {
-                self.run("DELETE FROM journal WHERE commit_number < ?", [needed.unwrap_or(commit)])?;
+                self.run(
+                    "DELETE FROM journal WHERE commit_number < ?",
+                    [needed.unwrap_or(commit)],
+                )?;
             }
             Ok(())
         };
         // A single statement is a transaction of its own.
-        if batch.rows.is_empty() && folded.is_empty() { store() } else { self.transaction(store) }?;
+        if batch.rows.is_empty() && folded.is_empty() {
+            store()
+        } else {
+            self.transaction(store)
+        }?;
         pairs.for_each(|(key, entry)| self.journal.add(commit, key, entry));
         Ok(())
     }
 
     pub(super) fn add_part(&self, key: Key, entries: &[u8]) -> Result<(), StoreError> {
-        self.run("INSERT INTO logs (match, entries) VALUES (?, ?)", (key, entries)).map(drop)
+        self.run(
+            "INSERT INTO logs (match, entries) VALUES (?, ?)",
+            (key, entries),
+        )
+        .map(drop)
     }
 
     /// A match's whole log, still encoded.
     pub(super) fn log(&self, key: Key) -> Result<Vec<u8>, StoreError> {
-        let mut log =
-            self.column::<Vec<u8>>("SELECT entries FROM logs WHERE match = ? ORDER BY part", [key])?.concat();
+        let mut log = self
+            .column::<Vec<u8>>(
+                "SELECT entries FROM logs WHERE match = ? ORDER BY part",
+                [key],
+            )?
+            .concat();
         log.extend(self.journal.of(key));
         Ok(log)
     }
@@ -166,16 +207,29 @@ mod tests {
     fn logs_stay_whole_and_the_journal_short_through_folds_failures_and_restarts() {
         let (folder, mut dice) = (tempfile::tempdir().unwrap(), Dice::new(0, Stream::Rolls));
         let (mut logs, mut count) = (BTreeMap::<Key, Vec<u8>>::new(), 0);
-        let open = || Db::open(folder.path()).inspect(|db| db.skip_syncs().unwrap()).unwrap();
+        let open = || {
+            Db::open(folder.path())
+                .inspect(|db| db.skip_syncs().unwrap())
+                .unwrap()
+        };
         let (mut durable, mut temporary) = (open(), Db::temporary().unwrap());
         while count < 4 * journal::SPAN {
             let mut batch = Batch::default();
             for _ in 0..[0, 1, 3, 40][dice.below(4)] {
                 // Matches come and go, and the first never ends.
-                let key = if dice.below(50) == 0 { 0 } else { count / 100 + dice.below(60) as Key };
-                let entry =
-                    Entry { change: Change::Rematch(Id::from_number(count.into(), 4)), clocks_ms: None };
-                batch.push(Write { entry: Some((key, &entry)), rows: None });
+                let key = if dice.below(50) == 0 {
+                    0
+                } else {
+                    count / 100 + dice.below(60) as Key
+                };
+                let entry = Entry {
+                    change: Change::Rematch(Id::from_number(count.into(), 4)),
+                    clocks_ms: None,
+                };
+                batch.push(Write {
+                    entry: Some((key, &entry)),
+                    rows: None,
+                });
                 wire::put(logs.entry(key).or_default(), &entry);
                 count += 1;
             }
@@ -202,9 +256,19 @@ mod tests {
         drop(durable);
         let durable = open();
         for (&key, log) in &logs {
-            assert_eq!([&durable.log(key).unwrap(), &temporary.log(key).unwrap()], [log; 2], "match {key}");
+            assert_eq!(
+                [&durable.log(key).unwrap(), &temporary.log(key).unwrap()],
+                [log; 2],
+                "match {key}"
+            );
         }
-        let (left,): (u64,) = durable.row("SELECT sum(length(entries)) FROM journal", []).unwrap().unwrap();
-        assert!(left < 12 * journal::SPAN, "an entry and its key take 11 bytes, but {left} are left");
+        let (left,): (u64,) = durable
+            .row("SELECT sum(length(entries)) FROM journal", [])
+            .unwrap()
+            .unwrap();
+        assert!(
+            left < 12 * journal::SPAN,
+            "an entry and its key take 11 bytes, but {left} are left"
+        );
     }
 }

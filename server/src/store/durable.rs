@@ -20,7 +20,11 @@ pub struct Durable {
 
 impl Durable {
     pub fn start(worker: Worker) -> Rc<Self> {
-        let store = Rc::new(Self { worker, gathering: RefCell::default(), begun: Notify::new() });
+        let store = Rc::new(Self {
+            worker,
+            gathering: RefCell::default(),
+            begun: Notify::new(),
+        });
         spawn_local(store.clone().commit_groups());
         store
     }
@@ -41,7 +45,13 @@ impl Durable {
             // Starting at once would keep both waiting, where the two threads share a core.
             yield_now().await;
             let (batch, committed) = self.gathering.take();
-            let _ = committed.set(self.worker.run(move |db| db.commit(&batch)).get().await.flatten());
+            let _ = committed.set(
+                self.worker
+                    .run(move |db| db.commit(&batch))
+                    .get()
+                    .await
+                    .flatten(),
+            );
         }
     }
 }

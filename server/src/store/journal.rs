@@ -46,15 +46,24 @@ impl Journal {
     /// Takes in an entry or a mark that is committed.
     pub fn add(&mut self, commit: Commit, key: Key, entry: &[u8]) {
         if entry.is_empty() {
-            self.tails.remove(&key).and_then(|tail| self.by_age.remove(&tail.since));
+            self.tails
+                .remove(&key)
+                .and_then(|tail| self.by_age.remove(&tail.since));
             return;
         }
         self.count += 1;
         let begin = || {
             self.by_age.insert(self.count, (key, commit));
-            Tail { entries: Vec::new(), since: self.count }
+            Tail {
+                entries: Vec::new(),
+                since: self.count,
+            }
         };
-        self.tails.entry(key).or_insert_with(begin).entries.extend_from_slice(entry);
+        self.tails
+            .entry(key)
+            .or_insert_with(begin)
+            .entries
+            .extend_from_slice(entry);
     }
 
     pub fn add_row(&mut self, commit: Commit, mut row: &[u8]) -> Result<(), StoreError> {
@@ -73,10 +82,20 @@ impl Journal {
     /// If a fold is due: up to `most` of the oldest matches, and the first row that the others need.
     pub fn due(&self, most: usize) -> Option<(Vec<Key>, Option<Commit>)> {
         let age = |since: &u64| self.count - since;
-        self.by_age.keys().next().filter(|since| age(since) >= SPAN)?;
-        let old = self.by_age.iter().take_while(|(since, _)| age(since) >= SPAN - EARLY);
+        self.by_age
+            .keys()
+            .next()
+            .filter(|since| age(since) >= SPAN)?;
+        let old = self
+            .by_age
+            .iter()
+            .take_while(|(since, _)| age(since) >= SPAN - EARLY);
         let keys: Vec<_> = old.take(most).map(|(_, &(key, _))| key).collect();
-        let needed = self.by_age.values().nth(keys.len()).map(|&(_, commit)| commit);
+        let needed = self
+            .by_age
+            .values()
+            .nth(keys.len())
+            .map(|&(_, commit)| commit);
         Some((keys, needed))
     }
 }
@@ -89,8 +108,13 @@ mod tests {
     fn stored_rows_keep_their_meaning() {
         let mut journal = Journal::default();
         journal.add_row(7, &[1, 2, 10, 11, 2, 1, 20]).unwrap();
-        journal.add_row(8, &[1, 0, 3, 0, 1, 1, 12, 2, 1, 21]).unwrap();
-        assert_eq!([1, 2, 3].map(|key| journal.of(key)), [&[12][..], &[20, 21], &[]]);
+        journal
+            .add_row(8, &[1, 0, 3, 0, 1, 1, 12, 2, 1, 21])
+            .unwrap();
+        assert_eq!(
+            [1, 2, 3].map(|key| journal.of(key)),
+            [&[12][..], &[20, 21], &[]]
+        );
         assert!(journal.add_row(9, &[1, 2, 10]).is_err());
     }
 }

@@ -23,12 +23,20 @@ pub struct Standing {
 impl Standing {
     /// `now` is in seconds since 1970.
     pub fn of(state: &Match, now: u64) -> Self {
-        let Header { id, info, daily, .. } = state.header();
+        let Header {
+            id, info, daily, ..
+        } = state.header();
         let mut people: Vec<Name> = state.people().cloned().collect();
         people.dedup();
         let (variant, plies) = (info.variant, state.table().ply());
-        let played =
-            |result| Played { id: *id, variant, seats: state.seats().to_vec(), result, plies, ended: now };
+        let played = |result| Played {
+            id: *id,
+            variant,
+            seats: state.seats().to_vec(),
+            result,
+            plies,
+            ended: now,
+        };
         Self {
             people,
             private: info.private,
@@ -40,30 +48,62 @@ impl Standing {
     }
 
     fn live(&self) -> u8 {
-        if self.ended.is_some() { 0 } else { 1 + u8::from(self.timed) }
+        if self.ended.is_some() {
+            0
+        } else {
+            1 + u8::from(self.timed)
+        }
     }
 }
 
 impl Db {
     pub fn last_match_key(&self) -> Result<Key, StoreError> {
-        Ok(self.row("SELECT ifnull(max(key), 0) FROM matches", [])?.map_or(0, |(key,)| key))
+        Ok(self
+            .row("SELECT ifnull(max(key), 0) FROM matches", [])?
+            .map_or(0, |(key,)| key))
     }
 
-    pub fn insert_match(&self, key: Key, header: &Header, standing: &Standing) -> Result<(), StoreError> {
-        let row = (key, header.id.as_str(), wire::encode(header), standing.live());
+    pub fn insert_match(
+        &self,
+        key: Key,
+        header: &Header,
+        standing: &Standing,
+    ) -> Result<(), StoreError> {
+        let row = (
+            key,
+            header.id.as_str(),
+            wire::encode(header),
+            standing.live(),
+        );
         self.run("INSERT INTO matches VALUES (?, ?, ?, ?)", row)?;
         if let Some((day, person)) = standing.day.zip(header.info.owner.as_ref()) {
-            self.run("INSERT OR IGNORE INTO tries VALUES (?, ?)", (day, person.as_str()))?;
+            self.run(
+                "INSERT OR IGNORE INTO tries VALUES (?, ?)",
+                (day, person.as_str()),
+            )?;
         }
-        standing.people.iter().try_for_each(|person| self.add_person(key, person, standing))
+        standing
+            .people
+            .iter()
+            .try_for_each(|person| self.add_person(key, person, standing))
     }
 
-    pub fn update_standing(&self, key: Key, before: &Standing, after: &Standing) -> Result<(), StoreError> {
+    pub fn update_standing(
+        &self,
+        key: Key,
+        before: &Standing,
+        after: &Standing,
+    ) -> Result<(), StoreError> {
         if before.live() != after.live() {
-            self.run("UPDATE matches SET live = ? WHERE key = ?", (after.live(), key))?;
+            self.run(
+                "UPDATE matches SET live = ? WHERE key = ?",
+                (after.live(), key),
+            )?;
         }
         let plays_on = |person: &&Name| {
-            [before, after].iter().all(|it| it.ended.is_none() && it.people.contains(person))
+            [before, after]
+                .iter()
+                .all(|it| it.ended.is_none() && it.people.contains(person))
         };
         let remove = match before.ended {
             Some(_) => "DELETE FROM history WHERE match = ? AND person = ?",
@@ -91,15 +131,23 @@ impl Db {
     }
 
     pub fn load_match(&self, id: Id) -> Result<Option<Stored>, StoreError> {
-        let found: Option<(Key, Vec<u8>)> =
-            self.row("SELECT key, header FROM matches WHERE id = ?", [id.as_str()])?;
-        let Some((key, header)) = found else { return Ok(None) };
+        let found: Option<(Key, Vec<u8>)> = self.row(
+            "SELECT key, header FROM matches WHERE id = ?",
+            [id.as_str()],
+        )?;
+        let Some((key, header)) = found else {
+            return Ok(None);
+        };
         let log = self.log(key)?;
         let (mut rest, mut entries) = (log.as_slice(), Vec::new());
         while !rest.is_empty() {
             entries.push(wire::take(&mut rest)?);
         }
-        Ok(Some(Stored { key, header: wire::decode(&header)?, entries }))
+        Ok(Some(Stored {
+            key,
+            header: wire::decode(&header)?,
+            entries,
+        }))
     }
 
     fn ids(&self, query: &str, values: impl rusqlite::Params) -> Result<Vec<Id>, StoreError> {
@@ -114,12 +162,20 @@ impl Db {
 
     /// A person's newest unfinished matches, oldest first.
     pub fn unfinished(&self, person: &Name, limit: usize) -> Result<Vec<Id>, StoreError> {
-        let query =
-            "SELECT id FROM playing JOIN matches ON key = match WHERE person = ? ORDER BY match DESC LIMIT ?";
-        Ok(self.ids(query, (person.as_str(), limit))?.into_iter().rev().collect())
+        let query = "SELECT id FROM playing JOIN matches ON key = match WHERE person = ? ORDER BY match DESC LIMIT ?";
+        Ok(self
+            .ids(query, (person.as_str(), limit))?
+            .into_iter()
+            .rev()
+            .collect())
     }
 
     pub fn count_unfinished(&self, person: &Name) -> Result<usize, StoreError> {
-        Ok(self.row("SELECT count(*) FROM playing WHERE person = ?", [person.as_str()])?.map_or(0, |(n,)| n))
+        Ok(self
+            .row(
+                "SELECT count(*) FROM playing WHERE person = ?",
+                [person.as_str()],
+            )?
+            .map_or(0, |(n,)| n))
     }
 }

@@ -74,7 +74,9 @@ impl From<ParseError> for StoreError {
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
         tracing::error!("storage failed: {error}");
-        Code::Storage.because(format!("the server's storage failed ({error}), so nothing was changed"))
+        Code::Storage.because(format!(
+            "the server's storage failed ({error}), so nothing was changed"
+        ))
     }
 }
 

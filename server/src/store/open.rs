@@ -80,9 +80,15 @@ pub fn reserve_wal(folder: &Path) -> io::Result<()> {
 /// The schema's version, if the file is a sound database of ours. Writes nothing.
 fn inspect(sql: &Connection, bytes: u64) -> Result<usize, StoreError> {
     let number = |query| sql.query_row(query, [], |row| row.get::<_, i64>(0));
-    let (owner, version) = (number("PRAGMA application_id")?, number("PRAGMA user_version")?);
+    let (owner, version) = (
+        number("PRAGMA application_id")?,
+        number("PRAGMA user_version")?,
+    );
     if owner == i64::from(APPLICATION_ID) && version > MIGRATIONS.len() as i64 {
-        return Err(StoreError::Newer { found: version, known: MIGRATIONS.len() });
+        return Err(StoreError::Newer {
+            found: version,
+            known: MIGRATIONS.len(),
+        });
     }
     let is_empty = number("SELECT count(*) FROM sqlite_schema")? == 0 && version == 0;
     // SQLite takes a file of one byte for an empty one.
@@ -103,8 +109,10 @@ fn migrate(sql: &mut Connection, from: usize) -> Result<(), StoreError> {
         let change = sql.transaction()?;
         change.execute_batch(step)?;
         if version == 1 {
-            change
-                .execute("INSERT INTO server VALUES (?, ?, NULL)", rand::random::<([u8; 16], [u8; 16])>())?;
+            change.execute(
+                "INSERT INTO server VALUES (?, ?, NULL)",
+                rand::random::<([u8; 16], [u8; 16])>(),
+            )?;
             change.pragma_update(None, "application_id", APPLICATION_ID)?;
         }
         change.pragma_update(None, "user_version", version)?;

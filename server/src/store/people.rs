@@ -33,17 +33,23 @@ impl Db {
 
     /// The certificate and its key, encoded.
     pub fn credentials(&self) -> Result<Option<Vec<u8>>, StoreError> {
-        Ok(self.row("SELECT credentials FROM server", [])?.and_then(|(bytes,)| bytes))
+        Ok(self
+            .row("SELECT credentials FROM server", [])?
+            .and_then(|(bytes,)| bytes))
     }
 
     pub fn set_credentials(&self, bytes: &[u8]) -> Result<(), StoreError> {
-        self.run("UPDATE server SET credentials = ?", [bytes]).map(drop)
+        self.run("UPDATE server SET credentials = ?", [bytes])
+            .map(drop)
     }
 
     pub fn claim_of(&self, name: &Name) -> Result<Option<Claim>, StoreError> {
-        let row: Option<(String, _)> =
-            self.row("SELECT name, secret_hash FROM people WHERE key = ?", [name.key()])?;
-        row.map(|(name, hash)| Ok((name.try_into()?, hash))).transpose()
+        let row: Option<(String, _)> = self.row(
+            "SELECT name, secret_hash FROM people WHERE key = ?",
+            [name.key()],
+        )?;
+        row.map(|(name, hash)| Ok((name.try_into()?, hash)))
+            .transpose()
     }
 
     /// Does nothing if the name has a secret already.
@@ -53,14 +59,20 @@ impl Db {
     }
 
     pub fn release(&self, name: &Name) -> Result<(), StoreError> {
-        self.run("UPDATE people SET secret_hash = NULL WHERE key = ?", [name.key()]).map(drop)
+        self.run(
+            "UPDATE people SET secret_hash = NULL WHERE key = ?",
+            [name.key()],
+        )
+        .map(drop)
     }
 
     pub fn sanctions(&self) -> Result<Vec<(Sanction, String)>, StoreError> {
         let subjects = |kind: Sanction| {
-            self.rows("SELECT subject FROM sanctions WHERE kind = ?", [kind.as_str()], |row| {
-                Ok((kind, row.get(0)?))
-            })
+            self.rows(
+                "SELECT subject FROM sanctions WHERE kind = ?",
+                [kind.as_str()],
+                |row| Ok((kind, row.get(0)?)),
+            )
         };
         Ok([subjects(Sanction::Mute)?, subjects(Sanction::Ban)?].concat())
     }

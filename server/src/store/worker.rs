@@ -20,7 +20,9 @@ pub struct Answer<T>(oneshot::Receiver<T>);
 impl<T> Answer<T> {
     /// It may be cancelled and called again, until it has returned.
     pub async fn get(&mut self) -> Result<T, StoreError> {
-        (&mut self.0).await.map_err(|_| StoreError::Failed("the store has stopped".into()))
+        (&mut self.0)
+            .await
+            .map_err(|_| StoreError::Failed("the store has stopped".into()))
     }
 }
 
@@ -31,7 +33,10 @@ impl Worker {
         let thread = thread::Builder::new().name("store".into()).spawn(move || {
             for job in queue {
                 job(&mut db);
-                if let Some(Err(error)) = checkpointer.as_mut().map(|checkpointer| checkpointer.tend(&db)) {
+                if let Some(Err(error)) = checkpointer
+                    .as_mut()
+                    .map(|checkpointer| checkpointer.tend(&db))
+                {
                     tracing::warn!("cannot make a checkpoint: {error}");
                 }
             }
@@ -39,14 +44,23 @@ impl Worker {
                 checkpointer.close(db);
             }
         })?;
-        Ok(Self { jobs: Some(jobs), thread: Some(thread) })
+        Ok(Self {
+            jobs: Some(jobs),
+            thread: Some(thread),
+        })
     }
 
     /// Jobs run in the order given.
-    pub fn run<T: Send + 'static>(&self, job: impl FnOnce(&mut Db) -> T + Send + 'static) -> Answer<T> {
+    pub fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut Db) -> T + Send + 'static,
+    ) -> Answer<T> {
         let (answer, answered) = oneshot::channel();
         // A job that cannot be sent is dropped, which its asker sees.
-        let _ = self.jobs.as_ref().map(|jobs| jobs.send(Box::new(|db| drop(answer.send(job(db))))));
+        let _ = self
+            .jobs
+            .as_ref()
+            .map(|jobs| jobs.send(Box::new(|db| drop(answer.send(job(db))))));
         Answer(answered)
     }
 }

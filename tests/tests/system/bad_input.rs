@@ -34,12 +34,22 @@ pub fn logged_in(name: &str) -> Vec<u8> {
 #[test]
 fn bad_frames_end_their_own_connection_with_a_reason() {
     let server = Server::start(&["--in-memory", "--no-tls"]);
-    let Party { pipes: [mut ada, mut bob], users: _users } = party(&server, ["ada", "bob"]);
+    let Party {
+        pipes: [mut ada, mut bob],
+        users: _users,
+    } = party(&server, ["ada", "bob"]);
     let id = begin(&mut ada, &mut bob, json!({"game": "morris"}));
     let after_login = |bytes: &[u8]| [logged_in("eve").as_slice(), bytes].concat();
     for (bytes, reason) in [
         (b"GET / HTTP/1.1\r\n\r\n".to_vec(), "no Parlor hello"),
-        (Hello { version: 2, refusal: None }.frame(), "version 1 and the client 2; upgrade the server"),
+        (
+            Hello {
+                version: 2,
+                refusal: None,
+            }
+            .frame(),
+            "version 1 and the client 2; upgrade the server",
+        ),
         (logged_in("a\u{1b}[2J"), "control"),
         (logged_in("Random"), "kept for computers"),
         (after_login(&[0, 0, 0, 2, 200, 200]), "unreadable message"),
@@ -92,15 +102,26 @@ fn the_pipe_answers_every_line_in_order_whatever_its_form() {
 #[test]
 fn chat_and_names_stay_text() {
     let server = Server::start(&[]);
-    let Party { pipes: [mut eve, mut bob], users: _users } =
-        party(&server, ["'; DROP TABLE people;--", "bob"]);
+    let Party {
+        pipes: [mut eve, mut bob],
+        users: _users,
+    } = party(&server, ["'; DROP TABLE people;--", "bob"]);
     let id = begin(&mut eve, &mut bob, json!({"game": "morris"}));
     eve.ask(json!({"cmd": "chat", "match": id, "text": "a\u{1b}]0;x\u{7}\u{9b}\u{202e}b\nc"}));
-    assert_eq!(bob.push(|event| event["event"] == "chat")["text"], "a]0;xb c");
+    assert_eq!(
+        bob.push(|event| event["event"] == "chat")["text"],
+        "a]0;xb c"
+    );
     eve.ask(json!({"cmd": "chat", "match": id, "text": "語".repeat(500)}));
-    assert_eq!(eve.refused(json!({"cmd": "chat", "match": id, "text": "語".repeat(501)})), "limit");
+    assert_eq!(
+        eve.refused(json!({"cmd": "chat", "match": id, "text": "語".repeat(501)})),
+        "limit"
+    );
     eve.on(&id, "resign");
-    assert_eq!(bob.ask(json!({"cmd": "profile"}))["head_to_head"][0]["name"], "'; DROP TABLE people;--");
+    assert_eq!(
+        bob.ask(json!({"cmd": "profile"}))["head_to_head"][0]["name"],
+        "'; DROP TABLE people;--"
+    );
 }
 
 /// Each fuzz target checks its own promises, and panics if one is broken.
@@ -109,8 +130,13 @@ fn the_fuzz_targets_hold_on_seeded_noise() {
     let mut dice = Dice::new(1, Stream::Rolls);
     for _ in 0..40 {
         let bytes: Vec<u8> = (0..3000)
-            .map(|_| dice.pick(&[0, 0, 0, 1, 1, 1, 2, 3, 4, 5, 6, 7, 10, 16, b'a', b'a']).unwrap())
+            .map(|_| {
+                dice.pick(&[0, 0, 0, 1, 1, 1, 2, 3, 4, 5, 6, 7, 10, 16, b'a', b'a'])
+                    .unwrap()
+            })
             .collect();
-        [fuzzing::frames, fuzzing::notation, fuzzing::requests].iter().for_each(|target| target(&bytes));
+        [fuzzing::frames, fuzzing::notation, fuzzing::requests]
+            .iter()
+            .for_each(|target| target(&bytes));
     }
 }

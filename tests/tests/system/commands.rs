@@ -17,17 +17,24 @@ fn answers(seats: &[usize]) -> String {
 fn plain_morris_has_the_prompts_and_refusals_of_the_rules() {
     let script = format!(
         "\u{feff}1\r\nHUMAN\r\n\r\nz\r\n{}",
-        answers(&[0, 1]).to_uppercase().replace('\n', " \r\n").replacen("B E", "a\nB   E", 1)
+        answers(&[0, 1])
+            .to_uppercase()
+            .replace('\n', " \r\n")
+            .replacen("B E", "a\nB   E", 1)
     );
     let said = User::new("ada").says(&["play", "morris"], script);
     assert!(said.starts_with("Player 1: (1) human or (2) computer? 1\nPlayer 2: (1) human or (2) computer? HUMAN\n. --------- . --------- .    a --------- b --------- c\n"));
-    assert!(said.contains("Player 1 [Put] (pos): \nPlayer 1 [Put] (pos): z\nInvalid Put-Movement."));
+    assert!(
+        said.contains("Player 1 [Put] (pos): \nPlayer 1 [Put] (pos): z\nInvalid Put-Movement.")
+    );
     assert!(
         said.contains("Player 1 [Remove] (pos): K\n")
             && said.contains("Player 1 [Move] (from to): a\nInvalid Move-Movement.")
     );
     assert!(
-        said.ends_with("Player 2 has fewer than three men.\nCongratulation to the winner: Player 1!\n"),
+        said.ends_with(
+            "Player 2 has fewer than three men.\nCongratulation to the winner: Player 1!\n"
+        ),
         "{said}"
     );
 }
@@ -58,12 +65,18 @@ fn the_menu_plays_each_game_and_continues_it_later() {
         &["--numeric"],
         "2\n0 2 1 2 crab\nmoves\nquit\n3\nD\nd\nd\n1\nquit\n1\n1\n2\nmode hvh\na\nundo\n",
     );
-    for line in ["Spare, to 2", "4 0 3 1 mantis", "Your health: 90", "Back to ply 0."] {
+    for line in [
+        "Spare, to 2",
+        "4 0 3 1 mantis",
+        "Your health: 90",
+        "Back to ply 0.",
+    ] {
         assert!(said.contains(line), "{line}: {said}");
     }
     let listed = ada.says(&[], "4\n1\n");
     assert!(
-        listed.contains("Onitama, ply 1") && listed.contains("Actions so far: right, right, right, attack"),
+        listed.contains("Onitama, ply 1")
+            && listed.contains("Actions so far: right, right, right, attack"),
         "{listed}"
     );
 }
@@ -73,7 +86,10 @@ fn a_host_goes_on_without_input_and_asks_before_it_quits() {
     let [ada, bob] = ["ada", "bob"].map(User::new);
     let mut host = ada.start(&["host"]);
     let address = host.until("listening on").replace("listening on ", "");
-    assert!(host.until("Friends type").ends_with(&format!("parlor join {address}")));
+    assert!(
+        host.until("Friends type")
+            .ends_with(&format!("parlor join {address}"))
+    );
     host.until("Fingerprint: ");
     let mut guest = parlor_tests::Pipe::over(bob.start(&["pipe", &address]));
     let id = guest.create(json!({"game": "tribe"}));
@@ -84,18 +100,30 @@ fn a_host_goes_on_without_input_and_asks_before_it_quits() {
     host.write("quit\ny\n");
     assert!(host.finish().0.success());
     let (status, error) = guest.process.finish();
-    assert!(status.code() == Some(1) && error.lines().count() == 1 && error.contains("lost"), "{error}");
+    assert!(
+        status.code() == Some(1) && error.lines().count() == 1 && error.contains("lost"),
+        "{error}"
+    );
 }
 
 #[test]
 fn a_port_in_use_and_a_server_out_of_reach_are_one_clear_line() {
     let (mut server, ada) = (Server::start(&["--in-memory"]), User::new("ada"));
-    assert!(ada.is_refused("parlor-server", &["--listen", &server.address]).contains("already in use"));
-    assert!(ada.is_refused("parlor", &["join", &server.address, "zzzz"]).contains("no match zzzz"));
+    assert!(
+        ada.is_refused("parlor-server", &["--listen", &server.address])
+            .contains("already in use")
+    );
+    assert!(
+        ada.is_refused("parlor", &["join", &server.address, "zzzz"])
+            .contains("no match zzzz")
+    );
     server.process.signal("TERM");
     assert!(server.process.finish().0.success());
     // Port 1 is never handed out to a test that asks for any port.
-    assert!(ada.is_refused("parlor", &["join", "127.0.0.1:1"]).contains("cannot reach"));
+    assert!(
+        ada.is_refused("parlor", &["join", "127.0.0.1:1"])
+            .contains("cannot reach")
+    );
 }
 
 #[test]
@@ -109,8 +137,15 @@ fn wrong_usage_exits_with_2_and_help_has_examples() {
         ("parlor-engine", &["perft", "morris", "deep"]),
     ];
     for (program, arguments) in wrong {
-        assert_eq!(ada.run(program, arguments, "").status.code(), Some(2), "{arguments:?}");
-        assert!(String::from_utf8_lossy(&ada.run(program, &["--help"], "").stdout).contains("Examples:"));
+        assert_eq!(
+            ada.run(program, arguments, "").status.code(),
+            Some(2),
+            "{arguments:?}"
+        );
+        assert!(
+            String::from_utf8_lossy(&ada.run(program, &["--help"], "").stdout)
+                .contains("Examples:")
+        );
     }
 }
 
@@ -120,17 +155,28 @@ fn the_engine_counts_analyses_and_plays_an_outside_program() {
     let engine = |arguments: &[&str], input: &str| {
         String::from_utf8(ada.run("parlor-engine", arguments, input).stdout).unwrap()
     };
-    assert_eq!(engine(&["perft", "onitama", "3"], ""), "1 10\n2 120\n3 1476\n");
+    assert_eq!(
+        engine(&["perft", "onitama", "3"], ""),
+        "1 10\n2 120\n3 1476\n"
+    );
     let won = "..X../..y../...../...../..Y.. 2 frog,horse mantis,ox dragon";
     let over = "..y../...../...../...../..Y.. 1 frog,horse dragon,mantis ox";
     assert_eq!(
-        engine(&["analyse", "onitama", "--depth", "2"], &format!("{won}\r\n\n{over}")),
+        engine(
+            &["analyse", "onitama", "--depth", "2"],
+            &format!("{won}\r\n\n{over}")
+        ),
         format!("{won}\twin 1\tox c4 c5\n{over}\tloss 0\t-\n")
     );
-    let outside =
-        format!("cmd:{} analyse onitama --depth 3", parlor_tests::binary("parlor-engine").display());
+    let outside = format!(
+        "cmd:{} analyse onitama --depth 3",
+        parlor_tests::binary("parlor-engine").display()
+    );
     assert_eq!(
-        engine(&["match", "onitama", &outside, "random", "--games", "4"], ""),
+        engine(
+            &["match", "onitama", &outside, "random", "--games", "4"],
+            ""
+        ),
         "100.0% +/- 0.0 (+4 =0 -0)\n"
     );
 }
@@ -138,7 +184,10 @@ fn the_engine_counts_analyses_and_plays_an_outside_program() {
 #[test]
 #[ignore = "needs the archive that .ci/release builds; .ci/run runs it"]
 fn the_release_archive_plays_a_game_outside_the_checkout() {
-    let (archive, folder) = (std::env::var("PARLOR_ARCHIVE").unwrap(), tempfile::tempdir().unwrap());
+    let (archive, folder) = (
+        std::env::var("PARLOR_ARCHIVE").unwrap(),
+        tempfile::tempdir().unwrap(),
+    );
     let run = |script: &str| {
         let mut command = std::process::Command::new("sh");
         command
@@ -148,7 +197,12 @@ fn the_release_archive_plays_a_game_outside_the_checkout() {
         String::from_utf8(command.output().unwrap().stdout).unwrap()
     };
     let listing = run("tar -xvzf \"$1\" --strip-components 1");
-    for file in ["/parlor\n", "/parlor-server\n", "/parlor-engine\n", "/completions/parlor.bash\n"] {
+    for file in [
+        "/parlor\n",
+        "/parlor-server\n",
+        "/parlor-engine\n",
+        "/completions/parlor.bash\n",
+    ] {
         assert!(listing.contains(file), "{listing}");
     }
     assert!(!cfg!(target_os = "linux") || run("ldd ./parlor 2>&1").contains("static"));

@@ -19,11 +19,15 @@ struct Scripted {
 
 impl Scripted {
     fn create(pipe: &mut Pipe, variant: Variant, seed: u64) -> Self {
-        let (mut game, mut dice) =
-            (AnyGame::new(Start::new(variant, seed)).unwrap(), Dice::new(seed, Stream::Computer(0)));
+        let (mut game, mut dice) = (
+            AnyGame::new(Start::new(variant, seed)).unwrap(),
+            Dice::new(seed, Stream::Computer(0)),
+        );
         let (mut actions, mut positions) = (Vec::new(), vec![game.position()]);
         while let Some(action) = dice.pick(&game.actions()).filter(|_| actions.len() < 600) {
-            game = game.play(game.read(&Play::Action(action)).unwrap()).unwrap();
+            game = game
+                .play(game.read(&Play::Action(action)).unwrap())
+                .unwrap();
             actions.push(action.to_string());
             positions.push(game.position());
         }
@@ -31,7 +35,12 @@ impl Scripted {
         let id = pipe.create(
             json!({"game": variant.game().as_str(), "variant": variant.as_str(), "seed": seed, "seats": seats}),
         );
-        Self { id, actions, positions, seen: 0 }
+        Self {
+            id,
+            actions,
+            positions,
+            seen: 0,
+        }
     }
 
     fn left(&self) -> usize {
@@ -42,8 +51,16 @@ impl Scripted {
     fn check(&self, pipe: &mut Pipe) -> usize {
         let state = pipe.on(&self.id, "watch");
         let kept = state["ply"].as_u64().unwrap() as usize;
-        assert!(kept >= self.seen, "{}: saw {}, but {kept} were kept", self.id, self.seen);
-        assert_eq!((&state["rev"], &state["actions"]), (&json!(kept), &json!(self.actions[..kept])));
+        assert!(
+            kept >= self.seen,
+            "{}: saw {}, but {kept} were kept",
+            self.id,
+            self.seen
+        );
+        assert_eq!(
+            (&state["rev"], &state["actions"]),
+            (&json!(kept), &json!(self.actions[..kept]))
+        );
         assert_eq!(text(&state["position"]), self.positions[kept]);
         kept
     }
@@ -69,14 +86,27 @@ struct Ordeal {
 impl Ordeal {
     fn new(players: u64) -> Self {
         let server = Server::start(&["--max-rate", "0"]);
-        let variants = [Variant::Six, Variant::Deck, Variant::Generated].into_iter().cycle();
+        let variants = [Variant::Six, Variant::Deck, Variant::Generated]
+            .into_iter()
+            .cycle();
         let seat = |(number, variant)| {
             let user = User::new(&format!("player {number}"));
             let mut pipe = user.pipe(&server);
-            Player { game: Scripted::create(&mut pipe, variant, number), user, pipe, variant }
+            Player {
+                game: Scripted::create(&mut pipe, variant, number),
+                user,
+                pipe,
+                variant,
+            }
         };
         let players = (0..players).zip(variants).map(seat).collect();
-        Self { server, players, played_out: Vec::new(), dice: Dice::new(1, Stream::Rolls), cut_short: 0 }
+        Self {
+            server,
+            players,
+            played_out: Vec::new(),
+            dice: Dice::new(1, Stream::Rolls),
+            cut_short: 0,
+        }
     }
 
     /// Everyone sends up to `ahead` moves at once, and the kill comes while one of them reads the replies.
@@ -86,13 +116,26 @@ impl Ordeal {
                 pipe.send(&json!({"cmd": "move", "match": game.id, "move": action, "rev": rev}));
             }
         }
-        let sent: Vec<_> = self.players.iter().map(|it| it.game.seen + it.game.left().min(ahead)).collect();
+        let sent: Vec<_> = self
+            .players
+            .iter()
+            .map(|it| it.game.seen + it.game.left().min(ahead))
+            .collect();
         let Player { pipe, game, .. } = &mut self.players[self.dice.below(sent.len())];
         for _ in 0..self.dice.below(ahead / 2).min(game.left()) {
             game.seen = pipe.reply()["rev"].as_u64().unwrap() as usize;
         }
         self.server.restart();
-        for (Player { user, pipe, variant, game }, sent) in self.players.iter_mut().zip(sent) {
+        for (
+            Player {
+                user,
+                pipe,
+                variant,
+                game,
+            },
+            sent,
+        ) in self.players.iter_mut().zip(sent)
+        {
             while let Some(event) = pipe.read() {
                 if event["match"] == game.id {
                     game.seen = event["rev"].as_u64().map_or(game.seen, |rev| rev as usize);
@@ -132,12 +175,18 @@ fn nor_do_kills_while_the_journal_is_folded_and_the_log_checkpointed() {
     let size = || fs::metadata(&file).unwrap().len();
     let folded = || {
         let sql = rusqlite::Connection::open(&file).unwrap();
-        sql.query_row("SELECT count(*) FROM logs", [], |row| row.get::<_, u32>(0)).unwrap()
+        sql.query_row("SELECT count(*) FROM logs", [], |row| row.get::<_, u32>(0))
+            .unwrap()
     };
     // Only a checkpoint makes the file itself grow.
     let (at_first, mut kills) = (size(), 0);
     while folded() < 100 || size() == at_first {
-        assert!(kills < 500, "{} matches are folded, and the file has {} bytes", folded(), size());
+        assert!(
+            kills < 500,
+            "{} matches are folded, and the file has {} bytes",
+            folded(),
+            size()
+        );
         ordeal.kill_during(400);
         kills += 1;
     }
@@ -148,11 +197,19 @@ fn nor_do_kills_while_the_journal_is_folded_and_the_log_checkpointed() {
 #[test]
 fn a_computer_carries_on_after_a_kill_with_the_same_dice() {
     let mut server = Server::start(&[]);
-    let Party { pipes: [mut ada], users: [user] } = party(&server, ["ada"]);
-    let fields = |pace| json!({"game": "morris", "seed": 3, "seats": ["random", "me"], "pace_ms": pace});
+    let Party {
+        pipes: [mut ada],
+        users: [user],
+    } = party(&server, ["ada"]);
+    let fields =
+        |pace| json!({"game": "morris", "seed": 3, "seats": ["random", "me"], "pace_ms": pace});
     ada.create(fields(0));
     let expected = ada.push(|event| event["ply"] == 1)["last"].clone();
     let id = ada.create(fields(300));
     server.restart();
-    assert_eq!(user.pipe(&server).push(|event| event["match"] == id && event["ply"] == 1)["last"], expected);
+    assert_eq!(
+        user.pipe(&server)
+            .push(|event| event["match"] == id && event["ply"] == 1)["last"],
+        expected
+    );
 }

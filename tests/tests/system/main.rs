@@ -54,7 +54,10 @@ struct Party<const N: usize> {
 
 fn party<const N: usize>(server: &Server, names: [&str; N]) -> Party<N> {
     let users = names.map(User::new);
-    Party { pipes: users.each_ref().map(|user| user.pipe(server)), users }
+    Party {
+        pipes: users.each_ref().map(|user| user.pipe(server)),
+        users,
+    }
 }
 
 /// A match with these two in seats 1 and 2.
@@ -74,5 +77,9 @@ fn text(value: &Value) -> &str {
 }
 
 fn column(rows: &Value, field: &str) -> Value {
-    rows.as_array().unwrap().iter().map(|row| row[field].clone()).collect()
+    rows.as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row[field].clone())
+        .collect()
 }

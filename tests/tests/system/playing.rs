@@ -9,12 +9,21 @@ use crate::{Party, begin, column, party, random_move, text};
 #[test]
 fn two_players_and_a_spectator_see_every_position_of_each_game() {
     let server = Server::start(&[]);
-    for (seed, (game, variant)) in
-        (0..).zip([("morris", "six"), ("morris", "nine"), ("onitama", "deck"), ("tribe", "generated")])
-    {
-        let Party { pipes: mut all, users: _users } = party(
+    for (seed, (game, variant)) in (0..).zip([
+        ("morris", "six"),
+        ("morris", "nine"),
+        ("onitama", "deck"),
+        ("tribe", "generated"),
+    ]) {
+        let Party {
+            pipes: mut all,
+            users: _users,
+        } = party(
             &server,
-            ["ada", "bob", "cy"].map(|name| format!("{name}{seed}")).each_ref().map(String::as_str),
+            ["ada", "bob", "cy"]
+                .map(|name| format!("{name}{seed}"))
+                .each_ref()
+                .map(String::as_str),
         );
         let id = all[0].create(json!({"game": game, "variant": variant, "seed": seed}));
         all[1].on(&id, if game == "tribe" { "watch" } else { "join" });
@@ -24,13 +33,20 @@ fn two_players_and_a_spectator_see_every_position_of_each_game() {
             state = all[mover].ask(random_move(&state, &mut dice));
             for other in (0..3).filter(|&other| other != mover) {
                 let seen = all[other].push(|event| event["rev"].as_u64() >= state["rev"].as_u64());
-                for field in ["rev", "ply", "position", "board", "legal", "last", "messages", "result"] {
+                for field in [
+                    "rev", "ply", "position", "board", "legal", "last", "messages", "result",
+                ] {
                     assert_eq!(seen[field], state[field], "{field}");
                 }
             }
         }
-        assert!(state["result"]["reason"].is_string() && state["legal"] == json!([]), "{state}");
-        let late = User::new(&format!("late{seed}")).pipe(&server).on(&id, "watch");
+        assert!(
+            state["result"]["reason"].is_string() && state["legal"] == json!([]),
+            "{state}"
+        );
+        let late = User::new(&format!("late{seed}"))
+            .pipe(&server)
+            .on(&id, "watch");
         let history = all[2].on(&id, "history");
         assert_eq!(
             (&late["position"], &late["actions"]),
@@ -42,14 +58,18 @@ fn two_players_and_a_spectator_see_every_position_of_each_game() {
 #[test]
 fn a_refused_move_names_its_rule_reaches_its_sender_alone_and_changes_nothing() {
     let server = Server::start(&["--in-memory"]);
-    let Party { pipes: [mut ada, mut bob, mut cy], users: _users } = party(&server, ["ada", "bob", "cy"]);
+    let Party {
+        pipes: [mut ada, mut bob, mut cy],
+        users: _users,
+    } = party(&server, ["ada", "bob", "cy"]);
     let id = begin(&mut ada, &mut bob, json!({"game": "morris"}));
     cy.on(&id, "watch");
     ada.play(&id, "b");
     for pipe in [&mut ada, &mut bob, &mut cy] {
         pipe.drain();
     }
-    let attempt = |text, rev| json!({"cmd": "move", "match": id, "move": text, "rev": rev, "id": 7});
+    let attempt =
+        |text, rev| json!({"cmd": "move", "match": id, "move": text, "rev": rev, "id": 7});
     assert_eq!(cy.refused(attempt("a", 1)), "not_a_player");
     assert_eq!(ada.refused(attempt("a", 1)), "not_your_turn");
     assert_eq!(bob.refused(attempt("a", 0)), "stale");
@@ -58,23 +78,38 @@ fn a_refused_move_names_its_rule_reaches_its_sender_alone_and_changes_nothing() 
         bob.reply(),
         json!({"event": "error", "code": "illegal_move", "message": "b is taken", "match": id, "reply": true, "id": 7})
     );
-    assert_eq!([ada.drain(), bob.drain(), cy.drain()].concat(), [] as [Value; 0]);
+    assert_eq!(
+        [ada.drain(), bob.drain(), cy.drain()].concat(),
+        [] as [Value; 0]
+    );
     assert_eq!(cy.on(&id, "watch")["rev"], 1);
 }
 
 #[test]
 fn offers_chat_and_a_rematch_reach_those_they_should() {
     let server = Server::start(&["--in-memory"]);
-    let Party { pipes: [mut ada, mut bob, mut cy], users: _users } = party(&server, ["ada", "bob", "cy"]);
+    let Party {
+        pipes: [mut ada, mut bob, mut cy],
+        users: _users,
+    } = party(&server, ["ada", "bob", "cy"]);
     let id = begin(&mut ada, &mut bob, json!({"game": "onitama"}));
     cy.on(&id, "watch");
     cy.ask(json!({"cmd": "chat", "match": id, "text": "psst, crab"}));
-    assert_eq!(cy.refused(json!({"cmd": "analyse", "match": id})), "not_allowed");
+    assert_eq!(
+        cy.refused(json!({"cmd": "analyse", "match": id})),
+        "not_allowed"
+    );
     assert_eq!(ada.on(&id, "draw")["kind"], "draw");
     assert!(bob.drain().iter().all(|event| event["event"] != "chat"));
     assert_eq!(bob.on(&id, "decline")["kind"], Value::Null);
-    assert_eq!(bob.on(&id, "resign")["result"], json!({"winner": 1, "reason": "resigned"}));
-    assert_eq!(bob.push(|event| event["event"] == "chat")["text"], "psst, crab");
+    assert_eq!(
+        bob.on(&id, "resign")["result"],
+        json!({"winner": 1, "reason": "resigned"})
+    );
+    assert_eq!(
+        bob.push(|event| event["event"] == "chat")["text"],
+        "psst, crab"
+    );
 
     ada.on(&id, "rematch");
     let next = bob.on(&id, "rematch")["next"].clone();
@@ -90,19 +125,30 @@ fn offers_chat_and_a_rematch_reach_those_they_should() {
 #[test]
 fn the_lobby_pages_follows_and_hides_what_is_private_or_deserted() {
     let server = Server::start(&["--in-memory"]);
-    let Party { pipes: [mut ada, mut bob], users: _users } = party(&server, ["ada", "bob"]);
+    let Party {
+        pipes: [mut ada, mut bob],
+        users: _users,
+    } = party(&server, ["ada", "bob"]);
     bob.ask(json!({"cmd": "list", "follow": true}));
-    let mut ids: Vec<Value> = (0..3).map(|_| ada.create(json!({"game": "morris"}))).collect();
+    let mut ids: Vec<Value> = (0..3)
+        .map(|_| ada.create(json!({"game": "morris"})))
+        .collect();
     ids.reverse();
     let secret = ada.create(json!({"game": "morris", "private": true}));
     assert_eq!(text(&secret).len(), 14);
     bob.push(|event| column(&event["matches"], "match") == json!(ids));
     let first = ada.ask(json!({"cmd": "list", "limit": 2}));
     let rest = ada.ask(json!({"cmd": "list", "limit": 2, "after": first["next"]}));
-    assert_eq!((column(&rest["matches"], "match"), &rest["next"]), (json!([ids[2]]), &Value::Null));
+    assert_eq!(
+        (column(&rest["matches"], "match"), &rest["next"]),
+        (json!([ids[2]]), &Value::Null)
+    );
 
     assert_eq!(ada.on(&ids[0], "leave")["event"], "left");
-    assert_eq!(bob.refused(json!({"cmd": "join", "match": ids[0]})), "finished");
+    assert_eq!(
+        bob.refused(json!({"cmd": "join", "match": ids[0]})),
+        "finished"
+    );
     drop(ada);
     bob.push(|event| event["matches"] == json!([]) && event["online"] == json!(["bob"]));
 }
@@ -110,7 +156,10 @@ fn the_lobby_pages_follows_and_hides_what_is_private_or_deserted() {
 #[test]
 fn a_seed_repeats_a_game_between_computers_which_pauses_unwatched() {
     let server = Server::start(&["--in-memory"]);
-    let Party { pipes: [mut ada], users: _users } = party(&server, ["ada"]);
+    let Party {
+        pipes: [mut ada],
+        users: _users,
+    } = party(&server, ["ada"]);
     let mut game = |seed| {
         let id = ada.create(json!({"game": "onitama", "variant": "deck", "seed": seed, "seats": ["easy", "random"], "pace_ms": 0}));
         ada.push(|event| event["match"] == id && event["result"].is_object());
@@ -133,8 +182,15 @@ fn a_seed_repeats_a_game_between_computers_which_pauses_unwatched() {
 #[test]
 fn a_clock_runs_out_and_an_absent_opponent_can_be_claimed_against() {
     let server = Server::start(&["--in-memory", "--abandon-time", "0.2"]);
-    let Party { pipes: [mut ada, mut bob], users: _users } = party(&server, ["ada", "bob"]);
-    begin(&mut ada, &mut bob, json!({"game": "morris", "clock": "0.002+0"}));
+    let Party {
+        pipes: [mut ada, mut bob],
+        users: _users,
+    } = party(&server, ["ada", "bob"]);
+    begin(
+        &mut ada,
+        &mut bob,
+        json!({"game": "morris", "clock": "0.002+0"}),
+    );
     let ended = bob.push(|event| event["result"].is_object());
     assert_eq!(
         (&ended["result"], &ended["clocks_ms"]),
@@ -142,24 +198,45 @@ fn a_clock_runs_out_and_an_absent_opponent_can_be_claimed_against() {
     );
 
     let id = begin(&mut ada, &mut bob, json!({"game": "morris"}));
-    assert_eq!(ada.refused(json!({"cmd": "claim", "match": id})), "not_allowed");
+    assert_eq!(
+        ada.refused(json!({"cmd": "claim", "match": id})),
+        "not_allowed"
+    );
     drop(bob);
-    assert_eq!(ada.push(|event| event["claimable"] == true)["connected"], json!([true, false]));
-    assert_eq!(ada.on(&id, "claim")["result"], json!({"winner": 1, "reason": "abandoned"}));
+    assert_eq!(
+        ada.push(|event| event["claimable"] == true)["connected"],
+        json!([true, false])
+    );
+    assert_eq!(
+        ada.on(&id, "claim")["result"],
+        json!({"winner": 1, "reason": "abandoned"})
+    );
 }
 
 #[test]
 fn the_bot_in_the_docs_plays_a_game_to_its_end() {
     let page = include_str!("../../../docs/bots.md");
-    let source = page.split_once("```python\n").and_then(|(_, rest)| rest.split_once("```")).unwrap().0;
+    let source = page
+        .split_once("```python\n")
+        .and_then(|(_, rest)| rest.split_once("```"))
+        .unwrap()
+        .0;
     let (server, user) = (Server::start(&["--in-memory"]), User::new("bot"));
     let mut command = std::process::Command::new("python3");
-    command.args(["-c", source, &server.address, "random"]).env("PARLOR_HOME", user.home.path());
+    command
+        .args(["-c", source, &server.address, "random"])
+        .env("PARLOR_HOME", user.home.path());
     let folders = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect::<Vec<_>>();
     let ours = parlor_tests::binary("parlor").parent().unwrap().to_owned();
-    command.env("PATH", std::env::join_paths([ours].into_iter().chain(folders)).unwrap());
+    command.env(
+        "PATH",
+        std::env::join_paths([ours].into_iter().chain(folders)).unwrap(),
+    );
     match command.output() {
-        Ok(output) => assert!(String::from_utf8_lossy(&output.stdout).contains("'reason': "), "{output:?}"),
+        Ok(output) => assert!(
+            String::from_utf8_lossy(&output.stdout).contains("'reason': "),
+            "{output:?}"
+        ),
         Err(error) if std::env::var_os("CI").is_none() => {
             eprintln!("skipped: python3 cannot be run ({error})")
         }

@@ -11,16 +11,28 @@ fn replay(user: &User, bytes: impl AsRef<[u8]>) -> Result<String, String> {
     fs::write(user.home.path().join("game.txt"), bytes).unwrap();
     let output = user.run("parlor", &["replay", "game.txt"], "");
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+    if output.status.success() {
+        Ok(text(output.stdout))
+    } else {
+        Err(text(output.stderr))
+    }
 }
 
 #[test]
 fn each_game_replays_to_the_same_positions_and_a_run_shows_no_seed() {
     let server = Server::start(&["--in-memory"]);
-    let Party { pipes: [mut ada], users: [user] } = party(&server, ["ada"]);
-    for (game, variant, seats) in [("morris", "nine", 2), ("onitama", "deck", 2), ("tribe", "generated", 1)] {
+    let Party {
+        pipes: [mut ada],
+        users: [user],
+    } = party(&server, ["ada"]);
+    for (game, variant, seats) in [
+        ("morris", "nine", 2),
+        ("onitama", "deck", 2),
+        ("tribe", "generated", 1),
+    ] {
         let id = ada.create(json!({"game": game, "variant": variant, "seed": 987_654_321, "seats": vec!["easy"; seats], "pace_ms": 0}));
-        let result = ada.push(|event| event["match"] == id && event["result"].is_object())["result"].clone();
+        let result =
+            ada.push(|event| event["match"] == id && event["result"].is_object())["result"].clone();
         let file = user.says(&["export", &server.address, text(&id)], "");
         assert!(!file.contains("987654321"));
         let shown = replay(&user, file).unwrap();
@@ -37,23 +49,36 @@ const ONITAMA: &str = include_str!("../../fixtures/onitama-1.txt");
 #[test]
 fn format_1_files_keep_opening_however_they_are_saved() {
     let ada = User::new("ada");
-    let files =
-        [(ONITAMA, "Result: 0-1 resigned"), (include_str!("../../fixtures/tribe-1.txt"), "Result: artifact")];
+    let files = [
+        (ONITAMA, "Result: 0-1 resigned"),
+        (
+            include_str!("../../fixtures/tribe-1.txt"),
+            "Result: artifact",
+        ),
+    ];
     for (file, result) in files {
         let expected = replay(&ada, file).unwrap();
         assert!(expected.contains(result), "{expected}");
-        let utf16 = |bytes: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(bytes).collect();
+        let utf16 =
+            |bytes: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(bytes).collect();
         let forms: [Vec<u8>; 7] = [
             format!("\u{feff}{}", file.replace('\n', " \r\n\r\n")).into(),
             file.replace('\n', "\r").trim_end().into(),
             utf16(u16::to_le_bytes, &format!("\u{feff}{file}")),
             utf16(u16::to_be_bytes, file),
-            format!("# my best game\n{{ over\ntwo lines }}{}", file.replace('\n', " ; so\n")).into(),
+            format!(
+                "# my best game\n{{ over\ntwo lines }}{}",
+                file.replace('\n', " ; so\n")
+            )
+            .into(),
             file.to_uppercase().into(),
             file.to_lowercase().into(),
         ];
         for form in forms {
-            assert_eq!(replay(&ada, form).map(|shown| shown.to_lowercase()), Ok(expected.to_lowercase()));
+            assert_eq!(
+                replay(&ada, form).map(|shown| shown.to_lowercase()),
+                Ok(expected.to_lowercase())
+            );
         }
     }
 }
@@ -61,15 +86,25 @@ fn format_1_files_keep_opening_however_they_are_saved() {
 #[test]
 fn a_wrong_file_is_reported_with_its_line_and_reason() {
     let ada = User::new("ada");
-    let line = ONITAMA.lines().position(|line| line.starts_with("2. ")).unwrap() + 1;
+    let line = ONITAMA
+        .lines()
+        .position(|line| line.starts_with("2. "))
+        .unwrap()
+        + 1;
     for (file, reason) in [
         (
             ONITAMA.replace("2. mantis", "2. tiger"),
             format!("line {line}: \"tiger d1 c2\": you hold mantis and rooster, not tiger"),
         ),
         (ONITAMA.replace("2. mantis d1 c2\n", ""), "PlyCount".into()),
-        (ONITAMA.replace("resigned", "temple_reached"), "the actions stop before that".into()),
-        (ONITAMA.replace("Parlor \"1", "Parlor \"2"), "newer Parlor".into()),
+        (
+            ONITAMA.replace("resigned", "temple_reached"),
+            "the actions stop before that".into(),
+        ),
+        (
+            ONITAMA.replace("Parlor \"1", "Parlor \"2"),
+            "newer Parlor".into(),
+        ),
         (ONITAMA.repeat(2), "a file holds one game".into()),
         (String::new(), "not an exported game".into()),
     ] {

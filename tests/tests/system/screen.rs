@@ -20,7 +20,13 @@ fn a_friend_is_invited_and_morris_is_played_to_its_end_by_keyboard() {
         .wait_for("Your friend types")
         .wait_for("Waiting for");
     let screen = first.text();
-    let command: Vec<&str> = screen.split_once("parlor ").unwrap().1.split(' ').take(3).collect();
+    let command: Vec<&str> = screen
+        .split_once("parlor ")
+        .unwrap()
+        .1
+        .split(' ')
+        .take(3)
+        .collect();
     let mut sides = [first, Terminal::open(&bob, &command, (120, 40))];
     for (ply, (seat, answer)) in MORRIS_GAME.into_iter().enumerate() {
         let waited_for = if ply == 0 {
@@ -28,14 +34,23 @@ fn a_friend_is_invited_and_morris_is_played_to_its_end_by_keyboard() {
         } else {
             format!("{ply} {} ", ["●", "○"][MORRIS_GAME[ply - 1].0])
         };
-        sides[seat].wait_for(&waited_for).press(&answer.replace(' ', ""));
+        sides[seat]
+            .wait_for(&waited_for)
+            .press(&answer.replace(' ', ""));
     }
     let [mut first, mut second] = sides;
     second.wait_for("ada wins. bob has fewer than three men.");
     assert!(second.bells >= 9);
     first.wait_for("You win!").press("\t\r");
-    second.wait_for("ada offers a rematch").press("y").wait_for("Your turn");
-    first.wait_for("bob is to move").press("\x03").wait_for("Stop the server?").press("y");
+    second
+        .wait_for("ada offers a rematch")
+        .press("y")
+        .wait_for("Your turn");
+    first
+        .wait_for("bob is to move")
+        .press("\x03")
+        .wait_for("Stop the server?")
+        .press("y");
     assert!(first.ends_cleanly());
     second.wait_for("reconnecting").signal("TERM");
     assert!(second.ends_cleanly());
@@ -47,21 +62,44 @@ const ONITAMA: &str = "...../...../..X../...../x.Y.y 1 crab,horse mantis,rooster
 #[test]
 fn onitama_is_played_to_its_end_by_mouse_and_by_keyboard() {
     let (server, ada) = (Server::start(&["--in-memory"]), User::new("ada"));
-    let arguments = ["play", "onitama", "--server", &server.address, "--p2", "me", "--position", ONITAMA];
+    let arguments = [
+        "play",
+        "onitama",
+        "--server",
+        &server.address,
+        "--p2",
+        "me",
+        "--position",
+        ONITAMA,
+    ];
 
     let mut terminal = Terminal::open(&ada, &arguments, SMALL);
     let (x, y) = terminal.wait_for("Player 1: choose").find("█X█");
     let square = |right: u16, down: u16| (x + 1 + 4 * right, y + 2 * down);
-    terminal.click_at(square(0, 0)).click_at(square(0, 1)).wait_for("both cards reach c2").click("[horse]");
-    terminal.wait_for("Player 2: choose").click("2 rooster").click_at(square(2, 2)).click_at(square(1, 2));
-    terminal.wait_for("rooster e1 d1").click_at(square(0, 1)).click_at(square(0, 2));
-    terminal.wait_for("Player 1 wins. Player 1 captured the master.").click("back").click("quit");
+    terminal
+        .click_at(square(0, 0))
+        .click_at(square(0, 1))
+        .wait_for("both cards reach c2")
+        .click("[horse]");
+    terminal
+        .wait_for("Player 2: choose")
+        .click("2 rooster")
+        .click_at(square(2, 2))
+        .click_at(square(1, 2));
+    terminal
+        .wait_for("rooster e1 d1")
+        .click_at(square(0, 1))
+        .click_at(square(0, 2));
+    terminal
+        .wait_for("Player 1 wins. Player 1 captured the master.")
+        .click("back")
+        .click("quit");
     assert!(terminal.ends_cleanly());
 
     let mut terminal = Terminal::open(&ada, &arguments, SMALL);
-    terminal
-        .wait_for("Player 1: choose")
-        .press(&format!("2{DOWN}{DOWN}{DOWN}\r{DOWN}\r{DOWN}{RIGHT}{RIGHT}\r\x1b[D\r"));
+    terminal.wait_for("Player 1: choose").press(&format!(
+        "2{DOWN}{DOWN}{DOWN}\r{DOWN}\r{DOWN}{RIGHT}{RIGHT}\r\x1b[D\r"
+    ));
     terminal
         .wait_for("rooster e1 d1")
         .press(&format!("\x1b[D{UP}\r{DOWN}\r"))
@@ -71,7 +109,10 @@ fn onitama_is_played_to_its_end_by_mouse_and_by_keyboard() {
 #[test]
 fn a_run_is_won_by_keyboard_while_the_terminal_shrinks_and_grows() {
     let server = Server::start(&["--in-memory"]);
-    let Party { pipes: [mut pilot], users: [ada] } = party(&server, ["ada"]);
+    let Party {
+        pipes: [mut pilot],
+        users: [ada],
+    } = party(&server, ["ada"]);
     let id = pilot.create(json!({"game": "tribe", "seed": 2, "seats": ["best"], "pace_ms": 0}));
     pilot.push(|event| event["result"].is_object());
     let actions = pilot.on(&id, "watch")["actions"].clone();
@@ -79,20 +120,37 @@ fn a_run_is_won_by_keyboard_while_the_terminal_shrinks_and_grows() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|action| text(action).parse::<parlor_protocol::tribe::Action>().unwrap().key())
+        .map(|action| {
+            text(action)
+                .parse::<parlor_protocol::tribe::Action>()
+                .unwrap()
+                .key()
+        })
         .collect();
 
-    let mut terminal =
-        Terminal::open(&ada, &["play", "tribe", "--seed", "2", "--server", &server.address], SMALL);
-    terminal.wait_for("Health").resize((1, 1)).resize((60, 24)).wait_for("Too small").resize(SMALL);
+    let mut terminal = Terminal::open(
+        &ada,
+        &["play", "tribe", "--seed", "2", "--server", &server.address],
+        SMALL,
+    );
+    terminal
+        .wait_for("Health")
+        .resize((1, 1))
+        .resize((60, 24))
+        .wait_for("Too small")
+        .resize(SMALL);
     for (ply, key) in keys.into_iter().enumerate() {
-        terminal.wait_for(&format!("actions: {ply}")).press(&if key == 'd' {
-            RIGHT.into()
-        } else {
-            key.to_string()
-        });
+        terminal
+            .wait_for(&format!("actions: {ply}"))
+            .press(&if key == 'd' {
+                RIGHT.into()
+            } else {
+                key.to_string()
+            });
     }
-    terminal.wait_for("You win! The artifact is found").press("\x03");
+    terminal
+        .wait_for("You win! The artifact is found")
+        .press("\x03");
     assert!(terminal.ends_cleanly());
 }
 
@@ -109,7 +167,11 @@ fn a_taken_name_and_a_password_are_asked_for_and_a_kick_leads_home() {
         .press("ida\r")
         .wait_for("ida (you)");
     server.admin(&["kick", "ida"]);
-    terminal.wait_for("has disconnected you").press("\r").wait_for("Host a server").press("q");
+    terminal
+        .wait_for("has disconnected you")
+        .press("\r")
+        .wait_for("Host a server")
+        .press("q");
     assert!(terminal.ends_cleanly());
 }
 
@@ -117,8 +179,17 @@ fn a_taken_name_and_a_password_are_asked_for_and_a_kick_leads_home() {
 fn plain_mode_hides_a_password_and_shows_what_is_typed_after_it() {
     let (server, ada) = (Server::start(&["--password", "sesame"]), User::new("ada"));
     let mut terminal = Terminal::open(&ada, &["join", &server.address, "--plain"], SMALL);
-    terminal.wait_for("Password:").press("sesame\r").wait_for("lobby>").press("top morris\r");
-    assert!(!terminal.wait_for("lobby> top morris").text().contains("sesame"));
+    terminal
+        .wait_for("Password:")
+        .press("sesame\r")
+        .wait_for("lobby>")
+        .press("top morris\r");
+    assert!(
+        !terminal
+            .wait_for("lobby> top morris")
+            .text()
+            .contains("sesame")
+    );
 }
 
 #[test]

@@ -1,10 +1,14 @@
 //! The real server and the real client link on a simulated network, with simulated time.
 
-use std::{cell::RefCell, collections::BTreeMap, io, net::IpAddr, path::PathBuf, rc::Rc, time::Duration};
+use std::{
+    cell::RefCell, collections::BTreeMap, io, net::IpAddr, path::PathBuf, rc::Rc, time::Duration,
+};
 
 use parlor::net::{Connection, Incoming, Link, NetError};
 use parlor_games::{Dice, Stream};
-use parlor_protocol::{Code, Command, Event, Id, Login, MatchState, Page, Play, Request, Setup, Variant};
+use parlor_protocol::{
+    Code, Command, Event, Id, Login, MatchState, Page, Play, Request, Setup, Variant,
+};
 use parlor_server::{Listener, Policy};
 use parlor_tests::bot;
 use tokio::time::{Instant, sleep, timeout};
@@ -20,7 +24,10 @@ struct Simulated(TcpListener);
 
 impl Listener for Simulated {
     async fn accept(&mut self) -> io::Result<(Box<dyn parlor_server::Stream>, IpAddr)> {
-        self.0.accept().await.map(|(stream, peer)| (Box::new(stream) as _, peer.ip()))
+        self.0
+            .accept()
+            .await
+            .map(|(stream, peer)| (Box::new(stream) as _, peer.ip()))
     }
 }
 
@@ -30,7 +37,10 @@ fn simulation(seed: u64, folder: Option<PathBuf>, adjust: fn(&mut Policy)) -> Si
         .rng_seed(seed)
         .tick_duration(Duration::from_millis(25))
         .simulation_duration(Duration::from_secs(900));
-    let mut sim = builder.max_message_latency(Duration::from_millis(400)).tcp_capacity(1024).build();
+    let mut sim = builder
+        .max_message_latency(Duration::from_millis(400))
+        .tcp_capacity(1024)
+        .build();
     sim.host("server", move || {
         let folder = folder.clone();
         async move {
@@ -44,9 +54,11 @@ fn simulation(seed: u64, folder: Option<PathBuf>, adjust: fn(&mut Policy)) -> Si
 }
 
 async fn reach() -> Result<TcpStream, NetError> {
-    Ok(timeout(Duration::from_secs(8), TcpStream::connect(("server", 7847)))
-        .await
-        .map_err(io::Error::from)??)
+    Ok(
+        timeout(Duration::from_secs(8), TcpStream::connect(("server", 7847)))
+            .await
+            .map_err(io::Error::from)??,
+    )
 }
 
 async fn dial(name: &str) -> Result<Connection, NetError> {
@@ -69,17 +81,31 @@ fn is_done(state: &MatchState) -> bool {
 async fn person(name: &'static str, seed: u64, world: Rc<RefCell<World>>) -> turmoil::Result {
     let mut connection = dial(name).await?;
     let mut states = Vec::new();
-    for (index, variant) in [Variant::Six, Variant::Deck, Variant::Generated].into_iter().enumerate() {
+    for (index, variant) in [Variant::Six, Variant::Deck, Variant::Generated]
+        .into_iter()
+        .enumerate()
+    {
         while name != "ada" && world.borrow().ids.len() <= index {
             sleep(Duration::from_millis(100)).await;
         }
         let request = match (name, world.borrow().ids.get(index)) {
-            (_, None) => Request::Create(Setup { seed: Some(seed), ..Setup::new(variant) }.into()),
-            ("bob", Some(&id)) if variant != Variant::Generated => Request::Match(id, Command::Join),
+            (_, None) => Request::Create(
+                Setup {
+                    seed: Some(seed),
+                    ..Setup::new(variant)
+                }
+                .into(),
+            ),
+            ("bob", Some(&id)) if variant != Variant::Generated => {
+                Request::Match(id, Command::Join)
+            }
             (_, Some(&id)) => Request::Watch(id),
         };
         states.push(bot::snapshot(connection.ask(&request).await?).id());
-        world.borrow_mut().ids.extend(states.last().filter(|_| name == "ada"));
+        world
+            .borrow_mut()
+            .ids
+            .extend(states.last().filter(|_| name == "ada"));
     }
     let (mut link, mut moving) = (Link::new(connection, move || dial(name)), Vec::new());
     states.iter().for_each(|&id| link.send(Request::Watch(id)));
@@ -98,7 +124,9 @@ async fn person(name: &'static str, seed: u64, world: Rc<RefCell<World>>) -> tur
         };
         let World { known, seen, .. } = &mut *world.borrow_mut();
         if let Event::Snapshot(state) = &event {
-            known.entry((name, state.id())).or_insert_with(|| (**state).clone());
+            known
+                .entry((name, state.id()))
+                .or_insert_with(|| (**state).clone());
         }
         for ((_, id), state) in known.iter_mut().filter(|((who, _), _)| *who == name) {
             let before = state.now.rev;
@@ -108,14 +136,22 @@ async fn person(name: &'static str, seed: u64, world: Rc<RefCell<World>>) -> tur
                 "seed {seed}: {name} lost a ply"
             );
             for (ply, action) in state.actions.iter().enumerate() {
-                assert_eq!(seen.entry((*id, ply)).or_insert(*action), action, "seed {seed}");
+                assert_eq!(
+                    seen.entry((*id, ply)).or_insert(*action),
+                    action,
+                    "seed {seed}"
+                );
             }
             if state.awaits(&link.name) && !is_done(state) && !moving.contains(id) {
-                let action =
-                    Dice::new(seed, Stream::Computer(state.now.ply)).pick(&state.now.view.legal()).unwrap();
+                let action = Dice::new(seed, Stream::Computer(state.now.ply))
+                    .pick(&state.now.view.legal())
+                    .unwrap();
                 link.send(Request::Match(
                     *id,
-                    Command::Move { play: Play::Action(action), rev: Some(state.now.rev) },
+                    Command::Move {
+                        play: Play::Action(action),
+                        rev: Some(state.now.rev),
+                    },
                 ));
                 moving.push(*id);
             }
@@ -125,12 +161,23 @@ async fn person(name: &'static str, seed: u64, world: Rc<RefCell<World>>) -> tur
 
 /// Returns how often a connection went down or came up.
 fn stormy_evening(seed: u64) -> u32 {
-    let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
-    let (mut sim, world) =
-        (simulation(seed, Some(folder.path().into()), |_| {}), Rc::<RefCell<World>>::default());
-    PEOPLE.into_iter().for_each(|name| sim.client(name, person(name, seed, world.clone())));
-    let step =
-        |sim: &mut Sim<'_>| assert_eq!(sim.step().err().map(|error| error.to_string()), None, "seed {seed}");
+    let folder = tempfile::tempdir_in("/dev/shm")
+        .or_else(|_| tempfile::tempdir())
+        .unwrap();
+    let (mut sim, world) = (
+        simulation(seed, Some(folder.path().into()), |_| {}),
+        Rc::<RefCell<World>>::default(),
+    );
+    PEOPLE
+        .into_iter()
+        .for_each(|name| sim.client(name, person(name, seed, world.clone())));
+    let step = |sim: &mut Sim<'_>| {
+        assert_eq!(
+            sim.step().err().map(|error| error.to_string()),
+            None,
+            "seed {seed}"
+        )
+    };
     while world.borrow().known.len() < 9 {
         step(&mut sim);
     }
@@ -144,7 +191,11 @@ fn stormy_evening(seed: u64) -> u32 {
             3 => sim.crash("server"),
             _ => sim.bounce("server"),
         }
-        let lasts = if dice.below(8) == 0 { 800 } else { dice.below(40) };
+        let lasts = if dice.below(8) == 0 {
+            800
+        } else {
+            dice.below(40)
+        };
         (0..lasts).for_each(|_| step(&mut sim));
         sim.release(who, "server");
         sim.repair(who, "server");
@@ -169,9 +220,17 @@ fn stormy_evening(seed: u64) -> u32 {
 fn everyone_agrees_after_partitions_delays_and_restarts() {
     let seeds = std::env::var("PARLOR_SIM_SEEDS").map_or(200, |count| count.parse().unwrap());
     let cores = parlor_engine::cores();
-    let share = |first: usize| (0..seeds).skip(first).step_by(cores).map(stormy_evening).sum::<u32>();
+    let share = |first: usize| {
+        (0..seeds)
+            .skip(first)
+            .step_by(cores)
+            .map(stormy_evening)
+            .sum::<u32>()
+    };
     let drops: u32 = std::thread::scope(|scope| {
-        let shares: Vec<_> = (0..cores).map(|first| scope.spawn(move || share(first))).collect();
+        let shares: Vec<_> = (0..cores)
+            .map(|first| scope.spawn(move || share(first)))
+            .collect();
         shares.into_iter().map(|share| share.join().unwrap()).sum()
     });
     assert!(u64::from(drops) > seeds, "the faults must bite");
@@ -182,7 +241,8 @@ fn a_dead_peer_is_found_within_20_seconds_and_an_idle_one_is_kept() {
     let mut sim = simulation(1, None, |_| {});
     sim.host("bob", || async {
         let mut bob = dial("bob").await?;
-        bob.ask(&Request::Create(Setup::new(Variant::Merchant).into())).await?;
+        bob.ask(&Request::Create(Setup::new(Variant::Merchant).into()))
+            .await?;
         while bob.next().await.is_ok() {}
         Ok(())
     });
@@ -203,11 +263,21 @@ fn a_dead_peer_is_found_within_20_seconds_and_an_idle_one_is_kept() {
 
 #[test]
 fn a_fast_client_is_slowed_and_an_address_has_few_connections() {
-    let mut sim = simulation(1, None, |policy| (policy.max_rate, policy.max_per_address) = (10, 1));
+    let mut sim = simulation(1, None, |policy| {
+        (policy.max_rate, policy.max_per_address) = (10, 1)
+    });
     sim.client("ada", async {
         let (mut ada, started) = (dial("ada").await?, Instant::now());
-        assert_eq!(dial("bob").await.err().and_then(|error| error.code()), Some(Code::Limit));
-        (0..110).for_each(|_| ada.send(&Request::List { page: Page::default(), follow: false }));
+        assert_eq!(
+            dial("bob").await.err().and_then(|error| error.code()),
+            Some(Code::Limit)
+        );
+        (0..110).for_each(|_| {
+            ada.send(&Request::List {
+                page: Page::default(),
+                follow: false,
+            })
+        });
         for _ in 0..110 {
             assert!(matches!(ada.next().await?, (_, Event::Lobby(_))));
         }
@@ -222,15 +292,22 @@ fn wrong_passwords_are_slowed_even_side_by_side() {
     let mut sim = simulation(1, None, |policy| policy.password = Some("sesame".into()));
     sim.client("eve", async {
         let guess = async |number: u32| {
-            let login = Login { password: Some(number.to_string()), ..bot::login("eve") };
-            parlor::net::Greeted::over(Box::new(reach().await?), true).await?.log_in(&login).await
+            let login = Login {
+                password: Some(number.to_string()),
+                ..bot::login("eve")
+            };
+            parlor::net::Greeted::over(Box::new(reach().await?), true)
+                .await?
+                .log_in(&login)
+                .await
         };
         let started = Instant::now();
         let outcomes = futures_util::future::join_all((0..8).map(guess)).await;
         assert!(
             outcomes
                 .iter()
-                .all(|outcome| outcome.as_ref().err().and_then(NetError::code) == Some(Code::Password))
+                .all(|outcome| outcome.as_ref().err().and_then(NetError::code)
+                    == Some(Code::Password))
         );
         assert!(started.elapsed() >= Duration::from_secs(7));
         Ok(())

@@ -11,7 +11,10 @@ use crate::{Party, party};
 #[cfg(target_os = "linux")]
 fn a_full_disk_refuses_the_action_and_play_goes_on_once_there_is_room() {
     let mut server = Server::start(&[]);
-    let Party { pipes: [mut ada], users: [user] } = party(&server, ["ada"]);
+    let Party {
+        pipes: [mut ada],
+        users: [user],
+    } = party(&server, ["ada"]);
     let id = ada.create(json!({"game": "tribe"}));
     let allow = |bytes| {
         rlimit::prlimit(
@@ -23,13 +26,22 @@ fn a_full_disk_refuses_the_action_and_play_goes_on_once_there_is_room() {
         .unwrap()
     };
     allow(0);
-    assert_eq!(ada.refused(json!({"cmd": "move", "match": id, "move": "down"})), "storage");
-    assert_eq!(ada.refused(json!({"cmd": "create", "game": "tribe"})), "storage");
+    assert_eq!(
+        ada.refused(json!({"cmd": "move", "match": id, "move": "down"})),
+        "storage"
+    );
+    assert_eq!(
+        ada.refused(json!({"cmd": "create", "game": "tribe"})),
+        "storage"
+    );
     assert_eq!(ada.on(&id, "watch")["rev"], 0);
     allow(rlimit::INFINITY);
     ada.play(&id, "right");
     server.restart();
-    assert_eq!(crate::column(&user.pipe(&server).drain().into(), "actions"), json!([["right"]]));
+    assert_eq!(
+        crate::column(&user.pipe(&server).drain().into(), "actions"),
+        json!([["right"]])
+    );
 }
 
 #[test]
@@ -42,7 +54,8 @@ fn a_busy_damaged_or_newer_database_is_refused_and_left_untouched() {
     server.process.finish();
 
     let sound = fs::read(&file).unwrap();
-    let changed = |at: usize, bytes: &[u8]| [&sound[..at], bytes, &sound[at + bytes.len()..]].concat();
+    let changed =
+        |at: usize, bytes: &[u8]| [&sound[..at], bytes, &sound[at + bytes.len()..]].concat();
     let cases = [
         (changed(60, &[0, 0, 0, 99]), "newer Parlor"),
         (changed(68, b"ELSE"), "not a Parlor database"),
@@ -75,21 +88,35 @@ fn restored(database: &std::path::Path) -> Server {
 #[test]
 fn a_backup_made_while_running_restores_names_and_matches() {
     let server = Server::start(&[]);
-    let Party { pipes: [mut ada], users: [user] } = party(&server, ["ada"]);
+    let Party {
+        pipes: [mut ada],
+        users: [user],
+    } = party(&server, ["ada"]);
     let id = ada.create(json!({"game": "tribe"}));
     let before = ada.play(&id, "down");
     server.admin(&["backup", "club.db"]);
-    assert!(server.owner.is_refused("parlor-server", &["admin", "backup", "club.db"]).contains("exists"));
+    assert!(
+        server
+            .owner
+            .is_refused("parlor-server", &["admin", "backup", "club.db"])
+            .contains("exists")
+    );
     ada.play(&id, "right");
     let copy = restored(&server.owner.home.path().join("club.db"));
-    assert_eq!(user.pipe(&copy).push(|_| true)["position"], before["position"]);
+    assert_eq!(
+        user.pipe(&copy).push(|_| true)["position"],
+        before["position"]
+    );
 }
 
 #[test]
 fn a_schema_1_database_keeps_opening() {
     let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures");
     let server = restored(&fixtures.join("schema-1.db"));
-    let Party { pipes: [mut reader], users: _users } = party(&server, ["reader"]);
+    let Party {
+        pipes: [mut reader],
+        users: _users,
+    } = party(&server, ["reader"]);
     let answers = fs::read_to_string(fixtures.join("schema-1.jsonl")).unwrap();
     assert!(answers.lines().count() >= 8);
     for line in answers.lines() {
@@ -101,7 +128,11 @@ fn a_schema_1_database_keeps_opening() {
             .iter()
             .for_each(|(field, value)| assert_eq!(&reply[field], value, "{field}"));
     }
-    assert!(User::new("ada").is_refused("parlor", &["pipe", &server.address]).contains("someone else's"));
+    assert!(
+        User::new("ada")
+            .is_refused("parlor", &["pipe", &server.address])
+            .contains("someone else's")
+    );
 }
 
 #[test]
@@ -115,7 +146,10 @@ fn games_saved_by_two_windows_at_once_are_all_there_for_one() {
     for _ in 0..2 {
         let listed = ada.says(&[], "4\n");
         assert_eq!(
-            (listed.matches("Save the Tribe, ply 1").count(), listed.matches("Onitama, ply 1").count()),
+            (
+                listed.matches("Save the Tribe, ply 1").count(),
+                listed.matches("Onitama, ply 1").count()
+            ),
             (1, 1),
             "{listed}"
         );

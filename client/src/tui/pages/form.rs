@@ -11,7 +11,12 @@ use crate::{
     words,
 };
 
-const CLOCKS: [Clock; 4] = [Clock::new(60, 1), Clock::new(180, 2), Clock::new(300, 3), Clock::new(900, 10)];
+const CLOCKS: [Clock; 4] = [
+    Clock::new(60, 1),
+    Clock::new(180, 2),
+    Clock::new(300, 3),
+    Clock::new(900, 10),
+];
 
 /// What the form is for.
 #[derive(Debug, Clone, PartialEq)]
@@ -66,7 +71,11 @@ impl Default for Form {
 impl Form {
     pub fn prepare(&mut self, kind: &Kind) {
         if (*kind == Kind::Tribe) != (self.variant.game() == Game::Tribe) {
-            self.choose(Choice::Game(if *kind == Kind::Tribe { Game::Tribe } else { Game::Morris }));
+            self.choose(Choice::Game(if *kind == Kind::Tribe {
+                Game::Tribe
+            } else {
+                Game::Morris
+            }));
         }
         if *kind == Kind::Tournament {
             self.clock.get_or_insert(CLOCKS[2]);
@@ -100,7 +109,10 @@ impl Form {
     }
 
     pub fn request(&self, kind: &Kind, is_local: bool) -> Request {
-        let terms = Terms { variant: self.variant, clock: self.clock.filter(|_| *kind != Kind::Tribe) };
+        let terms = Terms {
+            variant: self.variant,
+            clock: self.clock.filter(|_| *kind != Kind::Tribe),
+        };
         let other = match kind {
             Kind::Quick => return Request::Seek(Some(terms)),
             Kind::Tournament => {
@@ -121,23 +133,38 @@ impl Form {
             clock: terms.clock,
             daily: self.daily,
             private: is_local || *kind == Kind::Friend,
-            opponent: if let Kind::Challenge(name) = kind { Some(name.clone()) } else { None },
+            opponent: if let Kind::Challenge(name) = kind {
+                Some(name.clone())
+            } else {
+                None
+            },
             ..Setup::new(self.variant)
         };
         Request::Create(
-            setup.seated(Seat::ALL.map(|seat| if seat == self.seat { Who::Me } else { other })).into(),
+            setup
+                .seated(Seat::ALL.map(|seat| if seat == self.seat { Who::Me } else { other }))
+                .into(),
         )
     }
 
     pub(super) fn layout(&self, kind: &Kind) -> Layout {
-        let (game, is_paired) = (self.variant.game(), matches!(kind, Kind::Quick | Kind::Tournament));
+        let (game, is_paired) = (
+            self.variant.game(),
+            matches!(kind, Kind::Quick | Kind::Tournament),
+        );
         let mut rows = Vec::new();
         let mut offer = |wanted: bool, label, choices: Vec<(String, Choice)>| {
-            let button =
-                |(text, choice)| Button::new(text, Act::Choose(choice)).current(self.is_chosen(choice));
+            let button = |(text, choice)| {
+                Button::new(text, Act::Choose(choice)).current(self.is_chosen(choice))
+            };
             rows.extend(
                 wanted
-                    .then(|| [Row::Buttons(label, choices.into_iter().map(button).collect()), Row::Gap])
+                    .then(|| {
+                        [
+                            Row::Buttons(label, choices.into_iter().map(button).collect()),
+                            Row::Gap,
+                        ]
+                    })
                     .into_iter()
                     .flatten(),
             );
@@ -145,34 +172,50 @@ impl Form {
         offer(
             game != Game::Tribe,
             "Game",
-            [Game::Morris, Game::Onitama].map(|game| (game.title().into(), Choice::Game(game))).into(),
+            [Game::Morris, Game::Onitama]
+                .map(|game| (game.title().into(), Choice::Game(game)))
+                .into(),
         );
-        let variants = game.variants().iter().map(|&variant| (variant.to_string(), Choice::Variant(variant)));
+        let variants = game
+            .variants()
+            .iter()
+            .map(|&variant| (variant.to_string(), Choice::Variant(variant)));
         offer(
             true,
             "Variant",
-            variants.chain((game == Game::Tribe).then(|| ("today's map".into(), Choice::Daily))).collect(),
+            variants
+                .chain((game == Game::Tribe).then(|| ("today's map".into(), Choice::Daily)))
+                .collect(),
         );
         offer(
             game == Game::Onitama && !is_paired,
             "Size",
-            (5..=15).step_by(2).map(|size| (size.to_string(), Choice::Size(size))).collect(),
+            (5..=15)
+                .step_by(2)
+                .map(|size| (size.to_string(), Choice::Size(size)))
+                .collect(),
         );
         offer(
             *kind == Kind::Computer,
             "Opponent",
-            Level::ALL.map(|level| (level.to_string(), Choice::Level(level))).into(),
+            Level::ALL
+                .map(|level| (level.to_string(), Choice::Level(level)))
+                .into(),
         );
         let has_sides = !is_paired && !matches!(kind, Kind::Keyboard | Kind::Tribe);
         offer(
             has_sides,
             "You are",
-            Seat::ALL.map(|seat| (format!("player {seat}"), Choice::Seat(seat))).into(),
+            Seat::ALL
+                .map(|seat| (format!("player {seat}"), Choice::Seat(seat)))
+                .into(),
         );
         offer(
             *kind == Kind::Tournament,
             "Format",
-            Format::ALL.map(|format| (words::format(format).into(), Choice::Format(format))).into(),
+            Format::ALL
+                .map(|format| (words::format(format).into(), Choice::Format(format)))
+                .into(),
         );
         let untimed = (*kind != Kind::Tournament).then(|| ("none".into(), Choice::Clock(None)));
         offer(
@@ -188,8 +231,11 @@ impl Form {
             Row::Gap,
             Row::Heading(self.variant.title().into()),
         ]);
-        let about =
-            if game == Game::Tribe { vec![words::STORY] } else { words::rules(self.variant)[..2].to_vec() };
+        let about = if game == Game::Tribe {
+            vec![words::STORY]
+        } else {
+            words::rules(self.variant)[..2].to_vec()
+        };
         rows.extend(about.into_iter().flat_map(|text| note(text, 72)));
 
         let title = match kind {
@@ -202,6 +248,11 @@ impl Form {
             Kind::Challenge(name) => format!("Challenge {name}"),
             Kind::Tournament => "Open a tournament".into(),
         };
-        Layout { title, columns: [rows, Vec::new()], start: Some(Act::Begin), ..Layout::default() }
+        Layout {
+            title,
+            columns: [rows, Vec::new()],
+            start: Some(Act::Begin),
+            ..Layout::default()
+        }
     }
 }

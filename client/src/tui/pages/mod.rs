@@ -48,7 +48,11 @@ impl Row {
     fn acts(&self) -> Vec<&Act> {
         match self {
             Self::Link(_, act) => vec![act],
-            Self::Buttons(_, buttons) => buttons.iter().filter(|b| b.is_usable()).map(|b| &b.act).collect(),
+            Self::Buttons(_, buttons) => buttons
+                .iter()
+                .filter(|b| b.is_usable())
+                .map(|b| &b.act)
+                .collect(),
             _ => Vec::new(),
         }
     }
@@ -60,12 +64,16 @@ impl Row {
         } else {
             None
         };
-        current.map(|button| &button.act).or(self.acts().first().copied())
+        current
+            .map(|button| &button.act)
+            .or(self.acts().first().copied())
     }
 }
 
 fn note(text: &str, columns: usize) -> impl Iterator<Item = Row> + use<> {
-    crate::wrap::wrap(text, columns).into_iter().map(|line| Row::Text(line, PLAIN))
+    crate::wrap::wrap(text, columns)
+        .into_iter()
+        .map(|line| Row::Text(line, PLAIN))
 }
 
 /// A heading over some rows, or nothing if there are none.
@@ -74,7 +82,11 @@ fn section(title: impl ToString, rows: impl IntoIterator<Item = Row>) -> Vec<Row
     if rows.is_empty() {
         rows
     } else {
-        [Row::Heading(title.to_string())].into_iter().chain(rows).chain([Row::Gap]).collect()
+        [Row::Heading(title.to_string())]
+            .into_iter()
+            .chain(rows)
+            .chain([Row::Gap])
+            .collect()
     }
 }
 
@@ -130,11 +142,18 @@ impl Layout {
             KeyCode::PageDown => below.take(10).last(),
             KeyCode::Left if place > 0 => Some(beside[place - 1]),
             KeyCode::Left if column == 1 => across(),
-            KeyCode::Right => beside.get(place + 1).copied().or_else(|| across().filter(|_| column == 0)),
-            KeyCode::Tab => {
-                all().skip_while(|&other| other != act).find(|&other| other != act).or(all().next())
-            }
-            KeyCode::BackTab => all().take_while(|&other| other != act).last().or(all().last()),
+            KeyCode::Right => beside
+                .get(place + 1)
+                .copied()
+                .or_else(|| across().filter(|_| column == 0)),
+            KeyCode::Tab => all()
+                .skip_while(|&other| other != act)
+                .find(|&other| other != act)
+                .or(all().next()),
+            KeyCode::BackTab => all()
+                .take_while(|&other| other != act)
+                .last()
+                .or(all().last()),
             _ => None,
         }
     }
@@ -155,14 +174,18 @@ impl App {
     }
 
     pub(super) fn page_key(&mut self, key: KeyCode) -> Option<Act> {
-        let Screen::Page(page, focus) = &self.screen else { return None };
+        let Screen::Page(page, focus) = &self.screen else {
+            return None;
+        };
         let layout = self.layout(page);
         let in_focus = layout.focus(focus.as_ref()).map(|(.., act)| act.clone());
         let next = match key {
             // A choice is made by moving onto it, which leaves Enter to start.
             KeyCode::Enter if matches!(in_focus, Some(Act::Choose(_))) => return Some(Act::Begin),
             KeyCode::Enter | KeyCode::Char(' ') => return in_focus,
-            KeyCode::Char('q' | 'Q') if *page == Page::Home => return Some(Act::leave(Effect::Quit)),
+            KeyCode::Char('q' | 'Q') if *page == Page::Home => {
+                return Some(Act::leave(Effect::Quit));
+            }
             KeyCode::Esc | KeyCode::Backspace | KeyCode::Char('q' | 'Q') => return Some(Act::Back),
             KeyCode::Char('j') => layout.neighbour(focus.as_ref(), KeyCode::Down)?,
             KeyCode::Char('k') => layout.neighbour(focus.as_ref(), KeyCode::Up)?,
@@ -173,7 +196,10 @@ impl App {
         }
         let selects = matches!(
             (key, next),
-            (KeyCode::Left | KeyCode::Right, Act::Choose(_) | Act::Open(Page::Leaderboard(_)))
+            (
+                KeyCode::Left | KeyCode::Right,
+                Act::Choose(_) | Act::Open(Page::Leaderboard(_))
+            )
         );
         (selects && self.page() != Some(&Page::Home)).then(|| next.clone())
     }
@@ -185,10 +211,16 @@ impl App {
         page: &Page,
     ) -> (String, Vec<KeyHint>) {
         let layout = self.layout(page);
-        let wanted = if let Screen::Page(_, focus) = &self.screen { focus.as_ref() } else { None };
+        let wanted = if let Screen::Page(_, focus) = &self.screen {
+            focus.as_ref()
+        } else {
+            None
+        };
         let focus = layout.focus(wanted);
         let wide = (body.w - 4).min(if layout.split.is_some() { WIDEST } else { 76 });
-        let mut area = body.centre(wide, body.h).below(1 + (body.h - 22).clamp(0, 12) / 4);
+        let mut area = body
+            .centre(wide, body.h)
+            .below(1 + (body.h - 22).clamp(0, 12) / 4);
         for (line, style) in &layout.banner {
             canvas.centred(area.row(0), line, *style);
             area = area.below(1);
@@ -201,8 +233,12 @@ impl App {
             .zip([Area { w: split, ..area }, area.right_of(area.x + split + 3)])
             .enumerate()
         {
-            let in_view = focus.filter(|&(c, ..)| c == column).map_or(0, |(_, row, _)| row as i32);
-            let first = (in_view + 3 - area.h).min(rows.len() as i32 - area.h).max(0);
+            let in_view = focus
+                .filter(|&(c, ..)| c == column)
+                .map_or(0, |(_, row, _)| row as i32);
+            let first = (in_view + 3 - area.h)
+                .min(rows.len() as i32 - area.h)
+                .max(0);
             for (y, row) in (0..area.h).zip(&rows[first as usize..]) {
                 draw_row(canvas, area.row(y), row, focus.map(|(.., act)| act));
             }
@@ -210,7 +246,10 @@ impl App {
                 canvas.put(area.right(), area.bottom() - 1, "↓", ACCENT);
             }
         }
-        (layout.title.clone(), vec![("↑↓←→", "move", None), ("Enter", "choose", None)])
+        (
+            layout.title.clone(),
+            vec![("↑↓←→", "move", None), ("Enter", "choose", None)],
+        )
     }
 }
 
@@ -231,12 +270,21 @@ fn draw_row(canvas: &mut Canvas<'_>, area: Area, row: &Row, focus: Option<&Act>)
                 PLAIN
             };
             canvas.fill(area, " ", style);
-            canvas.line(area, &format!("{} {text}", if focused { "▸" } else { " " }), style);
+            canvas.line(
+                area,
+                &format!("{} {text}", if focused { "▸" } else { " " }),
+                style,
+            );
             canvas.hit(area, act.clone());
         }
         Row::Buttons(label, buttons) => {
             let has_focus = focus.is_some_and(|focus| row.acts().contains(&focus));
-            canvas.put(area.x + 2, area.y, label, if has_focus { BOLD } else { FAINT });
+            canvas.put(
+                area.x + 2,
+                area.y,
+                label,
+                if has_focus { BOLD } else { FAINT },
+            );
             let mut x = area.x + 2 + if width(label) > 0 { LABEL } else { 0 };
             for button in buttons {
                 x = canvas.button(x, area.y, button, focus == Some(&button.act)) + 1;

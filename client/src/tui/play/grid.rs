@@ -15,18 +15,26 @@ pub struct Grid {
 
 impl Grid {
     pub fn fit(side: i32, room: Area) -> Self {
-        let pitch = ((room.h - 1) / side).min((room.w - MARGIN - 1) / (2 * side)).max(1);
+        let pitch = ((room.h - 1) / side)
+            .min((room.w - MARGIN - 1) / (2 * side))
+            .max(1);
         Self {
             side,
             pitch,
-            area: room.centre(MARGIN + 2 * pitch * side + i32::from(pitch > 1), pitch * side + 1),
+            area: room.centre(
+                MARGIN + 2 * pitch * side + i32::from(pitch > 1),
+                pitch * side + 1,
+            ),
         }
     }
 
     /// The inside of a cell.
     pub fn cell(self, row: i32, column: i32) -> Area {
         let line = i32::from(self.pitch > 1);
-        let (x, y) = (self.area.x + MARGIN + 2 * self.pitch * column, self.area.y + self.pitch * row);
+        let (x, y) = (
+            self.area.x + MARGIN + 2 * self.pitch * column,
+            self.area.y + self.pitch * row,
+        );
         Area::new(x + line, y + line, 2 * self.pitch - line, self.pitch - line)
     }
 
@@ -60,7 +68,12 @@ impl Grid {
                 &format!("{:>2}", row_label(index)),
                 FAINT,
             );
-            canvas.put(middle.x, self.area.bottom() - 1, &column_label(index), FAINT);
+            canvas.put(
+                middle.x,
+                self.area.bottom() - 1,
+                &column_label(index),
+                FAINT,
+            );
         }
     }
 }

@@ -120,12 +120,24 @@ impl<'a> Context<'a> {
     fn new(play: &'a Play, sheet: &'a Sheet, me: &'a Name) -> Self {
         let (view, notes) = sheet.at(play.viewing);
         let ply = play.viewing.unwrap_or(sheet.state.now.ply);
-        Self { play, sheet, me, view, notes, ply, active: play.viewing.is_none() && sheet.state.awaits(me) }
+        Self {
+            play,
+            sheet,
+            me,
+            view,
+            notes,
+            ply,
+            active: play.viewing.is_none() && sheet.state.awaits(me),
+        }
     }
 
     /// The coach's action for the position shown, when it has been asked for.
     fn advice(&self) -> Option<Action> {
-        self.sheet.analyses.get(&self.ply).filter(|_| self.play.picked.hint)?.best
+        self.sheet
+            .analyses
+            .get(&self.ply)
+            .filter(|_| self.play.picked.hint)?
+            .best
     }
 
     fn command(&self, command: Command) -> Act {
@@ -159,11 +171,15 @@ impl<'a> Context<'a> {
             }
             _ if !self.active => Picking::Invalid(status::why_inactive(self)),
             (_, PlayAct::Action(action)) => Picking::Move(action),
-            (View::Morris(scene), PlayAct::Point(point)) => morris::pick(self.play.picked, scene, point),
+            (View::Morris(scene), PlayAct::Point(point)) => {
+                morris::pick(self.play.picked, scene, point)
+            }
             (View::Onitama(scene), PlayAct::Square(square)) => {
                 onitama::pick_square(self.play.picked, scene, square)
             }
-            (View::Onitama(scene), PlayAct::Card(card)) => onitama::pick_card(self.play.picked, scene, card),
+            (View::Onitama(scene), PlayAct::Card(card)) => {
+                onitama::pick_card(self.play.picked, scene, card)
+            }
             _ => Picking::Picked(self.play.picked),
         }
     }
@@ -171,30 +187,46 @@ impl<'a> Context<'a> {
 
 impl App {
     fn context(&self) -> Option<Context<'_>> {
-        self.playing().map(|(play, sheet)| Context::new(play, sheet, &self.me))
+        self.playing()
+            .map(|(play, sheet)| Context::new(play, sheet, &self.me))
     }
 
     fn play_mut(&mut self) -> Option<&mut Play> {
-        if let Screen::Play(play) = &mut self.screen { Some(play) } else { None }
+        if let Screen::Play(play) = &mut self.screen {
+            Some(play)
+        } else {
+            None
+        }
     }
 
     /// Keeps board input that comes before the last move's answer, so that fast typing loses nothing.
     fn defer(&mut self, typed: Typed) -> bool {
         let ahead = self.play_mut().and_then(|play| play.ahead.as_mut());
-        ahead.map(|ahead| ahead.extend((ahead.len() < TYPE_AHEAD).then_some(typed))).is_some()
+        ahead
+            .map(|ahead| ahead.extend((ahead.len() < TYPE_AHEAD).then_some(typed)))
+            .is_some()
     }
 
     pub(super) fn play_key(&mut self, key: KeyCode) -> Option<Act> {
-        let key =
-            if let KeyCode::Char(letter) = key { KeyCode::Char(letter.to_ascii_lowercase()) } else { key };
-        let Some(cx) = self.context() else { return Some(Act::Back) };
+        let key = if let KeyCode::Char(letter) = key {
+            KeyCode::Char(letter.to_ascii_lowercase())
+        } else {
+            key
+        };
+        let Some(cx) = self.context() else {
+            return Some(Act::Back);
+        };
         let mut buttons: Vec<Act> = status::buttons(&cx, &self.visit)
             .into_iter()
             .chain(panel::buttons(&cx, &self.visit).concat())
             .filter(Button::is_usable)
             .map(|button| button.act)
             .collect();
-        let focus = cx.play.focus.clone().filter(|focus| buttons.contains(focus));
+        let focus = cx
+            .play
+            .focus
+            .clone()
+            .filter(|focus| buttons.contains(focus));
         let offered = |act: Act| buttons.contains(&act).then_some(act);
         let has_pick = cx.play.picked.piece.is_some() || cx.play.picked.card.is_some();
         let view = |ply: u32| Some(PlayAct::View(ply).into());
@@ -202,7 +234,9 @@ impl App {
             KeyCode::Enter | KeyCode::Char(' ') if focus.is_some() => return focus,
             KeyCode::Char(',') | KeyCode::PageUp => return view(cx.ply.saturating_sub(1)),
             KeyCode::Char('.') | KeyCode::PageDown => return view(cx.ply + 1),
-            KeyCode::Left if cx.sheet.state.turn().is_none() => return view(cx.ply.saturating_sub(1)),
+            KeyCode::Left if cx.sheet.state.turn().is_none() => {
+                return view(cx.ply.saturating_sub(1));
+            }
             KeyCode::Right if cx.sheet.state.turn().is_none() => return view(cx.ply + 1),
             KeyCode::Home => return view(0),
             KeyCode::End => return view(u32::MAX),
@@ -211,7 +245,12 @@ impl App {
             KeyCode::Char('!') => return offered(PlayAct::Hint.into()),
             KeyCode::Char('=') => return offered(PlayAct::Evaluate.into()),
             KeyCode::Char('y') => {
-                let offer = cx.sheet.state.offer.as_ref().filter(|offer| offer.from != self.me)?;
+                let offer = cx
+                    .sheet
+                    .state
+                    .offer
+                    .as_ref()
+                    .filter(|offer| offer.from != self.me)?;
                 return offered(cx.command(Command::Propose(offer.kind)));
             }
             KeyCode::Esc if focus.is_none() && !has_pick => return Some(Act::Back),
@@ -224,8 +263,10 @@ impl App {
                     buttons.reverse();
                 }
                 // An offer's Accept is also a button of the panel, and is visited once.
-                let firsts =
-                    buttons.iter().enumerate().filter(|&(place, act)| !buttons[..place].contains(act));
+                let firsts = buttons
+                    .iter()
+                    .enumerate()
+                    .filter(|&(place, act)| !buttons[..place].contains(act));
                 let buttons: Vec<Act> = firsts.map(|(_, act)| act.clone()).collect();
                 let next = focus
                     .and_then(|focus| buttons.iter().position(|act| *act == focus))
@@ -250,49 +291,78 @@ impl App {
     }
 
     pub(super) fn play_act(&mut self, act: PlayAct) {
-        let is_pick =
-            matches!(act, PlayAct::Point(_) | PlayAct::Square(_) | PlayAct::Card(_) | PlayAct::Action(_));
+        let is_pick = matches!(
+            act,
+            PlayAct::Point(_) | PlayAct::Square(_) | PlayAct::Card(_) | PlayAct::Action(_)
+        );
         if is_pick && self.defer(Typed::Act(act)) {
             return;
         }
         let Some(cx) = self.context() else { return };
         let (id, rev, last) = (cx.play.id, cx.sheet.state.now.rev, cx.sheet.state.now.ply);
         let (known, picking) = (cx.sheet.plies.len() as u32, is_pick.then(|| cx.pick(act)));
-        let sequel = (act == PlayAct::PlayOn).then(|| play_on(&cx, self.visit.place == Place::Local));
+        let sequel =
+            (act == PlayAct::PlayOn).then(|| play_on(&cx, self.visit.place == Place::Local));
         let Some(play) = self.play_mut() else { return };
         match (act, picking) {
-            (_, Some(Picking::Picked(picked))) => play.picked = Picked { invalid: None, ..picked },
+            (_, Some(Picking::Picked(picked))) => {
+                play.picked = Picked {
+                    invalid: None,
+                    ..picked
+                }
+            }
             (_, Some(Picking::Invalid(why))) => {
-                play.picked = Picked { invalid: Some(act), ambiguous: None, ..play.picked };
+                play.picked = Picked {
+                    invalid: Some(act),
+                    ambiguous: None,
+                    ..play.picked
+                };
                 self.warn(why);
             }
             (_, Some(Picking::Move(action))) => {
                 (play.picked, play.ahead) = (Picked::default(), Some(VecDeque::new()));
                 self.send(Request::Match(
                     id,
-                    Command::Move { play: parlor_protocol::Play::Action(action), rev: Some(rev) },
+                    Command::Move {
+                        play: parlor_protocol::Play::Action(action),
+                        rev: Some(rev),
+                    },
                 ));
             }
             (PlayAct::View(ply), _) => {
-                (play.viewing, play.picked) = ((ply < last && ply < known).then_some(ply), Picked::default())
+                (play.viewing, play.picked) = (
+                    (ply < last && ply < known).then_some(ply),
+                    Picked::default(),
+                )
             }
             (PlayAct::Flip, _) => (play.flipped, play.cursor) = (!play.flipped, None),
             (PlayAct::Hint, _) => play.picked.hint = !play.picked.hint,
             (PlayAct::Evaluate, _) => play.evaluating = !play.evaluating,
             (PlayAct::Review, _) => {
                 (play.reviewing, play.evaluating, play.focus) = (true, true, None);
-                self.send(Request::Analyse { id, from: 0, to: last });
+                self.send(Request::Analyse {
+                    id,
+                    from: 0,
+                    to: last,
+                });
             }
-            _ => sequel.into_iter().for_each(|setup| self.send(Request::Create(setup.into()))),
+            _ => sequel
+                .into_iter()
+                .for_each(|setup| self.send(Request::Create(setup.into()))),
         }
         self.attend();
     }
 
     /// Lets the input that waited for a move's answer go on.
     pub(super) fn play_answered(&mut self, request: &Request) {
-        let Request::Match(id, Command::Move { .. }) = request else { return };
+        let Request::Match(id, Command::Move { .. }) = request else {
+            return;
+        };
         self.attend();
-        let ahead = self.play_mut().filter(|play| play.id == *id).and_then(|play| play.ahead.take());
+        let ahead = self
+            .play_mut()
+            .filter(|play| play.id == *id)
+            .and_then(|play| play.ahead.take());
         for typed in ahead.into_iter().flatten() {
             let act = match typed {
                 Typed::Key(key) => self.play_key(key),
@@ -306,8 +376,12 @@ impl App {
 
     /// Brings the screen in line with its match, and asks for the positions and the analysis that it lacks.
     pub(super) fn attend(&mut self) {
-        let Screen::Play(play) = &mut self.screen else { return };
-        let Some(sheet) = self.visit.sheets.get(&play.id) else { return };
+        let Screen::Play(play) = &mut self.screen else {
+            return;
+        };
+        let Some(sheet) = self.visit.sheets.get(&play.id) else {
+            return;
+        };
         let (id, state) = (play.id, &sheet.state);
         if std::mem::replace(&mut play.picked_at_rev, state.now.rev) != state.now.rev {
             play.picked = Picked::default();
@@ -318,15 +392,35 @@ impl App {
         let mut requests = Vec::new();
         let mut once = |asked: &mut Option<(u32, u32)>, ply: u32, request| {
             requests.extend(
-                (asked.replace((state.now.rev, ply)) != Some((state.now.rev, ply))).then_some(request),
+                (asked.replace((state.now.rev, ply)) != Some((state.now.rev, ply)))
+                    .then_some(request),
             );
         };
         if let Some(from) = sheet.missing() {
-            once(&mut play.asked_history, from, Request::History { id, from, limit: u32::MAX });
+            once(
+                &mut play.asked_history,
+                from,
+                Request::History {
+                    id,
+                    from,
+                    limit: u32::MAX,
+                },
+            );
         }
         let ply = play.viewing.unwrap_or(state.now.ply);
-        if (play.evaluating || play.picked.hint) && !play.reviewing && !sheet.analyses.contains_key(&ply) {
-            once(&mut play.asked_analysis, ply, Request::Analyse { id, from: ply, to: ply });
+        if (play.evaluating || play.picked.hint)
+            && !play.reviewing
+            && !sheet.analyses.contains_key(&ply)
+        {
+            once(
+                &mut play.asked_analysis,
+                ply,
+                Request::Analyse {
+                    id,
+                    from: ply,
+                    to: ply,
+                },
+            );
         }
         requests.into_iter().for_each(|request| self.send(request));
     }
@@ -346,14 +440,22 @@ impl App {
             View::Onitama(scene) => onitama::draw(canvas, board, &cx, scene),
             View::Tribe(scene) => tribe::draw(canvas, board, &cx, scene),
         }
-        panel::draw(canvas, Area::new(board.right(), body.y, panel_width, board.h), &cx, self);
+        panel::draw(
+            canvas,
+            Area::new(board.right(), body.y, panel_width, board.h),
+            &cx,
+            self,
+        );
         status::draw_invitation(canvas, board, &cx, &self.visit);
         status::draw(canvas, body.row(body.h - 1), &cx, &self.visit);
 
         let info = &sheet.state.info;
         let mut hints: Vec<KeyHint> = match info.variant.game() {
             Game::Morris => vec![("a b c…", "point", None)],
-            Game::Onitama => vec![("1 2", "card", None), ("v", "flip", Some(PlayAct::Flip.into()))],
+            Game::Onitama => vec![
+                ("1 2", "card", None),
+                ("v", "flip", Some(PlayAct::Flip.into())),
+            ],
             Game::Tribe => vec![("WASD", "move", None)],
         };
         hints.extend([
@@ -361,15 +463,39 @@ impl App {
             (", .", "step", None),
             ("/", "chat", Some(Act::Ask(Field::Chat(play.id)))),
         ]);
-        let id = if info.private { String::new() } else { format!(" · {}", play.id) };
-        (format!("{}{}{id}", if play.tv { "TV · " } else { "" }, info.variant.title()), hints)
+        let id = if info.private {
+            String::new()
+        } else {
+            format!(" · {}", play.id)
+        };
+        (
+            format!(
+                "{}{}{id}",
+                if play.tv { "TV · " } else { "" },
+                info.variant.title()
+            ),
+            hints,
+        )
     }
 }
 
 /// A new game from the position shown, with the user on the side that is to move.
 fn play_on(cx: &Context<'_>, private: bool) -> Setup {
-    let level = cx.sheet.state.roster.seats.iter().find_map(|seat| seat.level()).unwrap_or(Level::Hard);
-    let seats = Seat::ALL.map(|seat| if seat == cx.view.seat() { Who::Me } else { Who::Computer(level) });
+    let level = cx
+        .sheet
+        .state
+        .roster
+        .seats
+        .iter()
+        .find_map(|seat| seat.level())
+        .unwrap_or(Level::Hard);
+    let seats = Seat::ALL.map(|seat| {
+        if seat == cx.view.seat() {
+            Who::Me
+        } else {
+            Who::Computer(level)
+        }
+    });
     Setup {
         position: Some(cx.view.position()),
         private,

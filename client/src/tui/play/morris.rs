@@ -18,7 +18,11 @@ type Scene = parlor_protocol::Scene<Position, Action>;
 pub const COLOURS: [Style; 2] = [GREEN, BLUE];
 
 fn selected(picked: Picked) -> Option<Point> {
-    if let Some(PlayAct::Point(point)) = picked.piece { Some(point) } else { None }
+    if let Some(PlayAct::Point(point)) = picked.piece {
+        Some(point)
+    } else {
+        None
+    }
 }
 
 pub fn wanted(picked: Picked, scene: &Scene) -> String {
@@ -41,12 +45,15 @@ pub fn key(cx: &Context<'_>, scene: &Scene, key: KeyCode, heading: Option<Cell>)
         (_, None, Some(_)) => return Some(Keyed::Cursor((0, 0))),
         (_, Some((row, column)), Some((down, right))) => {
             // The nearest point that way, with one straight ahead before any to the side.
-            let places =
-                shape.points().filter_map(|point| shape.place(point)).map(|(r, c)| (r as i32, c as i32));
+            let places = shape
+                .points()
+                .filter_map(|point| shape.place(point))
+                .map(|(r, c)| (r as i32, c as i32));
             let ahead = |&(r, c): &Cell| (r - row) * down + (c - column) * right;
             let aside = |&(r, c): &Cell| ((r - row) * right + (c - column) * down).abs();
-            let nearest =
-                places.filter(|place| ahead(place) > 0).min_by_key(|place| (aside(place), ahead(place)));
+            let nearest = places
+                .filter(|place| ahead(place) > 0)
+                .min_by_key(|place| (aside(place), ahead(place)));
             return nearest.map(Keyed::Cursor);
         }
         _ => None,
@@ -56,12 +63,23 @@ pub fn key(cx: &Context<'_>, scene: &Scene, key: KeyCode, heading: Option<Cell>)
 
 pub fn pick(picked: Picked, scene: &Scene, point: Point) -> Picking {
     let (position, from) = (&scene.position, selected(picked));
-    let candidates =
-        [Some(Action::Put(point)), Some(Action::Remove(point)), from.map(|from| Action::Move(from, point))];
-    if let Some(action) = candidates.into_iter().flatten().find(|action| scene.legal.contains(action)) {
+    let candidates = [
+        Some(Action::Put(point)),
+        Some(Action::Remove(point)),
+        from.map(|from| Action::Move(from, point)),
+    ];
+    if let Some(action) = candidates
+        .into_iter()
+        .flatten()
+        .find(|action| scene.legal.contains(action))
+    {
         return Picking::Move(action.into());
     }
-    if scene.legal.iter().any(|action| matches!(action, Action::Move(from, _) if *from == point)) {
+    if scene
+        .legal
+        .iter()
+        .any(|action| matches!(action, Action::Move(from, _) if *from == point))
+    {
         return Picking::Picked(Picked {
             piece: (from != Some(point)).then_some(PlayAct::Point(point)),
             ..picked
@@ -99,20 +117,37 @@ fn draw_man(canvas: &mut Canvas<'_>, (x, y): (i32, i32), seat: Seat, letter: &st
         x,
         y,
         letter,
-        if seat == Seat::One && !canvas.look.ascii { solid(COLOURS[seat]) } else { COLOURS[seat] },
+        if seat == Seat::One && !canvas.look.ascii {
+            solid(COLOURS[seat])
+        } else {
+            COLOURS[seat]
+        },
     );
 }
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Area, cx: &Context<'_>, scene: &Scene) {
     let (position, shape) = (&scene.position, scene.position.shape);
     let gaps = shape.side() as i32 - 1;
-    let fit = |margin: i32| ((area.h - margin) / gaps).min((area.w - 9) / (2 * gaps)).max(1);
+    let fit = |margin: i32| {
+        ((area.h - margin) / gaps)
+            .min((area.w - 9) / (2 * gaps))
+            .max(1)
+    };
     let large = fit(3) >= 4;
     let step = fit(if large { 3 } else { 1 });
     let board = area.centre(2 * step * gaps + 1, step * gaps + 1);
-    let place =
-        |point| shape.place(point).map(|(row, column)| (row as i32, column as i32)).unwrap_or_default();
-    let spot = |point| (board.x + 2 * step * place(point).1, board.y + step * place(point).0);
+    let place = |point| {
+        shape
+            .place(point)
+            .map(|(row, column)| (row as i32, column as i32))
+            .unwrap_or_default()
+    };
+    let spot = |point| {
+        (
+            board.x + 2 * step * place(point).1,
+            board.y + step * place(point).0,
+        )
+    };
 
     // The mill stays lit through the removal that it earned.
     let earlier = cx
@@ -120,19 +155,38 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Area, cx: &Context<'_>, scene: &Scene
         .checked_sub(1)
         .filter(|_| matches!(scene.last, Some(Action::Remove(_))))
         .map(|ply| cx.sheet.at(Some(ply)).1);
-    let mill = |note: &Note| if let Note::Mill { points, .. } = note { Some(*points) } else { None };
-    let mill = earlier.unwrap_or(cx.notes).iter().find_map(mill).unwrap_or_default();
+    let mill = |note: &Note| {
+        if let Note::Mill { points, .. } = note {
+            Some(*points)
+        } else {
+            None
+        }
+    };
+    let mill = earlier
+        .unwrap_or(cx.notes)
+        .iter()
+        .find_map(mill)
+        .unwrap_or_default();
     for line in shape.lines() {
         let points: Points = line.chars().filter_map(Point::from_letter).collect();
-        let (Some((x, y)), Some((right, bottom))) = (points.min().map(spot), points.max().map(spot)) else {
+        let (Some((x, y)), Some((right, bottom))) =
+            (points.min().map(spot), points.max().map(spot))
+        else {
             continue;
         };
         let lit = points.len() == 3 && (points - mill).is_empty();
         let symbol = [["│", "─"], ["┃", "━"]][usize::from(lit)][usize::from(y == bottom)];
-        canvas.fill(Area::new(x, y, right - x + 1, bottom - y + 1), symbol, if lit { GOLD } else { FAINT });
+        canvas.fill(
+            Area::new(x, y, right - x + 1, bottom - y + 1),
+            symbol,
+            if lit { GOLD } else { FAINT },
+        );
     }
 
-    let (from, legal) = (selected(cx.play.picked), if cx.active { &scene.legal[..] } else { &[] });
+    let (from, legal) = (
+        selected(cx.play.picked),
+        if cx.active { &scene.legal[..] } else { &[] },
+    );
     let involves = |action: Option<Action>, point| match action {
         Some(Action::Put(at) | Action::Remove(at)) => at == point,
         Some(Action::Move(from, to)) => from == point || to == point,
@@ -177,7 +231,12 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Area, cx: &Context<'_>, scene: &Scene
             canvas.put(x + reach, y, right, style);
         }
         canvas.hit(
-            Area::new(x - step + 1, y - (step - 1) / 2, 2 * step - 1, (step - 1) / 2 * 2 + 1),
+            Area::new(
+                x - step + 1,
+                y - (step - 1) / 2,
+                2 * step - 1,
+                (step - 1) / 2 * 2 + 1,
+            ),
             act.into(),
         );
     }

@@ -31,7 +31,10 @@ pub fn buttons(cx: &Context<'_>, visit: &Visit) -> Vec<Button> {
     let ours = state.is_run_by(cx.me) && visit.place != Place::Replay;
     let analysable = state.now.result.is_some() && state.info.variant.game() != Game::Tribe;
     let button = |label: &str, act: Act, shown: bool| shown.then(|| Button::new(label, act));
-    let offered = state.offer.as_ref().filter(|offer| ours && offer.from != *cx.me);
+    let offered = state
+        .offer
+        .as_ref()
+        .filter(|offer| ours && offer.from != *cx.me);
     let all = match (offered, cx.view) {
         (Some(offer), _) => vec![
             button("Accept", cx.command(Command::Propose(offer.kind)), true),
@@ -45,7 +48,11 @@ pub fn buttons(cx: &Context<'_>, visit: &Visit) -> Vec<Button> {
         _ if cx.play.viewing.is_some() => vec![
             button("Play on from here", PlayAct::PlayOn.into(), analysable),
             button(
-                if state.now.result.is_some() { "End" } else { "Live" },
+                if state.now.result.is_some() {
+                    "End"
+                } else {
+                    "Live"
+                },
                 PlayAct::View(u32::MAX).into(),
                 true,
             ),
@@ -59,14 +66,30 @@ pub fn buttons(cx: &Context<'_>, visit: &Visit) -> Vec<Button> {
                     ours && state.offer.is_none(),
                 ),
             },
-            button("Review", PlayAct::Review.into(), analysable && !cx.play.reviewing),
-            button("Save", Act::Send(Request::Export(state.id())), visit.place != Place::Replay),
+            button(
+                "Review",
+                PlayAct::Review.into(),
+                analysable && !cx.play.reviewing,
+            ),
+            button(
+                "Save",
+                Act::Send(Request::Export(state.id())),
+                visit.place != Place::Replay,
+            ),
         ],
         _ if state.is_waiting() => vec![
-            button("Take the seat", join(state.id()), state.seats_of(cx.me).is_empty()),
+            button(
+                "Take the seat",
+                join(state.id()),
+                state.seats_of(cx.me).is_empty(),
+            ),
             button("Cancel", cx.command(Command::Abort), ours),
         ],
-        _ => vec![button("Claim the win", cx.command(Command::Claim), ours && state.roster.claimable)],
+        _ => vec![button(
+            "Claim the win",
+            cx.command(Command::Claim),
+            ours && state.roster.claimable,
+        )],
     };
     all.into_iter().flatten().collect()
 }
@@ -74,10 +97,21 @@ pub fn buttons(cx: &Context<'_>, visit: &Visit) -> Vec<Button> {
 fn text(cx: &Context<'_>) -> (String, Style) {
     let (state, names) = (&cx.sheet.state, cx.sheet.state.names());
     if let Some(offer) = &state.offer {
-        return (words::offer(offer), if offer.from == *cx.me { PLAIN } else { solid(GOLD) });
+        return (
+            words::offer(offer),
+            if offer.from == *cx.me {
+                PLAIN
+            } else {
+                solid(GOLD)
+            },
+        );
     }
     if let Some(ply) = cx.play.viewing {
-        let better = cx.sheet.mistake(ply).and_then(|before| before.best).zip(cx.view.last());
+        let better = cx
+            .sheet
+            .mistake(ply)
+            .and_then(|before| before.best)
+            .zip(cx.view.last());
         return match better {
             Some((better, played)) => (format!("Mistake: {played}. Better: {better}."), ALERT),
             None => (format!("Ply {ply} of {}", state.now.ply), ACCENT),
@@ -88,7 +122,14 @@ fn text(cx: &Context<'_>) -> (String, Style) {
         let (verdict, style) = match result.winner {
             Some(seat) if mine == [seat] => ("You win! ".into(), GREEN),
             Some(seat) => (format!("{} wins. ", names[seat]), GOLD),
-            None => (if result.is_draw() { "Draw. ".into() } else { String::new() }, GOLD),
+            None => (
+                if result.is_draw() {
+                    "Draw. ".into()
+                } else {
+                    String::new()
+                },
+                GOLD,
+            ),
         };
         return (verdict + &result.explain(&names), solid(style));
     }
@@ -106,8 +147,9 @@ fn text(cx: &Context<'_>) -> (String, Style) {
     }
     if cx.play.picked.hint {
         return (
-            cx.advice()
-                .map_or("The coach is thinking…".into(), |best| format!("The coach would play {best}.")),
+            cx.advice().map_or("The coach is thinking…".into(), |best| {
+                format!("The coach would play {best}.")
+            }),
             GOLD,
         );
     }
@@ -116,7 +158,11 @@ fn text(cx: &Context<'_>) -> (String, Style) {
         View::Onitama(scene) => onitama::wanted(cx.play.picked, scene),
         View::Tribe(scene) => return (tribe::wanted(scene).into(), BOLD),
     };
-    let who = if state.seats_of(cx.me).len() == 1 { "Your turn" } else { &names[seat] };
+    let who = if state.seats_of(cx.me).len() == 1 {
+        "Your turn"
+    } else {
+        &names[seat]
+    };
     (format!("{who}: {wanted}"), BOLD)
 }
 
@@ -125,7 +171,12 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Area, cx: &Context<'_>, visit: &Visit
     let mut x = area.right() - buttons.iter().map(Button::width).sum::<i32>();
     let room = Area { w: x - 1, ..area };
     canvas.fill(room, " ", style);
-    canvas.put(room.x, room.y, if cx.active { "▸" } else { " " }, if cx.active { ACCENT } else { style });
+    canvas.put(
+        room.x,
+        room.y,
+        if cx.active { "▸" } else { " " },
+        if cx.active { ACCENT } else { style },
+    );
     canvas.line(room.right_of(room.x + 2), &text, style);
     for button in &buttons {
         x = canvas.button(x, area.y, button, cx.is_focused(button)) + 1;
@@ -135,7 +186,10 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Area, cx: &Context<'_>, visit: &Visit
 /// While a seat is open, the exact command that takes it.
 pub fn draw_invitation(canvas: &mut Canvas<'_>, board: Area, cx: &Context<'_>, visit: &Visit) {
     let state = &cx.sheet.state;
-    let Some(command) = visit.invitation.as_ref().filter(|_| state.is_waiting() && state.is_run_by(cx.me))
+    let Some(command) = visit
+        .invitation
+        .as_ref()
+        .filter(|_| state.is_waiting() && state.is_run_by(cx.me))
     else {
         return;
     };
@@ -144,7 +198,9 @@ pub fn draw_invitation(canvas: &mut Canvas<'_>, board: Area, cx: &Context<'_>, v
         .info
         .invited
         .as_ref()
-        .map_or("Your friend types:".into(), |name| format!("{name} is challenged, and can also type:"));
+        .map_or("Your friend types:".into(), |name| {
+            format!("{name} is challenged, and can also type:")
+        });
     let wide = (crate::tui::canvas::width(&command) + 6).max(48);
     let area = if wide > board.w { canvas.area() } else { board }.centre(wide, 7);
     canvas.frame(area, "Waiting", ACCENT);

@@ -43,24 +43,44 @@ pub fn key(scene: &Scene, key: KeyCode) -> Option<PlayAct> {
         KeyCode::Char(letter) => letter,
         _ => return None,
     };
-    scene.position.status.mode.menu().iter().find(|action| action.key() == letter).copied().map(act)
+    scene
+        .position
+        .status
+        .mode
+        .menu()
+        .iter()
+        .find(|action| action.key() == letter)
+        .copied()
+        .map(act)
 }
 
 /// A click on a cell steps towards it, by the open way if the other is blocked.
 fn towards(scene: &Scene, goal: Cell) -> Option<Action> {
     let here = scene.position.status.cell;
-    let gaps = |cell: Cell| [cell.row().abs_diff(goal.row()), cell.column().abs_diff(goal.column())];
+    let gaps = |cell: Cell| {
+        [
+            cell.row().abs_diff(goal.row()),
+            cell.column().abs_diff(goal.column()),
+        ]
+    };
     let distance = |cell| gaps(cell).map(|gap| gap * gap).iter().sum::<u8>();
-    let steps = scene.legal.iter().filter_map(|&action| Some((action, here.step(action)?)));
-    let open =
-        steps.filter(|&(_, next)| goal != here && (next == goal || scene.position.map.site(next).is_none()));
-    open.min_by_key(|&(_, next)| distance(next)).map(|(action, _)| action)
+    let steps = scene
+        .legal
+        .iter()
+        .filter_map(|&action| Some((action, here.step(action)?)));
+    let open = steps.filter(|&(_, next)| {
+        goal != here && (next == goal || scene.position.map.site(next).is_none())
+    });
+    open.min_by_key(|&(_, next)| distance(next))
+        .map(|(action, _)| action)
 }
 
 /// The three states of a cave differ in shape as well as in colour.
 fn sign(position: &Position, site: Site) -> (String, Style) {
     match site {
-        Site::Cave(monster) if position.cleared.contains(monster) => (format!("✓{monster} "), FAINT),
+        Site::Cave(monster) if position.cleared.contains(monster) => {
+            (format!("✓{monster} "), FAINT)
+        }
         Site::Cave(monster) if position.status.keys.contains(monster) => {
             (format!("<{monster}>"), solid(GOLD))
         }
@@ -73,7 +93,11 @@ fn sign(position: &Position, site: Site) -> (String, Style) {
 
 fn draw_map(canvas: &mut Canvas<'_>, grid: Grid, cx: &Context<'_>, scene: &Scene) {
     let position = &scene.position;
-    grid.draw(canvas, |row| (row + 1).to_string(), |column| (column + 1).to_string());
+    grid.draw(
+        canvas,
+        |row| (row + 1).to_string(),
+        |column| (column + 1).to_string(),
+    );
     for cell in Cell::all() {
         let area = grid.cell(i32::from(cell.row()) - 1, i32::from(cell.column()) - 1);
         let soldier = (cell == position.status.cell).then(|| (" S ".into(), solid(GREEN)));
@@ -91,8 +115,17 @@ fn draw_map(canvas: &mut Canvas<'_>, grid: Grid, cx: &Context<'_>, scene: &Scene
 
 fn draw_health(canvas: &mut Canvas<'_>, area: Area, who: &str, health: u8, full: u8, style: Style) {
     canvas.line(area, who, BOLD);
-    canvas.put(area.right() - 7, area.y, &format!("{:>7}", format!("{health}/{full}")), BOLD);
-    canvas.bar(area.row(1), f32::from(health) / f32::from(full.max(1)), style);
+    canvas.put(
+        area.right() - 7,
+        area.y,
+        &format!("{:>7}", format!("{health}/{full}")),
+        BOLD,
+    );
+    canvas.bar(
+        area.row(1),
+        f32::from(health) / f32::from(full.max(1)),
+        style,
+    );
 }
 
 fn draw_side(canvas: &mut Canvas<'_>, area: Area, cx: &Context<'_>, scene: &Scene) {
@@ -105,11 +138,22 @@ fn draw_side(canvas: &mut Canvas<'_>, area: Area, cx: &Context<'_>, scene: &Scen
         MAX_HEALTH,
         if status.health > 30 { GREEN } else { ALERT },
     );
-    let coins = position.map.merchant.map(|_| format!("  Coins {}", status.coins)).unwrap_or_default();
+    let coins = position
+        .map
+        .merchant
+        .map(|_| format!("  Coins {}", status.coins))
+        .unwrap_or_default();
     let pack = [
         format!(
             "Keys     {}",
-            status.keys.to_string().replace(',', if status.keys.iter().count() > 6 { "" } else { " " })
+            status.keys.to_string().replace(
+                ',',
+                if status.keys.iter().count() > 6 {
+                    ""
+                } else {
+                    " "
+                }
+            )
         ),
         format!("Elixirs  {}{coins}", status.elixirs),
         format!("Defence  {}", status.defence),
@@ -166,31 +210,61 @@ fn draw_hints(canvas: &mut Canvas<'_>, area: Area, position: &Position) {
         legend = legend.below(1);
     }
     canvas.heading(area, "Hints");
-    let hinted = Monster::ALL.into_iter().filter(|&monster| !position.hints[monster].is_empty());
+    let hinted = Monster::ALL
+        .into_iter()
+        .filter(|&monster| !position.hints[monster].is_empty());
     for (row, monster) in (1..area.h - 3).zip(hinted) {
-        let style = if position.status.keys.contains(monster) { FAINT } else { PLAIN };
+        let style = if position.status.keys.contains(monster) {
+            FAINT
+        } else {
+            PLAIN
+        };
         canvas.line(
             area.row(row),
-            &format!("Key {monster} is with {}", text::list(position.hints[monster].iter(), "or")),
+            &format!(
+                "Key {monster} is with {}",
+                text::list(position.hints[monster].iter(), "or")
+            ),
             style,
         );
     }
 }
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Area, cx: &Context<'_>, scene: &Scene) {
-    let grid = Grid::fit(Cell::SIDE.into(), Area::new(area.x, area.y, area.w - SIDE_WIDTH - 2, area.h - 6));
+    let grid = Grid::fit(
+        Cell::SIDE.into(),
+        Area::new(area.x, area.y, area.w - SIDE_WIDTH - 2, area.h - 6),
+    );
     let whole = area.centre(grid.area.w + 1 + SIDE_WIDTH, area.h);
     let mut grid = grid;
     (grid.area.x, grid.area.y) = (whole.x - 1, area.y + i32::from(area.h > 24));
     draw_map(canvas, grid, cx, scene);
-    draw_side(canvas, Area::new(whole.right() - SIDE_WIDTH, grid.area.y, SIDE_WIDTH, grid.area.h), cx, scene);
+    draw_side(
+        canvas,
+        Area::new(
+            whole.right() - SIDE_WIDTH,
+            grid.area.y,
+            SIDE_WIDTH,
+            grid.area.h,
+        ),
+        cx,
+        scene,
+    );
 
     let log = whole.below(grid.area.bottom() - area.y);
     canvas.heading(log, "Log");
-    let earlier = cx.sheet.plies.iter().take(cx.ply as usize).rev().flat_map(|ply| ply.notes.iter().rev());
+    let earlier = cx
+        .sheet
+        .plies
+        .iter()
+        .take(cx.ply as usize)
+        .rev()
+        .flat_map(|ply| ply.notes.iter().rev());
     let latest = cx.notes.iter().rev().map(|note| (note.to_string(), BOLD));
     canvas.tail(
         log.below(1),
-        latest.chain(earlier.map(|note| (note.to_string(), PLAIN))).chain([(words::STORY.into(), PLAIN)]),
+        latest
+            .chain(earlier.map(|note| (note.to_string(), PLAIN)))
+            .chain([(words::STORY.into(), PLAIN)]),
     );
 }

@@ -60,7 +60,13 @@ impl Searchable for Morris {
 
     #[inline]
     fn features(&self, mut add: impl FnMut(usize, i32)) {
-        let Position { shape, men, hand, turn, .. } = self.position();
+        let Position {
+            shape,
+            men,
+            hand,
+            turn,
+            ..
+        } = self.position();
         let empty = self.empty();
         for (seat, sign, groups) in [(turn, 1, GROUPS), (!turn, -1, GROUPS + 3 * GROUP)] {
             let own = men[seat];
@@ -89,9 +95,21 @@ impl Searchable for Morris {
                     Some(_) => {}
                 }
             }
-            let phase = if hand[seat] > 0 { 0 } else { 1 + usize::from(self.flies(seat)) };
-            let amounts: [u32; GROUP] =
-                [1, steps, blocked, crossings, closed, gaps.len(), closable, unstoppable];
+            let phase = if hand[seat] > 0 {
+                0
+            } else {
+                1 + usize::from(self.flies(seat))
+            };
+            let amounts: [u32; GROUP] = [
+                1,
+                steps,
+                blocked,
+                crossings,
+                closed,
+                gaps.len(),
+                closable,
+                unstoppable,
+            ];
             for (offset, amount) in amounts.into_iter().enumerate() {
                 add(groups + phase * GROUP + offset, sign * amount as i32);
             }
@@ -108,8 +126,23 @@ impl Searchable for Morris {
 
     #[inline]
     fn key(&self) -> u64 {
-        let Position { shape, men, hand, turn, removing } = self.position();
-        let rest = u64::from_le_bytes([hand[0], hand[1], turn as u8, shape as u8, removing.into(), 0, 0, 0]);
+        let Position {
+            shape,
+            men,
+            hand,
+            turn,
+            removing,
+        } = self.position();
+        let rest = u64::from_le_bytes([
+            hand[0],
+            hand[1],
+            turn as u8,
+            shape as u8,
+            removing.into(),
+            0,
+            0,
+            0,
+        ]);
         hash((rest, men[0].bits(), men[1].bits()))
     }
 }

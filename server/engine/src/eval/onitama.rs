@@ -36,7 +36,11 @@ fn reach<G: Grid>(game: &Onitama<G>, seat: Seat) -> Reach<G::Set> {
     let ([first, second], grid) = (game.hand(seat), game.grid());
     let from = |index| grid.targets(seat, first, index) | grid.targets(seat, second, index);
     let master = game.master(seat).pop().map_or(G::Set::EMPTY, from);
-    let mut reach = Reach { monks: G::Set::EMPTY, master, twice: G::Set::EMPTY };
+    let mut reach = Reach {
+        monks: G::Set::EMPTY,
+        master,
+        twice: G::Set::EMPTY,
+    };
     for targets in (game.pieces(seat) ^ game.master(seat)).members().map(from) {
         reach.twice = reach.twice | (targets & (reach.monks | master));
         reach.monks = reach.monks | targets;
@@ -58,8 +62,9 @@ fn can_win<G: Grid>(game: &Onitama<G>, seat: Seat) -> bool {
     let ([first, second], grid) = (game.hand(seat), game.grid());
     // The other seat's steps are this seat's reversed, so they lead from a goal to all who reach it.
     let sources = |mut goal: G::Set| {
-        goal.pop()
-            .map_or(G::Set::EMPTY, |to| grid.targets(!seat, first, to) | grid.targets(!seat, second, to))
+        goal.pop().map_or(G::Set::EMPTY, |to| {
+            grid.targets(!seat, first, to) | grid.targets(!seat, second, to)
+        })
     };
     sources(game.master(!seat)).meets(game.pieces(seat))
         || sources(grid.temple(!seat) & !game.pieces(seat)).meets(game.master(seat))
@@ -75,7 +80,12 @@ impl<G: Grid> Searchable for Onitama<G> {
             self.for_each_step(theirs, |step| visit(step, true));
         } else {
             self.for_each_action(|action| {
-                visit(action, action.squares().is_some_and(|(_, to)| theirs.meets(self.grid().set(to))));
+                visit(
+                    action,
+                    action
+                        .squares()
+                        .is_some_and(|(_, to)| theirs.meets(self.grid().set(to))),
+                );
             });
         }
     }
@@ -113,10 +123,13 @@ impl<G: Grid> Searchable for Onitama<G> {
         let counts = monks.map(|set| set.count() as usize);
         add(TEMPO, 1);
         add(SPARE + self.spare() as usize, 1);
-        for (seat, sign, activity) in [(self.turn(), 1, ACTIVITY), (!self.turn(), -1, ACTIVITY + 7)] {
+        for (seat, sign, activity) in [(self.turn(), 1, ACTIVITY), (!self.turn(), -1, ACTIVITY + 7)]
+        {
             add(MATERIAL, sign * counts[seat] as i32);
             add(MONKS + counts[seat].min(4), sign);
-            monks[seat].members().for_each(|monk| add(MONK_BY_ZONE + zone(self.grid(), seat, monk), sign));
+            monks[seat]
+                .members()
+                .for_each(|monk| add(MONK_BY_ZONE + zone(self.grid(), seat, monk), sign));
             if let Some(master) = self.master(seat).pop() {
                 add(
                     MASTER_BY_OPPOSING_MONKS_AND_ZONE
@@ -125,7 +138,9 @@ impl<G: Grid> Searchable for Onitama<G> {
                     sign,
                 );
             }
-            self.hand(seat).into_iter().for_each(|card| add(CARD_HELD + card as usize, sign));
+            self.hand(seat)
+                .into_iter()
+                .for_each(|card| add(CARD_HELD + card as usize, sign));
 
             let (ours, theirs, open) = (reaches[seat], reaches[!seat], !self.pieces(seat));
             let (covered, guarded) = (ours.monks | ours.master, theirs.monks | theirs.master);
@@ -153,8 +168,22 @@ impl<G: Grid> Searchable for Onitama<G> {
     fn key(&self) -> u64 {
         let ([a, b], [c, d]) = (self.hand(Seat::One), self.hand(Seat::Two));
         let [a, b, c, d, spare] = [a, b, c, d, self.spare()].map(|card| card as u8);
-        let rest = u64::from_le_bytes([a, b, c, d, spare, self.turn() as u8, self.grid().size().get(), 0]);
+        let rest = u64::from_le_bytes([
+            a,
+            b,
+            c,
+            d,
+            spare,
+            self.turn() as u8,
+            self.grid().size().get(),
+            0,
+        ]);
         let masters = self.master(Seat::One) | self.master(Seat::Two);
-        hash((rest, self.pieces(Seat::One), self.pieces(Seat::Two), masters))
+        hash((
+            rest,
+            self.pieces(Seat::One),
+            self.pieces(Seat::Two),
+            masters,
+        ))
     }
 }

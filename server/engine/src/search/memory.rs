@@ -48,9 +48,20 @@ impl Memory {
     }
 
     #[inline]
-    pub fn put(&self, key: u64, Entry { best, score, depth, bound }: Entry) {
-        let data =
-            u64::from(best) | u64::from(score as u16) << 32 | u64::from(depth) << 48 | (bound as u64) << 56;
+    pub fn put(
+        &self,
+        key: u64,
+        Entry {
+            best,
+            score,
+            depth,
+            bound,
+        }: Entry,
+    ) {
+        let data = u64::from(best)
+            | u64::from(score as u16) << 32
+            | u64::from(depth) << 48
+            | (bound as u64) << 56;
         let [check, slot] = self.slot(key);
         check.store(key ^ data, Relaxed);
         slot.store(data, Relaxed);

@@ -39,11 +39,17 @@ pub struct Budget {
 
 impl Budget {
     pub fn depth(depth: u8) -> Self {
-        Self { depth: Some(depth), ..Self::default() }
+        Self {
+            depth: Some(depth),
+            ..Self::default()
+        }
     }
 
     pub fn time(time: Duration) -> Self {
-        Self { time: Some(time), ..Self::default() }
+        Self {
+            time: Some(time),
+            ..Self::default()
+        }
     }
 }
 
@@ -59,15 +65,25 @@ pub struct Shared<'a> {
 
 impl<'a> Shared<'a> {
     pub fn new(memory: &'a Memory, budget: &'a Budget, history: Vec<u64>) -> Self {
-        let deadline = budget.time.and_then(|time| Instant::now().checked_add(time));
-        Self { memory, budget, deadline, done: AtomicBool::new(false), history }
+        let deadline = budget
+            .time
+            .and_then(|time| Instant::now().checked_add(time));
+        Self {
+            memory,
+            budget,
+            deadline,
+            done: AtomicBool::new(false),
+            history,
+        }
     }
 
     fn is_spent(&self, nodes: u64) -> bool {
         self.done.load(Relaxed)
             || self.budget.cancel.load(Relaxed)
             || self.budget.nodes.is_some_and(|limit| nodes >= limit)
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self
+                .deadline
+                .is_some_and(|deadline| Instant::now() >= deadline)
     }
 }
 
@@ -97,7 +113,9 @@ pub fn search<S: Searchable>(game: &S, shared: &Shared<'_>) -> Found<S::Move> {
     };
     std::thread::scope(|scope| {
         let helper = |index| {
-            scope.spawn(move || deepen(&mut Worker::new(shared, style), game, 2 + index % 2, last).nodes)
+            scope.spawn(move || {
+                deepen(&mut Worker::new(shared, style), game, 2 + index % 2, last).nodes
+            })
         };
         let helpers: Vec<_> = (0..shared.budget.helpers as i32).map(helper).collect();
         let mut worker = Worker::new(shared, style);
@@ -106,18 +124,35 @@ pub fn search<S: Searchable>(game: &S, shared: &Shared<'_>) -> Found<S::Move> {
             shorten(&mut worker, game, &mut found);
         }
         shared.done.store(true, Relaxed);
-        found.nodes = worker.nodes + helpers.into_iter().filter_map(|helper| helper.join().ok()).sum::<u64>();
+        found.nodes = worker.nodes
+            + helpers
+                .into_iter()
+                .filter_map(|helper| helper.join().ok())
+                .sum::<u64>();
         found
     })
 }
 
-fn deepen<S: Searchable>(worker: &mut Worker<'_, S>, game: &S, first: i32, last: i32) -> Found<S::Move> {
-    let mut found = Found { best: game.moves().first().copied(), score: game.evaluate(), depth: 0, nodes: 0 };
+fn deepen<S: Searchable>(
+    worker: &mut Worker<'_, S>,
+    game: &S,
+    first: i32,
+    last: i32,
+) -> Found<S::Move> {
+    let mut found = Found {
+        best: game.moves().first().copied(),
+        score: game.evaluate(),
+        depth: 0,
+        nodes: 0,
+    };
     'deeper: for depth in first..=last {
         // A narrow window around the last score is usually right, and much cheaper.
         let mut margin = if depth < 5 { 2 * WIN } else { 15 };
         loop {
-            let (alpha, beta) = ((found.score - margin).max(-WIN), (found.score + margin).min(WIN));
+            let (alpha, beta) = (
+                (found.score - margin).max(-WIN),
+                (found.score + margin).min(WIN),
+            );
             let score = worker.root(game, depth, alpha, beta);
             found.best = worker.best.or(found.best);
             match score {
@@ -133,7 +168,10 @@ fn deepen<S: Searchable>(worker: &mut Worker<'_, S>, game: &S, first: i32, last:
             break;
         }
     }
-    Found { nodes: worker.nodes, ..found }
+    Found {
+        nodes: worker.nodes,
+        ..found
+    }
 }
 
 /// A result found among reduced lines is sure, but there may be a quicker one. Full-width searches for
@@ -141,7 +179,9 @@ fn deepen<S: Searchable>(worker: &mut Worker<'_, S>, game: &S, first: i32, last:
 fn shorten<S: Searchable>(worker: &mut Worker<'_, S>, game: &S, found: &mut Found<S::Move>) {
     worker.style = Style::Proof;
     for depth in 1..=WIN - found.score.abs() {
-        let Some(score) = worker.root(game, depth, -WIN, WIN) else { return };
+        let Some(score) = worker.root(game, depth, -WIN, WIN) else {
+            return;
+        };
         if WIN - score.abs() <= depth + 1 {
             (found.score, found.best) = (score, worker.best);
             return;

@@ -45,7 +45,16 @@ pub struct Worker<'a, S: Searchable> {
 impl<'a, S: Searchable> Worker<'a, S> {
     pub fn new(shared: &'a Shared<'a>, style: Style) -> Self {
         let (path, stack, history) = (Vec::new(), Vec::new(), vec![0; 1 << HISTORY_BITS]);
-        Self { shared, style, nodes: 0, best: None, path, stack, killers: [0; MAX_PLY], history }
+        Self {
+            shared,
+            style,
+            nodes: 0,
+            best: None,
+            path,
+            stack,
+            killers: [0; MAX_PLY],
+            history,
+        }
     }
 
     /// The score of a position, or `None` once the budget is spent.
@@ -58,7 +67,8 @@ impl<'a, S: Searchable> Worker<'a, S> {
     pub fn rate(&mut self, game: &S, turn: S::Move, depth: i32) -> Option<i32> {
         self.begin();
         self.path.push(game.key());
-        self.node(&game.make(turn), depth, 1, -WIN, WIN).map(|score| -score)
+        self.node(&game.make(turn), depth, 1, -WIN, WIN)
+            .map(|score| -score)
     }
 
     fn begin(&mut self) {
@@ -100,7 +110,8 @@ impl<'a, S: Searchable> Worker<'a, S> {
                 _ if code == self.killers[ply] => KILLER,
                 _ => 0,
             };
-            self.stack.push((turn, class + self.history[Self::history_slot(game, code)]));
+            self.stack
+                .push((turn, class + self.history[Self::history_slot(game, code)]));
         });
         start
     }
@@ -109,7 +120,8 @@ impl<'a, S: Searchable> Worker<'a, S> {
     #[inline]
     fn select(&mut self, index: usize) -> (S::Move, i32) {
         let rest = &mut self.stack[index..];
-        let best = (1..rest.len()).fold(0, |best, i| if rest[i].1 > rest[best].1 { i } else { best });
+        let best =
+            (1..rest.len()).fold(0, |best, i| if rest[i].1 > rest[best].1 { i } else { best });
         rest.swap(0, best);
         rest[0]
     }
@@ -134,7 +146,13 @@ impl<'a, S: Searchable> Worker<'a, S> {
         for index in start..self.stack.len() {
             alpha = alpha.max(best);
             let next = game.make(self.select(index).0);
-            best = best.max(-self.quiesce(&next, ply + 1, -beta, -alpha, evasions - u8::from(evading)));
+            best = best.max(-self.quiesce(
+                &next,
+                ply + 1,
+                -beta,
+                -alpha,
+                evasions - u8::from(evading),
+            ));
             if best >= beta {
                 break;
             }
@@ -146,7 +164,11 @@ impl<'a, S: Searchable> Worker<'a, S> {
     fn node(&mut self, game: &S, depth: i32, ply: usize, mut alpha: i32, beta: i32) -> Option<i32> {
         // Proofs have their own entries, since their other scores mean nothing.
         let key = game.key();
-        let slot = if self.style == Style::Proof { !key } else { key };
+        let slot = if self.style == Style::Proof {
+            !key
+        } else {
+            key
+        };
         let counts_repeats = self.style != Style::Proof || !self.shared.history.is_empty();
         if ply > 0 && counts_repeats && self.path.contains(&key) {
             return Some(0);
@@ -163,16 +185,25 @@ impl<'a, S: Searchable> Worker<'a, S> {
 
         let narrow = beta - alpha == 1;
         let entry = self.shared.memory.get(slot);
-        if let Some(entry) = entry.filter(|entry| ply > 0 && narrow && i32::from(entry.depth) >= depth) {
+        if let Some(entry) =
+            entry.filter(|entry| ply > 0 && narrow && i32::from(entry.depth) >= depth)
+        {
             let score = from_node(entry.score.into(), -(ply as i32));
-            if entry.bound != if score >= beta { Bound::Upper } else { Bound::Lower } {
+            if entry.bound
+                != if score >= beta {
+                    Bound::Upper
+                } else {
+                    Bound::Lower
+                }
+            {
                 return Some(score);
             }
         }
 
         let threatened = game.is_threatened();
         let selective = self.style == Style::Selective && !threatened && ply > 0;
-        let standing = (selective && narrow && depth <= 5 && beta.abs() < PROVEN).then(|| game.evaluate());
+        let standing =
+            (selective && narrow && depth <= 5 && beta.abs() < PROVEN).then(|| game.evaluate());
         if let Some(standing) = standing.filter(|standing| standing - 35 * depth >= beta) {
             return Some(standing);
         }
@@ -187,7 +218,8 @@ impl<'a, S: Searchable> Worker<'a, S> {
             let quiet = rank < KILLER / 2;
             let next = game.make(turn);
             let late = selective && quiet && best > -PROVEN && !next.is_threatened();
-            let hopeless = |standing| standing + 20 + 25 * depth <= alpha || tried >= 4 + 2 * depth * depth;
+            let hopeless =
+                |standing| standing + 20 + 25 * depth <= alpha || tried >= 4 + 2 * depth * depth;
             if late && standing.is_some_and(hopeless) {
                 continue;
             }
@@ -224,15 +256,34 @@ impl<'a, S: Searchable> Worker<'a, S> {
         self.path.pop();
         self.stack.truncate(start);
 
-        let best_code = if best_code == 0 { entry.map_or(0, |entry| entry.best) } else { best_code };
+        let best_code = if best_code == 0 {
+            entry.map_or(0, |entry| entry.best)
+        } else {
+            best_code
+        };
         let depth = depth - i32::from(threatened && self.style == Style::Selective && ply < 40);
         let score = from_node(best, ply as i32) as i16;
-        self.shared.memory.put(slot, Entry { best: best_code, score, depth: depth as u8, bound });
+        self.shared.memory.put(
+            slot,
+            Entry {
+                best: best_code,
+                score,
+                depth: depth as u8,
+                bound,
+            },
+        );
         Some(best)
     }
 
     /// Remembers a refutation, at the expense of the turns that were tried before it.
-    fn reward(&mut self, game: &S, failed: std::ops::Range<usize>, turn: S::Move, depth: i32, ply: usize) {
+    fn reward(
+        &mut self,
+        game: &S,
+        failed: std::ops::Range<usize>,
+        turn: S::Move,
+        depth: i32,
+        ply: usize,
+    ) {
         if self.stack[failed.end].1 < CAPTURE - HISTORY_LIMIT {
             self.killers[ply] = S::code(turn);
         }
@@ -248,5 +299,9 @@ impl<'a, S: Searchable> Worker<'a, S> {
 /// The table counts a result's distance from its own node, and the search from the root, `ply` turns up.
 #[inline]
 fn from_node(score: i32, ply: i32) -> i32 {
-    if score.abs() >= PROVEN { score + score.signum() * ply } else { score }
+    if score.abs() >= PROVEN {
+        score + score.signum() * ply
+    } else {
+        score
+    }
 }

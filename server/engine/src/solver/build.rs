@@ -25,10 +25,19 @@ struct Builder<'a> {
 }
 
 pub fn build(index: &Index, progress: &dyn Fn(u8)) -> Vec<u8> {
-    let builder = Builder { index, fates: (0..index.len()).map(|_| AtomicU8::new(Fate::DRAW.0)).collect() };
+    let builder = Builder {
+        index,
+        fates: (0..index.len())
+            .map(|_| AtomicU8::new(Fate::DRAW.0))
+            .collect(),
+    };
     let mut frontier = in_parallel(index.movers(0), cores(), |&own| {
-        let ended = index.positions(0, own).filter(|&men| index::game(0, men).outcome().is_some());
-        ended.filter(|&men| builder.settle(0, men, Fate::LOST)).collect::<Vec<_>>()
+        let ended = index
+            .positions(0, own)
+            .filter(|&men| index::game(0, men).outcome().is_some());
+        ended
+            .filter(|&men| builder.settle(0, men, Fate::LOST))
+            .collect::<Vec<_>>()
     })
     .concat();
     let mut fate = Fate::LOST;
@@ -40,14 +49,20 @@ pub fn build(index: &Index, progress: &dyn Fn(u8)) -> Vec<u8> {
     }
     for layer in 1..LAYERS {
         // Each pair of layers is about half the size of the pair before.
-        progress(100 - ((100 - MOVING_PERCENT) as f32 * 0.65f32.powi(i32::from(layer) - 1)).ceil() as u8);
+        progress(
+            100 - ((100 - MOVING_PERCENT) as f32 * 0.65f32.powi(i32::from(layer) - 1)).ceil() as u8,
+        );
         in_parallel(index.movers(layer), cores(), |&own| {
             for men in index.positions(layer, own) {
                 builder.settle(layer, men, builder.best(&index::game(layer, men)));
             }
         });
     }
-    builder.fates.into_iter().map(AtomicU8::into_inner).collect()
+    builder
+        .fates
+        .into_iter()
+        .map(AtomicU8::into_inner)
+        .collect()
 }
 
 impl Builder<'_> {
@@ -99,7 +114,8 @@ fn for_each_earlier(men: Men, mut visit: impl FnMut(Men)) {
     for to in moved {
         let closed_mill = in_mill(Shape::Six, moved, to);
         for from in neighbours(Shape::Six, to) & empty {
-            let mut undo = |other: Points| visit([((moved - to) | from).bits() as u16, other.bits() as u16]);
+            let mut undo =
+                |other: Points| visit([((moved - to) | from).bits() as u16, other.bits() as u16]);
             if !closed_mill || waiting.is_empty() {
                 undo(waiting);
             }

@@ -11,7 +11,9 @@ const HEADER: &[u8] = b"Parlor Six Men's Morris table, format 1\n";
 /// `None` if the file is missing, damaged or of another format.
 pub fn read(path: &Path, len: usize) -> Option<Vec<u8>> {
     let start = HEADER.len() + 4;
-    fs::metadata(path).ok().filter(|file| file.len() == (start + len) as u64)?;
+    fs::metadata(path)
+        .ok()
+        .filter(|file| file.len() == (start + len) as u64)?;
     let mut bytes = fs::read(path).ok()?;
     let (sum, fates) = bytes.strip_prefix(HEADER)?.split_first_chunk()?;
     (u32::from_le_bytes(*sum) == crc32fast::hash(fates)).then_some(())?;

@@ -38,14 +38,25 @@ fn hands(layer: u8) -> [u8; 2] {
 }
 
 pub fn game(layer: u8, men: Men) -> Morris {
-    Morris::new(Shape::Six, men.map(|set| Points::from_bits(set.into())), hands(layer), Seat::One)
+    Morris::new(
+        Shape::Six,
+        men.map(|set| Points::from_bits(set.into())),
+        hands(layer),
+        Seat::One,
+    )
 }
 
 /// A position's layer and men; `None` on the other board, halfway through a turn, or with hands that taking
 /// turns cannot lead to.
 #[inline]
 pub fn split(game: &Morris) -> Option<(u8, Men)> {
-    let Position { shape, men, hand, turn, removing } = game.position();
+    let Position {
+        shape,
+        men,
+        hand,
+        turn,
+        removing,
+    } = game.position();
     let layer = hand[0] + hand[1];
     let regular = shape == Shape::Six && !removing && hands(layer) == [hand[turn], hand[!turn]];
     regular.then(|| (layer, [men[turn].bits() as u16, men[!turn].bits() as u16]))
@@ -69,14 +80,21 @@ fn symmetry(number: usize) -> [[u16; 256]; 2] {
         }
         Shape::Six.at(row, column)
     };
-    let of = |bits: usize| Points::from_bits(bits as u32).filter_map(image).collect::<Points>().bits() as u16;
+    let of = |bits: usize| {
+        Points::from_bits(bits as u32)
+            .filter_map(image)
+            .collect::<Points>()
+            .bits() as u16
+    };
     [0, 8].map(|shift| std::array::from_fn(|byte| of(byte << shift)))
 }
 
 /// The sets of at most six among `points` points, fewest first.
 fn small_sets(points: u32) -> Vec<u16> {
-    let mut sets: Vec<u16> =
-        (0..1u32 << points).filter(|set| set.count_ones() <= MEN).map(|set| set as u16).collect();
+    let mut sets: Vec<u16> = (0..1u32 << points)
+        .filter(|set| set.count_ones() <= MEN)
+        .map(|set| set as u16)
+        .collect();
     sets.sort_by_key(|set| set.count_ones());
     sets
 }
@@ -93,17 +111,26 @@ impl Index {
             images: (0..16).map(symmetry).collect(),
             classes: vec![(0, 0); 1 << 16],
             members: Vec::new(),
-            packed: (0..256).map(|mask| std::array::from_fn(|byte| pack(mask, byte))).collect(),
+            packed: (0..256)
+                .map(|mask| std::array::from_fn(|byte| pack(mask, byte)))
+                .collect(),
             ranks: Vec::new(),
             starts: Vec::new(),
             len: 0,
         };
         for set in small_sets(16) {
-            let least = (0..16).map(|symmetry| index.image(symmetry, set)).min().unwrap_or(set);
-            let ways =
-                (0..16).filter(|&symmetry| index.image(symmetry, set) == least).map(|symmetry| 1 << symmetry);
-            let class =
-                if least == set { index.members.len() as u16 } else { index.classes[usize::from(least)].0 };
+            let least = (0..16)
+                .map(|symmetry| index.image(symmetry, set))
+                .min()
+                .unwrap_or(set);
+            let ways = (0..16)
+                .filter(|&symmetry| index.image(symmetry, set) == least)
+                .map(|symmetry| 1 << symmetry);
+            let class = if least == set {
+                index.members.len() as u16
+            } else {
+                index.classes[usize::from(least)].0
+            };
             index.classes[usize::from(set)] = (class, ways.sum());
             if least == set {
                 index.members.push(set);
@@ -112,7 +139,9 @@ impl Index {
         let opposing: Vec<Vec<u16>> = (0..=MEN).map(|own| small_sets(16 - own)).collect();
         for (own, sets) in opposing.iter().enumerate() {
             let mut ranks = vec![0; 1 << (16 - own)];
-            (0..).zip(sets).for_each(|(rank, &set)| ranks[usize::from(set)] = rank);
+            (0..)
+                .zip(sets)
+                .for_each(|(rank, &set)| ranks[usize::from(set)] = rank);
             index.ranks.push(ranks);
         }
         for layer in 0..LAYERS {
@@ -159,7 +188,8 @@ impl Index {
         let (class, other) = self.least(men);
         let own = self.members[class];
         let ([free_low, free_high], [low, high]) = ((!own).to_le_bytes(), other.to_le_bytes());
-        let pack = |mask: u8, byte: u8| usize::from(self.packed[usize::from(mask)][usize::from(byte)]);
+        let pack =
+            |mask: u8, byte: u8| usize::from(self.packed[usize::from(mask)][usize::from(byte)]);
         let packed = pack(free_low, low) | pack(free_high, high) << free_low.count_ones();
         self.starts[usize::from(layer)][class] as usize
             + usize::from(self.ranks[own.count_ones() as usize][packed])
@@ -175,10 +205,13 @@ impl Index {
     pub fn positions(&self, layer: u8, own: u16) -> impl Iterator<Item = Men> {
         let most = MEN - u32::from(hands(layer)[1]);
         let sets = subsets(!own).filter(move |other| other.count_ones() <= most);
-        sets.map(move |other| [own, other]).filter(|&men| self.least(men).1 == men[1])
+        sets.map(move |other| [own, other])
+            .filter(|&men| self.least(men).1 == men[1])
     }
 }
 
 pub fn subsets(set: u16) -> impl Iterator<Item = u16> {
-    std::iter::successors(Some(set), move |&subset| (subset != 0).then(|| (subset - 1) & set))
+    std::iter::successors(Some(set), move |&subset| {
+        (subset != 0).then(|| (subset - 1) & set)
+    })
 }

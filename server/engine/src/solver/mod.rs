@@ -28,7 +28,11 @@ impl Fate {
     /// What a turn that leads here is worth to the one who plays it.
     #[inline]
     fn before(self) -> Self {
-        if self == Self::DRAW { self } else { Self(self.0.saturating_add(1)) }
+        if self == Self::DRAW {
+            self
+        } else {
+            Self(self.0.saturating_add(1))
+        }
     }
 
     #[inline]
@@ -80,12 +84,14 @@ impl Solution {
     /// Reads the cached table or, failing that, builds it on all cores and reports its progress in percent.
     pub fn obtain(cache: Option<&Path>, progress: &dyn Fn(u8)) -> Self {
         let index = Index::new();
-        let fates = cache.and_then(|path| cache::read(path, index.len())).unwrap_or_else(|| {
-            let fates = build::build(&index, progress);
-            // Without a cache, the only cost is to build it again next time.
-            let _ = cache.map(|path| cache::write(path, &fates));
-            fates
-        });
+        let fates = cache
+            .and_then(|path| cache::read(path, index.len()))
+            .unwrap_or_else(|| {
+                let fates = build::build(&index, progress);
+                // Without a cache, the only cost is to build it again next time.
+                let _ = cache.map(|path| cache::write(path, &fates));
+                fates
+            });
         Self { index, fates }
     }
 
@@ -117,7 +123,11 @@ impl Solution {
             let next = game.make(turn);
             let fate = self.fate(&next)?.before();
             let loses = |reply: &_| self.fate(&next.make(*reply)).is_some_and(Fate::is_win);
-            let traps = if fate == Fate::DRAW { next.moves().into_iter().filter(loses).count() } else { 0 };
+            let traps = if fate == Fate::DRAW {
+                next.moves().into_iter().filter(loses).count()
+            } else {
+                0
+            };
             Some((fate, traps, turn))
         });
         let (fate, _, turn) = rated.max_by_key(|&(fate, traps, _)| (fate, traps))?;
@@ -129,11 +139,12 @@ impl Solution {
         let mut census = Census::default();
         for own in (0..=u16::MAX).filter(playable) {
             for other in index::subsets(!own).filter(playable) {
-                let (count, turns) = match Fate(self.fates[self.index.place(0, [own, other])]).value() {
-                    Value::Win(turns) => (&mut census.wins, turns),
-                    Value::Loss(turns) => (&mut census.losses, turns),
-                    _ => (&mut census.draws, 0),
-                };
+                let (count, turns) =
+                    match Fate(self.fates[self.index.place(0, [own, other])]).value() {
+                        Value::Win(turns) => (&mut census.wins, turns),
+                        Value::Loss(turns) => (&mut census.losses, turns),
+                        _ => (&mut census.draws, 0),
+                    };
                 *count += 1;
                 census.longest = census.longest.max(turns);
             }

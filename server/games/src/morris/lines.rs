@@ -74,5 +74,9 @@ pub fn in_mill(shape: Shape, men: Points, point: Point) -> bool {
 #[inline]
 pub fn mills(shape: Shape) -> impl Iterator<Item = Points> {
     let lines = &LINES[shape as usize];
-    lines.all_mills.iter().take(lines.mill_count).map(|&mill| Points::from_bits(mill))
+    lines
+        .all_mills
+        .iter()
+        .take(lines.mill_count)
+        .map(|&mill| Points::from_bits(mill))
 }

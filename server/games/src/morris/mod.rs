@@ -33,13 +33,21 @@ impl Morris {
     /// A game at the start of a turn. The two sides' men must not overlap.
     #[inline]
     pub const fn new(shape: Shape, men: [Points; 2], hand: [u8; 2], turn: Seat) -> Self {
-        Self(Position { shape, men, hand, turn, removing: false })
+        Self(Position {
+            shape,
+            men,
+            hand,
+            turn,
+            removing: false,
+        })
     }
 
     pub fn parse(shape: Shape, text: &str) -> Result<Self, ParseError> {
         let position = Position::parse(shape, text)?;
         if position.removing && position.men[!position.turn].is_empty() {
-            return Err(ParseError::new("a removal is due, but there is no opposing man on the board"));
+            return Err(ParseError::new(
+                "a removal is due, but there is no opposing man on the board",
+            ));
         }
         Ok(Self(position))
     }
@@ -57,12 +65,18 @@ impl Morris {
 
     #[inline]
     fn destinations(&self, from: Point) -> Points {
-        if self.flies(self.0.turn) { self.empty() } else { self.empty() & neighbours(self.0.shape, from) }
+        if self.flies(self.0.turn) {
+            self.empty()
+        } else {
+            self.empty() & neighbours(self.0.shape, from)
+        }
     }
 
     /// The opposing men that a mill may take.
     fn removable(&self) -> Points {
-        let Position { shape, men, turn, .. } = self.0;
+        let Position {
+            shape, men, turn, ..
+        } = self.0;
         let theirs = men[!turn];
         let exposed: Points = match shape {
             Shape::Six => theirs,
@@ -72,7 +86,10 @@ impl Morris {
     }
 
     fn check_empty(&self, point: Point) -> Result<(), Illegal> {
-        rule!(self.0.shape.points().contains(point), "{point} is not on this board");
+        rule!(
+            self.0.shape.points().contains(point),
+            "{point} is not on this board"
+        );
         rule!(self.empty().contains(point), "{point} is taken");
         Ok(())
     }
@@ -110,7 +127,8 @@ impl Rules for Morris {
             Phase::Remove => self.removable().map(Action::Remove).for_each(visit),
             Phase::Move => {
                 for from in self.0.men[self.0.turn] {
-                    self.destinations(from).for_each(|to| visit(Action::Move(from, to)));
+                    self.destinations(from)
+                        .for_each(|to| visit(Action::Move(from, to)));
                 }
             }
         }
@@ -123,12 +141,21 @@ impl Rules for Morris {
             (Phase::Move, Action::Move(from, to)) => {
                 rule!(men[turn].contains(from), "you have no man on {from}");
                 self.check_empty(to)?;
-                rule!(self.destinations(from).contains(to), "{to} is not a neighbour of {from}");
+                rule!(
+                    self.destinations(from).contains(to),
+                    "{to} is not a neighbour of {from}"
+                );
                 return Ok(());
             }
             (Phase::Remove, Action::Remove(point)) => {
-                rule!(men[!turn].contains(point), "there is no opposing man on {point}");
-                rule!(self.removable().contains(point), "{point} stands in a mill, and other men do not");
+                rule!(
+                    men[!turn].contains(point),
+                    "there is no opposing man on {point}"
+                );
+                rule!(
+                    self.removable().contains(point),
+                    "{point} stands in a mill, and other men do not"
+                );
                 return Ok(());
             }
             (Phase::Remove, _) => "you closed a mill, so remove an opposing man first",
@@ -172,9 +199,15 @@ impl Rules for Morris {
     }
 
     fn notes(&self, action: Action) -> Vec<Note> {
-        let (Action::Put(point) | Action::Move(_, point)) = action else { return Vec::new() };
+        let (Action::Put(point) | Action::Move(_, point)) = action else {
+            return Vec::new();
+        };
         let seat = self.0.turn;
         let points = mills_through(self.0.shape, self.after(action).0.men[seat], point);
-        if points.is_empty() { Vec::new() } else { vec![Note::Mill { seat, points }] }
+        if points.is_empty() {
+            Vec::new()
+        } else {
+            vec![Note::Mill { seat, points }]
+        }
     }
 }

@@ -111,12 +111,18 @@ impl Bits for Wide {
 
     #[inline]
     fn single(index: u8) -> Self {
-        Self(std::array::from_fn(|i| u64::from(i == usize::from(index / 64)) << (index % 64)))
+        Self(std::array::from_fn(|i| {
+            u64::from(i == usize::from(index / 64)) << (index % 64)
+        }))
     }
 
     #[inline]
     fn pop(&mut self) -> Option<u8> {
-        let (i, word) = self.0.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
+        let (i, word) = self
+            .0
+            .iter_mut()
+            .enumerate()
+            .find(|(_, word)| **word != 0)?;
         let lowest = word.trailing_zeros() as u8;
         *word &= *word - 1;
         Some(i as u8 * 64 + lowest)
@@ -166,7 +172,10 @@ const fn small_targets(sign: i8) -> [[u32; 32]; 16] {
         let (card, from) = (slot / 25, slot % 25);
         let mut steps = Card::ALL[card].pattern();
         while let [(down, right), rest @ ..] = steps {
-            let (rank, file) = (from as i8 / 5 - *down * sign, from as i8 % 5 + *right * sign);
+            let (rank, file) = (
+                from as i8 / 5 - *down * sign,
+                from as i8 % 5 + *right * sign,
+            );
             if matches!((rank, file), (0..5, 0..5)) {
                 table[card][from] |= 1 << (rank * 5 + file);
             }
@@ -235,7 +244,9 @@ impl Grid for Large {
 
     #[inline]
     fn targets(self, seat: Seat, card: Card, from: u8) -> Wide {
-        let squares = card.steps(seat).filter_map(|step| self.0.step(self.square(from), step));
+        let squares = card
+            .steps(seat)
+            .filter_map(|step| self.0.step(self.square(from), step));
         squares.fold(Wide::EMPTY, |set, square| set | self.set(square))
     }
 }

@@ -12,7 +12,17 @@ use crate::{Dice, Illegal, Rules, rules::rule};
 
 /// The start of the `classic` variant.
 pub fn classic(size: Size) -> Position {
-    Position::start(size, [Card::Crab, Card::Horse, Card::Mantis, Card::Rooster, Card::Dragon], Seat::One)
+    Position::start(
+        size,
+        [
+            Card::Crab,
+            Card::Horse,
+            Card::Mantis,
+            Card::Rooster,
+            Card::Dragon,
+        ],
+        Seat::One,
+    )
 }
 
 /// The start of the `deck` variant.
@@ -51,8 +61,11 @@ pub struct Onitama<G: Grid> {
 impl<G: Grid> Onitama<G> {
     /// `grid` must have the position's size.
     pub fn new(grid: G, position: &Position) -> Self {
-        let gather =
-            |squares: &[Square]| squares.iter().fold(G::Set::EMPTY, |set, &square| set | grid.set(square));
+        let gather = |squares: &[Square]| {
+            squares
+                .iter()
+                .fold(G::Set::EMPTY, |set, &square| set | grid.set(square))
+        };
         let sides = position.sides.each_ref();
         let masters = sides.map(|side| gather(side.master.as_slice()));
         Self {
@@ -98,7 +111,11 @@ impl<G: Grid> Onitama<G> {
         for from in own.members() {
             for card in self.hands[self.turn] {
                 for to in (self.grid.targets(self.turn, card, from) & goals & !own).members() {
-                    visit(Action::step(card, self.grid.square(from), self.grid.square(to)));
+                    visit(Action::step(
+                        card,
+                        self.grid.square(from),
+                        self.grid.square(to),
+                    ));
                 }
             }
         }
@@ -108,7 +125,9 @@ impl<G: Grid> Onitama<G> {
     fn count_steps(&self) -> u32 {
         let (own, [first, second]) = (self.pieces[self.turn], self.hands[self.turn]);
         let free = |card, from| self.grid.targets(self.turn, card, from) & !own;
-        own.members().map(|from| Bits::count_both(free(first, from), free(second, from))).sum()
+        own.members()
+            .map(|from| Bits::count_both(free(first, from), free(second, from)))
+            .sum()
     }
 
     fn has(&self, set: G::Set, square: Square) -> bool {
@@ -117,13 +136,22 @@ impl<G: Grid> Onitama<G> {
 
     /// The rules of a step that hold whichever card is used.
     fn check_squares(&self, from: Square, to: Square) -> Result<(), Illegal> {
-        rule!(self.has(self.pieces[self.turn], from), "you have no piece on {from}");
-        rule!(!self.has(self.pieces[self.turn], to), "your own piece stands on {to}");
+        rule!(
+            self.has(self.pieces[self.turn], from),
+            "you have no piece on {from}"
+        );
+        rule!(
+            !self.has(self.pieces[self.turn], to),
+            "your own piece stands on {to}"
+        );
         Ok(())
     }
 
     fn leads(&self, card: Card, from: Square, to: Square) -> bool {
-        self.has(self.grid.targets(self.turn, card, self.grid.index(from)), to)
+        self.has(
+            self.grid.targets(self.turn, card, self.grid.index(from)),
+            to,
+        )
     }
 }
 
@@ -138,8 +166,14 @@ impl<G: Grid> Rules for Onitama<G> {
 
     #[inline]
     fn outcome(&self) -> Option<Outcome> {
-        let captured = Seat::ALL.into_iter().find(|&seat| self.master(!seat) == G::Set::EMPTY);
-        let arrived = || Seat::ALL.into_iter().find(|&seat| self.master(seat) == self.grid.temple(!seat));
+        let captured = Seat::ALL
+            .into_iter()
+            .find(|&seat| self.master(!seat) == G::Set::EMPTY);
+        let arrived = || {
+            Seat::ALL
+                .into_iter()
+                .find(|&seat| self.master(seat) == self.grid.temple(!seat))
+        };
         captured
             .map(|seat| Outcome::win(seat, Reason::MasterCaptured))
             .or_else(|| arrived().map(|seat| Outcome::win(seat, Reason::TempleReached)))
@@ -152,7 +186,12 @@ impl<G: Grid> Rules for Onitama<G> {
             monks: squares(self.pieces[seat] & !self.masters).collect(),
             hand: self.hands[seat],
         };
-        Position { size: self.grid.size(), sides: Seat::ALL.map(side), spare: self.spare, turn: self.turn }
+        Position {
+            size: self.grid.size(),
+            sides: Seat::ALL.map(side),
+            spare: self.spare,
+            turn: self.turn,
+        }
     }
 
     #[inline]
@@ -163,7 +202,10 @@ impl<G: Grid> Rules for Onitama<G> {
             visit(action);
         });
         if stuck {
-            self.hands[self.turn].into_iter().map(Action::pass).for_each(visit);
+            self.hands[self.turn]
+                .into_iter()
+                .map(Action::pass)
+                .for_each(visit);
         }
     }
 
@@ -177,13 +219,25 @@ impl<G: Grid> Rules for Onitama<G> {
 
     fn check(&self, action: Action) -> Result<(), Illegal> {
         let (card, [first, second]) = (action.card, self.hands[self.turn]);
-        rule!(card == first || card == second, "you hold {first} and {second}, not {card}");
+        rule!(
+            card == first || card == second,
+            "you hold {first} and {second}, not {card}"
+        );
         if let Some((from, to)) = action.squares() {
             self.check_squares(from, to)?;
-            rule!(self.leads(card, from, to), "{card} has no step from {from} to {to}");
+            rule!(
+                self.leads(card, from, to),
+                "{card} has no step from {from} to {to}"
+            );
         } else {
-            rule!(self.count_steps() == 0, "you may pass only when you have no move at all");
-            rule!(action == Action::pass(card), "a piece must leave its square");
+            rule!(
+                self.count_steps() == 0,
+                "you may pass only when you have no move at all"
+            );
+            rule!(
+                action == Action::pass(card),
+                "a piece must leave its square"
+            );
         }
         Ok(())
     }
@@ -195,11 +249,18 @@ impl<G: Grid> Rules for Onitama<G> {
             let (from, to) = (self.grid.set(from), self.grid.set(to));
             next.pieces[turn] = self.pieces[turn] ^ from ^ to;
             next.pieces[!turn] = self.pieces[!turn] & !to;
-            next.masters =
-                if self.masters.meets(from) { (self.masters ^ from) | to } else { self.masters & !to };
+            next.masters = if self.masters.meets(from) {
+                (self.masters ^ from) | to
+            } else {
+                self.masters & !to
+            };
         }
         let kept = self.hands[turn][usize::from(self.hands[turn][0] == action.card)];
-        next.hands[turn] = if kept < self.spare { [kept, self.spare] } else { [self.spare, kept] };
+        next.hands[turn] = if kept < self.spare {
+            [kept, self.spare]
+        } else {
+            [self.spare, kept]
+        };
         next.spare = action.card;
         next.turn = !turn;
         next
@@ -213,14 +274,31 @@ impl<G: Grid> Rules for Onitama<G> {
         self.check_squares(from, to)?;
         let [first, second] = self.hands[self.turn];
         let (by_first, by_second) = (self.leads(first, from, to), self.leads(second, from, to));
-        rule!(by_first || by_second, "neither {first} nor {second} has a step from {from} to {to}");
-        rule!(by_first != by_second, "both {first} and {second} lead from {from} to {to}, so name the card");
-        Ok(Action::step(if by_first { first } else { second }, from, to))
+        rule!(
+            by_first || by_second,
+            "neither {first} nor {second} has a step from {from} to {to}"
+        );
+        rule!(
+            by_first != by_second,
+            "both {first} and {second} lead from {from} to {to}, so name the card"
+        );
+        Ok(Action::step(
+            if by_first { first } else { second },
+            from,
+            to,
+        ))
     }
 
     fn notes(&self, action: Action) -> Vec<Note> {
-        let taken = action.squares().map(|(_, to)| to).filter(|&to| self.has(self.pieces[!self.turn], to));
-        let note = |square| Note::Capture { seat: self.turn, square, master: self.has(self.masters, square) };
+        let taken = action
+            .squares()
+            .map(|(_, to)| to)
+            .filter(|&to| self.has(self.pieces[!self.turn], to));
+        let note = |square| Note::Capture {
+            seat: self.turn,
+            square,
+            master: self.has(self.masters, square),
+        };
         taken.map(note).into_iter().collect()
     }
 }

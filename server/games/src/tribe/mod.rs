@@ -4,7 +4,10 @@ mod world;
 
 use parlor_protocol::{
     Note, Outcome, ParseError, Reason, Seat, Variant, text,
-    tribe::{Action, Cell, Lair, MAX_HEALTH, Map, Mode, Monster, Monsters, Position, Scenario, Site, Status},
+    tribe::{
+        Action, Cell, Lair, MAX_HEALTH, Map, Mode, Monster, Monsters, Position, Scenario, Site,
+        Status,
+    },
 };
 use world::{FIRST_KEYS, World};
 
@@ -64,7 +67,11 @@ impl Tribe {
             hints: [none; 7],
             strengths: [None; 7],
         };
-        Self { seen, world, drunk: 0 }
+        Self {
+            seen,
+            world,
+            drunk: 0,
+        }
     }
 
     /// What this run has shown so far.
@@ -78,8 +85,17 @@ impl Tribe {
             },
             hint: self.seen.hints[monster],
         };
-        let heals = self.world.heals.into_iter().take(self.drunk.into()).collect();
-        Scenario { map: self.seen.map, lairs: Monster::ALL.map(lair), heals }
+        let heals = self
+            .world
+            .heals
+            .into_iter()
+            .take(self.drunk.into())
+            .collect();
+        Scenario {
+            map: self.seen.map,
+            lairs: Monster::ALL.map(lair),
+            heals,
+        }
     }
 
     fn is_possible(&self, action: Action) -> bool {
@@ -113,7 +129,9 @@ impl Tribe {
                 tell(Note::LeftShop);
             }
             _ => {
-                let Some(cell) = status.cell.step(action) else { return };
+                let Some(cell) = status.cell.step(action) else {
+                    return;
+                };
                 match self.seen.map.site(cell) {
                     Some(site) => tell(self.meet(site)),
                     None => status.cell = cell,
@@ -134,7 +152,10 @@ impl Tribe {
             }
             Site::Cave(monster) => {
                 seen.hints[monster] = world.hints[monster];
-                Note::Hint { monster, holders: world.hints[monster] }
+                Note::Hint {
+                    monster,
+                    holders: world.hints[monster],
+                }
             }
             Site::Spring if seen.spring_spent => Note::DrySpring,
             Site::Spring => {
@@ -155,8 +176,15 @@ impl Tribe {
         if left > 0 {
             let taken = BLOW.saturating_sub(status.defence);
             status.health = status.health.saturating_sub(taken);
-            status.mode = Mode::Fight { monster, health: left };
-            tell(Note::Blow { monster, left, taken });
+            status.mode = Mode::Fight {
+                monster,
+                health: left,
+            };
+            tell(Note::Blow {
+                monster,
+                left,
+                taken,
+            });
             if status.health == 0 {
                 status.mode = Mode::Over;
                 tell(Note::Death);
@@ -168,7 +196,11 @@ impl Tribe {
         status.keys.extend(keys.iter());
         status.coins += u8::from(coin);
         status.mode = Mode::Explore;
-        tell(Note::Kill { monster, keys, coin });
+        tell(Note::Kill {
+            monster,
+            keys,
+            coin,
+        });
         if monster == Monster::LAST {
             status.mode = Mode::Over;
             tell(Note::Artifact);
@@ -177,7 +209,11 @@ impl Tribe {
 
     fn buy(&mut self, action: Action) -> Note {
         let status = &mut self.seen.status;
-        let price = if action == Action::BuyShield { SHIELD_PRICE } else { ELIXIR_PRICE };
+        let price = if action == Action::BuyShield {
+            SHIELD_PRICE
+        } else {
+            ELIXIR_PRICE
+        };
         let Some(change) = status.coins.checked_sub(price) else {
             status.mode = Mode::Explore;
             return Note::CannotAfford { price };
@@ -225,9 +261,19 @@ impl Rules for Tribe {
 
     fn check(&self, action: Action) -> Result<(), Illegal> {
         let menu = self.seen.status.mode.menu();
-        rule!(menu.contains(&action), "you cannot {action} here, only {}", text::list(menu, "or"));
-        rule!(action != Action::Elixir || self.is_possible(action), "you have no elixir left");
-        rule!(self.is_possible(action), "a step {action} would leave the map");
+        rule!(
+            menu.contains(&action),
+            "you cannot {action} here, only {}",
+            text::list(menu, "or")
+        );
+        rule!(
+            action != Action::Elixir || self.is_possible(action),
+            "you have no elixir left"
+        );
+        rule!(
+            self.is_possible(action),
+            "a step {action} would leave the map"
+        );
         Ok(())
     }
 

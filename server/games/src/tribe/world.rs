@@ -28,17 +28,26 @@ impl World {
         let (map, drops) = if variant == Variant::Generated {
             (generated_map(layout), generated_drops(layout))
         } else {
-            let caves =
-                [(4, 1), (3, 3), (5, 3), (5, 5), (1, 4), (3, 5), (4, 7)].map(|(r, c)| Cell::new(r, c));
+            let caves = [(4, 1), (3, 3), (5, 3), (5, 5), (1, 4), (3, 5), (4, 7)]
+                .map(|(r, c)| Cell::new(r, c));
             let merchant = (variant == Variant::Merchant).then(|| Cell::new(7, 7));
-            let drops: [&[Monster]; 7] = [&[M2, M3], &[M3, M6], &[M4], &[], &[M2, M6], &[M4, M7], &[]];
+            let drops: [&[Monster]; 7] =
+                [&[M2, M3], &[M3, M6], &[M4], &[], &[M2, M6], &[M4, M7], &[]];
             (
-                Map { caves, spring: Cell::new(7, 4), merchant },
+                Map {
+                    caves,
+                    spring: Cell::new(7, 4),
+                    merchant,
+                },
                 drops.map(|keys| keys.iter().copied().collect()),
             )
         };
-        let holders =
-            |key| Monster::ALL.into_iter().filter(|&monster| drops[monster].contains(key)).collect();
+        let holders = |key| {
+            Monster::ALL
+                .into_iter()
+                .filter(|&monster| drops[monster].contains(key))
+                .collect()
+        };
         let world = Self {
             strengths: [(); 7].map(|()| STRENGTHS[rolls.below(STRENGTHS.len())]),
             heals: [(); MOST_ELIXIRS].map(|()| HEALS[rolls.below(HEALS.len())]),
@@ -50,22 +59,38 @@ impl World {
 
     /// The world of a recorded run. What that run never saw cannot affect its replay.
     pub fn recorded(scenario: &Scenario) -> Result<Self, ParseError> {
-        let Scenario { map, lairs, heals: seen } = scenario;
-        let sites = Cell::all().filter(|&cell| cell != Cell::START && map.site(cell).is_some()).count();
+        let Scenario {
+            map,
+            lairs,
+            heals: seen,
+        } = scenario;
+        let sites = Cell::all()
+            .filter(|&cell| cell != Cell::START && map.site(cell).is_some())
+            .count();
         if sites != map.caves.len() + 1 + usize::from(map.merchant.is_some()) {
             return Err(ParseError::new("two things on the map share a cell"));
         }
         let strengths = lairs.map(|lair| lair.strength.unwrap_or(STRENGTHS[0]));
-        if let Some(strength) = strengths.iter().find(|strength| !STRENGTHS.contains(strength)) {
+        if let Some(strength) = strengths
+            .iter()
+            .find(|strength| !STRENGTHS.contains(strength))
+        {
             return Err(ParseError::new(format!(
                 "a monster's health is 30, 40, 50, 60 or 70, not {strength}"
             )));
         }
         if seen.len() > MOST_ELIXIRS || seen.iter().any(|&heal| heal > 20) {
-            return Err(ParseError::new("a run has at most 8 elixirs, and each heals at most 20"));
+            return Err(ParseError::new(
+                "a run has at most 8 elixirs, and each heals at most 20",
+            ));
         }
         let heals = std::array::from_fn(|i| seen.get(i).copied().unwrap_or(HEALS[0]));
-        Ok(Self { strengths, drops: lairs.map(|lair| lair.drops), hints: lairs.map(|lair| lair.hint), heals })
+        Ok(Self {
+            strengths,
+            drops: lairs.map(|lair| lair.drops),
+            hints: lairs.map(|lair| lair.hint),
+            heals,
+        })
     }
 }
 
@@ -74,15 +99,22 @@ fn generated_map(dice: &mut Dice) -> Map {
     let mut cells: Vec<Cell> = Cell::all().filter(|&cell| cell != Cell::START).collect();
     loop {
         dice.shuffle(&mut cells);
-        let map =
-            Map { caves: std::array::from_fn(|i| cells[i]), spring: cells[7], merchant: Some(cells[8]) };
+        let map = Map {
+            caves: std::array::from_fn(|i| cells[i]),
+            spring: cells[7],
+            merchant: Some(cells[8]),
+        };
         let mut met = vec![Cell::START];
         let mut next = 0;
         while let Some(&cell) = met.get(next) {
             next += 1;
             if map.site(cell).is_none() {
                 let beside = Action::STEPS.into_iter().filter_map(|step| cell.step(step));
-                met.extend(beside.filter(|cell| !met.contains(cell)).collect::<Vec<_>>());
+                met.extend(
+                    beside
+                        .filter(|cell| !met.contains(cell))
+                        .collect::<Vec<_>>(),
+                );
             }
         }
         if met.len() == Cell::COUNT {

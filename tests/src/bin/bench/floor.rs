@@ -46,8 +46,10 @@ async fn relay(
 ) -> io::Result<()> {
     stream.set_nodelay(true)?;
     let number = stream.read_u32().await?;
-    let (room, (mut reader, writer)) =
-        (rooms.borrow_mut().entry(number).or_default().clone(), stream.into_split());
+    let (room, (mut reader, writer)) = (
+        rooms.borrow_mut().entry(number).or_default().clone(),
+        stream.into_split(),
+    );
     writer.writable().await?;
     writer.try_write(&[0, 0, 0, 0])?;
     let place = room.borrow().len();
@@ -58,11 +60,13 @@ async fn relay(
             let mut bytes = [0; 256];
             let mut read = ReadBuf::new(&mut bytes);
             std::task::ready!(Pin::new(&mut reader).poll_read(cx, &mut read))?;
-            let Some(&len) = read.filled().get(4) else { return Poll::Ready(Ok(())) };
+            let Some(&len) = read.filled().get(4) else {
+                return Poll::Ready(Ok(()));
+            };
             match &unsynced {
-                Some(unsynced) => {
-                    unsynced.send((room.clone(), place, len)).map_err(|_| io::ErrorKind::Other)?
-                }
+                Some(unsynced) => unsynced
+                    .send((room.clone(), place, len))
+                    .map_err(|_| io::ErrorKind::Other)?,
                 None => forward(&room, place, len)?,
             }
         }
@@ -74,14 +78,19 @@ async fn relay(
 fn start_disk() -> io::Result<Unsynced> {
     const SIZE: u64 = 1 << 20;
     const RECORD: usize = 8;
-    let (mut file, (unsynced, mut waiting)) = (File::create("floor.log")?, mpsc::unbounded_channel());
+    let (mut file, (unsynced, mut waiting)) =
+        (File::create("floor.log")?, mpsc::unbounded_channel());
     io::copy(&mut io::repeat(0).take(SIZE), &mut file)?;
     file.sync_all()?;
     spawn_local(async move {
         let (mut group, mut offset) = (Vec::new(), SIZE);
         while let Some(first) = waiting.recv().await {
             yield_now().await;
-            group.extend([first].into_iter().chain(std::iter::from_fn(|| waiting.try_recv().ok())));
+            group.extend(
+                [first]
+                    .into_iter()
+                    .chain(std::iter::from_fn(|| waiting.try_recv().ok())),
+            );
             let records = vec![1; RECORD * group.len()];
             offset += records.len() as u64;
             if offset > SIZE {
@@ -90,7 +99,9 @@ fn start_disk() -> io::Result<Unsynced> {
             }
             file.write_all(&records)?;
             file.sync_data()?;
-            group.drain(..).try_for_each(|(room, place, len)| forward(&room, place, len))?;
+            group
+                .drain(..)
+                .try_for_each(|(room, place, len)| forward(&room, place, len))?;
         }
         io::Result::Ok(())
     });
@@ -98,14 +109,23 @@ fn start_disk() -> io::Result<Unsynced> {
 }
 
 pub fn serve(with_disk: bool) -> io::Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_io()
+        .build()?;
     LocalSet::new().block_on(&runtime, async {
-        let (socket, unsynced) = (TcpSocket::new_v4()?, with_disk.then(start_disk).transpose()?);
+        let (socket, unsynced) = (
+            TcpSocket::new_v4()?,
+            with_disk.then(start_disk).transpose()?,
+        );
         socket.bind(([127, 0, 0, 1], 0).into())?;
         let (listener, rooms) = (socket.listen(4096)?, Rc::default());
         println!("listening on {}", listener.local_addr()?);
         loop {
-            spawn_local(relay(listener.accept().await?.0, Rc::clone(&rooms), unsynced.clone()));
+            spawn_local(relay(
+                listener.accept().await?.0,
+                Rc::clone(&rooms),
+                unsynced.clone(),
+            ));
         }
     })
 }

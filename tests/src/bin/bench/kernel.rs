@@ -17,7 +17,9 @@ mod linux {
     fn shares() -> Result<[CpuSet; 2]> {
         static ALLOWED: OnceLock<rustix::io::Result<CpuSet>> = OnceLock::new();
         let mut rest = (*ALLOWED.get_or_init(|| sched_getaffinity(None)))?;
-        let Some(first) = (0..CpuSet::MAX_CPU).find(|&core| rest.is_set(core)).filter(|_| rest.count() > 1)
+        let Some(first) = (0..CpuSet::MAX_CPU)
+            .find(|&core| rest.is_set(core))
+            .filter(|_| rest.count() > 1)
         else {
             return Ok([rest; 2]);
         };
@@ -45,12 +47,17 @@ mod linux {
 
     /// The time that all of a process's threads have spent on a processor, in the kernel too.
     pub fn cpu(process: u32) -> Result<Duration> {
-        Ok(clock_getcpuclockid(Pid::from_raw(process.try_into()?))?.now()?.into())
+        Ok(clock_getcpuclockid(Pid::from_raw(process.try_into()?))?
+            .now()?
+            .into())
     }
 
     pub fn resident_kib(process: u32) -> Result<f64> {
         let status = fs::read_to_string(format!("/proc/{process}/status"))?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).context("no VmRSS")?;
+        let line = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmRSS:"))
+            .context("no VmRSS")?;
         Ok(line.trim_end_matches("kB").trim().parse()?)
     }
 }

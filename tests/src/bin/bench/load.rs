@@ -88,7 +88,8 @@ impl Tally {
             moves_per_second: moves / self.played.as_secs_f64(),
             cpu_us: (subject.cpu()? - self.cpu).as_secs_f64() * 1e6 / moves,
             memory_mib: subject.memory()? / 1024.0,
-            latency_us: [0.5, 0.99, 0.999].map(|share| self.latency.value_at_quantile(share) as f64 / 1e3),
+            latency_us: [0.5, 0.99, 0.999]
+                .map(|share| self.latency.value_at_quantile(share) as f64 / 1e3),
             usual_p99_us: self.p99s[self.p99s.len() / 2] as f64 / 1e3,
         })
     }
@@ -96,12 +97,20 @@ impl Tally {
 
 /// Opens a few at a time, as a crowd would arrive.
 pub async fn gather<T>(count: u32, open: impl AsyncFn(u32) -> Result<T>) -> Result<Vec<T>> {
-    stream::iter(0..count).map(|number| open(number)).buffered(64).try_collect().await
+    stream::iter(0..count)
+        .map(|number| open(number))
+        .buffered(64)
+        .try_collect()
+        .await
 }
 
 /// Hands each of a turn's moves to its table when it is due, and says how many there were. tokio's timers
 /// tick in milliseconds, so the pace is kept by yielding; the load generator has a core to itself.
-async fn keep_pace(rate: u32, turn: Duration, tables: Vec<mpsc::UnboundedSender<Instant>>) -> usize {
+async fn keep_pace(
+    rate: u32,
+    turn: Duration,
+    tables: Vec<mpsc::UnboundedSender<Instant>>,
+) -> usize {
     tokio::task::yield_now().await;
     let (start, moves) = (Instant::now(), (turn * rate).as_secs().max(1));
     for (count, table) in (0..moves).zip(tables.iter().cycle()) {
@@ -151,27 +160,48 @@ async fn bystanders(
         });
     }
     for number in 0..load.followers {
-        arrive(format!("idler {number}"), &[Request::List { page: Page::default(), follow: true }]).await?;
+        arrive(
+            format!("idler {number}"),
+            &[Request::List {
+                page: Page::default(),
+                follow: true,
+            }],
+        )
+        .await?;
     }
     if load.thinkers > 0 {
-        let setup =
-            Setup { pace_ms: Some(0), ..Setup::new(Variant::Deck).seated([Who::Computer(Level::Best); 2]) };
-        arrive("promoter".into(), &vec![Request::Create(setup.into()); load.thinkers as usize]).await?;
+        let setup = Setup {
+            pace_ms: Some(0),
+            ..Setup::new(Variant::Deck).seated([Who::Computer(Level::Best); 2])
+        };
+        arrive(
+            "promoter".into(),
+            &vec![Request::Create(setup.into()); load.thinkers as usize],
+        )
+        .await?;
     }
     let _ = (ready.send(()), done.await);
     readers.try_join_next().unwrap_or(Ok(Ok(())))?
 }
 
 pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    LocalSet::new().block_on(&tokio::runtime::Builder::new_current_thread().enable_all().build()?, work)
+    LocalSet::new().block_on(
+        &tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?,
+        work,
+    )
 }
 
 impl Load {
     /// Plays a turn to warm up, and then one for each line of input. After each it prints its figures so far.
     pub fn drive(self) -> Result<()> {
         let subject = &Subject::start(self.kind)?;
-        let ((ready, is_ready), (done, is_done), (tell, told)) =
-            (oneshot::channel(), oneshot::channel(), std::sync::mpsc::channel());
+        let ((ready, is_ready), (done, is_done), (tell, told)) = (
+            oneshot::channel(),
+            oneshot::channel(),
+            std::sync::mpsc::channel(),
+        );
         std::thread::scope(|scope| {
             let crowd = scope.spawn(move || {
                 if self.spectators > 0 {
@@ -179,8 +209,9 @@ impl Load {
                     kernel::give_way()?;
                 }
                 // If the tables fail to open, theirs is the error to report.
-                told.recv()
-                    .map_or(Ok(()), |watched| block_on(bystanders(subject, self, watched, ready, is_done)))
+                told.recv().map_or(Ok(()), |watched| {
+                    block_on(bystanders(subject, self, watched, ready, is_done))
+                })
             });
             let played = block_on(async move {
                 let tables = self.open(subject).await?;
@@ -191,13 +222,20 @@ impl Load {
                 let _ = done.send(());
                 played
             });
-            crowd.join().ok().context("the bystanders' thread panicked")?.and(played)
+            crowd
+                .join()
+                .ok()
+                .context("the bystanders' thread panicked")?
+                .and(played)
         })
     }
 
     async fn open(self, subject: &Subject) -> Result<Vec<Table>> {
-        let scripts =
-            Rc::new(if self.spectators > 0 { Scripts::endless()? } else { Scripts::random(Variant::Six)? });
+        let scripts = Rc::new(if self.spectators > 0 {
+            Scripts::endless()?
+        } else {
+            Scripts::random(Variant::Six)?
+        });
         let all_open = CancellationToken::new();
         let open = async |number| {
             let table = Table::open(subject, number, scripts.clone()).await?;
@@ -209,11 +247,16 @@ impl Load {
     }
 
     async fn take_turns(self, subject: &Subject, mut tables: Vec<Table>) -> Result<()> {
-        let (tally, mut orders) =
-            (Rc::new(RefCell::new(Tally::new(subject)?)), BufReader::new(stdin()).lines());
+        let (tally, mut orders) = (
+            Rc::new(RefCell::new(Tally::new(subject)?)),
+            BufReader::new(stdin()).lines(),
+        );
         for turn in 0.. {
             tables = self.turn(tables, &tally).await?;
-            println!("{}", serde_json::to_string(&tally.borrow_mut().end_turn(subject)?)?);
+            println!(
+                "{}",
+                serde_json::to_string(&tally.borrow_mut().end_turn(subject)?)?
+            );
             let order;
             (tables, order) = rest(tables, orders.next_line()).await?;
             if order?.is_none() {
@@ -239,7 +282,9 @@ impl Load {
                     let (moved, mut tally) = (table.step().await?, tally.borrow_mut());
                     tally.moves += 1;
                     if counted.contains(&(due - started)) {
-                        tally.this_turn.record((moved.received - due).as_nanos() as u64)?;
+                        tally
+                            .this_turn
+                            .record((moved.received - due).as_nanos() as u64)?;
                     }
                 }
                 Ok::<_, anyhow::Error>(table)
@@ -250,7 +295,10 @@ impl Load {
             Some(rate) => keep_pace(rate, self.turn, senders).await,
             None => 0,
         };
-        let mut tables = try_join_all(players).await?.into_iter().collect::<Result<Vec<_>>>()?;
+        let mut tables = try_join_all(players)
+            .await?
+            .into_iter()
+            .collect::<Result<Vec<_>>>()?;
         tally.borrow_mut().played += started.elapsed();
         tables.rotate_left(paced % self.matches as usize);
         Ok(tables)
@@ -260,7 +308,10 @@ impl Load {
 /// Keeps the tables' connections alive until something happens.
 async fn rest<T>(tables: Vec<Table>, until: impl Future<Output = T>) -> Result<(Vec<Table>, T)> {
     let over = CancellationToken::new();
-    let waiting: Vec<_> = tables.into_iter().map(|table| spawn_local(table.wait(over.clone()))).collect();
+    let waiting: Vec<_> = tables
+        .into_iter()
+        .map(|table| spawn_local(table.wait(over.clone())))
+        .collect();
     let happened = until.await;
     over.cancel();
     Ok((try_join_all(waiting).await?, happened))

@@ -56,22 +56,41 @@ fn main() -> Result<()> {
     }
     if cli.scenarios.is_empty() {
         cli.scenarios.extend(
-            Scenario::value_variants().iter().filter(|&&scenario| cli.smoke || scenario != Scenario::Soak),
+            Scenario::value_variants()
+                .iter()
+                .filter(|&&scenario| cli.smoke || scenario != Scenario::Soak),
         );
     }
     let scale = if cli.smoke {
-        Scale { time: Duration::from_millis(250), shrink: 50 }
+        Scale {
+            time: Duration::from_millis(250),
+            shrink: 50,
+        }
     } else {
-        Scale { time: Duration::from_secs(cli.seconds), shrink: 1 }
+        Scale {
+            time: Duration::from_secs(cli.seconds),
+            shrink: 1,
+        }
     };
     let (mut report, mut outcome) = (Report::default(), Ok(()));
     for scenario in cli.scenarios {
-        let runs = if cli.smoke || scenario == Scenario::Soak { 1 } else { cli.runs };
+        let runs = if cli.smoke || scenario == Scenario::Soak {
+            1
+        } else {
+            cli.runs
+        };
         for run in 1..=runs {
             eprintln!("{scenario:?}: run {run} of {runs}");
             outcome = outcome.and_then(|()| scenario.run(scale, &mut report));
         }
     }
-    println!("{}", if cli.json { report.json().to_string() } else { report.table() });
+    println!(
+        "{}",
+        if cli.json {
+            report.json().to_string()
+        } else {
+            report.table()
+        }
+    );
     outcome
 }

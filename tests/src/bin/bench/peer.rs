@@ -24,12 +24,19 @@ fn first_frame(bytes: &[u8]) -> Option<&[u8]> {
 
 impl Peer {
     pub fn new(stream: impl Stream + 'static) -> Self {
-        Self { stream: Box::new(stream), unread: Vec::new() }
+        Self {
+            stream: Box::new(stream),
+            unread: Vec::new(),
+        }
     }
 
     pub async fn log_in(mut self, name: &str) -> Result<Self> {
-        self.send(&[Hello::CURRENT.frame(), wire::frame(&bot::login(name))].concat()).await?;
-        ensure!(self.frame(Hello::decode).await? == Some(Hello::CURRENT), "the server refused the hello");
+        self.send(&[Hello::CURRENT.frame(), wire::frame(&bot::login(name))].concat())
+            .await?;
+        ensure!(
+            self.frame(Hello::decode).await? == Some(Hello::CURRENT),
+            "the server refused the hello"
+        );
         while !matches!(self.event().await?.1, Event::Welcome(_)) {}
         Ok(self)
     }
@@ -86,7 +93,10 @@ impl Peer {
 
     /// Reads up to the frame that `is_due`. Any other update or reply on the way is an error.
     pub async fn expect(&mut self, is_due: impl Fn(&[u8]) -> bool) -> Result<()> {
-        while let Some(other) = self.frame(|frame| (!is_due(frame)).then(|| wire::decode(frame))).await? {
+        while let Some(other) = self
+            .frame(|frame| (!is_due(frame)).then(|| wire::decode(frame)))
+            .await?
+        {
             if let (Delivery::Reply, event) | (_, event @ Event::Update(_)) =
                 Box::pin(self.heed(other?)).await?
             {
@@ -98,7 +108,10 @@ impl Peer {
 
     /// Reads whatever comes, and answers pings, for as long as the connection lasts.
     pub async fn idle(&mut self) -> Result<()> {
-        let (ping, pong) = (wire::encode(&(Delivery::Push, Event::Ping)), wire::frame(&Request::Pong));
+        let (ping, pong) = (
+            wire::encode(&(Delivery::Push, Event::Ping)),
+            wire::frame(&Request::Pong),
+        );
         loop {
             if self.frame(|frame| frame == ping).await? {
                 self.send(&pong).await?;

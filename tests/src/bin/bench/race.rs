@@ -19,7 +19,9 @@ impl Driver {
     /// Returns after a turn that warms everything up, and does not count.
     fn start(load: Load) -> Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
-        let mut driver = Self(Running::start(command.arg("--drive").arg(serde_json::to_string(&load)?)));
+        let mut driver = Self(Running::start(
+            command.arg("--drive").arg(serde_json::to_string(&load)?),
+        ));
         driver.report().map(|_| driver)
     }
 
@@ -46,11 +48,17 @@ impl Drop for Driver {
 
 /// Gives each load `time` in all.
 pub fn race<const N: usize>(loads: [Load; N], time: Duration) -> Result<[Measured; N]> {
-    let mut drivers = loads.into_iter().map(Driver::start).collect::<Result<Vec<_>>>()?;
+    let mut drivers = loads
+        .into_iter()
+        .map(Driver::start)
+        .collect::<Result<Vec<_>>>()?;
     let mut measured = Vec::new();
     let turn = loads.iter().map(|load| load.turn).min().unwrap_or(time);
     for _ in 0..time.as_millis().div_ceil(turn.as_millis()) {
-        measured = drivers.iter_mut().map(Driver::turn).collect::<Result<_>>()?;
+        measured = drivers
+            .iter_mut()
+            .map(Driver::turn)
+            .collect::<Result<_>>()?;
     }
     measured.try_into().ok().context("a load went unmeasured")
 }

@@ -6,7 +6,14 @@ pub struct Report(Vec<(String, &'static str, Vec<f64>)>);
 
 /// About three significant digits.
 fn round(figure: f64) -> String {
-    format!("{figure:.*}", if figure >= 100.0 { 0 } else { 1 + usize::from(figure < 10.0) })
+    format!(
+        "{figure:.*}",
+        if figure >= 100.0 {
+            0
+        } else {
+            1 + usize::from(figure < 10.0)
+        }
+    )
 }
 
 impl Report {
@@ -23,7 +30,11 @@ impl Report {
     /// Each with its median, least and greatest figure.
     fn rows(&self) -> impl Iterator<Item = (&str, &str, [f64; 3])> {
         self.0.iter().map(|(measure, unit, all)| {
-            (measure.as_str(), *unit, [all.len() / 2, 0, all.len() - 1].map(|place| all[place]))
+            (
+                measure.as_str(),
+                *unit,
+                [all.len() / 2, 0, all.len() - 1].map(|place| all[place]),
+            )
         })
     }
 

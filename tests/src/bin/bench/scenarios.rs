@@ -62,10 +62,22 @@ fn add(report: &mut Report, label: &str, measured: Measured, at_rate: bool) {
         for (name, micros) in ["p50", "p99", "p99.9"].into_iter().zip(measured.latency_us) {
             report.add(format!("{label}: {name}"), "µs", micros);
         }
-        report.add(format!("{label}: p99 of the median turn"), "µs", measured.usual_p99_us);
+        report.add(
+            format!("{label}: p99 of the median turn"),
+            "µs",
+            measured.usual_p99_us,
+        );
     } else {
-        report.add(format!("{label}: moves a second"), "", measured.moves_per_second);
-        report.add(format!("{label}: resident memory"), "MiB", measured.memory_mib);
+        report.add(
+            format!("{label}: moves a second"),
+            "",
+            measured.moves_per_second,
+        );
+        report.add(
+            format!("{label}: resident memory"),
+            "MiB",
+            measured.memory_mib,
+        );
     }
     report.add(format!("{label}: CPU per move"), "µs", measured.cpu_us);
 }
@@ -76,7 +88,9 @@ fn disk_sync_us(count: u32) -> Result<f64> {
     let mut file = File::create(folder.path().join("probe"))?;
     let sync = |_| {
         let started = Instant::now();
-        file.write_all(&[1; 4096]).and_then(|()| file.sync_all()).map(|()| started.elapsed())
+        file.write_all(&[1; 4096])
+            .and_then(|()| file.sync_all())
+            .map(|()| started.elapsed())
     };
     let mut times = (0..count).map(sync).collect::<Result<Vec<_>, _>>()?;
     times.sort();
@@ -98,25 +112,54 @@ impl Scenario {
         match self {
             Self::Cpu | Self::Many => {
                 let matches = count(if self == Self::Cpu { 200 } else { 5000 });
-                let loads =
-                    [Kind::Bare, Kind::Floor, Kind::Durable].map(|kind| Load { kind, matches, ..load });
-                let ([bare, floor, durable], label) =
-                    (race(loads, scale.time)?, |kind| format!("{matches} matches, {kind}"));
+                let loads = [Kind::Bare, Kind::Floor, Kind::Durable].map(|kind| Load {
+                    kind,
+                    matches,
+                    ..load
+                });
+                let ([bare, floor, durable], label) = (race(loads, scale.time)?, |kind| {
+                    format!("{matches} matches, {kind}")
+                });
                 add(report, &label("floor"), floor, false);
-                for (kind, measured) in [("in memory, no TLS", bare), ("TLS and durable", durable)] {
+                for (kind, measured) in [("in memory, no TLS", bare), ("TLS and durable", durable)]
+                {
                     add(report, &label(kind), measured, false);
-                    report.add(label(kind) + ": CPU against the floor", "×", measured.cpu_us / floor.cpu_us);
+                    report.add(
+                        label(kind) + ": CPU against the floor",
+                        "×",
+                        measured.cpu_us / floor.cpu_us,
+                    );
                 }
             }
             Self::Spectators => {
-                let alone = Load { matches: 1, rate: Some(40), ..load };
-                let watched = Load { spectators: count(1000), ..alone };
-                let [quiet, bare, floor] =
-                    race([alone, watched, Load { kind: Kind::Floor, ..watched }], scale.time)?;
+                let alone = Load {
+                    matches: 1,
+                    rate: Some(40),
+                    ..load
+                };
+                let watched = Load {
+                    spectators: count(1000),
+                    ..alone
+                };
+                let [quiet, bare, floor] = race(
+                    [
+                        alone,
+                        watched,
+                        Load {
+                            kind: Kind::Floor,
+                            ..watched
+                        },
+                    ],
+                    scale.time,
+                )?;
                 let label = format!("{} spectators", watched.spectators);
                 report.add(format!("{label}, floor: CPU per move"), "µs", floor.cpu_us);
                 add(report, &label, bare, true);
-                report.add(format!("{label}: CPU against the floor"), "×", bare.cpu_us / floor.cpu_us);
+                report.add(
+                    format!("{label}: CPU against the floor"),
+                    "×",
+                    bare.cpu_us / floor.cpu_us,
+                );
                 report.add(
                     format!("{label}: the opponent's p50 against none"),
                     "×",
@@ -124,8 +167,18 @@ impl Scenario {
                 );
             }
             Self::Latency => {
-                let loads = [Kind::Encrypted, Kind::Floor, Kind::Durable, Kind::FloorWithDisk]
-                    .map(|kind| Load { kind, rate: Some(count(10_000)), turn: SHORT_TURN, ..load });
+                let loads = [
+                    Kind::Encrypted,
+                    Kind::Floor,
+                    Kind::Durable,
+                    Kind::FloorWithDisk,
+                ]
+                .map(|kind| Load {
+                    kind,
+                    rate: Some(count(10_000)),
+                    turn: SHORT_TURN,
+                    ..load
+                });
                 // Long enough for folds and checkpoints to come round.
                 let [memory, floor, durable, synced] = race(loads, scale.time * 3)?;
                 let sync = disk_sync_us(count(2000))?;
@@ -141,16 +194,26 @@ impl Scenario {
                 }
                 report.add("disk sync: p99".into(), "µs", sync);
                 let ([_, p99, _], [_, floor, _]) = (memory.latency_us, floor.latency_us);
-                report.add(label("in memory, TLS") + ": p99 against the floor's", "×", p99 / floor);
+                report.add(
+                    label("in memory, TLS") + ": p99 against the floor's",
+                    "×",
+                    p99 / floor,
+                );
                 for (kind, measured) in &kinds[2..] {
                     let ratio = measured.latency_us[1] / (2.0 * floor + 2.0 * sync);
-                    report.add(label(kind) + ": p99 against 2 floors and 2 syncs", "×", ratio);
+                    report.add(
+                        label(kind) + ": p99 against 2 floors and 2 syncs",
+                        "×",
+                        ratio,
+                    );
                 }
             }
             Self::Idle => {
-                for (kind, label) in
-                    [(Kind::Floor, "floor"), (Kind::Bare, "no TLS"), (Kind::Encrypted, "TLS")]
-                {
+                for (kind, label) in [
+                    (Kind::Floor, "floor"),
+                    (Kind::Bare, "no TLS"),
+                    (Kind::Encrypted, "TLS"),
+                ] {
                     report.add(
                         format!("idle connection, {label}: memory"),
                         "KiB",
@@ -160,21 +223,44 @@ impl Scenario {
             }
             Self::Moves => block_on(moves(report, count(5000)))?,
             Self::Lobby => {
-                let load = Load { matches: count(5000), rate: Some(count(5000)), ..load };
+                let load = Load {
+                    matches: count(5000),
+                    rate: Some(count(5000)),
+                    ..load
+                };
                 // Not in turns, since the lobby is paced by the wall clock.
-                let ([empty], [full]) =
-                    (race([load], scale.time)?, race([Load { followers: count(1000), ..load }], scale.time)?);
+                let ([empty], [full]) = (
+                    race([load], scale.time)?,
+                    race(
+                        [Load {
+                            followers: count(1000),
+                            ..load
+                        }],
+                        scale.time,
+                    )?,
+                );
                 let added = (full.cpu_us - empty.cpu_us) * full.moves_per_second / 1e4;
                 report.add(
-                    format!("lobby of {} with {} matches: added load", count(1000), load.matches),
+                    format!(
+                        "lobby of {} with {} matches: added load",
+                        count(1000),
+                        load.matches
+                    ),
                     "% of a core",
                     added,
                 );
             }
             Self::Thinkers => {
-                let alone = Load { kind: Kind::Durable, matches: 1, rate: Some(500), ..load };
-                for (label, thinkers) in [("one match alone", 0), ("one match beside 50 of best", count(50))]
-                {
+                let alone = Load {
+                    kind: Kind::Durable,
+                    matches: 1,
+                    rate: Some(500),
+                    ..load
+                };
+                for (label, thinkers) in [
+                    ("one match alone", 0),
+                    ("one match beside 50 of best", count(50)),
+                ] {
                     // Not in turns, since the thinkers would think through the other's.
                     let [measured] = race([Load { thinkers, ..alone }], scale.time)?;
                     add(report, label, measured, true);
@@ -189,13 +275,23 @@ impl Scenario {
 
 async fn idle(kind: Kind, count: u32) -> Result<f64> {
     let subject = Subject::start(kind)?;
-    let (before, readers) = (subject.memory()?, std::cell::RefCell::new(tokio::task::JoinSet::new()));
+    let (before, readers) = (
+        subject.memory()?,
+        std::cell::RefCell::new(tokio::task::JoinSet::new()),
+    );
     let connect = async |number| {
-        let mut peer = subject.connect(&format!("idler {number}"), number / 2).await?;
-        Ok(readers.borrow_mut().spawn_local(async move { peer.idle().await }))
+        let mut peer = subject
+            .connect(&format!("idler {number}"), number / 2)
+            .await?;
+        Ok(readers
+            .borrow_mut()
+            .spawn_local(async move { peer.idle().await }))
     };
     gather(count, connect).await?;
-    anyhow::ensure!(readers.borrow_mut().try_join_next().is_none(), "an idle connection was dropped");
+    anyhow::ensure!(
+        readers.borrow_mut().try_join_next().is_none(),
+        "an idle connection was dropped"
+    );
     Ok((subject.memory()? - before) / f64::from(count))
 }
 
@@ -206,10 +302,18 @@ async fn moves(report: &mut Report, count: u32) -> Result<()> {
         for _ in 0..moves {
             bytes += game.step().await?.bytes;
         }
-        Ok::<_, anyhow::Error>([(subject.cpu()? - cpu).as_secs_f64(), bytes as f64 / f64::from(moves)])
+        Ok::<_, anyhow::Error>([
+            (subject.cpu()? - cpu).as_secs_f64(),
+            bytes as f64 / f64::from(moves),
+        ])
     };
     for (number, game) in (0..).zip(Game::ALL) {
-        let mut table = Table::open(&subject, number, Scripts::random(game.variants()[0])?.into()).await?;
+        let mut table = Table::open(
+            &subject,
+            number,
+            Scripts::random(game.variants()[0])?.into(),
+        )
+        .await?;
         report.add(
             format!("{game}: bytes per move to each receiver"),
             "B",
@@ -217,8 +321,10 @@ async fn moves(report: &mut Report, count: u32) -> Result<()> {
         );
     }
     let (scripts, part) = (Rc::new(Scripts::endless()?), MAX_PLIES / 5);
-    let mut tables =
-        [Table::open(&subject, 8, scripts.clone()).await?, Table::open(&subject, 9, scripts).await?];
+    let mut tables = [
+        Table::open(&subject, 8, scripts.clone()).await?,
+        Table::open(&subject, 9, scripts).await?,
+    ];
     // The very last ply is left out, since it ends the game.
     stretch(&mut tables[1], MAX_PLIES - part - 1).await?;
     let mut sums = [[0.0; 2]; 2];
@@ -229,8 +335,16 @@ async fn moves(report: &mut Report, count: u32) -> Result<()> {
         }
     }
     let [early, late] = sums;
-    report.add("the last 1,000 of 5,000 plies against the first: CPU".into(), "×", late[0] / early[0]);
-    report.add("the last 1,000 of 5,000 plies against the first: bytes".into(), "×", late[1] / early[1]);
+    report.add(
+        "the last 1,000 of 5,000 plies against the first: CPU".into(),
+        "×",
+        late[0] / early[0],
+    );
+    report.add(
+        "the last 1,000 of 5,000 plies against the first: bytes".into(),
+        "×",
+        late[1] / early[1],
+    );
     Ok(())
 }
 
@@ -260,7 +374,11 @@ fn archive(report: &mut Report, matches: u32) -> Result<()> {
             "ms",
             started.elapsed().as_secs_f64() * 1e3,
         );
-        report.add(format!("{stored} stored: resident memory"), "MiB", subject.memory()? / 1024.0);
+        report.add(
+            format!("{stored} stored: resident memory"),
+            "MiB",
+            subject.memory()? / 1024.0,
+        );
         owner = subject.stop();
     }
     Ok(())
@@ -277,13 +395,21 @@ async fn soak(report: &mut Report, time: Duration) -> Result<()> {
                 for _ in 0..100 {
                     game.step().await?;
                 }
-                if number > 0 { game.resign().await } else { Ok(()) }
+                if number > 0 {
+                    game.resign().await
+                } else {
+                    Ok(())
+                }
             };
             gather(10, visit).await?;
             visits += 10;
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
-        report.add(format!("soak, after {tenth} tenths: resident memory"), "MiB", subject.memory()? / 1024.0);
+        report.add(
+            format!("soak, after {tenth} tenths: resident memory"),
+            "MiB",
+            subject.memory()? / 1024.0,
+        );
     }
     report.add("soak: pairs that came and went".into(), "", visits.into());
     Ok(())

@@ -21,7 +21,10 @@ impl Ply {
     /// `id` is encoded, and `event` is a frame without its length and its delivery.
     pub fn is_followed_by(&self, event: &[u8], id: &[u8]) -> bool {
         let (tag, rest) = self.update.split_at(1);
-        event.strip_prefix(tag).and_then(|event| event.strip_prefix(id)) == Some(rest)
+        event
+            .strip_prefix(tag)
+            .and_then(|event| event.strip_prefix(id))
+            == Some(rest)
     }
 
     /// The length of the update's whole frame.
@@ -39,7 +42,10 @@ impl Scripts {
     pub fn random(variant: Variant) -> Result<Self> {
         let mut dice = Dice::new(SEED, Stream::Computer(0));
         let games = (0..GAMES).map(|_| play(variant, |game| dice.pick(&game.actions())));
-        Ok(Self { variant, games: games.collect::<Result<_>>()? })
+        Ok(Self {
+            variant,
+            games: games.collect::<Result<_>>()?,
+        })
     }
 
     /// One game of Morris that steers clear of mills, and so lasts until the move limit.
@@ -48,12 +54,17 @@ impl Scripts {
         let is_calm = |game: AnyGame| !game.is_mid_turn() && game.outcome().is_none();
         loop {
             let plies = play(variant, |game| {
-                let (calm, wild): (Vec<_>, _) =
-                    game.actions().into_iter().partition(|&action| game.play(action).is_ok_and(is_calm));
+                let (calm, wild): (Vec<_>, _) = game
+                    .actions()
+                    .into_iter()
+                    .partition(|&action| game.play(action).is_ok_and(is_calm));
                 dice.pick(&calm).or(wild.first().copied())
             })?;
             if plies.len() == MAX_PLIES as usize {
-                return Ok(Self { variant, games: vec![plies] });
+                return Ok(Self {
+                    variant,
+                    games: vec![plies],
+                });
             }
         }
     }
@@ -65,16 +76,37 @@ impl Scripts {
 }
 
 fn play(variant: Variant, mut choose: impl FnMut(&AnyGame) -> Option<Action>) -> Result<Vec<Ply>> {
-    let (mut table, mut plies) = (Table::new(AnyGame::new(Start::new(variant, SEED))?, false), Vec::new());
+    let (mut table, mut plies) = (
+        Table::new(AnyGame::new(Start::new(variant, SEED))?, false),
+        Vec::new(),
+    );
     while table.outcome().is_none() {
-        let (seat, action) = (table.game().turn(), choose(table.game()).context("no action")?);
+        let (seat, action) = (
+            table.game().turn(),
+            choose(table.game()).context("no action")?,
+        );
         table.play(action)?;
         let (id, ply) = (Id::from_number(0, 1), table.ply());
-        let (view, notes, result) = (table.view_at(ply, true), table.notes_at(ply), table.outcome());
-        let mut update =
-            wire::encode(&Event::Update(Update { id, rev: ply, ply, view, notes, result, clocks_ms: None }));
+        let (view, notes, result) = (
+            table.view_at(ply, true),
+            table.notes_at(ply),
+            table.outcome(),
+        );
+        let mut update = wire::encode(&Event::Update(Update {
+            id,
+            rev: ply,
+            ply,
+            view,
+            notes,
+            result,
+            clocks_ms: None,
+        }));
         update.drain(1..=wire::encode(&id).len());
-        plies.push(Ply { seat, action, update });
+        plies.push(Ply {
+            seat,
+            action,
+            update,
+        });
     }
     Ok(plies)
 }

@@ -54,7 +54,13 @@ impl Subject {
             Kind::Durable => &[],
         });
         let (process, address) = kernel::apart(|| Server::launch(&mut command))?;
-        Ok(Self { kind, id: process.id(), process: process.into(), address, owner })
+        Ok(Self {
+            kind,
+            id: process.id(),
+            process: process.into(),
+            address,
+            owner,
+        })
     }
 
     /// Stops it as its owner would, and hands back its data.
@@ -89,7 +95,9 @@ impl Subject {
             }
             Kind::Bare => Peer::new(socket).log_in(name).await,
             Kind::Encrypted | Kind::Durable => {
-                Peer::new(parlor::net::secure(socket).await?.0).log_in(name).await
+                Peer::new(parlor::net::secure(socket).await?.0)
+                    .log_in(name)
+                    .await
             }
         }
     }

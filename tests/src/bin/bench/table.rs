@@ -45,19 +45,33 @@ impl Table {
         // On the floor it stays, and is as long as a real one.
         let id = Id::from_number(0, 4);
         let on_floor = subject.kind.is_floor();
-        let mut table =
-            Self { players, on_floor, scripts, game: number as usize, ply: 0, id, encoded_id: Vec::new() };
+        let mut table = Self {
+            players,
+            on_floor,
+            scripts,
+            game: number as usize,
+            ply: 0,
+            id,
+            encoded_id: Vec::new(),
+        };
         table.begin().await.map(|()| table)
     }
 
     async fn begin(&mut self) -> Result<()> {
         if !self.on_floor {
             let variant = self.scripts.variant;
-            let setup = Setup { seed: Some(SEED), ..Setup::new(variant) };
-            self.id = bot::snapshot(self.players[0].ask(&Request::Create(setup.into())).await?).id();
+            let setup = Setup {
+                seed: Some(SEED),
+                ..Setup::new(variant)
+            };
+            self.id =
+                bot::snapshot(self.players[0].ask(&Request::Create(setup.into())).await?).id();
             let is_for_two = variant.game().seats() == 2;
-            let enter =
-                if is_for_two { Request::Match(self.id, Command::Join) } else { Request::Watch(self.id) };
+            let enter = if is_for_two {
+                Request::Match(self.id, Command::Join)
+            } else {
+                Request::Watch(self.id)
+            };
             self.players[1].ask(&enter).await?;
         }
         (self.game, self.ply, self.encoded_id) = (self.game + 1, 0, wire::encode(&self.id));
@@ -65,21 +79,36 @@ impl Table {
     }
 
     pub async fn resign(&mut self) -> Result<()> {
-        self.players[0].ask(&Request::Match(self.id, Command::Resign)).await.map(drop)
+        self.players[0]
+            .ask(&Request::Match(self.id, Command::Resign))
+            .await
+            .map(drop)
     }
 
     /// Answers pings until `start`, which may take longer than a server waits.
     pub async fn wait(mut self, start: CancellationToken) -> Self {
-        start.run_until_cancelled(join_all(self.players.each_mut().map(Peer::idle))).await;
+        start
+            .run_until_cancelled(join_all(self.players.each_mut().map(Peer::idle)))
+            .await;
         self
     }
 
     /// Plays one move. When it ends the game, the next game begins, and that counts towards the move's cost.
     pub async fn step(&mut self) -> Result<Moved> {
-        let (game, id, on_floor) = (self.scripts.game(self.game), &self.encoded_id, self.on_floor);
+        let (game, id, on_floor) = (
+            self.scripts.game(self.game),
+            &self.encoded_id,
+            self.on_floor,
+        );
         let ply = &game[self.ply as usize];
-        let command = Command::Move { play: Play::Action(ply.action), rev: Some(self.ply) };
-        let (mut request, bytes) = (wire::frame(&Request::Match(self.id, command)), ply.frame_len(id));
+        let command = Command::Move {
+            play: Play::Action(ply.action),
+            rev: Some(self.ply),
+        };
+        let (mut request, bytes) = (
+            wire::frame(&Request::Match(self.id, command)),
+            ply.frame_len(id),
+        );
         if on_floor {
             request[wire::PREFIX] = bytes.try_into()?;
         }
@@ -91,7 +120,11 @@ impl Table {
             }
         };
         let [first, second] = &mut self.players;
-        let (mover, opponent) = if ply.seat == Seat::One { (first, second) } else { (second, first) };
+        let (mover, opponent) = if ply.seat == Seat::One {
+            (first, second)
+        } else {
+            (second, first)
+        };
         mover.send(&request).await?;
         opponent.expect(is_due(Delivery::Push)).await?;
         let received = Instant::now();
