@@ -18,6 +18,7 @@ mod notation;
 
 mod address;
 pub mod club;
+pub mod family;
 mod fingerprint;
 mod id;
 mod message;
@@ -26,6 +27,7 @@ mod name;
 mod note;
 pub mod onitama;
 mod outcome;
+pub mod permission;
 mod record;
 mod seat;
 mod setup;

@@ -1,5 +1,4 @@
-//! The messages. bincode writes no names, so variants are only ever appended, and a released one never
-//! changes shape.
+//! The messages of the first release. They never change: new ones come in [families](crate::family).
 
 use std::fmt;
 
@@ -38,14 +37,18 @@ impl fmt::Display for ServerId {
 pub struct Login {
     /// Plain text, so that the server can say what is wrong with a bad one.
     pub name: String,
+    /// Claims the name if it is free, and proves it otherwise.
     pub secret: Secret,
+    /// The server's password, if it has one.
     pub password: Option<String>,
 }
 
 /// An action, typed or still as someone wrote it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Play {
+    /// One of a view's legal actions.
     Action(Action),
+    /// For the server to read, in the position that it has.
     Text(String),
 }
 
@@ -59,9 +62,13 @@ impl Play {
 word_enum! {
     /// What one of two people can propose to the other.
     OfferKind, "an offer" {
+        /// Take back the asker's last turn.
         Undo = "undo",
+        /// Go back to the start.
         Reset = "reset",
+        /// End with half a point each.
         Draw = "draw",
+        /// Play again, with the seats swapped.
         Rematch = "rematch",
     }
 }
@@ -71,16 +78,22 @@ word_enum! {
 pub enum Command {
     /// Refused as stale unless `rev`, if given, is the match's current one.
     Move {
+        /// What to play.
         play: Play,
+        /// The revision that the sender was looking at.
         rev: Option<u32>,
     },
+    /// Takes the open seat.
     Join,
+    /// Gives the game up.
     Resign,
+    /// Calls the match off.
     Abort,
     /// Does it at once, offers it, or accepts the other player's offer of it.
     Propose(OfferKind),
     /// Turns down an offer or a challenge.
     Decline,
+    /// Changes who sits in one seat.
     Seat(Seat, Who),
     /// Takes the win from an opponent who has stayed away.
     Claim,
@@ -91,7 +104,9 @@ pub enum Command {
 /// Which part of the lobby to list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Page {
+    /// The most matches to list.
     pub limit: u32,
+    /// The last page's [`Lobby::next`].
     pub after: Option<u64>,
 }
 
@@ -107,40 +122,63 @@ impl Default for Page {
 /// From client to server. Each gets exactly one reply, in order, except `Pong`, which gets none.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Request {
+    /// Changes a match.
     Match(Id, Command),
+    /// Makes a match, and enters it.
     Create(Box<Setup>),
+    /// Enters a match without taking a seat.
     Watch(Id),
+    /// Stops getting a match's events. A match that never began is called off.
     Leave(Id),
     /// With `follow`, the page is pushed again when it changes, until a `List` without it.
     List {
+        /// Which part.
         page: Page,
+        /// Whether to push it again.
         follow: bool,
     },
+    /// Asks for past positions.
     History {
+        /// The match.
         id: Id,
+        /// The first ply.
         from: u32,
+        /// The most plies.
         limit: u32,
     },
+    /// Writes to the others in a match.
     Chat(Id, Text),
+    /// Answers [`Event::Ping`].
     Pong,
     /// Watches the most watched match that is being played.
     Tv,
     /// Asks for one [`Event::Analysis`] for each ply of the range, in place of any asked for before.
     Analyse {
+        /// The match.
         id: Id,
+        /// The first ply.
         from: u32,
+        /// The last ply.
         to: u32,
     },
+    /// Asks for a match's [`Record`].
     Export(Id),
     /// Waits for a quick match, or with `None` stops waiting.
     Seek(Option<Terms>),
+    /// Asks for a leaderboard.
     Leaderboard(Ranking),
+    /// Asks for someone's ratings and finished matches.
     Profile {
+        /// Whose; by default the asker's.
         name: Option<Name>,
+        /// The last page's [`Profile::next`].
         before: Option<u64>,
     },
+    /// Lists the unfinished tournaments, and the latest finished ones.
     Tournaments,
+    /// Makes a tournament, and follows it.
     OpenTournament(Plan),
+    /// Follows or changes a tournament.
     Tournament(Id, TournamentCommand),
 }
 
@@ -155,7 +193,16 @@ impl Request {
             | Self::Chat(id, _)
             | Self::Analyse { id, .. }
             | Self::Export(id) => Some(id),
-            _ => None,
+            Self::Create(_)
+            | Self::List { .. }
+            | Self::Pong
+            | Self::Tv
+            | Self::Seek(_)
+            | Self::Leaderboard(_)
+            | Self::Profile { .. }
+            | Self::Tournaments
+            | Self::OpenTournament(_)
+            | Self::Tournament(..) => None,
         }
     }
 }
@@ -163,26 +210,43 @@ impl Request {
 word_enum! {
     /// The kind of a refusal.
     Code, "an error code" {
+        /// The request makes no sense.
         BadRequest = "bad_request",
+        /// No match has this id.
         NoSuchMatch = "no_such_match",
+        /// No seat is free for the asker.
         MatchFull = "match_full",
+        /// The asker has no seat in the match.
         NotAPlayer = "not_a_player",
+        /// The other side is to act.
         NotYourTurn = "not_your_turn",
+        /// The rules forbid the action.
         IllegalMove = "illegal_move",
+        /// The match has moved on from the revision that was named.
         Stale = "stale",
+        /// A seat is still open.
         Waiting = "waiting",
+        /// The match or tournament is over.
         Finished = "finished",
+        /// Not for this person, or not now.
         NotAllowed = "not_allowed",
+        /// The name belongs to another secret.
         NameTaken = "name_taken",
+        /// One of the server's limits was met.
         Limit = "limit",
+        /// The server could not store the change.
         Storage = "storage",
+        /// The server's password is missing or wrong.
         Password = "password",
+        /// The server's owner has put the asker out.
         Banned = "banned",
+        /// There is no such person or tournament.
         NotFound = "not_found",
     }
 }
 
 impl Code {
+    /// A refusal of this kind.
     pub fn because(self, message: impl fmt::Display) -> Refusal {
         Refusal {
             code: self,
@@ -195,7 +259,9 @@ impl Code {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Refusal {
+    /// For programs.
     pub code: Code,
+    /// For people.
     pub message: Text,
 }
 
@@ -208,64 +274,98 @@ impl From<ParseError> for Refusal {
 /// One line of the lobby.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listing {
+    /// The match.
     pub id: Id,
+    /// What is played.
     pub variant: Variant,
+    /// Seat 1 first.
     pub seats: Vec<Occupant>,
+    /// The time control, if there is one.
     pub clock: Option<Clock>,
+    /// The actions played so far.
     pub ply: u32,
+    /// How many are watching.
     pub spectators: u32,
 }
 
 /// A page of unfinished public matches: those with an open seat first, then the newest.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lobby {
+    /// This page.
     pub matches: Vec<Listing>,
+    /// Pass as [`Page::after`] for the next page.
     pub next: Option<u64>,
     /// The first few people online.
     pub online: Vec<Name>,
+    /// How many people are online.
     pub online_count: u32,
 }
 
 /// From server to client, as a reply or as a push.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Event {
+    /// Asks for a [`Login`].
     Greeting {
+        /// Which server this is.
         server: ServerId,
+        /// Whether the login needs a password.
         password: bool,
     },
+    /// Accepts a login, with the name as the server spells it.
     Welcome(Name),
     /// As a push, it is the last word before the server closes the connection.
     Error(Refusal),
+    /// A match's position or result has changed.
     Update(Update),
+    /// All of a match.
     Snapshot(Box<MatchState>),
+    /// Someone has come or gone.
     Roster(Id, Roster),
+    /// The offer that now stands.
     Offer(Id, Option<Offer>),
+    /// A message in a match.
     Chat {
+        /// The match.
         id: Id,
+        /// Who wrote it.
         from: Name,
+        /// What they wrote.
         text: Text,
     },
+    /// No more of this match's events will come.
     Left(Id),
+    /// A page of the lobby.
     Lobby(Lobby),
+    /// Past positions, oldest first.
     History(Id, Vec<Ply>),
     /// To be answered with [`Request::Pong`].
     Ping,
     /// The reply to a request that has nothing to tell yet.
     Done,
+    /// The coach's view of one ply.
     Analysis(Analysis),
     /// How far the Six Men's Morris table is, in percent.
     Solving(u8),
+    /// A whole match, to export.
     Record(Box<Record>),
+    /// Someone keeps a seat for the receiver.
     Challenge {
+        /// The match to join.
         id: Id,
+        /// The challenger.
         from: Name,
+        /// What they want to play.
         terms: Terms,
     },
     /// A word from the server's owner.
     Notice(Text),
+    /// A leaderboard.
     Leaderboard(Leaderboard),
+    /// Someone's ratings and finished matches.
     Profile(Box<Profile>),
+    /// The unfinished tournaments, then the latest finished ones.
     Tournaments(Vec<TournamentInfo>),
+    /// All of a tournament.
     Tournament(Box<Tournament>),
 }
 
@@ -281,7 +381,20 @@ impl Event {
             | Self::Chat { id, .. }
             | Self::Left(id)
             | Self::History(id, _) => Some(*id),
-            _ => None,
+            Self::Greeting { .. }
+            | Self::Welcome(_)
+            | Self::Error(_)
+            | Self::Lobby(_)
+            | Self::Ping
+            | Self::Done
+            | Self::Solving(_)
+            | Self::Record(_)
+            | Self::Challenge { .. }
+            | Self::Notice(_)
+            | Self::Leaderboard(_)
+            | Self::Profile(_)
+            | Self::Tournaments(_)
+            | Self::Tournament(_) => None,
         }
     }
 }

@@ -17,8 +17,12 @@ use bincode::config::{self, Config};
 use serde::{Deserialize, Serialize};
 use tokio_util::codec::LengthDelimitedCodec;
 
-use crate::{Event, Text};
+use crate::{
+    Event, Text,
+    family::{CORE_EVENTS, Families},
+};
 
+/// The protocol's version. It stays the same while the protocol grows by [families](crate::family).
 pub const VERSION: u16 = 1;
 const MAGIC: &[u8; 4] = b"PRLR";
 
@@ -63,6 +67,7 @@ pub fn put<T: Serialize>(out: &mut Vec<u8>, value: &T) {
     );
 }
 
+/// A value with no frame around it.
 pub fn encode<T: Serialize>(value: &T) -> Vec<u8> {
     let mut bytes = Vec::new();
     put(&mut bytes, value);
@@ -91,6 +96,10 @@ pub fn frame<T: Serialize>(value: &T) -> Vec<u8> {
 }
 
 /// Reads one value from the front of `bytes`, and moves past it.
+///
+/// # Errors
+///
+/// If the bytes do not begin with such a value.
 pub fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, Malformed> {
     let (value, used) = bincode::serde::borrow_decode_from_slice(bytes, config())
         .map_err(|error| Malformed(error.to_string().into()))?;
@@ -99,6 +108,10 @@ pub fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, Malformed
 }
 
 /// Reads a value that fills `bytes` exactly.
+///
+/// # Errors
+///
+/// If the bytes are no such value, or some are left over.
 pub fn decode<'a, T: Deserialize<'a>>(mut bytes: &'a [u8]) -> Result<T, Malformed> {
     let value = take(&mut bytes)?;
     if bytes.is_empty() {
@@ -111,21 +124,28 @@ pub fn decode<'a, T: Deserialize<'a>>(mut bytes: &'a [u8]) -> Result<T, Malforme
 /// Whether an event answers the receiver's oldest open request. It is the first byte of every event frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Delivery {
+    /// The server speaks by itself.
     Push,
+    /// The one answer to a request.
     Reply,
 }
 
+/// Appends an event as one frame.
 pub fn put_event(out: &mut Vec<u8>, delivery: Delivery, event: &Event) {
     put_frame(out, &(delivery, event));
 }
 
-/// Reads an event frame. The event is `None` if it was added in a later release than this one.
+/// Reads an event frame. The event is `None` if it belongs to a [family](crate::family).
+///
+/// # Errors
+///
+/// If the frame has no tag, or is an [`Event`] that cannot be read.
 pub fn decode_event(mut frame: &[u8]) -> Result<(Delivery, Option<Event>), Malformed> {
     let delivery = take(&mut frame)?;
     let tag: u32 = take(&mut { frame })?;
     Ok((
         delivery,
-        if tag < KNOWN_EVENTS {
+        if tag < CORE_EVENTS {
             Some(decode(frame)?)
         } else {
             None
@@ -133,23 +153,39 @@ pub fn decode_event(mut frame: &[u8]) -> Result<(Delivery, Option<Event>), Malfo
     ))
 }
 
-const KNOWN_EVENTS: u32 = 22;
-
 /// The first frame in each direction. Its form never changes, so that any two releases can tell each
-/// other why they cannot talk: the magic, a big-endian version, and UTF-8 text that is empty unless the
-/// sender refuses.
+/// other why they cannot talk: the magic, a big-endian version, and UTF-8 text. A server's text is empty
+/// unless it refuses, and a client's lists the [families](crate::family) that it speaks.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Hello {
+    /// See [`VERSION`].
     pub version: u16,
+    /// The text, unless it is empty.
     pub refusal: Option<Text>,
 }
 
 impl Hello {
+    /// With no text.
     pub const CURRENT: Self = Self {
         version: VERSION,
         refusal: None,
     };
 
+    /// A client's hello, which lists these families.
+    pub fn speaking(families: Families) -> Self {
+        Self {
+            version: VERSION,
+            refusal: (families != Families::NONE).then(|| families.to_string().into()),
+        }
+    }
+
+    /// The families that a client's hello lists.
+    pub fn families(&self) -> Families {
+        let words = self.refusal.as_ref().map_or("", Text::as_str);
+        Families::from_words(words)
+    }
+
+    /// A server's hello, which says why it will not talk.
     pub fn refusing(reason: impl Into<Text>) -> Self {
         Self {
             version: VERSION,
@@ -157,6 +193,7 @@ impl Hello {
         }
     }
 
+    /// As one frame.
     pub fn frame(&self) -> Vec<u8> {
         let mut out = Vec::new();
         framed(&mut out, |out| {
@@ -186,18 +223,6 @@ impl Hello {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn known_events_counts_the_variants() {
-        let refusal = |tag: u32| {
-            decode::<Event>(&encode(&tag))
-                .err()
-                .map(|error| error.to_string())
-        };
-        let is_unknown = |tag| refusal(tag).is_some_and(|why| why.contains("variant index"));
-        assert!(!is_unknown(KNOWN_EVENTS - 1));
-        assert!(is_unknown(KNOWN_EVENTS));
-    }
 
     #[test]
     fn a_later_releases_event_is_skipped_but_still_counts_as_a_reply() {

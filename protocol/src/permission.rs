@@ -1,0 +1,390 @@
+//! What a person may do in a match. The server enforces it and every client shows it, so that nothing is
+//! offered and then refused.
+//!
+//! A client asks [`Seen::check`]. The server asks the same two halves, [`check_access`] and [`check`], of its
+//! own state.
+
+use std::borrow::Cow;
+
+use crate::{
+    Code, Game, Info, MatchState, Name, Occupant, Offer, OfferKind, Outcome, Refusal, Seat,
+    Variant,
+    family::details::{Access, Coach, Details, Role, Voice},
+};
+
+/// Something to do in a match.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Ability {
+    /// Play an action now.
+    Move,
+    /// Take the open seat.
+    Join,
+    /// Give the game up.
+    Resign,
+    /// Call the match off.
+    Abort,
+    /// Do this, offer it, or accept the offer of it.
+    Propose(OfferKind),
+    /// Turn down an offer or a challenge, or take one's own offer back.
+    Decline,
+    /// Change who sits in this seat.
+    Seat(Seat),
+    /// Take the win from an opponent who has stayed away.
+    Claim,
+    /// Write to the others in the match.
+    Chat,
+    /// Ask the coach.
+    Analyse,
+}
+
+impl Ability {
+    /// Every ability.
+    pub const ALL: &[Self] = &[
+        Self::Move,
+        Self::Join,
+        Self::Resign,
+        Self::Abort,
+        Self::Propose(OfferKind::Undo),
+        Self::Propose(OfferKind::Reset),
+        Self::Propose(OfferKind::Draw),
+        Self::Propose(OfferKind::Rematch),
+        Self::Decline,
+        Self::Seat(Seat::One),
+        Self::Seat(Seat::Two),
+        Self::Claim,
+        Self::Chat,
+        Self::Analyse,
+    ];
+}
+
+/// Why someone may not. It is cheaper than the [`Refusal`] that it becomes, since most are never shown.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Denial {
+    code: Code,
+    message: Cow<'static, str>,
+}
+
+impl Denial {
+    /// The code that the server refuses with.
+    pub fn code(&self) -> Code {
+        self.code
+    }
+}
+
+impl From<Denial> for Refusal {
+    fn from(denial: Denial) -> Self {
+        denial.code.because(denial.message)
+    }
+}
+
+type Verdict<T = ()> = Result<T, Denial>;
+
+fn deny<T>(code: Code, message: impl Into<Cow<'static, str>>) -> Verdict<T> {
+    let message = message.into();
+    Err(Denial { code, message })
+}
+
+fn require(holds: bool, code: Code, message: &'static str) -> Verdict {
+    if holds { Ok(()) } else { deny(code, message) }
+}
+
+/// The facts about a match that permissions depend on.
+pub trait Situation {
+    /// What never changes about it.
+    fn info(&self) -> &Info;
+    /// One for each seat of the game.
+    fn seats(&self) -> &[Occupant];
+    /// Who has lent this seat to a computer.
+    fn lender(&self, seat: Seat) -> Option<&Name>;
+    /// The seat that acts next, if the game goes on.
+    fn turn(&self) -> Seat;
+    /// The actions played and not undone.
+    fn ply(&self) -> u32;
+    /// How it ended.
+    fn result(&self) -> Option<Outcome>;
+    /// The offer that stands.
+    fn offer(&self) -> Option<&Offer>;
+    /// Whether this seat's player has been away for so long that the other may claim the win.
+    fn has_stayed_away(&self, seat: Seat) -> bool;
+}
+
+/// Whether this connection's rights allow it, in any match of this variant.
+///
+/// # Errors
+///
+/// With the reason why not.
+pub fn check_access(access: &Access, variant: Variant, ability: Ability) -> Verdict {
+    let refuse = |message| deny(Code::NotAllowed, message);
+    if access.role == Role::Guest {
+        return refuse("a guest can only look and watch; choose a name first");
+    }
+    match (ability, access.voice, &access.coach) {
+        (Ability::Chat, Voice::ChatOff, _) => refuse("chat is turned off on this server"),
+        (Ability::Chat, Voice::Muted, _) => refuse("the server's owner has muted you"),
+        (Ability::Analyse, _, Coach::Off) => refuse("this server has no coach (--no-coach)"),
+        (Ability::Analyse, _, Coach::ClosedFor(closed)) if closed.contains(&variant) => refuse(
+            "there is no analysis of a game that you are playing against a person with a clock",
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// Whether the match, as it stands, allows this person that.
+///
+/// # Errors
+///
+/// With the reason why not.
+pub fn check(situation: &impl Situation, who: &Name, ability: Ability) -> Verdict {
+    let case = Case { situation, who };
+    match ability {
+        Ability::Move => case.check_move(),
+        Ability::Join => case.check_join(),
+        Ability::Resign => case.seat().and_then(|_| case.check_begun()),
+        Ability::Abort => case.check_abort(),
+        Ability::Propose(kind) => case.check_proposal(kind),
+        Ability::Decline => case.check_decline(),
+        Ability::Seat(seat) => case.check_seat(seat),
+        Ability::Claim => case.check_claim(),
+        Ability::Chat => Ok(()),
+        Ability::Analyse => case.check_analysis(),
+    }
+}
+
+/// Whose seat this is: the person in it, or the one who lent it to a computer.
+pub fn holder(situation: &impl Situation, seat: Seat) -> Option<&Name> {
+    match situation.seats().get(seat as usize)? {
+        Occupant::Person(name) => Some(name),
+        Occupant::Computer(_) => situation.lender(seat),
+        Occupant::Open => None,
+    }
+}
+
+/// Whether the seats belong to two people, even if a computer stands in for one just now.
+pub fn has_rivals(situation: &impl Situation) -> bool {
+    let holders = Seat::ALL.map(|seat| holder(situation, seat));
+    matches!(holders, [Some(first), Some(second)] if first != second)
+}
+
+/// One person in one match.
+struct Case<'a, S> {
+    situation: &'a S,
+    who: &'a Name,
+}
+
+impl<S: Situation> Case<'_, S> {
+    fn sits(&self, seat: Seat) -> bool {
+        let occupant = self.situation.seats().get(seat as usize);
+        occupant.and_then(Occupant::person) == Some(self.who)
+    }
+
+    /// The person's seat: the one on turn, if they have both.
+    fn seat(&self) -> Verdict<Seat> {
+        let turn = self.situation.turn();
+        match [turn, !turn].into_iter().find(|&seat| self.sits(seat)) {
+            Some(seat) => Ok(seat),
+            None => deny(Code::NotAPlayer, "you have no seat in this match"),
+        }
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.situation.result().is_none() && self.situation.seats().contains(&Occupant::Open)
+    }
+
+    fn is_between_people(&self) -> bool {
+        matches!(self.situation.seats(), [Occupant::Person(a), Occupant::Person(b)] if a != b)
+    }
+
+    /// Players control a match. With none seated, its creator does, and whoever lent a seat.
+    fn check_control(&self) -> Verdict {
+        let situation = self.situation;
+        let lenders = Seat::ALL.map(|seat| situation.lender(seat));
+        let stands_by =
+            situation.info().owner.as_ref() == Some(self.who) || lenders.contains(&Some(self.who));
+        if stands_by && situation.seats().iter().all(|seat| seat.person().is_none()) {
+            return Ok(());
+        }
+        self.seat().map(drop)
+    }
+
+    fn check_unfinished(&self) -> Verdict {
+        let unfinished = self.situation.result().is_none();
+        require(unfinished, Code::Finished, "the match is over")
+    }
+
+    fn check_begun(&self) -> Verdict {
+        self.check_unfinished()?;
+        require(!self.is_waiting(), Code::Waiting, "a seat is still open")
+    }
+
+    fn check_casual(&self) -> Verdict {
+        let casual = self.situation.info().tournament.is_none();
+        let message = "a tournament game must be played out";
+        require(casual, Code::NotAllowed, message)
+    }
+
+    fn check_move(&self) -> Verdict {
+        let seat = self.seat()?;
+        self.check_begun()?;
+        let turn = self.situation.turn();
+        let message = ["it is player 1's turn", "it is player 2's turn"][turn];
+        require(seat == turn, Code::NotYourTurn, message)
+    }
+
+    fn check_join(&self) -> Verdict {
+        let free = self.situation.seats().contains(&Occupant::Open);
+        let message = "every seat is taken, but you can watch";
+        require(free, Code::MatchFull, message)?;
+        self.check_unfinished()?;
+        let message = "you have a seat already";
+        require(self.seat().is_err(), Code::NotAllowed, message)?;
+        match &self.situation.info().invited {
+            Some(invited) if invited != self.who => deny(
+                Code::MatchFull,
+                format!("the open seat is kept for {invited}"),
+            ),
+            Some(_) | None => Ok(()),
+        }
+    }
+
+    fn check_abort(&self) -> Verdict {
+        self.check_control()?;
+        self.check_unfinished()?;
+        self.check_casual()?;
+        let harmless = !self.is_between_people() || self.situation.ply() < 2;
+        let message = "after two plies against a person, resign or offer a draw instead";
+        require(harmless, Code::NotAllowed, message)
+    }
+
+    fn check_proposal(&self, kind: OfferKind) -> Verdict {
+        self.check_control()?;
+        let seats = self.situation.seats();
+        if seats.len() == 1 && kind != OfferKind::Rematch {
+            let game = self.situation.info().variant.game().title();
+            return deny(Code::NotAllowed, format!("{game} has no {kind}"));
+        }
+        match kind {
+            OfferKind::Rematch => {
+                let finished = self.situation.result().is_some();
+                let message = "a rematch follows a finished match";
+                require(finished, Code::NotAllowed, message)
+            }
+            OfferKind::Draw => self.check_begun(),
+            OfferKind::Undo | OfferKind::Reset => {
+                self.check_casual()?;
+                // What two people have settled stays settled, whoever sits there now.
+                if has_rivals(self.situation) || seats.contains(&Occupant::Open) {
+                    self.check_begun()?;
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn check_decline(&self) -> Verdict {
+        if self.is_waiting() && self.situation.info().invited.as_ref() == Some(self.who) {
+            return Ok(());
+        }
+        self.check_control()?;
+        let offered = self.situation.offer().is_some();
+        require(offered, Code::NotAllowed, "there is no offer to decline")
+    }
+
+    fn check_seat(&self, seat: Seat) -> Verdict {
+        let holder = holder(self.situation, seat);
+        if holder != Some(self.who) {
+            self.check_control()?;
+        }
+        let exists = (seat as usize) < self.situation.seats().len();
+        require(exists, Code::BadRequest, "this game has one seat")?;
+        if let Some(holder) = holder.filter(|&holder| holder != self.who) {
+            return deny(Code::NotAllowed, format!("seat {seat} is {holder}'s"));
+        }
+        self.check_unfinished()?;
+        self.check_casual()
+    }
+
+    fn check_claim(&self) -> Verdict {
+        let seat = self.seat()?;
+        self.check_begun()?;
+        let gone = self.is_between_people() && self.situation.has_stayed_away(!seat);
+        let message = "a win is claimed only from an opponent who has stayed away";
+        require(gone, Code::NotAllowed, message)
+    }
+
+    fn check_analysis(&self) -> Verdict {
+        let info = self.situation.info();
+        match info.variant.game() {
+            Game::Morris | Game::Onitama => {}
+            Game::Tribe => {
+                let message = "Save the Tribe has no analysis, but the autopilot can take the seat";
+                return deny(Code::NotAllowed, message);
+            }
+        }
+        let contested = has_rivals(self.situation) || info.tournament.is_some();
+        require(
+            !contested || self.situation.result().is_some(),
+            Code::NotAllowed,
+            "a live game between two people, or in a tournament, is analysed for nobody",
+        )
+    }
+}
+
+/// A match as a client sees it.
+#[derive(Debug, Clone, Copy)]
+pub struct Seen<'a> {
+    state: &'a MatchState,
+    details: &'a Details,
+}
+
+impl<'a> Seen<'a> {
+    /// With the default details, where the server sent none.
+    pub fn new(state: &'a MatchState, details: &'a Details) -> Self {
+        Self { state, details }
+    }
+
+    /// Whether the server would let this person do that now.
+    ///
+    /// # Errors
+    ///
+    /// With the reason why not.
+    pub fn check(&self, who: &Name, access: &Access, ability: Ability) -> Verdict {
+        check_access(access, self.state.info.variant, ability)?;
+        check(self, who, ability)
+    }
+}
+
+impl Situation for Seen<'_> {
+    fn info(&self) -> &Info {
+        &self.state.info
+    }
+
+    fn seats(&self) -> &[Occupant] {
+        &self.state.roster.seats
+    }
+
+    fn lender(&self, seat: Seat) -> Option<&Name> {
+        self.details.lender(seat)
+    }
+
+    fn turn(&self) -> Seat {
+        self.state.now.view.seat()
+    }
+
+    fn ply(&self) -> u32 {
+        self.state.now.ply
+    }
+
+    fn result(&self) -> Option<Outcome> {
+        self.state.now.result
+    }
+
+    fn offer(&self) -> Option<&Offer> {
+        self.state.offer.as_ref()
+    }
+
+    fn has_stayed_away(&self, seat: Seat) -> bool {
+        self.state.roster.claimable && !self.state.is_connected(seat)
+    }
+}
