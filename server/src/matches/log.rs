@@ -1,12 +1,10 @@
-//! What is stored of a match: a header, and an entry for each change. As on the wire, variants are only
-//! ever appended.
+//! What is stored of a match: a header, and an entry for each change. `store::forms` turns them into bytes.
 
 use parlor_games::Start;
 use parlor_protocol::{Action, Id, Info, Occupant, Outcome, onitama::Size, tribe::Scenario};
-use serde::{Deserialize, Serialize};
 
 /// A day's shared `generated` map.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Daily {
     /// Days since 1970, in UTC.
     pub day: u64,
@@ -14,7 +12,7 @@ pub struct Daily {
 }
 
 /// How a match began. It holds the seed, so it never goes to a client.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Header {
     pub id: Id,
     pub info: Info,
@@ -45,7 +43,7 @@ impl Header {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Change {
     Play(Action),
     Sit([Occupant; 2]),
@@ -57,7 +55,7 @@ pub enum Change {
     Rematch(Id),
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Entry {
     pub change: Change,
     /// Each seat's time left once the change is made.

@@ -2,48 +2,36 @@
 
 use std::{fs, io, path::Path, sync::Arc};
 
-use anyhow::{Context, Result, ensure};
-use parlor_protocol::{Fingerprint, wire};
+use anyhow::{Context, Result};
+use parlor_protocol::Fingerprint;
 use rustls::{CipherSuite, ServerConfig, pki_types::PrivatePkcs8KeyDer};
-use serde::{Deserialize, Serialize};
 use tokio_rustls::TlsAcceptor;
 
-use crate::{private, sha256, store::Db};
+use crate::{
+    private, sha256,
+    store::{self, Db, Form},
+};
 
-const FORMAT: u8 = 1;
+pub struct Credentials(store::Credentials);
 
-#[derive(Serialize, Deserialize)]
-pub struct Credentials {
-    format: u8,
-    certificate: Vec<u8>,
-    key: Vec<u8>,
+fn generate() -> Result<store::Credentials> {
+    let made = rcgen::generate_simple_self_signed(["parlor".to_owned()])?;
+    Ok(store::Credentials {
+        certificate: made.cert.der().to_vec(),
+        key: made.signing_key.serialize_der(),
+    })
 }
 
 impl Credentials {
-    fn generate() -> Result<Vec<u8>> {
-        let made = rcgen::generate_simple_self_signed(["parlor".to_owned()])?;
-        Ok(wire::encode(&Self {
-            format: FORMAT,
-            certificate: made.cert.der().to_vec(),
-            key: made.signing_key.serialize_der(),
-        }))
-    }
-
-    fn decode(bytes: &[u8]) -> Result<Self> {
-        ensure!(
-            bytes.first().is_none_or(|&format| format <= FORMAT),
-            "it is damaged, or from a newer Parlor"
-        );
-        wire::decode(bytes).context("it is damaged")
-    }
-
     /// In the database, so that a backup is the whole server.
     pub fn in_database(db: &Db) -> Result<Self> {
-        if db.credentials()?.is_none() {
-            db.set_credentials(&Self::generate()?)?;
+        let stored = db.credentials();
+        if let Some(stored) = stored.context("cannot use the stored certificate")? {
+            return Ok(Self(stored));
         }
-        Self::decode(&db.credentials()?.unwrap_or_default())
-            .context("cannot use the stored certificate")
+        let made = generate()?;
+        db.set_credentials(&made)?;
+        Ok(Self(made))
     }
 
     /// For a server that has no database of its own. If two start at once, both use the first one's.
@@ -52,18 +40,21 @@ impl Credentials {
         let load = || {
             if !path.exists()
                 && let Err(lost) =
-                    private::stage(folder, &Self::generate()?)?.persist_noclobber(&path)
+                    private::stage(folder, &generate()?.encode())?.persist_noclobber(&path)
                 && lost.error.kind() != io::ErrorKind::AlreadyExists
             {
                 return Err(lost.error.into());
             }
-            Self::decode(&fs::read(&path)?)
+            let stored = Form::decode(&fs::read(&path)?).ok();
+            stored
+                .map(Self)
+                .context("it is damaged, or from a newer Parlor")
         };
         load().with_context(|| format!("cannot use the certificate in {}", path.display()))
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint(sha256(&self.certificate))
+        Fingerprint(sha256(&self.0.certificate))
     }
 
     #[allow(
@@ -80,8 +71,8 @@ impl Credentials {
             .with_protocol_versions(&[&rustls::version::TLS13])?
             .with_no_client_auth()
             .with_single_cert(
-                vec![self.certificate.into()],
-                PrivatePkcs8KeyDer::from(self.key).into(),
+                vec![self.0.certificate.into()],
+                PrivatePkcs8KeyDer::from(self.0.key).into(),
             )?;
         // Clients check the certificate on every connection, so tickets would only cost memory.
         config.send_tls13_tickets = 0;

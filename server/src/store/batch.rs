@@ -1,8 +1,6 @@
 use std::ops::Range;
 
-use parlor_protocol::wire;
-
-use super::{Db, Key, StoreError};
+use super::{Db, Form, Key, StoreError};
 use crate::matches::Entry;
 
 pub type Rows = Box<dyn Fn(&Db) -> Result<(), StoreError> + Send>;
@@ -40,7 +38,7 @@ impl Batch {
     pub fn push(&mut self, Write { entry, rows }: Write<'_>) {
         if let Some((key, entry)) = entry {
             let start = self.encoded.len();
-            wire::put(&mut self.encoded, entry);
+            entry.put(&mut self.encoded);
             self.entries.push((key, start..self.encoded.len()));
         }
         if let Some(rows) = rows {

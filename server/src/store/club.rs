@@ -3,7 +3,6 @@
 use parlor_protocol::{
     Game, Id, Name, Seat,
     club::{Leaderboard, Merit, Played, Profile, Ranking, Rating, Stage, Tally},
-    wire,
 };
 use rusqlite::Row;
 use skillratings::{
@@ -11,7 +10,7 @@ use skillratings::{
     glicko2::{Glicko2Config, Glicko2Rating, glicko2},
 };
 
-use super::{Db, Key, Standing, StoreError};
+use super::{Db, Form, Key, Standing, StoreError};
 use crate::tournament::Tournament;
 
 const LEADERBOARD_ROWS: u32 = 100;
@@ -190,7 +189,7 @@ impl Db {
                 AND (NOT private OR EXISTS (SELECT 1 FROM history WHERE person = ? AND match = theirs.match))
                 ORDER BY match DESC LIMIT ?",
             (person.as_str(), before, viewer.as_str(), PROFILE_ROWS + 1),
-            |row| Ok((row.get(0)?, wire::decode(&row.get::<_, Vec<u8>>(1)?)?)),
+            |row| Ok((row.get(0)?, Form::decode(&row.get::<_, Vec<u8>>(1)?)?)),
         )?;
         let more = history.drain(history.len().min(PROFILE_ROWS)..).count() > 0;
         let head_to_head = self.rows(
@@ -220,7 +219,7 @@ impl Db {
             key,
             tournament.id.as_str(),
             tournament.stage == Stage::Finished,
-            wire::encode(tournament),
+            tournament.encode(),
         );
         self.run(
             "INSERT OR REPLACE INTO tournaments VALUES (?, ?, ?, ?)",
@@ -238,13 +237,13 @@ impl Db {
         let query =
             "SELECT key, state FROM tournaments WHERE finished = ? ORDER BY key DESC LIMIT ?";
         self.rows(query, (finished, limit), |row| {
-            Ok((row.get(0)?, wire::decode(&row.get::<_, Vec<u8>>(1)?)?))
+            Ok((row.get(0)?, Form::decode(&row.get::<_, Vec<u8>>(1)?)?))
         })
     }
 
     pub fn tournament(&self, id: Id) -> Result<Option<Tournament>, StoreError> {
         let state: Option<(Vec<u8>,)> =
             self.row("SELECT state FROM tournaments WHERE id = ?", [id.as_str()])?;
-        Ok(state.map(|(state,)| wire::decode(&state)).transpose()?)
+        state.map(|(state,)| Form::decode(&state)).transpose()
     }
 }

@@ -195,12 +195,12 @@ mod tests {
     use std::collections::BTreeMap;
 
     use parlor_games::{Dice, Stream};
-    use parlor_protocol::{Id, wire};
+    use parlor_protocol::Id;
 
     use super::*;
     use crate::{
         matches::{Change, Entry},
-        store::Write,
+        store::{Form, Write},
     };
 
     #[test]
@@ -230,7 +230,7 @@ mod tests {
                     entry: Some((key, &entry)),
                     rows: None,
                 });
-                wire::put(logs.entry(key).or_default(), &entry);
+                entry.put(logs.entry(key).or_default());
                 count += 1;
             }
             let failing = dice.below(10) == 0;

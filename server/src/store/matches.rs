@@ -1,6 +1,6 @@
-use parlor_protocol::{Id, Name, club::Played, wire};
+use parlor_protocol::{Id, Name, club::Played};
 
-use super::{Db, Key, StoreError};
+use super::{Db, Form, Key, StoreError};
 use crate::matches::{Entry, Header, Match};
 
 /// A match as it was stored.
@@ -69,12 +69,7 @@ impl Db {
         header: &Header,
         standing: &Standing,
     ) -> Result<(), StoreError> {
-        let row = (
-            key,
-            header.id.as_str(),
-            wire::encode(header),
-            standing.live(),
-        );
+        let row = (key, header.id.as_str(), header.encode(), standing.live());
         self.run("INSERT INTO matches VALUES (?, ?, ?, ?)", row)?;
         if let Some((day, person)) = standing.day.zip(header.info.owner.as_ref()) {
             self.run(
@@ -123,7 +118,7 @@ impl Db {
         match &standing.ended {
             Some(played) => self.run(
                 "INSERT INTO history VALUES (?, ?, ?, ?)",
-                (person, key, standing.private, wire::encode(played)),
+                (person, key, standing.private, played.encode()),
             ),
             None => self.run("INSERT INTO playing VALUES (?, ?)", (key, person)),
         }
@@ -141,11 +136,11 @@ impl Db {
         let log = self.log(key)?;
         let (mut rest, mut entries) = (log.as_slice(), Vec::new());
         while !rest.is_empty() {
-            entries.push(wire::take(&mut rest)?);
+            entries.push(Entry::take(&mut rest)?);
         }
         Ok(Some(Stored {
             key,
-            header: wire::decode(&header)?,
+            header: Header::decode(&header)?,
             entries,
         }))
     }

@@ -3,7 +3,7 @@
 use parlor_protocol::{Name, ServerId};
 use serde::{Deserialize, Serialize};
 
-use super::{Db, StoreError};
+use super::{Credentials, Db, Form, StoreError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Sanction {
@@ -31,15 +31,14 @@ impl Db {
             .ok_or_else(|| StoreError::Damaged("the server's row is gone".into()))
     }
 
-    /// The certificate and its key, encoded.
-    pub fn credentials(&self) -> Result<Option<Vec<u8>>, StoreError> {
-        Ok(self
-            .row("SELECT credentials FROM server", [])?
-            .and_then(|(bytes,)| bytes))
+    pub fn credentials(&self) -> Result<Option<Credentials>, StoreError> {
+        let query = "SELECT credentials FROM server WHERE credentials NOT NULL";
+        let row: Option<(Vec<u8>,)> = self.row(query, [])?;
+        row.map(|(bytes,)| Credentials::decode(&bytes)).transpose()
     }
 
-    pub fn set_credentials(&self, bytes: &[u8]) -> Result<(), StoreError> {
-        self.run("UPDATE server SET credentials = ?", [bytes])
+    pub fn set_credentials(&self, credentials: &Credentials) -> Result<(), StoreError> {
+        self.run("UPDATE server SET credentials = ?", [credentials.encode()])
             .map(drop)
     }
 

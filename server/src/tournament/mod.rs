@@ -1,4 +1,4 @@
-//! A tournament as plain data. It is stored whole, so its fields are part of the database's format.
+//! A tournament as plain data. `store::forms` turns it into bytes.
 
 mod pairing;
 
@@ -6,41 +6,40 @@ use parlor_protocol::{
     Clock, Code, Id, Name, Occupant, Outcome, Refusal, Seat,
     club::{self, Board, Format, Plan, Stage, Standing, TournamentCommand, TournamentInfo},
 };
-use serde::{Deserialize, Serialize};
 
 const MAX_PLAYERS: usize = 64;
 const MAX_TITLE: usize = 40;
 /// Every tournament has a clock, or one idle player could hold up everyone.
 const DEFAULT_CLOCK: Clock = Clock::new(300, 3);
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-struct Entrant {
-    who: Occupant,
-    withdrawn: bool,
+#[derive(Debug, Clone)]
+pub struct Entrant {
+    pub who: Occupant,
+    pub withdrawn: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-struct Pairing {
-    id: Id,
-    players: [usize; 2],
-    result: Option<Outcome>,
+#[derive(Debug, Clone)]
+pub struct Pairing {
+    pub id: Id,
+    pub players: [usize; 2],
+    pub result: Option<Outcome>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-struct Round {
-    games: Vec<Pairing>,
+#[derive(Debug, Clone)]
+pub struct Round {
+    pub games: Vec<Pairing>,
     /// Each scores a point.
-    byes: Vec<usize>,
+    pub byes: Vec<usize>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Tournament {
     pub id: Id,
     pub plan: Plan,
     pub organiser: Name,
     pub stage: Stage,
-    entrants: Vec<Entrant>,
-    rounds: Vec<Round>,
+    pub entrants: Vec<Entrant>,
+    pub rounds: Vec<Round>,
 }
 
 impl Tournament {
