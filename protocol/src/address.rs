@@ -18,7 +18,9 @@ use crate::{DEFAULT_PORT, ParseError, text};
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Address {
+    /// A name or an IP address, without brackets.
     pub host: String,
+    /// The TCP port; [`DEFAULT_PORT`] where none was written.
     pub port: u16,
 }
 

@@ -9,15 +9,22 @@ use crate::{Clock, Game, Id, Level, Name, Occupant, Outcome, ParseError, Text, V
 /// A Glicko-2 rating in one game, rounded, with the results behind it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rating {
+    /// The estimate of strength; a newcomer has 1500.
     pub rating: i32,
+    /// How unsure that estimate is, in rating points.
     pub deviation: i32,
+    /// The rated games behind it.
     pub tally: Tally,
 }
 
+/// Results counted from one player's side, written `+3 =1 -2`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
+    /// Games won.
     pub wins: u32,
+    /// Games drawn.
     pub draws: u32,
+    /// Games lost.
     pub losses: u32,
 }
 
@@ -30,6 +37,7 @@ impl fmt::Display for Tally {
 /// Which leaderboard.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ranking {
+    /// The ratings in a two-player game, all its variants together.
     Rating(Game),
     /// The fewest actions to the artifact in a variant of Save the Tribe.
     Runs(Variant),
@@ -38,6 +46,7 @@ pub enum Ranking {
 }
 
 impl Ranking {
+    /// Every leaderboard, in the order in which they are shown.
     pub const ALL: [Self; 6] = [
         Self::Rating(Game::Morris),
         Self::Rating(Game::Onitama),
@@ -47,15 +56,19 @@ impl Ranking {
         Self::Daily,
     ];
 
+    /// The leaderboard that matches of this variant count towards.
     pub fn of(variant: Variant) -> Self {
-        if variant.game() == Game::Tribe {
-            Self::Runs(variant)
-        } else {
-            Self::Rating(variant.game())
+        match variant.game() {
+            game @ (Game::Morris | Game::Onitama) => Self::Rating(game),
+            Game::Tribe => Self::Runs(variant),
         }
     }
 
     /// Reads `morris`, `onitama`, `daily`, or `tribe` with an optional variant.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such game, or the game has no such variant.
     pub fn parse(game: &str, variant: Option<&str>) -> Result<Self, ParseError> {
         if [Some(game), variant]
             .into_iter()
@@ -67,6 +80,7 @@ impl Ranking {
         Variant::parse(game.parse()?, variant).map(Self::of)
     }
 
+    /// The leaderboard's heading.
     pub fn title(self) -> &'static str {
         match self {
             Self::Rating(game) => game.title(),
@@ -76,12 +90,16 @@ impl Ranking {
     }
 }
 
+/// What earns a place on a leaderboard.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Merit {
+    /// A rating in a two-player game.
     Rating(Rating),
     /// A private run's id is left out.
     Run {
+        /// How many actions the best run took.
         actions: u32,
+        /// That run's match.
         id: Option<Id>,
     },
 }
@@ -101,8 +119,10 @@ impl fmt::Display for Merit {
     }
 }
 
+/// The top of one ranking.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Leaderboard {
+    /// What is ranked.
     pub ranking: Ranking,
     /// Best first.
     pub rows: Vec<(Name, Merit)>,
@@ -111,18 +131,26 @@ pub struct Leaderboard {
 /// A finished match in someone's history.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Played {
+    /// The match.
     pub id: Id,
+    /// What was played.
     pub variant: Variant,
+    /// Who played, seat 1 first.
     pub seats: Vec<Occupant>,
+    /// How it ended.
     pub result: Outcome,
+    /// How many actions it had.
     pub plies: u32,
     /// Seconds since 1970.
     pub ended: u64,
 }
 
+/// One person's standing and past matches.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Profile {
+    /// Whose it is.
     pub name: Name,
+    /// Their rating or best run in each ranking in which they have one.
     pub merits: Vec<(Ranking, Merit)>,
     /// Newest first. Private matches are shown to their players alone.
     pub history: Vec<Played>,
@@ -135,7 +163,9 @@ pub struct Profile {
 /// What two people must both want for quick match to pair them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Terms {
+    /// What is played.
     pub variant: Variant,
+    /// The time control; `None` for no clock.
     pub clock: Option<Clock>,
 }
 
@@ -150,16 +180,23 @@ impl fmt::Display for Terms {
 }
 
 word_enum! {
+    /// How a tournament pairs its players.
     Format, "a tournament format" {
+        /// Everyone meets everyone else.
         RoundRobin = "round_robin",
+        /// Each round pairs players with like scores.
         Swiss = "swiss",
     }
 }
 
 word_enum! {
+    /// How far a tournament has come.
     Stage, "a stage" {
+        /// It takes entries, and has not started.
         Open = "open",
+        /// Its rounds are being played.
         Running = "running",
+        /// It is over.
         Finished = "finished",
     }
 }
@@ -167,8 +204,11 @@ word_enum! {
 /// A wish for a new tournament.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Plan {
+    /// Its name; `None` leaves that to the server.
     pub title: Option<Text>,
+    /// How players are paired.
     pub format: Format,
+    /// The variant and the clock of every game.
     pub terms: Terms,
     /// For a Swiss; by default, enough to find one winner.
     pub rounds: Option<u8>,
@@ -176,65 +216,92 @@ pub struct Plan {
     pub players: Option<u8>,
 }
 
+/// What can be asked of a tournament.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TournamentCommand {
     /// Answers with the tournament, and pushes it whenever it changes.
     Follow,
+    /// Stops those pushes.
     Unfollow,
+    /// Enters the asker as a player.
     Enter,
     /// The organiser enters a computer.
     Add(Level),
+    /// Takes the asker out of it.
     Withdraw,
+    /// The organiser starts the first round.
     Start,
     /// The organiser calls it off before it starts.
     Cancel,
 }
 
+/// A tournament in one line, as a list shows it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TournamentInfo {
+    /// What requests call it.
     pub id: Id,
+    /// Its name.
     pub title: Text,
+    /// Who opened it.
     pub organiser: Name,
+    /// How players are paired.
     pub format: Format,
+    /// The variant and the clock of every game.
     pub terms: Terms,
+    /// How far it has come.
     pub stage: Stage,
+    /// How many have entered.
     pub players: u32,
     /// The round being played, from 1; 0 before the start.
     pub round: u32,
+    /// How many rounds it has in all.
     pub rounds: u32,
 }
 
 /// One row of the standings. Scores are multiples of a quarter, which floats hold exactly.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
+    /// A person or a computer.
     pub player: Occupant,
+    /// 1 for a win, and a half for a draw.
     pub points: f32,
     /// The sum of the opponents' points.
     pub buchholz: f32,
     /// The points of the opponents beaten, and half those of the opponents drawn with.
     pub sonneborn_berger: f32,
+    /// Games won.
     pub wins: u32,
+    /// Whether the player has left, and is paired no more.
     pub withdrawn: bool,
 }
 
 /// One game of a round.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Board {
+    /// The match.
     pub id: Id,
+    /// Who plays, seat 1 first.
     pub seats: [Occupant; 2],
+    /// `None` while it is being played.
     pub result: Option<Outcome>,
 }
 
+/// The pairings of one round.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Round {
+    /// Its games.
     pub boards: Vec<Board>,
+    /// Who has no opponent in it.
     pub byes: Vec<Occupant>,
 }
 
+/// A whole tournament.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Tournament {
+    /// Its settings and its stage.
     pub info: TournamentInfo,
     /// Best first.
     pub standings: Vec<Standing>,
+    /// The rounds that have been paired, the first one first.
     pub rounds: Vec<Round>,
 }

@@ -25,6 +25,7 @@ impl Id {
         Self(bytes)
     }
 
+    /// The id as people read and type it.
     pub fn as_str(&self) -> &str {
         let len = self.0.iter().position(|&b| b == 0).unwrap_or(Self::MAX_LEN);
         str::from_utf8(&self.0[..len]).unwrap_or_default()

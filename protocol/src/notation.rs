@@ -8,6 +8,7 @@ use crate::text;
 pub struct ParseError(String);
 
 impl ParseError {
+    /// An error with this message, less any character that could steer a terminal.
     pub fn new(message: impl AsRef<str>) -> Self {
         Self(text::clean(message.as_ref()))
     }
@@ -43,8 +44,10 @@ macro_rules! word_enum {
         pub enum $name { $($(#[$doc])* $variant,)+ }
 
         impl $name {
+            /// Every value, in the order of declaration.
             pub const ALL: [Self; [$($word),+].len()] = [$(Self::$variant),+];
 
+            /// The word that stands for this value in commands and notation.
             pub const fn as_str(self) -> &'static str {
                 match self { $(Self::$variant => $word,)+ }
             }

@@ -13,46 +13,80 @@ use crate::{
 /// Something that an action caused. It travels as a few bytes and is put into words by `Display`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Note {
+    /// Morris: a put or move closed a mill.
     Mill {
+        /// Whose mill it is.
         seat: Seat,
+        /// Its three points, or five where two mills closed at once.
         points: Points,
     },
+    /// Onitama: a piece was captured.
     Capture {
+        /// Who captured it.
         seat: Seat,
+        /// Where it stood.
         square: Square,
+        /// Whether it was the master.
         master: bool,
     },
+    /// Tribe: a locked cave told where its key is.
     Hint {
+        /// Whose cave it is.
         monster: Monster,
+        /// The monsters that drop its key.
         holders: Monsters,
     },
+    /// Tribe: the soldier met the cave of a defeated monster.
     Cleared(Monster),
+    /// Tribe: a fight began.
     Fight {
+        /// With whom.
         monster: Monster,
+        /// The monster's full health.
         health: u8,
     },
+    /// Tribe: the monster survived an attack, and struck back.
     Blow {
+        /// Which one.
         monster: Monster,
+        /// The health that it has left.
         left: u8,
+        /// The health that the soldier lost.
         taken: u8,
     },
+    /// Tribe: an attack defeated the monster.
     Kill {
+        /// Which one.
         monster: Monster,
+        /// The keys that it dropped.
         keys: Monsters,
+        /// Whether it dropped a coin.
         coin: bool,
     },
+    /// Tribe: the soldier fled from this monster.
     Escape(Monster),
+    /// Tribe: an elixir gave this much health.
     Healed(u8),
+    /// Tribe: the spring healed the soldier.
     Spring,
+    /// Tribe: the spring had been spent.
     DrySpring,
+    /// Tribe: the soldier met the merchant.
     Shop,
+    /// Tribe: he bought an elixir.
     BoughtElixir,
+    /// Tribe: he bought a shield.
     BoughtShield,
+    /// Tribe: he had too few coins, which ended the visit.
     CannotAfford {
+        /// The coins that it would have taken.
         price: u8,
     },
+    /// Tribe: he left the merchant.
     LeftShop,
+    /// Tribe: he found the artifact, and won.
     Artifact,
+    /// Tribe: his health reached 0.
     Death,
 }
 

@@ -5,19 +5,34 @@ use crate::Seat;
 word_enum! {
     /// Why a match ended.
     Reason, "a reason" {
+        /// Morris: the seat to move has fewer than three men.
         TwoMen = "two_men",
+        /// Morris: the seat to move has no move.
         Blocked = "blocked",
+        /// Onitama: the loser's master was captured.
         MasterCaptured = "master_captured",
+        /// Onitama: the winner's master reached the opposing temple.
         TempleReached = "temple_reached",
+        /// Tribe: the last monster was defeated.
         Artifact = "artifact",
+        /// Tribe: the soldier's health reached 0.
         Died = "died",
+        /// Under the `repetition` option, a position occurred for the third time.
         Repetition = "repetition",
+        /// Under the `repetition` option, 100 turns of Morris's moving phase passed with no
+        /// removal.
         NoProgress = "no_progress",
+        /// The match reached [`MAX_PLIES`](crate::MAX_PLIES).
         MoveLimit = "move_limit",
+        /// A player gave up.
         Resigned = "resigned",
+        /// The players agreed to a draw.
         Agreed = "agreed",
+        /// The match was called off, and counts for nobody.
         Aborted = "aborted",
+        /// A clock ran out.
         Timeout = "timeout",
+        /// A player, or both, stayed away too long.
         Abandoned = "abandoned",
     }
 }
@@ -35,11 +50,14 @@ impl Reason {
 /// How a match ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Outcome {
+    /// `None` for a draw, a lost run, or a match that nobody won.
     pub winner: Option<Seat>,
+    /// Why it ended.
     pub reason: Reason,
 }
 
 impl Outcome {
+    /// A win for this seat.
     pub const fn win(winner: Seat, reason: Reason) -> Self {
         Self {
             winner: Some(winner),
@@ -47,6 +65,7 @@ impl Outcome {
         }
     }
 
+    /// An ending that nobody won; [`is_draw`](Self::is_draw) says whether it scores.
     pub const fn no_winner(reason: Reason) -> Self {
         Self {
             winner: None,

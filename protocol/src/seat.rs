@@ -3,12 +3,15 @@ use std::ops::{Index, IndexMut, Not};
 word_enum! {
     /// One of a match's two sides. It indexes pairs, and `!seat` is the other one.
     Seat, "a seat" {
+        /// Player 1: `#` in Morris, the top row in Onitama, and the soldier.
         One = "1",
+        /// Player 2: `@` in Morris, and the bottom row in Onitama.
         Two = "2",
     }
 }
 
 impl Seat {
+    /// 1 or 2, as the notation writes it.
     pub const fn number(self) -> u8 {
         self as u8 + 1
     }

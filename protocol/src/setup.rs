@@ -7,9 +7,13 @@ use serde::{Deserialize, Serialize};
 use crate::{Name, ParseError, text, tribe::Scenario};
 
 word_enum! {
+    /// One of Parlor's games. A [`Variant`] says which form of it.
     Game, "a game" {
+        /// Six and Nine Men's Morris.
         Morris = "morris",
+        /// Onitama, on a board of any size.
         Onitama = "onitama",
+        /// Save the Tribe, for one player.
         Tribe = "tribe",
     }
 }
@@ -24,6 +28,7 @@ impl Game {
         }
     }
 
+    /// How many players it has.
     pub const fn seats(self) -> usize {
         match self {
             Self::Morris | Self::Onitama => 2,
@@ -31,6 +36,7 @@ impl Game {
         }
     }
 
+    /// Its name in a heading.
     pub const fn title(self) -> &'static str {
         match self {
             Self::Morris => "Morris",
@@ -43,18 +49,28 @@ impl Game {
 /// A game together with its variant.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Variant {
+    /// Six Men's Morris.
     Six,
+    /// Nine Men's Morris.
     Nine,
+    /// Onitama with the same five cards every time.
     Classic,
+    /// Onitama with five of the sixteen cards, dealt from the seed.
     Deck,
+    /// Save the Tribe on its fixed map, with the merchant.
     Merchant,
     /// Save the Tribe's `classic`.
     NoMerchant,
+    /// Save the Tribe on a map laid out from the seed.
     Generated,
 }
 
 impl Variant {
     /// The variant of `game` with this name, or the default one.
+    ///
+    /// # Errors
+    ///
+    /// If the game has no variant of that name. The message lists those that it has.
     pub fn parse(game: Game, name: Option<&str>) -> Result<Self, ParseError> {
         let all = game.variants();
         let Some(name) = name else { return Ok(all[0]) };
@@ -70,6 +86,7 @@ impl Variant {
             })
     }
 
+    /// The game that this is a variant of.
     pub const fn game(self) -> Game {
         match self {
             Self::Six | Self::Nine => Game::Morris,
@@ -78,6 +95,7 @@ impl Variant {
         }
     }
 
+    /// Its name in commands. Two games may each have a variant of the same name.
     pub const fn as_str(self) -> &'static str {
         match self {
             Self::Six => "six",
@@ -89,6 +107,7 @@ impl Variant {
         }
     }
 
+    /// Its name in a heading, the game included.
     pub const fn title(self) -> &'static str {
         match self {
             Self::Six => "Six Men's Morris",
@@ -111,10 +130,15 @@ impl fmt::Display for Variant {
 word_enum! {
     /// A computer player, weakest first.
     Level, "a computer level" {
+        /// Picks evenly among the legal actions.
         Random = "random",
+        /// Takes a win in one, and often overlooks the reply.
         Easy = "easy",
+        /// Sees two turns ahead.
         Medium = "medium",
+        /// Sees several turns ahead, and can still be beaten.
         Hard = "hard",
+        /// The engine's full strength, which is perfect in Six Men's Morris.
         Best = "best",
     }
 }
@@ -122,8 +146,11 @@ word_enum! {
 /// Who is to sit in a seat.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Who {
+    /// The person who asks.
     Me,
+    /// Nobody yet: the seat waits for someone to join.
     Open,
+    /// A computer of this level.
     Computer(Level),
 }
 
@@ -164,11 +191,14 @@ impl fmt::Display for Who {
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Clock {
+    /// Each side's time at the start, in milliseconds.
     pub base_ms: u32,
+    /// The milliseconds that a side gains with each turn.
     pub increment_ms: u32,
 }
 
 impl Clock {
+    /// A clock from whole seconds. It is not [`checked`](Self::checked).
     pub const fn new(base_seconds: u32, increment_seconds: u32) -> Self {
         Self {
             base_ms: base_seconds * 1000,
@@ -177,6 +207,10 @@ impl Clock {
     }
 
     /// Refuses a clock with no time, or with more than a day and ten minutes a turn.
+    ///
+    /// # Errors
+    ///
+    /// If the clock is outside those limits, which the message states.
     pub fn checked(self) -> Result<Self, ParseError> {
         if (1..=86_400_000).contains(&self.base_ms) && self.increment_ms <= 600_000 {
             Ok(self)
@@ -187,10 +221,12 @@ impl Clock {
         }
     }
 
+    /// Each side's time at the start.
     pub fn base(self) -> Duration {
         Duration::from_millis(self.base_ms.into())
     }
 
+    /// The time that a side gains with each turn.
     pub fn increment(self) -> Duration {
         Duration::from_millis(self.increment_ms.into())
     }
@@ -232,16 +268,24 @@ impl fmt::Display for Clock {
 /// A wish for a new match. `None` leaves a choice to the server's default.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Setup {
+    /// What is played.
     pub variant: Variant,
+    /// The side of an Onitama board.
     pub size: Option<u8>,
+    /// Where to start, in notation. Save the Tribe takes none.
     pub position: Option<String>,
+    /// Decides the deal, the map, the rolls and the computers' choices. It must be below
+    /// [`SEED_LIMIT`](Self::SEED_LIMIT).
     pub seed: Option<u64>,
+    /// Whether repetition, and in Morris a lack of progress, draws the match.
     pub repetition: Option<bool>,
     /// Seat 1 first.
     pub seats: Option<Vec<Who>>,
     /// The least time before a computer's move.
     pub pace_ms: Option<u32>,
+    /// Keeps the match out of the lobby.
     pub private: bool,
+    /// The time control; `None` for no clock.
     pub clock: Option<Clock>,
     /// Keeps the open seat for this person, and challenges them to take it.
     pub opponent: Option<Name>,
@@ -255,6 +299,7 @@ impl Setup {
     /// Seeds stay below this, so that JSON readers that use floats keep them exact.
     pub const SEED_LIMIT: u64 = 1 << 53;
 
+    /// A public match of this variant, with every other choice left to the server.
     pub fn new(variant: Variant) -> Self {
         Self {
             variant,

@@ -9,12 +9,16 @@ use crate::{Action, Clock, Event, Id, Level, Name, Note, OfferKind, Outcome, Sea
 /// Who sits in a seat.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Occupant {
+    /// Nobody: the seat can be taken.
     Open,
+    /// A person, whether or not they are connected.
     Person(Name),
+    /// A computer of this level.
     Computer(Level),
 }
 
 impl Occupant {
+    /// The name, if a person sits there.
     pub fn person(&self) -> Option<&Name> {
         if let Self::Person(name) = self {
             Some(name)
@@ -23,6 +27,7 @@ impl Occupant {
         }
     }
 
+    /// The level, if a computer sits there.
     pub fn level(&self) -> Option<Level> {
         if let Self::Computer(level) = self {
             Some(*level)
@@ -45,16 +50,21 @@ impl fmt::Display for Occupant {
 /// What never changes about a match.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Info {
+    /// What is played.
     pub variant: Variant,
     /// The seat that acts in the starting position.
     pub first: Seat,
+    /// Whether the match is kept out of the lobby.
     pub private: bool,
+    /// Whether the `repetition` option is on.
     pub repetition: bool,
+    /// The time control, if there is one.
     pub clock: Option<Clock>,
     /// The creator, who controls the match while no person sits in it.
     pub owner: Option<Name>,
     /// The one person who may take the open seat.
     pub invited: Option<Name>,
+    /// The tournament that the match is a game of.
     pub tournament: Option<Id>,
 }
 
@@ -63,7 +73,9 @@ pub struct Info {
 pub struct Roster {
     /// One for each seat of the game.
     pub seats: Vec<Occupant>,
+    /// For each seat, whether its occupant is present.
     pub connected: Vec<bool>,
+    /// How many are watching.
     pub spectators: u32,
     /// The first few spectators.
     pub watchers: Vec<Name>,
@@ -76,41 +88,60 @@ pub struct Roster {
 /// The position after a change. Everyone in the match gets the same bytes.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Update {
+    /// The match.
     pub id: Id,
+    /// The revision. It only rises, where an undo lowers `ply`, so it tells one position of the
+    /// match from all others.
     pub rev: u32,
+    /// How many actions have been played and not undone.
     pub ply: u32,
+    /// The position, the last action and the legal ones.
     pub view: View,
+    /// What the last action caused.
     pub notes: Vec<Note>,
+    /// `None` while the match goes on.
     pub result: Option<Outcome>,
     /// Each seat's time left when this was sent.
     pub clocks_ms: Option<[u32; 2]>,
 }
 
+/// A proposal that waits for the other player's answer.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Offer {
+    /// What is proposed.
     pub kind: OfferKind,
+    /// Who proposed it.
     pub from: Name,
 }
 
 /// The position after `ply` actions; ply 0 is the start.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ply {
+    /// How many actions led here.
     pub ply: u32,
+    /// The position, the last action and the legal ones.
     pub view: View,
+    /// What the last action caused.
     pub notes: Vec<Note>,
 }
 
+/// All that a client knows of a match. [`apply`](Self::apply) keeps it current.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatchState {
+    /// What never changes.
     pub info: Info,
+    /// Who is in it.
     pub roster: Roster,
+    /// The present position.
     pub now: Update,
     /// Played and not undone.
     pub actions: Vec<Action>,
+    /// The offer that stands, if any does.
     pub offer: Option<Offer>,
 }
 
 impl MatchState {
+    /// The match's id.
     pub fn id(&self) -> Id {
         self.now.id
     }
@@ -141,10 +172,12 @@ impl MatchState {
         self.now.result.is_none().then(|| self.now.view.seat())
     }
 
+    /// Who sits in a seat; `None` for seat 2 of a one-player game.
     pub fn occupant(&self, seat: Seat) -> Option<&Occupant> {
         self.roster.seats.get(seat as usize)
     }
 
+    /// Whether the seat's occupant is present.
     pub fn is_connected(&self, seat: Seat) -> bool {
         self.roster
             .connected
@@ -152,10 +185,12 @@ impl MatchState {
             .is_some_and(|&connected| connected)
     }
 
+    /// Whether this person sits in this seat.
     pub fn sits(&self, name: &Name, seat: Seat) -> bool {
         self.occupant(seat).and_then(Occupant::person) == Some(name)
     }
 
+    /// The seats that this person sits in: none, one or both.
     pub fn seats_of(&self, name: &Name) -> Vec<Seat> {
         Seat::ALL
             .into_iter()
@@ -173,6 +208,7 @@ impl MatchState {
         !self.is_waiting() && self.turn().is_some_and(|seat| self.sits(name, seat))
     }
 
+    /// Whether two different people sit in the two seats.
     pub fn is_between_people(&self) -> bool {
         matches!(&self.roster.seats[..], [Occupant::Person(a), Occupant::Person(b)] if a != b)
     }

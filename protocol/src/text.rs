@@ -75,6 +75,7 @@ pub fn list<T: fmt::Display>(items: impl IntoIterator<Item = T>, conjunction: &s
 pub struct Text(String);
 
 impl Text {
+    /// The text, with no unsafe character in it.
     pub fn as_str(&self) -> &str {
         &self.0
     }

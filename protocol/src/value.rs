@@ -9,7 +9,9 @@ use crate::{Action, Id, ParseError, Seat, text};
 pub enum Value {
     /// Proven: the game ends after this many turns of both sides.
     Win(u16),
+    /// Proven lost: the game ends after this many turns of both sides.
     Loss(u16),
+    /// Proven: neither side can force a win.
     Draw,
     /// Not proven; 100 is one piece.
     Eval(i16),
@@ -70,16 +72,22 @@ impl FromStr for Value {
 /// The coach's word on the position after `ply` actions of a match at `rev`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Analysis {
+    /// The match.
     pub id: Id,
+    /// The match's revision when the question was asked.
     pub rev: u32,
+    /// How many actions led to the position.
     pub ply: u32,
     /// The side to act, whose view `value` takes.
     pub seat: Seat,
+    /// What the position is worth to `seat`.
     pub value: Value,
+    /// The best action; `None` in a finished position.
     pub best: Option<Action>,
 }
 
 impl Analysis {
+    /// The value as this seat sees it.
     pub fn value_for(&self, seat: Seat) -> Value {
         if seat == self.seat {
             self.value

@@ -9,15 +9,20 @@ use crate::{Seat, morris, onitama, tribe};
 /// An action of any game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Action {
+    /// A put, move or removal.
     Morris(morris::Action),
+    /// A step or a pass.
     Onitama(onitama::Action),
+    /// A step, or a choice in a fight or the shop.
     Tribe(tribe::Action),
 }
 
 /// A position with the action that led to it and those that may follow.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scene<P, A> {
+    /// What the players may see.
     pub position: P,
+    /// The action that led here; `None` at the start.
     pub last: Option<A>,
     /// Empty once there is a result.
     pub legal: Vec<A>,
@@ -26,8 +31,11 @@ pub struct Scene<P, A> {
 /// What a client draws.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum View {
+    /// A game of Morris.
     Morris(Scene<morris::Position, morris::Action>),
+    /// A game of Onitama.
     Onitama(Scene<onitama::Position, onitama::Action>),
+    /// A run of Save the Tribe.
     Tribe(Scene<tribe::Position, tribe::Action>),
 }
 
@@ -61,7 +69,10 @@ conversions!(Morris morris, Onitama onitama, Tribe tribe);
 impl Action {
     /// Whether this ply is the second half of a turn, played by the same seat as the ply before.
     pub fn continues_turn(self) -> bool {
-        matches!(self, Self::Morris(morris::Action::Remove(_)))
+        match self {
+            Self::Morris(action) => matches!(action, morris::Action::Remove(_)),
+            Self::Onitama(_) | Self::Tribe(_) => false,
+        }
     }
 }
 
@@ -85,6 +96,7 @@ impl View {
         }
     }
 
+    /// The action that led here; `None` at the start.
     pub fn last(&self) -> Option<Action> {
         match self {
             Self::Morris(scene) => scene.last.map(Action::from),
@@ -93,6 +105,7 @@ impl View {
         }
     }
 
+    /// The actions that may follow; none once there is a result.
     pub fn legal(&self) -> Vec<Action> {
         fn widen<A: Copy + Into<Action>>(actions: &[A]) -> Vec<Action> {
             actions.iter().map(|&action| action.into()).collect()

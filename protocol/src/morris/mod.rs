@@ -11,10 +11,14 @@ pub use position::Position;
 use serde::{Deserialize, Serialize};
 pub use shape::Shape;
 
+/// One ply of Morris. A put or move that closes a mill is followed by a removal by the same seat.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Action {
+    /// Puts a man from the hand on an empty point: `put a`.
     Put(Point),
+    /// Moves a man from the first point to the second: `move a b`.
     Move(Point, Point),
+    /// Takes an opposing man off the board: `remove c`.
     Remove(Point),
 }
 
@@ -31,8 +35,11 @@ impl fmt::Display for Action {
 word_enum! {
     /// The kind of action that is due.
     Phase, "an action" {
+        /// The seat to act still has men in hand.
         Put = "put",
+        /// The seat to act has placed all its men.
         Move = "move",
+        /// The seat to act has just closed a mill.
         Remove = "remove",
     }
 }

@@ -13,9 +13,12 @@ use crate::ParseError;
 pub struct Point(u8);
 
 impl Point {
+    /// The number of points on the larger board.
     pub const COUNT: usize = 24;
+    /// The top left point of either board.
     pub const A: Self = Self(0);
 
+    /// The point with this lower-case letter, if it is one of `a` to `x`.
     pub fn from_letter(letter: char) -> Option<Self> {
         u8::try_from(letter)
             .ok()?
@@ -24,10 +27,12 @@ impl Point {
             .ok()
     }
 
+    /// The point's name in the notation.
     pub const fn letter(self) -> char {
         (b'a' + self.0) as char
     }
 
+    /// 0 for `a`, up to 23 for `x`. It is also the point's bit in [`Points`].
     #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize
@@ -58,6 +63,7 @@ impl fmt::Display for Point {
 pub struct Points(u32);
 
 impl Points {
+    /// The set with no point.
     pub const EMPTY: Self = Self(0);
 
     /// Bit 0 is `a`. Bits past the last point are dropped.
@@ -66,21 +72,25 @@ impl Points {
         Self(bits & ((1 << Point::COUNT) - 1))
     }
 
+    /// The bitboard, in which bit 0 is `a`.
     #[inline]
     pub const fn bits(self) -> u32 {
         self.0
     }
 
+    /// Whether the point is in the set.
     #[inline]
     pub const fn contains(self, point: Point) -> bool {
         self.0 >> point.0 & 1 == 1
     }
 
+    /// The number of points in the set.
     #[inline]
     pub const fn len(self) -> u32 {
         self.0.count_ones()
     }
 
+    /// Whether the set has no point.
     #[inline]
     pub const fn is_empty(self) -> bool {
         self.0 == 0

@@ -8,15 +8,20 @@ use crate::{ParseError, Seat, notation::number, text};
 /// Everything on and beside a Morris board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Position {
+    /// The board that is played on.
     pub shape: Shape,
+    /// Each seat's men on the board.
     pub men: [Points; 2],
+    /// How many men each seat has yet to place.
     pub hand: [u8; 2],
+    /// The seat to act.
     pub turn: Seat,
     /// The seat on turn has closed a mill and must remove a man.
     pub removing: bool,
 }
 
 impl Position {
+    /// The empty board, with player 1 to put a man.
     pub const fn start(shape: Shape) -> Self {
         Self {
             shape,
@@ -27,6 +32,12 @@ impl Position {
         }
     }
 
+    /// Reads a position in notation, such as `###.@@.......... 1 3 4 remove`.
+    ///
+    /// # Errors
+    ///
+    /// If the text is not in that form, has another number of points than the board, or gives a
+    /// side more men than it starts with.
     pub fn parse(shape: Shape, text: &str) -> Result<Self, ParseError> {
         let text = text::normalise(text);
         let words: Vec<&str> = text.split(' ').collect();
@@ -77,6 +88,7 @@ impl Position {
         })
     }
 
+    /// The kind of action that is due.
     #[inline]
     pub fn phase(&self) -> Phase {
         if self.removing {
@@ -88,6 +100,7 @@ impl Position {
         }
     }
 
+    /// Whose man stands on the point, if any does.
     pub fn owner(&self, point: Point) -> Option<Seat> {
         Seat::ALL
             .into_iter()
@@ -95,6 +108,11 @@ impl Position {
     }
 
     /// Reads an action in full or short form. A lone point is a removal when one is due, and else a put.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no action, or names a point that is not on this board. Whether the action is
+    /// legal is left to the rules.
     pub fn read_action(&self, text: &str) -> Result<Action, ParseError> {
         let line = text::normalise(text);
         let point = |word| self.shape.read_point(word);

@@ -6,7 +6,9 @@ use crate::{ParseError, text};
 /// Which board is played on: where its points lie and which lines join them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Shape {
+    /// Six Men's Morris: two squares, with the 16 points `a` to `p`.
     Six,
+    /// Nine Men's Morris: three squares, with the 24 points `a` to `x`.
     Nine,
 }
 
@@ -51,6 +53,7 @@ impl Shape {
         }
     }
 
+    /// Every point of this board.
     #[inline]
     pub const fn points(self) -> Points {
         Points::from_bits(match self {

@@ -3,21 +3,37 @@ use crate::Seat;
 word_enum! {
     /// The sixteen movement cards, in alphabetical order.
     Card, "a card" {
+        /// One step forward, left or right.
         Boar = "boar",
+        /// One step left, or diagonally to the right, forward or back.
         Cobra = "cobra",
+        /// One step forward, or two to either side.
         Crab = "crab",
+        /// One step forward, or diagonally back to either side.
         Crane = "crane",
+        /// One forward and two to either side, or one step diagonally back.
         Dragon = "dragon",
+        /// One step right, or diagonally to the left, forward or back.
         Eel = "eel",
+        /// One step to either side, or diagonally forward.
         Elephant = "elephant",
+        /// Two steps left, or one forward and left, or one back and right.
         Frog = "frog",
+        /// One step to either side, or forward and left, or back and right.
         Goose = "goose",
+        /// One step forward, back or left.
         Horse = "horse",
+        /// One step back, or diagonally forward to either side.
         Mantis = "mantis",
+        /// One step along any diagonal.
         Monkey = "monkey",
+        /// One step forward, back or right.
         Ox = "ox",
+        /// Two steps right, or one forward and right, or one back and left.
         Rabbit = "rabbit",
+        /// One step to either side, or forward and right, or back and left.
         Rooster = "rooster",
+        /// Two steps forward, or one back.
         Tiger = "tiger",
     }
 }

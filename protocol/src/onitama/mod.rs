@@ -14,6 +14,7 @@ pub use square::{Size, Square};
 /// A card and the step made with it, or a pass.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Action {
+    /// The card that is used, and then swapped with the spare.
     pub card: Card,
     /// Equal squares stand for a pass, which keeps an action at three bytes on the wire.
     from: Square,
@@ -21,11 +22,13 @@ pub struct Action {
 }
 
 impl Action {
+    /// Moves the piece on `from` to `to`, which must be another square.
     #[inline]
     pub const fn step(card: Card, from: Square, to: Square) -> Self {
         Self { card, from, to }
     }
 
+    /// Gives up the card without moving, as a player with no move must.
     pub const fn pass(card: Card) -> Self {
         Self {
             card,

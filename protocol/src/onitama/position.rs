@@ -5,13 +5,17 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Card, Size, Square};
 use crate::{ParseError, Seat, notation::number, text};
 
+/// What stands on a square.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Piece {
+    /// Whose it is.
     pub seat: Seat,
+    /// Whether it is the master, and not a monk.
     pub master: bool,
 }
 
 impl Piece {
+    /// Its letter in the notation: `x` or `y` by seat, as a capital for a master.
     pub fn symbol(self) -> char {
         [['x', 'X'], ['y', 'Y']][self.seat][usize::from(self.master)]
     }
@@ -20,24 +24,33 @@ impl Piece {
 /// One player's pieces and cards. The monks and the cards are kept in order.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Side {
+    /// Where the master stands; `None` once it has been captured.
     pub master: Option<Square>,
+    /// Where the monks stand, by rank and then by file.
     pub monks: Vec<Square>,
+    /// The two cards, in alphabetical order.
     pub hand: [Card; 2],
 }
 
 /// An Onitama board and its five cards.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Position {
+    /// The side of the board.
     pub size: Size,
+    /// Each seat's pieces and cards.
     pub sides: [Side; 2],
+    /// The card that nobody holds.
     pub spare: Card,
+    /// The seat to act.
     pub turn: Seat,
 }
 
 /// An action as someone wrote it. Only the rules can tell which card two bare squares mean.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Written {
+    /// A whole action, with its card.
     Action(Action),
+    /// From and to, with no card named.
     Squares(Square, Square),
 }
 
@@ -64,6 +77,7 @@ impl Position {
         }
     }
 
+    /// The piece on a square, if there is one.
     pub fn piece(&self, square: Square) -> Option<Piece> {
         Seat::ALL.into_iter().find_map(|seat| {
             let master = self.sides[seat].master == Some(square);
@@ -72,6 +86,11 @@ impl Position {
     }
 
     /// Reads `mantis e2 d3`, `mantis pass`, `e2 d3` or `3 4 2 3 mantis`.
+    ///
+    /// # Errors
+    ///
+    /// If the text is in none of those forms, or names an unknown card, a square off the board or
+    /// one square twice. Whether the action is legal is left to the rules.
     pub fn read_action(&self, text: &str) -> Result<Written, ParseError> {
         let line = text::normalise(text);
         let square = |word| self.size.read_square(word);

@@ -9,6 +9,7 @@ use crate::{ParseError, Seat, notation::number};
 pub struct Square(u8);
 
 impl Square {
+    /// The bottom left square.
     pub const A1: Self = Self(0);
 
     /// Both are counted from 0, and below 16.
@@ -17,16 +18,19 @@ impl Square {
         Self((rank & 15) << 4 | file & 15)
     }
 
+    /// The column, from 0 at the left.
     #[inline]
     pub const fn file(self) -> u8 {
         self.0 & 15
     }
 
+    /// The row, from 0 at the bottom.
     #[inline]
     pub const fn rank(self) -> u8 {
         self.0 >> 4
     }
 
+    /// The column's letter, from `a`.
     pub const fn file_letter(self) -> char {
         (b'a' + self.file()) as char
     }
@@ -44,8 +48,10 @@ impl fmt::Display for Square {
 pub struct Size(u8);
 
 impl Size {
+    /// The printed game's 5 by 5.
     pub const STANDARD: Self = Self(5);
 
+    /// The number of squares along a side.
     #[inline]
     pub const fn get(self) -> u8 {
         self.0
@@ -61,10 +67,12 @@ impl Size {
         (0..self.0).filter_map(move |column| self.at(row, column))
     }
 
+    /// A square's row, counted from 0 at the top.
     pub const fn row(self, square: Square) -> u8 {
         (self.0 - 1).saturating_sub(square.rank())
     }
 
+    /// Whether the square is on a board of this size.
     pub const fn contains(self, square: Square) -> bool {
         square.file() < self.0 && square.rank() < self.0
     }

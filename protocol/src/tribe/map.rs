@@ -15,8 +15,11 @@ use crate::{ParseError, notation::number};
 pub struct Cell(u8);
 
 impl Cell {
+    /// The number of rows, and of columns.
     pub const SIDE: u8 = 7;
+    /// The number of cells.
     pub const COUNT: usize = 49;
+    /// Where the soldier sets out: `1,1`.
     pub const START: Self = Self(0);
 
     /// Coordinates off the map are moved to its edge.
@@ -29,14 +32,17 @@ impl Cell {
         (0..Self::SIDE * Self::SIDE).map(Self)
     }
 
+    /// From 1 at the top.
     pub const fn row(self) -> u8 {
         self.0 / Self::SIDE + 1
     }
 
+    /// From 1 at the left.
     pub const fn column(self) -> u8 {
         self.0 % Self::SIDE + 1
     }
 
+    /// The cell's place in [`all`](Self::all), below [`COUNT`](Self::COUNT).
     pub const fn index(self) -> usize {
         self.0 as usize
     }
@@ -90,12 +96,19 @@ impl fmt::Display for Cell {
 word_enum! {
     /// A monster, and also the key to its cave. It indexes arrays of seven.
     Monster, "a monster" {
+        /// Monster 1, whose key the soldier starts with.
         M1 = "1",
+        /// Monster 2.
         M2 = "2",
+        /// Monster 3.
         M3 = "3",
+        /// Monster 4.
         M4 = "4",
+        /// Monster 5, whose key the soldier starts with.
         M5 = "5",
+        /// Monster 6.
         M6 = "6",
+        /// Monster 7, which holds the artifact.
         M7 = "7",
     }
 }
@@ -124,14 +137,17 @@ impl<T> IndexMut<Monster> for [T; 7] {
 pub struct Monsters(u8);
 
 impl Monsters {
+    /// Whether the monster, or its key, is in the set.
     pub const fn contains(self, monster: Monster) -> bool {
         self.0 >> monster as u8 & 1 == 1
     }
 
+    /// Whether the set has no member.
     pub fn is_empty(self) -> bool {
         self.iter().next().is_none()
     }
 
+    /// The members, lowest first.
     pub fn iter(self) -> impl Iterator<Item = Monster> {
         Monster::ALL
             .into_iter()
@@ -183,20 +199,27 @@ impl fmt::Display for Monsters {
 /// What can stand on a cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Site {
+    /// A monster's cave, which blocks the way even once it is cleared.
     Cave(Monster),
+    /// Heals the soldier fully, once.
     Spring,
+    /// Sells elixirs and shields.
     Merchant,
 }
 
 /// Where everything is. The whole map is in plain sight from the start.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Map {
+    /// Each monster's cave; a [`Monster`] indexes it.
     pub caves: [Cell; 7],
+    /// Where the spring is.
     pub spring: Cell,
+    /// Where the merchant is; `None` in the `classic` variant.
     pub merchant: Option<Cell>,
 }
 
 impl Map {
+    /// What stands on a cell; `None` for open desert.
     pub fn site(&self, cell: Cell) -> Option<Site> {
         let cave = Monster::ALL
             .into_iter()

@@ -5,11 +5,21 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Cell, MAX_HEALTH, Map, Monster, Monsters, Site};
 use crate::{ParseError, notation::number, text};
 
+/// What the soldier is doing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Mode {
+    /// Walking the desert.
     Explore,
-    Fight { monster: Monster, health: u8 },
+    /// Fighting in a cave.
+    Fight {
+        /// Whom.
+        monster: Monster,
+        /// What the monster has left.
+        health: u8,
+    },
+    /// Visiting the merchant.
     Shop,
+    /// The run has been won or lost.
     Over,
 }
 
@@ -28,12 +38,19 @@ impl Mode {
 /// The soldier: the part of a position that the notation shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Status {
+    /// Where he stands.
     pub cell: Cell,
+    /// From 0, which is death, to [`MAX_HEALTH`].
     pub health: u8,
+    /// How many he carries.
     pub elixirs: u8,
+    /// What is taken off each blow that he gets.
     pub defence: u8,
+    /// One for each kill, less what he has spent.
     pub coins: u8,
+    /// The caves that he can open.
     pub keys: Monsters,
+    /// What he is doing.
     pub mode: Mode,
 }
 
@@ -102,9 +119,13 @@ impl fmt::Display for Status {
 /// All that the player knows of a run. It has no room for a secret, so none can leak.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Position {
+    /// The soldier.
     pub status: Status,
+    /// Where everything is.
     pub map: Map,
+    /// The monsters that have been defeated.
     pub cleared: Monsters,
+    /// Whether the spring has had its one visit.
     pub spring_spent: bool,
     /// For each cave, who holds its key; empty until its monster has said so.
     pub hints: [Monsters; 7],
@@ -114,6 +135,10 @@ pub struct Position {
 
 impl Position {
     /// Reads an action's name, or its key: W, A, S, D, or 1, 2, 3 in a fight or the shop.
+    ///
+    /// # Errors
+    ///
+    /// If the text is neither. The message lists the actions on offer.
     pub fn read_action(&self, text: &str) -> Result<Action, ParseError> {
         let line = text::normalise(text);
         let menu = self.status.mode.menu();

@@ -1,6 +1,6 @@
 use parlor_protocol::{
-    Action, Game, Note, Outcome, ParseError, Play, Seat, Variant, View,
-    morris::Shape,
+    Action, Note, Outcome, ParseError, Play, Seat, Variant, View,
+    morris::{Phase, Shape},
     onitama::{Position, Size},
     tribe::Scenario,
 };
@@ -15,16 +15,22 @@ use crate::{
 /// Everything that decides a starting position.
 #[derive(Debug, Clone, Copy)]
 pub struct Start<'a> {
+    /// What is played.
     pub variant: Variant,
+    /// The side of an Onitama board.
     pub size: Option<Size>,
+    /// A position in notation, in place of the variant's own start.
     pub position: Option<&'a str>,
+    /// A recorded Tribe run's map and rolls, in place of those that the seed gives.
     pub scenario: Option<&'a Scenario>,
+    /// Decides the deal, the map and the rolls.
     pub seed: u64,
     /// Lays out the map in place of `seed`, so that runs can share a map but not their dice.
     pub layout_seed: Option<u64>,
 }
 
 impl Start<'_> {
+    /// The variant's own start.
     pub fn new(variant: Variant, seed: u64) -> Self {
         Self {
             variant,
@@ -35,14 +41,73 @@ impl Start<'_> {
             layout_seed: None,
         }
     }
+
+    fn layout(&self) -> Dice {
+        Dice::new(self.layout_seed.unwrap_or(self.seed), Stream::Layout)
+    }
+
+    /// Refuses a setting that was given to a game which has no `what`.
+    fn refuse<T>(&self, setting: Option<T>, what: &str) -> Result<(), ParseError> {
+        let game = self.variant.game();
+        match setting {
+            Some(_) => Err(ParseError::new(format!("{game} has no {what}"))),
+            None => Ok(()),
+        }
+    }
+
+    fn morris(&self, shape: Shape) -> Result<AnyGame, ParseError> {
+        self.refuse(self.size, "size to choose")?;
+        self.refuse(self.scenario, "map")?;
+        let game = match self.position {
+            Some(text) => Morris::parse(shape, text)?,
+            None => Morris::start(shape),
+        };
+        Ok(AnyGame::Morris(game))
+    }
+
+    fn onitama(&self, set_up: impl FnOnce(Size) -> Position) -> Result<AnyGame, ParseError> {
+        self.refuse(self.scenario, "map")?;
+        let position = match self.position {
+            Some(text) => text.parse()?,
+            None => set_up(self.size.unwrap_or(Size::STANDARD)),
+        };
+        if let Some(size) = self.size.filter(|&size| size != position.size) {
+            let found = position.size;
+            let message = format!("the position has size {found}, not {size}");
+            return Err(ParseError::new(message));
+        }
+        Ok(match position.size {
+            Size::STANDARD => AnyGame::Onitama(Onitama::new(Small, &position)),
+            size => AnyGame::LargeOnitama(Onitama::new(Large(size), &position)),
+        })
+    }
+
+    fn tribe(&self) -> Result<AnyGame, ParseError> {
+        self.refuse(self.size, "size to choose")?;
+        if self.position.is_some() {
+            return Err(ParseError::new(
+                "a Tribe position shows only what the player knows, so no run can start from one",
+            ));
+        }
+        let mut rolls = Dice::new(self.seed, Stream::Rolls);
+        let run = match self.scenario {
+            Some(scenario) => Tribe::recorded(scenario)?,
+            None => Tribe::new(self.variant, &mut self.layout(), &mut rolls),
+        };
+        Ok(AnyGame::Tribe(run))
+    }
 }
 
 /// A game of whichever kind. This is the one place that lists them all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum AnyGame {
+    /// Six or Nine Men's Morris.
     Morris(Morris),
+    /// Onitama on the standard board.
     Onitama(Onitama<Small>),
+    /// Onitama on any larger board.
     LargeOnitama(Onitama<Large>),
+    /// Save the Tribe.
     Tribe(Tribe),
 }
 
@@ -64,68 +129,26 @@ fn narrow<R: Rules>(_: &R, action: Action) -> Result<R::Action, Illegal> {
 }
 
 impl AnyGame {
+    /// The game at its start.
+    ///
+    /// # Errors
+    ///
+    /// If the position or the scenario is not well formed, or the game takes no such setting.
     pub fn new(start: Start<'_>) -> Result<Self, ParseError> {
-        let Start {
-            variant,
-            size,
-            position,
-            scenario,
-            seed,
-            layout_seed,
-        } = start;
-        let game = variant.game();
-        if size.is_some() && game != Game::Onitama {
-            return Err(ParseError::new(format!("{game} has no size to choose")));
-        }
-        if scenario.is_some() && game != Game::Tribe {
-            return Err(ParseError::new(format!("{game} has no map")));
-        }
-        let mut layout = Dice::new(layout_seed.unwrap_or(seed), Stream::Layout);
-        match (game, position) {
-            (Game::Morris, _) => {
-                let shape = if variant == Variant::Nine {
-                    Shape::Nine
-                } else {
-                    Shape::Six
-                };
-                position
-                    .map_or(Ok(Morris::start(shape)), |text| Morris::parse(shape, text))
-                    .map(Self::Morris)
-            }
-            (Game::Onitama, Some(text)) => {
-                let position: Position = text.parse()?;
-                match size {
-                    Some(size) if size != position.size => Err(ParseError::new(format!(
-                        "the position has size {}, not {size}",
-                        position.size
-                    ))),
-                    _ => Ok(Self::onitama(&position)),
-                }
-            }
-            (Game::Onitama, None) => {
-                let size = size.unwrap_or(Size::STANDARD);
-                let dealt = variant == Variant::Deck;
-                Ok(Self::onitama(&if dealt {
-                    onitama::deal(size, &mut layout)
-                } else {
-                    onitama::classic(size)
-                }))
-            }
-            (Game::Tribe, Some(_)) => Err(ParseError::new(
-                "a Tribe position shows only what the player knows, so no run can start from one",
-            )),
-            (Game::Tribe, None) => match scenario {
-                Some(scenario) => Tribe::recorded(scenario).map(Self::Tribe),
-                None => Ok(Self::Tribe(Tribe::new(
-                    variant,
-                    &mut layout,
-                    &mut Dice::new(seed, Stream::Rolls),
-                ))),
-            },
+        match start.variant {
+            Variant::Six => start.morris(Shape::Six),
+            Variant::Nine => start.morris(Shape::Nine),
+            Variant::Classic => start.onitama(onitama::classic),
+            Variant::Deck => start.onitama(|size| onitama::deal(size, &mut start.layout())),
+            Variant::Merchant | Variant::NoMerchant | Variant::Generated => start.tribe(),
         }
     }
 
     /// A game at this position, given in notation.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no position of this variant.
     pub fn parse(variant: Variant, position: &str) -> Result<Self, ParseError> {
         Self::new(Start {
             position: Some(position),
@@ -133,25 +156,26 @@ impl AnyGame {
         })
     }
 
-    fn onitama(position: &Position) -> Self {
-        match position.size {
-            Size::STANDARD => Self::Onitama(Onitama::new(Small, position)),
-            size => Self::LargeOnitama(Onitama::new(Large(size), position)),
-        }
-    }
-
+    /// The seat to act.
     pub fn turn(&self) -> Seat {
         each!(self, game => game.turn())
     }
 
+    /// How the game ended by its own rules; `None` while it goes on.
     pub fn outcome(&self) -> Option<Outcome> {
         each!(self, game => game.outcome())
     }
 
+    /// The legal actions; none once the game is over.
     pub fn actions(&self) -> Vec<Action> {
         each!(self, game => game.actions().into_iter().map(Action::from).collect())
     }
 
+    /// The action that a player sent, whether as a value or as text.
+    ///
+    /// # Errors
+    ///
+    /// If the text names no action. [`play`](Self::play) says whether the action is legal.
     pub fn read(&self, play: &Play) -> Result<Action, Illegal> {
         match play {
             Play::Action(action) => Ok(*action),
@@ -159,16 +183,26 @@ impl AnyGame {
         }
     }
 
+    /// The game after an action.
+    ///
+    /// # Errors
+    ///
+    /// If the game is over, or the action breaks a rule or belongs to another game.
     pub fn play(&self, action: Action) -> Result<Self, Illegal> {
         let mut next = *self;
         each!(&mut next, game => *game = game.play(narrow(game, action)?)?);
         Ok(next)
     }
 
+    /// What a legal action causes.
     pub fn notes(&self, action: Action) -> Vec<Note> {
-        each!(self, game => narrow(game, action).map(|action| game.notes(action)).unwrap_or_default())
+        each!(self, game => match narrow(game, action) {
+            Ok(action) => game.notes(action),
+            Err(_) => Vec::new(),
+        })
     }
 
+    /// What a client draws; see [`Rules::scene`].
     pub fn view(&self, last: Option<Action>, playable: bool) -> View {
         each!(self, game => game.scene(last, playable).into())
     }
@@ -178,12 +212,33 @@ impl AnyGame {
         self.view(None, false).position()
     }
 
+    /// The leaves of the game tree at `depth`; see [`Rules::perft`].
     pub fn perft(&self, depth: u32) -> u64 {
         each!(self, game => game.perft(depth))
     }
 
     /// Whether the seat on turn has played the first half of its turn.
     pub fn is_mid_turn(&self) -> bool {
-        matches!(self, Self::Morris(game) if game.position().removing)
+        match self {
+            Self::Morris(game) => game.position().removing,
+            Self::Onitama(_) | Self::LargeOnitama(_) | Self::Tribe(_) => false,
+        }
+    }
+
+    /// Whether the next action counts towards [`NO_PROGRESS`](crate::NO_PROGRESS). Any other
+    /// action starts the count again.
+    pub fn counts_towards_no_progress(&self) -> bool {
+        match self {
+            Self::Morris(game) => game.position().phase() == Phase::Move,
+            Self::Onitama(_) | Self::LargeOnitama(_) | Self::Tribe(_) => false,
+        }
+    }
+
+    /// Whether the `repetition` option means anything in this game.
+    pub(crate) fn can_draw_by_repetition(&self) -> bool {
+        match self {
+            Self::Morris(_) | Self::Onitama(_) | Self::LargeOnitama(_) => true,
+            Self::Tribe(_) => false,
+        }
     }
 }

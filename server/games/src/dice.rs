@@ -20,6 +20,7 @@ pub enum Stream {
 pub struct Dice(ChaCha8Rng);
 
 impl Dice {
+    /// Dice that give the same draws for the same seed and stream, on every machine.
     pub fn new(seed: u64, stream: Stream) -> Self {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
@@ -37,10 +38,12 @@ impl Dice {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }
 
+    /// One of the items, each as likely; `None` if there are none.
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {
         items.get(self.below(items.len())).copied()
     }
 
+    /// Puts the items in a random order, each order as likely.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

@@ -15,6 +15,8 @@
 //!
 //! A [`Table`] adds what needs a history: undo, repetition and the move limit.
 
+#![warn(missing_docs, clippy::missing_errors_doc)]
+
 mod any;
 mod dice;
 pub mod morris;
@@ -26,4 +28,4 @@ pub mod tribe;
 pub use any::{AnyGame, Start};
 pub use dice::{Dice, Stream};
 pub use rules::{Illegal, Rules};
-pub use table::Table;
+pub use table::{NO_PROGRESS, Table};

@@ -25,20 +25,28 @@ pub(crate) use rule;
 
 /// One game's rules, as methods on its state.
 pub trait Rules: Copy + Eq + Hash + Debug {
+    /// One ply.
     type Action: Copy + Eq + Debug + Into<Action> + TryFrom<Action>;
     /// What the players may see.
     type Position;
 
+    /// The seat to act.
     fn turn(&self) -> Seat;
 
+    /// How the game ended; `None` while it goes on.
     fn outcome(&self) -> Option<Outcome>;
 
+    /// The state without its secrets.
     fn position(&self) -> Self::Position;
 
     /// Visits each legal action of a game that is not over. Allocates nothing.
     fn for_each_action(&self, visit: impl FnMut(Self::Action));
 
     /// Says which rule an action breaks, in a game that is not over.
+    ///
+    /// # Errors
+    ///
+    /// If the action is illegal.
     fn check(&self, action: Self::Action) -> Result<(), Illegal>;
 
     /// The state after an action that is known to be legal.
@@ -46,17 +54,30 @@ pub trait Rules: Copy + Eq + Hash + Debug {
     fn after(&self, action: Self::Action) -> Self;
 
     /// Reads an action in any form that the notation allows.
+    ///
+    /// # Errors
+    ///
+    /// If the text names no action, or more than one.
     fn read(&self, text: &str) -> Result<Self::Action, Illegal>;
 
     /// What a legal action causes.
     fn notes(&self, action: Self::Action) -> Vec<Note>;
 
     /// The state after an action, if it is legal.
+    ///
+    /// # Errors
+    ///
+    /// If the game is over, or the action is illegal.
     fn play(&self, action: Self::Action) -> Result<Self, Illegal> {
         rule!(self.outcome().is_none(), "the game is over");
         self.check(action).map(|()| self.after(action))
     }
 
+    /// The state after an action that is given as text.
+    ///
+    /// # Errors
+    ///
+    /// As for [`read`](Self::read) and [`play`](Self::play).
     fn play_text(&self, text: &str) -> Result<Self, Illegal> {
         self.play(self.read(text)?)
     }

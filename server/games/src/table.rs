@@ -1,12 +1,12 @@
 use std::iter::successors;
 
-use parlor_protocol::{Action, MAX_PLIES, Note, Outcome, Ply, Reason, View, morris};
+use parlor_protocol::{Action, MAX_PLIES, Note, Outcome, Ply, Reason, View};
 use rustc_hash::FxHashMap;
 
 use crate::{AnyGame, Illegal, rules::rule};
 
 /// Turns of Morris's moving phase without a removal that draw under the `repetition` option.
-const NO_PROGRESS: u8 = 100;
+pub const NO_PROGRESS: u8 = 100;
 
 /// Every so many plies a whole position is kept. The others are played again when they are wanted.
 const STRIDE: usize = 32;
@@ -23,9 +23,10 @@ struct Step {
 impl Step {
     /// The next step, not yet judged.
     fn after(&self, action: Action) -> Result<Self, Illegal> {
-        let quiet_turns = match action {
-            Action::Morris(morris::Action::Move(..)) => self.quiet_turns.saturating_add(1),
-            _ => 0,
+        let quiet_turns = if self.game.counts_towards_no_progress() {
+            self.quiet_turns.saturating_add(1)
+        } else {
+            0
         };
         Ok(Self {
             game: self.game.play(action)?,
@@ -58,7 +59,7 @@ impl Step {
 pub struct Table {
     actions: Vec<Action>,
     /// The past steps at each multiple of [`STRIDE`].
-    marks: Vec<Step>,
+    checkpoints: Vec<Step>,
     now: Step,
     /// What the last action caused.
     notes: Vec<Note>,
@@ -69,7 +70,7 @@ pub struct Table {
 impl Table {
     /// `repetition` means nothing in Save the Tribe.
     pub fn new(game: AnyGame, repetition: bool) -> Self {
-        let repetition = repetition && !matches!(game, AnyGame::Tribe(_));
+        let repetition = repetition && game.can_draw_by_repetition();
         let now = Step {
             game,
             action: None,
@@ -79,30 +80,34 @@ impl Table {
         let seen = repetition.then(|| [(game, 1)].into_iter().collect());
         Self {
             actions: Vec::new(),
-            marks: Vec::new(),
+            checkpoints: Vec::new(),
             now,
             notes: Vec::new(),
             seen,
         }
     }
 
+    /// The present position.
     pub fn game(&self) -> &AnyGame {
         &self.now.game
     }
 
+    /// How many actions have been played and not taken back.
     pub fn ply(&self) -> u32 {
         self.actions.len() as u32
     }
 
+    /// How the game ended, by its own rules or by those that need a history.
     pub fn outcome(&self) -> Option<Outcome> {
         self.now.outcome
     }
 
     /// The steps from this ply up to the present one, which is left out.
     fn past(&self, from: u32) -> impl Iterator<Item = Step> {
-        let (mark, skipped) = (from as usize / STRIDE, from as usize % STRIDE);
-        let mut actions = self.actions.iter().skip(mark * STRIDE);
-        let steps = successors(self.marks.get(mark).copied(), move |step| {
+        let checkpoint = from as usize / STRIDE;
+        let skipped = from as usize % STRIDE;
+        let mut actions = self.actions.iter().skip(checkpoint * STRIDE);
+        let steps = successors(self.checkpoints.get(checkpoint).copied(), move |step| {
             step.after(*actions.next()?).ok()
         });
         steps
@@ -119,10 +124,12 @@ impl Table {
         }
     }
 
+    /// The position after `ply` actions. Any ply past the last is the present one.
     pub fn game_at(&self, ply: u32) -> AnyGame {
         self.step(ply).game
     }
 
+    /// What a client draws after `ply` actions. Unless `playable`, it offers no action.
     pub fn view_at(&self, ply: u32, playable: bool) -> View {
         self.step(ply).view(playable)
     }
@@ -154,6 +161,7 @@ impl Table {
             })
     }
 
+    /// The actions that led to the present position, in order.
     pub fn actions(&self) -> impl Iterator<Item = Action> {
         self.actions.iter().copied()
     }
@@ -174,38 +182,49 @@ impl Table {
     fn next(&self, action: Action) -> Result<Step, Illegal> {
         rule!(self.now.outcome.is_none(), "the game is over");
         let step = self.now.after(action)?;
-        let drawn = self.seen.as_ref().and_then(|seen| {
-            let third_time = seen.get(&step.game).is_some_and(|&times| times >= 2);
-            let stalled = step.quiet_turns >= NO_PROGRESS && !step.game.is_mid_turn();
-            third_time
-                .then_some(Reason::Repetition)
-                .or(stalled.then_some(Reason::NoProgress))
-        });
-        let limit = (self.ply() + 1 >= MAX_PLIES).then_some(Reason::MoveLimit);
-        Ok(Step {
-            outcome: step
-                .game
-                .outcome()
-                .or(drawn.or(limit).map(Outcome::no_winner)),
-            ..step
-        })
+        let drawn = || self.draw_by_rule(&step).map(Outcome::no_winner);
+        let outcome = step.game.outcome().or_else(drawn);
+        Ok(Step { outcome, ..step })
+    }
+
+    /// Why the game would be drawn if this were its next step.
+    fn draw_by_rule(&self, step: &Step) -> Option<Reason> {
+        if let Some(seen) = &self.seen {
+            if seen.get(&step.game).is_some_and(|&times| times >= 2) {
+                return Some(Reason::Repetition);
+            }
+            if step.quiet_turns >= NO_PROGRESS && !step.game.is_mid_turn() {
+                return Some(Reason::NoProgress);
+            }
+        }
+        (self.ply() + 1 >= MAX_PLIES).then_some(Reason::MoveLimit)
     }
 
     /// Checks an action, and tells whether it would end the game, without playing it.
+    ///
+    /// # Errors
+    ///
+    /// If the game is over, or the action is illegal.
     pub fn preview(&self, action: Action) -> Result<Option<Outcome>, Illegal> {
         self.next(action).map(|step| step.outcome)
     }
 
+    /// Plays an action.
+    ///
+    /// # Errors
+    ///
+    /// If the game is over, or the action is illegal. Nothing changes then.
     pub fn play(&mut self, action: Action) -> Result<(), Illegal> {
         let next = self.next(action)?;
         if let Some(seen) = &mut self.seen {
             *seen.entry(next.game).or_default() += 1;
         }
         if self.actions.len().is_multiple_of(STRIDE) {
-            self.marks.push(self.now);
+            self.checkpoints.push(self.now);
         }
         self.actions.push(action);
-        (self.notes, self.now) = (self.now.game.notes(action), next);
+        self.notes = self.now.game.notes(action);
+        self.now = next;
         Ok(())
     }
 
@@ -220,9 +239,11 @@ impl Table {
             }
             seen
         });
-        (self.notes, self.now) = (self.notes_at(ply), self.step(ply));
+        self.notes = self.notes_at(ply);
+        self.now = self.step(ply);
         self.actions.truncate(ply as usize);
-        self.marks.truncate(self.actions.len().div_ceil(STRIDE));
+        self.checkpoints
+            .truncate(self.actions.len().div_ceil(STRIDE));
     }
 
     /// The plies at which earlier turns began, the latest first.

@@ -52,6 +52,7 @@ const fn bit(letter: u8) -> u32 {
     1 << (letter - b'a')
 }
 
+/// The points that a line joins directly to this one.
 #[inline]
 pub fn neighbours(shape: Shape, point: Point) -> Points {
     Points::from_bits(LINES[shape as usize].neighbours[point.index()])
@@ -65,6 +66,7 @@ pub fn mills_through(shape: Shape, men: Points, point: Point) -> Points {
     Points::from_bits(complete(first) | complete(second))
 }
 
+/// Whether `men` fill a mill through `point`.
 #[inline]
 pub fn in_mill(shape: Shape, men: Points, point: Point) -> bool {
     !mills_through(shape, men, point).is_empty()

@@ -26,6 +26,7 @@ use crate::{Illegal, Rules, rules::rule};
 pub struct Morris(Position);
 
 impl Morris {
+    /// The empty board, with player 1 to put a man.
     pub const fn start(shape: Shape) -> Self {
         Self(Position::start(shape))
     }
@@ -42,6 +43,11 @@ impl Morris {
         })
     }
 
+    /// A game at this position, given in notation.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no position on this board, or a removal is due with no man to remove.
     pub fn parse(shape: Shape, text: &str) -> Result<Self, ParseError> {
         let position = Position::parse(shape, text)?;
         if position.removing && position.men[!position.turn].is_empty() {
@@ -52,6 +58,7 @@ impl Morris {
         Ok(Self(position))
     }
 
+    /// The points with no man on them.
     #[inline]
     pub fn empty(&self) -> Points {
         self.0.shape.points() - self.0.men[0] - self.0.men[1]

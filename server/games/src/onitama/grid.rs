@@ -24,13 +24,16 @@ pub trait Bits:
     + BitXor<Output = Self>
     + Not<Output = Self>
 {
+    /// The set with no member.
     const EMPTY: Self;
 
+    /// The set of this one number.
     fn single(index: u8) -> Self;
 
     /// Takes out the lowest member.
     fn pop(&mut self) -> Option<u8>;
 
+    /// The number of members.
     fn count(self) -> u32;
 
     /// `a.count() + b.count()`, which a narrow set can do in one step.
@@ -39,11 +42,13 @@ pub trait Bits:
         a.count() + b.count()
     }
 
+    /// Whether the two sets share a member.
     #[inline]
     fn meets(self, other: Self) -> bool {
         self & other != Self::EMPTY
     }
 
+    /// The members, lowest first.
     #[inline]
     fn members(mut self) -> impl Iterator<Item = u8> {
         std::iter::from_fn(move || self.pop())
@@ -136,22 +141,28 @@ impl Bits for Wide {
 
 /// Numbers a board's squares, and knows where each card leads from each of them.
 pub trait Grid: Copy + Eq + Hash + Debug + Send + Sync {
+    /// A set of squares, by their indices.
     type Set: Bits;
 
+    /// The side of the board.
     fn size(self) -> Size;
 
+    /// A square's number in a [`Set`](Self::Set).
     fn index(self, square: Square) -> u8;
 
+    /// The square with this number.
     fn square(self, index: u8) -> Square;
 
     /// The squares on the board that `seat` reaches from `from` with `card`.
     fn targets(self, seat: Seat, card: Card, from: u8) -> Self::Set;
 
+    /// The set of this one square.
     #[inline]
     fn set(self, square: Square) -> Self::Set {
         Bits::single(self.index(square))
     }
 
+    /// The square that this seat's master starts on, as a set.
     #[inline]
     fn temple(self, seat: Seat) -> Self::Set {
         self.set(self.size().temple(seat))

@@ -78,6 +78,7 @@ impl<G: Grid> Onitama<G> {
         }
     }
 
+    /// How the squares are numbered in this game's sets.
     #[inline]
     pub fn grid(&self) -> G {
         self.grid
@@ -89,16 +90,19 @@ impl<G: Grid> Onitama<G> {
         self.pieces[seat]
     }
 
+    /// A side's master, as a set that is empty once it has been captured.
     #[inline]
     pub fn master(&self, seat: Seat) -> G::Set {
         self.pieces[seat] & self.masters
     }
 
+    /// A side's two cards, in alphabetical order.
     #[inline]
     pub fn hand(&self, seat: Seat) -> [Card; 2] {
         self.hands[seat]
     }
 
+    /// The card that nobody holds.
     #[inline]
     pub fn spare(&self) -> Card {
         self.spare
@@ -166,17 +170,17 @@ impl<G: Grid> Rules for Onitama<G> {
 
     #[inline]
     fn outcome(&self) -> Option<Outcome> {
-        let captured = Seat::ALL
-            .into_iter()
-            .find(|&seat| self.master(!seat) == G::Set::EMPTY);
-        let arrived = || {
-            Seat::ALL
-                .into_iter()
-                .find(|&seat| self.master(seat) == self.grid.temple(!seat))
-        };
-        captured
-            .map(|seat| Outcome::win(seat, Reason::MasterCaptured))
-            .or_else(|| arrived().map(|seat| Outcome::win(seat, Reason::TempleReached)))
+        for seat in Seat::ALL {
+            if self.master(!seat) == G::Set::EMPTY {
+                return Some(Outcome::win(seat, Reason::MasterCaptured));
+            }
+        }
+        for seat in Seat::ALL {
+            if self.master(seat) == self.grid.temple(!seat) {
+                return Some(Outcome::win(seat, Reason::TempleReached));
+            }
+        }
+        None
     }
 
     fn position(&self) -> Position {
@@ -255,7 +259,8 @@ impl<G: Grid> Rules for Onitama<G> {
                 self.masters & !to
             };
         }
-        let kept = self.hands[turn][usize::from(self.hands[turn][0] == action.card)];
+        let [first, second] = self.hands[turn];
+        let kept = if first == action.card { second } else { first };
         next.hands[turn] = if kept < self.spare {
             [kept, self.spare]
         } else {

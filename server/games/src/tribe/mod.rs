@@ -15,6 +15,7 @@ use crate::{Dice, Illegal, Rules, rules::rule};
 
 /// What every blow takes, before defence.
 pub const BLOW: u8 = 10;
+/// The coins that a shield costs.
 pub const SHIELD_PRICE: u8 = 2;
 const SHIELD_DEFENCE: u8 = 5;
 const ELIXIR_PRICE: u8 = 1;
@@ -38,12 +39,18 @@ pub struct Tribe {
 }
 
 impl Tribe {
+    /// The start of a run in one of Tribe's variants. `layout` draws a generated map and its keys,
+    /// and `rolls` the monsters' health and the elixirs.
     pub fn new(variant: Variant, layout: &mut Dice, rolls: &mut Dice) -> Self {
         let (map, world) = World::new(variant, layout, rolls);
         Self::begin(map, world)
     }
 
     /// The start of a run that repeats a recorded one.
+    ///
+    /// # Errors
+    ///
+    /// If two things on the map share a cell, or a roll is one that the dice cannot give.
     pub fn recorded(scenario: &Scenario) -> Result<Self, ParseError> {
         Ok(Self::begin(scenario.map, World::recorded(scenario)?))
     }
@@ -289,7 +296,8 @@ impl Rules for Tribe {
 
     fn notes(&self, action: Action) -> Vec<Note> {
         let mut notes = Vec::new();
-        { *self }.act(action, |note| notes.push(note));
+        let mut scratch = *self;
+        scratch.act(action, |note| notes.push(note));
         notes
     }
 }
