@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 use parlor_games::{AnyGame, Dice, Start, Stream, Table};
 use parlor_protocol::{Action, Level, Play, Seat, Value, Variant, onitama::Size};
 
-use crate::{Budget, Engine, Question, in_parallel};
+use crate::{Budget, Engine, Question, cores, dispatch::has_one_start, in_parallel};
 
 /// A game that lasts this many plies is scored as a draw.
 const LONGEST: u32 = 400;
@@ -45,7 +45,7 @@ impl FromStr for Setting {
                 Some(("depth", turns)) => budget.depth = Some(turns.parse()?),
                 Some(("nodes", nodes)) => budget.nodes = Some(nodes.parse()?),
                 Some(("threads", threads)) => {
-                    budget.helpers = threads.parse::<u8>()?.saturating_sub(1).into()
+                    budget.helpers = usize::from(threads.parse::<u8>()?).clamp(1, cores()) - 1;
                 }
                 _ => bail!("{part:?} is not movetime=MS, depth=N, nodes=N or threads=N"),
             }
@@ -58,9 +58,9 @@ impl FromStr for Setting {
 }
 
 /// A running outside program. It is ended when dropped.
-struct Outsider(Child, BufReader<ChildStdout>);
+struct External(Child, BufReader<ChildStdout>);
 
-impl Outsider {
+impl External {
     fn start(words: &[String]) -> Result<Self> {
         let (program, arguments) = words.split_first().context("cmd: names no program")?;
         let mut command = Command::new(program);
@@ -93,7 +93,7 @@ impl Outsider {
     }
 }
 
-impl Drop for Outsider {
+impl Drop for External {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
@@ -176,11 +176,11 @@ impl Contest {
         let pairs = in_parallel(&seeds, self.jobs, |&seed| {
             let opening = self.opening(engine, seed)?;
             let start = |setting: &Setting| match setting {
-                Setting::Outside(words) => Outsider::start(words).map(Some),
+                Setting::Outside(words) => External::start(words).map(Some),
                 _ => Ok(None),
             };
-            let mut outsiders = [start(&self.settings[0])?, start(&self.settings[1])?];
-            let mut play = |seat| self.game(engine, opening, seed, seat, &mut outsiders);
+            let mut externals = [start(&self.settings[0])?, start(&self.settings[1])?];
+            let mut play = |seat| self.game(engine, opening, seed, seat, &mut externals);
             let results = [play(Seat::One)?, play(Seat::Two)?];
             progress();
             Ok(results)
@@ -194,10 +194,11 @@ impl Contest {
             size: self.size,
             ..Start::new(self.variant, seed)
         })?;
+        let random_plies = if has_one_start(self.variant) { 2 } else { 0 };
         let mut dice = Dice::new(seed, Stream::Rolls);
         loop {
             let mut game = start;
-            for _ in 0..if self.variant == Variant::Deck { 0 } else { 2 } {
+            for _ in 0..random_plies {
                 game = game.play(
                     dice.pick(&game.actions())
                         .context("the opening ended the game")?,
@@ -219,7 +220,7 @@ impl Contest {
         opening: AnyGame,
         seed: u64,
         seat: Seat,
-        outsiders: &mut [Option<Outsider>; 2],
+        externals: &mut [Option<External>; 2],
     ) -> Result<u8> {
         let mut table = Table::new(opening, true);
         // Each side has a table of its own, or one would learn from the other's thinking.
@@ -228,7 +229,7 @@ impl Contest {
             let side = usize::from(table.game().turn() != seat);
             let question = Question::at(&table, table.ply());
             let mut dice = Dice::new(seed, Stream::Computer(2 * table.ply() + seat as u32));
-            let action = match (&self.settings[side], &mut outsiders[side]) {
+            let action = match (&self.settings[side], &mut externals[side]) {
                 (Setting::Level(level), _) => {
                     engine.choose(*level, &question, &Budget::default(), &mut dice)
                 }
@@ -236,7 +237,7 @@ impl Contest {
                     engine.analyse(&question, budget).best
                 }
                 (Setting::Search(budget), _) => searchers[side].analyse(&question, budget).best,
-                (Setting::Outside(_), outsider) => outsider
+                (Setting::Outside(_), external) => external
                     .as_mut()
                     .map(|it| it.ask(table.game()))
                     .transpose()?,

@@ -8,8 +8,9 @@ use parlor_protocol::{Action, Value};
 
 use crate::{
     Budget, autopilot,
+    dispatch::searchable,
     eval::Searchable,
-    search::{self, Memory, Shared},
+    search::{self, Context, Transpositions},
     solver::Solution,
 };
 
@@ -38,7 +39,7 @@ impl Question {
 
     /// Whether perfect play here is a matter of looking in the table.
     pub fn is_solved(&self) -> bool {
-        matches!(&self.game, AnyGame::Morris(game) if Solution::covers(game))
+        searchable!(&self.game, game => game.solved().is_some(), _ => false)
     }
 
     pub(crate) fn keys(&self) -> Vec<u64> {
@@ -48,19 +49,6 @@ impl Question {
             .collect()
     }
 }
-
-/// Runs `$body` on a game that can be searched, and `$other` on a Tribe run.
-macro_rules! searchable {
-    ($any:expr, $game:ident => $body:expr, $run:pat => $other:expr) => {
-        match $any {
-            parlor_games::AnyGame::Morris($game) => $body,
-            parlor_games::AnyGame::Onitama($game) => $body,
-            parlor_games::AnyGame::LargeOnitama($game) => $body,
-            parlor_games::AnyGame::Tribe($run) => $other,
-        }
-    };
-}
-pub(crate) use searchable;
 
 /// What the engine makes of a position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -89,7 +77,7 @@ pub struct Engine {
     cache: Option<PathBuf>,
     solution: OnceLock<Solution>,
     /// Kept from one timed search to the next, which starts with what the last one learned.
-    memories: Mutex<Vec<Memory>>,
+    spare_transpositions: Mutex<Vec<Transpositions>>,
 }
 
 impl Engine {
@@ -99,7 +87,7 @@ impl Engine {
         Self {
             cache,
             solution: OnceLock::new(),
-            memories: Mutex::default(),
+            spare_transpositions: Mutex::default(),
         }
     }
 
@@ -128,8 +116,8 @@ impl Engine {
             let won = outcome.winner == Some(question.game.turn());
             return Verdict::unsearched(if won { Value::Win(0) } else { Value::Loss(0) }, None);
         }
-        if let AnyGame::Morris(game) = &question.game
-            && question.is_solved()
+        let solved = searchable!(&question.game, game => game.solved(), _ => None);
+        if let Some(game) = solved
             && let Some((value, best)) = self.solution(&|_| {}).best(game, dice)
         {
             return Verdict::unsearched(value, Some(best));
@@ -142,7 +130,7 @@ impl Engine {
     fn search<S: Searchable>(&self, game: &S, history: Vec<u64>, budget: &Budget) -> Verdict {
         let repeatable = budget.depth.is_some() || budget.nodes.is_some();
         let kept = self
-            .memories
+            .spare_transpositions
             .lock()
             .ok()
             .filter(|_| !repeatable)
@@ -150,10 +138,10 @@ impl Engine {
         let bits = budget
             .nodes
             .map_or(20, |nodes| nodes.max(1).ilog2().clamp(12, 20));
-        let memory = kept.unwrap_or_else(|| Memory::new(bits));
-        let found = search::search(game, &Shared::new(&memory, budget, history));
-        if !repeatable && let Ok(mut kept) = self.memories.lock() {
-            kept.push(memory);
+        let transpositions = kept.unwrap_or_else(|| Transpositions::new(bits));
+        let found = search::search(game, &Context::new(&transpositions, budget, history));
+        if !repeatable && let Ok(mut kept) = self.spare_transpositions.lock() {
+            kept.push(transpositions);
         }
         Verdict {
             value: found.value(),

@@ -1,13 +1,13 @@
 //! The computer players. Below `best`, each sees a fixed distance and misjudges a little, as people do.
 
-use parlor_games::{AnyGame, Dice, Rules};
-use parlor_protocol::{Action, Level, morris::Shape};
+use parlor_games::{Dice, Rules};
+use parlor_protocol::{Action, Level};
 
 use crate::{
     Budget, Engine, Question, autopilot,
-    engine::searchable,
+    dispatch::searchable,
     eval::Searchable,
-    search::{Memory, PROVEN, Shared, Style, WIN, Worker},
+    search::{Context, PROVEN, Style, Transpositions, WIN, Worker},
 };
 
 /// `best` counts positions, not time, so that a seed repeats its games on any machine that is fast enough.
@@ -24,12 +24,7 @@ struct Skill {
 }
 
 impl Skill {
-    fn of(level: Level, game: &AnyGame) -> Self {
-        let hard_depth = match game {
-            AnyGame::Morris(game) if game.position().shape == Shape::Six => 7,
-            AnyGame::LargeOnitama(_) => 3,
-            _ => 5,
-        };
+    fn of(level: Level, game: &impl Searchable) -> Self {
         match level {
             Level::Random | Level::Easy => Self {
                 depth: 0,
@@ -42,7 +37,7 @@ impl Skill {
                 lapses: 3,
             },
             Level::Hard | Level::Best => Self {
-                depth: hard_depth,
+                depth: game.hard_depth(),
                 noise: 6,
                 lapses: 0,
             },
@@ -52,7 +47,7 @@ impl Skill {
     fn choose<S: Searchable>(
         self,
         game: &S,
-        shared: &Shared<'_>,
+        context: &Context<'_>,
         dice: &mut Dice,
     ) -> Option<Action> {
         let mut rated: Vec<(S::Move, i32)> = Vec::new();
@@ -68,7 +63,7 @@ impl Skill {
             ));
         }
         if dice.below(100) >= self.lapses {
-            let mut worker = Worker::new(shared, Style::FullWidth);
+            let mut worker = Worker::new(context, Style::FullWidth);
             // If time runs out, the deepest look that covered every turn stands.
             for depth in 0..=self.depth {
                 let deeper = rated
@@ -120,10 +115,10 @@ impl Engine {
                 .best
             }
             _ => {
-                let memory = Memory::new(if level == Level::Hard { 16 } else { 10 });
-                let shared = Shared::new(&memory, budget, question.keys());
-                let skill = Skill::of(level, &question.game);
-                searchable!(&question.game, game => skill.choose(game, &shared, dice), run => {
+                let transpositions =
+                    Transpositions::new(if level == Level::Hard { 16 } else { 10 });
+                let context = Context::new(&transpositions, budget, question.keys());
+                searchable!(&question.game, game => Skill::of(level, game).choose(game, &context, dice), run => {
                     Some(autopilot::choose(&run.position()).into())
                 })
             }

@@ -15,6 +15,7 @@
 pub mod arena;
 pub mod autopilot;
 pub mod cli;
+mod dispatch;
 mod engine;
 mod eval;
 mod levels;

@@ -6,10 +6,10 @@ use parlor_protocol::{ParseError, Variant};
 
 use crate::{
     Budget,
-    engine::searchable,
+    dispatch::searchable,
     eval::Searchable,
     in_parallel,
-    search::{self, Memory, PROVEN, Shared},
+    search::{self, Context, PROVEN, Transpositions},
 };
 
 const RANDOM_TURNS: usize = 6;
@@ -54,8 +54,8 @@ pub fn tune(
 }
 
 fn self_play<S: Searchable>(mut game: S, nodes: u64, seed: u64) -> Vec<Sample> {
-    let (memory, budget) = (
-        Memory::new(14),
+    let (transpositions, budget) = (
+        Transpositions::new(14),
         Budget {
             nodes: Some(nodes),
             ..Budget::default()
@@ -64,7 +64,10 @@ fn self_play<S: Searchable>(mut game: S, nodes: u64, seed: u64) -> Vec<Sample> {
     let mut dice = Dice::new(seed, Stream::Computer(0));
     let (mut history, mut samples, mut winner) = (Vec::new(), Vec::new(), None);
     while history.len() < LONGEST && game.outcome().is_none() && !history.contains(&game.key()) {
-        let found = search::search(&game, &Shared::new(&memory, &budget, history.clone()));
+        let found = search::search(
+            &game,
+            &Context::new(&transpositions, &budget, history.clone()),
+        );
         let opening = history.len() < RANDOM_TURNS;
         if !opening && found.score.abs() >= PROVEN {
             winner = Some(if found.score > 0 {

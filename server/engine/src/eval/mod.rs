@@ -7,7 +7,7 @@ mod weights;
 
 use std::hash::{Hash, Hasher};
 
-use parlor_games::Rules;
+use parlor_games::{Rules, morris::Morris};
 use parlor_protocol::Action;
 
 /// A two-player game in which the sides take turns, and whoever is to move in a finished game has lost.
@@ -41,6 +41,14 @@ pub trait Searchable: Rules + Send + Sync {
     fn features(&self, add: impl FnMut(usize, i32));
 
     fn weights(&self) -> &'static [i16];
+
+    /// How many turns `hard` searches after its own.
+    fn hard_depth(&self) -> i32;
+
+    /// This game, if the Six Men's Morris table has its value.
+    fn solved(&self) -> Option<&Morris> {
+        None
+    }
 
     fn key(&self) -> u64 {
         hash(self)

@@ -8,6 +8,7 @@ use parlor_protocol::{
 };
 
 use super::{Searchable, hash, weights};
+use crate::solver::Solution;
 
 const MATERIAL: usize = 0;
 /// One for each number of men left, from 0 to 9.
@@ -122,6 +123,17 @@ impl Searchable for Morris {
             Shape::Six => &weights::SIX,
             Shape::Nine => &weights::NINE,
         }
+    }
+
+    fn hard_depth(&self) -> i32 {
+        match self.position().shape {
+            Shape::Six => 7,
+            Shape::Nine => 5,
+        }
+    }
+
+    fn solved(&self) -> Option<&Morris> {
+        Solution::covers(self).then_some(self)
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use parlor_games::{
 };
 use parlor_protocol::{
     Action, Seat,
-    onitama::{self, Square},
+    onitama::{self, Size, Square},
 };
 
 use super::{Searchable, hash, weights};
@@ -162,6 +162,14 @@ impl<G: Grid> Searchable for Onitama<G> {
     #[inline]
     fn weights(&self) -> &'static [i16] {
         &weights::ONITAMA
+    }
+
+    fn hard_depth(&self) -> i32 {
+        if self.grid().size() == Size::STANDARD {
+            5
+        } else {
+            3
+        }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Iterative-deepening principal variation search, on one thread or several.
 
-mod memory;
+mod transpositions;
 mod worker;
 
 use std::{
@@ -11,8 +11,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use memory::Memory;
 use parlor_protocol::Value;
+pub use transpositions::Transpositions;
 pub use worker::{Style, Worker};
 
 use crate::eval::Searchable;
@@ -54,8 +54,8 @@ impl Budget {
 }
 
 /// What all threads of one search share.
-pub struct Shared<'a> {
-    memory: &'a Memory,
+pub struct Context<'a> {
+    transpositions: &'a Transpositions,
     budget: &'a Budget,
     deadline: Option<Instant>,
     done: AtomicBool,
@@ -63,13 +63,13 @@ pub struct Shared<'a> {
     history: Vec<u64>,
 }
 
-impl<'a> Shared<'a> {
-    pub fn new(memory: &'a Memory, budget: &'a Budget, history: Vec<u64>) -> Self {
+impl<'a> Context<'a> {
+    pub fn new(transpositions: &'a Transpositions, budget: &'a Budget, history: Vec<u64>) -> Self {
         let deadline = budget
             .time
             .and_then(|time| Instant::now().checked_add(time));
         Self {
-            memory,
+            transpositions,
             budget,
             deadline,
             done: AtomicBool::new(false),
@@ -88,14 +88,14 @@ impl<'a> Shared<'a> {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Found<M> {
+pub struct Searched<M> {
     pub best: Option<M>,
     pub score: i32,
     pub depth: i32,
     pub nodes: u64,
 }
 
-impl<M> Found<M> {
+impl<M> Searched<M> {
     pub fn value(&self) -> Value {
         match self.score {
             PROVEN.. => Value::Win((WIN - self.score) as u16),
@@ -106,24 +106,24 @@ impl<M> Found<M> {
 }
 
 /// Searches an unfinished game. Helpers only fill the shared table; the answer is the caller's thread's.
-pub fn search<S: Searchable>(game: &S, shared: &Shared<'_>) -> Found<S::Move> {
-    let (style, last) = match shared.budget.depth {
+pub fn search<S: Searchable>(game: &S, context: &Context<'_>) -> Searched<S::Move> {
+    let (style, last) = match context.budget.depth {
         Some(depth) => (Style::FullWidth, i32::from(depth).clamp(1, MAX_DEPTH)),
         None => (Style::Selective, MAX_DEPTH),
     };
     std::thread::scope(|scope| {
         let helper = |index| {
             scope.spawn(move || {
-                deepen(&mut Worker::new(shared, style), game, 2 + index % 2, last).nodes
+                deepen(&mut Worker::new(context, style), game, 2 + index % 2, last).nodes
             })
         };
-        let helpers: Vec<_> = (0..shared.budget.helpers as i32).map(helper).collect();
-        let mut worker = Worker::new(shared, style);
+        let helpers: Vec<_> = (0..context.budget.helpers as i32).map(helper).collect();
+        let mut worker = Worker::new(context, style);
         let mut found = deepen(&mut worker, game, 1, last);
         if found.score.abs() >= PROVEN {
             shorten(&mut worker, game, &mut found);
         }
-        shared.done.store(true, Relaxed);
+        context.done.store(true, Relaxed);
         found.nodes = worker.nodes
             + helpers
                 .into_iter()
@@ -138,8 +138,8 @@ fn deepen<S: Searchable>(
     game: &S,
     first: i32,
     last: i32,
-) -> Found<S::Move> {
-    let mut found = Found {
+) -> Searched<S::Move> {
+    let mut found = Searched {
         best: game.moves().first().copied(),
         score: game.evaluate(),
         depth: 0,
@@ -168,7 +168,7 @@ fn deepen<S: Searchable>(
             break;
         }
     }
-    Found {
+    Searched {
         nodes: worker.nodes,
         ..found
     }
@@ -176,7 +176,7 @@ fn deepen<S: Searchable>(
 
 /// A result found among reduced lines is sure, but there may be a quicker one. Full-width searches for
 /// results alone find the true distance, if the budget lasts.
-fn shorten<S: Searchable>(worker: &mut Worker<'_, S>, game: &S, found: &mut Found<S::Move>) {
+fn shorten<S: Searchable>(worker: &mut Worker<'_, S>, game: &S, found: &mut Searched<S::Move>) {
     worker.style = Style::Proof;
     for depth in 1..=WIN - found.score.abs() {
         let Some(score) = worker.root(game, depth, -WIN, WIN) else {

@@ -4,8 +4,8 @@
 //! turns seen so far lose, and what it returns instead is never a proven score.
 
 use super::{
-    PROVEN, Shared, WIN,
-    memory::{Bound, Entry},
+    Context, PROVEN, WIN,
+    transpositions::{Bound, Entry},
 };
 use crate::eval::Searchable;
 
@@ -16,7 +16,7 @@ const HISTORY_LIMIT: i32 = 1 << 14;
 /// Ranks above any history score.
 const KILLER: i32 = 1 << 20;
 const CAPTURE: i32 = 2 << 20;
-const REMEMBERED: i32 = 4 << 20;
+const HASH_MOVE: i32 = 4 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -28,7 +28,7 @@ pub enum Style {
 }
 
 pub struct Worker<'a, S: Searchable> {
-    shared: &'a Shared<'a>,
+    context: &'a Context<'a>,
     pub style: Style,
     pub nodes: u64,
     /// The root's best turn in the latest call of `root`, if one beat the window's floor.
@@ -43,10 +43,10 @@ pub struct Worker<'a, S: Searchable> {
 }
 
 impl<'a, S: Searchable> Worker<'a, S> {
-    pub fn new(shared: &'a Shared<'a>, style: Style) -> Self {
+    pub fn new(context: &'a Context<'a>, style: Style) -> Self {
         let (path, stack, history) = (Vec::new(), Vec::new(), vec![0; 1 << HISTORY_BITS]);
         Self {
-            shared,
+            context,
             style,
             nodes: 0,
             best: None,
@@ -73,7 +73,7 @@ impl<'a, S: Searchable> Worker<'a, S> {
 
     fn begin(&mut self) {
         self.best = None;
-        self.path.clone_from(&self.shared.history);
+        self.path.clone_from(&self.context.history);
         self.stack.clear();
     }
 
@@ -100,12 +100,12 @@ impl<'a, S: Searchable> Worker<'a, S> {
 
     /// Puts the node's turns on the stack, and says where they start.
     #[inline]
-    fn generate(&mut self, game: &S, captures_only: bool, remembered: u32, ply: usize) -> usize {
+    fn generate(&mut self, game: &S, captures_only: bool, hash_move: u32, ply: usize) -> usize {
         let start = self.stack.len();
         game.for_each_move(captures_only, |turn, captures| {
             let code = S::code(turn);
             let class = match code {
-                _ if code == remembered => REMEMBERED,
+                _ if code == hash_move => HASH_MOVE,
                 _ if captures => CAPTURE,
                 _ if code == self.killers[ply] => KILLER,
                 _ => 0,
@@ -138,7 +138,7 @@ impl<'a, S: Searchable> Worker<'a, S> {
         let mut best = if evading { -WIN } else { game.evaluate() };
         if best >= beta
             || ply + 1 >= MAX_PLY
-            || (self.nodes.is_multiple_of(256) && !evading && self.shared.is_spent(self.nodes))
+            || (self.nodes.is_multiple_of(256) && !evading && self.context.is_spent(self.nodes))
         {
             return best;
         }
@@ -169,7 +169,7 @@ impl<'a, S: Searchable> Worker<'a, S> {
         } else {
             key
         };
-        let counts_repeats = self.style != Style::Proof || !self.shared.history.is_empty();
+        let counts_repeats = self.style != Style::Proof || !self.context.history.is_empty();
         if ply > 0 && counts_repeats && self.path.contains(&key) {
             return Some(0);
         }
@@ -179,14 +179,14 @@ impl<'a, S: Searchable> Worker<'a, S> {
         if let Some(score) = self.decided(game, ply) {
             return Some(score);
         }
-        if depth >= 3 && self.shared.is_spent(self.nodes) {
+        if depth >= 3 && self.context.is_spent(self.nodes) {
             return None;
         }
 
-        let narrow = beta - alpha == 1;
-        let entry = self.shared.memory.get(slot);
+        let null_window = beta - alpha == 1;
+        let entry = self.context.transpositions.get(slot);
         if let Some(entry) =
-            entry.filter(|entry| ply > 0 && narrow && i32::from(entry.depth) >= depth)
+            entry.filter(|entry| ply > 0 && null_window && i32::from(entry.depth) >= depth)
         {
             let score = from_node(entry.score.into(), -(ply as i32));
             if entry.bound
@@ -202,10 +202,12 @@ impl<'a, S: Searchable> Worker<'a, S> {
 
         let threatened = game.is_threatened();
         let selective = self.style == Style::Selective && !threatened && ply > 0;
-        let standing =
-            (selective && narrow && depth <= 5 && beta.abs() < PROVEN).then(|| game.evaluate());
-        if let Some(standing) = standing.filter(|standing| standing - 35 * depth >= beta) {
-            return Some(standing);
+        let static_score = (selective && null_window && depth <= 5 && beta.abs() < PROVEN)
+            .then(|| game.evaluate());
+        if let Some(static_score) =
+            static_score.filter(|static_score| static_score - 35 * depth >= beta)
+        {
+            return Some(static_score);
         }
         // A threat leaves few replies, so following it further is cheap.
         let depth = depth + i32::from(threatened && self.style == Style::Selective && ply < 40);
@@ -218,16 +220,18 @@ impl<'a, S: Searchable> Worker<'a, S> {
             let quiet = rank < KILLER / 2;
             let next = game.make(turn);
             let late = selective && quiet && best > -PROVEN && !next.is_threatened();
-            let hopeless =
-                |standing| standing + 20 + 25 * depth <= alpha || tried >= 4 + 2 * depth * depth;
-            if late && standing.is_some_and(hopeless) {
+            let hopeless = |static_score| {
+                static_score + 20 + 25 * depth <= alpha || tried >= 4 + 2 * depth * depth
+            };
+            if late && static_score.is_some_and(hopeless) {
                 continue;
             }
             let mut score = alpha + 1;
             if tried > 0 {
                 let reduction = if late && depth >= 3 && tried >= 2 {
-                    (1 + (depth.ilog2() * (tried as u32).ilog2()) as i32 / 3 - i32::from(!narrow))
-                        .min(depth - 2)
+                    (1 + (depth.ilog2() * (tried as u32).ilog2()) as i32 / 3
+                        - i32::from(!null_window))
+                    .min(depth - 2)
                 } else {
                     0
                 };
@@ -263,7 +267,7 @@ impl<'a, S: Searchable> Worker<'a, S> {
         };
         let depth = depth - i32::from(threatened && self.style == Style::Selective && ply < 40);
         let score = from_node(best, ply as i32) as i16;
-        self.shared.memory.put(
+        self.context.transpositions.put(
             slot,
             Entry {
                 best: best_code,

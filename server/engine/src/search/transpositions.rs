@@ -19,9 +19,9 @@ pub struct Entry {
 }
 
 /// Each slot holds `key ^ data` and `data`, so a slot that two threads tore matches no key.
-pub struct Memory(Box<[[AtomicU64; 2]]>);
+pub struct Transpositions(Box<[[AtomicU64; 2]]>);
 
-impl Memory {
+impl Transpositions {
     /// A table of `2^bits` slots, 16 bytes each.
     pub fn new(bits: u32) -> Self {
         Self((0..1usize << bits).map(|_| Default::default()).collect())

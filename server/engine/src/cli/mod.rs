@@ -1,20 +1,24 @@
 //! The `parlor-engine` command.
 
+mod analyse;
+
 use std::{
-    io::{self, BufRead, IsTerminal, Write},
+    io::{self, IsTerminal, Write},
     sync::atomic::{AtomicU32, Ordering::Relaxed},
-    time::{Duration, Instant},
+    time::Instant,
 };
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand, error::ErrorKind, value_parser};
 use parlor_games::{AnyGame, Start};
-use parlor_protocol::{Game, Variant, onitama::Size, text};
+use parlor_protocol::{Game, Variant, onitama::Size};
 
 use crate::{
-    Budget, Engine, Question,
+    Engine,
     arena::{Contest, Setting},
-    cores, home,
+    cores,
+    dispatch::is_searchable,
+    home,
     solver::{Census, Solution},
     tune::tune,
 };
@@ -51,7 +55,7 @@ impl Choice {
                 .error(ErrorKind::InvalidValue, message)
                 .exit()
         };
-        if self.game == Game::Tribe {
+        if !is_searchable(self.game) {
             usage("the engine searches morris and onitama; tribe has hidden dice".into());
         }
         Variant::parse(self.game, self.variant.as_deref())
@@ -72,26 +76,7 @@ enum Command {
         depth: u32,
     },
     /// Read one position a line, and print it with its value and best action
-    Analyse {
-        #[command(flatten)]
-        choice: Choice,
-        /// Milliseconds for each position
-        #[arg(
-            long,
-            value_name = "MS",
-            default_value_t = 1000,
-            conflicts_with = "depth"
-        )]
-        movetime: u64,
-        /// Search every line this many turns, however long it takes
-        #[arg(long, value_parser = value_parser!(u8).range(1..=100))]
-        depth: Option<u8>,
-        #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..))]
-        threads: u8,
-        /// Report each search's depth and speed on standard error
-        #[arg(long)]
-        stats: bool,
-    },
+    Analyse(analyse::Options),
     /// Play two settings against each other, and print the first one's score
     Match {
         #[command(flatten)]
@@ -161,25 +146,7 @@ impl Cli {
                     writeln!(out, "{depth} {}", game.perft(depth))?;
                 }
             }
-            Command::Analyse {
-                choice,
-                movetime,
-                depth,
-                threads,
-                stats,
-            } => {
-                let limit =
-                    depth.map_or(Budget::time(Duration::from_millis(movetime)), Budget::depth);
-                analyse(
-                    choice.variant(),
-                    &Budget {
-                        helpers: usize::from(threads) - 1,
-                        ..limit
-                    },
-                    stats,
-                    &mut out,
-                )?;
-            }
+            Command::Analyse(options) => options.run(&mut out)?,
             Command::Match {
                 choice,
                 first,
@@ -244,49 +211,4 @@ impl Cli {
         }
         Ok(())
     }
-}
-
-/// A bad line is reported and skipped, and makes the run fail at its end.
-fn analyse(variant: Variant, budget: &Budget, stats: bool, out: &mut impl Write) -> Result<()> {
-    let engine = Engine::new(home());
-    let mut unread = 0;
-    for (number, line) in (1..).zip(io::stdin().lock().split(b'\n')) {
-        let line = text::squeeze(&String::from_utf8_lossy(&line?));
-        let question = match AnyGame::parse(variant, &line) {
-            Ok(game) => Question::new(game),
-            Err(_) if line.is_empty() => continue,
-            Err(error) => {
-                eprintln!("line {number}: {error}");
-                unread += 1;
-                continue;
-            }
-        };
-        if question.is_solved() {
-            engine.solution(&|percent| {
-                show_progress(format_args!("solving Six Men's Morris: {percent}%"))
-            });
-        }
-        let started = Instant::now();
-        let verdict = engine.analyse(&question, budget);
-        let best = verdict.best.map_or("-".into(), |action| action.to_string());
-        writeln!(
-            out,
-            "{}\t{}\t{best}",
-            question.game.position(),
-            verdict.value
-        )?;
-        out.flush()?;
-        if stats {
-            eprintln!(
-                "depth {}, {} nodes in {:.3?}",
-                verdict.depth,
-                verdict.nodes,
-                started.elapsed()
-            );
-        }
-    }
-    if unread > 0 {
-        bail!("{unread} of the lines held no position");
-    }
-    Ok(())
 }
