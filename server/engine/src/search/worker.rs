@@ -10,7 +10,6 @@ use super::{
 use crate::eval::Searchable;
 
 const MAX_PLY: usize = 160;
-const YIELD_EVERY: u64 = 1024;
 const HISTORY_BITS: u32 = 14;
 const HISTORY_LIMIT: i32 = 1 << 14;
 /// Ranks above any history score.
@@ -81,11 +80,6 @@ impl<'a, S: Searchable> Worker<'a, S> {
     #[inline]
     fn decided(&mut self, game: &S, ply: usize) -> Option<i32> {
         self.nodes += 1;
-        // However low its priority, a thread that has the processor keeps it until the next clock tick, which
-        // is long for a move that waits.
-        if self.nodes.is_multiple_of(YIELD_EVERY) {
-            std::thread::yield_now();
-        }
         if game.outcome().is_some() {
             Some(ply as i32 - WIN)
         } else {
