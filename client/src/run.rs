@@ -84,7 +84,7 @@ fn game(play: Play, tls: bool) -> Result<Start> {
 }
 
 async fn replay(launch: &Launch, file: &Path) -> Result<Start> {
-    let text = text_file::read(file)?;
+    let text = text_file::read_lossy(file)?;
     let target = Target::Embedded(Rc::new(embedded::scratch(Some(launch.home.0.clone()))?));
     let mut connection = launch.dialer(target.clone()).connect().await?;
     let replayed = async { record::replay(&text.parse()?, &mut connection).await };

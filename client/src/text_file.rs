@@ -1,42 +1,55 @@
-//! Reads text files as editors and shells really save them.
+//! Reads text files: UTF-8, or the UTF-16 that a byte-order mark names.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
 
 use anyhow::{Context, Result, ensure};
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytes;
 
 const MOST_BYTES: u64 = 4 << 20;
 
-/// The text with `\n` line ends, from UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark.
-pub fn decode(bytes: &[u8]) -> String {
-    let encoding = match bytes {
-        [0, _, ..] => UTF_16BE,
-        [_, 0, ..] => UTF_16LE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    // A byte-order mark overrules the guess.
-    encoding
-        .decode(bytes)
-        .0
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
+/// What to say of a line that does not pass [`is_legible`].
+pub const ILLEGIBLE: &str = "this is not UTF-8 text; save it as UTF-8";
+
+/// Whether every byte behind this text could be decoded.
+pub fn is_legible(text: &str) -> bool {
+    !text.contains([char::REPLACEMENT_CHARACTER, '\0'])
 }
 
-/// Reads a file, or standard input for `-`.
+/// Reads a file, or standard input for `-`, and gives it `\n` line ends.
 pub fn read(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    let source: std::io::Result<Box<dyn Read>> = if path == Path::new("-") {
-        Ok(Box::new(std::io::stdin()))
+    let text = read_lossy(path)?;
+    for (number, line) in (1..).zip(text.lines()) {
+        ensure!(
+            is_legible(line),
+            "{}: line {number}: {ILLEGIBLE}",
+            path.display()
+        );
+    }
+    Ok(text)
+}
+
+/// The same, for a reader that checks [`is_legible`] itself, because it skips comments.
+pub fn read_lossy(path: &Path) -> Result<String> {
+    let unreadable = || format!("cannot read {}", path.display());
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
     } else {
-        File::open(path).map(|file| Box::new(file) as _)
+        Box::new(File::open(path).with_context(unreadable)?)
     };
-    let read = source.and_then(|source| source.take(MOST_BYTES + 1).read_to_end(&mut bytes));
-    read.with_context(|| format!("cannot read {}", path.display()))?;
+    let mut source = source.take(MOST_BYTES + 1);
+    let mut bytes = Vec::new();
+    DecodeReaderBytes::new(&mut source)
+        .read_to_end(&mut bytes)
+        .with_context(unreadable)?;
     ensure!(
-        bytes.len() as u64 <= MOST_BYTES,
+        source.limit() > 0,
         "{} is larger than the limit of 4 MiB",
         path.display()
     );
-    Ok(decode(&bytes))
+    let text = String::from_utf8_lossy(&bytes);
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -2,6 +2,8 @@
 
 mod read;
 mod replay;
+mod start;
+mod tags;
 
 use std::fmt::Write;
 

@@ -65,7 +65,7 @@ fn format_1_files_keep_opening_however_they_are_saved() {
             format!("\u{feff}{}", file.replace('\n', " \r\n\r\n")).into(),
             file.replace('\n', "\r").trim_end().into(),
             utf16(u16::to_le_bytes, &format!("\u{feff}{file}")),
-            utf16(u16::to_be_bytes, file),
+            utf16(u16::to_be_bytes, &format!("\u{feff}{file}")),
             format!(
                 "# my best game\n{{ over\ntwo lines }}{}",
                 file.replace('\n', " ; so\n")
