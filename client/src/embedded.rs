@@ -7,8 +7,6 @@ use parlor_protocol::Address;
 use parlor_server::{Config, Policy, Storage};
 pub use parlor_server::{Flags, Server, home, login_name, private, sha256, stop_requested};
 
-use crate::net::Stream;
-
 fn offline(storage: Storage, cache: Option<PathBuf>) -> Result<Server> {
     Server::start(Config {
         storage,
@@ -38,10 +36,6 @@ pub fn scratch(cache: Option<PathBuf>) -> Result<Server> {
 /// Open to the network.
 pub fn host(flags: Flags, tls: bool) -> Result<Server> {
     Server::start(flags.config(tls, "host")?)
-}
-
-pub fn connect(server: &Server) -> Box<dyn Stream> {
-    Box::new(server.connect())
 }
 
 /// Where others reach a hosting server, the likeliest address first.

@@ -1,6 +1,7 @@
 //! One connection that speaks the wire protocol.
 
 use std::{
+    collections::VecDeque,
     future::poll_fn,
     io,
     pin::Pin,
@@ -9,23 +10,33 @@ use std::{
 
 use futures_util::{Sink, StreamExt};
 use parlor_protocol::{
-    Event, Login, Name, Request, ServerId,
+    Code, Event, Login, Name, Refusal, Request, ServerId,
+    family::{AnyEvent, AnyRequest, Families},
     wire::{self, DEAD_AFTER, Delivery, Hello},
 };
-use tokio::time::{Instant, Sleep, sleep};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    time::{Instant, Sleep, sleep},
+};
 use tokio_util::{
     bytes::{Bytes, BytesMut},
     codec::{Framed, LengthDelimitedCodec},
 };
 
-use super::{NetError, Stream};
+use super::error::NetError;
 
 pub(super) const NOT_PARLOR: &str =
     "what answers there is not a Parlor server; check the address and the port";
 
+/// Whatever carries bytes both ways.
+pub trait Stream: AsyncRead + AsyncWrite + Unpin {}
+
+impl<S: AsyncRead + AsyncWrite + Unpin> Stream for S {}
+
 /// A connection whose server has said hello, and waits for a login.
 pub struct Greeted {
-    connection: Frames,
+    frames: Frames,
+    families: Families,
     pub server: ServerId,
     pub wants_password: bool,
 }
@@ -34,8 +45,18 @@ pub struct Greeted {
 /// can stop the other from reading.
 pub struct Connection {
     frames: Frames,
+    families: Families,
+    /// One for each request that has had no reply, oldest first.
+    replies: VecDeque<Reply>,
     /// The name as the server spells it.
     pub name: Name,
+}
+
+/// Where a request's reply comes from.
+enum Reply {
+    Server,
+    /// The request was not sent, since the server does not speak its family.
+    Local(Refusal),
 }
 
 struct Frames {
@@ -74,75 +95,130 @@ impl Frames {
         ))))
     }
 
-    async fn event(&mut self) -> Result<(Delivery, Event), NetError> {
+    /// An event of a later release is skipped, but as a reply it still counts.
+    async fn event(&mut self) -> Result<(Delivery, AnyEvent), NetError> {
         loop {
             let frame = poll_fn(|cx| self.poll_frame(cx)).await?;
-            match wire::decode_event(&frame).map_err(|malformed| {
+            let decoded = AnyEvent::decode(&frame).map_err(|malformed| {
                 NetError::Incompatible(format!("the server sent an {malformed}"))
-            })? {
-                (Delivery::Push, Some(Event::Ping)) => self.send(&Request::Pong),
-                (Delivery::Push, Some(Event::Error(refusal))) => {
+            })?;
+            match decoded {
+                (Delivery::Push, Some(AnyEvent::Core(Event::Ping))) => self.send(&Request::Pong),
+                (Delivery::Push, Some(AnyEvent::Core(Event::Error(refusal)))) => {
                     return Err(NetError::Refused(refusal));
                 }
+                (delivery, Some(event)) => return Ok((delivery, event)),
                 (Delivery::Push, None) => {}
-                (delivery, event) => return Ok((delivery, event.unwrap_or(Event::Done))),
+                (Delivery::Reply, None) => return Ok((Delivery::Reply, Event::Done.into())),
             }
         }
     }
 }
 
+fn not_parlor() -> NetError {
+    NetError::Incompatible(NOT_PARLOR.into())
+}
+
 /// Reads the server's first frame.
 pub(super) fn check_hello(frame: &[u8]) -> Result<(), NetError> {
-    let hello = Hello::decode(frame).ok_or_else(|| NetError::Incompatible(NOT_PARLOR.into()))?;
-    hello.refusal.map_or(Ok(()), |reason| {
-        Err(NetError::Incompatible(reason.to_string()))
-    })
+    let hello = Hello::decode(frame).ok_or_else(not_parlor)?;
+    match hello.refusal {
+        Some(reason) => Err(NetError::Incompatible(reason.to_string())),
+        None => Ok(()),
+    }
 }
 
 impl Greeted {
     /// `remote` says whether silence means that the server is dead.
     pub async fn over(stream: Box<dyn Stream>, remote: bool) -> Result<Self, NetError> {
-        let framed = Framed::new(stream, wire::codec(wire::MAX_EVENT));
-        let mut connection = Frames {
-            framed,
+        let mut frames = Frames {
+            framed: Framed::new(stream, wire::codec(wire::MAX_EVENT)),
             heard: Instant::now(),
             watchdog: remote.then(|| Box::pin(sleep(DEAD_AFTER))),
         };
-        connection.queue(&Hello::CURRENT.frame());
-        match poll_fn(|cx| connection.poll_frame(cx)).await {
-            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                return Err(NetError::Incompatible(NOT_PARLOR.into()));
-            }
+        frames.queue(&Hello::speaking(Families::ALL).frame());
+        match poll_fn(|cx| frames.poll_frame(cx)).await {
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => return Err(not_parlor()),
             frame => check_hello(&frame?)?,
         }
-        match connection.event().await?.1 {
-            Event::Greeting { server, password } => Ok(Self {
-                connection,
-                server,
-                wants_password: password,
-            }),
-            _ => Err(NetError::Incompatible(NOT_PARLOR.into())),
+        let mut families = Families::NONE;
+        let (_, mut event) = frames.event().await?;
+        if let AnyEvent::Families(spoken) = event {
+            families = spoken;
+            (_, event) = frames.event().await?;
         }
+        let AnyEvent::Core(Event::Greeting { server, password }) = event else {
+            return Err(not_parlor());
+        };
+        Ok(Self {
+            frames,
+            families,
+            server,
+            wants_password: password,
+        })
     }
 
-    pub async fn log_in(self, login: &Login) -> Result<Connection, NetError> {
-        let mut frames = self.connection;
-        frames.send(login);
-        match frames.event().await?.1 {
-            Event::Welcome(name) => Ok(Connection { frames, name }),
-            _ => Err(NetError::Incompatible(NOT_PARLOR.into())),
-        }
+    pub async fn log_in(mut self, login: &Login) -> Result<Connection, NetError> {
+        self.frames.send(login);
+        let (_, AnyEvent::Core(Event::Welcome(name))) = self.frames.event().await? else {
+            return Err(not_parlor());
+        };
+        Ok(Connection {
+            frames: self.frames,
+            families: self.families,
+            replies: VecDeque::new(),
+            name,
+        })
     }
 }
 
 impl Connection {
     pub fn send(&mut self, request: &Request) {
+        if *request != Request::Pong {
+            self.replies.push_back(Reply::Server);
+        }
         self.frames.send(request);
+    }
+
+    /// A request of a family that the server does not speak is not sent, and gets a refusal in its turn.
+    pub(crate) fn send_any(&mut self, request: &AnyRequest) {
+        if let AnyRequest::Core(request) = request {
+            return self.send(request);
+        }
+        let family = request.family();
+        if let Some(family) = family.filter(|&family| !self.families.contains(family)) {
+            let refusal = Code::NotAllowed.because(format!(
+                "this server is too old for that (it lacks \"{}\"); its host must upgrade Parlor",
+                family.as_str()
+            ));
+            self.replies.push_back(Reply::Local(refusal));
+        } else {
+            self.replies.push_back(Reply::Server);
+            self.frames.send(request);
+        }
     }
 
     /// The next reply or push. Pings are answered here. It can be cancelled without losing anything.
     pub async fn next(&mut self) -> Result<(Delivery, Event), NetError> {
-        self.frames.event().await
+        loop {
+            match self.next_any().await? {
+                (delivery, AnyEvent::Core(event)) => return Ok((delivery, event)),
+                (Delivery::Reply, _) => return Ok((Delivery::Reply, Event::Done)),
+                (Delivery::Push, _) => {}
+            }
+        }
+    }
+
+    /// The same, with the events of every family.
+    pub(crate) async fn next_any(&mut self) -> Result<(Delivery, AnyEvent), NetError> {
+        let (delivery, event) = match self.replies.front() {
+            Some(Reply::Local(refusal)) => (Delivery::Reply, Event::Error(refusal.clone()).into()),
+            Some(Reply::Server) | None => self.frames.event().await?,
+        };
+        if delivery == Delivery::Reply {
+            self.replies.pop_front();
+        }
+        Ok((delivery, event))
     }
 
     /// Sends a request and waits for its reply, dropping the pushes before it. A refusal is an error.

@@ -5,7 +5,12 @@ use std::{rc::Rc, time::Duration};
 use parlor_protocol::{Address, Code, Fingerprint, Id, Login, Name, Secret};
 use tokio::{net::TcpStream, time::timeout};
 
-use super::{Connection, Greeted, Link, NetError, Stream, tls};
+use super::{
+    connection::{Connection, Greeted, Stream},
+    error::NetError,
+    link::Link,
+    tls,
+};
 use crate::{
     embedded::{self, Server},
     home::{Home, Identity, Scope, Settings},
@@ -98,7 +103,7 @@ impl Dialer {
     pub async fn connect(&self) -> Result<Connection, NetError> {
         let (greeted, fingerprint) = match &self.target {
             Target::Embedded(server) => (
-                Greeted::over(embedded::connect(server), false).await?,
+                Greeted::over(Box::new(server.connect()), false).await?,
                 server.facts.fingerprint,
             ),
             Target::Remote { address, tls } => {

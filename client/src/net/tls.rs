@@ -15,8 +15,8 @@ use tokio_rustls::TlsConnector;
 use tokio_util::codec::FramedRead;
 
 use super::{
-    NetError, Stream,
-    connection::{NOT_PARLOR, check_hello},
+    connection::{NOT_PARLOR, Stream, check_hello},
+    error::NetError,
 };
 use crate::embedded::sha256;
 
