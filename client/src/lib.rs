@@ -8,6 +8,8 @@ mod embedded;
 pub mod home;
 mod launch;
 mod lines;
+#[allow(dead_code, unused_imports, reason = "the faces are moving onto it")]
+mod model;
 pub mod net;
 mod pipe;
 mod plain;

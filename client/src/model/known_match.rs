@@ -1,0 +1,201 @@
+//! All that a client knows of one match.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    time::{Duration, Instant},
+};
+
+use parlor_protocol::{
+    Analysis, Event, Id, MatchState, Name, Note, Ply, Seat, Text, View,
+    family::details::Details,
+    permission::{self, Seen},
+};
+
+const CHAT_KEPT: usize = 200;
+/// A turn is a mistake if it gives away this much, on the scale from -1 (lost) to 1 (won).
+const MISTAKE: f32 = 0.35;
+
+pub struct KnownMatch {
+    state: MatchState,
+    details: Details,
+    /// When the clocks stood as `state` says.
+    clocks_read: Instant,
+    /// When the times in `details` were true.
+    details_read: Instant,
+    /// Every position from the start that has arrived, with no gaps.
+    plies: Vec<Ply>,
+    analyses: BTreeMap<u32, Analysis>,
+    chat: VecDeque<(Name, Text)>,
+}
+
+impl KnownMatch {
+    pub(super) fn new(state: MatchState, details: Details, now: Instant) -> Self {
+        let mut known = Self {
+            state,
+            details,
+            clocks_read: now,
+            details_read: now,
+            plies: Vec::new(),
+            analyses: BTreeMap::new(),
+            chat: VecDeque::new(),
+        };
+        known.add_live_position();
+        known
+    }
+
+    pub fn id(&self) -> Id {
+        self.state.id()
+    }
+
+    pub fn state(&self) -> &MatchState {
+        &self.state
+    }
+
+    /// The default ones, on a server that sends none.
+    pub fn details(&self) -> &Details {
+        &self.details
+    }
+
+    /// The match as [`permission`] takes it.
+    pub fn seen(&self) -> Seen<'_> {
+        Seen::new(&self.state, &self.details)
+    }
+
+    /// Whether a seat is this person's, even if they have lent it to a computer.
+    pub fn is_played_by(&self, name: &Name) -> bool {
+        let seen = self.seen();
+        let holds = |seat| permission::holder(&seen, seat) == Some(name);
+        Seat::ALL.into_iter().any(holds)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.state.now.result.is_some()
+    }
+
+    /// The positions that have arrived, from the start on.
+    pub fn plies(&self) -> &[Ply] {
+        &self.plies
+    }
+
+    /// The first ply whose position has yet to be asked for.
+    pub fn missing(&self) -> Option<u32> {
+        let next = self.plies.len() as u32;
+        (next <= self.state.now.ply).then_some(next)
+    }
+
+    /// An earlier position, or the live one.
+    pub fn at(&self, ply: Option<u32>) -> (&View, &[Note]) {
+        match ply.and_then(|ply| self.plies.get(ply as usize)) {
+            Some(ply) => (&ply.view, &ply.notes),
+            None => (&self.state.now.view, &self.state.now.notes),
+        }
+    }
+
+    /// The coach's answers, by ply.
+    pub fn analyses(&self) -> &BTreeMap<u32, Analysis> {
+        &self.analyses
+    }
+
+    /// The coach's word on the position before, if the action that led to `ply` was a mistake.
+    pub fn mistake(&self, ply: u32) -> Option<&Analysis> {
+        let before = self.analyses.get(&ply.checked_sub(1)?)?;
+        let after = self.analyses.get(&ply)?;
+        let given_away = before.value.advantage() - after.value_for(before.seat).advantage();
+        let played = self.state.actions.get(ply as usize - 1);
+        (given_away >= MISTAKE && before.best.as_ref() != played).then_some(before)
+    }
+
+    /// The latest messages, oldest first.
+    pub fn chat(&self) -> &VecDeque<(Name, Text)> {
+        &self.chat
+    }
+
+    /// When the clocks stood as the state says.
+    pub fn clocks_read(&self) -> Instant {
+        self.clocks_read
+    }
+
+    /// When the times in the details were true.
+    pub fn details_read(&self) -> Instant {
+        self.details_read
+    }
+
+    pub fn time_left_ms(&self, seat: Seat, now: Instant) -> Option<u32> {
+        let left = self.state.now.clocks_ms?[seat];
+        if self.state.ticking() != Some(seat) {
+            return Some(left);
+        }
+        let free_until = self.details_read + Duration::from_millis(self.details.free_ms.into());
+        let spent = now.saturating_duration_since(self.clocks_read.max(free_until));
+        Some(left.saturating_sub(spent.as_millis().try_into().unwrap_or(u32::MAX)))
+    }
+
+    /// How long until the win can be claimed from this seat's player, who is away.
+    pub fn claimable_in(&self, seat: Seat, now: Instant) -> Option<Duration> {
+        let wait = Duration::from_millis(self.details.claimable_in_ms[seat]?.into());
+        Some((self.details_read + wait).saturating_duration_since(now))
+    }
+
+    /// Takes in a snapshot, an update, a roster or an offer.
+    pub(super) fn apply(&mut self, event: &Event, now: Instant) {
+        let still_true = if let Event::Snapshot(new) = event {
+            let pairs = self.state.actions.iter().zip(&new.actions);
+            Some(pairs.take_while(|(old, new)| old == new).count() as u32)
+        } else if let Event::Update(update) = event {
+            Some(update.ply)
+        } else {
+            None
+        };
+        self.state.apply(event);
+        if let Some(ply) = still_true {
+            self.plies.truncate(ply as usize + 1);
+            self.analyses.retain(|&at, _| at <= ply);
+            self.clocks_read = now;
+            self.add_live_position();
+        }
+    }
+
+    pub(super) fn set_details(&mut self, details: Details, now: Instant) {
+        self.details = details;
+        self.details_read = now;
+    }
+
+    pub(super) fn add_chat(&mut self, from: Name, text: Text) {
+        if self.chat.len() == CHAT_KEPT {
+            self.chat.pop_front();
+        }
+        self.chat.push_back((from, text));
+    }
+
+    /// One for an earlier revision may be of a position that has been undone.
+    pub(super) fn add_analysis(&mut self, analysis: Analysis) {
+        if analysis.rev == self.state.now.rev {
+            self.analyses.insert(analysis.ply, analysis);
+        }
+    }
+
+    pub(super) fn add_plies(&mut self, plies: &[Ply]) {
+        for ply in plies {
+            if self.missing() == Some(ply.ply) {
+                self.plies.push(ply.clone());
+            }
+        }
+    }
+
+    /// Frees what the server can send again.
+    pub(super) fn forget_history(&mut self) {
+        self.plies = Vec::new();
+        self.analyses.clear();
+    }
+
+    fn add_live_position(&mut self) {
+        let now = &self.state.now;
+        if self.missing() == Some(now.ply) {
+            self.plies.push(Ply {
+                ply: now.ply,
+                view: now.view.clone(),
+                notes: now.notes.clone(),
+            });
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The matches that a connection is in.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    time::Instant,
+};
+
+use parlor_protocol::{Event, Id, MatchState, Name, family::details::Details};
+
+use super::{changes, known_match::KnownMatch, news::MatchNews};
+
+/// A bot may never leave a match, so only the latest finished ones are kept.
+pub const FINISHED_KEPT: usize = 1000;
+/// Of those, this many keep their earlier positions.
+const HISTORIES_KEPT: usize = 16;
+
+#[derive(Default)]
+pub struct Matches {
+    known: BTreeMap<Id, KnownMatch>,
+    /// The finished ones, oldest first.
+    finished: VecDeque<Id>,
+    /// The details of a match whose first snapshot comes next.
+    early_details: Option<(Id, Details)>,
+}
+
+impl Matches {
+    pub fn get(&self, id: Id) -> Option<&KnownMatch> {
+        self.known.get(&id)
+    }
+
+    pub fn get_mut(&mut self, id: Id) -> Option<&mut KnownMatch> {
+        self.known.get_mut(&id)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &KnownMatch> {
+        self.known.values()
+    }
+
+    pub fn insert(&mut self, state: MatchState, now: Instant) {
+        let id = state.id();
+        let early = self.early_details.take_if(|(of, _)| *of == id);
+        let details = early.map(|(_, details)| details).unwrap_or_default();
+        let known = KnownMatch::new(state, details, now);
+        let is_finished = known.is_finished();
+        self.remove(id);
+        self.known.insert(id, known);
+        if is_finished {
+            self.note_finished(id);
+        }
+    }
+
+    pub fn remove(&mut self, id: Id) {
+        if self.known.remove(&id).is_some() {
+            self.finished.retain(|&other| other != id);
+        }
+    }
+
+    pub fn set_details(&mut self, id: Id, details: Details, now: Instant) {
+        match self.known.get_mut(&id) {
+            Some(known) => known.set_details(details, now),
+            None => self.early_details = Some((id, details)),
+        }
+    }
+
+    /// Takes in an event that changes the state of a known match.
+    pub fn apply(&mut self, id: Id, event: &Event, me: &Name, now: Instant) -> Vec<MatchNews> {
+        let Some(known) = self.known.get_mut(&id) else {
+            return Vec::new();
+        };
+        let before = known.state().clone();
+        known.apply(event, now);
+        let news = changes::between(&before, known.state(), me);
+        match (before.now.result.is_some(), known.is_finished()) {
+            (false, true) => self.note_finished(id),
+            (true, false) => self.finished.retain(|&other| other != id),
+            (true, true) | (false, false) => {}
+        }
+        news
+    }
+
+    fn note_finished(&mut self, id: Id) {
+        self.finished.push_back(id);
+        if let Some(older) = self.finished.iter().nth_back(HISTORIES_KEPT)
+            && let Some(known) = self.known.get_mut(older)
+        {
+            known.forget_history();
+        }
+        if self.finished.len() > FINISHED_KEPT
+            && let Some(oldest) = self.finished.pop_front()
+        {
+            self.known.remove(&oldest);
+        }
+    }
+}

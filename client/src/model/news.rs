@@ -1,0 +1,64 @@
+//! What there is to tell after an event. Each face puts it into its own words, or leaves it out.
+
+use parlor_protocol::{Action, Analysis, Id, Name, Offer, Text, View, club::Terms};
+
+use crate::net::NetError;
+
+#[derive(Debug, Clone)]
+pub enum News {
+    /// A match has begun with us in it, unasked: a quick match, a rematch or a tournament game.
+    Began(Id),
+    /// Something happened in a match that we were in already.
+    Match(Id, MatchNews),
+    Challenged(Challenge),
+    /// A word from the server's owner.
+    Notice(Text),
+    /// How far the Six Men's Morris table is, in percent.
+    Solving(u8),
+    /// A tournament that we follow has changed.
+    Tournament(Id),
+    /// The connection is being made again.
+    Down(NetError),
+    Up,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum MatchNews {
+    SeatsChanged,
+    /// Another player has lost their connection.
+    Away(Name),
+    Back(Name),
+    /// Our opponent has been away so long that we may claim the win.
+    Claimable,
+    /// One more person watches a match of ours.
+    Watched,
+    /// The position is one action further on.
+    Moved {
+        before: Box<View>,
+        action: Action,
+        by_us: bool,
+    },
+    /// The position is several actions further on, as after a reconnect.
+    CaughtUp,
+    /// The position is an earlier one, or the same one again.
+    Rewound,
+    /// The person we play has left the turn to us.
+    OurTurn,
+    Offered(Offer),
+    OfferDeclined {
+        ours: bool,
+    },
+    Chat {
+        from: Name,
+        text: Text,
+    },
+    Analysed(Analysis),
+}
+
+/// A match whose open seat is kept for us.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Challenge {
+    pub id: Id,
+    pub from: Name,
+    pub terms: Terms,
+}
