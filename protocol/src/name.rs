@@ -15,20 +15,9 @@ use crate::{Level, ParseError, text};
 /// assert!("Rаndom".parse::<Name>().is_err()); // with a Cyrillic а
 /// # Ok::<(), parlor_protocol::ParseError>(())
 /// ```
-#[derive(Debug, Clone, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
-#[expect(
-    clippy::derived_hash_with_manual_eq,
-    reason = "equality is still that of the text"
-)]
 pub struct Name(Arc<str>);
-
-/// Most names that are compared are clones of each other, and then the text need not be fetched from memory.
-impl PartialEq for Name {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
-    }
-}
 
 impl Name {
     pub const MAX_CHARS: usize = 24;
@@ -39,32 +28,77 @@ impl Name {
 
     /// What two names share when they count as the same: case, width and invisible characters are ignored.
     pub fn key(&self) -> String {
-        let visible: String = self.0.nfkc().filter(|&c| !is_invisible(c)).collect();
-        text::squeeze(&visible)
-            .to_lowercase()
-            .to_uppercase()
-            .to_lowercase()
+        // An invisible character keeps a letter from joining its accent, so it goes before that is tried.
+        let visible = self.0.chars().filter(|&c| !is_invisible(c));
+        fold_case(&visible.nfkc().collect::<String>())
     }
 
-    /// Whether the name looks like a word that stands for a computer or a kind of seat.
-    fn is_reserved(&self) -> bool {
-        let looks = |word: &str| {
-            unicode_security::skeleton(word)
-                .collect::<String>()
-                .to_lowercase()
-        };
-        let seen = [looks(&self.key()), looks(&self.0)];
-        let mut reserved = Level::ALL
-            .map(Level::as_str)
-            .into_iter()
-            .chain(["me", "open", "computer"]);
-        reserved
-            .any(|word| seen.contains(&looks(word)) || seen.contains(&looks(&word.to_uppercase())))
+    /// The key as Parlor 0.1 had it, which overlooks some invisible characters. It never changes, so it is what
+    /// secrets and sanctions are stored under, and it tells apart the look-alikes that such a server let in.
+    pub fn legacy_key(&self) -> String {
+        let visible = self.0.nfkc().filter(|&c| !was_invisible(c));
+        fold_case(&visible.collect::<String>())
+    }
+
+    /// Checks a name that nobody has yet. This is stricter than parsing, which lets every stored name through.
+    ///
+    /// # Errors
+    ///
+    /// If the name shows nothing, or looks like a word that stands for a computer or a kind of seat.
+    pub fn check_new(&self) -> Result<(), ParseError> {
+        self.check(&self.key(), &self.0.replace(is_invisible, ""))
+    }
+
+    /// Some letters look like others only as capitals, so the key alone is not enough.
+    fn check(&self, key: &str, spelling: &str) -> Result<(), ParseError> {
+        if key.chars().all(is_combining_mark) {
+            return Err(ParseError::new(
+                "a name needs at least one visible character",
+            ));
+        }
+        if is_reserved(key) || is_reserved(spelling) {
+            return Err(ParseError::new(format!(
+                "the name \"{self}\" is kept for computers and seats"
+            )));
+        }
+        Ok(())
     }
 }
 
-/// Characters that take no room. Some scripts need the joiners, so they are allowed but never tell names apart.
+fn fold_case(name: &str) -> String {
+    text::squeeze(name)
+        .to_lowercase()
+        .to_uppercase()
+        .to_lowercase()
+}
+
+/// Whether a name looks like a word that stands for a computer or a kind of seat.
+fn is_reserved(name: &str) -> bool {
+    let looks = |word: &str| {
+        unicode_security::skeleton(word)
+            .collect::<String>()
+            .to_lowercase()
+    };
+    let seen = looks(name);
+    let mut reserved = Level::ALL
+        .map(Level::as_str)
+        .into_iter()
+        .chain(["me", "open", "computer"]);
+    reserved.any(|word| seen == looks(word) || seen == looks(&word.to_uppercase()))
+}
+
+/// Characters that show nothing. Some scripts need the joiners, so they are allowed but never tell names apart.
 fn is_invisible(c: char) -> bool {
+    const BLANK_BRAILLE: char = '\u{2800}';
+    // A skeleton leaves out exactly Unicode's Default_Ignorable_Code_Point.
+    let is_ignorable = unicode_security::skeleton(c.encode_utf8(&mut [0; 4]))
+        .next()
+        .is_none();
+    is_ignorable || c == BLANK_BRAILLE
+}
+
+/// Those of them that Parlor 0.1 knew.
+fn was_invisible(c: char) -> bool {
     matches!(c,
         '\u{ad}' | '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}'
         | '\u{200b}'..='\u{200d}' | '\u{2060}'..='\u{2065}' | '\u{2800}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}'
@@ -103,16 +137,7 @@ impl FromStr for Name {
             text::squeeze(s).nfc().collect()
         };
         let name = Self::try_from(tidy)?;
-        if name.key().chars().all(is_combining_mark) {
-            return Err(ParseError::new(
-                "a name needs at least one visible character",
-            ));
-        }
-        if name.is_reserved() {
-            return Err(ParseError::new(format!(
-                "the name \"{name}\" is kept for computers and seats"
-            )));
-        }
+        name.check(&name.legacy_key(), name.as_str())?;
         Ok(name)
     }
 }
@@ -139,6 +164,44 @@ mod tests {
         ] {
             assert_eq!(name.parse::<Name>().unwrap().as_str(), name);
         }
+    }
+
+    #[test]
+    fn no_invisible_character_tells_names_apart() {
+        let missed_at_first = [
+            '\u{fff0}'..='\u{fff8}',
+            '\u{1bca0}'..='\u{1bca3}',
+            '\u{1d173}'..='\u{1d17a}',
+        ];
+        let known_at_first = ('\0'..=char::MAX).filter(|&c| was_invisible(c));
+        for c in missed_at_first.into_iter().flatten().chain(known_at_first) {
+            let name = Name::try_from(format!("A{c}da e{c}\u{301} {c}")).unwrap();
+            assert_eq!(name.key(), "ada é", "{c:?}");
+        }
+    }
+
+    #[test]
+    fn the_legacy_key_is_the_first_releases() {
+        for (name, key) in [
+            ("Ａda\u{200b}", "ada"),
+            ("Ada\u{1d173}", "ada\u{1d173}"),
+            ("ada\u{1bca0}", "ada\u{1bca0}"),
+            ("ada\u{fff0}", "ada\u{fff0}"),
+            ("e\u{200b}\u{301}", "e\u{301}"),
+        ] {
+            assert_eq!(name.parse::<Name>().unwrap().legacy_key(), key);
+        }
+    }
+
+    #[test]
+    fn posing_names_that_may_be_stored_are_read_but_not_given_out() {
+        for name in ["\u{fff0}", "\u{1d173}\u{301}", "ВЕЅТ\u{2800}"] {
+            assert!(
+                name.parse::<Name>().unwrap().check_new().is_err(),
+                "{name:?}"
+            );
+        }
+        assert!("ada\u{1d173}".parse::<Name>().unwrap().check_new().is_ok());
     }
 
     #[test]

@@ -24,7 +24,7 @@ struct Hex(#[serde(with = "hex")] [u8; 32]);
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 struct Account {
-    /// By the name's key.
+    /// By the name's legacy key.
     secrets: BTreeMap<String, Hex>,
     password: Option<String>,
 }
@@ -49,11 +49,11 @@ impl Identity {
     /// This name's secret for this server, and whether it was made just now.
     pub fn secret(&mut self, scope: &Scope, name: &Name) -> (Secret, bool) {
         let secrets = &mut self.account(scope).secrets;
-        let is_new = !secrets.contains_key(&name.key());
+        let is_new = !secrets.contains_key(&name.legacy_key());
         (
             Secret(
                 secrets
-                    .entry(name.key())
+                    .entry(name.legacy_key())
                     .or_insert_with(|| Hex(rand::random()))
                     .0,
             ),
@@ -62,7 +62,7 @@ impl Identity {
     }
 
     pub fn forget(&mut self, scope: &Scope, name: &Name) {
-        self.account(scope).secrets.remove(&name.key());
+        self.account(scope).secrets.remove(&name.legacy_key());
     }
 
     pub fn password(&mut self, scope: &Scope) -> &mut Option<String> {
