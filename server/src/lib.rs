@@ -27,6 +27,7 @@ mod pool;
 mod priority;
 pub mod private;
 mod rate;
+mod rating;
 mod server;
 mod signals;
 mod store;

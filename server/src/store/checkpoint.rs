@@ -50,7 +50,7 @@ impl Checkpointer {
     }
 
     /// To be called after each job. A failure loses nothing, and a later call tries again.
-    pub fn tend(&mut self, db: &Db) -> Result<(), StoreError> {
+    pub fn after_job(&mut self, db: &Db) -> Result<(), StoreError> {
         self.jobs = (self.jobs + 1) % JOBS_BETWEEN_LOOKS;
         if self.copying.as_ref().is_some_and(JoinHandle::is_finished) {
             self.finish(db)?;
@@ -112,7 +112,7 @@ mod tests {
             if beside == 10 {
                 checkpointer.finish(&db)
             } else {
-                checkpointer.tend(&db)
+                checkpointer.after_job(&db)
             }
             .unwrap();
         }

@@ -35,7 +35,7 @@ pub struct Db {
 }
 
 impl Db {
-    pub(super) fn over(sql: Connection, home: Option<(PathBuf, Lock)>) -> Result<Self, StoreError> {
+    pub(super) fn new(sql: Connection, home: Option<(PathBuf, Lock)>) -> Result<Self, StoreError> {
         sql.set_prepared_statement_cache_capacity(64);
         let mut db = Self {
             sql,

@@ -11,18 +11,18 @@ use super::{Batch, StoreError, Worker, Write};
 
 type Committed = SetOnce<Result<(), StoreError>>;
 
-pub struct Durable {
+pub struct GroupCommit {
     pub worker: Worker,
     /// The group that is still taking writes, and where its writers will find their answer.
-    gathering: RefCell<(Batch, Rc<Committed>)>,
+    pending: RefCell<(Batch, Rc<Committed>)>,
     begun: Notify,
 }
 
-impl Durable {
+impl GroupCommit {
     pub fn start(worker: Worker) -> Rc<Self> {
         let store = Rc::new(Self {
             worker,
-            gathering: RefCell::default(),
+            pending: RefCell::default(),
             begun: Notify::new(),
         });
         spawn_local(store.clone().commit_groups());
@@ -30,7 +30,7 @@ impl Durable {
     }
 
     pub fn write(&self, write: Write<'_>) -> Rc<Committed> {
-        let (batch, committed) = &mut *self.gathering.borrow_mut();
+        let (batch, committed) = &mut *self.pending.borrow_mut();
         if batch.len() == 0 {
             self.begun.notify_one();
         }
@@ -44,7 +44,7 @@ impl Durable {
             // The last group's moves go out first, and requests that have arrived meanwhile join this one.
             // Starting at once would keep both waiting, where the two threads share a core.
             yield_now().await;
-            let (batch, committed) = self.gathering.take();
+            let (batch, committed) = self.pending.take();
             let _ = committed.set(
                 self.worker
                     .run(move |db| db.commit(&batch))

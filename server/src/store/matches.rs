@@ -1,26 +1,29 @@
 use parlor_protocol::{Id, Name, club::Played};
 
 use super::{Db, Form, Key, StoreError};
-use crate::matches::{Entry, Header, Match};
+use crate::{
+    matches::{Entry, Header, Match},
+    rating::Score,
+};
 
 /// A match as it was stored.
-pub struct Stored {
+pub struct StoredMatch {
     pub key: Key,
     pub header: Header,
     pub entries: Vec<Entry>,
 }
 
 /// What the tables say about a match beside its log: who plays in it, and how it ended.
-pub struct Standing {
-    pub(super) people: Vec<Name>,
-    pub(super) private: bool,
+pub struct MatchSummary {
+    people: Vec<Name>,
+    private: bool,
     timed: bool,
-    pub(super) ended: Option<Played>,
-    pub(super) ranked: bool,
-    pub(super) day: Option<u64>,
+    ended: Option<Played>,
+    score: Option<Score>,
+    day: Option<u64>,
 }
 
-impl Standing {
+impl MatchSummary {
     /// `now` is in seconds since 1970.
     pub fn of(state: &Match, now: u64) -> Self {
         let Header {
@@ -42,7 +45,7 @@ impl Standing {
             private: info.private,
             timed: info.clock.is_some() && state.due().is_some(),
             ended: state.result().map(played),
-            ranked: state.is_ranked(),
+            score: Score::of(state, now),
             day: daily.map(|daily| daily.day),
         }
     }
@@ -67,27 +70,38 @@ impl Db {
         &self,
         key: Key,
         header: &Header,
-        standing: &Standing,
+        summary: &MatchSummary,
     ) -> Result<(), StoreError> {
-        let row = (key, header.id.as_str(), header.encode(), standing.live());
+        let row = (key, header.id.as_str(), header.encode(), summary.live());
         self.run("INSERT INTO matches VALUES (?, ?, ?, ?)", row)?;
-        if let Some((day, person)) = standing.day.zip(header.info.owner.as_ref()) {
+        if let Some((day, person)) = summary.day.zip(header.info.owner.as_ref()) {
             self.run(
                 "INSERT OR IGNORE INTO tries VALUES (?, ?)",
                 (day, person.as_str()),
             )?;
         }
-        standing
+        summary
             .people
             .iter()
-            .try_for_each(|person| self.add_person(key, person, standing))
+            .try_for_each(|person| self.add_person(key, person, summary))
     }
 
+    /// The earlier name of [`Self::update_summary`].
+    #[allow(dead_code)]
     pub fn update_standing(
         &self,
         key: Key,
-        before: &Standing,
-        after: &Standing,
+        before: &MatchSummary,
+        after: &MatchSummary,
+    ) -> Result<(), StoreError> {
+        self.update_summary(key, before, after)
+    }
+
+    pub fn update_summary(
+        &self,
+        key: Key,
+        before: &MatchSummary,
+        after: &MatchSummary,
     ) -> Result<(), StoreError> {
         if before.live() != after.live() {
             self.run(
@@ -110,22 +124,30 @@ impl Db {
         for person in after.people.iter().filter(|person| !plays_on(person)) {
             self.add_person(key, person, after)?;
         }
-        self.rank(after)
+        after
+            .score
+            .iter()
+            .try_for_each(|score| self.add_score(score))
     }
 
-    fn add_person(&self, key: Key, person: &Name, standing: &Standing) -> Result<(), StoreError> {
+    fn add_person(
+        &self,
+        key: Key,
+        person: &Name,
+        summary: &MatchSummary,
+    ) -> Result<(), StoreError> {
         let person = person.as_str();
-        match &standing.ended {
+        match &summary.ended {
             Some(played) => self.run(
                 "INSERT INTO history VALUES (?, ?, ?, ?)",
-                (person, key, standing.private, played.encode()),
+                (person, key, summary.private, played.encode()),
             ),
             None => self.run("INSERT INTO playing VALUES (?, ?)", (key, person)),
         }
         .map(drop)
     }
 
-    pub fn load_match(&self, id: Id) -> Result<Option<Stored>, StoreError> {
+    pub fn load_match(&self, id: Id) -> Result<Option<StoredMatch>, StoreError> {
         let found: Option<(Key, Vec<u8>)> = self.row(
             "SELECT key, header FROM matches WHERE id = ?",
             [id.as_str()],
@@ -138,7 +160,7 @@ impl Db {
         while !rest.is_empty() {
             entries.push(Entry::take(&mut rest)?);
         }
-        Ok(Some(Stored {
+        Ok(Some(StoredMatch {
             key,
             header: Header::decode(&header)?,
             entries,

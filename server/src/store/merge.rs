@@ -4,13 +4,13 @@ use std::{fs, path::Path};
 
 use rusqlite::{params_from_iter, types::Value};
 
-use super::{Db, FILE, Key, StoreError, club::KEEP_BEST_RUN};
+use super::{Db, FILE, Key, StoreError, rankings::KEEP_BEST_RUN};
 
 impl Db {
     /// Moves every match from the database in `folder` into this one. The other is deleted only after the
     /// copy is committed, and a match that is here already is skipped, so a crash at any point loses and
     /// doubles nothing. Local matches have long random ids, which do not collide.
-    pub fn adopt(&self, folder: &Path) -> Result<(), StoreError> {
+    pub fn merge(&self, folder: &Path) -> Result<(), StoreError> {
         if !folder.join(FILE).exists() {
             return Ok(());
         }
@@ -39,14 +39,25 @@ impl Db {
                 &other,
                 "SELECT * FROM people",
                 [],
-                "INSERT OR IGNORE INTO people VALUES (?, ?, ?)",
+                "INSERT OR IGNORE INTO people VALUES (?, ?, ?, ?)",
             )?;
-
+            self.copy(
+                &other,
+                "SELECT * FROM tries",
+                [],
+                "INSERT OR IGNORE INTO tries VALUES (?, ?)",
+            )?;
             self.copy(&other, "SELECT * FROM runs", [], KEEP_BEST_RUN)
                 .map(drop)
         })?;
         let _lock = other.close();
         Ok(fs::remove_file(folder.join(FILE))?)
+    }
+
+    /// The earlier name of [`Self::merge`].
+    #[allow(dead_code)]
+    pub fn adopt(&self, folder: &Path) -> Result<(), StoreError> {
+        self.merge(folder)
     }
 
     /// Inserts here each row that `from` selects there, and counts those that went in.

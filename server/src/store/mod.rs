@@ -1,32 +1,40 @@
 //! Everything that outlives a restart, in SQLite.
 
-mod adopt;
 mod batch;
-mod behind;
 mod checkpoint;
-mod club;
 mod db;
-mod durable;
 mod forms;
+mod group_commit;
 mod journal;
 mod matches;
+mod merge;
+mod migrations;
 mod open;
 mod people;
+mod rankings;
+mod tournaments;
 mod worker;
+mod write_behind;
 
 use std::{cell::RefCell, io, rc::Rc};
 
 use batch::Batch;
 pub use batch::{Rows, Write};
-use behind::Behind;
 pub use db::Db;
-use durable::Durable;
 pub use forms::{Credentials, Form};
-pub use matches::{Standing, Stored};
+use group_commit::GroupCommit;
+pub use matches::{MatchSummary, StoredMatch};
 pub use open::{FILE, back_up, reserve_wal};
 use parlor_protocol::{Code, ParseError, Refusal, wire::Malformed};
 pub use people::Sanction;
 use worker::Worker;
+use write_behind::WriteBehind;
+
+/// Earlier names, until the hub has taken up the new ones.
+#[allow(dead_code)]
+pub type Standing = MatchSummary;
+#[allow(dead_code)]
+pub type Stored = StoredMatch;
 
 /// A match's or a tournament's number in the database, in order of creation.
 pub type Key = u64;
@@ -83,36 +91,36 @@ impl From<StoreError> for Refusal {
 }
 
 /// The way to the database. Each connection and each match has at most one job waiting, which bounds the queue.
-pub struct Store(Way);
+pub struct Store(Mode);
 
-enum Way {
-    Durable(Rc<Durable>),
-    Behind(Behind),
+enum Mode {
+    GroupCommit(Rc<GroupCommit>),
+    WriteBehind(WriteBehind),
     Inline(RefCell<Db>),
 }
 
 impl Store {
     /// The caller does the work, so that a simulator decides when it happens.
     pub fn inline(db: Db) -> Self {
-        Self(Way::Inline(RefCell::new(db)))
+        Self(Mode::Inline(RefCell::new(db)))
     }
 
     /// It must be called inside a `LocalSet`.
     pub fn threaded(db: Db) -> Result<Self, StoreError> {
         Ok(Self(if db.is_temporary() {
             db.yield_often()?;
-            Way::Behind(Behind::new(Worker::start(db)?))
+            Mode::WriteBehind(WriteBehind::new(Worker::start(db)?))
         } else {
-            Way::Durable(Durable::start(Worker::start(db)?))
+            Mode::GroupCommit(GroupCommit::start(Worker::start(db)?))
         }))
     }
 
     /// Returns once the write is on disk, if the database is to outlive the process. Any later read sees it.
     pub async fn write(&self, write: Write<'_>) -> Result<(), StoreError> {
         match &self.0 {
-            Way::Durable(store) => store.write(write).wait().await.clone(),
-            Way::Behind(store) => store.write(write).await,
-            Way::Inline(db) => db.borrow_mut().commit(&write.into()),
+            Mode::GroupCommit(store) => store.write(write).wait().await.clone(),
+            Mode::WriteBehind(store) => store.write(write).await,
+            Mode::Inline(db) => db.borrow_mut().commit(&write.into()),
         }
     }
 
@@ -121,9 +129,9 @@ impl Store {
         query: impl FnOnce(&Db) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
         let worker = match &self.0 {
-            Way::Durable(store) => &store.worker,
-            Way::Behind(store) => store.settle().await.map(|()| &store.worker)?,
-            Way::Inline(db) => return query(&db.borrow()),
+            Mode::GroupCommit(store) => &store.worker,
+            Mode::WriteBehind(store) => store.flush().await.map(|()| &store.worker)?,
+            Mode::Inline(db) => return query(&db.borrow()),
         };
         worker.run(|db| query(db)).get().await?
     }

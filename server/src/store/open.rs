@@ -8,15 +8,15 @@ use std::{
 
 use rusqlite::{Connection, config::DbConfig};
 
-use super::{Db, StoreError, db::Lock};
+use super::{
+    Db, StoreError,
+    db::Lock,
+    migrations::{self, APPLICATION_ID, migrate},
+};
 use crate::private;
 
 pub const FILE: &str = "parlor.db";
 const WAL: &str = "parlor.db-wal";
-/// "PRLR", in SQLite's header.
-const APPLICATION_ID: i32 = 0x5052_4c52;
-/// Step `n` takes the schema from version `n` to `n + 1`. A released step is never edited.
-const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema-2.sql")];
 /// Checking every page of a larger file would hold up the start; damage there is reported when it is read.
 const CHECK_UP_TO: u64 = 64 << 20;
 
@@ -34,7 +34,7 @@ impl Db {
         let mut sql = Connection::open("")?;
         sql.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")?;
         migrate(&mut sql, 0)?;
-        Self::over(sql, None)
+        Self::new(sql, None)
     }
 
     pub fn open(folder: &Path) -> Result<Self, StoreError> {
@@ -59,7 +59,7 @@ impl Db {
             {SYNCED}"
         ))?;
         migrate(&mut sql, version)?;
-        Self::over(sql, Some((path, lock)))
+        Self::new(sql, Some((path, lock)))
     }
 }
 
@@ -84,10 +84,10 @@ fn inspect(sql: &Connection, bytes: u64) -> Result<usize, StoreError> {
         number("PRAGMA application_id")?,
         number("PRAGMA user_version")?,
     );
-    if owner == i64::from(APPLICATION_ID) && version > MIGRATIONS.len() as i64 {
+    if owner == i64::from(APPLICATION_ID) && version > migrations::VERSION as i64 {
         return Err(StoreError::Newer {
             found: version,
-            known: MIGRATIONS.len(),
+            known: migrations::VERSION,
         });
     }
     let is_empty = number("SELECT count(*) FROM sqlite_schema")? == 0 && version == 0;
@@ -102,23 +102,6 @@ fn inspect(sql: &Connection, bytes: u64) -> Result<usize, StoreError> {
         }
     }
     Ok(version as usize)
-}
-
-fn migrate(sql: &mut Connection, from: usize) -> Result<(), StoreError> {
-    for (version, step) in (1..).zip(MIGRATIONS).skip(from) {
-        let change = sql.transaction()?;
-        change.execute_batch(step)?;
-        if version == 1 {
-            change.execute(
-                "INSERT INTO server VALUES (?, ?, NULL)",
-                rand::random::<([u8; 16], [u8; 16])>(),
-            )?;
-            change.pragma_update(None, "application_id", APPLICATION_ID)?;
-        }
-        change.pragma_update(None, "user_version", version)?;
-        change.commit()?;
-    }
-    Ok(())
 }
 
 /// Copies a running server's database to a new file, as of one moment.

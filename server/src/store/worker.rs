@@ -35,7 +35,7 @@ impl Worker {
                 job(&mut db);
                 if let Some(Err(error)) = checkpointer
                     .as_mut()
-                    .map(|checkpointer| checkpointer.tend(&db))
+                    .map(|checkpointer| checkpointer.after_job(&db))
                 {
                     tracing::warn!("cannot make a checkpoint: {error}");
                 }

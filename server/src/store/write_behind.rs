@@ -13,40 +13,40 @@ const BATCH: usize = 4096;
 /// A batch that fails comes back.
 type Sent = Answer<Result<(), (StoreError, Batch)>>;
 
-pub struct Behind {
+pub struct WriteBehind {
     pub worker: Worker,
-    gathering: RefCell<Batch>,
+    pending: RefCell<Batch>,
     sent: Mutex<Option<Sent>>,
 }
 
-impl Behind {
+impl WriteBehind {
     pub fn new(worker: Worker) -> Self {
         Self {
             worker,
-            gathering: RefCell::default(),
+            pending: RefCell::default(),
             sent: Mutex::default(),
         }
     }
 
     pub async fn write(&self, write: Write<'_>) -> Result<(), StoreError> {
-        if self.gathering.borrow().len() >= BATCH {
+        if self.pending.borrow().len() >= BATCH {
             Box::pin(self.send_if(BATCH)).await?;
         }
-        self.gathering.borrow_mut().push(write);
+        self.pending.borrow_mut().push(write);
         Ok(())
     }
 
     /// Returns once every write so far is in the database.
-    pub async fn settle(&self) -> Result<(), StoreError> {
+    pub async fn flush(&self) -> Result<(), StoreError> {
         self.send_if(1).await?;
         self.confirm(&mut *self.sent.lock().await).await
     }
 
     async fn send_if(&self, gathered: usize) -> Result<(), StoreError> {
         let mut sent = self.sent.lock().await;
-        if self.gathering.borrow().len() >= gathered {
+        if self.pending.borrow().len() >= gathered {
             self.confirm(&mut sent).await?;
-            *sent = Some(self.send(self.gathering.take()));
+            *sent = Some(self.send(self.pending.take()));
         }
         Ok(())
     }
@@ -80,7 +80,7 @@ mod tests {
 
     #[tokio::test]
     async fn rows_that_failed_are_kept_and_hold_up_further_writes_until_they_succeed() {
-        let store = Behind::new(Worker::start(Db::temporary().unwrap()).unwrap());
+        let store = WriteBehind::new(Worker::start(Db::temporary().unwrap()).unwrap());
         let full = Arc::new(AtomicBool::new(true));
         let mute = |number: usize| {
             let full = full.clone();
@@ -98,12 +98,12 @@ mod tests {
             accepted += usize::from(store.write(mute(number)).await.is_ok());
         }
         assert_eq!(accepted, 2 * BATCH);
-        assert!(store.settle().await.is_err());
+        assert!(store.flush().await.is_err());
 
         // The try that is under way may still fail.
         full.store(false, Relaxed);
-        let _ = store.settle().await;
-        store.settle().await.unwrap();
+        let _ = store.flush().await;
+        store.flush().await.unwrap();
         let stored = store
             .worker
             .run(|db| db.sanctions().unwrap().len())

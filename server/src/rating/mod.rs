@@ -1,0 +1,130 @@
+//! What a result counts for. These are pure functions, and the store keeps what they return.
+
+mod glicko;
+
+pub use glicko::Rating;
+use parlor_protocol::{Game, Id, Name, Seat, Variant, club::Tally};
+
+use crate::matches::Match;
+
+const SECONDS_A_DAY: u64 = 24 * 60 * 60;
+
+/// A result that counts.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Score {
+    Game(RatedGame),
+    Run(Run),
+}
+
+/// A game that changes two people's ratings.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RatedGame {
+    pub game: Game,
+    /// By seat.
+    pub players: [Name; 2],
+    /// `None` is a draw.
+    pub winner: Option<Seat>,
+    /// Seconds since 1970.
+    pub ended: u64,
+}
+
+/// A run of Save the Tribe that reached the artifact.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Run {
+    pub board: Board,
+    pub person: Name,
+    pub actions: u32,
+    /// A private run's id is not shown.
+    pub id: Option<Id>,
+    /// Seconds since 1970.
+    pub ended: u64,
+}
+
+/// A leaderboard of runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Board {
+    Variant(Variant),
+    /// The daily map of this day since 1970.
+    Day(u64),
+}
+
+impl Score {
+    /// What a match counts for, if it ended at `now`, in seconds since 1970.
+    pub fn of(state: &Match, now: u64) -> Option<Self> {
+        let result = state.result().filter(|_| state.is_ranked())?;
+        let header = state.header();
+        let variant = header.info.variant;
+        let people: Vec<&Name> = state.people().collect();
+        match people[..] {
+            [first, second] => Some(Self::Game(RatedGame {
+                game: variant.game(),
+                players: [first.clone(), second.clone()],
+                winner: result.winner,
+                ended: now,
+            })),
+            [person] => Some(Self::Run(Run {
+                board: match header.daily {
+                    Some(daily) => Board::Day(daily.day),
+                    None => Board::Variant(variant),
+                },
+                person: person.clone(),
+                actions: state.table().ply(),
+                id: (!header.info.private).then_some(header.id),
+                ended: now,
+            })),
+            _ => None,
+        }
+    }
+}
+
+impl RatedGame {
+    /// Both players' ratings after the game. Someone who has none yet starts from the usual one.
+    pub fn rate(&self, before: [Option<Rating>; 2]) -> [Rating; 2] {
+        let day = self.ended / SECONDS_A_DAY;
+        let before = before.map(|rating| rating.unwrap_or(Rating::first(day)));
+        glicko::after_game(before, self.winner, day)
+    }
+
+    /// What the game adds to one player's wins, draws and losses.
+    pub fn tally(&self, seat: Seat) -> Tally {
+        Tally {
+            wins: (self.winner == Some(seat)).into(),
+            draws: self.winner.is_none().into(),
+            losses: (self.winner == Some(!seat)).into(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn game(winner: Option<Seat>) -> RatedGame {
+        RatedGame {
+            game: Game::Morris,
+            players: ["ada", "bob"].map(|name| name.parse().unwrap()),
+            winner,
+            ended: 3 * SECONDS_A_DAY + 5,
+        }
+    }
+
+    #[test]
+    fn newcomers_start_level() {
+        let shown = |winner| {
+            let after = game(winner).rate([None; 2]);
+            after.map(|it| (it.rating.round(), it.deviation.round(), it.day))
+        };
+        assert_eq!(
+            shown(Some(Seat::Two)),
+            [(1338.0, 290.0, 3), (1662.0, 290.0, 3)]
+        );
+        assert_eq!(shown(None), [(1500.0, 290.0, 3); 2]);
+    }
+
+    #[test]
+    fn a_game_is_one_win_and_one_loss_or_two_draws() {
+        let tallies = |winner| Seat::ALL.map(|seat| game(winner).tally(seat).to_string());
+        assert_eq!(tallies(Some(Seat::One)), ["+1 =0 -0", "+0 =0 -1"]);
+        assert_eq!(tallies(None), ["+0 =1 -0"; 2]);
+    }
+}

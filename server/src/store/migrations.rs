@@ -1,0 +1,53 @@
+//! The steps from an empty file to today's schema.
+
+use parlor_protocol::Name;
+use rusqlite::Connection;
+
+use super::StoreError;
+
+/// "PRLR", in SQLite's header.
+pub const APPLICATION_ID: i32 = 0x5052_4c52;
+/// Today's schema.
+pub const VERSION: usize = STEPS.len();
+
+type Step = fn(&Connection) -> Result<(), StoreError>;
+
+/// Step `n` takes the schema from version `n` to `n + 1`. A released step is never edited.
+const STEPS: &[Step] = &[to_schema_1, to_schema_2, to_schema_3];
+
+/// Takes all the steps that are left, or none.
+pub fn migrate(sql: &mut Connection, from: usize) -> Result<(), StoreError> {
+    if from == VERSION {
+        return Ok(());
+    }
+    let change = sql.transaction()?;
+    for step in STEPS.iter().skip(from) {
+        step(&change)?;
+    }
+    change.pragma_update(None, "user_version", VERSION)?;
+    Ok(change.commit()?)
+}
+
+fn to_schema_1(sql: &Connection) -> Result<(), StoreError> {
+    sql.execute_batch(include_str!("schema-1.sql"))?;
+    let id_and_salt: ([u8; 16], [u8; 16]) = rand::random();
+    sql.execute("INSERT INTO server VALUES (?, ?, NULL)", id_and_salt)?;
+    Ok(sql.pragma_update(None, "application_id", APPLICATION_ID)?)
+}
+
+fn to_schema_2(sql: &Connection) -> Result<(), StoreError> {
+    Ok(sql.execute_batch(include_str!("schema-2.sql"))?)
+}
+
+fn to_schema_3(sql: &Connection) -> Result<(), StoreError> {
+    sql.execute_batch(include_str!("schema-3.sql"))?;
+    let people: Vec<(String, String)> = sql
+        .prepare("SELECT key, name FROM people")?
+        .query_map([], |row| row.try_into())?
+        .collect::<Result<_, _>>()?;
+    let mut fold = sql.prepare("UPDATE people SET folded = ? WHERE key = ?")?;
+    for (key, name) in people {
+        fold.execute([Name::try_from(name)?.key(), key])?;
+    }
+    Ok(())
+}

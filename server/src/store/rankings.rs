@@ -1,0 +1,232 @@
+//! Ratings, runs, leaderboards and profiles.
+
+use parlor_protocol::{
+    Game, Name, Seat,
+    club::{self, Leaderboard, Merit, Played, Profile, Ranking, Tally},
+};
+use rusqlite::Row;
+
+use super::{Db, Form, Key, StoreError};
+use crate::rating::{Board, RatedGame, Rating, Run, Score};
+
+const LEADERBOARD_ROWS: u32 = 100;
+const PROFILE_ROWS: usize = 50;
+pub(super) const KEEP_BEST_RUN: &str = "INSERT INTO runs VALUES (?1, ?2, ?3, ?4, ?5)
+    ON CONFLICT DO UPDATE SET actions = ?3, id = ?4, ended = ?5 WHERE ?3 < actions";
+
+fn name(row: &Row<'_>) -> Result<Name, StoreError> {
+    Ok(row.get::<_, String>("name")?.try_into()?)
+}
+
+fn tally(row: &Row<'_>) -> Result<Tally, StoreError> {
+    Ok(Tally {
+        wins: row.get("wins")?,
+        draws: row.get("draws")?,
+        losses: row.get("losses")?,
+    })
+}
+
+fn rating(row: &Row<'_>) -> Result<Rating, StoreError> {
+    Ok(Rating {
+        rating: row.get("rating")?,
+        deviation: row.get("deviation")?,
+        volatility: row.get("volatility")?,
+        day: row.get("day")?,
+    })
+}
+
+/// A board as the `runs` table names it.
+fn board_name(board: Board) -> String {
+    match board {
+        Board::Variant(variant) => variant.to_string(),
+        Board::Day(day) => day.to_string(),
+    }
+}
+
+impl Db {
+    /// It belongs in the transaction that stores the result.
+    pub fn add_score(&self, score: &Score) -> Result<(), StoreError> {
+        match score {
+            Score::Game(rated) => self.add_rated_game(rated),
+            Score::Run(run) => self.add_run(run),
+        }
+    }
+
+    fn add_run(&self, run: &Run) -> Result<(), StoreError> {
+        let id = run.id.as_ref().map(|id| id.as_str());
+        let row = (
+            board_name(run.board),
+            run.person.as_str(),
+            run.actions,
+            id,
+            run.ended,
+        );
+        self.run(KEEP_BEST_RUN, row).map(drop)
+    }
+
+    fn add_rated_game(&self, rated: &RatedGame) -> Result<(), StoreError> {
+        let [one, two] = rated
+            .players
+            .each_ref()
+            .map(|person| self.rating(rated.game, person));
+        let after = rated.rate([one?, two?]);
+        for seat in Seat::ALL {
+            let person = rated.players[seat].as_str();
+            let opponent = rated.players[!seat].as_str();
+            let Rating {
+                rating,
+                deviation,
+                volatility,
+                day,
+            } = after[seat];
+            let Tally {
+                wins,
+                draws,
+                losses,
+            } = rated.tally(seat);
+            self.run(
+                "INSERT INTO ratings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE
+                    SET rating = ?3, deviation = ?4, volatility = ?5, day = ?9,
+                    wins = wins + ?6, draws = draws + ?7, losses = losses + ?8",
+                (rated.game.as_str(), person, rating, deviation, volatility, wins, draws, losses, day),
+            )?;
+            self.run(
+                "INSERT INTO rivals VALUES (?1, ?2, ?3, ?4, ?5)
+                    ON CONFLICT DO UPDATE SET wins = wins + ?3, draws = draws + ?4, losses = losses + ?5",
+                (person, opponent, wins, draws, losses),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn rating(&self, game: Game, person: &Name) -> Result<Option<Rating>, StoreError> {
+        let query = "SELECT * FROM ratings WHERE game = ? AND person = ?";
+        Ok(self
+            .rows(query, [game.as_str(), person.as_str()], rating)?
+            .pop())
+    }
+
+    /// A person's rating, rounded, in each game in which they have one.
+    #[allow(dead_code)]
+    pub fn ratings_of(&self, person: &Name) -> Result<Vec<(Game, i32)>, StoreError> {
+        let mut ratings = Vec::new();
+        for game in Game::ALL {
+            if let Some(found) = self.rating(game, person)? {
+                ratings.push((game, found.rating.round() as i32));
+            }
+        }
+        Ok(ratings)
+    }
+
+    pub fn has_tried(&self, day: u64, person: &Name) -> Result<bool, StoreError> {
+        Ok(self
+            .row::<(u8,)>(
+                "SELECT 1 FROM tries WHERE day = ? AND person = ?",
+                (day, person.as_str()),
+            )?
+            .is_some())
+    }
+
+    /// A leaderboard's top rows, or one person's row.
+    fn merits(
+        &self,
+        ranking: Ranking,
+        today: u64,
+        person: Option<&Name>,
+    ) -> Result<Vec<(Name, Merit)>, StoreError> {
+        let person = person.map(Name::as_str);
+        let ratings = |game: Game| {
+            let query = "SELECT person AS name, * FROM ratings WHERE game = ?1
+                AND person BETWEEN ifnull(?2, '') AND ifnull(?2, x'00') ORDER BY rating DESC, person LIMIT ?3";
+            self.rows(query, (game.as_str(), person, LEADERBOARD_ROWS), |row| {
+                let stored = rating(row)?;
+                let rating = club::Rating {
+                    rating: stored.rating.round() as i32,
+                    deviation: stored.deviation_on(today).round() as i32,
+                    tally: tally(row)?,
+                };
+                Ok((name(row)?, Merit::Rating(rating)))
+            })
+        };
+        let runs = |board: Board| {
+            let query = "SELECT person AS name, * FROM runs WHERE board = ?1
+                AND person BETWEEN ifnull(?2, '') AND ifnull(?2, x'00') ORDER BY actions, ended, person LIMIT ?3";
+            self.rows(
+                query,
+                (board_name(board), person, LEADERBOARD_ROWS),
+                |row| {
+                    let id = row
+                        .get::<_, Option<String>>("id")?
+                        .map(|id| id.parse())
+                        .transpose()?;
+                    Ok((
+                        name(row)?,
+                        Merit::Run {
+                            actions: row.get("actions")?,
+                            id,
+                        },
+                    ))
+                },
+            )
+        };
+        // Any text sorts between '' and a blob, so one indexed range serves both one person and everyone.
+        match ranking {
+            Ranking::Rating(game) => ratings(game),
+            Ranking::Runs(variant) => runs(Board::Variant(variant)),
+            Ranking::Daily => runs(Board::Day(today)),
+        }
+    }
+
+    pub fn leaderboard(&self, ranking: Ranking, today: u64) -> Result<Leaderboard, StoreError> {
+        Ok(Leaderboard {
+            ranking,
+            rows: self.merits(ranking, today, None)?,
+        })
+    }
+
+    /// `name`'s profile as `viewer` may see it, with the matches created before `before`.
+    pub fn profile(
+        &self,
+        name: &Name,
+        viewer: &Name,
+        before: Option<Key>,
+        today: u64,
+    ) -> Result<Option<Profile>, StoreError> {
+        let Some((person, _)) = self.claim_of(name)? else {
+            return Ok(None);
+        };
+        let mut merits = Vec::new();
+        for ranking in Ranking::ALL {
+            merits.extend(
+                self.merits(ranking, today, Some(&person))?
+                    .into_iter()
+                    .map(|(_, merit)| (ranking, merit)),
+            );
+        }
+        let before = before
+            .and_then(|key| i64::try_from(key).ok())
+            .unwrap_or(i64::MAX);
+        let mut history: Vec<(Key, Played)> = self.rows(
+            "SELECT match, summary FROM history AS theirs WHERE person = ? AND match < ?
+                AND (NOT private OR EXISTS (SELECT 1 FROM history WHERE person = ? AND match = theirs.match))
+                ORDER BY match DESC LIMIT ?",
+            (person.as_str(), before, viewer.as_str(), PROFILE_ROWS + 1),
+            |row| Ok((row.get(0)?, Form::decode(&row.get::<_, Vec<u8>>(1)?)?)),
+        )?;
+        let more = history.drain(history.len().min(PROFILE_ROWS)..).count() > 0;
+        let head_to_head = self.rows(
+            "SELECT opponent AS name, * FROM rivals WHERE person = ? ORDER BY wins + draws + losses DESC, opponent LIMIT ?",
+            (person.as_str(), PROFILE_ROWS),
+            |row| Ok((self::name(row)?, tally(row)?)),
+        )?;
+        let next = history.last().filter(|_| more).map(|&(key, _)| key);
+        let history = history.into_iter().map(|(_, played)| played).collect();
+        Ok(Some(Profile {
+            name: person,
+            merits,
+            history,
+            next,
+            head_to_head,
+        }))
+    }
+}

@@ -1,0 +1,47 @@
+//! Tournaments, each stored whole.
+
+use parlor_protocol::{Id, club::Stage};
+
+use super::{Db, Form, Key, StoreError};
+use crate::tournament::Tournament;
+
+impl Db {
+    pub fn last_tournament_key(&self) -> Result<Key, StoreError> {
+        Ok(self
+            .row("SELECT ifnull(max(key), 0) FROM tournaments", [])?
+            .map_or(0, |(key,)| key))
+    }
+
+    pub fn save_tournament(&self, key: Key, tournament: &Tournament) -> Result<(), StoreError> {
+        let row = (
+            key,
+            tournament.id.as_str(),
+            tournament.stage == Stage::Finished,
+            tournament.encode(),
+        );
+        self.run(
+            "INSERT OR REPLACE INTO tournaments VALUES (?, ?, ?, ?)",
+            row,
+        )
+        .map(drop)
+    }
+
+    /// The newest finished tournaments, or unfinished ones.
+    pub fn tournaments(
+        &self,
+        finished: bool,
+        limit: usize,
+    ) -> Result<Vec<(Key, Tournament)>, StoreError> {
+        let query =
+            "SELECT key, state FROM tournaments WHERE finished = ? ORDER BY key DESC LIMIT ?";
+        self.rows(query, (finished, limit), |row| {
+            Ok((row.get(0)?, Form::decode(&row.get::<_, Vec<u8>>(1)?)?))
+        })
+    }
+
+    pub fn tournament(&self, id: Id) -> Result<Option<Tournament>, StoreError> {
+        let state: Option<(Vec<u8>,)> =
+            self.row("SELECT state FROM tournaments WHERE id = ?", [id.as_str()])?;
+        state.map(|(state,)| Form::decode(&state)).transpose()
+    }
+}
