@@ -61,7 +61,10 @@ mod unix {
             .read_line(&mut line)
             .await?;
         let report = match serde_json::from_str(&line) {
-            Ok(order) => hub.obey(order).await.map_err(|refusal| refusal.to_string()),
+            Ok(order) => hub
+                .execute(order)
+                .await
+                .map_err(|refusal| refusal.to_string()),
             Err(error) => Err(format!(
                 "the running server cannot read this order: {error}"
             )),

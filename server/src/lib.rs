@@ -29,8 +29,10 @@ pub mod private;
 mod rate;
 mod rating;
 mod server;
+mod session;
 mod signals;
 mod store;
+mod task;
 mod tournament;
 
 pub use config::{Config, Flags, Network, Policy, Storage};

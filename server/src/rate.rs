@@ -31,6 +31,13 @@ impl Rate {
         self.booked_until = self.booked_until.max(now) + self.gap;
     }
 
+    /// Counts an event, and says how long it must wait.
+    pub fn book(&mut self, now: Instant) -> Duration {
+        let wait = self.wait(now);
+        self.count(now);
+        wait
+    }
+
     /// Whether it is as good as new.
     pub fn is_rested(&self, now: Instant) -> bool {
         self.booked_until <= now
@@ -45,7 +52,7 @@ mod tests {
     fn a_burst_is_free_and_the_rest_is_spaced() {
         let (now, second) = (Instant::now(), Duration::from_secs(1));
         let mut rate = Rate::new(second, 3, now);
-        let waits = [(); 5].map(|()| (rate.wait(now).as_secs(), rate.count(now)).0);
+        let waits = [(); 5].map(|()| rate.book(now).as_secs());
         assert_eq!(waits, [0, 0, 0, 1, 2]);
         assert!(!rate.is_rested(now + 4 * second) && rate.is_rested(now + 5 * second));
     }

@@ -21,8 +21,9 @@ use crate::{
     admin,
     config::{Config, Network, Policy, Storage},
     hub::Hub,
-    net::{self, Announcement, Credentials, Listener},
+    net::{self, Announcement, Credentials, Listener, Slots},
     pool::Pool,
+    session::Peer,
     store::{Db, Store, StoreError, reserve_wal},
 };
 
@@ -66,9 +67,9 @@ impl Server {
                         hub.clone(),
                         Box::new(stream),
                         None,
-                        None,
+                        Peer::Owner,
                     ))),
-                    Call::Guests(answer) => drop(answer.send(hub.matches_with_guests())),
+                    Call::Guests(answer) => drop(answer.send(hub.matches_with_remote_peers())),
                 }
             }
         };
@@ -183,6 +184,7 @@ pub fn open(
     };
     spawn_local(net::accept(
         hub.clone(),
+        Slots::new(hub.policy()),
         listener,
         credentials.map(Credentials::acceptor).transpose()?,
     ));
@@ -234,7 +236,7 @@ fn open_any(parent: &Path) -> Result<(Db, PathBuf)> {
             opened => opened.with_context(|| unusable(folder))?,
         };
         for other in folders.iter().filter(|&other| other != folder) {
-            match db.adopt(other) {
+            match db.merge(other) {
                 Err(StoreError::InUse) => {}
                 adopted => adopted.with_context(|| unusable(other))?,
             }
@@ -253,17 +255,9 @@ pub async fn serve_simulated(
 ) -> Result<()> {
     let db = folder.map_or_else(Db::temporary, Db::open)?;
     db.skip_syncs()?;
-    net::accept(
-        Hub::start(
-            db,
-            |db| Ok(Store::inline(db)),
-            None,
-            Pool::new(None),
-            policy,
-        )?,
-        listener,
-        None,
-    )
-    .await;
+    let inline = |db| Ok(Store::inline(db));
+    let hub = Hub::start(db, inline, None, Pool::new(None), policy)?;
+    let slots = Slots::new(hub.policy());
+    net::accept(hub, slots, listener, None).await;
     Ok(())
 }

@@ -1,81 +1,49 @@
-use std::{rc::Rc, time::Duration};
+//! Messages in a match.
 
-use parlor_protocol::{Code, Event, Id, Refusal, Text, text::MAX_CHAT};
+use parlor_protocol::{Code, Event, Id, Refusal, Text, permission::Ability, text::MAX_CHAT};
 use tokio::time::Instant;
 
-use super::{Hub, Session};
-use crate::{rate::Rate, store::Sanction};
+use super::services::Services;
+use crate::session::{Frame, Session};
 
-/// How many of the spectators' latest messages the players get when their game ends.
-const HELD: usize = 50;
-
-impl Hub {
-    /// Counts one message or challenge against its sender's rate, which a new connection does not reset.
-    pub(super) fn check_may_speak(&self, session: &Session) -> Result<(), Refusal> {
-        if self.is_sanctioned(Sanction::Mute, &session.name, session.address) {
-            return Err(Code::NotAllowed.because("the server's owner has muted you"));
-        }
-        let (now, most) = (Instant::now(), self.policy.max_chat);
-        let mut rates = self.chat_rates.borrow_mut();
-        let rate = rates
-            .entry(session.name.clone())
-            .or_insert_with(|| Rate::new(Duration::from_secs(60) / most, most / 4, now));
-        if !rate.wait(now).is_zero() {
-            return Err(Code::Limit.because(format!(
-                "the chat rate is {most} messages a minute (--max-chat); wait a moment"
-            )));
-        }
-        rate.count(now);
-        Ok(())
+fn trimmed(text: &Text) -> Result<Text, Refusal> {
+    let text = text.as_str().trim();
+    match text.chars().count() {
+        0 => Err(Code::BadRequest.because("the message is empty")),
+        1..=MAX_CHAT => Ok(text.into()),
+        length => Err(Code::Limit.because(format!(
+            "a chat message has at most {MAX_CHAT} characters, not {length}"
+        ))),
     }
+}
 
-    pub(super) async fn chat(
-        self: &Rc<Self>,
-        session: &Rc<Session>,
-        id: Id,
-        text: &Text,
-    ) -> Result<Event, Refusal> {
-        let text = text.as_str().trim();
-        match text.chars().count() {
-            0 => return Err(Code::BadRequest.because("the message is empty")),
-            1..=MAX_CHAT => {}
-            n => {
-                return Err(Code::Limit.because(format!(
-                    "a chat message has at most {MAX_CHAT} characters, not {n}"
-                )));
-            }
-        }
-        let room = self.room(id).await?;
-        if self.policy.no_chat {
-            return Err(Code::NotAllowed.because("chat is turned off on this server"));
-        }
-        let (seated, private_game) = {
-            let state = room.state.borrow();
-            (
-                state.is_seated(&session.name),
-                state.is_between_people() && state.result().is_none(),
-            )
-        };
-        if !seated && !session.rooms.borrow().contains(&id) {
-            return Err(Code::NotAPlayer.because("join or watch the match to chat in it"));
-        }
-        self.check_may_speak(session)?;
-        let event = Event::Chat {
-            id,
-            from: session.name.clone(),
-            text: text.into(),
-        };
-        if private_game && !seated {
-            self.publish_to_spectators(&room, &event, session);
-            let mut held = room.held_chat.borrow_mut();
-            held.push_back(event.clone());
-            if held.len() > HELD {
-                held.pop_front();
-            }
-        } else {
-            self.publish(&room, &event, Some(session));
-        }
-        room.touched.set(super::now());
-        Ok(event)
+/// While two people play, what the spectators say is kept from them until the end.
+pub async fn say(
+    services: &Services,
+    session: &Session,
+    id: Id,
+    text: &Text,
+) -> Result<Event, Refusal> {
+    let text = trimmed(text)?;
+    let room = services.runner.room(id).await?;
+    let state = room.state();
+    let variant = state.header().info.variant;
+    services.rights.check(session, variant, Ability::Chat)?;
+    let is_seated = state.is_seated(session.name());
+    if !is_seated && !room.audience().contains(session) {
+        return Err(Code::NotAPlayer.because("join or watch the match to chat in it"));
     }
+    services.moderation.speak(session, Instant::now())?;
+
+    let from = session.name().clone();
+    let event = Event::Chat { id, from, text };
+    if !is_seated && state.is_between_people() && state.result().is_none() {
+        let frame = Frame::from(&event);
+        room.audience().tell_spectators(&frame, session);
+        room.held_chat().hold(event.clone());
+    } else {
+        room.publish(&event, Some(session));
+    }
+    room.touch(services.runner.now());
+    Ok(event)
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use parlor_protocol::Id;
 
-use super::unix_time;
+use super::time::unix_time;
 use crate::{matches::Daily, sha256, store::Key};
 
 /// 14 digits of base 31 hold 69 bits.

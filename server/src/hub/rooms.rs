@@ -1,16 +1,15 @@
-//! Making matches, loading them on demand, and letting them leave memory.
+//! The matches in memory. The others are loaded when they are wanted.
 
-use std::{
-    rc::Rc,
-    time::{Duration, Instant},
-};
+use std::{cell::RefCell, rc::Rc, time::Duration};
 
-use parlor_protocol::{Code, Event, Id, Name, Refusal, Setup, club::Terms};
+use parlor_protocol::{Code, Id, Refusal};
+use rustc_hash::FxHashMap;
 
-use super::{Hub, Room, Session, now, unix_time};
+use super::room::{Context, Room};
 use crate::{
-    matches::{Fresh, Header, Match},
-    store::{Db, Key, Standing, StoreError, Stored, Write},
+    matches::Match,
+    session::Session,
+    store::{Key, Store, StoreError, StoredMatch},
 };
 
 /// An unfinished match leaves memory after this long with nobody in it.
@@ -18,222 +17,123 @@ const DESERTED: Duration = Duration::from_secs(60);
 /// A finished match leaves memory after this long without a change, whoever is still there.
 const LONG_OVER: Duration = Duration::from_secs(600);
 
-/// A match that is decided but not yet stored.
-pub struct Draft {
-    key: Key,
-    state: Match,
+pub struct Rooms {
+    context: Rc<Context>,
+    store: Rc<Store>,
+    loaded: RefCell<FxHashMap<Id, Rc<Room>>>,
 }
 
-impl Draft {
-    pub fn id(&self) -> Id {
-        self.state.id()
-    }
-
-    pub fn rows(&self) -> impl Fn(&Db) -> Result<(), StoreError> + Send + use<> {
-        let (key, header, standing) = (
-            self.key,
-            self.state.header().clone(),
-            Standing::of(&self.state, unix_time()),
-        );
-        move |db| db.insert_match(key, &header, &standing)
-    }
-}
-
-impl Hub {
-    pub(super) fn loaded(&self, id: Id) -> Option<Rc<Room>> {
-        self.rooms.borrow().get(&id).cloned()
-    }
-
-    /// The match with this id, from memory or else from the store.
-    pub(super) async fn room(self: &Rc<Self>, id: Id) -> Result<Rc<Room>, Refusal> {
-        if let Some(room) = self.loaded(id) {
-            return Ok(room);
+impl Rooms {
+    pub fn new(context: Rc<Context>, store: Rc<Store>) -> Self {
+        Self {
+            context,
+            store,
+            loaded: RefCell::default(),
         }
-        let stored = self.store.read(move |db| db.load_match(id)).await?;
-        let stored = stored.ok_or_else(|| {
-            Code::NoSuchMatch.because(format!("there is no match {id} on this server"))
-        })?;
-        // Someone else may have loaded it meanwhile.
-        self.loaded(id)
-            .map_or_else(|| Ok(self.restore(stored)?), Ok)
     }
 
-    pub(super) fn restore(
-        self: &Rc<Self>,
-        Stored {
-            key,
-            header,
-            entries,
-        }: Stored,
-    ) -> Result<Rc<Room>, StoreError> {
-        let id = header.id;
-        let state = Match::replay(header, &entries, now());
-        let state = state.map_err(|illegal| {
-            StoreError::Damaged(format!("match {id} does not replay: {illegal}"))
-        })?;
-        let room = self.install(Draft { key, state });
-        self.refresh(&room, now());
-        Ok(room)
+    pub fn get(&self, id: Id) -> Option<Rc<Room>> {
+        self.loaded.borrow().get(&id).cloned()
     }
 
-    pub(super) fn install(&self, Draft { key, mut state }: Draft) -> Rc<Room> {
-        state.restart_clock(now());
-        let room = Rc::new(Room::new(key, state));
-        self.rooms.borrow_mut().insert(room.id, room.clone());
+    pub fn all(&self) -> Vec<Rc<Room>> {
+        self.loaded.borrow().values().cloned().collect()
+    }
+
+    pub fn count(&self, test: impl Fn(&Room) -> bool) -> usize {
+        let loaded = self.loaded.borrow();
+        loaded.values().filter(|room| test(room)).count()
+    }
+
+    pub fn insert(&self, key: Key, state: Match) -> Rc<Room> {
+        let room = Rc::new(Room::new(key, state, self.context.clone()));
+        self.loaded.borrow_mut().insert(room.id(), room.clone());
         room
     }
 
-    /// Brings the lobby and the match's errand in line with its state and its audience.
-    pub(super) fn refresh(self: &Rc<Self>, room: &Rc<Room>, now: Instant) {
-        room.touched.set(now);
-        self.lobby.relist(room);
-        self.drive(room);
-    }
-
-    pub(super) fn draft(
-        &self,
-        private: bool,
-        header: impl FnOnce(Fresh) -> Result<Header, Refusal>,
-    ) -> Result<Draft, Refusal> {
-        let key = self.ids.next_match();
-        let id = if private {
-            self.ids.private()
-        } else {
-            self.ids.public(key)
+    /// Brings a match in from the store.
+    pub async fn load(&self, id: Id) -> Result<Rc<Room>, Refusal> {
+        let Some(stored) = self.store.read(move |db| db.load_match(id)).await? else {
+            return Err(Code::NoSuchMatch.because(format!("there is no match {id} on this server")));
         };
-        let header = header(Fresh {
-            id,
-            seed: rand::random(),
-            today: self.ids.today(),
-            created: unix_time(),
-        })?;
-        let state = Match::replay(header, &[], now())
-            .map_err(|illegal| Code::BadRequest.because(illegal))?;
-        Ok(Draft { key, state })
-    }
-
-    /// Refuses a further match for someone who has as many as the server allows.
-    pub(super) async fn check_match_limit(&self, session: &Session) -> Result<(), Refusal> {
-        let (name, most) = (session.name.clone(), self.policy.max_matches);
-        if session.address.is_none() || session.use_headroom() {
-            return Ok(());
-        }
-        let unfinished = self
-            .store
-            .read(move |db| db.count_unfinished(&name))
-            .await?;
-        session.headroom.set(most.saturating_sub(unfinished));
-        let refusal = || {
-            format!(
-                "a player can have {most} unfinished matches (--max-matches); finish or abort one"
-            )
-        };
-        if session.use_headroom() {
-            Ok(())
-        } else {
-            Err(Code::Limit.because(refusal()))
+        // Someone else may have loaded it meanwhile.
+        match self.get(id) {
+            Some(room) => Ok(room),
+            None => Ok(self.restore(stored)?),
         }
     }
 
-    /// Refuses a further match with no person in it. Those that have left memory cost nothing, and do not count.
-    pub(super) fn check_computer_limit(&self, owner: Option<&Name>) -> Result<(), Refusal> {
-        let counts = |state: &Match| {
-            state.result().is_none()
-                && state.people().next().is_none()
-                && state.header().info.owner.as_ref() == owner
-        };
-        let most = self.policy.max_computer_matches;
-        if self
-            .rooms
-            .borrow()
-            .values()
-            .filter(|room| counts(&room.state.borrow()))
-            .count()
-            >= most
+    pub fn restore(&self, stored: StoredMatch) -> Result<Rc<Room>, StoreError> {
+        let id = stored.header.id;
+        let damaged = |why| StoreError::Damaged(format!("match {id} does not replay: {why}"));
+        let state = Match::replay(stored.header, &stored.entries, self.context.time.now());
+        Ok(self.insert(stored.key, state.map_err(damaged)?))
+    }
+
+    /// Adds a connection to a match without a word to anyone, and says whether it is new there.
+    pub fn admit(&self, session: &Rc<Session>, room: &Room) -> bool {
+        let is_new = room.admit(session);
+        if is_new && room.is_finished() {
+            self.note_finished(session, room);
+        }
+        is_new
+    }
+
+    /// A connection keeps only its latest finished matches. An older one is of no more interest, so nobody is told.
+    pub fn note_finished(&self, session: &Session, room: &Room) {
+        let oldest = session.matches().finish(room.id());
+        if let Some(oldest) = oldest.and_then(|id| self.get(id))
+            && oldest.is_finished()
         {
-            let message = format!(
-                "one person can run {most} computer-only matches (--max-computer-matches); abort one"
-            );
-            return Err(Code::Limit.because(message));
-        }
-        Ok(())
-    }
-
-    pub(super) async fn check_limits(
-        &self,
-        session: &Session,
-        draft: &Draft,
-    ) -> Result<(), Refusal> {
-        match draft.state.people().next() {
-            Some(_) => self.check_match_limit(session).await,
-            None if session.address.is_none() => Ok(()),
-            None => self.check_computer_limit(draft.state.header().info.owner.as_ref()),
+            oldest.dismiss(session);
         }
     }
 
-    pub(super) async fn create(
-        self: &Rc<Self>,
-        session: &Rc<Session>,
-        mut setup: Setup,
-    ) -> Result<Event, Refusal> {
-        if let Some(wanted) = &mut setup.opponent {
-            *wanted = self
-                .find_online(wanted)
-                .ok_or_else(|| Code::NotFound.because(format!("{wanted} is not online")))?;
-            self.check_may_speak(session)?;
-        }
-        // One at a time, or two connections could each make a first try.
-        let _daily = if setup.daily {
-            Some(self.daily_gate.lock().await)
-        } else {
-            None
-        };
-        let (day, name) = (self.ids.today().day, session.name.clone());
-        let again = setup.daily && self.store.read(move |db| db.has_tried(day, &name)).await?;
-        let draft = self.draft(setup.private, |fresh| {
-            Header::new(setup, &session.name, fresh).map(|header| Header {
-                ranked: header.ranked && !again,
-                ..header
-            })
-        })?;
-        self.check_limits(session, &draft).await?;
-        self.store.write(Write::rows(draft.rows())).await?;
-
-        let room = self.install(draft);
-        let info = room.state.borrow().header().info.clone();
-        tracing::debug!(id = %room.key, variant = %info.variant, "match created");
-        let terms = Terms {
-            variant: info.variant,
-            clock: info.clock,
-        };
-        for invited in info.invited.iter().flat_map(|name| self.sessions_of(name)) {
-            invited.push(&Event::Challenge {
-                id: room.id,
-                from: session.name.clone(),
-                terms,
-            });
-        }
-        Ok(self.enter(session, &room))
-    }
-
-    /// Drops the matches that nobody needs. One that any task still holds stays.
-    pub(super) fn evict(&self) {
-        let now = now();
-        self.rooms.borrow_mut().retain(|id, room| {
-            let (idle, finished) = (now - room.touched.get(), room.is_finished());
-            let unwanted = if room.is_empty() {
-                finished || idle >= DESERTED
-            } else {
-                finished && idle >= LONG_OVER
-            };
-            if !unwanted || Rc::strong_count(room) > 1 {
-                return true;
+    /// Drops the matches that nobody needs, and returns them. One that any task still holds stays.
+    pub fn evict(&self) -> Vec<Rc<Room>> {
+        let now = self.context.time.now();
+        let is_unwanted = |room: &Room| {
+            let idle = now - room.last_used();
+            match (room.is_finished(), room.audience().is_empty()) {
+                (true, true) => true,
+                (true, false) => idle >= LONG_OVER,
+                (false, true) => idle >= DESERTED,
+                (false, false) => false,
             }
-            for session in room.members() {
-                session.rooms.borrow_mut().remove(id);
-            }
-            self.lobby.unlist(room);
-            false
-        });
+        };
+        let mut loaded = self.loaded.borrow_mut();
+        let evicted = loaded.extract_if(|_, room| Rc::strong_count(room) == 1 && is_unwanted(room));
+        let evicted: Vec<Rc<Room>> = evicted.map(|(_, room)| room).collect();
+        evicted.iter().for_each(|room| room.audience().dismiss());
+        evicted
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::time::advance;
+
+    use super::*;
+    use crate::{
+        hub::testing::{rooms, waiting_match},
+        session::testing::Client,
+    };
+
+    #[tokio::test(start_paused = true)]
+    async fn a_match_leaves_memory_once_it_has_been_deserted_for_a_minute() {
+        let (rooms, ada) = (rooms(), Client::remote("ada"));
+        let [deserted, attended, held] = [1, 2, 3].map(|key| rooms.insert(key, waiting_match(key)));
+        rooms.admit(&ada, &attended);
+        let id = deserted.id();
+        drop((deserted, attended));
+        assert!(rooms.evict().is_empty());
+
+        for _ in 0..DESERTED.as_secs() * 4 {
+            advance(Duration::from_millis(250)).await;
+            rooms.context.time.now();
+        }
+        let evicted: Vec<Id> = rooms.evict().iter().map(|room| room.id()).collect();
+        assert_eq!(evicted, [id]);
+        assert!(rooms.get(held.id()).is_some());
     }
 }

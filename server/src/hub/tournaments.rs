@@ -1,199 +1,207 @@
 //! Runs tournaments: one task for each gathers its results and starts its rounds.
 
-use std::{cell::RefCell, rc::Rc, time::Duration};
+use std::{cell::RefCell, cmp::Reverse, rc::Rc, time::Duration};
 
 use parlor_protocol::{
-    Code, Event, Id, Info, Refusal, Setup,
-    club::{Plan, Stage, TournamentCommand},
+    Code, Event, Id, Occupant, Refusal, Setup,
+    club::{Plan, Stage, TournamentCommand, TournamentInfo},
 };
+use rustc_hash::FxHashMap;
 use tokio::{
     sync::{Mutex, Notify},
     task::spawn_local,
     time::sleep,
 };
 
-use super::{Frame, Hub, Session, rooms::Draft};
+use super::{draft::Draft, services::Services};
 use crate::{
     matches::Header,
+    session::{Followers, Frame, Session},
     store::{Key, Write},
     tournament::Tournament,
 };
 
-pub(super) const MOST_UNFINISHED: usize = 1000;
+pub const MOST_UNFINISHED: usize = 1000;
 const MOST_PER_ORGANISER: usize = 10;
 const FINISHED_LISTED: usize = 20;
 const RETRY: Duration = Duration::from_secs(1);
 
 /// An unfinished tournament in memory.
-pub struct Hall {
+struct Live {
     key: Key,
     state: RefCell<Tournament>,
     gate: Mutex<()>,
     /// A board has finished, or the tournament has started.
-    nudge: Notify,
-    followers: RefCell<Vec<Rc<Session>>>,
+    changed: Rc<Notify>,
+    followers: Followers<()>,
 }
 
-impl Hall {
-    pub(super) fn unfollow(&self, session: &Rc<Session>) {
-        self.followers
-            .borrow_mut()
-            .retain(|other| !Rc::ptr_eq(other, session));
-    }
-
+impl Live {
     fn event(&self) -> Event {
         Event::Tournament(Box::new(self.state.borrow().view()))
     }
 }
 
-impl Hub {
-    pub(super) fn install_tournament(self: &Rc<Self>, key: Key, state: Tournament) -> Rc<Hall> {
+pub struct Tournaments {
+    services: Rc<Services>,
+    live: RefCell<FxHashMap<Id, Rc<Live>>>,
+}
+
+impl Tournaments {
+    pub fn new(services: Rc<Services>) -> Self {
+        let live = RefCell::default();
+        Self { services, live }
+    }
+
+    pub fn count(&self) -> usize {
+        self.live.borrow().len()
+    }
+
+    /// Takes up an unfinished tournament that is in the store.
+    pub fn resume(self: &Rc<Self>, key: Key, state: Tournament) {
+        self.install(key, state);
+    }
+
+    fn install(self: &Rc<Self>, key: Key, state: Tournament) -> Rc<Live> {
         let id = state.id;
-        let (gate, nudge, followers) = Default::default();
-        let hall = Rc::new(Hall {
+        let live = Rc::new(Live {
             key,
             state: RefCell::new(state),
-            gate,
-            nudge,
-            followers,
+            gate: Mutex::new(()),
+            changed: Rc::default(),
+            followers: Followers::default(),
         });
-        self.halls.borrow_mut().insert(id, hall.clone());
-        spawn_local(self.clone().direct(hall.clone()));
-        hall
+        self.live.borrow_mut().insert(id, live.clone());
+        self.services.listings.touch();
+        spawn_local(self.clone().direct(live.clone()));
+        live
     }
 
-    pub(super) fn nudge_tournament(&self, id: Id) {
-        if let Some(hall) = self.halls.borrow().get(&id) {
-            hall.nudge.notify_one();
-        }
+    fn newest_first(&self) -> Vec<Rc<Live>> {
+        let mut all: Vec<_> = self.live.borrow().values().cloned().collect();
+        all.sort_by_key(|live| Reverse(live.key));
+        all
     }
 
-    pub(super) async fn list_tournaments(&self) -> Result<Event, Refusal> {
-        let finished = self
-            .store
-            .read(|db| db.tournaments(true, FINISHED_LISTED))
-            .await?;
-        let mut halls: Vec<_> = self.halls.borrow().values().cloned().collect();
-        halls.retain(|hall| finished.iter().all(|(key, _)| *key != hall.key));
-        halls.sort_by_key(|hall| std::cmp::Reverse(hall.key));
-        let unfinished = halls.iter().map(|hall| hall.state.borrow().info());
-        Ok(Event::Tournaments(
-            unfinished
-                .chain(finished.iter().map(|(_, state)| state.info()))
-                .collect(),
-        ))
+    /// The newest of those that are open or running.
+    pub fn in_progress(&self, most: usize) -> Vec<TournamentInfo> {
+        let infos = self.newest_first().into_iter();
+        let infos = infos.map(|live| live.state.borrow().info());
+        let unfinished = infos.filter(|info| info.stage != Stage::Finished);
+        unfinished.take(most).collect()
     }
 
-    pub(super) async fn open_tournament(
+    pub async fn list(&self) -> Result<Event, Refusal> {
+        let store = &self.services.store;
+        let finished = store.read(|db| db.tournaments(true, FINISHED_LISTED));
+        let finished = finished.await?;
+        let mut unfinished = self.newest_first();
+        unfinished.retain(|live| finished.iter().all(|(key, _)| *key != live.key));
+        let unfinished = unfinished.iter().map(|live| live.state.borrow().info());
+        let finished = finished.iter().map(|(_, state)| state.info());
+        Ok(Event::Tournaments(unfinished.chain(finished).collect()))
+    }
+
+    pub async fn open(
         self: &Rc<Self>,
         session: &Rc<Session>,
         plan: Plan,
     ) -> Result<Event, Refusal> {
-        let theirs = self
-            .halls
-            .borrow()
-            .values()
-            .filter(|hall| hall.state.borrow().organiser == session.name)
-            .count();
-        if theirs >= MOST_PER_ORGANISER || self.halls.borrow().len() >= MOST_UNFINISHED {
-            let message = format!(
+        let is_theirs = |live: &&Rc<Live>| live.state.borrow().organiser == *session.name();
+        let theirs = self.live.borrow().values().filter(is_theirs).count();
+        if theirs >= MOST_PER_ORGANISER || self.count() >= MOST_UNFINISHED {
+            return Err(Code::Limit.because(format!(
                 "unfinished tournaments are limited to {MOST_PER_ORGANISER} a person and {MOST_UNFINISHED} in all"
-            );
-            return Err(Code::Limit.because(message));
+            )));
         }
-        let (key, id) = self.ids.next_tournament();
-        let state = Tournament::new(id, plan, session.name.clone())?;
+        let (key, id) = self.services.ids.next_tournament();
+        let state = Tournament::new(id, plan, session.name().clone())?;
         let saved = state.clone();
-        self.store
-            .write(Write::rows(move |db| db.save_tournament(key, &saved)))
-            .await?;
-        let hall = self.install_tournament(key, state);
-        hall.followers.borrow_mut().push(session.clone());
-        Ok(hall.event())
+        let rows = Write::rows(move |db| db.save_tournament(key, &saved));
+        self.services.store.write(rows).await?;
+        let live = self.install(key, state);
+        live.followers.add(session, ());
+        Ok(live.event())
     }
 
-    pub(super) async fn tournament(
-        self: &Rc<Self>,
+    pub async fn command(
+        &self,
         session: &Rc<Session>,
         id: Id,
         command: TournamentCommand,
     ) -> Result<Event, Refusal> {
-        let Some(hall) = self.halls.borrow().get(&id).cloned() else {
-            let stored = self.store.read(move |db| db.tournament(id)).await?;
-            let mut state = stored
-                .ok_or_else(|| Code::NotFound.because(format!("there is no tournament {id}")))?;
-            state.apply(&session.name, command)?;
+        let Some(live) = self.live.borrow().get(&id).cloned() else {
+            let stored = self.services.store.read(move |db| db.tournament(id));
+            let unknown = || Code::NotFound.because(format!("there is no tournament {id}"));
+            let mut state = stored.await?.ok_or_else(unknown)?;
+            state.apply(session.name(), command)?;
             return Ok(Event::Tournament(Box::new(state.view())));
         };
-        let _turn = hall.gate.lock().await;
-        if !matches!(
-            command,
-            TournamentCommand::Follow | TournamentCommand::Unfollow
-        ) {
-            let mut next = hall.state.borrow().clone();
-            next.apply(&session.name, command)?;
-            self.save(&hall, next, Vec::new(), Some(session)).await?;
-            hall.nudge.notify_one();
+        let _lock = live.gate.lock().await;
+        if command == TournamentCommand::Unfollow {
+            live.followers.remove(session);
+            return Ok(live.event());
         }
-        hall.unfollow(session);
-        if command != TournamentCommand::Unfollow {
-            hall.followers.borrow_mut().push(session.clone());
+        if command != TournamentCommand::Follow {
+            let mut next = live.state.borrow().clone();
+            next.apply(session.name(), command)?;
+            self.save(&live, next, Vec::new(), Some(session)).await?;
+            live.changed.notify_one();
         }
-        Ok(hall.event())
+        live.followers.add(session, ());
+        Ok(live.event())
     }
 
     /// Stores the next state with the matches that it starts, in one transaction, and tells entrants and followers.
     async fn save(
-        self: &Rc<Self>,
-        hall: &Hall,
+        &self,
+        live: &Live,
         next: Tournament,
         drafts: Vec<Draft>,
-        except: Option<&Rc<Session>>,
+        except: Option<&Session>,
     ) -> Result<(), Refusal> {
-        let (key, saved, matches) = (
-            hall.key,
-            next.clone(),
-            drafts.iter().map(Draft::rows).collect::<Vec<_>>(),
-        );
+        let services = &self.services;
+        let (key, saved) = (live.key, next.clone());
+        let matches: Vec<_> = drafts.iter().map(Draft::rows).collect();
         let rows = Write::rows(move |db| {
             matches.iter().try_for_each(|rows| rows(db))?;
             db.save_tournament(key, &saved)
         });
-        self.store.write(rows).await?;
+        services.store.write(rows).await?;
 
-        let mut told: Vec<_> = next
-            .people()
-            .flat_map(|name| self.sessions_of(name))
-            .collect();
-        told.extend(hall.followers.borrow().iter().cloned());
+        let entrants = next.people().map(|name| services.people.sessions_of(name));
+        let mut told: Vec<_> = entrants.flatten().collect();
+        told.extend(live.followers.all().iter().filter_map(|it| it.session()));
         told.sort_by_key(Rc::as_ptr);
         told.dedup_by_key(|session| Rc::as_ptr(session));
-        told.retain(|session| !except.is_some_and(|except| Rc::ptr_eq(except, session)));
-        hall.state.replace(next);
-        let frames = Frame::of(&hall.event());
-        told.iter().for_each(|session| session.push_frame(&frames));
-        drafts
-            .into_iter()
-            .for_each(|draft| self.summon(&self.install(draft), None));
+        told.retain(|session| !except.is_some_and(|except| except.is(session)));
+        live.state.replace(next);
+        let frame = Frame::from(&live.event());
+        told.iter().for_each(|session| session.push_frame(&frame));
+        services.listings.touch();
+        for draft in drafts {
+            let room = services.runner.start(draft.key, draft.state);
+            services.attendance.gather_players(&room, None);
+        }
         Ok(())
     }
 
-    async fn direct(self: Rc<Self>, hall: Rc<Hall>) {
-        while hall.state.borrow().stage != Stage::Finished {
-            match self.advance(&hall).await {
+    async fn direct(self: Rc<Self>, live: Rc<Live>) {
+        while live.state.borrow().stage != Stage::Finished {
+            match self.advance(&live).await {
                 Ok(true) => {}
-                Ok(false) => hall.nudge.notified().await,
+                Ok(false) => live.changed.notified().await,
                 Err(_) => sleep(RETRY).await,
             }
         }
-        self.halls.borrow_mut().remove(&hall.state.borrow().id);
+        self.live.borrow_mut().remove(&live.state.borrow().id);
     }
 
     /// Takes the tournament one step on, if it can go on. Results are read from the matches themselves, so
     /// a crash between a match's end and this step loses nothing.
-    async fn advance(self: &Rc<Self>, hall: &Hall) -> Result<bool, Refusal> {
+    async fn advance(&self, live: &Live) -> Result<bool, Refusal> {
         let (stage, pending, has_begun) = {
-            let state = hall.state.borrow();
+            let state = live.state.borrow();
             (state.stage, state.pending(), state.has_begun())
         };
         if stage != Stage::Running {
@@ -201,51 +209,47 @@ impl Hub {
         }
         let mut results = Vec::new();
         for &id in &pending {
-            results.extend(
-                self.room(id)
-                    .await?
-                    .state
-                    .borrow()
-                    .result()
-                    .map(|result| (id, result)),
-            );
+            let room = self.services.runner.room(id).await?;
+            match room.state().result() {
+                Some(result) => results.push((id, result)),
+                None => room.notify_at_end(live.changed.clone()),
+            }
         }
         if pending.is_empty() && has_begun {
-            sleep(self.policy.round_break).await;
+            sleep(self.services.policy.round_break).await;
         } else if results.is_empty() && has_begun {
             return Ok(false);
         }
 
-        let _turn = hall.gate.lock().await;
-        let (mut next, mut drafts) = (hall.state.borrow().clone(), Vec::new());
-        results
-            .into_iter()
-            .for_each(|(id, result)| next.record(id, result));
+        let _lock = live.gate.lock().await;
+        let mut next = live.state.borrow().clone();
+        for (id, result) in results {
+            next.record(id, result);
+        }
+        let mut drafts = Vec::new();
         if pending.is_empty() {
-            let (id, terms, organiser) = (next.id, next.plan.terms, next.organiser.clone());
             next.pair(|seats| {
-                let setup = Setup {
-                    clock: terms.clock,
-                    repetition: Some(true),
-                    ..Setup::new(terms.variant)
-                };
-                let draft = self.draft(false, |fresh| {
-                    let header = Header::new(setup, &organiser, fresh)?;
-                    Ok(Header {
-                        seats,
-                        info: Info {
-                            owner: None,
-                            tournament: Some(id),
-                            ..header.info
-                        },
-                        ..header
-                    })
-                })?;
+                let draft = self.draft(&live.state.borrow(), seats)?;
                 let id = draft.id();
                 drafts.push(draft);
                 Ok::<_, Refusal>(id)
             })?;
         }
-        self.save(hall, next, drafts, None).await.map(|()| true)
+        self.save(live, next, drafts, None).await?;
+        Ok(true)
+    }
+
+    fn draft(&self, tournament: &Tournament, seats: [Occupant; 2]) -> Result<Draft, Refusal> {
+        let Services { ids, runner, .. } = &*self.services;
+        let mut setup = Setup::new(tournament.plan.terms.variant);
+        setup.clock = tournament.plan.terms.clock;
+        setup.repetition = Some(true);
+        Draft::new(ids, false, runner.now(), |fresh| {
+            let mut header = Header::new(setup, &tournament.organiser, fresh)?;
+            header.seats = seats;
+            header.info.owner = None;
+            header.info.tournament = Some(tournament.id);
+            Ok(header)
+        })
     }
 }

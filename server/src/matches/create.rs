@@ -5,7 +5,7 @@ use parlor_protocol::{
     Clock, Code, Game, Id, Info, Level, Name, Occupant, Refusal, Setup, Variant, Who, onitama::Size,
 };
 
-use super::{Daily, Header, Match};
+use super::log::{Daily, Header};
 
 const DEFAULT_PACE_MS: u32 = 500;
 const MAX_PACE_MS: u32 = 3_600_000;
@@ -111,19 +111,16 @@ impl Header {
         header.info.first = AnyGame::new(header.start())?.turn();
         Ok(header)
     }
-}
 
-impl Match {
-    /// The same game again, with new dice and the seats swapped.
-    pub fn rematch(&self, fresh: Fresh) -> Result<Header, Refusal> {
-        let mut header = Header {
+    /// The same game again, with new dice and these seats.
+    pub(super) fn again(&self, seats: [Occupant; 2], fresh: Fresh) -> Result<Self, Refusal> {
+        let mut header = Self {
             id: fresh.id,
             seed: fresh.seed,
             created: fresh.created,
-            ..self.header.clone()
+            seats,
+            ..self.clone()
         };
-        header.seats = self.seats.clone();
-        header.seats[..self.seats().len()].reverse();
         header.info.invited = None;
         header.info.tournament = None;
         header.info.first = AnyGame::new(header.start())?.turn();

@@ -1,13 +1,22 @@
-//! Who may do what. Nothing here changes the match.
+//! What a command comes to. Nothing here changes the match, and who may do what is for
+//! [`permission`] to say.
 
 use std::time::{Duration, Instant};
 
 use parlor_protocol::{
-    Action, Code, Command, Name, Occupant, Offer, OfferKind, Outcome, Play, Reason, Refusal, Seat,
-    Who,
+    Action, Code, Command, Info, Name, Occupant, Offer, OfferKind, Outcome, Play, Reason, Refusal,
+    Seat, Who,
+    family::details::Details,
+    permission::{self, Ability, Situation},
 };
 
-use super::{Change, Entry, Match, create::occupant};
+use super::{
+    create::occupant,
+    log::{Change, Entry},
+    state::Match,
+};
+
+const ABORTED: Change = Change::End(Outcome::no_winner(Reason::Aborted));
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Decision {
@@ -22,329 +31,260 @@ pub enum Decision {
 
 type Decided = Result<Decision, Refusal>;
 
-fn ensure(holds: bool, code: Code, message: &str) -> Result<(), Refusal> {
-    if holds {
-        Ok(())
-    } else {
-        Err(code.because(message))
+/// Judges a match at one moment.
+#[derive(Clone, Copy)]
+pub struct Referee<'a> {
+    pub state: &'a Match,
+    pub now: Instant,
+    /// How long a player may be away before the other can claim the win.
+    pub patience: Duration,
+}
+
+impl Situation for Referee<'_> {
+    fn info(&self) -> &Info {
+        &self.state.header().info
+    }
+
+    fn seats(&self) -> &[Occupant] {
+        self.state.seats()
+    }
+
+    fn lender(&self, seat: Seat) -> Option<&Name> {
+        self.state.lender(seat)
+    }
+
+    fn turn(&self) -> Seat {
+        self.state.table().game().turn()
+    }
+
+    fn ply(&self) -> u32 {
+        self.state.table().ply()
+    }
+
+    fn result(&self) -> Option<Outcome> {
+        self.state.result()
+    }
+
+    fn offer(&self) -> Option<&Offer> {
+        self.state.offer()
+    }
+
+    fn has_stayed_away(&self, seat: Seat) -> bool {
+        self.until_claimable(seat) == Some(Duration::ZERO)
     }
 }
 
-impl Match {
-    /// `patience` is how long a player may be away before the other can claim the win.
-    pub fn decide(
-        &self,
-        who: &Name,
-        command: &Command,
-        now: Instant,
-        patience: Duration,
-    ) -> Decided {
-        let change = match command {
-            Command::Move { play, rev } => Change::Play(self.check_move(who, play, *rev, now)?),
-            Command::Join if self.is_seated(who) => return Ok(Decision::Nothing),
-            Command::Join => self.join(who)?,
-            Command::Resign => self.resign(who)?,
-            Command::Abort => self.abort(who)?,
-            Command::Propose(kind) => return self.propose(who, *kind, now),
-            Command::Decline
-                if self.is_waiting() && self.header.info.invited.as_ref() == Some(who) =>
-            {
-                Change::End(Outcome::no_winner(Reason::Aborted))
-            }
-            Command::Decline => return self.check_control(who).map(|()| Decision::Offer(None)),
-            Command::Seat(seat, new) => return self.reseat(who, &[(*seat, *new)], now),
-            Command::Seats([first, second]) => {
-                return self.reseat(who, &[(Seat::One, *first), (Seat::Two, *second)], now);
-            }
-            Command::Claim => self.claim(who, now, patience)?,
-        };
-        Ok(Decision::Record(self.entry(change, now)))
+impl Referee<'_> {
+    pub fn check(&self, who: &Name, ability: Ability) -> Result<(), Refusal> {
+        Ok(permission::check(self, who, ability)?)
     }
 
-    /// A change together with the clocks as it leaves them.
-    pub fn entry(&self, change: Change, now: Instant) -> Entry {
-        let clocks_ms = self
-            .clocks_ms(now)
-            .zip(self.header.info.clock)
-            .map(|(mut left, clock)| {
-                let game = self.table.game();
-                match change {
-                    Change::Play(action)
-                        if game.play(action).is_ok_and(|next| !next.is_mid_turn()) =>
-                    {
-                        left[game.turn()] = left[game.turn()].saturating_add(clock.increment_ms);
-                    }
-                    // A side whose flag has fallen could not play on.
-                    Change::Rewind(ply, _) => {
-                        left = left.map(|ms| {
-                            if ply == 0 || ms == 0 {
-                                clock.base_ms
-                            } else {
-                                ms
-                            }
-                        })
-                    }
-                    _ => {}
-                }
-                left
-            });
-        Entry { change, clocks_ms }
+    pub fn decide(&self, who: &Name, command: &Command) -> Decided {
+        let change = match command {
+            Command::Move { play, rev } => Change::Play(self.read_move(who, play, *rev)?),
+            Command::Join if self.state.is_seated(who) => return Ok(Decision::Nothing),
+            Command::Join => self.join(who)?,
+            Command::Resign => self.resign(who)?,
+            Command::Abort => self.check(who, Ability::Abort).map(|()| ABORTED)?,
+            Command::Propose(kind) => return self.propose(who, *kind),
+            Command::Decline => return self.decline(who),
+            Command::Seat(seat, new) => return self.reseat(who, &[(*seat, *new)]),
+            Command::Seats([first, second]) => {
+                return self.reseat(who, &[(Seat::One, *first), (Seat::Two, *second)]);
+            }
+            Command::Claim => {
+                self.check(who, Ability::Claim)?;
+                Change::End(Outcome::win(self.seat_of(who), Reason::Abandoned))
+            }
+        };
+        Ok(self.record(change))
+    }
+
+    /// What leaving does to the match: it calls off one that has never begun, and is this person's.
+    pub fn on_leaving(&self, who: &Name) -> Option<Entry> {
+        let is_unplayed = self.state.is_waiting() && self.ply() == 0;
+        let aborts = is_unplayed && self.check(who, Ability::Abort).is_ok();
+        aborts.then(|| self.state.entry(ABORTED, self.now))
     }
 
     /// The ending that the clock has earned, if any.
-    pub fn flag(&self, now: Instant) -> Option<Change> {
-        let seat = self
-            .due()
-            .filter(|_| self.time_left(now) == Some(Duration::ZERO))?;
-        Some(Change::End(Outcome::win(!seat, Reason::Timeout)))
-    }
-
-    pub fn has_stayed_away(&self, seat: Seat, now: Instant, patience: Duration) -> bool {
-        self.due().is_some()
-            && self.away[seat].is_some_and(|since| now.saturating_duration_since(since) >= patience)
+    pub fn flag(&self) -> Option<Change> {
+        let seat = self.state.due()?;
+        let has_fallen = self.state.time_left(self.now)?.is_zero();
+        has_fallen.then_some(Change::End(Outcome::win(!seat, Reason::Timeout)))
     }
 
     /// The ending of a tournament game that a player stays away from.
-    pub fn forfeit(&self, now: Instant, patience: Duration) -> Option<Change> {
-        self.header.info.tournament?;
-        let gone = Seat::ALL
-            .into_iter()
-            .find(|&seat| self.has_stayed_away(seat, now, patience))?;
+    pub fn forfeit(&self) -> Option<Change> {
+        self.info().tournament?;
+        let mut seats = Seat::ALL.into_iter();
+        let gone = seats.find(|&seat| self.has_stayed_away(seat))?;
         let outcome = Outcome {
-            winner: self.away[!gone].is_none().then_some(!gone),
+            winner: self.state.away_since(!gone).is_none().then_some(!gone),
             reason: Reason::Abandoned,
         };
-        Some(if self.table.ply() < 2 {
-            Change::Forfeit(outcome)
-        } else {
-            Change::End(outcome)
+        Some(match self.ply() {
+            0 | 1 => Change::Forfeit(outcome),
+            _ => Change::End(outcome),
         })
     }
 
-    /// Whether leaving calls the match off: it has never begun, and is this person's.
-    pub fn is_cancelled_by_leaving(&self, who: &Name) -> bool {
-        self.is_waiting() && self.table.ply() == 0 && self.check_control(who).is_ok()
+    /// Whether one of two people has stayed away for so long that the other may claim the win.
+    pub fn is_claimable(&self) -> bool {
+        let is_gone = |seat| self.has_stayed_away(seat);
+        self.state.is_between_people() && Seat::ALL.into_iter().any(is_gone)
     }
 
-    fn seat_of(&self, who: &Name) -> Result<Seat, Refusal> {
-        let turn = self.table.game().turn();
-        let seat = [turn, !turn]
-            .into_iter()
-            .find(|&seat| self.seats[seat].person() == Some(who));
-        seat.ok_or_else(|| Code::NotAPlayer.because("you have no seat in this match"))
-    }
-
-    /// Players control a match. With none seated, its creator does, and whoever handed a seat over.
-    fn check_control(&self, who: &Name) -> Result<(), Refusal> {
-        let stands_by = self
-            .header
-            .info
-            .owner
-            .iter()
-            .chain(self.keepers.iter().flatten())
-            .any(|name| name == who);
-        if stands_by && self.people().next().is_none() {
-            Ok(())
-        } else {
-            self.seat_of(who).map(drop)
+    /// All but the ratings, which a match does not know.
+    pub fn details(&self) -> Details {
+        let millis = |time: Duration| time.as_millis().try_into().unwrap_or(u32::MAX);
+        let mut details = Details::default();
+        details.lenders = Seat::ALL.map(|seat| self.lender(seat).cloned());
+        details.rated = self.state.is_rated();
+        if self.state.is_between_people() {
+            details.claimable_in_ms = Seat::ALL.map(|seat| self.until_claimable(seat).map(millis));
         }
+        details
     }
 
-    fn check_unfinished(&self) -> Result<(), Refusal> {
-        ensure(self.result().is_none(), Code::Finished, "the match is over")
+    /// `None` unless this seat's player is away from a game that is being played.
+    fn until_claimable(&self, seat: Seat) -> Option<Duration> {
+        self.state.due()?;
+        let since = self.state.away_since(seat)?;
+        let away = self.now.saturating_duration_since(since);
+        Some(self.patience.saturating_sub(away))
     }
 
-    fn check_begun(&self) -> Result<(), Refusal> {
-        self.check_unfinished()?;
-        ensure(!self.is_waiting(), Code::Waiting, "a seat is still open")
+    fn record(&self, change: Change) -> Decision {
+        Decision::Record(self.state.entry(change, self.now))
     }
 
-    fn check_casual(&self) -> Result<(), Refusal> {
-        ensure(
-            self.header.info.tournament.is_none(),
-            Code::NotAllowed,
-            "a tournament game must be played out",
-        )
+    /// A player's seat: the one on turn, if they have both.
+    fn seat_of(&self, who: &Name) -> Seat {
+        let turn = self.turn();
+        let sits_there = self.state.both_seats()[turn].person() == Some(who);
+        if sits_there { turn } else { !turn }
     }
 
-    fn check_move(
-        &self,
-        who: &Name,
-        play: &Play,
-        rev: Option<u32>,
-        now: Instant,
-    ) -> Result<Action, Refusal> {
-        let (seat, game) = (self.seat_of(who)?, self.table.game());
-        self.check_begun()?;
-        ensure(self.flag(now).is_none(), Code::Finished, "time has run out")?;
-        if let Some(rev) = rev.filter(|&rev| rev != self.rev) {
+    fn read_move(&self, who: &Name, play: &Play, rev: Option<u32>) -> Result<Action, Refusal> {
+        // A move that was sent twice is stale before it is out of turn, so that its sender can tell.
+        let in_turn = match self.check(who, Ability::Move) {
+            Err(refusal) if refusal.code != Code::NotYourTurn => return Err(refusal),
+            in_turn => in_turn,
+        };
+        if self.flag().is_some() {
+            return Err(Code::Finished.because("time has run out"));
+        }
+        let current = self.state.rev();
+        if let Some(rev) = rev.filter(|&rev| rev != current) {
             return Err(Code::Stale.because(format!(
-                "the move is for rev {rev}, but the match is at {}",
-                self.rev
+                "the move is for rev {rev}, but the match is at {current}"
             )));
         }
-        if seat != game.turn() {
-            return Err(Code::NotYourTurn.because(format!("it is player {}'s turn", game.turn())));
-        }
-        let action = game
-            .read(play)
-            .and_then(|action| self.table.preview(action).map(|_| action));
-        action.map_err(|illegal| Code::IllegalMove.because(illegal))
+        in_turn?;
+        let table = self.state.table();
+        let action = table.game().read(play);
+        let legal = action.and_then(|action| table.preview(action).map(|_| action));
+        legal.map_err(|illegal| Code::IllegalMove.because(illegal))
     }
 
     fn join(&self, who: &Name) -> Result<Change, Refusal> {
-        let open = self.seats().iter().position(|seat| *seat == Occupant::Open);
-        let open =
-            open.ok_or_else(|| Code::MatchFull.because("every seat is taken, but you can watch"))?;
-        self.check_unfinished()?;
-        if let Some(invited) = self
-            .header
-            .info
-            .invited
-            .as_ref()
-            .filter(|&invited| invited != who)
-        {
-            return Err(Code::MatchFull.because(format!("the open seat is kept for {invited}")));
+        self.check(who, Ability::Join)?;
+        let mut seats = self.state.both_seats().clone();
+        if let Some(open) = seats.iter_mut().find(|seat| **seat == Occupant::Open) {
+            *open = Occupant::Person(who.clone());
         }
-        let mut seats = self.seats.clone();
-        seats[open] = Occupant::Person(who.clone());
         Ok(Change::Sit(seats))
     }
 
     fn resign(&self, who: &Name) -> Result<Change, Refusal> {
-        let seat = self.seat_of(who)?;
-        self.check_begun()?;
+        self.check(who, Ability::Resign)?;
         Ok(Change::End(Outcome {
-            winner: (self.seats().len() == 2).then_some(!seat),
+            winner: (self.seats().len() == 2).then_some(!self.seat_of(who)),
             reason: Reason::Resigned,
         }))
     }
 
-    fn abort(&self, who: &Name) -> Result<Change, Refusal> {
-        self.check_control(who)?;
-        self.check_unfinished()?;
-        self.check_casual()?;
-        let harmless = !self.is_between_people() || self.table.ply() < 2;
-        ensure(
-            harmless,
-            Code::NotAllowed,
-            "after two plies against a person, resign or offer a draw instead",
-        )?;
-        Ok(Change::End(Outcome::no_winner(Reason::Aborted)))
-    }
-
-    fn claim(&self, who: &Name, now: Instant, patience: Duration) -> Result<Change, Refusal> {
-        let seat = self.seat_of(who)?;
-        self.check_begun()?;
-        if !self.is_between_people() || !self.has_stayed_away(!seat, now, patience) {
-            let seconds = patience.as_secs();
-            return Err(Code::NotAllowed.because(format!(
-                "a win is claimed from an opponent away for {seconds} s"
-            )));
+    fn decline(&self, who: &Name) -> Decided {
+        if self.state.is_waiting() && self.info().invited.as_ref() == Some(who) {
+            return Ok(self.record(ABORTED));
         }
-        Ok(Change::End(Outcome::win(seat, Reason::Abandoned)))
+        match self.check(who, Ability::Decline) {
+            // An offer can lapse while its answer is on the way.
+            Err(refusal) if refusal.code != Code::NotAllowed => Err(refusal),
+            Ok(()) | Err(_) => Ok(Decision::Offer(None)),
+        }
     }
 
-    fn reseat(&self, who: &Name, wishes: &[(Seat, Who)], now: Instant) -> Decided {
-        let mut seats = self.seats.clone();
+    fn reseat(&self, who: &Name, wishes: &[(Seat, Who)]) -> Decided {
+        let before = self.state.both_seats();
+        let mut seats = before.clone();
         for &(seat, new) in wishes {
-            let kept_by = self.keepers[seat]
-                .as_ref()
-                .filter(|_| self.seats[seat] != Occupant::Open);
-            if kept_by != Some(who) {
-                self.check_control(who)?;
-            }
-            ensure(
-                (seat as usize) < self.seats().len(),
-                Code::BadRequest,
-                "this game has one seat",
-            )?;
             seats[seat] = occupant(new, who);
-            if let Some(keeper) =
-                kept_by.filter(|&keeper| keeper != who && seats[seat] != self.seats[seat])
-            {
-                return Err(Code::NotAllowed.because(format!("seat {seat} is {keeper}'s")));
-            }
         }
-        self.check_unfinished()?;
-        self.check_casual()?;
-        Ok(if seats == self.seats {
-            Decision::Nothing
-        } else {
-            Decision::Record(self.entry(Change::Sit(seats), now))
-        })
+        let allowed = |&(seat, _): &(Seat, Who)| self.check(who, Ability::Seat(seat));
+        if seats == *before {
+            // Naming another's seat as it is does no harm, from someone who may change one of them.
+            let checks = Seat::ALL.map(|seat| self.check(who, Ability::Seat(seat)));
+            let exists = |&(seat, _): &(Seat, Who)| (seat as usize) < self.seats().len();
+            if checks.iter().all(Result::is_err) || !wishes.iter().all(exists) {
+                wishes.iter().try_for_each(allowed)?;
+            }
+            return Ok(Decision::Nothing);
+        }
+        let changed = wishes
+            .iter()
+            .filter(|(seat, _)| seats[*seat] != before[*seat]);
+        changed.into_iter().try_for_each(allowed)?;
+        Ok(self.record(Change::Sit(seats)))
     }
 
-    fn propose(&self, who: &Name, kind: OfferKind, now: Instant) -> Decided {
-        self.check_control(who)?;
-        let shared = self.is_between_people();
-        if self.seats().len() == 1 && kind != OfferKind::Rematch {
-            return Err(Code::NotAllowed.because(format!("Save the Tribe has no {kind}")));
-        }
-        let record = |change| Decision::Record(self.entry(change, now));
+    fn propose(&self, who: &Name, kind: OfferKind) -> Decided {
+        self.check(who, Ability::Propose(kind))?;
+        let has_computer = self.seats().iter().any(|seat| seat.level().is_some());
         let decision = match kind {
-            OfferKind::Rematch if self.next.is_some() && self.result().is_some() => {
-                Decision::Nothing
-            }
-            OfferKind::Rematch => {
-                ensure(
-                    self.result().is_some(),
-                    Code::NotAllowed,
-                    "a rematch follows a finished match",
-                )?;
-                Decision::Rematch
-            }
-            OfferKind::Draw => {
-                self.check_begun()?;
-                if self.seats.iter().any(|seat| seat.level().is_some()) {
-                    return Ok(Decision::Offer(None));
-                }
-                record(Change::End(Outcome::no_winner(Reason::Agreed)))
-            }
-            OfferKind::Undo | OfferKind::Reset => {
-                self.check_casual()?;
-                // What two people have settled stays settled, whoever sits there now.
-                if self.has_rivals() || self.seats.contains(&Occupant::Open) {
-                    self.check_begun()?;
-                }
-                self.rewind(who, kind).map_or(Decision::Nothing, record)
-            }
+            OfferKind::Rematch if self.state.next().is_some() => Decision::Nothing,
+            OfferKind::Rematch => Decision::Rematch,
+            OfferKind::Draw if has_computer => return Ok(Decision::Offer(None)),
+            OfferKind::Draw => self.record(Change::End(Outcome::no_winner(Reason::Agreed))),
+            OfferKind::Undo | OfferKind::Reset => match self.rewind(who, kind) {
+                Some(change) => self.record(change),
+                None => Decision::Nothing,
+            },
         };
-        let accepts = self
-            .offer
-            .as_ref()
-            .is_some_and(|offer| offer.kind == kind && offer.from != *who);
-        let immediate = !shared || accepts || decision == Decision::Nothing;
-        Ok(if immediate {
-            decision
-        } else {
-            Decision::Offer(Some(Offer {
-                kind,
-                from: who.clone(),
-            }))
-        })
+        let is_answered = |offer: &Offer| offer.kind == kind && offer.from != *who;
+        let needs_consent =
+            self.state.is_between_people() && !self.offer().is_some_and(is_answered);
+        if needs_consent && decision != Decision::Nothing {
+            let from = who.clone();
+            return Ok(Decision::Offer(Some(Offer { kind, from })));
+        }
+        Ok(decision)
     }
 
     /// Where an undo or a reset leads, or `None` if that is where the match stands.
     fn rewind(&self, who: &Name, kind: OfferKind) -> Option<Change> {
-        let stopped = self.result().is_some() || self.is_between_computers();
-        let is_human = |ply: &u32| {
-            self.seats[self.table.game_at(*ply).turn()]
-                .person()
-                .is_some()
+        let (state, table) = (self.state, self.state.table());
+        let is_stopped = state.result().is_some() || state.is_between_computers();
+        let is_humans = |ply: &u32| {
+            let seat = table.game_at(*ply).turn();
+            state.both_seats()[seat].person().is_some()
         };
         let ply = match kind {
             OfferKind::Reset => 0,
-            _ if stopped => self.table.turn_starts().next().or(self.ending.map(|_| 0))?,
-            _ => self.table.turn_starts().find(is_human)?,
+            _ if is_stopped => table.turn_starts().next().unwrap_or(0),
+            _ => table.turn_starts().find(is_humans)?,
         };
-        let hand_over = !self.is_between_people() && (stopped || kind == OfferKind::Reset);
-        let seats = if hand_over {
-            Seat::ALL.map(|_| Occupant::Person(who.clone()))
-        } else {
-            self.seats.clone()
+        let has_nothing_to_undo = table.ply() == 0 && !state.was_ended_by_decision();
+        if kind == OfferKind::Undo && has_nothing_to_undo {
+            return None;
+        }
+        let hands_over = !state.is_between_people() && (is_stopped || kind == OfferKind::Reset);
+        let seats = match hands_over {
+            true => Seat::ALL.map(|_| Occupant::Person(who.clone())),
+            false => state.both_seats().clone(),
         };
-        (ply < self.table.ply() || self.ending.is_some() || seats != self.seats)
-            .then_some(Change::Rewind(ply, seats))
+        let changes = !has_nothing_to_undo || seats != *state.both_seats();
+        changes.then_some(Change::Rewind(ply, seats))
     }
 }

@@ -3,6 +3,7 @@ use std::time::{Duration, Instant};
 use parlor_protocol::{
     Code, Command, Id, Level, Name, OfferKind, Outcome, Play, Reason, Seat, Setup, Variant,
     Who::{self, Computer, Me, Open},
+    permission::Ability,
 };
 
 use super::*;
@@ -65,6 +66,14 @@ impl Rig {
         rig
     }
 
+    fn at(&self, now: Instant) -> Referee<'_> {
+        Referee {
+            state: &self.state,
+            now,
+            patience: PATIENCE,
+        }
+    }
+
     fn commit(&mut self, entry: Entry) {
         self.state.apply(&entry, self.now).unwrap();
         self.log.push(entry);
@@ -72,12 +81,12 @@ impl Rig {
 
     fn send(&mut self, who: &str, command: Command) -> Result<(), Code> {
         match self
-            .state
-            .decide(&name(who), &command, self.now, PATIENCE)
+            .at(self.now)
+            .decide(&name(who), &command)
             .map_err(|refusal| refusal.code)?
         {
             Decision::Record(entry) => self.commit(entry),
-            Decision::Offer(offer) => self.state.offer = offer,
+            Decision::Offer(offer) => self.state.set_offer(offer),
             Decision::Rematch | Decision::Nothing => {}
         }
         Ok(())
@@ -86,17 +95,17 @@ impl Rig {
     /// Plays for whoever is on turn, computers too.
     fn play(&mut self, actions: &str) {
         for text in actions.split(',') {
-            let action = self.state.table.game().read(&Play::text(text)).unwrap();
+            let action = self.state.table().game().read(&Play::text(text)).unwrap();
             self.commit(self.state.entry(Change::Play(action), self.now));
         }
     }
 
     fn summary(&self) -> String {
-        let [first, second] = &self.state.seats;
+        let [first, second] = self.state.both_seats();
         format!(
             "{first} {second} ply {} rev {}",
-            self.state.table.ply(),
-            self.state.rev
+            self.state.table().ply(),
+            self.state.rev()
         )
     }
 }
@@ -186,7 +195,11 @@ fn a_seat_lent_to_a_computer_stays_its_owners_and_keeps_the_coach_quiet() {
         rig.send("ada", Command::Seat(Seat::Two, Me)),
         Err(Code::NotAllowed)
     );
-    assert!(rig.state.is_contested());
+    assert!(
+        rig.at(rig.now)
+            .check(&name("ada"), Ability::Analyse)
+            .is_err()
+    );
     rig.send("bob", Command::Seat(Seat::Two, Me)).unwrap();
     assert_eq!(rig.summary(), "ada bob ply 0 rev 0");
 }
@@ -195,7 +208,10 @@ fn a_seat_lent_to_a_computer_stays_its_owners_and_keeps_the_coach_quiet() {
 fn computers_decline_draws_and_tribe_has_no_undo() {
     let mut rig = Rig::morris([Me, RANDOM]);
     rig.send("ada", DRAW).unwrap();
-    assert_eq!((rig.state.result(), &rig.state.offer), (None, &None));
+    assert_eq!(
+        (rig.state.result(), &rig.state.offer().cloned()),
+        (None, &None)
+    );
     let mut run = Rig::new(Setup::new(Variant::Merchant));
     assert_eq!(
         [UNDO, RESET, DRAW].map(|command| run.send("ada", command)),
@@ -214,16 +230,13 @@ fn clocks_charge_the_mover_add_one_increment_a_turn_and_skip_downtime() {
     assert_eq!(rig.state.clocks_ms(rig.now), Some([56_000, 64_000]));
 
     rig.now += Duration::from_secs(3600);
-    rig.state = Match::replay(rig.state.header.clone(), &rig.log, rig.now).unwrap();
+    rig.state = Match::replay(rig.state.header().clone(), &rig.log, rig.now).unwrap();
     assert_eq!(rig.summary(), "ada bob ply 6 rev 6");
-    assert_eq!(
-        rig.state.flag(rig.now + Duration::from_millis(63_999)),
-        None
-    );
+    assert_eq!(rig.at(rig.now + Duration::from_millis(63_999)).flag(), None);
     rig.now += Duration::from_secs(64);
     assert_eq!(rig.send("bob", step("p", None)), Err(Code::Finished));
     assert_eq!(
-        rig.state.flag(rig.now),
+        rig.at(rig.now).flag(),
         Some(Change::End(Outcome::win(Seat::One, Reason::Timeout)))
     );
 }
@@ -231,7 +244,7 @@ fn clocks_charge_the_mover_add_one_increment_a_turn_and_skip_downtime() {
 #[test]
 fn a_win_is_claimed_only_after_two_minutes_away() {
     let mut rig = Rig::joined(Setup::new(Variant::Classic));
-    rig.state.away[Seat::Two] = Some(rig.now);
+    rig.state.note_absences(|who| *who != name("bob"), rig.now);
     rig.now += PATIENCE - Duration::from_millis(1);
     assert_eq!(rig.send("ada", Command::Claim), Err(Code::NotAllowed));
     rig.now += Duration::from_millis(1);
@@ -248,7 +261,7 @@ fn repetition_is_on_by_default_only_in_nine_and_between_strong_computers() {
     let on = |variant, seats| {
         Rig::new(Setup::new(variant).seated(seats))
             .state
-            .header
+            .header()
             .info
             .repetition
     };

@@ -1,117 +1,130 @@
 //! From a new stream to a proven name: TLS, the hello, the greeting and the login.
 
-use std::{future::poll_fn, net::IpAddr, time::Duration};
-
 use parlor_protocol::{
-    Code, Event, Name, Refusal,
-    wire::{self, Delivery, Hello},
+    Code, Event, Refusal,
+    family::{AnyEvent, Families, devices::Admission},
+    wire::{self, Hello},
 };
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    time::{Instant, timeout, timeout_at},
+    time::{Instant, timeout_at},
 };
 use tokio_rustls::TlsAcceptor;
 
-use super::{Stream, inbox::Inbox};
-use crate::hub::Hub;
+use super::{
+    inbox::{Ending, Inbox, split},
+    stream::Stream,
+};
+use crate::{
+    hub::Hub,
+    session::{Frame, Identity, Peer, Session, Writer},
+};
 
-/// How long a peer gets to read the server's last words.
-const LINGER: Duration = Duration::from_secs(1);
-
-fn event(event: &Event) -> Vec<u8> {
-    wire::frame(&(Delivery::Push, event))
+/// Why a handshake failed.
+enum Failure {
+    /// The two sides cannot talk, which only a hello can say.
+    Incompatible(String),
+    Ended(Ending),
 }
 
-/// A refusal that can be sent before anything else, to a client with or without TLS.
-pub fn turning_away(refusal: Refusal) -> Vec<u8> {
-    [Hello::CURRENT.frame(), event(&Event::Error(refusal))].concat()
+impl Failure {
+    fn last_words(self) -> Vec<u8> {
+        match self {
+            Self::Incompatible(reason) => Hello::refusing(reason).frame(),
+            Self::Ended(Ending::Refused(refusal)) => Frame::from(&Event::Error(refusal)).to_vec(),
+            Self::Ended(Ending::Silent) => Vec::new(),
+        }
+    }
 }
 
-/// Sends the last words, then reads until the peer closes: closing with bytes unread would reset the
-/// connection, and could destroy the words on their way.
-pub async fn part(stream: &mut dyn Stream, words: &[u8]) {
-    let parting = async {
-        stream.write_all(words).await?;
-        stream.shutdown().await?;
-        tokio::io::copy(&mut stream.take(1 << 20), &mut tokio::io::sink()).await
-    };
-    let _ = timeout(LINGER, parting).await;
+impl<E: Into<Ending>> From<E> for Failure {
+    fn from(ending: E) -> Self {
+        Self::Ended(ending.into())
+    }
+}
+
+/// Refuses a connection before anything else, in a way that a client with or without TLS can read.
+pub async fn turn_away(stream: Box<dyn Stream>, refusal: Refusal) {
+    let (inbox, writer) = split(stream, &[]);
+    let words = [Hello::CURRENT.frame(), Failure::from(refusal).last_words()];
+    inbox.close(writer, &words.concat()).await;
 }
 
 /// `None` if the peer was refused, has gone, or took too long.
-pub async fn shake(
+pub async fn handshake(
     hub: &Hub,
     mut stream: Box<dyn Stream>,
     tls: Option<TlsAcceptor>,
-    address: Option<IpAddr>,
-) -> Option<(Box<dyn Stream>, Inbox, Name)> {
-    let deadline = Instant::now() + hub.policy.handshake_time;
+    peer: Peer,
+) -> Option<(Session, Inbox)> {
+    let deadline = Instant::now() + hub.policy().handshake_time;
     let first = timeout_at(deadline, stream.read_u8()).await.ok()?.ok()?;
-    let mut inbox = Inbox::new(&[first]);
-    let mismatch = match (tls, first == wire::TLS_FIRST_BYTE) {
-        (Some(tls), true) => {
-            let accept = tls.accept_with(stream, |connection| {
-                drop(connection.read_tls(&mut [first].as_slice()))
-            });
-            stream = Box::new(timeout_at(deadline, accept).await.ok()?.ok()?);
-            inbox = Inbox::new(&[]);
-            None
-        }
-        (None, false) => None,
+    let mismatch = match (&tls, first == wire::TLS_FIRST_BYTE) {
         (Some(_), false) => Some("this server uses TLS, so connect without --no-tls"),
         (None, true) => Some("this server runs with --no-tls, so connect with --no-tls too"),
+        (Some(_), true) | (None, false) => None,
     };
-    let words = match mismatch {
-        Some(reason) => Hello::refusing(reason).frame(),
-        None => match timeout_at(deadline, log_in(hub, &mut *stream, &mut inbox, address)).await {
-            Ok(Ok(name)) => return Some((stream, inbox, name)),
-            Ok(Err(words)) => words,
-            Err(_) => event(&Event::Error(
-                Code::Limit.because("the handshake took too long (--handshake-time)"),
-            )),
+    let (mut inbox, mut writer) = match tls.filter(|_| mismatch.is_none()) {
+        Some(tls) => {
+            let accept = tls.accept_with(stream, |connection| {
+                // Reading one byte from memory into an empty buffer cannot fail.
+                let _ = connection.read_tls(&mut [first].as_slice());
+            });
+            let secured = timeout_at(deadline, accept).await.ok()?.ok()?;
+            split(Box::new(secured), &[])
+        }
+        None => split(stream, &[first]),
+    };
+    let failure = match mismatch {
+        Some(reason) => Failure::Incompatible(reason.into()),
+        None => match timeout_at(deadline, log_in(hub, &mut inbox, &mut writer, peer)).await {
+            Ok(Ok((identity, families))) => {
+                return Some((Session::new(identity, families, writer), inbox));
+            }
+            Ok(Err(failure)) => failure,
+            Err(_) => Code::Limit
+                .because("the handshake took too long (--handshake-time)")
+                .into(),
         },
     };
-    part(&mut *stream, &words).await;
+    inbox.close(writer, &failure.last_words()).await;
     None
 }
 
-/// The error is what to tell the peer.
 async fn log_in(
     hub: &Hub,
-    stream: &mut dyn Stream,
     inbox: &mut Inbox,
-    address: Option<IpAddr>,
-) -> Result<Name, Vec<u8>> {
-    let hello = poll_fn(|cx| inbox.poll_frame(cx, stream, Hello::decode))
-        .await
-        .ok()
-        .flatten();
-    let Hello { version, .. } = hello.ok_or_else(|| {
-        Hello::refusing("this is a Parlor server, and that was no Parlor hello").frame()
-    })?;
-    if version != wire::VERSION {
-        let older = if version < wire::VERSION {
-            "client"
-        } else {
-            "server"
-        };
-        let reason = format!(
-            "the server speaks protocol version {} and the client {version}; upgrade the {older}",
-            wire::VERSION
-        );
-        return Err(Hello::refusing(reason).frame());
-    }
-    let greeting = [Hello::CURRENT.frame(), event(&hub.greeting(address))].concat();
-    stream
-        .write_all(&greeting)
-        .await
-        .and(stream.flush().await)
-        .map_err(|_| Vec::new())?;
+    writer: &mut Writer,
+    peer: Peer,
+) -> Result<(Identity, Families), Failure> {
+    let families = read_hello(inbox).await?.families();
 
-    let refusal = |refusal| event(&Event::Error(refusal));
-    let login = poll_fn(|cx| inbox.poll_frame(cx, stream, |frame| wire::decode(frame)))
-        .await
-        .map_err(|ended| ended.map(refusal).unwrap_or_default())?;
-    let login = login.map_err(|malformed| refusal(Code::BadRequest.because(malformed)))?;
-    hub.authenticate(login, address).await.map_err(refusal)
+    let mut greeting = Hello::CURRENT.frame();
+    if families != Families::NONE {
+        greeting.extend_from_slice(&Frame::from(&AnyEvent::Families(Families::ALL)));
+    }
+    greeting.extend_from_slice(&Frame::from(&hub.greeting(peer)));
+    let written = writer.write_all(&greeting).await;
+    written.map_err(|_| Ending::Silent)?;
+    writer.flush().await.map_err(|_| Ending::Silent)?;
+
+    let admission = Admission::decode(&inbox.next().await?);
+    let admission = admission.map_err(|malformed| Code::BadRequest.because(malformed))?;
+    Ok((hub.authenticate(admission, peer).await?, families))
+}
+
+async fn read_hello(inbox: &mut Inbox) -> Result<Hello, Failure> {
+    let frame = inbox.next().await.ok();
+    let Some(hello) = frame.and_then(|frame| Hello::decode(&frame)) else {
+        let reason = "this is a Parlor server, and that was no Parlor hello";
+        return Err(Failure::Incompatible(reason.into()));
+    };
+    let (ours, theirs) = (wire::VERSION, hello.version);
+    if theirs != ours {
+        let older = if theirs < ours { "client" } else { "server" };
+        return Err(Failure::Incompatible(format!(
+            "the server speaks protocol version {ours} and the client {theirs}; upgrade the {older}"
+        )));
+    }
+    Ok(hello)
 }

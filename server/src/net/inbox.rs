@@ -1,78 +1,90 @@
-//! Reads frames, and holds no buffer between them: an idle connection costs nothing here.
+//! The frames that come from a peer.
 
-use std::{
-    mem::MaybeUninit,
-    pin::Pin,
-    task::{Context, Poll, ready},
-};
+use std::{io, time::Duration};
 
-use bytes::BytesMut;
+use bytes::{Buf, BytesMut};
+use futures_util::StreamExt;
 use parlor_protocol::{Code, Refusal, wire};
-use tokio::io::ReadBuf;
-use tokio_util::codec::{Decoder, LengthDelimitedCodec};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt, ReadHalf},
+    time::timeout,
+};
+use tokio_util::codec::{FramedRead, LengthDelimitedCodec, LengthDelimitedCodecError};
 
-use super::Stream;
+use super::stream::Stream;
+use crate::session::Writer;
 
-/// Why a connection ends: with a reason to tell the peer, or because it has gone.
-pub type Ended = Option<Refusal>;
+/// Room for several moves. It grows for a larger frame.
+const CAPACITY: usize = 256;
+/// How long a peer gets to read the server's last words.
+const LINGER: Duration = Duration::from_secs(1);
 
-pub struct Inbox {
-    codec: LengthDelimitedCodec,
-    bytes: BytesMut,
-    /// Whether part of a frame has arrived. The codec takes the length out of `bytes` before the rest is there.
-    mid_frame: bool,
+/// Why a connection ends.
+#[derive(Debug)]
+pub enum Ending {
+    /// The peer has gone, or has been told why already.
+    Silent,
+    Refused(Refusal),
+}
+
+impl From<Refusal> for Ending {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+pub struct Inbox(FramedRead<ReadHalf<Box<dyn Stream>>, LengthDelimitedCodec>);
+
+/// Parts a stream into its two directions. `start` is what has been read from it already.
+pub fn split(stream: Box<dyn Stream>, start: &[u8]) -> (Inbox, Writer) {
+    let (reader, writer) = tokio::io::split(stream);
+    // The length stays in the buffer until its frame is whole, so that one that is cut off leaves a trace.
+    let codec = LengthDelimitedCodec::builder()
+        .length_field_length(wire::PREFIX)
+        .max_frame_length(wire::MAX_REQUEST)
+        .length_adjustment(wire::PREFIX as isize)
+        .num_skip(0)
+        .new_codec();
+    let mut frames = FramedRead::with_capacity(reader, codec, CAPACITY);
+    frames.read_buffer_mut().extend_from_slice(start);
+    (Inbox(frames), Box::new(writer))
 }
 
 impl Inbox {
-    /// `start` is what has been read already.
-    pub fn new(start: &[u8]) -> Self {
-        Self {
-            codec: wire::codec(wire::MAX_REQUEST),
-            bytes: start.into(),
-            mid_frame: !start.is_empty(),
+    /// The next frame's body. It can be cancelled without losing anything.
+    pub async fn next(&mut self) -> Result<BytesMut, Ending> {
+        match self.0.next().await {
+            Some(Ok(mut frame)) => {
+                frame.advance(wire::PREFIX);
+                Ok(frame)
+            }
+            Some(Err(error)) => Err(self.ending(&error)),
+            None => Err(Ending::Silent),
         }
     }
 
-    /// Hands the next frame to `decode`.
-    pub fn poll_frame<T>(
-        &mut self,
-        cx: &mut Context<'_>,
-        stream: &mut dyn Stream,
-        decode: impl FnOnce(&[u8]) -> T,
-    ) -> Poll<Result<T, Ended>> {
-        loop {
-            let too_large =
-                |_| Code::Limit.because(format!("a frame has at most {} bytes", wire::MAX_REQUEST));
-            if self.mid_frame
-                && let Some(frame) = self.codec.decode(&mut self.bytes).map_err(too_large)?
-            {
-                self.mid_frame = !self.bytes.is_empty();
-                if !self.mid_frame {
-                    self.bytes = BytesMut::new();
-                }
-                return Poll::Ready(Ok(decode(&frame)));
-            }
-            let mut space = [MaybeUninit::uninit(); wire::MAX_REQUEST / 2];
-            let mut read = ReadBuf::uninit(&mut space);
-            ready!(Pin::new(&mut *stream).poll_read(cx, &mut read)).map_err(|_| None)?;
-            if read.filled().is_empty() {
-                return Poll::Ready(Err(self
-                    .mid_frame
-                    .then(|| Code::BadRequest.because("the last frame was cut off"))));
-            }
-            // Nearly every read is one whole frame, which needs no buffer. `space` keeps it within the limit.
-            if let Some((len, frame)) = read
-                .filled()
-                .split_first_chunk()
-                .filter(|_| !self.mid_frame)
-                && u32::from_be_bytes(*len) as usize == frame.len()
-            {
-                return Poll::Ready(Ok(decode(frame)));
-            }
-            self.mid_frame = true;
-            // With room for the next length, which the codec would otherwise allocate again to get.
-            self.bytes.reserve(read.filled().len() + wire::PREFIX);
-            self.bytes.extend_from_slice(read.filled());
+    fn ending(&self, error: &io::Error) -> Ending {
+        let cause = error.get_ref();
+        if cause.is_some_and(|cause| cause.is::<LengthDelimitedCodecError>()) {
+            let message = format!("a frame has at most {} bytes", wire::MAX_REQUEST);
+            Code::Limit.because(message).into()
+        } else if self.0.read_buffer().is_empty() {
+            Ending::Silent
+        } else {
+            let message = "the last frame was cut off";
+            Code::BadRequest.because(message).into()
         }
+    }
+
+    /// Sends the last words, then reads until the peer closes: closing with bytes unread would reset the
+    /// connection, and could destroy the words on their way.
+    pub async fn close(self, mut writer: Writer, words: &[u8]) {
+        let mut unread = self.0.into_inner().take(1 << 20);
+        let closing = async {
+            writer.write_all(words).await?;
+            writer.shutdown().await?;
+            tokio::io::copy(&mut unread, &mut tokio::io::sink()).await
+        };
+        let _ = timeout(LINGER, closing).await;
     }
 }

@@ -134,15 +134,6 @@ impl Pool {
         }
     }
 
-    /// Thinks on the server's own share.
-    pub async fn think<T: Send + 'static>(
-        &self,
-        time: Duration,
-        work: impl FnOnce(&Engine, Budget) -> T + Send + 'static,
-    ) -> Option<T> {
-        self.think_for(None, time, work).await
-    }
-
     /// Thinks for up to `time`, or less when jobs are waiting, on the share of the person `who`; all
     /// jobs for `None` have one share together. Dropping the future stops the thinking.
     pub async fn think_for<T: Send + 'static>(

@@ -86,17 +86,6 @@ impl Db {
             .try_for_each(|person| self.add_person(key, person, summary))
     }
 
-    /// The earlier name of [`Self::update_summary`].
-    #[allow(dead_code)]
-    pub fn update_standing(
-        &self,
-        key: Key,
-        before: &MatchSummary,
-        after: &MatchSummary,
-    ) -> Result<(), StoreError> {
-        self.update_summary(key, before, after)
-    }
-
     pub fn update_summary(
         &self,
         key: Key,

@@ -30,12 +30,6 @@ pub use people::Sanction;
 use worker::Worker;
 use write_behind::WriteBehind;
 
-/// Earlier names, until the hub has taken up the new ones.
-#[allow(dead_code)]
-pub type Standing = MatchSummary;
-#[allow(dead_code)]
-pub type Stored = StoredMatch;
-
 /// A match's or a tournament's number in the database, in order of creation.
 pub type Key = u64;
 

@@ -1,0 +1,166 @@
+//! Who gets in. Every way into the server passes here, and meets the same bans, password and secrets.
+
+use std::rc::Rc;
+
+use parlor_protocol::{
+    Code, Login, Name, Refusal,
+    family::{details::Role, devices::Admission},
+};
+use tokio::time::Instant;
+
+use super::{guesses::Guesses, moderation::Moderation};
+use crate::{
+    session::{Identity, Peer},
+    sha256,
+    store::{Sanction, Store, Write},
+};
+
+/// What all guests are called. Nobody can claim it, since a name that is typed loses the space at its end.
+const GUEST: &str = "guest ";
+
+pub struct Gate {
+    password: Option<String>,
+    guesses: Guesses,
+    moderation: Rc<Moderation>,
+    store: Rc<Store>,
+}
+
+impl Gate {
+    pub fn new(password: Option<String>, moderation: Rc<Moderation>, store: Rc<Store>) -> Self {
+        Self {
+            password,
+            guesses: Guesses::default(),
+            moderation,
+            store,
+        }
+    }
+
+    pub fn wants_password(&self, peer: Peer) -> bool {
+        match peer {
+            Peer::Owner => false,
+            Peer::Remote(_) => self.password.is_some(),
+        }
+    }
+
+    #[deny(clippy::wildcard_enum_match_arm)]
+    pub async fn admit(&self, admission: Admission, peer: Peer) -> Result<Identity, Refusal> {
+        let password = admission.password();
+        let name = match &admission {
+            Admission::Login(login) => self.log_in(login, peer).await?,
+            Admission::Guest { .. } => {
+                let (name, role) = (Name::try_from(GUEST.to_owned())?, Role::Guest);
+                self.check_ban(&name, peer)?;
+                self.check_password(password, peer).await?;
+                return Ok(Identity { name, role, peer });
+            }
+            Admission::Code { .. } | _ => {
+                return Err(Code::BadRequest.because("this server does not know that way in"));
+            }
+        };
+        let role = match peer {
+            Peer::Owner => Role::Owner,
+            Peer::Remote(_) => Role::Player,
+        };
+        Ok(Identity { name, role, peer })
+    }
+
+    pub fn tidy(&self, now: Instant) {
+        self.guesses.tidy(now);
+    }
+
+    fn check_ban(&self, name: &Name, peer: Peer) -> Result<(), Refusal> {
+        if self.moderation.applies(Sanction::Ban, name, peer) {
+            return Err(Code::Banned.because("you are banned from this server"));
+        }
+        Ok(())
+    }
+
+    async fn check_password(&self, given: Option<&str>, peer: Peer) -> Result<(), Refusal> {
+        match (peer, &self.password) {
+            (Peer::Owner, _) | (Peer::Remote(_), None) => Ok(()),
+            (Peer::Remote(address), Some(password)) => {
+                let source = address.into();
+                self.guesses.check_password(password, given, source).await
+            }
+        }
+    }
+
+    /// The name that a login proves, in the spelling that was claimed first. The owner may use any name.
+    async fn log_in(&self, login: &Login, peer: Peer) -> Result<Name, Refusal> {
+        let name: Name = login.name.parse()?;
+        self.check_ban(&name, peer)?;
+        self.check_password(login.password.as_deref(), peer).await?;
+
+        // A secret is 256 random bits, so a plain hash is beyond guessing.
+        let hash = sha256(&login.secret.0);
+        let look_up = || {
+            let name = name.clone();
+            self.store.read(move |db| db.claim_of(&name))
+        };
+        let mut claim = look_up().await?;
+        if claim.as_ref().is_none_or(|(_, hash)| hash.is_none()) {
+            let name = name.clone();
+            let rows = Write::rows(move |db| db.claim(&name, hash));
+            self.store.write(rows).await?;
+            claim = look_up().await?;
+        }
+        match claim {
+            Some((name, known)) if known == Some(hash) || peer == Peer::Owner => Ok(name),
+            Some(_) | None => Err(Code::NameTaken
+                .because(format!("the name {name} is someone else's on this server"))),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use parlor_protocol::Secret;
+
+    use super::*;
+    use crate::{hub::moderation::Subject, session::testing::REMOTE, store::Db};
+
+    fn gate(password: Option<&str>) -> Gate {
+        let moderation = Rc::new(Moderation::new(120, Vec::new()));
+        let store = Rc::new(Store::inline(Db::temporary().unwrap()));
+        Gate::new(password.map(Into::into), moderation, store)
+    }
+
+    fn login(name: &str, secret: u8) -> Admission {
+        Admission::Login(Login {
+            name: name.into(),
+            secret: Secret([secret; 32]),
+            password: None,
+        })
+    }
+
+    async fn outcome(gate: &Gate, admission: Admission, peer: Peer) -> Result<Role, Code> {
+        let admitted = gate.admit(admission, peer).await;
+        admitted.map(|who| who.role).map_err(|why| why.code)
+    }
+
+    #[tokio::test]
+    async fn a_name_is_its_first_secrets_and_the_owners() {
+        let gate = gate(None);
+        let ada = |secret, peer| outcome(&gate, login("ada", secret), peer);
+        assert_eq!(ada(1, REMOTE).await, Ok(Role::Player));
+        assert_eq!(ada(2, REMOTE).await, Err(Code::NameTaken));
+        assert_eq!(ada(2, Peer::Owner).await, Ok(Role::Owner));
+        let loopback = Peer::Remote([127, 0, 0, 1].into());
+        assert_eq!(ada(2, loopback).await, Err(Code::NameTaken));
+    }
+
+    #[tokio::test]
+    async fn a_guest_meets_the_password_and_the_bans_and_has_a_name_that_nobody_can_claim() {
+        let gate = gate(Some("sesame"));
+        let guest = |password: Option<&str>| {
+            let password = password.map(Into::into);
+            outcome(&gate, Admission::Guest { password }, REMOTE)
+        };
+        assert_eq!(guest(None).await, Err(Code::Password));
+        assert_eq!(guest(Some("sesame")).await, Ok(Role::Guest));
+        let address = Subject::parse("192.0.2.1").unwrap();
+        gate.moderation.impose(Sanction::Ban, &address);
+        assert_eq!(guest(Some("sesame")).await, Err(Code::Banned));
+        assert_ne!(GUEST.parse::<Name>().unwrap().as_str(), GUEST);
+    }
+}

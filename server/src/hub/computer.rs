@@ -1,0 +1,76 @@
+//! A computer player's turn: how long it may think, and what it plays if it cannot.
+
+use std::time::Duration;
+
+use parlor_engine::Question;
+use parlor_games::{Dice, Stream};
+use parlor_protocol::{Action, Event, Level};
+use tokio::{
+    task::yield_now,
+    time::{Instant, sleep_until, timeout},
+};
+
+use super::room::Room;
+use crate::pool::Pool;
+
+/// The longest that a computer thinks, however large the board.
+const THINKING: Duration = Duration::from_secs(2);
+
+/// The part of its time `left` that a computer spends on one action.
+fn share(left: Duration, increment: Duration) -> Duration {
+    (left / 30 + increment / 2).min(left / 4)
+}
+
+/// The action of the computer on turn, no sooner than the match's pace allows.
+pub async fn choose(
+    pool: &Pool,
+    room: &Room,
+    level: Level,
+    left: Option<Duration>,
+) -> Option<Action> {
+    let started = Instant::now();
+    let (question, mut dice, pace, clock) = {
+        let state = room.state();
+        let (table, header) = (state.table(), state.header());
+        (
+            Question::at(table, table.ply()),
+            Dice::new(header.seed, Stream::Computer(table.ply())),
+            Duration::from_millis(header.pace_ms.into()),
+            header.info.clock,
+        )
+    };
+    let allowed = match left.zip(clock) {
+        Some((left, clock)) => share(left, clock.increment()),
+        None => Duration::MAX,
+    };
+
+    // The thinking counts towards the share of the person who plays against it, or else set it going.
+    let person = {
+        let state = room.state();
+        let owner = state.header().info.owner.as_ref();
+        state.people().next().or(owner).cloned()
+    };
+    let any = dice.clone().pick(&question.game.actions());
+    let thought = async {
+        if level == Level::Best && question.is_solved() {
+            let report = |percent| drop(room.publish(&Event::Solving(percent), None));
+            pool.solved(report).await;
+        }
+        let choice = pool.think_for(person, allowed.min(THINKING), move |engine, budget| {
+            engine.choose(level, &question, &budget, &mut dice)
+        });
+        choice.await?
+    };
+    let action = match left {
+        _ if level == Level::Random => any,
+        // On a pool this busy, any move is better than a fallen flag.
+        Some(left) => timeout(left / 2, thought).await.ok().flatten().or(any),
+        None => thought.await.or(any),
+    };
+
+    match pace.min(allowed) {
+        Duration::ZERO => yield_now().await,
+        pace => sleep_until(started + pace).await,
+    }
+    action
+}

@@ -1,0 +1,51 @@
+use std::time::Instant;
+
+use parlor_protocol::{Code, Id, Refusal};
+
+use super::{ids::Ids, time::unix_time};
+use crate::{
+    matches::{Fresh, Header, Match},
+    store::{Db, Key, MatchSummary, StoreError},
+};
+
+/// A match that is decided but not yet stored.
+pub struct Draft {
+    pub key: Key,
+    pub state: Match,
+}
+
+impl Draft {
+    /// `header` is handed the match's id and dice.
+    pub fn new(
+        ids: &Ids,
+        private: bool,
+        now: Instant,
+        header: impl FnOnce(Fresh) -> Result<Header, Refusal>,
+    ) -> Result<Self, Refusal> {
+        let key = ids.next_match();
+        let header = header(Fresh {
+            id: if private {
+                ids.private()
+            } else {
+                ids.public(key)
+            },
+            seed: rand::random(),
+            today: ids.today(),
+            created: unix_time(),
+        })?;
+        let state = Match::replay(header, &[], now);
+        let state = state.map_err(|illegal| Code::BadRequest.because(illegal))?;
+        Ok(Self { key, state })
+    }
+
+    pub fn id(&self) -> Id {
+        self.state.id()
+    }
+
+    /// What stores it.
+    pub fn rows(&self) -> impl Fn(&Db) -> Result<(), StoreError> + Send + use<> {
+        let (key, header) = (self.key, self.state.header().clone());
+        let summary = MatchSummary::of(&self.state, unix_time());
+        move |db| db.insert_match(key, &header, &summary)
+    }
+}

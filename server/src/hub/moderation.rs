@@ -1,0 +1,150 @@
+//! Bans, mutes and the rate of chat.
+
+use std::{
+    cell::RefCell,
+    collections::{HashMap, HashSet},
+    net::IpAddr,
+    time::Duration,
+};
+
+use parlor_protocol::{Code, Name, Refusal};
+use tokio::time::Instant;
+
+use crate::{
+    rate::Rate,
+    session::{Peer, Session},
+    store::Sanction,
+};
+
+/// A name or an address, as it is written among the sanctions.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Subject {
+    Name(Name),
+    Address(IpAddr),
+}
+
+impl Subject {
+    pub fn parse(text: &str) -> Result<Self, Refusal> {
+        match text.trim().parse::<IpAddr>() {
+            Ok(address) => Ok(Self::Address(address.to_canonical())),
+            Err(_) => Ok(Self::Name(text.parse()?)),
+        }
+    }
+
+    pub fn key(&self) -> String {
+        match self {
+            Self::Name(name) => name.key(),
+            Self::Address(address) => address.to_string(),
+        }
+    }
+
+    /// The keys under which a sanction reaches this person. The server's owner is above them all.
+    fn keys_of(name: &Name, peer: Peer) -> Vec<String> {
+        match peer {
+            Peer::Owner => Vec::new(),
+            Peer::Remote(address) => vec![name.key(), address.to_string()],
+        }
+    }
+
+    pub fn covers(&self, session: &Session) -> bool {
+        Self::keys_of(session.name(), session.peer()).contains(&self.key())
+    }
+}
+
+pub struct Moderation {
+    /// Chat messages a minute.
+    max_chat: u32,
+    sanctions: RefCell<HashSet<(Sanction, String)>>,
+    chat_rates: RefCell<HashMap<Name, Rate>>,
+}
+
+impl Moderation {
+    pub fn new(max_chat: u32, sanctions: Vec<(Sanction, String)>) -> Self {
+        Self {
+            max_chat,
+            sanctions: RefCell::new(sanctions.into_iter().collect()),
+            chat_rates: RefCell::default(),
+        }
+    }
+
+    pub fn applies(&self, kind: Sanction, name: &Name, peer: Peer) -> bool {
+        let sanctions = self.sanctions.borrow();
+        if sanctions.is_empty() {
+            return false;
+        }
+        let mut keys = Subject::keys_of(name, peer).into_iter();
+        keys.any(|key| sanctions.contains(&(kind, key)))
+    }
+
+    pub fn is_listed(&self, kind: Sanction, subject: &Subject) -> bool {
+        self.sanctions.borrow().contains(&(kind, subject.key()))
+    }
+
+    pub fn impose(&self, kind: Sanction, subject: &Subject) {
+        self.sanctions.borrow_mut().insert((kind, subject.key()));
+    }
+
+    pub fn lift(&self, kind: Sanction, subject: &Subject) {
+        self.sanctions.borrow_mut().remove(&(kind, subject.key()));
+    }
+
+    /// A line for each sanction, sorted.
+    pub fn describe(&self) -> Vec<String> {
+        let sanctions = self.sanctions.borrow();
+        let line = |(kind, key): &(Sanction, String)| format!("{kind:?}: {key}");
+        let mut lines: Vec<String> = sanctions.iter().map(line).collect();
+        lines.sort();
+        lines
+    }
+
+    /// Counts something that others will read against its sender's rate, which a new connection does not reset.
+    pub fn speak(&self, session: &Session, now: Instant) -> Result<(), Refusal> {
+        if self.applies(Sanction::Mute, session.name(), session.peer()) {
+            return Err(Code::NotAllowed.because("the server's owner has muted you"));
+        }
+        let most = self.max_chat;
+        let mut rates = self.chat_rates.borrow_mut();
+        let rate = rates
+            .entry(session.name().clone())
+            .or_insert_with(|| Rate::new(Duration::from_secs(60) / most, most / 4, now));
+        if !rate.wait(now).is_zero() {
+            return Err(Code::Limit.because(format!(
+                "the chat rate is {most} messages a minute (--max-chat); wait a moment"
+            )));
+        }
+        rate.count(now);
+        Ok(())
+    }
+
+    /// Forgets the rates that are as good as new.
+    pub fn tidy(&self, now: Instant) {
+        let mut rates = self.chat_rates.borrow_mut();
+        rates.retain(|_, rate| !rate.is_rested(now));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::testing::{Client, REMOTE, name};
+
+    #[test]
+    fn a_sanction_reaches_a_name_in_any_case_or_an_address_but_never_the_owner() {
+        let moderation = Moderation::new(120, Vec::new());
+        moderation.impose(Sanction::Ban, &Subject::parse("EVE").unwrap());
+        moderation.impose(Sanction::Mute, &Subject::parse("::ffff:192.0.2.1").unwrap());
+        assert!(moderation.applies(Sanction::Ban, &name("eve"), REMOTE));
+        assert!(!moderation.applies(Sanction::Ban, &name("eve"), Peer::Owner));
+        assert!(!moderation.applies(Sanction::Ban, &name("ada"), REMOTE));
+        assert!(moderation.applies(Sanction::Mute, &name("ada"), REMOTE));
+    }
+
+    #[test]
+    fn a_new_connection_does_not_reset_the_chat_rate() {
+        let (moderation, now) = (Moderation::new(4, Vec::new()), Instant::now());
+        let speak = |now| moderation.speak(&Client::remote("ada"), now);
+        assert_eq!(speak(now), Ok(()));
+        assert_eq!(speak(now).unwrap_err().code, Code::Limit);
+        assert_eq!(speak(now + Duration::from_secs(15)), Ok(()));
+    }
+}

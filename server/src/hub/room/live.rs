@@ -1,0 +1,350 @@
+use std::{
+    cell::{Cell, Ref, RefCell},
+    rc::Rc,
+    time::{Duration, Instant},
+};
+
+use parlor_games::Illegal;
+use parlor_protocol::{
+    Event, Id, Listing, MatchState, Occupant, Offer, Roster,
+    family::{
+        AnyEvent, Family,
+        details::{self, Details},
+    },
+};
+use tokio::sync::{Mutex, MutexGuard, Notify};
+
+use super::{audience::Audience, held_chat::HeldChat, spectators::Crowds};
+use crate::{
+    hub::time::GameTime,
+    matches::{Entry, Match, Referee},
+    session::{Frame, Session},
+    store::Key,
+    task::Task,
+};
+
+/// How many spectators a roster names.
+const NAMED_WATCHERS: usize = 10;
+
+/// What all rooms share.
+pub struct Context {
+    pub time: Rc<GameTime>,
+    /// How long a player may be away before the other can claim the win.
+    pub patience: Duration,
+    pub crowds: Crowds,
+}
+
+/// The computer's thinking or the clock's alarm.
+struct Job {
+    /// The room's version when it began.
+    version: u64,
+    _task: Task,
+}
+
+/// A match in memory, with those who are in it.
+pub struct Room {
+    key: Key,
+    id: Id,
+    context: Rc<Context>,
+    state: RefCell<Match>,
+    gate: Mutex<()>,
+    /// Counts the changes since loading. Work that began before one is out of date.
+    version: Cell<u64>,
+    job: RefCell<Option<Job>>,
+    audience: Audience,
+    held_chat: HeldChat,
+    /// The roster has changed in a way that was not worth a push of its own.
+    roster_stale: Cell<bool>,
+    /// Whether the last roster said that the win can be claimed.
+    told_claimable: Cell<bool>,
+    told_details: RefCell<Details>,
+    /// Its place in the lobby.
+    place: Cell<Option<u64>>,
+    last_used: Cell<Instant>,
+    at_end: RefCell<Option<Rc<Notify>>>,
+}
+
+impl Room {
+    /// The clock on turn starts now.
+    pub fn new(key: Key, mut state: Match, context: Rc<Context>) -> Self {
+        let (id, now) = (state.id(), context.time.now());
+        state.restart_clock(now);
+        let room = Self {
+            key,
+            id,
+            context,
+            state: RefCell::new(state),
+            gate: Mutex::new(()),
+            version: Cell::new(0),
+            job: RefCell::default(),
+            audience: Audience::new(id),
+            held_chat: HeldChat::default(),
+            roster_stale: Cell::new(false),
+            told_claimable: Cell::new(false),
+            told_details: RefCell::default(),
+            place: Cell::new(None),
+            last_used: Cell::new(now),
+            at_end: RefCell::default(),
+        };
+        room.note_absences();
+        room
+    }
+
+    pub fn key(&self) -> Key {
+        self.key
+    }
+
+    pub fn id(&self) -> Id {
+        self.id
+    }
+
+    pub fn state(&self) -> Ref<'_, Match> {
+        self.state.borrow()
+    }
+
+    /// Asks the referee about the match as it is now.
+    pub fn judge<T>(&self, ask: impl FnOnce(Referee<'_>) -> T) -> T {
+        self.judge_at(self.context.time.now(), ask)
+    }
+
+    pub fn judge_at<T>(&self, now: Instant, ask: impl FnOnce(Referee<'_>) -> T) -> T {
+        ask(Referee {
+            state: &self.state(),
+            now,
+            patience: self.context.patience,
+        })
+    }
+
+    pub fn version(&self) -> u64 {
+        self.version.get()
+    }
+
+    pub fn audience(&self) -> &Audience {
+        &self.audience
+    }
+
+    pub fn held_chat(&self) -> &HeldChat {
+        &self.held_chat
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.state().result().is_some()
+    }
+
+    /// Computers play for an audience, except in a tournament.
+    pub fn is_paused(&self) -> bool {
+        let state = self.state();
+        self.audience.is_empty()
+            && state.is_between_computers()
+            && state.header().info.tournament.is_none()
+    }
+
+    pub fn last_used(&self) -> Instant {
+        self.last_used.get()
+    }
+
+    pub fn touch(&self, now: Instant) {
+        self.last_used.set(now);
+    }
+
+    /// Sets its place in the lobby, and returns the one that it had.
+    pub fn replace_place(&self, place: Option<u64>) -> Option<u64> {
+        self.place.replace(place)
+    }
+
+    /// To be held from deciding a change until it is published, so that a match commits one change at a time.
+    pub async fn lock(&self) -> MutexGuard<'_, ()> {
+        self.gate.lock().await
+    }
+
+    /// Makes a change that has been committed.
+    pub fn apply(&self, entry: &Entry, now: Instant) -> Result<(), Illegal> {
+        self.state.borrow_mut().apply(entry, now)?;
+        self.version.update(|version| version + 1);
+        if self.is_finished()
+            && let Some(waiter) = self.at_end.take()
+        {
+            waiter.notify_one();
+        }
+        Ok(())
+    }
+
+    pub fn set_offer(&self, offer: Option<Offer>) {
+        self.state.borrow_mut().set_offer(offer);
+    }
+
+    /// Has `waiter` notified when the match ends.
+    pub fn notify_at_end(&self, waiter: Rc<Notify>) {
+        self.at_end.replace(Some(waiter));
+    }
+
+    /// Whether its job began at the present version.
+    pub fn has_current_job(&self) -> bool {
+        let job = self.job.borrow();
+        job.as_ref()
+            .is_some_and(|job| job.version == self.version())
+    }
+
+    /// Cancels the job that it had.
+    pub fn replace_job(&self, task: Option<Task>) {
+        let version = self.version();
+        self.job.replace(task.map(|_task| Job { version, _task }));
+    }
+
+    /// Adds a connection without a word to anyone, and says whether it is new here.
+    pub fn admit(&self, session: &Rc<Session>) -> bool {
+        let was_paused = self.is_paused();
+        let is_seated = self.state().is_seated(session.name());
+        if !self.audience.add(session, is_seated) {
+            return false;
+        }
+        if was_paused {
+            let now = self.context.time.now();
+            self.state.borrow_mut().restart_clock(now);
+        }
+        self.note_absences();
+        true
+    }
+
+    /// Takes a connection out without a word to anyone, and says whether it was here.
+    pub fn dismiss(&self, session: &Session) -> bool {
+        let was_here = self.audience.remove(session);
+        self.note_absences();
+        was_here
+    }
+
+    /// After the seats have changed.
+    pub fn regroup(&self) {
+        self.audience.regroup(|name| self.state().is_seated(name));
+        self.note_absences();
+    }
+
+    fn is_connected(&self, occupant: &Occupant) -> bool {
+        match occupant {
+            Occupant::Open => false,
+            Occupant::Person(name) => self.audience.has_player(name),
+            Occupant::Computer(_) => true,
+        }
+    }
+
+    fn note_absences(&self) {
+        let now = self.context.time.now();
+        let is_present = |name: &_| self.audience.has_player(name);
+        self.state.borrow_mut().note_absences(is_present, now);
+    }
+
+    fn is_claimable(&self) -> bool {
+        self.judge(|referee| referee.is_claimable())
+    }
+
+    fn roster(&self) -> Roster {
+        let state = self.state();
+        let seats = state.seats();
+        let watchers = self.audience.spectators(NAMED_WATCHERS);
+        Roster {
+            seats: seats.to_vec(),
+            connected: seats.iter().map(|who| self.is_connected(who)).collect(),
+            spectators: self.audience.spectator_count() as u32,
+            watchers: watchers.iter().map(|it| it.name().clone()).collect(),
+            claimable: self.is_claimable(),
+            next: state.next(),
+        }
+    }
+
+    fn details(&self) -> Details {
+        self.judge(|referee| referee.details())
+    }
+
+    fn snapshot(&self) -> Event {
+        let state = self.state();
+        Event::Snapshot(Box::new(MatchState {
+            info: state.header().info.clone(),
+            roster: self.roster(),
+            now: state.update(self.context.time.now()),
+            actions: state.table().actions().collect(),
+            offer: state.offer().cloned(),
+        }))
+    }
+
+    /// Pushes the details to one connection, and returns the snapshot that it must be sent next.
+    pub fn snapshot_for(&self, session: &Session) -> Event {
+        self.audience.settle();
+        if session.speaks(Family::Details) {
+            session.push(details::Event::Match(self.id, self.details()));
+        }
+        self.snapshot()
+    }
+
+    pub fn listing(&self) -> Listing {
+        let state = self.state();
+        Listing {
+            id: self.id,
+            variant: state.header().info.variant,
+            seats: state.seats().to_vec(),
+            clock: state.header().info.clock,
+            ply: state.table().ply(),
+            spectators: self.audience.spectator_count() as u32,
+        }
+    }
+
+    /// Pushes an event to everyone in the match but `except`, and returns it as that one's reply.
+    pub fn publish(&self, event: &Event, except: Option<&Session>) -> Frame {
+        let frame = Frame::from(event);
+        self.audience.tell(&frame, except, &self.context.crowds);
+        frame
+    }
+
+    pub fn publish_update(&self, now: Instant, except: Option<&Session>) -> Frame {
+        self.publish_changed_details();
+        let update = self.state().update(now);
+        self.publish(&Event::Update(update), except)
+    }
+
+    pub fn publish_snapshot(&self, except: Option<&Session>) -> Frame {
+        if self.audience.wants_details() {
+            self.publish_details(self.details());
+        }
+        self.publish(&self.snapshot(), except)
+    }
+
+    /// Tells the others that this connection has come or gone.
+    pub fn publish_presence(&self, session: &Session) {
+        // Telling a crowd of each newcomer would cost the square of its size.
+        if self.audience.has_crowd() && !self.state().is_seated(session.name()) {
+            self.roster_stale.set(true);
+        } else {
+            self.publish_roster(Some(session));
+        }
+    }
+
+    /// Pushes the roster if it has changed since it was last told.
+    pub fn publish_stale_roster(&self) {
+        if self.roster_stale.get() || self.is_claimable() != self.told_claimable.get() {
+            self.publish_roster(None);
+        }
+    }
+
+    fn publish_roster(&self, except: Option<&Session>) {
+        let roster = self.roster();
+        self.roster_stale.set(false);
+        self.told_claimable.set(roster.claimable);
+        self.publish_changed_details();
+        self.publish(&Event::Roster(self.id, roster), except);
+    }
+
+    fn publish_changed_details(&self) {
+        if self.audience.wants_details() {
+            let details = self.details();
+            if details != *self.told_details.borrow() {
+                self.publish_details(details);
+            }
+        }
+    }
+
+    fn publish_details(&self, details: Details) {
+        self.told_details.replace(details.clone());
+        let event = AnyEvent::from(details::Event::Match(self.id, details));
+        let frame = Frame::from(&event);
+        self.audience.tell_speakers(Family::Details, &frame);
+    }
+}

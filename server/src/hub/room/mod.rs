@@ -1,0 +1,9 @@
+//! One match in memory: its state, who is in it, and telling them.
+
+mod audience;
+mod held_chat;
+mod live;
+mod spectators;
+
+pub use live::{Context, Room};
+pub use spectators::Crowds;

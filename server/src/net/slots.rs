@@ -1,0 +1,94 @@
+//! The limits on connections. Every way in takes its slots from the same count.
+
+use std::{
+    collections::HashMap,
+    net::IpAddr,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use parlor_protocol::{Code, Refusal};
+
+use crate::{config::Policy, session::Source};
+
+#[derive(Default)]
+struct Counts {
+    all: usize,
+    by_source: HashMap<Source, usize>,
+}
+
+pub struct Slots {
+    most: usize,
+    most_per_address: usize,
+    counts: Mutex<Counts>,
+}
+
+/// One connection's place in the counts, given back when dropped.
+pub struct Slot {
+    slots: Arc<Slots>,
+    source: Source,
+}
+
+impl Slots {
+    pub fn new(policy: &Policy) -> Arc<Self> {
+        Arc::new(Self {
+            most: policy.max_connections,
+            most_per_address: policy.max_per_address,
+            counts: Mutex::default(),
+        })
+    }
+
+    fn counts(&self) -> MutexGuard<'_, Counts> {
+        self.counts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn take(self: &Arc<Self>, address: IpAddr) -> Result<Slot, Refusal> {
+        let source = Source::from(address);
+        let mut counts = self.counts();
+        if counts.all >= self.most {
+            return Err(Code::Limit.because(format!(
+                "the server is full, at {} connections (--max-connections)",
+                self.most
+            )));
+        }
+        let theirs = counts.by_source.get(&source).copied().unwrap_or(0);
+        if !address.is_loopback() && theirs >= self.most_per_address {
+            return Err(Code::Limit.because(format!(
+                "one address can have {} connections (--max-per-address)",
+                self.most_per_address
+            )));
+        }
+        counts.all += 1;
+        counts.by_source.insert(source, theirs + 1);
+        let slots = self.clone();
+        Ok(Slot { slots, source })
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        let mut counts = self.slots.counts();
+        counts.all -= 1;
+        if let Some(theirs @ 2..) = counts.by_source.remove(&self.source) {
+            counts.by_source.insert(self.source, theirs - 1);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_public_ipv6_network_is_one_address_and_a_dropped_slot_is_free_again() {
+        let slots = Slots::new(&Policy {
+            max_per_address: 1,
+            ..Policy::standard().unwrap()
+        });
+        let take = |address: &str| slots.take(address.parse().unwrap());
+        let first = take("2001:db8::1").unwrap();
+        assert!(take("2001:db8::2").is_err());
+        assert!(take("2001:db8:0:1::2").is_ok());
+        drop(first);
+        assert!(take("2001:db8::2").is_ok());
+    }
+}

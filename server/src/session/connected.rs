@@ -1,0 +1,250 @@
+use std::{cell::Cell, time::Duration};
+
+use parlor_protocol::{
+    Code, Event, Id, Name, Refusal,
+    family::{AnyEvent, Families, Family, details::Role},
+    wire::{DEAD_AFTER, PING_AFTER},
+};
+
+use super::{
+    frame::Frame,
+    membership::Membership,
+    outbox::{Outbox, Writer},
+    peer::Peer,
+};
+use crate::task::Task;
+
+/// With this much unsent, a connection's requests are not read, and it misses what it only watches.
+const BACKLOG: usize = 64 * 1024;
+/// With this much unsent, even a player is disconnected.
+const MOST_UNSENT: usize = 1024 * 1024;
+
+/// Who a connection has proved to be.
+#[derive(Debug, Clone)]
+pub struct Identity {
+    pub name: Name,
+    pub role: Role,
+    pub peer: Peer,
+}
+
+/// One connection as the hub sees it: who it is, what it is in, and the way out to it.
+pub struct Session {
+    identity: Identity,
+    families: Families,
+    outbox: Outbox,
+    closed: Cell<bool>,
+    matches: Membership,
+    /// As the heartbeat has counted it, so that time for which the server stood still is left out.
+    silence: Cell<Option<Duration>>,
+    analysis: Cell<Option<Task>>,
+}
+
+impl Session {
+    pub fn new(identity: Identity, families: Families, writer: Writer) -> Self {
+        Self {
+            identity,
+            families,
+            outbox: Outbox::new(writer),
+            closed: Cell::new(false),
+            matches: Membership::default(),
+            silence: Cell::new(None),
+            analysis: Cell::new(None),
+        }
+    }
+
+    pub fn name(&self) -> &Name {
+        &self.identity.name
+    }
+
+    pub fn role(&self) -> Role {
+        self.identity.role
+    }
+
+    pub fn peer(&self) -> Peer {
+        self.identity.peer
+    }
+
+    pub fn speaks(&self, family: Family) -> bool {
+        self.families.contains(family)
+    }
+
+    pub fn matches(&self) -> &Membership {
+        &self.matches
+    }
+
+    /// Whether both are the same connection.
+    pub fn is(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+
+    /// Cancels the analysis that was running for this connection. The new one lasts until that closes.
+    pub fn replace_analysis(&self, task: Task) {
+        self.analysis.set((!self.is_closed()).then_some(task));
+    }
+
+    pub fn is_backlogged(&self) -> bool {
+        self.outbox.unsent_bytes() >= BACKLOG
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed.get()
+    }
+
+    /// Ends the connection, with a last word if there is one to say.
+    pub fn close(&self, reason: Option<Refusal>) {
+        if self.closed.replace(true) {
+            return;
+        }
+        if let Some(reason) = reason {
+            tracing::debug!(name = %self.name(), "closing: {reason}");
+            self.outbox.queue(&Frame::from(&Event::Error(reason)));
+        }
+        self.analysis.take();
+        self.outbox.wake();
+    }
+
+    /// Whether more may be sent. A connection that has left too much unread is closed.
+    fn takes_more(&self) -> bool {
+        if self.outbox.unsent_bytes() >= MOST_UNSENT {
+            let message = "over 1 MiB of updates went unread; connect again to resume";
+            self.close(Some(Code::Limit.because(message)));
+        }
+        !self.is_closed()
+    }
+
+    /// From the connection's own task, which writes it once it has handled all that has arrived.
+    pub fn reply(&self, frame: Frame) {
+        if self.takes_more() {
+            self.outbox.queue_owned(frame.into_reply());
+        }
+    }
+
+    /// Pushes an event, unless it is of a family that this connection does not speak.
+    pub fn push(&self, event: impl Into<AnyEvent>) {
+        let event = event.into();
+        if event.family().is_none_or(|family| self.speaks(family)) {
+            self.push_frame(&Frame::from(&event));
+        }
+    }
+
+    /// Pushes a frame that was encoded once for many.
+    pub fn push_frame(&self, frame: &Frame) {
+        if self.takes_more() {
+            self.outbox.queue(frame);
+            self.outbox.wake();
+        }
+    }
+
+    /// The same for a player, who is written to at once.
+    pub fn write_frame(&self, frame: &Frame) {
+        if self.takes_more() {
+            self.outbox.queue(frame);
+            self.outbox.flush();
+        }
+    }
+
+    /// Queues frames of a match that is only watched, without writing them yet. A connection that has fallen
+    /// behind misses them, and gets the newest state once it has caught up.
+    pub fn queue_watched(&self, id: Id, frames: &[u8]) {
+        if self.is_closed() || self.matches.is_behind(id) {
+            return;
+        }
+        if self.is_backlogged() {
+            self.matches.fall_behind(id);
+            self.outbox.wake();
+        } else {
+            self.outbox.queue(frames);
+        }
+    }
+
+    /// Has the connection's task write what is queued.
+    pub fn flush_soon(&self) {
+        self.outbox.wake();
+    }
+
+    /// Writes what is queued.
+    pub fn flush(&self) {
+        self.outbox.flush();
+    }
+
+    pub fn note_heard(&self) {
+        self.silence.set(None);
+    }
+
+    /// One beat of the heartbeat, `period` after the last: it pings a silent peer, and drops a dead one. It says
+    /// whether it sent a ping.
+    pub fn beat(&self, period: Duration) -> bool {
+        match self.peer() {
+            Peer::Owner => return false,
+            Peer::Remote(_) => {}
+        }
+        if self.outbox.take_progress() {
+            self.note_heard();
+        }
+        let before = self.silence.get();
+        let silence = before.map_or(Duration::ZERO, |silence| silence + period);
+        self.silence.set(Some(silence));
+        if silence >= DEAD_AFTER {
+            self.close(None);
+        }
+        let pings = silence >= PING_AFTER && !self.is_closed() && !self.is_backlogged();
+        if pings {
+            self.push(Event::Ping);
+        }
+        pings
+    }
+
+    /// For the connection's task: waits until the peer has read enough to be worth answering, or is closed.
+    pub async fn wait_for_room(&self) {
+        let ready = || self.is_closed() || !self.is_backlogged();
+        self.outbox.until(ready).await;
+    }
+
+    /// For the connection's task: waits until it must stop reading, because it is closed or backlogged.
+    pub async fn wait_for_pause(&self) {
+        let paused = || self.is_closed() || self.is_backlogged();
+        self.outbox.until(paused).await;
+    }
+
+    /// For the connection's task: waits until there is something to write or to catch up on, and writes. An error closes the connection.
+    pub async fn write(&self) -> std::io::Result<()> {
+        let due = || self.outbox.has_work() || self.matches.next_behind().is_some();
+        self.outbox.until(due).await;
+        self.outbox.drain().await.inspect_err(|_| self.close(None))
+    }
+
+    /// Gives back the writer and what was never sent.
+    pub fn hang_up(&self) -> (Writer, Vec<u8>) {
+        self.outbox.hang_up()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::testing::Client;
+
+    #[test]
+    fn silence_brings_pings_and_then_the_end_but_never_for_the_owner() {
+        let second = Duration::from_secs(1);
+        let (ada, host) = (Client::remote("ada"), Client::owner("host"));
+        let pinged: Vec<bool> = (0..7).map(|_| ada.beat(second)).collect();
+        assert_eq!(pinged, [false, false, false, false, false, true, true]);
+        ada.note_heard();
+        for _ in 0..=15 {
+            assert!(!ada.is_closed());
+            ada.beat(second);
+            host.beat(second);
+        }
+        assert!(ada.is_closed() && !host.is_closed());
+    }
+
+    #[test]
+    fn a_familys_event_is_pushed_only_to_those_who_speak_it() {
+        let access = parlor_protocol::family::details::Event::Access(Default::default());
+        let (new, old) = (Client::remote("ada"), Client::released("bob"));
+        new.push(access.clone());
+        old.push(access.clone());
+        assert_eq!((new.events(), old.events()), (vec![access.into()], vec![]));
+    }
+}

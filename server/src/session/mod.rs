@@ -1,0 +1,16 @@
+//! A connection that has logged in. The network's tasks make one, and the hub's parts write to it.
+
+mod connected;
+mod followers;
+mod frame;
+mod membership;
+mod outbox;
+mod peer;
+#[cfg(test)]
+pub mod testing;
+
+pub use connected::{Identity, Session};
+pub use followers::Followers;
+pub use frame::Frame;
+pub use outbox::Writer;
+pub use peer::{Peer, Source};
