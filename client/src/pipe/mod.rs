@@ -1,44 +1,28 @@
 //! `parlor pipe`: JSON lines on standard input and output, for bots and tests.
 
-mod command;
-mod event;
-
 use std::{
-    collections::{HashMap, VecDeque},
+    collections::VecDeque,
     io::{self, Write},
+    time::Instant,
 };
 
 use anyhow::Result;
-use parlor_protocol::{Code, Event, Id, MatchState, Name, Page, Request, wire::Delivery};
-use serde_json::{Value, json};
-
-use crate::{
-    lines::{self, TooLong},
-    net::{Dialer, NetError},
+use parlor_json::{Conversation, Known};
+use parlor_protocol::{
+    Code, Id, Page, Request,
+    family::{AnyEvent, AnyRequest},
+    wire::Delivery,
 };
 
-/// How many commands may wait for their replies before the input is left unread.
-const WINDOW: usize = 256;
+use crate::{
+    lines::{self, Line, TooLong},
+    model::Model,
+    net::{AnyIncoming, Connection, Dialer, NetError},
+};
 
-/// A command whose reply has not been printed yet.
-struct Waiting {
-    tag: Option<Value>,
-    about: Option<Value>,
-    /// The reply to a line that never went to the server. It still waits its turn.
-    refusal: Option<Event>,
-}
-
-struct Pipe {
-    me: Name,
-    matches: HashMap<Id, MatchState>,
-    /// The latest finished matches. Older ones are forgotten, as they are by the server.
-    finished: VecDeque<Id>,
-    waiting: VecDeque<Waiting>,
-}
-
-fn print(value: &Value) -> io::Result<()> {
+fn print(line: String) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    out.write_all(format!("{value}\n").as_bytes())?;
+    out.write_all((line + "\n").as_bytes())?;
     out.flush()
 }
 
@@ -50,123 +34,123 @@ pub fn fail(error: anyhow::Error) -> Result<()> {
             NetError::CertificateChanged { .. } => "certificate_changed",
             _ => "connection",
         };
-        print(&json!({"event": "error", "code": code, "message": error.to_string()}))?;
+        print(parlor_json::error_line(code, &error.to_string()))?;
     }
     Err(error)
 }
 
 pub async fn run(dialer: &Dialer) -> Result<()> {
-    let mut connection = dialer.connect().await?;
-    let mut pipe = Pipe {
-        me: connection.name.clone(),
-        matches: HashMap::new(),
-        finished: VecDeque::new(),
-        waiting: VecDeque::new(),
-    };
-    print(&json!({"event": "welcome", "name": pipe.me}))?;
-    // The unfinished matches come before any reply, so one round trip shows them even if there is no input.
-    connection.send(&Request::List {
-        page: Page {
-            limit: 1,
-            after: None,
-        },
-        follow: false,
-    });
-    while let (Delivery::Push, event) = connection.next().await? {
-        pipe.show(&event, None)?;
-    }
+    let mut pipe = Pipe::new(dialer.connect().await?);
+    print(parlor_json::welcome_line(pipe.model.me()))?;
+    pipe.show_unfinished().await?;
 
-    let (mut input, mut ended) = (lines::stdin(), false);
-    while !ended || !pipe.waiting.is_empty() {
+    let mut input = lines::stdin();
+    let mut ended = false;
+    while !ended || !pipe.conversation.is_settled() {
         tokio::select! {
-            line = input.recv(), if !ended && pipe.waiting.len() < WINDOW => match line {
-                Some(line) => pipe.take(line).iter().for_each(|request| connection.send(request)),
+            line = input.recv(), if !ended && pipe.conversation.has_room() => match line {
+                Some(line) => pipe.read(line),
                 None => ended = true,
             },
-            incoming = connection.next() => {
+            incoming = pipe.connection.next_any() => {
                 let (delivery, event) = incoming?;
-                let answered = if delivery == Delivery::Reply { pipe.waiting.pop_front() } else { None };
-                pipe.show(&event, answered)?;
+                pipe.show(delivery, event)?;
             }
         }
-        while let Some(refusal) = pipe
-            .waiting
-            .front_mut()
-            .and_then(|waiting| waiting.refusal.take())
-        {
-            let answered = pipe.waiting.pop_front();
-            pipe.show(&refusal, answered)?;
+        while let Some(line) = pipe.conversation.next_ready() {
+            print(line)?;
         }
     }
     Ok(())
 }
 
+struct Pipe {
+    connection: Connection,
+    model: Model,
+    conversation: Conversation,
+    /// The requests that the server has yet to answer, oldest first.
+    sent: VecDeque<AnyRequest>,
+}
+
 impl Pipe {
-    /// Books a line's reply, and returns what to send for it.
-    fn take(&mut self, line: Result<String, TooLong>) -> Option<Request> {
-        let (fields, request) = match line {
-            Ok(line) if line.is_empty() => return None,
-            Ok(line) => command::parse(&line),
-            Err(TooLong) => (
-                Default::default(),
-                Err(Code::Limit.because(format!("a line has at most {} bytes", lines::LONGEST))),
-            ),
-        };
-        let about = request
-            .as_ref()
-            .ok()
-            .and_then(Request::match_id)
-            .map(|id| json!(id));
-        let refusal = request.as_ref().err().cloned().map(Event::Error);
-        self.waiting.push_back(Waiting {
-            tag: fields.get("id").cloned(),
-            about,
-            refusal,
-        });
-        request.ok()
+    fn new(connection: Connection) -> Self {
+        Self {
+            model: Model::new(connection.name.clone()),
+            conversation: Conversation::new(connection.name.clone()),
+            sent: VecDeque::new(),
+            connection,
+        }
     }
 
-    fn show(&mut self, event: &Event, answered: Option<Waiting>) -> io::Result<()> {
-        const FINISHED_KEPT: usize = 1000;
-        if let Some(id) = event.match_id() {
-            let was_finished = self
-                .matches
-                .get(&id)
-                .is_some_and(|state| state.now.result.is_some());
-            match (event, self.matches.get_mut(&id)) {
-                (Event::Left(_), _) => drop(self.matches.remove(&id)),
-                (Event::Snapshot(state), None) => drop(self.matches.insert(id, (**state).clone())),
-                (_, state) => state.into_iter().for_each(|state| state.apply(event)),
+    /// The unfinished matches come before any reply, so one round trip shows them even if there is no input.
+    async fn show_unfinished(&mut self) -> Result<()> {
+        let page = Page {
+            limit: 1,
+            after: None,
+        };
+        let follow = false;
+        self.connection.send(&Request::List { page, follow });
+        while let (Delivery::Push, event) = self.connection.next_any().await? {
+            self.show(Delivery::Push, event)?;
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, line: Line) {
+        match line {
+            Ok(line) if line.is_empty() => {}
+            Ok(line) => {
+                if let Some(request) = self.conversation.read(&line) {
+                    self.connection.send_any(&request);
+                    self.sent.push_back(request);
+                }
             }
-            if !was_finished
-                && self
-                    .matches
-                    .get(&id)
-                    .is_some_and(|state| state.now.result.is_some())
-            {
-                self.finished.push_back(id);
-            }
-            if self.finished.len() > FINISHED_KEPT
-                && let Some(old) = self.finished.pop_front().filter(|&old| old != id)
-                && self
-                    .matches
-                    .get(&old)
-                    .is_some_and(|state| state.now.result.is_some())
-            {
-                self.matches.remove(&old);
+            Err(TooLong) => {
+                let message = format!("a line has at most {} bytes", lines::LONGEST);
+                self.conversation.refuse(Code::Limit.because(message));
             }
         }
-        let state = event.match_id().and_then(|id| self.matches.get(&id));
-        let mut value = event::to_json(event, state, &self.me);
-        if let Some(Waiting { tag, about, .. }) = answered {
-            value["reply"] = true.into();
-            if let Some(tag) = tag {
-                value["id"] = tag;
-            }
-            if let (Event::Error(_), Some(about)) = (event, about) {
-                value["match"] = about;
-            }
-        }
-        print(&value)
+    }
+
+    fn show(&mut self, delivery: Delivery, event: AnyEvent) -> io::Result<()> {
+        let answered = match delivery {
+            Delivery::Reply => self.sent.pop_front(),
+            Delivery::Push => None,
+        };
+        let incoming = match answered {
+            Some(request) => AnyIncoming::Reply(request, event.clone()),
+            None => AnyIncoming::Push(event.clone()),
+        };
+        let now = Instant::now();
+        self.model.receive(&incoming, now);
+        let model = &self.model;
+        let lines = self
+            .conversation
+            .write(delivery, &event, &ModelAt { model, now });
+        lines.into_iter().try_for_each(print)
+    }
+}
+
+/// The model's matches at one moment.
+struct ModelAt<'a> {
+    model: &'a Model,
+    now: Instant,
+}
+
+impl parlor_json::Matches for ModelAt<'_> {
+    fn get(&self, id: Id) -> Option<Known<'_>> {
+        let known = self.model.get(id)?;
+        let clocks_age = self.now - known.clocks_read();
+        let details_age = self.now - known.details_read();
+        Some(Known::new(
+            known.state(),
+            clocks_age,
+            known.details(),
+            details_age,
+        ))
+    }
+
+    fn ids(&self) -> Vec<Id> {
+        self.model.matches().map(|known| known.id()).collect()
     }
 }

@@ -1,0 +1,62 @@
+//! From a line of JSON to what it asks for. Each family of commands has a file, with a table of their names.
+
+mod about;
+mod club;
+mod common;
+mod devices;
+mod lobby;
+mod matches;
+mod tournaments;
+
+pub use common::{Command, Question};
+use parlor_protocol::{Code, Refusal, Request, family::AnyRequest, text, wire};
+
+use crate::{fields::Fields, line::Ticket};
+
+const FAMILIES: &[&[common::Entry]] = &[
+    matches::COMMANDS,
+    lobby::COMMANDS,
+    club::COMMANDS,
+    tournaments::COMMANDS,
+    devices::COMMANDS,
+    about::COMMANDS,
+];
+
+/// Even a line that is refused has a ticket, so that its reply can echo the `id`.
+pub fn parse(line: &str) -> (Ticket, Result<Command, Refusal>) {
+    let fields = match Fields::parse(line) {
+        Ok(fields) => fields,
+        Err(refusal) => return (Ticket::default(), Err(refusal)),
+    };
+    let mut ticket = Ticket::echoing(&fields);
+    let command = fields.command().and_then(|name| {
+        let mut entries = FAMILIES.iter().copied().flatten();
+        let Some((_, read)) = entries.find(|entry| entry.0 == name) else {
+            let message = format!("{} is not a command", text::quote(&name));
+            return Err(Code::BadRequest.because(message));
+        };
+        let command = read(&fields);
+        ticket.ignored = fields.ignored();
+        command
+    });
+    (ticket, command.and_then(check_size))
+}
+
+/// The server would end the connection over a frame that is too large.
+fn check_size(command: Command) -> Result<Command, Refusal> {
+    let Command::Request(request) = &command else {
+        return Ok(command);
+    };
+    if wire::encode(request).len() <= wire::MAX_REQUEST {
+        Ok(command)
+    } else if matches!(request, AnyRequest::Core(Request::Chat(..))) {
+        let most = text::MAX_CHAT;
+        Err(Code::Limit.because(format!("a chat message has at most {most} characters")))
+    } else {
+        let most = wire::MAX_REQUEST;
+        Err(Code::BadRequest.because(format!("a request has at most {most} bytes")))
+    }
+}
+
+#[cfg(test)]
+mod tests;

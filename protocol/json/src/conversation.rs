@@ -1,0 +1,173 @@
+//! One connection's lines in both directions. Each command gets one reply, in order, whoever answers it.
+
+use std::collections::VecDeque;
+
+use parlor_protocol::{
+    Event as Core, Name, Refusal,
+    family::{
+        AnyEvent, AnyRequest,
+        details::{self, Access, LobbyDetails},
+    },
+    wire::Delivery,
+};
+
+use crate::{
+    cache::StateCache,
+    command::{self, Command, Question},
+    event::{Can, Context, Event, Games, Viewer},
+    known::Matches,
+    line::{self, Ticket},
+};
+
+/// How many commands may wait for their replies before no more should be read.
+const WINDOW: usize = 256;
+
+/// Turns a connection's lines into requests, and its events into lines. It does no I/O.
+pub struct Conversation {
+    viewer: Viewer,
+    /// They go with the next page of the lobby.
+    lobby: LobbyDetails,
+    waiting: VecDeque<Waiting>,
+    cache: Option<StateCache>,
+}
+
+/// A command whose reply has not been written yet.
+struct Waiting {
+    ticket: Ticket,
+    /// `None` if the server answers.
+    answer: Option<Result<Question, Refusal>>,
+}
+
+impl Conversation {
+    /// For someone who has been welcomed under this name.
+    pub fn new(name: Name) -> Self {
+        let access = Access::default();
+        Self {
+            viewer: Viewer { name, access },
+            lobby: LobbyDetails::default(),
+            waiting: VecDeque::new(),
+            cache: None,
+        }
+    }
+
+    /// The same, but a spectator's states are written once for all conversations that share this cache.
+    #[must_use]
+    pub fn sharing(mut self, cache: StateCache) -> Self {
+        self.cache = Some(cache);
+        self
+    }
+
+    /// Whether another line may be read.
+    pub fn has_room(&self) -> bool {
+        self.waiting.len() < WINDOW
+    }
+
+    /// Whether every command has had its reply.
+    pub fn is_settled(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// Takes in a command, and returns what to send for it. With nothing to send, its reply comes from
+    /// [`next_ready`](Self::next_ready).
+    pub fn read(&mut self, line: &str) -> Option<AnyRequest> {
+        let (mut ticket, command) = command::parse(line);
+        let (request, answer) = match command {
+            Ok(Command::Request(request)) => (Some(request), None),
+            Ok(Command::Question(question)) => (None, Some(Ok(question))),
+            Err(refusal) => (None, Some(Err(refusal))),
+        };
+        ticket.r#match = request.as_ref().and_then(AnyRequest::match_id);
+        self.waiting.push_back(Waiting { ticket, answer });
+        request
+    }
+
+    /// Takes in a line that could not be read at all, and the reply to it.
+    pub fn refuse(&mut self, refusal: Refusal) {
+        self.waiting.push_back(Waiting {
+            ticket: Ticket::default(),
+            answer: Some(Err(refusal)),
+        });
+    }
+
+    /// The next reply that does not come from the server, once its turn has come. Ask until there is none, after
+    /// each line and each event.
+    pub fn next_ready(&mut self) -> Option<String> {
+        let answer = self.waiting.front_mut()?.answer.take()?;
+        let ticket = self.waiting.pop_front()?.ticket;
+        let event = match &answer {
+            Ok(Question::Ping) => Event::Ok,
+            Ok(Question::Games) => Event::Games(Games::all()),
+            Ok(Question::Rules(variant)) => Event::Rules((*variant).into()),
+            Err(refusal) => refusal.into(),
+        };
+        Some(line::write(&event, Some(&ticket)))
+    }
+
+    /// The lines for an event, which `matches` has taken in already. Most events have one.
+    pub fn write(
+        &mut self,
+        delivery: Delivery,
+        event: &AnyEvent,
+        matches: &impl Matches,
+    ) -> Vec<String> {
+        if let AnyEvent::Details(details::Event::Access(access)) = event {
+            return self.change_access(access, matches);
+        }
+        if let AnyEvent::Details(details::Event::Lobby(details)) = event {
+            self.lobby = details.clone();
+        }
+        let context = Context {
+            viewer: &self.viewer,
+            known: event.match_id().and_then(|id| matches.get(id)),
+            lobby: &self.lobby,
+        };
+        let answered = match delivery {
+            Delivery::Reply => self.waiting.pop_front(),
+            Delivery::Push => None,
+        };
+        let line = match answered {
+            Some(waiting) => Some(reply(event, &context, waiting.ticket)),
+            None => push(event, &context, self.cache.as_ref()),
+        };
+        if matches!(event, AnyEvent::Core(Core::Lobby(_))) {
+            self.lobby = LobbyDetails::default();
+        }
+        line.into_iter().collect()
+    }
+
+    /// A `can` for each match in which that changes what may be done.
+    fn change_access(&mut self, access: &Access, matches: &impl Matches) -> Vec<String> {
+        let after = Viewer {
+            name: self.viewer.name.clone(),
+            access: access.clone(),
+        };
+        let before = std::mem::replace(&mut self.viewer, after);
+        let changed = |id| {
+            let known = matches.get(id)?;
+            let can = Can::new(known, &self.viewer);
+            let event = Event::Can { r#match: id, can };
+            (can != Can::new(known, &before)).then(|| line::write(&event, None))
+        };
+        matches.ids().into_iter().filter_map(changed).collect()
+    }
+}
+
+fn reply(event: &AnyEvent, context: &Context<'_>, mut ticket: Ticket) -> String {
+    let event = Event::new(event, context).unwrap_or(Event::Ok);
+    if !matches!(event, Event::Error { .. }) {
+        ticket.r#match = None;
+    }
+    line::write(&event, Some(&ticket))
+}
+
+fn push(event: &AnyEvent, context: &Context<'_>, cache: Option<&StateCache>) -> Option<String> {
+    let write = || Some(line::write(&Event::new(event, context)?, None));
+    if let (AnyEvent::Core(Core::Update(_) | Core::Roster(..)), Some(known), Some(cache)) =
+        (event, context.known, cache)
+        && known.state.seats_of(&context.viewer.name).is_empty()
+    {
+        let can = Can::new(known, context.viewer);
+        return Some(cache.line(known, can, || write().unwrap_or_default()));
+    }
+    write()
+}

@@ -1,0 +1,178 @@
+//! Leaderboards and profiles.
+
+use parlor_protocol::{Id, Name, Variant, club};
+use serde::Serialize;
+
+use crate::word::{GameAndVariant, GameResult, Player, Word, players};
+
+#[derive(Serialize)]
+pub struct Leaderboard<'a> {
+    rows: Vec<Row<'a>>,
+    #[serde(flatten)]
+    ranking: Ranking,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    name: &'a Name,
+    #[serde(flatten)]
+    merit: Merit,
+}
+
+impl<'a> From<&'a club::Leaderboard> for Leaderboard<'a> {
+    fn from(board: &'a club::Leaderboard) -> Self {
+        let rows = board.rows.iter().map(|(name, merit)| Row {
+            name,
+            merit: (*merit).into(),
+        });
+        Self {
+            rows: rows.collect(),
+            ranking: board.ranking.into(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Profile<'a> {
+    name: &'a Name,
+    records: Vec<Record>,
+    history: Vec<Played<'a>>,
+    next: Option<Word<u64>>,
+    head_to_head: Vec<Opponent<'a>>,
+}
+
+#[derive(Serialize)]
+struct Record {
+    #[serde(flatten)]
+    ranking: Ranking,
+    #[serde(flatten)]
+    merit: Merit,
+}
+
+#[derive(Serialize)]
+struct Opponent<'a> {
+    name: &'a Name,
+    #[serde(flatten)]
+    tally: Tally,
+}
+
+impl<'a> From<&'a club::Profile> for Profile<'a> {
+    fn from(profile: &'a club::Profile) -> Self {
+        let records = profile.merits.iter().map(|&(ranking, merit)| Record {
+            ranking: ranking.into(),
+            merit: merit.into(),
+        });
+        let opponents = profile.head_to_head.iter().map(|(name, tally)| Opponent {
+            name,
+            tally: (*tally).into(),
+        });
+        Self {
+            name: &profile.name,
+            records: records.collect(),
+            history: profile.history.iter().map(Played::from).collect(),
+            next: profile.next.map(Word),
+            head_to_head: opponents.collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Played<'a> {
+    r#match: Id,
+    seats: Vec<Player<'a>>,
+    result: GameResult,
+    ply: u32,
+    ended: u64,
+    #[serde(flatten)]
+    variant: GameAndVariant,
+}
+
+impl<'a> From<&'a club::Played> for Played<'a> {
+    fn from(played: &'a club::Played) -> Self {
+        Self {
+            r#match: played.id,
+            seats: players(&played.seats),
+            result: played.result.into(),
+            ply: played.plies,
+            ended: played.ended,
+            variant: played.variant.into(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Ranking {
+    Rating {
+        game: &'static str,
+    },
+    Runs(GameAndVariant),
+    Daily {
+        #[serde(flatten)]
+        variant: GameAndVariant,
+        daily: bool,
+    },
+}
+
+impl From<club::Ranking> for Ranking {
+    fn from(ranking: club::Ranking) -> Self {
+        match ranking {
+            club::Ranking::Rating(game) => Self::Rating {
+                game: game.as_str(),
+            },
+            club::Ranking::Runs(variant) => Self::Runs(variant.into()),
+            club::Ranking::Daily => Self::Daily {
+                variant: Variant::Generated.into(),
+                daily: true,
+            },
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Merit {
+    Rating {
+        rating: i32,
+        deviation: i32,
+        #[serde(flatten)]
+        tally: Tally,
+    },
+    Run {
+        actions: u32,
+        r#match: Option<Id>,
+    },
+}
+
+impl From<club::Merit> for Merit {
+    fn from(merit: club::Merit) -> Self {
+        match merit {
+            club::Merit::Rating(rating) => Self::Rating {
+                rating: rating.rating,
+                deviation: rating.deviation,
+                tally: rating.tally.into(),
+            },
+            club::Merit::Run { actions, id } => Self::Run {
+                actions,
+                r#match: id,
+            },
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Tally {
+    wins: u32,
+    draws: u32,
+    losses: u32,
+}
+
+impl From<club::Tally> for Tally {
+    fn from(tally: club::Tally) -> Self {
+        Self {
+            wins: tally.wins,
+            draws: tally.draws,
+            losses: tally.losses,
+        }
+    }
+}

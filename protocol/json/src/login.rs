@@ -1,0 +1,108 @@
+//! The first message on a WebSocket, and its answer.
+
+use parlor_protocol::{Code, Name, Refusal, Secret, family::devices::Admission, wire};
+use serde::Deserialize;
+
+use crate::{
+    event::Event,
+    fields::{Fields, missing},
+    line::{self, Ticket},
+};
+
+/// A `login` command, or whatever came in its place.
+pub struct Login {
+    ticket: Ticket,
+    admission: Result<Admission, Refusal>,
+}
+
+#[derive(Deserialize)]
+struct Given {
+    name: Option<String>,
+    secret: Option<String>,
+    password: Option<String>,
+    code: Option<String>,
+}
+
+/// Stands in until a message has come.
+impl Default for Login {
+    fn default() -> Self {
+        Self::parse("{}")
+    }
+}
+
+impl Login {
+    /// Reads a first message.
+    pub fn parse(line: &str) -> Self {
+        let mut ticket = Ticket::default();
+        let admission = Fields::parse(line).and_then(|fields| {
+            ticket = Ticket::echoing(&fields);
+            if fields.command()? != "login" {
+                return Err(Code::BadRequest.because("the first command must be \"login\""));
+            }
+            let given = fields.read::<Given>();
+            ticket.ignored = fields.ignored();
+            given?.admission()
+        });
+        Self { ticket, admission }
+    }
+
+    /// What to ask of the server.
+    ///
+    /// # Errors
+    ///
+    /// If the message was no login.
+    pub fn admission(&self) -> Result<&Admission, Refusal> {
+        self.admission.as_ref().map_err(Refusal::clone)
+    }
+
+    /// The answer once the server has let this name in. `links` are the server's own.
+    pub fn welcome(&self, name: &Name, links: &[String]) -> String {
+        let is_guest = matches!(self.admission, Ok(Admission::Guest { .. }));
+        let event = Event::Welcome {
+            name: (!is_guest).then_some(name),
+            links: Some(links),
+        };
+        line::write(&event, Some(&self.ticket))
+    }
+
+    /// The other answer.
+    pub fn refuse(&self, refusal: &Refusal) -> String {
+        line::write(&refusal.into(), Some(&self.ticket))
+    }
+}
+
+impl Given {
+    fn admission(self) -> Result<Admission, Refusal> {
+        let Self {
+            name,
+            secret,
+            password,
+            code,
+        } = self;
+        let secret = || read_secret(&secret.ok_or_else(|| missing("secret"))?);
+        let admission = match (code, name) {
+            (Some(code), _) => Admission::Code {
+                code,
+                secret: secret()?,
+                password,
+            },
+            (None, Some(name)) => Admission::Login(parlor_protocol::Login {
+                name,
+                secret: secret()?,
+                password,
+            }),
+            (None, None) => Admission::Guest { password },
+        };
+        if admission.frame().len() > wire::MAX_REQUEST {
+            let most = wire::MAX_REQUEST;
+            return Err(Code::BadRequest.because(format!("a login has at most {most} bytes")));
+        }
+        Ok(admission)
+    }
+}
+
+fn read_secret(digits: &str) -> Result<Secret, Refusal> {
+    let bytes = hex::FromHex::from_hex(digits.trim());
+    let refusal = |_| Code::BadRequest.because("\"secret\" must be 64 hex digits");
+    bytes.map(Secret).map_err(refusal)
+}

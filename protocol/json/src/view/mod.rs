@@ -1,0 +1,55 @@
+//! A position as structured data: all that a page needs to draw it and to offer moves, without knowing the rules.
+
+mod morris;
+mod note;
+mod onitama;
+mod tribe;
+
+use parlor_protocol as protocol;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct View {
+    #[serde(flatten)]
+    position: Position,
+    notes: Vec<note::Note>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "game", rename_all = "snake_case")]
+enum Position {
+    Morris(morris::View),
+    Onitama(onitama::View),
+    Tribe(tribe::View),
+}
+
+impl View {
+    pub fn new(view: &protocol::View, notes: &[protocol::Note]) -> Self {
+        let position = match view {
+            protocol::View::Morris(scene) => Position::Morris(scene.into()),
+            protocol::View::Onitama(scene) => Position::Onitama(scene.into()),
+            protocol::View::Tribe(scene) => Position::Tribe(scene.into()),
+        };
+        let notes = notes.iter().map(|&note| note.into()).collect();
+        Self { position, notes }
+    }
+}
+
+/// An action's notation, as `move`, and its parts.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Action {
+    Morris(morris::Action),
+    Onitama(onitama::Action),
+    Tribe(tribe::Action),
+}
+
+impl From<protocol::Action> for Action {
+    fn from(action: protocol::Action) -> Self {
+        match action {
+            protocol::Action::Morris(action) => Self::Morris(action.into()),
+            protocol::Action::Onitama(action) => Self::Onitama(action.into()),
+            protocol::Action::Tribe(action) => Self::Tribe(action.into()),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+use parlor_protocol::{
+    Scene, Seat,
+    tribe::{self, Cell, MAX_HEALTH, Mode, Monster, Monsters, Position},
+};
+use serde::Serialize;
+
+/// The row and the column, from 1.
+type Coordinates = [u8; 2];
+
+fn coordinates(cell: Cell) -> Coordinates {
+    [cell.row(), cell.column()]
+}
+
+pub fn number(monster: Monster) -> u8 {
+    monster as u8 + 1
+}
+
+pub fn numbers(monsters: Monsters) -> Vec<u8> {
+    monsters.iter().map(number).collect()
+}
+
+#[derive(Serialize)]
+pub struct View {
+    turn: u8,
+    side: u8,
+    mode: &'static str,
+    soldier: Soldier,
+    caves: Vec<Cave>,
+    spring: Spring,
+    merchant: Option<Merchant>,
+    fight: Option<Fight>,
+    menu: Vec<Action>,
+    legal: Vec<Action>,
+    last: Option<Action>,
+}
+
+#[derive(Serialize)]
+struct Soldier {
+    cell: Coordinates,
+    health: u8,
+    max_health: u8,
+    elixirs: u8,
+    defence: u8,
+    coins: u8,
+    keys: Vec<u8>,
+}
+
+#[derive(Serialize)]
+struct Cave {
+    monster: u8,
+    cell: Coordinates,
+    state: &'static str,
+    artifact: bool,
+    strength: Option<u8>,
+    key_with: Vec<u8>,
+}
+
+#[derive(Serialize)]
+struct Spring {
+    cell: Coordinates,
+    spent: bool,
+}
+
+#[derive(Serialize)]
+struct Merchant {
+    cell: Coordinates,
+}
+
+#[derive(Serialize)]
+struct Fight {
+    monster: u8,
+    health: u8,
+    strength: u8,
+}
+
+impl From<&Scene<Position, tribe::Action>> for View {
+    fn from(scene: &Scene<Position, tribe::Action>) -> Self {
+        let position = &scene.position;
+        let status = position.status;
+        let (mode, fight) = match status.mode {
+            Mode::Explore => ("explore", None),
+            Mode::Fight { monster, health } => {
+                let fight = Fight {
+                    monster: number(monster),
+                    health,
+                    strength: position.strengths[monster].unwrap_or(health),
+                };
+                ("fight", Some(fight))
+            }
+            Mode::Shop => ("shop", None),
+            Mode::Over => ("over", None),
+        };
+        let from_here = |&action: &tribe::Action| Action {
+            to: status.cell.step(action).map(coordinates),
+            ..action.into()
+        };
+        let caves = Monster::ALL.map(|monster| Cave::new(position, monster));
+        Self {
+            turn: Seat::One.number(),
+            side: Cell::SIDE,
+            mode,
+            soldier: Soldier {
+                cell: coordinates(status.cell),
+                health: status.health,
+                max_health: MAX_HEALTH,
+                elixirs: status.elixirs,
+                defence: status.defence,
+                coins: status.coins,
+                keys: numbers(status.keys),
+            },
+            caves: caves.into(),
+            spring: Spring {
+                cell: coordinates(position.map.spring),
+                spent: position.spring_spent,
+            },
+            merchant: position.map.merchant.map(|cell| Merchant {
+                cell: coordinates(cell),
+            }),
+            fight,
+            menu: status.mode.menu().iter().map(from_here).collect(),
+            legal: scene.legal.iter().map(from_here).collect(),
+            last: scene.last.map(Action::from),
+        }
+    }
+}
+
+impl Cave {
+    fn new(position: &Position, monster: Monster) -> Self {
+        let state = if position.cleared.contains(monster) {
+            "cleared"
+        } else if position.status.keys.contains(monster) {
+            "open"
+        } else {
+            "locked"
+        };
+        Self {
+            monster: number(monster),
+            cell: coordinates(position.map.caves[monster]),
+            state,
+            artifact: monster == Monster::LAST,
+            strength: position.strengths[monster],
+            key_with: numbers(position.hints[monster]),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Action {
+    r#move: &'static str,
+    key: char,
+    /// The cell that a step aims at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to: Option<Coordinates>,
+}
+
+impl From<tribe::Action> for Action {
+    fn from(action: tribe::Action) -> Self {
+        Self {
+            r#move: action.as_str(),
+            key: action.key(),
+            to: None,
+        }
+    }
+}
