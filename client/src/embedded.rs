@@ -18,14 +18,8 @@ fn offline(storage: Storage, cache: Option<PathBuf>) -> Result<Server> {
 
 /// For games on this machine. They are saved, and no port is opened.
 pub fn local() -> Result<Server> {
-    offline(
-        Storage::AnyUnder(
-            home()
-                .context("there is no home folder; set PARLOR_HOME")?
-                .join("local"),
-        ),
-        home(),
-    )
+    let home = home().context("there is no home folder; set PARLOR_HOME")?;
+    offline(Storage::AnyUnder(home.join("local")), Some(home))
 }
 
 /// For replaying a file. Nothing is kept.

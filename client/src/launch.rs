@@ -56,9 +56,8 @@ impl Launch {
 
     /// Hosts as `parlor host` would with no flags, so the `PARLOR_*` variables apply.
     pub fn host(&self) -> Result<Rc<Server>> {
-        let mut flags = Flags::from_arg_matches(
-            &Flags::augment_args(clap::Command::new("host")).try_get_matches_from(["host"])?,
-        )?;
+        let command = Flags::augment_args(clap::Command::new("host"));
+        let mut flags = Flags::from_arg_matches(&command.try_get_matches_from(["host"])?)?;
         flags.policy.password.clone_from(&self.password);
         Ok(Rc::new(embedded::host(flags, self.tls)?))
     }
@@ -69,12 +68,10 @@ impl Launch {
         [first, second]: [Option<Who>; 2],
         server: Option<Target>,
     ) -> Result<(Target, Setup)> {
-        let second = second.unwrap_or(if server.is_some() && first != Some(Who::Open) {
-            Who::Open
-        } else {
-            Who::Me
-        });
-        let setup = setup.seated([first.unwrap_or(Who::Me), second]);
+        let first = first.unwrap_or(Who::Me);
+        let awaits_friend = server.is_some() && first != Who::Open;
+        let second = second.unwrap_or(if awaits_friend { Who::Open } else { Who::Me });
+        let mut setup = setup.seated([first, second]);
         if let Some(server) = server {
             return Ok((server, setup));
         }
@@ -84,12 +81,7 @@ impl Launch {
             "nobody can join a game on this machine alone; add --server ADDR, or run parlor host"
         );
         // A private match has a long id, which lets another window's saved games be gathered without a clash.
-        Ok((
-            Target::Embedded(Rc::new(embedded::local()?)),
-            Setup {
-                private: true,
-                ..setup
-            },
-        ))
+        setup.private = true;
+        Ok((Target::Embedded(Rc::new(embedded::local()?)), setup))
     }
 }

@@ -15,6 +15,7 @@ mod pipe;
 mod plain;
 pub mod record;
 mod run;
+mod signals;
 mod text_file;
 mod tui;
 mod words;

@@ -1,9 +1,12 @@
 //! Standard input, line by line, read on a thread of its own so that waiting for it can be given up.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 
 use encoding_rs_io::DecodeReaderBytes;
-use tokio::sync::mpsc;
+use tokio::{
+    sync::mpsc,
+    task::{JoinHandle, spawn_blocking},
+};
 
 pub const LONGEST: usize = 64 * 1024;
 
@@ -14,25 +17,38 @@ pub struct TooLong;
 /// A line without the space around it.
 pub type Line = Result<String, TooLong>;
 
-/// The lines, read ahead. The channel closes at the end of input.
+/// The lines of a pipe or a file, read ahead. The channel closes at the end of input.
 pub fn stdin() -> mpsc::Receiver<Line> {
-    stdin_when(|| true)
-}
-
-/// The same, but each line is read only once `wanted` has returned true.
-pub fn stdin_when(mut wanted: impl FnMut() -> bool + Send + 'static) -> mpsc::Receiver<Line> {
     let (sender, receiver) = mpsc::channel(64);
     std::thread::spawn(move || {
-        if !wanted() {
-            return;
-        }
         for line in lines(io::stdin().lock()).into_iter().flatten() {
-            if sender.blocking_send(line).is_err() || !wanted() {
+            if sender.blocking_send(line).is_err() {
                 return;
             }
         }
     });
     receiver
+}
+
+/// The lines of a terminal. None is read before it is asked for, so that a password can be read in between.
+#[derive(Default)]
+pub struct Keyboard {
+    reading: Option<JoinHandle<io::Result<Option<Line>>>>,
+}
+
+impl Keyboard {
+    /// `None` at the end of input, and an error if the terminal has gone away. It can be cancelled without
+    /// losing anything.
+    pub async fn next(&mut self) -> io::Result<Option<Line>> {
+        let start = || spawn_blocking(|| next_line(&mut io::stdin().lock()));
+        let outcome = self.reading.get_or_insert_with(start).await;
+        self.reading = None;
+        let line = outcome??;
+        if line.is_none() && !io::stdin().is_terminal() {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        }
+        Ok(line)
+    }
 }
 
 /// `None` if there is no input at all.
@@ -43,25 +59,26 @@ fn lines<'a>(mut source: impl BufRead + 'a) -> Option<impl Iterator<Item = Line>
         [b'\n'] | [_, b'\n'] => Box::new(source),
         _ => Box::new(BufReader::new(DecodeReaderBytes::new(source))),
     };
-    Some(std::iter::from_fn(move || next_line(&mut text)))
+    Some(std::iter::from_fn(move || next_line(&mut text).ok()?))
 }
 
-fn next_line(text: &mut impl BufRead) -> Option<Line> {
+fn next_line(text: &mut impl BufRead) -> io::Result<Option<Line>> {
     let mut bytes = Vec::new();
     let mut limited = text.take(LONGEST as u64 + 1);
-    let length = limited.read_until(b'\n', &mut bytes).ok()?;
+    let length = limited.read_until(b'\n', &mut bytes)?;
     if length == 0 {
-        return None;
+        return Ok(None);
     }
     if length > LONGEST {
         if !bytes.ends_with(b"\n") {
-            text.skip_until(b'\n').ok()?;
+            text.skip_until(b'\n')?;
         }
-        return Some(Err(TooLong));
+        return Ok(Some(Err(TooLong)));
     }
     // Files that were joined into one input each bring their own byte-order mark.
     let line = String::from_utf8_lossy(&bytes);
-    Some(Ok(line.trim_start_matches('\u{feff}').trim().to_owned()))
+    let line = line.trim_start_matches('\u{feff}').trim();
+    Ok(Some(Ok(line.to_owned())))
 }
 
 #[cfg(test)]

@@ -1,4 +1,7 @@
-use std::{io, process::ExitCode};
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
 
 use clap::Parser;
 use parlor::cli::Cli;
@@ -17,9 +20,8 @@ fn main() -> ExitCode {
     {
         return ExitCode::SUCCESS;
     }
-    eprintln!(
-        "parlor: {}",
-        parlor_protocol::text::clean(&format!("{error:#}"))
-    );
+    let message = parlor_protocol::text::clean(&format!("{error:#}"));
+    // The terminal may be gone.
+    let _ = writeln!(io::stderr(), "parlor: {message}");
     ExitCode::FAILURE
 }

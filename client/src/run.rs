@@ -2,21 +2,26 @@
 
 use std::{
     io::{self, IsTerminal, Write},
-    path::Path,
+    path::PathBuf,
     rc::Rc,
 };
 
 use anyhow::{Context, Result, bail};
 use clap::{CommandFactory, error::ErrorKind};
-use parlor_protocol::{Code, Event, Game, Request, Setup, Variant, onitama::Size, text};
+use parlor_protocol::{
+    Address, Code, Event, Game, Id, Request, Setup, Variant, onitama::Size, text,
+};
+use tokio::task::spawn_blocking;
 
 use crate::{
-    cli::{Cli, Command, IdentityCommand, Options, Play},
+    cli::{Cli, Command, IdentityCommand, Options, Place, Play},
     embedded,
     home::{Document, Home, Identity, Settings},
     launch::{Launch, Start},
     net::{NetError, Target},
-    pipe, plain, record, text_file, tui,
+    pipe, plain,
+    record::{self, Saved},
+    signals, text_file, tui,
 };
 
 /// Wrong usage that clap cannot see by itself. It ends the program as clap's own errors do.
@@ -48,33 +53,34 @@ fn launch(options: Options) -> Result<Launch> {
 
 fn game(play: Play, tls: bool) -> Result<Start> {
     let variant = Variant::parse(play.game, play.variant.as_deref()).map_err(usage)?;
-    if play.game == Game::Tribe && play.p2.is_some() {
-        return Err(usage("Save the Tribe has one seat, so --p2 does not apply"));
+    if play.game.seats() == 1 && play.p2.is_some() {
+        let title = play.game.title();
+        return Err(usage(format!(
+            "{title} has one seat, so --p2 does not apply"
+        )));
     }
-    if play.game != Game::Tribe && play.daily {
+    if play.daily && play.game != Game::Tribe {
         return Err(usage("--daily is for tribe"));
     }
-    if play
-        .position
-        .as_ref()
-        .is_some_and(|position| text::squeeze(position).len() > 1000)
-    {
+    let variant = if play.daily {
+        Variant::Generated
+    } else {
+        variant
+    };
+    let position = play.position.as_deref().map(text::squeeze);
+    if position.as_ref().is_some_and(|text| text.len() > 1000) {
         return Err(usage("--position is too long to be a position"));
     }
     let setup = Setup {
         size: play.size.map(Size::get),
-        position: play.position.as_deref().map(text::squeeze),
+        position,
         seed: play.seed,
         repetition: play.repetition,
         pace_ms: play.pace,
         private: play.private,
         clock: play.clock,
         daily: play.daily,
-        ..Setup::new(if play.daily {
-            Variant::Generated
-        } else {
-            variant
-        })
+        ..Setup::new(variant)
     };
     Ok(Start::Play {
         setup,
@@ -83,43 +89,56 @@ fn game(play: Play, tls: bool) -> Result<Start> {
     })
 }
 
-async fn replay(launch: &Launch, file: &Path) -> Result<Start> {
-    let text = text_file::read_lossy(file)?;
-    let target = Target::Embedded(Rc::new(embedded::scratch(Some(launch.home.0.clone()))?));
-    let mut connection = launch.dialer(target.clone()).connect().await?;
-    let replayed = async { record::replay(&text.parse()?, &mut connection).await };
-    Ok(Start::Replay(
-        target,
-        replayed
-            .await
-            .with_context(|| file.display().to_string())?
-            .into(),
-    ))
+fn visit(place: Place, tls: bool, watching: bool) -> Start {
+    Start::Visit {
+        server: place.address.map(|address| Target::Remote { address, tls }),
+        id: place.id,
+        watching,
+    }
 }
 
-fn identity(home: &Home, command: IdentityCommand) -> Result<()> {
-    match command {
-        IdentityCommand::Export { file } => {
-            let text = home.read::<Identity>()?.print()?;
-            match file {
-                Some(path) => embedded::private::create_file(&path)
-                    .and_then(|mut file| file.write_all(text.as_bytes()))
-                    .with_context(|| {
-                        format!("cannot write {}; choose a new file's name", path.display())
-                    })?,
-                None => io::stdout().write_all(text.as_bytes())?,
-            }
-        }
-        IdentityCommand::Import { file } => {
-            let other =
-                Identity::parse(&text_file::read(file.as_deref().unwrap_or(Path::new("-")))?);
-            let other = other.context("that is not what parlor identity export writes")?;
-            let names = other.names();
-            home.edit(|identity: &mut Identity| identity.import(other))?;
-            writeln!(io::stdout(), "Names imported: {names}")?;
-        }
-    }
-    Ok(())
+/// The file is read on another thread, so that a signal is heard while that waits or works.
+async fn replay(launch: &Launch, file: PathBuf) -> Result<Start> {
+    let name = file.display().to_string();
+    let text = spawn_blocking(move || text_file::read_lossy(&file)).await??;
+    let saved = spawn_blocking(move || text.parse::<Saved>()).await?;
+    let saved = saved.with_context(|| name.clone())?;
+    let server = embedded::scratch(Some(launch.home.0.clone()))?;
+    let target = Target::Embedded(Rc::new(server));
+    let mut connection = launch.dialer(target.clone()).connect().await?;
+    let replay = record::replay(&saved, &mut connection)
+        .await
+        .context(name)?;
+    Ok(Start::Replay(target, replay.into()))
+}
+
+async fn export(launch: &Launch, address: Address, id: Id) -> Result<()> {
+    let tls = launch.tls;
+    let dialer = launch.dialer(Target::Remote { address, tls });
+    let mut connection = dialer.connect().await?;
+    let Event::Record(game) = connection.ask(&Request::Export(id)).await? else {
+        bail!("the server sent no game")
+    };
+    Ok(io::stdout().write_all(record::write(&game).as_bytes())?)
+}
+
+fn export_identity(home: &Home, file: Option<PathBuf>) -> Result<()> {
+    let text = home.read::<Identity>()?.print()?;
+    let Some(path) = file else {
+        return Ok(io::stdout().write_all(text.as_bytes())?);
+    };
+    embedded::private::create_file(&path)
+        .and_then(|mut file| file.write_all(text.as_bytes()))
+        .with_context(|| format!("cannot write {}; choose a new file's name", path.display()))
+}
+
+async fn import_identity(home: &Home, file: Option<PathBuf>) -> Result<()> {
+    let path = file.unwrap_or_else(|| "-".into());
+    let text = spawn_blocking(move || text_file::read(&path)).await??;
+    let other = Identity::parse(&text).context("that is not what parlor identity export writes")?;
+    let names = other.names();
+    home.edit(|identity: &mut Identity| identity.import(other))?;
+    Ok(writeln!(io::stdout(), "Names imported: {names}")?)
 }
 
 async fn dispatch(Cli { command, options }: Cli) -> Result<()> {
@@ -131,41 +150,28 @@ async fn dispatch(Cli { command, options }: Cli) -> Result<()> {
         (Err(error), _) if error.is::<NetError>() => return Err(usage(error)),
         (launch, _) => launch?,
     };
-    let remote = |address| Target::Remote {
-        address,
-        tls: launch.tls,
-    };
+    let tls = launch.tls;
     let start = match command {
         None => Start::Menu,
-        Some(Command::Play(play)) => game(play, launch.tls)?,
+        Some(Command::Play(play)) => game(play, tls)?,
         Some(Command::Host(mut flags)) => {
             flags.policy.password.clone_from(&launch.password);
-            Start::Host(Rc::new(embedded::host(flags, launch.tls)?))
+            Start::Host(Rc::new(embedded::host(flags, tls)?))
         }
-        Some(Command::Join(place)) => Start::Visit {
-            server: place.address.map(remote),
-            id: place.id,
-            watching: false,
-        },
-        Some(Command::Watch(place)) => Start::Visit {
-            server: place.address.map(remote),
-            id: place.id,
-            watching: true,
-        },
-        Some(Command::Replay { file }) => replay(&launch, &file).await?,
+        Some(Command::Join(place)) => visit(place, tls, false),
+        Some(Command::Watch(place)) => visit(place, tls, true),
+        Some(Command::Replay { file }) => replay(&launch, file).await?,
         Some(Command::Pipe { address }) => {
-            return pipe::run(&launch.dialer(remote(address)))
-                .await
-                .or_else(pipe::fail);
+            let dialer = launch.dialer(Target::Remote { address, tls });
+            return pipe::run(&dialer).await.or_else(pipe::fail);
         }
-        Some(Command::Export { address, id }) => {
-            let mut connection = launch.dialer(remote(address)).connect().await?;
-            let Event::Record(game) = connection.ask(&Request::Export(id)).await? else {
-                bail!("the server sent no game")
-            };
-            return Ok(io::stdout().write_all(record::write(&game).as_bytes())?);
+        Some(Command::Export { address, id }) => return export(&launch, address, id).await,
+        Some(Command::Identity(IdentityCommand::Export { file })) => {
+            return export_identity(&launch.home, file);
         }
-        Some(Command::Identity(command)) => return identity(&launch.home, command),
+        Some(Command::Identity(IdentityCommand::Import { file })) => {
+            return import_identity(&launch.home, file).await;
+        }
         Some(Command::Trust {
             address,
             fingerprint,
@@ -196,13 +202,13 @@ pub fn run(cli: Cli) -> Result<()> {
         .enable_all()
         .build()?;
     let outcome = runtime.block_on(async {
-        let stop = embedded::stop_requested()?;
+        let stop = signals::stop_requested()?;
         tokio::select! {
             outcome = dispatch(cli) => outcome,
             () = stop => Ok(()),
         }
     });
-    // A name that is still being looked up must not hold up the exit.
+    // A name that is still being looked up, or a line that is still awaited, must not hold up the exit.
     runtime.shutdown_background();
     outcome
 }

@@ -35,28 +35,21 @@ impl Target {
                 server.facts.fingerprint.is_some(),
             ),
         };
-        let (id, flag) = (
-            id.map(|id| format!(" {id}")).unwrap_or_default(),
-            if tls { "" } else { " --no-tls" },
-        );
-        // Some shells would read an IPv6 address's brackets as a pattern.
-        let quoted = |address: String| {
-            if address.contains('[') {
-                format!("\"{address}\"")
-            } else {
-                address
-            }
+        let id = id.map(|id| format!(" {id}")).unwrap_or_default();
+        let flag = if tls { "" } else { " --no-tls" };
+        let command = |address: &Address| {
+            let address = address.short();
+            // Some shells would read an IPv6 address's brackets as a pattern.
+            let quote = if address.contains('[') { "\"" } else { "" };
+            format!("parlor join {quote}{address}{quote}{id}{flag}")
         };
-        addresses
-            .iter()
-            .map(|address| format!("parlor join {}{id}{flag}", quoted(address.short())))
-            .collect()
+        addresses.iter().map(command).collect()
     }
 
     pub fn hosted(&self) -> Option<&Rc<Server>> {
         match self {
             Self::Embedded(server) if server.facts.address.is_some() => Some(server),
-            _ => None,
+            Self::Embedded(_) | Self::Remote { .. } => None,
         }
     }
 
@@ -100,77 +93,67 @@ impl Dialer {
         Ok((stream, Some(seen)))
     }
 
-    pub async fn connect(&self) -> Result<Connection, NetError> {
-        let (greeted, fingerprint) = match &self.target {
-            Target::Embedded(server) => (
-                Greeted::over(Box::new(server.connect()), false).await?,
-                server.facts.fingerprint,
-            ),
-            Target::Remote { address, tls } => {
-                let greeting = async {
-                    let (stream, fingerprint) = self.reach(address, *tls).await?;
-                    Ok::<_, NetError>((Greeted::over(stream, true).await?, fingerprint))
-                };
-                let silent = |_| {
-                    NetError::Unreachable(
-                        address.clone(),
-                        format!("no answer in {} s", CONNECT_TIME.as_secs()),
-                    )
-                };
-                timeout(CONNECT_TIME, greeting).await.map_err(silent)??
+    /// The server's greeting, and its certificate if it has one.
+    async fn greet(&self) -> Result<(Greeted, Option<Fingerprint>), NetError> {
+        let (address, tls) = match &self.target {
+            Target::Remote { address, tls } => (address, *tls),
+            Target::Embedded(server) => {
+                let greeted = Greeted::over(Box::new(server.connect()), false).await?;
+                return Ok((greeted, server.facts.fingerprint));
             }
         };
-        let name = self.name.to_string();
-        if self.target.is_local() {
-            return greeted
-                .log_in(&Login {
-                    name,
-                    secret: Secret([0; 32]),
-                    password: None,
-                })
-                .await;
-        }
-        if self
-            .password
-            .as_ref()
-            .is_some_and(|password| password.len() > LONGEST_PASSWORD)
-        {
-            return Err(NetError::Refused(
-                Code::Password.because("a password has at most 1000 bytes"),
-            ));
-        }
+        let greeting = async {
+            let (stream, fingerprint) = self.reach(address, tls).await?;
+            Ok((Greeted::over(stream, true).await?, fingerprint))
+        };
+        timeout(CONNECT_TIME, greeting).await.map_err(|_| {
+            let why = format!("no answer in {} s", CONNECT_TIME.as_secs());
+            NetError::Unreachable(address.clone(), why)
+        })?
+    }
 
-        // The secret is on disk before the server hears it, so a crash cannot lose a name.
+    pub async fn connect(&self) -> Result<Connection, NetError> {
+        let (greeted, fingerprint) = self.greet().await?;
+        if self.target.is_local() {
+            let login = Login {
+                name: self.name.to_string(),
+                secret: Secret([0; 32]),
+                password: None,
+            };
+            return greeted.log_in(&login).await;
+        }
         let scope = Scope::new(fingerprint, greeted.server);
+        self.log_in(greeted, &scope).await
+    }
+
+    /// Logs in with the secret and the password that are kept for this server, and keeps what has worked.
+    async fn log_in(&self, greeted: Greeted, scope: &Scope) -> Result<Connection, NetError> {
+        if self.password.as_ref().map_or(0, String::len) > LONGEST_PASSWORD {
+            let limit = format!("a password has at most {LONGEST_PASSWORD} bytes");
+            return Err(NetError::Refused(Code::Password.because(limit)));
+        }
+        // The secret is on disk before the server hears it, so a crash cannot lose a name.
         let ((secret, is_new), remembered) = self.home.edit(|identity: &mut Identity| {
-            (
-                identity.secret(&scope, &self.name),
-                identity.password(&scope).clone(),
-            )
+            let secret = identity.secret(scope, &self.name);
+            (secret, identity.password(scope).clone())
         })?;
-        let password = self
-            .password
-            .clone()
-            .or(remembered)
-            .filter(|_| greeted.wants_password);
-        let outcome = greeted
-            .log_in(&Login {
-                name,
-                secret,
-                password: password.clone(),
-            })
-            .await;
+        let password = self.password.clone().or(remembered);
+        let login = Login {
+            name: self.name.to_string(),
+            secret,
+            password: password.filter(|_| greeted.wants_password),
+        };
+        let outcome = greeted.log_in(&login).await;
         // The server looks at the name only once the password is right.
-        let name_taken = outcome
-            .as_ref()
-            .is_err_and(|error| error.code() == Some(Code::NameTaken));
+        let refused = outcome.as_ref().err().and_then(NetError::code);
+        let name_taken = refused == Some(Code::NameTaken);
         if outcome.is_ok() || name_taken {
             self.home.edit(|identity: &mut Identity| {
-                password
-                    .into_iter()
-                    .for_each(|password| *identity.password(&scope) = Some(password));
+                if login.password.is_some() {
+                    *identity.password(scope) = login.password;
+                }
                 if name_taken && is_new {
-                    identity.forget(&scope, &self.name);
+                    identity.forget(scope, &self.name);
                 }
             })?;
         }

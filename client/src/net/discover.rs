@@ -28,16 +28,10 @@ impl Found {
         let ips = service.addresses.iter().map(mdns_sd::ScopedIp::to_ip_addr);
         let usable =
             ips.filter(|ip| !matches!(ip, std::net::IpAddr::V6(v6) if v6.is_unicast_link_local()));
+        let title = service.get_property_val_str("title").unwrap_or("a parlor");
+        let title: String = title.chars().take(40).collect();
         Some(Self {
-            title: Some(
-                service
-                    .get_property_val_str("title")
-                    .unwrap_or("a parlor")
-                    .chars()
-                    .take(40)
-                    .collect::<String>()
-                    .into(),
-            ),
+            title: Some(title.into()),
             address: SocketAddr::new(usable.min()?, service.port).into(),
             tls: service.get_property_val_str("tls") != Some("0"),
         })
@@ -62,11 +56,8 @@ impl Found {
 /// The servers found, then those used before.
 pub fn with_recent(mut found: Vec<Found>, settings: &Settings) -> Vec<Found> {
     for recent in &settings.recent {
-        if let Some(address) = recent
-            .address
-            .parse()
-            .ok()
-            .filter(|address| found.iter().all(|f| f.address != *address))
+        if let Ok(address) = recent.address.parse()
+            && found.iter().all(|server| server.address != address)
         {
             found.push(Found {
                 title: None,

@@ -41,7 +41,7 @@ struct Unanswered {
 }
 
 enum State {
-    Up(Connection),
+    Up(Box<Connection>),
     Down { attempt: Attempt, pause: Duration },
 }
 
@@ -64,7 +64,7 @@ impl Link {
     {
         Self {
             name: connection.name.clone(),
-            state: State::Up(connection),
+            state: State::Up(connection.into()),
             dial: Box::new(move || dial().boxed_local()),
             unanswered: VecDeque::new(),
             ready: VecDeque::new(),
@@ -156,7 +156,7 @@ impl Link {
     }
 
     fn come_up(&mut self, connection: Connection) {
-        self.state = State::Up(connection);
+        self.state = State::Up(connection.into());
         let waiting = std::mem::take(&mut self.unanswered);
         if self.seek.terms().is_some() {
             // A game that began meanwhile is pushed before the first reply, so the wait is resumed only after one.

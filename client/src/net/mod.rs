@@ -8,6 +8,8 @@ mod incoming;
 mod link;
 mod resume;
 mod seek;
+#[cfg(test)]
+mod tests;
 mod tls;
 
 pub use connection::{Connection, Greeted, Stream};

@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 
 use parlor_protocol::{
-    Command, Event, Id, Page, Request,
-    club::TournamentCommand,
-    family::{AnyRequest, devices},
+    Command, Event, Id, Page, Request, club::TournamentCommand, family::AnyRequest,
 };
 
 /// What the server pushes to a connection because it has asked.
@@ -51,10 +49,7 @@ impl Subscriptions {
 pub fn is_repeatable(request: &AnyRequest) -> bool {
     match request {
         AnyRequest::Core(request) => is_core_repeatable(request),
-        AnyRequest::Devices(request) => match request {
-            devices::Request::Code(_) => true,
-            _ => false,
-        },
+        AnyRequest::Devices(_) => false,
         _ => false,
     }
 }

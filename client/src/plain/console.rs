@@ -1,72 +1,128 @@
 //! Prompts, answers and printed lines.
 
 use std::{
+    fmt::Display,
     io::{self, IsTerminal, Write},
     time::Duration,
 };
 
+use crossterm::terminal;
 use parlor_protocol::text;
-use tokio::sync::mpsc::Receiver;
+use textwrap::{Options, WordSplitter};
+use tokio::{sync::mpsc::Receiver, task::spawn_blocking, time::timeout};
 
-use crate::lines::{self, TooLong};
+use super::commands::HelpRow;
+use crate::lines::{self, Keyboard, Line, TooLong};
 
 const WIDTH: usize = 78;
+/// How long a line that is on its way gets to arrive.
+const SETTLE_TIME: Duration = Duration::from_millis(50);
+
+pub const YES_OR_NO: &str = "Please answer y or n.";
+
+pub fn yes_or_no(line: &str) -> Option<bool> {
+    match text::normalise(line).as_str() {
+        "y" | "yes" => Some(true),
+        "n" | "no" | "quit" => Some(false),
+        _ => None,
+    }
+}
+
+enum Input {
+    /// A person is typing, so the terminal echoes, and no answer can be early on purpose.
+    Person(Keyboard),
+    Script(Receiver<Line>),
+}
 
 pub struct Console {
-    input: Receiver<Result<String, TooLong>>,
+    input: Input,
     /// A line that has been read but whose turn has not come.
     ahead: Option<String>,
     ended: bool,
-    /// A person is typing, so the terminal echoes, and no answer can be early on purpose.
-    pub interactive: bool,
-    pub colour: bool,
     bell: bool,
     /// The prompt that the cursor stands behind.
     prompt: Option<String>,
-    /// Whether standard output has been closed.
-    pub broken: bool,
+    broken: bool,
 }
 
 impl Console {
-    pub fn new(colour: bool, bell: bool) -> Self {
-        let visible = io::stdout().is_terminal();
+    pub fn new(bell: bool) -> Self {
+        let input = if io::stdin().is_terminal() {
+            Input::Person(Keyboard::default())
+        } else {
+            Input::Script(lines::stdin())
+        };
         Self {
-            input: lines::stdin(),
+            input,
             ahead: None,
             ended: false,
-            interactive: io::stdin().is_terminal(),
-            colour: colour && visible,
-            bell: bell && visible,
+            bell: bell && io::stdout().is_terminal(),
             prompt: None,
             broken: false,
         }
     }
 
-    fn write(&mut self, text: &str) {
-        let mut out = io::stdout().lock();
-        self.broken |= out
-            .write_all(text.as_bytes())
-            .and_then(|()| out.flush())
-            .is_err();
+    pub fn is_interactive(&self) -> bool {
+        matches!(self.input, Input::Person(_))
     }
 
-    pub fn end_prompt(&mut self) {
+    /// Whether the output has been closed, or the terminal has gone away.
+    pub fn is_broken(&self) -> bool {
+        self.broken
+    }
+
+    /// Whether every line has been taken, and no more will come.
+    pub fn is_exhausted(&self) -> bool {
+        self.ended && self.ahead.is_none()
+    }
+
+    fn write(&mut self, text: &str) {
+        let mut out = io::stdout().lock();
+        let written = out.write_all(text.as_bytes()).and_then(|()| out.flush());
+        self.broken |= written.is_err();
+    }
+
+    fn end_prompt(&mut self) {
         if self.prompt.take().is_some() {
             self.write("\n");
         }
     }
 
-    pub fn say(&mut self, line: impl std::fmt::Display) {
+    pub fn say(&mut self, line: impl Display) {
         self.end_prompt();
         self.write(&format!("{line}\n"));
     }
 
-    pub fn say_all(&mut self, lines: impl IntoIterator<Item = impl std::fmt::Display>) {
-        lines.into_iter().for_each(|line| self.say(line));
+    pub fn say_all(&mut self, lines: impl IntoIterator<Item = impl Display>) {
+        for line in lines {
+            self.say(line);
+        }
+    }
+
+    pub fn apologise(&mut self, reason: impl Display) {
+        self.say(format!("Sorry, {reason}."));
+    }
+
+    /// Writes a line to standard error.
+    pub fn warn(&mut self, line: impl Display) {
+        self.end_prompt();
+        // There is nowhere left to report a failure.
+        let _ = writeln!(io::stderr(), "{line}");
     }
 
     pub fn paragraph(&mut self, text: &str) {
-        self.say_all(crate::wrap::wrap(text, WIDTH));
+        self.say_all(textwrap::wrap(text, wrapping()));
+    }
+
+    pub fn help(&mut self, rows: &[HelpRow]) {
+        let widest = rows.iter().map(|row| row.usage.len()).max();
+        let column = widest.unwrap_or_default() + 2;
+        let indent = " ".repeat(column);
+        for HelpRow { usage, help } in rows {
+            let usage = format!("{usage:column$}");
+            let options = wrapping().initial_indent(&usage).subsequent_indent(&indent);
+            self.say_all(textwrap::wrap(help, options));
+        }
     }
 
     pub fn ring(&mut self) {
@@ -88,17 +144,20 @@ impl Console {
         self.ahead.as_deref()
     }
 
-    /// Whether every line has been taken, and no more will come.
-    pub fn is_exhausted(&self) -> bool {
-        self.ended && self.ahead.is_none()
-    }
-
     /// Returns when a line or the end of input has arrived; never, if one is here already.
     pub async fn arrival(&mut self) {
         if self.ahead.is_some() || self.ended {
             return std::future::pending().await;
         }
-        match self.input.recv().await {
+        let line = match &mut self.input {
+            Input::Script(lines) => lines.recv().await,
+            Input::Person(keyboard) => {
+                let typed = keyboard.next().await;
+                self.broken |= typed.is_err();
+                typed.unwrap_or_default()
+            }
+        };
+        match line {
             Some(Ok(line)) => self.ahead = Some(line),
             Some(Err(TooLong)) => self.say(format!(
                 "That line is longer than the limit of {} bytes.",
@@ -111,40 +170,18 @@ impl Console {
     /// Gives input that is on its way a moment to arrive.
     pub async fn settle(&mut self) {
         if self.ahead.is_none() && !self.ended {
-            let _ = tokio::time::timeout(Duration::from_millis(50), self.arrival()).await;
+            let _ = timeout(SETTLE_TIME, self.arrival()).await;
         }
     }
 
     /// Takes the line that has arrived. A piped one is echoed, so that the output reads as if it had been typed.
     pub fn take(&mut self) -> Option<String> {
         let line = self.ahead.take()?;
-        if self.prompt.take().is_some() && !self.interactive {
-            self.write(&format!(
-                "{}\n",
-                text::clean(&line)
-                    .chars()
-                    .take(text::MAX_CHAT)
-                    .collect::<String>()
-            ));
+        if self.prompt.take().is_some() && !self.is_interactive() {
+            let echo: String = text::clean(&line).chars().take(text::MAX_CHAT).collect();
+            self.say(echo);
         }
         Some(line)
-    }
-
-    /// Reads a line without showing it.
-    pub async fn ask_secret(&mut self, prompt: &str) -> Option<String> {
-        #[cfg(unix)]
-        let _hidden = super::echo::Hidden::start();
-        self.wait(prompt).await;
-        self.end_prompt();
-        self.ahead.take()
-    }
-
-    async fn wait(&mut self, prompt: &str) {
-        self.prompt(prompt);
-        while self.ahead.is_none() && !self.ended {
-            self.arrival().await;
-            self.prompt(prompt);
-        }
     }
 
     /// Asks until `read` takes the answer. `None` at the end of input or on `quit`.
@@ -154,7 +191,11 @@ impl Console {
         read: impl Fn(&str) -> Result<T, String>,
     ) -> Option<T> {
         loop {
-            self.wait(prompt).await;
+            self.prompt(prompt);
+            while self.ahead.is_none() && !self.ended {
+                self.arrival().await;
+                self.prompt(prompt);
+            }
             let line = self.take().filter(|line| text::normalise(line) != "quit")?;
             match read(&line) {
                 _ if line.is_empty() => {}
@@ -163,10 +204,45 @@ impl Console {
             }
         }
     }
+
+    /// Reads a line from the terminal without showing it.
+    pub async fn ask_secret(&mut self, prompt: &str) -> Option<String> {
+        self.end_prompt();
+        let raw_mode = RawMode::enter().ok()?;
+        self.prompt(prompt);
+        let read = || {
+            let config = rpassword::ConfigBuilder::new().output_discard().build();
+            rpassword::read_password_with_config(config)
+        };
+        let typed = spawn_blocking(read).await;
+        drop(raw_mode);
+        self.end_prompt();
+        Some(typed.ok()?.ok()?.trim().to_owned())
+    }
 }
 
 impl Drop for Console {
     fn drop(&mut self) {
         self.end_prompt();
+    }
+}
+
+fn wrapping() -> Options<'static> {
+    Options::new(WIDTH).word_splitter(WordSplitter::NoHyphenation)
+}
+
+/// `rpassword` hides input only from its call on, and cannot restore the terminal if a signal ends the program.
+/// This covers the time from before the prompt until either.
+struct RawMode;
+
+impl RawMode {
+    fn enter() -> io::Result<Self> {
+        terminal::enable_raw_mode().map(|()| Self)
+    }
+}
+
+impl Drop for RawMode {
+    fn drop(&mut self) {
+        let _ = terminal::disable_raw_mode();
     }
 }

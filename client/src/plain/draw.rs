@@ -1,12 +1,54 @@
-//! Boards, cards and prompts as lines of text.
+//! All that plain mode says differently for each game: boards, cards, prompts and introductions.
 
 use crossterm::style::Stylize;
 use parlor_protocol::{
-    Action, Scene, Seat, View,
+    Action, Game, Scene, Seat, View,
     morris::{self, Phase},
     onitama::{self, Card},
     tribe::{self, Mode, Monster},
 };
+
+use crate::words;
+
+pub struct MenuLine {
+    /// What chooses the game. Scripts rely on these, and on 4 to 8 for the menu's other choices.
+    pub key: &'static str,
+    /// How to start it with options.
+    pub example: &'static str,
+}
+
+pub fn menu_line(game: Game) -> MenuLine {
+    let (key, example) = match game {
+        Game::Morris => ("1", "morris nine"),
+        Game::Onitama => ("2", "onitama deck 7"),
+        Game::Tribe => ("3", "tribe generated"),
+    };
+    MenuLine { key, example }
+}
+
+/// Whether the game begins by asking "human or computer?" for each seat.
+pub fn asks_who_plays(game: Game) -> bool {
+    match game {
+        Game::Morris => true,
+        Game::Onitama | Game::Tribe => false,
+    }
+}
+
+/// What is told before the first position.
+pub struct Prologue {
+    pub story: &'static str,
+    pub legend: &'static str,
+}
+
+pub fn prologue(game: Game) -> Option<Prologue> {
+    match game {
+        Game::Morris | Game::Onitama => None,
+        Game::Tribe => Some(Prologue {
+            story: words::STORY,
+            legend: "S is you, M a cave, @ the spring and $ the merchant.",
+        }),
+    }
+}
 
 #[derive(Debug, Clone, Copy)]
 pub struct Style {
@@ -18,19 +60,11 @@ pub struct Style {
 impl Style {
     pub fn board(self, view: &View) -> Vec<String> {
         match view {
-            View::Morris(scene) => {
-                let paint = |symbol: char| match symbol {
-                    '#' if self.colour => symbol.green().bold().to_string(),
-                    '@' if self.colour => symbol.blue().bold().to_string(),
-                    _ => symbol.to_string(),
-                };
-                scene
-                    .position
-                    .board()
-                    .iter()
-                    .map(|line| line.chars().map(paint).collect())
-                    .collect()
+            View::Morris(scene) if self.colour => {
+                let lines = scene.position.board();
+                lines.iter().map(|line| paint_men(line)).collect()
             }
+            View::Morris(scene) => scene.position.board(),
             View::Onitama(scene) => {
                 [scene.position.board(self.numeric), cards(&scene.position)].concat()
             }
@@ -40,21 +74,22 @@ impl Style {
 
     /// An action as a person would type it at the prompt.
     pub fn answer(self, action: Action, view: &View) -> String {
-        match (action, view) {
-            (Action::Morris(morris::Action::Put(point) | morris::Action::Remove(point)), _) => {
+        match action {
+            Action::Morris(morris::Action::Put(point) | morris::Action::Remove(point)) => {
                 point.to_string()
             }
-            (Action::Morris(morris::Action::Move(from, to)), _) => format!("{from} {to}"),
-            _ => self.action(action, view),
+            Action::Morris(morris::Action::Move(from, to)) => format!("{from} {to}"),
+            Action::Onitama(_) | Action::Tribe(_) => self.action(action, view),
         }
     }
 
+    /// An action in notation.
     pub fn action(self, action: Action, view: &View) -> String {
         match (action, view) {
             (Action::Onitama(action), View::Onitama(scene)) if self.numeric => {
                 action.numeric(scene.position.size)
             }
-            _ => action.to_string(),
+            (Action::Morris(_) | Action::Onitama(_) | Action::Tribe(_), _) => action.to_string(),
         }
     }
 
@@ -99,44 +134,50 @@ pub fn refusal(view: &View) -> &'static str {
     }
 }
 
+fn paint_men(line: &str) -> String {
+    let paint = |symbol: char| match symbol {
+        '#' => symbol.green().bold().to_string(),
+        '@' => symbol.blue().bold().to_string(),
+        _ => symbol.to_string(),
+    };
+    line.chars().map(paint).collect()
+}
+
 /// All five cards, each as its owner would move with it on the board above. The spare goes to the side on turn.
 fn cards(position: &onitama::Position) -> Vec<String> {
-    let held = Seat::ALL.into_iter().flat_map(|seat| {
-        position.sides[seat]
-            .hand
-            .map(|card| (card, seat, format!("Player {seat}")))
-    });
-    let all: Vec<(Card, Seat, String)> = held
-        .chain([(
-            position.spare,
-            position.turn,
-            format!("Spare, to {}", position.turn),
-        )])
-        .collect();
-    let row = |cell: &dyn Fn(&(Card, Seat, String)) -> String| {
-        all.iter()
-            .map(|card| format!("{:<13}", cell(card)))
-            .collect::<String>()
-            .trim_end()
-            .to_owned()
-    };
-    let steps = |down: i8| {
-        row(&|&(card, seat, _)| {
-            let mark = |right| match (down, right) {
-                (0, 0) => "o ",
-                step if card.steps(seat).any(|allowed| allowed == step) => "* ",
-                _ => ". ",
-            };
-            (-2..=2).map(mark).collect()
-        })
-    };
-    [
-        row(&|(_, _, owner)| owner.clone()),
-        row(&|(card, ..)| card.to_string()),
-    ]
-    .into_iter()
-    .chain((-2..=2).map(steps))
-    .collect()
+    let mut pictures = Vec::new();
+    for seat in Seat::ALL {
+        for card in position.sides[seat].hand {
+            pictures.push(card_picture(format!("Player {seat}"), card, seat));
+        }
+    }
+    let turn = position.turn;
+    pictures.push(card_picture(
+        format!("Spare, to {turn}"),
+        position.spare,
+        turn,
+    ));
+
+    let mut lines = vec![String::new(); pictures[0].len()];
+    for picture in pictures {
+        for (line, part) in lines.iter_mut().zip(picture) {
+            *line += &format!("{part:<13}");
+        }
+    }
+    lines.iter().map(|line| line.trim_end().into()).collect()
+}
+
+fn card_picture(owner: String, card: Card, seat: Seat) -> Vec<String> {
+    let mut lines = vec![owner, card.to_string()];
+    for down in -2..=2 {
+        let mark = |right| match (down, right) {
+            (0, 0) => "o ",
+            step if card.steps(seat).any(|allowed| allowed == step) => "* ",
+            _ => ". ",
+        };
+        lines.push((-2..=2).map(mark).collect());
+    }
+    lines
 }
 
 fn soldier(position: &tribe::Position) -> Vec<String> {
@@ -154,11 +195,8 @@ fn soldier(position: &tribe::Position) -> Vec<String> {
     } else {
         String::new()
     };
-    let (row, column, keys) = (
-        cell.row(),
-        cell.column(),
-        keys.to_string().replace(',', ", "),
-    );
+    let (row, column) = (cell.row(), cell.column());
+    let keys = keys.to_string().replace(',', ", ");
     let cave = |monster| {
         let cleared = if position.cleared.contains(monster) {
             " cleared"

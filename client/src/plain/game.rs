@@ -2,317 +2,333 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use parlor_protocol::{
-    Code, Command, Game, Id, Level, MAX_PLIES, MatchState, OfferKind, Play, Request, Seat, Who,
-    text,
+    Code, Command, Id, Level, MAX_PLIES, MatchState, OfferKind, Play, Request, Seat, Who,
+    permission::Ability,
 };
 use tokio::time::{Instant, timeout_at};
 
-use super::{draw, narrate, session::Session};
+use super::{
+    commands::{self, GameOrder, Timing},
+    draw, narrate,
+    session::Session,
+};
 use crate::words::{self, Mode};
 
 /// At the end of a script, how long the other person gets to answer its last move.
 const LAST_WORD: Duration = Duration::from_secs(1);
 
-const HELP: &str = "\
-moves            the legal actions
-board, history   the position again; the actions so far
-rules            how the game is played
-undo, reset      take back a turn; go back to the start
-resign, abort    give up; call the match off
-draw, rematch    offer one
-accept, decline  answer an offer
-claim            take the win from an opponent who stays away
-hint             ask the coach
-mode M [LEVEL]   hvh, hvr or rvr: human or computer on each side
-say TEXT         chat
-quit             leave; the game is kept";
-
-/// When a piped line that is no action may be carried out.
+/// How the user came to leave a match.
 #[derive(Clone, Copy, PartialEq)]
-enum Timing {
-    /// Even while a seat is open.
-    Always,
-    /// While the other person thinks too.
-    InPlay,
-    OnTurn,
+pub enum Exit {
+    /// It was over.
+    Finished,
+    /// By `quit`, or at the end of input.
+    Quit,
 }
 
-/// The first word in lower case, and the rest as it was typed.
-pub fn split(line: &str) -> (String, &str) {
-    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    (text::normalise(word), rest.trim())
-}
-
-fn timing(line: &str) -> Timing {
-    match split(line).0.as_str() {
-        "help" | "?" | "rules" | "say" | "quit" | "exit" | "abort" | "mode" => Timing::Always,
-        "board" | "history" | "undo" | "reset" | "draw" | "accept" | "decline" | "claim" => {
-            Timing::InPlay
-        }
-        _ => Timing::OnTurn,
-    }
-}
-
-fn mode(state: &MatchState, words: &str) -> Option<Command> {
-    let (name, level) = split(words);
-    let level = (!level.is_empty())
-        .then(|| level.parse())
-        .transpose()
-        .ok()?;
-    let mode = match name.as_str() {
-        "hvh" | "human" | "1" => Mode::HvH,
-        "hvr" | "hvc" | "2" => Mode::HvR,
-        "rvr" | "cvc" | "computer" | "3" => Mode::RvR,
-        _ => return None,
-    };
-    Some(match (state.info.variant.game(), mode) {
-        (Game::Tribe, Mode::HvH) => Command::Seat(Seat::One, Who::Me),
-        (Game::Tribe, _) => Command::Seat(Seat::One, Who::Computer(level.unwrap_or(Level::Best))),
-        _ => Command::Seats(mode.seats(state.now.view.seat(), level.unwrap_or(Level::Random))),
-    })
-}
-
-impl Session<'_> {
-    fn state(&self, id: Id) -> Result<MatchState> {
-        self.matches.get(&id).cloned().context("the match is gone")
-    }
-
-    /// Follows a match, and then its rematches. It returns false if the user typed `quit`.
-    pub async fn play(&mut self, mut id: Id) -> Result<bool> {
-        let stayed = loop {
-            self.summons.take_if(|summons| *summons == id);
-            self.introduce(id)?;
-            self.current = Some(id);
-            let stayed = self.run(id).await?;
-            let next = self.state(id)?.roster.next;
-            match self
-                .summons
-                .filter(|&summons| stayed && Some(summons) == next)
-            {
-                Some(next) => id = next,
-                None => break stayed,
-            }
+/// Follows a match, and then its rematches, and steps out of each.
+pub async fn play(session: &mut Session<'_>, mut id: Id) -> Result<Exit> {
+    loop {
+        session.begun.take_if(|begun| *begun == id);
+        session.in_view = Some(id);
+        let read_only = session.state(id)?.now.result.is_some();
+        let mut game = Game {
+            session,
+            id,
+            read_only,
         };
-        self.current = None;
-        Ok(stayed)
+        let exit = game.run().await?;
+        let rematch = session.state(id)?.roster.next;
+        session.in_view = None;
+        session.step_out(id);
+        match session.begun {
+            Some(begun) if exit == Exit::Finished && rematch == Some(begun) => id = begun,
+            Some(_) | None => return Ok(exit),
+        }
+    }
+}
+
+struct Game<'s, 'c> {
+    session: &'s mut Session<'c>,
+    id: Id,
+    /// It was over when it was opened, so it is a page of the record.
+    read_only: bool,
+}
+
+impl Game<'_, '_> {
+    fn state(&self) -> Result<MatchState> {
+        self.session.state(self.id).cloned()
     }
 
-    fn introduce(&mut self, id: Id) -> Result<()> {
-        let state = self.state(id)?;
-        if !self.target.is_local() {
-            self.console.say(format!(
-                "Match {id}: {}   {}",
-                state.info.variant.title(),
-                narrate::players(&state)
-            ));
+    fn may(&self, ability: Ability) -> bool {
+        let rewinds = matches!(
+            ability,
+            Ability::Propose(OfferKind::Undo | OfferKind::Reset)
+        );
+        !(self.read_only && rewinds) && self.session.model().may(self.id, ability)
+    }
+
+    async fn run(&mut self) -> Result<Exit> {
+        self.introduce(&self.state()?);
+        loop {
+            if let Some(exit) = self.play_to_result().await? {
+                return Ok(exit);
+            }
+            if let Some(exit) = self.after_result().await? {
+                return Ok(exit);
+            }
         }
-        if state.info.variant.game() == Game::Tribe && state.now.ply == 0 {
-            self.console.paragraph(words::STORY);
-            self.console
-                .say("S is you, M a cave, @ the spring and $ the merchant. Type help for more.");
-        } else if self.console.interactive {
-            self.console
-                .say("Type help to see what you can do, or rules to learn the game.");
+    }
+
+    fn introduce(&mut self, state: &MatchState) {
+        let Session {
+            console,
+            style,
+            target,
+            ..
+        } = self.session;
+        if !target.is_local() {
+            console.say(format!("Match {}: {}", self.id, narrate::heading(state)));
+        }
+        if state.now.ply == 0
+            && let Some(prologue) = draw::prologue(state.info.variant.game())
+        {
+            console.paragraph(prologue.story);
+            console.say(format!("{} Type help for more.", prologue.legend));
+        } else if console.is_interactive() {
+            console.say("Type help to see what you can do, or rules to learn the game.");
         }
         if state.now.ply > 0 {
-            self.console
-                .paragraph(&narrate::actions_so_far(&state, self.style));
+            console.paragraph(&narrate::actions_so_far(state, *style));
         }
-        self.console.say_all(narrate::position(&state, self.style));
-        if let Some(invitation) = self
-            .target
-            .invitations(Some(id))
-            .first()
-            .filter(|_| state.is_waiting())
+        console.say_all(narrate::position(state, *style));
+        if state.is_waiting()
+            && let Some(invitation) = target.invitations(Some(self.id)).first()
         {
-            self.console.say(format!(
+            console.say(format!(
                 "Waiting for an opponent, who can type: {invitation}"
             ));
         }
-        Ok(())
     }
 
-    async fn run(&mut self, id: Id) -> Result<bool> {
+    /// `None` once there is a result.
+    async fn play_to_result(&mut self) -> Result<Option<Exit>> {
         let mut last_word = None;
         loop {
-            let (state, me) = (self.state(id)?, self.me().clone());
+            let state = self.state()?;
             if state.now.result.is_some() {
-                return match Box::pin(self.aftermath(&state)).await? {
-                    Some(stayed) => Ok(stayed),
-                    None => continue,
-                };
+                return Ok(None);
             }
-            let (seated, on_turn) = (!state.seats_of(&me).is_empty(), state.awaits(&me));
+            let seated = !state.seats_of(self.session.me()).is_empty();
+            let on_turn = state.awaits(self.session.me());
             let computer_next = !state.is_waiting() && !on_turn && !state.is_between_people();
+            let console = &mut *self.session.console;
             if on_turn {
-                self.console.prompt(&self.style.prompt(&state.now.view));
+                console.prompt(&self.session.style.prompt(&state.now.view));
             }
             // A script's lines wait for their turn, so that it plays the same game however fast the other side is.
-            let is_due = |line: &str| match timing(line) {
-                _ if on_turn || !seated || self.console.interactive => true,
-                _ if computer_next => false,
-                Timing::Always => true,
-                Timing::InPlay => !state.is_waiting(),
-                Timing::OnTurn => false,
-            };
-            if self.console.peek().is_some_and(is_due) {
-                if !self.obey(&state).await? {
-                    return Ok(false);
+            let takes_any = on_turn || !seated || console.is_interactive();
+            let is_due = |line| takes_any || (!computer_next && may_come_early(line, &state));
+            if console.peek().is_some_and(is_due) {
+                if let Some(exit) = self.take_line(&state).await? {
+                    return Ok(Some(exit));
                 }
-            } else if seated && self.console.is_exhausted() && !computer_next {
+            } else if seated && console.is_exhausted() && !computer_next {
+                if on_turn || state.is_waiting() {
+                    return Ok(Some(Exit::Quit));
+                }
                 let deadline = *last_word.get_or_insert_with(|| Instant::now() + LAST_WORD);
-                if on_turn
-                    || state.is_waiting()
-                    || timeout_at(deadline, self.step())
-                        .await
-                        .ok()
-                        .transpose()?
-                        .is_none()
-                {
-                    return Ok(false);
+                match timeout_at(deadline, self.session.step()).await {
+                    Ok(stepped) => stepped?,
+                    Err(_) => return Ok(Some(Exit::Quit)),
                 }
             } else {
-                self.step().await?;
+                self.session.step().await?;
             }
         }
     }
 
     /// Tells the result and takes what may follow it. `None` if the game goes on after all.
-    async fn aftermath(&mut self, state: &MatchState) -> Result<Option<bool>> {
-        let (id, stays) = (
-            state.id(),
-            self.console.interactive && state.is_run_by(self.me()),
-        );
+    async fn after_result(&mut self) -> Result<Option<Exit>> {
+        let state = self.state()?;
+        let me = self.session.me().clone();
+        let stays = self.session.console.is_interactive() && state.is_run_by(&me);
         if stays {
-            self.console
-                .say("Type rematch or undo, or press Enter to go on.");
-        }
-        self.console.say_all(
-            state
-                .now
-                .result
-                .into_iter()
-                .flat_map(|result| narrate::ending(state, result)),
-        );
-        loop {
-            self.console.settle().await;
-            let state = self.state(id)?;
-            let offered = state
-                .offer
-                .as_ref()
-                .is_some_and(|offer| offer.from == *self.me());
-            let follows = |line: &str| {
-                ["undo", "reset", "rematch", "accept", "decline", "say"]
-                    .contains(&split(line).0.as_str())
+            let can_undo = self.may(Ability::Propose(OfferKind::Undo));
+            let choices = if can_undo {
+                "rematch or undo"
+            } else {
+                "rematch"
             };
-            match self.console.peek() {
-                _ if state.now.result.is_none() => return Ok(None),
-                _ if self.summons.is_some() => return Ok(Some(true)),
-
-                Some(line) if follows(line) || (stays && !line.is_empty()) => {
-                    if !self.obey(&state).await? {
-                        return Ok(Some(false));
+            let line = format!("Type {choices}, or press Enter to go on.");
+            self.session.console.say(line);
+        }
+        self.session.console.say_all(narrate::ending(&state));
+        loop {
+            self.session.console.settle().await;
+            let state = self.state()?;
+            if state.now.result.is_none() {
+                return Ok(None);
+            }
+            if self.session.begun.is_some() {
+                return Ok(Some(Exit::Finished));
+            }
+            let has_offered = state.offer.as_ref().is_some_and(|offer| offer.from == me);
+            let console = &mut *self.session.console;
+            match console.peek() {
+                Some(line) if follows_result(line) || (stays && !line.is_empty()) => {
+                    if let Some(exit) = self.take_line(&state).await? {
+                        return Ok(Some(exit));
                     }
-                    // A rematch's state follows its reply.
-                    self.require(Request::History {
-                        id,
-                        from: 0,
-                        limit: 0,
-                    })
-                    .await?;
+                    // A rematch's state follows its reply, so one more round trip brings it.
+                    let (id, from, limit) = (self.id, 0, 0);
+                    let nothing = Request::History { id, from, limit };
+                    self.session.require(nothing).await?;
                 }
-                Some(_) if stays => return Ok(self.console.take().map(|_| true)),
-                _ if (stays || offered) && !self.console.is_exhausted() => drop(self.step().await?),
-                _ => return Ok(Some(true)),
+                Some(_) if stays => {
+                    console.take();
+                    return Ok(Some(Exit::Finished));
+                }
+                _ if (stays || has_offered) && !console.is_exhausted() => {
+                    self.session.step().await?;
+                }
+                _ => return Ok(Some(Exit::Finished)),
             }
         }
     }
 
-    /// Carries out the next line, and says whether to go on.
-    async fn obey(&mut self, state: &MatchState) -> Result<bool> {
-        let line = self.console.take().unwrap_or_default();
-        let (id, view, (word, rest)) = (state.id(), &state.now.view, split(&line));
-        let on_match = |command| Some(Request::Match(id, command));
-        let mut tell = |lines: Vec<String>| {
-            self.console.say_all(lines);
-            None
-        };
-        let request = match (word.as_str(), rest) {
-            ("", _) => None,
-            ("quit" | "exit", "") => return Ok(false),
-            ("help" | "?", "") => {
-                let example = view.legal().first().map(|&action| format!("Type an action, such as: {}", self.style.answer(action, view)));
-                tell(example.into_iter().chain(HELP.lines().map(str::to_owned)).collect())
-            }
-            ("rules", "") => tell(words::rules(state.info.variant).iter().flat_map(|rule| crate::wrap::wrap(rule, 78)).collect()),
-            ("board", "") => tell(narrate::position(state, self.style)),
-            ("history", "") => tell(vec![narrate::actions_so_far(state, self.style)]),
-            ("moves", "") => {
-                let mut legal: Vec<String> = view.legal().into_iter().map(|action| self.style.action(action, view)).collect();
-                legal.sort();
-                tell(vec![legal.join(", ")])
-            }
-            ("undo" | "reset" | "draw" | "rematch", "") => on_match(Command::Propose(word.parse::<OfferKind>()?)),
-            ("accept", "") => match &state.offer {
-                Some(offer) => on_match(Command::Propose(offer.kind)),
-                None => tell(vec!["There is no offer to accept.".into()]),
-            },
-            ("decline", "") => on_match(Command::Decline),
-            ("resign", "") => on_match(Command::Resign),
-            ("abort", "") => on_match(Command::Abort),
-            ("claim", "") => on_match(Command::Claim),
-            ("mode", _) => match mode(state, rest) {
-                Some(command) => on_match(command),
-                None => tell(vec!["Type mode hvh, mode hvr or mode rvr, and if you like a level: random, easy, medium, hard, best.".into()]),
-            },
-            ("say", _) if rest.chars().count() > text::MAX_CHAT => {
-                tell(vec![format!("Sorry, a chat message has at most {} characters.", text::MAX_CHAT)])
-            }
-            ("say", _) => Some(Request::Chat(id, rest.into())),
-            ("hint", "") => return self.hint(id).await.map(|()| true),
-            _ => return self.act(state, &line).await.map(|()| true),
-        };
-        if let Some(request) = request {
-            self.attempt(request).await?;
+    async fn take_line(&mut self, state: &MatchState) -> Result<Option<Exit>> {
+        let line = self.session.console.take().unwrap_or_default();
+        match commands::game_order(&line) {
+            Some(Ok(order)) => return self.carry_out(order, state).await,
+            Some(Err(error)) => self.session.console.apologise(error),
+            None if line.is_empty() => {}
+            None => self.play_action(&line, state).await?,
         }
-        Ok(true)
+        Ok(None)
     }
 
-    async fn hint(&mut self, id: Id) -> Result<()> {
-        self.hinted = false;
-        let rev = self.state(id)?.now.rev;
-        if self
-            .attempt(Request::Analyse {
-                id,
-                from: MAX_PLIES,
-                to: MAX_PLIES,
-            })
-            .await?
-            .is_some()
-        {
-            // A script's next line must not overtake the answer.
-            while !self.console.interactive && !self.hinted && self.state(id)?.now.rev == rev {
-                self.step().await?;
+    async fn carry_out(&mut self, order: GameOrder, state: &MatchState) -> Result<Option<Exit>> {
+        let style = self.session.style;
+        let console = &mut *self.session.console;
+        match order {
+            GameOrder::Quit => return Ok(Some(Exit::Quit)),
+            GameOrder::Help => self.help(state),
+            GameOrder::Rules => {
+                for rule in words::rules(state.info.variant) {
+                    console.paragraph(rule);
+                }
             }
+            GameOrder::Board => console.say_all(narrate::position(state, style)),
+            GameOrder::History => console.say(narrate::actions_so_far(state, style)),
+            GameOrder::Moves => console.say(narrate::legal_actions(state, style)),
+            GameOrder::Hint => self.hint(state).await?,
+            GameOrder::Undo | GameOrder::Reset if self.read_only => {
+                console.apologise("a game from the record can be read, but not changed");
+            }
+            GameOrder::Undo => self.send(Command::Propose(OfferKind::Undo)).await?,
+            GameOrder::Reset => self.reset(state).await?,
+            GameOrder::Accept => match &state.offer {
+                Some(offer) => self.send(Command::Propose(offer.kind)).await?,
+                None => console.say("There is no offer to accept."),
+            },
+            GameOrder::Mode(mode, level) => self.send(reseat(state, mode, level)).await?,
+            GameOrder::Say(message) => {
+                let chat = Request::Chat(self.id, message.into());
+                self.session.attempt(chat).await?;
+            }
+            GameOrder::Send(command) => self.send(command).await?,
+        }
+        Ok(None)
+    }
+
+    async fn send(&mut self, command: Command) -> Result<()> {
+        let request = Request::Match(self.id, command);
+        self.session.attempt(request).await?;
+        Ok(())
+    }
+
+    fn help(&mut self, state: &MatchState) {
+        let view = &state.now.view;
+        if let Some(&action) = view.legal().first() {
+            let example = self.session.style.answer(action, view);
+            let line = format!("Type an action, such as: {example}");
+            self.session.console.say(line);
+        }
+        let rows = commands::game_help(|ability| self.may(ability));
+        self.session.console.help(&rows);
+    }
+
+    /// A script means what it says, and has no line for an answer.
+    async fn reset(&mut self, state: &MatchState) -> Result<()> {
+        let discards = state.now.ply > 0 && self.may(Ability::Propose(OfferKind::Reset));
+        if discards && self.session.console.is_interactive() {
+            let question = "Go back to the start, and discard the moves so far?";
+            if !self.session.confirm(question).await? {
+                return Ok(());
+            }
+        }
+        self.send(Command::Propose(OfferKind::Reset)).await
+    }
+
+    async fn hint(&mut self, state: &MatchState) -> Result<()> {
+        let session = &mut *self.session;
+        let earlier_hints = session.hints();
+        let request = Request::Analyse {
+            id: self.id,
+            from: MAX_PLIES,
+            to: MAX_PLIES,
+        };
+        if session.attempt(request).await?.is_none() || session.console.is_interactive() {
+            return Ok(());
+        }
+        // A script's next line must not overtake the answer.
+        while session.hints() == earlier_hints && session.state(self.id)?.now.rev == state.now.rev {
+            session.step().await?;
         }
         Ok(())
     }
 
-    async fn act(&mut self, state: &MatchState, line: &str) -> Result<()> {
+    async fn play_action(&mut self, line: &str, state: &MatchState) -> Result<()> {
         let command = Command::Move {
             play: Play::text(line),
             rev: Some(state.now.rev),
         };
-        match self.ask(Request::Match(state.id(), command)).await? {
+        match self.session.ask(Request::Match(self.id, command)).await? {
             Ok(_) => {}
             Err(refusal) if refusal.code == Code::IllegalMove => {
-                self.console
-                    .say(format!("{} ({refusal})", draw::refusal(&state.now.view)));
+                let invalid = draw::refusal(&state.now.view);
+                self.session.console.say(format!("{invalid} ({refusal})"));
             }
-            Err(refusal) => self.console.say(format!("Sorry, {refusal}.")),
+            Err(refusal) => self.session.console.apologise(refusal),
         }
         Ok(())
     }
+}
+
+/// Whether a piped line may be carried out while we wait for another person.
+fn may_come_early(line: &str, state: &MatchState) -> bool {
+    commands::game_entry(line).is_some_and(|entry| match entry.timing {
+        Timing::Always => true,
+        Timing::InPlay => !state.is_waiting(),
+        Timing::OnTurn => false,
+    })
+}
+
+fn follows_result(line: &str) -> bool {
+    commands::game_entry(line).is_some_and(|entry| entry.follows_result)
+}
+
+fn reseat(state: &MatchState, mode: Mode, level: Option<Level>) -> Command {
+    if state.info.variant.game().seats() > 1 {
+        let level = level.unwrap_or(Level::Random);
+        return Command::Seats(mode.seats(state.now.view.seat(), level));
+    }
+    let who = match mode {
+        Mode::HvH => Who::Me,
+        Mode::HvR | Mode::RvR => Who::Computer(level.unwrap_or(Level::Best)),
+    };
+    Command::Seat(Seat::One, who)
 }

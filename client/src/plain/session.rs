@@ -1,15 +1,22 @@
-//! A connection in plain mode: it keeps the state, and prints what is pushed, also at a prompt.
+//! A connection in plain mode. It feeds the model, and prints the news, also at a prompt.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{io, time::Duration};
 
-use anyhow::{Result, bail};
-use parlor_protocol::{Code, Event, Id, Lobby, MatchState, Name, Page, Refusal, Request};
+use anyhow::{Context, Result, bail};
+use parlor_protocol::{
+    Code, Event, Id, MatchState, Name, Page, Refusal, Request,
+    family::{AnyEvent, AnyRequest},
+};
 use tokio::time::{Instant, sleep_until};
 
-use super::{club, console::Console, draw::Style, narrate};
+use super::{
+    console::{Console, YES_OR_NO, yes_or_no},
+    draw::Style,
+    narrate, report,
+};
 use crate::{
-    net::{Dialer, Incoming, Link, NetError, Target},
-    words,
+    model::{MatchNews, Model, News},
+    net::{AnyIncoming, Dialer, Link, NetError, Target},
 };
 
 /// A script has nobody to press Ctrl-C, so it stops waiting for its server after this long.
@@ -20,221 +27,250 @@ pub struct Session<'a> {
     pub style: Style,
     pub target: Target,
     link: Link,
-    down: Option<(Instant, NetError)>,
-    pub matches: BTreeMap<Id, MatchState>,
-    /// The match whose events are printed.
-    pub current: Option<Id>,
-    /// A match that has just begun with us in it: a quick match, a rematch, a tournament round.
-    pub summons: Option<Id>,
-    pub lobby: Lobby,
-    /// The coach has answered.
-    pub hinted: bool,
-    /// Asks for the next page of the profile that was shown last.
-    pub older: Option<Request>,
+    model: Model,
+    outage: Option<Outage>,
+    /// The match whose news is printed.
+    pub in_view: Option<Id>,
+    /// A match that has begun with us in it, and has not been shown yet.
+    pub begun: Option<Id>,
+    /// How many hints have been printed.
+    hints: u64,
+}
+
+struct Outage {
+    since: Instant,
+    cause: NetError,
+}
+
+struct Reply {
+    request: AnyRequest,
+    event: AnyEvent,
+}
+
+/// A person is asked for another name, or for the password, until it works.
+async fn connect(console: &mut Console, dialer: &mut Dialer) -> Result<Link, NetError> {
+    loop {
+        let refusal = match dialer.link().await {
+            Err(NetError::Refused(refusal)) if console.is_interactive() => refusal,
+            outcome => return outcome,
+        };
+        let give_up = NetError::Refused(refusal.clone());
+        if refusal.code == Code::NameTaken {
+            console.apologise(refusal);
+            let read = |line: &str| line.parse::<Name>().map_err(|error| error.to_string());
+            dialer.name = console.ask("Another name: ", read).await.ok_or(give_up)?;
+        } else if refusal.code == Code::Password {
+            console.apologise(refusal);
+            dialer.password = Some(console.ask_secret("Password: ").await.ok_or(give_up)?);
+        } else {
+            return Err(give_up);
+        }
+    }
 }
 
 impl<'a> Session<'a> {
-    /// A person is asked for another name, or for the password, until it works.
+    /// Returns once our unfinished matches have arrived.
     pub async fn open(console: &'a mut Console, style: Style, mut dialer: Dialer) -> Result<Self> {
-        let link = loop {
-            let error = match dialer.link().await {
-                Ok(link) => break link,
-                Err(error) => error,
-            };
-            match &error {
-                NetError::Refused(Refusal {
-                    code: Code::NameTaken,
-                    message,
-                }) if console.interactive => {
-                    console.say(format!("Sorry, {message}."));
-                    let read = |line: &str| line.parse::<Name>().map_err(|error| error.to_string());
-                    dialer.name = console.ask("Another name: ", read).await.ok_or(error)?;
-                }
-                NetError::Refused(Refusal {
-                    code: Code::Password,
-                    message,
-                }) if console.interactive => {
-                    console.say(format!("Sorry, {message}."));
-                    dialer.password = Some(console.ask_secret("Password: ").await.ok_or(error)?);
-                }
-                _ => return Err(error.into()),
-            }
-        };
-        let (matches, lobby) = Default::default();
+        let link = connect(console, &mut dialer).await?;
         let mut session = Self {
             console,
             style,
             target: dialer.target,
+            model: Model::new(link.name.clone()),
             link,
-            down: None,
-            matches,
-            current: None,
-            summons: None,
-            lobby,
-            hinted: false,
-            older: None,
+            outage: None,
+            in_view: None,
+            begun: None,
+            hints: 0,
         };
-        // Our unfinished matches arrive before the first reply, and are no summons.
-        session
-            .require(Request::List {
-                page: Page::default(),
-                follow: false,
-            })
-            .await?;
-        session.summons = None;
+        let page = Page::default();
+        let follow = false;
+        session.require(Request::List { page, follow }).await?;
         Ok(session)
     }
 
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
     pub fn me(&self) -> &Name {
-        &self.link.name
+        self.model.me()
     }
 
-    pub fn unfinished(&self) -> Vec<&MatchState> {
-        let mut ours: Vec<_> = self
-            .matches
-            .values()
-            .filter(|state| state.now.result.is_none() && state.is_run_by(self.me()))
-            .collect();
-        ours.sort_by_key(|state| std::cmp::Reverse(state.now.ply));
-        ours
+    pub fn state(&self, id: Id) -> Result<&MatchState> {
+        let known = self.model.get(id).context("the match is gone")?;
+        Ok(known.state())
     }
 
-    /// Waits for one thing from the server or the keyboard, and returns it if it is a reply.
-    pub async fn step(&mut self) -> Result<Option<(Request, Event)>> {
-        if self.console.broken {
-            bail!(std::io::Error::from(std::io::ErrorKind::BrokenPipe));
+    pub fn hints(&self) -> u64 {
+        self.hints
+    }
+
+    /// Waits for one thing from the server or the keyboard.
+    pub async fn step(&mut self) -> Result<()> {
+        if let Some(reply) = self.receive().await? {
+            self.tell_unawaited(reply);
         }
-        let give_up = self
-            .down
-            .as_ref()
-            .filter(|_| !self.console.interactive)
-            .map(|(since, _)| *since + SCRIPT_PATIENCE);
-        let incoming = tokio::select! {
-            incoming = self.link.next() => incoming?,
-            () = self.console.arrival() => return Ok(None),
-            () = sleep_until(give_up.unwrap_or_else(Instant::now)), if give_up.is_some() => {
-                return self.down.take().map_or(Ok(None), |(_, error)| Err(error.into()));
-            }
-        };
-        match incoming {
-            Incoming::Push(event) => self.hear(&event, true),
-            Incoming::Reply(Request::Watch(id), Event::Error(refusal))
-                if self.current == Some(id) =>
-            {
-                bail!(refusal)
-            }
-            Incoming::Reply(request, event) => {
-                self.hear(&event, false);
-                return Ok(Some((request, event)));
-            }
-            Incoming::Down(error) => {
-                self.console.end_prompt();
-                eprintln!("parlor: {error}; reconnecting");
-                self.down = Some((Instant::now(), error));
-            }
-            Incoming::Up => {
-                self.console.say("Connected again.");
-                self.down = None;
-            }
-        }
-        Ok(None)
+        Ok(())
     }
 
-    pub async fn ask(&mut self, request: Request) -> Result<Result<Event, Refusal>> {
-        self.link.send(request.clone());
+    /// Sends a request, and waits for its reply.
+    pub async fn ask(
+        &mut self,
+        request: impl Into<AnyRequest>,
+    ) -> Result<Result<AnyEvent, Refusal>> {
+        let request = request.into();
+        self.link.send_any(request.clone());
         loop {
-            match self
-                .step()
-                .await?
-                .filter(|(answered, _)| *answered == request)
-            {
-                Some((_, Event::Error(refusal))) => return Ok(Err(refusal)),
-                Some((_, event)) => return Ok(Ok(event)),
+            match self.receive().await? {
+                Some(reply) if reply.request != request => self.tell_unawaited(reply),
+                Some(Reply {
+                    event: AnyEvent::Core(Event::Error(refusal)),
+                    ..
+                }) => return Ok(Err(refusal)),
+                Some(reply) => return Ok(Ok(reply.event)),
                 None => {}
             }
         }
     }
 
     /// Asks, and fails on a refusal.
-    pub async fn require(&mut self, request: Request) -> Result<Event> {
+    pub async fn require(&mut self, request: impl Into<AnyRequest>) -> Result<AnyEvent> {
         Ok(self.ask(request).await??)
     }
 
     /// Asks, and prints a refusal.
-    pub async fn attempt(&mut self, request: Request) -> Result<Option<Event>> {
-        Ok(self
-            .ask(request)
-            .await?
-            .inspect_err(|refusal| self.console.say(format!("Sorry, {refusal}.")))
-            .ok())
+    pub async fn attempt(&mut self, request: impl Into<AnyRequest>) -> Result<Option<AnyEvent>> {
+        let reply = self.ask(request).await?;
+        Ok(reply.map_err(|why| self.console.apologise(why)).ok())
     }
 
-    fn hear(&mut self, event: &Event, pushed: bool) {
-        let here = event.match_id().is_some() && event.match_id() == self.current;
-        let me = self.me().clone();
-        match event {
-            Event::Chat { from, text, .. } if here => self.console.say(format!("<{from}> {text}")),
-            Event::Offer(_, Some(offer)) if here => {
-                let ours = self
-                    .current
-                    .and_then(|id| self.matches.get(&id))
-                    .is_some_and(|state| state.is_run_by(&me));
-                let how = if ours && offer.from != me {
-                    " Type accept or decline."
-                } else {
-                    ""
-                };
-                self.console.say(format!("{}{how}", words::offer(offer)));
-            }
-            Event::Offer(_, None) if here => self.console.say("The offer is declined."),
-            Event::Analysis(analysis) if here => {
-                self.hinted = true;
-                let view = self.matches.get(&analysis.id).map(|state| &state.now.view);
-                let best = analysis
-                    .best
-                    .zip(view)
-                    .map_or("-".into(), |(best, view)| self.style.action(best, view));
-                self.console
-                    .say(format!("Hint: {best} ({})", analysis.value));
-            }
-            Event::Challenge { id, from, terms } => {
-                self.console.say(format!(
-                    "{from} challenges you to {terms}. In the lobby, type join {id} or decline {id}."
-                ));
-                self.console.ring();
-            }
-            Event::Notice(text) => self.console.say(format!("Announcement: {text}")),
-            Event::Solving(percent) if percent % 20 == 0 => self
-                .console
-                .say(format!("Solving Six Men's Morris: {percent}%")),
-            Event::Lobby(lobby) => self.lobby = lobby.clone(),
-            Event::Tournament(tournament) if self.current.is_none() || !pushed => {
-                self.console.say_all(club::tournament(tournament))
-            }
-            Event::Left(id) => drop(self.matches.remove(id)),
-            _ => {}
+    /// Turns away from a match, without waiting for the server.
+    pub fn step_out(&mut self, id: Id) {
+        if let Some(leave) = self.model.step_out(id) {
+            self.link.send_any(leave.into());
         }
-        match (
-            event,
-            event.match_id().and_then(|id| self.matches.get_mut(&id)),
-        ) {
-            (_, Some(state)) if here => {
-                let before = state.clone();
-                state.apply(event);
-                self.console
-                    .say_all(narrate::change(&before, state, &me, self.style));
-                if state.is_between_people() && state.awaits(&me) && !before.awaits(&me) {
-                    self.console.ring();
+    }
+
+    /// Asks the user a question, and goes on listening to the server. With no answer, it is no.
+    pub async fn confirm(&mut self, question: &str) -> Result<bool> {
+        let prompt = format!("{question} (y/n) ");
+        while !self.console.is_exhausted() {
+            self.console.prompt(&prompt);
+            let Some(line) = self.console.take() else {
+                self.step().await?;
+                continue;
+            };
+            match yes_or_no(&line) {
+                Some(answer) => return Ok(answer),
+                None if line.is_empty() => {}
+                None => self.console.say(YES_OR_NO),
+            }
+        }
+        Ok(false)
+    }
+
+    async fn receive(&mut self) -> Result<Option<Reply>> {
+        if self.console.is_broken() {
+            bail!(io::Error::from(io::ErrorKind::BrokenPipe));
+        }
+        let is_script = !self.console.is_interactive();
+        let impatience = async {
+            let Some(outage) = self.outage.as_ref().filter(|_| is_script) else {
+                return std::future::pending().await;
+            };
+            sleep_until(outage.since + SCRIPT_PATIENCE).await;
+            outage.cause.clone()
+        };
+        let incoming = tokio::select! {
+            incoming = self.link.next_any() => incoming?,
+            () = self.console.arrival() => return Ok(None),
+            cause = impatience => return Err(cause.into()),
+        };
+        for news in self.model.receive(&incoming, Instant::now().into_std()) {
+            self.tell(news);
+        }
+        let AnyIncoming::Reply(request, event) = incoming else {
+            return Ok(None);
+        };
+        // The match in view did not come back with the connection.
+        if let AnyRequest::Core(Request::Watch(id)) = request
+            && self.in_view == Some(id)
+            && let AnyEvent::Core(Event::Error(refusal)) = event
+        {
+            bail!(refusal);
+        }
+        Ok(Some(Reply { request, event }))
+    }
+
+    /// A wait for a quick match may not come back with the connection.
+    fn tell_unawaited(&mut self, reply: Reply) {
+        if let AnyRequest::Core(Request::Seek(_)) = reply.request
+            && let AnyEvent::Core(Event::Error(refusal)) = reply.event
+        {
+            self.console.apologise(refusal);
+        }
+    }
+
+    fn tell(&mut self, news: News) {
+        match news {
+            News::Began(id) => {
+                self.begun.get_or_insert(id);
+                let watched = self.in_view.and_then(|id| self.model.get(id));
+                if watched.is_some_and(|known| !known.is_finished()) {
+                    self.alert(format!("Another match of yours has begun: {id}."));
                 }
             }
-            (_, Some(state)) => state.apply(event),
-            (Event::Snapshot(state), None) => {
-                self.summons = self
-                    .summons
-                    .or((pushed && state.now.result.is_none()).then(|| state.id()));
-                self.matches.insert(state.id(), (**state).clone());
+            News::Match(id, news) if self.in_view == Some(id) => self.tell_in_view(id, &news),
+            News::Match(id, MatchNews::OurTurn) if self.begun != Some(id) => {
+                self.alert(format!("It is your turn in match {id}."));
             }
-            _ => {}
+            News::Match(..) => {}
+            News::Challenged(challenge) => {
+                self.console.say(narrate::challenge(&challenge));
+                self.console.ring();
+            }
+            News::Notice(text) => self.console.say(format!("Announcement: {text}")),
+            News::Solving(percent) if percent % 20 == 0 => {
+                let progress = format!("Solving Six Men's Morris: {percent}%");
+                self.console.say(progress);
+            }
+            News::Solving(_) => {}
+            News::Tournament(id) => {
+                if self.in_view.is_none()
+                    && let Some(tournament) = self.model.tournament(id)
+                {
+                    self.console.say_all(report::tournament(tournament));
+                }
+            }
+            News::Down(cause) => {
+                self.console.warn(format!("parlor: {cause}; reconnecting"));
+                let since = Instant::now();
+                self.outage = Some(Outage { since, cause });
+            }
+            News::Up => {
+                self.console.say("Connected again.");
+                self.outage = None;
+            }
+        }
+    }
+
+    fn tell_in_view(&mut self, id: Id, news: &MatchNews) {
+        let lines = narrate::news(news, id, &self.model, self.style);
+        self.console.say_all(lines);
+        if *news == MatchNews::OurTurn {
+            self.console.ring();
+        }
+        if let MatchNews::Analysed(_) = news {
+            self.hints += 1;
+        }
+    }
+
+    /// Draws a person's attention to another match. A script's output stays that of its own match.
+    fn alert(&mut self, line: String) {
+        if self.console.is_interactive() {
+            self.console.say(line);
+            self.console.ring();
         }
     }
 }

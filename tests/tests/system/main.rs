@@ -9,6 +9,7 @@ mod discovery;
 mod identity;
 mod kills;
 mod limits;
+mod plain;
 mod playing;
 mod records;
 mod screen;

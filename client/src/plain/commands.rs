@@ -1,0 +1,339 @@
+//! Everything that can be typed in a game and in the lobby. A new command is a row of [`COMMANDS`].
+
+use parlor_protocol::{
+    Command, Id, Level, OfferKind, ParseError, Request, Seat,
+    club::{Ranking, Terms, TournamentCommand},
+    family::AnyRequest,
+    permission::Ability,
+    text,
+};
+
+use super::arguments::{self, optional, split};
+use crate::words::Mode;
+
+/// What a line asks for in a game.
+#[derive(Debug, Clone, PartialEq)]
+pub enum GameOrder {
+    Help,
+    Rules,
+    Board,
+    History,
+    Moves,
+    Hint,
+    Undo,
+    Reset,
+    Accept,
+    Mode(Mode, Option<Level>),
+    Say(String),
+    Send(Command),
+    Quit,
+}
+
+/// What a line asks for in the lobby.
+#[derive(Debug, Clone, PartialEq)]
+pub enum LobbyOrder {
+    Help,
+    List,
+    Tv,
+    Older,
+    Replay(Id),
+    Decline(Id),
+    Seek(Option<Terms>),
+    /// Send this, and show its reply.
+    Send(AnyRequest),
+    Quit,
+}
+
+/// When a piped line may be carried out.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Timing {
+    /// Even while a seat is open.
+    Always,
+    /// While the other person thinks too.
+    InPlay,
+    OnTurn,
+}
+
+/// Reads what follows a command's name.
+type Reader<Order> = fn(&str) -> Result<Order, ParseError>;
+
+#[derive(Clone, Copy)]
+enum Place {
+    Game(Reader<GameOrder>),
+    Lobby(Reader<LobbyOrder>),
+}
+
+pub struct Entry {
+    /// The name, and then the arguments if it takes any.
+    usage: &'static str,
+    alias: Option<&'static str>,
+    help: &'static str,
+    place: Place,
+    /// The help lists it only for someone who may do this.
+    ability: Option<Ability>,
+    pub timing: Timing,
+    /// After a result, a piped line with this command is still meant for that match.
+    pub follows_result: bool,
+}
+
+use GameOrder as G;
+use LobbyOrder as L;
+use Timing::{Always, InPlay};
+
+/// In the order of the help.
+#[rustfmt::skip]
+static COMMANDS: &[Entry] = &[
+    game("moves", "the legal actions", |_| Ok(G::Moves)),
+    game("board", "the position again", |_| Ok(G::Board)).when(InPlay),
+    game("history", "the actions so far", |_| Ok(G::History)).when(InPlay),
+    game("rules", "how the game is played", |_| Ok(G::Rules)).when(Always),
+    game("undo", "take back a turn", |_| Ok(G::Undo))
+        .needs(Ability::Propose(OfferKind::Undo)).when(InPlay).or_after_result(),
+    game("reset", "go back to the start", |_| Ok(G::Reset))
+        .needs(Ability::Propose(OfferKind::Reset)).when(InPlay).or_after_result(),
+    game("resign", "give up", |_| Ok(G::Send(Command::Resign)))
+        .needs(Ability::Resign),
+    game("abort", "call the match off", |_| Ok(G::Send(Command::Abort)))
+        .needs(Ability::Abort).when(Always),
+    game("draw", "offer a draw", |_| Ok(G::Send(Command::Propose(OfferKind::Draw))))
+        .needs(Ability::Propose(OfferKind::Draw)).when(InPlay),
+    game("rematch", "offer a rematch", |_| Ok(G::Send(Command::Propose(OfferKind::Rematch))))
+        .needs(Ability::Propose(OfferKind::Rematch)).or_after_result(),
+    game("accept", "agree to the offer", |_| Ok(G::Accept))
+        .needs(Ability::Decline).when(InPlay).or_after_result(),
+    game("decline", "turn the offer down", |_| Ok(G::Send(Command::Decline)))
+        .needs(Ability::Decline).when(InPlay).or_after_result(),
+    game("claim", "take the win from an opponent who stays away", |_| Ok(G::Send(Command::Claim)))
+        .needs(Ability::Claim).when(InPlay),
+    game("hint", "ask the coach", |_| Ok(G::Hint))
+        .needs(Ability::Analyse),
+    game("mode M [LEVEL]", "hvh, hvr or rvr: human or computer on each side", mode)
+        .needs(Ability::Seat(Seat::One)).when(Always),
+    game("say TEXT", "chat", say)
+        .needs(Ability::Chat).when(Always).or_after_result(),
+    game("help", "this list", |_| Ok(G::Help)).or("?").when(Always),
+    game("quit", "leave; the game is kept", |_| Ok(G::Quit)).or("exit").when(Always),
+
+    lobby("new GAME [OPTIONS]",
+        "morris, onitama or tribe; the options are a variant, a size, a clock such as 5+3, a computer level, \
+         me, private or daily",
+        |rest| send(Request::Create(arguments::setup(rest)?.into()))),
+    lobby("quick GAME [OPTIONS]", "play the next person who wants the same; quick alone cancels",
+        |rest| Ok(L::Seek(optional(rest, arguments::terms)?))),
+    lobby("challenge NAME: GAME ...", "ask one person",
+        |rest| send(Request::Create(arguments::challenge(rest)?.into()))),
+    lobby("decline ID", "turn down a challenge", |id| Ok(L::Decline(id.parse()?))),
+    lobby("join ID", "play", |id| send(Request::Match(id.parse()?, Command::Join))),
+    lobby("watch ID", "spectate", |id| send(Request::Watch(id.parse()?))),
+    lobby("tv", "follow the most watched match", |_| Ok(L::Tv)),
+    lobby("list", "the lobby again", |_| Ok(L::List)),
+    lobby("top GAME [VARIANT]", "a leaderboard; also top daily", top),
+    lobby("profile [NAME]", "ratings, head-to-head and history",
+        |name| send(Request::Profile { name: optional(name, str::parse)?, before: None })),
+    lobby("older", "that history, further back", |_| Ok(L::Older)),
+    lobby("replay ID", "a match, position by position", |id| Ok(L::Replay(id.parse()?))),
+    lobby("export ID", "a match as text to save", |id| send(Request::Export(id.parse()?))),
+    lobby("tournaments", "the list of tournaments", |_| send(Request::Tournaments)),
+    lobby("show ID", "a tournament's standings and boards, live",
+        |rest| tournament(rest, TournamentCommand::Follow)),
+    lobby("open FORMAT GAME [OPTIONS]", "open a swiss or a round_robin",
+        |rest| send(Request::OpenTournament(arguments::plan(rest)?))),
+    lobby("enter ID [LEVEL]", "enter a tournament, or enter a computer in yours", enter),
+    lobby("withdraw ID", "leave a tournament", |rest| tournament(rest, TournamentCommand::Withdraw)),
+    lobby("start ID", "start your tournament", |rest| tournament(rest, TournamentCommand::Start)),
+    lobby("cancel ID", "call your tournament off", |rest| tournament(rest, TournamentCommand::Cancel)),
+    lobby("help", "this list", |_| Ok(L::Help)).or("?"),
+    lobby("quit", "leave this server", |_| Ok(L::Quit)).or("exit"),
+];
+
+const fn game(usage: &'static str, help: &'static str, read: Reader<GameOrder>) -> Entry {
+    Entry::new(usage, help, Place::Game(read))
+}
+
+const fn lobby(usage: &'static str, help: &'static str, read: Reader<LobbyOrder>) -> Entry {
+    Entry::new(usage, help, Place::Lobby(read))
+}
+
+impl Entry {
+    const fn new(usage: &'static str, help: &'static str, place: Place) -> Self {
+        Self {
+            usage,
+            alias: None,
+            help,
+            place,
+            ability: None,
+            timing: Timing::OnTurn,
+            follows_result: false,
+        }
+    }
+
+    const fn or(mut self, alias: &'static str) -> Self {
+        self.alias = Some(alias);
+        self
+    }
+
+    const fn needs(mut self, ability: Ability) -> Self {
+        self.ability = Some(ability);
+        self
+    }
+
+    const fn when(mut self, timing: Timing) -> Self {
+        self.timing = timing;
+        self
+    }
+
+    const fn or_after_result(mut self) -> Self {
+        self.follows_result = true;
+        self
+    }
+
+    fn is_called(&self, word: &str) -> bool {
+        self.usage.split(' ').next() == Some(word) || self.alias == Some(word)
+    }
+
+    fn is_for_game(&self) -> bool {
+        matches!(self.place, Place::Game(_))
+    }
+}
+
+/// The command of a line that is typed in a game. With none, the line is an action.
+pub fn game_entry(line: &str) -> Option<&'static Entry> {
+    let (word, rest) = split(line);
+    let mut entries = COMMANDS.iter().filter(|entry| entry.is_for_game());
+    let entry = entries.find(|entry| entry.is_called(&word))?;
+    let takes_arguments = entry.usage.contains(' ');
+    (takes_arguments || rest.is_empty()).then_some(entry)
+}
+
+/// `None` for a line that is no command of a game.
+pub fn game_order(line: &str) -> Option<Result<GameOrder, ParseError>> {
+    match game_entry(line)?.place {
+        Place::Game(read) => Some(read(split(line).1)),
+        Place::Lobby(_) => None,
+    }
+}
+
+/// `None` for a line that is no command of the lobby.
+pub fn lobby_order(line: &str) -> Option<Result<LobbyOrder, ParseError>> {
+    let (word, rest) = split(line);
+    COMMANDS.iter().find_map(|entry| match entry.place {
+        Place::Lobby(read) if entry.is_called(&word) => Some(read(rest)),
+        Place::Lobby(_) | Place::Game(_) => None,
+    })
+}
+
+/// The commands of a game that are of use to someone who `may` do this.
+pub fn game_help(may: impl Fn(Ability) -> bool) -> Vec<HelpRow> {
+    let entries = COMMANDS.iter().filter(|entry| entry.is_for_game());
+    let usable = entries.filter(|entry| entry.ability.is_none_or(&may));
+    usable.map(HelpRow::of).collect()
+}
+
+pub fn lobby_help() -> Vec<HelpRow> {
+    let entries = COMMANDS.iter().filter(|entry| !entry.is_for_game());
+    entries.map(HelpRow::of).collect()
+}
+
+pub struct HelpRow {
+    pub usage: &'static str,
+    pub help: &'static str,
+}
+
+impl HelpRow {
+    fn of(&Entry { usage, help, .. }: &Entry) -> Self {
+        Self { usage, help }
+    }
+}
+
+fn mode(rest: &str) -> Result<GameOrder, ParseError> {
+    let wrong = || {
+        ParseError::new(
+            "type mode hvh, mode hvr or mode rvr, and if you like a level: random, easy, medium, hard, best",
+        )
+    };
+    let (name, level) = split(rest);
+    let mode = match name.as_str() {
+        "hvh" | "human" | "1" => Mode::HvH,
+        "hvr" | "hvc" | "2" => Mode::HvR,
+        "rvr" | "cvc" | "computer" | "3" => Mode::RvR,
+        _ => return Err(wrong()),
+    };
+    let level = optional(level, str::parse).map_err(|_| wrong())?;
+    Ok(G::Mode(mode, level))
+}
+
+fn say(message: &str) -> Result<GameOrder, ParseError> {
+    if message.chars().count() > text::MAX_CHAT {
+        let limit = format!("a chat message has at most {} characters", text::MAX_CHAT);
+        return Err(ParseError::new(limit));
+    }
+    Ok(G::Say(message.into()))
+}
+
+fn send(request: impl Into<AnyRequest>) -> Result<LobbyOrder, ParseError> {
+    Ok(L::Send(request.into()))
+}
+
+fn top(rest: &str) -> Result<LobbyOrder, ParseError> {
+    let (game, variant) = split(rest);
+    let variant = (!variant.is_empty()).then_some(variant);
+    send(Request::Leaderboard(Ranking::parse(&game, variant)?))
+}
+
+fn tournament(rest: &str, command: TournamentCommand) -> Result<LobbyOrder, ParseError> {
+    let (id, _) = split(rest);
+    send(Request::Tournament(id.parse()?, command))
+}
+
+fn enter(rest: &str) -> Result<LobbyOrder, ParseError> {
+    let (_, level) = split(rest);
+    let level = optional(level, str::parse)?;
+    tournament(
+        rest,
+        level.map_or(TournamentCommand::Enter, TournamentCommand::Add),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_commands_of_one_place_share_a_name() {
+        for entry in COMMANDS {
+            for name in entry.usage.split(' ').take(1).chain(entry.alias) {
+                let namesakes = COMMANDS.iter().filter(|other| {
+                    other.is_for_game() == entry.is_for_game() && other.is_called(name)
+                });
+                assert_eq!(namesakes.count(), 1, "{name}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_word_means_what_it_does_in_its_place() {
+        let decline = G::Send(Command::Decline);
+        assert_eq!(game_order("DECLINE"), Some(Ok(decline)));
+        let id = "k7qm".parse().unwrap();
+        assert_eq!(lobby_order("Decline  K7QM"), Some(Ok(L::Decline(id))));
+        assert_eq!(
+            game_order("say  Hi  you"),
+            Some(Ok(G::Say("Hi  you".into())))
+        );
+        assert_eq!(game_order("exit"), Some(Ok(G::Quit)));
+        for action in ["tv", "draw a1 b2", "b e"] {
+            assert_eq!(game_order(action), None);
+        }
+        assert_eq!(lobby_order("resign"), None);
+    }
+
+    #[test]
+    fn the_help_leaves_out_what_would_be_refused() {
+        let rows = game_help(|ability| ability == Ability::Chat);
+        let usages: Vec<_> = rows.iter().map(|row| row.usage).collect();
+        let expected = [
+            "moves", "board", "history", "rules", "say TEXT", "help", "quit",
+        ];
+        assert_eq!(usages, expected);
+    }
+}

@@ -1,0 +1,221 @@
+//! From a choice on the command line or in the menu to a lobby or a match.
+
+use std::{
+    io::{self, IsTerminal},
+    rc::Rc,
+};
+
+use anyhow::{Result, bail};
+use parlor_protocol::{Event, Id, Level, Name, Request, Seat, Setup, Who, family::AnyEvent, text};
+use tokio::io::AsyncWriteExt;
+
+use super::{
+    console::Console,
+    draw::{self, Style},
+    game,
+    lobby::{self, Purpose},
+    narrate,
+    session::Session,
+};
+use crate::{
+    embedded::{self, Server},
+    home::Settings,
+    launch::Launch,
+    net::{
+        Target,
+        discover::{self, NOTHING_FOUND},
+    },
+    record::Replay,
+    words,
+};
+
+pub struct Plain {
+    pub launch: Launch,
+    pub console: Console,
+    style: Style,
+}
+
+impl Plain {
+    pub fn new(launch: Launch) -> Self {
+        Self {
+            console: Console::new(launch.settings.bell),
+            style: Style {
+                colour: launch.colour && io::stdout().is_terminal(),
+                numeric: launch.numeric,
+            },
+            launch,
+        }
+    }
+
+    async fn open(&mut self, target: Target) -> Result<Session<'_>> {
+        Session::open(&mut self.console, self.style, self.launch.dialer(target)).await
+    }
+
+    pub async fn host(&mut self, server: Rc<Server>) -> Result<()> {
+        if let Some(address) = server.facts.address {
+            self.console.say(format!("listening on {address}"));
+        }
+        let target = Target::Embedded(server.clone());
+        for command in target.invitations(None) {
+            self.console.say(format!("Friends type: {command}"));
+        }
+        if let Some(fingerprint) = server.facts.fingerprint {
+            self.console.say(format!("Fingerprint: {fingerprint}"));
+        }
+        lobby::run(&mut self.open(target).await?, Purpose::Play).await
+    }
+
+    /// Enters a match, or else the lobby. With no server, the user chooses one.
+    pub async fn visit(
+        &mut self,
+        mut server: Option<Target>,
+        id: Option<Id>,
+        purpose: Purpose,
+    ) -> Result<()> {
+        if server.is_none() {
+            server = self.choose_server().await?;
+        }
+        let Some(target) = server else { return Ok(()) };
+        let mut session = self.open(target).await?;
+        let Some(id) = id else {
+            return lobby::run(&mut session, purpose).await;
+        };
+        if session.model().get(id).is_some() {
+            let me = session.me().clone();
+            session.console.say(format!(
+                "Resuming your own match as {me}. To play as someone else, add --name NAME."
+            ));
+        }
+        session.require(purpose.enter(id)).await?;
+        game::play(&mut session, id).await?;
+        Ok(())
+    }
+
+    /// Starts a game. A seat is `None` if nothing has settled it.
+    pub async fn play(
+        &mut self,
+        setup: Setup,
+        mut seats: [Option<Who>; 2],
+        server: Option<Target>,
+    ) -> Result<()> {
+        for seat in Seat::ALL {
+            if seats[seat].is_some() || !draw::asks_who_plays(setup.variant.game()) {
+                continue;
+            }
+            // On a server, the second human is someone else, unless the answer is `me`.
+            let is_elsewhere =
+                server.is_some() && seat == Seat::Two && seats[Seat::One] != Some(Who::Open);
+            let human = if is_elsewhere { Who::Open } else { Who::Me };
+            let prompt = format!("Player {seat}: (1) human or (2) computer? ");
+            let read = |line: &str| read_player(line, human, server.is_some());
+            seats[seat] = self.console.ask(&prompt, read).await;
+            if seats[seat].is_none() {
+                return Ok(());
+            }
+        }
+        let (target, setup) = Launch::place(setup, seats, server)?;
+        let mut session = self.open(target).await?;
+        let reply = session.require(Request::Create(setup.into())).await?;
+        let AnyEvent::Core(Event::Snapshot(state)) = reply else {
+            bail!("the server did not start the game");
+        };
+        game::play(&mut session, state.id()).await?;
+        Ok(())
+    }
+
+    /// Continues a game on this machine.
+    pub async fn resume(&mut self) -> Result<()> {
+        let local = Target::Embedded(Rc::new(embedded::local()?));
+        let mut session = self.open(local).await?;
+        let saved = session.model().my_matches();
+        let ids: Vec<Id> = saved.iter().map(|known| known.id()).collect();
+        let summaries = saved
+            .iter()
+            .map(|known| words::saved(known.state(), session.me()));
+        let lines = numbered(summaries);
+        if ids.is_empty() {
+            session.console.say("There is no saved game.");
+            return Ok(());
+        }
+        session.console.say_all(lines);
+        let read = |line: &str| {
+            let chosen = line.parse().ok().and_then(|number| pick(&ids, number));
+            let wrong = || format!("Please answer with a number from 1 to {}.", ids.len());
+            chosen.copied().ok_or_else(wrong)
+        };
+        if let Some(id) = session.console.ask("Which one? ", read).await {
+            game::play(&mut session, id).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn rename(&mut self) -> Result<()> {
+        let prompt = format!("You are {}. New name: ", self.launch.name);
+        let read = |line: &str| line.parse().map_err(|error| format!("Sorry, {error}."));
+        if let Some(name) = self.console.ask::<Name>(&prompt, read).await {
+            let remember = |settings: &mut Settings| settings.name = Some(name.to_string());
+            self.launch.home.edit(remember)?;
+            self.launch.name = name;
+        }
+        Ok(())
+    }
+
+    /// A long game fills a pipe, so it is written in a way that a signal can interrupt.
+    pub async fn replay(&self, replay: &Replay) -> Result<()> {
+        let text = narrate::replay(replay, self.style).join("\n") + "\n";
+        let mut out = tokio::io::stdout();
+        out.write_all(text.as_bytes()).await?;
+        Ok(out.flush().await?)
+    }
+
+    async fn choose_server(&mut self) -> Result<Option<Target>> {
+        let mut found = Vec::new();
+        if self.launch.discover {
+            found = discover::search().await;
+        }
+        if found.is_empty() {
+            self.console.paragraph(NOTHING_FOUND);
+        }
+        let servers = discover::with_recent(found, &self.launch.home.read()?);
+        let descriptions = servers.iter().map(discover::Found::describe);
+        self.console.say_all(numbered(descriptions));
+        let tls = self.launch.tls;
+        let read = |line: &str| {
+            if let Ok(number) = line.parse() {
+                let server =
+                    pick(&servers, number).ok_or("There is no server with that number.")?;
+                return Ok(Target::Remote {
+                    address: server.address.clone(),
+                    tls: server.encrypt(tls),
+                });
+            }
+            let address = line.parse().map_err(|error| format!("Sorry, {error}."))?;
+            Ok(Target::Remote { address, tls })
+        };
+        let prompt = if servers.is_empty() {
+            "Address: "
+        } else {
+            "Number or address: "
+        };
+        Ok(self.console.ask(prompt, read).await)
+    }
+}
+
+fn read_player(line: &str, human: Who, on_server: bool) -> Result<Who, String> {
+    match (text::normalise(line).as_str(), line.parse()) {
+        ("1" | "human", _) => Ok(human),
+        ("2", _) => Ok(Who::Computer(Level::Random)),
+        (_, Ok(who)) if who != Who::Open || on_server => Ok(who),
+        _ => Err("Please answer 1 or 2, or name a level: easy, medium, hard, best.".into()),
+    }
+}
+
+fn numbered(choices: impl Iterator<Item = String>) -> Vec<String> {
+    let line = |(number, choice)| format!("{number:>3}  {choice}");
+    (1..).zip(choices).map(line).collect()
+}
+
+/// The choice that [`numbered`] gave this number.
+fn pick<T>(choices: &[T], number: usize) -> Option<&T> {
+    choices.get(number.checked_sub(1)?)
+}
