@@ -1,5 +1,7 @@
 use std::{
+    ffi::OsString,
     io::{Read, Write},
+    process::Command,
     sync::mpsc::{self, Receiver},
     time::Duration,
 };
@@ -13,13 +15,22 @@ pub struct Terminal {
     emulator: vt100::Parser,
     output: Receiver<Vec<u8>>,
     keyboard: Box<dyn Write + Send>,
-    child: Box<dyn Child + Send + Sync>,
+    child: KillOnDrop,
     pty: Box<dyn MasterPty + Send>,
     pub bells: usize,
 }
 
 impl Terminal {
-    pub fn open(user: &User, arguments: &[&str], (cols, rows): (u16, u16)) -> Self {
+    pub fn open(user: &User, arguments: &[&str], size: (u16, u16)) -> Self {
+        Self::start(user, &[], arguments, size)
+    }
+
+    /// Runs a script in `sh`, in which `"$0"` is `parlor`.
+    pub fn shell(user: &User, script: &str, size: (u16, u16)) -> Self {
+        Self::start(user, &["/bin/sh", "-c", script], &[], size)
+    }
+
+    fn start(user: &User, wrapper: &[&str], arguments: &[&str], (cols, rows): (u16, u16)) -> Self {
         let pair = portable_pty::native_pty_system()
             .openpty(PtySize {
                 rows,
@@ -28,14 +39,15 @@ impl Terminal {
             })
             .unwrap();
         let like = user.command("parlor", arguments);
-        let mut command = CommandBuilder::new(like.get_program());
+        let mut command = CommandBuilder::from_argv(wrapper.iter().map(OsString::from).collect());
+        command.arg(std::env::var_os("OLD_BIN").unwrap_or(like.get_program().into()));
         command.args(arguments);
         command.cwd(user.home.path());
         command.env_clear();
         command.env("TERM", "xterm");
         like.get_envs()
             .for_each(|(name, value)| command.env(name, value.unwrap_or_default()));
-        let child = pair.slave.spawn_command(command).unwrap();
+        let child = KillOnDrop(pair.slave.spawn_command(command).unwrap());
         let (mut reader, (sender, output)) =
             (pair.master.try_clone_reader().unwrap(), mpsc::channel());
         std::thread::spawn(move || {
@@ -135,7 +147,7 @@ impl Terminal {
     }
 
     pub fn signal(&self, name: &str) {
-        signal(self.child.process_id().unwrap(), name);
+        signal(self.child.0.process_id().unwrap(), name);
     }
 
     /// Waits for the program's end, and says whether it succeeded and left the terminal as a shell needs it.
@@ -155,13 +167,48 @@ impl Terminal {
             screen.bracketed_paste(),
         ];
         let quiet = screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None;
-        modes == [false; 3] && quiet && echoes && self.child.wait().unwrap().success()
+        modes == [false; 3] && quiet && echoes && self.child.0.wait().unwrap().success()
+    }
+
+    /// Closes the terminal under the full screen, as closing its window does, and says whether the
+    /// program then ends with success.
+    pub fn close(self) -> bool {
+        let Self {
+            mut child,
+            output,
+            keyboard,
+            pty,
+            ..
+        } = self;
+        // The reading thread lets go of the terminal at the next output, which a new size brings.
+        drop(output);
+        let mut size = pty.get_size().unwrap();
+        size.cols += 1;
+        pty.resize(size).unwrap();
+        drop((keyboard, pty));
+
+        let id = child.0.process_id().unwrap();
+        let (sender, ended) = mpsc::channel();
+        std::thread::spawn(move || sender.send(child.0.wait().unwrap().success()));
+        ended.recv_timeout(PATIENCE).unwrap_or_else(|_| {
+            // It leads a process group of its own, which holds whatever it has started.
+            let group = format!("kill -s KILL -- -{id}");
+            Command::new("/bin/sh")
+                .args(["-c", &group])
+                .status()
+                .unwrap();
+            false
+        })
     }
 }
 
-impl Drop for Terminal {
+struct KillOnDrop(Box<dyn Child + Send + Sync>);
+
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        if let Ok(None) = self.0.try_wait() {
+            let _ = self.0.kill();
+            let _ = self.0.wait();
+        }
     }
 }

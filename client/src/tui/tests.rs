@@ -9,21 +9,23 @@ use crossterm::event::{
 use parlor_protocol::{
     Command, Event, Game, Id, OfferKind, Play, Request, Setup, Variant, Who,
     club::{Format, Plan, Ranking, Terms, TournamentCommand},
+    family::details,
 };
 use proptest::{prelude::*, test_runner::RngSeed};
 use ratatui::{buffer::Buffer, layout::Rect, style::Color};
 use unicode_width::UnicodeWidthStr;
 
 use super::{
-    act::{Act, Effect, PlayAct},
-    app::{App, Place},
-    canvas::{Hits, Look},
-    pages::{Kind, Page},
+    app::{App, Click},
+    boards::Spot,
+    pages::{Context, Effect, FormKind, Intent, Location, Route, match_page::Message},
+    widgets::{Hits, Theme},
 };
 use crate::{
     embedded,
     home::Home,
-    net::{Connection, Dialer, Incoming, Link, Target},
+    model::KnownMatch,
+    net::{AnyIncoming, Connection, Dialer, Link, Target},
 };
 
 /// Ada at the screen, and two others on bare connections.
@@ -37,7 +39,7 @@ struct Rig {
 }
 
 impl Rig {
-    fn new(place: Place) -> Self {
+    fn new(location: Location) -> Self {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()
@@ -52,15 +54,9 @@ impl Rig {
         let others =
             ["李小龍", "Zoe\u{308}"].map(|name| runtime.block_on(dialer(name).connect()).unwrap());
         let link = runtime.block_on(dialer("ada").link()).unwrap();
-        let mut app = App::new(
-            link.name.clone(),
-            Look {
-                ascii: false,
-                colour: true,
-            },
-            Instant::now(),
-        );
-        app.arrived(link.name.clone(), place, Some("parlor join club".into()));
+        let theme = Theme::new(false, true);
+        let mut app = App::new(Context::new(link.name.clone(), theme, Instant::now()));
+        app.arrived(link.name.clone(), location, Some("parlor join club".into()));
         let mut rig = Self {
             runtime,
             app,
@@ -80,24 +76,33 @@ impl Rig {
             from: 0,
             limit: 0,
         };
+        let mut effects = self.app.take_effects();
         loop {
-            for effect in std::mem::take(&mut self.app.effects) {
-                match effect {
-                    Effect::Send(request) => self.link.send(request),
-                    effect => self.bells += usize::from(effect == Effect::Ring),
+            for effect in effects {
+                if let Effect::Send(request) = effect {
+                    self.link.send_any(request);
+                } else if effect == Effect::Ring {
+                    self.bells += 1;
                 }
             }
             self.link.send(barrier.clone());
             loop {
-                match self.runtime.block_on(self.link.next()).unwrap() {
-                    Incoming::Reply(request, _) if request == barrier => break,
-                    incoming => self.app.receive(incoming),
+                match self.runtime.block_on(self.link.next_any()).unwrap() {
+                    AnyIncoming::Reply(request, _) if request == barrier.clone().into() => break,
+                    incoming => self.app.receive(&incoming),
                 }
             }
-            if self.app.effects.is_empty() {
+            effects = self.app.take_effects();
+            if effects.is_empty() {
                 return self;
             }
         }
+    }
+
+    /// The match in view.
+    fn playing(&self) -> &KnownMatch {
+        let id = self.app.route().match_id().unwrap();
+        self.app.model().get(id).unwrap()
     }
 
     fn other(&mut self, who: usize, request: Request) -> Event {
@@ -109,24 +114,24 @@ impl Rig {
         reply
     }
 
-    fn act(&mut self, act: impl Into<Act>) -> &mut Self {
-        self.app.act(act.into());
+    fn act(&mut self, intent: impl Into<Intent>) -> &mut Self {
+        self.app.perform(intent.into());
         self.settle()
     }
 
     fn start(&mut self, setup: Setup) -> Id {
-        self.act(Act::Send(Request::Create(
+        self.act(Intent::send(Request::Create(
             Setup {
                 private: true,
                 ..setup
             }
             .into(),
         )));
-        self.app.playing().unwrap().0.id
+        self.playing().id()
     }
 
     fn alone(variant: Variant, setup: impl FnOnce(Setup) -> Setup) -> Self {
-        let mut rig = Self::new(Place::Local);
+        let mut rig = Self::new(Location::Local);
         rig.start(setup(Setup {
             seed: Some(4),
             ..Setup::new(variant).seated([Who::Me; 2])
@@ -136,14 +141,14 @@ impl Rig {
 
     /// A match against the first of the others, with the second watching.
     fn shared(variant: Variant) -> (Self, Id) {
-        let mut rig = Self::new(Place::Remote("club".into()));
+        let mut rig = Self::new(Location::Remote("club".into()));
         let id = rig.start(Setup::new(variant));
         rig.other(0, Request::Match(id, Command::Join));
         rig.other(1, Request::Watch(id));
         (rig, id)
     }
 
-    fn render(&self) -> (Buffer, Hits) {
+    fn render(&self) -> (Buffer, Hits<Click>) {
         let mut buffer = Buffer::empty(Rect::new(0, 0, self.size.0, self.size.1));
         let hits = self.app.draw(&mut buffer);
         (buffer, hits)
@@ -190,15 +195,20 @@ impl Rig {
     }
 
     fn place_of(&self, what: &str) -> (u16, u16) {
-        let named = |act: &Act| match act {
-            Act::Play(PlayAct::Square(square)) => square.to_string() == what,
-            Act::Play(PlayAct::Card(card)) => card.as_str() == what,
-            _ => false,
+        let named = |click: &Click| {
+            let Click::Intent(Intent::Page(message)) = click else {
+                return false;
+            };
+            match message.get() {
+                Some(Message::Pick(Spot::Square(square))) => square.to_string() == what,
+                Some(Message::Pick(Spot::Card(card))) => card.as_str() == what,
+                _ => false,
+            }
         };
         self.render()
             .1
             .middles()
-            .find(|(.., act)| named(act))
+            .find(|(.., click)| named(click))
             .map(|(x, y, _)| (x, y))
             .unwrap()
     }
@@ -211,6 +221,15 @@ impl Rig {
         self
     }
 
+    /// Clicks where a text first stands.
+    fn press(&mut self, label: &str) -> &mut Self {
+        let text = self.text();
+        let place =
+            |(row, line): (u16, &str)| Some((line[..line.find(label)?].width() as u16, row));
+        let place = (0..).zip(text.lines()).find_map(place).unwrap();
+        self.mouse(MouseEventKind::Down(MouseButton::Left), place)
+    }
+
     fn colour_of(&self, what: &str) -> Color {
         let (x, y) = self.place_of(what);
         // A card shows its state in its name, two rows above its middle.
@@ -218,11 +237,8 @@ impl Rig {
     }
 
     fn last(&self) -> Option<String> {
-        self.app
-            .playing()
-            .unwrap()
-            .1
-            .state
+        self.playing()
+            .state()
             .now
             .view
             .last()
@@ -240,17 +256,17 @@ fn step(id: Id, text: &str) -> Request {
     )
 }
 
-fn page(page: Page) -> Rig {
+fn page(route: Route) -> Rig {
     let (mut rig, id) = Rig::shared(Variant::Six);
     rig.other(0, Request::Match(id, Command::Resign));
-    rig.act(Act::Back)
+    rig.act(Intent::Back)
         .other(1, Request::Create(Setup::new(Variant::Deck).into()));
-    rig.act(Act::Send(Request::List {
+    rig.act(Intent::send(Request::List {
         page: Default::default(),
         follow: false,
     }));
-    if page != Page::Home {
-        rig.act(Act::Open(page));
+    if route != Route::Home {
+        rig.act(route);
     }
     rig
 }
@@ -261,19 +277,21 @@ fn with(mut rig: Rig, script: impl FnOnce(&mut Rig) -> &mut Rig) -> Rig {
 }
 
 fn tournament() -> Rig {
-    let mut rig = Rig::new(Place::Remote("club".into()));
+    let mut rig = Rig::new(Location::Remote("club".into()));
     let terms = Terms {
         variant: Variant::Six,
         clock: None,
     };
-    rig.act(Act::Send(Request::OpenTournament(Plan {
+    rig.act(Intent::send(Request::OpenTournament(Plan {
         title: None,
         format: Format::Swiss,
         terms,
         rounds: None,
         players: None,
     })));
-    let id = rig.app.visit.tournament.as_ref().unwrap().info.id;
+    let Route::Tournament(id) = *rig.app.route() else {
+        panic!("the tournament is not in view");
+    };
     rig.other(0, Request::Tournament(id, TournamentCommand::Enter));
     rig.other(1, Request::Tournament(id, TournamentCommand::Enter));
     rig
@@ -299,9 +317,9 @@ fn review() -> Rig {
         position: Some("##.......#@@...@ 2 0 0".into()),
         ..setup
     });
-    rig.keys("pojck").app.act(PlayAct::Review.into());
-    rig.app.effects.clear();
-    let state = rig.app.playing().unwrap().1.state.clone();
+    rig.keys("pojck").app.perform(Message::Review.into());
+    rig.app.take_effects();
+    let state = rig.playing().state().clone();
     let best = Some(
         parlor_protocol::morris::Position::start(parlor_protocol::morris::Shape::Six)
             .read_action("l m")
@@ -309,10 +327,7 @@ fn review() -> Rig {
             .into(),
     );
     for (ply, value) in (0..).zip(["draw", "win 1", "win 1", "loss 0"]) {
-        let (seat, value) = (
-            rig.app.playing().unwrap().1.at(Some(ply)).0.seat(),
-            value.parse().unwrap(),
-        );
+        let (seat, value) = (rig.playing().at(Some(ply)).0.seat(), value.parse().unwrap());
         let analysis = parlor_protocol::Analysis {
             id: state.id(),
             rev: state.now.rev,
@@ -321,9 +336,10 @@ fn review() -> Rig {
             value,
             best,
         };
-        rig.app.receive(Incoming::Push(Event::Analysis(analysis)));
+        rig.app
+            .receive(&AnyIncoming::Push(Event::Analysis(analysis).into()));
     }
-    with(rig, |rig| rig.act(PlayAct::View(1)))
+    with(rig, |rig| rig.act(Message::ShowPly(1)))
 }
 
 type Scenery = (&'static str, fn() -> Rig);
@@ -331,21 +347,21 @@ type Scenery = (&'static str, fn() -> Rig);
 const SCREENS: [Scenery; 20] = [
     ("home", || {
         with(Rig::alone(Variant::Six, |setup| setup), |rig| {
-            rig.act(Act::Back)
+            rig.act(Intent::Back)
         })
     }),
-    ("lobby", || page(Page::Home)),
-    ("form", || page(Page::Form(Kind::Computer))),
-    ("servers", || page(Page::Servers { watching: false })),
-    ("tv", || page(Page::Tv)),
+    ("lobby", || page(Route::Home)),
+    ("form", || page(Route::Form(FormKind::Computer))),
+    ("servers", || page(Route::Servers { watching: false })),
+    ("tv", || page(Route::Tv)),
     ("leaderboard", || {
-        page(Page::Leaderboard(Ranking::Rating(Game::Morris)))
+        page(Route::Leaderboard(Ranking::Rating(Game::Morris)))
     }),
     ("profile", || {
-        page(Page::Profile("李小龍".parse().unwrap(), None))
+        page(Route::profile(&"李小龍".parse().unwrap()))
     }),
     ("tournaments", || {
-        with(tournament(), |rig| rig.act(Act::Open(Page::Tournaments)))
+        with(tournament(), |rig| rig.act(Route::Tournaments))
     }),
     ("tournament", tournament),
     ("morris", || {
@@ -406,8 +422,9 @@ fn every_screen_at_both_sizes() {
         let mut rig = make();
         let id = rig
             .app
-            .playing()
-            .map_or("no match".into(), |(play, _)| play.id.to_string());
+            .route()
+            .match_id()
+            .map_or("no match".into(), |id| id.to_string());
         let today = crate::record::date(
             std::time::SystemTime::UNIX_EPOCH
                 .elapsed()
@@ -422,10 +439,7 @@ fn every_screen_at_both_sizes() {
         });
         insta::assert_snapshot!(name, pictures.join("\n"));
 
-        rig.app.look = Look {
-            ascii: true,
-            colour: false,
-        };
+        rig.app.set_theme(Theme::new(true, false));
         assert!(rig.text().is_ascii(), "{name}");
         assert!(
             rig.render()
@@ -496,14 +510,16 @@ fn the_bell_rings_for_your_turn_against_a_person_unless_it_is_off() {
     let (mut rig, id) = Rig::shared(Variant::Six);
     let at_start = rig.bells;
     rig.keys("a").other(0, step(id, "b"));
-    rig.act(Act::Bell).keys("c").other(0, step(id, "d"));
+    rig.act(Intent::ToggleBell)
+        .keys("c")
+        .other(0, step(id, "d"));
     assert_eq!(rig.bells, at_start + 1);
     assert_eq!(Rig::alone(Variant::Six, |setup| setup).keys("abc").bells, 0);
 }
 
 #[test]
 fn the_tv_moves_on_when_its_match_ends_and_an_idle_screen_needs_no_redraw() {
-    let mut rig = Rig::new(Place::Remote("club".into()));
+    let mut rig = Rig::new(Location::Remote("club".into()));
     let mut begin = || {
         rig.other(
             0,
@@ -514,15 +530,72 @@ fn the_tv_moves_on_when_its_match_ends_and_an_idle_screen_needs_no_redraw() {
     };
     let (watched, next) = (begin(), begin());
     rig.other(1, Request::Watch(watched));
-    assert_eq!(
-        rig.act(Act::Open(Page::Tv)).app.playing().unwrap().0.id,
-        watched
-    );
+    assert_eq!(rig.act(Route::Tv).playing().id(), watched);
     assert_eq!(rig.app.next_change(), None);
     rig.other(0, Request::Match(watched, Command::Resign));
     let due = rig.app.next_change().unwrap();
     rig.app.tick(due);
-    assert_eq!(rig.settle().app.playing().unwrap().0.id, next);
+    assert_eq!(rig.settle().playing().id(), next);
+}
+
+/// The labels of the match's buttons that can be pressed.
+fn offered(rig: &Rig) -> Vec<&'static str> {
+    let text = rig.text();
+    let mut labels = vec!["HvH", "Undo", "Reset", "Hint", "Resign", "Draw", "Eval"];
+    labels.retain(|label| text.contains(&format!("[{label}]")));
+    labels
+}
+
+#[test]
+fn the_coach_is_offered_only_while_the_server_allows_it() {
+    let mut rig = Rig::alone(Variant::Six, |setup| setup);
+    assert!(offered(&rig).contains(&"Hint"));
+    let mut access = details::Access::default();
+    access.coach = details::Coach::Off;
+    let closed = details::Event::Access(access);
+    rig.app.receive(&AnyIncoming::Push(closed.into()));
+    assert_eq!(offered(&rig), ["HvH", "Undo", "Reset", "Resign", "Draw"]);
+    for key in ['!', '='] {
+        rig.input(Input::Key(KeyCode::Char(key).into()));
+    }
+    assert_eq!(rig.app.take_effects(), []);
+}
+
+#[test]
+fn reset_asks_nothing_when_there_is_nothing_to_discard() {
+    let mut rig = Rig::alone(Variant::Six, |setup| setup);
+    assert!(
+        rig.keys("ab")
+            .press("[Reset]")
+            .text()
+            .contains("Are you sure?")
+    );
+    assert_eq!(rig.keys("y").last(), None);
+    assert!(!rig.press("[Reset]").text().contains("Are you sure?"));
+}
+
+#[test]
+fn a_match_that_is_opened_after_its_end_is_read_only() {
+    let mut rig = Rig::alone(Variant::Six, |setup| setup);
+    let id = rig.keys("ab").playing().id();
+    rig.act(Intent::command(id, Command::Resign));
+    assert_eq!(offered(&rig), ["HvH", "Undo", "Reset", "Eval"]);
+    rig.act(Intent::Back).act(Intent::send(Request::Watch(id)));
+    assert_eq!(offered(&rig), ["HvH", "Eval"]);
+    assert_eq!(rig.keys("z").last().as_deref(), Some("put b"));
+}
+
+#[test]
+fn a_field_scrolls_to_its_cursor() {
+    let mut rig = Rig::alone(Variant::Six, |setup| setup);
+    let line = format!("first {} last", "李".repeat(60));
+    let text = rig.keys("/").input(Input::Paste(line)).text();
+    assert!(text.contains("李 last") && !text.contains("first"));
+    let text = rig
+        .input(Input::Key(KeyCode::Home.into()))
+        .keys("the ")
+        .text();
+    assert!(text.contains("> the first 李") && !text.contains("last"));
 }
 
 #[derive(Debug, Clone)]

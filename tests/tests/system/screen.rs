@@ -1,5 +1,7 @@
 //! The full screen in a real pseudo-terminal, against a real server.
 
+mod terminal;
+
 use parlor_tests::{Server, Terminal, User};
 use serde_json::json;
 
@@ -211,4 +213,53 @@ fn a_saved_game_is_reviewed_and_played_on_from_a_mistake() {
         .wait_for("Your turn")
         .press("!")
         .wait_for("The coach would play");
+}
+
+#[test]
+fn a_game_opened_from_my_record_cannot_be_rewound() {
+    let ada = User::new("ada");
+    let arguments = ["play", "onitama", "--position", ONITAMA];
+    let mut terminal = Terminal::open(&ada, &arguments, SMALL);
+    terminal
+        .wait_for("Player 1: choose")
+        .press(&format!("1{DOWN}{DOWN}{DOWN}\r{DOWN}\r"))
+        .wait_for("Player 2: choose")
+        .click("[Resign]")
+        .click("[Yes]")
+        .wait_for("Player 1 wins.")
+        .wait_for("[Undo] [Reset]")
+        .click("back")
+        .click("My record")
+        .click("ada v ada")
+        .wait_for("Player 1 wins.")
+        .wait_for("Esc back");
+    let screen = terminal.press("z,").wait_for("Ply 0 of 1").text();
+    assert!(screen.contains(" Undo   Reset "), "{screen}");
+    terminal
+        .click("back")
+        .click("ada v ada")
+        .wait_for("Player 1 wins.");
+}
+
+#[test]
+fn reset_asks_before_it_discards_moves() {
+    let ada = User::new("ada");
+    let mut terminal = Terminal::open(&ada, &["play", "morris"], SMALL);
+    let question = "The moves played so far are discarded.";
+    terminal
+        .wait_for("Player 1: put")
+        .press("a")
+        .wait_for("1 ● put a")
+        .click("[Reset]")
+        .wait_for(question)
+        .press("nb")
+        .wait_for("2 ○ put b")
+        .click("[Reset]")
+        .wait_for(question)
+        .press("y")
+        .wait_until("an empty list", |terminal| {
+            !terminal.text().contains("put b")
+        })
+        .press("c")
+        .wait_for("1 ● put c");
 }

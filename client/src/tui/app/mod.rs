@@ -1,0 +1,347 @@
+//! The full screen's state. Input and events change it and may leave effects; drawing only reads it.
+
+mod chrome;
+mod dialogs;
+mod history;
+mod reactions;
+
+use std::{mem, time::Instant};
+
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+use history::History;
+use parlor_protocol::{Name, Request};
+use ratatui::{buffer::Buffer, layout::Position};
+
+use super::{
+    pages::{Context, Effect, Intent, Location, Outbox, Output, Page, Route, Scroll, Source},
+    widgets::{Answer, Canvas, Dialog, Hits, Toast},
+};
+use crate::{
+    model::Model,
+    net::{AnyIncoming, NetError, discover::Found},
+    record::Replay,
+};
+
+/// What a click on the screen stands for.
+#[derive(Debug)]
+pub enum Click {
+    Intent(Intent),
+    DialogButton(usize),
+}
+
+pub struct App {
+    context: Context,
+    history: History,
+    dialog: Option<Dialog<Intent>>,
+    toast: Option<Toast>,
+    pointer: Option<Position>,
+    /// The address that is being connected to.
+    connecting: Option<String>,
+    /// What to do once a connection is made.
+    on_arrival: Option<Intent>,
+    effects: Vec<Effect>,
+}
+
+/// What the shell asks.
+impl App {
+    pub fn new(context: Context) -> Self {
+        Self {
+            history: History::new(&context),
+            context,
+            dialog: None,
+            toast: None,
+            pointer: None,
+            connecting: None,
+            on_arrival: None,
+            effects: Vec::new(),
+        }
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.context.model
+    }
+
+    /// The page in view.
+    pub fn route(&self) -> &Route {
+        self.history.route()
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        mem::take(&mut self.effects)
+    }
+
+    /// Whether a list of servers is in view, so that the LAN is worth listening to.
+    pub fn lists_servers(&self) -> bool {
+        let is_local = self.context.location == Location::Local && self.connecting.is_none();
+        matches!(self.route(), Route::Servers { .. }) || (*self.route() == Route::Home && is_local)
+    }
+
+    /// When the picture next changes by itself. With no clock running, it never does.
+    pub fn next_change(&self) -> Option<Instant> {
+        self.history.page().next_change(&self.context)
+    }
+
+    /// A header, the page in view, a footer, and any dialog on top.
+    pub fn draw(&self, buffer: &mut Buffer) -> Hits<Click> {
+        let mut canvas = Canvas::new(buffer, &self.context.theme, self.pointer);
+        if !chrome::fits(canvas.area()) {
+            chrome::draw_too_small(&mut canvas);
+        } else if let Some(dialog) = &self.dialog {
+            canvas.inert(|canvas| self.draw_page(canvas));
+            canvas.nested(Click::DialogButton, |canvas| dialog.draw(canvas));
+        } else {
+            canvas.nested(Click::Intent, |canvas| self.draw_page(canvas));
+        }
+        canvas.finish()
+    }
+
+    fn draw_page(&self, canvas: &mut Canvas<'_, Intent>) {
+        let cx = &self.context;
+        let page = self.history.page();
+        page.draw(canvas, canvas.area().inset(0, 1), cx);
+        chrome::draw_header(canvas, &page.title(cx), self.connecting.as_deref(), cx);
+        chrome::draw_footer(
+            canvas,
+            page.key_hints(cx),
+            self.route(),
+            self.toast.as_ref(),
+        );
+    }
+
+    #[cfg(test)]
+    pub fn set_theme(&mut self, theme: super::widgets::Theme) {
+        self.context.theme = theme;
+    }
+}
+
+/// What the shell tells.
+impl App {
+    pub fn tick(&mut self, now: Instant) {
+        self.context.now = now;
+        self.with_page(|page, cx, out| page.refresh(cx, out));
+    }
+
+    pub fn receive(&mut self, incoming: &AnyIncoming) {
+        for news in self.context.model.receive(incoming, self.context.now) {
+            self.with_route(|route, cx, out| reactions::to_news(&news, route, cx, out));
+            self.with_page(|page, cx, out| page.news(&news, cx, out));
+        }
+        if let AnyIncoming::Reply(request, reply) = incoming {
+            self.with_route(|route, cx, out| reactions::to_reply(request, reply, route, cx, out));
+            self.with_page(|page, cx, out| page.reply(request, reply, cx, out));
+        }
+        self.with_page(|page, cx, out| page.refresh(cx, out));
+    }
+
+    /// A connection is being made: to this address, or within this process.
+    pub fn connecting(&mut self, address: Option<String>) {
+        self.connecting = address;
+    }
+
+    /// Sets what to do once the next connection is made, and returns what it was.
+    pub fn on_arrival(&mut self, intent: Option<Intent>) -> Option<Intent> {
+        mem::replace(&mut self.on_arrival, intent)
+    }
+
+    pub fn arrived(&mut self, me: Name, location: Location, invitation: Option<String>) {
+        // A first connection keeps the page that the user has opened meanwhile.
+        let keeps_page = !self.model().is_settled() && location == Location::Local;
+        self.connecting = None;
+        self.context.model = Model::new(me);
+        self.context.location = location;
+        self.context.invitation = invitation;
+        if !keeps_page {
+            self.history.restart(&self.context);
+        }
+        let page = parlor_protocol::Page::default();
+        self.perform(Intent::send(Request::List { page, follow: true }));
+        if let Some(intent) = self.on_arrival.take() {
+            self.perform(intent);
+        }
+    }
+
+    /// An effect has failed, or a connection could not be made.
+    pub fn failed(&mut self, error: &anyhow::Error) {
+        self.connecting = None;
+        self.dialog = error.downcast_ref().and_then(dialogs::remedy);
+        if self.dialog.is_none() {
+            self.on_arrival = None;
+            self.dialog = Some(Dialog::message("Sorry", [format!("{error:#}")]));
+        }
+    }
+
+    /// The connection has ended for good.
+    pub fn disconnected(&mut self, error: &NetError) {
+        self.dialog = Some(Dialog::message("Disconnected", [error]));
+        self.effects.push(Effect::GoLocal);
+    }
+
+    /// Asks whether to go on with `effect`, if it would stop any matches of our guests.
+    pub fn mind_guests(&mut self, matches: usize, effect: Effect) {
+        if matches == 0 {
+            self.effects.push(effect);
+        } else {
+            self.dialog = Some(dialogs::stop_hosting(matches, effect));
+        }
+    }
+
+    pub fn found_servers(&mut self, servers: Vec<Found>) {
+        self.context.servers = servers;
+    }
+
+    pub fn tell(&mut self, text: impl ToString) {
+        self.toast = Some(Toast::Info(text.to_string()));
+    }
+
+    /// Shows a game from a file.
+    pub fn replay(&mut self, game: Replay) {
+        let id = game.state.id();
+        self.context.location = Location::Replay;
+        self.context
+            .model
+            .add_replay(game.state, &game.plies, self.context.now);
+        self.perform(Route::Match(id, Source::File).into());
+    }
+}
+
+/// What the user does.
+impl App {
+    /// Takes an event, with the hits of the picture in view. Returns whether to draw again.
+    pub fn input(&mut self, event: Event, hits: &Hits<Click>) -> bool {
+        match (event, &mut self.dialog) {
+            // Windows reports releases too.
+            (Event::Key(key), _) if key.kind == KeyEventKind::Release => return false,
+            (Event::Key(key), _) => self.key(key),
+            (Event::Mouse(mouse), _) => return self.mouse(mouse, hits),
+            (Event::Paste(text), Some(dialog)) => dialog.paste(&text),
+            (Event::Resize(..), _) => {}
+            (Event::Paste(_), None) | (Event::FocusGained | Event::FocusLost, _) => return false,
+        }
+        true
+    }
+
+    fn key(&mut self, key: KeyEvent) {
+        self.toast = None;
+        // Windows reports AltGr, which types letters, as Ctrl and Alt together.
+        let is_control = key.modifiers.contains(KeyModifiers::CONTROL)
+            && !key.modifiers.contains(KeyModifiers::ALT);
+        match (key.code, &mut self.dialog) {
+            // Some terminals send this byte, 0x08, for Backspace.
+            (KeyCode::Char('h'), _) if is_control => self.key(KeyCode::Backspace.into()),
+            (KeyCode::Char('z'), _) if is_control => self.effects.push(Effect::Suspend),
+            (KeyCode::Char('c'), Some(_)) if is_control => self.effects.push(Effect::Quit),
+            (KeyCode::Char('c'), None) if is_control => {
+                self.effects.push(Effect::Quit.minding_guests());
+            }
+            (_, Some(dialog)) => {
+                let answer = dialog.key(key);
+                self.answer(answer);
+            }
+            (_, None) if is_control => {}
+            (KeyCode::Char('?') | KeyCode::F(1), None) => self.perform(Intent::Help),
+            (code, None) => self.with_page(|page, cx, out| page.key(code, cx, out)),
+        }
+    }
+
+    fn mouse(&mut self, mouse: MouseEvent, hits: &Hits<Click>) -> bool {
+        let pointer = Position::new(mouse.column, mouse.row);
+        let before = self
+            .pointer
+            .replace(pointer)
+            .and_then(|before| hits.at(before));
+        let under = hits.at(pointer);
+        match (mouse.kind, under) {
+            (MouseEventKind::Down(MouseButton::Left), Some((_, click))) => self.click(click),
+            (MouseEventKind::ScrollUp, _) => self.scroll(Scroll::Up),
+            (MouseEventKind::ScrollDown, _) => self.scroll(Scroll::Down),
+            _ => return before.map(|(area, _)| area) != under.map(|(area, _)| area),
+        }
+        true
+    }
+
+    fn click(&mut self, click: &Click) {
+        self.toast = None;
+        match click {
+            Click::Intent(intent) => {
+                self.history.page_mut().clicked(intent, &self.context);
+                self.perform(intent.clone());
+            }
+            Click::DialogButton(button) => {
+                let answer = self
+                    .dialog
+                    .as_mut()
+                    .and_then(|dialog| dialog.press(*button));
+                self.answer(answer);
+            }
+        }
+    }
+
+    fn scroll(&mut self, scroll: Scroll) {
+        if self.dialog.is_none() {
+            self.toast = None;
+            self.with_page(|page, cx, out| page.scroll(scroll, cx, out));
+        }
+    }
+
+    /// Closes the dialog, if it has been answered.
+    fn answer(&mut self, answer: Option<Answer<Intent>>) {
+        let Some(answer) = answer else { return };
+        self.dialog = None;
+        match answer {
+            Answer::Cancelled => self.effects.push(Effect::Dismissed),
+            Answer::Given(intent) => self.perform(intent),
+        }
+    }
+
+    pub fn perform(&mut self, intent: Intent) {
+        match intent {
+            Intent::Open(route) => self.navigate(|history, cx, out| history.open(route, cx, out)),
+            Intent::Back if self.context.location == Location::Replay => {
+                self.effects.push(Effect::Quit);
+            }
+            Intent::Back => self.navigate(History::back),
+            Intent::Help => self.dialog = Some(self.history.page().help(&self.context)),
+            Intent::ToggleBell => {
+                self.context.bell = !self.context.bell;
+                self.effects.push(Effect::SetBell(self.context.bell));
+            }
+            Intent::Effect(effect) => self.effects.push(effect),
+            Intent::Confirm(question, then) => {
+                self.dialog = Some(Dialog::confirm("Are you sure?", &question, *then));
+            }
+            Intent::ConnectThen(effect, then) => {
+                self.on_arrival = Some(*then);
+                self.effects.push(effect);
+            }
+            Intent::Page(message) => self.with_page(|page, cx, out| page.update(&message, cx, out)),
+        }
+    }
+
+    fn navigate(&mut self, go: impl FnOnce(&mut History, &Context, &mut Outbox)) {
+        self.pointer = None;
+        self.with_history(go);
+    }
+
+    fn with_page(&mut self, run: impl FnOnce(&mut dyn Page, &Context, &mut Outbox)) {
+        self.with_history(|history, cx, out| run(history.page_mut(), cx, out));
+    }
+
+    fn with_route(&mut self, run: impl FnOnce(&Route, &Context, &mut Outbox)) {
+        self.with_history(|history, cx, out| run(history.route(), cx, out));
+    }
+
+    /// Lends out the pages, and then does what they have asked for.
+    fn with_history(&mut self, run: impl FnOnce(&mut History, &Context, &mut Outbox)) {
+        let mut outbox = Outbox::default();
+        run(&mut self.history, &self.context, &mut outbox);
+        for output in outbox.into_outputs() {
+            match output {
+                Output::Intent(intent) => self.perform(intent),
+                Output::Toast(toast) => self.toast = Some(toast),
+                Output::Dialog(dialog) => self.dialog = Some(*dialog),
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! What news and replies do whichever page is in view: a toast, the bell, or another page.
+
+use parlor_protocol::{
+    Command, Event, Id, Request,
+    family::{AnyEvent, AnyRequest},
+};
+
+use crate::{
+    model::{Challenge, MatchNews, News},
+    tui::pages::{Context, Effect, Outbox, Route, Source},
+};
+
+pub fn to_news(news: &News, route: &Route, cx: &Context, out: &mut Outbox) {
+    match news {
+        News::Began(id) => began(*id, route, cx, out),
+        News::Match(id, news) => to_match_news(news, route.match_id() == Some(*id), cx, out),
+        News::Challenged(Challenge { from, terms, .. }) => {
+            out.tell(format!(
+                "{from} challenges you to {terms}. Answer in the lobby."
+            ));
+            ring(cx, out);
+        }
+        News::Notice(text) => out.tell(format!("Announcement: {text}")),
+        // The header and the pages show these from the model.
+        News::Solving(_) | News::Tournament(_) | News::Down(_) | News::Up => {}
+    }
+}
+
+fn to_match_news(news: &MatchNews, is_in_view: bool, cx: &Context, out: &mut Outbox) {
+    match news {
+        MatchNews::OurTurn => {
+            ring(cx, out);
+            if !is_in_view {
+                out.tell("It is your turn in another match.");
+            }
+        }
+        MatchNews::OfferDeclined { ours: true } => out.tell("Your offer is declined."),
+        // The match page shows these from the model.
+        MatchNews::OfferDeclined { ours: false }
+        | MatchNews::Offered(_)
+        | MatchNews::SeatsChanged
+        | MatchNews::Away(_)
+        | MatchNews::Back(_)
+        | MatchNews::Claimable
+        | MatchNews::Watched
+        | MatchNews::Moved { .. }
+        | MatchNews::CaughtUp
+        | MatchNews::Rewound
+        | MatchNews::Chat { .. }
+        | MatchNews::Analysed(_) => {}
+    }
+}
+
+fn ring(cx: &Context, out: &mut Outbox) {
+    if cx.bell {
+        out.push(Effect::Ring);
+    }
+}
+
+/// A new match comes into view, unless the user is in the middle of one against a person.
+fn began(id: Id, route: &Route, cx: &Context, out: &mut Outbox) {
+    let in_view = route.match_id().and_then(|id| cx.model.get(id));
+    let is_busy = in_view.is_some_and(|known| {
+        known.state().is_between_people() && !known.is_finished() && known.is_played_by(cx.me())
+    });
+    if is_busy {
+        out.tell("Another match of yours has begun. It is in the lobby.");
+    } else {
+        out.push(Route::Match(id, Source::Server));
+    }
+    if cx
+        .model
+        .get(id)
+        .is_some_and(|known| known.state().is_between_people())
+    {
+        ring(cx, out);
+    }
+}
+
+/// A refusal is shown, whatever it answers. What a family's other replies mean is up to its page.
+pub fn to_reply(
+    request: &AnyRequest,
+    reply: &AnyEvent,
+    route: &Route,
+    cx: &Context,
+    out: &mut Outbox,
+) {
+    let AnyEvent::Core(reply) = reply else { return };
+    if let Event::Error(refusal) = reply {
+        // The TV's page says itself that nothing is on.
+        if *request != Request::Tv.into() {
+            out.warn(format!("Sorry, {refusal}."));
+        }
+    } else if let AnyRequest::Core(request) = request {
+        to_success(request, reply, route, cx, out);
+    }
+}
+
+fn to_success(request: &Request, reply: &Event, route: &Route, cx: &Context, out: &mut Outbox) {
+    match request {
+        Request::Create(_)
+        | Request::Watch(_)
+        | Request::Seek(_)
+        | Request::Match(_, Command::Join) => {
+            if let Event::Snapshot(state) = reply {
+                out.push(Route::Match(state.id(), Source::Server));
+            }
+        }
+        // The user may have turned the TV off before its match came.
+        Request::Tv => {
+            let is_wanted = *route == Route::Tv || route.match_id() == reply.match_id();
+            if !is_wanted && let Some(leave) = reply.match_id().and_then(|id| cx.model.step_out(id))
+            {
+                out.send(leave);
+            }
+        }
+        Request::Match(_, command) => {
+            if let (Command::Propose(_), Event::Offer(_, None)) = (command, reply) {
+                out.tell("The computer declines.");
+            }
+        }
+        Request::OpenTournament(_) => {
+            if let Event::Tournament(opened) = reply {
+                out.push(Route::Tournament(opened.info.id));
+            }
+        }
+        Request::Export(_) => {
+            if let Event::Record(record) = reply {
+                out.push(Effect::Save(record.clone()));
+            }
+        }
+        Request::Leave(_)
+        | Request::List { .. }
+        | Request::History { .. }
+        | Request::Chat(..)
+        | Request::Pong
+        | Request::Analyse { .. }
+        | Request::Leaderboard(_)
+        | Request::Profile { .. }
+        | Request::Tournaments
+        | Request::Tournament(..) => {}
+    }
+}

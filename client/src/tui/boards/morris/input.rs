@@ -1,0 +1,80 @@
+//! Keys and picks on the Morris board.
+
+use crossterm::event::KeyCode;
+use parlor_protocol::{
+    Scene,
+    morris::{Action, Phase, Point, Position, Shape},
+};
+
+use crate::tui::boards::{
+    board::{Gesture, Progress, heading},
+    marks::Cell,
+    selection::{Selection, Spot},
+};
+
+/// Where a point lies on its board's grid.
+pub fn cell_of(shape: Shape, point: Point) -> Cell {
+    let (row, column) = shape.place(point).unwrap_or_default();
+    Cell::new(row as i32, column as i32)
+}
+
+pub fn key(shape: Shape, key: KeyCode, cursor: Option<Cell>) -> Option<Gesture> {
+    if let Some(step) = heading(key) {
+        let next = match cursor {
+            Some(cursor) => nearest(shape, cursor, step)?,
+            None => Cell::default(),
+        };
+        return Some(Gesture::Cursor(next));
+    }
+    let named = match key {
+        KeyCode::Enter | KeyCode::Char(' ') => shape
+            .points()
+            .find(|&point| Some(cell_of(shape, point)) == cursor),
+        KeyCode::Char(letter) => Point::from_letter(letter),
+        _ => None,
+    };
+    let point = named.filter(|&point| shape.points().contains(point))?;
+    Some(Gesture::Pick(Spot::Point(point)))
+}
+
+/// The nearest point in the direction of `step`, with one straight ahead before any to the side.
+fn nearest(shape: Shape, from: Cell, step: Cell) -> Option<Cell> {
+    let ahead =
+        |to: &Cell| (to.row - from.row) * step.row + (to.column - from.column) * step.column;
+    let aside =
+        |to: &Cell| (to.row - from.row) * step.column + (to.column - from.column) * step.row;
+    shape
+        .points()
+        .map(|point| cell_of(shape, point))
+        .filter(|cell| ahead(cell) > 0)
+        .min_by_key(|cell| (aside(cell).abs(), ahead(cell)))
+}
+
+pub fn pick(scene: &Scene<Position, Action>, selection: Selection, point: Point) -> Progress {
+    let from = selection.point();
+    let ends_here = |action: &&Action| match **action {
+        Action::Put(at) | Action::Remove(at) => at == point,
+        Action::Move(start, end) => Some(start) == from && end == point,
+    };
+    if let Some(&action) = scene.legal.iter().find(ends_here) {
+        return Progress::Complete(action.into());
+    }
+    let starts_here = |action: &Action| matches!(action, Action::Move(start, _) if *start == point);
+    if scene.legal.iter().any(starts_here) {
+        // Picking the selected man again lets it go.
+        let piece = (from != Some(point)).then_some(Spot::Point(point));
+        return Progress::Selected(Selection { piece, ..selection });
+    }
+    let position = &scene.position;
+    Progress::Refused(match (position.phase(), position.owner(point), from) {
+        (Phase::Remove, ..) => format!("{point} is not one of the marked men."),
+        (Phase::Move, Some(owner), _) if owner == position.turn => {
+            format!("The man on {point} has nowhere to go.")
+        }
+        (Phase::Move, None, Some(from)) => {
+            format!("{from} cannot reach {point}. Men slide along a line to the next point.")
+        }
+        (Phase::Move, _, None) => "Choose one of your own men first.".into(),
+        (Phase::Put, ..) | (Phase::Move, Some(_), Some(_)) => format!("{point} is taken."),
+    })
+}

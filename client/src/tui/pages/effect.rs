@@ -1,0 +1,36 @@
+//! What the screen wants done outside itself. The shell carries these out.
+
+use parlor_protocol::{Address, Fingerprint, Name, Record, family::AnyRequest};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Effect {
+    Send(AnyRequest),
+    /// The effect inside, after a question if guests are playing on our server.
+    MindingGuests(Box<Effect>),
+
+    GoLocal,
+    Host,
+    Connect {
+        address: Address,
+        tls: bool,
+    },
+    /// Each of these three tries the latest connection again.
+    Rename(Name),
+    Password(String),
+    Trust(Address, Fingerprint),
+    /// A dialog was closed, so a connection that it was about is not to be tried again.
+    Dismissed,
+
+    SetBell(bool),
+    Save(Box<Record>),
+    Ring,
+    /// Hands the terminal to the user's shell until `fg`.
+    Suspend,
+    Quit,
+}
+
+impl Effect {
+    pub fn minding_guests(self) -> Self {
+        Self::MindingGuests(self.into())
+    }
+}

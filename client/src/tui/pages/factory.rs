@@ -1,0 +1,39 @@
+//! From a route to its page.
+
+use super::{
+    context::Context,
+    form::{Form, SharedChoices},
+    home::Home,
+    leaderboard::Leaderboard,
+    match_page::MatchPage,
+    menu_page::MenuPage,
+    page::Page,
+    profile::Profile,
+    route::Route,
+    servers::Servers,
+    tournament::Tournament,
+    tournaments::Tournaments,
+    tv::Tv,
+};
+
+/// Makes pages, and keeps what they remember from one opening to the next.
+#[derive(Default)]
+pub struct Pages {
+    choices: SharedChoices,
+}
+
+impl Pages {
+    pub fn open(&self, route: &Route, cx: &Context) -> Box<dyn Page> {
+        match route.clone() {
+            Route::Home => MenuPage::boxed(Home),
+            Route::Form(kind) => MenuPage::boxed(Form::new(kind, self.choices.clone())),
+            Route::Servers { watching } => MenuPage::boxed(Servers { watching }),
+            Route::Tv => MenuPage::boxed(Tv::default()),
+            Route::Leaderboard(ranking) => MenuPage::boxed(Leaderboard { ranking }),
+            Route::Profile { name, before } => MenuPage::boxed(Profile { name, before }),
+            Route::Tournaments => MenuPage::boxed(Tournaments),
+            Route::Tournament(id) => MenuPage::boxed(Tournament { id }),
+            Route::Match(id, source) => Box::new(MatchPage::new(id, source, cx)),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! What the new-game form has been told, and the request that comes of it.
+
+use parlor_protocol::{
+    Clock, Game, Level, Request, Seat, Setup, Variant, Who,
+    club::{Format, Plan, Terms},
+};
+
+use crate::tui::pages::route::FormKind;
+
+pub const CLOCKS: [Clock; 4] = [
+    Clock::new(60, 1),
+    Clock::new(180, 2),
+    Clock::new(300, 3),
+    Clock::new(900, 10),
+];
+
+/// One button of the form.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Choice {
+    Game(Game),
+    Variant(Variant),
+    Daily,
+    Size(u8),
+    Level(Level),
+    Seat(Seat),
+    Clock(Option<Clock>),
+    Format(Format),
+}
+
+#[derive(Debug)]
+pub struct Choices {
+    variant: Variant,
+    daily: bool,
+    size: u8,
+    level: Level,
+    seat: Seat,
+    clock: Option<Clock>,
+    format: Format,
+}
+
+impl Default for Choices {
+    fn default() -> Self {
+        Self {
+            variant: Variant::Six,
+            daily: false,
+            size: 5,
+            level: Level::Easy,
+            seat: Seat::One,
+            clock: None,
+            format: Format::Swiss,
+        }
+    }
+}
+
+impl Choices {
+    pub fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    /// Changes whatever this kind of form does not offer.
+    pub fn suit(&mut self, kind: &FormKind) {
+        let is_tribe = self.variant.game() == Game::Tribe;
+        if *kind == FormKind::Tribe && !is_tribe {
+            self.choose(Choice::Game(Game::Tribe));
+        } else if *kind != FormKind::Tribe && is_tribe {
+            self.choose(Choice::Game(Game::Morris));
+        }
+        if *kind == FormKind::Tournament {
+            self.clock.get_or_insert(CLOCKS[2]);
+        }
+    }
+
+    pub fn choose(&mut self, choice: Choice) {
+        match choice {
+            Choice::Game(game) => self.choose(Choice::Variant(game.variants()[0])),
+            Choice::Variant(variant) => {
+                self.variant = variant;
+                self.daily = false;
+            }
+            Choice::Daily => {
+                self.variant = Variant::Generated;
+                self.daily = true;
+            }
+            Choice::Size(size) => self.size = size,
+            Choice::Level(level) => self.level = level,
+            Choice::Seat(seat) => self.seat = seat,
+            Choice::Clock(clock) => self.clock = clock,
+            Choice::Format(format) => self.format = format,
+        }
+    }
+
+    pub fn is_chosen(&self, choice: Choice) -> bool {
+        match choice {
+            Choice::Game(game) => game == self.variant.game(),
+            Choice::Variant(variant) => variant == self.variant && !self.daily,
+            Choice::Daily => self.daily,
+            Choice::Size(size) => size == self.size,
+            Choice::Level(level) => level == self.level,
+            Choice::Seat(seat) => seat == self.seat,
+            Choice::Clock(clock) => clock == self.clock,
+            Choice::Format(format) => format == self.format,
+        }
+    }
+
+    pub fn request(&self, kind: &FormKind, is_local: bool) -> Request {
+        let terms = Terms {
+            variant: self.variant,
+            clock: self.clock.filter(|_| *kind != FormKind::Tribe),
+        };
+        let other = match kind {
+            FormKind::Quick => return Request::Seek(Some(terms)),
+            FormKind::Tournament => {
+                return Request::OpenTournament(Plan {
+                    title: None,
+                    format: self.format,
+                    terms,
+                    rounds: None,
+                    players: None,
+                });
+            }
+            FormKind::Computer => Who::Computer(self.level),
+            FormKind::Keyboard | FormKind::Tribe => Who::Me,
+            FormKind::Friend | FormKind::Open | FormKind::Challenge(_) => Who::Open,
+        };
+        let mut seats = [other; 2];
+        seats[self.seat] = Who::Me;
+        let mut setup = Setup::new(self.variant).seated(seats);
+        setup.size = (self.variant.game() == Game::Onitama).then_some(self.size);
+        setup.clock = terms.clock;
+        setup.daily = self.daily;
+        setup.private = is_local || *kind == FormKind::Friend;
+        if let FormKind::Challenge(name) = kind {
+            setup.opponent = Some(name.clone());
+        }
+        Request::Create(setup.into())
+    }
+}

@@ -1,0 +1,172 @@
+//! The new-game form. It remembers its choices from one game to the next.
+
+mod choices;
+
+use std::{cell::RefCell, rc::Rc};
+
+use choices::{CLOCKS, Choice, Choices};
+use parlor_protocol::{
+    Event, Game, Level, Request, Seat,
+    club::Format,
+    family::{AnyEvent, AnyRequest},
+};
+
+use super::{
+    context::{Context, Location},
+    effect::Effect,
+    intent::{Intent, Outbox, PageMessage},
+    menu_page::MenuContent,
+    route::FormKind,
+};
+use crate::{
+    tui::widgets::{Button, Menu, Row},
+    words,
+};
+
+/// The choices, which outlive each form.
+pub type SharedChoices = Rc<RefCell<Choices>>;
+
+pub struct Form {
+    kind: FormKind,
+    choices: SharedChoices,
+}
+
+#[derive(Debug, PartialEq)]
+enum Message {
+    Choose(Choice),
+    Start,
+}
+
+impl Form {
+    pub fn new(kind: FormKind, choices: SharedChoices) -> Self {
+        choices.borrow_mut().suit(&kind);
+        Self { kind, choices }
+    }
+
+    fn row(
+        &self,
+        label: &'static str,
+        options: impl IntoIterator<Item = Choice>,
+    ) -> Vec<Row<Intent>> {
+        let choices = self.choices.borrow();
+        let buttons = options.into_iter().map(|choice| {
+            let choose = Intent::page(Message::Choose(choice));
+            Button::new(name(choice), choose).current(choices.is_chosen(choice))
+        });
+        vec![Row::Choices(label, buttons.collect()), Row::Gap]
+    }
+
+    fn tribe_rows(&self) -> Vec<Vec<Row<Intent>>> {
+        let variants = Game::Tribe.variants().iter().copied().map(Choice::Variant);
+        vec![self.row("Variant", variants.chain([Choice::Daily]))]
+    }
+
+    fn two_player_rows(&self, game: Game) -> Vec<Vec<Row<Intent>>> {
+        let kind = &self.kind;
+        let is_paired_by_server = matches!(kind, FormKind::Quick | FormKind::Tournament);
+        let mut rows = vec![
+            self.row("Game", [Game::Morris, Game::Onitama].map(Choice::Game)),
+            self.row(
+                "Variant",
+                game.variants().iter().copied().map(Choice::Variant),
+            ),
+        ];
+        if game == Game::Onitama && !is_paired_by_server {
+            rows.push(self.row("Size", (5..=15).step_by(2).map(Choice::Size)));
+        }
+        if *kind == FormKind::Computer {
+            rows.push(self.row("Opponent", Level::ALL.map(Choice::Level)));
+        }
+        if !is_paired_by_server && *kind != FormKind::Keyboard {
+            rows.push(self.row("You are", Seat::ALL.map(Choice::Seat)));
+        }
+        let mut clocks = Vec::from(CLOCKS.map(Some));
+        if *kind == FormKind::Tournament {
+            rows.push(self.row("Format", Format::ALL.map(Choice::Format)));
+        } else {
+            clocks.insert(0, None);
+        }
+        rows.push(self.row("Clock", clocks.into_iter().map(Choice::Clock)));
+        rows
+    }
+
+    fn start(&self, cx: &Context) -> Intent {
+        let is_local = cx.location == Location::Local;
+        let send = Intent::send(self.choices.borrow().request(&self.kind, is_local));
+        if self.kind == FormKind::Friend && is_local {
+            Intent::ConnectThen(Effect::Host, send.into())
+        } else {
+            send
+        }
+    }
+}
+
+impl MenuContent for Form {
+    fn title(&self, _cx: &Context) -> String {
+        match &self.kind {
+            FormKind::Computer => "Play the computer".into(),
+            FormKind::Keyboard => "Play at this keyboard".into(),
+            FormKind::Tribe => "Save the Tribe".into(),
+            FormKind::Friend => "Play a friend".into(),
+            FormKind::Open => "Open a match".into(),
+            FormKind::Quick => "Quick match".into(),
+            FormKind::Challenge(name) => format!("Challenge {name}"),
+            FormKind::Tournament => "Open a tournament".into(),
+        }
+    }
+
+    fn menu(&self, cx: &Context) -> Menu<Intent> {
+        let variant = self.choices.borrow().variant();
+        let (mut parts, about) = match variant.game() {
+            Game::Tribe => (self.tribe_rows(), &[words::STORY][..]),
+            game @ (Game::Morris | Game::Onitama) => {
+                (self.two_player_rows(game), &words::rules(variant)[..2])
+            }
+        };
+        let start = Intent::page(Message::Start);
+        parts.push(vec![
+            Row::Buttons(" ", vec![Button::new("   Start   ", start.clone())]),
+            Row::Gap,
+            Row::Heading(variant.title().into()),
+        ]);
+        parts.extend(
+            about
+                .iter()
+                .map(|text| Row::paragraph(text, cx.theme.plain)),
+        );
+        let mut menu = Menu::single(parts);
+        menu.start = Some(start.clone());
+        menu.submit = Some(start);
+        menu
+    }
+
+    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
+        match message.get() {
+            Some(Message::Choose(choice)) => self.choices.borrow_mut().choose(*choice),
+            Some(Message::Start) => out.push(self.start(cx)),
+            None => {}
+        }
+    }
+
+    /// The wait for a quick match is shown in the lobby.
+    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, _cx: &Context, out: &mut Outbox) {
+        if let (AnyRequest::Core(Request::Seek(_)), AnyEvent::Core(Event::Done)) = (request, reply)
+        {
+            out.push(Intent::Back);
+        }
+    }
+}
+
+fn name(choice: Choice) -> String {
+    match choice {
+        Choice::Game(game) => game.title().into(),
+        Choice::Variant(variant) => variant.to_string(),
+        Choice::Daily => "today's map".into(),
+        Choice::Size(size) => size.to_string(),
+        Choice::Level(level) => level.to_string(),
+        Choice::Seat(seat) => format!("player {seat}"),
+        Choice::Clock(Some(clock)) => clock.to_string(),
+        Choice::Clock(None) => "none".into(),
+        Choice::Format(format) => words::format(format).into(),
+    }
+}

@@ -1,0 +1,39 @@
+//! What `?` shows.
+
+use super::intent::Intent;
+use crate::{
+    model::KnownMatch,
+    tui::{boards::board, widgets::Dialog},
+    words,
+};
+
+const PAGES: &[&str] = &[
+    "Three games: Morris and Onitama for two, and Save the Tribe for one.",
+    "In a game, ? shows its rules. Every game is saved as you play.",
+    "",
+    "arrows, Tab   move            Enter, click   choose",
+    "Esc           go back         Ctrl-C         quit",
+];
+
+const MATCH: &[&str] = &[
+    "Tab  the buttons      z  undo        !  hint      =  evaluation",
+    ", .  step back, on    Home, End  first, live position",
+    "/    chat             y  accept      Esc  deselect, or go back",
+];
+
+/// The keys of the menus.
+pub fn general() -> Dialog<Intent> {
+    Dialog::message("Parlor", PAGES)
+}
+
+/// The rules of a match's game, and its keys.
+pub fn for_match(known: &KnownMatch) -> Dialog<Intent> {
+    let state = known.state();
+    let mut lines = Vec::new();
+    for &rule in words::rules(state.info.variant) {
+        lines.extend([rule, ""]);
+    }
+    lines.push(board(&state.now.view).controls().help);
+    lines.extend(MATCH);
+    Dialog::message(state.info.variant.title(), lines)
+}

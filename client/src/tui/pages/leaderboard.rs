@@ -1,0 +1,53 @@
+//! The best players and runs, with a tab for each ranking.
+
+use parlor_protocol::{Request, club::Ranking};
+
+use super::{
+    context::Context,
+    intent::{Intent, Outbox},
+    links,
+    menu_page::MenuContent,
+    route::Route,
+};
+use crate::tui::widgets::{Button, Menu, Row, section};
+
+pub struct Leaderboard {
+    pub ranking: Ranking,
+}
+
+impl Leaderboard {
+    fn tab(&self, ranking: Ranking) -> Button<Intent> {
+        let label = match ranking {
+            Ranking::Rating(game) => game.title(),
+            Ranking::Runs(variant) => variant.as_str(),
+            Ranking::Daily => "today's map",
+        };
+        Button::new(label, Route::Leaderboard(ranking)).current(ranking == self.ranking)
+    }
+}
+
+impl MenuContent for Leaderboard {
+    fn title(&self, _cx: &Context) -> String {
+        "Leaderboards".into()
+    }
+
+    fn menu(&self, cx: &Context) -> Menu<Intent> {
+        let tabs = Row::Choices("", Ranking::ALL.map(|ranking| self.tab(ranking)).into());
+        let board = cx
+            .model
+            .leaderboard()
+            .filter(|board| board.ranking == self.ranking);
+        let entries = board.into_iter().flat_map(|board| &board.rows);
+        let rows = (1..).zip(entries).map(|(place, (name, merit))| {
+            links::person(format!("{place:>3}  {:<28}{name}", merit.to_string()), name)
+        });
+        let rows = links::or_remark(rows, "Nobody is ranked yet.", cx);
+        let mut menu = Menu::single([vec![tabs, Row::Gap], section(self.ranking.title(), rows)]);
+        menu.start = Some(Route::Leaderboard(self.ranking).into());
+        menu
+    }
+
+    fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
+        out.send(Request::Leaderboard(self.ranking));
+    }
+}

@@ -1,0 +1,149 @@
+//! The home page on a shared server: ways to play on the left, and what is going on on the right.
+
+use parlor_protocol::{Command, Game, Listing, Occupant, Request, club::Ranking};
+use ratatui::style::Style;
+
+use super::{
+    context::{Context, Location},
+    effect::Effect,
+    intent::{Intent, Outbox, PageMessage},
+    links, prompts,
+    route::{FormKind, Route},
+};
+use crate::{
+    model::Challenge,
+    tui::widgets::{Menu, Row, section},
+    words,
+};
+
+#[derive(Debug, PartialEq)]
+struct FindMatch;
+
+pub fn menu(cx: &Context) -> Menu<Intent> {
+    let waiting = cx
+        .model
+        .seek()
+        .map(|terms| Row::text(format!("Waiting for a game of {terms}…"), cx.theme.plain));
+    let challenges = cx.model.challenges().iter().flat_map(answers);
+    let right = [
+        section("Quick match", waiting),
+        section("Challenges", challenges),
+        section("Your matches", links::my_matches(cx)),
+        open_matches(cx),
+        running_matches(cx),
+        people(cx),
+    ];
+    let mut menu = Menu::split(25, [play(cx), club(cx)], right);
+    menu.banner = banner(cx);
+    menu
+}
+
+pub fn update(message: &PageMessage, out: &mut Outbox) {
+    if let Some(FindMatch) = message.get() {
+        out.ask(prompts::match_id());
+    }
+}
+
+/// What a host tells their friends.
+fn banner(cx: &Context) -> Vec<(String, Style)> {
+    let mut lines = Vec::new();
+    let Location::Hosting(fingerprint) = cx.location else {
+        return lines;
+    };
+    if let Some(command) = &cx.invitation {
+        lines.push((format!("Friends type:  {command}"), cx.theme.accent));
+    }
+    let safety = match fingerprint {
+        Some(fingerprint) => format!("Fingerprint {fingerprint}"),
+        None => "Not encrypted".into(),
+    };
+    lines.push((safety, cx.theme.faint));
+    lines
+}
+
+fn play(cx: &Context) -> Vec<Row<Intent>> {
+    let quick = match cx.model.seek() {
+        Some(_) => Row::link("Stop waiting", Intent::send(Request::Seek(None))),
+        None => links::form("Quick match", FormKind::Quick),
+    };
+    let together = [
+        quick,
+        links::form("Open a match", FormKind::Open),
+        links::form("Play a friend", FormKind::Friend),
+    ];
+    section("Play", together.into_iter().chain(links::solo_games()))
+}
+
+fn club(cx: &Context) -> Vec<Row<Intent>> {
+    let is_host = matches!(cx.location, Location::Hosting(_));
+    let leave = if is_host {
+        "Stop hosting"
+    } else {
+        "Leave this server"
+    };
+    let rows = [
+        Row::link("Watch TV", Route::Tv),
+        Row::link("Find a match by id", Intent::page(FindMatch)),
+        Row::link("Tournaments", Route::Tournaments),
+        Row::link(
+            "Leaderboards",
+            Route::Leaderboard(Ranking::Rating(Game::Morris)),
+        ),
+        links::my_record(cx),
+        links::bell(cx),
+        Row::link(leave, Effect::GoLocal.minding_guests()),
+    ];
+    section("Club", rows)
+}
+
+fn answers(Challenge { id, from, terms }: &Challenge) -> [Row<Intent>; 2] {
+    [
+        Row::link(
+            format!("Accept {from}: {terms}"),
+            Intent::command(*id, Command::Join),
+        ),
+        Row::link(
+            format!("Decline {from}"),
+            Intent::command(*id, Command::Decline),
+        ),
+    ]
+}
+
+fn others_matches(cx: &Context) -> impl Iterator<Item = &Listing> {
+    let me = Occupant::Person(cx.me().clone());
+    let all = cx.model.lobby().matches.iter();
+    all.filter(move |listing| !listing.seats.contains(&me))
+}
+
+fn open_matches(cx: &Context) -> Vec<Row<Intent>> {
+    let rows = others_matches(cx)
+        .filter(|listing| listing.seats.contains(&Occupant::Open))
+        .map(|listing| {
+            Row::link(
+                words::listing(listing),
+                Intent::command(listing.id, Command::Join),
+            )
+        });
+    let remark = "None yet. Open one, or try a quick match.";
+    section("Open: join one", links::or_remark(rows, remark, cx))
+}
+
+fn running_matches(cx: &Context) -> Vec<Row<Intent>> {
+    let rows = others_matches(cx)
+        .filter(|listing| !listing.seats.contains(&Occupant::Open))
+        .map(|listing| {
+            Row::link(
+                words::listing(listing),
+                Intent::send(Request::Watch(listing.id)),
+            )
+        });
+    section("Being played: watch one", rows)
+}
+
+fn people(cx: &Context) -> Vec<Row<Intent>> {
+    let lobby = cx.model.lobby();
+    let others = lobby.online.iter().filter(|&name| name != cx.me());
+    let mut rows = vec![Row::text(format!("{} (you)", cx.me()), cx.theme.faint)];
+    rows.extend(others.map(|name| links::person(name, name)));
+    section(format!("Online: {}", lobby.online_count), rows)
+}

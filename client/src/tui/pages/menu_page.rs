@@ -1,0 +1,113 @@
+//! A page that is a menu and nothing more.
+
+use crossterm::event::KeyCode;
+use parlor_protocol::family::{AnyEvent, AnyRequest};
+
+use super::{
+    context::Context,
+    intent::{Intent, Outbox, PageMessage},
+    page::{Page, Scroll},
+};
+use crate::tui::widgets::{Area, Canvas, Focus, KeyHint, Menu};
+
+/// The rows of a [`MenuPage`]. The hooks are those of [`Page`].
+pub trait MenuContent {
+    fn title(&self, cx: &Context) -> String;
+
+    fn menu(&self, cx: &Context) -> Menu<Intent>;
+
+    /// What `q` does.
+    fn quit(&self) -> Intent {
+        Intent::Back
+    }
+
+    fn update(&mut self, _message: &PageMessage, _cx: &Context, _out: &mut Outbox) {}
+
+    fn enter(&mut self, _cx: &Context, _out: &mut Outbox) {}
+
+    fn close(&mut self, _cx: &Context, _out: &mut Outbox) {}
+
+    fn reply(
+        &mut self,
+        _request: &AnyRequest,
+        _reply: &AnyEvent,
+        _cx: &Context,
+        _out: &mut Outbox,
+    ) {
+    }
+
+    fn refresh(&mut self, _cx: &Context, _out: &mut Outbox) {}
+}
+
+/// Gives some content a focus, the keys that move it, and a picture.
+pub struct MenuPage<C> {
+    content: C,
+    focus: Focus<Intent>,
+}
+
+impl<C: MenuContent + 'static> MenuPage<C> {
+    pub fn boxed(content: C) -> Box<dyn Page> {
+        let focus = Focus::default();
+        Box::new(Self { content, focus })
+    }
+}
+
+impl<C: MenuContent> Page for MenuPage<C> {
+    fn title(&self, cx: &Context) -> String {
+        self.content.title(cx)
+    }
+
+    fn key_hints(&self, _cx: &Context) -> Vec<KeyHint<Intent>> {
+        vec![
+            KeyHint::new("↑↓←→", "move"),
+            KeyHint::new("Enter", "choose"),
+        ]
+    }
+
+    fn draw(&self, canvas: &mut Canvas<'_, Intent>, area: Area, cx: &Context) {
+        self.content.menu(cx).draw(canvas, area, &self.focus);
+    }
+
+    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Outbox) {
+        let intent = match key {
+            KeyCode::Char('q' | 'Q') => Some(self.content.quit()),
+            KeyCode::Esc | KeyCode::Backspace => Some(Intent::Back),
+            _ => self.content.menu(cx).key(&mut self.focus, key),
+        };
+        if let Some(intent) = intent {
+            out.push(intent);
+        }
+    }
+
+    fn scroll(&mut self, scroll: Scroll, cx: &Context, out: &mut Outbox) {
+        let key = match scroll {
+            Scroll::Up => KeyCode::Up,
+            Scroll::Down => KeyCode::Down,
+        };
+        self.key(key, cx, out);
+    }
+
+    fn clicked(&mut self, intent: &Intent, cx: &Context) {
+        self.content.menu(cx).click(&mut self.focus, intent);
+    }
+
+    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
+        self.content.update(message, cx, out);
+    }
+
+    fn enter(&mut self, cx: &Context, out: &mut Outbox) {
+        self.content.enter(cx, out);
+    }
+
+    fn close(&mut self, cx: &Context, out: &mut Outbox) {
+        self.content.close(cx, out);
+    }
+
+    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, cx: &Context, out: &mut Outbox) {
+        self.content.reply(request, reply, cx, out);
+    }
+
+    fn refresh(&mut self, cx: &Context, out: &mut Outbox) {
+        self.content.refresh(cx, out);
+    }
+}

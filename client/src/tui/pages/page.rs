@@ -1,0 +1,75 @@
+//! What a page is to the app.
+
+use std::time::Instant;
+
+use crossterm::event::KeyCode;
+use parlor_protocol::family::{AnyEvent, AnyRequest};
+
+use super::{
+    context::Context,
+    help,
+    intent::{Intent, Outbox, PageMessage},
+};
+use crate::{
+    model::News,
+    tui::widgets::{Area, Canvas, Dialog, KeyHint},
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scroll {
+    Up,
+    Down,
+}
+
+/// A component that fills the screen. It changes only its own state: it reads the rest from the
+/// [`Context`], and asks for the rest through the [`Outbox`].
+pub trait Page {
+    /// For the header.
+    fn title(&self, cx: &Context) -> String;
+
+    /// For the footer, which adds help and the way back.
+    fn key_hints(&self, cx: &Context) -> Vec<KeyHint<Intent>>;
+
+    fn draw(&self, canvas: &mut Canvas<'_, Intent>, area: Area, cx: &Context);
+
+    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Outbox);
+
+    fn scroll(&mut self, _scroll: Scroll, _cx: &Context, _out: &mut Outbox) {}
+
+    /// Something was clicked, and its intent is about to be carried out.
+    fn clicked(&mut self, _intent: &Intent, _cx: &Context) {}
+
+    /// One of its own messages has come back, from a key, a click or a dialog.
+    fn update(&mut self, _message: &PageMessage, _cx: &Context, _out: &mut Outbox) {}
+
+    /// It has come into view, newly opened or by going back.
+    fn enter(&mut self, _cx: &Context, _out: &mut Outbox) {}
+
+    /// It is about to be dropped.
+    fn close(&mut self, _cx: &Context, _out: &mut Outbox) {}
+
+    /// A request has been answered. The model has taken the reply in, and a refusal is shown already.
+    fn reply(
+        &mut self,
+        _request: &AnyRequest,
+        _reply: &AnyEvent,
+        _cx: &Context,
+        _out: &mut Outbox,
+    ) {
+    }
+
+    /// The model has something to tell.
+    fn news(&mut self, _news: &News, _cx: &Context, _out: &mut Outbox) {}
+
+    /// The model or the time may have changed.
+    fn refresh(&mut self, _cx: &Context, _out: &mut Outbox) {}
+
+    /// When it next changes by itself. An idle page is never drawn again.
+    fn next_change(&self, _cx: &Context) -> Option<Instant> {
+        None
+    }
+
+    fn help(&self, _cx: &Context) -> Dialog<Intent> {
+        help::general()
+    }
+}

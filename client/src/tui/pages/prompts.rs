@@ -1,0 +1,37 @@
+//! Dialogs that ask for a line of text.
+
+use parlor_protocol::{Address, Id, Request};
+
+use super::{effect::Effect, intent::Intent};
+use crate::tui::widgets::{Answer, Dialog, Field};
+
+pub fn name() -> Dialog<Intent> {
+    let field = Field::parsed(|text| text.parse().map(|name| Effect::Rename(name).into()));
+    Dialog::new("Your name", ["What should others call you?"]).field("OK", field)
+}
+
+pub fn password() -> Dialog<Intent> {
+    let question = "This server has a password. It is asked for once.";
+    let field = Field::text(|text| Effect::Password(text.into()).into());
+    Dialog::new("Password", [question]).field("OK", field.hidden())
+}
+
+pub fn address(connect: impl Fn(Address) -> Intent + 'static) -> Dialog<Intent> {
+    let question = "Type the address on the host's screen, such as 192.168.1.20.";
+    let field = Field::parsed(move |text| text.parse().map(&connect));
+    Dialog::new("Join a server", [question]).field("OK", field)
+}
+
+pub fn match_id() -> Dialog<Intent> {
+    let field = Field::parsed(|text| text.parse().map(|id| Intent::send(Request::Watch(id))));
+    Dialog::new("Find a match", ["Type the match's id."]).field("OK", field)
+}
+
+pub fn chat(id: Id) -> Dialog<Intent> {
+    let say = move |text: &str| Intent::send(Request::Chat(id, text.into()));
+    let mut dialog = Dialog::new("Chat", None::<&str>).field("Send", Field::text(say).optional());
+    for phrase in ["Good luck!", "Well played", "Good game"] {
+        dialog = dialog.button(phrase, "", Answer::Given(say(phrase)));
+    }
+    dialog.at_foot()
+}

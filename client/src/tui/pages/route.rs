@@ -1,0 +1,71 @@
+//! The address of each page.
+
+use parlor_protocol::{Id, Name, club::Ranking};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Route {
+    /// The menu on this machine, and the lobby on a shared server.
+    Home,
+    Form(FormKind),
+    Servers {
+        /// The chosen server opens on its TV.
+        watching: bool,
+    },
+    /// The TV, between two matches.
+    Tv,
+    Leaderboard(Ranking),
+    Profile {
+        name: Name,
+        /// Where its history starts, if not at the latest game.
+        before: Option<u64>,
+    },
+    Tournaments,
+    Tournament(Id),
+    /// A match that the model knows.
+    Match(Id, Source),
+}
+
+impl Route {
+    pub fn profile(name: &Name) -> Self {
+        Self::Profile {
+            name: name.clone(),
+            before: None,
+        }
+    }
+
+    /// Whether going back passes this page by: from a game, it leads home and not to the form.
+    pub fn is_transient(&self) -> bool {
+        matches!(self, Self::Form(_) | Self::Tv | Self::Match(..))
+    }
+
+    pub fn match_id(&self) -> Option<Id> {
+        let Self::Match(id, _) = self else {
+            return None;
+        };
+        Some(*id)
+    }
+}
+
+/// What a form starts.
+#[derive(Debug, Clone, PartialEq)]
+pub enum FormKind {
+    Computer,
+    Keyboard,
+    Tribe,
+    Friend,
+    Open,
+    Quick,
+    Challenge(Name),
+    Tournament,
+}
+
+/// How a match came to be on the screen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    /// The user plays in it, or asked for it.
+    Server,
+    /// The TV chose it, and moves on when it ends.
+    Tv,
+    /// It was read from a file.
+    File,
+}

@@ -1,0 +1,61 @@
+//! The servers to choose from.
+
+use super::{
+    context::Context,
+    effect::Effect,
+    intent::{Intent, Outbox, PageMessage},
+    links,
+    menu_page::MenuContent,
+    prompts,
+    route::Route,
+};
+use crate::{
+    net::discover::NOTHING_FOUND,
+    tui::widgets::{Menu, Row, section},
+};
+
+#[derive(Clone, Copy)]
+pub struct Servers {
+    pub watching: bool,
+}
+
+#[derive(Debug, PartialEq)]
+struct AskAddress;
+
+impl Servers {
+    fn visit(self, connect: Effect) -> Intent {
+        if self.watching {
+            Intent::ConnectThen(connect, Intent::Open(Route::Tv).into())
+        } else {
+            connect.into()
+        }
+    }
+}
+
+impl MenuContent for Servers {
+    fn title(&self, _cx: &Context) -> String {
+        "Servers".into()
+    }
+
+    fn menu(&self, cx: &Context) -> Menu<Intent> {
+        let mut choices = Vec::new();
+        for server in &cx.servers {
+            let visit = self.visit(links::connect(server, cx));
+            choices.push(Row::link(server.describe(), visit));
+        }
+        choices.push(Row::link("Type an address…", Intent::page(AskAddress)));
+        let mut parts = vec![section("Choose a server", choices)];
+        if cx.servers.iter().all(|server| server.title.is_none()) {
+            parts.push(Row::paragraph(NOTHING_FOUND, cx.theme.plain));
+        }
+        Menu::single(parts)
+    }
+
+    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
+        if let Some(AskAddress) = message.get() {
+            let (page, tls) = (*self, cx.tls);
+            let visit = move |address| page.visit(Effect::Connect { address, tls });
+            out.ask(prompts::address(visit));
+        }
+    }
+}

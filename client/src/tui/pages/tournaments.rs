@@ -1,0 +1,41 @@
+//! The list of a server's tournaments.
+
+use parlor_protocol::Request;
+
+use super::{
+    context::Context,
+    intent::{Intent, Outbox},
+    links,
+    menu_page::MenuContent,
+    route::{FormKind, Route},
+};
+use crate::{
+    tui::widgets::{Button, Menu, Row, section},
+    words,
+};
+
+pub struct Tournaments;
+
+impl MenuContent for Tournaments {
+    fn title(&self, _cx: &Context) -> String {
+        "Tournaments".into()
+    }
+
+    fn menu(&self, cx: &Context) -> Menu<Intent> {
+        let open = Button::new("Open a tournament", Route::Form(FormKind::Tournament));
+        let rows = cx.model.tournaments().iter().flat_map(|info| {
+            [
+                Row::link(&info.title, Route::Tournament(info.id)),
+                Row::text(format!("  {}", words::tournament(info)), cx.theme.faint),
+            ]
+        });
+        Menu::single([
+            vec![Row::Buttons("", vec![open]), Row::Gap],
+            section("On this server", links::or_remark(rows, "None yet.", cx)),
+        ])
+    }
+
+    fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
+        out.send(Request::Tournaments);
+    }
+}

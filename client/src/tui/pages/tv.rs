@@ -1,0 +1,61 @@
+//! The TV while it has no match to show.
+
+use parlor_protocol::{
+    Event, Lobby, Request,
+    family::{AnyEvent, AnyRequest},
+};
+
+use super::{
+    context::Context,
+    intent::{Intent, Outbox},
+    menu_page::MenuContent,
+    route::{Route, Source},
+};
+use crate::tui::widgets::Menu;
+
+#[derive(Default)]
+pub struct Tv {
+    /// The lobby when a match was last asked for. It is asked for again when that changes.
+    tried: Lobby,
+}
+
+impl Tv {
+    fn tune_in(&mut self, cx: &Context, out: &mut Outbox) {
+        self.tried.clone_from(cx.model.lobby());
+        out.send(Request::Tv);
+    }
+}
+
+impl MenuContent for Tv {
+    fn title(&self, _cx: &Context) -> String {
+        "TV".into()
+    }
+
+    fn menu(&self, cx: &Context) -> Menu<Intent> {
+        let mut menu = Menu::single([]);
+        menu.banner = vec![
+            ("Nobody is playing just now.".into(), cx.theme.strong),
+            ("The TV starts with the next match.".into(), cx.theme.plain),
+        ];
+        menu
+    }
+
+    fn enter(&mut self, cx: &Context, out: &mut Outbox) {
+        self.tune_in(cx, out);
+    }
+
+    fn refresh(&mut self, cx: &Context, out: &mut Outbox) {
+        let lobby = cx.model.lobby();
+        if *lobby != self.tried && !lobby.matches.is_empty() {
+            self.tune_in(cx, out);
+        }
+    }
+
+    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, _cx: &Context, out: &mut Outbox) {
+        if *request == Request::Tv.into()
+            && let AnyEvent::Core(Event::Snapshot(state)) = reply
+        {
+            out.push(Route::Match(state.id(), Source::Tv));
+        }
+    }
+}

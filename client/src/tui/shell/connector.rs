@@ -1,0 +1,173 @@
+//! The server that the screen is on, and the attempt to reach another.
+
+use std::future::pending;
+
+use futures_util::{FutureExt, future::LocalBoxFuture};
+use parlor_protocol::{Name, family::AnyRequest};
+
+use crate::{
+    launch::Launch,
+    net::{AnyIncoming, Link, NetError, Target},
+    tui::{app::App, pages::Location},
+};
+
+/// How many events may be taken in before the screen is drawn again.
+const EVENTS_PER_FRAME: usize = 256;
+
+struct Current {
+    link: Link,
+    target: Target,
+}
+
+pub struct Connector {
+    launch: Launch,
+    current: Option<Current>,
+    /// The latest server that was tried, and the attempt while it lasts.
+    wanted: Option<Target>,
+    attempt: Option<LocalBoxFuture<'static, Result<Link, NetError>>>,
+}
+
+pub enum Change {
+    Received(Result<AnyIncoming, NetError>),
+    Attempted(Result<Box<Link>, NetError>),
+}
+
+impl Connector {
+    pub fn new(launch: Launch) -> Self {
+        Self {
+            launch,
+            current: None,
+            wanted: None,
+            attempt: None,
+        }
+    }
+
+    pub fn launch(&self) -> &Launch {
+        &self.launch
+    }
+
+    pub fn send(&mut self, request: AnyRequest) {
+        if let Some(current) = &mut self.current {
+            current.link.send_any(request);
+        }
+    }
+
+    /// How many matches would stop with the server that we host.
+    pub async fn matches_with_guests(&self) -> usize {
+        match self
+            .current
+            .as_ref()
+            .and_then(|current| current.target.hosted())
+        {
+            Some(server) => server.matches_with_guests().await,
+            None => 0,
+        }
+    }
+
+    /// Makes `target` the server that a retry goes to, and dials it.
+    pub fn dial(&mut self, target: Target) -> LocalBoxFuture<'static, Result<Link, NetError>> {
+        let dialer = self.launch.dialer(target.clone());
+        self.wanted = Some(target);
+        async move { dialer.link().await }.boxed_local()
+    }
+
+    /// Starts an attempt. The screen stays on its server until that has worked.
+    pub fn connect(&mut self, target: Target, app: &mut App) {
+        app.connecting(remote_address(&target));
+        self.attempt = Some(self.dial(target));
+    }
+
+    pub fn retry(&mut self, app: &mut App) {
+        if let Some(target) = self.wanted.clone() {
+            self.connect(target, app);
+        }
+    }
+
+    pub fn retry_as(&mut self, name: Name, app: &mut App) {
+        self.launch.name = name;
+        self.retry(app);
+    }
+
+    /// The password is for this server alone, which remembers it from here on.
+    pub fn retry_with_password(&mut self, password: String, app: &mut App) {
+        let from_command_line = self.launch.password.replace(password);
+        self.retry(app);
+        self.launch.password = from_command_line;
+    }
+
+    /// Forgets a server that could not be reached.
+    pub fn give_up(&mut self, app: &mut App) {
+        if self.attempt.is_none() {
+            self.wanted = self.current.as_ref().map(|current| current.target.clone());
+            app.on_arrival(None);
+        }
+    }
+
+    /// Puts the screen on this link's server.
+    pub fn adopt(&mut self, link: Link, target: Target, app: &mut App) {
+        let location = match (target.hosted(), remote_address(&target)) {
+            (Some(server), _) => Location::Hosting(server.facts.fingerprint),
+            (None, Some(address)) => Location::Remote(address),
+            (None, None) => Location::Local,
+        };
+        let invitation = target.invitations(None).into_iter().next();
+        app.arrived(link.name.clone(), location, invitation);
+        self.current = Some(Current { link, target });
+    }
+
+    /// Waits for something to [`report`](Self::report). Nothing is lost if the wait is given up.
+    pub async fn next(&mut self) -> Change {
+        let received = self.current.as_mut().map(|current| current.link.next_any());
+        tokio::select! {
+            incoming = or_never(received) => Change::Received(incoming),
+            outcome = or_never(self.attempt.as_mut()) => Change::Attempted(outcome.map(Box::new)),
+        }
+    }
+
+    pub fn report(&mut self, change: Change, app: &mut App) {
+        match change {
+            Change::Received(first) => {
+                if let Err(error) = self.receive_all(first, app) {
+                    self.current = None;
+                    app.disconnected(&error);
+                }
+            }
+            Change::Attempted(outcome) => {
+                self.attempt = None;
+                match (outcome, self.wanted.clone()) {
+                    (Ok(link), Some(target)) => self.adopt(*link, target, app),
+                    (Ok(_), None) => {}
+                    (Err(error), _) => app.failed(&error.into()),
+                }
+            }
+        }
+    }
+
+    /// Takes in all that has arrived, so that a flood of updates is drawn once.
+    fn receive_all(
+        &mut self,
+        first: Result<AnyIncoming, NetError>,
+        app: &mut App,
+    ) -> Result<(), NetError> {
+        app.receive(&first?);
+        let ready = std::iter::from_fn(|| self.current.as_mut()?.link.next_any().now_or_never());
+        for incoming in ready.take(EVENTS_PER_FRAME) {
+            app.receive(&incoming?);
+        }
+        Ok(())
+    }
+}
+
+fn remote_address(target: &Target) -> Option<String> {
+    match target {
+        Target::Remote { address, .. } => Some(address.short()),
+        Target::Embedded(_) => None,
+    }
+}
+
+async fn or_never<T>(future: Option<impl Future<Output = T>>) -> T {
+    match future {
+        Some(future) => future.await,
+        None => pending().await,
+    }
+}

@@ -1,0 +1,82 @@
+//! A label in brackets that can be pressed.
+
+use super::{area::Area, canvas::Canvas, text::width, theme::solid};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Button<T> {
+    label: String,
+    /// What pressing it stands for.
+    pub target: T,
+    pub enabled: bool,
+    /// It is the one in force among several choices.
+    pub current: bool,
+}
+
+impl<T: Clone> Button<T> {
+    pub fn new(label: impl ToString, target: impl Into<T>) -> Self {
+        Self {
+            label: label.to_string(),
+            target: target.into(),
+            enabled: true,
+            current: false,
+        }
+    }
+
+    pub fn enabled(self, enabled: bool) -> Self {
+        Self { enabled, ..self }
+    }
+
+    pub fn current(self, current: bool) -> Self {
+        Self { current, ..self }
+    }
+
+    /// The same button, standing for something else.
+    pub fn map<U>(self, wrap: impl FnOnce(T) -> U) -> Button<U> {
+        Button {
+            label: self.label,
+            target: wrap(self.target),
+            enabled: self.enabled,
+            current: self.current,
+        }
+    }
+
+    /// With its brackets and the space after it.
+    pub fn width(&self) -> i32 {
+        width(&self.label) + 3
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas<'_, T>, x: i32, y: i32, focused: bool) {
+        let theme = canvas.theme;
+        let area = Area::new(x, y, self.width() - 1, 1);
+        let (left, right, mut style) = if focused {
+            ("▸", "◂", solid(theme.accent))
+        } else if self.current {
+            ("[", "]", solid(theme.good))
+        } else if self.enabled {
+            ("[", "]", theme.plain)
+        } else {
+            (" ", " ", theme.disabled)
+        };
+        if self.enabled && !focused && canvas.is_hovered(area) {
+            style = style.patch(theme.hovered);
+        }
+        canvas.put(x, y, &format!("{left}{}{right}", self.label), style);
+        if self.enabled {
+            canvas.hit(area, self.target.clone());
+        }
+    }
+}
+
+/// Draws buttons side by side from the left of `area`. The one that stands for `focus` is marked.
+pub fn draw_buttons<T: Clone + PartialEq>(
+    canvas: &mut Canvas<'_, T>,
+    area: Area,
+    buttons: &[Button<T>],
+    focus: Option<&T>,
+) {
+    let mut x = area.x;
+    for button in buttons {
+        button.draw(canvas, x, area.y, focus == Some(&button.target));
+        x += button.width();
+    }
+}
