@@ -20,7 +20,7 @@ Examples:
   parlor-server --data /var/lib/parlor --password secret
   parlor-server --listen 127.0.0.1:0 --in-memory --no-tls
   parlor-server admin status
-  parlor-server admin --data /var/lib/parlor backup club.db
+  sudo parlor-server admin --data /var/lib/parlor backup club.db
 
 Logs go to standard error and follow RUST_LOG.";
 
@@ -55,13 +55,10 @@ impl Cli {
     pub fn run(self) -> Result<()> {
         match self.command {
             None => serve(self.flags, !self.no_tls),
-            Some(Command::Admin { data, mut order }) => {
+            Some(Command::Admin { data, order }) => {
                 let folder = data
                     .or(self.flags.data)
                     .or_else(|| Some(crate::home()?.join(FOLDER)));
-                if let Order::Backup { file } = &mut order {
-                    *file = std::path::absolute(&file)?;
-                }
                 let report = admin::send(
                     &folder.context("name the server's folder with --data")?,
                     &order,

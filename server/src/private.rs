@@ -9,12 +9,43 @@ use std::{
     path::Path,
 };
 
-/// Makes the folder and those above it, unless they exist.
+/// Makes the folder and those above it, unless they exist. A power cut does not undo that.
 pub fn create_folder(path: &Path) -> io::Result<()> {
+    let is_new = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
+    let new: Vec<&Path> = path.ancestors().take_while(is_new).collect();
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     builder.mode(0o700);
-    builder.recursive(true).create(path)
+    builder.recursive(true).create(path)?;
+    new.into_iter()
+        .try_for_each(|folder| sync_folder(folder_of(folder)))
+}
+
+/// Puts the names in a folder on disk, so that a file which was made, renamed or deleted there stays so through a
+/// power cut. Where a folder cannot be opened or synced, as on Windows and some shared folders, this does nothing.
+pub(crate) fn sync_folder(path: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::open(path).and_then(|folder| folder.sync_all()) {
+        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Ok(())
+        }
+        synced => synced,
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    let parent = path.parent().filter(|it| !it.as_os_str().is_empty());
+    parent.unwrap_or(Path::new("."))
+}
+
+/// Writes a whole file in one step, and puts it on disk. A failure leaves whatever was there.
+pub fn write(path: &Path, mut content: impl io::Read) -> io::Result<()> {
+    let folder = folder_of(path);
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    io::copy(&mut content, file.as_file_mut())?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    sync_folder(folder)
 }
 
 /// Fails if the file exists.

@@ -18,10 +18,14 @@ use crate::Pipe;
 /// How long a test waits for an event before it fails. Nothing waits this long when all is well.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 
-/// One of the three programs, built with the same profile as the caller.
+/// One of the three programs, built with the same profile as the caller, or taken from the folder that
+/// `PARLOR_PROGRAMS` names.
 pub fn binary(name: &str) -> &'static Path {
     static BUILT: Mutex<BTreeMap<String, &Path>> = Mutex::new(BTreeMap::new());
     let build = || {
+        if let Some(folder) = std::env::var_os("PARLOR_PROGRAMS") {
+            return &*Box::leak(Path::new(&folder).join(name).into_boxed_path());
+        }
         let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml");
         // The whole workspace is named so that features, and so the compiled dependencies, stay the same.
         let build = escargot::CargoBuild::new()
@@ -153,6 +157,8 @@ pub(crate) fn signal(id: u32, name: &str) {
 pub struct User {
     pub name: String,
     pub home: TempDir,
+    /// The folder of the programs that they run, unless those are today's.
+    pub programs: Option<PathBuf>,
 }
 
 impl User {
@@ -160,11 +166,15 @@ impl User {
         Self {
             name: name.into(),
             home: tempfile::tempdir().unwrap(),
+            programs: None,
         }
     }
 
     pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
-        let mut command = Command::new(binary(program));
+        let mut command = match &self.programs {
+            Some(folder) => Command::new(folder.join(program)),
+            None => Command::new(binary(program)),
+        };
         command
             .args(arguments)
             .env_clear()

@@ -3,7 +3,7 @@
 mod identity;
 mod settings;
 
-use std::path::PathBuf;
+use std::{io, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
 pub use identity::{Identity, Scope};
@@ -12,6 +12,8 @@ use serde_json::Value;
 pub use settings::{Recent, Settings};
 
 use crate::{embedded, text_file};
+
+const MOST_BYTES: u64 = 4 << 20;
 
 pub trait Document: Serialize + DeserializeOwned + Default + Clone + PartialEq {
     const FILE: &str;
@@ -57,7 +59,9 @@ impl Home {
     /// A missing file is an empty one. A damaged one is an error, and is never written over.
     pub fn read<D: Document>(&self) -> Result<D> {
         let path = self.0.join(D::FILE);
-        if !path.exists() {
+        // A link that leads nowhere, or a folder that cannot be entered, is not a missing file.
+        let found = path.symlink_metadata();
+        if found.is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
             return Ok(D::default());
         }
         D::parse(&text_file::read(&path)?)
@@ -82,9 +86,13 @@ impl Home {
         let mut after = before.clone();
         let answer = change(&mut after);
         if after != before {
-            let staged = embedded::private::stage(&self.0, after.print()?.as_bytes())
-                .with_context(unwritable)?;
-            staged.persist(&path).with_context(unwritable)?;
+            let text = after.print()?;
+            ensure!(
+                text.len() as u64 <= MOST_BYTES,
+                "{} would grow past its limit of 4 MiB, so it is left as it was",
+                path.display()
+            );
+            embedded::private::write(&path, text.as_bytes()).with_context(unwritable)?;
         }
         Ok(answer)
     }

@@ -45,6 +45,7 @@ impl Credentials {
             {
                 return Err(lost.error.into());
             }
+            private::sync_folder(folder)?;
             let stored = Form::decode(&fs::read(&path)?).ok();
             stored
                 .map(Self)

@@ -1,14 +1,12 @@
 //! The connection to the database, and commits.
 
-use std::{
-    fs::File,
-    path::{Path, PathBuf},
-};
+use std::{cell::Cell, path::Path};
 
 use rusqlite::{CachedStatement, Connection, OptionalExtension, Params, Row, types::FromSql};
 
 use super::{
     Batch, Key, StoreError,
+    folder::{Folder, Lock},
     journal::{self, Commit, Journal},
 };
 
@@ -18,48 +16,46 @@ const FOLD: usize = 4;
 /// About 30 µs of SQLite's work.
 const STEPS_BETWEEN_YIELDS: i32 = 150;
 
-/// A locked file. Closing it would not be enough to let go: a child process that is just starting shares it.
-pub(super) struct Lock(pub File);
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        let _ = self.0.unlock();
-    }
-}
-
 pub struct Db {
     sql: Connection,
     journal: Journal,
-    /// Its file, and the lock on its folder. A database without them is temporary, and needs no journal on disk.
-    home: Option<(PathBuf, Lock)>,
+    last_commit: Cell<Commit>,
+    /// A database without one is temporary, and needs no journal on disk. The connection must close first.
+    folder: Option<Folder>,
 }
 
 impl Db {
-    pub(super) fn new(sql: Connection, home: Option<(PathBuf, Lock)>) -> Result<Self, StoreError> {
+    pub(super) fn new(sql: Connection, folder: Option<Folder>) -> Result<Self, StoreError> {
         sql.set_prepared_statement_cache_capacity(64);
         let mut db = Self {
             sql,
             journal: Journal::default(),
-            home,
+            last_commit: Cell::new(0),
+            folder,
         };
         let query = "SELECT commit_number, entries FROM journal ORDER BY commit_number";
         for (commit, row) in db.rows(query, [], |row| Ok(<(Commit, Vec<u8>)>::try_from(row)?))? {
             db.journal.add_row(commit, &row)?;
+            db.last_commit.set(commit);
         }
         Ok(db)
     }
 
     pub(super) fn is_temporary(&self) -> bool {
-        self.home.is_none()
+        self.folder.is_none()
     }
 
     pub(super) fn path(&self) -> Option<&Path> {
-        self.home.as_ref().map(|(path, _)| path.as_path())
+        self.folder.as_ref().map(Folder::database)
+    }
+
+    pub(super) fn last_commit(&self) -> Commit {
+        self.last_commit.get()
     }
 
     /// Closes the database, and hands over the lock on its folder.
     pub(super) fn close(self) -> Option<Lock> {
-        self.home.map(|(_, lock)| lock)
+        self.folder.map(Folder::into_lock)
     }
 
     /// For simulations, in which a crash never takes the operating system with it.
@@ -116,16 +112,58 @@ impl Db {
             .optional()?)
     }
 
-    pub(super) fn transaction(
+    fn transaction<T>(
         &self,
-        work: impl FnOnce() -> Result<(), StoreError>,
-    ) -> Result<(), StoreError> {
+        work: impl FnOnce() -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
         self.run("BEGIN IMMEDIATE", [])?;
-        let result = work().and_then(|()| self.run("COMMIT", []).map(drop));
+        let result = work().and_then(|done| self.run("COMMIT", []).map(|_| done));
         if result.is_err() && !self.sql.is_autocommit() {
             self.run("ROLLBACK", [])?;
         }
         result
+    }
+
+    /// Makes a commit, which returns its number, under the folder's eye.
+    fn watched(
+        &self,
+        commit: impl FnOnce() -> Result<Commit, StoreError>,
+    ) -> Result<Commit, StoreError> {
+        let Some(folder) = &self.folder else {
+            return commit();
+        };
+        folder.before_commit()?;
+        let number = commit()?;
+        folder.after_commit(number);
+        self.last_commit.set(number);
+        Ok(number)
+    }
+
+    /// Every commit adds a row, even an empty one, so the last row's number says how far the database has come.
+    fn add_journal_row<'a>(
+        &self,
+        pairs: impl Iterator<Item = (Key, &'a [u8])>,
+    ) -> Result<Commit, StoreError> {
+        if self.is_temporary() {
+            return Ok(0);
+        }
+        self.run(
+            "INSERT INTO journal (entries) VALUES (?)",
+            [journal::row(pairs)],
+        )?;
+        Ok(self.sql.last_insert_rowid())
+    }
+
+    /// Commits all of some work, or none, before the database has been handed to a store.
+    pub(super) fn commit_alone(
+        &self,
+        work: impl FnOnce() -> Result<(), StoreError>,
+    ) -> Result<(), StoreError> {
+        let store = || {
+            work()?;
+            self.add_journal_row(std::iter::empty())
+        };
+        self.watched(|| self.transaction(store)).map(drop)
     }
 
     /// Commits all of a batch, or none. The matches that have been longest in the journal leave it meanwhile.
@@ -138,33 +176,26 @@ impl Db {
             .iter()
             .map(|&key| (key, &[][..]))
             .chain(batch.entries());
-        let mut commit = 0;
-        let mut store = || {
-            batch.rows.iter().try_for_each(|rows| rows(self))?;
-            folded
-                .iter()
-                .try_for_each(|&key| self.add_part(key, self.journal.of(key)))?;
-            if !self.is_temporary() && pairs.clone().next().is_some() {
-                self.run(
-                    "INSERT INTO journal (entries) VALUES (?)",
-                    [journal::row(pairs.clone())],
-                )?;
-                commit = self.sql.last_insert_rowid();
+        let store = || {
+            for rows in &batch.rows {
+                rows(self)?;
             }
+            for &key in &folded {
+                self.add_part(key, self.journal.of(key))?;
+            }
+            let commit = self.add_journal_row(pairs.clone())?;
             if !folded.is_empty() {
-                self.run(
-                    "DELETE FROM journal WHERE commit_number < ?",
-                    [needed.unwrap_or(commit)],
-                )?;
+                let query = "DELETE FROM journal WHERE commit_number < ?";
+                self.run(query, [needed.unwrap_or(commit)])?;
             }
-            Ok(())
+            Ok(commit)
         };
         // A single statement is a transaction of its own.
-        if batch.rows.is_empty() && folded.is_empty() {
-            store()
+        let commit = if batch.rows.is_empty() && folded.is_empty() {
+            self.watched(store)?
         } else {
-            self.transaction(store)
-        }?;
+            self.watched(|| self.transaction(store))?
+        };
         pairs.for_each(|(key, entry)| self.journal.add(commit, key, entry));
         Ok(())
     }

@@ -4,18 +4,20 @@ use std::{fs, path::Path};
 
 use rusqlite::{params_from_iter, types::Value};
 
-use super::{Db, FILE, Key, StoreError, rankings::KEEP_BEST_RUN};
+use super::{Db, Key, StoreError, folder::FILE, rankings::KEEP_BEST_RUN, watermark::Watermark};
+use crate::private;
 
 impl Db {
     /// Moves every match from the database in `folder` into this one. The other is deleted only after the
     /// copy is committed, and a match that is here already is skipped, so a crash at any point loses and
     /// doubles nothing. Local matches have long random ids, which do not collide.
     pub fn merge(&self, folder: &Path) -> Result<(), StoreError> {
-        if !folder.join(FILE).exists() {
+        let mark = Watermark::path(folder);
+        if !folder.join(FILE).exists() && !mark.exists() {
             return Ok(());
         }
         let other = Self::open(folder)?;
-        self.transaction(|| {
+        self.commit_alone(|| {
             for old in other.column::<Key>("SELECT key FROM matches ORDER BY key", [])? {
                 let new = self.last_match_key()? + 1;
                 let copy = |from, into| self.copy(&other, from, (new, old), into);
@@ -51,6 +53,9 @@ impl Db {
                 .map(drop)
         })?;
         let _lock = other.close();
+        // A mark that outlived its database would report a loss.
+        fs::remove_file(mark)?;
+        private::sync_folder(folder)?;
         Ok(fs::remove_file(folder.join(FILE))?)
     }
 

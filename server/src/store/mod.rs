@@ -3,6 +3,7 @@
 mod batch;
 mod checkpoint;
 mod db;
+mod folder;
 mod forms;
 mod group_commit;
 mod journal;
@@ -13,10 +14,11 @@ mod open;
 mod people;
 mod rankings;
 mod tournaments;
+mod watermark;
 mod worker;
 mod write_behind;
 
-use std::{cell::RefCell, io, rc::Rc};
+use std::{cell::RefCell, io, path::PathBuf, rc::Rc};
 
 use batch::Batch;
 pub use batch::{Rows, Write};
@@ -24,7 +26,7 @@ pub use db::Db;
 pub use forms::{Credentials, Form};
 use group_commit::GroupCommit;
 pub use matches::{MatchSummary, StoredMatch};
-pub use open::{FILE, back_up, reserve_wal};
+pub use open::{back_up, reserve_wal};
 use parlor_protocol::{Code, ParseError, Refusal, wire::Malformed};
 pub use people::Sanction;
 use worker::Worker;
@@ -41,8 +43,20 @@ pub enum StoreError {
         "the database is from a newer Parlor (schema {found}; this one knows {known}); upgrade to open it"
     )]
     Newer { found: i64, known: usize },
-    #[error("the database is damaged: {0}; restore a backup, or move it away to start afresh")]
+    #[error(
+        "the database is damaged: {0}; restore a backup, or move the folder away to start afresh"
+    )]
     Damaged(String),
+    /// It is sound in itself, but the folder has seen more.
+    #[error(
+        "the database is not whole: {why}; restore a backup, or keep a copy of the folder and delete {} to go on with what is left",
+        mark.display()
+    )]
+    Incomplete { why: String, mark: PathBuf },
+    #[error(
+        "its file system cannot share memory ({0}); choose a folder on a local disk, with --data or PARLOR_HOME"
+    )]
+    NoSharedMemory(String),
     #[error("{0}")]
     Failed(String),
 }
@@ -50,6 +64,17 @@ pub enum StoreError {
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
         use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
+        use rusqlite::ffi::{
+            SQLITE_IOERR_SHMLOCK, SQLITE_IOERR_SHMMAP, SQLITE_IOERR_SHMOPEN, SQLITE_IOERR_SHMSIZE,
+        };
+        let detail = error.sqlite_error().map(|error| error.extended_code);
+        if let Some(
+            SQLITE_IOERR_SHMOPEN | SQLITE_IOERR_SHMSIZE | SQLITE_IOERR_SHMLOCK
+            | SQLITE_IOERR_SHMMAP,
+        ) = detail
+        {
+            return Self::NoSharedMemory(error.to_string());
+        }
         match error.sqlite_error_code() {
             Some(DatabaseCorrupt | NotADatabase) => Self::Damaged(error.to_string()),
             _ => Self::Failed(error.to_string()),

@@ -1,22 +1,21 @@
-//! Opens a database: locks its folder, refuses what is damaged or newer, and migrates what is older.
+//! Opens a database: locks its folder, refuses what is damaged, incomplete or newer, and migrates what is older.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io::{self, Read, Seek, SeekFrom},
     path::Path,
 };
 
-use rusqlite::{Connection, config::DbConfig};
+use rusqlite::{Connection, OpenFlags, config::DbConfig};
 
 use super::{
     Db, StoreError,
-    db::Lock,
+    folder::{FILE, Folder, Lock, WAL},
     migrations::{self, APPLICATION_ID, migrate},
+    watermark::{Progress, Watermark},
 };
 use crate::private;
 
-pub const FILE: &str = "parlor.db";
-const WAL: &str = "parlor.db-wal";
 /// Checking every page of a larger file would hold up the start; damage there is reported when it is read.
 const CHECK_UP_TO: u64 = 64 << 20;
 
@@ -27,6 +26,12 @@ pub(super) const WAL_PAGES: u64 = 8000;
 /// At this many, a commit makes one itself.
 const MOST_WAL_PAGES: u64 = 4 * WAL_PAGES;
 pub(super) const SYNCED: &str = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON";
+
+/// Without the flag to create it, so that a database which has gone is never replaced by an empty one.
+pub(super) const EXISTING: OpenFlags =
+    OpenFlags::SQLITE_OPEN_READ_WRITE.union(OpenFlags::SQLITE_OPEN_NO_MUTEX);
+/// SQLite's way to keep the write-ahead log's index in this process's own memory. It locks other processes out.
+const UNSHARED: &str = "unix-excl";
 
 impl Db {
     /// A database that lives in an unnamed temporary file once it outgrows its cache, and goes with the process.
@@ -39,28 +44,71 @@ impl Db {
 
     pub fn open(folder: &Path) -> Result<Self, StoreError> {
         private::create_folder(folder)?;
-        let lock = private::open_lock(&folder.join("lock"))?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => StoreError::InUse,
-            TryLockError::Error(error) => error.into(),
-        })?;
-        let (lock, path) = (Lock(lock), folder.join(FILE));
-        if !path.exists() {
-            private::create_file(&path)?;
-        }
-        // Closing would fold a left-over write-ahead log into a file that we may be about to refuse.
-        let has_log = folder.join(WAL).exists();
-        let mut sql = Connection::open(&path)?;
-        sql.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
-        let version = inspect(&sql, fs::metadata(&path)?.len())?;
-        sql.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-        sql.execute_batch(&format!(
-            "PRAGMA page_size = {PAGE}; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = {MOST_WAL_PAGES};
-            {SYNCED}"
-        ))?;
-        migrate(&mut sql, version)?;
-        Self::new(sql, Some((path, lock)))
+        let lock = Lock::take(folder)?;
+        create_if_new(folder)?;
+        let path = folder.join(FILE);
+        let (sql, progress) = match prepare(Connection::open_with_flags(&path, EXISTING)?, folder) {
+            Err(StoreError::NoSharedMemory(_)) if cfg!(unix) => {
+                tracing::info!(
+                    "this file system cannot share memory, so no other program can read the database"
+                );
+                prepare(
+                    Connection::open_with_flags_and_vfs(&path, EXISTING, UNSHARED)?,
+                    folder,
+                )?
+            }
+            prepared => prepared?,
+        };
+        Self::new(sql, Some(Folder::new(folder, lock, progress)?))
     }
+}
+
+/// Makes the database's file, in a folder that has never had one. This comes before SQLite, which would delete the
+/// write-ahead log of an empty database.
+fn create_if_new(folder: &Path) -> Result<(), StoreError> {
+    let len = |path: &Path| match fs::metadata(path) {
+        Ok(file) => Ok(Some(file.len())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error),
+    };
+    let path = folder.join(FILE);
+    let was_used = len(&Watermark::path(folder))?.is_some() || len(&folder.join(WAL))? > Some(0);
+    match len(&path)? {
+        None if was_used => Err(StoreError::Damaged(format!("{FILE} is missing"))),
+        Some(0) if was_used => Err(StoreError::Damaged(format!("{FILE} has been emptied"))),
+        None => Ok(private::create_file(&path).map(drop)?),
+        Some(_) => Ok(()),
+    }
+}
+
+/// Checks a database, and only then brings it to today's schema and settings.
+fn prepare(mut sql: Connection, folder: &Path) -> Result<(Connection, Progress), StoreError> {
+    // Closing would fold a left-over write-ahead log into a file that we may be about to refuse.
+    let has_log = folder.join(WAL).exists();
+    sql.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
+    let version = inspect(&sql, &folder.join(FILE))?;
+    if version > 0 {
+        Watermark::check(folder, progress(&sql)?)?;
+    }
+    sql.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+
+    // A new database gets its tables before it gets a log, so that a file without tables is always damage.
+    sql.execute_batch(&format!("PRAGMA page_size = {PAGE}; {SYNCED}"))?;
+    migrate(&mut sql, version)?;
+    sql.execute_batch(&format!(
+        "PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = {MOST_WAL_PAGES}"
+    ))?;
+    let progress = progress(&sql)?;
+    Ok((sql, progress))
+}
+
+fn progress(sql: &Connection) -> Result<Progress, StoreError> {
+    let query = "SELECT id, (SELECT ifnull(max(commit_number), 0) FROM journal) FROM server";
+    let (id, commit) = sql.query_row(query, [], |row| row.try_into())?;
+    Ok(Progress {
+        server: u128::from_be_bytes(id),
+        commit,
+    })
 }
 
 /// Fills an open database's write-ahead log with zeros up to its working size. SQLite ignores them, and a sync
@@ -78,7 +126,7 @@ pub fn reserve_wal(folder: &Path) -> io::Result<()> {
 }
 
 /// The schema's version, if the file is a sound database of ours. Writes nothing.
-fn inspect(sql: &Connection, bytes: u64) -> Result<usize, StoreError> {
+fn inspect(sql: &Connection, path: &Path) -> Result<usize, StoreError> {
     let number = |query| sql.query_row(query, [], |row| row.get::<_, i64>(0));
     let (owner, version) = (
         number("PRAGMA application_id")?,
@@ -90,10 +138,17 @@ fn inspect(sql: &Connection, bytes: u64) -> Result<usize, StoreError> {
             known: migrations::VERSION,
         });
     }
+    // Only now has SQLite undone whatever a crash left half written.
+    let bytes = fs::metadata(path)?.len();
     let is_empty = number("SELECT count(*) FROM sqlite_schema")? == 0 && version == 0;
     // SQLite takes a file of one byte for an empty one.
     if bytes == 1 || !is_empty && (owner != i64::from(APPLICATION_ID) || version < 1) {
         return Err(StoreError::Damaged("it is not a Parlor database".into()));
+    }
+    if is_empty && bytes > 0 {
+        return Err(StoreError::Damaged(format!(
+            "it has no tables, so {WAL} is damaged or missing"
+        )));
     }
     if bytes <= CHECK_UP_TO {
         let finding: String = sql.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
@@ -107,7 +162,7 @@ fn inspect(sql: &Connection, bytes: u64) -> Result<usize, StoreError> {
 /// Copies a running server's database to a new file, as of one moment.
 pub fn back_up(folder: &Path, target: &Path) -> Result<(), StoreError> {
     let copy = private::create_file(target)?;
-    let copied = Connection::open(folder.join(FILE))
+    let copied = Connection::open_with_flags(folder.join(FILE), EXISTING)
         .and_then(|sql| sql.execute("VACUUM INTO ?", [target.to_string_lossy()]));
     if let Err(error) = copied {
         fs::remove_file(target)?;

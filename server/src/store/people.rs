@@ -47,9 +47,11 @@ impl Db {
         row.map(|(bytes,)| Credentials::decode(&bytes)).transpose()
     }
 
+    /// They go straight on into the database's own file, since every client would notice their loss.
     pub fn set_credentials(&self, credentials: &Credentials) -> Result<(), StoreError> {
-        self.run("UPDATE server SET credentials = ?", [credentials.encode()])
-            .map(drop)
+        let query = "UPDATE server SET credentials = ?";
+        self.commit_alone(|| self.run(query, [credentials.encode()]).map(drop))?;
+        self.checkpoint().map(drop)
     }
 
     /// Whose a name is. Of look-alikes from before schema 3, each still answers to its own spelling.

@@ -1,6 +1,9 @@
 //! The database's own thread.
 
-use std::{sync::mpsc, thread};
+use std::{
+    sync::mpsc::{self, Receiver, RecvTimeoutError},
+    thread,
+};
 
 use tokio::sync::oneshot;
 
@@ -26,24 +29,32 @@ impl<T> Answer<T> {
     }
 }
 
+fn work_with_checkpoints(mut db: Db, queue: &Receiver<Job>, mut checkpointer: Checkpointer) {
+    loop {
+        let job = match checkpointer.timeout() {
+            Some(timeout) => queue.recv_timeout(timeout),
+            None => queue.recv().map_err(Into::into),
+        };
+        match job {
+            Ok(job) => job(&mut db),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return checkpointer.close(db),
+        }
+        if let Err(error) = checkpointer.poll(&db) {
+            tracing::warn!("cannot make a checkpoint: {error}");
+        }
+    }
+}
+
 impl Worker {
     pub fn start(mut db: Db) -> Result<Self, StoreError> {
-        let mut checkpointer = db.path().map(Checkpointer::new).transpose()?;
+        let checkpointer = db.path().map(Checkpointer::new).transpose()?;
         let (jobs, queue) = mpsc::channel::<Job>();
-        let thread = thread::Builder::new().name("store".into()).spawn(move || {
-            for job in queue {
-                job(&mut db);
-                if let Some(Err(error)) = checkpointer
-                    .as_mut()
-                    .map(|checkpointer| checkpointer.after_job(&db))
-                {
-                    tracing::warn!("cannot make a checkpoint: {error}");
-                }
-            }
-            if let Some(checkpointer) = checkpointer {
-                checkpointer.close(db);
-            }
-        })?;
+        let work = move || match checkpointer {
+            Some(checkpointer) => work_with_checkpoints(db, &queue, checkpointer),
+            None => queue.iter().for_each(|job| job(&mut db)),
+        };
+        let thread = thread::Builder::new().name("store".into()).spawn(work)?;
         Ok(Self {
             jobs: Some(jobs),
             thread: Some(thread),

@@ -5,6 +5,8 @@
 mod bad_input;
 mod club;
 mod commands;
+mod compat;
+mod damage;
 mod discovery;
 mod identity;
 mod kills;
@@ -15,6 +17,7 @@ mod records;
 mod screen;
 mod simulation;
 mod storage;
+mod upgrade;
 
 use parlor_games::Dice;
 use parlor_tests::{Pipe, Server, User};

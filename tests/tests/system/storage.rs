@@ -78,7 +78,7 @@ fn a_busy_damaged_or_newer_database_is_refused_and_left_untouched() {
 }
 
 /// A server that starts from a copy of this database.
-fn restored(database: &std::path::Path) -> Server {
+pub fn restored(database: &std::path::Path) -> Server {
     let owner = User::new("owner");
     fs::create_dir(owner.home.path().join("server")).unwrap();
     fs::copy(database, owner.home.path().join("server/parlor.db")).unwrap();
