@@ -1,0 +1,64 @@
+// Names: asked for only when the visitor wants to act, and shared with another device by a code.
+
+import { h } from "../dom.js";
+import { session } from "../model/session.js";
+import { Refusal } from "../net/socket.js";
+import { closeDialogs, openDialog } from "../ui/dialog.js";
+import { button, copyable, field } from "../ui/widgets.js";
+import { counted, shareLink } from "../ui/words.js";
+
+const VERBATIM = { required: true, autocapitalize: "none", autocomplete: "off", spellcheck: "false" };
+
+/** Resolves with whether the visitor logged in. */
+export function askName() {
+  let name = "";
+  /** @type {string | undefined} */
+  let code;
+  const body = () => [
+    field("Your name", { ...VERBATIM, autofocus: true, oninput: ({ target }) => (name = target.value) }),
+    code === undefined
+      ? [
+          h("p.hint", "There is no sign-up. This browser keeps the name for you."),
+          button("I have this name on another device", () => (code = ""), { class: "link" }),
+        ]
+      : [
+          field("Code", { ...VERBATIM, oninput: ({ target }) => (code = target.value) }),
+          h("p.hint", "On the other device, choose your name and then “Add a device”. The host can make a code too."),
+        ],
+  ];
+  const submit = { label: () => "Continue", run: () => session.link.login({ name, code }) };
+  return openDialog({ title: "Choose a name", body, submit });
+}
+
+/** Sends a command that only someone with a name may send. @param {Api.Command} command */
+export async function act(command) {
+  if (session.name === null && !(await askName())) throw new Refusal({ code: "cancelled", message: "" });
+  return session.link.request(command);
+}
+
+async function showCode() {
+  const { name, code, expires_s } = await session.fetch("device_code", { cmd: "device_code" });
+  const minutes = counted(Math.round(expires_s / 60), "minute");
+  const body = () => [
+    h("p", "On the other device, open ", h("strong", shareLink()), " and enter ", h("bdi", name), " with this code."),
+    h("p.code", code),
+    h("p.hint", `It works once, within ${minutes}.`),
+  ];
+  await openDialog({ title: "Add a device", body });
+}
+
+/** @param {string} profile The path of the visitor's profile. */
+export function openAccount(profile) {
+  const lasting = session.links.find((link) => new URL(link).hostname.endsWith(".local"));
+  const body = () => [
+    h(
+      "div.stack",
+      h("a.button", { href: profile, onclick: closeDialogs }, "Profile and games"),
+      button("Add a device", showCode),
+      button("Use another name", async () => (await askName()) && closeDialogs()),
+    ),
+    h("p.hint", `This browser keeps your name for ${location.host}. At any other address you need a code.`),
+    lasting && [h("p.hint", "This link outlasts a change of the host's address:"), copyable("Lasting link", lasting)],
+  ];
+  return openDialog({ title: session.name ?? "", body });
+}

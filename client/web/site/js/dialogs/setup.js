@@ -1,0 +1,181 @@
+// The forms that start a game, a challenge or a tournament. They remember their choices.
+
+import { h } from "../dom.js";
+import { session } from "../model/session.js";
+import { go } from "../router.js";
+import { recall, remember } from "../storage.js";
+import { openDialog } from "../ui/dialog.js";
+import { choices, field } from "../ui/widgets.js";
+import { capital, gameTitle } from "../ui/words.js";
+import { act } from "./name.js";
+
+/** @typedef {"computer" | "friend" | "quick" | "here"} Opponent */
+
+const OPPONENTS = { computer: "Computer", friend: "A friend", quick: "Anyone", here: "This device" };
+const START = { computer: "Play", friend: "Get the link", quick: "Find an opponent", here: "Play" };
+const CLOCKS = { "1+1": "1+1", "3+2": "3+2", "5+3": "5+3", "15+10": "15+10", other: "Other" };
+const SIZES = { 5: "5", 7: "7", 9: "9", 11: "11", 13: "13", 15: "15" };
+/** Shorter than the server's titles, which name the game too. @type {Record<string, string>} */
+const VARIANTS = {
+  six: "Six men",
+  nine: "Nine men",
+  classic: "Classic",
+  deck: "Dealt cards",
+  merchant: "With merchant",
+  generated: "New map",
+};
+
+const form = {
+  game: /** @type {Api.Game} */ ("morris"),
+  variant: "six",
+  opponent: "computer",
+  level: "easy",
+  size: "5",
+  side: "random",
+  clock: "none",
+  otherClock: "10+5",
+  listed: "no",
+  format: "swiss",
+};
+Object.assign(form, Object.fromEntries(new URLSearchParams(recall("setup") ?? "")));
+
+/** @param {string} legend @param {keyof typeof form} key @param {Record<string, string>} labels */
+function choice(legend, key, labels) {
+  const choose = (/** @type {string} */ value) => Object.assign(form, { [key]: value });
+  if (!(form[key] in labels)) choose(Object.keys(labels)[0]);
+  return choices(legend, labels, form[key], choose);
+}
+
+/** @param {Record<string, string>} [more] */
+function variantChoice(more) {
+  const variants = session.games.find(({ game }) => game === form.game)?.variants ?? [];
+  const labels = variants.map(({ variant, title }) => [variant, VARIANTS[variant] ?? title]);
+  return choice("Variant", "variant", { ...Object.fromEntries(labels), ...more });
+}
+
+function gameChoice() {
+  const games = session.games.filter(({ seats }) => seats === 2);
+  return [choice("Game", "game", Object.fromEntries(games.map(({ game, title }) => [game, title]))), variantChoice()];
+}
+
+/** @param {Record<string, string>} labels */
+const clockChoice = (labels) => [
+  choice("Clock: minutes + seconds a turn", "clock", labels),
+  form.clock === "other" &&
+    field("Your clock", {
+      required: true,
+      value: form.otherClock,
+      oninput: ({ target }) => (form.otherClock = target.value),
+    }),
+];
+
+const sizeChoice = () => form.game === "onitama" && choice("Board size", "size", SIZES);
+
+function sideChoice() {
+  const sides = form.game === "morris" ? { first: "White", second: "Black" } : { first: "Blue", second: "Red" };
+  return choice("Your side", "side", { random: "Random", ...sides });
+}
+
+export const levelLabels = () => Object.fromEntries(session.levels.map((level) => [level, capital(level)]));
+
+/** The terms chosen, which are kept for the next time. @returns {Api.Terms} */
+function terms() {
+  remember("setup", String(new URLSearchParams(form)));
+  const clock = { none: null, other: form.otherClock }[form.clock];
+  return { game: form.game, variant: form.variant, clock: clock === undefined ? form.clock : clock };
+}
+
+/** @param {string} other Who takes the other seat. */
+function matchAgainst(other) {
+  const isFirst = form.side === "random" ? Math.random() < 0.5 : form.side === "first";
+  const size = form.game === "onitama" ? Number(form.size) : null;
+  return { ...terms(), size, seats: isFirst ? ["me", other] : [other, "me"] };
+}
+
+/** Sends a command that may begin a match, and opens that match. @param {Api.Command} command */
+export async function start(command) {
+  const reply = await act(command);
+  if (reply.event === "state") go(`/m/${reply.match}`);
+  return reply;
+}
+
+/** @param {Api.Terms} wanted */
+export async function seek({ game, variant, clock }) {
+  const reply = await start({ cmd: "quick", game, variant, clock });
+  session.seeking = reply.event === "state" ? null : { game, variant, clock };
+}
+
+function startGame() {
+  if (form.opponent === "quick") return seek(terms());
+  if (form.opponent === "friend")
+    return start({ cmd: "create", ...matchAgainst("open"), private: form.listed === "no" });
+  return start({ cmd: "create", ...matchAgainst(form.opponent === "here" ? "me" : form.level) });
+}
+
+/** @param {Api.Game} game @param {Opponent} opponent */
+export function newGame(game, opponent) {
+  Object.assign(form, { game, opponent });
+  const body = () => [
+    variantChoice(),
+    choice("Opponent", "opponent", OPPONENTS),
+    form.opponent === "computer" && choice("Level", "level", levelLabels()),
+    form.opponent === "friend" &&
+      choice("Who can join", "listed", { no: "Whoever has the link", yes: "The lobby too" }),
+    form.opponent !== "quick" && sizeChoice(),
+    ["computer", "friend"].includes(form.opponent) && sideChoice(),
+    clockChoice({ none: "None", ...CLOCKS }),
+  ];
+  const label = () => START[/** @type {Opponent} */ (form.opponent)];
+  return openDialog({ title: gameTitle({ game }), body, submit: { label, run: startGame } });
+}
+
+export function newRun() {
+  form.game = "tribe";
+  const body = () => [
+    h(
+      "p.story",
+      "Invaders from the stars have fallen on your tribe, and only an artifact can drive them off. ",
+      "Seven monsters keep the desert's caves, and the seventh keeps the artifact.",
+    ),
+    variantChoice({ daily: "Today's map" }),
+    form.variant === "daily" && h("p.hint", "Everyone here gets the same map, and only your first try counts."),
+  ];
+  const run = () => {
+    const map = terms().variant === "daily" ? { daily: true } : { variant: form.variant };
+    return start({ cmd: "create", game: "tribe", seats: ["me"], ...map });
+  };
+  return openDialog({ title: gameTitle({ game: "tribe" }), body, submit: { label: () => "Set out", run } });
+}
+
+/** @param {string} name */
+export function newChallenge(name) {
+  const body = () => [gameChoice(), sizeChoice(), sideChoice(), clockChoice({ none: "None", ...CLOCKS })];
+  const run = () => start({ cmd: "challenge", name, ...matchAgainst("open") });
+  return openDialog({ title: `Challenge ${name}`, body, submit: { label: () => "Challenge", run } });
+}
+
+export function newTournament() {
+  /** @type {Record<string, string | null>} */
+  const typed = {};
+  /** @param {string} label @param {string} name @param {import("../dom.js").Props} props */
+  const optional = (label, name, props) =>
+    field(label, { ...props, oninput: ({ target }) => (typed[name] = target.value.trim() || null) });
+  if (form.clock === "none") form.clock = "5+3";
+  const body = () => [
+    optional("Title", "title", { placeholder: "Optional" }),
+    gameChoice(),
+    choice("Format", "format", { swiss: "Swiss", round_robin: "Round robin" }),
+    clockChoice(CLOCKS),
+    h(
+      "div.columns",
+      optional("Start at this many players", "players", { type: "number", min: 2, placeholder: "When I say" }),
+      form.format === "swiss" && optional("Rounds", "rounds", { type: "number", min: 1, placeholder: "Automatic" }),
+    ),
+  ];
+  const run = async () => {
+    const rounds = form.format === "swiss" ? typed.rounds : null;
+    const reply = await act({ cmd: "tournament_open", ...terms(), ...typed, rounds, format: form.format });
+    if (reply.event === "tournament") go(`/t/${reply.tournament}`);
+  };
+  return openDialog({ title: "New tournament", body, submit: { label: () => "Open it", run } });
+}

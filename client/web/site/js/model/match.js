@@ -1,0 +1,105 @@
+// All that the page knows of one match.
+
+const CHAT_KEPT = 200;
+/** A turn is a mistake if it gives away this much, on the scale from -1 (lost) to 1 (won). */
+const MISTAKE = 0.35;
+
+/** @param {Api.Analysis} analysis @param {Api.Seat} seat */
+export const advantageOf = (analysis, seat) => (analysis.turn === seat ? analysis.advantage : -analysis.advantage);
+
+export class Match {
+  /** Every position from the start that has arrived, with no gaps. @type {Api.Ply[]} */
+  plies = [];
+  /** By ply. @type {(Api.Analysis | undefined)[]} */
+  analyses = [];
+  /** @type {{ from: string, text: string }[]} */
+  chat = [];
+  /** Our move, until the server has answered it. @type {{ move: string, rev: number } | null} */
+  pending = null;
+  /** When the clocks stood as `state` says, by `performance.now()`. */
+  clocksRead = 0;
+
+  /** @param {Api.State} state */
+  constructor(state) {
+    this.id = state.match;
+    this.state = state;
+    this.#take(state);
+  }
+
+  /** @param {Api.Event} event */
+  receive(event) {
+    if (event.event === "state") {
+      this.#take(event);
+    } else if (event.event === "can") {
+      this.state = { ...this.state, can: event.can, can_named: event.can_named };
+    } else if (event.event === "offer") {
+      const { kind, from, can, can_named } = event;
+      this.state = { ...this.state, can, can_named, offer: kind && from ? { kind, from } : null };
+    } else if (event.event === "chat") {
+      this.chat = [...this.chat, event].slice(-CHAT_KEPT);
+    } else if (event.event === "history") {
+      event.plies.forEach((ply) => this.#file(ply));
+    } else if (event.event === "analysis" && event.rev === this.state.rev) {
+      this.analyses[event.ply] = event;
+    }
+  }
+
+  /** @param {Api.State} state */
+  #take(state) {
+    const { actions } = state;
+    const undone = this.plies.findIndex(
+      ({ ply, view }) => ply > state.ply || (actions && ply > 0 && view.last?.move !== actions[ply - 1]),
+    );
+    if (undone >= 0) this.plies.length = undone;
+    this.analyses = this.analyses.slice(0, Math.min(this.plies.length, state.ply + 1));
+    this.clocksRead = performance.now();
+    if (state.rev !== this.pending?.rev) this.pending = null;
+    this.state = state;
+    this.#file(state);
+  }
+
+  /** @param {Api.Ply} position */
+  #file({ ply, view, messages }) {
+    if (ply === this.plies.length && ply <= this.state.ply) this.plies.push({ ply, view, messages });
+  }
+
+  /** Whether the server would take this command, if need be once the visitor has a name. @param {string} command */
+  can(command) {
+    return this.state.can.includes(command) || Boolean(this.state.can_named?.includes(command));
+  }
+
+  get isWaiting() {
+    return !this.state.result && this.state.seats.includes(null);
+  }
+
+  get isLive() {
+    return !this.state.result && !this.isWaiting;
+  }
+
+  get isMine() {
+    return this.state.yours.length > 0;
+  }
+
+  get isMyTurn() {
+    return this.isLive && this.state.yours.some((seat) => seat === this.state.turn);
+  }
+
+  /** The visitor's seat, if they have exactly one. */
+  get mySeat() {
+    return this.state.yours.length === 1 ? this.state.yours[0] : null;
+  }
+
+  /** Who sits there, or "Player N" where that would not tell the seats apart. @param {Api.Seat} seat */
+  nameOf(seat) {
+    const { seats } = this.state;
+    return (seats[0] !== seats[1] && seats[seat - 1]) || `Player ${seat}`;
+  }
+
+  /** The coach's word on the position before, if the action that led to `ply` was a mistake. @param {number} ply */
+  mistakeAt(ply) {
+    const before = this.analyses[ply - 1];
+    const after = this.analyses[ply];
+    if (!before || !after || before.action?.move === this.plies[ply]?.view.last?.move) return null;
+    return before.advantage - advantageOf(after, before.turn) >= MISTAKE ? before : null;
+  }
+}

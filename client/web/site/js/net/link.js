@@ -1,0 +1,91 @@
+// The lasting connection to the server: it logs in, and comes back by itself after a loss.
+
+import { recall, remember, secret } from "../storage.js";
+import { Refusal, Socket, lost } from "./socket.js";
+
+const FIRST_PAUSE_MS = 200;
+const LONGEST_PAUSE_MS = 4000;
+/** How long a socket has to answer when a phone wakes up. */
+const WAKING_MS = 2500;
+
+export class Link {
+  /** @type {(event: Api.Event) => void} */
+  onevent = () => {};
+  /** The link has gone down, or has been refused. */
+  ondown = () => {};
+  /** Why the server will not have us. No retry is made while this is set. @type {Refusal | null} */
+  refusal = null;
+
+  /** @type {Socket | null} */
+  #socket = null;
+  #pause = FIRST_PAUSE_MS;
+  /** The timer of the next try. */
+  #retry = 0;
+
+  get isUp() {
+    return this.#socket !== null;
+  }
+
+  /** Connects as whoever was here last. */
+  async connect() {
+    clearTimeout(this.#retry);
+    this.#retry = 0;
+    this.refusal = null;
+    try {
+      await this.login({});
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (!this.#socket) this.#lose(error);
+    }
+  }
+
+  /**
+   * Logs in on a new socket, which replaces the present one only if the server accepts it.
+   * @param {{ name?: string | null, code?: string, password?: string }} credentials
+   */
+  async login({ name = recall("name"), code, password = recall("password") ?? undefined }) {
+    const socket = new Socket();
+    const claim = name === null ? {} : { name, code, secret: secret() };
+    const welcome = await socket.login({ ...claim, password }).catch((error) => {
+      socket.close();
+      throw error;
+    });
+    if (welcome.event === "welcome") remember("name", welcome.name);
+    remember("password", password ?? null);
+
+    const old = this.#socket;
+    this.#socket = socket;
+    this.#pause = FIRST_PAUSE_MS;
+    this.refusal = null;
+    clearTimeout(this.#retry);
+    this.#retry = 0;
+    old?.close();
+    socket.onevent = (event) => this.onevent(event);
+    socket.onclose = (reason) => socket === this.#socket && this.#lose(reason);
+    this.onevent(welcome);
+  }
+
+  /** Rejects with a Refusal. @param {Api.Command} command */
+  request(command) {
+    return this.#socket?.request(command) ?? Promise.reject(lost());
+  }
+
+  /** The device has woken up or found a network, so there is no reason to wait. */
+  wake() {
+    if (this.#retry) this.connect();
+    else this.#socket?.probe(WAKING_MS);
+  }
+
+  /** @param {Refusal} reason */
+  #lose(reason) {
+    this.#socket = null;
+    if (["connection", "limit", "storage"].includes(reason.code)) {
+      // The jitter keeps a room full of phones from all coming back at once.
+      this.#retry = setTimeout(() => this.connect(), this.#pause * (0.5 + Math.random() / 2));
+      this.#pause = Math.min(2 * this.#pause, LONGEST_PAUSE_MS);
+    } else {
+      this.refusal = reason;
+    }
+    this.ondown();
+  }
+}

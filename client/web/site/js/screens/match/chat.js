@@ -1,0 +1,50 @@
+// A match's chat, and who is watching.
+
+import { act } from "../../dialogs/name.js";
+import { h } from "../../dom.js";
+import { session } from "../../model/session.js";
+import { icon } from "../../ui/widgets.js";
+
+/** @import { Match } from "../../model/match.js" */
+
+/** @param {Match} match @param {SubmitEvent} event */
+async function say(match, event) {
+  event.preventDefault();
+  const input = /** @type {HTMLInputElement} */ (/** @type {HTMLFormElement} */ (event.target).elements[0]);
+  const text = input.value;
+  if (!text.trim()) return;
+  // A guest who has just given a name is on a new connection, which has yet to enter the match.
+  if (session.name === null) await act({ cmd: "watch", match: match.id });
+  await act({ cmd: "chat", match: match.id, text });
+  if (input.value === text) input.value = "";
+}
+
+/** @param {Api.State} state */
+function watchingText({ spectators, watchers }) {
+  const more = spectators - watchers.length;
+  if (watchers.length === 0) return `${spectators} watching`;
+  return `Watching: ${watchers.join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
+}
+
+/** @param {Match} match */
+export function chatView(match) {
+  const { chat, state } = match;
+  const lines = chat.map(({ from, text }) => h("p", h("strong", h("bdi", from)), " ", h("bdi", text)));
+  // The column is reversed, which keeps it scrolled to the newest line.
+  const log = h("div.log", { role: "log", "aria-label": "Chat", tabindex: 0 }, h("div", lines));
+  const isApart = !match.isMine && match.isLive && session.isBetweenPeople(match);
+  const placeholder = isApart ? "Talk to other spectators" : "Say something";
+  return h(
+    "section.panel.chat",
+    h("h2", "Chat"),
+    state.spectators > 0 && h("p.hint", watchingText(state)),
+    log,
+    match.can("chat") &&
+      h(
+        "form.copyable",
+        { onsubmit: (event) => say(match, event) },
+        h("input", { "aria-label": "Message", placeholder, autocomplete: "off", enterkeyhint: "send" }),
+        h("button.button", { "aria-label": "Send" }, icon("right")),
+      ),
+  );
+}

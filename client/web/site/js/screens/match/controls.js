@@ -1,0 +1,86 @@
+// The buttons for what can be done with a match. Each is there only if the server would take its command.
+
+import { act } from "../../dialogs/name.js";
+import { levelLabels } from "../../dialogs/setup.js";
+import { h } from "../../dom.js";
+import { session } from "../../model/session.js";
+import { confirm, openDialog } from "../../ui/dialog.js";
+import { toast } from "../../ui/toast.js";
+import { button, choices, icon } from "../../ui/widgets.js";
+
+/** @import { Match } from "../../model/match.js" */
+
+/** @param {Match} match @param {string} cmd */
+async function propose(match, cmd) {
+  const reply = await act({ cmd, match: match.id });
+  if (reply.event === "offer" && reply.kind === null) toast("The computer declines.");
+}
+
+/** @param {Match} match @param {string} cmd @param {string} label @param {string} detail */
+async function confirmed(match, cmd, label, detail) {
+  if (await confirm(`${label}?`, detail, label)) await propose(match, cmd);
+}
+
+/** @param {Match} match */
+async function download({ id, state }) {
+  const { text } = await session.fetch("export", { cmd: "export", match: id });
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  link.download = `${state.game}-${id}.txt`;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+/** @param {Match} match @param {number} seat @param {string} who */
+const reseat = (match, seat, who) => act({ cmd: "seat", match: match.id, seat, who });
+
+/** @param {Match} match */
+function choosePlayers(match) {
+  const now = match.state.seats.map((name) => (name && session.isComputer(name) ? name : "me"));
+  const wanted = [...now];
+  const labels = { me: "Me", ...levelLabels() };
+  const body = () =>
+    wanted.map((who, index) => choices(`Player ${index + 1}`, labels, who, (chosen) => (wanted[index] = chosen)));
+  const run = () => Promise.all(wanted.map((who, index) => who !== now[index] && reseat(match, index + 1, who)));
+  return openDialog({ title: "Who plays", body, submit: { label: () => "Change", run } });
+}
+
+/** @param {Match} match @param {import("./coach.js").Coach} coach */
+export function controlsView(match, coach) {
+  const { state, isLive } = match;
+  /** @param {string} name @param {string} label @param {() => unknown} onclick @param {boolean} [isOn] */
+  const tool = (name, label, onclick, isOn) =>
+    button([icon(name), label], onclick, { key: label, class: "quiet", "aria-pressed": isOn });
+  const isShared = session.isBetweenPeople(match);
+  const mayReseat = isLive && !isShared && match.can("seat");
+  const save = !match.isWaiting && match.can("export") && tool("download", "Download", () => download(match));
+
+  if (state.game === "tribe") {
+    const isAutomatic = session.isComputer(state.seats[0]);
+    return h(
+      "div.tools",
+      mayReseat && tool("computer", "Autopilot", () => reseat(match, 1, isAutomatic ? "me" : "best"), isAutomatic),
+      match.can("resign") && tool("flag", "Give up", () => confirmed(match, "resign", "Give up", "The run ends here.")),
+      save,
+    );
+  }
+  const hasMoves = state.ply > 0;
+  const mayCoach = !match.isWaiting && match.can("analyse");
+  const undo = () =>
+    state.rated ? confirmed(match, "undo", "Ask to undo", "That makes the game unrated.") : propose(match, "undo");
+  const reset = () => confirmed(match, "reset", "Start again", "The game goes back to its first position.");
+  const resign = () => confirmed(match, "resign", "Resign", "The other side wins.");
+  const mayAbort = isLive && isShared && match.can("abort");
+  return h(
+    "div.tools",
+    mayCoach && isLive && match.isMine && tool("hint", "Hint", () => coach.hint(match)),
+    mayCoach && tool("scales", "Evaluation", () => coach.toggleBar(), coach.hasBar),
+    hasMoves && match.can("undo") && tool("undo", "Undo", undo),
+    hasMoves && match.can("reset") && tool("reset", "Reset", reset),
+    mayReseat && tool("person", "Players", () => choosePlayers(match)),
+    isLive && !state.offer && match.can("draw") && tool("draw", "Draw", () => propose(match, "draw")),
+    mayAbort && tool("close", "Abort", () => propose(match, "abort")),
+    isLive && match.can("resign") && tool("flag", "Resign", resign),
+    save,
+  );
+}

@@ -1,0 +1,187 @@
+// The screen of one match. It decides which position is shown, and lays out the parts.
+
+import { Board } from "../../boards/board.js";
+import { TribeBoard } from "../../boards/tribe.js";
+import { h, redraw } from "../../dom.js";
+import { session } from "../../model/session.js";
+import { go } from "../../router.js";
+import { sound } from "../../ui/sound.js";
+import { iconButton, notice } from "../../ui/widgets.js";
+import { dotted, gameTitle, versus } from "../../ui/words.js";
+import { unlessMissing } from "../missing.js";
+import { showRules } from "../rules.js";
+import { chatView } from "./chat.js";
+import { Coach } from "./coach.js";
+import { controlsView } from "./controls.js";
+import { movesView } from "./moves.js";
+import { playerView } from "./players.js";
+import { statusView } from "./status.js";
+
+/** @import { Match } from "../../model/match.js" @import { Child } from "../../dom.js" */
+
+/** A phone on its side. match.css has the same query. */
+const short = matchMedia("(orientation: landscape) and (max-height: 32em)");
+
+export class MatchScreen {
+  #id;
+  #isMissing = false;
+  #isFlipped = false;
+  /** The earlier ply that is shown, if one is. @type {number | null} */
+  #viewing = null;
+  /** @type {Board | TribeBoard | undefined} */
+  #board;
+  #coach = new Coach();
+  /** The state at the last drawing. @type {Api.State | undefined} */
+  #before;
+  #isFetchingHistory = false;
+
+  /** @param {string} id */
+  constructor(id) {
+    this.#id = id.toLowerCase();
+  }
+
+  get match() {
+    return session.matches.get(this.#id);
+  }
+
+  title() {
+    return this.match ? versus(this.match.state.seats) : "Match";
+  }
+
+  async load() {
+    this.#coach.forgetRequest();
+    this.#isMissing = !(await unlessMissing(session.fetch("state", { cmd: "watch", match: this.#id })));
+  }
+
+  close() {
+    session.unwatch(this.#id);
+  }
+
+  isBusy() {
+    const match = this.match;
+    return Boolean(match?.isLive && match.isMine && session.isBetweenPeople(match));
+  }
+
+  update() {
+    const match = this.match;
+    if (!match) return;
+    const { state } = match;
+    if (this.#viewing !== null && this.#viewing >= state.ply) this.#viewing = null;
+    this.#announce(match);
+    this.#fetchHistory(match);
+    this.#coach.update(match, this.#shown(match).ply);
+
+    const play = (/** @type {string} */ move) => {
+      session.play(match, move).finally(redraw);
+      redraw();
+    };
+    this.#board ??= state.view.game === "tribe" ? new TribeBoard(state.view, play) : new Board(state.view, play);
+    const isCurrent = this.#viewing === null;
+    this.#board.update({
+      ...this.#shown(match),
+      active: isCurrent && state.can.includes("move") && !match.pending,
+      premover: isCurrent && match.isLive ? match.mySeat : null,
+      pending: match.pending?.move,
+      advice: this.#coach.advice(match, this.#shown(match).ply),
+      flipped: this.#nearSeat(match) === 1,
+      wide: short.matches,
+    });
+  }
+
+  /** Sounds what has changed since the last drawing, and follows a rematch. @param {Match} match */
+  #announce({ state, isMine }) {
+    const before = this.#before ?? state;
+    this.#before = state;
+    const isCapture = state.view.notes.some(({ kind }) => ["capture", "mill", "blow", "kill"].includes(kind));
+    if (state.result && !before.result) sound("end");
+    else if (state.ply > before.ply) sound(isCapture ? "capture" : "move");
+    if (state.offer && !before.offer && isMine && state.offer.from !== session.name) sound("turn");
+    if (state.next && !before.next && isMine) queueMicrotask(() => go(`/m/${state.next}`));
+  }
+
+  /** @param {Match} match */
+  async #fetchHistory(match) {
+    const from = match.plies.length;
+    if (from > match.state.ply || this.#isFetchingHistory || !session.isReady) return;
+    this.#isFetchingHistory = true;
+    await session.link.request({ cmd: "history", match: match.id, from }).catch(() => {});
+    this.#isFetchingHistory = false;
+    if (match.plies.length > from) redraw();
+  }
+
+  /** @param {Match} match @returns {Api.Ply} */
+  #shown(match) {
+    return (this.#viewing !== null && match.plies[this.#viewing]) || match.state;
+  }
+
+  /** The seat at the bottom. @param {Match} match @returns {Api.Seat} */
+  #nearSeat({ mySeat, state }) {
+    const usual = mySeat ?? (state.game === "onitama" ? 2 : 1);
+    return (usual === 1) === this.#isFlipped ? 2 : 1;
+  }
+
+  /** @param {number} ply */
+  #step(ply) {
+    this.#viewing = Math.max(0, ply);
+  }
+
+  /** @param {KeyboardEvent} event */
+  key(event) {
+    const match = this.match;
+    if (!match) return false;
+    if (this.#board?.key(event)) return true;
+    const { ply } = this.#shown(match);
+    const target = { ArrowLeft: ply - 1, ",": ply - 1, ArrowRight: ply + 1, ".": ply + 1, Home: 0, End: Infinity }[
+      event.key
+    ];
+    if (target !== undefined) this.#step(target);
+    else if (event.key === "v" && match.state.game === "onitama") this.#isFlipped = !this.#isFlipped;
+    else if (event.key === "?") showRules(match.state);
+    else return false;
+    return true;
+  }
+
+  /** @param {Match} match @param {Child} more */
+  #aboutView({ state }, more) {
+    const standing = state.seats.length === 2 && (state.rated ? "Rated" : "Casual");
+    const flip = () => (this.#isFlipped = !this.#isFlipped);
+    return h(
+      "section.about",
+      h("div", h("h1", gameTitle(state)), h("p.hint", dotted(state.clock, standing, state.private && "Private"))),
+      state.game === "onitama" && iconButton("flip", "Turn the board", flip),
+      iconButton("help", "Rules and keys", () => showRules(state)),
+      state.tournament && h("a.button", { href: `/t/${state.tournament}` }, "Tournament standings"),
+      more,
+    );
+  }
+
+  /** @param {Child} [more] Goes beneath the game's name. */
+  view(more) {
+    const match = this.match;
+    const board = this.#board;
+    if (this.#isMissing) return notice("There is no such match", h("a.button", { href: "/" }, "To the lobby"));
+    if (!match || !board) return null;
+    const shown = this.#shown(match);
+    const near = match.state.seats.length === 1 ? 1 : this.#nearSeat(match);
+    const coach = this.#coach;
+    const step = (/** @type {number} */ ply) => this.#step(ply);
+    const isRun = board instanceof TribeBoard;
+    const hasMenu = isRun && match.isMyTurn && this.#viewing === null;
+    return h(
+      "div.match",
+      { key: match.id, class: `of-${match.state.game}` },
+      h("div.far", isRun ? board.kit() : playerView(match, shown.view, near === 1 ? 2 : 1)),
+      h("div.table", coach.barView(match, shown.ply, near), board.view()),
+      h("div.near", playerView(match, shown.view, near)),
+      h(
+        "div.desk",
+        statusView(match, shown, { prompt: board.prompt(), coach, step }),
+        hasMenu && board.menu(),
+        controlsView(match, coach),
+        coach.reviewView(match, shown.ply, step),
+        movesView(match, shown.ply, step, coach.isReviewing),
+      ),
+      h("div.aside", this.#aboutView(match, more), chatView(match)),
+    );
+  }
+}

@@ -1,0 +1,136 @@
+// What the moment calls for: whose turn it is, an offer, an invitation or the ending, with its buttons.
+
+import { act } from "../../dialogs/name.js";
+import { start } from "../../dialogs/setup.js";
+import { h } from "../../dom.js";
+import { session } from "../../model/session.js";
+import { button, copyable, primary, spoken } from "../../ui/widgets.js";
+import { isDraw, shareLink } from "../../ui/words.js";
+
+/**
+ * @import { Match } from "../../model/match.js"
+ * @import { Child } from "../../dom.js"
+ * @typedef {{ title: Child, detail?: Child, actions?: Child, tone?: string }} Status
+ * @typedef {{ prompt: string, coach: import("./coach.js").Coach, step: (ply: number) => void }} Context
+ */
+
+/** @type {Record<string, string>} */
+const WISHES = {
+  undo: "to take back a turn",
+  reset: "to start again",
+  draw: "a draw",
+  rematch: "a rematch",
+};
+
+/** A button for a command, if the server would take it. @param {Match} match @param {string} cmd @param {string} label */
+const offered = (match, cmd, label, make = primary) =>
+  match.can(cmd) && make(label, () => act({ cmd, match: match.id }));
+
+/** @param {Match} match @param {{ kind: string, from: string }} offer @returns {Status} */
+function offerStatus(match, { kind, from }) {
+  if (from === session.name) {
+    const withdraw = offered(match, "decline", "Withdraw", button);
+    return { title: `You proposed ${WISHES[kind]}`, detail: "Waiting for an answer…", actions: withdraw };
+  }
+  return {
+    title: [h("bdi", from), ` proposes ${WISHES[kind]}`],
+    detail: match.state.rated && ["undo", "reset"].includes(kind) && "That makes the game unrated.",
+    actions: [offered(match, kind, "Accept"), offered(match, "decline", "Decline", button)],
+    tone: "call",
+  };
+}
+
+/** @param {Match} match @param {Api.Result} result @param {Context} context @returns {Status} */
+function endStatus(match, result, { coach }) {
+  const { outcome, next, seats, tournament } = match.state;
+  const isWon = result.winner !== null && result.winner === match.mySeat;
+  const winner = result.winner && (isWon ? "You win!" : [h("bdi", match.nameOf(result.winner)), " wins"]);
+  const again = next
+    ? h("a.button.primary", { href: `/m/${next}` }, "Next game")
+    : offered(match, "rematch", seats.length === 1 ? "Try again" : "Rematch");
+  const review = match.can("analyse") && !coach.isReviewing && button("Review", () => coach.review());
+  return {
+    title: winner || (isDraw(result) ? "Draw" : "Game over"),
+    detail: outcome,
+    actions: [tournament ? h("a.button.primary", { href: `/t/${tournament}` }, "Standings") : again, review],
+    tone: isWon ? "won" : "over",
+  };
+}
+
+/** @param {Match} match @returns {Status} */
+function waitingStatus(match) {
+  const { id, state } = match;
+  if (!match.isMine && match.can("join")) {
+    const host = state.seats.find(Boolean);
+    const join = primary("Take the seat", () => start({ cmd: "join", match: id }));
+    return { title: host ? [h("bdi", host), " is waiting for you"] : "A seat is open", actions: join, tone: "call" };
+  }
+  return {
+    title: ["Waiting for ", state.invited ? h("bdi", state.invited) : "an opponent", "…"],
+    detail: !state.invited && "Whoever opens this link can take the seat.",
+    actions: [
+      !state.invited && copyable("Link to this match", shareLink(`/m/${id}`)),
+      offered(match, "abort", "Cancel", button),
+    ],
+    tone: "call",
+  };
+}
+
+/** Plays the computer from an earlier position. @param {Match} match @param {number} ply */
+async function playOn({ id, state }, ply) {
+  const { plies } = await session.fetch("history", { cmd: "history", match: id, from: ply, limit: 1 });
+  const level = state.seats.find((name) => session.isComputer(name)) ?? "hard";
+  const seats = plies[0].view.turn === 1 ? ["me", level] : [level, "me"];
+  await start({ cmd: "create", game: state.game, variant: state.variant, position: plies[0].position, seats });
+}
+
+/** @param {Match} match @param {Api.Ply} shown @param {Context} context @returns {Status} */
+function pastStatus(match, { ply, view, messages }, { coach, step }) {
+  const { result, seats } = match.state;
+  const better = coach.isReviewing && match.mistakeAt(ply)?.action;
+  return {
+    title: better ? `Mistake: ${view.last?.move}` : (view.last?.move ?? "The start"),
+    detail: better ? `Better was ${better.move}.` : messages.join(" "),
+    actions: [
+      button(result ? "To the end" : "Back to the game", () => step(Infinity)),
+      result && seats.length === 2 && button("Play on from here", () => playOn(match, ply)),
+    ],
+  };
+}
+
+/** @param {Match} match @param {Context} context @returns {Status} */
+function turnStatus(match, { prompt, coach }) {
+  const { view, seats, messages } = match.state;
+  const name = h("bdi", match.nameOf(view.turn));
+  const actions = offered(match, "claim", "Claim the win");
+  if (match.pending && !session.link.isUp) return { title: "Your move is waiting to be sent" };
+  if (view.game === "tribe")
+    return { title: match.isMyTurn ? prompt : [name, " is in the desert"], detail: messages.join(" ") };
+  if (match.isMyTurn) {
+    const title = match.mySeat ? "Your turn" : [name, " to move"];
+    return { title, detail: coach.hintText(match) ?? prompt, actions, tone: "turn" };
+  }
+  return { title: [name, session.isComputer(seats[view.turn - 1]) ? " is thinking…" : " to move"], actions };
+}
+
+/** @param {Match} match @param {Api.Ply} shown @param {Context} context */
+function statusOf(match, shown, context) {
+  const { offer, result } = match.state;
+  if (offer) return offerStatus(match, offer);
+  if (shown !== match.state) return pastStatus(match, shown, context);
+  if (result) return endStatus(match, result, context);
+  return match.isWaiting ? waitingStatus(match) : turnStatus(match, context);
+}
+
+/** @param {Match} match @param {Api.Ply} shown @param {Context} context */
+export function statusView(match, shown, context) {
+  const { title, detail, actions, tone } = statusOf(match, shown, context);
+  const { last } = match.state.view;
+  const played = shown === match.state && last && spoken(`Last move: ${last.move}.`);
+  return h(
+    "div.status",
+    { class: tone },
+    h("div", { role: "status" }, played, h("h2", title), h("p", detail)),
+    h("div.actions", actions),
+  );
+}

@@ -1,0 +1,86 @@
+// One person's ratings, opponents and finished games.
+
+import { emblem } from "../boards/picture.js";
+import { newChallenge } from "../dialogs/setup.js";
+import { h } from "../dom.js";
+import { session } from "../model/session.js";
+import { art, button, empty, notice, person, primary, row, section } from "../ui/widgets.js";
+import { counted, dotted, gameTitle, isDraw, versus } from "../ui/words.js";
+import { unlessMissing } from "./missing.js";
+
+/** @param {Api.Tally} tally */
+const tallyText = ({ wins, draws, losses }) => `${wins} won, ${draws} drawn, ${losses} lost`;
+
+/** @param {Api.Profile["records"][number]} record */
+function recordView(record) {
+  const figure = "rating" in record ? record.rating : record.actions;
+  const detail = "rating" in record ? tallyText(record) : "actions in the best run";
+  const facts = h("div", h("h2", gameTitle(record)), h("strong", figure), h("small", detail));
+  return h("section.panel.record", art(emblem(record.game)), facts);
+}
+
+/** @param {Api.Played} played @param {string} name */
+function verdict({ seats, result }, name) {
+  if (isDraw(result)) return "Drawn";
+  if (!result.winner) return seats.length === 1 ? "Lost" : "No result";
+  if (seats[0] === seats[1]) return `Player ${result.winner} won`;
+  return seats[result.winner - 1] === name ? "Won" : "Lost";
+}
+
+/** @param {Api.Played} played @param {string} name */
+function playedRow(played, name) {
+  const date = new Date(played.ended * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });
+  const title = h("a", { href: `/m/${played.match}` }, versus(played.seats));
+  const outcome = verdict(played, name);
+  const detail = dotted(gameTitle(played), counted(played.ply, "move"), date);
+  return row(emblem(played.game), title, detail, h("span.badge", { class: outcome === "Won" && "good" }, outcome));
+}
+
+export class ProfileScreen {
+  #name;
+  /** @type {Api.Profile | null | undefined} */
+  #profile;
+
+  /** @param {string} name */
+  constructor(name) {
+    this.#name = name;
+  }
+
+  title() {
+    return this.#name;
+  }
+
+  async load() {
+    this.#profile = await unlessMissing(session.fetch("profile", { cmd: "profile", name: this.#name }));
+  }
+
+  /** @param {Api.Profile} profile */
+  async #loadOlder(profile) {
+    const older = await session.fetch("profile", { cmd: "profile", name: this.#name, after: profile.next });
+    this.#profile = { ...older, history: [...profile.history, ...older.history] };
+  }
+
+  view() {
+    const profile = this.#profile;
+    if (profile === null) return notice("Nobody here has that name", h("a.button", { href: "/" }, "To the lobby"));
+    if (!profile) return null;
+    const { name, records, history, head_to_head } = profile;
+    const games = history.map((played) => playedRow(played, name));
+    const opponents = head_to_head.map((one) => h("li.row", h("div", person(one.name)), h("small", tallyText(one))));
+    return h(
+      "div.page",
+      h(
+        "div.heading",
+        h("h1", h("bdi", name)),
+        name !== session.name && primary("Challenge", () => newChallenge(name)),
+      ),
+      records.length > 0 && h("div.records", records.map(recordView)),
+      opponents.length > 0 && section("Against", h("ul", opponents)),
+      section(
+        "Games",
+        games.length > 0 ? h("ul", games) : empty("No finished games yet."),
+        profile.next && button("Older games", () => this.#loadOlder(profile)),
+      ),
+    );
+  }
+}

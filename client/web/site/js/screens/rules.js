@@ -1,0 +1,82 @@
+// The rules, in the server's words, and how to play them here.
+
+import { h } from "../dom.js";
+import { session } from "../model/session.js";
+import { openDialog } from "../ui/dialog.js";
+import { cover, tabs } from "../ui/widgets.js";
+import { unlessMissing } from "./missing.js";
+
+const PIECES =
+  "Tap a piece and then its destination, or drag it. Tap an opposing piece to see its reach. " +
+  "A move chosen during the other side's turn is played as soon as it can be.";
+const ON_THE_BOARD = ["Tab, arrows, Enter", "move about the board and choose"];
+const STEPPING = [", . Home End", "step through the moves"];
+
+/** @type {Record<string, { pointer: string, keys: string[][] } | undefined>} */
+const CONTROLS = {
+  morris: { pointer: PIECES, keys: [ON_THE_BOARD, ["a to x", "choose a point"], STEPPING] },
+  onitama: { pointer: PIECES, keys: [ON_THE_BOARD, ["1 2", "choose a card"], ["v", "turn the board"], STEPPING] },
+  tribe: {
+    pointer: "Tap any place on the map, and the soldier walks there.",
+    keys: [["W A S D, arrows", "walk"], ["1 2 3", "fight and buy"], STEPPING],
+  },
+};
+
+/** @param {string} game @param {string[]} paragraphs */
+function rulesView(game, paragraphs) {
+  const controls = CONTROLS[game];
+  const keys = controls?.keys.map(([key, does]) => [h("dt", h("kbd", key)), h("dd", does)]);
+  return h(
+    "div.prose",
+    paragraphs.map((text) => h("p", text)),
+    h("h3", "Playing here"),
+    h("p", controls?.pointer),
+    h("dl", keys),
+  );
+}
+
+/** @param {Api.Terms} terms */
+export async function showRules({ game, variant }) {
+  const { title, paragraphs } = await session.fetch("rules", { cmd: "rules", game, variant });
+  await openDialog({ title, body: () => rulesView(game, paragraphs) });
+}
+
+export class RulesScreen {
+  #game;
+  #variant;
+  /** @type {Api.Events["rules"] | null} */
+  #rules = null;
+
+  /** @param {string} [game] @param {string} [variant] */
+  constructor(game, variant) {
+    this.#game = game || "morris";
+    this.#variant = variant;
+  }
+
+  title() {
+    return "Rules";
+  }
+
+  async load() {
+    const command = { cmd: "rules", game: this.#game, variant: this.#variant };
+    this.#rules = await unlessMissing(session.fetch("rules", command));
+  }
+
+  view() {
+    // Only Morris has rules that differ by variant.
+    const links = session.games.flatMap(({ game, title, variants }) =>
+      game === "morris"
+        ? variants.map(({ variant, title }) => ({ href: `/rules/${game}/${variant}`, text: title }))
+        : [{ href: `/rules/${game}`, text: title }],
+    );
+    const current = location.pathname.includes("/rules/") ? location.pathname : links[0].href;
+    const rules = this.#rules;
+    return h(
+      "div.page",
+      h("h1", "Rules"),
+      tabs("Games", links, current),
+      rules &&
+        h("article.panel.rules", cover(this.#game), h("h2", rules.title), rulesView(this.#game, rules.paragraphs)),
+    );
+  }
+}

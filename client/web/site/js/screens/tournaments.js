@@ -1,0 +1,50 @@
+// The list of tournaments.
+
+import { emblem } from "../boards/picture.js";
+import { newTournament } from "../dialogs/setup.js";
+import { h } from "../dom.js";
+import { session } from "../model/session.js";
+import { empty, primary, row } from "../ui/widgets.js";
+import { counted, dotted, formatText, stageText, termsText } from "../ui/words.js";
+
+const REFRESH_MS = 5000;
+
+/** @param {Api.TournamentInfo} info */
+export function tournamentRow(info) {
+  const detail = dotted(stageText(info), formatText(info), termsText(info), counted(info.players, "player"));
+  const open = h("a.button", { href: `/t/${info.tournament}`, class: info.stage === "open" && "primary" }, "Open");
+  return row(emblem(info.game), h("bdi", info.title), detail, open);
+}
+
+export class TournamentsScreen {
+  /** @type {Api.TournamentInfo[] | undefined} */
+  #all;
+  #timer = setInterval(() => this.load(), REFRESH_MS);
+
+  title() {
+    return "Tournaments";
+  }
+
+  load() {
+    session.send({ cmd: "tournaments" });
+  }
+
+  close() {
+    clearInterval(this.#timer);
+  }
+
+  /** @param {Api.Event} event */
+  receive(event) {
+    if (event.event === "tournaments") this.#all = event.tournaments;
+  }
+
+  view() {
+    const all = this.#all;
+    const none = empty("There are none yet. Anyone can open a Swiss or a round robin.");
+    return h(
+      "div.page",
+      h("div.heading", h("h1", "Tournaments"), primary("New tournament", newTournament)),
+      all && h("div.panel", all.length > 0 ? h("ul", all.map(tournamentRow)) : none),
+    );
+  }
+}

@@ -1,0 +1,169 @@
+// The projector's view: every live board, and the standings of the tournament. It needs no attention.
+
+import { emblem, picture } from "../boards/picture.js";
+import { h, redraw } from "../dom.js";
+import { session } from "../model/session.js";
+import { clock } from "../ui/clock.js";
+import { art, cover, table } from "../ui/widgets.js";
+import { score, shareLink, stageText } from "../ui/words.js";
+import { winnerView } from "./tournament.js";
+
+/** @import { Match } from "../model/match.js" */
+
+/** With more boards than this, they take turns. So do more rows of the standings. */
+const BOARDS_AT_ONCE = 24;
+const ROWS_AT_ONCE = 20;
+const TURN_MS = 15_000;
+/** How long a finished board stays. */
+const RESULT_MS = 12_000;
+/** The width of a board with its two names, for each unit of height. */
+const TILE_RATIO = 0.95;
+
+/** The part of a long list whose turn it is. @template T @param {T[]} all @param {number} most */
+function pageOf(all, most) {
+  const pages = Math.ceil(all.length / most) || 1;
+  const size = Math.ceil(all.length / pages);
+  const first = (Math.floor(performance.now() / TURN_MS) % pages) * size;
+  return all.slice(first, first + size);
+}
+
+/** The number of columns that makes `count` boards largest. @param {number} count @param {number} width */
+function columnsFor(count, width) {
+  const size = (/** @type {number} */ columns) =>
+    Math.min(width / columns, (innerHeight / Math.ceil(count / columns)) * TILE_RATIO);
+  return Array.from({ length: count }, (_, index) => index + 1).reduce((a, b) => (size(b) > size(a) ? b : a), 1);
+}
+
+/** @param {Match} match */
+function boardView(match) {
+  const { game, seats, turn, result } = match.state;
+  /** @param {Api.Seat} seat */
+  const player = (seat) =>
+    seat <= seats.length &&
+    h(
+      "p",
+      { class: turn === seat && "on-turn" },
+      art(emblem(game, seat)),
+      h("bdi", match.nameOf(seat)),
+      clock(match, seat),
+    );
+  const verdict = result?.winner ? `${match.nameOf(result.winner)} wins` : result && score(result);
+  const board = h("div", picture(match.state), verdict && h("strong.verdict", verdict));
+  return h("a.live-board", { key: match.id, href: `/m/${match.id}` }, player(1), board, player(2));
+}
+
+/** @param {Api.Tournament} tournament */
+function standingsView(tournament) {
+  const rows = tournament.standings.map(({ name, points }, index) => [index + 1, h("bdi", name), points]);
+  return h(
+    "section.standings",
+    h("h2", h("bdi", tournament.title)),
+    winnerView(tournament) || h("p.hint", stageText(tournament)),
+    table("Standings", ["#", "Player", "Points"], pageOf(rows, ROWS_AT_ONCE)),
+  );
+}
+
+export class WallScreen {
+  isBare = true;
+  /** Each match on the wall, and when it was last listed as live. @type {Map<string, number>} */
+  #boards = new Map();
+  /** @type {Set<string>} */
+  #listed = new Set();
+  /** @type {Api.Tournament | undefined} */
+  #tournament;
+  /** @type {string | undefined} */
+  #followed;
+  /** @type {WakeLockSentinel | undefined} */
+  #wakeLock;
+  #timer = setInterval(() => this.#sweep(), 1000);
+
+  title() {
+    return "All boards";
+  }
+
+  isBusy() {
+    return true;
+  }
+
+  async load() {
+    for (const id of this.#boards.keys()) session.unwatch(id);
+    this.#boards.clear();
+    if (this.#followed) session.send({ cmd: "tournament", tournament: this.#followed });
+    session.send({ cmd: "list", follow: true, limit: 1000 });
+    // Keeps the display on, where the browser offers that.
+    this.#wakeLock = await navigator.wakeLock?.request().catch(() => undefined);
+  }
+
+  close() {
+    clearInterval(this.#timer);
+    this.#wakeLock?.release();
+    for (const id of this.#boards.keys()) session.unwatch(id);
+    this.#follow(undefined);
+    session.send({ cmd: "list", limit: 1 });
+  }
+
+  /** @param {Api.Event} event */
+  receive(event) {
+    if (event.event === "tournament" && event.tournament === this.#followed) this.#tournament = event;
+    if (event.event !== "matches") return;
+    this.#listed = new Set(event.matches.filter(({ seats }) => !seats.includes(null)).map(({ match }) => match));
+    for (const match of this.#listed) {
+      if (!this.#boards.has(match)) session.send({ cmd: "watch", match });
+      this.#boards.set(match, performance.now());
+    }
+    // A tournament that has ended stays up until there is another.
+    const running = event.tournaments.filter(({ stage }) => stage === "running");
+    const current =
+      running.find(({ tournament }) => tournament === this.#followed) ?? running[0] ?? event.tournaments[0];
+    if (current) this.#follow(current.tournament);
+  }
+
+  /** @param {string | undefined} tournament */
+  #follow(tournament) {
+    if (tournament === this.#followed) return;
+    if (this.#followed) session.send({ cmd: "tournament_unfollow", tournament: this.#followed });
+    if (tournament) session.send({ cmd: "tournament", tournament });
+    this.#followed = tournament;
+  }
+
+  #sweep() {
+    const now = performance.now();
+    for (const [id, listedAt] of this.#boards) {
+      if (this.#listed.has(id)) {
+        this.#boards.set(id, now);
+      } else if (now - listedAt > RESULT_MS) {
+        this.#boards.delete(id);
+        session.unwatch(id);
+      }
+    }
+    redraw();
+  }
+
+  view() {
+    const matches = [...this.#boards.keys()].flatMap((id) => session.matches.get(id) ?? []);
+    const shown = pageOf(matches, BOARDS_AT_ONCE);
+    const tournament = this.#tournament?.players ? this.#tournament : undefined;
+    const columns = columnsFor(shown.length, innerWidth * (tournament && innerWidth > innerHeight ? 0.78 : 1));
+    const address = shareLink().replace(/\/$/, "");
+    const idle = h(
+      "div.idle",
+      h(
+        "div",
+        session.games.map(({ game }) => cover(game)),
+      ),
+      h("p", "Come and play at"),
+      h("strong", address),
+    );
+    const style = `--columns:${columns};--rows:${Math.ceil(shown.length / columns)}`;
+    return h(
+      "div.wall",
+      h(
+        "h1",
+        h("a.brand", { href: "/" }, h("img", { src: "/icon.svg", alt: "" }), "Parlor"),
+        h("span", `Play at ${address}`),
+      ),
+      shown.length > 0 ? h("div.live-boards", { style }, shown.map(boardView)) : idle,
+      tournament && standingsView(tournament),
+    );
+  }
+}

@@ -1,0 +1,34 @@
+// Clocks tick by changing their own text, so a running clock never draws the page again.
+
+import { h } from "../dom.js";
+
+const LOW_MS = 10_000;
+
+/** Rounded up, so that 0:00 means that time is out. @param {number} millis */
+function clockText(millis) {
+  if (millis > 0 && millis < LOW_MS - 100) return `0:0${(Math.ceil(millis / 100) / 10).toFixed(1)}`;
+  const seconds = Math.max(0, Math.ceil(millis / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {Element} element */
+function show(element) {
+  const read = Number(element.getAttribute("data-read"));
+  const runsFrom = Number(element.getAttribute("data-runs-from") ?? Infinity);
+  const millis = read - Math.max(0, performance.now() - runsFrom);
+  const text = clockText(millis);
+  if (element.textContent !== text) element.textContent = text;
+  element.toggleAttribute("data-low", millis < LOW_MS);
+}
+
+setInterval(() => document.querySelectorAll("[data-runs-from]").forEach(show), 100);
+
+/** @param {string} selector @param {number} millis @param {number | null} runsFrom By `performance.now()`. */
+export const countdown = (selector, millis, runsFrom) =>
+  h(selector, { role: "timer", "data-read": millis, "data-runs-from": runsFrom, drawn: show });
+
+/** @param {import("../model/match.js").Match} match @param {Api.Seat} seat */
+export function clock({ state, clocksRead }, seat) {
+  const runsFrom = state.ticking === seat ? clocksRead + state.free_ms : null;
+  return state.clocks_ms && countdown("span.clock", state.clocks_ms[seat - 1], runsFrom);
+}

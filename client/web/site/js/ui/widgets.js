@@ -1,0 +1,101 @@
+// Small parts that many screens use.
+
+import { h } from "../dom.js";
+import { session } from "../model/session.js";
+import { toast } from "./toast.js";
+
+/** @import { Child, Children, Props } from "../dom.js" */
+
+/** A drawing from art.svg, as large as the text around it. @param {string} name */
+export const art = (name) => h("svg.art", { "aria-hidden": true }, h("use", { href: `#${name}` }));
+
+/** A game's picture, cropped to fill its box. @param {string} game */
+export function cover(game) {
+  const frame = { viewBox: "0 0 400 200", preserveAspectRatio: "xMidYMid slice", "aria-hidden": true };
+  return h("svg.cover", frame, h("use", { href: `#cover-${game}` }));
+}
+
+/** @param {string} name */
+export const icon = (name) =>
+  h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("use", { href: `#i-${name}` }));
+
+/** @param {Child} label @param {() => unknown} onclick @param {Props} [props] */
+export const button = (label, onclick, props) => h("button.button", { type: "button", onclick, ...props }, label);
+
+/** @param {Child} label @param {() => unknown} onclick */
+export const primary = (label, onclick) => button(label, onclick, { class: "primary" });
+
+/** @param {string} name @param {string} label @param {() => unknown} onclick @param {Props} [props] */
+export const iconButton = (name, label, onclick, props) =>
+  button(icon(name), onclick, { class: "quiet", "aria-label": label, title: label, ...props });
+
+/** Text for screen readers alone. @param {Child} text */
+export const spoken = (text) => h("span.spoken", text);
+
+/** @param {string} name */
+export const profilePath = (name) => `/u/${encodeURIComponent(name)}`;
+
+/** A name, which links to its profile. `bdi` keeps a right-to-left name from reordering its line. @param {string} name */
+export function person(name) {
+  if (session.isComputer(name)) return h("span.name", icon("computer"), spoken("computer "), name);
+  return h("a.name", { href: profilePath(name) }, h("bdi", name));
+}
+
+/** @param {string} title @param {Children} content */
+export const section = (title, ...content) => h("section.panel", { key: title }, h("h2", title), content);
+
+/** @param {Child} text */
+export const empty = (text) => h("p.empty", text);
+
+/** One line of a list. @param {string} picture @param {Child} title @param {Child} detail @param {Children} actions */
+export const row = (picture, title, detail, ...actions) =>
+  h("li.row", art(picture), h("div", h("strong", title), h("small", detail)), actions);
+
+/** @param {string} label @param {string[]} heads @param {Child[][]} rows */
+export function table(label, heads, rows) {
+  const line = (/** @type {string} */ cell, /** @type {Child[]} */ cells) =>
+    h(
+      "tr",
+      cells.map((content) => h(cell, content)),
+    );
+  const body = rows.map((cells) => line("td", cells));
+  return h("table", { "aria-label": label }, h("thead", line("th", heads)), h("tbody", body));
+}
+
+/** @param {string} label @param {{ href: string, text: string }[]} links @param {string} current */
+export function tabs(label, links, current) {
+  const items = links.map(({ href, text }) => h("a", { href, "aria-current": href === current && "page" }, text));
+  return h("nav.tabs", { "aria-label": label }, items);
+}
+
+/** A screen with nothing to show but why. @param {string} title @param {Children} content */
+export const notice = (title, ...content) => h("div.notice", art("cave"), h("h1", title), content);
+
+/** @param {string} label @param {Props} props */
+export const field = (label, props) => h("label.field", h("span", label), h("input", props));
+
+/**
+ * A row of radio buttons.
+ * @template {string} T
+ * @param {string} legend @param {Partial<Record<T, string>>} labels @param {T} chosen @param {(value: T) => unknown} choose
+ */
+export function choices(legend, labels, chosen, choose) {
+  const options = /** @type {T[]} */ (Object.keys(labels)).map((value) => {
+    const input = h("input", { type: "radio", name: legend, checked: value === chosen, onchange: () => choose(value) });
+    return h("label", { key: value }, input, h("span", labels[value]));
+  });
+  return h("fieldset.choices", { key: legend }, h("legend", legend), h("div", options));
+}
+
+/** A text to pass on, with a button that copies it. @param {string} label @param {string} text */
+export function copyable(label, text) {
+  const onclick = async (/** @type {MouseEvent} */ event) => {
+    /** @type {Element} */ (event.currentTarget).parentElement?.querySelector("input")?.select();
+    // Plain HTTP has no navigator.clipboard.
+    if (isSecureContext) await navigator.clipboard.writeText(text);
+    else document.execCommand("copy");
+    toast("Copied.");
+  };
+  const input = h("input", { readonly: true, value: text, "aria-label": label });
+  return h("div.copyable", input, h("button.button.primary", { type: "button", onclick }, "Copy"));
+}

@@ -1,0 +1,53 @@
+// How the page says things.
+
+import { session } from "../model/session.js";
+
+/** The server's messages are clauses. @param {string} text */
+export const sentence = (text) => capital(text) + (/[.!?]$/.test(text) ? "" : ".");
+
+/** @param {string} text */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {number} count @param {string} one */
+export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+
+/** @param {(string | false | null | undefined)[]} parts */
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
+
+/** @param {Api.Ranking} of */
+export function gameTitle({ game, variant, daily }) {
+  if (daily) return "Tribe, today's map";
+  const info = session.games.find((info) => info.game === game);
+  return info?.variants.find((one) => one.variant === variant)?.title ?? info?.title ?? game;
+}
+
+/** @param {Api.Terms} terms */
+export const termsText = (terms) => dotted(gameTitle(terms), terms.clock);
+
+/** @param {(string | null)[]} seats */
+export const versus = (seats) => seats.map((name) => name ?? "…").join(" v ");
+
+/** @param {Api.Result} result */
+export const isDraw = ({ reason }) => ["repetition", "no_progress", "move_limit", "agreed"].includes(reason);
+
+/** @param {Api.Result} result */
+export function score(result) {
+  if (result.winner) return result.winner === 1 ? "1–0" : "0–1";
+  return isDraw(result) ? "½–½" : "0–0";
+}
+
+/** @param {Api.TournamentInfo} info */
+export const formatText = (info) => (info.format === "swiss" ? "Swiss" : "Round robin");
+
+/** @param {Api.TournamentInfo} info */
+export function stageText({ stage, round, rounds }) {
+  return { open: "Open for entries", running: `Round ${round || 1} of ${rounds}`, finished: "Finished" }[stage];
+}
+
+export const isLoopback = () => ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+
+/** A link to this server that works on another device. */
+export function shareLink(path = "/") {
+  const origin = (isLoopback() && session.links[0]) || location.origin;
+  return new URL(path, origin).href;
+}

@@ -1,0 +1,81 @@
+// Chromium, and what a visitor does with it.
+
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+
+/** @import { Page } from "playwright-core" */
+
+export const LAPTOP = { viewport: { width: 1280, height: 800 } };
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+export const PHONE_ON_ITS_SIDE = { ...PHONE, viewport: { width: 640, height: 360 } };
+
+/** A name that is not loopback's, so that the page is no secure context, as on a LAN. */
+export const LAN_NAME = "parlor.local";
+
+export function launch() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const executablePath = process.env.CHROMIUM ?? folders.map((folder) => join(folder, "chromium")).find(existsSync);
+  if (!executablePath) throw new Error("put chromium on PATH, or its path in CHROMIUM");
+  const args = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-proxy-server",
+    `--host-resolver-rules=MAP ${LAN_NAME} 127.0.0.1`,
+  ];
+  return chromium.launch({ executablePath, args });
+}
+
+/** @param {Page | import("playwright-core").Locator} within @param {string} name */
+export const button = (within, name) => within.getByRole("button", { name, exact: true });
+
+/** Presses a button of the dialog on top. @param {Page} page @param {string} name */
+export const submit = (page, name) => button(page.getByRole("dialog").last(), name).click();
+
+/** @param {Page} page @param {string[]} labels */
+export async function choose(page, ...labels) {
+  for (const name of labels) await page.getByRole("radio", { name, exact: true }).check();
+}
+
+/** Answers the question for a name. @param {Page} page @param {string} name */
+export async function giveName(page, name) {
+  await page.getByLabel("Your name").fill(name);
+  await submit(page, "Continue");
+  await page.locator(".account", { hasText: name }).waitFor();
+}
+
+/** @param {Page} page @param {string} name */
+export async function logIn(page, name) {
+  await button(page, "Choose a name").click();
+  await giveName(page, name);
+}
+
+/** A point, a square or a card (`card:crab`). @param {Page} page @param {string} id */
+export const place = (page, id) => page.locator(`[data-place="${id}"]`);
+
+/** Waits until a place is described so. @param {Page} page @param {string} label */
+export const shows = (page, label) => page.locator(`[data-place][aria-label^="${label}"]`).waitFor();
+
+/** Waits until the match's status says this. @param {Page} page @param {string | RegExp} text */
+export const status = (page, text) => page.getByRole("status").filter({ hasText: text }).waitFor();
+
+/** Plays an action by clicks, and waits until the server has taken it. @param {Page} page @param {string} move */
+export async function play(page, move) {
+  const [first, ...places] = move.split(" ");
+  if (!["put", "move", "remove"].includes(first)) places.unshift(`card:${first}`);
+  for (const id of places) await place(page, id).click();
+  await status(page, `Last move: ${move}.`);
+}
+
+/** Sends the soldier to a cell. @param {Page} page @param {number} row @param {number} column */
+export async function walk(page, row, column) {
+  const map = page.locator(".table .board");
+  const side = (await map.boundingBox())?.width ?? 0;
+  await map.click({ position: { x: ((column - 0.5) * side) / 7, y: ((row - 0.5) * side) / 7 } });
+}
+
+/** @param {Page} page */
+export async function matchId(page) {
+  await page.waitForURL("**/m/*");
+  return page.url().split("/").at(-1) ?? "";
+}

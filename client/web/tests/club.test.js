@@ -1,0 +1,95 @@
+// Finding an opponent, offers, tournaments, and watching.
+
+import assert from "node:assert/strict";
+import { button, choose, matchId, play, status, submit } from "./browser.js";
+import { scene } from "./scene.js";
+
+scene("a quick match is shown, taken up, drawn, played again and ranked", async ({ visit }) => {
+  const ada = await visit("/", { name: "ada" });
+  await button(ada.getByRole("region", { name: "Morris" }), "Anyone").click();
+  await choose(ada, "3+2");
+  await submit(ada, "Find an opponent");
+  const bob = await visit("/", { name: "bob" });
+  await button(bob.getByRole("listitem").filter({ hasText: "3+2 · Quick match" }), "Play").click();
+  const first = await matchId(bob);
+  assert.equal(await matchId(ada), first);
+
+  await status(ada, /Your turn|to move/);
+  const [white, black] = (await ada.title()).includes("Your turn") ? [ada, bob] : [bob, ada];
+  await play(white, "put a");
+  await status(black, "Your turn");
+  await play(black, "put b");
+  assert.equal(await button(white, "Hint").count(), 0);
+  await white.locator(".on-turn .clock", { hasText: "2:59" }).waitFor();
+
+  await button(ada, "Draw").click();
+  await button(bob, "Decline").click();
+  await ada.getByText("Your offer was declined.").waitFor();
+  await button(bob, "Draw").click();
+  await button(ada, "Accept").click();
+  await status(bob, "agreed to a draw");
+
+  await button(bob, "Rematch").click();
+  await button(ada, "Accept").click();
+  await status(black, "Your turn");
+  assert.notEqual(await matchId(white), first);
+
+  await ada.getByRole("link", { name: "Leaders" }).click();
+  await ada
+    .getByRole("row", { name: /bob.*0 \/ 1 \/ 0/ })
+    .getByRole("link")
+    .click();
+  await ada
+    .getByRole("listitem")
+    .filter({ hasText: /Six Men's Morris.*Drawn/ })
+    .waitFor();
+});
+
+scene("a challenge reaches a browser on any screen", async ({ server, visit }) => {
+  const page = await visit("/rules/onitama", { name: "ada" });
+  await page.getByText("Capture the opposing master").waitFor();
+  const bob = await server.bot("bob");
+  const { match } = await bob.send({ cmd: "challenge", name: "ada", game: "onitama", variant: "deck" });
+  await button(page, "Accept").click();
+  assert.equal(await matchId(page), match);
+
+  await button(page, "Resign").click();
+  await submit(page, "Resign");
+  await status(page, "ada resigned");
+  await page.getByRole("link", { name: "Play", exact: true }).click();
+  await button(page, "Challenge bob").click();
+  await submit(page, "Challenge");
+  await status(page, "Waiting for bob");
+  await bob.program.until(/"event":"challenge"/);
+});
+
+scene(
+  "a tournament is run from the page, and the wall and the TV follow it by themselves",
+  async ({ server, visit }) => {
+    const wall = await visit("/tv");
+    await wall.getByText("Come and play at").waitFor();
+    const tv = await visit("/watch");
+    await tv.getByText("No game is on just now").waitFor();
+
+    const ada = await visit("/tournaments", { name: "ada" });
+    await button(ada, "New tournament").click();
+    await ada.getByLabel("Title").fill("Friday cup");
+    await submit(ada, "Open it");
+    await button(ada, "Enter").click();
+    const bob = await server.bot("bob");
+    await bob.send({ cmd: "tournament_enter", tournament: ada.url().split("/").at(-1) });
+    await button(ada, "Start").click();
+    const match = await matchId(ada);
+
+    await wall.locator(".live-board", { hasText: /ada.*5:00/ }).waitFor();
+    await wall.getByText("Round 1 of 1").waitFor();
+    await status(tv, "to move");
+    await bob.send({ cmd: "resign", match });
+    await wall.locator(".verdict", { hasText: "ada wins" }).waitFor();
+    await wall.locator(".winner", { hasText: "ada wins" }).waitFor();
+    await ada.getByRole("link", { name: "Standings", exact: true }).click();
+    await ada.locator(".winner", { hasText: "ada wins" }).waitFor();
+    await wall.getByText("Come and play at").waitFor();
+  },
+  ["--round-break", "1"],
+);

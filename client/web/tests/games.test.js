@@ -1,0 +1,151 @@
+// Each game, played as people play it.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { PHONE, button, choose, giveName, matchId, place, play, shows, status, submit, walk } from "./browser.js";
+import { MORRIS_GAME, scene } from "./scene.js";
+
+scene("Morris is played to its end by clicks, stepped through, reviewed and downloaded", async ({ visit }) => {
+  const page = await visit("/");
+  await button(page.getByRole("region", { name: "Morris" }), "Computer").click();
+  await choose(page, "This device");
+  await submit(page, "Play");
+  await giveName(page, "ada");
+  for (const move of MORRIS_GAME) {
+    await play(page, move);
+    if (move === "put c") assert.equal(await page.locator(".mill").count(), 1);
+  }
+  await status(page, "Player 1 wins");
+
+  await button(page, "First position").click();
+  await shows(page, "a, empty");
+  await page.keyboard.press(".");
+  await shows(page, "a, white man");
+  await button(page, "To the end").click();
+
+  await button(page, "Review").click();
+  await page.getByText(/^\d+ mistakes?$/).waitFor({ timeout: 120_000 });
+  await button(page, "Next mistake").click();
+  await status(page, /Mistake: .*Better was/);
+
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download").click()]);
+  assert.match(readFileSync(await download.path(), "utf8"), /\[Result "1-0"\][^]*23\. remove l/);
+
+  const finished = page.url();
+  await button(page, "Play on from here").click();
+  await page.waitForURL((url) => url.href !== finished);
+  await status(page, "Your turn");
+});
+
+scene("Onitama is played by touch against a terminal, while a guest watches", async ({ server, visit }) => {
+  const phone = await visit("/", { ...PHONE, name: "ada" });
+  await button(phone.getByRole("region", { name: "Onitama" }), "A friend").tap();
+  await choose(phone, "Red", "5+3");
+  await submit(phone, "Get the link");
+  const id = await matchId(phone);
+  assert.ok((await phone.getByLabel("Link to this match").inputValue()).endsWith(`/m/${id}`));
+
+  const guest = await visit(`/m/${id}`);
+  await shows(guest, "c5, blue master");
+  const terminal = server.terminal("bob", "join", id, "--plain");
+  for (const move of ["crab c5 c4", "horse c4 c3", "mantis c3 b2"]) terminal.type(move);
+  /** @param {string} answered @param {string[]} places */
+  const reply = async (answered, ...places) => {
+    await status(phone, `Last move: ${answered}.`);
+    for (const id of places) await place(phone, id).tap();
+  };
+
+  await reply("crab c5 c4", "d1", "e2");
+  await status(phone, "Both cards go there");
+  assert.match(await phone.title(), /Your turn/);
+  await place(phone, "card:mantis").tap();
+  await reply("horse c4 c3", "card:crab", "e2", "e3");
+  await reply("mantis c3 b2", "a1", "b2");
+
+  await status(phone, "You win!");
+  await status(guest, "ada wins");
+  await shows(guest, "b2, red monk");
+  await terminal.until(/captured the master/);
+  assert.equal(await button(guest, "Rematch").count(), 0);
+  assert.equal(await guest.getByRole("dialog").count(), 0);
+});
+
+scene("Save the Tribe is played to its end by clicks", async ({ server, visit }) => {
+  const page = await visit("/", { name: "ada" });
+  await button(page, "Set out").click();
+  await submit(page, "Set out");
+  const match = await matchId(page);
+
+  await walk(page, 3, 3);
+  await page.getByText("Key 2 is with monster 1 or 5.").waitFor();
+  await walk(page, 7, 7);
+  await button(page, "Leave").click();
+  await status(page, "You leave the merchant.");
+
+  // Three fights lead to the artifact. The dice decide whether the soldier lives through them.
+  const rounds = page.locator(".moves li");
+  const attack = button(page, "Attack");
+  for (const [row, column] of [
+    [1, 4],
+    [3, 5],
+    [4, 7],
+  ]) {
+    if (await button(page, "Try again").isVisible()) break;
+    await walk(page, row, column);
+    await attack.waitFor();
+    while (await attack.isVisible()) {
+      const played = await rounds.count();
+      await attack.click();
+      await rounds.nth(played).waitFor();
+    }
+  }
+  const { result } = await (await server.bot("bob")).send({ cmd: "watch", match });
+  await status(page, { artifact: "You win!", died: "has fallen" }[String(result.reason)] ?? "no other ending");
+});
+
+scene("a piece is dragged or moved by keys, shows its reach, and can be premoved", async ({ server, visit }) => {
+  const bob = await server.bot("bob");
+  const { match } = await bob.send({ cmd: "create", game: "onitama", size: 7, seats: ["open", "me"] });
+  const page = await visit(`/m/${match}`);
+  await button(page, "Take the seat").click();
+  await giveName(page, "ada");
+  await status(page, "Your turn");
+
+  await place(page, "d1").click();
+  await shows(page, "c2, empty, within reach");
+  await page.keyboard.press("1");
+  await place(page, "a7").dragTo(place(page, "a6"));
+  await status(page, "Last move: crab a7 a6.");
+
+  await place(page, "a6").click();
+  await place(page, "a5").click();
+  await bob.play(match, "mantis g1 f2");
+  await status(page, "Last move: horse a6 a5.");
+
+  await bob.play(match, "crab f2 f3");
+  await status(page, "Your turn");
+  await place(page, "a5").focus();
+  for (const key of ["Enter", "ArrowUp", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
+  await status(page, "Last move: mantis a5 b4.");
+});
+
+scene("the computer answers, the coach advises, and a turn is taken back", async ({ visit }) => {
+  const page = await visit("/", { name: "ada" });
+  await button(page.getByRole("region", { name: "Morris" }), "Computer").click();
+  await choose(page, "Nine men", "Easy", "White");
+  await submit(page, "Play");
+  await place(page, "x").click();
+  await page.locator('[aria-label$="black man"]').waitFor();
+
+  await button(page, "Hint").click();
+  await status(page, /The coach would play put [a-w]\./);
+  await button(page, "Evaluation").click();
+  await page.locator(".value", { hasText: /Even|ahead/ }).waitFor();
+
+  await button(page, "Undo").click();
+  await shows(page, "x, empty");
+  await button(page, "Players").click();
+  await page.getByRole("group", { name: "Player 2" }).getByLabel("Me", { exact: true }).check();
+  await submit(page, "Change");
+  await status(page, "Player 1 to move");
+});

@@ -1,0 +1,127 @@
+// Passwords, names, sanctions, and text that tries to be markup.
+
+import assert from "node:assert/strict";
+import { LAN_NAME, button, giveName, logIn, status, submit } from "./browser.js";
+import { scene } from "./scene.js";
+
+scene(
+  "a password is asked of a guest too, and is remembered",
+  async ({ visit }) => {
+    const page = await visit("/");
+    await page.getByLabel("Password").fill("wrong");
+    await button(page, "Enter").click();
+    await page.getByRole("alert").waitFor();
+    assert.equal(await button(page, "Set out").count(), 0);
+    await page.getByLabel("Password").fill("open sesame");
+    await button(page, "Enter").click();
+    await logIn(page, "ada");
+    await page.reload();
+    await button(page, "Set out").waitFor();
+  },
+  ["--password", "open sesame"],
+);
+
+scene("a name that is taken is refused, until its owner gives a code, which works once", async ({ visit }) => {
+  const first = await visit("/", { name: "ada" });
+  const second = await visit("/");
+  await button(second, "Choose a name").click();
+  await second.getByLabel("Your name").fill("ADA");
+  await submit(second, "Continue");
+  await second.getByRole("alert").waitFor();
+
+  await button(first, "ada").click();
+  await button(first, "Add a device").click();
+  const code = await first.locator(".code").innerText();
+  await button(second, "I have this name on another device").click();
+  await second.getByLabel("Code").fill(code);
+  await giveName(second, "ada");
+  await second.reload();
+  await button(second, "ada").waitFor();
+
+  const third = await visit("/");
+  await button(third, "Choose a name").click();
+  await button(third, "I have this name on another device").click();
+  await third.getByLabel("Your name").fill("ada");
+  await third.getByLabel("Code").fill(code);
+  await submit(third, "Continue");
+  await third.getByRole("alert").waitFor();
+});
+
+scene("an announcement, a mute and a ban reach a browser", async ({ server, visit }) => {
+  const { match } = await (await server.bot("bob")).send({ cmd: "create", game: "morris", seats: ["me", "me"] });
+  const page = await visit(`/m/${match}`, { name: "ada" });
+  await page.getByLabel("Message", { exact: true }).waitFor();
+  await server.admin("announce", "Pizza is here");
+  await page.getByText("From the host: Pizza is here").waitFor();
+  await server.admin("mute", "ada");
+  await page.getByLabel("Message", { exact: true }).waitFor({ state: "detached" });
+  await server.admin("ban", "ada");
+  await page.getByRole("heading", { name: "The server has turned you away" }).waitFor();
+  await server.admin("unban", "ada");
+  await button(page, "Try again").click();
+  await status(page, "to move");
+});
+
+scene("names, titles and chat made of HTML stay text", async ({ server, visit }) => {
+  const name = "<img src=x onerror=f()>";
+  const markup = '<script>f()</script><b id="injected">&amp;</b>';
+  const bot = await server.bot(name);
+  const { match } = await bot.send({ cmd: "create", game: "morris", seats: ["me", "me"] });
+  const { tournament } = await bot.send({
+    cmd: "tournament_open",
+    game: "morris",
+    format: "swiss",
+    title: "<b id=injected>Cup</b>",
+  });
+  await bot.send({ cmd: "tournament_enter", tournament });
+
+  const page = await visit(`/m/${match}`);
+  await page.getByLabel("Message", { exact: true }).fill(markup);
+  await page.keyboard.press("Enter");
+  await giveName(page, "<i>a/b?#%</i>");
+  await bot.program.until(/"event":"chat".*<script>/);
+  await bot.send({ cmd: "chat", match, text: markup });
+  await page.getByRole("log").getByText(`${name} ${markup}`).waitFor();
+  const injected = page.locator("#injected, main img[src=x], main script, i");
+  assert.equal(await injected.count(), 0);
+
+  await page.locator(".account").click();
+  await page.getByRole("link", { name: "Profile and games" }).click();
+  await page.reload();
+  await page.getByRole("heading", { name: "<i>a/b?#%</i>" }).waitFor();
+  for (const path of ["/", "/tv", `/t/${tournament}`, `/u/${encodeURIComponent(name)}`]) {
+    await page.goto(server.url + path);
+    await page.getByText(name).first().waitFor();
+    assert.equal(await injected.count(), 0, path);
+  }
+});
+
+scene("on a LAN's plain HTTP the page says so, and still copies its link", async ({ server, visit }) => {
+  const origin = server.url.replace("127.0.0.1", LAN_NAME);
+  const page = await visit("/", { name: "ada", origin });
+  assert.equal(await page.evaluate(() => isSecureContext), false);
+  await page.getByText("This connection is not encrypted").waitFor();
+  await button(page, "Copy").click();
+  await page.getByText("Copied.").waitFor();
+  await page.getByRole("link", { name: "Tournaments" }).click();
+  await button(page, "New tournament").click();
+  await page.getByLabel("Title").press("ControlOrMeta+V");
+  assert.equal(await page.getByLabel("Title").inputValue(), `${origin}/`);
+});
+
+scene("a page of another site cannot use the API", async ({ server, visit }) => {
+  const page = await visit("/icon.svg", { origin: server.url.replace("127.0.0.1", LAN_NAME) });
+  await page.route("**/other", (route) => route.fulfill({ contentType: "text/html", body: "Another site" }));
+  await page.goto(new URL("/other", page.url()).href);
+  /** @param {string} host */
+  const opens = (host) =>
+    page.evaluate((url) => {
+      const socket = new WebSocket(url);
+      return new Promise((resolve) => {
+        socket.onopen = () => resolve(true);
+        socket.onerror = () => resolve(false);
+      });
+    }, `ws://${host}/api`);
+  assert.equal(await opens(new URL(page.url()).host), true);
+  assert.equal(await opens(server.address), false);
+});

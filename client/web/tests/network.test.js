@@ -1,0 +1,79 @@
+// Links that drop and servers that restart.
+
+import assert from "node:assert/strict";
+import { button, place, play, shows, status } from "./browser.js";
+import { Relay } from "./programs.js";
+import { MORRIS_GAME, scene } from "./scene.js";
+
+scene("a game goes on across a restart, with a move made while the server was down", async ({ server, visit }) => {
+  const ada = await visit("/", { name: "ada" });
+  await button(ada.getByRole("region", { name: "Morris" }), "A friend").click();
+  await ada.getByRole("radio", { name: "White" }).check();
+  await button(ada, "Get the link").click();
+  await status(ada, "Waiting for an opponent");
+  const bob = await visit(new URL(ada.url()).pathname, { name: "bob" });
+  await button(bob, "Take the seat").click();
+
+  let mover = bob;
+  for (const move of MORRIS_GAME) {
+    if (!move.startsWith("remove")) mover = mover === ada ? bob : ada;
+    await status(mover, "Your turn");
+    if (move !== "put g") {
+      await play(mover, move);
+      continue;
+    }
+    await server.kill();
+    await ada.getByText("Connection lost. Reconnecting…").waitFor();
+    await place(ada, "g").click();
+    await status(ada, "Your move is waiting to be sent");
+    await server.start();
+    await shows(bob, "g, white man");
+  }
+  await status(ada, "You win!");
+  await status(bob, "ada wins");
+});
+
+for (const lost of /** @type {const} */ (["commands", "events"])) {
+  scene(`a move is played once when the link has lost its ${lost} in silence`, async ({ server, visit }) => {
+    const relay = await new Relay().start(server);
+    try {
+      // In a game for one, a step that was sent twice would be legal twice.
+      const page = await visit("/", { name: "ada", origin: relay.url });
+      await button(page, "Set out").click();
+      await button(page.getByRole("dialog"), "Set out").click();
+      await status(page, "Choose a place");
+      relay.losing = lost;
+      await page.keyboard.press("s");
+      await page.getByText("Connection lost. Reconnecting…").waitFor();
+      relay.cut();
+      await page.getByRole("img", { name: "The soldier is at row 2, column 1." }).waitFor();
+      await page.keyboard.press("d");
+      await status(page, "Last move: right.");
+
+      const match = page.url().split("/").at(-1);
+      const { actions } = await (await server.bot("bob")).send({ cmd: "watch", match });
+      assert.deepEqual(actions, ["down", "right"]);
+    } finally {
+      relay.close();
+    }
+  });
+}
+
+scene("back, forward and reload keep the screen and the name", async ({ server, visit }) => {
+  const bob = await server.bot("bob");
+  const { match } = await bob.send({ cmd: "create", game: "morris" });
+  const page = await visit("/", { name: "ada" });
+  await button(page.getByRole("listitem").filter({ hasText: "Six Men's Morris" }), "Play").click();
+  await status(page, "bob to move");
+  await bob.play(match, "put e");
+
+  await page.goBack();
+  await page.getByRole("heading", { name: "Your games" }).waitFor();
+  await page.goForward();
+  await shows(page, "e, white man");
+  await page.reload();
+  await play(page, "put a");
+
+  await page.goto(`${server.url}/m/zzzz`);
+  await page.getByRole("heading", { name: "There is no such match" }).waitFor();
+});

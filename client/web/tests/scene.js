@@ -1,0 +1,62 @@
+// What each test starts from: a server of its own, and visitors whose pages must raise no error.
+
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { LAPTOP, launch, logIn } from "./browser.js";
+import { Server } from "./programs.js";
+
+/** @import { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core" */
+
+/** @type {Browser} */
+let browser;
+before(async () => {
+  browser = await launch();
+});
+after(() => browser.close());
+
+/**
+ * @typedef {BrowserContextOptions & { name?: string, origin?: string }} Visitor
+ * @typedef {{ server: Server, visit: (path: string, visitor?: Visitor) => Promise<Page> }} Scene
+ * @param {string} title @param {(scene: Scene) => Promise<void>} run @param {string[]} [flags] The server's.
+ */
+export function scene(title, run, flags) {
+  test(title, { timeout: 300_000 }, async (t) => {
+    const server = await new Server(flags).start();
+    /** @type {BrowserContext[]} */
+    const contexts = [];
+    /** @type {string[]} */
+    const errors = [];
+    t.after(async () => {
+      await Promise.all(contexts.map((context) => context.close()));
+      await server.close();
+    });
+
+    /** @type {Scene["visit"]} */
+    const visit = async (path, { name, origin = server.url, ...device } = {}) => {
+      const context = await browser.newContext({ ...LAPTOP, reducedMotion: "reduce", ...device });
+      contexts.push(context);
+      const page = await context.newPage();
+      page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
+      page.on(
+        "console",
+        (message) => /Content.Security.Policy|attribute/.test(message.text()) && errors.push(message.text()),
+      );
+      page.on("request", (request) => request.url().startsWith(origin) || errors.push(`fetched ${request.url()}`));
+      await page.goto(origin + path);
+      if (name) await logIn(page, name);
+      return page;
+    };
+    try {
+      await run({ server, visit });
+    } finally {
+      assert.deepEqual(errors, []);
+    }
+  });
+}
+
+/** Six Men's Morris to its end, which player 1 wins. */
+export const MORRIS_GAME = [
+  ...["put a", "put n", "put b", "put o", "put c", "remove n", "put n", "put j", "put k", "put p", "remove n"],
+  ...["put n", "put g", "put l", "move j i", "move k h", "move i j", "remove h", "move l k", "move j i"],
+  ...["move k l", "move i j", "remove l"],
+];
