@@ -1,4 +1,5 @@
-//! The `parlor` command line.
+//! The first release's command line, for programs that embed the client and hand it to [`run`](crate::run).
+//! These types are frozen: later commands and flags come through [`run_command_line`](crate::run_command_line).
 
 use std::path::PathBuf;
 
@@ -7,21 +8,9 @@ use parlor_protocol::{Address, Clock, Fingerprint, Game, Id, Who, onitama::Size}
 
 use crate::embedded::Flags;
 
-const EXAMPLES: &str = "\
-Examples:
-  parlor                                  the menu
-  parlor play onitama --p2 easy           against the computer
-  parlor host                             let friends on your network join
-  parlor join                             find a host, and enter its lobby
-  parlor watch 192.168.1.20 k7qm          watch a match
-  parlor export 192.168.1.20 k7qm > game.txt
-  parlor replay game.txt
-
-PARLOR_HOME is the folder for your identity, settings and saved games.";
-
 /// Play Morris, Onitama and Save the Tribe: alone, at one keyboard, or across a network.
 #[derive(Parser)]
-#[command(name = "parlor", version, after_help = EXAMPLES)]
+#[command(name = "parlor", version)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,

@@ -4,8 +4,24 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use parlor_protocol::Address;
-use parlor_server::{Config, Policy, Storage};
+use parlor_server::{Config, Options, Policy, Storage};
 pub use parlor_server::{Flags, Server, home, login_name, private, sha256, stop_requested};
+
+/// The flags of `parlor host`.
+#[derive(clap::Args)]
+pub struct Hosting {
+    #[command(flatten)]
+    pub flags: Flags,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+impl From<Flags> for Hosting {
+    fn from(flags: Flags) -> Self {
+        let options = Options::default();
+        Self { flags, options }
+    }
+}
 
 fn offline(storage: Storage, cache: Option<PathBuf>) -> Result<Server> {
     Server::start(Config {
@@ -28,8 +44,8 @@ pub fn scratch(cache: Option<PathBuf>) -> Result<Server> {
 }
 
 /// Open to the network.
-pub fn host(flags: Flags, tls: bool) -> Result<Server> {
-    Server::start(flags.config(tls, "host")?)
+pub fn host(Hosting { flags, options }: Hosting, tls: bool) -> Result<Server> {
+    Server::start_with(flags.config(tls, "host")?, options)
 }
 
 /// Where others reach a hosting server, the likeliest address first.

@@ -7,7 +7,7 @@ use clap::{Args, FromArgMatches};
 use parlor_protocol::{Id, Name, Setup, Who};
 
 use crate::{
-    embedded::{self, Flags, Server},
+    embedded::{self, Hosting, Server},
     home::{Home, Settings},
     net::{Dialer, Target},
     record::Replay,
@@ -56,10 +56,14 @@ impl Launch {
 
     /// Hosts as `parlor host` would with no flags, so the `PARLOR_*` variables apply.
     pub fn host(&self) -> Result<Rc<Server>> {
-        let command = Flags::augment_args(clap::Command::new("host"));
-        let mut flags = Flags::from_arg_matches(&command.try_get_matches_from(["host"])?)?;
-        flags.policy.password.clone_from(&self.password);
-        Ok(Rc::new(embedded::host(flags, self.tls)?))
+        let command = Hosting::augment_args(clap::Command::new("host"));
+        let matches = command.try_get_matches_from(["host"])?;
+        self.host_with(Hosting::from_arg_matches(&matches)?)
+    }
+
+    pub fn host_with(&self, mut hosting: Hosting) -> Result<Rc<Server>> {
+        hosting.flags.policy.password.clone_from(&self.password);
+        Ok(Rc::new(embedded::host(hosting, self.tls)?))
     }
 
     /// Settles where a game is played, and the seats that are still unsettled.

@@ -3,12 +3,13 @@
 //! It knows no rules. It draws the view that a server pushes, and offers the legal actions that came with
 //! it; a game on this machine is played on a server inside the process.
 
+mod arguments;
 pub mod cli;
 mod embedded;
 pub mod home;
 mod launch;
 mod lines;
-#[allow(dead_code, unused_imports, reason = "the faces are moving onto it")]
+#[allow(dead_code, reason = "the full screen is about to show ratings and claims")]
 mod model;
 pub mod net;
 mod pipe;
@@ -19,6 +20,5 @@ mod signals;
 mod text_file;
 mod tui;
 mod words;
-mod wrap;
 
-pub use run::run;
+pub use run::{run, run_command_line};

@@ -3,11 +3,8 @@ use std::{
     process::ExitCode,
 };
 
-use clap::Parser;
-use parlor::cli::Cli;
-
 fn main() -> ExitCode {
-    let Err(error) = parlor::run(Cli::parse()) else {
+    let Err(error) = parlor::run_command_line() else {
         return ExitCode::SUCCESS;
     };
     if let Some(usage) = error.downcast_ref::<clap::Error>() {

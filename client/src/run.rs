@@ -7,14 +7,15 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use clap::{CommandFactory, error::ErrorKind};
+use clap::{CommandFactory, Parser, error::ErrorKind};
 use parlor_protocol::{
     Address, Code, Event, Game, Id, Request, Setup, Variant, onitama::Size, text,
 };
 use tokio::task::spawn_blocking;
 
 use crate::{
-    cli::{Cli, Command, IdentityCommand, Options, Place, Play},
+    arguments::{Arguments, Command, Place},
+    cli::{Cli, IdentityCommand, Options, Play},
     embedded,
     home::{Document, Home, Identity, Settings},
     launch::{Launch, Start},
@@ -26,7 +27,7 @@ use crate::{
 
 /// Wrong usage that clap cannot see by itself. It ends the program as clap's own errors do.
 fn usage(message: impl std::fmt::Display) -> anyhow::Error {
-    Cli::command()
+    Arguments::command()
         .error(ErrorKind::InvalidValue, message)
         .into()
 }
@@ -141,7 +142,7 @@ async fn import_identity(home: &Home, file: Option<PathBuf>) -> Result<()> {
     Ok(writeln!(io::stdout(), "Names imported: {names}")?)
 }
 
-async fn dispatch(Cli { command, options }: Cli) -> Result<()> {
+async fn dispatch(Arguments { command, options }: Arguments) -> Result<()> {
     let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
     let full_screen =
         !options.plain && !is_dumb && io::stdin().is_terminal() && io::stdout().is_terminal();
@@ -154,10 +155,7 @@ async fn dispatch(Cli { command, options }: Cli) -> Result<()> {
     let start = match command {
         None => Start::Menu,
         Some(Command::Play(play)) => game(play, tls)?,
-        Some(Command::Host(mut flags)) => {
-            flags.policy.password.clone_from(&launch.password);
-            Start::Host(Rc::new(embedded::host(flags, tls)?))
-        }
+        Some(Command::Host(hosting)) => Start::Host(launch.host_with(hosting)?),
         Some(Command::Join(place)) => visit(place, tls, false),
         Some(Command::Watch(place)) => visit(place, tls, true),
         Some(Command::Replay { file }) => replay(&launch, file).await?,
@@ -185,7 +183,12 @@ async fn dispatch(Cli { command, options }: Cli) -> Result<()> {
             )?);
         }
         Some(Command::Completions { shell }) => {
-            clap_complete::generate(shell, &mut Cli::command(), "parlor", &mut io::stdout());
+            clap_complete::generate(
+                shell,
+                &mut Arguments::command(),
+                "parlor",
+                &mut io::stdout(),
+            );
             return Ok(());
         }
     };
@@ -196,15 +199,25 @@ async fn dispatch(Cli { command, options }: Cli) -> Result<()> {
     }
 }
 
-/// A signal drops the work in hand, which restores the terminal and stops an embedded server.
+/// Does what this process's arguments say.
+pub fn run_command_line() -> Result<()> {
+    execute(Arguments::parse())
+}
+
+/// Does what a command line of the first release says.
 pub fn run(cli: Cli) -> Result<()> {
+    execute(cli.into())
+}
+
+/// A signal drops the work in hand, which restores the terminal and stops an embedded server.
+fn execute(arguments: Arguments) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
     let outcome = runtime.block_on(async {
         let stop = signals::stop_requested()?;
         tokio::select! {
-            outcome = dispatch(cli) => outcome,
+            outcome = dispatch(arguments) => outcome,
             () = stop => Ok(()),
         }
     });

@@ -10,7 +10,7 @@ use clap::{CommandFactory, Parser, Subcommand, builder::FalseyValueParser};
 use tokio::task::LocalSet;
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
-use crate::{Flags, admin, hub::Order, server, stop_requested};
+use crate::{Flags, Options, admin, hub::Order, server, stop_requested};
 
 const FOLDER: &str = "server";
 
@@ -33,6 +33,8 @@ pub struct Cli {
     no_tls: bool,
     #[command(flatten)]
     flags: Flags,
+    #[command(flatten)]
+    options: Options,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -54,7 +56,7 @@ enum Command {
 impl Cli {
     pub fn run(self) -> Result<()> {
         match self.command {
-            None => serve(self.flags, !self.no_tls),
+            None => serve(self.flags, self.options, !self.no_tls),
             Some(Command::Admin { data, order }) => {
                 let folder = data
                     .or(self.flags.data)
@@ -80,7 +82,7 @@ impl Cli {
     }
 }
 
-fn serve(flags: Flags, tls: bool) -> Result<()> {
+fn serve(flags: Flags, options: Options, tls: bool) -> Result<()> {
     let config = flags
         .config(tls, FOLDER)
         .unwrap_or_else(|usage| usage.exit());
@@ -95,7 +97,7 @@ fn serve(flags: Flags, tls: bool) -> Result<()> {
 
     LocalSet::new().block_on(&server::runtime()?, async {
         let stop = stop_requested()?;
-        let server = server::open(config)?;
+        let server = server::open(config, options)?;
         // Nobody need be reading: the server is no less up for that.
         let _ = server
             .facts

@@ -156,6 +156,17 @@ impl Flags {
     }
 }
 
+/// The settings that came after the first release, whose structs are frozen. The default is what no flag gives.
+#[derive(Clone, Default, Args)]
+#[command(next_help_heading = "Server")]
+#[group(id = "server_options")]
+#[non_exhaustive]
+pub struct Options {
+    /// Give nobody hints or analysis, as for a competition
+    #[arg(long, env = "PARLOR_NO_COACH", value_parser = FalseyValueParser::new())]
+    pub no_coach: bool,
+}
+
 #[derive(Debug, Clone)]
 pub enum Storage {
     Memory,

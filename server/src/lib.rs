@@ -35,7 +35,7 @@ mod store;
 mod task;
 mod tournament;
 
-pub use config::{Config, Flags, Network, Policy, Storage};
+pub use config::{Config, Flags, Network, Options, Policy, Storage};
 pub use net::{Listener, Stream};
 pub use parlor_engine::home;
 pub use server::{Facts, Server, serve_simulated};

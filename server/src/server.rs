@@ -19,7 +19,7 @@ use tokio::{
 
 use crate::{
     admin,
-    config::{Config, Network, Policy, Storage},
+    config::{Config, Network, Options, Policy, Storage},
     hub::Hub,
     net::{self, Announcement, Credentials, Listener, Slots},
     pool::Pool,
@@ -53,11 +53,16 @@ pub struct Server {
 impl Server {
     /// Returns once connections are accepted.
     pub fn start(config: Config) -> Result<Self> {
+        Self::start_with(config, Options::default())
+    }
+
+    /// The same, with the settings that [`Config`] has no room for.
+    pub fn start_with(config: Config, options: Options) -> Result<Self> {
         let (calls, mut incoming) = mpsc::unbounded_channel();
         let (ready, started) = std::sync::mpsc::channel();
         let runtime = runtime()?;
         let run = async move || {
-            let server = match open(config) {
+            let server = match open(config, options) {
                 Ok(server) => ready.send(Ok(server.facts)).map(|()| server),
                 Err(error) => return drop(ready.send(Err(error))),
             };
@@ -133,6 +138,7 @@ pub fn open(
         cache,
         policy,
     }: Config,
+    options: Options,
 ) -> Result<Open> {
     let listener = network.as_ref().map(listen).transpose()?;
     let (db, folder) = match storage {
@@ -163,6 +169,7 @@ pub fn open(
         folder.clone(),
         Pool::new(cache),
         policy,
+        &options,
     )
     .with_context(|| unusable(folder.as_deref().unwrap_or(Path::new("memory"))))?;
 
@@ -256,7 +263,14 @@ pub async fn serve_simulated(
     let db = folder.map_or_else(Db::temporary, Db::open)?;
     db.skip_syncs()?;
     let inline = |db| Ok(Store::inline(db));
-    let hub = Hub::start(db, inline, None, Pool::new(None), policy)?;
+    let hub = Hub::start(
+        db,
+        inline,
+        None,
+        Pool::new(None),
+        policy,
+        &Options::default(),
+    )?;
     let slots = Slots::new(hub.policy());
     net::accept(hub, slots, listener, None).await;
     Ok(())

@@ -4,22 +4,28 @@ use std::rc::Rc;
 
 use parlor_protocol::{
     Refusal, Variant,
-    family::details::{self, Access, Voice},
+    family::details::{self, Access, Coach, Voice},
     permission::{self, Ability},
 };
 
 use super::moderation::Moderation;
-use crate::{session::Session, store::Sanction};
+use crate::{
+    config::{Options, Policy},
+    session::Session,
+    store::Sanction,
+};
 
 pub struct Rights {
     has_chat: bool,
+    has_coach: bool,
     moderation: Rc<Moderation>,
 }
 
 impl Rights {
-    pub fn new(has_chat: bool, moderation: Rc<Moderation>) -> Self {
+    pub fn new(policy: &Policy, options: &Options, moderation: Rc<Moderation>) -> Self {
         Self {
-            has_chat,
+            has_chat: !policy.no_chat,
+            has_coach: !options.no_coach,
             moderation,
         }
     }
@@ -32,6 +38,9 @@ impl Rights {
             access.voice = Voice::ChatOff;
         } else if self.moderation.applies(Sanction::Mute, name, peer) {
             access.voice = Voice::Muted;
+        }
+        if !self.has_coach {
+            access.coach = Coach::Off;
         }
         access
     }

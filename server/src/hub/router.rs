@@ -26,7 +26,7 @@ use super::{
     tournaments::{self, Tournaments},
 };
 use crate::{
-    config::Policy,
+    config::{Options, Policy},
     pool::Pool,
     session::{Frame, Identity, Peer, Session},
     store::{Db, Store, StoreError},
@@ -59,6 +59,7 @@ impl Hub {
         folder: Option<PathBuf>,
         pool: Pool,
         policy: Policy,
+        options: &Options,
     ) -> Result<Rc<Self>, StoreError> {
         let (server_id, salt) = db.identity()?;
         let ids = Ids::new(salt, db.last_match_key()?, db.last_tournament_key()?);
@@ -69,7 +70,7 @@ impl Hub {
         }
         let unfinished = db.tournaments(false, u32::MAX as usize)?;
 
-        let services = Services::start(policy, into_store(db)?, pool, ids, moderation);
+        let services = Services::start(policy, options, into_store(db)?, pool, ids, moderation);
         let services = Rc::new(services);
         for stored in matches {
             let room = services.rooms.restore(stored)?;

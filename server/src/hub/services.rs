@@ -16,7 +16,11 @@ use super::{
     seeks::Seeks,
     tries::Tries,
 };
-use crate::{config::Policy, pool::Pool, store::Store};
+use crate::{
+    config::{Options, Policy},
+    pool::Pool,
+    store::Store,
+};
 
 /// The parts that own shared state, wired together. Those that answer requests are handed this.
 pub struct Services {
@@ -40,6 +44,7 @@ impl Services {
     /// It must be called inside a `LocalSet`.
     pub fn start(
         policy: Policy,
+        options: &Options,
         store: Store,
         pool: Pool,
         ids: Ids,
@@ -55,7 +60,7 @@ impl Services {
         let people = Rc::<People>::default();
         let listings = Rc::<Listings>::default();
         let seeks = Rc::<Seeks>::default();
-        let rights = Rc::new(Rights::new(!policy.no_chat, moderation.clone()));
+        let rights = Rc::new(Rights::new(&policy, options, moderation.clone()));
         let rooms = Rc::new(Rooms::new(context.clone(), store.clone()));
         let quotas = Rc::new(Quotas::new(&policy, store.clone(), rooms.clone()));
         let runner = Rc::new(Runner::new(

@@ -115,13 +115,13 @@ pub struct Store(Mode);
 enum Mode {
     GroupCommit(Rc<GroupCommit>),
     WriteBehind(WriteBehind),
-    Inline(RefCell<Db>),
+    Inline(Box<RefCell<Db>>),
 }
 
 impl Store {
     /// The caller does the work, so that a simulator decides when it happens.
     pub fn inline(db: Db) -> Self {
-        Self(Mode::Inline(RefCell::new(db)))
+        Self(Mode::Inline(Box::new(RefCell::new(db))))
     }
 
     /// It must be called inside a `LocalSet`.
