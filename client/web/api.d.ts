@@ -103,6 +103,7 @@ declare namespace Api {
     actions?: string[];
     free_ms: number;
     claimable_in_ms: Pair<number | null>;
+    round_trips_ms: Pair<number | null>;
     lenders: Pair<string | null>;
     rated: boolean;
     ratings: Pair<number | null>;
@@ -196,7 +197,7 @@ declare namespace Api {
     tournaments: { tournaments: TournamentInfo[] };
     tournament: Tournament;
     games: { games: GameInfo[]; levels: string[] };
-    rules: { title: string; paragraphs: string[] };
+    rules: { title: string; story: string | null; paragraphs: string[] };
     device_code: { name: string; code: string; expires_s: number };
   }
   type Event = { [Name in keyof Events]: Events[Name] & { event: Name; reply?: true } }[keyof Events];

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { LAPTOP, PHONE, PHONE_ON_ITS_SIDE, button } from "./browser.js";
+import { LAPTOP, PHONE, PHONE_ON_ITS_SIDE } from "./browser.js";
 import { evening } from "./evening.js";
 import { scene } from "./scene.js";
 
@@ -27,17 +27,13 @@ const SETTINGS = /** @type {const} */ ([
 for (const [title, device] of SETTINGS) {
   scene(`every screen is accessible on ${title}`, async ({ server, visit }) => {
     const page = await visit("/", { ...device, name: "ada" });
-    const { paths } = await evening(server, page);
-    for (const [screen, path] of Object.entries(paths)) {
-      await page.goto(server.url + path);
-      await page.locator("main :is(.board, .panel > *)").first().waitFor();
+    for (const [screen, show] of Object.entries(await evening(server, page))) {
+      await show(page);
       await check(page, screen);
-      if (!path.startsWith("/m/")) continue;
-      const board = await page.locator(".table").boundingBox();
-      assert.ok(board && board.y + board.height <= device.viewport.height, `the board of ${screen} is cut off`);
+      for (const table of await page.locator(".table").all()) {
+        const board = await table.boundingBox();
+        assert.ok(board && board.y + board.height <= device.viewport.height, `the board of ${screen} is cut off`);
+      }
     }
-    await page.goto(server.url);
-    await button(page.getByRole("region", { name: "Onitama" }), "A friend").click();
-    await check(page, "the form for a new game");
   });
 }

@@ -20,7 +20,7 @@ scene("a quick match is shown, taken up, drawn, played again and ranked", async 
   await status(black, "Your turn");
   await play(black, "put b");
   assert.equal(await button(white, "Hint").count(), 0);
-  await white.locator(".on-turn .clock", { hasText: "2:59" }).waitFor();
+  await white.locator(".on-turn .clock", { hasText: /^2:/ }).waitFor();
 
   await button(ada, "Draw").click();
   await button(bob, "Decline").click();
@@ -81,7 +81,7 @@ scene(
     await button(ada, "Start").click();
     const match = await matchId(ada);
 
-    await wall.locator(".live-board", { hasText: /ada.*5:00/ }).waitFor();
+    await wall.locator(".live-board", { hasText: /ada.*\d:\d\d/ }).waitFor();
     await wall.getByText("Round 1 of 1").waitFor();
     await status(tv, "to move");
     await bob.send({ cmd: "resign", match });

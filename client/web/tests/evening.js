@@ -1,15 +1,15 @@
 // A server in the middle of a game night, for the accessibility check and the pictures.
 
-import { button, status } from "./browser.js";
+import { button, place, status } from "./browser.js";
 
-/** @import { Server } from "./programs.js" */
+/** @import { Page } from "playwright-core" @import { Server } from "./programs.js" */
 
 const NINE = ["put e", "put n", "put t", "put k", "put b", "put h", "put a", "put m", "put c", "remove m", "put m"];
 
 /**
- * Fills a server with games, and seats the page's visitor in two of them.
- * @param {Server} server @param {import("playwright-core").Page} page Its visitor has a name.
- * @returns The path of each screen.
+ * Fills a server with games, and seats the page's visitor in one of them.
+ * @param {Server} server @param {Page} page Its visitor has a name.
+ * @returns For each screen, a function that opens it.
  */
 export async function evening(server, page) {
   const [bob, cleo, dev] = await Promise.all(["bob", "cleo", "dev"].map((name) => server.bot(name)));
@@ -28,6 +28,8 @@ export async function evening(server, page) {
 
   const { match: run } = await dev.send({ cmd: "create", game: "tribe", seed: 7, seats: ["me"] });
   await dev.play(run, "right", "right", "right", "attack", "attack");
+  const { match: walk } = await cleo.send({ cmd: "create", game: "tribe", seed: 7, seats: ["me"] });
+  await cleo.play(walk, "down", "right", "down", "right");
 
   const { match: own } = await bob.send({ cmd: "create", game: "onitama", clock: "15+10" });
   await page.goto(`${server.url}/m/${own}`);
@@ -49,20 +51,28 @@ export async function evening(server, page) {
   const { match: open } = await cleo.send({ cmd: "create", game: "onitama", variant: "deck", clock: "5+3" });
   await dev.send({ cmd: "quick", game: "morris", variant: "nine", clock: "3+2" });
 
-  const paths = {
-    own: `/m/${own}`,
-    lobby: "/",
-    nine: `/m/${nine}`,
-    large: `/m/${large}`,
-    fight: `/m/${run}`,
-    finished: `/m/${finished}`,
-    open: `/m/${open}`,
-    tournaments: "/tournaments",
-    tournament: `/t/${tournament}`,
-    leaders: "/leaderboard",
-    profile: "/u/bob",
-    rules: "/rules/onitama",
-    wall: "/tv",
+  /** @param {string} path @param {string} ready What is drawn last. @param {(page: Page) => Promise<unknown>} [then] */
+  const screen = (path, ready, then) => async (/** @type {Page} */ page) => {
+    await page.goto(server.url + path);
+    await page.locator(ready).first().waitFor();
+    await then?.(page);
   };
-  return { paths, bob, own };
+  const moves = ".moves li";
+  return {
+    own: screen(`/m/${own}`, moves, (page) => place(page, "c1").click()),
+    lobby: screen("/", ".thumb .board"),
+    form: screen("/", ".tile", (page) => button(page.getByRole("region", { name: "Onitama" }), "A friend").click()),
+    nine: screen(`/m/${nine}`, moves),
+    large: screen(`/m/${large}`, moves),
+    desert: screen(`/m/${walk}`, moves),
+    fight: screen(`/m/${run}`, moves),
+    finished: screen(`/m/${finished}`, moves),
+    open: screen(`/m/${open}`, ".board"),
+    tournaments: screen("/tournaments", ".row"),
+    tournament: screen(`/t/${tournament}`, ".pairing"),
+    leaders: screen("/leaderboard", "table"),
+    profile: screen("/u/bob", ".row"),
+    rules: screen("/rules/onitama", ".prose"),
+    wall: screen("/tv", ".standings"),
+  };
 }

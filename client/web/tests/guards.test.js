@@ -21,6 +21,22 @@ scene(
   ["--password", "open sesame"],
 );
 
+scene(
+  "an invitation carries the password, leaves the address bar, and is passed on",
+  async ({ server, visit }) => {
+    const fragment = `#k=${"0a".repeat(16)}&p=a%2Bb%20%26%C3%BC`;
+    const page = await visit(`/${fragment.replace("%2B", "+")}`, { name: "ada" });
+    assert.equal(page.url(), `${server.url}/`);
+    assert.ok((await page.getByLabel("Link to this server").inputValue()).endsWith(`/${fragment}`));
+
+    const asked = await visit("/");
+    await asked.getByLabel("Password").waitFor();
+    await asked.goto(`${server.url}/${fragment}`);
+    await button(asked, "Set out").waitFor();
+  },
+  ["--password", "a+b &ü"],
+);
+
 scene("a name that is taken is refused, until its owner gives a code, which works once", async ({ visit }) => {
   const first = await visit("/", { name: "ada" });
   const second = await visit("/");
@@ -32,16 +48,16 @@ scene("a name that is taken is refused, until its owner gives a code, which work
   await button(first, "ada").click();
   await button(first, "Add a device").click();
   const code = await first.locator(".code").innerText();
-  await button(second, "I have this name on another device").click();
+  await button(second, "I have a name on another device").click();
   await second.getByLabel("Code").fill(code);
-  await giveName(second, "ada");
+  await submit(second, "Continue");
+  await button(second, "ada").waitFor();
   await second.reload();
   await button(second, "ada").waitFor();
 
   const third = await visit("/");
   await button(third, "Choose a name").click();
-  await button(third, "I have this name on another device").click();
-  await third.getByLabel("Your name").fill("ada");
+  await button(third, "I have a name on another device").click();
   await third.getByLabel("Code").fill(code);
   await submit(third, "Continue");
   await third.getByRole("alert").waitFor();

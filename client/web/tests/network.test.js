@@ -44,6 +44,7 @@ for (const lost of /** @type {const} */ (["commands", "events"])) {
       await status(page, "Choose a place");
       relay.losing = lost;
       await page.keyboard.press("s");
+      await status(page, "Your move is waiting to be sent");
       await page.getByText("Connection lost. Reconnecting…").waitFor();
       relay.cut();
       await page.getByRole("img", { name: "The soldier is at row 2, column 1." }).waitFor();

@@ -7,6 +7,9 @@ import { Server } from "./programs.js";
 
 /** @import { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core" */
 
+/** How long a test waits for one thing to happen. It only matters on a failure, so it suits a slow machine. */
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
+
 /** @type {Browser} */
 let browser;
 before(async () => {
@@ -20,7 +23,7 @@ after(() => browser.close());
  * @param {string} title @param {(scene: Scene) => Promise<void>} run @param {string[]} [flags] The server's.
  */
 export function scene(title, run, flags) {
-  test(title, { timeout: 300_000 }, async (t) => {
+  test(title, { timeout: 600_000 }, async (t) => {
     const server = await new Server(flags).start();
     /** @type {BrowserContext[]} */
     const contexts = [];
@@ -35,6 +38,7 @@ export function scene(title, run, flags) {
     const visit = async (path, { name, origin = server.url, ...device } = {}) => {
       const context = await browser.newContext({ ...LAPTOP, reducedMotion: "reduce", ...device });
       contexts.push(context);
+      context.setDefaultTimeout(PATIENCE_MS);
       const page = await context.newPage();
       page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
       page.on(

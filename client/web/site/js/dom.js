@@ -58,7 +58,11 @@ function setProp(element, name, value) {
   } else if (name === "style") {
     // The Content-Security-Policy forbids the attribute.
     element.style.cssText = String(value || "");
-  } else if (value === undefined || value === null || (value === false && !name.startsWith("aria-"))) {
+  } else if (
+    value === undefined ||
+    value === null ||
+    (value === false && !["aria-pressed", "aria-disabled"].includes(name))
+  ) {
     element.removeAttribute(name);
   } else {
     element.setAttribute(name, String(value));

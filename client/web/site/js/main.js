@@ -1,6 +1,7 @@
 // Joins the parts: the address picks a screen, and the session's news reaches it.
 
 import { mount, redraw } from "./dom.js";
+import { acceptInvitation } from "./invitation.js";
 import { session } from "./model/session.js";
 import { Refusal } from "./net/socket.js";
 import { go, route } from "./router.js";
@@ -78,6 +79,7 @@ session.onnews = (news) => {
 };
 
 route(([first, ...rest]) => {
+  if (acceptInvitation() && session.link.refusal) session.link.connect();
   closeDialogs();
   screen?.close?.();
   screen = (SCREENS[first] ?? SCREENS[""])(...rest);
@@ -85,7 +87,7 @@ route(([first, ...rest]) => {
 });
 
 addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof Element && event.target.closest("input, dialog");
+  const isTyping = event.target instanceof Element && event.target.closest("input, textarea, dialog");
   if (isTyping || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
   if (screen.key?.(event)) event.preventDefault();
   redraw();

@@ -1,6 +1,7 @@
 // The address bar says which screen is shown, so that links, back, forward and reload all work.
 
 import { redraw } from "./dom.js";
+import { decode } from "./invitation.js";
 
 /**
  * @typedef {object} Screen
@@ -19,19 +20,10 @@ let open = () => {};
 
 /** @param {string} path @param {{ replace?: boolean }} [options] */
 export function go(path, { replace = false } = {}) {
-  if (path === location.pathname) return;
+  if (path === location.pathname + location.search) return;
   history[replace ? "replaceState" : "pushState"](null, "", path);
   open();
   scrollTo(0, 0);
-}
-
-/** @param {string} segment */
-function decode(segment) {
-  try {
-    return decodeURIComponent(segment);
-  } catch {
-    return segment;
-  }
 }
 
 /** Calls `show` with the path's segments, now and whenever they change. @param {(segments: string[]) => void} show */

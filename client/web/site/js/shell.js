@@ -75,7 +75,8 @@ function refusedView({ code, message }) {
   return notice(
     "The server has turned you away",
     h("p", sentence(message)),
-    code === "banned" ? primary("Try again", () => link.connect()) : primary("Continue without a name", asGuest),
+    code !== "name_taken" && primary("Try again", () => link.connect()),
+    code !== "banned" && button("Continue without a name", asGuest),
   );
 }
 

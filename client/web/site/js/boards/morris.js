@@ -34,9 +34,9 @@ export function morrisScene(view) {
     h("use", { href: "#wood", width: SIZE, height: SIZE }),
     h("path.groove-light", { d: path(view.lines) }),
     h("path.groove", { d: path(view.lines) }),
-    places.map(({ id, x, y }) => [
+    places.map(({ id, x, y, piece }) => [
       h("circle.pit", { cx: x, cy: y, r: unit * 0.15 }),
-      h("text.label", { x: x + unit * 0.46, y: y - unit * 0.4 }, id),
+      h("text.label", piece ? { x: x + unit * 0.45, y: y - unit * 0.37 } : { x: x + 22, y: y - 16 }, id),
     ]),
     mills.length > 0 && h("path.mill", { d: path(mills), "stroke-width": unit * 1.16 }),
   );

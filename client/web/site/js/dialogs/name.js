@@ -1,31 +1,34 @@
 // Names: asked for only when the visitor wants to act, and shared with another device by a code.
 
 import { h } from "../dom.js";
+import { invitationFragment } from "../invitation.js";
 import { session } from "../model/session.js";
 import { Refusal } from "../net/socket.js";
 import { closeDialogs, openDialog } from "../ui/dialog.js";
 import { button, copyable, field } from "../ui/widgets.js";
-import { counted, shareLink } from "../ui/words.js";
+import { counted, publicOrigin } from "../ui/words.js";
 
 const VERBATIM = { required: true, autocapitalize: "none", autocomplete: "off", spellcheck: "false" };
+
+/** Takes the focus that a removed button has left behind. @param {HTMLElement} input */
+const focus = (input) => document.activeElement === document.body && input.focus();
 
 /** Resolves with whether the visitor logged in. */
 export function askName() {
   let name = "";
   /** @type {string | undefined} */
   let code;
-  const body = () => [
-    field("Your name", { ...VERBATIM, autofocus: true, oninput: ({ target }) => (name = target.value) }),
+  const body = () =>
     code === undefined
       ? [
+          field("Your name", { ...VERBATIM, oninput: ({ target }) => (name = target.value) }),
           h("p.hint", "There is no sign-up. This browser keeps the name for you."),
-          button("I have this name on another device", () => (code = ""), { class: "link" }),
+          button("I have a name on another device", () => (code = ""), { class: "link" }),
         ]
       : [
-          field("Code", { ...VERBATIM, oninput: ({ target }) => (code = target.value) }),
+          field("Code", { ...VERBATIM, key: "code", drawn: focus, oninput: ({ target }) => (code = target.value) }),
           h("p.hint", "On the other device, choose your name and then “Add a device”. The host can make a code too."),
-        ],
-  ];
+        ];
   const submit = { label: () => "Continue", run: () => session.link.login({ name, code }) };
   return openDialog({ title: "Choose a name", body, submit });
 }
@@ -37,10 +40,15 @@ export async function act(command) {
 }
 
 async function showCode() {
-  const { name, code, expires_s } = await session.fetch("device_code", { cmd: "device_code" });
+  const { code, expires_s } = await session.fetch("device_code", { cmd: "device_code" });
   const minutes = counted(Math.round(expires_s / 60), "minute");
   const body = () => [
-    h("p", "On the other device, open ", h("strong", shareLink()), " and enter ", h("bdi", name), " with this code."),
+    h(
+      "p",
+      "On the other device, open ",
+      h("strong", publicOrigin()),
+      ", choose “I have a name on another device”, and enter:",
+    ),
     h("p.code", code),
     h("p.hint", `It works once, within ${minutes}.`),
   ];
@@ -58,7 +66,10 @@ export function openAccount(profile) {
       button("Use another name", async () => (await askName()) && closeDialogs()),
     ),
     h("p.hint", `This browser keeps your name for ${location.host}. At any other address you need a code.`),
-    lasting && [h("p.hint", "This link outlasts a change of the host's address:"), copyable("Lasting link", lasting)],
+    lasting && [
+      h("p.hint", "This link outlasts a change of the host's address:"),
+      copyable("Lasting link", lasting.split("#")[0] + invitationFragment()),
+    ],
   ];
   return openDialog({ title: session.name ?? "", body });
 }

@@ -129,14 +129,11 @@ export function newGame(game, opponent) {
   return openDialog({ title: gameTitle({ game }), body, submit: { label, run: startGame } });
 }
 
-export function newRun() {
+export async function newRun() {
+  const { story } = await session.fetch("rules", { cmd: "rules", game: "tribe" });
   form.game = "tribe";
   const body = () => [
-    h(
-      "p.story",
-      "Invaders from the stars have fallen on your tribe, and only an artifact can drive them off. ",
-      "Seven monsters keep the desert's caves, and the seventh keeps the artifact.",
-    ),
+    h("p.story", story),
     variantChoice({ daily: "Today's map" }),
     form.variant === "daily" && h("p.hint", "Everyone here gets the same map, and only your first try counts."),
   ];

@@ -1,6 +1,7 @@
 // All that the page knows of one match.
 
 const CHAT_KEPT = 200;
+export const DELAY_MS = 600;
 /** A turn is a mistake if it gives away this much, on the scale from -1 (lost) to 1 (won). */
 const MISTAKE = 0.35;
 
@@ -14,7 +15,7 @@ export class Match {
   analyses = [];
   /** @type {{ from: string, text: string }[]} */
   chat = [];
-  /** Our move, until the server has answered it. @type {{ move: string, rev: number } | null} */
+  /** Our move, until the server has answered it. @type {{ move: string, rev: number, since: number } | null} */
   pending = null;
   /** When the clocks stood as `state` says, by `performance.now()`. */
   clocksRead = 0;
@@ -66,6 +67,11 @@ export class Match {
   /** Whether the server would take this command, if need be once the visitor has a name. @param {string} command */
   can(command) {
     return this.state.can.includes(command) || Boolean(this.state.can_named?.includes(command));
+  }
+
+  /** Our move has been on its way for long enough to say so. */
+  get isDelayed() {
+    return this.pending !== null && performance.now() - this.pending.since > DELAY_MS;
   }
 
   get isWaiting() {

@@ -68,10 +68,10 @@ class Session {
    * @param {Match} match @param {string} move
    */
   async play(match, move) {
-    const pending = { move, rev: match.state.rev };
+    const pending = { move, rev: match.state.rev, since: performance.now() };
     match.pending = pending;
     try {
-      await this.link.request({ cmd: "move", match: match.id, ...pending });
+      await this.link.request({ cmd: "move", match: match.id, move, rev: pending.rev });
     } catch (error) {
       const code = error instanceof Refusal && error.code;
       if (code !== "connection" && match.pending === pending) match.pending = null;

@@ -41,17 +41,16 @@ export class Link {
 
   /**
    * Logs in on a new socket, which replaces the present one only if the server accepts it.
-   * @param {{ name?: string | null, code?: string, password?: string }} credentials
+   * @param {{ name?: string | null, code?: string,  }} credentials
    */
-  async login({ name = recall("name"), code, password = recall("password") ?? undefined }) {
+  async login({ name = recall("name"), code }) {
     const socket = new Socket();
-    const claim = name === null ? {} : { name, code, secret: secret() };
-    const welcome = await socket.login({ ...claim, password }).catch((error) => {
+    const claim = name === null && !code ? {} : { name, code, secret: secret() };
+    const welcome = await socket.login({ ...claim, password: recall("password") }).catch((error) => {
       socket.close();
       throw error;
     });
     if (welcome.event === "welcome") remember("name", welcome.name);
-    remember("password", password ?? null);
 
     const old = this.#socket;
     this.#socket = socket;

@@ -5,7 +5,7 @@ import { h, redraw } from "../dom.js";
 import { session } from "../model/session.js";
 import { clock } from "../ui/clock.js";
 import { art, cover, table } from "../ui/widgets.js";
-import { score, shareLink, stageText } from "../ui/words.js";
+import { publicOrigin, score, stageText } from "../ui/words.js";
 import { winnerView } from "./tournament.js";
 
 /** @import { Match } from "../model/match.js" */
@@ -144,7 +144,7 @@ export class WallScreen {
     const shown = pageOf(matches, BOARDS_AT_ONCE);
     const tournament = this.#tournament?.players ? this.#tournament : undefined;
     const columns = columnsFor(shown.length, innerWidth * (tournament && innerWidth > innerHeight ? 0.78 : 1));
-    const address = shareLink().replace(/\/$/, "");
+    const address = publicOrigin();
     const idle = h(
       "div.idle",
       h(

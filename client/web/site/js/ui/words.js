@@ -1,5 +1,6 @@
 // How the page says things.
 
+import { invitationFragment } from "../invitation.js";
 import { session } from "../model/session.js";
 
 /** The server's messages are clauses. @param {string} text */
@@ -44,10 +45,10 @@ export function stageText({ stage, round, rounds }) {
   return { open: "Open for entries", running: `Round ${round || 1} of ${rounds}`, finished: "Finished" }[stage];
 }
 
-export const isLoopback = () => ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+const isLoopback = () => ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 
-/** A link to this server that works on another device. */
-export function shareLink(path = "/") {
-  const origin = (isLoopback() && session.links[0]) || location.origin;
-  return new URL(path, origin).href;
-}
+/** This server's address, in a form that works on another device. */
+export const publicOrigin = () => new URL((isLoopback() && session.links[0]) || location.origin).origin;
+
+/** An invitation to this server. */
+export const shareLink = (path = "/") => publicOrigin() + path + invitationFragment();

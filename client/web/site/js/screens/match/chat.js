@@ -33,7 +33,7 @@ export function chatView(match) {
   // The column is reversed, which keeps it scrolled to the newest line.
   const log = h("div.log", { role: "log", "aria-label": "Chat", tabindex: 0 }, h("div", lines));
   const isApart = !match.isMine && match.isLive && session.isBetweenPeople(match);
-  const placeholder = isApart ? "Talk to other spectators" : "Say something";
+  const placeholder = isApart ? "To spectators" : "Say something";
   return h(
     "section.panel.chat",
     h("h2", "Chat"),

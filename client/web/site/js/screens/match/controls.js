@@ -5,6 +5,7 @@ import { levelLabels } from "../../dialogs/setup.js";
 import { h } from "../../dom.js";
 import { session } from "../../model/session.js";
 import { confirm, openDialog } from "../../ui/dialog.js";
+import { saveFile } from "../../ui/file.js";
 import { toast } from "../../ui/toast.js";
 import { button, choices, icon } from "../../ui/widgets.js";
 
@@ -21,14 +22,10 @@ async function confirmed(match, cmd, label, detail) {
   if (await confirm(`${label}?`, detail, label)) await propose(match, cmd);
 }
 
-/** @param {Match} match */
-async function download({ id, state }) {
-  const { text } = await session.fetch("export", { cmd: "export", match: id });
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
-  link.download = `${state.game}-${id}.txt`;
-  link.click();
-  URL.revokeObjectURL(link.href);
+/** @param {Api.State} state */
+export async function download({ match, game }) {
+  const { text } = await session.fetch("export", { cmd: "export", match });
+  saveFile(`${game}-${match}.txt`, text);
 }
 
 /** @param {Match} match @param {number} seat @param {string} who */
@@ -53,7 +50,6 @@ export function controlsView(match, coach) {
     button([icon(name), label], onclick, { key: label, class: "quiet", "aria-pressed": isOn });
   const isShared = session.isBetweenPeople(match);
   const mayReseat = isLive && !isShared && match.can("seat");
-  const save = !match.isWaiting && match.can("export") && tool("download", "Download", () => download(match));
 
   if (state.game === "tribe") {
     const isAutomatic = session.isComputer(state.seats[0]);
@@ -61,7 +57,6 @@ export function controlsView(match, coach) {
       "div.tools",
       mayReseat && tool("computer", "Autopilot", () => reseat(match, 1, isAutomatic ? "me" : "best"), isAutomatic),
       match.can("resign") && tool("flag", "Give up", () => confirmed(match, "resign", "Give up", "The run ends here.")),
-      save,
     );
   }
   const hasMoves = state.ply > 0;
@@ -81,6 +76,5 @@ export function controlsView(match, coach) {
     isLive && !state.offer && match.can("draw") && tool("draw", "Draw", () => propose(match, "draw")),
     mayAbort && tool("close", "Abort", () => propose(match, "abort")),
     isLive && match.can("resign") && tool("flag", "Resign", resign),
-    save,
   );
 }

@@ -3,6 +3,7 @@
 import { Board } from "../../boards/board.js";
 import { TribeBoard } from "../../boards/tribe.js";
 import { h, redraw } from "../../dom.js";
+import { DELAY_MS } from "../../model/match.js";
 import { session } from "../../model/session.js";
 import { go } from "../../router.js";
 import { sound } from "../../ui/sound.js";
@@ -12,7 +13,7 @@ import { unlessMissing } from "../missing.js";
 import { showRules } from "../rules.js";
 import { chatView } from "./chat.js";
 import { Coach } from "./coach.js";
-import { controlsView } from "./controls.js";
+import { controlsView, download } from "./controls.js";
 import { movesView } from "./moves.js";
 import { playerView } from "./players.js";
 import { statusView } from "./status.js";
@@ -73,6 +74,7 @@ export class MatchScreen {
 
     const play = (/** @type {string} */ move) => {
       session.play(match, move).finally(redraw);
+      setTimeout(redraw, DELAY_MS + 50);
       redraw();
     };
     this.#board ??= state.view.game === "tribe" ? new TribeBoard(state.view, play) : new Board(state.view, play);
@@ -142,13 +144,14 @@ export class MatchScreen {
   }
 
   /** @param {Match} match @param {Child} more */
-  #aboutView({ state }, more) {
+  #aboutView({ state, isWaiting }, more) {
     const standing = state.seats.length === 2 && (state.rated ? "Rated" : "Casual");
     const flip = () => (this.#isFlipped = !this.#isFlipped);
     return h(
       "section.about",
       h("div", h("h1", gameTitle(state)), h("p.hint", dotted(state.clock, standing, state.private && "Private"))),
       state.game === "onitama" && iconButton("flip", "Turn the board", flip),
+      !isWaiting && iconButton("download", "Download", () => download(state)),
       iconButton("help", "Rules and keys", () => showRules(state)),
       state.tournament && h("a.button", { href: `/t/${state.tournament}` }, "Tournament standings"),
       more,

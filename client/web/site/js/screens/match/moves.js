@@ -50,7 +50,7 @@ export function movesView(match, shown, step, marksMistakes) {
       {
         class: isMistake && "bad",
         tabindex: isShown ? 0 : -1,
-        "aria-current": isShown || null,
+        "aria-current": isShown,
         onclick: () => step(position.ply),
       },
       shortText(position),

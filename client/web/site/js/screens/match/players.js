@@ -18,9 +18,21 @@ function material(view, seat) {
   return inHand > 0 ? [h("span.hand", men), `${inHand} in hand`] : counted(view.men[seat - 1].length, "man", "men");
 }
 
+/** A round trip loses one bar of four at each of these. */
+const SLOW_MS = [150, 300, 600];
+
+/** @param {number | null} millis */
+function signal(millis) {
+  if (millis === null) return null;
+  const bars = 4 - SLOW_MS.filter((limit) => millis >= limit).length;
+  const label = `Connection: ${["bad", "slow", "good", "very good"][bars - 1]}, ${millis} ms`;
+  const marks = [1, 2, 3, 4].map((bar) => h("span", { class: bar <= bars && "lit" }));
+  return h("span.signal", { role: "img", "aria-label": label, title: label, class: bars <= 2 && "bad" }, marks);
+}
+
 /** @param {import("../../model/match.js").Match} match @param {Api.View} view @param {Api.Seat} seat */
 export function playerView(match, view, seat) {
-  const { seats, connected, ratings, rating_changes, claimable_in_ms, turn } = match.state;
+  const { seats, connected, ratings, rating_changes, claimable_in_ms, round_trips_ms, turn } = match.state;
   const name = seats[seat - 1];
   const isOnTurn = match.isLive && turn === seat;
   const isAway = match.isLive && !connected[seat - 1] && !session.isComputer(name);
@@ -44,6 +56,7 @@ export function playerView(match, view, seat) {
       ),
       h("small", isAway ? away : material(view, seat)),
     ),
+    match.isLive && !isAway && signal(round_trips_ms[seat - 1]),
     clock(match, seat),
   );
 }

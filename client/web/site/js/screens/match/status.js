@@ -103,7 +103,7 @@ function turnStatus(match, { prompt, coach }) {
   const { view, seats, messages } = match.state;
   const name = h("bdi", match.nameOf(view.turn));
   const actions = offered(match, "claim", "Claim the win");
-  if (match.pending && !session.link.isUp) return { title: "Your move is waiting to be sent" };
+  if (match.isDelayed || (match.pending && !session.link.isUp)) return { title: "Your move is waiting to be sent" };
   if (view.game === "tribe")
     return { title: match.isMyTurn ? prompt : [name, " is in the desert"], detail: messages.join(" ") };
   if (match.isMyTurn) {
