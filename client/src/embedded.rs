@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use parlor_protocol::Address;
 use parlor_server::{Config, Options, Policy, Storage};
 pub use parlor_server::{Flags, Server, home, login_name, private, sha256, stop_requested};
 
@@ -46,41 +45,4 @@ pub fn scratch(cache: Option<PathBuf>) -> Result<Server> {
 /// Open to the network.
 pub fn host(Hosting { flags, options }: Hosting, tls: bool) -> Result<Server> {
     Server::start_with(flags.config(tls, "host")?, options)
-}
-
-/// Where others reach a hosting server, the likeliest address first.
-pub fn addresses(server: &Server) -> Vec<Address> {
-    let Some(bound) = server.facts.address else {
-        return Vec::new();
-    };
-    if !bound.ip().is_unspecified() {
-        return vec![bound.into()];
-    }
-    let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    interfaces.retain(|interface| {
-        !interface.is_link_local() && (bound.is_ipv6() || interface.ip().is_ipv4())
-    });
-    // Bridges for containers and virtual machines are no use to a friend.
-    let is_virtual = |name: &str| {
-        ["docker", "br-", "virbr", "veth", "vmnet"]
-            .iter()
-            .any(|kind| name.starts_with(kind))
-    };
-    interfaces.sort_by_key(|interface| {
-        (
-            interface.is_loopback(),
-            is_virtual(&interface.name),
-            interface.ip().is_ipv6(),
-        )
-    });
-    let outward = interfaces
-        .iter()
-        .filter(|interface| !interface.is_loopback())
-        .count()
-        .clamp(1, 3);
-    interfaces
-        .iter()
-        .take(outward)
-        .map(|interface| std::net::SocketAddr::new(interface.ip(), bound.port()).into())
-        .collect()
 }

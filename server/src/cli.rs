@@ -10,7 +10,7 @@ use clap::{CommandFactory, Parser, Subcommand, builder::FalseyValueParser};
 use tokio::task::LocalSet;
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
-use crate::{Flags, Options, admin, hub::Order, server, stop_requested};
+use crate::{Flags, Options, admin, hub::Order, net::Addresses, server, stop_requested};
 
 const FOLDER: &str = "server";
 
@@ -105,6 +105,9 @@ fn serve(flags: Flags, options: Options, tls: bool) -> Result<()> {
             .map(|address| writeln!(io::stdout(), "listening on {address}"));
         if let Some(fingerprint) = server.facts.fingerprint {
             tracing::info!("certificate fingerprint {fingerprint}");
+        }
+        for link in server.addresses.iter().flat_map(Addresses::links) {
+            tracing::info!("in a browser: {link}");
         }
         stop.await;
         tracing::info!("stopping");

@@ -5,6 +5,8 @@ use std::{path::PathBuf, time::Duration};
 use clap::{Args, FromArgMatches, builder::FalseyValueParser, value_parser};
 use parlor_protocol::Address;
 
+use crate::web::WebOptions;
+
 /// Reads a number of seconds, which may have a fraction, up to a day.
 fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text
@@ -165,6 +167,8 @@ pub struct Options {
     /// Give nobody hints or analysis, as for a competition
     #[arg(long, env = "PARLOR_NO_COACH", value_parser = FalseyValueParser::new())]
     pub no_coach: bool,
+    #[command(flatten)]
+    pub(crate) web: WebOptions,
 }
 
 #[derive(Debug, Clone)]

@@ -34,6 +34,7 @@ mod signals;
 mod store;
 mod task;
 mod tournament;
+mod web;
 
 pub use config::{Config, Flags, Network, Options, Policy, Storage};
 pub use net::{Listener, Stream};

@@ -20,6 +20,12 @@ impl Rate {
         }
     }
 
+    /// `most` a second, all of which may come at once. `None` for 0, which stands for no limit.
+    pub fn per_second(most: u32, now: Instant) -> Option<Self> {
+        let gap = Duration::from_secs(1).checked_div(most)?;
+        Some(Self::new(gap, most, now))
+    }
+
     /// How long the next event must wait.
     pub fn wait(&self, now: Instant) -> Duration {
         self.booked_until

@@ -8,23 +8,30 @@ use std::{
     thread,
 };
 
-use anyhow::{Context, Result, anyhow, bail};
-use parlor_protocol::{Fingerprint, ServerId};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use parlor_json::StateCache;
+use parlor_protocol::{Address, Fingerprint, ServerId};
 use tokio::{
     io::DuplexStream,
     runtime::Runtime,
     sync::{mpsc, oneshot},
     task::{LocalSet, spawn_local},
+    time::Instant,
 };
+use tokio_rustls::TlsAcceptor;
 
 use crate::{
     admin,
     config::{Config, Network, Options, Policy, Storage},
     hub::Hub,
-    net::{self, Announcement, Credentials, Listener, Slots},
+    net::{
+        self, Addresses, Announcement, BrowserCertificate, Credentials, Entrance, Listener,
+        Proxies, Slots,
+    },
     pool::Pool,
     session::Peer,
     store::{Db, Store, StoreError, reserve_wal},
+    web::{Site, Web, WebOptions},
 };
 
 const MOST_WINDOWS: u32 = 100;
@@ -46,6 +53,7 @@ pub struct Facts {
 /// A server on a thread of its own. Dropping this stops it; all that any client has seen is stored by then.
 pub struct Server {
     pub facts: Facts,
+    addresses: Option<Addresses>,
     calls: Option<mpsc::UnboundedSender<Call>>,
     thread: Option<thread::JoinHandle<()>>,
 }
@@ -63,7 +71,9 @@ impl Server {
         let runtime = runtime()?;
         let run = async move || {
             let server = match open(config, options) {
-                Ok(server) => ready.send(Ok(server.facts)).map(|()| server),
+                Ok(server) => ready
+                    .send(Ok((server.facts, server.addresses.clone())))
+                    .map(|()| server),
                 Err(error) => return drop(ready.send(Err(error))),
             };
             while let (Ok(Open { hub, .. }), Some(call)) = (&server, incoming.recv().await) {
@@ -71,8 +81,8 @@ impl Server {
                     Call::Connect(stream) => drop(spawn_local(net::serve(
                         hub.clone(),
                         Box::new(stream),
-                        None,
                         Peer::Owner,
+                        Instant::now(),
                     ))),
                     Call::Guests(answer) => drop(answer.send(hub.matches_with_remote_peers())),
                 }
@@ -81,14 +91,26 @@ impl Server {
         let thread = thread::Builder::new()
             .name("server".into())
             .spawn(move || LocalSet::new().block_on(&runtime, run()))?;
-        let facts = started
+        let (facts, addresses) = started
             .recv()
             .map_err(|_| anyhow!("the server stopped as it started"))??;
         Ok(Self {
             facts,
+            addresses,
             calls: Some(calls),
             thread: Some(thread),
         })
+    }
+
+    /// Where others reach it just now, the likeliest address first.
+    pub fn addresses(&self) -> Vec<Address> {
+        let numeric = self.addresses.iter().flat_map(Addresses::numeric);
+        numeric.map(Address::from).collect()
+    }
+
+    /// The links that open its page in a browser, the likeliest first. A `.local` one comes last.
+    pub fn links(&self) -> Vec<String> {
+        self.addresses.iter().flat_map(Addresses::links).collect()
     }
 
     fn call(&self, call: Call) {
@@ -128,6 +150,7 @@ pub fn runtime() -> io::Result<Runtime> {
 pub struct Open {
     hub: Rc<Hub>,
     pub facts: Facts,
+    pub addresses: Option<Addresses>,
     _announcement: Option<Announcement>,
 }
 
@@ -140,6 +163,7 @@ pub fn open(
     }: Config,
     options: Options,
 ) -> Result<Open> {
+    let for_browsers = browser_certificate(&options.web, network.as_ref())?;
     let listener = network.as_ref().map(listen).transpose()?;
     let (db, folder) = match storage {
         Storage::Memory => (Db::temporary()?, None),
@@ -186,15 +210,10 @@ pub fn open(
         return Ok(Open {
             hub,
             facts,
+            addresses: None,
             _announcement: None,
         });
     };
-    spawn_local(net::accept(
-        hub.clone(),
-        Slots::new(hub.policy()),
-        listener,
-        credentials.map(Credentials::acceptor).transpose()?,
-    ));
     if let Some(Err(error)) = folder.map(|folder| admin::listen(hub.clone(), &folder)) {
         tracing::warn!("no admin socket: {error}");
     }
@@ -206,11 +225,53 @@ pub fn open(
             .inspect_err(|error| tracing::warn!("cannot announce: {error}"))
             .ok()
     });
+    let announcement = announced.flatten();
+    let addresses = Addresses {
+        bound: address,
+        local_name: announcement.as_ref().map(|it| it.host_name().to_owned()),
+        has_tls: network.tls,
+        has_web: !options.web.no_web,
+    };
+    let tls = credentials.map(|it| it.acceptor(for_browsers));
+    let entrance = entrance(&hub, tls.transpose()?, &options.web, &addresses)?;
+    spawn_local(net::accept(entrance, listener));
     Ok(Open {
         hub,
         facts,
-        _announcement: announced.flatten(),
+        addresses: Some(addresses),
+        _announcement: announcement,
     })
+}
+
+fn browser_certificate(
+    options: &WebOptions,
+    network: Option<&Network>,
+) -> Result<Option<BrowserCertificate>> {
+    let (Some(chain), Some(key), Some(network)) = (&options.tls_cert, &options.tls_key, network)
+    else {
+        return Ok(None);
+    };
+    ensure!(network.tls, "--tls-cert and --no-tls cannot both be given");
+    BrowserCertificate::load(chain, key).map(Some)
+}
+
+fn entrance(
+    hub: &Rc<Hub>,
+    tls: Option<TlsAcceptor>,
+    options: &WebOptions,
+    addresses: &Addresses,
+) -> io::Result<Rc<Entrance>> {
+    let proxies = Proxies::new(options.trusted_proxy.clone());
+    let slots = Slots::new(hub.policy(), proxies.clone());
+    let site = Site {
+        policy: hub.policy().clone(),
+        proxies,
+        slots: slots.clone(),
+        addresses: addresses.clone(),
+        states: StateCache::default(),
+    };
+    let web = addresses.has_web.then(|| Web::start(hub.clone(), site));
+    Ok(Entrance::new(hub.clone(), slots, tls, web.transpose()?))
 }
 
 fn unusable(folder: &Path) -> String {
@@ -271,7 +332,7 @@ pub async fn serve_simulated(
         policy,
         &Options::default(),
     )?;
-    let slots = Slots::new(hub.policy());
-    net::accept(hub, slots, listener, None).await;
+    let slots = Slots::new(hub.policy(), Proxies::default());
+    net::accept_wire(Entrance::new(hub, slots, None, None), listener).await;
     Ok(())
 }

@@ -4,6 +4,7 @@
 //! A helper that cannot do its job panics, since its callers are tests and tools.
 #![allow(clippy::unwrap_used)]
 
+pub mod api;
 pub mod bot;
 pub mod fuzzing;
 mod pipe;

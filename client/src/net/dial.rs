@@ -12,7 +12,7 @@ use super::{
     tls,
 };
 use crate::{
-    embedded::{self, Server},
+    embedded::Server,
     home::{Home, Identity, Scope, Settings},
 };
 
@@ -30,10 +30,7 @@ impl Target {
     pub fn invitations(&self, id: Option<Id>) -> Vec<String> {
         let (addresses, tls) = match self {
             Self::Remote { address, tls } => (vec![address.clone()], *tls),
-            Self::Embedded(server) => (
-                embedded::addresses(server),
-                server.facts.fingerprint.is_some(),
-            ),
+            Self::Embedded(server) => (server.addresses(), server.facts.fingerprint.is_some()),
         };
         let id = id.map(|id| format!(" {id}")).unwrap_or_default();
         let flag = if tls { "" } else { " --no-tls" };

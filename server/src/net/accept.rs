@@ -1,56 +1,42 @@
-use std::{rc::Rc, sync::Arc, time::Duration};
+//! The loops that accept connections for ever. Whatever a listener brings is a remote peer.
 
-use tokio::{sync::Semaphore, task::spawn_local, time::sleep};
-use tokio_rustls::TlsAcceptor;
-use tracing::Instrument;
+use std::{io, rc::Rc, time::Duration};
 
-use super::{connection::serve, handshake, slots::Slots, stream::Listener};
-use crate::{hub::Hub, session::Peer};
+use tokio::{net::TcpListener, time::sleep};
 
-/// How many connections past a limit are told why at once. Any more are just closed.
-const MOST_BEING_REFUSED: usize = 64;
+use super::{entrance::Entrance, stream::Listener};
+use crate::session::Peer;
+
 /// The pause after a failed accept, such as when file descriptors have run out.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
-/// Accepts connections for ever. Whatever a listener brings is a remote peer.
-pub async fn accept(
-    hub: Rc<Hub>,
-    slots: Arc<Slots>,
-    mut listener: impl Listener,
-    tls: Option<TlsAcceptor>,
-) {
-    let refusals = Arc::new(Semaphore::new(MOST_BEING_REFUSED));
-    let mut failing = false;
+pub async fn accept(entrance: Rc<Entrance>, listener: TcpListener) {
     loop {
-        let (stream, address) = match listener.accept().await {
-            Ok(accepted) => accepted,
-            Err(error) => {
-                if !failing {
-                    tracing::warn!("cannot accept connections just now: {error}");
-                }
-                failing = true;
-                sleep(ACCEPT_PAUSE).await;
-                continue;
+        let (stream, address) = persist(async || listener.accept().await).await;
+        entrance.admit(stream, Peer::Remote(address.ip().to_canonical()));
+    }
+}
+
+/// For a listener whose streams speak only the wire, such as a simulator's.
+pub async fn accept_wire(entrance: Rc<Entrance>, mut listener: impl Listener) {
+    loop {
+        let (stream, address) = persist(async || listener.accept().await).await;
+        entrance.admit_wire(stream, Peer::Remote(address));
+    }
+}
+
+/// Tries until it works, and logs the first failure.
+async fn persist<T>(mut accept: impl AsyncFnMut() -> io::Result<T>) -> T {
+    let mut is_failing = false;
+    loop {
+        match accept().await {
+            Ok(accepted) => return accepted,
+            Err(error) if !is_failing => {
+                tracing::warn!("cannot accept connections just now: {error}")
             }
-        };
-        failing = false;
-        match slots.take(address) {
-            Ok(slot) => {
-                let (hub, tls) = (hub.clone(), tls.clone());
-                let task = async move {
-                    serve(hub, stream, tls, Peer::Remote(address)).await;
-                    drop(slot);
-                };
-                spawn_local(task.instrument(tracing::debug_span!("connection", %address)));
-            }
-            Err(refusal) => {
-                if let Ok(permit) = refusals.clone().try_acquire_owned() {
-                    spawn_local(async move {
-                        handshake::turn_away(stream, refusal).await;
-                        drop(permit);
-                    });
-                }
-            }
+            Err(_) => {}
         }
+        is_failing = true;
+        sleep(ACCEPT_PAUSE).await;
     }
 }

@@ -12,6 +12,7 @@ const GOODBYE: Duration = Duration::from_millis(300);
 pub struct Announcement {
     daemon: ServiceDaemon,
     name: String,
+    host: String,
 }
 
 impl Announcement {
@@ -43,18 +44,23 @@ impl Announcement {
             daemon.disable_interface(IfKind::IPv6)?;
         }
         daemon.disable_interface(vec![IfKind::LoopbackV4, IfKind::LoopbackV6])?;
-        let host = format!("{instance}.local.");
+        let host = format!("{instance}.local");
         let service = ServiceInfo::new(
             SERVICE_TYPE,
             &instance,
-            &host,
+            &format!("{host}."),
             (),
             address.port(),
             &facts[..],
         )?;
         let name = service.get_fullname().to_owned();
         daemon.register(service.enable_addr_auto())?;
-        Ok(Some(Self { daemon, name }))
+        Ok(Some(Self { daemon, name, host }))
+    }
+
+    /// The name that the server answers to on the LAN. It lasts as long as the server's data.
+    pub fn host_name(&self) -> &str {
+        &self.host
     }
 }
 

@@ -1,14 +1,13 @@
 //! One task for each connection. Each time it wakes, it handles the requests that have arrived, and then
 //! writes all that is queued in one go.
 
-use std::{convert::Infallible, future::pending, rc::Rc, time::Duration};
+use std::{convert::Infallible, future::pending, rc::Rc};
 
 use parlor_protocol::{Code, Event, family::AnyRequest};
 use tokio::{
     select,
     time::{Instant, sleep},
 };
-use tokio_rustls::TlsAcceptor;
 
 use super::{
     handshake::handshake,
@@ -22,8 +21,8 @@ use crate::{
 };
 
 /// The futures that only some moments need are boxed, so that an idle connection's task stays small.
-pub async fn serve(hub: Rc<Hub>, stream: Box<dyn Stream>, tls: Option<TlsAcceptor>, peer: Peer) {
-    let Some((session, mut inbox)) = Box::pin(handshake(&hub, stream, tls, peer)).await else {
+pub async fn serve(hub: Rc<Hub>, stream: Box<dyn Stream>, peer: Peer, opened: Instant) {
+    let Some((session, mut inbox)) = Box::pin(handshake(&hub, stream, peer, opened)).await else {
         return;
     };
     let session = hub.connect(session);
@@ -102,12 +101,8 @@ async fn wait_for_room(session: &Session) -> Result<(), Ending> {
 }
 
 fn request_rate(hub: &Hub, peer: Peer) -> Option<Rate> {
-    match (peer, hub.policy().max_rate) {
-        (Peer::Owner, _) | (Peer::Remote(_), 0) => None,
-        (Peer::Remote(_), most) => Some(Rate::new(
-            Duration::from_secs(1) / most,
-            most,
-            Instant::now(),
-        )),
+    match peer {
+        Peer::Owner => None,
+        Peer::Remote(_) => Rate::per_second(hub.policy().max_rate, Instant::now()),
     }
 }

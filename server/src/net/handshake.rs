@@ -1,4 +1,4 @@
-//! From a new stream to a proven name: TLS, the hello, the greeting and the login.
+//! From a new stream to a proven name: the hello, the greeting and the login.
 
 use parlor_protocol::{
     Code, Event, Refusal,
@@ -6,12 +6,12 @@ use parlor_protocol::{
     wire::{self, Hello},
 };
 use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
+    io::AsyncWriteExt,
     time::{Instant, timeout_at},
 };
-use tokio_rustls::TlsAcceptor;
 
 use super::{
+    close::close,
     inbox::{Ending, Inbox, split},
     stream::Stream,
 };
@@ -44,48 +44,33 @@ impl<E: Into<Ending>> From<E> for Failure {
 }
 
 /// Refuses a connection before anything else, in a way that a client with or without TLS can read.
-pub async fn turn_away(stream: Box<dyn Stream>, refusal: Refusal) {
-    let (inbox, writer) = split(stream, &[]);
+pub async fn turn_away(mut stream: Box<dyn Stream>, refusal: Refusal) {
     let words = [Hello::CURRENT.frame(), Failure::from(refusal).last_words()];
-    inbox.close(writer, &words.concat()).await;
+    close(&mut stream, &words.concat()).await;
 }
 
-/// `None` if the peer was refused, has gone, or took too long.
+/// Tells a client why the two sides cannot talk.
+pub async fn refuse_hello(mut stream: Box<dyn Stream>, reason: &str) {
+    close(&mut stream, &Hello::refusing(reason).frame()).await;
+}
+
+/// `None` if the peer was refused, has gone, or took too long since it `opened` the connection.
 pub async fn handshake(
     hub: &Hub,
-    mut stream: Box<dyn Stream>,
-    tls: Option<TlsAcceptor>,
+    stream: Box<dyn Stream>,
     peer: Peer,
+    opened: Instant,
 ) -> Option<(Session, Inbox)> {
-    let deadline = Instant::now() + hub.policy().handshake_time;
-    let first = timeout_at(deadline, stream.read_u8()).await.ok()?.ok()?;
-    let mismatch = match (&tls, first == wire::TLS_FIRST_BYTE) {
-        (Some(_), false) => Some("this server uses TLS, so connect without --no-tls"),
-        (None, true) => Some("this server runs with --no-tls, so connect with --no-tls too"),
-        (Some(_), true) | (None, false) => None,
-    };
-    let (mut inbox, mut writer) = match tls.filter(|_| mismatch.is_none()) {
-        Some(tls) => {
-            let accept = tls.accept_with(stream, |connection| {
-                // Reading one byte from memory into an empty buffer cannot fail.
-                let _ = connection.read_tls(&mut [first].as_slice());
-            });
-            let secured = timeout_at(deadline, accept).await.ok()?.ok()?;
-            split(Box::new(secured), &[])
+    let deadline = opened + hub.policy().handshake_time;
+    let (mut inbox, mut writer) = split(stream);
+    let failure = match timeout_at(deadline, log_in(hub, &mut inbox, &mut writer, peer)).await {
+        Ok(Ok((identity, families))) => {
+            return Some((Session::new(identity, families, writer), inbox));
         }
-        None => split(stream, &[first]),
-    };
-    let failure = match mismatch {
-        Some(reason) => Failure::Incompatible(reason.into()),
-        None => match timeout_at(deadline, log_in(hub, &mut inbox, &mut writer, peer)).await {
-            Ok(Ok((identity, families))) => {
-                return Some((Session::new(identity, families, writer), inbox));
-            }
-            Ok(Err(failure)) => failure,
-            Err(_) => Code::Limit
-                .because("the handshake took too long (--handshake-time)")
-                .into(),
-        },
+        Ok(Err(failure)) => failure,
+        Err(_) => Code::Limit
+            .because("the handshake took too long (--handshake-time)")
+            .into(),
     };
     inbox.close(writer, &failure.last_words()).await;
     None

@@ -1,23 +1,18 @@
 //! The frames that come from a peer.
 
-use std::{io, time::Duration};
+use std::io;
 
 use bytes::{Buf, BytesMut};
 use futures_util::StreamExt;
 use parlor_protocol::{Code, Refusal, wire};
-use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt, ReadHalf},
-    time::timeout,
-};
+use tokio::io::ReadHalf;
 use tokio_util::codec::{FramedRead, LengthDelimitedCodec, LengthDelimitedCodecError};
 
-use super::stream::Stream;
+use super::{close::close, stream::Stream};
 use crate::session::Writer;
 
 /// Room for several moves. It grows for a larger frame.
 const CAPACITY: usize = 256;
-/// How long a peer gets to read the server's last words.
-const LINGER: Duration = Duration::from_secs(1);
 
 /// Why a connection ends.
 #[derive(Debug)]
@@ -35,8 +30,8 @@ impl From<Refusal> for Ending {
 
 pub struct Inbox(FramedRead<ReadHalf<Box<dyn Stream>>, LengthDelimitedCodec>);
 
-/// Parts a stream into its two directions. `start` is what has been read from it already.
-pub fn split(stream: Box<dyn Stream>, start: &[u8]) -> (Inbox, Writer) {
+/// Parts a stream into its two directions.
+pub fn split(stream: Box<dyn Stream>) -> (Inbox, Writer) {
     let (reader, writer) = tokio::io::split(stream);
     // The length stays in the buffer until its frame is whole, so that one that is cut off leaves a trace.
     let codec = LengthDelimitedCodec::builder()
@@ -45,8 +40,7 @@ pub fn split(stream: Box<dyn Stream>, start: &[u8]) -> (Inbox, Writer) {
         .length_adjustment(wire::PREFIX as isize)
         .num_skip(0)
         .new_codec();
-    let mut frames = FramedRead::with_capacity(reader, codec, CAPACITY);
-    frames.read_buffer_mut().extend_from_slice(start);
+    let frames = FramedRead::with_capacity(reader, codec, CAPACITY);
     (Inbox(frames), Box::new(writer))
 }
 
@@ -76,15 +70,8 @@ impl Inbox {
         }
     }
 
-    /// Sends the last words, then reads until the peer closes: closing with bytes unread would reset the
-    /// connection, and could destroy the words on their way.
-    pub async fn close(self, mut writer: Writer, words: &[u8]) {
-        let mut unread = self.0.into_inner().take(1 << 20);
-        let closing = async {
-            writer.write_all(words).await?;
-            writer.shutdown().await?;
-            tokio::io::copy(&mut unread, &mut tokio::io::sink()).await
-        };
-        let _ = timeout(LINGER, closing).await;
+    /// Ends the connection with these last words.
+    pub async fn close(self, writer: Writer, words: &[u8]) {
+        close(&mut tokio::io::join(self.0.into_inner(), writer), words).await;
     }
 }

@@ -1,20 +1,31 @@
 //! Sockets: listening, the limits on connections, and each connection's task.
 
 mod accept;
+mod addresses;
 mod announce;
 mod bind;
+mod close;
 mod connection;
+mod entrance;
 mod handshake;
 mod inbox;
+mod proxies;
 mod slots;
 mod socket;
 mod stream;
 mod tls;
+mod transport;
 
-pub use accept::accept;
+pub use accept::{accept, accept_wire};
+pub use addresses::{Addresses, is_private};
 pub use announce::Announcement;
 pub use bind::bind;
+pub use close::{LINGER, close};
 pub use connection::serve;
-pub use slots::Slots;
+pub use entrance::Entrance;
+pub use inbox::Ending;
+pub use proxies::Proxies;
+pub use slots::{Slot, Slots};
 pub use stream::{Listener, Stream};
-pub use tls::Credentials;
+pub use tls::{BrowserCertificate, Credentials};
+pub use transport::Transport;

@@ -2,37 +2,44 @@
 
 use std::{
     collections::HashMap,
-    net::IpAddr,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use parlor_protocol::{Code, Refusal};
 
-use crate::{config::Policy, session::Source};
+use super::proxies::Proxies;
+use crate::{
+    config::Policy,
+    session::{Peer, Source},
+};
 
 #[derive(Default)]
 struct Counts {
     all: usize,
-    by_source: HashMap<Source, usize>,
+    by_source: HashMap<Option<Source>, usize>,
 }
 
 pub struct Slots {
     most: usize,
     most_per_address: usize,
+    /// They are exempt from that, since their visitors are counted one by one.
+    proxies: Proxies,
     counts: Mutex<Counts>,
 }
 
 /// One connection's place in the counts, given back when dropped.
 pub struct Slot {
     slots: Arc<Slots>,
-    source: Source,
+    /// `None` if only the limit on all connections applies.
+    source: Option<Source>,
 }
 
 impl Slots {
-    pub fn new(policy: &Policy) -> Arc<Self> {
+    pub fn new(policy: &Policy, proxies: Proxies) -> Arc<Self> {
         Arc::new(Self {
             most: policy.max_connections,
             most_per_address: policy.max_per_address,
+            proxies,
             counts: Mutex::default(),
         })
     }
@@ -41,8 +48,12 @@ impl Slots {
         self.counts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn take(self: &Arc<Self>, address: IpAddr) -> Result<Slot, Refusal> {
-        let source = Source::from(address);
+    pub fn take(self: &Arc<Self>, peer: Peer) -> Result<Slot, Refusal> {
+        let source = match peer {
+            Peer::Owner => None,
+            Peer::Remote(address) if address.is_loopback() || self.proxies.contains(peer) => None,
+            Peer::Remote(address) => Some(Source::from(address)),
+        };
         let mut counts = self.counts();
         if counts.all >= self.most {
             return Err(Code::Limit.because(format!(
@@ -51,7 +62,7 @@ impl Slots {
             )));
         }
         let theirs = counts.by_source.get(&source).copied().unwrap_or(0);
-        if !address.is_loopback() && theirs >= self.most_per_address {
+        if source.is_some() && theirs >= self.most_per_address {
             return Err(Code::Limit.because(format!(
                 "one address can have {} connections (--max-per-address)",
                 self.most_per_address
@@ -80,11 +91,12 @@ mod tests {
 
     #[test]
     fn a_public_ipv6_network_is_one_address_and_a_dropped_slot_is_free_again() {
-        let slots = Slots::new(&Policy {
+        let policy = Policy {
             max_per_address: 1,
             ..Policy::standard().unwrap()
-        });
-        let take = |address: &str| slots.take(address.parse().unwrap());
+        };
+        let slots = Slots::new(&policy, Proxies::default());
+        let take = |address: &str| slots.take(Peer::Remote(address.parse().unwrap()));
         let first = take("2001:db8::1").unwrap();
         assert!(take("2001:db8::2").is_err());
         assert!(take("2001:db8:0:1::2").is_ok());

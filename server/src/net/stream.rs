@@ -5,7 +5,7 @@ use tokio::{
     net::TcpListener,
 };
 
-use super::socket::Unvectored;
+use super::socket::Socket;
 
 /// A connection's bytes, over TCP, TLS, memory or a simulated network.
 pub trait Stream: AsyncRead + AsyncWrite + Unpin {}
@@ -21,8 +21,6 @@ pub trait Listener {
 impl Listener for TcpListener {
     async fn accept(&mut self) -> io::Result<(Box<dyn Stream>, IpAddr)> {
         let (stream, peer) = TcpListener::accept(self).await?;
-        // It fails only on a connection that is dead already, as its first read will show.
-        let _ = stream.set_nodelay(true);
-        Ok((Box::new(Unvectored(stream)), peer.ip().to_canonical()))
+        Ok((Box::new(Socket::new(stream)), peer.ip().to_canonical()))
     }
 }

@@ -41,7 +41,7 @@ fn bad_frames_end_their_own_connection_with_a_reason() {
     let id = begin(&mut ada, &mut bob, json!({"game": "morris"}));
     let after_login = |bytes: &[u8]| [logged_in("eve").as_slice(), bytes].concat();
     for (bytes, reason) in [
-        (b"GET / HTTP/1.1\r\n\r\n".to_vec(), "no Parlor hello"),
+        (b"hello?\r\n".to_vec(), "no Parlor hello"),
         (
             Hello {
                 version: 2,

@@ -18,6 +18,7 @@ mod screen;
 mod simulation;
 mod storage;
 mod upgrade;
+mod web;
 
 use parlor_games::Dice;
 use parlor_tests::{Pipe, Server, User};

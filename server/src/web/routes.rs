@@ -1,0 +1,220 @@
+//! From a request to its response. It does no I/O.
+
+use std::net::IpAddr;
+
+use hyper::{
+    Method, Request, Response, StatusCode, Uri,
+    header::{self, HeaderValue},
+    http::{self, uri::Authority},
+};
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+
+use super::{
+    files::{self, Body},
+    qr,
+    visitor::Visitor,
+};
+use crate::net::Addresses;
+
+/// The page loads only its own files, runs no inline script or style, and cannot be framed.
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
+    img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+/// `visitor` is `None` if a proxy has failed to name one. The status 101 opens a WebSocket.
+pub fn respond(
+    request: &Request<impl hyper::body::Body>,
+    visitor: Option<Visitor>,
+    addresses: &Addresses,
+) -> http::Result<Response<Body>> {
+    let mut response = route(request, visitor, addresses)?;
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        // A private match's address is its only lock.
+        (header::REFERRER_POLICY, "same-origin"),
+    ] {
+        let value = HeaderValue::from_static(value);
+        response.headers_mut().insert(name, value);
+    }
+    Ok(response)
+}
+
+fn route(
+    request: &Request<impl hyper::body::Body>,
+    visitor: Option<Visitor>,
+    addresses: &Addresses,
+) -> http::Result<Response<Body>> {
+    if ![Method::GET, Method::HEAD].contains(request.method()) {
+        let response = refusal(StatusCode::METHOD_NOT_ALLOWED).header(header::ALLOW, "GET, HEAD");
+        return response.body("only GET and HEAD are served\n".into());
+    }
+    if !request.body().is_end_stream() {
+        return refusal(StatusCode::PAYLOAD_TOO_LARGE).body("no request has a body\n".into());
+    }
+    let Some(visitor) = visitor else {
+        let message = "the proxy's X-Forwarded-For holds no address\n";
+        return refusal(StatusCode::BAD_REQUEST).body(message.into());
+    };
+    if addresses.has_tls && !visitor.is_encrypted && !visitor.is_nearby() {
+        return redirect_to_https(request, visitor);
+    }
+    match request.uri().path() {
+        "/api" => open_websocket(request),
+        "/qr.svg" => qr_code(request, visitor, addresses),
+        path => match parlor_web::file(path) {
+            Some(file) => files::respond(file, request.headers()),
+            None => text(StatusCode::NOT_FOUND).body("there is no such page\n".into()),
+        },
+    }
+}
+
+fn text(status: StatusCode) -> http::response::Builder {
+    let response = Response::builder().status(status);
+    response.header(header::CONTENT_TYPE, "text/plain; charset=utf-8")
+}
+
+fn refusal(status: StatusCode) -> http::response::Builder {
+    text(status).header(header::CONNECTION, "close")
+}
+
+fn host<B>(request: &Request<B>) -> Option<Authority> {
+    let host = request.headers().get(header::HOST)?.to_str().ok()?;
+    host.parse().ok().filter(|_| !host.contains('@'))
+}
+
+fn redirect_to_https<B>(request: &Request<B>, visitor: Visitor) -> http::Result<Response<Body>> {
+    let Some(host) = host(request) else {
+        return refusal(StatusCode::BAD_REQUEST).body("the request names no Host\n".into());
+    };
+    // This server has one port for both schemes, and a proxy has the usual two.
+    let needs_port = host.port().is_none() && !visitor.is_proxied;
+    let port = if needs_port { ":80" } else { "" };
+    let target = request.uri().path_and_query().map(|it| it.as_str());
+    let target = target.filter(|it| it.starts_with('/')).unwrap_or("/");
+    refusal(StatusCode::TEMPORARY_REDIRECT)
+        .header(header::LOCATION, format!("https://{host}{port}{target}"))
+        .body("from a public address, use HTTPS\n".into())
+}
+
+/// The link by which the visitor came, unless that works only on this machine.
+fn qr_code<B>(
+    request: &Request<B>,
+    visitor: Visitor,
+    addresses: &Addresses,
+) -> http::Result<Response<Body>> {
+    let link = match host(request).filter(|host| !is_this_machine(host)) {
+        Some(host) if visitor.is_encrypted => Some(format!("https://{host}/")),
+        Some(host) => Some(format!("http://{host}/")),
+        None if visitor.is_nearby() => addresses.links().into_iter().next(),
+        None => None,
+    };
+    match link.as_deref().and_then(qr::svg) {
+        Some(picture) => Response::builder()
+            .header(header::CONTENT_TYPE, "image/svg+xml")
+            .header(header::CACHE_CONTROL, "no-store")
+            .body(picture.into()),
+        None => text(StatusCode::NOT_FOUND).body("there is no link to show\n".into()),
+    }
+}
+
+fn is_this_machine(host: &Authority) -> bool {
+    let name = host.host().trim_matches(['[', ']']);
+    let is_local = |address: IpAddr| address.is_loopback() || address.is_unspecified();
+    name.eq_ignore_ascii_case("localhost") || name.parse().is_ok_and(is_local)
+}
+
+fn open_websocket<B>(request: &Request<B>) -> http::Result<Response<Body>> {
+    if !is_own_origin(request) {
+        let message = "a page of another site cannot use this server\n";
+        return refusal(StatusCode::FORBIDDEN).body(message.into());
+    }
+    create_response_with_body(request, Body::default).or_else(|_| {
+        refusal(StatusCode::UPGRADE_REQUIRED)
+            .header(header::UPGRADE, "websocket")
+            .header(header::SEC_WEBSOCKET_VERSION, "13")
+            .body("/api is a WebSocket\n".into())
+    })
+}
+
+/// A browser always sends its page's origin, so a request with none is a bot's.
+fn is_own_origin<B>(request: &Request<B>) -> bool {
+    let is_own = |origin: &HeaderValue| {
+        let origin = Uri::try_from(origin.as_bytes()).ok()?;
+        let usual_port = match origin.scheme_str()? {
+            "http" => 80,
+            "https" => 443,
+            _ => return None,
+        };
+        let place = |it: &Authority| {
+            let port = it.port_u16().unwrap_or(usual_port);
+            (it.host().to_ascii_lowercase(), port)
+        };
+        Some(place(origin.authority()?) == place(&host(request)?))
+    };
+    let mut origins = request.headers().get_all(header::ORIGIN).iter();
+    origins.all(|origin| is_own(origin) == Some(true))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::Peer;
+
+    fn get(host: &str) -> http::request::Builder {
+        Request::get("/m/k7qm?x=1").header(header::HOST, host)
+    }
+
+    #[test]
+    fn an_origin_is_the_hosts_own_or_another_sites() {
+        for (host, origin, is_own) in [
+            ("club.local:7847", "http://CLUB.local:7847", true),
+            ("[::1]:7847", "https://[::1]:7847", true),
+            ("club.example:443", "https://club.example", true),
+            ("club.local:7847", "http://club.local", false),
+            ("club.local:7847", "http://club.local:8080", false),
+            ("club.example", "https://club.example.test", false),
+            ("club.example", "https://club.example@other.test", false),
+            ("club.example", "null", false),
+            ("club.example", "", false),
+        ] {
+            let request = get(host).header(header::ORIGIN, origin).body(()).unwrap();
+            assert_eq!(is_own_origin(&request), is_own, "{origin}");
+        }
+    }
+
+    #[test]
+    fn only_a_public_visitor_on_plain_http_is_sent_to_https() {
+        let location = |host, from: &str, is_encrypted, has_tls| {
+            let visitor = Visitor {
+                peer: Peer::Remote(from.parse().unwrap()),
+                is_encrypted,
+                is_proxied: false,
+            };
+            let request = get(host).body(Body::default()).unwrap();
+            let addresses = Addresses {
+                bound: ([127, 0, 0, 1], 7847).into(),
+                local_name: None,
+                has_tls,
+                has_web: true,
+            };
+            let response = respond(&request, Some(visitor), &addresses).unwrap();
+            response.headers().get(header::LOCATION).cloned()
+        };
+        for public in ["203.0.113.5", "2001:db8::1"] {
+            let sent = |host| location(host, public, false, true).unwrap();
+            assert_eq!(sent("club:7847"), "https://club:7847/m/k7qm?x=1");
+            assert_eq!(sent("club"), "https://club:80/m/k7qm?x=1");
+            assert_eq!(location("club", public, true, true), None);
+            assert_eq!(location("club", public, false, false), None);
+        }
+        for private in [
+            "127.0.0.1",
+            "192.168.1.5",
+            "100.64.0.1",
+            "fd00::1",
+            "fe80::1",
+        ] {
+            assert_eq!(location("club", private, false, true), None);
+        }
+    }
+}

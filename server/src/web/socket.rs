@@ -1,0 +1,103 @@
+//! A WebSocket of text messages, with its limits.
+
+use bytes::Bytes;
+use futures_util::{SinkExt, StreamExt};
+use parlor_protocol::{Code, wire::DEAD_AFTER};
+use tokio::time::timeout;
+use tokio_tungstenite::{
+    WebSocketStream,
+    tungstenite::{
+        Error, Message, Utf8Bytes,
+        error::ProtocolError,
+        protocol::{CloseFrame, Role, WebSocketConfig, frame::coding::CloseCode},
+    },
+};
+
+use crate::net::{self, Ending, Stream};
+
+/// Room for the longest chat message, with every character escaped.
+const MOST_MESSAGE: usize = 16 * 1024;
+/// Room for several commands. It grows for a larger one.
+const READ_BUFFER: usize = 512;
+/// This much is written without waiting for a flush.
+const WRITE_BUFFER: usize = 16 * 1024;
+
+pub struct Socket(WebSocketStream<Box<dyn Stream>>);
+
+pub enum Received {
+    Text(Utf8Bytes),
+    Binary,
+    /// It has been answered.
+    Ping,
+    Pong,
+}
+
+impl Socket {
+    pub async fn new(stream: Box<dyn Stream>, unread: Vec<u8>) -> Self {
+        let config = WebSocketConfig::default()
+            .read_buffer_size(READ_BUFFER)
+            .write_buffer_size(WRITE_BUFFER)
+            .max_message_size(Some(MOST_MESSAGE))
+            .max_frame_size(Some(MOST_MESSAGE));
+        Self(WebSocketStream::from_partially_read(stream, unread, Role::Server, Some(config)).await)
+    }
+
+    /// It can be cancelled without losing anything.
+    pub async fn receive(&mut self) -> Result<Received, Ending> {
+        match self.0.next().await.ok_or(Ending::Silent)? {
+            Ok(Message::Text(text)) => Ok(Received::Text(text)),
+            Ok(Message::Binary(_) | Message::Frame(_)) => Ok(Received::Binary),
+            Ok(Message::Ping(_)) => Ok(Received::Ping),
+            Ok(Message::Pong(_)) => Ok(Received::Pong),
+            Err(Error::Capacity(_)) => {
+                let message = format!("a message has at most {MOST_MESSAGE} bytes");
+                Err(Code::Limit.because(message).into())
+            }
+            Ok(Message::Close(_))
+            | Err(Error::Io(_) | Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => {
+                Err(Ending::Silent)
+            }
+            Err(error) => Err(Code::BadRequest.because(error.to_string()).into()),
+        }
+    }
+
+    /// It goes out with the next [`flush`](Self::flush), if not before.
+    pub async fn queue(&mut self, line: String) -> Result<(), Ending> {
+        in_time(self.0.feed(Message::text(line))).await
+    }
+
+    pub async fn queue_ping(&mut self) -> Result<(), Ending> {
+        in_time(self.0.feed(Message::Ping(Bytes::new()))).await
+    }
+
+    pub async fn flush(&mut self) -> Result<(), Ending> {
+        in_time(self.0.flush()).await
+    }
+
+    /// Ends the connection, after an `error` if there is one.
+    pub async fn close(&mut self, error: Option<String>) {
+        let code = match error {
+            Some(_) => CloseCode::Policy,
+            None => CloseCode::Normal,
+        };
+        let closing = async {
+            if let Some(error) = error {
+                self.0.feed(Message::text(error)).await?;
+            }
+            let reason = Utf8Bytes::default();
+            // If the peer closed first, this is refused, and the flush sends the answer to theirs.
+            let _ = self.0.close(Some(CloseFrame { code, reason })).await;
+            self.0.flush().await
+        };
+        let _ = timeout(net::LINGER, closing).await;
+        net::close(self.0.get_mut(), &[]).await;
+    }
+}
+
+/// A peer that takes nothing is as dead as one that says nothing.
+async fn in_time(write: impl Future<Output = Result<(), Error>>) -> Result<(), Ending> {
+    match timeout(DEAD_AFTER, write).await {
+        Ok(Ok(())) => Ok(()),
+        Ok(Err(_)) | Err(_) => Err(Ending::Silent),
+    }
+}

@@ -1,0 +1,176 @@
+//! A client of `/api`, and plain HTTP requests.
+
+use std::{
+    collections::VecDeque,
+    io::{Read, Write},
+    net::TcpStream,
+};
+
+use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::{
+    self, ClientRequestBuilder, Error, HandshakeError, Message, WebSocket,
+};
+
+use crate::PATIENCE;
+
+pub fn connect(address: &str) -> TcpStream {
+    let socket = TcpStream::connect(address).unwrap();
+    socket.set_read_timeout(Some(PATIENCE)).unwrap();
+    socket.set_nodelay(true).unwrap();
+    socket
+}
+
+/// A login whose secret follows from its name.
+pub fn login(name: &str) -> Value {
+    let secret = parlor_protocol::Fingerprint(parlor_server::sha256(name.as_bytes()));
+    json!({"cmd": "login", "name": name, "secret": secret.to_string()})
+}
+
+pub struct Response {
+    pub status: u16,
+    head: String,
+    pub body: Vec<u8>,
+}
+
+impl Response {
+    /// Sends these bytes, and reads until the server closes.
+    pub fn to(mut stream: impl Read + Write, request: &str) -> Self {
+        stream.write_all(request.as_bytes()).unwrap();
+        let mut bytes = Vec::new();
+        stream.read_to_end(&mut bytes).unwrap();
+        Self::parse(&bytes)
+    }
+
+    pub fn parse(bytes: &[u8]) -> Self {
+        let end = bytes.windows(4).position(|it| it == b"\r\n\r\n").unwrap();
+        let head = String::from_utf8(bytes[..end].to_vec()).unwrap();
+        Self {
+            status: head.split(' ').nth(1).unwrap().parse().unwrap(),
+            body: bytes[end + 4..].to_vec(),
+            head,
+        }
+    }
+
+    pub fn header(&self, wanted: &str) -> Option<&str> {
+        let mut headers = self.head.lines().filter_map(|line| line.split_once(": "));
+        let found = headers.find(|(name, _)| name.eq_ignore_ascii_case(wanted));
+        found.map(|(_, value)| value)
+    }
+
+    pub fn text(&self) -> &str {
+        str::from_utf8(&self.body).unwrap()
+    }
+}
+
+/// A `GET` after which the server closes.
+pub fn request(host: &str, path: &str, headers: &[(&str, &str)]) -> String {
+    let lines = headers
+        .iter()
+        .map(|(name, value)| format!("{name}: {value}\r\n"));
+    let lines: String = lines.collect();
+    format!("GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n{lines}\r\n")
+}
+
+pub fn get(address: &str, path: &str, headers: &[(&str, &str)]) -> Response {
+    Response::to(connect(address), &request(address, path, headers))
+}
+
+pub struct Api<S = TcpStream> {
+    pub socket: WebSocket<S>,
+    /// Pushes that came while a reply was awaited.
+    pub pushes: VecDeque<Value>,
+}
+
+impl Api {
+    pub fn open(address: &str) -> Self {
+        Self::open_with(address, &[]).unwrap()
+    }
+
+    /// The error is the status of a refusal.
+    pub fn open_with(address: &str, headers: &[(&str, &str)]) -> Result<Self, u16> {
+        Self::over(connect(address), address, headers)
+    }
+
+    pub fn named(address: &str, name: &str) -> Self {
+        let mut api = Self::open(address);
+        assert_eq!(api.ask(login(name))["name"], name);
+        api
+    }
+}
+
+impl<S: Read + Write> Api<S> {
+    pub fn over(stream: S, host: &str, headers: &[(&str, &str)]) -> Result<Self, u16> {
+        let mut request = ClientRequestBuilder::new(format!("ws://{host}/api").parse().unwrap());
+        for &(name, value) in headers {
+            request = request.with_header(name, value);
+        }
+        match tungstenite::client(request, stream) {
+            Ok((socket, _)) => {
+                let pushes = VecDeque::new();
+                Ok(Self { socket, pushes })
+            }
+            Err(HandshakeError::Failure(Error::Http(refusal))) => Err(refusal.status().as_u16()),
+            Err(error) => panic!("no WebSocket: {error}"),
+        }
+    }
+
+    /// `None` once the server has closed.
+    pub fn read(&mut self) -> Option<Value> {
+        loop {
+            match self.socket.read().unwrap() {
+                Message::Text(text) => return Some(serde_json::from_str(&text).unwrap()),
+                Message::Close(_) => return None,
+                Message::Ping(_) | Message::Pong(_) => {}
+                other @ (Message::Binary(_) | Message::Frame(_)) => panic!("{other:?} is no event"),
+            }
+        }
+    }
+
+    pub fn send(&mut self, message: impl ToString) {
+        self.socket.send(message.to_string().into()).unwrap();
+    }
+
+    pub fn reply(&mut self) -> Value {
+        loop {
+            match self.read() {
+                Some(event) if event["reply"] == true => return event,
+                Some(event) => self.pushes.push_back(event),
+                None => panic!("the socket closed after {:?}", self.pushes.back()),
+            }
+        }
+    }
+
+    /// The reply to a command that must succeed.
+    pub fn ask(&mut self, command: Value) -> Value {
+        self.send(&command);
+        let reply = self.reply();
+        assert_ne!(reply["event"], "error", "{command}: {reply}");
+        reply
+    }
+
+    /// The code of a command that must fail.
+    pub fn refused(&mut self, command: Value) -> String {
+        self.send(&command);
+        let reply = self.reply();
+        assert_eq!(reply["event"], "error", "{command}: {reply}");
+        reply["code"].as_str().unwrap().to_owned()
+    }
+
+    /// The first push that is wanted. Those before it are dropped.
+    pub fn push(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            let event = self.pushes.pop_front().or_else(|| self.read());
+            let event = event.expect("the socket closed before the push");
+            if wanted(&event) {
+                return event;
+            }
+        }
+    }
+
+    /// The `error` with which the server closes.
+    pub fn last_words(&mut self) -> Value {
+        let error = self.push(|event| event["event"] == "error");
+        assert_eq!(self.read(), None);
+        error
+    }
+}

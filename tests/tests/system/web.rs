@@ -1,0 +1,7 @@
+//! The page and `/api`, as a browser or a bot meets them. `client/web/tests` has the tests in a real browser.
+
+mod api;
+mod guards;
+mod http;
+mod proxy;
+mod tls;

@@ -1,0 +1,99 @@
+//! HTTPS, with the server's own certificate or one for browsers.
+
+use std::{fs, net::TcpStream, path::Path, sync::Arc};
+
+use parlor_tests::{
+    Server, User,
+    api::{Api, Response, connect, login, request},
+};
+use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+use crate::party;
+
+const HOST: &str = "club.test";
+
+/// Writes `NAME.pem` and `NAME.key`.
+fn issue(folder: &Path, name: &str, save: fn(String) -> String) -> rcgen::Certificate {
+    let made = rcgen::generate_simple_self_signed([HOST.to_owned()]).unwrap();
+    let pem = |label: &str, der: &[u8]| {
+        let body = data_encoding::BASE64_MIME.encode(der).replace('\r', "");
+        save(format!(
+            "-----BEGIN {label}-----\n{body}-----END {label}-----\n"
+        ))
+    };
+    let key = pem("PRIVATE KEY", &made.signing_key.serialize_der());
+    fs::write(folder.join(format!("{name}.key")), key).unwrap();
+    let certificate = pem("CERTIFICATE", made.cert.der());
+    fs::write(folder.join(format!("{name}.pem")), certificate).unwrap();
+    made.cert
+}
+
+/// Connects as a browser that trusts only this certificate.
+#[allow(deprecated, reason = "it is the provider that the server has")]
+fn browse(
+    server: &Server,
+    trusted: &rcgen::Certificate,
+) -> StreamOwned<ClientConnection, TcpStream> {
+    let mut roots = RootCertStore::empty();
+    roots.add(trusted.der().clone()).unwrap();
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let mut config = ClientConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_root_certificates(roots)
+        .with_no_client_auth();
+    config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
+    let connection = ClientConnection::new(config.into(), HOST.try_into().unwrap());
+    StreamOwned::new(connection.unwrap(), connect(&server.address))
+}
+
+#[tokio::test]
+async fn the_page_is_served_under_the_servers_own_certificate() {
+    let server = Server::start(&["--in-memory"]);
+    let socket = tokio::net::TcpStream::connect(&server.address).await;
+    let (mut stream, _) = parlor::net::secure(socket.unwrap()).await.unwrap();
+    let asked = request(&server.address, "/", &[]);
+    stream.write_all(asked.as_bytes()).await.unwrap();
+    let mut answer = Vec::new();
+    stream.read_to_end(&mut answer).await.unwrap();
+    assert_eq!(Response::parse(&answer).status, 200);
+}
+
+#[test]
+fn browsers_get_the_given_certificate_and_terminals_keep_their_pin() {
+    let mut server = Server::start(&[]);
+    let ada = party(&server, ["ada"]);
+    let as_on_windows = |pem: String| format!("\u{feff}{}", pem.replace('\n', " \r\n  "));
+    let trusted = issue(server.owner.home.path(), "club", as_on_windows);
+    server.process.kill();
+    let flags = ["--tls-cert", "club.pem", "--tls-key", "club.key"];
+    let mut command = server.owner.command("parlor-server", &flags);
+    (server.process, server.address) = Server::launch(command.args(["--listen", &server.address]));
+
+    let page = Response::to(browse(&server, &trusted), &request(HOST, "/", &[]));
+    assert_eq!(page.status, 200);
+    let origin = [("Origin", "https://club.test")];
+    let mut bob = Api::over(browse(&server, &trusted), HOST, &origin).unwrap();
+    bob.ask(login("bob"));
+    ada.users[0].pipe(&server);
+}
+
+#[test]
+fn a_certificate_that_cannot_be_used_stops_the_start_with_the_cause() {
+    let owner = User::new("owner");
+    for name in ["club", "other"] {
+        issue(owner.home.path(), name, |pem| pem);
+    }
+    for (certificate, key, more, cause) in [
+        ("gone.pem", "club.key", "--in-memory", "--tls-cert gone.pem"),
+        ("club.key", "club.key", "--in-memory", "no certificate"),
+        ("club.pem", "club.pem", "--in-memory", "no private key"),
+        ("club.pem", "other.key", "--in-memory", "do not make a pair"),
+        ("club.pem", "club.key", "--no-tls", "cannot both be given"),
+    ] {
+        let flags = ["--tls-cert", certificate, "--tls-key", key, more];
+        let refusal = owner.is_refused("parlor-server", &flags);
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
