@@ -21,6 +21,7 @@ pub mod club;
 pub mod family;
 mod fingerprint;
 mod id;
+mod invitation;
 mod message;
 pub mod morris;
 mod name;
@@ -41,6 +42,7 @@ pub mod wire;
 pub use address::Address;
 pub use fingerprint::Fingerprint;
 pub use id::Id;
+pub use invitation::{Invitation, Key, Landing};
 pub use message::{
     Code, Command, Event, Listing, Lobby, Login, OfferKind, Page, Play, Refusal, Request, Secret,
     ServerId,

@@ -1,0 +1,311 @@
+//! The one link that brings someone to a server, in a browser or in a terminal.
+
+use std::{fmt, net::IpAddr, str::FromStr};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use crate::{Address, Fingerprint, Id, ParseError, text};
+
+/// All that a URL, a shell or a chat program might take for something else.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
+
+/// The start of a server's fingerprint: 32 to 64 hexadecimal digits.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Key(String);
+
+impl Key {
+    const FEWEST_DIGITS: usize = 32;
+
+    /// Whether this is the start of that fingerprint.
+    pub fn fits(&self, fingerprint: Fingerprint) -> bool {
+        fingerprint.to_string().starts_with(&self.0)
+    }
+}
+
+/// The shortest key that fits.
+impl From<Fingerprint> for Key {
+    fn from(fingerprint: Fingerprint) -> Self {
+        Self(hex::encode(&fingerprint.0[..Self::FEWEST_DIGITS / 2]))
+    }
+}
+
+impl FromStr for Key {
+    type Err = ParseError;
+
+    fn from_str(digits: &str) -> Result<Self, ParseError> {
+        let is_whole = (Self::FEWEST_DIGITS..=64).contains(&digits.len());
+        if !is_whole || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            let wanted = "a link's key (32 to 64 hexadecimal digits); copy the whole link";
+            return Err(ParseError::expected(wanted, digits));
+        }
+        Ok(Self(digits.to_ascii_lowercase()))
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// What a link opens.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Landing {
+    /// The server's front page.
+    Lobby,
+    /// One match.
+    Match(Id),
+    /// One tournament.
+    Tournament(Id),
+}
+
+/// A link such as `https://203.0.113.5:7847/m/k7qm#k=KEY&p=PASSWORD`. An address alone is read as one too.
+///
+/// ```
+/// use parlor_protocol::Invitation;
+///
+/// let link: Invitation = "https://club.example:7847/m/k7qm#p=open%20sesame".parse()?;
+/// assert_eq!(link.address.to_string(), "club.example:7847");
+/// assert_eq!(link.match_id(), Some("k7qm".parse()?));
+/// assert_eq!(link.password.as_deref(), Some("open sesame"));
+/// # Ok::<(), parlor_protocol::ParseError>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Invitation {
+    /// Whether a browser is to use TLS. A terminal client pays no heed to the scheme.
+    pub https: bool,
+    /// Where the server is.
+    pub address: Address,
+    /// What to open there.
+    pub landing: Landing,
+    /// What the server's certificate must fit.
+    pub key: Option<Key>,
+    /// The server's password.
+    pub password: Option<String>,
+}
+
+impl Invitation {
+    /// A link to a server's lobby. On a private network it is plain HTTP, which spares a browser the warning about a
+    /// certificate that no authority has signed.
+    pub fn new(
+        address: Address,
+        fingerprint: Option<Fingerprint>,
+        password: Option<String>,
+    ) -> Self {
+        Self {
+            https: fingerprint.is_some() && !is_private(&address.host),
+            address,
+            landing: Landing::Lobby,
+            key: fingerprint.map(Key::from),
+            password,
+        }
+    }
+
+    /// The same link, to this match or tournament.
+    #[must_use]
+    pub fn to(self, landing: Landing) -> Self {
+        Self { landing, ..self }
+    }
+
+    /// The match that it opens.
+    pub fn match_id(&self) -> Option<Id> {
+        match self.landing {
+            Landing::Match(id) => Some(id),
+            Landing::Lobby | Landing::Tournament(_) => None,
+        }
+    }
+
+    fn read_fragment(&mut self, fragment: &str) -> Result<(), ParseError> {
+        for part in fragment.split('&') {
+            match part.split_once('=') {
+                Some(("k" | "K", digits)) => self.key = Some(digits.parse()?),
+                Some(("p" | "P", escaped)) if !escaped.is_empty() => {
+                    let password = percent_decode_str(escaped).decode_utf8();
+                    let damaged = |_| ParseError::new("the link's password is not UTF-8");
+                    self.password = Some(password.map_err(damaged)?.into_owned());
+                }
+                // A later release may add parts.
+                Some(_) | None => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_private(host: &str) -> bool {
+    match host.split('%').next().unwrap_or(host).parse() {
+        Ok(IpAddr::V4(ip)) => ip.is_private() || ip.is_loopback() || ip.is_link_local(),
+        Ok(IpAddr::V6(ip)) => {
+            ip.is_unique_local() || ip.is_loopback() || ip.is_unicast_link_local()
+        }
+        Err(_) => host == "localhost" || host.ends_with(".local"),
+    }
+}
+
+/// With a scheme, a missing port is the one that a browser would take.
+fn read_authority(authority: &str, usual_port: Option<u16>) -> Result<Address, ParseError> {
+    let Some(usual_port) = usual_port else {
+        return authority.parse();
+    };
+    let mut address: Address = authority.replacen("%25", "%", 1).parse()?;
+    if authority.ends_with(']') || !authority.contains(':') {
+        address.port = usual_port;
+    }
+    Ok(address)
+}
+
+fn read_path(path: &str) -> Result<Landing, ParseError> {
+    Ok(match path.trim_end_matches('/').split_once('/') {
+        Some(("m" | "M", id)) => Landing::Match(id.parse()?),
+        Some(("t" | "T", id)) => Landing::Tournament(id.parse()?),
+        // The browser has other pages, and a link to any of them names the server.
+        Some(_) | None => Landing::Lobby,
+    })
+}
+
+impl FromStr for Invitation {
+    type Err = ParseError;
+
+    fn from_str(s: &str) -> Result<Self, ParseError> {
+        let line = text::squeeze(s);
+        // Mail, chat and the command that carries a link all put something around it.
+        let link = line.trim_matches(['<', '>', '"', '\'', '“', '”']);
+        let (link, fragment) = link.split_once('#').unwrap_or((link, ""));
+        let (link, _query) = link.split_once('?').unwrap_or((link, ""));
+        let (scheme, rest) = link.split_once("://").unwrap_or(("", link));
+        let (https, usual_port) = match scheme.to_ascii_lowercase().as_str() {
+            "" => (false, None),
+            "http" => (false, Some(80)),
+            "https" => (true, Some(443)),
+            _ => return Err(ParseError::expected("http or https", scheme)),
+        };
+        let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
+        let mut invitation = Self {
+            https,
+            address: read_authority(authority, usual_port)?,
+            landing: read_path(path)?,
+            key: None,
+            password: None,
+        };
+        invitation.read_fragment(fragment)?;
+        Ok(invitation)
+    }
+}
+
+impl From<Address> for Invitation {
+    fn from(address: Address) -> Self {
+        Self::new(address, None, None)
+    }
+}
+
+impl fmt::Display for Invitation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scheme = if self.https { "https" } else { "http" };
+        let authority = self.address.to_string().replace('%', "%25");
+        write!(f, "{scheme}://{authority}/")?;
+        match self.landing {
+            Landing::Lobby => {}
+            Landing::Match(id) => write!(f, "m/{id}")?,
+            Landing::Tournament(id) => write!(f, "t/{id}")?,
+        }
+        let mut separator = '#';
+        if let Some(key) = &self.key {
+            write!(f, "{separator}k={key}")?;
+            separator = '&';
+        }
+        if let Some(password) = &self.password {
+            write!(f, "{separator}p={}", utf8_percent_encode(password, ESCAPED))?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const FINGERPRINT: Fingerprint = Fingerprint([0xab; 32]);
+    const KEY: &str = "abababababababababababababababab";
+
+    fn link(address: &str, password: Option<&str>) -> Invitation {
+        let password = password.map(Into::into);
+        Invitation::new(address.parse().unwrap(), Some(FINGERPRINT), password)
+    }
+
+    #[test]
+    fn a_link_is_printed_as_the_docs_have_it() {
+        let far = link("203.0.113.5", Some("å & $x!")).to(Landing::Match("k7qm".parse().unwrap()));
+        assert_eq!(
+            far.to_string(),
+            format!("https://203.0.113.5:7847/m/k7qm#k={KEY}&p=%C3%A5%20%26%20%24x%21")
+        );
+        assert_eq!(
+            link("fe80::1%eth0", None).to_string(),
+            format!("http://[fe80::1%25eth0]:7847/#k={KEY}")
+        );
+    }
+
+    #[test]
+    fn a_link_is_read_as_people_paste_it() {
+        let clean = format!("https://club.example:7847/m/k7qm#k={KEY}&p=Sesame");
+        for pasted in [
+            format!("\u{feff} <{clean}>\r\n"),
+            format!("\"{clean}\""),
+            format!("HTTPS://Club.Example:7847/M/K7QM/?from=chat#p=Sesame&x=1&k={KEY}")
+                .replace(KEY, &KEY.to_uppercase()),
+        ] {
+            assert_eq!(pasted.parse::<Invitation>().unwrap().to_string(), clean);
+        }
+    }
+
+    #[test]
+    fn a_missing_port_is_the_schemes_or_else_parlors() {
+        for (text, address) in [
+            ("club", "club:7847"),
+            ("club/m/k7qm", "club:7847"),
+            ("::1", "[::1]:7847"),
+            ("https://club/tv", "club:443"),
+            ("http://[::1]", "[::1]:80"),
+            ("http://[fe80::1%25eth0]:9", "[fe80::1%eth0]:9"),
+        ] {
+            let read: Invitation = text.parse().unwrap();
+            assert_eq!(read.address.to_string(), address);
+        }
+    }
+
+    #[test]
+    fn a_damaged_link_names_its_fault() {
+        for (text, cause) in [
+            (format!("https://club/#k={}", &KEY[1..]), "whole link"),
+            ("https://club/#k=".into(), "whole link"),
+            ("https://club/#p=%ff".into(), "password"),
+            ("https://club/m/k7-m".into(), "an id"),
+            ("https://ada@club/".into(), "an address"),
+            ("ftp://club/".into(), "http or https"),
+        ] {
+            let error = text.parse::<Invitation>().unwrap_err().to_string();
+            assert!(error.contains(cause), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn a_key_fits_only_its_own_fingerprint() {
+        let mut other = FINGERPRINT;
+        other.0[16] = 0;
+        let (short, long): (Key, Key) = (KEY.parse().unwrap(), format!("{KEY}a").parse().unwrap());
+        assert!(short.fits(FINGERPRINT) && short.fits(other));
+        assert!(long.fits(FINGERPRINT) && !long.fits(other));
+    }
+
+    proptest! {
+        #[test]
+        fn any_password_comes_back(password in "(?s).+") {
+            let sent = link("[2001:db8::1]:9", Some(&password));
+            prop_assert_eq!(sent.to_string().parse(), Ok(sent));
+        }
+    }
+}
