@@ -44,9 +44,7 @@ pub use signals::stop_requested;
 
 /// The name that the user logged in to this machine with.
 pub fn login_name() -> Option<String> {
-    ["USER", "LOGNAME", "USERNAME"]
-        .into_iter()
-        .find_map(|key| std::env::var(key).ok().filter(|name| !name.is_empty()))
+    whoami::username().ok()
 }
 
 pub fn sha256(bytes: &[u8]) -> [u8; 32] {

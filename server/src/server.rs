@@ -306,7 +306,7 @@ fn open_any(parent: &Path) -> Result<(Db, PathBuf)> {
         for other in folders.iter().filter(|&other| other != folder) {
             match db.merge(other) {
                 Err(StoreError::InUse) => {}
-                adopted => adopted.with_context(|| unusable(other))?,
+                merged => merged.with_context(|| unusable(other))?,
             }
         }
         return Ok((db, folder.clone()));

@@ -163,9 +163,12 @@ pub struct User {
 
 impl User {
     pub fn new(name: &str) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let settings = serde_json::json!({"version": 1, "name": name});
+        std::fs::write(home.path().join("settings.json"), settings.to_string()).unwrap();
         Self {
             name: name.into(),
-            home: tempfile::tempdir().unwrap(),
+            home,
             programs: None,
         }
     }
@@ -181,7 +184,6 @@ impl User {
             .env("PATH", std::env::var_os("PATH").unwrap_or_default());
         command
             .env("PARLOR_HOME", self.home.path())
-            .env("USER", &self.name)
             .current_dir(self.home.path());
         command.envs([
             ("PARLOR_NO_DISCOVERY", "1"),

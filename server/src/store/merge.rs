@@ -59,12 +59,6 @@ impl Db {
         Ok(fs::remove_file(folder.join(FILE))?)
     }
 
-    /// The earlier name of [`Self::merge`].
-    #[allow(dead_code)]
-    pub fn adopt(&self, folder: &Path) -> Result<(), StoreError> {
-        self.merge(folder)
-    }
-
     /// Inserts here each row that `from` selects there, and counts those that went in.
     fn copy(
         &self,

@@ -55,9 +55,7 @@ impl Lan {
             .args(["netns", "exec", &self.0[side]])
             .arg(parlor_tests::binary(program))
             .args(arguments);
-        command
-            .env("PARLOR_HOME", user.home.path())
-            .env("USER", &user.name);
+        command.env("PARLOR_HOME", user.home.path());
         command
     }
 
@@ -141,6 +139,9 @@ fn only_a_server_that_listens_on_the_lan_and_may_announce_is_found() {
     let (_announced, address) = start(&["--listen", &format!("{SERVER}:0")]);
     assert_eq!(
         lan.search(&guest).until("").trim(),
-        format!("1  {address}  owner's parlor")
+        format!(
+            "1  {address}  {}'s parlor",
+            parlor_server::login_name().unwrap()
+        )
     );
 }
