@@ -2,14 +2,16 @@
 //! tell. The full screen, plain mode and the pipe are its three faces. It does no I/O, and reads no clock.
 
 mod changes;
+mod followed;
 mod known_match;
 mod matches;
 mod news;
 #[cfg(test)]
 mod tests;
 
-use std::{cmp::Reverse, collections::BTreeMap, time::Instant};
+use std::{cmp::Reverse, time::Instant};
 
+use followed::Followed;
 pub use known_match::KnownMatch;
 use matches::Matches;
 pub use news::{Challenge, MatchNews, News};
@@ -19,6 +21,7 @@ use parlor_protocol::{
     family::{
         AnyEvent, AnyRequest,
         details::{self, Access, LobbyDetails},
+        tournaments::{self, Seen},
     },
     permission::Ability,
 };
@@ -36,7 +39,7 @@ pub struct Model {
     leaderboard: Option<Leaderboard>,
     profile: Option<Profile>,
     tournaments: Vec<TournamentInfo>,
-    followed: BTreeMap<Id, Tournament>,
+    followed: Followed,
     solving: Option<u8>,
     settled: bool,
     down: bool,
@@ -57,7 +60,7 @@ impl Model {
             leaderboard: None,
             profile: None,
             tournaments: Vec::new(),
-            followed: BTreeMap::new(),
+            followed: Followed::default(),
             solving: None,
             settled: false,
             down: false,
@@ -150,8 +153,8 @@ impl Model {
     }
 
     /// A tournament that we follow.
-    pub fn tournament(&self, id: Id) -> Option<&Tournament> {
-        self.followed.get(&id)
+    pub fn tournament(&self, id: Id) -> Option<Seen<'_>> {
+        self.followed.get(id)
     }
 
     /// How far the Six Men's Morris table is, in percent, while it is being built.
@@ -215,7 +218,8 @@ impl Model {
         match event {
             AnyEvent::Core(event) => return self.receive_core(request, event, now),
             AnyEvent::Details(event) => self.receive_details(event, now),
-            AnyEvent::Families(_) | AnyEvent::Devices(_) => {}
+            AnyEvent::Tournaments(event) => self.receive_tournaments(event),
+            AnyEvent::Families(_) | AnyEvent::Devices(_) | AnyEvent::Moderation(_) => {}
             _ => {}
         }
         Vec::new()
@@ -228,6 +232,15 @@ impl Model {
             }
             details::Event::Access(access) => self.access.clone_from(access),
             details::Event::Lobby(details) => self.lobby_details.clone_from(details),
+            _ => {}
+        }
+    }
+
+    fn receive_tournaments(&mut self, event: &tournaments::Event) {
+        use tournaments::Event::*;
+        match event {
+            Details(id, details) => self.followed.set_details(*id, details.clone()),
+            Crosstable(..) | Games { .. } | Results(_) => {}
             _ => {}
         }
     }
@@ -329,10 +342,10 @@ impl Model {
     fn follow(&mut self, request: Option<&Request>, tournament: &Tournament) -> Option<News> {
         let id = tournament.info.id;
         if let Some(Request::Tournament(_, TournamentCommand::Unfollow)) = request {
-            self.followed.remove(&id);
+            self.followed.remove(id);
             return None;
         }
-        self.followed.insert(id, tournament.clone());
+        self.followed.insert(tournament.clone());
         request.is_none().then_some(News::Tournament(id))
     }
 }

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use parlor_protocol::{
-    Command, Event, Id, Page, Request, club::TournamentCommand, family::AnyRequest,
+    Command, Event, Id, Page, Request,
+    club::TournamentCommand,
+    family::{AnyRequest, tournaments},
 };
 
 /// What the server pushes to a connection because it has asked.
@@ -49,7 +51,19 @@ impl Subscriptions {
 pub fn is_repeatable(request: &AnyRequest) -> bool {
     match request {
         AnyRequest::Core(request) => is_core_repeatable(request),
-        AnyRequest::Devices(_) => false,
+        AnyRequest::Tournaments(request) => is_tournament_repeatable(request),
+        AnyRequest::Devices(_) | AnyRequest::Moderation(_) => false,
+        _ => false,
+    }
+}
+
+#[deny(clippy::wildcard_enum_match_arm)]
+fn is_tournament_repeatable(request: &tournaments::Request) -> bool {
+    use tournaments::Request::*;
+    match request {
+        Crosstable(_) | Games(..) | Results => true,
+        // Another arbiter may have decided otherwise since.
+        Open(..) | Arbitrate(..) => false,
         _ => false,
     }
 }

@@ -44,7 +44,11 @@ pub fn lobby(model: &Model) -> Vec<String> {
 pub fn reply(event: &AnyEvent) -> Vec<String> {
     match event {
         AnyEvent::Core(event) => core_reply(event),
-        AnyEvent::Families(_) | AnyEvent::Details(_) | AnyEvent::Devices(_) => Vec::new(),
+        AnyEvent::Families(_)
+        | AnyEvent::Details(_)
+        | AnyEvent::Devices(_)
+        | AnyEvent::Tournaments(_)
+        | AnyEvent::Moderation(_) => Vec::new(),
         _ => Vec::new(),
     }
 }

@@ -238,9 +238,9 @@ impl<'a> Session<'a> {
             News::Solving(_) => {}
             News::Tournament(id) => {
                 if self.in_view.is_none()
-                    && let Some(tournament) = self.model.tournament(id)
+                    && let Some(seen) = self.model.tournament(id)
                 {
-                    self.console.say_all(report::tournament(tournament));
+                    self.console.say_all(report::tournament(seen.tournament));
                 }
             }
             News::Down(cause) => {

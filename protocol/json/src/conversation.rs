@@ -7,6 +7,7 @@ use parlor_protocol::{
     family::{
         AnyEvent, AnyRequest,
         details::{self, Access, LobbyDetails},
+        tournaments,
     },
     wire::Delivery,
 };
@@ -27,6 +28,8 @@ pub struct Conversation {
     viewer: Viewer,
     /// They go with the next page of the lobby.
     lobby: LobbyDetails,
+    /// They go with the next tournament.
+    tournament: tournaments::Details,
     waiting: VecDeque<Waiting>,
     cache: Option<StateCache>,
 }
@@ -45,6 +48,7 @@ impl Conversation {
         Self {
             viewer: Viewer { name, access },
             lobby: LobbyDetails::default(),
+            tournament: tournaments::Details::default(),
             waiting: VecDeque::new(),
             cache: None,
         }
@@ -116,10 +120,14 @@ impl Conversation {
         if let AnyEvent::Details(details::Event::Lobby(details)) = event {
             self.lobby = details.clone();
         }
+        if let AnyEvent::Tournaments(tournaments::Event::Details(_, details)) = event {
+            self.tournament = details.clone();
+        }
         let context = Context {
             viewer: &self.viewer,
             known: event.match_id().and_then(|id| matches.get(id)),
             lobby: &self.lobby,
+            tournament: &self.tournament,
         };
         let answered = match delivery {
             Delivery::Reply => self.waiting.pop_front(),

@@ -57,6 +57,11 @@ impl Fields {
         value.filter(|value| !value.is_null())
     }
 
+    /// Whether the name is there, if only with null.
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|field| field.name == name)
+    }
+
     /// All of the struct's fields count as known from now on, even if one of them is wrong.
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
         T::deserialize(self).map_err(|Fault(message)| Code::BadRequest.because(message))

@@ -22,8 +22,16 @@ pub fn date(unix_time: u64) -> String {
 
 /// The whole file.
 pub fn write(record: &Record) -> String {
+    write_with(record, &[])
+}
+
+/// The same, with further tags.
+pub(crate) fn write_with(record: &Record, further: &[(&str, &str)]) -> String {
     let mut tags = Tags::default();
     tags.add("Parlor", FORMAT);
+    for (name, value) in further {
+        tags.add(name, value);
+    }
     tags.add("Game", record.variant.game());
     tags.add("Variant", record.variant);
     tags.add("Match", record.id);

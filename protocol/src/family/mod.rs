@@ -15,6 +15,8 @@
 
 pub mod details;
 pub mod devices;
+pub mod moderation;
+pub mod tournaments;
 
 use std::fmt;
 
@@ -40,16 +42,27 @@ pub enum Family {
     Details,
     /// See [`devices`].
     Devices,
+    /// See [`tournaments`].
+    Tournaments,
+    /// See [`moderation`].
+    Moderation,
 }
 
 impl Family {
-    const ALL: &[Self] = &[Self::Details, Self::Devices];
+    const ALL: &[Self] = &[
+        Self::Details,
+        Self::Devices,
+        Self::Tournaments,
+        Self::Moderation,
+    ];
 
     /// The word for it in a hello.
     pub const fn as_str(self) -> &'static str {
         match self {
             Self::Details => "details",
             Self::Devices => "devices",
+            Self::Tournaments => "tournaments",
+            Self::Moderation => "moderation",
         }
     }
 
@@ -107,6 +120,10 @@ pub enum AnyRequest {
     Core(Request),
     /// See [`devices`].
     Devices(devices::Request),
+    /// See [`tournaments`].
+    Tournaments(tournaments::Request),
+    /// See [`moderation`].
+    Moderation(moderation::Request),
 }
 
 impl AnyRequest {
@@ -115,6 +132,8 @@ impl AnyRequest {
         match self {
             Self::Core(_) => None,
             Self::Devices(_) => Some(Family::Devices),
+            Self::Tournaments(_) => Some(Family::Tournaments),
+            Self::Moderation(_) => Some(Family::Moderation),
         }
     }
 
@@ -122,7 +141,7 @@ impl AnyRequest {
     pub fn match_id(&self) -> Option<Id> {
         match self {
             Self::Core(request) => request.match_id(),
-            Self::Devices(_) => None,
+            Self::Devices(_) | Self::Tournaments(_) | Self::Moderation(_) => None,
         }
     }
 
@@ -140,6 +159,8 @@ impl AnyRequest {
         Ok(Family::with_tag(tag).and_then(|family| match family {
             Family::Details => None,
             Family::Devices => wire::decode(body).ok().map(Self::Devices),
+            Family::Tournaments => wire::decode(body).ok().map(Self::Tournaments),
+            Family::Moderation => wire::decode(body).ok().map(Self::Moderation),
         }))
     }
 }
@@ -149,6 +170,10 @@ impl Serialize for AnyRequest {
         match self {
             Self::Core(request) => request.serialize(serializer),
             Self::Devices(request) => (Family::Devices.tag(), request).serialize(serializer),
+            Self::Tournaments(request) => {
+                (Family::Tournaments.tag(), request).serialize(serializer)
+            }
+            Self::Moderation(request) => (Family::Moderation.tag(), request).serialize(serializer),
         }
     }
 }
@@ -165,6 +190,10 @@ pub enum AnyEvent {
     Details(details::Event),
     /// See [`devices`].
     Devices(devices::Event),
+    /// See [`tournaments`].
+    Tournaments(tournaments::Event),
+    /// See [`moderation`].
+    Moderation(moderation::Event),
 }
 
 impl AnyEvent {
@@ -174,6 +203,8 @@ impl AnyEvent {
             Self::Core(_) | Self::Families(_) => None,
             Self::Details(_) => Some(Family::Details),
             Self::Devices(_) => Some(Family::Devices),
+            Self::Tournaments(_) => Some(Family::Tournaments),
+            Self::Moderation(_) => Some(Family::Moderation),
         }
     }
 
@@ -182,7 +213,9 @@ impl AnyEvent {
         match self {
             Self::Core(event) => event.match_id(),
             Self::Details(event) => event.match_id(),
-            Self::Families(_) | Self::Devices(_) => None,
+            Self::Families(_) | Self::Devices(_) | Self::Tournaments(_) | Self::Moderation(_) => {
+                None
+            }
         }
     }
 
@@ -201,6 +234,8 @@ impl AnyEvent {
             tag => Family::with_tag(tag).and_then(|family| match family {
                 Family::Details => wire::decode(body).ok().map(Self::Details),
                 Family::Devices => wire::decode(body).ok().map(Self::Devices),
+                Family::Tournaments => wire::decode(body).ok().map(Self::Tournaments),
+                Family::Moderation => wire::decode(body).ok().map(Self::Moderation),
             }),
         };
         Ok((delivery, event))
@@ -214,6 +249,8 @@ impl Serialize for AnyEvent {
             Self::Families(families) => (FAMILIES_TAG, families.to_string()).serialize(serializer),
             Self::Details(event) => (Family::Details.tag(), event).serialize(serializer),
             Self::Devices(event) => (Family::Devices.tag(), event).serialize(serializer),
+            Self::Tournaments(event) => (Family::Tournaments.tag(), event).serialize(serializer),
+            Self::Moderation(event) => (Family::Moderation.tag(), event).serialize(serializer),
         }
     }
 }
@@ -233,7 +270,11 @@ wrap! {
     Event => AnyEvent::Core,
     details::Event => AnyEvent::Details,
     devices::Request => AnyRequest::Devices,
+    tournaments::Request => AnyRequest::Tournaments,
+    moderation::Request => AnyRequest::Moderation,
     devices::Event => AnyEvent::Devices,
+    tournaments::Event => AnyEvent::Tournaments,
+    moderation::Event => AnyEvent::Moderation,
 }
 
 #[cfg(test)]

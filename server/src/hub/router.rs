@@ -201,7 +201,7 @@ impl Hub {
     async fn route(&self, session: &Rc<Session>, request: AnyRequest) -> Result<Frame, Refusal> {
         match request {
             AnyRequest::Core(request) => self.route_core(session, request).await,
-            AnyRequest::Devices(_) | _ => {
+            AnyRequest::Devices(_) | AnyRequest::Tournaments(_) | AnyRequest::Moderation(_) | _ => {
                 Err(Code::BadRequest.because("this server does not know that request"))
             }
         }
@@ -282,7 +282,9 @@ impl Hub {
 fn only_looks(request: &AnyRequest) -> bool {
     let request = match request {
         AnyRequest::Core(request) => request,
-        AnyRequest::Devices(_) | _ => return false,
+        AnyRequest::Devices(_) | AnyRequest::Tournaments(_) | AnyRequest::Moderation(_) | _ => {
+            return false;
+        }
     };
     match request {
         Request::Watch(_)

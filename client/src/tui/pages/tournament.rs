@@ -73,13 +73,13 @@ impl Tournament {
 impl MenuContent for Tournament {
     fn title(&self, cx: &Context) -> String {
         match cx.model.tournament(self.id) {
-            Some(tournament) => tournament.info.title.to_string(),
+            Some(seen) => seen.tournament.info.title.to_string(),
             None => "Tournament".into(),
         }
     }
 
     fn menu(&self, cx: &Context) -> Menu<Intent> {
-        let Some(tournament) = cx.model.tournament(self.id) else {
+        let Some(tournament) = cx.model.tournament(self.id).map(|seen| seen.tournament) else {
             return Menu::single([]);
         };
         let left = [self.actions(tournament, cx), standings(tournament, cx)];

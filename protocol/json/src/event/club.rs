@@ -77,7 +77,7 @@ impl<'a> From<&'a club::Profile> for Profile<'a> {
 }
 
 #[derive(Serialize)]
-struct Played<'a> {
+pub struct Played<'a> {
     r#match: Id,
     seats: Vec<Player<'a>>,
     result: GameResult,

@@ -11,11 +11,17 @@ pub use about::Games;
 pub use can::{Can, Viewer};
 use parlor_protocol::{
     Clock, Event as Core, Id, Name, Refusal, Text,
-    family::{AnyEvent, details::LobbyDetails, devices},
+    family::{
+        AnyEvent,
+        details::LobbyDetails,
+        devices,
+        tournaments::{Details as TournamentDetails, Event as TournamentEvent, Seen},
+    },
 };
 use serde::Serialize;
 
 use crate::{
+    TournamentFile,
     known::Known,
     record,
     word::{GameAndVariant, Word},
@@ -85,6 +91,16 @@ pub enum Event<'a> {
         tournaments: Vec<tournaments::Summary<'a>>,
     },
     Tournament(tournaments::Tournament<'a>),
+    #[serde(rename = "export")]
+    TournamentExport {
+        tournament: Id,
+        format: &'static str,
+        file: String,
+        text: String,
+    },
+    Results {
+        results: Vec<club::Played<'a>>,
+    },
     DeviceCode {
         name: &'a Name,
         code: &'a Text,
@@ -100,6 +116,7 @@ pub struct Context<'a> {
     /// The event's match, with the event taken in.
     pub known: Option<Known<'a>>,
     pub lobby: &'a LobbyDetails,
+    pub tournament: &'a TournamentDetails,
 }
 
 impl<'a> Event<'a> {
@@ -109,6 +126,9 @@ impl<'a> Event<'a> {
         match event {
             AnyEvent::Core(event) => Self::core(event, context),
             AnyEvent::Devices(event) => Self::devices(event),
+            AnyEvent::Tournaments(event) => Self::tournaments(event),
+            // Only the host's own screen can moderate.
+            AnyEvent::Moderation(_) => None,
             // Details become fields of the event that follows them.
             AnyEvent::Details(_) | AnyEvent::Families(_) => None,
             _ => None,
@@ -120,6 +140,7 @@ impl<'a> Event<'a> {
             viewer,
             known,
             lobby,
+            tournament: details,
         } = *context;
         Some(match event {
             Core::Greeting { .. } | Core::Welcome(_) | Core::Ping => return None,
@@ -164,7 +185,23 @@ impl<'a> Event<'a> {
             Core::Tournaments(all) => Self::Tournaments {
                 tournaments: all.iter().map(Into::into).collect(),
             },
-            Core::Tournament(tournament) => Self::Tournament(tournament.as_ref().into()),
+            Core::Tournament(tournament) => {
+                let seen = Seen::new(tournament, details);
+                Self::Tournament(tournaments::Tournament::new(seen, viewer))
+            }
+        })
+    }
+
+    fn tournaments(event: &'a TournamentEvent) -> Option<Self> {
+        if let TournamentEvent::Results(results) = event {
+            let results = results.iter().map(Into::into).collect();
+            return Some(Self::Results { results });
+        }
+        TournamentFile::of(event).map(|file| Self::TournamentExport {
+            tournament: file.tournament,
+            format: file.format,
+            file: file.name,
+            text: file.text,
         })
     }
 

@@ -1,8 +1,13 @@
 //! Tournaments, their standings and their rounds.
 
-use parlor_protocol::{Clock, Id, Name, Text, club};
+use parlor_protocol::{
+    Clock, Id, Name, Seat, Text, club,
+    family::tournaments::{Ability, Seen},
+    onitama::Size,
+};
 use serde::Serialize;
 
+use super::can::Viewer;
 use crate::word::{GameAndVariant, GameResult, Player, Word, player, players};
 
 #[derive(Serialize)]
@@ -37,20 +42,54 @@ impl<'a> From<&'a club::TournamentInfo> for Summary<'a> {
     }
 }
 
+const COMMANDS: [(&str, Ability); 11] = [
+    ("tournament_enter", Ability::Enter),
+    ("tournament_withdraw", Ability::Withdraw),
+    ("tournament_add", Ability::Add),
+    ("tournament_start", Ability::Start),
+    ("tournament_cancel", Ability::Cancel),
+    ("tournament_result", Ability::Rule),
+    ("tournament_remove", Ability::Remove),
+    ("tournament_readmit", Ability::Readmit),
+    ("tournament_pause", Ability::Pause),
+    ("tournament_resume", Ability::Resume),
+    ("tournament_title", Ability::Retitle),
+];
+
 #[derive(Serialize)]
 pub struct Tournament<'a> {
     #[serde(flatten)]
     summary: Summary<'a>,
     standings: Vec<Standing<'a>>,
     pairings: Vec<Round<'a>>,
+    games: u8,
+    size: Option<u8>,
+    starts_at: Option<u16>,
+    paused: bool,
+    cancelled: bool,
+    removed: Vec<Player<'a>>,
+    can: Vec<&'static str>,
 }
 
-impl<'a> From<&'a club::Tournament> for Tournament<'a> {
-    fn from(tournament: &'a club::Tournament) -> Self {
+impl<'a> Tournament<'a> {
+    pub fn new(seen: Seen<'a>, viewer: &Viewer) -> Self {
+        let (tournament, details) = (seen.tournament, seen.details);
+        let standings = tournament.standings.iter();
+        let rounds = tournament.rounds.iter();
+        let may = |ability| seen.may(&viewer.name, viewer.access.role, ability);
+        let allowed = COMMANDS.into_iter().filter(|&(_, ability)| may(ability));
+        let can = allowed.map(|(command, _)| command);
         Self {
             summary: (&tournament.info).into(),
-            standings: tournament.standings.iter().map(Standing::from).collect(),
-            pairings: tournament.rounds.iter().map(Round::from).collect(),
+            standings: standings.map(|row| Standing::new(row, seen)).collect(),
+            pairings: rounds.map(|round| Round::new(round, seen)).collect(),
+            games: details.options.games,
+            size: details.options.size.map(Size::get),
+            starts_at: details.options.players,
+            paused: details.paused,
+            cancelled: details.cancelled,
+            removed: players(&details.removed),
+            can: can.chain(["tournament_export"]).collect(),
         }
     }
 }
@@ -63,10 +102,11 @@ struct Standing<'a> {
     sonneborn_berger: f64,
     wins: u32,
     withdrawn: bool,
+    status: &'static str,
 }
 
-impl<'a> From<&'a club::Standing> for Standing<'a> {
-    fn from(row: &'a club::Standing) -> Self {
+impl<'a> Standing<'a> {
+    fn new(row: &'a club::Standing, seen: Seen<'_>) -> Self {
         Self {
             name: player(&row.player),
             points: row.points.into(),
@@ -74,6 +114,7 @@ impl<'a> From<&'a club::Standing> for Standing<'a> {
             sonneborn_berger: row.sonneborn_berger.into(),
             wins: row.wins,
             withdrawn: row.withdrawn,
+            status: seen.status(row).as_str(),
         }
     }
 }
@@ -84,10 +125,11 @@ struct Round<'a> {
     byes: Vec<Player<'a>>,
 }
 
-impl<'a> From<&'a club::Round> for Round<'a> {
-    fn from(round: &'a club::Round) -> Self {
+impl<'a> Round<'a> {
+    fn new(round: &'a club::Round, seen: Seen<'_>) -> Self {
+        let boards = round.boards.iter();
         Self {
-            boards: round.boards.iter().map(Board::from).collect(),
+            boards: boards.map(|board| Board::new(board, seen)).collect(),
             byes: players(&round.byes),
         }
     }
@@ -97,15 +139,40 @@ impl<'a> From<&'a club::Round> for Round<'a> {
 struct Board<'a> {
     r#match: Id,
     seats: Vec<Player<'a>>,
-    result: Option<GameResult>,
+    result: Option<BoardResult>,
+    ruled: bool,
+    /// Beside a ruling, the game's own result.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    played: Option<GameResult>,
 }
 
-impl<'a> From<&'a club::Board> for Board<'a> {
-    fn from(board: &'a club::Board) -> Self {
+#[derive(Serialize)]
+#[serde(untagged)]
+enum BoardResult {
+    Played(GameResult),
+    Ruled {
+        winner: Option<u8>,
+        reason: &'static str,
+    },
+}
+
+impl<'a> Board<'a> {
+    fn new(board: &'a club::Board, seen: Seen<'_>) -> Self {
+        let mut rulings = seen.details.rulings.iter();
+        let ruling = rulings.find(|(id, _)| *id == board.id);
+        let result = board.result.map(|result| match ruling {
+            None => BoardResult::Played(result.into()),
+            Some(_) => BoardResult::Ruled {
+                winner: result.winner.map(Seat::number),
+                reason: "ruling",
+            },
+        });
         Self {
             r#match: board.id,
             seats: players(&board.seats),
-            result: board.result.map(GameResult::from),
+            result,
+            ruled: ruling.is_some(),
+            played: ruling.and_then(|&(_, played)| played).map(Into::into),
         }
     }
 }

@@ -1,0 +1,164 @@
+//! A tournament's results as files to take away: the crosstable as CSV, and all the games.
+
+use std::{borrow::Cow, collections::HashMap};
+
+use parlor_protocol::{
+    Id, Occupant, Outcome, Reason, Seat, Text,
+    club::{Board, Round},
+    family::tournaments::{Event, ExportedGame, Seen},
+};
+
+use crate::record;
+
+/// A file, ready to be saved.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TournamentFile {
+    /// The tournament.
+    pub tournament: Id,
+    /// `csv` or `games`.
+    pub format: &'static str,
+    /// What to call it.
+    pub name: String,
+    /// What is in it.
+    pub text: String,
+}
+
+impl TournamentFile {
+    /// The file that this event brings, if any.
+    #[deny(clippy::wildcard_enum_match_arm)]
+    pub fn of(event: &Event) -> Option<Self> {
+        match event {
+            Event::Crosstable(tournament, details) => Some(Self {
+                tournament: tournament.info.id,
+                format: "csv",
+                name: format!("parlor-{}.csv", tournament.info.id),
+                text: crosstable(Seen::new(tournament, details)).ok()?,
+            }),
+            Event::Games { id, title, games } => Some(Self {
+                tournament: *id,
+                format: "games",
+                name: format!("parlor-{id}-games.txt"),
+                text: all_games(title, games),
+            }),
+            Event::Details(..) | Event::Results(_) => None,
+            _ => None,
+        }
+    }
+}
+
+fn all_games(title: &Text, games: &[ExportedGame]) -> String {
+    let write = |exported: &ExportedGame| {
+        let round = match exported.game {
+            Some(game) => format!("{}.{game}", exported.round),
+            None => exported.round.to_string(),
+        };
+        let mut tags = vec![("Event", title.as_str()), ("Round", &round)];
+        tags.extend(exported.ruling.map(|ruling| ("Ruling", ruling.score())));
+        record::write_with(&exported.record, &tags)
+    };
+    games.iter().map(write).collect::<Vec<_>>().join("\n")
+}
+
+fn crosstable(seen: Seen<'_>) -> Result<String, Box<dyn std::error::Error>> {
+    let (standings, rounds) = (&seen.tournament.standings, &seen.tournament.rounds);
+    let places: HashMap<_, _> = standings.iter().map(|row| &row.player).zip(1..).collect();
+    let mut writer = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(Vec::new());
+
+    let head = [
+        "Place",
+        "Name",
+        "Points",
+        "Buchholz",
+        "Sonneborn-Berger",
+        "Wins",
+        "Status",
+    ];
+    let numbered = (1..=rounds.len()).map(|number| format!("Round {number}"));
+    writer.write_record(head.map(String::from).into_iter().chain(numbered))?;
+    for (place, row) in (1..).zip(standings) {
+        let totals = [
+            format!("{place}"),
+            as_text(&row.player.to_string()).into_owned(),
+            row.points.to_string(),
+            row.buchholz.to_string(),
+            row.sonneborn_berger.to_string(),
+            row.wins.to_string(),
+            seen.status(row).as_str().to_owned(),
+        ];
+        let results = rounds
+            .iter()
+            .map(|round| cell(seen, &places, round, &row.player));
+        writer.write_record(totals.into_iter().chain(results))?;
+    }
+    let text = String::from_utf8(writer.into_inner()?)?;
+    // Without the mark, Excel reads the file in the machine's own code page.
+    Ok(if text.is_ascii() {
+        text
+    } else {
+        format!("\u{feff}{text}")
+    })
+}
+
+/// Keeps a spreadsheet from taking a name for a formula, a number or a date.
+fn as_text(name: &str) -> Cow<'_, str> {
+    let is_formula = name.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    let is_number = name.contains(char::is_numeric) && !name.contains(char::is_alphabetic);
+    if is_formula || is_number {
+        format!("'{name}").into()
+    } else {
+        name.into()
+    }
+}
+
+/// One player's round: `bye`, or each game as its result and the opponent's place, such as `W3`.
+fn cell(
+    seen: Seen<'_>,
+    places: &HashMap<&Occupant, u32>,
+    round: &Round,
+    player: &Occupant,
+) -> String {
+    if round.byes.contains(player) {
+        return "bye".into();
+    }
+    let describe = |board: &Board| {
+        let seat = Seat::ALL
+            .into_iter()
+            .find(|&seat| board.seats[seat] == *player)?;
+        let opponent = places.get(&board.seats[!seat])?;
+        let remark = match board.result {
+            Some(_) if seen.is_ruled(board.id) => " (ruling)",
+            Some(result) if result.reason == Reason::Abandoned => " (forfeit)",
+            Some(_) | None => "",
+        };
+        Some(format!("{}{opponent}{remark}", letter(board.result, seat)))
+    };
+    let games: Vec<String> = round.boards.iter().filter_map(describe).collect();
+    games.join(" ")
+}
+
+fn letter(result: Option<Outcome>, seat: Seat) -> char {
+    match result {
+        None => '?',
+        Some(result) if result.winner == Some(seat) => 'W',
+        Some(result) if result.is_draw() => 'D',
+        Some(_) => 'L',
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_stays_text_in_a_spreadsheet() {
+        for name in ["=1+1", "+SUM(A1)", "-x", "@x", "＝1", "007", "1/2"] {
+            assert_eq!(as_text(name), format!("'{name}"));
+        }
+        for name in ["ada", "2pac", "a=b", "李", "🙂"] {
+            assert_eq!(as_text(name), name);
+        }
+    }
+}
