@@ -40,7 +40,7 @@ impl Terminal {
             .unwrap();
         let like = user.command("parlor", arguments);
         let mut command = CommandBuilder::from_argv(wrapper.iter().map(OsString::from).collect());
-        command.arg(std::env::var_os("OLD_BIN").unwrap_or(like.get_program().into()));
+        command.arg(like.get_program());
         command.args(arguments);
         command.cwd(user.home.path());
         command.env_clear();

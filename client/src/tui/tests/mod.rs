@@ -1,0 +1,6 @@
+//! The screens, driven by keys and clicks against a real server in this process.
+
+mod playing;
+mod random_input;
+mod rig;
+mod screens;

@@ -1,0 +1,155 @@
+//! What keys and clicks do in a match.
+
+use crossterm::event::{Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use parlor_protocol::{Command, Request, Setup, Variant, Who, family::details};
+use ratatui::style::Color;
+
+use super::rig::{Rig, step};
+use crate::{
+    net::AnyIncoming,
+    tui::pages::{Intent, Location, Route},
+};
+
+#[test]
+fn onitama_choices_turn_green_red_and_blue_in_either_order() {
+    let mut rig = Rig::alone(Variant::Classic, |setup| Setup {
+        position: Some("..X../...../..x../...../..Y.. 1 crab,horse mantis,rooster dragon".into()),
+        ..setup
+    });
+    let reached = |rig: &Rig| {
+        ["a3", "c2", "c4", "d3", "e3"].map(|square| rig.colour_of(square) == Color::LightBlue)
+    };
+    assert_eq!(rig.click("c1").colour_of("c1"), Color::Red);
+    assert_eq!(rig.click("c3").colour_of("c3"), Color::Green);
+    assert_eq!(reached(&rig), [true; 5]);
+    assert_eq!(rig.click("mantis").colour_of("mantis"), Color::Red);
+    assert_eq!(rig.click("crab").colour_of("crab"), Color::Green);
+    assert_eq!(reached(&rig), [true, true, false, false, true]);
+    assert_eq!(reached(rig.click("crab c3")), [false; 5]);
+
+    assert!(rig.click("c3 c2").text().contains("both cards reach c2"));
+    assert_eq!(rig.click("horse").last().as_deref(), Some("horse c3 c2"));
+    assert_eq!(rig.click("c1 b2").last().as_deref(), Some("mantis c1 b2"));
+    assert_eq!(
+        rig.click("crab c2 e2").last().as_deref(),
+        Some("crab c2 e2")
+    );
+}
+
+#[test]
+fn key_releases_and_pastes_play_nothing() {
+    let mut rig = Rig::alone(Variant::Six, |setup| setup);
+    let release = KeyEvent::new_with_kind(
+        KeyCode::Char('a'),
+        KeyModifiers::NONE,
+        KeyEventKind::Release,
+    );
+    assert_eq!(
+        rig.input(Input::Key(release))
+            .input(Input::Paste("abc\n".into()))
+            .settle()
+            .last(),
+        None
+    );
+    rig.keys("/")
+        .input(Input::Paste("one\r\u{1b}[2Jtwo".into()));
+    assert!(
+        rig.input(Input::Key(KeyCode::Enter.into()))
+            .settle()
+            .text()
+            .contains("ada: one [2Jtwo")
+    );
+}
+
+#[test]
+fn the_bell_rings_for_your_turn_against_a_person_unless_it_is_off() {
+    let (mut rig, id) = Rig::shared(Variant::Six);
+    let at_start = rig.bells;
+    rig.keys("a").other(0, step(id, "b"));
+    rig.act(Intent::ToggleBell)
+        .keys("c")
+        .other(0, step(id, "d"));
+    assert_eq!(rig.bells, at_start + 1);
+    assert_eq!(Rig::alone(Variant::Six, |setup| setup).keys("abc").bells, 0);
+}
+
+#[test]
+fn the_tv_moves_on_when_its_match_ends_and_an_idle_screen_needs_no_redraw() {
+    let mut rig = Rig::new(Location::Remote("club".into()));
+    let mut begin = || {
+        rig.other(
+            0,
+            Request::Create(Setup::new(Variant::Six).seated([Who::Me; 2]).into()),
+        )
+        .match_id()
+        .unwrap()
+    };
+    let (watched, next) = (begin(), begin());
+    rig.other(1, Request::Watch(watched));
+    assert_eq!(rig.act(Route::Tv).playing().id(), watched);
+    assert_eq!(rig.app.next_change(), None);
+    rig.other(0, Request::Match(watched, Command::Resign));
+    let due = rig.app.next_change().unwrap();
+    rig.app.tick(due);
+    assert_eq!(rig.settle().playing().id(), next);
+}
+
+/// The labels of the match's buttons that can be pressed.
+fn offered(rig: &Rig) -> Vec<&'static str> {
+    let text = rig.text();
+    let mut labels = vec!["HvH", "Undo", "Reset", "Hint", "Resign", "Draw", "Eval"];
+    labels.retain(|label| text.contains(&format!("[{label}]")));
+    labels
+}
+
+#[test]
+fn the_coach_is_offered_only_while_the_server_allows_it() {
+    let mut rig = Rig::alone(Variant::Six, |setup| setup);
+    assert!(offered(&rig).contains(&"Hint"));
+    let mut access = details::Access::default();
+    access.coach = details::Coach::Off;
+    let closed = details::Event::Access(access);
+    rig.app.receive(&AnyIncoming::Push(closed.into()));
+    assert_eq!(offered(&rig), ["HvH", "Undo", "Reset", "Resign", "Draw"]);
+    for key in ['!', '='] {
+        rig.input(Input::Key(KeyCode::Char(key).into()));
+    }
+    assert_eq!(rig.app.take_effects(), []);
+}
+
+#[test]
+fn reset_asks_nothing_when_there_is_nothing_to_discard() {
+    let mut rig = Rig::alone(Variant::Six, |setup| setup);
+    assert!(
+        rig.keys("ab")
+            .press("[Reset]")
+            .text()
+            .contains("Are you sure?")
+    );
+    assert_eq!(rig.keys("y").last(), None);
+    assert!(!rig.press("[Reset]").text().contains("Are you sure?"));
+}
+
+#[test]
+fn a_match_that_is_opened_after_its_end_is_read_only() {
+    let mut rig = Rig::alone(Variant::Six, |setup| setup);
+    let id = rig.keys("ab").playing().id();
+    rig.act(Intent::command(id, Command::Resign));
+    assert_eq!(offered(&rig), ["HvH", "Undo", "Reset", "Eval"]);
+    rig.act(Intent::Back).act(Intent::send(Request::Watch(id)));
+    assert_eq!(offered(&rig), ["HvH", "Eval"]);
+    assert_eq!(rig.keys("z").last().as_deref(), Some("put b"));
+}
+
+#[test]
+fn a_field_scrolls_to_its_cursor() {
+    let mut rig = Rig::alone(Variant::Six, |setup| setup);
+    let line = format!("first {} last", "李".repeat(60));
+    let text = rig.keys("/").input(Input::Paste(line)).text();
+    assert!(text.contains("李 last") && !text.contains("first"));
+    let text = rig
+        .input(Input::Key(KeyCode::Home.into()))
+        .keys("the ")
+        .text();
+    assert!(text.contains("> the first 李") && !text.contains("last"));
+}

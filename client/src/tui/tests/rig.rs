@@ -1,0 +1,251 @@
+//! An app on a real server in this process, with the means to work it and to look at it.
+
+use std::{rc::Rc, time::Instant};
+
+use crossterm::event::{
+    Event as Input, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+use parlor_protocol::{Command, Event, Id, Play, Request, Setup, Variant, Who};
+use ratatui::{buffer::Buffer, layout::Rect, style::Color};
+use unicode_width::UnicodeWidthStr;
+
+use crate::{
+    embedded,
+    home::Home,
+    model::KnownMatch,
+    net::{AnyIncoming, Connection, Dialer, Link, Target},
+    tui::{
+        app::{App, Click},
+        boards::Spot,
+        pages::{Context, Effect, Intent, Location, match_page::Message},
+        widgets::{Hits, Theme},
+    },
+};
+
+/// Ada at the screen, and two others on bare connections.
+pub struct Rig {
+    runtime: tokio::runtime::Runtime,
+    pub app: App,
+    link: Link,
+    others: [Connection; 2],
+    pub size: (u16, u16),
+    pub bells: usize,
+}
+
+impl Rig {
+    pub fn new(location: Location) -> Self {
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .unwrap();
+        let target = Target::Embedded(Rc::new(embedded::scratch(None).unwrap()));
+        let dialer = |name: &str| Dialer {
+            target: target.clone(),
+            name: name.parse().unwrap(),
+            password: None,
+            home: Home("unused".into()),
+        };
+        let others =
+            ["李小龍", "Zoe\u{308}"].map(|name| runtime.block_on(dialer(name).connect()).unwrap());
+        let link = runtime.block_on(dialer("ada").link()).unwrap();
+        let theme = Theme::new(false, true);
+        let mut app = App::new(Context::new(link.name.clone(), theme, Instant::now()));
+        app.arrived(link.name.clone(), location, Some("parlor join club".into()));
+        let mut rig = Self {
+            runtime,
+            app,
+            link,
+            others,
+            size: (80, 24),
+            bells: 0,
+        };
+        rig.settle();
+        rig
+    }
+
+    /// Exchanges requests and events until the screen has nothing more to ask.
+    pub fn settle(&mut self) -> &mut Self {
+        let barrier = Request::History {
+            id: Id::from_number(0, 1),
+            from: 0,
+            limit: 0,
+        };
+        let mut effects = self.app.take_effects();
+        loop {
+            for effect in effects {
+                if let Effect::Send(request) = effect {
+                    self.link.send_any(request);
+                } else if effect == Effect::Ring {
+                    self.bells += 1;
+                }
+            }
+            self.link.send(barrier.clone());
+            loop {
+                match self.runtime.block_on(self.link.next_any()).unwrap() {
+                    AnyIncoming::Reply(request, _) if request == barrier.clone().into() => break,
+                    incoming => self.app.receive(&incoming),
+                }
+            }
+            effects = self.app.take_effects();
+            if effects.is_empty() {
+                return self;
+            }
+        }
+    }
+
+    /// The match in view.
+    pub fn playing(&self) -> &KnownMatch {
+        let id = self.app.route().match_id().unwrap();
+        self.app.model().get(id).unwrap()
+    }
+
+    pub fn other(&mut self, who: usize, request: Request) -> Event {
+        let reply = self
+            .runtime
+            .block_on(self.others[who].ask(&request))
+            .unwrap();
+        self.settle();
+        reply
+    }
+
+    pub fn act(&mut self, intent: impl Into<Intent>) -> &mut Self {
+        self.app.perform(intent.into());
+        self.settle()
+    }
+
+    pub fn start(&mut self, setup: Setup) -> Id {
+        self.act(Intent::send(Request::Create(
+            Setup {
+                private: true,
+                ..setup
+            }
+            .into(),
+        )));
+        self.playing().id()
+    }
+
+    pub fn alone(variant: Variant, setup: impl FnOnce(Setup) -> Setup) -> Self {
+        let mut rig = Self::new(Location::Local);
+        rig.start(setup(Setup {
+            seed: Some(4),
+            ..Setup::new(variant).seated([Who::Me; 2])
+        }));
+        rig
+    }
+
+    /// A match against the first of the others, with the second watching.
+    pub fn shared(variant: Variant) -> (Self, Id) {
+        let mut rig = Self::new(Location::Remote("club".into()));
+        let id = rig.start(Setup::new(variant));
+        rig.other(0, Request::Match(id, Command::Join));
+        rig.other(1, Request::Watch(id));
+        (rig, id)
+    }
+
+    pub fn render(&self) -> (Buffer, Hits<Click>) {
+        let mut buffer = Buffer::empty(Rect::new(0, 0, self.size.0, self.size.1));
+        let hits = self.app.draw(&mut buffer);
+        (buffer, hits)
+    }
+
+    pub fn text(&self) -> String {
+        let buffer = self.render().0;
+        let row = |cells: &[ratatui::buffer::Cell]| {
+            let hidden = |x: usize| x > 0 && cells[x - 1].symbol().width() > 1;
+            let line: String = cells
+                .iter()
+                .enumerate()
+                .filter(|&(x, _)| !hidden(x))
+                .map(|(_, cell)| cell.symbol())
+                .collect();
+            assert_eq!(line.width(), cells.len(), "{line}");
+            line.trim_end().to_owned() + "\n"
+        };
+        buffer.content.chunks(self.size.0.into()).map(row).collect()
+    }
+
+    pub fn input(&mut self, input: Input) -> &mut Self {
+        let hits = self.render().1;
+        self.app.input(input, &hits);
+        self
+    }
+
+    /// Types without waiting for the server in between.
+    pub fn keys(&mut self, keys: &str) -> &mut Self {
+        for key in keys.chars() {
+            self.input(Input::Key(KeyCode::Char(key).into()));
+        }
+        self.settle()
+    }
+
+    pub fn mouse(&mut self, kind: MouseEventKind, (column, row): (u16, u16)) -> &mut Self {
+        self.input(Input::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        }))
+        .settle()
+    }
+
+    pub fn place_of(&self, what: &str) -> (u16, u16) {
+        let named = |click: &Click| {
+            let Click::Intent(Intent::Page(message)) = click else {
+                return false;
+            };
+            match message.get() {
+                Some(Message::Pick(Spot::Square(square))) => square.to_string() == what,
+                Some(Message::Pick(Spot::Card(card))) => card.as_str() == what,
+                _ => false,
+            }
+        };
+        self.render()
+            .1
+            .middles()
+            .find(|(.., click)| named(click))
+            .map(|(x, y, _)| (x, y))
+            .unwrap()
+    }
+
+    /// Clicks on squares and cards, by name.
+    pub fn click(&mut self, names: &str) -> &mut Self {
+        for name in names.split(' ') {
+            self.mouse(MouseEventKind::Down(MouseButton::Left), self.place_of(name));
+        }
+        self
+    }
+
+    /// Clicks where a text first stands.
+    pub fn press(&mut self, label: &str) -> &mut Self {
+        let text = self.text();
+        let place =
+            |(row, line): (u16, &str)| Some((line[..line.find(label)?].width() as u16, row));
+        let place = (0..).zip(text.lines()).find_map(place).unwrap();
+        self.mouse(MouseEventKind::Down(MouseButton::Left), place)
+    }
+
+    pub fn colour_of(&self, what: &str) -> Color {
+        let (x, y) = self.place_of(what);
+        // A card shows its state in its name, two rows above its middle.
+        self.render().0[(x, if what.len() > 2 { y - 2 } else { y })].fg
+    }
+
+    pub fn last(&self) -> Option<String> {
+        self.playing()
+            .state()
+            .now
+            .view
+            .last()
+            .map(|action| action.to_string())
+    }
+}
+
+pub fn step(id: Id, text: &str) -> Request {
+    Request::Match(
+        id,
+        Command::Move {
+            play: Play::text(text),
+            rev: None,
+        },
+    )
+}

@@ -1,0 +1,214 @@
+//! Every screen, as a snapshot.
+
+use parlor_protocol::{
+    Command, Event, Game, OfferKind, Request, Setup, Variant, Who,
+    club::{Format, Plan, Ranking, Terms, TournamentCommand},
+};
+use ratatui::style::Color;
+
+use super::rig::Rig;
+use crate::{
+    net::AnyIncoming,
+    tui::{
+        pages::{FormKind, Intent, Location, Route, match_page::Message},
+        widgets::Theme,
+    },
+};
+
+fn page(route: Route) -> Rig {
+    let (mut rig, id) = Rig::shared(Variant::Six);
+    rig.other(0, Request::Match(id, Command::Resign));
+    rig.act(Intent::Back)
+        .other(1, Request::Create(Setup::new(Variant::Deck).into()));
+    rig.act(Intent::send(Request::List {
+        page: Default::default(),
+        follow: false,
+    }));
+    if route != Route::Home {
+        rig.act(route);
+    }
+    rig
+}
+
+fn with(mut rig: Rig, script: impl FnOnce(&mut Rig) -> &mut Rig) -> Rig {
+    script(&mut rig);
+    rig
+}
+
+fn tournament() -> Rig {
+    let mut rig = Rig::new(Location::Remote("club".into()));
+    let terms = Terms {
+        variant: Variant::Six,
+        clock: None,
+    };
+    rig.act(Intent::send(Request::OpenTournament(Plan {
+        title: None,
+        format: Format::Swiss,
+        terms,
+        rounds: None,
+        players: None,
+    })));
+    let Route::Tournament(id) = *rig.app.route() else {
+        panic!("the tournament is not in view");
+    };
+    rig.other(0, Request::Tournament(id, TournamentCommand::Enter));
+    rig.other(1, Request::Tournament(id, TournamentCommand::Enter));
+    rig
+}
+
+fn offer() -> Rig {
+    let (mut rig, id) = Rig::shared(Variant::Classic);
+    rig.click("c5 crab c4");
+    rig.other(
+        0,
+        Request::Chat(
+            id,
+            "こんにちは, a long line with e\u{301} that must wrap".into(),
+        ),
+    );
+    rig.other(0, Request::Match(id, Command::Propose(OfferKind::Draw)));
+    rig
+}
+
+/// A won game of Morris, with the coach's findings put in by hand so that they never vary.
+fn review() -> Rig {
+    let mut rig = Rig::alone(Variant::Six, |setup| Setup {
+        position: Some("##.......#@@...@ 2 0 0".into()),
+        ..setup
+    });
+    rig.keys("pojck").app.perform(Message::Review.into());
+    rig.app.take_effects();
+    let state = rig.playing().state().clone();
+    let best = Some(
+        parlor_protocol::morris::Position::start(parlor_protocol::morris::Shape::Six)
+            .read_action("l m")
+            .unwrap()
+            .into(),
+    );
+    for (ply, value) in (0..).zip(["draw", "win 1", "win 1", "loss 0"]) {
+        let (seat, value) = (rig.playing().at(Some(ply)).0.seat(), value.parse().unwrap());
+        let analysis = parlor_protocol::Analysis {
+            id: state.id(),
+            rev: state.now.rev,
+            ply,
+            seat,
+            value,
+            best,
+        };
+        rig.app
+            .receive(&AnyIncoming::Push(Event::Analysis(analysis).into()));
+    }
+    with(rig, |rig| rig.act(Message::ShowPly(1)))
+}
+
+type Scenery = (&'static str, fn() -> Rig);
+
+pub const SCREENS: &[Scenery] = &[
+    ("home", || {
+        with(Rig::alone(Variant::Six, |setup| setup), |rig| {
+            rig.act(Intent::Back)
+        })
+    }),
+    ("lobby", || page(Route::Home)),
+    ("form", || page(Route::Form(FormKind::Computer))),
+    ("servers", || page(Route::Servers { watching: false })),
+    ("tv", || page(Route::Tv)),
+    ("leaderboard", || {
+        page(Route::Leaderboard(Ranking::Rating(Game::Morris)))
+    }),
+    ("profile", || {
+        page(Route::profile(&"李小龍".parse().unwrap()))
+    }),
+    ("tournaments", || {
+        with(tournament(), |rig| rig.act(Route::Tournaments))
+    }),
+    ("tournament", tournament),
+    ("morris", || {
+        with(Rig::alone(Variant::Six, |setup| setup), |rig| {
+            rig.keys("dbeihof")
+        })
+    }),
+    ("nine", || {
+        with(
+            Rig::alone(Variant::Nine, |setup| Setup {
+                position: Some("##.@@@..#@.#...@..#..@#@ 1 0 0".into()),
+                ..setup
+            }),
+            |rig| rig.keys("b"),
+        )
+    }),
+    ("onitama", || {
+        with(Rig::alone(Variant::Classic, |setup| setup), |rig| {
+            rig.click("b5 crab")
+        })
+    }),
+    ("onitama_15", || {
+        Rig::alone(Variant::Deck, |setup| Setup {
+            size: Some(15),
+            ..setup
+        })
+    }),
+    ("tribe", || {
+        with(Rig::alone(Variant::Merchant, |setup| setup), |rig| {
+            rig.keys("ssddwwddd1111111")
+        })
+    }),
+    ("fight", || {
+        with(Rig::alone(Variant::Merchant, |setup| setup), |rig| {
+            rig.keys("ddd1")
+        })
+    }),
+    ("shop", || {
+        with(Rig::alone(Variant::Merchant, |setup| setup), |rig| {
+            rig.keys("dsssssddddds")
+        })
+    }),
+    ("waiting", || {
+        Rig::alone(Variant::Six, |setup| setup.seated([Who::Me, Who::Open]))
+    }),
+    ("offer", offer),
+    ("review", review),
+    ("help", || {
+        with(Rig::alone(Variant::Nine, |setup| setup), |rig| {
+            rig.keys("?")
+        })
+    }),
+];
+
+#[test]
+fn every_screen_at_both_sizes() {
+    for &(name, make) in SCREENS {
+        let mut rig = make();
+        let id = rig
+            .app
+            .route()
+            .match_id()
+            .map_or("no match".into(), |id| id.to_string());
+        let today = crate::record::date(
+            std::time::SystemTime::UNIX_EPOCH
+                .elapsed()
+                .unwrap()
+                .as_secs(),
+        );
+        let pictures = [(80, 24), (120, 40)].map(|size| {
+            rig.size = size;
+            rig.text()
+                .replace(&id, &"x".repeat(id.len()))
+                .replace(&today, "YYYY.MM.DD")
+        });
+        insta::assert_snapshot!(name, pictures.join("\n"));
+
+        rig.app.set_theme(Theme::new(true, false));
+        assert!(rig.text().is_ascii(), "{name}");
+        assert!(
+            rig.render()
+                .0
+                .content
+                .iter()
+                .all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset)),
+            "{name}"
+        );
+        rig.size = (79, 24);
+        assert!(rig.text().starts_with("Too small"));
+    }
+}
