@@ -39,8 +39,9 @@ impl Terminal {
             })
             .unwrap();
         let like = user.command("parlor", arguments);
-        let mut command = CommandBuilder::from_argv(wrapper.iter().map(OsString::from).collect());
-        command.arg(like.get_program());
+        let words = wrapper.iter().map(OsString::from);
+        let program = like.get_program().into();
+        let mut command = CommandBuilder::from_argv(words.chain([program]).collect());
         command.args(arguments);
         command.cwd(user.home.path());
         command.env_clear();

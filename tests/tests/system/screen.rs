@@ -225,7 +225,7 @@ fn a_game_opened_from_my_record_cannot_be_rewound() {
         .press(&format!("1{DOWN}{DOWN}{DOWN}\r{DOWN}\r"))
         .wait_for("Player 2: choose")
         .click("[Resign]")
-        .click("[Yes]")
+        .click("Yes")
         .wait_for("Player 1 wins.")
         .wait_for("[Undo] [Reset]")
         .click("back")
@@ -257,9 +257,7 @@ fn reset_asks_before_it_discards_moves() {
         .click("[Reset]")
         .wait_for(question)
         .press("y")
-        .wait_until("an empty list", |terminal| {
-            !terminal.text().contains("put b")
-        })
+        .wait_for("○○○○○○ 6 in hand")
         .press("c")
         .wait_for("1 ● put c");
 }
