@@ -1,6 +1,8 @@
 //! The load benchmark. It drives `parlor-server` as a separate process over loopback, and a bare relay
 //! beside it in the same run.
 
+mod browser;
+mod client;
 mod floor;
 mod kernel;
 mod load;

@@ -23,9 +23,9 @@ fn first_frame(bytes: &[u8]) -> Option<&[u8]> {
 }
 
 impl Peer {
-    pub fn new(stream: impl Stream + 'static) -> Self {
+    pub fn new(stream: Box<dyn Stream>) -> Self {
         Self {
-            stream: Box::new(stream),
+            stream,
             unread: Vec::new(),
         }
     }

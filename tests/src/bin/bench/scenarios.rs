@@ -38,6 +38,8 @@ pub enum Scenario {
     Latency,
     /// Memory for 10,000 idle connections
     Idle,
+    /// Over WebSocket: 200 matches, 1,000 spectators and 10,000 idle connections
+    Web,
     /// Bytes per move in each game, and early against late in a 5,000-ply match
     Moves,
     /// 5,000 matches with and without 1,000 people in the lobby
@@ -221,6 +223,7 @@ impl Scenario {
                     );
                 }
             }
+            Self::Web => web(report, load, scale)?,
             Self::Moves => block_on(moves(report, count(5000)))?,
             Self::Lobby => {
                 let load = Load {
@@ -271,6 +274,35 @@ impl Scenario {
         }
         Ok(())
     }
+}
+
+/// The floor is the same as for the wire, so it passes on frames that are far shorter than a JSON state.
+fn web(report: &mut Report, playing: Load, scale: Scale) -> Result<()> {
+    let count = |full: u32| full.div_ceil(scale.shrink);
+    let watched = Load {
+        matches: 1,
+        rate: Some(40),
+        spectators: count(1000),
+        ..playing
+    };
+    for (load, label) in [
+        (playing, format!("{} matches", playing.matches)),
+        (watched, format!("{} spectators", watched.spectators)),
+    ] {
+        let loads = [Kind::Web, Kind::Floor].map(|kind| Load { kind, ..load });
+        let [web, floor] = race(loads, scale.time)?;
+        let mut add = |what, unit, figure| {
+            report.add(format!("{label} over WebSocket: {what}"), unit, figure);
+        };
+        add("CPU per move", "µs", web.cpu_us);
+        add("the floor's CPU per move", "µs", floor.cpu_us);
+        add("CPU against the floor", "×", web.cpu_us / floor.cpu_us);
+    }
+    for (kind, label) in [(Kind::Web, "no TLS"), (Kind::WebEncrypted, "TLS")] {
+        let each = block_on(idle(kind, count(10_000)))?;
+        report.add(format!("idle WebSocket, {label}: memory"), "KiB", each);
+    }
+    Ok(())
 }
 
 async fn idle(kind: Kind, count: u32) -> Result<f64> {

@@ -3,11 +3,12 @@
 use std::{process::Command, sync::Mutex, time::Duration};
 
 use anyhow::Result;
+use parlor::net::Stream;
 use parlor_tests::{Running, Server, User};
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpStream;
 
-use crate::{kernel, peer::Peer};
+use crate::{browser::Browser, client::Client, kernel, peer::Peer};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
@@ -20,6 +21,10 @@ pub enum Kind {
     Encrypted,
     /// The defaults: TLS and durable storage.
     Durable,
+    /// `--in-memory`, reached by `ws://`
+    Web,
+    /// The same by `wss://`
+    WebEncrypted,
 }
 
 impl Kind {
@@ -50,7 +55,7 @@ impl Subject {
             Kind::Floor => &["--be-the-floor"][..],
             Kind::FloorWithDisk => &["--be-the-floor", "--with-disk"],
             Kind::Bare => &["--in-memory", "--no-tls"],
-            Kind::Encrypted => &["--in-memory"],
+            Kind::Encrypted | Kind::Web | Kind::WebEncrypted => &["--in-memory"],
             Kind::Durable => &[],
         });
         let (process, address) = kernel::apart(|| Server::launch(&mut command))?;
@@ -82,23 +87,30 @@ impl Subject {
     }
 
     /// Parlor is given the name, and the floor the room.
-    pub async fn connect(&self, name: &str, room: u32) -> Result<Peer> {
+    pub async fn connect(&self, name: &str, room: u32) -> Result<Client> {
         let socket = TcpStream::connect(&self.address).await?;
         socket.set_nodelay(true)?;
         // Tens of thousands of closed connections would otherwise use up the ports.
         socket2::SockRef::from(&socket).set_linger(Some(Duration::ZERO))?;
-        match self.kind {
+        let stream: Box<dyn Stream> = match self.kind {
+            Kind::Floor | Kind::FloorWithDisk | Kind::Bare | Kind::Web => Box::new(socket),
+            Kind::Encrypted | Kind::Durable | Kind::WebEncrypted => {
+                Box::new(parlor::net::secure(socket).await?.0)
+            }
+        };
+        Ok(match self.kind {
             Kind::Floor | Kind::FloorWithDisk => {
-                let mut peer = Peer::new(socket);
+                let mut peer = Peer::new(stream);
                 peer.send(&room.to_be_bytes()).await?;
-                peer.frame(|_| ()).await.map(|()| peer)
+                peer.frame(|_| ()).await?;
+                Client::Wire(peer)
             }
-            Kind::Bare => Peer::new(socket).log_in(name).await,
-            Kind::Encrypted | Kind::Durable => {
-                Peer::new(parlor::net::secure(socket).await?.0)
-                    .log_in(name)
-                    .await
+            Kind::Bare | Kind::Encrypted | Kind::Durable => {
+                Client::Wire(Peer::new(stream).log_in(name).await?)
             }
-        }
+            Kind::Web | Kind::WebEncrypted => {
+                Client::Web(Box::new(Browser::log_in(stream, name).await?))
+            }
+        })
     }
 }

@@ -1,26 +1,27 @@
 //! Two players who play scripted games one after another. Parlor's check every update byte for byte, and the
-//! floor's send and expect frames of the same sizes.
+//! floor's send and expect frames of the same sizes. Over a WebSocket they check each state's match and `rev`.
 
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use futures_util::future::join_all;
 use parlor_protocol::{
-    Command, Id, Play, Request, Seat, Setup,
+    Command, Id, Play, Request, Seat, Variant,
     wire::{self, Delivery},
 };
-use parlor_tests::bot;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
+    browser::Browser,
+    client::Client,
     peer::Peer,
-    script::{SEED, Scripts},
+    script::{Ply, Scripts},
     subject::Subject,
 };
 
 pub struct Table {
-    players: [Peer; 2],
+    players: [Client; 2],
     on_floor: bool,
     scripts: Rc<Scripts>,
     game: usize,
@@ -60,12 +61,7 @@ impl Table {
     async fn begin(&mut self) -> Result<()> {
         if !self.on_floor {
             let variant = self.scripts.variant;
-            let setup = Setup {
-                seed: Some(SEED),
-                ..Setup::new(variant)
-            };
-            self.id =
-                bot::snapshot(self.players[0].ask(&Request::Create(setup.into())).await?).id();
+            self.id = self.players[0].create(variant).await?;
             let is_for_two = variant.game().seats() == 2;
             let enter = if is_for_two {
                 Request::Match(self.id, Command::Join)
@@ -82,33 +78,70 @@ impl Table {
         self.players[0]
             .ask(&Request::Match(self.id, Command::Resign))
             .await
-            .map(drop)
     }
 
     /// Answers pings until `start`, which may take longer than a server waits.
     pub async fn wait(mut self, start: CancellationToken) -> Self {
         start
-            .run_until_cancelled(join_all(self.players.each_mut().map(Peer::idle)))
+            .run_until_cancelled(join_all(self.players.each_mut().map(Client::idle)))
             .await;
         self
     }
 
     /// Plays one move. When it ends the game, the next game begins, and that counts towards the move's cost.
     pub async fn step(&mut self) -> Result<Moved> {
-        let (game, id, on_floor) = (
-            self.scripts.game(self.game),
-            &self.encoded_id,
-            self.on_floor,
-        );
-        let ply = &game[self.ply as usize];
+        let game = self.scripts.game(self.game);
+        let turn = Turn {
+            id: self.id,
+            encoded_id: &self.encoded_id,
+            variant: self.scripts.variant,
+            rev: self.ply,
+            ply: &game[self.ply as usize],
+        };
+        let [first, second] = &mut self.players;
+        let sides = match turn.ply.seat {
+            Seat::One => (first, second),
+            Seat::Two => (second, first),
+        };
+        let moved = match sides {
+            (Client::Wire(mover), Client::Wire(opponent)) => {
+                turn.over_wire(mover, opponent, self.on_floor).await?
+            }
+            (Client::Web(mover), Client::Web(opponent)) => turn.over_web(mover, opponent).await?,
+            _ => bail!("a table's players came by different ways"),
+        };
+
+        self.ply += 1;
+        if self.ply as usize == game.len() {
+            Box::pin(self.begin()).await?;
+        }
+        Ok(moved)
+    }
+}
+
+/// One scripted move in one match.
+struct Turn<'a> {
+    id: Id,
+    encoded_id: &'a [u8],
+    variant: Variant,
+    rev: u32,
+    ply: &'a Ply,
+}
+
+impl Turn<'_> {
+    async fn over_wire(
+        &self,
+        mover: &mut Peer,
+        opponent: &mut Peer,
+        on_floor: bool,
+    ) -> Result<Moved> {
+        let (ply, id) = (self.ply, self.encoded_id);
         let command = Command::Move {
             play: Play::Action(ply.action),
-            rev: Some(self.ply),
+            rev: Some(self.rev),
         };
-        let (mut request, bytes) = (
-            wire::frame(&Request::Match(self.id, command)),
-            ply.frame_len(id),
-        );
+        let mut request = wire::frame(&Request::Match(self.id, command));
+        let bytes = ply.frame_len(id);
         if on_floor {
             request[wire::PREFIX] = bytes.try_into()?;
         }
@@ -119,21 +152,27 @@ impl Table {
                 None => false,
             }
         };
-        let [first, second] = &mut self.players;
-        let (mover, opponent) = if ply.seat == Seat::One {
-            (first, second)
-        } else {
-            (second, first)
-        };
         mover.send(&request).await?;
         opponent.expect(is_due(Delivery::Push)).await?;
         let received = Instant::now();
         mover.expect(is_due(Delivery::Reply)).await?;
+        Ok(Moved { received, bytes })
+    }
 
-        self.ply += 1;
-        if self.ply as usize == game.len() {
-            Box::pin(self.begin()).await?;
-        }
+    async fn over_web(&self, mover: &mut Browser, opponent: &mut Browser) -> Result<Moved> {
+        let Self {
+            id, variant, rev, ..
+        } = *self;
+        let (action, game, next) = (self.ply.action, variant.game().as_str(), rev + 1);
+        let variant = variant.as_str();
+        let command = format!(r#"{{"cmd":"move","match":"{id}","rev":{rev},"move":"{action}"}}"#);
+        let state = format!(
+            r#"{{"event":"state","match":"{id}","game":"{game}","variant":"{variant}","rev":{next},"#
+        );
+        mover.send(command).await?;
+        let bytes = opponent.expect(&state, false).await?;
+        let received = Instant::now();
+        mover.expect(&state, true).await?;
         Ok(Moved { received, bytes })
     }
 }
