@@ -215,12 +215,11 @@ fn a_clock_runs_out_and_an_absent_opponent_can_be_claimed_against() {
 
 #[test]
 fn the_bot_in_the_docs_plays_a_game_to_its_end() {
-    let page = include_str!("../../../docs/bots.md");
-    let source = page
-        .split_once("```python\n")
-        .and_then(|(_, rest)| rest.split_once("```"))
-        .unwrap()
-        .0;
+    let source = crate::listing(
+        include_str!("../../../docs/bots.md"),
+        "python",
+        "subprocess",
+    );
     let (server, user) = (Server::start(&["--in-memory"]), User::new("bot"));
     let mut command = std::process::Command::new("python3");
     command

@@ -1,6 +1,7 @@
 //! The page and `/api`, as a browser or a bot meets them. `client/web/tests` has the tests in a real browser.
 
 mod api;
+mod bot;
 mod guards;
 mod http;
 mod proxy;

@@ -1,9 +1,14 @@
 //! Behind a reverse proxy. Public addresses appear here only as text in headers.
 
+use std::{fs, io::Write, os::unix::net::UnixStream, process::Command};
+
 use parlor_tests::{
-    Server,
-    api::{Api, get, login},
+    PATIENCE, Running, Server,
+    api::{Api, Response, get, login, request},
 };
+
+use super::tls::{HOST, issue, secure};
+use crate::listing;
 
 const TRUSTING: [&str; 2] = ["--trusted-proxy", "127.0.0.1"];
 
@@ -58,4 +63,66 @@ fn a_public_visitor_is_sent_to_https_unless_there_is_no_tls() {
 
     let plain = Server::start(&[&TRUSTING[..], &["--no-tls"]].concat());
     assert_eq!(visit(&plain, "203.0.113.5", "http").status, 200);
+}
+
+/// Only the places in the listing are changed. nginx listens on a file, which needs no free port, and the
+/// visitor's address is given to it by the PROXY protocol, as a load balancer would.
+#[test]
+#[ignore = "needs nginx"]
+fn the_nginx_settings_in_the_docs_pass_on_the_page_the_socket_and_the_address() {
+    let server = Server::start(&TRUSTING);
+    let folder = server.owner.home.path();
+    let trusted = issue(folder, "club", |pem| pem);
+    let here = folder.display();
+    let site = listing(
+        include_str!("../../../../docs/hosting.md"),
+        "nginx",
+        "proxy_pass",
+    )
+    .replace(
+        "443 ssl",
+        &format!("unix:{here}/nginx.sock ssl proxy_protocol"),
+    )
+    .replace("/etc/ssl/parlor", &here.to_string())
+    .replace("127.0.0.1:7847", &server.address);
+    let scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
+    let scratch = scratch
+        .map(|kind| format!("{kind}_temp_path {here}/{kind};"))
+        .concat();
+    let settings = format!(
+        "daemon off; master_process off; pid nginx.pid; error_log stderr notice; events {{}}
+        http {{ access_log off; set_real_ip_from unix:; real_ip_header proxy_protocol;
+        ssl_protocols TLSv1.3; {scratch} {site} }}"
+    );
+    fs::write(folder.join("nginx.conf"), settings).unwrap();
+    let mut command = Command::new("sh");
+    command.args(["-c", "exec nginx -p . -c nginx.conf -e stderr 2>&1"]);
+    let mut nginx = Running::start(command.current_dir(folder));
+    nginx.until("getrlimit");
+
+    let visit = |visitor: &str| {
+        let mut socket = UnixStream::connect(folder.join("nginx.sock")).unwrap();
+        socket.set_read_timeout(Some(PATIENCE)).unwrap();
+        write!(socket, "PROXY TCP4 {visitor} 192.0.2.1 50000 443\r\n").unwrap();
+        secure(socket, &trusted)
+    };
+    let page = Response::to(visit("203.0.113.5"), &request(HOST, "/tv", &[]));
+    assert_eq!(page.status, 200);
+    let headers = [
+        ("Origin", "https://club.test"),
+        ("X-Forwarded-For", "10.0.0.1"),
+    ];
+    let [mut eve, mut bob] =
+        ["203.0.113.5", "203.0.113.6"].map(|it| Api::over(visit(it), HOST, &headers).unwrap());
+    eve.ask(login("eve"));
+    bob.ask(login("bob"));
+    server.admin(&["ban", "203.0.113.5"]);
+    assert_eq!(eve.last_words()["code"], "banned");
+    bob.ask(serde_json::json!({"cmd": "list"}));
+    let foreign = Api::over(
+        visit("203.0.113.6"),
+        HOST,
+        &[("Origin", "https://other.test")],
+    );
+    assert_eq!(foreign.err(), Some(403));
 }

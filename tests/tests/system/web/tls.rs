@@ -1,6 +1,11 @@
 //! HTTPS, with the server's own certificate or one for browsers.
 
-use std::{fs, net::TcpStream, path::Path, sync::Arc};
+use std::{
+    fs,
+    io::{Read, Write},
+    path::Path,
+    sync::Arc,
+};
 
 use parlor_tests::{
     Server, User,
@@ -11,10 +16,10 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::party;
 
-const HOST: &str = "club.test";
+pub const HOST: &str = "club.test";
 
 /// Writes `NAME.pem` and `NAME.key`.
-fn issue(folder: &Path, name: &str, save: fn(String) -> String) -> rcgen::Certificate {
+pub fn issue(folder: &Path, name: &str, save: fn(String) -> String) -> rcgen::Certificate {
     let made = rcgen::generate_simple_self_signed([HOST.to_owned()]).unwrap();
     let pem = |label: &str, der: &[u8]| {
         let body = data_encoding::BASE64_MIME.encode(der).replace('\r', "");
@@ -31,10 +36,10 @@ fn issue(folder: &Path, name: &str, save: fn(String) -> String) -> rcgen::Certif
 
 /// Connects as a browser that trusts only this certificate.
 #[allow(deprecated, reason = "it is the provider that the server has")]
-fn browse(
-    server: &Server,
+pub fn secure<S: Read + Write>(
+    socket: S,
     trusted: &rcgen::Certificate,
-) -> StreamOwned<ClientConnection, TcpStream> {
+) -> StreamOwned<ClientConnection, S> {
     let mut roots = RootCertStore::empty();
     roots.add(trusted.der().clone()).unwrap();
     let provider = Arc::new(rustls::crypto::ring::default_provider());
@@ -45,7 +50,7 @@ fn browse(
         .with_no_client_auth();
     config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
     let connection = ClientConnection::new(config.into(), HOST.try_into().unwrap());
-    StreamOwned::new(connection.unwrap(), connect(&server.address))
+    StreamOwned::new(connection.unwrap(), socket)
 }
 
 #[tokio::test]
@@ -71,10 +76,11 @@ fn browsers_get_the_given_certificate_and_terminals_keep_their_pin() {
     let mut command = server.owner.command("parlor-server", &flags);
     (server.process, server.address) = Server::launch(command.args(["--listen", &server.address]));
 
-    let page = Response::to(browse(&server, &trusted), &request(HOST, "/", &[]));
+    let browse = || secure(connect(&server.address), &trusted);
+    let page = Response::to(browse(), &request(HOST, "/", &[]));
     assert_eq!(page.status, 200);
     let origin = [("Origin", "https://club.test")];
-    let mut bob = Api::over(browse(&server, &trusted), HOST, &origin).unwrap();
+    let mut bob = Api::over(browse(), HOST, &origin).unwrap();
     bob.ask(login("bob"));
     ada.users[0].pipe(&server);
 }
