@@ -55,6 +55,8 @@ pub enum Command {
     /// Move your names to another machine
     #[command(subcommand)]
     Identity(IdentityCommand),
+    /// Use a name of yours from another device, with the code that it gave you
+    AddDevice { address: Address, code: String },
     /// Accept a server's new certificate
     Trust {
         address: Address,

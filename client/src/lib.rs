@@ -17,6 +17,7 @@ mod model;
 pub mod net;
 mod pipe;
 mod plain;
+mod qr;
 pub mod record;
 mod run;
 mod signals;

@@ -123,6 +123,22 @@ async fn export(launch: &Launch, address: Address, id: Id) -> Result<()> {
     Ok(io::stdout().write_all(record::write(&game).as_bytes())?)
 }
 
+async fn add_device(launch: &Launch, address: Address, code: String) -> Result<()> {
+    let tls = launch.tls;
+    let dialer = launch.dialer(Target::Remote { address, tls });
+    let name = dialer.add_device(code).await?;
+    let mut out = io::stdout();
+    writeln!(out, "This device can now be {name} on that server.")?;
+    if name != launch.name {
+        let usual = &launch.name;
+        writeln!(
+            out,
+            "Your name here is {usual}, so give the other with --name."
+        )?;
+    }
+    Ok(())
+}
+
 fn export_identity(home: &Home, file: Option<PathBuf>) -> Result<()> {
     let text = home.read::<Identity>()?.print()?;
     let Some(path) = file else {
@@ -164,6 +180,9 @@ async fn dispatch(Arguments { command, options }: Arguments) -> Result<()> {
             return pipe::run(&dialer).await.or_else(pipe::fail);
         }
         Some(Command::Export { address, id }) => return export(&launch, address, id).await,
+        Some(Command::AddDevice { address, code }) => {
+            return add_device(&launch, address, code).await;
+        }
         Some(Command::Identity(IdentityCommand::Export { file })) => {
             return export_identity(&launch.home, file);
         }

@@ -61,6 +61,12 @@ impl Identity {
         )
     }
 
+    /// In place of any secret that this name had for this server.
+    pub(crate) fn keep(&mut self, scope: &Scope, name: &Name, secret: Secret) {
+        let secrets = &mut self.account(scope).secrets;
+        secrets.insert(name.legacy_key(), Hex(secret.0));
+    }
+
     pub fn forget(&mut self, scope: &Scope, name: &Name) {
         self.account(scope).secrets.remove(&name.legacy_key());
     }

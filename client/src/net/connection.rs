@@ -11,7 +11,7 @@ use std::{
 use futures_util::{Sink, StreamExt};
 use parlor_protocol::{
     Code, Event, Login, Name, Refusal, Request, ServerId,
-    family::{AnyEvent, AnyRequest, Families},
+    family::{AnyEvent, AnyRequest, Families, Family, devices::Admission},
     wire::{self, DEAD_AFTER, Delivery, Hello},
 };
 use tokio::{
@@ -158,8 +158,17 @@ impl Greeted {
         })
     }
 
-    pub async fn log_in(mut self, login: &Login) -> Result<Connection, NetError> {
-        self.frames.send(login);
+    pub async fn log_in(self, login: &Login) -> Result<Connection, NetError> {
+        self.enter(&Admission::Login(login.clone())).await
+    }
+
+    /// By any of the ways in.
+    pub(crate) async fn enter(mut self, admission: &Admission) -> Result<Connection, NetError> {
+        if !matches!(admission, Admission::Login(_)) && !self.families.contains(Family::Devices) {
+            let why = "this server is too old for codes; use parlor identity export and import";
+            return Err(NetError::Incompatible(why.into()));
+        }
+        self.frames.queue(&admission.frame());
         let (_, AnyEvent::Core(Event::Welcome(name))) = self.frames.event().await? else {
             return Err(not_parlor());
         };

@@ -2,7 +2,9 @@
 
 use std::{rc::Rc, time::Duration};
 
-use parlor_protocol::{Address, Code, Fingerprint, Id, Login, Name, Secret};
+use parlor_protocol::{
+    Address, Code, Fingerprint, Id, Login, Name, Secret, family::devices::Admission,
+};
 use tokio::{net::TcpStream, time::timeout};
 
 use super::{
@@ -155,6 +157,29 @@ impl Dialer {
             })?;
         }
         outcome
+    }
+
+    /// Exchanges a one-time code for a secret of this device's own, and says whose name it proves.
+    pub(crate) async fn add_device(&self, code: String) -> Result<Name, NetError> {
+        let (greeted, fingerprint) = self.greet().await?;
+        let scope = Scope::new(fingerprint, greeted.server);
+        let remembered = self.home.read::<Identity>()?.password(&scope).take();
+        let password = self.password.clone().or(remembered);
+        let password = password.filter(|_| greeted.wants_password);
+        let secret = Secret(rand::random());
+        let admission = Admission::Code {
+            code,
+            secret,
+            password: password.clone(),
+        };
+        let name = greeted.enter(&admission).await?.name;
+        self.home.edit(|identity: &mut Identity| {
+            identity.keep(&scope, &name, secret);
+            if password.is_some() {
+                *identity.password(&scope) = password;
+            }
+        })?;
+        Ok(name)
     }
 
     /// A connection that comes back by itself. A remote server is listed among those used before.

@@ -3,7 +3,7 @@
 use parlor_protocol::{
     Command, Id, Level, OfferKind, ParseError, Request, Seat,
     club::{Ranking, Terms, TournamentCommand},
-    family::AnyRequest,
+    family::{AnyRequest, devices},
     permission::Ability,
     text,
 };
@@ -142,6 +142,8 @@ static COMMANDS: &[Entry] = &[
     lobby("withdraw ID", "leave a tournament", |rest| tournament(rest, TournamentCommand::Withdraw)),
     lobby("start ID", "start your tournament", |rest| tournament(rest, TournamentCommand::Start)),
     lobby("cancel ID", "call your tournament off", |rest| tournament(rest, TournamentCommand::Cancel)),
+    lobby("code [NAME]", "a one-time code that adds a device to your name; the host may name anyone",
+        |name| send(devices::Request::Code(optional(name, str::parse)?))),
     lobby("help", "this list", |_| Ok(L::Help)).or("?"),
     lobby("quit", "leave this server", |_| Ok(L::Quit)).or("exit"),
 ];

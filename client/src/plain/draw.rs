@@ -8,7 +8,7 @@ use parlor_protocol::{
     tribe::{self, Mode, Monster},
 };
 
-use crate::words;
+use crate::{qr::QrCode, words};
 
 pub struct MenuLine {
     /// What chooses the game. Scripts rely on these, and on 4 to 8 for the menu's other choices.
@@ -53,11 +53,25 @@ pub fn prologue(game: Game) -> Option<Prologue> {
 #[derive(Debug, Clone, Copy)]
 pub struct Style {
     pub colour: bool,
+    /// Whether block characters reach a screen.
+    pub pictures: bool,
     /// Onitama's rows and columns are numbered from 0.
     pub numeric: bool,
 }
 
 impl Style {
+    /// No lines where it could not be scanned. Without colour it may be a negative, which phones read too.
+    pub fn qr_code(self, link: &str) -> Vec<String> {
+        let Some(code) = QrCode::new(link).filter(|_| self.pictures) else {
+            return Vec::new();
+        };
+        if !self.colour {
+            return code.rows().to_vec();
+        }
+        let paint = |row: &String| row.as_str().black().on_white().to_string();
+        code.rows().iter().map(paint).collect()
+    }
+
     pub fn board(self, view: &View) -> Vec<String> {
         match view {
             View::Morris(scene) if self.colour => {

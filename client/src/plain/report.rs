@@ -3,7 +3,7 @@
 use parlor_protocol::{
     Event, Listing, Occupant,
     club::{Leaderboard, Profile, Tournament, TournamentInfo},
-    family::AnyEvent,
+    family::{AnyEvent, devices},
     text,
 };
 
@@ -44,6 +44,17 @@ pub fn lobby(model: &Model) -> Vec<String> {
 pub fn reply(event: &AnyEvent) -> Vec<String> {
     match event {
         AnyEvent::Core(event) => core_reply(event),
+        AnyEvent::Devices(devices::Event::Code {
+            name,
+            code,
+            seconds,
+        }) => {
+            let minutes = seconds / 60;
+            vec![
+                format!("{code} adds a device to {name}, once, within {minutes} minutes."),
+                format!("Give it in the browser there, or type: parlor add-device ADDR {code}"),
+            ]
+        }
         AnyEvent::Families(_)
         | AnyEvent::Details(_)
         | AnyEvent::Devices(_)

@@ -41,6 +41,7 @@ impl Plain {
             console: Console::new(launch.settings.bell),
             style: Style {
                 colour: launch.colour && io::stdout().is_terminal(),
+                pictures: !launch.ascii && io::stdout().is_terminal(),
                 numeric: launch.numeric,
             },
             launch,
@@ -61,6 +62,13 @@ impl Plain {
         }
         if let Some(fingerprint) = server.facts.fingerprint {
             self.console.say(format!("Fingerprint: {fingerprint}"));
+        }
+        let links = server.links();
+        for link in &links {
+            self.console.say(format!("In a browser: {link}"));
+        }
+        if let Some(link) = links.first() {
+            self.console.say_all(self.style.qr_code(link));
         }
         lobby::run(&mut self.open(target).await?, Purpose::Play).await
     }

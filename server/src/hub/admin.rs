@@ -44,6 +44,7 @@ impl Admin {
             Order::Unmute { who } => self.lift(Sanction::Mute, &who).await,
             Order::Ban { who } => self.impose(Sanction::Ban, &who).await,
             Order::Unban { who } => self.lift(Sanction::Ban, &who).await,
+            Order::Code { name } => self.device_code(name.parse()?).await,
             Order::Release { name } => self.release(name.parse()?).await,
             Order::End { id } => self.end(id.parse()?).await,
             Order::Announce { text } => Ok(self.announce(&text.join(" "))),
@@ -132,6 +133,14 @@ impl Admin {
         for session in sessions.iter().filter(|session| subject.covers(session)) {
             self.services.rights.tell(session);
         }
+    }
+
+    async fn device_code(&self, name: Name) -> Report {
+        let made = self.services.devices.make(name).await?;
+        let (code, name, minutes) = (made.code, made.name, made.lifetime.as_secs() / 60);
+        Ok(format!(
+            "{code} adds a device to {name}, once, within {minutes} minutes"
+        ))
     }
 
     async fn release(&self, wanted: Name) -> Report {

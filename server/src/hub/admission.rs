@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use parlor_protocol::{
-    Code, Login, Name, Refusal,
+    Code, Login, Name, Refusal, Secret,
     family::{details::Role, devices::Admission},
 };
 use tokio::time::Instant;
 
-use super::{guesses::Guesses, moderation::Moderation};
+use super::{devices::Devices, guesses::Guesses, moderation::Moderation};
 use crate::{
     session::{Identity, Peer},
     sha256,
@@ -18,19 +18,30 @@ use crate::{
 /// What all guests are called. Nobody can claim it, since a name that is typed loses the space at its end.
 const GUEST: &str = "guest ";
 
+fn guest() -> Result<Name, Refusal> {
+    Ok(Name::try_from(GUEST.to_owned())?)
+}
+
 pub struct Gate {
     password: Option<String>,
     guesses: Guesses,
     moderation: Rc<Moderation>,
+    devices: Rc<Devices>,
     store: Rc<Store>,
 }
 
 impl Gate {
-    pub fn new(password: Option<String>, moderation: Rc<Moderation>, store: Rc<Store>) -> Self {
+    pub fn new(
+        password: Option<String>,
+        moderation: Rc<Moderation>,
+        devices: Rc<Devices>,
+        store: Rc<Store>,
+    ) -> Self {
         Self {
             password,
             guesses: Guesses::default(),
             moderation,
+            devices,
             store,
         }
     }
@@ -48,12 +59,17 @@ impl Gate {
         let name = match &admission {
             Admission::Login(login) => self.log_in(login, peer).await?,
             Admission::Guest { .. } => {
-                let (name, role) = (Name::try_from(GUEST.to_owned())?, Role::Guest);
+                let (name, role) = (guest()?, Role::Guest);
                 self.check_ban(&name, peer)?;
                 self.check_password(password, peer).await?;
                 return Ok(Identity { name, role, peer });
             }
-            Admission::Code { .. } | _ => {
+            Admission::Code { code, secret, .. } => {
+                self.check_ban(&guest()?, peer)?;
+                self.check_password(password, peer).await?;
+                self.add_device(code, secret, peer).await?
+            }
+            _ => {
                 return Err(Code::BadRequest.because("this server does not know that way in"));
             }
         };
@@ -66,6 +82,7 @@ impl Gate {
 
     pub fn tidy(&self, now: Instant) {
         self.guesses.tidy(now);
+        self.devices.tidy(now);
     }
 
     fn check_ban(&self, name: &Name, peer: Peer) -> Result<(), Refusal> {
@@ -85,6 +102,25 @@ impl Gate {
         }
     }
 
+    /// The name that a code was made for, which this secret proves from now on.
+    async fn add_device(&self, code: &str, secret: &Secret, peer: Peer) -> Result<Name, Refusal> {
+        let redeem = || self.devices.redeem(code);
+        let grant = match peer {
+            Peer::Owner => redeem()?,
+            Peer::Remote(address) => self.guesses.judge(address.into(), redeem).await?,
+        };
+        self.check_ban(&grant.name, peer)?;
+        self.devices.add(grant, sha256(&secret.0)).await
+    }
+
+    async fn has_device(&self, name: &Name, hash: [u8; 32]) -> Result<bool, Refusal> {
+        let name = name.clone();
+        Ok(self
+            .store
+            .read(move |db| db.has_device(&name, hash))
+            .await?)
+    }
+
     /// The name that a login proves, in the spelling that was claimed first. The owner may use any name.
     async fn log_in(&self, login: &Login, peer: Peer) -> Result<Name, Refusal> {
         let name: Name = login.name.parse()?;
@@ -98,6 +134,9 @@ impl Gate {
             self.store.read(move |db| db.claim_of(&name))
         };
         let mut claim = look_up().await?;
+        if claim.is_none() {
+            name.check_new()?;
+        }
         if claim.as_ref().is_none_or(|(_, hash)| hash.is_none()) {
             let name = name.clone();
             let rows = Write::rows(move |db| db.claim(&name, hash));
@@ -106,6 +145,7 @@ impl Gate {
         }
         match claim {
             Some((name, known)) if known == Some(hash) || peer == Peer::Owner => Ok(name),
+            Some((name, _)) if self.has_device(&name, hash).await? => Ok(name),
             Some(_) | None => Err(Code::NameTaken
                 .because(format!("the name {name} is someone else's on this server"))),
         }
@@ -114,15 +154,14 @@ impl Gate {
 
 #[cfg(test)]
 mod tests {
-    use parlor_protocol::Secret;
-
     use super::*;
     use crate::{hub::moderation::Subject, session::testing::REMOTE, store::Db};
 
     fn gate(password: Option<&str>) -> Gate {
         let moderation = Rc::new(Moderation::new(120, Vec::new()));
         let store = Rc::new(Store::inline(Db::temporary().unwrap()));
-        Gate::new(password.map(Into::into), moderation, store)
+        let devices = Rc::new(Devices::new(store.clone()));
+        Gate::new(password.map(Into::into), moderation, devices, store)
     }
 
     fn login(name: &str, secret: u8) -> Admission {
@@ -147,6 +186,20 @@ mod tests {
         assert_eq!(ada(2, Peer::Owner).await, Ok(Role::Owner));
         let loopback = Peer::Remote([127, 0, 0, 1].into());
         assert_eq!(ada(2, loopback).await, Err(Code::NameTaken));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn codes_are_guessed_slowly() {
+        let (gate, start) = (gate(None), Instant::now());
+        for _ in 0..4 {
+            let guess = Admission::Code {
+                code: "AAAA-AAAA".into(),
+                secret: Secret([2; 32]),
+                password: None,
+            };
+            assert_eq!(outcome(&gate, guess, REMOTE).await, Err(Code::NotFound));
+        }
+        assert_eq!(start.elapsed().as_secs(), 3);
     }
 
     #[tokio::test]

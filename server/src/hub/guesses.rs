@@ -16,7 +16,7 @@ pub struct Guesses(RefCell<HashMap<Source, Rate>>);
 
 impl Guesses {
     /// Right guesses wait too, or the waiting would give the wrong ones away.
-    pub async fn wait_turn(&self, source: Source) {
+    async fn wait_turn(&self, source: Source) {
         loop {
             let rate = self.0.borrow().get(&source).copied();
             match rate.map(|rate| rate.wait(Instant::now())) {
@@ -26,7 +26,7 @@ impl Guesses {
         }
     }
 
-    pub fn count_wrong(&self, source: Source) {
+    fn count_wrong(&self, source: Source) {
         let now = Instant::now();
         let mut rates = self.0.borrow_mut();
         let rate = rates.entry(source).or_insert(Rate::new(GUESS_GAP, 1, now));
@@ -38,6 +38,19 @@ impl Guesses {
         self.0.borrow_mut().retain(|_, rate| !rate.is_rested(now));
     }
 
+    /// Judges a guess when its turn has come. An error is a wrong one.
+    pub async fn judge<T>(
+        &self,
+        source: Source,
+        guess: impl FnOnce() -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        self.wait_turn(source).await;
+        guess().inspect_err(|why| {
+            self.count_wrong(source);
+            tracing::info!(?source, "wrong guess: {why}");
+        })
+    }
+
     pub async fn check_password(
         &self,
         password: &str,
@@ -45,14 +58,11 @@ impl Guesses {
         source: Source,
     ) -> Result<(), Refusal> {
         let given = given.ok_or_else(|| Code::Password.because("this server needs a password"))?;
-        self.wait_turn(source).await;
         // Comparing hashes takes a time that says nothing about the password.
-        if sha256(given.as_bytes()) == sha256(password.as_bytes()) {
-            return Ok(());
-        }
-        self.count_wrong(source);
-        tracing::info!(?source, "wrong password");
-        Err(Code::Password.because("that is not this server's password"))
+        let is_right = sha256(given.as_bytes()) == sha256(password.as_bytes());
+        let wrong = || Code::Password.because("that is not this server's password");
+        self.judge(source, || is_right.then_some(()).ok_or_else(wrong))
+            .await
     }
 }
 

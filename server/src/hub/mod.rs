@@ -11,6 +11,7 @@ mod chat;
 mod coach;
 mod commands;
 mod computer;
+mod devices;
 mod draft;
 mod guesses;
 mod ids;

@@ -21,6 +21,8 @@ pub enum Order {
     Ban { who: String },
     /// Lift a ban
     Unban { who: String },
+    /// Make a one-time code that adds a device to a name
+    Code { name: String },
     /// Give a name whose secret was lost, with its record, to the next one who uses it
     Release { name: String },
     /// End a match without a winner

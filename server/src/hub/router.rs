@@ -3,7 +3,7 @@ use std::{path::PathBuf, rc::Rc, time::Duration};
 use parlor_protocol::{
     Code, Event, Id, Refusal, Request, ServerId,
     club::TournamentCommand,
-    family::{AnyRequest, details::Role, devices::Admission},
+    family::{AnyEvent, AnyRequest, details::Role, devices::Admission},
 };
 use tokio::{
     task::{spawn_local, yield_now},
@@ -87,6 +87,7 @@ impl Hub {
             gate: Gate::new(
                 services.policy.password.clone(),
                 services.moderation.clone(),
+                services.devices.clone(),
                 services.store.clone(),
             ),
             commands: Commands::new(services.clone(), matchmaking.clone()),
@@ -201,7 +202,11 @@ impl Hub {
     async fn route(&self, session: &Rc<Session>, request: AnyRequest) -> Result<Frame, Refusal> {
         match request {
             AnyRequest::Core(request) => self.route_core(session, request).await,
-            AnyRequest::Devices(_) | AnyRequest::Tournaments(_) | AnyRequest::Moderation(_) | _ => {
+            AnyRequest::Devices(request) => {
+                let event = self.services.devices.handle(session, request).await?;
+                Ok(Frame::from(&AnyEvent::from(event)))
+            }
+            AnyRequest::Tournaments(_) | AnyRequest::Moderation(_) | _ => {
                 Err(Code::BadRequest.because("this server does not know that request"))
             }
         }

@@ -4,6 +4,7 @@ use tokio::task::spawn_local;
 
 use super::{
     attendance::Attendance,
+    devices::Devices,
     ids::Ids,
     listings::Listings,
     moderation::Moderation,
@@ -29,6 +30,7 @@ pub struct Services {
     pub pool: Rc<Pool>,
     pub ids: Rc<Ids>,
     pub people: Rc<People>,
+    pub devices: Rc<Devices>,
     pub moderation: Rc<Moderation>,
     pub rights: Rc<Rights>,
     pub rooms: Rc<Rooms>,
@@ -78,6 +80,7 @@ impl Services {
         );
         spawn_local(async move { context.crowds.serve().await });
         Self {
+            devices: Rc::new(Devices::new(store.clone())),
             tries: Tries::new(store.clone()),
             policy,
             store,

@@ -105,7 +105,6 @@ impl Db {
     }
 
     /// Gives a name, in its claimed spelling, a further secret. Its oldest further one may make way.
-    #[allow(dead_code)]
     pub fn add_device(&self, name: &Name, hash: [u8; 32]) -> Result<(), StoreError> {
         self.run(
             "INSERT OR REPLACE INTO devices (person, secret_hash) VALUES (?, ?)",
@@ -119,7 +118,6 @@ impl Db {
         .map(drop)
     }
 
-    #[allow(dead_code)]
     pub fn has_device(&self, name: &Name, hash: [u8; 32]) -> Result<bool, StoreError> {
         let query = "SELECT 1 FROM devices WHERE person = ? AND secret_hash = ?";
         Ok(self.row::<(u8,)>(query, (name.as_str(), hash))?.is_some())

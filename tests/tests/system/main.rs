@@ -7,6 +7,7 @@ mod club;
 mod commands;
 mod compat;
 mod damage;
+mod devices;
 mod discovery;
 mod identity;
 mod kills;
@@ -79,6 +80,12 @@ fn random_move(state: &Value, dice: &mut Dice) -> Value {
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap()
+}
+
+/// The block of code in a page of the docs that is in this language and has this word in it.
+fn listing<'a>(page: &'a str, language: &str, word: &str) -> &'a str {
+    let mut blocks = page.split("```").filter_map(|it| it.strip_prefix(language));
+    blocks.find(|block| block.contains(word)).unwrap()
 }
 
 fn column(rows: &Value, field: &str) -> Value {
