@@ -169,7 +169,7 @@ impl Dialer {
         let secret = Secret(rand::random());
         let admission = Admission::Code {
             code,
-            secret,
+            secret: secret.clone(),
             password: password.clone(),
         };
         let name = greeted.enter(&admission).await?.name;

@@ -54,7 +54,7 @@ impl Conversation {
         }
     }
 
-    /// The same, but a spectator's states are written once for all conversations that share this cache.
+    /// The same, but states are written once for all conversations that share this cache.
     #[must_use]
     pub fn sharing(mut self, cache: StateCache) -> Self {
         self.cache = Some(cache);
@@ -133,10 +133,8 @@ impl Conversation {
             Delivery::Reply => self.waiting.pop_front(),
             Delivery::Push => None,
         };
-        let line = match answered {
-            Some(waiting) => Some(reply(event, &context, waiting.ticket)),
-            None => push(event, &context, self.cache.as_ref()),
-        };
+        let ticket = answered.map(|waiting| waiting.ticket);
+        let line = write(event, &context, ticket, self.cache.as_ref());
         if matches!(event, AnyEvent::Core(Core::Lobby(_))) {
             self.lobby = LobbyDetails::default();
         }
@@ -160,22 +158,23 @@ impl Conversation {
     }
 }
 
-fn reply(event: &AnyEvent, context: &Context<'_>, mut ticket: Ticket) -> String {
-    let event = Event::new(event, context).unwrap_or(Event::Ok);
-    if !matches!(event, Event::Error { .. }) {
+/// A reply if it has a ticket. A push may have no line.
+fn write(
+    event: &AnyEvent,
+    context: &Context<'_>,
+    mut ticket: Option<Ticket>,
+    cache: Option<&StateCache>,
+) -> Option<String> {
+    if let Some(ticket) = &mut ticket
+        && !matches!(event, AnyEvent::Core(Core::Error(_)))
+    {
         ticket.r#match = None;
     }
-    line::write(&event, Some(&ticket))
-}
-
-fn push(event: &AnyEvent, context: &Context<'_>, cache: Option<&StateCache>) -> Option<String> {
-    let write = || Some(line::write(&Event::new(event, context)?, None));
     if let (AnyEvent::Core(Core::Update(_) | Core::Roster(..)), Some(known), Some(cache)) =
         (event, context.known, cache)
-        && known.state.seats_of(&context.viewer.name).is_empty()
     {
-        let can = Can::new(known, context.viewer);
-        return Some(cache.line(known, can, || write().unwrap_or_default()));
+        return Some(cache.line(known, context.viewer, ticket.as_ref()));
     }
-    write()
+    let event = Event::new(event, context).or_else(|| ticket.is_some().then_some(Event::Ok))?;
+    Some(line::write(&event, ticket.as_ref()))
 }

@@ -27,30 +27,58 @@ impl Ticket {
     }
 }
 
+/// Room for most states.
+pub const USUAL_LENGTH: usize = 2048;
+
 #[derive(Serialize)]
-struct Line<'a> {
+struct Line<'a, T> {
     #[serde(flatten)]
-    event: &'a Event<'a>,
+    fields: &'a T,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     reply: bool,
     #[serde(flatten)]
     ticket: Option<&'a Ticket>,
 }
 
-/// A reply if it has a ticket, and otherwise a push.
-pub fn write(event: &Event<'_>, ticket: Option<&Ticket>) -> String {
-    let line = Line {
-        event,
-        reply: ticket.is_some(),
-        ticket,
-    };
-    // Room for most states.
-    let mut bytes = Vec::with_capacity(2048);
-    let written = serde_json::to_writer(&mut bytes, &line);
+impl<'a, T> Line<'a, T> {
+    fn new(fields: &'a T, ticket: Option<&'a Ticket>) -> Self {
+        let reply = ticket.is_some();
+        Self {
+            fields,
+            reply,
+            ticket,
+        }
+    }
+}
+
+fn append(bytes: &mut Vec<u8>, value: &impl Serialize) {
+    let written = serde_json::to_writer(bytes, value);
     debug_assert!(
         written.is_ok(),
         "every key is a string, and a Vec takes any write"
     );
+}
+
+/// A reply if it has a ticket, and otherwise a push.
+pub fn write(event: &Event<'_>, ticket: Option<&Ticket>) -> String {
+    let mut bytes = Vec::with_capacity(USUAL_LENGTH);
+    append(&mut bytes, &Line::new(event, ticket));
+    String::from_utf8(bytes).unwrap_or_default()
+}
+
+/// Adds the fields of a struct that has some to a line that has been begun.
+pub fn append_fields(bytes: &mut Vec<u8>, fields: &impl Serialize) {
+    let start = bytes.len();
+    append(bytes, fields);
+    // They came in braces of their own.
+    bytes[start] = b',';
+    bytes.pop();
+}
+
+/// Ends a line that has been begun with its last fields.
+pub fn finish(mut bytes: Vec<u8>, fields: &impl Serialize, ticket: Option<&Ticket>) -> String {
+    append_fields(&mut bytes, &Line::new(fields, ticket));
+    bytes.push(b'}');
     String::from_utf8(bytes).unwrap_or_default()
 }
 

@@ -255,6 +255,25 @@ fn readers_who_share_a_cache_each_get_their_own_line() {
 }
 
 #[test]
+fn a_line_from_the_cache_is_the_one_that_is_written_without_it() {
+    let (cache, state) = (StateCache::default(), opening());
+    let mut tracker = Tracker::new(Instant::now());
+    tracker.receive(
+        &Event::Snapshot(state.clone().into()).into(),
+        Instant::now(),
+    );
+    let update = Event::Update(state.now.clone()).into();
+    for name in ["ada", "bob", "eve"] {
+        let lone = || Conversation::new(name.parse().unwrap());
+        let [plain, cached] = [lone(), lone().sharing(cache.clone())].map(|mut it| {
+            it.read(r#"{"cmd":"move","match":"k7qm","move":"a","id":"}","odd":1}"#);
+            [Delivery::Push, Delivery::Reply].map(|delivery| it.write(delivery, &update, &tracker))
+        });
+        assert_eq!(plain, cached);
+    }
+}
+
+#[test]
 fn a_state_that_a_newcomer_causes_has_the_times_as_they_stand_by_then() {
     let mut ada = Reader::new("ada", &StateCache::default());
     let state = opening();

@@ -62,25 +62,21 @@ impl Devices {
         Self { store, codes }
     }
 
-    #[deny(clippy::wildcard_enum_match_arm)]
     pub async fn handle(
         &self,
         session: &Session,
         request: devices::Request,
     ) -> Result<devices::Event, Refusal> {
-        let name = match request {
-            devices::Request::Code(None) => session.name().clone(),
-            devices::Request::Code(Some(name)) if session.role() == Role::Owner => name,
-            devices::Request::Code(Some(name)) if name.key() == session.name().key() => {
-                session.name().clone()
-            }
-            devices::Request::Code(Some(_)) => {
+        let devices::Request::Code(wanted) = request else {
+            return Err(Code::BadRequest.because("this server does not know that request"));
+        };
+        let name = match wanted {
+            Some(name) if session.role() == Role::Owner => name,
+            Some(name) if name.key() != session.name().key() => {
                 let message = "only the server's owner can make a code for another name";
                 return Err(Code::NotAllowed.because(message));
             }
-            devices::Request::Code(_) | _ => {
-                return Err(Code::BadRequest.because("this server does not know that request"));
-            }
+            Some(_) | None => session.name().clone(),
         };
         let made = self.make(name).await?;
         Ok(devices::Event::Code {

@@ -4,7 +4,7 @@ mod about;
 mod can;
 mod club;
 mod lobby;
-mod state;
+pub mod state;
 mod tournaments;
 
 pub use about::Games;

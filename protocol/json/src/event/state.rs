@@ -10,8 +10,23 @@ use crate::{
     word::{GameAndVariant, GameResult, Player, Word, players, words},
 };
 
+/// In parts, so that those that are the same for every reader can be written once.
 #[derive(Serialize)]
 pub struct State<'a> {
+    #[serde(flatten)]
+    head: Head<'a>,
+    #[serde(flatten)]
+    yours: Yours,
+    #[serde(flatten)]
+    body: Body<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    actions: Option<Vec<Word<&'a Action>>>,
+    #[serde(flatten)]
+    can: Can,
+}
+
+#[derive(Serialize)]
+pub struct Head<'a> {
     r#match: Id,
     #[serde(flatten)]
     variant: GameAndVariant,
@@ -24,7 +39,15 @@ pub struct State<'a> {
     last: Option<Word<Action>>,
     messages: Vec<Word<&'a Note>>,
     seats: Vec<Player<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Yours {
     yours: Seats,
+}
+
+#[derive(Serialize)]
+pub struct Body<'a> {
     connected: &'a [bool],
     spectators: u32,
     watchers: &'a [Name],
@@ -35,11 +58,7 @@ pub struct State<'a> {
     offer: Option<Offer<'a>>,
     repetition: bool,
     tournament: Option<Id>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    actions: Option<Vec<Word<&'a Action>>>,
     view: View,
-    #[serde(flatten)]
-    can: Can,
     outcome: Option<String>,
     first: u8,
     private: bool,
@@ -64,13 +83,28 @@ struct Offer<'a> {
 
 impl<'a> State<'a> {
     pub fn new(known: Known<'a>, viewer: &Viewer) -> Self {
-        let (state, details, times) = (known.state, known.details, known.times());
+        Self {
+            head: Head::new(known),
+            yours: Yours::new(known, viewer),
+            body: Body::new(known),
+            actions: None,
+            can: Can::new(known, viewer),
+        }
+    }
+
+    /// With all the actions so far, as for a snapshot.
+    pub fn with_actions(known: Known<'a>, viewer: &Viewer) -> Self {
+        Self {
+            actions: Some(words(&known.state.actions)),
+            ..Self::new(known, viewer)
+        }
+    }
+}
+
+impl<'a> Head<'a> {
+    pub fn new(Known { state, .. }: Known<'a>) -> Self {
         let MatchState {
-            info,
-            roster,
-            now,
-            offer,
-            ..
+            info, roster, now, ..
         } = state;
         Self {
             r#match: now.id,
@@ -84,7 +118,28 @@ impl<'a> State<'a> {
             last: now.view.last().map(Word),
             messages: words(&now.notes),
             seats: players(&roster.seats),
-            yours: Seats(Seat::ALL.map(|seat| state.sits(&viewer.name, seat))),
+        }
+    }
+}
+
+impl Yours {
+    pub fn new(known: Known<'_>, viewer: &Viewer) -> Self {
+        let yours = Seats(Seat::ALL.map(|seat| known.state.sits(&viewer.name, seat)));
+        Self { yours }
+    }
+}
+
+impl<'a> Body<'a> {
+    pub fn new(known: Known<'a>) -> Self {
+        let (state, details, times) = (known.state, known.details, known.times());
+        let MatchState {
+            info,
+            roster,
+            now,
+            offer,
+            ..
+        } = state;
+        Self {
             connected: &roster.connected,
             spectators: roster.spectators,
             watchers: &roster.watchers,
@@ -98,9 +153,7 @@ impl<'a> State<'a> {
             }),
             repetition: info.repetition,
             tournament: info.tournament,
-            actions: None,
             view: View::new(&now.view, &now.notes),
-            can: Can::new(known, viewer),
             outcome: now.result.map(|result| result.explain(&state.names())),
             first: info.first.number(),
             private: info.private,
@@ -115,14 +168,6 @@ impl<'a> State<'a> {
             rated: details.rated,
             ratings: details.ratings,
             rating_changes: details.rating_changes,
-        }
-    }
-
-    /// With all the actions so far, as for a snapshot.
-    pub fn with_actions(known: Known<'a>, viewer: &Viewer) -> Self {
-        Self {
-            actions: Some(words(&known.state.actions)),
-            ..Self::new(known, viewer)
         }
     }
 }

@@ -4,12 +4,14 @@ use std::{
     fs,
     io::{Read, Write},
     path::Path,
+    process::Command,
     sync::Arc,
 };
 
 use parlor_tests::{
     Server, User,
     api::{Api, Response, connect, login, request},
+    binary,
 };
 use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -102,4 +104,33 @@ fn a_certificate_that_cannot_be_used_stops_the_start_with_the_cause() {
         let refusal = owner.is_refused("parlor-server", &flags);
         assert!(refusal.contains(cause), "{refusal}");
     }
+}
+
+/// The public address exists only in a network namespace of the server's own, which has no way out.
+#[test]
+#[ignore = "needs curl, and the right to make network namespaces"]
+fn a_visitor_from_a_public_address_ends_up_on_https() {
+    let owner = User::new("owner");
+    let script = "ip link set lo up && ip address add 203.0.113.5/32 dev lo && \
+        exec \"$0\" --listen 203.0.113.5:7847 --in-memory --no-announce";
+    let mut command = Command::new("unshare");
+    command
+        .args(["--net", "sh", "-c", script])
+        .arg(binary("parlor-server"));
+    let (server, address) = Server::launch(command.env("PARLOR_HOME", owner.home.path()));
+
+    let mut curl = Command::new("nsenter");
+    curl.args(["--net", "--target", &server.id().to_string(), "curl"]);
+    curl.args([
+        "--noproxy",
+        "*",
+        "--insecure",
+        "--location",
+        "--output",
+        "/dev/null",
+    ]);
+    curl.args(["--write-out", "%{response_code} %{url_effective}"]);
+    let output = curl.arg(format!("http://{address}/tv")).output().unwrap();
+    let arrived = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(arrived, format!("200 https://{address}/tv"));
 }
