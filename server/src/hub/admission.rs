@@ -107,7 +107,7 @@ impl Gate {
         let redeem = || self.devices.redeem(code);
         let grant = match peer {
             Peer::Owner => redeem()?,
-            Peer::Remote(address) => self.guesses.judge(address.into(), redeem).await?,
+            Peer::Remote(address) => self.guesses.judge("code", address.into(), redeem).await?,
         };
         self.check_ban(&grant.name, peer)?;
         self.devices.add(grant, sha256(&secret.0)).await

@@ -38,16 +38,17 @@ impl Guesses {
         self.0.borrow_mut().retain(|_, rate| !rate.is_rested(now));
     }
 
-    /// Judges a guess when its turn has come. An error is a wrong one.
+    /// Judges a guess when its turn has come. An error is a wrong one, and is logged with what `kind` it was.
     pub async fn judge<T>(
         &self,
+        kind: &str,
         source: Source,
         guess: impl FnOnce() -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         self.wait_turn(source).await;
-        guess().inspect_err(|why| {
+        guess().inspect_err(|_| {
             self.count_wrong(source);
-            tracing::info!(?source, "wrong guess: {why}");
+            tracing::info!(?source, "wrong {kind}");
         })
     }
 
@@ -61,8 +62,10 @@ impl Guesses {
         // Comparing hashes takes a time that says nothing about the password.
         let is_right = sha256(given.as_bytes()) == sha256(password.as_bytes());
         let wrong = || Code::Password.because("that is not this server's password");
-        self.judge(source, || is_right.then_some(()).ok_or_else(wrong))
-            .await
+        self.judge("password", source, || {
+            is_right.then_some(()).ok_or_else(wrong)
+        })
+        .await
     }
 }
 

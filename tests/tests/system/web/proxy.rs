@@ -103,7 +103,8 @@ fn the_nginx_settings_in_the_docs_pass_on_the_page_the_socket_and_the_address() 
     let visit = |visitor: &str| {
         let mut socket = UnixStream::connect(folder.join("nginx.sock")).unwrap();
         socket.set_read_timeout(Some(PATIENCE)).unwrap();
-        write!(socket, "PROXY TCP4 {visitor} 192.0.2.1 50000 443\r\n").unwrap();
+        let line = format!("PROXY TCP4 {visitor} 192.0.2.1 50000 443\r\n");
+        socket.write_all(line.as_bytes()).unwrap();
         secure(socket, &trusted)
     };
     let page = Response::to(visit("203.0.113.5"), &request(HOST, "/tv", &[]));
