@@ -27,11 +27,15 @@ pub fn binary(name: &str) -> &'static Path {
             return &*Box::leak(Path::new(&folder).join(name).into_boxed_path());
         }
         let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml");
-        // The whole workspace is named so that features, and so the compiled dependencies, stay the same.
-        let build = escargot::CargoBuild::new()
+        // Naming the workspace and a test keeps the features as they were for the tests, so that nothing is
+        // compiled twice. An optimised program is to be measured, and must not have the tests' features.
+        let mut build = escargot::CargoBuild::new()
             .manifest_path(manifest)
             .current_release()
             .arg("--workspace");
+        if cfg!(debug_assertions) {
+            build = build.arg("--test=system");
+        }
         &*Box::leak(Box::<Path>::from(build.bin(name).run().unwrap().path()))
     };
     BUILT
