@@ -2,16 +2,33 @@
 
 use std::{path::PathBuf, rc::Rc};
 
-use parlor_protocol::{Code, Event, Id, Name, Outcome, Reason, Refusal};
+use parlor_protocol::{
+    Code, Event, Id, Name, Outcome, Reason, Refusal,
+    family::{
+        AnyEvent,
+        details::Role,
+        moderation::{self, Request, Sanctions},
+    },
+};
 use tokio::{task::spawn_blocking, time::Instant};
 
 use super::{moderation::Subject, order::Order, services::Services, tournaments::Tournaments};
 use crate::{
     matches::{Change, Referee},
+    session::{Frame, Session},
     store::{self, Sanction, Write},
 };
 
 type Report = Result<String, Refusal>;
+
+fn logged(report: String) -> String {
+    tracing::info!("{report}");
+    report
+}
+
+fn frame(event: moderation::Event) -> Frame {
+    Frame::from(&AnyEvent::from(event))
+}
 
 pub struct Admin {
     services: Rc<Services>,
@@ -39,7 +56,7 @@ impl Admin {
         match order {
             Order::Status => Ok(self.status()),
             Order::Online => Ok(self.online()),
-            Order::Kick { who } => self.kick(&who),
+            Order::Kick { who } => self.kick(&who).await,
             Order::Mute { who } => self.impose(Sanction::Mute, &who).await,
             Order::Unmute { who } => self.lift(Sanction::Mute, &who).await,
             Order::Ban { who } => self.impose(Sanction::Ban, &who).await,
@@ -47,9 +64,41 @@ impl Admin {
             Order::Code { name } => self.device_code(name.parse()?).await,
             Order::Release { name } => self.release(name.parse()?).await,
             Order::End { id } => self.end(id.parse()?).await,
+            Order::Tournament { id, order } => {
+                let (id, order) = (id.parse()?, order.try_into()?);
+                self.tournaments.arbitrate(id, order).await
+            }
             Order::Announce { text } => Ok(self.announce(&text.join(" "))),
             Order::Backup { file } => self.back_up(file).await,
         }
+    }
+
+    /// The same orders, from the screen of the process that runs the server.
+    #[deny(clippy::wildcard_enum_match_arm)]
+    pub async fn handle(&self, session: &Session, request: Request) -> Result<Frame, Refusal> {
+        if session.role() != Role::Owner {
+            return Err(Code::NotAllowed.because("only the server's owner can do that"));
+        }
+        let report = match request {
+            Request::Sanctions => return Ok(frame(moderation::Event::Sanctions(self.sanctions()))),
+            Request::Kick(who) => self.kick(who.as_str()).await,
+            Request::Mute(who) => self.impose(Sanction::Mute, who.as_str()).await,
+            Request::Unmute(who) => self.lift(Sanction::Mute, who.as_str()).await,
+            Request::Ban(who) => self.impose(Sanction::Ban, who.as_str()).await,
+            Request::Unban(who) => self.lift(Sanction::Ban, who.as_str()).await,
+            Request::Release(name) => self.release(name).await,
+            Request::End(id) => self.end(id).await,
+            _ => Err(Code::BadRequest.because("this server does not know that request")),
+        };
+        Ok(frame(moderation::Event::Report(report?.into())))
+    }
+
+    fn sanctions(&self) -> Sanctions {
+        let subjects = |kind| self.services.moderation.subjects(kind).into_iter();
+        let mut sanctions = Sanctions::default();
+        sanctions.muted = subjects(Sanction::Mute).map(Into::into).collect();
+        sanctions.banned = subjects(Sanction::Ban).map(Into::into).collect();
+        sanctions
     }
 
     fn status(&self) -> String {
@@ -63,7 +112,10 @@ impl Admin {
             format!("Matches in memory: {}", rooms.count(|_| true)),
             format!("Tournaments: {}", self.tournaments.count()),
         ];
-        lines.extend(self.services.moderation.describe());
+        for kind in [Sanction::Ban, Sanction::Mute] {
+            let subjects = self.services.moderation.subjects(kind);
+            lines.extend(subjects.iter().map(|key| format!("{kind:?}: {key}")));
+        }
         lines.join("\n")
     }
 
@@ -94,45 +146,73 @@ impl Admin {
         sessions.len()
     }
 
-    fn kick(&self, who: &str) -> Report {
-        let subject = Subject::parse(who)?;
+    /// An address, or a name in the spelling that was claimed.
+    async fn subject(&self, who: &str) -> Result<Subject, Refusal> {
+        let name = match Subject::parse(who)? {
+            Subject::Name(name) => name,
+            address @ Subject::Address(_) => return Ok(address),
+        };
+        let unknown = Code::NotFound.because(format!(
+            "{name} is neither an IP address nor a name that anyone has used here"
+        ));
+        let store = &self.services.store;
+        let claim = store.read(move |db| db.claim_of(&name)).await?;
+        Ok(Subject::Name(claim.ok_or(unknown)?.0))
+    }
+
+    async fn kick(&self, who: &str) -> Report {
+        let subject = self.subject(who).await?;
         match self.expel(&subject, "the server's owner has disconnected you") {
             0 => Err(Code::NotFound.because(format!("{who} is not online"))),
-            count => Ok(format!("closed {count} connections")),
+            count => {
+                tracing::info!(subject = subject.key(), "kicked");
+                Ok(format!("closed {count} connections"))
+            }
         }
     }
 
     async fn impose(&self, kind: Sanction, who: &str) -> Report {
-        let subject = Subject::parse(who)?;
+        let subject = self.subject(who).await?;
         let key = subject.key();
         let rows = Write::rows(move |db| db.set_sanction(kind, &key, true));
         self.services.store.write(rows).await?;
         self.services.moderation.impose(kind, &subject);
-        match kind {
-            Sanction::Ban => drop(self.expel(&subject, "you are banned from this server")),
-            Sanction::Mute => self.tell_rights(&subject),
+        self.tell_of_change(&subject);
+        if kind == Sanction::Ban {
+            self.expel(&subject, "you are banned from this server");
         }
-        Ok(format!("{kind:?} set for {}", subject.key()))
+        Ok(logged(format!("{kind:?} set for {}", subject.key())))
     }
 
     async fn lift(&self, kind: Sanction, who: &str) -> Report {
-        let subject = Subject::parse(who)?;
-        if !self.services.moderation.is_listed(kind, &subject) {
+        let is_listed = |subject: &Subject| self.services.moderation.is_listed(kind, subject);
+        // Parlor 0.1 let a sanction be put on a name that nobody had claimed.
+        let mut subject = Subject::parse(who)?;
+        if !is_listed(&subject) {
+            subject = self.subject(who).await?;
+        }
+        if !is_listed(&subject) {
             return Err(Code::NotFound.because(format!("there is nothing to lift for {who}")));
         }
         let key = subject.key();
         let rows = Write::rows(move |db| db.set_sanction(kind, &key, false));
         self.services.store.write(rows).await?;
         self.services.moderation.lift(kind, &subject);
-        self.tell_rights(&subject);
-        Ok(format!("{kind:?} lifted for {}", subject.key()))
+        self.tell_of_change(&subject);
+        Ok(logged(format!("{kind:?} lifted for {}", subject.key())))
     }
 
-    fn tell_rights(&self, subject: &Subject) {
-        let sessions = self.services.people.sessions();
-        for session in sessions.iter().filter(|session| subject.covers(session)) {
+    /// Tells a subject of its rights, and everyone of the titles that it has written.
+    fn tell_of_change(&self, subject: &Subject) {
+        let mut sessions = self.services.people.sessions();
+        sessions.retain(|session| subject.covers(session));
+        for session in &sessions {
             self.services.rights.tell(session);
         }
+        self.tournaments.republish_titles(|organiser| {
+            organiser.legacy_key() == subject.key()
+                || sessions.iter().any(|it| it.name() == organiser)
+        });
     }
 
     async fn device_code(&self, name: Name) -> Report {
@@ -154,7 +234,7 @@ impl Admin {
         store
             .write(Write::rows(move |db| db.release(&name)))
             .await?;
-        Ok(report)
+        Ok(logged(report))
     }
 
     async fn end(&self, id: Id) -> Report {
@@ -163,10 +243,24 @@ impl Admin {
             let aborted = Change::End(Outcome::no_winner(Reason::Aborted));
             referee.state.result().is_none().then_some(aborted)
         };
-        if !runner.impose(&runner.room(id).await?, abort).await? {
+        let room = match runner.room(id).await {
+            Err(refusal) if refusal.code == Code::NoSuchMatch => return self.call_off(id).await,
+            room => room?,
+        };
+        if !runner.impose(&room, abort).await? {
             return Err(Code::Finished.because("the match is over already"));
         }
-        Ok(format!("ended {id}"))
+        Ok(logged(format!("ended {id}")))
+    }
+
+    async fn call_off(&self, id: Id) -> Report {
+        match self.tournaments.cancel(id).await {
+            Ok(()) => Ok(format!("called off tournament {id}")),
+            Err(refusal) if refusal.code == Code::NotFound => Err(Code::NoSuchMatch.because(
+                format!("there is no match or tournament {id} on this server"),
+            )),
+            Err(refusal) => Err(refusal),
+        }
     }
 
     async fn back_up(&self, file: PathBuf) -> Report {

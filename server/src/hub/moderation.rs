@@ -31,9 +31,10 @@ impl Subject {
         }
     }
 
+    /// A name must be in the spelling that was claimed.
     pub fn key(&self) -> String {
         match self {
-            Self::Name(name) => name.key(),
+            Self::Name(name) => name.legacy_key(),
             Self::Address(address) => address.to_string(),
         }
     }
@@ -42,7 +43,7 @@ impl Subject {
     fn keys_of(name: &Name, peer: Peer) -> Vec<String> {
         match peer {
             Peer::Owner => Vec::new(),
-            Peer::Remote(address) => vec![name.key(), address.to_string()],
+            Peer::Remote(address) => vec![name.legacy_key(), name.key(), address.to_string()],
         }
     }
 
@@ -76,6 +77,13 @@ impl Moderation {
         keys.any(|key| sanctions.contains(&(kind, key)))
     }
 
+    /// Whether a sanction is on this name, wherever it comes from.
+    pub fn names(&self, kind: Sanction, name: &Name) -> bool {
+        let sanctions = self.sanctions.borrow();
+        let is_listed = |key| sanctions.contains(&(kind, key));
+        !sanctions.is_empty() && (is_listed(name.legacy_key()) || is_listed(name.key()))
+    }
+
     pub fn is_listed(&self, kind: Sanction, subject: &Subject) -> bool {
         self.sanctions.borrow().contains(&(kind, subject.key()))
     }
@@ -88,20 +96,26 @@ impl Moderation {
         self.sanctions.borrow_mut().remove(&(kind, subject.key()));
     }
 
-    /// A line for each sanction, sorted.
-    pub fn describe(&self) -> Vec<String> {
+    /// The keys that are under one kind of sanction, sorted.
+    pub fn subjects(&self, kind: Sanction) -> Vec<String> {
         let sanctions = self.sanctions.borrow();
-        let line = |(kind, key): &(Sanction, String)| format!("{kind:?}: {key}");
-        let mut lines: Vec<String> = sanctions.iter().map(line).collect();
-        lines.sort();
-        lines
+        let listed = sanctions.iter().filter(|(other, _)| *other == kind);
+        let mut keys: Vec<String> = listed.map(|(_, key)| key.clone()).collect();
+        keys.sort();
+        keys
+    }
+
+    /// Whether this connection may write anything that others will read.
+    pub fn check_voice(&self, session: &Session) -> Result<(), Refusal> {
+        if self.applies(Sanction::Mute, session.name(), session.peer()) {
+            return Err(Code::NotAllowed.because("the server's owner has muted you"));
+        }
+        Ok(())
     }
 
     /// Counts something that others will read against its sender's rate, which a new connection does not reset.
     pub fn speak(&self, session: &Session, now: Instant) -> Result<(), Refusal> {
-        if self.applies(Sanction::Mute, session.name(), session.peer()) {
-            return Err(Code::NotAllowed.because("the server's owner has muted you"));
-        }
+        self.check_voice(session)?;
         let most = self.max_chat;
         let mut rates = self.chat_rates.borrow_mut();
         let rate = rates
@@ -137,6 +151,13 @@ mod tests {
         assert!(!moderation.applies(Sanction::Ban, &name("eve"), Peer::Owner));
         assert!(!moderation.applies(Sanction::Ban, &name("ada"), REMOTE));
         assert!(moderation.applies(Sanction::Mute, &name("ada"), REMOTE));
+    }
+
+    #[test]
+    fn a_sanction_of_the_first_release_still_reaches_a_name_with_an_invisible_character() {
+        let moderation = Moderation::new(120, vec![(Sanction::Ban, "eve\u{fff0}".into())]);
+        assert!(moderation.applies(Sanction::Ban, &name("Eve\u{fff0}"), REMOTE));
+        assert!(!moderation.applies(Sanction::Ban, &name("eve"), REMOTE));
     }
 
     #[test]

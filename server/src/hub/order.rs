@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Subcommand;
+use parlor_protocol::{Occupant, ParseError, family::tournaments};
 use serde::{Deserialize, Serialize};
 
 /// What the server's owner can order.
@@ -13,7 +14,7 @@ pub enum Order {
     Online,
     /// Disconnect a name or an address
     Kick { who: String },
-    /// Stop a name or an address from chatting
+    /// Stop a name or an address from writing what others read
     Mute { who: String },
     /// Lift a mute
     Unmute { who: String },
@@ -25,8 +26,14 @@ pub enum Order {
     Code { name: String },
     /// Give a name whose secret was lost, with its record, to the next one who uses it
     Release { name: String },
-    /// End a match without a winner
+    /// End a match without a winner, or call a tournament off
     End { id: String },
+    /// Act as a tournament's arbiter
+    Tournament {
+        id: String,
+        #[command(subcommand)]
+        order: ArbiterOrder,
+    },
     /// Show a line to everyone online
     Announce {
         #[arg(required = true)]
@@ -34,4 +41,47 @@ pub enum Order {
     },
     /// Copy the database to a new file while the server runs
     Backup { file: PathBuf },
+}
+
+#[derive(Debug, Clone, Subcommand, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ArbiterOrder {
+    /// Set or correct what a game counts as
+    Result {
+        r#match: String,
+        #[arg(value_parser = ["1", "2", "draw"])]
+        winner: String,
+    },
+    /// Put a player out
+    Remove { name: String },
+    /// Let a removed player back in
+    Readmit { name: String },
+    /// Hold the next round back
+    Pause,
+    /// Let the next round begin
+    Resume,
+    /// Change the title, or with no text remove it
+    Title { text: Vec<String> },
+}
+
+impl TryFrom<ArbiterOrder> for tournaments::Order {
+    type Error = ParseError;
+
+    fn try_from(order: ArbiterOrder) -> Result<Self, ParseError> {
+        let player = |name: String| {
+            let computer = name.parse().map(Occupant::Computer);
+            computer.or_else(|_| name.parse().map(Occupant::Person))
+        };
+        Ok(match order {
+            ArbiterOrder::Result { r#match, winner } => Self::Result {
+                game: r#match.parse()?,
+                winner: (winner != "draw").then(|| winner.parse()).transpose()?,
+            },
+            ArbiterOrder::Remove { name } => Self::Remove(player(name)?),
+            ArbiterOrder::Readmit { name } => Self::Readmit(player(name)?),
+            ArbiterOrder::Pause => Self::Pause,
+            ArbiterOrder::Resume => Self::Resume,
+            ArbiterOrder::Title { text } => Self::Title(Some(text.join(" ").into())),
+        })
+    }
 }

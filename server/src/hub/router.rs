@@ -206,7 +206,9 @@ impl Hub {
                 let event = self.services.devices.handle(session, request).await?;
                 Ok(Frame::from(&AnyEvent::from(event)))
             }
-            AnyRequest::Tournaments(_) | AnyRequest::Moderation(_) | _ => {
+            AnyRequest::Tournaments(request) => self.tournaments.handle(session, request).await,
+            AnyRequest::Moderation(request) => self.admin.handle(session, request).await,
+            _ => {
                 Err(Code::BadRequest.because("this server does not know that request"))
             }
         }
@@ -245,9 +247,14 @@ impl Hub {
                 records::profile(services, session.name(), name, before).await?
             }
             Request::Tournaments => self.tournaments.list().await?,
-            Request::OpenTournament(plan) => self.tournaments.open(session, plan).await?,
+            Request::OpenTournament(plan) => {
+                return self
+                    .tournaments
+                    .open(session, plan, Default::default())
+                    .await;
+            }
             Request::Tournament(id, command) => {
-                self.tournaments.command(session, id, command).await?
+                return self.tournaments.command(session, id, command).await;
             }
         };
         Ok(Frame::from(&event))
@@ -287,7 +294,11 @@ impl Hub {
 fn only_looks(request: &AnyRequest) -> bool {
     let request = match request {
         AnyRequest::Core(request) => request,
-        AnyRequest::Devices(_) | AnyRequest::Tournaments(_) | AnyRequest::Moderation(_) | _ => {
+        AnyRequest::Tournaments(request) => {
+            use parlor_protocol::family::tournaments::Request::{Crosstable, Games, Results};
+            return matches!(request, Crosstable(_) | Games(..) | Results);
+        }
+        AnyRequest::Devices(_) | AnyRequest::Moderation(_) | _ => {
             return false;
         }
     };

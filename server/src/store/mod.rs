@@ -13,6 +13,7 @@ mod migrations;
 mod open;
 mod people;
 mod rankings;
+mod results;
 mod tournaments;
 mod watermark;
 mod worker;

@@ -11,3 +11,6 @@ CREATE INDEX people_by_folded ON people (folded);
 CREATE TABLE devices (
     number INTEGER PRIMARY KEY, person TEXT NOT NULL, secret_hash BLOB NOT NULL, UNIQUE (person, secret_hash)
 );
+
+-- For the latest results.
+CREATE INDEX public_history_by_match ON history (match) WHERE NOT private;

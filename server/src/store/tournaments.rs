@@ -1,9 +1,14 @@
 //! Tournaments, each stored whole.
 
 use parlor_protocol::{Id, club::Stage};
+use rusqlite::Row;
 
 use super::{Db, Form, Key, StoreError};
 use crate::tournament::Tournament;
+
+fn keyed(row: &Row<'_>) -> Result<(Key, Tournament), StoreError> {
+    Ok((row.get(0)?, Form::decode(&row.get::<_, Vec<u8>>(1)?)?))
+}
 
 impl Db {
     pub fn last_tournament_key(&self) -> Result<Key, StoreError> {
@@ -34,14 +39,11 @@ impl Db {
     ) -> Result<Vec<(Key, Tournament)>, StoreError> {
         let query =
             "SELECT key, state FROM tournaments WHERE finished = ? ORDER BY key DESC LIMIT ?";
-        self.rows(query, (finished, limit), |row| {
-            Ok((row.get(0)?, Form::decode(&row.get::<_, Vec<u8>>(1)?)?))
-        })
+        self.rows(query, (finished, limit), keyed)
     }
 
-    pub fn tournament(&self, id: Id) -> Result<Option<Tournament>, StoreError> {
-        let state: Option<(Vec<u8>,)> =
-            self.row("SELECT state FROM tournaments WHERE id = ?", [id.as_str()])?;
-        state.map(|(state,)| Form::decode(&state)).transpose()
+    pub fn tournament(&self, id: Id) -> Result<Option<(Key, Tournament)>, StoreError> {
+        let query = "SELECT key, state FROM tournaments WHERE id = ?";
+        Ok(self.rows(query, [id.as_str()], keyed)?.pop())
     }
 }

@@ -12,6 +12,7 @@ fn examples() -> Vec<Value> {
     challenge["name"] = "bob".into();
     let open = json!({
         "format": "swiss", "game": "morris", "variant": "nine", "clock": "1", "title": "t", "rounds": 3, "players": 4,
+        "games": 2, "size": 7,
     });
     let table = [
         ("create", create),
@@ -37,7 +38,7 @@ fn examples() -> Vec<Value> {
         ("profile", json!({"name": "bob", "after": 3})),
         ("tournament_open", open),
         (
-            "tournament_enter",
+            "tournament_enter tournament_add",
             json!({"tournament": "t", "level": "easy"}),
         ),
         (
@@ -45,12 +46,25 @@ fn examples() -> Vec<Value> {
             json!({"tournament": "t"}),
         ),
         (
-            "tournament_start tournament_cancel",
+            "tournament_start tournament_cancel tournament_pause tournament_resume",
             json!({"tournament": "t"}),
+        ),
+        (
+            "tournament_result",
+            json!({"tournament": "t", "match": "m", "winner": 2}),
+        ),
+        (
+            "tournament_remove tournament_readmit",
+            json!({"tournament": "t", "name": "bob"}),
+        ),
+        ("tournament_title", json!({"tournament": "t", "title": "t"})),
+        (
+            "tournament_export",
+            json!({"tournament": "t", "format": "games", "round": 1}),
         ),
         ("device_code", json!({"name": "bob"})),
         ("rules", json!({"game": "morris", "variant": "nine"})),
-        ("quick_cancel tv tournaments ping games", json!({})),
+        ("quick_cancel tv tournaments results ping games", json!({})),
     ];
     let mut examples = Vec::new();
     for (names, fields) in table {

@@ -62,7 +62,6 @@ pub trait Form: Sized {
 }
 
 /// Appends a form of version 2 or later.
-#[cfg_attr(not(test), allow(dead_code, reason = "every form is at version 1"))]
 fn put_marked(out: &mut Vec<u8>, version: u8, form: &impl serde::Serialize) {
     out.extend([MARK, version]);
     wire::put(out, form);

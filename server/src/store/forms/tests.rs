@@ -1,10 +1,11 @@
-//! Golden bytes. The first release's server wrote each of them, and they must read the same for ever.
+//! Golden bytes. The first release's server wrote those of version 1. All must read the same for ever.
 
 use std::fmt::Debug;
 
 use parlor_protocol::{
     Clock, Id, Info, Level, Name, Occupant, Outcome, Reason, Seat, Variant,
     club::{Format, Plan, Played, Stage, Terms},
+    family::tournaments::Options,
     onitama::Size,
     tribe::{Cell, Lair, Map, Scenario},
 };
@@ -13,7 +14,7 @@ use serde::Serialize;
 use super::*;
 use crate::{
     matches::{Change, Daily, Entry, Header},
-    tournament::{Entrant, Pairing, Round, Tournament},
+    tournament::{Attendance, Entrant, Game, Pairing, Round, TieBreaks, Tournament},
 };
 
 /// Reads golden bytes, and checks that the value is written as the same bytes. Once a form has a later version,
@@ -300,65 +301,107 @@ fn lines_of_history() {
 const RUNNING_SWISS: &str = "03796b6200010201fcc0655200fb307501020003626f6201030103616461000103626f62000104c385736100\
     010104707a706a0001000102";
 
-#[test]
-fn tournaments() {
-    let entrant = |who, withdrawn| Entrant {
+fn entrant(who: &str) -> Entrant {
+    Entrant {
         who: person(who),
-        withdrawn,
-    };
-    let round = |match_id, players, result, bye| Round {
-        games: vec![Pairing {
-            id: id(match_id),
+        attendance: Attendance::Playing,
+        is_late: false,
+    }
+}
+
+fn round(match_id: &str, players: [usize; 2], result: Option<Outcome>, bye: usize) -> Round {
+    let forfeited = result.is_some_and(|result| result.reason == Reason::Abandoned);
+    let games = vec![Game {
+        result,
+        forfeited,
+        ..Game::new(id(match_id))
+    }];
+    Round {
+        pairings: vec![Pairing {
             players,
-            result,
+            seed: 0,
+            games,
         }],
         byes: vec![bye],
+    }
+}
+
+fn running_swiss() -> Tournament {
+    let plan = Plan {
+        title: None,
+        format: Format::Swiss,
+        terms: Terms {
+            variant: Variant::Classic,
+            clock: Some(Clock::new(5400, 30)),
+        },
+        rounds: Some(2),
+        players: None,
     };
+    Tournament {
+        stage: Stage::Running,
+        entrants: ["ada", "bob", "Åsa"].map(entrant).into(),
+        rounds: vec![round("pzpj", [0, 1], None, 2)],
+        ..Tournament::new(id("ykb"), plan, Options::default(), name("bob")).unwrap()
+    }
+}
+
+#[test]
+fn tournaments_of_version_1() {
+    let decode = |golden| Tournament::decode(&hex::decode(golden).unwrap()).unwrap();
     let win = |seat, reason| Some(Outcome::win(seat, reason));
-    assert_reads(
-        "03747239010a57696e74657220637570000001fce0930400fbb80b0001030361646102030103646565000103616461000103626f6200\
-        03010439637476010201010009010001046537766b02000101000d010101046b32786100010101010d0102",
+    let plan = Plan {
+        title: Some("Winter cup".to_owned().into()),
+        format: Format::RoundRobin,
+        terms: Terms {
+            variant: Variant::Six,
+            clock: Some(Clock::new(300, 3)),
+        },
+        rounds: None,
+        players: Some(3),
+    };
+    assert_eq!(
+        decode(
+            "03747239010a57696e74657220637570000001fce0930400fbb80b0001030361646102030103646565000103616461000103626f6200\
+        03010439637476010201010009010001046537766b02000101000d010101046b32786100010101010d0102"
+        ),
         Tournament {
-            id: id("tr9"),
-            plan: Plan {
-                title: Some("Winter cup".to_owned().into()),
-                format: Format::RoundRobin,
-                terms: Terms {
-                    variant: Variant::Six,
-                    clock: Some(Clock::new(300, 3)),
-                },
-                rounds: None,
-                players: Some(3),
-            },
-            organiser: name("ada"),
             stage: Stage::Finished,
-            entrants: ["dee", "ada", "bob"].map(|who| entrant(who, false)).into(),
+            entrants: ["dee", "ada", "bob"].map(entrant).into(),
             rounds: vec![
                 round("9ctv", [1, 2], win(Seat::One, Reason::Resigned), 0),
                 round("e7vk", [2, 0], win(Seat::One, Reason::Abandoned), 1),
                 round("k2xa", [0, 1], win(Seat::Two, Reason::Abandoned), 2),
             ],
+            tie_breaks: TieBreaks::Legacy,
+            ..Tournament::new(id("tr9"), plan, Options::default(), name("ada")).unwrap()
         },
     );
-    assert_reads(
-        RUNNING_SWISS,
+    let tie_breaks = TieBreaks::Legacy;
+    assert_eq!(
+        decode(RUNNING_SWISS),
         Tournament {
-            id: id("ykb"),
-            plan: Plan {
-                title: None,
-                format: Format::Swiss,
-                terms: Terms {
-                    variant: Variant::Classic,
-                    clock: Some(Clock::new(5400, 30)),
-                },
-                rounds: Some(2),
-                players: None,
-            },
-            organiser: name("bob"),
-            stage: Stage::Running,
-            entrants: ["ada", "bob", "Åsa"].map(|who| entrant(who, false)).into(),
-            rounds: vec![round("pzpj", [0, 1], None, 2)],
-        },
+            tie_breaks,
+            ..running_swiss()
+        }
+    );
+}
+
+#[test]
+fn tournaments_of_version_2() {
+    let mut tournament = running_swiss();
+    tournament.options.games = 2;
+    tournament.options.size = Size::try_from(7).ok();
+    tournament.options.players = Some(256);
+    tournament.rounds[0].pairings[0].seed = 9;
+    tournament.enter(person("cy")).unwrap();
+    tournament.remove(&person("bob")).unwrap();
+    tournament.entrants[2].attendance = Attendance::Away;
+    (tournament.paused, tournament.changed) = (true, Some(77));
+    assert_reads(
+        "ff0203796b6200010201fcc0655200fb3075010201fb000102010703626f62010100040103616461000001\
+        03626f6202000104c3857361010001026379000101010362\
+        6f6201010001090104707a706a00000101000d010200014d",
+        tournament,
     );
 }
 

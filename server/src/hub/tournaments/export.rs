@@ -1,0 +1,45 @@
+//! A tournament's games, to take away.
+
+use parlor_protocol::{
+    Code, Refusal,
+    family::tournaments::{Event, ExportedGame},
+    wire,
+};
+use tokio::task::yield_now;
+
+use super::live::Live;
+use crate::hub::services::Services;
+
+/// What an event has room for beside its title.
+const MOST_BYTES: usize = wire::MAX_EVENT - 1024;
+
+/// Those of one round, counted from 1, or all.
+pub async fn games(services: &Services, live: &Live, only: Option<u32>) -> Result<Event, Refusal> {
+    let (state, title) = (live.state().clone(), live.info().title);
+    if let Some(round) = only.filter(|&round| !(1..=state.rounds.len() as u32).contains(&round)) {
+        return Err(Code::NotFound.because(format!("round {round} has not been paired")));
+    }
+    let rounds = (1..).zip(&state.rounds);
+    let rounds = rounds.filter(|&(number, _)| only.is_none_or(|only| only == number));
+    let (mut games, mut bytes) = (Vec::new(), 0);
+    for (round, pairings) in rounds.map(|(number, round)| (number, &round.pairings)) {
+        for (number, game) in pairings
+            .iter()
+            .flat_map(|pairing| (1..).zip(&pairing.games))
+        {
+            let record = services.runner.room(game.id).await?.state().record();
+            let mut exported = ExportedGame::new(round, record);
+            exported.game = (state.options.games > 1).then_some(number);
+            exported.ruling = game.ruling;
+            bytes += wire::encode(&exported).len();
+            if bytes > MOST_BYTES {
+                let message = "the games come to more than 4 MiB; ask for one round at a time";
+                return Err(Code::Limit.because(message));
+            }
+            games.push(exported);
+            yield_now().await;
+        }
+    }
+    let id = state.id;
+    Ok(Event::Games { id, title, games })
+}

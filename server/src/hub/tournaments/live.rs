@@ -1,0 +1,207 @@
+//! A tournament in memory, and the way of a change to it: commit, apply, publish.
+
+use std::{
+    cell::{Ref, RefCell},
+    rc::Rc,
+};
+
+use parlor_protocol::{
+    Event, Id, Outcome, Reason, Refusal,
+    club::{self, Stage, TournamentInfo},
+    family::{AnyEvent, tournaments},
+};
+use tokio::sync::{Mutex, MutexGuard, Notify};
+
+use super::feed::{Bulletin, Feed};
+use crate::{
+    hub::{draft::Draft, room::Room, services::Services, time::unix_time},
+    matches::{Change, Referee},
+    session::{Followers, Frame, Peer, Session},
+    store::{Key, Sanction, Write},
+    tournament::Tournament,
+};
+
+pub struct Live {
+    key: Key,
+    services: Rc<Services>,
+    state: RefCell<Tournament>,
+    gate: Mutex<()>,
+    /// Wakes the director.
+    changed: Rc<Notify>,
+    followers: Followers<()>,
+    feed: Rc<Feed>,
+}
+
+/// A tournament's line as others may read it: with no title of a muted or banned organiser's.
+pub fn public_info(services: &Services, state: &Tournament) -> TournamentInfo {
+    let (moderation, organiser) = (&services.moderation, &state.organiser);
+    let peers: Vec<Peer> = services
+        .people
+        .sessions_of(organiser)
+        .iter()
+        .map(|it| it.peer())
+        .collect();
+    let is_silenced = |kind| {
+        moderation.names(kind, organiser)
+            || peers
+                .iter()
+                .any(|&peer| moderation.applies(kind, organiser, peer))
+    };
+    let mut info = state.info();
+    if is_silenced(Sanction::Mute) || is_silenced(Sanction::Ban) {
+        info.title = state.default_title();
+    }
+    info
+}
+
+impl Live {
+    pub fn new(key: Key, state: Tournament, services: Rc<Services>) -> Self {
+        Self {
+            key,
+            state: RefCell::new(state),
+            gate: Mutex::new(()),
+            changed: Rc::default(),
+            followers: Followers::default(),
+            feed: Rc::new(Feed::new(services.rooms.clone())),
+            services,
+        }
+    }
+
+    pub fn key(&self) -> Key {
+        self.key
+    }
+
+    pub fn state(&self) -> Ref<'_, Tournament> {
+        self.state.borrow()
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.state().stage == Stage::Finished
+    }
+
+    /// To be held from reading the state until the next one is saved.
+    pub async fn lock(&self) -> MutexGuard<'_, ()> {
+        self.gate.lock().await
+    }
+
+    /// It is notified of each change, and can be handed to a match that is waited for.
+    pub fn changed(&self) -> &Rc<Notify> {
+        &self.changed
+    }
+
+    pub fn info(&self) -> TournamentInfo {
+        public_info(&self.services, &self.state())
+    }
+
+    pub fn view(&self) -> club::Tournament {
+        let info = self.info();
+        club::Tournament {
+            info,
+            ..self.state().view()
+        }
+    }
+
+    fn bulletin(&self) -> Bulletin {
+        let state = self.state();
+        let details = tournaments::Event::Details(state.id, state.details());
+        Bulletin {
+            details: Frame::from(&AnyEvent::from(details)),
+            tournament: Frame::from(&Event::Tournament(self.view().into())),
+        }
+    }
+
+    /// Pushes the details, and returns the reply that must be sent next.
+    pub fn reply(&self, session: &Session) -> Frame {
+        let bulletin = self.bulletin();
+        bulletin.introduce(session);
+        bulletin.tournament
+    }
+
+    pub fn follow(&self, session: &Rc<Session>) {
+        self.followers.add(session, ());
+    }
+
+    pub fn unfollow(&self, session: &Rc<Session>) {
+        self.followers.remove(session);
+        self.feed.forget(session);
+    }
+
+    /// Has the entrants and the followers told of the state, but for one who gets it as a reply.
+    pub fn publish(&self, except: Option<&Session>) {
+        let (state, people) = (self.state(), &self.services.people);
+        let entrants = state.people().flat_map(|name| people.sessions_of(name));
+        let mut readers: Vec<_> = entrants.collect();
+        readers.extend(self.followers.all().iter().filter_map(|it| it.session()));
+        readers.sort_by_key(Rc::as_ptr);
+        readers.dedup_by_key(|session| Rc::as_ptr(session));
+        readers.retain(|session| !except.is_some_and(|except| except.is(session)));
+        self.feed.post(self.bulletin(), &readers);
+        self.services.listings.touch();
+    }
+
+    /// Stores the next state with the matches that it starts, in one transaction, and then makes it so. The
+    /// caller holds the lock.
+    pub async fn save(
+        &self,
+        mut next: Tournament,
+        drafts: Vec<Draft>,
+        except: Option<&Session>,
+    ) -> Result<(), Refusal> {
+        next.changed = Some(unix_time());
+        let (key, saved) = (self.key, next.clone());
+        let matches: Vec<_> = drafts.iter().map(Draft::rows).collect();
+        let rows = Write::rows(move |db| {
+            matches.iter().try_for_each(|rows| rows(db))?;
+            db.save_tournament(key, &saved)
+        });
+        self.services.store.write(rows).await?;
+
+        let start = |draft: Draft| self.services.runner.start(draft.key, draft.state);
+        let rooms: Vec<_> = drafts.into_iter().map(start).collect();
+        let before = self.state.replace(next);
+        self.publish(except);
+        // A new round is told of ahead of its games, and neither that nor the end waits its turn.
+        let progress = |state: &Tournament| (state.stage, state.rounds.len());
+        if progress(&before) != progress(&self.state()) {
+            self.feed.deliver().await;
+        }
+        for room in &rooms {
+            self.seat(room).await;
+        }
+        for id in self.overruled(&before) {
+            self.call_off(id).await;
+        }
+        self.changed.notify_one();
+        Ok(())
+    }
+
+    /// Brings the players to a new game, unless one of them has left the tournament.
+    async fn seat(&self, room: &Rc<Room>) {
+        let walkover = self.state().walkover(room.state().seats());
+        if !self.end(room, walkover.map(Change::Forfeit)).await {
+            self.services.attendance.gather_players(room, None);
+        }
+    }
+
+    /// The games that were being played, and no longer need to be.
+    fn overruled(&self, before: &Tournament) -> Vec<Id> {
+        let (state, mut ids) = (self.state(), before.pending());
+        let needed = state.games().filter(|(game, _)| game.outcome().is_none());
+        let needed: Vec<Id> = needed.map(|(game, _)| game.id).collect();
+        ids.retain(|id| !needed.contains(id));
+        ids
+    }
+
+    async fn call_off(&self, id: Id) {
+        if let Ok(room) = self.services.runner.room(id).await {
+            let aborted = Change::End(Outcome::no_winner(Reason::Aborted));
+            self.end(&room, Some(aborted)).await;
+        }
+    }
+
+    /// Says whether it did. If the store fails, the game goes on, and its clock ends it.
+    async fn end(&self, room: &Rc<Room>, ending: Option<Change>) -> bool {
+        let decide = |referee: Referee<'_>| ending.filter(|_| referee.state.result().is_none());
+        self.services.runner.impose(room, decide).await == Ok(true)
+    }
+}

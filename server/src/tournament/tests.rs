@@ -1,0 +1,306 @@
+use std::collections::HashSet;
+
+use mwmatching::{Matching, SENTINEL};
+use parlor_protocol::{
+    Code, Id, Occupant, Outcome, Reason, Seat, Variant,
+    club::{Format, Plan, Stage, Terms},
+    family::tournaments::Options,
+};
+use rand::{Rng, SeedableRng, rngs::StdRng};
+
+use super::{Attendance, Fixture, Tournament};
+
+const DRAW: Outcome = Outcome::no_winner(Reason::Agreed);
+
+fn player(number: usize) -> Occupant {
+    Occupant::Person(format!("p{number}").parse().unwrap())
+}
+
+fn open(format: Format, rounds: Option<u8>, games: u8) -> Tournament {
+    let plan = Plan {
+        title: None,
+        format,
+        terms: Terms {
+            variant: Variant::Six,
+            clock: None,
+        },
+        rounds,
+        players: None,
+    };
+    let mut options = Options::default();
+    options.games = games;
+    Tournament::new(Id::from_number(0, 3), plan, options, "ada".parse().unwrap()).unwrap()
+}
+
+fn started(mut event: Tournament, players: usize) -> Tournament {
+    (0..players).for_each(|number| event.enter(player(number)).unwrap());
+    event.start();
+    event
+}
+
+fn swiss(players: usize, rounds: Option<u8>) -> Tournament {
+    started(open(Format::Swiss, rounds, 1), players)
+}
+
+fn begin_games(event: &mut Tournament) -> Vec<Fixture> {
+    let (first, mut fixtures) = (event.games().count(), Vec::new());
+    let start = |fixture| {
+        fixtures.push(fixture);
+        Ok::<_, ()>(Id::from_number((first + fixtures.len()) as u128, 4))
+    };
+    event.begin_games(start).unwrap();
+    fixtures
+}
+
+fn pair(event: &mut Tournament) -> Vec<[usize; 2]> {
+    let pairs = event.draw(|_| 1500)();
+    event.begin_round(pairs.clone(), rand::random);
+    pairs
+}
+
+/// Plays the latest round to its end.
+fn play(event: &mut Tournament, mut result: impl FnMut([usize; 2]) -> Outcome) {
+    begin_games(event);
+    let pending = event.games().filter(|(game, _)| game.result.is_none());
+    let pending: Vec<_> = pending.map(|(game, players)| (game.id, players)).collect();
+    for (id, players) in pending {
+        event.record(id, result(players), 9);
+    }
+}
+
+fn play_all(event: &mut Tournament, mut result: impl FnMut([usize; 2]) -> Outcome) {
+    while event.stage == Stage::Running {
+        pair(event);
+        play(event, &mut result);
+    }
+}
+
+fn earlier_wins([one, two]: [usize; 2]) -> Outcome {
+    Outcome::win(Seat::ALL[usize::from(two < one)], Reason::Resigned)
+}
+
+fn toss(dice: &mut StdRng, draws: f64) -> Outcome {
+    let win = Outcome::win(Seat::ALL[dice.random_range(0..2)], Reason::Resigned);
+    if dice.random_bool(draws) { DRAW } else { win }
+}
+
+/// Points, Buchholz and Sonneborn-Berger, in order of entry.
+fn rows(event: &Tournament) -> Vec<[f32; 3]> {
+    let standings = event.view().standings;
+    let row = |number| {
+        standings
+            .iter()
+            .find(|row| row.player == player(number))
+            .unwrap()
+    };
+    let rows = (0..standings.len()).map(row);
+    rows.map(|row| [row.points, row.buchholz, row.sonneborn_berger])
+        .collect()
+}
+
+fn seats_of(event: &Tournament, player: usize) -> Vec<usize> {
+    let seat = |(_, players): (_, [usize; 2])| players.iter().position(|&it| it == player);
+    event.games().filter_map(seat).collect()
+}
+
+#[test]
+fn in_a_round_robin_everyone_meets_once_and_the_seats_are_even() {
+    for players in 2..=33 {
+        let mut event = started(open(Format::RoundRobin, None, 1), players);
+        play_all(&mut event, earlier_wins);
+        let met: HashSet<_> = event
+            .games()
+            .map(|(_, [a, b])| (a.min(b), a.max(b)))
+            .collect();
+        assert_eq!(
+            [met.len(), event.games().count()],
+            [players * (players - 1) / 2; 2]
+        );
+        for player in 0..players {
+            let seats = seats_of(&event, player);
+            assert!((2 * seats.iter().sum::<usize>()).abs_diff(seats.len()) <= 1);
+        }
+    }
+}
+
+/// The most pairs that can be made of players who have not met.
+fn most_new_pairs(players: usize, met: &HashSet<[usize; 2]>) -> usize {
+    let pairs = (0..players).flat_map(|one| (0..one).map(move |two| [one, two]));
+    let new = pairs.filter(|pair| !met.contains(pair));
+    let mates = Matching::new(new.map(|[one, two]| (one, two, 1)).collect()).solve();
+    mates.iter().filter(|&&mate| mate != SENTINEL).count() / 2
+}
+
+#[test]
+fn no_swiss_has_a_rematch_that_could_be_avoided() {
+    let mut dice = StdRng::seed_from_u64(2);
+    for players in 4..=64 {
+        // Up to 32 players, it goes on until everyone could have met.
+        let mut event = swiss(players, Some(if players <= 32 { 99 } else { 9 }));
+        let mut met = HashSet::new();
+        while event.stage == Stage::Running {
+            let pairs = pair(&mut event);
+            let new = pairs.iter().filter(|pair| !met.contains(*pair));
+            assert_eq!(pairs.len(), players / 2);
+            assert_eq!(
+                new.count(),
+                most_new_pairs(players, &met),
+                "{players} players"
+            );
+            met.extend(
+                pairs
+                    .into_iter()
+                    .flat_map(|[one, two]| [[one, two], [two, one]]),
+            );
+            play(&mut event, |_| toss(&mut dice, 0.2));
+        }
+    }
+}
+
+#[test]
+fn a_swiss_of_the_usual_length_keeps_the_seats_even_and_gives_nobody_two_byes() {
+    let mut dice = StdRng::seed_from_u64(3);
+    for players in 4..=64 {
+        let mut event = swiss(players, None);
+        play_all(&mut event, |_| toss(&mut dice, 0.2));
+        let byes: Vec<_> = event.rounds.iter().flat_map(|round| &round.byes).collect();
+        assert_eq!(HashSet::<_>::from_iter(&byes).len(), byes.len());
+        // The leaders may have been let off in the last round.
+        event.rounds.pop();
+        for seats in (0..players).map(|player| seats_of(&event, player)) {
+            assert!((2 * seats.iter().sum::<usize>()).abs_diff(seats.len()) <= 2);
+            assert!(!seats.windows(3).any(|three| three == [three[0]; 3]));
+        }
+    }
+}
+
+#[test]
+fn with_no_draws_a_swiss_of_a_power_of_two_has_one_winner() {
+    const EVENTS: usize = 100;
+    let mut dice = StdRng::seed_from_u64(4);
+    for players in [4, 8, 16, 32, 64] {
+        let has_one_winner = |_: &usize| {
+            let mut event = swiss(players, None);
+            play_all(&mut event, |_| toss(&mut dice, 0.0));
+            let standings = event.view().standings;
+            standings[0].points > standings[1].points
+        };
+        let decided = (0..EVENTS).filter(has_one_winner).count();
+        println!("{players} players: {decided} of {EVENTS}");
+        assert!(decided * 100 >= EVENTS * 95);
+    }
+}
+
+#[test]
+fn a_swiss_takes_256_players_and_no_tournament_more_than_4096_games() {
+    let mut event = swiss(256, Some(3));
+    assert_eq!(event.enter(player(256)).unwrap_err().code, Code::Limit);
+    play_all(&mut event, earlier_wins);
+    assert_eq!(event.games().count(), 3 * 128);
+
+    let mut event = open(Format::RoundRobin, None, 100);
+    let entered = (0..).take_while(|&number| event.enter(player(number)).is_ok());
+    assert_eq!(entered.count(), 9);
+}
+
+#[test]
+fn the_first_round_sets_the_stronger_half_against_the_weaker() {
+    let ratings = [1400, 1900, 1500, 1700, 1300];
+    let rating = |who: &Occupant| ratings[(0..5).position(|it| player(it) == *who).unwrap()];
+    let mut event = swiss(5, None);
+    event.begin_round(event.draw(rating)(), || 0);
+    let round = &event.rounds[0];
+    let pairs: Vec<_> = round.pairings.iter().map(|it| it.players).collect();
+    assert_eq!((pairs, &round.byes), (vec![[1, 2], [0, 3]], &vec![4]));
+}
+
+#[test]
+fn tie_breaks_are_as_worked_out_on_paper() {
+    let mut event = started(open(Format::RoundRobin, None, 1), 4);
+    play_all(&mut event, |[one, two]| match one + two {
+        3 => DRAW,
+        _ => earlier_wins([one, two]),
+    });
+    let expected = [
+        [2.5, 3.5, 3.25],
+        [1.5, 4.5, 1.25],
+        [1.5, 4.5, 1.25],
+        [0.5, 5.5, 1.25],
+    ];
+    assert_eq!(rows(&event), expected);
+}
+
+#[test]
+fn byes_forfeits_and_an_opponents_missed_rounds_count_in_the_tie_breaks() {
+    let mut event = swiss(5, Some(2));
+    // 0 beats 1, who then withdraws. 3 stays away from 2. 4 has the bye.
+    event.begin_round(vec![[0, 1], [2, 3]], || 0);
+    play(&mut event, |[one, _]| match one {
+        0 => Outcome::win(Seat::One, Reason::Resigned),
+        _ => Outcome::win(Seat::One, Reason::Abandoned),
+    });
+    event.withdraw(&player(1));
+    assert_eq!(event.entrants[3].attendance, Attendance::Away);
+    // 0 alone has had no free point, and so sits out.
+    assert_eq!(pair(&mut event), [[4, 2]]);
+    play(&mut event, |_| DRAW);
+    let expected = [
+        [2.0, 0.5 + 2.0, 0.5 + 2.0],
+        [0.0, 2.0, 0.0],
+        [1.5, 1.5 + 1.5, 1.5 + 0.75],
+        [0.0, 0.0, 0.0],
+        [1.5, 1.5 + 1.5, 1.5 + 0.75],
+    ];
+    assert_eq!(rows(&event), expected);
+}
+
+#[test]
+fn a_latecomer_is_paired_from_the_next_round_and_adds_no_round() {
+    let mut event = swiss(4, None);
+    pair(&mut event);
+    (4..6).for_each(|late| event.enter(player(late)).unwrap());
+    play(&mut event, earlier_wins);
+    assert_eq!(pair(&mut event).len(), 3);
+    play(&mut event, earlier_wins);
+    assert_eq!(event.stage, Stage::Finished);
+}
+
+#[test]
+fn a_pairings_games_swap_the_seats_on_one_deal_and_end_when_a_player_leaves() {
+    let mut event = started(open(Format::Swiss, Some(1), 4), 3);
+    pair(&mut event);
+    let mut fixtures = Vec::new();
+    for _ in 0..4 {
+        assert_eq!(event.stage, Stage::Running);
+        fixtures.extend(begin_games(&mut event));
+        play(&mut event, |_| Outcome::win(Seat::One, Reason::Resigned));
+    }
+    let firsts: Vec<_> = fixtures.iter().map(|it| it.seats[0].clone()).collect();
+    assert_eq!(firsts, [0, 1, 0, 1].map(player));
+    let repeats: Vec<_> = fixtures
+        .windows(2)
+        .map(|two| two[0].seed == two[1].seed)
+        .collect();
+    assert_eq!(repeats, [true, false, true]);
+    let points: Vec<_> = rows(&event).iter().map(|row| row[0]).collect();
+    assert_eq!(
+        (event.stage, points),
+        (Stage::Finished, vec![2.0, 2.0, 4.0])
+    );
+
+    assert_eq!(event.walkover(&fixtures[0].seats), None);
+    event.withdraw(&player(0));
+    let forfeit = Outcome::win(Seat::Two, Reason::Abandoned);
+    assert_eq!(event.walkover(&fixtures[0].seats), Some(forfeit));
+}
+
+#[test]
+fn a_tournament_is_abandoned_after_a_fortnight_with_no_change_and_no_game() {
+    const FORTNIGHT: u64 = 14 * 86_400;
+    let mut event = swiss(2, None);
+    event.changed = Some(5);
+    assert!(!event.is_abandoned(4 + FORTNIGHT) && event.is_abandoned(5 + FORTNIGHT));
+    pair(&mut event);
+    begin_games(&mut event);
+    assert!(!event.is_abandoned(5 + FORTNIGHT));
+}

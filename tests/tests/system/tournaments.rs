@@ -1,0 +1,356 @@
+//! Running a tournament: the arbiter, those who come late or stay away, and the results.
+
+use parlor_tests::{Pipe, Server, User, api::Api};
+use serde_json::{Value, json};
+
+use crate::{Party, column, party, text};
+
+const QUICK: [&str; 3] = ["--in-memory", "--round-break", "0"];
+
+/// Opens a Swiss in Morris, unless the fields say otherwise.
+fn open(organiser: &mut Pipe, fields: Value) -> Value {
+    let plan = json!({"cmd": "tournament_open", "format": "swiss", "game": "morris"});
+    organiser.ask(with(plan, fields))["tournament"].clone()
+}
+
+fn with(mut command: Value, fields: Value) -> Value {
+    let all = command.as_object_mut().unwrap();
+    all.extend(fields.as_object().unwrap().clone());
+    command
+}
+
+fn on(tournament: &Value, verb: &str) -> Value {
+    json!({"cmd": format!("tournament_{verb}"), "tournament": tournament})
+}
+
+fn show(tournament: &Value) -> Value {
+    json!({"cmd": "tournament", "tournament": tournament})
+}
+
+fn ruling(tournament: &Value, game: &Value, winner: Option<u8>) -> Value {
+    with(
+        on(tournament, "result"),
+        json!({"match": game, "winner": winner}),
+    )
+}
+
+fn export(tournament: &Value, format: &str) -> Value {
+    with(on(tournament, "export"), json!({"format": format}))
+}
+
+fn row<'a>(event: &'a Value, name: &str) -> &'a Value {
+    let mut rows = event["standings"].as_array().unwrap().iter();
+    rows.find(|row| row["name"] == name).unwrap_or(&Value::Null)
+}
+
+/// Those of the latest round.
+fn boards(event: &Value) -> &[Value] {
+    let round = event["pairings"]
+        .as_array()
+        .and_then(|rounds| rounds.last());
+    round.map_or(&[], |round| round["boards"].as_array().unwrap())
+}
+
+fn board_of<'a>(event: &'a Value, name: &str) -> Option<&'a Value> {
+    let is_theirs = |board: &&Value| board["seats"][0] == name || board["seats"][1] == name;
+    boards(event).iter().rfind(is_theirs)
+}
+
+fn round(follower: &mut Pipe, number: u32) -> Value {
+    follower.push(|event| event["event"] == "tournament" && event["round"] == number)
+}
+
+fn resign(event: &Value, name: &str) -> Value {
+    json!({"cmd": "resign", "match": board_of(event, name).unwrap()["match"]})
+}
+
+#[test]
+fn a_club_night_has_a_latecomer_a_no_show_a_correction_a_browser_and_a_crosstable() {
+    // A restart must not cost those who are coming back their games.
+    let mut server = Server::start(&["--round-break", "0", "--abandon-time", "3"]);
+    let users = ["teacher", "ada", "bob", "=1+1", "late"].map(User::new);
+    let [mut teacher, mut ada, mut bob, mut no_show, _] =
+        users.each_ref().map(|it| it.pipe(&server));
+    let mut web = Api::named(&server.address, "Åsa");
+    let id = open(&mut teacher, json!({"title": "Friday", "rounds": 2}));
+    ada.ask(on(&id, "enter"));
+    bob.ask(on(&id, "enter"));
+    web.ask(on(&id, "enter"));
+    no_show.ask(on(&id, "enter"));
+    drop(no_show);
+    teacher.ask(on(&id, "start"));
+
+    let first = round(&mut teacher, 1);
+    assert_eq!(
+        column(&boards(&first).into(), "seats"),
+        json!([["ada", "Åsa"], ["=1+1", "bob"]])
+    );
+    teacher.ask(on(&id, "pause"));
+    let game = &boards(&first)[0]["match"];
+    ada.play(game, "a");
+    web.ask(json!({"cmd": "move", "match": game, "move": "p"}));
+    ada.on(game, "resign");
+    teacher.push(|event| {
+        event["paused"] == true && boards(event).iter().all(|it| it["result"].is_object())
+    });
+    users[4].pipe(&server).ask(on(&id, "enter"));
+    teacher.ask(ruling(&id, game, Some(1)));
+
+    server.restart();
+    let [mut teacher, mut ada, mut bob, mut late] = [0, 1, 2, 4].map(|it| users[it].pipe(&server));
+    let mut web = Api::named(&server.address, "Åsa");
+    let paused = teacher.ask(show(&id));
+    assert_eq!(
+        (&paused["round"], &row(&paused, "=1+1")["status"]),
+        (&json!(1), &json!("away"))
+    );
+    let corrected = &boards(&paused)[0];
+    assert_eq!(
+        corrected["result"],
+        json!({"winner": 1, "reason": "ruling"})
+    );
+    assert_eq!(
+        corrected["played"],
+        json!({"winner": 2, "reason": "resigned"})
+    );
+    assert_eq!(ada.on(game, "watch")["result"], corrected["played"]);
+    teacher.ask(on(&id, "resume"));
+
+    let second = round(&mut teacher, 2);
+    assert_eq!(
+        column(&boards(&second).into(), "seats"),
+        json!([["bob", "ada"], ["Åsa", "late"]])
+    );
+    bob.ask(resign(&second, "bob"));
+    late.ask(resign(&second, "late"));
+    web.push(|event| event["stage"] == "finished");
+
+    let csv = "\u{feff}Place,Name,Points,Buchholz,Sonneborn-Berger,Wins,Status,Round 1,Round 2\r\n\
+        1,ada,2,2,2,2,playing,W3 (ruling),W2\r\n\
+        2,bob,1,3,1,1,playing,W5 (forfeit),L1\r\n\
+        3,Åsa,1,2,0,1,playing,L1 (ruling),W4\r\n\
+        4,late,0,1,0,0,playing,,L3\r\n\
+        5,'=1+1,0,0,0,0,away,L2 (forfeit),\r\n";
+    assert_eq!(web.ask(export(&id, "csv"))["text"], csv);
+    let games = late.ask(export(&id, "games"))["text"].clone();
+    for (tag, count) in [
+        ("[Event \"Friday\"]", 4),
+        ("[Round \"2\"]", 2),
+        ("[Date ", 4),
+        ("[Ruling \"1-0\"]", 1),
+    ] {
+        assert_eq!(text(&games).matches(tag).count(), count, "{games}");
+    }
+}
+
+#[test]
+fn only_an_arbiter_rules_and_a_ruling_counts_during_a_game_and_after_the_end() {
+    let mut server = Server::start(&["--round-break", "0"]);
+    let Party {
+        pipes: [mut ada, mut bob],
+        users,
+    } = party(&server, ["ada", "bob"]);
+    let id = open(&mut ada, json!({"players": 2}));
+    ada.ask(on(&id, "enter"));
+    bob.ask(on(&id, "enter"));
+    let seen = round(&mut bob, 1);
+    assert_eq!(
+        seen["can"],
+        json!(["tournament_withdraw", "tournament_export"])
+    );
+    let game = &boards(&seen)[0]["match"];
+    let remove = with(on(&id, "remove"), json!({"name": "ada"}));
+    for order in [
+        ruling(&id, game, Some(2)),
+        remove,
+        on(&id, "pause"),
+        on(&id, "resume"),
+        on(&id, "cancel"),
+    ] {
+        assert_eq!(bob.refused(order), "not_allowed");
+    }
+    let misspelt = with(on(&id, "result"), json!({"match": game, "winer": 1}));
+    assert_eq!(ada.refused(misspelt), "bad_request");
+    assert_eq!(
+        ada.refused(ruling(&id, &json!("zzzz"), None)),
+        "no_such_match"
+    );
+
+    ada.ask(ruling(&id, game, None));
+    let end = bob.push(|event| event["stage"] == "finished");
+    assert_eq!(column(&end["standings"], "points"), json!([0.5, 0.5]));
+    assert_eq!(boards(&end)[0]["played"]["reason"], "aborted");
+
+    server.restart();
+    let mut ada = users[0].pipe(&server);
+    server.admin(&["tournament", text(&id), "result", text(game), "2"]);
+    let told = ada.push(|event| event["event"] == "tournament");
+    assert_eq!(column(&told["standings"], "name"), json!(["bob", "ada"]));
+}
+
+#[test]
+fn a_removed_player_loses_their_game_and_stays_out_and_a_running_tournament_can_be_called_off() {
+    let server = Server::start(&["--round-break", "0"]);
+    let Party {
+        mut pipes,
+        users: _users,
+    } = party(&server, ["ada", "bob", "cy", "eve"]);
+    let id = open(&mut pipes[0], json!({"players": 4}));
+    pipes
+        .iter_mut()
+        .for_each(|pipe| drop(pipe.ask(on(&id, "enter"))));
+    let [ada, _, _, eve] = &mut pipes;
+    round(ada, 1);
+    let after = ada.ask(with(on(&id, "remove"), json!({"name": "EVE"})));
+    assert_eq!(
+        (&row(&after, "eve")["status"], &row(&after, "bob")["points"]),
+        (&json!("removed"), &json!(1.0))
+    );
+    assert_eq!(eve.refused(on(&id, "enter")), "not_allowed");
+    ada.ask(resign(&after, "ada"));
+    let second = round(ada, 2);
+    assert_eq!(board_of(&second, "eve"), None);
+    let back = ada.ask(with(on(&id, "readmit"), json!({"name": "eve"})));
+    assert_eq!(row(&back, "eve")["status"], "playing");
+
+    server.admin(&["end", text(&id)]);
+    assert_eq!(
+        ada.push(|event| event["stage"] == "finished")["cancelled"],
+        true
+    );
+    assert_eq!(
+        ada.on(&boards(&second)[0]["match"], "watch")["result"]["reason"],
+        "aborted"
+    );
+}
+
+#[test]
+fn a_no_show_is_paired_again_once_they_connect() {
+    let server = Server::start(&[&QUICK[..], &["--abandon-time", "0.2"]].concat());
+    let Party { mut pipes, users } = party(&server, ["ada", "bob", "cy", "di"]);
+    let id = open(&mut pipes[0], json!({"rounds": 3}));
+    pipes
+        .iter_mut()
+        .for_each(|pipe| drop(pipe.ask(on(&id, "enter"))));
+    let [mut ada, mut bob, mut cy, di] = pipes;
+    drop(di);
+    ada.ask(on(&id, "start"));
+    cy.ask(resign(&round(&mut ada, 1), "cy"));
+    let second = round(&mut ada, 2);
+    assert_eq!(
+        (board_of(&second, "di"), &row(&second, "di")["status"]),
+        (None, &json!("away"))
+    );
+
+    let _di = users[3].pipe(&server);
+    bob.ask(resign(&second, "bob"));
+    assert!(board_of(&round(&mut ada, 3), "di").is_some());
+}
+
+#[test]
+fn a_pairings_second_game_has_the_same_deal_with_the_seats_swapped() {
+    let server = Server::start(&QUICK);
+    let Party {
+        pipes: [mut ada, mut bob],
+        users: _users,
+    } = party(&server, ["ada", "bob"]);
+    let plan = json!({"game": "onitama", "variant": "deck", "size": 7, "games": 2, "players": 2});
+    let id = open(&mut ada, plan);
+    ada.ask(on(&id, "enter"));
+    bob.ask(on(&id, "enter"));
+    let [first, second] = [json!(["ada", "bob"]), json!(["bob", "ada"])].map(|seats| {
+        let state = bob.push(|event| event["seats"] == seats);
+        bob.on(&state["match"], "resign");
+        state["position"].clone()
+    });
+    assert!(first == second && text(&first).starts_with("xxxXxxx/"));
+    let end = ada.push(|event| event["stage"] == "finished");
+    assert_eq!(column(&end["standings"], "points"), json!([2.0, 0.0]));
+    assert!(text(&ada.ask(export(&id, "games"))["text"]).contains("[Round \"1.2\"]"));
+    let results = ada.ask(json!({"cmd": "results"}))["results"].clone();
+    assert_eq!(
+        column(&results, "seats"),
+        json!([["bob", "ada"], ["ada", "bob"]])
+    );
+}
+
+#[test]
+fn entering_again_is_told_to_nobody() {
+    let server = Server::start(&QUICK);
+    let Party {
+        pipes: [mut ada, mut bob],
+        users: _users,
+    } = party(&server, ["ada", "bob"]);
+    let id = open(&mut ada, json!({}));
+    bob.ask(on(&id, "enter"));
+    ada.push(|event| event["players"] == 1);
+    (0..80).for_each(|_| drop(bob.ask(on(&id, "enter"))));
+    bob.ask(on(&id, "withdraw"));
+    assert_eq!(
+        ada.push(|event| event["event"] == "tournament")["players"],
+        0
+    );
+}
+
+#[test]
+fn on_a_full_server_a_deserted_tournament_makes_way() {
+    let server = Server::start(&QUICK);
+    let plan = json!({"cmd": "tournament_open", "format": "swiss", "game": "morris"});
+    let (mut ada, mut ids) = (Api::named(&server.address, "ada"), Vec::new());
+    for number in 0..100 {
+        let mut organiser = Api::named(&server.address, &format!("p{number}"));
+        for _ in 0..10 {
+            let id = organiser.ask(plan.clone())["tournament"].clone();
+            ada.ask(on(&id, "enter"));
+            ids.push(id);
+        }
+    }
+    assert_eq!(ada.refused(plan.clone()), "limit");
+
+    ada.ask(on(&ids[1], "withdraw"));
+    ada.ask(plan);
+    assert_eq!(ada.ask(show(&ids[1]))["cancelled"], true);
+    assert_eq!(ada.ask(show(&ids[0]))["stage"], "open");
+}
+
+#[test]
+fn a_mute_covers_titles_and_a_sanction_needs_somebody() {
+    let server = Server::start(&[]);
+    let Party {
+        pipes: [mut ada, mut eve],
+        users: _users,
+    } = party(&server, ["ada", "eve"]);
+    let id = open(&mut eve, json!({"title": "rude"}));
+    ada.ask(show(&id));
+    server.admin(&["mute", "eve"]);
+    assert_eq!(
+        ada.push(|event| event["event"] == "tournament")["title"],
+        "eve's tournament"
+    );
+    for listing in [json!({"cmd": "tournaments"}), json!({"cmd": "list"})] {
+        assert_eq!(
+            ada.ask(listing)["tournaments"][0]["title"],
+            "eve's tournament"
+        );
+    }
+    let again =
+        json!({"cmd": "tournament_open", "format": "swiss", "game": "morris", "title": "rude"});
+    assert_eq!(eve.refused(again), "not_allowed");
+    assert_eq!(
+        eve.refused(with(on(&id, "title"), json!({"title": "ruder"}))),
+        "not_allowed"
+    );
+    server.admin(&["tournament", text(&id), "title"]);
+    server.admin(&["unmute", "eve"]);
+    assert_eq!(ada.ask(show(&id))["title"], "eve's tournament");
+
+    for order in [["mute", "nobody"], ["ban", "192.168.50.999"]] {
+        let error = server
+            .owner
+            .is_refused("parlor-server", &["admin", order[0], order[1]]);
+        assert!(
+            error.contains("neither an IP address nor a name"),
+            "{error}"
+        );
+    }
+}
