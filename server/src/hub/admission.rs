@@ -73,6 +73,8 @@ impl Gate {
                 return Err(Code::BadRequest.because("this server does not know that way in"));
             }
         };
+        // The claimed spelling may have another key than the one that was typed.
+        self.check_ban(&name, peer)?;
         let role = match peer {
             Peer::Owner => Role::Owner,
             Peer::Remote(_) => Role::Player,

@@ -208,9 +208,7 @@ impl Hub {
             }
             AnyRequest::Tournaments(request) => self.tournaments.handle(session, request).await,
             AnyRequest::Moderation(request) => self.admin.handle(session, request).await,
-            _ => {
-                Err(Code::BadRequest.because("this server does not know that request"))
-            }
+            _ => Err(Code::BadRequest.because("this server does not know that request")),
         }
     }
 
