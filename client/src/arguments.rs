@@ -49,8 +49,11 @@ pub enum Command {
         address: Address,
         #[arg(value_name = "MATCH")]
         id: Id,
+        /// Write the moves as players do: 1. d6 f4
+        #[arg(long)]
+        list: bool,
     },
-    /// Open an exported game, with no server
+    /// Open a file of games, Parlor's or another program's, with no server
     Replay { file: PathBuf },
     /// Move your names to another machine
     #[command(subcommand)]
@@ -90,7 +93,11 @@ impl From<cli::Command> for Command {
             cli::Command::Join(place) => Self::Join(place.into()),
             cli::Command::Watch(place) => Self::Watch(place.into()),
             cli::Command::Pipe { address } => Self::Pipe { address },
-            cli::Command::Export { address, id } => Self::Export { address, id },
+            cli::Command::Export { address, id } => Self::Export {
+                address,
+                id,
+                list: false,
+            },
             cli::Command::Replay { file } => Self::Replay { file },
             cli::Command::Identity(command) => Self::Identity(command),
             cli::Command::Trust {

@@ -10,7 +10,7 @@ use crate::{
     embedded::{self, Hosting, Server},
     home::{Home, Settings},
     net::{Dialer, Target},
-    record::Replay,
+    record::Titled,
 };
 
 /// Where the user wants to begin.
@@ -28,8 +28,8 @@ pub enum Start {
         id: Option<Id>,
         watching: bool,
     },
-    /// With the server that it was played on.
-    Replay(Target, Box<Replay>),
+    /// A file's games, with the server that they were played on.
+    Replay(Target, Vec<Titled>),
 }
 
 pub struct Launch {

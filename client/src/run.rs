@@ -20,9 +20,7 @@ use crate::{
     home::{Document, Home, Identity, Settings},
     launch::{Launch, Start},
     net::{NetError, Target},
-    pipe, plain,
-    record::{self, Saved},
-    signals, text_file, tui,
+    pipe, plain, record, signals, text_file, tui,
 };
 
 /// Wrong usage that clap cannot see by itself. It ends the program as clap's own errors do.
@@ -102,25 +100,30 @@ fn visit(place: Place, tls: bool, watching: bool) -> Start {
 async fn replay(launch: &Launch, file: PathBuf) -> Result<Start> {
     let name = file.display().to_string();
     let text = spawn_blocking(move || text_file::read_lossy(&file)).await??;
-    let saved = spawn_blocking(move || text.parse::<Saved>()).await?;
+    let saved = spawn_blocking(move || parlor_json::record::read(&text, None)).await?;
     let saved = saved.with_context(|| name.clone())?;
     let server = embedded::scratch(Some(launch.home.0.clone()))?;
     let target = Target::Embedded(Rc::new(server));
     let mut connection = launch.dialer(target.clone()).connect().await?;
-    let replay = record::replay(&saved, &mut connection)
+    let games = record::replay_all(&saved, &mut connection)
         .await
         .context(name)?;
-    Ok(Start::Replay(target, replay.into()))
+    Ok(Start::Replay(target, games))
 }
 
-async fn export(launch: &Launch, address: Address, id: Id) -> Result<()> {
+async fn export(launch: &Launch, address: Address, id: Id, list: bool) -> Result<()> {
     let tls = launch.tls;
     let dialer = launch.dialer(Target::Remote { address, tls });
     let mut connection = dialer.connect().await?;
     let Event::Record(game) = connection.ask(&Request::Export(id)).await? else {
         bail!("the server sent no game")
     };
-    Ok(io::stdout().write_all(record::write(&game).as_bytes())?)
+    let text = if list {
+        parlor_json::record::write_list(&game).context("Save the Tribe has no list form")?
+    } else {
+        record::write(&game)
+    };
+    Ok(io::stdout().write_all(text.as_bytes())?)
 }
 
 async fn add_device(launch: &Launch, address: Address, code: String) -> Result<()> {
@@ -179,7 +182,9 @@ async fn dispatch(Arguments { command, options }: Arguments) -> Result<()> {
             let dialer = launch.dialer(Target::Remote { address, tls });
             return pipe::run(&dialer).await.or_else(pipe::fail);
         }
-        Some(Command::Export { address, id }) => return export(&launch, address, id).await,
+        Some(Command::Export { address, id, list }) => {
+            return export(&launch, address, id, list).await;
+        }
         Some(Command::AddDevice { address, code }) => {
             return add_device(&launch, address, code).await;
         }

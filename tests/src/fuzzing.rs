@@ -7,9 +7,10 @@ use std::{
 
 use parlor::record::Saved;
 use parlor_games::{AnyGame, Start};
+use parlor_json::record::{self, SavedGame};
 use parlor_protocol::{
-    Action, Address, Clock, Command, Event, Game, Id, Level, Name, Page, Play, Request, Setup,
-    Variant, Who,
+    Action, Address, Clock, Command, Event, Game, Id, Level, Name, Page, Play, Record, Request,
+    Setup, Variant, Who,
     club::{Format, Plan, Terms},
     text,
     wire::{self, Delivery, Hello},
@@ -75,6 +76,50 @@ pub fn notation(bytes: &[u8]) {
             variant.game() == Game::Tribe || AnyGame::parse(variant, &game.position()) == Ok(game)
         );
     }
+}
+
+/// A file is read or refused in safe words. Whatever of a game is legal is written as a list, and must be read
+/// back as the same actions.
+pub fn records(bytes: &[u8]) {
+    let games = match record::read(&String::from_utf8_lossy(bytes), None) {
+        Ok(games) => games,
+        Err(error) => return assert!(!error.to_string().contains(text::is_unsafe)),
+    };
+    for played in games.iter().filter_map(legal_part) {
+        let Some(list) = record::write_list(&played) else {
+            continue;
+        };
+        let again = record::read_one(&list, None).unwrap();
+        assert_eq!(legal_part(&again), Some(played), "{list}");
+    }
+}
+
+fn legal_part(saved: &SavedGame) -> Option<Record> {
+    let variant = saved.setup.variant;
+    let position = saved.setup.position.as_deref();
+    let start = AnyGame::new(Start {
+        position,
+        ..Start::new(variant, 0)
+    })
+    .ok()?;
+    let mut game = start;
+    let play = |(_, written): &(usize, String)| {
+        let action = game.read(&Play::text(written)).ok()?;
+        game = game.play(action).ok()?;
+        Some(action)
+    };
+    Some(Record {
+        id: Id::from_number(0, 1),
+        variant,
+        created: 0,
+        players: Vec::new(),
+        start: (variant.game() != Game::Tribe).then(|| start.position().into()),
+        scenario: None,
+        repetition: false,
+        clock: None,
+        actions: saved.actions.iter().map_while(play).collect(),
+        result: None,
+    })
 }
 
 struct Door(mpsc::Receiver<DuplexStream>);

@@ -219,7 +219,10 @@ impl Model {
             AnyEvent::Core(event) => return self.receive_core(request, event, now),
             AnyEvent::Details(event) => self.receive_details(event, now),
             AnyEvent::Tournaments(event) => self.receive_tournaments(event),
-            AnyEvent::Families(_) | AnyEvent::Devices(_) | AnyEvent::Moderation(_) => {}
+            AnyEvent::Families(_)
+            | AnyEvent::Devices(_)
+            | AnyEvent::Moderation(_)
+            | AnyEvent::Study(_) => {}
             _ => {}
         }
         Vec::new()

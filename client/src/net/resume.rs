@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use parlor_protocol::{
     Command, Event, Id, Page, Request,
     club::TournamentCommand,
-    family::{AnyRequest, tournaments},
+    family::{AnyRequest, study, tournaments},
 };
 
 /// What the server pushes to a connection because it has asked.
@@ -52,6 +52,11 @@ pub fn is_repeatable(request: &AnyRequest) -> bool {
     match request {
         AnyRequest::Core(request) => is_core_repeatable(request),
         AnyRequest::Tournaments(request) => is_tournament_repeatable(request),
+        // An answer would be played again, in the position that it has led to.
+        AnyRequest::Study(request) => !matches!(
+            request,
+            study::Request::Answer(..) | study::Request::Reveal(_)
+        ),
         AnyRequest::Devices(_) | AnyRequest::Moderation(_) => false,
         _ => false,
     }

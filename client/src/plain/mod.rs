@@ -40,6 +40,6 @@ pub async fn run(launch: Launch, start: Start) -> Result<()> {
             };
             plain.visit(server, id, purpose).await
         }
-        Start::Replay(_, replay) => plain.replay(&replay).await,
+        Start::Replay(_, games) => plain.replay(&games).await,
     }
 }

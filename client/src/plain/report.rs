@@ -59,7 +59,8 @@ pub fn reply(event: &AnyEvent) -> Vec<String> {
         | AnyEvent::Details(_)
         | AnyEvent::Devices(_)
         | AnyEvent::Tournaments(_)
-        | AnyEvent::Moderation(_) => Vec::new(),
+        | AnyEvent::Moderation(_)
+        | AnyEvent::Study(_) => Vec::new(),
         _ => Vec::new(),
     }
 }

@@ -25,7 +25,7 @@ use crate::{
         Target,
         discover::{self, NOTHING_FOUND},
     },
-    record::Replay,
+    record::Titled,
     words,
 };
 
@@ -169,10 +169,15 @@ impl Plain {
     }
 
     /// A long game fills a pipe, so it is written in a way that a signal can interrupt.
-    pub async fn replay(&self, replay: &Replay) -> Result<()> {
-        let text = narrate::replay(replay, self.style).join("\n") + "\n";
+    pub async fn replay(&self, games: &[Titled]) -> Result<()> {
         let mut out = tokio::io::stdout();
-        out.write_all(text.as_bytes()).await?;
+        for (number, Titled { title, replay }) in (1..).zip(games) {
+            let mut text = narrate::replay(replay, self.style).join("\n") + "\n";
+            if games.len() > 1 {
+                text = format!("Game {number} of {}: {title}\n{text}\n", games.len());
+            }
+            out.write_all(text.as_bytes()).await?;
+        }
         Ok(out.flush().await?)
     }
 

@@ -1,13 +1,12 @@
-//! Exported games: text in the manner of PGN, with tags and then one action a line.
+//! Saved games: text in the manner of PGN, as Parlor exports it or as players write it.
 
-mod read;
 mod replay;
-mod start;
-mod tags;
+mod saved;
 
 use parlor_protocol::Record;
-pub use read::Saved;
 pub use replay::{Replay, replay};
+pub(crate) use replay::{Titled, replay_all};
+pub use saved::Saved;
 
 /// The day in UTC, as `2026.12.25`.
 pub fn date(unix_time: u64) -> String {

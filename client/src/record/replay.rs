@@ -1,9 +1,10 @@
 //! Plays a saved game on a server, which checks every action.
 
-use anyhow::{Context, Result, bail, ensure};
-use parlor_protocol::{Command, Event, MatchState, Occupant, Outcome, Play, Ply, Request, text};
+use anyhow::{Context, Result, bail};
+use parlor_json::record::SavedGame;
+use parlor_protocol::{Command, Event, MatchState, Occupant, Play, Ply, Request, text};
 
-use super::read::Saved;
+use super::saved::Saved;
 use crate::net::Connection;
 
 pub struct Replay {
@@ -13,7 +14,34 @@ pub struct Replay {
     pub plies: Vec<Ply>,
 }
 
+/// One of a file's games.
+pub struct Titled {
+    /// Who played, the score, and the event, round and date.
+    pub title: String,
+    pub replay: Replay,
+}
+
 pub async fn replay(saved: &Saved, connection: &mut Connection) -> Result<Replay> {
+    play(&saved.to_game(), connection).await
+}
+
+pub async fn replay_all(games: &[SavedGame], connection: &mut Connection) -> Result<Vec<Titled>> {
+    let mut all = Vec::new();
+    for (number, game) in (1..).zip(games) {
+        let replay = match play(game, connection).await {
+            Err(error) if games.len() > 1 => return Err(error.context(format!("game {number}"))),
+            replay => replay?,
+        };
+        let [first, second] = replay.state.names();
+        let score = replay.state.now.result.map_or("*", |result| result.score());
+        let title = format!("{first} - {second}  {score}  {}", game.occasion.join(", "));
+        let title = title.trim_end().into();
+        all.push(Titled { title, replay });
+    }
+    Ok(all)
+}
+
+async fn play(saved: &SavedGame, connection: &mut Connection) -> Result<Replay> {
     let create = Request::Create(saved.setup.clone().into());
     let created = connection.ask(&create).await;
     let Event::Snapshot(state) = created.context("the game cannot start")? else {
@@ -38,12 +66,7 @@ pub async fn replay(saved: &Saved, connection: &mut Connection) -> Result<Replay
         }
     }
 
-    let found = saved.actions.len();
-    ensure!(
-        saved.plies.is_none_or(|plies| plies == found),
-        "the tag PlyCount differs from the {found} actions in the file"
-    );
-    state.now.result = result(saved.result, state.now.result)?;
+    state.now.result = saved.settle(state.now.result)?;
     for (seat, name) in state.roster.seats.iter_mut().zip(&saved.players) {
         *seat = occupant(name.as_deref().unwrap_or_default());
     }
@@ -55,24 +78,6 @@ fn live_ply(state: &MatchState) -> Ply {
         ply: state.now.ply,
         view: state.now.view.clone(),
         notes: state.now.notes.clone(),
-    }
-}
-
-/// The result that the tags say and the actions reach, if they agree.
-fn result(said: Option<Outcome>, reached: Option<Outcome>) -> Result<Option<Outcome>> {
-    match (said, reached) {
-        (Some(said), Some(reached)) if said != reached => bail!(
-            "the tags say {} {}, but the actions lead to {} {}",
-            said.score(),
-            said.reason,
-            reached.score(),
-            reached.reason
-        ),
-        (Some(said), None) if said.reason.is_by_rule() => bail!(
-            "the tags say that the game ended by {}, but the actions stop before that",
-            said.reason
-        ),
-        _ => Ok(reached.or(said)),
     }
 }
 

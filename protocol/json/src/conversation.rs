@@ -18,6 +18,7 @@ use crate::{
     event::{Can, Context, Event, Games, Viewer},
     known::Matches,
     line::{self, Ticket},
+    view,
 };
 
 /// How many commands may wait for their replies before no more should be read.
@@ -101,6 +102,9 @@ impl Conversation {
         let event = match &answer {
             Ok(Question::Ping) => Event::Ok,
             Ok(Question::Games) => Event::Games(Games::all()),
+            Ok(Question::Cards) => Event::Cards {
+                cards: view::cards(),
+            },
             Ok(Question::Rules(variant)) => Event::Rules((*variant).into()),
             Err(refusal) => refusal.into(),
         };

@@ -1,11 +1,22 @@
-//! Writes an exported game: text in the manner of PGN, with tags and then one action a line.
+//! Saved games: text in the manner of PGN. Parlor's own export has tags and then one action a line; players'
+//! lists of moves are read and written too.
+
+mod list;
+mod moves;
+mod read;
+mod scan;
+mod start;
+mod tags;
 
 use std::fmt::Display;
 
+pub(crate) use list::write_line;
+pub use list::write_list;
 use parlor_protocol::{
     Record, onitama,
     tribe::{Monster, Scenario},
 };
+pub use read::{SavedGame, read, read_one};
 
 /// The format's version, which is the value of the `Parlor` tag.
 const FORMAT: u32 = 1;

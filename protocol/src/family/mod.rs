@@ -16,6 +16,7 @@
 pub mod details;
 pub mod devices;
 pub mod moderation;
+pub mod study;
 pub mod tournaments;
 
 use std::fmt;
@@ -46,6 +47,8 @@ pub enum Family {
     Tournaments,
     /// See [`moderation`].
     Moderation,
+    /// See [`study`].
+    Study,
 }
 
 impl Family {
@@ -54,6 +57,7 @@ impl Family {
         Self::Devices,
         Self::Tournaments,
         Self::Moderation,
+        Self::Study,
     ];
 
     /// The word for it in a hello.
@@ -63,6 +67,7 @@ impl Family {
             Self::Devices => "devices",
             Self::Tournaments => "tournaments",
             Self::Moderation => "moderation",
+            Self::Study => "study",
         }
     }
 
@@ -124,6 +129,8 @@ pub enum AnyRequest {
     Tournaments(tournaments::Request),
     /// See [`moderation`].
     Moderation(moderation::Request),
+    /// See [`study`].
+    Study(study::Request),
 }
 
 impl AnyRequest {
@@ -134,6 +141,7 @@ impl AnyRequest {
             Self::Devices(_) => Some(Family::Devices),
             Self::Tournaments(_) => Some(Family::Tournaments),
             Self::Moderation(_) => Some(Family::Moderation),
+            Self::Study(_) => Some(Family::Study),
         }
     }
 
@@ -141,7 +149,7 @@ impl AnyRequest {
     pub fn match_id(&self) -> Option<Id> {
         match self {
             Self::Core(request) => request.match_id(),
-            Self::Devices(_) | Self::Tournaments(_) | Self::Moderation(_) => None,
+            Self::Devices(_) | Self::Tournaments(_) | Self::Moderation(_) | Self::Study(_) => None,
         }
     }
 
@@ -161,6 +169,7 @@ impl AnyRequest {
             Family::Devices => wire::decode(body).ok().map(Self::Devices),
             Family::Tournaments => wire::decode(body).ok().map(Self::Tournaments),
             Family::Moderation => wire::decode(body).ok().map(Self::Moderation),
+            Family::Study => wire::decode(body).ok().map(Self::Study),
         }))
     }
 }
@@ -174,6 +183,7 @@ impl Serialize for AnyRequest {
                 (Family::Tournaments.tag(), request).serialize(serializer)
             }
             Self::Moderation(request) => (Family::Moderation.tag(), request).serialize(serializer),
+            Self::Study(request) => (Family::Study.tag(), request).serialize(serializer),
         }
     }
 }
@@ -194,6 +204,8 @@ pub enum AnyEvent {
     Tournaments(tournaments::Event),
     /// See [`moderation`].
     Moderation(moderation::Event),
+    /// See [`study`].
+    Study(study::Event),
 }
 
 impl AnyEvent {
@@ -205,6 +217,7 @@ impl AnyEvent {
             Self::Devices(_) => Some(Family::Devices),
             Self::Tournaments(_) => Some(Family::Tournaments),
             Self::Moderation(_) => Some(Family::Moderation),
+            Self::Study(_) => Some(Family::Study),
         }
     }
 
@@ -213,9 +226,11 @@ impl AnyEvent {
         match self {
             Self::Core(event) => event.match_id(),
             Self::Details(event) => event.match_id(),
-            Self::Families(_) | Self::Devices(_) | Self::Tournaments(_) | Self::Moderation(_) => {
-                None
-            }
+            Self::Families(_)
+            | Self::Devices(_)
+            | Self::Tournaments(_)
+            | Self::Moderation(_)
+            | Self::Study(_) => None,
         }
     }
 
@@ -236,6 +251,7 @@ impl AnyEvent {
                 Family::Devices => wire::decode(body).ok().map(Self::Devices),
                 Family::Tournaments => wire::decode(body).ok().map(Self::Tournaments),
                 Family::Moderation => wire::decode(body).ok().map(Self::Moderation),
+                Family::Study => wire::decode(body).ok().map(Self::Study),
             }),
         };
         Ok((delivery, event))
@@ -251,6 +267,7 @@ impl Serialize for AnyEvent {
             Self::Devices(event) => (Family::Devices.tag(), event).serialize(serializer),
             Self::Tournaments(event) => (Family::Tournaments.tag(), event).serialize(serializer),
             Self::Moderation(event) => (Family::Moderation.tag(), event).serialize(serializer),
+            Self::Study(event) => (Family::Study.tag(), event).serialize(serializer),
         }
     }
 }
@@ -275,6 +292,8 @@ wrap! {
     devices::Event => AnyEvent::Devices,
     tournaments::Event => AnyEvent::Tournaments,
     moderation::Event => AnyEvent::Moderation,
+    study::Request => AnyRequest::Study,
+    study::Event => AnyEvent::Study,
 }
 
 #[cfg(test)]

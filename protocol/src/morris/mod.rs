@@ -3,6 +3,7 @@
 mod point;
 mod position;
 mod shape;
+mod written;
 
 use std::fmt;
 

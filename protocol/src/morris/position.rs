@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Phase, Point, Points, Shape};
+use super::{Action, Phase, Point, Points, Shape, written};
 use crate::{ParseError, Seat, notation::number, text};
 
 /// Everything on and beside a Morris board.
@@ -32,7 +32,7 @@ impl Position {
         }
     }
 
-    /// Reads a position in notation, such as `###.@@.......... 1 3 4 remove`.
+    /// Reads a position in notation, such as `###.@@.......... 1 3 4 remove`, or as Sanmill writes it.
     ///
     /// # Errors
     ///
@@ -41,6 +41,9 @@ impl Position {
     pub fn parse(shape: Shape, text: &str) -> Result<Self, ParseError> {
         let text = text::normalise(text);
         let words: Vec<&str> = text.split(' ').collect();
+        if written::is_sanmill(words[0]) {
+            return written::read_sanmill(shape, &words);
+        }
         let ([points, turn, first, second] | [points, turn, first, second, "remove"]) = words[..]
         else {
             return Err(ParseError::new(format!(
@@ -107,29 +110,15 @@ impl Position {
             .find(|&seat| self.men[seat].contains(point))
     }
 
-    /// Reads an action in full or short form. A lone point is a removal when one is due, and else a put.
+    /// Reads an action in full or short form, or as players write it: `d6-d5`, `xf4`, `10-1`. A lone point is a
+    /// removal when one is due, and else a put.
     ///
     /// # Errors
     ///
     /// If the text is no action, or names a point that is not on this board. Whether the action is
     /// legal is left to the rules.
     pub fn read_action(&self, text: &str) -> Result<Action, ParseError> {
-        let line = text::normalise(text);
-        let point = |word| self.shape.read_point(word);
-        Ok(match line.split(' ').collect::<Vec<_>>()[..] {
-            ["put", at] => Action::Put(point(at)?),
-            ["remove", at] => Action::Remove(point(at)?),
-            ["move", _] => return Err(ParseError::new("a move names two points: from and to")),
-            ["move", from, to] | [from, to] => Action::Move(point(from)?, point(to)?),
-            [at] if self.removing => Action::Remove(point(at)?),
-            [at] => Action::Put(point(at)?),
-            _ => {
-                return Err(ParseError::expected(
-                    "an action (put a, move a b, remove c)",
-                    text,
-                ));
-            }
-        })
+        self.shape.read_action(&written::tidy(text), self.removing)
     }
 
     fn symbol(&self, point: Point) -> char {

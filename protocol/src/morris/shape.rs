@@ -108,9 +108,13 @@ impl Shape {
         }
     }
 
-    /// Reads a lower-case letter or, on the larger board, a coordinate such as `a7`.
+    /// Reads a lower-case letter or, on the larger board, a coordinate such as `a7` or a number from 1.
     pub(super) fn read_point(self, word: &str) -> Result<Point, ParseError> {
         let point = match (self, word.as_bytes()) {
+            (Self::Nine, [b'1'..=b'9', ..]) => {
+                let number = word.parse::<u8>().ok();
+                number.and_then(|number| Point::try_from(number - 1).ok())
+            }
             (_, &[letter]) => Point::from_letter(letter.into()),
             (Self::Nine, &[file @ b'a'..=b'g', rank @ b'1'..=b'7']) => {
                 self.at((b'7' - rank).into(), (file - b'a').into())

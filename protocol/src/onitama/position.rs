@@ -54,6 +54,27 @@ pub enum Written {
     Squares(Square, Square),
 }
 
+/// An action in lower case, with one space between its card and each of its squares, and without marks
+/// such as `?!`.
+fn spell_out(text: &str) -> String {
+    let line = text::normalise(text);
+    let mut spelt = String::new();
+    let mut after_digit = false;
+    for symbol in line.trim_end_matches(['?', '!', '+', '#']).chars() {
+        // No file is called `x`, so after a square it can only mark a capture.
+        let joins = after_digit && matches!(symbol, '-' | '–' | 'x' | '×');
+        if joins || symbol == ':' {
+            spelt.push(' ');
+        } else if after_digit && symbol.is_alphabetic() {
+            spelt.extend([' ', symbol]);
+        } else {
+            spelt.push(symbol);
+        }
+        after_digit = symbol.is_ascii_digit();
+    }
+    text::squeeze(&spelt.replace(" - ", " "))
+}
+
 impl Position {
     /// Both home rows filled, with these cards: two for player 1, two for player 2, and the spare.
     pub fn start(size: Size, [a, b, c, d, spare]: [Card; 5], turn: Seat) -> Self {
@@ -85,14 +106,15 @@ impl Position {
         })
     }
 
-    /// Reads `mantis e2 d3`, `mantis pass`, `e2 d3` or `3 4 2 3 mantis`.
+    /// Reads `mantis e2 d3`, `mantis pass`, `e2 d3` or `3 4 2 3 mantis`, and as players write it:
+    /// `Rooster c1d2`, `rooster c1-d2` or `rooster:c1d2`.
     ///
     /// # Errors
     ///
     /// If the text is in none of those forms, or names an unknown card, a square off the board or
     /// one square twice. Whether the action is legal is left to the rules.
     pub fn read_action(&self, text: &str) -> Result<Written, ParseError> {
-        let line = text::normalise(text);
+        let line = spell_out(text);
         let square = |word| self.size.read_square(word);
         let numbered = |row, column| {
             let last = self.size.get() - 1;

@@ -1,24 +1,28 @@
 use std::{
     path::PathBuf,
-    sync::{Mutex, OnceLock},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
-use parlor_games::{AnyGame, Dice, Rules, Stream, Table};
+use parlor_games::{AnyGame, Dice, NO_PROGRESS, Rules, Stream, Table};
 use parlor_protocol::{Action, Value};
 
 use crate::{
     Budget, autopilot,
     dispatch::searchable,
     eval::Searchable,
-    search::{self, Context, Transpositions},
-    solver::Solution,
+    search::{self, Context, History, Transpositions},
+    solver::{Probe, Solution, Tabled},
 };
+
+/// How many transposition tables are kept between searches.
+const MOST_SPARES: usize = 4;
 
 /// A position to think about.
 #[derive(Debug, Clone)]
 pub struct Question {
     pub game: AnyGame,
-    /// Earlier positions, oldest first. Returning to one is scored as a draw.
+    /// Earlier positions, oldest first. Returning to one is scored as a draw, and the count
+    /// towards `no_progress` is read from them. Leave it empty where the `repetition` option is off.
     pub history: Vec<AnyGame>,
 }
 
@@ -42,11 +46,24 @@ impl Question {
         searchable!(&self.game, game => game.solved().is_some(), _ => false)
     }
 
-    pub(crate) fn keys(&self) -> Vec<u64> {
-        self.history
-            .iter()
-            .filter_map(|game| searchable!(game, game => Some(game.key()), _ => None))
-            .collect()
+    pub(crate) fn history(&self) -> History {
+        let key = |game: &AnyGame| searchable!(game, game => Some(game.key()), _ => None);
+        let latest_first = self.history.iter().rev();
+        let quiet = latest_first.take_while(|game| game.counts_towards_no_progress());
+        let quiet_turns = quiet.take(NO_PROGRESS.into()).count() as u8;
+        let rule_holds = !self.history.is_empty()
+            && searchable!(&self.game, game => game.can_stall(), _ => false);
+        History {
+            keys: self.history.iter().filter_map(key).collect(),
+            quiet_turns: rule_holds.then_some(quiet_turns),
+        }
+    }
+
+    /// Whether the `repetition` option has ended the game.
+    fn is_drawn(&self) -> bool {
+        let earlier = self.history.iter().filter(|&game| *game == self.game);
+        let stalled = self.history().quiet_turns == Some(NO_PROGRESS) && !self.game.is_mid_turn();
+        self.game.outcome().is_none() && (earlier.count() >= 2 || stalled)
     }
 }
 
@@ -75,7 +92,7 @@ impl Verdict {
 /// Plays and analyses every game. Any number of threads can share one.
 pub struct Engine {
     cache: Option<PathBuf>,
-    solution: OnceLock<Solution>,
+    solution: OnceLock<Arc<Solution>>,
     /// Kept from one timed search to the next, which starts with what the last one learned.
     spare_transpositions: Mutex<Vec<Transpositions>>,
 }
@@ -93,8 +110,16 @@ impl Engine {
 
     /// The Six Men's Morris table, read or built on first need.
     pub fn solution(&self, progress: &dyn Fn(u8)) -> &Solution {
-        self.solution
-            .get_or_init(|| Solution::obtain(self.cache.as_deref(), progress))
+        self.shared_solution(progress)
+    }
+
+    fn shared_solution(&self, progress: &dyn Fn(u8)) -> &Arc<Solution> {
+        let obtain = || Arc::new(Solution::obtain(self.cache.as_deref(), progress));
+        self.solution.get_or_init(obtain)
+    }
+
+    pub(crate) fn table_for<S: Tabled>(&self, game: &S) -> Option<Arc<dyn Probe<S>>> {
+        game.table(|| self.shared_solution(&|_| {}).clone())
     }
 
     pub fn has_solution(&self) -> bool {
@@ -103,6 +128,9 @@ impl Engine {
 
     /// The value and the best action. A budget of depth or nodes on one thread always gives the same answer.
     pub fn analyse(&self, question: &Question, budget: &Budget) -> Verdict {
+        if question.is_drawn() {
+            return Verdict::unsearched(Value::Draw, None);
+        }
         self.analyse_with(question, budget, &mut Dice::new(0, Stream::Computer(0)))
     }
 
@@ -122,29 +150,41 @@ impl Engine {
         {
             return Verdict::unsearched(value, Some(best));
         }
-        searchable!(&question.game, game => self.search(game, question.keys(), budget), run => {
+        searchable!(&question.game, game => self.search(game, question.history(), budget), run => {
             Verdict::unsearched(Value::Eval(0), Some(autopilot::choose(&run.position()).into()))
         })
     }
 
-    fn search<S: Searchable>(&self, game: &S, history: Vec<u64>, budget: &Budget) -> Verdict {
-        let repeatable = budget.depth.is_some() || budget.nodes.is_some();
-        let kept = self
-            .spare_transpositions
-            .lock()
-            .ok()
-            .filter(|_| !repeatable)
-            .and_then(|mut kept| kept.pop());
-        let bits = budget
-            .nodes
-            .map_or(20, |nodes| nodes.max(1).ilog2().clamp(12, 20));
-        let transpositions = kept.unwrap_or_else(|| Transpositions::new(bits));
-        let found = search::search(game, &Context::new(&transpositions, budget, history));
-        if !repeatable && let Ok(mut kept) = self.spare_transpositions.lock() {
-            kept.push(transpositions);
+    /// Lends `work` a transposition table: a fresh one where the budget promises the same answer each time.
+    pub(crate) fn with_transpositions<T>(
+        &self,
+        budget: &Budget,
+        work: impl FnOnce(&Transpositions) -> T,
+    ) -> T {
+        if budget.depth.is_some() || budget.nodes.is_some() {
+            return work(&Transpositions::for_nodes(budget.nodes.unwrap_or(u64::MAX)));
         }
+        let spares = || {
+            self.spare_transpositions
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        let kept = spares().pop();
+        let transpositions = kept.unwrap_or_else(|| Transpositions::for_nodes(u64::MAX));
+        let result = work(&transpositions);
+        let mut spares = spares();
+        if spares.len() < MOST_SPARES {
+            spares.push(transpositions);
+        }
+        result
+    }
+
+    fn search<S: Tabled>(&self, game: &S, history: History, budget: &Budget) -> Verdict {
+        let found = self.with_transpositions(budget, |transpositions| {
+            search::search(game, &Context::new(transpositions, budget, history))
+        });
         Verdict {
-            value: found.value(),
+            value: search::score::to_value(found.score),
             best: found.best.map(S::first_action),
             depth: found.depth as u32,
             nodes: found.nodes,

@@ -47,7 +47,7 @@ impl Skill {
     fn choose<S: Searchable>(
         self,
         game: &S,
-        context: &Context<'_>,
+        context: &Context<'_, S>,
         dice: &mut Dice,
     ) -> Option<Action> {
         let mut rated: Vec<(S::Move, i32)> = Vec::new();
@@ -68,7 +68,7 @@ impl Skill {
             for depth in 0..=self.depth {
                 let deeper = rated
                     .iter()
-                    .map(|&(turn, _)| Some((turn, worker.rate(game, turn, depth)?)));
+                    .map(|&(turn, _)| Some((turn, worker.rate(game, turn, depth, -WIN, WIN)?)));
                 let Some(deeper) = deeper.collect() else {
                     break;
                 };
@@ -104,21 +104,16 @@ impl Engine {
             _ if question.game.outcome().is_some() => None,
             Level::Random => dice.pick(&question.game.actions()),
             Level::Best => {
-                self.analyse_with(
-                    question,
-                    &Budget {
-                        nodes: Some(BEST_NODES),
-                        ..budget.clone()
-                    },
-                    dice,
-                )
-                .best
+                self.analyse_with(question, &budget.at_most(BEST_NODES), dice)
+                    .best
             }
             _ => {
                 let transpositions =
                     Transpositions::new(if level == Level::Hard { 16 } else { 10 });
-                let context = Context::new(&transpositions, budget, question.keys());
-                searchable!(&question.game, game => Skill::of(level, game).choose(game, &context, dice), run => {
+                searchable!(&question.game, game => {
+                    let context = Context::new(&transpositions, budget, question.history());
+                    Skill::of(level, game).choose(game, &context, dice)
+                }, run => {
                     Some(autopilot::choose(&run.position()).into())
                 })
             }

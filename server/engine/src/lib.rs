@@ -1,4 +1,4 @@
-//! Computer players, the Six Men's Morris solver, and analysis. Synchronous.
+//! Computer players, the Six Men's Morris solver, analysis, review and puzzles. Synchronous.
 //!
 //! ```
 //! use parlor_engine::{Budget, Engine, Question};
@@ -18,7 +18,10 @@ pub mod cli;
 mod dispatch;
 mod engine;
 mod eval;
+mod explore;
 mod levels;
+pub mod puzzle;
+pub mod review;
 mod search;
 pub mod solver;
 mod tune;
@@ -26,6 +29,7 @@ mod tune;
 use std::path::PathBuf;
 
 pub use engine::{Engine, Question, Verdict};
+pub use explore::Exploration;
 pub use search::Budget;
 
 /// The folder where Parlor keeps a user's files: `PARLOR_HOME`, else `parlor` in their data folder.

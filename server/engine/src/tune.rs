@@ -9,7 +9,7 @@ use crate::{
     dispatch::searchable,
     eval::Searchable,
     in_parallel,
-    search::{self, Context, PROVEN, Transpositions},
+    search::{self, Context, History, PROVEN, Transpositions},
 };
 
 const RANDOM_TURNS: usize = 6;
@@ -64,10 +64,11 @@ fn self_play<S: Searchable>(mut game: S, nodes: u64, seed: u64) -> Vec<Sample> {
     let mut dice = Dice::new(seed, Stream::Computer(0));
     let (mut history, mut samples, mut winner) = (Vec::new(), Vec::new(), None);
     while history.len() < LONGEST && game.outcome().is_none() && !history.contains(&game.key()) {
-        let found = search::search(
-            &game,
-            &Context::new(&transpositions, &budget, history.clone()),
-        );
+        let past = History {
+            keys: history.clone(),
+            quiet_turns: None,
+        };
+        let found = search::search(&game, &Context::new(&transpositions, &budget, past));
         let opening = history.len() < RANDOM_TURNS;
         if !opening && found.score.abs() >= PROVEN {
             winner = Some(if found.score > 0 {

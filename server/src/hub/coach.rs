@@ -6,7 +6,10 @@ use parlor_engine::Question;
 use parlor_protocol::{Analysis, Event, Id, Refusal, permission::Ability};
 
 use super::{room::Room, services::Services};
-use crate::{session::Session, task::Task};
+use crate::{
+    session::{Search, Session},
+    task::Task,
+};
 
 /// The time for one position: when asked for alone, and as one of many in a review.
 const ALONE: Duration = Duration::from_millis(400);
@@ -24,7 +27,7 @@ pub async fn analyse(
     let (rev, last) = (room.state().rev(), room.state().table().ply());
     let plies = last.min(*plies.start())..=last.min(*plies.end());
     let review = review(services.clone(), session.clone(), room, rev, plies);
-    session.replace_analysis(Task::spawn(review));
+    session.replace_search(Search::Analysis, Some(Task::spawn(review)));
     Ok(Event::Done)
 }
 

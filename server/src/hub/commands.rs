@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{Command, Event, Id, Occupant, Refusal};
+use parlor_protocol::{Action, Command, Event, Id, Occupant, Refusal};
 
 use super::{matchmaking::Matchmaking, room::Room, services::Services};
 use crate::{
-    matches::{Change, Decision},
+    matches::{Change, Decision, Entry},
     session::{Frame, Session},
 };
 
@@ -47,6 +47,9 @@ impl Commands {
                 }
                 runner.record(&room, &entry, None, Some(session)).await
             }
+            Decision::Turn(entry, removal) => {
+                Box::pin(self.play_turn(session, &room, &entry, removal)).await
+            }
             Decision::Offer(offer) => {
                 room.set_offer(offer.clone());
                 let reply = room.publish(&Event::Offer(id, offer), Some(session));
@@ -58,6 +61,24 @@ impl Commands {
             Decision::Rematch => Box::pin(self.matchmaking.rematch(session, &room)).await,
             Decision::Nothing => Ok(Frame::from(&attendance.enter(session, &room))),
         }
+    }
+
+    /// Each half of a turn is a ply of its own. The player is pushed the first, and the second is the reply.
+    async fn play_turn(
+        &self,
+        session: &Rc<Session>,
+        room: &Rc<Room>,
+        first: &Entry,
+        removal: Action,
+    ) -> Result<Frame, Refusal> {
+        let runner = &self.services.runner;
+        let told = runner.record(room, first, None, Some(session)).await?;
+        if room.is_finished() {
+            return Ok(told);
+        }
+        session.push_frame(&told);
+        let second = room.state().entry(Change::Play(removal), runner.now());
+        runner.record(room, &second, None, Some(session)).await
     }
 
     /// Leaving a match that never began calls it off.

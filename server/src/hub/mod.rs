@@ -30,6 +30,7 @@ mod router;
 mod runner;
 mod seeks;
 mod services;
+mod study;
 #[cfg(test)]
 mod testing;
 mod time;

@@ -23,6 +23,7 @@ use super::{
     records,
     room::Room,
     services::Services,
+    study::Study,
     tournaments::{self, Tournaments},
 };
 use crate::{
@@ -49,6 +50,7 @@ pub struct Hub {
     tournaments: Rc<Tournaments>,
     lobby: Lobby,
     admin: Admin,
+    study: Study,
 }
 
 impl Hub {
@@ -93,6 +95,7 @@ impl Hub {
             commands: Commands::new(services.clone(), matchmaking.clone()),
             lobby: Lobby::new(services.clone(), tournaments.clone()),
             admin: Admin::new(services.clone(), tournaments.clone(), folder),
+            study: Study::new(services.clone()),
             matchmaking,
             tournaments,
             services,
@@ -202,6 +205,9 @@ impl Hub {
     async fn route(&self, session: &Rc<Session>, request: AnyRequest) -> Result<Frame, Refusal> {
         match request {
             AnyRequest::Core(request) => self.route_core(session, request).await,
+            AnyRequest::Study(request) => {
+                Ok(Frame::from(&self.study.answer(session, request).await?))
+            }
             AnyRequest::Devices(request) => {
                 let event = self.services.devices.handle(session, request).await?;
                 Ok(Frame::from(&AnyEvent::from(event)))
@@ -292,6 +298,7 @@ impl Hub {
 fn only_looks(request: &AnyRequest) -> bool {
     let request = match request {
         AnyRequest::Core(request) => request,
+        AnyRequest::Study(request) => return Study::only_looks(request),
         AnyRequest::Tournaments(request) => {
             use parlor_protocol::family::tournaments::Request::{Crosstable, Games, Results};
             return matches!(request, Crosstable(_) | Games(..) | Results);

@@ -22,6 +22,8 @@ const ABORTED: Change = Change::End(Outcome::no_winner(Reason::Aborted));
 pub enum Decision {
     /// To be committed, then applied.
     Record(Entry),
+    /// A whole turn that was sent as one text: the entry, and then this removal.
+    Turn(Entry, Action),
     /// The standing offer becomes this.
     Offer(Option<Offer>),
     Rematch,
@@ -81,7 +83,7 @@ impl Referee<'_> {
 
     pub fn decide(&self, who: &Name, command: &Command) -> Decided {
         let change = match command {
-            Command::Move { play, rev } => Change::Play(self.read_move(who, play, *rev)?),
+            Command::Move { play, rev } => return self.play(who, play, *rev),
             Command::Join if self.state.is_seated(who) => return Ok(Decision::Nothing),
             Command::Join => self.join(who)?,
             Command::Resign => self.resign(who)?,
@@ -166,7 +168,7 @@ impl Referee<'_> {
         if sits_there { turn } else { !turn }
     }
 
-    fn read_move(&self, who: &Name, play: &Play, rev: Option<u32>) -> Result<Action, Refusal> {
+    fn play(&self, who: &Name, play: &Play, rev: Option<u32>) -> Decided {
         // A move that was sent twice is stale before it is out of turn, so that its sender can tell.
         let in_turn = match self.check(who, Ability::Move) {
             Err(refusal) if refusal.code != Code::NotYourTurn => return Err(refusal),
@@ -182,10 +184,13 @@ impl Referee<'_> {
             )));
         }
         in_turn?;
-        let table = self.state.table();
-        let action = table.game().read(play);
-        let legal = action.and_then(|action| table.preview(action).map(|_| action));
-        legal.map_err(|illegal| Code::IllegalMove.because(illegal))
+        let turn = self.state.table().game().read_turn(play);
+        let (action, removal) = turn.map_err(|illegal| Code::IllegalMove.because(illegal))?;
+        let entry = self.state.entry(Change::Play(action), self.now);
+        Ok(match removal {
+            Some(removal) => Decision::Turn(entry, removal),
+            None => Decision::Record(entry),
+        })
     }
 
     fn join(&self, who: &Name) -> Result<Change, Refusal> {

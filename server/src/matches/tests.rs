@@ -86,6 +86,10 @@ impl Rig {
             .map_err(|refusal| refusal.code)?
         {
             Decision::Record(entry) => self.commit(entry),
+            Decision::Turn(entry, removal) => {
+                self.commit(entry);
+                self.commit(self.state.entry(Change::Play(removal), self.now));
+            }
             Decision::Offer(offer) => self.state.set_offer(offer),
             Decision::Rematch | Decision::Nothing => {}
         }

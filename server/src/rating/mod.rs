@@ -1,6 +1,7 @@
 //! What a result counts for. These are pure functions, and the store keeps what they return.
 
 mod glicko;
+pub mod puzzle;
 
 pub use glicko::Rating;
 use parlor_protocol::{Game, Id, Name, Seat, Variant, club::Tally};

@@ -27,6 +27,15 @@ pub struct Identity {
     pub peer: Peer,
 }
 
+/// Work that the engine does for a connection in the background. It has at most one of each kind.
+#[derive(Debug, Clone, Copy)]
+pub enum Search {
+    Analysis,
+    Exploration,
+    Review,
+    Puzzles,
+}
+
 /// One connection as the hub sees it: who it is, what it is in, and the way out to it.
 pub struct Session {
     identity: Identity,
@@ -36,7 +45,7 @@ pub struct Session {
     matches: Membership,
     /// As the heartbeat has counted it, so that time for which the server stood still is left out.
     silence: Cell<Option<Duration>>,
-    analysis: Cell<Option<Task>>,
+    searches: [Cell<Option<Task>>; 4],
 }
 
 impl Session {
@@ -48,7 +57,7 @@ impl Session {
             closed: Cell::new(false),
             matches: Membership::default(),
             silence: Cell::new(None),
-            analysis: Cell::new(None),
+            searches: Default::default(),
         }
     }
 
@@ -77,9 +86,9 @@ impl Session {
         std::ptr::eq(self, other)
     }
 
-    /// Cancels the analysis that was running for this connection. The new one lasts until that closes.
-    pub fn replace_analysis(&self, task: Task) {
-        self.analysis.set((!self.is_closed()).then_some(task));
+    /// Cancels the search of this kind that was running. The new one lasts until the connection closes.
+    pub fn replace_search(&self, kind: Search, task: Option<Task>) {
+        self.searches[kind as usize].set(task.filter(|_| !self.is_closed()));
     }
 
     pub fn is_backlogged(&self) -> bool {
@@ -99,7 +108,7 @@ impl Session {
             tracing::debug!(name = %self.name(), "closing: {reason}");
             self.outbox.queue(&Frame::from(&Event::Error(reason)));
         }
-        self.analysis.take();
+        self.searches.iter().for_each(|search| search.set(None));
         self.outbox.wake();
     }
 

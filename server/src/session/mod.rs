@@ -9,7 +9,7 @@ mod peer;
 #[cfg(test)]
 pub mod testing;
 
-pub use connected::{Identity, Session};
+pub use connected::{Identity, Search, Session};
 pub use followers::Followers;
 pub use frame::Frame;
 pub use outbox::Writer;

@@ -49,6 +49,10 @@ impl Db {
                 [],
                 "INSERT OR IGNORE INTO tries VALUES (?, ?)",
             )?;
+            for (table, values) in super::puzzles::TABLES {
+                let into = format!("INSERT OR IGNORE INTO {table} VALUES ({values})");
+                self.copy(&other, &format!("SELECT * FROM {table}"), [], &into)?;
+            }
             self.copy(&other, "SELECT * FROM runs", [], KEEP_BEST_RUN)
                 .map(drop)
         })?;

@@ -12,6 +12,7 @@ mod merge;
 mod migrations;
 mod open;
 mod people;
+mod puzzles;
 mod rankings;
 mod results;
 mod tournaments;
@@ -30,6 +31,7 @@ pub use matches::{MatchSummary, StoredMatch};
 pub use open::{back_up, reserve_wal};
 use parlor_protocol::{Code, ParseError, Refusal, wire::Malformed};
 pub use people::Sanction;
+pub use puzzles::{Attempt, Stage, StoredPuzzle};
 use worker::Worker;
 use write_behind::WriteBehind;
 

@@ -26,7 +26,7 @@ fn tally(row: &Row<'_>) -> Result<Tally, StoreError> {
     })
 }
 
-fn rating(row: &Row<'_>) -> Result<Rating, StoreError> {
+pub(super) fn rating(row: &Row<'_>) -> Result<Rating, StoreError> {
     Ok(Rating {
         rating: row.get("rating")?,
         deviation: row.get("deviation")?,

@@ -18,6 +18,7 @@ mod records;
 mod screen;
 mod simulation;
 mod storage;
+mod study;
 mod tournaments;
 mod upgrade;
 mod web;

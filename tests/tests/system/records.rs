@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use parlor_tests::{Server, User};
+use parlor_games::{Dice, Stream};
+use parlor_tests::{Server, User, fuzzing};
 use serde_json::json;
 
 use crate::{Party, party, text};
@@ -105,10 +106,74 @@ fn a_wrong_file_is_reported_with_its_line_and_reason() {
             ONITAMA.replace("Parlor \"1", "Parlor \"2"),
             "newer Parlor".into(),
         ),
-        (ONITAMA.repeat(2), "a file holds one game".into()),
+        (
+            ONITAMA.to_owned() + &ONITAMA.replace("2. mantis", "2. tiger"),
+            format!("game 2: line {}: ", ONITAMA.lines().count() + line),
+        ),
         (String::new(), "not an exported game".into()),
     ] {
         let error = replay(&ada, file).unwrap_err();
         assert!(error.contains(&reason), "{error}");
+    }
+}
+
+/// Player 1 opens and closes a mill, and both go on past a threefold repetition.
+const LIST: &str = "\
+[Event \"Club night\"]
+[Round \"2\"]
+[Date \"2026.03.04\"]
+[White \"ada\"]
+[Black \"bob\"]
+[FEN \"********/@*@*@*@*/O*OO***O w m s 4 0 4 0 0 0\"]
+
+1. a7-a4 d2-d1 2. a4-a7 d1-d2 3. a7-a4 {again} d2-d1 4. a4-a7 d1-d2?
+5. g4-g7xd6 (5. g1-d1) 20-23
+6. 3-15 *
+";
+
+#[test]
+fn a_players_list_is_replayed_and_so_is_a_file_of_many_games() {
+    let ada = User::new("ada");
+    let shown = replay(&ada, LIST).unwrap();
+    assert!(
+        shown.contains("\n##........@..@#.......@# 2 0 0\n"),
+        "{shown}"
+    );
+
+    let unplayed =
+        "[Event \"Club night\"]\n[Game \"morris\"]\n[Result \"0-1\"]\n[Reason \"abandoned\"]\n";
+    let all = replay(
+        &ada,
+        format!("{unplayed}\n{LIST}\n[Event \"?\"]\n{ONITAMA}"),
+    )
+    .unwrap();
+    let titles: Vec<&str> = all
+        .lines()
+        .filter(|line| line.starts_with("Game "))
+        .collect();
+    assert_eq!(titles.len(), 3);
+    assert_eq!(
+        titles[1],
+        "Game 2 of 3: ada - bob  *  Club night, round 2, 2026.03.04"
+    );
+    assert!(all.contains(&shown));
+}
+
+#[test]
+fn the_readers_fuzz_target_holds_on_damaged_files() {
+    let mut dice = Dice::new(1, Stream::Rolls);
+    let files = [
+        LIST,
+        ONITAMA,
+        "1. a7 a4 2. d7 b4 3. g7xb4 c4",
+        "1. Crab c5c4 rooster:c1d2",
+    ];
+    for _ in 0..3000 {
+        let mut bytes = dice.pick(&files).unwrap().as_bytes().to_vec();
+        for _ in 0..dice.below(4) {
+            let at = dice.below(bytes.len());
+            bytes[at] = dice.pick(b" \n.-x(){}[]\"#*123adg\xff").unwrap();
+        }
+        fuzzing::records(&bytes);
     }
 }

@@ -11,7 +11,7 @@ use crate::{
     embedded,
     launch::{Launch, Start},
     net::{AnyIncoming, Link, Target},
-    record::Replay,
+    record::Titled,
     tui::{
         app::App,
         pages::{Intent, Route},
@@ -23,7 +23,7 @@ enum Opening {
     Home,
     Page(Route),
     Request(Request),
-    Replay(Box<Replay>),
+    Replay(Vec<Titled>),
 }
 
 fn local() -> Result<Target> {
@@ -99,7 +99,10 @@ pub async fn start(start: Start, connector: &mut Connector, app: &mut App) -> Re
     }
     match opening {
         Opening::Page(route) => app.perform(route.into()),
-        Opening::Replay(game) => app.replay(*game),
+        Opening::Replay(games) => games
+            .into_iter()
+            .take(1)
+            .for_each(|it| app.replay(it.replay)),
         Opening::Home | Opening::Request(_) => {}
     }
     Ok(())

@@ -23,6 +23,7 @@ pub enum Command {
 pub enum Question {
     Ping,
     Games,
+    Cards,
     Rules(Variant),
 }
 

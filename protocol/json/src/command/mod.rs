@@ -6,6 +6,7 @@ mod common;
 mod devices;
 mod lobby;
 mod matches;
+mod study;
 mod tournaments;
 
 pub use common::{Command, Question};
@@ -19,6 +20,7 @@ const FAMILIES: &[&[common::Entry]] = &[
     club::COMMANDS,
     tournaments::COMMANDS,
     devices::COMMANDS,
+    study::COMMANDS,
     about::COMMANDS,
 ];
 

@@ -64,6 +64,21 @@ fn examples() -> Vec<Value> {
         ),
         ("device_code", json!({"name": "bob"})),
         ("rules", json!({"game": "morris", "variant": "nine"})),
+        (
+            "line review",
+            json!({"game": "morris", "variant": "six", "position": "p", "moves": ["a"]}),
+        ),
+        (
+            "explore",
+            json!({"game": "morris", "variant": "six", "position": "p", "follow": true}),
+        ),
+        (
+            "puzzle",
+            json!({"game": "morris", "variant": "six", "daily": true, "missed": false}),
+        ),
+        ("puzzle_move", json!({"puzzle": "p", "move": "a"})),
+        ("puzzle_solution", json!({"puzzle": "p"})),
+        ("study_stop cards", json!({})),
         ("quick_cancel tv tournaments results ping games", json!({})),
     ];
     let mut examples = Vec::new();

@@ -5,6 +5,7 @@ mod can;
 mod club;
 mod lobby;
 pub mod state;
+mod study;
 mod tournaments;
 
 pub use about::Games;
@@ -15,6 +16,7 @@ use parlor_protocol::{
         AnyEvent,
         details::LobbyDetails,
         devices,
+        study::Event as Study,
         tournaments::{Details as TournamentDetails, Event as TournamentEvent, Seen},
     },
 };
@@ -23,7 +25,7 @@ use serde::Serialize;
 use crate::{
     TournamentFile,
     known::Known,
-    record,
+    record, view,
     word::{GameAndVariant, Word},
 };
 
@@ -74,6 +76,7 @@ pub enum Event<'a> {
     Export {
         r#match: Id,
         text: String,
+        list: Option<String>,
     },
     Challenge {
         r#match: Id,
@@ -106,6 +109,13 @@ pub enum Event<'a> {
         code: &'a Text,
         expires_s: u32,
     },
+    Line(study::Line<'a>),
+    Explored(study::Explored<'a>),
+    Judged(study::Judged),
+    Puzzle(Box<study::Puzzle<'a>>),
+    Cards {
+        cards: Vec<view::Card>,
+    },
     Games(Games),
     Rules(about::Rules),
 }
@@ -126,6 +136,7 @@ impl<'a> Event<'a> {
         match event {
             AnyEvent::Core(event) => Self::core(event, context),
             AnyEvent::Devices(event) => Self::devices(event),
+            AnyEvent::Study(event) => Self::study(event),
             AnyEvent::Tournaments(event) => Self::tournaments(event),
             // Only the host's own screen can moderate.
             AnyEvent::Moderation(_) => None,
@@ -172,6 +183,7 @@ impl<'a> Event<'a> {
             Core::Record(game) => Self::Export {
                 r#match: game.id,
                 text: record::write(game),
+                list: record::write_list(game),
             },
             Core::Challenge { id, from, terms } => Self::Challenge {
                 r#match: *id,
@@ -203,6 +215,17 @@ impl<'a> Event<'a> {
             file: file.name,
             text: file.text,
         })
+    }
+
+    #[deny(clippy::wildcard_enum_match_arm)]
+    fn study(event: &'a Study) -> Option<Self> {
+        match event {
+            Study::Line(line) => Some(Self::Line(line.as_ref().into())),
+            Study::Explored(exploration) => Some(Self::Explored(exploration.into())),
+            Study::Judged(judgement) => Some(Self::Judged(judgement.into())),
+            Study::Puzzle(puzzle) => Some(Self::Puzzle(Box::new(puzzle.as_ref().into()))),
+            _ => None,
+        }
     }
 
     #[deny(clippy::wildcard_enum_match_arm)]

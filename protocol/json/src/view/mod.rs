@@ -5,6 +5,7 @@ mod note;
 mod onitama;
 mod tribe;
 
+pub use onitama::{Card, cards};
 use parlor_protocol as protocol;
 use serde::Serialize;
 

@@ -68,10 +68,15 @@ impl Piece {
 }
 
 #[derive(Serialize)]
-struct Card {
+pub struct Card {
     name: &'static str,
     stamp: &'static str,
     steps: &'static [(i8, i8)],
+}
+
+/// All sixteen.
+pub fn cards() -> Vec<Card> {
+    onitama::Card::ALL.map(Card::from).into()
 }
 
 impl From<onitama::Card> for Card {

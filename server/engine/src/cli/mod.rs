@@ -1,6 +1,7 @@
 //! The `parlor-engine` command.
 
 mod analyse;
+mod puzzles;
 
 use std::{
     io::{self, IsTerminal, Write},
@@ -27,10 +28,11 @@ const EXAMPLES: &str = "\
 Examples:
   parlor-engine perft onitama 6
   echo '................ 1 6 6' | parlor-engine analyse morris
+  parlor-engine puzzles morris --variant nine --count 5
   parlor-engine match onitama --variant deck hard medium
   parlor-engine match onitama movetime=100 'cmd:./other-engine --fast'";
 
-/// Perft, analysis and engine matches for Morris and Onitama.
+/// Perft, analysis, puzzles and engine matches for Morris and Onitama.
 #[derive(Parser)]
 #[command(name = "parlor-engine", version, after_help = EXAMPLES)]
 pub struct Cli {
@@ -93,6 +95,16 @@ enum Command {
         size: Option<Size>,
         #[command(flatten)]
         batch: Batch,
+    },
+    /// Make puzzles, and print each with its value and its one right action
+    Puzzles {
+        #[command(flatten)]
+        choice: Choice,
+        #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(..=1_000_000))]
+        count: u32,
+        /// The same seed gives the same puzzles
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
     },
     /// Solve Six Men's Morris afresh, and print the time, the size and the totals
     Solve,
@@ -172,6 +184,11 @@ impl Cli {
                 };
                 writeln!(out, "{}", contest.run(&Engine::new(home()), progress)?)?;
             }
+            Command::Puzzles {
+                choice,
+                count,
+                seed,
+            } => puzzles::print(choice.variant(), count, seed, &mut out)?,
             Command::Solve => {
                 let started = Instant::now();
                 let solution =

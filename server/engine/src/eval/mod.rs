@@ -7,13 +7,16 @@ mod weights;
 
 use std::hash::{Hash, Hasher};
 
-use parlor_games::{Rules, morris::Morris};
+use parlor_games::Rules;
 use parlor_protocol::Action;
 
 /// A two-player game in which the sides take turns, and whoever is to move in a finished game has lost.
-pub trait Searchable: Rules + Send + Sync {
+pub trait Searchable: Rules + Send + Sync + 'static {
     /// A whole turn.
-    type Move: Copy + Eq + Send;
+    type Move: Copy + Eq + Send + Sync;
+
+    /// The fewest turns that a win can take where [`wins_at_once`](Self::wins_at_once) is false.
+    const QUICKEST_UNSEEN_WIN: i32;
 
     /// Visits the turns of an unfinished game, saying of each whether it takes a piece.
     fn for_each_move(&self, captures_only: bool, visit: impl FnMut(Self::Move, bool));
@@ -24,6 +27,19 @@ pub trait Searchable: Rules + Send + Sync {
     /// The action that the turn starts with.
     fn first_action(turn: Self::Move) -> Action;
 
+    /// The action that ends a turn of two.
+    fn second_action(turn: Self::Move) -> Option<Action>;
+
+    fn actions_of(turn: Self::Move) -> impl Iterator<Item = Action> {
+        std::iter::once(Self::first_action(turn)).chain(Self::second_action(turn))
+    }
+
+    /// Whether `no_progress` can end this game.
+    fn can_stall(&self) -> bool;
+
+    /// Whether the turn adds to the count towards `no_progress`. Any other starts it again.
+    fn is_quiet(turn: Self::Move) -> bool;
+
     /// Tells this turn from the position's others. Never 0.
     fn code(turn: Self::Move) -> u32;
 
@@ -31,6 +47,9 @@ pub trait Searchable: Rules + Send + Sync {
     fn wins_at_once(&self) -> bool {
         false
     }
+
+    /// A quick test that rules a winning turn out. It may see one where there is none, but never misses one.
+    fn may_win_at_once(&self) -> bool;
 
     /// Whether the opponent would win at once if it were their turn. It too may miss.
     fn is_threatened(&self) -> bool {
@@ -44,11 +63,6 @@ pub trait Searchable: Rules + Send + Sync {
 
     /// How many turns `hard` searches after its own.
     fn hard_depth(&self) -> i32;
-
-    /// This game, if the Six Men's Morris table has its value.
-    fn solved(&self) -> Option<&Morris> {
-        None
-    }
 
     fn key(&self) -> u64 {
         hash(self)

@@ -8,7 +8,6 @@ use parlor_protocol::{
 };
 
 use super::{Searchable, hash, weights};
-use crate::solver::Solution;
 
 const MATERIAL: usize = 0;
 /// One for each number of men left, from 0 to 9.
@@ -24,6 +23,8 @@ pub struct Turn(morris::Action, Option<morris::Action>);
 
 impl Searchable for Morris {
     type Move = Turn;
+
+    const QUICKEST_UNSEEN_WIN: i32 = 1;
 
     #[inline]
     fn for_each_move(&self, captures_only: bool, mut visit: impl FnMut(Turn, bool)) {
@@ -47,6 +48,19 @@ impl Searchable for Morris {
         turn.0.into()
     }
 
+    fn second_action(turn: Turn) -> Option<Action> {
+        turn.1.map(Action::from)
+    }
+
+    fn can_stall(&self) -> bool {
+        true
+    }
+
+    #[inline]
+    fn is_quiet(turn: Turn) -> bool {
+        matches!(turn, Turn(morris::Action::Move(..), None))
+    }
+
     #[inline]
     fn code(Turn(action, removal): Turn) -> u32 {
         let half = |action| {
@@ -57,6 +71,38 @@ impl Searchable for Morris {
             }
         };
         removal.map_or(0, half) << 16 | half(action)
+    }
+
+    #[inline]
+    fn may_win_at_once(&self) -> bool {
+        let Position {
+            shape,
+            men,
+            hand,
+            turn,
+            removing,
+        } = self.position();
+        if hand[!turn] > 0 {
+            return false;
+        }
+        let empty = self.empty();
+        let is_open = |mill: Points| {
+            let mut gaps = mill - men[turn];
+            gaps.next().is_some_and(|gap| empty.contains(gap)) && gaps.is_empty()
+        };
+        let may_remove = removing || mills(shape).any(is_open);
+        if men[!turn].len() < 3 + u32::from(may_remove) {
+            return true;
+        }
+        // To block, it must stop every man. A turn fills one point, and may remove one man.
+        let mut ways_out = Points::EMPTY;
+        for man in men[!turn] {
+            ways_out = ways_out
+                | ((neighbours(shape, man) & empty) - ways_out)
+                    .take(1)
+                    .collect::<Points>();
+        }
+        !self.flies(!turn) && ways_out.len() <= 1 + u32::from(may_remove)
     }
 
     #[inline]
@@ -130,10 +176,6 @@ impl Searchable for Morris {
             Shape::Six => 7,
             Shape::Nine => 5,
         }
-    }
-
-    fn solved(&self) -> Option<&Morris> {
-        Solution::covers(self).then_some(self)
     }
 
     #[inline]

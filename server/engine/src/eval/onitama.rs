@@ -70,8 +70,10 @@ fn can_win<G: Grid>(game: &Onitama<G>, seat: Seat) -> bool {
         || sources(grid.temple(!seat) & !game.pieces(seat)).meets(game.master(seat))
 }
 
-impl<G: Grid> Searchable for Onitama<G> {
+impl<G: Grid + 'static> Searchable for Onitama<G> {
     type Move = onitama::Action;
+
+    const QUICKEST_UNSEEN_WIN: i32 = 3;
 
     #[inline]
     fn for_each_move(&self, captures_only: bool, mut visit: impl FnMut(Self::Move, bool)) {
@@ -99,6 +101,19 @@ impl<G: Grid> Searchable for Onitama<G> {
         turn.into()
     }
 
+    fn second_action(_: Self::Move) -> Option<Action> {
+        None
+    }
+
+    fn can_stall(&self) -> bool {
+        false
+    }
+
+    #[inline]
+    fn is_quiet(_: Self::Move) -> bool {
+        false
+    }
+
     #[inline]
     fn code(turn: Self::Move) -> u32 {
         let (from, to) = turn.squares().unwrap_or((Square::A1, Square::A1));
@@ -109,6 +124,11 @@ impl<G: Grid> Searchable for Onitama<G> {
     #[inline]
     fn wins_at_once(&self) -> bool {
         can_win(self, self.turn())
+    }
+
+    #[inline]
+    fn may_win_at_once(&self) -> bool {
+        self.wins_at_once()
     }
 
     #[inline]

@@ -27,6 +27,11 @@ impl Transpositions {
         Self((0..1usize << bits).map(|_| Default::default()).collect())
     }
 
+    /// A table to suit a search of this many nodes, of 16 MB at most.
+    pub fn for_nodes(nodes: u64) -> Self {
+        Self::new(nodes.max(1).ilog2().clamp(12, 20))
+    }
+
     #[inline]
     fn slot(&self, key: u64) -> &[AtomicU64; 2] {
         &self.0[key as usize & (self.0.len() - 1)]

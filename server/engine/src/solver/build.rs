@@ -10,7 +10,7 @@ use parlor_games::{
 use parlor_protocol::morris::{Points, Shape};
 
 use super::{
-    Fate,
+    Dtm,
     index::{self, Index, LAYERS, Men},
 };
 use crate::{cores, eval::Searchable, in_parallel};
@@ -21,14 +21,14 @@ const DISTANCES: usize = 120;
 
 struct Builder<'a> {
     index: &'a Index,
-    fates: Vec<AtomicU8>,
+    values: Vec<AtomicU8>,
 }
 
 pub fn build(index: &Index, progress: &dyn Fn(u8)) -> Vec<u8> {
     let builder = Builder {
         index,
-        fates: (0..index.len())
-            .map(|_| AtomicU8::new(Fate::DRAW.0))
+        values: (0..index.len())
+            .map(|_| AtomicU8::new(Dtm::DRAW.0))
             .collect(),
     };
     let mut frontier = in_parallel(index.movers(0), cores(), |&own| {
@@ -36,16 +36,16 @@ pub fn build(index: &Index, progress: &dyn Fn(u8)) -> Vec<u8> {
             .positions(0, own)
             .filter(|&men| index::game(0, men).outcome().is_some());
         ended
-            .filter(|&men| builder.settle(0, men, Fate::LOST))
+            .filter(|&men| builder.settle(0, men, Dtm::LOST))
             .collect::<Vec<_>>()
     })
     .concat();
-    let mut fate = Fate::LOST;
+    let mut dtm = Dtm::LOST;
     while !frontier.is_empty() {
-        progress((usize::from(fate.0) * MOVING_PERCENT / DISTANCES) as u8);
-        fate = fate.before();
+        progress((usize::from(dtm.0) * MOVING_PERCENT / DISTANCES) as u8);
+        dtm = dtm.before();
         let chunks: Vec<&[Men]> = frontier.chunks(1024).collect();
-        frontier = in_parallel(&chunks, cores(), |chunk| builder.step_back(chunk, fate)).concat();
+        frontier = in_parallel(&chunks, cores(), |chunk| builder.step_back(chunk, dtm)).concat();
     }
     for layer in 1..LAYERS {
         // Each pair of layers is about half the size of the pair before.
@@ -59,7 +59,7 @@ pub fn build(index: &Index, progress: &dyn Fn(u8)) -> Vec<u8> {
         });
     }
     builder
-        .fates
+        .values
         .into_iter()
         .map(AtomicU8::into_inner)
         .collect()
@@ -67,37 +67,37 @@ pub fn build(index: &Index, progress: &dyn Fn(u8)) -> Vec<u8> {
 
 impl Builder<'_> {
     #[inline]
-    fn fate(&self, layer: u8, men: Men) -> Fate {
-        Fate(self.fates[self.index.place(layer, men)].load(Relaxed))
+    fn dtm(&self, layer: u8, men: Men) -> Dtm {
+        Dtm(self.values[self.index.place(layer, men)].load(Relaxed))
     }
 
     /// Says whether this call was the one that settled the position.
-    fn settle(&self, layer: u8, men: Men, fate: Fate) -> bool {
-        self.fates[self.index.place(layer, men)]
-            .compare_exchange(Fate::DRAW.0, fate.0, Relaxed, Relaxed)
+    fn settle(&self, layer: u8, men: Men, dtm: Dtm) -> bool {
+        self.values[self.index.place(layer, men)]
+            .compare_exchange(Dtm::DRAW.0, dtm.0, Relaxed, Relaxed)
             .is_ok()
     }
 
     /// The best that the mover can reach, with all that is still unsettled taken as drawn.
-    fn best(&self, game: &Morris) -> Fate {
-        let mut best = Fate::LOST;
+    fn best(&self, game: &Morris) -> Dtm {
+        let mut best = Dtm::LOST;
         game.for_each_move(false, |turn, _| {
             if let Some((layer, men)) = index::split(&game.make(turn)) {
-                best = best.max(self.fate(layer, men).before());
+                best = best.max(self.dtm(layer, men).before());
             }
         });
         best
     }
 
-    /// Settles as `fate` the positions one turn before `solved` that now deserve it, and returns them.
-    fn step_back(&self, solved: &[Men], fate: Fate) -> Vec<Men> {
+    /// Settles as `dtm` the positions one turn before `solved` that now deserve it, and returns them.
+    fn step_back(&self, solved: &[Men], dtm: Dtm) -> Vec<Men> {
         let mut settled = Vec::new();
         for &men in solved {
             for_each_earlier(men, |earlier| {
                 // One lost reply makes a win, but a loss needs every reply to be won.
-                if self.fate(0, earlier) == Fate::DRAW
-                    && (fate.is_win() || self.best(&index::game(0, earlier)) == fate)
-                    && self.settle(0, earlier, fate)
+                if self.dtm(0, earlier) == Dtm::DRAW
+                    && (dtm.is_win() || self.best(&index::game(0, earlier)) == dtm)
+                    && self.settle(0, earlier, dtm)
                 {
                     settled.push(earlier);
                 }

@@ -15,18 +15,18 @@ pub fn read(path: &Path, len: usize) -> Option<Vec<u8>> {
         .ok()
         .filter(|file| file.len() == (start + len) as u64)?;
     let mut bytes = fs::read(path).ok()?;
-    let (sum, fates) = bytes.strip_prefix(HEADER)?.split_first_chunk()?;
-    (u32::from_le_bytes(*sum) == crc32fast::hash(fates)).then_some(())?;
+    let (sum, values) = bytes.strip_prefix(HEADER)?.split_first_chunk()?;
+    (u32::from_le_bytes(*sum) == crc32fast::hash(values)).then_some(())?;
     bytes.drain(..start);
     Some(bytes)
 }
 
 /// Replaces the file in one step, so that two programs can both try.
-pub fn write(path: &Path, fates: &[u8]) -> io::Result<()> {
+pub fn write(path: &Path, values: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    for part in [HEADER, &crc32fast::hash(fates).to_le_bytes(), fates] {
+    for part in [HEADER, &crc32fast::hash(values).to_le_bytes(), values] {
         file.write_all(part)?;
     }
     file.persist(path)?;

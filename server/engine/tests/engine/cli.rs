@@ -1,5 +1,4 @@
 //! The `parlor-engine` command, run as a user runs it.
-#![cfg(test)]
 
 use std::{fs, path::Path, process::Command};
 
@@ -68,4 +67,22 @@ fn analyse_takes_no_more_threads_than_there_are_cores() {
         cores < 255
     );
     assert_eq!(run.out, answer());
+}
+
+#[test]
+fn puzzles_repeat_by_seed_and_are_lines_that_analyse_agrees_with() {
+    let puzzles = |seed| run(&["puzzles", "onitama", "--count", "3", "--seed", seed], b"").out;
+    let lines = puzzles("5");
+    assert_eq!(lines.lines().count(), 3);
+    assert_eq!(lines, puzzles("5"));
+    assert_ne!(lines, puzzles("6"));
+    let positions: Vec<&str> = lines
+        .lines()
+        .flat_map(|line| line.split('\t').next())
+        .collect();
+    let analysed = run(
+        &["analyse", "onitama", "--depth", "11"],
+        positions.join("\n").as_bytes(),
+    );
+    assert_eq!(analysed.out, lines);
 }

@@ -1,34 +1,16 @@
 //! The engine against independent values, and the levels against their promises.
-#![cfg(test)]
 
-use std::sync::{LazyLock, atomic::AtomicBool};
+use std::sync::atomic::AtomicBool;
 
 use parlor_engine::{
-    Budget, Engine, Question,
+    Budget, Question,
     arena::{Contest, Score, Setting},
     solver::{Census, Solution},
 };
 use parlor_games::{AnyGame, Dice, Start, Stream};
 use parlor_protocol::{Game, Level, Reason, Value, Variant};
 
-static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::new(None));
-
-fn rows(variant: Variant, table: &'static str) -> impl Iterator<Item = (AnyGame, Value)> {
-    let rows = table
-        .lines()
-        .skip(1)
-        .map(|line| line.split_once('\t').unwrap());
-    rows.map(move |(position, value)| {
-        (
-            AnyGame::parse(variant, position).unwrap(),
-            value.parse().unwrap(),
-        )
-    })
-}
-
-fn onitama_rows() -> impl Iterator<Item = (AnyGame, Value)> {
-    rows(Variant::Deck, include_str!("data/onitama-values.tsv"))
-}
+use crate::{ENGINE, onitama_rows, six_rows};
 
 /// Checks the value, and that the best action keeps it.
 fn check(game: AnyGame, value: Value, budget: &Budget) {
@@ -55,9 +37,7 @@ fn morris_values_match_an_independent_solver() {
         AnyGame::new(Start::new(Variant::Six, 0)).unwrap(),
         Value::Draw,
     );
-    let rows: Vec<_> = rows(Variant::Six, include_str!("data/morris-values.tsv"))
-        .chain([start])
-        .collect();
+    let rows: Vec<_> = six_rows().chain([start]).collect();
     assert_eq!(rows.len(), 140);
     rows.into_iter()
         .for_each(|(game, value)| check(game, value, &Budget::depth(1)));

@@ -1,0 +1,200 @@
+//! Reads saved games: Parlor's own, players' lists of moves, and bare positions. Whether their actions are
+//! legal is for a server to say.
+
+use parlor_protocol::{Outcome, ParseError, Reason, Seat, Setup, Variant, text};
+
+use super::{
+    moves,
+    scan::{self, Section},
+    start,
+    tags::at_line,
+};
+
+/// The latest version of the format that can be read.
+const NEWEST_FORMAT: u32 = 1;
+
+/// One game of a file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SavedGame {
+    /// How it begins: as a private match with the reader in every seat.
+    pub setup: Setup,
+    /// Who played, seat 1 first.
+    pub players: [Option<String>; 2],
+    /// Its event, round and date, as far as the file has them.
+    pub occasion: Vec<String>,
+    /// The text of each ply, with the number of its line.
+    pub actions: Vec<(usize, String)>,
+    /// How many actions the file says that it has.
+    pub plies: Option<usize>,
+    /// The result, if the file gives a reason beside the score.
+    pub result: Option<Outcome>,
+    score: Score,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Score {
+    Won(Seat),
+    NoWinner,
+    Unknown,
+}
+
+/// Reads every game of a file; there is at least one. `assumed` is the variant where the text does not tell.
+///
+/// ```
+/// let games = parlor_json::record::read("1. d6 f4 2. d2 {solid} b4", None)?;
+/// assert_eq!(games[0].setup.variant, parlor_protocol::Variant::Nine);
+/// assert_eq!(games[0].actions[3], (1, "put b4".into()));
+/// # Ok::<(), parlor_protocol::ParseError>(())
+/// ```
+///
+/// # Errors
+///
+/// With the line and the cause of whatever is unreadable or ambiguous.
+pub fn read(file: &str, assumed: Option<Variant>) -> Result<Vec<SavedGame>, ParseError> {
+    if let Some(position) = read_position(file, assumed) {
+        return Ok(vec![position?]);
+    }
+    let read_game = |section: &Section| SavedGame::read(section, assumed);
+    scan::sections(file)?.iter().map(read_game).collect()
+}
+
+/// The same, where only one game will do.
+///
+/// # Errors
+///
+/// As for [`read`], and if there is a second game.
+pub fn read_one(file: &str, assumed: Option<Variant>) -> Result<SavedGame, ParseError> {
+    if let Some(position) = read_position(file, assumed) {
+        return position;
+    }
+    match &scan::sections(file)?[..] {
+        [only] => SavedGame::read(only, assumed),
+        [_, second, ..] => Err(at_line(
+            second.line,
+            "a second game starts here, but only one can be opened",
+        )),
+        [] => Err(ParseError::new("there is no game")),
+    }
+}
+
+/// `None` unless the text is one line that looks like a position.
+fn read_position(text: &str, assumed: Option<Variant>) -> Option<Result<SavedGame, ParseError>> {
+    let line = text.trim_matches(|it: char| it.is_whitespace() || "\u{feff}\"'`".contains(it));
+    let variant =
+        start::variant_of_position(line, assumed).filter(|_| !line.contains(['\n', '\r']))?;
+    let setup = start::private(variant, Some(text::squeeze(line)));
+    Some(start::check_position(variant, line).map(|()| SavedGame::new(setup)))
+}
+
+impl SavedGame {
+    /// A game of which nothing is known but how it begins.
+    pub fn new(setup: Setup) -> Self {
+        Self {
+            setup,
+            players: [None, None],
+            occasion: Vec::new(),
+            actions: Vec::new(),
+            plies: None,
+            result: None,
+            score: Score::Unknown,
+        }
+    }
+
+    fn read(section: &Section, assumed: Option<Variant>) -> Result<Self, ParseError> {
+        let tags = &section.tags;
+        if let Some(format) = tags.get::<u32>("Parlor")?.filter(|&it| it > NEWEST_FORMAT) {
+            return Err(ParseError::new(format!(
+                "the file has format {format}, from a newer Parlor; upgrade to read it"
+            )));
+        }
+        let mut setup = start::setup(section, assumed)?;
+        let moves = moves::read(setup.variant, setup.position.as_deref(), &section.tokens)?;
+        let is_foreign = moves.is_list || !tags.has("Game");
+        let reason = tags.get::<Reason>("Reason")?;
+        if is_foreign {
+            // Elsewhere, players go on past a repetition that they do not claim.
+            let needs_it = matches!(reason, Some(Reason::Repetition | Reason::NoProgress));
+            setup.repetition.get_or_insert(needs_it);
+        }
+        let score = match (tags.read("Result", Score::read)?, &section.score) {
+            (None | Some(Score::Unknown), Some(score)) => Score::read(score)?,
+            (tagged, _) => tagged.unwrap_or(Score::Unknown),
+        };
+        let player =
+            |own, foreign| Ok::<_, ParseError>(tags.get(own)?.or_else(|| tags.label(foreign)));
+        let round = tags.label("Round").map(|round| format!("round {round}"));
+        let occasion = [tags.label("Event"), round, tags.label("Date")];
+        Ok(Self {
+            setup,
+            players: [player("Player1", "White")?, player("Player2", "Black")?],
+            occasion: occasion.into_iter().flatten().collect(),
+            actions: moves.actions,
+            // Other programs count a turn with a removal as one ply, or as two.
+            plies: if is_foreign {
+                None
+            } else {
+                tags.get("PlyCount")?
+            },
+            result: match (score, reason) {
+                (Score::Won(seat), Some(reason)) => Some(Outcome::win(seat, reason)),
+                (Score::NoWinner, Some(reason)) => Some(Outcome::no_winner(reason)),
+                (Score::Unknown, _) | (_, None) => None,
+            },
+            score,
+        })
+    }
+
+    /// The game's result, given the one that its actions have `reached`.
+    ///
+    /// # Errors
+    ///
+    /// If the tags contradict the actions.
+    pub fn settle(&self, reached: Option<Outcome>) -> Result<Option<Outcome>, ParseError> {
+        let found = self.actions.len();
+        let fault = match (self.result, reached) {
+            _ if self.plies.is_some_and(|plies| plies != found) => {
+                format!("the tag PlyCount differs from the {found} actions in the file")
+            }
+            (Some(said), Some(reached)) if said != reached => format!(
+                "the tags say {} {}, but the actions lead to {} {}",
+                said.score(),
+                said.reason,
+                reached.score(),
+                reached.reason
+            ),
+            (Some(said), None) if said.reason.is_by_rule() => format!(
+                "the tags say that the game ended by {}, but the actions stop before that",
+                said.reason
+            ),
+            (None, Some(reached)) if !self.score.fits(reached) => format!(
+                "the actions lead to {} {}, but the file gives another score",
+                reached.score(),
+                reached.reason
+            ),
+            (said, _) => return Ok(reached.or(said)),
+        };
+        Err(ParseError::new(fault))
+    }
+}
+
+impl Score {
+    fn fits(self, outcome: Outcome) -> bool {
+        match self {
+            Self::Won(seat) => outcome.winner == Some(seat),
+            Self::NoWinner => outcome.winner.is_none(),
+            Self::Unknown => true,
+        }
+    }
+
+    fn read(value: &str) -> Result<Self, ParseError> {
+        let score = text::normalise(value).replace(['–', '—'], "-");
+        Ok(match score.as_str() {
+            "1-0" => Self::Won(Seat::One),
+            "0-1" => Self::Won(Seat::Two),
+            "1/2-1/2" | "½-½" | "0-0" => Self::NoWinner,
+            "*" | "?" | "" => Self::Unknown,
+            _ => return Err(ParseError::expected("1-0, 0-1, 1/2-1/2, 0-0 or *", value)),
+        })
+    }
+}

@@ -1,0 +1,315 @@
+//! Study: positions and games outside any match, the value of every action, a game's review, and puzzles.
+//!
+//! It is for Morris and Onitama. Nothing but puzzles leaves a trace on the server.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Id, Outcome, Play, Ply, Seat, Text, Value, Variant, View};
+
+/// The most plies in a game that is studied.
+pub const MAX_PLIES: u32 = 2000;
+/// The most bytes in a [`Source::Text`], so that it fits in a request.
+pub const MAX_TEXT: usize = 8000;
+
+/// From client to server.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Request {
+    /// Asks for a game's [`Line`]. It takes no search, and is open to guests.
+    Open(Source),
+    /// Asks for an [`Exploration`].
+    Explore {
+        /// What is played.
+        variant: Variant,
+        /// In notation.
+        position: String,
+        /// Whether to answer at once and push sharper values, in place of those asked for before.
+        follow: bool,
+    },
+    /// Asks for a game's [`Line`], and then a [`Judgement`] of each ply, in place of any asked for before.
+    Review(Source),
+    /// Ends the pushes of [`Explore`](Self::Explore) and [`Review`](Self::Review).
+    Stop,
+    /// Asks for a [`Puzzle`], from its start.
+    Puzzle(Pick),
+    /// Plays in a puzzle.
+    Answer(Id, Play),
+    /// Gives a puzzle up, and asks for the rest of its solution.
+    Reveal(Id),
+}
+
+/// Where a game comes from.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Source {
+    /// A match on this server.
+    Match(Id),
+    /// Actions from a position, without the `repetition` option.
+    Moves {
+        /// What is played.
+        variant: Variant,
+        /// In notation; `None` for the variant's start.
+        position: Option<String>,
+        /// Each is an action, or the text of a whole turn.
+        moves: Vec<Play>,
+    },
+    /// A position or a game, as someone pasted it.
+    Text {
+        /// What is played, if the text does not tell.
+        variant: Option<Variant>,
+        /// At most [`MAX_TEXT`] bytes.
+        text: String,
+    },
+}
+
+/// Which puzzle is wanted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Pick {
+    /// A new one that fits the asker's rating.
+    Next(Variant),
+    /// Today's.
+    Daily(Variant),
+    /// A new one from the wins that the asker missed.
+    Missed(Variant),
+    /// This one.
+    Again(Id),
+}
+
+/// From server to client.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Event {
+    /// A game, position by position.
+    Line(Box<Line>),
+    /// What each action of a position is worth.
+    Explored(Exploration),
+    /// One more ply of a review.
+    Judged(Judgement),
+    /// A puzzle, as it stands.
+    Puzzle(Box<Puzzle>),
+}
+
+/// A game, position by position.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Line {
+    /// What is played.
+    pub variant: Variant,
+    /// The starting position.
+    pub start: Ply,
+    /// The position after each action.
+    pub plies: Vec<Ply>,
+    /// Who played, where that is known.
+    pub players: [Option<Text>; 2],
+    /// How it ended.
+    pub result: Option<Outcome>,
+}
+
+impl Line {
+    /// A game in which nothing has been played.
+    pub fn new(variant: Variant, start: Ply) -> Self {
+        Self {
+            variant,
+            start,
+            plies: Vec::new(),
+            players: [None, None],
+            result: None,
+        }
+    }
+
+    /// Every position, from the start on.
+    pub fn positions(&self) -> impl Iterator<Item = &Ply> {
+        std::iter::once(&self.start).chain(&self.plies)
+    }
+
+    /// What to call each seat.
+    pub fn names(&self) -> [String; 2] {
+        Seat::ALL.map(|seat| match &self.players[seat] {
+            Some(name) if self.players[0] != self.players[1] => name.to_string(),
+            Some(_) | None => format!("Player {seat}"),
+        })
+    }
+}
+
+word_enum! {
+    /// How bad a mistake is, the mildest first.
+    #[non_exhaustive]
+    Severity, "a severity" {
+        /// It gives away a little.
+        Inaccuracy = "inaccuracy",
+        /// It gives away about two thirds of a piece.
+        Mistake = "mistake",
+        /// It gives away a piece, or the result.
+        Blunder = "blunder",
+    }
+}
+
+/// What each legal action of a position is worth.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Exploration {
+    /// What is played.
+    pub variant: Variant,
+    /// In canonical notation.
+    pub position: Text,
+    /// The side to act, whose view the values take.
+    pub seat: Seat,
+    /// Best first. A finished game has none.
+    pub candidates: Vec<Candidate>,
+    /// How many turns deep every action has been searched; 0 where nothing had to be.
+    pub depth: u32,
+    /// Whether every value is proven and as short as can be.
+    pub exact: bool,
+    /// Whether no sharper values will follow.
+    pub last: bool,
+}
+
+impl Exploration {
+    /// One with no candidates yet.
+    pub fn new(variant: Variant, position: Text, seat: Seat) -> Self {
+        Self {
+            variant,
+            position,
+            seat,
+            candidates: Vec::new(),
+            depth: 0,
+            exact: false,
+            last: false,
+        }
+    }
+}
+
+/// What one legal action is worth.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// The action.
+    pub action: Action,
+    /// The position after it.
+    pub position: Text,
+    /// The explored position's value for the side to act, if it plays this action.
+    pub value: Value,
+    /// How much worse it is than the best; `None` if it is good enough.
+    pub severity: Option<Severity>,
+    /// Best play by both sides as far as it is known, starting with `action`.
+    pub line: Vec<Action>,
+}
+
+impl Candidate {
+    /// One that is good enough, and whose line is the action alone.
+    pub fn new(action: Action, position: Text, value: Value) -> Self {
+        Self {
+            action,
+            position,
+            value,
+            severity: None,
+            line: vec![action],
+        }
+    }
+}
+
+/// A review's word on the position after `ply` actions, and on the action that was played there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Judgement {
+    /// How many actions led to the position.
+    pub ply: u32,
+    /// How many actions the game has. The judgement of that ply is the last.
+    pub plies: u32,
+    /// The side to act, whose view the values take.
+    pub seat: Seat,
+    /// What the position is worth.
+    pub value: Value,
+    /// The best action; `None` in a finished position.
+    pub best: Option<Action>,
+    /// The action that was played, and what it was worth; `None` at the last ply.
+    pub played: Option<(Action, Value)>,
+    /// How bad that action was; `None` if it was good enough.
+    pub severity: Option<Severity>,
+    /// Each side's accuracy so far, in percent; `None` until it has had a choice.
+    pub accuracy: [Option<u8>; 2],
+}
+
+impl Judgement {
+    /// One that tells only the value.
+    pub fn new(ply: u32, plies: u32, seat: Seat, value: Value) -> Self {
+        Self {
+            ply,
+            plies,
+            seat,
+            value,
+            best: None,
+            played: None,
+            severity: None,
+            accuracy: [None; 2],
+        }
+    }
+}
+
+word_enum! {
+    /// What became of the last request about a puzzle.
+    #[non_exhaustive]
+    Status, "a status" {
+        /// The action wins as soon as can be, and the puzzle goes on.
+        Right = "right",
+        /// It does not. The position is as it was.
+        Wrong = "wrong",
+        /// It has won the game.
+        Solved = "solved",
+        /// The player gave up, and the solution has been played out.
+        Shown = "shown",
+    }
+}
+
+/// A puzzle, as it stands for one player.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Puzzle {
+    /// Its id.
+    pub id: Id,
+    /// What is played.
+    pub variant: Variant,
+    /// The position now.
+    pub view: View,
+    /// The player's side.
+    pub seat: Seat,
+    /// How many of the player's own turns the win still takes.
+    pub turns: u8,
+    /// `None` at the start.
+    pub status: Option<Status>,
+    /// The position after each action that the last request played: the player's, and then the defender's.
+    pub plies: Vec<Ply>,
+    /// The puzzle's rating.
+    pub rating: i32,
+    /// The player's rating for this variant's puzzles.
+    pub your_rating: i32,
+    /// What the last request did to that. Only a puzzle's first outcome counts.
+    pub rating_change: Option<i32>,
+    /// The match in which the player missed this win, and at which ply.
+    pub origin: Option<(Id, u32)>,
+}
+
+impl Puzzle {
+    /// One at its start, with no ratings yet.
+    pub fn new(id: Id, variant: Variant, view: View, turns: u8) -> Self {
+        Self {
+            id,
+            variant,
+            seat: view.seat(),
+            view,
+            turns,
+            status: None,
+            plies: Vec::new(),
+            rating: 0,
+            your_rating: 0,
+            rating_change: None,
+            origin: None,
+        }
+    }
+
+    /// Whether there is nothing more to play.
+    pub fn is_over(&self) -> bool {
+        matches!(self.status, Some(Status::Solved | Status::Shown))
+    }
+}

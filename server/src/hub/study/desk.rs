@@ -1,0 +1,99 @@
+//! One connection's way to the engine: what it may ask, and on whose share of the pool.
+
+use std::{pin::pin, rc::Rc, time::Duration};
+
+use parlor_engine::{Budget, Engine};
+use parlor_protocol::{
+    Code, Event, Game, Name, Refusal, Variant, family::study, permission::Ability, wire::PING_AFTER,
+};
+use tokio::time::timeout;
+
+use crate::{
+    hub::services::Services,
+    session::{Search, Session},
+    task::Task,
+};
+
+#[derive(Clone)]
+pub struct Desk {
+    pub services: Rc<Services>,
+    session: Rc<Session>,
+}
+
+/// Refuses a game that has no analysis and no puzzles.
+pub fn check_game(variant: Variant) -> Result<(), Refusal> {
+    match variant.game() {
+        Game::Morris | Game::Onitama => Ok(()),
+        Game::Tribe => {
+            Err(Code::NotAllowed.because("Save the Tribe has no analysis and no puzzles"))
+        }
+    }
+}
+
+impl Desk {
+    pub fn new(services: Rc<Services>, session: Rc<Session>) -> Self {
+        Self { services, session }
+    }
+
+    pub fn name(&self) -> &Name {
+        self.session.name()
+    }
+
+    /// Whether the coach may speak to this person now.
+    pub fn check_coach(&self, variant: Variant) -> Result<(), Refusal> {
+        check_game(variant)?;
+        let check = |&variant: &Variant| {
+            self.services
+                .rights
+                .check(&self.session, variant, Ability::Analyse)
+        };
+        match variant.game() {
+            // Any position of Onitama can be given under either variant's name.
+            Game::Onitama => Game::Onitama.variants().iter().try_for_each(check),
+            Game::Morris | Game::Tribe => check(&variant),
+        }
+    }
+
+    pub fn push(&self, event: study::Event) {
+        self.session.push(event);
+    }
+
+    /// Runs `work` in the background, in place of the last of its kind, for as long as the connection lasts.
+    pub fn start(&self, kind: Search, work: impl Future<Output = ()> + 'static) {
+        self.session.replace_search(kind, Some(Task::spawn(work)));
+    }
+
+    pub fn stop(&self, kind: Search) {
+        self.session.replace_search(kind, None);
+    }
+
+    /// Nothing is read from a connection while its request is being answered. If that takes long, neither
+    /// side may take the other for dead.
+    pub async fn keep_alive<T>(&self, answer: impl Future<Output = T>) -> T {
+        let mut answer = pin!(answer);
+        loop {
+            if let Ok(answer) = timeout(PING_AFTER, &mut answer).await {
+                return answer;
+            }
+            self.session.note_heard();
+            self.session.push(Event::Ping);
+        }
+    }
+
+    /// Thinks for up to `time` on this person's share of the pool, once the Six Men's Morris table is there if
+    /// the work `needs_table`.
+    pub async fn think<T: Send + 'static>(
+        &self,
+        needs_table: bool,
+        time: Duration,
+        work: impl FnOnce(&Engine, Budget) -> T + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let pool = &self.services.pool;
+        if needs_table {
+            pool.solved(|percent| self.session.push(Event::Solving(percent)))
+                .await;
+        }
+        let thought = pool.think_for(Some(self.name().clone()), time, work).await;
+        thought.ok_or_else(|| Code::Limit.because("the engine gave no answer"))
+    }
+}

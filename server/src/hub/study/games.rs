@@ -1,0 +1,229 @@
+//! From a match, a list of moves or pasted text to a game whose every action has been checked.
+
+use parlor_games::{AnyGame, Illegal, Start, Table};
+use parlor_json::record;
+use parlor_protocol::{
+    Code, Id, Outcome, Play, Ply, Refusal, Text, Variant,
+    family::study::{self, Line, MAX_PLIES, Source},
+    text,
+};
+
+use super::desk::{Desk, check_game};
+
+pub struct Opened {
+    pub variant: Variant,
+    pub table: Table,
+    players: [Option<Text>; 2],
+    result: Option<Outcome>,
+}
+
+impl Opened {
+    pub fn line(&self) -> study::Event {
+        let start = Ply {
+            ply: 0,
+            view: self.table.view_at(0, true),
+            notes: Vec::new(),
+        };
+        let mut line = Line::new(self.variant, start);
+        line.plies = self.table.plies(1).collect();
+        line.players.clone_from(&self.players);
+        line.result = self.result;
+        study::Event::Line(line.into())
+    }
+}
+
+#[deny(clippy::wildcard_enum_match_arm)]
+pub async fn open(desk: &Desk, source: Source) -> Result<Opened, Refusal> {
+    let opened = match source {
+        Source::Match(id) => of_match(desk, id).await?,
+        Source::Moves {
+            variant,
+            position,
+            moves,
+        } => of_moves(variant, position.as_deref(), &moves)?,
+        Source::Text { variant, text } => of_text(variant, &text)?,
+        _ => return Err(Code::BadRequest.because("this server does not know that kind of game")),
+    };
+    check_game(opened.variant)?;
+    if opened.table.ply() > MAX_PLIES {
+        return Err(Code::Limit.because(format!("a game to study has at most {MAX_PLIES} plies")));
+    }
+    Ok(opened)
+}
+
+async fn of_match(desk: &Desk, id: Id) -> Result<Opened, Refusal> {
+    let room = desk.services.runner.room(id).await?;
+    let state = room.state();
+    let name = |seat: usize| Some(state.seats().get(seat)?.to_string().into());
+    Ok(Opened {
+        variant: state.header().info.variant,
+        table: state.table().clone(),
+        players: [0, 1].map(name),
+        result: state.result(),
+    })
+}
+
+fn begin(variant: Variant, position: Option<&str>, repetition: bool) -> Result<Table, Refusal> {
+    check_game(variant)?;
+    let start = Start {
+        position,
+        ..Start::new(variant, rand::random())
+    };
+    Ok(Table::new(AnyGame::new(start)?, repetition))
+}
+
+fn play(table: &mut Table, play: &Play) -> Result<(), Illegal> {
+    let (action, removal) = table.game().read_turn(play)?;
+    table.play(action)?;
+    removal.map_or(Ok(()), |removal| table.play(removal))
+}
+
+fn of_moves(variant: Variant, position: Option<&str>, moves: &[Play]) -> Result<Opened, Refusal> {
+    let mut table = begin(variant, position, false)?;
+    for (number, written) in (1..).zip(moves) {
+        play(&mut table, written).map_err(|illegal| match moves.len() {
+            1 => Code::IllegalMove.because(illegal),
+            _ => Code::IllegalMove.because(format!("move {number}: {illegal}")),
+        })?;
+    }
+    Ok(Opened {
+        variant,
+        result: table.outcome(),
+        table,
+        players: [None, None],
+    })
+}
+
+fn of_text(assumed: Option<Variant>, text: &str) -> Result<Opened, Refusal> {
+    let saved = record::read_one(text, assumed)?;
+    let setup = &saved.setup;
+    let repetition = setup.repetition.unwrap_or(setup.variant == Variant::Nine);
+    let mut table = begin(setup.variant, setup.position.as_deref(), repetition)?;
+    for (line, action) in &saved.actions {
+        play(&mut table, &Play::text(action)).map_err(|illegal| {
+            Code::IllegalMove.because(format!("line {line}: {}: {illegal}", text::quote(action)))
+        })?;
+    }
+    Ok(Opened {
+        variant: setup.variant,
+        result: saved.settle(table.outcome())?,
+        table,
+        players: saved.players.map(|name| name.map(Text::from)),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The ply and the position that a text ends at, or why it is refused.
+    fn end_of(text: &str) -> Result<(u32, String), String> {
+        let opened = of_text(None, text).map_err(|refusal| refusal.to_string())?;
+        Ok((opened.table.ply(), opened.table.game().position()))
+    }
+
+    #[test]
+    fn every_form_of_a_list_reaches_the_same_position() {
+        let end = Ok((8, "###......@.@..........#. 2 5 6".to_owned()));
+        for list in [
+            "1. a7 a4 2. d7 b4 3. g7xb4 c4 4. d1",
+            "1. 1 10 2. 2 11 3.\n3x11\n12 4. 23",
+            "[White \"ada\"]\r\n1.A7 a4?! 2.d7 {a threat} 2... b4?? (2... g7 (2... d6) 3. d6) 3.g7 x b4! c4 $1 4.d1 *",
+            "[Game \"morris\"]\n[Variant \"nine\"]\n1. a7 a4\n2. d7 b4\n3. g7 xb4 c4\n4. d1",
+            "a7 a4 d7 b4 g7xb4 c4 d1",
+            "a7\na4\nd7\nb4\ng7xb4\nc4\nd1",
+            "1) put a\n2) put j\n3) b\n4) k\n5) c\n6) k\n7) l\n8) w",
+        ] {
+            assert_eq!(end_of(list), end, "{list}");
+        }
+    }
+
+    #[test]
+    fn slides_are_read_with_or_without_a_dash_and_after_sanmills_position() {
+        let fen = "[FEN \"********/@*@*@*@*/O*O*O*O* b m s 4 0 4 0 0 0 1\"]\n";
+        for list in [
+            "1... d6-d5 2. d7-d6",
+            "1. ... d6d5 2. d7 - d6",
+            "1. 5-8\n2-5",
+        ] {
+            let end = (2, "....#..@.#@..@#....@..#. 2 0 0".to_owned());
+            assert_eq!(end_of(&format!("{fen}{list}")), Ok(end), "{list}");
+        }
+    }
+
+    #[test]
+    fn onitama_is_read_as_its_players_write_it() {
+        let end = end_of("1. crab c5 c4\n2. rooster c1 d2\n3. horse a5 a4");
+        assert_eq!(end.as_ref().unwrap().0, 3);
+        for list in [
+            "1. Crab c5c4 Rooster c1d2 2. Horse\na5a4",
+            "1. crab c5-c4 rooster c1-d2 2. horse a5-a4",
+            "crab:c5c4 rooster:c1d2 horse:a5a4",
+        ] {
+            assert_eq!(end_of(list), end, "{list}");
+        }
+    }
+
+    #[test]
+    fn a_bare_position_tells_its_variant() {
+        for (position, variant) in [
+            (" ###.@@.......... 1 3 4 remove\n", Variant::Six),
+            ("********/********/******** w p p 0 9 0 9", Variant::Nine),
+            (
+                "xxXxx/...../...../...../yyYyy 1 boar,ox crab,eel frog",
+                Variant::Deck,
+            ),
+        ] {
+            assert_eq!(of_text(None, position).unwrap().variant, variant);
+        }
+    }
+
+    #[test]
+    fn what_is_illegal_or_ambiguous_is_refused_with_its_line_and_cause() {
+        for (list, cause) in [
+            ("1. d6 f4\n2. d6 b4", "line 2: \"put d6\": e is taken"),
+            (
+                "1. d6 f4\n2. d9 b4",
+                "line 2: \"d9\" is not a point (a to x)",
+            ),
+            (
+                "1. d6 f4\n2. d2\n3. b4 a1",
+                "line 2: move 2 needs one turn for each player, but has 1",
+            ),
+            ("1. d6 f4\n3. d2 b4", "line 2: move 3 follows move 1"),
+            (
+                "1. a7 a4 2. d7 b4\n3. g7 b4",
+                "line 2: \"put b4\": you closed a mill, so remove",
+            ),
+            (
+                "1. d6 f4\n2. d2xf4",
+                "line 2: \"xf4\": a man is removed only after closing a mill",
+            ),
+            (
+                "1. d6 f4 (1... b4\n2. d2",
+                "line 1: this variation is never closed",
+            ),
+            (
+                "1. a b 2. c d",
+                "line 1: these letters fit both boards of Morris",
+            ),
+            (
+                "[Variant \"Twelve Men's Morris\"]\n1. d6 f4",
+                "line 1: tag Variant: ",
+            ),
+            (
+                "1. d6 f4 2. d2\n1. a1 a4",
+                "line 2: a second game starts here",
+            ),
+            (
+                "1. Crab c5c4 Rooster c1d9",
+                "line 1: \"d9\" is not a square",
+            ),
+            ("##.@@.......... 1 4 4", "this board has 24 points, not 15"),
+            ("hello", "this is not an exported game"),
+        ] {
+            let error = end_of(list).unwrap_err();
+            assert!(error.starts_with(cause), "{list}: {error}");
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Reviews of games. The latest are remembered, so that one which was cut off goes on where it stopped.
+
+use std::{cell::RefCell, collections::VecDeque, rc::Rc, time::Duration};
+
+use parlor_engine::{Budget, review::Review};
+use parlor_games::Table;
+use parlor_protocol::{
+    Refusal, Variant,
+    family::study::{Event, Source},
+    permission::Ability,
+};
+
+use super::{desk::Desk, games};
+use crate::session::Search;
+
+/// How many reviews are remembered.
+const KEPT: usize = 64;
+/// Each search of a ply takes this many positions, or else this long.
+const NODES: u64 = 150_000;
+const LONGEST: Duration = Duration::from_millis(500);
+
+type Shared = Rc<RefCell<Review>>;
+
+/// The latest first.
+#[derive(Default)]
+pub struct Reviews(RefCell<VecDeque<Shared>>);
+
+impl Reviews {
+    /// Answers with the game, and pushes its judgements.
+    pub async fn start(&self, desk: &Desk, source: Source) -> Result<Event, Refusal> {
+        if let Source::Match(id) = source {
+            let room = desk.services.runner.room(id).await?;
+            room.judge(|referee| referee.check(desk.name(), Ability::Analyse))?;
+        }
+        let opened = games::open(desk, source).await?;
+        desk.check_coach(opened.variant)?;
+        let line = opened.line();
+        let review = self.find(opened.table);
+        desk.start(Search::Review, tell(desk.clone(), opened.variant, review));
+        Ok(line)
+    }
+
+    fn find(&self, table: Table) -> Shared {
+        let mut kept = self.0.borrow_mut();
+        let place = kept.iter().position(|it| it.borrow().is_of(&table));
+        let known = place.and_then(|place| kept.remove(place));
+        let review = known.unwrap_or_else(|| Rc::new(Review::new(table).into()));
+        kept.push_front(review.clone());
+        kept.truncate(KEPT);
+        review
+    }
+}
+
+/// Several connections may work on one review. It stops when the coach may no longer speak.
+async fn tell(desk: Desk, variant: Variant, review: Shared) {
+    let mut told = 0;
+    while desk.check_coach(variant).is_ok() {
+        for &judgement in &review.borrow().judgements()[told..] {
+            desk.push(Event::Judged(judgement));
+            told += 1;
+        }
+        let Some(step) = review.borrow().next_step() else {
+            return;
+        };
+        let judged = desk.think(step.is_solved(), LONGEST, move |engine, budget| {
+            let nodes = Some(NODES);
+            engine.judge(&step, &Budget { nodes, ..budget })
+        });
+        let Ok(judgement) = judged.await else { return };
+        review.borrow_mut().add(judgement);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use parlor_games::{AnyGame, Start};
+
+    use super::*;
+
+    #[test]
+    fn a_review_is_found_again_until_too_many_others_have_come() {
+        let table = |seed| {
+            Table::new(
+                AnyGame::new(Start::new(Variant::Deck, seed)).unwrap(),
+                false,
+            )
+        };
+        let reviews = Reviews::default();
+        let first = reviews.find(table(0));
+        assert!(!Rc::ptr_eq(&first, &reviews.find(table(1))));
+        assert!(Rc::ptr_eq(&first, &reviews.find(table(0))));
+        (2..2 + KEPT as u64).for_each(|seed| drop(reviews.find(table(seed))));
+        assert!(!Rc::ptr_eq(&first, &reviews.find(table(0))));
+    }
+}
