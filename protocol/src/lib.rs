@@ -13,6 +13,8 @@
 //! # Ok::<(), parlor_protocol::ParseError>(())
 //! ```
 
+#![warn(missing_docs)]
+
 #[macro_use]
 mod notation;
 

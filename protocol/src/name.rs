@@ -20,8 +20,10 @@ use crate::{Level, ParseError, text};
 pub struct Name(Arc<str>);
 
 impl Name {
+    /// The most characters that a name has.
     pub const MAX_CHARS: usize = 24;
 
+    /// As it is spelled.
     pub fn as_str(&self) -> &str {
         &self.0
     }

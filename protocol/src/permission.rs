@@ -30,7 +30,7 @@ pub enum Ability {
     Decline,
     /// Change who sits in this seat.
     Seat(Seat),
-    /// Take the win from an opponent who has stayed away.
+    /// Take the win from an opponent who has stayed away, or has left their seat open.
     Claim,
     /// Write to the others in the match.
     Chat,
@@ -125,7 +125,7 @@ pub fn check_access(access: &Access, variant: Variant, ability: Ability) -> Verd
         (Ability::Chat, Voice::Muted, _) => refuse("the server's owner has muted you"),
         (Ability::Analyse, _, Coach::Off) => refuse("this server has no coach (--no-coach)"),
         (Ability::Analyse, _, Coach::ClosedFor(closed)) if closed.contains(&variant) => refuse(
-            "there is no analysis of a game that you are playing against a person with a clock",
+            "there is no analysis of this game while you play it against a person, with a clock or in a tournament",
         ),
         _ => Ok(()),
     }
@@ -141,7 +141,7 @@ pub fn check(situation: &impl Situation, who: &Name, ability: Ability) -> Verdic
     match ability {
         Ability::Move => case.check_move(),
         Ability::Join => case.check_join(),
-        Ability::Resign => case.seat().and_then(|_| case.check_begun()),
+        Ability::Resign => case.seat().and_then(|_| case.check_played()),
         Ability::Abort => case.check_abort(),
         Ability::Propose(kind) => case.check_proposal(kind),
         Ability::Decline => case.check_decline(),
@@ -196,16 +196,12 @@ impl<S: Situation> Case<'_, S> {
         matches!(self.situation.seats(), [Occupant::Person(a), Occupant::Person(b)] if a != b)
     }
 
-    /// Players control a match. With none seated, its creator does, and whoever lent a seat.
+    /// Those who hold a seat control a match. With no such person, its creator does.
     fn check_control(&self) -> Verdict {
-        let situation = self.situation;
-        let lenders = Seat::ALL.map(|seat| situation.lender(seat));
-        let stands_by =
-            situation.info().owner.as_ref() == Some(self.who) || lenders.contains(&Some(self.who));
-        if stands_by && situation.seats().iter().all(|seat| seat.person().is_none()) {
-            return Ok(());
-        }
-        self.seat().map(drop)
+        let holders = Seat::ALL.map(|seat| holder(self.situation, seat));
+        let is_creator = self.situation.info().owner.as_ref() == Some(self.who);
+        let controls = holders.contains(&Some(self.who)) || (is_creator && holders == [None; 2]);
+        require(controls, Code::NotAPlayer, "you have no seat in this match")
     }
 
     fn check_unfinished(&self) -> Verdict {
@@ -216,6 +212,14 @@ impl<S: Situation> Case<'_, S> {
     fn check_begun(&self) -> Verdict {
         self.check_unfinished()?;
         require(!self.is_waiting(), Code::Waiting, "a seat is still open")
+    }
+
+    /// A game with moves in it can be ended, even if the other seat has been given up since.
+    fn check_played(&self) -> Verdict {
+        match self.situation.ply() {
+            0 => self.check_begun(),
+            _ => self.check_unfinished(),
+        }
     }
 
     fn check_casual(&self) -> Verdict {
@@ -252,7 +256,9 @@ impl<S: Situation> Case<'_, S> {
         self.check_control()?;
         self.check_unfinished()?;
         self.check_casual()?;
-        let harmless = !self.is_between_people() || self.situation.ply() < 2;
+        // Lending one's own seat is no way out of a game, but nobody need play on against a stand-in.
+        let faces_stand_in = self.seat().is_ok() && !self.is_between_people();
+        let harmless = !has_rivals(self.situation) || faces_stand_in || self.situation.ply() < 2;
         let message = "after two plies against a person, resign or offer a draw instead";
         require(harmless, Code::NotAllowed, message)
     }
@@ -292,10 +298,8 @@ impl<S: Situation> Case<'_, S> {
     }
 
     fn check_seat(&self, seat: Seat) -> Verdict {
+        self.check_control()?;
         let holder = holder(self.situation, seat);
-        if holder != Some(self.who) {
-            self.check_control()?;
-        }
         let exists = (seat as usize) < self.situation.seats().len();
         require(exists, Code::BadRequest, "this game has one seat")?;
         if let Some(holder) = holder.filter(|&holder| holder != self.who) {
@@ -307,8 +311,9 @@ impl<S: Situation> Case<'_, S> {
 
     fn check_claim(&self) -> Verdict {
         let seat = self.seat()?;
-        self.check_begun()?;
-        let gone = self.is_between_people() && self.situation.has_stayed_away(!seat);
+        self.check_played()?;
+        let has_stayed_away = self.is_between_people() && self.situation.has_stayed_away(!seat);
+        let gone = has_stayed_away || self.is_waiting();
         let message = "a win is claimed only from an opponent who has stayed away";
         require(gone, Code::NotAllowed, message)
     }

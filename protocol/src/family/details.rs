@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Game, Id, Name, Seat, Variant,
+    Game, Id, Name, Seat, Variant, View,
     club::{Terms, TournamentInfo},
 };
 
@@ -102,7 +102,7 @@ pub enum Coach {
     /// They may.
     #[default]
     Open,
-    /// Not in these variants, in which they are playing a person with a clock.
+    /// Not in these variants, in which they are playing a person, with a clock or in a tournament.
     ClosedFor(Vec<Variant>),
     /// The server has no coach.
     Off,
@@ -120,6 +120,8 @@ pub struct LobbyDetails {
     pub ratings: Vec<(Name, Game, i32)>,
     /// The newest tournaments that are open or running.
     pub tournaments: Vec<TournamentInfo>,
+    /// The positions of the page's first few matches that are being played.
+    pub boards: Vec<(Id, View)>,
 }
 
 impl LobbyDetails {

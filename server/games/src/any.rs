@@ -238,6 +238,14 @@ impl AnyGame {
         self.view(None, false).position()
     }
 
+    /// What a game with hidden dice is replayed from, in place of its first position.
+    pub fn scenario(&self) -> Option<Scenario> {
+        match self {
+            Self::Tribe(run) => Some(run.scenario()),
+            Self::Morris(_) | Self::Onitama(_) | Self::LargeOnitama(_) => None,
+        }
+    }
+
     /// The leaves of the game tree at `depth`; see [`Rules::perft`].
     pub fn perft(&self, depth: u32) -> u64 {
         each!(self, game => game.perft(depth))

@@ -70,6 +70,14 @@ impl Attendance {
         }
     }
 
+    /// Passes a new measurement of a connection on to its matches.
+    pub fn note_round_trip(&self, session: &Session) {
+        let ids = session.matches().ids();
+        for room in ids.into_iter().filter_map(|id| self.rooms.get(id)) {
+            room.note_round_trips();
+        }
+    }
+
     /// Sends a slow spectator the newest state of one match that they missed.
     pub fn catch_up(&self, session: &Session) {
         let Some(id) = session.matches().next_behind() else {

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{Action, Command, Event, Id, Occupant, Refusal};
+use parlor_protocol::{Action, Command, Event, Id, Name, Occupant, Offer, Refusal};
 
-use super::{matchmaking::Matchmaking, room::Room, services::Services};
+use super::{matchmaking::Matchmaking, room::Room, services::Services, tries::Try};
 use crate::{
-    matches::{Change, Decision, Entry},
+    matches::{Change, Decision, Entry, Match},
     session::{Frame, Session},
 };
 
@@ -41,22 +41,14 @@ impl Commands {
         let _lock = room.lock().await;
         quotas.check_entry(session, &room)?;
         match room.judge_at(arrived, |referee| referee.decide(session.name(), command))? {
-            Decision::Record(entry) => {
-                if let Change::Sit(seats) = &entry.change {
-                    Box::pin(self.check_seats(session, &room, seats)).await?;
-                }
-                runner.record(&room, &entry, None, Some(session)).await
-            }
+            Decision::Record(Entry {
+                change: Change::Sit(seats),
+                clocks_ms,
+            }) => Box::pin(self.reseat(session, &room, seats, clocks_ms)).await,
+            Decision::Record(entry) => runner.record(&room, &entry, None, Some(session)).await,
+            Decision::Offer(offer) => Ok(self.offer(session, &room, offer)),
             Decision::Turn(entry, removal) => {
                 Box::pin(self.play_turn(session, &room, &entry, removal)).await
-            }
-            Decision::Offer(offer) => {
-                room.set_offer(offer.clone());
-                let reply = room.publish(&Event::Offer(id, offer), Some(session));
-                if !room.audience().contains(session) {
-                    session.push(attendance.enter(session, &room));
-                }
-                Ok(reply)
             }
             Decision::Rematch => Box::pin(self.matchmaking.rematch(session, &room)).await,
             Decision::Nothing => Ok(Frame::from(&attendance.enter(session, &room))),
@@ -79,6 +71,49 @@ impl Commands {
         session.push_frame(&told);
         let second = room.state().entry(Change::Play(removal), runner.now());
         runner.record(room, &second, None, Some(session)).await
+    }
+
+    /// The others hear of it only if it changes the offer that stands.
+    fn offer(&self, session: &Rc<Session>, room: &Rc<Room>, offer: Option<Offer>) -> Frame {
+        let is_news = room.state().offer() != offer.as_ref();
+        if is_news && offer.is_some() {
+            room.count_request(session.name());
+        }
+        room.set_offer(offer.clone());
+        let event = Event::Offer(room.id(), offer);
+        let reply = if is_news {
+            room.publish(&event, Some(session))
+        } else {
+            Frame::from(&event)
+        };
+        if !room.audience().contains(session) {
+            session.push(self.services.attendance.enter(session, room));
+        }
+        reply
+    }
+
+    /// Whoever sits down at a daily map uses their try at it.
+    async fn reseat(
+        &self,
+        session: &Rc<Session>,
+        room: &Rc<Room>,
+        seats: [Occupant; 2],
+        clocks_ms: Option<[u32; 2]>,
+    ) -> Result<Frame, Refusal> {
+        let Services { runner, tries, .. } = &*self.services;
+        self.check_seats(session, room, &seats).await?;
+        let day = day_to_try(&room.state(), session.name());
+        let attempt = match day {
+            Some(day) => Some(tries.begin(session.name(), day).await?),
+            None => None,
+        };
+        let change = match &attempt {
+            Some(attempt) if !attempt.is_first() => Change::Practise(seats),
+            Some(_) | None => Change::Sit(seats),
+        };
+        room.count_request(session.name());
+        let (entry, rows) = (Entry { change, clocks_ms }, attempt.as_ref().map(Try::rows));
+        runner.record(room, &entry, rows, Some(session)).await
     }
 
     /// Leaving a match that never began calls it off.
@@ -106,9 +141,16 @@ impl Commands {
         if !was_seated && people.contains(&session.name()) {
             quotas.check_seat(session).await?;
         }
-        if was_seated && people.is_empty() {
+        if people.is_empty() && room.state().people().next().is_some() {
             quotas.check_computers(session, room.state().header().info.owner.as_ref())?;
         }
         Ok(())
     }
+}
+
+/// The day of the daily map that this person would be trying here. Its creator's try began with the match.
+fn day_to_try(state: &Match, name: &Name) -> Option<u64> {
+    let header = state.header();
+    let daily = header.daily?;
+    (header.info.owner.as_ref() != Some(name)).then_some(daily.day)
 }

@@ -22,13 +22,9 @@ impl Draft {
         now: Instant,
         header: impl FnOnce(Fresh) -> Result<Header, Refusal>,
     ) -> Result<Self, Refusal> {
-        let key = ids.next_match();
+        let (key, id) = ids.new_match(private);
         let header = header(Fresh {
-            id: if private {
-                ids.private()
-            } else {
-                ids.public(key)
-            },
+            id,
             seed: rand::random(),
             today: ids.today(),
             created: unix_time(),

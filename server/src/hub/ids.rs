@@ -35,18 +35,20 @@ impl Ids {
             .fold(0, |word, &byte| word << 8 | u64::from(byte))
     }
 
-    pub fn next_match(&self) -> Key {
-        self.last_match.replace(self.last_match.get() + 1) + 1
+    /// A public id is as short as the number of matches so far allows, and unique without a look at the
+    /// database. A private one cannot be guessed.
+    pub fn new_match(&self, private: bool) -> (Key, Id) {
+        let key = self.last_match.replace(self.last_match.get() + 1) + 1;
+        if private {
+            (key, Id::from_number(rand::random(), PRIVATE_LEN))
+        } else {
+            (key, self.scrambled(key, 4))
+        }
     }
 
     pub fn next_tournament(&self) -> (Key, Id) {
         let key = self.last_tournament.replace(self.last_tournament.get() + 1) + 1;
         (key, self.scrambled(key, 3))
-    }
-
-    /// As short as the number of matches so far allows, and unique without a look at the database.
-    pub fn public(&self, key: Key) -> Id {
-        self.scrambled(key, 4)
     }
 
     fn scrambled(&self, key: Key, shortest: usize) -> Id {
@@ -55,10 +57,6 @@ impl Ids {
             u128::from(key) * SCRAMBLE + u128::from(self.derive(b"ids")),
             len,
         )
-    }
-
-    pub fn private(&self) -> Id {
-        Id::from_number(rand::random(), PRIVATE_LEN)
     }
 
     pub fn today(&self) -> Daily {

@@ -29,7 +29,7 @@ pub struct Slice {
     pub next: Option<u64>,
 }
 
-/// Those with an open seat come first, and then the newest.
+/// Those with an open seat come first, and then the newest. One that its players have left has no place.
 fn place_of(room: &Room) -> Option<u64> {
     let (state, audience) = (room.state(), room.audience());
     let info = &state.header().info;
@@ -42,7 +42,12 @@ fn place_of(room: &Room) -> Option<u64> {
         let is_attended = audience.player_count() > 0 || has_creator();
         return (is_attended && info.invited.is_none()).then_some(newest_first);
     }
-    Some(BEGUN | newest_first)
+    let has_players = if state.is_between_computers() {
+        !room.is_paused()
+    } else {
+        audience.player_count() > 0
+    };
+    has_players.then_some(BEGUN | newest_first)
 }
 
 impl Listings {
@@ -138,6 +143,12 @@ mod tests {
         listings.update(&new);
         assert_eq!(keys(&listings.slice(None, 9)), [1, 3]);
         assert!(listings.most_watched(&ada).is_none(), "it is her own");
-        assert!(listings.most_watched(&Client::remote("bob")).is_some());
+        let bob = Client::remote("bob");
+        assert!(listings.most_watched(&bob).is_some());
+
+        begun.admit(&bob);
+        begun.dismiss(&ada);
+        listings.update(&begun);
+        assert!(listings.most_watched(&bob).is_none(), "nobody plays there");
     }
 }

@@ -9,7 +9,8 @@ use std::{
 };
 
 use parlor_protocol::{
-    Code, Event, Page, Refusal,
+    Code, Event, Game, Name, Page, Refusal,
+    club::Terms,
     family::{
         AnyEvent, Family,
         details::{self, LobbyDetails},
@@ -23,6 +24,8 @@ use crate::session::{Followers, Frame, Session};
 const MOST_LISTED: u32 = 1000;
 /// How many of those online, of those waiting for a quick match, and of the tournaments are named.
 const MOST_NAMED: usize = 50;
+/// How many of a page's matches come with their position.
+const MOST_BOARDS: usize = 6;
 /// Pages go out at most this often, and never to more than a thousand followers a second.
 const LEAST_GAP: Duration = Duration::from_millis(100);
 const GAP_PER_FOLLOWER: Duration = Duration::from_millis(1);
@@ -135,6 +138,34 @@ impl Lobby {
         details.tournaments = self.tournaments.in_progress(MOST_NAMED);
         let rated = rooms.iter().filter(|room| room.state().is_rated());
         details.rated = rated.map(|room| room.id()).collect();
+        details.ratings = self.ratings(rooms, &details.seeks);
+        let begun = rooms.iter().filter(|room| room.state().due().is_some());
+        for room in begun.take(MOST_BOARDS) {
+            let state = room.state();
+            let view = state.table().view_at(state.table().ply(), false);
+            details.boards.push((room.id(), view));
+        }
         details
+    }
+
+    fn ratings(&self, rooms: &[Rc<Room>], seeks: &[(Name, Terms)]) -> Vec<(Name, Game, i32)> {
+        let mut named = Vec::new();
+        for room in rooms {
+            let state = room.state();
+            let game = state.header().info.variant.game();
+            named.extend(state.people().map(|name| (name.clone(), game)));
+        }
+        named.extend(
+            seeks
+                .iter()
+                .map(|(name, terms)| (name.clone(), terms.variant.game())),
+        );
+        named.sort_by(|a, b| (&a.0, a.1.as_str()).cmp(&(&b.0, b.1.as_str())));
+        named.dedup();
+        let with_rating = |(name, game)| {
+            let rating = self.services.ratings.get(&name, game)?;
+            Some((name, game, rating))
+        };
+        named.into_iter().filter_map(with_rating).collect()
     }
 }

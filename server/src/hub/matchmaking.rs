@@ -124,7 +124,7 @@ impl Matchmaking {
     pub async fn rematch(&self, session: &Rc<Session>, room: &Rc<Room>) -> Result<Frame, Refusal> {
         let Services { runner, quotas, .. } = &*self.services;
         let private = room.state().header().info.private;
-        let draft = self.draft(private, |fresh| room.state().rematch(fresh))?;
+        let draft = self.draft(private, |fresh| room.state().rematch(session.name(), fresh))?;
         quotas.check_new(session, &draft.state).await?;
         let change = Change::Rematch(draft.id());
         let entry = room.state().entry(change, runner.now());

@@ -12,6 +12,7 @@ mod coach;
 mod commands;
 mod computer;
 mod devices;
+mod contests;
 mod draft;
 mod guesses;
 mod ids;
@@ -22,6 +23,7 @@ mod moderation;
 mod order;
 mod people;
 mod quotas;
+mod ratings;
 mod records;
 mod rights;
 mod room;
@@ -30,12 +32,16 @@ mod router;
 mod runner;
 mod seeks;
 mod services;
+mod standing;
 mod study;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 mod time;
 mod tournaments;
 mod tries;
+mod watchdog;
 
 pub use order::Order;
 pub use router::Hub;

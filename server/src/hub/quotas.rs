@@ -92,6 +92,18 @@ impl Quotas {
         }
     }
 
+    fn check_unpausing(&self, room: &Room) -> Result<(), Refusal> {
+        let (state, most) = (room.state(), self.max_computer_matches);
+        let owner = state.header().info.owner.as_ref();
+        let runs = |other: &Room| !other.is_paused() && is_computers_of(&other.state(), owner);
+        if !is_computers_of(&state, owner) || self.rooms.count(runs) < most {
+            return Ok(());
+        }
+        Err(Code::Limit.because(format!(
+            "one person can run {most} computer-only matches (--max-computer-matches); one must end or pause first"
+        )))
+    }
+
     /// For a match that this connection is about to be in.
     pub fn check_entry(&self, session: &Session, room: &Room) -> Result<(), Refusal> {
         let most = self.max_matches.saturating_add(MOST_WATCHED);
@@ -99,6 +111,10 @@ impl Quotas {
             return Err(Code::Limit.because(format!(
                 "a connection can be in {most} matches at once; leave one first"
             )));
+        }
+        // Computers that have paused start again when someone comes to watch.
+        if room.is_paused() && is_limited(session) {
+            self.check_unpausing(room)?;
         }
         Ok(())
     }

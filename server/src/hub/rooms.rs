@@ -4,6 +4,7 @@ use std::{cell::RefCell, rc::Rc, time::Duration};
 
 use parlor_protocol::{Code, Id, Refusal};
 use rustc_hash::FxHashMap;
+use tokio::{sync::Mutex, task::spawn_blocking};
 
 use super::room::{Context, Room};
 use crate::{
@@ -16,11 +17,15 @@ use crate::{
 const DESERTED: Duration = Duration::from_secs(60);
 /// A finished match leaves memory after this long without a change, whoever is still there.
 const LONG_OVER: Duration = Duration::from_secs(600);
+/// A log of more bytes than this is replayed on another thread.
+const LONG_LOG: usize = 16 * 1024;
 
 pub struct Rooms {
     context: Rc<Context>,
     store: Rc<Store>,
     loaded: RefCell<FxHashMap<Id, Rc<Room>>>,
+    /// Those who want a match that is being loaded queue here, so that it is loaded once.
+    loading: RefCell<FxHashMap<Id, Rc<Mutex<()>>>>,
 }
 
 impl Rooms {
@@ -29,6 +34,7 @@ impl Rooms {
             context,
             store,
             loaded: RefCell::default(),
+            loading: RefCell::default(),
         }
     }
 
@@ -53,21 +59,41 @@ impl Rooms {
 
     /// Brings a match in from the store.
     pub async fn load(&self, id: Id) -> Result<Rc<Room>, Refusal> {
+        let queue = self.loading.borrow_mut().entry(id).or_default().clone();
+        let turn = queue.lock().await;
+        let room = match self.get(id) {
+            Some(room) => Ok(room),
+            None => self.read(id).await,
+        };
+        drop(turn);
+        drop(queue);
+        let is_wanted = |queue: &Rc<Mutex<()>>| Rc::strong_count(queue) > 1;
+        let mut loading = self.loading.borrow_mut();
+        loading.retain(|_, queue| is_wanted(queue));
+        room
+    }
+
+    async fn read(&self, id: Id) -> Result<Rc<Room>, Refusal> {
         let Some(stored) = self.store.read(move |db| db.load_match(id)).await? else {
             return Err(Code::NoSuchMatch.because(format!("there is no match {id} on this server")));
         };
-        // Someone else may have loaded it meanwhile.
+        let (key, now) = (stored.key, self.context.time.now());
+        let state = if stored.log_bytes() > LONG_LOG {
+            let replayed = spawn_blocking(move || stored.replay(now)).await;
+            replayed.map_err(|error| StoreError::Failed(error.to_string()))?
+        } else {
+            stored.replay(now)
+        };
+        // A new match is in the store a moment before it is here.
         match self.get(id) {
             Some(room) => Ok(room),
-            None => Ok(self.restore(stored)?),
+            None => Ok(self.insert(key, state?)),
         }
     }
 
+    /// The same at once, for a server that is starting.
     pub fn restore(&self, stored: StoredMatch) -> Result<Rc<Room>, StoreError> {
-        let id = stored.header.id;
-        let damaged = |why| StoreError::Damaged(format!("match {id} does not replay: {why}"));
-        let state = Match::replay(stored.header, &stored.entries, self.context.time.now());
-        Ok(self.insert(stored.key, state.map_err(damaged)?))
+        Ok(self.insert(stored.key, stored.replay(self.context.time.now())?))
     }
 
     /// Adds a connection to a match without a word to anyone, and says whether it is new there.

@@ -37,8 +37,6 @@ use crate::{
 const HEARTBEAT: Duration = Duration::from_secs(1);
 /// How often absent players and idle matches are looked for.
 const SWEEP: Duration = Duration::from_secs(2);
-/// How many untimed matches come back to the lobby after a restart. The rest load when they are wanted.
-const RESTORED: u32 = 2000;
 
 /// What a connection talks to.
 pub struct Hub {
@@ -67,7 +65,7 @@ impl Hub {
         let ids = Ids::new(salt, db.last_match_key()?, db.last_tournament_key()?);
         let moderation = Moderation::new(policy.max_chat, db.sanctions()?);
         let mut matches = Vec::new();
-        for id in db.live_matches(RESTORED)? {
+        for id in db.timed_matches()? {
             matches.extend(db.load_match(id)?);
         }
         let unfinished = db.tournaments(false, u32::MAX as usize)?;
@@ -75,8 +73,7 @@ impl Hub {
         let services = Services::start(policy, options, into_store(db)?, pool, ids, moderation);
         let services = Rc::new(services);
         for stored in matches {
-            let room = services.rooms.restore(stored)?;
-            services.runner.refresh(&room, services.runner.now());
+            services.runner.take_up(&services.rooms.restore(stored)?);
         }
         let tournaments = Rc::new(Tournaments::new(services.clone()));
         for (key, state) in unfinished {
@@ -130,7 +127,7 @@ impl Hub {
     }
 
     pub fn connect(&self, session: Session) -> Rc<Session> {
-        tracing::debug!(name = %session.name(), "connected");
+        tracing::info!("{} logged in from {}", session.name(), session.peer());
         let session = Rc::new(session);
         self.services.people.add(&session);
         self.services.listings.touch();
@@ -147,15 +144,14 @@ impl Hub {
         self.services.listings.touch();
     }
 
-    /// The matches that a new connection is put back into.
+    /// The matches that a new connection is put back into. Its person's ratings are read on the way.
     pub async fn unfinished_matches(&self, session: &Session) -> Result<Vec<Id>, Refusal> {
         let (name, own) = (session.name().clone(), self.policy().max_matches);
         let most = own.min(u32::MAX as usize) + tournaments::MOST_UNFINISHED;
-        let ids = self
-            .services
-            .store
-            .read(move |db| db.unfinished(&name, most));
-        Ok(ids.await?)
+        let query = move |db: &Db| Ok((db.unfinished(&name, most)?, db.ratings_of(&name)?));
+        let (ids, ratings) = self.services.store.read(query).await?;
+        self.services.ratings.add(session.name(), ratings);
+        Ok(ids)
     }
 
     /// A match that cannot be loaded is logged and left out, so that it does not lock its player out of the rest.
@@ -187,7 +183,7 @@ impl Hub {
     /// between a commit and the change that goes with it.
     pub async fn handle(&self, session: &Rc<Session>, request: AnyRequest) {
         let reply = match request {
-            AnyRequest::Core(Request::Pong) => return,
+            AnyRequest::Core(Request::Pong) => return self.note_pong(session),
             _ if session.role() == Role::Guest && !only_looks(&request) => {
                 let message = "a guest can only look and watch; choose a name first";
                 Err(Code::NotAllowed.because(message))
@@ -264,6 +260,12 @@ impl Hub {
         Ok(Frame::from(&event))
     }
 
+    fn note_pong(&self, session: &Session) {
+        if session.note_pong() {
+            self.services.attendance.note_round_trip(session);
+        }
+    }
+
     async fn serve_lobby(self: Rc<Self>) {
         self.lobby.serve().await;
     }
@@ -287,6 +289,7 @@ impl Hub {
             sleep(period).await;
             services.runner.sweep();
             services.quotas.retain(|it| services.people.is_online(it));
+            services.ratings.retain(|it| services.people.is_online(it));
             services.moderation.tidy(Instant::now());
             self.gate.tidy(Instant::now());
         }

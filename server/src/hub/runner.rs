@@ -6,33 +6,53 @@ use std::{
     time::{Duration, Instant},
 };
 
+use parlor_games::Illegal;
 use parlor_protocol::{Action, Code, Id, Refusal};
 use tokio::{task::spawn_local, time::sleep};
 
 use super::{
     computer,
+    contests::Contest,
+    ids::Ids,
     listings::Listings,
+    ratings::Adjustment,
+    rights::Rights,
     room::{Context, Room},
     rooms::Rooms,
-    time::unix_time,
+    seeks::Seeks,
+    standing::Consequences,
 };
 use crate::{
     matches::{Change, Entry, Match, Referee},
     pool::Pool,
     session::{Frame, Session},
-    store::{Key, MatchSummary, Rows, Store, Write},
+    store::{Key, Rows, Store, Write},
     task::Task,
 };
 
 /// How soon a change is tried again after the store failed.
 const RETRY: Duration = Duration::from_secs(1);
 
+/// It has no state of its own: these are the parts that a change to a match reaches.
 pub struct Runner {
-    context: Rc<Context>,
-    store: Rc<Store>,
-    pool: Rc<Pool>,
-    rooms: Rc<Rooms>,
-    listings: Rc<Listings>,
+    pub context: Rc<Context>,
+    pub store: Rc<Store>,
+    pub pool: Rc<Pool>,
+    pub ids: Rc<Ids>,
+    pub rooms: Rc<Rooms>,
+    pub listings: Rc<Listings>,
+    pub seeks: Rc<Seeks>,
+    pub rights: Rc<Rights>,
+}
+
+/// What a committed entry does to who plays, and to their ratings.
+struct Standing {
+    changes_seats: bool,
+    adjustment: Option<Adjustment>,
+}
+
+fn undecided(illegal: Illegal) -> Refusal {
+    Code::IllegalMove.because(illegal)
 }
 
 /// Rows that are stored together.
@@ -43,23 +63,21 @@ fn join(first: Option<Rows>, second: Rows) -> Rows {
     }
 }
 
-impl Runner {
-    pub fn new(
-        context: Rc<Context>,
-        store: Rc<Store>,
-        pool: Rc<Pool>,
-        rooms: Rc<Rooms>,
-        listings: Rc<Listings>,
-    ) -> Self {
-        Self {
-            context,
-            store,
-            pool,
-            rooms,
-            listings,
+fn log_result(state: &Match) {
+    let Some(result) = state.result() else { return };
+    let (id, variant) = (state.id(), state.header().info.variant);
+    let ([first, second], reason) = (state.both_seats(), result.reason);
+    match (state.seats().len(), result.winner) {
+        (1, _) => tracing::info!("match {id} ({variant}): {first}, {reason}"),
+        (_, Some(seat)) => {
+            let (winner, loser) = (&state.both_seats()[seat], &state.both_seats()[!seat]);
+            tracing::info!("match {id} ({variant}): {winner} beat {loser}, {reason}");
         }
+        (_, None) => tracing::info!("match {id} ({variant}): {first} and {second}, {reason}"),
     }
+}
 
+impl Runner {
     pub fn now(&self) -> Instant {
         self.context.time.now()
     }
@@ -75,13 +93,38 @@ impl Runner {
             return Ok(room);
         }
         let room = Box::pin(self.rooms.load(id)).await?;
-        self.refresh(&room, self.now());
+        self.take_up(&room);
         Ok(room)
+    }
+
+    /// Sets a match going that has come from the store.
+    pub fn take_up(self: &Rc<Self>, room: &Rc<Room>) {
+        self.update_contest(room);
+        self.refresh(room, self.now());
     }
 
     /// Takes up a match that has just been stored.
     pub fn start(&self, key: Key, state: Match) -> Rc<Room> {
-        self.rooms.insert(key, state)
+        let room = self.rooms.insert(key, state);
+        self.end_waits(&room);
+        self.update_contest(&room);
+        room
+    }
+
+    /// Whoever begins a game no longer waits for a quick match.
+    fn end_waits(&self, room: &Room) {
+        let state = room.state();
+        for name in state.people().filter(|_| state.due().is_some()) {
+            if self.seeks.cancel(name) {
+                self.listings.touch();
+            }
+        }
+    }
+
+    fn update_contest(&self, room: &Room) {
+        let contest = Contest::of(&room.state());
+        let before = room.replace_contest(contest.clone());
+        self.rights.replace_contest(before, contest);
     }
 
     /// Brings the lobby and the match's job in line with its state and its audience.
@@ -97,33 +140,27 @@ impl Runner {
         self: &Rc<Self>,
         room: &Rc<Room>,
         entry: &Entry,
-        mut rows: Option<Rows>,
+        rows: Option<Rows>,
         origin: Option<&Rc<Session>>,
     ) -> Result<Frame, Refusal> {
-        let undecided = |illegal| Code::IllegalMove.because(illegal);
-        let key = room.key();
-        let mut reseated = false;
-        if room.state().alters_standing(&entry.change) {
-            let before = room.state();
-            let mut after = before.clone();
-            after.apply(entry, self.now()).map_err(undecided)?;
-            reseated = after.seats() != before.seats();
-            let [before, after] =
-                [&*before, &after].map(|state| MatchSummary::of(state, unix_time()));
-            let update: Rows = Box::new(move |db| db.update_summary(key, &before, &after));
-            rows = Some(join(rows, update));
-        }
-        let write = Write {
-            entry: Some((key, entry)),
-            rows,
+        let (was_finished, was_waiting) = (room.is_finished(), room.state().is_waiting());
+        let standing = if room.state().alters_standing(&entry.change) {
+            Some(Box::pin(self.commit_standing(room, entry, rows)).await?)
+        } else {
+            self.commit(room, entry, rows).await?;
+            None
         };
-        self.store.write(write).await?;
 
-        let (now, was_finished) = (self.now(), room.is_finished());
+        let now = self.now();
         room.apply(entry, now).map_err(undecided)?;
-        tracing::trace!(key, change = ?entry.change);
-        if reseated {
-            room.regroup();
+        tracing::trace!(key = room.key(), change = ?entry.change);
+        let reseated = standing.as_ref().is_some_and(|it| it.changes_seats);
+        if let Some(standing) = standing {
+            room.regroup(standing.adjustment);
+            if was_waiting {
+                self.end_waits(room);
+            }
+            self.update_contest(room);
         }
         // Whoever takes a seat is in the match by the time that the others hear of it.
         let has_newcomer = origin.is_some_and(|session| {
@@ -140,6 +177,39 @@ impl Runner {
             self.wind_up(room);
         }
         Ok(reply)
+    }
+
+    async fn commit(&self, room: &Room, entry: &Entry, rows: Option<Rows>) -> Result<(), Refusal> {
+        let entry = Some((room.key(), entry));
+        let written = self.store.write(Write { entry, rows }).await;
+        // Nobody pays for the time until the disk works again.
+        Ok(written.inspect_err(|_| self.context.time.hold(true))?)
+    }
+
+    /// Commits an entry that changes who plays, or whether the match is over, with all that follows from that.
+    async fn commit_standing(
+        &self,
+        room: &Room,
+        entry: &Entry,
+        rows: Option<Rows>,
+    ) -> Result<Standing, Refusal> {
+        let ratings = &self.context.ratings;
+        let follows = Consequences::of(entry, room.key(), &room.state(), &self.ids, self.now());
+        let follows = follows.map_err(undecided)?;
+        let adjustment = match &follows.rated {
+            Some(rated) => Some(ratings.rate(&self.store, rated).await?),
+            None => None,
+        };
+        let committed = self.commit(room, entry, Some(join(rows, follows.rows)));
+        if let Err(refusal) = committed.await {
+            let players = follows.rated.iter().flat_map(|rated| &rated.players);
+            players.for_each(|player| ratings.retain(|name| name != player));
+            return Err(refusal);
+        }
+        Ok(Standing {
+            changes_seats: follows.changes_seats,
+            adjustment,
+        })
     }
 
     /// Makes a change that no player asked for, if `decide` still wants one when the match's turn comes. It says
@@ -163,6 +233,7 @@ impl Runner {
     pub fn sweep(self: &Rc<Self>) {
         for room in self.rooms.all() {
             room.publish_stale_roster();
+            room.measure_players();
             if room.judge(|referee| referee.forfeit()).is_some() {
                 let runner = self.clone();
                 spawn_local(async move { runner.impose(&room, |referee| referee.forfeit()).await });
@@ -170,10 +241,13 @@ impl Runner {
         }
         for room in self.rooms.evict() {
             self.listings.remove(&room);
+            self.rights
+                .replace_contest(room.replace_contest(None), None);
         }
     }
 
     fn wind_up(&self, room: &Room) {
+        log_result(&room.state());
         for session in room.audience().members() {
             self.rooms.note_finished(&session, room);
         }

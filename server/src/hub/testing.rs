@@ -21,6 +21,7 @@ pub fn store() -> Rc<Store> {
 pub fn rooms() -> Rc<Rooms> {
     let context = Context {
         time: Rc::default(),
+        ratings: Rc::default(),
         patience: Duration::from_secs(120),
         crowds: Crowds::default(),
     };

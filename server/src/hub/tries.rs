@@ -5,7 +5,7 @@ use std::rc::Rc;
 use parlor_protocol::{Name, Refusal};
 use tokio::sync::{Mutex, MutexGuard};
 
-use crate::store::Store;
+use crate::store::{Rows, Store};
 
 pub struct Tries {
     store: Rc<Store>,
@@ -14,6 +14,8 @@ pub struct Tries {
 
 /// A try that is being begun. It is held until that is stored, or two connections could each make a first one.
 pub struct Try<'a> {
+    name: Name,
+    day: u64,
     first: bool,
     _lock: MutexGuard<'a, ()>,
 }
@@ -21,6 +23,12 @@ pub struct Try<'a> {
 impl Try<'_> {
     pub fn is_first(&self) -> bool {
         self.first
+    }
+
+    /// What stores it.
+    pub fn rows(&self) -> Rows {
+        let (day, name) = (self.day, self.name.clone());
+        Box::new(move |db| db.add_try(day, &name))
     }
 }
 
@@ -32,8 +40,13 @@ impl Tries {
 
     pub async fn begin(&self, name: &Name, day: u64) -> Result<Try<'_>, Refusal> {
         let _lock = self.gate.lock().await;
-        let name = name.clone();
-        let first = !self.store.read(move |db| db.has_tried(day, &name)).await?;
-        Ok(Try { first, _lock })
+        let (name, asked) = (name.clone(), name.clone());
+        let first = !self.store.read(move |db| db.has_tried(day, &asked)).await?;
+        Ok(Try {
+            name,
+            day,
+            first,
+            _lock,
+        })
     }
 }

@@ -84,7 +84,9 @@ impl Header {
         let size = setup.size.map(Size::try_from).transpose()?;
         let ranked = match game {
             Game::Tribe => setup.seed.is_none() && setup.scenario.is_none(),
-            _ => setup.position.is_none() && size.is_none_or(|size| size == Size::STANDARD),
+            Game::Morris | Game::Onitama => {
+                setup.position.is_none() && size.is_none_or(|size| size == Size::STANDARD)
+            }
         };
         let mut header = Self {
             id: fresh.id,

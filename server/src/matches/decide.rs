@@ -11,12 +11,18 @@ use parlor_protocol::{
 };
 
 use super::{
+    clocks::millis,
     create::occupant,
     log::{Change, Entry},
     state::Match,
 };
 
 const ABORTED: Change = Change::End(Outcome::no_winner(Reason::Aborted));
+
+/// A log may be this much longer than its game, which bounds the time that it takes to replay.
+const MOST_DETOURS: u32 = 10_000;
+/// Each offer or change of seat is pushed to the rival, so one person makes at most this many in one position.
+const MOST_REQUESTS: u8 = 10;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Decision {
@@ -112,8 +118,14 @@ impl Referee<'_> {
     /// The ending that the clock has earned, if any.
     pub fn flag(&self) -> Option<Change> {
         let seat = self.state.due()?;
-        let has_fallen = self.state.time_left(self.now)?.is_zero();
-        has_fallen.then_some(Change::End(Outcome::win(!seat, Reason::Timeout)))
+        if !self.state.time_left(self.now)?.is_zero() {
+            return None;
+        }
+        let is_casual = self.info().tournament.is_none();
+        if is_casual && self.state.is_between_people() && !self.state.have_both_played() {
+            return Some(ABORTED);
+        }
+        Some(Change::End(Outcome::win(!seat, Reason::Timeout)))
     }
 
     /// The ending of a tournament game that a player stays away from.
@@ -121,13 +133,18 @@ impl Referee<'_> {
         self.info().tournament?;
         let mut seats = Seat::ALL.into_iter();
         let gone = seats.find(|&seat| self.has_stayed_away(seat))?;
-        let outcome = Outcome {
-            winner: self.state.away_since(!gone).is_none().then_some(!gone),
-            reason: Reason::Abandoned,
+        let winner = match self.until_claimable(!gone) {
+            Some(Duration::ZERO) => None,
+            // One who has been gone nearly as long has the rest of their time to come back and win.
+            Some(left) if left < self.patience / 2 => return None,
+            Some(_) | None => Some(!gone),
         };
-        Some(match self.ply() {
-            0 | 1 => Change::Forfeit(outcome),
-            _ => Change::End(outcome),
+        let reason = Reason::Abandoned;
+        let outcome = Outcome { winner, reason };
+        Some(if self.state.have_both_played() {
+            Change::End(outcome)
+        } else {
+            Change::Forfeit(outcome)
         })
     }
 
@@ -137,12 +154,14 @@ impl Referee<'_> {
         self.state.is_between_people() && Seat::ALL.into_iter().any(is_gone)
     }
 
-    /// All but the ratings, which a match does not know.
+    /// All but the ratings and the round trips, which a match does not know.
     pub fn details(&self) -> Details {
-        let millis = |time: Duration| time.as_millis().try_into().unwrap_or(u32::MAX);
         let mut details = Details::default();
         details.lenders = Seat::ALL.map(|seat| self.lender(seat).cloned());
         details.rated = self.state.is_rated();
+        if self.result().is_none() {
+            details.free_ms = millis(self.state.free_time(self.now));
+        }
         if self.state.is_between_people() {
             details.claimable_in_ms = Seat::ALL.map(|seat| self.until_claimable(seat).map(millis));
         }
@@ -241,55 +260,92 @@ impl Referee<'_> {
             .iter()
             .filter(|(seat, _)| seats[*seat] != before[*seat]);
         changed.into_iter().try_for_each(allowed)?;
+        self.check_log_length()?;
+        // Whoever has lent their seat can always take it back.
+        if !seats.contains(&Occupant::Person(who.clone())) {
+            self.check_requests(who)?;
+        }
         Ok(self.record(Change::Sit(seats)))
     }
 
     fn propose(&self, who: &Name, kind: OfferKind) -> Decided {
         self.check(who, Ability::Propose(kind))?;
+        let has_rivals = self.state.rivals().is_some();
+        let standing = self.offer().filter(|offer| offer.kind == kind);
+        let asker = standing.map_or(who, |offer| &offer.from);
         let has_computer = self.seats().iter().any(|seat| seat.level().is_some());
         let decision = match kind {
-            OfferKind::Rematch if self.state.next().is_some() => Decision::Nothing,
+            OfferKind::Rematch if self.state.next().is_some() => return Ok(Decision::Nothing),
             OfferKind::Rematch => Decision::Rematch,
-            OfferKind::Draw if has_computer => return Ok(Decision::Offer(None)),
+            OfferKind::Draw if has_computer && !has_rivals => return Ok(Decision::Offer(None)),
             OfferKind::Draw => self.record(Change::End(Outcome::no_winner(Reason::Agreed))),
-            OfferKind::Undo | OfferKind::Reset => match self.rewind(who, kind) {
-                Some(change) => self.record(change),
-                None => Decision::Nothing,
-            },
+            OfferKind::Undo | OfferKind::Reset => {
+                let Some(change) = self.rewind(asker, kind) else {
+                    return Ok(Decision::Nothing);
+                };
+                self.check_log_length()?;
+                self.record(change)
+            }
         };
-        let is_answered = |offer: &Offer| offer.kind == kind && offer.from != *who;
-        let needs_consent =
-            self.state.is_between_people() && !self.offer().is_some_and(is_answered);
-        if needs_consent && decision != Decision::Nothing {
-            let from = who.clone();
-            return Ok(Decision::Offer(Some(Offer { kind, from })));
+        if !has_rivals || asker != who {
+            return Ok(decision);
         }
-        Ok(decision)
+        if standing.is_none() {
+            self.check_requests(who)?;
+        }
+        let from = who.clone();
+        Ok(Decision::Offer(Some(Offer { kind, from })))
     }
 
     /// Where an undo or a reset leads, or `None` if that is where the match stands.
-    fn rewind(&self, who: &Name, kind: OfferKind) -> Option<Change> {
+    fn rewind(&self, asker: &Name, kind: OfferKind) -> Option<Change> {
         let (state, table) = (self.state, self.state.table());
+        let has_rivals = state.rivals().is_some();
         let is_stopped = state.result().is_some() || state.is_between_computers();
-        let is_humans = |ply: &u32| {
+        let is_askers = |ply: &u32| {
             let seat = table.game_at(*ply).turn();
-            state.both_seats()[seat].person().is_some()
+            if has_rivals {
+                state.holder(seat) == Some(asker)
+            } else {
+                state.both_seats()[seat].person().is_some()
+            }
         };
-        let ply = match kind {
-            OfferKind::Reset => 0,
-            _ if is_stopped => table.turn_starts().next().unwrap_or(0),
-            _ => table.turn_starts().find(is_humans)?,
+        let ply = if kind == OfferKind::Reset {
+            0
+        } else if is_stopped && !has_rivals {
+            table.turn_starts().next().unwrap_or(0)
+        } else {
+            table.turn_starts().find(is_askers)?
         };
         let has_nothing_to_undo = table.ply() == 0 && !state.was_ended_by_decision();
         if kind == OfferKind::Undo && has_nothing_to_undo {
             return None;
         }
-        let hands_over = !state.is_between_people() && (is_stopped || kind == OfferKind::Reset);
-        let seats = match hands_over {
-            true => Seat::ALL.map(|_| Occupant::Person(who.clone())),
-            false => state.both_seats().clone(),
+        let hands_over = !has_rivals && (is_stopped || kind == OfferKind::Reset);
+        let seats = if hands_over {
+            Seat::ALL.map(|_| Occupant::Person(asker.clone()))
+        } else {
+            state.both_seats().clone()
         };
         let changes = !has_nothing_to_undo || seats != *state.both_seats();
         changes.then_some(Change::Rewind(ply, seats))
+    }
+
+    fn check_log_length(&self) -> Result<(), Refusal> {
+        if self.state.detours() < MOST_DETOURS {
+            return Ok(());
+        }
+        Err(Code::Limit.because(format!(
+            "a match keeps at most {MOST_DETOURS} undone moves and changes of seat; play on, or start another"
+        )))
+    }
+
+    fn check_requests(&self, who: &Name) -> Result<(), Refusal> {
+        if self.state.rivals().is_none() || self.state.requests_of(who) < MOST_REQUESTS {
+            return Ok(());
+        }
+        Err(Code::Limit.because(format!(
+            "you can make {MOST_REQUESTS} offers and changes of seat in one position"
+        )))
     }
 }

@@ -53,6 +53,8 @@ pub enum Change {
     /// A tournament game ended because a player never came; it is not rated.
     Forfeit(Outcome),
     Rematch(Id),
+    /// Someone sits down at a daily map that they have tried before, so the run is not ranked.
+    Practise([Occupant; 2]),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

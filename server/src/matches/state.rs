@@ -6,6 +6,7 @@ use parlor_protocol::{
 };
 
 use super::{
+    clocks::{Clocks, FREE_TIME},
     create::Fresh,
     log::{Change, Entry, Header},
 };
@@ -13,23 +14,35 @@ use super::{
 /// A history reply stops at about this many bytes.
 const HISTORY_BYTES: usize = 512 * 1024;
 
+/// A rated game in which one player gave up their seat, and so lost it in the ratings.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Concession {
+    pub players: [Name; 2],
+    pub loser: Seat,
+}
+
 #[derive(Debug, Clone)]
 pub struct Match {
     header: Header,
     table: Table,
     seats: [Occupant; 2],
-    /// The last person in each seat. They alone may take it back from a computer.
-    keepers: [Option<Name>; 2],
+    /// Whose each seat is: the person in it, or the one who lent it to a computer.
+    holders: [Option<Name>; 2],
     rev: u32,
+    /// The length of its log.
+    entries: u32,
     /// A result that the rules did not give: a resignation, an agreement, a clock.
     ending: Option<Outcome>,
     ranked: bool,
+    concession: Option<Box<Concession>>,
     next: Option<Id>,
-    /// As they stood at `since`.
-    clocks_ms: Option<[u32; 2]>,
-    since: Instant,
-    /// Offers are not logged; one that a restart loses can be made again.
+    clocks: Option<Clocks>,
+    /// The rest is not logged. While it is paused, no clock runs.
+    paused: bool,
+    /// One that a restart loses can be made again.
     offer: Option<Offer>,
+    /// The offers and changes of seat that each seat's holder has made since the last action.
+    requests: [u8; 2],
     /// Since when each seat's person has had no connection in the match.
     away: [Option<Instant>; 2],
 }
@@ -40,14 +53,17 @@ impl Match {
         let mut state = Self {
             table: Table::new(AnyGame::new(header.start())?, header.info.repetition),
             seats: header.seats.clone(),
-            keepers: header.seats.each_ref().map(|seat| seat.person().cloned()),
+            holders: header.seats.each_ref().map(|seat| seat.person().cloned()),
             rev: 0,
+            entries: 0,
             ending: None,
             ranked: header.ranked,
+            concession: None,
             next: None,
-            clocks_ms: header.info.clock.map(|clock| [clock.base_ms; 2]),
-            since: now,
+            clocks: header.info.clock.map(|clock| Clocks::new(clock, now)),
+            paused: false,
             offer: None,
+            requests: [0; 2],
             away: [None; 2],
             header,
         };
@@ -62,32 +78,67 @@ impl Match {
     /// Makes a change. It fails only on an entry that was not decided for this state.
     pub fn apply(&mut self, entry: &Entry, now: Instant) -> Result<(), Illegal> {
         let before = (self.table.ply(), self.result());
+        let mut free = self.free_time(now);
         match &entry.change {
-            Change::Play(action) => self.table.play(*action)?,
+            Change::Play(action) => {
+                self.table.play(*action)?;
+                self.requests = [0; 2];
+            }
             Change::Sit(seats) => self.sit(seats),
+            Change::Practise(seats) => {
+                self.ranked = false;
+                self.sit(seats);
+            }
             Change::Rewind(ply, seats) => {
                 self.table.rewind(*ply);
                 self.ending = None;
                 self.ranked = false;
                 self.sit(seats);
             }
-            Change::End(outcome) => self.ending = Some(*outcome),
+            Change::End(outcome) => (self.ending, self.requests) = (Some(*outcome), [0; 2]),
             Change::Forfeit(outcome) => (self.ending, self.ranked) = (Some(*outcome), false),
             Change::Rematch(id) => self.next = Some(*id),
         }
         self.rev += u32::from(before != (self.table.ply(), self.result()));
-        (self.clocks_ms, self.since, self.offer) = (entry.clocks_ms, now, None);
+        self.entries = self.entries.saturating_add(1);
+        self.offer = None;
+
+        let has_moved = matches!(entry.change, Change::Play(_) | Change::Rewind(..));
+        if has_moved && self.clocks.is_some() && !self.table.game().is_mid_turn() {
+            let is_first_turn = !self.have_both_played();
+            free = FREE_TIME * u32::from(is_first_turn);
+        }
+        if let (Some(clocks), Some(left_ms)) = (&mut self.clocks, entry.clocks_ms) {
+            clocks.set(left_ms, free, now);
+            if has_moved {
+                clocks.mark(self.table.ply());
+            }
+        }
         Ok(())
     }
 
     fn sit(&mut self, seats: &[Occupant; 2]) {
-        for seat in Seat::ALL
-            .into_iter()
-            .filter(|&seat| self.seats[seat] != seats[seat])
-        {
-            self.ranked &= self.seats[seat] == Occupant::Open && seats[seat].person().is_some();
-            if let Some(name) = seats[seat].person() {
-                self.keepers[seat] = Some(name.clone());
+        for seat in Seat::ALL {
+            if self.seats[seat] == seats[seat] {
+                continue;
+            }
+            if let [Occupant::Person(first), Occupant::Person(second)] = &self.seats
+                && first != second
+                && self.ranked
+                && self.have_both_played()
+            {
+                self.concession = Some(Box::new(Concession {
+                    players: [first.clone(), second.clone()],
+                    loser: seat,
+                }));
+            }
+            // Only the first people to fill the seats play for the ratings.
+            let is_filled = self.seats[seat] == Occupant::Open && seats[seat].person().is_some();
+            self.ranked &= is_filled;
+            match &seats[seat] {
+                Occupant::Person(name) => self.holders[seat] = Some(name.clone()),
+                Occupant::Open => self.holders[seat] = None,
+                Occupant::Computer(_) => {}
             }
         }
         self.seats.clone_from(seats);
@@ -154,7 +205,49 @@ impl Match {
 
     /// Who has lent this seat to a computer.
     pub fn lender(&self, seat: Seat) -> Option<&Name> {
-        self.seats[seat].level().and(self.keepers[seat].as_ref())
+        self.seats[seat].level().and(self.holder(seat))
+    }
+
+    /// Whose seat this is: the person in it, or the one who lent it to a computer.
+    pub fn holder(&self, seat: Seat) -> Option<&Name> {
+        self.holders[seat].as_ref()
+    }
+
+    /// The holders of the seats, if they are two people.
+    pub fn rivals(&self) -> Option<[&Name; 2]> {
+        let (first, second) = (self.holder(Seat::One)?, self.holder(Seat::Two)?);
+        (first != second).then_some([first, second])
+    }
+
+    pub fn concession(&self) -> Option<&Concession> {
+        self.concession.as_deref()
+    }
+
+    /// Whether each side has finished a turn.
+    pub fn have_both_played(&self) -> bool {
+        let begun = self.table.turn_starts().take(3).count();
+        begun >= 2 + usize::from(self.table.game().is_mid_turn())
+    }
+
+    /// How much longer the log is than the game that stands.
+    pub fn detours(&self) -> u32 {
+        self.entries.saturating_sub(self.table.ply())
+    }
+
+    /// The offers and changes of seat that this person has made since the last action.
+    pub fn requests_of(&self, who: &Name) -> u8 {
+        self.seat_held_by(who).map_or(0, |seat| self.requests[seat])
+    }
+
+    pub fn count_request(&mut self, who: &Name) {
+        if let Some(seat) = self.seat_held_by(who) {
+            self.requests[seat] = self.requests[seat].saturating_add(1);
+        }
+    }
+
+    fn seat_held_by(&self, who: &Name) -> Option<Seat> {
+        let mut seats = Seat::ALL.into_iter();
+        seats.find(|&seat| self.holder(seat) == Some(who))
     }
 
     /// The computer that must act now.
@@ -199,45 +292,71 @@ impl Match {
 
     /// A change together with the clocks as it leaves them.
     pub fn entry(&self, change: Change, now: Instant) -> Entry {
-        let mut clocks_ms = self.clocks_ms(now);
-        if let (Some(left), Some(clock)) = (&mut clocks_ms, self.header.info.clock) {
-            let game = self.table.game();
-            match change {
-                Change::Play(action) if game.play(action).is_ok_and(|it| !it.is_mid_turn()) => {
-                    left[game.turn()] = left[game.turn()].saturating_add(clock.increment_ms);
-                }
-                // A side whose flag has fallen could not play on.
-                Change::Rewind(ply, _) => {
-                    *left = left.map(|ms| {
-                        if ply == 0 || ms == 0 {
-                            clock.base_ms
-                        } else {
-                            ms
-                        }
-                    });
-                }
-                _ => {}
-            }
+        let (Some(clocks), Some(clock)) = (&self.clocks, self.header.info.clock) else {
+            let clocks_ms = None;
+            return Entry { change, clocks_ms };
+        };
+        let (game, mut left) = (self.table.game(), clocks.read(self.running(), now));
+        if let Change::Rewind(ply, _) = change {
+            left = clocks.at_ply(ply);
+        } else if let Change::Play(action) = change
+            && game.play(action).is_ok_and(|after| !after.is_mid_turn())
+        {
+            left[game.turn()] = left[game.turn()].saturating_add(clock.increment_ms);
         }
+        let clocks_ms = Some(left);
         Entry { change, clocks_ms }
     }
 
-    /// The same game again, with new dice and the seats swapped.
-    pub fn rematch(&self, fresh: Fresh) -> Result<Header, Refusal> {
-        let mut seats = self.seats.clone();
+    /// The same game again, with new dice and the seats swapped. Two rivals both play it in person.
+    pub fn rematch(&self, asker: &Name, fresh: Fresh) -> Result<Header, Refusal> {
+        let mut seats = match self.rivals() {
+            Some(rivals) => rivals.map(|name| Occupant::Person(name.clone())),
+            None => self.seats.clone(),
+        };
         seats[..self.seats().len()].reverse();
-        self.header.again(seats, fresh)
+        let mut header = self.header.again(seats, fresh)?;
+        // A creator who has given up their seat is not to answer for what others go on to play.
+        if let Some(owner) = &mut header.info.owner
+            && self.seat_held_by(owner).is_none()
+        {
+            *owner = asker.clone();
+        }
+        Ok(header)
+    }
+
+    /// The game as it stands, as a match of its own that counts for nothing.
+    pub fn copy(&self, id: Id) -> (Header, Vec<Entry>) {
+        let header = Header {
+            id,
+            seats: self.seats.clone(),
+            ranked: false,
+            ..self.header.clone()
+        };
+        let play = |(action, ply)| Entry {
+            change: Change::Play(action),
+            clocks_ms: self.clocks.as_ref().map(|clocks| clocks.at_ply(ply)),
+        };
+        let end = |outcome| Entry {
+            change: Change::End(outcome),
+            clocks_ms: self.clocks.as_ref().map(Clocks::stopped),
+        };
+        let plays = self.table.actions().zip(1..).map(play);
+        (header, plays.chain(self.ending.map(end)).collect())
     }
 
     /// Whether the result goes into the ratings or, for a run, the leaderboard.
     pub fn is_ranked(&self) -> bool {
-        self.ranked
-            && self
-                .result()
-                .is_some_and(|result| match self.seats().len() {
-                    1 => result.reason == Reason::Artifact,
-                    _ => self.is_between_people() && (result.winner.is_some() || result.is_draw()),
-                })
+        let Some(result) = self.result().filter(|_| self.ranked) else {
+            return false;
+        };
+        match self.seats().len() {
+            1 => result.reason == Reason::Artifact,
+            _ => {
+                let is_decided = result.winner.is_some() || result.is_draw();
+                is_decided && self.is_between_people() && self.have_both_played()
+            }
+        }
     }
 
     /// Whether a change would alter more than the position: who plays, or whether the match is over.
@@ -249,29 +368,52 @@ impl Match {
                 .is_ok_and(|outcome| outcome.is_some()),
             Change::Rewind(_, seats) => self.result().is_some() || *seats != self.seats,
             Change::Rematch(_) => false,
-            Change::Sit(_) | Change::End(_) | Change::Forfeit(_) => true,
+            Change::Sit(_) | Change::Practise(_) | Change::End(_) | Change::Forfeit(_) => true,
         }
+    }
+
+    /// The seat whose clock runs.
+    fn running(&self) -> Option<Seat> {
+        self.due().filter(|_| !self.paused)
     }
 
     pub fn clocks_ms(&self, now: Instant) -> Option<[u32; 2]> {
-        let mut clocks = self.clocks_ms?;
-        if let Some(seat) = self.due() {
-            let spent = now.saturating_duration_since(self.since).as_millis();
-            clocks[seat] = clocks[seat].saturating_sub(spent.try_into().unwrap_or(u32::MAX));
-        }
-        Some(clocks)
+        Some(self.clocks.as_ref()?.read(self.running(), now))
     }
 
-    /// The time left on the clock that is running.
+    /// How long until the running clock's flag falls.
     pub fn time_left(&self, now: Instant) -> Option<Duration> {
-        Some(Duration::from_millis(
-            self.clocks_ms(now)?[self.due()?].into(),
-        ))
+        Some(self.clocks.as_ref()?.until_flag(self.running()?, now))
     }
 
-    /// Starts the present turn's clock afresh, after a pause that nobody is to pay for.
+    /// How much longer the clock on turn stands still.
+    pub fn free_time(&self, now: Instant) -> Duration {
+        let clocks = self.clocks.as_ref();
+        clocks.map_or(Duration::ZERO, |clocks| clocks.free(self.running(), now))
+    }
+
+    /// Starts the present turn's clock afresh, after a wait that nobody is to pay for.
     pub fn restart_clock(&mut self, now: Instant) {
-        self.since = now;
+        self.clocks.iter_mut().for_each(|it| it.restart(now));
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    pub fn set_paused(&mut self, paused: bool, now: Instant) {
+        let running = self.running();
+        if let Some(clocks) = self.clocks.as_mut().filter(|_| paused != self.paused) {
+            clocks.set(clocks.read(running, now), clocks.free(running, now), now);
+        }
+        self.paused = paused;
+    }
+
+    /// Gives this seat's player back the time that their actions spend on the network.
+    pub fn allow_for(&mut self, seat: Seat, round_trip: Duration) {
+        if let Some(clocks) = &mut self.clocks {
+            clocks.allow_for(seat, round_trip);
+        }
     }
 
     pub fn update(&self, now: Instant) -> Update {
@@ -305,11 +447,7 @@ impl Match {
     }
 
     pub fn record(&self) -> Record {
-        let scenario = if let AnyGame::Tribe(run) = self.table.game() {
-            Some(run.scenario())
-        } else {
-            None
-        };
+        let scenario = self.table.game().scenario();
         Record {
             id: self.id(),
             variant: self.header.info.variant,

@@ -1,7 +1,8 @@
 use std::time::{Duration, Instant};
 
 use parlor_protocol::{
-    Code, Command, Id, Level, Name, OfferKind, Outcome, Play, Reason, Seat, Setup, Variant,
+    Code, Command, Id, Level, Name, Occupant, OfferKind, Outcome, Play, Reason, Seat, Setup,
+    Variant,
     Who::{self, Computer, Me, Open},
     permission::Ability,
 };
@@ -104,6 +105,21 @@ impl Rig {
         }
     }
 
+    fn timed(clock: &str) -> Self {
+        Self::joined(Setup {
+            clock: clock.parse().ok(),
+            ..Setup::new(Variant::Six)
+        })
+    }
+
+    fn wait(&mut self, seconds: f64) {
+        self.now += Duration::from_secs_f64(seconds);
+    }
+
+    fn clocks(&self) -> [u32; 2] {
+        self.state.clocks_ms(self.now).unwrap()
+    }
+
     fn summary(&self) -> String {
         let [first, second] = self.state.both_seats();
         format!(
@@ -170,7 +186,12 @@ fn between_two_people_an_offer_needs_the_other_and_lapses() {
     rig.send("bob", UNDO).unwrap();
     assert_eq!(rig.summary(), "ada bob ply 3 rev 3");
     rig.send("ada", UNDO).unwrap();
-    assert_eq!(rig.summary(), "ada bob ply 2 rev 4");
+    assert_eq!(
+        rig.summary(),
+        "ada bob ply 1 rev 4",
+        "before bob's last turn"
+    );
+    rig.play("b");
     assert_eq!(rig.send("ada", Command::Abort), Err(Code::NotAllowed));
     rig.send("ada", DRAW).unwrap();
     rig.send("bob", DRAW).unwrap();
@@ -179,7 +200,7 @@ fn between_two_people_an_offer_needs_the_other_and_lapses() {
     assert!(!rig.state.is_ranked(), "an undo spoils the rating");
     assert_eq!(
         rig.state
-            .rematch(fresh())
+            .rematch(&name("ada"), fresh())
             .unwrap()
             .seats
             .map(|seat| seat.to_string()),
@@ -229,7 +250,7 @@ fn clocks_charge_the_mover_add_one_increment_a_turn_and_skip_downtime() {
         clock: "1+2".parse().ok(),
         ..Setup::new(Variant::Six)
     });
-    rig.now += Duration::from_secs(10);
+    rig.now += Duration::from_secs(15 + 10);
     rig.play("a,d,b,e,c,d");
     assert_eq!(rig.state.clocks_ms(rig.now), Some([56_000, 64_000]));
 
@@ -247,7 +268,8 @@ fn clocks_charge_the_mover_add_one_increment_a_turn_and_skip_downtime() {
 
 #[test]
 fn a_win_is_claimed_only_after_two_minutes_away() {
-    let mut rig = Rig::joined(Setup::new(Variant::Classic));
+    let mut rig = Rig::joined(Setup::new(Variant::Six));
+    rig.play("a,b");
     rig.state.note_absences(|who| *who != name("bob"), rig.now);
     rig.now += PATIENCE - Duration::from_millis(1);
     assert_eq!(rig.send("ada", Command::Claim), Err(Code::NotAllowed));
@@ -272,4 +294,84 @@ fn repetition_is_on_by_default_only_in_nine_and_between_strong_computers() {
     let hard = Computer(Level::Hard);
     assert!(on(Variant::Nine, [Me, Me]) && on(Variant::Classic, [hard, hard]));
     assert!(!on(Variant::Six, [Me, hard]) && !on(Variant::Six, [RANDOM, hard]));
+}
+
+#[test]
+fn the_start_of_each_sides_first_turn_is_free_and_a_flag_by_then_aborts() {
+    let mut rig = Rig::timed("1+0");
+    rig.wait(14.0);
+    rig.play("a");
+    rig.wait(20.0);
+    assert_eq!(rig.clocks(), [60_000, 55_000]);
+    let late = rig.at(rig.now + Duration::from_secs(55)).flag();
+    assert_eq!(late, Some(Change::End(Outcome::no_winner(Reason::Aborted))));
+    rig.play("b");
+    rig.wait(1.0);
+    assert_eq!(rig.clocks(), [59_000, 55_000]);
+}
+
+#[test]
+fn lag_is_given_back_up_to_half_a_second() {
+    let mut rig = Rig::timed("1+0");
+    rig.play("a,b");
+    rig.state.allow_for(Seat::One, Duration::from_millis(200));
+    rig.state.allow_for(Seat::Two, Duration::from_secs(9));
+    rig.wait(0.25);
+    rig.play("c");
+    rig.wait(9.0);
+    assert_eq!(rig.clocks(), [59_950, 51_500]);
+    rig.play("d");
+    rig.wait(60.125);
+    assert_eq!(rig.at(rig.now).flag(), None, "her move may be on its way");
+}
+
+#[test]
+fn a_paused_clock_keeps_what_was_spent_and_spends_no_more() {
+    let mut rig = Rig::timed("1+0");
+    rig.play("a,b");
+    rig.wait(5.0);
+    rig.state.set_paused(true, rig.now);
+    rig.wait(500.0);
+    assert_eq!(rig.at(rig.now).flag(), None);
+    rig.state.set_paused(false, rig.now);
+    rig.wait(1.0);
+    assert_eq!(rig.clocks(), [54_000, 60_000]);
+}
+
+#[test]
+fn a_tournament_game_is_forfeited_by_both_only_if_both_have_stayed_away() {
+    let winner = |ada_leaves_after: u32, seconds: u32| {
+        let mut header = Rig::morris([Me, Open]).state.header().clone();
+        header.seats[1] = Occupant::Person(name("bob"));
+        header.info.tournament = Some(header.id);
+        let mut rig = Rig::morris([Me, Open]);
+        rig.state = Match::replay(header, &[], rig.now).unwrap();
+        rig.state.note_absences(|who| *who == name("ada"), rig.now);
+        rig.wait(ada_leaves_after.into());
+        rig.state.note_absences(|_| false, rig.now);
+        rig.wait((seconds - ada_leaves_after).into());
+        match rig.at(rig.now).forfeit()? {
+            Change::Forfeit(outcome) => Some(outcome.winner),
+            other => panic!("{other:?}"),
+        }
+    };
+    assert_eq!(winner(119, 120), Some(Some(Seat::One)));
+    assert_eq!(winner(5, 120), None);
+    assert_eq!(winner(5, 125), Some(None));
+}
+
+#[test]
+fn a_log_has_a_limit_past_which_the_game_can_still_be_played_and_ended() {
+    let mut rig = Rig::morris([Me, Me]);
+    let mut undone = 0;
+    let refusal = loop {
+        rig.play("a");
+        match rig.send("ada", UNDO) {
+            Ok(()) => undone += 1,
+            Err(code) => break code,
+        }
+    };
+    assert_eq!((refusal, undone), (Code::Limit, 5000));
+    rig.send("ada", step("b", None)).unwrap();
+    rig.send("ada", Command::Resign).unwrap();
 }

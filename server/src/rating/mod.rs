@@ -6,7 +6,7 @@ pub mod puzzle;
 pub use glicko::Rating;
 use parlor_protocol::{Game, Id, Name, Seat, Variant, club::Tally};
 
-use crate::matches::Match;
+use crate::matches::{Concession, Match};
 
 const SECONDS_A_DAY: u64 = 24 * 60 * 60;
 
@@ -50,8 +50,20 @@ pub enum Board {
 }
 
 impl Score {
-    /// What a match counts for, if it ended at `now`, in seconds since 1970.
-    pub fn of(state: &Match, now: u64) -> Option<Self> {
+    /// What a change at `now`, in seconds since 1970, makes a match count for. A match counts once.
+    pub fn between(before: &Match, after: &Match, now: u64) -> Option<Self> {
+        Self::of(after, now).filter(|_| Self::of(before, now).is_none())
+    }
+
+    fn of(state: &Match, now: u64) -> Option<Self> {
+        if let Some(Concession { players, loser }) = state.concession() {
+            return Some(Self::Game(RatedGame {
+                game: state.header().info.variant.game(),
+                players: players.clone(),
+                winner: Some(!*loser),
+                ended: now,
+            }));
+        }
         let result = state.result().filter(|_| state.is_ranked())?;
         let header = state.header();
         let variant = header.info.variant;
@@ -79,11 +91,15 @@ impl Score {
 }
 
 impl RatedGame {
-    /// Both players' ratings after the game. Someone who has none yet starts from the usual one.
+    /// Both players' ratings after the game.
     pub fn rate(&self, before: [Option<Rating>; 2]) -> [Rating; 2] {
         let day = self.ended / SECONDS_A_DAY;
-        let before = before.map(|rating| rating.unwrap_or(Rating::first(day)));
-        glicko::after_game(before, self.winner, day)
+        glicko::after_game(self.or_first(before), self.winner, day)
+    }
+
+    /// Someone who has no rating yet starts from the usual one.
+    pub fn or_first(&self, ratings: [Option<Rating>; 2]) -> [Rating; 2] {
+        ratings.map(|rating| rating.unwrap_or(Rating::first(self.ended / SECONDS_A_DAY)))
     }
 
     /// What the game adds to one player's wins, draws and losses.

@@ -5,12 +5,14 @@ use parlor_protocol::{
     family::{AnyEvent, Families, Family, details::Role},
     wire::{DEAD_AFTER, PING_AFTER},
 };
+use tokio::time::Instant;
 
 use super::{
     frame::Frame,
     membership::Membership,
     outbox::{Outbox, Writer},
     peer::Peer,
+    round_trip::RoundTrip,
 };
 use crate::task::Task;
 
@@ -45,6 +47,7 @@ pub struct Session {
     matches: Membership,
     /// As the heartbeat has counted it, so that time for which the server stood still is left out.
     silence: Cell<Option<Duration>>,
+    round_trip: RoundTrip,
     searches: [Cell<Option<Task>>; 4],
 }
 
@@ -57,6 +60,7 @@ impl Session {
             closed: Cell::new(false),
             matches: Membership::default(),
             silence: Cell::new(None),
+            round_trip: RoundTrip::default(),
             searches: Default::default(),
         }
     }
@@ -198,9 +202,31 @@ impl Session {
         }
         let pings = silence >= PING_AFTER && !self.is_closed() && !self.is_backlogged();
         if pings {
-            self.push(Event::Ping);
+            self.ping();
         }
         pings
+    }
+
+    fn ping(&self) {
+        self.round_trip.note_ping(Instant::now());
+        self.push(Event::Ping);
+    }
+
+    /// Has the round trip measured, unless it was a moment ago.
+    pub fn measure(&self) {
+        let is_remote = self.peer() != Peer::Owner;
+        if is_remote && self.round_trip.is_due(Instant::now()) && !self.is_backlogged() {
+            self.ping();
+        }
+    }
+
+    /// Says whether there is a new measurement.
+    pub fn note_pong(&self) -> bool {
+        self.round_trip.note_pong(Instant::now())
+    }
+
+    pub fn round_trip(&self) -> Option<Duration> {
+        self.round_trip.get()
     }
 
     /// For the connection's task: waits until the peer has read enough to be worth answering, or is closed.

@@ -6,6 +6,7 @@ mod frame;
 mod membership;
 mod outbox;
 mod peer;
+mod round_trip;
 #[cfg(test)]
 pub mod testing;
 

@@ -80,15 +80,28 @@ impl Client {
         Self::named(who, Role::Owner, Peer::Owner, Families::ALL)
     }
 
+    /// Hands its new session over, as a connection's task hands it to the hub.
+    pub fn through(self, connect: impl FnOnce(Session) -> Rc<Session>) -> Self {
+        let session = connect(Rc::into_inner(self.session).unwrap());
+        Self { session, ..self }
+    }
+
     /// What it has been sent since the last call.
     pub fn events(&self) -> Vec<AnyEvent> {
+        let deliveries = self.deliveries().into_iter();
+        deliveries.map(|(_, event)| event).collect()
+    }
+
+    /// The same, with whether each was a reply.
+    pub fn deliveries(&self) -> Vec<(wire::Delivery, AnyEvent)> {
         self.session.flush();
         let bytes = self.written.take();
         let (mut rest, mut events) = (bytes.as_slice(), Vec::new());
         while let Some((length, after)) = rest.split_first_chunk::<{ wire::PREFIX }>() {
             let frame;
             (frame, rest) = after.split_at(u32::from_be_bytes(*length) as usize);
-            events.push(AnyEvent::decode(frame).unwrap().1.unwrap());
+            let (delivery, event) = AnyEvent::decode(frame).unwrap();
+            events.push((delivery, event.unwrap()));
         }
         events
     }

@@ -1,6 +1,10 @@
 //! Commits in groups with no fixed delay: a group is whatever arrived during the commit before it.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+    time::{Duration, Instant},
+};
 
 use tokio::{
     sync::{Notify, SetOnce},
@@ -16,6 +20,9 @@ pub struct GroupCommit {
     /// The group that is still taking writes, and where its writers will find their answer.
     pending: RefCell<(Batch, Rc<Committed>)>,
     begun: Notify,
+    /// When the commit that is under way began.
+    committing: Cell<Option<Instant>>,
+    has_failed: Cell<bool>,
 }
 
 impl GroupCommit {
@@ -24,6 +31,8 @@ impl GroupCommit {
             worker,
             pending: RefCell::default(),
             begun: Notify::new(),
+            committing: Cell::new(None),
+            has_failed: Cell::new(false),
         });
         spawn_local(store.clone().commit_groups());
         store
@@ -38,6 +47,12 @@ impl GroupCommit {
         committed.clone()
     }
 
+    /// Whether the last commit failed, or the present one has taken longer than this.
+    pub fn is_troubled(&self, patience: Duration) -> bool {
+        let is_stuck = |since: Instant| since.elapsed() > patience;
+        self.has_failed.get() || self.committing.get().is_some_and(is_stuck)
+    }
+
     async fn commit_groups(self: Rc<Self>) {
         loop {
             self.begun.notified().await;
@@ -45,13 +60,12 @@ impl GroupCommit {
             // Starting at once would keep both waiting, where the two threads share a core.
             yield_now().await;
             let (batch, committed) = self.pending.take();
-            let _ = committed.set(
-                self.worker
-                    .run(move |db| db.commit(&batch))
-                    .get()
-                    .await
-                    .flatten(),
-            );
+            self.committing.set(Some(Instant::now()));
+            let mut answer = self.worker.run(move |db| db.commit(&batch));
+            let result = answer.get().await.flatten();
+            self.committing.set(None);
+            self.has_failed.set(result.is_err());
+            let _ = committed.set(result);
         }
     }
 }

@@ -1,16 +1,34 @@
+use std::time::Instant;
+
 use parlor_protocol::{Id, Name, club::Played};
 
 use super::{Db, Form, Key, StoreError};
-use crate::{
-    matches::{Entry, Header, Match},
-    rating::Score,
-};
+use crate::matches::{Entry, Header, Match};
 
 /// A match as it was stored.
 pub struct StoredMatch {
     pub key: Key,
-    pub header: Header,
-    pub entries: Vec<Entry>,
+    header: Header,
+    /// Still encoded, so that a long one costs the store's thread little.
+    log: Vec<u8>,
+}
+
+impl StoredMatch {
+    pub fn log_bytes(&self) -> usize {
+        self.log.len()
+    }
+
+    pub fn replay(self, now: Instant) -> Result<Match, StoreError> {
+        let id = self.header.id;
+        let damaged = |why| StoreError::Damaged(format!("match {id} does not replay: {why}"));
+        let mut state = Match::replay(self.header, &[], now).map_err(damaged)?;
+        let mut rest = self.log.as_slice();
+        while !rest.is_empty() {
+            let entry = Entry::take(&mut rest)?;
+            state.apply(&entry, now).map_err(damaged)?;
+        }
+        Ok(state)
+    }
 }
 
 /// What the tables say about a match beside its log: who plays in it, and how it ended.
@@ -19,7 +37,6 @@ pub struct MatchSummary {
     private: bool,
     timed: bool,
     ended: Option<Played>,
-    score: Option<Score>,
     day: Option<u64>,
 }
 
@@ -30,6 +47,13 @@ impl MatchSummary {
             id, info, daily, ..
         } = state.header();
         let mut people: Vec<Name> = state.people().cloned().collect();
+        if state.result().is_some() {
+            // A game between two people goes on both their records, whoever sits there at the end.
+            people.extend(state.rivals().into_iter().flatten().cloned());
+            let conceded = state.concession().into_iter();
+            people.extend(conceded.flat_map(|it| it.players.clone()));
+        }
+        people.sort();
         people.dedup();
         let (variant, plies) = (info.variant, state.table().ply());
         let played = |result| Played {
@@ -45,7 +69,6 @@ impl MatchSummary {
             private: info.private,
             timed: info.clock.is_some() && state.due().is_some(),
             ended: state.result().map(played),
-            score: Score::of(state, now),
             day: daily.map(|daily| daily.day),
         }
     }
@@ -75,10 +98,7 @@ impl Db {
         let row = (key, header.id.as_str(), header.encode(), summary.live());
         self.run("INSERT INTO matches VALUES (?, ?, ?, ?)", row)?;
         if let Some((day, person)) = summary.day.zip(header.info.owner.as_ref()) {
-            self.run(
-                "INSERT OR IGNORE INTO tries VALUES (?, ?)",
-                (day, person.as_str()),
-            )?;
+            self.add_try(day, person)?;
         }
         summary
             .people
@@ -113,10 +133,36 @@ impl Db {
         for person in after.people.iter().filter(|person| !plays_on(person)) {
             self.add_person(key, person, after)?;
         }
-        after
-            .score
-            .iter()
-            .try_for_each(|score| self.add_score(score))
+        Ok(())
+    }
+
+    /// Keeps a finished match on its players' records as `copy`, before the match itself is taken back.
+    pub fn keep_copy(
+        &self,
+        of: Key,
+        copy: Key,
+        header: &Header,
+        entries: &[Entry],
+        summary: &MatchSummary,
+    ) -> Result<(), StoreError> {
+        let row = (copy, header.id.as_str(), header.encode());
+        self.run("INSERT INTO matches VALUES (?, ?, ?, 0)", row)?;
+        let mut log = Vec::new();
+        entries.iter().for_each(|entry| entry.put(&mut log));
+        self.add_part(copy, &log)?;
+        for person in &summary.people {
+            let query = "SELECT summary FROM history WHERE person = ? AND match = ?";
+            let Some((stored,)) = self.row::<(Vec<u8>,)>(query, (person.as_str(), of))? else {
+                continue;
+            };
+            let played = Played {
+                id: header.id,
+                ..Played::decode(&stored)?
+            };
+            let row = (person.as_str(), copy, summary.private, played.encode());
+            self.run("INSERT INTO history VALUES (?, ?, ?, ?)", row)?;
+        }
+        Ok(())
     }
 
     fn add_person(
@@ -144,15 +190,10 @@ impl Db {
         let Some((key, header)) = found else {
             return Ok(None);
         };
-        let log = self.log(key)?;
-        let (mut rest, mut entries) = (log.as_slice(), Vec::new());
-        while !rest.is_empty() {
-            entries.push(Entry::take(&mut rest)?);
-        }
         Ok(Some(StoredMatch {
             key,
             header: Header::decode(&header)?,
-            entries,
+            log: self.log(key)?,
         }))
     }
 
@@ -160,10 +201,10 @@ impl Db {
         self.rows(query, values, |row| Ok(row.get::<_, String>(0)?.parse()?))
     }
 
-    /// Every match with a running clock, and the newest `untimed` other unfinished ones.
-    pub fn live_matches(&self, untimed: u32) -> Result<Vec<Id>, StoreError> {
-        let query = "SELECT id FROM matches WHERE live > 0 AND live = ? ORDER BY key DESC LIMIT ?";
-        Ok([self.ids(query, (2, -1))?, self.ids(query, (1, untimed))?].concat())
+    /// Every match with a running clock.
+    pub fn timed_matches(&self) -> Result<Vec<Id>, StoreError> {
+        // The first condition is the index's.
+        self.ids("SELECT id FROM matches WHERE live > 0 AND live = 2", [])
     }
 
     /// A person's newest unfinished matches, oldest first.

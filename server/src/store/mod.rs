@@ -20,7 +20,7 @@ mod watermark;
 mod worker;
 mod write_behind;
 
-use std::{cell::RefCell, io, path::PathBuf, rc::Rc};
+use std::{cell::RefCell, io, path::PathBuf, rc::Rc, time::Duration};
 
 use batch::Batch;
 pub use batch::{Rows, Write};
@@ -144,6 +144,19 @@ impl Store {
             Mode::WriteBehind(store) => store.write(write).await,
             Mode::Inline(db) => db.borrow_mut().commit(&write.into()),
         }
+    }
+
+    /// Whether the disk refused the last write, or has kept the present one waiting for longer than this.
+    pub fn is_troubled(&self, patience: Duration) -> bool {
+        match &self.0 {
+            Mode::GroupCommit(store) => store.is_troubled(patience),
+            Mode::WriteBehind(_) | Mode::Inline(_) => false,
+        }
+    }
+
+    /// Writes nothing that matters, to find out whether the disk works again.
+    pub async fn probe(&self) {
+        let _ = self.write(Write::rows(|_| Ok(()))).await;
     }
 
     pub async fn read<T: Send + 'static>(

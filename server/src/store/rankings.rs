@@ -106,16 +106,19 @@ impl Db {
             .pop())
     }
 
-    /// A person's rating, rounded, in each game in which they have one.
-    #[allow(dead_code)]
-    pub fn ratings_of(&self, person: &Name) -> Result<Vec<(Game, i32)>, StoreError> {
+    /// A person's rating in each game in which they have one.
+    pub fn ratings_of(&self, person: &Name) -> Result<Vec<(Game, Rating)>, StoreError> {
         let mut ratings = Vec::new();
         for game in Game::ALL {
-            if let Some(found) = self.rating(game, person)? {
-                ratings.push((game, found.rating.round() as i32));
-            }
+            ratings.extend(self.rating(game, person)?.map(|rating| (game, rating)));
         }
         Ok(ratings)
+    }
+
+    /// Notes that a person has begun this day's map.
+    pub fn add_try(&self, day: u64, person: &Name) -> Result<(), StoreError> {
+        let query = "INSERT OR IGNORE INTO tries VALUES (?, ?)";
+        self.run(query, (day, person.as_str())).map(drop)
     }
 
     pub fn has_tried(&self, day: u64, person: &Name) -> Result<bool, StoreError> {

@@ -59,6 +59,12 @@ fn only_standard_games_with_no_undo_are_rated() {
     ada.play(&undone, "a");
     ada.on(&undone, "undo");
     bob.on(&undone, "undo");
+    bob.play(&set_up, "k");
+    ada.play(&set_up, "b");
+    for id in [&undone, &rated] {
+        ada.play(id, "a");
+        bob.play(id, "k");
+    }
     for id in [set_up, undone, rated] {
         bob.on(&id, "resign");
     }

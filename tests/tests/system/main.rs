@@ -9,6 +9,7 @@ mod compat;
 mod damage;
 mod devices;
 mod discovery;
+mod fairness;
 mod identity;
 mod kills;
 mod limits;

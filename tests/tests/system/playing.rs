@@ -186,11 +186,13 @@ fn a_clock_runs_out_and_an_absent_opponent_can_be_claimed_against() {
         pipes: [mut ada, mut bob],
         users: _users,
     } = party(&server, ["ada", "bob"]);
-    begin(
+    let id = begin(
         &mut ada,
         &mut bob,
         json!({"game": "morris", "clock": "0.002+0"}),
     );
+    ada.play(&id, "a");
+    bob.play(&id, "k");
     let ended = bob.push(|event| event["result"].is_object());
     assert_eq!(
         (&ended["result"], &ended["clocks_ms"]),

@@ -3,6 +3,7 @@
 use std::{
     cell::{Cell, OnceCell, RefCell},
     rc::Rc,
+    time::Duration,
 };
 
 use parlor_protocol::{Id, Name, family::Family};
@@ -54,6 +55,13 @@ impl Audience {
     pub fn has_player(&self, name: &Name) -> bool {
         let players = self.players.borrow();
         players.iter().any(|player| player.name() == name)
+    }
+
+    /// That of this player's quickest connection, so that a second, slow one gains them nothing.
+    pub fn round_trip_of(&self, name: &Name) -> Option<Duration> {
+        let players = self.players.borrow();
+        let theirs = players.iter().filter(|player| player.name() == name);
+        theirs.map(|player| player.round_trip()).min()?
     }
 
     /// Whether this person has a connection here, as a player or not.

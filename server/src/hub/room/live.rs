@@ -6,7 +6,7 @@ use std::{
 
 use parlor_games::Illegal;
 use parlor_protocol::{
-    Event, Id, Listing, MatchState, Occupant, Offer, Roster,
+    Event, Id, Listing, MatchState, Name, Occupant, Offer, OfferKind, Roster, Seat,
     family::{
         AnyEvent, Family,
         details::{self, Details},
@@ -14,10 +14,15 @@ use parlor_protocol::{
 };
 use tokio::sync::{Mutex, MutexGuard, Notify};
 
-use super::{audience::Audience, held_chat::HeldChat, spectators::Crowds};
+use super::{audience::Audience, held_chat::HeldChat, profiles::Profiles, spectators::Crowds};
 use crate::{
-    hub::time::GameTime,
+    hub::{
+        contests::Contest,
+        ratings::{Adjustment, Ratings},
+        time::GameTime,
+    },
     matches::{Entry, Match, Referee},
+    rate::Rate,
     session::{Frame, Session},
     store::Key,
     task::Task,
@@ -25,10 +30,14 @@ use crate::{
 
 /// How many spectators a roster names.
 const NAMED_WATCHERS: usize = 10;
+/// After a burst of arrivals and departures, they are told at most this often, and otherwise by the sweep.
+const PRESENCE_GAP: Duration = Duration::from_millis(500);
+const PRESENCE_BURST: u32 = 32;
 
 /// What all rooms share.
 pub struct Context {
     pub time: Rc<GameTime>,
+    pub ratings: Rc<Ratings>,
     /// How long a player may be away before the other can claim the win.
     pub patience: Duration,
     pub crowds: Crowds,
@@ -53,6 +62,8 @@ pub struct Room {
     job: RefCell<Option<Job>>,
     audience: Audience,
     held_chat: HeldChat,
+    profiles: Profiles,
+    presence_rate: Cell<Rate>,
     /// The roster has changed in a way that was not worth a push of its own.
     roster_stale: Cell<bool>,
     /// Whether the last roster said that the win can be claimed.
@@ -60,6 +71,8 @@ pub struct Room {
     told_details: RefCell<Details>,
     /// Its place in the lobby.
     place: Cell<Option<u64>>,
+    /// What it is counted as, for the coach.
+    contest: Cell<Option<Contest>>,
     last_used: Cell<Instant>,
     at_end: RefCell<Option<Rc<Notify>>>,
 }
@@ -79,14 +92,17 @@ impl Room {
             job: RefCell::default(),
             audience: Audience::new(id),
             held_chat: HeldChat::default(),
+            profiles: Profiles::default(),
+            presence_rate: Cell::new(Rate::new(PRESENCE_GAP, PRESENCE_BURST, now.into())),
             roster_stale: Cell::new(false),
             told_claimable: Cell::new(false),
             told_details: RefCell::default(),
             place: Cell::new(None),
+            contest: Cell::new(None),
             last_used: Cell::new(now),
             at_end: RefCell::default(),
         };
-        room.note_absences();
+        room.note_presence();
         room
     }
 
@@ -131,12 +147,19 @@ impl Room {
         self.state().result().is_some()
     }
 
-    /// Computers play for an audience, except in a tournament.
     pub fn is_paused(&self) -> bool {
+        self.state().is_paused()
+    }
+
+    /// Computers play for an audience, and a private game against the clock waits for its one person. A
+    /// tournament waits for nobody.
+    fn should_pause(&self) -> bool {
         let state = self.state();
+        let info = &state.header().info;
+        let is_solitary = info.private && info.clock.is_some() && state.rivals().is_none();
         self.audience.is_empty()
-            && state.is_between_computers()
-            && state.header().info.tournament.is_none()
+            && info.tournament.is_none()
+            && (state.is_between_computers() || is_solitary)
     }
 
     pub fn last_used(&self) -> Instant {
@@ -150,6 +173,11 @@ impl Room {
     /// Sets its place in the lobby, and returns the one that it had.
     pub fn replace_place(&self, place: Option<u64>) -> Option<u64> {
         self.place.replace(place)
+    }
+
+    /// Sets what it is counted as for the coach, and returns what it was.
+    pub fn replace_contest(&self, contest: Option<Contest>) -> Option<Contest> {
+        self.contest.replace(contest)
     }
 
     /// To be held from deciding a change until it is published, so that a match commits one change at a time.
@@ -173,6 +201,11 @@ impl Room {
         self.state.borrow_mut().set_offer(offer);
     }
 
+    /// Counts an offer or a change of seat against this person's allowance.
+    pub fn count_request(&self, who: &Name) {
+        self.state.borrow_mut().count_request(who);
+    }
+
     /// Has `waiter` notified when the match ends.
     pub fn notify_at_end(&self, waiter: Rc<Notify>) {
         self.at_end.replace(Some(waiter));
@@ -193,30 +226,63 @@ impl Room {
 
     /// Adds a connection without a word to anyone, and says whether it is new here.
     pub fn admit(&self, session: &Rc<Session>) -> bool {
-        let was_paused = self.is_paused();
         let is_seated = self.state().is_seated(session.name());
-        if !self.audience.add(session, is_seated) {
-            return false;
+        let is_new = self.audience.add(session, is_seated);
+        if is_new {
+            self.note_presence();
         }
-        if was_paused {
-            let now = self.context.time.now();
-            self.state.borrow_mut().restart_clock(now);
-        }
-        self.note_absences();
-        true
+        is_new
     }
 
-    /// Takes a connection out without a word to anyone, and says whether it was here.
+    /// Takes a connection out, and says whether it was here. Nobody is told, unless its person's offer of a
+    /// rematch goes with them.
     pub fn dismiss(&self, session: &Session) -> bool {
         let was_here = self.audience.remove(session);
-        self.note_absences();
+        self.note_presence();
+        let has_lapsed = self.state().offer().is_some_and(|offer| {
+            offer.kind == OfferKind::Rematch && !self.audience.has_person(&offer.from)
+        });
+        if has_lapsed {
+            self.set_offer(None);
+            self.publish(&Event::Offer(self.id, None), None);
+        }
         was_here
     }
 
-    /// After the seats have changed.
-    pub fn regroup(&self) {
+    /// After a change of who plays or of whether the match is over, with what that did to the ratings.
+    pub fn regroup(&self, adjustment: Option<Adjustment>) {
         self.audience.regroup(|name| self.state().is_seated(name));
-        self.note_absences();
+        self.profiles.note_adjustment(adjustment);
+        self.note_presence();
+    }
+
+    /// Has the round trips measured, where one person's delay matters to another or costs time.
+    pub fn measure_players(&self) {
+        let state = self.state();
+        let matters = state.is_between_people() || state.header().info.clock.is_some();
+        if matters && state.due().is_some() {
+            self.audience.players().iter().for_each(|it| it.measure());
+        }
+    }
+
+    /// Takes in what has been measured of the players' connections.
+    pub fn note_round_trips(&self) {
+        if self.update_round_trips() {
+            self.roster_stale.set(true);
+        }
+    }
+
+    /// Says whether the change is worth telling.
+    fn update_round_trips(&self) -> bool {
+        let mut state = self.state.borrow_mut();
+        let round_trips = Seat::ALL.map(|seat| {
+            let name = state.both_seats()[seat].person()?;
+            self.audience.round_trip_of(name)
+        });
+        for seat in Seat::ALL {
+            state.allow_for(seat, round_trips[seat].unwrap_or_default());
+        }
+        self.profiles.note_round_trips(round_trips)
     }
 
     fn is_connected(&self, occupant: &Occupant) -> bool {
@@ -227,10 +293,16 @@ impl Room {
         }
     }
 
-    fn note_absences(&self) {
-        let now = self.context.time.now();
+    /// Brings all that depends on who is here up to date.
+    fn note_presence(&self) {
+        let (now, paused) = (self.context.time.now(), self.should_pause());
         let is_present = |name: &_| self.audience.has_player(name);
         self.state.borrow_mut().note_absences(is_present, now);
+        self.state.borrow_mut().set_paused(paused, now);
+        self.profiles
+            .note_ratings(&self.state(), &self.context.ratings);
+        self.update_round_trips();
+        self.measure_players();
     }
 
     fn is_claimable(&self) -> bool {
@@ -252,7 +324,9 @@ impl Room {
     }
 
     fn details(&self) -> Details {
-        self.judge(|referee| referee.details())
+        let mut details = self.judge(|referee| referee.details());
+        self.profiles.describe(&mut details);
+        details
     }
 
     fn snapshot(&self) -> Event {
@@ -310,10 +384,21 @@ impl Room {
     /// Tells the others that this connection has come or gone.
     pub fn publish_presence(&self, session: &Session) {
         // Telling a crowd of each newcomer would cost the square of its size.
-        if self.audience.has_crowd() && !self.state().is_seated(session.name()) {
-            self.roster_stale.set(true);
-        } else {
-            self.publish_roster(Some(session));
+        let is_one_of_many = self.audience.has_crowd() && !self.state().is_seated(session.name());
+        let (mut rate, now) = (self.presence_rate.get(), self.context.time.now().into());
+        if is_one_of_many || !rate.wait(now).is_zero() {
+            return self.roster_stale.set(true);
+        }
+        rate.count(now);
+        self.presence_rate.set(rate);
+        self.publish_roster(Some(session));
+    }
+
+    /// Tells everyone what a running clock shows, which they cannot work out after it has stood still.
+    pub fn publish_clocks(&self) {
+        let now = self.context.time.now();
+        if self.state().time_left(now).is_some() {
+            self.publish_update(now, None);
         }
     }
 

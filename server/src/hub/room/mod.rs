@@ -3,6 +3,7 @@
 mod audience;
 mod held_chat;
 mod live;
+mod profiles;
 mod spectators;
 
 pub use live::{Context, Room};

@@ -37,6 +37,8 @@ enum ChangeV1 {
     End(OutcomeV1),
     Forfeit(OutcomeV1),
     Rematch(Id),
+    /// Since schema 3.
+    Practise([OccupantV1; 2]),
 }
 
 impl From<&Entry> for EntryV1 {
@@ -48,6 +50,7 @@ impl From<&Entry> for EntryV1 {
             Change::End(result) => ChangeV1::End((*result).into()),
             Change::Forfeit(result) => ChangeV1::Forfeit((*result).into()),
             Change::Rematch(id) => ChangeV1::Rematch(*id),
+            Change::Practise(seats) => ChangeV1::Practise(seats.each_ref().map(Into::into)),
         };
         Self {
             change,
@@ -65,6 +68,7 @@ impl From<EntryV1> for Entry {
             ChangeV1::End(result) => Change::End(result.into()),
             ChangeV1::Forfeit(result) => Change::Forfeit(result.into()),
             ChangeV1::Rematch(id) => Change::Rematch(id),
+            ChangeV1::Practise(seats) => Change::Practise(seats.map(Into::into)),
         };
         Self { change, clocks_ms }
     }

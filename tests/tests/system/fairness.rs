@@ -1,0 +1,312 @@
+//! A result is what was played, the server's trouble costs nobody a game, and what is shown is true.
+
+use std::{thread, time::Duration};
+
+use parlor::net::Connection;
+use parlor_engine::autopilot;
+use parlor_protocol::{
+    Command, Event, Id, Play, Request, Setup, Variant, View, Who, club::Ranking,
+};
+use parlor_tests::{Pipe, Server, User, bot};
+use serde_json::{Value, json};
+
+use crate::{Party, begin, column, party};
+
+/// A game of Morris in which both have had a turn.
+fn under_way(first: &mut Pipe, second: &mut Pipe, clock: Option<&str>) -> Value {
+    let id = begin(first, second, json!({"game": "morris", "clock": clock}));
+    first.play(&id, "a");
+    second.play(&id, "k");
+    id
+}
+
+fn seat(pipe: &mut Pipe, id: &Value, seat: u8, who: &str) -> Value {
+    pipe.ask(json!({"cmd": "seat", "match": id, "seat": seat, "who": who}))
+}
+
+fn refusal(pipe: &mut Pipe, id: &Value, cmd: &str) -> String {
+    pipe.refused(json!({"cmd": cmd, "match": id}))
+}
+
+/// Each rated player's name, wins and losses, the best first.
+fn standings(pipe: &mut Pipe) -> Value {
+    let board = pipe.ask(json!({"cmd": "leaderboard", "game": "morris"}));
+    let rows = board["rows"].as_array().unwrap().iter();
+    rows.map(|row| json!([row["name"], row["wins"], row["losses"]]))
+        .collect()
+}
+
+#[test]
+fn giving_up_a_seat_loses_the_rating_once_and_the_other_player_can_end_the_match() {
+    for (who, ending) in [("open", "claim"), ("open", "resign"), ("best", "abort")] {
+        let mut server = Server::start(&[]);
+        let Party {
+            pipes: [mut ada, mut bob],
+            users: [user, _other],
+        } = party(&server, ["ada", "bob"]);
+        let id = under_way(&mut ada, &mut bob, Some("5+0"));
+        seat(&mut bob, &id, 2, who);
+        let lost = json!([["ada", 1, 0], ["bob", 0, 1]]);
+        assert_eq!(standings(&mut bob), lost);
+        let denied = if who == "open" {
+            "not_a_player"
+        } else {
+            "not_allowed"
+        };
+        assert_eq!(refusal(&mut bob, &id, "abort"), denied);
+
+        server.restart();
+        let mut ada = user.pipe(&server);
+        assert!(ada.on(&id, ending)["result"].is_object());
+        assert_eq!(standings(&mut ada), lost);
+        let record = ada.ask(json!({"cmd": "profile", "name": "bob"}));
+        assert_eq!(column(&record["history"], "match"), json!([id]));
+    }
+}
+
+#[test]
+fn a_seat_that_is_lent_stays_its_lenders_through_a_reset_and_a_rematch() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob"]);
+    let [ada, bob] = &mut party.pipes;
+    let id = under_way(ada, bob, None);
+    seat(bob, &id, 2, "random");
+    assert_eq!(ada.on(&id, "reset")["event"], "offer");
+    let reset = bob.on(&id, "reset");
+    assert_eq!((&reset["ply"], &reset["yours"]), (&json!(0), &json!([])));
+    assert_eq!(ada.on(&id, "resign")["yours"], json!([1]));
+    assert_eq!(bob.on(&id, "rematch")["event"], "offer");
+    let next = ada.on(&id, "rematch")["next"].clone();
+    assert_eq!(bob.on(&next, "watch")["yours"], json!([1]));
+}
+
+#[test]
+fn a_takeback_goes_to_before_the_askers_turn_with_the_clocks_of_that_moment() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob"]);
+    let [ada, bob] = &mut party.pipes;
+    let id = begin(ada, bob, json!({"game": "morris", "clock": "1+5"}));
+    ada.play(&id, "a");
+    let then = bob.play(&id, "k");
+    ada.play(&id, "b");
+    bob.play(&id, "l");
+    ada.on(&id, "undo");
+    let undone = bob.on(&id, "undo");
+    assert_eq!(undone["ply"], 2);
+    assert_eq!(undone["clocks_ms"][1], then["clocks_ms"][1]);
+    assert!((55_000..=65_000).contains(&undone["clocks_ms"][0].as_u64().unwrap()));
+}
+
+#[test]
+fn a_rematch_offer_leaves_with_its_sender_and_a_wait_ends_with_a_game() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob", "cy"]);
+    let [ada, bob, cy] = &mut party.pipes;
+    let quick = json!({"cmd": "quick", "game": "onitama"});
+    assert_eq!(bob.ask(quick.clone())["event"], "ok");
+    let id = under_way(ada, bob, None);
+    assert_eq!(cy.ask(quick)["event"], "ok", "bob no longer waits");
+
+    bob.on(&id, "resign");
+    bob.on(&id, "rematch");
+    bob.on(&id, "leave");
+    assert_eq!(ada.on(&id, "rematch")["event"], "offer");
+}
+
+#[test]
+fn a_game_that_ends_before_both_have_played_is_not_rated() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob"]);
+    let [ada, bob] = &mut party.pipes;
+    let id = begin(ada, bob, json!({"game": "morris"}));
+    ada.play(&id, "a");
+    bob.on(&id, "resign");
+    assert_eq!(standings(ada), json!([]));
+
+    let id = under_way(ada, bob, None);
+    let ended = bob.on(&id, "resign");
+    assert_eq!(ended["rating_changes"], json!([162, -162]));
+    let next = begin(ada, bob, json!({"game": "morris"}));
+    assert_eq!(ada.on(&next, "watch")["ratings"], json!([1662, 1338]));
+}
+
+#[test]
+fn a_finished_game_stays_on_the_record_when_its_match_is_taken_back() {
+    let mut server = Server::start(&[]);
+    let Party {
+        pipes: [mut ada],
+        users: [user],
+    } = party(&server, ["ada"]);
+    let id = ada.create(json!({"game": "morris", "seats": ["me", "me"]}));
+    ada.play(&id, "a");
+    ada.play(&id, "k");
+    let ended = ada.on(&id, "resign");
+    ada.on(&id, "reset");
+
+    server.restart();
+    let mut ada = user.pipe(&server);
+    let kept = column(&ada.ask(json!({"cmd": "profile"}))["history"], "match");
+    assert_eq!(kept.as_array().unwrap().len(), 1);
+    let copy = ada.on(&kept[0], "watch");
+    assert_eq!(
+        [&copy["position"], &copy["result"]],
+        [&ended["position"], &ended["result"]]
+    );
+    assert_eq!(ada.on(&id, "watch")["ply"], 0);
+}
+
+/// Plays a run to its end as the autopilot would, and returns who is then on the day's leaderboard.
+async fn finish_run(runner: &mut Connection, id: Id) -> Vec<String> {
+    let join = Request::Match(id, Command::Join);
+    let mut state = bot::snapshot(runner.ask(&join).await.unwrap());
+    while let (View::Tribe(scene), None) = (&state.now.view, state.now.result) {
+        let play = Play::Action(autopilot::choose(&scene.position).into());
+        let step = Request::Match(id, Command::Move { play, rev: None });
+        state.apply(&runner.ask(&step).await.unwrap());
+    }
+    match runner.ask(&Request::Leaderboard(Ranking::Daily)).await {
+        Ok(Event::Leaderboard(board)) => board.rows.iter().map(|it| it.0.to_string()).collect(),
+        other => panic!("{other:?} is no leaderboard"),
+    }
+}
+
+#[tokio::test]
+async fn joining_a_daily_run_is_a_try_at_it() {
+    let (server, home) = (
+        Server::start(&["--in-memory"]),
+        tempfile::tempdir().unwrap(),
+    );
+    let connect = async |name| {
+        let dialer = bot::dialer(&server.address, true, name, home.path());
+        dialer.connect().await.unwrap()
+    };
+    let create = async |creator: &mut Connection, who| {
+        let daily = Setup {
+            daily: true,
+            ..Setup::new(Variant::Generated).seated([who, Who::Open])
+        };
+        bot::snapshot(creator.ask(&Request::Create(daily.into())).await.unwrap()).id()
+    };
+    let (mut ada, mut bob) = (connect("ada").await, connect("bob").await);
+    create(&mut ada, Who::Me).await;
+    let bobs = create(&mut bob, Who::Open).await;
+    assert_eq!(finish_run(&mut ada, bobs).await, [""; 0]);
+
+    let (mut cy, mut di) = (connect("cy").await, connect("di").await);
+    let first = create(&mut cy, Who::Open).await;
+    di.ask(&Request::Match(first, Command::Join)).await.unwrap();
+    let second = create(&mut di, Who::Me).await;
+    assert_eq!(finish_run(&mut di, second).await, [""; 0]);
+    assert_eq!(finish_run(&mut di, first).await, ["di"]);
+}
+
+#[test]
+fn the_coach_keeps_quiet_in_a_variant_that_one_is_playing_against_the_clock() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob"]);
+    let [ada, bob] = &mut party.pipes;
+    let board = |variant| json!({"game": "onitama", "variant": variant, "seats": ["me", "me"], "private": true});
+    let (same, other) = (ada.create(board("classic")), ada.create(board("deck")));
+    let timed = json!({"game": "onitama", "variant": "classic", "clock": "5+0"});
+    let id = begin(ada, bob, timed);
+    assert_eq!(refusal(ada, &same, "analyse"), "not_allowed");
+    ada.on(&other, "analyse");
+    bob.on(&id, "resign");
+    ada.on(&same, "analyse");
+
+    let strict = Server::start(&["--in-memory", "--no-coach"]);
+    let mut ada = party.users[0].pipe(&strict);
+    let id = ada.create(board("deck"));
+    assert_eq!(refusal(&mut ada, &id, "analyse"), "not_allowed");
+}
+
+/// Ada has two seconds left when the trouble begins, and it lasts for three. The trouble's length is the input
+/// here, and no event marks its end.
+fn outlasts_the_clock(server: &Server, begin: impl Fn(&mut Pipe, &Value), end: impl Fn()) {
+    let mut party = party(server, ["ada", "bob"]);
+    let [ada, bob] = &mut party.pipes;
+    let id = under_way(ada, bob, Some("0.04+0"));
+    begin(ada, &id);
+    thread::sleep(Duration::from_secs(3));
+    end();
+    assert_eq!(ada.play(&id, "b")["result"], Value::Null);
+    // Time runs again, so bob's flag does fall.
+    let ended = ada.push(|event| event["result"].is_object());
+    assert_eq!(ended["result"], json!({"winner": 1, "reason": "timeout"}));
+}
+
+#[test]
+fn a_stopped_server_charges_nobody() {
+    let server = Server::start(&["--in-memory"]);
+    let signal = |name| server.process.signal(name);
+    outlasts_the_clock(&server, |_, _| signal("STOP"), || signal("CONT"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_charges_nobody() {
+    let server = Server::start(&[]);
+    let allow = |bytes| {
+        let (process, limit) = (server.process.id() as i32, (bytes, rlimit::INFINITY));
+        rlimit::prlimit(process, rlimit::Resource::FSIZE, Some(limit), None).unwrap();
+    };
+    let fill = |ada: &mut Pipe, id: &Value| {
+        allow(0);
+        let play = json!({"cmd": "move", "match": id, "move": "b"});
+        assert_eq!(ada.refused(play), "storage");
+    };
+    outlasts_the_clock(&server, fill, || allow(rlimit::INFINITY));
+}
+
+#[test]
+fn an_opponent_hears_of_a_few_offers_and_of_no_empty_decline() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob"]);
+    let [ada, bob] = &mut party.pipes;
+    let id = under_way(ada, bob, None);
+    let offers = |pipe: &mut Pipe| {
+        let pushes = pipe.drain().into_iter();
+        pushes.filter(|push| push["event"] == "offer").count()
+    };
+    bob.on(&id, "decline");
+    assert_eq!(offers(ada), 0);
+    for cmd in ["draw", "draw", "undo"].iter().cycle().take(150) {
+        bob.send(&json!({"cmd": cmd, "match": id}));
+        bob.reply();
+    }
+    assert_eq!(offers(ada), 10);
+    assert_eq!(refusal(bob, &id, "draw"), "limit");
+    ada.play(&id, "b");
+    bob.on(&id, "draw");
+}
+
+#[test]
+fn a_match_that_its_players_have_left_is_neither_listed_nor_on_tv() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob", "cy"]);
+    let [ada, bob, cy] = &mut party.pipes;
+    let id = under_way(ada, bob, None);
+    let listed = |pipe: &mut Pipe| column(&pipe.ask(json!({"cmd": "list"}))["matches"], "match");
+    ada.on(&id, "leave");
+    assert_eq!(listed(cy), json!([id]));
+    bob.on(&id, "leave");
+    assert_eq!(listed(cy), json!([]));
+    assert_eq!(cy.refused(json!({"cmd": "tv"})), "no_such_match");
+    ada.on(&id, "join");
+    assert_eq!(listed(cy), json!([id]));
+}
+
+#[test]
+fn computers_that_paused_do_not_start_again_beyond_their_creators_limit() {
+    let mut server = Server::start(&["--max-computer-matches", "1"]);
+    let user = User::new("ada");
+    let computers = json!({"game": "morris", "seats": ["random", "random"], "pace_ms": 3_600_000});
+    let first = user.pipe(&server).create(computers.clone());
+    // A restart takes a match out of memory, as a minute without an audience does.
+    server.restart();
+    let mut ada = user.pipe(&server);
+    let second = ada.create(computers);
+    assert_eq!(refusal(&mut ada, &first, "watch"), "limit");
+    ada.on(&second, "abort");
+    ada.on(&first, "watch");
+}
