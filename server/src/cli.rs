@@ -8,11 +8,13 @@ use std::{
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand, builder::FalseyValueParser};
 use tokio::task::LocalSet;
+use tracing_appender::non_blocking::NonBlockingBuilder;
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
 use crate::{Flags, Options, admin, hub::Order, net::Addresses, server, stop_requested};
 
 const FOLDER: &str = "server";
+const LOG_BACKLOG: usize = 4096;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -89,9 +91,13 @@ fn serve(flags: Flags, options: Options, tls: bool) -> Result<()> {
     let filter = EnvFilter::builder()
         .with_default_directive(LevelFilter::INFO.into())
         .from_env_lossy();
+    // A log that nobody reads loses lines, and does not stop the games.
+    let (log, _flushed_on_drop) = NonBlockingBuilder::default()
+        .buffered_lines_limit(LOG_BACKLOG)
+        .finish(io::stderr());
     tracing_subscriber::fmt()
         .with_env_filter(filter)
-        .with_writer(io::stderr)
+        .with_writer(log)
         .log_internal_errors(false)
         .init();
 

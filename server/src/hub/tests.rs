@@ -108,7 +108,15 @@ impl Club {
         }
     }
 
-    /// Returns the reply, and notes the ids of new matches in all that the asker was sent.
+    /// Those who are online answer the heartbeat meanwhile.
+    async fn wait(&self, seconds: u32) {
+        for _ in 0..seconds {
+            self.online.values().for_each(|client| client.note_heard());
+            sleep(Duration::from_secs(1)).await;
+        }
+    }
+
+    /// Returns the reply, and the ids of the matches in all that the asker was sent.
     async fn ask(&mut self, who: &'static str, request: Request) -> (Event, Vec<Id>) {
         self.connect(who).await;
         let client = &self.online[who];
@@ -201,15 +209,14 @@ impl Club {
     }
 
     async fn step(&mut self) {
+        self.online.values().for_each(|client| client.note_heard());
         let (mut actor, mut ids) = (self.pick(&NAMES), Vec::new());
         let running = self.matches.values().filter(|it| it.is_running()).count();
         match (self.dice.below(40), self.situation()) {
             (0, _) => self.disconnect(actor),
             (1, _) => {
-                sleep(Duration::from_millis(
-                    self.pick(&[300, 4000, 13_000, 30_000]),
-                ))
-                .await
+                let seconds = self.pick(&[1, 4, 13, 30]);
+                self.wait(seconds).await;
             }
             (2, _) => advance(Duration::from_secs(self.pick(&[1, 8, 3600]))).await,
             (3, _) if running < 4 => {

@@ -30,6 +30,8 @@ const LEAD_OUT: Duration = Duration::from_millis(2);
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Load {
     pub kind: Kind,
+    /// Whether the subject is the server in the folder that `PARLOR_EARLIER` names.
+    pub earlier: bool,
     pub matches: u32,
     /// How long it runs at a stretch.
     pub turn: Duration,
@@ -196,7 +198,12 @@ pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
 impl Load {
     /// Plays a turn to warm up, and then one for each line of input. After each it prints its figures so far.
     pub fn drive(self) -> Result<()> {
-        let subject = &Subject::start(self.kind)?;
+        let mut owner = parlor_tests::User::new("owner");
+        if self.earlier {
+            let folder = std::env::var_os("PARLOR_EARLIER").context("set PARLOR_EARLIER")?;
+            owner.programs = Some(std::fs::canonicalize(folder)?);
+        }
+        let subject = &Subject::start_in(owner, self.kind)?;
         let ((ready, is_ready), (done, is_done), (tell, told)) = (
             oneshot::channel(),
             oneshot::channel(),

@@ -6,6 +6,7 @@ mod client;
 mod floor;
 mod kernel;
 mod load;
+mod nuisance;
 mod peer;
 mod race;
 mod report;
@@ -24,7 +25,7 @@ use scenarios::{Scale, Scenario};
 /// Measures parlor-server against a bare tokio relay. Run it with --release.
 #[derive(Parser)]
 struct Cli {
-    /// [default: all but soak]
+    /// [default: all but soak and earlier]
     scenarios: Vec<Scenario>,
     /// Runs of each; the median and the spread are reported
     #[arg(long, default_value_t = 5, value_parser = value_parser!(u32).range(1..=100))]
@@ -60,7 +61,8 @@ fn main() -> Result<()> {
         cli.scenarios.extend(
             Scenario::value_variants()
                 .iter()
-                .filter(|&&scenario| cli.smoke || scenario != Scenario::Soak),
+                .filter(|&&scenario| cli.smoke || scenario != Scenario::Soak)
+                .filter(|&&scenario| scenario != Scenario::Earlier),
         );
     }
     let scale = if cli.smoke {

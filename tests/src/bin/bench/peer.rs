@@ -77,13 +77,18 @@ impl Peer {
         Ok(decoded)
     }
 
-    async fn event(&mut self) -> Result<(Delivery, Event)> {
+    pub async fn event(&mut self) -> Result<(Delivery, Event)> {
         let decoded = self.frame(|frame| wire::decode(frame)).await??;
         self.heed(decoded).await
     }
 
+    /// Sends a request without waiting for its reply.
+    pub async fn request(&mut self, request: &Request) -> Result<()> {
+        self.send(&wire::frame(request)).await
+    }
+
     pub async fn ask(&mut self, request: &Request) -> Result<Event> {
-        self.send(&wire::frame(request)).await?;
+        self.request(request).await?;
         loop {
             if let (Delivery::Reply, event) = self.event().await? {
                 return Ok(event);

@@ -13,6 +13,7 @@ use parlor_protocol::{Game, MAX_PLIES, Variant};
 
 use crate::{
     load::{Load, Measured, block_on, gather},
+    nuisance,
     race::race,
     report::Report,
     script::Scripts,
@@ -46,6 +47,10 @@ pub enum Scenario {
     Lobby,
     /// One match's latency with and without 50 games of `best` against itself
     Thinkers,
+    /// A bystander's worst move, alone and beside each way of keeping the server busy
+    Bystander,
+    /// CPU per move against the parlor-server in the folder PARLOR_EARLIER; run only when named
+    Earlier,
     /// Start-up with a million finished matches
     Archive,
     /// Ten minutes of connecting, playing and leaving; run only when named
@@ -104,6 +109,7 @@ impl Scenario {
         let count = |full: u32| full.div_ceil(scale.shrink);
         let load = Load {
             kind: Kind::Bare,
+            earlier: false,
             matches: count(200),
             turn: TURN,
             rate: None,
@@ -201,14 +207,11 @@ impl Scenario {
                     "×",
                     p99 / floor,
                 );
-                for (kind, measured) in &kinds[2..] {
-                    let ratio = measured.latency_us[1] / (2.0 * floor + 2.0 * sync);
-                    report.add(
-                        label(kind) + ": p99 against 2 floors and 2 syncs",
-                        "×",
-                        ratio,
-                    );
-                }
+                report.add(
+                    label("durable, TLS") + ": p50 against the floor with a disk",
+                    "×",
+                    durable.latency_us[0] / synced.latency_us[0],
+                );
             }
             Self::Idle => {
                 for (kind, label) in [
@@ -267,6 +270,19 @@ impl Scenario {
                     // Not in turns, since the thinkers would think through the other's.
                     let [measured] = race([Load { thinkers, ..alone }], scale.time)?;
                     add(report, label, measured, true);
+                }
+            }
+            Self::Bystander => nuisance::measure(report, scale.time, scale.shrink)?,
+            Self::Earlier => {
+                for (kind, label) in [(Kind::Bare, "in memory"), (Kind::Durable, "durable")] {
+                    let loads = [false, true].map(|earlier| Load {
+                        kind,
+                        earlier,
+                        ..load
+                    });
+                    let [today, earlier] = race(loads, scale.time)?;
+                    let measure = format!("{label}: CPU per move against the earlier server's");
+                    report.add(measure, "×", today.cpu_us / earlier.cpu_us);
                 }
             }
             Self::Archive => archive(report, count(1_000_000))?,

@@ -49,7 +49,7 @@ impl Subject {
     pub fn start_in(owner: User, kind: Kind) -> Result<Self> {
         let mut command = match kind {
             Kind::Floor | Kind::FloorWithDisk => Command::new(std::env::current_exe()?),
-            _ => owner.command("parlor-server", &["--max-rate", "0"]),
+            _ => owner.command("parlor-server", &["--max-rate", "0", "--round-break", "0"]),
         };
         command.current_dir(owner.home.path()).args(match kind {
             Kind::Floor => &["--be-the-floor"][..],

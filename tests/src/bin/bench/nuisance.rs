@@ -1,0 +1,211 @@
+//! What one person can do to keep a server busy, and a bystander's worst move beside each.
+
+use std::{rc::Rc, thread, time::Duration};
+
+use anyhow::{Result, anyhow, bail};
+use futures_util::future::try_join_all;
+use parlor_protocol::{
+    Command, Event, Level, OfferKind, Play, Request, Seat, Setup, Variant, Who,
+    club::{Format, Plan, Stage, Terms, TournamentCommand},
+};
+use parlor_tests::bot;
+use tokio::time::{Instant, sleep, timeout};
+
+use crate::{
+    client::Client,
+    load::{block_on, gather},
+    peer::Peer,
+    report::Report,
+    script::Scripts,
+    subject::{Kind, Subject},
+    table::Table,
+};
+
+/// A finished match has left the server's memory after this long.
+const EVICTION: Duration = Duration::from_millis(2500);
+const BETWEEN_MOVES: Duration = Duration::from_millis(5);
+
+#[derive(Debug, Clone, Copy)]
+enum Nuisance {
+    Nobody,
+    /// As many moves and undos as a match takes, and then ten exports of it at once.
+    LongLog,
+    /// A round robin of 64, played by resigning, whose first player enters again and again.
+    Tournament,
+    /// 100 games of `best` against itself.
+    Thinkers,
+    /// 20,000 offers.
+    Offers,
+}
+
+pub fn measure(report: &mut Report, time: Duration, shrink: u32) -> Result<()> {
+    let mut alone = None;
+    for (nuisance, label) in [
+        (Nuisance::Nobody, "alone"),
+        (Nuisance::LongLog, "beside the longest log"),
+        (Nuisance::Tournament, "beside a round robin"),
+        (Nuisance::Thinkers, "beside games of best"),
+        (Nuisance::Offers, "beside a flood of offers"),
+    ] {
+        let subject = &Subject::start(Kind::Durable)?;
+        let worst = thread::scope(|scope| {
+            let busy = scope.spawn(move || block_on(nuisance.cause(subject, time, shrink)));
+            let worst = block_on(worst_moves(subject, || busy.is_finished()));
+            busy.join()
+                .map_err(|_| anyhow!("{nuisance:?} panicked"))??;
+            worst
+        })?;
+        let alone = *alone.get_or_insert(worst);
+        for (place, what) in ["move", "wait for easy"].into_iter().enumerate() {
+            let [worst, alone] = [worst, alone].map(|it| it[place].as_secs_f64() * 1e3);
+            let measure = format!("a bystander's worst {what}, {label}");
+            report.add(measure.clone(), "ms", worst);
+            report.add(measure + ": against alone", "×", worst / alone);
+        }
+    }
+    Ok(())
+}
+
+/// The longest that a move took to reach a person, and that `easy` took to answer one.
+async fn worst_moves(subject: &Subject, is_over: impl Fn() -> bool) -> Result<[Duration; 2]> {
+    let mut table = Table::open(subject, 0, Rc::new(Scripts::random(Variant::Six)?)).await?;
+    let mut solo = connect(subject, "solo").await?;
+    let setup = Setup {
+        pace_ms: Some(0),
+        ..Setup::new(Variant::Six).seated([Who::Me, Who::Computer(Level::Easy)])
+    };
+    let mut worst = [Duration::ZERO; 2];
+    while !is_over() {
+        let sent = Instant::now();
+        worst[0] = worst[0].max(table.step().await?.received - sent);
+
+        let id = bot::snapshot(solo.ask(&Request::Create(setup.clone().into())).await?).id();
+        let sent = Instant::now();
+        solo.ask(&Request::Match(id, first_move())).await?;
+        while !matches!(solo.event().await?.1, Event::Update(_)) {}
+        worst[1] = worst[1].max(sent.elapsed());
+        solo.ask(&Request::Match(id, Command::Abort)).await?;
+        sleep(BETWEEN_MOVES).await;
+    }
+    Ok(worst)
+}
+
+fn first_move() -> Command {
+    let (play, rev) = (Play::text("a"), None);
+    Command::Move { play, rev }
+}
+
+async fn connect(subject: &Subject, name: &str) -> Result<Peer> {
+    match subject.connect(name, 0).await? {
+        Client::Wire(peer) => Ok(peer),
+        Client::Web(_) => bail!("a nuisance speaks the wire protocol"),
+    }
+}
+
+impl Nuisance {
+    async fn cause(self, subject: &Subject, time: Duration, shrink: u32) -> Result<()> {
+        let mut pest = connect(subject, "pest").await?;
+        let count = |full: u32| full.div_ceil(shrink);
+        match self {
+            Self::Nobody => sleep(time).await,
+            Self::LongLog => long_log(subject, &mut pest, count(10_000)).await?,
+            Self::Tournament => round_robin(subject, &mut pest, count(64).max(4)).await?,
+            Self::Thinkers => {
+                let setup = Setup {
+                    pace_ms: Some(0),
+                    ..Setup::new(Variant::Deck).seated([Who::Computer(Level::Best); 2])
+                };
+                for _ in 0..count(100) {
+                    pest.ask(&Request::Create(setup.clone().into())).await?;
+                }
+                let idled = timeout(time, pest.idle()).await;
+                idled.unwrap_or(Ok(()))?;
+            }
+            Self::Offers => offers(subject, &mut pest, count(20_000)).await?,
+        }
+        Ok(())
+    }
+}
+
+async fn long_log(subject: &Subject, pest: &mut Peer, most: u32) -> Result<()> {
+    let setup = Setup::new(Variant::Six).seated([Who::Me; 2]);
+    let id = bot::snapshot(pest.ask(&Request::Create(setup.into())).await?).id();
+    let undo = Request::Match(id, Command::Propose(OfferKind::Undo));
+    for _ in 0..most {
+        pest.ask(&Request::Match(id, first_move())).await?;
+        if pest.ask(&undo).await.is_err() {
+            break;
+        }
+    }
+    pest.ask(&Request::Match(id, Command::Resign)).await?;
+    pest.ask(&Request::Leave(id)).await?;
+    sleep(EVICTION).await;
+    let export = async |number| {
+        let mut reader = connect(subject, &format!("reader {number}")).await?;
+        reader.ask(&Request::Export(id)).await
+    };
+    gather(10, export).await.map(drop)
+}
+
+async fn round_robin(subject: &Subject, organiser: &mut Peer, players: u32) -> Result<()> {
+    let (variant, clock) = (Variant::Six, None);
+    let plan = Plan {
+        title: None,
+        format: Format::RoundRobin,
+        terms: Terms { variant, clock },
+        rounds: None,
+        players: Some(players.try_into()?),
+    };
+    let Event::Tournament(opened) = organiser.ask(&Request::OpenTournament(plan)).await? else {
+        bail!("no tournament was opened");
+    };
+    let enter = Request::Tournament(opened.info.id, TournamentCommand::Enter);
+    let mut first = connect(subject, "entrant 0").await?;
+    for _ in 0..80 {
+        first.ask(&enter).await?;
+    }
+    let mut entrants = vec![first];
+    for number in 1..players {
+        let mut entrant = connect(subject, &format!("entrant {number}")).await?;
+        entrant.request(&enter).await?;
+        entrants.push(entrant);
+    }
+    let playing = entrants.iter_mut().zip(0..);
+    try_join_all(playing.map(|(entrant, number)| resign_every_game(entrant, number))).await?;
+    Ok(())
+}
+
+async fn resign_every_game(entrant: &mut Peer, number: u32) -> Result<()> {
+    let name = format!("entrant {number}").parse()?;
+    loop {
+        let event = entrant.event().await?.1;
+        if let Event::Snapshot(state) = &event
+            && state.now.result.is_none()
+            && state.seats_of(&name) == [Seat::One]
+        {
+            let resign = Request::Match(state.id(), Command::Resign);
+            entrant.request(&resign).await?;
+        }
+        if matches!(event, Event::Tournament(it) if it.info.stage == Stage::Finished) {
+            return Ok(());
+        }
+    }
+}
+
+async fn offers(subject: &Subject, pest: &mut Peer, count: u32) -> Result<()> {
+    let create = Request::Create(Setup::new(Variant::Six).into());
+    let id = bot::snapshot(pest.ask(&create).await?).id();
+    let mut victim = connect(subject, "victim").await?;
+    victim.ask(&Request::Match(id, Command::Join)).await?;
+    let commands = [Command::Propose(OfferKind::Draw), Command::Decline];
+    let flood = async {
+        for command in commands.into_iter().cycle().take(count as usize) {
+            // Most are refused.
+            let _ = pest.ask(&Request::Match(id, command)).await;
+        }
+    };
+    tokio::select! {
+        () = flood => Ok(()),
+        dropped = victim.idle() => dropped,
+    }
+}
