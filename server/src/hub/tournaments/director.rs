@@ -168,7 +168,8 @@ impl Director {
             let mut ratings = HashMap::new();
             for name in seeded {
                 let rating = db.ratings_of(&name)?.into_iter().find(|it| it.0 == game);
-                ratings.extend(rating.map(|(_, rating)| (Occupant::Person(name), rating)));
+                let points = rating.map(|(_, rating)| rating.rating.round() as i32);
+                ratings.extend(points.map(|points| (Occupant::Person(name), points)));
             }
             Ok(ratings)
         };
