@@ -2,7 +2,8 @@
 
 pub use parlor_json::rules::{STORY, paragraphs as rules};
 use parlor_protocol::{
-    Level, Listing, MatchState, Name, Occupant, Offer, OfferKind, Seat, Who,
+    Game, Level, Listing, MatchState, Name, Occupant, Offer, OfferKind, Outcome, Reason, Seat,
+    Variant, Who,
     club::{Board, Format, Played, Stage, Standing, TournamentInfo},
     text,
 };
@@ -28,6 +29,14 @@ impl Mode {
             .filter_map(Occupant::level)
             .count()
             .min(2)]
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::HvH => "human v human",
+            Self::HvR => "human v robot",
+            Self::RvR => "robot v robot",
+        }
     }
 
     /// Against a computer, the human keeps the side that is on turn.
@@ -76,6 +85,64 @@ pub fn saved(state: &MatchState, me: &Name) -> String {
         state.info.variant.title(),
         state.now.ply
     )
+}
+
+/// How far a match has come.
+pub fn progress(state: &MatchState) -> String {
+    match state.now.ply {
+        _ if state.is_waiting() => "waiting".into(),
+        1 => "1 move".into(),
+        moves => format!("{moves} moves"),
+    }
+}
+
+/// What to call each seat. A level alone, such as "medium", would not read as a name.
+pub fn names(state: &MatchState) -> [String; 2] {
+    let mut names = state.names();
+    for (name, occupant) in names.iter_mut().zip(&state.roster.seats) {
+        if occupant.level().is_some_and(|level| level.as_str() == name) {
+            *name = format!("Robot ({name})");
+        }
+    }
+    names
+}
+
+/// Who won and why, for a reader who has the seat `mine` and no other.
+pub fn ending(result: Outcome, names: &[String; 2], mine: Option<Seat>) -> String {
+    let why = result.explain(names);
+    let Some(winner) = result.winner else {
+        return if result.is_draw() {
+            format!("Draw. {why}")
+        } else {
+            why
+        };
+    };
+    let (who, mark) = if mine == Some(winner) {
+        ("You win".into(), '!')
+    } else {
+        (format!("{} wins", names[winner]), '.')
+    };
+    match result.reason {
+        Reason::MasterCaptured => format!("{who} by capturing the master{mark}"),
+        Reason::TempleReached => format!("{who} by reaching the temple{mark}"),
+        Reason::Artifact if mine.is_none() => why,
+        _ => format!("{who}{mark} {why}"),
+    }
+}
+
+/// A game's rules in brief: how it is played, and how it is won.
+pub fn summary(variant: Variant) -> &'static str {
+    match variant.game() {
+        Game::Morris => {
+            "Put your men on the points, then slide them along the lines. Three in a line are a mill, which takes an \
+             opposing man. You win when your opponent has only two men left, or cannot move."
+        }
+        Game::Onitama => {
+            "Move a piece as one of your two cards shows. That card then swaps with the spare, so your opponent gets \
+             it next. You win by capturing their master, or by bringing yours to their temple."
+        }
+        Game::Tribe => STORY,
+    }
 }
 
 pub fn played(played: &Played) -> String {

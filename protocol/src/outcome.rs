@@ -104,7 +104,7 @@ impl Outcome {
             (Reason::Died, _) => "The soldier has fallen in the desert.".into(),
             (Reason::Repetition, _) => "The same position came up three times.".into(),
             (Reason::NoProgress, _) => "100 turns passed without a removal.".into(),
-            (Reason::MoveLimit, _) => "The match reached its limit of 5,000 plies.".into(),
+            (Reason::MoveLimit, _) => "The match reached its limit of 5,000 moves.".into(),
             (Reason::Resigned, Some(_)) => format!("{loser} resigned."),
             (Reason::Resigned, None) => "The soldier gave up the search.".into(),
             (Reason::Agreed, _) => "The players agreed to a draw.".into(),
@@ -112,7 +112,7 @@ impl Outcome {
             (Reason::Timeout, Some(_)) => format!("{loser} ran out of time."),
             (Reason::Timeout, None) => "Time ran out.".into(),
             (Reason::Abandoned, Some(_)) => format!("{loser} was away too long."),
-            (Reason::Abandoned, None) => "Neither player came.".into(),
+            (Reason::Abandoned, None) => "Both players were away too long.".into(),
         }
     }
 }

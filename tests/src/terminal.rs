@@ -46,6 +46,7 @@ impl Terminal {
         command.cwd(user.home.path());
         command.env_clear();
         command.env("TERM", "xterm");
+        command.env("PARLOR_THEME", "dark");
         like.get_envs()
             .for_each(|(name, value)| command.env(name, value.unwrap_or_default()));
         let child = KillOnDrop(pair.slave.spawn_command(command).unwrap());

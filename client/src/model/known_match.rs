@@ -136,6 +136,30 @@ impl KnownMatch {
         Some((self.details_read + wait).saturating_duration_since(now))
     }
 
+    /// When a clock or a countdown next shows another second.
+    pub fn next_tick(&self, now: Instant) -> Option<Instant> {
+        let clock = self
+            .state
+            .ticking()
+            .and_then(|seat| self.time_left_ms(seat, now));
+        let waits = Seat::ALL.map(|seat| {
+            self.claimable_in(seat, now)
+                .map(|wait| wait.as_millis() as u32)
+        });
+        let times = waits.into_iter().chain([clock]).flatten();
+        let soonest = times
+            .filter_map(|left| Some(left.checked_sub(1)? % 1000 + 1))
+            .min()?;
+        (!self.is_finished()).then(|| now + Duration::from_millis(soonest.into()))
+    }
+
+    /// Whether the server stops the clocks while nobody is in the match, as it does where one person plays in private.
+    pub fn can_pause(&self) -> bool {
+        self.state.info.private
+            && self.state.ticking().is_some()
+            && !permission::has_rivals(&self.seen())
+    }
+
     /// Takes in a snapshot, an update, a roster or an offer.
     pub(super) fn apply(&mut self, event: &Event, now: Instant) {
         let still_true = if let Event::Snapshot(new) = event {

@@ -19,6 +19,8 @@ pub struct Matches {
     known: BTreeMap<Id, KnownMatch>,
     /// The finished ones, oldest first.
     finished: VecDeque<Id>,
+    /// Ours, as they were when we left them to stop their clocks.
+    paused: BTreeMap<Id, MatchState>,
     /// The details of a match whose first snapshot comes next.
     early_details: Option<(Id, Details)>,
 }
@@ -43,13 +45,29 @@ impl Matches {
         let known = KnownMatch::new(state, details, now);
         let is_finished = known.is_finished();
         self.remove(id);
+        self.paused.remove(&id);
         self.known.insert(id, known);
         if is_finished {
             self.note_finished(id);
         }
     }
 
-    pub fn remove(&mut self, id: Id) {
+    pub fn paused(&self) -> impl Iterator<Item = &MatchState> {
+        self.paused.values()
+    }
+
+    /// We are no longer in this match.
+    pub fn left(&mut self, id: Id, me: &Name) {
+        if let Some(known) = self
+            .get(id)
+            .filter(|known| known.can_pause() && known.is_played_by(me))
+        {
+            self.paused.insert(id, known.state().clone());
+        }
+        self.remove(id);
+    }
+
+    fn remove(&mut self, id: Id) {
         if self.known.remove(&id).is_some() {
             self.finished.retain(|&other| other != id);
         }

@@ -105,6 +105,23 @@ impl Model {
         (!self.is_mine(known)).then_some(Request::Leave(id))
     }
 
+    /// What to send to stop the clocks of a match of ours, if they can be stopped. Watching it starts them again.
+    pub fn pause(&self, id: Id) -> Option<Request> {
+        let known = self.get(id)?;
+        (self.is_mine(known) && known.can_pause()).then_some(Request::Leave(id))
+    }
+
+    /// The matches that we have paused.
+    pub fn paused(&self) -> impl Iterator<Item = &MatchState> {
+        self.matches.paused()
+    }
+
+    /// The match of ours whose clock cannot be stopped and matters most: first one that waits for us.
+    pub fn pressing(&self) -> Option<&KnownMatch> {
+        let mut mine = self.my_matches().into_iter();
+        mine.find(|known| known.state().ticking().is_some() && !known.can_pause())
+    }
+
     /// Whether the server would let us do this now, and else what it would answer.
     pub fn check(&self, id: Id, ability: Ability) -> Result<(), Refusal> {
         let gone = || Code::NoSuchMatch.because(format!("you are not in match {id}"));
@@ -288,7 +305,7 @@ impl Model {
                     known.add_plies(plies);
                 }
             }
-            Event::Left(id) => self.matches.remove(*id),
+            Event::Left(id) => self.matches.left(*id, &self.me),
             Event::Challenge { id, from, terms } => {
                 let challenge = Challenge {
                     id: *id,

@@ -101,6 +101,7 @@ impl Conversation {
         let ticket = self.waiting.pop_front()?.ticket;
         let event = match &answer {
             Ok(Question::Ping) => Event::Ok,
+            Ok(Question::Lesson(game)) => Event::Lesson((*game).into()),
             Ok(Question::Games) => Event::Games(Games::all()),
             Ok(Question::Cards) => Event::Cards {
                 cards: view::cards(),

@@ -21,6 +21,7 @@ mod conversation;
 mod event;
 mod fields;
 mod known;
+pub mod lessons;
 mod line;
 mod login;
 pub mod record;

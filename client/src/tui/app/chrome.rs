@@ -2,9 +2,13 @@
 
 use ratatui::style::Style;
 
-use crate::tui::{
-    pages::{Context, Effect, Intent, Location, Route},
-    widgets::{self, Area, Canvas, KeyHint, Toast, solid, width},
+use crate::{
+    model::KnownMatch,
+    tui::{
+        pages::{Context, Effect, Intent, Location, Route, Source},
+        widgets::{self, Area, Canvas, KeyHint, Toast, solid, width},
+    },
+    words,
 };
 
 const LEAST_COLUMNS: i32 = 80;
@@ -21,19 +25,55 @@ pub fn draw_too_small<T>(canvas: &mut Canvas<'_, T>) {
     canvas.paragraph(screen, &text, canvas.theme.strong);
 }
 
+/// A match of ours that is not in view, and whose clock runs all the same.
+pub fn other_clock<'a>(route: &Route, cx: &'a Context) -> Option<&'a KnownMatch> {
+    cx.model
+        .pressing()
+        .filter(|known| route.match_id() != Some(known.id()))
+}
+
 pub fn draw_header(
     canvas: &mut Canvas<'_, Intent>,
     title: &str,
     connecting: Option<&str>,
+    route: &Route,
     cx: &Context,
 ) {
     let line = canvas.area().row(0);
-    let after_logo = canvas.put(line.x, line.y, " Parlor ", solid(cx.theme.accent));
-    let after_title = canvas.line(line.right_of(after_logo + 1), title, cx.theme.strong);
+    canvas.card(line);
+    let mut x = canvas.put(line.x, line.y, " Parlor ", solid(cx.theme.accent)) + 1;
+    if let Some(known) = other_clock(route, cx) {
+        x = draw_clock(canvas, line.right_of(x), known, cx) + 1;
+    }
+    let after_title = canvas.line(line.right_of(x), title, cx.theme.strong);
     let (status, style) = connection_status(connecting, cx);
     let room = line.inset(1, 0);
     let start = (room.right() - width(&status)).max(after_title + 2);
     canvas.line(room.right_of(start), &status, style);
+}
+
+/// The clock that runs, which leads to its match. Returns the column after it.
+fn draw_clock(
+    canvas: &mut Canvas<'_, Intent>,
+    line: Area,
+    known: &KnownMatch,
+    cx: &Context,
+) -> i32 {
+    let state = known.state();
+    let left = state
+        .ticking()
+        .and_then(|seat| known.time_left_ms(seat, cx.now));
+    let (whose, style) = if state.awaits(cx.me()) {
+        ("Your", cx.theme.alert)
+    } else {
+        ("Their", cx.theme.notice)
+    };
+    let text = format!(" {whose} move {} ", words::clock(left.unwrap_or(0)));
+    canvas.hit(
+        line.with_width(width(&text)),
+        Route::Match(known.id(), Source::Server),
+    );
+    canvas.put(line.x, line.y, &text, solid(style))
 }
 
 fn connection_status(connecting: Option<&str>, cx: &Context) -> (String, Style) {
@@ -57,7 +97,7 @@ fn connection_status(connecting: Option<&str>, cx: &Context) -> (String, Style) 
         Location::Hosting(_) => format!("{me} · hosting"),
         Location::Remote(address) => format!("{me} · {address}"),
     };
-    (text, theme.plain)
+    (text, theme.faint)
 }
 
 /// The page's own hints, and then those that every page has.

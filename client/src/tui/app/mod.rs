@@ -1,18 +1,20 @@
 //! The full screen's state. Input and events change it and may leave effects; drawing only reads it.
 
+mod answer;
 mod chrome;
 mod dialogs;
 mod history;
+mod mouse;
 mod reactions;
 
 use std::{mem, time::Instant};
 
-use crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
-};
+use answer::TypedAnswer;
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseEvent};
 use history::History;
-use parlor_protocol::{Name, Request};
-use ratatui::{buffer::Buffer, layout::Position};
+use mouse::{Gesture, Mouse};
+use parlor_protocol::{Name, Request, family::AnyRequest};
+use ratatui::buffer::Buffer;
 
 use super::{
     pages::{Context, Effect, Intent, Location, Outbox, Output, Page, Route, Scroll, Source},
@@ -25,7 +27,7 @@ use crate::{
 };
 
 /// What a click on the screen stands for.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Click {
     Intent(Intent),
     DialogButton(usize),
@@ -36,7 +38,10 @@ pub struct App {
     history: History,
     dialog: Option<Dialog<Intent>>,
     toast: Option<Toast>,
-    pointer: Option<Position>,
+    mouse: Mouse<Click>,
+    typed_answer: TypedAnswer,
+    /// The connection is new, and our unfinished matches have yet to be seen to.
+    is_arriving: bool,
     /// The address that is being connected to.
     connecting: Option<String>,
     /// What to do once a connection is made.
@@ -52,7 +57,9 @@ impl App {
             context,
             dialog: None,
             toast: None,
-            pointer: None,
+            mouse: Mouse::default(),
+            typed_answer: TypedAnswer::default(),
+            is_arriving: false,
             connecting: None,
             on_arrival: None,
             effects: Vec::new(),
@@ -80,12 +87,21 @@ impl App {
 
     /// When the picture next changes by itself. With no clock running, it never does.
     pub fn next_change(&self) -> Option<Instant> {
-        self.history.page().next_change(&self.context)
+        let cx = &self.context;
+        let header =
+            chrome::other_clock(self.route(), cx).and_then(|known| known.next_tick(cx.now));
+        self.history
+            .page()
+            .next_change(cx)
+            .into_iter()
+            .chain(header)
+            .min()
     }
 
     /// A header, the page in view, a footer, and any dialog on top.
     pub fn draw(&self, buffer: &mut Buffer) -> Hits<Click> {
-        let mut canvas = Canvas::new(buffer, &self.context.theme, self.pointer);
+        let mut canvas = Canvas::new(buffer, &self.context.theme, self.mouse.pointer());
+        canvas.wash(canvas.area(), self.context.theme.page);
         if !chrome::fits(canvas.area()) {
             chrome::draw_too_small(&mut canvas);
         } else if let Some(dialog) = &self.dialog {
@@ -101,7 +117,13 @@ impl App {
         let cx = &self.context;
         let page = self.history.page();
         page.draw(canvas, canvas.area().inset(0, 1), cx);
-        chrome::draw_header(canvas, &page.title(cx), self.connecting.as_deref(), cx);
+        chrome::draw_header(
+            canvas,
+            &page.title(cx),
+            self.connecting.as_deref(),
+            self.route(),
+            cx,
+        );
         chrome::draw_footer(
             canvas,
             page.key_hints(cx),
@@ -124,6 +146,9 @@ impl App {
     }
 
     pub fn receive(&mut self, incoming: &AnyIncoming) {
+        // A question that our own request has settled needs no more answer.
+        let was_asking = matches!(incoming, AnyIncoming::Push(_))
+            && self.history.page().is_asking(&self.context);
         for news in self.context.model.receive(incoming, self.context.now) {
             self.with_route(|route, cx, out| reactions::to_news(&news, route, cx, out));
             self.with_page(|page, cx, out| page.news(&news, cx, out));
@@ -131,8 +156,16 @@ impl App {
         if let AnyIncoming::Reply(request, reply) = incoming {
             self.with_route(|route, cx, out| reactions::to_reply(request, reply, route, cx, out));
             self.with_page(|page, cx, out| page.reply(request, reply, cx, out));
+            if matches!(request, AnyRequest::Core(Request::List { .. }))
+                && mem::take(&mut self.is_arriving)
+            {
+                self.with_route(reactions::to_arrival);
+            }
         }
         self.with_page(|page, cx, out| page.refresh(cx, out));
+        if was_asking && !self.history.page().is_asking(&self.context) {
+            self.typed_answer.question_gone(self.context.now);
+        }
     }
 
     /// A connection is being made: to this address, or within this process.
@@ -149,6 +182,7 @@ impl App {
         // A first connection keeps the page that the user has opened meanwhile.
         let keeps_page = !self.model().is_settled() && location == Location::Local;
         self.connecting = None;
+        self.is_arriving = true;
         self.context.model = Model::new(me);
         self.context.location = location;
         self.context.invitation = invitation;
@@ -223,6 +257,16 @@ impl App {
     }
 
     fn key(&mut self, key: KeyEvent) {
+        let is_asking = match &self.dialog {
+            Some(dialog) => dialog.is_yes_or_no(),
+            None => self.history.page().is_asking(&self.context),
+        };
+        if self
+            .typed_answer
+            .swallows(key.code, is_asking, self.context.now)
+        {
+            return;
+        }
         self.toast = None;
         // Windows reports AltGr, which types letters, as Ctrl and Alt together.
         let is_control = key.modifiers.contains(KeyModifiers::CONTROL)
@@ -245,18 +289,12 @@ impl App {
         }
     }
 
-    fn mouse(&mut self, mouse: MouseEvent, hits: &Hits<Click>) -> bool {
-        let pointer = Position::new(mouse.column, mouse.row);
-        let before = self
-            .pointer
-            .replace(pointer)
-            .and_then(|before| hits.at(before));
-        let under = hits.at(pointer);
-        match (mouse.kind, under) {
-            (MouseEventKind::Down(MouseButton::Left), Some((_, click))) => self.click(click),
-            (MouseEventKind::ScrollUp, _) => self.scroll(Scroll::Up),
-            (MouseEventKind::ScrollDown, _) => self.scroll(Scroll::Down),
-            _ => return before.map(|(area, _)| area) != under.map(|(area, _)| area),
+    fn mouse(&mut self, event: MouseEvent, hits: &Hits<Click>) -> bool {
+        match self.mouse.read(event, hits) {
+            Gesture::Click(click) => self.click(&click),
+            Gesture::Scroll(scroll) => self.scroll(scroll),
+            Gesture::Moved => {}
+            Gesture::Nothing => return false,
         }
         true
     }
@@ -307,6 +345,10 @@ impl App {
                 self.context.bell = !self.context.bell;
                 self.effects.push(Effect::SetBell(self.context.bell));
             }
+            Intent::Prefer(preferences) => {
+                self.context.prefer(preferences);
+                self.effects.push(Effect::KeepPreferences(preferences));
+            }
             Intent::Effect(effect) => self.effects.push(effect),
             Intent::Confirm(question, then) => {
                 self.dialog = Some(Dialog::confirm("Are you sure?", &question, *then));
@@ -320,7 +362,7 @@ impl App {
     }
 
     fn navigate(&mut self, go: impl FnOnce(&mut History, &Context, &mut Outbox)) {
-        self.pointer = None;
+        self.mouse = Mouse::default();
         self.with_history(go);
     }
 
@@ -340,6 +382,9 @@ impl App {
             match output {
                 Output::Intent(intent) => self.perform(intent),
                 Output::Toast(toast) => self.toast = Some(toast),
+                Output::WithdrawWarning => {
+                    drop(self.toast.take_if(|toast| matches!(toast, Toast::Error(_))))
+                }
                 Output::Dialog(dialog) => self.dialog = Some(*dialog),
             }
         }

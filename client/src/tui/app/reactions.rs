@@ -6,7 +6,7 @@ use parlor_protocol::{
 };
 
 use crate::{
-    model::{Challenge, MatchNews, News},
+    model::{Challenge, KnownMatch, MatchNews, News},
     tui::pages::{Context, Effect, Outbox, Route, Source},
 };
 
@@ -26,11 +26,27 @@ pub fn to_news(news: &News, route: &Route, cx: &Context, out: &mut Outbox) {
     }
 }
 
+/// On a new connection, no clock of ours runs unseen: a match is paused if it can be, and else comes into view.
+pub fn to_arrival(route: &Route, cx: &Context, out: &mut Outbox) {
+    let unseen = cx
+        .model
+        .matches()
+        .map(KnownMatch::id)
+        .filter(|&id| route.match_id() != Some(id));
+    for leave in unseen.filter_map(|id| cx.model.pause(id)) {
+        out.send(leave);
+    }
+    if let Some(known) = cx.model.pressing().filter(|_| *route == Route::Home) {
+        out.push(Route::Match(known.id(), Source::Server));
+    }
+}
+
 fn to_match_news(news: &MatchNews, is_in_view: bool, cx: &Context, out: &mut Outbox) {
     match news {
         MatchNews::OurTurn => {
             ring(cx, out);
-            if !is_in_view {
+            // The header tells of a match with a clock.
+            if !is_in_view && cx.model.pressing().is_none() {
                 out.tell("It is your turn in another match.");
             }
         }

@@ -1,7 +1,7 @@
 //! What each game's board can do.
 
 use crossterm::event::KeyCode;
-use parlor_protocol::{Action, Seat};
+use parlor_protocol::{Action, Seat, View};
 use ratatui::style::Style;
 
 use super::{
@@ -17,11 +17,53 @@ pub struct Badge {
     pub style: Style,
 }
 
-/// What a key means on a board.
-pub enum Gesture {
-    Pick(Spot),
-    Cursor(Cell),
-    Flip,
+impl Badge {
+    /// A row of signs, as many as fit, over their number and a noun in the singular or the plural.
+    pub(super) fn draw_tally<T>(
+        self,
+        canvas: &mut Canvas<'_, T>,
+        area: Area,
+        count: usize,
+        nouns: [&str; 2],
+    ) {
+        let gap = if 2 * count as i32 <= area.w { " " } else { "" };
+        let signs = format!("{}{gap}", self.sign).repeat(count.min(area.w.max(0) as usize));
+        let words = format!("{count} {}", nouns[usize::from(count != 1)]);
+        let end = canvas.line(area, signs.trim_end(), self.style);
+        let rest = if area.h > 1 {
+            area.row(1)
+        } else {
+            area.right_of(end + 1)
+        };
+        canvas.line(rest, &words, canvas.theme.faint);
+    }
+}
+
+/// What became of a key.
+#[derive(Debug, PartialEq)]
+pub enum KeyUse {
+    /// It names a spot, for [`MoveChooser::pick`](super::MoveChooser::pick).
+    Picks(Spot),
+    /// It moved the cursor, flipped the board, or began a square's name.
+    Used,
+    Unused,
+}
+
+/// What keys have left behind on a board.
+#[derive(Debug, Default)]
+pub struct Keyboard {
+    /// Hidden until an arrow is pressed.
+    pub cursor: Option<Cell>,
+    /// The start of a square's name.
+    pub typed: String,
+    pub flipped: bool,
+}
+
+impl Keyboard {
+    pub fn flip(&mut self) {
+        self.flipped = !self.flipped;
+        self.cursor = None;
+    }
 }
 
 /// Where picking one more spot leads.
@@ -46,7 +88,7 @@ pub struct Controls {
 pub trait Board {
     fn draw(&self, canvas: &mut Canvas<'_, Spot>, area: Area, marks: &Marks<'_>);
 
-    fn key(&self, key: KeyCode, cursor: Option<Cell>, flipped: bool) -> Option<Gesture>;
+    fn key(&self, key: KeyCode, keyboard: &mut Keyboard) -> KeyUse;
 
     fn pick(&self, selection: Selection, spot: Spot) -> Progress;
 
@@ -58,12 +100,28 @@ pub trait Board {
         Vec::new()
     }
 
+    /// Whether picking this spot starts a walk of several actions, for each of which it is picked again.
+    fn is_far(&self, _spot: Spot) -> bool {
+        false
+    }
+
+    /// This position as if `seat` were on turn, with the steps that the lines or the cards show as its actions.
+    /// They may not be legal: they are for a premove, and for looking at a piece's reach.
+    fn imagine(&self, _seat: Seat) -> Option<View> {
+        None
+    }
+
+    /// What a beginner on turn should be told before moving.
+    fn warning(&self) -> Option<String> {
+        None
+    }
+
     fn controls(&self) -> Controls;
 
     fn badge(&self, seat: Seat, theme: &Theme) -> Badge;
 
-    /// One line on how a seat stands after `ply` actions.
-    fn draw_summary(&self, canvas: &mut Canvas<'_, Spot>, line: Area, seat: Seat, ply: u32);
+    /// How a seat stands, in one or two rows.
+    fn draw_summary(&self, _canvas: &mut Canvas<'_, Spot>, _area: Area, _seat: Seat) {}
 }
 
 /// The step that an arrow key makes.
@@ -74,19 +132,5 @@ pub fn heading(key: KeyCode) -> Option<Cell> {
         KeyCode::Left => Some(Cell::new(0, -1)),
         KeyCode::Right => Some(Cell::new(0, 1)),
         _ => None,
-    }
-}
-
-/// Two signs that stand on either side of a place, so that a mark shows without colour.
-#[derive(Clone, Copy)]
-pub struct Brackets {
-    pub left: &'static str,
-    pub right: &'static str,
-    pub style: Style,
-}
-
-impl Brackets {
-    pub const fn new(left: &'static str, right: &'static str, style: Style) -> Self {
-        Self { left, right, style }
     }
 }

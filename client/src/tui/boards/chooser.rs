@@ -1,24 +1,16 @@
 //! Choosing a move, one click or key at a time.
 
+use std::mem;
+
 use crossterm::event::KeyCode;
-use parlor_protocol::{Action, View};
+use parlor_protocol::{Action, Seat, View};
 
 use super::{
-    board::{Gesture, Progress},
+    board::{KeyUse, Keyboard, Progress},
     diagram::board,
-    marks::{Cell, Marks},
+    marks::Marks,
     selection::{Selection, Spot},
 };
-
-/// What became of a key.
-#[derive(Debug, PartialEq)]
-pub enum KeyUse {
-    /// It names a spot, for [`MoveChooser::pick`].
-    Picks(Spot),
-    /// It moved the cursor or flipped the board.
-    Used,
-    Unused,
-}
 
 /// What became of a pick.
 #[derive(Debug, PartialEq)]
@@ -34,18 +26,15 @@ pub enum Pick {
 #[derive(Debug, Default)]
 pub struct MoveChooser {
     selection: Selection,
-    /// Hidden until an arrow is pressed.
-    cursor: Option<Cell>,
-    flipped: bool,
+    keyboard: Keyboard,
 }
 
 impl MoveChooser {
     /// With `flipped`, player 1's side is at the bottom.
     pub fn new(flipped: bool) -> Self {
-        Self {
-            flipped,
-            ..Self::default()
-        }
+        let mut chooser = Self::default();
+        chooser.keyboard.flipped = flipped;
+        chooser
     }
 
     pub fn selection(&self) -> Selection {
@@ -53,15 +42,30 @@ impl MoveChooser {
     }
 
     pub fn has_selection(&self) -> bool {
-        self.selection.piece.is_some() || self.selection.card.is_some()
+        let Selection {
+            piece,
+            card,
+            inspected,
+            ..
+        } = self.selection;
+        piece.or(inspected).is_some() || card.is_some() || !self.typed().is_empty()
+    }
+
+    /// The start of a square's name, while it is being typed.
+    pub fn typed(&self) -> &str {
+        &self.keyboard.typed
+    }
+
+    pub fn is_flipped(&self) -> bool {
+        self.keyboard.flipped
     }
 
     /// The marks for `view` with this hand on it, to which a page adds its own.
     pub fn marks<'a>(&self, view: &View) -> Marks<'a> {
         Marks {
-            flipped: self.flipped,
+            flipped: self.keyboard.flipped,
             selection: self.selection,
-            cursor: self.cursor,
+            cursor: self.keyboard.cursor,
             last: view.last(),
             ..Marks::default()
         }
@@ -70,31 +74,41 @@ impl MoveChooser {
     /// Forgets what is selected. Call it when the position changes.
     pub fn clear(&mut self) {
         self.selection = Selection::default();
+        self.keyboard.typed.clear();
+    }
+
+    /// Keeps the piece and the card that are selected, as far as they can still be picked in a new position.
+    pub fn carry_over(&mut self, view: &View) {
+        let Selection { piece, card, .. } = mem::take(&mut self.selection);
+        for spot in piece.into_iter().chain(card.map(Spot::Card)) {
+            if let Progress::Selected(selection) = board(view).pick(self.selection, spot) {
+                self.selection = Selection {
+                    inspected: None,
+                    ..selection
+                };
+            }
+        }
     }
 
     pub fn hide_cursor(&mut self) {
-        self.cursor = None;
+        self.keyboard.cursor = None;
     }
 
     pub fn flip(&mut self) {
-        self.flipped = !self.flipped;
-        self.cursor = None;
+        self.keyboard.flip();
     }
 
     pub fn key(&mut self, view: &View, key: KeyCode) -> KeyUse {
-        match board(view).key(key, self.cursor, self.flipped) {
-            None => return KeyUse::Unused,
-            Some(Gesture::Pick(spot)) => return KeyUse::Picks(spot),
-            Some(Gesture::Cursor(cell)) => self.cursor = Some(cell),
-            Some(Gesture::Flip) => self.flip(),
-        }
-        KeyUse::Used
+        board(view).key(key, &mut self.keyboard)
     }
 
     pub fn pick(&mut self, view: &View, spot: Spot) -> Pick {
         self.selection.refused = None;
+        let inspected = self.selection.inspected.take();
         match board(view).pick(self.selection, spot) {
-            Progress::Selected(selection) => {
+            Progress::Selected(mut selection) => {
+                // A second look puts it away.
+                selection.inspected.take_if(|spot| Some(*spot) == inspected);
                 self.selection = selection;
                 Pick::Partial
             }
@@ -107,6 +121,19 @@ impl MoveChooser {
                 Pick::Refused(why)
             }
         }
+    }
+
+    /// Shows the reach of a piece or a card to someone who is not to move. Returns whether it has any.
+    pub fn inspect(&mut self, view: &View, spot: Spot) -> bool {
+        let before = self.selection.inspected;
+        self.clear();
+        let has_reach = Seat::ALL.into_iter().any(|seat| {
+            let imagined = board(view).imagine(seat);
+            let progress = imagined.map(|view| board(&view).pick(Selection::default(), spot));
+            matches!(progress, Some(Progress::Selected(_)))
+        });
+        self.selection.inspected = Some(spot).filter(|_| has_reach && before != Some(spot));
+        has_reach
     }
 
     /// Marks a spot as one that would not do.

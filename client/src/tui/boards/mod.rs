@@ -7,14 +7,18 @@
 mod board;
 mod chooser;
 mod diagram;
+mod glide;
+mod highlight;
 mod marks;
 mod morris;
 mod onitama;
 mod selection;
 mod tribe;
 
-pub use board::{Badge, Board};
-pub use chooser::{KeyUse, MoveChooser, Pick};
+pub use board::{Badge, Board, KeyUse};
+pub use chooser::{MoveChooser, Pick};
 pub use diagram::{Diagram, board};
-pub use marks::Marks;
+pub use glide::Glide;
+#[allow(unused_imports, reason = "the analysis board is to make labels")]
+pub use marks::{Label, Marks, Tone};
 pub use selection::Spot;

@@ -4,6 +4,7 @@ use parlor_protocol::{
     Action,
     morris::Point,
     onitama::{Card, Square},
+    tribe::Cell,
 };
 
 /// A part of a board that can be picked.
@@ -12,7 +13,9 @@ pub enum Spot {
     Point(Point),
     Square(Square),
     Card(Card),
-    /// A place or a button that stands for a whole action.
+    /// A place in the desert to walk to.
+    Cell(Cell),
+    /// A button that stands for a whole action.
     Action(Action),
 }
 
@@ -23,6 +26,8 @@ pub struct Selection {
     pub card: Option<Card>,
     /// A destination that both cards reach.
     pub ambiguous: Option<Square>,
+    /// An opposing piece or card whose reach is shown.
+    pub inspected: Option<Spot>,
     /// The latest pick, if it would not do.
     pub refused: Option<Spot>,
 }

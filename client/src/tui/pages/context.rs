@@ -4,7 +4,15 @@ use std::time::Instant;
 
 use parlor_protocol::{Fingerprint, Name};
 
-use crate::{model::Model, net::discover::Found, tui::widgets::Theme};
+use super::preferences::{Preferences, Shade};
+use crate::{
+    model::Model,
+    net::discover::Found,
+    tui::{
+        boards::Glide,
+        widgets::{Look, Theme},
+    },
+};
 
 /// Which server the screen is on.
 #[derive(Debug, Clone, PartialEq)]
@@ -27,6 +35,9 @@ pub struct Context {
     /// Servers on the LAN, and recent ones.
     pub servers: Vec<Found>,
     pub theme: Theme,
+    pub preferences: Preferences,
+    /// Whether the terminal's own background is light.
+    is_terminal_light: bool,
     pub bell: bool,
     /// New connections are encrypted.
     pub tls: bool,
@@ -34,16 +45,42 @@ pub struct Context {
 }
 
 impl Context {
+    /// With the theme that suits the terminal.
     pub fn new(me: Name, theme: Theme, now: Instant) -> Self {
         Self {
             model: Model::new(me),
             location: Location::Local,
             invitation: None,
             servers: Vec::new(),
+            is_terminal_light: theme.look.light,
             theme,
+            preferences: Preferences::default(),
             bell: true,
             tls: true,
             now,
+        }
+    }
+
+    pub fn prefer(&mut self, preferences: Preferences) {
+        self.preferences = preferences;
+        let light = match preferences.shade {
+            Shade::Auto => self.is_terminal_light,
+            Shade::Dark => false,
+            Shade::Light => true,
+        };
+        self.theme = Theme::of(Look {
+            light,
+            colour_blind: preferences.colour_blind,
+            ..self.theme.look
+        });
+    }
+
+    /// The motion of a move that has just been played.
+    pub fn glide(&self) -> Glide {
+        if self.preferences.motion {
+            Glide::start(self.now)
+        } else {
+            Glide::default()
         }
     }
 

@@ -2,6 +2,8 @@
 
 use parlor_protocol::{Address, Fingerprint, Name, Record, family::AnyRequest};
 
+use super::preferences::Preferences;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Effect {
     Send(AnyRequest),
@@ -22,6 +24,7 @@ pub enum Effect {
     Dismissed,
 
     SetBell(bool),
+    KeepPreferences(Preferences),
     Save(Box<Record>),
     Ring,
     /// Hands the terminal to the user's shell until `fg`.

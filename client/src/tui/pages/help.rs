@@ -15,10 +15,16 @@ const PAGES: &[&str] = &[
     "Esc           go back         Ctrl-C         quit",
 ];
 
-const MATCH: &[&str] = &[
+const TWO_PLAYERS: &[&str] = &[
     "Tab  the buttons      z  undo        !  hint      =  evaluation",
-    ", .  step back, on    Home, End  first, live position",
-    "/    chat             y  accept      Esc  deselect, or go back",
+    ", .  step back, on    Home, End  first, live      /  chat",
+    "y n  answer an offer  Esc  deselect, or go back",
+    "Move out of turn to set a premove. HvR is human v robot, and so on.",
+];
+
+const ALONE: &[&str] = &[
+    "Tab  the buttons      , .  step back, on      Home, End  first, live",
+    "/    chat             Esc  stop walking, or go back",
 ];
 
 /// The keys of the menus.
@@ -34,6 +40,10 @@ pub fn for_match(known: &KnownMatch) -> Dialog<Intent> {
         lines.extend([rule, ""]);
     }
     lines.push(board(&state.now.view).controls().help);
-    lines.extend(MATCH);
+    lines.extend(if state.roster.seats.len() == 1 {
+        ALONE
+    } else {
+        TWO_PLAYERS
+    });
     Dialog::message(state.info.variant.title(), lines)
 }

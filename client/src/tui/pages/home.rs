@@ -4,27 +4,13 @@ use super::{
     context::{Context, Location},
     effect::Effect,
     intent::{Intent, Outbox, PageMessage},
-    links, lobby,
+    lessons, links, lobby,
     menu_page::MenuContent,
     prompts,
     route::{FormKind, Route},
+    thumbnail::draw_gallery,
 };
-use crate::tui::widgets::{Menu, Row, section};
-
-const LOGO: &[&str] = &[
-    "┏━┓ ┏━┓ ┏━┓ ╻   ┏━┓ ┏━┓",
-    "┣━┛ ┣━┫ ┣┳┛ ┃   ┃ ┃ ┣┳┛",
-    "╹   ╹ ╹ ╹┗╸ ┗━╸ ┗━┛ ╹┗╸",
-];
-
-const GAMES: [(&str, &str); 3] = [
-    ("Morris", "Line up three men, and take one of theirs."),
-    ("Onitama", "A duel in which cards decide how pieces move."),
-    (
-        "Save the Tribe",
-        "Seven caves, seven monsters, one artifact.",
-    ),
-];
+use crate::tui::widgets::{Area, BIG_HEIGHT, Canvas, Menu, Row, big_text, section};
 
 pub struct Home;
 
@@ -38,15 +24,39 @@ impl MenuContent for Home {
     }
 
     fn menu(&self, cx: &Context) -> Menu<Intent> {
-        if cx.location == Location::Local {
+        let mut menu = if cx.location == Location::Local {
             local_menu(cx)
         } else {
             lobby::menu(cx)
-        }
+        };
+        menu.widest = Some(162);
+        menu
     }
 
     fn quit(&self) -> Intent {
         Effect::Quit.minding_guests().into()
+    }
+
+    fn draw_above(&self, canvas: &mut Canvas<'_, Intent>, room: Area, cx: &Context) -> i32 {
+        if cx.location != Location::Local {
+            return 0;
+        }
+        big_text(canvas, room.x, room.y, "PARLOR", cx.theme.accent);
+        let beside = room.right_of(room.x + 26);
+        canvas.line(beside, "Three games, to play", cx.theme.faint);
+        canvas.line(beside.row(1), "alone or with friends", cx.theme.faint);
+        BIG_HEIGHT + 1
+    }
+
+    fn draw_below(&self, canvas: &mut Canvas<'_, Intent>, room: Area, cx: &Context) {
+        let mut boards = links::my_boards(cx);
+        boards.extend(lobby::live_boards(cx));
+        if !boards.is_empty() {
+            draw_gallery(canvas, room, &boards);
+        } else if room.h > 10 {
+            canvas.heading(room, "Click a game to learn it");
+            lessons::draw_games(canvas, room.below(2));
+        }
     }
 
     fn update(&mut self, message: &PageMessage, _cx: &Context, out: &mut Outbox) {
@@ -58,7 +68,6 @@ impl MenuContent for Home {
 }
 
 fn local_menu(cx: &Context) -> Menu<Intent> {
-    let theme = &cx.theme;
     let together = [
         links::form("Play a friend", FormKind::Friend),
         Row::link("Host a server", Effect::Host),
@@ -68,29 +77,19 @@ fn local_menu(cx: &Context) -> Menu<Intent> {
     let you = [
         Row::link(format!("Name: {}", cx.me()), Intent::page(AskName)),
         links::my_record(cx),
-        links::bell(cx),
+        links::settings(),
     ];
     let servers = cx.servers.iter();
     let servers = servers.map(|server| Row::link(server.describe(), links::connect(server, cx)));
-    let games = GAMES
-        .into_iter()
-        .flat_map(|(name, what)| [Row::text(name, theme.strong), Row::text(what, theme.faint)]);
-
     let left = [
         section("Play", links::solo_games()),
         section("With others", together),
+        section("Study", links::study()),
         section("You", you),
     ];
     let right = [
         section("Continue", links::my_matches(cx)),
         section("Servers", servers),
-        section("The games", games),
     ];
-    let logo = if theme.ascii { &["P A R L O R"] } else { LOGO };
-    let mut menu = Menu::split(25, left, right);
-    menu.banner = logo
-        .iter()
-        .map(|&line| (line.into(), theme.accent))
-        .collect();
-    menu
+    Menu::split(25, left, right)
 }

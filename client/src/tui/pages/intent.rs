@@ -4,7 +4,7 @@ use std::{any::Any, fmt::Debug, rc::Rc};
 
 use parlor_protocol::{Command, Id, Request, family::AnyRequest};
 
-use super::{effect::Effect, route::Route};
+use super::{effect::Effect, preferences::Preferences, route::Route};
 use crate::tui::widgets::{Dialog, Toast};
 
 /// Keys and clicks both come down to these, so whatever one can do, the other can too.
@@ -14,6 +14,7 @@ pub enum Intent {
     Back,
     Help,
     ToggleBell,
+    Prefer(Preferences),
     Effect(Effect),
     /// Asks the question, and goes on if the answer is yes.
     Confirm(String, Box<Intent>),
@@ -85,6 +86,7 @@ impl<M: Any + Debug + PartialEq> Comparable for M {
 pub enum Output {
     Intent(Intent),
     Toast(Toast),
+    WithdrawWarning,
     Dialog(Box<Dialog<Intent>>),
 }
 
@@ -107,6 +109,11 @@ impl Outbox {
 
     pub fn warn(&mut self, text: impl ToString) {
         self.0.push(Output::Toast(Toast::Error(text.to_string())));
+    }
+
+    /// Takes away a warning that may no longer be true.
+    pub fn withdraw_warning(&mut self) {
+        self.0.push(Output::WithdrawWarning);
     }
 
     pub fn ask(&mut self, dialog: Dialog<Intent>) {

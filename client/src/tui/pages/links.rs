@@ -1,12 +1,13 @@
 //! Rows that several menus have.
 
-use parlor_protocol::Name;
+use parlor_protocol::{MatchState, Name, Request};
 
 use super::{
     context::Context,
     effect::Effect,
     intent::Intent,
     route::{FormKind, Route, Source},
+    thumbnail::Thumbnail,
 };
 use crate::{net::discover::Found, tui::widgets::Row, words};
 
@@ -31,16 +32,57 @@ pub fn my_record(cx: &Context) -> Row<Intent> {
     person("My record", cx.me())
 }
 
-pub fn bell(cx: &Context) -> Row<Intent> {
-    let text = if cx.bell { "Bell: on" } else { "Bell: off" };
-    Row::link(text, Intent::ToggleBell)
+pub fn settings() -> Row<Intent> {
+    Row::link("Settings", Route::Settings)
+}
+
+pub fn study() -> Vec<Row<Intent>> {
+    vec![Row::link("Learn a game", Route::Lessons)]
+}
+
+/// The user's unfinished matches, each with the way into it and a word on how it stands.
+fn unfinished(cx: &Context) -> impl Iterator<Item = (&MatchState, Intent, String)> {
+    let running = cx.model.my_matches().into_iter().map(|known| {
+        let state = known.state();
+        let standing = if state.awaits(cx.me()) {
+            "your turn".into()
+        } else {
+            words::progress(state)
+        };
+        (
+            state,
+            Route::Match(known.id(), Source::Server).into(),
+            standing,
+        )
+    });
+    let paused = cx.model.paused().map(|state| {
+        (
+            state,
+            Intent::send(Request::Watch(state.id())),
+            "paused".into(),
+        )
+    });
+    paused.chain(running)
 }
 
 pub fn my_matches(cx: &Context) -> impl Iterator<Item = Row<Intent>> {
-    cx.model.my_matches().into_iter().map(|known| {
-        let text = words::saved(known.state(), cx.me());
-        Row::link(text, Route::Match(known.id(), Source::Server))
+    unfinished(cx).map(|(state, open, standing)| {
+        let (players, game) = (
+            words::versus(&state.roster.seats),
+            state.info.variant.title(),
+        );
+        Row::link(format!("{players}  {game}, {standing}"), open)
     })
+}
+
+pub fn my_boards(cx: &Context) -> Vec<Thumbnail<'_>> {
+    let boards = unfinished(cx).map(|(state, target, remark)| Thumbnail {
+        view: &state.now.view,
+        title: words::versus(&state.roster.seats),
+        remark,
+        target,
+    });
+    boards.collect()
 }
 
 pub fn connect(server: &Found, cx: &Context) -> Effect {

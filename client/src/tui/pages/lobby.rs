@@ -1,6 +1,9 @@
 //! The home page on a shared server: ways to play on the left, and what is going on on the right.
 
-use parlor_protocol::{Command, Game, Listing, Occupant, Request, club::Ranking};
+use parlor_protocol::{
+    Command, Game, Listing, Name, Occupant, Request,
+    club::{Ranking, Terms},
+};
 use ratatui::style::Style;
 
 use super::{
@@ -9,6 +12,7 @@ use super::{
     intent::{Intent, Outbox, PageMessage},
     links, prompts,
     route::{FormKind, Route},
+    thumbnail::Thumbnail,
 };
 use crate::{
     model::Challenge,
@@ -20,20 +24,20 @@ use crate::{
 struct FindMatch;
 
 pub fn menu(cx: &Context) -> Menu<Intent> {
-    let waiting = cx
-        .model
-        .seek()
-        .map(|terms| Row::text(format!("Waiting for a game of {terms}…"), cx.theme.plain));
     let challenges = cx.model.challenges().iter().flat_map(answers);
     let right = [
-        section("Quick match", waiting),
+        section("Waiting for a quick match", seeks(cx)),
         section("Challenges", challenges),
         section("Your matches", links::my_matches(cx)),
         open_matches(cx),
         running_matches(cx),
         people(cx),
     ];
-    let mut menu = Menu::split(25, [play(cx), club(cx)], right);
+    let mut menu = Menu::split(
+        25,
+        [play(cx), club(cx), section("Study", links::study())],
+        right,
+    );
     menu.banner = banner(cx);
     menu
 }
@@ -90,7 +94,7 @@ fn club(cx: &Context) -> Vec<Row<Intent>> {
             Route::Leaderboard(Ranking::Rating(Game::Morris)),
         ),
         links::my_record(cx),
-        links::bell(cx),
+        links::settings(),
         Row::link(leave, Effect::GoLocal.minding_guests()),
     ];
     section("Club", rows)
@@ -109,6 +113,74 @@ fn answers(Challenge { id, from, terms }: &Challenge) -> [Row<Intent>; 2] {
     ]
 }
 
+/// A name, with its rating in this game if the lobby has it.
+fn rated_name(name: &Name, game: Game, cx: &Context) -> String {
+    match cx.model.lobby_details().rating(name, game) {
+        Some(rating) => format!("{name} {rating}"),
+        None => name.to_string(),
+    }
+}
+
+fn players(listing: &Listing, cx: &Context) -> String {
+    let name = |seat: &Occupant| match seat.person() {
+        Some(name) => rated_name(name, listing.variant.game(), cx),
+        None => seat.to_string(),
+    };
+    listing
+        .seats
+        .iter()
+        .map(name)
+        .collect::<Vec<_>>()
+        .join(" v ")
+}
+
+fn describe(listing: &Listing, cx: &Context) -> String {
+    let (variant, clock) = (listing.variant, listing.clock);
+    let mut text = format!("{}  {}", players(listing, cx), Terms { variant, clock });
+    if listing.seats.len() == 2 {
+        let is_rated = cx.model.lobby_details().rated.contains(&listing.id);
+        text += if is_rated { ", rated" } else { ", casual" };
+    }
+    if listing.spectators > 0 {
+        text += &format!(", {} watching", listing.spectators);
+    }
+    text
+}
+
+/// Asking for the same terms as someone who waits starts a game with them.
+fn seeks(cx: &Context) -> Vec<Row<Intent>> {
+    let ours = cx
+        .model
+        .seek()
+        .map(|terms| Row::text(format!("Waiting for a game of {terms}…"), cx.theme.notice));
+    let others = cx
+        .model
+        .lobby_details()
+        .seeks
+        .iter()
+        .filter(|(name, _)| name != cx.me());
+    let others = others.map(|(name, terms)| {
+        let text = format!("{}  {terms}", rated_name(name, terms.variant.game(), cx));
+        Row::link(text, Intent::send(Request::Seek(Some(*terms))))
+    });
+    ours.into_iter().chain(others).collect()
+}
+
+/// The positions that come with the lobby, of matches that others are playing.
+pub fn live_boards(cx: &Context) -> impl Iterator<Item = Thumbnail<'_>> {
+    others_matches(cx).filter_map(|listing| {
+        let boards: &[(parlor_protocol::Id, parlor_protocol::View)] = &[];
+        let (_, view) = boards.iter().find(|(id, _)| *id == listing.id)?;
+        let (variant, clock) = (listing.variant, listing.clock);
+        Some(Thumbnail {
+            view,
+            title: words::versus(&listing.seats),
+            remark: Terms { variant, clock }.to_string(),
+            target: Intent::send(Request::Watch(listing.id)),
+        })
+    })
+}
+
 fn others_matches(cx: &Context) -> impl Iterator<Item = &Listing> {
     let me = Occupant::Person(cx.me().clone());
     let all = cx.model.lobby().matches.iter();
@@ -120,7 +192,7 @@ fn open_matches(cx: &Context) -> Vec<Row<Intent>> {
         .filter(|listing| listing.seats.contains(&Occupant::Open))
         .map(|listing| {
             Row::link(
-                words::listing(listing),
+                describe(listing, cx),
                 Intent::command(listing.id, Command::Join),
             )
         });
@@ -133,7 +205,7 @@ fn running_matches(cx: &Context) -> Vec<Row<Intent>> {
         .filter(|listing| !listing.seats.contains(&Occupant::Open))
         .map(|listing| {
             Row::link(
-                words::listing(listing),
+                describe(listing, cx),
                 Intent::send(Request::Watch(listing.id)),
             )
         });

@@ -21,6 +21,14 @@ pub trait MenuContent {
         Intent::Back
     }
 
+    /// Draws at the top of the last column, and returns the rows used.
+    fn draw_above(&self, _canvas: &mut Canvas<'_, Intent>, _room: Area, _cx: &Context) -> i32 {
+        0
+    }
+
+    /// Draws in the room that is left under the last column. What can be clicked here needs a row too, for the keyboard.
+    fn draw_below(&self, _canvas: &mut Canvas<'_, Intent>, _room: Area, _cx: &Context) {}
+
     fn update(&mut self, _message: &PageMessage, _cx: &Context, _out: &mut Outbox) {}
 
     fn enter(&mut self, _cx: &Context, _out: &mut Outbox) {}
@@ -65,7 +73,11 @@ impl<C: MenuContent> Page for MenuPage<C> {
     }
 
     fn draw(&self, canvas: &mut Canvas<'_, Intent>, area: Area, cx: &Context) {
-        self.content.menu(cx).draw(canvas, area, &self.focus);
+        let menu = self.content.menu(cx);
+        let above =
+            |canvas: &mut Canvas<'_, Intent>, room| self.content.draw_above(canvas, room, cx);
+        let room = menu.draw_under(canvas, area, &self.focus, above);
+        self.content.draw_below(canvas, room, cx);
     }
 
     fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Outbox) {

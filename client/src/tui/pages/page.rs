@@ -36,6 +36,11 @@ pub trait Page {
 
     fn scroll(&mut self, _scroll: Scroll, _cx: &Context, _out: &mut Outbox) {}
 
+    /// Whether `y` and `n` answer a question just now.
+    fn is_asking(&self, _cx: &Context) -> bool {
+        false
+    }
+
     /// Something was clicked, and its intent is about to be carried out.
     fn clicked(&mut self, _intent: &Intent, _cx: &Context) {}
 

@@ -1,6 +1,6 @@
 //! The address of each page.
 
-use parlor_protocol::{Id, Name, club::Ranking};
+use parlor_protocol::{Game, Id, Name, club::Ranking};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Route {
@@ -19,6 +19,9 @@ pub enum Route {
         /// Where its history starts, if not at the latest game.
         before: Option<u64>,
     },
+    Lessons,
+    Lesson(Game),
+    Settings,
     Tournaments,
     Tournament(Id),
     /// A match that the model knows.
@@ -33,9 +36,20 @@ impl Route {
         }
     }
 
+    /// The form for a game that needs nobody else, with this game chosen.
+    pub fn play(game: Game) -> Self {
+        Self::Form(match game {
+            Game::Morris | Game::Onitama => FormKind::FirstGame(game),
+            Game::Tribe => FormKind::Tribe,
+        })
+    }
+
     /// Whether going back passes this page by: from a game, it leads home and not to the form.
     pub fn is_transient(&self) -> bool {
-        matches!(self, Self::Form(_) | Self::Tv | Self::Match(..))
+        matches!(
+            self,
+            Self::Form(_) | Self::Lesson(_) | Self::Tv | Self::Match(..)
+        )
     }
 
     pub fn match_id(&self) -> Option<Id> {
@@ -50,6 +64,8 @@ impl Route {
 #[derive(Debug, Clone, PartialEq)]
 pub enum FormKind {
     Computer,
+    /// Against the computer, after this game's lesson.
+    FirstGame(Game),
     Keyboard,
     Tribe,
     Friend,

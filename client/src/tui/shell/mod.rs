@@ -24,7 +24,7 @@ use terminal::FullScreen;
 
 use super::{
     app::App,
-    pages::{Context, Effect},
+    pages::{Context, Effect, Preferences},
     widgets::{Hits, Theme},
 };
 use crate::{
@@ -43,8 +43,9 @@ struct Shell {
 }
 
 pub async fn run(launch: Launch, start: Start) -> Result<()> {
-    let theme = Theme::new(launch.ascii, launch.colour);
+    let theme = Theme::of(terminal::look(&launch));
     let mut context = Context::new(launch.name.clone(), theme, Instant::now());
+    context.prefer(launch.home.read()?);
     context.bell = launch.settings.bell;
     context.tls = launch.tls;
     let mut app = App::new(context);
@@ -137,6 +138,7 @@ impl Shell {
             }
             Effect::Dismissed => connector.give_up(app),
             Effect::SetBell(on) => home.edit(|settings: &mut Settings| settings.bell = on)?,
+            Effect::KeepPreferences(new) => home.edit(|kept: &mut Preferences| *kept = new)?,
             Effect::Save(game) => app.tell(format!("Saved as {}", save::save(&game)?)),
             Effect::Ring => stdout().write_all(b"\x07")?,
             Effect::Suspend => {

@@ -1,6 +1,7 @@
 //! Takes the terminal over, and gives it back however the program ends.
 
 use std::{
+    env,
     io::{self, BufWriter, IsTerminal, Stdout, stdout},
     mem::ManuallyDrop,
 };
@@ -9,9 +10,17 @@ use crossterm::{
     cursor::Show,
     event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture},
     execute,
+    style::available_color_count,
     terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode},
 };
+use parlor_protocol::text;
 use ratatui::{Terminal, backend::CrosstermBackend, buffer::Buffer};
+use terminal_colorsaurus::{QueryOptions, ThemeMode, theme_mode};
+
+use crate::{
+    launch::Launch,
+    tui::widgets::{Depth, Look},
+};
 
 pub struct FullScreen {
     /// Never dropped: ratatui would panic in reporting that a closed terminal shows no cursor.
@@ -21,6 +30,33 @@ pub struct FullScreen {
 /// Whether the terminal has been closed. It then stops answering as one.
 pub fn is_gone() -> bool {
     !stdout().is_terminal()
+}
+
+/// What the terminal can show, and whether it is light. Unless `PARLOR_THEME` says that, the terminal is asked.
+pub fn look(launch: &Launch) -> Look {
+    let depth = match available_color_count() {
+        _ if !launch.colour => Depth::None,
+        ..256 => Depth::Basic,
+        256 => Depth::Indexed,
+        _ => Depth::True,
+    };
+    let light = match env::var("PARLOR_THEME")
+        .map(|word| text::normalise(&word))
+        .as_deref()
+    {
+        Ok("light") => true,
+        Ok("dark") => false,
+        _ => {
+            launch.colour
+                && theme_mode(QueryOptions::default()).is_ok_and(|mode| mode == ThemeMode::Light)
+        }
+    };
+    Look {
+        ascii: launch.ascii,
+        depth,
+        light,
+        colour_blind: false,
+    }
 }
 
 fn take_over() -> io::Result<()> {

@@ -2,12 +2,14 @@
 
 use crossterm::event::{Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use parlor_protocol::{Command, Request, Setup, Variant, Who, family::details};
-use ratatui::style::Color;
 
 use super::rig::{Rig, step};
 use crate::{
     net::AnyIncoming,
-    tui::pages::{Intent, Location, Route},
+    tui::{
+        pages::{Intent, Location, Route},
+        widgets::{Theme, ink},
+    },
 };
 
 #[test]
@@ -16,14 +18,16 @@ fn onitama_choices_turn_green_red_and_blue_in_either_order() {
         position: Some("..X../...../..x../...../..Y.. 1 crab,horse mantis,rooster dragon".into()),
         ..setup
     });
+    let theme = Theme::new(false, true);
+    let fills = &theme.highlights;
     let reached = |rig: &Rig| {
-        ["a3", "c2", "c4", "d3", "e3"].map(|square| rig.colour_of(square) == Color::LightBlue)
+        ["a3", "c2", "c4", "d3", "e3"].map(|square| rig.colour_of(square) == fills.reachable)
     };
-    assert_eq!(rig.click("c1").colour_of("c1"), Color::Red);
-    assert_eq!(rig.click("c3").colour_of("c3"), Color::Green);
+    assert_eq!(rig.click("a1").colour_of("a1"), fills.danger);
+    assert_eq!(rig.click("c3").colour_of("c3"), fills.selected);
     assert_eq!(reached(&rig), [true; 5]);
-    assert_eq!(rig.click("mantis").colour_of("mantis"), Color::Red);
-    assert_eq!(rig.click("crab").colour_of("crab"), Color::Green);
+    assert_eq!(rig.click("dragon").colour_of("dragon"), ink(theme.alert));
+    assert_eq!(rig.click("crab").colour_of("crab"), ink(theme.selected));
     assert_eq!(reached(&rig), [true, true, false, false, true]);
     assert_eq!(reached(rig.click("crab c3")), [false; 5]);
 

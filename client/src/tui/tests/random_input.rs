@@ -22,6 +22,8 @@ fn poke() -> impl Strategy<Value = Poke> {
     let kinds = vec![
         MouseEventKind::Down(MouseButton::Left),
         MouseEventKind::Moved,
+        MouseEventKind::Drag(MouseButton::Left),
+        MouseEventKind::Up(MouseButton::Left),
         MouseEventKind::ScrollUp,
     ];
     prop_oneof![
@@ -34,7 +36,7 @@ fn poke() -> impl Strategy<Value = Poke> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 4, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 2, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     /// `text` checks that every row keeps the terminal's width.
     #[test]

@@ -1,6 +1,9 @@
 //! An app on a real server in this process, with the means to work it and to look at it.
 
-use std::{rc::Rc, time::Instant};
+use std::{
+    rc::Rc,
+    time::{Duration, Instant},
+};
 
 use crossterm::event::{
     Event as Input, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
@@ -30,6 +33,8 @@ pub struct Rig {
     others: [Connection; 2],
     pub size: (u16, u16),
     pub bells: usize,
+    /// The screen's time, which stands still until [`Rig::wait`].
+    now: Instant,
 }
 
 impl Rig {
@@ -49,7 +54,10 @@ impl Rig {
             ["李小龍", "Zoe\u{308}"].map(|name| runtime.block_on(dialer(name).connect()).unwrap());
         let link = runtime.block_on(dialer("ada").link()).unwrap();
         let theme = Theme::new(false, true);
-        let mut app = App::new(Context::new(link.name.clone(), theme, Instant::now()));
+        let now = Instant::now();
+        let mut context = Context::new(link.name.clone(), theme, now);
+        context.preferences.motion = false;
+        let mut app = App::new(context);
         app.arrived(link.name.clone(), location, Some("parlor join club".into()));
         let mut rig = Self {
             runtime,
@@ -58,6 +66,7 @@ impl Rig {
             others,
             size: (80, 24),
             bells: 0,
+            now,
         };
         rig.settle();
         rig
@@ -91,6 +100,31 @@ impl Rig {
                 return self;
             }
         }
+    }
+
+    pub fn wait(&mut self, millis: u64) -> &mut Self {
+        self.now += Duration::from_millis(millis);
+        self.app.tick(self.now);
+        self.settle()
+    }
+
+    pub fn key(&mut self, key: KeyCode) -> &mut Self {
+        self.input(Input::Key(key.into())).settle()
+    }
+
+    /// Fails with the whole screen, unless it has this text.
+    #[track_caller]
+    pub fn shows(&mut self, wanted: &str) -> &mut Self {
+        let text = self.text();
+        assert!(text.contains(wanted), "no {wanted:?} in\n{text}");
+        self
+    }
+
+    #[track_caller]
+    pub fn lacks(&mut self, unwanted: &str) -> &mut Self {
+        let text = self.text();
+        assert!(!text.contains(unwanted), "{unwanted:?} is in\n{text}");
+        self
     }
 
     /// The match in view.
@@ -135,8 +169,12 @@ impl Rig {
 
     /// A match against the first of the others, with the second watching.
     pub fn shared(variant: Variant) -> (Self, Id) {
+        Self::shared_from(Setup::new(variant))
+    }
+
+    pub fn shared_from(setup: Setup) -> (Self, Id) {
         let mut rig = Self::new(Location::Remote("club".into()));
-        let id = rig.start(Setup::new(variant));
+        let id = rig.start(setup);
         rig.other(0, Request::Match(id, Command::Join));
         rig.other(1, Request::Watch(id));
         (rig, id)
@@ -196,6 +234,8 @@ impl Rig {
             match message.get() {
                 Some(Message::Pick(Spot::Square(square))) => square.to_string() == what,
                 Some(Message::Pick(Spot::Card(card))) => card.as_str() == what,
+                Some(Message::Pick(Spot::Point(point))) => point.to_string() == what,
+                Some(Message::Pick(Spot::Cell(cell))) => cell.to_string() == what,
                 _ => false,
             }
         };
@@ -224,10 +264,13 @@ impl Rig {
         self.mouse(MouseEventKind::Down(MouseButton::Left), place)
     }
 
+    /// The background of a square's corner, or the colour of a card's title.
     pub fn colour_of(&self, what: &str) -> Color {
         let (x, y) = self.place_of(what);
-        // A card shows its state in its name, two rows above its middle.
-        self.render().0[(x, if what.len() > 2 { y - 2 } else { y })].fg
+        let (buffer, hits) = self.render();
+        let area = hits.at((x, y).into()).unwrap().area;
+        let corner = &buffer[(area.x as u16, area.y as u16)];
+        if what.len() > 2 { corner.fg } else { corner.bg }
     }
 
     pub fn last(&self) -> Option<String> {

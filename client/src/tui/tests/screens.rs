@@ -1,17 +1,20 @@
 //! Every screen, as a snapshot.
 
 use parlor_protocol::{
-    Command, Event, Game, OfferKind, Request, Setup, Variant, Who,
+    Clock, Command, Event, Game, OfferKind, Request, Setup, Variant, Who,
     club::{Format, Plan, Ranking, Terms, TournamentCommand},
 };
-use ratatui::style::Color;
+use ratatui::{
+    backend::{Backend, CrosstermBackend},
+    style::Color,
+};
 
-use super::rig::Rig;
+use super::rig::{Rig, step};
 use crate::{
     net::AnyIncoming,
     tui::{
         pages::{FormKind, Intent, Location, Route, match_page::Message},
-        widgets::Theme,
+        widgets::{Depth, Look, Theme},
     },
 };
 
@@ -28,6 +31,10 @@ fn page(route: Route) -> Rig {
         rig.act(route);
     }
     rig
+}
+
+fn local(route: Route) -> Rig {
+    with(Rig::new(Location::Local), |rig| rig.act(route))
 }
 
 fn with(mut rig: Rig, script: impl FnOnce(&mut Rig) -> &mut Rig) -> Rig {
@@ -168,6 +175,37 @@ pub const SCREENS: &[Scenery] = &[
     }),
     ("offer", offer),
     ("review", review),
+    ("first_home", || Rig::new(Location::Local)),
+    ("lessons", || local(Route::Lessons)),
+    ("lesson_morris", || {
+        with(local(Route::Lesson(Game::Morris)), |rig| {
+            rig.keys("a").wait(900)
+        })
+    }),
+    ("lesson_onitama", || {
+        with(local(Route::Lesson(Game::Onitama)), |rig| rig.keys(" "))
+    }),
+    ("lesson_tribe", || local(Route::Lesson(Game::Tribe))),
+    ("settings", || local(Route::Settings)),
+    ("clocks", || {
+        let (mut rig, id) = Rig::shared_from(Setup {
+            clock: Some(Clock::new(900, 10)),
+            ..Setup::new(Variant::Nine)
+        });
+        for (ours, theirs) in [("e", "n"), ("k", "t"), ("d", "f"), ("s", "")] {
+            rig.keys(ours);
+            if !theirs.is_empty() {
+                rig.other(0, step(id, theirs));
+            }
+        }
+        rig
+    }),
+    ("ending", || {
+        let (mut rig, id) = Rig::shared(Variant::Classic);
+        rig.click("c5 crab c4").other(0, step(id, "mantis b1 a2"));
+        rig.other(0, Request::Match(id, Command::Resign));
+        rig
+    }),
     ("help", || {
         with(Rig::alone(Variant::Nine, |setup| setup), |rig| {
             rig.keys("?")
@@ -192,6 +230,8 @@ fn every_screen_at_both_sizes() {
         );
         let pictures = [(80, 24), (120, 40)].map(|size| {
             rig.size = size;
+            // Without colour, the text tells all. The larger picture is the painted one.
+            rig.app.set_theme(Theme::new(false, size.0 > 80));
             rig.text()
                 .replace(&id, &"x".repeat(id.len()))
                 .replace(&today, "YYYY.MM.DD")
@@ -210,5 +250,46 @@ fn every_screen_at_both_sizes() {
         );
         rig.size = (79, 24);
         assert!(rig.text().starts_with("Too small"));
+    }
+}
+
+/// With `PARLOR_PICTURES` set to a folder, each picture is written there, for `cat` to show.
+#[test]
+#[ignore = "it draws every screen in every look, which takes a while"]
+fn every_screen_fits_each_size_in_each_palette() {
+    let folder = std::env::var_os("PARLOR_PICTURES").map(std::path::PathBuf::from);
+    let looks = [
+        ("dark", Depth::True, false),
+        ("light", Depth::True, true),
+        ("dark256", Depth::Indexed, false),
+        ("light256", Depth::Indexed, true),
+        ("dark16", Depth::Basic, false),
+        ("light16", Depth::Basic, true),
+        ("mono", Depth::None, false),
+    ];
+    for &(name, make) in SCREENS {
+        let mut rig = make();
+        for (palette, depth, light) in looks {
+            rig.app.set_theme(Theme::of(Look {
+                ascii: false,
+                depth,
+                light,
+                colour_blind: false,
+            }));
+            let sizes = [(80, 24), (120, 40), (200, 55)];
+            for &size in &sizes[..if depth == Depth::True { 3 } else { 1 }] {
+                rig.size = size;
+                let (buffer, hits) = rig.render();
+                let is_on_screen = |(x, y, _)| x < size.0 && y < size.1;
+                assert!(hits.middles().all(is_on_screen), "{name} at {size:?}");
+                if let Some(folder) = &folder {
+                    let file =
+                        std::fs::File::create(folder.join(format!("{name}-{palette}-{}", size.0)));
+                    let mut backend = CrosstermBackend::new(std::io::BufWriter::new(file.unwrap()));
+                    let blank = ratatui::buffer::Buffer::empty(buffer.area);
+                    backend.draw(blank.diff(&buffer).into_iter()).unwrap();
+                }
+            }
+        }
     }
 }

@@ -52,6 +52,24 @@ impl Area {
         Self { h, ..self }
     }
 
+    /// The character in the middle: of two, the left and the lower.
+    pub const fn middle(self) -> Self {
+        Self::new(self.x + (self.w - 1) / 2, self.y + self.h / 2, 1, 1)
+    }
+
+    /// The last `rows` rows.
+    pub const fn foot(self, rows: i32) -> Self {
+        self.below(self.h - rows)
+    }
+
+    /// The part that lies in `other`. It has no rows if there is none.
+    pub fn within(self, other: Self) -> Self {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let w = self.right().min(other.right()) - x;
+        let h = self.bottom().min(other.bottom()) - y;
+        Self::new(x, y, w, if w > 0 { h } else { 0 })
+    }
+
     pub fn contains(self, x: i32, y: i32) -> bool {
         (self.x..self.right()).contains(&x) && (self.y..self.bottom()).contains(&y)
     }

@@ -1,5 +1,7 @@
 //! A label in brackets that can be pressed.
 
+use ratatui::style::Style;
+
 use super::{area::Area, canvas::Canvas, text::width, theme::solid};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -53,14 +55,24 @@ impl<T: Clone> Button<T> {
         } else if self.current {
             ("[", "]", solid(theme.good))
         } else if self.enabled {
-            ("[", "]", theme.plain)
+            ("[", "]", theme.plain.bg(theme.control))
         } else {
             (" ", " ", theme.disabled)
+        };
+        // A button with a background of its own shows no brackets. They stay, for whatever reads the text.
+        let edge = match style.fg {
+            Some(colour) if theme.has_surfaces() && self.enabled && !focused => {
+                let fill = if self.current { colour } else { theme.control };
+                Style::new().fg(fill).bg(fill)
+            }
+            Some(_) | None => style,
         };
         if self.enabled && !focused && canvas.is_hovered(area) {
             style = style.patch(theme.hovered);
         }
-        canvas.put(x, y, &format!("{left}{}{right}", self.label), style);
+        let start = canvas.put(x, y, left, edge);
+        let end = canvas.put(start, y, &self.label, style);
+        canvas.put(end, y, right, edge);
         if self.enabled {
             canvas.hit(area, self.target.clone());
         }

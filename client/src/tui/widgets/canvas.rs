@@ -1,50 +1,39 @@
 //! Drawing that cannot leave the screen, and that notes what a click on each place stands for.
 
-use ratatui::{buffer::Buffer, layout::Position, style::Style};
+use ratatui::{
+    buffer::Buffer,
+    layout::Position,
+    style::{Color, Style},
+};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::{
     area::Area,
+    hits::{Grip, Hit, Hits},
+    painting::Painting,
     text::{fit, to_ascii, width, wrap},
-    theme::Theme,
+    theme::{Theme, ink, mix, solid},
 };
 
-/// What can be clicked in a picture. What was drawn later lies on top.
-#[derive(Debug)]
-pub struct Hits<T>(Vec<(Area, T)>);
-
-impl<T> Default for Hits<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<T> Hits<T> {
-    pub fn at(&self, pointer: Position) -> Option<&(Area, T)> {
-        let mut top_first = self.0.iter().rev();
-        top_first.find(|(area, _)| area.contains(pointer.x.into(), pointer.y.into()))
-    }
-
-    #[cfg(test)]
-    pub fn middles(&self) -> impl Iterator<Item = (u16, u16, &T)> {
-        self.0.iter().map(|(area, target)| {
-            let (x, y) = (area.x + area.w / 2, area.y + area.h / 2);
-            (x as u16, y as u16, target)
-        })
-    }
+/// The mouse.
+#[derive(Debug, Clone, Copy)]
+pub struct Pointer {
+    pub position: Position,
+    /// It carries something from where its button was pressed.
+    pub is_dragging: bool,
 }
 
 /// The screen, for a component whose clicks are `T`s.
 pub struct Canvas<'a, T> {
     pub theme: &'a Theme,
     buffer: &'a mut Buffer,
-    pointer: Option<Position>,
+    pointer: Option<Pointer>,
     hits: Hits<T>,
 }
 
 impl<'a, T> Canvas<'a, T> {
-    pub fn new(buffer: &'a mut Buffer, theme: &'a Theme, pointer: Option<Position>) -> Self {
+    pub fn new(buffer: &'a mut Buffer, theme: &'a Theme, pointer: Option<Pointer>) -> Self {
         Self {
             theme,
             buffer,
@@ -65,20 +54,32 @@ impl<'a, T> Canvas<'a, T> {
 
     /// Makes `area` clickable.
     pub fn hit(&mut self, area: Area, target: impl Into<T>) {
-        self.hits.0.push((area, target.into()));
+        self.grip(area, Grip::None, target);
+    }
+
+    /// Makes `area` clickable, and gives it a part in dragging.
+    pub fn grip(&mut self, area: Area, grip: Grip, target: impl Into<T>) {
+        let target = target.into();
+        self.hits.0.push(Hit { area, grip, target });
     }
 
     pub fn is_hovered(&self, area: Area) -> bool {
-        self.pointer
-            .is_some_and(|pointer| area.contains(pointer.x.into(), pointer.y.into()))
+        let position = self.pointer.map(|pointer| pointer.position);
+        position.is_some_and(|at| area.contains(at.x.into(), at.y.into()))
+    }
+
+    /// The character that something is being dragged over.
+    pub fn dragged_to(&self) -> Option<Area> {
+        let at = self.pointer.filter(|pointer| pointer.is_dragging)?.position;
+        Some(Area::new(at.x.into(), at.y.into(), 1, 1))
     }
 
     /// Draws a component that has clicks of its own type, and translates them with `wrap`.
     pub fn nested<U>(&mut self, wrap: impl Fn(U) -> T, draw: impl FnOnce(&mut Canvas<'_, U>)) {
         let mut inner = Canvas::new(self.buffer, self.theme, self.pointer);
         draw(&mut inner);
-        for (area, target) in inner.hits.0 {
-            self.hits.0.push((area, wrap(target)));
+        for hit in inner.hits.0 {
+            self.grip(hit.area, hit.grip, wrap(hit.target));
         }
     }
 
@@ -87,9 +88,8 @@ impl<'a, T> Canvas<'a, T> {
         draw(&mut Canvas::new(self.buffer, self.theme, None));
     }
 
-    /// Returns the column after the text.
+    /// Returns the column after the text. A style with no background keeps the one that is there.
     pub fn put(&mut self, mut x: i32, y: i32, text: &str, style: Style) -> i32 {
-        let style = self.theme.shown(style);
         let screen = self.area();
         for piece in text.graphemes(true) {
             if piece.contains(char::is_control) {
@@ -111,6 +111,8 @@ impl<'a, T> Canvas<'a, T> {
         {
             before.set_symbol(" ");
         }
+        let ground = self.buffer[(x, y)].bg;
+        let style = Style::reset().bg(ground).patch(style);
         if self.theme.ascii {
             let ascii = to_ascii(piece.chars().next().unwrap_or(' '));
             let shown = ascii.to_string().repeat(piece.width());
@@ -163,14 +165,59 @@ impl<'a, T> Canvas<'a, T> {
         }
     }
 
+    /// Empties `area`, and gives it a background.
+    pub fn wash(&mut self, area: Area, colour: Color) {
+        let inside = area.within(self.area());
+        for y in inside.y..inside.bottom() {
+            // The ends may cut a wide character in two, which `put` mends.
+            self.put(inside.x, y, " ", Style::new());
+            for x in inside.x..inside.right() {
+                let cell = &mut self.buffer[(x as u16, y as u16)];
+                cell.reset();
+                cell.bg = colour;
+            }
+        }
+    }
+
+    /// Shows a painting over the backgrounds that are there.
+    pub fn paint(&mut self, painting: Painting) {
+        for ((x, y), layers) in painting.cells {
+            if self.area().contains(x, y) {
+                let block = layers.over(self.buffer[(x as u16, y as u16)].bg);
+                let style = match block.front {
+                    // As a foreground, this would be the terminal's colour for text.
+                    Color::Reset if block.back != Color::Reset => {
+                        solid(Style::new().fg(block.back).bg(Color::Reset))
+                    }
+                    front => Style::new().fg(front).bg(block.back),
+                };
+                self.put_grapheme(x as u16, y as u16, block.symbol, style);
+            }
+        }
+    }
+
+    /// Fades all that is drawn, so that a dialog stands out.
+    pub fn fade(&mut self) {
+        for cell in &mut self.buffer.content {
+            cell.fg = mix(cell.fg, self.theme.page, 0.5);
+            cell.bg = mix(cell.bg, self.theme.page, 0.5);
+        }
+    }
+
+    /// An empty panel, raised from the page where the colours allow.
+    pub fn card(&mut self, area: Area) {
+        self.wash(area, self.theme.surface);
+    }
+
     /// A title with a line running on from it.
     pub fn heading(&mut self, area: Area, title: &str) {
-        self.fill(area.row(0), "─", self.theme.faint);
+        self.fill(area.row(0), "─", self.theme.rule);
         self.line(area, &format!("{title} "), self.theme.strong);
     }
 
     /// An empty box with a title.
     pub fn frame(&mut self, area: Area, title: &str, style: Style) {
+        self.card(area);
         let inside = (area.w - 2).max(0) as usize;
         let across = "─".repeat(inside);
         let blank = " ".repeat(inside);
@@ -187,7 +234,12 @@ impl<'a, T> Canvas<'a, T> {
     /// A bar filled to `share`, from 0 to 1.
     pub fn bar(&mut self, area: Area, share: f32, style: Style) {
         let filled = (share.clamp(0.0, 1.0) * area.w as f32).ceil() as i32;
-        self.fill(area, "░", self.theme.faint);
-        self.fill(area.with_width(filled), "█", style);
+        if self.theme.has_surfaces() && self.theme.is_painted() {
+            self.fill(area, "▆", Style::new().fg(ink(self.theme.rule)));
+            self.fill(area.with_width(filled), "▆", style);
+        } else {
+            self.fill(area, "░", self.theme.faint);
+            self.fill(area.with_width(filled), "█", style);
+        }
     }
 }

@@ -181,6 +181,11 @@ impl<T: Clone> Dialog<T> {
         None
     }
 
+    /// Whether `y` and `n` answer it.
+    pub fn is_yes_or_no(&self) -> bool {
+        self.buttons.iter().any(|button| button.shortcuts == "y")
+    }
+
     /// Pasted text goes into the field, or nowhere.
     pub fn paste(&mut self, text: &str) {
         self.edit(|editor| editor.insert(text));
@@ -214,7 +219,12 @@ impl<T: Clone> Dialog<T> {
         let screen = canvas.area();
         let longest = self.paragraphs.iter().map(|text| width(text)).max();
         let narrowest = if self.field.is_some() { 62 } else { 30 };
-        let columns = longest.unwrap_or(0).clamp(narrowest, 74);
+        let buttons = self
+            .buttons
+            .iter()
+            .map(|button| width(&button.label) + 3)
+            .sum::<i32>();
+        let columns = longest.unwrap_or(0).max(buttons).clamp(narrowest, 74);
         let lines = self.lines(theme, columns);
         let rows = lines.len() as i32 + i32::from(self.field.is_some());
         let mut area = screen.centre(columns + 4, rows + 4);
@@ -222,6 +232,9 @@ impl<T: Clone> Dialog<T> {
             area.y = screen.bottom() - area.h;
         }
 
+        if !self.at_foot {
+            canvas.fade();
+        }
         canvas.frame(area, &self.title, theme.accent);
         let body = area.inset(2, 1);
         for (row, (line, style)) in (0..).zip(&lines) {

@@ -89,6 +89,8 @@ pub struct Menu<T> {
     pub start: Option<T>,
     /// What Enter does in a row of choices.
     pub submit: Option<T>,
+    /// The most columns that it takes, if not the usual number.
+    pub widest: Option<i32>,
     columns: [Vec<Row<T>>; 2],
     /// The first column's width, if there is a second.
     split: Option<i32>,
@@ -108,6 +110,7 @@ impl<T: Clone + PartialEq> Menu<T> {
             banner: Vec::new(),
             start: None,
             submit: None,
+            widest: None,
             columns: [parts.into_iter().flatten().collect(), Vec::new()],
             split: None,
         }
@@ -209,12 +212,21 @@ impl<T: Clone + PartialEq> Menu<T> {
         }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas<'_, T>, body: Area, focus: &Focus<T>) {
-        let widest = if self.split.is_some() {
+    /// `above` draws at the top of the last column, and returns the rows that it has used. What is returned is the
+    /// room left under that column.
+    pub fn draw_under(
+        &self,
+        canvas: &mut Canvas<'_, T>,
+        body: Area,
+        focus: &Focus<T>,
+        above: impl FnOnce(&mut Canvas<'_, T>, Area) -> i32,
+    ) -> Area {
+        let usual = if self.split.is_some() {
             WIDEST_SPLIT
         } else {
             WIDEST_SINGLE
         };
+        let widest = self.widest.unwrap_or(usual);
         let top_margin = 1 + (body.h - 22).clamp(0, 12) / 4;
         let mut area = body
             .centre(widest.min(body.w - 4), body.h)
@@ -229,11 +241,15 @@ impl<T: Clone + PartialEq> Menu<T> {
 
         let left = area.with_width(self.split.unwrap_or(area.w));
         let right = area.right_of(left.right() + 3);
+        let mut areas = [left, right];
+        let last = usize::from(self.split.is_some());
+        areas[last] = areas[last].below(above(canvas, areas[last]));
         let focus = self.locate(focus);
-        for (column, area) in [left, right].into_iter().enumerate() {
+        for (column, area) in areas.into_iter().enumerate() {
             let focus = focus.as_ref().filter(|stop| stop.column == column);
             draw_column(canvas, area, &self.columns[column], focus);
         }
+        areas[last].below(self.columns[last].len() as i32)
     }
 }
 
@@ -253,11 +269,23 @@ fn draw_column<T: Clone + PartialEq>(
     rows: &[Row<T>],
     focus: Option<&Stop<'_, T>>,
 ) {
-    let count = rows.len() as i32;
-    let in_view = focus.map_or(0, |stop| stop.row as i32);
+    // The gaps between sections are the first thing to go.
+    let is_tight = rows.len() as i32 > area.h + 1;
+    let is_kept =
+        |index: &usize| !(is_tight && matches!(rows[*index..], [Row::Gap, Row::Heading(_), ..]));
+    let kept: Vec<usize> = (0..rows.len()).filter(is_kept).collect();
+    let count = kept.len() as i32;
+    let in_view = focus.map_or(0, |stop| {
+        kept.partition_point(|&index| index < stop.row) as i32
+    });
     let first = (in_view + 3 - area.h).min(count - area.h).max(0);
-    for (y, row) in (0..area.h).zip(rows.iter().skip(first as usize)) {
-        draw_row(canvas, area.row(y), row, focus.map(|stop| stop.target));
+    for (y, &index) in (0..area.h).zip(kept.iter().skip(first as usize)) {
+        draw_row(
+            canvas,
+            area.row(y),
+            &rows[index],
+            focus.map(|stop| stop.target),
+        );
     }
     if count > first + area.h + 1 {
         canvas.put(area.right(), area.bottom() - 1, "↓", canvas.theme.accent);
@@ -283,7 +311,7 @@ fn draw_row<T: Clone + PartialEq>(
             let (mark, style) = if has_focus {
                 ("▸", solid(theme.accent))
             } else if canvas.is_hovered(area) {
-                (" ", theme.accent)
+                (" ", theme.accent.bg(theme.surface))
             } else {
                 (" ", theme.plain)
             };

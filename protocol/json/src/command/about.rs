@@ -10,6 +10,7 @@ pub const COMMANDS: &[Entry] = &[
     ("ping", |_| Ok(Command::Question(Question::Ping))),
     ("games", |_| Ok(Command::Question(Question::Games))),
     ("rules", rules),
+    ("lesson", lesson),
 ];
 
 #[derive(Deserialize)]
@@ -22,4 +23,14 @@ fn rules(fields: &Fields) -> Parsed {
     let Rules { game, variant } = fields.read()?;
     let variant = Variant::parse(game.value(), variant.as_deref())?;
     Ok(Command::Question(Question::Rules(variant)))
+}
+
+#[derive(Deserialize)]
+struct Lesson {
+    game: Word<Game>,
+}
+
+fn lesson(fields: &Fields) -> Parsed {
+    let Lesson { game } = fields.read()?;
+    Ok(Command::Question(Question::Lesson(game.value())))
 }

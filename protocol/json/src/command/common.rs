@@ -25,6 +25,7 @@ pub enum Question {
     Games,
     Cards,
     Rules(Variant),
+    Lesson(Game),
 }
 
 pub fn request(request: impl Into<AnyRequest>) -> Parsed {

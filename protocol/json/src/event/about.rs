@@ -3,7 +3,12 @@
 use parlor_protocol::{self as protocol, Level};
 use serde::Serialize;
 
-use crate::{rules, word::GameAndVariant};
+use crate::{
+    lessons::{self, Task},
+    rules,
+    view::View,
+    word::{GameAndVariant, Word},
+};
 
 #[derive(Serialize)]
 pub struct Games {
@@ -64,6 +69,54 @@ impl From<protocol::Variant> for Rules {
             title: variant.title(),
             story,
             paragraphs: rules::paragraphs(variant),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Lesson {
+    #[serde(flatten)]
+    variant: GameAndVariant,
+    title: &'static str,
+    steps: Vec<Step>,
+}
+
+#[derive(Serialize)]
+struct Step {
+    text: &'static str,
+    task: &'static str,
+    r#move: Option<Word<protocol::Action>>,
+    position: String,
+    messages: Vec<String>,
+    view: View,
+}
+
+impl From<protocol::Game> for Lesson {
+    fn from(game: protocol::Game) -> Self {
+        let lesson = lessons::Lesson::of(game);
+        Self {
+            variant: lesson.variant.into(),
+            title: game.title(),
+            steps: lesson.steps.iter().map(Step::from).collect(),
+        }
+    }
+}
+
+impl From<&lessons::Step> for Step {
+    fn from(step: &lessons::Step) -> Self {
+        let (task, action) = match step.task {
+            Task::Read => ("read", None),
+            Task::Play(action) => ("play", Some(action)),
+            Task::Find(action) => ("find", Some(action)),
+            Task::Wait => ("wait", None),
+        };
+        Self {
+            text: step.text,
+            task,
+            r#move: action.map(Word),
+            position: step.view.position(),
+            messages: step.notes.iter().map(ToString::to_string).collect(),
+            view: View::new(&step.view, &step.notes),
         }
     }
 }

@@ -118,6 +118,7 @@ pub enum Event<'a> {
     },
     Games(Games),
     Rules(about::Rules),
+    Lesson(about::Lesson),
 }
 
 /// What is needed beside an event to write it.

@@ -2,54 +2,29 @@
 
 use parlor_protocol::{
     Note, Scene, Seat,
-    morris::{Action, Point, Points, Position, Shape},
+    morris::{Action, Point, Points, Position},
 };
+use ratatui::style::Style;
 
-use super::input::cell_of;
+use super::{
+    input::{cell_of, reach},
+    layout::Layout,
+    men,
+};
 use crate::tui::{
-    boards::{board::Brackets, marks::Marks, selection::Spot},
-    widgets::{Area, Canvas, Theme, solid},
+    boards::{
+        board::Board,
+        highlight::{CURSOR, Highlight},
+        marks::{Label, Marks},
+        selection::Spot,
+    },
+    widgets::{Area, Canvas, Grip, Painting, Pixel, ink, solid, width},
 };
 
-/// Where a board's points fall on the screen.
-#[derive(Clone, Copy)]
-struct Layout {
-    shape: Shape,
-    area: Area,
-    /// Rows from one line of points to the next. Columns are twice that.
-    step: i32,
-    /// There is room for men three rows tall.
-    large: bool,
-}
-
-impl Layout {
-    fn fit(shape: Shape, room: Area) -> Self {
-        let gaps = shape.side() as i32 - 1;
-        let across = (room.w - 9) / (2 * gaps);
-        let step_for = |man_height: i32| ((room.h - man_height) / gaps).min(across).max(1);
-        let large = step_for(3) >= 4;
-        let step = step_for(if large { 3 } else { 1 });
-        let area = room.centre(2 * step * gaps + 1, step * gaps + 1);
-        Self {
-            shape,
-            area,
-            step,
-            large,
-        }
-    }
-
-    /// The one character at a point.
-    fn centre(self, point: Point) -> Area {
-        let cell = cell_of(self.shape, point);
-        let x = self.area.x + 2 * self.step * cell.column;
-        Area::new(x, self.area.y + self.step * cell.row, 1, 1)
-    }
-
-    /// Where a click means this point.
-    fn surroundings(self, point: Point) -> Area {
-        self.centre(point)
-            .inset(1 - self.step, -((self.step - 1) / 2))
-    }
+struct Picture<'a> {
+    scene: &'a Scene<Position, Action>,
+    marks: &'a Marks<'a>,
+    layout: Layout,
 }
 
 pub fn board(
@@ -58,36 +33,36 @@ pub fn board(
     scene: &Scene<Position, Action>,
     marks: &Marks<'_>,
 ) {
-    let theme = canvas.theme;
     let layout = Layout::fit(scene.position.shape, area);
-    draw_lines(canvas, layout, mill(marks));
-
-    let legal = if marks.choosing {
-        &scene.legal[..]
-    } else {
-        &[]
+    let picture = Picture {
+        scene,
+        marks,
+        layout,
     };
+    let is_painted = canvas.theme.is_painted();
+    if is_painted {
+        picture.paint_plate(canvas);
+    }
+    picture.draw_lines(canvas);
+    if layout.step == 1 {
+        picture.draw_miniature(canvas);
+    } else if is_painted {
+        picture.paint_points(canvas);
+    } else {
+        picture.type_points(canvas);
+    }
     for point in layout.shape.points() {
-        let Area { x, y, .. } = layout.centre(point);
-        let owner = scene.position.owner(point);
-        if let Some(seat) = owner {
-            draw_man(canvas, layout, point, seat);
-        } else {
-            let style = if is_reachable(point, marks, legal) {
-                solid(theme.reachable)
-            } else if marks.choosing && canvas.is_hovered(layout.surroundings(point)) {
-                solid(theme.strong)
-            } else {
-                theme.strong
-            };
-            canvas.put(x - 1, y, &format!(" {point} "), style);
+        let centre = layout.centre(point);
+        if let Some(label) = picture.label(point) {
+            let y = centre.y + i32::from(layout.step > 1);
+            let x = centre.x - width(&label.text) / 2;
+            canvas.put(x, y, &label.text, label.style(canvas.theme));
         }
-        if let Some(brackets) = brackets(theme, layout.shape, point, marks, legal) {
-            let reach = 2 + i32::from(layout.large && owner.is_some());
-            canvas.put(x - reach, y, brackets.left, brackets.style);
-            canvas.put(x + reach, y, brackets.right, brackets.style);
-        }
-        canvas.hit(layout.surroundings(point), Spot::Point(point));
+        canvas.grip(
+            layout.surroundings(point),
+            picture.grip(point),
+            Spot::Point(point),
+        );
     }
 }
 
@@ -95,108 +70,320 @@ fn ours(action: Option<parlor_protocol::Action>) -> Option<Action> {
     action?.try_into().ok()
 }
 
-/// The mill just closed. It stays lit through the removal that it earned.
-fn mill(marks: &Marks<'_>) -> Points {
-    let notes = match (ours(marks.last), marks.earlier.last()) {
-        (Some(Action::Remove(_)), Some(before)) => &before.notes,
-        _ => marks.notes,
-    };
-    for note in notes {
-        if let Note::Mill { points, .. } = note {
-            return *points;
-        }
-    }
-    Points::default()
-}
-
-fn draw_lines(canvas: &mut Canvas<'_, Spot>, layout: Layout, mill: Points) {
-    let theme = canvas.theme;
-    for line in layout.shape.lines() {
-        let points: Points = line.chars().filter_map(Point::from_letter).collect();
-        let (Some(first), Some(last)) = (points.min(), points.max()) else {
-            continue;
-        };
-        let (start, end) = (layout.centre(first), layout.centre(last));
-        let area = Area::new(
-            start.x,
-            start.y,
-            end.right() - start.x,
-            end.bottom() - start.y,
-        );
-        let lit = points.len() == 3 && (points - mill).is_empty();
-        let (across, down, style) = if lit {
-            ("━", "┃", theme.notice)
-        } else {
-            ("─", "│", theme.faint)
-        };
-        canvas.fill(area, if area.h == 1 { across } else { down }, style);
-    }
-}
-
-/// Player 1's men are solid and player 2's are rings, so that they differ without colour. Each
-/// shows its point's letter.
-fn draw_man(canvas: &mut Canvas<'_, Spot>, layout: Layout, point: Point, seat: Seat) {
-    let theme = canvas.theme;
-    let style = theme.morris[seat];
-    let rows: &[&str] = match (seat, layout.large, theme.ascii) {
-        (Seat::One, true, false) => &[" ▄▄▄ ", "█████", " ▀▀▀ "],
-        (Seat::Two, true, false) => &["╭───╮", "│   │", "╰───╯"],
-        (Seat::One, true, true) => &[" ### ", "## ##", " ### "],
-        (Seat::Two, true, true) => &[" @@@ ", "@@ @@", " @@@ "],
-        (Seat::One, false, false) => &["▐ ▌"],
-        (Seat::Two, false, false) => &["( )"],
-        (Seat::One, false, true) => &["# #"],
-        (Seat::Two, false, true) => &["@ @"],
-    };
-    let Area { x, y, .. } = layout.centre(point);
-    let extra = i32::from(layout.large);
-    for (y, row) in (y - extra..).zip(rows) {
-        canvas.put(x - 1 - extra, y, row, style);
-    }
-    let is_filled = seat == Seat::One && !theme.ascii;
-    canvas.put(
-        x,
-        y,
-        &point.to_string(),
-        if is_filled { solid(style) } else { style },
-    );
-}
-
-fn is_reachable(point: Point, marks: &Marks<'_>, legal: &[Action]) -> bool {
-    let from = marks.selection.point();
-    from.is_some_and(|from| legal.contains(&Action::Move(from, point)))
-}
-
-/// The most pressing of the marks that a point has.
-fn brackets(
-    theme: &Theme,
-    shape: Shape,
-    point: Point,
-    marks: &Marks<'_>,
-    legal: &[Action],
-) -> Option<Brackets> {
-    let is_part_of = |action| match ours(action) {
+fn touches(action: Option<parlor_protocol::Action>, point: Point) -> bool {
+    match ours(action) {
         Some(Action::Put(at) | Action::Remove(at)) => at == point,
         Some(Action::Move(from, to)) => from == point || to == point,
         None => false,
-    };
-    Some(if marks.selection.refused == Some(Spot::Point(point)) {
-        Brackets::new("!", "!", solid(theme.alert))
-    } else if marks.cursor == Some(cell_of(shape, point)) {
-        Brackets::new("▸", "◂", solid(theme.accent))
-    } else if marks.selection.point() == Some(point) {
-        Brackets::new("[", "]", solid(theme.selected))
-    } else if is_part_of(marks.hint) {
-        Brackets::new("?", "?", solid(theme.notice))
-    } else if legal.contains(&Action::Remove(point)) {
-        Brackets::new("×", "×", solid(theme.alert))
-    } else if is_reachable(point, marks, legal) {
-        Brackets::new("•", "•", theme.reachable)
-    } else if ours(marks.last) == Some(Action::Remove(point)) {
-        Brackets::new("×", "×", theme.plain)
-    } else if is_part_of(marks.last) {
-        Brackets::new("»", "«", theme.notice)
-    } else {
-        return None;
-    })
+    }
+}
+
+/// What is marked.
+impl Picture<'_> {
+    fn offers(&self, action: Action) -> bool {
+        self.marks.choosing && self.scene.legal.contains(&action)
+    }
+
+    fn is_reachable(&self, point: Point) -> bool {
+        let from = self.marks.selection.point();
+        from.is_some_and(|from| self.offers(Action::Move(from, point)))
+    }
+
+    fn is_inspected(&self, point: Point) -> bool {
+        let Some(Spot::Point(man)) = self.marks.selection.inspected else {
+            return false;
+        };
+        let position = &self.scene.position;
+        man == point || (reach(position, man).contains(point) && position.owner(point).is_none())
+    }
+
+    fn grip(&self, point: Point) -> Grip {
+        let starts_here =
+            |action: &Action| matches!(action, Action::Move(from, _) if *from == point);
+        if self.is_reachable(point) {
+            Grip::Target
+        } else if self.scene.legal.iter().any(starts_here) {
+            Grip::Handle
+        } else {
+            Grip::None
+        }
+    }
+
+    /// The most pressing of the marks that a point has.
+    fn highlight(&self, point: Point) -> Option<Highlight> {
+        let marks = self.marks;
+        Some(if marks.selection.refused == Some(Spot::Point(point)) {
+            Highlight::Refused
+        } else if marks.selection.point() == Some(point) {
+            Highlight::Selected
+        } else if touches(marks.hint, point) || touches(marks.premove, point) {
+            Highlight::Planned
+        } else if self.offers(Action::Remove(point)) {
+            Highlight::Danger
+        } else if self.is_reachable(point) {
+            Highlight::Reachable
+        } else if self.is_inspected(point) {
+            Highlight::Inspected
+        } else if touches(marks.last, point) {
+            Highlight::Last
+        } else {
+            return None;
+        })
+    }
+
+    fn has_cursor(&self, point: Point) -> bool {
+        self.marks.cursor == Some(cell_of(self.layout.shape, point))
+    }
+
+    fn label(&self, point: Point) -> Option<&Label> {
+        let picked = self.marks.selection.point();
+        self.marks
+            .labels
+            .iter()
+            .find(|label| match (ours(Some(label.action)), picked) {
+                (Some(Action::Put(at) | Action::Remove(at)), _) => at == point,
+                (Some(Action::Move(from, _)), None) => from == point,
+                (Some(Action::Move(from, to)), Some(picked)) => from == picked && to == point,
+                (None, _) => false,
+            })
+    }
+
+    /// The mill just closed. It stays lit through the removal that it earned.
+    fn mill(&self) -> Points {
+        let marks = self.marks;
+        let notes = match (ours(marks.last), marks.earlier.last()) {
+            (Some(Action::Remove(_)), Some(before)) => &before.notes,
+            _ => marks.notes,
+        };
+        for note in notes {
+            if let Note::Mill { points, .. } = note {
+                return *points;
+            }
+        }
+        Points::default()
+    }
+}
+
+/// How it is drawn.
+impl Picture<'_> {
+    fn paint_plate(&self, canvas: &mut Canvas<'_, Spot>) {
+        let wood = &canvas.theme.wood;
+        let plate = self.layout.plate();
+        canvas.wash(plate, wood.face);
+        if self.layout.step == 1 {
+            return;
+        }
+        let edge = Style::new().fg(wood.edge);
+        canvas.fill(plate.row(0), "▔", edge);
+        canvas.fill(plate.foot(1), "▁", edge);
+        canvas.fill(plate.with_width(1), "▎", edge);
+        let right = plate.right_of(plate.right() - 1);
+        canvas.fill(right, "▊", Style::new().fg(wood.face).bg(wood.edge));
+    }
+
+    fn draw_lines(&self, canvas: &mut Canvas<'_, Spot>) {
+        let theme = canvas.theme;
+        let mill = self.mill();
+        let is_heavy = self.layout.step >= 5 && theme.is_painted();
+        for line in self.layout.shape.lines() {
+            let points: Points = line.chars().filter_map(Point::from_letter).collect();
+            let (Some(first), Some(last)) = (points.min(), points.max()) else {
+                continue;
+            };
+            let (start, end) = (self.layout.centre(first), self.layout.centre(last));
+            let area = Area::new(
+                start.x,
+                start.y,
+                end.right() - start.x,
+                end.bottom() - start.y,
+            );
+            let is_lit = points.len() == 3 && (points - mill).is_empty();
+            let (across, down) = match (is_lit, is_heavy) {
+                (true, true) => ("█", "█"),
+                (true, false) | (false, true) => ("━", "┃"),
+                (false, false) => ("─", "│"),
+            };
+            let style = if is_lit {
+                theme.accent
+            } else {
+                Style::new().fg(theme.wood.line)
+            };
+            canvas.fill(area, if area.h == 1 { across } else { down }, style);
+        }
+    }
+
+    /// One character a point.
+    fn draw_miniature(&self, canvas: &mut Canvas<'_, Spot>) {
+        let theme = canvas.theme;
+        for point in self.layout.shape.points() {
+            let Area { x, y, .. } = self.layout.centre(point);
+            let (sign, mut style) = match self.scene.position.owner(point) {
+                Some(seat) => {
+                    let badge = self.scene.badge(seat, theme);
+                    (badge.sign, badge.style)
+                }
+                None => ("·", Style::new().fg(theme.wood.line)),
+            };
+            if let Some(highlight) = self.highlight(point) {
+                style = style.bg(highlight.fill(theme));
+            }
+            canvas.put(x, y, sign, style);
+        }
+    }
+
+    fn type_points(&self, canvas: &mut Canvas<'_, Spot>) {
+        let theme = canvas.theme;
+        let is_large = self.layout.step >= 4;
+        for point in self.layout.shape.points() {
+            let at = self.layout.centre(point);
+            let owner = self.scene.position.owner(point);
+            if let Some(seat) = owner {
+                men::type_out(canvas, at, is_large, seat, &point.to_string());
+            } else {
+                canvas.put(at.x - 1, at.y, &format!(" {point} "), theme.faint);
+            }
+            let cursor = self
+                .has_cursor(point)
+                .then_some((CURSOR, solid(theme.accent)));
+            let signs = self
+                .highlight(point)
+                .map(|it| (it.signs(), it.style(theme)));
+            if let Some(([left, right], style)) = cursor.or(signs) {
+                let reach = 2 + i32::from(is_large && owner.is_some());
+                canvas.put(at.x - reach, at.y, left, style);
+                canvas.put(at.x + reach, at.y, right, style);
+            }
+        }
+    }
+
+    /// The man that is not at rest on its point, being dragged or played: whose, where, and how large.
+    fn moving_man(&self, canvas: &Canvas<'_, Spot>) -> Option<Moving> {
+        let Self {
+            scene,
+            marks,
+            layout,
+        } = *self;
+        if let (Some(point), Some(pointer)) = (marks.selection.point(), canvas.dragged_to()) {
+            let seat = scene.position.owner(point)?;
+            return Some(Moving {
+                point,
+                seat,
+                centre: Pixel::centre(pointer),
+                scale: 1.0,
+            });
+        }
+        let progress = marks.motion?;
+        let (point, centre, scale) = match ours(marks.last)? {
+            Action::Put(at) => (at, layout.pixel(at), 0.4 + 0.6 * progress),
+            Action::Remove(at) => (at, layout.pixel(at), 1.0 - progress),
+            Action::Move(from, to) => (
+                to,
+                layout.pixel(from).towards(layout.pixel(to), progress),
+                1.0,
+            ),
+        };
+        // After a removal, it is the turn of the man's owner.
+        let seat = scene.position.owner(point).unwrap_or(scene.position.turn);
+        Some(Moving {
+            point,
+            seat,
+            centre,
+            scale,
+        })
+    }
+
+    fn paint_points(&self, canvas: &mut Canvas<'_, Spot>) {
+        let theme = canvas.theme;
+        let layout = self.layout;
+        let radius = layout.radius();
+        let moving = self.moving_man(canvas);
+        let resting = |point| {
+            let is_moving = moving.as_ref().is_some_and(|man| man.point == point);
+            self.scene.position.owner(point).filter(|_| !is_moving)
+        };
+
+        let mut painting = Painting::default();
+        for point in layout.shape.points() {
+            let centre = layout.pixel(point);
+            let is_hovered = self.marks.choosing && canvas.is_hovered(layout.surroundings(point));
+            let is_offered = is_hovered && self.offers(Action::Put(point));
+            let highlight = self
+                .highlight(point)
+                .or(is_offered.then_some(Highlight::Reachable));
+            match (highlight.map(|it| it.fill(theme)), resting(point)) {
+                (Some(fill), Some(_)) if layout.step < 5 => {
+                    canvas.wash(
+                        layout.centre(point).inset(-3, -1).within(layout.plate()),
+                        fill,
+                    );
+                }
+                (Some(fill), Some(_)) => painting.disc(centre, radius + 1.4, fill),
+                (Some(fill), None) => painting.disc(centre, radius.min(0.5 * radius + 1.3), fill),
+                (None, _) => {}
+            }
+            if let Some(seat) = resting(point) {
+                men::paint(&mut painting, theme, centre, radius, seat);
+            }
+        }
+        canvas.paint(painting);
+        for point in layout.shape.points() {
+            self.draw_name(canvas, point, resting(point));
+        }
+
+        let mut above = Painting::default();
+        if let Some(Action::Move(from, to)) = ours(self.marks.hint) {
+            let thickness = (radius / 3.0).max(1.0);
+            let (from, to) = (layout.pixel(from), layout.pixel(to));
+            above.arrow(from, to, 0.55 * radius, thickness, ink(theme.plain));
+        }
+        if let Some(man) = moving {
+            men::paint(&mut above, theme, man.centre, radius * man.scale, man.seat);
+        }
+        canvas.paint(above);
+    }
+
+    /// A man carries its point's letter. An empty point is a dot, with the letter beside it.
+    fn draw_name(&self, canvas: &mut Canvas<'_, Spot>, point: Point, man: Option<Seat>) {
+        let theme = canvas.theme;
+        let Area { x, y, .. } = self.layout.centre(point);
+        let highlight = self.highlight(point);
+        let letter = if self.marks.bare {
+            " ".into()
+        } else {
+            point.to_string()
+        };
+        let style = match (man, highlight) {
+            (Some(seat), _) => theme
+                .plain
+                .fg(theme.wood.engraving)
+                .bg(ink(theme.morris[seat])),
+            (None, Some(highlight)) => theme.strong.bg(highlight.fill(theme)),
+            (None, None) => theme.plain.fg(theme.wood.label),
+        };
+        if man.is_some() || highlight.is_some() {
+            let was_removed = highlight == Some(Highlight::Last)
+                && ours(self.marks.last) == Some(Action::Remove(point));
+            canvas.put(x, y, if was_removed { "×" } else { &letter }, style);
+        } else {
+            canvas.put(x, y, "●", theme.plain.fg(theme.wood.line));
+            if !self.marks.bare {
+                canvas.put(x + 2, y - 1, &letter, style);
+            }
+        }
+        let signs = highlight.filter(|it| it.is_signed()).map(Highlight::signs);
+        let cursor = self
+            .has_cursor(point)
+            .then_some((CURSOR, solid(theme.accent).bg(theme.page)));
+        if let Some(([left, right], style)) = cursor.or(signs.map(|signs| (signs, style))) {
+            canvas.put(x - 1, y, left, style);
+            canvas.put(x + 1, y, right, style);
+        }
+    }
+}
+
+struct Moving {
+    point: Point,
+    seat: Seat,
+    centre: Pixel,
+    scale: f32,
 }

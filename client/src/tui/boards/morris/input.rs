@@ -3,11 +3,11 @@
 use crossterm::event::KeyCode;
 use parlor_protocol::{
     Scene,
-    morris::{Action, Phase, Point, Position, Shape},
+    morris::{Action, Phase, Point, Points, Position, Shape},
 };
 
 use crate::tui::boards::{
-    board::{Gesture, Progress, heading},
+    board::{KeyUse, Progress, heading},
     marks::Cell,
     selection::{Selection, Spot},
 };
@@ -18,23 +18,42 @@ pub fn cell_of(shape: Shape, point: Point) -> Cell {
     Cell::new(row as i32, column as i32)
 }
 
-pub fn key(shape: Shape, key: KeyCode, cursor: Option<Cell>) -> Option<Gesture> {
+pub fn key(shape: Shape, key: KeyCode, cursor: &mut Option<Cell>) -> KeyUse {
     if let Some(step) = heading(key) {
-        let next = match cursor {
-            Some(cursor) => nearest(shape, cursor, step)?,
-            None => Cell::default(),
-        };
-        return Some(Gesture::Cursor(next));
+        let next = cursor.map(|cursor| nearest(shape, cursor, step).unwrap_or(cursor));
+        *cursor = Some(next.unwrap_or_default());
+        return KeyUse::Used;
     }
     let named = match key {
         KeyCode::Enter | KeyCode::Char(' ') => shape
             .points()
-            .find(|&point| Some(cell_of(shape, point)) == cursor),
+            .find(|&point| Some(cell_of(shape, point)) == *cursor),
         KeyCode::Char(letter) => Point::from_letter(letter),
         _ => None,
     };
-    let point = named.filter(|&point| shape.points().contains(point))?;
-    Some(Gesture::Pick(Spot::Point(point)))
+    match named.filter(|&point| shape.points().contains(point)) {
+        Some(point) => KeyUse::Picks(Spot::Point(point)),
+        None => KeyUse::Unused,
+    }
+}
+
+/// Where the man on `from` could go, were those points empty.
+pub fn reach(position: &Position, from: Point) -> Points {
+    let Some(owner) = position.owner(from) else {
+        return Points::EMPTY;
+    };
+    let is_down_to_three = position.men[owner].len() == 3 && position.hand[owner] == 0;
+    if position.shape == Shape::Nine && is_down_to_three {
+        return position.shape.points() - position.men[owner];
+    }
+    let lines = position.shape.lines().iter();
+    let pairs = lines.flat_map(|line| line.chars().zip(line.chars().skip(1)));
+    let neighbours: Points = pairs
+        .flat_map(|(a, b)| [(a, b), (b, a)])
+        .filter(|&(a, _)| a == from.letter())
+        .filter_map(|(_, b)| Point::from_letter(b))
+        .collect();
+    neighbours - position.men[owner]
 }
 
 /// The nearest point in the direction of `step`, with one straight ahead before any to the side.
@@ -66,6 +85,14 @@ pub fn pick(scene: &Scene<Position, Action>, selection: Selection, point: Point)
         return Progress::Selected(Selection { piece, ..selection });
     }
     let position = &scene.position;
+    let is_theirs = position.owner(point) == Some(!position.turn);
+    if is_theirs && position.phase() == Phase::Move && from.is_none() {
+        let inspected = Some(Spot::Point(point));
+        return Progress::Selected(Selection {
+            inspected,
+            ..selection
+        });
+    }
     Progress::Refused(match (position.phase(), position.owner(point), from) {
         (Phase::Remove, ..) => format!("{point} is not one of the marked men."),
         (Phase::Move, Some(owner), _) if owner == position.turn => {

@@ -2,16 +2,18 @@
 
 mod draw;
 mod input;
+mod layout;
+mod men;
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Scene, Seat,
+    Scene, Seat, View,
     morris::{Action, Phase, Position},
 };
 
 use super::{
-    board::{Badge, Board, Controls, Gesture, Progress},
-    marks::{Cell, Marks},
+    board::{Badge, Board, Controls, KeyUse, Keyboard, Progress},
+    marks::Marks,
     selection::{Selection, Spot},
 };
 use crate::tui::widgets::{Area, Canvas, Theme};
@@ -21,8 +23,8 @@ impl Board for Scene<Position, Action> {
         draw::board(canvas, area, self, marks);
     }
 
-    fn key(&self, key: KeyCode, cursor: Option<Cell>, _flipped: bool) -> Option<Gesture> {
-        input::key(self.position.shape, key, cursor)
+    fn key(&self, key: KeyCode, keyboard: &mut Keyboard) -> KeyUse {
+        input::key(self.position.shape, key, &mut keyboard.cursor)
     }
 
     fn pick(&self, selection: Selection, spot: Spot) -> Progress {
@@ -42,6 +44,31 @@ impl Board for Scene<Position, Action> {
         format!("{player}: {wanted}")
     }
 
+    fn imagine(&self, seat: Seat) -> Option<View> {
+        let position = Position {
+            turn: seat,
+            removing: false,
+            ..self.position
+        };
+        let [first, second] = position.men;
+        let legal = if position.phase() == Phase::Put {
+            let empty = position.shape.points() - first - second;
+            empty.map(Action::Put).collect()
+        } else {
+            let moves = |from| input::reach(&position, from).map(move |to| Action::Move(from, to));
+            position.men[seat].flat_map(moves).collect()
+        };
+        let last = self.last;
+        Some(
+            Scene {
+                position,
+                last,
+                legal,
+            }
+            .into(),
+        )
+    }
+
     fn controls(&self) -> Controls {
         Controls {
             keys: "a b c…",
@@ -54,6 +81,8 @@ impl Board for Scene<Position, Action> {
     fn badge(&self, seat: Seat, theme: &Theme) -> Badge {
         let signs = if theme.ascii {
             ["#", "@"]
+        } else if theme.is_painted() {
+            ["●", "●"]
         } else {
             ["●", "○"]
         };
@@ -63,20 +92,17 @@ impl Board for Scene<Position, Action> {
         }
     }
 
-    fn draw_summary(&self, canvas: &mut Canvas<'_, Spot>, line: Area, seat: Seat, _ply: u32) {
+    fn draw_summary(&self, canvas: &mut Canvas<'_, Spot>, area: Area, seat: Seat) {
         let theme = canvas.theme;
-        let hand = self.position.hand[seat];
-        if hand == 0 {
-            let men = self.position.men[seat].len();
-            canvas.line(line, &format!("{men} men"), theme.faint);
-            return;
-        }
         let badge = self.badge(seat, theme);
-        let end = canvas.line(line, &badge.sign.repeat(hand.min(9).into()), badge.style);
-        canvas.line(
-            line.right_of(end + 1),
-            &format!("{hand} in hand"),
-            theme.faint,
-        );
+        match self.position.hand[seat] {
+            0 => badge.draw_tally(
+                canvas,
+                area,
+                self.position.men[seat].len() as usize,
+                ["man", "men"],
+            ),
+            hand => badge.draw_tally(canvas, area, hand.into(), ["to put"; 2]),
+        }
     }
 }

@@ -1,90 +1,158 @@
-//! The picture of an Onitama card.
+//! The picture of an Onitama card: its name, over the steps that it allows.
 
 use parlor_protocol::{
     Scene, Seat,
     onitama::{Action, Card, Position},
 };
+use ratatui::style::Style;
 
 use crate::tui::{
     boards::{marks::Marks, selection::Spot},
-    widgets::{Area, Canvas, solid},
+    widgets::{Area, Canvas, Theme, ink, mix, solid},
 };
 
 #[derive(Clone, Copy)]
 pub struct CardSize {
     pub w: i32,
     pub h: i32,
+    /// The rows of one square of its pattern.
+    pitch: i32,
 }
 
-pub const FRAMED: CardSize = CardSize { w: 13, h: 7 };
-/// Without room for a frame, a card is its name over the four rows that steps can use.
-pub const BARE: CardSize = CardSize { w: 10, h: 5 };
+/// The largest first.
+pub const SIZES: [CardSize; 3] = [
+    CardSize {
+        w: 24,
+        h: 13,
+        pitch: 2,
+    },
+    CardSize {
+        w: 14,
+        h: 8,
+        pitch: 1,
+    },
+    CardSize {
+        w: 10,
+        h: 6,
+        pitch: 1,
+    },
+];
 
-/// Draws a card of `owner`'s, or with `None` the spare.
-pub fn draw(
-    canvas: &mut Canvas<'_, Spot>,
-    area: Area,
-    scene: &Scene<Position, Action>,
-    marks: &Marks<'_>,
-    card: Card,
-    owner: Option<Seat>,
-) {
-    let theme = canvas.theme;
-    let turn = scene.position.turn;
-    // The spare faces the side on turn, who takes it next.
-    let side = owner.unwrap_or(turn);
-    let is_usable = scene.legal.iter().any(|action| action.card == card);
-    let hint = marks.hint.and_then(|action| Action::try_from(action).ok());
-    let is_hinted = hint.is_some_and(|action| action.card == card);
-    let key = (1..)
-        .zip(scene.position.sides[turn].hand)
-        .find(|&(_, held)| held == card);
-    let key = key.filter(|_| marks.choosing && is_usable);
-    let name = match key {
-        Some((key, _)) => format!("{key} {card}"),
-        None => card.to_string(),
-    };
-    let (title, ink, is_lit) = if marks.selection.refused == Some(Spot::Card(card)) {
-        (format!("!{card}!"), theme.alert, true)
-    } else if marks.selection.card == Some(card) {
-        (format!("[{card}]"), theme.selected, true)
-    } else if is_hinted {
-        (name, theme.notice, true)
-    } else if is_usable {
-        (
-            name,
-            theme.onitama[side],
-            key.is_some() && canvas.is_hovered(area),
-        )
-    } else {
-        (name, theme.idle_card, false)
-    };
+/// A card where it lies.
+pub struct Dealt {
+    pub card: Card,
+    /// `None` for the spare.
+    pub owner: Option<Seat>,
+    pub area: Area,
+    pub size: CardSize,
+}
 
-    let faces_up = (side == Seat::Two) != marks.flipped;
-    let is_framed = area.h == FRAMED.h;
-    let (body, middle) = if is_framed {
-        canvas.frame(area, "", ink);
-        (area.inset(1, 1), area.centre(1, 1))
-    } else {
-        let middle = Area::new(area.x + 4, area.y + 2 + i32::from(faces_up), 1, 1);
-        (area.below(1), middle)
-    };
-    canvas.centred(area.row(0), &title, if is_lit { solid(ink) } else { ink });
-    let sign = if faces_up { 1 } else { -1 };
-    for y in body.y..body.bottom() {
-        for right in -2..=2 {
-            let step = ((y - middle.y) as i8 * sign, right as i8 * sign);
-            let (symbol, style) = match step {
-                (0, 0) => ("○", ink),
-                _ if card.pattern().contains(&step) => ("■", ink),
-                _ => ("·", theme.faint),
-            };
-            canvas.put(middle.x + 2 * right, y, symbol, style);
+struct Face {
+    title: String,
+    style: Style,
+    /// It can be played now, or is marked in some way, so its title is a solid bar.
+    is_lit: bool,
+}
+
+impl Dealt {
+    fn face(
+        &self,
+        theme: &Theme,
+        scene: &Scene<Position, Action>,
+        marks: &Marks<'_>,
+        is_hovered: bool,
+    ) -> Face {
+        let card = self.card;
+        let position = &scene.position;
+        let is_usable = scene.legal.iter().any(|action| action.card == card);
+        let is_in = |action: Option<parlor_protocol::Action>| {
+            let action = action.and_then(|action| Action::try_from(action).ok());
+            action.is_some_and(|action| action.card == card)
+        };
+        let key = (1..)
+            .zip(position.sides[position.turn].hand)
+            .find(|&(_, held)| held == card);
+        let key = key.filter(|_| marks.choosing && is_usable);
+        let name = key.map_or(card.to_string(), |(key, _)| format!("{key} {card}"));
+        let selection = marks.selection;
+        let (title, style, is_lit) = if selection.refused == Some(Spot::Card(card)) {
+            (format!("!{card}!"), theme.alert, true)
+        } else if selection.card == Some(card) {
+            (format!("[{card}]"), theme.selected, true)
+        } else if key.is_some() && is_hovered {
+            (name, theme.selected, true)
+        } else if is_in(marks.hint)
+            || is_in(marks.premove)
+            || selection.inspected == Some(Spot::Card(card))
+        {
+            (name, theme.notice, true)
+        } else {
+            (
+                name,
+                self.owner.map_or(theme.plain, |seat| theme.onitama[seat]),
+                is_usable,
+            )
+        };
+        Face {
+            title,
+            style,
+            is_lit,
         }
     }
-    if owner.is_none() {
-        let foot = area.row(area.h - i32::from(is_framed));
-        canvas.centred(foot, " spare ", theme.faint);
+
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas<'_, Spot>,
+        scene: &Scene<Position, Action>,
+        marks: &Marks<'_>,
+    ) {
+        let theme = canvas.theme;
+        let area = self.area;
+        let face = self.face(theme, scene, marks, canvas.is_hovered(area));
+        canvas.card(area);
+        let bar = if face.is_lit {
+            solid(face.style)
+        } else {
+            face.style.bg(theme.control)
+        };
+        canvas.fill(area.row(0), " ", bar);
+        canvas.centred(area.row(0), &face.title, bar);
+
+        // The spare faces the side on turn, who takes it next.
+        let side = self.owner.unwrap_or(scene.position.turn);
+        let sign = if (side == Seat::Two) != marks.flipped {
+            1
+        } else {
+            -1
+        };
+        let pitch = self.size.pitch;
+        let pattern = area.below(1).centre(10 * pitch, 5 * pitch);
+        for (row, column) in (0..5).flat_map(|row| (0..5).map(move |column| (row, column))) {
+            let square = Area::new(
+                pattern.x + 2 * pitch * column,
+                pattern.y + pitch * row,
+                2 * pitch,
+                pitch,
+            );
+            let step = ((row - 2) as i8 * sign, (column - 2) as i8 * sign);
+            let is_step = self.card.pattern().contains(&step);
+            let is_odd = (row + column) % 2 == 1;
+            if !(theme.is_painted() && theme.has_surfaces()) {
+                let (symbol, style) = match step {
+                    (0, 0) => ("○", theme.strong),
+                    _ if is_step => ("■", face.style),
+                    _ => ("·", theme.faint),
+                };
+                canvas.fill(square.middle(), symbol, style);
+            } else if is_step {
+                let shade = if is_odd { 0.12 } else { 0.0 };
+                canvas.wash(square, mix(ink(face.style), theme.surface, shade));
+            } else if step == (0, 0) {
+                canvas.wash(square, ink(theme.disabled));
+            } else if !is_odd {
+                canvas.wash(square, mix(theme.control, theme.surface, 0.45));
+            }
+        }
+        canvas.hit(area, Spot::Card(self.card));
     }
-    canvas.hit(area, Spot::Card(card));
 }

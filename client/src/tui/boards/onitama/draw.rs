@@ -6,62 +6,47 @@ use parlor_protocol::{
 };
 
 use super::{
-    card::{self, BARE, FRAMED},
+    card::{CardSize, Dealt, SIZES},
     input::square_at,
-    square,
+    squares,
 };
 use crate::tui::{
     boards::{
         marks::{Cell, Marks},
         selection::Spot,
     },
-    widgets::{Area, Canvas, Grid},
+    widgets::{Area, Canvas, Grid, Theme},
 };
 
+/// The cards lie in a column on the board's left: a hand, the spare, and the other hand.
 struct Layout {
     grid: Grid,
-    /// The first card of each hand. The second is to its right.
-    top_hand: Area,
-    bottom_hand: Area,
-    spare: Area,
+    cards: Area,
+    card: CardSize,
 }
 
 impl Layout {
-    /// The hands go above and below the board, unless only a column beside it leaves room for its
-    /// lines.
-    fn fit(side: i32, room: Area) -> Self {
-        let frames_fit = room.h >= 3 * FRAMED.h + 4 && room.w >= 2 * FRAMED.w + 2 * side + 5;
-        let card = if frames_fit { FRAMED } else { BARE };
-        let hand_width = 2 * card.w + 1;
-        let stacked = Grid::fit(side, room.right_of(room.x + card.w + 2).inset(0, card.h));
-        let beside = Grid::fit(side, room.right_of(room.x + hand_width + 1));
-        let is_stacked =
-            stacked.pitch >= beside.pitch.min(2) && stacked.area.h + 2 * card.h <= room.h;
-
-        let (mut grid, column_width) = if is_stacked {
-            (stacked, card.w + 1)
-        } else {
-            (beside, hand_width)
+    /// With the largest cards that leave the board at least as tall as they are. `None` if no cards fit.
+    fn fit(side: i32, room: Area, theme: &Theme) -> Option<Self> {
+        let labels = if side > 9 { 3 } else { 2 };
+        let with = |card: CardSize| {
+            let column = 2 * card.w + 1;
+            let gap = if card.w > 10 { 3 } else { 1 };
+            let rest = Area::new(room.x, room.y, room.w - column - gap - labels, room.h - 1);
+            let mut grid = Grid::fit(side, rest, theme);
+            let height = grid.area.h.max(3 * card.h + 2);
+            let whole = room.centre(column + gap + grid.area.w + labels, height);
+            grid.area.x = whole.x + column + gap;
+            grid.area.y =
+                (whole.y + (height - grid.area.h) / 2).min(room.bottom() - 1 - grid.area.h);
+            let cards = whole.with_width(column);
+            (whole.w <= room.w && whole.h <= room.h).then_some(Self { grid, cards, card })
         };
-        let column_x = room.centre(column_width + grid.area.w, 1).x;
-        grid.area.x = column_x + column_width;
-        // From the top of one hand to the bottom of the other.
-        let hands = if is_stacked {
-            let squares = grid.area.right_of(grid.area.x + 3);
-            squares.centre(hand_width, squares.h).inset(0, -card.h)
-        } else {
-            let height = grid.area.h.max(3 * card.h + 4).min(room.h);
-            Area {
-                x: column_x,
-                ..room.centre(hand_width, height)
-            }
-        };
-        let column = Area::new(column_x, hands.y, column_width, hands.h);
-        Self {
-            grid,
-            top_hand: Area::new(hands.x, hands.y, card.w, card.h),
-            bottom_hand: Area::new(hands.x, hands.bottom() - card.h, card.w, card.h),
-            spare: column.centre(card.w, card.h),
+        let mut layouts: Vec<Self> = SIZES.into_iter().filter_map(with).collect();
+        let is_balanced = |layout: &Self| layout.grid.area.h >= layout.cards.h;
+        match layouts.iter().position(is_balanced) {
+            Some(index) => Some(layouts.swap_remove(index)),
+            None => layouts.pop(),
         }
     }
 }
@@ -72,40 +57,60 @@ pub fn board(
     scene: &Scene<Position, Action>,
     marks: &Marks<'_>,
 ) {
+    let theme = canvas.theme;
     let position = &scene.position;
     let side = i32::from(position.size.get());
-    let layout = Layout::fit(side, area);
+    let Some(Layout {
+        grid,
+        cards,
+        card: size,
+    }) = Layout::fit(side, area, theme).filter(|_| !marks.bare)
+    else {
+        let grid = Grid::fit(side, area, theme);
+        if grid.area.h <= area.h && grid.area.w <= area.w {
+            return squares::draw(canvas, grid, scene, marks);
+        }
+        return canvas.centred(area, &format!("{side} × {side}"), theme.faint);
+    };
 
     let at = |row, column| square_at(position, marks.flipped, Cell::new(row, column));
     let rank = |row| at(row, 0).map(|square| (square.rank() + 1).to_string());
     let file = |column| at(0, column).map(|square| square.file_letter().to_string());
-    layout.grid.draw(
+    grid.draw_labels(
         canvas,
         |row| rank(row).unwrap_or_default(),
         |column| file(column).unwrap_or_default(),
     );
-    for row in 0..side {
-        for column in 0..side {
-            let Some(square) = at(row, column) else {
-                continue;
-            };
-            let has_cursor = marks.cursor == Some(Cell::new(row, column));
-            let cell = layout.grid.cell(row, column);
-            square::draw(canvas, cell, scene, marks, square, has_cursor);
-        }
-    }
 
     for seat in Seat::ALL {
         let is_on_top = (seat == Seat::One) != marks.flipped;
-        let mut place = if is_on_top {
-            layout.top_hand
+        let row = if is_on_top {
+            cards.with_height(size.h)
         } else {
-            layout.bottom_hand
+            cards.foot(size.h)
         };
-        for held in position.sides[seat].hand {
-            card::draw(canvas, place, scene, marks, held, Some(seat));
-            place.x += place.w + 1;
+        for (x, card) in [row.x, row.right() - size.w]
+            .into_iter()
+            .zip(position.sides[seat].hand)
+        {
+            let area = Area::new(x, row.y, size.w, size.h);
+            Dealt {
+                card,
+                owner: Some(seat),
+                area,
+                size,
+            }
+            .draw(canvas, scene, marks);
         }
     }
-    card::draw(canvas, layout.spare, scene, marks, position.spare, None);
+    let area = cards.centre(size.w, size.h);
+    Dealt {
+        card: position.spare,
+        owner: None,
+        area,
+        size,
+    }
+    .draw(canvas, scene, marks);
+    canvas.put(area.x - 6, area.middle().y, "spare", theme.faint);
+    squares::draw(canvas, grid, scene, marks);
 }

@@ -1,13 +1,15 @@
 //! Keys and picks on the Onitama board. A piece and a card can be chosen in either order.
 
+use std::mem;
+
 use crossterm::event::KeyCode;
 use parlor_protocol::{
     Scene, Seat,
-    onitama::{Action, Card, Position, Square},
+    onitama::{Action, Card, Position, Size, Square},
 };
 
 use crate::tui::boards::{
-    board::{Gesture, Progress, heading},
+    board::{KeyUse, Keyboard, Progress, heading},
     marks::Cell,
     selection::{Selection, Spot},
 };
@@ -41,32 +43,93 @@ pub fn square_at(position: &Position, flipped: bool, cell: Cell) -> Option<Squar
     position.size.at(row, column)
 }
 
-pub fn key(
-    position: &Position,
-    key: KeyCode,
-    cursor: Option<Cell>,
-    flipped: bool,
-) -> Option<Gesture> {
+/// Every step that a seat's cards show for its pieces, whatever stands at its end.
+pub fn reach(position: &Position, seat: Seat) -> Vec<Action> {
+    let side = &position.sides[seat];
+    let mut actions = Vec::new();
+    for &from in side.master.iter().chain(&side.monks) {
+        for card in side.hand {
+            let ends = card
+                .steps(seat)
+                .filter_map(|step| position.size.step(from, step));
+            actions.extend(ends.map(|to| Action::step(card, from, to)));
+        }
+    }
+    actions
+}
+
+pub fn ends_on(action: Action, square: Square) -> bool {
+    action.squares().is_some_and(|(_, to)| to == square)
+}
+
+/// An opposing step that would take the master of the side on turn.
+pub fn threat(position: &Position) -> Option<Action> {
+    let master = position.sides[position.turn].master?;
+    let mut theirs = reach(position, !position.turn).into_iter();
+    theirs.find(|&action| ends_on(action, master))
+}
+
+/// Takes a key as part of a square's name. On a large board, `a1` waits for what follows it.
+fn spell(size: Size, key: KeyCode, typed: &mut String) -> KeyUse {
+    let named = |name: &str| {
+        let mut squares = (0..size.get()).flat_map(|row| size.row_squares(row));
+        let square = squares.find(|square| square.to_string() == name);
+        square.map_or(KeyUse::Used, |square| KeyUse::Picks(Spot::Square(square)))
+    };
+    let before = mem::take(typed);
+    match key {
+        KeyCode::Char(file @ 'a'..='o') if file as u8 - b'a' < size.get() => {
+            typed.push(file);
+            named(&before)
+        }
+        _ if before.is_empty() => KeyUse::Unused,
+        KeyCode::Char('1') if size.get() > 9 && before.len() == 1 => {
+            *typed = before + "1";
+            KeyUse::Used
+        }
+        KeyCode::Char(digit @ '0'..='9') => named(&format!("{before}{digit}")),
+        KeyCode::Enter | KeyCode::Char(' ') => named(&before),
+        _ => KeyUse::Used,
+    }
+}
+
+pub fn key(position: &Position, key: KeyCode, keyboard: &mut Keyboard) -> KeyUse {
+    let spelt = spell(position.size, key, &mut keyboard.typed);
+    if spelt != KeyUse::Unused {
+        return spelt;
+    }
     let last = i32::from(position.size.get()) - 1;
     let hand = position.sides[position.turn].hand;
-    Some(match (key, cursor, heading(key)) {
-        (KeyCode::Char('1'), ..) => Gesture::Pick(Spot::Card(hand[0])),
-        (KeyCode::Char('2'), ..) => Gesture::Pick(Spot::Card(hand[1])),
-        (KeyCode::Char('v'), ..) => Gesture::Flip,
+    match (key, keyboard.cursor, heading(key)) {
+        (KeyCode::Char('1'), ..) => return KeyUse::Picks(Spot::Card(hand[0])),
+        (KeyCode::Char('2'), ..) => return KeyUse::Picks(Spot::Card(hand[1])),
+        (KeyCode::Char('v'), ..) => keyboard.flip(),
         (KeyCode::Enter | KeyCode::Char(' '), Some(cursor), _) => {
-            Gesture::Pick(Spot::Square(square_at(position, flipped, cursor)?))
+            if let Some(square) = square_at(position, keyboard.flipped, cursor) {
+                return KeyUse::Picks(Spot::Square(square));
+            }
         }
-        (_, Some(cursor), Some(step)) => Gesture::Cursor(Cell {
-            row: (cursor.row + step.row).clamp(0, last),
-            column: (cursor.column + step.column).clamp(0, last),
-        }),
+        (_, Some(cursor), Some(step)) => {
+            keyboard.cursor = Some(Cell {
+                row: (cursor.row + step.row).clamp(0, last),
+                column: (cursor.column + step.column).clamp(0, last),
+            });
+        }
         // The cursor first shows on the temple of the side that is to move.
         (KeyCode::Enter, None, _) | (_, None, Some(_)) => {
-            let is_at_bottom = (position.turn == Seat::One) == flipped;
+            let is_at_bottom = (position.turn == Seat::One) == keyboard.flipped;
             let row = if is_at_bottom { last } else { 0 };
-            Gesture::Cursor(Cell::new(row, last / 2))
+            keyboard.cursor = Some(Cell::new(row, last / 2));
         }
-        _ => return None,
+        _ => return KeyUse::Unused,
+    }
+    KeyUse::Used
+}
+
+fn inspect(spot: Spot) -> Progress {
+    Progress::Selected(Selection {
+        inspected: Some(spot),
+        ..Selection::default()
     })
 }
 
@@ -94,7 +157,11 @@ pub fn pick_card(
         selection.card = Some(card);
         return Progress::Selected(selection);
     }
-    let hand = scene.position.sides[scene.position.turn].hand;
+    let Position { sides, turn, .. } = &scene.position;
+    if sides[!*turn].hand.contains(&card) {
+        return inspect(Spot::Card(card));
+    }
+    let hand = sides[*turn].hand;
     Progress::Refused(match piece {
         _ if !hand.contains(&card) => format!("You do not hold {card}."),
         Some(from) => format!("{card} has no step for {from}."),
@@ -113,11 +180,14 @@ pub fn pick_square(
         .filter(|step| piece.is_some() && step.to == square)
         .collect();
     let can_move = steps(scene, selection.card, Some(square)).next().is_some();
+    let owner = scene.position.piece(square).map(|piece| piece.seat);
+    let is_theirs = owner == Some(!scene.position.turn);
     match &ways[..] {
         [only] => return Progress::Complete(only.action.into()),
         [_, ..] => selection.ambiguous = Some(square),
         [] if piece == Some(square) => selection.piece = None,
         [] if can_move => selection.piece = Some(Spot::Square(square)),
+        [] if is_theirs && piece.is_none() => return inspect(Spot::Square(square)),
         [] => return Progress::Refused(why_not(&scene.position, selection, square)),
     }
     Progress::Selected(selection)

@@ -3,17 +3,18 @@
 mod card;
 mod draw;
 mod input;
-mod square;
+mod pieces;
+mod squares;
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Scene, Seat,
+    Scene, Seat, View,
     onitama::{Action, Position},
 };
 
 use super::{
-    board::{Badge, Board, Controls, Gesture, Progress},
-    marks::{Cell, Marks},
+    board::{Badge, Board, Controls, KeyUse, Keyboard, Progress},
+    marks::Marks,
     selection::{Selection, Spot},
 };
 use crate::tui::widgets::{Area, Button, Canvas, Theme};
@@ -23,15 +24,15 @@ impl Board for Scene<Position, Action> {
         draw::board(canvas, area, self, marks);
     }
 
-    fn key(&self, key: KeyCode, cursor: Option<Cell>, flipped: bool) -> Option<Gesture> {
-        input::key(&self.position, key, cursor, flipped)
+    fn key(&self, key: KeyCode, keyboard: &mut Keyboard) -> KeyUse {
+        input::key(&self.position, key, keyboard)
     }
 
     fn pick(&self, selection: Selection, spot: Spot) -> Progress {
         match spot {
             Spot::Square(square) => input::pick_square(self, selection, square),
             Spot::Card(card) => input::pick_card(self, selection, card),
-            Spot::Point(_) | Spot::Action(_) => Progress::Selected(selection),
+            Spot::Point(_) | Spot::Cell(_) | Spot::Action(_) => Progress::Selected(selection),
         }
     }
 
@@ -55,24 +56,61 @@ impl Board for Scene<Position, Action> {
         hand.map(|card| Button::new(card, Spot::Card(card))).into()
     }
 
+    /// A step onto one's own piece is kept where that piece may be taken first.
+    fn imagine(&self, seat: Seat) -> Option<View> {
+        let position = Position {
+            turn: seat,
+            ..self.position.clone()
+        };
+        let is_open = |to| {
+            let is_ours = position.piece(to).is_some_and(|piece| piece.seat == seat);
+            !is_ours || self.legal.iter().any(|&action| input::ends_on(action, to))
+        };
+        let mut legal = input::reach(&position, seat);
+        legal.retain(|action| action.squares().is_some_and(|(_, to)| is_open(to)));
+        let last = self.last;
+        Some(
+            Scene {
+                position,
+                last,
+                legal,
+            }
+            .into(),
+        )
+    }
+
+    fn warning(&self) -> Option<String> {
+        let threat = input::threat(&self.position)?;
+        let (from, _) = threat.squares()?;
+        Some(format!(
+            "Careful: {from} can take your master with {}.",
+            threat.card
+        ))
+    }
+
     fn controls(&self) -> Controls {
         Controls {
-            keys: "1 2",
-            meaning: "card",
+            keys: "1 2 c3",
+            meaning: "card, square",
             can_flip: true,
-            help: "Click, or use the arrows and Enter.  1 2  choose a card    v  flip",
+            help: "Click or drag, type a square, or use the arrows.  1 2  a card    v  flip",
         }
     }
 
     fn badge(&self, seat: Seat, theme: &Theme) -> Badge {
         Badge {
-            sign: ["X", "Y"][seat],
+            sign: if theme.is_painted() {
+                "▲"
+            } else {
+                ["X", "Y"][seat]
+            },
             style: theme.onitama[seat],
         }
     }
 
-    fn draw_summary(&self, canvas: &mut Canvas<'_, Spot>, line: Area, seat: Seat, _ply: u32) {
+    fn draw_summary(&self, canvas: &mut Canvas<'_, Spot>, area: Area, seat: Seat) {
         let monks = self.position.sides[seat].monks.len();
-        canvas.line(line, &format!("monks: {monks}"), canvas.theme.faint);
+        let badge = self.badge(seat, canvas.theme);
+        badge.draw_tally(canvas, area, monks, ["monk", "monks"]);
     }
 }

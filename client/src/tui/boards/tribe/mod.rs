@@ -1,78 +1,79 @@
-//! Save the Tribe: the map, the soldier, the fight or the shop, and the log.
+//! Save the Tribe: the map, the soldier, the fight or the shop, and the story.
 
 mod map;
 mod sidebar;
+mod sprites;
+mod walk;
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
     Scene, Seat,
-    tribe::{self, Action, Mode, Position},
+    tribe::{Action, Cell, Mode, Position},
 };
 
 use super::{
-    board::{Badge, Board, Controls, Gesture, Progress},
-    marks::{Cell, Marks},
+    board::{Badge, Board, Controls, KeyUse, Keyboard, Progress},
+    marks::Marks,
     selection::{Selection, Spot},
 };
-use crate::{
-    tui::widgets::{Area, Canvas, Grid, Theme},
-    words,
-};
+use crate::tui::widgets::{Area, Canvas, Grid, Theme};
 
-const SIDEBAR_WIDTH: i32 = 21;
-/// The least rows that the log gets.
-const LOG_HEIGHT: i32 = 6;
+const NARROWEST_SIDEBAR: i32 = 33;
+const WIDEST_SIDEBAR: i32 = 66;
+const GAP: i32 = 2;
 
 impl Board for Scene<Position, Action> {
     fn draw(&self, canvas: &mut Canvas<'_, Spot>, area: Area, marks: &Marks<'_>) {
-        let room = Area::new(
-            area.x,
-            area.y,
-            area.w - SIDEBAR_WIDTH - 2,
-            area.h - LOG_HEIGHT,
-        );
-        let mut grid = Grid::fit(tribe::Cell::SIDE.into(), room);
-        let whole = area.centre(grid.area.w + 1 + SIDEBAR_WIDTH, area.h);
-        grid.area.x = whole.x - 1;
-        grid.area.y = area.y + i32::from(area.h > 24);
-        let sidebar = grid
-            .area
-            .right_of(whole.right() - SIDEBAR_WIDTH)
-            .with_width(SIDEBAR_WIDTH);
-
-        map::draw(canvas, grid, self, marks.choosing);
-        sidebar::draw(canvas, sidebar, self, marks.choosing);
-        draw_log(canvas, whole.below(grid.area.bottom() - area.y), marks);
+        let theme = canvas.theme;
+        let side = i32::from(Cell::SIDE);
+        let room = area.with_width(area.w - NARROWEST_SIDEBAR - GAP);
+        if marks.bare || room.w < 2 * side || room.h < 2 * side {
+            return map::draw(canvas, Grid::fit(side, area, theme), self, marks);
+        }
+        let mut grid = Grid::fit(side, room, theme);
+        let sidebar = (area.w - grid.area.w - GAP - 2).clamp(NARROWEST_SIDEBAR, WIDEST_SIDEBAR);
+        let whole = area.centre(grid.area.w + GAP + sidebar, grid.area.h.max(21).min(area.h));
+        (grid.area.x, grid.area.y) = (whole.x, whole.y);
+        map::draw(canvas, grid, self, marks);
+        sidebar::draw(canvas, whole.right_of(grid.area.right() + GAP), self, marks);
     }
 
-    fn key(&self, key: KeyCode, _cursor: Option<Cell>, _flipped: bool) -> Option<Gesture> {
+    fn key(&self, key: KeyCode, _keyboard: &mut Keyboard) -> KeyUse {
         let letter = match key {
             KeyCode::Up => 'w',
             KeyCode::Down => 's',
             KeyCode::Left => 'a',
             KeyCode::Right => 'd',
             KeyCode::Char(letter) => letter,
-            _ => return None,
+            _ => return KeyUse::Unused,
         };
         let menu = self.position.status.mode.menu();
-        let &action = menu.iter().find(|action| action.key() == letter)?;
-        Some(Gesture::Pick(Spot::Action(action.into())))
+        match menu.iter().find(|action| action.key() == letter) {
+            Some(&action) => KeyUse::Picks(Spot::Action(action.into())),
+            None => KeyUse::Unused,
+        }
     }
 
     fn pick(&self, selection: Selection, spot: Spot) -> Progress {
-        let Spot::Action(action) = spot else {
-            return Progress::Selected(selection);
+        let action = match spot {
+            Spot::Action(action) => Some(action),
+            Spot::Cell(goal) => walk::route(&self.position, goal)
+                .first()
+                .map(|&step| step.into()),
+            Spot::Point(_) | Spot::Square(_) | Spot::Card(_) => None,
         };
-        Progress::Complete(action)
+        action.map_or(Progress::Selected(selection), Progress::Complete)
+    }
+
+    fn is_far(&self, spot: Spot) -> bool {
+        matches!(spot, Spot::Cell(goal) if walk::route(&self.position, goal).len() > 1)
     }
 
     fn prompt(&self, _selection: Selection, _player: &str) -> String {
         let wanted = match self.position.status.mode {
             Mode::Fight { .. } => "Fight: 1 attack, 2 escape, 3 drink an elixir.",
             Mode::Shop => "Shop: 1 buy an elixir, 2 buy a shield, 3 leave.",
-            Mode::Explore | Mode::Over => {
-                "Step into a cave to fight, or to learn of its key. The artifact is in 7."
-            }
+            Mode::Explore | Mode::Over => "Step into a cave. A [locked] one tells who has its key.",
         };
         wanted.into()
     }
@@ -82,7 +83,7 @@ impl Board for Scene<Position, Action> {
             keys: "WASD",
             meaning: "move",
             can_flip: false,
-            help: "W A S D, the arrows or a click move you.  1 2 3  fight and buy",
+            help: "W A S D or the arrows step. A click walks there.  1 2 3  fight and buy",
         }
     }
 
@@ -92,22 +93,4 @@ impl Board for Scene<Position, Action> {
             style: theme.soldier,
         }
     }
-
-    fn draw_summary(&self, canvas: &mut Canvas<'_, Spot>, line: Area, _seat: Seat, ply: u32) {
-        canvas.line(line, &format!("actions: {ply}"), canvas.theme.faint);
-    }
-}
-
-fn draw_log(canvas: &mut Canvas<'_, Spot>, area: Area, marks: &Marks<'_>) {
-    let theme = canvas.theme;
-    let latest = marks
-        .notes
-        .iter()
-        .rev()
-        .map(|note| (note.to_string(), theme.strong));
-    let earlier = marks.earlier.iter().flat_map(|ply| &ply.notes).rev();
-    let earlier = earlier.map(|note| (note.to_string(), theme.plain));
-    let story = (words::STORY.into(), theme.plain);
-    canvas.heading(area, "Log");
-    canvas.tail(area.below(1), latest.chain(earlier).chain([story]));
 }

@@ -1,4 +1,4 @@
-//! Beside the map: the soldier's health and pack, and the fight, the shop or the hints.
+//! Beside the map: the goal, the soldier, whomever he has met, and the story so far.
 
 use parlor_protocol::{
     Scene, text,
@@ -6,128 +6,200 @@ use parlor_protocol::{
 };
 use ratatui::style::Style;
 
-use crate::tui::{
-    boards::selection::Spot,
-    widgets::{Area, Button, Canvas, solid},
+use super::sprites::{self, Portrait};
+use crate::{
+    tui::{
+        boards::{marks::Marks, selection::Spot},
+        widgets::{Area, Button, Canvas, width},
+    },
+    words,
 };
 
 /// The soldier's health turns red at this.
 const LOW_HEALTH: u8 = 30;
+/// The least rows that the story gets.
+const STORY_HEIGHT: i32 = 5;
 
 pub fn draw(
     canvas: &mut Canvas<'_, Spot>,
     area: Area,
     scene: &Scene<Position, Action>,
-    choosing: bool,
+    marks: &Marks<'_>,
 ) {
-    let theme = canvas.theme;
     let position = &scene.position;
+    let is_roomy = area.h > 24;
+    let gap = i32::from(is_roomy);
+    let card = area.with_height(5 + 3 * gap);
+    draw_soldier(canvas, card, position, gap);
+
+    let mut rest = area.below(card.h + 1);
+    let used = match position.status.mode {
+        Mode::Fight { .. } | Mode::Shop => draw_meeting(
+            canvas,
+            rest.with_height(rest.h - STORY_HEIGHT),
+            scene,
+            marks,
+        ),
+        Mode::Explore => draw_hints(canvas, rest, position),
+        Mode::Over => 0,
+    };
+    rest = rest.below(used + i32::from(used > 0));
+    draw_story(canvas, rest, marks);
+}
+
+fn draw_soldier(canvas: &mut Canvas<'_, Spot>, card: Area, position: &Position, gap: i32) {
+    let theme = canvas.theme;
     let status = position.status;
+    canvas.card(card);
+    let mut area = card.inset(1 + gap, gap);
+    let goal = if position.cleared.contains(Monster::LAST) {
+        "★ The artifact is yours"
+    } else {
+        "★ Win the artifact in cave 7"
+    };
+    canvas.line(area, goal, theme.accent);
+    area = area.below(1 + gap);
+
     let style = if status.health > LOW_HEALTH {
         theme.good
     } else {
         theme.alert
     };
-    draw_health(canvas, area, "Health", status.health, MAX_HEALTH, style);
-    draw_pack(canvas, area.below(2), position);
-
-    let rest = area.below(6);
-    let menu = match status.mode {
-        Mode::Fight { monster, health } => {
-            let name = format!("Monster {monster}");
-            let full = position.strengths[monster].unwrap_or(health);
-            canvas.heading(rest, "Fight");
-            draw_health(canvas, rest.below(1), &name, health, full, theme.alert);
-            rest.below(4)
-        }
-        Mode::Shop => {
-            let prices = "An elixir costs 1. A shield costs 2, and adds 5 defence.";
-            canvas.heading(rest, "Merchant");
-            canvas.paragraph(rest.below(1), prices, theme.plain);
-            rest.below(5)
-        }
-        Mode::Explore | Mode::Over => {
-            draw_hints(canvas, rest.with_height(rest.h - 3), position);
-            return draw_legend(canvas, rest.below(rest.h - 3));
-        }
-    };
-    for (y, &action) in (menu.y..).zip(status.mode.menu()) {
-        let label = format!("{} {action:<10}", action.key());
-        Button::new(label, Spot::Action(action.into()))
-            .enabled(choosing && scene.legal.contains(&action))
-            .draw(canvas, menu.x, y, false);
-    }
-}
-
-fn draw_health(
-    canvas: &mut Canvas<'_, Spot>,
-    area: Area,
-    who: &str,
-    health: u8,
-    full: u8,
-    style: Style,
-) {
-    let strong = canvas.theme.strong;
-    let figures = format!("{health}/{full}");
-    canvas.line(area, who, strong);
-    canvas.put(area.right() - 7, area.y, &format!("{figures:>7}"), strong);
-    canvas.bar(
-        area.row(1),
-        f32::from(health) / f32::from(full.max(1)),
+    let after = canvas.put(area.x, area.y, "Health ", theme.faint);
+    draw_health(
+        canvas,
+        area.row(0).right_of(after + 1),
+        status.health,
+        MAX_HEALTH,
         style,
     );
+    let keys = status.keys.to_string().replace(',', " ");
+    let coins = position
+        .map
+        .merchant
+        .map(|_| ("Coins  ", status.coins.to_string()));
+    let place = ("Position", status.cell.to_string());
+    let rows = [
+        vec![("Keys   ", keys)],
+        vec![
+            ("Elixirs", status.elixirs.to_string()),
+            ("Defence ", status.defence.to_string()),
+        ],
+        coins.into_iter().chain([place]).collect(),
+    ];
+    for (y, fields) in (area.y + 1..).zip(rows) {
+        for (x, (name, value)) in (area.x..).step_by(14).zip(fields) {
+            let after = canvas.put(x, y, name, theme.faint);
+            canvas.put(after + 1, y, &value, theme.strong);
+        }
+    }
 }
 
-fn draw_pack(canvas: &mut Canvas<'_, Spot>, area: Area, position: &Position) {
-    let status = position.status;
-    let between_keys = if status.keys.iter().count() > 6 {
-        ""
+fn draw_health(canvas: &mut Canvas<'_, Spot>, line: Area, health: u8, full: u8, style: Style) {
+    let figures = format!("{health:>0$}/{full}", full.to_string().len());
+    let bar = line.with_width(line.w - width(&figures) - 1);
+    canvas.bar(bar, f32::from(health) / f32::from(full.max(1)), style);
+    canvas.put(bar.right() + 1, line.y, &figures, canvas.theme.strong);
+}
+
+/// A monster or the merchant, with what can be done about them. Returns the rows used.
+fn draw_meeting(
+    canvas: &mut Canvas<'_, Spot>,
+    room: Area,
+    scene: &Scene<Position, Action>,
+    marks: &Marks<'_>,
+) -> i32 {
+    const WORDS: i32 = 6;
+    let theme = canvas.theme;
+    let mode = scene.position.status.mode;
+    let scale = (room.w / Portrait::COLUMNS).min((room.h - WORDS - 3) / Portrait::ROWS);
+    let (picture, words) = if scale >= 2 {
+        let picture = room.with_height(scale * Portrait::ROWS + 2);
+        (picture, room.below(picture.h + 1).with_height(WORDS))
     } else {
-        " "
-    };
-    let keys = status.keys.to_string().replace(',', between_keys);
-    let coins = match position.map.merchant {
-        Some(_) => format!("  Coins {}", status.coins),
-        None => String::new(),
-    };
-    let lines = [
-        format!("Keys     {keys}"),
-        format!("Elixirs  {}{coins}", status.elixirs),
-        format!("Defence  {}", status.defence),
-    ];
-    for (row, line) in (0..).zip(&lines) {
-        canvas.line(area.row(row), line, canvas.theme.plain);
-    }
-}
-
-fn draw_hints(canvas: &mut Canvas<'_, Spot>, area: Area, position: &Position) {
-    let theme = canvas.theme;
-    canvas.heading(area, "Hints");
-    let hinted = Monster::ALL
-        .into_iter()
-        .filter(|&monster| !position.hints[monster].is_empty());
-    for (row, monster) in (1..area.h).zip(hinted) {
-        let holders = text::list(position.hints[monster].iter(), "or");
-        let is_held = position.status.keys.contains(monster);
-        let style = if is_held { theme.faint } else { theme.plain };
-        canvas.line(
-            area.row(row),
-            &format!("Key {monster} is with {holders}"),
-            style,
+        let picture = Area::new(
+            room.x,
+            room.y,
+            Portrait::COLUMNS + 2,
+            room.h.clamp(WORDS, WORDS + 2),
         );
+        (
+            picture,
+            picture
+                .centre(0, WORDS)
+                .right_of(picture.right() + 1)
+                .with_width(room.w - picture.w - 1),
+        )
+    };
+    if let Mode::Fight { monster, health } = mode {
+        let full = scene.position.strengths[monster].unwrap_or(health);
+        // It reels from a blow.
+        let was_hit = marks.last == Some(Action::Attack.into());
+        let shift = marks
+            .motion
+            .filter(|_| was_hit)
+            .map_or(0, |progress| if progress < 0.6 { 1 } else { -1 });
+        sprites::monster(monster).draw(canvas, picture, shift);
+        canvas.line(words, &format!("Monster {monster}"), theme.alert);
+        draw_health(canvas, words.row(1), health, full, theme.alert);
+    } else {
+        sprites::MERCHANT.draw(canvas, picture, 0);
+        canvas.line(words, "Merchant", theme.accent);
+        canvas.line(words.row(1), "Prices in coins", theme.faint);
     }
+    for (y, &action) in (words.y + 3..).zip(mode.menu()) {
+        let name = match action {
+            Action::BuyElixir => "elixir: 1",
+            Action::BuyShield => "shield: 2",
+            _ => action.as_str(),
+        };
+        Button::new(
+            format!("{} {name:<10}", action.key()),
+            Spot::Action(action.into()),
+        )
+        .enabled(marks.choosing && scene.legal.contains(&action))
+        .current(marks.hint == Some(action.into()))
+        .draw(canvas, words.x, y, false);
+    }
+    words.bottom().max(picture.bottom()) - room.y
 }
 
-fn draw_legend(canvas: &mut Canvas<'_, Spot>, area: Area) {
-    let theme = canvas.theme;
-    let legend = [
-        ("<n>", solid(theme.notice), "you have the key"),
-        ("[n]", theme.alert, "locked  ✓ cleared"),
-        ("≈@≈", theme.oasis, "spring  $ shop"),
-    ];
-    for (row, (sign, style, meaning)) in (0..).zip(legend) {
-        let line = area.row(row);
-        canvas.put(line.x, line.y, sign, style);
-        canvas.line(line.right_of(line.x + 4), meaning, theme.faint);
+/// What locked caves have told, of the keys that are still to find. Returns the rows used.
+fn draw_hints(canvas: &mut Canvas<'_, Spot>, area: Area, position: &Position) -> i32 {
+    let is_wanted =
+        |&key: &Monster| !position.hints[key].is_empty() && !position.status.keys.contains(key);
+    let mut used = 0;
+    for key in Monster::ALL.into_iter().filter(is_wanted) {
+        let holders = text::list(position.hints[key].iter(), "or");
+        canvas.line(
+            area.row(used),
+            &format!("Key {key} is with monster {holders}"),
+            canvas.theme.notice,
+        );
+        used += 1;
     }
+    used
+}
+
+fn draw_story(canvas: &mut Canvas<'_, Spot>, area: Area, marks: &Marks<'_>) {
+    let theme = canvas.theme;
+    canvas.heading(area, "Story");
+    let page = area.below(1);
+    let latest = marks
+        .notes
+        .iter()
+        .rev()
+        .map(|note| (note.to_string(), theme.strong));
+    let earlier = marks.earlier.iter().flat_map(|ply| &ply.notes).rev();
+    let mut events = latest
+        .chain(earlier.map(|note| (note.to_string(), theme.plain)))
+        .peekable();
+    if events.peek().is_none() {
+        return canvas.paragraph(page, words::STORY, theme.plain);
+    }
+    let opening = [
+        (String::new(), theme.faint),
+        (words::STORY.into(), theme.faint),
+    ];
+    canvas.tail(page, events.chain(opening));
 }

@@ -22,7 +22,8 @@ pub enum Choice {
     Daily,
     Size(u8),
     Level(Level),
-    Seat(Seat),
+    /// `None` leaves it to chance.
+    Seat(Option<Seat>),
     Clock(Option<Clock>),
     Format(Format),
 }
@@ -33,7 +34,7 @@ pub struct Choices {
     daily: bool,
     size: u8,
     level: Level,
-    seat: Seat,
+    seat: Option<Seat>,
     clock: Option<Clock>,
     format: Format,
 }
@@ -45,7 +46,7 @@ impl Default for Choices {
             daily: false,
             size: 5,
             level: Level::Easy,
-            seat: Seat::One,
+            seat: Some(Seat::One),
             clock: None,
             format: Format::Swiss,
         }
@@ -57,6 +58,15 @@ impl Choices {
         self.variant
     }
 
+    pub fn size(&self) -> u8 {
+        self.size
+    }
+
+    /// The clock, if it is none of those that the form lists.
+    pub fn own_clock(&self) -> Option<Clock> {
+        self.clock.filter(|clock| !CLOCKS.contains(clock))
+    }
+
     /// Changes whatever this kind of form does not offer.
     pub fn suit(&mut self, kind: &FormKind) {
         let is_tribe = self.variant.game() == Game::Tribe;
@@ -64,6 +74,9 @@ impl Choices {
             self.choose(Choice::Game(Game::Tribe));
         } else if *kind != FormKind::Tribe && is_tribe {
             self.choose(Choice::Game(Game::Morris));
+        }
+        if let FormKind::FirstGame(game) = *kind {
+            self.choose(Choice::Game(game));
         }
         if *kind == FormKind::Tournament {
             self.clock.get_or_insert(CLOCKS[2]);
@@ -118,12 +131,13 @@ impl Choices {
                     players: None,
                 });
             }
-            FormKind::Computer => Who::Computer(self.level),
+            FormKind::Computer | FormKind::FirstGame(_) => Who::Computer(self.level),
             FormKind::Keyboard | FormKind::Tribe => Who::Me,
             FormKind::Friend | FormKind::Open | FormKind::Challenge(_) => Who::Open,
         };
         let mut seats = [other; 2];
-        seats[self.seat] = Who::Me;
+        let by_chance = || if rand::random() { Seat::One } else { Seat::Two };
+        seats[self.seat.unwrap_or_else(by_chance)] = Who::Me;
         let mut setup = Setup::new(self.variant).seated(seats);
         setup.size = (self.variant.game() == Game::Onitama).then_some(self.size);
         setup.clock = terms.clock;

@@ -6,9 +6,10 @@ use std::{cell::RefCell, rc::Rc};
 
 use choices::{CLOCKS, Choice, Choices};
 use parlor_protocol::{
-    Event, Game, Level, Request, Seat,
+    Event, Game, Level, Request, Seat, Variant,
     club::Format,
     family::{AnyEvent, AnyRequest},
+    morris::Shape,
 };
 
 use super::{
@@ -16,10 +17,14 @@ use super::{
     effect::Effect,
     intent::{Intent, Outbox, PageMessage},
     menu_page::MenuContent,
-    route::FormKind,
+    route::{FormKind, Route},
+    showcase,
 };
 use crate::{
-    tui::widgets::{Button, Menu, Row},
+    tui::{
+        boards::{Diagram, Marks},
+        widgets::{Area, Button, Canvas, Dialog, Field, Menu, Row},
+    },
     words,
 };
 
@@ -34,6 +39,7 @@ pub struct Form {
 #[derive(Debug, PartialEq)]
 enum Message {
     Choose(Choice),
+    AskClock,
     Start,
 }
 
@@ -74,11 +80,14 @@ impl Form {
         if game == Game::Onitama && !is_paired_by_server {
             rows.push(self.row("Size", (5..=15).step_by(2).map(Choice::Size)));
         }
-        if *kind == FormKind::Computer {
+        if matches!(kind, FormKind::Computer | FormKind::FirstGame(_)) {
             rows.push(self.row("Opponent", Level::ALL.map(Choice::Level)));
         }
         if !is_paired_by_server && *kind != FormKind::Keyboard {
-            rows.push(self.row("You are", Seat::ALL.map(Choice::Seat)));
+            rows.push(self.row(
+                "You are",
+                [Some(Seat::One), Some(Seat::Two), None].map(Choice::Seat),
+            ));
         }
         let mut clocks = Vec::from(CLOCKS.map(Some));
         if *kind == FormKind::Tournament {
@@ -86,7 +95,12 @@ impl Form {
         } else {
             clocks.insert(0, None);
         }
-        rows.push(self.row("Clock", clocks.into_iter().map(Choice::Clock)));
+        clocks.extend(self.choices.borrow().own_clock().map(Some));
+        let mut clock_row = self.row("Clock", clocks.into_iter().map(Choice::Clock));
+        if let Some(Row::Choices(_, buttons)) = clock_row.first_mut() {
+            buttons.push(Button::new("other…", Intent::page(Message::AskClock)));
+        }
+        rows.push(clock_row);
         rows
     }
 
@@ -104,7 +118,7 @@ impl Form {
 impl MenuContent for Form {
     fn title(&self, _cx: &Context) -> String {
         match &self.kind {
-            FormKind::Computer => "Play the computer".into(),
+            FormKind::Computer | FormKind::FirstGame(_) => "Play the computer".into(),
             FormKind::Keyboard => "Play at this keyboard".into(),
             FormKind::Tribe => "Save the Tribe".into(),
             FormKind::Friend => "Play a friend".into(),
@@ -117,23 +131,18 @@ impl MenuContent for Form {
 
     fn menu(&self, cx: &Context) -> Menu<Intent> {
         let variant = self.choices.borrow().variant();
-        let (mut parts, about) = match variant.game() {
-            Game::Tribe => (self.tribe_rows(), &[words::STORY][..]),
-            game @ (Game::Morris | Game::Onitama) => {
-                (self.two_player_rows(game), &words::rules(variant)[..2])
-            }
+        let mut parts = match variant.game() {
+            Game::Tribe => self.tribe_rows(),
+            game @ (Game::Morris | Game::Onitama) => self.two_player_rows(game),
         };
+        let learn = Button::new("Learn it first", Route::Lesson(variant.game()));
         let start = Intent::page(Message::Start);
         parts.push(vec![
-            Row::Buttons(" ", vec![Button::new("   Start   ", start.clone())]),
+            Row::Buttons(" ", vec![Button::new("   Start   ", start.clone()), learn]),
             Row::Gap,
             Row::Heading(variant.title().into()),
         ]);
-        parts.extend(
-            about
-                .iter()
-                .map(|text| Row::paragraph(text, cx.theme.plain)),
-        );
+        parts.push(Row::paragraph(words::summary(variant), cx.theme.plain));
         let mut menu = Menu::single(parts);
         menu.start = Some(start.clone());
         menu.submit = Some(start);
@@ -143,8 +152,35 @@ impl MenuContent for Form {
     fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
         match message.get() {
             Some(Message::Choose(choice)) => self.choices.borrow_mut().choose(*choice),
+            Some(Message::AskClock) => {
+                let choose = |clock| Intent::page(Message::Choose(Choice::Clock(Some(clock))));
+                let field = Field::parsed(move |text| text.parse().map(choose));
+                let question = "Minutes for each side, plus seconds for each turn, such as 10+5.";
+                out.ask(Dialog::new("Clock", [question]).field("OK", field.optional()));
+            }
             Some(Message::Start) => out.push(self.start(cx)),
             None => {}
+        }
+    }
+
+    fn draw_below(&self, canvas: &mut Canvas<'_, Intent>, room: Area, _cx: &Context) {
+        let choices = self.choices.borrow();
+        let view = match choices.variant() {
+            Variant::Six => showcase::morris(Shape::Six),
+            Variant::Nine => showcase::morris(Shape::Nine),
+            Variant::Classic | Variant::Deck => showcase::onitama(choices.size()),
+            Variant::Merchant => showcase::of(Game::Tribe),
+            Variant::NoMerchant | Variant::Generated => None,
+        };
+        let room = room.inset(0, 1);
+        if let Some(view) = view.as_ref().filter(|_| room.h >= 10) {
+            let marks = Marks {
+                bare: true,
+                ..Marks::default()
+            };
+            canvas.inert(|canvas| {
+                Diagram { view, marks }.draw(canvas, room.with_height(room.h.min(25)))
+            });
         }
     }
 
@@ -164,7 +200,8 @@ fn name(choice: Choice) -> String {
         Choice::Daily => "today's map".into(),
         Choice::Size(size) => size.to_string(),
         Choice::Level(level) => level.to_string(),
-        Choice::Seat(seat) => format!("player {seat}"),
+        Choice::Seat(Some(seat)) => format!("player {seat}"),
+        Choice::Seat(None) => "random".into(),
         Choice::Clock(Some(clock)) => clock.to_string(),
         Choice::Clock(None) => "none".into(),
         Choice::Format(format) => words::format(format).into(),

@@ -1,7 +1,8 @@
 //! Which buttons a match has just now. Whether one can be pressed is the model's word.
 
 use parlor_protocol::{
-    Command, Game, Level, Occupant, OfferKind, Request, Seat, Who, permission::Ability,
+    Command, Level, Occupant, OfferKind, Request, Seat, Who,
+    permission::{self, Ability},
 };
 
 use super::{
@@ -18,10 +19,19 @@ use crate::{
 
 type Buttons = Vec<Button<Intent>>;
 
+const UNRATES: &str = "A takeback makes this game casual: it will no longer count for the ratings.";
+
 /// Everything that can be pressed, once each, in the order that Tab visits it.
 pub fn pressable(shown: Shown<'_>) -> Vec<Intent> {
+    let mut all = status(shown);
+    if !shown.is_solo() {
+        all.extend(modes(shown));
+        all.extend(level(shown));
+        all.extend(actions(shown).concat());
+        all.extend(save(shown));
+    }
     let mut intents = Vec::new();
-    for button in status(shown).into_iter().chain(panel(shown).concat()) {
+    for button in all {
         if button.enabled && !intents.contains(&button.target) {
             intents.push(button.target);
         }
@@ -29,7 +39,7 @@ pub fn pressable(shown: Shown<'_>) -> Vec<Intent> {
     intents
 }
 
-/// Accepts the other player's offer, if there is one to accept.
+/// Accepts the other player's offer, if there is one to accept. Its line has told what that costs.
 pub fn accept(shown: Shown<'_>) -> Option<Intent> {
     let offer = shown.state().offer.as_ref()?;
     let is_to_us = offer.from != *shown.cx.me() && shown.may(Ability::Propose(offer.kind));
@@ -38,17 +48,14 @@ pub fn accept(shown: Shown<'_>) -> Option<Intent> {
 
 /// On the status line: only those that the moment calls for.
 pub fn status(shown: Shown<'_>) -> Buttons {
-    let alternatives = shown
-        .board()
-        .alternatives(shown.viewpoint.chooser.selection());
+    let selection = shown.viewpoint.chooser.selection();
+    let alternatives = shown.with_board(|board| board.alternatives(selection));
     let mut buttons = if let Some(accept) = accept(shown) {
-        let decline = command(shown, "Decline", Command::Decline, Ability::Decline);
-        vec![Button::new("Accept", accept), decline]
+        let decline = command(shown, "n Decline", Command::Decline, Ability::Decline);
+        vec![Button::new("y Accept", accept), decline]
     } else if !alternatives.is_empty() {
-        alternatives
-            .into_iter()
-            .map(|button| button.map(pick))
-            .collect()
+        let alternatives = alternatives.into_iter();
+        alternatives.map(|button| button.map(pick)).collect()
     } else if shown.viewpoint.earlier_ply.is_some() {
         while_looking_back(shown)
     } else if shown.known.is_finished() {
@@ -58,6 +65,8 @@ pub fn status(shown: Shown<'_>) -> Buttons {
             command(shown, "Take the seat", Command::Join, Ability::Join),
             command(shown, "Cancel", Command::Abort, Ability::Abort),
         ]
+    } else if shown.is_solo() {
+        during_a_run(shown)
     } else {
         vec![command(
             shown,
@@ -68,14 +77,6 @@ pub fn status(shown: Shown<'_>) -> Buttons {
     };
     buttons.retain(|button| button.enabled);
     buttons
-}
-
-/// In the panel, row by row. They stay in their places when they cannot be pressed.
-pub fn panel(shown: Shown<'_>) -> Vec<Buttons> {
-    match shown.state().info.variant.game() {
-        Game::Morris | Game::Onitama => two_player_panel(shown),
-        Game::Tribe => solo_panel(shown),
-    }
 }
 
 fn command(shown: Shown<'_>, label: &str, command: Command, needs: Ability) -> Button<Intent> {
@@ -90,19 +91,33 @@ fn resign(shown: Shown<'_>, label: &str, question: &str) -> Button<Intent> {
     command(shown, label, Command::Resign, Ability::Resign).map(|resign| resign.confirmed(question))
 }
 
+pub fn undo(shown: Shown<'_>) -> Button<Intent> {
+    let undo = propose(shown, "Undo", OfferKind::Undo);
+    if !shown.is_rated() {
+        return undo;
+    }
+    undo.map(|undo| undo.confirmed(format!("{UNRATES} Ask for it?")))
+}
+
 fn reset(shown: Shown<'_>) -> Button<Intent> {
     let reset = propose(shown, "Reset", OfferKind::Reset);
     if shown.state().now.ply == 0 {
         return reset;
     }
-    reset.map(|reset| reset.confirmed("Start again? The moves played so far are discarded."))
+    let cost = if shown.is_rated() { UNRATES } else { "" };
+    let question = format!("Start again? The moves played so far are discarded. {cost}");
+    reset.map(|reset| reset.confirmed(question.trim_end()))
+}
+
+pub fn save(shown: Shown<'_>) -> Option<Button<Intent>> {
+    let save = Button::new("Save", Intent::send(Request::Export(shown.id())));
+    (shown.viewpoint.source != Source::File).then_some(save)
 }
 
 fn while_looking_back(shown: Shown<'_>) -> Buttons {
     let is_finished = shown.known.is_finished();
-    let has_two_sides = shown.state().roster.seats.len() == 2;
     vec![
-        Button::new("Play on from here", Message::PlayOn).enabled(is_finished && has_two_sides),
+        Button::new("Play on from here", Message::PlayOn).enabled(is_finished && !shown.is_solo()),
         Button::new(if is_finished { "End" } else { "Live" }, Message::ShowLive),
     ]
 }
@@ -118,72 +133,80 @@ fn after_the_end(shown: Shown<'_>) -> Buttons {
     if !shown.viewpoint.reviewing {
         buttons.push(Button::new("Review", Message::Review).enabled(shown.may(Ability::Analyse)));
     }
-    if shown.viewpoint.source != Source::File {
-        buttons.push(Button::new(
-            "Save",
-            Intent::send(Request::Export(shown.id())),
-        ));
-    }
+    buttons.extend(save(shown).filter(|_| shown.is_solo()));
     buttons
 }
 
-fn computer_level(shown: Shown<'_>) -> Option<Level> {
-    shown.state().roster.seats.iter().find_map(Occupant::level)
-}
-
-fn solo_panel(shown: Shown<'_>) -> Vec<Buttons> {
-    let seat = |label, who| {
-        command(
-            shown,
-            label,
-            Command::Seat(Seat::One, who),
-            Ability::Seat(Seat::One),
-        )
+fn during_a_run(shown: Shown<'_>) -> Buttons {
+    let (label, who) = match shown.computer_level() {
+        Some(_) => ("Take over", Who::Me),
+        None => ("Autopilot", Who::Computer(Level::Best)),
     };
-    let is_autopilot = computer_level(shown).is_some();
-    vec![
-        vec![
-            seat("Me", Who::Me).current(!is_autopilot),
-            seat("Autopilot", Who::Computer(Level::Best)).current(is_autopilot),
-        ],
-        vec![resign(shown, "Give up", "Give up this run?")],
-    ]
+    let seat = Seat::One;
+    let mut buttons = vec![
+        command(shown, label, Command::Seat(seat, who), Ability::Seat(seat)),
+        resign(shown, "Give up", "Give up this run?"),
+    ];
+    buttons.extend(save(shown));
+    buttons
 }
 
-fn two_player_panel(shown: Shown<'_>) -> Vec<Buttons> {
+/// In the panel, row by row. They stay in their places while they cannot be pressed.
+pub fn actions(shown: Shown<'_>) -> Vec<Buttons> {
     let has_coach = shown.may(Ability::Analyse) && !shown.state().is_waiting();
-    vec![
-        Mode::ALL.map(|mode| mode_button(shown, mode)).into(),
-        vec![
-            propose(shown, "Undo", OfferKind::Undo),
-            reset(shown),
-            Button::new("Hint", Message::ToggleHint).enabled(has_coach && shown.may_move()),
-        ],
-        vec![
-            resign(shown, "Resign", "Resign this game?"),
-            propose(shown, "Draw", OfferKind::Draw),
-            Button::new("Eval", Message::ToggleEvaluation)
-                .enabled(has_coach)
-                .current(shown.viewpoint.evaluating),
-        ],
-    ]
+    let evaluation = Button::new("Eval", Message::ToggleEvaluation)
+        .enabled(has_coach)
+        .current(shown.viewpoint.evaluating);
+    if !shown.has_controls() {
+        return Vec::from_iter(has_coach.then(|| vec![evaluation]));
+    }
+    let is_between_people = permission::has_rivals(&shown.known.seen());
+    let leave = if is_between_people && shown.may(Ability::Abort) {
+        command(shown, "Abort", Command::Abort, Ability::Abort)
+    } else {
+        resign(shown, "Resign", "Resign this game?")
+    };
+    let hint = Button::new("Hint", Message::ToggleHint).enabled(has_coach && shown.may_move());
+    let mut rows = vec![
+        vec![undo(shown), reset(shown)],
+        vec![leave, propose(shown, "Draw", OfferKind::Draw)],
+    ];
+    if has_coach || !is_between_people {
+        rows[0].push(hint);
+        rows[1].push(evaluation);
+    }
+    rows
 }
 
-fn mode_button(shown: Shown<'_>, mode: Mode) -> Button<Intent> {
+fn may_reseat(shown: Shown<'_>) -> bool {
+    let may = |seat| shown.may(Ability::Seat(seat));
+    Seat::ALL.into_iter().all(may)
+}
+
+/// One for each of [`Mode::ALL`], or none where another person holds a seat.
+pub fn modes(shown: Shown<'_>) -> Buttons {
     let state = shown.state();
-    let is_current = mode == Mode::of(state);
-    // The current mode's button changes nothing, whichever side is on turn.
-    let seats = if is_current {
-        let level_of = |seat| state.occupant(seat).and_then(Occupant::level);
-        Seat::ALL.map(|seat| level_of(seat).map_or(Who::Me, Who::Computer))
-    } else {
-        let level = computer_level(shown).unwrap_or(Level::Random);
-        mode.seats(state.now.view.seat(), level)
+    if !shown.has_controls() || permission::has_rivals(&shown.known.seen()) {
+        return Vec::new();
+    }
+    let button = |mode: Mode| {
+        let is_current = mode == Mode::of(state);
+        // The current mode's button changes nothing, whichever side is on turn.
+        let seats = if is_current {
+            let level_of = |seat| state.occupant(seat).and_then(Occupant::level);
+            Seat::ALL.map(|seat| level_of(seat).map_or(Who::Me, Who::Computer))
+        } else {
+            mode.seats(state.now.view.seat(), shown.viewpoint.level)
+        };
+        Button::new(format!("{mode:?}"), shown.command(Command::Seats(seats)))
+            .enabled(may_reseat(shown))
+            .current(is_current)
     };
-    let may_reseat = Seat::ALL
-        .into_iter()
-        .all(|seat| shown.may(Ability::Seat(seat)));
-    Button::new(format!("{mode:?}"), shown.command(Command::Seats(seats)))
-        .enabled(may_reseat)
-        .current(is_current)
+    Mode::ALL.map(button).into()
+}
+
+/// The level that plays, or that HvR and RvR would seat.
+pub fn level(shown: Shown<'_>) -> Option<Button<Intent>> {
+    let button = Button::new(format!("{}▾", shown.viewpoint.level), Message::AskLevel);
+    (!modes(shown).is_empty()).then(|| button.enabled(may_reseat(shown)))
 }

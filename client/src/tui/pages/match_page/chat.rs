@@ -32,3 +32,13 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, mut area: Area, shown: Shown<'_>) {
     });
     canvas.tail(area.below(1), said);
 }
+
+/// For a page with no panel: makes room for the chat once there is any, and returns what is left of `area`.
+pub fn draw_beside(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) -> Area {
+    const ROWS: i32 = 5;
+    if shown.known.chat().is_empty() && shown.state().roster.spectators == 0 {
+        return area;
+    }
+    draw(canvas, area.foot(ROWS).inset(1, 0), shown);
+    area.with_height(area.h - ROWS)
+}

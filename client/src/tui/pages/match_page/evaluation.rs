@@ -4,6 +4,7 @@ use parlor_protocol::{Analysis, Seat, Value};
 
 use super::{message::Message, state::Shown};
 use crate::tui::{
+    boards::Badge,
     pages::intent::Intent,
     widgets::{Area, Canvas},
 };
@@ -20,19 +21,26 @@ pub fn draw_bar(canvas: &mut Canvas<'_, Intent>, line: Area, shown: Shown<'_>) {
     let latest = shown.known.analyses().range(..=shown.ply()).next_back();
     let latest = latest.map(|(_, analysis)| analysis);
     let [first, second] = Seat::ALL.map(|seat| shown.badge(seat));
-    let text = match latest.map(|analysis| analysis.value_for(Seat::One)) {
-        None => "…".into(),
-        Some(Value::Win(turns)) => format!("{} in {turns}", first.sign),
-        Some(Value::Loss(turns)) => format!("{} in {turns}", second.sign),
-        Some(Value::Draw) => "draw".into(),
-        Some(Value::Eval(score)) => format!("{:+.2}", f32::from(score) / 100.0),
+    // A value counts the turns of both sides, and a player counts their own.
+    let winning = |badge: Badge, turns: u16| match turns.div_ceil(2) {
+        0 => (format!("{} has won", badge.sign), badge.style),
+        own => (format!("{} wins in {own}", badge.sign), badge.style),
     };
-    canvas.bar(
-        line.with_width(line.w - 9),
-        latest.map_or(0.5, share),
-        first.style,
-    );
-    canvas.line(line.right_of(line.right() - 8), &text, canvas.theme.strong);
+    let strong = canvas.theme.strong;
+    let (text, style) = match latest.map(|analysis| analysis.value_for(Seat::One)) {
+        None => ("…".into(), strong),
+        Some(Value::Win(turns)) => winning(first, turns),
+        Some(Value::Loss(turns)) => winning(second, turns),
+        Some(Value::Draw) => ("a draw".into(), strong),
+        Some(Value::Eval(score)) => {
+            let leader = if score < 0 { second } else { first };
+            let lead = f32::from(score.unsigned_abs()) / 100.0;
+            (format!("{} ahead {lead:.1}", leader.sign), leader.style)
+        }
+    };
+    let bar = line.with_width(line.w - 13);
+    canvas.bar(bar, latest.map_or(0.5, share), first.style);
+    canvas.line(line.right_of(bar.right() + 1), &text, style);
 }
 
 /// Player 1's chances through the game, over a row of marks for the mistakes and the position shown.
@@ -65,7 +73,7 @@ pub fn draw_graph(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>)
         if column == shown_column {
             canvas.put(x, plot.bottom(), "↑", theme.strong);
         } else if mistake.is_some() {
-            canvas.put(x, plot.bottom(), "?", theme.alert);
+            canvas.put(x, plot.bottom(), "•", theme.alert);
         }
         canvas.hit(Area::new(x, plot.y, 1, plot.h + 1), Message::ShowPly(ply));
     }

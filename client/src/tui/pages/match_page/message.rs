@@ -1,5 +1,7 @@
 //! What the match page's keys and clicks ask of it.
 
+use parlor_protocol::Level;
+
 use crate::tui::{boards::Spot, pages::intent::Intent};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,6 +17,9 @@ pub enum Message {
     /// Starts a new game from the position shown.
     PlayOn,
     Chat,
+    HideEnding,
+    AskLevel,
+    SetLevel(Level),
 }
 
 impl From<Message> for Intent {

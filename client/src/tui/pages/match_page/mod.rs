@@ -2,10 +2,12 @@
 
 mod buttons;
 mod chat;
+mod ending;
 mod evaluation;
 mod invitation;
 mod message;
 mod move_list;
+mod mover;
 mod page;
 mod panel;
 mod players;

@@ -1,14 +1,19 @@
 //! The actions played, scrolled to the one shown.
 
-use super::{message::Message, state::Shown};
+use parlor_protocol::Note;
+
+use super::{buttons, message::Message, state::Shown};
 use crate::tui::{
     pages::intent::Intent,
-    widgets::{Area, Canvas, solid},
+    widgets::{Area, Canvas, draw_buttons, solid},
 };
 
 pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) {
     let theme = canvas.theme;
     canvas.heading(area, "Moves");
+    let save = Vec::from_iter(buttons::save(shown));
+    let before_arrows = area.right_of(area.right() - 17);
+    draw_buttons(canvas, before_arrows, &save, shown.viewpoint.focus.as_ref());
     draw_arrows(canvas, area.row(0), shown.ply());
 
     let list = area.below(1);
@@ -22,10 +27,21 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) {
         let line = list.row(row);
         let badge = shown.badge(seat);
         let is_mistake = shown.viewpoint.reviewing && shown.known.mistake(ply).is_some();
+        let notes = shown
+            .known
+            .plies()
+            .get(ply as usize)
+            .map(|ply| &ply.notes[..]);
+        let mut text = action.to_string();
+        for note in notes.unwrap_or_default() {
+            if let Note::Capture { square, .. } = note {
+                text = text.replace(&format!(" {square}"), &format!("×{square}"));
+            }
+        }
         let (text, style) = if is_mistake {
-            (format!("{action} ?"), theme.alert)
+            (text + " ?", theme.alert)
         } else {
-            (action.to_string(), theme.plain)
+            (text, theme.plain)
         };
         let style = if ply == shown.ply() {
             solid(style)
@@ -41,13 +57,13 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) {
 
 fn draw_arrows(canvas: &mut Canvas<'_, Intent>, line: Area, ply: u32) {
     let arrows = [
-        (" « ", Message::ShowPly(0)),
-        (" ◂ ", Message::ShowPly(ply.saturating_sub(1))),
-        (" ▸ ", Message::ShowPly(ply + 1)),
-        (" » ", Message::ShowLive),
+        ("«", Message::ShowPly(0)),
+        ("◂", Message::ShowPly(ply.saturating_sub(1))),
+        ("▸", Message::ShowPly(ply + 1)),
+        ("»", Message::ShowLive),
     ];
-    for (x, (arrow, message)) in (line.right() - 12..).step_by(3).zip(arrows) {
-        canvas.put(x, line.y, arrow, canvas.theme.accent);
+    for (x, (arrow, message)) in (line.right() - 11..).step_by(3).zip(arrows) {
+        canvas.put(x, line.y, &format!(" {arrow} "), canvas.theme.accent);
         canvas.hit(Area::new(x, line.y, 3, 1), message);
     }
 }

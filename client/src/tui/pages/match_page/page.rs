@@ -7,22 +7,23 @@ use std::{
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Command, Id, Level, Occupant, OfferKind, Play, Request, Seat, Setup,
+    Command, Id, Level, Occupant, Request, Seat, Setup, Who,
     family::{AnyEvent, AnyRequest},
     permission::Ability,
 };
 
 use super::{
-    buttons, invitation,
+    buttons, chat, ending, invitation,
     message::{self, Message},
+    mover::{Backlog, Input, Mover},
     panel,
-    state::{Shown, Viewpoint},
+    state::{Sent, Shown, Viewpoint},
     status,
 };
 use crate::{
-    model::KnownMatch,
+    model::{KnownMatch, MatchNews, News},
     tui::{
-        boards::{KeyUse, MoveChooser, Pick, Spot},
+        boards::{Glide, MoveChooser},
         pages::{
             context::{Context, Location},
             help,
@@ -31,13 +32,11 @@ use crate::{
             prompts,
             route::{Route, Source},
         },
-        widgets::{Area, Canvas, Dialog, KeyHint},
+        widgets::{Answer, Area, Canvas, Dialog, KeyHint},
     },
     words::Mode,
 };
 
-/// How many inputs are kept while a move waits for its answer.
-const TYPE_AHEAD: usize = 64;
 /// How long the TV shows a result.
 const TV_LINGER: Duration = Duration::from_secs(4);
 
@@ -49,8 +48,7 @@ pub struct MatchPage {
     /// The latest requests for positions and for analysis, so that each is made once.
     asked_history: Option<Asked>,
     asked_analysis: Option<Asked>,
-    /// While a move is on its way: the input that came after it, so that fast typing loses nothing.
-    type_ahead: Option<Vec<BoardInput>>,
+    backlog: Backlog,
     /// When the TV moves on from this match, which has ended.
     tv_due: Option<Instant>,
 }
@@ -59,12 +57,6 @@ pub struct MatchPage {
 struct Asked {
     rev: u32,
     ply: u32,
-}
-
-#[derive(Clone, Copy)]
-enum BoardInput {
-    Key(KeyCode),
-    Pick(Spot),
 }
 
 impl MatchPage {
@@ -79,6 +71,11 @@ impl MatchPage {
                 read_only: known.is_some_and(KnownMatch::is_finished),
                 earlier_ply: (source == Source::File).then_some(0),
                 chooser: MoveChooser::new(flipped),
+                premove: None,
+                sent: None,
+                glide: Glide::default(),
+                level: Level::Random,
+                ending_hidden: false,
                 hinting: false,
                 evaluating: false,
                 reviewing: false,
@@ -87,7 +84,7 @@ impl MatchPage {
             rev: known.map_or(0, |known| known.state().now.rev),
             asked_history: None,
             asked_analysis: None,
-            type_ahead: None,
+            backlog: Backlog::default(),
             tv_due: None,
         }
     }
@@ -106,46 +103,32 @@ impl MatchPage {
         self.viewpoint.hinting = false;
     }
 
-    /// Returns whether the board has a use for the input.
-    fn board_input(&mut self, input: BoardInput, cx: &Context, out: &mut Outbox) -> bool {
-        if let Some(waiting) = &mut self.type_ahead {
-            if waiting.len() < TYPE_AHEAD {
-                waiting.push(input);
-            }
-            return true;
-        }
-        let Some(known) = cx.model.get(self.id) else {
-            return false;
-        };
-        let (view, _) = known.at(self.viewpoint.earlier_ply);
-        let spot = match input {
-            BoardInput::Pick(spot) => spot,
-            BoardInput::Key(key) => match self.viewpoint.chooser.key(view, key) {
-                KeyUse::Picks(spot) => spot,
-                KeyUse::Used => return true,
-                KeyUse::Unused => return false,
-            },
-        };
-        self.pick(spot, known, cx, out);
-        true
+    fn mover<'a>(&'a mut self, cx: &'a Context, out: &'a mut Outbox) -> Option<Mover<'a>> {
+        Some(Mover {
+            cx,
+            known: cx.model.get(self.id)?,
+            viewpoint: &mut self.viewpoint,
+            backlog: &mut self.backlog,
+            out,
+        })
     }
 
-    fn pick(&mut self, spot: Spot, known: &KnownMatch, cx: &Context, out: &mut Outbox) {
-        if let Some(shown) = self.shown(cx).filter(|shown| !shown.may_move()) {
-            out.warn(status::why_no_move(shown));
-            return self.viewpoint.chooser.refuse(spot);
-        }
-        let now = &known.state().now;
-        match self.viewpoint.chooser.pick(&now.view, spot) {
-            Pick::Partial => {}
-            Pick::Refused(why) => out.warn(why),
-            Pick::Move(action) => {
-                self.clear_selection();
-                self.type_ahead = Some(Vec::new());
-                let (play, rev) = (Play::Action(action), Some(now.rev));
-                out.push(Intent::command(self.id, Command::Move { play, rev }));
-            }
-        }
+    /// Returns whether the board has a use for the input.
+    fn board_input(&mut self, input: Input, cx: &Context, out: &mut Outbox) -> bool {
+        self.mover(cx, out)
+            .is_some_and(|mut mover| mover.input(input))
+    }
+
+    /// Puts away whatever is half done or in the way. Returns whether there was anything.
+    fn cancel(&mut self) -> bool {
+        let viewpoint = &mut self.viewpoint;
+        let had_something = viewpoint.focus.take().is_some()
+            | viewpoint.premove.take().is_some()
+            | viewpoint.chooser.has_selection()
+            | self.backlog.is_walking();
+        self.backlog.stop_walking();
+        self.clear_selection();
+        had_something
     }
 
     /// Asks for the positions and the analysis that the page lacks.
@@ -193,6 +176,11 @@ impl Page for MatchPage {
         if !info.private {
             parts.push(self.id.to_string());
         }
+        if known.state().is_between_people() && self.viewpoint.source != Source::File {
+            let details = known.details();
+            let is_rated = details.rated || details.rating_changes.is_some();
+            parts.push(if is_rated { "rated" } else { "casual" }.into());
+        }
         parts.join(" · ")
     }
 
@@ -200,8 +188,11 @@ impl Page for MatchPage {
         let Some(shown) = self.shown(cx) else {
             return Vec::new();
         };
-        let controls = shown.board().controls();
-        let mut hints = vec![KeyHint::new(controls.keys, controls.meaning)];
+        let controls = shown.with_board(|board| board.controls());
+        let mut hints = Vec::new();
+        if shown.has_controls() && !shown.known.is_finished() {
+            hints.push(KeyHint::new(controls.keys, controls.meaning));
+        }
         if controls.can_flip {
             hints.push(KeyHint::clickable("v", "flip", Message::Flip));
         }
@@ -217,12 +208,19 @@ impl Page for MatchPage {
         let Some(shown) = self.shown(cx) else {
             return canvas.centred(area, "This match is gone.", cx.theme.strong);
         };
-        let upper = area.with_height(area.h - 1);
-        let board = upper.with_width(area.w - (area.w / 4).clamp(25, 40));
-        canvas.nested(message::pick, |canvas| shown.diagram().draw(canvas, board));
-        panel::draw(canvas, upper.right_of(board.right()), shown);
+        let margin = i32::from(area.h >= 30);
+        let upper = area.with_height(area.h - 1).inset(2 * margin, margin);
+        let board = if shown.is_solo() {
+            chat::draw_beside(canvas, upper, shown)
+        } else {
+            let board = upper.with_width(upper.w - (area.w * 27 / 100).clamp(25, 42));
+            panel::draw(canvas, upper.right_of(board.right()), shown);
+            board.with_width(board.w - margin)
+        };
+        canvas.nested(message::pick, |canvas| shown.draw_board(canvas, board));
+        ending::draw(canvas, board, shown);
         invitation::draw(canvas, board, shown);
-        status::draw(canvas, area.row(upper.h), shown);
+        status::draw(canvas, area.foot(1), shown);
     }
 
     fn key(&mut self, mut key: KeyCode, cx: &Context, out: &mut Outbox) {
@@ -243,12 +241,10 @@ impl Page for MatchPage {
             return out.push(intent);
         }
         match key {
-            KeyCode::Esc if focus.is_none() && !self.viewpoint.chooser.has_selection() => {
-                out.push(Intent::Back);
-            }
             KeyCode::Esc => {
-                self.viewpoint.focus = None;
-                self.clear_selection();
+                if !self.cancel() {
+                    out.push(Intent::Back);
+                }
             }
             // After the last button, the focus goes back to the board.
             KeyCode::Tab => {
@@ -261,7 +257,7 @@ impl Page for MatchPage {
             }
             _ => {
                 self.viewpoint.focus = None;
-                let is_used = self.board_input(BoardInput::Key(key), cx, out);
+                let is_used = self.board_input(Input::Key(key), cx, out);
                 if !is_used && key == KeyCode::Char('q') {
                     out.push(Intent::Back);
                 }
@@ -290,11 +286,18 @@ impl Page for MatchPage {
         let viewpoint = &mut self.viewpoint;
         match message {
             Message::Pick(spot) => {
-                self.board_input(BoardInput::Pick(spot), cx, out);
+                self.board_input(Input::Pick(spot), cx, out);
             }
             Message::ShowPly(ply) => {
                 let has_arrived = (ply as usize) < known.plies().len();
+                let before = viewpoint.earlier_ply.unwrap_or(last);
                 viewpoint.earlier_ply = (ply < last && has_arrived).then_some(ply);
+                viewpoint.ending_hidden = true;
+                viewpoint.glide = if ply == before + 1 && ply <= last {
+                    cx.glide()
+                } else {
+                    Glide::default()
+                };
                 self.clear_selection();
             }
             Message::ShowLive => {
@@ -306,6 +309,7 @@ impl Page for MatchPage {
             Message::ToggleEvaluation => viewpoint.evaluating = !viewpoint.evaluating,
             Message::Review => {
                 viewpoint.reviewing = true;
+                viewpoint.ending_hidden = true;
                 viewpoint.evaluating = true;
                 viewpoint.focus = None;
                 out.send(Request::Analyse {
@@ -313,6 +317,28 @@ impl Page for MatchPage {
                     from: 0,
                     to: last,
                 });
+            }
+            Message::HideEnding => viewpoint.ending_hidden = true,
+            Message::AskLevel => out.ask(ask_level()),
+            Message::SetLevel(level) => {
+                viewpoint.level = level;
+                let is_computer = |seat| {
+                    known
+                        .state()
+                        .occupant(seat)
+                        .and_then(Occupant::level)
+                        .is_some()
+                };
+                if Seat::ALL.into_iter().any(is_computer) {
+                    let who = |seat| {
+                        if is_computer(seat) {
+                            Who::Computer(level)
+                        } else {
+                            Who::Me
+                        }
+                    };
+                    out.push(Intent::command(self.id, Command::Seats(Seat::ALL.map(who))));
+                }
             }
             Message::PlayOn => out.send(play_on(known, viewpoint.earlier_ply, cx)),
             Message::Chat => match cx.model.check(self.id, Ability::Chat) {
@@ -330,7 +356,7 @@ impl Page for MatchPage {
 
     fn close(&mut self, cx: &Context, out: &mut Outbox) {
         if self.viewpoint.source != Source::File
-            && let Some(leave) = cx.model.step_out(self.id)
+            && let Some(leave) = cx.model.step_out(self.id).or(cx.model.pause(self.id))
         {
             out.send(leave);
         }
@@ -342,10 +368,29 @@ impl Page for MatchPage {
             && *id == self.id
         {
             self.refresh(cx, out);
-            for input in self.type_ahead.take().unwrap_or_default() {
-                self.board_input(input, cx, out);
+            if let Some(mut mover) = self.mover(cx, out) {
+                mover.answered();
             }
         }
+    }
+
+    fn news(&mut self, news: &News, cx: &Context, _out: &mut Outbox) {
+        let viewpoint = &mut self.viewpoint;
+        match news {
+            News::Match(id, MatchNews::Moved { .. })
+                if *id == self.id && viewpoint.earlier_ply.is_none() =>
+            {
+                viewpoint.glide = cx.glide();
+            }
+            News::Match(id, MatchNews::Rewound | MatchNews::SeatsChanged) if *id == self.id => {
+                viewpoint.premove = None
+            }
+            _ => {}
+        }
+    }
+
+    fn is_asking(&self, cx: &Context) -> bool {
+        self.shown(cx).and_then(buttons::accept).is_some()
     }
 
     fn refresh(&mut self, cx: &Context, out: &mut Outbox) {
@@ -354,9 +399,20 @@ impl Page for MatchPage {
         };
         let now = &known.state().now;
         if mem::replace(&mut self.rev, now.rev) != now.rev {
-            self.clear_selection();
+            // What was refused, or half chosen as a premove, is judged again in the new position.
+            out.withdraw_warning();
+            self.viewpoint.hinting = false;
+            if self.viewpoint.sent.is_none() && known.state().awaits(cx.me()) {
+                self.viewpoint.chooser.carry_over(&now.view);
+            } else {
+                self.viewpoint.chooser.clear();
+            }
         }
         let viewpoint = &mut self.viewpoint;
+        let level = known.state().roster.seats.iter().find_map(Occupant::level);
+        viewpoint.level = level.unwrap_or(viewpoint.level);
+        viewpoint.ending_hidden &= known.is_finished();
+        viewpoint.premove.take_if(|_| known.is_finished());
         let has_coach = cx.model.may(self.id, Ability::Analyse);
         viewpoint.earlier_ply = viewpoint.earlier_ply.filter(|&ply| ply < now.ply);
         viewpoint.read_only &= known.is_finished();
@@ -364,6 +420,9 @@ impl Page for MatchPage {
         viewpoint.evaluating &= has_coach;
         viewpoint.hinting &= has_coach;
         self.fetch(known, out);
+        if let Some(mut mover) = self.mover(cx, out) {
+            mover.go_on();
+        }
 
         if self.viewpoint.source == Source::Tv && known.is_finished() {
             let due = *self.tv_due.get_or_insert(cx.now + TV_LINGER);
@@ -377,11 +436,18 @@ impl Page for MatchPage {
 
     fn next_change(&self, cx: &Context) -> Option<Instant> {
         let known = cx.model.get(self.id)?;
-        self.tv_due.or_else(|| {
-            let left = known.time_left_ms(known.state().ticking()?, cx.now)?;
-            let to_next_second = left.checked_sub(1)? % 1000 + 1;
-            Some(cx.now + Duration::from_millis(to_next_second.into()))
-        })
+        let viewpoint = &self.viewpoint;
+        let overdue = viewpoint
+            .sent
+            .map(Sent::overdue)
+            .filter(|&due| due > cx.now);
+        let changes = [
+            self.tv_due,
+            overdue,
+            viewpoint.glide.next_frame(cx.now),
+            known.next_tick(cx.now),
+        ];
+        changes.into_iter().flatten().min()
     }
 
     fn help(&self, cx: &Context) -> Dialog<Intent> {
@@ -405,13 +471,32 @@ fn shortcut(key: KeyCode, shown: Shown<'_>, pressable: &[Intent]) -> Option<Inte
         KeyCode::Home => Message::ShowPly(0),
         KeyCode::End => Message::ShowLive,
         KeyCode::Char('/') => Message::Chat,
-        KeyCode::Char('z') => return press(shown.command(Command::Propose(OfferKind::Undo))),
+        KeyCode::Esc if shown.announced_result().is_some() => Message::HideEnding,
+        KeyCode::Char('z') => return press(buttons::undo(shown).target),
         KeyCode::Char('!') => return press(Message::ToggleHint.into()),
         KeyCode::Char('=') => return press(Message::ToggleEvaluation.into()),
         KeyCode::Char('y') => return buttons::accept(shown),
+        KeyCode::Char('n') => {
+            return buttons::accept(shown).map(|_| shown.command(Command::Decline));
+        }
         _ => return None,
     };
     Some(message.into())
+}
+
+fn ask_level() -> Dialog<Intent> {
+    let mut dialog = Dialog::new(
+        "Level",
+        ["How well should the computer play? 1 to 5 choose, weakest first."],
+    );
+    for (level, key) in Level::ALL.into_iter().zip(["1", "2", "3", "4", "5"]) {
+        dialog = dialog.button(
+            level.as_str(),
+            key,
+            Answer::Given(Message::SetLevel(level).into()),
+        );
+    }
+    dialog
 }
 
 /// A new game from the position after `ply`, with the user on the side that is to move.

@@ -1,32 +1,47 @@
-//! The panel on the right: players and clocks, buttons, the move list, and chat or the review.
+//! The panel on the right: each player on their own side, and between them the buttons, the moves and the chat.
+
+use parlor_protocol::Seat;
 
 use super::{buttons, chat, evaluation, move_list, players, state::Shown};
-use crate::tui::{
-    pages::{context::Location, intent::Intent},
-    widgets::{Area, Canvas, draw_buttons},
+use crate::{
+    tui::{
+        pages::{context::Location, intent::Intent},
+        widgets::{Area, Canvas, draw_buttons},
+    },
+    words::Mode,
 };
 
 pub fn draw(canvas: &mut Canvas<'_, Intent>, whole: Area, shown: Shown<'_>) {
     let viewpoint = shown.viewpoint;
-    canvas.fill(whole.with_width(1), "│", canvas.theme.faint);
-    let mut area = Area::new(whole.x + 2, whole.y, whole.w - 3, whole.h);
-    area = area.below(i32::from(whole.h > 24));
-    area = area.below(players::draw(canvas, area, shown));
+    let gap = i32::from(whole.h >= 30);
+    let top = if viewpoint.chooser.is_flipped() {
+        Seat::Two
+    } else {
+        Seat::One
+    };
+    let card = players::height(shown, gap);
+    players::draw(canvas, whole.with_height(card), shown, top, gap);
+    players::draw(canvas, whole.foot(card), shown, !top, gap);
+
+    let mut area = whole.inset(1, card + gap);
     if viewpoint.evaluating {
         evaluation::draw_bar(canvas, area.row(0), shown);
     }
-    area = area.below(1);
-    for row in buttons::panel(shown) {
+    area = area.below(1 + if viewpoint.evaluating { gap } else { -gap });
+    area = area.below(draw_modes(canvas, area, shown, gap));
+    for row in buttons::actions(shown) {
         draw_buttons(canvas, area, &row, viewpoint.focus.as_ref());
+        area = area.below(1 + gap);
+    }
+    if gap == 0 && area.h > 9 {
         area = area.below(1);
     }
-    area = area.below(1);
 
     // Alone on this machine there is nobody to chat with, so the moves get the room.
     let is_offline = matches!(shown.cx.location, Location::Local | Location::Replay);
     let has_chat = !is_offline || !shown.known.chat().is_empty();
     let upper = area.with_height(area.h / 2);
-    let lower = area.below(upper.h);
+    let lower = area.below(upper.h + gap);
     if viewpoint.reviewing {
         move_list::draw(canvas, upper, shown);
         evaluation::draw_graph(canvas, lower, shown);
@@ -36,4 +51,32 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, whole: Area, shown: Shown<'_>) {
     } else {
         move_list::draw(canvas, area, shown);
     }
+}
+
+/// The mode buttons, over the meaning of the one that is pointed at or in force. Returns the rows used.
+fn draw_modes(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>, gap: i32) -> i32 {
+    let (modes, Some(level)) = (buttons::modes(shown), buttons::level(shown)) else {
+        return 0;
+    };
+    let focus = shown.viewpoint.focus.as_ref();
+    draw_buttons(canvas, area, &modes, focus);
+    let mut explained = Mode::of(shown.state());
+    let mut x = area.x;
+    for (mode, button) in Mode::ALL.into_iter().zip(&modes) {
+        if focus == Some(&button.target)
+            || canvas.is_hovered(Area::new(x, area.y, button.width(), 1))
+        {
+            explained = mode;
+        }
+        x += button.width();
+    }
+    let line = area.row(1);
+    let end = canvas.put(line.x, line.y, explained.meaning(), canvas.theme.faint);
+    let place = if x + level.width() <= area.right() + 1 {
+        area.right_of(x)
+    } else {
+        line.right_of(end + 1)
+    };
+    draw_buttons(canvas, place, &[level], focus);
+    2 + gap
 }

@@ -1,34 +1,71 @@
-//! Who sits in each seat, with their clock and how they stand.
+//! A card for each player: who they are, their clock, and how they stand.
 
 use parlor_protocol::{Occupant, Seat};
+use ratatui::style::Style;
 
 use super::state::Shown;
 use crate::{
     tui::{
         pages::intent::Intent,
-        widgets::{Area, Canvas, solid, width},
+        widgets::{Area, BIG_HEIGHT, Canvas, Theme, big_text, big_width, width},
     },
     words,
 };
 
 /// A clock turns red below this.
 const LOW_TIME_MS: u32 = 10_000;
+/// The round trips up to which a connection is good, and fair.
+const GOOD_LINK_MS: u32 = 150;
+const FAIR_LINK_MS: u32 = 400;
 
-/// Returns the rows used.
-pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) -> i32 {
-    let mut used = 0;
-    for (seat, who) in Seat::ALL.into_iter().zip(&shown.state().roster.seats) {
-        draw_name(canvas, area.row(used), shown, seat, who);
-        draw_standing(
-            canvas,
-            area.row(used + 1).right_of(area.x + 2),
-            shown,
-            seat,
-            who,
-        );
-        used += 2;
+/// `padding` is 1 where there is room for it.
+pub fn height(shown: Shown<'_>, padding: i32) -> i32 {
+    match shown.state().now.clocks_ms {
+        Some(_) => 1 + BIG_HEIGHT + 2 * padding,
+        None => 2 + 3 * padding,
     }
-    used
+}
+
+pub fn draw(
+    canvas: &mut Canvas<'_, Intent>,
+    card: Area,
+    shown: Shown<'_>,
+    seat: Seat,
+    padding: i32,
+) {
+    let theme = canvas.theme;
+    let state = shown.state();
+    let on_turn = state.turn() == Some(seat) && !state.is_waiting();
+    canvas.card(card);
+    if on_turn {
+        canvas.fill(card.with_width(1), "▌", shown.badge(seat).style);
+    }
+    let inside = Area::new(
+        card.x + 1 + padding,
+        card.y + padding,
+        card.w - 2 - 2 * padding,
+        card.h - 2 * padding,
+    );
+    draw_name(canvas, inside.row(0), shown, seat, on_turn);
+
+    let mut rest = inside.below(1);
+    if let Some(left) = shown.known.time_left_ms(seat, shown.cx.now) {
+        rest = rest.below(padding).with_height(2);
+        let clock = words::clock(left);
+        let style = match (on_turn, left) {
+            (_, ..LOW_TIME_MS) => theme.alert,
+            (true, _) => theme.strong,
+            (false, _) => theme.faint,
+        };
+        if big_width(&clock) <= rest.w {
+            rest.w -= big_width(&clock) + 1;
+            big_text(canvas, rest.right() + 1, rest.y, &clock, style);
+        } else {
+            rest.w -= width(&clock) + 1;
+            canvas.put(rest.right() + 1, rest.y, &clock, style);
+        }
+    }
+    canvas.inert(|canvas| shown.with_board(|board| board.draw_summary(canvas, rest, seat)));
 }
 
 fn draw_name(
@@ -36,32 +73,38 @@ fn draw_name(
     line: Area,
     shown: Shown<'_>,
     seat: Seat,
-    who: &Occupant,
+    on_turn: bool,
 ) {
     let theme = canvas.theme;
     let state = shown.state();
-    let on_turn = state.turn() == Some(seat) && !state.is_waiting();
-    let mut room = line.right_of(line.x + 2);
-    if let Some(left) = shown.known.time_left_ms(seat, shown.cx.now) {
-        let clock = format!(" {} ", words::clock(left));
-        let urgency = if left < LOW_TIME_MS {
-            theme.alert
-        } else {
-            theme.strong
-        };
-        let style = if on_turn { solid(urgency) } else { theme.plain };
-        room.w -= width(&clock);
-        canvas.put(room.right(), line.y, &clock, style);
+    let details = shown.known.details();
+    let occupant = state.occupant(seat);
+    let mut remarks = Vec::new();
+    if let Some(rating) = details.ratings[seat] {
+        remarks.push((rating.to_string(), theme.faint));
     }
-    if on_turn {
-        canvas.put(line.x - 1, line.y, "▸", theme.accent);
+    if let Some(changes) = details.rating_changes {
+        remarks.push(rating_change(changes[seat], theme));
+    } else if occupant.and_then(Occupant::person).is_some() && !shown.known.is_finished() {
+        if !state.is_connected(seat) {
+            remarks.push(("away".into(), theme.alert));
+        } else if let Some(millis) =
+            details.round_trips_ms[seat].filter(|_| state.is_between_people())
+        {
+            remarks.push(link_quality(millis, theme));
+        }
+    }
+
+    let mut room = line.right_of(line.x + 2);
+    for (text, style) in remarks.iter().rev() {
+        room.w -= width(text) + 1;
+        canvas.put(room.right() + 1, line.y, text, *style);
     }
     let badge = shown.badge(seat);
     canvas.put(line.x, line.y, badge.sign, badge.style);
-    let name = if *who == Occupant::Open && state.is_waiting() {
-        who.to_string()
-    } else {
-        state.names()[seat].clone()
+    let name = match occupant {
+        Some(open @ Occupant::Open) if state.is_waiting() => open.to_string(),
+        Some(_) | None => words::names(state)[seat].clone(),
     };
     canvas.line(
         room,
@@ -70,17 +113,16 @@ fn draw_name(
     );
 }
 
-fn draw_standing(
-    canvas: &mut Canvas<'_, Intent>,
-    line: Area,
-    shown: Shown<'_>,
-    seat: Seat,
-    who: &Occupant,
-) {
-    let is_away = who.person().is_some() && !shown.state().is_connected(seat);
-    if is_away && !shown.known.is_finished() {
-        canvas.line(line, "disconnected", canvas.theme.alert);
-    } else {
-        canvas.inert(|canvas| shown.board().draw_summary(canvas, line, seat, shown.ply()));
+pub fn rating_change(change: i32, theme: &Theme) -> (String, Style) {
+    let style = if change < 0 { theme.alert } else { theme.good };
+    (format!("{change:+}"), style)
+}
+
+/// Bars, as a phone has. A slow link shows its round trip too.
+fn link_quality(millis: u32, theme: &Theme) -> (String, Style) {
+    match millis {
+        ..GOOD_LINK_MS => ("▂▄▆".into(), theme.good),
+        GOOD_LINK_MS..FAIR_LINK_MS => ("▂▄ ".into(), theme.accent),
+        FAIR_LINK_MS.. => (format!("▂ {:.1}s", millis as f32 / 1000.0), theme.alert),
     }
 }

@@ -1,16 +1,36 @@
 //! How the user is looking at a match, and what follows from that and the match together.
 
+use std::time::{Duration, Instant};
+
 use parlor_protocol::{
-    Action, Command, Id, MatchState, OfferKind, Seat, View, permission::Ability,
+    Action, Command, Id, Level, MatchState, Occupant, OfferKind, Outcome, Seat, View,
+    permission::Ability,
 };
 
 use crate::{
     model::KnownMatch,
     tui::{
-        boards::{Badge, Board, Diagram, Marks, MoveChooser, board},
+        boards::{Badge, Board, Diagram, Glide, Marks, MoveChooser, Spot, board},
         pages::{context::Context, intent::Intent, route::Source},
+        widgets::{Area, Canvas},
     },
 };
+
+/// A move that has had no answer for this long is shown as waiting.
+const SLOW_ANSWER: Duration = Duration::from_millis(400);
+
+/// A move on its way to the server.
+#[derive(Clone, Copy)]
+pub struct Sent {
+    pub action: Action,
+    pub at: Instant,
+}
+
+impl Sent {
+    pub fn overdue(self) -> Instant {
+        self.at + SLOW_ANSWER
+    }
+}
 
 /// What the parts of the page draw from, beside the match itself.
 pub struct Viewpoint {
@@ -20,11 +40,28 @@ pub struct Viewpoint {
     /// An earlier position that is shown in place of the live one.
     pub earlier_ply: Option<u32>,
     pub chooser: MoveChooser,
+    /// What to play as soon as it is the user's turn.
+    pub premove: Option<Action>,
+    pub sent: Option<Sent>,
+    pub glide: Glide,
+    /// The computer that played last, or was chosen since.
+    pub level: Level,
     pub hinting: bool,
     pub evaluating: bool,
     pub reviewing: bool,
+    /// The user has seen the ending, and put its card away.
+    pub ending_hidden: bool,
     /// The button that Tab has reached.
     pub focus: Option<Intent>,
+}
+
+impl Viewpoint {
+    /// The user's move, if the server is slow to take it.
+    pub fn unsent(&self, now: Instant) -> Option<Action> {
+        self.sent
+            .filter(|sent| sent.overdue() <= now)
+            .map(|sent| sent.action)
+    }
 }
 
 /// A match as it is shown just now.
@@ -52,12 +89,50 @@ impl<'a> Shown<'a> {
         self.known.at(self.viewpoint.earlier_ply).0
     }
 
-    pub fn board(self) -> &'a dyn Board {
-        board(self.view())
+    /// The position in which a premove is chosen, while the other side is to move.
+    pub fn premove_view(self) -> Option<View> {
+        let state = self.state();
+        let seat = self
+            .only_seat()
+            .filter(|&seat| state.turn() == Some(!seat))?;
+        let is_live = self.viewpoint.earlier_ply.is_none() && !state.is_waiting();
+        board(self.view()).imagine(seat).filter(|_| is_live)
+    }
+
+    /// Asks the board on which the user's hand is.
+    pub fn with_board<R>(self, ask: impl FnOnce(&dyn Board) -> R) -> R {
+        ask(board(self.premove_view().as_ref().unwrap_or(self.view())))
     }
 
     pub fn badge(self, seat: Seat) -> Badge {
-        self.board().badge(seat, &self.cx.theme)
+        board(self.view()).badge(seat, &self.cx.theme)
+    }
+
+    pub fn is_solo(self) -> bool {
+        self.state().roster.seats.len() == 1
+    }
+
+    pub fn is_rated(self) -> bool {
+        self.known.details().rated
+    }
+
+    /// The user's seat, unless they have none or both.
+    pub fn only_seat(self) -> Option<Seat> {
+        match self.state().seats_of(self.cx.me())[..] {
+            [seat] if self.viewpoint.source != Source::File => Some(seat),
+            _ => None,
+        }
+    }
+
+    /// Whether the user is more than a spectator.
+    pub fn has_controls(self) -> bool {
+        let me = self.cx.me();
+        self.viewpoint.source != Source::File
+            && (self.state().is_run_by(me) || self.known.is_played_by(me))
+    }
+
+    pub fn computer_level(self) -> Option<Level> {
+        self.state().roster.seats.iter().find_map(Occupant::level)
     }
 
     /// Whether to offer this: the server must allow it, and a record is left as it is.
@@ -88,19 +163,46 @@ impl<'a> Shown<'a> {
         analysis.best.filter(|_| self.viewpoint.hinting)
     }
 
-    pub fn diagram(self) -> Diagram<'a> {
-        let (view, notes) = self.known.at(self.viewpoint.earlier_ply);
+    /// A danger that is pointed out, against the lower levels alone.
+    pub fn warning(self) -> Option<String> {
+        let is_gentle = matches!(
+            self.computer_level()?,
+            Level::Random | Level::Easy | Level::Medium
+        );
+        board(self.view())
+            .warning()
+            .filter(|_| is_gentle && self.may_move())
+    }
+
+    /// The result, while its card is over the board: from the end of the last move until it is put away.
+    pub fn announced_result(self) -> Option<Outcome> {
+        let viewpoint = self.viewpoint;
+        let is_moving = viewpoint.glide.progress(self.cx.now).is_some();
+        let is_elsewhere = viewpoint.read_only || viewpoint.earlier_ply.is_some();
+        self.state()
+            .now
+            .result
+            .filter(|_| !(viewpoint.ending_hidden || is_moving || is_elsewhere))
+    }
+
+    pub fn draw_board(self, canvas: &mut Canvas<'_, Spot>, area: Area) {
+        let viewpoint = self.viewpoint;
+        let (view, notes) = self.known.at(viewpoint.earlier_ply);
+        let imagined = self
+            .premove_view()
+            .filter(|_| viewpoint.chooser.has_selection());
+        let plies = self.known.plies();
         let marks = Marks {
-            choosing: self.may_move(),
+            choosing: self.may_move() || imagined.is_some(),
             hint: self.hint(),
+            premove: viewpoint.premove.or(viewpoint.unsent(self.cx.now)),
+            warning: self.warning().is_some(),
+            motion: viewpoint.glide.progress(self.cx.now),
             notes,
-            earlier: self
-                .known
-                .plies()
-                .get(..self.ply() as usize)
-                .unwrap_or_default(),
-            ..self.viewpoint.chooser.marks(view)
+            earlier: plies.get(..self.ply() as usize).unwrap_or_default(),
+            ..viewpoint.chooser.marks(view)
         };
-        Diagram { view, marks }
+        let view = imagined.as_ref().unwrap_or(view);
+        Diagram { view, marks }.draw(canvas, area);
     }
 }

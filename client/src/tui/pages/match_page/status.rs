@@ -1,9 +1,9 @@
 //! The line under the board: whose turn it is and what is wanted, offers, and the ending.
 
-use parlor_protocol::{Occupant, Outcome};
+use parlor_protocol::{Occupant, Offer, OfferKind, Seat};
 use ratatui::style::Style;
 
-use super::{buttons, state::Shown};
+use super::{buttons, ending, state::Shown};
 use crate::{
     tui::{
         pages::{intent::Intent, route::Source},
@@ -17,17 +17,14 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) {
     let buttons_x = area.right() - buttons.iter().map(Button::width).sum::<i32>();
     let room = area.with_width(buttons_x - area.x - 1);
     let (text, style) = text(shown);
+    canvas.card(area);
     canvas.fill(room, " ", style);
-    if shown.may_move() {
+    if shown.may_move() && shown.state().offer.is_none() {
         canvas.put(room.x, room.y, "▸", canvas.theme.accent);
     }
     canvas.line(room.right_of(room.x + 2), &text, style);
-    draw_buttons(
-        canvas,
-        area.right_of(buttons_x),
-        &buttons,
-        shown.viewpoint.focus.as_ref(),
-    );
+    let focus = shown.viewpoint.focus.as_ref();
+    draw_buttons(canvas, area.right_of(buttons_x), &buttons, focus);
 }
 
 /// Why a pick on the board does nothing just now.
@@ -49,29 +46,75 @@ pub fn why_no_move(shown: Shown<'_>) -> &'static str {
 fn text(shown: Shown<'_>) -> (String, Style) {
     let theme = &shown.cx.theme;
     let state = shown.state();
-    if let Some(offer) = &state.offer {
-        let is_ours = offer.from == *shown.cx.me();
-        let style = if is_ours {
-            theme.plain
-        } else {
-            solid(theme.notice)
-        };
-        (words::offer(offer), style)
-    } else if let Some(ply) = shown.viewpoint.earlier_ply {
+    let viewpoint = shown.viewpoint;
+    if let Some(action) = viewpoint.unsent(shown.cx.now) {
+        (
+            format!("Your move, {action}, is waiting to be sent…"),
+            theme.notice,
+        )
+    } else if let Some(offer) = &state.offer {
+        offer_line(shown, offer)
+    } else if let Some(ply) = viewpoint.earlier_ply {
         earlier_position(shown, ply)
     } else if let Some(result) = state.now.result {
-        ending(shown, result)
+        let (_, style) = ending::verdict(shown, result);
+        (ending::sentence(shown, result), solid(style))
     } else if state.is_waiting() {
         ("Waiting for an opponent…".into(), theme.plain)
+    } else if !viewpoint.chooser.typed().is_empty() {
+        (
+            format!("Square: {}_", viewpoint.chooser.typed()),
+            theme.strong,
+        )
+    } else if let Some(absence) = absence(shown) {
+        (absence, theme.notice)
+    } else if let Some(action) = viewpoint.premove {
+        (
+            format!("You will play {action} if it is legal then. Esc takes it back."),
+            theme.notice,
+        )
     } else if !shown.may_move() {
         (others_turn(shown), theme.plain)
     } else if let Some(best) = shown.hint() {
         (format!("The coach would play {best}."), theme.notice)
-    } else if shown.viewpoint.hinting {
+    } else if viewpoint.hinting {
         ("The coach is thinking…".into(), theme.notice)
+    } else if let Some(warning) = shown
+        .warning()
+        .filter(|_| !viewpoint.chooser.has_selection())
+    {
+        (warning, theme.alert)
     } else {
         (our_turn(shown), theme.strong)
     }
+}
+
+fn offer_line(shown: Shown<'_>, offer: &Offer) -> (String, Style) {
+    let theme = &shown.cx.theme;
+    let mut text = words::offer(offer);
+    if buttons::accept(shown).is_none() {
+        return (text, theme.plain);
+    }
+    if shown.is_rated() && matches!(offer.kind, OfferKind::Undo | OfferKind::Reset) {
+        text = format!("Unrates the game: {text}");
+    }
+    (text, solid(theme.notice))
+}
+
+/// A player who is away, and how long it is until the win can be claimed.
+fn absence(shown: Shown<'_>) -> Option<String> {
+    let state = shown.state();
+    let is_away = |&seat: &Seat| state.is_between_people() && !state.is_connected(seat);
+    let seat = Seat::ALL.into_iter().find(is_away)?;
+    let name = &words::names(state)[seat];
+    let wait = shown.known.claimable_in(seat, shown.cx.now);
+    Some(match wait.filter(|wait| !wait.is_zero()) {
+        Some(wait) if shown.only_seat() == Some(!seat) => {
+            let left = words::clock(wait.as_millis() as u32);
+            format!("{name} is disconnected. You can claim the win in {left}.")
+        }
+        Some(_) | None => format!("{name} is disconnected."),
+    })
 }
 
 fn earlier_position(shown: Shown<'_>, ply: u32) -> (String, Style) {
@@ -80,48 +123,31 @@ fn earlier_position(shown: Shown<'_>, ply: u32) -> (String, Style) {
     match better.zip(shown.view().last()) {
         Some((better, played)) => (format!("Mistake: {played}. Better: {better}."), theme.alert),
         None => (
-            format!("Ply {ply} of {}", shown.state().now.ply),
+            format!("Move {ply} of {}", shown.state().now.ply),
             theme.accent,
         ),
     }
 }
 
-fn ending(shown: Shown<'_>, result: Outcome) -> (String, Style) {
-    let theme = &shown.cx.theme;
-    let names = shown.state().names();
-    let mine = shown.state().seats_of(shown.cx.me());
-    let (verdict, style) = match result.winner {
-        Some(seat) if mine == [seat] => ("You win! ".into(), theme.good),
-        Some(seat) => (format!("{} wins. ", names[seat]), theme.notice),
-        None if result.is_draw() => ("Draw. ".into(), theme.notice),
-        None => (String::new(), theme.notice),
-    };
-    (verdict + &result.explain(&names), solid(style))
-}
-
 fn others_turn(shown: Shown<'_>) -> String {
     let state = shown.state();
     let seat = shown.view().seat();
-    let doing = if let Some(Occupant::Computer(_)) = state.occupant(seat) {
-        "is thinking…"
-    } else if state.is_connected(seat) {
-        "is to move."
-    } else {
-        "is disconnected."
+    let doing = match state.occupant(seat) {
+        Some(Occupant::Computer(_)) if shown.is_solo() => {
+            return "The autopilot is playing.".into();
+        }
+        Some(Occupant::Computer(_)) => "is thinking…",
+        _ if state.is_connected(seat) => "is to move.",
+        _ => "is disconnected.",
     };
-    format!("{} {doing}", state.names()[seat])
+    format!("{} {doing}", words::names(state)[seat])
 }
 
 fn our_turn(shown: Shown<'_>) -> String {
-    let state = shown.state();
-    let names = state.names();
-    let has_one_seat = state.seats_of(shown.cx.me()).len() == 1;
-    let player = if has_one_seat {
-        "Your turn"
-    } else {
-        &names[shown.view().seat()]
+    let names = words::names(shown.state());
+    let player = match shown.only_seat() {
+        Some(_) => "Your turn",
+        None => &names[shown.view().seat()],
     };
-    shown
-        .board()
-        .prompt(shown.viewpoint.chooser.selection(), player)
+    shown.with_board(|board| board.prompt(shown.viewpoint.chooser.selection(), player))
 }

@@ -1,0 +1,388 @@
+//! The pictures of Save the Tribe, one letter a pixel.
+
+use parlor_protocol::tribe::Monster;
+use ratatui::style::Color;
+
+use crate::tui::widgets::{Area, Canvas, Desert, Painting, Pixel};
+
+type Rows = &'static [&'static str];
+
+fn pigment(desert: &Desert, letter: char) -> Option<Color> {
+    Some(match letter {
+        'r' => desert.rock,
+        'o' => desert.stone,
+        'k' => desert.dark,
+        'w' => desert.white,
+        'g' => desert.gold,
+        'c' => desert.cloth,
+        's' => desert.steel,
+        'f' => desert.skin,
+        'b' => desert.water,
+        'l' => desert.leaf,
+        'v' => desert.violet,
+        'd' => desert.dune,
+        _ => return None,
+    })
+}
+
+/// Something that stands on the map, for cells of 3, 5 and 7 rows.
+pub struct Sprite([Rows; 3]);
+
+impl Sprite {
+    /// The largest picture that fits a cell of `pitch` rows. Its last two rows of pixels lie on the cell's last row.
+    pub fn draw<T>(&self, canvas: &mut Canvas<'_, T>, corner: Pixel, pitch: i32) {
+        let rows = self.0[((pitch - 3) / 2).clamp(0, 2) as usize];
+        let spare = 2 * pitch - rows.len() as i32;
+        let corner = corner.offset((spare / 2) as f32, spare as f32);
+        let desert = &canvas.theme.desert;
+        let mut painting = Painting::default();
+        painting.sprite(corner, rows, 1, |letter| pigment(desert, letter));
+        canvas.paint(painting);
+    }
+}
+
+pub const SOLDIER: Sprite = Sprite([
+    &[".cc.w", ".ss.r", ".ff.r", "cckkr", "cckkr", ".r.r."],
+    &[
+        "...ccc..w",
+        "..cccc..w",
+        "..rsss..r",
+        "...sff..r",
+        ".ccrrrr.r",
+        "cgccssffr",
+        "cgccss..r",
+        "cccccc..r",
+        ".ccf.f..r",
+        "...r.r..r",
+    ],
+    &[
+        "....cccc...w.",
+        "...cccccc..w.",
+        "...c.sss...w.",
+        "....sssss..r.",
+        "....ssfkf..r.",
+        "....sffff..r.",
+        ".cccrrrrrr.r.",
+        "ccgccssssrffr",
+        "cgggcssss..r.",
+        "ccgccrrrr..r.",
+        "ccccccccc..r.",
+        ".ccc.f.f...r.",
+        ".....f.f...r.",
+        "....rr.rr..r.",
+    ],
+]);
+
+pub const CAVE: Sprite = Sprite([
+    &[".....", ".oor.", "ooorr", "okkkr", "okkkr", "rkkkr"],
+    &[
+        ".........",
+        "...oor...",
+        "..oooorr.",
+        ".oooorrr.",
+        ".ookkkrrr",
+        "ookkkkkrr",
+        "ookkkkkrr",
+        "orkkkkkrr",
+        "orkkkkkrr",
+        "rrkkkkkrr",
+    ],
+    &[
+        ".............",
+        ".....oor.....",
+        "....oooorr...",
+        "..oooooorrr..",
+        "..ooooorrrrr.",
+        ".oooookrrrrr.",
+        ".oookkkkkrrr.",
+        "oookkkkkkkrrr",
+        "oookkkkkkkrrr",
+        "orokkkkkkkrrr",
+        "oorkkkkkkkrrr",
+        "orrkkkkkkkrrr",
+        "rrrkkkkkkkrrr",
+        "rrrkkkkkkkrrr",
+    ],
+]);
+
+/// Laid over a cave that can be opened.
+pub const EYES: Sprite = Sprite([
+    &["", "", "", ".c.c.", "", ""],
+    &["", "", "", "", "", "", "...c.c...", "", "", ""],
+    &[
+        "",
+        "",
+        "",
+        "",
+        "",
+        "",
+        "",
+        "",
+        "....c...c....",
+        "....cc.cc....",
+        "",
+        "",
+        "",
+        "",
+    ],
+]);
+
+pub const RUBBLE: Sprite = Sprite([
+    &["", "", ".dd..", "ddddd", "ddddd", "ddddd"],
+    &[
+        "",
+        "",
+        "",
+        "",
+        "",
+        "...dd....",
+        "..ddddd..",
+        ".ddddddd.",
+        "ddddddddd",
+        "ddddddddd",
+    ],
+    &[
+        "",
+        "",
+        "",
+        "",
+        "",
+        "",
+        "",
+        "",
+        ".....dd......",
+        "...dddddd....",
+        "..ddddddddd..",
+        ".ddddddddddd.",
+        "ddddddddddddd",
+        "ddddddddddddd",
+    ],
+]);
+
+/// The last cave, with the artifact shining over it.
+pub const SHRINE: Sprite = Sprite([
+    &["..w..", ".vvv.", "vgggv", "vkkkv", "vkkkv", "vkkkv"],
+    &[
+        ".w..w..w.",
+        "...wgw...",
+        "....w....",
+        "...vvv...",
+        "..vgggv..",
+        ".vvvvvvv.",
+        "vgvkkkvgv",
+        "vgkkkkkgv",
+        "vgkkkkkgv",
+        "vvkkkkkvv",
+    ],
+    &[
+        "..w...w...w..",
+        ".....wgw.....",
+        "...wwgggww...",
+        ".....wgw.....",
+        "..w..vwv..w..",
+        "....vvvvv....",
+        "...vgggggv...",
+        ".vvvvvvvvvvv.",
+        ".vgvkkkkkvgv.",
+        ".vgkkkkkkkgv.",
+        ".vgkkkkkkkgv.",
+        ".vgkkkkkkkgv.",
+        "vvvkkkkkkkvvv",
+        "vvvkkkkkkkvvv",
+    ],
+]);
+
+pub const SPRING: Sprite = Sprite([
+    &["..lll", ".l.rl", "...r.", "bbbr.", "bwbbb", ".bbb."],
+    &[
+        "....ll.ll",
+        "...lllll.",
+        "..l..rlll",
+        ".....r..l",
+        "......r..",
+        "......r..",
+        ".bbbbbrl.",
+        "bbwwbbbbb",
+        "bbbbbwwbb",
+        ".bbbbbbb.",
+    ],
+    &[
+        "......ll.lll.",
+        ".....lllllll.",
+        "...llllrllll.",
+        "...l..lr..lll",
+        "......lr....l",
+        "........r....",
+        "........r....",
+        "........r....",
+        ".l......rl...",
+        ".lbbbbbbrlb..",
+        "bbbwwbbbbbbbb",
+        "bbbbbbbwwwbbb",
+        ".bbbbbbbbbbb.",
+        "...bbbbbbb...",
+    ],
+]);
+
+pub const DRY_SPRING: Sprite = Sprite([
+    &["..ooo", ".o.ro", "...r.", "dddr.", "ddddd", ".ddd."],
+    &[
+        "",
+        "....oooo.",
+        "...o.r.oo",
+        "...o.r..o",
+        "......r..",
+        "......r..",
+        ".dddddr..",
+        "ddddddddd",
+        "ddddddddd",
+        ".ddddddd.",
+    ],
+    &[
+        "",
+        ".....oooooo..",
+        "....ooorooo..",
+        "....o.or..oo.",
+        "....o..r...o.",
+        "........r....",
+        "........r....",
+        "........r....",
+        "........r....",
+        "..ddddddrdd..",
+        "ddddddddddddd",
+        "ddddddddddddd",
+        ".ddddddddddd.",
+        "...ddddddd...",
+    ],
+]);
+
+pub const TENT: Sprite = Sprite([
+    &["..c..", ".cwc.", "cwcwc", "cwcwc", "rkkkr", "rkkkr"],
+    &[
+        "....g....",
+        "...cwc...",
+        "..cwcwc..",
+        ".cwwcwwc.",
+        "ccwwcwwcc",
+        "ccwwcwwcc",
+        ".rkkkkkr.",
+        ".rkkkkkr.",
+        ".rkkkkkr.",
+        ".rkkkkkr.",
+    ],
+    &[
+        "......rgg....",
+        "......r......",
+        ".....cwc.....",
+        "...ccwwwcc...",
+        "..wccwwwccw..",
+        ".wwccwwwccww.",
+        "cwwccwwwccwwc",
+        "cwwccwwwccwwc",
+        ".rkkkkkkkkkr.",
+        ".rkkkkkkkkkr.",
+        ".rkkkkkkkkkr.",
+        ".rkkkkkkkkkr.",
+        ".rkkkkkkkkkr.",
+        ".rooookoooor.",
+    ],
+]);
+
+pub const DUNE: Sprite = Sprite([
+    &["", "", "", ".dd..", "", ""],
+    &["", "", "", "", "..ddd....", ".d...dd..", "", "", "", ""],
+    &[
+        "",
+        "",
+        "",
+        "",
+        "",
+        "...ddd.......",
+        ".dd...dd.....",
+        "",
+        "",
+        ".......ddd...",
+        "......d...d..",
+        "",
+        "",
+        "",
+    ],
+]);
+
+/// The left half of a face to meet, 16 pixels by 12 in all.
+pub struct Portrait([&'static str; 12]);
+
+impl Portrait {
+    pub const COLUMNS: i32 = 16;
+    pub const ROWS: i32 = 6;
+
+    /// As large as fits, and `shift` columns from the middle of `area`.
+    pub fn draw<T>(&self, canvas: &mut Canvas<'_, T>, area: Area, shift: i32) {
+        let theme = canvas.theme;
+        let scale = (area.w / Self::COLUMNS).min(area.h / Self::ROWS).max(1);
+        let place = area.centre(Self::COLUMNS * scale, Self::ROWS * scale);
+        let rows = self
+            .0
+            .map(|half| half.chars().chain(half.chars().rev()).collect::<String>());
+        if theme.is_painted() {
+            let mut painting = Painting::default();
+            let corner = Pixel::top_left(place).offset(shift as f32, 0.0);
+            painting.sprite(corner, &rows, scale, |letter| {
+                pigment(&theme.desert, letter)
+            });
+            canvas.wash(area, theme.desert.dark);
+            return canvas.paint(painting);
+        }
+        let place = area.centre(Self::COLUMNS, Self::ROWS);
+        for (y, pair) in (place.y..).zip(rows.chunks(2)) {
+            let is_inked = |letter| !".kg".contains(letter);
+            let halves = pair[0]
+                .chars()
+                .map(is_inked)
+                .zip(pair[1].chars().map(is_inked));
+            let line = halves.map(|(upper, lower)| {
+                [[' ', '▄'], ['▀', '█']][usize::from(upper)][usize::from(lower)]
+            });
+            canvas.put(place.x, y, &line.collect::<String>(), theme.plain);
+        }
+    }
+}
+
+pub const MERCHANT: Portrait = Portrait([
+    ".....www", "....wwwg", "...wwwwc", "....wwww", "....ffff", "....fkff", "....ffff", "....sffc",
+    "...vssss", ".vvvvsss", "vvgvvvss", "vvvvvvvg",
+]);
+
+/// A scorpion, a bat, a spider, a cobra, a golem, a wraith, and the horned keeper of the artifact.
+pub fn monster(monster: Monster) -> Portrait {
+    Portrait(match monster {
+        Monster::M1 => [
+            ".......w", "d.d....d", "d.d....d", "ddd...dd", "ddd....d", ".d....dd", ".dd..ddd",
+            "..ddddgd", "....dddd", "..oodddd", ".o..o.dw", ".o.o...w",
+        ],
+        Monster::M2 => [
+            "v....v..", "vv...vv.", "vvv..vvv", "vvvv.vgv", "vvvvvvvv", "vvvvvvwk", "vvvvvvvv",
+            "vv.vv.vv", "v...v.vv", "......vv", "......v.", ".....vv.",
+        ],
+        Monster::M3 => [
+            ".......w", "..s....w", ".s.s..oo", ".s..sooc", "s.ss.ooo", ".s..sooo", ".s..ogog",
+            "s..soooo", "s.s..ogo", "..s...oo", ".s....w.", ".s....w.",
+        ],
+        Monster::M4 => [
+            ".....lll", "...lllll", "..lllgll", "..llllll", "..lldwkk", "..lldwkc", "...llddc",
+            "....lldd", ".....ldd", "...lllld", ".lllllll", "llldllld",
+        ],
+        Monster::M5 => [
+            ".....ooo", "....oooo", "....oggo", ".oo.oooo", "oooorokk", "oooooroo", "ooo.oooo",
+            "ooo.ooog", "sss.oooo", "sss.oorr", "....ooo.", "...sooo.",
+        ],
+        Monster::M6 => [
+            ".....bbb", "....bbww", "...bbwww", "...bwkkw", "w..bwkgw", "wb.bbwwk", ".bbbbwkw",
+            "..bbbbww", "...bbbbb", "...bbbbb", "...bb.bb", "..b...b.",
+        ],
+        Monster::M7 => [
+            ".w......", ".ww....g", "..ww..gg", "..wwcccc", "c..ccccc", "cc.cggcc", "ccccckcc",
+            ".ccccccc", "..cckwkw", "...ckkkk", "...ccwkw", ".....ccc",
+        ],
+    })
+}

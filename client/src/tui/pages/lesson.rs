@@ -1,0 +1,246 @@
+//! A game's lesson, played on the board.
+
+use std::time::{Duration, Instant};
+
+use crossterm::event::KeyCode;
+use parlor_json::lessons::{Lesson, Step, Task};
+use parlor_protocol::{Action, Game};
+
+use super::{
+    context::Context,
+    intent::{Intent, Outbox, PageMessage},
+    page::Page,
+    route::Route,
+};
+use crate::tui::{
+    boards::{Diagram, Glide, KeyUse, Marks, MoveChooser, Pick, Spot, board},
+    widgets::{Area, Button, Canvas, KeyHint, draw_buttons},
+};
+
+/// How long the opponent seems to think.
+const PAUSE: Duration = Duration::from_millis(800);
+
+pub struct LessonPage {
+    game: Game,
+    steps: Vec<Step>,
+    index: usize,
+    /// When this step came into view.
+    since: Instant,
+    chooser: MoveChooser,
+    glide: Glide,
+    /// The learner has missed the move that was theirs to find, or has asked for it.
+    is_revealed: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Message {
+    Pick(Spot),
+    Next,
+    Back,
+    Reveal,
+}
+
+impl LessonPage {
+    pub fn new(game: Game, cx: &Context) -> Self {
+        Self {
+            game,
+            steps: Lesson::of(game).steps,
+            index: 0,
+            since: cx.now,
+            chooser: MoveChooser::default(),
+            glide: Glide::default(),
+            is_revealed: false,
+        }
+    }
+
+    fn step(&self) -> &Step {
+        &self.steps[self.index]
+    }
+
+    fn wanted(&self) -> Option<Action> {
+        match self.step().task {
+            Task::Play(action) | Task::Find(action) => Some(action),
+            _ => None,
+        }
+    }
+
+    fn go_to(&mut self, index: usize, cx: &Context) {
+        let Some(next) = self.steps.get(index) else {
+            return;
+        };
+        let has_moved =
+            index > self.index && self.step().task != Task::Read && next.view.last().is_some();
+        self.glide = if has_moved {
+            cx.glide()
+        } else {
+            Glide::default()
+        };
+        self.index = index;
+        self.since = cx.now;
+        self.is_revealed = false;
+        self.chooser.clear();
+    }
+
+    fn pick(&mut self, spot: Spot, cx: &Context, out: &mut Outbox) {
+        let view = &self.steps[self.index].view;
+        let Some(wanted) = self.wanted() else {
+            self.chooser.inspect(view, spot);
+            return;
+        };
+        match self.chooser.pick(view, spot) {
+            Pick::Partial => {}
+            Pick::Refused(why) => out.warn(why),
+            Pick::Move(action) if action == wanted => self.go_to(self.index + 1, cx),
+            Pick::Move(_) => {
+                self.is_revealed = true;
+                out.tell(format!("That is allowed, but try this here: {wanted}."));
+            }
+        }
+    }
+
+    /// Enter presses the first, unless the board has a use for it.
+    fn buttons(&self) -> Vec<Button<Intent>> {
+        let button = |label, message| Button::new(label, Intent::page(message));
+        let alternatives = board(&self.step().view).alternatives(self.chooser.selection());
+        let mut buttons: Vec<_> = alternatives
+            .into_iter()
+            .map(|button| button.map(pick))
+            .collect();
+        match self.step().task {
+            _ if self.index + 1 == self.steps.len() => {
+                buttons.push(Button::new("Play a game", Route::play(self.game)))
+            }
+            Task::Read => buttons.push(button("Next", Message::Next)),
+            Task::Find(_) if !self.is_revealed => buttons.push(button("Show me", Message::Reveal)),
+            _ => {}
+        }
+        buttons
+    }
+
+    fn draw_teacher(&self, canvas: &mut Canvas<'_, Intent>, card: Area) {
+        let theme = canvas.theme;
+        canvas.card(card);
+        let buttons = self.buttons();
+        let focus = buttons.first().filter(|_| self.step().task == Task::Read);
+        let focus = focus.map(|button| &button.target);
+        let share = (self.index + 1) as f32 / self.steps.len() as f32;
+        let (words, controls) = if card.h > 4 {
+            let inside = card.inset(2, 1);
+            canvas.bar(inside.row(0), share, theme.accent);
+            (inside.below(2).with_height(inside.h - 4), inside.foot(1))
+        } else {
+            let controls = card.right_of(card.right() - 14);
+            canvas.bar(controls.row(0).with_width(13), share, theme.accent);
+            (card.inset(1, 0).with_width(card.w - 17), controls.foot(1))
+        };
+        canvas.paragraph(words, self.step().text, theme.strong);
+        draw_buttons(canvas, controls, &buttons, focus);
+    }
+}
+
+fn pick(spot: Spot) -> Intent {
+    Intent::page(Message::Pick(spot))
+}
+
+impl Page for LessonPage {
+    fn title(&self, _cx: &Context) -> String {
+        format!("Learn {}", self.game.title())
+    }
+
+    fn key_hints(&self, _cx: &Context) -> Vec<KeyHint<Intent>> {
+        let controls = board(&self.step().view).controls();
+        let main = match self.wanted() {
+            Some(_) => KeyHint::new(controls.keys, controls.meaning),
+            None => KeyHint::new("Enter", "next"),
+        };
+        vec![
+            main,
+            KeyHint::clickable("!", "show me", Intent::page(Message::Reveal)),
+            KeyHint::clickable(",", "step back", Intent::page(Message::Back)),
+        ]
+    }
+
+    fn draw(&self, canvas: &mut Canvas<'_, Intent>, area: Area, cx: &Context) {
+        let step = self.step();
+        let is_shown = self.is_revealed || matches!(step.task, Task::Play(_));
+        let marks = Marks {
+            choosing: self.wanted().is_some(),
+            hint: self.wanted().filter(|_| is_shown),
+            motion: self.glide.progress(cx.now),
+            notes: &step.notes,
+            ..self.chooser.marks(&step.view)
+        };
+        // The teacher stands beside the board, or under it where the game has a sidebar of its own.
+        let margin = i32::from(area.h >= 30);
+        let area = area.inset(2 * margin, margin);
+        let (room, card) = if self.game.seats() == 1 {
+            let rows = 3 + 5 * margin;
+            (
+                area.with_height(area.h - rows),
+                area.foot(rows).centre(area.w.min(110), rows),
+            )
+        } else {
+            let room = area.with_width(area.w - (area.w * 27 / 100).clamp(25, 42));
+            let side = area.right_of(room.right());
+            (room.with_width(room.w - margin), side.centre(side.w, 15))
+        };
+        let view = &step.view;
+        canvas.nested(pick, |canvas| Diagram { view, marks }.draw(canvas, room));
+        self.draw_teacher(canvas, card);
+    }
+
+    fn key(&mut self, mut key: KeyCode, cx: &Context, out: &mut Outbox) {
+        if let KeyCode::Char(letter) = &mut key {
+            letter.make_ascii_lowercase();
+        }
+        match key {
+            KeyCode::Esc if self.chooser.has_selection() => self.chooser.clear(),
+            KeyCode::Esc => out.push(Intent::Back),
+            KeyCode::Char(',') => out.push(Intent::page(Message::Back)),
+            KeyCode::Char('!') => self.is_revealed = true,
+            KeyCode::Enter | KeyCode::Char(' ') if self.step().task == Task::Read => {
+                if let Some(button) = self.buttons().into_iter().next() {
+                    out.push(button.target);
+                }
+            }
+            _ => {
+                if let KeyUse::Picks(spot) = self.chooser.key(&self.steps[self.index].view, key) {
+                    self.pick(spot, cx, out);
+                }
+            }
+        }
+    }
+
+    fn clicked(&mut self, _intent: &Intent, _cx: &Context) {
+        self.chooser.hide_cursor();
+    }
+
+    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
+        match message.get() {
+            Some(&Message::Pick(spot)) => self.pick(spot, cx, out),
+            Some(Message::Next) => self.go_to(self.index + 1, cx),
+            Some(Message::Back) => {
+                let mut earlier = self.steps[..self.index].iter();
+                self.go_to(
+                    earlier
+                        .rposition(|step| step.task != Task::Wait)
+                        .unwrap_or(0),
+                    cx,
+                );
+            }
+            Some(Message::Reveal) => self.is_revealed = true,
+            None => {}
+        }
+    }
+
+    fn refresh(&mut self, cx: &Context, _out: &mut Outbox) {
+        if self.step().task == Task::Wait && self.since + PAUSE <= cx.now {
+            self.go_to(self.index + 1, cx);
+        }
+    }
+
+    fn next_change(&self, cx: &Context) -> Option<Instant> {
+        let reply = (self.step().task == Task::Wait).then_some(self.since + PAUSE);
+        self.glide.next_frame(cx.now).or(reply)
+    }
+}

@@ -1,0 +1,69 @@
+//! How the match ended, on a card over the board.
+
+use parlor_protocol::{Outcome, Reason};
+use ratatui::style::Style;
+
+use super::{message::Message, players::rating_change, state::Shown};
+use crate::{
+    tui::{
+        pages::intent::Intent,
+        widgets::{Area, BIG_HEIGHT, Canvas, big_text, big_width, width, wrap},
+    },
+    words,
+};
+
+const WIDTH: i32 = 46;
+
+/// The word for it as the user sees it, and its colour.
+pub fn verdict(shown: Shown<'_>, result: Outcome) -> (&'static str, Style) {
+    let theme = &shown.cx.theme;
+    match (result.winner, shown.only_seat()) {
+        _ if result.is_draw() => ("Draw", theme.notice),
+        _ if result.reason == Reason::Aborted => ("Ended", theme.notice),
+        (Some(winner), Some(mine)) if winner == mine => ("Victory", theme.good),
+        (Some(_), None) if shown.is_solo() => ("Victory", theme.good),
+        (_, Some(_)) => ("Defeat", theme.alert),
+        (None, None) if shown.is_solo() => ("Defeat", theme.alert),
+        (_, None) => (result.score(), theme.accent),
+    }
+}
+
+pub fn sentence(shown: Shown<'_>, result: Outcome) -> String {
+    words::ending(result, &words::names(shown.state()), shown.only_seat())
+}
+
+pub fn draw(canvas: &mut Canvas<'_, Intent>, board: Area, shown: Shown<'_>) {
+    let Some(result) = shown.announced_result() else {
+        return;
+    };
+    let theme = canvas.theme;
+    let (word, style) = verdict(shown, result);
+    let lines = wrap(&sentence(shown, result), WIDTH - 4);
+    let details = shown.known.details();
+    let rating = shown.only_seat().zip(details.rating_changes);
+    let height = BIG_HEIGHT + lines.len() as i32 + i32::from(rating.is_some()) + 4;
+    let card = board.centre(WIDTH, height);
+    canvas.frame(card, "", style);
+    let word_place = card.centre(big_width(word), 0);
+    big_text(canvas, word_place.x, card.y + 2, word, style);
+
+    let mut line = card.row(2 + BIG_HEIGHT);
+    for text in &lines {
+        canvas.centred(line, text, theme.strong);
+        line.y += 1;
+    }
+    if let Some((seat, changes)) = rating {
+        let after = details.ratings[seat].map(|before| format!("{} ", before + changes[seat]));
+        let lead = format!("Your rating: {}", after.unwrap_or_default());
+        let (change, style) = rating_change(changes[seat], theme);
+        let start = line.centre(width(&lead) + width(&change), 1).x;
+        let end = canvas.put(start, line.y, &lead, theme.plain);
+        canvas.put(end, line.y, &change, style);
+    }
+    canvas.centred(
+        card.foot(1),
+        " Esc or a click shows the board ",
+        theme.faint,
+    );
+    canvas.hit(card, Message::HideEnding);
+}

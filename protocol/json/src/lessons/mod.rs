@@ -1,0 +1,107 @@
+//! A lesson of about two minutes for each game, as the terminal and the page both play it.
+//!
+//! `scripts.rs` has the words and the moves. `positions.jsonl` has the position at each step, so that a client needs
+//! no rules. A test plays the scripts by the real rules, and holds that file against the outcome.
+
+mod scripts;
+#[cfg(test)]
+mod tests;
+
+use parlor_protocol::{Action, Game, Note, Variant, View};
+use scripts::Beat;
+use serde::{Deserialize, Serialize};
+
+/// One game's lesson.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Lesson {
+    /// What it is played in.
+    pub variant: Variant,
+    /// In order. The last one is to be read.
+    pub steps: Vec<Step>,
+}
+
+/// A position, what is said of it, and what leads on from it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Step {
+    /// What the teacher says.
+    pub text: &'static str,
+    /// The position, with all its legal actions.
+    pub view: View,
+    /// What the action that led here caused.
+    pub notes: Vec<Note>,
+    /// What leads to the next step.
+    pub task: Task,
+}
+
+/// What leads from one step to the next.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Task {
+    /// The learner reads, and goes on when ready.
+    Read,
+    /// The learner plays this action, which is shown on the board.
+    Play(Action),
+    /// The learner plays this action, which is shown only after a wrong try.
+    Find(Action),
+    /// The opponent moves, after a moment.
+    Wait,
+}
+
+/// A line of `positions.jsonl`.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    view: View,
+    notes: Vec<Note>,
+    action: Option<Action>,
+}
+
+const POSITIONS: &str = include_str!("positions.jsonl");
+
+impl Lesson {
+    /// The lesson for a game.
+    pub fn of(game: Game) -> Self {
+        let spoken = |game| {
+            let beats = scripts::of(game).iter();
+            beats.filter(|beat| !matches!(beat, Beat::Begin(_)))
+        };
+        let earlier = Game::ALL.into_iter().take_while(|&other| other != game);
+        let lines = POSITIONS.lines().skip(earlier.flat_map(spoken).count());
+        let stored = lines.map_while(|line| serde_json::from_str::<Stored>(line).ok());
+
+        let mut steps: Vec<Step> = Vec::new();
+        for (
+            beat,
+            Stored {
+                view,
+                notes,
+                action,
+            },
+        ) in spoken(game).zip(stored)
+        {
+            let (text, task) = match (*beat, action) {
+                (Beat::Ask(text, _), Some(action)) => (text, Task::Play(action)),
+                (Beat::Quiz(text, _), Some(action)) => (text, Task::Find(action)),
+                (Beat::Say(text) | Beat::Ask(text, _) | Beat::Quiz(text, _), _) => {
+                    (text, Task::Read)
+                }
+                (Beat::Reply(_) | Beat::Begin(_), _) => ("", Task::Wait),
+            };
+            let text = match steps.last() {
+                Some(before) if text.is_empty() => before.text,
+                _ => text,
+            };
+            steps.push(Step {
+                text,
+                view,
+                notes,
+                task,
+            });
+        }
+        Self {
+            variant: game.variants()[0],
+            steps,
+        }
+    }
+}
