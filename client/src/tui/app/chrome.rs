@@ -40,7 +40,6 @@ pub fn draw_header(
     cx: &Context,
 ) {
     let line = canvas.area().row(0);
-    canvas.card(line);
     let mut x = canvas.put(line.x, line.y, " Parlor ", solid(cx.theme.accent)) + 1;
     if let Some(known) = other_clock(route, cx) {
         x = draw_clock(canvas, line.right_of(x), known, cx) + 1;

@@ -8,7 +8,7 @@ use super::{
     marks::{Cell, Marks},
     selection::{Selection, Spot},
 };
-use crate::tui::widgets::{Area, Button, Canvas, Theme};
+use crate::tui::widgets::{Area, Button, Canvas, Theme, width};
 
 /// The sign and the colour of a seat's pieces.
 #[derive(Debug, Clone, Copy)]
@@ -34,6 +34,11 @@ impl Badge {
             area.row(1)
         } else {
             area.right_of(end + 1)
+        };
+        let words = if width(&words) <= rest.w {
+            words
+        } else {
+            count.to_string()
         };
         canvas.line(rest, &words, canvas.theme.faint);
     }

@@ -69,6 +69,8 @@ pub struct Marks<'a> {
     pub warning: bool,
     /// How far the last action has come, from 0 to 1, while it is in motion.
     pub motion: Option<f32>,
+    /// Words to stand in place of the story, in a game that tells one.
+    pub narration: Option<&'a str>,
     /// The board alone: no labels, cards or story.
     pub bare: bool,
     /// The action that led here.

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::tui::{
     boards::{Diagram, Glide, KeyUse, Marks, MoveChooser, Pick, Spot, board},
-    widgets::{Area, Button, Canvas, KeyHint, draw_buttons},
+    widgets::{Area, Button, Canvas, KeyHint, draw_buttons, wrap},
 };
 
 /// How long the opponent seems to think.
@@ -117,24 +117,21 @@ impl LessonPage {
         buttons
     }
 
-    fn draw_teacher(&self, canvas: &mut Canvas<'_, Intent>, card: Area) {
+    fn draw_progress(&self, canvas: &mut Canvas<'_, Intent>, line: Area) {
         let theme = canvas.theme;
-        canvas.card(card);
-        let buttons = self.buttons();
-        let focus = buttons.first().filter(|_| self.step().task == Task::Read);
-        let focus = focus.map(|button| &button.target);
+        let step = self.step();
         let share = (self.index + 1) as f32 / self.steps.len() as f32;
-        let (words, controls) = if card.h > 4 {
-            let inside = card.inset(2, 1);
-            canvas.bar(inside.row(0), share, theme.accent);
-            (inside.below(2).with_height(inside.h - 4), inside.foot(1))
-        } else {
-            let controls = card.right_of(card.right() - 14);
-            canvas.bar(controls.row(0).with_width(13), share, theme.accent);
-            (card.inset(1, 0).with_width(card.w - 17), controls.foot(1))
+        canvas.bar(Area::new(line.x + 1, line.y, 14, 1), share, theme.accent);
+        let state = match step.task {
+            Task::Read => "Read, and go on when you are ready.",
+            Task::Wait => "Your opponent moves…",
+            _ => "Your move.",
         };
-        canvas.paragraph(words, self.step().text, theme.strong);
-        draw_buttons(canvas, controls, &buttons, focus);
+        canvas.put(line.x + 17, line.y, state, theme.plain);
+        let buttons = self.buttons();
+        let focus = buttons.first().filter(|_| step.task == Task::Read);
+        let place = line.right_of(line.right() - buttons.iter().map(Button::width).sum::<i32>());
+        draw_buttons(canvas, place, &buttons, focus.map(|button| &button.target));
     }
 }
 
@@ -168,25 +165,23 @@ impl Page for LessonPage {
             hint: self.wanted().filter(|_| is_shown),
             motion: self.glide.progress(cx.now),
             notes: &step.notes,
+            narration: Some(step.text),
             ..self.chooser.marks(&step.view)
         };
-        // The teacher stands beside the board, or under it where the game has a sidebar of its own.
+        // The teacher stands beside the board, or speaks in its sidebar where it has one.
         let margin = i32::from(area.h >= 30);
-        let area = area.inset(2 * margin, margin);
-        let (room, card) = if self.game.seats() == 1 {
-            let rows = 3 + 5 * margin;
-            (
-                area.with_height(area.h - rows),
-                area.foot(rows).centre(area.w.min(110), rows),
-            )
-        } else {
-            let room = area.with_width(area.w - (area.w * 27 / 100).clamp(25, 42));
-            let side = area.right_of(room.right());
-            (room.with_width(room.w - margin), side.centre(side.w, 15))
-        };
+        let mut room = area.with_height(area.h - 1).inset(2 * margin, margin);
+        if self.game.seats() == 2 {
+            let side = room.right_of(room.right() - (area.w * 27 / 100).clamp(25, 42));
+            let lines = wrap(step.text, side.w - 4).len() as i32;
+            let card = side.centre(side.w, lines + 2);
+            canvas.card(card);
+            canvas.paragraph(card.inset(2, 1), step.text, cx.theme.strong);
+            room.w -= side.w + margin;
+        }
         let view = &step.view;
         canvas.nested(pick, |canvas| Diagram { view, marks }.draw(canvas, room));
-        self.draw_teacher(canvas, card);
+        self.draw_progress(canvas, area.foot(1));
     }
 
     fn key(&mut self, mut key: KeyCode, cx: &Context, out: &mut Outbox) {

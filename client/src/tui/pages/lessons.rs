@@ -36,7 +36,17 @@ pub fn draw_games(canvas: &mut Canvas<'_, Intent>, area: Area) {
                 target: Route::Lesson(game).into(),
             })
         });
-    draw_gallery(canvas, area, &thumbnails.collect::<Vec<_>>());
+    let thumbnails: Vec<_> = thumbnails.collect();
+    // Where three large ones do not fit side by side, the desert is the one that needs its size.
+    match &thumbnails[..] {
+        [morris, onitama, desert] if (74..133).contains(&area.w) && area.h >= 27 => {
+            let stacked = if area.h >= 35 { 17 } else { 13 };
+            morris.draw(canvas, Area::new(area.x, area.y, 31, stacked));
+            onitama.draw(canvas, Area::new(area.x, area.y + stacked + 1, 31, stacked));
+            desert.draw(canvas, Area::new(area.x + 32, area.y, 42, 23));
+        }
+        _ => draw_gallery(canvas, area, &thumbnails),
+    }
 }
 
 impl MenuContent for Lessons {

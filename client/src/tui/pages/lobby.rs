@@ -169,7 +169,7 @@ fn seeks(cx: &Context) -> Vec<Row<Intent>> {
 /// The positions that come with the lobby, of matches that others are playing.
 pub fn live_boards(cx: &Context) -> impl Iterator<Item = Thumbnail<'_>> {
     others_matches(cx).filter_map(|listing| {
-        let boards: &[(parlor_protocol::Id, parlor_protocol::View)] = &[];
+        let boards = &cx.model.lobby_details().boards;
         let (_, view) = boards.iter().find(|(id, _)| *id == listing.id)?;
         let (variant, clock) = (listing.variant, listing.clock);
         Some(Thumbnail {

@@ -1,5 +1,8 @@
 //! The screens, driven by keys and clicks against a real server in this process.
 
+mod around_the_board;
+mod learning;
+mod moving;
 mod playing;
 mod random_input;
 mod rig;

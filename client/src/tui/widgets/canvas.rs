@@ -1,5 +1,7 @@
 //! Drawing that cannot leave the screen, and that notes what a click on each place stands for.
 
+use std::f32::consts::PI;
+
 use ratatui::{
     buffer::Buffer,
     layout::Position,
@@ -11,7 +13,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{
     area::Area,
     hits::{Grip, Hit, Hits},
-    painting::Painting,
+    painting::{Painting, Pixel},
     text::{fit, to_ascii, width, wrap},
     theme::{Theme, ink, mix, solid},
 };
@@ -182,8 +184,9 @@ impl<'a, T> Canvas<'a, T> {
     /// Shows a painting over the backgrounds that are there.
     pub fn paint(&mut self, painting: Painting) {
         for ((x, y), layers) in painting.cells {
-            if self.area().contains(x, y) {
-                let block = layers.over(self.buffer[(x as u16, y as u16)].bg);
+            if self.area().contains(x, y)
+                && let Some(block) = layers.over(self.buffer[(x as u16, y as u16)].bg)
+            {
                 let style = match block.front {
                     // As a foreground, this would be the terminal's colour for text.
                     Color::Reset if block.back != Color::Reset => {
@@ -194,6 +197,27 @@ impl<'a, T> Canvas<'a, T> {
                 self.put_grapheme(x as u16, y as u16, block.symbol, style);
             }
         }
+    }
+
+    /// An arrow from the edge of a piece of this radius. Where that is too small for a shape, it is one character.
+    pub fn arrow(&mut self, from: Pixel, to: Pixel, radius: f32, style: Style) {
+        let (dx, dy) = (to.x - from.x, to.y - from.y);
+        let length = dx.hypot(dy).max(1.0);
+        if radius >= 4.0 {
+            let mut painting = Painting::default();
+            let tail = from.towards(to, 0.8 * radius / length);
+            painting.arrow(
+                tail,
+                to.towards(from, 1.0 / length),
+                (radius / 4.0).max(1.0),
+                ink(style),
+            );
+            return self.paint(painting);
+        }
+        let eighth = (dy.atan2(dx) * 4.0 / PI).round() as i32;
+        let sign = ["→", "↘", "↓", "↙", "←", "↖", "↑", "↗"][eighth.rem_euclid(8) as usize];
+        let place = to.towards(from, (radius.min(2.0) / length).min(0.5));
+        self.put(place.x as i32, (place.y / 2.0) as i32, sign, style);
     }
 
     /// Fades all that is drawn, so that a dialog stands out.

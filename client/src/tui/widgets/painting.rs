@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use ratatui::style::Color;
 
-use super::{area::Area, theme::mix};
+use super::area::Area;
 
 /// One bit for each sample of a character, row by row from the top left.
 type Mask = u64;
@@ -101,36 +101,20 @@ impl Layers {
         counts.max_by_key(|&(_, count)| count).unwrap_or_default()
     }
 
-    /// The main colour, tinged with the others, which smooths an edge.
-    fn blend(&self, part: Mask) -> Color {
-        let (main, _) = self.main_colour(part);
-        let others = self.0.iter().filter(|layer| layer.1 != main);
-        others.fold(main, |blend, &(mask, colour)| {
-            let share = (mask & part).count_ones() as f32 / part.count_ones() as f32;
-            mix(blend, colour, share)
-        })
-    }
-
-    /// The character that shows these layers best, over what was there before.
-    pub(super) fn over(mut self, ground: Color) -> Block {
+    /// The character that shows these layers best, over what was there before. `None` if they are too slight to show.
+    pub(super) fn over(mut self, ground: Color) -> Option<Block> {
         let covered = self.0.iter().fold(0, |all, layer| all | layer.0);
         self.cover(!covered, ground);
-        if let (back, 64) = self.main_colour(!0) {
-            let (symbol, front) = (" ", back);
-            return Block {
-                symbol,
-                front,
-                back,
-            };
-        }
         let wrong = |mask: Mask| 64 - self.main_colour(mask).1 - self.main_colour(!mask).1;
-        let best = BLOCKS.into_iter().min_by_key(|&(_, mask)| wrong(mask));
-        let (symbol, mask) = best.unwrap_or(BLOCKS[0]);
-        Block {
+        let (symbol, mask) = BLOCKS.into_iter().min_by_key(|&(_, mask)| wrong(mask))?;
+        let (front, back) = (self.main_colour(mask).0, self.main_colour(!mask).0);
+        let symbol = if front == back { " " } else { symbol };
+        let shows = front != ground || back != ground || covered == !0;
+        shows.then_some(Block {
             symbol,
-            front: self.blend(mask),
-            back: self.blend(!mask),
-        }
+            front,
+            back,
+        })
     }
 }
 
@@ -195,21 +179,20 @@ impl Painting {
         });
     }
 
-    /// An arrow that keeps `gap` away from both places.
-    pub fn arrow(&mut self, from: Pixel, to: Pixel, gap: f32, thickness: f32, colour: Color) {
+    pub fn arrow(&mut self, from: Pixel, to: Pixel, thickness: f32, colour: Color) {
         let length = (to.x - from.x).hypot(to.y - from.y).max(1.0);
         let (dx, dy) = ((to.x - from.x) / length, (to.y - from.y) / length);
-        let tip = length - gap;
-        let neck = (tip - 2.2 * thickness).max(gap);
+        let tip = length;
+        let neck = (tip - 2.2 * thickness).max(0.0);
         let (shaft, barb) = (thickness / 2.0, 1.5 * thickness);
         let outline = [
-            (gap, shaft),
+            (0.0, shaft),
             (neck, shaft),
             (neck, barb),
             (tip, 0.0),
             (neck, -barb),
             (neck, -shaft),
-            (gap, -shaft),
+            (0.0, -shaft),
         ];
         let place = |(along, aside)| from.offset(along * dx - aside * dy, along * dy + aside * dx);
         self.polygon(&outline.map(place), colour);
@@ -246,7 +229,7 @@ mod tests {
         painting.rectangle(corner, 1.0, 3.5, Color::Red);
         painting.rectangle(corner.offset(1.0, 1.5), 0.25, 2.0, Color::Red);
         let blocks = painting.cells.into_iter().map(|(cell, layers)| {
-            let block = layers.over(Color::Blue);
+            let block = layers.over(Color::Blue).unwrap();
             (cell, block.symbol, block.back)
         });
         assert_eq!(

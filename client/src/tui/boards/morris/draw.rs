@@ -44,7 +44,7 @@ pub fn board(
         picture.paint_plate(canvas);
     }
     picture.draw_lines(canvas);
-    if layout.step == 1 {
+    if layout.step == 1 || (layout.step == 2 && marks.bare) {
         picture.draw_miniature(canvas);
     } else if is_painted {
         picture.paint_points(canvas);
@@ -169,16 +169,14 @@ impl Picture<'_> {
     fn paint_plate(&self, canvas: &mut Canvas<'_, Spot>) {
         let wood = &canvas.theme.wood;
         let plate = self.layout.plate();
-        canvas.wash(plate, wood.face);
-        if self.layout.step == 1 {
-            return;
+        if self.layout.step < 4 {
+            return canvas.wash(plate, wood.face);
         }
-        let edge = Style::new().fg(wood.edge);
-        canvas.fill(plate.row(0), "▔", edge);
-        canvas.fill(plate.foot(1), "▁", edge);
-        canvas.fill(plate.with_width(1), "▎", edge);
-        let right = plate.right_of(plate.right() - 1);
-        canvas.fill(right, "▊", Style::new().fg(wood.face).bg(wood.edge));
+        canvas.wash(plate, wood.edge);
+        canvas.wash(plate.inset(1, 1), wood.face);
+        let inner_half = Style::new().fg(wood.face);
+        canvas.fill(plate.inset(1, 0).row(0), "▄", inner_half);
+        canvas.fill(plate.inset(1, 0).foot(1), "▀", inner_half);
     }
 
     fn draw_lines(&self, canvas: &mut Canvas<'_, Spot>) {
@@ -222,7 +220,10 @@ impl Picture<'_> {
                     let badge = self.scene.badge(seat, theme);
                     (badge.sign, badge.style)
                 }
-                None => ("·", Style::new().fg(theme.wood.line)),
+                None => (
+                    self.layout.junction(point),
+                    Style::new().fg(theme.wood.line),
+                ),
             };
             if let Some(highlight) = self.highlight(point) {
                 style = style.bg(highlight.fill(theme));
@@ -317,8 +318,12 @@ impl Picture<'_> {
                         fill,
                     );
                 }
-                (Some(fill), Some(_)) => painting.disc(centre, radius + 1.4, fill),
-                (Some(fill), None) => painting.disc(centre, radius.min(0.5 * radius + 1.3), fill),
+                (Some(fill), Some(_)) => painting.disc(centre, radius + 1.8, fill),
+                // It is square, so as not to be taken for a man.
+                (Some(fill), None) => {
+                    let rows = i32::from(layout.step >= 5);
+                    canvas.wash(layout.centre(point).inset(-1 - 2 * rows, -rows), fill);
+                }
                 (None, _) => {}
             }
             if let Some(seat) = resting(point) {
@@ -332,9 +337,8 @@ impl Picture<'_> {
 
         let mut above = Painting::default();
         if let Some(Action::Move(from, to)) = ours(self.marks.hint) {
-            let thickness = (radius / 3.0).max(1.0);
             let (from, to) = (layout.pixel(from), layout.pixel(to));
-            above.arrow(from, to, 0.55 * radius, thickness, ink(theme.plain));
+            canvas.arrow(from, to, radius, theme.strong);
         }
         if let Some(man) = moving {
             men::paint(&mut above, theme, man.centre, radius * man.scale, man.seat);
@@ -367,7 +371,12 @@ impl Picture<'_> {
         } else {
             canvas.put(x, y, "●", theme.plain.fg(theme.wood.line));
             if !self.marks.bare {
-                canvas.put(x + 2, y - 1, &letter, style);
+                canvas.put(
+                    x + 1 + i32::from(self.layout.step > 3),
+                    y - 1,
+                    &letter,
+                    style,
+                );
             }
         }
         let signs = highlight.filter(|it| it.is_signed()).map(Highlight::signs);

@@ -46,14 +46,17 @@ pub fn reach(position: &Position, from: Point) -> Points {
     if position.shape == Shape::Nine && is_down_to_three {
         return position.shape.points() - position.men[owner];
     }
-    let lines = position.shape.lines().iter();
+    neighbours(position.shape, from) - position.men[owner]
+}
+
+pub fn neighbours(shape: Shape, point: Point) -> Points {
+    let lines = shape.lines().iter();
     let pairs = lines.flat_map(|line| line.chars().zip(line.chars().skip(1)));
-    let neighbours: Points = pairs
+    pairs
         .flat_map(|(a, b)| [(a, b), (b, a)])
-        .filter(|&(a, _)| a == from.letter())
+        .filter(|&(a, _)| a == point.letter())
         .filter_map(|(_, b)| Point::from_letter(b))
-        .collect();
-    neighbours - position.men[owner]
+        .collect()
 }
 
 /// The nearest point in the direction of `step`, with one straight ahead before any to the side.

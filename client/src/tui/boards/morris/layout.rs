@@ -2,7 +2,7 @@
 
 use parlor_protocol::morris::{Point, Shape};
 
-use super::input::cell_of;
+use super::input::{cell_of, neighbours};
 use crate::tui::widgets::{Area, Pixel};
 
 #[derive(Clone, Copy)]
@@ -44,6 +44,26 @@ impl Layout {
         Pixel::centre(self.centre(point))
     }
 
+    /// The character in which a point's lines meet.
+    pub fn junction(self, point: Point) -> &'static str {
+        let here = cell_of(self.shape, point);
+        let cells = || neighbours(self.shape, point).map(|other| cell_of(self.shape, other));
+        let rows = (
+            cells().any(|cell| cell.row < here.row),
+            cells().any(|cell| cell.row > here.row),
+        );
+        let columns = (
+            cells().any(|cell| cell.column < here.column),
+            cells().any(|cell| cell.column > here.column),
+        );
+        let index = |sides| match sides {
+            (false, _) => 0,
+            (true, true) => 1,
+            (true, false) => 2,
+        };
+        [["╭", "┬", "╮"], ["├", "┼", "┤"], ["╰", "┴", "╯"]][index(rows)][index(columns)]
+    }
+
     /// Where a click means this point.
     pub fn surroundings(self, point: Point) -> Area {
         self.centre(point)
@@ -53,7 +73,7 @@ impl Layout {
     /// A man's, in pixels.
     pub fn radius(self) -> f32 {
         match self.step {
-            ..=2 => 1.5,
+            ..=2 => 1.7,
             3 => 2.5,
             4 => 2.9,
             step => 0.62 * step as f32 + 0.4,

@@ -7,9 +7,9 @@ use crate::tui::widgets::{Area, Canvas, Painting, Pixel, Theme, ink, mix, solid}
 /// A solid disc. A large one has a turned groove, as a wooden man has.
 pub fn paint(painting: &mut Painting, theme: &Theme, centre: Pixel, radius: f32, seat: Seat) {
     let colour = ink(theme.morris[seat]);
-    if radius > 4.0 {
+    if radius > 5.5 {
         painting.disc(centre, radius, mix(colour, theme.desert.dark, 0.25));
-        painting.disc(centre, radius - 1.1, colour);
+        painting.disc(centre, radius - 1.5, colour);
     } else {
         painting.disc(centre, radius, colour);
     }

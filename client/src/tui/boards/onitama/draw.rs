@@ -111,6 +111,6 @@ pub fn board(
         size,
     }
     .draw(canvas, scene, marks);
-    canvas.put(area.x - 6, area.middle().y, "spare", theme.faint);
+    canvas.put(area.right() + 1, area.middle().y, "spare", theme.faint);
     squares::draw(canvas, grid, scene, marks);
 }

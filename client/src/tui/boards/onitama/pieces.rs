@@ -2,26 +2,37 @@
 
 use parlor_protocol::onitama::Piece;
 
-use crate::tui::widgets::{Area, Canvas, Painting, Pixel, Theme, ink, solid};
+use crate::tui::widgets::{Area, Canvas, Painting, Pixel, Theme, ink, mix, solid};
 
-/// The right half of an outline, from top to bottom, in a square of side 1 around the origin.
-type Outline = &'static [(f32, f32)];
+/// The left half of a piece, one letter a pixel: `#` is its colour, and `+` a shade of it.
+type Half = &'static [&'static str];
 
-const ROBE: Outline = &[
-    (0.07, -0.1),
-    (0.15, 0.0),
-    (0.17, 0.16),
-    (0.27, 0.3),
-    (0.27, 0.375),
-];
-const CROWN: Outline = &[
-    (0.0, -0.33),
-    (0.16, 0.0),
-    (0.37, -0.22),
-    (0.28, 0.2),
-    (0.32, 0.25),
-    (0.32, 0.375),
-];
+fn half(piece: Piece, size: i32) -> Half {
+    match (piece.master, size) {
+        (false, ..10) => &[
+            "....", "...#", "...#", "..++", "..##", "..##", ".###", "....",
+        ],
+        (true, ..10) => &[
+            "....", "#..#", "#..#", "##.#", "####", ".+++", ".###", "....",
+        ],
+        (false, 10..14) => &[
+            ".....", "....#", "...##", "...##", "....+", "...##", "..###", "..+++", ".####",
+            ".....",
+        ],
+        (true, 10..14) => &[
+            ".....", "....#", ".#..#", ".#.##", ".####", ".####", ".###+", "..###", ".++++",
+            ".....",
+        ],
+        (false, 14..) => &[
+            ".......", ".......", ".....##", "....###", "....###", ".....##", "....+++", "...####",
+            "...#+##", "...##++", "...####", "..#####", "..+++++", ".......",
+        ],
+        (true, 14..) => &[
+            ".......", "......#", "......#", ".#...##", ".#...##", ".##.###", ".######", ".######",
+            ".##+##+", "..#####", "..+++++", "..#####", ".######", ".......",
+        ],
+    }
+}
 
 /// At three rows or fewer, each character of a piece is chosen by hand.
 fn small(piece: Piece, rows: i32) -> &'static [&'static str] {
@@ -51,42 +62,50 @@ pub fn paint<T>(canvas: &mut Canvas<'_, T>, centre: Pixel, pitch: i32, piece: Pi
         }
         return;
     }
-    let place = |(x, y): (f32, f32)| centre.offset(x * size, y * size);
-    let (half, knobs): (_, &[_]) = if piece.master {
-        (
-            CROWN,
-            &[
-                ((0.0, -0.33), 0.075),
-                ((-0.37, -0.22), 0.065),
-                ((0.37, -0.22), 0.065),
-            ],
-        )
-    } else {
-        (ROBE, &[((0.0, -0.19), 0.145)])
+    let scale = (pitch / 5).max(1);
+    let half = half(piece, 2 * pitch / scale);
+    let rows: Vec<String> = half
+        .iter()
+        .map(|row| row.chars().chain(row.chars().rev()).collect())
+        .collect();
+    let reach = (rows.len() as i32 * scale) as f32 / 2.0;
+    let corner = Pixel {
+        x: (centre.x - reach).round(),
+        y: (centre.y - reach).round(),
     };
-    let mirrored = half.iter().rev().map(|&(x, y)| (-x, y));
-    let outline: Vec<Pixel> = half.iter().copied().chain(mirrored).map(place).collect();
     let mut painting = Painting::default();
-    painting.polygon(&outline, ink(style));
-    for &(knob, radius) in knobs {
-        painting.disc(place(knob), radius * size, ink(style));
-    }
+    painting.sprite(corner, &rows, scale, |letter| match letter {
+        '#' => Some(ink(style)),
+        '+' => Some(mix(ink(style), theme.tiles[0], 0.35)),
+        _ => None,
+    });
     canvas.paint(painting);
 }
 
 /// The gate that marks a temple.
 pub fn paint_gate(painting: &mut Painting, cell: Area, colour: ratatui::style::Color) {
-    let size = cell.w as f32;
-    let bars = [
-        (0.1, 0.17, 0.8, 0.1),
-        (0.19, 0.37, 0.62, 0.08),
-        (0.26, 0.2, 0.1, 0.68),
-        (0.64, 0.2, 0.1, 0.68),
-    ];
-    for (x, y, w, h) in bars {
-        let corner = Pixel::top_left(cell).offset(x * size, y * size);
-        painting.rectangle(corner, w * size, h * size, colour);
-    }
+    let rows: &[&str] = if cell.h < 5 {
+        &["......", "######", ".#..#.", ".####.", ".#..#.", "......"]
+    } else {
+        &[
+            "..........",
+            ".#......#.",
+            ".########.",
+            "..#....#..",
+            ".########.",
+            "..#....#..",
+            "..#....#..",
+            "..#....#..",
+            "..#....#..",
+            "..........",
+        ]
+    };
+    let scale = (cell.h / 5).max(1);
+    let reach = (rows.len() as i32 * scale) as f32 / 2.0;
+    let corner = Pixel::centre(cell).offset(-reach, -reach);
+    painting.sprite(corner, rows, scale, |letter| {
+        (letter == '#').then_some(colour)
+    });
 }
 
 /// Without colour, a piece shows its letter, and a master is the larger.

@@ -239,11 +239,7 @@ impl Picture<'_> {
         if let Some((from, to)) = squares_of(self.marks.hint).filter(|_| pitch >= 3)
             && let (Some(from), Some(to)) = (self.centre(from), self.centre(to))
         {
-            let mut painting = Painting::default();
-            let size = pitch as f32;
-            let start = from.towards(to, 0.7 * size / (to.x - from.x).hypot(to.y - from.y));
-            painting.arrow(start, to, 0.0, (size / 3.5).max(1.1), ink(theme.plain));
-            canvas.paint(painting);
+            canvas.arrow(from, to, 0.8 * pitch as f32, theme.strong);
         }
         if let Some((square, centre)) = moving
             && let Some(piece) = self.scene.position.piece(square)
@@ -258,11 +254,12 @@ impl Picture<'_> {
             return canvas.fill(cell.middle(), "•", style);
         }
         let mut painting = Painting::default();
-        painting.disc(
-            Pixel::centre(cell),
-            (cell.h as f32 / 4.0).max(0.8),
-            ink(style),
-        );
+        let centre = Pixel::centre(cell);
+        if cell.h >= 7 {
+            painting.disc(centre, cell.h as f32 / 3.0, ink(style));
+        } else {
+            painting.rectangle(centre.offset(-1.0, -1.0), 2.0, 2.0, ink(style));
+        }
         canvas.paint(painting);
     }
 

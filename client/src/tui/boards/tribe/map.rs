@@ -116,30 +116,24 @@ fn paint(
                 sand
             },
         );
-        if grid.pitch < 3 {
-            if let Some((text, style)) = sign(theme, position, cell) {
-                draw_sign(canvas, area, &text, style.bg(theme.page));
-            }
-        } else if let Some(site) = position.map.site(cell) {
+        if let Some(site) = position.map.site(cell) {
             paint_site(canvas, area, position, site);
         } else if cell.index() * cell.index() % 11 == 3 {
             sprites::DUNE.draw(canvas, Pixel::top_left(area), grid.pitch);
         }
     }
-    if grid.pitch >= 3 {
-        let here = Pixel::top_left(place(grid, position.status.cell));
-        let corner = match (marks.motion, came_from(position, marks)) {
-            (Some(progress), Some(before)) => {
-                Pixel::top_left(place(grid, before)).towards(here, progress)
-            }
-            _ => here,
-        };
-        let on_whole_pixels = Pixel {
-            x: corner.x.round(),
-            y: corner.y.round(),
-        };
-        sprites::SOLDIER.draw(canvas, on_whole_pixels, grid.pitch);
-    }
+    let here = Pixel::top_left(place(grid, position.status.cell));
+    let corner = match (marks.motion, came_from(position, marks)) {
+        (Some(progress), Some(before)) => {
+            Pixel::top_left(place(grid, before)).towards(here, progress)
+        }
+        _ => here,
+    };
+    let on_whole_pixels = Pixel {
+        x: corner.x.round(),
+        y: corner.y.round(),
+    };
+    sprites::SOLDIER.draw(canvas, on_whole_pixels, grid.pitch);
 }
 
 /// Where the soldier stood before a step. One that met something has a note, and left him where he was.
@@ -179,6 +173,9 @@ fn paint_site(canvas: &mut Canvas<'_, Spot>, cell: Area, position: &Position, si
             }
         }
     };
+    if cell.h == 1 {
+        return;
+    }
     let row = cell.bottom() - 1 - i32::from(cell.h >= 7 && colour != desert.dark);
     canvas.put(cell.middle().x - 1, row, &text, theme.strong.fg(colour));
 }

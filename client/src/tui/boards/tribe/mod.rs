@@ -71,9 +71,9 @@ impl Board for Scene<Position, Action> {
 
     fn prompt(&self, _selection: Selection, _player: &str) -> String {
         let wanted = match self.position.status.mode {
-            Mode::Fight { .. } => "Fight: 1 attack, 2 escape, 3 drink an elixir.",
-            Mode::Shop => "Shop: 1 buy an elixir, 2 buy a shield, 3 leave.",
-            Mode::Explore | Mode::Over => "Step into a cave. A [locked] one tells who has its key.",
+            Mode::Fight { .. } => "Fight: 1 attack, 2 escape, 3 elixir.",
+            Mode::Shop => "Shop: 1 elixir, 2 shield, 3 leave.",
+            Mode::Explore | Mode::Over => "Step into a cave, even a [locked] one.",
         };
         wanted.into()
     }

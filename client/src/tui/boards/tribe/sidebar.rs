@@ -183,6 +183,10 @@ fn draw_hints(canvas: &mut Canvas<'_, Spot>, area: Area, position: &Position) ->
 
 fn draw_story(canvas: &mut Canvas<'_, Spot>, area: Area, marks: &Marks<'_>) {
     let theme = canvas.theme;
+    if let Some(text) = marks.narration {
+        canvas.card(area);
+        return canvas.paragraph(area.inset(1, i32::from(area.h > 7)), text, theme.strong);
+    }
     canvas.heading(area, "Story");
     let page = area.below(1);
     let latest = marks

@@ -25,13 +25,13 @@ fn pigment(desert: &Desert, letter: char) -> Option<Color> {
     })
 }
 
-/// Something that stands on the map, for cells of 3, 5 and 7 rows.
-pub struct Sprite([Rows; 3]);
+/// Something that stands on the map, for cells of 1, 2, 3, 5 and 7 rows.
+pub struct Sprite([Rows; 5]);
 
 impl Sprite {
     /// The largest picture that fits a cell of `pitch` rows. Its last two rows of pixels lie on the cell's last row.
     pub fn draw<T>(&self, canvas: &mut Canvas<'_, T>, corner: Pixel, pitch: i32) {
-        let rows = self.0[((pitch - 3) / 2).clamp(0, 2) as usize];
+        let rows = self.0[[2, 3, 5, 7].iter().filter(|&&least| pitch >= least).count()];
         let spare = 2 * pitch - rows.len() as i32;
         let corner = corner.offset((spare / 2) as f32, spare as f32);
         let desert = &canvas.theme.desert;
@@ -42,6 +42,8 @@ impl Sprite {
 }
 
 pub const SOLDIER: Sprite = Sprite([
+    &["sw", "cr"],
+    &[".c.w", ".f.r", "cckr", ".rr."],
     &[".cc.w", ".ss.r", ".ff.r", "cckkr", "cckkr", ".r.r."],
     &[
         "...ccc..w",
@@ -74,6 +76,8 @@ pub const SOLDIER: Sprite = Sprite([
 ]);
 
 pub const CAVE: Sprite = Sprite([
+    &["or", "kr"],
+    &["....", "oor.", "kkk.", "kkk."],
     &[".....", ".oor.", "ooorr", "okkkr", "okkkr", "rkkkr"],
     &[
         ".........",
@@ -107,6 +111,8 @@ pub const CAVE: Sprite = Sprite([
 
 /// Laid over a cave that can be opened.
 pub const EYES: Sprite = Sprite([
+    &["", ""],
+    &["", "", "", ""],
     &["", "", "", ".c.c.", "", ""],
     &["", "", "", "", "", "", "...c.c...", "", "", ""],
     &[
@@ -128,6 +134,8 @@ pub const EYES: Sprite = Sprite([
 ]);
 
 pub const RUBBLE: Sprite = Sprite([
+    &["..", "dd"],
+    &["", ".d..", "ddd.", "ddd."],
     &["", "", ".dd..", "ddddd", "ddddd", "ddddd"],
     &[
         "",
@@ -161,6 +169,8 @@ pub const RUBBLE: Sprite = Sprite([
 
 /// The last cave, with the artifact shining over it.
 pub const SHRINE: Sprite = Sprite([
+    &["gg", "vv"],
+    &[".g..", "vvv.", "kkk.", "kkk."],
     &["..w..", ".vvv.", "vgggv", "vkkkv", "vkkkv", "vkkkv"],
     &[
         ".w..w..w.",
@@ -193,6 +203,8 @@ pub const SHRINE: Sprite = Sprite([
 ]);
 
 pub const SPRING: Sprite = Sprite([
+    &[".l", "bb"],
+    &[".lll", "..r.", "bbr.", "bbb."],
     &["..lll", ".l.rl", "...r.", "bbbr.", "bwbbb", ".bbb."],
     &[
         "....ll.ll",
@@ -225,6 +237,8 @@ pub const SPRING: Sprite = Sprite([
 ]);
 
 pub const DRY_SPRING: Sprite = Sprite([
+    &[".o", "dd"],
+    &[".ooo", "..r.", "ddr.", "ddd."],
     &["..ooo", ".o.ro", "...r.", "dddr.", "ddddd", ".ddd."],
     &[
         "",
@@ -257,6 +271,8 @@ pub const DRY_SPRING: Sprite = Sprite([
 ]);
 
 pub const TENT: Sprite = Sprite([
+    &["cw", "wc"],
+    &[".c..", "cwc.", "kkk.", "kkk."],
     &["..c..", ".cwc.", "cwcwc", "cwcwc", "rkkkr", "rkkkr"],
     &[
         "....g....",
@@ -289,6 +305,8 @@ pub const TENT: Sprite = Sprite([
 ]);
 
 pub const DUNE: Sprite = Sprite([
+    &["", ""],
+    &["", "", ".d..", ""],
     &["", "", "", ".dd..", "", ""],
     &["", "", "", "", "..ddd....", ".d...dd..", "", "", "", ""],
     &[

@@ -17,7 +17,6 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) {
     let buttons_x = area.right() - buttons.iter().map(Button::width).sum::<i32>();
     let room = area.with_width(buttons_x - area.x - 1);
     let (text, style) = text(shown);
-    canvas.card(area);
     canvas.fill(room, " ", style);
     if shown.may_move() && shown.state().offer.is_none() {
         canvas.put(room.x, room.y, "▸", canvas.theme.accent);

@@ -70,8 +70,6 @@ pub struct Theme {
     pub disabled: Style,
     /// Laid over a button that is under the mouse.
     pub hovered: Style,
-    /// Black on white whatever the palette, for a camera to read.
-    pub print: Style,
 
     /// A chosen piece or card.
     pub selected: Style,
@@ -166,7 +164,6 @@ impl Theme {
             good: bold([0x74d48c, 0x0f6628], [LightGreen, Green]),
             disabled,
             hovered: Style::new().add_modifier(Modifier::BOLD | Modifier::UNDERLINED),
-            print: text([0; 2], [Black; 2]).bg(look.pick([0xffffff; 2], [White; 2])),
             selected: bold([0x74d48c, 0x0f6628], [LightGreen, Green]),
             reachable: bold([0x86bcff, 0x1650b0], [LightBlue, Blue]),
             morris: [
@@ -183,7 +180,7 @@ impl Theme {
                 reachable: look.pick([0x1f4f9f, 0xaccdfa], [Blue, LightBlue]),
                 danger: look.pick([0x992028, 0xf8adad], [Red, LightRed]),
                 last: look.pick([0x655a32, 0xfbee92], [Cyan, LightYellow]),
-                aside: look.pick([0x7c3270, 0xf5c2e8], [Gray, LightCyan]),
+                aside: look.pick([0x653c78, 0xe9c8ee], [Gray, LightCyan]),
             },
             wood: Wood {
                 face: look.pick([0x3b2b21, 0xedd5a6], [Black, White]),

@@ -1,0 +1,132 @@
+//! Buttons, clocks, ratings and endings.
+
+use crossterm::event::KeyCode;
+use parlor_protocol::{Clock, Command, Level, Occupant, Request, Setup, Variant, Who, club::Terms};
+
+use super::rig::{Rig, step};
+use crate::tui::pages::{FormKind, Intent, Location, Route};
+
+fn timed(variant: Variant) -> Setup {
+    Setup {
+        clock: Some(Clock::new(300, 0)),
+        ..Setup::new(variant)
+    }
+}
+
+#[test]
+fn the_level_outlasts_a_change_of_mode_and_can_be_chosen_in_a_game() {
+    let mut rig = Rig::alone(Variant::Classic, |setup| {
+        setup.seated([Who::Me, Who::Computer(Level::Hard)])
+    });
+    let second = |rig: &mut Rig| rig.playing().state().roster.seats[1].clone();
+    assert_eq!(
+        second(rig.press("[HvH]").press("[HvR]")),
+        Occupant::Computer(Level::Hard)
+    );
+    assert_eq!(
+        second(rig.press("[hard").keys("2")),
+        Occupant::Computer(Level::Easy)
+    );
+    rig.shows("human v robot").shows("Robot (easy)");
+}
+
+#[test]
+fn a_rated_game_says_so_warns_of_a_takeback_and_ends_with_the_ratings_change() {
+    let (mut rig, id) = Rig::shared(Variant::Six);
+    rig.shows("· rated")
+        .shows("[Abort]")
+        .keys("a")
+        .other(0, step(id, "b"));
+    rig.lacks("[Abort]")
+        .keys("z")
+        .shows("makes this game casual")
+        .keys("n");
+    rig.other(0, Request::Match(id, Command::Resign));
+    let change = rig.playing().details().rating_changes.unwrap()[0];
+    rig.shows("Your rating:").shows(&format!("+{change}"));
+    rig.key(KeyCode::Esc)
+        .lacks("Your rating:")
+        .shows("You win!");
+}
+
+#[test]
+fn a_spectator_has_no_players_buttons() {
+    let mut rig = Rig::new(Location::Remote("club".into()));
+    let id = rig
+        .other(0, Request::Create(Setup::new(Variant::Six).into()))
+        .match_id()
+        .unwrap();
+    rig.other(1, Request::Match(id, Command::Join));
+    rig.act(Intent::send(Request::Watch(id)))
+        .shows("is to move");
+    for label in ["HvH", "Undo", "Reset", "Hint", "Resign", "Abort", "Draw"] {
+        rig.lacks(label);
+    }
+}
+
+#[test]
+fn the_wait_to_claim_a_win_is_counted_down() {
+    let (mut rig, id) = Rig::shared(Variant::Six);
+    rig.keys("a").other(0, step(id, "b"));
+    rig.other(0, Request::Leave(id));
+    let before = rig.shows("You can claim the win in").text();
+    assert!(rig.app.next_change().is_some());
+    assert_ne!(rig.wait(1000).text(), before);
+}
+
+#[test]
+fn leaving_a_local_game_pauses_its_clock() {
+    let mut rig = Rig::new(Location::Local);
+    let id = rig.start(timed(Variant::Six).seated([Who::Me; 2]));
+    rig.keys("ab").key(KeyCode::Esc);
+    assert!(rig.app.model().get(id).is_none());
+    assert_eq!(rig.app.next_change(), None);
+    assert_eq!(
+        rig.press("Morris, paused").keys("c").last().unwrap(),
+        "put c"
+    );
+}
+
+#[test]
+fn a_network_games_clock_is_on_every_screen_and_leads_back_to_it() {
+    let (mut rig, id) = Rig::shared_from(timed(Variant::Six));
+    rig.key(KeyCode::Esc)
+        .act(Route::Settings)
+        .shows("Your move 5:00");
+    assert!(rig.app.next_change().is_some());
+    assert_eq!(rig.press("Your move").playing().id(), id);
+}
+
+#[test]
+fn the_lobby_shows_who_waits_and_a_click_pairs_with_them() {
+    let mut rig = Rig::new(Location::Remote("club".into()));
+    let terms = Terms {
+        variant: Variant::Nine,
+        clock: None,
+    };
+    rig.other(1, Request::Seek(Some(terms)));
+    rig.act(Intent::send(Request::List {
+        page: Default::default(),
+        follow: false,
+    }));
+    rig.shows("Waiting for a quick match")
+        .press("Nine Men's Morris");
+    assert!(rig.playing().state().is_between_people());
+}
+
+#[test]
+fn the_form_takes_any_clock_and_tells_how_a_game_is_won() {
+    let mut rig = Rig::new(Location::Local);
+    rig.act(Route::Form(FormKind::Keyboard))
+        .shows("only two men left");
+    rig.press("[Onitama]").shows("swaps with the spare");
+    rig.press("[other")
+        .keys("7+x")
+        .key(KeyCode::Enter)
+        .shows("such as 5+3");
+    rig.key(KeyCode::Backspace)
+        .keys("4")
+        .key(KeyCode::Enter)
+        .press("Start");
+    assert_eq!(rig.playing().state().info.clock, Some(Clock::new(420, 4)));
+}
