@@ -11,6 +11,7 @@ use std::{
     time::Duration,
 };
 
+use escargot::{CargoBuild, format::Message};
 use tempfile::TempDir;
 
 use crate::Pipe;
@@ -27,16 +28,30 @@ pub fn binary(name: &str) -> &'static Path {
             return &*Box::leak(Path::new(&folder).join(name).into_boxed_path());
         }
         let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml");
+        // ring's build script watches what cargo tells a test about its package, and would be run again.
+        let inherited = std::env::vars_os().filter_map(|(key, _)| key.into_string().ok());
+        let about_package = inherited
+            .filter(|key| key.starts_with("CARGO_PKG_") || key.starts_with("CARGO_MANIFEST_"));
+        let cargo = about_package.fold(CargoBuild::new(), CargoBuild::env_remove);
         // Naming the workspace and a test keeps the features as they were for the tests, so that nothing is
         // compiled twice. An optimised program is to be measured, and must not have the tests' features.
-        let mut build = escargot::CargoBuild::new()
+        let mut build = cargo
             .manifest_path(manifest)
             .current_release()
             .arg("--workspace");
         if cfg!(debug_assertions) {
             build = build.arg("--test=system");
         }
-        &*Box::leak(Box::<Path>::from(build.bin(name).run().unwrap().path()))
+        // That builds this package's programs too.
+        let mut program = None;
+        for message in build.bin(name).exec().unwrap() {
+            if let Message::CompilerArtifact(built) = message.unwrap().decode().unwrap()
+                && built.target.name == name
+            {
+                program = built.executable.map(Box::<Path>::from).or(program);
+            }
+        }
+        &*Box::leak(program.unwrap())
     };
     BUILT
         .lock()
