@@ -168,10 +168,20 @@ declare namespace Api {
     buchholz: number;
     sonneborn_berger: number;
     wins: number;
-    withdrawn: boolean;
+    status: "playing" | "away" | "withdrawn" | "removed";
   }
-  type Round = { boards: { match: string; seats: string[]; result: Result | null }[]; byes: string[] };
-  type Tournament = TournamentInfo & { standings: Standing[]; pairings: Round[] };
+  type Board = { match: string; seats: string[]; result: Result | null; ruled: boolean; played?: Result | null };
+  interface Tournament extends TournamentInfo {
+    standings: Standing[];
+    pairings: { boards: Board[]; byes: string[] }[];
+    games: number;
+    size: number | null;
+    starts_at: number | null;
+    paused: boolean;
+    cancelled: boolean;
+    removed: string[];
+    can: string[];
+  }
 
   type GameInfo = { game: Game; title: string; seats: number; variants: { variant: string; title: string }[] };
 
@@ -189,7 +199,9 @@ declare namespace Api {
     history: { match: string; plies: (Ply & { position: string })[] };
     analysis: Analysis;
     solving: { percent: number };
-    export: { text: string };
+    export: { text: string; file?: string };
+    results: { results: Played[] };
+    qr: { rows: string[] };
     challenge: Challenge;
     notice: { text: string };
     leaderboard: { rows: ({ name: string } & (Rating | Run))[] };

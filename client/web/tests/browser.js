@@ -1,6 +1,6 @@
 // Chromium, and what a visitor does with it.
 
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
@@ -78,4 +78,10 @@ export async function walk(page, row, column) {
 export async function matchId(page) {
   await page.waitForURL("**/m/*");
   return page.url().split("/").at(-1) ?? "";
+}
+
+/** The text of the file that a button downloads. @param {Page} page @param {string} name */
+export async function downloaded(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return readFileSync(await download.path(), "utf8");
 }

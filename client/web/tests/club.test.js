@@ -1,7 +1,7 @@
 // Finding an opponent, offers, tournaments, and watching.
 
 import assert from "node:assert/strict";
-import { button, choose, matchId, play, status, submit } from "./browser.js";
+import { PHONE, button, choose, downloaded, giveName, matchId, place, play, status, submit } from "./browser.js";
 import { scene } from "./scene.js";
 
 scene("a quick match is shown, taken up, drawn, played again and ranked", async ({ visit }) => {
@@ -62,6 +62,66 @@ scene("a challenge reaches a browser on any screen", async ({ server, visit }) =
   await status(page, "Waiting for bob");
   await bob.program.until(/"event":"challenge"/);
 });
+
+scene(
+  "an arbiter runs a club night: a latecomer, a pause, a ruling, a removal and the files",
+  async ({ server, visit }) => {
+    const arbiter = await visit("/tournaments", { name: "teacher" });
+    await button(arbiter, "New tournament").click();
+    await arbiter.getByLabel("Rounds").fill("2");
+    await choose(arbiter, "Onitama", "7", "15+10");
+    await submit(arbiter, "Open it");
+    await button(arbiter, "Rename").click();
+    await arbiter.getByLabel("Title").fill("Class 7b");
+    await submit(arbiter, "Rename");
+    const path = new URL(arbiter.url()).pathname;
+    const tournament = path.split("/").at(-1);
+
+    const ada = await visit("/", PHONE);
+    await ada.getByRole("listitem").filter({ hasText: "Class 7b" }).getByRole("link").click();
+    await button(ada, "Enter").click();
+    await giveName(ada, "ada");
+    await button(ada, "Withdraw").waitFor();
+    assert.equal(await ada.getByRole("heading", { name: "Arbiter" }).count(), 0);
+    const formula = await server.bot("=1+1");
+    await formula.send({ cmd: "tournament_enter", tournament });
+    await button(arbiter, "Start").click();
+    const first = await matchId(ada);
+    await place(ada, "g7").waitFor();
+    await ada.goto(server.url);
+    assert.equal(await matchId(ada), first);
+
+    await button(arbiter, "Pause before the next round").click();
+    await button(arbiter, "Resume").waitFor();
+    await button(ada, "Resign").click();
+    await submit(ada, "Resign");
+    await status(ada, "=1+1 wins");
+    await arbiter.getByRole("button", { name: "Set the result of" }).click();
+    await choose(arbiter, "ada wins");
+    await submit(arbiter, "Set the result");
+    await arbiter.locator(".pairing", { hasText: "ruling" }).waitFor();
+
+    const late = await visit(path, { name: "cleo" });
+    await button(late, "Enter").click();
+    await button(arbiter, "Remove =1+1").click();
+    await submit(arbiter, "Remove");
+    await button(arbiter, "Readmit =1+1").waitFor();
+    await button(arbiter, "Remove cleo").waitFor();
+    await button(arbiter, "Resume").click();
+    await ada.waitForURL(`**/m/${await matchId(late)}`);
+    await button(late, "Resign").click();
+    await submit(late, "Resign");
+    await arbiter.locator(".winner", { hasText: "ada wins" }).waitFor();
+
+    const csv = await downloaded(arbiter, "Crosstable (CSV)");
+    assert.match(csv, /^1,ada,/m);
+    assert.doesNotMatch(csv, /,"?=1\+1/);
+    assert.equal((await downloaded(arbiter, "All games")).match(/\[Event "Class 7b"\]/g)?.length, 2);
+    const tv = await visit("/watch");
+    await tv.locator(".results .pairing", { hasText: "cleo" }).waitFor();
+  },
+  ["--round-break", "1"],
+);
 
 scene(
   "a tournament is run from the page, and the wall and the TV follow it by themselves",

@@ -1,8 +1,20 @@
 // Each game, played as people play it.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { PHONE, button, choose, giveName, matchId, place, play, shows, status, submit, walk } from "./browser.js";
+import {
+  PHONE,
+  button,
+  choose,
+  downloaded,
+  giveName,
+  matchId,
+  place,
+  play,
+  shows,
+  status,
+  submit,
+  walk,
+} from "./browser.js";
 import { MORRIS_GAME, scene } from "./scene.js";
 
 scene("Morris is played to its end by clicks, stepped through, reviewed and downloaded", async ({ visit }) => {
@@ -28,8 +40,7 @@ scene("Morris is played to its end by clicks, stepped through, reviewed and down
   await button(page, "Next mistake").click();
   await status(page, /Mistake: .*Better was/);
 
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download").click()]);
-  assert.match(readFileSync(await download.path(), "utf8"), /\[Result "1-0"\][^]*23\. remove l/);
+  assert.match(await downloaded(page, "Download"), /\[Result "1-0"\][^]*23\. remove l/);
 
   const finished = page.url();
   await button(page, "Play on from here").click();

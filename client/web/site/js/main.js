@@ -30,7 +30,7 @@ const SCREENS = {
   rules: (game, variant) => new RulesScreen(game, variant),
   t: (id = "") => new TournamentScreen(id),
   tournaments: () => new TournamentsScreen(),
-  tv: () => new WallScreen(),
+  tv: (tournament) => new WallScreen(tournament),
   u: (name = "") => new ProfileScreen(name),
   watch: () => new WatchScreen(),
 };
@@ -57,10 +57,20 @@ async function load() {
   }
 }
 
+/** Whoever comes back to a tournament lands on their present board. */
+function returnToBoard() {
+  const board = [...session.matches.values()].find(({ isMine, isLive, state }) => isMine && isLive && state.tournament);
+  if (!board) return;
+  const { tournament } = board.state;
+  const isEarlierGame =
+    screen instanceof MatchScreen && screen.match?.isMine && screen.match.state.tournament === tournament;
+  if (isEarlierGame || ["/", `/t/${tournament}`].includes(location.pathname)) go(`/m/${board.id}`);
+}
+
 session.onnews = (news) => {
   redraw();
   if (news.kind === "loaded") {
-    load();
+    load().then(returnToBoard);
   } else if (news.kind === "event") {
     const { event } = news;
     if (event.event === "notice") toast(`From the host: ${event.text}`);

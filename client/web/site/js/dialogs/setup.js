@@ -71,6 +71,8 @@ const clockChoice = (labels) => [
 
 const sizeChoice = () => form.game === "onitama" && choice("Board size", "size", SIZES);
 
+const size = () => (form.game === "onitama" ? Number(form.size) : null);
+
 function sideChoice() {
   const sides = form.game === "morris" ? { first: "White", second: "Black" } : { first: "Blue", second: "Red" };
   return choice("Your side", "side", { random: "Random", ...sides });
@@ -88,8 +90,7 @@ function terms() {
 /** @param {string} other Who takes the other seat. */
 function matchAgainst(other) {
   const isFirst = form.side === "random" ? Math.random() < 0.5 : form.side === "first";
-  const size = form.game === "onitama" ? Number(form.size) : null;
-  return { ...terms(), size, seats: isFirst ? ["me", other] : [other, "me"] };
+  return { ...terms(), size: size(), seats: isFirst ? ["me", other] : [other, "me"] };
 }
 
 /** Sends a command that may begin a match, and opens that match. @param {Api.Command} command */
@@ -161,17 +162,27 @@ export function newTournament() {
   const body = () => [
     optional("Title", "title", { placeholder: "Optional" }),
     gameChoice(),
+    sizeChoice(),
     choice("Format", "format", { swiss: "Swiss", round_robin: "Round robin" }),
     clockChoice(CLOCKS),
     h(
       "div.columns",
-      optional("Start at this many players", "players", { type: "number", min: 2, placeholder: "When I say" }),
-      form.format === "swiss" && optional("Rounds", "rounds", { type: "number", min: 1, placeholder: "Automatic" }),
+      optional("Players", "players", { type: "number", min: 2, placeholder: "Any" }),
+      form.format === "swiss" && optional("Rounds", "rounds", { type: "number", min: 1, placeholder: "Auto" }),
+      optional("Games a pairing", "games", { type: "number", min: 1, placeholder: "1" }),
     ),
+    h("p.hint", "With a number of players, it starts once they have entered. Without, you start it."),
   ];
   const run = async () => {
     const rounds = form.format === "swiss" ? typed.rounds : null;
-    const reply = await act({ cmd: "tournament_open", ...terms(), ...typed, rounds, format: form.format });
+    const reply = await act({
+      cmd: "tournament_open",
+      ...terms(),
+      ...typed,
+      rounds,
+      size: size(),
+      format: form.format,
+    });
     if (reply.event === "tournament") go(`/t/${reply.tournament}`);
   };
   return openDialog({ title: "New tournament", body, submit: { label: () => "Open it", run } });

@@ -4,8 +4,9 @@ import { emblem, picture } from "../boards/picture.js";
 import { newChallenge, newGame, newRun, seek, start } from "../dialogs/setup.js";
 import { h } from "../dom.js";
 import { session } from "../model/session.js";
-import { button, copyable, cover, empty, person, primary, row, section } from "../ui/widgets.js";
-import { counted, dotted, gameTitle, shareLink, termsText, versus } from "../ui/words.js";
+import { invitation } from "../ui/invite.js";
+import { button, cover, empty, person, primary, row, section } from "../ui/widgets.js";
+import { counted, dotted, gameTitle, termsText, versus } from "../ui/words.js";
 import { tournamentRow } from "./tournaments.js";
 
 const PICTURED = 4;
@@ -160,7 +161,7 @@ export class LobbyScreen {
         lobby.tournaments.length > 0 && section("Tournaments", h("ul", lobby.tournaments.map(tournamentRow))),
       ),
       this.#liveView(),
-      h("div.side", onlineView(lobby), section("Bring others", copyable("Link to this server", shareLink()))),
+      h("div.side", onlineView(lobby), section("Bring others", invitation("Link to this server"))),
     );
   }
 }

@@ -4,7 +4,7 @@ import { emblem } from "../boards/picture.js";
 import { newChallenge } from "../dialogs/setup.js";
 import { h } from "../dom.js";
 import { session } from "../model/session.js";
-import { art, button, empty, notice, person, primary, row, section } from "../ui/widgets.js";
+import { art, button, empty, missing, person, primary, row, section } from "../ui/widgets.js";
 import { counted, dotted, gameTitle, isDraw, versus } from "../ui/words.js";
 import { unlessMissing } from "./missing.js";
 
@@ -62,7 +62,7 @@ export class ProfileScreen {
 
   view() {
     const profile = this.#profile;
-    if (profile === null) return notice("Nobody here has that name", h("a.button", { href: "/" }, "To the lobby"));
+    if (profile === null) return missing("Nobody here has that name");
     if (!profile) return null;
     const { name, records, history, head_to_head } = profile;
     const games = history.map((played) => playedRow(played, name));

@@ -1,26 +1,42 @@
-// One tournament: entering it, its standings, and each round's boards.
+// One tournament: entering it, its standings, each round's boards, and the arbiter's controls.
 
+import * as arbiter from "../dialogs/arbiter.js";
 import { act } from "../dialogs/name.js";
-import { levelLabels } from "../dialogs/setup.js";
 import { h } from "../dom.js";
 import { session } from "../model/session.js";
 import { go } from "../router.js";
-import { confirm, openDialog } from "../ui/dialog.js";
-import { art, button, choices, copyable, empty, notice, person, primary, section, table } from "../ui/widgets.js";
-import { dotted, formatText, score, shareLink, stageText, termsText } from "../ui/words.js";
+import { saveFile } from "../ui/file.js";
+import { invitation } from "../ui/invite.js";
+import { art, button, empty, iconButton, missing, person, primary, section, table } from "../ui/widgets.js";
+import { counted, dotted, formatText, score, stageText, termsText, versus } from "../ui/words.js";
 import { unlessMissing } from "./missing.js";
 
 /** @param {Api.Tournament} tournament */
-export const winnerView = ({ stage, standings, round }) =>
-  stage === "finished" && round > 0 && h("p.winner", art("artifact"), h("bdi", standings[0].name), " wins");
+export const winnerView = ({ stage, standings, round, cancelled }) =>
+  stage === "finished" &&
+  round > 0 &&
+  !cancelled &&
+  h("p.winner", art("artifact"), h("bdi", standings[0].name), " wins");
 
-/** @param {Api.Tournament} tournament */
-function standingsView({ standings, format, stage }) {
+/** @param {Api.Tournament} tournament @param {string} verb */
+const can = (tournament, verb) => tournament.can.includes(`tournament_${verb}`);
+
+/** @param {Api.Tournament} tournament @param {arbiter.Send} send */
+function standingsView(tournament, send) {
+  const { standings, format, stage, removed } = tournament;
   if (standings.length === 0) return empty("Nobody has entered yet.");
-  const tieBreak = format === "swiss" ? "buchholz" : "sonneborn_berger";
-  const heads = ["#", "Player", "Points", format === "swiss" ? "Buchholz" : "Sonneborn-Berger", "Wins"];
+  const [tieBreak, tieBreakName] =
+    format === "swiss"
+      ? /** @type {const} */ (["buchholz", "Buchholz"])
+      : /** @type {const} */ (["sonneborn_berger", "S-B"]);
+  const heads = ["#", "Player", "Points", tieBreakName, "Wins"];
   const rows = standings.map((row, index) => {
-    const name = [person(row.name), row.withdrawn && h("small", " withdrawn")];
+    const mayRemove = can(tournament, "remove") && !removed.includes(row.name);
+    const name = h(
+      "div.entrant",
+      h("span", person(row.name), row.status !== "playing" && h("small", ` ${row.status}`)),
+      mayRemove && iconButton("close", `Remove ${row.name}`, () => arbiter.remove(send, row.name)),
+    );
     return [index + 1, name, h("strong", row.points), row[tieBreak], row.wins];
   });
   const shown = stage === "open" ? 2 : heads.length;
@@ -31,18 +47,56 @@ function standingsView({ standings, format, stage }) {
   );
 }
 
-/** @param {Api.Round} round @param {number} index */
-function roundView({ boards, byes }, index) {
-  const lines = boards.map(({ match, seats, result }) =>
-    h(
-      "a.pairing",
-      { href: `/m/${match}` },
-      h("bdi", seats[0]),
-      h("strong", { class: !result && "live" }, result ? score(result) : "playing"),
-      h("bdi", seats[1]),
-    ),
+/** @param {Api.Tournament} tournament @param {arbiter.Send} send */
+function roundsView(tournament, send) {
+  /** @param {Api.Board} board */
+  const line = (board) => {
+    const { match, seats, result, ruled } = board;
+    const outcome = h(
+      "strong",
+      { class: !result && "live" },
+      result ? score(result) : "playing",
+      ruled && h("small", " ruling"),
+    );
+    return h(
+      "div.pairing",
+      h("a", { href: `/m/${match}` }, h("bdi", seats[0]), outcome, h("bdi", seats[1])),
+      can(tournament, "result") &&
+        iconButton("edit", `Set the result of ${versus(seats)}`, () => arbiter.setResult(send, board)),
+    );
+  };
+  const rounds = tournament.pairings.map(({ boards, byes }, index) =>
+    section(`Round ${index + 1}`, boards.map(line), byes.length > 0 && empty(`Bye: ${byes.join(", ")}`)),
   );
-  return section(`Round ${index + 1}`, lines, byes.length > 0 && empty(`Bye: ${byes.join(", ")}`));
+  return rounds.reverse();
+}
+
+/** @param {Api.Tournament} tournament @param {arbiter.Send} send */
+function arbiterView(tournament, send) {
+  const cancel = async () => (await arbiter.cancel(send)) && tournament.stage === "open" && go("/tournaments");
+  const buttons = [
+    can(tournament, "start") && primary("Start", () => send("start")),
+    can(tournament, "pause") && button("Pause before the next round", () => send("pause")),
+    can(tournament, "resume") && primary("Resume", () => send("resume")),
+    can(tournament, "add") && button("Add a computer", () => arbiter.addComputer(send)),
+    can(tournament, "title") && button("Rename", () => arbiter.rename(send, tournament.title)),
+    can(tournament, "cancel") && button("Cancel", cancel),
+    ...tournament.removed.map(
+      (name) => can(tournament, "readmit") && button(`Readmit ${name}`, () => send("readmit", { name })),
+    ),
+  ];
+  return buttons.some(Boolean) && section("Arbiter", h("div.actions", buttons));
+}
+
+/** @param {Api.Tournament} tournament @param {arbiter.Send} send */
+function entryView(tournament, send) {
+  const { stage, format, standings } = tournament;
+  const hasEntered = standings.some(({ name }) => name === session.name);
+  const isOpenToGuest = session.name === null && (stage === "open" || (stage === "running" && format === "swiss"));
+  return [
+    (isOpenToGuest || can(tournament, "enter")) && primary(hasEntered ? "I'm back" : "Enter", () => send("enter")),
+    can(tournament, "withdraw") && button("Withdraw", () => send("withdraw")),
+  ];
 }
 
 export class TournamentScreen {
@@ -72,67 +126,53 @@ export class TournamentScreen {
     if (event.event === "tournament" && event.tournament === this.#id) this.#tournament = event;
   }
 
-  /** @param {string} verb @param {object} [fields] */
-  #send(verb, fields) {
-    return act({ cmd: `tournament_${verb}`, tournament: this.#id, ...fields });
-  }
-
-  #addComputer() {
-    let level = "medium";
-    return openDialog({
-      title: "Add a computer",
-      body: () => choices("Level", levelLabels(), level, (chosen) => (level = chosen)),
-      submit: { label: () => "Add", run: () => this.#send("enter", { level }) },
-    });
-  }
-
-  async #cancel() {
-    if (!(await confirm("Cancel this tournament?", "Its entries are dropped.", "Cancel it"))) return;
-    await this.#send("cancel");
-    go("/tournaments");
-  }
-
-  /** @param {Api.Tournament} tournament */
-  #actions({ stage, standings, organiser, players }) {
-    const entry = standings.find(({ name }) => name === session.name);
-    const isIn = entry && !entry.withdrawn;
-    if (stage === "finished") return null;
-    return [
-      isIn && button("Withdraw", () => this.#send("withdraw")),
-      !isIn && (stage === "open" || entry) && primary(entry ? "Come back" : "Enter", () => this.#send("enter")),
-      stage === "open" &&
-        organiser === session.name && [
-          button("Add a computer", () => this.#addComputer()),
-          players >= 2 && primary("Start", () => this.#send("start")),
-          button("Cancel", () => this.#cancel()),
-        ],
-      h("a.button", { href: "/tv" }, "Projector view"),
-    ];
+  /** @param {"csv" | "games"} format */
+  async #download(format) {
+    const { file, text } = await session.fetch("export", { cmd: "tournament_export", tournament: this.#id, format });
+    saveFile(file ?? this.#id, text);
   }
 
   view() {
     const tournament = this.#tournament;
-    if (tournament === null) return notice("There is no such tournament", h("a.button", { href: "/" }, "To the lobby"));
-    if (!tournament) return null;
-    const { title, stage, pairings, organiser } = tournament;
-    const facts = dotted(stageText(tournament), formatText(tournament), termsText(tournament));
-    const invitation = section(
+    if (!tournament) return tournament === null && missing("There is no such tournament");
+    /** @type {arbiter.Send} */
+    const send = (verb, fields) => act({ cmd: `tournament_${verb}`, tournament: this.#id, ...fields });
+    const { title, stage, organiser, games, size, starts_at } = tournament;
+    const facts = dotted(
+      stageText(tournament),
+      formatText(tournament),
+      termsText(tournament),
+      size !== null && `${size}×${size}`,
+      games > 1 && `${games} games a pairing`,
+      stage === "open" && starts_at !== null && `Starts at ${counted(starts_at, "player")}`,
+    );
+    const bring = section(
       "Bring players",
-      copyable("Link to this tournament", shareLink(location.pathname)),
-      h("p.hint", "Each of your games opens by itself when its round begins."),
+      invitation("Link to this tournament", location.pathname),
+      h("p.hint", `Its id is ${this.#id}. Each of your games opens by itself when its round begins.`),
+    );
+    const downloads = h(
+      "div.actions",
+      button("Crosstable (CSV)", () => this.#download("csv")),
+      button("All games", () => this.#download("games")),
     );
     return h(
       "div.page.broad",
       h(
         "div.heading",
         h("div", h("h1", h("bdi", title)), h("p.hint", facts, " · Run by ", h("bdi", organiser))),
-        h("div.actions", this.#actions(tournament)),
+        h("div.actions", entryView(tournament, send), h("a.button", { href: `/tv/${this.#id}` }, "Projector view")),
       ),
       winnerView(tournament),
+      arbiterView(tournament, send),
       h(
         "div.halves",
-        section(stage === "open" ? "Entered" : "Standings", standingsView(tournament)),
-        h("div.stack", stage === "open" ? invitation : pairings.map(roundView).reverse()),
+        section(
+          stage === "open" ? "Entered" : "Standings",
+          standingsView(tournament, send),
+          stage !== "open" && downloads,
+        ),
+        h("div.stack", stage === "open" ? bring : roundsView(tournament, send)),
       ),
     );
   }

@@ -11,7 +11,13 @@ const REFRESH_MS = 5000;
 
 /** @param {Api.TournamentInfo} info */
 export function tournamentRow(info) {
-  const detail = dotted(stageText(info), formatText(info), termsText(info), counted(info.players, "player"));
+  const detail = dotted(
+    stageText(info),
+    formatText(info),
+    termsText(info),
+    counted(info.players, "player"),
+    `id ${info.tournament}`,
+  );
   const open = h("a.button", { href: `/t/${info.tournament}`, class: info.stage === "open" && "primary" }, "Open");
   return row(emblem(info.game), h("bdi", info.title), detail, open);
 }

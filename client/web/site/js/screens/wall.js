@@ -4,8 +4,10 @@ import { emblem, picture } from "../boards/picture.js";
 import { h, redraw } from "../dom.js";
 import { session } from "../model/session.js";
 import { clock } from "../ui/clock.js";
+import { qrCode } from "../ui/invite.js";
 import { art, cover, table } from "../ui/widgets.js";
-import { publicOrigin, score, stageText } from "../ui/words.js";
+import { publicOrigin, score, shareLink, stageText } from "../ui/words.js";
+import { resultsView } from "./results.js";
 import { winnerView } from "./tournament.js";
 
 /** @import { Match } from "../model/match.js" */
@@ -77,6 +79,15 @@ export class WallScreen {
   #wakeLock;
   #timer = setInterval(() => this.#sweep(), 1000);
 
+  /** @type {Api.Played[]} */
+  #results = [];
+  #chosen;
+
+  /** @param {string} [tournament] Only this one's boards are shown. */
+  constructor(tournament) {
+    this.#chosen = tournament?.toLowerCase();
+  }
+
   title() {
     return "All boards";
   }
@@ -89,7 +100,9 @@ export class WallScreen {
     for (const id of this.#boards.keys()) session.unwatch(id);
     this.#boards.clear();
     if (this.#followed) session.send({ cmd: "tournament", tournament: this.#followed });
-    session.send({ cmd: "list", follow: true, limit: 1000 });
+    if (this.#chosen) this.#follow(this.#chosen);
+    else session.send({ cmd: "list", follow: true, limit: 1000 });
+    session.send({ cmd: "results" });
     // Keeps the display on, where the browser offers that.
     this.#wakeLock = await navigator.wakeLock?.request().catch(() => undefined);
   }
@@ -104,18 +117,27 @@ export class WallScreen {
 
   /** @param {Api.Event} event */
   receive(event) {
-    if (event.event === "tournament" && event.tournament === this.#followed) this.#tournament = event;
-    if (event.event !== "matches") return;
-    this.#listed = new Set(event.matches.filter(({ seats }) => !seats.includes(null)).map(({ match }) => match));
-    for (const match of this.#listed) {
-      if (!this.#boards.has(match)) session.send({ cmd: "watch", match });
-      this.#boards.set(match, performance.now());
+    if (event.event === "results") this.#results = event.results;
+    if (event.event === "tournament" && event.tournament === this.#followed) {
+      this.#tournament = event;
+      if (this.#chosen) this.#list(event.pairings.at(-1)?.boards.filter(({ result }) => !result) ?? []);
     }
+    if (event.event !== "matches" || this.#chosen) return;
+    this.#list(event.matches.filter(({ seats }) => !seats.includes(null)));
     // A tournament that has ended stays up until there is another.
     const running = event.tournaments.filter(({ stage }) => stage === "running");
     const current =
       running.find(({ tournament }) => tournament === this.#followed) ?? running[0] ?? event.tournaments[0];
     if (current) this.#follow(current.tournament);
+  }
+
+  /** @param {{ match: string }[]} live */
+  #list(live) {
+    this.#listed = new Set(live.map(({ match }) => match));
+    for (const match of this.#listed) {
+      if (!this.#boards.has(match)) session.send({ cmd: "watch", match });
+      this.#boards.set(match, performance.now());
+    }
   }
 
   /** @param {string | undefined} tournament */
@@ -134,6 +156,7 @@ export class WallScreen {
       } else if (now - listedAt > RESULT_MS) {
         this.#boards.delete(id);
         session.unwatch(id);
+        if (this.#boards.size === 0) session.send({ cmd: "results" });
       }
     }
     redraw();
@@ -145,14 +168,19 @@ export class WallScreen {
     const tournament = this.#tournament?.players ? this.#tournament : undefined;
     const columns = columnsFor(shown.length, innerWidth * (tournament && innerWidth > innerHeight ? 0.78 : 1));
     const address = publicOrigin();
+    const link = shareLink(this.#chosen && `/t/${this.#chosen}`);
     const idle = h(
       "div.idle",
       h(
         "div",
         session.games.map(({ game }) => cover(game)),
       ),
-      h("p", "Come and play at"),
-      h("strong", address),
+      h(
+        "div",
+        qrCode(link),
+        h("p", "Come and play at", h("strong", address)),
+        !tournament && resultsView(this.#results),
+      ),
     );
     const style = `--columns:${columns};--rows:${Math.ceil(shown.length / columns)}`;
     return h(
@@ -160,7 +188,7 @@ export class WallScreen {
       h(
         "h1",
         h("a.brand", { href: "/" }, h("img", { src: "/icon.svg", alt: "" }), "Parlor"),
-        h("span", `Play at ${address}`),
+        shown.length > 0 && h("span", `Play at ${address}`, qrCode(link)),
       ),
       shown.length > 0 ? h("div.live-boards", { style }, shown.map(boardView)) : idle,
       tournament && standingsView(tournament),

@@ -4,6 +4,7 @@ import { h, redraw } from "../dom.js";
 import { session } from "../model/session.js";
 import { notice } from "../ui/widgets.js";
 import { MatchScreen } from "./match/match.js";
+import { resultsView } from "./results.js";
 
 const LOOK_EVERY_MS = 2000;
 /** A result stays up for this many looks. */
@@ -13,6 +14,8 @@ export class WatchScreen {
   /** Null while no game is on. @type {MatchScreen | null | undefined} */
   #showing;
   #looksSinceResult = 0;
+  /** @type {Api.Played[]} */
+  #results = [];
   #isClosed = false;
   #timer = setInterval(() => this.#look(), LOOK_EVERY_MS);
 
@@ -39,6 +42,7 @@ export class WatchScreen {
       this.#showing = new MatchScreen(state.match);
       this.#looksSinceResult = 0;
     }
+    if (!this.#showing) session.send({ cmd: "results" });
     // With nothing new on, the last result stays.
     this.#showing ??= null;
     redraw();
@@ -48,6 +52,11 @@ export class WatchScreen {
     this.#isClosed = true;
     clearInterval(this.#timer);
     this.#showing?.close();
+  }
+
+  /** @param {Api.Event} event */
+  receive(event) {
+    if (event.event === "results") this.#results = event.results;
   }
 
   update() {
@@ -63,6 +72,6 @@ export class WatchScreen {
     const wall = h("a.button", { href: "/tv" }, "All boards, for a projector");
     if (this.#showing) return this.#showing.view(wall);
     const text = h("p", "The next one will appear here by itself.");
-    return this.#showing === null && notice("No game is on just now", text, wall);
+    return this.#showing === null && notice("No game is on just now", text, resultsView(this.#results), wall);
   }
 }

@@ -71,6 +71,9 @@ export function tabs(label, links, current) {
 /** A screen with nothing to show but why. @param {string} title @param {Children} content */
 export const notice = (title, ...content) => h("div.notice", art("cave"), h("h1", title), content);
 
+/** @param {string} title */
+export const missing = (title) => notice(title, h("a.button", { href: "/" }, "To the lobby"));
+
 /** @param {string} label @param {Props} props */
 export const field = (label, props) => h("label.field", h("span", label), h("input", props));
 
@@ -87,8 +90,8 @@ export function choices(legend, labels, chosen, choose) {
   return h("fieldset.choices", { key: legend }, h("legend", legend), h("div", options));
 }
 
-/** A text to pass on, with a button that copies it. @param {string} label @param {string} text */
-export function copyable(label, text) {
+/** A text to pass on, with a button that copies it. @param {string} label @param {string} text @param {Child} [more] */
+export function copyable(label, text, more) {
   const onclick = async (/** @type {MouseEvent} */ event) => {
     /** @type {Element} */ (event.currentTarget).parentElement?.querySelector("input")?.select();
     // Plain HTTP has no navigator.clipboard.
@@ -97,5 +100,5 @@ export function copyable(label, text) {
     toast("Copied.");
   };
   const input = h("input", { readonly: true, value: text, "aria-label": label });
-  return h("div.copyable", input, h("button.button.primary", { type: "button", onclick }, "Copy"));
+  return h("div.copyable", input, h("button.button.primary", { type: "button", onclick }, "Copy"), more);
 }

@@ -29,7 +29,8 @@ export const termsText = (terms) => dotted(gameTitle(terms), terms.clock);
 export const versus = (seats) => seats.map((name) => name ?? "…").join(" v ");
 
 /** @param {Api.Result} result */
-export const isDraw = ({ reason }) => ["repetition", "no_progress", "move_limit", "agreed"].includes(reason);
+export const isDraw = ({ winner, reason }) =>
+  !winner && ["repetition", "no_progress", "move_limit", "agreed", "ruling"].includes(reason);
 
 /** @param {Api.Result} result */
 export function score(result) {
@@ -40,9 +41,10 @@ export function score(result) {
 /** @param {Api.TournamentInfo} info */
 export const formatText = (info) => (info.format === "swiss" ? "Swiss" : "Round robin");
 
-/** @param {Api.TournamentInfo} info */
-export function stageText({ stage, round, rounds }) {
-  return { open: "Open for entries", running: `Round ${round || 1} of ${rounds}`, finished: "Finished" }[stage];
+/** @param {Api.TournamentInfo & Partial<Api.Tournament>} info */
+export function stageText({ stage, round, rounds, paused, cancelled }) {
+  const running = `Round ${round || 1} of ${rounds}${paused ? ", then paused" : ""}`;
+  return { open: "Open for entries", running, finished: cancelled ? "Cancelled" : "Finished" }[stage];
 }
 
 const isLoopback = () => ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);

@@ -7,7 +7,7 @@ import { DELAY_MS } from "../../model/match.js";
 import { session } from "../../model/session.js";
 import { go } from "../../router.js";
 import { sound } from "../../ui/sound.js";
-import { iconButton, notice } from "../../ui/widgets.js";
+import { iconButton, missing } from "../../ui/widgets.js";
 import { dotted, gameTitle, versus } from "../../ui/words.js";
 import { unlessMissing } from "../missing.js";
 import { showRules } from "../rules.js";
@@ -162,7 +162,7 @@ export class MatchScreen {
   view(more) {
     const match = this.match;
     const board = this.#board;
-    if (this.#isMissing) return notice("There is no such match", h("a.button", { href: "/" }, "To the lobby"));
+    if (this.#isMissing) return missing("There is no such match");
     if (!match || !board) return null;
     const shown = this.#shown(match);
     const near = match.state.seats.length === 1 ? 1 : this.#nearSeat(match);

@@ -4,8 +4,9 @@ import { act } from "../../dialogs/name.js";
 import { start } from "../../dialogs/setup.js";
 import { h } from "../../dom.js";
 import { session } from "../../model/session.js";
-import { button, copyable, primary, spoken } from "../../ui/widgets.js";
-import { isDraw, shareLink } from "../../ui/words.js";
+import { invitation } from "../../ui/invite.js";
+import { button, primary, spoken } from "../../ui/widgets.js";
+import { isDraw } from "../../ui/words.js";
 
 /**
  * @import { Match } from "../../model/match.js"
@@ -69,7 +70,7 @@ function waitingStatus(match) {
     title: ["Waiting for ", state.invited ? h("bdi", state.invited) : "an opponent", "…"],
     detail: !state.invited && "Whoever opens this link can take the seat.",
     actions: [
-      !state.invited && copyable("Link to this match", shareLink(`/m/${id}`)),
+      !state.invited && invitation("Link to this match", `/m/${id}`),
       offered(match, "abort", "Cancel", button),
     ],
     tone: "call",
