@@ -77,13 +77,12 @@ declare namespace Api {
   type View = Morris | Onitama | Tribe;
   type Result = { winner: Seat | null; reason: string };
   type Terms = { game: Game; variant: string; clock?: string | null };
-  type Ply = { ply: number; view: View; messages: string[] };
+  type Ply = { ply: number; position: string; view: View; messages: string[] };
   type Permissions = { can: string[]; can_named?: string[] };
 
   interface State extends Terms, Ply, Permissions {
     match: string;
     rev: number;
-    position: string;
     turn: Seat | null;
     seats: (string | null)[];
     yours: Seat[];
@@ -137,6 +136,43 @@ declare namespace Api {
     value: string;
     advantage: number;
     action: Action | null;
+  }
+
+  type Line = Terms & { players: (string | null)[]; outcome: string | null; plies: Ply[]; list: string };
+  type Severity = "inaccuracy" | "mistake" | "blunder";
+  type Valued = {
+    move: string;
+    value: string;
+    advantage: number;
+    severity: Severity | null;
+    action: Action;
+    line: string[];
+  };
+  type Explored = { position: string; depth: number; exact: boolean; final: boolean; moves: Valued[] };
+  interface Judged {
+    ply: number;
+    plies: number;
+    turn: Seat;
+    value: string;
+    advantage: number;
+    best: string | null;
+    action: Action | null;
+    played: string | null;
+    severity: Severity | null;
+    accuracy: Pair<number | null>;
+  }
+  interface Puzzle extends Terms {
+    puzzle: string;
+    position: string;
+    view: View;
+    rating: number;
+    status: "right" | "wrong" | "solved" | "shown" | null;
+    seat: Seat;
+    turns: number;
+    plies: Ply[];
+    your_rating: number;
+    rating_change: number | null;
+    origin: { match: string } | null;
   }
 
   type Tally = { wins: number; draws: number; losses: number };
@@ -196,11 +232,16 @@ declare namespace Api {
     chat: { match: string; from: string; text: string };
     left: { match: string };
     matches: Lobby;
-    history: { match: string; plies: (Ply & { position: string })[] };
+    history: { match: string; plies: Ply[] };
     analysis: Analysis;
     solving: { percent: number };
-    export: { text: string; file?: string };
+    export: { text: string; file?: string; list?: string | null };
     results: { results: Played[] };
+    line: Line;
+    explored: Explored;
+    judged: Judged;
+    puzzle: Puzzle;
+    cards: { cards: Card[] };
     qr: { rows: string[] };
     challenge: Challenge;
     notice: { text: string };

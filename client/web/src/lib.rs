@@ -13,8 +13,11 @@ static FILES: &[File] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 /// The first segment of each path that `site/js/main.js` has a screen for.
 const SCREENS: &[&str] = &[
     "",
+    "analysis",
     "leaderboard",
+    "learn",
     "m",
+    "puzzles",
     "rules",
     "t",
     "tournaments",

@@ -10,6 +10,9 @@ import { LobbyScreen } from "./screens/lobby.js";
 import { MatchScreen } from "./screens/match/match.js";
 import { ProfileScreen } from "./screens/profile.js";
 import { RulesScreen } from "./screens/rules.js";
+import { AnalysisScreen } from "./screens/study/analysis.js";
+import { LearnScreen } from "./screens/study/learn.js";
+import { PuzzleScreen } from "./screens/study/puzzle.js";
 import { TournamentScreen } from "./screens/tournament.js";
 import { TournamentsScreen } from "./screens/tournaments.js";
 import { WallScreen } from "./screens/wall.js";
@@ -25,8 +28,11 @@ import { sentence, versus } from "./ui/words.js";
 /** By the first segment of the path. src/lib.rs lists the same. @type {Record<string, (...rest: string[]) => Screen>} */
 const SCREENS = {
   "": () => new LobbyScreen(),
+  analysis: () => new AnalysisScreen(),
   leaderboard: (game, variant) => new LeaderboardScreen(game, variant),
+  learn: () => new LearnScreen(),
   m: (id = "") => new MatchScreen(id),
+  puzzles: (game, kind) => new PuzzleScreen(game, kind),
   rules: (game, variant) => new RulesScreen(game, variant),
   t: (id = "") => new TournamentScreen(id),
   tournaments: () => new TournamentsScreen(),
@@ -97,7 +103,7 @@ route(([first, ...rest]) => {
 });
 
 addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof Element && event.target.closest("input, textarea, dialog");
+  const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
   if (isTyping || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
   if (screen.key?.(event)) event.preventDefault();
   redraw();

@@ -18,10 +18,10 @@ import { decode } from "./invitation.js";
 
 let open = () => {};
 
-/** @param {string} path @param {{ replace?: boolean }} [options] */
-export function go(path, { replace = false } = {}) {
-  if (path === location.pathname + location.search) return;
-  history[replace ? "replaceState" : "pushState"](null, "", path);
+/** @param {string} path @param {{ again?: boolean }} [options] `again` opens a screen anew that is open already. */
+export function go(path, { again = false } = {}) {
+  if (path !== location.pathname + location.search) history.pushState(null, "", path);
+  else if (!again) return;
   open();
   scrollTo(0, 0);
 }

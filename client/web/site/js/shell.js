@@ -12,10 +12,11 @@ import { sentence, termsText } from "./ui/words.js";
 
 const SECTIONS = [
   { href: "/", text: "Play" },
+  { href: "/puzzles", text: "Puzzles" },
+  { href: "/learn", text: "Learn" },
   { href: "/watch", text: "Watch" },
   { href: "/tournaments", text: "Tournaments" },
   { href: "/leaderboard", text: "Leaders" },
-  { href: "/rules", text: "Rules" },
 ];
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");

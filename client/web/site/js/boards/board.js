@@ -1,6 +1,7 @@
 // A Morris or Onitama board that can be played on, by tap, drag or keyboard. It is given a position, not a match.
 
 import { h } from "../dom.js";
+import { valueLabel } from "../ui/values.js";
 import { diagram } from "./diagram.js";
 import { cardId } from "./onitama.js";
 import { Picker } from "./picker.js";
@@ -10,11 +11,14 @@ import { sceneOf } from "./picture.js";
  * @import { Marks, Place, Point } from "./diagram.js"
  * @typedef {object} Showing
  * @property {Api.View} view
+ * @property {string} position
  * @property {number} ply A rise by one animates the last action.
  * @property {boolean} active The legal actions can be played.
  * @property {Api.Seat | null} [premover] The seat that may plan a move while it waits.
  * @property {string} [pending] The move that is on its way to the server.
  * @property {Api.Action | null} [advice]
+ * @property {Api.Valued[]} [values] Best first.
+ * @property {boolean} [isEditing] Any place can be chosen, so none is marked.
  * @property {boolean} [flipped]
  * @property {boolean} [wide]
  */
@@ -52,12 +56,13 @@ export class Board {
   /** The move that was last made by dragging. @type {{ from: string, to: string } | null} */
   #drop = null;
 
-  /** @param {Api.Morris | Api.Onitama} view @param {(move: string) => void} play */
+  /** @param {Api.View} view @param {(move: string) => void} play */
   constructor(view, play) {
+    if (view.game === "tribe") throw new Error("the desert has a board of its own");
     this.#picker = new Picker((action) => play(action.move));
     this.#view = view;
     this.#scene = sceneOf(view, {});
-    this.#showing = /** @type {Showing} */ ({ view, ply: NaN, active: false });
+    this.#showing = /** @type {Showing} */ ({ view, position: "", ply: NaN, active: false });
   }
 
   /** @param {Showing} showing */
@@ -66,7 +71,7 @@ export class Board {
     if (view.game === "tribe") return;
     const picker = this.#picker;
     const owner = this.#place(picker.selected)?.piece?.seat;
-    if (ply !== this.#showing.ply) {
+    if (ply !== this.#showing.ply || showing.position !== this.#showing.position) {
       this.#motion = ply === this.#showing.ply + 1 ? ply : undefined;
       if (view.last?.from !== this.#drop?.from || view.last?.to !== this.#drop?.to) this.#drop = null;
       if (this.#motion === undefined) picker.clear();
@@ -147,15 +152,32 @@ export class Board {
       motion: this.#motion,
       dropped: drop !== null && drop.to === view.last?.to,
       cards: [card, premove?.card, ...ambiguous.map((action) => action.card)].flatMap((name) => name ?? []),
-      targets: isPutting || ambiguous.length > 0 ? [] : targets,
+      labels: this.#labels(),
+      targets: isPutting || this.#showing.isEditing || ambiguous.length > 0 ? [] : targets,
       threats: isOwn && (this.#showing.active || this.#showing.premover) ? [] : piece?.reach,
       planned: premove ?? ambiguous[0] ?? view.legal.find(({ move }) => move === pending),
       lifted: held ?? (landing ? { ...landing, id: drop.from } : null),
     };
   }
 
+  /** The best value that each place leads to: the pieces' at first, and the destinations' once one is chosen. */
+  #labels() {
+    const { selected, card, ambiguous } = this.#picker;
+    /** @type {Map<string, ReturnType<typeof valueLabel>>} */
+    const labels = new Map();
+    for (const { move, action, value } of this.#showing.values ?? []) {
+      const isAsked = ambiguous.some((one) => one.move === move);
+      const isExcluded = (card && card !== action.card) || (selected && selected !== action.from);
+      if (isExcluded || (ambiguous.length > 0 && !isAsked)) continue;
+      const place = selected ? action.to : (action.from ?? action.to ?? action.remove);
+      const id = (!isAsked && place) || cardId(action.card ?? "");
+      if (!labels.has(id)) labels.set(id, valueLabel(value));
+    }
+    return labels;
+  }
+
   /** @param {Place} place @param {Marks} marks */
-  #placeView(place, { selected, cards, threats }) {
+  #placeView(place, { selected, cards, threats, labels }) {
     const { unit, isRound, places } = this.#scene;
     const { id, x, y, width = unit * (isRound ? 1.18 : 1), height = width } = place;
     const isTarget = this.#picker.targets.includes(id);
@@ -172,7 +194,7 @@ export class Board {
       role: "button",
       tabindex: id === (this.#cursor ?? places[0].id) ? 0 : -1,
       "data-place": id,
-      "aria-label": place.label + remark,
+      "aria-label": place.label + remark + (labels?.has(id) ? `, ${labels.get(id)?.words}` : ""),
       "aria-pressed": id === selected || Boolean(cards?.map(cardId).includes(id)),
       onfocus: () => (this.#cursor = id),
       onclick: () => this.#choose(place),

@@ -29,6 +29,7 @@ import { h } from "../dom.js";
  * @property {string[]} [threats] Where the selected piece of the other side could go.
  * @property {Partial<Api.Action> | null} [planned] A premove, or a move that is on its way.
  * @property {Api.Action | null} [advice]
+ * @property {Map<string, { text: string, words: string, tone: string }>} [labels] A value for each of these places.
  * @property {(Point & { id: string }) | null} [lifted] A piece that is held away from its place.
  */
 
@@ -79,6 +80,13 @@ export function diagram({ last }, { unit, isRound, ground, places, taken }, mark
       style: hasArrived && origin && slideStyle(origin, place),
     });
   };
+  /** @param {Place} place @param {{ text: string, tone: string }} label */
+  const tag = ({ x, y, piece, height }, { text, tone }) => {
+    const scale = height ? 1.2 : Math.min(1.15, unit / 72);
+    const drop = height ? height * 0.4 : piece ? unit * 0.34 : 0;
+    const props = { class: tone, transform: `translate(${x} ${y + drop}) scale(${scale})` };
+    return h("g.worth", props, h("rect", { x: -31, y: -16, width: 62, height: 32, rx: 16 }), h("text", { y: 8 }, text));
+  };
   const standing = places.filter(({ id }) => id !== last?.to);
   const heldArt = byId.get(lifted?.id ?? "")?.piece?.art;
   const adviceFrom = byId.get(advice?.from ?? "");
@@ -105,6 +113,7 @@ export function diagram({ last }, { unit, isRound, ground, places, taken }, mark
       marks.targets?.map((id) => aim("target", id)),
       marks.threats?.map((id) => aim("threat", id)),
       adviceFrom ? at(advice?.to, (to) => arrow(adviceFrom, to, unit)) : shade("advised", advice?.to ?? advice?.remove),
+      [...(marks.labels ?? [])].map(([id, label]) => at(id, (place) => tag(place, label))),
       lifted && heldArt && sprite(heldArt, lifted, unit * 1.1, { key: "held" }),
     ),
   ];

@@ -2,11 +2,12 @@
 
 import { h } from "../dom.js";
 import { session } from "../model/session.js";
+import { openStudy } from "../model/study.js";
 import { go } from "../router.js";
 import { recall, remember } from "../storage.js";
 import { openDialog } from "../ui/dialog.js";
 import { choices, field } from "../ui/widgets.js";
-import { capital, gameTitle } from "../ui/words.js";
+import { capital, gameTitle, sideName } from "../ui/words.js";
 import { act } from "./name.js";
 
 /** @typedef {"computer" | "friend" | "quick" | "here"} Opponent */
@@ -14,7 +15,7 @@ import { act } from "./name.js";
 const OPPONENTS = { computer: "Computer", friend: "A friend", quick: "Anyone", here: "This device" };
 const START = { computer: "Play", friend: "Get the link", quick: "Find an opponent", here: "Play" };
 const CLOCKS = { "1+1": "1+1", "3+2": "3+2", "5+3": "5+3", "15+10": "15+10", other: "Other" };
-const SIZES = { 5: "5", 7: "7", 9: "9", 11: "11", 13: "13", 15: "15" };
+export const SIZES = { 5: "5", 7: "7", 9: "9", 11: "11", 13: "13", 15: "15" };
 /** Shorter than the server's titles, which name the game too. @type {Record<string, string>} */
 const VARIANTS = {
   six: "Six men",
@@ -74,7 +75,7 @@ const sizeChoice = () => form.game === "onitama" && choice("Board size", "size",
 const size = () => (form.game === "onitama" ? Number(form.size) : null);
 
 function sideChoice() {
-  const sides = form.game === "morris" ? { first: "White", second: "Black" } : { first: "Blue", second: "Red" };
+  const sides = { first: sideName(form.game, 1), second: sideName(form.game, 2) };
   return choice("Your side", "side", { random: "Random", ...sides });
 }
 
@@ -150,6 +151,20 @@ export function newChallenge(name) {
   const body = () => [gameChoice(), sizeChoice(), sideChoice(), clockChoice({ none: "None", ...CLOCKS })];
   const run = () => start({ cmd: "challenge", name, ...matchAgainst("open") });
   return openDialog({ title: `Challenge ${name}`, body, submit: { label: () => "Challenge", run } });
+}
+
+/** Plays the computer from a position, as the side to move. @param {Api.Terms} terms @param {Api.Ply} from */
+export function playFrom({ game, variant }, { position, view }) {
+  const seats = () => (view.turn === 1 ? ["me", form.level] : [form.level, "me"]);
+  const run = () => start({ cmd: "create", game, variant, position, seats: seats() });
+  const body = () => choice("Level", "level", levelLabels());
+  return openDialog({ title: "Play the computer from here", body, submit: { label: () => "Play", run } });
+}
+
+export function newAnalysis() {
+  const run = async () =>
+    openStudy(await session.fetch("line", { cmd: "line", game: form.game, variant: form.variant }));
+  return openDialog({ title: "New analysis", body: gameChoice, submit: { label: () => "Open", run } });
 }
 
 export function newTournament() {

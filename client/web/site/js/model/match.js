@@ -2,11 +2,6 @@
 
 const CHAT_KEPT = 200;
 export const DELAY_MS = 600;
-/** A turn is a mistake if it gives away this much, on the scale from -1 (lost) to 1 (won). */
-const MISTAKE = 0.35;
-
-/** @param {Api.Analysis} analysis @param {Api.Seat} seat */
-export const advantageOf = (analysis, seat) => (analysis.turn === seat ? analysis.advantage : -analysis.advantage);
 
 export class Match {
   /** Every position from the start that has arrived, with no gaps. @type {Api.Ply[]} */
@@ -60,8 +55,8 @@ export class Match {
   }
 
   /** @param {Api.Ply} position */
-  #file({ ply, view, messages }) {
-    if (ply === this.plies.length && ply <= this.state.ply) this.plies.push({ ply, view, messages });
+  #file({ ply, position, view, messages }) {
+    if (ply === this.plies.length && ply <= this.state.ply) this.plies.push({ ply, position, view, messages });
   }
 
   /** Whether the server would take this command, if need be once the visitor has a name. @param {string} command */
@@ -99,13 +94,5 @@ export class Match {
   nameOf(seat) {
     const { seats } = this.state;
     return (seats[0] !== seats[1] && seats[seat - 1]) || `Player ${seat}`;
-  }
-
-  /** The coach's word on the position before, if the action that led to `ply` was a mistake. @param {number} ply */
-  mistakeAt(ply) {
-    const before = this.analyses[ply - 1];
-    const after = this.analyses[ply];
-    if (!before || !after || before.action?.move === this.plies[ply]?.view.last?.move) return null;
-    return before.advantage - advantageOf(after, before.turn) >= MISTAKE ? before : null;
   }
 }

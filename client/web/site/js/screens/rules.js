@@ -69,7 +69,7 @@ export class RulesScreen {
         ? variants.map(({ variant, title }) => ({ href: `/rules/${game}/${variant}`, text: title }))
         : [{ href: `/rules/${game}`, text: title }],
     );
-    const current = location.pathname.includes("/rules/") ? location.pathname : links[0].href;
+    const current = (links.find(({ href }) => href.startsWith(location.pathname)) ?? links[0]).href;
     const rules = this.#rules;
     return h(
       "div.page",

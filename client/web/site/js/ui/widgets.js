@@ -90,6 +90,22 @@ export function choices(legend, labels, chosen, choose) {
   return h("fieldset.choices", { key: legend }, h("legend", legend), h("div", options));
 }
 
+/** @param {string} label @param {Record<string, string>} labels @param {string} chosen @param {(value: string) => unknown} choose */
+export function select(label, labels, chosen, choose) {
+  const options = Object.entries(labels).map(([value, text]) => h("option", { value }, text));
+  const drawn = (/** @type {HTMLElement} */ element) => Reflect.set(element, "value", chosen);
+  return h(
+    "label.field",
+    h("span", label),
+    h("select", { drawn, oninput: ({ target }) => choose(target.value) }, options),
+  );
+}
+
+/** @param {number | null | undefined} change */
+export const ratingChange = (change) =>
+  typeof change === "number" &&
+  h("span.rating", { class: change < 0 ? "bad" : "good" }, change < 0 ? `−${-change}` : `+${change}`);
+
 /** A text to pass on, with a button that copies it. @param {string} label @param {string} text @param {Child} [more] */
 export function copyable(label, text, more) {
   const onclick = async (/** @type {MouseEvent} */ event) => {

@@ -22,6 +22,9 @@ export function gameTitle({ game, variant, daily }) {
   return info?.variants.find((one) => one.variant === variant)?.title ?? info?.title ?? game;
 }
 
+/** @param {Api.Game} game @param {Api.Seat} seat */
+export const sideName = (game, seat) => (game === "morris" ? ["White", "Black"] : ["Blue", "Red"])[seat - 1];
+
 /** @param {Api.Terms} terms */
 export const termsText = (terms) => dotted(gameTitle(terms), terms.clock);
 

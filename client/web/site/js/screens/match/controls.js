@@ -4,10 +4,11 @@ import { act } from "../../dialogs/name.js";
 import { levelLabels } from "../../dialogs/setup.js";
 import { h } from "../../dom.js";
 import { session } from "../../model/session.js";
-import { confirm, openDialog } from "../../ui/dialog.js";
+import { closeDialogs, confirm, openDialog } from "../../ui/dialog.js";
 import { saveFile } from "../../ui/file.js";
 import { toast } from "../../ui/toast.js";
-import { button, choices, icon } from "../../ui/widgets.js";
+import { button, choices } from "../../ui/widgets.js";
+import { tool } from "../table/layout.js";
 
 /** @import { Match } from "../../model/match.js" */
 
@@ -24,8 +25,13 @@ async function confirmed(match, cmd, label, detail) {
 
 /** @param {Api.State} state */
 export async function download({ match, game }) {
-  const { text } = await session.fetch("export", { cmd: "export", match });
-  saveFile(`${game}-${match}.txt`, text);
+  const { text, list } = await session.fetch("export", { cmd: "export", match });
+  const save = (/** @type {string} */ content) => saveFile(`${game}-${match}.txt`, content);
+  if (!list) return save(text);
+  /** @param {string} label @param {string} content */
+  const form = (label, content) => button(label, () => [save(content), closeDialogs()]);
+  const body = () => [form("As Parlor's file", text), form("As a list of moves, for other programs", list)];
+  await openDialog({ title: "Download this game", body });
 }
 
 /** @param {Match} match @param {number} seat @param {string} who */
@@ -45,9 +51,6 @@ function choosePlayers(match) {
 /** @param {Match} match @param {import("./coach.js").Coach} coach */
 export function controlsView(match, coach) {
   const { state, isLive } = match;
-  /** @param {string} name @param {string} label @param {() => unknown} onclick @param {boolean} [isOn] */
-  const tool = (name, label, onclick, isOn) =>
-    button([icon(name), label], onclick, { key: label, class: "quiet", "aria-pressed": isOn });
   const isShared = session.isBetweenPeople(match);
   const mayReseat = isLive && !isShared && match.can("seat");
 

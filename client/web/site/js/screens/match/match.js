@@ -11,17 +11,15 @@ import { iconButton, missing } from "../../ui/widgets.js";
 import { dotted, gameTitle, versus } from "../../ui/words.js";
 import { unlessMissing } from "../missing.js";
 import { showRules } from "../rules.js";
+import { about, layout, other, short, soundAction, usualSeat } from "../table/layout.js";
+import { movesView, steppedTo } from "../table/moves.js";
 import { chatView } from "./chat.js";
 import { Coach } from "./coach.js";
 import { controlsView, download } from "./controls.js";
-import { movesView } from "./moves.js";
 import { playerView } from "./players.js";
 import { statusView } from "./status.js";
 
 /** @import { Match } from "../../model/match.js" @import { Child } from "../../dom.js" */
-
-/** A phone on its side. match.css has the same query. */
-const short = matchMedia("(orientation: landscape) and (max-height: 32em)");
 
 export class MatchScreen {
   #id;
@@ -94,9 +92,8 @@ export class MatchScreen {
   #announce({ state, isMine }) {
     const before = this.#before ?? state;
     this.#before = state;
-    const isCapture = state.view.notes.some(({ kind }) => ["capture", "mill", "blow", "kill"].includes(kind));
     if (state.result && !before.result) sound("end");
-    else if (state.ply > before.ply) sound(isCapture ? "capture" : "move");
+    else if (state.ply > before.ply) soundAction(state.view);
     if (state.offer && !before.offer && isMine && state.offer.from !== session.name) sound("turn");
     if (state.next && !before.next && isMine) queueMicrotask(() => go(`/m/${state.next}`));
   }
@@ -118,8 +115,8 @@ export class MatchScreen {
 
   /** The seat at the bottom. @param {Match} match @returns {Api.Seat} */
   #nearSeat({ mySeat, state }) {
-    const usual = mySeat ?? (state.game === "onitama" ? 2 : 1);
-    return (usual === 1) === this.#isFlipped ? 2 : 1;
+    const usual = mySeat ?? usualSeat(state.game);
+    return this.#isFlipped ? other(usual) : usual;
   }
 
   /** @param {number} ply */
@@ -133,9 +130,7 @@ export class MatchScreen {
     if (!match) return false;
     if (this.#board?.key(event)) return true;
     const { ply } = this.#shown(match);
-    const target = { ArrowLeft: ply - 1, ",": ply - 1, ArrowRight: ply + 1, ".": ply + 1, Home: 0, End: Infinity }[
-      event.key
-    ];
+    const target = steppedTo(event, ply);
     if (target !== undefined) this.#step(target);
     else if (event.key === "v" && match.state.game === "onitama") this.#isFlipped = !this.#isFlipped;
     else if (event.key === "?") showRules(match.state);
@@ -147,9 +142,9 @@ export class MatchScreen {
   #aboutView({ state, isWaiting }, more) {
     const standing = state.seats.length === 2 && (state.rated ? "Rated" : "Casual");
     const flip = () => (this.#isFlipped = !this.#isFlipped);
-    return h(
-      "section.about",
-      h("div", h("h1", gameTitle(state)), h("p.hint", dotted(state.clock, standing, state.private && "Private"))),
+    return about(
+      gameTitle(state),
+      dotted(state.clock, standing, state.private && "Private"),
       state.game === "onitama" && iconButton("flip", "Turn the board", flip),
       !isWaiting && iconButton("download", "Download", () => download(state)),
       iconButton("help", "Rules and keys", () => showRules(state)),
@@ -170,21 +165,18 @@ export class MatchScreen {
     const step = (/** @type {number} */ ply) => this.#step(ply);
     const isRun = board instanceof TribeBoard;
     const hasMenu = isRun && match.isMyTurn && this.#viewing === null;
-    return h(
-      "div.match",
-      { key: match.id, class: `of-${match.state.game}` },
-      h("div.far", isRun ? board.kit() : playerView(match, shown.view, near === 1 ? 2 : 1)),
-      h("div.table", coach.barView(match, shown.ply, near), board.view()),
-      h("div.near", playerView(match, shown.view, near)),
-      h(
-        "div.desk",
+    return layout(match.state.game, {
+      far: isRun ? board.kit() : playerView(match, shown.view, other(near)),
+      table: [coach.barView(match, shown.ply, near), board.view()],
+      near: playerView(match, shown.view, near),
+      desk: [
         statusView(match, shown, { prompt: board.prompt(), coach, step }),
         hasMenu && board.menu(),
         controlsView(match, coach),
-        coach.reviewView(match, shown.ply, step),
-        movesView(match, shown.ply, step, coach.isReviewing),
-      ),
-      h("div.aside", this.#aboutView(match, more), chatView(match)),
-    );
+        coach.valueView(match, shown.ply),
+        movesView(match.plies, shown.ply, step),
+      ],
+      aside: [this.#aboutView(match, more), chatView(match)],
+    });
   }
 }

@@ -4,19 +4,8 @@ import { emblem } from "../../boards/picture.js";
 import { h } from "../../dom.js";
 import { session } from "../../model/session.js";
 import { clock, countdown } from "../../ui/clock.js";
-import { art, person, spoken } from "../../ui/widgets.js";
-import { counted } from "../../ui/words.js";
-
-/** @param {Api.View} view @param {Api.Seat} seat */
-function material(view, seat) {
-  if (view.game === "tribe") return null;
-  if (view.game === "onitama") {
-    return counted(view.pieces.filter((piece) => piece.seat === seat && !piece.master).length, "monk");
-  }
-  const inHand = view.hand[seat - 1];
-  const men = Array.from({ length: inHand }, () => art(`man-${seat}`));
-  return inHand > 0 ? [h("span.hand", men), `${inHand} in hand`] : counted(view.men[seat - 1].length, "man", "men");
-}
+import { art, person, ratingChange, spoken } from "../../ui/widgets.js";
+import { material } from "../table/layout.js";
 
 /** A round trip loses one bar of four at each of these. */
 const SLOW_MS = [150, 300, 600];
@@ -37,7 +26,6 @@ export function playerView(match, view, seat) {
   const isOnTurn = match.isLive && turn === seat;
   const isAway = match.isLive && !connected[seat - 1] && !session.isComputer(name);
   const claimableIn = claimable_in_ms[seat - 1];
-  const change = rating_changes?.[seat - 1];
   const title = name && (seats[0] === seats[1] && !session.isComputer(name) ? match.nameOf(seat) : person(name));
   const away = h("span.away", "Disconnected ", claimableIn ? countdown("span", claimableIn, match.clocksRead) : null);
   return h(
@@ -50,8 +38,7 @@ export function playerView(match, view, seat) {
         "strong",
         title ?? "Open seat",
         ratings[seat - 1] && h("span.rating", ratings[seat - 1]),
-        change !== undefined &&
-          h("span.rating", { class: change < 0 ? "bad" : "good" }, change < 0 ? `−${-change}` : `+${change}`),
+        ratingChange(rating_changes?.[seat - 1]),
         isOnTurn && spoken(", to move"),
       ),
       h("small", isAway ? away : material(view, seat)),

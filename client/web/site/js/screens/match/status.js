@@ -7,11 +7,11 @@ import { session } from "../../model/session.js";
 import { invitation } from "../../ui/invite.js";
 import { button, primary, spoken } from "../../ui/widgets.js";
 import { isDraw } from "../../ui/words.js";
+import { statusBox } from "../table/layout.js";
 
 /**
  * @import { Match } from "../../model/match.js"
- * @import { Child } from "../../dom.js"
- * @typedef {{ title: Child, detail?: Child, actions?: Child, tone?: string }} Status
+ * @import { Status } from "../table/layout.js"
  * @typedef {{ prompt: string, coach: import("./coach.js").Coach, step: (ply: number) => void }} Context
  */
 
@@ -41,15 +41,18 @@ function offerStatus(match, { kind, from }) {
   };
 }
 
-/** @param {Match} match @param {Api.Result} result @param {Context} context @returns {Status} */
-function endStatus(match, result, { coach }) {
+/** @param {Match} match @param {Api.Result} result @returns {Status} */
+function endStatus(match, result) {
   const { outcome, next, seats, tournament } = match.state;
   const isWon = result.winner !== null && result.winner === match.mySeat;
   const winner = result.winner && (isWon ? "You win!" : [h("bdi", match.nameOf(result.winner)), " wins"]);
   const again = next
     ? h("a.button.primary", { href: `/m/${next}` }, "Next game")
     : offered(match, "rematch", seats.length === 1 ? "Try again" : "Rematch");
-  const review = match.can("analyse") && !coach.isReviewing && button("Review", () => coach.review());
+  const review =
+    match.can("analyse") &&
+    match.state.ply > 0 &&
+    h("a.button", { href: `/analysis?match=${match.id}&review` }, "Review");
   return {
     title: winner || (isDraw(result) ? "Draw" : "Game over"),
     detail: outcome,
@@ -77,24 +80,16 @@ function waitingStatus(match) {
   };
 }
 
-/** Plays the computer from an earlier position. @param {Match} match @param {number} ply */
-async function playOn({ id, state }, ply) {
-  const { plies } = await session.fetch("history", { cmd: "history", match: id, from: ply, limit: 1 });
-  const level = state.seats.find((name) => session.isComputer(name)) ?? "hard";
-  const seats = plies[0].view.turn === 1 ? ["me", level] : [level, "me"];
-  await start({ cmd: "create", game: state.game, variant: state.variant, position: plies[0].position, seats });
-}
-
 /** @param {Match} match @param {Api.Ply} shown @param {Context} context @returns {Status} */
-function pastStatus(match, { ply, view, messages }, { coach, step }) {
+function pastStatus(match, shown, { step }) {
   const { result, seats } = match.state;
-  const better = coach.isReviewing && match.mistakeAt(ply)?.action;
+  const analyse = h("a.button", { href: `/analysis?match=${match.id}&ply=${shown.ply}` }, "Analyse");
   return {
-    title: better ? `Mistake: ${view.last?.move}` : (view.last?.move ?? "The start"),
-    detail: better ? `Better was ${better.move}.` : messages.join(" "),
+    title: shown.view.last?.move ?? "The start",
+    detail: shown.messages.join(" "),
     actions: [
       button(result ? "To the end" : "Back to the game", () => step(Infinity)),
-      result && seats.length === 2 && button("Play on from here", () => playOn(match, ply)),
+      result && seats.length === 2 && analyse,
     ],
   };
 }
@@ -119,19 +114,15 @@ function statusOf(match, shown, context) {
   const { offer, result } = match.state;
   if (offer) return offerStatus(match, offer);
   if (shown !== match.state) return pastStatus(match, shown, context);
-  if (result) return endStatus(match, result, context);
+  if (result) return endStatus(match, result);
   return match.isWaiting ? waitingStatus(match) : turnStatus(match, context);
 }
 
 /** @param {Match} match @param {Api.Ply} shown @param {Context} context */
 export function statusView(match, shown, context) {
-  const { title, detail, actions, tone } = statusOf(match, shown, context);
   const { last } = match.state.view;
-  const played = shown === match.state && last && spoken(`Last move: ${last.move}.`);
-  return h(
-    "div.status",
-    { class: tone },
-    h("div", { role: "status" }, played, h("h2", title), h("p", detail)),
-    h("div.actions", actions),
+  return statusBox(
+    statusOf(match, shown, context),
+    shown === match.state && last && spoken(`Last move: ${last.move}.`),
   );
 }

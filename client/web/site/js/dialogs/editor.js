@@ -1,0 +1,130 @@
+// Sets a position up, by placing pieces and choosing cards. The server says whether it is a proper one.
+
+import { Board } from "../boards/board.js";
+import { h } from "../dom.js";
+import { session } from "../model/session.js";
+import { openStudy } from "../model/study.js";
+import { openDialog } from "../ui/dialog.js";
+import { button, choices, field, select } from "../ui/widgets.js";
+import { capital, sideName } from "../ui/words.js";
+import { SIZES } from "./setup.js";
+
+/**
+ * A position that is being set up. Its pieces are written as in the position's notation.
+ * @typedef {object} Draft
+ * @property {Record<string, string>} pieces What can be placed, and its label.
+ * @property {() => string[]} places
+ * @property {(place: string, piece: string) => void} toggle
+ * @property {() => void} clear
+ * @property {() => import("../dom.js").Child} fields
+ * @property {() => string} notation
+ */
+
+const SEATS = /** @type {const} */ ([1, 2]);
+
+/** @param {Api.Morris} view @returns {Draft} */
+function morrisDraft(view) {
+  const places = () => Object.keys(view.points).sort();
+  const at = (/** @type {string} */ id) => "#@"[view.men.findIndex((men) => men.includes(id))] ?? ".";
+  /** @param {Api.Seat} seat */
+  const inHand = (seat) =>
+    field(`${sideName("morris", seat)}'s men in hand`, {
+      type: "number",
+      min: 0,
+      max: 9,
+      required: true,
+      value: view.hand[seat - 1],
+      oninput: ({ target }) => (view.hand[seat - 1] = Number(target.value)),
+    });
+  return {
+    pieces: { "#": "White", "@": "Black" },
+    places,
+    toggle(id, piece) {
+      const isThere = at(id) === piece;
+      for (const side of [0, 1]) view.men[side] = view.men[side].filter((man) => man !== id);
+      if (!isThere) view.men["#@".indexOf(piece)].push(id);
+    },
+    clear: () => (view.men = [[], []]),
+    fields: () => h("div.columns", SEATS.map(inHand)),
+    notation: () => `${places().map(at).join("")} ${view.turn} ${view.hand.join(" ")}`,
+  };
+}
+
+/** @param {Api.Onitama} view @param {Api.Card[]} deck @returns {Draft} */
+function onitamaDraft(view, deck) {
+  const square = (/** @type {number} */ row, /** @type {number} */ column) =>
+    String.fromCharCode(97 + column) + (view.size - row);
+  const rows = () => [...Array(view.size).keys()].map((row, _, all) => all.map((column) => square(row, column)));
+  const letter = (/** @type {{ seat: number, master: boolean }} */ { seat, master }) =>
+    (master ? "XY" : "xy")[seat - 1];
+  const at = (/** @type {string} */ id) => view.pieces.filter((piece) => piece.square === id).map(letter)[0] ?? ".";
+  /** @param {string} id @param {string} piece */
+  const toggle = (id, piece) => {
+    const isThere = at(id) === piece;
+    const master = "XY".includes(piece);
+    view.pieces = view.pieces.filter((old) => old.square !== id && !(master && letter(old) === piece));
+    if (!isThere) view.pieces.push({ square: id, seat: "Xx".includes(piece) ? 1 : 2, master, reach: [] });
+  };
+  /** @param {string} size */
+  const resize = (size) => {
+    Object.assign(view, { size: Number(size), pieces: [] });
+    const middle = (view.size - 1) / 2;
+    view.temples = [square(0, middle), square(view.size - 1, middle)];
+    rows()[0].forEach((id, column) => toggle(id, column === middle ? "X" : "x"));
+    rows()[view.size - 1].forEach((id, column) => toggle(id, column === middle ? "Y" : "y"));
+  };
+  const cards = () => [...view.hands.flat(), view.spare];
+  /** A card that is in play already changes places with the one that it replaces. @param {number} slot @param {string} name */
+  const deal = (slot, name) => {
+    const dealt = cards().map((card, _, all) => (card.name === name ? all[slot] : card));
+    dealt[slot] = deck.find((card) => card.name === name) ?? dealt[slot];
+    Object.assign(view, { hands: [dealt.slice(0, 2), dealt.slice(2, 4)], spare: dealt[4] });
+  };
+  const labels = Object.fromEntries(deck.map(({ name }) => [name, capital(name)]));
+  const slots = ["Blue's first", "Blue's second", "Red's first", "Red's second", "Spare"];
+  const hand = (/** @type {Api.Card[]} */ held) => held.map(({ name }) => name).sort();
+  return {
+    pieces: { X: "Blue master", x: "Blue monk", Y: "Red master", y: "Red monk" },
+    places: () => rows().flat(),
+    toggle,
+    clear: () => (view.pieces = []),
+    fields: () => [
+      h(
+        "div.cards",
+        cards().map(({ name }, slot) => select(`${slots[slot]} card`, labels, name, (chosen) => deal(slot, chosen))),
+      ),
+      choices("Board size", /** @type {Record<string, string>} */ (SIZES), String(view.size), resize),
+    ],
+    notation() {
+      const board = rows().map((row) => row.map(at).join(""));
+      return [board.join("/"), view.turn, ...view.hands.map(hand), view.spare.name].join(" ");
+    },
+  };
+}
+
+/** @param {Api.Terms} terms @param {Api.View} start */
+export async function editPosition({ game, variant }, start) {
+  if (start.game === "tribe") return;
+  const view = { ...structuredClone(start), last: null, notes: [] };
+  const draft =
+    view.game === "morris"
+      ? morrisDraft(view)
+      : onitamaDraft(view, (await session.fetch("cards", { cmd: "cards" })).cards);
+  let [piece] = Object.keys(draft.pieces);
+  const board = new Board(view, (place) => draft.toggle(place, piece));
+  const body = () => {
+    view.legal = draft.places().map((id) => ({ move: id, to: id }));
+    board.update({ view, ply: 0, position: "", active: true, wide: true, isEditing: true });
+    const sides = { 1: sideName(game, 1), 2: sideName(game, 2) };
+    const controls = [
+      choices("Place, or take away", draft.pieces, piece, (chosen) => (piece = chosen)),
+      choices("To move", sides, String(view.turn), (seat) => (view.turn = seat === "1" ? 1 : 2)),
+      draft.fields(),
+      button("Clear the board", draft.clear),
+    ];
+    return h("div.editor", board.view(), h("div.stack", controls));
+  };
+  const run = async () =>
+    openStudy(await session.fetch("line", { cmd: "line", game, variant, position: draft.notation() }));
+  await openDialog({ title: "Set up a position", body, submit: { label: () => "Analyse", run } });
+}

@@ -1,0 +1,362 @@
+// The analysis board: move both sides, branch, see each move's value, and review a game.
+
+import { Board } from "../../boards/board.js";
+import { editPosition } from "../../dialogs/editor.js";
+import { importGame, showExport } from "../../dialogs/import.js";
+import { askName } from "../../dialogs/name.js";
+import { newAnalysis, playFrom } from "../../dialogs/setup.js";
+import { h, redraw } from "../../dom.js";
+import { session } from "../../model/session.js";
+import { keep, restore } from "../../model/study.js";
+import { Tree } from "../../model/tree.js";
+import { Refusal } from "../../net/socket.js";
+import { advantageOf, valueText } from "../../ui/values.js";
+import { button, iconButton, missing, primary } from "../../ui/widgets.js";
+import { capital, gameTitle, sentence, sideName } from "../../ui/words.js";
+import {
+  about,
+  gauge,
+  layout,
+  other,
+  short,
+  sideView,
+  soundAction,
+  statusBox,
+  tool,
+  usualSeat,
+} from "../table/layout.js";
+import { actionText, movesView, plyText, steppedTo } from "../table/moves.js";
+import { Explorer } from "./explorer.js";
+import { Review } from "./review.js";
+
+/** @import { Study } from "../../model/study.js" @import { Status } from "../table/layout.js" */
+
+/** Loads the game that the address names. The work on it outlasts a reload. */
+export class AnalysisScreen {
+  #address = location.search;
+  /** @type {Analysis | undefined} */
+  #analysis;
+  #trouble = "";
+  #keep = () => this.#analysis && keep(this.#address, this.#analysis.study);
+
+  constructor() {
+    addEventListener("pagehide", this.#keep);
+  }
+
+  title() {
+    return "Analysis";
+  }
+
+  async load() {
+    try {
+      this.#analysis ??= new Analysis(restore(this.#address) ?? (await this.#fetch()));
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.code === "connection") throw error;
+      this.#trouble = sentence(error.message);
+    }
+    await this.#analysis?.load();
+  }
+
+  /** @returns {Promise<Study>} */
+  async #fetch() {
+    const query = Object.fromEntries(new URLSearchParams(this.#address));
+    const { match, game = "morris", variant, position } = query;
+    const line = await session.fetch("line", { cmd: "line", ...(match ? { match } : { game, variant, position }) });
+    if (line.game === "tribe")
+      throw new Refusal({ code: "bad_request", message: "only a game for two can be analysed" });
+    const tree = Tree.of(line);
+    if (query.ply) tree.step(Number(query.ply) || 0);
+    const terms = { game: line.game, variant: line.variant };
+    return { terms, players: line.players, source: match ? { match } : null, tree, isReviewed: "review" in query };
+  }
+
+  close() {
+    removeEventListener("pagehide", this.#keep);
+    this.#keep();
+    this.#analysis?.close();
+  }
+
+  /** @param {Api.Event} event */
+  receive(event) {
+    this.#analysis?.receive(event);
+  }
+
+  update() {
+    this.#analysis?.update();
+  }
+
+  /** @param {KeyboardEvent} event */
+  key(event) {
+    return this.#analysis?.key(event) ?? false;
+  }
+
+  view() {
+    return this.#trouble ? missing(this.#trouble) : this.#analysis?.view();
+  }
+}
+
+class Analysis {
+  #board;
+  #explorer;
+  /** @type {Review | undefined} */
+  #review;
+  #near;
+  #hasValues;
+  /** The move that the server is being asked about. @type {string | undefined} */
+  #pending;
+  /** A mistake that is being tried again, from the node `from`. @type {{ from: number, verdict?: string } | null} */
+  #retry = null;
+
+  /** @param {Study} study */
+  constructor(study) {
+    this.study = study;
+    this.#explorer = new Explorer(study.terms);
+    this.#board = new Board(study.tree.here.view, (move) => this.#play(move));
+    this.#hasValues = !study.isReviewed;
+    const own = session.name === null ? -1 : study.players.indexOf(session.name);
+    this.#near = own < 0 ? usualSeat(study.terms.game) : /** @type {Api.Seat} */ (own + 1);
+  }
+
+  get #tree() {
+    return this.study.tree;
+  }
+
+  /** Whether the player is looking for a better move, and so is shown no value. */
+  get #isRetrying() {
+    return this.#retry?.from === this.#tree.at;
+  }
+
+  /** The mistake that led to the position shown. */
+  get #mistake() {
+    return this.#tree.isOnMain && !this.#isRetrying ? this.#review?.mistakeAt(this.#tree.here.ply) : undefined;
+  }
+
+  get #explored() {
+    return this.#hasValues && !this.#isRetrying ? this.#explorer.at(this.#tree.here.position) : undefined;
+  }
+
+  /** The value of the position shown. */
+  get #value() {
+    const { here, isOnMain } = this.#tree;
+    const best = this.#explored?.moves[0];
+    if (best) return { ...best, turn: here.view.turn };
+    return isOnMain ? this.#review?.at(here.ply) : undefined;
+  }
+
+  #nameOf = (/** @type {Api.Seat} */ seat) => {
+    const { players, terms } = this.study;
+    return (players[0] !== players[1] && players[seat - 1]) || sideName(terms.game, seat);
+  };
+
+  async load() {
+    this.#explorer.forget();
+    const { isReviewed, source, terms, tree } = this.study;
+    if (!isReviewed || session.name === null) return;
+    this.#review ??= new Review(source ?? { ...terms, ...tree.describe(tree.main) });
+    await this.#review.ask().catch((error) => {
+      if (error.code !== "connection") this.#review = undefined;
+      throw error;
+    });
+  }
+
+  close() {
+    this.#explorer.forget();
+    session.send({ cmd: "study_stop" });
+  }
+
+  /** @param {Api.Event} event */
+  receive(event) {
+    if (event.event === "explored") this.#explorer.receive(event);
+    if (event.event === "judged") this.#review?.receive(event);
+  }
+
+  async #startReview() {
+    this.study.isReviewed = true;
+    this.#hasValues = false;
+    // A login loads the screen again.
+    await (session.name === null ? askName() : this.load());
+  }
+
+  /** @param {string} move */
+  async #play(move) {
+    const tree = this.#tree;
+    const from = tree.at;
+    this.#pending = move;
+    redraw();
+    try {
+      if (this.#isRetrying && !(await this.#judge(move))) return;
+      const next = tree.find(from, move) ?? (await this.#extend(from, move));
+      if (tree.at === from) tree.at = next;
+      soundAction(tree.here.view);
+    } finally {
+      this.#pending = undefined;
+      redraw();
+    }
+  }
+
+  /** @param {number} from @param {string} move */
+  async #extend(from, move) {
+    const { position } = this.#tree.nodes[from];
+    const line = await session.fetch("line", { cmd: "line", ...this.study.terms, position, moves: [move] });
+    return this.#tree.add(from, line.plies[1], line.outcome);
+  }
+
+  /** Whether a move is good enough to stand in for the mistake. @param {string} move */
+  async #judge(move) {
+    const { at, here } = this.#tree;
+    const judged = this.#review?.at(here.ply);
+    const { moves } = await this.#explorer.settled(here.position);
+    const tried = moves.find((one) => one.move === move);
+    // The review and this search may differ, and the review's own two moves keep its verdict.
+    const severity = move === judged?.played ? judged.severity : move !== judged?.best && tried?.severity;
+    const text = tried ? actionText(tried.action) : move;
+    const article = severity === "inaccuracy" ? "an" : "a";
+    this.#retry = { from: at, verdict: severity ? `${text} is ${article} ${severity}. Try another.` : undefined };
+    return !severity;
+  }
+
+  /** After a retry, the next mistake is a question too. */
+  #nextMistake() {
+    const tree = this.#tree;
+    const retried = this.#retry && tree.nodes[this.#retry.from];
+    tree.leaveVariation();
+    const ply = this.#review?.mistakeAfter(retried ? retried.ply + 1 : tree.here.ply);
+    if (ply === undefined) return;
+    tree.at = tree.main[ply];
+    if (retried) this.#tryAgain();
+  }
+
+  #tryAgain() {
+    this.#tree.at = this.#tree.here.parent;
+    this.#retry = { from: this.#tree.at };
+  }
+
+  #step = (/** @type {number} */ ply) => {
+    this.#retry = null;
+    this.#tree.step(ply);
+  };
+
+  #stepInGame = (/** @type {number} */ ply) => {
+    this.#tree.leaveVariation();
+    this.#step(ply);
+  };
+
+  update() {
+    const { here } = this.#tree;
+    if (this.#hasValues || this.#isRetrying) this.#explorer.follow(here);
+    const mistake = this.#mistake;
+    const moves = mistake ? undefined : this.#explored?.moves;
+    this.#board.update({
+      ...here,
+      active: this.#pending === undefined && here.view.legal.length > 0,
+      pending: this.#pending,
+      values: moves,
+      advice: mistake?.action ?? moves?.[0]?.action,
+      flipped: this.#near === 1,
+      wide: short.matches,
+    });
+  }
+
+  /** @param {KeyboardEvent} event */
+  key(event) {
+    if (this.#board.key(event)) return true;
+    const target = steppedTo(event, this.#tree.here.ply);
+    if (target !== undefined) this.#step(target);
+    else if (event.key === "]") this.#nextMistake();
+    else if (event.key === "v") this.#near = other(this.#near);
+    else return false;
+    return true;
+  }
+
+  /** @returns {Status} */
+  #status() {
+    const tree = this.#tree;
+    const { here } = tree;
+    const hasMistakes = this.#review?.mistakeAfter(0) !== undefined;
+    const next = hasMistakes && primary("Next mistake", () => this.#nextMistake());
+    const mover = h("bdi", this.#nameOf(here.view.turn));
+    const mistake = this.#mistake;
+    if (this.#isRetrying) {
+      const { verdict } = this.#retry ?? {};
+      return {
+        title: ["Find a better move for ", mover],
+        detail: this.#pending ? "Checking…" : (verdict ?? this.#board.prompt()),
+        actions: [button("Show the answer", () => this.#step(here.ply + 1)), next],
+        tone: verdict ? "wrong" : "turn",
+      };
+    }
+    if (this.#retry?.from === here.parent) return { title: `Good move: ${plyText(here)}`, actions: next, tone: "turn" };
+    if (mistake) {
+      return {
+        title: `${capital(mistake.severity)}: ${plyText(here)}`,
+        detail:
+          mistake.action && `Better was ${actionText(mistake.action)}. ${valueText(mistake, this.#nameOf)}, before it.`,
+        actions: [button("Try again", () => this.#tryAgain()), next],
+        tone: "wrong",
+      };
+    }
+    const value = this.#value;
+    const back = !tree.isOnMain && button("Back to the main line", () => tree.leaveVariation());
+    if (here.view.legal.length === 0) return { title: "The end", detail: here.outcome, actions: [back, next] };
+    const detail = here.outcome ?? (value ? valueText(value, this.#nameOf) : this.#board.prompt());
+    return { title: [mover, " to move"], detail, actions: [back, next] };
+  }
+
+  #movesView() {
+    const tree = this.#tree;
+    const { nodes, main } = tree;
+    const line = tree.lineThrough(tree.at);
+    /** @param {number} node */
+    const jump = (node) => {
+      this.#retry = null;
+      tree.at = node;
+    };
+    /** @param {number} ply */
+    const others = (ply) =>
+      nodes[line[ply - 1]].children
+        .filter((node) => node !== line[ply])
+        .map((node) => h("button", { onclick: () => jump(node) }, plyText(nodes[node])));
+    const mark = (/** @type {number} */ ply) => line[ply] === main[ply] && this.#review?.mark(ply);
+    const plies = line.map((node) => nodes[node]);
+    return movesView(plies, tree.here.ply, this.#step, { mark, others });
+  }
+
+  view() {
+    const { terms, tree, source } = this.study;
+    const { here } = tree;
+    const review = this.#review;
+    const near = this.#near;
+    const value = this.#value;
+    const side = (/** @type {Api.Seat} */ seat) =>
+      sideView(here.view, seat, this.#nameOf(seat), review?.accuracyView(seat));
+    const tools = h(
+      "div.tools",
+      tool("scales", "Values", () => (this.#hasValues = !this.#hasValues), this.#hasValues),
+      !review && tree.nodes.length > 1 && tool("hint", "Review", () => this.#startReview()),
+      here.view.legal.length > 0 && tool("computer", "Play on", () => playFrom(terms, here)),
+      tool("edit", "Set up", () => editPosition(terms, here.view)),
+      tool("download", "Export", () => showExport(terms, here.position, tree.describe(tree.lineThrough(tree.at)))),
+    );
+    return layout(terms.game, {
+      far: side(other(near)),
+      table: [(this.#hasValues || review) && gauge(value ? advantageOf(value, near) : 0, near), this.#board.view()],
+      near: side(near),
+      desk: [statusBox(this.#status()), tools, this.#movesView()],
+      aside: [
+        about(
+          "Analysis",
+          gameTitle(terms),
+          terms.game === "onitama" && iconButton("flip", "Turn the board", () => (this.#near = other(near))),
+          h(
+            "div.actions",
+            button("New", newAnalysis),
+            button("Import", importGame),
+            source?.match && h("a.button", { href: `/m/${source.match}` }, "Match"),
+          ),
+        ),
+        review?.view(here.ply, this.#stepInGame, this.#nameOf),
+        this.#hasValues && !this.#isRetrying && this.#explorer.view(here, (move) => this.#play(move)),
+      ],
+    });
+  }
+}

@@ -1,0 +1,94 @@
+// Every legal move's value in the position that is shown. The values sharpen as the server's search goes on.
+
+import { askName } from "../../dialogs/name.js";
+import { h, redraw } from "../../dom.js";
+import { session } from "../../model/session.js";
+import { Refusal } from "../../net/socket.js";
+import { valueLabel } from "../../ui/values.js";
+import { empty, primary, section } from "../../ui/widgets.js";
+import { sentence } from "../../ui/words.js";
+import { actionText } from "../table/moves.js";
+
+/** Positions that are only stepped through are not searched. */
+const SETTLE_MS = 120;
+
+export class Explorer {
+  /** By position. @type {Map<string, Api.Explored>} */
+  #known = new Map();
+  /** The position that the server has been asked about. */
+  #asked = "";
+  #refusal = "";
+  #timer = 0;
+  #terms;
+
+  /** @param {Api.Terms} terms */
+  constructor({ game, variant }) {
+    this.#terms = { game, variant };
+  }
+
+  /** @param {string} position */
+  at(position) {
+    return this.#known.get(position);
+  }
+
+  /** @param {Api.Explored} explored */
+  receive(explored) {
+    this.#known.set(explored.position, explored);
+  }
+
+  /** A search does not outlive its connection, or its screen. */
+  forget() {
+    clearTimeout(this.#timer);
+    this.#asked = this.#refusal = "";
+  }
+
+  /** @param {Api.Ply} shown */
+  follow({ position, view }) {
+    if (position === this.#asked || session.name === null || !session.isReady) return;
+    this.forget();
+    this.#asked = position;
+    if (view.legal.length === 0 || this.at(position)?.final) return;
+    this.#timer = setTimeout(async () => {
+      try {
+        await session.link.request({ cmd: "explore", ...this.#terms, position, follow: true });
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        this.#refusal = sentence(error.message);
+        redraw();
+      }
+    }, SETTLE_MS);
+  }
+
+  /** Values that will not change any more. @param {string} position */
+  async settled(position) {
+    const known = this.at(position);
+    if (known?.final) return known;
+    this.forget();
+    return session.fetch("explored", { cmd: "explore", ...this.#terms, position });
+  }
+
+  /** @param {Api.Ply} shown @param {(move: string) => void} play */
+  view({ position, view }, play) {
+    const explored = this.at(position);
+    const title = "Every move's value";
+    if (view.legal.length === 0) return null;
+    if (session.name === null) return section(title, primary("Choose a name to see them", askName));
+    if (!explored?.moves.length) {
+      const waiting = session.solving < 100 ? `Solving the game: ${session.solving}%` : "Thinking…";
+      return section(title, empty(this.#refusal || waiting));
+    }
+    const rows = explored.moves.map(({ move, action, value, line }) => {
+      const { words, tone } = valueLabel(value);
+      const sequel = (line[0] === move ? line.slice(1) : line).join(", ").replace(/\b(put|move) /g, "");
+      const content = [h("strong", actionText(action)), h("span.worth", { class: tone }, words), h("small", sequel)];
+      return h("li", { key: move }, h("button", { onclick: () => play(move) }, content));
+    });
+    const progress = explored.exact ? "Proven." : `Depth ${explored.depth}${explored.final ? "." : ", searching…"}`;
+    return h(
+      "section.panel.explorer",
+      h("h2", title),
+      h("p.hint", `${progress} On the board, W5 wins and L4 loses after so many turns of both sides.`),
+      h("ul", rows),
+    );
+  }
+}

@@ -1,0 +1,44 @@
+// The way in to lessons, rules, puzzles and analysis, for each game.
+
+import { importGame } from "../../dialogs/import.js";
+import { h } from "../../dom.js";
+import { session } from "../../model/session.js";
+import { button, cover } from "../../ui/widgets.js";
+
+/** @param {string} href @param {string} text @param {string} [kind] */
+const link = (href, text, kind) => h("a.button", { href, class: kind }, text);
+
+/** @param {Api.GameInfo} info */
+function tile({ game, title, seats }) {
+  const puzzles = game === "morris" ? "six" : game;
+  const study = seats === 2 && [
+    link(`/puzzles/${puzzles}/rated`, "Puzzles"),
+    link(`/analysis?game=${game}`, "Analysis"),
+  ];
+  return h(
+    "section.tile",
+    { "aria-label": title },
+    cover(game),
+    h("div", h("h2", title), h("p", "Learn it on the board, in two minutes.")),
+    h("div.actions.pairs", link(`/learn/${game}`, "Lesson", "primary"), link(`/rules/${game}`, "Rules"), study),
+  );
+}
+
+export class LearnScreen {
+  title() {
+    return "Learn";
+  }
+
+  view() {
+    const text = "Paste a game or a position, as Parlor or its players write it, and have it reviewed.";
+    return h(
+      "div.lobby",
+      h("h1.spoken", "Learn"),
+      h("div.tiles", session.games.map(tile)),
+      h(
+        "section.panel.across",
+        h("div.heading", h("div", h("h2", "A game from elsewhere"), h("p.hint", text)), button("Import", importGame)),
+      ),
+    );
+  }
+}

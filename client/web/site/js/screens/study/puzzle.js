@@ -1,0 +1,166 @@
+// A puzzle: a proven win to find. The server checks each answer, and defends.
+
+import { Board } from "../../boards/board.js";
+import { askName } from "../../dialogs/name.js";
+import { h, redraw } from "../../dom.js";
+import { session } from "../../model/session.js";
+import { analysisPath } from "../../model/study.js";
+import { go } from "../../router.js";
+import { sound } from "../../ui/sound.js";
+import { button, notice, primary, ratingChange, spoken, tabs } from "../../ui/widgets.js";
+import { counted, gameTitle, sideName } from "../../ui/words.js";
+import { unlessMissing } from "../missing.js";
+import { about, layout, other, short, sideView, statusBox } from "../table/layout.js";
+import { movesView, steppedTo } from "../table/moves.js";
+import { Playback } from "./playback.js";
+
+/** By the path's second segment. @type {Record<string, Api.Terms>} */
+const GAMES = {
+  six: { game: "morris", variant: "six" },
+  nine: { game: "morris", variant: "nine" },
+  onitama: { game: "onitama", variant: "deck" },
+};
+/** By its third. @type {Record<string, string>} */
+const KINDS = { rated: "At my level", daily: "Today's", missed: "My missed wins" };
+
+export class PuzzleScreen {
+  #game;
+  #kind;
+  /** Null if there is none of this kind. @type {Api.Puzzle | null | undefined} */
+  #puzzle;
+  /** @type {Playback | undefined} */
+  #playback;
+  #board = /** @type {Board | undefined} */ (undefined);
+  /** The move that has had no answer yet. @type {string | undefined} */
+  #pending;
+  /** What this puzzle did to the rating. @type {number | null} */
+  #change = null;
+
+  /** @param {string} [game] @param {string} [kind] */
+  constructor(game = "", kind = "") {
+    this.#game = Object.hasOwn(GAMES, game) ? game : "six";
+    this.#kind = Object.hasOwn(KINDS, kind) ? kind : "rated";
+  }
+
+  title() {
+    return "Puzzles";
+  }
+
+  /** After a move was lost with the connection, nobody knows where the puzzle stands, so it starts again. */
+  async load() {
+    if (session.name === null || (this.#puzzle && this.#pending === undefined)) return;
+    const id = new URLSearchParams(location.search).get("id");
+    const kind = { daily: this.#kind === "daily", missed: this.#kind === "missed" };
+    const wanted = id ? { puzzle: id } : { ...GAMES[this.#game], ...kind };
+    const path = location.pathname;
+    const puzzle = await unlessMissing(session.fetch("puzzle", { cmd: "puzzle", ...wanted }));
+    this.#puzzle = puzzle;
+    this.#pending = undefined;
+    if (!puzzle) return;
+    if (path === location.pathname) history.replaceState(null, "", `?id=${puzzle.puzzle}`);
+    this.#playback = new Playback({ ...puzzle, ply: 0, messages: [] });
+    this.#board = new Board(puzzle.view, (move) => this.#answer("puzzle_move", move));
+  }
+
+  close() {
+    this.#playback?.step(0);
+  }
+
+  /** @param {string} cmd @param {string} [move] */
+  async #answer(cmd, move) {
+    this.#pending = move;
+    try {
+      const puzzle = await session.fetch("puzzle", { cmd, puzzle: this.#puzzle?.puzzle, move });
+      this.#puzzle = puzzle;
+      this.#change ??= puzzle.rating_change;
+      this.#playback?.add(puzzle.plies);
+      if (puzzle.status === "solved") sound("end");
+    } finally {
+      if (session.link.isUp) this.#pending = undefined;
+      redraw();
+    }
+  }
+
+  get #isOver() {
+    return this.#puzzle?.status === "solved" || this.#puzzle?.status === "shown";
+  }
+
+  update() {
+    const playback = this.#playback;
+    if (!playback) return;
+    const pending = this.#pending;
+    const active = playback.isAtEnd && !this.#isOver && pending === undefined;
+    this.#board?.update({ ...playback.here, active, pending, flipped: this.#puzzle?.seat === 1, wide: short.matches });
+  }
+
+  /** @param {KeyboardEvent} event */
+  key(event) {
+    if (this.#board?.key(event)) return true;
+    const target = this.#playback && steppedTo(event, this.#playback.shown);
+    if (target !== undefined) this.#playback?.step(target);
+    return target !== undefined;
+  }
+
+  /** @param {Api.Puzzle} puzzle @param {Playback} playback @returns {import("../table/layout.js").Status} */
+  #status(puzzle, playback) {
+    const { status, turns, game, seat } = puzzle;
+    if (this.#isOver) {
+      const next = `/puzzles/${this.#game}/${this.#kind === "daily" ? "rated" : this.#kind}`;
+      const analyse = h("a.button", { href: analysisPath(puzzle, playback.plies[0].position) }, "Analyse");
+      const actions = [primary("Next puzzle", () => go(next, { again: true })), analyse];
+      return status === "solved"
+        ? { title: "Solved!", actions, tone: "won" }
+        : { title: "The solution", actions, tone: "over" };
+    }
+    const goal = `${sideName(game, seat)} wins in ${counted(turns, "turn")}`;
+    const actions = button("Show the solution", () => this.#answer("puzzle_solution"));
+    const prompt = playback.isPlaying ? "" : this.#board?.prompt();
+    if (status === "wrong")
+      return { title: "Not that one", detail: `${goal}. Try another move.`, actions, tone: "wrong" };
+    return { title: status === "right" ? `Right! ${goal}` : goal, detail: prompt, actions, tone: "turn" };
+  }
+
+  #chooser() {
+    const path = (/** @type {string} */ game, /** @type {string} */ kind) => `/puzzles/${game}/${kind}`;
+    const games = Object.entries(GAMES).map(([id, terms]) => {
+      return { href: path(id, this.#kind), text: gameTitle(terms.game === "morris" ? terms : { game: terms.game }) };
+    });
+    const kinds = Object.entries(KINDS).map(([kind, text]) => ({ href: path(this.#game, kind), text }));
+    const current = path(this.#game, this.#kind);
+    return [tabs("Game", games, current), tabs("Kind of puzzle", kinds, current)];
+  }
+
+  view() {
+    const puzzle = this.#puzzle;
+    const playback = this.#playback;
+    if (session.name === null) {
+      return notice(
+        "Puzzles",
+        h("p", "They are chosen to fit your rating, which needs a name."),
+        primary("Start", askName),
+      );
+    }
+    if (puzzle === null) {
+      const why = this.#kind === "missed" ? "No missed win has been found in your games" : "There is no such puzzle";
+      return notice(why, this.#chooser());
+    }
+    if (!puzzle || !playback) return notice("Making a puzzle…");
+    const { view } = playback.here;
+    const { seat, origin, rating, your_rating } = puzzle;
+    const own = h("span.badge", spoken("Your puzzle rating: "), your_rating, ratingChange(this.#change));
+    return layout(puzzle.game, {
+      far: sideView(view, other(seat), "The puzzle", h("span.badge", spoken("Its rating: "), rating)),
+      table: this.#board?.view(),
+      near: sideView(view, seat, session.name, own),
+      desk: [statusBox(this.#status(puzzle, playback)), movesView(playback.plies, playback.shown, playback.step)],
+      aside: [
+        about(
+          "Puzzles",
+          "Only one first move wins so soon.",
+          origin && h("a.button", { href: `/m/${origin.match}` }, "Your game"),
+        ),
+        h("div.panel.chooser", this.#chooser()),
+      ],
+    });
+  }
+}

@@ -1,0 +1,109 @@
+// The engine's verdict on each move of a game: its mistakes, each side's accuracy, and a graph.
+
+import { h } from "../../dom.js";
+import { session } from "../../model/session.js";
+import { advantageOf } from "../../ui/values.js";
+import { spoken } from "../../ui/widgets.js";
+import { counted } from "../../ui/words.js";
+
+const WIDTH = 300;
+const HEIGHT = 96;
+const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+
+export class Review {
+  /** By ply, each about the move that was played from there. @type {Api.Judged[]} */
+  #judged = [];
+  /** Verdicts that come before the reply are those of an earlier review. */
+  #hasBegun = false;
+  #game;
+
+  /** @param {object} game The fields that name it to the server. */
+  constructor(game) {
+    this.#game = game;
+  }
+
+  /** Starts it, or goes on with it on a new connection. */
+  async ask() {
+    this.#hasBegun = false;
+    await session.link.request({ cmd: "review", ...this.#game });
+    this.#hasBegun = true;
+  }
+
+  /** @param {Api.Judged} judged */
+  receive(judged) {
+    if (this.#hasBegun) this.#judged[judged.ply] = judged;
+  }
+
+  /** @param {number} ply @returns {Api.Judged | undefined} */
+  at(ply) {
+    return this.#judged[ply];
+  }
+
+  /** The verdict on the move that led to `ply`, if that was a mistake of any size. @param {number} ply */
+  mistakeAt(ply) {
+    const judged = this.at(ply - 1);
+    return judged?.severity ? { ...judged, severity: judged.severity } : undefined;
+  }
+
+  /** The ply that the next mistake leads to, going round at the end. @param {number} ply */
+  mistakeAfter(ply) {
+    const plies = this.#judged.filter(({ severity }) => severity).map((judged) => judged.ply + 1);
+    return plies.find((later) => later > ply) ?? plies.at(0);
+  }
+
+  /** For the list of moves. @param {number} ply */
+  mark(ply) {
+    const severity = this.mistakeAt(ply)?.severity;
+    return severity && h("b", { class: severity, title: severity }, SIGNS[severity], spoken(` ${severity}`));
+  }
+
+  /** @param {Api.Seat} seat */
+  accuracyView(seat) {
+    const percent = this.#judged.at(-1)?.accuracy[seat - 1];
+    return typeof percent === "number" && h("span.badge", `${Math.round(percent)}% accurate`);
+  }
+
+  /** @param {number} shown @param {(ply: number) => void} step @param {(seat: Api.Seat) => string} nameOf */
+  view(shown, step, nameOf) {
+    const judged = this.#judged;
+    const total = judged.at(0)?.plies ?? 0;
+    const x = (/** @type {number} */ ply) => (ply * WIDTH) / (total || 1);
+    const y = (/** @type {Api.Judged} */ at) => HEIGHT / 2 - advantageOf(at, 1) * (HEIGHT / 2 - 6);
+    const outline = judged.map((at) => `L${x(at.ply)} ${y(at)}`).join("");
+    const dots = judged.map((at) => {
+      const severity = this.mistakeAt(at.ply)?.severity;
+      return (
+        severity && h("circle", { cx: x(at.ply), cy: y(at), r: severity === "blunder" ? 5 : 3.5, class: severity })
+      );
+    });
+    const onclick = (/** @type {MouseEvent} */ { currentTarget, clientX }) => {
+      const box = /** @type {Element} */ (currentTarget).getBoundingClientRect();
+      step(Math.round(((clientX - box.left) / box.width) * total));
+    };
+    /** @param {Api.Seat} seat */
+    const tally = (seat) => {
+      const count = (/** @type {string} */ kind) =>
+        judged.filter((at) => at.turn === seat && at.severity === kind).length;
+      const counts = [
+        counted(count("blunder"), "blunder"),
+        counted(count("mistake"), "mistake"),
+        counted(count("inaccuracy"), "inaccuracy", "inaccuracies"),
+      ];
+      return h("p", h("strong", h("bdi", nameOf(seat))), h("br"), h("small", counts.join(", ")));
+    };
+    return h(
+      "section.panel.review",
+      h("h2", judged.length > total ? "Review" : `Reviewing… ${Math.round((100 * judged.length) / (total + 1))}%`),
+      h(
+        "svg.graph",
+        { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${nameOf(1)}'s chances by move`, onclick },
+        h("path.area", { d: `M0 ${HEIGHT}${outline}V${HEIGHT}z` }),
+        h("path.midline", { d: `M0 ${HEIGHT / 2}H${WIDTH}` }),
+        h("path.cursor", { d: `M${x(shown)} 0V${HEIGHT}` }),
+        dots,
+      ),
+      tally(1),
+      tally(2),
+    );
+  }
+}
