@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
-/** @import { Page } from "playwright-core" */
+/** @import { Locator, Page } from "playwright-core" */
 
 export const LAPTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
@@ -26,7 +26,7 @@ export function launch() {
   return chromium.launch({ executablePath, args });
 }
 
-/** @param {Page | import("playwright-core").Locator} within @param {string} name */
+/** @param {Page | Locator} within @param {string} name */
 export const button = (within, name) => within.getByRole("button", { name, exact: true });
 
 /** Presses a button of the dialog on top. @param {Page} page @param {string} name */
@@ -50,8 +50,8 @@ export async function logIn(page, name) {
   await giveName(page, name);
 }
 
-/** A point, a square or a card (`card:crab`). @param {Page} page @param {string} id */
-export const place = (page, id) => page.locator(`[data-place="${id}"]`);
+/** A point, a square or a card (`card:crab`). @param {Page | Locator} within @param {string} id */
+export const place = (within, id) => within.locator(`[data-place="${id}"]`);
 
 /** Waits until a place is described so. @param {Page} page @param {string} label */
 export const shows = (page, label) => page.locator(`[data-place][aria-label^="${label}"]`).waitFor();
@@ -59,11 +59,16 @@ export const shows = (page, label) => page.locator(`[data-place][aria-label^="${
 /** Waits until the match's status says this. @param {Page} page @param {string | RegExp} text */
 export const status = (page, text) => page.getByRole("status").filter({ hasText: text }).waitFor();
 
-/** Plays an action by clicks, and waits until the server has taken it. @param {Page} page @param {string} move */
-export async function play(page, move) {
+/** Chooses an action by clicks. @param {Page} page @param {string} move */
+export async function pick(page, move) {
   const [first, ...places] = move.split(" ");
   if (!["put", "move", "remove"].includes(first)) places.unshift(`card:${first}`);
   for (const id of places) await place(page, id).click();
+}
+
+/** Plays an action in a match, and waits until the server has taken it. @param {Page} page @param {string} move */
+export async function play(page, move) {
+  await pick(page, move);
   await status(page, `Last move: ${move}.`);
 }
 

@@ -72,6 +72,14 @@ export async function evening(server, page) {
     tournament: screen(`/t/${tournament}`, ".pairing"),
     leaders: screen("/leaderboard", "table"),
     profile: screen("/u/bob", ".row"),
+    learn: screen("/learn", ".tile"),
+    analysis: screen("/analysis?game=onitama", ".explorer li"),
+    review: screen(`/analysis?match=${finished}&review`, "h2:text-is('Review')", (page) => page.keyboard.press("]")),
+    editor: screen("/analysis?game=onitama", ".board", async (page) => {
+      await button(page, "Set up").click();
+      await page.locator(".editor").waitFor();
+    }),
+    puzzle: screen("/puzzles/nine/rated", ".board"),
     rules: screen("/rules/onitama", ".prose"),
     wall: screen("/tv", ".standings"),
   };

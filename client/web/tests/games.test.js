@@ -17,7 +17,7 @@ import {
 } from "./browser.js";
 import { MORRIS_GAME, scene } from "./scene.js";
 
-scene("Morris is played to its end by clicks, stepped through, reviewed and downloaded", async ({ visit }) => {
+scene("Morris is played to its end by clicks, stepped through and downloaded", async ({ visit }) => {
   const page = await visit("/");
   await button(page.getByRole("region", { name: "Morris" }), "Computer").click();
   await choose(page, "This device");
@@ -35,17 +35,8 @@ scene("Morris is played to its end by clicks, stepped through, reviewed and down
   await shows(page, "a, white man");
   await button(page, "To the end").click();
 
-  await button(page, "Review").click();
-  await page.getByText(/^\d+ mistakes?$/).waitFor({ timeout: 120_000 });
-  await button(page, "Next mistake").click();
-  await status(page, /Mistake: .*Better was/);
-
-  assert.match(await downloaded(page, "Download"), /\[Result "1-0"\][^]*23\. remove l/);
-
-  const finished = page.url();
-  await button(page, "Play on from here").click();
-  await page.waitForURL((url) => url.href !== finished);
-  await status(page, "Your turn");
+  await button(page, "Download").click();
+  assert.match(await downloaded(page, "As Parlor's file"), /\[Result "1-0"\][^]*23\. remove l/);
 });
 
 scene("Onitama is played by touch against a terminal, while a guest watches", async ({ server, visit }) => {

@@ -1,6 +1,8 @@
 // Passwords, names, sanctions, and text that tries to be markup.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { LAN_NAME, button, giveName, logIn, status, submit } from "./browser.js";
 import { scene } from "./scene.js";
 
@@ -126,18 +128,29 @@ scene("on a LAN's plain HTTP the page says so, and still copies its link", async
 });
 
 scene("a page of another site cannot use the API", async ({ server, visit }) => {
-  const page = await visit("/icon.svg", { origin: server.url.replace("127.0.0.1", LAN_NAME) });
-  await page.route("**/other", (route) => route.fulfill({ contentType: "text/html", body: "Another site" }));
-  await page.goto(new URL("/other", page.url()).href);
-  /** @param {string} host */
-  const opens = (host) =>
-    page.evaluate((url) => {
-      const socket = new WebSocket(url);
-      return new Promise((resolve) => {
-        socket.onopen = () => resolve(true);
-        socket.onerror = () => resolve(false);
-      });
-    }, `ws://${host}/api`);
-  assert.equal(await opens(new URL(page.url()).host), true);
-  assert.equal(await opens(server.address), false);
+  const site = createServer((_, response) => response.end("Another site")).listen(0, "127.0.0.1");
+  await once(site, "listening");
+  try {
+    const { port } = /** @type {import("node:net").AddressInfo} */ (site.address());
+    const page = await visit("/", { origin: `http://127.0.0.1:${port}` });
+    const refusal = page.waitForEvent("console", (message) => message.text().includes("/api"));
+    await page.evaluate((url) => void new WebSocket(url), `ws://${server.address}/api`);
+    assert.match((await refusal).text(), /response code: 403/);
+  } finally {
+    site.close();
+    site.closeAllConnections();
+  }
+});
+
+scene("the page runs no script but its own, and comes from the cache the second time", async ({ visit }) => {
+  const page = await visit("/");
+  await button(page, "Set out").waitFor();
+  await page.reload();
+  await button(page, "Set out").waitFor();
+  const files = await page.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.toJSON()));
+  const main = files.find(({ name }) => name.endsWith("/main.js"));
+  assert.ok(main.transferSize <= 300, `only its headers are sent again, and not ${main.transferSize} bytes`);
+
+  page.removeAllListeners("console");
+  await assert.rejects(page.addScriptTag({ content: "window.injected = true" }), /Content.Security.Policy/);
 });

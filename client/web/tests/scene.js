@@ -41,10 +41,10 @@ export function scene(title, run, flags) {
       context.setDefaultTimeout(PATIENCE_MS);
       const page = await context.newPage();
       page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
-      page.on(
-        "console",
-        (message) => /Content.Security.Policy|attribute/.test(message.text()) && errors.push(message.text()),
-      );
+      page.on("console", (message) => {
+        const isOurs = message.type() === "error" && /Content.Security.Policy|attribute/.test(message.text());
+        if (isOurs) errors.push(message.text());
+      });
       page.on("request", (request) => request.url().startsWith(origin) || errors.push(`fetched ${request.url()}`));
       await page.goto(origin + path);
       if (name) await logIn(page, name);
@@ -53,7 +53,7 @@ export function scene(title, run, flags) {
     try {
       await run({ server, visit });
     } finally {
-      assert.deepEqual(errors, []);
+      assert.deepEqual([...new Set(errors)], []);
     }
   });
 }

@@ -67,7 +67,10 @@ export function diagram({ last }, { unit, isRound, ground, places, taken }, mark
     });
   /** @param {string} kind @param {string} id */
   const aim = (kind, id) =>
-    at(id, (place) => sprite(`${kind}${place.piece ? "-piece" : ""}`, place, unit * (isRound ? 1.2 : 1)));
+    at(id, (place) => {
+      if (isRound && place.piece) return h("circle.ring", { cx: place.x, cy: place.y, r: unit * 0.46 });
+      return sprite(`${kind}${place.piece ? "-piece" : ""}`, place, unit * (isRound ? 1.2 : 1));
+    });
 
   /** @param {Place} place */
   const piece = (place) => {

@@ -32,13 +32,13 @@ export function morrisScene(view) {
   const ground = h(
     "g.morris",
     h("use", { href: "#wood", width: SIZE, height: SIZE }),
+    mills.length > 0 && h("path.mill", { d: path(mills), "stroke-width": unit * 1.16 }),
     h("path.groove-light", { d: path(view.lines) }),
     h("path.groove", { d: path(view.lines) }),
     places.map(({ id, x, y, piece }) => [
       h("circle.pit", { cx: x, cy: y, r: unit * 0.15 }),
       h("text.label", piece ? { x: x + unit * 0.45, y: y - unit * 0.37 } : { x: x + 22, y: y - 16 }, id),
     ]),
-    mills.length > 0 && h("path.mill", { d: path(mills), "stroke-width": unit * 1.16 }),
   );
   // A removal ends a turn, so the man was of the side that is now to move.
   const taken = view.last?.remove ? { id: view.last.remove, art: `man-${view.turn}` } : null;

@@ -1,0 +1,132 @@
+// The analysis board, review, puzzles, import and lessons.
+
+import assert from "node:assert/strict";
+import { PHONE, button, choose, downloaded, giveName, pick, place, shows, status, submit } from "./browser.js";
+import { MORRIS_GAME, scene } from "./scene.js";
+
+scene("the analysis board shows each move's value, branches, and outlasts a reload", async ({ visit }) => {
+  const page = await visit("/learn");
+  await page.getByRole("region", { name: "Morris" }).getByRole("link", { name: "Analysis" }).click();
+  await pick(page, "put a");
+  await shows(page, "a, white man");
+  await button(page, "Choose a name to see them").click();
+  await giveName(page, "ada");
+  await page.getByText("Proven.").waitFor();
+  assert.equal(await page.locator(".board .worth").count(), 15);
+  await status(page, /draw with best play|can win in/);
+
+  await pick(page, "put b");
+  await shows(page, "b, black man");
+  await button(page, "Previous move").click();
+  await pick(page, "put p");
+  await shows(page, "p, black man");
+  await page.reload();
+  await shows(page, "p, black man");
+  await button(page.locator(".others"), "b").click();
+  await shows(page, "p, empty");
+  await button(page.locator(".others"), "p").click();
+  await button(page, "Back to the main line").click();
+  await status(page, "Black to move");
+
+  await button(page, "Play on").click();
+  await submit(page, "Play");
+  await status(page, "Your turn");
+  await shows(page, "a, white man");
+});
+
+scene("a position is set up, and one that is not proper is refused with the cause", async ({ visit }) => {
+  const page = await visit("/analysis?game=onitama", { name: "ada" });
+  await button(page, "Set up").click();
+  const editor = page.getByRole("dialog");
+  await button(editor, "Clear the board").click();
+  await submit(page, "Analyse");
+  await editor.getByRole("alert").filter({ hasText: "master" }).waitFor();
+
+  await place(editor, "c3").click();
+  await choose(page, "Red master");
+  await place(editor, "c1").click();
+  await editor.getByLabel("Blue's first card").selectOption("tiger");
+  await submit(page, "Analyse");
+  await shows(page, "c3, blue master, wins in 1");
+  await place(page, "c3").click();
+  await shows(page, "c1, red master, red temple, playable, wins in 1");
+  await place(page, "c1").click();
+  await status(page, "captured the master");
+});
+
+scene("a review marks a mistake, checks a second try, and goes on after a restart", async ({ server, visit }) => {
+  const bob = await server.bot("bob");
+  const { match } = await bob.send({ cmd: "create", game: "morris", seats: ["me", "me"] });
+  await bob.play(match, ...MORRIS_GAME);
+  const page = await visit(`/m/${match}`, { name: "ada" });
+  await page.getByRole("link", { name: "Review" }).click();
+  await page.locator(".graph").waitFor();
+  await server.kill();
+  await server.start();
+  await page.getByRole("heading", { name: "Review", exact: true }).waitFor();
+  assert.equal(await page.getByText(/^\d+% accurate$/).count(), 2);
+
+  await page.locator(".graph").click({ position: { x: 1, y: 20 } });
+  await shows(page, "a, empty");
+  await page.keyboard.press("]");
+  await status(page, /(Blunder|Mistake|Inaccuracy): \w.*Better was/);
+  const [, played, better] = (await page.getByRole("status").innerText()).match(/: (\w)\s+Better was (\w)\./) ?? [];
+  assert.equal(await page.locator(".advised").count(), 1);
+
+  await button(page, "Try again").click();
+  assert.equal(await page.locator(".advised").count(), 0);
+  await place(page, played).click();
+  await status(page, "Try another.");
+  await place(page, better).click();
+  await status(page, `Good move: ${better}`);
+});
+
+scene("a puzzle is failed, solved and rated, by touch", async ({ server, visit }) => {
+  const page = await visit("/puzzles", PHONE);
+  await button(page, "Start").click();
+  await giveName(page, "ada");
+  await status(page, /wins in \d turns/);
+
+  // Another player asks the server for the same puzzle's solution.
+  const puzzle = new URL(page.url()).searchParams.get("id");
+  const bob = await server.bot("bob");
+  const { legal, seat, view } = await bob.send({ cmd: "puzzle", puzzle });
+  const { plies } = await bob.send({ cmd: "puzzle_solution", puzzle });
+  const wrong = legal.find((/** @type {string} */ move) => move !== plies[0].action);
+  await pick(page, wrong);
+  await status(page, "Not that one");
+  await page.locator(".near .rating.bad").waitFor();
+
+  for (const [index, { action }] of plies.entries()) {
+    if ((plies[index - 1]?.view ?? view).turn !== seat) continue;
+    await page.locator(".board.playable").waitFor();
+    await pick(page, action);
+    await page.locator(".moves li button").nth(index).waitFor();
+  }
+  await status(page, "Solved!");
+  await button(page, "Next puzzle").click();
+  await status(page, /wins in \d turns/);
+  assert.notEqual(new URL(page.url()).searchParams.get("id"), puzzle);
+});
+
+scene("a game is imported as players write it, pasted or from a file, and exported", async ({ visit }) => {
+  const page = await visit("/learn");
+  await button(page, "Import").click();
+  const text = page.getByLabel("Paste a game");
+  await text.fill("1. d6 f4\n2. d6 b4");
+  await submit(page, "Open");
+  await page.getByRole("alert").filter({ hasText: "Line 2" }).waitFor();
+  await text.fill("1. d6 ".repeat(10_000));
+  await submit(page, "Open");
+  await page.getByRole("alert").filter({ hasText: "one game at a time" }).waitFor();
+
+  const buffer = Buffer.from('\ufeff[White "Zoë"]\r\n\r\n1. d6 f4\r\n2. d2 b4\r\n', "utf16le");
+  await page.getByLabel("Or open a file").setInputFiles({ name: "game.pgn", mimeType: "text/plain", buffer });
+  await page.waitForFunction(() => document.querySelector("textarea")?.value.includes("Zoë"));
+  await submit(page, "Open");
+  await status(page, "Zoë to move");
+  await shows(page, "k, black man");
+
+  await button(page, "Export").click();
+  assert.match(await downloaded(page, "Download the line"), /1\. d6 f4\s+2\. d2 b4/);
+});
