@@ -20,7 +20,10 @@ scene("a quick match is shown, taken up, drawn, played again and ranked", async 
   await status(black, "Your turn");
   await play(black, "put b");
   assert.equal(await button(white, "Hint").count(), 0);
-  await white.getByRole("img", { name: /^Connection: / }).nth(1).waitFor();
+  await white
+    .getByRole("img", { name: /^Connection: / })
+    .nth(1)
+    .waitFor();
   await white.locator(".on-turn .clock", { hasText: /^2:/ }).waitFor();
 
   await button(ada, "Draw").click();

@@ -34,7 +34,12 @@ try {
   const nine = { cmd: "create", game: "morris", variant: "nine", clock: "5+3", seats: ["open", "me"] };
   await playOut(laptop, "Ada", nine, MORRIS);
   await laptop.mouse.move(0, 0);
-  const phone = await browser.newPage({ ...PHONE, ...sharp, viewport: { width: 360, height: 700 }, colorScheme: "dark" });
+  const phone = await browser.newPage({
+    ...PHONE,
+    ...sharp,
+    viewport: { width: 360, height: 700 },
+    colorScheme: "dark",
+  });
   await playOut(phone, "Cleo", { cmd: "create", game: "onitama", clock: "5+3" }, ONITAMA);
   await place(phone, "c2").tap();
 
@@ -52,7 +57,10 @@ async function sideBySide(shots) {
   const decode = (/** @type {string} */ shot) => new Blob([Uint8Array.from(atob(shot), (byte) => byte.charCodeAt(0))]);
   const options = { resizeHeight: height, resizeQuality: /** @type {const} */ ("high") };
   const images = await Promise.all(shots.map((shot) => createImageBitmap(decode(shot), options)));
-  const canvas = Object.assign(document.createElement("canvas"), { width: images[0].width + gap + images[1].width, height });
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: images[0].width + gap + images[1].width,
+    height,
+  });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const lefts = [0, images[0].width + gap];
   images.forEach(({ width }, index) => pen.roundRect(lefts[index], 0, width, height, 20));

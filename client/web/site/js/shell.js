@@ -64,7 +64,13 @@ function refusedView({ code, message }) {
       remember("password", String(password));
       return link.connect();
     };
-    const input = field("Password", { type: "password", name: "password", autocomplete: "current-password", required: true, autofocus: true });
+    const input = field("Password", {
+      type: "password",
+      name: "password",
+      autocomplete: "current-password",
+      required: true,
+      autofocus: true,
+    });
     const error = recall("password") !== null && h("p.error", { role: "alert" }, sentence(message));
     const form = h("form.stack", { onsubmit }, input, error, h("button.button.primary", "Enter"));
     return notice("This server has a password", form);
