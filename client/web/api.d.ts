@@ -175,6 +175,9 @@ declare namespace Api {
     origin: { match: string } | null;
   }
 
+  type Step = Omit<Ply, "ply"> & { text: string; task: "read" | "play" | "find" | "wait"; move: string | null };
+  type Lesson = Terms & { title: string; steps: Step[] };
+
   type Tally = { wins: number; draws: number; losses: number };
   type Rating = Tally & { rating: number; deviation: number };
   type Run = { actions: number; match: string | null };
@@ -242,6 +245,7 @@ declare namespace Api {
     judged: Judged;
     puzzle: Puzzle;
     cards: { cards: Card[] };
+    lesson: Lesson;
     qr: { rows: string[] };
     challenge: Challenge;
     notice: { text: string };

@@ -73,6 +73,8 @@ export async function evening(server, page) {
     leaders: screen("/leaderboard", "table"),
     profile: screen("/u/bob", ".row"),
     learn: screen("/learn", ".tile"),
+    lesson: screen("/learn/onitama", ".board", (page) => button(page, "Continue").click()),
+    "tribe-lesson": screen("/learn/tribe", ".board"),
     analysis: screen("/analysis?game=onitama", ".explorer li"),
     review: screen(`/analysis?match=${finished}&review`, "h2:text-is('Review')", (page) => page.keyboard.press("]")),
     editor: screen("/analysis?game=onitama", ".board", async (page) => {

@@ -130,3 +130,26 @@ scene("a game is imported as players write it, pasted or from a file, and export
   await button(page, "Export").click();
   assert.match(await downloaded(page, "Download the line"), /1\. d6 f4\s+2\. d2 b4/);
 });
+
+for (const game of ["morris", "onitama", "tribe"]) {
+  scene(`the ${game} lesson is played to its end by a guest, with a wrong try`, async ({ server, visit }) => {
+    const { steps } = await (await server.bot("bob")).send({ cmd: "lesson", game });
+    const page = await visit(`/learn/${game}`);
+    /** @param {Api.Action | Api.TribeAction} action */
+    const act = (action) => ("key" in action ? page.keyboard.press(action.key) : pick(page, action.move));
+    const quiz = steps.findIndex((/** @type {Api.Step} */ { task }) => task === "find");
+    for (const [at, { task, move, view, text }] of /** @type {Api.Step[]} */ (steps.slice(0, -1)).entries()) {
+      if (task === "wait") continue;
+      await page.locator(`progress[value="${at}"]`).waitFor();
+      await status(page, text);
+      if (task === "read") await button(page, "Continue").click();
+      if (at === quiz) {
+        await act(view.legal.filter((action) => action.move !== move)[0]);
+        await status(page, "Not that one");
+      }
+      for (const action of view.legal) if (action.move === move) await act(action);
+    }
+    await button(page, "Play a game").click();
+    await page.getByRole("dialog").waitFor();
+  });
+}

@@ -12,6 +12,7 @@ import { ProfileScreen } from "./screens/profile.js";
 import { RulesScreen } from "./screens/rules.js";
 import { AnalysisScreen } from "./screens/study/analysis.js";
 import { LearnScreen } from "./screens/study/learn.js";
+import { LessonScreen } from "./screens/study/lesson.js";
 import { PuzzleScreen } from "./screens/study/puzzle.js";
 import { TournamentScreen } from "./screens/tournament.js";
 import { TournamentsScreen } from "./screens/tournaments.js";
@@ -30,7 +31,7 @@ const SCREENS = {
   "": () => new LobbyScreen(),
   analysis: () => new AnalysisScreen(),
   leaderboard: (game, variant) => new LeaderboardScreen(game, variant),
-  learn: () => new LearnScreen(),
+  learn: (game) => (game ? new LessonScreen(game) : new LearnScreen()),
   m: (id = "") => new MatchScreen(id),
   puzzles: (game, kind) => new PuzzleScreen(game, kind),
   rules: (game, variant) => new RulesScreen(game, variant),

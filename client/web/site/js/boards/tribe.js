@@ -68,6 +68,11 @@ export class TribeBoard {
     if (this.#goal && active && !this.#isStepping) this.#walk(this.#goal);
   }
 
+  /** Ends a walk. */
+  stop() {
+    this.#goal = null;
+  }
+
   prompt() {
     const prompts = {
       explore: "Choose a place to walk to.",

@@ -31,7 +31,11 @@ function gameTile({ game, title, seats }) {
     "section.tile",
     { "aria-label": title },
     cover(game),
-    h("div", h("h2", title), h("p", BLURBS[game])),
+    h(
+      "div",
+      h("h2", title),
+      h("p", BLURBS[game], " ", h("a", { href: `/learn/${game}`, "aria-label": `Learn it: ${title}` }, "Learn it")),
+    ),
     h("div.actions", actions),
   );
 }

@@ -29,6 +29,7 @@ function rulesView(game, paragraphs) {
   return h(
     "div.prose",
     paragraphs.map((text) => h("p", text)),
+    h("p", h("a", { href: `/learn/${game}` }, "Learn it on the board, in two minutes")),
     h("h3", "Playing here"),
     h("p", controls?.pointer),
     h("dl", keys),
