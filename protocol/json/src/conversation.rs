@@ -102,6 +102,7 @@ impl Conversation {
         let event = match &answer {
             Ok(Question::Ping) => Event::Ok,
             Ok(Question::Lesson(game)) => Event::Lesson((*game).into()),
+            Ok(Question::Qr(text)) => Event::qr(text),
             Ok(Question::Games) => Event::Games(Games::all()),
             Ok(Question::Cards) => Event::Cards {
                 cards: view::cards(),

@@ -8,10 +8,21 @@ use crate::{fields::Fields, word::Word};
 
 pub const COMMANDS: &[Entry] = &[
     ("ping", |_| Ok(Command::Question(Question::Ping))),
+    ("qr", qr),
     ("games", |_| Ok(Command::Question(Question::Games))),
     ("rules", rules),
     ("lesson", lesson),
 ];
+
+#[derive(Deserialize)]
+struct Qr {
+    text: String,
+}
+
+fn qr(fields: &Fields) -> Parsed {
+    let Qr { text } = fields.read()?;
+    Ok(Command::Question(Question::Qr(text)))
+}
 
 #[derive(Deserialize)]
 struct Rules {

@@ -19,9 +19,11 @@ pub enum Command {
 }
 
 /// A command that is answered without the server's state.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Question {
     Ping,
+    /// The QR code of this text.
+    Qr(String),
     Games,
     Cards,
     Rules(Variant),

@@ -4,6 +4,7 @@ mod about;
 mod can;
 mod club;
 mod lobby;
+mod qr;
 pub mod state;
 mod study;
 mod tournaments;
@@ -115,6 +116,9 @@ pub enum Event<'a> {
     Puzzle(Box<study::Puzzle<'a>>),
     Cards {
         cards: Vec<view::Card>,
+    },
+    Qr {
+        rows: Vec<String>,
     },
     Games(Games),
     Rules(about::Rules),
