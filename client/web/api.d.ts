@@ -207,7 +207,8 @@ declare namespace Api {
     buchholz: number;
     sonneborn_berger: number;
     wins: number;
-    status: "playing" | "away" | "withdrawn" | "removed";
+    withdrawn: boolean;
+    status?: "away" | "removed";
   }
   type Board = { match: string; seats: string[]; result: Result | null; ruled: boolean; played?: Result | null };
   interface Tournament extends TournamentInfo {

@@ -34,7 +34,7 @@ function standingsView(tournament, send) {
     const mayRemove = can(tournament, "remove") && !removed.includes(row.name);
     const name = h(
       "div.entrant",
-      h("span", person(row.name), row.status !== "playing" && h("small", ` ${row.status}`)),
+      h("span", person(row.name), row.withdrawn && h("small", ` ${row.status ?? "withdrawn"}`)),
       mayRemove && iconButton("close", `Remove ${row.name}`, () => arbiter.remove(send, row.name)),
     );
     return [index + 1, name, h("strong", row.points), row[tieBreak], row.wins];
