@@ -95,6 +95,8 @@ scene(
     await ada.goto(server.url);
     assert.equal(await matchId(ada), first);
 
+    const late = await visit(path, { name: "cleo" });
+    await button(late, "Enter").click();
     await button(arbiter, "Pause before the next round").click();
     await button(arbiter, "Resume").waitFor();
     await button(ada, "Resign").click();
@@ -105,8 +107,6 @@ scene(
     await submit(arbiter, "Set the result");
     await arbiter.locator(".pairing", { hasText: "ruling" }).waitFor();
 
-    const late = await visit(path, { name: "cleo" });
-    await button(late, "Enter").click();
     await button(arbiter, "Remove =1+1").click();
     await submit(arbiter, "Remove");
     await button(arbiter, "Readmit =1+1").waitFor();

@@ -51,7 +51,7 @@ scene("a name that is taken is refused, until its owner gives a code, which work
   await button(first, "Add a device").click();
   const code = await first.locator(".code").innerText();
   await button(second, "I have a name on another device").click();
-  await second.getByLabel("Code").fill(code);
+  await second.getByLabel("Code", { exact: true }).fill(code);
   await submit(second, "Continue");
   await button(second, "ada").waitFor();
   await second.reload();
@@ -60,7 +60,7 @@ scene("a name that is taken is refused, until its owner gives a code, which work
   const third = await visit("/");
   await button(third, "Choose a name").click();
   await button(third, "I have a name on another device").click();
-  await third.getByLabel("Code").fill(code);
+  await third.getByLabel("Code", { exact: true }).fill(code);
   await submit(third, "Continue");
   await third.getByRole("alert").waitFor();
 });

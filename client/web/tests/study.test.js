@@ -70,7 +70,7 @@ scene("a review marks a mistake, checks a second try, and goes on after a restar
   await shows(page, "a, empty");
   await page.keyboard.press("]");
   await status(page, /(Blunder|Mistake|Inaccuracy): \w.*Better was/);
-  const [, played, better] = (await page.getByRole("status").innerText()).match(/: (\w)\s+Better was (\w)\./) ?? [];
+  const [, played, better] = (await page.getByRole("status").innerText()).match(/: (\w)\s+Better was (\w) /) ?? [];
   assert.equal(await page.locator(".advised").count(), 1);
 
   await button(page, "Try again").click();

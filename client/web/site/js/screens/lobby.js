@@ -27,15 +27,12 @@ function gameTile({ game, title, seats }) {
           button("A friend", () => newGame(game, "friend")),
           button("Anyone", () => newGame(game, "quick")),
         ];
+  const learn = h("a.hint", { href: `/learn/${game}`, "aria-label": `Learn ${title}` }, "Learn");
   return h(
     "section.tile",
     { "aria-label": title },
     cover(game),
-    h(
-      "div",
-      h("h2", title),
-      h("p", BLURBS[game], " ", h("a", { href: `/learn/${game}`, "aria-label": `Learn it: ${title}` }, "Learn it")),
-    ),
+    h("div", h("div.heading", h("h2", title), learn), h("p", BLURBS[game])),
     h("div.actions", actions),
   );
 }

@@ -10,7 +10,7 @@ import { session } from "../../model/session.js";
 import { keep, restore } from "../../model/study.js";
 import { Tree } from "../../model/tree.js";
 import { Refusal } from "../../net/socket.js";
-import { advantageOf, valueText } from "../../ui/values.js";
+import { advantageOf, valueLabel, valueText } from "../../ui/values.js";
 import { button, iconButton, missing, primary } from "../../ui/widgets.js";
 import { capital, gameTitle, sentence, sideName } from "../../ui/words.js";
 import {
@@ -289,8 +289,7 @@ class Analysis {
     if (mistake) {
       return {
         title: `${capital(mistake.severity)}: ${plyText(here)}`,
-        detail:
-          mistake.action && `Better was ${actionText(mistake.action)}. ${valueText(mistake, this.#nameOf)}, before it.`,
+        detail: mistake.action && `Better was ${actionText(mistake.action)} (${valueLabel(mistake.value).words}).`,
         actions: [button("Try again", () => this.#tryAgain()), next],
         tone: "wrong",
       };

@@ -8,6 +8,7 @@ import { counted } from "../../ui/words.js";
 
 const WIDTH = 300;
 const HEIGHT = 96;
+const PLURALS = { blunder: "blunders", mistake: "mistakes", inaccuracy: "inaccuracies" };
 const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 export class Review {
@@ -82,14 +83,11 @@ export class Review {
     };
     /** @param {Api.Seat} seat */
     const tally = (seat) => {
-      const count = (/** @type {string} */ kind) =>
-        judged.filter((at) => at.turn === seat && at.severity === kind).length;
-      const counts = [
-        counted(count("blunder"), "blunder"),
-        counted(count("mistake"), "mistake"),
-        counted(count("inaccuracy"), "inaccuracy", "inaccuracies"),
-      ];
-      return h("p", h("strong", h("bdi", nameOf(seat))), h("br"), h("small", counts.join(", ")));
+      const counts = Object.entries(PLURALS).flatMap(([kind, plural]) => {
+        const count = judged.filter(({ turn, severity }) => turn === seat && severity === kind).length;
+        return count > 0 ? counted(count, kind, plural) : [];
+      });
+      return h("p", h("strong", h("bdi", nameOf(seat))), " ", h("small", counts.join(", ") || "no mistake"));
     };
     return h(
       "section.panel.review",
