@@ -2,6 +2,7 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import jsqr from "jsqr";
 import { chromium } from "playwright-core";
 
 /** @import { Locator, Page } from "playwright-core" */
@@ -89,4 +90,19 @@ export async function matchId(page) {
 export async function downloaded(page, name) {
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
   return readFileSync(await download.path(), "utf8");
+}
+
+/** What a camera reads from the QR code on the screen. @param {Page} page */
+export async function scan(page) {
+  const side = 300;
+  const png = [...(await page.getByRole("img", { name: "QR code" }).screenshot())];
+  const pixels = await page.evaluate(
+    async ({ png, side }) => {
+      const pen = new OffscreenCanvas(side, side).getContext("2d");
+      pen?.drawImage(await createImageBitmap(new Blob([new Uint8Array(png)])), 0, 0, side, side);
+      return JSON.stringify([...(pen?.getImageData(0, 0, side, side).data ?? [])]);
+    },
+    { png, side },
+  );
+  return jsqr.default(new Uint8ClampedArray(JSON.parse(pixels)), side, side)?.data;
 }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { LAN_NAME, button, giveName, logIn, status, submit } from "./browser.js";
+import { LAN_NAME, button, giveName, logIn, scan, status, submit } from "./browser.js";
 import { scene } from "./scene.js";
 
 scene(
@@ -29,7 +29,10 @@ scene(
     const fragment = `#k=${"0a".repeat(16)}&p=a%2Bb%20%26%C3%BC`;
     const page = await visit(`/${fragment.replace("%2B", "+")}`, { name: "ada" });
     assert.equal(page.url(), `${server.url}/`);
-    assert.ok((await page.getByLabel("Link to this server").inputValue()).endsWith(`/${fragment}`));
+    const link = await page.getByLabel("Link to this server").inputValue();
+    assert.ok(link.endsWith(`/${fragment}`));
+    await button(page, "Show a QR code").click();
+    assert.equal(await scan(page), link);
 
     const asked = await visit("/");
     await asked.getByLabel("Password").waitFor();
