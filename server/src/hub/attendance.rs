@@ -52,6 +52,9 @@ impl Attendance {
                 self.rooms.admit(&session, room);
             }
         }
+        if room.state().due().is_some() {
+            self.runner.end_waits(room, &seated);
+        }
         let reply = room.publish_snapshot(except);
         self.runner.refresh(room, self.runner.now());
         reply

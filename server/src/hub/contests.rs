@@ -4,7 +4,7 @@ use std::{cell::RefCell, collections::HashMap};
 
 use parlor_protocol::{Name, Variant};
 
-use crate::matches::Match;
+use crate::{matches::Match, store::Key};
 
 /// A game in which nobody may have the engine's help.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -27,6 +27,7 @@ impl Contest {
 
 #[derive(Default)]
 pub struct Contests {
+    by_match: RefCell<HashMap<Key, Contest>>,
     /// How many each person is in, by variant.
     counts: RefCell<HashMap<Name, Vec<(Variant, u32)>>>,
 }
@@ -38,8 +39,20 @@ impl Contests {
         theirs.map(|&(variant, _)| variant).collect()
     }
 
+    /// Notes what a match is now, and returns those whose variants have changed.
+    pub fn set(&self, key: Key, contest: Option<Contest>) -> Vec<Name> {
+        let mut by_match = self.by_match.borrow_mut();
+        let mut changed = contest.as_ref().map_or(Vec::new(), |it| self.begin(it));
+        let before = match contest {
+            Some(contest) => by_match.insert(key, contest),
+            None => by_match.remove(&key),
+        };
+        changed.extend(before.iter().flat_map(|it| self.end(it)));
+        changed
+    }
+
     /// Returns those who were in none of this variant until now.
-    pub fn begin(&self, contest: &Contest) -> Vec<Name> {
+    fn begin(&self, contest: &Contest) -> Vec<Name> {
         let (mut counts, mut changed) = (self.counts.borrow_mut(), Vec::new());
         for name in &contest.players {
             let theirs = counts.entry(name.clone()).or_default();
@@ -54,7 +67,7 @@ impl Contests {
     }
 
     /// Returns those who are now in none of this variant.
-    pub fn end(&self, contest: &Contest) -> Vec<Name> {
+    fn end(&self, contest: &Contest) -> Vec<Name> {
         let (mut counts, mut changed) = (self.counts.borrow_mut(), Vec::new());
         for name in &contest.players {
             let Some(theirs) = counts.get_mut(name) else {
@@ -85,11 +98,15 @@ mod tests {
             variant: Variant::Nine,
             players: vec![name("ada"), name(other)],
         });
-        assert_eq!(contests.begin(&with_bob), [name("ada"), name("bob")]);
-        assert_eq!(contests.begin(&with_cy), [name("cy")]);
-        assert_eq!(contests.end(&with_bob), [name("bob")]);
+        assert_eq!(
+            contests.set(1, Some(with_bob.clone())),
+            [name("ada"), name("bob")]
+        );
+        assert_eq!(contests.set(1, Some(with_bob)), []);
+        assert_eq!(contests.set(2, Some(with_cy)), [name("cy")]);
+        assert_eq!(contests.set(1, None), [name("bob")]);
         assert_eq!(contests.variants_of(&name("ada")), [Variant::Nine]);
-        assert_eq!(contests.end(&with_cy), [name("ada"), name("cy")]);
+        assert_eq!(contests.set(2, None), [name("ada"), name("cy")]);
         assert_eq!(contests.variants_of(&name("ada")), []);
     }
 }

@@ -7,10 +7,11 @@ use std::{
     rc::{Rc, Weak},
 };
 
+use rustc_hash::FxHashMap;
 use tokio::sync::Notify;
 
 use super::room::Room;
-use crate::session::Session;
+use crate::{session::Session, store::Key};
 
 /// Set in the place of every match that has begun, which sorts it after the open ones.
 const BEGUN: u64 = 1 << 52;
@@ -18,6 +19,7 @@ const BEGUN: u64 = 1 << 52;
 #[derive(Default)]
 pub struct Listings {
     by_place: RefCell<BTreeMap<u64, Weak<Room>>>,
+    places: RefCell<FxHashMap<Key, u64>>,
     stale: Cell<bool>,
     changed: Notify,
 }
@@ -74,7 +76,11 @@ impl Listings {
     }
 
     fn place(&self, room: &Rc<Room>, place: Option<u64>) {
-        let before = room.replace_place(place);
+        let mut places = self.places.borrow_mut();
+        let before = match place {
+            Some(place) => places.insert(room.key(), place),
+            None => places.remove(&room.key()),
+        };
         if before != place {
             let mut by_place = self.by_place.borrow_mut();
             before.and_then(|before| by_place.remove(&before));
@@ -118,7 +124,6 @@ mod tests {
     use crate::{
         hub::testing::{rooms, seated_match, waiting_match},
         session::testing::Client,
-        store::Key,
     };
 
     fn keys(slice: &Slice) -> Vec<Key> {

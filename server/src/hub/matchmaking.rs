@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{Clock, Code, Event, Occupant, Refusal, Setup, club::Terms};
+use parlor_protocol::{Clock, Code, Event, Name, Occupant, Refusal, Setup, club::Terms};
 use tokio::{task::spawn_local, time::Instant};
 
 use super::{draft::Draft, room::Room, services::Services};
@@ -61,7 +61,10 @@ impl Matchmaking {
         services.quotas.check_new(session, &draft.state).await?;
         let room = self.store(draft).await?;
         self.challenge(session, &room);
-        Ok(services.attendance.enter(session, &room))
+        let reply = services.attendance.enter(session, &room);
+        let starters: Vec<Name> = room.state().playing().cloned().collect();
+        services.runner.end_waits(&room, &starters);
+        Ok(reply)
     }
 
     /// Tells the person that a seat is kept for, if there is one.

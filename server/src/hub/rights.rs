@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use parlor_protocol::{
-    Name, Refusal, Variant,
+    Refusal, Variant,
     family::details::{self, Access, Coach, Voice},
     permission::{self, Ability},
 };
@@ -16,7 +16,7 @@ use super::{
 use crate::{
     config::{Options, Policy},
     session::Session,
-    store::Sanction,
+    store::{Key, Sanction},
 };
 
 pub struct Rights {
@@ -71,15 +71,9 @@ impl Rights {
         Ok(permission::check_access(&access, variant, ability)?)
     }
 
-    /// A match was this contest, and is now that one.
-    pub fn replace_contest(&self, before: Option<Contest>, after: Option<Contest>) {
-        if before == after {
-            return;
-        }
-        let begun = after.iter().flat_map(|it| self.contests.begin(it));
-        let ended = before.iter().flat_map(|it| self.contests.end(it));
-        let changed: Vec<Name> = begun.chain(ended).collect();
-        for name in &changed {
+    /// Notes whether a match is a contest now, and tells those for whom that opens or closes the coach.
+    pub fn set_contest(&self, key: Key, contest: Option<Contest>) {
+        for name in &self.contests.set(key, contest) {
             let sessions = self.people.sessions_of(name);
             sessions.iter().for_each(|session| self.tell(session));
         }
@@ -88,5 +82,41 @@ impl Rights {
     /// Tells a connection what it is allowed now.
     pub fn tell(&self, session: &Session) {
         session.push(details::Event::Access(self.access(session)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use parlor_protocol::{Occupant, Setup, family::AnyEvent};
+
+    use super::*;
+    use crate::{
+        hub::testing::new_match,
+        matches::Match,
+        session::testing::{Client, name},
+    };
+
+    #[test]
+    fn a_player_is_told_when_a_contest_closes_the_coach_and_when_it_opens_again() {
+        let (people, ada) = (Rc::<People>::default(), Client::remote("ada"));
+        people.add(&ada);
+        let (policy, moderation) = (Policy::standard().unwrap(), Moderation::new(1, Vec::new()));
+        let rights = Rights::new(&policy, &Options::default(), moderation.into(), people);
+        let mut setup = Setup::new(Variant::Nine);
+        setup.clock = "5+0".parse().ok();
+        let mut header = new_match(1, setup).header().clone();
+        header.seats[1] = Occupant::Person(name("bob"));
+        let timed = Match::replay(header, &[], std::time::Instant::now()).unwrap();
+        let told = || match &ada.events()[..] {
+            [AnyEvent::Details(details::Event::Access(access))] => access.coach.clone(),
+            other => panic!("{other:?}"),
+        };
+
+        rights.set_contest(1, Contest::of(&timed));
+        assert_eq!(told(), Coach::ClosedFor(vec![Variant::Nine]));
+        assert!(rights.check(&ada, Variant::Nine, Ability::Analyse).is_err());
+        assert!(rights.check(&ada, Variant::Six, Ability::Analyse).is_ok());
+        rights.set_contest(1, None);
+        assert_eq!(told(), Coach::Open);
     }
 }

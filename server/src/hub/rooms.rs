@@ -6,7 +6,10 @@ use parlor_protocol::{Code, Id, Refusal};
 use rustc_hash::FxHashMap;
 use tokio::{sync::Mutex, task::spawn_blocking};
 
-use super::room::{Context, Room};
+use super::{
+    room::{Context, Room},
+    time::RECONNECTING,
+};
 use crate::{
     matches::Match,
     session::Session,
@@ -93,7 +96,10 @@ impl Rooms {
 
     /// The same at once, for a server that is starting.
     pub fn restore(&self, stored: StoredMatch) -> Result<Rc<Room>, StoreError> {
-        Ok(self.insert(stored.key, stored.replay(self.context.time.now())?))
+        let (key, now) = (stored.key, self.context.time.now());
+        let mut state = stored.replay(now)?;
+        state.await_player(RECONNECTING, now);
+        Ok(self.insert(key, state))
     }
 
     /// Adds a connection to a match without a word to anyone, and says whether it is new there.

@@ -6,8 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parlor_games::Illegal;
-use parlor_protocol::{Action, Code, Id, Refusal};
+use parlor_protocol::{Action, Id, Name, Refusal};
 use tokio::{task::spawn_local, time::sleep};
 
 use super::{
@@ -20,7 +19,7 @@ use super::{
     room::{Context, Room},
     rooms::Rooms,
     seeks::Seeks,
-    standing::Consequences,
+    standing::{self, Standing, undecided},
 };
 use crate::{
     matches::{Change, Entry, Match, Referee},
@@ -43,16 +42,6 @@ pub struct Runner {
     pub listings: Rc<Listings>,
     pub seeks: Rc<Seeks>,
     pub rights: Rc<Rights>,
-}
-
-/// What a committed entry does to who plays, and to their ratings.
-struct Standing {
-    changes_seats: bool,
-    adjustment: Option<Adjustment>,
-}
-
-fn undecided(illegal: Illegal) -> Refusal {
-    Code::IllegalMove.because(illegal)
 }
 
 /// Rows that are stored together.
@@ -106,16 +95,20 @@ impl Runner {
     /// Takes up a match that has just been stored.
     pub fn start(&self, key: Key, state: Match) -> Rc<Room> {
         let room = self.rooms.insert(key, state);
-        self.end_waits(&room);
         self.update_contest(&room);
         room
     }
 
-    /// Whoever begins a game no longer waits for a quick match.
-    fn end_waits(&self, room: &Room) {
-        let state = room.state();
-        for name in state.people().filter(|_| state.due().is_some()) {
-            if self.seeks.cancel(name) {
+    /// A game has begun for these people, who so no longer wait for a quick match. A client learns that from
+    /// the game's snapshot, so a connection that waits elsewhere is brought into a game against a person, and
+    /// goes on waiting beside any other.
+    pub fn end_waits<'a>(&self, room: &Room, starters: impl IntoIterator<Item = &'a Name>) {
+        for seeker in starters.into_iter().filter_map(|it| self.seeks.seeker(it)) {
+            if room.state().is_between_people() {
+                self.rooms.admit(&seeker, room);
+            }
+            if room.audience().contains(&seeker) {
+                self.seeks.cancel(seeker.name());
                 self.listings.touch();
             }
         }
@@ -123,8 +116,7 @@ impl Runner {
 
     fn update_contest(&self, room: &Room) {
         let contest = Contest::of(&room.state());
-        let before = room.replace_contest(contest.clone());
-        self.rights.replace_contest(before, contest);
+        self.rights.set_contest(room.key(), contest);
     }
 
     /// Brings the lobby and the match's job in line with its state and its audience.
@@ -143,7 +135,7 @@ impl Runner {
         rows: Option<Rows>,
         origin: Option<&Rc<Session>>,
     ) -> Result<Frame, Refusal> {
-        let (was_finished, was_waiting) = (room.is_finished(), room.state().is_waiting());
+        let was_finished = room.is_finished();
         let standing = if room.state().alters_standing(&entry.change) {
             Some(Box::pin(self.commit_standing(room, entry, rows)).await?)
         } else {
@@ -154,20 +146,21 @@ impl Runner {
         let now = self.now();
         room.apply(entry, now).map_err(undecided)?;
         tracing::trace!(key = room.key(), change = ?entry.change);
-        let reseated = standing.as_ref().is_some_and(|it| it.changes_seats);
-        if let Some(standing) = standing {
-            room.regroup(standing.adjustment);
-            if was_waiting {
-                self.end_waits(room);
-            }
+        if let Some((_, adjustment)) = &standing {
+            room.regroup(*adjustment);
             self.update_contest(room);
         }
         // Whoever takes a seat is in the match by the time that the others hear of it.
         let has_newcomer = origin.is_some_and(|session| {
             !room.audience().contains(session) && self.rooms.admit(session, room)
         });
+        let reseated = standing.filter(|(standing, _)| standing.changes_seats);
+        if let Some((standing, _)) = &reseated {
+            self.end_waits(room, &standing.starters);
+        }
+        let is_rematch = matches!(entry.change, Change::Rematch(_));
         let except = origin.map(|session| &**session);
-        let reply = if reseated || has_newcomer || matches!(entry.change, Change::Rematch(_)) {
+        let reply = if reseated.is_some() || has_newcomer || is_rematch {
             room.publish_snapshot(except)
         } else {
             room.publish_update(now, except)
@@ -192,24 +185,19 @@ impl Runner {
         room: &Room,
         entry: &Entry,
         rows: Option<Rows>,
-    ) -> Result<Standing, Refusal> {
+    ) -> Result<(Standing, Option<Adjustment>), Refusal> {
         let ratings = &self.context.ratings;
-        let follows = Consequences::of(entry, room.key(), &room.state(), &self.ids, self.now());
-        let follows = follows.map_err(undecided)?;
-        let adjustment = match &follows.rated {
+        let (standing, more) = standing::foresee(room, entry, &self.ids, &self.store).await?;
+        let adjustment = match &standing.rated {
             Some(rated) => Some(ratings.rate(&self.store, rated).await?),
             None => None,
         };
-        let committed = self.commit(room, entry, Some(join(rows, follows.rows)));
-        if let Err(refusal) = committed.await {
-            let players = follows.rated.iter().flat_map(|rated| &rated.players);
+        if let Err(refusal) = self.commit(room, entry, Some(join(rows, more))).await {
+            let players = standing.rated.iter().flat_map(|rated| &rated.players);
             players.for_each(|player| ratings.retain(|name| name != player));
             return Err(refusal);
         }
-        Ok(Standing {
-            changes_seats: follows.changes_seats,
-            adjustment,
-        })
+        Ok((standing, adjustment))
     }
 
     /// Makes a change that no player asked for, if `decide` still wants one when the match's turn comes. It says
@@ -241,8 +229,7 @@ impl Runner {
         }
         for room in self.rooms.evict() {
             self.listings.remove(&room);
-            self.rights
-                .replace_contest(room.replace_contest(None), None);
+            self.rights.set_contest(room.key(), None);
         }
     }
 

@@ -29,6 +29,13 @@ impl Seeks {
         waiting.len() < before
     }
 
+    /// The connection on which this person waits.
+    pub fn seeker(&self, name: &Name) -> Option<Rc<Session>> {
+        let waiting = self.waiting.borrow();
+        let mut seekers = waiting.values().filter_map(open);
+        seekers.find(|seeker| seeker.name() == name)
+    }
+
     /// Takes the one who waits for these terms or, with nobody there, has this connection wait.
     pub fn pair(&self, session: &Rc<Session>, terms: Terms) -> Option<Rc<Session>> {
         self.cancel(session.name());

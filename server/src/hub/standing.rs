@@ -1,59 +1,71 @@
-//! What is stored beside an entry that changes who plays in a match, or whether it is over.
-
-use std::time::Instant;
+//! What follows from an entry that changes who plays in a match, or whether it is over.
 
 use parlor_games::Illegal;
+use parlor_protocol::{Code, Name, Refusal};
 
-use super::{ids::Ids, time::unix_time};
+use super::{ids::Ids, room::Room, time::unix_time};
 use crate::{
-    matches::{Entry, Match},
+    matches::{Entry, Header},
     rating::{RatedGame, Score},
-    store::{Key, MatchSummary, Rows},
+    store::{MatchSummary, Rows, Store},
 };
 
-pub struct Consequences {
-    pub rows: Rows,
-    /// The game that this entry settles in the ratings.
+pub struct Standing {
+    /// The game that the entry settles in the ratings.
     pub rated: Option<RatedGame>,
     pub changes_seats: bool,
+    /// Those for whom a game begins with it.
+    pub starters: Vec<Name>,
 }
 
-impl Consequences {
-    pub fn of(
-        entry: &Entry,
-        key: Key,
-        before: &Match,
-        ids: &Ids,
-        now: Instant,
-    ) -> Result<Self, Illegal> {
-        let mut after = before.clone();
-        after.apply(entry, now)?;
-        let date = unix_time();
-        let score = Score::between(before, &after, date);
-        let rated = match &score {
+/// For an entry that was not decided for the state that it is applied to.
+pub fn undecided(illegal: Illegal) -> Refusal {
+    Code::IllegalMove.because(illegal)
+}
+
+/// Also returns the rows to be stored with the entry. The caller holds the room's lock.
+pub async fn foresee(
+    room: &Room,
+    entry: &Entry,
+    ids: &Ids,
+    store: &Store,
+) -> Result<(Standing, Rows), Refusal> {
+    let (key, date) = (room.key(), unix_time());
+    let mut next = room.state().clone();
+    // Only the clocks depend on the moment, and nothing here reads them.
+    next.apply(entry, room.last_used()).map_err(undecided)?;
+    let before = MatchSummary::of(&room.state(), date);
+    let after = MatchSummary::of(&next, date);
+
+    // A game that has ended stays on its players' records as a copy, though its match goes on.
+    let mut copy = None;
+    if before.is_recorded() && next.result().is_none() {
+        let log = store.read(move |db| db.log(key)).await?;
+        let (key, id) = ids.new_match(next.header().info.private);
+        let header = Header {
+            id,
+            ..next.header().clone()
+        };
+        copy = Some((key, header, log));
+    }
+
+    let state = room.state();
+    let score = Score::between(&state, &next, date);
+    let is_starter = |name: &&Name| !state.playing().any(|it| it == *name);
+    let standing = Standing {
+        rated: match &score {
             Some(Score::Game(rated)) => Some(rated.clone()),
             Some(Score::Run(_)) | None => None,
-        };
-        let changes_seats = after.seats() != before.seats();
-
-        // A game that has ended stays on its players' records, though its match goes on.
-        let is_reopened = before.result().is_some() && after.result().is_none();
-        let copy = (is_reopened && before.people().next().is_some()).then(|| {
-            let (key, id) = ids.new_match(before.header().info.private);
-            (key, before.copy(id))
-        });
-        let [before, after] = [before, &after].map(|state| MatchSummary::of(state, date));
-        let rows: Rows = Box::new(move |db| {
-            if let Some((copy, (header, entries))) = &copy {
-                db.keep_copy(key, *copy, header, entries, &before)?;
-            }
-            db.update_summary(key, &before, &after)?;
-            score.iter().try_for_each(|score| db.add_score(score))
-        });
-        Ok(Self {
-            rows,
-            rated,
-            changes_seats,
-        })
-    }
+        },
+        changes_seats: next.seats() != state.seats(),
+        starters: next.playing().filter(is_starter).cloned().collect(),
+    };
+    let rows: Rows = Box::new(move |db| {
+        if let Some((copy, header, log)) = &copy {
+            db.keep_copy(key, *copy, header, log, &before)?;
+        }
+        db.update_summary(key, &before, &after)?;
+        score.iter().try_for_each(|score| db.add_score(score))
+    });
+    Ok((standing, rows))
 }

@@ -11,7 +11,7 @@ pub const TICK: Duration = Duration::from_millis(250);
 pub const STALL: Duration = Duration::from_millis(500);
 /// After a stall this long, clients have given their connections up, and need `RECONNECTING` to come back.
 const OUTAGE: Duration = parlor_protocol::wire::DEAD_AFTER;
-const RECONNECTING: Duration = Duration::from_secs(10);
+pub const RECONNECTING: Duration = Duration::from_secs(10);
 
 /// Seconds since 1970.
 pub fn unix_time() -> u64 {

@@ -50,3 +50,21 @@ impl Tries {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{hub::testing::store, session::testing::name, store::Write};
+
+    #[tokio::test]
+    async fn each_person_has_one_first_try_a_day() {
+        let (tries, mut firsts) = (Tries::new(store()), Vec::new());
+        for (who, day) in [("ada", 1), ("ada", 1), ("bob", 1), ("ada", 2)] {
+            let attempt = tries.begin(&name(who), day).await.unwrap();
+            firsts.push(attempt.is_first());
+            let stored = tries.store.write(Write::rows(attempt.rows()));
+            stored.await.unwrap();
+        }
+        assert_eq!(firsts, [true, false, true, true]);
+    }
+}

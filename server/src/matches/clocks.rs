@@ -48,11 +48,6 @@ impl Clocks {
         left_ms
     }
 
-    /// The time left, where no clock has been running.
-    pub fn stopped(&self) -> [u32; 2] {
-        self.left_ms
-    }
-
     /// How long until the running clock's flag falls.
     pub fn until_flag(&self, running: Seat, now: Instant) -> Duration {
         let left = Duration::from_millis(self.left_ms[running].into());

@@ -259,10 +259,10 @@ impl Referee<'_> {
         let changed = wishes
             .iter()
             .filter(|(seat, _)| seats[*seat] != before[*seat]);
-        changed.into_iter().try_for_each(allowed)?;
-        self.check_log_length()?;
+        changed.clone().try_for_each(allowed)?;
         // Whoever has lent their seat can always take it back.
-        if !seats.contains(&Occupant::Person(who.clone())) {
+        if changed.into_iter().any(|&(_, new)| new != Who::Me) {
+            self.check_log_length()?;
             self.check_requests(who)?;
         }
         Ok(self.record(Change::Sit(seats)))

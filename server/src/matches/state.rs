@@ -41,8 +41,10 @@ pub struct Match {
     paused: bool,
     /// One that a restart loses can be made again.
     offer: Option<Offer>,
-    /// The offers and changes of seat that each seat's holder has made since the last action.
-    requests: [u8; 2],
+    /// For each seat: who has made offers and changes of seat from it since the last action, and how many.
+    requests: [Option<(Name, u8)>; 2],
+    /// After a restart, until the player on turn is back.
+    awaits_player: bool,
     /// Since when each seat's person has had no connection in the match.
     away: [Option<Instant>; 2],
 }
@@ -63,7 +65,8 @@ impl Match {
             clocks: header.info.clock.map(|clock| Clocks::new(clock, now)),
             paused: false,
             offer: None,
-            requests: [0; 2],
+            requests: [None, None],
+            awaits_player: false,
             away: [None; 2],
             header,
         };
@@ -82,7 +85,7 @@ impl Match {
         match &entry.change {
             Change::Play(action) => {
                 self.table.play(*action)?;
-                self.requests = [0; 2];
+                self.requests = [None, None];
             }
             Change::Sit(seats) => self.sit(seats),
             Change::Practise(seats) => {
@@ -95,7 +98,10 @@ impl Match {
                 self.ranked = false;
                 self.sit(seats);
             }
-            Change::End(outcome) => (self.ending, self.requests) = (Some(*outcome), [0; 2]),
+            Change::End(outcome) => {
+                self.ending = Some(*outcome);
+                self.requests = [None, None];
+            }
             Change::Forfeit(outcome) => (self.ending, self.ranked) = (Some(*outcome), false),
             Change::Rematch(id) => self.next = Some(*id),
         }
@@ -105,8 +111,7 @@ impl Match {
 
         let has_moved = matches!(entry.change, Change::Play(_) | Change::Rewind(..));
         if has_moved && self.clocks.is_some() && !self.table.game().is_mid_turn() {
-            let is_first_turn = !self.have_both_played();
-            free = FREE_TIME * u32::from(is_first_turn);
+            free = self.free_time_of_turn();
         }
         if let (Some(clocks), Some(left_ms)) = (&mut self.clocks, entry.clocks_ms) {
             clocks.set(left_ms, free, now);
@@ -173,6 +178,11 @@ impl Match {
         self.seats.iter().filter_map(Occupant::person)
     }
 
+    /// Those who sit in it, while it is being played.
+    pub fn playing(&self) -> impl Iterator<Item = &Name> {
+        self.people().filter(|_| self.due().is_some())
+    }
+
     pub fn is_seated(&self, name: &Name) -> bool {
         self.people().any(|person| person == name)
     }
@@ -236,12 +246,14 @@ impl Match {
 
     /// The offers and changes of seat that this person has made since the last action.
     pub fn requests_of(&self, who: &Name) -> u8 {
-        self.seat_held_by(who).map_or(0, |seat| self.requests[seat])
+        let mut counts = self.requests.iter().flatten();
+        counts.find(|it| it.0 == *who).map_or(0, |it| it.1)
     }
 
     pub fn count_request(&mut self, who: &Name) {
         if let Some(seat) = self.seat_held_by(who) {
-            self.requests[seat] = self.requests[seat].saturating_add(1);
+            let count = self.requests_of(who).saturating_add(1);
+            self.requests[seat] = Some((who.clone(), count));
         }
     }
 
@@ -278,6 +290,28 @@ impl Match {
             let person = self.seats[seat].person();
             let is_absent = person.is_some_and(|name| !is_present(name));
             self.away[seat] = is_absent.then(|| self.away[seat].unwrap_or(now));
+        }
+        if self.awaits_player && self.due().is_none_or(|seat| self.away[seat].is_none()) {
+            self.awaits_player = false;
+            self.set_free_time(self.free_time(now).min(self.free_time_of_turn()), now);
+        }
+    }
+
+    /// Lets the clock on turn stand until its player is back, for this long at the most.
+    pub fn await_player(&mut self, patience: Duration, now: Instant) {
+        self.awaits_player = true;
+        self.set_free_time(self.free_time(now).max(patience), now);
+    }
+
+    /// What the present turn began with.
+    fn free_time_of_turn(&self) -> Duration {
+        FREE_TIME * u32::from(!self.have_both_played())
+    }
+
+    fn set_free_time(&mut self, free: Duration, now: Instant) {
+        let running = self.running();
+        if let Some(clocks) = &mut self.clocks {
+            clocks.set(clocks.read(running, now), free, now);
         }
     }
 
@@ -323,26 +357,6 @@ impl Match {
             *owner = asker.clone();
         }
         Ok(header)
-    }
-
-    /// The game as it stands, as a match of its own that counts for nothing.
-    pub fn copy(&self, id: Id) -> (Header, Vec<Entry>) {
-        let header = Header {
-            id,
-            seats: self.seats.clone(),
-            ranked: false,
-            ..self.header.clone()
-        };
-        let play = |(action, ply)| Entry {
-            change: Change::Play(action),
-            clocks_ms: self.clocks.as_ref().map(|clocks| clocks.at_ply(ply)),
-        };
-        let end = |outcome| Entry {
-            change: Change::End(outcome),
-            clocks_ms: self.clocks.as_ref().map(Clocks::stopped),
-        };
-        let plays = self.table.actions().zip(1..).map(play);
-        (header, plays.chain(self.ending.map(end)).collect())
     }
 
     /// Whether the result goes into the ratings or, for a run, the leaderboard.
@@ -402,9 +416,8 @@ impl Match {
     }
 
     pub fn set_paused(&mut self, paused: bool, now: Instant) {
-        let running = self.running();
-        if let Some(clocks) = self.clocks.as_mut().filter(|_| paused != self.paused) {
-            clocks.set(clocks.read(running, now), clocks.free(running, now), now);
+        if paused != self.paused {
+            self.set_free_time(self.free_time(now), now);
         }
         self.paused = paused;
     }

@@ -375,3 +375,17 @@ fn a_log_has_a_limit_past_which_the_game_can_still_be_played_and_ended() {
     rig.send("ada", step("b", None)).unwrap();
     rig.send("ada", Command::Resign).unwrap();
 }
+
+#[test]
+fn after_a_restart_the_clock_waits_a_while_for_its_player() {
+    for (back_after, left) in [(4.0, 59_000), (12.0, 57_000)] {
+        let mut rig = Rig::timed("1+0");
+        rig.play("a,b");
+        rig.state.await_player(Duration::from_secs(10), rig.now);
+        rig.state.note_absences(|_| false, rig.now);
+        rig.wait(back_after);
+        rig.state.note_absences(|_| true, rig.now);
+        rig.wait(1.0);
+        assert_eq!(rig.clocks(), [left, 60_000]);
+    }
+}

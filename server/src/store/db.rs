@@ -209,7 +209,7 @@ impl Db {
     }
 
     /// A match's whole log, still encoded.
-    pub(super) fn log(&self, key: Key) -> Result<Vec<u8>, StoreError> {
+    pub fn log(&self, key: Key) -> Result<Vec<u8>, StoreError> {
         let mut log = self
             .column::<Vec<u8>>(
                 "SELECT entries FROM logs WHERE match = ? ORDER BY part",

@@ -47,12 +47,10 @@ impl MatchSummary {
             id, info, daily, ..
         } = state.header();
         let mut people: Vec<Name> = state.people().cloned().collect();
-        if state.result().is_some() {
-            // A game between two people goes on both their records, whoever sits there at the end.
-            people.extend(state.rivals().into_iter().flatten().cloned());
-            let conceded = state.concession().into_iter();
-            people.extend(conceded.flat_map(|it| it.players.clone()));
-        }
+        people.extend(state.rivals().into_iter().flatten().cloned());
+        // A game that was conceded goes on both records, whoever sits there at the end.
+        let conceded = state.concession().filter(|_| state.result().is_some());
+        people.extend(conceded.into_iter().flat_map(|it| it.players.clone()));
         people.sort();
         people.dedup();
         let (variant, plies) = (info.variant, state.table().ply());
@@ -71,6 +69,11 @@ impl MatchSummary {
             ended: state.result().map(played),
             day: daily.map(|daily| daily.day),
         }
+    }
+
+    /// Whether it is on anyone's record.
+    pub fn is_recorded(&self) -> bool {
+        self.ended.is_some() && !self.people.is_empty()
     }
 
     fn live(&self) -> u8 {
@@ -142,14 +145,12 @@ impl Db {
         of: Key,
         copy: Key,
         header: &Header,
-        entries: &[Entry],
+        log: &[u8],
         summary: &MatchSummary,
     ) -> Result<(), StoreError> {
         let row = (copy, header.id.as_str(), header.encode());
         self.run("INSERT INTO matches VALUES (?, ?, ?, 0)", row)?;
-        let mut log = Vec::new();
-        entries.iter().for_each(|entry| entry.put(&mut log));
-        self.add_part(copy, &log)?;
+        self.add_part(copy, log)?;
         for person in &summary.people {
             let query = "SELECT summary FROM history WHERE person = ? AND match = ?";
             let Some((stored,)) = self.row::<(Vec<u8>,)>(query, (person.as_str(), of))? else {

@@ -155,6 +155,48 @@ fn a_finished_game_stays_on_the_record_when_its_match_is_taken_back() {
     assert_eq!(ada.on(&id, "watch")["ply"], 0);
 }
 
+#[test]
+fn a_conceded_game_stays_on_the_losers_record_whatever_the_winner_does_with_it() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob"]);
+    let [ada, bob] = &mut party.pipes;
+    let record = |pipe: &mut Pipe| column(&pipe.ask(json!({"cmd": "profile"}))["history"], "match");
+    let mut id = under_way(ada, bob, None);
+    seat(bob, &id, 2, "open");
+    seat(ada, &id, 2, "me");
+    ada.on(&id, "resign");
+    for _ in 0..2 {
+        ada.on(&id, "undo");
+        let kept = record(bob);
+        assert!(kept[0] != id && kept[1].is_null(), "{kept}");
+        assert_eq!(bob.on(&kept[0], "watch")["result"]["reason"], "resigned");
+        id = kept[0].clone();
+    }
+    ada.on(&id, "undo");
+    seat(ada, &id, 2, "open");
+    bob.on(&id, "join");
+    bob.on(&id, "resign");
+    assert_eq!(standings(ada), json!([["ada", 1, 0], ["bob", 0, 1]]));
+}
+
+#[test]
+fn a_wait_in_another_window_ends_in_sight_of_a_game_against_a_person() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob"]);
+    let mut window = party.users[0].pipe(&server);
+    let [ada, bob] = &mut party.pipes;
+    let seeks = |pipe: &mut Pipe| column(&pipe.ask(json!({"cmd": "list"}))["seeks"], "name");
+    window.ask(json!({"cmd": "quick", "game": "onitama"}));
+    ada.create(json!({"game": "tribe"}));
+    assert_eq!(seeks(bob), json!(["ada"]));
+    let id = begin(bob, ada, json!({"game": "morris"}));
+    assert_eq!(seeks(bob), json!([]));
+    assert_eq!(
+        window.push(|event| event["match"] == id)["yours"],
+        json!([2])
+    );
+}
+
 /// Plays a run to its end as the autopilot would, and returns who is then on the day's leaderboard.
 async fn finish_run(runner: &mut Connection, id: Id) -> Vec<String> {
     let join = Request::Match(id, Command::Join);

@@ -22,3 +22,19 @@ impl HeldChat {
         self.0.take()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use parlor_protocol::Id;
+
+    use super::*;
+
+    #[test]
+    fn the_latest_messages_are_released_once() {
+        let held = HeldChat::default();
+        let message = |number: usize| Event::Left(Id::from_number(number as u128, 4));
+        (0..=HELD).for_each(|number| held.hold(message(number)));
+        assert!(held.release().into_iter().eq((1..=HELD).map(message)));
+        assert!(held.release().is_empty());
+    }
+}

@@ -17,7 +17,6 @@ use tokio::sync::{Mutex, MutexGuard, Notify};
 use super::{audience::Audience, held_chat::HeldChat, profiles::Profiles, spectators::Crowds};
 use crate::{
     hub::{
-        contests::Contest,
         ratings::{Adjustment, Ratings},
         time::GameTime,
     },
@@ -69,10 +68,6 @@ pub struct Room {
     /// Whether the last roster said that the win can be claimed.
     told_claimable: Cell<bool>,
     told_details: RefCell<Details>,
-    /// Its place in the lobby.
-    place: Cell<Option<u64>>,
-    /// What it is counted as, for the coach.
-    contest: Cell<Option<Contest>>,
     last_used: Cell<Instant>,
     at_end: RefCell<Option<Rc<Notify>>>,
 }
@@ -97,8 +92,6 @@ impl Room {
             roster_stale: Cell::new(false),
             told_claimable: Cell::new(false),
             told_details: RefCell::default(),
-            place: Cell::new(None),
-            contest: Cell::new(None),
             last_used: Cell::new(now),
             at_end: RefCell::default(),
         };
@@ -168,16 +161,6 @@ impl Room {
 
     pub fn touch(&self, now: Instant) {
         self.last_used.set(now);
-    }
-
-    /// Sets its place in the lobby, and returns the one that it had.
-    pub fn replace_place(&self, place: Option<u64>) -> Option<u64> {
-        self.place.replace(place)
-    }
-
-    /// Sets what it is counted as for the coach, and returns what it was.
-    pub fn replace_contest(&self, contest: Option<Contest>) -> Option<Contest> {
-        self.contest.replace(contest)
     }
 
     /// To be held from deciding a change until it is published, so that a match commits one change at a time.

@@ -65,3 +65,29 @@ impl Profiles {
         details.round_trips_ms = self.round_trips_ms.get();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_round_trip_that_only_wavers_is_not_told_again() {
+        let profiles = Profiles::default();
+        let shown = [3, 40, 400, 450, 520].map(|ms| {
+            let is_news = profiles.note_round_trips([Some(Duration::from_millis(ms)), None]);
+            let mut details = Details::default();
+            profiles.describe(&mut details);
+            (is_news, details.round_trips_ms[0].unwrap())
+        });
+        assert_eq!(
+            shown,
+            [
+                (false, 3),
+                (false, 3),
+                (true, 400),
+                (false, 400),
+                (true, 520)
+            ]
+        );
+    }
+}
