@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
-use parlor_protocol::{Address, Fingerprint, Id};
+use clap::{ArgMatches, Args, FromArgMatches, Parser, Subcommand};
+use parlor_protocol::{Fingerprint, Id, Invitation};
 
 use crate::{
-    cli::{self, IdentityCommand, Options, Play},
-    embedded::Hosting,
+    cli::{self, IdentityCommand, Options},
+    embedded::{Admin, Hosting},
 };
 
 const EXAMPLES: &str = "\
@@ -15,7 +15,9 @@ Examples:
   parlor                                  the menu
   parlor play onitama --p2 easy           against the computer
   parlor host                             let friends on your network join
+  parlor host --internet                  and friends far away, by a link
   parlor join                             find a host, and enter its lobby
+  parlor join \"LINK\"                      follow a friend's link
   parlor watch 192.168.1.20 k7qm          watch a match
   parlor export 192.168.1.20 k7qm > game.txt
   parlor replay game.txt
@@ -38,17 +40,27 @@ pub enum Command {
     Play(Play),
     /// Run a server for the LAN, and play on it
     Host(Hosting),
+    /// Give an order to the running parlor host
+    Admin(Admin),
     /// Enter a server's lobby, or one match
     Join(Place),
     /// Spectate
     Watch(Place),
     /// Speak JSON lines on standard input and output, for bots
-    Pipe { address: Address },
+    Pipe {
+        /// An address or a link
+        address: Invitation,
+        /// When the connection drops, make it again and resume
+        #[arg(long)]
+        reconnect: bool,
+    },
     /// Print a match as text
     Export {
-        address: Address,
+        /// An address or a link
+        address: Invitation,
+        /// [default: the link's]
         #[arg(value_name = "MATCH")]
-        id: Id,
+        id: Option<Id>,
         /// Write the moves as players do: 1. d6 f4
         #[arg(long)]
         list: bool,
@@ -59,10 +71,10 @@ pub enum Command {
     #[command(subcommand)]
     Identity(IdentityCommand),
     /// Use a name of yours from another device, with the code that it gave you
-    AddDevice { address: Address, code: String },
+    AddDevice { address: Invitation, code: String },
     /// Accept a server's new certificate
     Trust {
-        address: Address,
+        address: Invitation,
         fingerprint: Fingerprint,
     },
     /// Print shell completions
@@ -71,11 +83,42 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Place {
-    /// host, host:port or an IPv6 address [default: choose from those found]
-    pub address: Option<Address>,
+    /// A link, host, host:port or an IPv6 address [default: choose from those found]
+    pub address: Option<Invitation>,
     /// A match's id, such as k7qm [default: the lobby]
     #[arg(value_name = "MATCH")]
     pub id: Option<Id>,
+}
+
+/// The released flags of `parlor play`, but that `--server` takes a link too.
+pub struct Play {
+    pub flags: cli::Play,
+    pub server: Option<Invitation>,
+}
+
+impl Args for Play {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let address = |text: &str| text.parse().map(|link: Invitation| link.address);
+        cli::Play::augment_args(command).mut_arg("server", |arg| arg.value_parser(address))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Play {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let typed = matches.get_raw("server").into_iter().flatten().next();
+        Ok(Self {
+            flags: cli::Play::from_arg_matches(matches)?,
+            server: typed.and_then(|text| text.to_str()?.parse().ok()),
+        })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|read| *self = read)
+    }
 }
 
 impl From<cli::Cli> for Arguments {
@@ -88,14 +131,20 @@ impl From<cli::Cli> for Arguments {
 impl From<cli::Command> for Command {
     fn from(released: cli::Command) -> Self {
         match released {
-            cli::Command::Play(play) => Self::Play(play),
+            cli::Command::Play(flags) => Self::Play(Play {
+                server: flags.server.clone().map(Into::into),
+                flags,
+            }),
             cli::Command::Host(flags) => Self::Host(flags.into()),
             cli::Command::Join(place) => Self::Join(place.into()),
             cli::Command::Watch(place) => Self::Watch(place.into()),
-            cli::Command::Pipe { address } => Self::Pipe { address },
+            cli::Command::Pipe { address } => Self::Pipe {
+                address: address.into(),
+                reconnect: false,
+            },
             cli::Command::Export { address, id } => Self::Export {
-                address,
-                id,
+                address: address.into(),
+                id: Some(id),
                 list: false,
             },
             cli::Command::Replay { file } => Self::Replay { file },
@@ -104,7 +153,7 @@ impl From<cli::Command> for Command {
                 address,
                 fingerprint,
             } => Self::Trust {
-                address,
+                address: address.into(),
                 fingerprint,
             },
             cli::Command::Completions { shell } => Self::Completions { shell },
@@ -114,6 +163,7 @@ impl From<cli::Command> for Command {
 
 impl From<cli::Place> for Place {
     fn from(cli::Place { address, id }: cli::Place) -> Self {
+        let address = address.map(Into::into);
         Self { address, id }
     }
 }

@@ -4,7 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use parlor_server::{Config, Options, Policy, Storage};
-pub use parlor_server::{Flags, Server, home, login_name, private, sha256, stop_requested};
+pub use parlor_server::{
+    Flags, Progress, Reach, Server, Way, cli::Admin, home, login_name, private, sha256,
+    stop_requested,
+};
+
+/// The name of the data folder of `parlor host`.
+pub const HOST_FOLDER: &str = "host";
 
 /// The flags of `parlor host`.
 #[derive(clap::Args)]
@@ -44,5 +50,5 @@ pub fn scratch(cache: Option<PathBuf>) -> Result<Server> {
 
 /// Open to the network.
 pub fn host(Hosting { flags, options }: Hosting, tls: bool) -> Result<Server> {
-    Server::start_with(flags.config(tls, "host")?, options)
+    Server::start_with(flags.config(tls, HOST_FOLDER)?, options)
 }

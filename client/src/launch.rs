@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 use clap::{Args, FromArgMatches};
-use parlor_protocol::{Id, Name, Setup, Who};
+use parlor_protocol::{Landing, Name, Setup, Who};
 
 use crate::{
     embedded::{self, Hosting, Server},
     home::{Home, Settings},
-    net::{Dialer, Target},
+    net::{Caller, Destination},
     record::Titled,
 };
 
@@ -20,16 +20,16 @@ pub enum Start {
     Play {
         setup: Setup,
         seats: [Option<Who>; 2],
-        server: Option<Target>,
+        server: Option<Destination>,
     },
     Host(Rc<Server>),
     Visit {
-        server: Option<Target>,
-        id: Option<Id>,
+        server: Option<Destination>,
+        landing: Landing,
         watching: bool,
     },
     /// A file's games, with the server that they were played on.
-    Replay(Target, Vec<Titled>),
+    Replay(Destination, Vec<Titled>),
 }
 
 pub struct Launch {
@@ -45,12 +45,13 @@ pub struct Launch {
 }
 
 impl Launch {
-    pub fn dialer(&self, target: Target) -> Dialer {
-        Dialer {
-            target,
+    pub fn caller(&self, destination: Destination) -> Caller {
+        Caller {
+            destination,
             name: self.name.clone(),
             password: self.password.clone(),
             home: self.home.clone(),
+            may_search: self.discover,
         }
     }
 
@@ -70,8 +71,8 @@ impl Launch {
     pub fn place(
         setup: Setup,
         [first, second]: [Option<Who>; 2],
-        server: Option<Target>,
-    ) -> Result<(Target, Setup)> {
+        server: Option<Destination>,
+    ) -> Result<(Destination, Setup)> {
         let first = first.unwrap_or(Who::Me);
         let awaits_friend = server.is_some() && first != Who::Open;
         let second = second.unwrap_or(if awaits_friend { Who::Open } else { Who::Me });
@@ -86,6 +87,6 @@ impl Launch {
         );
         // A private match has a long id, which lets another window's saved games be gathered without a clash.
         setup.private = true;
-        Ok((Target::Embedded(Rc::new(embedded::local()?)), setup))
+        Ok((Destination::Embedded(Rc::new(embedded::local()?)), setup))
     }
 }

@@ -9,17 +9,17 @@ use std::{
 use anyhow::{Context, Result, bail};
 use clap::{CommandFactory, Parser, error::ErrorKind};
 use parlor_protocol::{
-    Address, Code, Event, Game, Id, Request, Setup, Variant, onitama::Size, text,
+    Code, Event, Game, Id, Invitation, Landing, Request, Setup, Variant, onitama::Size, text,
 };
 use tokio::task::spawn_blocking;
 
 use crate::{
-    arguments::{Arguments, Command, Place},
-    cli::{Cli, IdentityCommand, Options, Play},
+    arguments::{Arguments, Command, Place, Play},
+    cli::{Cli, IdentityCommand, Options},
     embedded,
     home::{Document, Home, Identity, Settings},
     launch::{Launch, Start},
-    net::{NetError, Target},
+    net::{NetError, Destination, Remote},
     pipe, plain, record, signals, text_file, tui,
 };
 
@@ -50,7 +50,17 @@ fn launch(options: Options) -> Result<Launch> {
     })
 }
 
-fn game(play: Play, tls: bool) -> Result<Start> {
+fn remote(link: Invitation, tls: bool) -> Destination {
+    Remote::invited(link, tls).into()
+}
+
+fn game(
+    Play {
+        flags: play,
+        server,
+    }: Play,
+    tls: bool,
+) -> Result<Start> {
     let variant = Variant::parse(play.game, play.variant.as_deref()).map_err(usage)?;
     if play.game.seats() == 1 && play.p2.is_some() {
         let title = play.game.title();
@@ -84,14 +94,16 @@ fn game(play: Play, tls: bool) -> Result<Start> {
     Ok(Start::Play {
         setup,
         seats: [play.p1, play.p2],
-        server: play.server.map(|address| Target::Remote { address, tls }),
+        server: server.map(|link| remote(link, tls)),
     })
 }
 
 fn visit(place: Place, tls: bool, watching: bool) -> Start {
+    let linked = place.address.as_ref().map(|link| link.landing);
+    let landing = place.id.map(Landing::Match).or(linked);
     Start::Visit {
-        server: place.address.map(|address| Target::Remote { address, tls }),
-        id: place.id,
+        server: place.address.map(|link| remote(link, tls)),
+        landing: landing.unwrap_or(Landing::Lobby),
         watching,
     }
 }
@@ -103,18 +115,19 @@ async fn replay(launch: &Launch, file: PathBuf) -> Result<Start> {
     let saved = spawn_blocking(move || parlor_json::record::read(&text, None)).await?;
     let saved = saved.with_context(|| name.clone())?;
     let server = embedded::scratch(Some(launch.home.0.clone()))?;
-    let target = Target::Embedded(Rc::new(server));
-    let mut connection = launch.dialer(target.clone()).connect().await?;
+    let target = Destination::Embedded(Rc::new(server));
+    let mut connection = launch.caller(target.clone()).connect().await?;
     let games = record::replay_all(&saved, &mut connection)
         .await
         .context(name)?;
     Ok(Start::Replay(target, games))
 }
 
-async fn export(launch: &Launch, address: Address, id: Id, list: bool) -> Result<()> {
-    let tls = launch.tls;
-    let dialer = launch.dialer(Target::Remote { address, tls });
-    let mut connection = dialer.connect().await?;
+async fn export(launch: &Launch, link: Invitation, id: Option<Id>, list: bool) -> Result<()> {
+    let id = id.or(link.match_id());
+    let id = id.ok_or_else(|| usage("give the match's id, or a link to the match"))?;
+    let caller = launch.caller(remote(link, launch.tls));
+    let mut connection = caller.connect().await?;
     let Event::Record(game) = connection.ask(&Request::Export(id)).await? else {
         bail!("the server sent no game")
     };
@@ -126,10 +139,9 @@ async fn export(launch: &Launch, address: Address, id: Id, list: bool) -> Result
     Ok(io::stdout().write_all(text.as_bytes())?)
 }
 
-async fn add_device(launch: &Launch, address: Address, code: String) -> Result<()> {
-    let tls = launch.tls;
-    let dialer = launch.dialer(Target::Remote { address, tls });
-    let name = dialer.add_device(code).await?;
+async fn add_device(launch: &Launch, link: Invitation, code: String) -> Result<()> {
+    let caller = launch.caller(remote(link, launch.tls));
+    let name = caller.add_device(code).await?;
     let mut out = io::stdout();
     writeln!(out, "This device can now be {name} on that server.")?;
     if name != launch.name {
@@ -178,9 +190,12 @@ async fn dispatch(Arguments { command, options }: Arguments) -> Result<()> {
         Some(Command::Join(place)) => visit(place, tls, false),
         Some(Command::Watch(place)) => visit(place, tls, true),
         Some(Command::Replay { file }) => replay(&launch, file).await?,
-        Some(Command::Pipe { address }) => {
-            let dialer = launch.dialer(Target::Remote { address, tls });
-            return pipe::run(&dialer).await.or_else(pipe::fail);
+        Some(Command::Admin(admin)) => {
+            return spawn_blocking(|| admin.run(embedded::HOST_FOLDER)).await?;
+        }
+        Some(Command::Pipe { address, reconnect }) => {
+            let caller = launch.caller(remote(address, tls));
+            return pipe::run(&caller, reconnect).await.or_else(pipe::fail);
         }
         Some(Command::Export { address, id, list }) => {
             return export(&launch, address, id, list).await;
@@ -195,7 +210,7 @@ async fn dispatch(Arguments { command, options }: Arguments) -> Result<()> {
             return import_identity(&launch.home, file).await;
         }
         Some(Command::Trust {
-            address,
+            address: Invitation { address, .. },
             fingerprint,
         }) => {
             launch

@@ -96,6 +96,10 @@ mod unix {
         stream.write_all(&serde_json::to_vec(&report)?).await
     }
 
+    pub fn is_answered(folder: &Path) -> bool {
+        at_socket(folder, net::UnixStream::connect).is_ok()
+    }
+
     /// Has the running server carry out an order, and returns its report.
     pub fn send(folder: &Path, order: &Order) -> Result<String> {
         let stream = at_socket(folder, net::UnixStream::connect).map_err(|error| {
@@ -150,6 +154,10 @@ mod elsewhere {
 
     pub fn listen(_: std::rc::Rc<crate::hub::Hub>, _: &Path) -> std::io::Result<()> {
         Err(std::io::Error::other(WHY))
+    }
+
+    pub fn is_answered(_: &Path) -> bool {
+        false
     }
 
     pub fn send(_: &Path, _: &Order) -> anyhow::Result<String> {

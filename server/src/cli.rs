@@ -6,12 +6,12 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use clap::{CommandFactory, Parser, Subcommand, builder::FalseyValueParser};
-use tokio::task::LocalSet;
+use clap::{Args, CommandFactory, Parser, Subcommand, builder::FalseyValueParser};
+use tokio::{sync::watch, task::LocalSet};
 use tracing_appender::non_blocking::NonBlockingBuilder;
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
-use crate::{Flags, Options, admin, hub::Order, net::Addresses, server, stop_requested};
+use crate::{Flags, Options, Reach, admin, folders, hub::Order, server, stop_requested};
 
 const FOLDER: &str = "server";
 const LOG_BACKLOG: usize = 4096;
@@ -21,6 +21,7 @@ Examples:
   parlor-server                                   all interfaces, port 7847
   parlor-server --data /var/lib/parlor --password secret
   parlor-server --listen 127.0.0.1:0 --in-memory --no-tls
+  parlor-server --internet                        open the router, and print a link
   parlor-server admin status
   sudo parlor-server admin --data /var/lib/parlor backup club.db
 
@@ -44,32 +45,45 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Give an order to the running server
-    Admin {
-        /// The server's data folder
-        #[arg(long, global = true, value_name = "DIR")]
-        data: Option<PathBuf>,
-        #[command(subcommand)]
-        order: Order,
-    },
+    Admin(Admin),
     /// Print shell completions
     Completions { shell: clap_complete::Shell },
+}
+
+/// An order for a running server, as `parlor-server admin` and `parlor admin` take it.
+#[derive(Args)]
+pub struct Admin {
+    /// The server's data folder [default: that of the running parlor host or parlor-server]
+    #[arg(long, global = true, env = "PARLOR_DATA", value_name = "DIR")]
+    data: Option<PathBuf>,
+    #[command(subcommand)]
+    order: Order,
+}
+
+impl Admin {
+    /// Prints the server's report. `folder` names the default data folder that is tried first.
+    pub fn run(self, folder: &str) -> Result<()> {
+        let running = || {
+            let mut folders = folders::candidates(&crate::home()?, folder);
+            folders.sort_by_cached_key(|it| (!admin::is_answered(it), !it.exists()));
+            folders.into_iter().next()
+        };
+        let folder = self.data.or_else(running);
+        let folder = folder.context("name the server's folder with --data")?;
+        for line in admin::send(&folder, &self.order)?.lines() {
+            writeln!(io::stdout(), "{line}")?;
+        }
+        Ok(())
+    }
 }
 
 impl Cli {
     pub fn run(self) -> Result<()> {
         match self.command {
             None => serve(self.flags, self.options, !self.no_tls),
-            Some(Command::Admin { data, order }) => {
-                let folder = data
-                    .or(self.flags.data)
-                    .or_else(|| Some(crate::home()?.join(FOLDER)));
-                let report = admin::send(
-                    &folder.context("name the server's folder with --data")?,
-                    &order,
-                )?;
-                Ok(report
-                    .lines()
-                    .try_for_each(|line| writeln!(io::stdout(), "{line}"))?)
+            Some(Command::Admin(mut admin)) => {
+                admin.data = admin.data.or(self.flags.data);
+                admin.run(FOLDER)
             }
             Some(Command::Completions { shell }) => {
                 clap_complete::generate(
@@ -112,11 +126,35 @@ fn serve(flags: Flags, options: Options, tls: bool) -> Result<()> {
         if let Some(fingerprint) = server.facts.fingerprint {
             tracing::info!("certificate fingerprint {fingerprint}");
         }
-        for link in server.addresses.iter().flat_map(Addresses::links) {
-            tracing::info!("in a browser: {link}");
-        }
+        tokio::task::spawn_local(report(server.reach.clone()));
         stop.await;
         tracing::info!("stopping");
+        server.close().await;
         Ok(())
     })
+}
+
+/// Says where the server is reached, and again when that changes. An invitation holds the password, so it is not logged.
+async fn report(mut changes: watch::Receiver<Reach>) {
+    let mut before = Reach::default();
+    loop {
+        let reach = changes.borrow_and_update().clone();
+        if reach.pages() != before.pages() {
+            for link in reach.pages() {
+                tracing::info!("in a browser: {link}");
+            }
+        }
+        for why in reach.failures() {
+            if !before.failures().contains(&why) {
+                tracing::warn!("{why}");
+            }
+        }
+        if let Some(link) = reach.far().filter(|_| reach.far() != before.far()) {
+            let _ = writeln!(io::stdout(), "invitation: {link}");
+        }
+        before = reach;
+        if changes.changed().await.is_err() {
+            return;
+        }
+    }
 }

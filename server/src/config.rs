@@ -5,7 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use clap::{Args, FromArgMatches, builder::FalseyValueParser, value_parser};
 use parlor_protocol::Address;
 
-use crate::web::WebOptions;
+use crate::{folders, reach::InternetOptions, web::WebOptions};
 
 /// Reads a number of seconds, which may have a fraction, up to a day.
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -127,7 +127,7 @@ impl Flags {
             (Some(_), true) => return Err(usage("--data and --in-memory cannot both be given\n")),
             (None, true) => Storage::Memory,
             (data, false) => Storage::Folder(
-                data.or_else(|| Some(crate::home()?.join(folder)))
+                data.or_else(|| Some(folders::default(&crate::home()?, folder)))
                     .ok_or_else(|| {
                         usage("there is no home folder; give --data or set PARLOR_HOME\n")
                     })?,
@@ -169,6 +169,8 @@ pub struct Options {
     pub no_coach: bool,
     #[command(flatten)]
     pub(crate) web: WebOptions,
+    #[command(flatten)]
+    pub(crate) internet: InternetOptions,
 }
 
 #[derive(Debug, Clone)]

@@ -20,6 +20,7 @@
 mod admin;
 pub mod cli;
 mod config;
+mod folders;
 mod hub;
 mod matches;
 mod net;
@@ -28,6 +29,7 @@ mod priority;
 pub mod private;
 mod rate;
 mod rating;
+mod reach;
 mod server;
 mod session;
 mod signals;
@@ -39,12 +41,14 @@ mod web;
 pub use config::{Config, Flags, Network, Options, Policy, Storage};
 pub use net::{Listener, Stream};
 pub use parlor_engine::home;
+pub use reach::{Progress, Reach, Way};
 pub use server::{Facts, Server, serve_simulated};
 pub use signals::stop_requested;
 
-/// The name that the user logged in to this machine with.
+/// The name that the user logged in to this machine with, unless `USER` gives another.
 pub fn login_name() -> Option<String> {
-    whoami::username().ok()
+    let chosen = std::env::var("USER").ok().filter(|name| !name.is_empty());
+    chosen.or_else(|| whoami::username().ok())
 }
 
 pub fn sha256(bytes: &[u8]) -> [u8; 32] {

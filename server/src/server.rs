@@ -14,7 +14,7 @@ use parlor_protocol::{Address, Fingerprint, ServerId};
 use tokio::{
     io::DuplexStream,
     runtime::Runtime,
-    sync::{mpsc, oneshot},
+    sync::{mpsc, oneshot, watch},
     task::{LocalSet, spawn_local},
     time::Instant,
 };
@@ -25,10 +25,10 @@ use crate::{
     config::{Config, Network, Options, Policy, Storage},
     hub::Hub,
     net::{
-        self, Addresses, Announcement, BrowserCertificate, Credentials, Entrance, Listener,
-        Proxies, Slots,
+        self, Announcement, BrowserCertificate, Credentials, Entrance, Listener, Proxies, Slots,
     },
     pool::Pool,
+    reach::{Keeper, NEEDS_TLS, Reach, Way, made_up_password},
     session::Peer,
     store::{Db, Store, StoreError, reserve_wal},
     web::{Site, Web, WebOptions},
@@ -40,6 +40,7 @@ const LOCAL_BUFFER: usize = 64 * 1024;
 enum Call {
     Connect(DuplexStream),
     Guests(oneshot::Sender<usize>),
+    OpenWay(Way),
 }
 
 /// How a server can be reached and recognised.
@@ -53,7 +54,7 @@ pub struct Facts {
 /// A server on a thread of its own. Dropping this stops it; all that any client has seen is stored by then.
 pub struct Server {
     pub facts: Facts,
-    addresses: Option<Addresses>,
+    reach: watch::Receiver<Reach>,
     calls: Option<mpsc::UnboundedSender<Call>>,
     thread: Option<thread::JoinHandle<()>>,
 }
@@ -70,47 +71,40 @@ impl Server {
         let (ready, started) = std::sync::mpsc::channel();
         let runtime = runtime()?;
         let run = async move || {
-            let server = match open(config, options) {
-                Ok(server) => ready
-                    .send(Ok((server.facts, server.addresses.clone())))
-                    .map(|()| server),
+            let mut server = match open(config, options) {
+                Ok(server) => server,
                 Err(error) => return drop(ready.send(Err(error))),
             };
-            while let (Ok(Open { hub, .. }), Some(call)) = (&server, incoming.recv().await) {
-                match call {
-                    Call::Connect(stream) => drop(spawn_local(net::serve(
-                        hub.clone(),
-                        Box::new(stream),
-                        Peer::Owner,
-                        Instant::now(),
-                    ))),
-                    Call::Guests(answer) => drop(answer.send(hub.matches_with_remote_peers())),
-                }
+            // Nobody hears this only if nobody can call either.
+            let _ = ready.send(Ok((server.facts, server.reach.clone())));
+            while let Some(call) = incoming.recv().await {
+                server.answer(call);
             }
+            server.close().await;
         };
         let thread = thread::Builder::new()
             .name("server".into())
             .spawn(move || LocalSet::new().block_on(&runtime, run()))?;
-        let (facts, addresses) = started
+        let (facts, reach) = started
             .recv()
             .map_err(|_| anyhow!("the server stopped as it started"))??;
         Ok(Self {
             facts,
-            addresses,
+            reach,
             calls: Some(calls),
             thread: Some(thread),
         })
     }
 
-    /// Where others reach it just now, the likeliest address first.
-    pub fn addresses(&self) -> Vec<Address> {
-        let numeric = self.addresses.iter().flat_map(Addresses::numeric);
-        numeric.map(Address::from).collect()
+    /// Where others reach it, as that changes.
+    pub fn reach(&self) -> watch::Receiver<Reach> {
+        self.reach.clone()
     }
 
-    /// The links that open its page in a browser, the likeliest first. A `.local` one comes last.
-    pub fn links(&self) -> Vec<String> {
-        self.addresses.iter().flat_map(Addresses::links).collect()
+    /// Opens a server that has a port to the internet, and gives it a password if it has none.
+    /// [`reach`](Self::reach) tells how that goes.
+    pub fn open_to_internet(&self, way: Way) {
+        self.call(Call::OpenWay(way));
     }
 
     fn call(&self, call: Call) {
@@ -150,8 +144,33 @@ pub fn runtime() -> io::Result<Runtime> {
 pub struct Open {
     hub: Rc<Hub>,
     pub facts: Facts,
-    pub addresses: Option<Addresses>,
+    pub reach: watch::Receiver<Reach>,
+    keeper: Option<Keeper>,
     _announcement: Option<Announcement>,
+}
+
+impl Open {
+    fn answer(&mut self, call: Call) {
+        match call {
+            Call::Connect(stream) => {
+                let (hub, stream) = (self.hub.clone(), Box::new(stream));
+                spawn_local(net::serve(hub, stream, Peer::Owner, Instant::now()));
+            }
+            Call::Guests(answer) => drop(answer.send(self.hub.matches_with_remote_peers())),
+            Call::OpenWay(way) => {
+                if let Some(keeper) = &mut self.keeper {
+                    keeper.open(way);
+                }
+            }
+        }
+    }
+
+    /// Gives back what was borrowed from a router.
+    pub async fn close(self) {
+        if let Some(keeper) = self.keeper {
+            keeper.close().await;
+        }
+    }
 }
 
 pub fn open(
@@ -164,6 +183,9 @@ pub fn open(
     options: Options,
 ) -> Result<Open> {
     let for_browsers = browser_certificate(&options.web, network.as_ref())?;
+    let ways = options.internet.ways();
+    let is_plain = network.as_ref().is_some_and(|network| !network.tls);
+    ensure!(ways.is_empty() || !is_plain, NEEDS_TLS);
     let listener = network.as_ref().map(listen).transpose()?;
     let (db, folder) = match storage {
         Storage::Memory => (Db::temporary()?, None),
@@ -187,6 +209,7 @@ pub fn open(
     {
         tracing::warn!("cannot reserve room for the database's log: {error}");
     }
+    let (_, salt) = db.identity()?;
     let hub = Hub::start(
         db,
         Store::threaded,
@@ -210,35 +233,46 @@ pub fn open(
         return Ok(Open {
             hub,
             facts,
-            addresses: None,
+            reach: watch::Sender::default().subscribe(),
+            keeper: None,
             _announcement: None,
         });
     };
     if let Some(Err(error)) = folder.map(|folder| admin::listen(hub.clone(), &folder)) {
         tracing::warn!("no admin socket: {error}");
     }
-    let announced = network
-        .announce
-        .map(|title| Announcement::start(address, facts.id, &title, network.tls));
-    let announced = announced.and_then(|started| {
-        started
-            .inspect_err(|error| tracing::warn!("cannot announce: {error}"))
-            .ok()
+    let announcement = network.announce.and_then(|title| {
+        let started = Announcement::start(address, facts.id, &title, facts.fingerprint);
+        let warn = |error: &_| tracing::warn!("cannot announce: {error}");
+        started.inspect_err(warn).ok()?
     });
-    let announcement = announced.flatten();
-    let addresses = Addresses {
-        bound: address,
-        local_name: announcement.as_ref().map(|it| it.host_name().to_owned()),
-        has_tls: network.tls,
+    let (state, reach) = watch::channel(Reach {
+        addresses: net::own_addresses(address),
+        local_name: announcement.as_ref().map(|it| Address {
+            host: it.host_name().into(),
+            port: address.port(),
+        }),
+        fingerprint: facts.fingerprint,
+        password: hub.policy().password.clone(),
         has_web: !options.web.no_web,
-    };
+        ..Reach::default()
+    });
     let tls = credentials.map(|it| it.acceptor(for_browsers));
-    let entrance = entrance(&hub, tls.transpose()?, &options.web, &addresses)?;
-    spawn_local(net::accept(entrance, listener));
+    let entrance = entrance(&hub, tls.transpose()?, &options.web, reach.clone())?;
+    spawn_local(net::accept(entrance.clone(), listener));
+    let mut keeper = Keeper::new(
+        hub.clone(),
+        entrance,
+        address,
+        made_up_password(salt),
+        state,
+    );
+    ways.into_iter().for_each(|way| keeper.open(way));
     Ok(Open {
         hub,
         facts,
-        addresses: Some(addresses),
+        reach,
+        keeper: Some(keeper),
         _announcement: announcement,
     })
 }
@@ -259,7 +293,7 @@ fn entrance(
     hub: &Rc<Hub>,
     tls: Option<TlsAcceptor>,
     options: &WebOptions,
-    addresses: &Addresses,
+    reach: watch::Receiver<Reach>,
 ) -> io::Result<Rc<Entrance>> {
     let proxies = Proxies::new(options.trusted_proxy.clone());
     let slots = Slots::new(hub.policy(), proxies.clone());
@@ -267,10 +301,10 @@ fn entrance(
         policy: hub.policy().clone(),
         proxies,
         slots: slots.clone(),
-        addresses: addresses.clone(),
+        reach,
         states: StateCache::default(),
     };
-    let web = addresses.has_web.then(|| Web::start(hub.clone(), site));
+    let web = (!options.no_web).then(|| Web::start(hub.clone(), site));
     Ok(Entrance::new(hub.clone(), slots, tls, web.transpose()?))
 }
 

@@ -123,14 +123,19 @@ impl Running {
 
     /// Reads up to the first line that holds `text`, and returns it.
     pub fn until(&mut self, text: &str) -> String {
+        self.until_any(&[text])
+    }
+
+    /// The same, for any of these texts.
+    pub fn until_any(&mut self, texts: &[&str]) -> String {
         let mut seen = Vec::new();
         while let Some(line) = self.line() {
-            if line.contains(text) {
+            if texts.iter().any(|text| line.contains(text)) {
                 return line;
             }
             seen.push(line);
         }
-        panic!("no {text:?} in:\n{}\n{}", seen.join("\n"), self.finish().1)
+        panic!("no {texts:?} in:\n{}\n{}", seen.join("\n"), self.finish().1)
     }
 
     pub fn signal(&self, name: &str) {
@@ -182,12 +187,9 @@ pub struct User {
 
 impl User {
     pub fn new(name: &str) -> Self {
-        let home = tempfile::tempdir().unwrap();
-        let settings = serde_json::json!({"version": 1, "name": name});
-        std::fs::write(home.path().join("settings.json"), settings.to_string()).unwrap();
         Self {
             name: name.into(),
-            home,
+            home: tempfile::tempdir().unwrap(),
             programs: None,
         }
     }
@@ -203,6 +205,7 @@ impl User {
             .env("PATH", std::env::var_os("PATH").unwrap_or_default());
         command
             .env("PARLOR_HOME", self.home.path())
+            .env("USER", &self.name)
             .current_dir(self.home.path());
         command.envs([
             ("PARLOR_NO_DISCOVERY", "1"),

@@ -1,6 +1,9 @@
 //! What can go wrong on the way to a server.
 
-use parlor_protocol::{Address, Code, Fingerprint, Refusal};
+use parlor_protocol::{Address, Code, Fingerprint, Key, Refusal};
+
+/// How the message begins when a certificate does not fit a link.
+const WRONG_KEY: &str = "the link's key does not fit";
 
 /// Why there is no connection. Each message is one line that says what to do next.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -39,6 +42,20 @@ fn hint(code: Code) -> &'static str {
 }
 
 impl NetError {
+    /// This type is frozen, and [`Self::CertificateChanged`] needs a whole fingerprint, which a link may lack.
+    pub(super) fn wrong_key(address: &Address, key: &Key, seen: Fingerprint) -> Self {
+        Self::Incompatible(format!(
+            "{WRONG_KEY} the certificate of {address} ({key}, not {seen}); someone may be posing as that \
+             server, or it has moved. Ask for a new link"
+        ))
+    }
+
+    /// Whether the server is not the one that was pinned, or that a link names.
+    pub(crate) fn is_wrong_certificate(&self) -> bool {
+        matches!(self, Self::CertificateChanged { .. })
+            || matches!(self, Self::Incompatible(why) if why.starts_with(WRONG_KEY))
+    }
+
     pub fn code(&self) -> Option<Code> {
         if let Self::Refused(refusal) = self {
             Some(refusal.code)

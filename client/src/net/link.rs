@@ -29,6 +29,8 @@ enum Sent {
     Once,
     /// It was in flight when a connection went down, so it may have been carried out already.
     Again,
+    /// The same, but it must not be sent twice. It is refused in its turn.
+    Lost,
     /// By the link itself, to take up where it was. The reply is handed on as a push.
     Resuming,
     /// By the link itself, for the round trip. The reply is dropped.
@@ -74,7 +76,7 @@ impl Link {
         }
     }
 
-    /// Every request gets its [`Incoming::Reply`], whatever happens to the connection in between.
+    /// Every request gets its [`Incoming::Reply`], in order, whatever happens to the connection in between.
     pub fn send(&mut self, request: Request) {
         self.send_any(request.into());
     }
@@ -143,15 +145,29 @@ impl Link {
         for Unanswered { request, sent } in std::mem::take(&mut self.unanswered) {
             match sent {
                 Sent::Resuming | Sent::Probe => {}
-                Sent::No | Sent::Once | Sent::Again if is_repeatable(&request) => {
-                    let sent = Sent::Again;
+                Sent::Lost => self.unanswered.push_back(Unanswered { request, sent }),
+                Sent::No | Sent::Once | Sent::Again => {
+                    let sent = if is_repeatable(&request) {
+                        Sent::Again
+                    } else {
+                        Sent::Lost
+                    };
                     self.unanswered.push_back(Unanswered { request, sent });
                 }
-                Sent::No | Sent::Once | Sent::Again => self.refuse(
-                    request,
-                    "the connection dropped before the answer came; look, and try again",
-                ),
             }
+        }
+        self.refuse_lost();
+    }
+
+    fn refuse_lost(&mut self) {
+        while self
+            .unanswered
+            .front()
+            .is_some_and(|it| it.sent == Sent::Lost)
+            && let Some(Unanswered { request, .. }) = self.unanswered.pop_front()
+        {
+            let why = "the connection dropped before the answer came; look, and try again";
+            self.refuse(request, why);
         }
     }
 
@@ -175,7 +191,9 @@ impl Link {
 
     fn send_as(&mut self, sent: Sent, request: AnyRequest) {
         if let State::Up(connection) = &mut self.state {
-            connection.send_any(&request);
+            if sent != Sent::Lost {
+                connection.send_any(&request);
+            }
             self.unanswered.push_back(Unanswered { request, sent });
         }
     }
@@ -200,6 +218,7 @@ impl Link {
             self.observe(Some(&request), &event);
             self.ready.push_back(hand_on(request, sent, event));
         }
+        self.refuse_lost();
         if self.seek_is_lost && self.unanswered.is_empty() {
             self.resume_seek();
         }

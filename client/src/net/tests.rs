@@ -114,6 +114,7 @@ async fn after_a_reconnect_only_what_is_safe_to_repeat_is_sent_again() {
     let resign = Request::Match("k7qm".parse().unwrap(), Command::Resign);
     link.send(resign.clone());
     link.send(Request::Tv);
+    link.send(resign.clone());
     drop(first);
     second.send(Delivery::Reply, Event::Done).await;
 
@@ -126,6 +127,8 @@ async fn after_a_reconnect_only_what_is_safe_to_repeat_is_sent_again() {
         repeated,
         Incoming::Reply(Request::Tv, Event::Done)
     ));
+    let in_its_turn = link.next().await.unwrap();
+    assert!(matches!(in_its_turn, Incoming::Reply(request, Event::Error(_)) if request == resign));
     drop(link);
     assert_eq!(second.requests().await, [Request::Tv.into()]);
 }

@@ -8,16 +8,12 @@ use std::{
 
 use anyhow::Result;
 use parlor_json::{Conversation, Known};
-use parlor_protocol::{
-    Code, Id, Page, Request,
-    family::{AnyEvent, AnyRequest},
-    wire::Delivery,
-};
+use parlor_protocol::{Code, Id, Page, Request, family::AnyRequest, wire::Delivery};
 
 use crate::{
     lines::{self, Line, TooLong},
     model::Model,
-    net::{AnyIncoming, Connection, Dialer, NetError},
+    net::{AnyIncoming, Caller, Link, NetError},
 };
 
 fn print(line: String) -> io::Result<()> {
@@ -31,7 +27,7 @@ pub fn fail(error: anyhow::Error) -> Result<()> {
     if let Some(error) = error.downcast_ref::<NetError>() {
         let code = match error {
             NetError::Refused(refusal) => refusal.code.as_str(),
-            NetError::CertificateChanged { .. } => "certificate_changed",
+            _ if error.is_wrong_certificate() => "certificate_changed",
             _ => "connection",
         };
         print(parlor_json::error_line(code, &error.to_string()))?;
@@ -39,8 +35,9 @@ pub fn fail(error: anyhow::Error) -> Result<()> {
     Err(error)
 }
 
-pub async fn run(dialer: &Dialer) -> Result<()> {
-    let mut pipe = Pipe::new(dialer.connect().await?);
+pub async fn run(caller: &Caller, reconnects: bool) -> Result<()> {
+    let link = caller.keep_up(caller.connect().await?);
+    let mut pipe = Pipe::new(link, reconnects);
     print(parlor_json::welcome_line(pipe.model.me()))?;
     pipe.show_unfinished().await?;
 
@@ -52,10 +49,7 @@ pub async fn run(dialer: &Dialer) -> Result<()> {
                 Some(line) => pipe.read(line),
                 None => ended = true,
             },
-            incoming = pipe.connection.next_any() => {
-                let (delivery, event) = incoming?;
-                pipe.show(delivery, event)?;
-            }
+            incoming = pipe.link.next_any() => pipe.show(incoming?)?,
         }
         while let Some(line) = pipe.conversation.next_ready() {
             print(line)?;
@@ -65,7 +59,8 @@ pub async fn run(dialer: &Dialer) -> Result<()> {
 }
 
 struct Pipe {
-    connection: Connection,
+    link: Link,
+    reconnects: bool,
     model: Model,
     conversation: Conversation,
     /// The requests that the server has yet to answer, oldest first.
@@ -73,12 +68,13 @@ struct Pipe {
 }
 
 impl Pipe {
-    fn new(connection: Connection) -> Self {
+    fn new(link: Link, reconnects: bool) -> Self {
         Self {
-            model: Model::new(connection.name.clone()),
-            conversation: Conversation::new(connection.name.clone()),
+            model: Model::new(link.name.clone()),
+            conversation: Conversation::new(link.name.clone()),
             sent: VecDeque::new(),
-            connection,
+            link,
+            reconnects,
         }
     }
 
@@ -89,11 +85,13 @@ impl Pipe {
             after: None,
         };
         let follow = false;
-        self.connection.send(&Request::List { page, follow });
-        while let (Delivery::Push, event) = self.connection.next_any().await? {
-            self.show(Delivery::Push, event)?;
+        self.link.send(Request::List { page, follow });
+        loop {
+            match self.link.next_any().await? {
+                AnyIncoming::Reply(AnyRequest::Core(Request::List { .. }), _) => return Ok(()),
+                incoming => self.show(incoming)?,
+            }
         }
-        Ok(())
     }
 
     fn read(&mut self, line: Line) {
@@ -101,7 +99,7 @@ impl Pipe {
             Ok(line) if line.is_empty() => {}
             Ok(line) => {
                 if let Some(request) = self.conversation.read(&line) {
-                    self.connection.send_any(&request);
+                    self.link.send_any(request.clone());
                     self.sent.push_back(request);
                 }
             }
@@ -112,22 +110,26 @@ impl Pipe {
         }
     }
 
-    fn show(&mut self, delivery: Delivery, event: AnyEvent) -> io::Result<()> {
-        let answered = match delivery {
-            Delivery::Reply => self.sent.pop_front(),
-            Delivery::Push => None,
-        };
-        let incoming = match answered {
-            Some(request) => AnyIncoming::Reply(request, event.clone()),
-            None => AnyIncoming::Push(event.clone()),
-        };
+    fn show(&mut self, incoming: AnyIncoming) -> Result<()> {
         let now = Instant::now();
         self.model.receive(&incoming, now);
+        let (delivery, event) = match incoming {
+            AnyIncoming::Reply(request, event) if self.sent.front() == Some(&request) => {
+                self.sent.pop_front();
+                (Delivery::Reply, event)
+            }
+            // Any other reply is the link's own, and says that something could not be resumed.
+            AnyIncoming::Reply(_, event) | AnyIncoming::Push(event) => (Delivery::Push, event),
+            AnyIncoming::Down(error) if !self.reconnects => return Err(error.into()),
+            AnyIncoming::Down(error) => {
+                return Ok(print(parlor_json::disconnected_line(&error.to_string()))?);
+            }
+            AnyIncoming::Up => return Ok(print(parlor_json::reconnected_line())?),
+        };
         let model = &self.model;
-        let lines = self
-            .conversation
-            .write(delivery, &event, &ModelAt { model, now });
-        lines.into_iter().try_for_each(print)
+        let matches = ModelAt { model, now };
+        let lines = self.conversation.write(delivery, &event, &matches);
+        Ok(lines.into_iter().try_for_each(print)?)
     }
 }
 

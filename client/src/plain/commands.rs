@@ -9,7 +9,7 @@ use parlor_protocol::{
 };
 
 use super::arguments::{self, optional, split};
-use crate::words::Mode;
+use crate::{embedded::Way, words::Mode};
 
 /// What a line asks for in a game.
 #[derive(Debug, Clone, PartialEq)]
@@ -36,6 +36,8 @@ pub enum LobbyOrder {
     List,
     Tv,
     Older,
+    /// Show how friends get here, after opening this way in.
+    Invite(Option<Way>),
     Replay(Id),
     Decline(Id),
     Seek(Option<Terms>),
@@ -123,6 +125,7 @@ static COMMANDS: &[Entry] = &[
     lobby("challenge NAME: GAME ...", "ask one person",
         |rest| send(Request::Create(arguments::challenge(rest)?.into()))),
     lobby("decline ID", "turn down a challenge", |id| Ok(L::Decline(id.parse()?))),
+    lobby("invite [internet | via HOST]", "links for friends; a host can open the router, or a bore tunnel", invite),
     lobby("join ID", "play", |id| send(Request::Match(id.parse()?, Command::Join))),
     lobby("watch ID", "spectate", |id| send(Request::Watch(id.parse()?))),
     lobby("tv", "follow the most watched match", |_| Ok(L::Tv)),
@@ -147,6 +150,16 @@ static COMMANDS: &[Entry] = &[
     lobby("help", "this list", |_| Ok(L::Help)).or("?"),
     lobby("quit", "leave this server", |_| Ok(L::Quit)).or("exit"),
 ];
+
+fn invite(rest: &str) -> Result<LobbyOrder, ParseError> {
+    let (word, host) = split(rest);
+    Ok(LobbyOrder::Invite(match word.as_str() {
+        "" => None,
+        "internet" => Some(Way::Router),
+        "via" => Some(Way::tunnel(host, None)?),
+        _ => return Err(ParseError::expected("internet or via HOST", rest)),
+    }))
+}
 
 const fn game(usage: &'static str, help: &'static str, read: Reader<GameOrder>) -> Entry {
     Entry::new(usage, help, Place::Game(read))

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use parlor_protocol::{
-    Code, Command, Id, Level, MAX_PLIES, MatchState, OfferKind, Play, Request, Seat, Who,
+    Code, Command, Id, Landing, Level, MAX_PLIES, MatchState, OfferKind, Play, Request, Seat, Who,
     permission::Ability,
 };
 use tokio::time::{Instant, timeout_at};
@@ -110,6 +110,8 @@ impl Game<'_, '_> {
             console.say(format!(
                 "Waiting for an opponent, who can type: {invitation}"
             ));
+            let link = target.link().map(|link| link.to(Landing::Match(self.id)));
+            console.say_all(link.map(|link| format!("Or send this link: {link}")));
         }
     }
 

@@ -136,6 +136,11 @@ impl Lobby<'_, '_> {
         match order {
             LobbyOrder::Help => console.help(&commands::lobby_help()),
             LobbyOrder::List => self.show(),
+            LobbyOrder::Invite(None) => console.say_all(self.session.invitations.all()),
+            LobbyOrder::Invite(Some(way)) => match self.session.target.hosted() {
+                Some(server) => server.open_to_internet(way),
+                None => console.apologise("only the host can open this server to the internet"),
+            },
             LobbyOrder::Tv => self.tv().await?,
             LobbyOrder::Older => match self.older.take() {
                 Some(request) => self.send(request.into()).await?,

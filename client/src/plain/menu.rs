@@ -1,7 +1,7 @@
 //! What `parlor` alone offers in plain mode.
 
 use anyhow::Result;
-use parlor_protocol::{Game, text};
+use parlor_protocol::{Game, Landing, text};
 
 use super::{arguments, draw, lobby::Purpose, start::Plain};
 
@@ -39,8 +39,8 @@ async fn choose(plain: &mut Plain, choice: &str) -> Result<()> {
     match choice {
         "4" | "continue" => plain.resume().await,
         "5" | "host" => plain.host(plain.launch.host()?).await,
-        "6" | "join" => plain.visit(None, None, Purpose::Play).await,
-        "7" | "watch" => plain.visit(None, None, Purpose::Watch).await,
+        "6" | "join" => plain.visit(None, Landing::Lobby, Purpose::Play).await,
+        "7" | "watch" => plain.visit(None, Landing::Lobby, Purpose::Watch).await,
         "8" | "name" => plain.rename().await,
         "help" | "?" => Ok(()),
         _ => {

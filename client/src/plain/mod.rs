@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod draw;
 mod game;
+mod invite;
 mod lobby;
 mod menu;
 mod narrate;
@@ -30,7 +31,7 @@ pub async fn run(launch: Launch, start: Start) -> Result<()> {
         Start::Host(server) => plain.host(server).await,
         Start::Visit {
             server,
-            id,
+            landing,
             watching,
         } => {
             let purpose = if watching {
@@ -38,7 +39,7 @@ pub async fn run(launch: Launch, start: Start) -> Result<()> {
             } else {
                 Purpose::Play
             };
-            plain.visit(server, id, purpose).await
+            plain.visit(server, landing, purpose).await
         }
         Start::Replay(_, games) => plain.replay(&games).await,
     }

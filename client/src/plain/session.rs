@@ -12,11 +12,12 @@ use tokio::time::{Instant, sleep_until};
 use super::{
     console::{Console, YES_OR_NO, yes_or_no},
     draw::Style,
+    invite::Invitations,
     narrate, report,
 };
 use crate::{
     model::{MatchNews, Model, News},
-    net::{AnyIncoming, Dialer, Link, NetError, Target},
+    net::{AnyIncoming, Caller, Destination, Link, NetError},
 };
 
 /// A script has nobody to press Ctrl-C, so it stops waiting for its server after this long.
@@ -25,7 +26,8 @@ const SCRIPT_PATIENCE: Duration = Duration::from_secs(30);
 pub struct Session<'a> {
     pub console: &'a mut Console,
     pub style: Style,
-    pub target: Target,
+    pub target: Destination,
+    pub invitations: Invitations,
     link: Link,
     model: Model,
     outage: Option<Outage>,
@@ -48,9 +50,9 @@ struct Reply {
 }
 
 /// A person is asked for another name, or for the password, until it works.
-async fn connect(console: &mut Console, dialer: &mut Dialer) -> Result<Link, NetError> {
+async fn connect(console: &mut Console, caller: &mut Caller) -> Result<Link, NetError> {
     loop {
-        let refusal = match dialer.link().await {
+        let refusal = match caller.link().await {
             Err(NetError::Refused(refusal)) if console.is_interactive() => refusal,
             outcome => return outcome,
         };
@@ -58,10 +60,10 @@ async fn connect(console: &mut Console, dialer: &mut Dialer) -> Result<Link, Net
         if refusal.code == Code::NameTaken {
             console.apologise(refusal);
             let read = |line: &str| line.parse::<Name>().map_err(|error| error.to_string());
-            dialer.name = console.ask("Another name: ", read).await.ok_or(give_up)?;
+            caller.name = console.ask("Another name: ", read).await.ok_or(give_up)?;
         } else if refusal.code == Code::Password {
             console.apologise(refusal);
-            dialer.password = Some(console.ask_secret("Password: ").await.ok_or(give_up)?);
+            caller.password = Some(console.ask_secret("Password: ").await.ok_or(give_up)?);
         } else {
             return Err(give_up);
         }
@@ -70,12 +72,13 @@ async fn connect(console: &mut Console, dialer: &mut Dialer) -> Result<Link, Net
 
 impl<'a> Session<'a> {
     /// Returns once our unfinished matches have arrived.
-    pub async fn open(console: &'a mut Console, style: Style, mut dialer: Dialer) -> Result<Self> {
-        let link = connect(console, &mut dialer).await?;
+    pub async fn open(console: &'a mut Console, style: Style, mut caller: Caller) -> Result<Self> {
+        let link = connect(console, &mut caller).await?;
         let mut session = Self {
             console,
             style,
-            target: dialer.target,
+            invitations: Invitations::new(caller.destination.clone()),
+            target: caller.destination,
             model: Model::new(link.name.clone()),
             link,
             outage: None,
@@ -185,6 +188,10 @@ impl<'a> Session<'a> {
         let incoming = tokio::select! {
             incoming = self.link.next_any() => incoming?,
             () = self.console.arrival() => return Ok(None),
+            lines = self.invitations.changed() => {
+                self.console.say_all(lines);
+                return Ok(None);
+            }
             cause = impatience => return Err(cause.into()),
         };
         for news in self.model.receive(&incoming, Instant::now().into_std()) {

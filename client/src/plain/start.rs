@@ -6,7 +6,10 @@ use std::{
 };
 
 use anyhow::{Result, bail};
-use parlor_protocol::{Event, Id, Level, Name, Request, Seat, Setup, Who, family::AnyEvent, text};
+use parlor_protocol::{
+    Event, Id, Invitation, Landing, Level, Name, Request, Seat, Setup, Who,
+    club::TournamentCommand, family::AnyEvent, text,
+};
 use tokio::io::AsyncWriteExt;
 
 use super::{
@@ -22,8 +25,9 @@ use crate::{
     home::Settings,
     launch::Launch,
     net::{
-        Target,
-        discover::{self, NOTHING_FOUND},
+        Destination, Remote,
+        discover::NOTHING_FOUND,
+        lan::{self, Listed},
     },
     record::Titled,
     words,
@@ -48,44 +52,49 @@ impl Plain {
         }
     }
 
-    async fn open(&mut self, target: Target) -> Result<Session<'_>> {
-        Session::open(&mut self.console, self.style, self.launch.dialer(target)).await
+    async fn open(&mut self, target: Destination) -> Result<Session<'_>> {
+        Session::open(&mut self.console, self.style, self.launch.caller(target)).await
     }
 
     pub async fn host(&mut self, server: Rc<Server>) -> Result<()> {
         if let Some(address) = server.facts.address {
             self.console.say(format!("listening on {address}"));
         }
-        let target = Target::Embedded(server.clone());
-        for command in target.invitations(None) {
-            self.console.say(format!("Friends type: {command}"));
-        }
+        let mut session = self.open(Destination::Embedded(server.clone())).await?;
+        session.console.say_all(session.invitations.all());
         if let Some(fingerprint) = server.facts.fingerprint {
-            self.console.say(format!("Fingerprint: {fingerprint}"));
+            session.console.say(format!("Fingerprint: {fingerprint}"));
         }
-        let links = server.links();
-        for link in &links {
-            self.console.say(format!("In a browser: {link}"));
+        let pages = server.reach().borrow().pages();
+        for page in &pages {
+            session.console.say(format!("In a browser: {page}"));
         }
-        if let Some(link) = links.first() {
-            self.console.say_all(self.style.qr_code(link));
+        if let Some(page) = pages.first() {
+            session.console.say_all(session.style.qr_code(page));
         }
-        lobby::run(&mut self.open(target).await?, Purpose::Play).await
+        lobby::run(&mut session, Purpose::Play).await
     }
 
     /// Enters a match, or else the lobby. With no server, the user chooses one.
     pub async fn visit(
         &mut self,
-        mut server: Option<Target>,
-        id: Option<Id>,
+        server: Option<Destination>,
+        landing: Landing,
         purpose: Purpose,
     ) -> Result<()> {
-        if server.is_none() {
-            server = self.choose_server().await?;
-        }
-        let Some(target) = server else { return Ok(()) };
+        let chosen = match server {
+            Some(target) => Some((target, landing)),
+            None => self.choose_server().await?,
+        };
+        let Some((target, landing)) = chosen else {
+            return Ok(());
+        };
         let mut session = self.open(target).await?;
-        let Some(id) = id else {
+        if let Landing::Tournament(id) = landing {
+            let follow = Request::Tournament(id, TournamentCommand::Follow);
+            session.require(follow).await?;
+        }
+        let Landing::Match(id) = landing else {
             return lobby::run(&mut session, purpose).await;
         };
         if session.model().get(id).is_some() {
@@ -104,7 +113,7 @@ impl Plain {
         &mut self,
         setup: Setup,
         mut seats: [Option<Who>; 2],
-        server: Option<Target>,
+        server: Option<Destination>,
     ) -> Result<()> {
         for seat in Seat::ALL {
             if seats[seat].is_some() || !draw::asks_who_plays(setup.variant.game()) {
@@ -133,7 +142,7 @@ impl Plain {
 
     /// Continues a game on this machine.
     pub async fn resume(&mut self) -> Result<()> {
-        let local = Target::Embedded(Rc::new(embedded::local()?));
+        let local = Destination::Embedded(Rc::new(embedded::local()?));
         let mut session = self.open(local).await?;
         let saved = session.model().my_matches();
         let ids: Vec<Id> = saved.iter().map(|known| known.id()).collect();
@@ -181,29 +190,27 @@ impl Plain {
         Ok(out.flush().await?)
     }
 
-    async fn choose_server(&mut self) -> Result<Option<Target>> {
+    async fn choose_server(&mut self) -> Result<Option<(Destination, Landing)>> {
         let mut found = Vec::new();
         if self.launch.discover {
-            found = discover::search().await;
+            found = lan::search().await;
         }
         if found.is_empty() {
             self.console.paragraph(NOTHING_FOUND);
         }
-        let servers = discover::with_recent(found, &self.launch.home.read()?);
-        let descriptions = servers.iter().map(discover::Found::describe);
+        let servers = lan::with_recent(found, &self.launch.home.read()?);
+        let descriptions = servers.iter().map(Listed::describe);
         self.console.say_all(numbered(descriptions));
         let tls = self.launch.tls;
         let read = |line: &str| {
             if let Ok(number) = line.parse() {
                 let server =
                     pick(&servers, number).ok_or("There is no server with that number.")?;
-                return Ok(Target::Remote {
-                    address: server.address.clone(),
-                    tls: server.encrypt(tls),
-                });
+                return Ok((server.chosen(tls).into(), Landing::Lobby));
             }
-            let address = line.parse().map_err(|error| format!("Sorry, {error}."))?;
-            Ok(Target::Remote { address, tls })
+            let link: Invitation = line.parse().map_err(|error| format!("Sorry, {error}."))?;
+            let landing = link.landing;
+            Ok((Remote::invited(link, tls).into(), landing))
         };
         let prompt = if servers.is_empty() {
             "Address: "

@@ -34,7 +34,7 @@ mod word;
 pub use cache::StateCache;
 pub use conversation::Conversation;
 pub use known::{Known, Matches};
-pub use line::{error_line, welcome_line};
+pub use line::{disconnected_line, error_line, reconnected_line, welcome_line};
 pub use login::Login;
 pub use tournament_file::TournamentFile;
 pub use tracker::Tracker;

@@ -88,6 +88,16 @@ pub fn welcome_line(name: &Name) -> String {
     write(&Event::Welcome { name, links: None }, None)
 }
 
+/// The line that says why a connection is down, and that it is being made again.
+pub fn disconnected_line(message: &str) -> String {
+    write(&Event::Disconnected { message }, None)
+}
+
+/// The line that says that it is up again.
+pub fn reconnected_line() -> String {
+    write(&Event::Reconnected, None)
+}
+
 /// The last line, which says why there is no connection.
 pub fn error_line(code: &str, message: &str) -> String {
     write(&Event::Error { code, message }, None)

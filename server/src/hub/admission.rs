@@ -1,6 +1,6 @@
 //! Who gets in. Every way into the server passes here, and meets the same bans, password and secrets.
 
-use std::rc::Rc;
+use std::{cell::OnceCell, rc::Rc};
 
 use parlor_protocol::{
     Code, Login, Name, Refusal, Secret,
@@ -23,7 +23,7 @@ fn guest() -> Result<Name, Refusal> {
 }
 
 pub struct Gate {
-    password: Option<String>,
+    password: OnceCell<String>,
     guesses: Guesses,
     moderation: Rc<Moderation>,
     devices: Rc<Devices>,
@@ -38,7 +38,7 @@ impl Gate {
         store: Rc<Store>,
     ) -> Self {
         Self {
-            password,
+            password: password.map(OnceCell::from).unwrap_or_default(),
             guesses: Guesses::default(),
             moderation,
             devices,
@@ -49,8 +49,13 @@ impl Gate {
     pub fn wants_password(&self, peer: Peer) -> bool {
         match peer {
             Peer::Owner => false,
-            Peer::Remote(_) => self.password.is_some(),
+            Peer::Remote(_) | Peer::Tunnel => self.password.get().is_some(),
         }
+    }
+
+    /// The password from now on, which is `spare` if there was none.
+    pub fn require_password(&self, spare: &str) -> String {
+        self.password.get_or_init(|| spare.into()).clone()
     }
 
     #[deny(clippy::wildcard_enum_match_arm)]
@@ -77,7 +82,7 @@ impl Gate {
         self.check_ban(&name, peer)?;
         let role = match peer {
             Peer::Owner => Role::Owner,
-            Peer::Remote(_) => Role::Player,
+            Peer::Remote(_) | Peer::Tunnel => Role::Player,
         };
         Ok(Identity { name, role, peer })
     }
@@ -95,13 +100,10 @@ impl Gate {
     }
 
     async fn check_password(&self, given: Option<&str>, peer: Peer) -> Result<(), Refusal> {
-        match (peer, &self.password) {
-            (Peer::Owner, _) | (Peer::Remote(_), None) => Ok(()),
-            (Peer::Remote(address), Some(password)) => {
-                let source = address.into();
-                self.guesses.check_password(password, given, source).await
-            }
-        }
+        let (Some(source), Some(password)) = (peer.source(), self.password.get()) else {
+            return Ok(());
+        };
+        self.guesses.check_password(password, given, source).await
     }
 
     /// The name that a code was made for, which this secret proves from now on.

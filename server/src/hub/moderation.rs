@@ -44,6 +44,7 @@ impl Subject {
         match peer {
             Peer::Owner => Vec::new(),
             Peer::Remote(address) => vec![name.legacy_key(), name.key(), address.to_string()],
+            Peer::Tunnel => vec![name.legacy_key(), name.key()],
         }
     }
 

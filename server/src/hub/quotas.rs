@@ -27,7 +27,7 @@ pub struct Quotas {
 fn is_limited(session: &Session) -> bool {
     match session.peer() {
         Peer::Owner => false,
-        Peer::Remote(_) => true,
+        Peer::Remote(_) | Peer::Tunnel => true,
     }
 }
 

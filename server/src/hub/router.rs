@@ -111,6 +111,11 @@ impl Hub {
         &self.services.policy
     }
 
+    /// The password from now on, which is `spare` if there was none.
+    pub fn require_password(&self, spare: &str) -> String {
+        self.gate.require_password(spare)
+    }
+
     pub fn greeting(&self, peer: Peer) -> Event {
         Event::Greeting {
             server: self.server_id,

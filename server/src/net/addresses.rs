@@ -1,4 +1,4 @@
-//! Where others reach a server.
+//! Where others reach a server on its own networks.
 
 use std::net::{IpAddr, SocketAddr};
 
@@ -11,7 +11,7 @@ const MOST: usize = 3;
 pub fn is_private(address: IpAddr) -> bool {
     match address.to_canonical() {
         IpAddr::V4(v4) => {
-            // Tailscale gives its machines addresses from 100.64.0.0/10.
+            // Tailscale gives its machines addresses from 100.64.0.0/10, and carriers their customers' routers.
             let is_shared = matches!(v4.octets(), [100, 64..=127, _, _]);
             v4.is_loopback() || v4.is_private() || v4.is_link_local() || is_shared
         }
@@ -19,54 +19,64 @@ pub fn is_private(address: IpAddr) -> bool {
     }
 }
 
-/// A listening server's addresses. They are looked up each time, since a machine's can change.
-#[derive(Debug, Clone)]
-pub struct Addresses {
-    pub bound: SocketAddr,
-    /// The `.local` name that it answers to, if it is announced.
-    pub local_name: Option<String>,
-    pub has_tls: bool,
-    pub has_web: bool,
+/// The addresses that lead to this listener just now, the likeliest first.
+pub fn own_addresses(bound: SocketAddr) -> Vec<Address> {
+    if !bound.ip().is_unspecified() {
+        return vec![bound.into()];
+    }
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+    let heard = interfaces.filter(|it| bound.is_ipv6() || it.ip().is_ipv4());
+    let working = heard.filter(|it| it.is_oper_up() || it.is_loopback());
+    let shown = worth_showing(
+        working
+            .map(|it| (Kind::of(&it.name, it.ip()), it.ip()))
+            .collect(),
+    );
+    let address = |ip| SocketAddr::new(ip, bound.port()).into();
+    shown.into_iter().map(address).collect()
 }
 
-impl Addresses {
-    /// The likeliest first.
-    pub fn numeric(&self) -> Vec<SocketAddr> {
-        let bound = self.bound;
-        if !bound.ip().is_unspecified() {
-            return vec![bound];
-        }
-        let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-        interfaces.retain(|it| !it.is_link_local() && (bound.is_ipv6() || it.ip().is_ipv4()));
-        interfaces.sort_by_key(|it| (it.is_loopback(), is_virtual(&it.name), it.ip().is_ipv6()));
-        let outward = interfaces.iter().filter(|it| !it.is_loopback()).count();
-        let shown = interfaces.iter().take(outward.clamp(1, MOST));
-        shown
-            .map(|it| SocketAddr::new(it.ip(), bound.port()))
-            .collect()
-    }
+/// From the most useful to a friend to the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Ordinary,
+    /// All that two machines have on a bare cable.
+    LinkLocal,
+    /// On a bridge for containers or virtual machines.
+    Virtual,
+    Loopback,
+}
 
-    /// The page's links: by number, and then by the name that outlasts a change of address.
-    pub fn links(&self) -> Vec<String> {
-        if !self.has_web {
-            return Vec::new();
+impl Kind {
+    fn of(interface: &str, ip: IpAddr) -> Self {
+        let bridges = ["docker", "br-", "virbr", "veth", "vmnet"];
+        let is_link_local = match ip {
+            IpAddr::V4(ip) => ip.is_link_local(),
+            IpAddr::V6(ip) => ip.is_unicast_link_local(),
+        };
+        if ip.is_loopback() {
+            Self::Loopback
+        } else if bridges.iter().any(|kind| interface.starts_with(kind)) {
+            Self::Virtual
+        } else if is_link_local {
+            Self::LinkLocal
+        } else {
+            Self::Ordinary
         }
-        let by_number = self.numeric().into_iter().map(|address| {
-            let is_plain = is_private(address.ip()) || !self.has_tls;
-            let scheme = if is_plain { "http" } else { "https" };
-            format!("{scheme}://{}/", Address::from(address))
-        });
-        let port = self.bound.port();
-        let by_name = self.local_name.iter();
-        let by_name = by_name.map(|name| format!("http://{name}:{port}/"));
-        by_number.chain(by_name).collect()
     }
 }
 
-/// Bridges for containers and virtual machines are no use to a friend.
-fn is_virtual(interface: &str) -> bool {
-    let kinds = ["docker", "br-", "virbr", "veth", "vmnet"];
-    kinds.iter().any(|kind| interface.starts_with(kind))
+/// Those of the best kind, IPv4 first.
+fn worth_showing(mut ips: Vec<(Kind, IpAddr)>) -> Vec<IpAddr> {
+    ips.sort_by_key(|&(kind, ip)| (kind, ip.is_ipv6()));
+    let best = ips.first().map(|&(kind, _)| kind);
+    let most = if best == Some(Kind::Loopback) {
+        1
+    } else {
+        MOST
+    };
+    let alike = ips.into_iter().filter(|&(kind, _)| Some(kind) == best);
+    alike.map(|(_, ip)| ip).take(most).collect()
 }
 
 #[cfg(test)]
@@ -74,22 +84,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_link_is_plain_on_a_lan_and_the_lasting_name_comes_last() {
-        let links = |bound: &str, has_web| {
-            let addresses = Addresses {
-                bound: bound.parse().unwrap(),
-                local_name: Some("club.local".into()),
-                has_tls: true,
-                has_web,
-            };
-            addresses.links()
+    fn a_friend_is_shown_only_the_best_kind_of_address() {
+        let all = [
+            ("lo", "::1"),
+            ("lo", "127.0.0.1"),
+            ("docker0", "172.17.0.1"),
+            ("eth0", "fe80::1"),
+            ("eth0", "2001:db8::1"),
+            ("eth0", "192.168.1.5"),
+        ];
+        let shown = |count: usize| {
+            let ips = all[..count].iter().map(|(name, ip)| {
+                let ip = ip.parse().unwrap();
+                (Kind::of(name, ip), ip)
+            });
+            format!("{:?}", worth_showing(ips.collect()))
         };
-        let lan = ["http://192.168.1.5:7847/", "http://club.local:7847/"];
-        assert_eq!(links("192.168.1.5:7847", true), lan);
-        assert_eq!(
-            links("[2001:db8::1]:1", true)[0],
-            "https://[2001:db8::1]:1/"
-        );
-        assert!(links("192.168.1.5:7847", false).is_empty());
+        assert_eq!(shown(6), "[192.168.1.5, 2001:db8::1]");
+        assert_eq!(shown(4), "[fe80::1]");
+        assert_eq!(shown(2), "[127.0.0.1]");
     }
 }

@@ -3,7 +3,7 @@
 use std::{net::SocketAddr, time::Duration};
 
 use mdns_sd::{IfKind, ServiceDaemon, ServiceInfo};
-use parlor_protocol::{SERVICE_TYPE, ServerId, text, wire};
+use parlor_protocol::{Fingerprint, SERVICE_TYPE, ServerId, text, wire};
 
 /// How long the goodbye may take to go out.
 const GOODBYE: Duration = Duration::from_millis(300);
@@ -21,7 +21,7 @@ impl Announcement {
         address: SocketAddr,
         id: ServerId,
         title: &str,
-        tls: bool,
+        fingerprint: Option<Fingerprint>,
     ) -> mdns_sd::Result<Option<Self>> {
         let ip = address.ip().to_canonical();
         if ip.is_loopback() {
@@ -29,18 +29,17 @@ impl Announcement {
         }
         let instance = format!("parlor-{:.12}", id.to_string());
         let title: String = text::clean(title).chars().take(40).collect();
-        let facts = [
+        let mut facts = vec![
             ("title", title),
-            ("tls", u8::from(tls).to_string()),
+            ("tls", u8::from(fingerprint.is_some()).to_string()),
             ("version", wire::VERSION.to_string()),
         ];
+        facts.extend(fingerprint.map(|it| ("fingerprint", it.to_string())));
         let daemon = ServiceDaemon::new()?;
         if !ip.is_unspecified() {
             daemon.disable_interface(IfKind::All)?;
             daemon.enable_interface(ip)?;
-        } else {
-            // An IPv6 address that is still tentative, as just after the link comes up, holds up the whole
-            // announcement, and a link-local one is no use to type. IPv4 reaches the same server.
+        } else if ip.is_ipv4() {
             daemon.disable_interface(IfKind::IPv6)?;
         }
         daemon.disable_interface(vec![IfKind::LoopbackV4, IfKind::LoopbackV6])?;

@@ -103,6 +103,6 @@ async fn wait_for_room(session: &Session) -> Result<(), Ending> {
 fn request_rate(hub: &Hub, peer: Peer) -> Option<Rate> {
     match peer {
         Peer::Owner => None,
-        Peer::Remote(_) => Rate::per_second(hub.policy().max_rate, Instant::now()),
+        Peer::Remote(_) | Peer::Tunnel => Rate::per_second(hub.policy().max_rate, Instant::now()),
     }
 }

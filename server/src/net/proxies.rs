@@ -15,7 +15,7 @@ impl Proxies {
 
     pub fn contains(&self, peer: Peer) -> bool {
         match peer {
-            Peer::Owner => false,
+            Peer::Owner | Peer::Tunnel => false,
             Peer::Remote(address) => self.0.iter().any(|network| network.contains(&address)),
         }
     }

@@ -50,9 +50,8 @@ impl Slots {
 
     pub fn take(self: &Arc<Self>, peer: Peer) -> Result<Slot, Refusal> {
         let source = match peer {
-            Peer::Owner => None,
             Peer::Remote(address) if address.is_loopback() || self.proxies.contains(peer) => None,
-            Peer::Remote(address) => Some(Source::from(address)),
+            Peer::Owner | Peer::Remote(_) | Peer::Tunnel => peer.source(),
         };
         let mut counts = self.counts();
         if counts.all >= self.most {

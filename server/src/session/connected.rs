@@ -189,7 +189,7 @@ impl Session {
     pub fn beat(&self, period: Duration) -> bool {
         match self.peer() {
             Peer::Owner => return false,
-            Peer::Remote(_) => {}
+            Peer::Remote(_) | Peer::Tunnel => {}
         }
         if self.outbox.take_progress() {
             self.note_heard();

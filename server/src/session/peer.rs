@@ -8,8 +8,21 @@ use std::{
 pub enum Peer {
     /// The server's own process, and so the person at its keyboard. No password, ban or limit applies.
     Owner,
-    /// Anyone else, by whatever way in, loopback included.
+    /// Whoever has this address, loopback included.
     Remote(IpAddr),
+    /// A stranger who came through the tunnel, which does not say from where.
+    Tunnel,
+}
+
+impl Peer {
+    /// What limits count this peer as. `None` for the owner, who has none.
+    pub fn source(self) -> Option<Source> {
+        match self {
+            Self::Owner => None,
+            Self::Remote(address) => Some(address.into()),
+            Self::Tunnel => Some(Source::Tunnel),
+        }
+    }
 }
 
 impl fmt::Display for Peer {
@@ -17,17 +30,23 @@ impl fmt::Display for Peer {
         match self {
             Self::Owner => f.write_str("this process"),
             Self::Remote(address) => address.fmt(f),
+            Self::Tunnel => f.write_str("the tunnel"),
         }
     }
 }
 
-/// What limits count an address as. Whoever has one public IPv6 address has its whole /64.
+/// What limits count a peer as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Source(IpAddr);
+pub enum Source {
+    /// Whoever has one public IPv6 address has its whole /64.
+    Address(IpAddr),
+    /// All its guests together.
+    Tunnel,
+}
 
 impl From<IpAddr> for Source {
     fn from(address: IpAddr) -> Self {
-        Self(match address {
+        Self::Address(match address {
             IpAddr::V6(v6) if v6.segments()[0] & 0xe000 == 0x2000 => {
                 Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into()
             }

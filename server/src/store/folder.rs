@@ -16,6 +16,11 @@ use crate::private;
 pub const FILE: &str = "parlor.db";
 pub const WAL: &str = "parlor.db-wal";
 
+/// Whether a folder holds a database that no server has open.
+pub fn is_free_database(folder: &Path) -> bool {
+    folder.join(FILE).exists() && Lock::take(folder).is_ok()
+}
+
 /// The right to use a folder.
 pub struct Lock(File);
 

@@ -25,6 +25,7 @@ use std::{cell::RefCell, io, path::PathBuf, rc::Rc, time::Duration};
 use batch::Batch;
 pub use batch::{Rows, Write};
 pub use db::Db;
+pub use folder::is_free_database;
 pub use forms::{Credentials, Form};
 use group_commit::GroupCommit;
 pub use matches::{MatchSummary, StoredMatch};

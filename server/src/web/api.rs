@@ -75,8 +75,11 @@ async fn log_in(
     let (hub, name) = admitted.await.map_err(|why| login.refuse(&why))?;
 
     // A stranger has no use for the addresses of the server's own network.
-    let links = visitor.is_nearby().then(|| site.addresses.links());
-    let welcome = login.welcome(&name, &links.unwrap_or_default());
+    let reach = site.reach.borrow().clone();
+    let nearby = reach.nearby().into_iter().filter(|_| visitor.is_nearby());
+    let links = reach.far().into_iter().chain(nearby);
+    let links: Vec<String> = links.map(|link| link.to_string()).collect();
+    let welcome = login.welcome(&name, &links);
     socket.queue(welcome).await.map_err(last_words)?;
     Ok(Box::new(Relay {
         hub,

@@ -44,7 +44,7 @@ pub async fn serve(
     let upgraded = Cell::new(None);
     let respond = |request: Request<Incoming>| {
         let visitor = direct.behind(&site.proxies, request.headers());
-        let response = routes::respond(&request, visitor, &site.addresses);
+        let response = routes::respond(&request, visitor, &site.reach.borrow());
         let status = response.as_ref().map(hyper::Response::status);
         let switches = matches!(status, Ok(StatusCode::SWITCHING_PROTOCOLS));
         upgraded.set(visitor.filter(|_| switches));

@@ -14,7 +14,7 @@ use super::{
     qr,
     visitor::Visitor,
 };
-use crate::net::Addresses;
+use crate::reach::Reach;
 
 /// The page loads only its own files, runs no inline script or style, and cannot be framed.
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
@@ -24,9 +24,9 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; st
 pub fn respond(
     request: &Request<impl hyper::body::Body>,
     visitor: Option<Visitor>,
-    addresses: &Addresses,
+    reach: &Reach,
 ) -> http::Result<Response<Body>> {
-    let mut response = route(request, visitor, addresses)?;
+    let mut response = route(request, visitor, reach)?;
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
@@ -42,7 +42,7 @@ pub fn respond(
 fn route(
     request: &Request<impl hyper::body::Body>,
     visitor: Option<Visitor>,
-    addresses: &Addresses,
+    reach: &Reach,
 ) -> http::Result<Response<Body>> {
     if ![Method::GET, Method::HEAD].contains(request.method()) {
         let response = refusal(StatusCode::METHOD_NOT_ALLOWED).header(header::ALLOW, "GET, HEAD");
@@ -55,12 +55,12 @@ fn route(
         let message = "the proxy's X-Forwarded-For holds no address\n";
         return refusal(StatusCode::BAD_REQUEST).body(message.into());
     };
-    if addresses.has_tls && !visitor.is_encrypted && !visitor.is_nearby() {
+    if reach.has_tls() && !visitor.is_encrypted && !visitor.is_nearby() {
         return redirect_to_https(request, visitor);
     }
     match request.uri().path() {
         "/api" => open_websocket(request),
-        "/qr.svg" => qr_code(request, visitor, addresses),
+        "/qr.svg" => qr_code(request, visitor, reach),
         path => match parlor_web::file(path) {
             Some(file) => files::respond(file, request.headers()),
             None => text(StatusCode::NOT_FOUND).body("there is no such page\n".into()),
@@ -100,12 +100,12 @@ fn redirect_to_https<B>(request: &Request<B>, visitor: Visitor) -> http::Result<
 fn qr_code<B>(
     request: &Request<B>,
     visitor: Visitor,
-    addresses: &Addresses,
+    reach: &Reach,
 ) -> http::Result<Response<Body>> {
     let link = match host(request).filter(|host| !is_this_machine(host)) {
         Some(host) if visitor.is_encrypted => Some(format!("https://{host}/")),
         Some(host) => Some(format!("http://{host}/")),
-        None if visitor.is_nearby() => addresses.links().into_iter().next(),
+        None if visitor.is_nearby() => reach.pages().into_iter().next(),
         None => None,
     };
     match link.as_deref().and_then(qr::svg) {
@@ -191,13 +191,11 @@ mod tests {
                 is_proxied: false,
             };
             let request = get(host).body(Body::default()).unwrap();
-            let addresses = Addresses {
-                bound: ([127, 0, 0, 1], 7847).into(),
-                local_name: None,
-                has_tls,
-                has_web: true,
+            let reach = Reach {
+                fingerprint: Some(parlor_protocol::Fingerprint([0; 32])).filter(|_| has_tls),
+                ..Reach::default()
             };
-            let response = respond(&request, Some(visitor), &addresses).unwrap();
+            let response = respond(&request, Some(visitor), &reach).unwrap();
             response.headers().get(header::LOCATION).cloned()
         };
         for public in ["203.0.113.5", "2001:db8::1"] {

@@ -1,10 +1,12 @@
 use std::sync::Arc;
 
 use parlor_json::StateCache;
+use tokio::sync::watch;
 
 use crate::{
     config::Policy,
-    net::{Addresses, Proxies, Slots},
+    net::{Proxies, Slots},
+    reach::Reach,
 };
 
 /// What all visits share.
@@ -12,6 +14,6 @@ pub struct Site {
     pub policy: Policy,
     pub proxies: Proxies,
     pub slots: Arc<Slots>,
-    pub addresses: Addresses,
+    pub reach: watch::Receiver<Reach>,
     pub states: StateCache,
 }

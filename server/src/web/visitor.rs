@@ -48,6 +48,7 @@ impl Visitor {
         match self.peer {
             Peer::Owner => true,
             Peer::Remote(address) => is_private(address),
+            Peer::Tunnel => false,
         }
     }
 }

@@ -11,8 +11,11 @@ mod devices;
 mod discovery;
 mod fairness;
 mod identity;
+mod internet;
 mod kills;
 mod limits;
+mod links;
+mod namespaces;
 mod plain;
 mod playing;
 mod records;
@@ -89,6 +92,10 @@ fn text(value: &Value) -> &str {
 fn listing<'a>(page: &'a str, language: &str, word: &str) -> &'a str {
     let mut blocks = page.split("```").filter_map(|it| it.strip_prefix(language));
     blocks.find(|block| block.contains(word)).unwrap()
+}
+
+fn last_word(line: &str) -> String {
+    line.split_whitespace().last().unwrap().to_owned()
 }
 
 fn column(rows: &Value, field: &str) -> Value {

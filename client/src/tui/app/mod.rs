@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     model::Model,
-    net::{AnyIncoming, NetError, discover::Found},
+    net::{AnyIncoming, NetError, lan::Listed},
     record::Replay,
 };
 
@@ -221,7 +221,7 @@ impl App {
         }
     }
 
-    pub fn found_servers(&mut self, servers: Vec<Found>) {
+    pub fn found_servers(&mut self, servers: Vec<Listed>) {
         self.context.servers = servers;
     }
 

@@ -7,7 +7,7 @@ use parlor_protocol::{Fingerprint, Name};
 use super::preferences::{Preferences, Shade};
 use crate::{
     model::Model,
-    net::discover::Found,
+    net::lan::Listed,
     tui::{
         boards::Glide,
         widgets::{Look, Theme},
@@ -33,7 +33,7 @@ pub struct Context {
     /// The command that brings a friend here, to which a match's id can be added.
     pub invitation: Option<String>,
     /// Servers on the LAN, and recent ones.
-    pub servers: Vec<Found>,
+    pub servers: Vec<Listed>,
     pub theme: Theme,
     pub preferences: Preferences,
     /// Whether the terminal's own background is light.

@@ -3,6 +3,7 @@
 use parlor_protocol::{Address, Fingerprint, Name, Record, family::AnyRequest};
 
 use super::preferences::Preferences;
+use crate::net::Remote;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Effect {
@@ -12,10 +13,7 @@ pub enum Effect {
 
     GoLocal,
     Host,
-    Connect {
-        address: Address,
-        tls: bool,
-    },
+    Connect(Remote),
     /// Each of these three tries the latest connection again.
     Rename(Name),
     Password(String),

@@ -9,7 +9,7 @@ use super::{
     route::{FormKind, Route, Source},
     thumbnail::Thumbnail,
 };
-use crate::{net::discover::Found, tui::widgets::Row, words};
+use crate::{net::lan::Listed, tui::widgets::Row, words};
 
 pub fn form(text: &str, kind: FormKind) -> Row<Intent> {
     Row::link(text, Route::Form(kind))
@@ -85,11 +85,8 @@ pub fn my_boards(cx: &Context) -> Vec<Thumbnail<'_>> {
     boards.collect()
 }
 
-pub fn connect(server: &Found, cx: &Context) -> Effect {
-    Effect::Connect {
-        address: server.address.clone(),
-        tls: server.encrypt(cx.tls),
-    }
+pub fn connect(server: &Listed, cx: &Context) -> Effect {
+    Effect::Connect(server.chosen(cx.tls))
 }
 
 /// The rows, or a remark if there are none.

@@ -1,6 +1,6 @@
 //! Dialogs that ask for a line of text.
 
-use parlor_protocol::{Address, Id, Request};
+use parlor_protocol::{Id, Invitation, Request};
 
 use super::{effect::Effect, intent::Intent};
 use crate::tui::widgets::{Answer, Dialog, Field};
@@ -16,8 +16,8 @@ pub fn password() -> Dialog<Intent> {
     Dialog::new("Password", [question]).field("OK", field.hidden())
 }
 
-pub fn address(connect: impl Fn(Address) -> Intent + 'static) -> Dialog<Intent> {
-    let question = "Type the address on the host's screen, such as 192.168.1.20.";
+pub fn address(connect: impl Fn(Invitation) -> Intent + 'static) -> Dialog<Intent> {
+    let question = "Paste a link, or type the address on the host's screen, such as 192.168.1.20.";
     let field = Field::parsed(move |text| text.parse().map(&connect));
     Dialog::new("Join a server", [question]).field("OK", field)
 }

@@ -1,5 +1,7 @@
 //! The servers to choose from.
 
+use parlor_protocol::{Command, Invitation, Landing, Request};
+
 use super::{
     context::Context,
     effect::Effect,
@@ -10,7 +12,7 @@ use super::{
     route::Route,
 };
 use crate::{
-    net::discover::NOTHING_FOUND,
+    net::{Remote, discover::NOTHING_FOUND},
     tui::widgets::{Menu, Row, section},
 };
 
@@ -23,6 +25,18 @@ pub struct Servers {
 struct AskAddress;
 
 impl Servers {
+    fn follow(self, link: Invitation, tls: bool) -> Intent {
+        let landing = link.landing;
+        let connect = Effect::Connect(Remote::invited(link, tls));
+        let then = match landing {
+            Landing::Match(id) if self.watching => Intent::send(Request::Watch(id)),
+            Landing::Match(id) => Intent::send(Request::Match(id, Command::Join)),
+            Landing::Tournament(id) => Intent::Open(Route::Tournament(id)),
+            Landing::Lobby | _ => return self.visit(connect),
+        };
+        Intent::ConnectThen(connect, then.into())
+    }
+
     fn visit(self, connect: Effect) -> Intent {
         if self.watching {
             Intent::ConnectThen(connect, Intent::Open(Route::Tv).into())
@@ -54,7 +68,7 @@ impl MenuContent for Servers {
     fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
         if let Some(AskAddress) = message.get() {
             let (page, tls) = (*self, cx.tls);
-            let visit = move |address| page.visit(Effect::Connect { address, tls });
+            let visit = move |link| page.follow(link, tls);
             out.ask(prompts::address(visit));
         }
     }

@@ -7,7 +7,7 @@ use parlor_protocol::{Name, family::AnyRequest};
 
 use crate::{
     launch::Launch,
-    net::{AnyIncoming, Link, NetError, Target},
+    net::{AnyIncoming, Destination, Link, NetError},
     tui::{app::App, pages::Location},
 };
 
@@ -16,14 +16,14 @@ const EVENTS_PER_FRAME: usize = 256;
 
 struct Current {
     link: Link,
-    target: Target,
+    target: Destination,
 }
 
 pub struct Connector {
     launch: Launch,
     current: Option<Current>,
     /// The latest server that was tried, and the attempt while it lasts.
-    wanted: Option<Target>,
+    wanted: Option<Destination>,
     attempt: Option<LocalBoxFuture<'static, Result<Link, NetError>>>,
 }
 
@@ -65,14 +65,14 @@ impl Connector {
     }
 
     /// Makes `target` the server that a retry goes to, and dials it.
-    pub fn dial(&mut self, target: Target) -> LocalBoxFuture<'static, Result<Link, NetError>> {
-        let dialer = self.launch.dialer(target.clone());
+    pub fn dial(&mut self, target: Destination) -> LocalBoxFuture<'static, Result<Link, NetError>> {
+        let caller = self.launch.caller(target.clone());
         self.wanted = Some(target);
-        async move { dialer.link().await }.boxed_local()
+        async move { caller.link().await }.boxed_local()
     }
 
     /// Starts an attempt. The screen stays on its server until that has worked.
-    pub fn connect(&mut self, target: Target, app: &mut App) {
+    pub fn connect(&mut self, target: Destination, app: &mut App) {
         app.connecting(remote_address(&target));
         self.attempt = Some(self.dial(target));
     }
@@ -104,7 +104,7 @@ impl Connector {
     }
 
     /// Puts the screen on this link's server.
-    pub fn adopt(&mut self, link: Link, target: Target, app: &mut App) {
+    pub fn adopt(&mut self, link: Link, target: Destination, app: &mut App) {
         let location = match (target.hosted(), remote_address(&target)) {
             (Some(server), _) => Location::Hosting(server.facts.fingerprint),
             (None, Some(address)) => Location::Remote(address),
@@ -158,10 +158,10 @@ impl Connector {
     }
 }
 
-fn remote_address(target: &Target) -> Option<String> {
+fn remote_address(target: &Destination) -> Option<String> {
     match target {
-        Target::Remote { address, .. } => Some(address.short()),
-        Target::Embedded(_) => None,
+        Destination::Remote(remote) => Some(remote.current_address().short()),
+        Destination::Embedded(_) => None,
     }
 }
 

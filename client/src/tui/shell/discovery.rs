@@ -5,7 +5,7 @@ use std::future::pending;
 use crate::{
     home::{Home, Settings},
     launch::Launch,
-    net::discover::{self, Browser, Found},
+    net::lan::{self, Browser, Listed},
 };
 
 pub struct Discovery {
@@ -29,7 +29,7 @@ impl Discovery {
     }
 
     /// Starts or stops listening. If that is a change, returns the list to begin with.
-    pub fn listen(&mut self, is_wanted: bool) -> Option<Vec<Found>> {
+    pub fn listen(&mut self, is_wanted: bool) -> Option<Vec<Listed>> {
         if self.is_wanted == is_wanted {
             return None;
         }
@@ -42,12 +42,12 @@ impl Discovery {
         if let Ok(settings) = self.home.read() {
             self.settings = settings;
         }
-        Some(discover::with_recent(Vec::new(), &self.settings))
+        Some(lan::with_recent(Vec::new(), &self.settings))
     }
 
-    pub async fn changed(&mut self) -> Vec<Found> {
+    pub async fn changed(&mut self) -> Vec<Listed> {
         match &mut self.browser {
-            Some(browser) => discover::with_recent(browser.changed().await, &self.settings),
+            Some(browser) => lan::with_recent(browser.changed().await, &self.settings),
             None => pending().await,
         }
     }

@@ -31,7 +31,7 @@ use crate::{
     embedded,
     home::{Identity, Settings},
     launch::{Launch, Start},
-    net::Target,
+    net::Destination,
 };
 
 struct Shell {
@@ -122,11 +122,13 @@ impl Shell {
             Effect::MindingGuests(effect) => {
                 app.mind_guests(connector.matches_with_guests().await, *effect);
             }
-            Effect::GoLocal => connector.connect(Target::Embedded(embedded::local()?.into()), app),
-            Effect::Host => connector.connect(Target::Embedded(connector.launch().host()?), app),
-            Effect::Connect { address, tls } => {
-                connector.connect(Target::Remote { address, tls }, app)
+            Effect::GoLocal => {
+                connector.connect(Destination::Embedded(embedded::local()?.into()), app)
             }
+            Effect::Host => {
+                connector.connect(Destination::Embedded(connector.launch().host()?), app)
+            }
+            Effect::Connect(remote) => connector.connect(remote.into(), app),
             Effect::Rename(name) => {
                 home.edit(|settings: &mut Settings| settings.name = Some(name.to_string()))?;
                 connector.retry_as(name, app);

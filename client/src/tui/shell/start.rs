@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use parlor_protocol::{
-    Code, Command, Event, Request,
+    Code, Command, Event, Landing, Request,
     family::{AnyEvent, AnyRequest},
 };
 
@@ -10,7 +10,7 @@ use super::connector::Connector;
 use crate::{
     embedded,
     launch::{Launch, Start},
-    net::{AnyIncoming, Link, Target},
+    net::{AnyIncoming, Link, Destination},
     record::Titled,
     tui::{
         app::App,
@@ -26,14 +26,14 @@ enum Opening {
     Replay(Vec<Titled>),
 }
 
-fn local() -> Result<Target> {
-    Ok(Target::Embedded(embedded::local()?.into()))
+fn local() -> Result<Destination> {
+    Ok(Destination::Embedded(embedded::local()?.into()))
 }
 
-fn plan(start: Start) -> Result<(Target, Opening)> {
+fn plan(start: Start) -> Result<(Destination, Opening)> {
     Ok(match start {
         Start::Menu => (local()?, Opening::Home),
-        Start::Host(server) => (Target::Embedded(server), Opening::Home),
+        Start::Host(server) => (Destination::Embedded(server), Opening::Home),
         Start::Play {
             setup,
             seats,
@@ -49,14 +49,15 @@ fn plan(start: Start) -> Result<(Target, Opening)> {
         } => (local()?, Opening::Page(Route::Servers { watching })),
         Start::Visit {
             server: Some(target),
-            id,
+            landing,
             watching,
         } => {
-            let opening = match id {
-                Some(id) if watching => Opening::Request(Request::Watch(id)),
-                Some(id) => Opening::Request(Request::Match(id, Command::Join)),
-                None if watching => Opening::Page(Route::Tv),
-                None => Opening::Home,
+            let opening = match landing {
+                Landing::Match(id) if watching => Opening::Request(Request::Watch(id)),
+                Landing::Match(id) => Opening::Request(Request::Match(id, Command::Join)),
+                Landing::Tournament(id) => Opening::Page(Route::Tournament(id)),
+                _ if watching => Opening::Page(Route::Tv),
+                Landing::Lobby | _ => Opening::Home,
             };
             (target, opening)
         }
@@ -72,7 +73,7 @@ pub async fn start(start: Start, connector: &mut Connector, app: &mut App) -> Re
         Ok(link) => link,
         Err(error) if matches!(error.code(), Some(Code::NameTaken | Code::Password)) => {
             let home = local()?;
-            let link = connector.launch().dialer(home.clone()).link().await?;
+            let link = connector.launch().caller(home.clone()).link().await?;
             connector.adopt(link, home, app);
             app.on_arrival(match opening {
                 Opening::Page(route) => Some(route.into()),

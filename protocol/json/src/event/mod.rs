@@ -39,6 +39,10 @@ pub enum Event<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         links: Option<&'a [String]>,
     },
+    Disconnected {
+        message: &'a str,
+    },
+    Reconnected,
     Ok,
     Error {
         code: &'a str,

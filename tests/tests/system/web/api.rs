@@ -19,7 +19,8 @@ fn a_socket_plays_a_terminal_and_a_guest_sees_what_a_pipe_sees() {
         Api::open(&server.address),
     );
     let welcome = guest.ask(json!({"cmd": "login", "id": 1}));
-    let link = format!("http://{}/", server.address);
+    let link = crate::text(&welcome["links"][0]);
+    assert!(link.starts_with(&format!("http://{}/#k=", server.address)));
     let expected =
         json!({"event": "welcome", "name": null, "links": [link], "reply": true, "id": 1});
     assert_eq!(welcome, expected);

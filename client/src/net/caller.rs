@@ -1,0 +1,200 @@
+//! Connects and logs in, with the pins, secrets and passwords that the client keeps.
+
+use std::time::Duration;
+
+use parlor_protocol::{Address, Code, Fingerprint, Login, Name, Secret, family::devices::Admission};
+use tokio::time::timeout;
+
+use super::{
+    connection::{Connection, Greeted},
+    destination::{Contact, Destination, Trust},
+    error::NetError,
+    link::Link,
+    locate::locate,
+};
+use crate::home::{Home, Identity, Scope, Settings};
+
+const CONNECT_TIME: Duration = Duration::from_secs(8);
+const LONGEST_PASSWORD: usize = 1000;
+
+#[derive(Clone)]
+pub struct Caller {
+    pub destination: Destination,
+    pub name: Name,
+    /// Used in place of a link's or the remembered one, and remembered if it works.
+    pub password: Option<String>,
+    pub home: Home,
+    /// Whether a server that has moved is looked for on the LAN.
+    pub may_search: bool,
+}
+
+/// A server that has said hello, with the certificate that was expected of it.
+struct Meeting {
+    greeted: Greeted,
+    fingerprint: Option<Fingerprint>,
+    /// `None` for a server in this process.
+    address: Option<Address>,
+}
+
+impl Caller {
+    pub async fn connect(&self) -> Result<Connection, NetError> {
+        let Meeting { greeted, fingerprint, address } = self.meet().await?;
+        if self.destination.is_local() {
+            let login = Login {
+                name: self.name.to_string(),
+                secret: Secret([0; 32]),
+                password: None,
+            };
+            return greeted.log_in(&login).await;
+        }
+        let scope = Scope::new(fingerprint, greeted.server);
+        let (connection, password) = self.log_in(greeted, &scope).await?;
+        if let (Destination::Remote(remote), Some(address)) = (&self.destination, address) {
+            remote.contact.replace(Some(Contact {
+                address,
+                fingerprint,
+                password,
+            }));
+        }
+        Ok(connection)
+    }
+
+    async fn meet(&self) -> Result<Meeting, NetError> {
+        let remote = match &self.destination {
+            Destination::Remote(remote) => remote,
+            Destination::Embedded(server) => {
+                return Ok(Meeting {
+                    greeted: Greeted::over(Box::new(server.connect()), false).await?,
+                    fingerprint: server.facts.fingerprint,
+                    address: None,
+                });
+            }
+        };
+        let meeting = async {
+            let reached = locate(remote, self.may_search).await?;
+            if let Some(seen) = reached.fingerprint {
+                self.pin(&remote.trust, &reached.address, seen)?;
+            }
+            Ok(Meeting {
+                greeted: Greeted::over(reached.stream, true).await?,
+                fingerprint: reached.fingerprint,
+                address: Some(reached.address),
+            })
+        };
+        timeout(CONNECT_TIME, meeting).await.map_err(|_| {
+            let why = format!("no answer in {} s", CONNECT_TIME.as_secs());
+            NetError::Unreachable(remote.address.clone(), why)
+        })?
+    }
+
+    /// The user's own, or else the link's.
+    fn given_password(&self) -> Option<String> {
+        self.password.clone().or(match &self.destination {
+            Destination::Remote(remote) => remote.password.clone(),
+            Destination::Embedded(_) => None,
+        })
+    }
+
+    /// Holds a certificate to its address's pin. One that was chosen by other means becomes the pin.
+    fn pin(&self, trust: &Trust, address: &Address, seen: Fingerprint) -> Result<(), NetError> {
+        let known = self.home.edit(|identity: &mut Identity| {
+            if *trust != Trust::Pinned {
+                identity.trust(address, seen);
+            }
+            identity.pin(address, seen)
+        })?;
+        if known != seen {
+            return Err(NetError::CertificateChanged {
+                address: address.clone(),
+                known,
+                seen,
+            });
+        }
+        Ok(())
+    }
+
+    /// Logs in with the secret that is kept for this server. Keeps the password that has worked, and returns it.
+    async fn log_in(
+        &self,
+        greeted: Greeted,
+        scope: &Scope,
+    ) -> Result<(Connection, Option<String>), NetError> {
+        let password = self.given_password();
+        if password.as_ref().map_or(0, String::len) > LONGEST_PASSWORD {
+            let limit = format!("a password has at most {LONGEST_PASSWORD} bytes");
+            return Err(NetError::Refused(Code::Password.because(limit)));
+        }
+        // The secret is on disk before the server hears it, so a crash cannot lose a name.
+        let ((secret, is_new), remembered) = self.home.edit(|identity: &mut Identity| {
+            let secret = identity.secret(scope, &self.name);
+            (secret, identity.password(scope).clone())
+        })?;
+        let password = password.or(remembered);
+        let login = Login {
+            name: self.name.to_string(),
+            secret,
+            password: password.filter(|_| greeted.wants_password),
+        };
+        let outcome = greeted.log_in(&login).await;
+        // The server looks at the name only once the password is right.
+        let refused = outcome.as_ref().err().and_then(NetError::code);
+        let name_taken = refused == Some(Code::NameTaken);
+        if outcome.is_ok() || name_taken {
+            self.home.edit(|identity: &mut Identity| {
+                if login.password.is_some() {
+                    identity.password(scope).clone_from(&login.password);
+                }
+                if name_taken && is_new {
+                    identity.forget(scope, &self.name);
+                }
+            })?;
+        }
+        Ok((outcome?, login.password))
+    }
+
+    /// Exchanges a one-time code for a secret of this device's own, and says whose name it proves.
+    pub async fn add_device(&self, code: String) -> Result<Name, NetError> {
+        let Meeting { greeted, fingerprint, .. } = self.meet().await?;
+        let scope = Scope::new(fingerprint, greeted.server);
+        let remembered = self.home.read::<Identity>()?.password(&scope).take();
+        let password = self.given_password().or(remembered);
+        let password = password.filter(|_| greeted.wants_password);
+        let secret = Secret(rand::random());
+        let admission = Admission::Code {
+            code,
+            secret: secret.clone(),
+            password: password.clone(),
+        };
+        let name = greeted.enter(&admission).await?.name;
+        self.home.edit(|identity: &mut Identity| {
+            identity.keep(&scope, &name, secret);
+            if password.is_some() {
+                *identity.password(&scope) = password;
+            }
+        })?;
+        Ok(name)
+    }
+
+    /// A connection that comes back by itself. A remote server is listed among those used before.
+    pub async fn link(&self) -> Result<Link, NetError> {
+        let connection = self.connect().await?;
+        if let Destination::Remote(remote) = &self.destination {
+            let address = remote.current_address();
+            let remember = |settings: &mut Settings| settings.remember(&address, remote.tls);
+            self.home.edit(remember)?;
+        }
+        Ok(self.keep_up(connection))
+    }
+
+    /// Makes one of our connections come back by itself: to the same server, also at another address.
+    pub fn keep_up(&self, connection: Connection) -> Link {
+        let first = self.clone();
+        Link::new(connection, move || {
+            let mut caller = first.clone();
+            if let Destination::Remote(remote) = &mut caller.destination {
+                *remote = remote.again();
+            }
+            async move { caller.connect().await }
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! Keeps a port open in the router, and says what to do when it cannot.
+
+use std::{
+    net::{IpAddr, SocketAddr, SocketAddrV4},
+    time::Duration,
+};
+
+use tokio::{task::spawn_blocking, time::timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    mapping::{Failure, Mapping, Route, is_public},
+    state::Progress,
+};
+
+/// The pause after a failure, and the longest between renewals: a router that restarts forgets its ports.
+const PAUSE: Duration = Duration::from_secs(60);
+const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
+const USE_A_TUNNEL: &str = "use a tunnel, such as --via bore.pub";
+
+/// Runs until `stop` is cancelled, and then gives the port back.
+pub async fn keep_open(bound: SocketAddr, report: impl Fn(Progress), stop: CancellationToken) {
+    let mut held = None;
+    loop {
+        report(match refresh(bound, &mut held).await {
+            Ok(public) => Progress::Open(public.into()),
+            Err(why) => Progress::Failed(why),
+        });
+        let pause = held.as_ref().map_or(PAUSE, |held| held.lifetime() / 2);
+        let pause = pause.clamp(SHORTEST_PAUSE, PAUSE);
+        if timeout(pause, stop.cancelled()).await.is_ok() {
+            break;
+        }
+    }
+    if let Some(held) = held {
+        held.release().await;
+    }
+}
+
+/// Renews the mapping, or gets a new one. Returns where the internet reaches the server.
+async fn refresh(bound: SocketAddr, held: &mut Option<Mapping>) -> Result<SocketAddr, String> {
+    let route = spawn_blocking(move || find_route(bound)).await;
+    let route = route.map_err(|error| error.to_string())??;
+    if is_public(*route.local.ip()) {
+        return Ok(route.local.into());
+    }
+    let mut wanted = bound.port();
+    if let Some(old) = held.take() {
+        wanted = old.public.port();
+        if old.route == route
+            && let Ok(renewed) = old.renew().await
+        {
+            return Ok(held.insert(renewed).public);
+        }
+        old.release().await;
+    }
+    match Mapping::request(route, wanted).await {
+        Ok(mapping) => Ok(held.insert(mapping).public),
+        Err(failure) => Err(explain(&failure, route.local)),
+    }
+}
+
+fn find_route(bound: SocketAddr) -> Result<Route, String> {
+    let offline = || {
+        format!("this machine has no route to the internet by IPv4; connect it, or {USE_A_TUNNEL}")
+    };
+    let interface = netdev::get_default_interface().map_err(|_| offline())?;
+    let routers = interface.gateway.map(|gateway| gateway.ipv4);
+    let router = *routers.unwrap_or_default().first().ok_or_else(offline)?;
+    let mut networks = interface.ipv4;
+    networks.sort_by_key(|network| !network.contains(&router));
+    let is_heard = |ip: IpAddr| bound.ip().is_unspecified() || bound.ip().to_canonical() == ip;
+    let mut ips = networks.iter().map(|network| network.addr());
+    let ip = ips.find(|&ip| is_heard(ip.into())).ok_or_else(|| {
+        format!("the router cannot reach {bound}; leave out --listen, or {USE_A_TUNNEL}")
+    })?;
+    let local = SocketAddrV4::new(ip, bound.port());
+    Ok(Route { router, local })
+}
+
+fn explain(failure: &Failure, local: SocketAddrV4) -> String {
+    let by_hand = format!("forward TCP port {} to {}", local.port(), local.ip());
+    match failure {
+        Failure::Silent => format!(
+            "the router does not answer UPnP, NAT-PMP or PCP; turn one of them on in its settings, \
+             or {by_hand} there, or {USE_A_TUNNEL}"
+        ),
+        Failure::Refused(why) => format!(
+            "the router refuses to open a port ({why}); {by_hand} in its settings, or {USE_A_TUNNEL}"
+        ),
+        Failure::BehindNat(Some(ip)) => format!(
+            "the router is itself behind a carrier's NAT or another router (its address is {ip}), \
+             so no port of its can be reached; {USE_A_TUNNEL}"
+        ),
+        Failure::BehindNat(None) => format!(
+            "the router has no public address, so it is offline, or itself behind a carrier's NAT \
+             or another router; {USE_A_TUNNEL}"
+        ),
+    }
+}

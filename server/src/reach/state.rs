@@ -1,0 +1,110 @@
+use parlor_protocol::{Address, Fingerprint, Invitation};
+
+/// How far a way in from the internet has come.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// The first attempt is under way.
+    Opening,
+    /// The internet reaches the server at this address.
+    Open(Address),
+    /// Why it does not, and what to do then. The server goes on trying.
+    Failed(String),
+}
+
+/// Where a server can be reached just now.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reach {
+    /// Its addresses on its own networks, the likeliest first.
+    pub addresses: Vec<Address>,
+    /// The name under which it announces itself.
+    pub(crate) local_name: Option<Address>,
+    /// `None` unless the router has been asked.
+    pub router: Option<Progress>,
+    /// `None` unless a tunnel has been asked for.
+    pub tunnel: Option<Progress>,
+    pub(crate) fingerprint: Option<Fingerprint>,
+    pub(crate) password: Option<String>,
+    pub(crate) has_web: bool,
+}
+
+impl Reach {
+    /// The links for friends on the same network, the likeliest first.
+    pub fn nearby(&self) -> Vec<Invitation> {
+        let addresses = self.addresses.iter().chain(&self.local_name);
+        addresses.map(|address| self.link(address)).collect()
+    }
+
+    /// The link for friends anywhere, once a way is open. A tunnel works in more places than a router's port does.
+    pub fn far(&self) -> Option<Invitation> {
+        let mut ways = self.tunnel.iter().chain(&self.router);
+        let mut link = ways.find_map(|progress| match progress {
+            Progress::Open(address) => Some(self.link(address)),
+            Progress::Opening | Progress::Failed(_) => None,
+        })?;
+        link.https = true;
+        Some(link)
+    }
+
+    /// Why the ways that were asked for are shut, each with what to do then.
+    pub fn failures(&self) -> Vec<&str> {
+        let ways = self.router.iter().chain(&self.tunnel);
+        let failures = ways.filter_map(|progress| match progress {
+            Progress::Failed(why) => Some(why.as_str()),
+            Progress::Opening | Progress::Open(_) => None,
+        });
+        failures.collect()
+    }
+
+    /// The page's links on the server's own networks. They hold no key and no password, so anyone may see them.
+    pub fn pages(&self) -> Vec<String> {
+        let page = |mut link: Invitation| {
+            (link.key, link.password) = (None, None);
+            link.to_string()
+        };
+        let links = self.nearby().into_iter().filter(|_| self.has_web);
+        // A browser cannot open an IPv6 address that needs a zone.
+        let links = links.filter(|link| !link.address.host.starts_with("fe80:"));
+        links.map(page).collect()
+    }
+
+    pub(crate) fn has_tls(&self) -> bool {
+        self.fingerprint.is_some()
+    }
+
+    fn link(&self, address: &Address) -> Invitation {
+        Invitation::new(address.clone(), self.fingerprint, self.password.clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_is_plain_on_a_lan_and_tells_no_password_but_a_far_link_has_all() {
+        let address = |text: &str| text.parse().unwrap();
+        let mut reach = Reach {
+            addresses: ["192.168.1.5", "2001:db8::1", "fe80::1"]
+                .map(address)
+                .into(),
+            local_name: Some(address("club.local")),
+            router: Some(Progress::Failed("no".into())),
+            tunnel: Some(Progress::Open(address("10.0.0.1:9"))),
+            fingerprint: Some(Fingerprint([0; 32])),
+            password: Some("sesame".into()),
+            has_web: true,
+        };
+        let pages = [
+            "http://192.168.1.5:7847/",
+            "https://[2001:db8::1]:7847/",
+            "http://club.local:7847/",
+        ];
+        assert_eq!(reach.pages(), pages);
+        let far = format!("https://10.0.0.1:9/#k={:032}&p=sesame", 0);
+        assert_eq!(reach.far().unwrap().to_string(), far);
+        reach.has_web = false;
+        assert!(reach.pages().is_empty());
+    }
+}
