@@ -19,7 +19,7 @@ use crate::{
     embedded,
     home::{Document, Home, Identity, Settings},
     launch::{Launch, Start},
-    net::{NetError, Destination, Remote},
+    net::{Destination, NetError, Remote},
     pipe, plain, record, signals, text_file, tui,
 };
 

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use parlor_protocol::{Address, Code, Fingerprint, Login, Name, Secret, family::devices::Admission};
+use parlor_protocol::{
+    Address, Code, Fingerprint, Login, Name, Secret, family::devices::Admission,
+};
 use tokio::time::timeout;
 
 use super::{
@@ -38,7 +40,11 @@ struct Meeting {
 
 impl Caller {
     pub async fn connect(&self) -> Result<Connection, NetError> {
-        let Meeting { greeted, fingerprint, address } = self.meet().await?;
+        let Meeting {
+            greeted,
+            fingerprint,
+            address,
+        } = self.meet().await?;
         if self.destination.is_local() {
             let login = Login {
                 name: self.name.to_string(),
@@ -154,7 +160,11 @@ impl Caller {
 
     /// Exchanges a one-time code for a secret of this device's own, and says whose name it proves.
     pub async fn add_device(&self, code: String) -> Result<Name, NetError> {
-        let Meeting { greeted, fingerprint, .. } = self.meet().await?;
+        let Meeting {
+            greeted,
+            fingerprint,
+            ..
+        } = self.meet().await?;
         let scope = Scope::new(fingerprint, greeted.server);
         let remembered = self.home.read::<Identity>()?.password(&scope).take();
         let password = self.given_password().or(remembered);

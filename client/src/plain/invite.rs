@@ -57,6 +57,7 @@ impl Invitations {
 fn describe(reach: &Reach) -> Vec<String> {
     let link = |whom: &str, link: &Invitation| format!("Link for friends {whom}: {link}");
     let mut lines = Vec::from_iter(reach.nearby().first().map(|it| link("nearby", it)));
+    lines.extend(reach.pages().iter().map(|it| format!("In a browser: {it}")));
     lines.extend(reach.far().map(|it| link("far away", &it)));
     if reach.router == Some(Progress::Opening) {
         lines.push("Asking the router to open a port...".into());

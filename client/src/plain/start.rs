@@ -66,9 +66,6 @@ impl Plain {
             session.console.say(format!("Fingerprint: {fingerprint}"));
         }
         let pages = server.reach().borrow().pages();
-        for page in &pages {
-            session.console.say(format!("In a browser: {page}"));
-        }
         if let Some(page) = pages.first() {
             session.console.say_all(session.style.qr_code(page));
         }

@@ -109,9 +109,9 @@ impl Gate {
     /// The name that a code was made for, which this secret proves from now on.
     async fn add_device(&self, code: &str, secret: &Secret, peer: Peer) -> Result<Name, Refusal> {
         let redeem = || self.devices.redeem(code);
-        let grant = match peer {
-            Peer::Owner => redeem()?,
-            Peer::Remote(address) => self.guesses.judge("code", address.into(), redeem).await?,
+        let grant = match peer.source() {
+            None => redeem()?,
+            Some(source) => self.guesses.judge("code", source, redeem).await?,
         };
         self.check_ban(&grant.name, peer)?;
         self.devices.add(grant, sha256(&secret.0)).await

@@ -205,7 +205,20 @@ fn the_release_archive_plays_a_game_outside_the_checkout() {
     ] {
         assert!(listing.contains(file), "{listing}");
     }
-    assert!(!cfg!(target_os = "linux") || run("ldd ./parlor 2>&1").contains("static"));
+    if cfg!(target_os = "linux") {
+        let newest = run("objdump -T parlor* | grep -o 'GLIBC_2[.0-9]*' | sort -V | tail -1");
+        let minor = newest.trim().split('.').nth(1).unwrap();
+        assert!(minor.parse::<u32>().unwrap() <= 17, "{newest}");
+
+        // Only the module `myhostname` knows this name, and it answers with loopback.
+        let server = Server::start(&[]);
+        let name = server.address.replace("127.0.0.1", "club.localhost");
+        let script = format!("mount --bind nss /etc/nsswitch.conf && ./parlor pipe {name}");
+        let said = run(&format!(
+            "echo 'hosts: myhostname' >nss; unshare -rm sh -c '{script}'"
+        ));
+        assert!(said.contains("welcome"), "{said}");
+    }
     assert!(
         run("./parlor play onitama --p1 hard --p2 random --pace 0 --seed 1 </dev/null")
             .ends_with("winner: Player 1!\n")

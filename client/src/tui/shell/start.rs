@@ -10,7 +10,7 @@ use super::connector::Connector;
 use crate::{
     embedded,
     launch::{Launch, Start},
-    net::{AnyIncoming, Link, Destination},
+    net::{AnyIncoming, Destination, Link},
     record::Titled,
     tui::{
         app::App,
