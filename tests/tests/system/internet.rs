@@ -76,7 +76,7 @@ impl World {
             uuid=3d3cec3a-8cf0-11e0-98ee-001a6bd2d07b\nupnp_table_name=filter\nupnp_nat_table_name=filter";
         std::fs::write(&file, format!("{common}\n{settings}\n")).unwrap();
         let mut command = self.machines.program("adas_router", "miniupnpd");
-        let daemon = Running::start(command.arg("-df").arg(file).arg("-P").arg(pid));
+        let daemon = Running::start(command.args(["-d", "-f"]).arg(file).arg("-P").arg(pid));
         self.wait_for_port(
             "adas_router",
             if settings.contains(UPNP) { 1900 } else { 5351 },

@@ -314,3 +314,68 @@ fn wrong_passwords_are_slowed_even_side_by_side() {
     });
     sim.run().unwrap();
 }
+
+/// Answers each turn after `thought`, and returns the clocks as they stand after the twelfth ply.
+async fn play_timed(
+    mut connection: Connection,
+    mut state: MatchState,
+    thought: Duration,
+) -> turmoil::Result<[u32; 2]> {
+    let mut answered = None;
+    while state.now.ply < 12 {
+        if state.awaits(&connection.name) && answered != Some(state.now.rev) {
+            sleep(thought).await;
+            answered = Some(state.now.rev);
+            let play = Play::Action(state.now.view.legal()[0]);
+            let rev = answered;
+            connection.send(&Request::Match(state.id(), Command::Move { play, rev }));
+        }
+        state.apply(&connection.next().await?.1);
+    }
+    Ok(state.now.clocks_ms.unwrap())
+}
+
+/// What the clocks of one who moves at once and one who thinks for a second have lost, after five timed moves each.
+fn time_lost(one_way: Duration) -> [u32; 2] {
+    let mut sim = Builder::new()
+        .simulation_duration(Duration::from_secs(120))
+        .min_message_latency(one_way)
+        .max_message_latency(one_way)
+        .build();
+    sim.host("server", || async {
+        let listener = Simulated(TcpListener::bind(("0.0.0.0", 7847)).await?);
+        Ok(parlor_server::serve_simulated(listener, None, Policy::standard()?).await?)
+    });
+    let lost = Rc::new(RefCell::new([0; 2]));
+    let noted = lost.clone();
+    sim.client("players", async move {
+        let (mut ada, mut bob) = (dial("ada").await?, dial("bob").await?);
+        let setup = Setup {
+            clock: Some("1+0".parse()?),
+            ..Setup::new(Variant::Nine)
+        };
+        let hers = bot::snapshot(ada.ask(&Request::Create(setup.into())).await?);
+        let join = Request::Match(hers.id(), Command::Join);
+        let his = async {
+            let his = bot::snapshot(bob.ask(&join).await?);
+            play_timed(bob, his, Duration::from_secs(1)).await
+        };
+        let (left, _) = tokio::try_join!(play_timed(ada, hers, Duration::ZERO), his)?;
+        noted.replace(left.map(|left| 60_000 - left));
+        Ok(())
+    });
+    sim.run().unwrap();
+    lost.take()
+}
+
+#[test]
+fn a_slow_link_costs_almost_no_time_up_to_its_allowance() {
+    for one_way in [100, 200] {
+        let [at_once, thinking] = time_lost(Duration::from_millis(one_way));
+        assert!(at_once <= 25, "{at_once} ms at {one_way} ms each way");
+        assert!((4975..=5025).contains(&thinking), "{thinking} ms");
+    }
+    // Of a round trip of 800 ms, half a second comes back.
+    let [at_once, _] = time_lost(Duration::from_millis(400));
+    assert!((1475..=1525).contains(&at_once), "{at_once} ms");
+}
