@@ -13,21 +13,25 @@ use super::{
     state::Progress,
 };
 
-/// The pause after a failure, and the longest between renewals: a router that restarts forgets its ports.
-const PAUSE: Duration = Duration::from_secs(60);
+/// A router that restarts forgets its ports, so it is asked more often than its lease needs.
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
 const USE_A_TUNNEL: &str = "use a tunnel, such as --via bore.pub";
 
 /// Runs until `stop` is cancelled, and then gives the port back.
 pub async fn keep_open(bound: SocketAddr, report: impl Fn(Progress), stop: CancellationToken) {
-    let mut held = None;
+    let (mut held, mut backoff) = (None, SHORTEST_PAUSE);
     loop {
         report(match refresh(bound, &mut held).await {
             Ok(public) => Progress::Open(public.into()),
             Err(why) => Progress::Failed(why),
         });
-        let pause = held.as_ref().map_or(PAUSE, |held| held.lifetime() / 2);
-        let pause = pause.clamp(SHORTEST_PAUSE, PAUSE);
+        backoff = match held {
+            Some(_) => SHORTEST_PAUSE,
+            None => LONGEST_PAUSE.min(backoff * 2),
+        };
+        let pause = held.as_ref().map_or(backoff, |held| held.lifetime() / 2);
+        let pause = pause.clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
         if timeout(pause, stop.cancelled()).await.is_ok() {
             break;
         }

@@ -26,7 +26,6 @@ const FIREWALL: &str = "table inet filter {
 
 const UPNP: &str = "enable_upnp=yes\nenable_natpmp=no";
 const PCP: &str = "enable_upnp=no\nenable_natpmp=yes";
-const BOTH: &str = "enable_upnp=yes\nenable_natpmp=yes";
 
 struct World {
     machines: Machines,
@@ -195,7 +194,7 @@ fn the_router_is_asked_only_on_request_and_then_again_before_the_lease_ends() {
 #[test]
 #[ignore = "needs miniupnpd and nft, which .ci/run installs"]
 fn a_router_that_cannot_help_is_explained_with_what_to_do() {
-    let denying = format!("{BOTH}\ndeny 0-65535 0.0.0.0/0 0-65535");
+    let denying = format!("{UPNP}\ndeny 0-65535 0.0.0.0/0 0-65535");
     for (outside, settings, cause) in [
         (ADAS_NETWORK, None, "forward TCP port 7847 to 192.168.1.20"),
         (ADAS_NETWORK, Some(denying.as_str()), "refuses"),
