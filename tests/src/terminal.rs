@@ -18,19 +18,37 @@ pub struct Terminal {
     child: KillOnDrop,
     pty: Box<dyn MasterPty + Send>,
     pub bells: usize,
+    /// All that the program has sent.
+    sent: Vec<u8>,
 }
 
 impl Terminal {
     pub fn open(user: &User, arguments: &[&str], size: (u16, u16)) -> Self {
-        Self::start(user, &[], arguments, size)
+        Self::open_with(user, arguments, size, &[])
+    }
+
+    /// With these variables. Without any, it has 16 colours and is known to be dark.
+    pub fn open_with(
+        user: &User,
+        arguments: &[&str],
+        size: (u16, u16),
+        variables: &[(&str, &str)],
+    ) -> Self {
+        Self::start(user, &[], arguments, size, variables)
     }
 
     /// Runs a script in `sh`, in which `"$0"` is `parlor`.
     pub fn shell(user: &User, script: &str, size: (u16, u16)) -> Self {
-        Self::start(user, &["/bin/sh", "-c", script], &[], size)
+        Self::start(user, &["/bin/sh", "-c", script], &[], size, &[])
     }
 
-    fn start(user: &User, wrapper: &[&str], arguments: &[&str], (cols, rows): (u16, u16)) -> Self {
+    fn start(
+        user: &User,
+        wrapper: &[&str],
+        arguments: &[&str],
+        (cols, rows): (u16, u16),
+        variables: &[(&str, &str)],
+    ) -> Self {
         let pair = portable_pty::native_pty_system()
             .openpty(PtySize {
                 rows,
@@ -49,6 +67,9 @@ impl Terminal {
         command.env("PARLOR_THEME", "dark");
         like.get_envs()
             .for_each(|(name, value)| command.env(name, value.unwrap_or_default()));
+        for (name, value) in variables {
+            command.env(name, value);
+        }
         let child = KillOnDrop(pair.slave.spawn_command(command).unwrap());
         let (mut reader, (sender, output)) =
             (pair.master.try_clone_reader().unwrap(), mpsc::channel());
@@ -66,6 +87,7 @@ impl Terminal {
             child,
             pty: pair.master,
             bells: 0,
+            sent: Vec::new(),
         }
     }
 
@@ -86,6 +108,7 @@ impl Terminal {
         };
         self.bells += bytes.iter().filter(|&&byte| byte == 7).count();
         self.emulator.process(&bytes);
+        self.sent.extend(bytes);
         true
     }
 
@@ -104,10 +127,23 @@ impl Terminal {
         self.wait_until(text, |terminal| terminal.text().contains(text))
     }
 
-    /// Waits until the picture stands still. It is for screenshots; a test waits for what it expects.
-    pub fn settle(&mut self) -> &mut Self {
-        while self.take_output(Duration::from_millis(400)) {}
-        self
+    /// Waits for bytes that leave no trace on the screen, such as a question to the terminal.
+    pub fn wait_for_bytes(&mut self, text: &str) -> &mut Self {
+        self.wait_until(text, |terminal| {
+            String::from_utf8_lossy(&terminal.sent).contains(text)
+        })
+    }
+
+    /// Each picture until the screen stands still. It is for screenshots; a test waits for what it expects.
+    pub fn record(&mut self) -> Vec<vt100::Screen> {
+        const END_OF_PICTURE: &[u8] = b"\x1b[?25l";
+        let mut pictures = Vec::new();
+        while self.take_output(Duration::from_millis(600)) {
+            if self.sent.ends_with(END_OF_PICTURE) {
+                pictures.push(self.screen().clone());
+            }
+        }
+        pictures
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {

@@ -348,6 +348,10 @@ impl Match {
             Some(rivals) => rivals.map(|name| Occupant::Person(name.clone())),
             None => self.seats.clone(),
         };
+        // A run that was lent to the autopilot is its player's again.
+        if self.seats().len() == 1 && self.seat_held_by(asker).is_some() {
+            seats[Seat::One] = Occupant::Person(asker.clone());
+        }
         seats[..self.seats().len()].reverse();
         let mut header = self.header.again(seats, fresh)?;
         // A creator who has given up their seat is not to answer for what others go on to play.

@@ -1,5 +1,6 @@
 //! The full screen in a real pseudo-terminal, against a real server.
 
+mod colours;
 mod terminal;
 
 use parlor_tests::{Server, Terminal, User};
@@ -34,7 +35,7 @@ fn a_friend_is_invited_and_morris_is_played_to_its_end_by_keyboard() {
         let waited_for = if ply == 0 {
             "Your turn".into()
         } else {
-            format!("{ply} {} ", ["●", "○"][MORRIS_GAME[ply - 1].0])
+            format!("{ply} ● ")
         };
         sides[seat]
             .wait_for(&waited_for)
@@ -76,8 +77,9 @@ fn onitama_is_played_to_its_end_by_mouse_and_by_keyboard() {
     ];
 
     let mut terminal = Terminal::open(&ada, &arguments, SMALL);
-    let (x, y) = terminal.wait_for("Player 1: choose").find("█X█");
-    let square = |right: u16, down: u16| (x + 1 + 4 * right, y + 2 * down);
+    // A square is 6 by 3, and its file's letter stands under it.
+    let (x, y) = terminal.wait_for("Player 1: choose").find("c     d     e");
+    let square = |right: u16, down: u16| (x + 6 * right, y - 8 + 3 * down);
     terminal
         .click_at(square(0, 0))
         .click_at(square(0, 1))
@@ -93,7 +95,7 @@ fn onitama_is_played_to_its_end_by_mouse_and_by_keyboard() {
         .click_at(square(0, 1))
         .click_at(square(0, 2));
     terminal
-        .wait_for("Player 1 wins. Player 1 captured the master.")
+        .wait_for("Player 1 wins by capturing the master.")
         .click("back")
         .click("quit");
     assert!(terminal.ends_cleanly());
@@ -105,7 +107,7 @@ fn onitama_is_played_to_its_end_by_mouse_and_by_keyboard() {
     terminal
         .wait_for("rooster e1 d1")
         .press(&format!("\x1b[D{UP}\r{DOWN}\r"))
-        .wait_for("captured the master.");
+        .wait_for("capturing the master.");
 }
 
 #[test]
@@ -201,14 +203,14 @@ fn a_saved_game_is_reviewed_and_played_on_from_a_mistake() {
     std::fs::write(ada.home.path().join("game.txt"), game).unwrap();
     let mut terminal = Terminal::open(&ada, &["replay", "game.txt"], SMALL);
     terminal
-        .wait_for("Ply 0 of 2")
+        .wait_for("Move 0 of 2")
         .click("[End]")
         .click("[Review]")
         .click("crab c5 c4 ?")
         .wait_for("Mistake: crab c5 c4. Better: ");
     terminal
         .press(",")
-        .wait_for("Ply 0")
+        .wait_for("Move 0")
         .click("[Play on from here]")
         .wait_for("Your turn")
         .press("!")
@@ -233,7 +235,7 @@ fn a_game_opened_from_my_record_cannot_be_rewound() {
         .click("ada v ada")
         .wait_for("Player 1 wins.")
         .wait_for("Esc back");
-    let screen = terminal.press("z,").wait_for("Ply 0 of 1").text();
+    let screen = terminal.press("z,").wait_for("Move 0 of 1").text();
     assert!(screen.contains(" Undo   Reset "), "{screen}");
     terminal
         .click("back")
@@ -253,11 +255,13 @@ fn reset_asks_before_it_discards_moves() {
         .click("[Reset]")
         .wait_for(question)
         .press("nb")
-        .wait_for("2 ○ put b")
+        .wait_for("2 ● put b")
         .click("[Reset]")
         .wait_for(question)
         .press("y")
-        .wait_for("○○○○○○ 6 in hand")
+        .wait_until("both hands full", |terminal| {
+            terminal.text().matches("6 to put").count() == 2
+        })
         .press("c")
         .wait_for("1 ● put c");
 }

@@ -119,7 +119,7 @@ fn the_form_takes_any_clock_and_tells_how_a_game_is_won() {
     let mut rig = Rig::new(Location::Local);
     rig.act(Route::Form(FormKind::Keyboard))
         .shows("only two men left");
-    rig.press("[Onitama]").shows("swaps with the spare");
+    rig.press("[Onitama]").shows("card then swaps with");
     rig.press("[other")
         .keys("7+x")
         .key(KeyCode::Enter)
@@ -129,4 +129,27 @@ fn the_form_takes_any_clock_and_tells_how_a_game_is_won() {
         .key(KeyCode::Enter)
         .press("Start");
     assert_eq!(rig.playing().state().info.clock, Some(Clock::new(420, 4)));
+}
+
+#[test]
+fn a_rematch_after_the_autopilot_is_the_players_again() {
+    let mut rig = Rig::alone(Variant::Merchant, |setup| Setup {
+        pace_ms: Some(0),
+        ..setup
+    });
+    let first = rig
+        .keys("?")
+        .lacks("undo")
+        .keys(" ")
+        .press("[Autopilot]")
+        .playing()
+        .id();
+    while !rig.playing().is_finished() {
+        rig.receive_next();
+    }
+    rig.press("[Rematch]");
+    while rig.playing().id() == first {
+        rig.receive_next();
+    }
+    assert!(rig.playing().state().awaits(rig.app.model().me()));
 }

@@ -102,6 +102,13 @@ impl Rig {
         }
     }
 
+    /// Waits for whatever the server sends next.
+    pub fn receive_next(&mut self) -> &mut Self {
+        let incoming = self.runtime.block_on(self.link.next_any()).unwrap();
+        self.app.receive(&incoming);
+        self.settle()
+    }
+
     pub fn wait(&mut self, millis: u64) -> &mut Self {
         self.now += Duration::from_millis(millis);
         self.app.tick(self.now);

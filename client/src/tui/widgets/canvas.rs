@@ -208,8 +208,8 @@ impl<'a, T> Canvas<'a, T> {
             let tail = from.towards(to, 0.8 * radius / length);
             painting.arrow(
                 tail,
-                to.towards(from, 1.0 / length),
-                (radius / 4.0).max(1.0),
+                from.towards(to, 1.0 + 0.5 / length),
+                (radius / 4.0).max(1.4),
                 ink(style),
             );
             return self.paint(painting);

@@ -183,8 +183,8 @@ impl Painting {
         let length = (to.x - from.x).hypot(to.y - from.y).max(1.0);
         let (dx, dy) = ((to.x - from.x) / length, (to.y - from.y) / length);
         let tip = length;
-        let neck = (tip - 2.2 * thickness).max(0.0);
-        let (shaft, barb) = (thickness / 2.0, 1.5 * thickness);
+        let neck = (tip - 2.0 * thickness - 2.0).max(0.0);
+        let (shaft, barb) = (thickness / 2.0, 1.2 * thickness + 1.4);
         let outline = [
             (0.0, shaft),
             (neck, shaft),

@@ -23,7 +23,7 @@ fn closing_the_terminal_in_a_game_is_a_clean_end_and_the_game_is_kept() {
         .press("a")
         .wait_for("1 ● put a");
     assert!(terminal.close());
-    Terminal::open(&ada, &[], SMALL).wait_for("ply 1");
+    Terminal::open(&ada, &[], SMALL).wait_for("Morris, your turn");
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn ctrl_z_suspends_and_fg_draws_the_whole_screen_again() {
         .press("\r")
         .wait_for("1 ● put a")
         .press("b")
-        .wait_for("2 ○ put b");
+        .wait_for("2 ● put b");
     assert!(terminal.screen().alternate_screen() && terminal.screen().bracketed_paste());
     assert!(terminal.press("\x03").ends_cleanly());
 }

@@ -197,7 +197,7 @@ impl Picture<'_> {
             );
             let is_lit = points.len() == 3 && (points - mill).is_empty();
             let (across, down) = match (is_lit, is_heavy) {
-                (true, true) => ("█", "█"),
+                (true, true) => ("═", "║"),
                 (true, false) | (false, true) => ("━", "┃"),
                 (false, false) => ("─", "│"),
             };

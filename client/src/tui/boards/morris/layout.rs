@@ -76,7 +76,7 @@ impl Layout {
             ..=2 => 1.7,
             3 => 2.5,
             4 => 2.9,
-            step => 0.62 * step as f32 + 0.4,
+            step => 0.55 * step as f32 + 0.7,
         }
     }
 }

@@ -53,7 +53,12 @@ pub fn paint<T>(canvas: &mut Canvas<'_, T>, centre: Pixel, pitch: i32, piece: Pi
         let corner = centre.offset(-size / 2.0, -size / 2.0);
         let (x, y) = (corner.x.round() as i32, (corner.y / 2.0).round() as i32);
         if pitch == 1 {
-            canvas.put(x, y, if piece.master { "♚" } else { "▲" }, style);
+            let (sign, style) = if piece.master {
+                ("♚ ", solid(style))
+            } else {
+                ("▲", style)
+            };
+            canvas.put(x, y, sign, style);
             return;
         }
         for (y, row) in (y..).zip(small(piece, pitch)) {

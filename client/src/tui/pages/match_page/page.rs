@@ -181,6 +181,9 @@ impl Page for MatchPage {
             let is_rated = details.rated || details.rating_changes.is_some();
             parts.push(if is_rated { "rated" } else { "casual" }.into());
         }
+        if known.state().roster.seats.len() == 1 {
+            parts.push(format!("actions: {}", known.state().now.ply));
+        }
         parts.join(" · ")
     }
 

@@ -168,7 +168,7 @@ impl Theme {
             reachable: bold([0x86bcff, 0x1650b0], [LightBlue, Blue]),
             morris: [
                 bold([0x5fd68f, 0x12692f], [LightGreen, Green]),
-                bold([0x72b7ff, 0x1c55c0], [LightBlue, Blue]),
+                bold([0x78c4ff, 0x1c55c0], [LightBlue, Blue]),
             ],
             onitama: [
                 bold([0xffc15e, 0x874400], [LightYellow, Black]),
@@ -207,7 +207,7 @@ impl Theme {
         let bold = |exact, basic| self.strong.fg(look.pick(exact, basic));
         self.good = bold([0x7fd0ff, 0x005a9e], [LightCyan, Blue]);
         self.selected = self.good;
-        self.alert = bold([0xff9d52, 0x9c3400], [LightRed, Red]);
+        self.alert = bold([0xff9d52, 0x962800], [LightRed, Red]);
         self.morris[0] = bold([0xffd866, 0x5e3200], [LightYellow, Black]);
         self.onitama[1] = bold([0xb4d2ff, 0x1c48c0], [White, Blue]);
         self.highlights.selected = look.pick([0x0a1410, 0xffffff], [Green, LightGreen]);
