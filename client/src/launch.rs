@@ -1,16 +1,18 @@
 //! What the command line settles before either interface takes over.
 
-use std::rc::Rc;
+use std::{path::PathBuf, rc::Rc};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, FromArgMatches};
 use parlor_protocol::{Landing, Name, Setup, Who};
+use tokio::task::spawn_blocking;
 
 use crate::{
     embedded::{self, Hosting, Server},
     home::{Home, Settings},
     net::{Caller, Destination},
-    record::Titled,
+    record::{self, Titled},
+    text_file,
 };
 
 /// Where the user wants to begin.
@@ -65,6 +67,21 @@ impl Launch {
     pub fn host_with(&self, mut hosting: Hosting) -> Result<Rc<Server>> {
         hosting.flags.policy.password.clone_from(&self.password);
         Ok(Rc::new(embedded::host(hosting, self.tls)?))
+    }
+
+    /// The file is read on another thread, so that a signal is heard while that waits or works.
+    pub async fn replay(&self, file: PathBuf) -> Result<Start> {
+        let name = file.display().to_string();
+        let text = spawn_blocking(move || text_file::read_lossy(&file)).await??;
+        let saved = spawn_blocking(move || parlor_json::record::read(&text, None)).await?;
+        let saved = saved.with_context(|| name.clone())?;
+        let server = embedded::scratch(Some(self.home.0.clone()))?;
+        let target = Destination::Embedded(Rc::new(server));
+        let mut connection = self.caller(target.clone()).connect().await?;
+        let games = record::replay_all(&saved, &mut connection)
+            .await
+            .context(name)?;
+        Ok(Start::Replay(target, games))
     }
 
     /// Settles where a game is played, and the seats that are still unsettled.

@@ -3,7 +3,6 @@
 use std::{
     io::{self, IsTerminal, Write},
     path::PathBuf,
-    rc::Rc,
 };
 
 use anyhow::{Context, Result, bail};
@@ -108,21 +107,6 @@ fn visit(place: Place, tls: bool, watching: bool) -> Start {
     }
 }
 
-/// The file is read on another thread, so that a signal is heard while that waits or works.
-async fn replay(launch: &Launch, file: PathBuf) -> Result<Start> {
-    let name = file.display().to_string();
-    let text = spawn_blocking(move || text_file::read_lossy(&file)).await??;
-    let saved = spawn_blocking(move || parlor_json::record::read(&text, None)).await?;
-    let saved = saved.with_context(|| name.clone())?;
-    let server = embedded::scratch(Some(launch.home.0.clone()))?;
-    let target = Destination::Embedded(Rc::new(server));
-    let mut connection = launch.caller(target.clone()).connect().await?;
-    let games = record::replay_all(&saved, &mut connection)
-        .await
-        .context(name)?;
-    Ok(Start::Replay(target, games))
-}
-
 async fn export(launch: &Launch, link: Invitation, id: Option<Id>, list: bool) -> Result<()> {
     let id = id.or(link.match_id());
     let id = id.ok_or_else(|| usage("give the match's id, or a link to the match"))?;
@@ -189,7 +173,7 @@ async fn dispatch(Arguments { command, options }: Arguments) -> Result<()> {
         Some(Command::Host(hosting)) => Start::Host(launch.host_with(hosting)?),
         Some(Command::Join(place)) => visit(place, tls, false),
         Some(Command::Watch(place)) => visit(place, tls, true),
-        Some(Command::Replay { file }) => replay(&launch, file).await?,
+        Some(Command::Replay { file }) => launch.replay(file).await?,
         Some(Command::Admin(admin)) => {
             return spawn_blocking(|| admin.run(embedded::HOST_FOLDER)).await?;
         }

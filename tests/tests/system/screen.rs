@@ -1,6 +1,7 @@
 //! The full screen in a real pseudo-terminal, against a real server.
 
 mod colours;
+mod inviting;
 mod terminal;
 
 use parlor_tests::{Server, Terminal, User};
@@ -264,4 +265,46 @@ fn reset_asks_before_it_discards_moves() {
         })
         .press("c")
         .wait_for("1 ● put c");
+}
+
+#[test]
+fn a_game_is_saved_before_its_end_and_opened_from_the_menu() {
+    let ada = User::new("ada");
+    let mut terminal = Terminal::open(&ada, &["play", "morris"], SMALL);
+    terminal
+        .wait_for("Player 1: put")
+        .press("ab")
+        .wait_for("2 ● put b");
+    terminal.click("[Save]").wait_for("Saved as").click("back");
+    terminal
+        .click("Open a saved game")
+        .click("Type a file")
+        .wait_for("drop the file");
+    terminal
+        .press("nothing.txt\r")
+        .wait_for("cannot open nothing.txt")
+        .press("\r");
+    terminal.click("morris-").wait_for("Move 0 of 2");
+    terminal.click("back").wait_for("Host a server");
+}
+
+#[test]
+fn starting_goes_straight_to_a_running_clock_or_pauses_it() {
+    let server = Server::start(&["--in-memory"]);
+    let Party {
+        pipes: [mut first, mut second],
+        users: [ada, _],
+    } = party(&server, ["ada", "bob"]);
+    let id = first.create(json!({"game": "morris", "clock": "5+0"}));
+    second.on(&id, "join");
+    Terminal::open(&ada, &["join", &server.address], SMALL).wait_for("Your turn: put");
+
+    let mut terminal = Terminal::open(&ada, &["play", "morris", "--clock", "5"], SMALL);
+    assert!(
+        terminal
+            .wait_for("Player 1: put")
+            .press("\x03")
+            .ends_cleanly()
+    );
+    Terminal::open(&ada, &[], SMALL).wait_for("Morris, paused");
 }

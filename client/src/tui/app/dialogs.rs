@@ -24,7 +24,9 @@ pub fn remedy(error: &NetError) -> Option<Dialog<Intent>> {
         return None;
     };
     let prompt = match refusal.code {
-        Code::NameTaken => prompts::name(),
+        Code::NameTaken => {
+            prompts::name().button("I have a code", "", Answer::Given(Intent::AskCode))
+        }
         Code::Password => prompts::password(),
         _ => return None,
     };

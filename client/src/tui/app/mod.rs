@@ -7,20 +7,23 @@ mod history;
 mod mouse;
 mod reactions;
 
-use std::{mem, time::Instant};
+use std::{mem, path::PathBuf, time::Instant};
 
 use answer::TypedAnswer;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseEvent};
 use history::History;
 use mouse::{Gesture, Mouse};
-use parlor_protocol::{Name, Request, family::AnyRequest};
+use parlor_protocol::{Invitation, Name, Request, family::AnyRequest};
 use ratatui::buffer::Buffer;
 
 use super::{
-    pages::{Context, Effect, Intent, Location, Outbox, Output, Page, Route, Scroll, Source},
+    pages::{
+        Context, Effect, Intent, Location, Outbox, Output, Page, Route, Scroll, Source, prompts,
+    },
     widgets::{Answer, Canvas, Dialog, Hits, Toast},
 };
 use crate::{
+    embedded::Reach,
     model::Model,
     net::{AnyIncoming, NetError, lan::Listed},
     record::Replay,
@@ -46,6 +49,7 @@ pub struct App {
     connecting: Option<String>,
     /// What to do once a connection is made.
     on_arrival: Option<Intent>,
+    after_replay: Effect,
     effects: Vec<Effect>,
 }
 
@@ -62,6 +66,7 @@ impl App {
             is_arriving: false,
             connecting: None,
             on_arrival: None,
+            after_replay: Effect::Quit,
             effects: Vec::new(),
         }
     }
@@ -225,6 +230,32 @@ impl App {
         self.context.servers = servers;
     }
 
+    pub fn found_files(&mut self, files: Vec<PathBuf>) {
+        self.context.files = files;
+    }
+
+    /// The ways of bringing a friend here, which change with the server's addresses.
+    pub fn reachable(
+        &mut self,
+        invitation: Option<String>,
+        link: Option<Invitation>,
+        reach: Option<Reach>,
+    ) {
+        self.context.invitation = invitation;
+        self.context.link = link;
+        self.context.reach = reach;
+    }
+
+    /// The server that we visit is at this address now.
+    pub fn moved_to(&mut self, address: String) {
+        self.context.location = Location::Remote(address);
+    }
+
+    /// Leaving a replay leads to the menu from now on, and not out of the program.
+    pub fn return_from_replays(&mut self) {
+        self.after_replay = Effect::GoLocal;
+    }
+
     pub fn tell(&mut self, text: impl ToString) {
         self.toast = Some(Toast::Info(text.to_string()));
     }
@@ -337,10 +368,12 @@ impl App {
         match intent {
             Intent::Open(route) => self.navigate(|history, cx, out| history.open(route, cx, out)),
             Intent::Back if self.context.location == Location::Replay => {
-                self.effects.push(Effect::Quit);
+                self.effects.push(self.after_replay.clone());
             }
             Intent::Back => self.navigate(History::back),
             Intent::Help => self.dialog = Some(self.history.page().help(&self.context)),
+            Intent::AskCode => self.dialog = Some(prompts::code()),
+            Intent::All(intents) => intents.into_iter().for_each(|intent| self.perform(intent)),
             Intent::ToggleBell => {
                 self.context.bell = !self.context.bell;
                 self.effects.push(Effect::SetBell(self.context.bell));

@@ -2,12 +2,15 @@
 
 use parlor_protocol::{
     Command, Event, Id, Request,
-    family::{AnyEvent, AnyRequest},
+    family::{AnyEvent, AnyRequest, devices},
 };
 
 use crate::{
     model::{Challenge, KnownMatch, MatchNews, News},
-    tui::pages::{Context, Effect, Outbox, Route, Source},
+    tui::{
+        pages::{Context, Effect, Outbox, Route, Source},
+        widgets::Dialog,
+    },
 };
 
 pub fn to_news(news: &News, route: &Route, cx: &Context, out: &mut Outbox) {
@@ -101,6 +104,22 @@ pub fn to_reply(
     cx: &Context,
     out: &mut Outbox,
 ) {
+    if let AnyEvent::Devices(devices::Event::Code {
+        name,
+        code,
+        seconds,
+    }) = reply
+    {
+        let lines = [
+            format!("The code for {name} is  {code}"),
+            format!(
+                "It works once, within {} minutes. On the other device, join this server as {name}, and choose to \
+                 give a code when it says that the name is taken.",
+                seconds / 60
+            ),
+        ];
+        out.ask(Dialog::message("Add a device", lines));
+    }
     let AnyEvent::Core(reply) = reply else { return };
     if let Event::Error(refusal) = reply {
         // The TV's page says itself that nothing is on.

@@ -1,11 +1,12 @@
 //! What every page may read.
 
-use std::time::Instant;
+use std::{path::PathBuf, time::Instant};
 
-use parlor_protocol::{Fingerprint, Name};
+use parlor_protocol::{Fingerprint, Invitation, Name};
 
 use super::preferences::{Preferences, Shade};
 use crate::{
+    embedded::Reach,
     model::Model,
     net::lan::Listed,
     tui::{
@@ -32,6 +33,12 @@ pub struct Context {
     pub location: Location,
     /// The command that brings a friend here, to which a match's id can be added.
     pub invitation: Option<String>,
+    /// The link that reaches farthest.
+    pub link: Option<Invitation>,
+    /// Where our own server can be reached, while we host.
+    pub reach: Option<Reach>,
+    /// The saved games in the working folder, as they were last listed.
+    pub files: Vec<PathBuf>,
     /// Servers on the LAN, and recent ones.
     pub servers: Vec<Listed>,
     pub theme: Theme,
@@ -51,6 +58,9 @@ impl Context {
             model: Model::new(me),
             location: Location::Local,
             invitation: None,
+            link: None,
+            reach: None,
+            files: Vec::new(),
             servers: Vec::new(),
             is_terminal_light: theme.look.light,
             theme,

@@ -1,5 +1,7 @@
 //! What the screen wants done outside itself. The shell carries these out.
 
+use std::path::PathBuf;
+
 use parlor_protocol::{Address, Fingerprint, Name, Record, family::AnyRequest};
 
 use super::preferences::Preferences;
@@ -14,13 +16,23 @@ pub enum Effect {
     GoLocal,
     Host,
     Connect(Remote),
-    /// Each of these three tries the latest connection again.
+    /// Each of these four tries the latest connection again.
     Rename(Name),
     Password(String),
+    /// Redeems a one-time code.
+    AddDevice(String),
     Trust(Address, Fingerprint),
     /// A dialog was closed, so a connection that it was about is not to be tried again.
     Dismissed,
 
+    /// Each of these two opens the server that we host to the internet.
+    AskRouter,
+    Tunnel(String),
+
+    /// Puts text on the clipboard.
+    Copy(String),
+    ListFiles,
+    OpenFile(PathBuf),
     SetBell(bool),
     KeepPreferences(Preferences),
     Save(Box<Record>),

@@ -2,8 +2,10 @@
 
 use super::{
     context::Context,
+    files::Files,
     form::{Form, SharedChoices},
     home::Home,
+    invite::Invite,
     leaderboard::Leaderboard,
     lesson::LessonPage,
     lessons::Lessons,
@@ -36,6 +38,8 @@ impl Pages {
             Route::Profile { name, before } => MenuPage::boxed(Profile { name, before }),
             Route::Lessons => MenuPage::boxed(Lessons),
             Route::Lesson(game) => Box::new(LessonPage::new(game, cx)),
+            Route::Invite => MenuPage::boxed(Invite),
+            Route::Files => MenuPage::boxed(Files),
             Route::Settings => MenuPage::boxed(Settings),
             Route::Tournaments => MenuPage::boxed(Tournaments),
             Route::Tournament(id) => MenuPage::boxed(Tournament { id }),

@@ -39,7 +39,7 @@ impl MenuContent for Home {
 
     fn draw_above(&self, canvas: &mut Canvas<'_, Intent>, room: Area, cx: &Context) -> i32 {
         if cx.location != Location::Local {
-            return 0;
+            return lobby::draw_qr_code(canvas, room, cx);
         }
         big_text(canvas, room.x, room.y, "PARLOR", cx.theme.accent);
         let beside = room.right_of(room.x + 26);
@@ -84,7 +84,12 @@ fn local_menu(cx: &Context) -> Menu<Intent> {
     let left = [
         section("Play", links::solo_games()),
         section("With others", together),
-        section("Study", links::study()),
+        section(
+            "Study",
+            links::study()
+                .into_iter()
+                .chain([Row::link("Open a saved game", Route::Files)]),
+        ),
         section("You", you),
     ];
     let right = [

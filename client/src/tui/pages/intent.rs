@@ -13,11 +13,15 @@ pub enum Intent {
     Open(Route),
     Back,
     Help,
+    /// Asks for a code that adds this device to a name.
+    AskCode,
     ToggleBell,
     Prefer(Preferences),
     Effect(Effect),
     /// Asks the question, and goes on if the answer is yes.
     Confirm(String, Box<Intent>),
+    /// One after the other.
+    All(Vec<Intent>),
     /// Goes to another server by the effect, and goes on once there.
     ConnectThen(Effect, Box<Intent>),
     /// Goes back to the page in view, as its own business.

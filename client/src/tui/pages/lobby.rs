@@ -1,8 +1,9 @@
 //! The home page on a shared server: ways to play on the left, and what is going on on the right.
 
 use parlor_protocol::{
-    Command, Game, Listing, Name, Occupant, Request,
+    Command, Game, Landing, Listing, Name, Occupant, Request,
     club::{Ranking, Terms},
+    family::devices,
 };
 use ratatui::style::Style;
 
@@ -10,18 +11,22 @@ use super::{
     context::{Context, Location},
     effect::Effect,
     intent::{Intent, Outbox, PageMessage},
-    links, prompts,
+    invite, links, prompts,
     route::{FormKind, Route},
     thumbnail::Thumbnail,
 };
 use crate::{
+    embedded::Reach,
     model::Challenge,
-    tui::widgets::{Menu, Row, section},
+    tui::widgets::{Area, Canvas, Menu, Row, section},
     words,
 };
 
 #[derive(Debug, PartialEq)]
 struct FindMatch;
+
+#[derive(Debug, PartialEq)]
+struct AskCodeOwner;
 
 pub fn menu(cx: &Context) -> Menu<Intent> {
     let challenges = cx.model.challenges().iter().flat_map(answers);
@@ -46,6 +51,28 @@ pub fn update(message: &PageMessage, out: &mut Outbox) {
     if let Some(FindMatch) = message.get() {
         out.ask(prompts::match_id());
     }
+    if let Some(AskCodeOwner) = message.get() {
+        out.ask(prompts::code_owner());
+    }
+}
+
+/// The host's QR code. On a small screen, it makes way once the first guest has come. Returns the rows used.
+pub fn draw_qr_code(canvas: &mut Canvas<'_, Intent>, room: Area, cx: &Context) -> i32 {
+    let is_alone = cx.model.lobby().online_count <= 1 && links::my_matches(cx).next().is_none();
+    if !is_alone && room.h < 28 {
+        return 0;
+    }
+    let Some(code) = invite::draw_qr_code(canvas, room, Landing::Lobby, cx) else {
+        return 0;
+    };
+    let words = "Point a phone's camera here, to play with nothing installed.";
+    canvas.paragraph(
+        room.right_of(code.right() + 2).with_height(code.h),
+        words,
+        cx.theme.plain,
+    );
+    canvas.hit(code, Route::Invite);
+    code.h + 1
 }
 
 /// What a host tells their friends.
@@ -56,6 +83,9 @@ fn banner(cx: &Context) -> Vec<(String, Style)> {
     };
     if let Some(command) = &cx.invitation {
         lines.push((format!("Friends type:  {command}"), cx.theme.accent));
+    }
+    if let Some(page) = cx.reach.iter().flat_map(Reach::pages).next() {
+        lines.push((format!("In a browser:  {page}"), cx.theme.notice));
     }
     let safety = match fingerprint {
         Some(fingerprint) => format!("Fingerprint {fingerprint}"),
@@ -74,6 +104,7 @@ fn play(cx: &Context) -> Vec<Row<Intent>> {
         quick,
         links::form("Open a match", FormKind::Open),
         links::form("Play a friend", FormKind::Friend),
+        Row::link("Invite friends", Route::Invite),
     ];
     section("Play", together.into_iter().chain(links::solo_games()))
 }
@@ -85,6 +116,11 @@ fn club(cx: &Context) -> Vec<Row<Intent>> {
     } else {
         "Leave this server"
     };
+    let add_device = if is_host {
+        Intent::page(AskCodeOwner)
+    } else {
+        Intent::send(devices::Request::Code(None))
+    };
     let rows = [
         Row::link("Watch TV", Route::Tv),
         Row::link("Find a match by id", Intent::page(FindMatch)),
@@ -94,6 +130,7 @@ fn club(cx: &Context) -> Vec<Row<Intent>> {
             Route::Leaderboard(Ranking::Rating(Game::Morris)),
         ),
         links::my_record(cx),
+        Row::link("Add a device", add_device),
         links::settings(),
         Row::link(leave, Effect::GoLocal.minding_guests()),
     ];

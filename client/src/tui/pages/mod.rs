@@ -7,10 +7,12 @@
 mod context;
 mod effect;
 mod factory;
+mod files;
 mod form;
 mod help;
 mod home;
 mod intent;
+mod invite;
 mod leaderboard;
 mod lesson;
 mod lessons;

@@ -1,6 +1,6 @@
 //! Dialogs that ask for a line of text.
 
-use parlor_protocol::{Id, Invitation, Request};
+use parlor_protocol::{Id, Invitation, Name, Request, family::devices};
 
 use super::{effect::Effect, intent::Intent};
 use crate::tui::widgets::{Answer, Dialog, Field};
@@ -34,4 +34,23 @@ pub fn chat(id: Id) -> Dialog<Intent> {
         dialog = dialog.button(phrase, "", Answer::Given(say(phrase)));
     }
     dialog.at_foot()
+}
+
+pub fn code() -> Dialog<Intent> {
+    let question = "On a device that has your name, choose Add a device in the lobby, or ask the host to. Type the code that it shows.";
+    let field = Field::text(|code| Effect::AddDevice(code.into()).into());
+    Dialog::new("Add this device", [question]).field("OK", field.optional())
+}
+
+/// A host may make a code for anyone.
+pub fn code_owner() -> Dialog<Intent> {
+    let field = Field::parsed(|text| {
+        let name = (!text.is_empty()).then(|| text.parse::<Name>()).transpose();
+        name.map(|name| Intent::send(devices::Request::Code(name)))
+    });
+    Dialog::new(
+        "Add a device",
+        ["To whose name? Type nothing for your own."],
+    )
+    .field("OK", field)
 }

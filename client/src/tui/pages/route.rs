@@ -22,6 +22,8 @@ pub enum Route {
     Lessons,
     Lesson(Game),
     Settings,
+    Invite,
+    Files,
     Tournaments,
     Tournament(Id),
     /// A match that the model knows.

@@ -4,8 +4,10 @@ use std::future::pending;
 
 use futures_util::{FutureExt, future::LocalBoxFuture};
 use parlor_protocol::{Name, family::AnyRequest};
+use tokio::sync::watch;
 
 use crate::{
+    embedded::{Reach, Way},
     launch::Launch,
     net::{AnyIncoming, Destination, Link, NetError},
     tui::{app::App, pages::Location},
@@ -17,6 +19,8 @@ const EVENTS_PER_FRAME: usize = 256;
 struct Current {
     link: Link,
     target: Destination,
+    /// Where it can be reached, if we host it.
+    reach: Option<watch::Receiver<Reach>>,
 }
 
 pub struct Connector {
@@ -30,6 +34,7 @@ pub struct Connector {
 pub enum Change {
     Received(Result<AnyIncoming, NetError>),
     Attempted(Result<Box<Link>, NetError>),
+    Reach,
 }
 
 impl Connector {
@@ -95,6 +100,20 @@ impl Connector {
         self.launch.password = from_command_line;
     }
 
+    /// Redeems a code at the latest server that was tried, and goes there under the name that it proves.
+    pub fn retry_with_code(&mut self, code: String, app: &mut App) {
+        let Some(target) = self.wanted.clone() else {
+            return;
+        };
+        app.connecting(remote_address(&target));
+        let mut caller = self.launch.caller(target);
+        let attempt = async move {
+            caller.name = caller.add_device(code).await?;
+            caller.link().await
+        };
+        self.attempt = Some(attempt.boxed_local());
+    }
+
     /// Forgets a server that could not be reached.
     pub fn give_up(&mut self, app: &mut App) {
         if self.attempt.is_none() {
@@ -112,24 +131,65 @@ impl Connector {
         };
         let invitation = target.invitations(None).into_iter().next();
         app.arrived(link.name.clone(), location, invitation);
-        self.current = Some(Current { link, target });
+        let reach = target.hosted().map(|server| server.reach());
+        self.current = Some(Current {
+            link,
+            target,
+            reach,
+        });
+        self.report_reach(app);
+    }
+
+    fn report_reach(&mut self, app: &mut App) {
+        if let Some(Current { target, reach, .. }) = &mut self.current {
+            let reach = reach
+                .as_mut()
+                .map(|reach| reach.borrow_and_update().clone());
+            app.reachable(
+                target.invitations(None).into_iter().next(),
+                target.link(),
+                reach,
+            );
+            if let Some(address) = remote_address(target) {
+                app.moved_to(address);
+            }
+        }
+    }
+
+    pub fn open_to_internet(&self, way: Way) {
+        if let Some(server) = self
+            .current
+            .as_ref()
+            .and_then(|current| current.target.hosted())
+        {
+            server.open_to_internet(way);
+        }
     }
 
     /// Waits for something to [`report`](Self::report). Nothing is lost if the wait is given up.
     pub async fn next(&mut self) -> Change {
-        let received = self.current.as_mut().map(|current| current.link.next_any());
+        let parts = self.current.as_mut();
+        let (received, reach) = parts
+            .map(|it| (it.link.next_any(), it.reach.as_mut()))
+            .unzip();
         tokio::select! {
             incoming = or_never(received) => Change::Received(incoming),
             outcome = or_never(self.attempt.as_mut()) => Change::Attempted(outcome.map(Box::new)),
+            Ok(()) = or_never(reach.flatten().map(watch::Receiver::changed)) => Change::Reach,
         }
     }
 
     pub fn report(&mut self, change: Change, app: &mut App) {
         match change {
+            Change::Reach => self.report_reach(app),
             Change::Received(first) => {
+                let was_down = app.model().is_down();
                 if let Err(error) = self.receive_all(first, app) {
                     self.current = None;
                     app.disconnected(&error);
+                } else if was_down {
+                    // The server may have been found again at another address.
+                    self.report_reach(app);
                 }
             }
             Change::Attempted(outcome) => {

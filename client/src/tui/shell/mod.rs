@@ -3,6 +3,7 @@
 
 mod connector;
 mod discovery;
+mod files;
 mod input;
 mod paste;
 mod save;
@@ -18,6 +19,7 @@ use std::{
 
 use anyhow::Result;
 use connector::Connector;
+use crossterm::{clipboard::CopyToClipboard, execute};
 use discovery::Discovery;
 use input::Input;
 use terminal::FullScreen;
@@ -28,7 +30,7 @@ use super::{
     widgets::{Hits, Theme},
 };
 use crate::{
-    embedded,
+    embedded::{self, Way},
     home::{Identity, Settings},
     launch::{Launch, Start},
     net::Destination,
@@ -137,6 +139,19 @@ impl Shell {
             Effect::Trust(address, fingerprint) => {
                 home.edit(|identity: &mut Identity| identity.trust(&address, fingerprint))?;
                 connector.retry(app);
+            }
+            Effect::AddDevice(code) => connector.retry_with_code(code, app),
+            Effect::AskRouter => connector.open_to_internet(Way::Router),
+            Effect::Tunnel(server) => connector.open_to_internet(Way::tunnel(&server, None)?),
+            Effect::Copy(text) => {
+                execute!(stdout(), CopyToClipboard::to_clipboard_from(text))?;
+                app.tell("Copied, if your terminal allows it. Else select it with Shift.");
+            }
+            Effect::ListFiles => app.found_files(files::list()),
+            Effect::OpenFile(path) => {
+                let games = connector.launch().replay(files::resolve(&path)?).await?;
+                app.return_from_replays();
+                start::start(games, connector, app).await?;
             }
             Effect::Dismissed => connector.give_up(app),
             Effect::SetBell(on) => home.edit(|settings: &mut Settings| settings.bell = on)?,

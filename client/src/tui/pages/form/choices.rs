@@ -26,6 +26,8 @@ pub enum Choice {
     Seat(Option<Seat>),
     Clock(Option<Clock>),
     Format(Format),
+    /// Whether the friend is beyond the local network.
+    Far(bool),
 }
 
 #[derive(Debug)]
@@ -37,6 +39,7 @@ pub struct Choices {
     seat: Option<Seat>,
     clock: Option<Clock>,
     format: Format,
+    far: bool,
 }
 
 impl Default for Choices {
@@ -49,6 +52,7 @@ impl Default for Choices {
             seat: Some(Seat::One),
             clock: None,
             format: Format::Swiss,
+            far: false,
         }
     }
 }
@@ -99,6 +103,7 @@ impl Choices {
             Choice::Seat(seat) => self.seat = seat,
             Choice::Clock(clock) => self.clock = clock,
             Choice::Format(format) => self.format = format,
+            Choice::Far(far) => self.far = far,
         }
     }
 
@@ -112,6 +117,7 @@ impl Choices {
             Choice::Seat(seat) => seat == self.seat,
             Choice::Clock(clock) => clock == self.clock,
             Choice::Format(format) => format == self.format,
+            Choice::Far(far) => far == self.far,
         }
     }
 

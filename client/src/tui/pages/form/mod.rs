@@ -104,9 +104,18 @@ impl Form {
         rows
     }
 
+    /// Whether the friend comes to a server of ours, which may have to be opened to the internet.
+    fn may_host(&self, cx: &Context) -> bool {
+        self.kind == FormKind::Friend && !matches!(cx.location, Location::Remote(_))
+    }
+
     fn start(&self, cx: &Context) -> Intent {
         let is_local = cx.location == Location::Local;
-        let send = Intent::send(self.choices.borrow().request(&self.kind, is_local));
+        let choices = self.choices.borrow();
+        let mut send = Intent::send(choices.request(&self.kind, is_local));
+        if self.may_host(cx) && choices.is_chosen(Choice::Far(true)) {
+            send = Intent::All(vec![Effect::AskRouter.into(), send]);
+        }
         if self.kind == FormKind::Friend && is_local {
             Intent::ConnectThen(Effect::Host, send.into())
         } else {
@@ -135,6 +144,9 @@ impl MenuContent for Form {
             Game::Tribe => self.tribe_rows(),
             game @ (Game::Morris | Game::Onitama) => self.two_player_rows(game),
         };
+        if self.may_host(cx) {
+            parts.push(self.row("Friend is", [false, true].map(Choice::Far)));
+        }
         let learn = Button::new("Learn it first", Route::Lesson(variant.game()));
         let start = Intent::page(Message::Start);
         parts.push(vec![
@@ -197,6 +209,8 @@ fn name(choice: Choice) -> String {
     match choice {
         Choice::Game(game) => game.title().into(),
         Choice::Variant(variant) => variant.to_string(),
+        Choice::Far(false) => "nearby".into(),
+        Choice::Far(true) => "far away: ask my router for a port".into(),
         Choice::Daily => "today's map".into(),
         Choice::Size(size) => size.to_string(),
         Choice::Level(level) => level.to_string(),

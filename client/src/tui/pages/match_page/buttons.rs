@@ -1,7 +1,7 @@
 //! Which buttons a match has just now. Whether one can be pressed is the model's word.
 
 use parlor_protocol::{
-    Command, Level, Occupant, OfferKind, Request, Seat, Who,
+    Command, Landing, Level, Occupant, OfferKind, Request, Seat, Who,
     permission::{self, Ability},
 };
 
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     tui::{
-        pages::{intent::Intent, route::Source},
+        pages::{intent::Intent, invite, route::Source},
         widgets::Button,
     },
     words::Mode,
@@ -61,10 +61,7 @@ pub fn status(shown: Shown<'_>) -> Buttons {
     } else if shown.known.is_finished() {
         after_the_end(shown)
     } else if shown.state().is_waiting() {
-        vec![
-            command(shown, "Take the seat", Command::Join, Ability::Join),
-            command(shown, "Cancel", Command::Abort, Ability::Abort),
-        ]
+        while_waiting(shown)
     } else if shown.is_solo() {
         during_a_run(shown)
     } else {
@@ -112,6 +109,21 @@ fn reset(shown: Shown<'_>) -> Button<Intent> {
 pub fn save(shown: Shown<'_>) -> Option<Button<Intent>> {
     let save = Button::new("Save", Intent::send(Request::Export(shown.id())));
     (shown.viewpoint.source != Source::File).then_some(save)
+}
+
+fn while_waiting(shown: Shown<'_>) -> Buttons {
+    let mut buttons = Vec::new();
+    if shown.is_inviting() {
+        buttons = invite::buttons(Landing::Match(shown.id()), shown.cx);
+    }
+    buttons.push(command(
+        shown,
+        "Take the seat",
+        Command::Join,
+        Ability::Join,
+    ));
+    buttons.push(command(shown, "Cancel", Command::Abort, Ability::Abort));
+    buttons
 }
 
 fn while_looking_back(shown: Shown<'_>) -> Buttons {

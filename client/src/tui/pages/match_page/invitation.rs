@@ -1,29 +1,37 @@
-//! While a seat is open, the exact command that takes it.
+//! While a seat is open, the ways of taking it.
+
+use parlor_protocol::Landing;
 
 use super::state::Shown;
 use crate::tui::{
-    pages::intent::Intent,
-    widgets::{Area, Canvas, width},
+    pages::{intent::Intent, invite},
+    widgets::{Area, Canvas},
 };
 
-pub fn draw(canvas: &mut Canvas<'_, Intent>, board: Area, shown: Shown<'_>) {
-    let theme = canvas.theme;
+pub fn draw(canvas: &mut Canvas<'_, Intent>, room: Area, shown: Shown<'_>) {
+    let (theme, cx) = (canvas.theme, shown.cx);
     let state = shown.state();
-    let Some(command) = &shown.cx.invitation else {
+    let Some(command) = &cx.invitation else {
         return;
     };
-    if !state.is_waiting() || !state.is_run_by(shown.cx.me()) {
-        return;
-    }
-    let command = format!("{command} {}", state.id());
     let lead = match &state.info.invited {
-        Some(name) => format!("{name} is challenged, and can also type:"),
-        None => "Your friend types:".into(),
+        Some(name) => format!("{name} is challenged, and can also type"),
+        None => "Your friend types".into(),
     };
-    let wide = (width(&command) + 6).max(48);
-    let room = if wide > board.w { canvas.area() } else { board };
-    let area = room.centre(wide, 7);
-    canvas.frame(area, "Waiting", theme.accent);
-    canvas.centred(area.row(2).inset(2, 0), &lead, theme.plain);
-    canvas.centred(area.row(4), &command, theme.strong);
+    let height = if cx.reach.is_some() { 23 } else { 9 };
+    let card = room.centre(80, height.min(room.h));
+    canvas.fade();
+    canvas.frame(card, &lead, theme.accent);
+    let inside = card.inset(2, 1);
+    canvas.centred(
+        inside.row(0),
+        &format!("{command} {}", state.id()),
+        theme.strong,
+    );
+
+    let rest = inside.below(2);
+    let landing = Landing::Match(state.id());
+    let code = invite::draw_qr_code(canvas, rest, landing, cx);
+    let words = code.map_or(rest, |code| rest.right_of(code.right() + 2));
+    invite::draw_words(canvas, words, landing, cx);
 }

@@ -28,6 +28,7 @@ use crate::{
             context::{Context, Location},
             help,
             intent::{Intent, Outbox, PageMessage},
+            invite,
             page::{Page, Scroll},
             prompts,
             route::{Route, Source},
@@ -211,6 +212,12 @@ impl Page for MatchPage {
         let Some(shown) = self.shown(cx) else {
             return canvas.centred(area, "This match is gone.", cx.theme.strong);
         };
+        if shown.is_inviting() && cx.invitation.is_some() {
+            let room = area.with_height(area.h - 1);
+            canvas.inert(|canvas| shown.draw_board(canvas, room));
+            invitation::draw(canvas, room, shown);
+            return status::draw(canvas, area.foot(1), shown);
+        }
         let margin = i32::from(area.h >= 30);
         let upper = area.with_height(area.h - 1).inset(2 * margin, margin);
         let board = if shown.is_solo() {
@@ -222,7 +229,6 @@ impl Page for MatchPage {
         };
         canvas.nested(message::pick, |canvas| shown.draw_board(canvas, board));
         ending::draw(canvas, board, shown);
-        invitation::draw(canvas, board, shown);
         status::draw(canvas, area.foot(1), shown);
     }
 
@@ -282,6 +288,7 @@ impl Page for MatchPage {
     }
 
     fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
+        invite::update(message, out);
         let (Some(&message), Some(known)) = (message.get(), cx.model.get(self.id)) else {
             return;
         };

@@ -112,6 +112,11 @@ impl<'a> Shown<'a> {
         self.state().roster.seats.len() == 1
     }
 
+    /// Whether the user waits for someone to take the open seat.
+    pub fn is_inviting(self) -> bool {
+        self.state().is_waiting() && self.state().is_run_by(self.cx.me())
+    }
+
     pub fn is_rated(self) -> bool {
         self.known.details().rated
     }

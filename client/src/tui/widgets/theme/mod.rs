@@ -70,6 +70,8 @@ pub struct Theme {
     pub disabled: Style,
     /// Laid over a button that is under the mouse.
     pub hovered: Style,
+    /// Black on white whatever the palette, for a camera to read.
+    pub print: Style,
 
     /// A chosen piece or card.
     pub selected: Style,
@@ -164,6 +166,10 @@ impl Theme {
             good: bold([0x74d48c, 0x0f6628], [LightGreen, Green]),
             disabled,
             hovered: Style::new().add_modifier(Modifier::BOLD | Modifier::UNDERLINED),
+            print: match look.depth {
+                Depth::None if !look.light => solid(plain),
+                _ => text([0; 2], [Black; 2]).bg(look.pick([0xffffff; 2], [White; 2])),
+            },
             selected: bold([0x74d48c, 0x0f6628], [LightGreen, Green]),
             reachable: bold([0x86bcff, 0x1650b0], [LightBlue, Blue]),
             morris: [
