@@ -40,7 +40,7 @@ fn shapes(symbol: char) -> Vec<Shape> {
         '▐' => vec![[half_width, 0, half_width, HEIGHT]],
         '▖'..='▟' => {
             let quarters = [4, 8, 1, 13, 9, 7, 11, 2, 6, 14][symbol as usize - '▖' as usize];
-            let quarter = |bit| {
+            let quarter = |bit: u32| {
                 [
                     bit % 2 * half_width,
                     bit / 2 * half_height,
@@ -48,7 +48,7 @@ fn shapes(symbol: char) -> Vec<Shape> {
                     half_height,
                 ]
             };
-            (0..4)
+            (0..4u32)
                 .filter(|bit| quarters >> bit & 1 == 1)
                 .map(quarter)
                 .collect()
