@@ -137,9 +137,14 @@ impl Match {
                     loser: seat,
                 }));
             }
-            // Only the first people to fill the seats play for the ratings.
-            let is_filled = self.seats[seat] == Occupant::Open && seats[seat].person().is_some();
-            self.ranked &= is_filled;
+            // A game is for the ratings only if each side is played by one person throughout.
+            let has_moved = self.have_both_played()
+                || (self.table.ply() > 0 && seat != self.table.game().turn());
+            self.ranked &= match (&self.seats[seat], &seats[seat]) {
+                (Occupant::Open, Occupant::Person(_)) => true,
+                (Occupant::Person(_), Occupant::Open) => !has_moved,
+                _ => false,
+            };
             match &seats[seat] {
                 Occupant::Person(name) => self.holders[seat] = Some(name.clone()),
                 Occupant::Open => self.holders[seat] = None,

@@ -1,9 +1,9 @@
 use std::time::Instant;
 
-use parlor_protocol::{Id, Name, club::Played};
+use parlor_protocol::{Id, Name, Occupant, Outcome, Reason, club::Played};
 
 use super::{Db, Form, Key, StoreError};
-use crate::matches::{Entry, Header, Match};
+use crate::matches::{Concession, Entry, Header, Match};
 
 /// A match as it was stored.
 pub struct StoredMatch {
@@ -37,6 +37,8 @@ pub struct MatchSummary {
     private: bool,
     timed: bool,
     ended: Option<Played>,
+    /// How the ratings had it, if a seat was given up. That is what goes on those two players' records.
+    conceded: Option<Played>,
     day: Option<u64>,
 }
 
@@ -67,6 +69,10 @@ impl MatchSummary {
             private: info.private,
             timed: info.clock.is_some() && state.due().is_some(),
             ended: state.result().map(played),
+            conceded: conceded.map(|Concession { players, loser }| Played {
+                seats: players.clone().map(Occupant::Person).into(),
+                ..played(Outcome::win(!*loser, Reason::Abandoned))
+            }),
             day: daily.map(|daily| daily.day),
         }
     }
@@ -172,8 +178,11 @@ impl Db {
         person: &Name,
         summary: &MatchSummary,
     ) -> Result<(), StoreError> {
+        let is_theirs =
+            |played: &&Played| played.seats.iter().any(|it| it.person() == Some(person));
+        let conceded = summary.conceded.as_ref().filter(is_theirs);
         let person = person.as_str();
-        match &summary.ended {
+        match conceded.or(summary.ended.as_ref()) {
             Some(played) => self.run(
                 "INSERT INTO history VALUES (?, ?, ?, ?)",
                 (person, key, summary.private, played.encode()),

@@ -61,6 +61,7 @@ fn giving_up_a_seat_loses_the_rating_once_and_the_other_player_can_end_the_match
         assert_eq!(standings(&mut ada), lost);
         let record = ada.ask(json!({"cmd": "profile", "name": "bob"}));
         assert_eq!(column(&record["history"], "match"), json!([id]));
+        assert_eq!(record["history"][0]["result"]["winner"], 1);
     }
 }
 
@@ -123,7 +124,12 @@ fn a_game_that_ends_before_both_have_played_is_not_rated() {
     bob.on(&id, "resign");
     assert_eq!(standings(ada), json!([]));
 
-    let id = under_way(ada, bob, None);
+    // Standing up and sitting down again is no way to make a game casual.
+    let id = begin(ada, bob, json!({"game": "morris"}));
+    ada.play(&id, "a");
+    seat(bob, &id, 2, "open");
+    bob.on(&id, "join");
+    bob.play(&id, "k");
     let ended = bob.on(&id, "resign");
     assert_eq!(ended["rating_changes"], json!([162, -162]));
     let next = begin(ada, bob, json!({"game": "morris"}));
