@@ -8,6 +8,7 @@ use parlor_protocol::{Fingerprint, Id, Invitation};
 use crate::{
     cli::{self, IdentityCommand, Options},
     embedded::{Admin, Hosting},
+    export,
 };
 
 const EXAMPLES: &str = "\
@@ -54,16 +55,15 @@ pub enum Command {
         #[arg(long)]
         reconnect: bool,
     },
-    /// Print a match as text
+    /// Print a match as text, or a tournament's games or crosstable
     Export {
         /// An address or a link
         address: Invitation,
         /// [default: the link's]
-        #[arg(value_name = "MATCH")]
+        #[arg(value_name = "MATCH|TOURNAMENT")]
         id: Option<Id>,
-        /// Write the moves as players do: 1. d6 f4
-        #[arg(long)]
-        list: bool,
+        #[command(flatten)]
+        form: export::Form,
     },
     /// Open a file of games, Parlor's or another program's, with no server
     Replay { file: PathBuf },
@@ -85,7 +85,7 @@ pub enum Command {
 pub struct Place {
     /// A link, host, host:port or an IPv6 address [default: choose from those found]
     pub address: Option<Invitation>,
-    /// A match's id, such as k7qm [default: the lobby]
+    /// A match's or a tournament's id, such as k7qm [default: the lobby]
     #[arg(value_name = "MATCH")]
     pub id: Option<Id>,
 }
@@ -145,7 +145,7 @@ impl From<cli::Command> for Command {
             cli::Command::Export { address, id } => Self::Export {
                 address: address.into(),
                 id: Some(id),
-                list: false,
+                form: export::Form::default(),
             },
             cli::Command::Replay { file } => Self::Replay { file },
             cli::Command::Identity(command) => Self::Identity(command),

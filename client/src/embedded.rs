@@ -49,6 +49,7 @@ pub fn scratch(cache: Option<PathBuf>) -> Result<Server> {
 }
 
 /// Open to the network.
-pub fn host(Hosting { flags, options }: Hosting, tls: bool) -> Result<Server> {
+pub fn host(Hosting { flags, mut options }: Hosting, tls: bool) -> Result<Server> {
+    options.keeps_log = true;
     Server::start_with(flags.config(tls, HOST_FOLDER)?, options)
 }

@@ -38,6 +38,8 @@ pub struct Launch {
     pub home: Home,
     pub settings: Settings,
     pub name: Name,
+    /// The name is the user's own choice, and not only their login name.
+    pub is_named: bool,
     pub password: Option<String>,
     pub tls: bool,
     pub discover: bool,

@@ -6,6 +6,7 @@
 mod arguments;
 pub mod cli;
 mod embedded;
+mod export;
 pub mod home;
 mod launch;
 mod lines;

@@ -5,21 +5,19 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, error::ErrorKind};
-use parlor_protocol::{
-    Code, Event, Game, Id, Invitation, Landing, Request, Setup, Variant, onitama::Size, text,
-};
+use parlor_protocol::{Code, Game, Id, Invitation, Landing, Setup, Variant, onitama::Size, text};
 use tokio::task::spawn_blocking;
 
 use crate::{
     arguments::{Arguments, Command, Place, Play},
     cli::{Cli, IdentityCommand, Options},
-    embedded,
+    embedded, export,
     home::{Document, Home, Identity, Settings},
     launch::{Launch, Start},
     net::{Destination, NetError, Remote},
-    pipe, plain, record, signals, text_file, tui,
+    pipe, plain, signals, text_file, tui,
 };
 
 /// Wrong usage that clap cannot see by itself. It ends the program as clap's own errors do.
@@ -33,11 +31,13 @@ fn launch(options: Options) -> Result<Launch> {
     let home = Home::find()?;
     let mut settings: Settings = home.read()?;
     settings.bell &= !options.no_bell;
+    let is_named = options.name.is_some() || settings.name.is_some();
     let name = options
         .name
         .map_or_else(|| settings.name(), |name| name.parse());
     Ok(Launch {
         name: name.map_err(|error| NetError::Refused(Code::BadRequest.because(error)))?,
+        is_named,
         home,
         settings,
         password: options.password,
@@ -107,19 +107,21 @@ fn visit(place: Place, tls: bool, watching: bool) -> Start {
     }
 }
 
-async fn export(launch: &Launch, link: Invitation, id: Option<Id>, list: bool) -> Result<()> {
-    let id = id.or(link.match_id());
-    let id = id.ok_or_else(|| usage("give the match's id, or a link to the match"))?;
-    let caller = launch.caller(remote(link, launch.tls));
-    let mut connection = caller.connect().await?;
-    let Event::Record(game) = connection.ask(&Request::Export(id)).await? else {
-        bail!("the server sent no game")
+async fn export(
+    launch: &Launch,
+    link: Invitation,
+    id: Option<Id>,
+    form: export::Form,
+) -> Result<()> {
+    let linked = match link.landing {
+        Landing::Match(id) | Landing::Tournament(id) => Some(id),
+        Landing::Lobby | _ => None,
     };
-    let text = if list {
-        parlor_json::record::write_list(&game).context("Save the Tribe has no list form")?
-    } else {
-        record::write(&game)
-    };
+    let id = id
+        .or(linked)
+        .ok_or_else(|| usage("give the match's id, or a link to the match"))?;
+    let mut connection = launch.caller(remote(link, launch.tls)).connect().await?;
+    let text = export::text(&mut connection, id, form).await?;
     Ok(io::stdout().write_all(text.as_bytes())?)
 }
 
@@ -181,8 +183,8 @@ async fn dispatch(Arguments { command, options }: Arguments) -> Result<()> {
             let caller = launch.caller(remote(address, tls));
             return pipe::run(&caller, reconnect).await.or_else(pipe::fail);
         }
-        Some(Command::Export { address, id, list }) => {
-            return export(&launch, address, id, list).await;
+        Some(Command::Export { address, id, form }) => {
+            return export(&launch, address, id, form).await;
         }
         Some(Command::AddDevice { address, code }) => {
             return add_device(&launch, address, code).await;

@@ -5,6 +5,7 @@ use parlor_protocol::{
     Game, Level, Listing, MatchState, Name, Occupant, Offer, OfferKind, Outcome, Reason, Seat,
     Variant, Who,
     club::{Board, Format, Played, Stage, Standing, TournamentInfo},
+    family::tournaments::{Seen, Status},
     text,
 };
 
@@ -191,12 +192,16 @@ pub fn format(format: Format) -> &'static str {
     }
 }
 
-pub fn tournament(info: &TournamentInfo) -> String {
-    let stage = match info.stage {
+pub fn stage(info: &TournamentInfo) -> String {
+    match info.stage {
         Stage::Open => "open for entries".into(),
         Stage::Running => format!("round {} of {}", info.round.max(1), info.rounds),
         Stage::Finished => "finished".into(),
-    };
+    }
+}
+
+pub fn tournament(info: &TournamentInfo) -> String {
+    let stage = stage(info);
     format!(
         "{}, {}, {} entered, {stage}",
         format(info.format),
@@ -207,18 +212,58 @@ pub fn tournament(info: &TournamentInfo) -> String {
 
 pub const STANDINGS_HEAD: &str = " #  Pts  Buch    SB  Player";
 
-pub fn standing(place: usize, row: &Standing) -> String {
-    let gone = if row.withdrawn { " (withdrawn)" } else { "" };
+pub fn standing(place: usize, row: &Standing, seen: Seen<'_>) -> String {
+    let (points, buchholz, sonneborn_berger) = (row.points, row.buchholz, row.sonneborn_berger);
     format!(
-        "{place:>2} {:>4} {:>5} {:>5}  {}{gone}",
-        row.points, row.buchholz, row.sonneborn_berger, row.player
+        "{place:>2} {points:>4} {buchholz:>5} {sonneborn_berger:>5}  {}",
+        entrant(row, seen)
     )
 }
 
-pub fn board(board: &Board) -> String {
-    format!(
-        "{:<7} {}",
-        board.result.map_or("playing", |result| result.score()),
-        versus(&board.seats)
-    )
+/// A player's name, and why they are not paired.
+pub fn entrant(row: &Standing, seen: Seen<'_>) -> String {
+    match seen.status(row) {
+        Status::Playing => row.player.to_string(),
+        status => format!("{} ({})", row.player, status.as_str()),
+    }
+}
+
+pub fn board(board: &Board, seen: Seen<'_>) -> String {
+    let remark = match board.result {
+        Some(_) if seen.is_ruled(board.id) => " (ruling)",
+        Some(result) if result.reason == Reason::Abandoned => " (forfeit)",
+        Some(_) | None => "",
+    };
+    let score = board.result.map_or("playing", |result| result.score());
+    format!("{score:<7} {}{remark}", versus(&board.seats))
+}
+
+/// A tournament's line, with the settings that only its details have.
+pub fn tournament_in_full(seen: Seen<'_>) -> String {
+    let (info, options) = (&seen.tournament.info, seen.details.options);
+    let mut parts = vec![tournament(info)];
+    parts.extend(options.size.map(|size| format!("size {}", size.get())));
+    parts.extend((options.games > 1).then(|| format!("{} games a pairing", options.games)));
+    let start = options.players.filter(|_| info.stage == Stage::Open);
+    parts.extend(start.map(|players| format!("starts at {players}")));
+    parts.join(", ")
+}
+
+/// Who has won a tournament, or why it stands still.
+pub fn tournament_news(seen: Seen<'_>) -> Option<String> {
+    if let Some(Standing { player, points, .. }) = seen.winner() {
+        let is_shared = seen
+            .tournament
+            .standings
+            .get(1)
+            .is_some_and(|next| next.points == *points);
+        let how = if is_shared { ", on tie-breaks" } else { "" };
+        let plural = if *points == 1.0 { "" } else { "s" };
+        Some(format!("{player} wins with {points} point{plural}{how}."))
+    } else if seen.details.cancelled {
+        Some("It was called off.".into())
+    } else {
+        let paused = "Paused: the next round waits for the organiser.";
+        seen.details.paused.then(|| paused.into())
+    }
 }

@@ -8,13 +8,10 @@ use std::{
 use anyhow::{Context, Result};
 use clap::{Args, CommandFactory, Parser, Subcommand, builder::FalseyValueParser};
 use tokio::{sync::watch, task::LocalSet};
-use tracing_appender::non_blocking::NonBlockingBuilder;
-use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
-use crate::{Flags, Options, Reach, admin, folders, hub::Order, server, stop_requested};
+use crate::{Flags, Options, Reach, admin, folders, hub::Order, log, server, stop_requested};
 
 const FOLDER: &str = "server";
-const LOG_BACKLOG: usize = 4096;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -102,18 +99,8 @@ fn serve(flags: Flags, options: Options, tls: bool) -> Result<()> {
     let config = flags
         .config(tls, FOLDER)
         .unwrap_or_else(|usage| usage.exit());
-    let filter = EnvFilter::builder()
-        .with_default_directive(LevelFilter::INFO.into())
-        .from_env_lossy();
-    // A log that nobody reads loses lines, and does not stop the games.
-    let (log, _flushed_on_drop) = NonBlockingBuilder::default()
-        .buffered_lines_limit(LOG_BACKLOG)
-        .finish(io::stderr());
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(log)
-        .log_internal_errors(false)
-        .init();
+    let (subscriber, _flushed_on_drop) = log::to(io::stderr());
+    tracing::subscriber::set_global_default(subscriber)?;
 
     LocalSet::new().block_on(&server::runtime()?, async {
         let stop = stop_requested()?;

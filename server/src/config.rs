@@ -167,6 +167,9 @@ pub struct Options {
     /// Give nobody hints or analysis, as for a competition
     #[arg(long, env = "PARLOR_NO_COACH", value_parser = FalseyValueParser::new())]
     pub no_coach: bool,
+    /// For a server whose terminal shows something else: it keeps a log in its data folder.
+    #[arg(skip)]
+    pub keeps_log: bool,
     #[command(flatten)]
     pub(crate) web: WebOptions,
     #[command(flatten)]

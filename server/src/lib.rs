@@ -22,6 +22,7 @@ pub mod cli;
 mod config;
 mod folders;
 mod hub;
+mod log;
 mod matches;
 mod net;
 mod pool;

@@ -70,11 +70,16 @@ impl Server {
         let (calls, mut incoming) = mpsc::unbounded_channel();
         let (ready, started) = std::sync::mpsc::channel();
         let runtime = runtime()?;
+        let log_folder = match &config.storage {
+            Storage::Folder(folder) => options.keeps_log.then(|| folder.clone()),
+            Storage::Memory | Storage::AnyUnder(_) => None,
+        };
         let run = async move || {
             let mut server = match open(config, options) {
                 Ok(server) => server,
                 Err(error) => return drop(ready.send(Err(error))),
             };
+            let _log = log_folder.and_then(|folder| crate::log::keep_in(&folder));
             // Nobody hears this only if nobody can call either.
             let _ = ready.send(Ok((server.facts, server.reach.clone())));
             while let Some(call) = incoming.recv().await {

@@ -17,10 +17,11 @@ use matches::Matches;
 pub use news::{Challenge, MatchNews, News};
 use parlor_protocol::{
     Code, Command, Event, Id, Lobby, MatchState, Name, Offer, Ply, Refusal, Request,
-    club::{Leaderboard, Profile, Terms, Tournament, TournamentCommand, TournamentInfo},
+    club::{Leaderboard, Played, Profile, Terms, Tournament, TournamentCommand, TournamentInfo},
     family::{
         AnyEvent, AnyRequest,
         details::{self, Access, LobbyDetails},
+        moderation::{self, Sanctions},
         tournaments::{self, Seen},
     },
     permission::Ability,
@@ -40,6 +41,8 @@ pub struct Model {
     profile: Option<Profile>,
     tournaments: Vec<TournamentInfo>,
     followed: Followed,
+    results: Vec<Played>,
+    sanctions: Sanctions,
     solving: Option<u8>,
     settled: bool,
     down: bool,
@@ -61,6 +64,8 @@ impl Model {
             profile: None,
             tournaments: Vec::new(),
             followed: Followed::default(),
+            results: Vec::new(),
+            sanctions: Sanctions::default(),
             solving: None,
             settled: false,
             down: false,
@@ -93,6 +98,13 @@ impl Model {
             (!state.awaits(&self.me), Reverse(state.now.ply))
         });
         mine
+    }
+
+    /// The tournament game that we should be sitting at.
+    pub fn tournament_game(&self) -> Option<Id> {
+        let mut mine = self.my_matches().into_iter();
+        let game = mine.find(|known| known.state().info.tournament.is_some());
+        game.map(KnownMatch::id)
     }
 
     fn is_mine(&self, known: &KnownMatch) -> bool {
@@ -174,6 +186,16 @@ impl Model {
         self.followed.get(id)
     }
 
+    /// The server's latest results, when they were last asked for.
+    pub fn results(&self) -> &[Played] {
+        &self.results
+    }
+
+    /// For the server's owner: the list that came last.
+    pub fn sanctions(&self) -> &Sanctions {
+        &self.sanctions
+    }
+
     /// How far the Six Men's Morris table is, in percent, while it is being built.
     pub fn solving(&self) -> Option<u8> {
         self.solving
@@ -227,6 +249,13 @@ impl Model {
         event: &AnyEvent,
         now: Instant,
     ) -> Vec<News> {
+        // Like any reply, an arbiter's is no news.
+        if let (Some(AnyRequest::Tournaments(_)), AnyEvent::Core(Event::Tournament(answer))) =
+            (request, event)
+        {
+            self.followed.insert((**answer).clone());
+            return Vec::new();
+        }
         let request = if let Some(AnyRequest::Core(request)) = request {
             Some(request)
         } else {
@@ -235,6 +264,9 @@ impl Model {
         match event {
             AnyEvent::Core(event) => return self.receive_core(request, event, now),
             AnyEvent::Details(event) => self.receive_details(event, now),
+            AnyEvent::Moderation(moderation::Event::Sanctions(all)) => {
+                self.sanctions.clone_from(all)
+            }
             AnyEvent::Tournaments(event) => self.receive_tournaments(event),
             AnyEvent::Families(_)
             | AnyEvent::Devices(_)
@@ -260,7 +292,8 @@ impl Model {
         use tournaments::Event::*;
         match event {
             Details(id, details) => self.followed.set_details(*id, details.clone()),
-            Crosstable(..) | Games { .. } | Results(_) => {}
+            Results(results) => self.results.clone_from(results),
+            Crosstable(..) | Games { .. } => {}
             _ => {}
         }
     }

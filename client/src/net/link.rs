@@ -226,6 +226,9 @@ impl Link {
 
     fn observe(&mut self, request: Option<&AnyRequest>, event: &AnyEvent) {
         let AnyEvent::Core(event) = event else { return };
+        if let (Some(AnyRequest::Tournaments(_)), Event::Tournament(answer)) = (request, event) {
+            self.subscriptions.follow(answer.info.id);
+        }
         let request = if let Some(AnyRequest::Core(request)) = request {
             Some(request)
         } else {

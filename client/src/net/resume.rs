@@ -32,8 +32,12 @@ impl Subscriptions {
         if let Some(Request::Tournament(id, TournamentCommand::Unfollow)) = request {
             self.tournaments.remove(id);
         } else if let (Some(_), Event::Tournament(tournament)) = (request, event) {
-            self.tournaments.insert(tournament.info.id);
+            self.follow(tournament.info.id);
         }
+    }
+
+    pub fn follow(&mut self, tournament: Id) {
+        self.tournaments.insert(tournament);
     }
 
     /// The requests that make them again.

@@ -1,8 +1,10 @@
 //! Reads what follows a command's name.
 
 use parlor_protocol::{
-    Game, ParseError, Setup, Variant, Who,
+    Game, Occupant, ParseError, Seat, Setup, Variant, Who,
     club::{Plan, Terms},
+    family::tournaments::{Options, Order},
+    onitama::Size,
     text,
 };
 
@@ -49,13 +51,16 @@ pub fn setup(words: &str) -> Result<Setup, ParseError> {
 
 /// A game with at most a variant and a clock.
 pub fn terms(words: &str) -> Result<Terms, ParseError> {
-    let wish = setup(words)?;
+    terms_of(&setup(words)?)
+}
+
+fn terms_of(wish: &Setup) -> Result<Terms, ParseError> {
     let (variant, clock) = (wish.variant, wish.clock);
     let bare = Setup {
         clock,
         ..Setup::new(variant)
     };
-    if wish != bare {
+    if *wish != bare {
         return Err(ParseError::new(
             "only a variant and a clock can be chosen here",
         ));
@@ -73,14 +78,78 @@ pub fn challenge(words: &str) -> Result<Setup, ParseError> {
     })
 }
 
-/// A tournament's format and terms.
-pub fn plan(words: &str) -> Result<Plan, ParseError> {
-    let (format, game) = split(words);
-    Ok(Plan {
-        title: None,
-        format: format.parse()?,
-        terms: terms(game)?,
+/// A tournament's format, game and options, and after a colon its title.
+pub fn plan(words: &str) -> Result<(Plan, Options), ParseError> {
+    let (words, title) = words.split_once(':').unwrap_or((words, ""));
+    let (format, words) = split(words);
+    let format = format.parse()?;
+    let (counts, game): (Vec<_>, Vec<_>) =
+        words.split_whitespace().partition(|it| it.contains('='));
+    let mut wish = setup(&game.join(" "))?;
+    let mut options = Options::default();
+    options.size = wish.size.take().map(Size::try_from).transpose()?;
+    let mut plan = Plan {
+        title: (!title.trim().is_empty()).then(|| title.trim().into()),
+        format,
+        terms: terms_of(&wish)?,
         rounds: None,
         players: None,
-    })
+    };
+    for count in counts {
+        let wrong =
+            || ParseError::expected("a count such as rounds=5, players=8 or games=2", count);
+        match text::normalise(count).split_once('=').ok_or_else(wrong)? {
+            ("rounds", number) => plan.rounds = Some(number.parse().map_err(|_| wrong())?),
+            ("players", number) => options.players = Some(number.parse().map_err(|_| wrong())?),
+            ("games", number) => options.games = number.parse().map_err(|_| wrong())?,
+            _ => return Err(wrong()),
+        }
+    }
+    Ok((plan, options))
+}
+
+/// A match, and what it is to count as.
+pub fn ruling(words: &str) -> Result<Order, ParseError> {
+    let (game, result) = split(words);
+    let winner = match text::normalise(result).as_str() {
+        "1" | "1-0" => Some(Seat::One),
+        "2" | "0-1" => Some(Seat::Two),
+        "draw" | "1/2-1/2" => None,
+        _ => return Err(ParseError::expected("a result (1-0, 0-1 or draw)", result)),
+    };
+    let game = game.parse()?;
+    Ok(Order::Result { game, winner })
+}
+
+/// A computer's level, or a name.
+pub fn player(words: &str) -> Result<Occupant, ParseError> {
+    let computer = words.parse().map(Occupant::Computer);
+    computer.or_else(|_| words.parse().map(Occupant::Person))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plan_has_its_options_in_any_order_and_its_title_as_typed() {
+        let (read, options) =
+            plan("Swiss onitama games=2 7 3+2 ROUNDS=4 deck players=256: Year 9: a=b").unwrap();
+        assert_eq!(
+            (read.title, read.rounds),
+            (Some("Year 9: a=b".into()), Some(4))
+        );
+        assert_eq!(
+            (read.terms.variant, options.size.map(Size::get)),
+            (Variant::Deck, Some(7))
+        );
+        assert_eq!((options.games, options.players), (2, Some(256)));
+        for wrong in [
+            "swiss morris round=4",
+            "swiss morris games=x",
+            "swiss morris private",
+        ] {
+            assert!(plan(wrong).is_err(), "{wrong}");
+        }
+    }
 }

@@ -1,9 +1,14 @@
 //! Everything that can be typed in a game and in the lobby. A new command is a row of [`COMMANDS`].
 
 use parlor_protocol::{
-    Command, Id, Level, OfferKind, ParseError, Request, Seat,
+    Command, Id, Level, Name, OfferKind, ParseError, Request, Seat,
     club::{Ranking, Terms, TournamentCommand},
     family::{AnyRequest, devices},
+    family::{
+        details::Role,
+        moderation::Request::{Ban, End, Kick, Mute, Release, Sanctions, Unban, Unmute},
+        tournaments::{self, Order},
+    },
     permission::Ability,
     text,
 };
@@ -38,12 +43,31 @@ pub enum LobbyOrder {
     Older,
     /// Show how friends get here, after opening this way in.
     Invite(Option<Way>),
+    /// Enter a match, or else show a tournament.
+    Visit(Id, Purpose),
+    Rename(Name),
     Replay(Id),
     Decline(Id),
     Seek(Option<Terms>),
     /// Send this, and show its reply.
     Send(AnyRequest),
     Quit,
+}
+
+/// What the user has come to a server or a match for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Play,
+    Watch,
+}
+
+impl Purpose {
+    pub fn enter(self, id: Id) -> Request {
+        match self {
+            Self::Play => Request::Match(id, Command::Join),
+            Self::Watch => Request::Watch(id),
+        }
+    }
 }
 
 /// When a piped line may be carried out.
@@ -57,7 +81,7 @@ pub enum Timing {
 }
 
 /// Reads what follows a command's name.
-type Reader<Order> = fn(&str) -> Result<Order, ParseError>;
+type Reader<T> = fn(&str) -> Result<T, ParseError>;
 
 #[derive(Clone, Copy)]
 enum Place {
@@ -73,6 +97,8 @@ pub struct Entry {
     place: Place,
     /// The help lists it only for someone who may do this.
     ability: Option<Ability>,
+    /// The help lists it only for the server's owner.
+    is_for_owner: bool,
     pub timing: Timing,
     /// After a result, a piped line with this command is still meant for that match.
     pub follows_result: bool,
@@ -126,8 +152,8 @@ static COMMANDS: &[Entry] = &[
         |rest| send(Request::Create(arguments::challenge(rest)?.into()))),
     lobby("decline ID", "turn down a challenge", |id| Ok(L::Decline(id.parse()?))),
     lobby("invite [internet | via HOST]", "links for friends; a host can open the router, or a bore tunnel", invite),
-    lobby("join ID", "play", |id| send(Request::Match(id.parse()?, Command::Join))),
-    lobby("watch ID", "spectate", |id| send(Request::Watch(id.parse()?))),
+    lobby("join ID", "play", |id| Ok(L::Visit(id.parse()?, Purpose::Play))),
+    lobby("watch ID", "spectate a match, or follow a tournament", |id| Ok(L::Visit(id.parse()?, Purpose::Watch))),
     lobby("tv", "follow the most watched match", |_| Ok(L::Tv)),
     lobby("list", "the lobby again", |_| Ok(L::List)),
     lobby("top GAME [VARIANT]", "a leaderboard; also top daily", top),
@@ -139,14 +165,38 @@ static COMMANDS: &[Entry] = &[
     lobby("tournaments", "the list of tournaments", |_| send(Request::Tournaments)),
     lobby("show ID", "a tournament's standings and boards, live",
         |rest| tournament(rest, TournamentCommand::Follow)),
-    lobby("open FORMAT GAME [OPTIONS]", "open a swiss or a round_robin",
-        |rest| send(Request::OpenTournament(arguments::plan(rest)?))),
+    lobby("open FORMAT GAME [OPTIONS]",
+        "open a swiss or a round_robin; the options are a variant, a size, a clock, rounds=N, players=N, games=N, \
+         and after a colon a title", open),
     lobby("enter ID [LEVEL]", "enter a tournament, or enter a computer in yours", enter),
     lobby("withdraw ID", "leave a tournament", |rest| tournament(rest, TournamentCommand::Withdraw)),
     lobby("start ID", "start your tournament", |rest| tournament(rest, TournamentCommand::Start)),
     lobby("cancel ID", "call your tournament off", |rest| tournament(rest, TournamentCommand::Cancel)),
     lobby("code [NAME]", "a one-time code that adds a device to your name; the host may name anyone",
         |name| send(devices::Request::Code(optional(name, str::parse)?))),
+    lobby("pause ID", "hold your tournament's next round back", |rest| arbitrate(rest, |_| Ok(Order::Pause))),
+    lobby("resume ID", "let it begin", |rest| arbitrate(rest, |_| Ok(Order::Resume))),
+    lobby("result ID MATCH RESULT", "rule a game of your tournament 1-0, 0-1 or a draw",
+        |rest| arbitrate(rest, arguments::ruling)),
+    lobby("remove ID NAME", "put a player out of your tournament",
+        |rest| arbitrate(rest, |name| Ok(Order::Remove(arguments::player(name)?)))),
+    lobby("readmit ID NAME", "let them back in",
+        |rest| arbitrate(rest, |name| Ok(Order::Readmit(arguments::player(name)?)))),
+    lobby("title ID [TEXT]", "rename your tournament",
+        |rest| arbitrate(rest, |title| Ok(Order::Title(Some(title.into()))))),
+    lobby("crosstable ID", "a tournament's results as CSV", |id| send(tournaments::Request::Crosstable(id.parse()?))),
+    lobby("games ID [ROUND]", "a tournament's games as text to save", games),
+    lobby("results", "the latest results", |_| send(tournaments::Request::Results)),
+    lobby("name NAME", "go on under another name", |name| Ok(L::Rename(name.parse()?))),
+    owner("mute WHO", "stop a name or an address from writing what others read", |who| send(Mute(who.into()))),
+    owner("unmute WHO", "lift a mute", |who| send(Unmute(who.into()))),
+    owner("kick WHO", "disconnect a name or an address", |who| send(Kick(who.into()))),
+    owner("ban WHO", "the same, and keep it out", |who| send(Ban(who.into()))),
+    owner("unban WHO", "lift a ban", |who| send(Unban(who.into()))),
+    owner("sanctions", "who is muted or banned", |_| send(Sanctions)),
+    owner("release NAME", "hand a name, with its record, to the next one who uses it",
+        |name| send(Release(name.parse()?))),
+    owner("end ID", "end a match without a winner, or call a tournament off", |id| send(End(id.parse()?))),
     lobby("help", "this list", |_| Ok(L::Help)).or("?"),
     lobby("quit", "leave this server", |_| Ok(L::Quit)).or("exit"),
 ];
@@ -169,6 +219,13 @@ const fn lobby(usage: &'static str, help: &'static str, read: Reader<LobbyOrder>
     Entry::new(usage, help, Place::Lobby(read))
 }
 
+const fn owner(usage: &'static str, help: &'static str, read: Reader<LobbyOrder>) -> Entry {
+    Entry {
+        is_for_owner: true,
+        ..lobby(usage, help, read)
+    }
+}
+
 impl Entry {
     const fn new(usage: &'static str, help: &'static str, place: Place) -> Self {
         Self {
@@ -177,6 +234,7 @@ impl Entry {
             help,
             place,
             ability: None,
+            is_for_owner: false,
             timing: Timing::OnTurn,
             follows_result: false,
         }
@@ -244,9 +302,10 @@ pub fn game_help(may: impl Fn(Ability) -> bool) -> Vec<HelpRow> {
     usable.map(HelpRow::of).collect()
 }
 
-pub fn lobby_help() -> Vec<HelpRow> {
+pub fn lobby_help(role: Role) -> Vec<HelpRow> {
     let entries = COMMANDS.iter().filter(|entry| !entry.is_for_game());
-    entries.map(HelpRow::of).collect()
+    let usable = entries.filter(|entry| !entry.is_for_owner || role == Role::Owner);
+    usable.map(HelpRow::of).collect()
 }
 
 pub struct HelpRow {
@@ -298,6 +357,28 @@ fn top(rest: &str) -> Result<LobbyOrder, ParseError> {
 fn tournament(rest: &str, command: TournamentCommand) -> Result<LobbyOrder, ParseError> {
     let (id, _) = split(rest);
     send(Request::Tournament(id.parse()?, command))
+}
+
+fn open(rest: &str) -> Result<LobbyOrder, ParseError> {
+    let (plan, options) = arguments::plan(rest)?;
+    send(tournaments::Request::open(plan, options))
+}
+
+fn arbitrate(rest: &str, read: Reader<Order>) -> Result<LobbyOrder, ParseError> {
+    let (id, rest) = split(rest);
+    send(tournaments::Request::Arbitrate(id.parse()?, read(rest)?))
+}
+
+fn games(rest: &str) -> Result<LobbyOrder, ParseError> {
+    let (id, round) = split(rest);
+    let number = |word: &str| {
+        word.parse()
+            .map_err(|_| ParseError::expected("a round's number", word))
+    };
+    send(tournaments::Request::Games(
+        id.parse()?,
+        optional(round, number)?,
+    ))
 }
 
 fn enter(rest: &str) -> Result<LobbyOrder, ParseError> {

@@ -124,6 +124,9 @@ impl Game<'_, '_> {
                 return Ok(None);
             }
             let seated = !state.seats_of(self.session.me()).is_empty();
+            if !seated && self.session.is_called_to_board() {
+                return Ok(Some(Exit::Quit));
+            }
             let on_turn = state.awaits(self.session.me());
             let computer_next = !state.is_waiting() && !on_turn && !state.is_between_people();
             let console = &mut *self.session.console;
@@ -159,12 +162,13 @@ impl Game<'_, '_> {
         let stays = self.session.console.is_interactive() && state.is_run_by(&me);
         if stays {
             let can_undo = self.may(Ability::Propose(OfferKind::Undo));
-            let choices = if can_undo {
-                "rematch or undo"
+            let line = if state.info.tournament.is_some() {
+                "Press Enter for the standings. Your next game starts by itself."
+            } else if can_undo {
+                "Type rematch or undo, or press Enter to go on."
             } else {
-                "rematch"
+                "Type rematch, or press Enter to go on."
             };
-            let line = format!("Type {choices}, or press Enter to go on.");
             self.session.console.say(line);
         }
         self.session.console.say_all(narrate::ending(&state));

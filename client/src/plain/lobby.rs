@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 use parlor_protocol::{
-    Command, Event, Id, Occupant, Page, ParseError, Request,
-    club::Terms,
-    family::{AnyEvent, AnyRequest},
+    Code, Command, Event, Id, Occupant, Page, ParseError, Refusal, Request,
+    club::{Stage, Terms, TournamentCommand},
+    family::{AnyEvent, AnyRequest, tournaments},
 };
 use tokio::time::timeout;
 
 use super::{
     arguments::split,
-    commands::{self, LobbyOrder},
+    commands::{self, LobbyOrder, Purpose},
     game::{self, Exit},
     narrate, report,
     session::Session,
@@ -21,22 +21,6 @@ use crate::record::Replay;
 
 /// How often the TV looks again while nobody is playing.
 const TV_PAUSE: Duration = Duration::from_secs(1);
-
-/// What the user has come to a server for.
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    Play,
-    Watch,
-}
-
-impl Purpose {
-    pub fn enter(self, id: Id) -> Request {
-        match self {
-            Self::Play => Request::Match(id, Command::Join),
-            Self::Watch => Request::Watch(id),
-        }
-    }
-}
 
 /// Runs until `quit`, or the end of input unless there is hosting or watching to go on with.
 pub async fn run(session: &mut Session<'_>, purpose: Purpose) -> Result<()> {
@@ -48,6 +32,9 @@ pub async fn run(session: &mut Session<'_>, purpose: Purpose) -> Result<()> {
         session.me()
     );
     session.console.say(greeting);
+    if purpose == Purpose::Play {
+        session.begun = session.begun.or(session.model().tournament_game());
+    }
     let mut lobby = Lobby {
         session,
         purpose,
@@ -57,11 +44,51 @@ pub async fn run(session: &mut Session<'_>, purpose: Purpose) -> Result<()> {
     lobby.run().await
 }
 
+/// Enters a match and plays or watches it. If there is none with this id, it follows the tournament that has it,
+/// and says so.
+pub async fn visit(
+    session: &mut Session<'_>,
+    id: Id,
+    purpose: Purpose,
+) -> Result<Result<Visited, Refusal>> {
+    let refusal = match session.ask(purpose.enter(id)).await? {
+        Ok(_) => return game::play(session, id).await.map(|_| Ok(Visited::Match)),
+        Err(refusal) => refusal,
+    };
+    let follow = Request::Tournament(id, TournamentCommand::Follow);
+    if refusal.code != Code::NoSuchMatch || session.ask(follow).await?.is_err() {
+        return Ok(Err(refusal));
+    }
+    session.show_tournament(id);
+    Ok(Ok(Visited::Tournament))
+}
+
+#[derive(PartialEq)]
+pub enum Visited {
+    Match,
+    Tournament,
+}
+
+/// Prints a tournament that we follow as it changes, up to its end or to a typed line.
+pub async fn follow_to_end(session: &mut Session<'_>, id: Id) -> Result<()> {
+    let goes_on = |seen: tournaments::Seen<'_>| seen.tournament.info.stage != Stage::Finished;
+    while session.model().tournament(id).is_some_and(goes_on) && session.console.peek().is_none() {
+        session.step().await?;
+    }
+    Ok(())
+}
+
+/// What is worth showing the lobby again for: a match or a tournament that opens, begins or ends.
+#[derive(PartialEq)]
+struct Outline {
+    matches: Vec<(Id, Vec<Occupant>)>,
+    tournaments: Vec<Id>,
+}
+
 struct Lobby<'s, 'c> {
     session: &'s mut Session<'c>,
     purpose: Purpose,
-    /// Who sat in each match when the lobby last changed.
-    shown: Option<Vec<(Id, Vec<Occupant>)>>,
+    shown: Option<Outline>,
     /// Asks for the next page of the profile that was shown last.
     older: Option<Request>,
 }
@@ -69,10 +96,11 @@ struct Lobby<'s, 'c> {
 impl Lobby<'_, '_> {
     async fn run(&mut self) -> Result<()> {
         loop {
-            if let Some(id) = self.session.begun.take() {
+            while let Some(id) = self.session.begun.take() {
                 game::play(self.session, id).await?;
             }
             self.show_if_changed();
+            self.session.show_untold_tournament();
             if !self.session.console.is_exhausted() {
                 self.session.console.prompt("lobby> ");
             } else if self.session.target.hosted().is_none() {
@@ -96,28 +124,31 @@ impl Lobby<'_, '_> {
         }
     }
 
-    /// A match's id alone enters that match.
+    /// An id alone visits that match or tournament.
     fn read(&self, line: &str) -> Result<LobbyOrder, ParseError> {
         if let Some(order) = commands::lobby_order(line) {
             return order;
         }
         let unknown = |_| ParseError::expected("a command; type help", &split(line).0);
         let id = line.parse().map_err(unknown)?;
-        Ok(LobbyOrder::Send(self.purpose.enter(id).into()))
+        Ok(LobbyOrder::Visit(id, self.purpose))
     }
 
     fn show(&mut self) {
-        let lines = report::lobby(self.session.model());
+        let lines = report::lobby(self.session.model(), |id| self.session.tournament_link(id));
         self.session.console.say_all(lines);
     }
 
-    /// Every ply changes the listing, but only a match that opens, begins or ends is worth new lines.
     fn show_if_changed(&mut self) {
         let listings = self.session.model().lobby().matches.iter();
         let seats = listings.map(|listing| (listing.id, listing.seats.clone()));
-        let seats = Some(seats.collect());
-        if self.shown != seats {
-            self.shown = seats;
+        let tournaments = self.session.model().lobby_details().tournaments.iter();
+        let outline = Some(Outline {
+            matches: seats.collect(),
+            tournaments: tournaments.map(|info| info.id).collect(),
+        });
+        if self.shown != outline {
+            self.shown = outline;
             self.show();
         }
     }
@@ -132,9 +163,10 @@ impl Lobby<'_, '_> {
     }
 
     async fn carry_out(&mut self, order: LobbyOrder) -> Result<()> {
+        let role = self.session.model().access().role;
         let console = &mut *self.session.console;
         match order {
-            LobbyOrder::Help => console.help(&commands::lobby_help()),
+            LobbyOrder::Help => console.help(&commands::lobby_help(role)),
             LobbyOrder::List => self.show(),
             LobbyOrder::Invite(None) => console.say_all(self.session.invitations.all()),
             LobbyOrder::Invite(Some(way)) => match self.session.target.hosted() {
@@ -146,6 +178,12 @@ impl Lobby<'_, '_> {
                 Some(request) => self.send(request.into()).await?,
                 None => console.say("There are no older matches to show."),
             },
+            LobbyOrder::Visit(id, purpose) => {
+                if let Err(refusal) = visit(self.session, id, purpose).await? {
+                    self.session.console.apologise(refusal);
+                }
+            }
+            LobbyOrder::Rename(name) => self.session.rename(name).await?,
             LobbyOrder::Replay(id) => self.replay(id).await?,
             LobbyOrder::Decline(id) => {
                 let decline = Request::Match(id, Command::Decline);
@@ -174,6 +212,9 @@ impl Lobby<'_, '_> {
                 name: Some(profile.name.clone()),
                 before: Some(next),
             });
+        }
+        if let AnyEvent::Core(Event::Tournament(tournament)) = &reply {
+            self.session.show_tournament(tournament.info.id);
         }
         self.session.console.say_all(report::reply(&reply));
         Ok(())
@@ -247,6 +288,9 @@ impl Lobby<'_, '_> {
             if !said_empty {
                 let line = "Nobody is playing just now. The TV starts with the next match.";
                 session.console.say(line);
+                if let Ok(results) = session.ask(tournaments::Request::Results).await? {
+                    session.console.say_all(report::reply(&results));
+                }
                 said_empty = true;
             }
             if let Ok(stepped) = timeout(TV_PAUSE, session.step()).await {

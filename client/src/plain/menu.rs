@@ -3,7 +3,7 @@
 use anyhow::Result;
 use parlor_protocol::{Game, Landing, text};
 
-use super::{arguments, draw, lobby::Purpose, start::Plain};
+use super::{arguments, commands::Purpose, draw, start::Plain};
 
 const OTHER_CHOICES: &str = "  4  Continue a saved game
   5  Host games for friends

@@ -14,7 +14,7 @@ mod session;
 mod start;
 
 use anyhow::Result;
-use lobby::Purpose;
+use commands::Purpose;
 use start::Plain;
 
 use crate::launch::{Launch, Start};

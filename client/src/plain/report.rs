@@ -1,15 +1,21 @@
 //! The lobby, leaderboards, profiles and tournaments as lines of text.
 
+use parlor_json::TournamentFile;
 use parlor_protocol::{
-    Event, Listing, Occupant,
-    club::{Leaderboard, Profile, Tournament, TournamentInfo},
+    Event, Id, Listing, Occupant, Text,
+    club::{Leaderboard, Played, Profile, Stage, TournamentInfo},
     family::{AnyEvent, devices},
+    family::{
+        moderation,
+        tournaments::{self, Ability, Seen},
+    },
     text,
 };
 
 use crate::{model::Model, record, words};
 
-pub fn lobby(model: &Model) -> Vec<String> {
+/// `link` gives the invitation to a tournament.
+pub fn lobby(model: &Model, link: impl Fn(Id) -> Option<String>) -> Vec<String> {
     let lobby = model.lobby();
     let online = text::list(&lobby.online, "and");
     let mut lines = vec![format!("Online ({}): {online}", lobby.online_count)];
@@ -21,6 +27,16 @@ pub fn lobby(model: &Model) -> Vec<String> {
     for known in mine {
         let summary = words::saved(known.state(), model.me());
         lines.push(format!("  {}  {summary}", known.id()));
+    }
+
+    let tournaments = &model.lobby_details().tournaments;
+    if !tournaments.is_empty() {
+        lines.push("Tournaments:".into());
+    }
+    for info in tournaments {
+        lines.push(summary(info));
+        let link = link(info.id).filter(|_| info.stage == Stage::Open);
+        lines.extend(link.map(|link| format!("    {link}")));
     }
 
     let is_open = |listing: &&Listing| listing.seats.contains(&Occupant::Open);
@@ -44,6 +60,8 @@ pub fn lobby(model: &Model) -> Vec<String> {
 pub fn reply(event: &AnyEvent) -> Vec<String> {
     match event {
         AnyEvent::Core(event) => core_reply(event),
+        AnyEvent::Tournaments(event) => tournament_reply(event),
+        AnyEvent::Moderation(event) => moderation_reply(event),
         AnyEvent::Devices(devices::Event::Code {
             name,
             code,
@@ -58,8 +76,6 @@ pub fn reply(event: &AnyEvent) -> Vec<String> {
         AnyEvent::Families(_)
         | AnyEvent::Details(_)
         | AnyEvent::Devices(_)
-        | AnyEvent::Tournaments(_)
-        | AnyEvent::Moderation(_)
         | AnyEvent::Study(_) => Vec::new(),
         _ => Vec::new(),
     }
@@ -70,7 +86,6 @@ fn core_reply(event: &Event) -> Vec<String> {
         Event::Leaderboard(board) => leaderboard(board),
         Event::Profile(person) => profile(person),
         Event::Tournaments(all) => tournaments(all),
-        Event::Tournament(one) => tournament(one),
         Event::Record(game) => vec![record::write(game).trim_end().into()],
         Event::Greeting { .. }
         | Event::Welcome(_)
@@ -88,6 +103,7 @@ fn core_reply(event: &Event) -> Vec<String> {
         | Event::Analysis(_)
         | Event::Solving(_)
         | Event::Challenge { .. }
+        | Event::Tournament(_)
         | Event::Notice(_) => Vec::new(),
     }
 }
@@ -111,9 +127,7 @@ fn profile(profile: &Profile) -> Vec<String> {
     for (name, tally) in &profile.head_to_head {
         lines.push(format!("  {tally} against {name}"));
     }
-    for played in &profile.history {
-        lines.push(format!("  {}  {}", played.id, words::played(played)));
-    }
+    lines.extend(profile.history.iter().map(played));
     if lines.len() == 1 {
         lines.push("  No finished matches yet.".into());
     }
@@ -127,29 +141,67 @@ fn tournaments(all: &[TournamentInfo]) -> Vec<String> {
     if all.is_empty() {
         return vec!["No tournaments yet. Open one with: open swiss morris 5+3".into()];
     }
-    let line = |info: &TournamentInfo| {
-        format!("  {}  {}. {}", info.id, info.title, words::tournament(info))
-    };
-    all.iter().map(line).collect()
+    all.iter().map(summary).collect()
 }
 
-pub fn tournament(tournament: &Tournament) -> Vec<String> {
-    let info = &tournament.info;
-    let summary = words::tournament(info);
+fn summary(info: &TournamentInfo) -> String {
+    format!("  {}  {}. {}", info.id, info.title, words::tournament(info))
+}
+
+pub fn tournament(seen: Seen<'_>, model: &Model, link: Option<String>) -> Vec<String> {
+    let (tournament, id) = (seen.tournament, seen.tournament.info.id);
+    let summary = words::tournament_in_full(seen);
     let mut lines = vec![
-        format!("Tournament {}: {}. {summary}", info.id, info.title),
+        format!("Tournament {id}: {}. {summary}", tournament.info.title),
         words::STANDINGS_HEAD.into(),
     ];
     for (place, row) in (1..).zip(&tournament.standings) {
-        lines.push(words::standing(place, row));
+        lines.push(words::standing(place, row, seen));
     }
     if let Some(round) = tournament.rounds.last() {
         for board in &round.boards {
-            lines.push(format!("  {}  {}", board.id, words::board(board)));
+            lines.push(format!("  {}  {}", board.id, words::board(board, seen)));
         }
         for player in &round.byes {
             lines.push(format!("  {player} has a bye"));
         }
     }
+    lines.extend(words::tournament_news(seen));
+    let link = link.filter(|_| tournament.info.stage == Stage::Open);
+    lines.extend(link.map(|link| format!("Invitation: {link}")));
+    if seen.may(model.me(), model.access().role, Ability::Enter) {
+        lines.push(format!("To be paired, type: enter {id}"));
+    }
     lines
+}
+
+fn tournament_reply(event: &tournaments::Event) -> Vec<String> {
+    if let tournaments::Event::Results(results) = event {
+        let heading = results.first().map(|_| "Latest results:".into());
+        return heading
+            .into_iter()
+            .chain(results.iter().map(played))
+            .collect();
+    }
+    let text = TournamentFile::of(event).map(|file| file.text);
+    text.unwrap_or_default().lines().map(Into::into).collect()
+}
+
+#[deny(clippy::wildcard_enum_match_arm)]
+fn moderation_reply(event: &moderation::Event) -> Vec<String> {
+    let line = |title, subjects: &[Text]| match subjects {
+        [] => format!("{title}: nobody"),
+        _ => format!("{title}: {}", text::list(subjects, "and")),
+    };
+    match event {
+        moderation::Event::Report(report) => vec![format!("Done: {report}.")],
+        moderation::Event::Sanctions(all) => {
+            vec![line("Muted", &all.muted), line("Banned", &all.banned)]
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn played(played: &Played) -> String {
+    format!("  {}  {}", played.id, words::played(played))
 }

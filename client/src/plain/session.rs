@@ -4,7 +4,7 @@ use std::{io, time::Duration};
 
 use anyhow::{Context, Result, bail};
 use parlor_protocol::{
-    Code, Event, Id, MatchState, Name, Page, Refusal, Request,
+    Code, Event, Id, Landing, MatchState, Name, Page, Refusal, Request,
     family::{AnyEvent, AnyRequest},
 };
 use tokio::time::{Instant, sleep_until};
@@ -16,6 +16,7 @@ use super::{
     narrate, report,
 };
 use crate::{
+    home::Settings,
     model::{MatchNews, Model, News},
     net::{AnyIncoming, Caller, Destination, Link, NetError},
 };
@@ -28,6 +29,7 @@ pub struct Session<'a> {
     pub style: Style,
     pub target: Destination,
     pub invitations: Invitations,
+    caller: Caller,
     link: Link,
     model: Model,
     outage: Option<Outage>,
@@ -35,6 +37,8 @@ pub struct Session<'a> {
     pub in_view: Option<Id>,
     /// A match that has begun with us in it, and has not been shown yet.
     pub begun: Option<Id>,
+    /// A tournament that has changed while a match was in view.
+    untold: Option<Id>,
     /// How many hints have been printed.
     hints: u64,
 }
@@ -78,12 +82,14 @@ impl<'a> Session<'a> {
             console,
             style,
             invitations: Invitations::new(caller.destination.clone()),
-            target: caller.destination,
+            target: caller.destination.clone(),
+            caller,
             model: Model::new(link.name.clone()),
             link,
             outage: None,
             in_view: None,
             begun: None,
+            untold: None,
             hints: 0,
         };
         let page = Page::default();
@@ -107,6 +113,52 @@ impl<'a> Session<'a> {
 
     pub fn hints(&self) -> u64 {
         self.hints
+    }
+
+    /// Whether a person at the keyboard has a tournament game that has begun, and has not been shown.
+    pub fn is_called_to_board(&self) -> bool {
+        let is_theirs = self.begun.is_some() && self.begun == self.model.tournament_game();
+        is_theirs && self.console.is_interactive()
+    }
+
+    pub fn tournament_link(&self, id: Id) -> Option<String> {
+        Some(self.target.link()?.to(Landing::Tournament(id)).to_string())
+    }
+
+    /// Prints a tournament that we follow.
+    pub fn show_tournament(&mut self, id: Id) {
+        self.untold.take_if(|untold| *untold == id);
+        if let Some(seen) = self.model.tournament(id) {
+            let lines = report::tournament(seen, &self.model, self.tournament_link(id));
+            self.console.say_all(lines);
+        }
+    }
+
+    pub fn show_untold_tournament(&mut self) {
+        if let Some(id) = self.untold {
+            self.show_tournament(id);
+        }
+    }
+
+    /// Connects again under another name, and remembers it. If that is refused, all stays as it was.
+    pub async fn rename(&mut self, name: Name) -> Result<()> {
+        let mut caller = self.caller.clone();
+        caller.name = name;
+        match caller.link().await {
+            Ok(link) => self.link = link,
+            Err(error) => {
+                self.console.apologise(error);
+                return Ok(());
+            }
+        }
+        self.model = Model::new(self.link.name.clone());
+        (self.caller, self.begun, self.untold) = (caller, None, None);
+        let (page, follow) = (Page::default(), true);
+        self.require(Request::List { page, follow }).await?;
+        let name = self.me().to_string();
+        self.console.say(format!("You are {name}."));
+        let remember = |settings: &mut Settings| settings.name = Some(name);
+        self.caller.home.edit(remember)
     }
 
     /// Waits for one thing from the server or the keyboard.
@@ -222,7 +274,9 @@ impl<'a> Session<'a> {
     fn tell(&mut self, news: News) {
         match news {
             News::Began(id) => {
-                self.begun.get_or_insert(id);
+                // A game that has ended unseen makes way.
+                let is_waiting = |id: &Id| self.model.get(*id).is_some_and(|it| !it.is_finished());
+                self.begun = self.begun.filter(is_waiting).or(Some(id));
                 let watched = self.in_view.and_then(|id| self.model.get(id));
                 if watched.is_some_and(|known| !known.is_finished()) {
                     self.alert(format!("Another match of yours has begun: {id}."));
@@ -243,13 +297,8 @@ impl<'a> Session<'a> {
                 self.console.say(progress);
             }
             News::Solving(_) => {}
-            News::Tournament(id) => {
-                if self.in_view.is_none()
-                    && let Some(seen) = self.model.tournament(id)
-                {
-                    self.console.say_all(report::tournament(seen.tournament));
-                }
-            }
+            News::Tournament(id) if self.in_view.is_some() => self.untold = Some(id),
+            News::Tournament(id) => self.show_tournament(id),
             News::Down(cause) => {
                 self.console.warn(format!("parlor: {cause}; reconnecting"));
                 let since = Instant::now();

@@ -7,16 +7,16 @@ use std::{
 
 use anyhow::{Result, bail};
 use parlor_protocol::{
-    Event, Id, Invitation, Landing, Level, Name, Request, Seat, Setup, Who,
-    club::TournamentCommand, family::AnyEvent, text,
+    Event, Id, Invitation, Landing, Level, Name, Request, Seat, Setup, Who, family::AnyEvent, text,
 };
 use tokio::io::AsyncWriteExt;
 
 use super::{
+    commands::Purpose,
     console::Console,
     draw::{self, Style},
     game,
-    lobby::{self, Purpose},
+    lobby::{self, Visited},
     narrate,
     session::Session,
 };
@@ -72,7 +72,7 @@ impl Plain {
         lobby::run(&mut session, Purpose::Play).await
     }
 
-    /// Enters a match, or else the lobby. With no server, the user chooses one.
+    /// Enters a match or a tournament, or else the lobby. With no server, the user chooses one.
     pub async fn visit(
         &mut self,
         server: Option<Destination>,
@@ -87,11 +87,7 @@ impl Plain {
             return Ok(());
         };
         let mut session = self.open(target).await?;
-        if let Landing::Tournament(id) = landing {
-            let follow = Request::Tournament(id, TournamentCommand::Follow);
-            session.require(follow).await?;
-        }
-        let Landing::Match(id) = landing else {
+        let (Landing::Match(id) | Landing::Tournament(id)) = landing else {
             return lobby::run(&mut session, purpose).await;
         };
         if session.model().get(id).is_some() {
@@ -100,9 +96,14 @@ impl Plain {
                 "Resuming your own match as {me}. To play as someone else, add --name NAME."
             ));
         }
-        session.require(purpose.enter(id)).await?;
-        game::play(&mut session, id).await?;
-        Ok(())
+        match (lobby::visit(&mut session, id, purpose).await??, purpose) {
+            (Visited::Tournament, Purpose::Watch) => lobby::follow_to_end(&mut session, id).await,
+            (Visited::Tournament, Purpose::Play) => lobby::run(&mut session, purpose).await,
+            (Visited::Match, _) if session.is_called_to_board() => {
+                lobby::run(&mut session, purpose).await
+            }
+            (Visited::Match, _) => Ok(()),
+        }
     }
 
     /// Starts a game. A seat is `None` if nothing has settled it.

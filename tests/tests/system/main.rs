@@ -105,3 +105,29 @@ fn column(rows: &Value, field: &str) -> Value {
         .map(|row| row[field].clone())
         .collect()
 }
+
+/// Makes the command that runs the pipe's bot of the docs as some user. `None` where there is no Python, outside CI.
+fn documented_bot() -> Option<impl Fn(&User) -> std::process::Command> {
+    use std::{env, process::Command};
+    if let Err(error) = Command::new("python3").arg("--version").output() {
+        assert!(env::var_os("CI").is_none(), "{error}");
+        eprintln!("skipped: python3 cannot be run ({error})");
+        return None;
+    }
+    let source = listing(
+        include_str!("../../../docs/bots.md"),
+        "python",
+        "subprocess",
+    );
+    let mut folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap()).collect();
+    folders.insert(0, parlor_tests::binary("parlor").parent().unwrap().into());
+    let path = env::join_paths(folders).unwrap();
+    Some(move |user: &User| {
+        let mut command = Command::new("python3");
+        command
+            .args(["-c", source])
+            .env("PATH", &path)
+            .env("PARLOR_HOME", user.home.path());
+        command
+    })
+}

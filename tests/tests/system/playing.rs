@@ -217,30 +217,14 @@ fn a_clock_runs_out_and_an_absent_opponent_can_be_claimed_against() {
 
 #[test]
 fn the_bot_in_the_docs_plays_a_game_to_its_end() {
-    let source = crate::listing(
-        include_str!("../../../docs/bots.md"),
-        "python",
-        "subprocess",
-    );
+    let Some(bot) = crate::documented_bot() else {
+        return;
+    };
     let (server, user) = (Server::start(&["--in-memory"]), User::new("bot"));
-    let mut command = std::process::Command::new("python3");
-    command
-        .args(["-c", source, &server.address, "random"])
-        .env("PARLOR_HOME", user.home.path());
-    let folders = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect::<Vec<_>>();
-    let ours = parlor_tests::binary("parlor").parent().unwrap().to_owned();
-    command.env(
-        "PATH",
-        std::env::join_paths([ours].into_iter().chain(folders)).unwrap(),
-    );
-    match command.output() {
-        Ok(output) => assert!(
-            String::from_utf8_lossy(&output.stdout).contains("'reason': "),
-            "{output:?}"
-        ),
-        Err(error) if std::env::var_os("CI").is_none() => {
-            eprintln!("skipped: python3 cannot be run ({error})")
-        }
-        Err(error) => panic!("{error}"),
-    }
+    let output = bot(&user)
+        .args([&server.address, "random"])
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&output.stdout);
+    assert!(said.contains("'reason': "), "{output:?}");
 }

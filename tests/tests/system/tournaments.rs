@@ -1,6 +1,6 @@
 //! Running a tournament: the arbiter, those who come late or stay away, and the results.
 
-use parlor_tests::{Pipe, Server, User, api::Api};
+use parlor_tests::{Pipe, Running, Server, Terminal, User, api::Api};
 use serde_json::{Value, json};
 
 use crate::{Party, column, party, text};
@@ -211,7 +211,7 @@ fn a_removed_player_loses_their_game_and_stays_out_and_a_running_tournament_can_
     let second = round(ada, 2);
     assert_eq!(board_of(&second, "eve"), None);
     let back = ada.ask(with(on(&id, "readmit"), json!({"name": "eve"})));
-    assert_eq!(row(&back, "eve")["status"], "playing");
+    assert_eq!(row(&back, "eve")["withdrawn"], false);
 
     server.admin(&["end", text(&id)]);
     assert_eq!(
@@ -352,5 +352,170 @@ fn a_mute_covers_titles_and_a_sanction_needs_somebody() {
             error.contains("neither an IP address nor a name"),
             "{error}"
         );
+    }
+}
+
+#[test]
+fn the_command_line_exports_a_tournament_and_follows_it_to_its_winner() {
+    let server = Server::start(&QUICK);
+    let Party {
+        pipes: [mut ada, mut bob],
+        users: [user, _],
+    } = party(&server, ["ada", "bob"]);
+    let id = open(&mut ada, json!({"players": 2}));
+    ada.ask(on(&id, "enter"));
+    bob.ask(on(&id, "enter"));
+    let projector = User::new("projector");
+    let mut watching = projector.start(&["watch", &server.address, text(&id)]);
+    watching.until("playing ada v bob");
+    let seen = round(&mut bob, 1);
+    bob.ask(resign(&seen, "bob"));
+    watching.until("ada wins with 1 point.");
+    assert!(watching.finish().0.success());
+
+    let exported = |flags: &[&str]| {
+        user.says(
+            &[&["export", &server.address, text(&id)], flags].concat(),
+            "",
+        )
+    };
+    assert_eq!(
+        exported(&["--csv"]),
+        text(&ada.ask(export(&id, "csv"))["text"])
+    );
+    assert_eq!(exported(&["--round", "1"]), exported(&[]));
+    assert!(
+        user.says(&["replay", "-"], exported(&[]))
+            .contains("1-0 resigned")
+    );
+    let error = user.is_refused("parlor", &["export", &server.address, "zzz"]);
+    assert!(error.contains("there is no match zzz"), "{error}");
+}
+
+#[test]
+fn a_host_in_plain_mode_runs_a_tournament_and_keeps_order() {
+    let teacher = User::new("teacher");
+    let mut host = teacher.start(&["host"]);
+    let address = host
+        .until("listening on")
+        .rsplit(' ')
+        .next()
+        .unwrap()
+        .to_owned();
+    let users = ["ada", "eve"].map(User::new);
+    let [mut ada, mut eve] = users
+        .each_ref()
+        .map(|user| Pipe::over(user.start(&["pipe", &address])));
+    let mut order = |line: String, answer: &str| {
+        host.write(line + "\n");
+        host.until(answer)
+    };
+    order(
+        "open swiss morris players=2 games=2 9+1: Year 9".into(),
+        "Year 9. Swiss",
+    );
+    let id = ada.ask(json!({"cmd": "tournaments"}))["tournaments"][0]["tournament"].clone();
+    ada.ask(on(&id, "enter"));
+    eve.ask(on(&id, "enter"));
+    let game = boards(&round(&mut ada, 1))[0]["match"].clone();
+    order(
+        format!("result {} {} 0-1", text(&id), text(&game)),
+        "0-1     ada v eve (ruling)",
+    );
+
+    // Whoever connects is taken to their board.
+    let said = users[0].says(&["join", &address], "");
+    assert!(said.contains("Player 1: eve   Player 2: ada"), "{said}");
+    let said = User::new("bob").says(&["join", &address], "ban ada\nname eve\nname cy\n");
+    for answer in ["only the server's owner", "someone else's", "You are cy."] {
+        assert!(said.contains(answer), "{said}");
+    }
+
+    order("ban eve".into(), "Ban set for eve");
+    eve.push(|event| event["code"] == "banned");
+    order("sanctions".into(), "Banned: eve");
+    order(format!("end {}", text(&id)), "called off");
+    assert_eq!(
+        ada.push(|event| event["stage"] == "finished")["cancelled"],
+        true
+    );
+
+    host.signal("TERM");
+    host.finish();
+    let files = std::fs::read_dir(teacher.home.path().join("host/log")).unwrap();
+    let log: String = files
+        .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap())
+        .collect();
+    for line in [
+        "cy logged in",
+        "aborted",
+        "a win for seat 2",
+        "Ban set for eve",
+    ] {
+        assert!(log.contains(line), "{log}");
+    }
+}
+
+#[test]
+fn the_full_screen_asks_a_newcomers_name_and_shows_a_tournament_as_a_wall() {
+    let server = Server::start(&QUICK);
+    let Party {
+        pipes: [mut ada],
+        users: _users,
+    } = party(&server, ["ada"]);
+    let id = open(&mut ada, json!({"players": 2, "title": "Friday"}));
+    ada.ask(on(&id, "enter"));
+    let (pupil, projector) = (User::new(""), User::new("projector"));
+    std::fs::remove_file(pupil.home.path().join("settings.json")).unwrap();
+    let mut wall = Terminal::open(&projector, &["watch", &server.address, text(&id)], (80, 24));
+    wall.wait_for("Open for entries");
+
+    let mut screen = Terminal::open(&pupil, &["join", &server.address, text(&id)], (80, 24));
+    screen
+        .wait_for("What should others call you?")
+        .press("ada\r");
+    screen.wait_for("someone else's").press("bob\r");
+    screen
+        .wait_for("Wall of boards")
+        .press("\r")
+        .wait_for("ada is to move");
+    wall.wait_for("ada v bob");
+    drop(screen);
+
+    // The name is asked for once, and the way back leads to the board.
+    Terminal::open(&pupil, &["join", &server.address], (80, 24)).wait_for("ada is to move");
+    let seen = round(&mut ada, 1);
+    ada.ask(resign(&seen, "ada"));
+    wall.wait_for("bob wins with 1 point.");
+}
+
+#[test]
+fn the_bot_in_the_docs_plays_a_tournament_and_reports_errors() {
+    let Some(bot) = crate::documented_bot() else {
+        return;
+    };
+    let server = Server::start(&QUICK);
+    let Party {
+        pipes: [mut ada],
+        users: _users,
+    } = party(&server, ["ada"]);
+    let user = User::new("bot");
+    let start =
+        |arguments: &[&str]| Running::start(bot(&user).arg(&server.address).args(arguments));
+    for (arguments, reason) in [
+        (&["eazy"][..], "bad_request"),
+        (&["--name", "ada"], "name_taken"),
+    ] {
+        let (status, error) = start(arguments).finish();
+        assert!(!status.success() && error.contains(reason), "{error}");
+    }
+    let id = open(
+        &mut ada,
+        json!({"game": "onitama", "players": 2, "games": 2}),
+    );
+    let mut bots = ["one", "two"].map(|name| start(&["--name", name, "--tournament", text(&id)]));
+    for bot in &mut bots {
+        bot.until(" two");
+        assert!(bot.finish().0.success());
     }
 }

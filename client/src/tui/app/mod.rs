@@ -50,6 +50,8 @@ pub struct App {
     /// What to do once a connection is made.
     on_arrival: Option<Intent>,
     after_replay: Effect,
+    /// The requests that were sent quietly, and have had no reply.
+    quiet: Vec<AnyRequest>,
     effects: Vec<Effect>,
 }
 
@@ -67,6 +69,7 @@ impl App {
             connecting: None,
             on_arrival: None,
             after_replay: Effect::Quit,
+            quiet: Vec::new(),
             effects: Vec::new(),
         }
     }
@@ -159,7 +162,12 @@ impl App {
             self.with_page(|page, cx, out| page.news(&news, cx, out));
         }
         if let AnyIncoming::Reply(request, reply) = incoming {
-            self.with_route(|route, cx, out| reactions::to_reply(request, reply, route, cx, out));
+            match self.quiet.iter().position(|quiet| quiet == request) {
+                Some(place) => drop(self.quiet.remove(place)),
+                None => self.with_route(|route, cx, out| {
+                    reactions::to_reply(request, reply, route, cx, out)
+                }),
+            }
             self.with_page(|page, cx, out| page.reply(request, reply, cx, out));
             if matches!(request, AnyRequest::Core(Request::List { .. }))
                 && mem::take(&mut self.is_arriving)
@@ -189,6 +197,7 @@ impl App {
         self.connecting = None;
         self.is_arriving = true;
         self.context.model = Model::new(me);
+        self.quiet.clear();
         self.context.location = location;
         self.context.invitation = invitation;
         if !keeps_page {
@@ -199,6 +208,11 @@ impl App {
         if let Some(intent) = self.on_arrival.take() {
             self.perform(intent);
         }
+    }
+
+    /// A connection waits until the user has said what to call them.
+    pub fn ask_first_name(&mut self) {
+        self.dialog = Some(prompts::first_name(self.context.me()));
     }
 
     /// An effect has failed, or a connection could not be made.
@@ -383,6 +397,10 @@ impl App {
                 self.effects.push(Effect::KeepPreferences(preferences));
             }
             Intent::Effect(effect) => self.effects.push(effect),
+            Intent::Quietly(request) => {
+                self.quiet.push(request.clone());
+                self.effects.push(Effect::Send(request));
+            }
             Intent::Confirm(question, then) => {
                 self.dialog = Some(Dialog::confirm("Are you sure?", &question, *then));
             }

@@ -1,8 +1,9 @@
 //! What news and replies do whichever page is in view: a toast, the bell, or another page.
 
+use parlor_json::TournamentFile;
 use parlor_protocol::{
     Command, Event, Id, Request,
-    family::{AnyEvent, AnyRequest, devices},
+    family::{AnyEvent, AnyRequest, devices, moderation, tournaments},
 };
 
 use crate::{
@@ -120,6 +121,15 @@ pub fn to_reply(
         ];
         out.ask(Dialog::message("Add a device", lines));
     }
+    if let AnyEvent::Tournaments(event) = reply
+        && let Some(file) = TournamentFile::of(event)
+    {
+        out.push(Effect::SaveTournament(file));
+    }
+    if let AnyEvent::Moderation(moderation::Event::Report(report)) = reply {
+        out.tell(format!("Done: {report}."));
+        out.send(moderation::Request::Sanctions);
+    }
     let AnyEvent::Core(reply) = reply else { return };
     if let Event::Error(refusal) = reply {
         // The TV's page says itself that nothing is on.
@@ -128,6 +138,12 @@ pub fn to_reply(
         }
     } else if let AnyRequest::Core(request) = request {
         to_success(request, reply, route, cx, out);
+    } else if let (
+        AnyRequest::Tournaments(tournaments::Request::Open(..)),
+        Event::Tournament(opened),
+    ) = (request, reply)
+    {
+        out.push(Route::Tournament(opened.info.id));
     }
 }
 

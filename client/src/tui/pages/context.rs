@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Instant};
 
-use parlor_protocol::{Fingerprint, Invitation, Name};
+use parlor_protocol::{Fingerprint, Id, Invitation, Landing, Name};
 
 use super::preferences::{Preferences, Shade};
 use crate::{
@@ -92,6 +92,14 @@ impl Context {
         } else {
             Glide::default()
         }
+    }
+
+    pub fn is_host(&self) -> bool {
+        matches!(self.location, Location::Hosting(_))
+    }
+
+    pub fn tournament_link(&self, id: Id) -> Option<String> {
+        Some(self.link.clone()?.to(Landing::Tournament(id)).to_string())
     }
 
     pub fn me(&self) -> &Name {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use parlor_json::TournamentFile;
 use parlor_protocol::{Address, Fingerprint, Name, Record, family::AnyRequest};
 
 use super::preferences::Preferences;
@@ -36,6 +37,7 @@ pub enum Effect {
     SetBell(bool),
     KeepPreferences(Preferences),
     Save(Box<Record>),
+    SaveTournament(TournamentFile),
     Ring,
     /// Hands the terminal to the user's shell until `fg`.
     Suspend,

@@ -11,6 +11,8 @@ use super::{
     lessons::Lessons,
     match_page::MatchPage,
     menu_page::MenuPage,
+    moderation::Moderation,
+    new_tournament::NewTournament,
     page::Page,
     profile::Profile,
     route::Route,
@@ -19,6 +21,8 @@ use super::{
     tournament::Tournament,
     tournaments::Tournaments,
     tv::Tv,
+    visit::Visit,
+    wall::Wall,
 };
 
 /// Makes pages, and keeps what they remember from one opening to the next.
@@ -42,6 +46,10 @@ impl Pages {
             Route::Files => MenuPage::boxed(Files),
             Route::Settings => MenuPage::boxed(Settings),
             Route::Tournaments => MenuPage::boxed(Tournaments),
+            Route::NewTournament => MenuPage::boxed(NewTournament::default()),
+            Route::Wall(id) => Box::new(Wall::new(id)),
+            Route::Visit { id, watching } => MenuPage::boxed(Visit { id, watching }),
+            Route::Moderation => MenuPage::boxed(Moderation),
             Route::Tournament(id) => MenuPage::boxed(Tournament { id }),
             Route::Match(id, source) => Box::new(MatchPage::new(id, source, cx)),
         }

@@ -59,11 +59,11 @@ impl MenuContent for Home {
         }
     }
 
-    fn update(&mut self, message: &PageMessage, _cx: &Context, out: &mut Outbox) {
+    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
         if let Some(AskName) = message.get() {
             out.ask(prompts::name());
         }
-        lobby::update(message, out);
+        lobby::update(message, cx, out);
     }
 }
 

@@ -18,6 +18,8 @@ pub enum Intent {
     ToggleBell,
     Prefer(Preferences),
     Effect(Effect),
+    /// Sends a request whose reply only the page in view hears of: it opens no page, and shows no refusal.
+    Quietly(AnyRequest),
     /// Asks the question, and goes on if the answer is yes.
     Confirm(String, Box<Intent>),
     /// One after the other.

@@ -1,8 +1,8 @@
 //! The home page on a shared server: ways to play on the left, and what is going on on the right.
 
 use parlor_protocol::{
-    Command, Game, Landing, Listing, Name, Occupant, Request,
-    club::{Ranking, Terms},
+    Command, Game, Id, Landing, Listing, Name, Occupant, Request,
+    club::{Ranking, Stage, Terms},
     family::devices,
 };
 use ratatui::style::Style;
@@ -11,7 +11,7 @@ use super::{
     context::{Context, Location},
     effect::Effect,
     intent::{Intent, Outbox, PageMessage},
-    invite, links, prompts,
+    invite, links, orders, prompts,
     route::{FormKind, Route},
     thumbnail::Thumbnail,
 };
@@ -28,12 +28,20 @@ struct FindMatch;
 #[derive(Debug, PartialEq)]
 struct AskCodeOwner;
 
+#[derive(Debug, PartialEq)]
+struct Rename;
+
+/// The host has chosen a match that others are playing.
+#[derive(Debug, PartialEq)]
+struct Chosen(Id);
+
 pub fn menu(cx: &Context) -> Menu<Intent> {
     let challenges = cx.model.challenges().iter().flat_map(answers);
     let right = [
         section("Waiting for a quick match", seeks(cx)),
         section("Challenges", challenges),
         section("Your matches", links::my_matches(cx)),
+        tournaments(cx),
         open_matches(cx),
         running_matches(cx),
         people(cx),
@@ -47,9 +55,15 @@ pub fn menu(cx: &Context) -> Menu<Intent> {
     menu
 }
 
-pub fn update(message: &PageMessage, out: &mut Outbox) {
+pub fn update(message: &PageMessage, cx: &Context, out: &mut Outbox) {
     if let Some(FindMatch) = message.get() {
         out.ask(prompts::match_id());
+    } else if let Some(Rename) = message.get() {
+        out.ask(prompts::name());
+    } else if let Some(Chosen(id)) = message.get()
+        && let Some(listing) = others_matches(cx).find(|listing| listing.id == *id)
+    {
+        out.ask(orders::watch_or_end(listing));
     }
     if let Some(AskCodeOwner) = message.get() {
         out.ask(prompts::code_owner());
@@ -110,13 +124,12 @@ fn play(cx: &Context) -> Vec<Row<Intent>> {
 }
 
 fn club(cx: &Context) -> Vec<Row<Intent>> {
-    let is_host = matches!(cx.location, Location::Hosting(_));
-    let leave = if is_host {
+    let leave = if cx.is_host() {
         "Stop hosting"
     } else {
         "Leave this server"
     };
-    let add_device = if is_host {
+    let add_device = if cx.is_host() {
         Intent::page(AskCodeOwner)
     } else {
         Intent::send(devices::Request::Code(None))
@@ -132,9 +145,12 @@ fn club(cx: &Context) -> Vec<Row<Intent>> {
         links::my_record(cx),
         Row::link("Add a device", add_device),
         links::settings(),
-        Row::link(leave, Effect::GoLocal.minding_guests()),
     ];
-    section("Club", rows)
+    let moderation = cx
+        .is_host()
+        .then(|| Row::link("Moderation", Route::Moderation));
+    let leave = Row::link(leave, Effect::GoLocal.minding_guests());
+    section("Club", rows.into_iter().chain(moderation).chain([leave]))
 }
 
 fn answers(Challenge { id, from, terms }: &Challenge) -> [Row<Intent>; 2] {
@@ -224,6 +240,23 @@ fn others_matches(cx: &Context) -> impl Iterator<Item = &Listing> {
     all.filter(move |listing| !listing.seats.contains(&me))
 }
 
+fn tournaments(cx: &Context) -> Vec<Row<Intent>> {
+    const MOST: usize = 3;
+    let mut rows = Vec::new();
+    for info in cx.model.lobby_details().tournaments.iter().take(MOST) {
+        let text = format!("{}  {}, {}", info.id, info.title, words::stage(info));
+        rows.push(Row::link(text, Route::Tournament(info.id)));
+        let link = cx
+            .tournament_link(info.id)
+            .filter(|_| info.stage == Stage::Open);
+        rows.extend(
+            link.iter()
+                .flat_map(|link| Row::wrapped(link, 46, cx.theme.faint)),
+        );
+    }
+    section("Tournaments", rows)
+}
+
 fn open_matches(cx: &Context) -> Vec<Row<Intent>> {
     let rows = others_matches(cx)
         .filter(|listing| listing.seats.contains(&Occupant::Open))
@@ -241,10 +274,12 @@ fn running_matches(cx: &Context) -> Vec<Row<Intent>> {
     let rows = others_matches(cx)
         .filter(|listing| !listing.seats.contains(&Occupant::Open))
         .map(|listing| {
-            Row::link(
-                describe(listing, cx),
-                Intent::send(Request::Watch(listing.id)),
-            )
+            let intent = if cx.is_host() {
+                Intent::page(Chosen(listing.id))
+            } else {
+                Intent::send(Request::Watch(listing.id))
+            };
+            Row::link(describe(listing, cx), intent)
         });
     section("Being played: watch one", rows)
 }
@@ -252,7 +287,8 @@ fn running_matches(cx: &Context) -> Vec<Row<Intent>> {
 fn people(cx: &Context) -> Vec<Row<Intent>> {
     let lobby = cx.model.lobby();
     let others = lobby.online.iter().filter(|&name| name != cx.me());
-    let mut rows = vec![Row::text(format!("{} (you)", cx.me()), cx.theme.faint)];
+    let own = format!("{} (you): change your name", cx.me());
+    let mut rows = vec![Row::link(own, Intent::page(Rename))];
     rows.extend(others.map(|name| links::person(name, name)));
     section(format!("Online: {}", lobby.online_count), rows)
 }

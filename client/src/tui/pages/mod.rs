@@ -20,6 +20,9 @@ mod links;
 mod lobby;
 pub mod match_page;
 mod menu_page;
+mod moderation;
+mod new_tournament;
+mod orders;
 mod page;
 mod preferences;
 mod profile;
@@ -32,6 +35,8 @@ mod thumbnail;
 mod tournament;
 mod tournaments;
 mod tv;
+mod visit;
+mod wall;
 
 pub use context::{Context, Location};
 pub use effect::Effect;

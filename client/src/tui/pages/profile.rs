@@ -1,12 +1,13 @@
 //! One person's ratings, rivals and finished games.
 
-use parlor_protocol::{Name, Request, club};
+use parlor_protocol::{Name, Request, club, family::moderation};
 
 use super::{
     context::Context,
     intent::{Intent, Outbox},
     links,
     menu_page::MenuContent,
+    orders,
     route::{FormKind, Route},
 };
 use crate::{
@@ -40,7 +41,10 @@ impl MenuContent for Profile {
         ])
     }
 
-    fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
+    fn enter(&mut self, cx: &Context, out: &mut Outbox) {
+        if cx.is_host() {
+            out.send(moderation::Request::Sanctions);
+        }
         out.send(Request::Profile {
             name: Some(self.name.clone()),
             before: self.before,
@@ -54,7 +58,16 @@ fn actions(name: &Name, cx: &Context) -> Vec<Row<Intent>> {
     }
     let form = Route::Form(FormKind::Challenge(name.clone()));
     let challenge = Button::new(format!("Challenge {name}"), form);
-    vec![Row::Buttons("", vec![challenge]), Row::Gap]
+    let mut rows = vec![Row::Buttons("", vec![challenge]), Row::Gap];
+    if cx.is_host() {
+        let buttons = orders::about(name, cx).map(|(label, intent)| Button::new(label, intent));
+        let advice = Row::text(orders::ADVICE, cx.theme.faint);
+        rows.extend(section(
+            "As the host",
+            [Row::Buttons("", buttons.into()), advice],
+        ));
+    }
+    rows
 }
 
 fn merits(profile: &club::Profile, cx: &Context) -> Vec<Row<Intent>> {

@@ -2,12 +2,27 @@
 
 use parlor_protocol::{Id, Invitation, Name, Request, family::devices};
 
-use super::{effect::Effect, intent::Intent};
+use super::{effect::Effect, intent::Intent, route::Route};
 use crate::tui::widgets::{Answer, Dialog, Field};
 
 pub fn name() -> Dialog<Intent> {
     let field = Field::parsed(|text| text.parse().map(|name| Effect::Rename(name).into()));
     Dialog::new("Your name", ["What should others call you?"]).field("OK", field)
+}
+
+/// Where everyone logs in as `student`, the login name will not do.
+pub fn first_name(login: &Name) -> Dialog<Intent> {
+    let lines = [
+        "What should others call you?".to_owned(),
+        format!("Type a name, or press Enter to be {login}."),
+    ];
+    let login = login.clone();
+    let read = move |text: &str| match text {
+        "" => Ok(login.clone()),
+        _ => text.parse(),
+    };
+    let field = Field::parsed(move |text| read(text).map(|name| Effect::Rename(name).into()));
+    Dialog::new("Your name", lines).field("OK", field)
 }
 
 pub fn password() -> Dialog<Intent> {
@@ -23,8 +38,11 @@ pub fn address(connect: impl Fn(Invitation) -> Intent + 'static) -> Dialog<Inten
 }
 
 pub fn match_id() -> Dialog<Intent> {
-    let field = Field::parsed(|text| text.parse().map(|id| Intent::send(Request::Watch(id))));
-    Dialog::new("Find a match", ["Type the match's id."]).field("OK", field)
+    let field = Field::parsed(|text| {
+        text.parse()
+            .map(|id| Route::Visit { id, watching: true }.into())
+    });
+    Dialog::new("Find a match", ["Type the id of a match or a tournament."]).field("OK", field)
 }
 
 pub fn chat(id: Id) -> Dialog<Intent> {

@@ -25,7 +25,16 @@ pub enum Route {
     Invite,
     Files,
     Tournaments,
+    NewTournament,
     Tournament(Id),
+    /// A tournament's live boards.
+    Wall(Id),
+    /// A tournament or a match, whichever has this id.
+    Visit {
+        id: Id,
+        watching: bool,
+    },
+    Moderation,
     /// A match that the model knows.
     Match(Id, Source),
 }
@@ -46,11 +55,24 @@ impl Route {
         })
     }
 
+    pub fn tournament(id: Id, watching: bool) -> Self {
+        if watching {
+            Self::Wall(id)
+        } else {
+            Self::Tournament(id)
+        }
+    }
+
     /// Whether going back passes this page by: from a game, it leads home and not to the form.
     pub fn is_transient(&self) -> bool {
         matches!(
             self,
-            Self::Form(_) | Self::Lesson(_) | Self::Tv | Self::Match(..)
+            Self::Form(_)
+                | Self::Lesson(_)
+                | Self::Tv
+                | Self::Match(..)
+                | Self::NewTournament
+                | Self::Visit { .. }
         )
     }
 
@@ -74,7 +96,6 @@ pub enum FormKind {
     Open,
     Quick,
     Challenge(Name),
-    Tournament,
 }
 
 /// How a match came to be on the screen.

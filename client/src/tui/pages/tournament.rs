@@ -1,19 +1,23 @@
-//! One tournament: entering and starting it, its standings and its rounds.
+//! One tournament: entering and running it, its standings and its rounds.
 
 use parlor_protocol::{
-    Event, Id, Level, Occupant, Request,
-    club::{self, Stage, Standing, TournamentCommand},
-    family::{AnyEvent, AnyRequest},
+    Id, Level, Occupant, Request, Seat,
+    club::{Board, Round, Stage, TournamentCommand},
+    family::{
+        AnyRequest,
+        tournaments::{self, Ability, Order, Seen, Status},
+    },
 };
 
 use super::{
     context::Context,
-    intent::{Intent, Outbox},
+    intent::{Intent, Outbox, PageMessage},
     links,
     menu_page::MenuContent,
+    route::Route,
 };
 use crate::{
-    tui::widgets::{Button, Menu, Row, section},
+    tui::widgets::{Answer, Button, Dialog, Field, Menu, Row, section},
     words,
 };
 
@@ -21,115 +25,269 @@ pub struct Tournament {
     pub id: Id,
 }
 
-impl Tournament {
-    fn request(&self, command: TournamentCommand) -> AnyRequest {
-        Request::Tournament(self.id, command).into()
-    }
-
-    fn button(&self, label: impl ToString, command: TournamentCommand) -> Button<Intent> {
-        Button::new(label, Intent::send(self.request(command)))
-    }
-
-    fn actions(&self, tournament: &club::Tournament, cx: &Context) -> Vec<Row<Intent>> {
-        let stage = tournament.info.stage;
-        if stage == Stage::Finished {
-            return Vec::new();
-        }
-        let mut buttons = vec![
-            match entry(tournament, &Occupant::Person(cx.me().clone())) {
-                Some(mine) if !mine.withdrawn => {
-                    self.button("Withdraw", TournamentCommand::Withdraw)
-                }
-                Some(_) => self.button("Enter", TournamentCommand::Enter),
-                None => self
-                    .button("Enter", TournamentCommand::Enter)
-                    .enabled(stage == Stage::Open),
-            },
-        ];
-        if stage != Stage::Open || tournament.info.organiser != *cx.me() {
-            return vec![Row::Buttons("", buttons), Row::Gap];
-        }
-
-        let has_players = tournament.standings.len() > 1;
-        buttons.push(
-            self.button("Start", TournamentCommand::Start)
-                .enabled(has_players),
-        );
-        buttons.push(self.button("Cancel", TournamentCommand::Cancel));
-        let computers = Level::ALL.map(|level| {
-            let is_entered = entry(tournament, &Occupant::Computer(level)).is_some();
-            self.button(level, TournamentCommand::Add(level))
-                .enabled(!is_entered)
-        });
-        let mut rows = vec![Row::Buttons("", buttons), Row::Gap];
-        rows.extend(section(
-            "Enter a computer",
-            [Row::Buttons("", computers.into())],
-        ));
-        rows
-    }
+/// What an arbiter has chosen, and is asked about.
+#[derive(Debug, PartialEq)]
+enum Chosen {
+    Board(Board),
+    Player(Occupant),
+    Title,
 }
 
 impl MenuContent for Tournament {
     fn title(&self, cx: &Context) -> String {
         match cx.model.tournament(self.id) {
-            Some(seen) => seen.tournament.info.title.to_string(),
+            Some(seen) => format!("{} · {}", seen.tournament.info.title, self.id),
             None => "Tournament".into(),
         }
     }
 
     fn menu(&self, cx: &Context) -> Menu<Intent> {
-        let Some(tournament) = cx.model.tournament(self.id).map(|seen| seen.tournament) else {
-            return Menu::single([]);
-        };
-        let left = [self.actions(tournament, cx), standings(tournament, cx)];
-        let latest_first = tournament.rounds.iter().enumerate().rev();
-        let right = latest_first.map(|(index, pairings)| round(index + 1, pairings, cx));
-        let mut menu = Menu::split(41, left, right);
-        menu.banner = vec![(words::tournament(&tournament.info), cx.theme.strong)];
-        menu
+        Sheet::of(self.id, cx).map_or_else(|| Menu::single([]), |sheet| sheet.menu())
+    }
+
+    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
+        if let (Some(chosen), Some(sheet)) = (message.get(), Sheet::of(self.id, cx)) {
+            out.ask(match chosen {
+                Chosen::Board(board) => sheet.ask_result(board),
+                Chosen::Player(player) => sheet.ask_about(player),
+                Chosen::Title => sheet.ask_title(),
+            });
+        }
     }
 
     fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
-        out.send(self.request(TournamentCommand::Follow));
+        out.send(Request::Tournament(self.id, TournamentCommand::Follow));
     }
 
     fn close(&mut self, _cx: &Context, out: &mut Outbox) {
-        out.send(self.request(TournamentCommand::Unfollow));
+        out.send(Request::Tournament(self.id, TournamentCommand::Unfollow));
+    }
+}
+
+fn order(id: Id, order: Order) -> Intent {
+    Intent::send(tournaments::Request::Arbitrate(id, order))
+}
+
+/// A tournament as this user sees it.
+struct Sheet<'a> {
+    id: Id,
+    seen: Seen<'a>,
+    cx: &'a Context,
+}
+
+impl<'a> Sheet<'a> {
+    fn of(id: Id, cx: &'a Context) -> Option<Self> {
+        let seen = cx.model.tournament(id)?;
+        Some(Self { id, seen, cx })
     }
 
-    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, _cx: &Context, out: &mut Outbox) {
-        let is_refused = matches!(reply, AnyEvent::Core(Event::Error(_)));
-        if *request == self.request(TournamentCommand::Cancel) && !is_refused {
-            out.push(Intent::Back);
+    fn may(&self, ability: Ability) -> bool {
+        let role = self.cx.model.access().role;
+        self.seen.may(self.cx.me(), role, ability)
+    }
+
+    fn command(&self, command: TournamentCommand) -> Intent {
+        Intent::send(Request::Tournament(self.id, command))
+    }
+
+    fn menu(&self) -> Menu<Intent> {
+        let (tournament, theme) = (self.seen.tournament, &self.cx.theme);
+        let left = [
+            self.own_buttons(),
+            self.arbiter_buttons(),
+            self.standings(),
+            self.removed(),
+        ];
+        let latest_first = tournament.rounds.iter().enumerate().rev();
+        let rounds = latest_first.map(|(index, round)| self.round(index + 1, round));
+        let mut menu = Menu::split(41, left, [self.computers()].into_iter().chain(rounds));
+        menu.banner = vec![(words::tournament_in_full(self.seen), theme.strong)];
+        let news = words::tournament_news(self.seen);
+        menu.banner.extend(news.map(|news| (news, theme.notice)));
+        if tournament.info.stage == Stage::Open {
+            let link = self.cx.tournament_link(self.id);
+            menu.banner.extend(link.map(|link| (link, theme.accent)));
         }
+        menu
     }
-}
 
-fn entry<'a>(tournament: &'a club::Tournament, who: &Occupant) -> Option<&'a Standing> {
-    tournament.standings.iter().find(|row| row.player == *who)
-}
+    /// Enter is first while it is offered. Otherwise the first is harmless, so that a second press does no harm.
+    fn own_buttons(&self) -> Vec<Row<Intent>> {
+        let mine = self.seen.status_of(&Occupant::Person(self.cx.me().clone()));
+        let mut buttons = Vec::new();
+        if self.may(Ability::Enter) {
+            let label = if mine == Some(Status::Away) {
+                "I am back"
+            } else {
+                "Enter"
+            };
+            buttons.push(Button::new(label, self.command(TournamentCommand::Enter)));
+        }
+        buttons.push(Button::new("Wall of boards", Route::Wall(self.id)));
+        if self.may(Ability::Withdraw) {
+            buttons.push(Button::new(
+                "Withdraw",
+                self.command(TournamentCommand::Withdraw),
+            ));
+        }
+        let mut rows = vec![Row::Buttons("", buttons)];
+        if !self.seen.tournament.rounds.is_empty() {
+            let save =
+                |label, request| Button::new(label, Intent::send(AnyRequest::Tournaments(request)));
+            rows.push(Row::Buttons(
+                "",
+                vec![
+                    save("Save results", tournaments::Request::Crosstable(self.id)),
+                    save("Save games", tournaments::Request::Games(self.id, None)),
+                ],
+            ));
+        }
+        rows.push(Row::Gap);
+        rows
+    }
 
-fn standings(tournament: &club::Tournament, cx: &Context) -> Vec<Row<Intent>> {
-    let mut rows = vec![Row::text(words::STANDINGS_HEAD, cx.theme.faint)];
-    for (place, standing) in (1..).zip(&tournament.standings) {
-        let text = words::standing(place, standing);
-        rows.push(match standing.player.person() {
-            Some(name) => links::person(text, name),
-            None => Row::text(text, cx.theme.plain),
+    fn arbiter_buttons(&self) -> Vec<Row<Intent>> {
+        if !self.may(Ability::Retitle) {
+            return Vec::new();
+        }
+        let mut buttons = Vec::new();
+        if self.seen.tournament.info.stage == Stage::Open {
+            let start = Button::new("Start", self.command(TournamentCommand::Start));
+            buttons.push(start.enabled(self.may(Ability::Start)));
+        }
+        let question = "Call the tournament off? Its games end, and it has no winner.";
+        let others = [
+            (Ability::Pause, "Pause", order(self.id, Order::Pause)),
+            (Ability::Resume, "Resume", order(self.id, Order::Resume)),
+            (Ability::Retitle, "Title", Intent::page(Chosen::Title)),
+            (
+                Ability::Cancel,
+                "Cancel",
+                self.command(TournamentCommand::Cancel).confirmed(question),
+            ),
+        ];
+        let allowed = others
+            .into_iter()
+            .filter(|(ability, ..)| self.may(*ability));
+        buttons.extend(allowed.map(|(_, label, intent)| Button::new(label, intent)));
+        let advice = "Choose a game or a player to rule on.";
+        let advice = self
+            .may(Ability::Rule)
+            .then(|| Row::text(advice, self.cx.theme.faint));
+        section(
+            "Arbiter",
+            [Row::Buttons("", buttons)].into_iter().chain(advice),
+        )
+    }
+
+    fn computers(&self) -> Vec<Row<Intent>> {
+        if !self.may(Ability::Add) || self.seen.tournament.info.stage != Stage::Open {
+            return Vec::new();
+        }
+        let is_free = |level: &Level| self.seen.status_of(&Occupant::Computer(*level)).is_none();
+        let add = |level| Row::link(level, self.command(TournamentCommand::Add(level)));
+        section(
+            "Enter a computer",
+            Level::ALL.into_iter().filter(is_free).map(add),
+        )
+    }
+
+    fn standings(&self) -> Vec<Row<Intent>> {
+        let (theme, is_arbiter) = (&self.cx.theme, self.may(Ability::Remove));
+        let rows = (1..)
+            .zip(&self.seen.tournament.standings)
+            .map(|(place, row)| {
+                let text = words::standing(place, row, self.seen);
+                match row.player.person() {
+                    _ if is_arbiter => {
+                        Row::link(text, Intent::page(Chosen::Player(row.player.clone())))
+                    }
+                    Some(name) => links::person(text, name),
+                    None => Row::text(text, theme.plain),
+                }
+            });
+        let mut rows = links::or_remark(rows, "Nobody has entered yet.", self.cx);
+        rows.insert(0, Row::text(words::STANDINGS_HEAD, theme.faint));
+        section("Standings", rows)
+    }
+
+    /// Those who were put out before the start, and so are not in the standings.
+    fn removed(&self) -> Vec<Row<Intent>> {
+        let standings = &self.seen.tournament.standings;
+        let is_unlisted = |who: &&Occupant| standings.iter().all(|row| row.player != **who);
+        let removed = self.seen.details.removed.iter().filter(is_unlisted);
+        let row = |who: &Occupant| Row::link(who, Intent::page(Chosen::Player(who.clone())));
+        section(
+            "Removed",
+            removed.filter(|_| self.may(Ability::Readmit)).map(row),
+        )
+    }
+
+    fn round(&self, number: usize, round: &Round) -> Vec<Row<Intent>> {
+        let is_arbiter = self.may(Ability::Rule);
+        let boards = round.boards.iter().map(|board| {
+            let intent = if is_arbiter {
+                // With no result in it, the focus stays on a game that ends.
+                Intent::page(Chosen::Board(Board {
+                    result: None,
+                    ..board.clone()
+                }))
+            } else {
+                Intent::send(Request::Watch(board.id))
+            };
+            Row::link(words::board(board, self.seen), intent)
         });
+        let bye = |who| Row::text(format!("bye     {who}"), self.cx.theme.faint);
+        section(
+            format!("Round {number}"),
+            boards.chain(round.byes.iter().map(bye)),
+        )
     }
-    section("Standings", rows)
-}
 
-fn round(number: usize, round: &club::Round, cx: &Context) -> Vec<Row<Intent>> {
-    let boards = round
-        .boards
-        .iter()
-        .map(|board| Row::link(words::board(board), Intent::send(Request::Watch(board.id))));
-    let byes = round
-        .byes
-        .iter()
-        .map(|who| Row::text(format!("bye     {who}"), cx.theme.faint));
-    section(format!("Round {number}"), boards.chain(byes))
+    fn ask_result(&self, board: &Board) -> Dialog<Intent> {
+        let (game, [first, second]) = (board.id, &board.seats);
+        let rule = |winner| Answer::Given(order(self.id, Order::Result { game, winner }));
+        let lines = [
+            format!("1-0 is a win for {first}, and 0-1 for {second}."),
+            "A ruling counts in the standings, and ends a game that is being played.".into(),
+        ];
+        Dialog::new(&words::versus(&board.seats), lines)
+            .button(
+                "Watch",
+                "w",
+                Answer::Given(Intent::send(Request::Watch(game))),
+            )
+            .button("1-0", "", rule(Some(Seat::One)))
+            .button("Draw", "", rule(None))
+            .button("0-1", "", rule(Some(Seat::Two)))
+            .button("Cancel", "", Answer::Cancelled)
+    }
+
+    fn ask_about(&self, player: &Occupant) -> Dialog<Intent> {
+        let (advice, label, wish) = if self.seen.status_of(player) == Some(Status::Removed) {
+            (
+                "They have been removed.",
+                "Readmit",
+                Order::Readmit(player.clone()),
+            )
+        } else {
+            let advice = "A removed player forfeits their game, and is not paired again.";
+            (advice, "Remove", Order::Remove(player.clone()))
+        };
+        let mut dialog = Dialog::new(&player.to_string(), [advice]);
+        if let Some(name) = player.person() {
+            dialog = dialog.button("Profile", "p", Answer::Given(Route::profile(name).into()));
+        }
+        dialog
+            .button(label, "", Answer::Given(order(self.id, wish)))
+            .button("Cancel", "", Answer::Cancelled)
+    }
+
+    fn ask_title(&self) -> Dialog<Intent> {
+        let id = self.id;
+        let field = Field::text(move |title| order(id, Order::Title(Some(title.into()))));
+        Dialog::new("Title", ["What is this tournament called?"])
+            .field("OK", field)
+            .button("No title", "", Answer::Given(order(id, Order::Title(None))))
+    }
 }

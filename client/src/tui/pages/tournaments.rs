@@ -7,7 +7,7 @@ use super::{
     intent::{Intent, Outbox},
     links,
     menu_page::MenuContent,
-    route::{FormKind, Route},
+    route::Route,
 };
 use crate::{
     tui::widgets::{Button, Menu, Row, section},
@@ -22,10 +22,13 @@ impl MenuContent for Tournaments {
     }
 
     fn menu(&self, cx: &Context) -> Menu<Intent> {
-        let open = Button::new("Open a tournament", Route::Form(FormKind::Tournament));
+        let open = Button::new("Open a tournament", Route::NewTournament);
         let rows = cx.model.tournaments().iter().flat_map(|info| {
             [
-                Row::link(&info.title, Route::Tournament(info.id)),
+                Row::link(
+                    format!("{}  {}", info.id, info.title),
+                    Route::Tournament(info.id),
+                ),
                 Row::text(format!("  {}", words::tournament(info)), cx.theme.faint),
             ]
         });

@@ -1,8 +1,9 @@
-//! The TV while it has no match to show.
+//! The TV while it has no match to show: the latest results.
 
 use parlor_protocol::{
     Event, Lobby, Request,
-    family::{AnyEvent, AnyRequest},
+    club::Played,
+    family::{AnyEvent, AnyRequest, tournaments},
 };
 
 use super::{
@@ -11,7 +12,10 @@ use super::{
     menu_page::MenuContent,
     route::{Route, Source},
 };
-use crate::tui::widgets::Menu;
+use crate::{
+    tui::widgets::{Menu, Row, section},
+    words,
+};
 
 #[derive(Default)]
 pub struct Tv {
@@ -23,6 +27,7 @@ impl Tv {
     fn tune_in(&mut self, cx: &Context, out: &mut Outbox) {
         self.tried.clone_from(cx.model.lobby());
         out.send(Request::Tv);
+        out.push(Intent::Quietly(tournaments::Request::Results.into()));
     }
 }
 
@@ -32,7 +37,16 @@ impl MenuContent for Tv {
     }
 
     fn menu(&self, cx: &Context) -> Menu<Intent> {
-        let mut menu = Menu::single([]);
+        let row = |played: &Played| {
+            Row::link(
+                words::played(played),
+                Intent::send(Request::Watch(played.id)),
+            )
+        };
+        let mut menu = Menu::single([section(
+            "Latest results",
+            cx.model.results().iter().map(row),
+        )]);
         menu.banner = vec![
             ("Nobody is playing just now.".into(), cx.theme.strong),
             ("The TV starts with the next match.".into(), cx.theme.plain),

@@ -8,6 +8,7 @@ use tokio::sync::watch;
 
 use crate::{
     embedded::{Reach, Way},
+    home::Settings,
     launch::Launch,
     net::{AnyIncoming, Destination, Link, NetError},
     tui::{app::App, pages::Location},
@@ -28,6 +29,8 @@ pub struct Connector {
     current: Option<Current>,
     /// The latest server that was tried, and the attempt while it lasts.
     wanted: Option<Destination>,
+    /// The name that it is tried under, if that is a new one. It is kept once it has worked.
+    new_name: Option<Name>,
     attempt: Option<LocalBoxFuture<'static, Result<Link, NetError>>>,
 }
 
@@ -43,6 +46,7 @@ impl Connector {
             launch,
             current: None,
             wanted: None,
+            new_name: None,
             attempt: None,
         }
     }
@@ -71,15 +75,35 @@ impl Connector {
 
     /// Makes `target` the server that a retry goes to, and dials it.
     pub fn dial(&mut self, target: Destination) -> LocalBoxFuture<'static, Result<Link, NetError>> {
-        let caller = self.launch.caller(target.clone());
+        let mut caller = self.launch.caller(target.clone());
+        caller.name = self.new_name.clone().unwrap_or(caller.name);
         self.wanted = Some(target);
         async move { caller.link().await }.boxed_local()
     }
 
     /// Starts an attempt. The screen stays on its server until that has worked.
     pub fn connect(&mut self, target: Destination, app: &mut App) {
+        if self.lacks_name_for(&target) {
+            self.wanted = Some(target);
+            return app.ask_first_name();
+        }
         app.connecting(remote_address(&target));
         self.attempt = Some(self.dial(target));
+    }
+
+    pub fn lacks_name_for(&self, target: &Destination) -> bool {
+        matches!(target, Destination::Remote(_)) && !self.launch.is_named && self.new_name.is_none()
+    }
+
+    fn keep_new_name(&mut self) -> anyhow::Result<()> {
+        let Some(name) = self.new_name.take() else {
+            return Ok(());
+        };
+        let chosen = Some(name.to_string());
+        (self.launch.name, self.launch.is_named) = (name, true);
+        self.launch
+            .home
+            .edit(|settings: &mut Settings| settings.name = chosen)
     }
 
     pub fn retry(&mut self, app: &mut App) {
@@ -89,7 +113,7 @@ impl Connector {
     }
 
     pub fn retry_as(&mut self, name: Name, app: &mut App) {
-        self.launch.name = name;
+        self.new_name = Some(name);
         self.retry(app);
     }
 
@@ -118,6 +142,7 @@ impl Connector {
     pub fn give_up(&mut self, app: &mut App) {
         if self.attempt.is_none() {
             self.wanted = self.current.as_ref().map(|current| current.target.clone());
+            self.new_name = None;
             app.on_arrival(None);
         }
     }
@@ -138,6 +163,9 @@ impl Connector {
             reach,
         });
         self.report_reach(app);
+        if let Err(error) = self.keep_new_name() {
+            app.failed(&error);
+        }
     }
 
     fn report_reach(&mut self, app: &mut App) {

@@ -131,10 +131,7 @@ impl Shell {
                 connector.connect(Destination::Embedded(connector.launch().host()?), app)
             }
             Effect::Connect(remote) => connector.connect(remote.into(), app),
-            Effect::Rename(name) => {
-                home.edit(|settings: &mut Settings| settings.name = Some(name.to_string()))?;
-                connector.retry_as(name, app);
-            }
+            Effect::Rename(name) => connector.retry_as(name, app),
             Effect::Password(password) => connector.retry_with_password(password, app),
             Effect::Trust(address, fingerprint) => {
                 home.edit(|identity: &mut Identity| identity.trust(&address, fingerprint))?;
@@ -157,6 +154,10 @@ impl Shell {
             Effect::SetBell(on) => home.edit(|settings: &mut Settings| settings.bell = on)?,
             Effect::KeepPreferences(new) => home.edit(|kept: &mut Preferences| *kept = new)?,
             Effect::Save(game) => app.tell(format!("Saved as {}", save::save(&game)?)),
+            Effect::SaveTournament(file) => app.tell(format!(
+                "Saved as {}",
+                save::save_as(&file.name, &file.text)?
+            )),
             Effect::Ring => stdout().write_all(b"\x07")?,
             Effect::Suspend => {
                 self.screen.suspend()?;

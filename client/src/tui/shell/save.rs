@@ -1,4 +1,4 @@
-//! Saving a game as a file.
+//! Saving games and results as files.
 
 use std::{fs::File, io::Write, path::Path};
 
@@ -9,15 +9,21 @@ use crate::record;
 
 /// Writes a game to a new file in the working folder, and returns the file's name.
 pub fn save(game: &Record) -> Result<String> {
-    let stem = format!("{}-{}", game.variant.game(), game.id);
+    let name = format!("{}-{}.txt", game.variant.game(), game.id);
+    save_as(&name, &record::write(game))
+}
+
+/// The same for any text. A name that is taken is given a number.
+pub fn save_as(name: &str, text: &str) -> Result<String> {
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "txt"));
     let mut names = (1..1000).map(|copy| match copy {
-        1 => format!("{stem}.txt"),
-        _ => format!("{stem}-{copy}.txt"),
+        1 => format!("{stem}.{extension}"),
+        _ => format!("{stem}-{copy}.{extension}"),
     });
     let name = names.find(|name| !Path::new(name).exists());
     let name = name.context("every name for the file is taken")?;
     File::create_new(&name)
-        .and_then(|mut file| file.write_all(record::write(game).as_bytes()))
+        .and_then(|mut file| file.write_all(text.as_bytes()))
         .with_context(|| format!("cannot write {name}"))?;
     Ok(name)
 }

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use parlor_protocol::{
-    Code, Command, Event, Landing, Request,
+    Code, Command, Event, Id, Landing, Refusal, Request,
+    club::TournamentCommand,
     family::{AnyEvent, AnyRequest},
 };
 
@@ -23,6 +24,11 @@ enum Opening {
     Home,
     Page(Route),
     Request(Request),
+    /// A match, or else a tournament.
+    Visit {
+        id: Id,
+        watching: bool,
+    },
     Replay(Vec<Titled>),
 }
 
@@ -53,9 +59,8 @@ fn plan(start: Start) -> Result<(Destination, Opening)> {
             watching,
         } => {
             let opening = match landing {
-                Landing::Match(id) if watching => Opening::Request(Request::Watch(id)),
-                Landing::Match(id) => Opening::Request(Request::Match(id, Command::Join)),
-                Landing::Tournament(id) => Opening::Page(Route::Tournament(id)),
+                Landing::Match(id) => Opening::Visit { id, watching },
+                Landing::Tournament(id) => Opening::Page(Route::tournament(id, watching)),
                 _ if watching => Opening::Page(Route::Tv),
                 Landing::Lobby | _ => Opening::Home,
             };
@@ -68,18 +73,17 @@ fn plan(start: Start) -> Result<(Destination, Opening)> {
 /// What the command line asks for is tried before the screen is taken over, so that a failure is one
 /// line in the user's shell. Only what a dialog can mend is left to one.
 pub async fn start(start: Start, connector: &mut Connector, app: &mut App) -> Result<()> {
-    let (target, opening) = plan(start)?;
+    let only_watches = matches!(start, Start::Visit { watching: true, .. });
+    let (target, mut opening) = plan(start)?;
+    if connector.lacks_name_for(&target) && !only_watches {
+        postpone(opening, connector, app).await?;
+        connector.connect(target, app);
+        return Ok(());
+    }
     let mut link = match connector.dial(target.clone()).await {
         Ok(link) => link,
         Err(error) if matches!(error.code(), Some(Code::NameTaken | Code::Password)) => {
-            let home = local()?;
-            let link = connector.launch().caller(home.clone()).link().await?;
-            connector.adopt(link, home, app);
-            app.on_arrival(match opening {
-                Opening::Page(route) => Some(route.into()),
-                Opening::Request(request) => Some(Intent::send(request)),
-                Opening::Home | Opening::Replay(_) => None,
-            });
+            postpone(opening, connector, app).await?;
             app.failed(&error.into());
             return Ok(());
         }
@@ -87,7 +91,21 @@ pub async fn start(start: Start, connector: &mut Connector, app: &mut App) -> Re
     };
     let mut received = Vec::new();
     if let Opening::Request(request) = &opening {
-        received = ask(&mut link, request.clone()).await?;
+        ask(&mut link, request.clone(), &mut received).await??;
+    }
+    if let Opening::Visit { id, watching } = opening {
+        let enter = if watching {
+            Request::Watch(id)
+        } else {
+            Request::Match(id, Command::Join)
+        };
+        if let Err(refusal) = ask(&mut link, enter, &mut received).await? {
+            let follow = Request::Tournament(id, TournamentCommand::Follow);
+            ask(&mut link, follow, &mut received)
+                .await?
+                .map_err(|_| refusal)?;
+            opening = Opening::Page(Route::tournament(id, watching));
+        }
     }
     connector.adopt(link, target, app);
     for incoming in received {
@@ -104,20 +122,44 @@ pub async fn start(start: Start, connector: &mut Connector, app: &mut App) -> Re
             .into_iter()
             .take(1)
             .for_each(|it| app.replay(it.replay)),
-        Opening::Home | Opening::Request(_) => {}
+        Opening::Home | Opening::Request(_) | Opening::Visit { .. } => {}
     }
     Ok(())
 }
 
-/// Returns all that arrives up to the reply, and the reply. A refusal is an error.
-async fn ask(link: &mut Link, request: Request) -> Result<Vec<AnyIncoming>> {
+/// Starts on this machine, and leaves the opening for when a dialog has led to the server.
+async fn postpone(opening: Opening, connector: &mut Connector, app: &mut App) -> Result<()> {
+    let home = local()?;
+    let link = connector.launch().caller(home.clone()).link().await?;
+    connector.adopt(link, home, app);
+    app.on_arrival(match opening {
+        Opening::Page(route) => Some(route.into()),
+        Opening::Request(request) => Some(Intent::send(request)),
+        Opening::Visit { id, watching } => Some(Route::Visit { id, watching }.into()),
+        Opening::Home | Opening::Replay(_) => None,
+    });
+    Ok(())
+}
+
+/// Keeps all that arrives up to the reply, and the reply unless it is a refusal.
+async fn ask(
+    link: &mut Link,
+    request: Request,
+    received: &mut Vec<AnyIncoming>,
+) -> Result<Result<(), Refusal>> {
     link.send(request);
-    let mut received = Vec::new();
-    while !matches!(received.last(), Some(AnyIncoming::Reply(..))) {
-        received.push(link.next_any().await?);
+    loop {
+        match link.next_any().await? {
+            AnyIncoming::Reply(_, AnyEvent::Core(Event::Error(refusal))) => {
+                return Ok(Err(refusal));
+            }
+            reply @ AnyIncoming::Reply(..) => {
+                received.push(reply);
+                return Ok(Ok(()));
+            }
+            other @ (AnyIncoming::Push(_) | AnyIncoming::Down(_) | AnyIncoming::Up) => {
+                received.push(other)
+            }
+        }
     }
-    if let Some(AnyIncoming::Reply(_, AnyEvent::Core(Event::Error(refusal)))) = received.last() {
-        return Err(refusal.clone().into());
-    }
-    Ok(received)
 }

@@ -1,6 +1,7 @@
 //! The screens, driven by keys and clicks against a real server in this process.
 
 mod around_the_board;
+mod club;
 mod learning;
 mod moving;
 mod playing;

@@ -109,6 +109,25 @@ impl Rig {
         self.settle()
     }
 
+    /// Settles again and again, for something that the server does by itself.
+    #[track_caller]
+    pub fn until(&mut self, holds: impl Fn(&Self) -> bool) -> &mut Self {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while !holds(self.settle()) {
+            assert!(
+                Instant::now() < deadline,
+                "it never came to be in\n{}",
+                self.text()
+            );
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn until_it_shows(&mut self, text: &str) -> &mut Self {
+        self.until(|rig| rig.text().contains(text))
+    }
+
     pub fn wait(&mut self, millis: u64) -> &mut Self {
         self.now += Duration::from_millis(millis);
         self.app.tick(self.now);

@@ -60,6 +60,7 @@ fn tournament() -> Rig {
     };
     rig.other(0, Request::Tournament(id, TournamentCommand::Enter));
     rig.other(1, Request::Tournament(id, TournamentCommand::Enter));
+    rig.until_it_shows("2 entered");
     rig
 }
 
@@ -130,6 +131,12 @@ pub const SCREENS: &[Scenery] = &[
         with(tournament(), |rig| rig.act(Route::Tournaments))
     }),
     ("tournament", tournament),
+    ("new_tournament", || {
+        with(tournament(), |rig| rig.act(Route::NewTournament))
+    }),
+    ("wall", super::club::wall),
+    ("winner", super::club::winner),
+    ("moderation", super::club::moderation),
     ("morris", || {
         with(Rig::alone(Variant::Six, |setup| setup), |rig| {
             rig.keys("dbeihof")
@@ -228,12 +235,20 @@ fn every_screen_at_both_sizes() {
                 .unwrap()
                 .as_secs(),
         );
+        let listed = rig.app.model().tournaments().first().map(|info| info.id);
+        let tournament = match *rig.app.route() {
+            Route::Tournament(id) => Some(id),
+            _ => listed,
+        };
+        let tournament = tournament.map_or("no tournament".into(), |id| id.to_string());
         let pictures = [(80, 24), (120, 40)].map(|size| {
             rig.size = size;
             // Without colour, the text tells all. The larger picture is the painted one.
             rig.app.set_theme(Theme::new(false, size.0 > 80));
             rig.text()
                 .replace(&id, &"x".repeat(id.len()))
+                .replace(&format!("{tournament}  ada"), "xxx  ada")
+                .replace(&format!("· {tournament}"), "· xxx")
                 .replace(&today, "YYYY.MM.DD")
         });
         insta::assert_snapshot!(name, pictures.join("\n"));

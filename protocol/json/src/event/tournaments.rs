@@ -2,7 +2,7 @@
 
 use parlor_protocol::{
     Clock, Id, Name, Seat, Text, club,
-    family::tournaments::{Ability, Seen},
+    family::tournaments::{Ability, Seen, Status},
     onitama::Size,
 };
 use serde::Serialize;
@@ -102,11 +102,14 @@ struct Standing<'a> {
     sonneborn_berger: f64,
     wins: u32,
     withdrawn: bool,
-    status: &'static str,
+    /// Only where it says more than `withdrawn`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<&'static str>,
 }
 
 impl<'a> Standing<'a> {
     fn new(row: &'a club::Standing, seen: Seen<'_>) -> Self {
+        let status = seen.status(row);
         Self {
             name: player(&row.player),
             points: row.points.into(),
@@ -114,7 +117,7 @@ impl<'a> Standing<'a> {
             sonneborn_berger: row.sonneborn_berger.into(),
             wins: row.wins,
             withdrawn: row.withdrawn,
-            status: seen.status(row).as_str(),
+            status: matches!(status, Status::Away | Status::Removed).then(|| status.as_str()),
         }
     }
 }

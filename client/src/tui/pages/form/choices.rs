@@ -1,9 +1,6 @@
 //! What the new-game form has been told, and the request that comes of it.
 
-use parlor_protocol::{
-    Clock, Game, Level, Request, Seat, Setup, Variant, Who,
-    club::{Format, Plan, Terms},
-};
+use parlor_protocol::{Clock, Game, Level, Request, Seat, Setup, Variant, Who, club::Terms};
 
 use crate::tui::pages::route::FormKind;
 
@@ -25,7 +22,6 @@ pub enum Choice {
     /// `None` leaves it to chance.
     Seat(Option<Seat>),
     Clock(Option<Clock>),
-    Format(Format),
     /// Whether the friend is beyond the local network.
     Far(bool),
 }
@@ -38,7 +34,6 @@ pub struct Choices {
     level: Level,
     seat: Option<Seat>,
     clock: Option<Clock>,
-    format: Format,
     far: bool,
 }
 
@@ -51,7 +46,6 @@ impl Default for Choices {
             level: Level::Easy,
             seat: Some(Seat::One),
             clock: None,
-            format: Format::Swiss,
             far: false,
         }
     }
@@ -82,9 +76,6 @@ impl Choices {
         if let FormKind::FirstGame(game) = *kind {
             self.choose(Choice::Game(game));
         }
-        if *kind == FormKind::Tournament {
-            self.clock.get_or_insert(CLOCKS[2]);
-        }
     }
 
     pub fn choose(&mut self, choice: Choice) {
@@ -102,7 +93,6 @@ impl Choices {
             Choice::Level(level) => self.level = level,
             Choice::Seat(seat) => self.seat = seat,
             Choice::Clock(clock) => self.clock = clock,
-            Choice::Format(format) => self.format = format,
             Choice::Far(far) => self.far = far,
         }
     }
@@ -116,7 +106,6 @@ impl Choices {
             Choice::Level(level) => level == self.level,
             Choice::Seat(seat) => seat == self.seat,
             Choice::Clock(clock) => clock == self.clock,
-            Choice::Format(format) => format == self.format,
             Choice::Far(far) => far == self.far,
         }
     }
@@ -128,15 +117,6 @@ impl Choices {
         };
         let other = match kind {
             FormKind::Quick => return Request::Seek(Some(terms)),
-            FormKind::Tournament => {
-                return Request::OpenTournament(Plan {
-                    title: None,
-                    format: self.format,
-                    terms,
-                    rounds: None,
-                    players: None,
-                });
-            }
             FormKind::Computer | FormKind::FirstGame(_) => Who::Computer(self.level),
             FormKind::Keyboard | FormKind::Tribe => Who::Me,
             FormKind::Friend | FormKind::Open | FormKind::Challenge(_) => Who::Open,

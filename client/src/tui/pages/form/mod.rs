@@ -7,7 +7,6 @@ use std::{cell::RefCell, rc::Rc};
 use choices::{CLOCKS, Choice, Choices};
 use parlor_protocol::{
     Event, Game, Level, Request, Seat, Variant,
-    club::Format,
     family::{AnyEvent, AnyRequest},
     morris::Shape,
 };
@@ -69,7 +68,7 @@ impl Form {
 
     fn two_player_rows(&self, game: Game) -> Vec<Vec<Row<Intent>>> {
         let kind = &self.kind;
-        let is_paired_by_server = matches!(kind, FormKind::Quick | FormKind::Tournament);
+        let is_paired_by_server = *kind == FormKind::Quick;
         let mut rows = vec![
             self.row("Game", [Game::Morris, Game::Onitama].map(Choice::Game)),
             self.row(
@@ -90,11 +89,7 @@ impl Form {
             ));
         }
         let mut clocks = Vec::from(CLOCKS.map(Some));
-        if *kind == FormKind::Tournament {
-            rows.push(self.row("Format", Format::ALL.map(Choice::Format)));
-        } else {
-            clocks.insert(0, None);
-        }
+        clocks.insert(0, None);
         clocks.extend(self.choices.borrow().own_clock().map(Some));
         let mut clock_row = self.row("Clock", clocks.into_iter().map(Choice::Clock));
         if let Some(Row::Choices(_, buttons)) = clock_row.first_mut() {
@@ -134,7 +129,6 @@ impl MenuContent for Form {
             FormKind::Open => "Open a match".into(),
             FormKind::Quick => "Quick match".into(),
             FormKind::Challenge(name) => format!("Challenge {name}"),
-            FormKind::Tournament => "Open a tournament".into(),
         }
     }
 
@@ -218,6 +212,5 @@ fn name(choice: Choice) -> String {
         Choice::Seat(None) => "random".into(),
         Choice::Clock(Some(clock)) => clock.to_string(),
         Choice::Clock(None) => "none".into(),
-        Choice::Format(format) => words::format(format).into(),
     }
 }

@@ -1,0 +1,78 @@
+//! `parlor export`: a match or a tournament as text.
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use parlor_json::TournamentFile;
+use parlor_protocol::{
+    Code, Event, Id, Refusal, Request,
+    family::{AnyEvent, AnyRequest, tournaments},
+    wire::Delivery,
+};
+
+use crate::{net::Connection, record};
+
+/// What is written, if not the usual.
+#[derive(Args, Default)]
+pub struct Form {
+    /// Write a match's moves as players do: 1. d6 f4
+    #[arg(long, conflicts_with_all = ["csv", "round"])]
+    list: bool,
+    /// A tournament's crosstable, for a spreadsheet
+    #[arg(long)]
+    csv: bool,
+    /// The games of one round of a tournament
+    #[arg(long, value_name = "N", conflicts_with = "csv")]
+    round: Option<u32>,
+}
+
+pub async fn text(connection: &mut Connection, id: Id, form: Form) -> Result<String> {
+    let games = tournaments::Request::Games(id, form.round);
+    let reply = if form.csv {
+        ask(connection, tournaments::Request::Crosstable(id)).await??
+    } else if form.round.is_some() {
+        ask(connection, games).await??
+    } else {
+        match ask(connection, Request::Export(id)).await? {
+            Err(no_match) if no_match.code == Code::NoSuchMatch && !form.list => {
+                let is_no_tournament =
+                    |it: &Refusal| matches!(it.code, Code::NotFound | Code::NotAllowed);
+                let reply = ask(connection, games).await?;
+                reply.map_err(|refusal| {
+                    if is_no_tournament(&refusal) {
+                        no_match
+                    } else {
+                        refusal
+                    }
+                })?
+            }
+            reply => reply?,
+        }
+    };
+    if let AnyEvent::Core(Event::Record(game)) = &reply {
+        return match form.list {
+            true => {
+                parlor_json::record::write_list(game).context("Save the Tribe has no list form")
+            }
+            false => Ok(record::write(game)),
+        };
+    }
+    let AnyEvent::Tournaments(event) = &reply else {
+        bail!("the server sent no game");
+    };
+    let file = TournamentFile::of(event).context("the server sent no tournament")?;
+    Ok(file.text)
+}
+
+async fn ask(
+    connection: &mut Connection,
+    request: impl Into<AnyRequest>,
+) -> Result<Result<AnyEvent, Refusal>> {
+    connection.send_any(&request.into());
+    loop {
+        match connection.next_any().await? {
+            (Delivery::Push, _) => {}
+            (Delivery::Reply, AnyEvent::Core(Event::Error(refusal))) => return Ok(Err(refusal)),
+            (Delivery::Reply, event) => return Ok(Ok(event)),
+        }
+    }
+}

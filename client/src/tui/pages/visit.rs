@@ -1,0 +1,54 @@
+//! An id that may be a tournament's or a match's. This page finds out which, and makes way for it.
+
+use parlor_protocol::{
+    Command, Event, Id, Request,
+    club::TournamentCommand,
+    family::{AnyEvent, AnyRequest},
+};
+
+use super::{
+    context::Context,
+    intent::{Intent, Outbox},
+    menu_page::MenuContent,
+    route::Route,
+};
+use crate::tui::widgets::Menu;
+
+pub struct Visit {
+    pub id: Id,
+    pub watching: bool,
+}
+
+impl Visit {
+    fn follow(&self) -> AnyRequest {
+        Request::Tournament(self.id, TournamentCommand::Follow).into()
+    }
+}
+
+impl MenuContent for Visit {
+    fn title(&self, _cx: &Context) -> String {
+        self.id.to_string()
+    }
+
+    fn menu(&self, _cx: &Context) -> Menu<Intent> {
+        Menu::single([])
+    }
+
+    fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
+        out.push(Intent::Quietly(self.follow()));
+    }
+
+    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, _cx: &Context, out: &mut Outbox) {
+        if *request != self.follow() {
+            return;
+        }
+        if let AnyEvent::Core(Event::Tournament(_)) = reply {
+            return out.push(Route::tournament(self.id, self.watching));
+        }
+        out.push(Intent::Back);
+        out.send(match self.watching {
+            true => Request::Watch(self.id),
+            false => Request::Match(self.id, Command::Join),
+        });
+    }
+}

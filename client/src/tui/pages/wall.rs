@@ -1,0 +1,254 @@
+//! A tournament for a projector: its live boards beside its standings, and at the end its winner.
+
+use std::time::Instant;
+
+use crossterm::event::KeyCode;
+use parlor_protocol::{
+    Id, Request, Seat,
+    club::{Board, Stage, TournamentCommand},
+    family::tournaments::{Seen, Status},
+};
+
+use super::{
+    context::Context,
+    intent::{Intent, Outbox},
+    page::Page,
+    route::{Route, Source},
+    thumbnail::{Thumbnail, draw_gallery},
+};
+use crate::{
+    model::KnownMatch,
+    tui::widgets::{Area, BIG_HEIGHT, Canvas, KeyHint, big_text, big_width, width},
+    words,
+};
+
+/// No screen has room for more.
+const MOST_BOARDS: usize = 32;
+
+pub struct Wall {
+    id: Id,
+    /// The matches that it has asked to watch.
+    watched: Vec<Id>,
+}
+
+/// Each pairing's latest game, with those that are being played first.
+fn boards(seen: Seen<'_>) -> Vec<&Board> {
+    let all = seen
+        .tournament
+        .rounds
+        .last()
+        .map_or(&[][..], |round| &round.boards);
+    let pairings = all.chunk_by(|game, next| next.seats.contains(&game.seats[0]));
+    let mut latest: Vec<_> = pairings.filter_map(|games| games.last()).collect();
+    latest.sort_by_key(|board| board.result.is_some());
+    latest.truncate(MOST_BOARDS);
+    latest
+}
+
+impl Wall {
+    pub fn new(id: Id) -> Self {
+        let watched = Vec::new();
+        Self { id, watched }
+    }
+
+    /// Watches these matches, and no others.
+    fn watch(&mut self, wanted: Vec<Id>, cx: &Context, out: &mut Outbox) {
+        let is_ours = |id| cx.model.get(id).is_some() && cx.model.step_out(id).is_none();
+        for &id in &self.watched {
+            if !wanted.contains(&id) && !is_ours(id) {
+                out.send(Request::Leave(id));
+            }
+        }
+        for &id in &wanted {
+            if !self.watched.contains(&id) && cx.model.get(id).is_none() {
+                out.push(Intent::Quietly(Request::Watch(id).into()));
+            }
+        }
+        self.watched = wanted;
+    }
+}
+
+impl Page for Wall {
+    fn title(&self, cx: &Context) -> String {
+        let seen = cx.model.tournament(self.id);
+        seen.map_or("Tournament".into(), |seen| {
+            seen.tournament.info.title.to_string()
+        })
+    }
+
+    fn key_hints(&self, _cx: &Context) -> Vec<KeyHint<Intent>> {
+        vec![KeyHint::clickable(
+            "t",
+            "all rounds",
+            Route::Tournament(self.id),
+        )]
+    }
+
+    fn draw(&self, canvas: &mut Canvas<'_, Intent>, area: Area, cx: &Context) {
+        let Some(seen) = cx.model.tournament(self.id) else {
+            return;
+        };
+        let area = area.inset(1, 0).below((area.h - 22).clamp(0, 1));
+        let side = area.right_of(area.right() - (area.w / 5).clamp(28, 36));
+        let main = area.with_width(side.x - area.x - 2);
+        draw_standings(canvas, side, seen);
+        match seen.tournament.info.stage {
+            Stage::Open => draw_invitation(canvas, main, seen, cx),
+            Stage::Running => draw_round(canvas, main, seen, cx),
+            Stage::Finished => draw_winner(canvas, main, seen),
+        }
+    }
+
+    fn key(&mut self, key: KeyCode, _cx: &Context, out: &mut Outbox) {
+        match key {
+            KeyCode::Char('t' | 'T') => out.push(Route::Tournament(self.id)),
+            KeyCode::Char('q' | 'Q') | KeyCode::Esc | KeyCode::Backspace => out.push(Intent::Back),
+            _ => {}
+        }
+    }
+
+    fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
+        // The page in between may have left some of them.
+        self.watched.clear();
+        out.send(Request::Tournament(self.id, TournamentCommand::Follow));
+    }
+
+    fn close(&mut self, cx: &Context, out: &mut Outbox) {
+        self.watch(Vec::new(), cx, out);
+        out.send(Request::Tournament(self.id, TournamentCommand::Unfollow));
+    }
+
+    fn refresh(&mut self, cx: &Context, out: &mut Outbox) {
+        let is_running = |seen: &Seen<'_>| seen.tournament.info.stage == Stage::Running;
+        let shown = cx.model.tournament(self.id).filter(is_running).map(boards);
+        let wanted = shown.iter().flatten().map(|board| board.id).collect();
+        self.watch(wanted, cx, out);
+    }
+
+    fn next_change(&self, cx: &Context) -> Option<Instant> {
+        let known = self.watched.iter().filter_map(|&id| cx.model.get(id));
+        // Each clock turns at a moment of its own, and one picture a second does for all.
+        known.filter_map(|known| known.next_tick(cx.now)).next()
+    }
+}
+
+fn draw_standings(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>) {
+    let (theme, standings) = (canvas.theme, &seen.tournament.standings);
+    let is_open = seen.tournament.info.stage == Stage::Open;
+    canvas.heading(area.row(0), if is_open { "Entered" } else { "Standings" });
+    let spacing = if 2 * standings.len() as i32 + 2 < area.h {
+        2
+    } else {
+        1
+    };
+    let rows = area.below(spacing);
+    let mut shown = standings.len();
+    if shown as i32 > rows.h {
+        shown = (rows.h - 1).max(0) as usize;
+        let more = format!("    and {} more", standings.len() - shown);
+        canvas.line(rows.row(rows.h - 1), &more, theme.faint);
+    }
+    for (index, standing) in (0..).zip(&standings[..shown]) {
+        let style = match seen.status(standing) {
+            Status::Playing if standing.points > 0.0 && standing.points == standings[0].points => {
+                theme.accent
+            }
+            Status::Playing => theme.plain,
+            _ => theme.faint,
+        };
+        let row = rows.row(index * spacing);
+        canvas.put(row.x, row.y, &format!("{:>3}", index + 1), theme.faint);
+        let name = row.with_width(row.w - 6).right_of(row.x + 4);
+        canvas.line(name, &words::entrant(standing, seen), style);
+        if !is_open {
+            let points = standing.points.to_string();
+            canvas.put(row.right() - 1 - width(&points), row.y, &points, style);
+        }
+    }
+}
+
+fn draw_round(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>, cx: &Context) {
+    let (info, boards) = (&seen.tournament.info, boards(seen));
+    let is_over = boards.iter().all(|board| board.result.is_some());
+    let remark = match (seen.details.paused, is_over) {
+        (true, _) => ", then a pause",
+        (false, true) => ": the next is coming",
+        (false, false) => "",
+    };
+    let heading = format!("Round {} of {}{remark}", info.round.max(1), info.rounds);
+    canvas.heading(area.row(0), &heading);
+    let thumbnail = |board: &&Board| {
+        let known = cx.model.get(board.id)?;
+        Some(Thumbnail {
+            view: &known.state().now.view,
+            title: words::versus(&board.seats),
+            remark: caption(board, known, seen, cx.now),
+            target: Route::Match(board.id, Source::Server).into(),
+        })
+    };
+    let thumbnails: Vec<_> = boards.iter().filter_map(thumbnail).collect();
+    draw_gallery(canvas, area.below(2), &thumbnails);
+}
+
+/// The clocks, or the result.
+fn caption(board: &Board, known: &KnownMatch, seen: Seen<'_>, now: Instant) -> String {
+    match board.result.or(known.state().now.result) {
+        Some(result) if seen.is_ruled(board.id) => format!("{} (ruling)", result.score()),
+        Some(result) => result.score().into(),
+        None => {
+            let clock = |seat| known.time_left_ms(seat, now).map(words::clock);
+            Seat::ALL
+                .map(|seat| clock(seat).unwrap_or_default())
+                .join("   ")
+        }
+    }
+}
+
+fn draw_invitation(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>, cx: &Context) {
+    let (theme, info) = (canvas.theme, &seen.tournament.info);
+    let command = cx
+        .invitation
+        .as_ref()
+        .map(|command| format!("{command} {}", info.id));
+    let lines = [
+        Some((info.title.to_string(), theme.strong)),
+        Some((
+            format!("{}, {}", words::format(info.format), info.terms),
+            theme.plain,
+        )),
+        Some(("Open for entries".into(), theme.notice)),
+        command.map(|command| (command, theme.accent)),
+    ];
+    let block = area.centre(area.w, 2 * lines.len() as i32 + 3);
+    for (index, (text, style)) in (0..).zip(lines.into_iter().flatten()) {
+        canvas.centred(block.row(2 * index), &text, style);
+    }
+    if let Some(link) = cx.tournament_link(info.id) {
+        let room = block.below(8);
+        canvas.paragraph(
+            room.centre(width(&link).min(room.w), room.h),
+            &link,
+            theme.accent,
+        );
+    }
+}
+
+fn draw_winner(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>) {
+    const VERDICT: &str = "WINS";
+    let theme = canvas.theme;
+    let news = words::tournament_news(seen).unwrap_or_default();
+    let Some(winner) = seen.winner() else {
+        return canvas.centred(area.centre(area.w, 1), &news, theme.strong);
+    };
+    let card = area.centre((width(&news) + 8).max(40).min(area.w), BIG_HEIGHT + 10);
+    canvas.card(card);
+    canvas.centred(
+        card.row(1),
+        seen.tournament.info.title.as_str(),
+        theme.faint,
+    );
+    canvas.centred(card.row(4), &winner.player.to_string(), theme.strong);
+    let x = card.centre(big_width(VERDICT), 1).x;
+    big_text(canvas, x, card.y + 6, VERDICT, theme.good);
+    canvas.centred(card.row(BIG_HEIGHT + 8), &news, theme.plain);
+}

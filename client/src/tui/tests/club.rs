@@ -1,0 +1,98 @@
+//! Opening a tournament, ruling on it, watching it, and keeping order.
+
+use crossterm::event::KeyCode;
+use parlor_protocol::{Command, Id, Request, Setup, Variant, club::TournamentCommand};
+
+use super::rig::{Rig, step};
+use crate::tui::pages::{Intent, Location, Route};
+
+/// A tournament between the two others, opened from the form, in its first round.
+fn running() -> (Rig, Id) {
+    let mut rig = Rig::new(Location::Remote("club".into()));
+    rig.act(Route::NewTournament).press("ada's tournament");
+    rig.keys("Friday").key(KeyCode::Enter).press("   Open   ");
+    let Route::Tournament(id) = *rig.app.route() else {
+        panic!("the tournament is not in view:\n{}", rig.text());
+    };
+    for other in 0..2 {
+        rig.other(other, Request::Tournament(id, TournamentCommand::Enter));
+    }
+    rig.until_it_shows("2 entered");
+    rig.press("Start");
+    rig.until_it_shows("playing");
+    (rig, id)
+}
+
+pub fn wall() -> Rig {
+    let (mut rig, id) = running();
+    rig.press("Wall of boards");
+    let game = rig.app.model().tournament(id).unwrap().tournament.rounds[0].boards[0].id;
+    rig.other(0, step(game, "a"));
+    rig.until(|rig| rig.app.model().get(game).unwrap().state().now.ply == 1);
+    rig
+}
+
+pub fn winner() -> Rig {
+    let mut rig = wall();
+    rig.keys("t").press("playing").press("[0-1]");
+    rig.until_it_shows("wins with");
+    rig.shows("(ruling)").act(Intent::Back);
+    rig
+}
+
+pub fn moderation() -> Rig {
+    let mut rig = Rig::new(Location::Hosting(None));
+    let created = rig.other(0, Request::Create(Setup::new(Variant::Six).into()));
+    rig.other(
+        1,
+        Request::Match(created.match_id().unwrap(), Command::Join),
+    );
+    rig.act(Route::Moderation);
+    rig.until_it_shows(" v Zo");
+    rig.press("Someone else")
+        .keys("192.0.2.7")
+        .key(KeyCode::Enter);
+    rig.press("[Mute]");
+    rig
+}
+
+#[test]
+fn the_form_sends_what_was_chosen_and_typed() {
+    let mut rig = Rig::new(Location::Remote("club".into()));
+    rig.size = (120, 40);
+    rig.act(Route::NewTournament)
+        .press("Onitama")
+        .press("[9]")
+        .press("[16]")
+        .press("[2]");
+    rig.press("other…")
+        .keys("7+1")
+        .key(KeyCode::Enter)
+        .press("   Open   ");
+    rig.shows("7+1")
+        .shows("size 9, 2 games a pairing, starts at 16");
+}
+
+#[test]
+fn the_wall_watches_its_boards_without_opening_them_and_leaves_them_after() {
+    let mut rig = wall();
+    assert!(matches!(rig.app.route(), Route::Wall(_)));
+    rig.shows("Round 1 of 1").act(Intent::Back);
+    assert_eq!(rig.app.model().matches().count(), 0);
+}
+
+#[test]
+fn the_host_lifts_a_mute_and_ends_a_match_whose_absence_leaves_the_tv_with_results() {
+    let mut rig = moderation();
+    rig.shows("Muted").press("192.0.2.7").lacks("Muted");
+    rig.press(" v Zo").keys("y").shows("Done: ended");
+
+    let created = rig.other(0, Request::Create(Setup::new(Variant::Six).into()));
+    for command in [Command::Join, Command::Resign] {
+        rig.other(1, Request::Match(created.match_id().unwrap(), command));
+    }
+    rig.act(Route::Tv)
+        .shows("Latest results")
+        .shows("1-0")
+        .lacks("0-0");
+}

@@ -1,0 +1,42 @@
+//! Where the log goes.
+
+use std::{io::Write, path::Path};
+
+use tracing::{Subscriber, subscriber::set_default};
+use tracing_appender::{
+    non_blocking::{NonBlockingBuilder, WorkerGuard},
+    rolling::{RollingFileAppender, Rotation},
+};
+use tracing_subscriber::{EnvFilter, filter::LevelFilter};
+
+/// A log that nobody reads loses the lines beyond these, and does not stop the games.
+const BACKLOG: usize = 4096;
+const DAYS_KEPT: usize = 14;
+
+/// Dropping the guard writes the last lines.
+pub fn to(writer: impl Write + Send + 'static) -> (impl Subscriber + Send + Sync, WorkerGuard) {
+    let filter = EnvFilter::builder()
+        .with_default_directive(LevelFilter::INFO.into())
+        .from_env_lossy();
+    let (writer, guard) = NonBlockingBuilder::default()
+        .buffered_lines_limit(BACKLOG)
+        .finish(writer);
+    let subscriber = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(writer)
+        .log_internal_errors(false);
+    (subscriber.finish(), guard)
+}
+
+/// Sends this thread's lines to a file a day under a data folder, until what it returns is dropped. A server that
+/// cannot make the file does without.
+pub fn keep_in(data: &Path) -> Option<impl Sized + use<>> {
+    let files = RollingFileAppender::builder()
+        .rotation(Rotation::DAILY)
+        .filename_suffix("log")
+        .max_log_files(DAYS_KEPT);
+    let folder = data.join("log");
+    std::fs::create_dir_all(&folder).ok()?;
+    let (subscriber, guard) = to(files.build(folder).ok()?);
+    Some((set_default(subscriber), guard))
+}
