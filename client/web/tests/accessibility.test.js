@@ -8,14 +8,17 @@ import { scene } from "./scene.js";
 
 /** @import { Page } from "playwright-core" */
 
-/** @param {Page} page @param {string} screen */
-async function check(page, screen) {
+/** What is wrong with the screen. @param {Page} page */
+async function faults(page) {
   await page.evaluate(axe.source);
-  const { violations } = /** @type {axe.AxeResults} */ (await page.evaluate("axe.run()"));
-  const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-  assert.deepEqual(found, [], screen);
-  const width = await page.evaluate(() => document.documentElement.scrollWidth);
-  assert.equal(width, page.viewportSize()?.width, `${screen} scrolls sideways`);
+  const run = 'axe.run({ resultTypes: ["violations"] }).then((results) => results.violations)';
+  const violations = /** @type {axe.Result[]} */ (await page.evaluate(run));
+  const misfits = await page.evaluate(() => {
+    const { scrollWidth, clientWidth, clientHeight } = document.documentElement;
+    const bottom = document.querySelector(".table")?.getBoundingClientRect().bottom ?? 0;
+    return [scrollWidth > clientWidth && "it scrolls sideways", bottom > clientHeight && "its board is cut off"];
+  });
+  return [...violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), ...misfits.filter(Boolean)];
 }
 
 const SETTINGS = /** @type {const} */ ([
@@ -27,13 +30,11 @@ const SETTINGS = /** @type {const} */ ([
 for (const [title, device] of SETTINGS) {
   scene(`every screen is accessible on ${title}`, async ({ server, visit }) => {
     const page = await visit("/", { ...device, name: "ada" });
+    const found = [];
     for (const [screen, show] of Object.entries(await evening(server, page))) {
       await show(page);
-      await check(page, screen);
-      for (const table of await page.locator(".table").all()) {
-        const board = await table.boundingBox();
-        assert.ok(board && board.y + board.height <= device.viewport.height, `the board of ${screen} is cut off`);
-      }
+      found.push(...(await faults(page)).map((fault) => `${screen}: ${fault}`));
     }
+    assert.deepEqual(found, []);
   });
 }

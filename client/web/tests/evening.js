@@ -1,13 +1,13 @@
 // A server in the middle of a game night, for the accessibility check and the pictures.
 
-import { button, place, status } from "./browser.js";
+import { button, matchId, place, status, submit } from "./browser.js";
 
 /** @import { Page } from "playwright-core" @import { Server } from "./programs.js" */
 
 const NINE = ["put e", "put n", "put t", "put k", "put b", "put h", "put a", "put m", "put c", "remove m", "put m"];
 
 /**
- * Fills a server with games, and seats the page's visitor in one of them.
+ * Fills a server with games, and seats the page's visitor in some of them.
  * @param {Server} server @param {Page} page Its visitor has a name.
  * @returns For each screen, a function that opens it.
  */
@@ -48,6 +48,19 @@ export async function evening(server, page) {
   for (const bot of [bob, cleo, dev]) await bot.send({ cmd: "tournament_enter", tournament });
   await dev.send({ cmd: "tournament_enter", tournament, level: "easy" });
   await dev.send({ cmd: "tournament_start", tournament });
+  await page.goto(server.url);
+  await button(page.getByRole("region", { name: "Morris" }), "A friend").click();
+  await submit(page, "Get the link");
+  const invitation = await matchId(page);
+  await page.goto(`${server.url}/tournaments`);
+  await button(page, "New tournament").click();
+  await submit(page, "Open it");
+  await button(page, "Enter").waitFor();
+  const arbitrated = page.url().split("/").at(-1);
+  for (const bot of [bob, cleo, dev]) await bot.send({ cmd: "tournament_enter", tournament: arbitrated });
+  await button(page, "Start").click();
+  await page.locator(".pairing").waitFor();
+
   const { match: open } = await cleo.send({ cmd: "create", game: "onitama", variant: "deck", clock: "5+3" });
   await dev.send({ cmd: "quick", game: "morris", variant: "nine", clock: "3+2" });
 
@@ -68,8 +81,11 @@ export async function evening(server, page) {
     fight: screen(`/m/${run}`, moves),
     finished: screen(`/m/${finished}`, moves),
     open: screen(`/m/${open}`, ".board"),
+    waiting: screen(`/m/${invitation}`, ".status.call"),
     tournaments: screen("/tournaments", ".row"),
     tournament: screen(`/t/${tournament}`, ".pairing"),
+    arbiter: screen(`/t/${arbitrated}`, ".pairing"),
+    "tournament-form": screen("/tournaments", ".row", (page) => button(page, "New tournament").click()),
     leaders: screen("/leaderboard", "table"),
     profile: screen("/u/bob", ".row"),
     learn: screen("/learn", ".tile"),

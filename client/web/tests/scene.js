@@ -23,7 +23,7 @@ after(() => browser.close());
  * @param {string} title @param {(scene: Scene) => Promise<void>} run @param {string[]} [flags] The server's.
  */
 export function scene(title, run, flags) {
-  test(title, { timeout: 600_000 }, async (t) => {
+  test(title, { timeout: 1_200_000 }, async (t) => {
     const server = await new Server(flags).start();
     /** @type {BrowserContext[]} */
     const contexts = [];

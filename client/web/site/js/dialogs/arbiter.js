@@ -48,7 +48,7 @@ export async function remove(send, name) {
 
 /** Resolves with whether it was cancelled. @param {Send} send */
 export async function cancel(send) {
-  const isSure = await confirm("Cancel this tournament?", "It ends now, with no winner.", "Cancel it");
+  const isSure = await confirm("Call this tournament off?", "It ends now, with no winner.", "Call it off");
   if (isSure) await send("cancel");
   return isSure;
 }

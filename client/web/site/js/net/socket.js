@@ -2,6 +2,9 @@
 
 const PING_EVERY_MS = 4000;
 const SILENCE_MS = 10_000;
+/** These may wait for a search, and a ping's reply waits behind them. */
+const SEARCHES = ["puzzle", "puzzle_move", "puzzle_solution", "explore"];
+const SEARCH_MS = 60_000;
 
 /** An `error` event, or the code `connection` for a command whose socket closed before the reply. */
 export class Refusal extends Error {
@@ -21,13 +24,13 @@ export class Socket {
   onclose = () => {};
 
   #socket = new WebSocket(`${location.origin.replace("http", "ws")}/api`);
-  /** Replies come in the order of their commands. @type {PromiseWithHandles[]} */
+  /** Replies come in the order of their commands. @type {Asker[]} */
   #waiting = [];
   #pinger = setInterval(() => this.probe(), PING_EVERY_MS);
   #deadline = 0;
   #isClosed = false;
 
-  /** @typedef {{ resolve: (event: Api.Event) => void, reject: (reason: Refusal) => void }} PromiseWithHandles */
+  /** @typedef {{ resolve: (event: Api.Event) => void, reject: (reason: Refusal) => void, cmd?: string }} Asker */
 
   /** Resolves with the `welcome`. @param {object} credentials @returns {Promise<Api.Event>} */
   login(credentials) {
@@ -42,13 +45,14 @@ export class Socket {
   request(command) {
     if (this.#socket.readyState !== WebSocket.OPEN) return Promise.reject(lost());
     this.#socket.send(JSON.stringify(command));
-    return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
+    return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject, cmd: command.cmd }));
   }
 
   /** Closes the socket unless the server is heard from soon. */
   probe(patience = SILENCE_MS) {
     if (this.#deadline) return;
-    this.#deadline = setTimeout(() => this.close(), patience);
+    const isSearching = this.#waiting.some(({ cmd = "" }) => SEARCHES.includes(cmd));
+    this.#deadline = setTimeout(() => this.close(), isSearching ? SEARCH_MS : patience);
     this.request({ cmd: "ping" }).catch(() => {});
   }
 

@@ -80,7 +80,7 @@ function arbiterView(tournament, send) {
     can(tournament, "resume") && primary("Resume", () => send("resume")),
     can(tournament, "add") && button("Add a computer", () => arbiter.addComputer(send)),
     can(tournament, "title") && button("Rename", () => arbiter.rename(send, tournament.title)),
-    can(tournament, "cancel") && button("Cancel", cancel),
+    can(tournament, "cancel") && button("Call it off", cancel),
     ...tournament.removed.map(
       (name) => can(tournament, "readmit") && button(`Readmit ${name}`, () => send("readmit", { name })),
     ),

@@ -294,6 +294,9 @@ class Analysis {
         tone: "wrong",
       };
     }
+    if (this.study.isReviewed && session.name === null) {
+      return { title: "A review needs a name", actions: primary("Review", askName), tone: "call" };
+    }
     const value = this.#value;
     const back = !tree.isOnMain && button("Back to the main line", () => tree.leaveVariation());
     if (here.view.legal.length === 0) return { title: "The end", detail: here.outcome, actions: [back, next] };
