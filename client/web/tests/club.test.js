@@ -49,6 +49,20 @@ scene("a quick match is shown, taken up, drawn, played again and ranked", async 
     .waitFor();
 });
 
+scene("an opponent who gives up their seat is said to have, and the win is claimed", async ({ server, visit }) => {
+  const bob = await server.bot("bob");
+  const { match } = await bob.send({ cmd: "create", game: "morris", seats: ["open", "me"] });
+  const page = await visit(`/m/${match}`, { name: "ada" });
+  await button(page, "Take the seat").click();
+  await status(page, "Your turn");
+  await play(page, "put a");
+  await bob.play(match, "put b");
+  await bob.send({ cmd: "seat", match, seat: 2, who: "open" });
+  await status(page, "Your opponent has given up their seat");
+  await button(page, "Claim the win").click();
+  await status(page, "You win!");
+});
+
 scene("a challenge reaches a browser on any screen", async ({ server, visit }) => {
   const page = await visit("/rules/onitama", { name: "ada" });
   await page.getByText("Capture the opposing master").waitFor();

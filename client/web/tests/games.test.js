@@ -45,7 +45,7 @@ scene("Onitama is played by touch against a terminal, while a guest watches", as
   await choose(phone, "Red", "5+3");
   await submit(phone, "Get the link");
   const id = await matchId(phone);
-  assert.ok((await phone.getByLabel("Link to this match").inputValue()).endsWith(`/m/${id}`));
+  assert.equal(new URL(await phone.getByLabel("Link to this match").inputValue()).pathname, `/m/${id}`);
 
   const guest = await visit(`/m/${id}`);
   await shows(guest, "c5, blue master");

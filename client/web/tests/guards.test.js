@@ -30,7 +30,7 @@ scene(
     const page = await visit(`/${fragment.replace("%2B", "+")}`, { name: "ada" });
     assert.equal(page.url(), `${server.url}/`);
     const link = await page.getByLabel("Link to this server").inputValue();
-    assert.ok(link.endsWith(`/${fragment}`));
+    assert.match(link, /\/#k=[0-9a-f]{32,}&p=a%2Bb%20%26%C3%BC$/);
     await button(page, "Show a QR code").click();
     assert.equal(await scan(page), link);
 
@@ -127,7 +127,7 @@ scene("on a LAN's plain HTTP the page says so, and still copies its link", async
   await page.getByRole("link", { name: "Tournaments" }).click();
   await button(page, "New tournament").click();
   await page.getByLabel("Title").press("ControlOrMeta+V");
-  assert.equal(await page.getByLabel("Title").inputValue(), `${origin}/`);
+  assert.equal((await page.getByLabel("Title").inputValue()).split("#")[0], `${origin}/`);
 });
 
 scene("a page of another site cannot use the API", async ({ server, visit }) => {

@@ -8,7 +8,6 @@ mod files;
 mod http;
 mod hub_link;
 mod options;
-mod qr;
 mod routes;
 mod site;
 mod socket;

@@ -1,7 +1,5 @@
 //! From a request to its response. It does no I/O.
 
-use std::net::IpAddr;
-
 use hyper::{
     Method, Request, Response, StatusCode, Uri,
     header::{self, HeaderValue},
@@ -11,7 +9,6 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 
 use super::{
     files::{self, Body},
-    qr,
     visitor::Visitor,
 };
 use crate::reach::Reach;
@@ -60,7 +57,6 @@ fn route(
     }
     match request.uri().path() {
         "/api" => open_websocket(request),
-        "/qr.svg" => qr_code(request, visitor, reach),
         path => match parlor_web::file(path) {
             Some(file) => files::respond(file, request.headers()),
             None => text(StatusCode::NOT_FOUND).body("there is no such page\n".into()),
@@ -94,33 +90,6 @@ fn redirect_to_https<B>(request: &Request<B>, visitor: Visitor) -> http::Result<
     refusal(StatusCode::TEMPORARY_REDIRECT)
         .header(header::LOCATION, format!("https://{host}{port}{target}"))
         .body("from a public address, use HTTPS\n".into())
-}
-
-/// The link by which the visitor came, unless that works only on this machine.
-fn qr_code<B>(
-    request: &Request<B>,
-    visitor: Visitor,
-    reach: &Reach,
-) -> http::Result<Response<Body>> {
-    let link = match host(request).filter(|host| !is_this_machine(host)) {
-        Some(host) if visitor.is_encrypted => Some(format!("https://{host}/")),
-        Some(host) => Some(format!("http://{host}/")),
-        None if visitor.is_nearby() => reach.pages().into_iter().next(),
-        None => None,
-    };
-    match link.as_deref().and_then(qr::svg) {
-        Some(picture) => Response::builder()
-            .header(header::CONTENT_TYPE, "image/svg+xml")
-            .header(header::CACHE_CONTROL, "no-store")
-            .body(picture.into()),
-        None => text(StatusCode::NOT_FOUND).body("there is no link to show\n".into()),
-    }
-}
-
-fn is_this_machine(host: &Authority) -> bool {
-    let name = host.host().trim_matches(['[', ']']);
-    let is_local = |address: IpAddr| address.is_loopback() || address.is_unspecified();
-    name.eq_ignore_ascii_case("localhost") || name.parse().is_ok_and(is_local)
 }
 
 fn open_websocket<B>(request: &Request<B>) -> http::Result<Response<Body>> {

@@ -21,7 +21,6 @@ fn every_screen_is_served_on_the_games_port_under_a_strict_policy() {
             assert!(policy.starts_with("default-src 'none'") && !policy.contains("unsafe"));
             assert_eq!(page.header("x-content-type-options"), Some("nosniff"));
         }
-        assert!(get(&server.address, "/qr.svg", &[]).text().contains("<svg"));
         for path in ["/parlor.db", "/../parlor.db", "/js/%2e%2e/index.html"] {
             assert_eq!(get(&server.address, path, &[]).status, 404);
         }

@@ -1,7 +1,6 @@
 // Names: asked for only when the visitor wants to act, and shared with another device by a code.
 
 import { h } from "../dom.js";
-import { invitationFragment } from "../invitation.js";
 import { session } from "../model/session.js";
 import { Refusal } from "../net/socket.js";
 import { closeDialogs, openDialog } from "../ui/dialog.js";
@@ -66,10 +65,7 @@ export function openAccount(profile) {
       button("Use another name", async () => (await askName()) && closeDialogs()),
     ),
     h("p.hint", `This browser keeps your name for ${location.host}. At any other address you need a code.`),
-    lasting && [
-      h("p.hint", "This link outlasts a change of the host's address:"),
-      copyable("Lasting link", lasting.split("#")[0] + invitationFragment()),
-    ],
+    lasting && [h("p.hint", "This link outlasts a change of the host's address:"), copyable("Lasting link", lasting)],
   ];
   return openDialog({ title: session.name ?? "", body });
 }

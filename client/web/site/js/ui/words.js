@@ -55,5 +55,6 @@ const isLoopback = () => ["localhost", "127.0.0.1", "[::1]"].includes(location.h
 /** This server's address, in a form that works on another device. */
 export const publicOrigin = () => new URL((isLoopback() && session.links[0]) || location.origin).origin;
 
-/** An invitation to this server. */
-export const shareLink = (path = "/") => publicOrigin() + path + invitationFragment();
+/** An invitation to this server, with the key and password of the server's own links if it has told any. */
+export const shareLink = (path = "/") =>
+  publicOrigin() + path + (session.links[0] ? new URL(session.links[0]).hash : invitationFragment());

@@ -140,7 +140,9 @@ export class MatchScreen {
 
   /** @param {Match} match @param {Child} more */
   #aboutView({ state, isWaiting }, more) {
-    const standing = state.seats.length === 2 && (state.rated ? "Rated" : "Casual");
+    // A seat that was given up has settled the ratings already.
+    const isAtStake = state.rated && (state.result || !state.rating_changes);
+    const standing = state.seats.length === 2 && (isAtStake ? "Rated" : "Casual");
     const flip = () => (this.#isFlipped = !this.#isFlipped);
     return about(
       gameTitle(state),

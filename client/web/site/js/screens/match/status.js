@@ -69,6 +69,18 @@ function waitingStatus(match) {
     const join = primary("Take the seat", () => start({ cmd: "join", match: id }));
     return { title: host ? [h("bdi", host), " is waiting for you"] : "A seat is open", actions: join, tone: "call" };
   }
+  if (state.ply > 0) {
+    return {
+      title: match.isMine ? "Your opponent has given up their seat" : "A player has given up their seat",
+      detail: "Whoever opens this link can take it.",
+      actions: [
+        invitation("Link to this match", `/m/${id}`),
+        offered(match, "claim", "Claim the win"),
+        offered(match, "abort", "Abort", button),
+      ],
+      tone: "call",
+    };
+  }
   return {
     title: ["Waiting for ", state.invited ? h("bdi", state.invited) : "an opponent", "…"],
     detail: !state.invited && "Whoever opens this link can take the seat.",
