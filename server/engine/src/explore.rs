@@ -16,6 +16,8 @@ use crate::{
 
 /// The most turns in a best line.
 const LONGEST_LINE: usize = 16;
+/// The positions that may be searched for each turn of the best line, once its result is proven.
+const NODES_A_TURN: u64 = 10_000;
 
 /// Every legal action of a position.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -196,7 +198,7 @@ impl<'a, S: Searchable> Explorer<'a, S> {
                 let mut candidate = Candidate::new(action, game.position().into(), rated.value());
                 let best = candidates.first().unwrap_or(&candidate).value;
                 candidate.severity = review::severity(best, candidate.value);
-                candidate.line = self.line(rated);
+                candidate.line = self.line(rated, candidates.is_empty());
                 candidates.push(candidate);
             }
         }
@@ -207,21 +209,30 @@ impl<'a, S: Searchable> Explorer<'a, S> {
         }
     }
 
-    fn line(&self, rated: &Rated<S::Move>) -> Vec<Action> {
+    fn line(&self, rated: &Rated<S::Move>, is_best: bool) -> Vec<Action> {
         let distance = score::distance(rated.score);
         let length = distance.map_or(LONGEST_LINE, |turns| LONGEST_LINE.min(turns as usize));
         let mut line: Vec<Action> = S::actions_of(rated.turn).collect();
         let mut passed = vec![*self.game];
         let mut game = self.game.make(rated.turn);
         while passed.len() < length && game.outcome().is_none() && !passed.contains(&game) {
-            let Some(turn) = self.best_turn(&game, distance.is_some()) else {
-                break;
+            let turn = match distance {
+                Some(_) if is_best && rated.known.is_none() => self.searched_turn(&game),
+                _ => self.best_turn(&game, distance.is_some()),
             };
+            let Some(turn) = turn else { break };
             line.extend(S::actions_of(turn));
             passed.push(game);
             game = game.make(turn);
         }
         line
+    }
+
+    /// A proof leaves gaps in the transposition table, where it had no need to choose a turn.
+    fn searched_turn(&self, game: &S) -> Option<S::Move> {
+        let budget = Budget::default().at_most(NODES_A_TURN);
+        let context = Context::new(self.context.transpositions, &budget, History::default());
+        search::search(game, &context).best
     }
 
     fn best_turn(&self, game: &S, proven: bool) -> Option<S::Move> {

@@ -51,6 +51,11 @@ pub trait Searchable: Rules + Send + Sync + 'static {
     /// A quick test that rules a winning turn out. It may see one where there is none, but never misses one.
     fn may_win_at_once(&self) -> bool;
 
+    /// A rough guess at whether a win in a few turns is worth looking for.
+    fn may_win_soon(&self) -> bool {
+        true
+    }
+
     /// Whether the opponent would win at once if it were their turn. It too may miss.
     fn is_threatened(&self) -> bool {
         false

@@ -105,6 +105,19 @@ impl Searchable for Morris {
         !self.flies(!turn) && ways_out.len() <= 1 + u32::from(may_remove)
     }
 
+    /// The opponent is short of men, or of room.
+    fn may_win_soon(&self) -> bool {
+        let Position {
+            shape,
+            men,
+            hand,
+            turn,
+            ..
+        } = self.position();
+        let steps = men[!turn].map(|man| (neighbours(shape, man) & self.empty()).len());
+        hand[!turn] <= 1 && (men[!turn].len() <= 4 || steps.sum::<u32>() <= 4)
+    }
+
     #[inline]
     fn features(&self, mut add: impl FnMut(usize, i32)) {
         let Position {

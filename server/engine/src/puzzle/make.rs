@@ -1,6 +1,6 @@
 //! Finds puzzles, in games between the lower levels or in a given position.
 
-use std::{ops::RangeInclusive, sync::atomic::Ordering::Relaxed};
+use std::{iter::successors, ops::RangeInclusive, sync::atomic::Ordering::Relaxed};
 
 use parlor_games::{AnyGame, Dice, Start, Stream, Table};
 use parlor_protocol::{Action, Level, Seat, Value, Variant};
@@ -15,11 +15,13 @@ use crate::{
 };
 
 /// The positions that the proof of one puzzle may take.
-const NODES: u64 = 1_000_000;
+const NODES: u64 = 100_000;
 /// A game is given up after this many plies.
-const LONGEST_GAME: u32 = 150;
-/// Puzzles are looked for in this many plies before a game's end.
-const ENDING: u32 = 24;
+const LONGEST_GAME: u32 = 100;
+/// With more actions than this to choose from, as when men fly, only the shortest wins can be proven.
+const MOST_CHOICES: usize = 32;
+/// The turns of both sides in the shortest puzzle.
+const SHORTEST: i32 = 3;
 /// Missed wins are looked for in this many plies before a game's end.
 const SEARCHED_PLIES: u32 = 200;
 /// A plain puzzle of two turns has this rating, and each further turn adds so much.
@@ -58,22 +60,28 @@ impl Engine {
         budget: &Budget,
     ) -> Option<Puzzle> {
         let mut dice = Dice::new(seed, Stream::Rolls);
-        let further_turns = match rating {
-            Some(rating) => (rating.saturating_sub(EASIEST) / FOR_A_TURN).clamp(0, 4),
-            None => dice.below(5) as i32,
-        };
-        let turns = 3 + 2 * further_turns;
-        while is_searchable(variant.game()) && !budget.cancel.load(Relaxed) {
-            let table = self.plausible_game(variant, &mut dice)?;
-            if table.game().outcome().is_none() {
-                continue;
+        let lengths = match rating {
+            Some(rating) => {
+                let turns =
+                    SHORTEST + 2 * (rating.saturating_sub(EASIEST) / FOR_A_TURN).clamp(0, 4);
+                turns..=turns
             }
-            let last = table.ply().saturating_sub(turns as u32);
-            let plies = last.saturating_sub(ENDING)..=last;
-            let positions = plies.rev().map(|ply| table.game_at(ply));
-            let puzzle = positions
-                .filter(|position| may_be_won_in(position, turns..=turns, budget))
-                .find_map(|position| self.prove(&position, turns..=turns, budget));
+            None => SHORTEST..=SHORTEST + 2 * dice.below(5) as i32,
+        };
+        while is_searchable(variant.game()) && !budget.cancel.load(Relaxed) {
+            let deal = dice.below(u32::MAX as usize) as u64;
+            let start = AnyGame::new(Start::new(variant, deal)).ok()?;
+            let is_narrow =
+                |game: &AnyGame| *lengths.end() == SHORTEST || game.actions().len() <= MOST_CHOICES;
+            let is_promising =
+                |game: &AnyGame| searchable!(game, game => game.may_win_soon(), _ => false);
+            let puzzle = successors(Some(start), |game| {
+                self.plausible_successor(game, &mut dice)
+            })
+            .take(LONGEST_GAME as usize)
+            .take_while(is_narrow)
+            .filter(|game| Question::new(*game).is_solved() || is_promising(game))
+            .find_map(|game| self.puzzle_at(&game, lengths.clone(), budget));
             if puzzle.is_some() {
                 return puzzle;
             }
@@ -91,10 +99,10 @@ impl Engine {
     ) -> Vec<(u32, Puzzle)> {
         let missed = |(ply, played): (u32, Action)| {
             let position = table.game_at(ply);
-            if !seats.contains(&position.turn()) || !may_be_won_in(&position, 3..=LONGEST, budget) {
+            if !seats.contains(&position.turn()) {
                 return None;
             }
-            let puzzle = self.prove(&position, 3..=LONGEST, budget)?;
+            let puzzle = self.puzzle_at(&position, SHORTEST..=LONGEST, budget)?;
             (puzzle.answer != played).then_some((ply, puzzle))
         };
         let last_plies = table.ply().saturating_sub(SEARCHED_PLIES) as usize;
@@ -102,25 +110,20 @@ impl Engine {
         played.filter_map(missed).collect()
     }
 
-    /// A game that is mostly `medium`'s, with the odd slip.
-    fn plausible_game(&self, variant: Variant, dice: &mut Dice) -> Option<Table> {
-        let deal = dice.below(u32::MAX as usize) as u64;
-        let mut table = Table::new(AnyGame::new(Start::new(variant, deal)).ok()?, false);
-        while table.outcome().is_none() && table.ply() < LONGEST_GAME {
-            let level = if dice.below(6) == 0 {
-                Level::Easy
-            } else {
-                Level::Medium
-            };
-            let question = Question::new(*table.game());
-            let action = self.choose(level, &question, &Budget::default(), dice)?;
-            table.play(action).ok()?;
-        }
-        Some(table)
+    /// The position after an action that is mostly `medium`'s, with the odd slip.
+    fn plausible_successor(&self, game: &AnyGame, dice: &mut Dice) -> Option<AnyGame> {
+        let level = if dice.below(6) == 0 {
+            Level::Easy
+        } else {
+            Level::Medium
+        };
+        let action = self.choose(level, &Question::new(*game), &Budget::default(), dice)?;
+        game.play(action).ok()
     }
 
-    /// `lengths` counts the turns of both sides.
-    fn prove(
+    /// This position as a puzzle, if it is one and that is not too hard to prove. `lengths` counts the turns
+    /// of both sides.
+    fn puzzle_at(
         &self,
         position: &AnyGame,
         lengths: RangeInclusive<i32>,
@@ -130,6 +133,9 @@ impl Engine {
             return None;
         }
         searchable!(position, game => {
+            if game.solved().is_none() && !seems_won(game, &lengths, budget) {
+                return None;
+            }
             let solution = self.with_prover(game, budget, NODES, |prover| only_win(prover, game, lengths));
             let (turns, turn) = solution.ok()??;
             Some(describe(position, game, turns, turn))
@@ -137,22 +143,17 @@ impl Engine {
     }
 }
 
-/// A quick look that spares most positions the proof. It misses some wins.
-fn may_be_won_in(position: &AnyGame, lengths: RangeInclusive<i32>, budget: &Budget) -> bool {
-    fn look<S: Tabled>(game: &S, lengths: RangeInclusive<i32>, budget: &Budget) -> bool {
-        if game.solved().is_some() {
-            return true;
-        }
-        let (shortest, longest) = lengths.into_inner();
-        let nodes = 100 << (longest / 2 + 1);
-        let budget = counted(budget, nodes);
-        let transpositions = Transpositions::for_nodes(nodes);
-        let context = Context::new(&transpositions, &budget, History::default());
-        let value = search::score::to_value(search::search(game, &context).score);
-        matches!(value, Value::Win(bound) if (shortest..=longest + 2).contains(&bound.into()))
-    }
-    !position.is_mid_turn()
-        && searchable!(position, game => look(game, lengths, budget), _ => false)
+/// A quick look that spares most positions the proof. It misses some wins, and finds others a little too long.
+fn seems_won<S: Searchable>(game: &S, lengths: &RangeInclusive<i32>, budget: &Budget) -> bool {
+    let nodes = 100 << (lengths.end() / 2 + 1);
+    let budget = counted(budget, nodes);
+    let transpositions = Transpositions::for_nodes(nodes);
+    let found = search::search(
+        game,
+        &Context::new(&transpositions, &budget, History::default()),
+    );
+    let likely = *lengths.start()..=lengths.end() + 2;
+    matches!(search::score::to_value(found.score), Value::Win(turns) if likely.contains(&turns.into()))
 }
 
 /// The quickest win, if it has one of these lengths and no other first action will do.
@@ -187,7 +188,7 @@ fn describe<S: Searchable>(position: &AnyGame, game: &S, turns: i32, best: S::Mo
         .into_iter()
         .filter(|&other| glance(other) > glance(best));
 
-    let mut rating = EASIEST + FOR_A_TURN * (turns - 3) / 2;
+    let mut rating = EASIEST + FOR_A_TURN * (turns - SHORTEST) / 2;
     rating += 5 * position.actions().len().min(20) as i32;
     rating += 20 * look_better.count().min(5) as i32;
     rating += if is_forcing { 0 } else { 100 };

@@ -1,6 +1,6 @@
 //! Puzzles, against the Six Men's Morris table and a plain search that shares nothing with the engine.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use parlor_engine::{
     Budget, Question,
@@ -8,6 +8,7 @@ use parlor_engine::{
 };
 use parlor_games::{AnyGame, Dice, Rules, Stream, Table};
 use parlor_protocol::{Action, Play, Seat, Value, Variant};
+use rustc_hash::FxHashMap;
 
 use crate::{ENGINE, before, cancelled};
 
@@ -17,9 +18,9 @@ const VARIANTS: [Variant; 4] = [Variant::Six, Variant::Nine, Variant::Classic, V
 struct PlainSearch<R: Rules> {
     player: Seat,
     /// The answers so far, by position and turns left.
-    known: HashMap<(R, u8), bool>,
+    known: FxHashMap<(R, u8), bool>,
     /// By turns left: the actions that last settled a position, to try first.
-    killers: HashMap<u8, R::Action>,
+    killers: FxHashMap<u8, R::Action>,
 }
 
 impl<R: Rules> PlainSearch<R> {
@@ -64,8 +65,8 @@ fn winners(game: &AnyGame, player: Seat, turns: u8) -> Vec<Action> {
     fn list<R: Rules>(game: &R, player: Seat, turns: u8) -> Vec<Action> {
         let mut search = PlainSearch {
             player,
-            known: HashMap::new(),
-            killers: HashMap::new(),
+            known: FxHashMap::default(),
+            killers: FxHashMap::default(),
         };
         let mut actions = game.actions();
         actions.retain(|&action| search.wins_after(game, action, turns));
@@ -84,9 +85,10 @@ fn make(variant: Variant, seed: u64, rating: Option<i32>) -> Puzzle {
         .unwrap()
 }
 
-fn check_puzzles(variant: Variant, count: u64) {
+/// Returns the lengths that it came across.
+fn check_puzzles(variant: Variant, seeds: impl Iterator<Item = u64>) -> HashSet<u8> {
     let mut lengths = HashSet::new();
-    for seed in 0..count {
+    for seed in seeds {
         let puzzle = make(variant, seed, None);
         let Puzzle { game, answer, .. } = puzzle;
         let name = format!("{variant} {seed}: {}", game.position());
@@ -105,32 +107,46 @@ fn check_puzzles(variant: Variant, count: u64) {
             assert_eq!(winners(&game, game.turn(), turns - 2), [], "{name}");
         }
     }
+    lengths
+}
+
+fn check_a_thousand(variant: Variant) {
+    let cores = parlor_engine::cores();
+    let lengths: HashSet<u8> = std::thread::scope(|scope| {
+        let share =
+            |first| scope.spawn(move || check_puzzles(variant, (first..1000).step_by(cores)));
+        let shares: Vec<_> = (0..cores as u64).map(share).collect();
+        shares
+            .into_iter()
+            .flat_map(|share| share.join().unwrap())
+            .collect()
+    });
     assert_eq!(lengths, (2..=6).collect());
 }
 
 #[test]
 fn a_sample_of_puzzles_have_one_solution() {
-    VARIANTS
-        .into_iter()
-        .for_each(|variant| check_puzzles(variant, 12));
+    for variant in VARIANTS {
+        assert!(check_puzzles(variant, 0..12).len() > 1);
+    }
 }
 
 #[test]
 #[ignore = "slow"]
 fn a_thousand_puzzles_of_six_mens_morris_have_one_solution() {
-    check_puzzles(Variant::Six, 1000);
+    check_a_thousand(Variant::Six);
 }
 
 #[test]
 #[ignore = "slow"]
 fn a_thousand_puzzles_of_nine_mens_morris_have_one_solution() {
-    check_puzzles(Variant::Nine, 1000);
+    check_a_thousand(Variant::Nine);
 }
 
 #[test]
 #[ignore = "slow"]
 fn a_thousand_puzzles_of_onitama_have_one_solution() {
-    check_puzzles(Variant::Deck, 1000);
+    check_a_thousand(Variant::Deck);
 }
 
 /// Plays a puzzle out with right actions picked at random, and tries every action on the way.
