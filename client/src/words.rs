@@ -3,7 +3,7 @@
 pub use parlor_json::rules::{STORY, paragraphs as rules};
 use parlor_protocol::{
     Game, Level, Listing, MatchState, Name, Occupant, Offer, OfferKind, Outcome, Reason, Seat,
-    Variant, Who,
+    Value, Variant, Who,
     club::{Board, Format, Played, Stage, Standing, TournamentInfo},
     family::tournaments::{Seen, Status},
     text,
@@ -266,4 +266,30 @@ pub fn tournament_news(seen: Seen<'_>) -> Option<String> {
         let paused = "Paused: the next round waits for the organiser.";
         seen.details.paused.then(|| paused.into())
     }
+}
+
+/// As the side to act sees it. An estimate is in pieces.
+pub fn value(value: Value) -> String {
+    match value {
+        Value::Win(turns) => format!("win in {turns}"),
+        Value::Loss(turns) => format!("loss in {turns}"),
+        Value::Draw => "draw".into(),
+        Value::Eval(score) => format!("{:+.2}", f32::from(score) / 100.0),
+    }
+}
+
+/// What a puzzle asks for.
+pub fn task(turns: u8) -> String {
+    match turns {
+        ..=1 => "win this turn".into(),
+        _ => format!("win in {turns} turns"),
+    }
+}
+
+/// At the start of a sentence.
+pub fn capitalised(word: impl ToString) -> String {
+    let word = word.to_string();
+    let mut letters = word.chars();
+    let initial = letters.next().into_iter().flat_map(char::to_uppercase);
+    initial.chain(letters).collect()
 }

@@ -22,6 +22,7 @@ use parlor_protocol::{
         AnyEvent, AnyRequest,
         details::{self, Access, LobbyDetails},
         moderation::{self, Sanctions},
+        study,
         tournaments::{self, Seen},
     },
     permission::Ability,
@@ -256,6 +257,7 @@ impl Model {
             self.followed.insert((**answer).clone());
             return Vec::new();
         }
+        let is_push = request.is_none();
         let request = if let Some(AnyRequest::Core(request)) = request {
             Some(request)
         } else {
@@ -263,6 +265,7 @@ impl Model {
         };
         match event {
             AnyEvent::Core(event) => return self.receive_core(request, event, now),
+            AnyEvent::Study(event) if is_push => return Vec::from_iter(study_news(event)),
             AnyEvent::Details(event) => self.receive_details(event, now),
             AnyEvent::Moderation(moderation::Event::Sanctions(all)) => {
                 self.sanctions.clone_from(all)
@@ -400,5 +403,15 @@ impl Model {
         }
         self.followed.insert(tournament.clone());
         request.is_none().then_some(News::Tournament(id))
+    }
+}
+
+/// Study leaves nothing in the model: whoever asked keeps what it wants.
+#[deny(clippy::wildcard_enum_match_arm)]
+fn study_news(event: &study::Event) -> Option<News> {
+    match event {
+        study::Event::Explored(exploration) => Some(News::Explored(exploration.clone())),
+        study::Event::Judged(judgement) => Some(News::Judged(*judgement)),
+        study::Event::Line(_) | study::Event::Puzzle(_) | _ => None,
     }
 }

@@ -1,6 +1,10 @@
 //! What there is to tell after an event. Each face puts it into its own words, or leaves it out.
 
-use parlor_protocol::{Action, Analysis, Id, Name, Offer, Text, View, club::Terms};
+use parlor_protocol::{
+    Action, Analysis, Id, Name, Offer, Text, View,
+    club::Terms,
+    family::study::{Exploration, Judgement},
+};
 
 use crate::net::NetError;
 
@@ -17,6 +21,10 @@ pub enum News {
     Solving(u8),
     /// A tournament that we follow has changed.
     Tournament(Id),
+    /// Sharper values of the position that was explored last.
+    Explored(Exploration),
+    /// One more ply of the review that was asked for last.
+    Judged(Judgement),
     /// The connection is being made again.
     Down(NetError),
     Up,

@@ -13,7 +13,10 @@ use parlor_protocol::{
     text,
 };
 
-use super::arguments::{self, optional, split};
+use super::{
+    arguments::{self, optional, split},
+    study::{StudyOrder, read_pick, read_source},
+};
 use crate::{embedded::Way, words::Mode};
 
 /// What a line asks for in a game.
@@ -25,6 +28,8 @@ pub enum GameOrder {
     History,
     Moves,
     Hint,
+    Explore,
+    Review,
     Undo,
     Reset,
     Accept,
@@ -47,6 +52,7 @@ pub enum LobbyOrder {
     Visit(Id, Purpose),
     Rename(Name),
     Replay(Id),
+    Study(StudyOrder),
     Decline(Id),
     Seek(Option<Terms>),
     /// Send this, and show its reply.
@@ -135,6 +141,10 @@ static COMMANDS: &[Entry] = &[
         .needs(Ability::Claim).when(InPlay),
     game("hint", "ask the coach", |_| Ok(G::Hint))
         .needs(Ability::Analyse),
+    game("explore", "the value of every action", |_| Ok(G::Explore))
+        .needs(Ability::Analyse),
+    game("review", "each mistake so far, and the better action", |_| Ok(G::Review))
+        .needs(Ability::Analyse).or_after_result(),
     game("mode M [LEVEL]", "hvh, hvr or rvr: human or computer on each side", mode)
         .needs(Ability::Seat(Seat::One)).when(Always),
     game("say TEXT", "chat", say)
@@ -162,6 +172,13 @@ static COMMANDS: &[Entry] = &[
     lobby("older", "that history, further back", |_| Ok(L::Older)),
     lobby("replay ID", "a match, position by position", |id| Ok(L::Replay(id.parse()?))),
     lobby("export ID", "a match as text to save", |id| send(Request::Export(id.parse()?))),
+    lobby("explore WHAT", "the value of every action; WHAT is a match's id, a game, a position or a list of moves",
+        |rest| Ok(L::Study(StudyOrder::Explore(read_source(rest)?)))),
+    lobby("analyse WHAT", "an analysis board", |rest| Ok(L::Study(StudyOrder::Analyse(read_source(rest)?)))).or("analyze"),
+    lobby("review WHAT", "each mistake, and the better action",
+        |rest| Ok(L::Study(StudyOrder::Review(read_source(rest)?)))),
+    lobby("puzzle GAME [KIND]", "puzzles; the kind is daily, or missed for those from your games",
+        |rest| Ok(L::Study(StudyOrder::Puzzle(read_pick(rest)?)))),
     lobby("tournaments", "the list of tournaments", |_| send(Request::Tournaments)),
     lobby("show ID", "a tournament's standings and boards, live",
         |rest| tournament(rest, TournamentCommand::Follow)),

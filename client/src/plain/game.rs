@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use parlor_protocol::{
     Code, Command, Id, Landing, Level, MAX_PLIES, MatchState, OfferKind, Play, Request, Seat, Who,
-    permission::Ability,
+    family::study::Source, permission::Ability,
 };
 use tokio::time::{Instant, timeout_at};
 
@@ -13,6 +13,7 @@ use super::{
     commands::{self, GameOrder, Timing},
     draw, narrate,
     session::Session,
+    study::{self, StudyOrder},
 };
 use crate::words::{self, Mode};
 
@@ -231,6 +232,14 @@ impl Game<'_, '_> {
             GameOrder::History => console.say(narrate::actions_so_far(state, style)),
             GameOrder::Moves => console.say(narrate::legal_actions(state, style)),
             GameOrder::Hint => self.hint(state).await?,
+            GameOrder::Explore => {
+                self.study(StudyOrder::Explore(Source::Match(self.id)))
+                    .await?
+            }
+            GameOrder::Review => {
+                self.study(StudyOrder::Review(Source::Match(self.id)))
+                    .await?
+            }
             GameOrder::Undo | GameOrder::Reset if self.read_only => {
                 console.apologise("a game from the record can be read, but not changed");
             }
@@ -293,6 +302,14 @@ impl Game<'_, '_> {
         // A script's next line must not overtake the answer.
         while session.hints() == earlier_hints && session.state(self.id)?.now.rev == state.now.rev {
             session.step().await?;
+        }
+        Ok(())
+    }
+
+    async fn study(&mut self, order: StudyOrder) -> Result<()> {
+        match self.session.model().check(self.id, Ability::Analyse) {
+            Ok(()) => study::carry_out(self.session, order).await?,
+            Err(refusal) => self.session.console.apologise(refusal),
         }
         Ok(())
     }

@@ -16,6 +16,7 @@ use super::{
     game::{self, Exit},
     narrate, report,
     session::Session,
+    study,
 };
 use crate::record::Replay;
 
@@ -184,6 +185,7 @@ impl Lobby<'_, '_> {
                 }
             }
             LobbyOrder::Rename(name) => self.session.rename(name).await?,
+            LobbyOrder::Study(order) => study::carry_out(self.session, order).await?,
             LobbyOrder::Replay(id) => self.replay(id).await?,
             LobbyOrder::Decline(id) => {
                 let decline = Request::Match(id, Command::Decline);

@@ -3,13 +3,15 @@
 use anyhow::Result;
 use parlor_protocol::{Game, Landing, text};
 
-use super::{arguments, commands::Purpose, draw, start::Plain};
+use super::{arguments, commands::{self, LobbyOrder, Purpose}, draw, start::Plain};
 
 const OTHER_CHOICES: &str = "  4  Continue a saved game
   5  Host games for friends
   6  Join a server
   7  Watch
   8  Change your name
+  9  Puzzles            (or type: puzzle onitama daily)
+ 10  Analysis board     (or type: analyse morris nine)
   q  Quit";
 
 pub async fn run(plain: &mut Plain) -> Result<()> {
@@ -22,9 +24,11 @@ pub async fn run(plain: &mut Plain) -> Result<()> {
             plain.console.say(line);
         }
         plain.console.say(OTHER_CHOICES);
-        let read = |line: &str| Ok(text::normalise(line));
+        let read = |line: &str| Ok(text::squeeze(line));
         let choice = plain.console.ask("Your choice: ", read).await;
-        let Some(choice) = choice.filter(|choice| choice != "q" && choice != "exit") else {
+        let Some(choice) =
+            choice.filter(|choice| !["q", "exit"].contains(&choice.to_lowercase().as_str()))
+        else {
             break;
         };
         if let Err(error) = choose(plain, &choice).await {
@@ -36,6 +40,16 @@ pub async fn run(plain: &mut Plain) -> Result<()> {
 }
 
 async fn choose(plain: &mut Plain, choice: &str) -> Result<()> {
+    let command = match choice {
+        "9" => "puzzle morris",
+        "10" => "analyse morris",
+        typed => typed,
+    };
+    // A position keeps its case, which tells a master from a monk.
+    if let Some(Ok(LobbyOrder::Study(order))) = commands::lobby_order(command) {
+        return plain.study(order).await;
+    }
+    let choice = &*choice.to_lowercase();
     match choice {
         "4" | "continue" => plain.resume().await,
         "5" | "host" => plain.host(plain.launch.host()?).await,

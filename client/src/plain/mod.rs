@@ -12,6 +12,7 @@ mod narrate;
 mod report;
 mod session;
 mod start;
+mod study;
 
 use anyhow::Result;
 use commands::Purpose;

@@ -1,11 +1,11 @@
 //! A connection in plain mode. It feeds the model, and prints the news, also at a prompt.
 
-use std::{io, time::Duration};
+use std::{collections::VecDeque, io, time::Duration};
 
 use anyhow::{Context, Result, bail};
 use parlor_protocol::{
     Code, Event, Id, Landing, MatchState, Name, Page, Refusal, Request,
-    family::{AnyEvent, AnyRequest},
+    family::{AnyEvent, AnyRequest, study::Judgement},
 };
 use tokio::time::{Instant, sleep_until};
 
@@ -41,6 +41,9 @@ pub struct Session<'a> {
     untold: Option<Id>,
     /// How many hints have been printed.
     hints: u64,
+    /// The plies of a review that have come, and have not been printed.
+    pub judged: VecDeque<Judgement>,
+    reconnects: u64,
 }
 
 struct Outage {
@@ -91,6 +94,8 @@ impl<'a> Session<'a> {
             begun: None,
             untold: None,
             hints: 0,
+            judged: VecDeque::new(),
+            reconnects: 0,
         };
         let page = Page::default();
         let follow = false;
@@ -109,6 +114,11 @@ impl<'a> Session<'a> {
     pub fn state(&self, id: Id) -> Result<&MatchState> {
         let known = self.model.get(id).context("the match is gone")?;
         Ok(known.state())
+    }
+
+    /// How often the connection has been made again.
+    pub fn reconnects(&self) -> u64 {
+        self.reconnects
     }
 
     pub fn hints(&self) -> u64 {
@@ -296,7 +306,8 @@ impl<'a> Session<'a> {
                 let progress = format!("Solving Six Men's Morris: {percent}%");
                 self.console.say(progress);
             }
-            News::Solving(_) => {}
+            News::Solving(_) | News::Explored(_) => {}
+            News::Judged(judgement) => self.judged.push_back(judgement),
             News::Tournament(id) if self.in_view.is_some() => self.untold = Some(id),
             News::Tournament(id) => self.show_tournament(id),
             News::Down(cause) => {
@@ -307,6 +318,7 @@ impl<'a> Session<'a> {
             News::Up => {
                 self.console.say("Connected again.");
                 self.outage = None;
+                self.reconnects += 1;
             }
         }
     }

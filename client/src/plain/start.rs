@@ -19,6 +19,7 @@ use super::{
     lobby::{self, Visited},
     narrate,
     session::Session,
+    study::{self, StudyOrder},
 };
 use crate::{
     embedded::{self, Server},
@@ -162,6 +163,12 @@ impl Plain {
             game::play(&mut session, id).await?;
         }
         Ok(())
+    }
+
+    /// Studies on this machine.
+    pub async fn study(&mut self, order: StudyOrder) -> Result<()> {
+        let local = Target::Embedded(Rc::new(embedded::local()?));
+        study::carry_out(&mut self.open(local).await?, order).await
     }
 
     pub async fn rename(&mut self) -> Result<()> {

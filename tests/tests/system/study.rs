@@ -306,3 +306,32 @@ fn the_list_form_of_an_export_is_read_back_as_the_same_game() {
         assert_eq!(read["result"], played["result"]);
     }
 }
+
+#[test]
+fn plain_mode_explores_analyses_reviews_and_sets_puzzles_with_no_network() {
+    let moves = MORRIS_GAME.map(|(_, answer)| answer);
+    let script = [
+        "explore ..X../..y../...../...../..Y.. 2 frog,horse mantis,ox dragon",
+        "analyse morris nine 1. d6 f4\nd2\nd2\nback 2\nquit",
+        "puzzle onitama daily\nz9\nsolution\nquit",
+        &format!("morris me\n{}\nreview", moves.join("\n")),
+    ];
+    let shown = User::new("ada").says(&[], script.join("\n"));
+    let mut rest = shown.as_str();
+    for wanted in [
+        "Values for player 2:\n  win in 1    ox c4 c5\n",
+        "....#........@.....#.... 2 7 8\nValues for player 2:",
+        "Sorry, t is taken.",
+        "....#................... 2 8 9\n",
+        " to win in 4 turns.",
+        "The solution: ",
+        "Your puzzle rating: ",
+        "Blunder by Player 2: ",
+        "Accuracy of Player 2: ",
+    ] {
+        rest = rest
+            .split_once(wanted)
+            .unwrap_or_else(|| panic!("{wanted} in {rest}"))
+            .1;
+    }
+}

@@ -26,7 +26,12 @@ pub fn to_news(news: &News, route: &Route, cx: &Context, out: &mut Outbox) {
         }
         News::Notice(text) => out.tell(format!("Announcement: {text}")),
         // The header and the pages show these from the model.
-        News::Solving(_) | News::Tournament(_) | News::Down(_) | News::Up => {}
+        News::Explored(_)
+        | News::Judged(_)
+        | News::Solving(_)
+        | News::Tournament(_)
+        | News::Down(_)
+        | News::Up => {}
     }
 }
 
