@@ -89,7 +89,9 @@ fn make(variant: Variant, seed: u64, rating: Option<i32>) -> Puzzle {
 fn check_puzzles(variant: Variant, seeds: impl Iterator<Item = u64>) -> HashSet<u8> {
     let mut lengths = HashSet::new();
     for seed in seeds {
-        let puzzle = make(variant, seed, None);
+        // Long puzzles are rare unless they are asked for.
+        let rating = (seed % 25 == 24).then_some(800 + 300 * (seed / 25 % 5) as i32);
+        let puzzle = make(variant, seed, rating);
         let Puzzle { game, answer, .. } = puzzle;
         let name = format!("{variant} {seed}: {}", game.position());
         let turns = 2 * puzzle.turns - 1;
