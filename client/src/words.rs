@@ -268,11 +268,11 @@ pub fn tournament_news(seen: Seen<'_>) -> Option<String> {
     }
 }
 
-/// As the side to act sees it. An estimate is in pieces.
+/// As the side to act sees it. A value counts the turns of both sides, and a player counts their own.
 pub fn value(value: Value) -> String {
     match value {
-        Value::Win(turns) => format!("win in {turns}"),
-        Value::Loss(turns) => format!("loss in {turns}"),
+        Value::Win(turns) => format!("win in {}", turns.div_ceil(2)),
+        Value::Loss(turns) => format!("loss in {}", turns / 2),
         Value::Draw => "draw".into(),
         Value::Eval(score) => format!("{:+.2}", f32::from(score) / 100.0),
     }

@@ -12,8 +12,6 @@ use parlor_protocol::{
 };
 
 const CHAT_KEPT: usize = 200;
-/// A turn is a mistake if it gives away this much, on the scale from -1 (lost) to 1 (won).
-const MISTAKE: f32 = 0.35;
 
 pub struct KnownMatch {
     state: MatchState,
@@ -94,15 +92,6 @@ impl KnownMatch {
     /// The coach's answers, by ply.
     pub fn analyses(&self) -> &BTreeMap<u32, Analysis> {
         &self.analyses
-    }
-
-    /// The coach's word on the position before, if the action that led to `ply` was a mistake.
-    pub fn mistake(&self, ply: u32) -> Option<&Analysis> {
-        let before = self.analyses.get(&ply.checked_sub(1)?)?;
-        let after = self.analyses.get(&ply)?;
-        let given_away = before.value.advantage() - after.value_for(before.seat).advantage();
-        let played = self.state.actions.get(ply as usize - 1);
-        (given_away >= MISTAKE && before.best.as_ref() != played).then_some(before)
     }
 
     /// The latest messages, oldest first.

@@ -167,7 +167,7 @@ impl Plain {
 
     /// Studies on this machine.
     pub async fn study(&mut self, order: StudyOrder) -> Result<()> {
-        let local = Target::Embedded(Rc::new(embedded::local()?));
+        let local = Destination::Embedded(Rc::new(embedded::local()?));
         study::carry_out(&mut self.open(local).await?, order).await
     }
 

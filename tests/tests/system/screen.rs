@@ -2,6 +2,7 @@
 
 mod colours;
 mod inviting;
+mod study;
 mod terminal;
 
 use parlor_tests::{Server, Terminal, User};
@@ -195,27 +196,6 @@ fn plain_mode_hides_a_password_and_shows_what_is_typed_after_it() {
             .text()
             .contains("sesame")
     );
-}
-
-#[test]
-fn a_saved_game_is_reviewed_and_played_on_from_a_mistake() {
-    let ada = User::new("ada");
-    let game = "[Game \"onitama\"]\n[Position \"xxXxx/...../..y../...../..Y.. 1 crab,horse mantis,ox dragon\"]\ncrab c5 c4\nox c3 c4\n";
-    std::fs::write(ada.home.path().join("game.txt"), game).unwrap();
-    let mut terminal = Terminal::open(&ada, &["replay", "game.txt"], SMALL);
-    terminal
-        .wait_for("Move 0 of 2")
-        .click("[End]")
-        .click("[Review]")
-        .click("crab c5 c4 ?")
-        .wait_for("Mistake: crab c5 c4. Better: ");
-    terminal
-        .press(",")
-        .wait_for("Move 0")
-        .click("[Play on from here]")
-        .wait_for("Your turn")
-        .press("!")
-        .wait_for("The coach would play");
 }
 
 #[test]

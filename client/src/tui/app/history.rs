@@ -50,12 +50,17 @@ impl History {
         // Another tab or page of the same thing takes its place.
         let is_same_kind = mem::discriminant(&route) == mem::discriminant(self.route());
         let mut left = mem::replace(&mut self.current, Entry::new(&self.pages, route, cx));
-        if is_same_kind || left.route.is_transient() {
+        if is_same_kind || !left.route.is_kept_under(self.route()) {
             left.page.close(cx, out);
         } else {
             self.earlier.push(left);
         }
         self.current.page.enter(cx, out);
+    }
+
+    /// Whether going back leads home.
+    pub fn is_first(&self) -> bool {
+        self.earlier.len() <= 1
     }
 
     pub fn back(&mut self, cx: &Context, out: &mut Outbox) {

@@ -26,7 +26,7 @@ use crate::{
     embedded::Reach,
     model::Model,
     net::{AnyIncoming, NetError, lan::Listed},
-    record::Replay,
+    record::Titled,
 };
 
 /// What a click on the screen stands for.
@@ -274,14 +274,20 @@ impl App {
         self.toast = Some(Toast::Info(text.to_string()));
     }
 
-    /// Shows a game from a file.
-    pub fn replay(&mut self, game: Replay) {
-        let id = game.state.id();
-        self.context.location = Location::Replay;
-        self.context
-            .model
-            .add_replay(game.state, &game.plies, self.context.now);
-        self.perform(Route::Match(id, Source::File).into());
+    /// Shows a file's game, or the list of its games.
+    pub fn replay(&mut self, games: Vec<Titled>) {
+        let cx = &mut self.context;
+        cx.location = Location::Replay;
+        let mut titles = Vec::new();
+        for Titled { title, replay } in games {
+            titles.push((replay.state.id(), title));
+            cx.model.add_replay(replay.state, &replay.plies, cx.now);
+        }
+        let route = match titles[..] {
+            [(only, _)] => Route::Match(only, Source::File),
+            _ => Route::Games(titles.into()),
+        };
+        self.perform(route.into());
     }
 }
 
@@ -295,8 +301,12 @@ impl App {
             (Event::Key(key), _) => self.key(key),
             (Event::Mouse(mouse), _) => return self.mouse(mouse, hits),
             (Event::Paste(text), Some(dialog)) => dialog.paste(&text),
+            (Event::Paste(text), None) => {
+                self.toast = None;
+                self.with_page(|page, cx, out| page.paste(&text, cx, out));
+            }
             (Event::Resize(..), _) => {}
-            (Event::Paste(_), None) | (Event::FocusGained | Event::FocusLost, _) => return false,
+            (Event::FocusGained | Event::FocusLost, _) => return false,
         }
         true
     }
@@ -381,7 +391,7 @@ impl App {
     pub fn perform(&mut self, intent: Intent) {
         match intent {
             Intent::Open(route) => self.navigate(|history, cx, out| history.open(route, cx, out)),
-            Intent::Back if self.context.location == Location::Replay => {
+            Intent::Back if self.context.location == Location::Replay && self.history.is_first() => {
                 self.effects.push(self.after_replay.clone());
             }
             Intent::Back => self.navigate(History::back),

@@ -21,7 +21,6 @@ impl Cell {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(dead_code, reason = "the analysis board is to make them")]
 pub enum Tone {
     Good,
     Even,

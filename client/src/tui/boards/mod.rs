@@ -19,6 +19,5 @@ pub use board::{Badge, Board, KeyUse};
 pub use chooser::{MoveChooser, Pick};
 pub use diagram::{Diagram, board};
 pub use glide::Glide;
-#[allow(unused_imports, reason = "the analysis board is to make labels")]
 pub use marks::{Label, Marks, Tone};
 pub use selection::Spot;

@@ -1,6 +1,6 @@
 //! Rows that several menus have.
 
-use parlor_protocol::{MatchState, Name, Request};
+use parlor_protocol::{MatchState, Name, Request, Variant};
 
 use super::{
     context::Context,
@@ -37,7 +37,11 @@ pub fn settings() -> Row<Intent> {
 }
 
 pub fn study() -> Vec<Row<Intent>> {
-    vec![Row::link("Learn a game", Route::Lessons)]
+    vec![
+        Row::link("Learn a game", Route::Lessons),
+        Row::link("Puzzles", Route::Puzzles),
+        Row::link("Analysis board", Route::board(Variant::Six)),
+    ]
 }
 
 /// The user's unfinished matches, each with the way into it and a word on how it stands.

@@ -31,6 +31,7 @@ mod route;
 mod servers;
 mod settings;
 mod showcase;
+pub mod study;
 mod thumbnail;
 mod tournament;
 mod tournaments;

@@ -34,6 +34,9 @@ pub trait Page {
 
     fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Outbox);
 
+    /// Text was pasted, and no dialog is open.
+    fn paste(&mut self, _text: &str, _cx: &Context, _out: &mut Outbox) {}
+
     fn scroll(&mut self, _scroll: Scroll, _cx: &Context, _out: &mut Outbox) {}
 
     /// Whether `y` and `n` answer a question just now.

@@ -1,6 +1,8 @@
 //! The address of each page.
 
-use parlor_protocol::{Game, Id, Name, club::Ranking};
+use std::rc::Rc;
+
+use parlor_protocol::{Game, Id, Name, Variant, View, club::Ranking, family::study};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Route {
@@ -24,6 +26,15 @@ pub enum Route {
     Settings,
     Invite,
     Files,
+    Analysis(Opening),
+    /// Sets a position up, starting from this one.
+    Editor(Variant, Box<View>),
+    /// Takes pasted text, starting with this. The variant settles what that leaves open.
+    Import(Option<Variant>, String),
+    Puzzles,
+    Puzzle(study::Pick),
+    /// The games of a file, each with its title.
+    Games(Rc<[(Id, String)]>),
     Tournaments,
     NewTournament,
     Tournament(Id),
@@ -63,12 +74,43 @@ impl Route {
         }
     }
 
+    /// An analysis board at a variant's start.
+    pub fn board(variant: Variant) -> Self {
+        let source = study::Source::Moves {
+            variant,
+            position: None,
+            moves: Vec::new(),
+        };
+        Self::Analysis(Opening::new(source, 0))
+    }
+
+    /// A match on the analysis board, at this ply.
+    pub fn analysis(id: Id, ply: u32) -> Self {
+        Self::Analysis(Opening::new(study::Source::Match(id), ply))
+    }
+
+    /// The same, with its review begun.
+    pub fn review(id: Id, ply: u32) -> Self {
+        let opening = Opening::new(study::Source::Match(id), ply);
+        Self::Analysis(Opening {
+            review: true,
+            ..opening
+        })
+    }
+
+    /// Whether going back from `next` leads here.
+    pub fn is_kept_under(&self, next: &Self) -> bool {
+        !self.is_transient() || matches!((self, next), (Self::Match(..), Self::Analysis(_)))
+    }
+
     /// Whether going back passes this page by: from a game, it leads home and not to the form.
-    pub fn is_transient(&self) -> bool {
+    fn is_transient(&self) -> bool {
         matches!(
             self,
             Self::Form(_)
                 | Self::Lesson(_)
+                | Self::Editor(..)
+                | Self::Import(..)
                 | Self::Tv
                 | Self::Match(..)
                 | Self::NewTournament
@@ -81,6 +123,25 @@ impl Route {
             return None;
         };
         Some(*id)
+    }
+}
+
+/// What the analysis board opens with.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Opening {
+    pub source: study::Source,
+    pub ply: u32,
+    pub review: bool,
+}
+
+impl Opening {
+    pub fn new(source: study::Source, ply: u32) -> Self {
+        let review = false;
+        Self {
+            source,
+            ply,
+            review,
+        }
     }
 }
 

@@ -118,10 +118,7 @@ pub async fn start(start: Start, connector: &mut Connector, app: &mut App) -> Re
     }
     match opening {
         Opening::Page(route) => app.perform(route.into()),
-        Opening::Replay(games) => games
-            .into_iter()
-            .take(1)
-            .for_each(|it| app.replay(it.replay)),
+        Opening::Replay(games) => app.replay(games),
         Opening::Home | Opening::Request(_) | Opening::Visit { .. } => {}
     }
     Ok(())

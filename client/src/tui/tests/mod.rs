@@ -8,3 +8,4 @@ mod playing;
 mod random_input;
 mod rig;
 mod screens;
+mod studying;

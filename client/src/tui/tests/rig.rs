@@ -20,7 +20,7 @@ use crate::{
     tui::{
         app::{App, Click},
         boards::Spot,
-        pages::{Context, Effect, Intent, Location, match_page::Message},
+        pages::{Context, Effect, Intent, Location, match_page::Message, study::Picked},
         widgets::{Hits, Theme},
     },
 };
@@ -257,7 +257,8 @@ impl Rig {
             let Click::Intent(Intent::Page(message)) = click else {
                 return false;
             };
-            match message.get() {
+            let studied = message.get().map(|&Picked(spot)| Message::Pick(spot));
+            match message.get().or(studied.as_ref()) {
                 Some(Message::Pick(Spot::Square(square))) => square.to_string() == what,
                 Some(Message::Pick(Spot::Card(card))) => card.as_str() == what,
                 Some(Message::Pick(Spot::Point(point))) => point.to_string() == what,

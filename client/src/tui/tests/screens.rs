@@ -1,7 +1,7 @@
 //! Every screen, as a snapshot.
 
 use parlor_protocol::{
-    Clock, Command, Event, Game, OfferKind, Request, Setup, Variant, Who,
+    Clock, Command, Game, OfferKind, Request, Setup, Variant, Who,
     club::{Format, Plan, Ranking, Terms, TournamentCommand},
 };
 use ratatui::{
@@ -10,12 +10,9 @@ use ratatui::{
 };
 
 use super::rig::{Rig, step};
-use crate::{
-    net::AnyIncoming,
-    tui::{
-        pages::{FormKind, Intent, Location, Route, match_page::Message},
-        widgets::{Depth, Look, Theme},
-    },
+use crate::tui::{
+    pages::{FormKind, Intent, Location, Route},
+    widgets::{Depth, Look, Theme},
 };
 
 fn page(route: Route) -> Rig {
@@ -78,35 +75,21 @@ fn offer() -> Rig {
     rig
 }
 
-/// A won game of Morris, with the coach's findings put in by hand so that they never vary.
+/// A lost game of Six Men's Morris, whose values never vary, at its first mistake.
 fn review() -> Rig {
-    let mut rig = Rig::alone(Variant::Six, |setup| Setup {
-        position: Some("##.......#@@...@ 2 0 0".into()),
-        ..setup
-    });
-    rig.keys("pojck").app.perform(Message::Review.into());
-    rig.app.take_effects();
-    let state = rig.playing().state().clone();
-    let best = Some(
-        parlor_protocol::morris::Position::start(parlor_protocol::morris::Shape::Six)
-            .read_action("l m")
-            .unwrap()
-            .into(),
-    );
-    for (ply, value) in (0..).zip(["draw", "win 1", "win 1", "loss 0"]) {
-        let (seat, value) = (rig.playing().at(Some(ply)).0.seat(), value.parse().unwrap());
-        let analysis = parlor_protocol::Analysis {
-            id: state.id(),
-            rev: state.now.rev,
-            ply,
-            seat,
-            value,
-            best,
-        };
-        rig.app
-            .receive(&AnyIncoming::Push(Event::Analysis(analysis).into()));
-    }
-    with(rig, |rig| rig.act(Message::ShowPly(1)))
+    let mut rig = Rig::alone(Variant::Six, |setup| setup);
+    rig.keys("akblckkgpnkkdibepoebkopbepoebl");
+    rig.press("Review")
+        .until_it_shows("Review ─")
+        .keys("]=")
+        .until_it_shows("proven");
+    rig
+}
+
+fn editor() -> Rig {
+    let mut rig = page(Route::board(Variant::Classic));
+    rig.keys("=").press("Set up").click("crab");
+    rig
 }
 
 type Scenery = (&'static str, fn() -> Rig);
@@ -182,6 +165,7 @@ pub const SCREENS: &[Scenery] = &[
     }),
     ("offer", offer),
     ("review", review),
+    ("editor", editor),
     ("first_home", || Rig::new(Location::Local)),
     ("lessons", || local(Route::Lessons)),
     ("lesson_morris", || {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     tui::{
-        pages::{intent::Intent, invite, route::Source},
+        pages::{intent::Intent, invite, route::{Route, Source}},
         widgets::Button,
     },
     words::Mode,
@@ -60,6 +60,8 @@ pub fn status(shown: Shown<'_>) -> Buttons {
         while_looking_back(shown)
     } else if shown.known.is_finished() {
         after_the_end(shown)
+    } else if shown.viewpoint.source == Source::File {
+        study(shown)
     } else if shown.state().is_waiting() {
         while_waiting(shown)
     } else if shown.is_solo() {
@@ -127,10 +129,24 @@ fn while_waiting(shown: Shown<'_>) -> Buttons {
 }
 
 fn while_looking_back(shown: Shown<'_>) -> Buttons {
-    let is_finished = shown.known.is_finished();
+    let label = if shown.known.is_finished() {
+        "End"
+    } else {
+        "Live"
+    };
+    let mut buttons = study(shown);
+    buttons.push(Button::new(label, Message::ShowLive));
+    buttons
+}
+
+/// The ways to the analysis board, for a game that is over or from a file.
+fn study(shown: Shown<'_>) -> Buttons {
+    let (id, ply) = (shown.id(), shown.ply());
+    let is_over = shown.known.is_finished() || shown.viewpoint.source == Source::File;
     vec![
-        Button::new("Play on from here", Message::PlayOn).enabled(is_finished && !shown.is_solo()),
-        Button::new(if is_finished { "End" } else { "Live" }, Message::ShowLive),
+        Button::new("Review", Route::review(id, ply))
+            .enabled(is_over && shown.may(Ability::Analyse)),
+        Button::new("Analyse", Route::analysis(id, ply)).enabled(is_over && !shown.is_solo()),
     ]
 }
 
@@ -142,9 +158,7 @@ fn after_the_end(shown: Shown<'_>) -> Buttons {
     } else if state.offer.is_none() {
         buttons.push(propose(shown, "Rematch", OfferKind::Rematch));
     }
-    if !shown.viewpoint.reviewing {
-        buttons.push(Button::new("Review", Message::Review).enabled(shown.may(Ability::Analyse)));
-    }
+    buttons.extend(study(shown));
     buttons.extend(save(shown).filter(|_| shown.is_solo()));
     buttons
 }

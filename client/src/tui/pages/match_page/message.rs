@@ -13,9 +13,6 @@ pub enum Message {
     Flip,
     ToggleHint,
     ToggleEvaluation,
-    Review,
-    /// Starts a new game from the position shown.
-    PlayOn,
     Chat,
     HideEnding,
     AskLevel,

@@ -26,7 +26,6 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) {
     for (row, (ply, (seat, action))) in (0..list.h).zip(plays) {
         let line = list.row(row);
         let badge = shown.badge(seat);
-        let is_mistake = shown.viewpoint.reviewing && shown.known.mistake(ply).is_some();
         let notes = shown
             .known
             .plies()
@@ -38,15 +37,10 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) {
                 text = text.replace(&format!(" {square}"), &format!("×{square}"));
             }
         }
-        let (text, style) = if is_mistake {
-            (text + " ?", theme.alert)
-        } else {
-            (text, theme.plain)
-        };
         let style = if ply == shown.ply() {
-            solid(style)
+            solid(theme.plain)
         } else {
-            style
+            theme.plain
         };
         let x = canvas.put(line.x, line.y, &format!("{ply:>digits$} "), theme.faint);
         canvas.put(x, line.y, badge.sign, badge.style);

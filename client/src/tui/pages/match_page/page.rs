@@ -7,7 +7,7 @@ use std::{
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Command, Id, Level, Occupant, Request, Seat, Setup, Who,
+    Command, Id, Level, Occupant, Request, Seat, Who,
     family::{AnyEvent, AnyRequest},
     permission::Ability,
 };
@@ -25,7 +25,7 @@ use crate::{
     tui::{
         boards::{Glide, MoveChooser},
         pages::{
-            context::{Context, Location},
+            context::Context,
             help,
             intent::{Intent, Outbox, PageMessage},
             invite,
@@ -35,7 +35,6 @@ use crate::{
         },
         widgets::{Answer, Area, Canvas, Dialog, KeyHint},
     },
-    words::Mode,
 };
 
 /// How long the TV shows a result.
@@ -79,7 +78,6 @@ impl MatchPage {
                 ending_hidden: false,
                 hinting: false,
                 evaluating: false,
-                reviewing: false,
                 focus: None,
             },
             rev: known.map_or(0, |known| known.state().now.rev),
@@ -150,7 +148,7 @@ impl MatchPage {
         }
         let viewpoint = &self.viewpoint;
         let ply = viewpoint.earlier_ply.unwrap_or(known.state().now.ply);
-        let wants_analysis = (viewpoint.evaluating || viewpoint.hinting) && !viewpoint.reviewing;
+        let wants_analysis = viewpoint.evaluating || viewpoint.hinting;
         if wants_analysis
             && !known.analyses().contains_key(&ply)
             && is_new(&mut self.asked_analysis, ply)
@@ -317,17 +315,6 @@ impl Page for MatchPage {
             Message::Flip => viewpoint.chooser.flip(),
             Message::ToggleHint => viewpoint.hinting = !viewpoint.hinting,
             Message::ToggleEvaluation => viewpoint.evaluating = !viewpoint.evaluating,
-            Message::Review => {
-                viewpoint.reviewing = true;
-                viewpoint.ending_hidden = true;
-                viewpoint.evaluating = true;
-                viewpoint.focus = None;
-                out.send(Request::Analyse {
-                    id: self.id,
-                    from: 0,
-                    to: last,
-                });
-            }
             Message::HideEnding => viewpoint.ending_hidden = true,
             Message::AskLevel => out.ask(ask_level()),
             Message::SetLevel(level) => {
@@ -350,7 +337,6 @@ impl Page for MatchPage {
                     out.push(Intent::command(self.id, Command::Seats(Seat::ALL.map(who))));
                 }
             }
-            Message::PlayOn => out.send(play_on(known, viewpoint.earlier_ply, cx)),
             Message::Chat => match cx.model.check(self.id, Ability::Chat) {
                 _ if viewpoint.source == Source::File => {}
                 Ok(()) => out.ask(prompts::chat(self.id)),
@@ -426,7 +412,6 @@ impl Page for MatchPage {
         let has_coach = cx.model.may(self.id, Ability::Analyse);
         viewpoint.earlier_ply = viewpoint.earlier_ply.filter(|&ply| ply < now.ply);
         viewpoint.read_only &= known.is_finished();
-        viewpoint.reviewing &= known.is_finished();
         viewpoint.evaluating &= has_coach;
         viewpoint.hinting &= has_coach;
         self.fetch(known, out);
@@ -507,16 +492,4 @@ fn ask_level() -> Dialog<Intent> {
         );
     }
     dialog
-}
-
-/// A new game from the position after `ply`, with the user on the side that is to move.
-fn play_on(known: &KnownMatch, ply: Option<u32>, cx: &Context) -> Request {
-    let state = known.state();
-    let (view, _) = known.at(ply);
-    let level = state.roster.seats.iter().find_map(Occupant::level);
-    let seats = Mode::HvR.seats(view.seat(), level.unwrap_or(Level::Hard));
-    let mut setup = Setup::new(state.info.variant).seated(seats);
-    setup.position = Some(view.position());
-    setup.private = cx.location == Location::Local;
-    Request::Create(setup.into())
 }

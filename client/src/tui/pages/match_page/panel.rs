@@ -42,10 +42,7 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, whole: Area, shown: Shown<'_>) {
     let has_chat = !is_offline || !shown.known.chat().is_empty();
     let upper = area.with_height(area.h / 2);
     let lower = area.below(upper.h + gap);
-    if viewpoint.reviewing {
-        move_list::draw(canvas, upper, shown);
-        evaluation::draw_graph(canvas, lower, shown);
-    } else if has_chat {
+    if has_chat {
         move_list::draw(canvas, upper, shown);
         chat::draw(canvas, lower, shown);
     } else {

@@ -48,7 +48,6 @@ pub struct Viewpoint {
     pub level: Level,
     pub hinting: bool,
     pub evaluating: bool,
-    pub reviewing: bool,
     /// The user has seen the ending, and put its card away.
     pub ending_hidden: bool,
     /// The button that Tab has reached.

@@ -117,15 +117,8 @@ fn absence(shown: Shown<'_>) -> Option<String> {
 }
 
 fn earlier_position(shown: Shown<'_>, ply: u32) -> (String, Style) {
-    let theme = &shown.cx.theme;
-    let better = shown.known.mistake(ply).and_then(|before| before.best);
-    match better.zip(shown.view().last()) {
-        Some((better, played)) => (format!("Mistake: {played}. Better: {better}."), theme.alert),
-        None => (
-            format!("Move {ply} of {}", shown.state().now.ply),
-            theme.accent,
-        ),
-    }
+    let text = format!("Move {ply} of {}", shown.state().now.ply);
+    (text, shown.cx.theme.accent)
 }
 
 fn others_turn(shown: Shown<'_>) -> String {

@@ -1,0 +1,147 @@
+//! The moves as running text, with each variation in brackets after the move that it replaces.
+
+use parlor_protocol::Seat;
+use ratatui::style::Style;
+
+use super::{
+    state::{Analysis, Message, Step},
+    tree::{NodeId, Tree},
+};
+use crate::tui::{
+    pages::{intent::Intent, study::wording},
+    widgets::{Area, Canvas, Theme, solid, width},
+};
+
+/// Variations within variations are shown this deep.
+const DEEPEST: u32 = 32;
+
+/// A move with its number and brackets. Lines are broken only between these.
+struct Word {
+    node: NodeId,
+    before: String,
+    text: String,
+    after: String,
+    style: Style,
+}
+
+struct Writer<'a> {
+    tree: &'a Tree,
+    theme: &'a Theme,
+    words: Vec<Word>,
+}
+
+impl Writer<'_> {
+    /// Writes the line that begins with the move to `first`, which is made in move `number`.
+    fn line(&mut self, first: NodeId, mut number: u32, depth: u32) {
+        let tree = self.tree;
+        let mut is_interrupted = true;
+        for node in tree.onward(first) {
+            let Some(parent) = tree[node].parent else {
+                continue;
+            };
+            let mover = tree[parent].view().seat();
+            self.word(node, mover, number, is_interrupted, depth);
+            is_interrupted = false;
+            if let [main, others @ ..] = &tree[parent].children[..]
+                && *main == node
+                && depth < DEEPEST
+            {
+                for &other in others {
+                    self.variation(other, number, depth + 1);
+                    is_interrupted = true;
+                }
+            }
+            number += u32::from(mover == Seat::Two && tree[node].view().seat() == Seat::One);
+        }
+    }
+
+    fn variation(&mut self, first: NodeId, number: u32, depth: u32) {
+        let start = self.words.len();
+        self.line(first, number, depth);
+        if let Some(word) = self.words.get_mut(start) {
+            word.before.insert(0, '(');
+        }
+        if let Some(word) = self.words.last_mut() {
+            word.after.push(')');
+        }
+    }
+
+    fn word(&mut self, node: NodeId, mover: Seat, number: u32, is_interrupted: bool, depth: u32) {
+        let Some(action) = self.tree[node].view().last() else {
+            return;
+        };
+        let before = match mover {
+            Seat::One if is_interrupted || !action.continues_turn() => format!("{number}."),
+            Seat::Two if is_interrupted => format!("{number}…"),
+            Seat::One | Seat::Two => String::new(),
+        };
+        let severity = self.tree.judgement_of_move(node).and_then(|it| it.severity);
+        let style = match severity {
+            Some(severity) => wording::severity_style(severity, self.theme),
+            None if depth > 0 => self.theme.accent,
+            None => self.theme.plain,
+        };
+        self.words.push(Word {
+            node,
+            before,
+            text: wording::action(action) + severity.map_or("", wording::mark),
+            after: String::new(),
+            style,
+        });
+    }
+}
+
+pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, analysis: &Analysis) {
+    let theme = canvas.theme;
+    canvas.heading(area, "Moves");
+    let arrows = [
+        (" « ", Step::Start),
+        (" ◂ ", Step::Back),
+        (" ▸ ", Step::On),
+        (" » ", Step::End),
+    ];
+    for (x, (arrow, step)) in (area.right() - 12..).step_by(3).zip(arrows) {
+        canvas.put(x, area.y, arrow, theme.accent);
+        canvas.hit(Area::new(x, area.y, 3, 1), step);
+    }
+
+    let (tree, list) = (&analysis.tree, area.below(1));
+    let mut writer = Writer {
+        tree,
+        theme,
+        words: Vec::new(),
+    };
+    if let Some(&first) = tree[Tree::ROOT].children.first() {
+        writer.line(first, 1, 0);
+    }
+    let (mut x, mut row, mut current_row) = (0, 0, 0);
+    let mut placed = Vec::new();
+    for word in &writer.words {
+        let columns = width(&word.before) + width(&word.text) + width(&word.after);
+        if x > 0 && x + columns > list.w {
+            (x, row) = (0, row + 1);
+        }
+        if word.node == analysis.current {
+            current_row = row;
+        }
+        placed.push((x, row, word));
+        x += columns + 1;
+    }
+
+    let first_row = (current_row - list.h / 2).min(row + 1 - list.h).max(0);
+    for (x, row, word) in placed {
+        if !(0..list.h).contains(&(row - first_row)) {
+            continue;
+        }
+        let (x, y) = (list.x + x, list.y + row - first_row);
+        let style = if word.node == analysis.current {
+            solid(word.style)
+        } else {
+            word.style
+        };
+        let start = canvas.put(x, y, &word.before, theme.faint);
+        let end = canvas.put(start, y, &word.text, style);
+        canvas.put(end, y, &word.after, theme.faint);
+        canvas.hit(Area::new(x, y, end - x, 1), Message::Show(word.node));
+    }
+}

@@ -1,0 +1,403 @@
+//! What keys, clicks and the server's answers do to the analysis board.
+
+use crossterm::event::KeyCode;
+use parlor_protocol::{
+    Action, Event as Core, Text, Variant,
+    family::{
+        AnyEvent, AnyRequest,
+        study::{Event, Line, Request, Source},
+    },
+};
+
+use super::{
+    panel,
+    state::{Analysis, Message, Step},
+    status,
+    tree::NodeId,
+};
+use crate::{
+    model::News,
+    tui::{
+        boards::{Spot, board},
+        pages::{
+            context::Context,
+            intent::{Intent, Outbox, PageMessage},
+            page::{Page, Scroll},
+            route::{Opening, Route},
+            study::{
+                controls::{Controls, lower},
+                frame::{self, Picked},
+            },
+        },
+        widgets::{Answer, Area, Canvas, Dialog, KeyHint},
+    },
+};
+
+const HELP: &[&str] = &[
+    "Move for either side. A move other than the game's starts a variation. Paste a position or a game at any time.",
+    "",
+    "W5 and L4 are a win and a loss in so many of the mover's own turns, and = is a draw. +0.5 is an estimate: half a piece ahead.",
+    "",
+    ", .  step back, on     Home, End  first, last     0  back to the game",
+    "/    the other move    z  delete the variation    Tab  the buttons",
+    "=    values on, off    !  play the best move",
+    "[ ]  the last and the next mistake                y  try again",
+];
+
+pub struct AnalysisPage {
+    opening: Opening,
+    /// `None` until the game has come.
+    analysis: Option<Analysis>,
+    refusal: Option<Text>,
+    controls: Controls,
+    /// The position that a move is on its way from.
+    moving: Option<NodeId>,
+    /// The position whose values were asked for last, and whether the first of them are still awaited.
+    explored: Option<NodeId>,
+    awaits_values: bool,
+    /// Judgements count only once their review has been answered: earlier ones are of another.
+    hears_review: bool,
+}
+
+impl AnalysisPage {
+    pub fn new(opening: Opening) -> Self {
+        Self {
+            opening,
+            analysis: None,
+            refusal: None,
+            controls: Controls::default(),
+            moving: None,
+            explored: None,
+            awaits_values: false,
+            hears_review: false,
+        }
+    }
+
+    fn open(&mut self, line: &Line, cx: &Context, out: &mut Outbox) {
+        let Opening {
+            source,
+            ply,
+            review,
+        } = self.opening.clone();
+        let mut line = line.clone();
+        // Of a game from a file, only the model knows the players and the result.
+        if let Source::Match(id) = source
+            && let Some(known) = cx.model.get(id)
+        {
+            line.players = known.state().names().map(|name| Some(name.into()));
+            line.result = known.state().now.result;
+        }
+        if line.players[0]
+            .as_ref()
+            .is_some_and(|name| name.as_str() == cx.me().as_str())
+        {
+            self.controls.chooser.flip();
+        }
+        let mut analysis = Analysis::new(source, &line, ply);
+        analysis.shows_values = !review;
+        self.analysis = Some(analysis);
+        if review {
+            self.review(out);
+        }
+    }
+
+    fn review(&mut self, out: &mut Outbox) {
+        if let Some(analysis) = &mut self.analysis {
+            self.hears_review = false;
+            out.send(Request::Review(analysis.begin_review()));
+        }
+    }
+
+    /// Asks again for what another page or a lost connection has cut off.
+    fn resume(&mut self, out: &mut Outbox) {
+        (self.explored, self.awaits_values, self.moving) = (None, false, None);
+        self.controls.resume();
+        match &self.analysis {
+            None => out.send(Request::Open(self.opening.source.clone())),
+            Some(analysis) if analysis.is_reviewing() => self.review(out),
+            Some(_) => {}
+        }
+    }
+
+    fn pick(&mut self, spot: Spot, out: &mut Outbox) {
+        let Some(analysis) = &self.analysis else {
+            return;
+        };
+        if let Some(action) = self.controls.pick(analysis.view(), spot, out) {
+            self.play(action, out);
+        }
+    }
+
+    fn play(&mut self, action: Action, out: &mut Outbox) {
+        let Some(analysis) = self.analysis.as_mut().filter(|_| self.moving.is_none()) else {
+            return;
+        };
+        let from = analysis.current;
+        if let Some(child) = analysis.tree.child(from, action) {
+            return analysis.show(child);
+        }
+        self.moving = Some(from);
+        self.controls.pause();
+        out.send(Request::Open(analysis.source(from, [action])));
+    }
+
+    fn moved(&mut self, line: Option<&Line>, out: &mut Outbox) {
+        if let (Some(analysis), Some(from), Some(line)) =
+            (&mut self.analysis, self.moving.take(), line)
+        {
+            let child = analysis.tree.graft(from, line);
+            if analysis.current == from {
+                analysis.show(child);
+            }
+        }
+        for spot in self.controls.resume() {
+            self.pick(spot, out);
+        }
+    }
+
+    fn carry_out(&mut self, message: Message, out: &mut Outbox) {
+        let Some(analysis) = &mut self.analysis else {
+            return;
+        };
+        self.controls.chooser.clear();
+        match message {
+            Message::Show(node) => analysis.show(node),
+            Message::Step(step @ (Step::LastMistake | Step::NextMistake))
+                if analysis.target(step).is_none() =>
+            {
+                out.tell(status::why_no_mistake(analysis));
+            }
+            Message::Step(step) => analysis.step(step),
+            Message::Play(action) => self.play(action, out),
+            Message::PlayBest => {
+                if let Some(best) = analysis.values().and_then(|it| it.candidates.first()) {
+                    let action = best.action;
+                    self.play(action, out);
+                }
+            }
+            Message::ToggleValues => analysis.shows_values = !analysis.shows_values,
+            Message::Review => self.review(out),
+            Message::TryAgain => {
+                // A try is checked against one long search, and not the first of many.
+                self.explored = None;
+                if !analysis.try_again() {
+                    out.tell(status::why_no_mistake(analysis));
+                }
+            }
+            Message::GiveUp => analysis.give_up(),
+            Message::Prune => {
+                if !analysis.prune() {
+                    out.tell("Only your own variations can be deleted.");
+                }
+            }
+            Message::New => out.ask(new_board()),
+            Message::Flip => self.controls.chooser.flip(),
+        }
+    }
+}
+
+fn new_board() -> Dialog<Intent> {
+    let mut dialog = Dialog::new(
+        "A new board",
+        ["Which game? The lines on this board are not kept."],
+    );
+    for (label, key, variant) in [
+        ("Six Men's", "6", Variant::Six),
+        ("Nine Men's", "9", Variant::Nine),
+        ("Onitama", "o", Variant::Classic),
+        ("Dealt", "d", Variant::Deck),
+    ] {
+        dialog = dialog.button(label, key, Answer::Given(Route::board(variant).into()));
+    }
+    dialog.button("Cancel", "", Answer::Cancelled)
+}
+
+impl Page for AnalysisPage {
+    fn title(&self, _cx: &Context) -> String {
+        match &self.analysis {
+            Some(analysis) => format!("Analysis · {}", analysis.variant.title()),
+            None => "Analysis".into(),
+        }
+    }
+
+    fn key_hints(&self, _cx: &Context) -> Vec<KeyHint<Intent>> {
+        let Some(analysis) = &self.analysis else {
+            return Vec::new();
+        };
+        let mut hints = vec![KeyHint::new(", .", "step"), KeyHint::new("Tab", "buttons")];
+        if board(analysis.view()).controls().can_flip {
+            hints.push(KeyHint::clickable("v", "flip", Message::Flip));
+        }
+        if analysis.reviewed.is_empty() {
+            hints.push(KeyHint::clickable("!", "best move", Message::PlayBest));
+        } else {
+            hints.push(KeyHint::clickable("]", "next mistake", Step::NextMistake));
+        }
+        hints
+    }
+
+    fn draw(&self, canvas: &mut Canvas<'_, Intent>, area: Area, cx: &Context) {
+        match (&self.analysis, &self.refusal) {
+            (Some(analysis), _) => panel::draw_page(canvas, area, analysis, &self.controls, cx),
+            (None, Some(why)) => canvas.centred(area, &format!("Sorry, {why}."), cx.theme.strong),
+            (None, None) => {}
+        }
+    }
+
+    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Outbox) {
+        let Some(analysis) = &self.analysis else {
+            if matches!(key, KeyCode::Esc | KeyCode::Char('q')) {
+                out.push(Intent::Back);
+            }
+            return;
+        };
+        let arrows_step = !self.controls.has_cursor(analysis.view());
+        let is_typing = !self.controls.chooser.typed().is_empty();
+        let intent: Intent = match lower(key) {
+            KeyCode::Char(',') | KeyCode::PageUp => Step::Back.into(),
+            KeyCode::Char('.') | KeyCode::PageDown => Step::On.into(),
+            KeyCode::Left if arrows_step => Step::Back.into(),
+            KeyCode::Right if arrows_step => Step::On.into(),
+            KeyCode::Home => Step::Start.into(),
+            KeyCode::End => Step::End.into(),
+            KeyCode::Char('/') => Step::OtherMove.into(),
+            KeyCode::Char('0') if !is_typing => Step::MainLine.into(),
+            KeyCode::Char('[') => Step::LastMistake.into(),
+            KeyCode::Char(']') => Step::NextMistake.into(),
+            KeyCode::Char('y') => Message::TryAgain.into(),
+            KeyCode::Char('z') | KeyCode::Delete => Message::Prune.into(),
+            KeyCode::Char('=') => Message::ToggleValues.into(),
+            KeyCode::Char('!') => Message::PlayBest.into(),
+            key => {
+                let mut buttons = status::status(analysis, &self.controls, cx).buttons;
+                buttons.extend(panel::buttons(analysis, cx));
+                let spot = self.controls.key(key, analysis.view(), &buttons, out);
+                let Some(spot) = spot else { return };
+                frame::pick(spot)
+            }
+        };
+        out.push(intent);
+    }
+
+    fn paste(&mut self, text: &str, _cx: &Context, out: &mut Outbox) {
+        let variant = self.analysis.as_ref().map(|analysis| analysis.variant);
+        out.push(Route::Import(variant, text.into()));
+    }
+
+    fn scroll(&mut self, scroll: Scroll, _cx: &Context, out: &mut Outbox) {
+        out.push(match scroll {
+            Scroll::Up => Step::Back,
+            Scroll::Down => Step::On,
+        });
+    }
+
+    fn clicked(&mut self, _intent: &Intent, _cx: &Context) {
+        self.controls.clicked();
+    }
+
+    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
+        if let Some(&Picked(spot)) = message.get() {
+            self.pick(spot, out);
+        } else if let Some(&message) = message.get() {
+            self.carry_out(message, out);
+        }
+        self.refresh(cx, out);
+    }
+
+    fn enter(&mut self, cx: &Context, out: &mut Outbox) {
+        self.resume(out);
+        self.refresh(cx, out);
+    }
+
+    fn close(&mut self, _cx: &Context, out: &mut Outbox) {
+        if self.analysis.is_some() {
+            out.send(Request::Stop);
+        }
+    }
+
+    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, cx: &Context, out: &mut Outbox) {
+        let AnyRequest::Study(request) = request else {
+            return;
+        };
+        let event = if let AnyEvent::Study(event) = reply {
+            Some(event)
+        } else {
+            None
+        };
+        let line = if let Some(Event::Line(line)) = event {
+            Some(&**line)
+        } else {
+            None
+        };
+        match (request, &mut self.analysis) {
+            (Request::Open(source), None) if *source == self.opening.source => {
+                match (line, reply) {
+                    (Some(line), _) => self.open(line, cx, out),
+                    (None, AnyEvent::Core(Core::Error(why))) => {
+                        self.refusal = Some(why.message.clone())
+                    }
+                    (None, _) => {}
+                }
+            }
+            (Request::Open(_), Some(_)) => self.moved(line, out),
+            (Request::Review(_), Some(analysis)) => {
+                self.hears_review = line.is_some();
+                if line.is_none() {
+                    analysis.reviewed.clear();
+                }
+            }
+            (Request::Explore { .. }, Some(analysis)) => {
+                self.awaits_values = false;
+                match (event, self.explored) {
+                    (Some(Event::Explored(found)), Some(node)) => {
+                        analysis.add_exploration(node, found)
+                    }
+                    (Some(_), _) => {}
+                    (None, _) => analysis.shows_values = false,
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn news(&mut self, news: &News, _cx: &Context, out: &mut Outbox) {
+        match (news, &mut self.analysis, self.explored) {
+            (News::Explored(found), Some(analysis), Some(node)) => {
+                analysis.add_exploration(node, found)
+            }
+            (News::Judged(judgement), Some(analysis), _) if self.hears_review => {
+                analysis.add_judgement(*judgement);
+            }
+            (News::Up, Some(_), _) => self.resume(out),
+            _ => {}
+        }
+    }
+
+    /// One position is asked about at a time, so that stepping through a game queues nothing up.
+    fn refresh(&mut self, cx: &Context, out: &mut Outbox) {
+        let Some(analysis) = self.analysis.as_ref().filter(|it| panel::has_coach(it, cx)) else {
+            return;
+        };
+        if let Some(node) = analysis.wants_values()
+            && self.explored != Some(node)
+            && !self.awaits_values
+        {
+            (self.explored, self.awaits_values) = (Some(node), true);
+            out.send(Request::Explore {
+                variant: analysis.variant,
+                position: analysis.tree[node].view().position(),
+                follow: analysis.retry().is_none(),
+            });
+        }
+    }
+
+    fn help(&self, _cx: &Context) -> Dialog<Intent> {
+        let mut lines = HELP.to_vec();
+        lines.extend(
+            self.analysis
+                .iter()
+                .map(|it| board(it.view()).controls().help),
+        );
+        Dialog::message("The analysis board", lines)
+    }
+}

@@ -1,0 +1,198 @@
+//! The analysis board's picture: the values on the board, and the panel beside it.
+
+use parlor_protocol::{
+    Level, Request, Seat, Setup, Value,
+    family::study::{Candidate, Exploration},
+    permission::{Ability, check_access},
+};
+
+use super::{
+    graph, move_list,
+    state::{Analysis, Message},
+    status,
+};
+use crate::{
+    tui::{
+        boards::{Diagram, Label, Marks, Tone, board},
+        pages::{
+            context::{Context, Location},
+            intent::Intent,
+            route::Route,
+            study::{controls::Controls, frame, wording},
+        },
+        widgets::{Area, Button, Canvas},
+    },
+    words::{self, Mode},
+};
+
+pub fn has_coach(analysis: &Analysis, cx: &Context) -> bool {
+    check_access(cx.model.access(), analysis.variant, Ability::Analyse).is_ok()
+}
+
+pub fn buttons(analysis: &Analysis, cx: &Context) -> Vec<Button<Intent>> {
+    let (variant, view, coach) = (analysis.variant, analysis.view(), has_coach(analysis, cx));
+    let unreviewed = analysis.tree.main_line().count() > analysis.reviewed.len().max(1);
+    vec![
+        Button::new("Values", Message::ToggleValues)
+            .enabled(coach)
+            .current(coach && analysis.shows_values),
+        Button::new("Review", Message::Review).enabled(coach && unreviewed),
+        Button::new("Play", play_on(analysis, cx)).enabled(!view.legal().is_empty()),
+        Button::new("New", Message::New),
+        Button::new("Set up", Route::Editor(variant, view.clone().into())),
+        Button::new("Paste", Route::Import(Some(variant), String::new())),
+    ]
+}
+
+/// A game against the computer from the position shown, with the user to move.
+fn play_on(analysis: &Analysis, cx: &Context) -> Intent {
+    let view = analysis.view();
+    let mut setup = Setup::new(analysis.variant).seated(Mode::HvR.seats(view.seat(), Level::Hard));
+    setup.position = Some(view.position());
+    setup.private = cx.location == Location::Local;
+    Intent::send(Request::Create(setup.into()))
+        .confirmed("Start a game against the computer from here?")
+}
+
+fn tone(candidate: &Candidate) -> Tone {
+    match candidate.value {
+        Value::Win(_) => Tone::Good,
+        Value::Loss(_) => Tone::Bad,
+        Value::Draw | Value::Eval(_) if candidate.severity.is_some() => Tone::Bad,
+        Value::Eval(50..) => Tone::Good,
+        Value::Draw | Value::Eval(_) => Tone::Even,
+    }
+}
+
+pub fn draw_page(
+    canvas: &mut Canvas<'_, Intent>,
+    area: Area,
+    analysis: &Analysis,
+    controls: &Controls,
+    cx: &Context,
+) {
+    let (node, focus) = (analysis.node(), controls.focus.as_ref());
+    let candidates = analysis.values().map_or(&[][..], |it| &it.candidates);
+    let label = |candidate: &Candidate| Label {
+        action: candidate.action,
+        text: wording::label(candidate.value),
+        tone: tone(candidate),
+    };
+    let labels: Vec<Label> = candidates.iter().map(label).collect();
+    let mistake = node
+        .judgement
+        .filter(|it| it.severity.is_some() && analysis.retry().is_none());
+    let marks = Marks {
+        choosing: true,
+        hint: mistake.and_then(|it| it.best),
+        labels: &labels,
+        notes: &node.ply.notes,
+        ..controls.chooser.marks(node.view())
+    };
+    let diagram = Diagram {
+        view: node.view(),
+        marks,
+    };
+    let status = status::status(analysis, controls, cx);
+    let mut panel = frame::draw(canvas, area, &diagram, &status, focus);
+
+    draw_bar(canvas, panel.row(0), analysis);
+    panel = frame::draw_wrapped(canvas, panel.below(1), &buttons(analysis, cx), focus);
+    panel = panel.below(i32::from(panel.h > 20));
+    if !analysis.reviewed.is_empty() {
+        let upper = panel.with_height(panel.h - graph::height(panel.h));
+        graph::draw(canvas, panel.below(upper.h), analysis);
+        panel = upper;
+    }
+    if analysis.shows_values && analysis.retry().is_none() {
+        let values = panel.with_height((panel.h * 3 / 5).min(16));
+        draw_values(canvas, values, analysis, cx);
+        panel = panel.below(values.h);
+    }
+    move_list::draw(canvas, panel, analysis);
+}
+
+/// Player 1's share fills the bar from the left.
+fn draw_bar(canvas: &mut Canvas<'_, Intent>, line: Area, analysis: &Analysis) {
+    let (node, theme) = (analysis.node(), canvas.theme);
+    let best = analysis
+        .values()
+        .and_then(|it| it.candidates.first())
+        .map(|best| best.value);
+    let own = best.or(node.judgement.map(|it| it.value));
+    let value = own.map(|value| {
+        if node.view().seat() == Seat::One {
+            value
+        } else {
+            -value
+        }
+    });
+    let [first, second] = Seat::ALL.map(|seat| board(node.view()).badge(seat, theme));
+    let (text, advantage) = match (node.result, value) {
+        (Some(result), _) => {
+            let advantage = result.winner.map_or(0.0, |seat| [1.0, -1.0][seat]);
+            (result.score().into(), advantage)
+        }
+        (None, Some(Value::Win(turns))) => {
+            (format!("{} in {}", first.sign, turns.div_ceil(2)), 1.0)
+        }
+        (None, Some(Value::Loss(turns))) => {
+            (format!("{} in {}", second.sign, turns.div_ceil(2)), -1.0)
+        }
+        (None, Some(value)) => (words::value(value), value.advantage()),
+        (None, None) => (String::new(), 0.0),
+    };
+    canvas.bar(
+        line.with_width(line.w - 9),
+        0.5 + advantage / 2.0,
+        first.style,
+    );
+    canvas.line(line.right_of(line.right() - 8), &text, theme.strong);
+}
+
+fn heading(exploration: &Exploration) -> String {
+    match (exploration.exact, exploration.last) {
+        (true, _) => "Values, proven".into(),
+        (false, true) => format!("Values, depth {}", exploration.depth),
+        (false, false) => format!("Values, depth {}…", exploration.depth),
+    }
+}
+
+/// The best moves, and below them the best line.
+fn draw_values(canvas: &mut Canvas<'_, Intent>, area: Area, analysis: &Analysis, cx: &Context) {
+    let theme = canvas.theme;
+    let Some(exploration) = analysis.values() else {
+        canvas.heading(area, "Values");
+        if let Err(why) = check_access(cx.model.access(), analysis.variant, Ability::Analyse) {
+            canvas.paragraph(area.below(1), &format!("Sorry, {why}."), theme.faint);
+        }
+        return;
+    };
+    canvas.heading(area, &heading(exploration));
+    let line_rows = (area.h / 3).min(3);
+    let list = area.below(1).with_height(area.h - 1 - line_rows);
+    for (row, candidate) in (0..list.h).zip(&exploration.candidates) {
+        let line = list.row(row);
+        let style = match tone(candidate) {
+            Tone::Good => theme.good,
+            Tone::Even => theme.plain,
+            Tone::Bad => theme.alert,
+        };
+        let name = if canvas.is_hovered(line) {
+            theme.hovered
+        } else {
+            theme.plain
+        };
+        canvas.line(line, &words::value(candidate.value), style);
+        canvas.line(
+            line.right_of(line.x + 12),
+            &wording::action(candidate.action),
+            name,
+        );
+        canvas.hit(line, Message::Play(candidate.action));
+    }
+    if let Some(best) = exploration.candidates.first() {
+        let text = format!("Best: {}", wording::line(&best.line));
+        canvas.paragraph(area.below(area.h - line_rows), &text, theme.faint);
+    }
+}

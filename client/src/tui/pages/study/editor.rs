@@ -1,0 +1,324 @@
+//! Sets a position up: pieces are placed by clicking, and cards are chosen from all sixteen.
+
+use crossterm::event::KeyCode;
+use parlor_protocol::{
+    Scene, Seat, Variant, View,
+    family::{
+        AnyEvent, AnyRequest,
+        study::{Request, Source},
+    },
+    morris::{self, Point},
+    onitama::{self, Card, Size, Square},
+};
+
+use super::{
+    controls::{Controls, lower},
+    frame::{self, Picked, Status},
+};
+use crate::tui::{
+    boards::{Diagram, Spot, board},
+    pages::{
+        context::Context,
+        intent::{Intent, Outbox, PageMessage},
+        page::Page,
+        route::{Opening, Route},
+    },
+    widgets::{Area, Button, Canvas, KeyHint},
+};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Message {
+    Turn(Seat),
+    /// One more man in this seat's hand, or one fewer.
+    Hand(Seat, i8),
+    Size(i8),
+    /// Puts this card in place of the chosen one.
+    Card(Card),
+    Clear,
+    Start,
+    Done,
+}
+
+impl From<Message> for Intent {
+    fn from(message: Message) -> Self {
+        Self::page(message)
+    }
+}
+
+pub struct Editor {
+    variant: Variant,
+    /// It need not be a legal position until it is done.
+    view: View,
+    /// The card on the board that is to be replaced.
+    chosen: Option<Card>,
+    controls: Controls,
+}
+
+/// A heading, and the buttons under it.
+type Group = (String, Vec<Button<Intent>>);
+
+impl Editor {
+    pub fn new(variant: Variant, view: View) -> Self {
+        fn bare<P, A>(position: P) -> Scene<P, A> {
+            let (last, legal) = (None, Vec::new());
+            Scene {
+                position,
+                last,
+                legal,
+            }
+        }
+        let view = match view {
+            View::Morris(scene) => View::Morris(bare(morris::Position {
+                removing: false,
+                ..scene.position
+            })),
+            View::Onitama(scene) => View::Onitama(bare(scene.position)),
+            View::Tribe(scene) => View::Tribe(scene),
+        };
+        Self {
+            variant,
+            view,
+            chosen: None,
+            controls: Controls::default(),
+        }
+    }
+
+    fn groups(&self, cx: &Context) -> Vec<Group> {
+        let sign = |seat| board(&self.view).badge(seat, &cx.theme).sign;
+        let turn = |seat| {
+            Button::new(format!("{} Player {seat}", sign(seat)), Message::Turn(seat))
+                .current(self.view.seat() == seat)
+        };
+        let steps = |message: &dyn Fn(i8) -> Message| {
+            vec![
+                Button::new(" - ", message(-1)),
+                Button::new(" + ", message(1)),
+            ]
+        };
+        let mut groups = vec![("To move".into(), Seat::ALL.map(turn).into())];
+        match &self.view {
+            View::Morris(scene) => groups.extend(Seat::ALL.map(|seat| {
+                let heading = format!("{} in hand: {}", sign(seat), scene.position.hand[seat]);
+                (heading, steps(&|change| Message::Hand(seat, change)))
+            })),
+            View::Onitama(scene) => {
+                let card = |card| {
+                    Button::new(card, Message::Card(card)).current(self.chosen == Some(card))
+                };
+                let heading = match self.chosen {
+                    Some(chosen) => format!("In place of {chosen}"),
+                    None => "Choose a card to change".into(),
+                };
+                let in_play = cards(&scene.position);
+                let offered = Card::ALL
+                    .into_iter()
+                    .filter(|it| self.chosen.is_some() || in_play.contains(it));
+                groups.push((heading, offered.map(card).collect()));
+                groups.push((
+                    format!("Size: {}", scene.position.size),
+                    steps(&Message::Size),
+                ));
+            }
+            View::Tribe(_) => {}
+        }
+        groups.push((
+            "Board".into(),
+            vec![
+                Button::new("Clear", Message::Clear),
+                Button::new("Start", Message::Start),
+            ],
+        ));
+        groups
+    }
+
+    fn status(&self, cx: &Context) -> Status {
+        let text = "Click a place until it holds what you want.";
+        Status::new(text, cx.theme.strong).with("Analyse", Message::Done)
+    }
+
+    fn pick(&mut self, spot: Spot) {
+        match (&mut self.view, spot) {
+            (View::Morris(scene), Spot::Point(point)) => cycle_point(&mut scene.position, point),
+            (View::Onitama(scene), Spot::Square(square)) => {
+                cycle_square(&mut scene.position, square)
+            }
+            (View::Onitama(scene), Spot::Card(card)) => match self.chosen.take() {
+                Some(chosen) => swap_cards(&mut scene.position, chosen, card),
+                None => self.chosen = Some(card),
+            },
+            _ => {}
+        }
+    }
+
+    fn carry_out(&mut self, message: Message, out: &mut Outbox) {
+        match (message, &mut self.view) {
+            (Message::Done, view) => out.send(Request::Open(Source::Moves {
+                variant: self.variant,
+                position: Some(view.position()),
+                moves: Vec::new(),
+            })),
+            (Message::Card(card), _) => self.pick(Spot::Card(card)),
+            (_, View::Morris(scene)) => edit_morris(&mut scene.position, message),
+            (_, View::Onitama(scene)) => edit_onitama(&mut scene.position, message),
+            (_, View::Tribe(_)) => {}
+        }
+    }
+}
+
+fn edit_morris(position: &mut morris::Position, message: Message) {
+    let start = morris::Position::start(position.shape);
+    match message {
+        Message::Turn(seat) => position.turn = seat,
+        Message::Hand(seat, change) => {
+            let room = position
+                .shape
+                .men()
+                .saturating_sub(position.men[seat].len() as u8);
+            position.hand[seat] = position.hand[seat].saturating_add_signed(change).min(room);
+        }
+        Message::Clear => {
+            *position = morris::Position {
+                hand: [0; 2],
+                ..start
+            }
+        }
+        Message::Start => *position = start,
+        Message::Size(_) | Message::Card(_) | Message::Done => {}
+    }
+}
+
+/// Empty, player 1, player 2, and empty again. A man comes from the hand if the side has no other.
+fn cycle_point(position: &mut morris::Position, point: Point) {
+    let (owner, most) = (position.owner(point), position.shape.men());
+    position.men = position.men.map(|men| men - point);
+    let mut later = Seat::ALL.into_iter().filter(|&seat| Some(seat) > owner);
+    if let Some(seat) = later.find(|&seat| position.men[seat].len() < most.into()) {
+        position.men[seat] = position.men[seat] | point;
+    }
+    for seat in Seat::ALL {
+        position.hand[seat] =
+            position.hand[seat].min(most.saturating_sub(position.men[seat].len() as u8));
+    }
+}
+
+fn cards(position: &onitama::Position) -> [Card; 5] {
+    let [[a, b], [c, d]] = position.sides.each_ref().map(|side| side.hand);
+    [a, b, c, d, position.spare]
+}
+
+fn edit_onitama(position: &mut onitama::Position, message: Message) {
+    let (cards, turn) = (cards(position), position.turn);
+    let start = |size| onitama::Position::start(size, cards, turn);
+    match message {
+        Message::Turn(seat) => position.turn = seat,
+        Message::Size(change) => {
+            if let Ok(size) = Size::try_from(position.size.get().saturating_add_signed(2 * change))
+            {
+                *position = start(size);
+            }
+        }
+        Message::Start => *position = start(position.size),
+        Message::Clear => {
+            for side in &mut position.sides {
+                side.master = None;
+                side.monks.clear();
+            }
+        }
+        Message::Hand(..) | Message::Card(_) | Message::Done => {}
+    }
+}
+
+/// Empty, each side's monk, the master of each side that has none, and empty again.
+fn cycle_square(position: &mut onitama::Position, square: Square) {
+    let held = position
+        .piece(square)
+        .map(|piece| (piece.master, piece.seat));
+    for side in &mut position.sides {
+        side.master.take_if(|master| *master == square);
+        side.monks.retain(|&monk| monk != square);
+    }
+    let kinds = [false, true]
+        .into_iter()
+        .flat_map(|master| Seat::ALL.map(|seat| (master, seat)));
+    let mut later = kinds.filter(|&kind| Some(kind) > held);
+    match later.find(|&(master, seat)| !master || position.sides[seat].master.is_none()) {
+        Some((true, seat)) => position.sides[seat].master = Some(square),
+        Some((false, seat)) => position.sides[seat].monks.push(square),
+        None => {}
+    }
+}
+
+/// Puts `new` where `old` is. If both are in play, they change places.
+fn swap_cards(position: &mut onitama::Position, old: Card, new: Card) {
+    let other = |card: Card| match card {
+        _ if card == old => new,
+        _ if card == new => old,
+        _ => card,
+    };
+    for side in &mut position.sides {
+        side.hand = side.hand.map(other);
+        side.hand.sort();
+    }
+    position.spare = other(position.spare);
+}
+
+impl Page for Editor {
+    fn title(&self, _cx: &Context) -> String {
+        format!("Set up · {}", self.variant.title())
+    }
+
+    fn key_hints(&self, _cx: &Context) -> Vec<KeyHint<Intent>> {
+        vec![
+            KeyHint::new("↑↓←→", "move"),
+            KeyHint::new("Enter", "change"),
+            KeyHint::new("Tab", "buttons"),
+        ]
+    }
+
+    fn draw(&self, canvas: &mut Canvas<'_, Intent>, area: Area, cx: &Context) {
+        let (view, focus) = (&self.view, self.controls.focus.as_ref());
+        let mut marks = self.controls.chooser.marks(view);
+        marks.selection.card = self.chosen;
+        let mut panel = frame::draw(
+            canvas,
+            area,
+            &Diagram { view, marks },
+            &self.status(cx),
+            focus,
+        );
+        for (heading, buttons) in self.groups(cx) {
+            canvas.heading(panel, &heading);
+            panel = frame::draw_wrapped(canvas, panel.below(1), &buttons, focus).below(1);
+        }
+    }
+
+    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Outbox) {
+        if key == KeyCode::Esc && self.chosen.take().is_some() {
+            return;
+        }
+        let mut buttons = self.status(cx).buttons;
+        buttons.extend(self.groups(cx).into_iter().flat_map(|(_, buttons)| buttons));
+        if let Some(spot) = self.controls.key(lower(key), &self.view, &buttons, out) {
+            self.pick(spot);
+        }
+    }
+
+    fn clicked(&mut self, _intent: &Intent, _cx: &Context) {
+        self.controls.clicked();
+    }
+
+    fn update(&mut self, message: &PageMessage, _cx: &Context, out: &mut Outbox) {
+        if let Some(&Picked(spot)) = message.get() {
+            self.pick(spot);
+        } else if let Some(&message) = message.get() {
+            self.carry_out(message, out);
+        }
+    }
+
+    /// The server says what is wrong with a position, and the editor stays open to mend it.
+    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, _cx: &Context, out: &mut Outbox) {
+        if let (AnyRequest::Study(Request::Open(source)), AnyEvent::Study(_)) = (request, reply) {
+            out.push(Route::Analysis(Opening::new(source.clone(), 0)));
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The picture that the pages of study share: a board, a panel on its right, and a status line below.
+
+use ratatui::style::Style;
+
+use crate::tui::{
+    boards::{Diagram, Spot},
+    pages::intent::Intent,
+    widgets::{Area, Button, Canvas, draw_buttons},
+};
+
+/// A click on the board.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Picked(pub Spot);
+
+pub fn pick(spot: Spot) -> Intent {
+    Intent::page(Picked(spot))
+}
+
+/// The line under the board.
+pub struct Status {
+    pub text: String,
+    pub style: Style,
+    pub buttons: Vec<Button<Intent>>,
+}
+
+impl Status {
+    pub fn new(text: impl ToString, style: Style) -> Self {
+        Self {
+            text: text.to_string(),
+            style,
+            buttons: Vec::new(),
+        }
+    }
+
+    pub fn with(mut self, label: &str, intent: impl Into<Intent>) -> Self {
+        self.buttons.push(Button::new(label, intent));
+        self
+    }
+}
+
+/// Returns the inside of the panel.
+pub fn draw(
+    canvas: &mut Canvas<'_, Intent>,
+    area: Area,
+    diagram: &Diagram<'_>,
+    status: &Status,
+    focus: Option<&Intent>,
+) -> Area {
+    let margin = i32::from(area.h >= 30);
+    let upper = area.with_height(area.h - 1).inset(2 * margin, margin);
+    let panel = upper.right_of(upper.right() - (area.w * 3 / 10).clamp(27, 46));
+    let board = upper.with_width(upper.w - panel.w - margin);
+    canvas.nested(pick, |canvas| diagram.draw(canvas, board));
+
+    let line = area.foot(1);
+    let buttons_x = line.right() - status.buttons.iter().map(Button::width).sum::<i32>();
+    let room = line.with_width(buttons_x - line.x - 1);
+    canvas.line(room.right_of(room.x + 2), &status.text, status.style);
+    draw_buttons(canvas, line.right_of(buttons_x), &status.buttons, focus);
+
+    canvas.card(panel);
+    panel.inset(1 + margin, margin)
+}
+
+/// Draws buttons on as many rows as they need, and returns what is left below them.
+pub fn draw_wrapped(
+    canvas: &mut Canvas<'_, Intent>,
+    area: Area,
+    buttons: &[Button<Intent>],
+    focus: Option<&Intent>,
+) -> Area {
+    let (mut x, mut row) = (area.x, 0);
+    for button in buttons {
+        if x > area.x && x + button.width() - 1 > area.right() {
+            (x, row) = (area.x, row + 1);
+        }
+        button.draw(canvas, x, area.y + row, focus == Some(&button.target));
+        x += button.width();
+    }
+    area.below(row + 1)
+}

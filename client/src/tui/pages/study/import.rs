@@ -1,0 +1,141 @@
+//! Takes a position or a game from elsewhere, pasted or typed.
+
+use crossterm::event::KeyCode;
+use parlor_protocol::{
+    Event, Variant,
+    family::{
+        AnyEvent, AnyRequest,
+        study::{MAX_TEXT, Request, Source},
+    },
+};
+
+use crate::tui::{
+    pages::{
+        context::Context,
+        intent::{Intent, Outbox, PageMessage},
+        page::Page,
+        route::{Opening, Route},
+    },
+    widgets::{Area, Canvas, KeyHint, solid, width},
+};
+
+const INVITATION: &str = "Paste or type a position or a game: a list such as 1. d6 f4 2. d2 b4, a file's text from \
+    Parlor, Sanmill or PlayOK, or a position as Parlor or Sanmill writes it.";
+
+pub struct Import {
+    /// What is played, if the text does not tell.
+    variant: Option<Variant>,
+    text: String,
+    fault: Option<String>,
+}
+
+#[derive(Debug, PartialEq)]
+struct Submit;
+
+impl Import {
+    pub fn new(variant: Option<Variant>, text: String) -> Self {
+        let fault = None;
+        Self {
+            variant,
+            text,
+            fault,
+        }
+    }
+
+    fn submit(&mut self, out: &mut Outbox) {
+        self.text = self.text.replace("\r\n", "\n").replace('\r', "\n");
+        if self.text.len() > MAX_TEXT {
+            self.text.clear();
+            self.fault = Some(format!(
+                "a pasted game has at most {MAX_TEXT} bytes; parlor replay opens larger files"
+            ));
+        } else if !self.text.trim().is_empty() {
+            let (variant, text) = (self.variant, self.text.clone());
+            out.send(Request::Open(Source::Text { variant, text }));
+        }
+    }
+}
+
+impl Page for Import {
+    fn title(&self, _cx: &Context) -> String {
+        "Paste a game".into()
+    }
+
+    fn key_hints(&self, _cx: &Context) -> Vec<KeyHint<Intent>> {
+        vec![KeyHint::clickable("Enter", "open", Intent::page(Submit))]
+    }
+
+    fn draw(&self, canvas: &mut Canvas<'_, Intent>, area: Area, cx: &Context) {
+        let theme = &cx.theme;
+        let area = area.centre(area.w.min(100) - 4, area.h - 2);
+        canvas.paragraph(area.with_height(3), INVITATION, theme.plain);
+        let frame = area.below(3).with_height(area.h - 6);
+        canvas.frame(frame, "", theme.faint);
+        let inside = frame.inset(2, 1);
+        let lines: Vec<&str> = self.text.split('\n').collect();
+        let hidden = lines.len().saturating_sub(inside.h.max(0) as usize);
+        for (row, (number, text)) in (0..).zip((1..).zip(&lines).skip(hidden)) {
+            let line = inside.row(row);
+            let x = canvas.put(line.x, line.y, &format!("{number:>3} "), theme.faint);
+            // A long line shows its end, which is where the typing goes on.
+            let cut = text
+                .chars()
+                .rev()
+                .take((line.right() - x - 1).max(0) as usize)
+                .count();
+            let shown: String = text.chars().skip(text.chars().count() - cut).collect();
+            canvas.line(line.right_of(x), &shown, theme.plain);
+            if number == lines.len() {
+                canvas.put(
+                    (x + width(&shown)).min(line.right()),
+                    line.y,
+                    " ",
+                    solid(theme.plain),
+                );
+            }
+        }
+        if let Some(fault) = &self.fault {
+            canvas.paragraph(
+                area.below(area.h - 3),
+                &format!("Sorry, {fault}."),
+                theme.alert,
+            );
+        }
+    }
+
+    fn key(&mut self, key: KeyCode, _cx: &Context, out: &mut Outbox) {
+        match key {
+            KeyCode::Esc => out.push(Intent::Back),
+            KeyCode::Enter => self.submit(out),
+            KeyCode::Backspace => drop(self.text.pop()),
+            KeyCode::Char(letter) if self.text.len() < MAX_TEXT => self.text.push(letter),
+            _ => {}
+        }
+    }
+
+    fn paste(&mut self, text: &str, _cx: &Context, out: &mut Outbox) {
+        self.text = text.into();
+        self.submit(out);
+    }
+
+    fn update(&mut self, message: &PageMessage, _cx: &Context, out: &mut Outbox) {
+        if let Some(Submit) = message.get() {
+            self.submit(out);
+        }
+    }
+
+    fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
+        self.submit(out);
+    }
+
+    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, _cx: &Context, out: &mut Outbox) {
+        let AnyRequest::Study(Request::Open(source @ Source::Text { .. })) = request else {
+            return;
+        };
+        if let AnyEvent::Core(Event::Error(refusal)) = reply {
+            self.fault = Some(refusal.to_string());
+        } else {
+            out.push(Route::Analysis(Opening::new(source.clone(), 0)));
+        }
+    }
+}

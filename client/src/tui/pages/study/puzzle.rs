@@ -1,0 +1,378 @@
+//! One puzzle after another.
+
+use std::{
+    collections::VecDeque,
+    time::{Duration, Instant},
+};
+
+use crossterm::event::KeyCode;
+use parlor_protocol::{
+    Action, Event as Core, Play, Ply, Seat, Text, View,
+    family::{
+        AnyEvent, AnyRequest,
+        study::{Event, Pick, Puzzle, Request, Source, Status as Verdict},
+    },
+};
+
+use super::{
+    controls::{Controls, lower},
+    frame::{self, Picked, Status},
+    wording,
+};
+use crate::{
+    model::News,
+    tui::{
+        boards::{Diagram, Glide, Marks, MoveChooser, Spot, board},
+        pages::{
+            context::Context,
+            intent::{Intent, Outbox, PageMessage},
+            page::Page,
+            route::{Opening, Route},
+        },
+        widgets::{Area, Button, Canvas, Dialog, KeyHint},
+    },
+    words,
+};
+
+/// The time between two actions that are played for the user.
+const PACE: Duration = Duration::from_millis(500);
+
+const HELP: &[&str] = &[
+    "Find the quickest win. Only one first move gets there, and the defence holds out as long as it can.",
+    "Only your first try at a puzzle changes your rating.",
+    "",
+    "Enter  the next puzzle, once this one is over      !  the solution",
+];
+
+pub struct PuzzlePage {
+    pick: Pick,
+    /// `None` until the first has come.
+    attempt: Option<Attempt>,
+    refusal: Option<Text>,
+    controls: Controls,
+}
+
+struct Attempt {
+    /// The server's last word.
+    puzzle: Puzzle,
+    start: View,
+    /// What has been played on the board, and what is still to be, with when the next is.
+    played: Vec<Ply>,
+    coming: VecDeque<Ply>,
+    due: Option<Instant>,
+    glide: Glide,
+    rating_change: Option<i32>,
+}
+
+#[derive(Debug, PartialEq)]
+struct Ask(Request);
+
+fn ask(request: Request) -> Intent {
+    Intent::page(Ask(request))
+}
+
+impl Attempt {
+    fn view(&self) -> &View {
+        self.played.last().map_or(&self.start, |ply| &ply.view)
+    }
+
+    fn actions(&self) -> Vec<Action> {
+        let plies = self.played.iter().chain(&self.coming);
+        plies.filter_map(|ply| ply.view.last()).collect()
+    }
+
+    fn analysis(&self) -> Route {
+        let source = Source::Moves {
+            variant: self.puzzle.variant,
+            position: Some(self.start.position()),
+            moves: self.actions().into_iter().map(Play::Action).collect(),
+        };
+        Route::Analysis(Opening::new(source, 0))
+    }
+}
+
+impl PuzzlePage {
+    pub fn new(pick: Pick) -> Self {
+        Self {
+            pick,
+            attempt: None,
+            refusal: None,
+            controls: Controls::default(),
+        }
+    }
+
+    fn next(&self, attempt: &Attempt) -> Intent {
+        ask(Request::Puzzle(match self.pick {
+            Pick::Missed(_) => self.pick,
+            _ => Pick::Next(attempt.puzzle.variant),
+        }))
+    }
+
+    fn send(&mut self, request: Request, out: &mut Outbox) {
+        if !self.controls.is_paused() {
+            self.controls.pause();
+            self.controls.chooser.clear();
+            out.send(request);
+        }
+    }
+
+    fn pick(&mut self, spot: Spot, out: &mut Outbox) {
+        let Some(attempt) = &self.attempt else { return };
+        let id = attempt.puzzle.id;
+        if let Some(action) = self.controls.pick(attempt.view(), spot, out) {
+            self.send(Request::Answer(id, Play::Action(action)), out);
+        }
+    }
+
+    fn take(&mut self, puzzle: &Puzzle, cx: &Context) {
+        match (&mut self.attempt, puzzle.status) {
+            (Some(attempt), Some(_)) => {
+                attempt.puzzle = puzzle.clone();
+                attempt.rating_change = puzzle.rating_change.or(attempt.rating_change);
+                attempt.coming.extend(puzzle.plies.iter().cloned());
+                attempt.due = Some(cx.now);
+            }
+            _ => {
+                self.controls = Controls::default();
+                self.controls.chooser = MoveChooser::new(puzzle.seat == Seat::One);
+                self.attempt = Some(Attempt {
+                    start: puzzle.view.clone(),
+                    puzzle: puzzle.clone(),
+                    played: Vec::new(),
+                    coming: VecDeque::new(),
+                    due: None,
+                    glide: Glide::default(),
+                    rating_change: None,
+                });
+            }
+        }
+    }
+
+    fn buttons(&self, attempt: &Attempt) -> Vec<Button<Intent>> {
+        let (id, is_over) = (attempt.puzzle.id, attempt.puzzle.is_over());
+        vec![
+            Button::new("Solution", ask(Request::Reveal(id))).enabled(!is_over),
+            Button::new("Skip", self.next(attempt)).enabled(!is_over),
+            Button::new("Again", ask(Request::Puzzle(Pick::Again(id))))
+                .enabled(!attempt.played.is_empty()),
+            Button::new("Analyse", attempt.analysis()).enabled(is_over),
+        ]
+    }
+
+    fn status(&self, attempt: &Attempt, cx: &Context) -> Status {
+        let (theme, selection) = (&cx.theme, self.controls.chooser.selection());
+        let board = board(attempt.view());
+        let prompt = |lead, style| Status {
+            buttons: board
+                .alternatives(selection)
+                .into_iter()
+                .map(|it| it.map(frame::pick))
+                .collect(),
+            ..Status::new(board.prompt(selection, lead), style)
+        };
+        let over = |text, style| Status::new(text, style).with("Next puzzle", self.next(attempt));
+        match attempt.puzzle.status {
+            Some(Verdict::Solved) => over("Solved!", theme.good),
+            Some(Verdict::Shown) => over("This is the solution.", theme.notice),
+            Some(Verdict::Right) if !attempt.coming.is_empty() => Status::new("Right!", theme.good),
+            Some(Verdict::Right) => prompt("Right! Go on", theme.good),
+            Some(_) if self.controls.chooser.has_selection() => prompt("Try again", theme.strong),
+            Some(_) => Status::new(
+                "That is not the quickest win. Try another move.",
+                theme.alert,
+            ),
+            None => prompt("Your turn", theme.strong),
+        }
+    }
+
+    fn draw_panel(&self, canvas: &mut Canvas<'_, Intent>, panel: Area, attempt: &Attempt) {
+        let (theme, puzzle) = (canvas.theme, &attempt.puzzle);
+        let badge = board(attempt.view()).badge(puzzle.seat, theme);
+        let x = canvas.put(panel.x, panel.y, badge.sign, badge.style);
+        let task = if puzzle.is_over() {
+            "has won".into()
+        } else {
+            format!("to {}", words::task(puzzle.turns))
+        };
+        canvas.line(panel.right_of(x + 1), &task, theme.strong);
+        canvas.line(
+            panel.row(2),
+            &format!("Puzzle rating  {}", puzzle.rating),
+            theme.plain,
+        );
+        let x = canvas.line(
+            panel.row(3),
+            &format!("Your rating    {}", puzzle.your_rating),
+            theme.plain,
+        );
+        if let Some(change) = attempt.rating_change {
+            let style = if change < 0 { theme.alert } else { theme.good };
+            canvas.put(x + 1, panel.y + 3, &format!("{change:+}"), style);
+        }
+        if let Some((_, ply)) = puzzle.origin {
+            canvas.line(
+                panel.row(4),
+                &format!("You missed it at ply {}", ply + 1),
+                theme.faint,
+            );
+        }
+        let focus = self.controls.focus.as_ref();
+        let rest =
+            frame::draw_wrapped(canvas, panel.below(6), &self.buttons(attempt), focus).below(1);
+        canvas.heading(rest, "Moves");
+        let played = &attempt.actions()[..];
+        let shown = played.get(..attempt.played.len()).unwrap_or(played);
+        canvas.paragraph(rest.below(1), &wording::line(shown), theme.plain);
+    }
+}
+
+impl Page for PuzzlePage {
+    fn title(&self, _cx: &Context) -> String {
+        let Some(attempt) = &self.attempt else {
+            return "Puzzle".into();
+        };
+        format!("Puzzle · {}", attempt.puzzle.variant.title())
+    }
+
+    fn key_hints(&self, _cx: &Context) -> Vec<KeyHint<Intent>> {
+        let Some(attempt) = &self.attempt else {
+            return Vec::new();
+        };
+        let controls = board(attempt.view()).controls();
+        let first = if attempt.puzzle.is_over() {
+            KeyHint::clickable("Enter", "next puzzle", self.next(attempt))
+        } else {
+            KeyHint::new(controls.keys, controls.meaning)
+        };
+        vec![first, KeyHint::new("Tab", "buttons")]
+    }
+
+    fn draw(&self, canvas: &mut Canvas<'_, Intent>, area: Area, cx: &Context) {
+        let Some(attempt) = &self.attempt else {
+            let text = self
+                .refusal
+                .as_ref()
+                .map_or("Finding a puzzle…".into(), |why| format!("Sorry, {why}."));
+            return canvas.paragraph(area.centre(60, 3), &text, cx.theme.strong);
+        };
+        let view = attempt.view();
+        let marks = Marks {
+            choosing: attempt.coming.is_empty(),
+            motion: attempt.glide.progress(cx.now),
+            notes: attempt.played.last().map_or(&[], |ply| &ply.notes),
+            ..self.controls.chooser.marks(view)
+        };
+        let (status, focus) = (self.status(attempt, cx), self.controls.focus.as_ref());
+        let panel = frame::draw(canvas, area, &Diagram { view, marks }, &status, focus);
+        self.draw_panel(canvas, panel, attempt);
+    }
+
+    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Outbox) {
+        let Some(attempt) = &self.attempt else {
+            if matches!(key, KeyCode::Esc | KeyCode::Char('q')) {
+                out.push(Intent::Back);
+            }
+            return;
+        };
+        let is_over = attempt.puzzle.is_over();
+        match lower(key) {
+            KeyCode::Enter if is_over && self.controls.focus.is_none() => {
+                out.push(self.next(attempt))
+            }
+            KeyCode::Char('!') if !is_over => out.push(ask(Request::Reveal(attempt.puzzle.id))),
+            key => {
+                let mut buttons = self.status(attempt, cx).buttons;
+                buttons.extend(self.buttons(attempt));
+                if let Some(spot) = self.controls.key(key, attempt.view(), &buttons, out) {
+                    self.pick(spot, out);
+                }
+            }
+        }
+    }
+
+    fn clicked(&mut self, _intent: &Intent, _cx: &Context) {
+        self.controls.clicked();
+    }
+
+    fn update(&mut self, message: &PageMessage, _cx: &Context, out: &mut Outbox) {
+        if let Some(&Picked(spot)) = message.get() {
+            self.pick(spot, out);
+        } else if let Some(Ask(request)) = message.get() {
+            // What is still being played out need not be waited for.
+            if let Some(attempt) = self.attempt.as_mut().filter(|it| it.due.is_some()) {
+                attempt.played.extend(attempt.coming.drain(..));
+                attempt.due = None;
+                self.controls.resume();
+            }
+            self.send(request.clone(), out);
+        }
+    }
+
+    fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
+        self.controls.resume();
+        if self.attempt.is_none() {
+            self.send(Request::Puzzle(self.pick), out);
+        }
+    }
+
+    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, cx: &Context, _out: &mut Outbox) {
+        let AnyRequest::Study(Request::Puzzle(_) | Request::Answer(..) | Request::Reveal(_)) =
+            request
+        else {
+            return;
+        };
+        if let AnyEvent::Study(Event::Puzzle(puzzle)) = reply {
+            return self.take(puzzle, cx);
+        }
+        self.controls.resume();
+        if let AnyEvent::Core(Core::Error(refusal)) = reply {
+            self.refusal = Some(refusal.message.clone());
+        }
+    }
+
+    /// An answer may have been lost with the connection, so an unfinished puzzle starts again.
+    fn news(&mut self, news: &News, _cx: &Context, out: &mut Outbox) {
+        if let (News::Up, Some(attempt)) = (news, &self.attempt)
+            && !attempt.puzzle.is_over()
+        {
+            out.send(Request::Puzzle(Pick::Again(attempt.puzzle.id)));
+        }
+    }
+
+    fn refresh(&mut self, cx: &Context, out: &mut Outbox) {
+        let Some(attempt) = self
+            .attempt
+            .as_mut()
+            .filter(|it| it.due.is_some_and(|due| due <= cx.now))
+        else {
+            return;
+        };
+        if let Some(ply) = attempt.coming.pop_front() {
+            attempt.played.push(ply);
+            attempt.glide = cx.glide();
+        }
+        attempt.due = (!attempt.coming.is_empty()).then_some(cx.now + PACE);
+        if attempt.due.is_none() {
+            let is_wrong = attempt.puzzle.status == Some(Verdict::Wrong);
+            // Picks that were made for the line that has failed mean nothing now.
+            for spot in self.controls.resume().into_iter().filter(|_| !is_wrong) {
+                self.pick(spot, out);
+            }
+        }
+    }
+
+    fn next_change(&self, cx: &Context) -> Option<Instant> {
+        let attempt = self.attempt.as_ref()?;
+        attempt.glide.next_frame(cx.now).or(attempt.due)
+    }
+
+    fn help(&self, _cx: &Context) -> Dialog<Intent> {
+        let mut lines = HELP.to_vec();
+        lines.extend(
+            self.attempt
+                .iter()
+                .map(|it| board(it.view()).controls().help),
+        );
+        Dialog::message("Puzzles", lines)
+    }
+}

@@ -1,0 +1,38 @@
+//! The choice of a puzzle.
+
+use parlor_protocol::{Variant, family::study::Pick};
+
+use crate::tui::{
+    pages::{context::Context, intent::Intent, menu_page::MenuContent, route::Route},
+    widgets::{Menu, Row, section},
+};
+
+const ABOUT: &str = "Each puzzle is a proven win in 2 to 6 of your own turns, with one way to start. \
+    Solve it at the first try and your rating rises, and the next one is harder.";
+
+pub struct Puzzles;
+
+impl MenuContent for Puzzles {
+    fn title(&self, _cx: &Context) -> String {
+        "Puzzles".into()
+    }
+
+    fn menu(&self, cx: &Context) -> Menu<Intent> {
+        let of = |variant: Variant| {
+            let rows = [
+                Row::link("Next puzzle", Route::Puzzle(Pick::Next(variant))),
+                Row::link("Today's puzzle", Route::Puzzle(Pick::Daily(variant))),
+                Row::link("Wins that you missed", Route::Puzzle(Pick::Missed(variant))),
+            ];
+            section(variant.title(), rows)
+        };
+        let left = [of(Variant::Six), of(Variant::Nine)];
+        let right = [of(Variant::Classic), of(Variant::Deck)];
+        let mut menu = Menu::split(30, left, right);
+        let lines = ABOUT.split_inclusive(". ");
+        menu.banner = lines
+            .map(|line| (line.trim().into(), cx.theme.faint))
+            .collect();
+        menu
+    }
+}

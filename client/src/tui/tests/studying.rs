@@ -1,0 +1,75 @@
+//! The analysis board, the ways to bring a position to it, and a review that loses its connection.
+
+use crossterm::event::{Event as Input, KeyCode};
+use parlor_protocol::{
+    Variant,
+    family::{AnyRequest, study::Request},
+};
+
+use super::rig::Rig;
+use crate::{
+    net::AnyIncoming,
+    tui::pages::{Effect, Location, Route},
+};
+
+fn board(variant: Variant) -> Rig {
+    let mut rig = Rig::new(Location::Local);
+    rig.act(Route::board(variant)).keys("=");
+    rig
+}
+
+fn paste<'a>(rig: &'a mut Rig, text: &str) -> &'a mut Rig {
+    rig.input(Input::Paste(text.into())).settle()
+}
+
+#[test]
+fn lines_branch_and_are_deleted_and_leave_no_saved_game() {
+    let mut rig = board(Variant::Nine);
+    rig.keys("abc").shows("1.a b 2.c");
+    rig.keys(",,").keys("de").shows("1.a b (1…d 2.e) 2.c");
+    rig.keys(",z").shows("1.a b 2.c").lacks("(");
+    rig.keys("f0").keys(".").keys("/").shows("[Main line]");
+    rig.key(KeyCode::Esc);
+    assert_eq!(*rig.app.route(), Route::Home);
+    assert!(rig.app.model().my_matches().is_empty());
+}
+
+#[test]
+fn a_pasted_game_opens_and_a_wrong_one_names_its_line() {
+    let mut rig = board(Variant::Classic);
+    paste(&mut rig, "1. d6 f4\r2. d6").shows("line 2: \"put d6\": e is taken");
+    paste(&mut rig, "1. d6 f4\r2. d2")
+        .shows("Nine Men's Morris")
+        .shows("1.e n 2.t");
+    rig.keys("=.z").shows("Only your own variations");
+}
+
+#[test]
+fn a_position_is_set_up_with_its_cards_and_a_faulty_one_is_kept_to_mend() {
+    let mut rig = board(Variant::Classic);
+    rig.press("Set up")
+        .press("Clear")
+        .press("Analyse")
+        .shows("there is no master");
+    rig.click("c5 c5 c5 c3 c3 c3 crab")
+        .press("tiger")
+        .press("Analyse");
+    rig.until_it_shows("win in 1").shows("tiger c5c3").shows("W1");
+    rig.keys("!").shows("captured the master");
+}
+
+#[test]
+fn a_review_that_a_lost_connection_has_cut_off_goes_on() {
+    let mut rig = board(Variant::Nine);
+    rig.keys("aj");
+    for key in [KeyCode::Tab, KeyCode::Tab, KeyCode::Enter] {
+        rig.input(Input::Key(key.into()));
+    }
+    let lost = rig.app.take_effects();
+    assert!(matches!(
+        lost[..],
+        [Effect::Send(AnyRequest::Study(Request::Review(_)))]
+    ));
+    rig.shows("Review 0%").app.receive(&AnyIncoming::Up);
+    rig.settle().until_it_shows("Review ─");
+}
