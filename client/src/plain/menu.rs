@@ -3,7 +3,12 @@
 use anyhow::Result;
 use parlor_protocol::{Game, Landing, text};
 
-use super::{arguments, commands::{self, LobbyOrder, Purpose}, draw, start::Plain};
+use super::{
+    arguments,
+    commands::{self, LobbyOrder, Purpose},
+    draw,
+    start::Plain,
+};
 
 const OTHER_CHOICES: &str = "  4  Continue a saved game
   5  Host games for friends

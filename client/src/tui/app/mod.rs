@@ -391,7 +391,9 @@ impl App {
     pub fn perform(&mut self, intent: Intent) {
         match intent {
             Intent::Open(route) => self.navigate(|history, cx, out| history.open(route, cx, out)),
-            Intent::Back if self.context.location == Location::Replay && self.history.is_first() => {
+            Intent::Back
+                if self.context.location == Location::Replay && self.history.is_first() =>
+            {
                 self.effects.push(self.after_replay.clone());
             }
             Intent::Back => self.navigate(History::back),

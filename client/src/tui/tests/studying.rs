@@ -28,7 +28,7 @@ fn lines_branch_and_are_deleted_and_leave_no_saved_game() {
     rig.keys("abc").shows("1.a b 2.c");
     rig.keys(",,").keys("de").shows("1.a b (1…d 2.e) 2.c");
     rig.keys(",z").shows("1.a b 2.c").lacks("(");
-    rig.keys("f0").keys(".").keys("/").shows("[Main line]");
+    rig.keys("f").keys("0./").shows("[Main line]");
     rig.key(KeyCode::Esc);
     assert_eq!(*rig.app.route(), Route::Home);
     assert!(rig.app.model().my_matches().is_empty());
@@ -54,7 +54,9 @@ fn a_position_is_set_up_with_its_cards_and_a_faulty_one_is_kept_to_mend() {
     rig.click("c5 c5 c5 c3 c3 c3 crab")
         .press("tiger")
         .press("Analyse");
-    rig.until_it_shows("win in 1").shows("tiger c5c3").shows("W1");
+    rig.until_it_shows("win in 1")
+        .shows("tiger c5c3")
+        .shows("W1");
     rig.keys("!").shows("captured the master");
 }
 

@@ -11,7 +11,11 @@ use super::{
 };
 use crate::{
     tui::{
-        pages::{intent::Intent, invite, route::{Route, Source}},
+        pages::{
+            intent::Intent,
+            invite,
+            route::{Route, Source},
+        },
         widgets::Button,
     },
     words::Mode,

@@ -190,7 +190,7 @@ impl PuzzlePage {
         let badge = board(attempt.view()).badge(puzzle.seat, theme);
         let x = canvas.put(panel.x, panel.y, badge.sign, badge.style);
         let task = if puzzle.is_over() {
-            "has won".into()
+            "wins".into()
         } else {
             format!("to {}", words::task(puzzle.turns))
         };

@@ -7,8 +7,8 @@ use crate::tui::{
     widgets::{Menu, Row, section},
 };
 
-const ABOUT: &str = "Each puzzle is a proven win in 2 to 6 of your own turns, with one way to start. \
-    Solve it at the first try and your rating rises, and the next one is harder.";
+const ABOUT: &str = "Each is a proven win in 2 to 6 of your own turns, with one way to start. \
+    Solve it at the first try to raise your rating, and get a harder one.";
 
 pub struct Puzzles;
 
