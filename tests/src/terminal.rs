@@ -56,6 +56,12 @@ impl Terminal {
                 ..PtySize::default()
             })
             .unwrap();
+        // Someone who has chosen a name is not asked for one.
+        let settings = user.home.path().join("settings.json");
+        if !user.name.is_empty() && !settings.exists() {
+            let chosen = serde_json::json!({"version": 1, "name": user.name});
+            std::fs::write(settings, chosen.to_string()).unwrap();
+        }
         let like = user.command("parlor", arguments);
         let words = wrapper.iter().map(OsString::from);
         let program = like.get_program().into();

@@ -1,6 +1,6 @@
 //! A tournament's results as files to take away: the crosstable as CSV, and all the games.
 
-use std::{borrow::Cow, collections::HashMap};
+use std::collections::HashMap;
 
 use parlor_protocol::{
     Id, Occupant, Outcome, Reason, Seat, Text,
@@ -81,7 +81,7 @@ fn crosstable(seen: Seen<'_>) -> Result<String, Box<dyn std::error::Error>> {
     for (place, row) in (1..).zip(standings) {
         let totals = [
             format!("{place}"),
-            as_text(&row.player.to_string()).into_owned(),
+            as_text(&row.player.to_string()),
             row.points.to_string(),
             row.buchholz.to_string(),
             row.sonneborn_berger.to_string(),
@@ -102,15 +102,16 @@ fn crosstable(seen: Seen<'_>) -> Result<String, Box<dyn std::error::Error>> {
     })
 }
 
-/// Keeps a spreadsheet from taking a name for a formula, a number or a date.
-fn as_text(name: &str) -> Cow<'_, str> {
-    let is_formula = name.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    let is_number = name.contains(char::is_numeric) && !name.contains(char::is_alphabetic);
-    if is_formula || is_number {
-        format!("'{name}").into()
-    } else {
-        name.into()
-    }
+/// Keeps a spreadsheet from taking a name for a formula or a number, even one that splits cells at semicolons.
+fn as_text(name: &str) -> String {
+    let guard = |cell: &str| {
+        let start = cell.trim_start_matches([' ', '"']);
+        let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        let is_number = cell.contains(char::is_numeric)
+            && (!cell.contains(char::is_alphabetic) || cell.parse::<f64>().is_ok());
+        format!("{}{cell}", if is_formula || is_number { "'" } else { "" })
+    };
+    name.split(';').map(guard).collect::<Vec<_>>().join(";")
 }
 
 /// One player's round: `bye`, or each game as its result and the opponent's place, such as `W3`.
@@ -154,9 +155,10 @@ mod tests {
 
     #[test]
     fn a_name_stays_text_in_a_spreadsheet() {
-        for name in ["=1+1", "+SUM(A1)", "-x", "@x", "＝1", "007", "1/2"] {
+        for name in ["=1+1", "+SUM(A1)", "-x", "@x", "＝1", "007", "1/2", "1e5"] {
             assert_eq!(as_text(name), format!("'{name}"));
         }
+        assert_eq!(as_text("x;=1+1; @a;b"), "x;'=1+1;' @a;b");
         for name in ["ada", "2pac", "a=b", "李", "🙂"] {
             assert_eq!(as_text(name), name);
         }

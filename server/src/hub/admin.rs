@@ -68,7 +68,7 @@ impl Admin {
                 let (id, order) = (id.parse()?, order.try_into()?);
                 self.tournaments.arbitrate(id, order).await
             }
-            Order::Announce { text } => Ok(self.announce(&text.join(" "))),
+            Order::Announce { text } => self.announce(&text.join(" ")),
             Order::Backup { file } => self.back_up(file).await,
         }
     }
@@ -128,12 +128,15 @@ impl Admin {
         lines.collect::<Vec<_>>().join("\n")
     }
 
-    fn announce(&self, text: &str) -> String {
+    fn announce(&self, text: &str) -> Report {
+        if text.trim().is_empty() {
+            return Err(Code::BadRequest.because("the announcement is empty"));
+        }
         let sessions = self.services.people.sessions();
         for session in &sessions {
             session.push(Event::Notice(text.into()));
         }
-        format!("told {} connections", sessions.len())
+        Ok(format!("told {} connections", sessions.len()))
     }
 
     /// Says how many connections it closed.
@@ -178,10 +181,19 @@ impl Admin {
         self.services.store.write(rows).await?;
         self.services.moderation.impose(kind, &subject);
         self.tell_of_change(&subject);
+        let report = logged(format!("{kind:?} set for {}", subject.key()));
+
+        let sessions = self.services.people.sessions();
+        let covered = sessions.iter().filter(|session| subject.covers(session));
+        let people: Vec<Name> = covered.map(|session| session.name().clone()).collect();
         if kind == Sanction::Ban {
             self.expel(&subject, "you are banned from this server");
+            self.tournaments.mark_away(&people).await?;
         }
-        Ok(logged(format!("{kind:?} set for {}", subject.key())))
+        if let Subject::Address(_) = subject {
+            self.tournaments.erase_titles(&people).await?;
+        }
+        Ok(report)
     }
 
     async fn lift(&self, kind: Sanction, who: &str) -> Report {
@@ -204,15 +216,12 @@ impl Admin {
 
     /// Tells a subject of its rights, and everyone of the titles that it has written.
     fn tell_of_change(&self, subject: &Subject) {
-        let mut sessions = self.services.people.sessions();
-        sessions.retain(|session| subject.covers(session));
-        for session in &sessions {
+        let sessions = self.services.people.sessions();
+        for session in sessions.iter().filter(|session| subject.covers(session)) {
             self.services.rights.tell(session);
         }
-        self.tournaments.republish_titles(|organiser| {
-            organiser.legacy_key() == subject.key()
-                || sessions.iter().any(|it| it.name() == organiser)
-        });
+        let is_subject = |organiser: &Name| organiser.legacy_key() == subject.key();
+        self.tournaments.republish_titles(is_subject);
     }
 
     async fn device_code(&self, name: Name) -> Report {

@@ -339,7 +339,7 @@ impl Tournament {
     }
 
     /// Takes a match's own result, and ends the tournament with its last one. It returns the people who have
-    /// forfeited, and are away from now on.
+    /// missed the game, and were not away before.
     pub fn record(&mut self, id: Id, result: Outcome, plies: u32) -> Vec<Name> {
         let Some((game, players)) = self.games_mut().find(|(game, _)| game.id == id) else {
             return Vec::new();
@@ -347,10 +347,16 @@ impl Tournament {
         game.result = Some(result);
         game.forfeited =
             result.reason == Reason::Abandoned || (result.reason == Reason::Timeout && plies < 2);
-        let has_forfeited = |&seat: &Seat| game.forfeited && result.winner != Some(seat);
-        let losers: Vec<Seat> = Seat::ALL.into_iter().filter(has_forfeited).collect();
-        let person = |seat: Seat| self.entrants[players[seat]].who.person().cloned();
-        let away: Vec<Name> = losers.into_iter().filter_map(person).collect();
+        // An arbiter need not wait for a no-show's forfeit.
+        let was_ruled_unplayed = game.ruling.is_some() && plies < 2;
+        let has_missed = |&seat: &Seat| match was_ruled_unplayed {
+            true => game.score(seat) == Some(0.0),
+            false => game.forfeited && result.winner != Some(seat),
+        };
+        let absent: Vec<Seat> = Seat::ALL.into_iter().filter(has_missed).collect();
+        let absent = absent.into_iter().map(|seat| &self.entrants[players[seat]]);
+        let newly = absent.filter(|entrant| entrant.is_playing());
+        let away: Vec<Name> = newly.filter_map(|it| it.who.person().cloned()).collect();
         self.mark(Attendance::Playing, Attendance::Away, |name| {
             away.contains(name)
         });

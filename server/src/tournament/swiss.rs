@@ -92,7 +92,7 @@ impl<'a> Field<'a> {
             };
         };
         let seating = Seating::best(card, other);
-        let is_decider = self.is_last_round && self.groups[lower] <= self.groups[1];
+        let is_decider = self.is_last_round && group == 0 && self.groups[lower] <= self.groups[1];
         Faults {
             rematches: card.met.contains(&other.player).into(),
             undeserved_byes: 0,
@@ -286,6 +286,19 @@ mod tests {
         }
         let widest = [32, 128].map(|pairs| Scale::for_pairs(pairs).widest_gap.isqrt());
         assert_eq!(widest, [85, 11]);
+    }
+
+    #[test]
+    fn behind_a_sole_leader_nobody_else_is_let_off() {
+        let card = |points| Card {
+            points,
+            seats: vec![Seat::One; 2],
+            ..Card::default()
+        };
+        let cards = [3.0, 2.0, 2.0, 2.0].map(card);
+        let field = Field::new(&cards, true);
+        let forbidden = [field.faults(0, 3), field.faults(1, 2)].map(|it| it.forbidden_seats);
+        assert_eq!(forbidden, [0, 1]);
     }
 
     #[test]

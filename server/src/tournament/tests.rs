@@ -304,3 +304,29 @@ fn a_tournament_is_abandoned_after_a_fortnight_with_no_change_and_no_game() {
     begin_games(&mut event);
     assert!(!event.is_abandoned(5 + FORTNIGHT));
 }
+
+#[test]
+fn whoever_misses_a_game_is_away_once_whether_it_is_forfeited_or_ruled() {
+    let absentee = vec!["p0".parse().unwrap()];
+    let mut event = started(open(Format::Swiss, None, 2), 2);
+    pair(&mut event);
+    let results = [
+        Outcome::win(Seat::Two, Reason::Timeout),
+        Outcome::win(Seat::One, Reason::Abandoned),
+    ];
+    let newly_away = results.map(|result| {
+        begin_games(&mut event);
+        event.record(event.pending()[0], result, 0)
+    });
+    assert_eq!(newly_away, [absentee.clone(), Vec::new()]);
+
+    let mut event = swiss(2, None);
+    pair(&mut event);
+    begin_games(&mut event);
+    let game = event.pending()[0];
+    event.rule(game, Some(Seat::Two)).unwrap();
+    assert_eq!(
+        event.record(game, Outcome::no_winner(Reason::Aborted), 0),
+        absentee
+    );
+}

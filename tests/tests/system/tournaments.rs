@@ -466,7 +466,6 @@ fn the_full_screen_asks_a_newcomers_name_and_shows_a_tournament_as_a_wall() {
     let id = open(&mut ada, json!({"players": 2, "title": "Friday"}));
     ada.ask(on(&id, "enter"));
     let (pupil, projector) = (User::new(""), User::new("projector"));
-    std::fs::remove_file(pupil.home.path().join("settings.json")).unwrap();
     let mut wall = Terminal::open(&projector, &["watch", &server.address, text(&id)], (80, 24));
     wall.wait_for("Open for entries");
 
@@ -518,4 +517,47 @@ fn the_bot_in_the_docs_plays_a_tournament_and_reports_errors() {
         bot.until(" two");
         assert!(bot.finish().0.success());
     }
+}
+
+#[test]
+fn a_ban_on_an_address_outlasts_its_people_in_their_titles_and_their_pairings() {
+    let server = Server::start(&[]);
+    let Party {
+        pipes: [mut eve],
+        users: _users,
+    } = party(&server, ["eve"]);
+    let id = open(&mut eve, json!({"title": "rude"}));
+    eve.ask(on(&id, "enter"));
+    server.admin(&["ban", "127.0.0.1"]);
+    server.admin(&["unban", "127.0.0.1"]);
+    let seen = User::new("ada").pipe(&server).ask(show(&id));
+    assert_eq!(seen["title"], "eve's tournament");
+    assert_eq!(row(&seen, "eve")["status"], "away");
+    let error = server
+        .owner
+        .is_refused("parlor-server", &["admin", "announce", " "]);
+    assert!(error.contains("empty"), "{error}");
+}
+
+#[test]
+#[ignore = "it waits out a first turn's 15 free seconds"]
+fn an_unattended_screen_forfeits_on_time_and_is_not_paired_again() {
+    let server = Server::start(&QUICK);
+    let Party {
+        pipes: [mut idle, mut bob],
+        users: _users,
+    } = party(&server, ["idle", "bob"]);
+    let id = open(
+        &mut bob,
+        json!({"clock": "0.02+0", "games": 2, "players": 2}),
+    );
+    idle.ask(on(&id, "enter"));
+    bob.ask(on(&id, "enter"));
+    let end = bob.push(|event| event["stage"] == "finished");
+    assert_eq!(row(&end, "idle")["status"], "away");
+    let csv = bob.ask(export(&id, "csv"))["text"].clone();
+    assert!(
+        text(&csv).contains("away,L1 (forfeit) L1 (forfeit)"),
+        "{csv}"
+    );
 }

@@ -143,6 +143,7 @@ struct Board<'a> {
     r#match: Id,
     seats: Vec<Player<'a>>,
     result: Option<BoardResult>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     ruled: bool,
     /// Beside a ruling, the game's own result.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -117,7 +117,7 @@ impl Director {
                 .all(|old| old.as_ptr() != Rc::as_ptr(session))
         };
         let sessions = self.services.people.sessions_of(name);
-        sessions.iter().any(is_new)
+        sessions.iter().filter(|it| !it.is_closed()).any(is_new)
     }
 
     /// Says how long the break still lasts.

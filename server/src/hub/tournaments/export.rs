@@ -1,7 +1,7 @@
-//! A tournament's games, to take away.
+//! A tournament's results and games, to take away.
 
 use parlor_protocol::{
-    Code, Refusal,
+    Code, Reason, Refusal,
     family::tournaments::{Event, ExportedGame},
     wire,
 };
@@ -13,7 +13,19 @@ use crate::hub::services::Services;
 /// What an event has room for beside its title.
 const MOST_BYTES: usize = wire::MAX_EVENT - 1024;
 
-/// Those of one round, counted from 1, or all.
+/// Every game that the tie-breaks count as a forfeit is shown as one, even if a clock ended it.
+pub fn crosstable(live: &Live) -> Event {
+    let (mut view, state) = (live.view(), live.state());
+    let boards = view.rounds.iter_mut().flat_map(|round| &mut round.boards);
+    for (board, (game, _)) in boards.zip(state.games()) {
+        if let Some(result) = board.result.as_mut().filter(|_| game.counts_as_forfeit()) {
+            result.reason = Reason::Abandoned;
+        }
+    }
+    Event::Crosstable(view.into(), state.details())
+}
+
+/// The games of one round, counted from 1, or all.
 pub async fn games(services: &Services, live: &Live, only: Option<u32>) -> Result<Event, Refusal> {
     let (state, title) = (live.state().clone(), live.info().title);
     if let Some(round) = only.filter(|&round| !(1..=state.rounds.len() as u32).contains(&round)) {

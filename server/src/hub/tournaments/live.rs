@@ -16,7 +16,7 @@ use super::feed::{Bulletin, Feed};
 use crate::{
     hub::{draft::Draft, room::Room, services::Services, time::unix_time},
     matches::{Change, Referee},
-    session::{Followers, Frame, Peer, Session},
+    session::{Followers, Frame, Session},
     store::{Key, Sanction, Write},
     tournament::Tournament,
 };
@@ -34,19 +34,7 @@ pub struct Live {
 
 /// A tournament's line as others may read it: with no title of a muted or banned organiser's.
 pub fn public_info(services: &Services, state: &Tournament) -> TournamentInfo {
-    let (moderation, organiser) = (&services.moderation, &state.organiser);
-    let peers: Vec<Peer> = services
-        .people
-        .sessions_of(organiser)
-        .iter()
-        .map(|it| it.peer())
-        .collect();
-    let is_silenced = |kind| {
-        moderation.names(kind, organiser)
-            || peers
-                .iter()
-                .any(|&peer| moderation.applies(kind, organiser, peer))
-    };
+    let is_silenced = |kind| services.moderation.names(kind, &state.organiser);
     let mut info = state.info();
     if is_silenced(Sanction::Mute) || is_silenced(Sanction::Ban) {
         info.title = state.default_title();

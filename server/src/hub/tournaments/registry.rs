@@ -23,7 +23,7 @@ use crate::{
     hub::{services::Services, time::unix_time},
     session::{Frame, Session},
     store::{Key, Write},
-    tournament::Tournament,
+    tournament::{Attendance, Tournament},
 };
 
 pub const MOST_UNFINISHED: usize = 1000;
@@ -113,12 +113,39 @@ impl Tournaments {
         Ok(Event::Tournaments(infos))
     }
 
-    /// Tells of this person's titles again, after a sanction has hidden them or shown them.
+    /// Tells of some organisers' titles again, after a sanction on their names has hidden them or shown them.
     pub fn republish_titles(&self, is_affected: impl Fn(&Name) -> bool) {
-        let has_title = |live: &Rc<Live>| live.state().plan.title.is_some();
-        for live in self.newest_first(|it| has_title(it) && is_affected(&it.state().organiser)) {
+        for live in self.titled(is_affected) {
             live.publish(None);
         }
+    }
+
+    /// For those under a sanction on their address, which says nothing of them once they have gone.
+    pub async fn erase_titles(&self, organisers: &[Name]) -> Result<(), Refusal> {
+        for live in self.titled(|name| organisers.contains(name)) {
+            self.apply_order(&live, None, Order::Title(None)).await?;
+        }
+        Ok(())
+    }
+
+    fn titled(&self, is_by: impl Fn(&Name) -> bool) -> Vec<Rc<Live>> {
+        self.newest_first(|live| {
+            live.state().plan.title.is_some() && is_by(&live.state().organiser)
+        })
+    }
+
+    /// Stops pairing people who have been put off the server, until they are back.
+    pub async fn mark_away(&self, people: &[Name]) -> Result<(), Refusal> {
+        let is_gone = |name: &Name| people.contains(name);
+        for live in self.newest_first(|live| live.state().people().any(is_gone)) {
+            let _lock = live.lock().await;
+            let mut next = live.state().clone();
+            next.mark(Attendance::Playing, Attendance::Away, is_gone);
+            if !live.is_finished() && next != *live.state() {
+                live.save(next, Vec::new(), None).await?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -134,11 +161,7 @@ impl Tournaments {
                 live.follow(session);
                 return Ok(live.reply(session));
             }
-            Request::Crosstable(id) => {
-                let live = self.get(id).await?;
-                let details = live.state().details();
-                tournaments::Event::Crosstable(live.view().into(), details)
-            }
+            Request::Crosstable(id) => export::crosstable(&*self.get(id).await?),
             Request::Games(id, round) => {
                 export::games(&self.services, &*self.get(id).await?, round).await?
             }
