@@ -8,15 +8,16 @@ use parlor_protocol::{
 };
 use tokio::time::Instant;
 
-use super::{devices::Devices, guesses::Guesses, moderation::Moderation};
+use super::{
+    devices::Devices,
+    guesses::Guesses,
+    moderation::{GUEST, Moderation},
+};
 use crate::{
     session::{Identity, Peer},
     sha256,
     store::{Sanction, Store, Write},
 };
-
-/// What all guests are called. Nobody can claim it, since a name that is typed loses the space at its end.
-const GUEST: &str = "guest ";
 
 fn guest() -> Result<Name, Refusal> {
     Ok(Name::try_from(GUEST.to_owned())?)

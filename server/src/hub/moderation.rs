@@ -16,6 +16,9 @@ use crate::{
     store::Sanction,
 };
 
+/// What all guests are called. Nobody can claim it, since a name that is typed loses the space at its end.
+pub const GUEST: &str = "guest ";
+
 /// A name or an address, as it is written among the sanctions.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Subject {
@@ -39,13 +42,18 @@ impl Subject {
         }
     }
 
-    /// The keys under which a sanction reaches this person. The server's owner is above them all.
+    /// The keys under which a sanction reaches this person. The server's owner is above them all, and a guest
+    /// has no name of their own.
     fn keys_of(name: &Name, peer: Peer) -> Vec<String> {
-        match peer {
-            Peer::Owner => Vec::new(),
-            Peer::Remote(address) => vec![name.legacy_key(), name.key(), address.to_string()],
-            Peer::Tunnel => vec![name.legacy_key(), name.key()],
+        let mut keys = match peer {
+            Peer::Owner => return Vec::new(),
+            Peer::Remote(address) => vec![address.to_string()],
+            Peer::Tunnel => Vec::new(),
+        };
+        if name.as_str() != GUEST {
+            keys.extend([name.legacy_key(), name.key()]);
         }
+        keys
     }
 
     pub fn covers(&self, session: &Session) -> bool {
@@ -142,6 +150,16 @@ impl Moderation {
 mod tests {
     use super::*;
     use crate::session::testing::{Client, REMOTE, name};
+
+    #[test]
+    fn a_ban_on_someone_called_guest_spares_the_guests() {
+        let moderation = Moderation::new(120, vec![(Sanction::Ban, "guest".into())]);
+        let is_banned = |spelling: &str| {
+            let name = Name::try_from(spelling.to_owned()).unwrap();
+            moderation.applies(Sanction::Ban, &name, Peer::Tunnel)
+        };
+        assert!(is_banned("Guest") && !is_banned(GUEST));
+    }
 
     #[test]
     fn a_sanction_reaches_a_name_in_any_case_or_an_address_but_never_the_owner() {
