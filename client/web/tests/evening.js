@@ -91,7 +91,7 @@ export async function evening(server, page) {
     learn: screen("/learn", ".tile"),
     lesson: screen("/learn/onitama", ".board", (page) => button(page, "Continue").click()),
     "tribe-lesson": screen("/learn/tribe", ".board"),
-    analysis: screen("/analysis?game=onitama", ".explorer li"),
+    analysis: screen("/analysis?game=morris&variant=nine", ".explorer li"),
     review: screen(`/analysis?match=${finished}&review`, "h2:text-is('Review')", (page) => page.keyboard.press("]")),
     editor: screen("/analysis?game=onitama", ".board", async (page) => {
       await button(page, "Set up").click();
