@@ -172,7 +172,7 @@ impl Page for LessonPage {
         let margin = i32::from(area.h >= 30);
         let mut room = area.with_height(area.h - 1).inset(2 * margin, margin);
         if self.game.seats() == 2 {
-            let side = room.right_of(room.right() - (area.w * 27 / 100).clamp(25, 42));
+            let side = room.right_of(room.right() - (area.w / 4).clamp(25, 42));
             let lines = wrap(step.text, side.w - 4).len() as i32;
             let card = side.centre(side.w, lines + 2);
             canvas.card(card);

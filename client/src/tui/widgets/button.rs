@@ -61,7 +61,7 @@ impl<T: Clone> Button<T> {
         };
         // A button with a background of its own shows no brackets. They stay, for whatever reads the text.
         let edge = match style.fg {
-            Some(colour) if theme.has_surfaces() && self.enabled && !focused => {
+            Some(colour) if theme.has_surfaces() && (self.enabled || self.current) && !focused => {
                 let fill = if self.current { colour } else { theme.control };
                 Style::new().fg(fill).bg(fill)
             }

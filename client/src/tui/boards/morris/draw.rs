@@ -169,7 +169,8 @@ impl Picture<'_> {
     fn paint_plate(&self, canvas: &mut Canvas<'_, Spot>) {
         let wood = &canvas.theme.wood;
         let plate = self.layout.plate();
-        if self.layout.step < 4 {
+        // The frame needs a row that no man reaches into.
+        if self.layout.radius() > (self.layout.step / 2 * 2 - 1) as f32 {
             return canvas.wash(plate, wood.face);
         }
         canvas.wash(plate, wood.edge);

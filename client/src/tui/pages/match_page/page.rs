@@ -221,7 +221,7 @@ impl Page for MatchPage {
         let board = if shown.is_solo() {
             chat::draw_beside(canvas, upper, shown)
         } else {
-            let board = upper.with_width(upper.w - (area.w * 27 / 100).clamp(25, 42));
+            let board = upper.with_width(upper.w - (area.w / 4).clamp(25, 42));
             panel::draw(canvas, upper.right_of(board.right()), shown);
             board.with_width(board.w - margin)
         };
