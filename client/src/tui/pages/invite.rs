@@ -53,8 +53,11 @@ pub fn draw_qr_code<T>(
     Some(place)
 }
 
-/// The link in full, whom it reaches, and how the ways from the internet stand.
-pub fn draw_words<T>(canvas: &mut Canvas<'_, T>, room: Area, landing: Landing, cx: &Context) {
+/// The QR code, and beside it the link in full, whom it reaches, and how the ways from the internet stand.
+pub fn draw<T>(canvas: &mut Canvas<'_, T>, room: Area, landing: Landing, cx: &Context) {
+    let code = draw_qr_code(canvas, room, landing, cx);
+    let has_qr_code = code.is_some();
+    let room = code.map_or(room, |code| room.right_of(code.right() + 2));
     let theme = &cx.theme;
     let reach = cx.reach.as_ref();
     let mut paragraphs = Vec::new();
@@ -69,6 +72,12 @@ pub fn draw_words<T>(canvas: &mut Canvas<'_, T>, room: Area, landing: Landing, c
             theme.plain,
         ));
         paragraphs.push((link.to_string(), theme.notice));
+    }
+    if !has_qr_code && qr_code(landing, cx).is_some() {
+        paragraphs.push((
+            "A taller window would show a QR code too.".into(),
+            theme.faint,
+        ));
     }
     if let Some(reach) = reach.filter(|reach| reach.far().is_none()) {
         paragraphs.push((String::new(), theme.plain));
@@ -140,9 +149,7 @@ impl MenuContent for Invite {
     }
 
     fn draw_below(&self, canvas: &mut Canvas<'_, Intent>, room: Area, cx: &Context) {
-        let code = draw_qr_code(canvas, room, Landing::Lobby, cx);
-        let words = code.map_or(room, |code| room.right_of(code.right() + 2));
-        draw_words(canvas, words, Landing::Lobby, cx);
+        draw(canvas, room, Landing::Lobby, cx);
     }
 
     fn update(&mut self, message: &PageMessage, _cx: &Context, out: &mut Outbox) {

@@ -40,6 +40,7 @@ pub fn draw_games(canvas: &mut Canvas<'_, Intent>, area: Area) {
     // Where three large ones do not fit side by side, the desert is the one that needs its size.
     match &thumbnails[..] {
         [morris, onitama, desert] if (74..133).contains(&area.w) && area.h >= 27 => {
+            let area = area.centre(74, area.h);
             let stacked = if area.h >= 35 { 17 } else { 13 };
             morris.draw(canvas, Area::new(area.x, area.y, 31, stacked));
             onitama.draw(canvas, Area::new(area.x, area.y + stacked + 1, 31, stacked));

@@ -43,7 +43,7 @@ impl Thumbnail<'_> {
     }
 }
 
-/// Draws thumbnails in rows, as large as lets all of them fit. If they never do, the first few are drawn.
+/// Draws thumbnails in centred rows, as large as lets all of them fit. If they never do, the first few are drawn.
 pub fn draw_gallery(canvas: &mut Canvas<'_, Intent>, area: Area, thumbnails: &[Thumbnail<'_>]) {
     let count = thumbnails.len() as i32;
     let size = |rows: i32| Area::new(0, 0, (2 * rows + 1).max(NARROWEST), rows + CAPTION_ROWS);
@@ -55,6 +55,7 @@ pub fn draw_gallery(canvas: &mut Canvas<'_, Intent>, area: Area, thumbnails: &[T
         return;
     };
     let columns = columns(size).min(count).max(1);
+    let area = area.centre(columns * (size.w + 2) - 2, area.h);
     for (index, thumbnail) in (0..places(size)).zip(thumbnails) {
         let x = area.x + index % columns * (size.w + 2);
         let y = area.y + index / columns * (size.h + 1);

@@ -4,7 +4,10 @@ use crossterm::event::KeyCode;
 use parlor_protocol::{Clock, Command, Level, Occupant, Request, Setup, Variant, Who, club::Terms};
 
 use super::rig::{Rig, step};
-use crate::tui::pages::{FormKind, Intent, Location, Route};
+use crate::tui::{
+    pages::{FormKind, Intent, Location, Route},
+    widgets::Theme,
+};
 
 fn timed(variant: Variant) -> Setup {
     Setup {
@@ -152,4 +155,33 @@ fn a_rematch_after_the_autopilot_is_the_players_again() {
         rig.receive_next();
     }
     assert!(rig.playing().state().awaits(rig.app.model().me()));
+}
+
+#[test]
+fn the_lobby_shows_a_running_match_as_a_board_without_watching_it() {
+    let mut rig = Rig::new(Location::Remote("club".into()));
+    rig.size = (120, 40);
+    let id = rig
+        .other(0, Request::Create(Setup::new(Variant::Classic).into()))
+        .match_id()
+        .unwrap();
+    rig.other(1, Request::Match(id, Command::Join));
+    rig.act(Intent::send(Request::List {
+        page: Default::default(),
+        follow: false,
+    }));
+    rig.shows(", rated").lacks("learn it");
+    let tile = Theme::new(false, true).tiles[0];
+    assert!(rig.render().0.content.iter().any(|cell| cell.bg == tile));
+    assert!(rig.app.model().get(id).is_none());
+}
+
+#[test]
+fn captures_are_marked_in_the_move_list() {
+    let position = Some("..X../..x../..y../...../..Y.. 1 crab,horse mantis,rooster dragon".into());
+    let mut rig = Rig::alone(Variant::Classic, |setup| Setup { position, ..setup });
+    rig.keys("1c4c3")
+        .shows("crab c4×c3")
+        .keys("1c1b2")
+        .shows("mantis c1 b2");
 }

@@ -177,6 +177,7 @@ pub const SCREENS: &[Scenery] = &[
         with(local(Route::Lesson(Game::Onitama)), |rig| rig.keys(" "))
     }),
     ("lesson_tribe", || local(Route::Lesson(Game::Tribe))),
+    ("files", || local(Route::Files)),
     ("settings", || local(Route::Settings)),
     ("clocks", || {
         let (mut rig, id) = Rig::shared_from(Setup {

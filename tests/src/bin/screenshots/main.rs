@@ -50,7 +50,8 @@ fn onitama(server: &Server, [ada, bob, cy]: &[User; 3]) -> Frames {
     let mut frames = still(terminal.wait_for("Good luck!"));
     let turns = [
         ("crab b5 b4", ["1b1", "c2"]),
-        ("horse c5 c4", ["2e1", "d1"]),
+        ("horse c5 c4", ["1c2", "c3"]),
+        ("mantis b4 a3", ["1c3", "c4"]),
     ];
     for (theirs, ours) in turns {
         opponent.play(&id, theirs);
@@ -59,6 +60,7 @@ fn onitama(server: &Server, [ada, bob, cy]: &[User; 3]) -> Frames {
             record(&mut frames, terminal.press(keys));
         }
     }
+    frames.push((terminal.wait_for("You win").screen().clone(), 3 * LOOK));
     frames
 }
 
@@ -82,7 +84,7 @@ fn main() -> Result<()> {
     )?;
     write("onitama", onitama(&server, &users))?;
     let mut morris = open(ada, &["play", "morris", "--variant", "nine"], "light");
-    morris.wait_for("put a man").press("entkqwhbdfmps");
+    morris.wait_for("put a man").press("entkqwhbsfmpu");
     write("morris", still(&mut morris))?;
     let mut tribe = open(ada, &["play", "tribe", "--seed", "4"], "dark");
     tribe.wait_for("Health").press("ddsswd1111111sdds11");

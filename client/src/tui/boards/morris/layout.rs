@@ -70,12 +70,13 @@ impl Layout {
             .inset(1 - self.step, -((self.step - 1) / 2))
     }
 
-    /// A man's, in pixels.
+    /// A man's, in pixels. Where it can, a man ends with a row, so that the lines run right up to it.
     pub fn radius(self) -> f32 {
         match self.step {
             ..=2 => 1.7,
             3 => 2.5,
-            4 => 2.9,
+            4 | 5 => 2.95,
+            7 | 8 => 4.9,
             step => 0.55 * step as f32 + 0.7,
         }
     }

@@ -29,9 +29,5 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, room: Area, shown: Shown<'_>) {
         theme.strong,
     );
 
-    let rest = inside.below(2);
-    let landing = Landing::Match(state.id());
-    let code = invite::draw_qr_code(canvas, rest, landing, cx);
-    let words = code.map_or(rest, |code| rest.right_of(code.right() + 2));
-    invite::draw_words(canvas, words, landing, cx);
+    invite::draw(canvas, inside.below(2), Landing::Match(state.id()), cx);
 }

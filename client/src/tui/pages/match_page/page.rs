@@ -192,7 +192,7 @@ impl Page for MatchPage {
         };
         let controls = shown.with_board(|board| board.controls());
         let mut hints = Vec::new();
-        if shown.has_controls() && !shown.known.is_finished() {
+        if shown.has_controls() && !shown.known.is_finished() && !shown.is_inviting() {
             hints.push(KeyHint::new(controls.keys, controls.meaning));
         }
         if controls.can_flip {
