@@ -52,7 +52,7 @@ pub fn moderation() -> Rig {
     rig.press("Someone else")
         .keys("192.0.2.7")
         .key(KeyCode::Enter);
-    rig.press("[Mute]");
+    rig.press("▸Mute◂");
     rig
 }
 

@@ -283,8 +283,9 @@ impl Rig {
     }
 
     /// Clicks where a text first stands.
+    #[track_caller]
     pub fn press(&mut self, label: &str) -> &mut Self {
-        let text = self.text();
+        let text = self.shows(label).text();
         let place =
             |(row, line): (u16, &str)| Some((line[..line.find(label)?].width() as u16, row));
         let place = (0..).zip(text.lines()).find_map(place).unwrap();
