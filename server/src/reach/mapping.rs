@@ -119,6 +119,13 @@ impl Mapping {
                 let lease = natpmp::port_mapping(router, tcp, port, options).await;
                 lease.map_err(MappingFailure::from)?
             }
+            // Behind a carrier's NAT, miniupnpd says only that it lacks resources. Its address tells why.
+            Err(MappingFailure::Pcp(pcp::Failure::NoResources(lifetime))) => {
+                return Err(match public_ip(route).await {
+                    Err(hidden @ Failure::BehindNat(_)) => hidden,
+                    Ok(_) | Err(_) => refused(pcp::Failure::NoResources(lifetime)),
+                });
+            }
             lease => lease?,
         };
         Self::of_pcp(route, lease).await
@@ -127,13 +134,10 @@ impl Mapping {
     /// A lease that the internet cannot reach is given back.
     async fn of_pcp(route: Route, lease: PortMapping) -> Result<Self, Failure> {
         let ip = match lease.mapping_type() {
-            PortMappingType::Pcp { external_ip, .. } => Ok(external_ip),
-            PortMappingType::NatPmp => {
-                let ip = natpmp::external_address(lease.gateway(), Some(RETRIES)).await;
-                ip.map(IpAddr::from).map_err(MappingFailure::from)
-            }
+            PortMappingType::Pcp { external_ip, .. } => public(external_ip),
+            PortMappingType::NatPmp => public_ip(route).await,
         };
-        match ip.map_err(Failure::from).and_then(public) {
+        match ip {
             Ok(ip) => Ok(Self {
                 route,
                 public: SocketAddr::new(ip, lease.external_port().get()),
@@ -199,6 +203,12 @@ impl Mapping {
             }
         }
     }
+}
+
+/// By NAT-PMP, since PCP tells it only with a lease.
+async fn public_ip(route: Route) -> Result<IpAddr, Failure> {
+    let ip = natpmp::external_address(route.router.into(), Some(RETRIES)).await;
+    public(ip.map_err(MappingFailure::from)?.into())
 }
 
 fn find_gateway(route: Route) -> Result<Gateway, Failure> {
