@@ -25,6 +25,8 @@ use crate::{
     },
 };
 
+const PATIENCE: Duration = Duration::from_secs(90);
+
 /// Ada at the screen, and two others on bare connections.
 pub struct Rig {
     runtime: tokio::runtime::Runtime,
@@ -104,21 +106,19 @@ impl Rig {
 
     /// Waits for whatever the server sends next.
     pub fn receive_next(&mut self) -> &mut Self {
-        let incoming = self.runtime.block_on(self.link.next_any()).unwrap();
-        self.app.receive(&incoming);
+        let next = async { tokio::time::timeout(PATIENCE, self.link.next_any()).await };
+        let Ok(incoming) = self.runtime.block_on(next) else {
+            panic!("nothing more comes after\n{}", self.text());
+        };
+        self.app.receive(&incoming.unwrap());
         self.settle()
     }
 
     /// Settles again and again, for something that the server does by itself.
     #[track_caller]
     pub fn until(&mut self, holds: impl Fn(&Self) -> bool) -> &mut Self {
-        let deadline = Instant::now() + Duration::from_secs(60);
         while !holds(self.settle()) {
-            assert!(
-                Instant::now() < deadline,
-                "it never came to be in\n{}",
-                self.text()
-            );
+            self.receive_next();
         }
         self
     }
