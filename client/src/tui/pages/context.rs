@@ -102,6 +102,13 @@ impl Context {
         Some(self.link.clone()?.to(Landing::Tournament(id)).to_string())
     }
 
+    /// The same without its key and password: short enough to type, and fit for a projector.
+    pub fn tournament_page(&self, id: Id) -> Option<String> {
+        let mut link = self.link.clone()?.to(Landing::Tournament(id));
+        (link.key, link.password) = (None, None);
+        Some(link.to_string())
+    }
+
     pub fn me(&self) -> &Name {
         self.model.me()
     }

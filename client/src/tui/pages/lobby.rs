@@ -247,12 +247,9 @@ fn tournaments(cx: &Context) -> Vec<Row<Intent>> {
         let text = format!("{}  {}, {}", info.id, info.title, words::stage(info));
         rows.push(Row::link(text, Route::Tournament(info.id)));
         let link = cx
-            .tournament_link(info.id)
+            .tournament_page(info.id)
             .filter(|_| info.stage == Stage::Open);
-        rows.extend(
-            link.iter()
-                .flat_map(|link| Row::wrapped(link, 46, cx.theme.faint)),
-        );
+        rows.extend(link.map(|link| Row::text(link, cx.theme.faint)));
     }
     section("Tournaments", rows)
 }

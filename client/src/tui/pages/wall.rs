@@ -18,6 +18,7 @@ use super::{
 };
 use crate::{
     model::KnownMatch,
+    qr::QrCode,
     tui::widgets::{Area, BIG_HEIGHT, Canvas, KeyHint, big_text, big_width, width},
     words,
 };
@@ -210,6 +211,7 @@ fn draw_invitation(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>, 
         .invitation
         .as_ref()
         .map(|command| format!("{command} {}", info.id));
+    let page = cx.tournament_page(info.id);
     let lines = [
         Some((info.title.to_string(), theme.strong)),
         Some((
@@ -218,18 +220,20 @@ fn draw_invitation(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>, 
         )),
         Some(("Open for entries".into(), theme.notice)),
         command.map(|command| (command, theme.accent)),
+        page.clone().map(|page| (page, theme.accent)),
     ];
-    let block = area.centre(area.w, 2 * lines.len() as i32 + 3);
+    let text_height = 2 * lines.len() as i32;
+    let code = page.and_then(|page| QrCode::new(&page));
+    let code = code.as_ref().map(QrCode::rows);
+    let code = code
+        .filter(|rows| !theme.ascii && text_height + rows.len() as i32 <= area.h)
+        .unwrap_or_default();
+    let block = area.centre(area.w, text_height + code.len() as i32);
     for (index, (text, style)) in (0..).zip(lines.into_iter().flatten()) {
         canvas.centred(block.row(2 * index), &text, style);
     }
-    if let Some(link) = cx.tournament_link(info.id) {
-        let room = block.below(8);
-        canvas.paragraph(
-            room.centre(width(&link).min(room.w), room.h),
-            &link,
-            theme.accent,
-        );
+    for (index, row) in (text_height..).zip(code) {
+        canvas.centred(block.row(index), row, theme.print);
     }
 }
 

@@ -96,3 +96,14 @@ fn the_host_lifts_a_mute_and_ends_a_match_whose_absence_leaves_the_tv_with_resul
         .shows("1-0")
         .lacks("0-0");
 }
+
+#[test]
+fn only_the_host_is_offered_orders_about_a_person() {
+    let profile = || Route::profile(&"李小龍".parse().unwrap());
+    let mut host = Rig::new(Location::Hosting(None));
+    host.act(profile())
+        .shows("[Kick] [Ban] [Hand back the name]");
+    host.press("[Mute]").shows("Unmute");
+    let mut guest = Rig::new(Location::Remote("club".into()));
+    guest.act(profile()).shows("Challenge").lacks("Mute");
+}

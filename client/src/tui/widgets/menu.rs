@@ -40,11 +40,7 @@ impl<T> Row<T> {
 
     /// Text wrapped to suit a menu of one column.
     pub fn paragraph(text: &str, style: Style) -> Vec<Self> {
-        Self::wrapped(text, WIDEST_SINGLE - 4, style)
-    }
-
-    pub fn wrapped(text: &str, width: i32, style: Style) -> Vec<Self> {
-        let lines = wrap(text, width).into_iter();
+        let lines = wrap(text, WIDEST_SINGLE - 4).into_iter();
         lines.map(|line| Self::Text(line, style)).collect()
     }
 
