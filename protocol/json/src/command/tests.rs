@@ -62,6 +62,8 @@ fn examples() -> Vec<Value> {
             "tournament_export",
             json!({"tournament": "t", "format": "games", "round": 1}),
         ),
+        ("lesson", json!({"game": "morris"})),
+        ("qr", json!({"text": "t"})),
         ("device_code", json!({"name": "bob"})),
         ("rules", json!({"game": "morris", "variant": "nine"})),
         (

@@ -181,6 +181,7 @@ mod tests {
             setup.clock = Some(Clock::new(300, 3));
             let room = rooms.insert(1, new_match(1, setup));
             room.admit(&ada);
+            assert_eq!(ada.events(), [Event::Ping.into()], "to measure her lag");
             cy.push(notice(&"x".repeat(100_000)));
 
             let large = "x".repeat(LARGE);
