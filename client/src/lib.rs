@@ -10,10 +10,6 @@ mod export;
 pub mod home;
 mod launch;
 mod lines;
-#[allow(
-    dead_code,
-    reason = "the full screen is about to show ratings and claims"
-)]
 mod model;
 pub mod net;
 mod pipe;

@@ -179,17 +179,13 @@ pub const SCREENS: &[Scenery] = &[
     ("lesson_tribe", || local(Route::Lesson(Game::Tribe))),
     ("files", || local(Route::Files)),
     ("settings", || local(Route::Settings)),
+    // No move is played, so the clocks stand in the first turn's free time.
     ("clocks", || {
-        let (mut rig, id) = Rig::shared_from(Setup {
+        let (rig, _) = Rig::shared_from(Setup {
             clock: Some(Clock::new(900, 10)),
+            position: Some("...##@....#..@....#@.... 1 5 6 remove".into()),
             ..Setup::new(Variant::Nine)
         });
-        for (ours, theirs) in [("e", "n"), ("k", "t"), ("d", "f"), ("s", "")] {
-            rig.keys(ours);
-            if !theirs.is_empty() {
-                rig.other(0, step(id, theirs));
-            }
-        }
         rig
     }),
     ("ending", || {
