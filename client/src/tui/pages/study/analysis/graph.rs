@@ -75,7 +75,7 @@ fn draw_plot(
         }
         match severity(ply) {
             _ if shown_column == Some(column) => canvas.put(x, midline, "◆", theme.accent),
-            Some(severity) => canvas.put(x, midline, "?", wording::severity_style(severity, theme)),
+            Some(severity) => canvas.put(x, midline, "•", wording::severity_style(severity, theme)),
             None => canvas.put(x, midline, "─", theme.faint),
         };
         if let Some(&node) = analysis.reviewed.get(ply) {
