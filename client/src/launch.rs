@@ -50,10 +50,12 @@ pub struct Launch {
 
 impl Launch {
     pub fn caller(&self, destination: Destination) -> Caller {
+        // The flag's password may be for the user's own server, and is then no business of a friend's.
+        let password = self.password.clone();
         Caller {
+            password: password.filter(|_| destination.link_password().is_none()),
             destination,
             name: self.name.clone(),
-            password: self.password.clone(),
             home: self.home.clone(),
             may_search: self.discover,
         }

@@ -1,6 +1,6 @@
 use std::{
     fmt,
-    net::{Ipv6Addr, SocketAddr},
+    net::{IpAddr, Ipv6Addr, SocketAddr},
     str::FromStr,
 };
 
@@ -32,6 +32,18 @@ impl Address {
         } else {
             self.to_string()
         }
+    }
+}
+
+/// Whether an address is one that the internet does not route: loopback, a LAN's, or a VPN's.
+pub fn is_private(address: IpAddr) -> bool {
+    match address.to_canonical() {
+        IpAddr::V4(v4) => {
+            // Tailscale gives its machines addresses from 100.64.0.0/10, and carriers their customers' routers.
+            let is_shared = matches!(v4.octets(), [100, 64..=127, _, _]);
+            v4.is_loopback() || v4.is_private() || v4.is_link_local() || is_shared
+        }
+        IpAddr::V6(v6) => v6.is_loopback() || v6.is_unique_local() || v6.is_unicast_link_local(),
     }
 }
 

@@ -1,10 +1,10 @@
 //! The one link that brings someone to a server, in a browser or in a terminal.
 
-use std::{fmt, net::IpAddr, str::FromStr};
+use std::{fmt, str::FromStr};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::{Address, Fingerprint, Id, ParseError, text};
+use crate::{Address, Fingerprint, Id, ParseError, is_private, text};
 
 /// All that a URL, a shell or a chat program might take for something else.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
@@ -95,7 +95,7 @@ impl Invitation {
         password: Option<String>,
     ) -> Self {
         Self {
-            https: fingerprint.is_some() && !is_private(&address.host),
+            https: fingerprint.is_some() && !is_nearby(&address.host),
             address,
             landing: Landing::Lobby,
             key: fingerprint.map(Key::from),
@@ -134,12 +134,9 @@ impl Invitation {
     }
 }
 
-fn is_private(host: &str) -> bool {
+fn is_nearby(host: &str) -> bool {
     match host.split('%').next().unwrap_or(host).parse() {
-        Ok(IpAddr::V4(ip)) => ip.is_private() || ip.is_loopback() || ip.is_link_local(),
-        Ok(IpAddr::V6(ip)) => {
-            ip.is_unique_local() || ip.is_loopback() || ip.is_unicast_link_local()
-        }
+        Ok(address) => is_private(address),
         Err(_) => host == "localhost" || host.ends_with(".local"),
     }
 }

@@ -41,7 +41,7 @@ mod value;
 mod view;
 pub mod wire;
 
-pub use address::Address;
+pub use address::{Address, is_private};
 pub use fingerprint::Fingerprint;
 pub use id::Id;
 pub use invitation::{Invitation, Key, Landing};

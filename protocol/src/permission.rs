@@ -120,11 +120,16 @@ pub fn check_access(access: &Access, variant: Variant, ability: Ability) -> Verd
     if access.role == Role::Guest {
         return refuse("a guest can only look and watch; choose a name first");
     }
+    let is_alike = |other: &Variant| match variant.game() {
+        // Any position of Onitama can be given under either variant's name.
+        Game::Onitama => other.game() == Game::Onitama,
+        Game::Morris | Game::Tribe => *other == variant,
+    };
     match (ability, access.voice, &access.coach) {
         (Ability::Chat, Voice::ChatOff, _) => refuse("chat is turned off on this server"),
         (Ability::Chat, Voice::Muted, _) => refuse("the server's owner has muted you"),
         (Ability::Analyse, _, Coach::Off) => refuse("this server has no coach (--no-coach)"),
-        (Ability::Analyse, _, Coach::ClosedFor(closed)) if closed.contains(&variant) => refuse(
+        (Ability::Analyse, _, Coach::ClosedFor(closed)) if closed.iter().any(is_alike) => refuse(
             "there is no analysis of this game while you play it against a person, with a clock or in a tournament",
         ),
         _ => Ok(()),

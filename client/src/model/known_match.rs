@@ -6,7 +6,7 @@ use std::{
 };
 
 use parlor_protocol::{
-    Analysis, Event, Id, MatchState, Name, Note, Ply, Seat, Text, View,
+    Analysis, Event, Id, Level, MatchState, Name, Note, Occupant, Ply, Seat, Text, View,
     family::details::Details,
     permission::{self, Seen},
 };
@@ -24,6 +24,7 @@ pub struct KnownMatch {
     plies: Vec<Ply>,
     analyses: BTreeMap<u32, Analysis>,
     chat: VecDeque<(Name, Text)>,
+    level: Option<Level>,
 }
 
 impl KnownMatch {
@@ -36,6 +37,7 @@ impl KnownMatch {
             plies: Vec::new(),
             analyses: BTreeMap::new(),
             chat: VecDeque::new(),
+            level: None,
         };
         known.add_live_position();
         known
@@ -64,6 +66,12 @@ impl KnownMatch {
         let seen = self.seen();
         let holds = |seat| permission::holder(&seen, seat) == Some(name);
         Seat::ALL.into_iter().any(holds)
+    }
+
+    /// The computer that plays here, or else the last that did.
+    pub fn level(&self) -> Option<Level> {
+        let seated = self.state.roster.seats.iter().find_map(Occupant::level);
+        seated.or(self.level)
     }
 
     pub fn is_finished(&self) -> bool {
@@ -159,6 +167,7 @@ impl KnownMatch {
         } else {
             None
         };
+        self.level = self.level();
         self.state.apply(event);
         if let Some(ply) = still_true {
             self.plies.truncate(ply as usize + 1);

@@ -280,6 +280,7 @@ impl Model {
         Vec::new()
     }
 
+    #[deny(clippy::wildcard_enum_match_arm)]
     fn receive_details(&mut self, event: &details::Event, now: Instant) {
         match event {
             details::Event::Match(id, details) => {
@@ -291,6 +292,7 @@ impl Model {
         }
     }
 
+    #[deny(clippy::wildcard_enum_match_arm)]
     fn receive_tournaments(&mut self, event: &tournaments::Event) {
         use tournaments::Event::*;
         match event {

@@ -95,10 +95,8 @@ impl Caller {
 
     /// The user's own, or else the link's.
     fn given_password(&self) -> Option<String> {
-        self.password.clone().or(match &self.destination {
-            Destination::Remote(remote) => remote.password.clone(),
-            Destination::Embedded(_) => None,
-        })
+        let from_link = self.destination.link_password().map(str::to_owned);
+        self.password.clone().or(from_link)
     }
 
     /// Holds a certificate to its address's pin. One that was chosen by other means becomes the pin.

@@ -106,6 +106,20 @@ impl From<Remote> for Destination {
 }
 
 impl Destination {
+    /// The password in the link that led here.
+    pub fn link_password(&self) -> Option<&str> {
+        match self {
+            Self::Remote(remote) => remote.password.as_deref(),
+            Self::Embedded(_) => None,
+        }
+    }
+
+    pub fn forget_link_password(&mut self) {
+        if let Self::Remote(remote) = self {
+            remote.password = None;
+        }
+    }
+
     /// The commands that bring someone else here, or into this match, and are short enough to type. None for a
     /// server that has no port.
     pub fn invitations(&self, id: Option<Id>) -> Vec<String> {

@@ -56,12 +56,19 @@ pub fn is_repeatable(request: &AnyRequest) -> bool {
     match request {
         AnyRequest::Core(request) => is_core_repeatable(request),
         AnyRequest::Tournaments(request) => is_tournament_repeatable(request),
-        // An answer would be played again, in the position that it has led to.
-        AnyRequest::Study(request) => !matches!(
-            request,
-            study::Request::Answer(..) | study::Request::Reveal(_)
-        ),
+        AnyRequest::Study(request) => is_study_repeatable(request),
         AnyRequest::Devices(_) | AnyRequest::Moderation(_) => false,
+        _ => false,
+    }
+}
+
+#[deny(clippy::wildcard_enum_match_arm)]
+fn is_study_repeatable(request: &study::Request) -> bool {
+    use study::Request::{Answer, Explore, Open, Puzzle, Reveal, Review, Stop};
+    match request {
+        Open(_) | Explore { .. } | Review(_) | Stop | Puzzle(_) => true,
+        // An answer would be played again, in the position that it has led to.
+        Answer(..) | Reveal(_) => false,
         _ => false,
     }
 }

@@ -15,6 +15,7 @@ use parlor_protocol::{
 
 use super::{
     arguments::{self, optional, split},
+    console::HelpRow,
     study::{StudyOrder, read_pick, read_source},
 };
 use crate::{embedded::Way, words::Mode};
@@ -323,11 +324,6 @@ pub fn lobby_help(role: Role) -> Vec<HelpRow> {
     let entries = COMMANDS.iter().filter(|entry| !entry.is_for_game());
     let usable = entries.filter(|entry| !entry.is_for_owner || role == Role::Owner);
     usable.map(HelpRow::of).collect()
-}
-
-pub struct HelpRow {
-    pub usage: &'static str,
-    pub help: &'static str,
 }
 
 impl HelpRow {

@@ -11,7 +11,6 @@ use parlor_protocol::text;
 use textwrap::{Options, WordSplitter};
 use tokio::{sync::mpsc::Receiver, task::spawn_blocking, time::timeout};
 
-use super::commands::HelpRow;
 use crate::lines::{self, Keyboard, Line, TooLong};
 
 const WIDTH: usize = 78;
@@ -32,6 +31,11 @@ enum Input {
     /// A person is typing, so the terminal echoes, and no answer can be early on purpose.
     Person(Keyboard),
     Script(Receiver<Line>),
+}
+
+pub struct HelpRow {
+    pub usage: &'static str,
+    pub help: &'static str,
 }
 
 pub struct Console {

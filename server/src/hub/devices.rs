@@ -62,14 +62,23 @@ impl Devices {
         Self { store, codes }
     }
 
+    #[deny(clippy::wildcard_enum_match_arm)]
     pub async fn handle(
         &self,
         session: &Session,
         request: devices::Request,
     ) -> Result<devices::Event, Refusal> {
-        let devices::Request::Code(wanted) = request else {
-            return Err(Code::BadRequest.because("this server does not know that request"));
-        };
+        match request {
+            devices::Request::Code(wanted) => self.make_code(session, wanted).await,
+            _ => Err(Code::BadRequest.because("this server does not know that request")),
+        }
+    }
+
+    async fn make_code(
+        &self,
+        session: &Session,
+        wanted: Option<Name>,
+    ) -> Result<devices::Event, Refusal> {
         let name = match wanted {
             Some(name) if session.role() == Role::Owner => name,
             Some(name) if name.key() != session.name().key() => {

@@ -7,18 +7,6 @@ use parlor_protocol::Address;
 /// The most addresses of a machine that are worth showing.
 const MOST: usize = 3;
 
-/// Whether an address is one that the internet does not route: loopback, a LAN's, or a VPN's.
-pub fn is_private(address: IpAddr) -> bool {
-    match address.to_canonical() {
-        IpAddr::V4(v4) => {
-            // Tailscale gives its machines addresses from 100.64.0.0/10, and carriers their customers' routers.
-            let is_shared = matches!(v4.octets(), [100, 64..=127, _, _]);
-            v4.is_loopback() || v4.is_private() || v4.is_link_local() || is_shared
-        }
-        IpAddr::V6(v6) => v6.is_loopback() || v6.is_unique_local() || v6.is_unicast_link_local(),
-    }
-}
-
 /// The addresses that lead to this listener just now, the likeliest first.
 pub fn own_addresses(bound: SocketAddr) -> Vec<Address> {
     if !bound.ip().is_unspecified() {

@@ -17,7 +17,7 @@ mod tls;
 mod transport;
 
 pub use accept::{accept, accept_wire};
-pub use addresses::{is_private, own_addresses};
+pub use addresses::own_addresses;
 pub use announce::Announcement;
 pub use bind::bind;
 pub use close::{LINGER, close};

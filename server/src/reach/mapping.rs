@@ -14,7 +14,7 @@ use igd_next::{AddPortError, Gateway, PortMappingProtocol::TCP, SearchOptions};
 use parlor_protocol::text;
 use tokio::task::spawn_blocking;
 
-use crate::net::is_private;
+use parlor_protocol::is_private;
 
 /// Short, so that the port of a server that was killed is soon shut.
 const LEASE_SECONDS: u32 = 600;

@@ -55,8 +55,10 @@ fn stage(row: &Row<'_>) -> Result<Stage, StoreError> {
 
 /// The variants of the games that have puzzles share no name.
 fn variant(name: &str) -> Result<Variant, StoreError> {
-    let parse = |game| Variant::parse(game, Some(name));
-    Ok(parse(Game::Morris).or_else(|_| parse(Game::Onitama))?)
+    let games = Game::ALL.into_iter().filter(|game| game.seats() == 2);
+    let mut variants = games.flat_map(Game::variants).copied();
+    let found = variants.find(|variant| variant.as_str() == name);
+    found.ok_or_else(|| StoreError::Damaged(format!("a puzzle is of no variant: {name}")))
 }
 
 impl Db {

@@ -4,10 +4,9 @@ use std::net::{IpAddr, SocketAddr};
 
 use hyper::HeaderMap;
 
-use crate::{
-    net::{Proxies, is_private},
-    session::Peer,
-};
+use parlor_protocol::is_private;
+
+use crate::{net::Proxies, session::Peer};
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
 const FORWARDED_PROTO: &str = "x-forwarded-proto";

@@ -255,10 +255,14 @@ fn the_coach_keeps_quiet_in_a_variant_that_one_is_playing_against_the_clock() {
     let [ada, bob] = &mut party.pipes;
     let board = |variant| json!({"game": "onitama", "variant": variant, "seats": ["me", "me"], "private": true});
     let (same, other) = (ada.create(board("classic")), ada.create(board("deck")));
+    let morris = ada.create(json!({"game": "morris", "variant": "nine", "seats": ["me", "me"]}));
     let timed = json!({"game": "onitama", "variant": "classic", "clock": "5+0"});
     let id = begin(ada, bob, timed);
     assert_eq!(refusal(ada, &same, "analyse"), "not_allowed");
-    ada.on(&other, "analyse");
+    assert_eq!(refusal(ada, &other, "analyse"), "not_allowed");
+    let missed = json!({"cmd": "puzzle", "game": "onitama", "missed": true});
+    assert_eq!(ada.refused(missed), "not_allowed");
+    ada.on(&morris, "analyse");
     bob.on(&id, "resign");
     ada.on(&same, "analyse");
 

@@ -37,11 +37,33 @@ impl TypedAnswer {
             self.expected = answers;
             return false;
         }
+        // An `o` may be the start of "ok", so it is a move only when it is typed again.
+        let is_repeated = is_in_time && self.expected == ["k"];
+        if is_asking && letter == 'o' && !is_repeated {
+            self.expected = vec!["k"];
+            return true;
+        }
         self.expected = if is_in_time {
             rests(&self.expected)
         } else {
             Vec::new()
         };
         !self.expected.is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ok_is_no_move_but_the_point_o_can_still_be_played() {
+        let dropped = |keys: &str| {
+            let (mut answer, now) = (TypedAnswer::default(), Instant::now());
+            let drops = |key| answer.swallows(KeyCode::Char(key), true, now);
+            keys.chars().map(drops).collect::<Vec<_>>()
+        };
+        assert_eq!(dropped("ok"), [true, true]);
+        assert_eq!(dropped("oo"), [true, false]);
     }
 }

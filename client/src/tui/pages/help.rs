@@ -18,7 +18,7 @@ const PAGES: &[&str] = &[
 const TWO_PLAYERS: &[&str] = &[
     "Tab  the buttons      z  undo        !  hint      =  evaluation",
     ", .  step back, on    Home, End  first, live      /  chat",
-    "y n  answer an offer  Esc  deselect, or go back",
+    "y n  answer an offer  Esc  deselect, or go back       :  type a move",
     "Move out of turn to set a premove. HvR is human v robot, and so on.",
 ];
 

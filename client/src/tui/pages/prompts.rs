@@ -1,6 +1,6 @@
 //! Dialogs that ask for a line of text.
 
-use parlor_protocol::{Id, Invitation, Name, Request, family::devices};
+use parlor_protocol::{Command, Id, Invitation, Name, Play, Request, family::devices};
 
 use super::{effect::Effect, intent::Intent, route::Route};
 use crate::tui::widgets::{Answer, Dialog, Field};
@@ -51,6 +51,16 @@ pub fn chat(id: Id) -> Dialog<Intent> {
     for phrase in ["Good luck!", "Well played", "Good game"] {
         dialog = dialog.button(phrase, "", Answer::Given(say(phrase)));
     }
+    dialog.at_foot()
+}
+
+pub fn typed_move(id: Id, rev: u32) -> Dialog<Intent> {
+    let send = move |text: &str| {
+        let (play, rev) = (Play::text(text), Some(rev));
+        Intent::command(id, Command::Move { play, rev })
+    };
+    let hint = "As players write it, such as d6-d5xf4 or Rooster c1d2.";
+    let dialog = Dialog::new("Your move", [hint]).field("Play", Field::text(send));
     dialog.at_foot()
 }
 

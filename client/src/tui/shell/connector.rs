@@ -119,6 +119,9 @@ impl Connector {
 
     /// The password is for this server alone, which remembers it from here on.
     pub fn retry_with_password(&mut self, password: String, app: &mut App) {
+        self.wanted
+            .iter_mut()
+            .for_each(Destination::forget_link_password);
         let from_command_line = self.launch.password.replace(password);
         self.retry(app);
         self.launch.password = from_command_line;

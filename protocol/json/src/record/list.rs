@@ -1,7 +1,7 @@
 //! Writes a game as its players do: a list in which one number covers both sides.
 
 use parlor_protocol::{
-    Action, Outcome, Record, Seat, Variant,
+    Action, Game, Outcome, Record, Seat, Variant,
     family::study::Line,
     morris::{self, Shape},
     onitama,
@@ -83,8 +83,11 @@ fn write(
         tags.add("Reason", result.reason);
     }
 
-    let morris = morris::Position::parse(shape(variant), start).map(|it| it.turn);
-    let first = morris.or_else(|_| start.parse().map(|it: onitama::Position| it.turn));
+    let first = match variant.game() {
+        Game::Morris => morris::Position::parse(shape(variant), start).map(|it| it.turn),
+        Game::Onitama => start.parse().map(|it: onitama::Position| it.turn),
+        Game::Tribe => Ok(Seat::One),
+    };
     let mut turns = Vec::new();
     if first == Ok(Seat::Two) && !actions.is_empty() {
         turns.push("...".into());

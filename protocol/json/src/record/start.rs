@@ -64,7 +64,8 @@ fn tagged_variant(tags: &Tags) -> Result<Option<Variant>, ParseError> {
             .replace(|it: char| !it.is_alphanumeric(), "")
     };
     let titled = |name: &str| {
-        let mut all = [Variant::Six, Variant::Nine, Variant::Classic, Variant::Deck].into_iter();
+        let games = Game::ALL.into_iter().filter(|game| game.seats() == 2);
+        let mut all = games.flat_map(Game::variants).copied();
         all.find(|it| {
             [it.title(), it.as_str()]
                 .map(letters)

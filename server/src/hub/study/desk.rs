@@ -42,16 +42,8 @@ impl Desk {
     /// Whether the coach may speak to this person now.
     pub fn check_coach(&self, variant: Variant) -> Result<(), Refusal> {
         check_game(variant)?;
-        let check = |&variant: &Variant| {
-            self.services
-                .rights
-                .check(&self.session, variant, Ability::Analyse)
-        };
-        match variant.game() {
-            // Any position of Onitama can be given under either variant's name.
-            Game::Onitama => Game::Onitama.variants().iter().try_for_each(check),
-            Game::Morris | Game::Tribe => check(&variant),
-        }
+        let rights = &self.services.rights;
+        rights.check(&self.session, variant, Ability::Analyse)
     }
 
     pub fn push(&self, event: study::Event) {

@@ -30,7 +30,12 @@ pub async fn hand_out(desk: &Desk, pick: Pick) -> Result<Event, Refusal> {
     let id = match pick {
         Pick::Next(variant) => stock::next(desk, variant).await?,
         Pick::Daily(variant) => stock::daily(desk, variant).await?,
-        Pick::Missed(variant) => stock::missed(desk, variant).await?,
+        // Its position is of the asker's own making, so it is as good as analysis.
+        Pick::Missed(variant) => {
+            desk.check_coach(variant)?;
+            let id = stock::missed(desk, variant).await?;
+            desk.check_coach(variant).map(|()| id)?
+        }
         Pick::Again(id) => id,
         _ => return Err(Code::BadRequest.because("this server does not know that kind of puzzle")),
     };

@@ -70,7 +70,13 @@ impl Form {
         let kind = &self.kind;
         let is_paired_by_server = *kind == FormKind::Quick;
         let mut rows = vec![
-            self.row("Game", [Game::Morris, Game::Onitama].map(Choice::Game)),
+            self.row(
+                "Game",
+                Game::ALL
+                    .into_iter()
+                    .filter(|it| it.seats() == 2)
+                    .map(Choice::Game),
+            ),
             self.row(
                 "Variant",
                 game.variants().iter().copied().map(Choice::Variant),
@@ -110,6 +116,10 @@ impl Form {
         let mut send = Intent::send(choices.request(&self.kind, is_local));
         if self.may_host(cx) && choices.is_chosen(Choice::Far(true)) {
             send = Intent::All(vec![Effect::AskRouter.into(), send]);
+            let is_open = cx.link.as_ref().is_some_and(|link| link.password.is_none());
+            if cx.reach.is_some() && is_open {
+                send = send.confirmed("The server gets a password, which those who are here will need to reconnect. Go on?");
+            }
         }
         if self.kind == FormKind::Friend && is_local {
             Intent::ConnectThen(Effect::Host, send.into())

@@ -14,6 +14,7 @@ pub enum Message {
     ToggleHint,
     ToggleEvaluation,
     Chat,
+    TypeMove,
     HideEnding,
     AskLevel,
     SetLevel(Level),

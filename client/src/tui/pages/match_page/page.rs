@@ -74,7 +74,7 @@ impl MatchPage {
                 premove: None,
                 sent: None,
                 glide: Glide::default(),
-                level: Level::Random,
+                level: known.and_then(KnownMatch::level).unwrap_or(Level::Random),
                 ending_hidden: false,
                 hinting: false,
                 evaluating: false,
@@ -337,6 +337,10 @@ impl Page for MatchPage {
                     out.push(Intent::command(self.id, Command::Seats(Seat::ALL.map(who))));
                 }
             }
+            Message::TypeMove => match cx.model.check(self.id, Ability::Move) {
+                Ok(()) => out.ask(prompts::typed_move(self.id, known.state().now.rev)),
+                Err(refusal) => out.warn(format!("Sorry, {refusal}.")),
+            },
             Message::Chat => match cx.model.check(self.id, Ability::Chat) {
                 _ if viewpoint.source == Source::File => {}
                 Ok(()) => out.ask(prompts::chat(self.id)),
@@ -461,6 +465,7 @@ fn shortcut(key: KeyCode, shown: Shown<'_>, pressable: &[Intent]) -> Option<Inte
     let message = match key {
         KeyCode::Char(',') | KeyCode::PageUp => back,
         KeyCode::Char('.') | KeyCode::PageDown => on,
+        KeyCode::Char(':') => Message::TypeMove,
         KeyCode::Left if is_finished => back,
         KeyCode::Right if is_finished => on,
         KeyCode::Home => Message::ShowPly(0),

@@ -146,7 +146,7 @@ impl Editor {
                 Some(chosen) => swap_cards(&mut scene.position, chosen, card),
                 None => self.chosen = Some(card),
             },
-            _ => {}
+            (View::Morris(_) | View::Onitama(_) | View::Tribe(_), _) => {}
         }
     }
 

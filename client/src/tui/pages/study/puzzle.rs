@@ -212,7 +212,7 @@ impl PuzzlePage {
         if let Some((_, ply)) = puzzle.origin {
             canvas.line(
                 panel.row(4),
-                &format!("You missed it at ply {}", ply + 1),
+                &format!("You missed it at move {}", ply + 1),
                 theme.faint,
             );
         }
