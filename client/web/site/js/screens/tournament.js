@@ -4,6 +4,7 @@ import * as arbiter from "../dialogs/arbiter.js";
 import { act } from "../dialogs/name.js";
 import { h } from "../dom.js";
 import { session } from "../model/session.js";
+import { isLatecomer } from "../model/tournament.js";
 import { go } from "../router.js";
 import { saveFile } from "../ui/file.js";
 import { invitation } from "../ui/invite.js";
@@ -16,7 +17,7 @@ export const winnerView = ({ stage, standings, round, cancelled }) =>
   stage === "finished" &&
   round > 0 &&
   !cancelled &&
-  h("p.winner", art("artifact"), h("bdi", standings[0].name), " wins");
+  h("p.winner", art("artifact"), h("span", h("bdi", standings[0].name), " wins"));
 
 /** @param {Api.Tournament} tournament @param {string} verb */
 const can = (tournament, verb) => tournament.can.includes(`tournament_${verb}`);
@@ -99,6 +100,17 @@ function entryView(tournament, send) {
   ];
 }
 
+/** @param {Api.Tournament} tournament */
+function latecomerView(tournament) {
+  const { round, rounds } = tournament;
+  if (session.name === null || !isLatecomer(tournament, session.name)) return null;
+  const text =
+    round < rounds
+      ? "You play from the next round. Your game will open by itself."
+      : "The last round is already paired, so there is no game left for you.";
+  return h("p.panel", { role: "status" }, text);
+}
+
 export class TournamentScreen {
   #id;
   /** Null if there is no such tournament. @type {Api.Tournament | null | undefined} */
@@ -164,6 +176,7 @@ export class TournamentScreen {
         h("div.actions", entryView(tournament, send), h("a.button", { href: `/tv/${this.#id}` }, "Projector view")),
       ),
       winnerView(tournament),
+      latecomerView(tournament),
       arbiterView(tournament, send),
       h(
         "div.halves",

@@ -3,6 +3,7 @@
 import { emblem, picture } from "../boards/picture.js";
 import { h, redraw } from "../dom.js";
 import { session } from "../model/session.js";
+import { rulingOf } from "../model/tournament.js";
 import { clock } from "../ui/clock.js";
 import { qrCode } from "../ui/invite.js";
 import { art, cover, table } from "../ui/widgets.js";
@@ -15,6 +16,7 @@ import { winnerView } from "./tournament.js";
 /** With more boards than this, they take turns. So do more rows of the standings. */
 const BOARDS_AT_ONCE = 24;
 const ROWS_AT_ONCE = 20;
+const ROWS_ABOVE_QR_CODE = 10;
 const TURN_MS = 15_000;
 /** How long a finished board stays. */
 const RESULT_MS = 12_000;
@@ -36,8 +38,8 @@ function columnsFor(count, width) {
   return Array.from({ length: count }, (_, index) => index + 1).reduce((a, b) => (size(b) > size(a) ? b : a), 1);
 }
 
-/** @param {Match} match */
-function boardView(match) {
+/** @param {Match} match @param {Api.Result | null} [ruling] */
+function boardView(match, ruling) {
   const { game, seats, turn, result } = match.state;
   /** @param {Api.Seat} seat */
   const player = (seat) =>
@@ -49,19 +51,27 @@ function boardView(match) {
       h("bdi", match.nameOf(seat)),
       clock(match, seat),
     );
-  const verdict = result?.winner ? `${match.nameOf(result.winner)} wins` : result && score(result);
+  const played = result?.winner ? `${match.nameOf(result.winner)} wins` : result && score(result);
+  const verdict = ruling ? `${score(ruling)} (ruling)` : played;
   const board = h("div", picture(match.state), verdict && h("strong.verdict", verdict));
   return h("a.live-board", { key: match.id, href: `/m/${match.id}` }, player(1), board, player(2));
 }
 
-/** @param {Api.Tournament} tournament */
-function standingsView(tournament) {
+/** The way in, for a camera and for a keyboard. @param {string} words @param {string} link */
+function entranceView(words, link) {
+  const hasPassword = /[#&]p=/.test(link);
+  const note = hasPassword && h("small", "The address needs the password. The QR code has it.");
+  return [qrCode(link), h("p", `${words} `, h("strong", publicOrigin()), note)];
+}
+
+/** @param {Api.Tournament} tournament @param {number} mostRows */
+function standingsView(tournament, mostRows) {
   const rows = tournament.standings.map(({ name, points }, index) => [index + 1, h("bdi", name), points]);
   return h(
     "section.standings",
     h("h2", h("bdi", tournament.title)),
     winnerView(tournament) || h("p.hint", stageText(tournament)),
-    table("Standings", ["#", "Player", "Points"], pageOf(rows, ROWS_AT_ONCE)),
+    table("Standings", ["#", "Player", "Points"], pageOf(rows, mostRows)),
   );
 }
 
@@ -166,8 +176,9 @@ export class WallScreen {
     const matches = [...this.#boards.keys()].flatMap((id) => session.matches.get(id) ?? []);
     const shown = pageOf(matches, BOARDS_AT_ONCE);
     const tournament = this.#tournament?.players ? this.#tournament : undefined;
-    const columns = columnsFor(shown.length, innerWidth * (tournament && innerWidth > innerHeight ? 0.78 : 1));
-    const address = publicOrigin();
+    const columns = columnsFor(shown.length, innerWidth * (innerWidth > innerHeight ? 0.78 : 1));
+    const boards = shown.map((match) => boardView(match, rulingOf(tournament, match.id)));
+    const isIdle = shown.length === 0;
     const link = shareLink(this.#chosen && `/t/${this.#chosen}`);
     const idle = h(
       "div.idle",
@@ -175,23 +186,19 @@ export class WallScreen {
         "div",
         session.games.map(({ game }) => cover(game)),
       ),
-      h(
-        "div",
-        qrCode(link),
-        h("p", "Come and play at", h("strong", address)),
-        !tournament && resultsView(this.#results),
-      ),
+      h("div", entranceView("Come and play at", link), !tournament && resultsView(this.#results)),
     );
     const style = `--columns:${columns};--rows:${Math.ceil(shown.length / columns)}`;
     return h(
       "div.wall",
-      h(
-        "h1",
-        h("a.brand", { href: "/" }, h("img", { src: "/icon.svg", alt: "" }), "Parlor"),
-        shown.length > 0 && h("span", `Play at ${address}`, qrCode(link)),
-      ),
-      shown.length > 0 ? h("div.live-boards", { style }, shown.map(boardView)) : idle,
-      tournament && standingsView(tournament),
+      h("h1", h("a.brand", { href: "/" }, h("img", { src: "/icon.svg", alt: "" }), "Parlor")),
+      isIdle ? idle : h("div.live-boards", { style }, boards),
+      (tournament || !isIdle) &&
+        h(
+          "div.sidebar",
+          tournament && standingsView(tournament, isIdle ? ROWS_AT_ONCE : ROWS_ABOVE_QR_CODE),
+          !isIdle && h("div.entrance", entranceView("Play at", link)),
+        ),
     );
   }
 }

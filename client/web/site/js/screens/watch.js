@@ -57,6 +57,7 @@ export class WatchScreen {
   /** @param {Api.Event} event */
   receive(event) {
     if (event.event === "results") this.#results = event.results;
+    this.#showing?.receive(event);
   }
 
   update() {

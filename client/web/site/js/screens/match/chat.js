@@ -39,12 +39,13 @@ export function chatView(match) {
     h("h2", "Chat"),
     state.spectators > 0 && h("p.hint", watchingText(state)),
     log,
-    match.can("chat") &&
-      h(
-        "form.copyable",
-        { onsubmit: (event) => say(match, event) },
-        h("input", { "aria-label": "Message", placeholder, autocomplete: "off", enterkeyhint: "send" }),
-        h("button.button", { "aria-label": "Send" }, icon("right")),
-      ),
+    match.can("chat")
+      ? h(
+          "form.copyable",
+          { onsubmit: (event) => say(match, event) },
+          h("input", { "aria-label": "Message", placeholder, autocomplete: "off", enterkeyhint: "send" }),
+          h("button.button", { "aria-label": "Send" }, icon("right")),
+        )
+      : h("p.hint", "You cannot chat: the host has muted you, or has turned chat off."),
   );
 }

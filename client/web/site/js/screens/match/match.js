@@ -5,6 +5,7 @@ import { TribeBoard } from "../../boards/tribe.js";
 import { h, redraw } from "../../dom.js";
 import { DELAY_MS } from "../../model/match.js";
 import { session } from "../../model/session.js";
+import { rulingOf } from "../../model/tournament.js";
 import { go } from "../../router.js";
 import { sound } from "../../ui/sound.js";
 import { iconButton, missing } from "../../ui/widgets.js";
@@ -33,6 +34,10 @@ export class MatchScreen {
   /** The state at the last drawing. @type {Api.State | undefined} */
   #before;
   #isFetchingHistory = false;
+  /** The tournament that has been asked for on this connection. @type {string | undefined} */
+  #followed;
+  /** @type {Api.Result | null | undefined} */
+  #ruling;
 
   /** @param {string} id */
   constructor(id) {
@@ -49,11 +54,18 @@ export class MatchScreen {
 
   async load() {
     this.#coach.forgetRequest();
+    this.#followed = undefined;
     this.#isMissing = !(await unlessMissing(session.fetch("state", { cmd: "watch", match: this.#id })));
   }
 
   close() {
     session.unwatch(this.#id);
+    if (this.#followed) session.send({ cmd: "tournament_unfollow", tournament: this.#followed });
+  }
+
+  /** @param {Api.Event} event */
+  receive(event) {
+    if (event.event === "tournament" && event.tournament === this.#followed) this.#ruling = rulingOf(event, this.#id);
   }
 
   isBusy() {
@@ -68,6 +80,7 @@ export class MatchScreen {
     if (this.#viewing !== null && this.#viewing >= state.ply) this.#viewing = null;
     this.#announce(match);
     this.#fetchHistory(match);
+    this.#followTournament(state);
     this.#coach.update(match, this.#shown(match).ply);
 
     const play = (/** @type {string} */ move) => {
@@ -96,6 +109,13 @@ export class MatchScreen {
     else if (state.ply > before.ply) soundAction(state.view);
     if (state.offer && !before.offer && isMine && state.offer.from !== session.name) sound("turn");
     if (state.next && !before.next && isMine) queueMicrotask(() => go(`/m/${state.next}`));
+  }
+
+  /** Only the tournament knows of a ruling, and only a game that has ended has one. @param {Api.State} state */
+  #followTournament({ tournament, result }) {
+    if (!tournament || !result || this.#followed || !session.isReady) return;
+    this.#followed = tournament;
+    session.send({ cmd: "tournament", tournament });
   }
 
   /** @param {Match} match */
@@ -172,7 +192,7 @@ export class MatchScreen {
       table: [coach.barView(match, shown.ply, near), board.view()],
       near: playerView(match, shown.view, near),
       desk: [
-        statusView(match, shown, { prompt: board.prompt(), coach, step }),
+        statusView(match, shown, { prompt: board.prompt(), coach, step, ruling: this.#ruling }),
         hasMenu && board.menu(),
         controlsView(match, coach),
         coach.valueView(match, shown.ply),

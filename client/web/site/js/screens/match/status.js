@@ -6,13 +6,13 @@ import { h } from "../../dom.js";
 import { session } from "../../model/session.js";
 import { invitation } from "../../ui/invite.js";
 import { button, primary, spoken } from "../../ui/widgets.js";
-import { isDraw } from "../../ui/words.js";
+import { isDraw, score } from "../../ui/words.js";
 import { statusBox } from "../table/layout.js";
 
 /**
  * @import { Match } from "../../model/match.js"
  * @import { Status } from "../table/layout.js"
- * @typedef {{ prompt: string, coach: import("./coach.js").Coach, step: (ply: number) => void }} Context
+ * @typedef {{ prompt: string, coach: import("./coach.js").Coach, step: (ply: number) => void, ruling?: Api.Result | null }} Context
  */
 
 /** @type {Record<string, string>} */
@@ -41,8 +41,14 @@ function offerStatus(match, { kind, from }) {
   };
 }
 
-/** @param {Match} match @param {Api.Result} result @returns {Status} */
-function endStatus(match, result) {
+/** @param {Match} match @param {Api.Result} ruling */
+function rulingView(match, ruling) {
+  const meaning = ruling.winner ? [h("bdi", match.nameOf(ruling.winner)), " wins"] : "a draw";
+  return h("strong.ruling", `The arbiter has ruled ${score(ruling)}: `, meaning, ".");
+}
+
+/** @param {Match} match @param {Api.Result} result @param {Context} context @returns {Status} */
+function endStatus(match, result, { ruling }) {
   const { outcome, next, seats, tournament } = match.state;
   const isWon = result.winner !== null && result.winner === match.mySeat;
   const winner = result.winner && (isWon ? "You win!" : [h("bdi", match.nameOf(result.winner)), " wins"]);
@@ -55,7 +61,7 @@ function endStatus(match, result) {
     h("a.button", { href: `/analysis?match=${match.id}&review` }, "Review");
   return {
     title: winner || (isDraw(result) ? "Draw" : "Game over"),
-    detail: outcome,
+    detail: [outcome, ruling && [" ", rulingView(match, ruling)]],
     actions: [tournament ? h("a.button.primary", { href: `/t/${tournament}` }, "Standings") : again, review],
     tone: isWon ? "won" : "over",
   };
@@ -126,7 +132,7 @@ function statusOf(match, shown, context) {
   const { offer, result } = match.state;
   if (offer) return offerStatus(match, offer);
   if (shown !== match.state) return pastStatus(match, shown, context);
-  if (result) return endStatus(match, result);
+  if (result) return endStatus(match, result, context);
   return match.isWaiting ? waitingStatus(match) : turnStatus(match, context);
 }
 

@@ -57,7 +57,9 @@ export function material(view, seat) {
   }
   const inHand = view.hand[seat - 1];
   const men = Array.from({ length: inHand }, () => art(`man-${seat}`));
-  return inHand > 0 ? [h("span.hand", men), `${inHand} in hand`] : counted(view.men[seat - 1].length, "man", "men");
+  return inHand > 0
+    ? h("span.hand", `${inHand} in hand`, h("span", men))
+    : counted(view.men[seat - 1].length, "man", "men");
 }
 
 /** A side's strip, where there is no match. @param {Api.View} view @param {Api.Seat} seat @param {string} name @param {Child} [more] */
