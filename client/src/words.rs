@@ -274,6 +274,7 @@ pub fn value(value: Value) -> String {
         Value::Win(turns) => format!("win in {}", turns.div_ceil(2)),
         Value::Loss(turns) => format!("loss in {}", turns / 2),
         Value::Draw => "draw".into(),
+        Value::Eval(0) => "0.00".into(),
         Value::Eval(score) => format!("{:+.2}", f32::from(score) / 100.0),
     }
 }

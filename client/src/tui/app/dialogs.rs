@@ -10,6 +10,9 @@ use crate::{
     },
 };
 
+/// What a server says when it was given no password. Nothing has gone wrong then.
+const NO_PASSWORD: &str = "this server needs a password";
+
 /// A dialog in which the user can mend what made a connection fail, if they can.
 pub fn remedy(error: &NetError) -> Option<Dialog<Intent>> {
     if let NetError::CertificateChanged {
@@ -27,6 +30,7 @@ pub fn remedy(error: &NetError) -> Option<Dialog<Intent>> {
         Code::NameTaken => {
             prompts::name().button("I have a code", "", Answer::Given(Intent::AskCode))
         }
+        Code::Password if refusal.to_string() == NO_PASSWORD => return Some(prompts::password()),
         Code::Password => prompts::password(),
         _ => return None,
     };

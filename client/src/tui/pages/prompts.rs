@@ -26,7 +26,7 @@ pub fn first_name(login: &Name) -> Dialog<Intent> {
 }
 
 pub fn password() -> Dialog<Intent> {
-    let question = "This server has a password. It is asked for once.";
+    let question = "This server needs a password. It is asked for once.";
     let field = Field::text(|text| Effect::Password(text.into()).into());
     Dialog::new("Password", [question]).field("OK", field.hidden())
 }

@@ -10,7 +10,7 @@ use crate::{
     embedded::{Reach, Way},
     home::Settings,
     launch::Launch,
-    net::{AnyIncoming, Destination, Link, NetError},
+    net::{AnyIncoming, Caller, Destination, Link, NetError},
     tui::{app::App, pages::Location},
 };
 
@@ -31,6 +31,8 @@ pub struct Connector {
     wanted: Option<Destination>,
     /// The name that it is tried under, if that is a new one. It is kept once it has worked.
     new_name: Option<Name>,
+    /// The password that was typed for it. No other server gets it.
+    typed_password: Option<String>,
     attempt: Option<LocalBoxFuture<'static, Result<Link, NetError>>>,
 }
 
@@ -47,6 +49,7 @@ impl Connector {
             current: None,
             wanted: None,
             new_name: None,
+            typed_password: None,
             attempt: None,
         }
     }
@@ -75,20 +78,32 @@ impl Connector {
 
     /// Makes `target` the server that a retry goes to, and dials it.
     pub fn dial(&mut self, target: Destination) -> LocalBoxFuture<'static, Result<Link, NetError>> {
-        let mut caller = self.launch.caller(target.clone());
+        self.want(Some(target.clone()));
+        self.call(target)
+    }
+
+    fn want(&mut self, target: Option<Destination>) {
+        self.wanted = target;
+        self.typed_password = None;
+    }
+
+    /// For the wanted server, with what the user has typed for it.
+    fn caller(&self, wanted: Destination) -> Caller {
+        let mut caller = self.launch.caller(wanted);
         caller.name = self.new_name.clone().unwrap_or(caller.name);
-        self.wanted = Some(target);
+        caller.password = self.typed_password.clone().or(caller.password);
+        caller
+    }
+
+    fn call(&self, wanted: Destination) -> LocalBoxFuture<'static, Result<Link, NetError>> {
+        let caller = self.caller(wanted);
         async move { caller.link().await }.boxed_local()
     }
 
     /// Starts an attempt. The screen stays on its server until that has worked.
     pub fn connect(&mut self, target: Destination, app: &mut App) {
-        if self.lacks_name_for(&target) {
-            self.wanted = Some(target);
-            return app.ask_first_name();
-        }
-        app.connecting(remote_address(&target));
-        self.attempt = Some(self.dial(target));
+        self.want(Some(target));
+        self.retry(app);
     }
 
     pub fn lacks_name_for(&self, target: &Destination) -> bool {
@@ -107,9 +122,14 @@ impl Connector {
     }
 
     pub fn retry(&mut self, app: &mut App) {
-        if let Some(target) = self.wanted.clone() {
-            self.connect(target, app);
+        let Some(target) = self.wanted.clone() else {
+            return;
+        };
+        if self.lacks_name_for(&target) {
+            return app.ask_first_name();
         }
+        app.connecting(remote_address(&target));
+        self.attempt = Some(self.call(target));
     }
 
     pub fn retry_as(&mut self, name: Name, app: &mut App) {
@@ -117,14 +137,13 @@ impl Connector {
         self.retry(app);
     }
 
-    /// The password is for this server alone, which remembers it from here on.
+    /// The password serves for every further try at this server.
     pub fn retry_with_password(&mut self, password: String, app: &mut App) {
         self.wanted
             .iter_mut()
             .for_each(Destination::forget_link_password);
-        let from_command_line = self.launch.password.replace(password);
+        self.typed_password = Some(password);
         self.retry(app);
-        self.launch.password = from_command_line;
     }
 
     /// Redeems a code at the latest server that was tried, and goes there under the name that it proves.
@@ -133,7 +152,7 @@ impl Connector {
             return;
         };
         app.connecting(remote_address(&target));
-        let mut caller = self.launch.caller(target);
+        let mut caller = self.caller(target);
         let attempt = async move {
             caller.name = caller.add_device(code).await?;
             caller.link().await
@@ -144,7 +163,7 @@ impl Connector {
     /// Forgets a server that could not be reached.
     pub fn give_up(&mut self, app: &mut App) {
         if self.attempt.is_none() {
-            self.wanted = self.current.as_ref().map(|current| current.target.clone());
+            self.want(self.current.as_ref().map(|current| current.target.clone()));
             self.new_name = None;
             app.on_arrival(None);
         }
@@ -260,5 +279,46 @@ async fn or_never<T>(future: Option<impl Future<Output = T>>) -> T {
     match future {
         Some(future) => future.await,
         None => pending().await,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Instant;
+
+    use super::*;
+    use crate::{
+        home::Home,
+        net::Remote,
+        tui::{pages::Context, widgets::Theme},
+    };
+
+    /// No attempt is awaited, so nothing is dialled.
+    #[test]
+    fn a_typed_password_outlasts_the_question_of_a_name_and_goes_to_no_other_server() {
+        let name: Name = "ada".parse().unwrap();
+        let mut connector = Connector::new(Launch {
+            home: Home("unused".into()),
+            settings: Settings::default(),
+            name: name.clone(),
+            is_named: false,
+            password: None,
+            tls: true,
+            discover: false,
+            colour: false,
+            ascii: false,
+            numeric: false,
+        });
+        let theme = Theme::new(false, false);
+        let mut app = App::new(Context::new(name.clone(), theme, Instant::now()));
+        let server = |address: &str| Destination::from(Remote::at(address.parse().unwrap(), true));
+        let password = |it: &Connector| it.caller(it.wanted.clone().unwrap()).password;
+
+        connector.connect(server("127.0.0.1:1"), &mut app);
+        connector.retry_with_password("sesame".into(), &mut app);
+        connector.retry_as(name, &mut app);
+        assert_eq!(password(&connector).as_deref(), Some("sesame"));
+        connector.connect(server("127.0.0.1:2"), &mut app);
+        assert_eq!(password(&connector), None);
     }
 }

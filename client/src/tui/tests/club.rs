@@ -1,7 +1,11 @@
 //! Opening a tournament, ruling on it, watching it, and keeping order.
 
 use crossterm::event::KeyCode;
-use parlor_protocol::{Command, Id, Request, Setup, Variant, club::TournamentCommand};
+use parlor_protocol::{
+    Command, Id, Request, Setup, Variant,
+    club::TournamentCommand,
+    family::tournaments::{self, Order},
+};
 
 use super::rig::{Rig, step};
 use crate::tui::pages::{Intent, Location, Route};
@@ -106,4 +110,16 @@ fn only_the_host_is_offered_orders_about_a_person() {
     host.press("[Mute]").shows("Unmute");
     let mut guest = Rig::new(Location::Remote("club".into()));
     guest.act(profile()).shows("Challenge").lacks("Mute");
+}
+
+#[test]
+fn a_game_that_a_ruling_has_ended_tells_the_ruling() {
+    let (mut rig, id) = running();
+    let game = rig.app.model().tournament(id).unwrap().tournament.rounds[0].boards[0].id;
+    let draw = tournaments::Request::Arbitrate(id, Order::Result { game, winner: None });
+    rig.act(Intent::send(Request::Watch(game)))
+        .act(Intent::send(draw))
+        .until(|rig| rig.playing().is_finished())
+        .until(|rig| rig.app.model().tournament(id).unwrap().is_ruled(game))
+        .shows("Ended by a ruling: a draw.");
 }

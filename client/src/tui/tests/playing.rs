@@ -55,7 +55,8 @@ fn key_releases_and_pastes_play_nothing() {
             .last(),
         None
     );
-    rig.keys("/")
+    rig.key(KeyCode::Esc)
+        .keys("/")
         .input(Input::Paste("one\r\u{1b}[2Jtwo".into()));
     assert!(
         rig.input(Input::Key(KeyCode::Enter.into()))
@@ -156,4 +157,35 @@ fn a_field_scrolls_to_its_cursor() {
         .keys("the ")
         .text();
     assert!(text.contains("> the first 李") && !text.contains("last"));
+}
+
+#[test]
+fn a_pasted_move_waits_on_the_line_for_notation() {
+    let mut rig = Rig::alone(Variant::Nine, |setup| setup);
+    rig.shows(": notation")
+        .input(Input::Paste("d6\n".into()))
+        .shows("> d6");
+    assert_eq!(rig.key(KeyCode::Enter).last().unwrap(), "put e");
+}
+
+#[test]
+fn the_keys_that_walk_are_not_offered_while_the_autopilot_plays() {
+    let mut rig = Rig::alone(Variant::Merchant, |setup| setup);
+    rig.shows("WASD").press("Autopilot").lacks("WASD");
+}
+
+#[test]
+fn buttons_can_be_told_apart_in_ascii() {
+    let mut rig = Rig::alone(Variant::Six, |setup| setup);
+    rig.app.set_theme(Theme::new(true, false));
+    rig.shows("[random]").shows("|<  <  >  >|");
+}
+
+#[test]
+fn the_menu_stays_in_place_after_its_last_entry() {
+    let mut rig = Rig::new(Location::Local);
+    let row = |rig: &Rig| rig.text().lines().position(|it| it.contains("My record"));
+    let before = row(&rig).unwrap();
+    rig.press("Settings").key(KeyCode::Esc);
+    assert_eq!(row(&rig), Some(before));
 }

@@ -3,7 +3,10 @@
 use crossterm::event::{Event as Input, KeyCode};
 use parlor_protocol::{
     Variant,
-    family::{AnyRequest, study::Request},
+    family::{
+        AnyRequest,
+        study::{Pick, Request},
+    },
 };
 
 use super::rig::Rig;
@@ -38,6 +41,7 @@ fn lines_branch_and_are_deleted_and_leave_no_saved_game() {
 fn a_pasted_game_opens_and_a_wrong_one_names_its_line() {
     let mut rig = board(Variant::Classic);
     paste(&mut rig, "1. d6 f4\r2. d6").shows("line 2: \"put d6\": e is taken");
+    assert_eq!(rig.text().matches("Sorry").count(), 1);
     paste(&mut rig, "1. d6 f4\r2. d2")
         .shows("Nine Men's Morris")
         .shows("1.e n 2.t");
@@ -74,4 +78,16 @@ fn a_review_that_a_lost_connection_has_cut_off_goes_on() {
     ));
     rig.shows("Review 0%").app.receive(&AnyIncoming::Up);
     rig.settle().until_it_shows("Review ─");
+}
+
+#[test]
+fn a_solution_is_shown_only_after_a_question() {
+    let mut rig = Rig::new(Location::Local);
+    rig.act(Route::Puzzle(Pick::Daily(Variant::Six)))
+        .until_it_shows("Your turn");
+    rig.key(KeyCode::Tab).key(KeyCode::Enter);
+    rig.shows("costs rating").key(KeyCode::Esc);
+    rig.shows("Your turn").keys("!").shows("costs rating");
+    rig.key(KeyCode::Enter)
+        .until_it_shows("This is the solution");
 }

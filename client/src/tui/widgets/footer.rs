@@ -7,6 +7,7 @@ pub struct KeyHint<T> {
     key: &'static str,
     meaning: &'static str,
     click: Option<T>,
+    is_spare: bool,
 }
 
 impl<T> KeyHint<T> {
@@ -15,16 +16,22 @@ impl<T> KeyHint<T> {
             key,
             meaning,
             click: None,
+            is_spare: false,
         }
     }
 
     /// A hint that can be clicked to do what its key does.
     pub fn clickable(key: &'static str, meaning: &'static str, click: impl Into<T>) -> Self {
         Self {
-            key,
-            meaning,
             click: Some(click.into()),
+            ..Self::new(key, meaning)
         }
+    }
+
+    /// It is left out where there is no room for all the hints.
+    pub fn spare(mut self) -> Self {
+        self.is_spare = true;
+        self
     }
 
     /// With the gap after it.
@@ -51,7 +58,12 @@ pub fn draw_footer<T>(
     if toast.is_some() {
         hints.drain(..hints.len().saturating_sub(1));
     }
-    let mut x = area.right() + 2 - hints.iter().map(KeyHint::width).sum::<i32>();
+    let start =
+        |hints: &[KeyHint<T>]| area.right() + 2 - hints.iter().map(KeyHint::width).sum::<i32>();
+    if start(&hints) < area.x {
+        hints.retain(|hint| !hint.is_spare);
+    }
+    let mut x = start(&hints);
     if let Some(toast) = toast {
         let (text, style) = match toast {
             Toast::Info(text) => (text, theme.notice),

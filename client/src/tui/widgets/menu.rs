@@ -271,6 +271,11 @@ fn draw_column<T: Clone + PartialEq>(
 ) {
     // The gaps between sections are the first thing to go.
     let is_tight = rows.len() as i32 > area.h + 1;
+    // The last section's gap is nothing to scroll for.
+    let rows = match rows {
+        [rest @ .., Row::Gap] => rest,
+        _ => rows,
+    };
     let is_kept =
         |index: &usize| !(is_tight && matches!(rows[*index..], [Row::Gap, Row::Heading(_), ..]));
     let kept: Vec<usize> = (0..rows.len()).filter(is_kept).collect();
@@ -287,7 +292,7 @@ fn draw_column<T: Clone + PartialEq>(
             focus.map(|stop| stop.target),
         );
     }
-    if count > first + area.h + 1 {
+    if count > first + area.h {
         canvas.put(area.right(), area.bottom() - 1, "↓", canvas.theme.accent);
     }
 }

@@ -237,6 +237,8 @@ pub fn modes(shown: Shown<'_>) -> Buttons {
 
 /// The level that plays, or that HvR and RvR would seat.
 pub fn level(shown: Shown<'_>) -> Option<Button<Intent>> {
-    let button = Button::new(format!("{}▾", shown.viewpoint.level), Message::AskLevel);
+    let arrow = if shown.cx.theme.ascii { "" } else { "▾" };
+    let label = format!("{}{arrow}", shown.viewpoint.level);
+    let button = Button::new(label, Message::AskLevel);
     (!modes(shown).is_empty()).then(|| button.enabled(may_reseat(shown)))
 }

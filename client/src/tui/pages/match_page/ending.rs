@@ -29,7 +29,25 @@ pub fn verdict(shown: Shown<'_>, result: Outcome) -> (&'static str, Style) {
 }
 
 pub fn sentence(shown: Shown<'_>, result: Outcome) -> String {
-    words::ending(result, &words::names(shown.state()), shown.only_seat())
+    let names = words::names(shown.state());
+    let Some(ruled) = ruling(shown).filter(|_| result.reason == Reason::Aborted) else {
+        return words::ending(result, &names, shown.only_seat());
+    };
+    let counts_as = match ruled.winner {
+        Some(winner) => format!("a win for {}", names[winner]),
+        None if ruled.is_draw() => "a draw".into(),
+        None => "a loss for both".into(),
+    };
+    format!("Ended by a ruling: {counts_as}.")
+}
+
+/// What an arbiter has made the game count as, if its tournament is known.
+fn ruling(shown: Shown<'_>) -> Option<Outcome> {
+    let seen = shown.cx.model.tournament(shown.state().info.tournament?)?;
+    let rounds = seen.tournament.rounds.iter();
+    let mut boards = rounds.flat_map(|round| &round.boards);
+    let board = boards.find(|board| board.id == shown.id())?;
+    board.result.filter(|_| seen.is_ruled(board.id))
 }
 
 pub fn draw(canvas: &mut Canvas<'_, Intent>, board: Area, shown: Shown<'_>) {

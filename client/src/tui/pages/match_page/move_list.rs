@@ -50,14 +50,15 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) {
 }
 
 fn draw_arrows(canvas: &mut Canvas<'_, Intent>, line: Area, ply: u32) {
-    let arrows = [
-        ("«", Message::ShowPly(0)),
-        ("◂", Message::ShowPly(ply.saturating_sub(1))),
-        ("▸", Message::ShowPly(ply + 1)),
-        ("»", Message::ShowLive),
+    let messages = [
+        Message::ShowPly(0),
+        Message::ShowPly(ply.saturating_sub(1)),
+        Message::ShowPly(ply + 1),
+        Message::ShowLive,
     ];
+    let arrows = canvas.theme.step_signs().into_iter().zip(messages);
     for (x, (arrow, message)) in (line.right() - 11..).step_by(3).zip(arrows) {
-        canvas.put(x, line.y, &format!(" {arrow} "), canvas.theme.accent);
+        canvas.put(x, line.y, arrow, canvas.theme.accent);
         canvas.hit(Area::new(x, line.y, 3, 1), message);
     }
 }

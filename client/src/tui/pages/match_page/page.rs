@@ -192,14 +192,18 @@ impl Page for MatchPage {
         };
         let controls = shown.with_board(|board| board.controls());
         let mut hints = Vec::new();
-        if shown.has_controls() && !shown.known.is_finished() && !shown.is_inviting() {
+        let is_seated = shown.has_controls() && !shown.state().seats_of(cx.me()).is_empty();
+        if is_seated && !shown.known.is_finished() && !shown.is_inviting() {
             hints.push(KeyHint::new(controls.keys, controls.meaning));
+            if !shown.is_solo() {
+                hints.push(KeyHint::clickable(":", "notation", Message::TypeMove));
+            }
         }
         if controls.can_flip {
             hints.push(KeyHint::clickable("v", "flip", Message::Flip));
         }
         hints.push(KeyHint::new("Tab", "buttons"));
-        hints.push(KeyHint::new(", .", "step"));
+        hints.push(KeyHint::new(", .", "step").spare());
         if shown.may(Ability::Chat) {
             hints.push(KeyHint::clickable("/", "chat", Message::Chat));
         }
@@ -272,6 +276,12 @@ impl Page for MatchPage {
         }
     }
 
+    fn paste(&mut self, text: &str, cx: &Context, out: &mut Outbox) {
+        if let Some(shown) = self.shown(cx).filter(|shown| !shown.is_solo()) {
+            ask_move(shown.known, text.trim(), cx, out);
+        }
+    }
+
     fn scroll(&mut self, scroll: Scroll, cx: &Context, out: &mut Outbox) {
         let key = match scroll {
             Scroll::Up => KeyCode::PageUp,
@@ -337,10 +347,7 @@ impl Page for MatchPage {
                     out.push(Intent::command(self.id, Command::Seats(Seat::ALL.map(who))));
                 }
             }
-            Message::TypeMove => match cx.model.check(self.id, Ability::Move) {
-                Ok(()) => out.ask(prompts::typed_move(self.id, known.state().now.rev)),
-                Err(refusal) => out.warn(format!("Sorry, {refusal}.")),
-            },
+            Message::TypeMove => ask_move(known, "", cx, out),
             Message::Chat => match cx.model.check(self.id, Ability::Chat) {
                 _ if viewpoint.source == Source::File => {}
                 Ok(()) => out.ask(prompts::chat(self.id)),
@@ -482,6 +489,18 @@ fn shortcut(key: KeyCode, shown: Shown<'_>, pressable: &[Intent]) -> Option<Inte
         _ => return None,
     };
     Some(message.into())
+}
+
+/// Opens the line for a move in players' notation, with `text` in it.
+fn ask_move(known: &KnownMatch, text: &str, cx: &Context, out: &mut Outbox) {
+    match cx.model.check(known.id(), Ability::Move) {
+        Ok(()) => {
+            let mut dialog = prompts::typed_move(known.id(), known.state().now.rev);
+            dialog.paste(text);
+            out.ask(dialog);
+        }
+        Err(refusal) => out.warn(format!("Sorry, {refusal}.")),
+    }
 }
 
 fn ask_level() -> Dialog<Intent> {

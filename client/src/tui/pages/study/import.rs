@@ -51,7 +51,9 @@ impl Import {
             ));
         } else if !self.text.trim().is_empty() {
             let (variant, text) = (self.variant, self.text.clone());
-            out.send(Request::Open(Source::Text { variant, text }));
+            // The page shows a refusal itself.
+            let open = Request::Open(Source::Text { variant, text });
+            out.push(Intent::Quietly(open.into()));
         }
     }
 }

@@ -71,6 +71,11 @@ fn ask(request: Request) -> Intent {
     Intent::page(Ask(request))
 }
 
+fn reveal(puzzle: &Puzzle) -> Intent {
+    ask(Request::Reveal(puzzle.id))
+        .confirmed("Show the solution? On a first try, that is a loss and costs rating.")
+}
+
 impl Attempt {
     fn view(&self) -> &View {
         self.played.last().map_or(&self.start, |ply| &ply.view)
@@ -151,7 +156,7 @@ impl PuzzlePage {
     fn buttons(&self, attempt: &Attempt) -> Vec<Button<Intent>> {
         let (id, is_over) = (attempt.puzzle.id, attempt.puzzle.is_over());
         vec![
-            Button::new("Solution", ask(Request::Reveal(id))).enabled(!is_over),
+            Button::new("Solution", reveal(&attempt.puzzle)).enabled(!is_over),
             Button::new("Skip", self.next(attempt)).enabled(!is_over),
             Button::new("Again", ask(Request::Puzzle(Pick::Again(id))))
                 .enabled(!attempt.played.is_empty()),
@@ -279,7 +284,7 @@ impl Page for PuzzlePage {
             KeyCode::Enter if is_over && self.controls.focus.is_none() => {
                 out.push(self.next(attempt))
             }
-            KeyCode::Char('!') if !is_over => out.push(ask(Request::Reveal(attempt.puzzle.id))),
+            KeyCode::Char('!') if !is_over => out.push(reveal(&attempt.puzzle)),
             key => {
                 let mut buttons = self.status(attempt, cx).buttons;
                 buttons.extend(self.buttons(attempt));

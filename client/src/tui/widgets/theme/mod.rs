@@ -225,6 +225,15 @@ impl Theme {
         !self.ascii && self.look.depth != Depth::None
     }
 
+    /// The buttons that step through a game, three columns each: first, back, on, last.
+    pub fn step_signs(&self) -> [&'static str; 4] {
+        if self.ascii {
+            ["|< ", " < ", " > ", " >|"]
+        } else {
+            [" « ", " ◂ ", " ▸ ", " » "]
+        }
+    }
+
     /// Whether cards and buttons have backgrounds of their own, and so need no outline.
     pub fn has_surfaces(&self) -> bool {
         matches!(self.look.depth, Depth::Indexed | Depth::True)

@@ -94,12 +94,8 @@ impl Writer<'_> {
 pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, analysis: &Analysis) {
     let theme = canvas.theme;
     canvas.heading(area, "Moves");
-    let arrows = [
-        (" « ", Step::Start),
-        (" ◂ ", Step::Back),
-        (" ▸ ", Step::On),
-        (" » ", Step::End),
-    ];
+    let steps = [Step::Start, Step::Back, Step::On, Step::End];
+    let arrows = theme.step_signs().into_iter().zip(steps);
     for (x, (arrow, step)) in (area.right() - 12..).step_by(3).zip(arrows) {
         canvas.put(x, area.y, arrow, theme.accent);
         canvas.hit(Area::new(x, area.y, 3, 1), step);

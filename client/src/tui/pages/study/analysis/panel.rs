@@ -13,14 +13,14 @@ use super::{
 };
 use crate::{
     tui::{
-        boards::{Diagram, Label, Marks, Tone, board},
+        boards::{Badge, Diagram, Label, Marks, Tone, board},
         pages::{
             context::{Context, Location},
             intent::Intent,
             route::Route,
             study::{controls::Controls, frame, wording},
         },
-        widgets::{Area, Button, Canvas},
+        widgets::{Area, Button, Canvas, width},
     },
     words::{self, Mode},
 };
@@ -128,26 +128,28 @@ fn draw_bar(canvas: &mut Canvas<'_, Intent>, line: Area, analysis: &Analysis) {
         }
     });
     let [first, second] = Seat::ALL.map(|seat| board(node.view()).badge(seat, theme));
-    let (text, advantage) = match (node.result, value) {
+    // The side is named, since the other values on the page are the mover's.
+    let of = |side: Badge, what: String| (format!("{} {what}", side.sign), side.style);
+    let wins = |side, turns: u16| of(side, format!("wins in {}", turns.div_ceil(2)));
+    let ((text, style), advantage) = match (node.result, value) {
         (Some(result), _) => {
             let advantage = result.winner.map_or(0.0, |seat| [1.0, -1.0][seat]);
-            (result.score().into(), advantage)
+            ((result.score().into(), theme.strong), advantage)
         }
-        (None, Some(Value::Win(turns))) => {
-            (format!("{} in {}", first.sign, turns.div_ceil(2)), 1.0)
+        (None, Some(Value::Win(turns))) => (wins(first, turns), 1.0),
+        (None, Some(Value::Loss(turns))) => (wins(second, turns), -1.0),
+        (None, Some(Value::Draw)) => (("draw".into(), theme.strong), 0.0),
+        (None, Some(Value::Eval(0))) => (("even".into(), theme.strong), 0.0),
+        (None, Some(value @ Value::Eval(score))) => {
+            let leader = if score < 0 { second } else { first };
+            let lead = f32::from(score.unsigned_abs()) / 100.0;
+            (of(leader, format!("ahead {lead:.2}")), value.advantage())
         }
-        (None, Some(Value::Loss(turns))) => {
-            (format!("{} in {}", second.sign, turns.div_ceil(2)), -1.0)
-        }
-        (None, Some(value)) => (words::value(value), value.advantage()),
-        (None, None) => (String::new(), 0.0),
+        (None, None) => ((String::new(), theme.strong), 0.0),
     };
-    canvas.bar(
-        line.with_width(line.w - 9),
-        0.5 + advantage / 2.0,
-        first.style,
-    );
-    canvas.line(line.right_of(line.right() - 8), &text, theme.strong);
+    let bar = line.with_width(line.w - 1 - width(&text).max(12));
+    canvas.bar(bar, 0.5 + advantage / 2.0, first.style);
+    canvas.line(line.right_of(bar.right() + 1), &text, style);
 }
 
 fn heading(exploration: &Exploration) -> String {

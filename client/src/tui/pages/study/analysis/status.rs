@@ -90,7 +90,7 @@ fn of_retry(retry: &Retry<'_>, mover: &str, cx: &Context) -> Status {
         }
         Retry::Bad(tried) => {
             let text = format!(
-                "There is better. {}: {}.",
+                "There is better than {} ({}).",
                 wording::action(tried.action),
                 words::value(tried.value)
             );
