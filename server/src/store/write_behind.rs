@@ -11,7 +11,7 @@ use super::{Batch, StoreError, Worker, Write, worker::Answer};
 const BATCH: usize = 4096;
 
 /// A batch that fails comes back.
-type Sent = Answer<Result<(), (StoreError, Batch)>>;
+type Sent = Answer<Result<(), (StoreError, Box<Batch>)>>;
 
 pub struct WriteBehind {
     pub worker: Worker,
@@ -53,7 +53,7 @@ impl WriteBehind {
 
     fn send(&self, batch: Batch) -> Sent {
         self.worker
-            .run(|db| db.commit(&batch).map_err(|error| (error, batch)))
+            .run(|db| db.commit(&batch).map_err(|error| (error, batch.into())))
     }
 
     /// Waits for the batch that was sent. Its writers were told that it is stored, so a failed one is sent again.
@@ -62,7 +62,7 @@ impl WriteBehind {
         let answer = answer.get().await;
         *sent = None;
         answer?.map_err(|(error, batch)| {
-            *sent = Some(self.send(batch));
+            *sent = Some(self.send(*batch));
             error
         })
     }

@@ -117,6 +117,8 @@ fn chat_and_names_stay_text() {
         eve.refused(json!({"cmd": "chat", "match": id, "text": "語".repeat(501)})),
         "limit"
     );
+    eve.play(&id, "a");
+    bob.play(&id, "k");
     eve.on(&id, "resign");
     assert_eq!(
         bob.ask(json!({"cmd": "profile"}))["head_to_head"][0]["name"],

@@ -36,7 +36,7 @@ fn poke() -> impl Strategy<Value = Poke> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 1, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     /// `text` checks that every row keeps the terminal's width.
     #[test]

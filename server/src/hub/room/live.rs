@@ -239,18 +239,23 @@ impl Room {
         self.note_presence();
     }
 
-    /// Has the round trips measured, where one person's delay matters to another or costs time.
-    pub fn measure_players(&self) {
+    /// Whether a player's delay matters to another, or costs time.
+    fn does_delay_matter(&self) -> bool {
         let state = self.state();
         let matters = state.is_between_people() || state.header().info.clock.is_some();
-        if matters && state.due().is_some() {
+        matters && state.due().is_some()
+    }
+
+    /// Has the players' round trips measured, if they matter.
+    pub fn measure_players(&self) {
+        if self.does_delay_matter() {
             self.audience.players().iter().for_each(|it| it.measure());
         }
     }
 
     /// Takes in what has been measured of the players' connections.
     pub fn note_round_trips(&self) {
-        if self.update_round_trips() {
+        if self.update_round_trips() && self.does_delay_matter() {
             self.roster_stale.set(true);
         }
     }
