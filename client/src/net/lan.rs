@@ -8,7 +8,7 @@ use std::{
 
 use if_addrs::{IfAddr, Interface};
 use mdns_sd::{IfKind, Receiver, ResolvedService, ScopedIp, ServiceDaemon, ServiceEvent};
-use parlor_protocol::{SERVICE_TYPE, Text};
+use parlor_protocol::{Fingerprint, SERVICE_TYPE, Text};
 use tokio::time::{Instant, timeout_at};
 
 use super::destination::{Remote, Trust};
@@ -28,13 +28,22 @@ pub struct Listed {
     pub remote: Remote,
 }
 
-impl Listed {
-    fn of(service: &ResolvedService) -> Option<Self> {
+/// What a server announces. Unlike a [`Listed`] it can cross threads, as the public `Browser` must.
+struct Announcement {
+    title: Text,
+    /// The likeliest to work first.
+    sockets: Vec<SocketAddr>,
+    tls: bool,
+    fingerprint: Option<Fingerprint>,
+}
+
+impl Announcement {
+    fn of(service: &ResolvedService) -> Self {
         let ours = if_addrs::get_if_addrs().unwrap_or_default();
         let sockets = service.addresses.iter().map(|ip| socket(ip, service.port));
-        let mut others: Vec<SocketAddr> = sockets.collect();
-        others.sort_by_key(|socket| rank(socket.ip(), &ours));
-        others.truncate(MOST_ADDRESSES);
+        let mut sockets: Vec<SocketAddr> = sockets.collect();
+        sockets.sort_by_key(|socket| rank(socket.ip(), &ours));
+        sockets.truncate(MOST_ADDRESSES);
 
         let fact = |name| service.get_property_val_str(name);
         let title: String = fact("title")
@@ -42,18 +51,28 @@ impl Listed {
             .chars()
             .take(40)
             .collect();
-        let fingerprint = fact("fingerprint").and_then(|digits| digits.parse().ok());
-        let first = Remote::at((*others.first()?).into(), fact("tls") != Some("0"));
-        Some(Self {
-            title: Some(title.into()),
+        Self {
+            title: title.into(),
+            sockets,
+            tls: fact("tls") != Some("0"),
+            fingerprint: fact("fingerprint").and_then(|digits| digits.parse().ok()),
+        }
+    }
+
+    fn listed(&self) -> Option<Listed> {
+        let first = Remote::at((*self.sockets.first()?).into(), self.tls);
+        Some(Listed {
+            title: Some(self.title.clone()),
             remote: Remote {
-                others,
-                trust: fingerprint.map_or(Trust::Any, Trust::Exactly),
+                others: self.sockets.clone(),
+                trust: self.fingerprint.map_or(Trust::Any, Trust::Exactly),
                 ..first
             },
         })
     }
+}
 
+impl Listed {
     /// The way there. Anyone can send an announcement, so only the user's own choice turns TLS off: the flag now, or
     /// the flag when the server was last used.
     pub fn chosen(&self, tls_by_flag: bool) -> Remote {
@@ -114,7 +133,7 @@ pub fn with_recent(mut found: Vec<Listed>, settings: &Settings) -> Vec<Listed> {
 pub struct Browser {
     daemon: ServiceDaemon,
     events: Receiver<ServiceEvent>,
-    found: BTreeMap<String, Listed>,
+    found: BTreeMap<String, Announcement>,
 }
 
 impl Browser {
@@ -136,14 +155,18 @@ impl Browser {
         loop {
             match self.events.recv_async().await {
                 Ok(ServiceEvent::ServiceResolved(service)) if self.found.len() < MOST_SERVERS => {
-                    self.found
-                        .extend(Listed::of(&service).map(|found| (service.fullname, found)));
+                    let announcement = Announcement::of(&service);
+                    self.found.insert(service.fullname, announcement);
                 }
                 Ok(ServiceEvent::ServiceRemoved(_, name)) => drop(self.found.remove(&name)),
                 Ok(_) => continue,
                 Err(_) => std::future::pending().await,
             }
-            return self.found.values().cloned().collect();
+            return self
+                .found
+                .values()
+                .filter_map(Announcement::listed)
+                .collect();
         }
     }
 }
