@@ -52,6 +52,7 @@ fn main() -> Result<()> {
     if cli.be_the_floor {
         return Ok(floor::serve(cli.with_disk)?);
     }
+    subject::this_program()?;
     // Built now, while every core can help.
     parlor_tests::binary("parlor-server");
     if let Some(load) = cli.drive {

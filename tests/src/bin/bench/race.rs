@@ -7,7 +7,10 @@ use std::{process::Command, time::Duration};
 use anyhow::{Context, Result, bail};
 use parlor_tests::Running;
 
-use crate::load::{Load, Measured};
+use crate::{
+    load::{Load, Measured},
+    subject::this_program,
+};
 
 /// The pause before a turn, in which the kernel sends the acknowledgements that the last one left pending.
 const SETTLING: Duration = Duration::from_millis(60);
@@ -18,7 +21,7 @@ struct Driver(Running);
 impl Driver {
     /// Returns after a turn that warms everything up, and does not count.
     fn start(load: Load) -> Result<Self> {
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = Command::new(this_program()?);
         let mut driver = Self(Running::start(
             command.arg("--drive").arg(serde_json::to_string(&load)?),
         ));

@@ -1,8 +1,13 @@
 //! The process under test, and what the kernel says of it.
 
-use std::{process::Command, sync::Mutex, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+    sync::{LazyLock, Mutex},
+    time::Duration,
+};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use parlor::net::Stream;
 use parlor_tests::{Running, Server, User};
 use serde::{Deserialize, Serialize};
@@ -33,6 +38,13 @@ impl Kind {
     }
 }
 
+/// The benchmark's own path, as it was when first asked for. Building the server may replace the file, and the
+/// kernel then names the old one, which is gone.
+pub fn this_program() -> Result<&'static Path> {
+    static PATH: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_exe().ok());
+    PATH.as_deref().context("the benchmark cannot find itself")
+}
+
 pub struct Subject {
     pub kind: Kind,
     process: Mutex<Running>,
@@ -48,7 +60,7 @@ impl Subject {
 
     pub fn start_in(owner: User, kind: Kind) -> Result<Self> {
         let mut command = match kind {
-            Kind::Floor | Kind::FloorWithDisk => Command::new(std::env::current_exe()?),
+            Kind::Floor | Kind::FloorWithDisk => Command::new(this_program()?),
             _ => owner.command("parlor-server", &["--max-rate", "0", "--round-break", "0"]),
         };
         command.current_dir(owner.home.path()).args(match kind {
