@@ -223,12 +223,15 @@ impl Contest {
         externals: &mut [Option<External>; 2],
     ) -> Result<u8> {
         let mut table = Table::new(opening, true);
-        // Each side has a table of its own, or one would learn from the other's thinking.
-        let searchers = [Engine::new(None), Engine::new(None)];
+        // Each side has an engine of its own, or one would learn from the other's thinking.
+        let searchers = [engine.twin(), engine.twin()];
         while table.outcome().is_none() && table.ply() < LONGEST {
             let side = usize::from(table.game().turn() != seat);
             let question = Question::at(&table, table.ply());
             let mut dice = Dice::new(seed, Stream::Computer(2 * table.ply() + seat as u32));
+            if let Some(ending) = question.ending() {
+                engine.tables().load(ending);
+            }
             let action = match (&self.settings[side], &mut externals[side]) {
                 (Setting::Level(level), _) => {
                     engine.choose(*level, &question, &Budget::default(), &mut dice)

@@ -10,12 +10,15 @@ use crate::{
     Budget, autopilot,
     dispatch::searchable,
     eval::Searchable,
+    lookup::look_up,
     search::{self, Context, History, Transpositions},
-    solver::{Probe, Solution, Tabled},
+    solver::{Ending, Probe, Solution, Tabled, Tables},
 };
 
 /// How many transposition tables are kept between searches.
 const MOST_SPARES: usize = 4;
+/// A search gains from an ending's table once no more than this many pieces must go to get there.
+const NEAR_ENDING: u32 = 2;
 
 /// A position to think about.
 #[derive(Debug, Clone)]
@@ -44,6 +47,12 @@ impl Question {
     /// Whether perfect play here is a matter of looking in the table.
     pub fn is_solved(&self) -> bool {
         searchable!(&self.game, game => game.solved().is_some(), _ => false)
+    }
+
+    /// The ending whose table is worth having for a search from here.
+    pub fn ending(&self) -> Option<Ending> {
+        let (ending, too_many) = searchable!(&self.game, game => game.ending(), _ => None)?;
+        (too_many <= NEAR_ENDING && self.game.outcome().is_none()).then_some(ending)
     }
 
     pub(crate) fn history(&self) -> History {
@@ -93,19 +102,36 @@ impl Verdict {
 pub struct Engine {
     cache: Option<PathBuf>,
     solution: OnceLock<Arc<Solution>>,
+    tables: Arc<Tables>,
     /// Kept from one timed search to the next, which starts with what the last one learned.
     spare_transpositions: Mutex<Vec<Transpositions>>,
 }
 
 impl Engine {
-    /// `folder` is where the Six Men's Morris table is kept between runs.
+    /// `folder` is where tables are kept between runs.
     pub fn new(folder: Option<PathBuf>) -> Self {
-        let cache = folder.map(|folder| folder.join("six-mens-morris.table"));
+        let within = |name| folder.as_ref().map(|folder| folder.join(name));
         Self {
-            cache,
+            cache: within("six-mens-morris.table"),
             solution: OnceLock::new(),
+            tables: Arc::new(Tables::new(within("endings"))),
             spare_transpositions: Mutex::default(),
         }
+    }
+
+    /// An engine with the same tables, which learns nothing from this one's searches.
+    pub(crate) fn twin(&self) -> Self {
+        Self {
+            cache: self.cache.clone(),
+            solution: self.solution.clone(),
+            tables: self.tables.clone(),
+            spare_transpositions: Mutex::default(),
+        }
+    }
+
+    /// The ending tables. It has none until it is told to load or prepare one.
+    pub fn tables(&self) -> &Tables {
+        &self.tables
     }
 
     /// The Six Men's Morris table, read or built on first need.
@@ -118,15 +144,22 @@ impl Engine {
         self.solution.get_or_init(obtain)
     }
 
-    pub(crate) fn table_for<S: Tabled>(&self, game: &S) -> Option<Arc<dyn Probe<S>>> {
-        game.table(|| self.shared_solution(&|_| {}).clone())
+    /// The Six Men's Morris table, if it is this game's.
+    pub(crate) fn solution_for<S: Tabled>(&self, game: &S) -> Option<Arc<dyn Probe<S>>> {
+        game.solution(|| self.shared_solution(&|_| {}).clone())
+    }
+
+    /// The table of this game's endings, if it is in memory.
+    pub(crate) fn ending_table<S: Tabled>(&self, game: &S) -> Option<Arc<dyn Probe<S>>> {
+        S::probing(self.tables.get(game.ending()?.0)?)
     }
 
     pub fn has_solution(&self) -> bool {
         self.solution.get().is_some()
     }
 
-    /// The value and the best action. A budget of depth or nodes on one thread always gives the same answer.
+    /// The value and the best action. With the same tables, a budget of depth or nodes on one thread always
+    /// gives the same answer.
     pub fn analyse(&self, question: &Question, budget: &Budget) -> Verdict {
         if question.is_drawn() {
             return Verdict::unsearched(Value::Draw, None);
@@ -150,7 +183,7 @@ impl Engine {
         {
             return Verdict::unsearched(value, Some(best));
         }
-        searchable!(&question.game, game => self.search(game, question.history(), budget), run => {
+        searchable!(&question.game, game => self.think(game, question.history(), budget, dice), run => {
             Verdict::unsearched(Value::Eval(0), Some(autopilot::choose(&run.position()).into()))
         })
     }
@@ -179,13 +212,31 @@ impl Engine {
         result
     }
 
-    fn search<S: Tabled>(&self, game: &S, history: History, budget: &Budget) -> Verdict {
+    /// Looks the game up in its ending's table, or else searches it.
+    fn think<S: Tabled>(
+        &self,
+        game: &S,
+        history: History,
+        budget: &Budget,
+        dice: &mut Dice,
+    ) -> Verdict {
+        let table = self.ending_table(game);
+        let table = table.as_deref();
+        let known = table.and_then(|table| look_up(table, game, &history, dice));
+        if let Some(known) = known.as_ref().filter(|known| known.is_sure) {
+            return Verdict::unsearched(known.dtm.value(), Some(S::first_action(known.turn)));
+        }
         let found = self.with_transpositions(budget, |transpositions| {
-            search::search(game, &Context::new(transpositions, budget, history))
+            let mut context = Context::new(transpositions, budget, history);
+            context.table = table;
+            search::search(game, &context)
         });
+        // While `no_progress` is beyond the search's sight, the table's way is the best hope.
+        let sees_the_end = found.score == 0 || found.score.abs() >= search::PROVEN;
+        let best = known.filter(|_| !sees_the_end).map(|known| known.turn);
         Verdict {
             value: search::score::to_value(found.score),
-            best: found.best.map(S::first_action),
+            best: best.or(found.best).map(S::first_action),
             depth: found.depth as u32,
             nodes: found.nodes,
         }

@@ -57,7 +57,7 @@ impl Engine {
             question.history()
         };
         searchable!(&question.game, game => {
-            let table = self.table_for(game);
+            let table = self.solution_for(game).or_else(|| self.ending_table(game));
             self.with_transpositions(budget, |transpositions| {
                 let mut context = Context::new(transpositions, budget, history);
                 context.table = table.as_deref();

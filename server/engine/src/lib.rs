@@ -1,4 +1,4 @@
-//! Computer players, the Six Men's Morris solver, analysis, review and puzzles. Synchronous.
+//! Computer players, tables of exact values, analysis, review and puzzles. Synchronous.
 //!
 //! ```
 //! use parlor_engine::{Budget, Engine, Question};
@@ -20,13 +20,14 @@ mod engine;
 mod eval;
 mod explore;
 mod levels;
+mod lookup;
 pub mod puzzle;
 pub mod review;
 mod search;
 pub mod solver;
 mod tune;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Mutex};
 
 pub use engine::{Engine, Question, Verdict};
 pub use explore::Exploration;
@@ -52,24 +53,21 @@ pub fn cores() -> usize {
 }
 
 /// Maps `work` over `items` on `threads` threads. The results keep their order.
-fn in_parallel<T: Sync, R: Send>(
-    items: &[T],
+fn in_parallel<T, R: Send>(
+    items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator + Send>,
     threads: usize,
-    work: impl Fn(&T) -> R + Sync,
+    work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
-    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-    let next = AtomicUsize::new(0);
+    let items = items.into_iter();
+    let threads = threads.min(items.len());
+    let items = Mutex::new(items.enumerate());
     let drain = || {
-        let claimed = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-        claimed
-            .map_while(|index| Some((index, work(items.get(index)?))))
+        std::iter::from_fn(|| items.lock().ok()?.next())
+            .map(|(index, item)| (index, work(item)))
             .collect::<Vec<_>>()
     };
     let mut results = std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..threads.min(items.len()))
-            .map(|_| scope.spawn(drain))
-            .collect();
+        let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(drain)).collect();
         let mut results = drain();
         for helper in helpers {
             results.extend(

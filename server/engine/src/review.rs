@@ -48,6 +48,11 @@ impl Step {
     pub fn is_solved(&self) -> bool {
         self.question.is_solved()
     }
+
+    /// The position to judge.
+    pub fn question(&self) -> &Question {
+        &self.question
+    }
 }
 
 impl Engine {

@@ -105,6 +105,9 @@ impl Options {
                 show_progress(format_args!("solving Six Men's Morris: {percent}%"));
             });
         }
+        if let Some(ending) = question.ending() {
+            engine.tables().load(ending);
+        }
         let started = Instant::now();
         let verdict = engine.analyse(question, budget);
         let position = question.game.position();

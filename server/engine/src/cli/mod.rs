@@ -2,11 +2,11 @@
 
 mod analyse;
 mod puzzles;
+mod solve;
 
 use std::{
     io::{self, IsTerminal, Write},
     sync::atomic::{AtomicU32, Ordering::Relaxed},
-    time::Instant,
 };
 
 use anyhow::Result;
@@ -20,7 +20,6 @@ use crate::{
     cores,
     dispatch::is_searchable,
     home,
-    solver::{Census, Solution},
     tune::tune,
 };
 
@@ -28,11 +27,12 @@ const EXAMPLES: &str = "\
 Examples:
   parlor-engine perft onitama 6
   echo '................ 1 6 6' | parlor-engine analyse morris
+  parlor-engine solve morris --variant nine
   parlor-engine puzzles morris --variant nine --count 5
   parlor-engine match onitama --variant deck hard medium
   parlor-engine match onitama movetime=100 'cmd:./other-engine --fast'";
 
-/// Perft, analysis, puzzles and engine matches for Morris and Onitama.
+/// Perft, analysis, ending tables, puzzles and engine matches for Morris and Onitama.
 #[derive(Parser)]
 #[command(name = "parlor-engine", version, after_help = EXAMPLES)]
 pub struct Cli {
@@ -49,19 +49,20 @@ struct Choice {
     variant: Option<String>,
 }
 
+/// Ends the program as clap's own errors do.
+fn wrong_usage(message: impl std::fmt::Display) -> ! {
+    Cli::command()
+        .error(ErrorKind::InvalidValue, message)
+        .exit()
+}
+
 impl Choice {
-    /// A wrong choice is wrong usage, and ends the program as clap's own errors do.
     fn variant(&self) -> Variant {
-        let usage = |message: String| -> ! {
-            Cli::command()
-                .error(ErrorKind::InvalidValue, message)
-                .exit()
-        };
         if !is_searchable(self.game) {
-            usage("the engine searches morris and onitama; tribe has hidden dice".into());
+            wrong_usage("the engine searches morris and onitama; tribe has hidden dice");
         }
         Variant::parse(self.game, self.variant.as_deref())
-            .unwrap_or_else(|error| usage(error.to_string()))
+            .unwrap_or_else(|error| wrong_usage(error))
     }
 }
 
@@ -106,8 +107,8 @@ enum Command {
         #[arg(long, default_value_t = 1)]
         seed: u64,
     },
-    /// Solve Six Men's Morris afresh, and print the time, the size and the totals
-    Solve,
+    /// Build a game's table afresh: all of Six Men's Morris, or the endings of the others
+    Solve(solve::Options),
     /// Fit the evaluation to self-play, and print the new weights
     Tune {
         #[command(flatten)]
@@ -189,27 +190,7 @@ impl Cli {
                 count,
                 seed,
             } => puzzles::print(choice.variant(), count, seed, &mut out)?,
-            Command::Solve => {
-                let started = Instant::now();
-                let solution =
-                    Solution::obtain(None, &|percent| show_progress(format_args!("{percent}%")));
-                writeln!(
-                    out,
-                    "solved in {:.2} s, {} bytes",
-                    started.elapsed().as_secs_f64(),
-                    solution.size()
-                )?;
-                let Census {
-                    wins,
-                    draws,
-                    losses,
-                    longest,
-                } = solution.census();
-                writeln!(
-                    out,
-                    "moving phase: {wins} wins, {draws} draws, {losses} losses, longest {longest} turns"
-                )?;
-            }
+            Command::Solve(options) => options.run(&mut out)?,
             Command::Tune {
                 choice,
                 games,

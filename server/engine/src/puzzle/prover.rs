@@ -30,7 +30,7 @@ impl Engine {
         nodes: u64,
         work: impl FnOnce(&mut Prover<'_, S>) -> T,
     ) -> T {
-        let solution = game.solved().and_then(|_| self.table_for(game));
+        let solution = self.solution_for(game);
         let nodes = if solution.is_some() { 1 } else { nodes };
         let budget = counted(budget, nodes);
         let transpositions = Transpositions::for_nodes(nodes / 8);

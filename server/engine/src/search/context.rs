@@ -71,10 +71,15 @@ impl History {
         }
     }
 
+    /// How often the position with this key has occurred.
+    pub fn occurrences(&self, key: u64) -> usize {
+        self.keys.iter().filter(|&&earlier| earlier == key).count()
+    }
+
     /// Whether a result that is `turns` away comes before `no_progress` can, even with no removal.
-    pub fn leaves_time_for(&self, turns: u8) -> bool {
+    pub fn leaves_time_for(&self, turns: u16) -> bool {
         self.quiet_turns
-            .is_none_or(|quiet| quiet.saturating_add(turns) <= NO_PROGRESS)
+            .is_none_or(|quiet| u16::from(quiet) + turns <= NO_PROGRESS.into())
     }
 }
 

@@ -1,32 +1,37 @@
-//! The table on disk: a header that names the format, a CRC-32 of the rest, and one byte for each place.
+//! A table on disk: a line that names it and its format, a CRC-32 of the rest, and the table's bytes.
 
 use std::{
-    fs,
-    io::{self, Write},
+    fs::{self, File},
+    io::{self, Read, Write},
     path::Path,
 };
 
-const HEADER: &[u8] = b"Parlor Six Men's Morris table, format 1\n";
+/// No table is larger, so no larger file is read.
+const LARGEST: u64 = 600_000_000;
 
-/// `None` if the file is missing, damaged or of another format.
-pub fn read(path: &Path, len: usize) -> Option<Vec<u8>> {
-    let start = HEADER.len() + 4;
-    fs::metadata(path)
-        .ok()
-        .filter(|file| file.len() == (start + len) as u64)?;
-    let mut bytes = fs::read(path).ok()?;
-    let (sum, values) = bytes.strip_prefix(HEADER)?.split_first_chunk()?;
-    (u32::from_le_bytes(*sum) == crc32fast::hash(values)).then_some(())?;
-    bytes.drain(..start);
-    Some(bytes)
+fn header(title: &str) -> String {
+    format!("Parlor table, format 2: {title}\n")
+}
+
+/// `None` if the file is missing, damaged, or holds another table or format.
+pub fn read(path: &Path, title: &str) -> Option<Vec<u8>> {
+    let (mut file, expected) = (File::open(path).ok()?, header(title));
+    let mut start = vec![0; expected.len() + 4];
+    file.read_exact(&mut start).ok()?;
+    let sum = start.strip_prefix(expected.as_bytes())?;
+    (file.metadata().ok()?.len() <= LARGEST).then_some(())?;
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).ok()?;
+    (sum == crc32fast::hash(&bytes).to_le_bytes()).then_some(bytes)
 }
 
 /// Replaces the file in one step, so that two programs can both try.
-pub fn write(path: &Path, values: &[u8]) -> io::Result<()> {
+pub fn write(path: &Path, title: &str, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    for part in [HEADER, &crc32fast::hash(values).to_le_bytes(), values] {
+    let sum = crc32fast::hash(bytes).to_le_bytes();
+    for part in [header(title).as_bytes(), &sum, bytes] {
         file.write_all(part)?;
     }
     file.persist(path)?;

@@ -79,17 +79,8 @@ impl Morris {
         }
     }
 
-    /// The opposing men that a mill may take.
     fn removable(&self) -> Points {
-        let Position {
-            shape, men, turn, ..
-        } = self.0;
-        let theirs = men[!turn];
-        let exposed: Points = match shape {
-            Shape::Six => theirs,
-            Shape::Nine => theirs.filter(|&man| !in_mill(shape, theirs, man)).collect(),
-        };
-        if exposed.is_empty() { theirs } else { exposed }
+        removable(self.0.shape, self.0.men[!self.0.turn])
     }
 
     fn check_empty(&self, point: Point) -> Result<(), Illegal> {
@@ -100,6 +91,16 @@ impl Morris {
         rule!(self.empty().contains(point), "{point} is taken");
         Ok(())
     }
+}
+
+/// Those of one side's `men` that an opposing mill may take.
+#[inline]
+pub fn removable(shape: Shape, men: Points) -> Points {
+    let exposed: Points = match shape {
+        Shape::Six => men,
+        Shape::Nine => men.filter(|&man| !in_mill(shape, men, man)).collect(),
+    };
+    if exposed.is_empty() { men } else { exposed }
 }
 
 impl Rules for Morris {

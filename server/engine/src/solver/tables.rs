@@ -1,0 +1,125 @@
+//! The ending tables that an engine has, and how it comes by more.
+
+use std::{
+    io,
+    path::PathBuf,
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use super::{Ending, EndingTable, folder::Folder, shelf::Shelf};
+
+/// A table that was used this lately keeps its room in memory, so that many deals do not take turns to be built.
+const IN_USE: Duration = Duration::from_secs(60);
+
+/// What [`Tables::prepare`] did.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Prepared {
+    /// The table was in memory, or in the cache.
+    Found,
+    /// It was built. The result is that of caching it; it is ready either way.
+    Built(io::Result<()>),
+    /// Other tables fill the memory, and are in use.
+    NoRoom,
+}
+
+/// At most two ending tables in memory, and a cache of at most 2 GB on disk.
+///
+/// A search uses the tables in memory, and never waits for one. They get there only by [`load`](Self::load)
+/// and [`prepare`](Self::prepare).
+pub struct Tables {
+    folder: Option<Folder>,
+    shelf: Mutex<Shelf<Ending, EndingTable>>,
+    /// Held while a table is read or built.
+    fetching: Mutex<()>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Tables {
+    pub(crate) fn new(folder: Option<PathBuf>) -> Self {
+        Self {
+            folder: folder.map(Folder),
+            shelf: Mutex::default(),
+            fetching: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn get(&self, ending: Ending) -> Option<EndingTable> {
+        lock(&self.shelf).get(ending, Instant::now())
+    }
+
+    fn make_room(&self, idle: Duration) -> bool {
+        lock(&self.shelf).make_room(idle, Instant::now())
+    }
+
+    fn put(&self, ending: Ending, table: EndingTable) {
+        lock(&self.shelf).put(ending, table, Instant::now());
+    }
+
+    /// Takes the room that was made, if the cache has the table.
+    fn read(&self, ending: Ending) -> bool {
+        let table = self.folder.as_ref().and_then(|folder| folder.read(ending));
+        table.map(|table| self.put(ending, table)).is_some()
+    }
+
+    /// Reads the table if the cache has it, if need be in place of the one used longest ago, and says whether
+    /// it is now in memory.
+    pub fn load(&self, ending: Ending) -> bool {
+        let _fetching = lock(&self.fetching);
+        let is_cached = || self.path(ending).is_some_and(|path| path.exists());
+        self.get(ending).is_some()
+            || (is_cached() && self.make_room(Duration::ZERO) && self.read(ending))
+    }
+
+    /// Reads the table, or else builds it on all cores, which takes seconds. Programs that share a cache
+    /// build one table at a time.
+    pub fn prepare(&self, ending: Ending) -> Prepared {
+        let _fetching = lock(&self.fetching);
+        if self.get(ending).is_some() {
+            return Prepared::Found;
+        }
+        if !self.make_room(IN_USE) {
+            return Prepared::NoRoom;
+        }
+        let turn = self.folder.as_ref().map(Folder::lock).transpose();
+        if self.read(ending) {
+            return Prepared::Found;
+        }
+        let table = EndingTable::build(ending, &|_| {});
+        self.put(ending, table.clone());
+        Prepared::Built(turn.and_then(|_turn| self.store(ending, &table)))
+    }
+
+    /// Builds the table afresh and caches it, without keeping it in memory. It returns the time of the building.
+    pub(crate) fn rebuild(
+        &self,
+        ending: Ending,
+        progress: &dyn Fn(f32),
+    ) -> io::Result<(EndingTable, Duration)> {
+        let _turn = self.folder.as_ref().map(Folder::lock).transpose()?;
+        let started = Instant::now();
+        let table = EndingTable::build(ending, progress);
+        let time = started.elapsed();
+        self.store(ending, &table)?;
+        Ok((table, time))
+    }
+
+    fn store(&self, ending: Ending, table: &EndingTable) -> io::Result<()> {
+        let write = |folder: &Folder| folder.write(ending, table);
+        self.folder.as_ref().map_or(Ok(()), write)
+    }
+
+    /// Where the table is cached, or would be.
+    pub fn path(&self, ending: Ending) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.path(ending))
+    }
+
+    /// Frees the memory of the tables that no search has used for so long.
+    pub fn clear(&self, idle: Duration) {
+        lock(&self.shelf).clear(idle, Instant::now());
+    }
+}
