@@ -15,7 +15,7 @@ use crate::{
     Engine,
     dispatch::{has_one_start, searchable},
     home,
-    solver::{Census, Ending, EndingTable, Solution, Tabled},
+    solver::{Ending, EndingTable, Solution, Tabled},
 };
 
 #[derive(Args)]
@@ -55,14 +55,7 @@ fn solve_six(out: &mut impl Write) -> Result<()> {
     let started = Instant::now();
     let solution = Solution::obtain(None, &|percent| show_progress(format_args!("{percent}%")));
     report(out, started.elapsed(), solution.size())?;
-    let Census {
-        wins,
-        draws,
-        losses,
-        longest,
-    } = solution.census();
-    let totals = format!("{wins} wins, {draws} draws, {losses} losses, longest {longest} turns");
-    Ok(writeln!(out, "moving phase: {totals}")?)
+    Ok(writeln!(out, "moving phase: {}", solution.census())?)
 }
 
 fn solve_ending(ending: Ending, out: &mut impl Write) -> Result<()> {
@@ -82,8 +75,9 @@ fn solve_ending(ending: Ending, out: &mut impl Write) -> Result<()> {
             }
         }
         EndingTable::Onitama(table) => {
-            let (losses, longest) = table.count_losses();
-            writeln!(out, "{losses} losses, longest {longest} turns")?;
+            if let Some(census) = table.census {
+                writeln!(out, "{census}")?;
+            }
         }
     }
     Ok(())

@@ -1,5 +1,7 @@
 //! Tables counted up.
 
+use std::fmt;
+
 use super::Dtm;
 
 /// How many positions the side to move wins, draws and loses, and the most turns that any of them takes.
@@ -20,5 +22,20 @@ impl Census {
             Some(_) => self.losses += 1,
         }
         self.longest = self.longest.max(dtm.turns().unwrap_or(0));
+    }
+}
+
+impl fmt::Display for Census {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            wins,
+            draws,
+            losses,
+            longest,
+        } = self;
+        write!(
+            f,
+            "{wins} wins, {draws} draws, {losses} losses, longest {longest} turns"
+        )
     }
 }

@@ -70,8 +70,9 @@ impl Morris {
         self.0.shape == Shape::Nine && self.0.hand[seat] == 0 && self.0.men[seat].len() == 3
     }
 
+    /// Where the mover's man on `from` may go, once all are placed.
     #[inline]
-    fn destinations(&self, from: Point) -> Points {
+    pub fn destinations(&self, from: Point) -> Points {
         if self.flies(self.0.turn) {
             self.empty()
         } else {

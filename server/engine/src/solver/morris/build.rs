@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use parlor_games::{
     Rules,
-    morris::{Morris, in_mill, neighbours, removable},
+    morris::{in_mill, removable},
 };
-use parlor_protocol::{Seat, morris::Points};
+use parlor_protocol::morris::Points;
 
 use super::index::{Index, Men, Sector};
-use crate::{cores, eval::Searchable, in_parallel, solver::Dtm};
+use crate::{cores, in_parallel, solver::Dtm};
 
 /// Marks a position that may turn out to be lost at the present distance. It reads as no win.
 const SUSPECT: Dtm = Dtm::in_turns(254);
@@ -94,10 +94,10 @@ impl Builder<'_> {
 
     /// Settles the sector's finished games, and returns them.
     fn ends(&self, sector: Sector) -> Frontier {
-        in_parallel(self.index.rows(sector), cores(), |&waiting| {
+        in_parallel(self.index.rows(sector), cores(), |&anchor| {
             let mut ends = Vec::new();
-            self.index.for_each_in(sector, waiting, |place, men| {
-                if self.index.game(sector, men).outcome().is_some() {
+            self.index.for_each_in(sector, anchor, |place, men| {
+                if self.index.game(sector.in_hand, men).outcome().is_some() {
                     self.set(place, Dtm::LOST);
                     ends.push(men);
                 }
@@ -108,38 +108,30 @@ impl Builder<'_> {
 
     /// Gives `dtm` to the unsettled positions from which one turn leads to `men`, and adds them to `found`.
     fn mark_earlier(&self, [waited, moved]: Men, dtm: Dtm, found: &mut Vec<Men>) {
-        let shape = self.index.shape();
-        let empty = shape.points() - waited - moved;
-        let flies = Morris::new(shape, [moved, waited], [0; 2], Seat::One).flies(Seat::One);
+        let game = self.index.game(0, [moved, waited]);
+        let (shape, empty) = (self.index.shape(), game.empty());
         let closed_mill: Points = moved.filter(|&to| in_mill(shape, moved, to)).collect();
         // Takes back each move to one of `landings`, from a time when the other side's men were `waiting`.
         let mut undo = |landings: Points, waiting: Points| {
-            let Some(row) = self.index.row(Sector::of(0, [moved, waiting]), waiting) else {
+            let Some(mut placer) = self.index.placer(Sector::of(0, [moved, waiting])) else {
                 return;
             };
             for to in landings {
-                let origins = if flies {
-                    empty
-                } else {
-                    empty & neighbours(shape, to)
-                };
-                for from in origins - waiting {
+                for from in game.destinations(to) - waiting {
                     let mover = (moved - to) | from;
-                    if self.claim(row.place(mover), dtm) {
+                    if self.claim(placer.place([mover, waiting]), dtm) {
                         found.push([mover, waiting]);
                     }
                 }
             }
         };
         // Only a set-up position can have a mill with nothing to take.
-        undo(
-            if waited.is_empty() {
-                moved
-            } else {
-                moved - closed_mill
-            },
-            waited,
-        );
+        let took = if waited.is_empty() {
+            Points::EMPTY
+        } else {
+            closed_mill
+        };
+        undo(moved - took, waited);
         if !closed_mill.is_empty() {
             for removed in empty.filter(|&man| removable(shape, waited | man).contains(man)) {
                 undo(closed_mill, waited | removed);
@@ -147,33 +139,48 @@ impl Builder<'_> {
         }
     }
 
+    /// Whether the value of the position after each turn passes the test.
+    #[inline]
+    fn all_next(&self, in_hand: u8, men: Men, mut test: impl FnMut(Dtm) -> bool) -> bool {
+        let (game, shape) = (self.index.game(in_hand, men), self.index.shape());
+        let ([mover, waiting], [own, other]) = (men, Sector::of(in_hand, men).on_board);
+        let placer = |other: u8| {
+            self.index.placer(Sector {
+                in_hand: in_hand.saturating_sub(1),
+                on_board: [other, own + in_hand.min(1)],
+            })
+        };
+        let (Some(mut quiet), mut taking) = (placer(other), other.checked_sub(1).and_then(placer))
+        else {
+            return false;
+        };
+        let mut land = |others: Points, to| match &mut taking {
+            Some(taking) if in_mill(shape, others | to, to) => removable(shape, waiting)
+                .all(|taken| test(self.get(taking.place([waiting - taken, others | to])))),
+            _ => test(self.get(quiet.place([waiting, others | to]))),
+        };
+        if in_hand > 0 {
+            return game.empty().all(|to| land(mover, to));
+        }
+        (mover.into_iter()).all(|from| game.destinations(from).all(|to| land(mover - from, to)))
+    }
+
     /// Settles a suspect as lost in `dtm` and returns it, or else makes it unsettled again.
     fn try_suspect(&self, men: Men, dtm: Dtm) -> Option<Men> {
-        let game = self.index.game(Sector::of(0, men), men);
-        let mut is_lost = true;
-        game.for_each_move(false, |turn, _| {
-            is_lost = is_lost
-                && self
-                    .index
-                    .place(&game.make(turn))
-                    .is_some_and(|next| self.get(next).is_win());
-        });
-        self.set(
-            self.index.place(&game)?,
-            if is_lost { dtm } else { Dtm::DRAW },
-        );
+        let is_lost = self.all_next(0, men, Dtm::is_win);
+        let place = self.index.placer(Sector::of(0, men))?.place(men);
+        self.set(place, if is_lost { dtm } else { Dtm::DRAW });
         is_lost.then_some(men)
     }
 
     /// Settles a sector whose every turn leads to one that is settled.
     fn follow(&self, sector: Sector) {
-        in_parallel(self.index.rows(sector), cores(), |&waiting| {
-            self.index.for_each_in(sector, waiting, |place, men| {
-                let (game, mut best) = (self.index.game(sector, men), Dtm::LOST);
-                game.for_each_move(false, |turn, _| {
-                    if let Some(next) = self.index.place(&game.make(turn)) {
-                        best = best.max(self.get(next).before());
-                    }
+        in_parallel(self.index.rows(sector), cores(), |&anchor| {
+            self.index.for_each_in(sector, anchor, |place, men| {
+                let mut best = Dtm::LOST;
+                self.all_next(sector.in_hand, men, |next| {
+                    best = best.max(next.before());
+                    true
                 });
                 self.set(place, best);
             });

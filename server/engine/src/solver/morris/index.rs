@@ -1,8 +1,7 @@
 //! Gives each Morris position of a table, up to the board's symmetries, a place in one array.
 //!
 //! Positions are seen from the side to move, and sorted into sectors by their numbers of men. Within a sector,
-//! the class of the waiting side's men picks a row, and the mover's men a place in it. So the positions from
-//! which one move leads to the same place lie close together.
+//! the class of one side's men, the anchor, picks a row, and the other side's men a place in it.
 
 use parlor_games::{Rules, morris::Morris};
 use parlor_protocol::{
@@ -11,7 +10,7 @@ use parlor_protocol::{
 };
 
 use super::{
-    sets::{MOST, choose, for_each_subset, rank_beside},
+    sets::{MOST, Ranker, choose, for_each_subset},
     symmetry::{Class, Classes},
 };
 
@@ -34,16 +33,24 @@ impl Sector {
         Self { in_hand, on_board }
     }
 
-    /// The mover's hand, and the waiting side's.
+    /// Which of the two sides is the anchor. It is the one that stands still in most of the solver's work, which
+    /// then stays within a row: the side that did not just place a man, and else the one less likely to fly.
     #[inline]
-    pub fn hands(self) -> [u8; 2] {
-        [self.in_hand.div_ceil(2), self.in_hand / 2]
+    fn anchor(self) -> usize {
+        usize::from(self.in_hand == 0 && self.on_board[0] <= self.on_board[1])
     }
 }
 
-/// A position's sector and men; `None` halfway through a turn, or with hands that taking turns cannot lead to.
+/// The mover's hand and the waiting side's, from the men in both.
 #[inline]
-pub fn split(game: &Morris) -> Option<(Sector, Men)> {
+pub fn hands(in_hand: u8) -> [u8; 2] {
+    [in_hand.div_ceil(2), in_hand / 2]
+}
+
+/// A position's men in hand and on the board; `None` halfway through a turn, or with hands that taking turns
+/// cannot lead to.
+#[inline]
+pub fn split(game: &Morris) -> Option<(u8, Men)> {
     let Position {
         men,
         hand,
@@ -51,9 +58,9 @@ pub fn split(game: &Morris) -> Option<(Sector, Men)> {
         removing,
         ..
     } = game.position();
-    let men = [men[turn], men[!turn]];
-    let sector = Sector::of(hand[0] + hand[1], men);
-    (!removing && sector.hands() == [hand[turn], hand[!turn]]).then_some((sector, men))
+    let in_hand = hand[0] + hand[1];
+    let regular = !removing && hands(in_hand) == [hand[turn], hand[!turn]];
+    regular.then(|| (in_hand, [men[turn], men[!turn]]))
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -71,20 +78,50 @@ pub struct Index {
     len: usize,
 }
 
-/// The positions of a sector in which the waiting side's men stand alike.
-pub struct Row<'a> {
+/// Finds places within one sector, most quickly while the anchor stays the same.
+pub struct Placer<'a> {
     classes: &'a Classes,
+    sector: Sector,
+    span: Span,
+    row: Option<Row>,
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    anchor: Points,
     class: Class,
-    least_member: Points,
+    ranker: Ranker,
     start: usize,
 }
 
-impl Row<'_> {
-    /// The place of the position with these mover's men.
+impl Placer<'_> {
     #[inline]
-    pub fn place(&self, mover: Points) -> usize {
-        let least = self.classes.least_beside(self.class, mover);
-        self.start + rank_beside(least, self.least_member)
+    fn row(&self, anchor: Points) -> Row {
+        let men = self.sector.on_board[self.sector.anchor()];
+        let class = self.classes.of(anchor, men);
+        let number = usize::from(class.number);
+        Row {
+            anchor,
+            class,
+            ranker: Ranker::beside(self.classes.members(men)[number]),
+            start: self.span.start + number * self.span.row_length,
+        }
+    }
+
+    #[inline(always)]
+    pub fn place(&mut self, [mover, waiting]: Men) -> usize {
+        let (anchor, others) = match self.sector.anchor() {
+            0 => (mover, waiting),
+            _ => (waiting, mover),
+        };
+        let row = match &self.row {
+            Some(row) if row.anchor == anchor => row,
+            _ => &*self.row.insert(self.row(anchor)),
+        };
+        row.start
+            + row
+                .ranker
+                .rank(self.classes.least_beside(row.class, others))
     }
 }
 
@@ -104,10 +141,12 @@ impl Index {
                     let on_board = [mover, waiting];
                     let sector = Sector { in_hand, on_board };
                     if wanted(sector) {
-                        let free = shape.points().len() as usize - usize::from(waiting);
-                        let (start, row_length) = (index.len, choose(free, mover.into()));
+                        let (anchor, others) =
+                            (on_board[sector.anchor()], on_board[1 - sector.anchor()]);
+                        let free = shape.points().len() as usize - usize::from(anchor);
+                        let (start, row_length) = (index.len, choose(free, others.into()));
                         *span = Some(Span { start, row_length });
-                        index.len += row_length * index.classes.members(waiting).len();
+                        index.len += row_length * index.classes.members(anchor).len();
                         index.sectors.push(sector);
                     }
                 }
@@ -130,50 +169,48 @@ impl Index {
         &self.sectors
     }
 
-    pub fn game(&self, sector: Sector, men: Men) -> Morris {
-        Morris::new(self.shape, men, sector.hands(), Seat::One)
+    #[inline]
+    pub fn game(&self, in_hand: u8, men: Men) -> Morris {
+        Morris::new(self.shape, men, hands(in_hand), Seat::One)
     }
 
-    /// The row for these waiting men; `None` if the sector is not in the index.
+    /// `None` if the sector is not in the index.
     #[inline]
-    pub fn row(&self, sector: Sector, waiting: Points) -> Option<Row<'_>> {
-        let [mover_men, waiting_men] = sector.on_board;
+    pub fn placer(&self, sector: Sector) -> Option<Placer<'_>> {
+        let [mover, waiting] = sector.on_board.map(usize::from);
         let spans = self.spans.get(usize::from(sector.in_hand))?;
-        let span = (*spans
-            .get(usize::from(mover_men))?
-            .get(usize::from(waiting_men))?)?;
-        let class = self.classes.of(waiting, waiting_men);
-        let number = usize::from(class.number);
-        Some(Row {
+        Some(Placer {
             classes: &self.classes,
-            class,
-            least_member: self.classes.members(waiting_men)[number],
-            start: span.start + number * span.row_length,
+            sector,
+            span: (*spans.get(mover)?.get(waiting)?)?,
+            row: None,
         })
     }
 
     /// The place of a game, if it has one.
     #[inline]
     pub fn place(&self, game: &Morris) -> Option<usize> {
-        let (sector, [mover, waiting]) = split(game)?;
-        (game.position().shape == self.shape).then_some(())?;
-        Some(self.row(sector, waiting)?.place(mover))
+        let (in_hand, men) = split(game).filter(|_| game.position().shape == self.shape)?;
+        Some(self.placer(Sector::of(in_hand, men))?.place(men))
     }
 
-    /// One set of waiting men for each row of the sector.
+    /// The anchor of each row of the sector.
     pub fn rows(&self, sector: Sector) -> &[Points] {
-        self.classes.members(sector.on_board[1])
+        self.classes.members(sector.on_board[sector.anchor()])
     }
 
     /// Visits each used place of one of those rows, with its position.
-    pub fn for_each_in(&self, sector: Sector, waiting: Points, mut visit: impl FnMut(usize, Men)) {
-        let Some(row) = self.row(sector, waiting) else {
+    pub fn for_each_in(&self, sector: Sector, anchor: Points, mut visit: impl FnMut(usize, Men)) {
+        let Some(row) = self.placer(sector).map(|placer| placer.row(anchor)) else {
             return;
         };
-        let (free, mut place) = (self.shape.points() - waiting, row.start);
-        for_each_subset(free, sector.on_board[0].into(), &mut |mover| {
-            if self.classes.least_beside(row.class, mover) == mover {
-                visit(place, [mover, waiting]);
+        let (other_side, mut place) = (1 - sector.anchor(), row.start);
+        let (free, size) = (self.shape.points() - anchor, sector.on_board[other_side]);
+        for_each_subset(free, size.into(), &mut |others| {
+            if self.classes.least_beside(row.class, others) == others {
+                let mut men = [anchor; 2];
+                men[other_side] = others;
+                visit(place, men);
             }
             place += 1;
         });

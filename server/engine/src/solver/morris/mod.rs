@@ -45,7 +45,7 @@ impl Index {
     /// All of Six Men's Morris.
     pub fn six() -> Self {
         Self::new(Shape::Six, |sector| {
-            let [hands, on_board] = [sector.hands(), sector.on_board];
+            let [hands, on_board] = [index::hands(sector.in_hand), sector.on_board];
             (0..2).all(|side| hands[side] + on_board[side] <= Shape::Six.men())
         })
     }
@@ -79,8 +79,8 @@ impl MorrisTable {
     pub fn tallies(&self) -> Vec<Tally> {
         let tally = |&sector: &Sector| {
             let (mut census, mut longest_win) = (Census::default(), 0);
-            for &waiting in self.index.rows(sector) {
-                self.index.for_each_in(sector, waiting, |place, _| {
+            for &anchor in self.index.rows(sector) {
+                self.index.for_each_in(sector, anchor, |place, _| {
                     let dtm = Dtm::from_byte(self.values[place]);
                     census.add(dtm);
                     if let Some(turns) = dtm.turns().filter(|_| dtm.is_win()) {

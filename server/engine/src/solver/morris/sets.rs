@@ -1,6 +1,6 @@
 //! Numbers the sets of a few points, and lists them.
 
-use parlor_protocol::morris::{Point, Points};
+use parlor_protocol::morris::Points;
 
 /// The most men that a side has in any table.
 pub const MOST: usize = 7;
@@ -48,29 +48,58 @@ static PACKED: [[u8; 256]; 256] = {
     packed
 };
 
+/// Quicker than `count_ones` where that is not one instruction, as in a default build for x86-64.
 #[inline]
 fn count(byte: u8) -> usize {
-    PACKED[usize::from(byte)][255].trailing_ones() as usize
+    static COUNTS: [u8; 256] = {
+        let (mut counts, mut byte) = ([0; 256], 0);
+        while byte < 256 {
+            counts[byte] = byte.count_ones() as u8;
+            byte += 1;
+        }
+        counts
+    };
+    COUNTS[usize::from(byte)].into()
 }
 
 /// A set's number among those of its size, which is at most [`MOST`]. The sets of the lowest points come first.
 #[inline]
 pub fn rank(set: Points) -> usize {
     let [low, middle, high, _] = set.bits().to_le_bytes();
-    let part = |place: usize, below: usize, byte: u8| RANKS[place][below][usize::from(byte)];
+    let part =
+        |place: usize, below: usize, byte: u8| RANKS[place][below % (MOST + 1)][usize::from(byte)];
     let below_high = count(low) + count(middle);
     (part(0, 0, low) + part(1, count(low), middle) + part(2, below_high, high)) as usize
 }
 
-/// The set's number among those of its size that keep off the `taken` points.
-#[inline]
-pub fn rank_beside(set: Points, taken: Points) -> usize {
-    let (free, bytes) = ((!taken.bits()).to_le_bytes(), set.bits().to_le_bytes());
-    let packed = (0..Point::COUNT / 8).rev().fold(0, |packed, place| {
-        let part = PACKED[usize::from(free[place])][usize::from(bytes[place])];
-        packed << count(free[place]) | u32::from(part)
-    });
-    rank(Points::from_bits(packed))
+/// Numbers the sets that keep off some points.
+#[derive(Debug, Clone, Copy)]
+pub struct Ranker {
+    /// For each byte of a set: how to push its free points together, and the free points below it.
+    bytes: [(&'static [u8; 256], usize); 3],
+}
+
+impl Ranker {
+    #[inline]
+    pub fn beside(taken: Points) -> Self {
+        let [low, middle, high, _] = (!taken.bits()).to_le_bytes();
+        let below = [
+            (low, 0),
+            (middle, count(low)),
+            (high, count(low) + count(middle)),
+        ];
+        let bytes = below.map(|(free, below)| (&PACKED[usize::from(free)], below));
+        Self { bytes }
+    }
+
+    /// The set's number among those of its size.
+    #[inline]
+    pub fn rank(&self, set: Points) -> usize {
+        let parts = self.bytes.iter().zip(set.bits().to_le_bytes());
+        let packed =
+            parts.map(|((packed, below), byte)| u32::from(packed[usize::from(byte)]) << below);
+        rank(Points::from_bits(packed.sum()))
+    }
 }
 
 /// Visits each set of `size` of these points, in the order of their ranks.
@@ -100,7 +129,7 @@ mod tests {
         for size in 0..=MOST {
             let mut next = 0;
             for_each_subset(Shape::Nine.points() - taken, size as u32, &mut |set| {
-                assert_eq!(rank_beside(set, taken), next);
+                assert_eq!(Ranker::beside(taken).rank(set), next);
                 next += 1;
             });
             assert_eq!(next, choose(18, size));

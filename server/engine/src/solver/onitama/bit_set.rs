@@ -15,6 +15,10 @@ impl<const N: usize> BitSet<N> {
         self.0[number / 64] |= 1 << (number % 64);
     }
 
+    pub fn len(&self) -> u64 {
+        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0

@@ -13,7 +13,7 @@ use super::{
     index::{Index, can_meet},
     losses::{Losses, Recorder},
 };
-use crate::{cores, in_parallel};
+use crate::{cores, in_parallel, solver::Census};
 
 /// Some positions with the same mover, layout and waiting master.
 #[derive(Clone, Copy)]
@@ -36,6 +36,8 @@ struct Waiting {
     /// By layout: the movers that win. One with a monk under a waiting piece stands for the army that has just
     /// lost that monk, so that a capture is a move like any other.
     winners: [Armies; LAYOUTS],
+    /// The movers that can meet this army.
+    opponents: Armies,
     /// As bits, the layouts that gained a winner in the last round.
     changed: u32,
 }
@@ -54,8 +56,8 @@ struct Builder<'a> {
     short: Armies,
 }
 
-/// Solves a deal. `progress` is told the share that is done.
-pub fn build(deal: Deal, index: &Index, progress: &dyn Fn(f32)) -> Losses {
+/// Solves a deal, and counts its positions. `progress` is told the share that is done.
+pub fn build(deal: Deal, index: &Index, progress: &dyn Fn(f32)) -> (Losses, Census) {
     let builder = Builder::new(deal, index);
     let mut nibbles = vec![0; index.len() as usize / 2];
     let mut rest = nibbles.as_mut_slice();
@@ -70,6 +72,7 @@ pub fn build(deal: Deal, index: &Index, progress: &dyn Fn(f32)) -> Losses {
     });
     let mut waiting = builder.wins_at_once(deal);
 
+    let mut census = Census::default();
     for moves in 1..=u8::MAX {
         // The short distances have most of the positions.
         progress(f32::from(moves) / (f32::from(moves) + 6.0));
@@ -82,10 +85,22 @@ pub fn build(deal: Deal, index: &Index, progress: &dyn Fn(f32)) -> Losses {
         in_parallel(waiting.iter_mut().enumerate(), cores(), |(number, row)| {
             builder.find_wins(number, row, &lost);
         });
+        let has_wins = waiting.iter().any(|row| row.changed != 0);
+        census.longest = 2 * u16::from(moves) + u16::from(has_wins);
+        census.losses += lost
+            .iter()
+            .flatten()
+            .map(|it| it.waiting.len())
+            .sum::<u64>();
     }
-    drop(waiting);
+    for row in waiting {
+        let wins = row.winners.iter().map(|&it| (it & row.opponents).len());
+        census.wins += wins.sum::<u64>();
+        census.draws += LAYOUTS as u64 * row.opponents.len();
+    }
+    census.draws -= census.wins + census.losses;
     let lists = moving.into_iter().map(|row| row.recorder.listed).collect();
-    Losses::new(nibbles, lists)
+    (Losses::new(nibbles, lists), census)
 }
 
 impl<'a> Builder<'a> {
@@ -114,12 +129,16 @@ impl<'a> Builder<'a> {
         }
     }
 
+    fn opponents(&self, army: Army) -> Armies {
+        Armies::among(&self.armies, |other| can_meet(army, other))
+    }
+
     /// The positions with this mover that have a place.
     fn unsolved(&self, number: usize) -> Vec<Positions> {
         let Some(mover) = self.armies[number] else {
             return Vec::new();
         };
-        let opponents = Armies::among(&self.armies, |waiting| can_meet(mover, waiting));
+        let opponents = self.opponents(mover);
         let mut unsolved = Vec::new();
         for layout in 0..LAYOUTS {
             let masters = (0..SQUARES).filter(|&it| self.index.run(mover, layout, it).is_some());
@@ -137,6 +156,7 @@ impl<'a> Builder<'a> {
     fn wins_at_once(&self, deal: Deal) -> Vec<Waiting> {
         let none = Waiting {
             winners: [Armies::EMPTY; LAYOUTS],
+            opponents: Armies::EMPTY,
             changed: 0,
         };
         let mut waiting = vec![none; Army::NUMBERS];
@@ -154,6 +174,7 @@ impl<'a> Builder<'a> {
             let armies = &self.armies[usize::from(master) * Block::BITS..];
             for (row, army) in rows.iter_mut().zip(armies) {
                 if let Some(army) = *army {
+                    row.opponents = self.opponents(army);
                     (0..LAYOUTS).for_each(|it| self.add_winners(army, row, it, winners[it]));
                 }
             }
@@ -257,11 +278,10 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Adds those of the `movers` that fit on the board beside the waiting army.
+    /// Adds those of the `movers` that can meet the waiting army.
     fn add_winners(&self, waiting: Army, row: &mut Waiting, layout: usize, movers: Armies) {
         let (winners, covered) = (&mut row.winners[layout], turned(waiting.pieces()));
-        let fitting = |set: Armies, square| set & !self.occupying[usize::from(square)];
-        let new = covered.members().fold(movers & !*winners, fitting);
+        let new = movers & row.opponents & !*winners;
         if new.is_empty() {
             return;
         }

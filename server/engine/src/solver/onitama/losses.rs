@@ -64,33 +64,13 @@ impl Losses {
         &self.bytes
     }
 
-    fn listed(&self) -> &[Listed] {
-        self.bytes[self.list..].as_chunks().0
-    }
-
-    /// How many there are, and the most moves that one takes.
-    pub fn count(&self) -> (usize, u8) {
-        let (mut count, mut most) = (0, 0);
-        for nibbles in self.bytes[..self.list]
-            .iter()
-            .map(|byte| [byte & 15, byte >> 4])
-        {
-            count += usize::from(nibbles[0] > 0) + usize::from(nibbles[1] > 0);
-            most = most.max(nibbles[0]).max(nibbles[1]);
-        }
-        (
-            count,
-            self.listed().iter().map(|it| it[4]).fold(most, u8::max),
-        )
-    }
-
     /// `None` if the place is not lost.
     #[inline]
     pub fn moves(&self, place: u32) -> Option<u8> {
         match self.bytes[place as usize / 2] >> (place % 2 * 4) & 15 {
             0 => None,
             LISTED => {
-                let list = self.listed();
+                let list: &[Listed] = self.bytes[self.list..].as_chunks().0;
                 let key = |&[a, b, c, d, _]: &Listed| u32::from_be_bytes([a, b, c, d]);
                 Some(list[list.binary_search_by_key(&place, key).ok()?][4])
             }

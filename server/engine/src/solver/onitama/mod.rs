@@ -19,7 +19,7 @@ use parlor_games::{
 };
 use parlor_protocol::Seat;
 
-use super::{Dtm, Probe};
+use super::{Census, Dtm, Probe};
 
 /// The most pieces of a side, its master among them.
 pub const PIECES: u32 = 3;
@@ -27,31 +27,35 @@ pub const PIECES: u32 = 3;
 pub struct OnitamaTable {
     index: Index,
     losses: Losses,
+    /// Counted while it was built. One that was read has none.
+    pub census: Option<Census>,
 }
 
 impl OnitamaTable {
     /// Solves the deal's endings, on all cores. `progress` is told the share that is done.
     pub fn build(deal: Deal, progress: &dyn Fn(f32)) -> Self {
         let index = Index::new(deal);
-        let losses = build::build(deal, &index, progress);
-        Self { index, losses }
+        let (losses, census) = build::build(deal, &index, progress);
+        Self {
+            index,
+            losses,
+            census: Some(census),
+        }
     }
 
     /// The table that had these [`bytes`](Self::bytes).
     pub fn from_bytes(deal: Deal, bytes: Vec<u8>) -> Option<Self> {
         let index = Index::new(deal);
         let losses = Losses::from_bytes(index.len(), bytes)?;
-        Some(Self { index, losses })
+        Some(Self {
+            index,
+            losses,
+            census: None,
+        })
     }
 
     pub fn bytes(&self) -> &[u8] {
         self.losses.bytes()
-    }
-
-    /// How many positions the mover loses, and the most turns that one of them takes.
-    pub fn count_losses(&self) -> (usize, u16) {
-        let (count, moves) = self.losses.count();
-        (count, 2 * u16::from(moves))
     }
 
     /// The place of an unfinished game of this deal; `None` if the mover wins at once.
