@@ -29,12 +29,13 @@ impl From<Flags> for Hosting {
 }
 
 fn offline(storage: Storage, cache: Option<PathBuf>) -> Result<Server> {
-    Server::start(Config {
+    let config = Config {
         storage,
         network: None,
         cache,
         policy: Policy::standard()?,
-    })
+    };
+    Server::start_with(config, Options::offline()?)
 }
 
 /// For games on this machine. They are saved, and no port is opened.

@@ -167,6 +167,9 @@ pub struct Options {
     /// Give nobody hints or analysis, as for a competition
     #[arg(long, env = "PARLOR_NO_COACH", value_parser = FalseyValueParser::new())]
     pub no_coach: bool,
+    /// Play and analyse without ending tables, which take up to 1.2 GB of memory and 2 GB of disk
+    #[arg(long, env = "PARLOR_NO_TABLES", value_parser = FalseyValueParser::new())]
+    pub no_tables: bool,
     /// For a server whose terminal shows something else: it keeps a log in its data folder.
     #[arg(skip)]
     pub keeps_log: bool,
@@ -174,6 +177,20 @@ pub struct Options {
     pub(crate) web: WebOptions,
     #[command(flatten)]
     pub(crate) internet: InternetOptions,
+}
+
+impl Options {
+    /// For a server that only its own process reaches. Of the variables, only `PARLOR_NO_TABLES` counts.
+    pub fn offline() -> Result<Self, clap::Error> {
+        let command = Self::augment_args(clap::Command::new("options")).mut_args(|arg| {
+            if arg.get_id() == "no_tables" {
+                arg
+            } else {
+                arg.env(None)
+            }
+        });
+        Self::from_arg_matches(&command.try_get_matches_from(["options"])?)
+    }
 }
 
 #[derive(Debug, Clone)]

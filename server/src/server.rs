@@ -219,7 +219,7 @@ pub fn open(
         db,
         Store::threaded,
         folder.clone(),
-        Pool::new(cache),
+        Pool::new(cache).with_options(&options),
         policy,
         &options,
     )

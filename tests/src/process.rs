@@ -210,6 +210,7 @@ impl User {
         command.envs([
             ("PARLOR_NO_DISCOVERY", "1"),
             ("PARLOR_NO_ANNOUNCE", "1"),
+            ("PARLOR_NO_TABLES", "1"),
             ("PARLOR_LISTEN", "127.0.0.1:0"),
         ]);
         command

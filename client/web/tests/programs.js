@@ -15,7 +15,7 @@ const PROGRAMS = process.env.PARLOR_PROGRAMS ?? fileURLToPath(new URL("../../../
 class Program {
   /** @param {string} name @param {string[]} args @param {string} home */
   constructor(name, args, home) {
-    const env = { ...process.env, PARLOR_HOME: home, RUST_LOG: "warn" };
+    const env = { ...process.env, PARLOR_HOME: home, PARLOR_NO_TABLES: "1", RUST_LOG: "warn" };
     this.child = spawn(join(PROGRAMS, name), args, { env, stdio: ["pipe", "pipe", "inherit"] });
     this.exited = once(this.child, "exit");
     this.lines = createInterface(this.child.stdout)[Symbol.asyncIterator]();

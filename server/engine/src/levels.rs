@@ -7,11 +7,14 @@ use crate::{
     Budget, Engine, Question, autopilot,
     dispatch::searchable,
     eval::Searchable,
-    search::{Context, PROVEN, Style, Transpositions, WIN, Worker},
+    search::{self, Context, PROVEN, Style, Transpositions, WIN, Worker},
+    solver::Tabled,
 };
 
 /// `best` counts positions, not time, so that a seed repeats its games on any machine that is fast enough.
 const BEST_NODES: u64 = 2_000_000;
+/// What `hard` spends on finishing a game that it has won.
+const FINISHING_NODES: u64 = 1_000_000;
 
 #[derive(Debug, Clone, Copy)]
 struct Skill {
@@ -90,6 +93,19 @@ impl Skill {
     }
 }
 
+/// The start of a long forced win, if the side to move is ahead in an ending and finds one in half its time.
+fn finish<S: Tabled>(game: &S, question: &Question, budget: &Budget) -> Option<Action> {
+    let is_ending = game.ending().is_some_and(|(_, too_many)| too_many == 0);
+    if !is_ending || game.material() <= 0 {
+        return None;
+    }
+    let budget = Budget {
+        time: budget.time.map(|time| time / 2),
+        ..budget.at_most(FINISHING_NODES)
+    };
+    search::squeeze(game, &budget, question.history()).map(S::first_action)
+}
+
 impl Engine {
     /// The action that a level plays, or `None` in a finished position. The budget's time and its `cancel`
     /// are respected. In Save the Tribe, every level above `random` is the autopilot.
@@ -107,16 +123,15 @@ impl Engine {
                 self.analyse_with(question, &budget.at_most(BEST_NODES), dice)
                     .best
             }
-            _ => {
-                let transpositions =
-                    Transpositions::new(if level == Level::Hard { 16 } else { 10 });
-                searchable!(&question.game, game => {
-                    let context = Context::new(&transpositions, budget, question.history());
-                    Skill::of(level, game).choose(game, &context, dice)
-                }, run => {
-                    Some(autopilot::choose(&run.position()).into())
-                })
-            }
+            _ => searchable!(&question.game, game => {
+                let is_hard = level == Level::Hard;
+                let transpositions = Transpositions::new(if is_hard { 16 } else { 10 });
+                let context = Context::new(&transpositions, budget, question.history());
+                let win = is_hard.then(|| finish(game, question, budget)).flatten();
+                win.or_else(|| Skill::of(level, game).choose(game, &context, dice))
+            }, run => {
+                Some(autopilot::choose(&run.position()).into())
+            }),
         }
     }
 }

@@ -41,3 +41,59 @@ pub fn look_up<S: Searchable>(
         .is_none_or(|turns| after.leaves_time_for(turns - 1));
     Some(Found { turn, dtm, is_sure })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::LazyLock;
+
+    use parlor_games::{Stream, morris::Morris};
+    use parlor_protocol::{Value, morris::Shape};
+
+    use super::*;
+    use crate::solver::Solution;
+
+    static TABLE: LazyLock<Solution> = LazyLock::new(|| Solution::obtain(None, &|_| {}));
+
+    /// A win that starts with no mill, and its turns.
+    fn won() -> (Morris, u16) {
+        let rows = include_str!("../tests/data/morris-values.tsv")
+            .lines()
+            .skip(1);
+        let mut wins = rows.filter_map(|row| {
+            let (position, turns) = row.split_once(" 0 0\twin ")?;
+            let game = Morris::parse(Shape::Six, &format!("{position} 0 0")).ok()?;
+            let is_quiet = game.moves().into_iter().all(Morris::is_quiet);
+            Some((game, turns.parse().ok()?)).filter(|&(_, turns)| is_quiet && turns > 10)
+        });
+        wins.next().unwrap()
+    }
+
+    fn choice(keys: Vec<u64>, quiet: u8) -> Found<<Morris as Searchable>::Move> {
+        let (quiet_turns, mut dice) = (Some(quiet), Dice::new(0, Stream::Rolls));
+        look_up(&*TABLE, &won().0, &History { keys, quiet_turns }, &mut dice).unwrap()
+    }
+
+    #[test]
+    fn a_win_is_sure_only_while_it_fits_before_no_progress() {
+        let turns = won().1;
+        let last_chance = NO_PROGRESS - turns as u8;
+        let found = choice(Vec::new(), last_chance);
+        assert_eq!(
+            (found.dtm.value(), found.is_sure),
+            (Value::Win(turns), true)
+        );
+        assert!(!choice(Vec::new(), last_chance + 1).is_sure);
+        assert_eq!(choice(Vec::new(), NO_PROGRESS - 1).dtm, Dtm::DRAW);
+    }
+
+    #[test]
+    fn a_winner_keeps_away_from_a_third_repetition_and_not_from_a_second() {
+        let usual = choice(Vec::new(), 0).turn;
+        let next = won().0.make(usual);
+        for repeated in [next, next.make(next.moves()[0])] {
+            assert_eq!(choice(vec![repeated.key()], 0).turn, usual);
+            let found = choice(vec![repeated.key(); 2], 0);
+            assert!(found.turn != usual || found.dtm == Dtm::DRAW);
+        }
+    }
+}

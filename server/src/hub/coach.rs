@@ -52,6 +52,7 @@ async fn review(
             return;
         }
         let question = Question::at(room.state().table(), ply);
+        services.pool.expect_ending(&question);
         if question.is_solved() {
             let report = |percent| asker.push(Event::Solving(percent));
             services.pool.solved(report).await;

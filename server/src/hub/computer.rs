@@ -51,6 +51,9 @@ pub async fn choose(
         state.people().next().or(owner).cloned()
     };
     let any = dice.clone().pick(&question.game.actions());
+    if level == Level::Best {
+        pool.expect_ending(&question);
+    }
     let thought = async {
         if level == Level::Best && question.is_solved() {
             let report = |percent| drop(room.publish(&Event::Solving(percent), None));

@@ -1,24 +1,26 @@
 //! The threads on which computers think, below the network's priority, shared fairly between people.
 
+mod endings;
 mod schedule;
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     path::PathBuf,
     sync::{
-        Arc, Condvar, Mutex, MutexGuard, Once, PoisonError,
+        Arc, Condvar, Mutex, MutexGuard, Once, OnceLock, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc::{SyncSender, sync_channel},
     },
     thread,
     time::{Duration, Instant},
 };
 
-use parlor_engine::{Budget, Engine};
+use parlor_engine::{Budget, Engine, Question, solver::Ending};
 use parlor_protocol::Name;
 use tokio::sync::{oneshot, watch};
 
 use self::schedule::{Schedule, Started};
-use crate::priority::give_way;
+use crate::{Options, priority::give_way};
 
 type Work = Box<dyn FnOnce(&Engine, Budget) + Send>;
 
@@ -101,10 +103,14 @@ pub struct Pool {
     solving: Once,
     /// How far the Six Men's Morris table is; 100 once it is there.
     solved: watch::Sender<u8>,
+    has_endings: bool,
+    wanted_endings: OnceLock<SyncSender<Ending>>,
 }
 
 impl Pool {
+    /// Without a `cache` it has no ending tables.
     pub fn new(cache: Option<PathBuf>) -> Self {
+        let has_endings = cache.is_some();
         let state = State {
             schedule: Schedule::new(parlor_engine::cores()),
             started: Vec::new(),
@@ -120,7 +126,15 @@ impl Pool {
             shared: Arc::new(shared),
             solving: Once::new(),
             solved: watch::Sender::new(0),
+            has_endings,
+            wanted_endings: OnceLock::new(),
         }
+    }
+
+    /// This pool, which neither builds nor reads ending tables if the host says `no_tables`.
+    pub fn with_options(mut self, options: &Options) -> Self {
+        self.has_endings &= !options.no_tables;
+        self
     }
 
     fn spawn(&self, work: impl FnOnce(&Shared) + Send + 'static) {
@@ -166,6 +180,20 @@ impl Pool {
             state.threads += 1;
             self.spawn(Shared::work);
         }
+    }
+
+    /// Has the table of the question's ending fetched for later searches, if it is near one. While another is
+    /// being fetched the wish may be dropped, and the game's next search makes it again.
+    pub fn expect_ending(&self, question: &Question) {
+        let Some(ending) = question.ending().filter(|_| self.has_endings) else {
+            return;
+        };
+        let wishes = self.wanted_endings.get_or_init(|| {
+            let (wishes, wanted) = sync_channel(1);
+            self.spawn(move |shared| endings::fetch(shared.engine.tables(), &wanted));
+            wishes
+        });
+        let _ = wishes.try_send(ending);
     }
 
     /// Waits for the Six Men's Morris table, which is built beside the pool so that other games go on.
@@ -239,6 +267,21 @@ mod tests {
             told.recv().unwrap()
         };
         assert!(cancel.load(Relaxed));
+    }
+
+    #[test]
+    fn no_table_is_fetched_with_no_cache_or_when_the_host_says_so() {
+        let ending = "####@@@................. 1 0 0";
+        let game = parlor_games::AnyGame::parse(parlor_protocol::Variant::Nine, ending).unwrap();
+        let question = Question::new(game);
+        assert!(question.ending().is_some());
+        let (folder, mut options) = (tempfile::tempdir().unwrap(), Options::default());
+        options.no_tables = true;
+        let turned_off = Pool::new(Some(folder.path().into())).with_options(&options);
+        for pool in [Pool::new(None), turned_off] {
+            pool.expect_ending(&question);
+            assert!(pool.wanted_endings.get().is_none());
+        }
     }
 
     #[tokio::test]

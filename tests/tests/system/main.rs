@@ -9,6 +9,7 @@ mod compat;
 mod damage;
 mod devices;
 mod discovery;
+mod endings;
 mod fairness;
 mod identity;
 mod internet;

@@ -80,6 +80,13 @@ pub trait Searchable: Rules + Send + Sync + 'static {
         sum
     }
 
+    /// How many more pieces the side to move has.
+    fn material(&self) -> i32 {
+        let mut lead = 0;
+        self.features(|index, amount| lead += if index == 0 { amount } else { 0 });
+        lead
+    }
+
     fn moves(&self) -> Vec<Self::Move> {
         let mut moves = Vec::new();
         self.for_each_move(false, |turn, _| moves.push(turn));

@@ -3,11 +3,13 @@
 mod context;
 mod ordering;
 pub mod score;
+mod squeeze;
 mod transpositions;
 mod worker;
 
 pub use context::{Budget, Context, History};
 pub use score::{PROVEN, WIN};
+pub use squeeze::squeeze;
 pub use transpositions::Transpositions;
 pub use worker::{Style, Worker};
 

@@ -32,6 +32,14 @@ impl Transpositions {
         Self::new(nodes.max(1).ilog2().clamp(12, 20))
     }
 
+    /// Forgets everything.
+    pub fn clear(&self) {
+        self.0
+            .as_flattened()
+            .iter()
+            .for_each(|word| word.store(0, Relaxed));
+    }
+
     #[inline]
     fn slot(&self, key: u64) -> &[AtomicU64; 2] {
         &self.0[key as usize & (self.0.len() - 1)]

@@ -33,6 +33,8 @@ pub struct Worker<'a, S: Searchable> {
     context: &'a Context<'a, S>,
     pub style: Style,
     pub nodes: u64,
+    /// Lines that leave the root's opponent more actions than this score 0.
+    pub most_replies: Option<u64>,
     /// The root's best turn in the latest call of `root`, if one beat the window's floor.
     pub best: Option<S::Move>,
     /// The keys from the start of the game's history to the present node.
@@ -48,6 +50,7 @@ impl<'a, S: Searchable> Worker<'a, S> {
             context,
             style,
             nodes: 0,
+            most_replies: None,
             best: None,
             path: Vec::new(),
             quiet_turns: [context.history.quiet_turns.unwrap_or(0); MAX_PLY],
@@ -207,6 +210,13 @@ impl<'a, S: Searchable> Worker<'a, S> {
         }
         if let Some(score) = self.decided(game, ply) {
             return Some(score);
+        }
+        if ply % 2 == 1
+            && self
+                .most_replies
+                .is_some_and(|most| game.count_actions() > most)
+        {
+            return Some(0);
         }
         // No win from here can be quicker than one that is already known.
         if ply > 0 && alpha >= WIN - ply as i32 - S::QUICKEST_UNSEEN_WIN {

@@ -4,13 +4,13 @@ use std::{fs, path::Path, process::Command};
 
 const WON: &str = "..X../..y../...../...../..Y.. 2 frog,horse mantis,ox dragon";
 
-struct Run {
-    succeeded: bool,
-    out: String,
-    errors: String,
+pub struct Run {
+    pub succeeded: bool,
+    pub out: String,
+    pub errors: String,
 }
 
-fn run_in(home: &Path, arguments: &[&str], input: &[u8]) -> Run {
+pub fn run_in(home: &Path, arguments: &[&str], input: &[u8]) -> Run {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, input).unwrap();
     let output = Command::new(env!("CARGO_BIN_EXE_parlor-engine"))
@@ -85,4 +85,28 @@ fn puzzles_repeat_by_seed_and_are_lines_that_analyse_agrees_with() {
         positions.join("\n").as_bytes(),
     );
     assert_eq!(analysed.out, lines);
+}
+
+#[test]
+fn solve_says_at_once_what_has_no_table() {
+    let large =
+        "xxxXxxx/......./......./......./......./......./yyyYyyy 1 crab,horse mantis,ox dragon";
+    for (arguments, cause) in [
+        (&["solve", "tribe"][..], "tribe has hidden dice"),
+        (
+            &["solve", "onitama", "--variant", "deck"],
+            "give a --position",
+        ),
+        (
+            &["solve", "onitama", "--position", large],
+            "only the 5 by 5 board",
+        ),
+    ] {
+        let run = run(arguments, b"");
+        assert!(
+            !run.succeeded && run.errors.contains(cause),
+            "{}",
+            run.errors
+        );
+    }
 }

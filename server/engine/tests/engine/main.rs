@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod cli;
+mod endings;
 mod explore;
 mod puzzles;
 mod review;

@@ -51,6 +51,7 @@ async fn search(
     nodes: Option<u64>,
 ) -> Result<Exploration, Refusal> {
     let question = Question::new(game);
+    desk.services.pool.expect_ending(&question);
     let found = desk.think(question.is_solved(), time, move |engine, budget| {
         engine.explore(&question, &Budget { nodes, ..budget })
     });

@@ -106,3 +106,19 @@ impl Probe<Morris> for MorrisTable {
         Some(Dtm::from_byte(self.values[self.index.place(game)?]))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_small_sectors_of_nine_match_an_independent_solver() {
+        let table = MorrisTable::build(Index::nine(8), &|_| {});
+        let tallies = table.tallies();
+        assert_eq!(tallies.len(), 6);
+        for tally in tallies.iter().map(Tally::to_string) {
+            let mut expected = include_str!("../../../tests/data/nine-sectors.tsv").lines();
+            assert!(expected.any(|line| line == tally), "{tally}");
+        }
+    }
+}

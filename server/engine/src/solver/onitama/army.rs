@@ -134,11 +134,6 @@ impl Army {
         })
     }
 
-    /// Whether it has no step with either card, and so must pass.
-    pub fn is_stuck(self, hand: [Card; 2]) -> bool {
-        hand.iter().all(|&card| self.steps(card).next().is_none())
-    }
-
     /// Whether a step with this card reaches the goal, or takes a master that stands on `target`.
     pub fn wins_with(self, card: Card, target: u8) -> bool {
         let goal_is_free = !self.monks.meets(u32::single(GOAL));
@@ -162,5 +157,42 @@ impl Armies {
             }
         }
         set
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn all() -> impl Iterator<Item = Army> {
+        Army::all().into_iter().flatten()
+    }
+
+    #[test]
+    fn each_army_has_a_number_of_its_own() {
+        assert_eq!(all().count(), 25 * (1 + 24 + 24 * 23 / 2));
+    }
+
+    #[test]
+    fn no_hand_leaves_an_army_without_a_step() {
+        for army in all() {
+            let useless = Card::ALL.iter().filter(|&&it| army.steps(it).count() == 0);
+            assert!(useless.count() < 2, "{army:?}");
+        }
+    }
+
+    #[test]
+    fn a_step_can_be_taken_back_and_no_other_can() {
+        for card in Card::ALL {
+            let (mut steps, mut taken_back) = (0, 0);
+            for army in all() {
+                taken_back += army.earlier(card, u32::MAX).count();
+                for next in army.steps(card) {
+                    assert!(next.earlier(card, u32::MAX).any(|it| it == army));
+                    steps += 1;
+                }
+            }
+            assert_eq!(steps, taken_back);
+        }
     }
 }

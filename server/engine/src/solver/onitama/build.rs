@@ -4,6 +4,8 @@
 //! armies can be taken through a move as a whole: those against which a position is lost are the ones that are
 //! in the winning set after every move. Each round finds the next losses in that way, and then the wins that
 //! lead to them. Both steps share the armies out among the threads.
+//!
+//! An army this small always has a step, so nobody passes.
 
 use parlor_games::onitama::Bits;
 
@@ -50,8 +52,6 @@ struct Builder<'a> {
     earlier: Vec<Vec<Vec<u16>>>,
     /// By square: the armies with a piece there.
     occupying: Vec<Armies>,
-    /// By layout: the movers that must pass.
-    stuck: Vec<Armies>,
     /// The armies that may have lost a monk.
     short: Armies,
 }
@@ -116,14 +116,10 @@ impl<'a> Builder<'a> {
         }
         let occupying =
             |square| Armies::among(&armies, |it| it.pieces().meets(u32::single(square)));
-        let layouts = index.layouts.all().iter();
         Self {
             index,
             earlier,
             occupying: (0..SQUARES).map(occupying).collect(),
-            stuck: layouts
-                .map(|layout| Armies::among(&armies, |it| it.is_stuck(layout.hand)))
-                .collect(),
             short: Armies::among(&armies, |it| it.monks.count() < 2),
             armies,
         }
@@ -198,11 +194,10 @@ impl<'a> Builder<'a> {
         for standing in row.standing.chunk_by_mut(|a, b| a.layout == b.layout) {
             let number = usize::from(standing[0].layout);
             let layout = self.index.layouts.all()[number];
-            let passing = mover.is_stuck(layout.hand).then_some(mover);
             let mut changed = false;
             outcomes.clear();
             for (card, after) in layout.hand.into_iter().zip(layout.after) {
-                for moved in mover.steps(card).chain(passing) {
+                for moved in mover.steps(card) {
                     let next = &waiting[moved.number()];
                     changed |= next.changed >> after & 1 == 1;
                     outcomes.push(&next.winners[after]);
@@ -246,16 +241,15 @@ impl<'a> Builder<'a> {
                 rest.iter()
                     .take_while(move |it| usize::from(it.layout) == after)
             };
-            let [mut stepping, mut passing] = [Armies::EMPTY; 2];
+            let mut winners = Armies::EMPTY;
             let earlier = &self.earlier[card as usize];
             let mut any = false;
             for &lost in in_layout(army) {
                 any = true;
                 self.for_each_waiting(lost, |winner, _| {
-                    passing.insert(winner);
                     earlier[winner]
                         .iter()
-                        .for_each(|&it| stepping.insert(it.into()));
+                        .for_each(|&it| winners.insert(it.into()));
                 });
             }
             for monk in army.monks.members() {
@@ -266,13 +260,11 @@ impl<'a> Builder<'a> {
                         lost.waiting & self.occupying[usize::from(taker)].part(lost.master);
                     self.for_each_waiting(lost, |_, winner| {
                         let earlier = winner.earlier(card, u32::single(taker));
-                        earlier.for_each(|it| stepping.insert(it.number()));
+                        earlier.for_each(|it| winners.insert(it.number()));
                     });
                 }
             }
             for before in (0..LAYOUTS).filter(|&it| any && layouts[it].after.contains(&after)) {
-                let mut winners = passing & self.stuck[before];
-                winners |= stepping;
                 self.add_winners(army, row, before, winners);
             }
         }

@@ -78,3 +78,24 @@ impl Losses {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_and_long_losses_are_read_back_from_their_bytes() {
+        let mut nibbles = vec![0; 4];
+        let (low, high) = nibbles.split_at_mut(1);
+        let [mut low, mut high] = [Recorder::new(0, low), Recorder::new(2, high)];
+        low.record(1, 15);
+        for (place, moves) in [(7, 255), (2, 14), (3, 1), (4, 16)] {
+            high.record(place, moves);
+        }
+        let lists = vec![low.listed, high.listed];
+        let bytes = Losses::new(nibbles, lists).bytes().to_vec();
+        let losses = Losses::from_bytes(8, bytes).unwrap();
+        let read = std::array::from_fn(|place| losses.moves(place as u32).unwrap_or(0));
+        assert_eq!(read, [0, 15, 14, 1, 16, 0, 0, 255]);
+    }
+}
