@@ -2,6 +2,7 @@
 
 use std::{
     collections::VecDeque,
+    fmt::Display,
     io::{Read, Write},
     net::TcpStream,
 };
@@ -11,7 +12,7 @@ use tokio_tungstenite::tungstenite::{
     self, ClientRequestBuilder, Error, HandshakeError, Message, WebSocket,
 };
 
-use crate::PATIENCE;
+use crate::{JsonClient, PATIENCE};
 
 pub fn connect(address: &str) -> TcpStream {
     let socket = TcpStream::connect(address).unwrap();
@@ -114,8 +115,16 @@ impl<S: Read + Write> Api<S> {
         }
     }
 
-    /// `None` once the server has closed.
-    pub fn read(&mut self) -> Option<Value> {
+    /// The `error` with which the server closes.
+    pub fn last_words(&mut self) -> Value {
+        let error = self.push(|event| event["event"] == "error");
+        assert_eq!(self.read(), None);
+        error
+    }
+}
+
+impl<S: Read + Write> JsonClient for Api<S> {
+    fn read(&mut self) -> Option<Value> {
         loop {
             match self.socket.read().unwrap() {
                 Message::Text(text) => return Some(serde_json::from_str(&text).unwrap()),
@@ -126,51 +135,11 @@ impl<S: Read + Write> Api<S> {
         }
     }
 
-    pub fn send(&mut self, message: impl ToString) {
-        self.socket.send(message.to_string().into()).unwrap();
+    fn send(&mut self, command: impl Display) {
+        self.socket.send(command.to_string().into()).unwrap();
     }
 
-    pub fn reply(&mut self) -> Value {
-        loop {
-            match self.read() {
-                Some(event) if event["reply"] == true => return event,
-                Some(event) => self.pushes.push_back(event),
-                None => panic!("the socket closed after {:?}", self.pushes.back()),
-            }
-        }
-    }
-
-    /// The reply to a command that must succeed.
-    pub fn ask(&mut self, command: Value) -> Value {
-        self.send(&command);
-        let reply = self.reply();
-        assert_ne!(reply["event"], "error", "{command}: {reply}");
-        reply
-    }
-
-    /// The code of a command that must fail.
-    pub fn refused(&mut self, command: Value) -> String {
-        self.send(&command);
-        let reply = self.reply();
-        assert_eq!(reply["event"], "error", "{command}: {reply}");
-        reply["code"].as_str().unwrap().to_owned()
-    }
-
-    /// The first push that is wanted. Those before it are dropped.
-    pub fn push(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
-        loop {
-            let event = self.pushes.pop_front().or_else(|| self.read());
-            let event = event.expect("the socket closed before the push");
-            if wanted(&event) {
-                return event;
-            }
-        }
-    }
-
-    /// The `error` with which the server closes.
-    pub fn last_words(&mut self) -> Value {
-        let error = self.push(|event| event["event"] == "error");
-        assert_eq!(self.read(), None);
-        error
+    fn pushes(&mut self) -> &mut VecDeque<Value> {
+        &mut self.pushes
     }
 }

@@ -7,10 +7,12 @@
 pub mod api;
 pub mod bot;
 pub mod fuzzing;
+mod json_client;
 mod pipe;
 mod process;
 mod terminal;
 
+pub use json_client::JsonClient;
 pub use pipe::Pipe;
 pub use process::{PATIENCE, Running, Server, User, binary};
 pub use terminal::Terminal;

@@ -7,7 +7,7 @@ use std::{
 
 use parlor_games::{Dice, Stream};
 use parlor_protocol::wire::{self, Hello};
-use parlor_tests::{PATIENCE, Server, User, bot, fuzzing};
+use parlor_tests::{JsonClient, PATIENCE, Server, User, bot, fuzzing};
 use serde_json::{Value, json};
 
 use crate::{Party, begin, party};

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, os::unix::fs::PermissionsExt};
 
 use parlor_protocol::{Command, Play, Request, Setup, Variant, View};
-use parlor_tests::{Pipe, Server, User, bot};
+use parlor_tests::{JsonClient, Pipe, Server, User, bot};
 use serde_json::{Value, json};
 
 use crate::{Party, begin, column, party, text};

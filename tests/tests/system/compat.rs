@@ -1,7 +1,7 @@
 //! The first release and today's programs work with each other. `.ci/compat` builds that release, names its folder
 //! in `PARLOR_RELEASED`, and runs these.
 
-use parlor_tests::{Pipe, Server, User};
+use parlor_tests::{JsonClient, Pipe, Server, User};
 use serde_json::{Value, json};
 
 use crate::{MORRIS_GAME, begin, column, text, upgrade::assert_includes};

@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parlor_tests::{PATIENCE, Pipe, Running, Server, User, binary};
+use parlor_tests::{JsonClient, PATIENCE, Pipe, Running, Server, User, binary};
 use serde_json::{Value, json};
 
 use crate::storage::restored;

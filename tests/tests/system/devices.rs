@@ -1,7 +1,7 @@
 //! One name on several devices, by one-time codes.
 
 use parlor_tests::{
-    Server, User,
+    JsonClient, Server, User,
     api::{Api, login},
 };
 use serde_json::{Value, json};

@@ -1,6 +1,6 @@
 //! Finding a server on a LAN, and finding it again.
 
-use parlor_tests::{Pipe, Running, Server, User, binary};
+use parlor_tests::{JsonClient, Pipe, Running, Server, User, binary};
 use serde_json::json;
 
 use crate::{

@@ -7,7 +7,7 @@ use parlor_engine::autopilot;
 use parlor_protocol::{
     Command, Event, Id, Play, Request, Setup, Variant, View, Who, club::Ranking,
 };
-use parlor_tests::{Pipe, Server, User, bot};
+use parlor_tests::{JsonClient, Pipe, Server, User, bot};
 use serde_json::{Value, json};
 
 use crate::{Party, begin, column, party};

@@ -1,6 +1,6 @@
 //! Two homes, each behind its router's NAT, and an internet between them that leads nowhere else.
 
-use parlor_tests::{Running, User};
+use parlor_tests::{JsonClient, Running, User};
 use serde_json::json;
 use tempfile::TempDir;
 

@@ -4,7 +4,7 @@ use std::fs;
 
 use parlor_games::{AnyGame, Dice, Start, Stream};
 use parlor_protocol::{Play, Variant};
-use parlor_tests::{Pipe, Server, User};
+use parlor_tests::{JsonClient, Pipe, Server, User};
 use serde_json::{Value, json};
 
 use crate::{Party, party, text};

@@ -3,7 +3,7 @@
 use std::{io::Write, net::TcpStream, process::Command};
 
 use parlor_protocol::{Event, Request, wire};
-use parlor_tests::{Server, User, binary};
+use parlor_tests::{JsonClient, Server, User, binary};
 use serde_json::json;
 
 use crate::{

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use parlor_tests::{Pipe, Running, Server, User};
+use parlor_tests::{JsonClient, Pipe, Running, Server, User};
 use serde_json::{Value, json};
 
 use crate::{last_word, text};

@@ -1,7 +1,7 @@
 //! Matches over TCP, through `parlor pipe`.
 
 use parlor_games::{Dice, Stream};
-use parlor_tests::{Server, User};
+use parlor_tests::{JsonClient, Server, User};
 use serde_json::{Value, json};
 
 use crate::{Party, begin, column, party, random_move, text};

@@ -3,7 +3,7 @@
 use std::fs;
 
 use parlor_games::{Dice, Stream};
-use parlor_tests::{Server, User, fuzzing};
+use parlor_tests::{JsonClient, Server, User, fuzzing};
 use serde_json::json;
 
 use crate::{Party, party, text};

@@ -5,7 +5,7 @@ mod inviting;
 mod study;
 mod terminal;
 
-use parlor_tests::{Server, Terminal, User};
+use parlor_tests::{JsonClient, Server, Terminal, User};
 use serde_json::json;
 
 use crate::{MORRIS_GAME, Party, party, text};

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fs};
 
-use parlor_tests::{Server, User};
+use parlor_tests::{JsonClient, Server, User};
 use serde_json::{Value, json};
 
 use crate::{Party, party};

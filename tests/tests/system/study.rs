@@ -1,6 +1,6 @@
 //! Study through the pipe: values, reviews, puzzles, and games from elsewhere.
 
-use parlor_tests::{Pipe, Server, User, api::Api};
+use parlor_tests::{JsonClient, Pipe, Server, User, api::Api};
 use serde_json::{Value, json};
 
 use crate::{MORRIS_GAME, Party, begin, column, party, text};

@@ -1,6 +1,6 @@
 //! Running a tournament: the arbiter, those who come late or stay away, and the results.
 
-use parlor_tests::{Pipe, Running, Server, Terminal, User, api::Api};
+use parlor_tests::{JsonClient, Pipe, Running, Server, Terminal, User, api::Api};
 use serde_json::{Value, json};
 
 use crate::{Party, column, party, text};

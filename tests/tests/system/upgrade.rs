@@ -9,7 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use parlor_tests::{Server, User};
+use parlor_tests::{JsonClient, Server, User};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 

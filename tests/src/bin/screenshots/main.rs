@@ -6,7 +6,7 @@ mod svg;
 use std::{fs, path::PathBuf, time::Duration};
 
 use anyhow::Result;
-use parlor_tests::{Server, Terminal, User};
+use parlor_tests::{JsonClient, Server, Terminal, User};
 use serde_json::json;
 use vt100::Screen;
 

@@ -1,6 +1,6 @@
 //! The analysis board, a review and a puzzle, in a real terminal with no network.
 
-use parlor_tests::{Server, Terminal, User};
+use parlor_tests::{JsonClient, Server, Terminal, User};
 use serde_json::json;
 
 use super::SMALL;

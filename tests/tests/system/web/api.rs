@@ -1,7 +1,7 @@
 //! Playing and watching over `/api`.
 
 use parlor_tests::{
-    Server,
+    JsonClient, Server,
     api::{Api, login},
 };
 use serde_json::{Value, json};

@@ -3,7 +3,7 @@
 use std::{env, process::Command};
 
 use parlor_games::{Dice, Stream};
-use parlor_tests::{Running, Server, User, api::Api};
+use parlor_tests::{JsonClient, Running, Server, User, api::Api};
 use serde_json::json;
 
 use crate::{listing, random_move, text};

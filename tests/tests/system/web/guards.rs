@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use parlor_tests::{
-    Server, User,
+    JsonClient, Server, User,
     api::{Api, login},
 };
 use serde_json::{Value, json};

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 
 use parlor_tests::{
-    Server, User,
+    JsonClient, Server, User,
     api::{self, Api, Response, connect, get},
 };
 

@@ -3,7 +3,7 @@
 use std::{fs, io::Write, os::unix::net::UnixStream, process::Command};
 
 use parlor_tests::{
-    PATIENCE, Running, Server,
+    JsonClient, PATIENCE, Running, Server,
     api::{Api, Response, get, login, request},
 };
 

@@ -9,7 +9,7 @@ use std::{
 };
 
 use parlor_tests::{
-    Server, User,
+    JsonClient, Server, User,
     api::{Api, Response, connect, login, request},
     binary,
 };
