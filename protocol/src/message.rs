@@ -12,6 +12,11 @@ use crate::{
     },
 };
 
+/// The number of variants of the released [`Request`].
+pub(crate) const CORE_REQUESTS: u32 = 17;
+/// The number of variants of the released [`Event`].
+pub(crate) const CORE_EVENTS: u32 = 22;
+
 /// Proves that a name is yours. `Debug` hides it, so that it cannot reach a log.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Secret(pub [u8; 32]);

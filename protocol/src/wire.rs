@@ -17,10 +17,7 @@ use bincode::config::{self, Config};
 use serde::{Deserialize, Serialize};
 use tokio_util::codec::LengthDelimitedCodec;
 
-use crate::{
-    Event, Text,
-    family::{CORE_EVENTS, Families},
-};
+use crate::{Event, Text, message::CORE_EVENTS};
 
 /// The protocol's version. It stays the same while the protocol grows by [families](crate::family).
 pub const VERSION: u16 = 1;
@@ -170,20 +167,6 @@ impl Hello {
         version: VERSION,
         refusal: None,
     };
-
-    /// A client's hello, which lists these families.
-    pub fn speaking(families: Families) -> Self {
-        Self {
-            version: VERSION,
-            refusal: (families != Families::NONE).then(|| families.to_string().into()),
-        }
-    }
-
-    /// The families that a client's hello lists.
-    pub fn families(&self) -> Families {
-        let words = self.refusal.as_ref().map_or("", Text::as_str);
-        Families::from_words(words)
-    }
 
     /// A server's hello, which says why it will not talk.
     pub fn refusing(reason: impl Into<Text>) -> Self {

@@ -1,7 +1,7 @@
 //! How the protocol grows. The released [`Request`] and [`Event`] never change, so each new feature brings a
 //! **family** of requests and events, under a frame tag of its own.
 //!
-//! A client lists the families that it speaks in its [`Hello`](crate::wire::Hello). Only then does the server
+//! A client lists the families that it speaks in its [`Hello`]. Only then does the server
 //! answer with its own list, and it pushes a family's events only to those who listed it. A client that lists
 //! none gets exactly the bytes that the first release sent.
 //!
@@ -24,16 +24,13 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use crate::{
-    Event, Id, Request,
-    wire::{self, Malformed},
+    Event, Id, Request, Text,
+    message::{CORE_EVENTS, CORE_REQUESTS},
+    wire::{self, Hello, Malformed, VERSION},
 };
 
 /// The tag of [`AnyEvent::Families`]. Each family's tag follows it, in the order of [`Family`].
 const FAMILIES_TAG: u32 = 32;
-/// The number of variants of the released [`Request`].
-pub(crate) const CORE_REQUESTS: u32 = 17;
-/// The number of variants of the released [`Event`].
-pub(crate) const CORE_EVENTS: u32 = 22;
 
 /// A feature's requests and events. New ones are appended, since the order gives the frame tags.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -114,6 +111,22 @@ impl fmt::Display for Families {
         let listed = Family::ALL.iter().filter(|&&family| self.contains(family));
         let words: Vec<&str> = listed.map(|family| family.as_str()).collect();
         f.pad(&words.join(" "))
+    }
+}
+
+impl Hello {
+    /// A client's hello, which lists these families.
+    pub fn speaking(families: Families) -> Self {
+        Self {
+            version: VERSION,
+            refusal: (families != Families::NONE).then(|| families.to_string().into()),
+        }
+    }
+
+    /// The families that a client's hello lists.
+    pub fn families(&self) -> Families {
+        let words = self.refusal.as_ref().map_or("", Text::as_str);
+        Families::from_words(words)
     }
 }
 
