@@ -169,3 +169,99 @@ impl Lobby {
         named.into_iter().filter_map(with_rating).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use parlor_protocol::Id;
+    use tokio::task::{LocalSet, spawn_local};
+
+    use super::*;
+    use crate::{
+        hub::testing::{services, waiting_match},
+        session::testing::Client,
+        store::Key,
+    };
+
+    fn lobby() -> Rc<Lobby> {
+        let services = services();
+        let tournaments = Rc::new(Tournaments::new(services.clone()));
+        Rc::new(Lobby::new(services, tournaments))
+    }
+
+    /// Lists a match in which ada waits.
+    fn open_match(lobby: &Lobby, key: Key) -> Id {
+        let room = lobby.services.rooms.insert(key, waiting_match(key));
+        room.admit(&Client::remote("ada"));
+        lobby.services.listings.update(&room);
+        room.id()
+    }
+
+    /// The matches of each page that a client has been pushed.
+    fn pages(client: &Client) -> Vec<Vec<Id>> {
+        let ids = |event| match event {
+            AnyEvent::Core(Event::Lobby(page)) => {
+                Some(page.matches.iter().map(|it| it.id).collect())
+            }
+            _ => None,
+        };
+        client.events().into_iter().filter_map(ids).collect()
+    }
+
+    #[tokio::test]
+    async fn a_page_is_pushed_only_to_its_followers_and_only_when_it_has_changed() {
+        let test = async {
+            let lobby = lobby();
+            let [follower, quitter, asker] = ["bob", "cy", "di"].map(Client::remote);
+            lobby.list(&follower, Page::default(), true).unwrap();
+            lobby.list(&quitter, Page::default(), true).unwrap();
+            lobby.list(&quitter, Page::default(), false).unwrap();
+            lobby.list(&asker, Page::default(), false).unwrap();
+            assert_eq!(lobby.push_pages().await, 1);
+            assert!(pages(&follower).is_empty());
+
+            let id = open_match(&lobby, 1);
+            lobby.push_pages().await;
+            lobby.push_pages().await;
+            assert_eq!(pages(&follower), [[id]]);
+            assert!(pages(&quitter).is_empty() && pages(&asker).is_empty());
+        };
+        LocalSet::new().run_until(test).await;
+    }
+
+    #[tokio::test]
+    async fn details_come_before_the_page_for_those_who_speak_them() {
+        let test = async {
+            let (lobby, new, old) = (lobby(), Client::remote("bob"), Client::released("cy"));
+            for client in [&new, &old] {
+                lobby.list(client, Page::default(), true).unwrap();
+                client.events();
+            }
+            open_match(&lobby, 1);
+            lobby.push_pages().await;
+            let [AnyEvent::Details(details::Event::Lobby(_)), page] = &new.events()[..] else {
+                panic!("no details before the page");
+            };
+            assert_eq!(old.events(), std::slice::from_ref(page));
+        };
+        LocalSet::new().run_until(test).await;
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn changes_in_quick_succession_share_a_page() {
+        let test = async {
+            let (lobby, bob) = (lobby(), Client::remote("bob"));
+            lobby.list(&bob, Page::default(), true).unwrap();
+            let serving = lobby.clone();
+            spawn_local(async move { serving.serve().await });
+            let mut ids = Vec::new();
+            for key in 1..=3 {
+                ids.insert(0, open_match(&lobby, key));
+                sleep(LEAST_GAP / 4).await;
+            }
+            assert_eq!(pages(&bob), [&ids[2..]]);
+            sleep(LEAST_GAP).await;
+            assert_eq!(pages(&bob), [ids]);
+        };
+        LocalSet::new().run_until(test).await;
+    }
+}

@@ -8,7 +8,7 @@ use parlor_protocol::{Game, Id, Name, Seat, Variant, club::Tally};
 
 use crate::matches::{Concession, Match};
 
-const SECONDS_A_DAY: u64 = 24 * 60 * 60;
+pub const SECONDS_A_DAY: u64 = 24 * 60 * 60;
 
 /// A result that counts.
 #[derive(Debug, Clone, PartialEq, Eq)]
