@@ -35,6 +35,7 @@ mod server;
 mod session;
 mod signals;
 mod store;
+mod stream;
 mod task;
 mod tournament;
 mod web;

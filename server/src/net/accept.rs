@@ -4,7 +4,7 @@ use std::{io, rc::Rc, time::Duration};
 
 use tokio::{net::TcpListener, time::sleep};
 
-use super::{entrance::Entrance, stream::Listener};
+use super::{entrance::Entrance, listener::Listener};
 use crate::session::Peer;
 
 /// The pause after a failed accept, such as when file descriptors have run out.

@@ -5,7 +5,7 @@ use tokio::{
     time::timeout,
 };
 
-use super::stream::Stream;
+use crate::stream::Stream;
 
 /// How long a peer gets to read the server's last words.
 pub const LINGER: Duration = Duration::from_secs(1);

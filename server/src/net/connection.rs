@@ -10,14 +10,15 @@ use tokio::{
 };
 
 use super::{
+    close::close,
     handshake::handshake,
     inbox::{Ending, Inbox},
-    stream::Stream,
 };
 use crate::{
     hub::Hub,
     rate::Rate,
     session::{Frame, Peer, Session},
+    stream::Stream,
 };
 
 /// The futures that only some moments need are boxed, so that an idle connection's task stays small.
@@ -40,9 +41,9 @@ pub async fn serve(hub: Rc<Hub>, stream: Box<dyn Stream>, peer: Peer, opened: In
         Ending::Refused(refusal) => Some(refusal),
     });
     hub.disconnect(&session);
-    let (writer, unsent) = session.hang_up();
+    let (mut stream, unsent) = session.hang_up();
     if !unsent.is_empty() {
-        Box::pin(inbox.close(writer, &unsent)).await;
+        Box::pin(close(&mut stream, &unsent)).await;
     }
 }
 
@@ -54,14 +55,12 @@ async fn read(hub: &Hub, session: &Rc<Session>, inbox: &mut Inbox) -> Result<Inf
     let mut rate = request_rate(hub, session.peer());
     loop {
         wait_for_room(session).await?;
-        let frame = select! {
+        let request = select! {
             biased;
             () = session.wait_for_pause() => continue,
-            frame = inbox.next() => frame?,
+            request = inbox.next(session.reader(), AnyRequest::decode) => request?,
         };
-        let request = AnyRequest::decode(&frame);
         let request = request.map_err(|malformed| Code::BadRequest.because(malformed))?;
-        drop(frame);
         session.note_heard();
 
         if let Some(rate) = &mut rate {

@@ -18,12 +18,12 @@ use super::{
     handshake,
     slots::{Slot, Slots},
     socket::Socket,
-    stream::Stream,
     transport::{Protocol, Transport},
 };
 use crate::{
     hub::Hub,
     session::Peer,
+    stream::Stream,
     web::{Visit, Web},
 };
 

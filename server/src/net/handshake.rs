@@ -12,12 +12,12 @@ use tokio::{
 
 use super::{
     close::close,
-    inbox::{Ending, Inbox, split},
-    stream::Stream,
+    inbox::{Ending, Inbox},
 };
 use crate::{
     hub::Hub,
-    session::{Frame, Identity, Peer, Session, Writer},
+    session::{Frame, Identity, Peer, Session},
+    stream::Stream,
 };
 
 /// Why a handshake failed.
@@ -57,50 +57,49 @@ pub async fn refuse_hello(mut stream: Box<dyn Stream>, reason: &str) {
 /// `None` if the peer was refused, has gone, or took too long since it `opened` the connection.
 pub async fn handshake(
     hub: &Hub,
-    stream: Box<dyn Stream>,
+    mut stream: Box<dyn Stream>,
     peer: Peer,
     opened: Instant,
 ) -> Option<(Session, Inbox)> {
     let deadline = opened + hub.policy().handshake_time;
-    let (mut inbox, mut writer) = split(stream);
-    let failure = match timeout_at(deadline, log_in(hub, &mut inbox, &mut writer, peer)).await {
+    let mut inbox = Inbox::default();
+    let failure = match timeout_at(deadline, log_in(hub, &mut inbox, &mut stream, peer)).await {
         Ok(Ok((identity, families))) => {
-            return Some((Session::new(identity, families, writer), inbox));
+            return Some((Session::new(identity, families, stream), inbox));
         }
         Ok(Err(failure)) => failure,
         Err(_) => Code::Limit
             .because("the handshake took too long (--handshake-time)")
             .into(),
     };
-    inbox.close(writer, &failure.last_words()).await;
+    close(&mut stream, &failure.last_words()).await;
     None
 }
 
 async fn log_in(
     hub: &Hub,
     inbox: &mut Inbox,
-    writer: &mut Writer,
+    stream: &mut impl Stream,
     peer: Peer,
 ) -> Result<(Identity, Families), Failure> {
-    let families = read_hello(inbox).await?.families();
+    let families = read_hello(inbox, stream).await?.families();
 
     let mut greeting = Hello::CURRENT.frame();
     if families != Families::NONE {
         greeting.extend_from_slice(&Frame::from(&AnyEvent::Families(Families::ALL)));
     }
     greeting.extend_from_slice(&Frame::from(&hub.greeting(peer)));
-    let written = writer.write_all(&greeting).await;
+    let written = stream.write_all(&greeting).await;
     written.map_err(|_| Ending::Silent)?;
-    writer.flush().await.map_err(|_| Ending::Silent)?;
+    stream.flush().await.map_err(|_| Ending::Silent)?;
 
-    let admission = Admission::decode(&inbox.next().await?);
+    let admission = inbox.next(stream, Admission::decode).await?;
     let admission = admission.map_err(|malformed| Code::BadRequest.because(malformed))?;
     Ok((hub.authenticate(admission, peer).await?, families))
 }
 
-async fn read_hello(inbox: &mut Inbox) -> Result<Hello, Failure> {
-    let frame = inbox.next().await.ok();
-    let Some(hello) = frame.and_then(|frame| Hello::decode(&frame)) else {
+async fn read_hello(inbox: &mut Inbox, stream: &mut impl Stream) -> Result<Hello, Failure> {
+    let Ok(Some(hello)) = inbox.next(stream, Hello::decode).await else {
         let reason = "this is a Parlor server, and that was no Parlor hello";
         return Err(Failure::Incompatible(reason.into()));
     };

@@ -1,18 +1,18 @@
 //! The frames that come from a peer.
 
-use std::io;
+use std::{
+    future::poll_fn,
+    io,
+    mem::MaybeUninit,
+    pin::Pin,
+    task::{Context, Poll, ready},
+};
 
-use bytes::{Buf, BytesMut};
-use futures_util::StreamExt;
 use parlor_protocol::{Code, Refusal, wire};
-use tokio::io::ReadHalf;
-use tokio_util::codec::{FramedRead, LengthDelimitedCodec, LengthDelimitedCodecError};
+use tokio::io::{AsyncRead, ReadBuf};
 
-use super::{close::close, stream::Stream};
-use crate::session::Writer;
-
-/// Room for several moves. It grows for a larger frame.
-const CAPACITY: usize = 256;
+/// The most bytes that are read at once.
+const CHUNK: usize = 2048;
 
 /// Why a connection ends.
 #[derive(Debug)]
@@ -28,50 +28,100 @@ impl From<Refusal> for Ending {
     }
 }
 
-pub struct Inbox(FramedRead<ReadHalf<Box<dyn Stream>>, LengthDelimitedCodec>);
-
-/// Parts a stream into its two directions.
-pub fn split(stream: Box<dyn Stream>) -> (Inbox, Writer) {
-    let (reader, writer) = tokio::io::split(stream);
-    // The length stays in the buffer until its frame is whole, so that one that is cut off leaves a trace.
-    let codec = LengthDelimitedCodec::builder()
-        .length_field_length(wire::PREFIX)
-        .max_frame_length(wire::MAX_REQUEST)
-        .length_adjustment(wire::PREFIX as isize)
-        .num_skip(0)
-        .new_codec();
-    let frames = FramedRead::with_capacity(reader, codec, CAPACITY);
-    (Inbox(frames), Box::new(writer))
-}
+/// What has arrived and is not yet handled. It holds no memory while it is empty: a buffer for each connection
+/// would have left the processor's cache by its next move.
+#[derive(Default)]
+pub struct Inbox(Vec<u8>);
 
 impl Inbox {
-    /// The next frame's body. It can be cancelled without losing anything.
-    pub async fn next(&mut self) -> Result<BytesMut, Ending> {
-        match self.0.next().await {
-            Some(Ok(mut frame)) => {
-                frame.advance(wire::PREFIX);
-                Ok(frame)
+    /// Hands the next frame's body to `decode`. It can be cancelled without losing anything.
+    pub async fn next<T>(
+        &mut self,
+        mut stream: impl AsyncRead + Unpin,
+        decode: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, Ending> {
+        loop {
+            if let Some(body) = self.first_frame()? {
+                let (decoded, end) = (decode(body), wire::PREFIX + body.len());
+                self.0 = self.0.split_off(end);
+                return Ok(decoded);
             }
-            Some(Err(error)) => Err(self.ending(&error)),
-            None => Err(Ending::Silent),
+            match poll_fn(|cx| self.poll_fill(cx, &mut stream)).await {
+                Ok(1..) => {}
+                Ok(0) | Err(_) if self.0.is_empty() => return Err(Ending::Silent),
+                Ok(0) | Err(_) => {
+                    let message = "the last frame was cut off";
+                    return Err(Code::BadRequest.because(message).into());
+                }
+            }
         }
     }
 
-    fn ending(&self, error: &io::Error) -> Ending {
-        let cause = error.get_ref();
-        if cause.is_some_and(|cause| cause.is::<LengthDelimitedCodecError>()) {
+    /// Its body, once that is whole.
+    fn first_frame(&self) -> Result<Option<&[u8]>, Refusal> {
+        let Some((length, rest)) = self.0.split_first_chunk::<{ wire::PREFIX }>() else {
+            return Ok(None);
+        };
+        let length = u32::from_be_bytes(*length) as usize;
+        if length > wire::MAX_REQUEST {
             let message = format!("a frame has at most {} bytes", wire::MAX_REQUEST);
-            Code::Limit.because(message).into()
-        } else if self.0.read_buffer().is_empty() {
-            Ending::Silent
-        } else {
-            let message = "the last frame was cut off";
-            Code::BadRequest.because(message).into()
+            return Err(Code::Limit.because(message));
+        }
+        Ok(rest.get(..length))
+    }
+
+    /// Says how many bytes it has read.
+    fn poll_fill(
+        &mut self,
+        cx: &mut Context<'_>,
+        stream: &mut (impl AsyncRead + Unpin),
+    ) -> Poll<io::Result<usize>> {
+        let mut space = [MaybeUninit::uninit(); CHUNK];
+        let mut read = ReadBuf::uninit(&mut space);
+        ready!(Pin::new(stream).poll_read(cx, &mut read))?;
+        self.0.extend_from_slice(read.filled());
+        Poll::Ready(Ok(read.filled().len()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::AsyncReadExt;
+
+    use super::*;
+
+    /// The frames' bodies, and the code of the refusal that follows them.
+    async fn read_all(mut stream: impl AsyncRead + Unpin) -> (Vec<Vec<u8>>, Option<Code>) {
+        let (mut inbox, mut bodies) = (Inbox::default(), Vec::new());
+        loop {
+            match inbox.next(&mut stream, <[u8]>::to_vec).await {
+                Ok(body) => bodies.push(body),
+                Err(Ending::Silent) => return (bodies, None),
+                Err(Ending::Refused(refusal)) => return (bodies, Some(refusal.code)),
+            }
         }
     }
 
-    /// Ends the connection with these last words.
-    pub async fn close(self, writer: Writer, words: &[u8]) {
-        close(&mut tokio::io::join(self.0.into_inner(), writer), words).await;
+    #[tokio::test]
+    async fn frames_come_out_whole_wherever_the_reads_part_them() {
+        let bytes = [0, 0, 0, 2, 7, 8, 0, 0, 0, 0, 0, 0, 0, 1, 9];
+        for place in 0..=bytes.len() {
+            let (first, second) = bytes.split_at(place);
+            let bodies = vec![vec![7, 8], vec![], vec![9]];
+            assert_eq!(read_all(first.chain(second)).await, (bodies, None));
+        }
+    }
+
+    #[tokio::test]
+    async fn a_frame_that_is_cut_off_or_too_long_is_refused() {
+        let largest = vec![7; wire::MAX_REQUEST];
+        let length = wire::MAX_REQUEST as u32;
+        let frame = [&length.to_be_bytes()[..], &largest].concat();
+        assert_eq!(read_all(&frame[..]).await, (vec![largest], None));
+        for end in [1, wire::PREFIX, frame.len() - 1] {
+            assert_eq!(read_all(&frame[..end]).await.1, Some(Code::BadRequest));
+        }
+        let too_long = (length + 1).to_be_bytes();
+        assert_eq!(read_all(&too_long[..]).await.1, Some(Code::Limit));
     }
 }

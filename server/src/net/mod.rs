@@ -9,10 +9,11 @@ mod connection;
 mod entrance;
 mod handshake;
 mod inbox;
+mod listener;
 mod proxies;
 mod slots;
 mod socket;
-mod stream;
+
 mod tls;
 mod transport;
 
@@ -24,8 +25,10 @@ pub use close::{LINGER, close};
 pub use connection::serve;
 pub use entrance::Entrance;
 pub use inbox::Ending;
+pub use listener::Listener;
 pub use proxies::Proxies;
 pub use slots::{Slot, Slots};
-pub use stream::{Listener, Stream};
 pub use tls::{BrowserCertificate, Credentials};
 pub use transport::Transport;
+
+pub use crate::stream::Stream;

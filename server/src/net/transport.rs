@@ -6,7 +6,8 @@ use parlor_protocol::wire;
 use tokio::io::AsyncBufReadExt;
 use tokio_rustls::server::TlsStream;
 
-use super::{socket::Socket, stream::Stream};
+use super::socket::Socket;
+use crate::stream::Stream;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Protocol {

@@ -5,16 +5,13 @@ use parlor_protocol::{
     family::{AnyEvent, Families, Family, details::Role},
     wire::{DEAD_AFTER, PING_AFTER},
 };
-use tokio::time::Instant;
+use tokio::{io::AsyncRead, time::Instant};
 
 use super::{
-    frame::Frame,
-    membership::Membership,
-    outbox::{Outbox, Writer},
-    peer::Peer,
+    buffered::BufferedStream, frame::Frame, membership::Membership, peer::Peer,
     round_trip::RoundTrip,
 };
-use crate::task::Task;
+use crate::{stream::Stream, task::Task};
 
 /// With this much unsent, a connection's requests are not read, and it misses what it only watches.
 const BACKLOG: usize = 64 * 1024;
@@ -42,7 +39,7 @@ pub enum Search {
 pub struct Session {
     identity: Identity,
     families: Families,
-    outbox: Outbox,
+    stream: BufferedStream,
     closed: Cell<bool>,
     matches: Membership,
     /// As the heartbeat has counted it, so that time for which the server stood still is left out.
@@ -52,11 +49,11 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(identity: Identity, families: Families, writer: Writer) -> Self {
+    pub fn new(identity: Identity, families: Families, stream: Box<dyn Stream>) -> Self {
         Self {
             identity,
             families,
-            outbox: Outbox::new(writer),
+            stream: BufferedStream::new(stream),
             closed: Cell::new(false),
             matches: Membership::default(),
             silence: Cell::new(None),
@@ -96,7 +93,7 @@ impl Session {
     }
 
     pub fn is_backlogged(&self) -> bool {
-        self.outbox.unsent_bytes() >= BACKLOG
+        self.stream.unsent_bytes() >= BACKLOG
     }
 
     pub fn is_closed(&self) -> bool {
@@ -110,15 +107,15 @@ impl Session {
         }
         if let Some(reason) = reason {
             tracing::debug!(name = %self.name(), "closing: {reason}");
-            self.outbox.queue(&Frame::from(&Event::Error(reason)));
+            self.stream.queue(&Frame::from(&Event::Error(reason)));
         }
         self.searches.iter().for_each(|search| search.set(None));
-        self.outbox.wake();
+        self.stream.wake();
     }
 
     /// Whether more may be sent. A connection that has left too much unread is closed.
     fn takes_more(&self) -> bool {
-        if self.outbox.unsent_bytes() >= MOST_UNSENT {
+        if self.stream.unsent_bytes() >= MOST_UNSENT {
             let message = "over 1 MiB of updates went unread; connect again to resume";
             self.close(Some(Code::Limit.because(message)));
         }
@@ -128,7 +125,7 @@ impl Session {
     /// From the connection's own task, which writes it once it has handled all that has arrived.
     pub fn reply(&self, frame: Frame) {
         if self.takes_more() {
-            self.outbox.queue_owned(frame.into_reply());
+            self.stream.queue_owned(frame.into_reply());
         }
     }
 
@@ -143,16 +140,16 @@ impl Session {
     /// Pushes a frame that was encoded once for many.
     pub fn push_frame(&self, frame: &Frame) {
         if self.takes_more() {
-            self.outbox.queue(frame);
-            self.outbox.wake();
+            self.stream.queue(frame);
+            self.stream.wake();
         }
     }
 
     /// The same for a player, who is written to at once.
     pub fn write_frame(&self, frame: &Frame) {
         if self.takes_more() {
-            self.outbox.queue(frame);
-            self.outbox.flush();
+            self.stream.queue(frame);
+            self.stream.flush();
         }
     }
 
@@ -164,20 +161,20 @@ impl Session {
         }
         if self.is_backlogged() {
             self.matches.fall_behind(id);
-            self.outbox.wake();
+            self.stream.wake();
         } else {
-            self.outbox.queue(frames);
+            self.stream.queue(frames);
         }
     }
 
     /// Has the connection's task write what is queued.
     pub fn flush_soon(&self) {
-        self.outbox.wake();
+        self.stream.wake();
     }
 
     /// Writes what is queued.
     pub fn flush(&self) {
-        self.outbox.flush();
+        self.stream.flush();
     }
 
     pub fn note_heard(&self) {
@@ -191,7 +188,7 @@ impl Session {
             Peer::Owner => return false,
             Peer::Remote(_) | Peer::Tunnel => {}
         }
-        if self.outbox.take_progress() {
+        if self.stream.take_progress() {
             self.note_heard();
         }
         let before = self.silence.get();
@@ -229,28 +226,33 @@ impl Session {
         self.round_trip.get()
     }
 
+    /// For the connection's task: what the peer sends.
+    pub fn reader(&self) -> impl AsyncRead + Unpin {
+        &self.stream
+    }
+
     /// For the connection's task: waits until the peer has read enough to be worth answering, or is closed.
     pub async fn wait_for_room(&self) {
         let ready = || self.is_closed() || !self.is_backlogged();
-        self.outbox.until(ready).await;
+        self.stream.until(ready).await;
     }
 
     /// For the connection's task: waits until it must stop reading, because it is closed or backlogged.
     pub async fn wait_for_pause(&self) {
         let paused = || self.is_closed() || self.is_backlogged();
-        self.outbox.until(paused).await;
+        self.stream.until(paused).await;
     }
 
     /// For the connection's task: waits until there is something to write or to catch up on, and writes. An error closes the connection.
     pub async fn write(&self) -> std::io::Result<()> {
-        let due = || self.outbox.has_work() || self.matches.next_behind().is_some();
-        self.outbox.until(due).await;
-        self.outbox.drain().await.inspect_err(|_| self.close(None))
+        let due = || self.stream.has_work() || self.matches.next_behind().is_some();
+        self.stream.until(due).await;
+        self.stream.drain().await.inspect_err(|_| self.close(None))
     }
 
-    /// Gives back the writer and what was never sent.
-    pub fn hang_up(&self) -> (Writer, Vec<u8>) {
-        self.outbox.hang_up()
+    /// Gives back the stream and what was never sent.
+    pub fn hang_up(&self) -> (Box<dyn Stream>, Vec<u8>) {
+        self.stream.hang_up()
     }
 }
 

@@ -57,8 +57,8 @@ impl tokio::io::AsyncWrite for Recorder {
 impl Client {
     pub fn new(identity: Identity, families: Families) -> Self {
         let written = Rc::default();
-        let writer = Box::new(Recorder(Rc::clone(&written)));
-        let session = Rc::new(Session::new(identity, families, writer));
+        let stream = tokio::io::join(tokio::io::empty(), Recorder(Rc::clone(&written)));
+        let session = Rc::new(Session::new(identity, families, Box::new(stream)));
         Self { session, written }
     }
 

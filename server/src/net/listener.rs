@@ -1,16 +1,9 @@
 use std::{io, net::IpAddr};
 
-use tokio::{
-    io::{AsyncRead, AsyncWrite},
-    net::TcpListener,
-};
+use tokio::net::TcpListener;
 
 use super::socket::Socket;
-
-/// A connection's bytes, over TCP, TLS, memory or a simulated network.
-pub trait Stream: AsyncRead + AsyncWrite + Unpin {}
-
-impl<S: AsyncRead + AsyncWrite + Unpin> Stream for S {}
+use crate::stream::Stream;
 
 /// Where connections come from.
 pub trait Listener {

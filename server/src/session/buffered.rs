@@ -1,5 +1,6 @@
-//! The bytes that wait for a connection's socket. Any task may write, so that a move reaches the opponent
-//! without a hop through the opponent's task; what the socket does not take is left to the connection's own.
+//! A connection's stream, with the bytes that wait for it. Any task may write, so that a move reaches the
+//! opponent without a hop through the opponent's task; what the socket does not take is left to the
+//! connection's own.
 
 use std::{
     cell::{Cell, RefCell},
@@ -9,12 +10,12 @@ use std::{
     task::{Context, Poll, Waker, ready},
 };
 
-use tokio::io::AsyncWrite;
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
-pub type Writer = Box<dyn AsyncWrite + Unpin>;
+use crate::stream::Stream;
 
-pub struct Outbox {
-    writer: RefCell<Writer>,
+pub struct BufferedStream {
+    inner: RefCell<Box<dyn Stream>>,
     /// Holds no memory while it is empty.
     unsent: RefCell<Vec<u8>>,
     /// The socket took less than it was offered, or TLS has bytes left to flush.
@@ -25,10 +26,10 @@ pub struct Outbox {
     waker: RefCell<Waker>,
 }
 
-impl Outbox {
-    pub fn new(writer: Writer) -> Self {
+impl BufferedStream {
+    pub fn new(stream: Box<dyn Stream>) -> Self {
         Self {
-            writer: RefCell::new(writer),
+            inner: RefCell::new(stream),
             unsent: RefCell::default(),
             blocked: Cell::new(false),
             unblocked: Cell::new(false),
@@ -104,21 +105,21 @@ impl Outbox {
         self.unblocked.take()
     }
 
-    /// Gives back the writer and what was never sent. Anything written later goes nowhere.
-    pub fn hang_up(&self) -> (Writer, Vec<u8>) {
-        let writer = self.writer.replace(Box::new(tokio::io::sink()));
-        (writer, self.unsent.take())
+    /// Gives back the stream and what was never sent. Anything written later goes nowhere.
+    pub fn hang_up(&self) -> (Box<dyn Stream>, Vec<u8>) {
+        let stream = self.inner.replace(Box::new(tokio::io::empty()));
+        (stream, self.unsent.take())
     }
 
     fn poll_flush(&self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
         if !self.has_work() {
             return Poll::Ready(Ok(()));
         }
-        let mut writer = self.writer.borrow_mut();
+        let mut stream = self.inner.borrow_mut();
         let mut unsent = self.unsent.borrow_mut();
         let was_blocked = self.blocked.replace(true);
         while !unsent.is_empty() {
-            let written = ready!(Pin::new(&mut *writer).poll_write(cx, &unsent))?;
+            let written = ready!(Pin::new(&mut *stream).poll_write(cx, &unsent))?;
             if written == 0 {
                 return Poll::Ready(Err(io::ErrorKind::WriteZero.into()));
             }
@@ -130,8 +131,18 @@ impl Outbox {
             }
         }
         *unsent = Vec::new();
-        ready!(Pin::new(&mut *writer).poll_flush(cx))?;
+        ready!(Pin::new(&mut *stream).poll_flush(cx))?;
         self.blocked.set(false);
         Poll::Ready(Ok(()))
+    }
+}
+
+impl AsyncRead for &BufferedStream {
+    fn poll_read(
+        self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        into: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        Pin::new(&mut *self.inner.borrow_mut()).poll_read(cx, into)
     }
 }
