@@ -1,6 +1,12 @@
 //! Where the log goes.
 
-use std::{io::Write, path::Path};
+use std::{
+    io::{self, Write},
+    mem,
+    path::Path,
+    thread,
+    time::Duration,
+};
 
 use tracing::{Subscriber, subscriber::set_default};
 use tracing_appender::{
@@ -13,6 +19,30 @@ use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 const BACKLOG: usize = 4096;
 const DAYS_KEPT: usize = 14;
 
+/// How long lines gather after some were written.
+const REST: Duration = Duration::from_millis(20);
+
+/// Rests the log's thread after each batch, so that a busy server does not wake it for every line.
+struct Paced<W> {
+    writer: W,
+    has_written: bool,
+}
+
+impl<W: Write> Write for Paced<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.has_written = true;
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()?;
+        if mem::take(&mut self.has_written) {
+            thread::sleep(REST);
+        }
+        Ok(())
+    }
+}
+
 /// Dropping the guard writes the last lines.
 pub fn to(writer: impl Write + Send + 'static) -> (impl Subscriber + Send + Sync, WorkerGuard) {
     let filter = EnvFilter::builder()
@@ -20,7 +50,10 @@ pub fn to(writer: impl Write + Send + 'static) -> (impl Subscriber + Send + Sync
         .from_env_lossy();
     let (writer, guard) = NonBlockingBuilder::default()
         .buffered_lines_limit(BACKLOG)
-        .finish(writer);
+        .finish(Paced {
+            writer,
+            has_written: false,
+        });
     let subscriber = tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(writer)

@@ -172,10 +172,14 @@ impl AnyRequest {
     ///
     /// If the frame has no tag, or is a request of the first release that cannot be read.
     pub fn decode(frame: &[u8]) -> Result<Option<Self>, Malformed> {
+        let malformed = match wire::decode(frame) {
+            Ok(request) => return Ok(Some(Self::Core(request))),
+            Err(malformed) => malformed,
+        };
         let mut body = frame;
         let tag: u32 = wire::take(&mut body)?;
         if tag < CORE_REQUESTS {
-            return Ok(Some(Self::Core(wire::decode(frame)?)));
+            return Err(malformed);
         }
         Ok(Family::with_tag(tag).and_then(|family| match family {
             Family::Details => None,

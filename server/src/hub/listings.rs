@@ -71,6 +71,13 @@ impl Listings {
         self.place(room, place_of(room));
     }
 
+    /// The same after a change that leaves the match in its place, such as a move.
+    pub fn update_in_place(&self, room: &Room) {
+        if !self.stale.get() && self.places.borrow().contains_key(&room.key()) {
+            self.touch();
+        }
+    }
+
     pub fn remove(&self, room: &Rc<Room>) {
         self.place(room, None);
     }

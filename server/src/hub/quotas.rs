@@ -107,7 +107,7 @@ impl Quotas {
     /// For a match that this connection is about to be in.
     pub fn check_entry(&self, session: &Session, room: &Room) -> Result<(), Refusal> {
         let most = self.max_matches.saturating_add(MOST_WATCHED);
-        if session.matches().count() >= most && !room.audience().contains(session) {
+        if !room.audience().contains(session) && session.matches().count() >= most {
             return Err(Code::Limit.because(format!(
                 "a connection can be in {most} matches at once; leave one first"
             )));

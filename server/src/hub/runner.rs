@@ -154,6 +154,7 @@ impl Runner {
         let has_newcomer = origin.is_some_and(|session| {
             !room.audience().contains(session) && self.rooms.admit(session, room)
         });
+        let keeps_place = standing.is_none() && !has_newcomer;
         let reseated = standing.filter(|(standing, _)| standing.changes_seats);
         if let Some((standing, _)) = &reseated {
             self.end_waits(room, &standing.starters);
@@ -165,7 +166,13 @@ impl Runner {
         } else {
             room.publish_update(now, except)
         };
-        self.refresh(room, now);
+        if keeps_place {
+            room.touch(now);
+            self.listings.update_in_place(room);
+            self.schedule(room, now);
+        } else {
+            self.refresh(room, now);
+        }
         if room.is_finished() && !was_finished {
             self.wind_up(room);
         }

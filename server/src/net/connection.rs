@@ -1,13 +1,16 @@
 //! One task for each connection. Each time it wakes, it handles the requests that have arrived, and then
 //! writes all that is queued in one go.
 
-use std::{convert::Infallible, future::pending, rc::Rc};
+use std::{
+    convert::Infallible,
+    future::poll_fn,
+    pin::pin,
+    rc::Rc,
+    task::{Context, Poll, ready},
+};
 
 use parlor_protocol::{Code, Event, family::AnyRequest};
-use tokio::{
-    select,
-    time::{Instant, sleep},
-};
+use tokio::time::{Instant, sleep};
 
 use super::{
     close::close,
@@ -23,17 +26,24 @@ use crate::{
 
 /// The futures that only some moments need are boxed, so that an idle connection's task stays small.
 pub async fn serve(hub: Rc<Hub>, stream: Box<dyn Stream>, peer: Peer, opened: Instant) {
-    let Some((session, mut inbox)) = Box::pin(handshake(&hub, stream, peer, opened)).await else {
+    let Some((session, inbox)) = Box::pin(handshake(&hub, stream, peer, opened)).await else {
         return;
     };
     let session = hub.connect(session);
 
     // The reader goes first, so that the writer finds its replies. Only the reader ends, and only between
     // requests: one that is cancelled could be between a commit and the change that goes with it.
-    let Err(ending) = select! {
-        biased;
-        ended = read(&hub, &session, &mut inbox) => ended,
-        never = write(&hub, &session) => match never {},
+    let Err(ending) = {
+        let mut reading = pin!(read(&hub, &session, inbox));
+        poll_fn(|cx| {
+            session.set_waker(cx.waker());
+            let ended = reading.as_mut().poll(cx);
+            if ended.is_pending() {
+                write(&hub, &session, cx);
+            }
+            ended
+        })
+        .await
     };
 
     session.close(match ending {
@@ -47,19 +57,18 @@ pub async fn serve(hub: Rc<Hub>, stream: Box<dyn Stream>, peer: Peer, opened: In
     }
 }
 
-async fn read(hub: &Hub, session: &Rc<Session>, inbox: &mut Inbox) -> Result<Infallible, Ending> {
+async fn read(hub: &Hub, session: &Rc<Session>, mut inbox: Inbox) -> Result<Infallible, Ending> {
     for id in Box::pin(hub.unfinished_matches(session)).await? {
-        wait_for_room(session).await?;
+        poll_fn(|_| poll_room(session)).await?;
         Box::pin(hub.resume(session, id)).await;
     }
     let mut rate = request_rate(hub, session.peer());
     loop {
-        wait_for_room(session).await?;
-        let request = select! {
-            biased;
-            () = session.wait_for_pause() => continue,
-            request = inbox.next(session.reader(), AnyRequest::decode) => request?,
-        };
+        let request = poll_fn(|cx| {
+            ready!(poll_room(session))?;
+            inbox.poll_next(cx, session.reader(), AnyRequest::decode)
+        });
+        let request = request.await?;
         let request = request.map_err(|malformed| Code::BadRequest.because(malformed))?;
         session.note_heard();
 
@@ -83,20 +92,21 @@ async fn read(hub: &Hub, session: &Rc<Session>, inbox: &mut Inbox) -> Result<Inf
     }
 }
 
-async fn write(hub: &Hub, session: &Session) -> Infallible {
-    while session.write().await.is_ok() {
+fn write(hub: &Hub, session: &Session, cx: &mut Context<'_>) {
+    while session.write(cx) && session.matches().next_behind().is_some() {
         hub.catch_up(session);
     }
-    pending().await
 }
 
-/// Waits until the peer has read enough of what it was sent to be worth answering.
-async fn wait_for_room(session: &Session) -> Result<(), Ending> {
-    session.wait_for_room().await;
+/// Ready once the peer has read enough of what it was sent to be worth answering. The session wakes the task.
+fn poll_room(session: &Session) -> Poll<Result<(), Ending>> {
     if session.is_closed() {
-        return Err(Ending::Silent);
+        Poll::Ready(Err(Ending::Silent))
+    } else if session.is_backlogged() {
+        Poll::Pending
+    } else {
+        Poll::Ready(Ok(()))
     }
-    Ok(())
 }
 
 fn request_rate(hub: &Hub, peer: Peer) -> Option<Rate> {

@@ -2,7 +2,6 @@
 
 use std::{
     future::poll_fn,
-    io,
     mem::MaybeUninit,
     pin::Pin,
     task::{Context, Poll, ready},
@@ -38,22 +37,30 @@ impl Inbox {
     pub async fn next<T>(
         &mut self,
         mut stream: impl AsyncRead + Unpin,
-        decode: impl FnOnce(&[u8]) -> T,
+        decode: impl Fn(&[u8]) -> T,
     ) -> Result<T, Ending> {
+        poll_fn(|cx| self.poll_next(cx, &mut stream, &decode)).await
+    }
+
+    pub fn poll_next<T>(
+        &mut self,
+        cx: &mut Context<'_>,
+        mut stream: impl AsyncRead + Unpin,
+        decode: impl Fn(&[u8]) -> T,
+    ) -> Poll<Result<T, Ending>> {
         loop {
             if let Some(body) = self.first_frame()? {
                 let (decoded, end) = (decode(body), wire::PREFIX + body.len());
-                self.0 = self.0.split_off(end);
-                return Ok(decoded);
+                self.0 = self.0[end..].to_vec();
+                return Poll::Ready(Ok(decoded));
             }
-            match poll_fn(|cx| self.poll_fill(cx, &mut stream)).await {
-                Ok(1..) => {}
-                Ok(0) | Err(_) if self.0.is_empty() => return Err(Ending::Silent),
-                Ok(0) | Err(_) => {
-                    let message = "the last frame was cut off";
-                    return Err(Code::BadRequest.because(message).into());
-                }
+            let mut space = [MaybeUninit::uninit(); CHUNK];
+            let mut read = ReadBuf::uninit(&mut space);
+            let outcome = ready!(Pin::new(&mut stream).poll_read(cx, &mut read));
+            if outcome.is_err() || read.filled().is_empty() {
+                return Poll::Ready(Err(self.ending()));
             }
+            self.0.extend_from_slice(read.filled());
         }
     }
 
@@ -70,17 +77,13 @@ impl Inbox {
         Ok(rest.get(..length))
     }
 
-    /// Says how many bytes it has read.
-    fn poll_fill(
-        &mut self,
-        cx: &mut Context<'_>,
-        stream: &mut (impl AsyncRead + Unpin),
-    ) -> Poll<io::Result<usize>> {
-        let mut space = [MaybeUninit::uninit(); CHUNK];
-        let mut read = ReadBuf::uninit(&mut space);
-        ready!(Pin::new(stream).poll_read(cx, &mut read))?;
-        self.0.extend_from_slice(read.filled());
-        Poll::Ready(Ok(read.filled().len()))
+    /// When the stream has ended.
+    fn ending(&self) -> Ending {
+        if self.0.is_empty() {
+            return Ending::Silent;
+        }
+        let message = "the last frame was cut off";
+        Code::BadRequest.because(message).into()
     }
 }
 

@@ -4,7 +4,6 @@
 
 use std::{
     cell::{Cell, RefCell},
-    future::poll_fn,
     io,
     pin::Pin,
     task::{Context, Poll, Waker, ready},
@@ -75,29 +74,22 @@ impl BufferedStream {
         }
     }
 
-    /// For the connection's task: waits until `condition` holds. It is looked at whenever that task runs.
-    pub async fn until(&self, condition: impl Fn() -> bool) {
-        poll_fn(|cx| {
-            if condition() {
-                return Poll::Ready(());
-            }
-            self.waker.borrow_mut().clone_from(cx.waker());
-            Poll::Pending
-        })
-        .await;
+    /// For the connection's task, each time that it runs.
+    pub fn set_waker(&self, waker: &Waker) {
+        self.waker.borrow_mut().clone_from(waker);
     }
 
-    pub fn has_work(&self) -> bool {
+    fn has_work(&self) -> bool {
         self.blocked.get() || self.unsent_bytes() > 0
     }
 
     /// For the connection's task: writes all that is queued. After an error, that is dropped.
-    pub async fn drain(&self) -> io::Result<()> {
-        let drained = poll_fn(|cx| self.poll_flush(cx)).await;
+    pub fn poll_drain(&self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        let drained = ready!(self.poll_flush(cx));
         if drained.is_err() {
             self.unsent.take();
         }
-        drained
+        Poll::Ready(drained)
     }
 
     /// Whether a full socket has taken more since the last call. Its peer is reading, if too slowly to reach a ping.
@@ -125,9 +117,7 @@ impl BufferedStream {
             }
             unsent.drain(..written);
             if was_blocked {
-                // The task's reader may be waiting for this room.
                 self.unblocked.set(true);
-                cx.waker().wake_by_ref();
             }
         }
         *unsent = Vec::new();

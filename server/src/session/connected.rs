@@ -1,4 +1,8 @@
-use std::{cell::Cell, time::Duration};
+use std::{
+    cell::Cell,
+    task::{Context, Poll, Waker},
+    time::Duration,
+};
 
 use parlor_protocol::{
     Code, Event, Id, Name, Refusal,
@@ -231,23 +235,24 @@ impl Session {
         &self.stream
     }
 
-    /// For the connection's task: waits until the peer has read enough to be worth answering, or is closed.
-    pub async fn wait_for_room(&self) {
-        let ready = || self.is_closed() || !self.is_backlogged();
-        self.stream.until(ready).await;
+    /// For the connection's task, each time that it runs. It is woken to write, to read on, and to end.
+    pub fn set_waker(&self, waker: &Waker) {
+        self.stream.set_waker(waker);
     }
 
-    /// For the connection's task: waits until it must stop reading, because it is closed or backlogged.
-    pub async fn wait_for_pause(&self) {
-        let paused = || self.is_closed() || self.is_backlogged();
-        self.stream.until(paused).await;
-    }
-
-    /// For the connection's task: waits until there is something to write or to catch up on, and writes. An error closes the connection.
-    pub async fn write(&self) -> std::io::Result<()> {
-        let due = || self.stream.has_work() || self.matches.next_behind().is_some();
-        self.stream.until(due).await;
-        self.stream.drain().await.inspect_err(|_| self.close(None))
+    /// For the connection's task: writes what is queued, and says whether all of it went. An error closes the
+    /// connection.
+    pub fn write(&self, cx: &mut Context<'_>) -> bool {
+        let was_backlogged = self.is_backlogged();
+        let written = self.stream.poll_drain(cx);
+        if let Poll::Ready(Err(_)) = written {
+            self.close(None);
+        }
+        if was_backlogged && !self.is_backlogged() {
+            // Its requests can be read again.
+            self.stream.wake();
+        }
+        matches!(written, Poll::Ready(Ok(())))
     }
 
     /// Gives back the stream and what was never sent.
@@ -258,6 +263,14 @@ impl Session {
 
 #[cfg(test)]
 mod tests {
+    use std::{
+        sync::{
+            Arc,
+            atomic::{AtomicBool, Ordering::Relaxed},
+        },
+        task::Wake,
+    };
+
     use super::*;
     use crate::session::testing::Client;
 
@@ -274,6 +287,28 @@ mod tests {
             host.beat(second);
         }
         assert!(ada.is_closed() && !host.is_closed());
+    }
+
+    #[derive(Default)]
+    struct Woken(AtomicBool);
+
+    impl Wake for Woken {
+        fn wake(self: Arc<Self>) {
+            self.0.store(true, Relaxed);
+        }
+    }
+
+    #[test]
+    fn reading_goes_on_when_the_socket_takes_a_whole_backlog_at_once() {
+        let (ada, woken) = (Client::remote("ada"), Arc::<Woken>::default());
+        let waker = Waker::from(woken.clone());
+        ada.set_waker(&waker);
+        while !ada.is_backlogged() {
+            ada.reply(Frame::from(&Event::Done));
+        }
+        assert!(!woken.0.load(Relaxed));
+        assert!(ada.write(&mut Context::from_waker(&waker)));
+        assert!(woken.0.load(Relaxed));
     }
 
     #[test]
