@@ -308,7 +308,9 @@ impl<S: Situation> Case<'_, S> {
         let exists = (seat as usize) < self.situation.seats().len();
         require(exists, Code::BadRequest, "this game has one seat")?;
         if let Some(holder) = holder.filter(|&holder| holder != self.who) {
-            return deny(Code::NotAllowed, format!("seat {seat} is {holder}'s"));
+            // This is asked for each player after each move, where `format!` is too slow.
+            let words = ["seat ", seat.as_str(), " is ", holder.as_str(), "'s"];
+            return deny(Code::NotAllowed, words.concat());
         }
         self.check_unfinished()?;
         self.check_casual()

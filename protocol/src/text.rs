@@ -34,11 +34,24 @@ pub fn clean(text: &str) -> String {
 
 /// Typed input in the form that parsers match on: lower case, single spaces, no byte-order mark.
 pub fn normalise(text: &str) -> String {
-    squeeze(text).to_lowercase()
+    let mut squeezed = squeeze(text);
+    if !squeezed.is_ascii() {
+        return squeezed.to_lowercase();
+    }
+    squeezed.make_ascii_lowercase();
+    squeezed
 }
 
 /// Like [`normalise`], but keeps the case.
 pub fn squeeze(text: &str) -> String {
+    let is_plain_word = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_graphic);
+    if text
+        .as_bytes()
+        .split(|&byte| byte == b' ')
+        .all(is_plain_word)
+    {
+        return text.to_owned();
+    }
     text.replace('\u{feff}', "")
         .split_whitespace()
         .collect::<Vec<_>>()

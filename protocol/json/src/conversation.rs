@@ -15,9 +15,11 @@ use parlor_protocol::{
 use crate::{
     cache::StateCache,
     command::{self, Command, Question},
+    drawing::Drawing,
     event::{Can, Context, Event, Games, Viewer},
     known::Matches,
     line::{self, Ticket},
+    state::State,
     view,
 };
 
@@ -55,7 +57,7 @@ impl Conversation {
         }
     }
 
-    /// The same, but states are written once for all conversations that share this cache.
+    /// The same, but positions are written once for all conversations that share this cache.
     #[must_use]
     pub fn sharing(mut self, cache: StateCache) -> Self {
         self.cache = Some(cache);
@@ -176,11 +178,29 @@ fn write(
     {
         ticket.r#match = None;
     }
-    if let (AnyEvent::Core(Core::Update(_) | Core::Roster(..)), Some(known), Some(cache)) =
-        (event, context.known, cache)
-    {
-        return Some(cache.line(known, context.viewer, ticket.as_ref()));
+    if let Some(state) = state(event, context) {
+        let now = &state.known.state.now;
+        let write = |drawing: &Drawing| state.line(drawing, ticket.as_ref());
+        return Some(match cache {
+            Some(cache) => cache.with(now, write),
+            None => write(&Drawing::new(&now.view, &now.notes)),
+        });
     }
     let event = Event::new(event, context).or_else(|| ticket.is_some().then_some(Event::Ok))?;
     Some(line::write(&event, ticket.as_ref()))
+}
+
+/// The `state` that this event is told as, if it is.
+fn state<'a>(event: &AnyEvent, context: &Context<'a>) -> Option<State<'a>> {
+    let known = context.known?;
+    let actions = match event {
+        AnyEvent::Core(Core::Snapshot(_)) => Some(&known.state.actions[..]),
+        AnyEvent::Core(Core::Update(_) | Core::Roster(..)) => None,
+        _ => return None,
+    };
+    Some(State {
+        known,
+        viewer: context.viewer,
+        actions,
+    })
 }

@@ -18,6 +18,7 @@
 mod cache;
 mod command;
 mod conversation;
+mod drawing;
 mod event;
 mod fields;
 mod known;
@@ -26,10 +27,12 @@ mod line;
 mod login;
 pub mod record;
 pub mod rules;
+mod state;
 mod tournament_file;
 mod tracker;
 mod view;
 mod word;
+mod writer;
 
 pub use cache::StateCache;
 pub use conversation::Conversation;

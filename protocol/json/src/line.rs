@@ -4,7 +4,7 @@ use parlor_protocol::{Id, Name};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{event::Event, fields::Fields};
+use crate::{event::Event, fields::Fields, writer::append};
 
 /// What a reply says about its command.
 #[derive(Default, Serialize)]
@@ -27,8 +27,8 @@ impl Ticket {
     }
 }
 
-/// Room for most states.
-pub const USUAL_LENGTH: usize = 2048;
+/// Room for most lines.
+const USUAL_LENGTH: usize = 512;
 
 #[derive(Serialize)]
 struct Line<'a, T> {
@@ -51,14 +51,6 @@ impl<'a, T> Line<'a, T> {
     }
 }
 
-fn append(bytes: &mut Vec<u8>, value: &impl Serialize) {
-    let written = serde_json::to_writer(bytes, value);
-    debug_assert!(
-        written.is_ok(),
-        "every key is a string, and a Vec takes any write"
-    );
-}
-
 /// A reply if it has a ticket, and otherwise a push.
 pub fn write(event: &Event<'_>, ticket: Option<&Ticket>) -> String {
     let mut bytes = Vec::with_capacity(USUAL_LENGTH);
@@ -66,19 +58,12 @@ pub fn write(event: &Event<'_>, ticket: Option<&Ticket>) -> String {
     String::from_utf8(bytes).unwrap_or_default()
 }
 
-/// Adds the fields of a struct that has some to a line that has been begun.
-pub fn append_fields(bytes: &mut Vec<u8>, fields: &impl Serialize) {
+/// Ends a line that has been begun with the fields of a struct that has some.
+pub fn finish(mut bytes: Vec<u8>, fields: &impl Serialize, ticket: Option<&Ticket>) -> String {
     let start = bytes.len();
-    append(bytes, fields);
+    append(&mut bytes, &Line::new(fields, ticket));
     // They came in braces of their own.
     bytes[start] = b',';
-    bytes.pop();
-}
-
-/// Ends a line that has been begun with its last fields.
-pub fn finish(mut bytes: Vec<u8>, fields: &impl Serialize, ticket: Option<&Ticket>) -> String {
-    append_fields(&mut bytes, &Line::new(fields, ticket));
-    bytes.push(b'}');
     String::from_utf8(bytes).unwrap_or_default()
 }
 

@@ -70,11 +70,14 @@ impl Tracker {
             return;
         }
         if let Some(tracked) = self.matches.get_mut(&id) {
+            let was_finished = tracked.state.now.result.is_some();
             tracked.state.apply(event);
             if matches!(event, Event::Snapshot(_) | Event::Update(_)) {
                 tracked.clocks_read = self.now;
                 let is_finished = tracked.state.now.result.is_some();
-                self.note(id, is_finished);
+                if was_finished || is_finished {
+                    self.note(id, is_finished);
+                }
             }
         } else if let Event::Snapshot(state) = event {
             let early = self.early.take().filter(|early| early.0 == id);

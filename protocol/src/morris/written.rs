@@ -8,10 +8,11 @@ const RINGS: &str = "himrqplg/efnutskd/bcoxwvja";
 
 /// An action in lower case, with plain dashes and crosses, and without marks such as `?!`.
 pub(super) fn tidy(text: &str) -> String {
-    let plain = text
-        .replace(['‐', '‑', '–', '—', '−'], "-")
-        .replace('×', "x");
-    let line = text::normalise(&plain);
+    let mut line = text::normalise(text);
+    if !line.is_ascii() {
+        let dashed = line.replace(['‐', '‑', '–', '—', '−'], "-");
+        line = dashed.replace('×', "x");
+    }
     match line.trim_end_matches(['?', '!', '+', '#', ' ']) {
         "" => line,
         bare => bare.to_owned(),

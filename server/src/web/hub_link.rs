@@ -1,6 +1,6 @@
 //! A WebSocket's connection to the hub: the wire protocol, through memory.
 
-use std::rc::Rc;
+use std::{future::poll_fn, pin::Pin, rc::Rc, sync::Arc, task::Poll};
 
 use bytes::BytesMut;
 use futures_util::{FutureExt, StreamExt};
@@ -10,56 +10,72 @@ use parlor_protocol::{
     wire::{self, Delivery, Hello},
 };
 use tokio::{
-    io::{AsyncWriteExt, DuplexStream, ReadHalf, WriteHalf},
-    select,
+    io::{AsyncWrite, AsyncWriteExt},
     sync::mpsc,
     task::spawn_local,
     time::Instant,
 };
 use tokio_util::codec::{FramedRead, LengthDelimitedCodec};
 
+use super::{
+    bell::Bell,
+    duplex::{self, End},
+};
 use crate::{hub::Hub, net, session::Peer};
 
-/// The most bytes on their way in each direction. Beyond that, the hub sees a peer that is slow to read.
-const IN_FLIGHT: usize = 16 * 1024;
 /// Room for several updates. It grows for a larger frame.
 const CAPACITY: usize = 512;
 
-/// Opens connections to the hub from any thread.
+/// Opens connections to the hub from the web's thread.
 #[derive(Clone)]
-pub struct Dialer(mpsc::UnboundedSender<(DuplexStream, Peer)>);
+pub struct Dialer {
+    calls: mpsc::UnboundedSender<(End, Peer)>,
+    to_hub: Arc<Bell>,
+    to_web: Arc<Bell>,
+}
 
 /// It must be called inside the hub's `LocalSet`.
 pub fn listen(hub: Rc<Hub>) -> Dialer {
-    let (calls, mut incoming) = mpsc::unbounded_channel::<(DuplexStream, Peer)>();
+    let (calls, mut incoming) = mpsc::unbounded_channel::<(End, Peer)>();
     spawn_local(async move {
         while let Some((stream, peer)) = incoming.recv().await {
             let stream = Box::new(stream);
             spawn_local(net::serve(hub.clone(), stream, peer, Instant::now()));
         }
     });
-    Dialer(calls)
+    let dialer = Dialer {
+        calls,
+        to_hub: Arc::default(),
+        to_web: Arc::default(),
+    };
+    spawn_local(dialer.to_web.clone().ring());
+    spawn_local(dialer.to_hub.clone().answer());
+    dialer
 }
 
 impl Dialer {
+    /// It must be called once, inside the web's `LocalSet`.
+    pub fn start(&self) {
+        spawn_local(self.to_hub.clone().ring());
+        spawn_local(self.to_web.clone().answer());
+    }
+
     /// A link that the hub has welcomed, and the name that it gave.
     pub async fn log_in(
         &self,
         admission: &Admission,
         peer: Peer,
     ) -> Result<(HubLink, Name), Refusal> {
-        let (ours, theirs) = tokio::io::duplex(IN_FLIGHT);
+        let (ours, theirs) = duplex::pair(self.to_hub.clone(), self.to_web.clone());
         // A call that cannot be sent is dropped, which the first read shows.
-        let _ = self.0.send((theirs, peer));
-        let (reader, writer) = tokio::io::split(ours);
+        let _ = self.calls.send((theirs, peer));
         let mut link = HubLink {
-            frames: FramedRead::with_capacity(reader, wire::codec(wire::MAX_EVENT), CAPACITY),
-            writer,
-            unsent: [Hello::speaking(Families::ALL).frame(), admission.frame()].concat(),
+            frames: FramedRead::with_capacity(ours, wire::codec(wire::MAX_EVENT), CAPACITY),
+            unsent: Vec::new(),
         };
-        while link.is_sending() {
-            link.write().await;
-        }
+        let login = [Hello::speaking(Families::ALL).frame(), admission.frame()].concat();
+        // A hub that has hung up has left its reason to be read.
+        let _ = link.frames.get_mut().write_all(&login).await;
         let _hello = link.frames.next().await;
         while let Some(Ok(frame)) = link.frames.next().await {
             match decode(&frame) {
@@ -73,8 +89,7 @@ impl Dialer {
 }
 
 pub struct HubLink {
-    frames: FramedRead<ReadHalf<DuplexStream>, LengthDelimitedCodec>,
-    writer: WriteHalf<DuplexStream>,
+    frames: FramedRead<End, LengthDelimitedCodec>,
     unsent: Vec<u8>,
 }
 
@@ -98,14 +113,18 @@ impl HubLink {
 
     /// It writes and reads at once, since the hub reads nothing from a peer that does not. It can be cancelled.
     pub async fn progress(&mut self) -> Progress {
-        select! {
-            biased;
-            written = self.writer.write(&self.unsent), if !self.unsent.is_empty() => {
-                self.note_written(written);
-                Progress::Sent
+        poll_fn(|cx| {
+            if self.is_sending()
+                && let Poll::Ready(written) =
+                    Pin::new(self.frames.get_mut()).poll_write(cx, &self.unsent)
+            {
+                // A hub that has hung up takes nothing more, but its last words are still to be read.
+                self.unsent.drain(..written.unwrap_or(self.unsent.len()));
+                return Poll::Ready(Progress::Sent);
             }
-            frame = self.frames.next() => received(frame),
-        }
+            self.frames.poll_next_unpin(cx).map(received)
+        })
+        .await
     }
 
     /// What has begun to arrive already, if it can be had without waiting.
@@ -114,16 +133,6 @@ impl HubLink {
             return None;
         }
         self.frames.next().now_or_never().map(received)
-    }
-
-    async fn write(&mut self) {
-        let written = self.writer.write(&self.unsent).await;
-        self.note_written(written);
-    }
-
-    /// A hub that has hung up takes nothing more, but its last words are still to be read.
-    fn note_written(&mut self, written: std::io::Result<usize>) {
-        self.unsent.drain(..written.unwrap_or(self.unsent.len()));
     }
 }
 

@@ -4,6 +4,8 @@
 //! it meets the same password, bans, limits and heartbeat as a terminal.
 
 mod api;
+mod bell;
+mod duplex;
 mod files;
 mod http;
 mod hub_link;

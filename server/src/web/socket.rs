@@ -1,7 +1,9 @@
 //! A WebSocket of text messages, with its limits.
 
+use std::{mem, pin::pin};
+
 use bytes::Bytes;
-use futures_util::{SinkExt, StreamExt};
+use futures_util::{SinkExt, StreamExt, future::poll_immediate};
 use parlor_protocol::{Code, wire::DEAD_AFTER};
 use tokio::time::timeout;
 use tokio_tungstenite::{
@@ -22,7 +24,10 @@ const READ_BUFFER: usize = 512;
 /// This much is written without waiting for a flush.
 const WRITE_BUFFER: usize = 16 * 1024;
 
-pub struct Socket(WebSocketStream<Box<dyn Stream>>);
+pub struct Socket {
+    messages: WebSocketStream<Box<dyn Stream>>,
+    needs_flush: bool,
+}
 
 pub enum Received {
     Text(Utf8Bytes),
@@ -39,15 +44,23 @@ impl Socket {
             .write_buffer_size(WRITE_BUFFER)
             .max_message_size(Some(MOST_MESSAGE))
             .max_frame_size(Some(MOST_MESSAGE));
-        Self(WebSocketStream::from_partially_read(stream, unread, Role::Server, Some(config)).await)
+        let messages =
+            WebSocketStream::from_partially_read(stream, unread, Role::Server, Some(config));
+        Self {
+            messages: messages.await,
+            needs_flush: false,
+        }
     }
 
     /// It can be cancelled without losing anything.
     pub async fn receive(&mut self) -> Result<Received, Ending> {
-        match self.0.next().await.ok_or(Ending::Silent)? {
+        match self.messages.next().await.ok_or(Ending::Silent)? {
             Ok(Message::Text(text)) => Ok(Received::Text(text)),
             Ok(Message::Binary(_) | Message::Frame(_)) => Ok(Received::Binary),
-            Ok(Message::Ping(_)) => Ok(Received::Ping),
+            Ok(Message::Ping(_)) => {
+                self.needs_flush = true;
+                Ok(Received::Ping)
+            }
             Ok(Message::Pong(_)) => Ok(Received::Pong),
             Err(Error::Capacity(_)) => {
                 let message = format!("a message has at most {MOST_MESSAGE} bytes");
@@ -63,15 +76,20 @@ impl Socket {
 
     /// It goes out with the next [`flush`](Self::flush), if not before.
     pub async fn queue(&mut self, line: String) -> Result<(), Ending> {
-        in_time(self.0.feed(Message::text(line))).await
+        self.needs_flush = true;
+        in_time(self.messages.feed(Message::text(line))).await
     }
 
     pub async fn queue_ping(&mut self) -> Result<(), Ending> {
-        in_time(self.0.feed(Message::Ping(Bytes::new()))).await
+        self.needs_flush = true;
+        in_time(self.messages.feed(Message::Ping(Bytes::new()))).await
     }
 
     pub async fn flush(&mut self) -> Result<(), Ending> {
-        in_time(self.0.flush()).await
+        if !mem::take(&mut self.needs_flush) {
+            return Ok(());
+        }
+        in_time(self.messages.flush()).await
     }
 
     /// Ends the connection, after an `error` if there is one.
@@ -82,22 +100,25 @@ impl Socket {
         };
         let closing = async {
             if let Some(error) = error {
-                self.0.feed(Message::text(error)).await?;
+                self.messages.feed(Message::text(error)).await?;
             }
             let reason = Utf8Bytes::default();
             // If the peer closed first, this is refused, and the flush sends the answer to theirs.
-            let _ = self.0.close(Some(CloseFrame { code, reason })).await;
-            self.0.flush().await
+            let _ = self.messages.close(Some(CloseFrame { code, reason })).await;
+            self.messages.flush().await
         };
         let _ = timeout(net::LINGER, closing).await;
-        net::close(self.0.get_mut(), &[]).await;
+        net::close(self.messages.get_mut(), &[]).await;
     }
 }
 
 /// A peer that takes nothing is as dead as one that says nothing.
 async fn in_time(write: impl Future<Output = Result<(), Error>>) -> Result<(), Ending> {
-    match timeout(DEAD_AFTER, write).await {
-        Ok(Ok(())) => Ok(()),
-        Ok(Err(_)) | Err(_) => Err(Ending::Silent),
-    }
+    let mut write = pin!(write);
+    // Hardly any write waits, so the timer is made only for one that does.
+    let written = match poll_immediate(&mut write).await {
+        Some(written) => Some(written),
+        None => Box::pin(timeout(DEAD_AFTER, write)).await.ok(),
+    };
+    written.and_then(Result::ok).ok_or(Ending::Silent)
 }

@@ -42,6 +42,7 @@ impl Web {
         let runtime = builder.enable_io().enable_time().build()?;
         let run = async move || {
             let site = Rc::new(site);
+            dialer.start();
             while let Some(visit) = arrivals.recv().await {
                 spawn_local(serve(site.clone(), dialer.clone(), visit));
             }

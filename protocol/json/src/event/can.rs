@@ -54,7 +54,11 @@ impl Can {
     pub fn new(known: Known<'_>, viewer: &Viewer) -> Self {
         let seen = Seen::new(known.state, known.details);
         let allows = |access: &Access, ability| seen.check(&viewer.name, access, ability).is_ok();
-        let may = |ability| allows(&viewer.access, ability);
+        let seats = Seat::ALL.map(|seat| allows(&viewer.access, Ability::Seat(seat)));
+        let may = |ability| match ability {
+            Ability::Seat(seat) => seats[seat],
+            _ => allows(&viewer.access, ability),
+        };
         let can_named = (viewer.access.role == Role::Guest).then(|| {
             let mut named = viewer.access.clone();
             named.role = Role::Player;
@@ -62,7 +66,7 @@ impl Can {
         });
         Self {
             can: Commands::allowed_by(may),
-            can_seat: Seats(Seat::ALL.map(|seat| may(Ability::Seat(seat)))),
+            can_seat: Seats(seats),
             can_named,
         }
     }

@@ -4,13 +4,13 @@ mod about;
 mod can;
 mod club;
 mod lobby;
+mod plies;
 mod qr;
-pub mod state;
 mod study;
 mod tournaments;
 
 pub use about::Games;
-pub use can::{Can, Viewer};
+pub use can::{Can, Seats, Viewer};
 use parlor_protocol::{
     Clock, Event as Core, Id, Name, Refusal, Text,
     family::{
@@ -48,7 +48,6 @@ pub enum Event<'a> {
         code: &'a str,
         message: &'a str,
     },
-    State(Box<state::State<'a>>),
     Can {
         r#match: Id,
         #[serde(flatten)]
@@ -72,9 +71,9 @@ pub enum Event<'a> {
     Matches(lobby::Lobby<'a>),
     History {
         r#match: Id,
-        plies: Vec<state::Ply<'a>>,
+        plies: Vec<plies::Ply<'a>>,
     },
-    Analysis(state::Analysis),
+    Analysis(plies::Analysis),
     Solving {
         percent: u8,
     },
@@ -166,10 +165,8 @@ impl<'a> Event<'a> {
             Core::Greeting { .. } | Core::Welcome(_) | Core::Ping => return None,
             Core::Done => Self::Ok,
             Core::Error(refusal) => refusal.into(),
-            Core::Snapshot(_) => Self::State(state::State::with_actions(known?, viewer).into()),
-            Core::Update(_) | Core::Roster(..) => {
-                Self::State(state::State::new(known?, viewer).into())
-            }
+            // These are told as a `state`, which writes itself.
+            Core::Snapshot(_) | Core::Update(_) | Core::Roster(..) => return None,
             Core::Offer(id, offer) => Self::Offer {
                 r#match: *id,
                 kind: offer.as_ref().map(|offer| offer.kind.as_str()),

@@ -6,7 +6,7 @@ use parlor_protocol::{
 };
 use serde::Serialize;
 
-use super::state::Ply;
+use super::plies::Ply;
 use crate::{
     record,
     view::{self, View},

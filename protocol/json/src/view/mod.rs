@@ -1,13 +1,42 @@
 //! A position as structured data: all that a page needs to draw it and to offer moves, without knowing the rules.
 
+mod layout;
 mod morris;
 mod note;
 mod onitama;
 mod tribe;
 
+use std::borrow::Cow;
+
 pub use onitama::{Card, cards};
 use parlor_protocol as protocol;
 use serde::Serialize;
+
+use self::layout::Layout;
+use crate::writer::Written;
+
+/// The text board, as a list of its lines.
+pub fn board(view: &protocol::View) -> Written {
+    match view {
+        protocol::View::Morris(scene) => Layout::of(scene.position.shape).board(&scene.position),
+        protocol::View::Onitama(_) | protocol::View::Tribe(_) => Written::new(&view.board()),
+    }
+}
+
+pub fn notation(action: protocol::Action) -> Cow<'static, str> {
+    match action {
+        protocol::Action::Morris(action) => morris::notation(action).into(),
+        protocol::Action::Onitama(action) => action.to_string().into(),
+        protocol::Action::Tribe(action) => action.as_str().into(),
+    }
+}
+
+/// The legal actions in notation, sorted as text.
+pub fn legal_text(view: &protocol::View) -> Vec<Cow<'static, str>> {
+    let mut legal: Vec<_> = view.legal().into_iter().map(notation).collect();
+    legal.sort_unstable();
+    legal
+}
 
 #[derive(Serialize)]
 pub struct View {

@@ -1,19 +1,21 @@
+use std::sync::OnceLock;
+
 use parlor_protocol::{
     Scene, Seat,
     morris::{self, Point, Points, Position, Shape},
 };
 use serde::{Serialize, Serializer};
 
-use crate::word::Word;
+use super::layout::Layout;
+use crate::{word::Word, writer::Written};
 
 #[derive(Serialize)]
 pub struct View {
     turn: u8,
     phase: &'static str,
     side: usize,
-    #[serde(serialize_with = "coordinates")]
-    points: Shape,
-    lines: &'static [&'static str],
+    points: &'static Written,
+    lines: &'static Written,
     men: [Letters; 2],
     hand: [u8; 2],
     lost: [u32; 2],
@@ -26,6 +28,7 @@ pub struct View {
 impl From<&Scene<Position, morris::Action>> for View {
     fn from(scene: &Scene<Position, morris::Action>) -> Self {
         let position = scene.position;
+        let layout = Layout::of(position.shape);
         let lost = |seat: Seat| {
             let left = position.men[seat].len() + u32::from(position.hand[seat]);
             u32::from(position.shape.men()).saturating_sub(left)
@@ -34,8 +37,8 @@ impl From<&Scene<Position, morris::Action>> for View {
             turn: position.turn.number(),
             phase: position.phase().as_str(),
             side: position.shape.side(),
-            points: position.shape,
-            lines: position.shape.lines(),
+            points: &layout.points,
+            lines: &layout.lines,
             men: position.men.map(Letters),
             hand: position.hand,
             lost: Seat::ALL.map(lost),
@@ -55,14 +58,10 @@ impl Serialize for Letters {
     }
 }
 
-fn coordinates<S: Serializer>(shape: &Shape, serializer: S) -> Result<S::Ok, S::Error> {
-    let points = shape.points();
-    serializer.collect_map(points.map(|point| (point.letter(), shape.place(point))))
-}
-
 /// The men of each side that has placed them all, with where each could go if it were to move now.
 fn reaches<S: Serializer>(position: &Position, serializer: S) -> Result<S::Ok, S::Error> {
     let empty = position.shape.points() - position.men[0] - position.men[1];
+    let layout = Layout::of(position.shape);
     let side = |seat: Seat| {
         let men = position.men[seat];
         let flies = position.shape == Shape::Nine && men.len() == 3;
@@ -70,7 +69,7 @@ fn reaches<S: Serializer>(position: &Position, serializer: S) -> Result<S::Ok, S
             let reach = if flies {
                 empty
             } else {
-                neighbours(position.shape, man) & empty
+                layout.neighbours(man) & empty
             };
             (man.letter(), Letters(reach))
         })
@@ -81,16 +80,45 @@ fn reaches<S: Serializer>(position: &Position, serializer: S) -> Result<S::Ok, S
     serializer.collect_map(moving.flat_map(side))
 }
 
-fn neighbours(shape: Shape, point: Point) -> Points {
-    let lines = shape.lines().iter();
-    let edges = lines.flat_map(|line| line.as_bytes().windows(2));
-    let touching = edges.filter(|edge| edge.contains(&(point.letter() as u8)));
-    let ends = touching.flatten().map(|&letter| char::from(letter));
-    ends.filter_map(Point::from_letter).collect::<Points>() - point
+/// An action in both of its forms. There are few, and a position has many, so each is written once.
+struct Forms {
+    notation: String,
+    parts: Written,
+}
+
+impl Forms {
+    fn of(action: morris::Action) -> &'static Self {
+        const POINTS: usize = Point::COUNT;
+        /// A row for the puts, one for the removals, and one for the moves from each point.
+        static ALL: [[OnceLock<Forms>; POINTS]; POINTS + 2] =
+            [const { [const { OnceLock::new() }; POINTS] }; POINTS + 2];
+        let (row, point) = match action {
+            morris::Action::Put(to) => (0, to),
+            morris::Action::Remove(man) => (1, man),
+            morris::Action::Move(from, to) => (2 + from.index(), to),
+        };
+        ALL[row][point.index()].get_or_init(|| Self {
+            notation: action.to_string(),
+            parts: Written::new(&Parts::from(action)),
+        })
+    }
+}
+
+pub fn notation(action: morris::Action) -> &'static str {
+    &Forms::of(action).notation
 }
 
 #[derive(Serialize)]
-pub struct Action {
+pub struct Action(&'static Written);
+
+impl From<morris::Action> for Action {
+    fn from(action: morris::Action) -> Self {
+        Self(&Forms::of(action).parts)
+    }
+}
+
+#[derive(Serialize)]
+struct Parts {
     r#move: Word<morris::Action>,
     #[serde(skip_serializing_if = "Option::is_none")]
     from: Option<char>,
@@ -100,7 +128,7 @@ pub struct Action {
     remove: Option<char>,
 }
 
-impl From<morris::Action> for Action {
+impl From<morris::Action> for Parts {
     fn from(action: morris::Action) -> Self {
         let (from, to, remove) = match action {
             morris::Action::Put(to) => (None, Some(to), None),

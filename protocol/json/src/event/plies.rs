@@ -1,0 +1,60 @@
+//! A match's earlier positions, and the coach's word on them.
+
+use parlor_protocol::{self as protocol, Action, Id, Note, Value};
+use serde::Serialize;
+
+use crate::{
+    view::{self, View},
+    word::{Word, words},
+    writer::Written,
+};
+
+#[derive(Serialize)]
+pub struct Ply<'a> {
+    ply: u32,
+    action: Option<Word<Action>>,
+    position: String,
+    board: Written,
+    messages: Vec<Word<&'a Note>>,
+    view: View,
+}
+
+impl<'a> From<&'a protocol::Ply> for Ply<'a> {
+    fn from(protocol::Ply { ply, view, notes }: &'a protocol::Ply) -> Self {
+        Self {
+            ply: *ply,
+            action: view.last().map(Word),
+            position: view.position(),
+            board: view::board(view),
+            messages: words(notes),
+            view: View::new(view, notes),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Analysis {
+    r#match: Id,
+    rev: u32,
+    ply: u32,
+    turn: u8,
+    value: Word<Value>,
+    best: Option<Word<Action>>,
+    action: Option<view::Action>,
+    advantage: f32,
+}
+
+impl From<&protocol::Analysis> for Analysis {
+    fn from(analysis: &protocol::Analysis) -> Self {
+        Self {
+            r#match: analysis.id,
+            rev: analysis.rev,
+            ply: analysis.ply,
+            turn: analysis.seat.number(),
+            value: Word(analysis.value),
+            best: analysis.best.map(Word),
+            action: analysis.best.map(view::Action::from),
+            advantage: analysis.value.advantage(),
+        }
+    }
+}
