@@ -1,45 +1,69 @@
-//! Draws a position once for all who get it.
+//! Follows a match, and writes its state, once for all who are in it.
 
 use std::{
     collections::VecDeque,
-    sync::{Arc, Mutex, PoisonError},
+    ptr,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use parlor_protocol::{Note, Update, View};
+use parlor_protocol::{Id, family::AnyEvent};
 
-use crate::drawing::Drawing;
+use crate::{event::Viewer, known::Known, line::Ticket, state::Template, version::Version};
 
 /// A crowd may be handed several updates at a time, and there may be several crowds.
 const KEPT: usize = 64;
 
-/// The latest positions that were written. Its clones share them.
+/// The latest changes to matches, and the states that were written for them. Its clones share them.
 #[derive(Clone, Default)]
-pub struct StateCache(Arc<Mutex<VecDeque<Entry>>>);
+pub struct StateCache(Arc<Mutex<VecDeque<Change>>>);
 
-/// A drawing, with all that went into it.
-struct Entry {
-    view: View,
-    notes: Vec<Note>,
-    drawing: Drawing,
+struct Change {
+    /// The `rev` and the id of `before`, which tell most changes apart.
+    key: (u32, Id),
+    before: Arc<Version>,
+    event: AnyEvent,
+    after: Arc<Version>,
+    /// That of `after`, once somebody has needed it.
+    template: Option<Template>,
 }
 
 impl StateCache {
-    /// Shows `write` the drawing of this update's position.
-    pub(crate) fn with<T>(&self, update: &Update, write: impl FnOnce(&Drawing) -> T) -> T {
-        let Update { view, notes, .. } = update;
-        let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let fits = |entry: &&Entry| entry.view == *view && entry.notes == *notes;
-        if let Some(entry) = entries.iter().find(fits) {
-            return write(&entry.drawing);
+    /// The version that follows. Those who knew the same get the very same one, and are quick to compare from then on.
+    pub(crate) fn after(&self, before: &Arc<Version>, event: &AnyEvent) -> Arc<Version> {
+        let key = (before.state.now.rev, before.state.id());
+        let mut changes = self.changes();
+        let fits = |it: &&Change| it.key == key && it.event == *event && it.before == *before;
+        if let Some(change) = changes.iter().find(fits) {
+            return change.after.clone();
         }
-        let is_full = entries.len() == KEPT;
-        let oldest = is_full.then(|| entries.pop_back()).flatten();
-        let spare = oldest.map(|entry| entry.drawing).unwrap_or_default();
-        entries.push_front(Entry {
-            view: view.clone(),
-            notes: notes.clone(),
-            drawing: spare.redraw(view, notes),
+        let after = Arc::new(before.after(event));
+        changes.truncate(KEPT - 1);
+        changes.push_front(Change {
+            key,
+            before: before.clone(),
+            event: event.clone(),
+            after: after.clone(),
+            template: None,
         });
-        write(&entries[0].drawing)
+        after
+    }
+
+    /// A `state` without its `actions`, if the match is a version that came from here. It is a reply if it has
+    /// a ticket.
+    pub(crate) fn line(
+        &self,
+        known: Known<'_>,
+        viewer: &Viewer,
+        ticket: Option<&Ticket>,
+    ) -> Option<String> {
+        let mut changes = self.changes();
+        let led_here = |change: &&mut Change| ptr::eq(&change.after.state, known.state);
+        let template = &mut changes.iter_mut().find(led_here)?.template;
+        let template = template.get_or_insert_with(|| Template::new(known, None));
+        Some(template.line(known, viewer, ticket))
+    }
+
+    fn changes(&self) -> MutexGuard<'_, VecDeque<Change>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -15,11 +15,10 @@ use parlor_protocol::{
 use crate::{
     cache::StateCache,
     command::{self, Command, Question},
-    drawing::Drawing,
     event::{Can, Context, Event, Games, Viewer},
     known::Matches,
     line::{self, Ticket},
-    state::State,
+    state::Template,
     view,
 };
 
@@ -57,7 +56,8 @@ impl Conversation {
         }
     }
 
-    /// The same, but positions are written once for all conversations that share this cache.
+    /// The same, but states are written once for all who share this cache. The [`Tracker`](crate::Tracker) that
+    /// [`write`](Self::write) is given must share it too.
     #[must_use]
     pub fn sharing(mut self, cache: StateCache) -> Self {
         self.cache = Some(cache);
@@ -178,29 +178,28 @@ fn write(
     {
         ticket.r#match = None;
     }
-    if let Some(state) = state(event, context) {
-        let now = &state.known.state.now;
-        let write = |drawing: &Drawing| state.line(drawing, ticket.as_ref());
-        return Some(match cache {
-            Some(cache) => cache.with(now, write),
-            None => write(&Drawing::new(&now.view, &now.notes)),
-        });
+    if let Some(line) = state(event, context, ticket.as_ref(), cache) {
+        return Some(line);
     }
     let event = Event::new(event, context).or_else(|| ticket.is_some().then_some(Event::Ok))?;
     Some(line::write(&event, ticket.as_ref()))
 }
 
-/// The `state` that this event is told as, if it is.
-fn state<'a>(event: &AnyEvent, context: &Context<'a>) -> Option<State<'a>> {
-    let known = context.known?;
-    let actions = match event {
-        AnyEvent::Core(Core::Snapshot(_)) => Some(&known.state.actions[..]),
-        AnyEvent::Core(Core::Update(_) | Core::Roster(..)) => None,
-        _ => return None,
-    };
-    Some(State {
-        known,
-        viewer: context.viewer,
-        actions,
-    })
+/// The line of an event that is told as a `state`.
+fn state(
+    event: &AnyEvent,
+    context: &Context<'_>,
+    ticket: Option<&Ticket>,
+    cache: Option<&StateCache>,
+) -> Option<String> {
+    let (known, viewer) = (context.known?, context.viewer);
+    let afresh = |actions| Template::new(known, actions).line(known, viewer, ticket);
+    match event {
+        AnyEvent::Core(Core::Snapshot(state)) => Some(afresh(Some(&state.actions))),
+        AnyEvent::Core(Core::Update(_) | Core::Roster(..)) => {
+            let shared = cache.and_then(|cache| cache.line(known, viewer, ticket));
+            Some(shared.unwrap_or_else(|| afresh(None)))
+        }
+        _ => None,
+    }
 }

@@ -3,39 +3,73 @@
 //! Names are matched without regard to case, null is the same as absent, and a fault is told in words that name
 //! the field. Whatever no struct has asked for is left over, to be named in the reply.
 
-use std::{cell::Cell, fmt};
+use std::{borrow::Cow, cell::Cell, collections::HashSet, fmt};
 
 use parlor_protocol::{Code, Refusal, text};
 use serde::{
     Deserialize, Deserializer,
-    de::{self, DeserializeOwned, IntoDeserializer, Visitor, value::MapDeserializer},
+    de::{self, DeserializeOwned, IntoDeserializer, MapAccess, Visitor, value::MapDeserializer},
     forward_to_deserialize_any,
 };
 use serde_json::Value;
 
-pub struct Fields(Vec<Field>);
+pub struct Fields<'a>(Vec<Field<'a>>);
 
-struct Field {
-    written: String,
-    name: String,
+struct Field<'a> {
+    written: Cow<'a, str>,
+    name: Cow<'a, str>,
     value: Value,
     known: Cell<bool>,
 }
 
-impl Fields {
-    pub fn parse(line: &str) -> Result<Self, Refusal> {
-        let value = serde_json::from_str(line)
-            .map_err(|error| Code::BadRequest.because(format!("the line is not JSON: {error}")))?;
-        let Value::Object(object) = value else {
-            return Err(Code::BadRequest.because("a command is a JSON object"));
-        };
-        let fields = object.into_iter().map(|(written, value)| Field {
-            name: text::normalise(&written),
+impl<'a> Field<'a> {
+    fn new(written: Cow<'a, str>, value: Value) -> Self {
+        let is_normal = written.bytes().all(|byte| byte.is_ascii_lowercase());
+        Self {
+            name: if is_normal {
+                written.clone()
+            } else {
+                text::normalise(&written).into()
+            },
             written,
             value,
             known: Cell::new(false),
-        });
-        Ok(Self(fields.collect()))
+        }
+    }
+}
+
+/// Reads an object's fields in their order, and borrows the names that it can.
+struct InOrder;
+
+impl<'de> Visitor<'de> for InOrder {
+    type Value = Fields<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Fields<'de>, A::Error> {
+        #[derive(Deserialize)]
+        struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+        let mut fields = Vec::new();
+        while let Some((Key(written), value)) = object.next_entry()? {
+            fields.push(Field::new(written, value));
+        }
+        Ok(Fields(fields))
+    }
+}
+
+impl<'a> Fields<'a> {
+    pub fn parse(line: &'a str) -> Result<Self, Refusal> {
+        let mut reader = serde_json::Deserializer::from_str(line);
+        if let (Ok(fields), Ok(())) = (reader.deserialize_map(InOrder), reader.end()) {
+            return Ok(fields);
+        }
+        Err(match serde_json::from_str::<Value>(line) {
+            Ok(_) => Code::BadRequest.because("a command is a JSON object"),
+            Err(error) => Code::BadRequest.because(format!("the line is not JSON: {error}")),
+        })
     }
 
     /// The command's name, in lower case.
@@ -70,7 +104,11 @@ impl Fields {
     /// The names that nothing has asked for, as they were written.
     pub fn ignored(&self) -> Vec<String> {
         let unknown = self.0.iter().filter(|field| !field.known.get());
-        unknown.map(|field| text::clean(&field.written)).collect()
+        let (names, mut seen) = (unknown.map(|field| &field.written), HashSet::new());
+        names
+            .filter(|&name| seen.insert(name))
+            .map(|name| text::clean(name))
+            .collect()
     }
 }
 
@@ -99,7 +137,7 @@ pub fn missing(name: &str) -> Refusal {
     Code::BadRequest.because(format!("this command needs \"{name}\""))
 }
 
-impl<'de> Deserializer<'de> for &'de Fields {
+impl<'de> Deserializer<'de> for &'de Fields<'_> {
     type Error = Fault;
 
     fn deserialize_struct<V: Visitor<'de>>(

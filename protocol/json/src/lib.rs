@@ -18,7 +18,6 @@
 mod cache;
 mod command;
 mod conversation;
-mod drawing;
 mod event;
 mod fields;
 mod known;
@@ -30,6 +29,7 @@ pub mod rules;
 mod state;
 mod tournament_file;
 mod tracker;
+mod version;
 mod view;
 mod word;
 mod writer;

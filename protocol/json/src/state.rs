@@ -1,28 +1,29 @@
-//! The `state` event. Each move makes one for everyone in the match, so it is written field by field around a
-//! [`Drawing`] that they share.
+//! The `state` event. Each move makes one for everyone in the match, so what they have in common is written once.
 
-use parlor_protocol::{Action, MatchState, Name, Seat};
+use parlor_protocol::{Action, MatchState, Name, Seat, family::details::Access};
 use serde::Serialize;
 
 use crate::{
-    drawing::Drawing,
     event::{Can, Seats, Viewer},
     known::Known,
     line::{self, Ticket},
-    view,
+    view::{self, View},
     word::{GameResult, Word, player},
     writer::{List, append_fields},
 };
 
-/// Room for the fields beside the drawing, in most states.
-const OTHER_FIELDS: usize = 1024;
+/// Room for most states.
+const USUAL_LENGTH: usize = 2048;
+/// Room for a reader's own fields.
+const PERSONAL: usize = 384;
 
-/// A match as one reader is told it.
-pub struct State<'a> {
-    pub known: Known<'a>,
-    pub viewer: &'a Viewer,
-    /// All so far, for a snapshot.
-    pub actions: Option<&'a [Action]>,
+/// A state without the fields that depend on who reads it, and when.
+pub struct Template {
+    text: Vec<u8>,
+    /// Where `yours`, `clocks_ms` and the waits go.
+    gaps: [usize; 3],
+    /// What the latest reader with no part in the match can do. So can any other with the same access.
+    onlooker: Option<(Access, Can)>,
 }
 
 #[derive(Serialize)]
@@ -31,11 +32,10 @@ struct Offer<'a> {
     from: &'a Name,
 }
 
-impl State<'_> {
-    /// A reply if it has a ticket. The drawing is that of the match's position.
-    pub fn line(&self, drawing: &Drawing, ticket: Option<&Ticket>) -> String {
-        let Self { known, viewer, .. } = *self;
-        let (state, details, times) = (known.state, known.details, known.times());
+impl Template {
+    /// `actions` are all so far, for a snapshot.
+    pub fn new(known: Known<'_>, actions: Option<&[Action]>) -> Self {
+        let Known { state, details, .. } = known;
         let MatchState {
             info, roster, now, ..
         } = state;
@@ -44,8 +44,7 @@ impl State<'_> {
             from: &offer.from,
         });
 
-        let drawn = drawing.position().len() + drawing.actions().len() + drawing.view().len();
-        let mut text = Vec::with_capacity(drawn + OTHER_FIELDS);
+        let mut text = Vec::with_capacity(USUAL_LENGTH);
         text.extend_from_slice(br#"{"event":"state""#);
         append_fields!(&mut text, {
             "match": now.id,
@@ -53,28 +52,29 @@ impl State<'_> {
             "variant": info.variant.as_str(),
             "rev": now.rev,
             "ply": now.ply,
-        });
-        text.extend_from_slice(drawing.position());
-        append_fields!(&mut text, {
+            "position": now.view.position(),
+            "board": view::board(&now.view),
             "turn": state.turn().map(Seat::number),
-        });
-        text.extend_from_slice(drawing.actions());
-        append_fields!(&mut text, {
+            "legal": view::legal_text(&now.view),
+            "last": now.view.last().map(view::notation),
+            "messages": List(now.notes.iter().map(Word)),
             "seats": List(roster.seats.iter().map(player)),
-            "yours": Seats(Seat::ALL.map(|seat| state.sits(&viewer.name, seat))),
+        });
+        let yours = text.len();
+        append_fields!(&mut text, {
             "connected": roster.connected,
             "spectators": roster.spectators,
             "watchers": roster.watchers,
             "claimable": roster.claimable,
-            "clocks_ms": times.clocks_ms,
+        });
+        let clocks = text.len();
+        append_fields!(&mut text, {
             "result": now.result.map(GameResult::from),
             "next": roster.next,
             "offer": offer,
             "repetition": info.repetition,
             "tournament": info.tournament,
-        });
-        text.extend_from_slice(drawing.view());
-        append_fields!(&mut text, {
+            "view": View::new(&now.view, &now.notes),
             "outcome": now.result.map(|result| result.explain(&state.names())),
             "first": info.first.number(),
             "private": info.private,
@@ -82,19 +82,55 @@ impl State<'_> {
             "invited": info.invited,
             "clock": info.clock.map(Word),
             "ticking": state.ticking().map(Seat::number),
-            "free_ms": times.free_ms,
-            "claimable_in_ms": times.claimable_in_ms,
+        });
+        let waits = text.len();
+        append_fields!(&mut text, {
             "round_trips_ms": details.round_trips_ms,
             "lenders": details.lenders,
             "rated": details.rated,
             "ratings": details.ratings,
             "rating_changes": details.rating_changes,
         });
-        if let Some(actions) = self.actions {
+        if let Some(actions) = actions {
             append_fields!(&mut text, {
                 "actions": List(actions.iter().copied().map(view::notation)),
             });
         }
-        line::finish(text, &Can::new(known, viewer), ticket)
+        Self {
+            text,
+            gaps: [yours, clocks, waits],
+            onlooker: None,
+        }
+    }
+
+    /// `known` is the match that this was made of. The line is a reply if it has a ticket.
+    pub fn line(&mut self, known: Known<'_>, viewer: &Viewer, ticket: Option<&Ticket>) -> String {
+        let ([yours, clocks, waits], times) = (self.gaps, known.times());
+        let mut text = Vec::with_capacity(self.text.len() + PERSONAL);
+        text.extend_from_slice(&self.text[..yours]);
+        append_fields!(&mut text, {
+            "yours": Seats(Seat::ALL.map(|seat| known.state.sits(&viewer.name, seat))),
+        });
+        text.extend_from_slice(&self.text[yours..clocks]);
+        append_fields!(&mut text, {
+            "clocks_ms": times.clocks_ms,
+        });
+        text.extend_from_slice(&self.text[clocks..waits]);
+        append_fields!(&mut text, {
+            "free_ms": times.free_ms,
+            "claimable_in_ms": times.claimable_in_ms,
+        });
+        text.extend_from_slice(&self.text[waits..]);
+        line::finish(text, &self.can(known, viewer), ticket)
+    }
+
+    fn can(&mut self, known: Known<'_>, viewer: &Viewer) -> Can {
+        if known.has_part(&viewer.name) {
+            return Can::new(known, viewer);
+        }
+        self.onlooker
+            .take_if(|(access, _)| *access != viewer.access);
+        let work_out = || (viewer.access.clone(), Can::new(known, viewer));
+        self.onlooker.get_or_insert_with(work_out).1
     }
 }

@@ -8,7 +8,7 @@ use serde_json::ser::Formatter;
 /// A value that is JSON already. Only [`append`] knows that: to serde it is bytes, which no event has otherwise.
 ///
 /// `serde_json`'s own `RawValue` would parse each piece again, and its feature changes how commands are read.
-pub struct Written(pub Vec<u8>);
+pub struct Written<T = Vec<u8>>(pub T);
 
 impl Written {
     pub fn new(value: &impl Serialize) -> Self {
@@ -18,9 +18,9 @@ impl Written {
     }
 }
 
-impl Serialize for Written {
+impl<T: AsRef<[u8]>> Serialize for Written<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(&self.0)
+        serializer.serialize_bytes(self.0.as_ref())
     }
 }
 

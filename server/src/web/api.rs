@@ -80,11 +80,11 @@ async fn log_in(
     let links = reach.far().into_iter().chain(nearby);
     let links: Vec<String> = links.map(|link| link.to_string()).collect();
     let welcome = login.welcome(&name, &links);
-    socket.queue(welcome).await.map_err(last_words)?;
+    socket.queue(&welcome).await.map_err(last_words)?;
     Ok(Box::new(Relay {
         hub,
         conversation: Conversation::new(name).sharing(site.states.clone()),
-        matches: Tracker::new(std::time::Instant::now()),
+        matches: Tracker::new(std::time::Instant::now()).sharing(site.states.clone()),
         rate: Rate::per_second(site.policy.max_rate, Instant::now()),
     }))
 }
@@ -147,11 +147,16 @@ impl Relay {
         let lines = match progress {
             Progress::Sent => return Ok(()),
             Progress::Closed => return Err(Ending::Silent),
-            Progress::Received(_, AnyEvent::Core(Event::Ping)) => return socket.queue_ping().await,
-            Progress::Received(delivery, event) => self.write(delivery, &event),
+            Progress::Received(delivery, event) => match &*event {
+                AnyEvent::Core(Event::Ping) => {
+                    socket.queue_ping();
+                    return Ok(());
+                }
+                event => self.write(delivery, event),
+            },
         };
         for line in lines {
-            socket.queue(line).await?;
+            socket.queue(&line).await?;
         }
         self.answer(socket).await
     }
@@ -164,7 +169,7 @@ impl Relay {
     /// Queues the replies that need no hub, once their turn has come.
     async fn answer(&mut self, socket: &mut Socket) -> Result<(), Ending> {
         while let Some(line) = self.conversation.next_ready() {
-            socket.queue(line).await?;
+            socket.queue(&line).await?;
         }
         Ok(())
     }

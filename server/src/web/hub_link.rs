@@ -19,6 +19,7 @@ use tokio_util::codec::{FramedRead, LengthDelimitedCodec};
 
 use super::{
     bell::Bell,
+    decoder::Decoder,
     duplex::{self, End},
 };
 use crate::{hub::Hub, net, session::Peer};
@@ -26,16 +27,15 @@ use crate::{hub::Hub, net, session::Peer};
 /// Room for several updates. It grows for a larger frame.
 const CAPACITY: usize = 512;
 
-/// Opens connections to the hub from the web's thread.
-#[derive(Clone)]
-pub struct Dialer {
+/// The way to the hub, to be taken to the web's thread.
+pub struct Wiring {
     calls: mpsc::UnboundedSender<(End, Peer)>,
     to_hub: Arc<Bell>,
     to_web: Arc<Bell>,
 }
 
 /// It must be called inside the hub's `LocalSet`.
-pub fn listen(hub: Rc<Hub>) -> Dialer {
+pub fn listen(hub: Rc<Hub>) -> Wiring {
     let (calls, mut incoming) = mpsc::unbounded_channel::<(End, Peer)>();
     spawn_local(async move {
         while let Some((stream, peer)) = incoming.recv().await {
@@ -43,21 +43,31 @@ pub fn listen(hub: Rc<Hub>) -> Dialer {
             spawn_local(net::serve(hub.clone(), stream, peer, Instant::now()));
         }
     });
-    let dialer = Dialer {
+    let wiring = Wiring {
         calls,
         to_hub: Arc::default(),
         to_web: Arc::default(),
     };
-    spawn_local(dialer.to_web.clone().ring());
-    spawn_local(dialer.to_hub.clone().answer());
-    dialer
+    spawn_local(wiring.to_web.clone().ring());
+    spawn_local(wiring.to_hub.clone().answer());
+    wiring
+}
+
+/// Opens connections to the hub.
+pub struct Dialer {
+    wiring: Wiring,
+    decoder: Rc<Decoder>,
 }
 
 impl Dialer {
-    /// It must be called once, inside the web's `LocalSet`.
-    pub fn start(&self) {
-        spawn_local(self.to_hub.clone().ring());
-        spawn_local(self.to_web.clone().answer());
+    /// It must be called inside the web's `LocalSet`.
+    pub fn new(wiring: Wiring) -> Self {
+        spawn_local(wiring.to_hub.clone().ring());
+        spawn_local(wiring.to_web.clone().answer());
+        Self {
+            wiring,
+            decoder: Rc::default(),
+        }
     }
 
     /// A link that the hub has welcomed, and the name that it gave.
@@ -66,11 +76,13 @@ impl Dialer {
         admission: &Admission,
         peer: Peer,
     ) -> Result<(HubLink, Name), Refusal> {
-        let (ours, theirs) = duplex::pair(self.to_hub.clone(), self.to_web.clone());
+        let wiring = &self.wiring;
+        let (ours, theirs) = duplex::pair(wiring.to_hub.clone(), wiring.to_web.clone());
         // A call that cannot be sent is dropped, which the first read shows.
-        let _ = self.calls.send((theirs, peer));
+        let _ = wiring.calls.send((theirs, peer));
         let mut link = HubLink {
             frames: FramedRead::with_capacity(ours, wire::codec(wire::MAX_EVENT), CAPACITY),
+            decoder: self.decoder.clone(),
             unsent: Vec::new(),
         };
         let login = [Hello::speaking(Families::ALL).frame(), admission.frame()].concat();
@@ -78,9 +90,10 @@ impl Dialer {
         let _ = link.frames.get_mut().write_all(&login).await;
         let _hello = link.frames.next().await;
         while let Some(Ok(frame)) = link.frames.next().await {
-            match decode(&frame) {
-                Some((_, AnyEvent::Core(Event::Welcome(name)))) => return Ok((link, name)),
-                Some((_, AnyEvent::Core(Event::Error(refusal)))) => return Err(refusal),
+            let event = self.decoder.decode(&frame).map(|(_, event)| event);
+            match event.as_deref() {
+                Some(AnyEvent::Core(Event::Welcome(name))) => return Ok((link, name.clone())),
+                Some(AnyEvent::Core(Event::Error(refusal))) => return Err(refusal.clone()),
                 Some(_) | None => {}
             }
         }
@@ -90,12 +103,13 @@ impl Dialer {
 
 pub struct HubLink {
     frames: FramedRead<End, LengthDelimitedCodec>,
+    decoder: Rc<Decoder>,
     unsent: Vec<u8>,
 }
 
 /// What has happened on a link.
 pub enum Progress {
-    Received(Delivery, AnyEvent),
+    Received(Delivery, Rc<AnyEvent>),
     /// The hub has taken some of what was sent.
     Sent,
     Closed,
@@ -122,7 +136,8 @@ impl HubLink {
                 self.unsent.drain(..written.unwrap_or(self.unsent.len()));
                 return Poll::Ready(Progress::Sent);
             }
-            self.frames.poll_next_unpin(cx).map(received)
+            let frame = self.frames.poll_next_unpin(cx);
+            frame.map(|frame| self.received(frame))
         })
         .await
     }
@@ -132,19 +147,14 @@ impl HubLink {
         if self.frames.read_buffer().is_empty() {
             return None;
         }
-        self.frames.next().now_or_never().map(received)
+        let frame = self.frames.next().now_or_never()?;
+        Some(self.received(frame))
     }
-}
 
-fn received(frame: Option<std::io::Result<BytesMut>>) -> Progress {
-    let event = frame.and_then(|frame| decode(&frame.ok()?));
-    event.map_or(Progress::Closed, |(delivery, event)| {
-        Progress::Received(delivery, event)
-    })
-}
-
-/// The hub is of this release, so it sends nothing that cannot be read.
-fn decode(frame: &[u8]) -> Option<(Delivery, AnyEvent)> {
-    let (delivery, event) = AnyEvent::decode(frame).ok()?;
-    Some((delivery, event?))
+    fn received(&self, frame: Option<std::io::Result<BytesMut>>) -> Progress {
+        let event = frame.and_then(|frame| self.decoder.decode(&frame.ok()?));
+        event.map_or(Progress::Closed, |(delivery, event)| {
+            Progress::Received(delivery, event)
+        })
+    }
 }

@@ -3,8 +3,10 @@
 //! To the hub a WebSocket is one more remote client of the wire, whose frames travel through memory. That is why
 //! it meets the same password, bans, limits and heartbeat as a terminal.
 
+mod alert;
 mod api;
 mod bell;
+mod decoder;
 mod duplex;
 mod files;
 mod http;

@@ -1,20 +1,27 @@
 //! A WebSocket of text messages, with its limits.
 
-use std::{mem, pin::pin};
+use std::{future::poll_fn, pin::pin};
 
-use bytes::Bytes;
+use bytes::{BufMut, BytesMut};
 use futures_util::{SinkExt, StreamExt, future::poll_immediate};
 use parlor_protocol::{Code, wire::DEAD_AFTER};
-use tokio::time::timeout;
+use tokio::{io::AsyncWriteExt, time::timeout};
 use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::{
         Error, Message, Utf8Bytes,
         error::ProtocolError,
-        protocol::{CloseFrame, Role, WebSocketConfig, frame::coding::CloseCode},
+        protocol::{
+            CloseFrame, Role, WebSocketConfig,
+            frame::{
+                FrameHeader,
+                coding::{CloseCode, Control, Data, OpCode},
+            },
+        },
     },
 };
 
+use super::alert::Alert;
 use crate::net::{self, Ending, Stream};
 
 /// Room for the longest chat message, with every character escaped.
@@ -26,7 +33,12 @@ const WRITE_BUFFER: usize = 16 * 1024;
 
 pub struct Socket {
     messages: WebSocketStream<Box<dyn Stream>>,
-    needs_flush: bool,
+    incoming: Alert,
+    /// The library has queued one, which goes out before anything else.
+    owes_pong: bool,
+    /// Whole frames. The library would keep a buffer for each socket, which is out of the processor's cache by
+    /// the next move. This holds no memory while it is empty.
+    unsent: BytesMut,
 }
 
 pub enum Received {
@@ -41,24 +53,29 @@ impl Socket {
     pub async fn new(stream: Box<dyn Stream>, unread: Vec<u8>) -> Self {
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER)
-            .write_buffer_size(WRITE_BUFFER)
             .max_message_size(Some(MOST_MESSAGE))
             .max_frame_size(Some(MOST_MESSAGE));
         let messages =
             WebSocketStream::from_partially_read(stream, unread, Role::Server, Some(config));
         Self {
             messages: messages.await,
-            needs_flush: false,
+            incoming: Alert::default(),
+            owes_pong: false,
+            unsent: BytesMut::new(),
         }
     }
 
     /// It can be cancelled without losing anything.
     pub async fn receive(&mut self) -> Result<Received, Ending> {
-        match self.messages.next().await.ok_or(Ending::Silent)? {
+        let next = poll_fn(|cx| {
+            self.incoming
+                .poll(cx, |cx| self.messages.poll_next_unpin(cx))
+        });
+        match next.await.ok_or(Ending::Silent)? {
             Ok(Message::Text(text)) => Ok(Received::Text(text)),
             Ok(Message::Binary(_) | Message::Frame(_)) => Ok(Received::Binary),
             Ok(Message::Ping(_)) => {
-                self.needs_flush = true;
+                self.owes_pong = true;
                 Ok(Received::Ping)
             }
             Ok(Message::Pong(_)) => Ok(Received::Pong),
@@ -75,21 +92,47 @@ impl Socket {
     }
 
     /// It goes out with the next [`flush`](Self::flush), if not before.
-    pub async fn queue(&mut self, line: String) -> Result<(), Ending> {
-        self.needs_flush = true;
-        in_time(self.messages.feed(Message::text(line))).await
+    pub async fn queue(&mut self, line: &str) -> Result<(), Ending> {
+        self.put_frame(OpCode::Data(Data::Text), line);
+        if self.unsent.len() < WRITE_BUFFER {
+            return Ok(());
+        }
+        self.flush().await
     }
 
-    pub async fn queue_ping(&mut self) -> Result<(), Ending> {
-        self.needs_flush = true;
-        in_time(self.messages.feed(Message::Ping(Bytes::new()))).await
+    pub fn queue_ping(&mut self) {
+        self.put_frame(OpCode::Control(Control::Ping), "");
+    }
+
+    fn put_frame(&mut self, opcode: OpCode, payload: &str) {
+        let header = FrameHeader {
+            opcode,
+            ..FrameHeader::default()
+        };
+        let length = payload.len() as u64;
+        self.unsent.reserve(header.len(length) + payload.len());
+        let written = header.format(length, &mut (&mut self.unsent).writer());
+        debug_assert!(written.is_ok(), "a buffer takes any write");
+        self.unsent.extend_from_slice(payload.as_bytes());
     }
 
     pub async fn flush(&mut self) -> Result<(), Ending> {
-        if !mem::take(&mut self.needs_flush) {
+        if self.unsent.is_empty() && !self.owes_pong {
             return Ok(());
         }
-        in_time(self.messages.flush()).await
+        in_time(self.write()).await
+    }
+
+    /// If it is cancelled, the next call goes on where this one was.
+    async fn write(&mut self) -> Result<(), Error> {
+        if self.owes_pong {
+            self.messages.flush().await?;
+            self.owes_pong = false;
+        }
+        let stream = self.messages.get_mut();
+        stream.write_all_buf(&mut self.unsent).await?;
+        self.unsent = BytesMut::new();
+        Ok(stream.flush().await?)
     }
 
     /// Ends the connection, after an `error` if there is one.
@@ -100,8 +143,9 @@ impl Socket {
         };
         let closing = async {
             if let Some(error) = error {
-                self.messages.feed(Message::text(error)).await?;
+                self.put_frame(OpCode::Data(Data::Text), &error);
             }
+            self.write().await?;
             let reason = Utf8Bytes::default();
             // If the peer closed first, this is refused, and the flush sends the answer to theirs.
             let _ = self.messages.close(Some(CloseFrame { code, reason })).await;

@@ -36,13 +36,13 @@ pub struct Web {
 impl Web {
     /// It must be called inside the hub's `LocalSet`.
     pub fn start(hub: Rc<Hub>, site: Site) -> io::Result<Self> {
-        let dialer = hub_link::listen(hub);
+        let wiring = hub_link::listen(hub);
         let (visits, mut arrivals) = mpsc::unbounded_channel();
         let mut builder = runtime::Builder::new_current_thread();
         let runtime = builder.enable_io().enable_time().build()?;
         let run = async move || {
             let site = Rc::new(site);
-            dialer.start();
+            let dialer = Rc::new(Dialer::new(wiring));
             while let Some(visit) = arrivals.recv().await {
                 spawn_local(serve(site.clone(), dialer.clone(), visit));
             }
@@ -60,7 +60,7 @@ impl Web {
 }
 
 /// The HTTP is boxed, so that a WebSocket's task does not keep its memory.
-async fn serve(site: Rc<Site>, dialer: Dialer, visit: Visit) {
+async fn serve(site: Rc<Site>, dialer: Rc<Dialer>, visit: Visit) {
     let (peer, mut slot) = (visit.peer, visit.slot);
     let is_encrypted = visit.transport.is_encrypted();
     let Ok(stream) = visit.transport.move_to_this_thread() else {

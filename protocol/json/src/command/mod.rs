@@ -49,7 +49,7 @@ fn check_size(command: Command) -> Result<Command, Refusal> {
     let Command::Request(request) = &command else {
         return Ok(command);
     };
-    if wire::encode(request).len() <= wire::MAX_REQUEST {
+    if wire::frame(request).len() <= wire::PREFIX + wire::MAX_REQUEST {
         Ok(command)
     } else if matches!(request, AnyRequest::Core(Request::Chat(..))) {
         let most = text::MAX_CHAT;

@@ -54,7 +54,8 @@ pub struct Letters(pub Points);
 
 impl Serialize for Letters {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.map(Point::letter))
+        let quoted = |point: Point| Written([b'"', point.letter() as u8, b'"']);
+        serializer.collect_seq(self.0.map(quoted))
     }
 }
 
