@@ -1,6 +1,6 @@
 //! A link as a QR code in text, for a phone's camera.
 
-use qrcode::{EcLevel, render::unicode::Dense1x2};
+use parlor_json::qr;
 
 /// The blank modules on each side. The standard asks for four, but cameras manage with two, and rows are scarce.
 const MARGIN: usize = 2;
@@ -11,12 +11,11 @@ pub struct QrCode(Vec<String>);
 impl QrCode {
     /// `None` for a link that is too long.
     pub fn new(link: &str) -> Option<Self> {
-        // A screen has no smudges, so the least correction does, and gives the smallest code.
-        let code = qrcode::QrCode::with_error_correction_level(link, EcLevel::L).ok()?;
-        let picture = code.render::<Dense1x2>().quiet_zone(false).build();
-        let (side, blank) = (" ".repeat(MARGIN), " ".repeat(code.width() + 2 * MARGIN));
+        let modules = qr::modules(link)?;
+        let (side, blank) = (" ".repeat(MARGIN), " ".repeat(modules.len() + 2 * MARGIN));
+        let line = |pair| format!("{side}{}{side}", blocks(pair));
         let mut rows = vec![blank.clone()];
-        rows.extend(picture.lines().map(|line| format!("{side}{line}{side}")));
+        rows.extend(modules.chunks(2).map(line));
         rows.push(blank);
         Some(Self(rows))
     }
@@ -25,6 +24,18 @@ impl QrCode {
     pub fn rows(&self) -> &[String] {
         &self.0
     }
+}
+
+/// One line, for two rows or for the last one alone.
+fn blocks(rows: &[Vec<bool>]) -> String {
+    let is_dark = |row: usize, column: usize| rows.get(row).is_some_and(|row| row[column]);
+    let block = |column| match (is_dark(0, column), is_dark(1, column)) {
+        (true, true) => '█',
+        (true, false) => '▀',
+        (false, true) => '▄',
+        (false, false) => ' ',
+    };
+    (0..rows[0].len()).map(block).collect()
 }
 
 #[cfg(test)]

@@ -36,6 +36,7 @@ mod seat;
 mod setup;
 mod state;
 pub mod text;
+mod time;
 pub mod tribe;
 mod value;
 mod view;
@@ -58,6 +59,7 @@ pub use seat::Seat;
 pub use setup::{Clock, Game, Level, Setup, Variant, Who};
 pub use state::{Info, MatchState, Occupant, Offer, Ply, Roster, Update};
 pub use text::Text;
+pub use time::millis;
 pub use value::{Analysis, Value};
 pub use view::{Action, Scene, View};
 

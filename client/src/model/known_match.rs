@@ -8,6 +8,7 @@ use std::{
 use parlor_protocol::{
     Analysis, Event, Id, Level, MatchState, Name, Note, Occupant, Ply, Seat, Text, View,
     family::details::Details,
+    millis,
     permission::{self, Seen},
 };
 
@@ -124,7 +125,7 @@ impl KnownMatch {
         }
         let free_until = self.details_read + Duration::from_millis(self.details.free_ms.into());
         let spent = now.saturating_duration_since(self.clocks_read.max(free_until));
-        Some(left.saturating_sub(spent.as_millis().try_into().unwrap_or(u32::MAX)))
+        Some(left.saturating_sub(millis(spent)))
     }
 
     /// How long until the win can be claimed from this seat's player, who is away.

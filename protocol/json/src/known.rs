@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use parlor_protocol::{Id, MatchState, Name, Occupant, family::details::Details};
+use parlor_protocol::{Id, MatchState, Name, Occupant, family::details::Details, millis};
 
 /// The matches that a connection is in, with every event so far taken in.
 pub trait Matches {
@@ -65,7 +65,6 @@ impl<'a> Known<'a> {
     }
 
     pub(crate) fn times(&self) -> Times {
-        let millis = |age: Duration| u32::try_from(age.as_millis()).unwrap_or(u32::MAX);
         let details_age = millis(self.details_age);
         let mut clocks_ms = self.state.now.clocks_ms;
         if let (Some(clocks), Some(seat)) = (&mut clocks_ms, self.state.ticking()) {

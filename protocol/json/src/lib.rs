@@ -1,5 +1,5 @@
 //! Parlor's commands and events as JSON, which `parlor pipe` and the server's WebSocket share, and the texts that
-//! every client hands out: the exported game, and the rules. `docs/json.md` describes the JSON.
+//! every client hands out: the exported game, the rules, and QR codes. `docs/json.md` describes the JSON.
 //!
 //! ```
 //! use parlor_json::Conversation;
@@ -24,6 +24,7 @@ mod known;
 pub mod lessons;
 mod line;
 mod login;
+pub mod qr;
 pub mod record;
 pub mod rules;
 mod state;

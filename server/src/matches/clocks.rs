@@ -2,16 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use parlor_protocol::{Clock, Seat};
+use parlor_protocol::{Clock, Seat, millis};
 
 /// The start of each side's first turn, for which the clock stands still.
 pub const FREE_TIME: Duration = Duration::from_secs(15);
 /// The most of a round trip that is given back for each action, whatever a client makes it seem.
 const MOST_LAG: Duration = Duration::from_millis(500);
-
-pub fn millis(time: Duration) -> u32 {
-    time.as_millis().try_into().unwrap_or(u32::MAX)
-}
 
 #[derive(Debug, Clone)]
 pub struct Clocks {

@@ -7,11 +7,11 @@ use parlor_protocol::{
     Action, Code, Command, Info, Name, Occupant, Offer, OfferKind, Outcome, Play, Reason, Refusal,
     Seat, Who,
     family::details::Details,
+    millis,
     permission::{self, Ability, Situation},
 };
 
 use super::{
-    clocks::millis,
     create::occupant,
     log::{Change, Entry},
     state::Match,

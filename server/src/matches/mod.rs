@@ -9,7 +9,6 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-pub use clocks::millis;
 pub use create::Fresh;
 pub use decide::{Decision, Referee};
 pub use log::{Change, Daily, Entry, Header};

@@ -1,9 +1,9 @@
 //! A link as a QR code, for the page to draw.
 
 use parlor_protocol::Code;
-use qrcode::{Color, EcLevel, QrCode};
 
 use super::Event;
+use crate::qr;
 
 /// An invitation fits, and encoding this much is quick.
 const MOST_BYTES: usize = 300;
@@ -11,19 +11,21 @@ const MOST_BYTES: usize = 300;
 impl Event<'_> {
     /// Rows of `1` for dark and `0` for light, with no margin, or an error.
     pub fn qr(text: &str) -> Self {
-        // A screen has no smudges, so the least correction does.
-        let encode = || QrCode::with_error_correction_level(text, EcLevel::L).ok();
-        let Some(code) = (text.len() <= MOST_BYTES).then(encode).flatten() else {
+        let Some(rows) = (text.len() <= MOST_BYTES)
+            .then(|| qr::modules(text))
+            .flatten()
+        else {
             return Self::Error {
                 code: Code::Limit.as_str(),
                 message: "that is too long for a QR code",
             };
         };
-        let digit = |module: &Color| module.select('1', '0');
-        let modules = code.to_colors();
-        let rows = modules.chunks(code.width());
+        let digit = |&is_dark: &bool| if is_dark { '1' } else { '0' };
         Self::Qr {
-            rows: rows.map(|row| row.iter().map(digit).collect()).collect(),
+            rows: rows
+                .iter()
+                .map(|row| row.iter().map(digit).collect())
+                .collect(),
         }
     }
 }

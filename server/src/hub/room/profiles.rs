@@ -5,11 +5,11 @@ use std::{
     time::Duration,
 };
 
-use parlor_protocol::{Name, Seat, family::details::Details};
+use parlor_protocol::{Name, Seat, family::details::Details, millis};
 
 use crate::{
     hub::ratings::{Adjustment, Ratings},
-    matches::{Match, millis},
+    matches::Match,
 };
 
 /// A round trip that changes by less than this, or by less than a quarter, is shown as it was.
