@@ -11,7 +11,9 @@ use parlor_protocol::{Id, family::AnyEvent};
 use crate::{event::Viewer, known::Known, line::Ticket, state::Template, version::Version};
 
 /// A crowd may be handed several updates at a time, and there may be several crowds.
-const KEPT: usize = 64;
+const MOST_KEPT: usize = 64;
+/// An older change than these goes once nobody is left before it, so that its memory is used again while it is warm.
+const LEAST_KEPT: usize = 8;
 
 /// The latest changes to matches, and the states that were written for them. Its clones share them.
 #[derive(Clone, Default)]
@@ -27,6 +29,12 @@ struct Change {
     template: Option<Template>,
 }
 
+impl Change {
+    fn is_spent(&self) -> bool {
+        Arc::strong_count(&self.before) == 1
+    }
+}
+
 impl StateCache {
     /// The version that follows. Those who knew the same get the very same one, and are quick to compare from then on.
     pub(crate) fn after(&self, before: &Arc<Version>, event: &AnyEvent) -> Arc<Version> {
@@ -37,7 +45,10 @@ impl StateCache {
             return change.after.clone();
         }
         let after = Arc::new(before.after(event));
-        changes.truncate(KEPT - 1);
+        changes.truncate(MOST_KEPT - 1);
+        while changes.len() >= LEAST_KEPT && changes.back().is_some_and(Change::is_spent) {
+            changes.pop_back();
+        }
         changes.push_front(Change {
             key,
             before: before.clone(),

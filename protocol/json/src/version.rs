@@ -1,7 +1,7 @@
 //! A match between two events. It never changes, so all connections that know the same can share one.
 
 use parlor_protocol::{
-    Event, MatchState,
+    MatchState,
     family::{
         AnyEvent,
         details::{self, Details},
@@ -30,15 +30,11 @@ impl Version {
     pub fn after(&self, event: &AnyEvent) -> Self {
         let mut next = Self::new(&self.state, self.details.clone());
         match event {
-            AnyEvent::Core(event) => next.apply(event),
+            AnyEvent::Core(event) => next.state.apply(event),
             AnyEvent::Details(details::Event::Match(_, details)) => next.details = details.clone(),
             _ => {}
         }
+        next.state.actions = Vec::new();
         next
-    }
-
-    fn apply(&mut self, event: &Event) {
-        self.state.apply(event);
-        self.state.actions = Vec::new();
     }
 }

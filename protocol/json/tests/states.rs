@@ -10,7 +10,7 @@ use std::{
 use parlor_games::{AnyGame, Start};
 use parlor_json::{Conversation, StateCache, Tracker};
 use parlor_protocol::{
-    Clock, Event, Game, Info, MatchState, Occupant, Offer, OfferKind, Roster, Seat, Update,
+    Clock, Event, Game, Info, Level, MatchState, Occupant, Offer, OfferKind, Roster, Seat, Update,
     Variant,
     family::{
         AnyEvent,
@@ -32,7 +32,7 @@ impl Reader {
         let conversation = Conversation::new(name.parse().unwrap()).sharing(cache.clone());
         Self {
             conversation,
-            tracker: Tracker::new(now),
+            tracker: Tracker::new(now).sharing(cache.clone()),
             now,
         }
     }
@@ -257,12 +257,13 @@ fn readers_who_share_a_cache_each_get_their_own_line() {
 #[test]
 fn a_line_from_the_cache_is_the_one_that_is_written_without_it() {
     let (cache, state) = (StateCache::default(), opening());
-    let mut tracker = Tracker::new(Instant::now());
+    let mut tracker = Tracker::new(Instant::now()).sharing(cache.clone());
     tracker.receive(
         &Event::Snapshot(state.clone().into()).into(),
         Instant::now(),
     );
     let update = Event::Update(state.now.clone()).into();
+    tracker.receive(&update, Instant::now());
     for name in ["ada", "bob", "eve"] {
         let lone = || Conversation::new(name.parse().unwrap());
         let [plain, cached] = [lone(), lone().sharing(cache.clone())].map(|mut it| {
@@ -270,6 +271,54 @@ fn a_line_from_the_cache_is_the_one_that_is_written_without_it() {
             [Delivery::Push, Delivery::Reply].map(|delivery| it.write(delivery, &update, &tracker))
         });
         assert_eq!(plain, cached);
+    }
+}
+
+#[test]
+fn sharing_changes_no_line_whatever_a_readers_part_and_however_far_behind_they_are() {
+    let name = |name: &str| name.parse().ok();
+    let mut game = start(Variant::Six, 0);
+    let mut first = opening();
+    (first.info.owner, first.info.invited) = (name("owner"), name("invited"));
+    first.roster.seats = vec![Occupant::Computer(Level::Easy), Occupant::Open];
+    let mut lent = Details::default();
+    lent.lenders[0] = name("lender");
+
+    let id = first.id();
+    let mut events: Vec<AnyEvent> = vec![
+        Event::Snapshot(first.clone().into()).into(),
+        Event::Roster(id, first.roster.clone()).into(),
+        details::Event::Match(id, lent).into(),
+        Event::Roster(id, first.roster).into(),
+        Event::Roster(id, opening().roster).into(),
+    ];
+    for ply in 1..=12 {
+        game = game.play(game.actions()[0]).unwrap();
+        let now = state(Variant::Six, &game).now;
+        events.push(
+            Event::Update(Update {
+                rev: ply,
+                ply,
+                ..now
+            })
+            .into(),
+        );
+    }
+
+    for at_a_time in [1, 3, events.len()] {
+        let cache = StateCache::default();
+        let names = ["eve", "owner", "invited", "lender", "ada", "bob", "fay"];
+        let mut pairs = names.map(|name| {
+            let own = StateCache::default();
+            [Reader::new(name, &cache), Reader::new(name, &own)]
+        });
+        for some in events.chunks(at_a_time) {
+            for [sharing, alone] in &mut pairs {
+                for event in some {
+                    assert_eq!(sharing.lines(event.clone()), alone.lines(event.clone()));
+                }
+            }
+        }
     }
 }
 

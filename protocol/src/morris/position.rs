@@ -136,11 +136,8 @@ impl Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let points: String = self
-            .shape
-            .points()
-            .map(|point| self.symbol(point))
-            .collect();
+        let mut points = String::with_capacity(Point::COUNT);
+        points.extend(self.shape.points().map(|point| self.symbol(point)));
         let removal = if self.removing { " remove" } else { "" };
         write!(
             f,

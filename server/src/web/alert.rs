@@ -45,3 +45,28 @@ impl Alert {
         polled
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::task::Waker;
+
+    use super::*;
+
+    #[test]
+    fn what_had_nothing_is_left_alone_until_it_wakes_the_task() {
+        let (alert, cx) = (Alert::default(), Context::from_waker(Waker::noop()));
+        let mut waker = None;
+        let nothing = alert.poll(&cx, |cx| {
+            waker = Some(cx.waker().clone());
+            Poll::<u8>::Pending
+        });
+        assert!(nothing.is_pending() && alert.poll(&cx, |_| Poll::Ready(1)).is_pending());
+        waker.unwrap().wake();
+        for number in [2, 3] {
+            assert_eq!(
+                alert.poll(&cx, |_| Poll::Ready(number)),
+                Poll::Ready(number)
+            );
+        }
+    }
+}

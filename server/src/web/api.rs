@@ -80,7 +80,7 @@ async fn log_in(
     let links = reach.far().into_iter().chain(nearby);
     let links: Vec<String> = links.map(|link| link.to_string()).collect();
     let welcome = login.welcome(&name, &links);
-    socket.queue(&welcome).await.map_err(last_words)?;
+    socket.queue(welcome).await.map_err(last_words)?;
     Ok(Box::new(Relay {
         hub,
         conversation: Conversation::new(name).sharing(site.states.clone()),
@@ -156,7 +156,7 @@ impl Relay {
             },
         };
         for line in lines {
-            socket.queue(&line).await?;
+            socket.queue(line).await?;
         }
         self.answer(socket).await
     }
@@ -169,7 +169,7 @@ impl Relay {
     /// Queues the replies that need no hub, once their turn has come.
     async fn answer(&mut self, socket: &mut Socket) -> Result<(), Ending> {
         while let Some(line) = self.conversation.next_ready() {
-            socket.queue(&line).await?;
+            socket.queue(line).await?;
         }
         Ok(())
     }

@@ -59,3 +59,44 @@ impl Bell {
         self.due.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::{
+        sync::atomic::{AtomicUsize, Ordering},
+        task::Wake,
+    };
+
+    use futures_util::future::poll_immediate;
+
+    use super::*;
+
+    #[derive(Default)]
+    struct Count(AtomicUsize);
+
+    impl Wake for Count {
+        fn wake(self: Arc<Self>) {
+            self.0.fetch_add(1, Ordering::SeqCst);
+        }
+    }
+
+    #[tokio::test]
+    async fn tasks_are_woken_once_it_has_rung_and_a_group_at_a_time() {
+        let (bell, count) = (Arc::new(Bell::default()), Arc::new(Count::default()));
+        let (mut ring, mut answer) = (
+            Box::pin(bell.clone().ring()),
+            Box::pin(bell.clone().answer()),
+        );
+        let mut woken = async || {
+            poll_immediate(&mut answer).await;
+            count.0.load(Ordering::SeqCst)
+        };
+        for before in [0, GROUP + 1] {
+            (0..=GROUP).for_each(|_| bell.wake(count.clone().into()));
+            assert_eq!(woken().await, before);
+            poll_immediate(&mut ring).await;
+            assert_eq!(woken().await, before + GROUP);
+            assert_eq!(woken().await, before + GROUP + 1);
+        }
+    }
+}

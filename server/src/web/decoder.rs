@@ -33,3 +33,22 @@ impl Decoder {
         Some((delivery, event))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use parlor_protocol::Event;
+
+    use super::*;
+
+    #[test]
+    fn a_push_and_the_same_reply_share_their_event_but_not_their_delivery() {
+        let decoder = Decoder::default();
+        let decode = |delivery, event| decoder.decode(&wire::encode(&(delivery, event))).unwrap();
+        let push = decode(Delivery::Push, Event::Solving(1));
+        let reply = decode(Delivery::Reply, Event::Solving(1));
+        assert!(Rc::ptr_eq(&push.1, &reply.1));
+        assert_eq!((push.0, reply.0), (Delivery::Push, Delivery::Reply));
+        let other = decode(Delivery::Push, Event::Solving(2));
+        assert_eq!(*other.1, Event::Solving(2).into());
+    }
+}

@@ -122,3 +122,42 @@ fn remember(waiting: &mut Option<Waker>, cx: &Context<'_>) {
         None => *waiting = Some(cx.waker().clone()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+    use super::*;
+
+    fn connected() -> (End, End) {
+        let bell = Arc::new(Bell::default());
+        tokio::spawn(bell.clone().ring());
+        tokio::spawn(bell.clone().answer());
+        pair(bell.clone(), bell)
+    }
+
+    #[tokio::test]
+    async fn a_writer_waits_for_its_reader_and_everything_arrives_before_the_end() {
+        let (mut writer, mut reader) = connected();
+        let sent: Vec<u8> = (0..=250).cycle().take(5 * IN_FLIGHT).collect();
+        assert_eq!(writer.write(&sent).await.unwrap(), IN_FLIGHT);
+        assert!(writer.write(&sent).now_or_never().is_none());
+
+        let rest = sent[IN_FLIGHT..].to_vec();
+        tokio::spawn(async move { writer.write_all(&rest).await });
+        let mut received = Vec::new();
+        reader.read_to_end(&mut received).await.unwrap();
+        assert_eq!(received, sent);
+    }
+
+    #[tokio::test]
+    async fn a_waiting_writer_fails_when_its_reader_goes() {
+        let (mut writer, mut reader) = connected();
+        let writing = tokio::spawn(async move { writer.write_all(&[0; 3 * IN_FLIGHT]).await });
+        reader.read_u8().await.unwrap();
+        drop(reader);
+        let error = writing.await.unwrap().unwrap_err();
+        assert_eq!(error.kind(), io::ErrorKind::BrokenPipe);
+    }
+}

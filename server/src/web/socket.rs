@@ -2,7 +2,6 @@
 
 use std::{future::poll_fn, pin::pin};
 
-use bytes::{BufMut, BytesMut};
 use futures_util::{SinkExt, StreamExt, future::poll_immediate};
 use parlor_protocol::{Code, wire::DEAD_AFTER};
 use tokio::{io::AsyncWriteExt, time::timeout};
@@ -30,6 +29,8 @@ const MOST_MESSAGE: usize = 16 * 1024;
 const READ_BUFFER: usize = 512;
 /// This much is written without waiting for a flush.
 const WRITE_BUFFER: usize = 16 * 1024;
+/// The longest header of a frame from a server.
+const MOST_HEADER: usize = 10;
 
 pub struct Socket {
     messages: WebSocketStream<Box<dyn Stream>>,
@@ -38,7 +39,7 @@ pub struct Socket {
     owes_pong: bool,
     /// Whole frames. The library would keep a buffer for each socket, which is out of the processor's cache by
     /// the next move. This holds no memory while it is empty.
-    unsent: BytesMut,
+    unsent: Vec<u8>,
 }
 
 pub enum Received {
@@ -61,7 +62,7 @@ impl Socket {
             messages: messages.await,
             incoming: Alert::default(),
             owes_pong: false,
-            unsent: BytesMut::new(),
+            unsent: Vec::new(),
         }
     }
 
@@ -92,7 +93,7 @@ impl Socket {
     }
 
     /// It goes out with the next [`flush`](Self::flush), if not before.
-    pub async fn queue(&mut self, line: &str) -> Result<(), Ending> {
+    pub async fn queue(&mut self, line: String) -> Result<(), Ending> {
         self.put_frame(OpCode::Data(Data::Text), line);
         if self.unsent.len() < WRITE_BUFFER {
             return Ok(());
@@ -101,19 +102,25 @@ impl Socket {
     }
 
     pub fn queue_ping(&mut self) {
-        self.put_frame(OpCode::Control(Control::Ping), "");
+        self.put_frame(OpCode::Control(Control::Ping), String::new());
     }
 
-    fn put_frame(&mut self, opcode: OpCode, payload: &str) {
+    fn put_frame(&mut self, opcode: OpCode, payload: String) {
         let header = FrameHeader {
             opcode,
             ..FrameHeader::default()
         };
-        let length = payload.len() as u64;
-        self.unsent.reserve(header.len(length) + payload.len());
-        let written = header.format(length, &mut (&mut self.unsent).writer());
-        debug_assert!(written.is_ok(), "a buffer takes any write");
-        self.unsent.extend_from_slice(payload.as_bytes());
+        let mut frame = payload.into_bytes();
+        let length = frame.len() as u64;
+        let mut head = [0; MOST_HEADER];
+        let written = header.format(length, &mut &mut head[..]);
+        debug_assert!(written.is_ok(), "no header is longer");
+        frame.splice(..0, head[..header.len(length)].iter().copied());
+        if self.unsent.is_empty() {
+            self.unsent = frame;
+        } else {
+            self.unsent.extend(frame);
+        }
     }
 
     pub async fn flush(&mut self) -> Result<(), Ending> {
@@ -130,8 +137,13 @@ impl Socket {
             self.owes_pong = false;
         }
         let stream = self.messages.get_mut();
-        stream.write_all_buf(&mut self.unsent).await?;
-        self.unsent = BytesMut::new();
+        while !self.unsent.is_empty() {
+            match stream.write(&self.unsent).await? {
+                0 => return Err(Error::ConnectionClosed),
+                written => drop(self.unsent.drain(..written)),
+            }
+        }
+        self.unsent = Vec::new();
         Ok(stream.flush().await?)
     }
 
@@ -143,7 +155,7 @@ impl Socket {
         };
         let closing = async {
             if let Some(error) = error {
-                self.put_frame(OpCode::Data(Data::Text), &error);
+                self.put_frame(OpCode::Data(Data::Text), error);
             }
             self.write().await?;
             let reason = Utf8Bytes::default();
