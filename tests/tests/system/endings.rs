@@ -1,6 +1,6 @@
 //! Ending tables on a server.
 
-use parlor_tests::{Pipe, Server, User};
+use parlor_tests::{JsonClient, Pipe, Server, User};
 use serde_json::json;
 
 /// A win in 39 turns, which no search finds.
