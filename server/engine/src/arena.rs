@@ -225,12 +225,15 @@ impl Contest {
         let mut table = Table::new(opening, true);
         // Each side has an engine of its own, or one would learn from the other's thinking.
         let searchers = [engine.twin(), engine.twin()];
+        // Asking at each ply would have games with different deals evict each other's tables.
+        let mut has_asked = false;
         while table.outcome().is_none() && table.ply() < LONGEST {
             let side = usize::from(table.game().turn() != seat);
             let question = Question::at(&table, table.ply());
             let mut dice = Dice::new(seed, Stream::Computer(2 * table.ply() + seat as u32));
-            if let Some(ending) = question.ending() {
+            if !has_asked && let Some(ending) = question.ending() {
                 engine.tables().load(ending);
+                has_asked = true;
             }
             let action = match (&self.settings[side], &mut externals[side]) {
                 (Setting::Level(level), _) => {

@@ -149,9 +149,15 @@ impl Engine {
         game.solution(|| self.shared_solution(&|_| {}).clone())
     }
 
-    /// The table of this game's endings, if it is in memory.
+    /// The table of this game's endings, if it is in memory. Only a game that is near them keeps it there.
     pub(crate) fn ending_table<S: Tabled>(&self, game: &S) -> Option<Arc<dyn Probe<S>>> {
-        S::probing(self.tables.get(game.ending()?.0)?)
+        let (ending, too_many) = game.ending()?;
+        let table = if too_many <= NEAR_ENDING {
+            self.tables.get(ending)
+        } else {
+            self.tables.peek(ending)
+        };
+        S::probing(table?)
     }
 
     pub fn has_solution(&self) -> bool {
@@ -231,9 +237,9 @@ impl Engine {
             context.table = table;
             search::search(game, &context)
         });
-        // While `no_progress` is beyond the search's sight, the table's way is the best hope.
-        let sees_the_end = found.score == 0 || found.score.abs() >= search::PROVEN;
-        let best = known.filter(|_| !sees_the_end).map(|known| known.turn);
+        // Until the search proves a win in time, the table's shortest way is the winner's best hope.
+        let hope = known.filter(|known| known.dtm.is_win() && found.score < search::PROVEN);
+        let best = hope.map(|known| known.turn);
         Verdict {
             value: search::score::to_value(found.score),
             best: best.or(found.best).map(S::first_action),

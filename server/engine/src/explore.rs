@@ -9,7 +9,7 @@ use crate::{
     Budget, Engine, Question,
     dispatch::searchable,
     eval::Searchable,
-    review,
+    lookup, review,
     search::{self, Context, History, Style, WIN, Worker, score},
     solver::Dtm,
 };
@@ -108,16 +108,12 @@ impl<'a, S: Searchable> Explorer<'a, S> {
         let is_wanted = |&turn: &S::Move| actions.contains(&S::first_action(turn));
         let rate = |turn| {
             let next = game.make(turn);
-            let known = match next.outcome() {
-                Some(_) => Some(Dtm::LOST),
-                None => context.table.and_then(|table| table.probe(&next)),
+            let from_table = || {
+                let found = lookup::rate(context.table?, game, turn, &context.history)?;
+                found.is_sure.then_some(found.dtm)
             };
-            let history = context.history.after(S::is_quiet(turn));
-            let in_time = |dtm: &Dtm| {
-                dtm.turns()
-                    .is_none_or(|turns| history.leaves_time_for(turns))
-            };
-            let known = known.filter(in_time).map(Dtm::before);
+            let wins = next.outcome().map(|_| Dtm::LOST.before());
+            let known = wins.or_else(from_table);
             let score = known.map_or_else(|| -next.evaluate(), score::from_dtm);
             Rated {
                 turn,
@@ -231,7 +227,8 @@ impl<'a, S: Searchable> Explorer<'a, S> {
     /// A proof leaves gaps in the transposition table, where it had no need to choose a turn.
     fn searched_turn(&self, game: &S) -> Option<S::Move> {
         let budget = Budget::default().at_most(NODES_A_TURN);
-        let context = Context::new(self.context.transpositions, &budget, History::default());
+        let mut context = Context::new(self.context.transpositions, &budget, History::default());
+        context.table = self.context.table;
         search::search(game, &context).best
     }
 

@@ -8,12 +8,41 @@ use crate::{
     solver::{Dtm, Probe},
 };
 
-/// A table's choice.
+/// A turn, and what a table says that it is worth to the mover.
 pub struct Found<M> {
     pub turn: M,
     pub dtm: Dtm,
     /// Whether `no_progress` cannot come before the result.
     pub is_sure: bool,
+}
+
+impl<M: Copy> Found<M> {
+    fn new<S: Searchable<Move = M>>(turn: M, dtm: Dtm, history: &History) -> Self {
+        let after = history.after(S::is_quiet(turn));
+        let is_sure = dtm
+            .turns()
+            .is_none_or(|turns| after.leaves_time_for(turns - 1));
+        Self { turn, dtm, is_sure }
+    }
+}
+
+/// A turn's value, if the table has it. It is a draw if it ends the game as one, or lets the loser's reply do so
+/// by repetition.
+pub fn rate<S: Searchable>(
+    table: &dyn Probe<S>,
+    game: &S,
+    turn: S::Move,
+    history: &History,
+) -> Option<Found<S::Move>> {
+    let next = game.make(turn);
+    let dtm = table.probe(&next)?.before();
+    let stalls = history.after(S::is_quiet(turn)).quiet_turns >= Some(NO_PROGRESS);
+    let is_third = |game: &S| history.occurrences(game.key()) >= 2;
+    let may_repeat = || next.moves().into_iter().any(|it| is_third(&next.make(it)));
+    let goes_on = next.outcome().is_none();
+    let draws = goes_on && (stalls || is_third(&next) || (dtm.is_win() && may_repeat()));
+    let dtm = if draws { Dtm::DRAW } else { dtm };
+    Some(Found::new::<S>(turn, dtm, history))
 }
 
 /// The best turn, if the table has every turn's value.
@@ -23,23 +52,10 @@ pub fn look_up<S: Searchable>(
     history: &History,
     dice: &mut Dice,
 ) -> Option<Found<S::Move>> {
-    let mut rated = table.rate_turns(game)?;
-    for (turn, dtm) in &mut rated {
-        let next = game.make(*turn);
-        let stalls = history.after(S::is_quiet(*turn)).quiet_turns >= Some(NO_PROGRESS);
-        let is_third = |game: &S| history.occurrences(game.key()) >= 2;
-        let may_repeat = || next.moves().into_iter().any(|it| is_third(&next.make(it)));
-        let goes_on = next.outcome().is_none();
-        if goes_on && (stalls || is_third(&next) || (dtm.is_win() && may_repeat())) {
-            *dtm = Dtm::DRAW;
-        }
-    }
-    let (turn, dtm) = table.choose(game, rated, dice)?;
-    let after = history.after(S::is_quiet(turn));
-    let is_sure = dtm
-        .turns()
-        .is_none_or(|turns| after.leaves_time_for(turns - 1));
-    Some(Found { turn, dtm, is_sure })
+    let with_value = |turn| Some((turn, rate(table, game, turn, history)?.dtm));
+    let rated: Option<Vec<_>> = game.moves().into_iter().map(with_value).collect();
+    let (turn, dtm) = table.choose(game, rated?, dice)?;
+    Some(Found::new::<S>(turn, dtm, history))
 }
 
 #[cfg(test)]

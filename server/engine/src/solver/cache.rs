@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-/// No table is larger, so no larger file is read.
+/// No larger table is written or read.
 const LARGEST: u64 = 600_000_000;
 
 fn header(title: &str) -> String {
@@ -19,7 +19,7 @@ pub fn read(path: &Path, title: &str) -> Option<Vec<u8>> {
     let mut start = vec![0; expected.len() + 4];
     file.read_exact(&mut start).ok()?;
     let sum = start.strip_prefix(expected.as_bytes())?;
-    (file.metadata().ok()?.len() <= LARGEST).then_some(())?;
+    (file.metadata().ok()?.len() <= LARGEST + start.len() as u64).then_some(())?;
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).ok()?;
     (sum == crc32fast::hash(&bytes).to_le_bytes()).then_some(bytes)
@@ -27,6 +27,9 @@ pub fn read(path: &Path, title: &str) -> Option<Vec<u8>> {
 
 /// Replaces the file in one step, so that two programs can both try.
 pub fn write(path: &Path, title: &str, bytes: &[u8]) -> io::Result<()> {
+    if bytes.len() as u64 > LARGEST {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;

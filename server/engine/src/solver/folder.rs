@@ -12,7 +12,6 @@ use super::{Ending, EndingTable, cache};
 /// In bytes: the most that the folder holds, and what it leaves free on its disk.
 const LIMIT: u64 = 2_000_000_000;
 const LEFT_FREE: u64 = 1_000_000_000;
-const LOCK: &str = "lock";
 
 pub struct Folder(pub PathBuf);
 
@@ -23,30 +22,47 @@ impl Folder {
 
     /// Waits until no other program builds a table here. None will while the file is open.
     pub fn lock(&self) -> io::Result<File> {
-        fs::create_dir_all(&self.0)?;
-        let file = File::create(self.0.join(LOCK))?;
+        let file = self.lock_file()?;
         file.lock()?;
         Ok(file)
     }
 
-    /// The table, if it is there and sound. It then counts as used.
+    /// The same, but it fails with `WouldBlock` instead of waiting.
+    pub fn try_lock(&self) -> io::Result<File> {
+        let file = self.lock_file()?;
+        file.try_lock()?;
+        Ok(file)
+    }
+
+    /// It is beside the folder, which users may delete at any time.
+    fn lock_file(&self) -> io::Result<File> {
+        fs::create_dir_all(&self.0)?;
+        File::create(self.0.with_extension("lock"))
+    }
+
+    /// The table, if it is there and sound. It then counts as used. A damaged one is removed.
     pub fn read(&self, ending: Ending) -> Option<EndingTable> {
         let path = self.path(ending);
-        let table = EndingTable::from_bytes(ending, cache::read(&path, &ending.to_string())?)?;
-        // In a folder that cannot be written, nothing is ever removed for its age.
-        let file = File::options().write(true).open(path);
-        let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
-        Some(table)
+        let file = File::options().write(true).open(&path);
+        let bytes = cache::read(&path, &ending.to_string());
+        let table = bytes.and_then(|bytes| EndingTable::from_bytes(ending, bytes));
+        // A folder that cannot be written stays as it is.
+        let _ = file.and_then(|file| match table {
+            Some(_) => file.set_modified(SystemTime::now()),
+            None => fs::remove_file(path),
+        });
+        table
     }
 
     /// Stores a table, if need be in place of those that were used longest ago.
     pub fn write(&self, ending: Ending, table: &EndingTable) -> io::Result<()> {
         let size = table.bytes().len() as u64;
-        self.trim(LIMIT.saturating_sub(size))?;
+        fs::create_dir_all(&self.0)?;
         if fs4::available_space(&self.0)? < size + LEFT_FREE {
             let why = "that would leave less than 1 GB free on its disk";
             return Err(io::Error::new(io::ErrorKind::StorageFull, why));
         }
+        self.trim(LIMIT.saturating_sub(size))?;
         cache::write(&self.path(ending), &ending.to_string(), table.bytes())
     }
 
@@ -56,7 +72,7 @@ impl Folder {
         for entry in fs::read_dir(&self.0)? {
             let entry = entry?;
             let metadata = entry.metadata()?;
-            if metadata.is_file() && entry.file_name() != LOCK {
+            if metadata.is_file() {
                 files.push((metadata.modified()?, metadata.len(), entry.path()));
             }
         }
@@ -79,11 +95,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn trimming_removes_the_oldest_files_and_never_the_lock() {
+    fn trimming_removes_the_oldest_files() {
         let place = tempfile::tempdir().unwrap();
         let folder = Folder(place.path().into());
-        let lock = folder.lock().unwrap();
-        lock.set_modified(SystemTime::UNIX_EPOCH).unwrap();
         for (name, age) in [("a.table", 1), ("b.table", 4), (".tmp", 3), ("c.table", 2)] {
             let file = File::create(place.path().join(name)).unwrap();
             file.set_len(100).unwrap();
@@ -94,6 +108,6 @@ mod tests {
         let names = fs::read_dir(place.path()).unwrap();
         let mut left: Vec<_> = names.map(|entry| entry.unwrap().file_name()).collect();
         left.sort();
-        assert_eq!(left, ["a.table", "c.table", LOCK]);
+        assert_eq!(left, ["a.table", "c.table"]);
     }
 }

@@ -23,6 +23,12 @@ impl<K: PartialEq, T: Clone> Shelf<K, T> {
         Some(table)
     }
 
+    /// The table, which does not count as used.
+    pub fn peek(&self, key: K) -> Option<T> {
+        let (_, table, _) = self.0.iter().find(|(own, ..)| *own == key)?;
+        Some(table.clone())
+    }
+
     /// Says whether there is room for one more, if need be in place of one that has been `idle` for so long.
     pub fn make_room(&mut self, idle: Duration, now: Instant) -> bool {
         if self.0.len() >= ROOM && now.duration_since(self.0[0].2) >= idle {
@@ -74,6 +80,7 @@ mod tests {
         shelf.put("old", (), start);
         shelf.put("used", (), start);
         shelf.get("used", start + IDLE / 2);
+        assert!(shelf.peek("old").is_some());
         shelf.clear(IDLE, start + IDLE);
         let kept = ["old", "used"].map(|key| shelf.get(key, start + IDLE).is_some());
         assert_eq!(kept, [false, true]);

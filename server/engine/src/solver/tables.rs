@@ -22,6 +22,8 @@ pub enum Prepared {
     Built(io::Result<()>),
     /// Other tables fill the memory, and are in use.
     NoRoom,
+    /// Another program that shares the cache is building a table.
+    Busy,
 }
 
 /// At most two ending tables in memory, and a cache of at most 2 GB on disk.
@@ -50,6 +52,10 @@ impl Tables {
 
     pub(crate) fn get(&self, ending: Ending) -> Option<EndingTable> {
         lock(&self.shelf).get(ending, Instant::now())
+    }
+
+    pub(crate) fn peek(&self, ending: Ending) -> Option<EndingTable> {
+        lock(&self.shelf).peek(ending)
     }
 
     fn make_room(&self, idle: Duration) -> bool {
@@ -85,9 +91,12 @@ impl Tables {
         if !self.make_room(IN_USE) {
             return Prepared::NoRoom;
         }
-        let turn = self.folder.as_ref().map(Folder::lock).transpose();
         if self.read(ending) {
             return Prepared::Found;
+        }
+        let turn = self.folder.as_ref().map(Folder::try_lock).transpose();
+        if matches!(&turn, Err(error) if error.kind() == io::ErrorKind::WouldBlock) {
+            return Prepared::Busy;
         }
         let table = EndingTable::build(ending, &|_| {});
         self.put(ending, table.clone());
@@ -121,5 +130,29 @@ impl Tables {
     /// Frees the memory of the tables that no search has used for so long.
     pub fn clear(&self, idle: Duration) {
         lock(&self.shelf).clear(idle, Instant::now());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_is_built_while_another_program_builds() {
+        let place = tempfile::tempdir().unwrap();
+        let folder = place.path().join("endings");
+        let _theirs = Folder(folder.clone()).lock().unwrap();
+        let prepared = Tables::new(Some(folder)).prepare(Ending::Nine);
+        assert!(matches!(prepared, Prepared::Busy));
+    }
+
+    #[test]
+    fn a_damaged_file_is_removed_so_that_it_is_read_only_once() {
+        let place = tempfile::tempdir().unwrap();
+        let tables = Tables::new(Some(place.path().into()));
+        let path = tables.path(Ending::Nine).unwrap();
+        std::fs::write(&path, "no table").unwrap();
+        assert!(!tables.load(Ending::Nine));
+        assert!(!path.exists());
     }
 }

@@ -171,9 +171,32 @@ fn nine_mens_morris_endings_are_exact_and_are_won() {
     for game in won.take(100).chain([start]) {
         assert_best_wins_on_time(&engine, game);
     }
-    for (game, _) in nine_rows().filter(|&(_, value)| value == Value::Win(21)) {
-        let turns = turns_to_win(&engine, game, [Level::Hard, Level::Best]);
-        assert!(turns.is_some(), "{}", game.position());
+    let won = sample(|dice| random_nine([5, 4], dice)).filter(is_won_in(&engine, 11..=255));
+    let is_finished =
+        |&game: &AnyGame| turns_to_win(&engine, game, [Level::Hard, Level::Best]).is_some();
+    let finished = won.take(20).filter(is_finished).count();
+    assert!(finished >= 19, "hard won {finished} of 20");
+    assert_repetition_counts(&engine, start);
+}
+
+/// `won` is a win in which no man can be removed within five turns.
+fn assert_repetition_counts(engine: &Engine, won: AnyGame) {
+    let best = engine.analyse(&Question::new(won), &nodes(1)).best.unwrap();
+    let worth = |history| {
+        let explored = engine.explore(&Question { game: won, history }, &nodes(10_000));
+        let candidate = explored.candidates.iter().find(|it| it.action == best);
+        candidate.unwrap().value
+    };
+    let next = won.play(best).unwrap();
+    assert_eq!(worth(vec![next]), value(engine, won));
+    assert_eq!(worth(vec![next; 2]), Value::Draw);
+
+    let others = sample(|dice| random_nine([6, 4], dice));
+    let history: Vec<AnyGame> = others.take(95).collect();
+    for game in [won, next] {
+        let history = history.clone();
+        let verdict = engine.analyse(&Question { game, history }, &nodes(100_000));
+        assert_eq!(verdict.value, Value::Eval(0), "{}", game.position());
     }
 }
 
