@@ -41,11 +41,12 @@ mod tournament;
 mod web;
 
 pub use config::{Config, Flags, Network, Options, Policy, Storage};
-pub use net::{Listener, Stream};
+pub use net::Listener;
 pub use parlor_engine::home;
 pub use reach::{Progress, Reach, Way};
 pub use server::{Facts, Server, serve_simulated};
 pub use signals::stop_requested;
+pub use stream::Stream;
 
 /// The name that the user logged in to this machine with, unless `USER` gives another.
 pub fn login_name() -> Option<String> {

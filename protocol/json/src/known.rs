@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use parlor_protocol::{Id, MatchState, Name, Occupant, family::details::Details, millis};
+use parlor_protocol::{Id, MatchState, family::details::Details, millis};
 
 /// The matches that a connection is in, with every event so far taken in.
 pub trait Matches {
@@ -43,25 +43,6 @@ impl<'a> Known<'a> {
             clocks_age,
             details_age,
         }
-    }
-
-    /// Whether this is one of the names that permissions tell from any other.
-    pub(crate) fn has_part(&self, name: &Name) -> bool {
-        let MatchState {
-            info,
-            roster,
-            offer,
-            ..
-        } = self.state;
-        let seated = roster.seats.iter().filter_map(Occupant::person);
-        let others = [&info.owner, &info.invited]
-            .into_iter()
-            .chain(&self.details.lenders);
-        let offering = offer.as_ref().map(|offer| &offer.from);
-        seated
-            .chain(others.flatten())
-            .chain(offering)
-            .any(|it| it == name)
     }
 
     pub(crate) fn times(&self) -> Times {

@@ -1,6 +1,6 @@
 //! The `state` event. Each move makes one for everyone in the match, so what they have in common is written once.
 
-use parlor_protocol::{Action, MatchState, Name, Seat, family::details::Access};
+use parlor_protocol::{Action, MatchState, Name, Seat, family::details::Access, permission::Seen};
 use serde::Serialize;
 
 use crate::{
@@ -125,7 +125,7 @@ impl Template {
     }
 
     fn can(&mut self, known: Known<'_>, viewer: &Viewer) -> Can {
-        if known.has_part(&viewer.name) {
+        if Seen::new(known.state, known.details).has_part(&viewer.name) {
             return Can::new(known, viewer);
         }
         self.onlooker

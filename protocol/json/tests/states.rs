@@ -312,6 +312,11 @@ fn sharing_changes_no_line_whatever_a_readers_part_and_however_far_behind_they_a
             let own = StateCache::default();
             [Reader::new(name, &cache), Reader::new(name, &own)]
         });
+        let mut muted = Access::default();
+        muted.voice = Voice::Muted;
+        for reader in pairs.last_mut().unwrap() {
+            reader.lines(details::Event::Access(muted.clone()));
+        }
         for some in events.chunks(at_a_time) {
             for [sharing, alone] in &mut pairs {
                 for event in some {

@@ -51,7 +51,10 @@ impl Inbox {
         loop {
             if let Some(body) = self.first_frame()? {
                 let (decoded, end) = (decode(body), wire::PREFIX + body.len());
-                self.0 = self.0[end..].to_vec();
+                self.0.drain(..end);
+                if self.0.is_empty() {
+                    self.0 = Vec::new();
+                }
                 return Poll::Ready(Ok(decoded));
             }
             let mut space = [MaybeUninit::uninit(); CHUNK];

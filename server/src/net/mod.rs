@@ -13,7 +13,6 @@ mod listener;
 mod proxies;
 mod slots;
 mod socket;
-
 mod tls;
 mod transport;
 
@@ -30,5 +29,3 @@ pub use proxies::Proxies;
 pub use slots::{Slot, Slots};
 pub use tls::{BrowserCertificate, Credentials};
 pub use transport::Transport;
-
-pub use crate::stream::Stream;

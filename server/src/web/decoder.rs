@@ -1,6 +1,6 @@
 //! Decodes an event once for all who get it. The hub tells them one after the other.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, collections::VecDeque, rc::Rc};
 
 use parlor_protocol::{
     family::AnyEvent,
@@ -9,11 +9,13 @@ use parlor_protocol::{
 
 /// A longer event is not kept. An update or a roster is shorter.
 const LONGEST: usize = 2048;
+/// How many are kept. Each reader takes all that waits for it before the next one starts.
+const KEPT: usize = 4;
 
 #[derive(Default)]
 pub struct Decoder {
-    /// The latest event, and its frame without the delivery.
-    latest: RefCell<(Option<Rc<AnyEvent>>, Vec<u8>)>,
+    /// The latest events, newest first, each with its frame without the delivery.
+    latest: RefCell<VecDeque<(Rc<AnyEvent>, Vec<u8>)>>,
 }
 
 impl Decoder {
@@ -21,14 +23,14 @@ impl Decoder {
     pub fn decode(&self, frame: &[u8]) -> Option<(Delivery, Rc<AnyEvent>)> {
         let mut body = frame;
         let delivery = wire::take(&mut body).ok()?;
-        let (latest, latest_body) = &mut *self.latest.borrow_mut();
-        if latest_body == body {
-            return Some((delivery, latest.clone()?));
+        let mut latest = self.latest.borrow_mut();
+        if let Some((event, _)) = latest.iter().find(|(_, known)| known == body) {
+            return Some((delivery, event.clone()));
         }
         let event = Rc::new(AnyEvent::decode(frame).ok()?.1?);
         if body.len() <= LONGEST {
-            *latest = Some(event.clone());
-            body.clone_into(latest_body);
+            latest.truncate(KEPT - 1);
+            latest.push_front((event.clone(), body.to_vec()));
         }
         Some((delivery, event))
     }
@@ -50,5 +52,7 @@ mod tests {
         assert_eq!((push.0, reply.0), (Delivery::Push, Delivery::Reply));
         let other = decode(Delivery::Push, Event::Solving(2));
         assert_eq!(*other.1, Event::Solving(2).into());
+        let again = decode(Delivery::Push, Event::Solving(1));
+        assert!(Rc::ptr_eq(&push.1, &again.1));
     }
 }

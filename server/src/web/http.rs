@@ -12,10 +12,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::time::timeout;
 
 use super::{routes, site::Site, visitor::Visitor};
-use crate::{
-    net::{self, Stream},
-    session::Peer,
-};
+use crate::{net, session::Peer, stream::Stream};
 
 /// The most bytes in a request's line and headers.
 const MOST_HEAD: usize = 16 * 1024;

@@ -28,14 +28,14 @@ use crate::{hub::Hub, net, session::Peer};
 const CAPACITY: usize = 512;
 
 /// The way to the hub, to be taken to the web's thread.
-pub struct Wiring {
+pub struct Switchboard {
     calls: mpsc::UnboundedSender<(End, Peer)>,
     to_hub: Arc<Bell>,
     to_web: Arc<Bell>,
 }
 
 /// It must be called inside the hub's `LocalSet`.
-pub fn listen(hub: Rc<Hub>) -> Wiring {
+pub fn listen(hub: Rc<Hub>) -> Switchboard {
     let (calls, mut incoming) = mpsc::unbounded_channel::<(End, Peer)>();
     spawn_local(async move {
         while let Some((stream, peer)) = incoming.recv().await {
@@ -43,29 +43,29 @@ pub fn listen(hub: Rc<Hub>) -> Wiring {
             spawn_local(net::serve(hub.clone(), stream, peer, Instant::now()));
         }
     });
-    let wiring = Wiring {
+    let switchboard = Switchboard {
         calls,
         to_hub: Arc::default(),
         to_web: Arc::default(),
     };
-    spawn_local(wiring.to_web.clone().ring());
-    spawn_local(wiring.to_hub.clone().answer());
-    wiring
+    spawn_local(switchboard.to_web.clone().ring());
+    spawn_local(switchboard.to_hub.clone().answer());
+    switchboard
 }
 
 /// Opens connections to the hub.
 pub struct Dialer {
-    wiring: Wiring,
+    switchboard: Switchboard,
     decoder: Rc<Decoder>,
 }
 
 impl Dialer {
     /// It must be called inside the web's `LocalSet`.
-    pub fn new(wiring: Wiring) -> Self {
-        spawn_local(wiring.to_hub.clone().ring());
-        spawn_local(wiring.to_web.clone().answer());
+    pub fn new(switchboard: Switchboard) -> Self {
+        spawn_local(switchboard.to_hub.clone().ring());
+        spawn_local(switchboard.to_web.clone().answer());
         Self {
-            wiring,
+            switchboard,
             decoder: Rc::default(),
         }
     }
@@ -76,10 +76,10 @@ impl Dialer {
         admission: &Admission,
         peer: Peer,
     ) -> Result<(HubLink, Name), Refusal> {
-        let wiring = &self.wiring;
-        let (ours, theirs) = duplex::pair(wiring.to_hub.clone(), wiring.to_web.clone());
+        let switchboard = &self.switchboard;
+        let (ours, theirs) = duplex::pair(switchboard.to_hub.clone(), switchboard.to_web.clone());
         // A call that cannot be sent is dropped, which the first read shows.
-        let _ = wiring.calls.send((theirs, peer));
+        let _ = switchboard.calls.send((theirs, peer));
         let mut link = HubLink {
             frames: FramedRead::with_capacity(ours, wire::codec(wire::MAX_EVENT), CAPACITY),
             decoder: self.decoder.clone(),

@@ -21,7 +21,10 @@ use tokio_tungstenite::{
 };
 
 use super::alert::Alert;
-use crate::net::{self, Ending, Stream};
+use crate::{
+    net::{self, Ending},
+    stream::Stream,
+};
 
 /// Room for the longest chat message, with every character escaped.
 const MOST_MESSAGE: usize = 16 * 1024;
@@ -45,7 +48,7 @@ pub struct Socket {
 pub enum Received {
     Text(Utf8Bytes),
     Binary,
-    /// It has been answered.
+    /// The next flush answers it.
     Ping,
     Pong,
 }
@@ -66,8 +69,10 @@ impl Socket {
         }
     }
 
-    /// It can be cancelled without losing anything.
+    /// It can be cancelled without losing anything. All that was queued must have been flushed, since the
+    /// library may write a pong.
     pub async fn receive(&mut self) -> Result<Received, Ending> {
+        debug_assert!(self.unsent.is_empty(), "a pong could land inside a frame");
         let next = poll_fn(|cx| {
             self.incoming
                 .poll(cx, |cx| self.messages.poll_next_unpin(cx))
@@ -177,4 +182,49 @@ async fn in_time(write: impl Future<Output = Result<(), Error>>) -> Result<(), E
         None => Box::pin(timeout(DEAD_AFTER, write)).await.ok(),
     };
     written.and_then(Result::ok).ok_or(Ending::Silent)
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+    use tokio::io::{DuplexStream, duplex};
+
+    use super::*;
+
+    /// Over a stream that takes less than most frames.
+    async fn connected() -> (Socket, WebSocketStream<DuplexStream>) {
+        let (ours, theirs) = duplex(64);
+        let browser = WebSocketStream::from_raw_socket(theirs, Role::Client, None).await;
+        (Socket::new(Box::new(ours), Vec::new()).await, browser)
+    }
+
+    #[tokio::test]
+    async fn a_ping_is_answered_and_lines_with_each_size_of_header_arrive_whole() {
+        let (mut socket, mut browser) = connected().await;
+        browser.send(Message::Ping("there?".into())).await.unwrap();
+        assert!(matches!(socket.receive().await, Ok(Received::Ping)));
+        let lines = [0, 125, 126, 65_535, 65_536].map(|length| "x".repeat(length));
+        let sending = async {
+            for line in lines.clone() {
+                socket.queue(line).await.unwrap();
+            }
+            socket.flush().await.unwrap();
+        };
+        let receiving = browser.map(Result::unwrap).take(1 + lines.len());
+        let ((), received) = tokio::join!(sending, receiving.collect::<Vec<_>>());
+        assert_eq!(received[0], Message::Pong("there?".into()));
+        assert!(received[1..] == lines.map(Message::text));
+    }
+
+    #[tokio::test]
+    async fn closing_finishes_a_half_written_frame_first() {
+        let (mut socket, browser) = connected().await;
+        let line = "x".repeat(200);
+        socket.queue(line.clone()).await.unwrap();
+        assert!(socket.flush().now_or_never().is_none());
+        let receiving = browser.map(Result::unwrap).take(3).collect::<Vec<_>>();
+        let ((), received) = tokio::join!(socket.close(Some("why".into())), receiving);
+        assert_eq!(received[..2], [Message::text(line), Message::text("why")]);
+        assert!(received[2].is_close());
+    }
 }

@@ -36,13 +36,13 @@ pub struct Web {
 impl Web {
     /// It must be called inside the hub's `LocalSet`.
     pub fn start(hub: Rc<Hub>, site: Site) -> io::Result<Self> {
-        let wiring = hub_link::listen(hub);
+        let switchboard = hub_link::listen(hub);
         let (visits, mut arrivals) = mpsc::unbounded_channel();
         let mut builder = runtime::Builder::new_current_thread();
         let runtime = builder.enable_io().enable_time().build()?;
         let run = async move || {
             let site = Rc::new(site);
-            let dialer = Rc::new(Dialer::new(wiring));
+            let dialer = Rc::new(Dialer::new(switchboard));
             while let Some(visit) = arrivals.recv().await {
                 spawn_local(serve(site.clone(), dialer.clone(), visit));
             }

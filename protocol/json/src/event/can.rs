@@ -7,7 +7,7 @@ use parlor_protocol::{
 };
 use serde::{Serialize, Serializer};
 
-use crate::{known::Known, writer::Written};
+use crate::known::Known;
 
 /// Each command, with the abilities of which it needs one. A command with none only looks.
 const COMMANDS: &[(&str, &[Ability])] = &[
@@ -32,9 +32,6 @@ const COMMANDS: &[(&str, &[Ability])] = &[
     ("watch", &[]),
     ("leave", &[]),
 ];
-
-/// Room for them all, as a list.
-const LIST_LENGTH: usize = 160;
 
 /// Whom an event is written for.
 pub struct Viewer {
@@ -90,19 +87,8 @@ impl Commands {
 
 impl Serialize for Commands {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // Every reader of every state gets these, and they need no escapes.
-        let mut list = Vec::with_capacity(LIST_LENGTH);
-        list.push(b'[');
-        for ((name, _), _) in COMMANDS.iter().zip(self.0).filter(|&(_, listed)| listed) {
-            if list.len() > 1 {
-                list.push(b',');
-            }
-            list.push(b'"');
-            list.extend_from_slice(name.as_bytes());
-            list.push(b'"');
-        }
-        list.push(b']');
-        Written(list).serialize(serializer)
+        let listed = COMMANDS.iter().zip(self.0).filter(|&(_, listed)| listed);
+        serializer.collect_seq(listed.map(|((name, _), _)| name))
     }
 }
 
