@@ -20,32 +20,12 @@ use crate::{
     stream::Stream,
 };
 
-/// Why a handshake failed.
-enum Failure {
-    /// The two sides cannot talk, which only a hello can say.
-    Incompatible(String),
-    Ended(Ending),
-}
-
-impl Failure {
-    fn last_words(self) -> Vec<u8> {
-        match self {
-            Self::Incompatible(reason) => Hello::refusing(reason).frame(),
-            Self::Ended(Ending::Refused(refusal)) => Frame::from(&Event::Error(refusal)).to_vec(),
-            Self::Ended(Ending::Silent) => Vec::new(),
-        }
-    }
-}
-
-impl<E: Into<Ending>> From<E> for Failure {
-    fn from(ending: E) -> Self {
-        Self::Ended(ending.into())
-    }
-}
-
 /// Refuses a connection before anything else, in a way that a client with or without TLS can read.
 pub async fn turn_away(mut stream: Box<dyn Stream>, refusal: Refusal) {
-    let words = [Hello::CURRENT.frame(), Failure::from(refusal).last_words()];
+    let words = [
+        Hello::CURRENT.frame(),
+        Frame::from(&Event::Error(refusal)).to_vec(),
+    ];
     close(&mut stream, &words.concat()).await;
 }
 
@@ -63,16 +43,26 @@ pub async fn handshake(
 ) -> Option<(Session, Inbox)> {
     let deadline = opened + hub.policy().handshake_time;
     let mut inbox = Inbox::default();
-    let failure = match timeout_at(deadline, log_in(hub, &mut inbox, &mut stream, peer)).await {
-        Ok(Ok((identity, families))) => {
-            return Some((Session::new(identity, families, stream), inbox));
+    let too_late = || Code::Limit.because("the handshake took too long (--handshake-time)");
+    let families = match timeout_at(deadline, read_hello(&mut inbox, &mut stream)).await {
+        Ok(Ok(hello)) => hello.families(),
+        Ok(Err(reason)) => {
+            refuse_hello(stream, &reason).await;
+            return None;
         }
-        Ok(Err(failure)) => failure,
-        Err(_) => Code::Limit
-            .because("the handshake took too long (--handshake-time)")
-            .into(),
+        Err(_) => {
+            turn_away(stream, too_late()).await;
+            return None;
+        }
     };
-    close(&mut stream, &failure.last_words()).await;
+    let login = log_in(hub, &mut inbox, &mut stream, peer, families);
+    let login = timeout_at(deadline, login).await;
+    let last_words = match login.unwrap_or_else(|_| Err(too_late().into())) {
+        Ok(identity) => return Some((Session::new(identity, families, stream), inbox)),
+        Err(Ending::Refused(refusal)) => Frame::from(&Event::Error(refusal)).to_vec(),
+        Err(Ending::Silent) => Vec::new(),
+    };
+    close(&mut stream, &last_words).await;
     None
 }
 
@@ -81,9 +71,8 @@ async fn log_in(
     inbox: &mut Inbox,
     stream: &mut impl Stream,
     peer: Peer,
-) -> Result<(Identity, Families), Failure> {
-    let families = read_hello(inbox, stream).await?.families();
-
+    families: Families,
+) -> Result<Identity, Ending> {
     let mut greeting = Hello::CURRENT.frame();
     if families != Families::NONE {
         greeting.extend_from_slice(&Frame::from(&AnyEvent::Families(Families::ALL)));
@@ -95,20 +84,21 @@ async fn log_in(
 
     let admission = inbox.next(stream, Admission::decode).await?;
     let admission = admission.map_err(|malformed| Code::BadRequest.because(malformed))?;
-    Ok((hub.authenticate(admission, peer).await?, families))
+    Ok(hub.authenticate(admission, peer).await?)
 }
 
-async fn read_hello(inbox: &mut Inbox, stream: &mut impl Stream) -> Result<Hello, Failure> {
+/// The error says why the two sides cannot talk.
+async fn read_hello(inbox: &mut Inbox, stream: &mut impl Stream) -> Result<Hello, String> {
     let Ok(Some(hello)) = inbox.next(stream, Hello::decode).await else {
         let reason = "this is a Parlor server, and that was no Parlor hello";
-        return Err(Failure::Incompatible(reason.into()));
+        return Err(reason.into());
     };
     let (ours, theirs) = (wire::VERSION, hello.version);
     if theirs != ours {
         let older = if theirs < ours { "client" } else { "server" };
-        return Err(Failure::Incompatible(format!(
+        return Err(format!(
             "the server speaks protocol version {ours} and the client {theirs}; upgrade the {older}"
-        )));
+        ));
     }
     Ok(hello)
 }

@@ -288,6 +288,20 @@ fn a_fast_client_is_slowed_and_an_address_has_few_connections() {
 }
 
 #[test]
+fn a_hello_that_a_slow_link_holds_up_gets_a_refusal_that_is_worth_another_try() {
+    let mut sim = simulation(1, None, |_| {});
+    sim.client("ada", async {
+        let stream = reach().await?;
+        sleep(Policy::standard()?.handshake_time + Duration::from_millis(450)).await;
+        let refused = bot::over(stream, "ada").await.err().unwrap();
+        assert_eq!(refused.code(), Some(Code::Limit), "{refused}");
+        assert!(refused.may_pass());
+        Ok(())
+    });
+    sim.run().unwrap();
+}
+
+#[test]
 fn wrong_passwords_are_slowed_even_side_by_side() {
     let mut sim = simulation(1, None, |policy| policy.password = Some("sesame".into()));
     sim.client("eve", async {
