@@ -15,7 +15,8 @@ const MEN: usize = 1;
 /// A group for each of placing, moving and flying: once for the side to move, once for the other.
 const GROUPS: usize = MEN + 10;
 const GROUP: usize = 8;
-pub(super) const FEATURES: usize = GROUPS + 2 * 3 * GROUP;
+const FEATURES: usize = GROUPS + 2 * 3 * GROUP;
+const _: () = assert!(weights::SIX.len() == FEATURES && weights::NINE.len() == FEATURES);
 
 /// A put or move with its removal, or a removal alone in a position that stops halfway through a turn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -20,7 +20,8 @@ const CARD_HELD: usize = MASTER_BY_OPPOSING_MONKS_AND_ZONE + 5 * 15;
 const SPARE: usize = CARD_HELD + 16;
 /// Seven features for the side to move, then the same for the other.
 const ACTIVITY: usize = SPARE + 16;
-pub(super) const FEATURES: usize = ACTIVITY + 2 * 7;
+const FEATURES: usize = ACTIVITY + 2 * 7;
+const _: () = assert!(weights::ONITAMA.len() == FEATURES);
 
 /// The squares that a side could step on with the cards it holds.
 #[derive(Clone, Copy)]
