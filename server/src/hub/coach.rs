@@ -52,7 +52,10 @@ async fn review(
             return;
         }
         let question = Question::at(room.state().table(), ply);
-        services.pool.expect_ending(&question);
+        services
+            .pool
+            .read_ending(Some(asker.name().clone()), &question)
+            .await;
         if question.is_solved() {
             let report = |percent| asker.push(Event::Solving(percent));
             services.pool.solved(report).await;

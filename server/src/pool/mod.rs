@@ -196,6 +196,15 @@ impl Pool {
         let _ = wishes.try_send(ending);
     }
 
+    /// The same, but a table that is cached is read first, in a fraction of a second, for the coach's next search.
+    pub async fn read_ending(&self, who: Option<Name>, question: &Question) {
+        if let Some(ending) = question.ending().filter(|_| self.has_endings) {
+            let read = move |engine: &Engine, _| engine.tables().try_load(ending);
+            self.think_for(who, Duration::ZERO, read).await;
+            self.expect_ending(question);
+        }
+    }
+
     /// Waits for the Six Men's Morris table, which is built beside the pool so that other games go on.
     pub async fn solved(&self, mut report: impl FnMut(u8)) {
         let mut progress = self.solved.subscribe();

@@ -323,7 +323,7 @@ fn an_opponent_hears_of_a_few_offers_and_of_no_empty_decline() {
     bob.on(&id, "decline");
     assert_eq!(offers(ada), 0);
     for cmd in ["draw", "draw", "undo"].iter().cycle().take(150) {
-        bob.send(&json!({"cmd": cmd, "match": id}));
+        bob.send(json!({"cmd": cmd, "match": id}));
         bob.reply();
     }
     assert_eq!(offers(ada), 10);

@@ -113,7 +113,7 @@ impl Ordeal {
     fn kill_during(&mut self, ahead: usize) {
         for Player { pipe, game, .. } in &mut self.players {
             for (rev, action) in game.actions.iter().enumerate().skip(game.seen).take(ahead) {
-                pipe.send(&json!({"cmd": "move", "match": game.id, "move": action, "rev": rev}));
+                pipe.send(json!({"cmd": "move", "match": game.id, "move": action, "rev": rev}));
             }
         }
         let sent: Vec<_> = self

@@ -132,9 +132,9 @@ fn a_bot_that_reconnects_outlives_a_restart_and_gets_each_reply_in_order() {
 
     // The server never reads these. The first is safe to send again, and the second is not.
     server.process.signal("STOP");
-    bot.send(&json!({"cmd": "move", "match": id, "move": "down", "rev": rev, "id": 1}));
-    bot.send(&json!({"cmd": "chat", "match": id, "text": "hello", "id": 2}));
-    bot.send(&json!({"cmd": "history", "match": id, "id": 3}));
+    bot.send(json!({"cmd": "move", "match": id, "move": "down", "rev": rev, "id": 1}));
+    bot.send(json!({"cmd": "chat", "match": id, "text": "hello", "id": 2}));
+    bot.send(json!({"cmd": "history", "match": id, "id": 3}));
     server.restart_in_place();
     let replies = [(); 3].map(|()| bot.reply());
     assert_eq!(replies.each_ref().map(|it| it["id"].clone()), [1, 2, 3]);

@@ -73,7 +73,7 @@ fn a_refused_move_names_its_rule_reaches_its_sender_alone_and_changes_nothing() 
     assert_eq!(cy.refused(attempt("a", 1)), "not_a_player");
     assert_eq!(ada.refused(attempt("a", 1)), "not_your_turn");
     assert_eq!(bob.refused(attempt("a", 0)), "stale");
-    bob.send(&attempt("b", 1));
+    bob.send(attempt("b", 1));
     assert_eq!(
         bob.reply(),
         json!({"event": "error", "code": "illegal_move", "message": "b is taken", "match": id, "reply": true, "id": 7})

@@ -233,7 +233,7 @@ fn a_missed_win_becomes_a_puzzle_for_whoever_missed_it() {
         json!({"game": "morris", "position": made["position"], "seats": seats}),
     );
     ada.play(&id, wrong);
-    ada.send(&json!({"cmd": "resign", "match": id}));
+    ada.send(json!({"cmd": "resign", "match": id}));
     ada.reply();
 
     let missed = json!({"cmd": "puzzle", "game": "morris", "missed": true});

@@ -66,13 +66,15 @@ impl Folder {
         cache::write(&self.path(ending), &ending.to_string(), table.bytes())
     }
 
-    /// Removes the oldest files, half-written ones included, until the rest have at most `limit` bytes.
+    /// Removes what an interrupted write left, and the oldest tables until the rest have at most `limit` bytes.
     fn trim(&self, limit: u64) -> io::Result<()> {
         let mut files = Vec::new();
         for entry in fs::read_dir(&self.0)? {
             let entry = entry?;
             let metadata = entry.metadata()?;
-            if metadata.is_file() {
+            if entry.file_name().as_encoded_bytes().starts_with(b".tmp") {
+                fs::remove_file(entry.path())?;
+            } else if metadata.is_file() {
                 files.push((metadata.modified()?, metadata.len(), entry.path()));
             }
         }
@@ -98,7 +100,13 @@ mod tests {
     fn trimming_removes_the_oldest_files() {
         let place = tempfile::tempdir().unwrap();
         let folder = Folder(place.path().into());
-        for (name, age) in [("a.table", 1), ("b.table", 4), (".tmp", 3), ("c.table", 2)] {
+        for (name, age) in [
+            ("a.table", 1),
+            ("b.table", 4),
+            (".tmp1", 0),
+            ("d.table", 3),
+            ("c.table", 2),
+        ] {
             let file = File::create(place.path().join(name)).unwrap();
             file.set_len(100).unwrap();
             file.set_modified(SystemTime::now() - Duration::from_secs(age))

@@ -28,8 +28,8 @@ pub enum Prepared {
 
 /// At most two ending tables in memory, and a cache of at most 2 GB on disk.
 ///
-/// A search uses the tables in memory, and never waits for one. They get there only by [`load`](Self::load)
-/// and [`prepare`](Self::prepare).
+/// A search uses the tables in memory, and never waits for one. They get there only by [`load`](Self::load),
+/// [`try_load`](Self::try_load) and [`prepare`](Self::prepare).
 pub struct Tables {
     folder: Option<Folder>,
     shelf: Mutex<Shelf<Ending, EndingTable>>,
@@ -76,9 +76,19 @@ impl Tables {
     /// it is now in memory.
     pub fn load(&self, ending: Ending) -> bool {
         let _fetching = lock(&self.fetching);
+        self.load_over(ending, Duration::ZERO)
+    }
+
+    /// Reads the table if the cache has it, unless that means waiting for another or displacing one in use.
+    pub fn try_load(&self, ending: Ending) {
+        if let Ok(_fetching) = self.fetching.try_lock() {
+            self.load_over(ending, IN_USE);
+        }
+    }
+
+    fn load_over(&self, ending: Ending, idle: Duration) -> bool {
         let is_cached = || self.path(ending).is_some_and(|path| path.exists());
-        self.get(ending).is_some()
-            || (is_cached() && self.make_room(Duration::ZERO) && self.read(ending))
+        self.get(ending).is_some() || (is_cached() && self.make_room(idle) && self.read(ending))
     }
 
     /// Reads the table, or else builds it on all cores, which takes seconds. Programs that share a cache

@@ -2,7 +2,7 @@
 
 use std::{pin::pin, rc::Rc, time::Duration};
 
-use parlor_engine::{Budget, Engine};
+use parlor_engine::{Budget, Engine, Question};
 use parlor_protocol::{
     Code, Event, Game, Name, Refusal, Variant, family::study, permission::Ability, wire::PING_AFTER,
 };
@@ -70,6 +70,12 @@ impl Desk {
             self.session.note_heard();
             self.session.push(Event::Ping);
         }
+    }
+
+    /// Has the table of the question's ending read, or else built for later.
+    pub async fn read_ending(&self, question: &Question) {
+        let who = Some(self.name().clone());
+        self.services.pool.read_ending(who, question).await;
     }
 
     /// Thinks for up to `time` on this person's share of the pool, once the Six Men's Morris table is there if

@@ -51,7 +51,7 @@ async fn search(
     nodes: Option<u64>,
 ) -> Result<Exploration, Refusal> {
     let question = Question::new(game);
-    desk.services.pool.expect_ending(&question);
+    desk.read_ending(&question).await;
     let found = desk.think(question.is_solved(), time, move |engine, budget| {
         engine.explore(&question, &Budget { nodes, ..budget })
     });

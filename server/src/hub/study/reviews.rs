@@ -62,7 +62,7 @@ async fn tell(desk: Desk, variant: Variant, review: Shared) {
         let Some(step) = review.borrow().next_step() else {
             return;
         };
-        desk.services.pool.expect_ending(step.question());
+        desk.read_ending(step.question()).await;
         let judged = desk.think(step.is_solved(), LONGEST, move |engine, budget| {
             let nodes = Some(NODES);
             engine.judge(&step, &Budget { nodes, ..budget })
