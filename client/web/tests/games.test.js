@@ -72,6 +72,17 @@ scene("Onitama is played by touch against a terminal, while a guest watches", as
   assert.equal(await guest.getByRole("dialog").count(), 0);
 });
 
+scene("each game remembers a variant of its own", async ({ visit }) => {
+  const page = await visit("/", { name: "ada" });
+  await button(page.getByRole("region", { name: "Onitama" }), "Computer").click();
+  await choose(page, "Classic");
+  await submit(page, "Play");
+  await matchId(page);
+  await page.getByRole("link", { name: "Parlor" }).click();
+  await button(page, "Set out").click();
+  assert.ok(await page.getByRole("radio", { name: "With merchant" }).isChecked());
+});
+
 scene("Save the Tribe is played to its end by clicks", async ({ server, visit }) => {
   const page = await visit("/", { name: "ada" });
   await button(page, "Set out").click();

@@ -35,9 +35,9 @@ export function morrisScene(view) {
     mills.length > 0 && h("path.mill", { d: path(mills), "stroke-width": unit * 1.16 }),
     h("path.groove-light", { d: path(view.lines) }),
     h("path.groove", { d: path(view.lines) }),
-    places.map(({ id, x, y, piece }) => [
+    places.map(({ id, x, y }) => [
       h("circle.pit", { cx: x, cy: y, r: unit * 0.15 }),
-      h("text.label", piece ? { x: x + unit * 0.45, y: y - unit * 0.37 } : { x: x + 22, y: y - 16 }, id),
+      h("text.label", { x: x + unit * 0.45, y: y - unit * 0.37 }, id),
     ]),
   );
   // A removal ends a turn, so the man was of the side that is now to move.

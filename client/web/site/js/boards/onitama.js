@@ -36,7 +36,7 @@ function cardView({ name, stamp, steps }, { x, y }, isFar, classes) {
       "g",
       { transform: `translate(60 0) rotate(${isFar ? 180 : 0})` },
       sprite(`stamp-${stamp}`, { x: 0, y: -20 }, 50),
-      h("text", { y: 34, class: name.length > 6 && "long" }, name),
+      h("text", { y: 34, class: name.length > 5 && "long" }, name),
     ),
   );
 }

@@ -116,7 +116,7 @@ export class TribeBoard {
       item("elixir", "Elixirs", soldier.elixirs),
       item("shield", "Defence", soldier.defence),
       merchant && item("coin", "Coins", soldier.coins),
-      item("key", "Keys", soldier.keys.join(" ")),
+      item("key", "Keys", soldier.keys.join(",")),
     );
   }
 

@@ -28,7 +28,10 @@ const VARIANTS = {
 
 const form = {
   game: /** @type {Api.Game} */ ("morris"),
-  variant: "six",
+  // Each game has a variant of its own, since two games can have one of the same name.
+  morris: "six",
+  onitama: "",
+  tribe: "",
   opponent: "computer",
   level: "easy",
   size: "5",
@@ -51,7 +54,7 @@ function choice(legend, key, labels) {
 function variantChoice(more) {
   const variants = session.games.find(({ game }) => game === form.game)?.variants ?? [];
   const labels = variants.map(({ variant, title }) => [variant, VARIANTS[variant] ?? title]);
-  return choice("Variant", "variant", { ...Object.fromEntries(labels), ...more });
+  return choice("Variant", form.game, { ...Object.fromEntries(labels), ...more });
 }
 
 function gameChoice() {
@@ -85,7 +88,7 @@ export const levelLabels = () => Object.fromEntries(session.levels.map((level) =
 function terms() {
   remember("setup", String(new URLSearchParams(form)));
   const clock = { none: null, other: form.otherClock }[form.clock];
-  return { game: form.game, variant: form.variant, clock: clock === undefined ? form.clock : clock };
+  return { game: form.game, variant: form[form.game], clock: clock === undefined ? form.clock : clock };
 }
 
 /** @param {string} other Who takes the other seat. */
@@ -137,10 +140,10 @@ export async function newRun() {
   const body = () => [
     h("p.story", story),
     variantChoice({ daily: "Today's map" }),
-    form.variant === "daily" && h("p.hint", "Everyone here gets the same map, and only your first try counts."),
+    form[form.game] === "daily" && h("p.hint", "Everyone here gets the same map, and only your first try counts."),
   ];
   const run = () => {
-    const map = terms().variant === "daily" ? { daily: true } : { variant: form.variant };
+    const map = terms().variant === "daily" ? { daily: true } : { variant: form[form.game] };
     return start({ cmd: "create", game: "tribe", seats: ["me"], ...map });
   };
   return openDialog({ title: gameTitle({ game: "tribe" }), body, submit: { label: () => "Set out", run } });
@@ -163,7 +166,7 @@ export function playFrom({ game, variant }, { position, view }) {
 
 export function newAnalysis() {
   const run = async () =>
-    openStudy(await session.fetch("line", { cmd: "line", game: form.game, variant: form.variant }));
+    openStudy(await session.fetch("line", { cmd: "line", game: form.game, variant: form[form.game] }));
   return openDialog({ title: "New analysis", body: gameChoice, submit: { label: () => "Open", run } });
 }
 

@@ -8,7 +8,8 @@ const EVEN = 5;
 /** @param {string} value */
 function parse(value) {
   const [kind, amount = 0] = value.split(" ");
-  return { kind, figure: Number(amount) };
+  // A result counts the turns of both sides, and a player counts their own.
+  return { kind, figure: kind === "eval" ? Number(amount) : Math.ceil(Number(amount) / 2) };
 }
 
 /** From -1, lost, to 1, won. @param {{ turn: Api.Seat, advantage: number }} of @param {Api.Seat} seat */

@@ -43,7 +43,7 @@ export function playerView(match, view, seat) {
       ),
       h("small", isAway ? away : material(view, seat)),
     ),
-    match.isLive && !isAway && signal(round_trips_ms[seat - 1]),
+    match.isLive && !isAway && session.link.isUp && signal(round_trips_ms[seat - 1]),
     clock(match, seat),
   );
 }

@@ -87,7 +87,7 @@ export class Explorer {
     return h(
       "section.panel.explorer",
       h("h2", title),
-      h("p.hint", `${progress} On the board, W5 wins and L4 loses after so many turns of both sides.`),
+      h("p.hint", `${progress} On the board, W5 wins and L4 loses after so many of the mover's turns.`),
       h("ul", rows),
     );
   }

@@ -156,7 +156,7 @@ export class PuzzleScreen {
       aside: [
         about(
           "Puzzles",
-          "Only one first move wins so soon.",
+          "Find the one move that wins fastest.",
           origin && h("a.button", { href: `/m/${origin.match}` }, "Your game"),
         ),
         h("div.panel.chooser", this.#chooser()),
