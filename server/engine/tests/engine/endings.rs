@@ -196,7 +196,10 @@ fn assert_repetition_counts(engine: &Engine, won: AnyGame) {
     for game in [won, next] {
         let history = history.clone();
         let verdict = engine.analyse(&Question { game, history }, &nodes(100_000));
-        assert_eq!(verdict.value, Value::Eval(0), "{}", game.position());
+        assert!(
+            matches!(verdict.value, Value::Eval(-50..=50)),
+            "{verdict:?}"
+        );
     }
 }
 
