@@ -1,7 +1,7 @@
 // Links that drop and servers that restart.
 
 import assert from "node:assert/strict";
-import { button, place, play, shows, status } from "./browser.js";
+import { button, matchId, place, play, shows, status, submit } from "./browser.js";
 import { Relay } from "./programs.js";
 import { MORRIS_GAME, scene } from "./scene.js";
 
@@ -77,4 +77,25 @@ scene("back, forward and reload keep the screen and the name", async ({ server, 
 
   await page.goto(`${server.url}/m/zzzz`);
   await page.getByRole("heading", { name: "There is no such match" }).waitFor();
+});
+
+scene("an unfinished game is not taken for one that has just begun", async ({ server, visit }) => {
+  const page = await visit("/", { name: "ada" });
+  await button(page, "Set out").click();
+  await submit(page, "Set out");
+  await matchId(page);
+  // A busy server sends the unfinished matches as late as it may.
+  await page.routeWebSocket(/api/, (socket) => {
+    /** @type {(string | Buffer)[]} */
+    const held = [];
+    socket.connectToServer().onMessage((line) => {
+      const { event, reply } = JSON.parse(String(line));
+      if (["welcome", "games"].includes(event)) return socket.send(line);
+      held.push(line);
+      if (reply) for (const late of held.splice(0)) socket.send(late);
+    });
+  });
+  await page.goto(`${server.url}/u/ada`);
+  await page.getByText("No finished games yet.").waitFor();
+  assert.equal(new URL(page.url()).pathname, "/u/ada");
 });

@@ -146,7 +146,8 @@ class Session {
     this.name = name;
     this.links = links;
     const before = new Map([...this.matches.values()].map((match) => [match, match.state]));
-    // The visitor's unfinished matches come before any reply.
+    // The visitor's unfinished matches come before this reply. That of `games` alone could overtake them.
+    this.send({ cmd: "tournaments" });
     const { games, levels } = await this.fetch("games", { cmd: "games" });
     this.games = games;
     this.levels = levels;
