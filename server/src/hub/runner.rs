@@ -228,7 +228,7 @@ impl Runner {
     pub fn sweep(self: &Rc<Self>) {
         for room in self.rooms.all() {
             room.publish_stale_roster();
-            room.measure_players();
+            room.remeasure_players();
             if room.judge(|referee| referee.forfeit()).is_some() {
                 let runner = self.clone();
                 spawn_local(async move { runner.impose(&room, |referee| referee.forfeit()).await });

@@ -247,9 +247,16 @@ impl Room {
     }
 
     /// Has the players' round trips measured, if they matter.
-    pub fn measure_players(&self) {
+    fn measure_players(&self) {
         if self.does_delay_matter() {
             self.audience.players().iter().for_each(|it| it.measure());
+        }
+    }
+
+    /// Keeps them fresh where they cost time. Elsewhere they are only shown, and the heartbeat's pings will do.
+    pub fn remeasure_players(&self) {
+        if self.state().header().info.clock.is_some() {
+            self.measure_players();
         }
     }
 
