@@ -36,7 +36,7 @@ scene("a quick match is shown, taken up, drawn, played again and ranked", async 
   await button(bob, "Rematch").click();
   await button(ada, "Accept").click();
   await status(black, "Your turn");
-  assert.notEqual(await matchId(white), first);
+  await white.waitForURL(({ pathname }) => pathname.startsWith("/m/") && pathname !== `/m/${first}`);
 
   await ada.getByRole("link", { name: "Leaders" }).click();
   await ada
