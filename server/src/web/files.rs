@@ -7,7 +7,7 @@ use hyper::{
     header::{self, HeaderName},
     http,
 };
-use parlor_web::File;
+use parlor_page::File;
 
 pub type Body = Full<Bytes>;
 

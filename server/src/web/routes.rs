@@ -57,7 +57,7 @@ fn route(
     }
     match request.uri().path() {
         "/api" => open_websocket(request),
-        path => match parlor_web::file(path) {
+        path => match parlor_page::file(path) {
             Some(file) => files::respond(file, request.headers()),
             None => text(StatusCode::NOT_FOUND).body("there is no such page\n".into()),
         },

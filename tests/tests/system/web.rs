@@ -1,4 +1,4 @@
-//! The page and `/api`, as a browser or a bot meets them. `client/web/tests` has the tests in a real browser.
+//! The page and `/api`, as a browser or a bot meets them. `server/page/tests` has the tests in a real browser.
 
 mod api;
 mod bot;

@@ -1,9 +1,9 @@
 //! The files of the page, embedded so that a server needs nothing beside its binary.
 //!
 //! ```
-//! let page = parlor_web::file("/m/k7qm").expect("a match has a screen");
+//! let page = parlor_page::file("/m/k7qm").expect("a match has a screen");
 //! assert_eq!(page.content_type(), "text/html; charset=utf-8");
-//! assert!(parlor_web::file("/secrets.txt").is_none());
+//! assert!(parlor_page::file("/secrets.txt").is_none());
 //! ```
 
 #![warn(missing_docs)]

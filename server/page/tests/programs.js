@@ -63,7 +63,7 @@ class Bot {
 }
 
 export class Server {
-  #home = mkdtempSync(join(tmpdir(), "parlor-web-"));
+  #home = mkdtempSync(join(tmpdir(), "parlor-page-"));
   /** @type {Program[]} */
   #clients = [];
   /** @type {Program | undefined} */
