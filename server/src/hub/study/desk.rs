@@ -8,15 +8,15 @@ use parlor_protocol::{
 };
 use tokio::time::timeout;
 
+use super::Context;
 use crate::{
-    hub::services::Services,
     session::{Search, Session},
     task::Task,
 };
 
 #[derive(Clone)]
 pub struct Desk {
-    pub services: Rc<Services>,
+    pub context: Rc<Context>,
     session: Rc<Session>,
 }
 
@@ -31,8 +31,8 @@ pub fn check_game(variant: Variant) -> Result<(), Refusal> {
 }
 
 impl Desk {
-    pub fn new(services: Rc<Services>, session: Rc<Session>) -> Self {
-        Self { services, session }
+    pub fn new(context: Rc<Context>, session: Rc<Session>) -> Self {
+        Self { context, session }
     }
 
     pub fn name(&self) -> &Name {
@@ -42,7 +42,7 @@ impl Desk {
     /// Whether the coach may speak to this person now.
     pub fn check_coach(&self, variant: Variant) -> Result<(), Refusal> {
         check_game(variant)?;
-        let rights = &self.services.rights;
+        let rights = &self.context.rights;
         rights.check(&self.session, variant, Ability::Analyse)
     }
 
@@ -75,7 +75,7 @@ impl Desk {
     /// Has the table of the question's ending read, or else built for later.
     pub async fn read_ending(&self, question: &Question) {
         let who = Some(self.name().clone());
-        self.services.pool.read_ending(who, question).await;
+        self.context.pool.read_ending(who, question).await;
     }
 
     /// Thinks for up to `time` on this person's share of the pool, once the Six Men's Morris table is there if
@@ -86,7 +86,7 @@ impl Desk {
         time: Duration,
         work: impl FnOnce(&Engine, Budget) -> T + Send + 'static,
     ) -> Result<T, Refusal> {
-        let pool = &self.services.pool;
+        let pool = &self.context.pool;
         if needs_table {
             pool.solved(|percent| self.session.push(Event::Solving(percent)))
                 .await;

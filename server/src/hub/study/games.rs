@@ -52,7 +52,7 @@ pub async fn open(desk: &Desk, source: Source) -> Result<Opened, Refusal> {
 }
 
 async fn of_match(desk: &Desk, id: Id) -> Result<Opened, Refusal> {
-    let room = desk.services.runner.room(id).await?;
+    let room = desk.context.runner.room(id).await?;
     let state = room.state();
     let name = |seat: usize| Some(state.seats().get(seat)?.to_string().into());
     Ok(Opened {

@@ -18,18 +18,31 @@ use parlor_protocol::{
 };
 
 use self::{desk::Desk, reviews::Reviews};
-use super::services::Services;
-use crate::session::{Search, Session};
+use super::{ids::Ids, matches::Runner, people::Rights};
+use crate::{
+    pool::Pool,
+    session::{Search, Session},
+    store::Store,
+};
+
+/// What study uses of the rest of the server.
+pub struct Context {
+    pub store: Rc<Store>,
+    pub pool: Rc<Pool>,
+    pub ids: Rc<Ids>,
+    pub rights: Rc<Rights>,
+    pub runner: Rc<Runner>,
+}
 
 pub struct Study {
-    services: Rc<Services>,
+    context: Rc<Context>,
     reviews: Reviews,
 }
 
 impl Study {
-    pub fn new(services: Rc<Services>) -> Self {
+    pub fn new(context: Rc<Context>) -> Self {
         let reviews = Reviews::default();
-        Self { services, reviews }
+        Self { context, reviews }
     }
 
     /// Whether a request takes no search, and so is open to guests.
@@ -42,7 +55,7 @@ impl Study {
         session: &Rc<Session>,
         request: Request,
     ) -> Result<AnyEvent, Refusal> {
-        let desk = Desk::new(self.services.clone(), session.clone());
+        let desk = Desk::new(self.context.clone(), session.clone());
         desk.keep_alive(self.route(&desk, request)).await
     }
 

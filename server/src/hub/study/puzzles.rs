@@ -115,7 +115,7 @@ async fn think<T: Send + 'static>(
 
 async fn load(desk: &Desk, id: Id) -> Result<Attempt, Refusal> {
     let person = desk.name().clone();
-    let attempt = desk.services.store.read(move |db| db.attempt(&person, id));
+    let attempt = desk.context.store.read(move |db| db.attempt(&person, id));
     attempt
         .await?
         .ok_or_else(|| Code::NotFound.because(format!("there is no puzzle {id}")))
@@ -151,7 +151,7 @@ async fn advance(
 
     let position = table.game().position();
     let (person, now) = (desk.name().clone(), Stage { position, turns });
-    let day = desk.services.ids.today().day;
+    let day = desk.context.ids.today().day;
     let outcome = status.filter(|&status| status != Status::Right);
     let write = Write::rows(move |db| {
         db.set_stage(&person, id, &now, unix_time())?;
@@ -159,7 +159,7 @@ async fn advance(
             db.rate_attempt(&person, id, it == Status::Solved, day)
         })
     });
-    desk.services.store.write(write).await?;
+    desk.context.store.write(write).await?;
     let after = load(desk, id).await?;
 
     let points = |it: &Attempt| {

@@ -29,7 +29,7 @@ impl Reviews {
     /// Answers with the game, and pushes its judgements.
     pub async fn start(&self, desk: &Desk, source: Source) -> Result<Event, Refusal> {
         if let Source::Match(id) = source {
-            let room = desk.services.runner.room(id).await?;
+            let room = desk.context.runner.room(id).await?;
             room.judge(|referee| referee.check(desk.name(), Ability::Analyse))?;
         }
         let opened = games::open(desk, source).await?;

@@ -29,7 +29,7 @@ const SEARCHED_GAMES: usize = 20;
 pub const UNTIMED: Duration = Duration::ZERO;
 
 fn today(desk: &Desk) -> u64 {
-    desk.services.ids.today().day
+    desk.context.ids.today().day
 }
 
 /// The same position has the same id on every server.
@@ -76,7 +76,7 @@ async fn find_or_add(
     rating: i32,
     within: i32,
 ) -> Result<Option<Id>, Refusal> {
-    let (store, person) = (&desk.services.store, desk.name().clone());
+    let (store, person) = (&desk.context.store, desk.name().clone());
     let rating = rating.clamp(EASIEST, HARDEST);
     let found = store.read(move |db| db.fitting_puzzle(&person, variant, rating, within));
     let found = found.await?;
@@ -92,7 +92,7 @@ async fn find_or_add(
 
 /// A new puzzle that fits the person's rating.
 pub async fn next(desk: &Desk, variant: Variant) -> Result<Id, Refusal> {
-    let (store, person) = (&desk.services.store, desk.name().clone());
+    let (store, person) = (&desk.context.store, desk.name().clone());
     let rating = store
         .read(move |db| db.puzzle_rating(&person, variant))
         .await?;
@@ -123,7 +123,7 @@ pub async fn restock(desk: Desk, variant: Variant, rating: i32) {
 
 /// Today's puzzle, which is the same on every server.
 pub async fn daily(desk: &Desk, variant: Variant) -> Result<Id, Refusal> {
-    let (store, day) = (&desk.services.store, today(desk));
+    let (store, day) = (&desk.context.store, today(desk));
     if let Some(id) = store.read(move |db| db.daily_puzzle(day, variant)).await? {
         return Ok(id);
     }
@@ -137,7 +137,7 @@ pub async fn daily(desk: &Desk, variant: Variant) -> Result<Id, Refusal> {
 
 /// A win that the person missed. Their latest games are searched one by one, until there is one.
 pub async fn missed(desk: &Desk, variant: Variant) -> Result<Id, Refusal> {
-    let (store, person, day) = (&desk.services.store, desk.name().clone(), today(desk));
+    let (store, person, day) = (&desk.context.store, desk.name().clone(), today(desk));
     let unsearched = move |db: &Db| {
         let history = db
             .profile(&person, &person, None, day)?
@@ -168,7 +168,7 @@ pub async fn missed(desk: &Desk, variant: Variant) -> Result<Id, Refusal> {
 }
 
 async fn search(desk: &Desk, id: Id) -> Result<(), Refusal> {
-    let room = desk.services.runner.room(id).await?;
+    let room = desk.context.runner.room(id).await?;
     let (variant, table, seats) = {
         let state = room.state();
         let is_theirs = |&seat: &Seat| state.both_seats()[seat].person() == Some(desk.name());
@@ -184,5 +184,5 @@ async fn search(desk: &Desk, id: Id) -> Result<(), Refusal> {
         .map(|(ply, win)| (*ply, stored(variant, win, day)))
         .collect();
     let write = Write::rows(move |db| db.add_missed_wins(&person, id, &wins));
-    Ok(desk.services.store.write(write).await?)
+    Ok(desk.context.store.write(write).await?)
 }

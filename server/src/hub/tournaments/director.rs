@@ -12,9 +12,9 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::live::Live;
+use super::{Context, live::Live};
 use crate::{
-    hub::{draft::Draft, services::Services, time::unix_time},
+    hub::{matches::Draft, time::unix_time},
     matches::{Fresh, Header},
     session::Session,
     store::{Db, Sanction},
@@ -32,7 +32,7 @@ const PATIENCES: u32 = 5;
 const UNRATED: i32 = 1500;
 
 pub struct Director {
-    services: Rc<Services>,
+    context: Rc<Context>,
     live: Rc<Live>,
     /// When it took the tournament up, in game time.
     since: Instant,
@@ -43,10 +43,10 @@ pub struct Director {
 }
 
 impl Director {
-    pub fn new(services: Rc<Services>, live: Rc<Live>) -> Self {
+    pub fn new(context: Rc<Context>, live: Rc<Live>) -> Self {
         Self {
-            since: services.runner.now(),
-            services,
+            since: context.runner.now(),
+            context,
             live,
             resting_since: None,
             unattended: HashMap::new(),
@@ -84,7 +84,7 @@ impl Director {
             next.cancel();
         }
         // One that Parlor 0.1 stored has no date, and is given one once it has stood still for a while.
-        let needs_date = next.changed.is_none() && self.services.runner.now() >= self.since + IDLE;
+        let needs_date = next.changed.is_none() && self.context.runner.now() >= self.since + IDLE;
         if next != *live.state() || needs_date {
             live.save(next, drafts, None).await?;
         }
@@ -94,13 +94,13 @@ impl Director {
     /// Results are read from the matches themselves, so a crash between a match's end and this loses nothing.
     async fn gather_results(&mut self, next: &mut Tournament) -> Result<(), Refusal> {
         for id in next.pending() {
-            let room = self.services.runner.room(id).await?;
+            let room = self.context.runner.room(id).await?;
             let Some(result) = room.state().result() else {
                 room.notify_at_end(self.live.changed().clone());
                 continue;
             };
             for name in next.record(id, result, room.state().table().ply()) {
-                let mut sessions = self.services.people.sessions_of(&name);
+                let mut sessions = self.context.people.sessions_of(&name);
                 sessions.retain(|_| result.reason == Reason::Timeout);
                 self.unattended
                     .insert(name, sessions.iter().map(Rc::downgrade).collect());
@@ -116,7 +116,7 @@ impl Director {
                 .iter()
                 .all(|old| old.as_ptr() != Rc::as_ptr(session))
         };
-        let sessions = self.services.people.sessions_of(name);
+        let sessions = self.context.people.sessions_of(name);
         sessions.iter().filter(|it| !it.is_closed()).any(is_new)
     }
 
@@ -126,13 +126,13 @@ impl Director {
             self.resting_since = None;
             return Ok(IDLE);
         }
-        let Services {
+        let Context {
             runner,
-            policy,
+            round_break,
             moderation,
             people,
             ..
-        } = &*self.services;
+        } = &*self.context;
         let is_banned =
             |name: &Name| moderation.names(Sanction::Ban, name) && !people.is_online(name);
         next.mark(Attendance::Playing, Attendance::Away, is_banned);
@@ -143,7 +143,7 @@ impl Director {
         let rest = match playing {
             0 | 1 if playing + away >= 2 => runner.patience() * PATIENCES,
             _ if next.rounds.is_empty() => Duration::ZERO,
-            _ => policy.round_break,
+            _ => *round_break,
         };
         let now = runner.now();
         let left = rest.saturating_sub(now - *self.resting_since.get_or_insert(now));
@@ -173,14 +173,14 @@ impl Director {
             }
             Ok(ratings)
         };
-        let ratings = self.services.store.read(look_up).await?;
+        let ratings = self.context.store.read(look_up).await?;
         let work = tournament.draw(|who| ratings.get(who).copied().unwrap_or(UNRATED));
         let failed = |error| Code::Storage.because(format!("the pairing failed: {error}"));
         spawn_blocking(work).await.map_err(failed)
     }
 
     fn draft_games(&self, next: &mut Tournament) -> Result<Vec<Draft>, Refusal> {
-        let Services { ids, runner, .. } = &*self.services;
+        let Context { ids, runner, .. } = &*self.context;
         let (id, organiser) = (next.id, next.organiser.clone());
         let setup = Setup {
             clock: next.plan.terms.clock,

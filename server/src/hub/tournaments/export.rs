@@ -7,8 +7,7 @@ use parlor_protocol::{
 };
 use tokio::task::yield_now;
 
-use super::live::Live;
-use crate::hub::services::Services;
+use super::{Context, live::Live};
 
 /// What an event has room for beside its title.
 const MOST_BYTES: usize = wire::MAX_EVENT - 1024;
@@ -26,7 +25,7 @@ pub fn crosstable(live: &Live) -> Event {
 }
 
 /// The games of one round, counted from 1, or all.
-pub async fn games(services: &Services, live: &Live, only: Option<u32>) -> Result<Event, Refusal> {
+pub async fn games(context: &Context, live: &Live, only: Option<u32>) -> Result<Event, Refusal> {
     let (state, title) = (live.state().clone(), live.info().title);
     if let Some(round) = only.filter(|&round| !(1..=state.rounds.len() as u32).contains(&round)) {
         return Err(Code::NotFound.because(format!("round {round} has not been paired")));
@@ -39,7 +38,7 @@ pub async fn games(services: &Services, live: &Live, only: Option<u32>) -> Resul
             .iter()
             .flat_map(|pairing| (1..).zip(&pairing.games))
         {
-            let record = services.runner.room(game.id).await?.state().record();
+            let record = context.runner.room(game.id).await?.state().record();
             let mut exported = ExportedGame::new(round, record);
             exported.game = (state.options.games > 1).then_some(number);
             exported.ruling = game.ruling;

@@ -16,7 +16,7 @@ use tokio::{
 };
 
 use crate::{
-    hub::{room::Room, rooms::Rooms},
+    hub::matches::{Room, Rooms},
     session::{Frame, Session},
 };
 

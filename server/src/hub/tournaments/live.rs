@@ -12,9 +12,15 @@ use parlor_protocol::{
 };
 use tokio::sync::{Mutex, MutexGuard, Notify};
 
-use super::feed::{Bulletin, Feed};
+use super::{
+    Context,
+    feed::{Bulletin, Feed},
+};
 use crate::{
-    hub::{draft::Draft, room::Room, services::Services, time::unix_time},
+    hub::{
+        matches::{Draft, Room},
+        time::unix_time,
+    },
     matches::{Change, Referee},
     session::{Followers, Frame, Session},
     store::{Key, Sanction, Write},
@@ -23,7 +29,7 @@ use crate::{
 
 pub struct Live {
     key: Key,
-    services: Rc<Services>,
+    context: Rc<Context>,
     state: RefCell<Tournament>,
     gate: Mutex<()>,
     /// Wakes the director.
@@ -33,8 +39,8 @@ pub struct Live {
 }
 
 /// A tournament's line as others may read it: with no title of a muted or banned organiser's.
-pub fn public_info(services: &Services, state: &Tournament) -> TournamentInfo {
-    let is_silenced = |kind| services.moderation.names(kind, &state.organiser);
+pub fn public_info(context: &Context, state: &Tournament) -> TournamentInfo {
+    let is_silenced = |kind| context.moderation.names(kind, &state.organiser);
     let mut info = state.info();
     if is_silenced(Sanction::Mute) || is_silenced(Sanction::Ban) {
         info.title = state.default_title();
@@ -43,15 +49,15 @@ pub fn public_info(services: &Services, state: &Tournament) -> TournamentInfo {
 }
 
 impl Live {
-    pub fn new(key: Key, state: Tournament, services: Rc<Services>) -> Self {
+    pub fn new(key: Key, state: Tournament, context: Rc<Context>) -> Self {
         Self {
             key,
             state: RefCell::new(state),
             gate: Mutex::new(()),
             changed: Rc::default(),
             followers: Followers::default(),
-            feed: Rc::new(Feed::new(services.rooms.clone())),
-            services,
+            feed: Rc::new(Feed::new(context.rooms.clone())),
+            context,
         }
     }
 
@@ -78,7 +84,7 @@ impl Live {
     }
 
     pub fn info(&self) -> TournamentInfo {
-        public_info(&self.services, &self.state())
+        public_info(&self.context, &self.state())
     }
 
     pub fn view(&self) -> club::Tournament {
@@ -116,7 +122,7 @@ impl Live {
 
     /// Has the entrants and the followers told of the state, but for one who gets it as a reply.
     pub fn publish(&self, except: Option<&Session>) {
-        let (state, people) = (self.state(), &self.services.people);
+        let (state, people) = (self.state(), &self.context.people);
         let entrants = state.people().flat_map(|name| people.sessions_of(name));
         let mut readers: Vec<_> = entrants.collect();
         readers.extend(self.followers.all().iter().filter_map(|it| it.session()));
@@ -124,7 +130,7 @@ impl Live {
         readers.dedup_by_key(|session| Rc::as_ptr(session));
         readers.retain(|session| !except.is_some_and(|except| except.is(session)));
         self.feed.post(self.bulletin(), &readers);
-        self.services.listings.touch();
+        self.context.listings.touch();
     }
 
     /// Stores the next state with the matches that it starts, in one transaction, and then makes it so. The
@@ -142,9 +148,9 @@ impl Live {
             matches.iter().try_for_each(|rows| rows(db))?;
             db.save_tournament(key, &saved)
         });
-        self.services.store.write(rows).await?;
+        self.context.store.write(rows).await?;
 
-        let start = |draft: Draft| self.services.runner.start(draft.key, draft.state);
+        let start = |draft: Draft| self.context.runner.start(draft.key, draft.state);
         let rooms: Vec<_> = drafts.into_iter().map(start).collect();
         let before = self.state.replace(next);
         self.publish(except);
@@ -167,7 +173,7 @@ impl Live {
     async fn seat(&self, room: &Rc<Room>) {
         let walkover = self.state().walkover(room.state().seats());
         if !self.end(room, walkover.map(Change::Forfeit)).await {
-            self.services.attendance.gather_players(room, None);
+            self.context.attendance.gather_players(room, None);
         }
     }
 
@@ -181,7 +187,7 @@ impl Live {
     }
 
     async fn call_off(&self, id: Id) {
-        if let Ok(room) = self.services.runner.room(id).await {
+        if let Ok(room) = self.context.runner.room(id).await {
             let aborted = Change::End(Outcome::no_winner(Reason::Aborted));
             self.end(&room, Some(aborted)).await;
         }
@@ -190,6 +196,6 @@ impl Live {
     /// Says whether it did. If the store fails, the game goes on, and its clock ends it.
     async fn end(&self, room: &Rc<Room>, ending: Option<Change>) -> bool {
         let decide = |referee: Referee<'_>| ending.filter(|_| referee.state.result().is_none());
-        self.services.runner.impose(room, decide).await == Ok(true)
+        self.context.runner.impose(room, decide).await == Ok(true)
     }
 }

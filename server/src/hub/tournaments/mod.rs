@@ -7,4 +7,27 @@ mod feed;
 mod live;
 mod registry;
 
+use std::{rc::Rc, time::Duration};
+
 pub use registry::{MOST_UNFINISHED, Tournaments};
+
+use super::{
+    ids::Ids,
+    lobby::Listings,
+    matches::{Attendance, Rooms, Runner},
+    people::{Moderation, People},
+};
+use crate::store::Store;
+
+/// What tournaments use of the rest of the server.
+pub struct Context {
+    pub round_break: Duration,
+    pub store: Rc<Store>,
+    pub ids: Rc<Ids>,
+    pub people: Rc<People>,
+    pub moderation: Rc<Moderation>,
+    pub listings: Rc<Listings>,
+    pub rooms: Rc<Rooms>,
+    pub runner: Rc<Runner>,
+    pub attendance: Rc<Attendance>,
+}

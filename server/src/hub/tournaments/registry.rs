@@ -15,12 +15,13 @@ use rustc_hash::FxHashMap;
 use tokio::task::spawn_local;
 
 use super::{
+    Context,
     director::Director,
     export,
     live::{Live, public_info},
 };
 use crate::{
-    hub::{services::Services, time::unix_time},
+    hub::time::unix_time,
     session::{Frame, Session},
     store::{Key, Write},
     tournament::{Attendance, Tournament},
@@ -33,7 +34,7 @@ const FINISHED_KEPT: usize = 20;
 const RESULTS_LISTED: usize = 20;
 
 pub struct Tournaments {
-    services: Rc<Services>,
+    context: Rc<Context>,
     /// All that are unfinished, and a few others.
     loaded: RefCell<FxHashMap<Id, Rc<Live>>>,
 }
@@ -44,9 +45,9 @@ fn unknown_request() -> Refusal {
 
 /// Which there are.
 impl Tournaments {
-    pub fn new(services: Rc<Services>) -> Self {
+    pub fn new(context: Rc<Context>) -> Self {
         let loaded = RefCell::default();
-        Self { services, loaded }
+        Self { context, loaded }
     }
 
     /// Those that are unfinished.
@@ -65,9 +66,9 @@ impl Tournaments {
         for old in spare.iter().skip(FINISHED_KEPT) {
             loaded.remove(&old.state().id);
         }
-        let live = Rc::new(Live::new(key, state, self.services.clone()));
+        let live = Rc::new(Live::new(key, state, self.context.clone()));
         loaded.insert(id, live.clone());
-        spawn_local(Director::new(self.services.clone(), live.clone()).run());
+        spawn_local(Director::new(self.context.clone(), live.clone()).run());
         live
     }
 
@@ -76,11 +77,7 @@ impl Tournaments {
         if let Some(live) = in_memory() {
             return Ok(live);
         }
-        let stored = self
-            .services
-            .store
-            .read(move |db| db.tournament(id))
-            .await?;
+        let stored = self.context.store.read(move |db| db.tournament(id)).await?;
         let unknown = || Code::NotFound.because(format!("there is no tournament {id}"));
         let (key, state) = stored.ok_or_else(unknown)?;
         // Someone else may have loaded it meanwhile.
@@ -101,14 +98,14 @@ impl Tournaments {
     }
 
     pub async fn list(&self) -> Result<Event, Refusal> {
-        let store = &self.services.store;
+        let store = &self.context.store;
         let finished = store.read(|db| db.tournaments(true, FINISHED_KEPT)).await?;
         let mut infos = self.in_progress(usize::MAX);
         infos.retain(|info| finished.iter().all(|(_, state)| state.id != info.id));
         infos.extend(
             finished
                 .iter()
-                .map(|(_, state)| public_info(&self.services, state)),
+                .map(|(_, state)| public_info(&self.context, state)),
         );
         Ok(Event::Tournaments(infos))
     }
@@ -163,11 +160,11 @@ impl Tournaments {
             }
             Request::Crosstable(id) => export::crosstable(&*self.get(id).await?),
             Request::Games(id, round) => {
-                export::games(&self.services, &*self.get(id).await?, round).await?
+                export::games(&self.context, &*self.get(id).await?, round).await?
             }
             Request::Results => {
                 let latest = self
-                    .services
+                    .context
                     .store
                     .read(|db| db.latest_results(RESULTS_LISTED));
                 tournaments::Event::Results(latest.await?)
@@ -184,14 +181,14 @@ impl Tournaments {
         options: Options,
     ) -> Result<Frame, Refusal> {
         self.check_title(Some(session), plan.title.as_ref())?;
-        let (key, id) = self.services.ids.next_tournament();
+        let (key, id) = self.context.ids.next_tournament();
         let mut state = Tournament::new(id, plan, options, session.name().clone())?;
         state.changed = Some(unix_time());
         self.make_room(session.name()).await?;
         let saved = state.clone();
         let rows = Write::rows(move |db| db.save_tournament(key, &saved));
-        self.services.store.write(rows).await?;
-        self.services.listings.touch();
+        self.context.store.write(rows).await?;
+        self.context.listings.touch();
         let live = self.install(key, state);
         live.follow(session);
         Ok(live.reply(session))
@@ -199,9 +196,7 @@ impl Tournaments {
 
     fn check_title(&self, asker: Option<&Session>, title: Option<&Text>) -> Result<(), Refusal> {
         let writer = asker.filter(|_| title.is_some());
-        writer.map_or(Ok(()), |writer| {
-            self.services.moderation.check_voice(writer)
-        })
+        writer.map_or(Ok(()), |writer| self.context.moderation.check_voice(writer))
     }
 
     /// On a full server, a tournament makes way that is standing still with none of its people online: the one
@@ -226,7 +221,7 @@ impl Tournaments {
             let state = live.state();
             let mut people = state.people().chain([&state.organiser]);
             (state.stage == Stage::Open || state.paused)
-                && !people.any(|it| self.services.people.is_online(it))
+                && !people.any(|it| self.context.people.is_online(it))
         };
         let claim = |live: &&Rc<Live>| {
             (

@@ -9,25 +9,8 @@ use std::{
 use parlor_protocol::{Action, Id, Name, Refusal};
 use tokio::{task::spawn_local, time::sleep};
 
-use super::{
-    computer,
-    contests::Contest,
-    ids::Ids,
-    listings::Listings,
-    ratings::Adjustment,
-    rights::Rights,
-    room::{Context, Room},
-    rooms::Rooms,
-    seeks::Seeks,
-    standing::{self, Standing, undecided},
-};
-use crate::{
-    matches::{Change, Entry, Match, Referee},
-    pool::Pool,
-    session::{Frame, Session},
-    store::{Key, Rows, Store, Write},
-    task::Task,
-};
+use super::{computer, room::{Context, Room}, rooms::Rooms, effects::{self, Standing, undecided}};
+use crate::{hub::{people::{Contest, Adjustment, Rights}, ids::Ids, lobby::{Listings, Seeks}}, matches::{Change, Entry, Match, Referee}, pool::Pool, session::{Frame, Session}, store::{Key, Rows, Store, Write}, task::Task};
 
 /// How soon a change is tried again after the store failed.
 const RETRY: Duration = Duration::from_secs(1);

@@ -2,7 +2,6 @@
 
 use parlor_protocol::{Code, Event, Id, Name, Refusal, club::Ranking};
 
-use super::services::Services;
 use crate::store::Db;
 
 pub async fn history(services: &Services, id: Id, from: u32, limit: u32) -> Result<Event, Refusal> {

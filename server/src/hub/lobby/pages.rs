@@ -18,8 +18,7 @@ use parlor_protocol::{
 };
 use tokio::{task::yield_now, time::sleep};
 
-use super::{room::Room, services::Services, tournaments::Tournaments};
-use crate::session::{Followers, Frame, Session};
+use crate::{hub::{matches::Room, tournaments::Tournaments}, session::{Followers, Frame, Session}};
 
 const MOST_LISTED: u32 = 1000;
 /// How many of those online, of those waiting for a quick match, and of the tournaments are named.
@@ -176,11 +175,7 @@ mod tests {
     use tokio::task::{LocalSet, spawn_local};
 
     use super::*;
-    use crate::{
-        hub::testing::{services, waiting_match},
-        session::testing::Client,
-        store::Key,
-    };
+    use crate::{hub::testing::waiting_match, session::testing::Client, store::Key};
 
     fn lobby() -> Rc<Lobby> {
         let services = services();

@@ -15,17 +15,7 @@ use parlor_protocol::{
 use tokio::sync::{Mutex, MutexGuard, Notify};
 
 use super::{audience::Audience, held_chat::HeldChat, profiles::Profiles, spectators::Crowds};
-use crate::{
-    hub::{
-        ratings::{Adjustment, Ratings},
-        time::GameTime,
-    },
-    matches::{Entry, Match, Referee},
-    rate::Rate,
-    session::{Frame, Session},
-    store::Key,
-    task::Task,
-};
+use crate::{hub::{people::{Adjustment, Ratings}, time::GameTime}, matches::{Entry, Match, Referee}, rate::Rate, session::{Frame, Session}, store::Key, task::Task};
 
 /// How many spectators a roster names.
 const NAMED_WATCHERS: usize = 10;
@@ -434,11 +424,7 @@ mod tests {
     use parlor_protocol::{Command, Level, Who};
 
     use super::*;
-    use crate::{
-        hub::testing::{rooms, seated_match, waiting_match},
-        matches::Decision,
-        session::testing::{Client, name},
-    };
+    use crate::{hub::testing::{rooms, seated_match, waiting_match}, matches::Decision, session::testing::{Client, name}};
 
     fn carry_out(room: &Room, who: &str, command: &Command) {
         let decided = room.judge(|referee| referee.decide(&name(who), command));

@@ -8,16 +8,8 @@ use parlor_protocol::{
     permission::{self, Ability},
 };
 
-use super::{
-    contests::{Contest, Contests},
-    moderation::Moderation,
-    people::People,
-};
-use crate::{
-    config::{Options, Policy},
-    session::Session,
-    store::{Key, Sanction},
-};
+use super::{contests::{Contest, Contests}, moderation::Moderation, online::People};
+use crate::{config::{Options, Policy}, session::Session, store::{Key, Sanction}};
 
 pub struct Rights {
     has_chat: bool,
@@ -90,11 +82,7 @@ mod tests {
     use parlor_protocol::{Occupant, Setup, family::AnyEvent};
 
     use super::*;
-    use crate::{
-        hub::testing::new_match,
-        matches::Match,
-        session::testing::{Client, name},
-    };
+    use crate::{hub::testing::new_match, matches::Match, session::testing::{Client, name}};
 
     #[test]
     fn a_player_is_told_when_a_contest_closes_the_coach_and_when_it_opens_again() {

@@ -4,11 +4,8 @@ use std::rc::Rc;
 
 use parlor_protocol::{Action, Command, Event, Id, Name, Occupant, Offer, Refusal};
 
-use super::{matchmaking::Matchmaking, room::Room, services::Services, tries::Try};
-use crate::{
-    matches::{Change, Decision, Entry, Match},
-    session::{Frame, Session},
-};
+use super::{matchmaking::Matchmaking, room::Room, daily::Try};
+use crate::{matches::{Change, Decision, Entry, Match}, session::{Frame, Session}};
 
 pub struct Commands {
     services: Rc<Services>,

@@ -7,10 +7,7 @@ use std::{
 
 use parlor_protocol::{Name, Seat, family::details::Details, millis};
 
-use crate::{
-    hub::ratings::{Adjustment, Ratings},
-    matches::Match,
-};
+use crate::{hub::people::{Adjustment, Ratings}, matches::Match};
 
 /// A round trip that changes by less than this, or by less than a quarter, is shown as it was.
 const NOTICEABLE_MS: u32 = 60;

@@ -8,16 +8,8 @@ use parlor_protocol::{
 };
 use tokio::time::Instant;
 
-use super::{
-    devices::Devices,
-    guesses::Guesses,
-    moderation::{GUEST, Moderation},
-};
-use crate::{
-    session::{Identity, Peer},
-    sha256,
-    store::{Sanction, Store, Write},
-};
+use super::{devices::Devices, guesses::Guesses, moderation::{GUEST, Moderation}};
+use crate::{session::{Identity, Peer}, sha256, store::{Sanction, Store, Write}};
 
 fn guest() -> Result<Name, Refusal> {
     Ok(Name::try_from(GUEST.to_owned())?)
@@ -160,7 +152,7 @@ impl Gate {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{hub::moderation::Subject, session::testing::REMOTE, store::Db};
+    use crate::{hub::people::Subject, session::testing::REMOTE, store::Db};
 
     fn gate(password: Option<&str>) -> Gate {
         let moderation = Rc::new(Moderation::new(120, Vec::new()));

@@ -2,11 +2,7 @@ use std::time::Instant;
 
 use parlor_protocol::{Code, Id, Refusal};
 
-use super::{ids::Ids, time::unix_time};
-use crate::{
-    matches::{Fresh, Header, Match},
-    store::{Db, Key, MatchSummary, StoreError},
-};
+use crate::{hub::{ids::Ids, time::unix_time}, matches::{Fresh, Header, Match}, store::{Db, Key, MatchSummary, StoreError}};
 
 /// A match that is decided but not yet stored.
 pub struct Draft {

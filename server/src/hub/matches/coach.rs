@@ -5,11 +5,8 @@ use std::{ops::RangeInclusive, rc::Rc, time::Duration};
 use parlor_engine::Question;
 use parlor_protocol::{Analysis, Event, Id, Refusal, permission::Ability};
 
-use super::{room::Room, services::Services};
-use crate::{
-    session::{Search, Session},
-    task::Task,
-};
+use super::room::Room;
+use crate::{session::{Search, Session}, task::Task};
 
 /// The time for one position: when asked for alone, and as one of many in a review.
 const ALONE: Duration = Duration::from_millis(400);

@@ -5,12 +5,8 @@ use std::rc::Rc;
 use parlor_protocol::{Clock, Code, Event, Name, Occupant, Refusal, Setup, club::Terms};
 use tokio::{task::spawn_local, time::Instant};
 
-use super::{draft::Draft, room::Room, services::Services};
-use crate::{
-    matches::{Change, Fresh, Header},
-    session::{Frame, Session},
-    store::Write,
-};
+use super::{draft::Draft, room::Room};
+use crate::{matches::{Change, Fresh, Header}, session::{Frame, Session}, store::Write};
 
 pub struct Matchmaking {
     services: Rc<Services>,

@@ -3,12 +3,8 @@
 use parlor_games::Illegal;
 use parlor_protocol::{Code, Name, Refusal};
 
-use super::{ids::Ids, room::Room, time::unix_time};
-use crate::{
-    matches::{Entry, Header},
-    rating::{RatedGame, Score},
-    store::{MatchSummary, Rows, Store},
-};
+use crate::{hub::{ids::Ids, time::unix_time}, matches::{Entry, Header}, rating::{RatedGame, Score}, store::{MatchSummary, Rows, Store}};
+use super::room::Room;
 
 pub struct Standing {
     /// The game that the entry settles in the ratings.

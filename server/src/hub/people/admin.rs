@@ -12,12 +12,8 @@ use parlor_protocol::{
 };
 use tokio::{task::spawn_blocking, time::Instant};
 
-use super::{moderation::Subject, order::Order, services::Services, tournaments::Tournaments};
-use crate::{
-    matches::{Change, Referee},
-    session::{Frame, Session},
-    store::{self, Sanction, Write},
-};
+use super::{moderation::Subject, order::Order};
+use crate::{hub::tournaments::Tournaments, matches::{Change, Referee}, session::{Frame, Session}, store::{self, Sanction, Write}};
 
 type Report = Result<String, Refusal>;
 

@@ -6,15 +6,8 @@ use parlor_protocol::{Code, Id, Refusal};
 use rustc_hash::FxHashMap;
 use tokio::{sync::Mutex, task::spawn_blocking};
 
-use super::{
-    room::{Context, Room},
-    time::RECONNECTING,
-};
-use crate::{
-    matches::Match,
-    session::Session,
-    store::{Key, Store, StoreError, StoredMatch},
-};
+use super::room::{Context, Room};
+use crate::{hub::time::RECONNECTING, matches::Match, session::Session, store::{Key, Store, StoreError, StoredMatch}};
 
 /// An unfinished match leaves memory after this long with nobody in it.
 const DESERTED: Duration = Duration::from_secs(60);
@@ -146,10 +139,7 @@ mod tests {
     use tokio::time::advance;
 
     use super::*;
-    use crate::{
-        hub::testing::{rooms, waiting_match},
-        session::testing::Client,
-    };
+    use crate::{hub::testing::{rooms, waiting_match}, session::testing::Client};
 
     #[tokio::test(start_paused = true)]
     async fn a_match_leaves_memory_once_it_has_been_deserted_for_a_minute() {

@@ -3,7 +3,6 @@
 use parlor_protocol::{Code, Event, Id, Refusal, Text, permission::Ability, text::MAX_CHAT};
 use tokio::time::Instant;
 
-use super::services::Services;
 use crate::session::{Frame, Session};
 
 fn trimmed(text: &Text) -> Result<Text, Refusal> {

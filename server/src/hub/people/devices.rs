@@ -9,11 +9,7 @@ use parlor_protocol::{
 };
 use tokio::time::Instant;
 
-use crate::{
-    session::Session,
-    sha256,
-    store::{Store, Write},
-};
+use crate::{session::Session, sha256, store::{Store, Write}};
 
 const LIFETIME: Duration = Duration::from_secs(10 * 60);
 /// In each of a code's two groups. Together they are about 40 bits, against one guess a second.

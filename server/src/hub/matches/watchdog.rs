@@ -10,11 +10,8 @@ use tokio::{
     time::sleep,
 };
 
-use super::{
-    rooms::Rooms,
-    time::{GameTime, STALL, TICK},
-};
-use crate::store::Store;
+use super::rooms::Rooms;
+use crate::{hub::time::{GameTime, STALL, TICK}, store::Store};
 
 /// Clients count the clocks down by themselves, and are corrected once they are out by this much.
 const NOTICEABLE: Duration = Duration::from_secs(2);

@@ -10,8 +10,7 @@ use std::{
 use rustc_hash::FxHashMap;
 use tokio::sync::Notify;
 
-use super::room::Room;
-use crate::{session::Session, store::Key};
+use crate::{hub::matches::Room, session::Session, store::Key};
 
 /// Set in the place of every match that has begun, which sorts it after the open ones.
 const BEGUN: u64 = 1 << 52;
@@ -128,10 +127,7 @@ mod tests {
     use parlor_protocol::Who;
 
     use super::*;
-    use crate::{
-        hub::testing::{rooms, seated_match, waiting_match},
-        session::testing::Client,
-    };
+    use crate::{hub::testing::{rooms, seated_match, waiting_match}, session::testing::Client};
 
     fn keys(slice: &Slice) -> Vec<Key> {
         slice.rooms.iter().map(|room| room.key()).collect()

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use parlor_protocol::{Event, Refusal};
 
-use super::{people::People, quotas::Quotas, room::Room, rooms::Rooms, runner::Runner};
-use crate::session::{Frame, Session};
+use crate::{hub::people::People, session::{Frame, Session}};
+use super::{quotas::Quotas, room::Room, rooms::Rooms, runner::Runner};
 
 pub struct Attendance {
     people: Rc<People>,
