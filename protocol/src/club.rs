@@ -1,10 +1,10 @@
-//! Ratings, leaderboards, profiles and tournaments.
+//! Ratings, leaderboards and profiles.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Clock, Game, Id, Level, Name, Occupant, Outcome, ParseError, Text, Variant, text};
+use crate::{Clock, Game, Id, Name, Occupant, Outcome, ParseError, Variant, text};
 
 /// A Glicko-2 rating in one game, rounded, with the results behind it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -177,131 +177,4 @@ impl fmt::Display for Terms {
             .unwrap_or_default();
         f.pad(&format!("{}{clock}", self.variant.title()))
     }
-}
-
-word_enum! {
-    /// How a tournament pairs its players.
-    Format, "a tournament format" {
-        /// Everyone meets everyone else.
-        RoundRobin = "round_robin",
-        /// Each round pairs players with like scores.
-        Swiss = "swiss",
-    }
-}
-
-word_enum! {
-    /// How far a tournament has come.
-    Stage, "a stage" {
-        /// It takes entries, and has not started.
-        Open = "open",
-        /// Its rounds are being played.
-        Running = "running",
-        /// It is over.
-        Finished = "finished",
-    }
-}
-
-/// A wish for a new tournament.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Plan {
-    /// Its name; `None` leaves that to the server.
-    pub title: Option<Text>,
-    /// How players are paired.
-    pub format: Format,
-    /// The variant and the clock of every game.
-    pub terms: Terms,
-    /// For a Swiss; by default, enough to find one winner.
-    pub rounds: Option<u8>,
-    /// Starts by itself once this many have entered.
-    pub players: Option<u8>,
-}
-
-/// What can be asked of a tournament.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum TournamentCommand {
-    /// Answers with the tournament, and pushes it whenever it changes.
-    Follow,
-    /// Stops those pushes.
-    Unfollow,
-    /// Enters the asker as a player.
-    Enter,
-    /// The organiser enters a computer.
-    Add(Level),
-    /// Takes the asker out of it.
-    Withdraw,
-    /// The organiser starts the first round.
-    Start,
-    /// The organiser calls it off before it starts.
-    Cancel,
-}
-
-/// A tournament in one line, as a list shows it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct TournamentInfo {
-    /// What requests call it.
-    pub id: Id,
-    /// Its name.
-    pub title: Text,
-    /// Who opened it.
-    pub organiser: Name,
-    /// How players are paired.
-    pub format: Format,
-    /// The variant and the clock of every game.
-    pub terms: Terms,
-    /// How far it has come.
-    pub stage: Stage,
-    /// How many have entered.
-    pub players: u32,
-    /// The round being played, from 1; 0 before the start.
-    pub round: u32,
-    /// How many rounds it has in all.
-    pub rounds: u32,
-}
-
-/// One row of the standings. Scores are multiples of a quarter, which floats hold exactly.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Standing {
-    /// A person or a computer.
-    pub player: Occupant,
-    /// 1 for a win, and a half for a draw.
-    pub points: f32,
-    /// The sum of the opponents' points.
-    pub buchholz: f32,
-    /// The points of the opponents beaten, and half those of the opponents drawn with.
-    pub sonneborn_berger: f32,
-    /// Games won.
-    pub wins: u32,
-    /// Whether the player has left, and is paired no more.
-    pub withdrawn: bool,
-}
-
-/// One game of a round.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Board {
-    /// The match.
-    pub id: Id,
-    /// Who plays, seat 1 first.
-    pub seats: [Occupant; 2],
-    /// `None` while it is being played.
-    pub result: Option<Outcome>,
-}
-
-/// The pairings of one round.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Round {
-    /// Its games.
-    pub boards: Vec<Board>,
-    /// Who has no opponent in it.
-    pub byes: Vec<Occupant>,
-}
-
-/// A whole tournament.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Tournament {
-    /// Its settings and its stage.
-    pub info: TournamentInfo,
-    /// Best first.
-    pub standings: Vec<Standing>,
-    /// The rounds that have been paired, the first one first.
-    pub rounds: Vec<Round>,
 }

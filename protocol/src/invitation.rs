@@ -50,7 +50,6 @@ impl fmt::Display for Key {
 
 /// What a link opens.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Landing {
     /// The server's front page.
     Lobby,
@@ -72,7 +71,6 @@ pub enum Landing {
 /// # Ok::<(), parlor_protocol::ParseError>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Invitation {
     /// Whether a browser is to use TLS. A terminal client pays no heed to the scheme.
     pub https: bool,

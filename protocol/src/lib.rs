@@ -18,9 +18,9 @@
 #[macro_use]
 mod notation;
 
+mod access;
 mod address;
 pub mod club;
-pub mod family;
 mod fingerprint;
 mod id;
 mod invitation;
@@ -35,21 +35,21 @@ mod record;
 mod seat;
 mod setup;
 mod state;
+pub mod study;
 pub mod text;
 mod time;
+pub mod tournament;
 pub mod tribe;
 mod value;
 mod view;
 pub mod wire;
 
+pub use access::{Access, Coach, Role, Voice};
 pub use address::{Address, is_private};
 pub use fingerprint::Fingerprint;
 pub use id::Id;
 pub use invitation::{Invitation, Key, Landing};
-pub use message::{
-    Code, Command, Event, Listing, Lobby, Login, OfferKind, Page, Play, Refusal, Request, Secret,
-    ServerId,
-};
+pub use message::*;
 pub use name::Name;
 pub use notation::ParseError;
 pub use note::Note;

@@ -1,20 +1,18 @@
 //! What a person may do in a match. The server enforces it and every client shows it, so that nothing is
 //! offered and then refused.
 //!
-//! A client asks [`Seen::check`]. The server asks the same two halves, [`check_access`] and [`check`], of its
+//! A client asks [`MatchState::check`]. The server asks the same two halves, [`check_access`] and [`check`], of its
 //! own state.
 
 use std::borrow::Cow;
 
 use crate::{
-    Code, Game, Info, MatchState, Name, Occupant, Offer, OfferKind, Outcome, Refusal, Seat,
-    Variant,
-    family::details::{Access, Coach, Details, Role, Voice},
+    Access, Coach, Code, Game, Info, MatchState, Name, Occupant, Offer, OfferKind, Outcome,
+    Refusal, Role, Seat, Variant, Voice,
 };
 
 /// Something to do in a match.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Ability {
     /// Play an action now.
     Move,
@@ -343,26 +341,14 @@ impl<S: Situation> Case<'_, S> {
     }
 }
 
-/// A match as a client sees it.
-#[derive(Debug, Clone, Copy)]
-pub struct Seen<'a> {
-    state: &'a MatchState,
-    details: &'a Details,
-}
-
-impl<'a> Seen<'a> {
-    /// With the default details, where the server sent none.
-    pub fn new(state: &'a MatchState, details: &'a Details) -> Self {
-        Self { state, details }
-    }
-
+impl MatchState {
     /// Whether the server would let this person do that now.
     ///
     /// # Errors
     ///
     /// With the reason why not.
     pub fn check(&self, who: &Name, access: &Access, ability: Ability) -> Verdict {
-        check_access(access, self.state.info.variant, ability)?;
+        check_access(access, self.info.variant, ability)?;
         check(self, who, ability)
     }
 
@@ -379,36 +365,36 @@ impl<'a> Seen<'a> {
     }
 }
 
-impl Situation for Seen<'_> {
+impl Situation for MatchState {
     fn info(&self) -> &Info {
-        &self.state.info
+        &self.info
     }
 
     fn seats(&self) -> &[Occupant] {
-        &self.state.roster.seats
+        &self.roster.seats
     }
 
     fn lender(&self, seat: Seat) -> Option<&Name> {
-        self.details.lender(seat)
+        self.roster.lenders[seat].as_ref()
     }
 
     fn turn(&self) -> Seat {
-        self.state.now.view.seat()
+        self.now.view.seat()
     }
 
     fn ply(&self) -> u32 {
-        self.state.now.ply
+        self.now.ply
     }
 
     fn result(&self) -> Option<Outcome> {
-        self.state.now.result
+        self.now.result
     }
 
     fn offer(&self) -> Option<&Offer> {
-        self.state.offer.as_ref()
+        self.offer.as_ref()
     }
 
     fn has_stayed_away(&self, seat: Seat) -> bool {
-        self.state.roster.claimable && !self.state.is_connected(seat)
+        self.roster.claimable && !self.is_connected(seat)
     }
 }

@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Clock, Event, Id, Level, Name, Note, OfferKind, Outcome, Seat, Variant, View};
+use crate::{
+    Action, Clock, Id, Level, MatchEvent, Name, Note, OfferKind, Outcome, Seat, Variant, View,
+};
 
 /// Who sits in a seat.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -69,7 +71,7 @@ pub struct Info {
 }
 
 /// Who is in a match. It travels only when it changes.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Roster {
     /// One for each seat of the game.
     pub seats: Vec<Occupant>,
@@ -83,6 +85,14 @@ pub struct Roster {
     pub claimable: bool,
     /// The rematch.
     pub next: Option<Id>,
+    /// The person who has lent each seat to a computer. It is still theirs.
+    pub lenders: [Option<Name>; 2],
+    /// Each player's rating, before this game if it has changed them. `None` for one who has none.
+    pub ratings: [Option<i32>; 2],
+    /// For a seat whose player is away: how long until the other may claim the win, when this was sent.
+    pub claimable_in_ms: [Option<u32>; 2],
+    /// The round trip to each player, where the server has measured it.
+    pub round_trips_ms: [Option<u32>; 2],
 }
 
 /// The position after a change. Everyone in the match gets the same bytes.
@@ -103,6 +113,12 @@ pub struct Update {
     pub result: Option<Outcome>,
     /// Each seat's time left when this was sent.
     pub clocks_ms: Option<[u32; 2]>,
+    /// How much longer the clock on turn stands still, when this was sent: a first turn begins with free time.
+    pub free_ms: u32,
+    /// Whether the result goes into the ratings, as things stand.
+    pub rated: bool,
+    /// What the result did to the ratings.
+    pub rating_changes: Option<[i32; 2]>,
 }
 
 /// A proposal that waits for the other player's answer.
@@ -146,12 +162,12 @@ impl MatchState {
         self.now.id
     }
 
-    /// Takes in an event. One that is about another match, or about none, changes nothing.
-    pub fn apply(&mut self, event: &Event) {
+    /// Takes in an event. One that is about another match changes nothing.
+    pub fn apply(&mut self, event: &MatchEvent) {
         match event {
-            _ if event.match_id() != Some(self.id()) => {}
-            Event::Snapshot(state) => self.clone_from(state),
-            Event::Update(update) => {
+            _ if event.id() != self.id() => {}
+            MatchEvent::Snapshot(state) => self.clone_from(state),
+            MatchEvent::Update(update) => {
                 self.actions.truncate(update.ply as usize);
                 if self.actions.len() < update.ply as usize {
                     self.actions.extend(update.view.last());
@@ -159,11 +175,18 @@ impl MatchState {
                 if update.rev != self.now.rev {
                     self.offer = None;
                 }
+                if update.result.is_some() {
+                    self.roster.claimable_in_ms = [None; 2];
+                }
                 self.now.clone_from(update);
             }
-            Event::Roster(_, roster) => self.roster.clone_from(roster),
-            Event::Offer(_, offer) => self.offer.clone_from(offer),
-            _ => {}
+            MatchEvent::Roster(_, roster) => self.roster.clone_from(roster),
+            MatchEvent::Offer(_, offer) => self.offer.clone_from(offer),
+            MatchEvent::Chat { .. }
+            | MatchEvent::Left(_)
+            | MatchEvent::History(..)
+            | MatchEvent::Analysis(_)
+            | MatchEvent::Record(_) => {}
         }
     }
 

@@ -4,9 +4,9 @@
 //! use parlor_protocol::{Request, wire};
 //!
 //! let mut bytes = Vec::new();
-//! wire::put_frame(&mut bytes, &Request::Tv);
-//! assert_eq!(bytes, [0, 0, 0, 1, 8]);
-//! assert_eq!(wire::decode::<Request>(&bytes[wire::PREFIX..])?, Request::Tv);
+//! wire::put_frame(&mut bytes, &Request::Pong);
+//! assert_eq!(bytes, [0, 0, 0, 1, 5]);
+//! assert_eq!(wire::decode::<Request>(&bytes[wire::PREFIX..])?, Request::Pong);
 //! assert!(wire::decode::<Request>(&[200]).is_err());
 //! # Ok::<(), wire::Malformed>(())
 //! ```
@@ -17,10 +17,10 @@ use bincode::config::{self, Config};
 use serde::{Deserialize, Serialize};
 use tokio_util::codec::LengthDelimitedCodec;
 
-use crate::{Event, Text, message::CORE_EVENTS};
+use crate::{Event, Text};
 
-/// The protocol's version. It stays the same while the protocol grows by [families](crate::family).
-pub const VERSION: u16 = 1;
+/// The protocol's version. A server speaks one, and any change to a message's bytes raises it.
+pub const VERSION: u16 = 2;
 const MAGIC: &[u8; 4] = b"PRLR";
 
 /// The bytes of a frame's big-endian length.
@@ -132,32 +132,23 @@ pub fn put_event(out: &mut Vec<u8>, delivery: Delivery, event: &Event) {
     put_frame(out, &(delivery, event));
 }
 
-/// Reads an event frame. The event is `None` if it belongs to a [family](crate::family).
+/// Reads an event frame.
 ///
 /// # Errors
 ///
-/// If the frame has no tag, or is an [`Event`] that cannot be read.
-pub fn decode_event(mut frame: &[u8]) -> Result<(Delivery, Option<Event>), Malformed> {
-    let delivery = take(&mut frame)?;
-    let tag: u32 = take(&mut { frame })?;
-    Ok((
-        delivery,
-        if tag < CORE_EVENTS {
-            Some(decode(frame)?)
-        } else {
-            None
-        },
-    ))
+/// If it is none.
+pub fn decode_event(frame: &[u8]) -> Result<(Delivery, Event), Malformed> {
+    decode(frame)
 }
 
 /// The first frame in each direction. Its form never changes, so that any two releases can tell each
-/// other why they cannot talk: the magic, a big-endian version, and UTF-8 text. A server's text is empty
-/// unless it refuses, and a client's lists the [families](crate::family) that it speaks.
+/// other why they cannot talk: the magic, a big-endian version, and UTF-8 text, which is empty
+/// unless a server refuses.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Hello {
     /// See [`VERSION`].
     pub version: u16,
-    /// The text, unless it is empty.
+    /// Why the server will not talk.
     pub refusal: Option<Text>,
 }
 
@@ -200,18 +191,5 @@ impl Hello {
             version: u16::from_be_bytes(*version),
             refusal,
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_later_releases_event_is_skipped_but_still_counts_as_a_reply() {
-        assert_eq!(
-            decode_event(&[1, 99, 1, 2, 3]).unwrap(),
-            (Delivery::Reply, None)
-        );
     }
 }

@@ -11,36 +11,8 @@ pub const MAX_PLIES: u32 = 2000;
 /// The most bytes in a [`Source::Text`], so that it fits in a request.
 pub const MAX_TEXT: usize = 8000;
 
-/// From client to server.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Request {
-    /// Asks for a game's [`Line`]. It takes no search, and is open to guests.
-    Open(Source),
-    /// Asks for an [`Exploration`].
-    Explore {
-        /// What is played.
-        variant: Variant,
-        /// In notation.
-        position: String,
-        /// Whether to answer at once and push sharper values, in place of those asked for before.
-        follow: bool,
-    },
-    /// Asks for a game's [`Line`], and then a [`Judgement`] of each ply, in place of any asked for before.
-    Review(Source),
-    /// Ends the pushes of [`Explore`](Self::Explore) and [`Review`](Self::Review).
-    Stop,
-    /// Asks for a [`Puzzle`], from its start.
-    Puzzle(Pick),
-    /// Plays in a puzzle.
-    Answer(Id, Play),
-    /// Gives a puzzle up, and asks for the rest of its solution.
-    Reveal(Id),
-}
-
 /// Where a game comes from.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Source {
     /// A match on this server.
     Match(Id),
@@ -64,7 +36,6 @@ pub enum Source {
 
 /// Which puzzle is wanted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Pick {
     /// A new one that fits the asker's rating.
     Next(Variant),
@@ -76,23 +47,8 @@ pub enum Pick {
     Again(Id),
 }
 
-/// From server to client.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Event {
-    /// A game, position by position.
-    Line(Box<Line>),
-    /// What each action of a position is worth.
-    Explored(Exploration),
-    /// One more ply of a review.
-    Judged(Judgement),
-    /// A puzzle, as it stands.
-    Puzzle(Box<Puzzle>),
-}
-
 /// A game, position by position.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Line {
     /// What is played.
     pub variant: Variant,
@@ -134,7 +90,6 @@ impl Line {
 
 word_enum! {
     /// How bad a mistake is, the mildest first.
-    #[non_exhaustive]
     Severity, "a severity" {
         /// It gives away a little.
         Inaccuracy = "inaccuracy",
@@ -147,7 +102,6 @@ word_enum! {
 
 /// What each legal action of a position is worth.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Exploration {
     /// What is played.
     pub variant: Variant,
@@ -182,7 +136,6 @@ impl Exploration {
 
 /// What one legal action is worth.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Candidate {
     /// The action.
     pub action: Action,
@@ -211,7 +164,6 @@ impl Candidate {
 
 /// A review's word on the position after `ply` actions, and on the action that was played there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Judgement {
     /// How many actions led to the position.
     pub ply: u32,
@@ -249,7 +201,6 @@ impl Judgement {
 
 word_enum! {
     /// What became of the last request about a puzzle.
-    #[non_exhaustive]
     Status, "a status" {
         /// The action wins as soon as can be, and the puzzle goes on.
         Right = "right",
@@ -264,7 +215,6 @@ word_enum! {
 
 /// A puzzle, as it stands for one player.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Puzzle {
     /// Its id.
     pub id: Id,

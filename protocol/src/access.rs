@@ -1,0 +1,52 @@
+//! What a server allows one connection.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Variant;
+
+/// What a server allows one connection, in whatever match. The default is an ordinary player's.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Access {
+    /// Who the server takes this connection for.
+    pub role: Role,
+    /// Whether it may chat.
+    pub voice: Voice,
+    /// Whether it may ask for analysis.
+    pub coach: Coach,
+}
+
+/// Who is at the other end of a connection.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    /// Has proved a name.
+    #[default]
+    Player,
+    /// Has given no name, and can only look and watch.
+    Guest,
+    /// Sits at the server's own keyboard.
+    Owner,
+}
+
+/// Whether someone may write what others read.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Voice {
+    /// They may.
+    #[default]
+    Free,
+    /// The server's owner has muted them.
+    Muted,
+    /// The server has no chat.
+    ChatOff,
+}
+
+/// Whether someone may ask for analysis.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Coach {
+    /// They may.
+    #[default]
+    Open,
+    /// Not in these variants, in which they are playing a person, with a clock or in a tournament.
+    ClosedFor(Vec<Variant>),
+    /// The server has no coach.
+    Off,
+}

@@ -1,0 +1,133 @@
+//! Finding a game to play or to watch.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Clock, Id, Name, Occupant, Setup, Variant, View,
+    club::{Played, Terms},
+    tournament::TournamentInfo,
+};
+
+/// A request to find or to make a match.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LobbyRequest {
+    /// Makes a match, and enters it.
+    Create(Box<Setup>),
+    /// With `follow`, the page is pushed again when it changes, until a `List` without it.
+    List {
+        /// Which part.
+        page: Page,
+        /// Whether to push it again.
+        follow: bool,
+    },
+    /// Watches the most watched match that is being played.
+    Tv,
+    /// Waits for a quick match, or with `None` stops waiting.
+    Seek(Option<Terms>),
+    /// Asks for [`LobbyEvent::Results`].
+    Results,
+}
+
+impl LobbyRequest {
+    pub(super) fn is_open_to_guests(&self) -> bool {
+        match self {
+            Self::List { .. } | Self::Tv | Self::Results => true,
+            Self::Create(_) | Self::Seek(_) => false,
+        }
+    }
+
+    pub(super) fn is_repeatable(&self) -> bool {
+        match self {
+            Self::List { .. } | Self::Tv | Self::Results => true,
+            Self::Seek(terms) => terms.is_none(),
+            Self::Create(_) => false,
+        }
+    }
+}
+
+/// An event about the matches on offer.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LobbyEvent {
+    /// A page of the lobby.
+    Page(Box<Lobby>),
+    /// Someone keeps a seat for the receiver.
+    Challenge {
+        /// The match to join.
+        id: Id,
+        /// The challenger.
+        from: Name,
+        /// What they want to play.
+        terms: Terms,
+    },
+    /// The server's latest public results, newest first.
+    Results(Vec<Played>),
+}
+
+/// Which part of the lobby to list.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Page {
+    /// The most matches to list.
+    pub limit: u32,
+    /// The last page's [`Lobby::next`].
+    pub after: Option<u64>,
+}
+
+impl Default for Page {
+    fn default() -> Self {
+        Self {
+            limit: 100,
+            after: None,
+        }
+    }
+}
+
+/// One line of the lobby.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Listing {
+    /// The match.
+    pub id: Id,
+    /// What is played.
+    pub variant: Variant,
+    /// Seat 1 first.
+    pub seats: Vec<Occupant>,
+    /// The time control, if there is one.
+    pub clock: Option<Clock>,
+    /// The actions played so far.
+    pub ply: u32,
+    /// How many are watching.
+    pub spectators: u32,
+    /// Whether its result goes into the ratings.
+    pub rated: bool,
+    /// Each player's rating, if they are online and have one.
+    pub ratings: [Option<i32>; 2],
+    /// Its position, for the page's first few matches that are being played.
+    pub board: Option<View>,
+}
+
+/// A page of unfinished public matches: those with an open seat first, then the newest.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lobby {
+    /// This page.
+    pub matches: Vec<Listing>,
+    /// Pass as [`Page::after`] for the next page.
+    pub next: Option<u64>,
+    /// The first few people online.
+    pub online: Vec<Name>,
+    /// How many people are online.
+    pub online_count: u32,
+    /// Who is waiting for a quick match.
+    pub seeks: Vec<Seek>,
+    /// The newest tournaments that are open or running.
+    pub tournaments: Vec<TournamentInfo>,
+}
+
+/// Someone who waits for a quick match.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seek {
+    /// Who.
+    pub name: Name,
+    /// What they want to play.
+    pub terms: Terms,
+    /// Their rating in that game, if they have one.
+    pub rating: Option<i32>,
+}

@@ -1,0 +1,99 @@
+//! People: their records, their devices, and the owner's orders about them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Access, Id, Name, Text,
+    club::{Leaderboard, Profile, Ranking},
+};
+
+/// A request about people.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PeopleRequest {
+    /// Asks for a leaderboard.
+    Leaderboard(Ranking),
+    /// Asks for someone's ratings and finished matches.
+    Profile {
+        /// Whose; by default the asker's.
+        name: Option<Name>,
+        /// The last page's [`Profile::next`].
+        before: Option<u64>,
+    },
+    /// Asks for a code that adds a device to one's own name. The server's owner may name anyone.
+    Code(Option<Name>),
+    /// Asks for [`PeopleEvent::Sanctions`]. Only the server's owner may.
+    Sanctions,
+    /// Gives an order of the server's owner. The reply is [`PeopleEvent::Report`].
+    Moderate(Moderation),
+}
+
+impl PeopleRequest {
+    pub(super) fn is_open_to_guests(&self) -> bool {
+        match self {
+            Self::Leaderboard(_) => true,
+            Self::Profile { name, .. } => name.is_some(),
+            Self::Code(_) | Self::Sanctions | Self::Moderate(_) => false,
+        }
+    }
+
+    pub(super) fn is_repeatable(&self) -> bool {
+        match self {
+            Self::Leaderboard(_) | Self::Profile { .. } | Self::Sanctions => true,
+            Self::Code(_) | Self::Moderate(_) => false,
+        }
+    }
+}
+
+/// What the server's owner can order. A subject is a name or an IP address.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Moderation {
+    /// Disconnects a subject.
+    Kick(Text),
+    /// Stops a subject from writing what others read.
+    Mute(Text),
+    /// Lifts a mute.
+    Unmute(Text),
+    /// Disconnects a subject, and keeps it out.
+    Ban(Text),
+    /// Lifts a ban.
+    Unban(Text),
+    /// Gives a name, with its record, to the next one who uses it.
+    Release(Name),
+    /// Ends a match without a winner, or calls a tournament off.
+    End(Id),
+}
+
+/// An event about people.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PeopleEvent {
+    /// What this connection may do. It comes after the welcome, and whenever it changes.
+    Access(Access),
+    /// A word from the server's owner.
+    Notice(Text),
+    /// A leaderboard.
+    Leaderboard(Leaderboard),
+    /// Someone's ratings and finished matches.
+    Profile(Box<Profile>),
+    /// A code for [`Credentials::Code`](crate::Credentials::Code). It works once, and replaces the name's last one.
+    Code {
+        /// Whose it is.
+        name: Name,
+        /// As it is to be shown. It is read without regard to case, spaces or hyphens.
+        code: Text,
+        /// How long it lasts.
+        seconds: u32,
+    },
+    /// What was done on an order, in words.
+    Report(Text),
+    /// The sanctions in force.
+    Sanctions(Sanctions),
+}
+
+/// The subjects of each sanction, sorted. A name is written as its [`legacy_key`](Name::legacy_key).
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sanctions {
+    /// Who may not write what others read.
+    pub muted: Vec<Text>,
+    /// Who is kept out.
+    pub banned: Vec<Text>,
+}
