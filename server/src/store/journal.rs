@@ -6,10 +6,9 @@
 
 use std::collections::BTreeMap;
 
-use parlor_protocol::wire;
 use rustc_hash::FxHashMap;
 
-use super::{Key, StoreError};
+use super::{Key, StoreError, codec};
 
 /// A match is folded once this many entries, of any match, have followed its oldest. Most games are over by
 /// then, and so need a single part.
@@ -38,7 +37,7 @@ pub struct Journal {
 
 pub fn row<'a>(pairs: impl Iterator<Item = (Key, &'a [u8])>) -> Vec<u8> {
     let mut row = Vec::with_capacity(256);
-    pairs.for_each(|pair| wire::put(&mut row, &pair));
+    pairs.for_each(|pair| codec::put(&mut row, pair));
     row
 }
 
@@ -68,7 +67,7 @@ impl Journal {
 
     pub fn add_row(&mut self, commit: Commit, mut row: &[u8]) -> Result<(), StoreError> {
         while !row.is_empty() {
-            let (key, entry) = wire::take(&mut row)?;
+            let (key, entry) = codec::take(&mut row)?;
             self.add(commit, key, entry);
         }
         Ok(())

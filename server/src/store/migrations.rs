@@ -13,7 +13,7 @@ pub const VERSION: usize = STEPS.len();
 type Step = fn(&Connection) -> Result<(), StoreError>;
 
 /// Step `n` takes the schema from version `n` to `n + 1`. A released step is never edited.
-const STEPS: &[Step] = &[to_schema_1, to_schema_2, to_schema_3];
+const STEPS: &[Step] = &[to_schema_1, to_schema_2, to_schema_3, to_schema_4];
 
 /// Takes all the steps that are left, or none.
 pub fn migrate(sql: &mut Connection, from: usize) -> Result<(), StoreError> {
@@ -50,4 +50,8 @@ fn to_schema_3(sql: &Connection) -> Result<(), StoreError> {
         fold.execute([Name::try_from(name)?.key(), key])?;
     }
     Ok(())
+}
+
+fn to_schema_4(sql: &Connection) -> Result<(), StoreError> {
+    Ok(sql.execute_batch(include_str!("schema-4.sql"))?)
 }

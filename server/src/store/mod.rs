@@ -2,6 +2,7 @@
 
 mod batch;
 mod checkpoint;
+mod codec;
 mod db;
 mod folder;
 mod forms;
@@ -30,7 +31,7 @@ pub use forms::{Credentials, Form};
 use group_commit::GroupCommit;
 pub use matches::{MatchSummary, StoredMatch};
 pub use open::{back_up, reserve_wal};
-use parlor_protocol::{Code, ParseError, Refusal, wire::Malformed};
+use parlor_protocol::{Code, ParseError, Refusal};
 pub use people::Sanction;
 pub use puzzles::{Attempt, Stage, StoredPuzzle};
 use worker::Worker;
@@ -89,12 +90,6 @@ impl From<rusqlite::Error> for StoreError {
 impl From<io::Error> for StoreError {
     fn from(error: io::Error) -> Self {
         Self::Failed(error.to_string())
-    }
-}
-
-impl From<Malformed> for StoreError {
-    fn from(error: Malformed) -> Self {
-        Self::Damaged(error.to_string())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Tournaments, each stored whole.
 
-use parlor_protocol::{Id, club::Stage};
+use parlor_protocol::{Id, tournament::Stage};
 use rusqlite::Row;
 
 use super::{Db, Form, Key, StoreError};

@@ -1,6 +1,6 @@
 //! A round, its pairings and their games. Players are numbered in order of entry.
 
-use parlor_protocol::{Id, Outcome, Reason, Seat};
+use parlor_protocol::{Id, Outcome, Seat, tournament::Ruling};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Round {
@@ -53,7 +53,7 @@ pub struct Game {
     /// The loser stayed away, or let the clock run out without a move.
     pub forfeited: bool,
     /// What an arbiter has made it count as.
-    pub ruling: Option<Outcome>,
+    pub ruling: Option<Ruling>,
 }
 
 impl Game {
@@ -66,23 +66,21 @@ impl Game {
         }
     }
 
-    /// The result that counts.
-    pub fn outcome(&self) -> Option<Outcome> {
-        self.ruling.or(self.result)
+    pub fn is_decided(&self) -> bool {
+        self.ruling.is_some() || self.result.is_some()
     }
 
     pub fn counts_as_forfeit(&self) -> bool {
-        let is_forfeit = |ruling: Outcome| ruling.reason == Reason::Abandoned;
+        let is_forfeit = |ruling| matches!(ruling, Ruling::Forfeit(_));
         self.ruling.map_or(self.forfeited, is_forfeit)
     }
 
-    /// `None` while it has no result.
+    /// `None` while it is not decided.
     pub fn score(&self, seat: Seat) -> Option<f32> {
-        let outcome = self.outcome()?;
-        Some(match outcome.winner {
-            Some(winner) => f32::from(winner == seat),
-            None if outcome.is_draw() => 0.5,
-            None => 0.0,
-        })
+        let (winner, is_draw) = match self.ruling {
+            Some(ruling) => (ruling.winner(), ruling == Ruling::Draw),
+            None => (self.result?.winner, self.result?.is_draw()),
+        };
+        Some(if is_draw { 0.5 } else { f32::from(winner == Some(seat)) })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use parlor_protocol::{Seat, club::Format};
+use parlor_protocol::{Seat, tournament::Format};
 
 use super::round::Round;
 

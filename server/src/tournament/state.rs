@@ -1,11 +1,10 @@
-//! A tournament's state and its changes. Who may ask for which is for the protocol's `Seen::check` to say.
+//! A tournament's state and its changes. Who may ask for which is for the protocol's `Tournament::check` to say.
 
 use std::{cmp::Reverse, time::Duration};
 
 use parlor_protocol::{
     self as protocol, Clock, Code, Id, Name, Occupant, Outcome, Reason, Refusal, Seat, Text,
-    club::{self, Board, Format, Plan, Stage, Standing, TournamentInfo},
-    family::tournaments::{Details, Options},
+    tournament::{self as shown, Board, Format, Plan, Ruling, Stage, Standing, Status, TournamentInfo},
 };
 
 use super::{
@@ -23,7 +22,7 @@ const LONGEST_TITLE: usize = 40;
 /// Every tournament has a clock, or one idle player could hold up everyone.
 const DEFAULT_CLOCK: Clock = Clock::new(300, 3);
 /// An unfinished tournament in which nothing has happened for this long is abandoned.
-const SHELF_LIFE: Duration = Duration::from_secs(14 * 86_400);
+const LONGEST_IDLE: Duration = Duration::from_secs(14 * 86_400);
 
 const fn most_players(format: Format) -> usize {
     match format {
@@ -64,9 +63,7 @@ pub struct Fixture {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Tournament {
     pub id: Id,
-    /// Its number of players is in the options.
     pub plan: Plan,
-    pub options: Options,
     pub organiser: Name,
     pub stage: Stage,
     pub paused: bool,
@@ -100,15 +97,12 @@ impl Tournament {
     pub fn new(
         id: Id,
         mut plan: Plan,
-        mut options: Options,
         organiser: Name,
     ) -> Result<Self, Refusal> {
         let (game, most) = (plan.terms.variant.game(), most_players(plan.format));
-        options.players = options.players.or(plan.players.take().map(u16::from));
         require(game.seats() == 2, "a tournament needs a game for two")?;
         require(
-            options
-                .players
+            plan.players
                 .is_none_or(|players| (2..=most).contains(&players.into())),
             format_args!("this format has 2 to {most} players"),
         )?;
@@ -118,11 +112,11 @@ impl Tournament {
             "only a Swiss has a number of rounds to choose, from 1",
         )?;
         require(
-            (1..=MOST_GAMES_A_PAIRING).contains(&options.games),
+            (1..=MOST_GAMES_A_PAIRING).contains(&plan.games),
             format_args!("a pairing has 1 to {MOST_GAMES_A_PAIRING} games"),
         )?;
         require(
-            options.size.is_none() || game == protocol::Game::Onitama,
+            plan.size.is_none() || game == protocol::Game::Onitama,
             "only Onitama has a board size to choose",
         )?;
         plan.terms.clock = Some(plan.terms.clock.unwrap_or(DEFAULT_CLOCK).checked()?);
@@ -130,7 +124,6 @@ impl Tournament {
         let mut tournament = Self {
             id,
             plan,
-            options,
             organiser,
             stage: Stage::Open,
             paused: false,
@@ -142,7 +135,7 @@ impl Tournament {
             changed: None,
         };
         tournament.retitle(title)?;
-        tournament.check_size(options.players.map_or(2, usize::from))?;
+        tournament.check_size(tournament.plan.players.map_or(2, usize::from))?;
         Ok(tournament)
     }
 
@@ -152,7 +145,7 @@ impl Tournament {
             return Err(Code::Limit.because(format!("this format has at most {most} players")));
         }
         let games =
-            self.rounds_for(players, players) * (players / 2) * usize::from(self.options.games);
+            self.rounds_for(players, players) * (players / 2) * usize::from(self.plan.games);
         if games > MOST_GAMES {
             return Err(Code::Limit.because(format!(
                 "a tournament has at most {MOST_GAMES} games, and {players} players would make {games}"
@@ -189,7 +182,7 @@ impl Tournament {
             attendance: Attendance::Playing,
             is_late: !self.rounds.is_empty(),
         });
-        if self.options.players.map(usize::from) == Some(self.entrants.len()) {
+        if self.plan.players.map(usize::from) == Some(self.entrants.len()) {
             self.start();
         }
         Ok(())
@@ -216,7 +209,6 @@ impl Tournament {
         (self.stage, self.cancelled, self.paused) = (Stage::Finished, true, false);
     }
 
-    /// A client of the first release cannot be told of a ruling, and sees a resignation or an agreed draw.
     pub fn rule(&mut self, id: Id, winner: Option<Seat>) -> Result<(), Refusal> {
         let unknown =
             Code::NoSuchMatch.because(format!("{id} is no game of tournament {}", self.id));
@@ -224,8 +216,7 @@ impl Tournament {
             .games_mut()
             .find(|(game, _)| game.id == id)
             .ok_or(unknown)?;
-        let win = |seat| Outcome::win(seat, Reason::Resigned);
-        game.ruling = Some(winner.map_or(Outcome::no_winner(Reason::Agreed), win));
+        game.ruling = Some(winner.map_or(Ruling::Draw, Ruling::Win));
         Ok(())
     }
 
@@ -245,10 +236,10 @@ impl Tournament {
         self.withdraw(&who);
         for (game, players) in self
             .games_mut()
-            .filter(|(game, _)| game.outcome().is_none())
+            .filter(|(game, _)| !game.is_decided())
         {
             let theirs = Seat::ALL.into_iter().find(|&seat| players[seat] == player);
-            game.ruling = theirs.map(|seat| Outcome::win(!seat, Reason::Abandoned));
+            game.ruling = theirs.map(|seat| Ruling::Forfeit(!seat));
         }
         Ok(())
     }
@@ -326,7 +317,7 @@ impl Tournament {
     /// Whether it is running, and every game of its latest round is over.
     pub fn is_between_rounds(&self) -> bool {
         let is_over = |pairing: &Pairing| {
-            !pairing.is_playing() && pairing.games.len() >= self.options.games.into()
+            !pairing.is_playing() && pairing.games.len() >= self.plan.games.into()
         };
         let is_round_over = |round: &Round| round.pairings.iter().all(is_over);
         self.stage == Stage::Running && self.rounds.last().is_none_or(is_round_over)
@@ -334,7 +325,7 @@ impl Tournament {
 
     /// `now` is in seconds since 1970.
     pub fn is_abandoned(&self, now: u64) -> bool {
-        let is_stale = |changed| now.saturating_sub(changed) >= SHELF_LIFE.as_secs();
+        let is_stale = |changed| now.saturating_sub(changed) >= LONGEST_IDLE.as_secs();
         self.changed.is_some_and(is_stale) && self.pending().is_empty()
     }
 
@@ -411,13 +402,13 @@ impl Tournament {
                     card.met.push(players[!seat]);
                     // An even number of games evens the seats out by itself.
                     card.seats
-                        .extend((self.options.games % 2 == 1).then_some(seat));
+                        .extend((self.plan.games % 2 == 1).then_some(seat));
                 }
             }
         }
         for (game, players) in self.games().filter(|(game, _)| game.counts_as_forfeit()) {
-            if let Some(winner) = game.outcome().and_then(|outcome| outcome.winner) {
-                cards[players[winner]].had_free_point = true;
+            for seat in Seat::ALL {
+                cards[players[seat]].had_free_point |= game.score(seat) == Some(1.0);
             }
         }
         let rows = self.standings().into_iter();
@@ -459,7 +450,7 @@ impl Tournament {
             .filter(|_| self.stage == Stage::Running);
         for pairing in round.into_iter().flat_map(|round| &mut round.pairings) {
             let number = pairing.games.len();
-            if pairing.is_playing() || number >= self.options.games.into() {
+            if pairing.is_playing() || number >= self.plan.games.into() {
                 continue;
             }
             let id = start(Fixture {
@@ -497,7 +488,7 @@ impl Tournament {
         let crosstable = Crosstable {
             format: self.plan.format,
             rounds: &self.rounds,
-            games: self.options.games,
+            games: self.plan.games,
             tie_breaks: self.tie_breaks,
             has_left: self.entrants.iter().map(|it| !it.is_playing()).collect(),
         };
@@ -523,7 +514,7 @@ impl Tournament {
         }
     }
 
-    pub fn view(&self) -> club::Tournament {
+    pub fn view(&self) -> shown::Tournament {
         let who = |player: usize| self.entrants[player].who.clone();
         let standing = |row: Totals| Standing {
             player: who(row.player),
@@ -531,37 +522,37 @@ impl Tournament {
             buchholz: row.buchholz,
             sonneborn_berger: row.sonneborn_berger,
             wins: row.wins,
-            withdrawn: !self.entrants[row.player].is_playing(),
+            status: self.status(&self.entrants[row.player]),
         };
         let board = |(game, players): (&Game, [usize; 2])| Board {
             id: game.id,
             seats: players.map(who),
-            result: game.outcome(),
+            played: game.result,
+            ruling: game.ruling,
         };
-        let round = |round: &Round| club::Round {
+        let round = |round: &Round| shown::Round {
             boards: round.games().map(board).collect(),
             byes: round.byes.iter().copied().map(who).collect(),
         };
-        club::Tournament {
+        shown::Tournament {
             info: self.info(),
             standings: self.standings().into_iter().map(standing).collect(),
             rounds: self.rounds.iter().map(round).collect(),
+            games: self.plan.games,
+            size: self.plan.size,
+            starts_at: self.plan.players,
+            paused: self.paused,
+            cancelled: self.cancelled,
+            removed: self.removed.clone(),
         }
     }
 
-    pub fn details(&self) -> Details {
-        let ruled = self.games().filter(|(game, _)| game.ruling.is_some());
-        let away = self
-            .entrants
-            .iter()
-            .filter(|it| it.attendance == Attendance::Away);
-        let mut details = Details::default();
-        details.options = self.options;
-        details.paused = self.paused;
-        details.cancelled = self.cancelled;
-        details.rulings = ruled.map(|(game, _)| (game.id, game.result)).collect();
-        details.away = away.map(|entrant| entrant.who.clone()).collect();
-        details.removed.clone_from(&self.removed);
-        details
+    fn status(&self, entrant: &Entrant) -> Status {
+        match entrant.attendance {
+            Attendance::Playing => Status::Playing,
+            Attendance::Away => Status::Away,
+            Attendance::Withdrawn if self.removed.contains(&entrant.who) => Status::Removed,
+            Attendance::Withdrawn => Status::Withdrawn,
+        }
     }
 }

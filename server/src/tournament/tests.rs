@@ -3,8 +3,8 @@ use std::collections::HashSet;
 use mwmatching::{Matching, SENTINEL};
 use parlor_protocol::{
     Code, Id, Occupant, Outcome, Reason, Seat, Variant,
-    club::{Format, Plan, Stage, Terms},
-    family::tournaments::Options,
+    club::Terms,
+    tournament::{Format, Plan, Stage},
 };
 use rand::{Rng, SeedableRng, rngs::StdRng};
 
@@ -26,10 +26,10 @@ fn open(format: Format, rounds: Option<u8>, games: u8) -> Tournament {
         },
         rounds,
         players: None,
+        games,
+        size: None,
     };
-    let mut options = Options::default();
-    options.games = games;
-    Tournament::new(Id::from_number(0, 3), plan, options, "ada".parse().unwrap()).unwrap()
+    Tournament::new(Id::from_number(0, 3), plan, "ada".parse().unwrap()).unwrap()
 }
 
 fn started(mut event: Tournament, players: usize) -> Tournament {

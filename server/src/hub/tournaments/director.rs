@@ -23,11 +23,11 @@ use crate::{
 
 const RETRY: Duration = Duration::from_secs(1);
 /// How often it looks whether those who are away have come back.
-const ROLL_CALL: Duration = Duration::from_secs(1);
+const POLL: Duration = Duration::from_secs(1);
 /// How often it looks whether the tournament is abandoned.
 const IDLE: Duration = Duration::from_secs(3600);
 /// With too few left to pair, it waits for those who are away for this many times as long as a game does.
-const PATIENCES: u32 = 5;
+const WAIT_FACTOR: u32 = 5;
 /// What someone with no rating is seeded as.
 const UNRATED: i32 = 1500;
 
@@ -76,7 +76,7 @@ impl Director {
         });
         let mut wait = self.pair_when_due(&mut next).await?;
         if next.count(Attendance::Away) > 0 {
-            wait = wait.min(ROLL_CALL);
+            wait = wait.min(POLL);
         }
         let drafts = self.draft_games(&mut next)?;
         if next == *live.state() && next.is_abandoned(unix_time()) {
@@ -141,7 +141,7 @@ impl Director {
             next.count(Attendance::Away),
         );
         let rest = match playing {
-            0 | 1 if playing + away >= 2 => runner.patience() * PATIENCES,
+            0 | 1 if playing + away >= 2 => runner.patience() * WAIT_FACTOR,
             _ if next.rounds.is_empty() => Duration::ZERO,
             _ => *round_break,
         };
@@ -184,7 +184,7 @@ impl Director {
         let (id, organiser) = (next.id, next.organiser.clone());
         let setup = Setup {
             clock: next.plan.terms.clock,
-            size: next.options.size.map(Size::get),
+            size: next.plan.size.map(Size::get),
             repetition: Some(true),
             ..Setup::new(next.plan.terms.variant)
         };

@@ -2,7 +2,8 @@
 
 use parlor_protocol::{
     Code, Reason, Refusal,
-    family::tournaments::{Event, ExportedGame},
+    TournamentEvent,
+    tournament::ExportedGame,
     wire,
 };
 use tokio::task::yield_now;
@@ -13,19 +14,19 @@ use super::{Context, live::Live};
 const MOST_BYTES: usize = wire::MAX_EVENT - 1024;
 
 /// Every game that the tie-breaks count as a forfeit is shown as one, even if a clock ended it.
-pub fn crosstable(live: &Live) -> Event {
+pub fn crosstable(live: &Live) -> TournamentEvent {
     let (mut view, state) = (live.view(), live.state());
     let boards = view.rounds.iter_mut().flat_map(|round| &mut round.boards);
     for (board, (game, _)) in boards.zip(state.games()) {
-        if let Some(result) = board.result.as_mut().filter(|_| game.counts_as_forfeit()) {
+        if let Some(result) = board.played.as_mut().filter(|_| game.forfeited && game.ruling.is_none()) {
             result.reason = Reason::Abandoned;
         }
     }
-    Event::Crosstable(view.into(), state.details())
+    TournamentEvent::Crosstable(view.into())
 }
 
 /// The games of one round, counted from 1, or all.
-pub async fn games(context: &Context, live: &Live, only: Option<u32>) -> Result<Event, Refusal> {
+pub async fn games(context: &Context, live: &Live, only: Option<u32>) -> Result<TournamentEvent, Refusal> {
     let (state, title) = (live.state().clone(), live.info().title);
     if let Some(round) = only.filter(|&round| !(1..=state.rounds.len() as u32).contains(&round)) {
         return Err(Code::NotFound.because(format!("round {round} has not been paired")));
@@ -39,9 +40,12 @@ pub async fn games(context: &Context, live: &Live, only: Option<u32>) -> Result<
             .flat_map(|pairing| (1..).zip(&pairing.games))
         {
             let record = context.runner.room(game.id).await?.state().record();
-            let mut exported = ExportedGame::new(round, record);
-            exported.game = (state.options.games > 1).then_some(number);
-            exported.ruling = game.ruling;
+            let exported = ExportedGame {
+                round,
+                game: (state.plan.games > 1).then_some(number),
+                record,
+                ruling: game.ruling,
+            };
             bytes += wire::encode(&exported).len();
             if bytes > MOST_BYTES {
                 let message = "the games come to more than 4 MiB; ask for one round at a time";
@@ -52,5 +56,5 @@ pub async fn games(context: &Context, live: &Live, only: Option<u32>) -> Result<
         }
     }
     let id = state.id;
-    Ok(Event::Games { id, title, games })
+    Ok(TournamentEvent::Games { id, title, games })
 }

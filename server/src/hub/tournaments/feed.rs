@@ -9,7 +9,6 @@ use std::{
     time::Duration,
 };
 
-use parlor_protocol::family::Family;
 use tokio::{
     task::{spawn_local, yield_now},
     time::sleep,
@@ -17,7 +16,7 @@ use tokio::{
 
 use crate::{
     hub::matches::{Room, Rooms},
-    session::{Frame, Session},
+    session::{Session, SharedEvent},
 };
 
 /// An event of this many bytes could be noticed ahead of a move on a slow link.
@@ -26,31 +25,10 @@ const LARGE: usize = 4096;
 const LEAST_GAP: Duration = Duration::from_millis(100);
 const BYTES_A_SECOND: u32 = 8192;
 
-/// A tournament as it is sent.
-pub struct Bulletin {
-    /// For those who speak that family.
-    pub details: Frame,
-    pub tournament: Frame,
-}
-
-impl Bulletin {
-    /// Pushes the details, and returns the frame that must be sent next.
-    pub fn introduce(&self, session: &Session) -> &Frame {
-        if session.speaks(Family::Tournaments) {
-            session.push_frame(&self.details);
-        }
-        &self.tournament
-    }
-
-    fn size(&self) -> usize {
-        self.details.len() + self.tournament.len()
-    }
-}
-
 pub struct Feed {
     rooms: Rc<Rooms>,
     /// `None` once nobody is owed it.
-    latest: RefCell<Option<Bulletin>>,
+    latest: RefCell<Option<SharedEvent>>,
     owed: RefCell<Vec<Weak<Session>>>,
     is_serving: Cell<bool>,
 }
@@ -66,8 +44,8 @@ impl Feed {
     }
 
     /// Sends this soon, in place of whatever has not been sent yet.
-    pub fn post(self: &Rc<Self>, bulletin: Bulletin, readers: &[Rc<Session>]) {
-        self.latest.replace(Some(bulletin));
+    pub fn post(self: &Rc<Self>, event: SharedEvent, readers: &[Rc<Session>]) {
+        self.latest.replace(Some(event));
         self.owed
             .replace(readers.iter().map(Rc::downgrade).collect());
         if !self.is_serving.replace(true) {
@@ -81,7 +59,7 @@ impl Feed {
         owed.retain(|other| other.as_ptr() != Rc::as_ptr(session));
     }
 
-    /// Sends the latest bulletin now to all who can take it, and lets the hub's other work in between them.
+    /// Sends the latest event now to all who can take it, and lets the hub's other work in between them.
     pub async fn deliver(&self) {
         while self.deliver_one() {
             yield_now().await;
@@ -91,11 +69,11 @@ impl Feed {
     /// Says whether anyone could take it.
     fn deliver_one(&self) -> bool {
         let (latest, mut owed) = (self.latest.borrow(), self.owed.borrow_mut());
-        let Some(bulletin) = &*latest else {
+        let Some(event) = &*latest else {
             return false;
         };
         let is_ready = |session: &Rc<Session>| {
-            !session.is_backlogged() && (bulletin.size() < LARGE || !self.is_on_the_clock(session))
+            !session.is_backlogged() && (event.size() < LARGE || !self.is_on_the_clock(session))
         };
         let is_done_with = |reader: &Weak<Session>| reader.upgrade().as_ref().is_none_or(is_ready);
         let Some(place) = owed.iter().rposition(is_done_with) else {
@@ -106,7 +84,7 @@ impl Feed {
         let reader = owed.remove(place);
         owed.rotate_right(passed_over);
         if let Some(session) = reader.upgrade() {
-            session.push_frame(bulletin.introduce(&session));
+            session.push(event);
         }
         true
     }
@@ -125,7 +103,7 @@ impl Feed {
     async fn serve(self: Rc<Self>) {
         while !self.owed.borrow().is_empty() {
             self.deliver().await;
-            let size = self.latest.borrow().as_ref().map_or(0, Bulletin::size);
+            let size = self.latest.borrow().as_ref().map_or(0, SharedEvent::size);
             sleep(LEAST_GAP.max(Duration::from_secs(size as u64) / BYTES_A_SECOND)).await;
         }
         self.latest.take();
@@ -135,7 +113,7 @@ impl Feed {
 
 #[cfg(test)]
 mod tests {
-    use parlor_protocol::{Clock, Event, Setup, Variant, Who, family::AnyEvent};
+    use parlor_protocol::{Clock, Event, Setup, Variant, Who, PeopleEvent};
     use tokio::task::LocalSet;
 
     use super::*;
@@ -144,23 +122,19 @@ mod tests {
         session::testing::Client,
     };
 
-    fn notice(text: &str) -> AnyEvent {
-        Event::Notice(text.into()).into()
+    fn notice(text: &str) -> Event {
+        PeopleEvent::Notice(text.into()).into()
     }
 
     fn post(feed: &Rc<Feed>, text: &str, readers: &[&Client]) {
-        let bulletin = Bulletin {
-            details: Frame::from(&Event::Done),
-            tournament: Frame::from(&notice(text)),
-        };
         let sessions: Vec<_> = readers.iter().map(|client| Rc::clone(client)).collect();
-        feed.post(bulletin, &sessions);
+        feed.post(notice(text).into(), &sessions);
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_burst_of_changes_is_sent_as_its_first_and_its_last() {
         let test = async {
-            let (feed, ada) = (Rc::new(Feed::new(rooms())), Client::released("ada"));
+            let (feed, ada) = (Rc::new(Feed::new(rooms())), Client::remote("ada"));
             for change in 0..80 {
                 post(&feed, &change.to_string(), &[&ada]);
                 sleep(Duration::from_millis(1)).await;
@@ -176,12 +150,12 @@ mod tests {
         let test = async {
             let rooms = rooms();
             let feed = Rc::new(Feed::new(rooms.clone()));
-            let [ada, bob, cy] = ["ada", "bob", "cy"].map(Client::released);
+            let [ada, bob, cy] = ["ada", "bob", "cy"].map(Client::remote);
             let mut setup = Setup::new(Variant::Six).seated([Who::Me; 2]);
             setup.clock = Some(Clock::new(300, 3));
             let room = rooms.insert(1, new_match(1, setup));
             room.admit(&ada);
-            assert_eq!(ada.events(), [Event::Ping.into()], "to measure her lag");
+            assert_eq!(ada.events(), [Event::Ping], "to measure her lag");
             cy.push(notice(&"x".repeat(100_000)));
 
             let large = "x".repeat(LARGE);

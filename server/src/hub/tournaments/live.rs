@@ -6,15 +6,14 @@ use std::{
 };
 
 use parlor_protocol::{
-    Event, Id, Outcome, Reason, Refusal,
-    club::{self, Stage, TournamentInfo},
-    family::{AnyEvent, tournaments},
+    Event, Id, Outcome, Reason, Refusal, TournamentEvent,
+    tournament::{self as shown, Stage, TournamentInfo},
 };
 use tokio::sync::{Mutex, MutexGuard, Notify};
 
 use super::{
     Context,
-    feed::{Bulletin, Feed},
+    feed::Feed,
 };
 use crate::{
     hub::{
@@ -22,7 +21,7 @@ use crate::{
         time::unix_time,
     },
     matches::{Change, Referee},
-    session::{Followers, Frame, Session},
+    session::{Followers, Session},
     store::{Key, Sanction, Write},
     tournament::Tournament,
 };
@@ -87,28 +86,16 @@ impl Live {
         public_info(&self.context, &self.state())
     }
 
-    pub fn view(&self) -> club::Tournament {
+    pub fn view(&self) -> shown::Tournament {
         let info = self.info();
-        club::Tournament {
+        shown::Tournament {
             info,
             ..self.state().view()
         }
     }
 
-    fn bulletin(&self) -> Bulletin {
-        let state = self.state();
-        let details = tournaments::Event::Details(state.id, state.details());
-        Bulletin {
-            details: Frame::from(&AnyEvent::from(details)),
-            tournament: Frame::from(&Event::Tournament(self.view().into())),
-        }
-    }
-
-    /// Pushes the details, and returns the reply that must be sent next.
-    pub fn reply(&self, session: &Session) -> Frame {
-        let bulletin = self.bulletin();
-        bulletin.introduce(session);
-        bulletin.tournament
+    pub fn event(&self) -> Event {
+        TournamentEvent::State(self.view().into()).into()
     }
 
     pub fn follow(&self, session: &Rc<Session>) {
@@ -129,7 +116,7 @@ impl Live {
         readers.sort_by_key(Rc::as_ptr);
         readers.dedup_by_key(|session| Rc::as_ptr(session));
         readers.retain(|session| !except.is_some_and(|except| except.is(session)));
-        self.feed.post(self.bulletin(), &readers);
+        self.feed.post(self.event().into(), &readers);
         self.context.listings.touch();
     }
 
@@ -180,7 +167,7 @@ impl Live {
     /// The games that were being played, and no longer need to be.
     fn overruled(&self, before: &Tournament) -> Vec<Id> {
         let (state, mut ids) = (self.state(), before.pending());
-        let needed = state.games().filter(|(game, _)| game.outcome().is_none());
+        let needed = state.games().filter(|(game, _)| !game.is_decided());
         let needed: Vec<Id> = needed.map(|(game, _)| game.id).collect();
         ids.retain(|id| !needed.contains(id));
         ids

@@ -3,13 +3,8 @@
 use std::{cell::RefCell, cmp::Reverse, rc::Rc};
 
 use parlor_protocol::{
-    Code, Event, Id, Name, Occupant, Refusal, Text,
-    club::{Plan, Stage, TournamentCommand, TournamentInfo},
-    family::{
-        AnyEvent,
-        details::Role,
-        tournaments::{self, Ability, Options, Order, Request, Seen, Status},
-    },
+    Code, Event, Id, Name, Occupant, Refusal, Role, Text, TournamentCommand, TournamentEvent, TournamentRequest,
+    tournament::{Ability, Plan, Stage, Status, TournamentInfo},
 };
 use rustc_hash::FxHashMap;
 use tokio::task::spawn_local;
@@ -22,7 +17,7 @@ use super::{
 };
 use crate::{
     hub::time::unix_time,
-    session::{Frame, Session},
+    session::Session,
     store::{Key, Write},
     tournament::{Attendance, Tournament},
 };
@@ -31,16 +26,11 @@ pub const MOST_UNFINISHED: usize = 1000;
 const MOST_PER_ORGANISER: usize = 10;
 /// This many finished ones are listed, and stay in memory so that their followers hear of a correction.
 const FINISHED_KEPT: usize = 20;
-const RESULTS_LISTED: usize = 20;
 
 pub struct Tournaments {
     context: Rc<Context>,
     /// All that are unfinished, and a few others.
     loaded: RefCell<FxHashMap<Id, Rc<Live>>>,
-}
-
-fn unknown_request() -> Refusal {
-    Code::BadRequest.because("this server does not know that request")
 }
 
 /// Which there are.
@@ -97,7 +87,7 @@ impl Tournaments {
         unfinished.iter().take(most).map(|it| it.info()).collect()
     }
 
-    pub async fn list(&self) -> Result<Event, Refusal> {
+    async fn list(&self) -> Result<Event, Refusal> {
         let store = &self.context.store;
         let finished = store.read(|db| db.tournaments(true, FINISHED_KEPT)).await?;
         let mut infos = self.in_progress(usize::MAX);
@@ -107,7 +97,7 @@ impl Tournaments {
                 .iter()
                 .map(|(_, state)| public_info(&self.context, state)),
         );
-        Ok(Event::Tournaments(infos))
+        Ok(TournamentEvent::List(infos).into())
     }
 
     /// Tells of some organisers' titles again, after a sanction on their names has hidden them or shown them.
@@ -120,7 +110,7 @@ impl Tournaments {
     /// For those under a sanction on their address, which says nothing of them once they have gone.
     pub async fn erase_titles(&self, organisers: &[Name]) -> Result<(), Refusal> {
         for live in self.titled(|name| organisers.contains(name)) {
-            self.apply_order(&live, None, Order::Title(None)).await?;
+            self.apply(&live, None, TournamentCommand::Title(None)).await?;
         }
         Ok(())
     }
@@ -148,41 +138,30 @@ impl Tournaments {
 
 /// Requests. An asker of `None` is the server's owner, giving an order.
 impl Tournaments {
-    #[deny(clippy::wildcard_enum_match_arm)]
-    pub async fn handle(&self, session: &Rc<Session>, request: Request) -> Result<Frame, Refusal> {
-        let event = match request {
-            Request::Open(plan, options) => return self.open(session, plan, options).await,
-            Request::Arbitrate(id, order) => {
-                let live = self.get(id).await?;
-                self.apply_order(&live, Some(session), order).await?;
-                live.follow(session);
-                return Ok(live.reply(session));
+    pub async fn handle(&self, session: &Rc<Session>, request: TournamentRequest) -> Result<Event, Refusal> {
+        match request {
+            TournamentRequest::List => self.list().await,
+            TournamentRequest::Open(plan) => self.open(session, plan).await,
+            TournamentRequest::Command(id, command) => {
+                let (live, follows) = (self.get(id).await?, command != TournamentCommand::Unfollow);
+                self.apply(&live, Some(session), command).await?;
+                match follows {
+                    true => live.follow(session),
+                    false => live.unfollow(session),
+                }
+                Ok(live.event())
             }
-            Request::Crosstable(id) => export::crosstable(&*self.get(id).await?),
-            Request::Games(id, round) => {
-                export::games(&self.context, &*self.get(id).await?, round).await?
+            TournamentRequest::Crosstable(id) => Ok(export::crosstable(&*self.get(id).await?).into()),
+            TournamentRequest::Games(id, round) => {
+                Ok(export::games(&self.context, &*self.get(id).await?, round).await?.into())
             }
-            Request::Results => {
-                let latest = self
-                    .context
-                    .store
-                    .read(|db| db.latest_results(RESULTS_LISTED));
-                tournaments::Event::Results(latest.await?)
-            }
-            _ => return Err(unknown_request()),
-        };
-        Ok(Frame::from(&AnyEvent::from(event)))
+        }
     }
 
-    pub async fn open(
-        &self,
-        session: &Rc<Session>,
-        plan: Plan,
-        options: Options,
-    ) -> Result<Frame, Refusal> {
+    async fn open(&self, session: &Rc<Session>, plan: Plan) -> Result<Event, Refusal> {
         self.check_title(Some(session), plan.title.as_ref())?;
         let (key, id) = self.context.ids.next_tournament();
-        let mut state = Tournament::new(id, plan, options, session.name().clone())?;
+        let mut state = Tournament::new(id, plan, session.name().clone())?;
         state.changed = Some(unix_time());
         self.make_room(session.name()).await?;
         let saved = state.clone();
@@ -191,7 +170,7 @@ impl Tournaments {
         self.context.listings.touch();
         let live = self.install(key, state);
         live.follow(session);
-        Ok(live.reply(session))
+        Ok(live.event())
     }
 
     fn check_title(&self, asker: Option<&Session>, title: Option<&Text>) -> Result<(), Refusal> {
@@ -231,135 +210,98 @@ impl Tournaments {
             )
         };
         let deserted = unfinished.iter().filter(is_deserted).min_by_key(claim);
-        self.apply_cancel(deserted.ok_or_else(full)?, None).await
+        self.apply(deserted.ok_or_else(full)?, None, TournamentCommand::Cancel).await
     }
 
-    pub async fn command(
-        &self,
-        session: &Rc<Session>,
-        id: Id,
-        command: TournamentCommand,
-    ) -> Result<Frame, Refusal> {
-        use TournamentCommand::*;
-        let live = self.get(id).await?;
-        let (asker, me) = (Some(&**session), Occupant::Person(session.name().clone()));
-        match command {
-            Follow => {}
-            Unfollow => {
-                live.unfollow(session);
-                return Ok(live.reply(session));
-            }
-            Enter => change(&live, asker, Ability::Enter, |it| it.enter(me)).await?,
-            Add(level) => {
-                let add = |it: &mut Tournament| it.enter(Occupant::Computer(level));
-                change(&live, asker, Ability::Add, add).await?;
-            }
-            Withdraw => {
-                change(&live, asker, Ability::Withdraw, sure(|it| it.withdraw(&me))).await?
-            }
-            Start => change(&live, asker, Ability::Start, sure(Tournament::start)).await?,
-            Cancel => self.apply_cancel(&live, asker).await?,
-        }
-        live.follow(session);
-        Ok(live.reply(session))
-    }
-
-    pub async fn cancel(&self, id: Id) -> Result<(), Refusal> {
-        self.apply_cancel(&*self.get(id).await?, None).await
-    }
-
-    /// Says what was done.
-    pub async fn arbitrate(&self, id: Id, order: Order) -> Result<String, Refusal> {
-        self.apply_order(&*self.get(id).await?, None, order).await
-    }
-
-    async fn apply_cancel(&self, live: &Live, asker: Option<&Session>) -> Result<(), Refusal> {
-        change(live, asker, Ability::Cancel, sure(Tournament::cancel)).await?;
-        log(live, asker, "called off");
-        Ok(())
-    }
-
-    #[deny(clippy::wildcard_enum_match_arm)]
-    async fn apply_order(
-        &self,
-        live: &Live,
-        asker: Option<&Session>,
-        order: Order,
-    ) -> Result<String, Refusal> {
-        let (ability, done) = match &order {
-            Order::Result { game, winner } => {
-                let verdict =
-                    winner.map_or("a draw".into(), |seat| format!("a win for seat {seat}"));
-                (Ability::Rule, format!("ruled {game} {verdict}"))
-            }
-            Order::Remove(who) => (Ability::Remove, format!("removed {who}")),
-            Order::Readmit(who) => (Ability::Readmit, format!("readmitted {who}")),
-            Order::Pause => (Ability::Pause, "paused".into()),
-            Order::Resume => (Ability::Resume, "resumed".into()),
-            Order::Title(_) => (Ability::Retitle, "changed the title".into()),
-            _ => return Err(unknown_request()),
-        };
-        let edit = |state: &mut Tournament| match &order {
-            Order::Result { game, winner } => state.rule(*game, *winner),
-            Order::Remove(who) => state.remove(who),
-            Order::Readmit(who) => state.readmit(who),
-            Order::Pause | Order::Resume => {
-                state.paused = order == Order::Pause;
-                Ok(())
-            }
-            Order::Title(title) => {
-                self.check_title(asker, title.as_ref())?;
-                state.retitle(title.clone())
-            }
-            _ => Err(unknown_request()),
-        };
-        change(live, asker, ability, edit).await?;
-        log(live, asker, &done);
+    /// Carries out the owner's order, and says what was done.
+    pub async fn arbitrate(&self, id: Id, order: TournamentCommand) -> Result<String, Refusal> {
+        let done = describe_order(&order).unwrap_or_default();
+        self.apply(&*self.get(id).await?, None, order).await?;
         Ok(done)
     }
-}
 
-/// An edit that cannot be refused.
-fn sure(edit: impl FnOnce(&mut Tournament)) -> impl FnOnce(&mut Tournament) -> Result<(), Refusal> {
-    |state| {
-        edit(state);
+    /// Checks, stores and publishes one change. Asking for what is so already succeeds, and tells nobody.
+    async fn apply(&self, live: &Live, asker: Option<&Session>, command: TournamentCommand) -> Result<(), Refusal> {
+        let Some(ability) = ability_for(&command) else {
+            return Ok(());
+        };
+        let _lock = live.lock().await;
+        let mut next = live.state().clone();
+        let view = next.view();
+        let (who, role) = asker.map_or((&view.info.organiser, Role::Owner), |it| (it.name(), it.role()));
+        let me = Occupant::Person(who.clone());
+        let is_so_already = match (ability, view.status_of(&me)) {
+            (Ability::Enter, Some(Status::Playing)) | (Ability::Withdraw, Some(Status::Withdrawn)) => {
+                !live.is_finished()
+            }
+            (Ability::Pause, _) => view.may(who, role, Ability::Resume),
+            (Ability::Resume, _) => view.may(who, role, Ability::Pause),
+            _ => false,
+        };
+        if is_so_already {
+            return Ok(());
+        }
+        view.check(who, role, ability)?;
+        let done = describe_order(&command);
+        match command {
+            TournamentCommand::Follow | TournamentCommand::Unfollow => {}
+            TournamentCommand::Enter => next.enter(me)?,
+            TournamentCommand::Add(level) => next.enter(Occupant::Computer(level))?,
+            TournamentCommand::Withdraw => next.withdraw(&me),
+            TournamentCommand::Start => next.start(),
+            TournamentCommand::Cancel => next.cancel(),
+            TournamentCommand::Result { game, winner } => next.rule(game, winner)?,
+            TournamentCommand::Remove(player) => next.remove(&player)?,
+            TournamentCommand::Readmit(player) => next.readmit(&player)?,
+            TournamentCommand::Pause => next.paused = true,
+            TournamentCommand::Resume => next.paused = false,
+            TournamentCommand::Title(title) => {
+                self.check_title(asker, title.as_ref())?;
+                next.retitle(title)?;
+            }
+        }
+        if next != *live.state() {
+            live.save(next, Vec::new(), asker).await?;
+        }
+        if let Some(done) = done {
+            let by = asker.map_or("the server", |session| session.name().as_str());
+            tracing::info!(tournament = %view.info.id, by, "{done}");
+        }
         Ok(())
     }
 }
 
-/// Checks, stores and publishes one change. Asking for what is so already succeeds, and tells nobody.
-async fn change(
-    live: &Live,
-    asker: Option<&Session>,
-    ability: Ability,
-    edit: impl FnOnce(&mut Tournament) -> Result<(), Refusal>,
-) -> Result<(), Refusal> {
-    let _lock = live.lock().await;
-    let mut next = live.state().clone();
-    let (view, details) = (next.view(), next.details());
-    let seen = Seen::new(&view, &details);
-    let (who, role) = asker.map_or((&view.info.organiser, Role::Owner), |it| {
-        (it.name(), it.role())
-    });
-    let repeats = match (ability, seen.status_of(&Occupant::Person(who.clone()))) {
-        (Ability::Enter, Some(Status::Playing)) | (Ability::Withdraw, Some(Status::Withdrawn)) => {
-            !live.is_finished()
-        }
-        (Ability::Pause, _) => seen.may(who, role, Ability::Resume),
-        (Ability::Resume, _) => seen.may(who, role, Ability::Pause),
-        _ => false,
-    };
-    if !repeats {
-        seen.check(who, role, ability)?;
-        edit(&mut next)?;
-    }
-    if next == *live.state() {
-        return Ok(());
-    }
-    live.save(next, Vec::new(), asker).await
+/// `None` for a command that changes nothing.
+fn ability_for(command: &TournamentCommand) -> Option<Ability> {
+    use TournamentCommand::*;
+    Some(match command {
+        Follow | Unfollow => return None,
+        Enter => Ability::Enter,
+        Add(_) => Ability::Add,
+        Withdraw => Ability::Withdraw,
+        Start => Ability::Start,
+        Cancel => Ability::Cancel,
+        Result { .. } => Ability::Rule,
+        Remove(_) => Ability::Remove,
+        Readmit(_) => Ability::Readmit,
+        Pause => Ability::Pause,
+        Resume => Ability::Resume,
+        Title(_) => Ability::Retitle,
+    })
 }
 
-fn log(live: &Live, asker: Option<&Session>, done: &str) {
-    let by = asker.map_or("the server", |session| session.name().as_str());
-    tracing::info!(tournament = %live.state().id, by, "{done}");
+/// An arbiter's order as the log has it. Other commands are not logged.
+fn describe_order(command: &TournamentCommand) -> Option<String> {
+    use TournamentCommand::*;
+    Some(match command {
+        Follow | Unfollow | Enter | Add(_) | Withdraw | Start => return None,
+        Cancel => "called off".into(),
+        Result { game, winner: None } => format!("ruled {game} a draw"),
+        Result { game, winner: Some(seat) } => format!("ruled {game} a win for seat {seat}"),
+        Remove(player) => format!("removed {player}"),
+        Readmit(player) => format!("readmitted {player}"),
+        Pause => "paused".into(),
+        Resume => "resumed".into(),
+        Title(_) => "changed the title".into(),
+    })
 }

@@ -1,9 +1,8 @@
 //! A server's certificate and its key. A server without a database keeps this form in a file.
 
-use parlor_protocol::wire;
-use serde::{Deserialize, Serialize};
+use super::{Form, StoreError, codec};
 
-use super::{Form, StoreError, take_version, unknown};
+const VERSION: u8 = 1;
 
 /// Both are in DER.
 pub struct Credentials {
@@ -13,32 +12,18 @@ pub struct Credentials {
 
 impl Form for Credentials {
     fn put(&self, out: &mut Vec<u8>) {
-        let form = CredentialsV1 {
-            version: 1,
-            certificate: &self.certificate,
-            key: &self.key,
-        };
-        wire::put(out, &form);
+        codec::put(out, (VERSION, &self.certificate, &self.key));
     }
 
     fn take(bytes: &mut &[u8]) -> Result<Self, StoreError> {
-        let form: CredentialsV1<'_> = match take_version(bytes) {
-            1 => wire::take(bytes)?,
-            version => return Err(unknown("the certificate", version)),
-        };
-        if form.version != 1 {
-            return Err(unknown("the certificate", form.version));
+        let (version, certificate, key): (u8, &[u8], &[u8]) = codec::take(bytes)?;
+        if version != VERSION {
+            let why = format!("the certificate has the unknown version {version}");
+            return Err(StoreError::Damaged(why));
         }
         Ok(Self {
-            certificate: form.certificate.into(),
-            key: form.key.into(),
+            certificate: certificate.into(),
+            key: key.into(),
         })
     }
-}
-
-#[derive(Serialize, Deserialize)]
-struct CredentialsV1<'a> {
-    version: u8,
-    certificate: &'a [u8],
-    key: &'a [u8],
 }

@@ -1,40 +1,16 @@
 //! The stored forms: what a value is as bytes in the database.
 //!
-//! Each form is a type of the store's own, such as `HeaderV1`, encoded with bincode and converted here to and from
-//! the type that the server works with. That type, and the wire's, can therefore change without touching a stored
-//! row. A form holds the protocol's plain values (ids, names, seats, actions, and enums of words) as they are, and
-//! the golden bytes in `tests.rs` pin those.
+//! A form lists the order of a type's fields and the numbers of its variants here, in the store. The types
+//! themselves, and the wire, can therefore change without touching a stored row, and a field or a variant that has
+//! no place in a form does not compile. The golden bytes in `tests.rs` pin every form.
 //!
-//! A value of version 1 is bare. A later one starts with the byte [`MARK`] and then its version.
-//!
-//! # Adding a version
-//!
-//! A released form is never edited. To store something more in, say, a header:
-//!
-//! 1. Add `HeaderV2` beside `HeaderV1`, and write it in [`Form::put`] with `put_marked(out, 2, …)`.
-//! 2. Add its arm to [`Form::take`]. The arm for version 1 stays, and fills in what old rows lack. No row is
-//!    rewritten, and one log may hold entries of several versions.
-//! 3. Add a step to the migrations, even an empty one, so that older programs refuse the database as newer.
-//! 4. Add its golden bytes to `tests.rs`.
-//!
-//! A variant that is appended to an enum, such as a new kind of change or a new game, needs only steps 3 and 4.
+//! A released form is never edited. A new variant takes a new number. A new field goes at the end of a `versioned!`
+//! form, marked `since` the next version, and older rows read as its default. Either needs golden bytes, and a step
+//! in the migrations, even an empty one, so that older programs refuse the database as newer.
 
-mod credentials;
-mod entry;
-mod header;
-mod parts;
-mod played;
-#[cfg(test)]
-mod tests;
-mod tournament;
+use super::{StoreError, codec};
 
-pub use credentials::Credentials;
-use parlor_protocol::wire;
-use serde::Deserialize;
-
-use super::StoreError;
-
-/// bincode starts no length, number or variant with this byte, so no value of version 1 starts with it.
+/// A value of version 1 is bare. A later one starts with this byte, which starts no number, and then its version.
 const MARK: u8 = 0xff;
 
 /// A type that has a stored form.
@@ -61,31 +37,161 @@ pub trait Form: Sized {
     }
 }
 
-/// Appends a form of version 2 or later.
-fn put_marked(out: &mut Vec<u8>, version: u8, form: &impl serde::Serialize) {
-    out.extend([MARK, version]);
-    wire::put(out, form);
+/// A struct is its fields, in this order. Those after a `;` are not stored, and are read as the value given.
+macro_rules! fields {
+    ($type:ty { $($field:ident),+ $(; $($unstored:ident: $value:expr),+)? }) => {
+        impl Form for $type {
+            fn put(&self, out: &mut Vec<u8>) {
+                $(self.$field.put(out);)+
+            }
+
+            fn take(bytes: &mut &[u8]) -> Result<Self, StoreError> {
+                Ok(Self { $($field: Form::take(bytes)?,)+ $($($unstored: $value),+)? })
+            }
+        }
+    };
 }
 
-/// The version of the value at the front of `bytes`. Moves past its mark, if it has one.
-fn take_version(bytes: &mut &[u8]) -> u8 {
-    if let [MARK, version, rest @ ..] = *bytes {
-        *bytes = rest;
-        *version
-    } else {
-        1
+/// The same, after the newest version's mark. A field that is `since` a version is missing from earlier ones.
+macro_rules! versioned {
+    ($type:ty, $newest:literal { $($field:ident $(since $since:literal)?),+ $(; $($unstored:ident: $value:expr),+)? }) => {
+        impl Form for $type {
+            fn put(&self, out: &mut Vec<u8>) {
+                super::put_version(out, $newest);
+                $(self.$field.put(out);)+
+            }
+
+            fn take(bytes: &mut &[u8]) -> Result<Self, StoreError> {
+                let version = super::take_version(bytes, $newest)?;
+                Ok(Self {
+                    $($field: match version {
+                        $(version if version < $since => Default::default(),)?
+                        _ => Form::take(bytes)?,
+                    },)+
+                    $($($unstored: $value),+)?
+                })
+            }
+        }
+    };
+}
+
+/// An enum is its variant's number, and then what the variant holds.
+macro_rules! variants {
+    ($type:ty { $($number:literal => $variant:ident $(($($field:ident),+))?),+ $(,)? }) => {
+        impl Form for $type {
+            fn put(&self, out: &mut Vec<u8>) {
+                match self {
+                    $(Self::$variant $(($($field),+))? => {
+                        u32::put(&$number, out);
+                        $($($field.put(out);)+)?
+                    })+
+                }
+            }
+
+            fn take(bytes: &mut &[u8]) -> Result<Self, StoreError> {
+                match u32::take(bytes)? {
+                    $($number => {
+                        $($(let $field = Form::take(bytes)?;)+)?
+                        Ok(Self::$variant $(($($field),+))?)
+                    })+
+                    number => Err(StoreError::Damaged(format!("no {} has the number {number}", stringify!($type)))),
+                }
+            }
+        }
+    };
+}
+
+/// A value that is stored as a simpler one: how it becomes that, and how it comes back or is refused.
+macro_rules! stored_as {
+    ($type:ty => $plain:ty, |$value:pat_param| $to:expr, |$read:pat_param| $from:expr) => {
+        impl Form for $type {
+            fn put(&self, out: &mut Vec<u8>) {
+                let $value = self;
+                codec::put(out, $to);
+            }
+
+            fn take(bytes: &mut &[u8]) -> Result<Self, StoreError> {
+                let $read: $plain = codec::take(bytes)?;
+                Ok($from)
+            }
+        }
+    };
+}
+
+mod credentials;
+mod matches;
+#[cfg(test)]
+mod tests;
+mod tournament;
+mod values;
+
+pub use credentials::Credentials;
+
+fn put_version(out: &mut Vec<u8>, version: u8) {
+    if version > 1 {
+        out.extend([MARK, version]);
     }
 }
 
-/// Reads the form `F`, and converts it.
-fn take_as<'a, F, T>(bytes: &mut &'a [u8]) -> Result<T, StoreError>
-where
-    F: Deserialize<'a> + Into<T>,
-{
-    Ok(wire::take::<F>(bytes)?.into())
+/// A newer program's database is refused before any row is read, so an unknown version is damage.
+fn take_version(bytes: &mut &[u8], newest: u8) -> Result<u8, StoreError> {
+    let [MARK, version, rest @ ..] = *bytes else {
+        return Ok(1);
+    };
+    if !(2..=newest).contains(version) {
+        let why = format!("a value has the unknown version {version}");
+        return Err(StoreError::Damaged(why));
+    }
+    *bytes = rest;
+    Ok(*version)
 }
 
-/// A newer program's database is refused before any row is read, so an unknown version is damage.
-fn unknown(what: &str, version: u8) -> StoreError {
-    StoreError::Damaged(format!("{what} has the unknown version {version}"))
+stored_as!(bool => bool, |flag| flag, |flag| flag);
+stored_as!(u8 => u8, |number| number, |number| number);
+stored_as!(u16 => u16, |number| number, |number| number);
+stored_as!(u32 => u32, |number| number, |number| number);
+stored_as!(u64 => u64, |number| number, |number| number);
+stored_as!(usize => usize, |number| number, |number| number);
+stored_as!(String => &str, |text| text, |text| text.to_owned());
+
+impl<T: Form> Form for Option<T> {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.is_some().put(out);
+        self.iter().for_each(|value| value.put(out));
+    }
+
+    fn take(bytes: &mut &[u8]) -> Result<Self, StoreError> {
+        bool::take(bytes)?.then(|| T::take(bytes)).transpose()
+    }
+}
+
+impl<T: Form> Form for Vec<T> {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.len().put(out);
+        self.iter().for_each(|value| value.put(out));
+    }
+
+    fn take(bytes: &mut &[u8]) -> Result<Self, StoreError> {
+        take_list(bytes, T::take)
+    }
+}
+
+fn take_list<T>(
+    bytes: &mut &[u8],
+    take: impl Fn(&mut &[u8]) -> Result<T, StoreError>,
+) -> Result<Vec<T>, StoreError> {
+    (0..usize::take(bytes)?).map(|_| take(bytes)).collect()
+}
+
+/// Its length is not stored.
+impl<T: Form, const N: usize> Form for [T; N] {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.iter().for_each(|value| value.put(out));
+    }
+
+    fn take(bytes: &mut &[u8]) -> Result<Self, StoreError> {
+        let values: Vec<T> = (0..N).map(|_| T::take(bytes)).collect::<Result<_, _>>()?;
+        let short = |_| StoreError::Damaged("a list is too short".into());
+        values.try_into().map_err(short)
+    }
 }

@@ -4,12 +4,11 @@ use std::fmt::Debug;
 
 use parlor_protocol::{
     Clock, Id, Info, Level, Name, Occupant, Outcome, Reason, Seat, Variant,
-    club::{Format, Plan, Played, Stage, Terms},
-    family::tournaments::Options,
-    onitama::Size,
+    club::{Played, Terms},
+    onitama::{Card, Size},
+    tournament::{Format, Plan, Stage},
     tribe::{Cell, Lair, Map, Scenario},
 };
-use serde::Serialize;
 
 use super::*;
 use crate::{
@@ -336,12 +335,14 @@ fn running_swiss() -> Tournament {
         },
         rounds: Some(2),
         players: None,
+        games: 1,
+        size: None,
     };
     Tournament {
         stage: Stage::Running,
         entrants: ["ada", "bob", "Åsa"].map(entrant).into(),
         rounds: vec![round("pzpj", [0, 1], None, 2)],
-        ..Tournament::new(id("ykb"), plan, Options::default(), name("bob")).unwrap()
+        ..Tournament::new(id("ykb"), plan, name("bob")).unwrap()
     }
 }
 
@@ -358,6 +359,8 @@ fn tournaments_of_version_1() {
         },
         rounds: None,
         players: Some(3),
+        games: 1,
+        size: None,
     };
     assert_eq!(
         decode(
@@ -373,7 +376,7 @@ fn tournaments_of_version_1() {
                 round("k2xa", [0, 1], win(Seat::Two, Reason::Abandoned), 2),
             ],
             tie_breaks: TieBreaks::Legacy,
-            ..Tournament::new(id("tr9"), plan, Options::default(), name("ada")).unwrap()
+            ..Tournament::new(id("tr9"), plan, name("ada")).unwrap()
         },
     );
     let tie_breaks = TieBreaks::Legacy;
@@ -389,9 +392,9 @@ fn tournaments_of_version_1() {
 #[test]
 fn tournaments_of_version_2() {
     let mut tournament = running_swiss();
-    tournament.options.games = 2;
-    tournament.options.size = Size::try_from(7).ok();
-    tournament.options.players = Some(256);
+    tournament.plan.games = 2;
+    tournament.plan.size = Size::try_from(7).ok();
+    tournament.plan.players = Some(256);
     tournament.rounds[0].pairings[0].seed = 9;
     tournament.enter(person("cy")).unwrap();
     tournament.remove(&person("bob")).unwrap();
@@ -438,9 +441,9 @@ fn credentials() {
 /// Each is stored as its place in this list.
 #[test]
 fn words_keep_their_numbers() {
-    fn assert_numbered<T: Serialize + Debug>(words: &[T]) {
+    fn assert_numbered<T: Form + Debug>(words: &[T]) {
         for (number, word) in (0u8..).zip(words) {
-            assert_eq!(wire::encode(word), [number], "{word:?}");
+            assert_eq!(word.encode(), [number], "{word:?}");
         }
     }
     use {Level::*, Reason::*, Variant::*};
@@ -462,6 +465,11 @@ fn words_keep_their_numbers() {
         Timeout,
         Abandoned,
     ]);
+    let cards = "boar cobra crab crane dragon eel elephant frog goose horse mantis monkey ox rabbit rooster tiger";
+    assert_numbered::<Card>(&Vec::from_iter(cards.split(' ').map(|it| it.parse().unwrap())));
+    let actions = "up,down,left,right,attack,escape,elixir,buy elixir,buy shield,leave";
+    let actions = actions.split(',').map(|it| it.parse().unwrap());
+    assert_numbered::<parlor_protocol::tribe::Action>(&Vec::from_iter(actions));
     assert_numbered(&[Format::RoundRobin, Format::Swiss]);
     assert_numbered(&[Stage::Open, Stage::Running, Stage::Finished]);
 }
@@ -469,10 +477,9 @@ fn words_keep_their_numbers() {
 #[test]
 fn a_version_is_told_from_its_mark() {
     let mut log = vec![0, 2, 1, 0];
-    put_marked(&mut log, 200, &"later");
+    put_version(&mut log, 200);
     let mut rest = log.as_slice();
     Entry::take(&mut rest).unwrap();
     let error = Entry::take(&mut rest).unwrap_err();
     assert!(error.to_string().contains("unknown version 200"), "{error}");
-    assert_eq!(wire::decode::<&str>(rest).unwrap(), "later");
 }

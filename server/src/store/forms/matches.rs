@@ -1,0 +1,18 @@
+//! How a match began, each entry of its log, and its line in someone's history.
+
+use parlor_protocol::{Info, club::Played};
+
+use super::{Form, StoreError};
+use crate::matches::{Change, Daily, Entry, Header};
+
+versioned! { Header, 1 { id, info, size, position, scenario, daily, seed, seats, pace_ms, ranked, created } }
+fields! { Info { variant, first, private, repetition, clock, owner, invited, tournament } }
+fields! { Daily { day, layout_seed } }
+
+versioned! { Entry, 1 { change, clocks_ms } }
+variants!(Change {
+    0 => Play(action), 1 => Sit(seats), 2 => Rewind(ply, seats), 3 => End(result), 4 => Forfeit(result),
+    5 => Rematch(id), 6 => Practise(seats),
+});
+
+versioned! { Played, 1 { id, variant, seats, result, plies, ended } }

@@ -1,0 +1,72 @@
+//! What the other forms are made of.
+
+use parlor_protocol::{
+    Action, Clock, Id, Level, Name, Occupant, Outcome, Reason, Seat, Text, Variant,
+    morris::{self, Point},
+    onitama::{self, Card, Size, Square},
+    tribe::{self, Cell, Lair, Map, Monster, Monsters, Scenario},
+};
+
+use super::{Form, StoreError, codec};
+
+stored_as!(Id => &str, |id| id.as_str(), |id| id.parse()?);
+stored_as!(Name => &str, |name| name.as_str(), |name| name.to_owned().try_into()?);
+stored_as!(Text => &str, |text| text.as_str(), |text| text.to_owned().into());
+
+variants!(Seat { 0 => One, 1 => Two });
+variants!(Level { 0 => Random, 1 => Easy, 2 => Medium, 3 => Hard, 4 => Best });
+variants!(Occupant { 0 => Open, 1 => Person(name), 2 => Computer(level) });
+variants!(Variant {
+    0 => Six, 1 => Nine, 2 => Classic, 3 => Deck, 4 => Merchant, 5 => NoMerchant, 6 => Generated,
+});
+variants!(Reason {
+    0 => TwoMen, 1 => Blocked, 2 => MasterCaptured, 3 => TempleReached, 4 => Artifact, 5 => Died, 6 => Repetition,
+    7 => NoProgress, 8 => MoveLimit, 9 => Resigned, 10 => Agreed, 11 => Aborted, 12 => Timeout, 13 => Abandoned,
+});
+fields! { Outcome { winner, reason } }
+fields! { Clock { base_ms, increment_ms } }
+
+variants!(Action { 0 => Morris(action), 1 => Onitama(action), 2 => Tribe(action) });
+
+variants!(morris::Action { 0 => Put(point), 1 => Move(from, to), 2 => Remove(point) });
+stored_as!(Point => u8, |point| point.index() as u8, |index| index.try_into()?);
+
+variants!(Card {
+    0 => Boar, 1 => Cobra, 2 => Crab, 3 => Crane, 4 => Dragon, 5 => Eel, 6 => Elephant, 7 => Frog, 8 => Goose,
+    9 => Horse, 10 => Mantis, 11 => Monkey, 12 => Ox, 13 => Rabbit, 14 => Rooster, 15 => Tiger,
+});
+stored_as!(Size => u8, |size| size.get(), |side| side.try_into()?);
+stored_as!(Square => u8, |it| it.rank() * 16 + it.file(), |byte| Square::new(byte % 16, byte / 16));
+
+/// A pass goes from a1 to a1.
+impl Form for onitama::Action {
+    fn put(&self, out: &mut Vec<u8>) {
+        let (from, to) = self.squares().unwrap_or((Square::A1, Square::A1));
+        self.card.put(out);
+        [from, to].put(out);
+    }
+
+    fn take(bytes: &mut &[u8]) -> Result<Self, StoreError> {
+        let card = Card::take(bytes)?;
+        Ok(Self::step(card, Form::take(bytes)?, Form::take(bytes)?))
+    }
+}
+
+variants!(tribe::Action {
+    0 => Up, 1 => Down, 2 => Left, 3 => Right, 4 => Attack, 5 => Escape, 6 => Elixir, 7 => BuyElixir,
+    8 => BuyShield, 9 => Leave,
+});
+stored_as!(Cell => u8, |cell| cell.index() as u8, |index| index.try_into()?);
+stored_as!(
+    Monsters => u8,
+    |set| monster_bits().filter(|it| set.contains(it.0)).map(|it| it.1).sum::<u8>(),
+    |bits| monster_bits().filter(|it| bits & it.1 != 0).map(|it| it.0).collect()
+);
+fields! { Map { caves, spring, merchant } }
+fields! { Lair { strength, drops, hint } }
+fields! { Scenario { map, lairs, heals } }
+
+fn monster_bits() -> impl Iterator<Item = (Monster, u8)> {
+    use Monster::*;
+    [M1, M2, M3, M4, M5, M6, M7].into_iter().zip([1, 2, 4, 8, 16, 32, 64])
+}
