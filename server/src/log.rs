@@ -13,7 +13,10 @@ use tracing_appender::{
     non_blocking::{NonBlockingBuilder, WorkerGuard},
     rolling::{RollingFileAppender, Rotation},
 };
-use tracing_subscriber::{EnvFilter, filter::LevelFilter};
+use tracing_subscriber::{
+    filter::{LevelFilter, Targets},
+    layer::SubscriberExt,
+};
 
 /// A log that nobody reads loses the lines beyond these, and does not stop the games.
 const BACKLOG: usize = 4096;
@@ -45,9 +48,9 @@ impl<W: Write> Write for Paced<W> {
 
 /// Dropping the guard writes the last lines.
 pub fn to(writer: impl Write + Send + 'static) -> (impl Subscriber + Send + Sync, WorkerGuard) {
-    let filter = EnvFilter::builder()
-        .with_default_directive(LevelFilter::INFO.into())
-        .from_env_lossy();
+    let wanted = std::env::var("RUST_LOG").ok().filter(|it| !it.is_empty());
+    let filter = wanted.and_then(|it| it.parse().ok());
+    let filter = filter.unwrap_or_else(|| Targets::new().with_default(LevelFilter::INFO));
     let (writer, guard) = NonBlockingBuilder::default()
         .buffered_lines_limit(BACKLOG)
         .finish(Paced {
@@ -55,10 +58,10 @@ pub fn to(writer: impl Write + Send + 'static) -> (impl Subscriber + Send + Sync
             has_written: false,
         });
     let subscriber = tracing_subscriber::fmt()
-        .with_env_filter(filter)
+        .with_max_level(LevelFilter::TRACE)
         .with_writer(writer)
         .log_internal_errors(false);
-    (subscriber.finish(), guard)
+    (subscriber.finish().with(filter), guard)
 }
 
 /// Sends this thread's lines to a file a day under a data folder, until what it returns is dropped. A server that

@@ -4,15 +4,16 @@ use std::path::Path;
 
 use parlor::{
     home::Home,
-    net::{Connection, Dialer, Greeted, NetError, Stream, Target},
+    net::{Caller, Connection, Greeted, NetError, Remote, Stream},
 };
-use parlor_protocol::{Event, Login, MatchState, Secret};
+use parlor_protocol::{Credentials, Event, Login, MatchEvent, MatchState, Secret};
 
 /// A login whose secret follows from its name.
 pub fn login(name: &str) -> Login {
+    let secret = Secret(parlor_server::sha256(name.as_bytes()));
+    let name = name.into();
     Login {
-        name: name.into(),
-        secret: Secret(parlor_server::sha256(name.as_bytes())),
+        credentials: Credentials::Name { name, secret },
         password: None,
     }
 }
@@ -26,13 +27,10 @@ pub async fn over(stream: impl Stream + 'static, name: &str) -> Result<Connectio
 }
 
 /// Connects as the real client does, with its files in `home`.
-pub fn dialer(address: &str, tls: bool, name: &str, home: &Path) -> Dialer {
-    let target = Target::Remote {
-        address: address.parse().unwrap(),
-        tls,
-    };
-    Dialer {
-        target,
+pub fn caller(address: &str, tls: bool, name: &str, home: &Path) -> Caller {
+    Caller {
+        destination: Remote::at(address.parse().unwrap(), tls).into(),
+        may_search: false,
         name: name.parse().unwrap(),
         password: None,
         home: Home(home.into()),
@@ -41,7 +39,7 @@ pub fn dialer(address: &str, tls: bool, name: &str, home: &Path) -> Dialer {
 
 pub fn snapshot(event: Event) -> MatchState {
     match event {
-        Event::Snapshot(state) => *state,
+        Event::Match(MatchEvent::Snapshot(state)) => *state,
         other => panic!("{other:?} is no snapshot"),
     }
 }

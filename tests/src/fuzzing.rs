@@ -3,15 +3,16 @@
 use std::{
     io,
     net::{IpAddr, Ipv4Addr},
+    time::Instant,
 };
 
-use parlor::record::Saved;
 use parlor_games::{AnyGame, Start};
-use parlor_json::record::{self, SavedGame};
+use parlor_json::{Conversation, record::{self, SavedGame}};
 use parlor_protocol::{
-    Action, Address, Clock, Command, Event, Game, Id, Level, Name, Page, Play, Record, Request,
-    Setup, Variant, Who,
-    club::{Format, Plan, Terms},
+    Action, Address, Clock, Command, Event, Game, Id, Level, LobbyRequest, Login, MatchEvent, MatchRequest, Name, Page, Play, Record, Request,
+    Setup, StudyRequest, TournamentCommand, TournamentEvent, TournamentRequest, Variant, Who,
+    club::Terms,
+    tournament::{Format, Plan},
     text,
     wire::{self, Delivery, Hello},
 };
@@ -21,9 +22,11 @@ use tokio_util::{bytes::BytesMut, codec::Decoder};
 
 use crate::bot;
 
+/// Whatever decodes comes back whole, and is safe to print, as a board and as JSON.
 pub fn frames(bytes: &[u8]) {
     let (mut codec, mut stream) = (wire::codec(wire::MAX_REQUEST), BytesMut::from(bytes));
     let framed = std::iter::from_fn(|| codec.decode(&mut stream).ok()?).map(Vec::from);
+    let mut conversation = Conversation::new("ada".parse().unwrap());
     for frame in framed.chain([bytes.to_vec()]) {
         let mut shown = Hello::decode(&frame)
             .and_then(|hello| hello.refusal)
@@ -35,7 +38,13 @@ pub fn frames(bytes: &[u8]) {
                 request
             );
         }
-        if let Ok((_, Some(Event::Update(update)))) = wire::decode_event(&frame) {
+        if let Ok(login) = wire::decode::<Login>(&frame) {
+            assert!(wire::decode::<Login>(&wire::encode(&login)).unwrap() == login);
+        }
+        if let Ok((_, event)) = wire::decode_event(&frame) {
+            shown.extend(conversation.write(Delivery::Push, &event, Instant::now()));
+        }
+        if let Ok((_, Event::Match(MatchEvent::Update(update)))) = wire::decode_event(&frame) {
             shown.extend(
                 [
                     update.view.board(),
@@ -58,7 +67,6 @@ pub fn notation(bytes: &[u8]) {
         first.parse::<Name>(),
         first.parse::<Address>(),
         first.parse::<Clock>(),
-        text.parse::<Saved>(),
     );
     for &variant in Game::ALL.iter().flat_map(|game| game.variants()) {
         let mut game = AnyGame::parse(variant, first)
@@ -122,9 +130,9 @@ fn legal_part(saved: &SavedGame) -> Option<Record> {
     })
 }
 
-struct Door(mpsc::Receiver<DuplexStream>);
+struct Streams(mpsc::Receiver<DuplexStream>);
 
-impl Listener for Door {
+impl Listener for Streams {
     async fn accept(&mut self) -> io::Result<(Box<dyn Stream>, IpAddr)> {
         Ok((
             Box::new(self.0.recv().await.ok_or(io::ErrorKind::NotConnected)?),
@@ -140,26 +148,30 @@ fn aim(request: &mut Request, matches: &[Id], tournament: Id, choice: u8) -> boo
         matches[usize::from(choice) % matches.len()],
         |who: &Who| !matches!(who, Who::Computer(level) if *level > Level::Random),
     );
-    match request {
-        Request::Match(id, _)
-        | Request::Watch(id)
-        | Request::Leave(id)
-        | Request::Export(id)
-        | Request::Chat(id, _)
-        | Request::History { id, .. } => *id = target,
-        Request::Tournament(id, _) => *id = tournament,
-        _ => {}
-    }
-    match request {
-        Request::Match(_, Command::Seat(_, who)) => quick(who),
-        Request::Match(_, Command::Seats(seats)) => seats.iter().all(quick),
-        Request::Create(setup) => setup.seats.iter().flatten().all(quick),
-        Request::Tournament(_, parlor_protocol::club::TournamentCommand::Add(level)) => {
-            *level == Level::Random
+    let is_quick = match request {
+        Request::Match(id, request) => {
+            *id = target;
+            match request {
+                MatchRequest::Command(Command::Seat(_, who)) => quick(who),
+                MatchRequest::Command(Command::Seats(seats)) => seats.iter().all(quick),
+                MatchRequest::Analyse { .. } => false,
+                _ => true,
+            }
         }
-        Request::Analyse { .. } | Request::Pong => false,
-        request => wire::encode(request).len() <= wire::MAX_REQUEST,
-    }
+        Request::Tournament(TournamentRequest::Command(id, command)) => {
+            *id = tournament;
+            !matches!(command, TournamentCommand::Add(level) if *level > Level::Random)
+        }
+        Request::Tournament(TournamentRequest::Crosstable(id) | TournamentRequest::Games(id, _)) => {
+            *id = tournament;
+            true
+        }
+        Request::Lobby(LobbyRequest::Create(setup)) => setup.seats.iter().flatten().all(quick),
+        Request::Study(request) => matches!(request, StudyRequest::Open(_) | StudyRequest::Stop),
+        Request::Lobby(_) | Request::People(_) | Request::Tournament(_) => true,
+        Request::Pong => false,
+    };
+    is_quick && wire::encode(request).len() <= wire::MAX_REQUEST
 }
 
 /// Three people send a real server the requests in `bytes`, each behind one byte that picks its sender and
@@ -170,20 +182,20 @@ pub fn requests(mut bytes: &[u8]) {
         .build()
         .unwrap();
     LocalSet::new().block_on(&runtime, async {
-        let (door, arrivals) = mpsc::channel(4);
-        tokio::task::spawn_local(parlor_server::serve_simulated(Door(arrivals), None, Policy::standard().unwrap()));
+        let (streams, arrivals) = mpsc::channel(4);
+        tokio::task::spawn_local(parlor_server::serve_simulated(Streams(arrivals), None, Policy::standard().unwrap()));
         let mut people = Vec::new();
         for name in ["a", "b", "c"] {
             let (ours, theirs) = tokio::io::duplex(1 << 20);
-            door.send(theirs).await.unwrap();
+            streams.send(theirs).await.unwrap();
             people.push(bot::over(ours, name).await.unwrap());
         }
         let mut matches = Vec::new();
         for variant in [Variant::Six, Variant::Classic, Variant::Merchant] {
-            matches.extend(people[0].ask(&Request::Create(Setup::new(variant).into())).await.unwrap().match_id());
+            matches.extend(people[0].ask(&Request::create(Setup::new(variant))).await.unwrap().match_id());
         }
-        let plan = Plan { title: None, format: Format::Swiss, terms: Terms { variant: Variant::Six, clock: None }, rounds: None, players: None };
-        let Ok(Event::Tournament(opened)) = people[0].ask(&Request::OpenTournament(plan)).await else { panic!("no tournament") };
+        let plan = Plan::new(Format::Swiss, Terms { variant: Variant::Six, clock: None });
+        let Ok(Event::Tournament(TournamentEvent::State(opened))) = people[0].ask(&TournamentRequest::Open(plan).into()).await else { panic!("no tournament") };
 
         while let Some((&choice, rest)) = bytes.split_first() {
             bytes = rest;
@@ -201,6 +213,6 @@ pub fn requests(mut bytes: &[u8]) {
                 }
             }
         }
-        assert!(people[2].ask(&Request::List { page: Page::default(), follow: false }).await.is_ok());
+        assert!(people[2].ask(&LobbyRequest::List { page: Page::default(), follow: false }.into()).await.is_ok());
     });
 }

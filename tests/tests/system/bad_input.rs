@@ -44,11 +44,11 @@ fn bad_frames_end_their_own_connection_with_a_reason() {
         (b"hello?\r\n".to_vec(), "no Parlor hello"),
         (
             Hello {
-                version: 2,
+                version: 3,
                 refusal: None,
             }
             .frame(),
-            "version 1 and the client 2; upgrade the server",
+            "upgrade the server",
         ),
         (logged_in("a\u{1b}[2J"), "control"),
         (logged_in("Random"), "kept for computers"),

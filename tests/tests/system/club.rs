@@ -102,13 +102,13 @@ fn the_daily_map_is_shared_and_only_a_first_unaided_try_is_ranked() {
         .unwrap();
     let run = |name: &str, setup: Setup, finish: bool| {
         runtime.block_on(async {
-            let mut connection = bot::dialer(&server.address, true, name, home.path())
+            let mut connection = bot::caller(&server.address, true, name, home.path())
                 .connect()
                 .await
                 .unwrap();
             let mut state = bot::snapshot(
                 connection
-                    .ask(&Request::Create(setup.into()))
+                    .ask(&Request::create(setup))
                     .await
                     .unwrap(),
             );
@@ -118,7 +118,7 @@ fn the_daily_map_is_shared_and_only_a_first_unaided_try_is_ranked() {
                 let play = Play::Action(parlor_engine::autopilot::choose(&scene.position).into());
                 state.apply(
                     &connection
-                        .ask(&Request::Match(
+                        .ask(&Request::command(
                             state.id(),
                             Command::Move { play, rev: None },
                         ))

@@ -270,7 +270,7 @@ fn can_unshare() -> bool {
 #[test]
 fn a_backup_lands_where_the_admin_sees_it_though_the_server_has_a_private_folder_there() {
     if !can_unshare() {
-        return eprintln!("skipped: this needs Linux and mount namespaces");
+        return crate::skip("this needs Linux and mount namespaces");
     }
     let (owner, ada) = (User::new("owner"), User::new("ada"));
     let home = owner.home.path();

@@ -5,7 +5,7 @@ use std::{thread, time::Duration};
 use parlor::net::Connection;
 use parlor_engine::autopilot;
 use parlor_protocol::{
-    Command, Event, Id, Play, Request, Setup, Variant, View, Who, club::Ranking,
+    Command, Event, Id, PeopleEvent, PeopleRequest, Play, Request, Setup, Variant, View, Who, club::Ranking,
 };
 use parlor_tests::{JsonClient, Pipe, Server, User, bot};
 use serde_json::{Value, json};
@@ -205,15 +205,15 @@ fn a_wait_in_another_window_ends_in_sight_of_a_game_against_a_person() {
 
 /// Plays a run to its end as the autopilot would, and returns who is then on the day's leaderboard.
 async fn finish_run(runner: &mut Connection, id: Id) -> Vec<String> {
-    let join = Request::Match(id, Command::Join);
+    let join = Request::command(id, Command::Join);
     let mut state = bot::snapshot(runner.ask(&join).await.unwrap());
     while let (View::Tribe(scene), None) = (&state.now.view, state.now.result) {
         let play = Play::Action(autopilot::choose(&scene.position).into());
-        let step = Request::Match(id, Command::Move { play, rev: None });
+        let step = Request::command(id, Command::Move { play, rev: None });
         state.apply(&runner.ask(&step).await.unwrap());
     }
-    match runner.ask(&Request::Leaderboard(Ranking::Daily)).await {
-        Ok(Event::Leaderboard(board)) => board.rows.iter().map(|it| it.0.to_string()).collect(),
+    match runner.ask(&PeopleRequest::Leaderboard(Ranking::Daily).into()).await {
+        Ok(Event::People(PeopleEvent::Leaderboard(board))) => board.rows.iter().map(|it| it.0.to_string()).collect(),
         other => panic!("{other:?} is no leaderboard"),
     }
 }
@@ -225,15 +225,15 @@ async fn joining_a_daily_run_is_a_try_at_it() {
         tempfile::tempdir().unwrap(),
     );
     let connect = async |name| {
-        let dialer = bot::dialer(&server.address, true, name, home.path());
-        dialer.connect().await.unwrap()
+        let caller = bot::caller(&server.address, true, name, home.path());
+        caller.connect().await.unwrap()
     };
     let create = async |creator: &mut Connection, who| {
         let daily = Setup {
             daily: true,
             ..Setup::new(Variant::Generated).seated([who, Who::Open])
         };
-        bot::snapshot(creator.ask(&Request::Create(daily.into())).await.unwrap()).id()
+        bot::snapshot(creator.ask(&Request::create(daily)).await.unwrap()).id()
     };
     let (mut ada, mut bob) = (connect("ada").await, connect("bob").await);
     create(&mut ada, Who::Me).await;
@@ -242,7 +242,7 @@ async fn joining_a_daily_run_is_a_try_at_it() {
 
     let (mut cy, mut di) = (connect("cy").await, connect("di").await);
     let first = create(&mut cy, Who::Open).await;
-    di.ask(&Request::Match(first, Command::Join)).await.unwrap();
+    di.ask(&Request::command(first, Command::Join)).await.unwrap();
     let second = create(&mut di, Who::Me).await;
     assert_eq!(finish_run(&mut di, second).await, [""; 0]);
     assert_eq!(finish_run(&mut di, first).await, ["di"]);

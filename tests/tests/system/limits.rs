@@ -2,7 +2,7 @@
 
 use std::{io::Write, net::TcpStream, process::Command};
 
-use parlor_protocol::{Event, Request, wire};
+use parlor_protocol::{Event, MatchEvent, MatchRequest, Request, wire};
 use parlor_tests::{JsonClient, Server, User, binary};
 use serde_json::json;
 
@@ -130,7 +130,7 @@ fn of_two_who_stop_reading_the_spectator_skips_ahead_and_the_player_is_dropped()
         TcpStream::connect(&server.address).unwrap(),
         logged_in("cy"),
     );
-    wire::put_frame(&mut request, &Request::Watch(text(&id).parse().unwrap()));
+    wire::put_frame(&mut request, &Request::Match(text(&id).parse().unwrap(), MatchRequest::Watch));
     watcher.write_all(&request).unwrap();
     ada.push(|event| event["spectators"] == 1);
     bob.process.signal("STOP");
@@ -155,7 +155,7 @@ fn of_two_who_stop_reading_the_spectator_skips_ahead_and_the_player_is_dropped()
             .unwrap()
     });
     frames.next();
-    let is_newest = |frame: &Vec<u8>| matches!(wire::decode_event(frame), Ok((_, Some(Event::Snapshot(state)))) if state.now.rev == 1);
+    let is_newest = |frame: &Vec<u8>| matches!(wire::decode_event(frame), Ok((_, Event::Match(MatchEvent::Snapshot(state)))) if state.now.rev == 1);
     assert!(frames.take_while(|frame| !is_newest(frame)).count() < sent);
 }
 

@@ -5,7 +5,6 @@
 mod bad_input;
 mod club;
 mod commands;
-mod compat;
 mod damage;
 mod devices;
 mod discovery;
@@ -107,12 +106,17 @@ fn column(rows: &Value, field: &str) -> Value {
         .collect()
 }
 
+/// For a test that this machine cannot run. In CI, that is a failure.
+fn skip(why: &str) {
+    assert!(std::env::var_os("CI").is_none(), "cannot run: {why}");
+    eprintln!("skipped: {why}");
+}
+
 /// Makes the command that runs the pipe's bot of the docs as some user. `None` where there is no Python, outside CI.
 fn documented_bot() -> Option<impl Fn(&User) -> std::process::Command> {
     use std::{env, process::Command};
     if let Err(error) = Command::new("python3").arg("--version").output() {
-        assert!(env::var_os("CI").is_none(), "{error}");
-        eprintln!("skipped: python3 cannot be run ({error})");
+        skip(&format!("python3 cannot be run ({error})"));
         return None;
     }
     let source = listing(

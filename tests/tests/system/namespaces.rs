@@ -39,9 +39,7 @@ impl Machines {
         let machines = Self { prefix, names };
         for name in names {
             if !netns("add", &machines.namespace(name)) {
-                eprintln!(
-                    "skipped: network namespaces cannot be made here (they need Linux, root and iproute2)"
-                );
+                crate::skip("network namespaces need Linux, root and iproute2");
                 return None;
             }
             machines.sh(name, "ip link set lo up");

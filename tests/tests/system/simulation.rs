@@ -7,7 +7,7 @@ use std::{
 use parlor::net::{Connection, Incoming, Link, NetError};
 use parlor_games::{Dice, Stream};
 use parlor_protocol::{
-    Code, Command, Event, Id, Login, MatchState, Page, Play, Request, Setup, Variant,
+    Code, Command, Event, Id, LobbyRequest, Login, MatchEvent, MatchRequest, MatchState, Page, Play, Request, Setup, Variant,
 };
 use parlor_server::{Listener, Policy};
 use parlor_tests::bot;
@@ -89,17 +89,15 @@ async fn person(name: &'static str, seed: u64, world: Rc<RefCell<World>>) -> tur
             sleep(Duration::from_millis(100)).await;
         }
         let request = match (name, world.borrow().ids.get(index)) {
-            (_, None) => Request::Create(
+            (_, None) => Request::create(
                 Setup {
                     seed: Some(seed),
                     ..Setup::new(variant)
-                }
-                .into(),
-            ),
+                }),
             ("bob", Some(&id)) if variant != Variant::Generated => {
-                Request::Match(id, Command::Join)
+                Request::command(id, Command::Join)
             }
-            (_, Some(&id)) => Request::Watch(id),
+            (_, Some(&id)) => Request::Match(id, MatchRequest::Watch),
         };
         states.push(bot::snapshot(connection.ask(&request).await?).id());
         world
@@ -108,12 +106,12 @@ async fn person(name: &'static str, seed: u64, world: Rc<RefCell<World>>) -> tur
             .extend(states.last().filter(|_| name == "ada"));
     }
     let (mut link, mut moving) = (Link::new(connection, move || dial(name)), Vec::new());
-    states.iter().for_each(|&id| link.send(Request::Watch(id)));
+    states.iter().for_each(|&id| link.send(Request::Match(id, MatchRequest::Watch)));
     loop {
         let event = match link.next().await? {
             Incoming::Reply(_, Event::Error(refusal)) => return Err(refusal.into()),
             Incoming::Reply(request, event) => {
-                moving.retain(|&id| !matches!(request, Request::Match(other, _) if other == id));
+                moving.retain(|&id| !matches!(request, Request::Match(other, MatchRequest::Command(_)) if other == id));
                 event
             }
             Incoming::Push(event) => event,
@@ -122,8 +120,9 @@ async fn person(name: &'static str, seed: u64, world: Rc<RefCell<World>>) -> tur
                 continue;
             }
         };
+        let Event::Match(event) = event else { continue };
         let World { known, seen, .. } = &mut *world.borrow_mut();
-        if let Event::Snapshot(state) = &event {
+        if let MatchEvent::Snapshot(state) = &event {
             known
                 .entry((name, state.id()))
                 .or_insert_with(|| (**state).clone());
@@ -146,7 +145,7 @@ async fn person(name: &'static str, seed: u64, world: Rc<RefCell<World>>) -> tur
                 let action = Dice::new(seed, Stream::Computer(state.now.ply))
                     .pick(&state.now.view.legal())
                     .unwrap();
-                link.send(Request::Match(
+                link.send(Request::command(
                     *id,
                     Command::Move {
                         play: Play::Action(action),
@@ -241,7 +240,7 @@ fn a_dead_peer_is_found_within_20_seconds_and_an_idle_one_is_kept() {
     let mut sim = simulation(1, None, |_| {});
     sim.host("bob", || async {
         let mut bob = dial("bob").await?;
-        bob.ask(&Request::Create(Setup::new(Variant::Merchant).into()))
+        bob.ask(&Request::create(Setup::new(Variant::Merchant)))
             .await?;
         while bob.next().await.is_ok() {}
         Ok(())
@@ -249,11 +248,11 @@ fn a_dead_peer_is_found_within_20_seconds_and_an_idle_one_is_kept() {
     sim.client("ada", async {
         let mut ada = dial("ada").await?;
         sleep(Duration::from_secs(3)).await;
-        ada.ask(&Request::Tv).await?;
+        ada.ask(&LobbyRequest::Tv.into()).await?;
         assert!(timeout(Duration::from_secs(60), ada.next()).await.is_err());
         turmoil::hold("bob", "server");
         let (_, event) = timeout(Duration::from_secs(20), ada.next()).await??;
-        assert!(matches!(event, Event::Roster(_, roster) if roster.connected == [false]));
+        assert!(matches!(event, Event::Match(MatchEvent::Roster(_, roster)) if roster.connected == [false]));
         turmoil::hold("ada", "server");
         assert!(timeout(Duration::from_secs(20), ada.next()).await?.is_err());
         Ok(())
@@ -273,10 +272,7 @@ fn a_fast_client_is_slowed_and_an_address_has_few_connections() {
             Some(Code::Limit)
         );
         (0..110).for_each(|_| {
-            ada.send(&Request::List {
-                page: Page::default(),
-                follow: false,
-            })
+            ada.send(&LobbyRequest::List { page: Page::default(), follow: false }.into())
         });
         for _ in 0..110 {
             assert!(matches!(ada.next().await?, (_, Event::Lobby(_))));
@@ -342,9 +338,9 @@ async fn play_timed(
             answered = Some(state.now.rev);
             let play = Play::Action(state.now.view.legal()[0]);
             let rev = answered;
-            connection.send(&Request::Match(state.id(), Command::Move { play, rev }));
+            connection.send(&Request::command(state.id(), Command::Move { play, rev }));
         }
-        state.apply(&connection.next().await?.1);
+        if let (_, Event::Match(event)) = connection.next().await? { state.apply(&event); }
     }
     Ok(state.now.clocks_ms.unwrap())
 }
@@ -368,8 +364,8 @@ fn time_lost(one_way: Duration) -> [u32; 2] {
             clock: Some("1+0".parse()?),
             ..Setup::new(Variant::Nine)
         };
-        let hers = bot::snapshot(ada.ask(&Request::Create(setup.into())).await?);
-        let join = Request::Match(hers.id(), Command::Join);
+        let hers = bot::snapshot(ada.ask(&Request::create(setup)).await?);
+        let join = Request::command(hers.id(), Command::Join);
         let his = async {
             let his = bot::snapshot(bob.ask(&join).await?);
             play_timed(bob, his, Duration::from_secs(1)).await
