@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use parlor_protocol::Id;
 
-use super::time::unix_time;
-use crate::{matches::Daily, rating::SECONDS_A_DAY, sha256, store::Key};
+use super::time::today;
+use crate::{matches::Daily, sha256, store::Key};
 
 /// 14 digits of base 31 hold 69 bits.
 const PRIVATE_LEN: usize = 14;
@@ -60,7 +60,7 @@ impl Ids {
     }
 
     pub fn today(&self) -> Daily {
-        let day = unix_time() / SECONDS_A_DAY;
+        let day = today();
         Daily {
             day,
             layout_seed: self.derive(&day.to_le_bytes()),

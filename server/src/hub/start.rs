@@ -1,80 +1,86 @@
-use std::rc::Rc;
+//! Makes the hub's parts, hands each the others that it uses, and starts the tasks that run beside them.
 
-use tokio::task::spawn_local;
+use std::{path::PathBuf, rc::Rc, time::Duration};
+
+use tokio::{
+    task::{spawn_local, yield_now},
+    time::{Instant, sleep},
+};
 
 use super::{
-    attendance::Attendance,
-    devices::Devices,
     ids::Ids,
-    listings::Listings,
-    moderation::Moderation,
-    people::People,
-    quotas::Quotas,
-    ratings::Ratings,
-    rights::Rights,
-    room::{Context, Crowds},
-    rooms::Rooms,
-    runner::Runner,
-    seeks::Seeks,
-    tries::Tries,
-    watchdog,
+    lobby::{Listings, Lobby, Seeks},
+    matches::{
+        self, Attendance, Chat, Coach, Commands, Crowds, Matchmaking, Quotas, Rooms, Runner, Tries,
+        watchdog,
+    },
+    people::{Admin, Devices, Gate, Moderation, People, Profiles, Ratings, Rights},
+    router::Hub,
+    study::{self, Study},
+    tournaments::{self, Tournaments},
 };
 use crate::{
     config::{Options, Policy},
     pool::Pool,
-    store::Store,
+    store::{Db, Store, StoreError},
 };
 
-/// The parts that own shared state, wired together. Those that answer requests are handed this.
-pub struct Services {
-    pub policy: Policy,
-    pub store: Rc<Store>,
-    pub pool: Rc<Pool>,
-    pub ids: Rc<Ids>,
-    pub people: Rc<People>,
-    pub devices: Rc<Devices>,
-    pub moderation: Rc<Moderation>,
-    pub ratings: Rc<Ratings>,
-    pub rights: Rc<Rights>,
-    pub rooms: Rc<Rooms>,
-    pub listings: Rc<Listings>,
-    pub seeks: Rc<Seeks>,
-    pub quotas: Rc<Quotas>,
-    pub tries: Tries,
-    pub runner: Rc<Runner>,
-    pub attendance: Attendance,
-}
+/// How often silent peers are looked for.
+const HEARTBEAT: Duration = Duration::from_secs(1);
+/// How often absent players and idle matches are looked for.
+const SWEEP: Duration = Duration::from_secs(2);
 
-impl Services {
-    /// It must be called inside a `LocalSet`.
+impl Hub {
+    /// Takes up where the database left off. It must be called inside a `LocalSet`, where its tasks run.
     pub fn start(
+        db: Db,
+        into_store: impl FnOnce(Db) -> Result<Store, StoreError>,
+        folder: Option<PathBuf>,
+        pool: Pool,
         policy: Policy,
         options: &Options,
-        store: Store,
-        pool: Pool,
-        ids: Ids,
-        moderation: Moderation,
-    ) -> Self {
-        let (store, pool, ids) = (Rc::new(store), Rc::new(pool), Rc::new(ids));
-        let moderation = Rc::new(moderation);
-        let ratings = Rc::<Ratings>::default();
-        let context = Rc::new(Context {
-            time: Rc::default(),
-            ratings: ratings.clone(),
-            patience: policy.abandon_time,
-            crowds: Crowds::default(),
-        });
+    ) -> Result<Rc<Self>, StoreError> {
+        let (server_id, salt) = db.identity()?;
+        let ids = Rc::new(Ids::new(
+            salt,
+            db.last_match_key()?,
+            db.last_tournament_key()?,
+        ));
+        let moderation = Rc::new(Moderation::new(policy.max_chat, db.sanctions()?));
+        let mut timed_matches = Vec::new();
+        for id in db.timed_matches()? {
+            timed_matches.extend(db.load_match(id)?);
+        }
+        let unfinished_tournaments = db.tournaments(false, u32::MAX as usize)?;
+        let (store, pool) = (Rc::new(into_store(db)?), Rc::new(pool));
+
         let people = Rc::<People>::default();
-        let listings = Rc::<Listings>::default();
-        let seeks = Rc::<Seeks>::default();
+        let ratings = Rc::<Ratings>::default();
+        let devices = Rc::new(Devices::new(store.clone()));
         let rights = Rc::new(Rights::new(
             &policy,
             options,
             moderation.clone(),
             people.clone(),
         ));
+        let gate = Gate::new(
+            policy.password.clone(),
+            moderation.clone(),
+            devices.clone(),
+            store.clone(),
+        );
+
+        let listings = Rc::<Listings>::default();
+        let seeks = Rc::<Seeks>::default();
+        let context = Rc::new(matches::Context {
+            time: Rc::default(),
+            ratings: ratings.clone(),
+            patience: policy.abandon_time,
+            crowds: Crowds::default(),
+        });
         let rooms = Rc::new(Rooms::new(context.clone(), store.clone()));
         let quotas = Rc::new(Quotas::new(&policy, store.clone(), rooms.clone()));
+        let tries = Rc::new(Tries::new(store.clone()));
         let runner = Rc::new(Runner {
             context: context.clone(),
             store: store.clone(),
@@ -85,35 +91,136 @@ impl Services {
             seeks: seeks.clone(),
             rights: rights.clone(),
         });
-        let attendance = Attendance::new(
+        let attendance = Rc::new(Attendance {
+            people: people.clone(),
+            quotas: quotas.clone(),
+            rooms: rooms.clone(),
+            runner: runner.clone(),
+        });
+        let matchmaking = Rc::new(Matchmaking {
+            store: store.clone(),
+            ids: ids.clone(),
+            people: people.clone(),
+            moderation: moderation.clone(),
+            listings: listings.clone(),
+            seeks: seeks.clone(),
+            quotas: quotas.clone(),
+            tries: tries.clone(),
+            runner: runner.clone(),
+            attendance: attendance.clone(),
+        });
+        let tournaments = Rc::new(Tournaments::new(Rc::new(tournaments::Context {
+            round_break: policy.round_break,
+            store: store.clone(),
+            ids: ids.clone(),
+            people: people.clone(),
+            moderation: moderation.clone(),
+            listings: listings.clone(),
+            rooms: rooms.clone(),
+            runner: runner.clone(),
+            attendance: attendance.clone(),
+        })));
+        let in_progress = tournaments.clone();
+        let lobby = Rc::new(Lobby::new(
+            listings.clone(),
+            seeks,
             people.clone(),
-            quotas.clone(),
-            rooms.clone(),
-            runner.clone(),
-        );
-        spawn_local(watchdog::watch(
-            context.time.clone(),
-            store.clone(),
-            rooms.clone(),
+            ratings.clone(),
+            move |most| in_progress.in_progress(most),
         ));
-        spawn_local(async move { context.crowds.serve().await });
-        Self {
-            devices: Rc::new(Devices::new(store.clone())),
-            tries: Tries::new(store.clone()),
+
+        for stored in timed_matches {
+            runner.take_up(&rooms.restore(stored)?);
+        }
+        for (key, state) in unfinished_tournaments {
+            tournaments.resume(key, state);
+        }
+
+        let hub = Rc::new(Self {
+            commands: Commands {
+                runner: runner.clone(),
+                quotas: quotas.clone(),
+                tries,
+                attendance: attendance.clone(),
+                matchmaking: matchmaking.clone(),
+            },
+            chat: Chat {
+                runner: runner.clone(),
+                rights: rights.clone(),
+                moderation: moderation.clone(),
+            },
+            coach: Coach {
+                runner: runner.clone(),
+                rights: rights.clone(),
+                pool: pool.clone(),
+            },
+            profiles: Profiles {
+                store: store.clone(),
+            },
+            admin: Admin {
+                store: store.clone(),
+                people: people.clone(),
+                moderation: moderation.clone(),
+                rights: rights.clone(),
+                devices: devices.clone(),
+                rooms: rooms.clone(),
+                runner: runner.clone(),
+                tournaments: tournaments.clone(),
+                folder,
+                started: Instant::now(),
+            },
+            study: Study::new(Rc::new(study::Context {
+                store: store.clone(),
+                pool,
+                ids,
+                rights: rights.clone(),
+                runner: runner.clone(),
+            })),
+            server_id,
             policy,
-            store,
-            pool,
-            ids,
-            people,
-            moderation,
+            store: store.clone(),
+            gate,
+            people: people.clone(),
             ratings,
             rights,
-            rooms,
-            listings,
-            seeks,
-            quotas,
+            devices,
+            rooms: rooms.clone(),
             runner,
             attendance,
+            matchmaking,
+            listings,
+            lobby: lobby.clone(),
+            tournaments,
+        });
+        spawn_local(watchdog::watch(context.time.clone(), store, rooms));
+        spawn_local(async move { context.crowds.serve().await });
+        spawn_local(async move { lobby.serve().await });
+        spawn_local(heartbeat(people));
+        spawn_local(sweep(hub.clone(), quotas, moderation));
+        Ok(hub)
+    }
+}
+
+async fn heartbeat(people: Rc<People>) {
+    loop {
+        sleep(HEARTBEAT).await;
+        for session in people.sessions() {
+            if session.beat(HEARTBEAT) {
+                // Thousands of pings in a row would hold up the games.
+                yield_now().await;
+            }
         }
+    }
+}
+
+async fn sweep(hub: Rc<Hub>, quotas: Rc<Quotas>, moderation: Rc<Moderation>) {
+    let period = (hub.runner.patience() / 2).clamp(Duration::from_millis(50), SWEEP);
+    loop {
+        sleep(period).await;
+        hub.runner.sweep();
+        quotas.retain(|name| hub.people.is_online(name));
+        hub.ratings.retain(|name| hub.people.is_online(name));
+        moderation.tidy(Instant::now());
+        hub.gate.tidy(Instant::now());
     }
 }

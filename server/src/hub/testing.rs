@@ -4,17 +4,9 @@ use std::{rc::Rc, time::Duration};
 
 use parlor_protocol::{Id, Setup, Variant, Who};
 
-use super::{
-    ids::Ids,
-    moderation::Moderation,
-    room::{Context, Crowds},
-    rooms::Rooms,
-    services::Services,
-};
+use super::matches::{Context, Crowds, Rooms};
 use crate::{
-    config::{Options, Policy},
     matches::{Daily, Fresh, Header, Match},
-    pool::Pool,
     session::testing::name,
     store::{Db, Key, Store},
 };
@@ -31,18 +23,6 @@ pub fn rooms() -> Rc<Rooms> {
         crowds: Crowds::default(),
     };
     Rc::new(Rooms::new(Rc::new(context), store()))
-}
-
-/// It must be called inside a `LocalSet`.
-pub fn services() -> Rc<Services> {
-    Rc::new(Services::start(
-        Policy::standard().unwrap(),
-        &Options::default(),
-        Store::inline(Db::temporary().unwrap()),
-        Pool::new(None),
-        Ids::new([0; 16], 0, 0),
-        Moderation::new(1, Vec::new()),
-    ))
 }
 
 /// Made by ada.

@@ -4,11 +4,11 @@ use std::{collections::BTreeMap, rc::Rc, time::Duration};
 
 use parlor_games::Dice;
 use parlor_protocol::{
-    Clock, Command, Event, Game, Id, Level, MatchState, Name, Occupant, OfferKind, Play, Request,
-    Seat, Setup, Variant, Who,
+    Clock, Command, Event, Game, Id, Level, LobbyRequest, MatchEvent, MatchRequest, MatchState,
+    Name, Occupant, OfferKind, PeopleEvent, PeopleRequest, Play, Request, Seat, Setup, Variant,
+    Who,
     club::{Merit, Ranking, Terms},
-    family::{AnyEvent, details, details::Details},
-    permission::{self, Ability, Seen},
+    permission::{self, Ability},
     wire::Delivery,
 };
 use tokio::{
@@ -31,16 +31,11 @@ const PATIENCE: Duration = Duration::from_secs(6);
 #[derive(Debug, Clone)]
 struct Sight {
     state: MatchState,
-    details: Details,
 }
 
 impl Sight {
-    fn seen(&self) -> Seen<'_> {
-        Seen::new(&self.state, &self.details)
-    }
-
     fn holders(&self) -> [Option<Name>; 2] {
-        Seat::ALL.map(|seat| permission::holder(&self.seen(), seat).cloned())
+        Seat::ALL.map(|seat| permission::holder(&self.state, seat).cloned())
     }
 
     fn is_running(&self) -> bool {
@@ -48,7 +43,7 @@ impl Sight {
     }
 
     fn allows(&self, who: &str, ability: Ability) -> bool {
-        permission::check(&self.seen(), &name(who), ability).is_ok()
+        permission::check(&self.state, &name(who), ability).is_ok()
     }
 }
 
@@ -120,13 +115,10 @@ impl Club {
     async fn ask(&mut self, who: &'static str, request: Request) -> (Event, Vec<Id>) {
         self.connect(who).await;
         let client = &self.online[who];
-        self.hub.handle(client, request.into()).await;
+        self.hub.handle(client, request).await;
         let (mut reply, mut ids) = (None, Vec::new());
         for (delivery, event) in client.deliveries() {
-            let AnyEvent::Core(event) = event else {
-                continue;
-            };
-            if let Event::Snapshot(state) = &event {
+            if let Event::Match(MatchEvent::Snapshot(state)) = &event {
                 ids.extend([state.id()].into_iter().chain(state.roster.next));
             }
             if delivery == Delivery::Reply {
@@ -137,21 +129,20 @@ impl Club {
     }
 
     async fn look(&self, id: Id) -> Sight {
-        for request in [Request::Watch(id), Request::Leave(id)] {
-            self.hub.handle(&self.onlooker, request.into()).await;
+        for request in [MatchRequest::Watch, MatchRequest::Leave] {
+            self.hub
+                .handle(&self.onlooker, Request::Match(id, request))
+                .await;
         }
-        let (mut state, mut seen) = (None, None);
-        for event in self.onlooker.events() {
-            if let AnyEvent::Details(details::Event::Match(_, details)) = event {
-                seen = Some(details);
-            } else if let AnyEvent::Core(Event::Snapshot(snapshot)) = event {
-                state = Some(*snapshot);
-            }
-        }
-        Sight {
-            state: state.unwrap(),
-            details: seen.unwrap(),
-        }
+        let sight = self
+            .onlooker
+            .events()
+            .into_iter()
+            .find_map(|event| match event {
+                Event::Match(MatchEvent::Snapshot(state)) => Some(Sight { state: *state }),
+                _ => None,
+            });
+        sight.unwrap()
     }
 
     fn setup(&mut self) -> Setup {
@@ -221,18 +212,21 @@ impl Club {
             (2, _) => advance(Duration::from_secs(self.pick(&[1, 8, 3600]))).await,
             (3, _) if running < 4 => {
                 let (variant, clock) = (Variant::Six, self.setup().clock);
-                let seek = Request::Seek(Some(Terms { variant, clock }));
+                let seek = LobbyRequest::Seek(Some(Terms { variant, clock })).into();
                 ids = self.ask(actor, seek).await.1;
             }
             (4, Some((sight, who))) => {
-                ids = self.ask(who, Request::Leave(sight.state.id())).await.1
+                ids = self
+                    .ask(who, Request::Match(sight.state.id(), MatchRequest::Leave))
+                    .await
+                    .1
             }
             (5.., Some((sight, who))) if running > 1 || self.dice.below(2) == 0 => {
-                let request = Request::Match(sight.state.id(), self.command(&sight));
+                let request = Request::command(sight.state.id(), self.command(&sight));
                 (actor, ids) = (who, self.ask(who, request).await.1);
             }
             _ => {
-                let create = Request::Create(Box::new(self.setup()));
+                let create = Request::create(self.setup());
                 ids = self.ask(actor, create).await.1;
             }
         }
@@ -253,13 +247,13 @@ impl Club {
                     "{actor} moved a seat that was another's:\n{before:?}\n{after:?}"
                 );
             }
-            if after.state.now.ply < before.state.now.ply && before.details.rated {
+            if after.state.now.ply < before.state.now.ply && before.state.now.rated {
                 self.rated.remove(&key);
             }
         }
         // In Morris from the start, the first two plies are the two sides' first turns.
         if let [Occupant::Person(first), Occupant::Person(second)] = &after.state.roster.seats[..]
-            && after.details.rated
+            && after.state.now.rated
             && after.state.now.ply >= 2
         {
             self.rated.insert(key, [first.clone(), second.clone()]);
@@ -285,7 +279,7 @@ impl Club {
             } else {
                 Command::Abort
             };
-            let (reply, _) = self.ask(who, Request::Match(id, ending)).await;
+            let (reply, _) = self.ask(who, Request::command(id, ending)).await;
             assert!(
                 !self.look(id).await.is_running(),
                 "{who}: {reply:?}\n{sight:?}"
@@ -294,8 +288,9 @@ impl Club {
     }
 
     async fn rated_games_by_person(&mut self) -> BTreeMap<Name, u32> {
-        let request = Request::Leaderboard(Ranking::Rating(Game::Morris));
-        let Event::Leaderboard(board) = self.ask("ada", request).await.0 else {
+        let request = PeopleRequest::Leaderboard(Ranking::Rating(Game::Morris)).into();
+        let Event::People(PeopleEvent::Leaderboard(board)) = self.ask("ada", request).await.0
+        else {
             panic!("no leaderboard");
         };
         let games = |(name, merit)| match merit {

@@ -5,6 +5,8 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
+use crate::rating::SECONDS_A_DAY;
+
 /// How often the time must be read, for a stall to be told from a quiet moment.
 pub const TICK: Duration = Duration::from_millis(250);
 /// A longer gap between two readings is a stall.
@@ -17,6 +19,11 @@ pub const RECONNECTING: Duration = Duration::from_secs(10);
 pub fn unix_time() -> u64 {
     let since = SystemTime::UNIX_EPOCH.elapsed();
     since.map_or(0, |since| since.as_secs())
+}
+
+/// Days since 1970, in UTC.
+pub fn today() -> u64 {
+    unix_time() / SECONDS_A_DAY
 }
 
 /// By the runtime's clock, which a simulation can drive.

@@ -5,9 +5,7 @@ use std::time::{Duration, Instant};
 
 use parlor_protocol::{
     Action, Code, Command, Info, Name, Occupant, Offer, OfferKind, Outcome, Play, Reason, Refusal,
-    Seat, Who,
-    family::details::Details,
-    millis,
+    Seat, Who, millis,
     permission::{self, Ability, Situation},
 };
 
@@ -154,18 +152,13 @@ impl Referee<'_> {
         self.state.is_between_people() && Seat::ALL.into_iter().any(is_gone)
     }
 
-    /// All but the ratings and the round trips, which a match does not know.
-    pub fn details(&self) -> Details {
-        let mut details = Details::default();
-        details.lenders = Seat::ALL.map(|seat| self.lender(seat).cloned());
-        details.rated = self.state.is_rated();
-        if self.result().is_none() {
-            details.free_ms = millis(self.state.free_time(self.now));
-        }
-        if self.state.is_between_people() {
-            details.claimable_in_ms = Seat::ALL.map(|seat| self.until_claimable(seat).map(millis));
-        }
-        details
+    /// For each seat whose player is away: how long until the other may claim the win.
+    pub fn claimable_in_ms(&self) -> [Option<u32>; 2] {
+        let left = |seat| {
+            self.until_claimable(seat)
+                .filter(|_| self.state.is_between_people())
+        };
+        Seat::ALL.map(|seat| left(seat).map(millis))
     }
 
     /// `None` unless this seat's player is away from a game that is being played.

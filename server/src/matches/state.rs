@@ -2,7 +2,7 @@ use std::time::{Duration, Instant};
 
 use parlor_games::{AnyGame, Illegal, Table};
 use parlor_protocol::{
-    Id, Level, Name, Occupant, Offer, Outcome, Ply, Reason, Record, Refusal, Seat, Update,
+    Id, Level, Name, Occupant, Offer, Outcome, Ply, Reason, Record, Refusal, Seat, Update, millis,
 };
 
 use super::{
@@ -383,7 +383,7 @@ impl Match {
     }
 
     /// Whether a change would alter more than the position: who plays, or whether the match is over.
-    pub fn alters_standing(&self, change: &Change) -> bool {
+    pub fn has_effects(&self, change: &Change) -> bool {
         match change {
             Change::Play(action) => self
                 .table
@@ -452,6 +452,9 @@ impl Match {
             },
             result,
             clocks_ms: self.clocks_ms(now),
+            free_ms: result.map_or(millis(self.free_time(now)), |_| 0),
+            rated: self.is_rated(),
+            rating_changes: None,
         }
     }
 

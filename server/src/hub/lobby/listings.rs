@@ -127,7 +127,10 @@ mod tests {
     use parlor_protocol::Who;
 
     use super::*;
-    use crate::{hub::testing::{rooms, seated_match, waiting_match}, session::testing::Client};
+    use crate::{
+        hub::testing::{rooms, seated_match, waiting_match},
+        session::testing::Client,
+    };
 
     fn keys(slice: &Slice) -> Vec<Key> {
         slice.rooms.iter().map(|room| room.key()).collect()

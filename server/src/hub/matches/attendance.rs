@@ -4,37 +4,26 @@ use std::rc::Rc;
 
 use parlor_protocol::{Event, Refusal};
 
-use crate::{hub::people::People, session::{Frame, Session}};
 use super::{quotas::Quotas, room::Room, rooms::Rooms, runner::Runner};
+use crate::{
+    hub::people::People,
+    session::{Session, SharedEvent},
+};
 
 pub struct Attendance {
-    people: Rc<People>,
-    quotas: Rc<Quotas>,
-    rooms: Rc<Rooms>,
-    runner: Rc<Runner>,
+    pub people: Rc<People>,
+    pub quotas: Rc<Quotas>,
+    pub rooms: Rc<Rooms>,
+    pub runner: Rc<Runner>,
 }
 
 impl Attendance {
-    pub fn new(
-        people: Rc<People>,
-        quotas: Rc<Quotas>,
-        rooms: Rc<Rooms>,
-        runner: Rc<Runner>,
-    ) -> Self {
-        Self {
-            people,
-            quotas,
-            rooms,
-            runner,
-        }
-    }
-
     /// Adds a connection to a match, and returns the snapshot that it must be sent next.
     pub fn enter(&self, session: &Rc<Session>, room: &Rc<Room>) -> Event {
         if self.rooms.admit(session, room) {
             self.announce(session, room);
         }
-        room.snapshot_for(session)
+        room.snapshot()
     }
 
     /// The same, at the connection's own wish, and so within its limits.
@@ -44,7 +33,7 @@ impl Attendance {
     }
 
     /// Brings every connection of the people seated into a new match. It returns the reply for `except`.
-    pub fn gather_players(&self, room: &Rc<Room>, except: Option<&Session>) -> Frame {
+    pub fn gather_players(&self, room: &Rc<Room>, except: Option<&Session>) -> SharedEvent {
         let seated: Vec<_> = room.state().people().cloned().collect();
         for name in &seated {
             self.quotas.count_match(name);
@@ -87,7 +76,7 @@ impl Attendance {
             return;
         };
         if let Some(room) = self.rooms.get(id) {
-            session.push(room.snapshot_for(session));
+            session.push(room.snapshot());
         }
         session.matches().caught_up(id);
     }

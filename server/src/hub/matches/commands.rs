@@ -2,37 +2,43 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{Action, Command, Event, Id, Name, Occupant, Offer, Refusal};
+use parlor_protocol::{Action, Command, Event, Id, MatchEvent, Name, Occupant, Offer, Refusal};
 
-use super::{matchmaking::Matchmaking, room::Room, daily::Try};
-use crate::{matches::{Change, Decision, Entry, Match}, session::{Frame, Session}};
+use super::{
+    attendance::Attendance,
+    daily::{Tries, Try},
+    matchmaking::Matchmaking,
+    quotas::Quotas,
+    room::Room,
+    runner::Runner,
+};
+use crate::{
+    matches::{Change, Decision, Entry, Match},
+    session::{Session, SharedEvent},
+};
 
 pub struct Commands {
-    services: Rc<Services>,
-    matchmaking: Rc<Matchmaking>,
+    pub runner: Rc<Runner>,
+    pub quotas: Rc<Quotas>,
+    pub tries: Rc<Tries>,
+    pub attendance: Rc<Attendance>,
+    pub matchmaking: Rc<Matchmaking>,
 }
 
 impl Commands {
-    pub fn new(services: Rc<Services>, matchmaking: Rc<Matchmaking>) -> Self {
-        Self {
-            services,
-            matchmaking,
-        }
-    }
-
     /// A player's clock stops when the command arrives, however long the match then keeps it waiting.
     pub async fn run(
         &self,
         session: &Rc<Session>,
         id: Id,
         command: &Command,
-    ) -> Result<Frame, Refusal> {
-        let Services {
+    ) -> Result<SharedEvent, Refusal> {
+        let Self {
             runner,
             quotas,
             attendance,
             ..
-        } = &*self.services;
+        } = self;
         let arrived = runner.now();
         let room = runner.room(id).await?;
         let _lock = room.lock().await;
@@ -48,7 +54,7 @@ impl Commands {
                 Box::pin(self.play_turn(session, &room, &entry, removal)).await
             }
             Decision::Rematch => Box::pin(self.matchmaking.rematch(session, &room)).await,
-            Decision::Nothing => Ok(Frame::from(&attendance.enter(session, &room))),
+            Decision::Nothing => Ok(attendance.enter(session, &room).into()),
         }
     }
 
@@ -59,32 +65,32 @@ impl Commands {
         room: &Rc<Room>,
         first: &Entry,
         removal: Action,
-    ) -> Result<Frame, Refusal> {
-        let runner = &self.services.runner;
+    ) -> Result<SharedEvent, Refusal> {
+        let runner = &self.runner;
         let told = runner.record(room, first, None, Some(session)).await?;
         if room.is_finished() {
             return Ok(told);
         }
-        session.push_frame(&told);
+        session.push(&told);
         let second = room.state().entry(Change::Play(removal), runner.now());
         runner.record(room, &second, None, Some(session)).await
     }
 
     /// The others hear of it only if it changes the offer that stands.
-    fn offer(&self, session: &Rc<Session>, room: &Rc<Room>, offer: Option<Offer>) -> Frame {
+    fn offer(&self, session: &Rc<Session>, room: &Rc<Room>, offer: Option<Offer>) -> SharedEvent {
         let is_news = room.state().offer() != offer.as_ref();
         if is_news && offer.is_some() {
             room.count_request(session.name());
         }
         room.set_offer(offer.clone());
-        let event = Event::Offer(room.id(), offer);
+        let event = Event::from(MatchEvent::Offer(room.id(), offer));
         let reply = if is_news {
-            room.publish(&event, Some(session))
+            room.publish(event, Some(session))
         } else {
-            Frame::from(&event)
+            event.into()
         };
         if !room.audience().contains(session) {
-            session.push(self.services.attendance.enter(session, room));
+            session.push(self.attendance.enter(session, room));
         }
         reply
     }
@@ -96,8 +102,8 @@ impl Commands {
         room: &Rc<Room>,
         seats: [Occupant; 2],
         clocks_ms: Option<[u32; 2]>,
-    ) -> Result<Frame, Refusal> {
-        let Services { runner, tries, .. } = &*self.services;
+    ) -> Result<SharedEvent, Refusal> {
+        let Self { runner, tries, .. } = self;
         self.check_seats(session, room, &seats).await?;
         let day = day_to_try(&room.state(), session.name());
         let attempt = match day {
@@ -115,15 +121,15 @@ impl Commands {
 
     /// Leaving a match that never began calls it off.
     pub async fn leave(&self, session: &Rc<Session>, id: Id) -> Result<Event, Refusal> {
-        let runner = &self.services.runner;
+        let runner = &self.runner;
         let room = runner.room(id).await?;
         let _lock = room.lock().await;
         let abort = room.judge(|referee| referee.on_leaving(session.name()));
         if let Some(entry) = abort {
             runner.record(&room, &entry, None, Some(session)).await?;
         }
-        self.services.attendance.exit(session, &room);
-        Ok(Event::Left(id))
+        self.attendance.exit(session, &room);
+        Ok(MatchEvent::Left(id).into())
     }
 
     async fn check_seats(
@@ -132,7 +138,7 @@ impl Commands {
         room: &Room,
         seats: &[Occupant; 2],
     ) -> Result<(), Refusal> {
-        let quotas = &self.services.quotas;
+        let quotas = &self.quotas;
         let people: Vec<_> = seats.iter().filter_map(Occupant::person).collect();
         let was_seated = room.state().is_seated(session.name());
         if !was_seated && people.contains(&session.name()) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use parlor_engine::Question;
 use parlor_games::{Dice, Stream};
-use parlor_protocol::{Action, Event, Level};
+use parlor_protocol::{Action, Level, StudyEvent};
 use tokio::{
     task::yield_now,
     time::{Instant, sleep_until, timeout},
@@ -56,7 +56,7 @@ pub async fn choose(
     }
     let thought = async {
         if level == Level::Best && question.is_solved() {
-            let report = |percent| drop(room.publish(&Event::Solving(percent), None));
+            let report = |percent| drop(room.publish(StudyEvent::Solving(percent), None));
             pool.solved(report).await;
         }
         let choice = pool.think_for(person, allowed.min(THINKING), move |engine, budget| {

@@ -2,7 +2,11 @@ use std::time::Instant;
 
 use parlor_protocol::{Code, Id, Refusal};
 
-use crate::{hub::{ids::Ids, time::unix_time}, matches::{Fresh, Header, Match}, store::{Db, Key, MatchSummary, StoreError}};
+use crate::{
+    hub::{ids::Ids, time::unix_time},
+    matches::{Fresh, Header, Match},
+    store::{Db, Key, MatchSummary, StoreError},
+};
 
 /// A match that is decided but not yet stored.
 pub struct Draft {

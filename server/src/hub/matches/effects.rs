@@ -3,10 +3,15 @@
 use parlor_games::Illegal;
 use parlor_protocol::{Code, Name, Refusal};
 
-use crate::{hub::{ids::Ids, time::unix_time}, matches::{Entry, Header}, rating::{RatedGame, Score}, store::{MatchSummary, Rows, Store}};
 use super::room::Room;
+use crate::{
+    hub::{ids::Ids, time::unix_time},
+    matches::{Entry, Header},
+    rating::{RatedGame, Score},
+    store::{MatchSummary, Rows, Store},
+};
 
-pub struct Standing {
+pub struct Effects {
     /// The game that the entry settles in the ratings.
     pub rated: Option<RatedGame>,
     pub changes_seats: bool,
@@ -25,7 +30,7 @@ pub async fn foresee(
     entry: &Entry,
     ids: &Ids,
     store: &Store,
-) -> Result<(Standing, Rows), Refusal> {
+) -> Result<(Effects, Rows), Refusal> {
     let (key, date) = (room.key(), unix_time());
     let mut next = room.state().clone();
     // Only the clocks depend on the moment, and nothing here reads them.
@@ -48,7 +53,7 @@ pub async fn foresee(
     let state = room.state();
     let score = Score::between(&state, &next, date);
     let is_starter = |name: &&Name| !state.playing().any(|it| it == *name);
-    let standing = Standing {
+    let effects = Effects {
         rated: match &score {
             Some(Score::Game(rated)) => Some(rated.clone()),
             Some(Score::Run(_)) | None => None,
@@ -63,5 +68,5 @@ pub async fn foresee(
         db.update_summary(key, &before, &after)?;
         score.iter().try_for_each(|score| db.add_score(score))
     });
-    Ok((standing, rows))
+    Ok((effects, rows))
 }

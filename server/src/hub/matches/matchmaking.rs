@@ -2,49 +2,63 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{Clock, Code, Event, Name, Occupant, Refusal, Setup, club::Terms};
+use parlor_protocol::{
+    Clock, Code, Event, LobbyEvent, Name, Occupant, Refusal, Setup, club::Terms,
+};
 use tokio::{task::spawn_local, time::Instant};
 
-use super::{draft::Draft, room::Room};
-use crate::{matches::{Change, Fresh, Header}, session::{Frame, Session}, store::Write};
+use super::{
+    attendance::Attendance, daily::Tries, draft::Draft, quotas::Quotas, room::Room, runner::Runner,
+};
+use crate::{
+    hub::{
+        ids::Ids,
+        lobby::{Listings, Seeks},
+        people::{Moderation, People},
+    },
+    matches::{Change, Fresh, Header},
+    session::{Session, SharedEvent},
+    store::{Store, Write},
+};
 
 pub struct Matchmaking {
-    services: Rc<Services>,
+    pub store: Rc<Store>,
+    pub ids: Rc<Ids>,
+    pub people: Rc<People>,
+    pub moderation: Rc<Moderation>,
+    pub listings: Rc<Listings>,
+    pub seeks: Rc<Seeks>,
+    pub quotas: Rc<Quotas>,
+    pub tries: Rc<Tries>,
+    pub runner: Rc<Runner>,
+    pub attendance: Rc<Attendance>,
 }
 
 impl Matchmaking {
-    pub fn new(services: Rc<Services>) -> Self {
-        Self { services }
-    }
-
     fn draft(
         &self,
         private: bool,
         header: impl FnOnce(Fresh) -> Result<Header, Refusal>,
     ) -> Result<Draft, Refusal> {
-        let Services { ids, runner, .. } = &*self.services;
-        Draft::new(ids, private, runner.now(), header)
+        Draft::new(&self.ids, private, self.runner.now(), header)
     }
 
     async fn store(&self, draft: Draft) -> Result<Rc<Room>, Refusal> {
-        let Services { store, runner, .. } = &*self.services;
-        store.write(Write::rows(draft.rows())).await?;
+        self.store.write(Write::rows(draft.rows())).await?;
         tracing::debug!(key = draft.key, "match created");
-        Ok(runner.start(draft.key, draft.state))
+        Ok(self.runner.start(draft.key, draft.state))
     }
 
     pub async fn create(&self, session: &Rc<Session>, mut setup: Setup) -> Result<Event, Refusal> {
-        let services = &self.services;
         if let Some(wanted) = &mut setup.opponent {
             let absent = || Code::NotFound.because(format!("{wanted} is not online"));
-            *wanted = services.people.find(wanted).ok_or_else(absent)?;
-            services.moderation.speak(session, Instant::now())?;
+            *wanted = self.people.find(wanted).ok_or_else(absent)?;
+            self.moderation.speak(session, Instant::now())?;
         }
         let daily = match setup.daily {
             true => Some(
-                services
-                    .tries
-                    .begin(session.name(), services.ids.today().day)
+                self.tries
+                    .begin(session.name(), self.ids.today().day)
                     .await?,
             ),
             false => None,
@@ -54,12 +68,12 @@ impl Matchmaking {
             header.ranked &= daily.as_ref().is_none_or(|it| it.is_first());
             Ok(header)
         })?;
-        services.quotas.check_new(session, &draft.state).await?;
+        self.quotas.check_new(session, &draft.state).await?;
         let room = self.store(draft).await?;
         self.challenge(session, &room);
-        let reply = services.attendance.enter(session, &room);
+        let reply = self.attendance.enter(session, &room);
         let starters: Vec<Name> = room.state().playing().cloned().collect();
-        services.runner.end_waits(&room, &starters);
+        self.runner.end_waits(&room, &starters);
         Ok(reply)
     }
 
@@ -70,8 +84,8 @@ impl Matchmaking {
         let Some(invited) = &info.invited else {
             return;
         };
-        for session in self.services.people.sessions_of(invited) {
-            session.push(Event::Challenge {
+        for session in self.people.sessions_of(invited) {
+            session.push(LobbyEvent::Challenge {
                 id: room.id(),
                 from: challenger.name().clone(),
                 terms: Terms {
@@ -87,21 +101,20 @@ impl Matchmaking {
         &self,
         session: &Rc<Session>,
         terms: Option<Terms>,
-    ) -> Result<Frame, Refusal> {
-        let services = &self.services;
+    ) -> Result<SharedEvent, Refusal> {
         let Some(terms) = terms else {
-            services.seeks.cancel(session.name());
-            services.listings.touch();
-            return Ok(Frame::from(&Event::Done));
+            self.seeks.cancel(session.name());
+            self.listings.touch();
+            return Ok(Event::Done.into());
         };
         if terms.variant.game().seats() != 2 {
             return Err(Code::BadRequest.because("quick match needs a game for two"));
         }
         terms.clock.map(Clock::checked).transpose()?;
-        services.quotas.check_seat(session).await?;
-        services.listings.touch();
-        let Some(other) = services.seeks.pair(session, terms) else {
-            return Ok(Frame::from(&Event::Done));
+        self.quotas.check_seat(session).await?;
+        self.listings.touch();
+        let Some(other) = self.seeks.pair(session, terms) else {
+            return Ok(Event::Done.into());
         };
 
         let mut seats = [session, &other].map(|it| Occupant::Person(it.name().clone()));
@@ -115,13 +128,17 @@ impl Matchmaking {
             Ok(Header { seats, ..header })
         })?;
         let stored = self.store(draft).await;
-        let room = stored.inspect_err(|_| services.seeks.wait(&other, terms))?;
-        Ok(services.attendance.gather_players(&room, Some(session)))
+        let room = stored.inspect_err(|_| self.seeks.wait(&other, terms))?;
+        Ok(self.attendance.gather_players(&room, Some(session)))
     }
 
     /// The caller holds the lock of the finished match.
-    pub async fn rematch(&self, session: &Rc<Session>, room: &Rc<Room>) -> Result<Frame, Refusal> {
-        let Services { runner, quotas, .. } = &*self.services;
+    pub async fn rematch(
+        &self,
+        session: &Rc<Session>,
+        room: &Rc<Room>,
+    ) -> Result<SharedEvent, Refusal> {
+        let Self { runner, quotas, .. } = self;
         let private = room.state().header().info.private;
         let draft = self.draft(private, |fresh| room.state().rematch(session.name(), fresh))?;
         quotas.check_new(session, &draft.state).await?;
@@ -132,11 +149,11 @@ impl Matchmaking {
         let reply = reply.await?;
 
         let next = runner.start(draft.key, draft.state);
-        let (services, session) = (self.services.clone(), session.clone());
+        let (attendance, session) = (self.attendance.clone(), session.clone());
         // A task of its own, so that the old match's reply goes out before the new match's state.
         spawn_local(async move {
-            services.rooms.admit(&session, &next);
-            services.attendance.gather_players(&next, None);
+            attendance.rooms.admit(&session, &next);
+            attendance.gather_players(&next, None);
         });
         Ok(reply)
     }

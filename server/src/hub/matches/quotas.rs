@@ -5,7 +5,12 @@ use std::{cell::RefCell, collections::HashMap, rc::Rc};
 use parlor_protocol::{Code, Name, Refusal};
 
 use super::{room::Room, rooms::Rooms};
-use crate::{config::Policy, matches::Match, session::{Peer, Session}, store::Store};
+use crate::{
+    config::Policy,
+    matches::Match,
+    session::{Peer, Session},
+    store::Store,
+};
 
 /// The matches that one connection can be in, beyond those that it may play.
 const MOST_WATCHED: usize = 1000;
@@ -126,7 +131,10 @@ mod tests {
     use parlor_protocol::{Level, Who};
 
     use super::*;
-    use crate::{hub::testing::{rooms, seated_match, store}, session::testing::Client};
+    use crate::{
+        hub::testing::{rooms, seated_match, store},
+        session::testing::Client,
+    };
 
     const COMPUTERS: [Who; 2] = [Who::Computer(Level::Random); 2];
 

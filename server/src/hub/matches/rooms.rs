@@ -7,7 +7,12 @@ use rustc_hash::FxHashMap;
 use tokio::{sync::Mutex, task::spawn_blocking};
 
 use super::room::{Context, Room};
-use crate::{hub::time::RECONNECTING, matches::Match, session::Session, store::{Key, Store, StoreError, StoredMatch}};
+use crate::{
+    hub::time::RECONNECTING,
+    matches::Match,
+    session::Session,
+    store::{Key, Store, StoreError, StoredMatch},
+};
 
 /// An unfinished match leaves memory after this long with nobody in it.
 const DESERTED: Duration = Duration::from_secs(60);
@@ -139,7 +144,10 @@ mod tests {
     use tokio::time::advance;
 
     use super::*;
-    use crate::{hub::testing::{rooms, waiting_match}, session::testing::Client};
+    use crate::{
+        hub::testing::{rooms, waiting_match},
+        session::testing::Client,
+    };
 
     #[tokio::test(start_paused = true)]
     async fn a_match_leaves_memory_once_it_has_been_deserted_for_a_minute() {

@@ -9,8 +9,24 @@ use std::{
 use parlor_protocol::{Action, Id, Name, Refusal};
 use tokio::{task::spawn_local, time::sleep};
 
-use super::{computer, room::{Context, Room}, rooms::Rooms, effects::{self, Standing, undecided}};
-use crate::{hub::{people::{Contest, Adjustment, Rights}, ids::Ids, lobby::{Listings, Seeks}}, matches::{Change, Entry, Match, Referee}, pool::Pool, session::{Frame, Session}, store::{Key, Rows, Store, Write}, task::Task};
+use super::{
+    computer,
+    effects::{self, Effects, undecided},
+    room::{Context, Room},
+    rooms::Rooms,
+};
+use crate::{
+    hub::{
+        ids::Ids,
+        lobby::{Listings, Seeks},
+        people::{Adjustment, Contest, Rights},
+    },
+    matches::{Change, Entry, Match, Referee},
+    pool::Pool,
+    session::{Session, SharedEvent},
+    store::{Key, Rows, Store, Write},
+    task::Task,
+};
 
 /// How soon a change is tried again after the store failed.
 const RETRY: Duration = Duration::from_secs(1);
@@ -117,10 +133,10 @@ impl Runner {
         entry: &Entry,
         rows: Option<Rows>,
         origin: Option<&Rc<Session>>,
-    ) -> Result<Frame, Refusal> {
+    ) -> Result<SharedEvent, Refusal> {
         let was_finished = room.is_finished();
-        let standing = if room.state().alters_standing(&entry.change) {
-            Some(Box::pin(self.commit_standing(room, entry, rows)).await?)
+        let effects = if room.state().has_effects(&entry.change) {
+            Some(Box::pin(self.commit_with_effects(room, entry, rows)).await?)
         } else {
             self.commit(room, entry, rows).await?;
             None
@@ -129,7 +145,7 @@ impl Runner {
         let now = self.now();
         room.apply(entry, now).map_err(undecided)?;
         tracing::trace!(key = room.key(), change = ?entry.change);
-        if let Some((_, adjustment)) = &standing {
+        if let Some((_, adjustment)) = &effects {
             room.regroup(*adjustment);
             self.update_contest(room);
         }
@@ -137,14 +153,16 @@ impl Runner {
         let has_newcomer = origin.is_some_and(|session| {
             !room.audience().contains(session) && self.rooms.admit(session, room)
         });
-        let keeps_place = standing.is_none() && !has_newcomer;
-        let reseated = standing.filter(|(standing, _)| standing.changes_seats);
-        if let Some((standing, _)) = &reseated {
-            self.end_waits(room, &standing.starters);
+        let keeps_place = effects.is_none() && !has_newcomer;
+        // The snapshot has the ratings that the changes start from.
+        let is_rated = matches!(effects, Some((_, Some(_))));
+        let reseated = effects.filter(|(effects, _)| effects.changes_seats);
+        if let Some((effects, _)) = &reseated {
+            self.end_waits(room, &effects.starters);
         }
         let is_rematch = matches!(entry.change, Change::Rematch(_));
         let except = origin.map(|session| &**session);
-        let reply = if reseated.is_some() || has_newcomer || is_rematch {
+        let reply = if reseated.is_some() || has_newcomer || is_rematch || is_rated {
             room.publish_snapshot(except)
         } else {
             room.publish_update(now, except)
@@ -157,7 +175,7 @@ impl Runner {
             self.refresh(room, now);
         }
         if room.is_finished() && !was_finished {
-            self.wind_up(room);
+            self.finish(room);
         }
         Ok(reply)
     }
@@ -170,24 +188,24 @@ impl Runner {
     }
 
     /// Commits an entry that changes who plays, or whether the match is over, with all that follows from that.
-    async fn commit_standing(
+    async fn commit_with_effects(
         &self,
         room: &Room,
         entry: &Entry,
         rows: Option<Rows>,
-    ) -> Result<(Standing, Option<Adjustment>), Refusal> {
+    ) -> Result<(Effects, Option<Adjustment>), Refusal> {
         let ratings = &self.context.ratings;
-        let (standing, more) = standing::foresee(room, entry, &self.ids, &self.store).await?;
-        let adjustment = match &standing.rated {
+        let (effects, more) = effects::foresee(room, entry, &self.ids, &self.store).await?;
+        let adjustment = match &effects.rated {
             Some(rated) => Some(ratings.rate(&self.store, rated).await?),
             None => None,
         };
         if let Err(refusal) = self.commit(room, entry, Some(join(rows, more))).await {
-            let players = standing.rated.iter().flat_map(|rated| &rated.players);
+            let players = effects.rated.iter().flat_map(|rated| &rated.players);
             players.for_each(|player| ratings.retain(|name| name != player));
             return Err(refusal);
         }
-        Ok((standing, adjustment))
+        Ok((effects, adjustment))
     }
 
     /// Makes a change that no player asked for, if `decide` still wants one when the match's turn comes. It says
@@ -223,7 +241,7 @@ impl Runner {
         }
     }
 
-    fn wind_up(&self, room: &Room) {
+    fn finish(&self, room: &Room) {
         log_result(&room.state());
         for session in room.audience().members() {
             self.rooms.note_finished(&session, room);
@@ -234,7 +252,7 @@ impl Runner {
             // A task of its own, so that the last move's reply goes out first.
             spawn_local(async move {
                 for message in held {
-                    players.iter().for_each(|it| it.push(message.clone()));
+                    players.iter().for_each(|it| it.push(&message));
                 }
             });
         }
@@ -247,13 +265,13 @@ impl Runner {
             (state.computer_due(), state.time_left(now))
         };
         if (level.is_none() && left.is_none()) || room.is_paused() {
-            return room.replace_job(None);
+            return room.job().replace(None);
         }
-        if room.has_current_job() {
+        if room.job().is_current() {
             return;
         }
-        let (runner, held, version) = (self.clone(), room.clone(), room.version());
-        room.replace_job(Some(Task::spawn(async move {
+        let (runner, held, version) = (self.clone(), room.clone(), room.job().version());
+        room.job().replace(Some(Task::spawn(async move {
             let mut action = None;
             match level {
                 Some(level) => action = computer::choose(&runner.pool, &held, level, left).await,
@@ -266,7 +284,7 @@ impl Runner {
 
     /// Ends a job that began at `version`: a flag falls, or the computer plays.
     async fn conclude(self: Rc<Self>, room: Rc<Room>, version: u64, action: Option<Action>) {
-        let is_current = || room.version() == version;
+        let is_current = || room.job().version() == version;
         let decide = |referee: Referee<'_>| {
             let change = referee.flag().or(action.map(Change::Play));
             change.filter(|_| is_current())
@@ -275,7 +293,7 @@ impl Runner {
             sleep(RETRY).await;
         }
         if is_current() {
-            room.replace_job(None);
+            room.job().replace(None);
             self.schedule(&room, self.now());
         }
     }

@@ -11,7 +11,10 @@ use tokio::{
 };
 
 use super::rooms::Rooms;
-use crate::{hub::time::{GameTime, STALL, TICK}, store::Store};
+use crate::{
+    hub::time::{GameTime, STALL, TICK},
+    store::Store,
+};
 
 /// Clients count the clocks down by themselves, and are corrected once they are out by this much.
 const NOTICEABLE: Duration = Duration::from_secs(2);

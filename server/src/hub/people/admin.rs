@@ -3,17 +3,26 @@
 use std::{path::PathBuf, rc::Rc};
 
 use parlor_protocol::{
-    Code, Event, Id, Name, Outcome, Reason, Refusal,
-    family::{
-        AnyEvent,
-        details::Role,
-        moderation::{self, Request, Sanctions},
-    },
+    self as protocol, Code, Id, Name, Outcome, PeopleEvent, Reason, Refusal, Role, Sanctions,
 };
 use tokio::{task::spawn_blocking, time::Instant};
 
-use super::{moderation::Subject, order::Order};
-use crate::{hub::tournaments::Tournaments, matches::{Change, Referee}, session::{Frame, Session}, store::{self, Sanction, Write}};
+use super::{
+    devices::Devices,
+    moderation::{Moderation, Subject},
+    online::People,
+    order::Order,
+    rights::Rights,
+};
+use crate::{
+    hub::{
+        matches::{Rooms, Runner},
+        tournaments::Tournaments,
+    },
+    matches::{Change, Referee},
+    session::Session,
+    store::{self, Sanction, Store, Write},
+};
 
 type Report = Result<String, Refusal>;
 
@@ -22,32 +31,30 @@ fn logged(report: String) -> String {
     report
 }
 
-fn frame(event: moderation::Event) -> Frame {
-    Frame::from(&AnyEvent::from(event))
+fn check_owner(session: &Session) -> Result<(), Refusal> {
+    match session.role() {
+        Role::Owner => Ok(()),
+        Role::Player | Role::Guest => {
+            Err(Code::NotAllowed.because("only the server's owner can do that"))
+        }
+    }
 }
 
 pub struct Admin {
-    services: Rc<Services>,
-    tournaments: Rc<Tournaments>,
+    pub store: Rc<Store>,
+    pub people: Rc<People>,
+    pub moderation: Rc<Moderation>,
+    pub rights: Rc<Rights>,
+    pub devices: Rc<Devices>,
+    pub rooms: Rc<Rooms>,
+    pub runner: Rc<Runner>,
+    pub tournaments: Rc<Tournaments>,
     /// `None` for a server that keeps nothing.
-    folder: Option<PathBuf>,
-    started: Instant,
+    pub folder: Option<PathBuf>,
+    pub started: Instant,
 }
 
 impl Admin {
-    pub fn new(
-        services: Rc<Services>,
-        tournaments: Rc<Tournaments>,
-        folder: Option<PathBuf>,
-    ) -> Self {
-        Self {
-            services,
-            tournaments,
-            folder,
-            started: Instant::now(),
-        }
-    }
-
     pub async fn execute(&self, order: Order) -> Report {
         match order {
             Order::Status => Ok(self.status()),
@@ -70,35 +77,36 @@ impl Admin {
     }
 
     /// The same orders, from the screen of the process that runs the server.
-    #[deny(clippy::wildcard_enum_match_arm)]
-    pub async fn handle(&self, session: &Session, request: Request) -> Result<Frame, Refusal> {
-        if session.role() != Role::Owner {
-            return Err(Code::NotAllowed.because("only the server's owner can do that"));
-        }
-        let report = match request {
-            Request::Sanctions => return Ok(frame(moderation::Event::Sanctions(self.sanctions()))),
-            Request::Kick(who) => self.kick(who.as_str()).await,
-            Request::Mute(who) => self.impose(Sanction::Mute, who.as_str()).await,
-            Request::Unmute(who) => self.lift(Sanction::Mute, who.as_str()).await,
-            Request::Ban(who) => self.impose(Sanction::Ban, who.as_str()).await,
-            Request::Unban(who) => self.lift(Sanction::Ban, who.as_str()).await,
-            Request::Release(name) => self.release(name).await,
-            Request::End(id) => self.end(id).await,
-            _ => Err(Code::BadRequest.because("this server does not know that request")),
+    pub async fn moderate(
+        &self,
+        session: &Session,
+        order: protocol::Moderation,
+    ) -> Result<PeopleEvent, Refusal> {
+        use protocol::Moderation::*;
+        check_owner(session)?;
+        let report = match order {
+            Kick(who) => self.kick(who.as_str()).await,
+            Mute(who) => self.impose(Sanction::Mute, who.as_str()).await,
+            Unmute(who) => self.lift(Sanction::Mute, who.as_str()).await,
+            Ban(who) => self.impose(Sanction::Ban, who.as_str()).await,
+            Unban(who) => self.lift(Sanction::Ban, who.as_str()).await,
+            Release(name) => self.release(name).await,
+            End(id) => self.end(id).await,
         };
-        Ok(frame(moderation::Event::Report(report?.into())))
+        Ok(PeopleEvent::Report(report?.into()))
     }
 
-    fn sanctions(&self) -> Sanctions {
-        let subjects = |kind| self.services.moderation.subjects(kind).into_iter();
-        let mut sanctions = Sanctions::default();
-        sanctions.muted = subjects(Sanction::Mute).map(Into::into).collect();
-        sanctions.banned = subjects(Sanction::Ban).map(Into::into).collect();
-        sanctions
+    pub fn sanctions(&self, session: &Session) -> Result<PeopleEvent, Refusal> {
+        check_owner(session)?;
+        let subjects = |kind| self.moderation.subjects(kind).into_iter().map(Into::into);
+        Ok(PeopleEvent::Sanctions(Sanctions {
+            muted: subjects(Sanction::Mute).collect(),
+            banned: subjects(Sanction::Ban).collect(),
+        }))
     }
 
     fn status(&self) -> String {
-        let Services { people, rooms, .. } = &*self.services;
+        let Self { people, rooms, .. } = self;
         let mut lines = vec![
             format!("Version: {}", env!("CARGO_PKG_VERSION")),
             format!("Uptime: {} s", self.started.elapsed().as_secs()),
@@ -109,14 +117,14 @@ impl Admin {
             format!("Tournaments: {}", self.tournaments.count()),
         ];
         for kind in [Sanction::Ban, Sanction::Mute] {
-            let subjects = self.services.moderation.subjects(kind);
+            let subjects = self.moderation.subjects(kind);
             lines.extend(subjects.iter().map(|key| format!("{kind:?}: {key}")));
         }
         lines.join("\n")
     }
 
     fn online(&self) -> String {
-        let sessions = self.services.people.sessions();
+        let sessions = self.people.sessions();
         let lines = sessions.iter().map(|session| {
             let matches = session.matches().count();
             format!("{}\t{}\t{matches} matches", session.name(), session.peer())
@@ -128,16 +136,16 @@ impl Admin {
         if text.trim().is_empty() {
             return Err(Code::BadRequest.because("the announcement is empty"));
         }
-        let sessions = self.services.people.sessions();
+        let sessions = self.people.sessions();
         for session in &sessions {
-            session.push(Event::Notice(text.into()));
+            session.push(PeopleEvent::Notice(text.into()));
         }
         Ok(format!("told {} connections", sessions.len()))
     }
 
     /// Says how many connections it closed.
     fn expel(&self, subject: &Subject, why: &str) -> usize {
-        let mut sessions = self.services.people.sessions();
+        let mut sessions = self.people.sessions();
         sessions.retain(|session| subject.covers(session));
         for session in &sessions {
             session.close(Some(Code::Banned.because(why)));
@@ -154,7 +162,7 @@ impl Admin {
         let unknown = Code::NotFound.because(format!(
             "{name} is neither an IP address nor a name that anyone has used here"
         ));
-        let store = &self.services.store;
+        let store = &self.store;
         let claim = store.read(move |db| db.claim_of(&name)).await?;
         Ok(Subject::Name(claim.ok_or(unknown)?.0))
     }
@@ -174,12 +182,12 @@ impl Admin {
         let subject = self.subject(who).await?;
         let key = subject.key();
         let rows = Write::rows(move |db| db.set_sanction(kind, &key, true));
-        self.services.store.write(rows).await?;
-        self.services.moderation.impose(kind, &subject);
+        self.store.write(rows).await?;
+        self.moderation.impose(kind, &subject);
         self.tell_of_change(&subject);
         let report = logged(format!("{kind:?} set for {}", subject.key()));
 
-        let sessions = self.services.people.sessions();
+        let sessions = self.people.sessions();
         let covered = sessions.iter().filter(|session| subject.covers(session));
         let people: Vec<Name> = covered.map(|session| session.name().clone()).collect();
         if kind == Sanction::Ban {
@@ -193,7 +201,7 @@ impl Admin {
     }
 
     async fn lift(&self, kind: Sanction, who: &str) -> Report {
-        let is_listed = |subject: &Subject| self.services.moderation.is_listed(kind, subject);
+        let is_listed = |subject: &Subject| self.moderation.is_listed(kind, subject);
         // Parlor 0.1 let a sanction be put on a name that nobody had claimed.
         let mut subject = Subject::parse(who)?;
         if !is_listed(&subject) {
@@ -204,24 +212,24 @@ impl Admin {
         }
         let key = subject.key();
         let rows = Write::rows(move |db| db.set_sanction(kind, &key, false));
-        self.services.store.write(rows).await?;
-        self.services.moderation.lift(kind, &subject);
+        self.store.write(rows).await?;
+        self.moderation.lift(kind, &subject);
         self.tell_of_change(&subject);
         Ok(logged(format!("{kind:?} lifted for {}", subject.key())))
     }
 
     /// Tells a subject of its rights, and everyone of the titles that it has written.
     fn tell_of_change(&self, subject: &Subject) {
-        let sessions = self.services.people.sessions();
+        let sessions = self.people.sessions();
         for session in sessions.iter().filter(|session| subject.covers(session)) {
-            self.services.rights.tell(session);
+            self.rights.tell(session);
         }
         let is_subject = |organiser: &Name| organiser.legacy_key() == subject.key();
         self.tournaments.republish_titles(is_subject);
     }
 
     async fn device_code(&self, name: Name) -> Report {
-        let made = self.services.devices.make(name).await?;
+        let made = self.devices.make(name).await?;
         let (code, name, minutes) = (made.code, made.name, made.lifetime.as_secs() / 60);
         Ok(format!(
             "{code} adds a device to {name}, once, within {minutes} minutes"
@@ -229,7 +237,7 @@ impl Admin {
     }
 
     async fn release(&self, wanted: Name) -> Report {
-        let store = &self.services.store;
+        let store = &self.store;
         let unclaimed = Code::NotFound.because(format!("nobody has claimed {wanted}"));
         let claim = store.read(move |db| db.claim_of(&wanted)).await?;
         let (name, _) = claim.ok_or(unclaimed)?;
@@ -243,7 +251,7 @@ impl Admin {
     }
 
     async fn end(&self, id: Id) -> Report {
-        let runner = &self.services.runner;
+        let runner = &self.runner;
         let abort = |referee: Referee<'_>| {
             let aborted = Change::End(Outcome::no_winner(Reason::Aborted));
             referee.state.result().is_none().then_some(aborted)

@@ -2,14 +2,19 @@
 
 use std::{cell::OnceCell, rc::Rc};
 
-use parlor_protocol::{
-    Code, Login, Name, Refusal, Secret,
-    family::{details::Role, devices::Admission},
-};
+use parlor_protocol::{Code, Credentials, Login, Name, Refusal, Role, Secret};
 use tokio::time::Instant;
 
-use super::{devices::Devices, guesses::Guesses, moderation::{GUEST, Moderation}};
-use crate::{session::{Identity, Peer}, sha256, store::{Sanction, Store, Write}};
+use super::{
+    devices::Devices,
+    guesses::Guesses,
+    moderation::{GUEST, Moderation},
+};
+use crate::{
+    session::{Identity, Peer},
+    sha256,
+    store::{Sanction, Store, Write},
+};
 
 fn guest() -> Result<Name, Refusal> {
     Ok(Name::try_from(GUEST.to_owned())?)
@@ -51,24 +56,25 @@ impl Gate {
         self.password.get_or_init(|| spare.into()).clone()
     }
 
-    #[deny(clippy::wildcard_enum_match_arm)]
-    pub async fn admit(&self, admission: Admission, peer: Peer) -> Result<Identity, Refusal> {
-        let password = admission.password();
-        let name = match &admission {
-            Admission::Login(login) => self.log_in(login, peer).await?,
-            Admission::Guest { .. } => {
+    pub async fn admit(&self, login: Login, peer: Peer) -> Result<Identity, Refusal> {
+        let password = login.password.as_deref();
+        let name = match &login.credentials {
+            Credentials::Name { name, secret } => {
+                let name = name.parse()?;
+                self.check_ban(&name, peer)?;
+                self.check_password(password, peer).await?;
+                self.log_in(name, secret, peer).await?
+            }
+            Credentials::Guest => {
                 let (name, role) = (guest()?, Role::Guest);
                 self.check_ban(&name, peer)?;
                 self.check_password(password, peer).await?;
                 return Ok(Identity { name, role, peer });
             }
-            Admission::Code { code, secret, .. } => {
+            Credentials::Code { code, secret } => {
                 self.check_ban(&guest()?, peer)?;
                 self.check_password(password, peer).await?;
                 self.add_device(code, secret, peer).await?
-            }
-            _ => {
-                return Err(Code::BadRequest.because("this server does not know that way in"));
             }
         };
         // The claimed spelling may have another key than the one that was typed.
@@ -119,13 +125,9 @@ impl Gate {
     }
 
     /// The name that a login proves, in the spelling that was claimed first. The owner may use any name.
-    async fn log_in(&self, login: &Login, peer: Peer) -> Result<Name, Refusal> {
-        let name: Name = login.name.parse()?;
-        self.check_ban(&name, peer)?;
-        self.check_password(login.password.as_deref(), peer).await?;
-
+    async fn log_in(&self, name: Name, secret: &Secret, peer: Peer) -> Result<Name, Refusal> {
         // A secret is 256 random bits, so a plain hash is beyond guessing.
-        let hash = sha256(&login.secret.0);
+        let hash = sha256(&secret.0);
         let look_up = || {
             let name = name.clone();
             self.store.read(move |db| db.claim_of(&name))
@@ -152,7 +154,7 @@ impl Gate {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{hub::people::Subject, session::testing::REMOTE, store::Db};
+    use crate::{hub::people::moderation::Subject, session::testing::REMOTE, store::Db};
 
     fn gate(password: Option<&str>) -> Gate {
         let moderation = Rc::new(Moderation::new(120, Vec::new()));
@@ -161,16 +163,16 @@ mod tests {
         Gate::new(password.map(Into::into), moderation, devices, store)
     }
 
-    fn login(name: &str, secret: u8) -> Admission {
-        Admission::Login(Login {
-            name: name.into(),
-            secret: Secret([secret; 32]),
+    fn login(name: &str, secret: u8) -> Login {
+        let (name, secret) = (name.into(), Secret([secret; 32]));
+        Login {
+            credentials: Credentials::Name { name, secret },
             password: None,
-        })
+        }
     }
 
-    async fn outcome(gate: &Gate, admission: Admission, peer: Peer) -> Result<Role, Code> {
-        let admitted = gate.admit(admission, peer).await;
+    async fn outcome(gate: &Gate, login: Login, peer: Peer) -> Result<Role, Code> {
+        let admitted = gate.admit(login, peer).await;
         admitted.map(|who| who.role).map_err(|why| why.code)
     }
 
@@ -189,9 +191,11 @@ mod tests {
     async fn codes_are_guessed_slowly() {
         let (gate, start) = (gate(None), Instant::now());
         for _ in 0..4 {
-            let guess = Admission::Code {
-                code: "AAAA-AAAA".into(),
-                secret: Secret([2; 32]),
+            let guess = Login {
+                credentials: Credentials::Code {
+                    code: "AAAA-AAAA".into(),
+                    secret: Secret([2; 32]),
+                },
                 password: None,
             };
             assert_eq!(outcome(&gate, guess, REMOTE).await, Err(Code::NotFound));
@@ -204,7 +208,14 @@ mod tests {
         let gate = gate(Some("sesame"));
         let guest = |password: Option<&str>| {
             let password = password.map(Into::into);
-            outcome(&gate, Admission::Guest { password }, REMOTE)
+            outcome(
+                &gate,
+                Login {
+                    credentials: Credentials::Guest,
+                    password,
+                },
+                REMOTE,
+            )
         };
         assert_eq!(guest(None).await, Err(Code::Password));
         assert_eq!(guest(Some("sesame")).await, Ok(Role::Guest));

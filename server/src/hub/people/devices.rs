@@ -2,14 +2,14 @@
 
 use std::{cell::RefCell, collections::HashMap, rc::Rc, time::Duration};
 
-use parlor_protocol::{
-    Code, Id, Name, Refusal,
-    family::{details::Role, devices},
-    text,
-};
+use parlor_protocol::{Code, Id, Name, PeopleEvent, Refusal, Role, text};
 use tokio::time::Instant;
 
-use crate::{session::Session, sha256, store::{Store, Write}};
+use crate::{
+    session::Session,
+    sha256,
+    store::{Store, Write},
+};
 
 const LIFETIME: Duration = Duration::from_secs(10 * 60);
 /// In each of a code's two groups. Together they are about 40 bits, against one guess a second.
@@ -58,23 +58,11 @@ impl Devices {
         Self { store, codes }
     }
 
-    #[deny(clippy::wildcard_enum_match_arm)]
-    pub async fn handle(
-        &self,
-        session: &Session,
-        request: devices::Request,
-    ) -> Result<devices::Event, Refusal> {
-        match request {
-            devices::Request::Code(wanted) => self.make_code(session, wanted).await,
-            _ => Err(Code::BadRequest.because("this server does not know that request")),
-        }
-    }
-
-    async fn make_code(
+    pub async fn make_code(
         &self,
         session: &Session,
         wanted: Option<Name>,
-    ) -> Result<devices::Event, Refusal> {
+    ) -> Result<PeopleEvent, Refusal> {
         let name = match wanted {
             Some(name) if session.role() == Role::Owner => name,
             Some(name) if name.key() != session.name().key() => {
@@ -84,7 +72,7 @@ impl Devices {
             Some(_) | None => session.name().clone(),
         };
         let made = self.make(name).await?;
-        Ok(devices::Event::Code {
+        Ok(PeopleEvent::Code {
             name: made.name,
             code: made.code.into(),
             seconds: made.lifetime.as_secs() as u32,

@@ -10,7 +10,11 @@ use std::{
 use parlor_protocol::{Code, Name, Refusal};
 use tokio::time::Instant;
 
-use crate::{rate::Rate, session::{Peer, Session}, store::Sanction};
+use crate::{
+    rate::Rate,
+    session::{Peer, Session},
+    store::Sanction,
+};
 
 /// What all guests are called. Nobody can claim it, since a name that is typed loses the space at its end.
 pub const GUEST: &str = "guest ";

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
-use parlor_protocol::{Name, family::details::Role};
+use parlor_protocol::{Name, Role};
 
 use crate::session::Session;
 

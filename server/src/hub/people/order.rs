@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Subcommand;
-use parlor_protocol::{Occupant, ParseError, family::tournaments};
+use parlor_protocol::{Occupant, ParseError, TournamentCommand};
 use serde::{Deserialize, Serialize};
 
 /// What the server's owner can order.
@@ -64,7 +64,7 @@ pub enum ArbiterOrder {
     Title { text: Vec<String> },
 }
 
-impl TryFrom<ArbiterOrder> for tournaments::Order {
+impl TryFrom<ArbiterOrder> for TournamentCommand {
     type Error = ParseError;
 
     fn try_from(order: ArbiterOrder) -> Result<Self, ParseError> {

@@ -4,7 +4,10 @@ use std::{cell::RefCell, collections::HashMap};
 
 use parlor_protocol::{Game, Name, Seat};
 
-use crate::{rating::{RatedGame, Rating}, store::{Store, StoreError}};
+use crate::{
+    rating::{RatedGame, Rating},
+    store::{Store, StoreError},
+};
 
 #[derive(Default)]
 pub struct Ratings {

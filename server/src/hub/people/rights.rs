@@ -3,13 +3,20 @@
 use std::rc::Rc;
 
 use parlor_protocol::{
-    Refusal, Variant,
-    family::details::{self, Access, Coach, Voice},
+    Access, Coach, PeopleEvent, Refusal, Variant, Voice,
     permission::{self, Ability},
 };
 
-use super::{contests::{Contest, Contests}, moderation::Moderation, online::People};
-use crate::{config::{Options, Policy}, session::Session, store::{Key, Sanction}};
+use super::{
+    contests::{Contest, Contests},
+    moderation::Moderation,
+    online::People,
+};
+use crate::{
+    config::{Options, Policy},
+    session::Session,
+    store::{Key, Sanction},
+};
 
 pub struct Rights {
     has_chat: bool,
@@ -37,8 +44,10 @@ impl Rights {
 
     fn access(&self, session: &Session) -> Access {
         let (name, peer) = (session.name(), session.peer());
-        let mut access = Access::default();
-        access.role = session.role();
+        let mut access = Access {
+            role: session.role(),
+            ..Access::default()
+        };
         if !self.has_chat {
             access.voice = Voice::ChatOff;
         } else if self.moderation.applies(Sanction::Mute, name, peer) {
@@ -73,16 +82,20 @@ impl Rights {
 
     /// Tells a connection what it is allowed now.
     pub fn tell(&self, session: &Session) {
-        session.push(details::Event::Access(self.access(session)));
+        session.push(PeopleEvent::Access(self.access(session)));
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use parlor_protocol::{Occupant, Setup, family::AnyEvent};
+    use parlor_protocol::{Event, Occupant, Setup};
 
     use super::*;
-    use crate::{hub::testing::new_match, matches::Match, session::testing::{Client, name}};
+    use crate::{
+        hub::testing::new_match,
+        matches::Match,
+        session::testing::{Client, name},
+    };
 
     #[test]
     fn a_player_is_told_when_a_contest_closes_the_coach_and_when_it_opens_again() {
@@ -96,7 +109,7 @@ mod tests {
         header.seats[1] = Occupant::Person(name("bob"));
         let timed = Match::replay(header, &[], std::time::Instant::now()).unwrap();
         let told = || match &ada.events()[..] {
-            [AnyEvent::Details(details::Event::Access(access))] => access.coach.clone(),
+            [Event::People(PeopleEvent::Access(access))] => access.coach.clone(),
             other => panic!("{other:?}"),
         };
 

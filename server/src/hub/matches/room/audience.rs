@@ -1,16 +1,16 @@
 //! The connections in one match, and telling them: players first.
 
 use std::{
-    cell::{Cell, OnceCell, RefCell},
+    cell::{OnceCell, RefCell},
     rc::Rc,
     time::Duration,
 };
 
-use parlor_protocol::{Id, Name, family::Family};
+use parlor_protocol::{Id, Name};
 use smallvec::SmallVec;
 
 use super::spectators::{Crowds, Spectators};
-use crate::session::{Frame, Session};
+use crate::session::{Session, SharedEvent};
 
 pub struct Audience {
     id: Id,
@@ -18,8 +18,6 @@ pub struct Audience {
     players: RefCell<SmallVec<[Rc<Session>; 2]>>,
     /// Most matches never have any.
     spectators: OnceCell<Rc<Spectators>>,
-    /// How many of all these speak the details family.
-    want_details: Cell<usize>,
 }
 
 impl Audience {
@@ -28,7 +26,6 @@ impl Audience {
             id,
             players: RefCell::default(),
             spectators: OnceCell::new(),
-            want_details: Cell::new(0),
         }
     }
 
@@ -46,10 +43,6 @@ impl Audience {
 
     pub fn has_crowd(&self) -> bool {
         self.spectators.get().is_some_and(|all| all.is_crowd())
-    }
-
-    pub fn wants_details(&self) -> bool {
-        self.want_details.get() > 0
     }
 
     pub fn has_player(&self, name: &Name) -> bool {
@@ -100,9 +93,6 @@ impl Audience {
         if session.is_closed() || !session.matches().insert(self.id) {
             return false;
         }
-        if session.speaks(Family::Details) {
-            self.want_details.update(|count| count + 1);
-        }
         self.place(session.clone(), is_seated);
         true
     }
@@ -120,9 +110,6 @@ impl Audience {
     pub fn remove(&self, session: &Session) -> bool {
         if !session.matches().contains(self.id) {
             return false;
-        }
-        if session.speaks(Family::Details) {
-            self.want_details.update(|count| count - 1);
         }
         if self.is_player(session) {
             self.players.borrow_mut().retain(|other| !other.is(session));
@@ -149,46 +136,26 @@ impl Audience {
         }
     }
 
-    /// Hands a crowd what it is still owed, so that a frame sent to one of them directly comes after that.
+    /// Hands a crowd what it is still owed, so that an event sent to one of them directly comes after that.
     pub fn settle(&self) {
         if let Some(spectators) = self.spectators.get() {
             spectators.settle();
         }
     }
 
-    /// Pushes a frame to everyone but `except`.
-    pub fn tell(&self, frame: &Frame, except: Option<&Session>, crowds: &Crowds) {
-        let is_excepted = |session: &Session| except.is_some_and(|except| except.is(session));
+    /// Pushes an event to everyone but `except`.
+    pub fn tell(&self, event: &SharedEvent, except: Option<&Session>, crowds: &Crowds) {
         for player in self.players.borrow().iter() {
-            if !is_excepted(player) {
-                player.write_frame(frame);
+            if except.is_none_or(|except| !except.is(player)) {
+                player.push(event);
             }
         }
-        let Some(spectators) = self.spectators.get() else {
-            return;
-        };
-        if except.is_none_or(|except| self.is_player(except)) {
-            spectators.tell_all(frame, crowds);
-        } else {
-            spectators.tell(frame, |session| !is_excepted(session));
-        }
+        self.tell_spectators(event, except, crowds);
     }
 
-    pub fn tell_spectators(&self, frame: &Frame, except: &Session) {
+    pub fn tell_spectators(&self, event: &SharedEvent, except: Option<&Session>, crowds: &Crowds) {
         if let Some(spectators) = self.spectators.get() {
-            spectators.tell(frame, |session| !session.is(except));
-        }
-    }
-
-    /// Pushes a frame to those who speak its family.
-    pub fn tell_speakers(&self, family: Family, frame: &Frame) {
-        for player in self.players.borrow().iter() {
-            if player.speaks(family) {
-                player.push_frame(frame);
-            }
-        }
-        if let Some(spectators) = self.spectators.get() {
-            spectators.tell(frame, |session| session.speaks(family));
+            spectators.tell(event, except.filter(|it| !self.is_player(it)), crowds);
         }
     }
 }
@@ -210,11 +177,10 @@ mod tests {
         audience.regroup(|who| *who != name("bob"));
         assert!(audience.has_player(&name("cy")) && !audience.has_player(&name("bob")));
 
-        let frame = Frame::from(&Event::Done);
-        audience.tell(&frame, Some(&all[1]), &Crowds::default());
+        audience.tell(&Event::Done.into(), Some(&all[1]), &Crowds::default());
         assert_eq!(all.each_ref().map(|it| it.events().len()), [1, 0, 1]);
 
         assert!(all.iter().all(|client| audience.remove(client)));
-        assert!(audience.is_empty() && !audience.wants_details());
+        assert!(audience.is_empty());
     }
 }

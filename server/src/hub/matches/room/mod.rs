@@ -1,10 +1,15 @@
-//! One match in memory: its state, who is in it, and telling them.
+//! One match in memory. `state` holds it, `presence` follows who is in it, and `publish` tells them.
 
 mod audience;
 mod held_chat;
-mod live;
-mod profiles;
+mod job;
+mod player_info;
+mod presence;
+mod publish;
 mod spectators;
+mod state;
+#[cfg(test)]
+mod tests;
 
-pub use live::{Context, Room};
 pub use spectators::Crowds;
+pub use state::{Context, Room};

@@ -5,22 +5,25 @@ use std::{
     time::Duration,
 };
 
-use parlor_protocol::{Name, Seat, family::details::Details, millis};
+use parlor_protocol::{Name, Seat, millis};
 
-use crate::{hub::people::{Adjustment, Ratings}, matches::Match};
+use crate::{
+    hub::people::{Adjustment, Ratings},
+    matches::Match,
+};
 
 /// A round trip that changes by less than this, or by less than a quarter, is shown as it was.
 const NOTICEABLE_MS: u32 = 60;
 
 #[derive(Default)]
-pub struct Profiles {
+pub struct PlayerInfo {
     /// Each is kept while its player is offline.
     ratings: RefCell<[Option<(Name, i32)>; 2]>,
     adjustment: Cell<Option<Adjustment>>,
     round_trips_ms: Cell<[Option<u32>; 2]>,
 }
 
-impl Profiles {
+impl PlayerInfo {
     pub fn note_ratings(&self, state: &Match, known: &Ratings) {
         let game = state.header().info.variant.game();
         let mut ratings = self.ratings.borrow_mut();
@@ -52,14 +55,24 @@ impl Profiles {
         is_noticeable
     }
 
-    pub fn describe(&self, details: &mut Details) {
-        let (adjustment, ratings) = (self.adjustment.get(), self.ratings.borrow());
-        details.ratings = match adjustment {
+    /// Those before the game, once it has changed them.
+    pub fn ratings(&self) -> [Option<i32>; 2] {
+        match self.adjustment.get() {
             Some(adjustment) => adjustment.before.map(Some),
-            None => ratings.each_ref().map(|it| Some(it.as_ref()?.1)),
-        };
-        details.rating_changes = adjustment.map(|adjustment| adjustment.changes);
-        details.round_trips_ms = self.round_trips_ms.get();
+            None => self
+                .ratings
+                .borrow()
+                .each_ref()
+                .map(|it| Some(it.as_ref()?.1)),
+        }
+    }
+
+    pub fn rating_changes(&self) -> Option<[i32; 2]> {
+        self.adjustment.get().map(|adjustment| adjustment.changes)
+    }
+
+    pub fn round_trips_ms(&self) -> [Option<u32>; 2] {
+        self.round_trips_ms.get()
     }
 }
 
@@ -69,12 +82,10 @@ mod tests {
 
     #[test]
     fn a_round_trip_that_only_wavers_is_not_told_again() {
-        let profiles = Profiles::default();
+        let info = PlayerInfo::default();
         let shown = [3, 40, 400, 450, 520].map(|ms| {
-            let is_news = profiles.note_round_trips([Some(Duration::from_millis(ms)), None]);
-            let mut details = Details::default();
-            profiles.describe(&mut details);
-            (is_news, details.round_trips_ms[0].unwrap())
+            let is_news = info.note_round_trips([Some(Duration::from_millis(ms)), None]);
+            (is_news, info.round_trips_ms()[0].unwrap())
         });
         assert_eq!(
             shown,

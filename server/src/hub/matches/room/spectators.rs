@@ -9,19 +9,19 @@ use std::{
 use parlor_protocol::Id;
 use tokio::{sync::Notify, task::yield_now};
 
-use crate::session::Session;
+use crate::session::{Session, SharedEvent};
 
 /// More spectators than this are a crowd. It is also how many of them are written to between two looks
 /// at the network, so a player's move waits for no more writes than that.
 const CROWD: usize = 8;
-/// A crowd's backlog is handed out at once when it grows to this many bytes.
-const MOST_BACKLOG: usize = 16 * 1024;
+/// A crowd's backlog is handed out at once when it grows to this many events.
+const MOST_BACKLOG: usize = 128;
 
 pub struct Spectators {
     id: Id,
     sessions: RefCell<Vec<Rc<Session>>>,
-    /// Frames that the players have and a crowd is still to get.
-    backlog: RefCell<Vec<u8>>,
+    /// Events that the players have and a crowd is still to get.
+    backlog: RefCell<Vec<SharedEvent>>,
     /// Whether it is in the queue of [`Crowds`].
     queued: Cell<bool>,
 }
@@ -65,36 +65,37 @@ impl Spectators {
         sessions.extract_if(.., |session| test(session)).collect()
     }
 
-    /// Queues frames for those who pass the test, after any that they are still owed.
-    pub fn tell(&self, frames: &[u8], test: impl Fn(&Session) -> bool) {
-        let backlog = self.backlog.take();
-        if backlog.is_empty() && frames.is_empty() {
-            return;
-        }
-        for session in self.sessions.borrow().iter() {
-            session.queue_watched(self.id, &backlog);
-            if test(session) {
-                session.queue_watched(self.id, frames);
+    /// Tells all but `except`, though a crowd is written to only when the players' moves allow.
+    pub fn tell(self: &Rc<Self>, event: &SharedEvent, except: Option<&Session>, crowds: &Crowds) {
+        let is_crowd = self.is_crowd();
+        if is_crowd && except.is_none() && self.backlog.borrow().len() < MOST_BACKLOG {
+            self.backlog.borrow_mut().push(event.clone());
+        } else {
+            self.settle();
+            let sessions = self.sessions.borrow();
+            for session in sessions
+                .iter()
+                .filter(|it| except.is_none_or(|except| !except.is(it)))
+            {
+                session.queue_watched(self.id, event);
+                if !is_crowd {
+                    session.flush();
+                }
             }
-            session.flush_soon();
         }
-    }
-
-    /// Queues frames for all, though a crowd gets them only when the players' moves allow.
-    pub fn tell_all(self: &Rc<Self>, frames: &[u8], crowds: &Crowds) {
-        if !self.is_crowd() || self.backlog.borrow().len() >= MOST_BACKLOG {
-            return self.tell(frames, |_| true);
-        }
-        self.backlog.borrow_mut().extend_from_slice(frames);
-        if !self.queued.replace(true) {
+        if is_crowd && !self.queued.replace(true) {
             crowds.queue.borrow_mut().push_back(self.clone());
             crowds.waiting.notify_one();
         }
     }
 
-    /// Hands out the backlog.
+    /// Queues the backlog for each of them. [`Crowds`] has it written.
     pub fn settle(&self) {
-        self.tell(&[], |_| true);
+        for event in self.backlog.take() {
+            for session in self.sessions.borrow().iter() {
+                session.queue_watched(self.id, &event);
+            }
+        }
     }
 }
 
@@ -115,11 +116,8 @@ impl Crowds {
             };
             yield_now().await;
             crowd.queued.set(false);
-            let backlog = crowd.backlog.take();
+            crowd.settle();
             let sessions = crowd.sessions.borrow().clone();
-            for session in &sessions {
-                session.queue_watched(crowd.id, &backlog);
-            }
             for few in sessions.chunks(CROWD) {
                 few.iter().for_each(|session| session.flush());
                 yield_now().await;
@@ -133,20 +131,20 @@ mod tests {
     use parlor_protocol::Event;
 
     use super::*;
-    use crate::session::{Frame, testing::Client};
+    use crate::session::testing::Client;
 
     #[test]
-    fn a_crowd_waits_for_its_frames_and_a_newcomer_gets_none_from_before_they_came() {
+    fn a_crowd_waits_for_its_events_and_a_newcomer_gets_none_from_before_they_came() {
         let crowds = Crowds::default();
         let spectators = Rc::new(Spectators::new(Id::from_number(1, 4)));
         let early: Vec<Client> = (0..=CROWD).map(|_| Client::remote("ada")).collect();
         early.iter().for_each(|it| spectators.add(Rc::clone(it)));
-        spectators.tell_all(&Frame::from(&Event::Done), &crowds);
+        spectators.tell(&Event::Done.into(), None, &crowds);
         assert_eq!(early[0].events(), []);
 
         let late = Client::remote("bob");
         spectators.add(Rc::clone(&late));
-        assert_eq!(early[0].events(), [Event::Done.into()]);
+        assert_eq!(early[0].events(), [Event::Done]);
         assert_eq!(late.events(), []);
     }
 }

@@ -1,0 +1,29 @@
+//! The matches in memory. [`Runner`] takes each change through commit, apply and publish, and the other parts
+//! answer requests with its help.
+
+mod attendance;
+mod chat;
+mod coach;
+mod commands;
+mod computer;
+mod daily;
+mod draft;
+mod effects;
+mod matchmaking;
+mod quotas;
+mod room;
+mod rooms;
+mod runner;
+pub mod watchdog;
+
+pub use attendance::Attendance;
+pub use chat::Chat;
+pub use coach::Coach;
+pub use commands::Commands;
+pub use daily::Tries;
+pub use draft::Draft;
+pub use matchmaking::Matchmaking;
+pub use quotas::Quotas;
+pub use room::{Context, Crowds, Room};
+pub use rooms::Rooms;
+pub use runner::Runner;

@@ -1,0 +1,152 @@
+use std::{
+    cell::{Cell, Ref, RefCell},
+    rc::Rc,
+    time::{Duration, Instant},
+};
+
+use parlor_games::Illegal;
+use parlor_protocol::{Id, Name, Offer};
+use tokio::sync::{Mutex, MutexGuard, Notify};
+
+use super::{
+    audience::Audience, held_chat::HeldChat, job::Job, player_info::PlayerInfo, publish::Told,
+    spectators::Crowds,
+};
+use crate::{
+    hub::{people::Ratings, time::GameTime},
+    matches::{Entry, Match, Referee},
+    store::Key,
+};
+
+/// What all rooms share.
+pub struct Context {
+    pub time: Rc<GameTime>,
+    pub ratings: Rc<Ratings>,
+    /// How long a player may be away before the other can claim the win.
+    pub patience: Duration,
+    pub crowds: Crowds,
+}
+
+/// A match in memory, with those who are in it.
+pub struct Room {
+    key: Key,
+    id: Id,
+    pub(super) context: Rc<Context>,
+    pub(super) state: RefCell<Match>,
+    lock: Mutex<()>,
+    job: Job,
+    pub(super) audience: Audience,
+    held_chat: HeldChat,
+    pub(super) players: PlayerInfo,
+    pub(super) told: Told,
+    last_used: Cell<Instant>,
+    at_end: RefCell<Option<Rc<Notify>>>,
+}
+
+impl Room {
+    /// The clock on turn starts now.
+    pub fn new(key: Key, mut state: Match, context: Rc<Context>) -> Self {
+        let (id, now) = (state.id(), context.time.now());
+        state.restart_clock(now);
+        let room = Self {
+            key,
+            id,
+            context,
+            state: RefCell::new(state),
+            lock: Mutex::new(()),
+            job: Job::default(),
+            audience: Audience::new(id),
+            held_chat: HeldChat::default(),
+            players: PlayerInfo::default(),
+            told: Told::new(now),
+            last_used: Cell::new(now),
+            at_end: RefCell::default(),
+        };
+        room.note_presence();
+        room
+    }
+
+    pub fn key(&self) -> Key {
+        self.key
+    }
+
+    pub fn id(&self) -> Id {
+        self.id
+    }
+
+    pub fn state(&self) -> Ref<'_, Match> {
+        self.state.borrow()
+    }
+
+    /// Asks the referee about the match as it is now.
+    pub fn judge<T>(&self, ask: impl FnOnce(Referee<'_>) -> T) -> T {
+        self.judge_at(self.context.time.now(), ask)
+    }
+
+    pub fn judge_at<T>(&self, now: Instant, ask: impl FnOnce(Referee<'_>) -> T) -> T {
+        ask(Referee {
+            state: &self.state(),
+            now,
+            patience: self.context.patience,
+        })
+    }
+
+    pub fn job(&self) -> &Job {
+        &self.job
+    }
+
+    pub fn audience(&self) -> &Audience {
+        &self.audience
+    }
+
+    pub fn held_chat(&self) -> &HeldChat {
+        &self.held_chat
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.state().result().is_some()
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.state().is_paused()
+    }
+
+    pub fn last_used(&self) -> Instant {
+        self.last_used.get()
+    }
+
+    pub fn touch(&self, now: Instant) {
+        self.last_used.set(now);
+    }
+
+    /// To be held from deciding a change until it is published, so that a match commits one change at a time.
+    pub async fn lock(&self) -> MutexGuard<'_, ()> {
+        self.lock.lock().await
+    }
+
+    /// Makes a change that has been committed.
+    pub fn apply(&self, entry: &Entry, now: Instant) -> Result<(), Illegal> {
+        self.state.borrow_mut().apply(entry, now)?;
+        self.job.note_change();
+        if self.is_finished()
+            && let Some(waiter) = self.at_end.take()
+        {
+            waiter.notify_one();
+        }
+        Ok(())
+    }
+
+    pub fn set_offer(&self, offer: Option<Offer>) {
+        self.state.borrow_mut().set_offer(offer);
+    }
+
+    /// Counts an offer or a change of seat against this person's allowance.
+    pub fn count_request(&self, who: &Name) {
+        self.state.borrow_mut().count_request(who);
+    }
+
+    /// Has `waiter` notified when the match ends.
+    pub fn notify_at_end(&self, waiter: Rc<Notify>) {
+        self.at_end.replace(Some(waiter));
+    }
+}

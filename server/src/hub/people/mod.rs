@@ -1,0 +1,24 @@
+//! People: who gets in, who is online, what each is allowed, their ratings, and the owner's orders about them.
+
+mod admin;
+mod admission;
+mod contests;
+mod devices;
+mod guesses;
+mod moderation;
+mod online;
+mod order;
+mod profiles;
+mod ratings;
+mod rights;
+
+pub use admin::Admin;
+pub use admission::Gate;
+pub use contests::Contest;
+pub use devices::Devices;
+pub use moderation::Moderation;
+pub use online::People;
+pub use order::Order;
+pub use profiles::Profiles;
+pub use ratings::{Adjustment, Ratings};
+pub use rights::Rights;
