@@ -182,7 +182,7 @@ fn the_engine_counts_analyses_and_plays_an_outside_program() {
 }
 
 #[test]
-#[ignore = "needs the archive that .ci/release builds; .ci/run runs it"]
+#[ignore = "needs the archive that .ci/release builds; .ci/full runs it"]
 fn the_release_archive_plays_a_game_outside_the_checkout() {
     let (archive, folder) = (
         std::env::var("PARLOR_ARCHIVE").unwrap(),

@@ -337,7 +337,7 @@ fn a_host_who_moves_to_a_server_keeps_their_name_as_the_docs_say() {
 
 #[test]
 #[cfg(target_os = "linux")]
-#[ignore = "needs strace, which .ci/run installs"]
+#[ignore = "needs strace, which .ci/full installs"]
 fn a_new_secret_is_on_disk_with_its_folder_before_the_server_hears_it() {
     let (server, ada) = (Server::start(&[]), User::new("ada"));
     let home = ada.home.path().canonicalize().unwrap();

@@ -136,7 +136,7 @@ fn far_link(host: &mut Running) -> String {
 }
 
 #[test]
-#[ignore = "needs miniupnpd and nft, which .ci/run installs"]
+#[ignore = "needs miniupnpd and nft, which .ci/full installs"]
 fn a_friend_comes_through_the_router_by_each_protocol_and_the_port_is_given_back() {
     // A router that knows only NAT-PMP drops whatever has PCP's version.
     let no_pcp = "nft add rule inet filter input udp dport 5351 @th,64,8 2 drop";
@@ -161,7 +161,7 @@ fn a_friend_comes_through_the_router_by_each_protocol_and_the_port_is_given_back
 }
 
 #[test]
-#[ignore = "needs miniupnpd and nft, which .ci/run installs"]
+#[ignore = "needs miniupnpd and nft, which .ci/full installs"]
 fn the_router_is_asked_only_on_request_and_then_again_before_the_lease_ends() {
     let Some(world) = World::new(ADAS_NETWORK) else {
         return;
@@ -192,7 +192,7 @@ fn the_router_is_asked_only_on_request_and_then_again_before_the_lease_ends() {
 }
 
 #[test]
-#[ignore = "needs miniupnpd and nft, which .ci/run installs"]
+#[ignore = "needs miniupnpd and nft, which .ci/full installs"]
 fn a_router_that_cannot_help_is_explained_with_what_to_do() {
     let denying = format!("{UPNP}\ndeny 0-65535 0.0.0.0/0 0-65535");
     for (outside, settings, cause) in [
@@ -217,7 +217,7 @@ fn a_router_that_cannot_help_is_explained_with_what_to_do() {
 }
 
 #[test]
-#[ignore = "needs bore, nft and curl, which .ci/run installs"]
+#[ignore = "needs bore, nft and curl, which .ci/full installs"]
 fn friends_come_through_a_tunnel_as_strangers_who_are_limited_and_banned_one_by_one() {
     let Some(world) = World::new(ADAS_NETWORK) else {
         return;
@@ -257,7 +257,7 @@ fn friends_come_through_a_tunnel_as_strangers_who_are_limited_and_banned_one_by_
 }
 
 #[test]
-#[ignore = "needs bore and nft, which .ci/run installs"]
+#[ignore = "needs bore and nft, which .ci/full installs"]
 fn a_link_and_a_game_outlive_a_restart_of_the_tunnel_and_of_the_host() {
     let Some(world) = World::new(ADAS_NETWORK) else {
         return;
@@ -292,7 +292,7 @@ fn a_link_and_a_game_outlive_a_restart_of_the_tunnel_and_of_the_host() {
 }
 
 #[test]
-#[ignore = "needs bore and nft, which .ci/run installs"]
+#[ignore = "needs bore and nft, which .ci/full installs"]
 fn a_tunnel_that_does_not_open_says_why_and_one_with_few_ports_is_used() {
     let Some(world) = World::new(ADAS_NETWORK) else {
         return;
