@@ -23,7 +23,7 @@ pub fn create_folder(path: &Path) -> io::Result<()> {
 
 /// Puts the names in a folder on disk, so that a file which was made, renamed or deleted there stays so through a
 /// power cut. Where a folder cannot be opened or synced, as on Windows and some shared folders, this does nothing.
-pub(crate) fn sync_folder(path: &Path) -> io::Result<()> {
+pub fn sync_folder(path: &Path) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
     match File::open(path).and_then(|folder| folder.sync_all()) {
         Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
