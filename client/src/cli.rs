@@ -1,16 +1,32 @@
-//! The first release's command line, for programs that embed the client and hand it to [`run`](crate::run).
-//! These types are frozen: later commands and flags come through [`run_command_line`](crate::run_command_line).
+//! The `parlor` command line.
 
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, builder::FalseyValueParser};
-use parlor_protocol::{Address, Clock, Fingerprint, Game, Id, Who, onitama::Size};
+use parlor_protocol::{Clock, Fingerprint, Game, Id, Invitation, Who, onitama::Size};
 
-use crate::embedded::Flags;
+use crate::{
+    embedded::{Admin, Hosting},
+    export,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  parlor                                  the menu
+  parlor play onitama --p2 easy           against the computer
+  parlor host                             let friends on your network join
+  parlor host --internet                  and friends far away, by a link
+  parlor join                             find a host, and enter its lobby
+  parlor join \"LINK\"                      follow a friend's link
+  parlor watch 192.168.1.20 k7qm          watch a match
+  parlor export 192.168.1.20 k7qm > game.txt
+  parlor replay game.txt
+
+PARLOR_HOME is the folder for your identity, settings and saved games.";
 
 /// Play Morris, Onitama and Save the Tribe: alone, at one keyboard, or across a network.
 #[derive(Parser)]
-#[command(name = "parlor", version)]
+#[command(name = "parlor", version, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -52,27 +68,41 @@ pub enum Command {
     /// Start a game, here or on a server
     Play(Play),
     /// Run a server for the LAN, and play on it
-    Host(Flags),
+    Host(Hosting),
+    /// Give an order to the running parlor host
+    Admin(Admin),
     /// Enter a server's lobby, or one match
     Join(Place),
     /// Spectate
     Watch(Place),
     /// Speak JSON lines on standard input and output, for bots
-    Pipe { address: Address },
-    /// Print a match as text
-    Export {
-        address: Address,
-        #[arg(value_name = "MATCH")]
-        id: Id,
+    Pipe {
+        /// An address or a link
+        address: Invitation,
+        /// When the connection drops, make it again and resume
+        #[arg(long)]
+        reconnect: bool,
     },
-    /// Open an exported game, with no server
+    /// Print a match as text, or a tournament's games or crosstable
+    Export {
+        /// An address or a link
+        address: Invitation,
+        /// [default: the link's]
+        #[arg(value_name = "MATCH|TOURNAMENT")]
+        id: Option<Id>,
+        #[command(flatten)]
+        form: export::Form,
+    },
+    /// Open a file of games, Parlor's or another program's, with no server
     Replay { file: PathBuf },
     /// Move your names to another machine
     #[command(subcommand)]
     Identity(IdentityCommand),
+    /// Use a name of yours from another device, with the code that it gave you
+    AddDevice { address: Invitation, code: String },
     /// Accept a server's new certificate
     Trust {
-        address: Address,
+        address: Invitation,
         fingerprint: Fingerprint,
     },
     /// Print shell completions
@@ -81,9 +111,9 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Place {
-    /// host, host:port or an IPv6 address [default: choose from those found]
-    pub address: Option<Address>,
-    /// A match's id, such as k7qm [default: the lobby]
+    /// A link, host, host:port or an IPv6 address [default: choose from those found]
+    pub address: Option<Invitation>,
+    /// A match's or a tournament's id, such as k7qm [default: the lobby]
     #[arg(value_name = "MATCH")]
     pub id: Option<Id>,
 }
@@ -112,7 +142,7 @@ pub struct Play {
     pub p2: Option<Who>,
     /// Play on this server
     #[arg(long, value_name = "ADDR")]
-    pub server: Option<Address>,
+    pub server: Option<Invitation>,
     /// Minutes plus seconds a turn, such as 5+3
     #[arg(long)]
     pub clock: Option<Clock>,

@@ -4,10 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use parlor_server::{Config, Options, Policy, Storage};
-pub use parlor_server::{
-    Flags, Progress, Reach, Server, Way, cli::Admin, home, login_name, private, sha256,
-    stop_requested,
-};
+pub use parlor_server::{Flags, Progress, Reach, Server, Way, cli::Admin, stop_requested};
+use parlor_system::home;
 
 /// The name of the data folder of `parlor host`.
 pub const HOST_FOLDER: &str = "host";
@@ -19,13 +17,6 @@ pub struct Hosting {
     pub flags: Flags,
     #[command(flatten)]
     pub options: Options,
-}
-
-impl From<Flags> for Hosting {
-    fn from(flags: Flags) -> Self {
-        let options = Options::default();
-        Self { flags, options }
-    }
 }
 
 fn offline(storage: Storage, cache: Option<PathBuf>) -> Result<Server> {

@@ -3,16 +3,12 @@
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use parlor_json::TournamentFile;
-use parlor_protocol::{
-    Code, Event, Id, Refusal, Request,
-    family::{AnyEvent, AnyRequest, tournaments},
-    wire::Delivery,
-};
+use parlor_protocol::{Code, Event, Id, MatchEvent, MatchRequest, Refusal, Request, TournamentRequest};
 
-use crate::{net::Connection, record};
+use crate::net::{Connection, NetError};
 
 /// What is written, if not the usual.
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct Form {
     /// Write a match's moves as players do: 1. d6 f4
     #[arg(long, conflicts_with_all = ["csv", "round"])]
@@ -26,13 +22,13 @@ pub struct Form {
 }
 
 pub async fn text(connection: &mut Connection, id: Id, form: Form) -> Result<String> {
-    let games = tournaments::Request::Games(id, form.round);
+    let games = TournamentRequest::Games(id, form.round);
     let reply = if form.csv {
-        ask(connection, tournaments::Request::Crosstable(id)).await??
+        ask(connection, TournamentRequest::Crosstable(id)).await??
     } else if form.round.is_some() {
         ask(connection, games).await??
     } else {
-        match ask(connection, Request::Export(id)).await? {
+        match ask(connection, Request::Match(id, MatchRequest::Export)).await? {
             Err(no_match) if no_match.code == Code::NoSuchMatch && !form.list => {
                 let is_no_tournament =
                     |it: &Refusal| matches!(it.code, Code::NotFound | Code::NotAllowed);
@@ -48,15 +44,15 @@ pub async fn text(connection: &mut Connection, id: Id, form: Form) -> Result<Str
             reply => reply?,
         }
     };
-    if let AnyEvent::Core(Event::Record(game)) = &reply {
+    if let Event::Match(MatchEvent::Record(game)) = &reply {
         return match form.list {
             true => {
                 parlor_json::record::write_list(game).context("Save the Tribe has no list form")
             }
-            false => Ok(record::write(game)),
+            false => Ok(parlor_json::record::write(game)),
         };
     }
-    let AnyEvent::Tournaments(event) = &reply else {
+    let Event::Tournament(event) = &reply else {
         bail!("the server sent no game");
     };
     let file = TournamentFile::of(event).context("the server sent no tournament")?;
@@ -65,14 +61,10 @@ pub async fn text(connection: &mut Connection, id: Id, form: Form) -> Result<Str
 
 async fn ask(
     connection: &mut Connection,
-    request: impl Into<AnyRequest>,
-) -> Result<Result<AnyEvent, Refusal>> {
-    connection.send_any(&request.into());
-    loop {
-        match connection.next_any().await? {
-            (Delivery::Push, _) => {}
-            (Delivery::Reply, AnyEvent::Core(Event::Error(refusal))) => return Ok(Err(refusal)),
-            (Delivery::Reply, event) => return Ok(Ok(event)),
-        }
+    request: impl Into<Request>,
+) -> Result<Result<Event, Refusal>> {
+    match connection.ask(&request.into()).await {
+        Err(NetError::Refused(refusal)) => Ok(Err(refusal)),
+        reply => Ok(Ok(reply?)),
     }
 }

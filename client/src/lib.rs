@@ -3,8 +3,7 @@
 //! It knows no rules. It draws the view that a server pushes, and offers the legal actions that came with
 //! it; a game on this machine is played on a server inside the process.
 
-mod arguments;
-pub mod cli;
+mod cli;
 mod embedded;
 mod export;
 pub mod home;
@@ -15,11 +14,11 @@ pub mod net;
 mod pipe;
 mod plain;
 mod qr;
-pub mod record;
+mod record;
 mod run;
 mod signals;
 mod text_file;
 mod tui;
 mod words;
 
-pub use run::{run, run_command_line};
+pub use run::run;

@@ -4,7 +4,7 @@ use std::{
 };
 
 fn main() -> ExitCode {
-    let Err(error) = parlor::run_command_line() else {
+    let Err(error) = parlor::run() else {
         return ExitCode::SUCCESS;
     };
     if let Some(usage) = error.downcast_ref::<clap::Error>() {

@@ -11,10 +11,9 @@ use parlor_protocol::{Code, Game, Id, Invitation, Landing, Setup, Variant, onita
 use tokio::task::spawn_blocking;
 
 use crate::{
-    arguments::{Arguments, Command, Place, Play},
-    cli::{Cli, IdentityCommand, Options},
+    cli::{Cli, Command, IdentityCommand, Options, Place, Play},
     embedded, export,
-    home::{Document, Home, Identity, Settings},
+    home::{Document, Home, Identity},
     launch::{Launch, Start},
     net::{Destination, NetError, Remote},
     pipe, plain, signals, text_file, tui,
@@ -22,14 +21,14 @@ use crate::{
 
 /// Wrong usage that clap cannot see by itself. It ends the program as clap's own errors do.
 fn usage(message: impl std::fmt::Display) -> anyhow::Error {
-    Arguments::command()
+    Cli::command()
         .error(ErrorKind::InvalidValue, message)
         .into()
 }
 
 fn launch(options: Options) -> Result<Launch> {
     let home = Home::find()?;
-    let mut settings: Settings = home.read()?;
+    let mut settings = home.settings()?;
     settings.bell &= !options.no_bell;
     let is_named = options.name.is_some() || settings.name.is_some();
     let name = options
@@ -53,13 +52,7 @@ fn remote(link: Invitation, tls: bool) -> Destination {
     Remote::invited(link, tls).into()
 }
 
-fn game(
-    Play {
-        flags: play,
-        server,
-    }: Play,
-    tls: bool,
-) -> Result<Start> {
+fn game(play: Play, tls: bool) -> Result<Start> {
     let variant = Variant::parse(play.game, play.variant.as_deref()).map_err(usage)?;
     if play.game.seats() == 1 && play.p2.is_some() {
         let title = play.game.title();
@@ -93,7 +86,7 @@ fn game(
     Ok(Start::Play {
         setup,
         seats: [play.p1, play.p2],
-        server: server.map(|link| remote(link, tls)),
+        server: play.server.map(|link| remote(link, tls)),
     })
 }
 
@@ -115,7 +108,7 @@ async fn export(
 ) -> Result<()> {
     let linked = match link.landing {
         Landing::Match(id) | Landing::Tournament(id) => Some(id),
-        Landing::Lobby | _ => None,
+        Landing::Lobby => None,
     };
     let id = id
         .or(linked)
@@ -145,7 +138,7 @@ fn export_identity(home: &Home, file: Option<PathBuf>) -> Result<()> {
     let Some(path) = file else {
         return Ok(io::stdout().write_all(text.as_bytes())?);
     };
-    embedded::private::create_file(&path)
+    parlor_system::private::create_file(&path)
         .and_then(|mut file| file.write_all(text.as_bytes()))
         .with_context(|| format!("cannot write {}; choose a new file's name", path.display()))
 }
@@ -159,7 +152,7 @@ async fn import_identity(home: &Home, file: Option<PathBuf>) -> Result<()> {
     Ok(writeln!(io::stdout(), "Names imported: {names}")?)
 }
 
-async fn dispatch(Arguments { command, options }: Arguments) -> Result<()> {
+async fn dispatch(Cli { command, options }: Cli) -> Result<()> {
     let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
     let full_screen =
         !options.plain && !is_dumb && io::stdin().is_terminal() && io::stdout().is_terminal();
@@ -210,7 +203,7 @@ async fn dispatch(Arguments { command, options }: Arguments) -> Result<()> {
         Some(Command::Completions { shell }) => {
             clap_complete::generate(
                 shell,
-                &mut Arguments::command(),
+                &mut Cli::command(),
                 "parlor",
                 &mut io::stdout(),
             );
@@ -224,25 +217,17 @@ async fn dispatch(Arguments { command, options }: Arguments) -> Result<()> {
     }
 }
 
-/// Does what this process's arguments say.
-pub fn run_command_line() -> Result<()> {
-    execute(Arguments::parse())
-}
-
-/// Does what a command line of the first release says.
-pub fn run(cli: Cli) -> Result<()> {
-    execute(cli.into())
-}
-
-/// A signal drops the work in hand, which restores the terminal and stops an embedded server.
-fn execute(arguments: Arguments) -> Result<()> {
+/// Does what this process's arguments say. A signal drops the work in hand, which restores the terminal and stops
+/// an embedded server.
+pub fn run() -> Result<()> {
+    let cli = Cli::parse();
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
     let outcome = runtime.block_on(async {
         let stop = signals::stop_requested()?;
         tokio::select! {
-            outcome = dispatch(arguments) => outcome,
+            outcome = dispatch(cli) => outcome,
             () = stop => Ok(()),
         }
     });

@@ -3,17 +3,16 @@
 mod identity;
 mod settings;
 
-use std::{io, path::PathBuf};
+use std::{io, path::{Path, PathBuf}};
 
 use anyhow::{Context, Result, ensure};
 pub use identity::{Identity, Scope};
+use parlor_system::private;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
-pub use settings::{Recent, Settings};
+pub use settings::{Preferences, Recent, Settings, Shade};
 
-use crate::{embedded, text_file};
-
-const MOST_BYTES: u64 = 4 << 20;
+use crate::text_file;
 
 pub trait Document: Serialize + DeserializeOwned + Default + Clone + PartialEq {
     const FILE: &str;
@@ -51,9 +50,32 @@ pub struct Home(pub PathBuf);
 
 impl Home {
     pub fn find() -> Result<Self> {
-        embedded::home()
+        parlor_system::home()
             .map(Self)
             .context("there is no home folder; set PARLOR_HOME")
+    }
+
+    /// The settings, after moving an earlier release's `screen.json` into them. In a folder that cannot be written,
+    /// both files stay as they are.
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings: Settings = self.read()?;
+        let earlier = self.0.join(Preferences::FILE);
+        if !earlier.exists() {
+            return Ok(settings);
+        }
+        let moved = self.locked(|| {
+            // Another window may have come first.
+            if earlier.exists() {
+                let screen = self.read()?;
+                self.write(&Settings { screen, ..self.read()? })?;
+                std::fs::remove_file(&earlier)?;
+            }
+            self.read()
+        });
+        moved.or_else(|_| {
+            settings.screen = self.read()?;
+            Ok(settings)
+        })
     }
 
     /// A missing file is an empty one. A damaged one is an error, and is never written over.
@@ -70,32 +92,41 @@ impl Home {
 
     /// Changes a file under a lock and replaces it in one step, so that two windows lose nothing of each other's.
     pub fn edit<D: Document, T>(&self, change: impl FnOnce(&mut D) -> T) -> Result<T> {
-        let path = self.0.join(D::FILE);
-        let unwritable = || {
-            format!(
-                "cannot write {}; check the folder, or set PARLOR_HOME",
-                path.display()
-            )
-        };
-        embedded::private::create_folder(&self.0).with_context(unwritable)?;
-        let lock = embedded::private::open_lock(&self.0.join("files.lock"));
-        let _lock = lock
-            .and_then(|lock| lock.lock().map(|()| lock))
-            .with_context(unwritable)?;
-        let before: D = self.read()?;
-        let mut after = before.clone();
-        let answer = change(&mut after);
-        if after != before {
-            let text = after.print()?;
-            ensure!(
-                text.len() as u64 <= MOST_BYTES,
-                "{} would grow past its limit of 4 MiB, so it is left as it was",
-                path.display()
-            );
-            embedded::private::write(&path, text.as_bytes()).with_context(unwritable)?;
-        }
-        Ok(answer)
+        self.locked(|| {
+            let before: D = self.read()?;
+            let mut after = before.clone();
+            let answer = change(&mut after);
+            if after != before {
+                self.write(&after)?;
+            }
+            Ok(answer)
+        })
     }
+
+    fn locked<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let lock = || {
+            private::create_folder(&self.0)?;
+            let lock = private::open_lock(&self.0.join("files.lock"))?;
+            lock.lock().map(|()| lock)
+        };
+        let _lock = lock().with_context(|| unwritable(&self.0))?;
+        work()
+    }
+
+    fn write<D: Document>(&self, document: &D) -> Result<()> {
+        let (path, text) = (self.0.join(D::FILE), document.print()?);
+        ensure!(
+            text.len() as u64 <= text_file::MOST_BYTES,
+            "{} would grow past its limit of 4 MiB, so it is left as it was",
+            path.display()
+        );
+        private::write(&path, text.as_bytes()).with_context(|| unwritable(&path))
+    }
+}
+
+fn unwritable(path: &Path) -> String {
+    let path = path.display();
+    format!("cannot write {path}; check the folder, or set PARLOR_HOME")
 }
 
 #[cfg(test)]
@@ -132,7 +163,7 @@ mod tests {
         );
         for (text, cause) in [
             ("{\"version\": 1, \"na", "EOF"),
-            ("{\"version\": 2}", "newer Parlor"),
+            ("{\"version\": 3}", "newer Parlor"),
         ] {
             std::fs::write(&path, text).unwrap();
             let error = home

@@ -2,7 +2,6 @@ use parlor_protocol::{Address, Name};
 use serde::{Deserialize, Serialize};
 
 use super::Document;
-use crate::embedded;
 
 const MOST_RECENT: usize = 8;
 
@@ -12,6 +11,42 @@ pub struct Recent {
     pub tls: bool,
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shade {
+    /// As the terminal's background is.
+    #[default]
+    Auto,
+    Dark,
+    Light,
+}
+
+/// How the user wants the full screen to look.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    pub shade: Shade,
+    pub colour_blind: bool,
+    /// Moves are animated.
+    pub motion: bool,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            shade: Shade::Auto,
+            colour_blind: false,
+            motion: true,
+        }
+    }
+}
+
+/// Where they were kept before version 2 of the settings.
+impl Document for Preferences {
+    const FILE: &str = "screen.json";
+    const VERSION: u64 = 1;
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
@@ -19,6 +54,7 @@ pub struct Settings {
     pub bell: bool,
     /// The servers used before, the latest first.
     pub recent: Vec<Recent>,
+    pub screen: Preferences,
 }
 
 impl Default for Settings {
@@ -27,19 +63,20 @@ impl Default for Settings {
             name: None,
             bell: true,
             recent: Vec::new(),
+            screen: Preferences::default(),
         }
     }
 }
 
 impl Document for Settings {
     const FILE: &str = "settings.json";
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
 }
 
 impl Settings {
     /// The chosen name, else the login name, else "player".
     pub fn name(&self) -> Result<Name, parlor_protocol::ParseError> {
-        let login = embedded::login_name()
+        let login = parlor_system::login_name()
             .map(|name| name.chars().take(Name::MAX_CHARS).collect::<String>());
         self.name
             .iter()

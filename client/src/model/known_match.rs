@@ -5,22 +5,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parlor_protocol::{
-    Analysis, Event, Id, Level, MatchState, Name, Note, Occupant, Ply, Seat, Text, View,
-    family::details::Details,
-    millis,
-    permission::{self, Seen},
-};
+use parlor_protocol::{Analysis, Id, Level, MatchEvent, MatchState, Name, Note, Occupant, Ply, Seat, Text, View, millis, permission};
 
 const CHAT_KEPT: usize = 200;
 
 pub struct KnownMatch {
     state: MatchState,
-    details: Details,
     /// When the clocks stood as `state` says.
     clocks_read: Instant,
-    /// When the times in `details` were true.
-    details_read: Instant,
+    /// When the times in the roster were true.
+    roster_read: Instant,
     /// Every position from the start that has arrived, with no gaps.
     plies: Vec<Ply>,
     analyses: BTreeMap<u32, Analysis>,
@@ -29,12 +23,11 @@ pub struct KnownMatch {
 }
 
 impl KnownMatch {
-    pub(super) fn new(state: MatchState, details: Details, now: Instant) -> Self {
+    pub(super) fn new(state: MatchState, now: Instant) -> Self {
         let mut known = Self {
             state,
-            details,
             clocks_read: now,
-            details_read: now,
+            roster_read: now,
             plies: Vec::new(),
             analyses: BTreeMap::new(),
             chat: VecDeque::new(),
@@ -52,20 +45,9 @@ impl KnownMatch {
         &self.state
     }
 
-    /// The default ones, on a server that sends none.
-    pub fn details(&self) -> &Details {
-        &self.details
-    }
-
-    /// The match as [`permission`] takes it.
-    pub fn seen(&self) -> Seen<'_> {
-        Seen::new(&self.state, &self.details)
-    }
-
     /// Whether a seat is this person's, even if they have lent it to a computer.
     pub fn is_played_by(&self, name: &Name) -> bool {
-        let seen = self.seen();
-        let holds = |seat| permission::holder(&seen, seat) == Some(name);
+        let holds = |seat| permission::holder(&self.state, seat) == Some(name);
         Seat::ALL.into_iter().any(holds)
     }
 
@@ -108,30 +90,20 @@ impl KnownMatch {
         &self.chat
     }
 
-    /// When the clocks stood as the state says.
-    pub fn clocks_read(&self) -> Instant {
-        self.clocks_read
-    }
-
-    /// When the times in the details were true.
-    pub fn details_read(&self) -> Instant {
-        self.details_read
-    }
-
     pub fn time_left_ms(&self, seat: Seat, now: Instant) -> Option<u32> {
         let left = self.state.now.clocks_ms?[seat];
         if self.state.ticking() != Some(seat) {
             return Some(left);
         }
-        let free_until = self.details_read + Duration::from_millis(self.details.free_ms.into());
-        let spent = now.saturating_duration_since(self.clocks_read.max(free_until));
+        let free_until = self.clocks_read + Duration::from_millis(self.state.now.free_ms.into());
+        let spent = now.saturating_duration_since(free_until);
         Some(left.saturating_sub(millis(spent)))
     }
 
     /// How long until the win can be claimed from this seat's player, who is away.
     pub fn claimable_in(&self, seat: Seat, now: Instant) -> Option<Duration> {
-        let wait = Duration::from_millis(self.details.claimable_in_ms[seat]?.into());
-        Some((self.details_read + wait).saturating_duration_since(now))
+        let wait = Duration::from_millis(self.state.roster.claimable_in_ms[seat]?.into());
+        Some((self.roster_read + wait).saturating_duration_since(now))
     }
 
     /// When a clock or a countdown next shows another second.
@@ -155,19 +127,22 @@ impl KnownMatch {
     pub fn can_pause(&self) -> bool {
         self.state.info.private
             && self.state.ticking().is_some()
-            && !permission::has_rivals(&self.seen())
+            && !permission::has_rivals(&self.state)
     }
 
     /// Takes in a snapshot, an update, a roster or an offer.
-    pub(super) fn apply(&mut self, event: &Event, now: Instant) {
-        let still_true = if let Event::Snapshot(new) = event {
+    pub(super) fn apply(&mut self, event: &MatchEvent, now: Instant) {
+        let still_true = if let MatchEvent::Snapshot(new) = event {
             let pairs = self.state.actions.iter().zip(&new.actions);
             Some(pairs.take_while(|(old, new)| old == new).count() as u32)
-        } else if let Event::Update(update) = event {
+        } else if let MatchEvent::Update(update) = event {
             Some(update.ply)
         } else {
             None
         };
+        if let MatchEvent::Snapshot(_) | MatchEvent::Roster(..) = event {
+            self.roster_read = now;
+        }
         self.level = self.level();
         self.state.apply(event);
         if let Some(ply) = still_true {
@@ -176,11 +151,6 @@ impl KnownMatch {
             self.clocks_read = now;
             self.add_live_position();
         }
-    }
-
-    pub(super) fn set_details(&mut self, details: Details, now: Instant) {
-        self.details = details;
-        self.details_read = now;
     }
 
     pub(super) fn add_chat(&mut self, from: Name, text: Text) {

@@ -5,7 +5,7 @@ use std::{
     time::Instant,
 };
 
-use parlor_protocol::{Event, Id, MatchState, Name, family::details::Details};
+use parlor_protocol::{Id, MatchEvent, MatchState, Name};
 
 use super::{changes, known_match::KnownMatch, news::MatchNews};
 
@@ -21,8 +21,6 @@ pub struct Matches {
     finished: VecDeque<Id>,
     /// Ours, as they were when we left them to stop their clocks.
     paused: BTreeMap<Id, MatchState>,
-    /// The details of a match whose first snapshot comes next.
-    early_details: Option<(Id, Details)>,
 }
 
 impl Matches {
@@ -40,9 +38,7 @@ impl Matches {
 
     pub fn insert(&mut self, state: MatchState, now: Instant) {
         let id = state.id();
-        let early = self.early_details.take_if(|(of, _)| *of == id);
-        let details = early.map(|(_, details)| details).unwrap_or_default();
-        let known = KnownMatch::new(state, details, now);
+        let known = KnownMatch::new(state, now);
         let is_finished = known.is_finished();
         self.remove(id);
         self.paused.remove(&id);
@@ -73,15 +69,8 @@ impl Matches {
         }
     }
 
-    pub fn set_details(&mut self, id: Id, details: Details, now: Instant) {
-        match self.known.get_mut(&id) {
-            Some(known) => known.set_details(details, now),
-            None => self.early_details = Some((id, details)),
-        }
-    }
-
     /// Takes in an event that changes the state of a known match.
-    pub fn apply(&mut self, id: Id, event: &Event, me: &Name, now: Instant) -> Vec<MatchNews> {
+    pub fn apply(&mut self, id: Id, event: &MatchEvent, me: &Name, now: Instant) -> Vec<MatchNews> {
         let Some(known) = self.known.get_mut(&id) else {
             return Vec::new();
         };

@@ -1,47 +1,33 @@
 //! What a client knows of its server. [`Model::receive`] takes in what arrives, and says what there is to
-//! tell. The full screen, plain mode and the pipe are its three faces. It does no I/O, and reads no clock.
+//! tell. The full screen and plain mode are its faces. It does no I/O, and reads no clock.
 
 mod changes;
-mod followed;
 mod known_match;
 mod matches;
 mod news;
 #[cfg(test)]
 mod tests;
 
-use std::{cmp::Reverse, time::Instant};
+use std::{cmp::Reverse, collections::BTreeMap, time::Instant};
 
-use followed::Followed;
 pub use known_match::KnownMatch;
 use matches::Matches;
 pub use news::{Challenge, MatchNews, News};
-use parlor_protocol::{
-    Code, Command, Event, Id, Lobby, MatchState, Name, Offer, Ply, Refusal, Request,
-    club::{Leaderboard, Played, Profile, Terms, Tournament, TournamentCommand, TournamentInfo},
-    family::{
-        AnyEvent, AnyRequest,
-        details::{self, Access, LobbyDetails},
-        moderation::{self, Sanctions},
-        study,
-        tournaments::{self, Seen},
-    },
-    permission::Ability,
-};
+use parlor_protocol::{Access, Code, Command, Event, Id, Lobby, LobbyEvent, MatchEvent, MatchRequest, MatchState, Name, Offer, PeopleEvent, Ply, Refusal, Request, Sanctions, StudyEvent, TournamentCommand, TournamentEvent, TournamentRequest, club::{Leaderboard, Played, Profile, Terms}, permission::Ability, tournament::{Tournament, TournamentInfo}};
 
-use crate::net::{AnyIncoming, Seek};
+use crate::net::{Incoming, OwnSeek};
 
 pub struct Model {
     me: Name,
     access: Access,
     matches: Matches,
     lobby: Lobby,
-    lobby_details: LobbyDetails,
     challenges: Vec<Challenge>,
-    seek: Seek,
+    seek: OwnSeek,
     leaderboard: Option<Leaderboard>,
     profile: Option<Profile>,
     tournaments: Vec<TournamentInfo>,
-    followed: Followed,
+    followed: BTreeMap<Id, Tournament>,
     results: Vec<Played>,
     sanctions: Sanctions,
     solving: Option<u8>,
@@ -58,13 +44,12 @@ impl Model {
             access: Access::default(),
             matches: Matches::default(),
             lobby: Lobby::default(),
-            lobby_details: LobbyDetails::default(),
             challenges: Vec::new(),
-            seek: Seek::default(),
+            seek: OwnSeek::default(),
             leaderboard: None,
             profile: None,
             tournaments: Vec::new(),
-            followed: Followed::default(),
+            followed: BTreeMap::new(),
             results: Vec::new(),
             sanctions: Sanctions::default(),
             solving: None,
@@ -115,13 +100,13 @@ impl Model {
     /// What to send on turning away from a match. We stay in one of our own, so as not to count as away.
     pub fn step_out(&self, id: Id) -> Option<Request> {
         let known = self.get(id)?;
-        (!self.is_mine(known)).then_some(Request::Leave(id))
+        (!self.is_mine(known)).then_some(Request::Match(id, MatchRequest::Leave))
     }
 
     /// What to send to stop the clocks of a match of ours, if they can be stopped. Watching it starts them again.
     pub fn pause(&self, id: Id) -> Option<Request> {
         let known = self.get(id)?;
-        (self.is_mine(known) && known.can_pause()).then_some(Request::Leave(id))
+        (self.is_mine(known) && known.can_pause()).then_some(Request::Match(id, MatchRequest::Leave))
     }
 
     /// The matches that we have paused.
@@ -139,22 +124,18 @@ impl Model {
     pub fn check(&self, id: Id, ability: Ability) -> Result<(), Refusal> {
         let gone = || Code::NoSuchMatch.because(format!("you are not in match {id}"));
         let known = self.get(id).ok_or_else(gone)?;
-        Ok(known.seen().check(&self.me, &self.access, ability)?)
+        Ok(known.state().check(&self.me, &self.access, ability)?)
     }
 
     /// The same as [`check`](Self::check), without the cost of a reason.
     pub fn may(&self, id: Id, ability: Ability) -> bool {
-        let allowed = |known: &KnownMatch| known.seen().check(&self.me, &self.access, ability);
+        let allowed = |known: &KnownMatch| known.state().check(&self.me, &self.access, ability);
         self.get(id).is_some_and(|known| allowed(known).is_ok())
     }
 
     /// The page that came last.
     pub fn lobby(&self) -> &Lobby {
         &self.lobby
-    }
-
-    pub fn lobby_details(&self) -> &LobbyDetails {
-        &self.lobby_details
     }
 
     /// Those that we have not answered: each person's latest.
@@ -183,8 +164,8 @@ impl Model {
     }
 
     /// A tournament that we follow.
-    pub fn tournament(&self, id: Id) -> Option<Seen<'_>> {
-        self.followed.get(id)
+    pub fn tournament(&self, id: Id) -> Option<&Tournament> {
+        self.followed.get(&id)
     }
 
     /// The server's latest results, when they were last asked for.
@@ -202,7 +183,7 @@ impl Model {
         self.solving
     }
 
-    /// Whether our unfinished matches have all arrived, as they have by the first reply.
+    /// Whether our unfinished matches have all arrived.
     pub fn is_settled(&self) -> bool {
         self.settled
     }
@@ -214,21 +195,17 @@ impl Model {
 }
 
 /// How it learns.
-#[deny(clippy::wildcard_enum_match_arm)]
 impl Model {
     /// Takes in what arrived at `now`. What a reply means to its asker, such as a refusal, is no news.
-    pub fn receive(&mut self, incoming: &AnyIncoming, now: Instant) -> Vec<News> {
+    pub fn receive(&mut self, incoming: &Incoming, now: Instant) -> Vec<News> {
         match incoming {
-            AnyIncoming::Push(event) => self.receive_event(None, event, now),
-            AnyIncoming::Reply(request, event) => {
-                self.settled = true;
-                self.receive_event(Some(request), event, now)
-            }
-            AnyIncoming::Down(error) => {
+            Incoming::Push(event) => self.receive_event(None, event, now),
+            Incoming::Reply(request, event) => self.receive_event(Some(request), event, now),
+            Incoming::Down(error) => {
                 self.down = true;
                 vec![News::Down(error.clone())]
             }
-            AnyIncoming::Up => {
+            Incoming::Up => {
                 self.down = false;
                 vec![News::Up]
             }
@@ -244,107 +221,63 @@ impl Model {
         }
     }
 
-    fn receive_event(
-        &mut self,
-        request: Option<&AnyRequest>,
-        event: &AnyEvent,
-        now: Instant,
-    ) -> Vec<News> {
-        // Like any reply, an arbiter's is no news.
-        if let (Some(AnyRequest::Tournaments(_)), AnyEvent::Core(Event::Tournament(answer))) =
-            (request, event)
-        {
-            self.followed.insert((**answer).clone());
-            return Vec::new();
-        }
-        let is_push = request.is_none();
-        let request = if let Some(AnyRequest::Core(request)) = request {
-            Some(request)
-        } else {
-            None
-        };
-        match event {
-            AnyEvent::Core(event) => return self.receive_core(request, event, now),
-            AnyEvent::Study(event) if is_push => return Vec::from_iter(study_news(event)),
-            AnyEvent::Details(event) => self.receive_details(event, now),
-            AnyEvent::Moderation(moderation::Event::Sanctions(all)) => {
-                self.sanctions.clone_from(all)
-            }
-            AnyEvent::Tournaments(event) => self.receive_tournaments(event),
-            AnyEvent::Families(_)
-            | AnyEvent::Devices(_)
-            | AnyEvent::Moderation(_)
-            | AnyEvent::Study(_) => {}
-            _ => {}
-        }
-        Vec::new()
-    }
-
-    #[deny(clippy::wildcard_enum_match_arm)]
-    fn receive_details(&mut self, event: &details::Event, now: Instant) {
-        match event {
-            details::Event::Match(id, details) => {
-                self.matches.set_details(*id, details.clone(), now);
-            }
-            details::Event::Access(access) => self.access.clone_from(access),
-            details::Event::Lobby(details) => self.lobby_details.clone_from(details),
-            _ => {}
-        }
-    }
-
-    #[deny(clippy::wildcard_enum_match_arm)]
-    fn receive_tournaments(&mut self, event: &tournaments::Event) {
-        use tournaments::Event::*;
-        match event {
-            Details(id, details) => self.followed.set_details(*id, details.clone()),
-            Results(results) => self.results.clone_from(results),
-            Crosstable(..) | Games { .. } => {}
-            _ => {}
-        }
-    }
-
-    fn receive_core(
-        &mut self,
-        request: Option<&Request>,
-        event: &Event,
-        now: Instant,
-    ) -> Vec<News> {
+    fn receive_event(&mut self, request: Option<&Request>, event: &Event, now: Instant) -> Vec<News> {
         self.seek.observe(&self.me, request, event);
-        if let Some(Request::Match(id, Command::Join | Command::Decline)) = request {
+        if let Some(Request::Match(id, MatchRequest::Command(Command::Join | Command::Decline))) = request {
             self.challenges.retain(|challenge| challenge.id != *id);
         }
-        let mut news = Vec::new();
+        let is_reply = request.is_some();
+        Vec::from_iter(match event {
+            Event::Match(event) => return self.receive_match(event, is_reply, now),
+            Event::Lobby(event) => self.receive_lobby(event),
+            Event::People(event) => self.receive_people(event),
+            Event::Tournament(event) => self.receive_tournament(request, event),
+            Event::Study(event) => self.receive_study(event).filter(|_| !is_reply),
+            Event::Ready => {
+                self.settled = true;
+                None
+            }
+            Event::Greeting { .. } | Event::Welcome(_) | Event::Done | Event::Error(_) | Event::Ping => None,
+        })
+    }
+
+    fn receive_match(&mut self, event: &MatchEvent, is_reply: bool, now: Instant) -> Vec<News> {
+        let (id, mut news) = (event.id(), Vec::new());
+        let Some(known) = self.matches.get_mut(id) else {
+            if let MatchEvent::Snapshot(state) = event {
+                return Vec::from_iter(self.enter(state, is_reply, now));
+            }
+            return Vec::new();
+        };
         match event {
-            Event::Snapshot(state) if self.get(state.id()).is_none() => {
-                news.extend(self.enter(state, request.is_some(), now));
+            MatchEvent::Snapshot(_) | MatchEvent::Update(_) | MatchEvent::Roster(..) => {
+                news = self.matches.apply(id, event, &self.me, now);
             }
-            Event::Snapshot(state) => news = self.change(state.id(), event, now),
-            Event::Update(update) => news = self.change(update.id, event, now),
-            Event::Roster(id, _) => news = self.change(*id, event, now),
-            Event::Offer(id, offer) => {
-                news.extend(self.offer_news(*id, offer.as_ref()));
-                self.change(*id, event, now);
+            MatchEvent::Offer(_, offer) => {
+                news.push(offer_news(known.state(), offer.as_ref(), &self.me));
+                known.apply(event, now);
             }
-            Event::Chat { id, from, text } => {
-                if let Some(known) = self.matches.get_mut(*id) {
-                    known.add_chat(from.clone(), text.clone());
-                    let (from, text) = (from.clone(), text.clone());
-                    news.push(News::Match(*id, MatchNews::Chat { from, text }));
-                }
+            MatchEvent::Chat { from, text, .. } => {
+                known.add_chat(from.clone(), text.clone());
+                let (from, text) = (from.clone(), text.clone());
+                news.push(MatchNews::Chat { from, text });
             }
-            Event::Analysis(analysis) => {
-                if let Some(known) = self.matches.get_mut(analysis.id) {
-                    known.add_analysis(*analysis);
-                    news.push(News::Match(analysis.id, MatchNews::Analysed(*analysis)));
-                }
+            MatchEvent::Analysis(analysis) => {
+                known.add_analysis(*analysis);
+                news.push(MatchNews::Analysed(*analysis));
             }
-            Event::History(id, plies) => {
-                if let Some(known) = self.matches.get_mut(*id) {
-                    known.add_plies(plies);
-                }
-            }
-            Event::Left(id) => self.matches.left(*id, &self.me),
-            Event::Challenge { id, from, terms } => {
+            MatchEvent::History(_, plies) => known.add_plies(plies),
+            MatchEvent::Left(_) => self.matches.left(id, &self.me),
+            MatchEvent::Record(_) => {}
+        }
+        news.into_iter().map(|news| News::Match(id, news)).collect()
+    }
+
+    fn receive_lobby(&mut self, event: &LobbyEvent) -> Option<News> {
+        match event {
+            LobbyEvent::Page(lobby) => self.lobby.clone_from(lobby),
+            LobbyEvent::Results(results) => self.results.clone_from(results),
+            LobbyEvent::Challenge { id, from, terms } => {
                 let challenge = Challenge {
                     id: *id,
                     from: from.clone(),
@@ -352,26 +285,44 @@ impl Model {
                 };
                 self.challenges.retain(|earlier| earlier.from != *from);
                 self.challenges.push(challenge.clone());
-                news.push(News::Challenged(challenge));
+                return Some(News::Challenged(challenge));
             }
-            Event::Tournament(tournament) => news.extend(self.follow(request, tournament)),
-            Event::Solving(percent) => {
-                self.solving = (*percent < 100).then_some(*percent);
-                news.push(News::Solving(*percent));
-            }
-            Event::Notice(text) => news.push(News::Notice(text.clone())),
-            Event::Lobby(lobby) => self.lobby.clone_from(lobby),
-            Event::Leaderboard(board) => self.leaderboard = Some(board.clone()),
-            Event::Profile(profile) => self.profile = Some((**profile).clone()),
-            Event::Tournaments(all) => self.tournaments.clone_from(all),
-            Event::Greeting { .. }
-            | Event::Welcome(_)
-            | Event::Error(_)
-            | Event::Ping
-            | Event::Done
-            | Event::Record(_) => {}
         }
-        news
+        None
+    }
+
+    fn receive_people(&mut self, event: &PeopleEvent) -> Option<News> {
+        match event {
+            PeopleEvent::Notice(text) => return Some(News::Notice(text.clone())),
+            PeopleEvent::Access(access) => self.access.clone_from(access),
+            PeopleEvent::Leaderboard(board) => self.leaderboard = Some(board.clone()),
+            PeopleEvent::Profile(profile) => self.profile = Some((**profile).clone()),
+            PeopleEvent::Sanctions(all) => self.sanctions.clone_from(all),
+            PeopleEvent::Code { .. } | PeopleEvent::Report(_) => {}
+        }
+        None
+    }
+
+    fn receive_tournament(&mut self, request: Option<&Request>, event: &TournamentEvent) -> Option<News> {
+        match event {
+            TournamentEvent::State(tournament) => return self.follow(request, tournament),
+            TournamentEvent::List(all) => self.tournaments.clone_from(all),
+            TournamentEvent::Crosstable(_) | TournamentEvent::Games { .. } => {}
+        }
+        None
+    }
+
+    /// Whoever asked for a line or a puzzle keeps what it wants of it.
+    fn receive_study(&mut self, event: &StudyEvent) -> Option<News> {
+        match event {
+            StudyEvent::Explored(exploration) => Some(News::Explored(exploration.clone())),
+            StudyEvent::Judged(judgement) => Some(News::Judged(*judgement)),
+            StudyEvent::Solving(percent) => {
+                self.solving = (*percent < 100).then_some(*percent);
+                Some(News::Solving(*percent))
+            }
+            StudyEvent::Line(_) | StudyEvent::Puzzle(_) => None,
+        }
     }
 
     fn enter(&mut self, state: &MatchState, asked: bool, now: Instant) -> Option<News> {
@@ -381,39 +332,22 @@ impl Model {
         (is_new && state.is_run_by(&self.me)).then_some(News::Began(id))
     }
 
-    fn change(&mut self, id: Id, event: &Event, now: Instant) -> Vec<News> {
-        let news = self.matches.apply(id, event, &self.me, now);
-        news.into_iter().map(|news| News::Match(id, news)).collect()
-    }
-
-    fn offer_news(&self, id: Id, offer: Option<&Offer>) -> Option<News> {
-        let standing = self.get(id)?.state().offer.as_ref();
-        let news = match offer {
-            Some(offer) => MatchNews::Offered(offer.clone()),
-            None => MatchNews::OfferDeclined {
-                ours: standing.is_some_and(|offer| offer.from == self.me),
-            },
-        };
-        Some(News::Match(id, news))
-    }
-
     fn follow(&mut self, request: Option<&Request>, tournament: &Tournament) -> Option<News> {
         let id = tournament.info.id;
-        if let Some(Request::Tournament(_, TournamentCommand::Unfollow)) = request {
-            self.followed.remove(id);
+        if let Some(Request::Tournament(TournamentRequest::Command(_, TournamentCommand::Unfollow))) = request {
+            self.followed.remove(&id);
             return None;
         }
-        self.followed.insert(tournament.clone());
+        self.followed.insert(id, tournament.clone());
         request.is_none().then_some(News::Tournament(id))
     }
 }
 
-/// Study leaves nothing in the model: whoever asked keeps what it wants.
-#[deny(clippy::wildcard_enum_match_arm)]
-fn study_news(event: &study::Event) -> Option<News> {
-    match event {
-        study::Event::Explored(exploration) => Some(News::Explored(exploration.clone())),
-        study::Event::Judged(judgement) => Some(News::Judged(*judgement)),
-        study::Event::Line(_) | study::Event::Puzzle(_) | _ => None,
+fn offer_news(before: &MatchState, offer: Option<&Offer>, me: &Name) -> MatchNews {
+    match offer {
+        Some(offer) => MatchNews::Offered(offer.clone()),
+        None => MatchNews::OfferDeclined {
+            ours: before.offer.as_ref().is_some_and(|offer| offer.from == *me),
+        },
     }
 }

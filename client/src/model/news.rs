@@ -3,7 +3,7 @@
 use parlor_protocol::{
     Action, Analysis, Id, Name, Offer, Text, View,
     club::Terms,
-    family::study::{Exploration, Judgement},
+    study::{Exploration, Judgement},
 };
 
 use crate::net::NetError;

@@ -2,12 +2,7 @@
 
 use std::time::Duration;
 
-use parlor_protocol::{
-    Action, Clock, Info, Level, Occupant, OfferKind, Outcome, Reason, Roster, Scene, Seat, Update,
-    Variant,
-    family::details::{Coach, Details},
-    morris,
-};
+use parlor_protocol::{Action, Clock, Coach, Info, Level, LobbyRequest, Occupant, OfferKind, Outcome, Reason, Roster, Scene, Seat, Update, Variant, morris};
 
 use super::{matches::FINISHED_KEPT, *};
 
@@ -50,6 +45,9 @@ fn update(number: usize, rev: u32, ply: u32) -> Update {
         notes: Vec::new(),
         result: None,
         clocks_ms: None,
+        free_ms: 0,
+        rated: false,
+        rating_changes: None,
     }
 }
 
@@ -70,10 +68,7 @@ fn game(number: usize, seats: [&str; 2], ply: u32) -> MatchState {
         roster: Roster {
             seats: seats.map(occupant).into(),
             connected: vec![true; 2],
-            spectators: 0,
-            watchers: Vec::new(),
-            claimable: false,
-            next: None,
+            ..Roster::default()
         },
         now,
         actions,
@@ -89,21 +84,21 @@ fn finished(mut state: MatchState) -> MatchState {
     state
 }
 
-fn snapshot(state: MatchState) -> Event {
-    Event::Snapshot(state.into())
+fn snapshot(state: MatchState) -> MatchEvent {
+    MatchEvent::Snapshot(state.into())
 }
 
-fn push(model: &mut Model, event: impl Into<AnyEvent>) -> Vec<News> {
-    model.receive(&AnyIncoming::Push(event.into()), Instant::now())
+fn push(model: &mut Model, event: impl Into<Event>) -> Vec<News> {
+    model.receive(&Incoming::Push(event.into()), Instant::now())
 }
 
-fn reply(model: &mut Model, request: Request, event: Event) -> Vec<News> {
-    let incoming = AnyIncoming::Reply(request.into(), event.into());
+fn reply(model: &mut Model, request: impl Into<Request>, event: impl Into<Event>) -> Vec<News> {
+    let incoming = Incoming::Reply(request.into(), event.into());
     model.receive(&incoming, Instant::now())
 }
 
 /// The news from a push that is about a known match.
-fn told(model: &mut Model, event: Event) -> Vec<MatchNews> {
+fn told(model: &mut Model, event: MatchEvent) -> Vec<MatchNews> {
     let of_match = |news| match news {
         News::Match(_, news) => news,
         other => panic!("{other:?}"),
@@ -117,15 +112,15 @@ fn model(matches: impl IntoIterator<Item = MatchState>) -> Model {
     for state in matches {
         assert!(push(&mut model, snapshot(state)).is_empty());
     }
-    reply(&mut model, Request::Tv, Event::Done);
+    push(&mut model, Event::Ready);
     model
 }
 
 #[test]
-fn only_a_match_of_ours_that_comes_unasked_after_the_first_reply_has_begun() {
+fn only_a_match_of_ours_that_comes_unasked_once_all_is_ready_has_begun() {
     let mut model = model([game(1, ["ada", "bob"], 0)]);
     let asked = snapshot(game(2, ["ada", "bob"], 0));
-    assert!(reply(&mut model, Request::Watch(id(2)), asked).is_empty());
+    assert!(reply(&mut model, Request::Match(id(2), MatchRequest::Watch), asked).is_empty());
     assert!(push(&mut model, snapshot(finished(game(3, ["ada", "bob"], 0)))).is_empty());
     assert!(push(&mut model, snapshot(game(4, ["cy", "bob"], 0))).is_empty());
     let news = push(&mut model, snapshot(game(5, ["bob", "ada"], 0)));
@@ -142,32 +137,31 @@ fn my_matches_are_those_that_stepping_out_does_not_leave() {
         game(5, ["cy", "bob"], 0),
         finished(game(6, ["ada", "bob"], 0)),
     ]);
-    let mut lent = Details::default();
-    lent.lenders[0] = Some(name("ada"));
-    push(&mut model, details::Event::Match(id(7), lent));
-    push(&mut model, snapshot(game(7, ["easy", "bob"], 0)));
+    let mut lent = game(7, ["easy", "bob"], 0);
+    lent.roster.lenders[0] = Some(name("ada"));
+    push(&mut model, snapshot(lent));
 
     let mine: Vec<Id> = model.my_matches().iter().map(|known| known.id()).collect();
     assert_eq!(mine, [2, 3, 1, 7].map(id));
     let left: Vec<_> = (1..=8).filter_map(|n| model.step_out(id(n))).collect();
-    assert_eq!(left, [4, 5, 6].map(id).map(Request::Leave));
-    reply(&mut model, Request::Leave(id(5)), Event::Left(id(5)));
+    assert_eq!(left, [4, 5, 6].map(|n| Request::Match(id(n), MatchRequest::Leave)));
+    reply(&mut model, Request::Match(id(5), MatchRequest::Leave), MatchEvent::Left(id(5)));
     assert!(model.get(id(5)).is_none());
 }
 
 #[test]
 fn a_move_an_undo_and_a_jump_are_told_apart() {
     let mut model = model([game(1, ["ada", "bob"], 0)]);
-    let ours = told(&mut model, Event::Update(update(1, 1, 1)));
+    let ours = told(&mut model, MatchEvent::Update(update(1, 1, 1)));
     assert!(matches!(ours[..], [MatchNews::Moved { by_us: true, .. }]));
-    let theirs = told(&mut model, Event::Update(update(1, 2, 2)));
+    let theirs = told(&mut model, MatchEvent::Update(update(1, 2, 2)));
     assert!(matches!(
         theirs[..],
         [MatchNews::Moved { by_us: false, .. }, MatchNews::OurTurn]
     ));
     assert_eq!(model.get(id(1)).unwrap().plies().len(), 3);
 
-    let undo = Event::Update(update(1, 3, 1));
+    let undo = MatchEvent::Update(update(1, 3, 1));
     assert_eq!(told(&mut model, undo.clone()), [MatchNews::Rewound]);
     assert_eq!(told(&mut model, undo), []);
     let later = snapshot(game(1, ["ada", "bob"], 5));
@@ -181,14 +175,14 @@ fn an_opponent_goes_stays_away_and_comes_back() {
     let mut model = model([state.clone()]);
     let mut roster = state.roster.clone();
     roster.connected[1] = false;
-    let away = Event::Roster(id(1), roster.clone());
+    let away = MatchEvent::Roster(id(1), roster.clone().into());
     assert_eq!(told(&mut model, away), [MatchNews::Away(name("bob"))]);
     assert!(!model.may(id(1), Ability::Claim));
     roster.claimable = true;
-    let gone = Event::Roster(id(1), roster);
+    let gone = MatchEvent::Roster(id(1), roster.into());
     assert_eq!(told(&mut model, gone), [MatchNews::Claimable]);
     assert!(model.may(id(1), Ability::Claim));
-    let back = Event::Roster(id(1), state.roster);
+    let back = MatchEvent::Roster(id(1), state.roster.into());
     assert_eq!(told(&mut model, back), [MatchNews::Back(name("bob"))]);
 }
 
@@ -200,23 +194,21 @@ fn a_declined_offer_is_known_to_have_been_ours() {
             kind: OfferKind::Draw,
             from: name(from),
         };
-        let made = told(&mut model, Event::Offer(id(1), Some(offer.clone())));
+        let made = told(&mut model, MatchEvent::Offer(id(1), Some(offer.clone())));
         assert_eq!(made, [MatchNews::Offered(offer)]);
-        let declined = told(&mut model, Event::Offer(id(1), None));
+        let declined = told(&mut model, MatchEvent::Offer(id(1), None));
         assert_eq!(declined, [MatchNews::OfferDeclined { ours }]);
     }
 }
 
 #[test]
 fn the_coach_is_closed_by_a_lent_seat_and_by_access() {
-    let mut model = model([game(1, ["ada", "easy"], 0), game(2, ["ada", "easy"], 0)]);
-    let mut lent = Details::default();
-    lent.lenders[1] = Some(name("bob"));
-    push(&mut model, details::Event::Match(id(2), lent));
+    let mut lent = game(2, ["ada", "easy"], 0);
+    lent.roster.lenders[1] = Some(name("bob"));
+    let mut model = model([game(1, ["ada", "easy"], 0), lent]);
     assert!(model.may(id(1), Ability::Analyse) && !model.may(id(2), Ability::Analyse));
-    let mut access = Access::default();
-    access.coach = Coach::Off;
-    push(&mut model, details::Event::Access(access));
+    let access = Access { coach: Coach::Off, ..Access::default() };
+    push(&mut model, PeopleEvent::Access(access));
     let refusal = model.check(id(1), Ability::Analyse).unwrap_err();
     assert!(refusal.to_string().contains("no coach"));
 }
@@ -224,7 +216,7 @@ fn the_coach_is_closed_by_a_lent_seat_and_by_access() {
 #[test]
 fn a_wait_for_a_quick_match_ends_when_any_game_of_ours_begins() {
     let mut model = model([game(1, ["ada", "easy"], 0), game(2, ["ada", "open"], 0)]);
-    reply(&mut model, Request::Seek(Some(TERMS)), Event::Done);
+    reply(&mut model, LobbyRequest::Seek(Some(TERMS)), Event::Done);
     push(&mut model, snapshot(game(1, ["ada", "easy"], 0)));
     push(&mut model, snapshot(game(3, ["cy", "bob"], 0)));
     assert_eq!(model.seek(), Some(TERMS));
@@ -236,7 +228,7 @@ fn a_wait_for_a_quick_match_ends_when_any_game_of_ours_begins() {
 fn a_challenge_stands_until_it_is_replaced_or_answered() {
     let mut model = model([]);
     for (number, from) in [(1, "bob"), (2, "cy"), (3, "bob")] {
-        let challenge = Event::Challenge {
+        let challenge = LobbyEvent::Challenge {
             id: id(number),
             from: name(from),
             terms: TERMS,
@@ -245,7 +237,7 @@ fn a_challenge_stands_until_it_is_replaced_or_answered() {
     }
     let standing = |model: &Model| Vec::from_iter(model.challenges().iter().map(|c| c.id));
     assert_eq!(standing(&model), [id(2), id(3)]);
-    let decline = Request::Match(id(2), Command::Decline);
+    let decline = Request::command(id(2), Command::Decline);
     reply(&mut model, decline, Event::Done);
     assert_eq!(standing(&model), [id(3)]);
 }
@@ -255,13 +247,9 @@ fn a_clock_runs_only_for_the_side_on_turn_and_after_its_free_time() {
     let mut state = game(1, ["ada", "bob"], 0);
     state.info.clock = Some(Clock::new(60, 0));
     state.now.clocks_ms = Some([60_000; 2]);
-    let mut details = Details::default();
-    details.free_ms = 15_000;
+    state.now.free_ms = 15_000;
     let (mut model, start) = (model([]), Instant::now());
-    let details = details::Event::Match(id(1), details);
-    for event in [details.into(), snapshot(state).into()] {
-        model.receive(&AnyIncoming::Push(event), start);
-    }
+    model.receive(&Incoming::Push(snapshot(state).into()), start);
     let known = model.get(id(1)).unwrap();
     let left = |seat, seconds| known.time_left_ms(seat, start + Duration::from_secs(seconds));
     assert_eq!(left(Seat::One, 10), Some(60_000));
@@ -274,7 +262,7 @@ fn a_clock_runs_only_for_the_side_on_turn_and_after_its_free_time() {
 fn the_oldest_finished_matches_are_forgotten_but_not_one_that_goes_on_again() {
     let over = |number| finished(game(number, ["ada", "easy"], 0));
     let mut model = model([over(0), over(1), over(2)]);
-    push(&mut model, Event::Update(update(0, 1, 0)));
+    push(&mut model, MatchEvent::Update(update(0, 1, 0)));
     for number in 3..=FINISHED_KEPT + 1 {
         push(&mut model, snapshot(over(number)));
     }

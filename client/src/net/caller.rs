@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use parlor_protocol::{
-    Address, Code, Fingerprint, Login, Name, Secret, family::devices::Admission,
-};
+use parlor_protocol::{Address, Code, Credentials, Fingerprint, Invitation, Login, Name, Secret};
 use tokio::time::timeout;
 
 use super::{
@@ -47,8 +45,7 @@ impl Caller {
         } = self.meet().await?;
         if self.destination.is_local() {
             let login = Login {
-                name: self.name.to_string(),
-                secret: Secret([0; 32]),
+                credentials: self.credentials(Secret([0; 32])),
                 password: None,
             };
             return greeted.log_in(&login).await;
@@ -81,8 +78,10 @@ impl Caller {
             if let Some(seen) = reached.fingerprint {
                 self.pin(&remote.trust, &reached.address, seen)?;
             }
+            let page = Invitation::new(reached.address.clone(), reached.fingerprint, None);
+            let greeted = Greeted::over(reached.stream, true).await;
             Ok(Meeting {
-                greeted: Greeted::over(reached.stream, true).await?,
+                greeted: greeted.map_err(|error| error.with_page(page))?,
                 fingerprint: reached.fingerprint,
                 address: Some(reached.address),
             })
@@ -91,6 +90,11 @@ impl Caller {
             let why = format!("no answer in {} s", CONNECT_TIME.as_secs());
             NetError::Unreachable(remote.address.clone(), why)
         })?
+    }
+
+    fn credentials(&self, secret: Secret) -> Credentials {
+        let name = self.name.to_string();
+        Credentials::Name { name, secret }
     }
 
     /// The user's own, or else the link's.
@@ -135,8 +139,7 @@ impl Caller {
         })?;
         let password = password.or(remembered);
         let login = Login {
-            name: self.name.to_string(),
-            secret,
+            credentials: self.credentials(secret),
             password: password.filter(|_| greeted.wants_password),
         };
         let outcome = greeted.log_in(&login).await;
@@ -168,12 +171,14 @@ impl Caller {
         let password = self.given_password().or(remembered);
         let password = password.filter(|_| greeted.wants_password);
         let secret = Secret(rand::random());
-        let admission = Admission::Code {
-            code,
-            secret: secret.clone(),
+        let login = Login {
+            credentials: Credentials::Code {
+                code,
+                secret: secret.clone(),
+            },
             password: password.clone(),
         };
-        let name = greeted.enter(&admission).await?.name;
+        let name = greeted.log_in(&login).await?.name;
         self.home.edit(|identity: &mut Identity| {
             identity.keep(&scope, &name, secret);
             if password.is_some() {

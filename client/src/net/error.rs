@@ -1,9 +1,6 @@
 //! What can go wrong on the way to a server.
 
-use parlor_protocol::{Address, Code, Fingerprint, Key, Refusal};
-
-/// How the message begins when a certificate does not fit a link.
-const WRONG_KEY: &str = "the link's key does not fit";
+use parlor_protocol::{Address, Code, Fingerprint, Invitation, Key, Refusal, Text};
 
 /// Why there is no connection. Each message is one line that says what to do next.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -14,9 +11,25 @@ pub enum NetError {
     Lost(String),
     #[error("{0}{hint}", hint = hint(.0.code))]
     Refused(Refusal),
-    /// Another protocol, another version of ours, or TLS on one side only.
+    /// Another protocol, or TLS on one side only.
     #[error("{0}")]
     Incompatible(String),
+    /// The server speaks another version of the wire. Its own page always matches it.
+    #[error("{reason}{}", page.as_ref().map(|page| format!("; or play in a browser: {page}")).unwrap_or_default())]
+    OtherVersion {
+        reason: Text,
+        /// `None` if the reason gives the link, or the server's address is unknown.
+        page: Option<Box<Invitation>>,
+    },
+    #[error(
+        "the link's key does not fit the certificate of {address} ({key}, not {seen}); someone may be posing as \
+         that server, or it has moved. Ask for a new link"
+    )]
+    WrongKey {
+        address: Address,
+        key: Key,
+        seen: Fingerprint,
+    },
     #[error(
         "the certificate of {address} has changed from {known} to {seen}; someone may be posing as that server. \
          If its owner confirms the new one, run: parlor trust {address} {seen}"
@@ -42,18 +55,14 @@ fn hint(code: Code) -> &'static str {
 }
 
 impl NetError {
-    /// This type is frozen, and [`Self::CertificateChanged`] needs a whole fingerprint, which a link may lack.
-    pub(super) fn wrong_key(address: &Address, key: &Key, seen: Fingerprint) -> Self {
-        Self::Incompatible(format!(
-            "{WRONG_KEY} the certificate of {address} ({key}, not {seen}); someone may be posing as that \
-             server, or it has moved. Ask for a new link"
-        ))
-    }
-
-    /// Whether the server is not the one that was pinned, or that a link names.
-    pub(crate) fn is_wrong_certificate(&self) -> bool {
-        matches!(self, Self::CertificateChanged { .. })
-            || matches!(self, Self::Incompatible(why) if why.starts_with(WRONG_KEY))
+    /// Gives a server of another version the link to its page, unless it has named one itself.
+    pub(super) fn with_page(mut self, link: Invitation) -> Self {
+        if let Self::OtherVersion { reason, page } = &mut self
+            && !reason.as_str().contains("://")
+        {
+            *page = Some(link.into());
+        }
+        self
     }
 
     pub fn code(&self) -> Option<Code> {

@@ -8,11 +8,14 @@ use std::{
 
 use if_addrs::{IfAddr, Interface};
 use mdns_sd::{IfKind, Receiver, ResolvedService, ScopedIp, ServiceDaemon, ServiceEvent};
-use parlor_protocol::{Fingerprint, SERVICE_TYPE, Text};
+use parlor_protocol::{SERVICE_TYPE, Text};
 use tokio::time::{Instant, timeout_at};
 
 use super::destination::{Remote, Trust};
 use crate::home::Settings;
+
+pub const NOTHING_FOUND: &str = "No server found. Check that someone has run \"parlor host\" on this network, and that \
+    their firewall lets in TCP port 7847 and UDP port 5353. Or type the address on the host's screen, such as 192.168.1.20.";
 
 /// How long a one-off search waits for a first answer, and after that for more.
 const FIRST_ANSWER: Duration = Duration::from_millis(1500);
@@ -28,17 +31,9 @@ pub struct Listed {
     pub remote: Remote,
 }
 
-/// What a server announces. Unlike a [`Listed`] it can cross threads, as the public `Browser` must.
-struct Announcement {
-    title: Text,
-    /// The likeliest to work first.
-    sockets: Vec<SocketAddr>,
-    tls: bool,
-    fingerprint: Option<Fingerprint>,
-}
-
-impl Announcement {
-    fn of(service: &ResolvedService) -> Self {
+impl Listed {
+    /// `None` if it announces no address.
+    fn announced(service: &ResolvedService) -> Option<Self> {
         let ours = if_addrs::get_if_addrs().unwrap_or_default();
         let sockets = service.addresses.iter().map(|ip| socket(ip, service.port));
         let mut sockets: Vec<SocketAddr> = sockets.collect();
@@ -51,28 +46,18 @@ impl Announcement {
             .chars()
             .take(40)
             .collect();
-        Self {
-            title: title.into(),
-            sockets,
-            tls: fact("tls") != Some("0"),
-            fingerprint: fact("fingerprint").and_then(|digits| digits.parse().ok()),
-        }
-    }
-
-    fn listed(&self) -> Option<Listed> {
-        let first = Remote::at((*self.sockets.first()?).into(), self.tls);
-        Some(Listed {
-            title: Some(self.title.clone()),
+        let fingerprint = fact("fingerprint").and_then(|digits| digits.parse().ok());
+        let first = Remote::at((*sockets.first()?).into(), fact("tls") != Some("0"));
+        Some(Self {
+            title: Some(title.into()),
             remote: Remote {
-                others: self.sockets.clone(),
-                trust: self.fingerprint.map_or(Trust::Any, Trust::Exactly),
+                others: sockets,
+                trust: fingerprint.map_or(Trust::Any, Trust::Exactly),
                 ..first
             },
         })
     }
-}
 
-impl Listed {
     /// The way there. Anyone can send an announcement, so only the user's own choice turns TLS off: the flag now, or
     /// the flag when the server was last used.
     pub fn chosen(&self, tls_by_flag: bool) -> Remote {
@@ -133,7 +118,7 @@ pub fn with_recent(mut found: Vec<Listed>, settings: &Settings) -> Vec<Listed> {
 pub struct Browser {
     daemon: ServiceDaemon,
     events: Receiver<ServiceEvent>,
-    found: BTreeMap<String, Announcement>,
+    found: BTreeMap<String, Listed>,
 }
 
 impl Browser {
@@ -155,18 +140,14 @@ impl Browser {
         loop {
             match self.events.recv_async().await {
                 Ok(ServiceEvent::ServiceResolved(service)) if self.found.len() < MOST_SERVERS => {
-                    let announcement = Announcement::of(&service);
-                    self.found.insert(service.fullname, announcement);
+                    let listed = Listed::announced(&service);
+                    self.found.extend(listed.map(|it| (service.fullname, it)));
                 }
                 Ok(ServiceEvent::ServiceRemoved(_, name)) => drop(self.found.remove(&name)),
                 Ok(_) => continue,
                 Err(_) => std::future::pending().await,
             }
-            return self
-                .found
-                .values()
-                .filter_map(Announcement::listed)
-                .collect();
+            return self.found.values().cloned().collect();
         }
     }
 }

@@ -3,25 +3,31 @@
 use std::{collections::VecDeque, time::Duration};
 
 use futures_util::{FutureExt, future::LocalBoxFuture};
-use parlor_protocol::{
-    Code, Event, Name, Request,
-    family::{AnyEvent, AnyRequest},
-    wire::Delivery,
-};
+use parlor_protocol::{Code, Event, LobbyRequest, Name, Request, wire::Delivery};
 use tokio::time::sleep;
 
 use super::{
     connection::Connection,
     error::NetError,
-    incoming::{AnyIncoming, Incoming},
-    resume::{Subscriptions, is_repeatable},
-    seek::Seek,
+    resume::Subscriptions,
+    seek::OwnSeek,
 };
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(4);
 
 type Attempt = LocalBoxFuture<'static, Result<Connection, NetError>>;
+
+/// What a link hands on.
+#[derive(Debug, Clone)]
+pub enum Incoming {
+    Push(Event),
+    /// A request with its reply.
+    Reply(Request, Event),
+    /// The connection is down for this reason, and is being made again.
+    Down(NetError),
+    Up,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sent {
@@ -33,12 +39,12 @@ enum Sent {
     Lost,
     /// By the link itself, to take up where it was. The reply is handed on as a push.
     Resuming,
-    /// By the link itself, for the round trip. The reply is dropped.
-    Probe,
+    /// By the link itself, to end the wait that the last connection left behind. The reply is dropped.
+    Clearing,
 }
 
 struct Unanswered {
-    request: AnyRequest,
+    request: Request,
     sent: Sent,
 }
 
@@ -52,9 +58,9 @@ pub struct Link {
     state: State,
     dial: Box<dyn Fn() -> Attempt>,
     unanswered: VecDeque<Unanswered>,
-    ready: VecDeque<AnyIncoming>,
+    ready: VecDeque<Incoming>,
     subscriptions: Subscriptions,
-    seek: Seek,
+    seek: OwnSeek,
     /// The wait for a quick match went down with a connection, and has not been started again.
     seek_is_lost: bool,
 }
@@ -71,21 +77,16 @@ impl Link {
             unanswered: VecDeque::new(),
             ready: VecDeque::new(),
             subscriptions: Subscriptions::default(),
-            seek: Seek::default(),
+            seek: OwnSeek::default(),
             seek_is_lost: false,
         }
     }
 
     /// Every request gets its [`Incoming::Reply`], in order, whatever happens to the connection in between.
     pub fn send(&mut self, request: Request) {
-        self.send_any(request.into());
-    }
-
-    /// The same, for a request of any family.
-    pub(crate) fn send_any(&mut self, request: AnyRequest) {
         let sent = match &mut self.state {
             State::Up(connection) => {
-                connection.send_any(&request);
+                connection.send(&request);
                 Sent::Once
             }
             State::Down { .. } => Sent::No,
@@ -96,20 +97,11 @@ impl Link {
     /// It fails only for a reason that waiting will not cure, and can be cancelled without losing anything.
     pub async fn next(&mut self) -> Result<Incoming, NetError> {
         loop {
-            if let Some(incoming) = self.next_any().await?.into_core() {
-                return Ok(incoming);
-            }
-        }
-    }
-
-    /// The same, with the events of every family.
-    pub(crate) async fn next_any(&mut self) -> Result<AnyIncoming, NetError> {
-        loop {
             if let Some(incoming) = self.ready.pop_front() {
                 return Ok(incoming);
             }
             match &mut self.state {
-                State::Up(connection) => match connection.next_any().await {
+                State::Up(connection) => match connection.next().await {
                     Ok((delivery, event)) => self.receive(delivery, event),
                     Err(error) if error.may_pass() => self.go_down(error),
                     Err(error) => return Err(error),
@@ -141,13 +133,13 @@ impl Link {
     fn go_down(&mut self, error: NetError) {
         self.retry(FIRST_PAUSE);
         self.seek_is_lost = true;
-        self.ready.push_back(AnyIncoming::Down(error));
+        self.ready.push_back(Incoming::Down(error));
         for Unanswered { request, sent } in std::mem::take(&mut self.unanswered) {
             match sent {
-                Sent::Resuming | Sent::Probe => {}
+                Sent::Resuming | Sent::Clearing => {}
                 Sent::Lost => self.unanswered.push_back(Unanswered { request, sent }),
                 Sent::No | Sent::Once | Sent::Again => {
-                    let sent = if is_repeatable(&request) {
+                    let sent = if request.is_repeatable() {
                         Sent::Again
                     } else {
                         Sent::Lost
@@ -176,45 +168,45 @@ impl Link {
         let waiting = std::mem::take(&mut self.unanswered);
         if self.seek.terms().is_some() {
             // A game that began meanwhile is pushed before the first reply, so the wait is resumed only after one.
-            self.send_as(Sent::Probe, Request::Seek(None).into());
+            self.send_as(Sent::Clearing, LobbyRequest::Seek(None).into());
         }
         let requests: Vec<_> = self.subscriptions.requests().collect();
         for request in requests {
-            self.send_as(Sent::Resuming, request.into());
+            self.send_as(Sent::Resuming, request);
         }
         for Unanswered { request, sent } in waiting {
             let sent = if sent == Sent::No { Sent::Once } else { sent };
             self.send_as(sent, request);
         }
-        self.ready.push_back(AnyIncoming::Up);
+        self.ready.push_back(Incoming::Up);
     }
 
-    fn send_as(&mut self, sent: Sent, request: AnyRequest) {
+    fn send_as(&mut self, sent: Sent, request: Request) {
         if let State::Up(connection) = &mut self.state {
             if sent != Sent::Lost {
-                connection.send_any(&request);
+                connection.send(&request);
             }
             self.unanswered.push_back(Unanswered { request, sent });
         }
     }
 
     /// Answers a request in the server's place.
-    fn refuse(&mut self, request: AnyRequest, why: &str) {
-        let event = Event::Error(Code::Stale.because(why)).into();
+    fn refuse(&mut self, request: Request, why: &str) {
+        let event = Event::Error(Code::Stale.because(why));
         self.observe(Some(&request), &event);
-        self.ready.push_back(AnyIncoming::Reply(request, event));
+        self.ready.push_back(Incoming::Reply(request, event));
     }
 
-    fn receive(&mut self, delivery: Delivery, event: AnyEvent) {
+    fn receive(&mut self, delivery: Delivery, event: Event) {
         let answered = match delivery {
             Delivery::Push => None,
             Delivery::Reply => self.unanswered.pop_front(),
         };
         let Some(Unanswered { request, sent }) = answered else {
             self.observe(None, &event);
-            return self.ready.push_back(AnyIncoming::Push(event));
+            return self.ready.push_back(Incoming::Push(event));
         };
-        if sent != Sent::Probe {
+        if sent != Sent::Clearing {
             self.observe(Some(&request), &event);
             self.ready.push_back(hand_on(request, sent, event));
         }
@@ -224,19 +216,10 @@ impl Link {
         }
     }
 
-    fn observe(&mut self, request: Option<&AnyRequest>, event: &AnyEvent) {
-        let AnyEvent::Core(event) = event else { return };
-        if let (Some(AnyRequest::Tournaments(_)), Event::Tournament(answer)) = (request, event) {
-            self.subscriptions.follow(answer.info.id);
-        }
-        let request = if let Some(AnyRequest::Core(request)) = request {
-            Some(request)
-        } else {
-            None
-        };
+    fn observe(&mut self, request: Option<&Request>, event: &Event) {
         self.subscriptions.observe(request, event);
         self.seek.observe(&self.name, request, event);
-        if let (Some(Request::Seek(_)), Event::Done) = (request, event) {
+        if let (Some(Request::Lobby(LobbyRequest::Seek(_))), Event::Done) = (request, event) {
             self.seek_is_lost = false;
         }
     }
@@ -246,7 +229,7 @@ impl Link {
         let Some(terms) = self.seek.terms() else {
             return;
         };
-        let request = Request::Seek(Some(terms)).into();
+        let request = LobbyRequest::Seek(Some(terms)).into();
         if self.seek.is_abandoned() {
             let why = "your wait for a quick match has ended, since you are playing another game";
             self.refuse(request, why);
@@ -257,8 +240,8 @@ impl Link {
 }
 
 /// What the link's user gets for a reply.
-fn hand_on(request: AnyRequest, sent: Sent, event: AnyEvent) -> AnyIncoming {
-    let refused = if let AnyEvent::Core(Event::Error(refusal)) = &event {
+fn hand_on(request: Request, sent: Sent, event: Event) -> Incoming {
+    let refused = if let Event::Error(refusal) = &event {
         Some(refusal.code)
     } else {
         None
@@ -266,9 +249,9 @@ fn hand_on(request: AnyRequest, sent: Sent, event: AnyEvent) -> AnyIncoming {
     match (sent, refused) {
         // The first try was carried out.
         (Sent::Again, Some(Code::Stale | Code::Finished)) => {
-            AnyIncoming::Reply(request, Event::Done.into())
+            Incoming::Reply(request, Event::Done)
         }
-        (Sent::Resuming, None) => AnyIncoming::Push(event),
-        _ => AnyIncoming::Reply(request, event),
+        (Sent::Resuming, None) => Incoming::Push(event),
+        _ => Incoming::Reply(request, event),
     }
 }

@@ -113,7 +113,11 @@ async fn attempt(
     }
     let (stream, seen) = tls::secure(tcp).await?;
     match &remote.trust {
-        Trust::Key(key) if !key.fits(seen) => Err(NetError::wrong_key(&address, key, seen)),
+        Trust::Key(key) if !key.fits(seen) => Err(NetError::WrongKey {
+            address,
+            key: key.clone(),
+            seen,
+        }),
         &Trust::Exactly(known) if known != seen => Err(NetError::CertificateChanged {
             address,
             known,

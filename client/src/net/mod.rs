@@ -3,10 +3,7 @@
 mod caller;
 mod connection;
 mod destination;
-mod dial;
-pub mod discover;
 mod error;
-mod incoming;
 pub(crate) mod lan;
 mod link;
 mod locate;
@@ -17,13 +14,10 @@ mod seek;
 mod tests;
 mod tls;
 
-pub(crate) use caller::Caller;
+pub use caller::Caller;
 pub use connection::{Connection, Greeted, Stream};
-pub(crate) use destination::{Destination, Remote};
-pub use dial::{Dialer, Target};
+pub use destination::{Destination, Remote};
 pub use error::NetError;
-pub(crate) use incoming::AnyIncoming;
-pub use incoming::Incoming;
-pub use link::Link;
-pub(crate) use seek::Seek;
+pub use link::{Incoming, Link};
+pub(crate) use seek::OwnSeek;
 pub use tls::secure;

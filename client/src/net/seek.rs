@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use parlor_protocol::{Command, Event, Id, Name, Request, club::Terms};
+use parlor_protocol::{Command, Event, Id, LobbyRequest, MatchEvent, MatchRequest, Name, Request, club::Terms};
 
 #[derive(Default)]
-pub struct Seek {
+pub struct OwnSeek {
     terms: Option<Terms>,
     /// We have moved in an older game since the wait started.
     busy: bool,
@@ -13,7 +13,7 @@ pub struct Seek {
     games: BTreeSet<Id>,
 }
 
-impl Seek {
+impl OwnSeek {
     /// What we are waiting for.
     pub fn terms(&self) -> Option<Terms> {
         self.terms
@@ -27,7 +27,7 @@ impl Seek {
     /// Takes in an event, with the request that it answers.
     pub fn observe(&mut self, me: &Name, request: Option<&Request>, event: &Event) {
         let refused = matches!(event, Event::Error(_));
-        if let Some(&Request::Seek(terms)) = request {
+        if let Some(&Request::Lobby(LobbyRequest::Seek(terms))) = request {
             if *event == Event::Done {
                 self.terms = terms;
                 self.busy = false;
@@ -35,16 +35,16 @@ impl Seek {
                 self.terms = None;
             }
         }
-        self.busy |= !refused && matches!(request, Some(Request::Match(_, Command::Move { .. })));
+        self.busy |= !refused && matches!(request, Some(Request::Match(_, MatchRequest::Command(Command::Move { .. }))));
 
-        if let Event::Snapshot(state) = event {
+        if let Event::Match(MatchEvent::Snapshot(state)) = event {
             let under_way = state.now.result.is_none() && !state.is_waiting();
             if !under_way || state.seats_of(me).is_empty() {
                 self.games.remove(&state.id());
             } else if self.games.insert(state.id()) {
                 self.terms = None;
             }
-        } else if let Event::Update(update) = event
+        } else if let Event::Match(MatchEvent::Update(update)) = event
             && update.result.is_some()
         {
             self.games.remove(&update.id);

@@ -3,27 +3,25 @@
 use std::{cell::RefCell, rc::Rc};
 
 use futures_util::StreamExt;
-use parlor_protocol::{
-    Code, Command, Event, Login, Play, Request, Secret, ServerId, Setup, Variant, Who,
-    club::Terms,
-    family::{AnyEvent, AnyRequest, Families, devices},
-    wire::{self, Delivery, Hello},
-};
-use tokio::io::{AsyncWriteExt, DuplexStream};
+use parlor_protocol::{Command, Credentials, Event, LobbyRequest, Login, MatchEvent, Play, Request, Secret, ServerId, Setup, TournamentRequest, Variant, Who, club::Terms, wire::{self, Delivery, Hello}};
+use tokio::{io::{AsyncWriteExt, DuplexStream}, net::TcpListener};
 use tokio_util::codec::{FramedRead, LengthDelimitedCodec};
 
-use super::{AnyIncoming, Connection, Greeted, Incoming, Link};
-use crate::embedded;
+use super::{Caller, Connection, Greeted, Incoming, Link, Remote};
+use crate::{embedded, home::Home};
 
-const SEEK: Request = Request::Seek(Some(Terms {
+const SEEK: Request = Request::Lobby(LobbyRequest::Seek(Some(Terms {
     variant: Variant::Six,
     clock: None,
-}));
+})));
+const TV: Request = Request::Lobby(LobbyRequest::Tv);
 
 async fn log_in(stream: impl super::Stream + 'static, name: &str) -> Connection {
     let login = Login {
-        name: name.into(),
-        secret: Secret([0; 32]),
+        credentials: Credentials::Name {
+            name: name.into(),
+            secret: Secret([0; 32]),
+        },
         password: None,
     };
     let greeted = Greeted::over(Box::new(stream), false).await.unwrap();
@@ -34,16 +32,11 @@ async fn log_in(stream: impl super::Stream + 'static, name: &str) -> Connection 
 struct Peer(FramedRead<DuplexStream, LengthDelimitedCodec>);
 
 impl Peer {
-    /// With no families, it behaves as the first release does.
-    async fn start(families: Option<Families>) -> (Self, Connection) {
+    async fn start() -> (Self, Connection) {
         let (ours, theirs) = tokio::io::duplex(1 << 16);
         let mut peer = Self(FramedRead::new(ours, wire::codec(wire::MAX_REQUEST)));
         let hello = Hello::CURRENT.frame();
         peer.0.get_mut().write_all(&hello).await.unwrap();
-        if let Some(families) = families {
-            let families = AnyEvent::Families(families);
-            peer.send(Delivery::Push, families).await;
-        }
         let greeting = Event::Greeting {
             server: ServerId([0; 16]),
             password: false,
@@ -58,79 +51,82 @@ impl Peer {
         (peer, connection)
     }
 
-    async fn send(&mut self, delivery: Delivery, event: impl Into<AnyEvent>) {
+    async fn send(&mut self, delivery: Delivery, event: impl Into<Event>) {
         let frame = wire::frame(&(delivery, event.into()));
         self.0.get_mut().write_all(&frame).await.unwrap();
     }
 
     /// All that was asked, once the connection has been dropped.
-    async fn requests(self) -> Vec<AnyRequest> {
+    async fn requests(self) -> Vec<Request> {
         let decode = |frame: std::io::Result<_>| {
             let frame: tokio_util::bytes::BytesMut = frame.unwrap();
-            AnyRequest::decode(&frame).unwrap().unwrap()
+            wire::decode(&frame).unwrap()
         };
         self.0.map(decode).collect().await
     }
 }
 
-/// Asks for the TV, a device's code and the TV again. It returns the refusals, and what reached the server.
-async fn ask_for_a_code(families: Option<Families>) -> (Vec<Option<Code>>, Vec<AnyRequest>) {
-    let (mut peer, mut connection) = Peer::start(families).await;
-    let code = devices::Request::Code(None);
-    for request in [Request::Tv.into(), code.into(), Request::Tv.into()] {
-        connection.send_any(&request);
-        peer.send(Delivery::Reply, Event::Done).await;
-    }
-    let mut refusals = Vec::new();
-    for _ in 0..3 {
-        refusals.push(match connection.next_any().await.unwrap() {
-            (Delivery::Reply, AnyEvent::Core(Event::Error(refusal))) => Some(refusal.code),
-            _ => None,
-        });
-    }
-    drop(connection);
-    (refusals, peer.requests().await)
-}
-
 #[tokio::test]
-async fn a_request_that_the_server_would_not_understand_is_refused_here_in_its_turn() {
-    let (refusals, sent) = ask_for_a_code(None).await;
-    assert_eq!(refusals, [None, Some(Code::NotAllowed), None]);
-    assert_eq!(sent, [Request::Tv.into(), Request::Tv.into()]);
-
-    let (refusals, sent) = ask_for_a_code(Some(Families::ALL)).await;
-    assert_eq!((refusals, sent.len()), (vec![None; 3], 3));
+async fn a_server_of_another_version_is_refused_with_both_versions_and_its_page() {
+    let later = wire::VERSION + 1;
+    let versions = format!("version {later} and the client {}", wire::VERSION);
+    for own_page in [None, Some("https://club.example/")] {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let (address, folder) = (listener.local_addr().unwrap(), tempfile::tempdir().unwrap());
+        let hello = Hello {
+            version: later,
+            refusal: own_page.map(|page| format!("{versions}; open {page}").into()),
+        };
+        let greet = async {
+            let (mut stream, _) = listener.accept().await.unwrap();
+            stream.write_all(&hello.frame()).await.unwrap();
+            stream
+        };
+        let caller = Caller {
+            destination: Remote::at(address.into(), false).into(),
+            name: "ada".parse().unwrap(),
+            password: None,
+            home: Home(folder.path().into()),
+            may_search: false,
+        };
+        let (outcome, _open) = tokio::join!(caller.connect(), greet);
+        let error = outcome.err().unwrap();
+        let page = own_page.map_or(format!("http://{address}/"), Into::into);
+        let message = error.to_string();
+        assert!(message.contains(&versions) && message.ends_with(&page), "{message}");
+        assert!(!error.may_pass());
+    }
 }
 
 #[tokio::test]
 async fn after_a_reconnect_only_what_is_safe_to_repeat_is_sent_again() {
-    let (first, connection) = Peer::start(None).await;
-    let (mut second, next) = Peer::start(None).await;
+    let (first, connection) = Peer::start().await;
+    let (mut second, next) = Peer::start().await;
     let next = Rc::new(RefCell::new(Some(next)));
     let mut link = Link::new(connection, move || {
         let next = next.clone();
         async move { Ok(next.take().unwrap()) }
     });
-    let resign = Request::Match("k7qm".parse().unwrap(), Command::Resign);
+    let resign = Request::command("k7qm".parse().unwrap(), Command::Resign);
     link.send(resign.clone());
-    link.send(Request::Tv);
+    link.send(TV);
     link.send(resign.clone());
     drop(first);
     second.send(Delivery::Reply, Event::Done).await;
 
-    assert!(matches!(link.next_any().await, Ok(AnyIncoming::Down(_))));
+    assert!(matches!(link.next().await, Ok(Incoming::Down(_))));
     let unsure = link.next().await.unwrap();
     assert!(matches!(unsure, Incoming::Reply(request, Event::Error(_)) if request == resign));
     assert!(matches!(link.next().await, Ok(Incoming::Up)));
     let repeated = link.next().await.unwrap();
     assert!(matches!(
         repeated,
-        Incoming::Reply(Request::Tv, Event::Done)
+        Incoming::Reply(Request::Lobby(LobbyRequest::Tv), Event::Done)
     ));
     let in_its_turn = link.next().await.unwrap();
     assert!(matches!(in_its_turn, Incoming::Reply(request, Event::Error(_)) if request == resign));
     drop(link);
-    assert_eq!(second.requests().await, [Request::Tv.into()]);
+    assert_eq!(second.requests().await, [TV]);
 }
 
 /// Ada's link to a real server, over a cable that can be cut.
@@ -173,7 +169,7 @@ impl Cable {
 
     async fn create(&mut self, second: Who) -> parlor_protocol::Id {
         let setup = Setup::new(Variant::Six).seated([Who::Me, second]);
-        let created = self.ask(Request::Create(setup.into())).await;
+        let created = self.ask(Request::create(setup)).await;
         created.match_id().unwrap()
     }
 
@@ -185,10 +181,10 @@ impl Cable {
     /// Lets the link come back, and tries whether someone who wants the same game is paired with it.
     async fn is_waiting(&mut self) -> bool {
         // The second round trip comes after whatever the first made the link send.
-        self.ask(Request::Tournaments).await;
-        self.ask(Request::Tournaments).await;
+        self.ask(TournamentRequest::List.into()).await;
+        self.ask(TournamentRequest::List.into()).await;
         let mut cy = log_in(self.server.connect(), "cy").await;
-        matches!(cy.ask(&SEEK).await.unwrap(), Event::Snapshot(_))
+        matches!(cy.ask(&SEEK).await.unwrap(), Event::Match(MatchEvent::Snapshot(_)))
     }
 }
 
@@ -208,7 +204,7 @@ async fn a_wait_is_not_resumed_if_a_game_began_while_the_link_was_down() {
     cable.ask(SEEK).await;
     cable.cut().await;
     let mut bob = log_in(cable.server.connect(), "bob").await;
-    bob.ask(&Request::Match(id, Command::Join)).await.unwrap();
+    bob.ask(&Request::command(id, Command::Join)).await.unwrap();
     assert!(!cable.is_waiting().await);
 }
 
@@ -218,7 +214,7 @@ async fn a_wait_is_not_resumed_once_its_owner_has_gone_back_to_an_older_game() {
     let id = cable.create(Who::Me).await;
     cable.ask(SEEK).await;
     let play = Play::text("a");
-    let request = Request::Match(id, Command::Move { play, rev: None });
+    let request = Request::command(id, Command::Move { play, rev: None });
     cable.ask(request).await;
     cable.cut().await;
     assert!(!cable.is_waiting().await);

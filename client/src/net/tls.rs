@@ -4,6 +4,7 @@
 use std::{io, sync::Arc};
 
 use parlor_protocol::{Event, Fingerprint, wire};
+use parlor_system::sha256;
 use rustls::{
     ClientConfig, DigitallySignedStruct, Error, SignatureScheme,
     client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
@@ -18,7 +19,6 @@ use super::{
     connection::{NOT_PARLOR, Stream, check_hello},
     error::NetError,
 };
-use crate::embedded::sha256;
 
 #[derive(Debug)]
 struct KeyHolder(WebPkiSupportedAlgorithms);
@@ -124,7 +124,7 @@ async fn refusal_in_the_clear(tcp: TcpStream) -> Option<NetError> {
         return Some(refused);
     }
     match wire::decode_event(&frames.next().await?.ok()?).ok()? {
-        (_, Some(Event::Error(refusal))) => Some(NetError::Refused(refusal)),
+        (_, Event::Error(refusal)) => Some(NetError::Refused(refusal)),
         _ => None,
     }
 }

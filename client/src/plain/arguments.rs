@@ -1,12 +1,6 @@
 //! Reads what follows a command's name.
 
-use parlor_protocol::{
-    Game, Occupant, ParseError, Seat, Setup, Variant, Who,
-    club::{Plan, Terms},
-    family::tournaments::{Options, Order},
-    onitama::Size,
-    text,
-};
+use parlor_protocol::{Game, Occupant, ParseError, Seat, Setup, TournamentCommand, Variant, Who, club::Terms, onitama::Size, text, tournament::Plan};
 
 /// The first word in lower case, and the rest as it was typed.
 pub fn split(line: &str) -> (String, &str) {
@@ -79,37 +73,34 @@ pub fn challenge(words: &str) -> Result<Setup, ParseError> {
 }
 
 /// A tournament's format, game and options, and after a colon its title.
-pub fn plan(words: &str) -> Result<(Plan, Options), ParseError> {
+pub fn plan(words: &str) -> Result<Plan, ParseError> {
     let (words, title) = words.split_once(':').unwrap_or((words, ""));
     let (format, words) = split(words);
     let format = format.parse()?;
     let (counts, game): (Vec<_>, Vec<_>) =
         words.split_whitespace().partition(|it| it.contains('='));
     let mut wish = setup(&game.join(" "))?;
-    let mut options = Options::default();
-    options.size = wish.size.take().map(Size::try_from).transpose()?;
+    let size = wish.size.take().map(Size::try_from).transpose()?;
     let mut plan = Plan {
         title: (!title.trim().is_empty()).then(|| title.trim().into()),
-        format,
-        terms: terms_of(&wish)?,
-        rounds: None,
-        players: None,
+        size,
+        ..Plan::new(format, terms_of(&wish)?)
     };
     for count in counts {
         let wrong =
             || ParseError::expected("a count such as rounds=5, players=8 or games=2", count);
         match text::normalise(count).split_once('=').ok_or_else(wrong)? {
             ("rounds", number) => plan.rounds = Some(number.parse().map_err(|_| wrong())?),
-            ("players", number) => options.players = Some(number.parse().map_err(|_| wrong())?),
-            ("games", number) => options.games = number.parse().map_err(|_| wrong())?,
+            ("players", number) => plan.players = Some(number.parse().map_err(|_| wrong())?),
+            ("games", number) => plan.games = number.parse().map_err(|_| wrong())?,
             _ => return Err(wrong()),
         }
     }
-    Ok((plan, options))
+    Ok(plan)
 }
 
 /// A match, and what it is to count as.
-pub fn ruling(words: &str) -> Result<Order, ParseError> {
+pub fn ruling(words: &str) -> Result<TournamentCommand, ParseError> {
     let (game, result) = split(words);
     let winner = match text::normalise(result).as_str() {
         "1" | "1-0" => Some(Seat::One),
@@ -118,7 +109,7 @@ pub fn ruling(words: &str) -> Result<Order, ParseError> {
         _ => return Err(ParseError::expected("a result (1-0, 0-1 or draw)", result)),
     };
     let game = game.parse()?;
-    Ok(Order::Result { game, winner })
+    Ok(TournamentCommand::Result { game, winner })
 }
 
 /// A computer's level, or a name.
@@ -133,17 +124,17 @@ mod tests {
 
     #[test]
     fn a_plan_has_its_options_in_any_order_and_its_title_as_typed() {
-        let (read, options) =
+        let read =
             plan("Swiss onitama games=2 7 3+2 ROUNDS=4 deck players=256: Year 9: a=b").unwrap();
         assert_eq!(
             (read.title, read.rounds),
             (Some("Year 9: a=b".into()), Some(4))
         );
         assert_eq!(
-            (read.terms.variant, options.size.map(Size::get)),
+            (read.terms.variant, read.size.map(Size::get)),
             (Variant::Deck, Some(7))
         );
-        assert_eq!((options.games, options.players), (2, Some(256)));
+        assert_eq!((read.games, read.players), (2, Some(256)));
         for wrong in [
             "swiss morris round=4",
             "swiss morris games=x",

@@ -1,17 +1,6 @@
 //! Everything that can be typed in a game and in the lobby. A new command is a row of [`COMMANDS`].
 
-use parlor_protocol::{
-    Command, Id, Level, Name, OfferKind, ParseError, Request, Seat,
-    club::{Ranking, Terms, TournamentCommand},
-    family::{AnyRequest, devices},
-    family::{
-        details::Role,
-        moderation::Request::{Ban, End, Kick, Mute, Release, Sanctions, Unban, Unmute},
-        tournaments::{self, Order},
-    },
-    permission::Ability,
-    text,
-};
+use parlor_protocol::{Command, Id, Level, LobbyRequest, MatchRequest, Moderation::{self, Ban, End, Kick, Mute, Release, Unban, Unmute}, Name, OfferKind, ParseError, PeopleRequest, Request, Role, Seat, TournamentCommand, TournamentRequest, club::{Ranking, Terms}, permission::Ability, text};
 
 use super::{
     arguments::{self, optional, split},
@@ -57,7 +46,7 @@ pub enum LobbyOrder {
     Decline(Id),
     Seek(Option<Terms>),
     /// Send this, and show its reply.
-    Send(AnyRequest),
+    Send(Request),
     Quit,
 }
 
@@ -71,8 +60,8 @@ pub enum Purpose {
 impl Purpose {
     pub fn enter(self, id: Id) -> Request {
         match self {
-            Self::Play => Request::Match(id, Command::Join),
-            Self::Watch => Request::Watch(id),
+            Self::Play => Request::command(id, Command::Join),
+            Self::Watch => Request::Match(id, MatchRequest::Watch),
         }
     }
 }
@@ -156,11 +145,11 @@ static COMMANDS: &[Entry] = &[
     lobby("new GAME [OPTIONS]",
         "morris, onitama or tribe; the options are a variant, a size, a clock such as 5+3, a computer level, \
          me, private or daily",
-        |rest| send(Request::Create(arguments::setup(rest)?.into()))),
+        |rest| send(Request::create(arguments::setup(rest)?))),
     lobby("quick GAME [OPTIONS]", "play the next person who wants the same; quick alone cancels",
         |rest| Ok(L::Seek(optional(rest, arguments::terms)?))),
     lobby("challenge NAME: GAME ...", "ask one person",
-        |rest| send(Request::Create(arguments::challenge(rest)?.into()))),
+        |rest| send(Request::create(arguments::challenge(rest)?))),
     lobby("decline ID", "turn down a challenge", |id| Ok(L::Decline(id.parse()?))),
     lobby("invite [internet | via HOST]", "links for friends; a host can open the router, or a bore tunnel", invite),
     lobby("join ID", "play", |id| Ok(L::Visit(id.parse()?, Purpose::Play))),
@@ -169,10 +158,10 @@ static COMMANDS: &[Entry] = &[
     lobby("list", "the lobby again", |_| Ok(L::List)),
     lobby("top GAME [VARIANT]", "a leaderboard; also top daily", top),
     lobby("profile [NAME]", "ratings, head-to-head and history",
-        |name| send(Request::Profile { name: optional(name, str::parse)?, before: None })),
+        |name| send(PeopleRequest::Profile { name: optional(name, str::parse)?, before: None })),
     lobby("older", "that history, further back", |_| Ok(L::Older)),
     lobby("replay ID", "a match, position by position", |id| Ok(L::Replay(id.parse()?))),
-    lobby("export ID", "a match as text to save", |id| send(Request::Export(id.parse()?))),
+    lobby("export ID", "a match as text to save", |id| send(Request::Match(id.parse()?, MatchRequest::Export))),
     lobby("explore WHAT", "the value of every action; WHAT is a match's id, a game, a position or a list of moves",
         |rest| Ok(L::Study(StudyOrder::Explore(read_source(rest)?)))),
     lobby("analyse WHAT", "an analysis board", |rest| Ok(L::Study(StudyOrder::Analyse(read_source(rest)?)))).or("analyze"),
@@ -180,41 +169,41 @@ static COMMANDS: &[Entry] = &[
         |rest| Ok(L::Study(StudyOrder::Review(read_source(rest)?)))),
     lobby("puzzle GAME [KIND]", "puzzles; the kind is daily, or missed for those from your games",
         |rest| Ok(L::Study(StudyOrder::Puzzle(read_pick(rest)?)))),
-    lobby("tournaments", "the list of tournaments", |_| send(Request::Tournaments)),
+    lobby("tournaments", "the list of tournaments", |_| send(TournamentRequest::List)),
     lobby("show ID", "a tournament's standings and boards, live",
         |rest| tournament(rest, TournamentCommand::Follow)),
     lobby("open FORMAT GAME [OPTIONS]",
         "open a swiss or a round_robin; the options are a variant, a size, a clock, rounds=N, players=N, games=N, \
-         and after a colon a title", open),
+         and after a colon a title", |rest| send(TournamentRequest::Open(arguments::plan(rest)?))),
     lobby("enter ID [LEVEL]", "enter a tournament, or enter a computer in yours", enter),
     lobby("withdraw ID", "leave a tournament", |rest| tournament(rest, TournamentCommand::Withdraw)),
     lobby("start ID", "start your tournament", |rest| tournament(rest, TournamentCommand::Start)),
     lobby("cancel ID", "call your tournament off", |rest| tournament(rest, TournamentCommand::Cancel)),
     lobby("code [NAME]", "a one-time code that adds a device to your name; the host may name anyone",
-        |name| send(devices::Request::Code(optional(name, str::parse)?))),
-    lobby("pause ID", "hold your tournament's next round back", |rest| arbitrate(rest, |_| Ok(Order::Pause))),
-    lobby("resume ID", "let it begin", |rest| arbitrate(rest, |_| Ok(Order::Resume))),
+        |name| send(PeopleRequest::Code(optional(name, str::parse)?))),
+    lobby("pause ID", "hold your tournament's next round back", |rest| arbitrate(rest, |_| Ok(TournamentCommand::Pause))),
+    lobby("resume ID", "let it begin", |rest| arbitrate(rest, |_| Ok(TournamentCommand::Resume))),
     lobby("result ID MATCH RESULT", "rule a game of your tournament 1-0, 0-1 or a draw",
         |rest| arbitrate(rest, arguments::ruling)),
     lobby("remove ID NAME", "put a player out of your tournament",
-        |rest| arbitrate(rest, |name| Ok(Order::Remove(arguments::player(name)?)))),
+        |rest| arbitrate(rest, |name| Ok(TournamentCommand::Remove(arguments::player(name)?)))),
     lobby("readmit ID NAME", "let them back in",
-        |rest| arbitrate(rest, |name| Ok(Order::Readmit(arguments::player(name)?)))),
+        |rest| arbitrate(rest, |name| Ok(TournamentCommand::Readmit(arguments::player(name)?)))),
     lobby("title ID [TEXT]", "rename your tournament",
-        |rest| arbitrate(rest, |title| Ok(Order::Title(Some(title.into()))))),
-    lobby("crosstable ID", "a tournament's results as CSV", |id| send(tournaments::Request::Crosstable(id.parse()?))),
+        |rest| arbitrate(rest, |title| Ok(TournamentCommand::Title(Some(title.into()))))),
+    lobby("crosstable ID", "a tournament's results as CSV", |id| send(TournamentRequest::Crosstable(id.parse()?))),
     lobby("games ID [ROUND]", "a tournament's games as text to save", games),
-    lobby("results", "the latest results", |_| send(tournaments::Request::Results)),
+    lobby("results", "the latest results", |_| send(LobbyRequest::Results)),
     lobby("name NAME", "go on under another name", |name| Ok(L::Rename(name.parse()?))),
-    owner("mute WHO", "stop a name or an address from writing what others read", |who| send(Mute(who.into()))),
-    owner("unmute WHO", "lift a mute", |who| send(Unmute(who.into()))),
-    owner("kick WHO", "disconnect a name or an address", |who| send(Kick(who.into()))),
-    owner("ban WHO", "the same, and keep it out", |who| send(Ban(who.into()))),
-    owner("unban WHO", "lift a ban", |who| send(Unban(who.into()))),
-    owner("sanctions", "who is muted or banned", |_| send(Sanctions)),
+    owner("mute WHO", "stop a name or an address from writing what others read", |who| moderate(Mute(who.into()))),
+    owner("unmute WHO", "lift a mute", |who| moderate(Unmute(who.into()))),
+    owner("kick WHO", "disconnect a name or an address", |who| moderate(Kick(who.into()))),
+    owner("ban WHO", "the same, and keep it out", |who| moderate(Ban(who.into()))),
+    owner("unban WHO", "lift a ban", |who| moderate(Unban(who.into()))),
+    owner("sanctions", "who is muted or banned", |_| send(PeopleRequest::Sanctions)),
     owner("release NAME", "hand a name, with its record, to the next one who uses it",
-        |name| send(Release(name.parse()?))),
-    owner("end ID", "end a match without a winner, or call a tournament off", |id| send(End(id.parse()?))),
+        |name| moderate(Release(name.parse()?))),
+    owner("end ID", "end a match without a winner, or call a tournament off", |id| moderate(End(id.parse()?))),
     lobby("help", "this list", |_| Ok(L::Help)).or("?"),
     lobby("quit", "leave this server", |_| Ok(L::Quit)).or("exit"),
 ];
@@ -357,29 +346,28 @@ fn say(message: &str) -> Result<GameOrder, ParseError> {
     Ok(G::Say(message.into()))
 }
 
-fn send(request: impl Into<AnyRequest>) -> Result<LobbyOrder, ParseError> {
+fn send(request: impl Into<Request>) -> Result<LobbyOrder, ParseError> {
     Ok(L::Send(request.into()))
 }
 
 fn top(rest: &str) -> Result<LobbyOrder, ParseError> {
     let (game, variant) = split(rest);
     let variant = (!variant.is_empty()).then_some(variant);
-    send(Request::Leaderboard(Ranking::parse(&game, variant)?))
+    send(PeopleRequest::Leaderboard(Ranking::parse(&game, variant)?))
 }
 
 fn tournament(rest: &str, command: TournamentCommand) -> Result<LobbyOrder, ParseError> {
     let (id, _) = split(rest);
-    send(Request::Tournament(id.parse()?, command))
+    send(TournamentRequest::Command(id.parse()?, command))
 }
 
-fn open(rest: &str) -> Result<LobbyOrder, ParseError> {
-    let (plan, options) = arguments::plan(rest)?;
-    send(tournaments::Request::open(plan, options))
-}
-
-fn arbitrate(rest: &str, read: Reader<Order>) -> Result<LobbyOrder, ParseError> {
+fn arbitrate(rest: &str, read: Reader<TournamentCommand>) -> Result<LobbyOrder, ParseError> {
     let (id, rest) = split(rest);
-    send(tournaments::Request::Arbitrate(id.parse()?, read(rest)?))
+    send(TournamentRequest::Command(id.parse()?, read(rest)?))
+}
+
+fn moderate(order: Moderation) -> Result<LobbyOrder, ParseError> {
+    send(PeopleRequest::Moderate(order))
 }
 
 fn games(rest: &str) -> Result<LobbyOrder, ParseError> {
@@ -388,7 +376,7 @@ fn games(rest: &str) -> Result<LobbyOrder, ParseError> {
         word.parse()
             .map_err(|_| ParseError::expected("a round's number", word))
     };
-    send(tournaments::Request::Games(
+    send(TournamentRequest::Games(
         id.parse()?,
         optional(round, number)?,
     ))

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use parlor_protocol::{
-    Code, Command, Id, Landing, Level, MAX_PLIES, MatchState, OfferKind, Play, Request, Seat, Who,
-    family::study::Source, permission::Ability,
+    Code, Command, Id, Landing, Level, MAX_PLIES, MatchRequest, MatchState, OfferKind, Play, Request, Seat, Who,
+    study::Source, permission::Ability,
 };
 use tokio::time::{Instant, timeout_at};
 
@@ -35,7 +35,7 @@ pub async fn play(session: &mut Session<'_>, mut id: Id) -> Result<Exit> {
         session.begun.take_if(|begun| *begun == id);
         session.in_view = Some(id);
         let read_only = session.state(id)?.now.result.is_some();
-        let mut game = Game {
+        let mut game = GamePrompt {
             session,
             id,
             read_only,
@@ -51,14 +51,14 @@ pub async fn play(session: &mut Session<'_>, mut id: Id) -> Result<Exit> {
     }
 }
 
-struct Game<'s, 'c> {
+struct GamePrompt<'s, 'c> {
     session: &'s mut Session<'c>,
     id: Id,
     /// It was over when it was opened, so it is a page of the record.
     read_only: bool,
 }
 
-impl Game<'_, '_> {
+impl GamePrompt<'_, '_> {
     fn state(&self) -> Result<MatchState> {
         self.session.state(self.id).cloned()
     }
@@ -190,8 +190,7 @@ impl Game<'_, '_> {
                         return Ok(Some(exit));
                     }
                     // A rematch's state follows its reply, so one more round trip brings it.
-                    let (id, from, limit) = (self.id, 0, 0);
-                    let nothing = Request::History { id, from, limit };
+                    let nothing = Request::Match(self.id, MatchRequest::History { from: 0, limit: 0 });
                     self.session.require(nothing).await?;
                 }
                 Some(_) if stays => {
@@ -251,7 +250,7 @@ impl Game<'_, '_> {
             },
             GameOrder::Mode(mode, level) => self.send(reseat(state, mode, level)).await?,
             GameOrder::Say(message) => {
-                let chat = Request::Chat(self.id, message.into());
+                let chat = Request::Match(self.id, MatchRequest::Chat(message.into()));
                 self.session.attempt(chat).await?;
             }
             GameOrder::Send(command) => self.send(command).await?,
@@ -260,7 +259,7 @@ impl Game<'_, '_> {
     }
 
     async fn send(&mut self, command: Command) -> Result<()> {
-        let request = Request::Match(self.id, command);
+        let request = Request::command(self.id, command);
         self.session.attempt(request).await?;
         Ok(())
     }
@@ -291,11 +290,7 @@ impl Game<'_, '_> {
     async fn hint(&mut self, state: &MatchState) -> Result<()> {
         let session = &mut *self.session;
         let earlier_hints = session.hints();
-        let request = Request::Analyse {
-            id: self.id,
-            from: MAX_PLIES,
-            to: MAX_PLIES,
-        };
+        let request = Request::Match(self.id, MatchRequest::Analyse { from: MAX_PLIES, to: MAX_PLIES });
         if session.attempt(request).await?.is_none() || session.console.is_interactive() {
             return Ok(());
         }
@@ -319,7 +314,7 @@ impl Game<'_, '_> {
             play: Play::text(line),
             rev: Some(state.now.rev),
         };
-        match self.session.ask(Request::Match(self.id, command)).await? {
+        match self.session.ask(Request::command(self.id, command)).await? {
             Ok(_) => {}
             Err(refusal) if refusal.code == Code::IllegalMove => {
                 let invalid = draw::refusal(&state.now.view);

@@ -3,11 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use parlor_protocol::{
-    Code, Command, Event, Id, Occupant, Page, ParseError, Refusal, Request,
-    club::{Stage, Terms, TournamentCommand},
-    family::{AnyEvent, AnyRequest, tournaments},
-};
+use parlor_protocol::{Code, Command, Event, Id, LobbyRequest, MatchEvent, MatchRequest, Occupant, Page, ParseError, PeopleEvent, PeopleRequest, Refusal, Request, TournamentCommand, TournamentEvent, TournamentRequest, club::Terms, tournament::{Stage, Tournament}};
 use tokio::time::timeout;
 
 use super::{
@@ -27,7 +23,7 @@ const TV_PAUSE: Duration = Duration::from_secs(1);
 pub async fn run(session: &mut Session<'_>, purpose: Purpose) -> Result<()> {
     let page = Page::default();
     let follow = true;
-    session.require(Request::List { page, follow }).await?;
+    session.require(LobbyRequest::List { page, follow }).await?;
     let greeting = format!(
         "You are {}. Type help to see what you can do.",
         session.me()
@@ -36,7 +32,7 @@ pub async fn run(session: &mut Session<'_>, purpose: Purpose) -> Result<()> {
     if purpose == Purpose::Play {
         session.begun = session.begun.or(session.model().tournament_game());
     }
-    let mut lobby = Lobby {
+    let mut lobby = LobbyPrompt {
         session,
         purpose,
         shown: None,
@@ -56,7 +52,7 @@ pub async fn visit(
         Ok(_) => return game::play(session, id).await.map(|_| Ok(Visited::Match)),
         Err(refusal) => refusal,
     };
-    let follow = Request::Tournament(id, TournamentCommand::Follow);
+    let follow = TournamentRequest::Command(id, TournamentCommand::Follow);
     if refusal.code != Code::NoSuchMatch || session.ask(follow).await?.is_err() {
         return Ok(Err(refusal));
     }
@@ -72,7 +68,7 @@ pub enum Visited {
 
 /// Prints a tournament that we follow as it changes, up to its end or to a typed line.
 pub async fn follow_to_end(session: &mut Session<'_>, id: Id) -> Result<()> {
-    let goes_on = |seen: tournaments::Seen<'_>| seen.tournament.info.stage != Stage::Finished;
+    let goes_on = |tournament: &Tournament| tournament.info.stage != Stage::Finished;
     while session.model().tournament(id).is_some_and(goes_on) && session.console.peek().is_none() {
         session.step().await?;
     }
@@ -86,15 +82,15 @@ struct Outline {
     tournaments: Vec<Id>,
 }
 
-struct Lobby<'s, 'c> {
+struct LobbyPrompt<'s, 'c> {
     session: &'s mut Session<'c>,
     purpose: Purpose,
     shown: Option<Outline>,
     /// Asks for the next page of the profile that was shown last.
-    older: Option<Request>,
+    older: Option<PeopleRequest>,
 }
 
-impl Lobby<'_, '_> {
+impl LobbyPrompt<'_, '_> {
     async fn run(&mut self) -> Result<()> {
         loop {
             while let Some(id) = self.session.begun.take() {
@@ -143,7 +139,7 @@ impl Lobby<'_, '_> {
     fn show_if_changed(&mut self) {
         let listings = self.session.model().lobby().matches.iter();
         let seats = listings.map(|listing| (listing.id, listing.seats.clone()));
-        let tournaments = self.session.model().lobby_details().tournaments.iter();
+        let tournaments = self.session.model().lobby().tournaments.iter();
         let outline = Some(Outline {
             matches: seats.collect(),
             tournaments: tournaments.map(|info| info.id).collect(),
@@ -188,7 +184,7 @@ impl Lobby<'_, '_> {
             LobbyOrder::Study(order) => study::carry_out(self.session, order).await?,
             LobbyOrder::Replay(id) => self.replay(id).await?,
             LobbyOrder::Decline(id) => {
-                let decline = Request::Match(id, Command::Decline);
+                let decline = Request::command(id, Command::Decline);
                 if self.session.attempt(decline).await?.is_some() {
                     self.session.console.say("Declined.");
                 }
@@ -202,20 +198,20 @@ impl Lobby<'_, '_> {
     }
 
     /// Enters the match that the reply brings, or else prints the reply.
-    async fn send(&mut self, request: AnyRequest) -> Result<()> {
+    async fn send(&mut self, request: Request) -> Result<()> {
         let Some(reply) = self.session.attempt(request).await? else {
             return Ok(());
         };
-        if let AnyEvent::Core(Event::Snapshot(state)) = &reply {
+        if let Event::Match(MatchEvent::Snapshot(state)) = &reply {
             game::play(self.session, state.id()).await?;
         }
-        if let AnyEvent::Core(Event::Profile(profile)) = &reply {
-            self.older = profile.next.map(|next| Request::Profile {
+        if let Event::People(PeopleEvent::Profile(profile)) = &reply {
+            self.older = profile.next.map(|next| PeopleRequest::Profile {
                 name: Some(profile.name.clone()),
                 before: Some(next),
             });
         }
-        if let AnyEvent::Core(Event::Tournament(tournament)) = &reply {
+        if let Event::Tournament(TournamentEvent::State(tournament)) = &reply {
             self.session.show_tournament(tournament.info.id);
         }
         self.session.console.say_all(report::reply(&reply));
@@ -224,10 +220,10 @@ impl Lobby<'_, '_> {
 
     async fn seek(&mut self, terms: Option<Terms>) -> Result<()> {
         let session = &mut *self.session;
-        let Some(reply) = session.attempt(Request::Seek(terms)).await? else {
+        let Some(reply) = session.attempt(LobbyRequest::Seek(terms)).await? else {
             return Ok(());
         };
-        if let AnyEvent::Core(Event::Snapshot(state)) = reply {
+        if let Event::Match(MatchEvent::Snapshot(state)) = reply {
             game::play(session, state.id()).await?;
         } else if terms.is_none() {
             session.console.say("No longer waiting.");
@@ -249,8 +245,8 @@ impl Lobby<'_, '_> {
 
     async fn replay(&mut self, id: Id) -> Result<()> {
         let session = &mut *self.session;
-        let Some(AnyEvent::Core(Event::Snapshot(state))) =
-            session.attempt(Request::Watch(id)).await?
+        let Some(Event::Match(MatchEvent::Snapshot(state))) =
+            session.attempt(Request::Match(id, MatchRequest::Watch)).await?
         else {
             return Ok(());
         };
@@ -258,9 +254,9 @@ impl Lobby<'_, '_> {
         loop {
             let (from, limit) = (plies.len() as u32, u32::MAX);
             let reply = session
-                .require(Request::History { id, from, limit })
+                .require(Request::Match(id, MatchRequest::History { from, limit }))
                 .await?;
-            if let AnyEvent::Core(Event::History(_, more)) = reply
+            if let Event::Match(MatchEvent::History(_, more)) = reply
                 && !more.is_empty()
             {
                 plies.extend(more);
@@ -280,7 +276,7 @@ impl Lobby<'_, '_> {
         let session = &mut *self.session;
         let mut said_empty = false;
         while session.begun.is_none() && session.console.peek().is_none() {
-            if let Ok(AnyEvent::Core(Event::Snapshot(state))) = session.ask(Request::Tv).await? {
+            if let Ok(Event::Match(MatchEvent::Snapshot(state))) = session.ask(LobbyRequest::Tv).await? {
                 said_empty = false;
                 match game::play(session, state.id()).await? {
                     Exit::Finished => continue,
@@ -290,7 +286,7 @@ impl Lobby<'_, '_> {
             if !said_empty {
                 let line = "Nobody is playing just now. The TV starts with the next match.";
                 session.console.say(line);
-                if let Ok(results) = session.ask(tournaments::Request::Results).await? {
+                if let Ok(results) = session.ask(LobbyRequest::Results).await? {
                     session.console.say_all(report::reply(&results));
                 }
                 said_empty = true;

@@ -1,18 +1,9 @@
 //! The lobby, leaderboards, profiles and tournaments as lines of text.
 
 use parlor_json::TournamentFile;
-use parlor_protocol::{
-    Event, Id, Listing, Occupant, Text,
-    club::{Leaderboard, Played, Profile, Stage, TournamentInfo},
-    family::{AnyEvent, devices},
-    family::{
-        moderation,
-        tournaments::{self, Ability, Seen},
-    },
-    text,
-};
+use parlor_protocol::{Event, Id, Listing, LobbyEvent, MatchEvent, Occupant, PeopleEvent, Text, TournamentEvent, club::{Leaderboard, Played, Profile}, text, tournament::{Ability, Stage, Tournament, TournamentInfo}};
 
-use crate::{model::Model, record, words};
+use crate::{model::Model, words};
 
 /// `link` gives the invitation to a tournament.
 pub fn lobby(model: &Model, link: impl Fn(Id) -> Option<String>) -> Vec<String> {
@@ -29,7 +20,7 @@ pub fn lobby(model: &Model, link: impl Fn(Id) -> Option<String>) -> Vec<String> 
         lines.push(format!("  {}  {summary}", known.id()));
     }
 
-    let tournaments = &model.lobby_details().tournaments;
+    let tournaments = &model.lobby().tournaments;
     if !tournaments.is_empty() {
         lines.push("Tournaments:".into());
     }
@@ -56,55 +47,43 @@ pub fn lobby(model: &Model, link: impl Fn(Id) -> Option<String>) -> Vec<String> 
 }
 
 /// The lines for a reply that is only to be read.
-#[deny(clippy::wildcard_enum_match_arm)]
-pub fn reply(event: &AnyEvent) -> Vec<String> {
+pub fn reply(event: &Event) -> Vec<String> {
     match event {
-        AnyEvent::Core(event) => core_reply(event),
-        AnyEvent::Tournaments(event) => tournament_reply(event),
-        AnyEvent::Moderation(event) => moderation_reply(event),
-        AnyEvent::Devices(devices::Event::Code {
-            name,
-            code,
-            seconds,
-        }) => {
+        Event::Match(MatchEvent::Record(game)) => {
+            vec![parlor_json::record::write(game).trim_end().into()]
+        }
+        Event::Lobby(LobbyEvent::Results(results)) => {
+            let heading = results.first().map(|_| "Latest results:".into());
+            heading.into_iter().chain(results.iter().map(played)).collect()
+        }
+        Event::People(event) => people_reply(event),
+        Event::Tournament(event) => tournament_reply(event),
+        // These are told as the model's news, or by the prompt that asked.
+        Event::Match(_) | Event::Lobby(_) | Event::Study(_) => Vec::new(),
+        Event::Greeting { .. } | Event::Welcome(_) | Event::Ready | Event::Done | Event::Error(_) | Event::Ping => Vec::new(),
+    }
+}
+
+fn people_reply(event: &PeopleEvent) -> Vec<String> {
+    let sanctioned = |title, subjects: &[Text]| match subjects {
+        [] => format!("{title}: nobody"),
+        _ => format!("{title}: {}", text::list(subjects, "and")),
+    };
+    match event {
+        PeopleEvent::Leaderboard(board) => leaderboard(board),
+        PeopleEvent::Profile(person) => profile(person),
+        PeopleEvent::Code { name, code, seconds } => {
             let minutes = seconds / 60;
             vec![
                 format!("{code} adds a device to {name}, once, within {minutes} minutes."),
                 format!("Give it in the browser there, or type: parlor add-device ADDR {code}"),
             ]
         }
-        AnyEvent::Families(_)
-        | AnyEvent::Details(_)
-        | AnyEvent::Devices(_)
-        | AnyEvent::Study(_) => Vec::new(),
-        _ => Vec::new(),
-    }
-}
-
-fn core_reply(event: &Event) -> Vec<String> {
-    match event {
-        Event::Leaderboard(board) => leaderboard(board),
-        Event::Profile(person) => profile(person),
-        Event::Tournaments(all) => tournaments(all),
-        Event::Record(game) => vec![record::write(game).trim_end().into()],
-        Event::Greeting { .. }
-        | Event::Welcome(_)
-        | Event::Error(_)
-        | Event::Update(_)
-        | Event::Snapshot(_)
-        | Event::Roster(..)
-        | Event::Offer(..)
-        | Event::Chat { .. }
-        | Event::Left(_)
-        | Event::Lobby(_)
-        | Event::History(..)
-        | Event::Ping
-        | Event::Done
-        | Event::Analysis(_)
-        | Event::Solving(_)
-        | Event::Challenge { .. }
-        | Event::Tournament(_)
-        | Event::Notice(_) => Vec::new(),
+        PeopleEvent::Report(report) => vec![format!("Done: {report}.")],
+        PeopleEvent::Sanctions(all) => {
+            vec![sanctioned("Muted", &all.muted), sanctioned("Banned", &all.banned)]
+        }
+        PeopleEvent::Access(_) | PeopleEvent::Notice(_) => Vec::new(),
     }
 }
 
@@ -148,57 +127,41 @@ fn summary(info: &TournamentInfo) -> String {
     format!("  {}  {}. {}", info.id, info.title, words::tournament(info))
 }
 
-pub fn tournament(seen: Seen<'_>, model: &Model, link: Option<String>) -> Vec<String> {
-    let (tournament, id) = (seen.tournament, seen.tournament.info.id);
-    let summary = words::tournament_in_full(seen);
+pub fn tournament(tournament: &Tournament, model: &Model, link: Option<String>) -> Vec<String> {
+    let id = tournament.info.id;
+    let summary = words::tournament_in_full(tournament);
     let mut lines = vec![
         format!("Tournament {id}: {}. {summary}", tournament.info.title),
         words::STANDINGS_HEAD.into(),
     ];
     for (place, row) in (1..).zip(&tournament.standings) {
-        lines.push(words::standing(place, row, seen));
+        lines.push(words::standing(place, row));
     }
     if let Some(round) = tournament.rounds.last() {
         for board in &round.boards {
-            lines.push(format!("  {}  {}", board.id, words::board(board, seen)));
+            lines.push(format!("  {}  {}", board.id, words::board(board)));
         }
         for player in &round.byes {
             lines.push(format!("  {player} has a bye"));
         }
     }
-    lines.extend(words::tournament_news(seen));
+    lines.extend(words::tournament_news(tournament));
     let link = link.filter(|_| tournament.info.stage == Stage::Open);
     lines.extend(link.map(|link| format!("Invitation: {link}")));
-    if seen.may(model.me(), model.access().role, Ability::Enter) {
+    if tournament.may(model.me(), model.access().role, Ability::Enter) {
         lines.push(format!("To be paired, type: enter {id}"));
     }
     lines
 }
 
-fn tournament_reply(event: &tournaments::Event) -> Vec<String> {
-    if let tournaments::Event::Results(results) = event {
-        let heading = results.first().map(|_| "Latest results:".into());
-        return heading
-            .into_iter()
-            .chain(results.iter().map(played))
-            .collect();
-    }
-    let text = TournamentFile::of(event).map(|file| file.text);
-    text.unwrap_or_default().lines().map(Into::into).collect()
-}
-
-#[deny(clippy::wildcard_enum_match_arm)]
-fn moderation_reply(event: &moderation::Event) -> Vec<String> {
-    let line = |title, subjects: &[Text]| match subjects {
-        [] => format!("{title}: nobody"),
-        _ => format!("{title}: {}", text::list(subjects, "and")),
-    };
+fn tournament_reply(event: &TournamentEvent) -> Vec<String> {
     match event {
-        moderation::Event::Report(report) => vec![format!("Done: {report}.")],
-        moderation::Event::Sanctions(all) => {
-            vec![line("Muted", &all.muted), line("Banned", &all.banned)]
+        TournamentEvent::List(all) => tournaments(all),
+        TournamentEvent::State(_) => Vec::new(),
+        TournamentEvent::Crosstable(_) | TournamentEvent::Games { .. } => {
+            let text = TournamentFile::of(event).map(|file| file.text);
+            text.unwrap_or_default().lines().map(Into::into).collect()
         }
-        _ => Vec::new(),
     }
 }
 

@@ -3,10 +3,7 @@
 use std::{collections::VecDeque, io, time::Duration};
 
 use anyhow::{Context, Result, bail};
-use parlor_protocol::{
-    Code, Event, Id, Landing, MatchState, Name, Page, Refusal, Request,
-    family::{AnyEvent, AnyRequest, study::Judgement},
-};
+use parlor_protocol::{Code, Event, Id, Landing, LobbyRequest, MatchRequest, MatchState, Name, Page, Refusal, Request, study::Judgement};
 use tokio::time::{Instant, sleep_until};
 
 use super::{
@@ -18,7 +15,7 @@ use super::{
 use crate::{
     home::Settings,
     model::{MatchNews, Model, News},
-    net::{AnyIncoming, Caller, Destination, Link, NetError},
+    net::{Incoming, Caller, Destination, Link, NetError},
 };
 
 /// A script has nobody to press Ctrl-C, so it stops waiting for its server after this long.
@@ -52,8 +49,8 @@ struct Outage {
 }
 
 struct Reply {
-    request: AnyRequest,
-    event: AnyEvent,
+    request: Request,
+    event: Event,
 }
 
 /// A person is asked for another name, or for the password, until it works.
@@ -97,9 +94,9 @@ impl<'a> Session<'a> {
             judged: VecDeque::new(),
             reconnects: 0,
         };
-        let page = Page::default();
-        let follow = false;
-        session.require(Request::List { page, follow }).await?;
+        while !session.model.is_settled() {
+            session.step().await?;
+        }
         Ok(session)
     }
 
@@ -138,8 +135,8 @@ impl<'a> Session<'a> {
     /// Prints a tournament that we follow.
     pub fn show_tournament(&mut self, id: Id) {
         self.untold.take_if(|untold| *untold == id);
-        if let Some(seen) = self.model.tournament(id) {
-            let lines = report::tournament(seen, &self.model, self.tournament_link(id));
+        if let Some(tournament) = self.model.tournament(id) {
+            let lines = report::tournament(tournament, &self.model, self.tournament_link(id));
             self.console.say_all(lines);
         }
     }
@@ -164,7 +161,7 @@ impl<'a> Session<'a> {
         self.model = Model::new(self.link.name.clone());
         (self.caller, self.begun, self.untold) = (caller, None, None);
         let (page, follow) = (Page::default(), true);
-        self.require(Request::List { page, follow }).await?;
+        self.require(LobbyRequest::List { page, follow }).await?;
         let name = self.me().to_string();
         self.console.say(format!("You are {name}."));
         let remember = |settings: &mut Settings| settings.name = Some(name);
@@ -182,15 +179,15 @@ impl<'a> Session<'a> {
     /// Sends a request, and waits for its reply.
     pub async fn ask(
         &mut self,
-        request: impl Into<AnyRequest>,
-    ) -> Result<Result<AnyEvent, Refusal>> {
+        request: impl Into<Request>,
+    ) -> Result<Result<Event, Refusal>> {
         let request = request.into();
-        self.link.send_any(request.clone());
+        self.link.send(request.clone());
         loop {
             match self.receive().await? {
                 Some(reply) if reply.request != request => self.tell_unawaited(reply),
                 Some(Reply {
-                    event: AnyEvent::Core(Event::Error(refusal)),
+                    event: Event::Error(refusal),
                     ..
                 }) => return Ok(Err(refusal)),
                 Some(reply) => return Ok(Ok(reply.event)),
@@ -200,12 +197,12 @@ impl<'a> Session<'a> {
     }
 
     /// Asks, and fails on a refusal.
-    pub async fn require(&mut self, request: impl Into<AnyRequest>) -> Result<AnyEvent> {
+    pub async fn require(&mut self, request: impl Into<Request>) -> Result<Event> {
         Ok(self.ask(request).await??)
     }
 
     /// Asks, and prints a refusal.
-    pub async fn attempt(&mut self, request: impl Into<AnyRequest>) -> Result<Option<AnyEvent>> {
+    pub async fn attempt(&mut self, request: impl Into<Request>) -> Result<Option<Event>> {
         let reply = self.ask(request).await?;
         Ok(reply.map_err(|why| self.console.apologise(why)).ok())
     }
@@ -213,7 +210,7 @@ impl<'a> Session<'a> {
     /// Turns away from a match, without waiting for the server.
     pub fn step_out(&mut self, id: Id) {
         if let Some(leave) = self.model.step_out(id) {
-            self.link.send_any(leave.into());
+            self.link.send(leave);
         }
     }
 
@@ -248,7 +245,7 @@ impl<'a> Session<'a> {
             outage.cause.clone()
         };
         let incoming = tokio::select! {
-            incoming = self.link.next_any() => incoming?,
+            incoming = self.link.next() => incoming?,
             () = self.console.arrival() => return Ok(None),
             lines = self.invitations.changed() => {
                 self.console.say_all(lines);
@@ -259,13 +256,13 @@ impl<'a> Session<'a> {
         for news in self.model.receive(&incoming, Instant::now().into_std()) {
             self.tell(news);
         }
-        let AnyIncoming::Reply(request, event) = incoming else {
+        let Incoming::Reply(request, event) = incoming else {
             return Ok(None);
         };
         // The match in view did not come back with the connection.
-        if let AnyRequest::Core(Request::Watch(id)) = request
+        if let Request::Match(id, MatchRequest::Watch) = request
             && self.in_view == Some(id)
-            && let AnyEvent::Core(Event::Error(refusal)) = event
+            && let Event::Error(refusal) = event
         {
             bail!(refusal);
         }
@@ -274,8 +271,8 @@ impl<'a> Session<'a> {
 
     /// A wait for a quick match may not come back with the connection.
     fn tell_unawaited(&mut self, reply: Reply) {
-        if let AnyRequest::Core(Request::Seek(_)) = reply.request
-            && let AnyEvent::Core(Event::Error(refusal)) = reply.event
+        if let Request::Lobby(LobbyRequest::Seek(_)) = reply.request
+            && let Event::Error(refusal) = reply.event
         {
             self.console.apologise(refusal);
         }

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Result, bail};
 use parlor_protocol::{
-    Event, Id, Invitation, Landing, Level, Name, Request, Seat, Setup, Who, family::AnyEvent, text,
+    Event, Id, Invitation, Landing, Level, Name, Request, Seat, Setup, Who, MatchEvent, text,
 };
 use tokio::io::AsyncWriteExt;
 
@@ -27,8 +27,7 @@ use crate::{
     launch::Launch,
     net::{
         Destination, Remote,
-        discover::NOTHING_FOUND,
-        lan::{self, Listed},
+        lan::{self, Listed, NOTHING_FOUND},
     },
     record::Titled,
     words,
@@ -131,8 +130,8 @@ impl Plain {
         }
         let (target, setup) = Launch::place(setup, seats, server)?;
         let mut session = self.open(target).await?;
-        let reply = session.require(Request::Create(setup.into())).await?;
-        let AnyEvent::Core(Event::Snapshot(state)) = reply else {
+        let reply = session.require(Request::create(setup)).await?;
+        let Event::Match(MatchEvent::Snapshot(state)) = reply else {
             bail!("the server did not start the game");
         };
         game::play(&mut session, state.id()).await?;

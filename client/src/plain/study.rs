@@ -1,16 +1,7 @@
 //! Study at a prompt: the value of every action, an analysis board, a game's review, and puzzles.
 
 use anyhow::{Result, bail};
-use parlor_protocol::{
-    Action, Game, ParseError, Play, Seat, Variant, View,
-    family::{
-        AnyEvent,
-        study::{
-            Event, Exploration, Judgement, Line, MAX_TEXT, Pick, Puzzle, Request, Source, Status,
-        },
-    },
-    text,
-};
+use parlor_protocol::{Action, Event, Game, ParseError, Play, Seat, StudyEvent, StudyRequest, Variant, View, study::{Exploration, Judgement, Line, MAX_TEXT, Pick, Puzzle, Source, Status}, text};
 
 use super::{arguments::split, session::Session};
 use crate::words;
@@ -72,7 +63,7 @@ pub fn read_pick(words: &str) -> Result<Pick, ParseError> {
 pub async fn carry_out(session: &mut Session<'_>, order: StudyOrder) -> Result<()> {
     match order {
         StudyOrder::Explore(source) => {
-            if let Some(line) = open(session, Request::Open(source)).await? {
+            if let Some(line) = open(session, StudyRequest::Open(source)).await? {
                 let end = line.plies.last().unwrap_or(&line.start);
                 explore(session, line.variant, &end.view).await?;
             }
@@ -85,16 +76,16 @@ pub async fn carry_out(session: &mut Session<'_>, order: StudyOrder) -> Result<(
 }
 
 /// `None` after a refusal, which is printed.
-async fn ask(session: &mut Session<'_>, request: Request) -> Result<Option<Event>> {
+async fn ask(session: &mut Session<'_>, request: StudyRequest) -> Result<Option<StudyEvent>> {
     match session.attempt(request).await? {
-        Some(AnyEvent::Study(event)) => Ok(Some(event)),
+        Some(Event::Study(event)) => Ok(Some(event)),
         Some(_) => bail!("the server's answer is about something else"),
         None => Ok(None),
     }
 }
 
-async fn open(session: &mut Session<'_>, request: Request) -> Result<Option<Line>> {
-    let Some(Event::Line(line)) = ask(session, request).await? else {
+async fn open(session: &mut Session<'_>, request: StudyRequest) -> Result<Option<Line>> {
+    let Some(StudyEvent::Line(line)) = ask(session, request).await? else {
         return Ok(None);
     };
     Ok(Some(*line))
@@ -123,12 +114,12 @@ fn show(session: &mut Session<'_>, view: &View) {
 /// Prints every legal action with its value.
 async fn explore(session: &mut Session<'_>, variant: Variant, view: &View) -> Result<()> {
     let position = view.position();
-    let request = Request::Explore {
+    let request = StudyRequest::Explore {
         variant,
         position,
         follow: false,
     };
-    if let Some(Event::Explored(exploration)) = ask(session, request).await? {
+    if let Some(StudyEvent::Explored(exploration)) = ask(session, request).await? {
         session.console.say_all(values(&exploration));
     }
     Ok(())
@@ -152,7 +143,7 @@ fn values(exploration: &Exploration) -> Vec<String> {
 }
 
 async fn analyse(session: &mut Session<'_>, source: Source) -> Result<()> {
-    let Some(line) = open(session, Request::Open(source)).await? else {
+    let Some(line) = open(session, StudyRequest::Open(source)).await? else {
         return Ok(());
     };
     let variant = line.variant;
@@ -178,7 +169,7 @@ async fn analyse(session: &mut Session<'_>, source: Source) -> Result<()> {
                 let (position, moves) = (Some(view.position()), vec![Play::text(&typed)]);
                 let line = open(
                     session,
-                    Request::Open(Source::Moves {
+                    StudyRequest::Open(Source::Moves {
                         variant,
                         position,
                         moves,
@@ -203,7 +194,7 @@ async fn review(session: &mut Session<'_>, source: Source) -> Result<()> {
     loop {
         // A new connection knows nothing of the review, though the server remembers how far it was.
         if asked_on != Some(session.reconnects()) {
-            let Some(line) = open(session, Request::Review(source.clone())).await? else {
+            let Some(line) = open(session, StudyRequest::Review(source.clone())).await? else {
                 return Ok(());
             };
             (names, asked_on) = (line.names(), Some(session.reconnects()));
@@ -246,7 +237,7 @@ fn mistake(judgement: &Judgement, names: &[String; 2]) -> Option<String> {
 }
 
 async fn puzzles(session: &mut Session<'_>, pick: Pick) -> Result<()> {
-    let Some(Event::Puzzle(mut puzzle)) = ask(session, Request::Puzzle(pick)).await? else {
+    let Some(StudyEvent::Puzzle(mut puzzle)) = ask(session, StudyRequest::Puzzle(pick)).await? else {
         return Ok(());
     };
     session
@@ -255,18 +246,18 @@ async fn puzzles(session: &mut Session<'_>, pick: Pick) -> Result<()> {
     tell(session, &puzzle);
     while let Some(typed) = next_line(session, "puzzle> ").await? {
         let request = match (text::normalise(&typed).as_str(), pick) {
-            ("next", Pick::Missed(_)) => Request::Puzzle(pick),
-            ("next", _) => Request::Puzzle(Pick::Next(puzzle.variant)),
-            ("solution", _) => Request::Reveal(puzzle.id),
+            ("next", Pick::Missed(_)) => StudyRequest::Puzzle(pick),
+            ("next", _) => StudyRequest::Puzzle(Pick::Next(puzzle.variant)),
+            ("solution", _) => StudyRequest::Reveal(puzzle.id),
             ("moves", _) => {
                 session
                     .console
                     .paragraph(&puzzle.view.legal_text().join(", "));
                 continue;
             }
-            _ => Request::Answer(puzzle.id, Play::text(&typed)),
+            _ => StudyRequest::Answer(puzzle.id, Play::text(&typed)),
         };
-        if let Some(Event::Puzzle(now)) = ask(session, request).await? {
+        if let Some(StudyEvent::Puzzle(now)) = ask(session, request).await? {
             puzzle = now;
             tell(session, &puzzle);
         }
@@ -287,7 +278,7 @@ fn tell(session: &mut Session<'_>, puzzle: &Puzzle) {
         Some(Status::Right) => format!("Right: {played}. {task}"),
         Some(Status::Solved) => "Solved!".into(),
         Some(Status::Shown) => format!("The solution: {played}."),
-        Some(Status::Wrong | _) => "That is not the quickest win. Try another move.".into(),
+        Some(Status::Wrong) => "That is not the quickest win. Try another move.".into(),
     });
     if let Some(change) = puzzle.rating_change {
         session.console.say(format!(

@@ -2,9 +2,8 @@
 
 use anyhow::{Context, Result, bail};
 use parlor_json::record::SavedGame;
-use parlor_protocol::{Command, Event, MatchState, Occupant, Play, Ply, Request, text};
+use parlor_protocol::{Command, Event, MatchEvent, MatchState, Occupant, Play, Ply, Request, text};
 
-use super::saved::Saved;
 use crate::net::Connection;
 
 pub struct Replay {
@@ -19,10 +18,6 @@ pub struct Titled {
     /// Who played, the score, and the event, round and date.
     pub title: String,
     pub replay: Replay,
-}
-
-pub async fn replay(saved: &Saved, connection: &mut Connection) -> Result<Replay> {
-    play(&saved.to_game(), connection).await
 }
 
 pub async fn replay_all(games: &[SavedGame], connection: &mut Connection) -> Result<Vec<Titled>> {
@@ -42,9 +37,9 @@ pub async fn replay_all(games: &[SavedGame], connection: &mut Connection) -> Res
 }
 
 async fn play(saved: &SavedGame, connection: &mut Connection) -> Result<Replay> {
-    let create = Request::Create(saved.setup.clone().into());
+    let create = Request::create(saved.setup.clone());
     let created = connection.ask(&create).await;
-    let Event::Snapshot(state) = created.context("the game cannot start")? else {
+    let Event::Match(MatchEvent::Snapshot(state)) = created.context("the game cannot start")? else {
         bail!("the server did not start the game")
     };
     let mut state = *state;
@@ -52,16 +47,19 @@ async fn play(saved: &SavedGame, connection: &mut Connection) -> Result<Replay> 
     let mut plies = vec![live_ply(&state)];
     for (line, action) in &saved.actions {
         let play = Play::text(action);
-        let request = Request::Match(id, Command::Move { play, rev: None });
+        let request = Request::command(id, Command::Move { play, rev: None });
         let reply = connection.ask(&request).await;
-        state.apply(&reply.with_context(|| format!("line {line}: {}", text::quote(action)))?);
+        let reply = reply.with_context(|| format!("line {line}: {}", text::quote(action)))?;
+        if let Event::Match(change) = reply {
+            state.apply(&change);
+        }
         plies.push(live_ply(&state));
     }
 
     // Left unfinished, the match would be pushed to the next connection as one to go on with.
     if state.now.result.is_none() {
-        let abort = Request::Match(id, Command::Abort);
-        if let Event::Update(update) = connection.ask(&abort).await? {
+        let abort = Request::command(id, Command::Abort);
+        if let Event::Match(MatchEvent::Update(update)) = connection.ask(&abort).await? {
             state.now.rev = update.rev;
         }
     }
