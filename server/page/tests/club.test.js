@@ -142,10 +142,10 @@ scene(
 );
 
 scene(
-  "a tournament is run from the page, and the wall and the TV follow it by themselves",
+  "a tournament is run from the page, and the projector and the TV follow it by themselves",
   async ({ server, visit }) => {
-    const wall = await visit("/tv");
-    await wall.getByText("Come and play at").waitFor();
+    const projector = await visit("/tv");
+    await projector.getByText("Come and play at").waitFor();
     const tv = await visit("/watch");
     await tv.getByText("No game is on just now").waitFor();
 
@@ -159,15 +159,15 @@ scene(
     await button(ada, "Start").click();
     const match = await matchId(ada);
 
-    await wall.locator(".live-board", { hasText: /ada.*\d:\d\d/ }).waitFor();
-    await wall.getByText("Round 1 of 1").waitFor();
+    await projector.locator(".live-board", { hasText: /ada.*\d:\d\d/ }).waitFor();
+    await projector.getByText("Round 1 of 1").waitFor();
     await status(tv, "to move");
     await bob.send({ cmd: "resign", match });
-    await wall.locator(".verdict", { hasText: "ada wins" }).waitFor();
-    await wall.locator(".winner", { hasText: "ada wins" }).waitFor();
+    await projector.locator(".verdict", { hasText: "ada wins" }).waitFor();
+    await projector.locator(".winner", { hasText: "ada wins" }).waitFor();
     await ada.getByRole("link", { name: "Standings", exact: true }).click();
     await ada.locator(".winner", { hasText: "ada wins" }).waitFor();
-    await wall.getByText("Come and play at").waitFor();
+    await projector.getByText("Come and play at").waitFor();
   },
   ["--round-break", "1"],
 );

@@ -99,6 +99,6 @@ export async function evening(server, page) {
     }),
     puzzle: screen("/puzzles/nine/rated", ".board"),
     rules: screen("/rules/onitama", ".prose"),
-    wall: screen("/tv", ".standings"),
+    projector: screen("/tv", ".standings"),
   };
 }

@@ -1,8 +1,8 @@
-// Joins the parts: the address picks a screen, and the session's news reaches it.
+// Joins the parts: the address picks a screen, and the session's changes reach it.
 
 import { mount, redraw } from "./dom.js";
 import { acceptInvitation } from "./invitation.js";
-import { session } from "./model/session.js";
+import { Session } from "./model/session.js";
 import { Refusal } from "./net/socket.js";
 import { go, route } from "./router.js";
 import { LeaderboardScreen } from "./screens/leaderboard.js";
@@ -16,7 +16,7 @@ import { LessonScreen } from "./screens/study/lesson.js";
 import { PuzzleScreen } from "./screens/study/puzzle.js";
 import { TournamentScreen } from "./screens/tournament.js";
 import { TournamentsScreen } from "./screens/tournaments.js";
-import { WallScreen } from "./screens/wall.js";
+import { ProjectorScreen } from "./screens/projector.js";
 import { WatchScreen } from "./screens/watch.js";
 import { shell } from "./shell.js";
 import { closeDialogs } from "./ui/dialog.js";
@@ -26,20 +26,23 @@ import { sentence, versus } from "./ui/words.js";
 
 /** @import { Screen } from "./router.js" */
 
+const session = new Session(onchange);
+const { link, catalog } = session;
+
 /** By the first segment of the path. src/lib.rs lists the same. @type {Record<string, (...rest: string[]) => Screen>} */
 const SCREENS = {
-  "": () => new LobbyScreen(),
-  analysis: () => new AnalysisScreen(),
-  leaderboard: (game, variant) => new LeaderboardScreen(game, variant),
-  learn: (game) => (game ? new LessonScreen(game) : new LearnScreen()),
-  m: (id = "") => new MatchScreen(id),
-  puzzles: (game, kind) => new PuzzleScreen(game, kind),
-  rules: (game, variant) => new RulesScreen(game, variant),
-  t: (id = "") => new TournamentScreen(id),
-  tournaments: () => new TournamentsScreen(),
-  tv: (tournament) => new WallScreen(tournament),
-  u: (name = "") => new ProfileScreen(name),
-  watch: () => new WatchScreen(),
+  "": () => new LobbyScreen(session),
+  analysis: () => new AnalysisScreen(session),
+  leaderboard: (game, variant) => new LeaderboardScreen(link, catalog, game, variant),
+  learn: (game) => (game ? new LessonScreen(session, game) : new LearnScreen(link, catalog)),
+  m: (id = "") => new MatchScreen(session, id),
+  puzzles: (game, kind) => new PuzzleScreen(session, game, kind),
+  rules: (game, variant) => new RulesScreen(link, catalog, game, variant),
+  t: (id = "") => new TournamentScreen(session, id),
+  tournaments: () => new TournamentsScreen(session),
+  tv: (tournament) => new ProjectorScreen(session, tournament),
+  u: (name = "") => new ProfileScreen(session, name),
+  watch: () => new WatchScreen(session),
 };
 
 /** @type {Screen} */
@@ -74,29 +77,30 @@ function returnToBoard() {
   if (isEarlierGame || ["/", `/t/${tournament}`].includes(location.pathname)) go(`/m/${board.id}`);
 }
 
-session.onnews = (news) => {
+/** @param {import("./model/session.js").Change} change */
+function onchange(change) {
   redraw();
-  if (news.kind === "loaded") {
+  if (change.kind === "loaded") {
     load().then(returnToBoard);
-  } else if (news.kind === "event") {
-    const { event } = news;
+  } else if (change.kind === "event") {
+    const { event } = change;
     if (event.event === "notice") toast(`From the host: ${event.text}`);
     if (event.event === "challenge") sound("turn");
     screen.receive?.(event);
-  } else if (news.kind === "declined") {
+  } else if (change.kind === "declined") {
     toast("Your offer was declined.");
-  } else if ("match" in news) {
-    const path = `/m/${news.match.id}`;
-    const hasBegun = news.kind === "begun";
-    if (session.isBetweenPeople(news.match)) sound("turn");
+  } else if ("match" in change) {
+    const path = `/m/${change.match.id}`;
+    const hasBegun = change.kind === "begun";
+    if (change.match.isBetweenPeople) sound("turn");
     if (path === location.pathname) return;
     if (hasBegun && !screen.isBusy?.()) go(path);
-    else toast(`${hasBegun ? "Your match has begun" : "Your turn"}: ${versus(news.match.state.seats)}`, path);
+    else toast(`${hasBegun ? "Your match has begun" : "Your turn"}: ${versus(change.match.state.seats)}`, path);
   }
-};
+}
 
 route(([first, ...rest]) => {
-  if (acceptInvitation() && session.link.refusal) session.link.connect();
+  if (acceptInvitation() && link.refusal) link.connect();
   closeDialogs();
   screen?.close?.();
   screen = (SCREENS[first] ?? SCREENS[""])(...rest);
@@ -110,16 +114,16 @@ addEventListener("keydown", (event) => {
   redraw();
 });
 addEventListener("resize", redraw);
-addEventListener("online", () => session.link.wake());
-document.addEventListener("visibilitychange", () => document.hidden || session.link.wake());
+addEventListener("online", () => link.wake());
+document.addEventListener("visibilitychange", () => document.hidden || link.wake());
 
 mount(/** @type {Element} */ (document.getElementById("app")), () => {
   screen.update?.();
-  const isAwaited = [...session.matches.values()].some((match) => match.isMyTurn && session.isBetweenPeople(match));
+  const isAwaited = [...session.matches.values()].some((match) => match.isMyTurn && match.isBetweenPeople);
   document.title = `${isAwaited ? "● Your turn · " : ""}${screen.title()} · Parlor`;
-  return shell(screen);
+  return shell(session, screen);
 });
-session.link.connect();
+link.connect();
 
 // In the document, the drawings share the page's colours and need no request of their own.
 const drawings = await (await fetch("/art.svg")).text();

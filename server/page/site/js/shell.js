@@ -3,12 +3,16 @@
 import { askName, openAccount } from "./dialogs/name.js";
 import { start } from "./dialogs/setup.js";
 import { h, redraw } from "./dom.js";
-import { session } from "./model/session.js";
 import { recall, remember } from "./storage.js";
 import { dialogsView } from "./ui/dialog.js";
 import { toastsView } from "./ui/toast.js";
 import { button, field, icon, iconButton, notice, primary, profilePath } from "./ui/widgets.js";
-import { sentence, termsText } from "./ui/words.js";
+import { sentence } from "./ui/words.js";
+
+/**
+ * @import { Session } from "./model/session.js"
+ * @import { Link } from "./net/link.js"
+ */
 
 const SECTIONS = [
   { href: "/", text: "Play" },
@@ -30,7 +34,8 @@ function switchTheme() {
   remember("theme", wantsDark === prefersDark.matches ? null : theme);
 }
 
-function header() {
+/** @param {Session} session */
+function header(session) {
   const here = `/${location.pathname.split("/")[1]}`;
   const links = SECTIONS.map(({ href, text }) => h("a", { href, "aria-current": href === here && "page" }, text));
   const isMuted = recall("muted") !== null;
@@ -45,8 +50,10 @@ function header() {
     iconButton("theme", "Switch between light and dark", switchTheme),
     !link.refusal &&
       (name === null
-        ? button("Choose a name", askName, { class: "account" })
-        : button([icon("person"), h("bdi", name)], () => openAccount(profilePath(name)), { class: "account" })),
+        ? button("Choose a name", () => askName(link), { class: "account" })
+        : button([icon("person"), h("bdi", name)], () => openAccount(session, profilePath(name)), {
+            class: "account",
+          })),
   );
 }
 
@@ -54,9 +61,8 @@ const footer = () =>
   location.protocol === "http:" &&
   h("footer", icon("unlocked"), "This connection is not encrypted: others on the network can read it.");
 
-/** @param {import("./net/socket.js").Refusal} refusal */
-function refusedView({ code, message }) {
-  const { link } = session;
+/** @param {Link} link @param {import("./net/socket.js").Refusal} refusal */
+function refusedView(link, { code, message }) {
   if (code === "password") {
     const onsubmit = (/** @type {SubmitEvent} */ event) => {
       event.preventDefault();
@@ -87,8 +93,8 @@ function refusedView({ code, message }) {
   );
 }
 
-/** @param {Api.Challenge} challenge */
-function challengeView(challenge) {
+/** @param {Session} session @param {Api.Challenge} challenge */
+function challengeView(session, challenge) {
   const { match, from } = challenge;
   /** @param {(command: Api.Command) => Promise<unknown>} send @param {string} cmd */
   const answer = (send, cmd) => {
@@ -98,39 +104,40 @@ function challengeView(challenge) {
   return h(
     "div.toast.challenge",
     { key: match },
-    h("p", h("strong", h("bdi", from), " challenges you"), h("br"), termsText(challenge)),
-    primary("Accept", () => answer(start, "join")),
+    h("p", h("strong", h("bdi", from), " challenges you"), h("br"), session.catalog.describe(challenge)),
+    primary("Accept", () => answer((command) => start(session, command), "join")),
     button("Decline", () => answer((command) => session.link.request(command), "decline")),
   );
 }
 
-function quickMatchView() {
+/** @param {Session} session */
+function quickMatchView(session) {
   const cancel = () => {
     session.seeking = null;
-    session.send({ cmd: "quick_cancel" });
+    session.link.send({ cmd: "quick_cancel" });
   };
   const { seeking } = session;
-  const text = seeking && h("p", h("strong", "Looking for an opponent…"), h("br"), termsText(seeking));
+  const text = seeking && h("p", h("strong", "Looking for an opponent…"), h("br"), session.catalog.describe(seeking));
   return text && h("div.toast.challenge", { key: "quick" }, text, button("Cancel", cancel));
 }
 
-/** @param {import("./router.js").Screen} screen */
-export function shell(screen) {
-  const { link, games } = session;
-  const hasLoaded = games.length > 0;
+/** @param {Session} session @param {import("./router.js").Screen} screen */
+export function shell(session, screen) {
+  const { link, catalog } = session;
+  const hasLoaded = catalog.games.length > 0;
   document.documentElement.dataset.theme = isDark() ? "dark" : "light";
-  const content = link.refusal ? refusedView(link.refusal) : hasLoaded && screen.view();
+  const content = link.refusal ? refusedView(link, link.refusal) : hasLoaded && screen.view();
   const isBare = screen.isBare && !link.refusal;
   const trouble = hasLoaded ? "Connection lost. Reconnecting…" : "Connecting…";
   return [
-    !isBare && header(),
+    !isBare && header(session),
     h("main", { key: location.pathname }, content),
     !isBare && footer(),
     h(
       "aside.toasts",
       { "aria-label": "Messages", "aria-live": "polite" },
       !link.isUp && !link.refusal && h("p.toast.trouble", trouble),
-      !isBare && [session.challenges.map(challengeView), quickMatchView()],
+      !isBare && [session.challenges.map((challenge) => challengeView(session, challenge)), quickMatchView(session)],
       toastsView(),
     ),
     dialogsView(),

@@ -67,7 +67,7 @@ function fightView(view, { monster, health, strength }, motion) {
 }
 
 /** @param {string} who @param {string} what @param {string} caption */
-const tableau = (who, what, caption) =>
+const meetingView = (who, what, caption) =>
   h(
     "g.encounter",
     { key: what },
@@ -81,8 +81,8 @@ const tableau = (who, what, caption) =>
 /** @param {Api.Tribe} view @param {number | undefined} motion */
 function encounter(view, motion) {
   if (view.fight) return fightView(view, view.fight, motion);
-  if (view.mode === "shop") return tableau("soldier", "merchant", "The merchant");
-  return noted(view, "artifact") && tableau("soldier", "artifact", "The artifact is yours");
+  if (view.mode === "shop") return meetingView("soldier", "merchant", "The merchant");
+  return noted(view, "artifact") && meetingView("soldier", "artifact", "The artifact is yours");
 }
 
 /**

@@ -15,7 +15,7 @@ export const sceneOf = (view, marks) => (view.game === "morris" ? morrisScene(vi
 export const emblem = (game, seat = 1) =>
   ({ morris: `man-${seat}`, onitama: `master-${seat}`, tribe: "soldier" })[game];
 
-/** A wall of boards then redraws only the one that has changed. @type {WeakMap<Api.View, import("../dom.js").Tag>} */
+/** A screen of many boards then redraws only the one that has changed. @type {WeakMap<Api.View, import("../dom.js").Tag>} */
 const drawn = new WeakMap();
 
 /** @param {Api.Ply} position */

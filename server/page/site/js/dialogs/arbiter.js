@@ -8,12 +8,12 @@ import { levelLabels } from "./setup.js";
 
 /** Sends `tournament_VERB`. @typedef {(verb: string, fields?: object) => Promise<unknown>} Send */
 
-/** @param {Send} send */
-export function addComputer(send) {
+/** @param {Send} send @param {import("../model/catalog.js").Catalog} catalog */
+export function addComputer(send, catalog) {
   let level = "medium";
   return openDialog({
     title: "Add a computer",
-    body: () => choices("Level", levelLabels(), level, (chosen) => (level = chosen)),
+    body: () => choices("Level", levelLabels(catalog), level, (chosen) => (level = chosen)),
     submit: { label: () => "Add", run: () => send("enter", { level }) },
   });
 }

@@ -2,12 +2,13 @@
 
 import { Board } from "../boards/board.js";
 import { h } from "../dom.js";
-import { session } from "../model/session.js";
 import { openStudy } from "../model/study.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, choices, field, select } from "../ui/widgets.js";
 import { capital, sideName } from "../ui/words.js";
 import { SIZES } from "./setup.js";
+
+/** @import { Link } from "../net/link.js" */
 
 /**
  * A position that is being set up. Its pieces are written as in the position's notation.
@@ -102,14 +103,14 @@ function onitamaDraft(view, deck) {
   };
 }
 
-/** @param {Api.Terms} terms @param {Api.View} start */
-export async function editPosition({ game, variant }, start) {
+/** @param {Link} link @param {Api.Terms} terms @param {Api.View} start */
+export async function editPosition(link, { game, variant }, start) {
   if (start.game === "tribe") return;
   const view = { ...structuredClone(start), last: null, notes: [] };
   const draft =
     view.game === "morris"
       ? morrisDraft(view)
-      : onitamaDraft(view, (await session.fetch("cards", { cmd: "cards" })).cards);
+      : onitamaDraft(view, (await link.fetch("cards", { cmd: "cards" })).cards);
   let [piece] = Object.keys(draft.pieces);
   const board = new Board(view, (place) => draft.toggle(place, piece));
   const body = () => {
@@ -125,6 +126,6 @@ export async function editPosition({ game, variant }, start) {
     return h("div.editor", board.view(), h("div.stack", controls));
   };
   const run = async () =>
-    openStudy(await session.fetch("line", { cmd: "line", game, variant, position: draft.notation() }));
+    openStudy(await link.fetch("line", { cmd: "line", game, variant, position: draft.notation() }));
   await openDialog({ title: "Set up a position", body, submit: { label: () => "Analyse", run } });
 }

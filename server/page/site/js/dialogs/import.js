@@ -1,17 +1,19 @@
 // Games and positions that come from elsewhere, and go there.
 
 import { h, redraw } from "../dom.js";
-import { session } from "../model/session.js";
 import { openStudy } from "../model/study.js";
 import { Refusal } from "../net/socket.js";
 import { openDialog } from "../ui/dialog.js";
 import { saveFile } from "../ui/file.js";
 import { button, copyable, field } from "../ui/widgets.js";
 
+/** @import { Link } from "../net/link.js" */
+
 /** The server's limit. A far longer message would end the connection. */
 const MOST_BYTES = 8000;
 
-export function importGame() {
+/** @param {Link} link */
+export function importGame(link) {
   let text = "";
   /** @param {Event & { target: HTMLInputElement }} event */
   const read = ({ target: { files, form } }) => {
@@ -40,7 +42,7 @@ export function importGame() {
     if (new Blob([text]).size > MOST_BYTES) {
       throw new Refusal({ code: "limit", message: `that is more than ${MOST_BYTES} bytes: take one game at a time` });
     }
-    const line = await session.fetch("line", { cmd: "line", text });
+    const line = await link.fetch("line", { cmd: "line", text });
     if (line.game === "tribe")
       throw new Refusal({ code: "bad_request", message: "only a game for two can be analysed" });
     openStudy(line, text);
@@ -48,9 +50,9 @@ export function importGame() {
   return openDialog({ title: "Import", body, submit: { label: () => "Open", run } });
 }
 
-/** @param {Api.Terms} terms @param {string} position The one that is shown. @param {object} line Its start and moves. */
-export async function showExport(terms, position, line) {
-  const { list } = await session.fetch("line", { cmd: "line", ...terms, ...line });
+/** @param {Link} link @param {Api.Terms} terms @param {string} position The one that is shown. @param {object} line Its start and moves. */
+export async function showExport(link, terms, position, line) {
+  const { list } = await link.fetch("line", { cmd: "line", ...terms, ...line });
   const body = () => [
     h("div.field", h("span", "This position"), copyable("This position", position)),
     h("label.field", h("span", "This line"), h("textarea", { rows: 8, readonly: true }, list)),

@@ -1,14 +1,18 @@
 // The forms that start a game, a challenge or a tournament. They remember their choices.
 
 import { h } from "../dom.js";
-import { session } from "../model/session.js";
 import { openStudy } from "../model/study.js";
 import { go } from "../router.js";
 import { recall, remember } from "../storage.js";
 import { openDialog } from "../ui/dialog.js";
 import { choices, field } from "../ui/widgets.js";
-import { capital, gameTitle, sideName } from "../ui/words.js";
+import { capital, sideName } from "../ui/words.js";
 import { act } from "./name.js";
+
+/**
+ * @import { Session } from "../model/session.js"
+ * @import { Catalog } from "../model/catalog.js"
+ */
 
 /** @typedef {"computer" | "friend" | "quick" | "here"} Opponent */
 
@@ -50,16 +54,20 @@ function choice(legend, key, labels) {
   return choices(legend, labels, form[key], choose);
 }
 
-/** @param {Record<string, string>} [more] */
-function variantChoice(more) {
-  const variants = session.games.find(({ game }) => game === form.game)?.variants ?? [];
+/** @param {Catalog} catalog @param {Record<string, string>} [more] */
+function variantChoice(catalog, more) {
+  const variants = catalog.games.find(({ game }) => game === form.game)?.variants ?? [];
   const labels = variants.map(({ variant, title }) => [variant, VARIANTS[variant] ?? title]);
   return choice("Variant", form.game, { ...Object.fromEntries(labels), ...more });
 }
 
-function gameChoice() {
-  const games = session.games.filter(({ seats }) => seats === 2);
-  return [choice("Game", "game", Object.fromEntries(games.map(({ game, title }) => [game, title]))), variantChoice()];
+/** @param {Catalog} catalog */
+function gameChoice(catalog) {
+  const games = catalog.games.filter(({ seats }) => seats === 2);
+  return [
+    choice("Game", "game", Object.fromEntries(games.map(({ game, title }) => [game, title]))),
+    variantChoice(catalog),
+  ];
 }
 
 /** @param {Record<string, string>} labels */
@@ -82,7 +90,8 @@ function sideChoice() {
   return choice("Your side", "side", { random: "Random", ...sides });
 }
 
-export const levelLabels = () => Object.fromEntries(session.levels.map((level) => [level, capital(level)]));
+/** @param {Catalog} catalog */
+export const levelLabels = (catalog) => Object.fromEntries(catalog.levels.map((level) => [level, capital(level)]));
 
 /** The terms chosen, which are kept for the next time. @returns {Api.Terms} */
 function terms() {
@@ -97,33 +106,34 @@ function matchAgainst(other) {
   return { ...terms(), size: size(), seats: isFirst ? ["me", other] : [other, "me"] };
 }
 
-/** Sends a command that may begin a match, and opens that match. @param {Api.Command} command */
-export async function start(command) {
-  const reply = await act(command);
+/** Sends a command that may begin a match, and opens that match. @param {Session} session @param {Api.Command} command */
+export async function start(session, command) {
+  const reply = await act(session, command);
   if (reply.event === "state") go(`/m/${reply.match}`);
   return reply;
 }
 
-/** @param {Api.Terms} wanted */
-export async function seek({ game, variant, clock }) {
-  const reply = await start({ cmd: "quick", game, variant, clock });
+/** @param {Session} session @param {Api.Terms} wanted */
+export async function seek(session, { game, variant, clock }) {
+  const reply = await start(session, { cmd: "quick", game, variant, clock });
   session.seeking = reply.event === "state" ? null : { game, variant, clock };
 }
 
-function startGame() {
-  if (form.opponent === "quick") return seek(terms());
+/** @param {Session} session */
+function startGame(session) {
+  if (form.opponent === "quick") return seek(session, terms());
   if (form.opponent === "friend")
-    return start({ cmd: "create", ...matchAgainst("open"), private: form.listed === "no" });
-  return start({ cmd: "create", ...matchAgainst(form.opponent === "here" ? "me" : form.level) });
+    return start(session, { cmd: "create", ...matchAgainst("open"), private: form.listed === "no" });
+  return start(session, { cmd: "create", ...matchAgainst(form.opponent === "here" ? "me" : form.level) });
 }
 
-/** @param {Api.Game} game @param {Opponent} opponent */
-export function newGame(game, opponent) {
+/** @param {Session} session @param {Api.Game} game @param {Opponent} opponent */
+export function newGame(session, game, opponent) {
   Object.assign(form, { game, opponent });
   const body = () => [
-    variantChoice(),
+    variantChoice(session.catalog),
     choice("Opponent", "opponent", OPPONENTS),
-    form.opponent === "computer" && choice("Level", "level", levelLabels()),
+    form.opponent === "computer" && choice("Level", "level", levelLabels(session.catalog)),
     form.opponent === "friend" &&
       choice("Who can join", "listed", { no: "Whoever has the link", yes: "The lobby too" }),
     form.opponent !== "quick" && sizeChoice(),
@@ -131,46 +141,58 @@ export function newGame(game, opponent) {
     clockChoice({ none: "None", ...CLOCKS }),
   ];
   const label = () => START[/** @type {Opponent} */ (form.opponent)];
-  return openDialog({ title: gameTitle({ game }), body, submit: { label, run: startGame } });
+  return openDialog({ title: session.catalog.title({ game }), body, submit: { label, run: () => startGame(session) } });
 }
 
-export async function newRun() {
-  const { story } = await session.fetch("rules", { cmd: "rules", game: "tribe" });
+/** @param {Session} session */
+export async function newRun(session) {
+  const { story } = await session.link.fetch("rules", { cmd: "rules", game: "tribe" });
   form.game = "tribe";
   const body = () => [
     h("p.story", story),
-    variantChoice({ daily: "Today's map" }),
+    variantChoice(session.catalog, { daily: "Today's map" }),
     form[form.game] === "daily" && h("p.hint", "Everyone here gets the same map, and only your first try counts."),
   ];
   const run = () => {
     const map = terms().variant === "daily" ? { daily: true } : { variant: form[form.game] };
-    return start({ cmd: "create", game: "tribe", seats: ["me"], ...map });
+    return start(session, { cmd: "create", game: "tribe", seats: ["me"], ...map });
   };
-  return openDialog({ title: gameTitle({ game: "tribe" }), body, submit: { label: () => "Set out", run } });
+  return openDialog({ title: session.catalog.title({ game: "tribe" }), body, submit: { label: () => "Set out", run } });
 }
 
-/** @param {string} name */
-export function newChallenge(name) {
-  const body = () => [gameChoice(), sizeChoice(), sideChoice(), clockChoice({ none: "None", ...CLOCKS })];
-  const run = () => start({ cmd: "challenge", name, ...matchAgainst("open") });
+/** @param {Session} session @param {string} name */
+export function newChallenge(session, name) {
+  const body = () => [
+    gameChoice(session.catalog),
+    sizeChoice(),
+    sideChoice(),
+    clockChoice({ none: "None", ...CLOCKS }),
+  ];
+  const run = () => start(session, { cmd: "challenge", name, ...matchAgainst("open") });
   return openDialog({ title: `Challenge ${name}`, body, submit: { label: () => "Challenge", run } });
 }
 
-/** Plays the computer from a position, as the side to move. @param {Api.Terms} terms @param {Api.Ply} from */
-export function playFrom({ game, variant }, { position, view }) {
+/** Plays the computer from a position, as the side to move. @param {Session} session @param {Api.Terms} terms @param {Api.Ply} from */
+export function playFrom(session, { game, variant }, { position, view }) {
   const seats = () => (view.turn === 1 ? ["me", form.level] : [form.level, "me"]);
-  const run = () => start({ cmd: "create", game, variant, position, seats: seats() });
-  const body = () => choice("Level", "level", levelLabels());
+  const run = () => start(session, { cmd: "create", game, variant, position, seats: seats() });
+  const body = () => choice("Level", "level", levelLabels(session.catalog));
   return openDialog({ title: "Play the computer from here", body, submit: { label: () => "Play", run } });
 }
 
-export function newAnalysis() {
+/** @param {Session} session */
+export function newAnalysis(session) {
   const run = async () =>
-    openStudy(await session.fetch("line", { cmd: "line", game: form.game, variant: form[form.game] }));
-  return openDialog({ title: "New analysis", body: gameChoice, submit: { label: () => "Open", run } });
+    openStudy(await session.link.fetch("line", { cmd: "line", game: form.game, variant: form[form.game] }));
+  return openDialog({
+    title: "New analysis",
+    body: () => gameChoice(session.catalog),
+    submit: { label: () => "Open", run },
+  });
 }
 
-export function newTournament() {
+/** @param {Session} session */
+export function newTournament(session) {
   /** @type {Record<string, string | null>} */
   const typed = {};
   /** @param {string} label @param {string} name @param {import("../dom.js").Props} props */
@@ -179,7 +201,7 @@ export function newTournament() {
   if (form.clock === "none") form.clock = "5+3";
   const body = () => [
     optional("Title", "title", { placeholder: "Optional" }),
-    gameChoice(),
+    gameChoice(session.catalog),
     sizeChoice(),
     choice("Format", "format", { swiss: "Swiss", round_robin: "Round robin" }),
     clockChoice(CLOCKS),
@@ -193,7 +215,7 @@ export function newTournament() {
   ];
   const run = async () => {
     const rounds = form.format === "swiss" ? typed.rounds : null;
-    const reply = await act({
+    const reply = await act(session, {
       cmd: "tournament_open",
       ...terms(),
       ...typed,

@@ -14,9 +14,11 @@ export class Match {
   pending = null;
   /** When the clocks stood as `state` says, by `performance.now()`. */
   clocksRead = 0;
+  #catalog;
 
-  /** @param {Api.State} state */
-  constructor(state) {
+  /** @param {Api.State} state @param {import("./catalog.js").Catalog} catalog */
+  constructor(state, catalog) {
+    this.#catalog = catalog;
     this.id = state.match;
     this.state = state;
     this.#take(state);
@@ -34,7 +36,7 @@ export class Match {
     } else if (event.event === "chat") {
       this.chat = [...this.chat, event].slice(-CHAT_KEPT);
     } else if (event.event === "history") {
-      event.plies.forEach((ply) => this.#file(ply));
+      event.plies.forEach((ply) => this.#addPly(ply));
     } else if (event.event === "analysis" && event.rev === this.state.rev) {
       this.analyses[event.ply] = event;
     }
@@ -51,11 +53,11 @@ export class Match {
     this.clocksRead = performance.now();
     if (state.rev !== this.pending?.rev) this.pending = null;
     this.state = state;
-    this.#file(state);
+    this.#addPly(state);
   }
 
   /** @param {Api.Ply} position */
-  #file({ ply, position, view, messages }) {
+  #addPly({ ply, position, view, messages }) {
     if (ply === this.plies.length && ply <= this.state.ply) this.plies.push({ ply, position, view, messages });
   }
 
@@ -83,6 +85,15 @@ export class Match {
 
   get isMyTurn() {
     return this.isLive && this.state.yours.some((seat) => seat === this.state.turn);
+  }
+
+  get isBetweenPeople() {
+    return new Set(this.state.seats.filter((name) => name !== null && !this.#catalog.isComputer(name))).size === 2;
+  }
+
+  /** @param {Api.Seat} seat */
+  hasComputer(seat) {
+    return this.#catalog.isComputer(this.state.seats[seat - 1]);
   }
 
   /** The visitor's seat, if they have exactly one. */

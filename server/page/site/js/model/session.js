@@ -2,28 +2,24 @@
 
 import { Link } from "../net/link.js";
 import { Refusal } from "../net/socket.js";
+import { Catalog } from "./catalog.js";
 import { Match } from "./match.js";
+import { Sharing } from "./sharing.js";
 
 /**
- * What there is to tell. `loaded` follows each login, once the visitor's own matches are in.
+ * What has changed. `loaded` follows each login, once the visitor's own matches are in.
  * @typedef {{ kind: "loaded" | "down" }
  *   | { kind: "event", event: Api.Event }
- *   | { kind: "begun" | "turn" | "declined", match: Match }} News
+ *   | { kind: "begun" | "turn" | "declined", match: Match }} Change
  */
 
-class Session {
+export class Session {
   link = new Link();
-  /** @type {(news: News) => void} */
-  onnews = () => {};
+  catalog = new Catalog();
+  sharing = new Sharing(this.link);
 
   /** Null for a guest. @type {string | null} */
   name = null;
-  /** This server's addresses, for others. @type {string[]} */
-  links = [];
-  /** Empty until the first login is complete. @type {Api.GameInfo[]} */
-  games = [];
-  /** @type {string[]} */
-  levels = [];
   /** @type {Map<string, Match>} */
   matches = new Map();
   /** @type {Api.Challenge[]} */
@@ -36,31 +32,18 @@ class Session {
   /** Until this is set, a match that arrives was going on before the visitor came. */
   #isSettled = false;
   #isLoaded = false;
+  #onchange;
 
-  constructor() {
+  /** @param {(change: Change) => void} onchange */
+  constructor(onchange) {
+    this.#onchange = onchange;
     this.link.onevent = (event) => this.#receive(event);
-    this.link.ondown = () => this.onnews({ kind: "down" });
+    this.link.ondown = () => this.#onchange({ kind: "down" });
   }
 
   /** Whether a screen can ask for what it shows. */
   get isReady() {
     return this.link.isUp && this.#isLoaded;
-  }
-
-  /**
-   * Sends a command whose reply is known to be the named event.
-   * @template {keyof Api.Events} Name
-   * @param {Name} name @param {Api.Command} command
-   */
-  async fetch(name, command) {
-    const reply = await this.link.request(command);
-    if (reply.event !== name) throw new Error(`${command.cmd} was answered with ${reply.event}`);
-    return /** @type {Api.Events[Name]} */ (/** @type {unknown} */ (reply));
-  }
-
-  /** Sends a command whose failure changes nothing for the visitor. @param {Api.Command} command */
-  send(command) {
-    this.link.request(command).catch(() => {});
   }
 
   /**
@@ -84,18 +67,8 @@ class Session {
     const match = this.matches.get(id);
     const isHosted = match?.isWaiting && match.state.owner === this.name && this.name !== null;
     if (match?.isMine || isHosted) return;
-    this.send({ cmd: "leave", match: id });
+    this.link.send({ cmd: "leave", match: id });
     this.matches.delete(id);
-  }
-
-  /** @param {string | null} name */
-  isComputer(name) {
-    return name !== null && this.levels.includes(name);
-  }
-
-  /** @param {Match} match */
-  isBetweenPeople({ state: { seats } }) {
-    return new Set(seats.filter((name) => name !== null && !this.isComputer(name))).size === 2;
   }
 
   /** @param {Api.Event} event */
@@ -112,25 +85,25 @@ class Session {
       const match = this.matches.get(event.match);
       const wasOurs = match?.state.offer && match.state.offer.from === this.name;
       match?.receive(event);
-      if (wasOurs && !event.reply && !match.state.offer) this.onnews({ kind: "declined", match });
+      if (wasOurs && !event.reply && !match.state.offer) this.#onchange({ kind: "declined", match });
     }
-    this.onnews({ kind: "event", event });
+    this.#onchange({ kind: "event", event });
   }
 
   /** @param {Api.Event & Api.State} state */
   #receiveState(state) {
     const known = this.matches.get(state.match);
     const was = { live: known?.isLive, myTurn: known?.isMyTurn };
-    const match = known ?? new Match(state);
+    const match = known ?? new Match(state, this.catalog);
     known?.receive(state);
     this.matches.set(match.id, match);
     if (!match.isWaiting) this.challenges = this.challenges.filter((challenge) => challenge.match !== match.id);
     if (!this.#isSettled || state.reply || !match.isMine || !match.isLive) return;
     if (!was.live) {
       this.seeking = null;
-      this.onnews({ kind: "begun", match });
+      this.#onchange({ kind: "begun", match });
     } else if (match.isMyTurn && !was.myTurn) {
-      this.onnews({ kind: "turn", match });
+      this.#onchange({ kind: "turn", match });
     }
   }
 
@@ -144,13 +117,13 @@ class Session {
     }
     this.#isLoaded = false;
     this.name = name;
-    this.links = links;
+    this.sharing.links = links;
     const before = new Map([...this.matches.values()].map((match) => [match, match.state]));
     // The visitor's unfinished matches come before this reply. That of `games` alone could overtake them.
-    this.send({ cmd: "tournaments" });
-    const { games, levels } = await this.fetch("games", { cmd: "games" });
-    this.games = games;
-    this.levels = levels;
+    this.link.send({ cmd: "tournaments" });
+    const { games, levels } = await this.link.fetch("games", { cmd: "games" });
+    this.catalog.games = games;
+    this.catalog.levels = levels;
     this.#isSettled = true;
     this.#isLoaded = true;
     for (const [match, state] of before) {
@@ -160,9 +133,7 @@ class Session {
         this.link.request({ cmd: "watch", match: match.id }).catch(() => this.matches.delete(match.id));
       }
     }
-    if (this.seeking) this.send({ cmd: "quick", ...this.seeking });
-    this.onnews({ kind: "loaded" });
+    if (this.seeking) this.link.send({ cmd: "quick", ...this.seeking });
+    this.#onchange({ kind: "loaded" });
   }
 }
-
-export const session = new Session();

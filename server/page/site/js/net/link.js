@@ -69,6 +69,22 @@ export class Link {
     return this.#socket?.request(command) ?? Promise.reject(lost());
   }
 
+  /**
+   * Sends a command whose reply is known to be the named event.
+   * @template {keyof Api.Events} Name
+   * @param {Name} name @param {Api.Command} command
+   */
+  async fetch(name, command) {
+    const reply = await this.request(command);
+    if (reply.event !== name) throw new Error(`${command.cmd} was answered with ${reply.event}`);
+    return /** @type {Api.Events[Name]} */ (/** @type {unknown} */ (reply));
+  }
+
+  /** Sends a command whose failure changes nothing for the visitor. @param {Api.Command} command */
+  send(command) {
+    this.request(command).catch(() => {});
+  }
+
   /** The device has woken up or found a network, so there is no reason to wait. */
   wake() {
     if (this.#retry) this.connect();

@@ -24,13 +24,13 @@ export class Socket {
   onclose = () => {};
 
   #socket = new WebSocket(`${location.origin.replace("http", "ws")}/api`);
-  /** Replies come in the order of their commands. @type {Asker[]} */
+  /** Replies come in the order of their commands. @type {Pending[]} */
   #waiting = [];
   #pinger = setInterval(() => this.probe(), PING_EVERY_MS);
   #deadline = 0;
   #isClosed = false;
 
-  /** @typedef {{ resolve: (event: Api.Event) => void, reject: (reason: Refusal) => void, cmd?: string }} Asker */
+  /** @typedef {{ resolve: (event: Api.Event) => void, reject: (reason: Refusal) => void, cmd?: string }} Pending */
 
   /** Resolves with the `welcome`. @param {object} credentials @returns {Promise<Api.Event>} */
   login(credentials) {
@@ -71,12 +71,12 @@ export class Socket {
   #receive(event) {
     clearTimeout(this.#deadline);
     this.#deadline = 0;
-    const asker = event.reply && this.#waiting.shift();
+    const pending = event.reply && this.#waiting.shift();
     if (event.event !== "error") {
       this.onevent(event);
-      asker?.resolve(event);
-    } else if (asker) {
-      asker.reject(new Refusal(event));
+      pending?.resolve(event);
+    } else if (pending) {
+      pending.reject(new Refusal(event));
     } else {
       this.close(new Refusal(event));
     }

@@ -1,10 +1,13 @@
 // The leaderboards: ratings in the games for two, and the shortest runs in Save the Tribe.
 
 import { h } from "../dom.js";
-import { session } from "../model/session.js";
 import { empty, person, table, tabs } from "../ui/widgets.js";
-import { gameTitle } from "../ui/words.js";
-import { unlessMissing } from "./missing.js";
+import { unlessMissing } from "./shared/missing.js";
+
+/**
+ * @import { Link } from "../net/link.js"
+ * @import { Catalog } from "../model/catalog.js"
+ */
 
 /** @param {Api.Tally} tally */
 const tallyText = ({ wins, draws, losses }) => `${wins} / ${draws} / ${losses}`;
@@ -13,19 +16,23 @@ const tallyText = ({ wins, draws, losses }) => `${wins} / ${draws} / ${losses}`;
 const pathOf = ({ game, variant, daily }) =>
   ["/leaderboard", daily ? "daily" : game, variant].filter(Boolean).join("/");
 
-/** @param {Api.Rating | Api.Run} merit */
-function figures(merit) {
-  if ("rating" in merit) return [[h("strong", merit.rating), h("small", ` ±${merit.deviation}`)], tallyText(merit)];
-  return [merit.match ? h("a", { href: `/m/${merit.match}` }, merit.actions) : merit.actions];
+/** @param {Api.Rating | Api.Run} record */
+function figures(record) {
+  if ("rating" in record) return [[h("strong", record.rating), h("small", ` ±${record.deviation}`)], tallyText(record)];
+  return [record.match ? h("a", { href: `/m/${record.match}` }, record.actions) : record.actions];
 }
 
 export class LeaderboardScreen {
+  #link;
+  #catalog;
   #command;
   /** @type {Api.Events["leaderboard"] | null | undefined} */
   #board;
 
-  /** @param {string} [game] @param {string} [variant] */
-  constructor(game, variant) {
+  /** @param {Link} link @param {Catalog} catalog @param {string} [game] @param {string} [variant] */
+  constructor(link, catalog, game, variant) {
+    this.#link = link;
+    this.#catalog = catalog;
     this.#command = { cmd: "leaderboard", game: game || "morris", variant };
   }
 
@@ -34,19 +41,19 @@ export class LeaderboardScreen {
   }
 
   async load() {
-    this.#board = await unlessMissing(session.fetch("leaderboard", this.#command));
+    this.#board = await unlessMissing(this.#link.fetch("leaderboard", this.#command));
   }
 
   view() {
     /** @type {Api.Ranking[]} */
-    const rankings = session.games.flatMap(({ game, seats, variants }) =>
+    const rankings = this.#catalog.games.flatMap(({ game, seats, variants }) =>
       seats === 2 ? [{ game }] : [...variants.map(({ variant }) => ({ game, variant })), { game, daily: true }],
     );
-    const links = rankings.map((ranking) => ({ href: pathOf(ranking), text: gameTitle(ranking) }));
+    const links = rankings.map((ranking) => ({ href: pathOf(ranking), text: this.#catalog.title(ranking) }));
     const current = location.pathname.includes("/leaderboard/") ? location.pathname : links[0].href;
     const rows = this.#board?.rows ?? [];
     const heads = rows[0] && "rating" in rows[0] ? ["Rating", "Won / drawn / lost"] : ["Actions"];
-    const cells = rows.map((row, index) => [index + 1, person(row.name), ...figures(row)]);
+    const cells = rows.map((row, index) => [index + 1, person(this.#catalog, row.name), ...figures(row)]);
     const content =
       rows.length > 0 ? table("Leaders", ["#", "Player", ...heads], cells) : empty("Nobody is on it yet.");
     return h(

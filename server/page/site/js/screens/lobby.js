@@ -3,11 +3,12 @@
 import { emblem, picture } from "../boards/picture.js";
 import { newChallenge, newGame, newRun, seek, start } from "../dialogs/setup.js";
 import { h } from "../dom.js";
-import { session } from "../model/session.js";
 import { invitation } from "../ui/invite.js";
 import { button, cover, empty, person, primary, row, section } from "../ui/widgets.js";
-import { counted, dotted, gameTitle, termsText, versus } from "../ui/words.js";
+import { counted, dotted, versus } from "../ui/words.js";
 import { tournamentRow } from "./tournaments.js";
+
+/** @import { Session } from "../model/session.js" */
 
 const PICTURED = 4;
 const REFRESH_MS = 3000;
@@ -17,15 +18,15 @@ const BLURBS = {
   tribe: "One soldier, seven monsters and a desert.",
 };
 
-/** @param {Api.GameInfo} info */
-function gameTile({ game, title, seats }) {
+/** @param {Session} session @param {Api.GameInfo} info */
+function gameTile(session, { game, title, seats }) {
   const actions =
     seats === 1
-      ? primary("Set out", newRun)
+      ? primary("Set out", () => newRun(session))
       : [
-          primary("Computer", () => newGame(game, "computer")),
-          button("A friend", () => newGame(game, "friend")),
-          button("Anyone", () => newGame(game, "quick")),
+          primary("Computer", () => newGame(session, game, "computer")),
+          button("A friend", () => newGame(session, game, "friend")),
+          button("Anyone", () => newGame(session, game, "quick")),
         ];
   const learn = h("a.hint", { href: `/learn/${game}`, "aria-label": `Learn ${title}` }, "Learn");
   return h(
@@ -40,36 +41,47 @@ function gameTile({ game, title, seats }) {
 /** @param {string | null | undefined} name @param {number | null | undefined} rating */
 const rated = (name, rating) => [h("bdi", name ?? "An open match"), rating && h("span.rating", rating)];
 
-/** @param {Api.Listing} listing */
-function openRow(listing) {
+/** @param {Session} session @param {Api.Listing} listing */
+function openRow(session, listing) {
   const { match, seats, ratings } = listing;
   const seat = seats.findIndex(Boolean);
-  const detail = dotted(termsText(listing), listing.rated && "Rated");
-  const join = primary("Play", () => start({ cmd: "join", match }));
+  const detail = dotted(session.catalog.describe(listing), listing.rated && "Rated");
+  const join = primary("Play", () => start(session, { cmd: "join", match }));
   return row(emblem(listing.game), rated(seats[seat], ratings[seat]), detail, join);
 }
 
-/** @param {Api.Seek} wanted */
-function seekRow(wanted) {
-  const accept = primary("Play", () => seek(wanted));
-  return row(emblem(wanted.game), rated(wanted.name, wanted.rating), dotted(termsText(wanted), "Quick match"), accept);
+/** @param {Session} session @param {Api.Seek} wanted */
+function seekRow(session, wanted) {
+  const accept = primary("Play", () => seek(session, wanted));
+  return row(
+    emblem(wanted.game),
+    rated(wanted.name, wanted.rating),
+    dotted(session.catalog.describe(wanted), "Quick match"),
+    accept,
+  );
 }
 
-/** @param {import("../model/match.js").Match} match */
-function ownRow({ id, state, isMyTurn, isWaiting }) {
+/** @param {Session} session @param {import("../model/match.js").Match} match */
+function ownRow(session, { id, state, isMyTurn, isWaiting }) {
   const standing = isWaiting ? "Waiting for an opponent" : isMyTurn && "Your turn";
   const open = h("a.button", { href: `/m/${id}`, class: isMyTurn && "primary" }, "Open");
-  return row(emblem(state.game), versus(state.seats), dotted(termsText(state), standing), open);
+  return row(emblem(state.game), versus(state.seats), dotted(session.catalog.describe(state), standing), open);
 }
 
-/** @param {Api.Listing} listing */
-const liveDetail = (listing) => dotted(termsText(listing), listing.spectators > 0 && `${listing.spectators} watching`);
+/** @param {Session} session @param {Api.Listing} listing */
+const liveDetail = (session, listing) =>
+  dotted(session.catalog.describe(listing), listing.spectators > 0 && `${listing.spectators} watching`);
 
-/** @param {Api.Lobby} lobby */
-function onlineView({ online, online_count }) {
+/** @param {Session} session @param {Api.Lobby} lobby */
+function onlineView(session, { online, online_count }) {
   const people = online.map((name) => {
-    const challenge = button("Challenge", () => newChallenge(name), { "aria-label": `Challenge ${name}` });
-    return h("li.row", { key: name }, h("div", person(name)), name === session.name ? h("small", "you") : challenge);
+    const challenge = button("Challenge", () => newChallenge(session, name), { "aria-label": `Challenge ${name}` });
+    return h(
+      "li.row",
+      { key: name },
+      h("div", person(session.catalog, name)),
+      name === session.name ? h("small", "you") : challenge,
+    );
   });
   return section(
     `Here now: ${online_count}`,
@@ -79,24 +91,30 @@ function onlineView({ online, online_count }) {
 }
 
 export class LobbyScreen {
+  #session;
   /** @type {Api.Lobby | undefined} */
   #lobby;
   /** The latest position of each pictured match. Asking for it does not make one a spectator. @type {Map<string, Api.Ply>} */
   #positions = new Map();
   #limit = 100;
-  #timer = setInterval(() => session.isReady && !document.hidden && this.load(), REFRESH_MS);
+  #timer = setInterval(() => this.#session.isReady && !document.hidden && this.load(), REFRESH_MS);
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
+  }
 
   title() {
     return "Play";
   }
 
   load() {
-    session.send({ cmd: "list", follow: true, limit: this.#limit });
+    this.#session.link.send({ cmd: "list", follow: true, limit: this.#limit });
   }
 
   close() {
     clearInterval(this.#timer);
-    session.send({ cmd: "list", limit: 1 });
+    this.#session.link.send({ cmd: "list", limit: 1 });
   }
 
   /** @param {Api.Event} event */
@@ -105,7 +123,8 @@ export class LobbyScreen {
     if (event.event !== "matches") return;
     this.#lobby = event;
     for (const { match, ply } of this.#live().slice(0, PICTURED)) {
-      if (this.#positions.get(match)?.ply !== ply) session.send({ cmd: "history", match, from: ply, limit: 1 });
+      if (this.#positions.get(match)?.ply !== ply)
+        this.#session.link.send({ cmd: "history", match, from: ply, limit: 1 });
     }
   }
 
@@ -122,12 +141,12 @@ export class LobbyScreen {
         { key: listing.match, href: `/m/${listing.match}` },
         h("div", position && picture(position)),
         h("strong", versus(listing.seats)),
-        h("small", liveDetail(listing)),
+        h("small", liveDetail(this.#session, listing)),
       );
     });
     const rows = live.slice(PICTURED).map((listing) => {
       const watch = h("a.button", { href: `/m/${listing.match}` }, "Watch");
-      return row(emblem(listing.game), versus(listing.seats), liveDetail(listing), watch);
+      return row(emblem(listing.game), versus(listing.seats), liveDetail(this.#session, listing), watch);
     });
     const showMore = () => {
       this.#limit = 1000;
@@ -144,25 +163,46 @@ export class LobbyScreen {
   view() {
     const lobby = this.#lobby;
     if (!lobby) return null;
-    const own = [...session.matches.values()].filter((match) => match.isMine && !match.state.result);
+    const own = [...this.#session.matches.values()].filter((match) => match.isMine && !match.state.result);
     const isOpen = (/** @type {Api.Listing} */ { match, seats }) =>
       seats.includes(null) && !own.some(({ id }) => id === match);
     const waiting = [
-      ...lobby.seeks.filter(({ name }) => name !== session.name).map(seekRow),
-      ...lobby.matches.filter(isOpen).map(openRow),
+      ...lobby.seeks.filter(({ name }) => name !== this.#session.name).map((wanted) => seekRow(this.#session, wanted)),
+      ...lobby.matches.filter(isOpen).map((listing) => openRow(this.#session, listing)),
     ];
     return h(
       "div.lobby",
-      h("h1.spoken", `Play ${session.games.map(gameTitle).join(", ")}`),
-      h("div.tiles", session.games.map(gameTile)),
+      h("h1.spoken", `Play ${this.#session.catalog.games.map(({ title }) => title).join(", ")}`),
       h(
-        "div.calls",
-        own.length > 0 && section("Your games", h("ul", own.map(ownRow))),
+        "div.tiles",
+        this.#session.catalog.games.map((info) => gameTile(this.#session, info)),
+      ),
+      h(
+        "div.lists",
+        own.length > 0 &&
+          section(
+            "Your games",
+            h(
+              "ul",
+              own.map((match) => ownRow(this.#session, match)),
+            ),
+          ),
         waiting.length > 0 && section("Waiting for an opponent", h("ul", waiting)),
-        lobby.tournaments.length > 0 && section("Tournaments", h("ul", lobby.tournaments.map(tournamentRow))),
+        lobby.tournaments.length > 0 &&
+          section(
+            "Tournaments",
+            h(
+              "ul",
+              lobby.tournaments.map((info) => tournamentRow(this.#session.catalog, info)),
+            ),
+          ),
       ),
       this.#liveView(),
-      h("div.side", onlineView(lobby), section("Bring others", invitation("Link to this server"))),
+      h(
+        "div.side",
+        onlineView(this.#session, lobby),
+        section("Bring others", invitation(this.#session.sharing, "Link to this server")),
+      ),
     );
   }
 }

@@ -3,19 +3,23 @@
 import { emblem } from "../boards/picture.js";
 import { newChallenge } from "../dialogs/setup.js";
 import { h } from "../dom.js";
-import { session } from "../model/session.js";
 import { art, button, empty, missing, person, primary, row, section } from "../ui/widgets.js";
-import { counted, dotted, gameTitle, isDraw, versus } from "../ui/words.js";
-import { unlessMissing } from "./missing.js";
+import { counted, dotted, isDraw, versus } from "../ui/words.js";
+import { unlessMissing } from "./shared/missing.js";
+
+/**
+ * @import { Session } from "../model/session.js"
+ * @import { Catalog } from "../model/catalog.js"
+ */
 
 /** @param {Api.Tally} tally */
 const tallyText = ({ wins, draws, losses }) => `${wins} won, ${draws} drawn, ${losses} lost`;
 
-/** @param {Api.Profile["records"][number]} record */
-function recordView(record) {
+/** @param {Catalog} catalog @param {Api.Profile["records"][number]} record */
+function recordView(catalog, record) {
   const figure = "rating" in record ? record.rating : record.actions;
   const detail = "rating" in record ? tallyText(record) : "actions in the best run";
-  const facts = h("div", h("h2", gameTitle(record)), h("strong", figure), h("small", detail));
+  const facts = h("div", h("h2", catalog.title(record)), h("strong", figure), h("small", detail));
   return h("section.panel.record", art(emblem(record.game)), facts);
 }
 
@@ -27,22 +31,24 @@ function verdict({ seats, result }, name) {
   return seats[result.winner - 1] === name ? "Won" : "Lost";
 }
 
-/** @param {Api.Played} played @param {string} name */
-function playedRow(played, name) {
+/** @param {Catalog} catalog @param {Api.Played} played @param {string} name */
+function playedRow(catalog, played, name) {
   const date = new Date(played.ended * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });
   const title = h("a", { href: `/m/${played.match}` }, versus(played.seats));
   const outcome = verdict(played, name);
-  const detail = dotted(gameTitle(played), counted(played.ply, "move"), date);
+  const detail = dotted(catalog.title(played), counted(played.ply, "move"), date);
   return row(emblem(played.game), title, detail, h("span.badge", { class: outcome === "Won" && "good" }, outcome));
 }
 
 export class ProfileScreen {
+  #session;
   #name;
   /** @type {Api.Profile | null | undefined} */
   #profile;
 
-  /** @param {string} name */
-  constructor(name) {
+  /** @param {Session} session @param {string} name */
+  constructor(session, name) {
+    this.#session = session;
     this.#name = name;
   }
 
@@ -51,12 +57,12 @@ export class ProfileScreen {
   }
 
   async load() {
-    this.#profile = await unlessMissing(session.fetch("profile", { cmd: "profile", name: this.#name }));
+    this.#profile = await unlessMissing(this.#session.link.fetch("profile", { cmd: "profile", name: this.#name }));
   }
 
   /** @param {Api.Profile} profile */
   async #loadOlder(profile) {
-    const older = await session.fetch("profile", { cmd: "profile", name: this.#name, after: profile.next });
+    const older = await this.#session.link.fetch("profile", { cmd: "profile", name: this.#name, after: profile.next });
     this.#profile = { ...older, history: [...profile.history, ...older.history] };
   }
 
@@ -65,16 +71,22 @@ export class ProfileScreen {
     if (profile === null) return missing("Nobody here has that name");
     if (!profile) return null;
     const { name, records, history, head_to_head } = profile;
-    const games = history.map((played) => playedRow(played, name));
-    const opponents = head_to_head.map((one) => h("li.row", h("div", person(one.name)), h("small", tallyText(one))));
+    const games = history.map((played) => playedRow(this.#session.catalog, played, name));
+    const opponents = head_to_head.map((one) =>
+      h("li.row", h("div", person(this.#session.catalog, one.name)), h("small", tallyText(one))),
+    );
     return h(
       "div.page",
       h(
         "div.heading",
         h("h1", h("bdi", name)),
-        name !== session.name && primary("Challenge", () => newChallenge(name)),
+        name !== this.#session.name && primary("Challenge", () => newChallenge(this.#session, name)),
       ),
-      records.length > 0 && h("div.records", records.map(recordView)),
+      records.length > 0 &&
+        h(
+          "div.records",
+          records.map((record) => recordView(this.#session.catalog, record)),
+        ),
       opponents.length > 0 && section("Against", h("ul", opponents)),
       section(
         "Games",

@@ -1,10 +1,14 @@
 // The rules, in the server's words, and how to play them here.
 
 import { h } from "../dom.js";
-import { session } from "../model/session.js";
 import { openDialog } from "../ui/dialog.js";
 import { cover, tabs } from "../ui/widgets.js";
-import { unlessMissing } from "./missing.js";
+import { unlessMissing } from "./shared/missing.js";
+
+/**
+ * @import { Link } from "../net/link.js"
+ * @import { Catalog } from "../model/catalog.js"
+ */
 
 const PIECES =
   "Tap a piece and then its destination, or drag it. Tap an opposing piece to see its reach. " +
@@ -36,20 +40,24 @@ function rulesView(game, paragraphs) {
   );
 }
 
-/** @param {Api.Terms} terms */
-export async function showRules({ game, variant }) {
-  const { title, paragraphs } = await session.fetch("rules", { cmd: "rules", game, variant });
+/** @param {Link} link @param {Api.Terms} terms */
+export async function showRules(link, { game, variant }) {
+  const { title, paragraphs } = await link.fetch("rules", { cmd: "rules", game, variant });
   await openDialog({ title, body: () => rulesView(game, paragraphs) });
 }
 
 export class RulesScreen {
+  #link;
+  #catalog;
   #game;
   #variant;
   /** @type {Api.Events["rules"] | null} */
   #rules = null;
 
-  /** @param {string} [game] @param {string} [variant] */
-  constructor(game, variant) {
+  /** @param {Link} link @param {Catalog} catalog @param {string} [game] @param {string} [variant] */
+  constructor(link, catalog, game, variant) {
+    this.#link = link;
+    this.#catalog = catalog;
     this.#game = game || "morris";
     this.#variant = variant;
   }
@@ -60,12 +68,12 @@ export class RulesScreen {
 
   async load() {
     const command = { cmd: "rules", game: this.#game, variant: this.#variant };
-    this.#rules = await unlessMissing(session.fetch("rules", command));
+    this.#rules = await unlessMissing(this.#link.fetch("rules", command));
   }
 
   view() {
     // Only Morris has rules that differ by variant.
-    const links = session.games.flatMap(({ game, title, variants }) =>
+    const links = this.#catalog.games.flatMap(({ game, title, variants }) =>
       game === "morris"
         ? variants.map(({ variant, title }) => ({ href: `/rules/${game}/${variant}`, text: title }))
         : [{ href: `/rules/${game}`, text: title }],

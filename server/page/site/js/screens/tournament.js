@@ -3,14 +3,18 @@
 import * as arbiter from "../dialogs/arbiter.js";
 import { act } from "../dialogs/name.js";
 import { h } from "../dom.js";
-import { session } from "../model/session.js";
 import { isLatecomer } from "../model/tournament.js";
 import { go } from "../router.js";
 import { saveFile } from "../ui/file.js";
 import { invitation } from "../ui/invite.js";
 import { art, button, empty, iconButton, missing, person, primary, section, table } from "../ui/widgets.js";
-import { counted, dotted, formatText, score, stageText, termsText, versus } from "../ui/words.js";
-import { unlessMissing } from "./missing.js";
+import { counted, dotted, formatText, score, stageText, versus } from "../ui/words.js";
+import { unlessMissing } from "./shared/missing.js";
+
+/**
+ * @import { Session } from "../model/session.js"
+ * @import { Catalog } from "../model/catalog.js"
+ */
 
 /** @param {Api.Tournament} tournament */
 export const winnerView = ({ stage, standings, round, cancelled }) =>
@@ -22,8 +26,8 @@ export const winnerView = ({ stage, standings, round, cancelled }) =>
 /** @param {Api.Tournament} tournament @param {string} verb */
 const can = (tournament, verb) => tournament.can.includes(`tournament_${verb}`);
 
-/** @param {Api.Tournament} tournament @param {arbiter.Send} send */
-function standingsView(tournament, send) {
+/** @param {Catalog} catalog @param {Api.Tournament} tournament @param {arbiter.Send} send */
+function standingsView(catalog, tournament, send) {
   const { standings, format, stage, removed } = tournament;
   if (standings.length === 0) return empty("Nobody has entered yet.");
   const [tieBreak, tieBreakName] =
@@ -35,7 +39,7 @@ function standingsView(tournament, send) {
     const mayRemove = can(tournament, "remove") && !removed.includes(row.name);
     const name = h(
       "div.entrant",
-      h("span", person(row.name), row.withdrawn && h("small", ` ${row.status ?? "withdrawn"}`)),
+      h("span", person(catalog, row.name), row.withdrawn && h("small", ` ${row.status ?? "withdrawn"}`)),
       mayRemove && iconButton("close", `Remove ${row.name}`, () => arbiter.remove(send, row.name)),
     );
     return [index + 1, name, h("strong", row.points), row[tieBreak], row.wins];
@@ -72,14 +76,14 @@ function roundsView(tournament, send) {
   return rounds.reverse();
 }
 
-/** @param {Api.Tournament} tournament @param {arbiter.Send} send */
-function arbiterView(tournament, send) {
+/** @param {Catalog} catalog @param {Api.Tournament} tournament @param {arbiter.Send} send */
+function arbiterView(catalog, tournament, send) {
   const cancel = async () => (await arbiter.cancel(send)) && tournament.stage === "open" && go("/tournaments");
   const buttons = [
     can(tournament, "start") && primary("Start", () => send("start")),
     can(tournament, "pause") && button("Pause before the next round", () => send("pause")),
     can(tournament, "resume") && primary("Resume", () => send("resume")),
-    can(tournament, "add") && button("Add a computer", () => arbiter.addComputer(send)),
+    can(tournament, "add") && button("Add a computer", () => arbiter.addComputer(send, catalog)),
     can(tournament, "title") && button("Rename", () => arbiter.rename(send, tournament.title)),
     can(tournament, "cancel") && button("Call it off", cancel),
     ...tournament.removed.map(
@@ -89,21 +93,21 @@ function arbiterView(tournament, send) {
   return buttons.some(Boolean) && section("Arbiter", h("div.actions", buttons));
 }
 
-/** @param {Api.Tournament} tournament @param {arbiter.Send} send */
-function entryView(tournament, send) {
+/** @param {Api.Tournament} tournament @param {arbiter.Send} send @param {string | null} me */
+function entryView(tournament, send, me) {
   const { stage, format, standings } = tournament;
-  const hasEntered = standings.some(({ name }) => name === session.name);
-  const isOpenToGuest = session.name === null && (stage === "open" || (stage === "running" && format === "swiss"));
+  const hasEntered = standings.some(({ name }) => name === me);
+  const isOpenToGuest = me === null && (stage === "open" || (stage === "running" && format === "swiss"));
   return [
     (isOpenToGuest || can(tournament, "enter")) && primary(hasEntered ? "I'm back" : "Enter", () => send("enter")),
     can(tournament, "withdraw") && button("Withdraw", () => send("withdraw")),
   ];
 }
 
-/** @param {Api.Tournament} tournament */
-function latecomerView(tournament) {
+/** @param {Api.Tournament} tournament @param {string | null} me */
+function latecomerView(tournament, me) {
   const { round, rounds } = tournament;
-  if (session.name === null || !isLatecomer(tournament, session.name)) return null;
+  if (me === null || !isLatecomer(tournament, me)) return null;
   const text =
     round < rounds
       ? "You play from the next round. Your game will open by itself."
@@ -112,12 +116,14 @@ function latecomerView(tournament) {
 }
 
 export class TournamentScreen {
+  #session;
   #id;
   /** Null if there is no such tournament. @type {Api.Tournament | null | undefined} */
   #tournament;
 
-  /** @param {string} id */
-  constructor(id) {
+  /** @param {Session} session @param {string} id */
+  constructor(session, id) {
+    this.#session = session;
     this.#id = id.toLowerCase();
   }
 
@@ -126,11 +132,13 @@ export class TournamentScreen {
   }
 
   async load() {
-    this.#tournament = await unlessMissing(session.fetch("tournament", { cmd: "tournament", tournament: this.#id }));
+    this.#tournament = await unlessMissing(
+      this.#session.link.fetch("tournament", { cmd: "tournament", tournament: this.#id }),
+    );
   }
 
   close() {
-    session.send({ cmd: "tournament_unfollow", tournament: this.#id });
+    this.#session.link.send({ cmd: "tournament_unfollow", tournament: this.#id });
   }
 
   /** @param {Api.Event} event */
@@ -140,7 +148,11 @@ export class TournamentScreen {
 
   /** @param {"csv" | "games"} format */
   async #download(format) {
-    const { file, text } = await session.fetch("export", { cmd: "tournament_export", tournament: this.#id, format });
+    const { file, text } = await this.#session.link.fetch("export", {
+      cmd: "tournament_export",
+      tournament: this.#id,
+      format,
+    });
     saveFile(file ?? this.#id, text);
   }
 
@@ -148,19 +160,18 @@ export class TournamentScreen {
     const tournament = this.#tournament;
     if (!tournament) return tournament === null && missing("There is no such tournament");
     /** @type {arbiter.Send} */
-    const send = (verb, fields) => act({ cmd: `tournament_${verb}`, tournament: this.#id, ...fields });
-    const { title, stage, organiser, games, size, starts_at } = tournament;
+    const send = (verb, fields) => act(this.#session, { cmd: `tournament_${verb}`, tournament: this.#id, ...fields });
+    const { title, stage, organiser, games, starts_at } = tournament;
     const facts = dotted(
       stageText(tournament),
       formatText(tournament),
-      termsText(tournament),
-      size !== null && `${size}×${size}`,
+      this.#session.catalog.describe(tournament),
       games > 1 && `${games} games a pairing`,
       stage === "open" && starts_at !== null && `Starts at ${counted(starts_at, "player")}`,
     );
     const bring = section(
       "Bring players",
-      invitation("Link to this tournament", location.pathname),
+      invitation(this.#session.sharing, "Link to this tournament", location.pathname),
       h("p.hint", `Its id is ${this.#id}. Each of your games opens by itself when its round begins.`),
     );
     const downloads = h(
@@ -173,16 +184,20 @@ export class TournamentScreen {
       h(
         "div.heading",
         h("div", h("h1", h("bdi", title)), h("p.hint", facts, " · Run by ", h("bdi", organiser))),
-        h("div.actions", entryView(tournament, send), h("a.button", { href: `/tv/${this.#id}` }, "Projector view")),
+        h(
+          "div.actions",
+          entryView(tournament, send, this.#session.name),
+          h("a.button", { href: `/tv/${this.#id}` }, "Projector view"),
+        ),
       ),
       winnerView(tournament),
-      latecomerView(tournament),
-      arbiterView(tournament, send),
+      latecomerView(tournament, this.#session.name),
+      arbiterView(this.#session.catalog, tournament, send),
       h(
         "div.halves",
         section(
           stage === "open" ? "Entered" : "Standings",
-          standingsView(tournament, send),
+          standingsView(this.#session.catalog, tournament, send),
           stage !== "open" && downloads,
         ),
         h("div.stack", stage === "open" ? bring : roundsView(tournament, send)),

@@ -3,18 +3,22 @@
 import { emblem } from "../boards/picture.js";
 import { newTournament } from "../dialogs/setup.js";
 import { h } from "../dom.js";
-import { session } from "../model/session.js";
 import { empty, primary, row } from "../ui/widgets.js";
-import { counted, dotted, formatText, stageText, termsText } from "../ui/words.js";
+import { counted, dotted, formatText, stageText } from "../ui/words.js";
+
+/**
+ * @import { Session } from "../model/session.js"
+ * @import { Catalog } from "../model/catalog.js"
+ */
 
 const REFRESH_MS = 5000;
 
-/** @param {Api.TournamentInfo} info */
-export function tournamentRow(info) {
+/** @param {Catalog} catalog @param {Api.TournamentInfo} info */
+export function tournamentRow(catalog, info) {
   const detail = dotted(
     stageText(info),
     formatText(info),
-    termsText(info),
+    catalog.describe(info),
     counted(info.players, "player"),
     `id ${info.tournament}`,
   );
@@ -23,16 +27,22 @@ export function tournamentRow(info) {
 }
 
 export class TournamentsScreen {
+  #session;
   /** @type {Api.TournamentInfo[] | undefined} */
   #all;
   #timer = setInterval(() => this.load(), REFRESH_MS);
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
+  }
 
   title() {
     return "Tournaments";
   }
 
   load() {
-    session.send({ cmd: "tournaments" });
+    this.#session.link.send({ cmd: "tournaments" });
   }
 
   close() {
@@ -49,8 +59,21 @@ export class TournamentsScreen {
     const none = empty("There are none yet. Anyone can open a Swiss or a round robin.");
     return h(
       "div.page",
-      h("div.heading", h("h1", "Tournaments"), primary("New tournament", newTournament)),
-      all && h("div.panel", all.length > 0 ? h("ul", all.map(tournamentRow)) : none),
+      h(
+        "div.heading",
+        h("h1", "Tournaments"),
+        primary("New tournament", () => newTournament(this.#session)),
+      ),
+      all &&
+        h(
+          "div.panel",
+          all.length > 0
+            ? h(
+                "ul",
+                all.map((info) => tournamentRow(this.#session.catalog, info)),
+              )
+            : none,
+        ),
     );
   }
 }

@@ -1,48 +1,55 @@
 // TV: the most watched match, and then the next one.
 
 import { h, redraw } from "../dom.js";
-import { session } from "../model/session.js";
 import { notice } from "../ui/widgets.js";
 import { MatchScreen } from "./match/match.js";
-import { resultsView } from "./results.js";
+import { resultsView } from "./shared/results.js";
 
-const LOOK_EVERY_MS = 2000;
-/** A result stays up for this many looks. */
-const RESULT_LOOKS = 3;
+/** @import { Session } from "../model/session.js" */
+
+const POLL_MS = 2000;
+/** A result stays up for this many polls. */
+const RESULT_POLLS = 3;
 
 export class WatchScreen {
+  #session;
   /** Null while no game is on. @type {MatchScreen | null | undefined} */
   #showing;
-  #looksSinceResult = 0;
+  #pollsSinceResult = 0;
   /** @type {Api.Played[]} */
   #results = [];
   #isClosed = false;
-  #timer = setInterval(() => this.#look(), LOOK_EVERY_MS);
+  #timer = setInterval(() => this.#poll(), POLL_MS);
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
+  }
 
   title() {
     return "Watch";
   }
 
   load() {
-    return this.#showing ? this.#showing.load() : this.#tune();
+    return this.#showing ? this.#showing.load() : this.#showMostWatched();
   }
 
-  #look() {
+  #poll() {
     const isOn = this.#showing?.match?.isLive;
-    if (isOn || !session.isReady) return;
-    if (!this.#showing || ++this.#looksSinceResult > RESULT_LOOKS) this.#tune();
+    if (isOn || !this.#session.isReady) return;
+    if (!this.#showing || ++this.#pollsSinceResult > RESULT_POLLS) this.#showMostWatched();
   }
 
-  async #tune() {
-    const state = await session.fetch("state", { cmd: "tv" }).catch(() => null);
-    if (state && this.#isClosed) session.unwatch(state.match);
+  async #showMostWatched() {
+    const state = await this.#session.link.fetch("state", { cmd: "tv" }).catch(() => null);
+    if (state && this.#isClosed) this.#session.unwatch(state.match);
     if (this.#isClosed) return;
     if (state && state.match !== this.#showing?.match?.id) {
       this.#showing?.close();
-      this.#showing = new MatchScreen(state.match);
-      this.#looksSinceResult = 0;
+      this.#showing = new MatchScreen(this.#session, state.match);
+      this.#pollsSinceResult = 0;
     }
-    if (!this.#showing) session.send({ cmd: "results" });
+    if (!this.#showing) this.#session.link.send({ cmd: "results" });
     // With nothing new on, the last result stays.
     this.#showing ??= null;
     redraw();
@@ -70,9 +77,12 @@ export class WatchScreen {
   }
 
   view() {
-    const wall = h("a.button", { href: "/tv" }, "All boards, for a projector");
-    if (this.#showing) return this.#showing.view(wall);
+    const projector = h("a.button", { href: "/tv" }, "All boards, for a projector");
+    if (this.#showing) return this.#showing.view(projector);
     const text = h("p", "The next one will appear here by itself.");
-    return this.#showing === null && notice("No game is on just now", text, resultsView(this.#results), wall);
+    return (
+      this.#showing === null &&
+      notice("No game is on just now", text, resultsView(this.#session.catalog, this.#results), projector)
+    );
   }
 }

@@ -1,7 +1,6 @@
 // Small parts that many screens use.
 
 import { h } from "../dom.js";
-import { session } from "../model/session.js";
 import { toast } from "./toast.js";
 
 /** @import { Child, Children, Props } from "../dom.js" */
@@ -35,9 +34,12 @@ export const spoken = (text) => h("span.spoken", text);
 /** @param {string} name */
 export const profilePath = (name) => `/u/${encodeURIComponent(name)}`;
 
-/** A name, which links to its profile. `bdi` keeps a right-to-left name from reordering its line. @param {string} name */
-export function person(name) {
-  if (session.isComputer(name)) return h("span.name", icon("computer"), spoken("computer "), name);
+/**
+ * A name, which links to its profile. `bdi` keeps a right-to-left name from reordering its line.
+ * @param {import("../model/catalog.js").Catalog} catalog @param {string} name
+ */
+export function person(catalog, name) {
+  if (catalog.isComputer(name)) return h("span.name", icon("computer"), spoken("computer "), name);
   return h("a.name", { href: profilePath(name) }, h("bdi", name));
 }
 

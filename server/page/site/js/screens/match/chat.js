@@ -2,20 +2,22 @@
 
 import { act } from "../../dialogs/name.js";
 import { h } from "../../dom.js";
-import { session } from "../../model/session.js";
 import { icon } from "../../ui/widgets.js";
 
-/** @import { Match } from "../../model/match.js" */
+/**
+ * @import { Session } from "../../model/session.js"
+ * @import { Match } from "../../model/match.js"
+ */
 
-/** @param {Match} match @param {SubmitEvent} event */
-async function say(match, event) {
+/** @param {Session} session @param {Match} match @param {SubmitEvent} event */
+async function say(session, match, event) {
   event.preventDefault();
   const input = /** @type {HTMLInputElement} */ (/** @type {HTMLFormElement} */ (event.target).elements[0]);
   const text = input.value;
   if (!text.trim()) return;
   // A guest who has just given a name is on a new connection, which has yet to enter the match.
-  if (session.name === null) await act({ cmd: "watch", match: match.id });
-  await act({ cmd: "chat", match: match.id, text });
+  if (session.name === null) await act(session, { cmd: "watch", match: match.id });
+  await act(session, { cmd: "chat", match: match.id, text });
   if (input.value === text) input.value = "";
 }
 
@@ -26,13 +28,13 @@ function watchingText({ spectators, watchers }) {
   return `Watching: ${watchers.join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
 }
 
-/** @param {Match} match */
-export function chatView(match) {
+/** @param {Session} session @param {Match} match */
+export function chatView(session, match) {
   const { chat, state } = match;
   const lines = chat.map(({ from, text }) => h("p", h("strong", h("bdi", from)), " ", h("bdi", text)));
   // The column is reversed, which keeps it scrolled to the newest line.
   const log = h("div.log", { role: "log", "aria-label": "Chat", tabindex: 0 }, h("div", lines));
-  const isApart = !match.isMine && match.isLive && session.isBetweenPeople(match);
+  const isApart = !match.isMine && match.isLive && match.isBetweenPeople;
   const placeholder = isApart ? "To spectators" : "Say something";
   return h(
     "section.panel.chat",
@@ -42,7 +44,7 @@ export function chatView(match) {
     match.can("chat")
       ? h(
           "form.copyable",
-          { onsubmit: (event) => say(match, event) },
+          { onsubmit: (event) => say(session, match, event) },
           h("input", { "aria-label": "Message", placeholder, autocomplete: "off", enterkeyhint: "send" }),
           h("button.button", { "aria-label": "Send" }, icon("right")),
         )

@@ -2,14 +2,13 @@
 
 import { askName } from "../../dialogs/name.js";
 import { h } from "../../dom.js";
-import { session } from "../../model/session.js";
 import { advantageOf, valueText } from "../../ui/values.js";
-import { gauge } from "../table/layout.js";
+import { gauge } from "../shared/layout.js";
 
-/** @import { Match } from "../../model/match.js" */
-
-const thinkingText = () =>
-  session.solving < 100 ? `The coach is solving the game: ${session.solving}%` : "The coach is thinking…";
+/**
+ * @import { Session } from "../../model/session.js"
+ * @import { Match } from "../../model/match.js"
+ */
 
 /** The last value stays until the next one comes. @param {Match} match @param {number} ply */
 const latest = ({ analyses }, ply) =>
@@ -19,11 +18,22 @@ const latest = ({ analyses }, ply) =>
     .pop();
 
 export class Coach {
+  #session;
   hasBar = false;
   /** The `rev` at which a hint was asked for. */
   #hintRev = -1;
   /** The last request, which the next one replaces on the server. */
   #asked = "";
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
+  }
+
+  #thinkingText() {
+    const { solving } = this.#session;
+    return solving < 100 ? `The coach is solving the game: ${solving}%` : "The coach is thinking…";
+  }
 
   /** @param {Match} match */
   hint(match) {
@@ -31,7 +41,7 @@ export class Coach {
   }
 
   async toggleBar() {
-    if (session.name !== null || (await askName())) this.hasBar = !this.hasBar;
+    if (this.#session.name !== null || (await askName(this.#session.link))) this.hasBar = !this.hasBar;
   }
 
   /** A request does not outlive its connection. */
@@ -44,9 +54,9 @@ export class Coach {
     const { rev, can } = match.state;
     const isWanted = (this.hasBar || this.#hintRev === rev) && !match.analyses[ply];
     const request = `${rev} ${ply}`;
-    if (!isWanted || request === this.#asked || !can.includes("analyse") || !session.isReady) return;
+    if (!isWanted || request === this.#asked || !can.includes("analyse") || !this.#session.isReady) return;
     this.#asked = request;
-    session.link.request({ cmd: "analyse", match: match.id, from: ply, to: ply });
+    this.#session.link.request({ cmd: "analyse", match: match.id, from: ply, to: ply });
   }
 
   /** The action to draw on the board. @param {Match} match @param {number} ply */
@@ -58,7 +68,7 @@ export class Coach {
   hintText(match) {
     if (this.#hintRev !== match.state.rev) return null;
     const best = match.analyses[match.state.ply]?.action;
-    return best ? `The coach would play ${best.move}.` : thinkingText();
+    return best ? `The coach would play ${best.move}.` : this.#thinkingText();
   }
 
   /** @param {Match} match @param {number} ply @param {Api.Seat} near */
@@ -70,7 +80,7 @@ export class Coach {
   /** @param {Match} match @param {number} ply */
   valueView(match, ply) {
     const analysis = latest(match, ply);
-    const text = analysis ? valueText(analysis, (seat) => match.nameOf(seat)) : thinkingText();
+    const text = analysis ? valueText(analysis, (seat) => match.nameOf(seat)) : this.#thinkingText();
     return this.hasBar && match.can("analyse") && h("p.value", text);
   }
 }

@@ -4,25 +4,29 @@ import { Board } from "../../boards/board.js";
 import { TribeBoard } from "../../boards/tribe.js";
 import { h, redraw } from "../../dom.js";
 import { DELAY_MS } from "../../model/match.js";
-import { session } from "../../model/session.js";
 import { rulingOf } from "../../model/tournament.js";
 import { go } from "../../router.js";
 import { sound } from "../../ui/sound.js";
 import { iconButton, missing } from "../../ui/widgets.js";
-import { dotted, gameTitle, versus } from "../../ui/words.js";
-import { unlessMissing } from "../missing.js";
+import { dotted, versus } from "../../ui/words.js";
+import { unlessMissing } from "../shared/missing.js";
 import { showRules } from "../rules.js";
-import { about, layout, other, short, soundAction, usualSeat } from "../table/layout.js";
-import { movesView, steppedTo } from "../table/moves.js";
+import { about, layout, other, short, soundAction, usualSeat } from "../shared/layout.js";
+import { movesView, steppedTo } from "../shared/moves.js";
 import { chatView } from "./chat.js";
 import { Coach } from "./coach.js";
 import { controlsView, download } from "./controls.js";
 import { playerView } from "./players.js";
 import { statusView } from "./status.js";
 
-/** @import { Match } from "../../model/match.js" @import { Child } from "../../dom.js" */
+/**
+ * @import { Session } from "../../model/session.js"
+ * @import { Match } from "../../model/match.js"
+ * @import { Child } from "../../dom.js"
+ */
 
 export class MatchScreen {
+  #session;
   #id;
   #isMissing = false;
   #isFlipped = false;
@@ -30,7 +34,7 @@ export class MatchScreen {
   #viewing = null;
   /** @type {Board | TribeBoard | undefined} */
   #board;
-  #coach = new Coach();
+  #coach;
   /** The state at the last drawing. @type {Api.State | undefined} */
   #before;
   #isFetchingHistory = false;
@@ -39,13 +43,15 @@ export class MatchScreen {
   /** @type {Api.Result | null | undefined} */
   #ruling;
 
-  /** @param {string} id */
-  constructor(id) {
+  /** @param {Session} session @param {string} id */
+  constructor(session, id) {
+    this.#session = session;
     this.#id = id.toLowerCase();
+    this.#coach = new Coach(session);
   }
 
   get match() {
-    return session.matches.get(this.#id);
+    return this.#session.matches.get(this.#id);
   }
 
   title() {
@@ -55,12 +61,12 @@ export class MatchScreen {
   async load() {
     this.#coach.forgetRequest();
     this.#followed = undefined;
-    this.#isMissing = !(await unlessMissing(session.fetch("state", { cmd: "watch", match: this.#id })));
+    this.#isMissing = !(await unlessMissing(this.#session.link.fetch("state", { cmd: "watch", match: this.#id })));
   }
 
   close() {
-    session.unwatch(this.#id);
-    if (this.#followed) session.send({ cmd: "tournament_unfollow", tournament: this.#followed });
+    this.#session.unwatch(this.#id);
+    if (this.#followed) this.#session.link.send({ cmd: "tournament_unfollow", tournament: this.#followed });
   }
 
   /** @param {Api.Event} event */
@@ -70,7 +76,7 @@ export class MatchScreen {
 
   isBusy() {
     const match = this.match;
-    return Boolean(match?.isLive && match.isMine && session.isBetweenPeople(match));
+    return Boolean(match?.isLive && match.isMine && match.isBetweenPeople);
   }
 
   update() {
@@ -84,7 +90,7 @@ export class MatchScreen {
     this.#coach.update(match, this.#shown(match).ply);
 
     const play = (/** @type {string} */ move) => {
-      session.play(match, move).finally(redraw);
+      this.#session.play(match, move).finally(redraw);
       setTimeout(redraw, DELAY_MS + 50);
       redraw();
     };
@@ -107,23 +113,23 @@ export class MatchScreen {
     this.#before = state;
     if (state.result && !before.result) sound("end");
     else if (state.ply > before.ply) soundAction(state.view);
-    if (state.offer && !before.offer && isMine && state.offer.from !== session.name) sound("turn");
+    if (state.offer && !before.offer && isMine && state.offer.from !== this.#session.name) sound("turn");
     if (state.next && !before.next && isMine) queueMicrotask(() => go(`/m/${state.next}`));
   }
 
   /** Only the tournament knows of a ruling, and only a game that has ended has one. @param {Api.State} state */
   #followTournament({ tournament, result }) {
-    if (!tournament || !result || this.#followed || !session.isReady) return;
+    if (!tournament || !result || this.#followed || !this.#session.isReady) return;
     this.#followed = tournament;
-    session.send({ cmd: "tournament", tournament });
+    this.#session.link.send({ cmd: "tournament", tournament });
   }
 
   /** @param {Match} match */
   async #fetchHistory(match) {
     const from = match.plies.length;
-    if (from > match.state.ply || this.#isFetchingHistory || !session.isReady) return;
+    if (from > match.state.ply || this.#isFetchingHistory || !this.#session.isReady) return;
     this.#isFetchingHistory = true;
-    await session.link.request({ cmd: "history", match: match.id, from }).catch(() => {});
+    await this.#session.link.request({ cmd: "history", match: match.id, from }).catch(() => {});
     this.#isFetchingHistory = false;
     if (match.plies.length > from) redraw();
   }
@@ -153,7 +159,7 @@ export class MatchScreen {
     const target = steppedTo(event, ply);
     if (target !== undefined) this.#step(target);
     else if (event.key === "v" && match.state.game === "onitama") this.#isFlipped = !this.#isFlipped;
-    else if (event.key === "?") showRules(match.state);
+    else if (event.key === "?") showRules(this.#session.link, match.state);
     else return false;
     return true;
   }
@@ -165,11 +171,11 @@ export class MatchScreen {
     const standing = state.seats.length === 2 && (isAtStake ? "Rated" : "Casual");
     const flip = () => (this.#isFlipped = !this.#isFlipped);
     return about(
-      gameTitle(state),
+      this.#session.catalog.title(state),
       dotted(state.clock, standing, state.private && "Private"),
       state.game === "onitama" && iconButton("flip", "Turn the board", flip),
-      !isWaiting && iconButton("download", "Download", () => download(state)),
-      iconButton("help", "Rules and keys", () => showRules(state)),
+      !isWaiting && iconButton("download", "Download", () => download(this.#session.link, state)),
+      iconButton("help", "Rules and keys", () => showRules(this.#session.link, state)),
       state.tournament && h("a.button", { href: `/t/${state.tournament}` }, "Tournament standings"),
       more,
     );
@@ -188,17 +194,17 @@ export class MatchScreen {
     const isRun = board instanceof TribeBoard;
     const hasMenu = isRun && match.isMyTurn && this.#viewing === null;
     return layout(match.state.game, {
-      far: isRun ? board.kit() : playerView(match, shown.view, other(near)),
+      far: isRun ? board.kit() : playerView(this.#session, match, shown.view, other(near)),
       table: [coach.barView(match, shown.ply, near), board.view()],
-      near: playerView(match, shown.view, near),
-      desk: [
-        statusView(match, shown, { prompt: board.prompt(), coach, step, ruling: this.#ruling }),
+      near: playerView(this.#session, match, shown.view, near),
+      controls: [
+        statusView(this.#session, match, shown, { prompt: board.prompt(), coach, step, ruling: this.#ruling }),
         hasMenu && board.menu(),
-        controlsView(match, coach),
+        controlsView(this.#session, match, coach),
         coach.valueView(match, shown.ply),
         movesView(match.plies, shown.ply, step),
       ],
-      aside: [this.#aboutView(match, more), chatView(match)],
+      aside: [this.#aboutView(match, more), chatView(this.#session, match)],
     });
   }
 }

@@ -2,10 +2,11 @@
 
 import { emblem } from "../../boards/picture.js";
 import { h } from "../../dom.js";
-import { session } from "../../model/session.js";
 import { clock, countdown } from "../../ui/clock.js";
 import { art, person, ratingChange, spoken } from "../../ui/widgets.js";
-import { material } from "../table/layout.js";
+import { material } from "../shared/layout.js";
+
+/** @import { Session } from "../../model/session.js" */
 
 /** A round trip loses one bar of four at each of these. */
 const SLOW_MS = [150, 300, 600];
@@ -19,14 +20,15 @@ function signal(millis) {
   return h("span.signal", { role: "img", "aria-label": label, title: label, class: bars <= 2 && "bad" }, marks);
 }
 
-/** @param {import("../../model/match.js").Match} match @param {Api.View} view @param {Api.Seat} seat */
-export function playerView(match, view, seat) {
+/** @param {Session} session @param {import("../../model/match.js").Match} match @param {Api.View} view @param {Api.Seat} seat */
+export function playerView(session, match, view, seat) {
   const { seats, connected, ratings, rating_changes, claimable_in_ms, round_trips_ms, turn } = match.state;
   const name = seats[seat - 1];
   const isOnTurn = match.isLive && turn === seat;
-  const isAway = match.isLive && !connected[seat - 1] && !session.isComputer(name);
+  const isAway = match.isLive && !connected[seat - 1] && !match.hasComputer(seat);
   const claimableIn = claimable_in_ms[seat - 1];
-  const title = name && (seats[0] === seats[1] && !session.isComputer(name) ? match.nameOf(seat) : person(name));
+  const title =
+    name && (seats[0] === seats[1] && !match.hasComputer(seat) ? match.nameOf(seat) : person(session.catalog, name));
   const away = h("span.away", "Disconnected ", claimableIn ? countdown("span", claimableIn, match.clocksRead) : null);
   return h(
     "div.player",

@@ -3,40 +3,40 @@
 import { act } from "../../dialogs/name.js";
 import { start } from "../../dialogs/setup.js";
 import { h } from "../../dom.js";
-import { session } from "../../model/session.js";
 import { invitation } from "../../ui/invite.js";
 import { button, primary, spoken } from "../../ui/widgets.js";
 import { isDraw, score } from "../../ui/words.js";
-import { statusBox } from "../table/layout.js";
+import { statusBox } from "../shared/layout.js";
 
 /**
+ * @import { Session } from "../../model/session.js"
  * @import { Match } from "../../model/match.js"
- * @import { Status } from "../table/layout.js"
+ * @import { Status } from "../shared/layout.js"
  * @typedef {{ prompt: string, coach: import("./coach.js").Coach, step: (ply: number) => void, ruling?: Api.Result | null }} Context
  */
 
 /** @type {Record<string, string>} */
-const WISHES = {
+const OFFERS = {
   undo: "to take back a turn",
   reset: "to start again",
   draw: "a draw",
   rematch: "a rematch",
 };
 
-/** A button for a command, if the server would take it. @param {Match} match @param {string} cmd @param {string} label */
-const offered = (match, cmd, label, make = primary) =>
-  match.can(cmd) && make(label, () => act({ cmd, match: match.id }));
+/** A button for a command, if the server would take it. @param {Session} session @param {Match} match @param {string} cmd @param {string} label */
+const offered = (session, match, cmd, label, make = primary) =>
+  match.can(cmd) && make(label, () => act(session, { cmd, match: match.id }));
 
-/** @param {Match} match @param {{ kind: string, from: string }} offer @returns {Status} */
-function offerStatus(match, { kind, from }) {
+/** @param {Session} session @param {Match} match @param {{ kind: string, from: string }} offer @returns {Status} */
+function offerStatus(session, match, { kind, from }) {
   if (from === session.name) {
-    const withdraw = offered(match, "decline", "Withdraw", button);
-    return { title: `You proposed ${WISHES[kind]}`, detail: "Waiting for an answer…", actions: withdraw };
+    const withdraw = offered(session, match, "decline", "Withdraw", button);
+    return { title: `You proposed ${OFFERS[kind]}`, detail: "Waiting for an answer…", actions: withdraw };
   }
   return {
-    title: [h("bdi", from), ` proposes ${WISHES[kind]}`],
+    title: [h("bdi", from), ` proposes ${OFFERS[kind]}`],
     detail: match.state.rated && ["undo", "reset"].includes(kind) && "That makes the game unrated.",
-    actions: [offered(match, kind, "Accept"), offered(match, "decline", "Decline", button)],
+    actions: [offered(session, match, kind, "Accept"), offered(session, match, "decline", "Decline", button)],
     tone: "call",
   };
 }
@@ -47,14 +47,14 @@ function rulingView(match, ruling) {
   return h("strong.ruling", `The arbiter has ruled ${score(ruling)}: `, meaning, ".");
 }
 
-/** @param {Match} match @param {Api.Result} result @param {Context} context @returns {Status} */
-function endStatus(match, result, { ruling }) {
+/** @param {Session} session @param {Match} match @param {Api.Result} result @param {Context} context @returns {Status} */
+function endStatus(session, match, result, { ruling }) {
   const { outcome, next, seats, tournament } = match.state;
   const isWon = result.winner !== null && result.winner === match.mySeat;
   const winner = result.winner && (isWon ? "You win!" : [h("bdi", match.nameOf(result.winner)), " wins"]);
   const again = next
     ? h("a.button.primary", { href: `/m/${next}` }, "Next game")
-    : offered(match, "rematch", seats.length === 1 ? "Try again" : "Rematch");
+    : offered(session, match, "rematch", seats.length === 1 ? "Try again" : "Rematch");
   const review =
     match.can("analyse") &&
     match.state.ply > 0 &&
@@ -67,12 +67,12 @@ function endStatus(match, result, { ruling }) {
   };
 }
 
-/** @param {Match} match @returns {Status} */
-function waitingStatus(match) {
+/** @param {Session} session @param {Match} match @returns {Status} */
+function waitingStatus(session, match) {
   const { id, state } = match;
   if (!match.isMine && match.can("join")) {
     const host = state.seats.find(Boolean);
-    const join = primary("Take the seat", () => start({ cmd: "join", match: id }));
+    const join = primary("Take the seat", () => start(session, { cmd: "join", match: id }));
     return { title: host ? [h("bdi", host), " is waiting for you"] : "A seat is open", actions: join, tone: "call" };
   }
   if (state.ply > 0) {
@@ -80,9 +80,9 @@ function waitingStatus(match) {
       title: match.isMine ? "Your opponent has given up their seat" : "A player has given up their seat",
       detail: "Whoever opens this link can take it.",
       actions: [
-        invitation("Link to this match", `/m/${id}`),
-        offered(match, "claim", "Claim the win"),
-        offered(match, "abort", "Abort", button),
+        invitation(session.sharing, "Link to this match", `/m/${id}`),
+        offered(session, match, "claim", "Claim the win"),
+        offered(session, match, "abort", "Abort", button),
       ],
       tone: "call",
     };
@@ -91,8 +91,8 @@ function waitingStatus(match) {
     title: ["Waiting for ", state.invited ? h("bdi", state.invited) : "an opponent", "…"],
     detail: !state.invited && "Whoever opens this link can take the seat.",
     actions: [
-      !state.invited && invitation("Link to this match", `/m/${id}`),
-      offered(match, "abort", "Cancel", button),
+      !state.invited && invitation(session.sharing, "Link to this match", `/m/${id}`),
+      offered(session, match, "abort", "Cancel", button),
     ],
     tone: "call",
   };
@@ -112,11 +112,11 @@ function pastStatus(match, shown, { step }) {
   };
 }
 
-/** @param {Match} match @param {Context} context @returns {Status} */
-function turnStatus(match, { prompt, coach }) {
-  const { view, seats, messages } = match.state;
+/** @param {Session} session @param {Match} match @param {Context} context @returns {Status} */
+function turnStatus(session, match, { prompt, coach }) {
+  const { view, messages } = match.state;
   const name = h("bdi", match.nameOf(view.turn));
-  const actions = offered(match, "claim", "Claim the win");
+  const actions = offered(session, match, "claim", "Claim the win");
   if (match.isDelayed || (match.pending && !session.link.isUp)) return { title: "Your move is waiting to be sent" };
   if (view.game === "tribe")
     return { title: match.isMyTurn ? prompt : [name, " is in the desert"], detail: messages.join(" ") };
@@ -124,23 +124,23 @@ function turnStatus(match, { prompt, coach }) {
     const title = match.mySeat ? "Your turn" : [name, " to move"];
     return { title, detail: coach.hintText(match) ?? prompt, actions, tone: "turn" };
   }
-  return { title: [name, session.isComputer(seats[view.turn - 1]) ? " is thinking…" : " to move"], actions };
+  return { title: [name, match.hasComputer(view.turn) ? " is thinking…" : " to move"], actions };
 }
 
-/** @param {Match} match @param {Api.Ply} shown @param {Context} context */
-function statusOf(match, shown, context) {
+/** @param {Session} session @param {Match} match @param {Api.Ply} shown @param {Context} context */
+function statusOf(session, match, shown, context) {
   const { offer, result } = match.state;
-  if (offer) return offerStatus(match, offer);
+  if (offer) return offerStatus(session, match, offer);
   if (shown !== match.state) return pastStatus(match, shown, context);
-  if (result) return endStatus(match, result, context);
-  return match.isWaiting ? waitingStatus(match) : turnStatus(match, context);
+  if (result) return endStatus(session, match, result, context);
+  return match.isWaiting ? waitingStatus(session, match) : turnStatus(session, match, context);
 }
 
-/** @param {Match} match @param {Api.Ply} shown @param {Context} context */
-export function statusView(match, shown, context) {
+/** @param {Session} session @param {Match} match @param {Api.Ply} shown @param {Context} context */
+export function statusView(session, match, shown, context) {
   const { last } = match.state.view;
   return statusBox(
-    statusOf(match, shown, context),
+    statusOf(session, match, shown, context),
     shown === match.state && last && spoken(`Last move: ${last.move}.`),
   );
 }

@@ -6,13 +6,12 @@ import { importGame, showExport } from "../../dialogs/import.js";
 import { askName } from "../../dialogs/name.js";
 import { newAnalysis, playFrom } from "../../dialogs/setup.js";
 import { h, redraw } from "../../dom.js";
-import { session } from "../../model/session.js";
 import { keep, restore } from "../../model/study.js";
 import { Tree } from "../../model/tree.js";
 import { Refusal } from "../../net/socket.js";
 import { advantageOf, valueLabel, valueText } from "../../ui/values.js";
 import { button, iconButton, missing, primary } from "../../ui/widgets.js";
-import { capital, gameTitle, sentence, sideName } from "../../ui/words.js";
+import { capital, sentence, sideName } from "../../ui/words.js";
 import {
   about,
   gauge,
@@ -24,22 +23,29 @@ import {
   statusBox,
   tool,
   usualSeat,
-} from "../table/layout.js";
-import { actionText, movesView, plyText, steppedTo } from "../table/moves.js";
+} from "../shared/layout.js";
+import { actionText, movesView, plyText, steppedTo } from "../shared/moves.js";
 import { Explorer } from "./explorer.js";
 import { Review } from "./review.js";
 
-/** @import { Study } from "../../model/study.js" @import { Status } from "../table/layout.js" */
+/**
+ * @import { Session } from "../../model/session.js"
+ * @import { Study } from "../../model/study.js"
+ * @import { Status } from "../shared/layout.js"
+ */
 
 /** Loads the game that the address names. The work on it outlasts a reload. */
 export class AnalysisScreen {
+  #session;
   #address = location.search;
   /** @type {Analysis | undefined} */
   #analysis;
-  #trouble = "";
+  #error = "";
   #keep = () => this.#analysis && keep(this.#address, this.#analysis.study);
 
-  constructor() {
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
     addEventListener("pagehide", this.#keep);
   }
 
@@ -49,10 +55,10 @@ export class AnalysisScreen {
 
   async load() {
     try {
-      this.#analysis ??= new Analysis(restore(this.#address) ?? (await this.#fetch()));
+      this.#analysis ??= new Analysis(this.#session, restore(this.#address) ?? (await this.#fetch()));
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === "connection") throw error;
-      this.#trouble = sentence(error.message);
+      this.#error = sentence(error.message);
     }
     await this.#analysis?.load();
   }
@@ -61,7 +67,10 @@ export class AnalysisScreen {
   async #fetch() {
     const query = Object.fromEntries(new URLSearchParams(this.#address));
     const { match, game = "morris", variant, position } = query;
-    const line = await session.fetch("line", { cmd: "line", ...(match ? { match } : { game, variant, position }) });
+    const line = await this.#session.link.fetch("line", {
+      cmd: "line",
+      ...(match ? { match } : { game, variant, position }),
+    });
     if (line.game === "tribe")
       throw new Refusal({ code: "bad_request", message: "only a game for two can be analysed" });
     const tree = Tree.of(line);
@@ -91,11 +100,12 @@ export class AnalysisScreen {
   }
 
   view() {
-    return this.#trouble ? missing(this.#trouble) : this.#analysis?.view();
+    return this.#error ? missing(this.#error) : this.#analysis?.view();
   }
 }
 
 class Analysis {
+  #session;
   #board;
   #explorer;
   /** @type {Review | undefined} */
@@ -107,13 +117,14 @@ class Analysis {
   /** A mistake that is being tried again, from the node `from`. @type {{ from: number, verdict?: string } | null} */
   #retry = null;
 
-  /** @param {Study} study */
-  constructor(study) {
+  /** @param {Session} session @param {Study} study */
+  constructor(session, study) {
+    this.#session = session;
     this.study = study;
-    this.#explorer = new Explorer(study.terms);
+    this.#explorer = new Explorer(this.#session, study.terms);
     this.#board = new Board(study.tree.here.view, (move) => this.#play(move));
     this.#hasValues = !study.isReviewed;
-    const own = session.name === null ? -1 : study.players.indexOf(session.name);
+    const own = this.#session.name === null ? -1 : study.players.indexOf(this.#session.name);
     this.#near = own < 0 ? usualSeat(study.terms.game) : /** @type {Api.Seat} */ (own + 1);
   }
 
@@ -151,8 +162,8 @@ class Analysis {
   async load() {
     this.#explorer.forget();
     const { isReviewed, source, terms, tree } = this.study;
-    if (!isReviewed || session.name === null) return;
-    this.#review ??= new Review(source ?? { ...terms, ...tree.describe(tree.main) });
+    if (!isReviewed || this.#session.name === null) return;
+    this.#review ??= new Review(this.#session.link, source ?? { ...terms, ...tree.describe(tree.main) });
     await this.#review.ask().catch((error) => {
       if (error.code !== "connection") this.#review = undefined;
       throw error;
@@ -161,7 +172,7 @@ class Analysis {
 
   close() {
     this.#explorer.forget();
-    session.send({ cmd: "study_stop" });
+    this.#session.link.send({ cmd: "study_stop" });
   }
 
   /** @param {Api.Event} event */
@@ -174,7 +185,7 @@ class Analysis {
     this.study.isReviewed = true;
     this.#hasValues = false;
     // A login loads the screen again.
-    await (session.name === null ? askName() : this.load());
+    await (this.#session.name === null ? askName(this.#session.link) : this.load());
   }
 
   /** @param {string} move */
@@ -197,7 +208,7 @@ class Analysis {
   /** @param {number} from @param {string} move */
   async #extend(from, move) {
     const { position } = this.#tree.nodes[from];
-    const line = await session.fetch("line", { cmd: "line", ...this.study.terms, position, moves: [move] });
+    const line = await this.#session.link.fetch("line", { cmd: "line", ...this.study.terms, position, moves: [move] });
     return this.#tree.add(from, line.plies[1], line.outcome);
   }
 
@@ -294,8 +305,12 @@ class Analysis {
         tone: "wrong",
       };
     }
-    if (this.study.isReviewed && session.name === null) {
-      return { title: "A review needs a name", actions: primary("Review", askName), tone: "call" };
+    if (this.study.isReviewed && this.#session.name === null) {
+      return {
+        title: "A review needs a name",
+        actions: primary("Review", () => askName(this.#session.link)),
+        tone: "call",
+      };
     }
     const value = this.#value;
     const back = !tree.isOnMain && button("Back to the main line", () => tree.leaveVariation());
@@ -335,24 +350,26 @@ class Analysis {
       "div.tools",
       tool("scales", "Values", () => (this.#hasValues = !this.#hasValues), this.#hasValues),
       !review && tree.nodes.length > 1 && tool("hint", "Review", () => this.#startReview()),
-      here.view.legal.length > 0 && tool("computer", "Play on", () => playFrom(terms, here)),
-      tool("edit", "Set up", () => editPosition(terms, here.view)),
-      tool("download", "Export", () => showExport(terms, here.position, tree.describe(tree.lineThrough(tree.at)))),
+      here.view.legal.length > 0 && tool("computer", "Play on", () => playFrom(this.#session, terms, here)),
+      tool("edit", "Set up", () => editPosition(this.#session.link, terms, here.view)),
+      tool("download", "Export", () =>
+        showExport(this.#session.link, terms, here.position, tree.describe(tree.lineThrough(tree.at))),
+      ),
     );
     return layout(terms.game, {
       far: side(other(near)),
       table: [(this.#hasValues || review) && gauge(value ? advantageOf(value, near) : 0, near), this.#board.view()],
       near: side(near),
-      desk: [statusBox(this.#status()), tools, this.#movesView()],
+      controls: [statusBox(this.#status()), tools, this.#movesView()],
       aside: [
         about(
           "Analysis",
-          gameTitle(terms),
+          this.#session.catalog.title(terms),
           terms.game === "onitama" && iconButton("flip", "Turn the board", () => (this.#near = other(near))),
           h(
             "div.actions",
-            button("New", newAnalysis),
-            button("Import", importGame),
+            button("New", () => newAnalysis(this.#session)),
+            button("Import", () => importGame(this.#session.link)),
             source?.match && h("a.button", { href: `/m/${source.match}` }, "Match"),
           ),
         ),

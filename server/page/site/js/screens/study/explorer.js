@@ -2,17 +2,19 @@
 
 import { askName } from "../../dialogs/name.js";
 import { h, redraw } from "../../dom.js";
-import { session } from "../../model/session.js";
 import { Refusal } from "../../net/socket.js";
 import { valueLabel } from "../../ui/values.js";
 import { empty, primary, section } from "../../ui/widgets.js";
 import { sentence } from "../../ui/words.js";
-import { actionText } from "../table/moves.js";
+import { actionText } from "../shared/moves.js";
+
+/** @import { Session } from "../../model/session.js" */
 
 /** Positions that are only stepped through are not searched. */
 const SETTLE_MS = 120;
 
 export class Explorer {
+  #session;
   /** By position. @type {Map<string, Api.Explored>} */
   #known = new Map();
   /** The position that the server has been asked about. */
@@ -21,8 +23,9 @@ export class Explorer {
   #timer = 0;
   #terms;
 
-  /** @param {Api.Terms} terms */
-  constructor({ game, variant }) {
+  /** @param {Session} session @param {Api.Terms} terms */
+  constructor(session, { game, variant }) {
+    this.#session = session;
     this.#terms = { game, variant };
   }
 
@@ -44,13 +47,13 @@ export class Explorer {
 
   /** @param {Api.Ply} shown */
   follow({ position, view }) {
-    if (position === this.#asked || session.name === null || !session.isReady) return;
+    if (position === this.#asked || this.#session.name === null || !this.#session.isReady) return;
     this.forget();
     this.#asked = position;
     if (view.legal.length === 0 || this.at(position)?.final) return;
     this.#timer = setTimeout(async () => {
       try {
-        await session.link.request({ cmd: "explore", ...this.#terms, position, follow: true });
+        await this.#session.link.request({ cmd: "explore", ...this.#terms, position, follow: true });
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         this.#refusal = sentence(error.message);
@@ -64,7 +67,7 @@ export class Explorer {
     const known = this.at(position);
     if (known?.final) return known;
     this.forget();
-    return session.fetch("explored", { cmd: "explore", ...this.#terms, position });
+    return this.#session.link.fetch("explored", { cmd: "explore", ...this.#terms, position });
   }
 
   /** @param {Api.Ply} shown @param {(move: string) => void} play */
@@ -72,9 +75,13 @@ export class Explorer {
     const explored = this.at(position);
     const title = "Every move's value";
     if (view.legal.length === 0) return null;
-    if (session.name === null) return section(title, primary("Choose a name to see them", askName));
+    if (this.#session.name === null)
+      return section(
+        title,
+        primary("Choose a name to see them", () => askName(this.#session.link)),
+      );
     if (!explored?.moves.length) {
-      const waiting = session.solving < 100 ? `Solving the game: ${session.solving}%` : "Thinking…";
+      const waiting = this.#session.solving < 100 ? `Solving the game: ${this.#session.solving}%` : "Thinking…";
       return section(title, empty(this.#refusal || waiting));
     }
     const rows = explored.moves.map(({ move, action, value, line }) => {

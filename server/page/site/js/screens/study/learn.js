@@ -2,29 +2,46 @@
 
 import { importGame } from "../../dialogs/import.js";
 import { h } from "../../dom.js";
-import { session } from "../../model/session.js";
 import { button, cover } from "../../ui/widgets.js";
 
+/**
+ * @import { Link } from "../../net/link.js"
+ * @import { Catalog } from "../../model/catalog.js"
+ */
+
 /** @param {string} href @param {string} text @param {string} [kind] */
-const link = (href, text, kind) => h("a.button", { href, class: kind }, text);
+const linkButton = (href, text, kind) => h("a.button", { href, class: kind }, text);
 
 /** @param {Api.GameInfo} info */
 function tile({ game, title, seats }) {
   const puzzles = game === "morris" ? "six" : game;
   const study = seats === 2 && [
-    link(`/puzzles/${puzzles}/rated`, "Puzzles"),
-    link(`/analysis?game=${game}`, "Analysis"),
+    linkButton(`/puzzles/${puzzles}/rated`, "Puzzles"),
+    linkButton(`/analysis?game=${game}`, "Analysis"),
   ];
   return h(
     "section.tile",
     { "aria-label": title },
     cover(game),
     h("div", h("h2", title), h("p", "Learn it on the board, in two minutes.")),
-    h("div.actions.pairs", link(`/learn/${game}`, "Lesson", "primary"), link(`/rules/${game}`, "Rules"), study),
+    h(
+      "div.actions.pairs",
+      linkButton(`/learn/${game}`, "Lesson", "primary"),
+      linkButton(`/rules/${game}`, "Rules"),
+      study,
+    ),
   );
 }
 
 export class LearnScreen {
+  #link;
+  #catalog;
+  /** @param {Link} link @param {Catalog} catalog */
+  constructor(link, catalog) {
+    this.#link = link;
+    this.#catalog = catalog;
+  }
+
   title() {
     return "Learn";
   }
@@ -34,10 +51,14 @@ export class LearnScreen {
     return h(
       "div.lobby",
       h("h1.spoken", "Learn"),
-      h("div.tiles", session.games.map(tile)),
+      h("div.tiles", this.#catalog.games.map(tile)),
       h(
         "section.panel.across",
-        h("div.heading", h("div", h("h2", "A game from elsewhere"), h("p.hint", text)), button("Import", importGame)),
+        h(
+          "div.heading",
+          h("div", h("h2", "A game from elsewhere"), h("p.hint", text)),
+          button("Import", () => importGame(this.#link)),
+        ),
       ),
     );
   }

@@ -4,15 +4,17 @@ import { Board } from "../../boards/board.js";
 import { TribeBoard } from "../../boards/tribe.js";
 import { newGame, newRun } from "../../dialogs/setup.js";
 import { h, redraw } from "../../dom.js";
-import { session } from "../../model/session.js";
 import { button, missing, primary } from "../../ui/widgets.js";
-import { unlessMissing } from "../missing.js";
-import { about, layout, other, short, sideView, soundAction, statusBox, usualSeat } from "../table/layout.js";
+import { unlessMissing } from "../shared/missing.js";
+import { about, layout, other, short, sideView, soundAction, statusBox, usualSeat } from "../shared/layout.js";
+
+/** @import { Session } from "../../model/session.js" */
 
 /** How long the opponent seems to think. */
 const REPLY_MS = 800;
 
 export class LessonScreen {
+  #session;
   #game;
   /** @type {Api.Lesson | null | undefined} */
   #lesson;
@@ -21,8 +23,9 @@ export class LessonScreen {
   #hasErred = false;
   #timer = 0;
 
-  /** @param {string} game */
-  constructor(game) {
+  /** @param {Session} session @param {string} game */
+  constructor(session, game) {
+    this.#session = session;
     this.#game = game;
   }
 
@@ -32,7 +35,7 @@ export class LessonScreen {
 
   async load() {
     if (this.#lesson) return;
-    this.#lesson = await unlessMissing(session.fetch("lesson", { cmd: "lesson", game: this.#game }));
+    this.#lesson = await unlessMissing(this.#session.link.fetch("lesson", { cmd: "lesson", game: this.#game }));
     if (!this.#lesson) return;
     const { view } = this.#lesson.steps[0];
     const play = (/** @type {string} */ move) => this.#play(move);
@@ -99,7 +102,7 @@ export class LessonScreen {
     if (!lesson || !step || !board) return lesson === null && missing("There is no such lesson");
     const { game, steps, title } = lesson;
     const { view, task, text, messages } = step;
-    const play = () => (game === "tribe" ? newRun() : newGame(game, "computer"));
+    const play = () => (game === "tribe" ? newRun(this.#session) : newGame(this.#session, game, "computer"));
     const onward =
       this.#at === steps.length - 1
         ? primary("Play a game", play)
@@ -111,7 +114,7 @@ export class LessonScreen {
       far: isRun ? board.kit() : sideView(view, other(near), "Your opponent"),
       table: board.view(),
       near: !isRun && sideView(view, near, "You"),
-      desk: [
+      controls: [
         h("progress.lesson", { value: this.#at, max: steps.length - 1, "aria-label": "Progress" }),
         statusBox({
           title: this.#hasErred ? "Not that one: try the marked move" : heading,

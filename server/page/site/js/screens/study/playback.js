@@ -1,7 +1,7 @@
 // Positions that arrive together and are shown one after the other, so that each move can be seen.
 
 import { redraw } from "../../dom.js";
-import { soundAction } from "../table/layout.js";
+import { soundAction } from "../shared/layout.js";
 
 const PAUSE_MS = 550;
 

@@ -3,16 +3,17 @@
 import { Board } from "../../boards/board.js";
 import { askName } from "../../dialogs/name.js";
 import { h, redraw } from "../../dom.js";
-import { session } from "../../model/session.js";
 import { analysisPath } from "../../model/study.js";
 import { go } from "../../router.js";
 import { sound } from "../../ui/sound.js";
 import { button, notice, primary, ratingChange, spoken, tabs } from "../../ui/widgets.js";
-import { counted, gameTitle, sideName } from "../../ui/words.js";
-import { unlessMissing } from "../missing.js";
-import { about, layout, other, short, sideView, statusBox } from "../table/layout.js";
-import { movesView, steppedTo } from "../table/moves.js";
+import { counted, sideName } from "../../ui/words.js";
+import { unlessMissing } from "../shared/missing.js";
+import { about, layout, other, short, sideView, statusBox } from "../shared/layout.js";
+import { movesView, steppedTo } from "../shared/moves.js";
 import { Playback } from "./playback.js";
+
+/** @import { Session } from "../../model/session.js" */
 
 /** By the path's second segment. @type {Record<string, Api.Terms>} */
 const GAMES = {
@@ -24,6 +25,7 @@ const GAMES = {
 const KINDS = { rated: "At my level", daily: "Today's", missed: "My missed wins" };
 
 export class PuzzleScreen {
+  #session;
   #game;
   #kind;
   /** Null if there is none of this kind. @type {Api.Puzzle | null | undefined} */
@@ -36,8 +38,9 @@ export class PuzzleScreen {
   /** What this puzzle did to the rating. @type {number | null} */
   #change = null;
 
-  /** @param {string} [game] @param {string} [kind] */
-  constructor(game = "", kind = "") {
+  /** @param {Session} session @param {string} [game] @param {string} [kind] */
+  constructor(session, game = "", kind = "") {
+    this.#session = session;
     this.#game = Object.hasOwn(GAMES, game) ? game : "six";
     this.#kind = Object.hasOwn(KINDS, kind) ? kind : "rated";
   }
@@ -48,12 +51,12 @@ export class PuzzleScreen {
 
   /** After a move was lost with the connection, nobody knows where the puzzle stands, so it starts again. */
   async load() {
-    if (session.name === null || (this.#puzzle && this.#pending === undefined)) return;
+    if (this.#session.name === null || (this.#puzzle && this.#pending === undefined)) return;
     const id = new URLSearchParams(location.search).get("id");
     const kind = { daily: this.#kind === "daily", missed: this.#kind === "missed" };
     const wanted = id ? { puzzle: id } : { ...GAMES[this.#game], ...kind };
     const path = location.pathname;
-    const puzzle = await unlessMissing(session.fetch("puzzle", { cmd: "puzzle", ...wanted }));
+    const puzzle = await unlessMissing(this.#session.link.fetch("puzzle", { cmd: "puzzle", ...wanted }));
     this.#puzzle = puzzle;
     this.#pending = undefined;
     if (!puzzle) return;
@@ -70,13 +73,13 @@ export class PuzzleScreen {
   async #answer(cmd, move) {
     this.#pending = move;
     try {
-      const puzzle = await session.fetch("puzzle", { cmd, puzzle: this.#puzzle?.puzzle, move });
+      const puzzle = await this.#session.link.fetch("puzzle", { cmd, puzzle: this.#puzzle?.puzzle, move });
       this.#puzzle = puzzle;
       this.#change ??= puzzle.rating_change;
       this.#playback?.add(puzzle.plies);
       if (puzzle.status === "solved") sound("end");
     } finally {
-      if (session.link.isUp) this.#pending = undefined;
+      if (this.#session.link.isUp) this.#pending = undefined;
       redraw();
     }
   }
@@ -101,7 +104,7 @@ export class PuzzleScreen {
     return target !== undefined;
   }
 
-  /** @param {Api.Puzzle} puzzle @param {Playback} playback @returns {import("../table/layout.js").Status} */
+  /** @param {Api.Puzzle} puzzle @param {Playback} playback @returns {import("../shared/layout.js").Status} */
   #status(puzzle, playback) {
     const { status, turns, game, seat } = puzzle;
     if (this.#isOver) {
@@ -123,7 +126,10 @@ export class PuzzleScreen {
   #chooser() {
     const path = (/** @type {string} */ game, /** @type {string} */ kind) => `/puzzles/${game}/${kind}`;
     const games = Object.entries(GAMES).map(([id, terms]) => {
-      return { href: path(id, this.#kind), text: gameTitle(terms.game === "morris" ? terms : { game: terms.game }) };
+      return {
+        href: path(id, this.#kind),
+        text: this.#session.catalog.title(terms.game === "morris" ? terms : { game: terms.game }),
+      };
     });
     const kinds = Object.entries(KINDS).map(([kind, text]) => ({ href: path(this.#game, kind), text }));
     const current = path(this.#game, this.#kind);
@@ -133,11 +139,11 @@ export class PuzzleScreen {
   view() {
     const puzzle = this.#puzzle;
     const playback = this.#playback;
-    if (session.name === null) {
+    if (this.#session.name === null) {
       return notice(
         "Puzzles",
         h("p", "They are chosen to fit your rating, which needs a name."),
-        primary("Start", askName),
+        primary("Start", () => askName(this.#session.link)),
       );
     }
     if (puzzle === null) {
@@ -151,8 +157,8 @@ export class PuzzleScreen {
     return layout(puzzle.game, {
       far: sideView(view, other(seat), "The puzzle", h("span.badge", spoken("Its rating: "), rating)),
       table: this.#board?.view(),
-      near: sideView(view, seat, session.name, own),
-      desk: [statusBox(this.#status(puzzle, playback)), movesView(playback.plies, playback.shown, playback.step)],
+      near: sideView(view, seat, this.#session.name, own),
+      controls: [statusBox(this.#status(puzzle, playback)), movesView(playback.plies, playback.shown, playback.step)],
       aside: [
         about(
           "Puzzles",

@@ -1,10 +1,11 @@
 // The engine's verdict on each move of a game: its mistakes, each side's accuracy, and a graph.
 
 import { h } from "../../dom.js";
-import { session } from "../../model/session.js";
 import { advantageOf } from "../../ui/values.js";
 import { spoken } from "../../ui/widgets.js";
 import { counted } from "../../ui/words.js";
+
+/** @import { Link } from "../../net/link.js" */
 
 const WIDTH = 300;
 const HEIGHT = 96;
@@ -12,21 +13,23 @@ const PLURALS = { blunder: "blunders", mistake: "mistakes", inaccuracy: "inaccur
 const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 export class Review {
+  #link;
   /** By ply, each about the move that was played from there. @type {Api.Judged[]} */
   #judged = [];
   /** Verdicts that come before the reply are those of an earlier review. */
   #hasBegun = false;
   #game;
 
-  /** @param {object} game The fields that name it to the server. */
-  constructor(game) {
+  /** @param {Link} link @param {object} game The fields that name it to the server. */
+  constructor(link, game) {
+    this.#link = link;
     this.#game = game;
   }
 
   /** Starts it, or goes on with it on a new connection. */
   async ask() {
     this.#hasBegun = false;
-    await session.link.request({ cmd: "review", ...this.#game });
+    await this.#link.request({ cmd: "review", ...this.#game });
     this.#hasBegun = true;
   }
 

@@ -1,4 +1,4 @@
-import { Refusal } from "../net/socket.js";
+import { Refusal } from "../../net/socket.js";
 
 /**
  * The reply, or null if the address names something that does not exist.

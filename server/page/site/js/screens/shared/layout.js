@@ -20,7 +20,7 @@ export const other = (seat) => (seat === 1 ? 2 : 1);
 /** The seat that is drawn at the bottom for someone who has none. @param {Api.Game} game @returns {Api.Seat} */
 export const usualSeat = (game) => (game === "onitama" ? 2 : 1);
 
-/** @param {Api.Game} game @param {Record<"far" | "table" | "near" | "desk" | "aside", Child>} parts */
+/** @param {Api.Game} game @param {Record<"far" | "table" | "near" | "controls" | "aside", Child>} parts */
 export const layout = (game, parts) =>
   h(
     "div.match",

@@ -2,16 +2,19 @@
 
 import { emblem, picture } from "../boards/picture.js";
 import { h, redraw } from "../dom.js";
-import { session } from "../model/session.js";
 import { rulingOf } from "../model/tournament.js";
 import { clock } from "../ui/clock.js";
 import { qrCode } from "../ui/invite.js";
 import { art, cover, table } from "../ui/widgets.js";
-import { publicOrigin, score, shareLink, stageText } from "../ui/words.js";
-import { resultsView } from "./results.js";
+import { score, stageText } from "../ui/words.js";
+import { resultsView } from "./shared/results.js";
 import { winnerView } from "./tournament.js";
 
-/** @import { Match } from "../model/match.js" */
+/**
+ * @import { Session } from "../model/session.js"
+ * @import { Sharing } from "../model/sharing.js"
+ * @import { Match } from "../model/match.js"
+ */
 
 /** With more boards than this, they take turns. So do more rows of the standings. */
 const BOARDS_AT_ONCE = 24;
@@ -57,11 +60,11 @@ function boardView(match, ruling) {
   return h("a.live-board", { key: match.id, href: `/m/${match.id}` }, player(1), board, player(2));
 }
 
-/** The way in, for a camera and for a keyboard. @param {string} words @param {string} link */
-function entranceView(words, link) {
+/** The way in, for a camera and for a keyboard. @param {Sharing} sharing @param {string} words @param {string} link */
+function addressView(sharing, words, link) {
   const hasPassword = /[#&]p=/.test(link);
   const note = hasPassword && h("small", "The address needs the password. The QR code has it.");
-  return [qrCode(link), h("p", `${words} `, h("strong", publicOrigin()), note)];
+  return [qrCode(sharing, link), h("p", `${words} `, h("strong", sharing.origin), note)];
 }
 
 /** @param {Api.Tournament} tournament @param {number} mostRows */
@@ -75,9 +78,10 @@ function standingsView(tournament, mostRows) {
   );
 }
 
-export class WallScreen {
+export class ProjectorScreen {
+  #session;
   isBare = true;
-  /** Each match on the wall, and when it was last listed as live. @type {Map<string, number>} */
+  /** Each match that is shown, and when it was last listed as live. @type {Map<string, number>} */
   #boards = new Map();
   /** @type {Set<string>} */
   #listed = new Set();
@@ -87,14 +91,15 @@ export class WallScreen {
   #followed;
   /** @type {WakeLockSentinel | undefined} */
   #wakeLock;
-  #timer = setInterval(() => this.#sweep(), 1000);
+  #timer = setInterval(() => this.#dropFinished(), 1000);
 
   /** @type {Api.Played[]} */
   #results = [];
   #chosen;
 
-  /** @param {string} [tournament] Only this one's boards are shown. */
-  constructor(tournament) {
+  /** @param {Session} session @param {string} [tournament] Only this one's boards are shown. */
+  constructor(session, tournament) {
+    this.#session = session;
     this.#chosen = tournament?.toLowerCase();
   }
 
@@ -107,12 +112,12 @@ export class WallScreen {
   }
 
   async load() {
-    for (const id of this.#boards.keys()) session.unwatch(id);
+    for (const id of this.#boards.keys()) this.#session.unwatch(id);
     this.#boards.clear();
-    if (this.#followed) session.send({ cmd: "tournament", tournament: this.#followed });
+    if (this.#followed) this.#session.link.send({ cmd: "tournament", tournament: this.#followed });
     if (this.#chosen) this.#follow(this.#chosen);
-    else session.send({ cmd: "list", follow: true, limit: 1000 });
-    session.send({ cmd: "results" });
+    else this.#session.link.send({ cmd: "list", follow: true, limit: 1000 });
+    this.#session.link.send({ cmd: "results" });
     // Keeps the display on, where the browser offers that.
     this.#wakeLock = await navigator.wakeLock?.request().catch(() => undefined);
   }
@@ -120,9 +125,9 @@ export class WallScreen {
   close() {
     clearInterval(this.#timer);
     this.#wakeLock?.release();
-    for (const id of this.#boards.keys()) session.unwatch(id);
+    for (const id of this.#boards.keys()) this.#session.unwatch(id);
     this.#follow(undefined);
-    session.send({ cmd: "list", limit: 1 });
+    this.#session.link.send({ cmd: "list", limit: 1 });
   }
 
   /** @param {Api.Event} event */
@@ -145,7 +150,7 @@ export class WallScreen {
   #list(live) {
     this.#listed = new Set(live.map(({ match }) => match));
     for (const match of this.#listed) {
-      if (!this.#boards.has(match)) session.send({ cmd: "watch", match });
+      if (!this.#boards.has(match)) this.#session.link.send({ cmd: "watch", match });
       this.#boards.set(match, performance.now());
     }
   }
@@ -153,51 +158,55 @@ export class WallScreen {
   /** @param {string | undefined} tournament */
   #follow(tournament) {
     if (tournament === this.#followed) return;
-    if (this.#followed) session.send({ cmd: "tournament_unfollow", tournament: this.#followed });
-    if (tournament) session.send({ cmd: "tournament", tournament });
+    if (this.#followed) this.#session.link.send({ cmd: "tournament_unfollow", tournament: this.#followed });
+    if (tournament) this.#session.link.send({ cmd: "tournament", tournament });
     this.#followed = tournament;
   }
 
-  #sweep() {
+  #dropFinished() {
     const now = performance.now();
     for (const [id, listedAt] of this.#boards) {
       if (this.#listed.has(id)) {
         this.#boards.set(id, now);
       } else if (now - listedAt > RESULT_MS) {
         this.#boards.delete(id);
-        session.unwatch(id);
-        if (this.#boards.size === 0) session.send({ cmd: "results" });
+        this.#session.unwatch(id);
+        if (this.#boards.size === 0) this.#session.link.send({ cmd: "results" });
       }
     }
     redraw();
   }
 
   view() {
-    const matches = [...this.#boards.keys()].flatMap((id) => session.matches.get(id) ?? []);
+    const matches = [...this.#boards.keys()].flatMap((id) => this.#session.matches.get(id) ?? []);
     const shown = pageOf(matches, BOARDS_AT_ONCE);
     const tournament = this.#tournament?.players ? this.#tournament : undefined;
     const columns = columnsFor(shown.length, innerWidth * (innerWidth > innerHeight ? 0.78 : 1));
     const boards = shown.map((match) => boardView(match, rulingOf(tournament, match.id)));
     const isIdle = shown.length === 0;
-    const link = shareLink(this.#chosen && `/t/${this.#chosen}`);
+    const link = this.#session.sharing.linkTo(this.#chosen && `/t/${this.#chosen}`);
     const idle = h(
       "div.idle",
       h(
         "div",
-        session.games.map(({ game }) => cover(game)),
+        this.#session.catalog.games.map(({ game }) => cover(game)),
       ),
-      h("div", entranceView("Come and play at", link), !tournament && resultsView(this.#results)),
+      h(
+        "div",
+        addressView(this.#session.sharing, "Come and play at", link),
+        !tournament && resultsView(this.#session.catalog, this.#results),
+      ),
     );
     const style = `--columns:${columns};--rows:${Math.ceil(shown.length / columns)}`;
     return h(
-      "div.wall",
+      "div.projector",
       h("h1", h("a.brand", { href: "/" }, h("img", { src: "/icon.svg", alt: "" }), "Parlor")),
       isIdle ? idle : h("div.live-boards", { style }, boards),
       (tournament || !isIdle) &&
         h(
           "div.sidebar",
           tournament && standingsView(tournament, isIdle ? ROWS_AT_ONCE : ROWS_ABOVE_QR_CODE),
-          !isIdle && h("div.entrance", entranceView("Play at", link)),
+          !isIdle && h("div.address", addressView(this.#session.sharing, "Play at", link)),
         ),
     );
   }

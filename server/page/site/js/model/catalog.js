@@ -1,0 +1,25 @@
+// The games and the computer levels that the server offers.
+
+export class Catalog {
+  /** Empty until the first login is complete. @type {Api.GameInfo[]} */
+  games = [];
+  /** @type {string[]} */
+  levels = [];
+
+  /** @param {string | null} name */
+  isComputer(name) {
+    return name !== null && this.levels.includes(name);
+  }
+
+  /** @param {Api.Ranking} of */
+  title({ game, variant, daily }) {
+    if (daily) return "Tribe, today's map";
+    const info = this.games.find((info) => info.game === game);
+    return info?.variants.find((one) => one.variant === variant)?.title ?? info?.title ?? game;
+  }
+
+  /** The game, its board's size and its clock. @param {Api.Terms & { size?: number | null }} terms */
+  describe({ game, variant, size, clock }) {
+    return [this.title({ game, variant }), size && `${size}×${size}`, clock].filter(Boolean).join(" · ");
+  }
+}

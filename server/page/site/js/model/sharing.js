@@ -1,0 +1,46 @@
+// The links that bring someone else to this server, and their QR codes.
+
+import { redraw } from "../dom.js";
+import { invitationFragment } from "../invitation.js";
+
+const isLoopback = () => ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+
+export class Sharing {
+  /** The server's own invitations, from its `welcome`. @type {string[]} */
+  links = [];
+  /** The rows of each QR code that was asked for. @type {Map<string, string[]>} */
+  #codes = new Map();
+  #link;
+
+  /** @param {import("../net/link.js").Link} link */
+  constructor(link) {
+    this.#link = link;
+  }
+
+  /** This server's address, in a form that works on another device. */
+  get origin() {
+    return new URL((isLoopback() && this.links[0]) || location.origin).origin;
+  }
+
+  /** An invitation, with the key and password of the server's own links if it has told any. */
+  linkTo(path = "/") {
+    return this.origin + path + (this.links[0] ? new URL(this.links[0]).hash : invitationFragment());
+  }
+
+  /** Empty until the server has made it. @param {string} text */
+  qrRows(text) {
+    if (!this.#codes.has(text) && this.#link.isUp) this.#fetchCode(text);
+    return this.#codes.get(text) ?? [];
+  }
+
+  /** @param {string} text */
+  async #fetchCode(text) {
+    this.#codes.set(text, []);
+    try {
+      this.#codes.set(text, (await this.#link.fetch("qr", { cmd: "qr", text })).rows);
+      redraw();
+    } catch {
+      if (!this.#link.isUp) this.#codes.delete(text);
+    }
+  }
+}
