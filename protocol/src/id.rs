@@ -6,6 +6,7 @@ use crate::{ParseError, text};
 
 /// Names a match or a tournament: up to 16 lower-case letters and digits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
 pub struct Id([u8; Self::MAX_LEN]);
 
 impl Id {

@@ -85,6 +85,7 @@ pub fn list<T: fmt::Display>(items: impl IntoIterator<Item = T>, conjunction: &s
 /// so a client need not trust its server.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "String")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
 pub struct Text(String);
 
 impl Text {

@@ -1,25 +1,21 @@
 //! One connection's lines in both directions. Each command gets one reply, in order, whoever answers it.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::OnceLock, time::Instant};
 
 use parlor_protocol::{
-    Event as Core, Name, Refusal,
-    family::{
-        AnyEvent, AnyRequest,
-        details::{self, Access, LobbyDetails},
-        tournaments,
-    },
+    self as protocol, Access, LobbyEvent, MatchEvent, Name, PeopleEvent, Refusal, Request,
     wire::Delivery,
 };
 
 use crate::{
-    cache::StateCache,
     command::{self, Command, Question},
     event::{Can, Context, Event, Games, Viewer},
-    known::Matches,
+    known::Known,
     line::{self, Ticket},
-    state::Template,
+    state::{Personal, Progress},
+    tracker::{Tracked, Tracker},
     view,
+    writer::Members,
 };
 
 /// How many commands may wait for their replies before no more should be read.
@@ -28,19 +24,25 @@ const WINDOW: usize = 256;
 /// Turns a connection's lines into requests, and its events into lines. It does no I/O.
 pub struct Conversation {
     viewer: Viewer,
-    /// They go with the next page of the lobby.
-    lobby: LobbyDetails,
-    /// They go with the next tournament.
-    tournament: tournaments::Details,
+    matches: Tracker,
     waiting: VecDeque<Waiting>,
-    cache: Option<StateCache>,
 }
 
 /// A command whose reply has not been written yet.
 struct Waiting {
     ticket: Ticket,
     /// `None` if the server answers.
-    answer: Option<Result<Question, Refusal>>,
+    question: Option<Result<Question, Refusal>>,
+}
+
+/// What the lines for one event have in common, whoever reads them. It is kept beside an event that many
+/// are sent, and the first of them fills it.
+#[derive(Default)]
+pub struct Common {
+    /// With its `rev`.
+    progress: OnceLock<(u32, Members)>,
+    /// The whole of a push that is the same for all.
+    line: OnceLock<Option<String>>,
 }
 
 impl Conversation {
@@ -49,19 +51,9 @@ impl Conversation {
         let access = Access::default();
         Self {
             viewer: Viewer { name, access },
-            lobby: LobbyDetails::default(),
-            tournament: tournaments::Details::default(),
+            matches: Tracker::default(),
             waiting: VecDeque::new(),
-            cache: None,
         }
-    }
-
-    /// The same, but states are written once for all who share this cache. The [`Tracker`](crate::Tracker) that
-    /// [`write`](Self::write) is given must share it too.
-    #[must_use]
-    pub fn sharing(mut self, cache: StateCache) -> Self {
-        self.cache = Some(cache);
-        self
     }
 
     /// Whether another line may be read.
@@ -76,15 +68,15 @@ impl Conversation {
 
     /// Takes in a command, and returns what to send for it. With nothing to send, its reply comes from
     /// [`next_ready`](Self::next_ready).
-    pub fn read(&mut self, line: &str) -> Option<AnyRequest> {
+    pub fn read(&mut self, line: &str) -> Option<Request> {
         let (mut ticket, command) = command::parse(line);
-        let (request, answer) = match command {
+        let (request, question) = match command {
             Ok(Command::Request(request)) => (Some(request), None),
             Ok(Command::Question(question)) => (None, Some(Ok(question))),
             Err(refusal) => (None, Some(Err(refusal))),
         };
-        ticket.r#match = request.as_ref().and_then(AnyRequest::match_id);
-        self.waiting.push_back(Waiting { ticket, answer });
+        ticket.r#match = request.as_ref().and_then(Request::match_id);
+        self.waiting.push_back(Waiting { ticket, question });
         request
     }
 
@@ -92,16 +84,171 @@ impl Conversation {
     pub fn refuse(&mut self, refusal: Refusal) {
         self.waiting.push_back(Waiting {
             ticket: Ticket::default(),
-            answer: Some(Err(refusal)),
+            question: Some(Err(refusal)),
         });
     }
 
     /// The next reply that does not come from the server, once its turn has come. Ask until there is none, after
     /// each line and each event.
-    pub fn next_ready(&mut self) -> Option<String> {
-        let answer = self.waiting.front_mut()?.answer.take()?;
+    pub fn next_ready(&mut self) -> Option<Answer> {
+        let question = self.waiting.front_mut()?.question.take()?;
         let ticket = self.waiting.pop_front()?.ticket;
-        let event = match &answer {
+        Some(Answer { question, ticket })
+    }
+
+    /// The lines for an event that came at `now`. Most events have one.
+    pub fn write(
+        &mut self,
+        delivery: Delivery,
+        event: &protocol::Event,
+        now: Instant,
+    ) -> Vec<String> {
+        self.write_shared(delivery, event, &Common::default(), now)
+    }
+
+    /// The same for an event that others are sent too.
+    pub fn write_shared(
+        &mut self,
+        delivery: Delivery,
+        event: &protocol::Event,
+        common: &Common,
+        now: Instant,
+    ) -> Vec<String> {
+        if let protocol::Event::People(PeopleEvent::Access(access)) = event {
+            return self.change_access(access, now);
+        }
+        let ticket = self.ticket(delivery, event);
+        let mut known = None;
+        if let protocol::Event::Match(event) = event {
+            self.matches.receive(event, &self.viewer.name, now);
+            if let Some(tracked) = self.matches.get(event.id()) {
+                if let Some(state) = self.state(tracked, event, common, ticket.as_ref(), now) {
+                    return vec![state];
+                }
+                known = Some(tracked.at(now));
+            }
+        }
+        Vec::from_iter(write(event, &self.viewer, known, ticket.as_ref()))
+    }
+
+    /// In place of [`write`](Self::write), for an event whose line takes long. `None` for one that must be written
+    /// here, since it changes what is tracked.
+    pub fn defer(&mut self, delivery: Delivery, event: &protocol::Event) -> Option<Deferred> {
+        let is_tracked = match event {
+            protocol::Event::Match(MatchEvent::History(..) | MatchEvent::Record(_)) => false,
+            protocol::Event::Match(_) => true,
+            other => matches!(other, protocol::Event::People(PeopleEvent::Access(_))),
+        };
+        (!is_tracked).then(|| Deferred {
+            ticket: self.ticket(delivery, event),
+            viewer: Viewer {
+                name: self.viewer.name.clone(),
+                access: self.viewer.access.clone(),
+            },
+        })
+    }
+
+    /// `None` for a push.
+    fn ticket(&mut self, delivery: Delivery, event: &protocol::Event) -> Option<Ticket> {
+        let mut ticket = match delivery {
+            Delivery::Reply => self.waiting.pop_front()?.ticket,
+            Delivery::Push => return None,
+        };
+        if !matches!(event, protocol::Event::Error(_)) {
+            ticket.r#match = None;
+        }
+        Some(ticket)
+    }
+
+    /// The line of an event that is told as a `state`.
+    fn state(
+        &self,
+        tracked: &Tracked,
+        event: &MatchEvent,
+        common: &Common,
+        ticket: Option<&Ticket>,
+        now: Instant,
+    ) -> Option<String> {
+        let actions = if let MatchEvent::Snapshot(state) = event {
+            Some(state.actions.as_slice())
+        } else if matches!(event, MatchEvent::Update(_) | MatchEvent::Roster(..)) {
+            None
+        } else {
+            return None;
+        };
+        let known = tracked.at(now);
+        let personal = Personal::new(known, &self.viewer, actions);
+        let finish = |progress| line::finish([&tracked.setting, progress], &personal, ticket);
+
+        let rev = known.state.now.rev;
+        let afresh = || Members::of(&Progress::new(known.state));
+        let (shared_rev, shared) = common.progress.get_or_init(|| (rev, afresh()));
+        // A roster does not say which position it is told with.
+        let own = (*shared_rev != rev).then(afresh);
+        Some(finish(own.as_ref().unwrap_or(shared)))
+    }
+
+    /// A `can` for each match in which that changes what may be done.
+    fn change_access(&mut self, access: &Access, now: Instant) -> Vec<String> {
+        let after = Viewer {
+            name: self.viewer.name.clone(),
+            access: access.clone(),
+        };
+        let before = std::mem::replace(&mut self.viewer, after);
+        let changed = |tracked: &Tracked| {
+            let known = tracked.at(now);
+            let (r#match, can) = (known.state.id(), Can::new(known, &self.viewer));
+            let is_changed = can != Can::new(known, &before);
+            is_changed.then(|| line::write(&Event::Can { r#match, can }, None))
+        };
+        self.matches.all().filter_map(changed).collect()
+    }
+}
+
+/// A reply if it has a ticket. A push may have no line.
+fn write(
+    event: &protocol::Event,
+    viewer: &Viewer,
+    known: Option<Known<'_>>,
+    ticket: Option<&Ticket>,
+) -> Option<String> {
+    let context = Context { viewer, known };
+    let event = Event::new(event, &context).or_else(|| ticket.map(|_| Event::Ok))?;
+    Some(line::write(&event, ticket))
+}
+
+/// All that is needed beside an event to write its line, on any thread.
+pub struct Deferred {
+    viewer: Viewer,
+    ticket: Option<Ticket>,
+}
+
+impl Deferred {
+    /// A push may have none.
+    pub fn line(self, event: &protocol::Event, common: &Common) -> Option<String> {
+        let afresh = || write(event, &self.viewer, None, self.ticket.as_ref());
+        if self.ticket.is_none() && matches!(event, protocol::Event::Lobby(LobbyEvent::Page(_))) {
+            return common.line.get_or_init(afresh).clone();
+        }
+        afresh()
+    }
+}
+
+/// A reply that needs no server.
+pub struct Answer {
+    question: Result<Question, Refusal>,
+    ticket: Ticket,
+}
+
+impl Answer {
+    /// Whether its line takes much longer than a move does.
+    pub fn is_costly(&self) -> bool {
+        !matches!(self.question, Ok(Question::Ping) | Err(_))
+    }
+
+    /// Works it out, on any thread.
+    pub fn line(self) -> String {
+        let event = match &self.question {
             Ok(Question::Ping) => Event::Ok,
             Ok(Question::Lesson(game)) => Event::Lesson((*game).into()),
             Ok(Question::Qr(text)) => Event::qr(text),
@@ -112,94 +259,6 @@ impl Conversation {
             Ok(Question::Rules(variant)) => Event::Rules((*variant).into()),
             Err(refusal) => refusal.into(),
         };
-        Some(line::write(&event, Some(&ticket)))
-    }
-
-    /// The lines for an event, which `matches` has taken in already. Most events have one.
-    pub fn write(
-        &mut self,
-        delivery: Delivery,
-        event: &AnyEvent,
-        matches: &impl Matches,
-    ) -> Vec<String> {
-        if let AnyEvent::Details(details::Event::Access(access)) = event {
-            return self.change_access(access, matches);
-        }
-        if let AnyEvent::Details(details::Event::Lobby(details)) = event {
-            self.lobby = details.clone();
-        }
-        if let AnyEvent::Tournaments(tournaments::Event::Details(_, details)) = event {
-            self.tournament = details.clone();
-        }
-        let context = Context {
-            viewer: &self.viewer,
-            known: event.match_id().and_then(|id| matches.get(id)),
-            lobby: &self.lobby,
-            tournament: &self.tournament,
-        };
-        let answered = match delivery {
-            Delivery::Reply => self.waiting.pop_front(),
-            Delivery::Push => None,
-        };
-        let ticket = answered.map(|waiting| waiting.ticket);
-        let line = write(event, &context, ticket, self.cache.as_ref());
-        if matches!(event, AnyEvent::Core(Core::Lobby(_))) {
-            self.lobby = LobbyDetails::default();
-        }
-        line.into_iter().collect()
-    }
-
-    /// A `can` for each match in which that changes what may be done.
-    fn change_access(&mut self, access: &Access, matches: &impl Matches) -> Vec<String> {
-        let after = Viewer {
-            name: self.viewer.name.clone(),
-            access: access.clone(),
-        };
-        let before = std::mem::replace(&mut self.viewer, after);
-        let changed = |id| {
-            let known = matches.get(id)?;
-            let can = Can::new(known, &self.viewer);
-            let event = Event::Can { r#match: id, can };
-            (can != Can::new(known, &before)).then(|| line::write(&event, None))
-        };
-        matches.ids().into_iter().filter_map(changed).collect()
-    }
-}
-
-/// A reply if it has a ticket. A push may have no line.
-fn write(
-    event: &AnyEvent,
-    context: &Context<'_>,
-    mut ticket: Option<Ticket>,
-    cache: Option<&StateCache>,
-) -> Option<String> {
-    if let Some(ticket) = &mut ticket
-        && !matches!(event, AnyEvent::Core(Core::Error(_)))
-    {
-        ticket.r#match = None;
-    }
-    if let Some(line) = state(event, context, ticket.as_ref(), cache) {
-        return Some(line);
-    }
-    let event = Event::new(event, context).or_else(|| ticket.is_some().then_some(Event::Ok))?;
-    Some(line::write(&event, ticket.as_ref()))
-}
-
-/// The line of an event that is told as a `state`.
-fn state(
-    event: &AnyEvent,
-    context: &Context<'_>,
-    ticket: Option<&Ticket>,
-    cache: Option<&StateCache>,
-) -> Option<String> {
-    let (known, viewer) = (context.known?, context.viewer);
-    let afresh = |actions| Template::new(known, actions).line(known, viewer, ticket);
-    match event {
-        AnyEvent::Core(Core::Snapshot(state)) => Some(afresh(Some(&state.actions))),
-        AnyEvent::Core(Core::Update(_) | Core::Roster(..)) => {
-            let shared = cache.and_then(|cache| cache.line(known, viewer, ticket));
-            Some(shared.unwrap_or_else(|| afresh(None)))
-        }
-        _ => None,
+        line::write(&event, Some(&self.ticket))
     }
 }

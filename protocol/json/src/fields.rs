@@ -83,17 +83,17 @@ impl<'a> Fields<'a> {
 
     /// The last value under this name, which counts as known from now on.
     pub fn get(&self, name: &str) -> Option<&Value> {
+        self.given(name).filter(|value| !value.is_null())
+    }
+
+    /// The same, even if it is null.
+    fn given(&self, name: &str) -> Option<&Value> {
         let mut value = None;
         for field in self.0.iter().filter(|field| field.name == name) {
             field.known.set(true);
             value = Some(&field.value);
         }
-        value.filter(|value| !value.is_null())
-    }
-
-    /// Whether the name is there, if only with null.
-    pub fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|field| field.name == name)
+        value
     }
 
     /// All of the struct's fields count as known from now on, even if one of them is wrong.
@@ -147,7 +147,7 @@ impl<'de> Deserializer<'de> for &'de Fields<'_> {
         visitor: V,
     ) -> Result<V::Value, Fault> {
         let given = |&name| {
-            let value = self.get(name)?;
+            let value = self.given(name)?;
             Some((name, Given { name, value }))
         };
         let given: Vec<_> = names.iter().filter_map(given).collect();
@@ -165,7 +165,7 @@ impl<'de> Deserializer<'de> for &'de Fields<'_> {
     }
 }
 
-/// One field's value, which is not null.
+/// One field's value.
 struct Given<'de> {
     name: &'static str,
     value: &'de Value,
@@ -173,6 +173,9 @@ struct Given<'de> {
 
 impl Given<'_> {
     fn must_be(&self, kind: &str) -> Fault {
+        if self.value.is_null() {
+            return de::Error::missing_field(self.name);
+        }
         Fault(format!("\"{}\" must be {kind}", self.name))
     }
 
@@ -198,7 +201,10 @@ impl<'de> Deserializer<'de> for Given<'de> {
     type Error = Fault;
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_some(self)
+        match self.value {
+            Value::Null => visitor.visit_none(),
+            _ => visitor.visit_some(self),
+        }
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {

@@ -3,19 +3,18 @@
 //!
 //! ```
 //! use parlor_json::Conversation;
-//! use parlor_protocol::Request;
+//! use parlor_protocol::LobbyRequest;
 //!
 //! let mut conversation = Conversation::new("ada".parse()?);
 //! assert_eq!(conversation.read(r#"{"cmd":"ping","id":7,"loud":true}"#), None);
 //! let reply = r#"{"event":"ok","reply":true,"id":7,"ignored":["loud"]}"#;
-//! assert_eq!(conversation.next_ready().as_deref(), Some(reply));
-//! assert_eq!(conversation.read(r#"{"cmd":"tv"}"#), Some(Request::Tv.into()));
+//! assert_eq!(conversation.next_ready().map(|it| it.line()).as_deref(), Some(reply));
+//! assert_eq!(conversation.read(r#"{"cmd":"tv"}"#), Some(LobbyRequest::Tv.into()));
 //! # Ok::<(), parlor_protocol::ParseError>(())
 //! ```
 
 #![warn(missing_docs)]
 
-mod cache;
 mod command;
 mod conversation;
 mod event;
@@ -26,19 +25,14 @@ mod line;
 mod login;
 pub mod qr;
 pub mod record;
-pub mod rules;
 mod state;
 mod tournament_file;
 mod tracker;
-mod version;
 mod view;
 mod word;
 mod writer;
 
-pub use cache::StateCache;
-pub use conversation::Conversation;
-pub use known::{Known, Matches};
+pub use conversation::{Answer, Common, Conversation, Deferred};
 pub use line::{disconnected_line, error_line, reconnected_line, welcome_line};
 pub use login::Login;
 pub use tournament_file::TournamentFile;
-pub use tracker::Tracker;

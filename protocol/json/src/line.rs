@@ -4,7 +4,7 @@ use parlor_protocol::{Id, Name};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{event::Event, fields::Fields, writer::append};
+use crate::{event::Event, fields::Fields, writer::{Members, append, join}};
 
 /// What a reply says about its command.
 #[derive(Default, Serialize)]
@@ -58,13 +58,10 @@ pub fn write(event: &Event<'_>, ticket: Option<&Ticket>) -> String {
     String::from_utf8(bytes).unwrap_or_default()
 }
 
-/// Ends a line that has been begun with the fields of a struct that has some.
-pub fn finish(mut bytes: Vec<u8>, fields: &impl Serialize, ticket: Option<&Ticket>) -> String {
-    let start = bytes.len();
-    append(&mut bytes, &Line::new(fields, ticket));
-    // They came in braces of their own.
-    bytes[start] = b',';
-    String::from_utf8(bytes).unwrap_or_default()
+/// The same for a line that begins with two parts that are written already.
+pub fn finish(begun: [&Members; 2], fields: &impl Serialize, ticket: Option<&Ticket>) -> String {
+    let rest = Members::of(&Line::new(fields, ticket));
+    join([begun[0], begun[1], &rest])
 }
 
 /// The pipe's first line.

@@ -1,6 +1,6 @@
 //! The first message on a WebSocket, and its answer.
 
-use parlor_protocol::{Code, Name, Refusal, Secret, family::devices::Admission, wire};
+use parlor_protocol::{self as protocol, Code, Credentials, Name, Refusal, Secret, wire};
 use serde::Deserialize;
 
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
 /// A `login` command, or whatever came in its place.
 pub struct Login {
     ticket: Ticket,
-    admission: Result<Admission, Refusal>,
+    admission: Result<protocol::Login, Refusal>,
 }
 
 #[derive(Deserialize)]
@@ -51,13 +51,14 @@ impl Login {
     /// # Errors
     ///
     /// If the message was no login.
-    pub fn admission(&self) -> Result<&Admission, Refusal> {
+    pub fn admission(&self) -> Result<&protocol::Login, Refusal> {
         self.admission.as_ref().map_err(Refusal::clone)
     }
 
     /// The answer once the server has let this name in. `links` are the server's own.
     pub fn welcome(&self, name: &Name, links: &[String]) -> String {
-        let is_guest = matches!(self.admission, Ok(Admission::Guest { .. }));
+        let is_guest =
+            matches!(&self.admission, Ok(login) if login.credentials == Credentials::Guest);
         let event = Event::Welcome {
             name: (!is_guest).then_some(name),
             links: Some(links),
@@ -72,7 +73,7 @@ impl Login {
 }
 
 impl Given {
-    fn admission(self) -> Result<Admission, Refusal> {
+    fn admission(self) -> Result<protocol::Login, Refusal> {
         let Self {
             name,
             secret,
@@ -80,20 +81,22 @@ impl Given {
             code,
         } = self;
         let secret = || read_secret(&secret.ok_or_else(|| missing("secret"))?);
-        let admission = match (code, name) {
-            (Some(code), _) => Admission::Code {
+        let credentials = match (code, name) {
+            (Some(code), _) => Credentials::Code {
                 code,
                 secret: secret()?,
-                password,
             },
-            (None, Some(name)) => Admission::Login(parlor_protocol::Login {
+            (None, Some(name)) => Credentials::Name {
                 name,
                 secret: secret()?,
-                password,
-            }),
-            (None, None) => Admission::Guest { password },
+            },
+            (None, None) => Credentials::Guest,
         };
-        if admission.frame().len() > wire::MAX_REQUEST {
+        let admission = protocol::Login {
+            credentials,
+            password,
+        };
+        if wire::frame(&admission).len() > wire::MAX_REQUEST {
             let most = wire::MAX_REQUEST;
             return Err(Code::BadRequest.because(format!("a login has at most {most} bytes")));
         }

@@ -3,16 +3,14 @@
 use std::collections::HashMap;
 
 use parlor_protocol::{
-    Id, Occupant, Outcome, Reason, Seat, Text,
-    club::{Board, Round},
-    family::tournaments::{Event, ExportedGame, Seen},
+    Id, Occupant, Outcome, Reason, Seat, Text, TournamentEvent,
+    tournament::{Board, ExportedGame, Round, Ruling, Tournament},
 };
 
 use crate::record;
 
 /// A file, ready to be saved.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct TournamentFile {
     /// The tournament.
     pub tournament: Id,
@@ -26,23 +24,21 @@ pub struct TournamentFile {
 
 impl TournamentFile {
     /// The file that this event brings, if any.
-    #[deny(clippy::wildcard_enum_match_arm)]
-    pub fn of(event: &Event) -> Option<Self> {
+    pub fn of(event: &TournamentEvent) -> Option<Self> {
         match event {
-            Event::Crosstable(tournament, details) => Some(Self {
+            TournamentEvent::Crosstable(tournament) => Some(Self {
                 tournament: tournament.info.id,
                 format: "csv",
                 name: format!("parlor-{}.csv", tournament.info.id),
-                text: crosstable(Seen::new(tournament, details)).ok()?,
+                text: crosstable(tournament).ok()?,
             }),
-            Event::Games { id, title, games } => Some(Self {
+            TournamentEvent::Games { id, title, games } => Some(Self {
                 tournament: *id,
                 format: "games",
                 name: format!("parlor-{id}-games.txt"),
                 text: all_games(title, games),
             }),
-            Event::Details(..) | Event::Results(_) => None,
-            _ => None,
+            TournamentEvent::List(_) | TournamentEvent::State(_) => None,
         }
     }
 }
@@ -60,8 +56,8 @@ fn all_games(title: &Text, games: &[ExportedGame]) -> String {
     games.iter().map(write).collect::<Vec<_>>().join("\n")
 }
 
-fn crosstable(seen: Seen<'_>) -> Result<String, Box<dyn std::error::Error>> {
-    let (standings, rounds) = (&seen.tournament.standings, &seen.tournament.rounds);
+fn crosstable(tournament: &Tournament) -> Result<String, Box<dyn std::error::Error>> {
+    let (standings, rounds) = (&tournament.standings, &tournament.rounds);
     let places: HashMap<_, _> = standings.iter().map(|row| &row.player).zip(1..).collect();
     let mut writer = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
@@ -86,11 +82,9 @@ fn crosstable(seen: Seen<'_>) -> Result<String, Box<dyn std::error::Error>> {
             row.buchholz.to_string(),
             row.sonneborn_berger.to_string(),
             row.wins.to_string(),
-            seen.status(row).as_str().to_owned(),
+            row.status.as_str().to_owned(),
         ];
-        let results = rounds
-            .iter()
-            .map(|round| cell(seen, &places, round, &row.player));
+        let results = rounds.iter().map(|round| cell(&places, round, &row.player));
         writer.write_record(totals.into_iter().chain(results))?;
     }
     let text = String::from_utf8(writer.into_inner()?)?;
@@ -115,12 +109,7 @@ fn as_text(name: &str) -> String {
 }
 
 /// One player's round: `bye`, or each game as its result and the opponent's place, such as `W3`.
-fn cell(
-    seen: Seen<'_>,
-    places: &HashMap<&Occupant, u32>,
-    round: &Round,
-    player: &Occupant,
-) -> String {
+fn cell(places: &HashMap<&Occupant, u32>, round: &Round, player: &Occupant) -> String {
     if round.byes.contains(player) {
         return "bye".into();
     }
@@ -129,22 +118,26 @@ fn cell(
             .into_iter()
             .find(|&seat| board.seats[seat] == *player)?;
         let opponent = places.get(&board.seats[!seat])?;
-        let remark = match board.result {
-            Some(_) if seen.is_ruled(board.id) => " (ruling)",
+        let remark = match board.played {
+            _ if board.ruling.is_some() => " (ruling)",
             Some(result) if result.reason == Reason::Abandoned => " (forfeit)",
             Some(_) | None => "",
         };
-        Some(format!("{}{opponent}{remark}", letter(board.result, seat)))
+        Some(format!("{}{opponent}{remark}", letter(board, seat)))
     };
     let games: Vec<String> = round.boards.iter().filter_map(describe).collect();
     games.join(" ")
 }
 
-fn letter(result: Option<Outcome>, seat: Seat) -> char {
-    match result {
+fn letter(board: &Board, seat: Seat) -> char {
+    let is_draw = match board.ruling {
+        Some(ruling) => ruling == Ruling::Draw,
+        None => board.played.is_some_and(Outcome::is_draw),
+    };
+    match board.score() {
         None => '?',
-        Some(result) if result.winner == Some(seat) => 'W',
-        Some(result) if result.is_draw() => 'D',
+        Some(_) if board.winner() == Some(seat) => 'W',
+        Some(_) if is_draw => 'D',
         Some(_) => 'L',
     }
 }

@@ -2,129 +2,84 @@
 
 use std::{
     collections::{BTreeMap, VecDeque},
-    sync::Arc,
     time::Instant,
 };
 
-use parlor_protocol::{
-    Event, Id, MatchState,
-    family::{
-        AnyEvent,
-        details::{self, Details},
-    },
-};
+use parlor_protocol::{Id, MatchEvent, MatchState, Name};
 
-use crate::{
-    cache::StateCache,
-    known::{Known, Matches},
-    version::Version,
-};
+use crate::{known::Known, state::Setting, writer::Members};
 
 /// The server drops a connection from its older finished matches without a word, and keeps fewer than this.
 const FINISHED_KEPT: usize = 64;
 
-/// Keeps the state of each match that a connection is in, for a writer that has no fuller model of them.
+/// The state of each match that a connection is in.
+#[derive(Default)]
 pub struct Tracker {
-    matches: BTreeMap<Id, Tracked>,
-    /// The details that came ahead of a new match's snapshot.
-    early: Option<(Id, Details)>,
+    matches: BTreeMap<Id, Box<Tracked>>,
     /// Oldest first.
     finished: VecDeque<Id>,
-    now: Instant,
-    cache: Option<StateCache>,
 }
 
-struct Tracked {
-    version: Arc<Version>,
-    clocks_read: Instant,
-    details_read: Instant,
+pub struct Tracked {
+    state: MatchState,
+    /// The state's [`Setting`], which a move leaves as it is.
+    pub setting: Members,
+    update_came: Instant,
+    roster_came: Instant,
+}
+
+impl Tracked {
+    pub fn at(&self, now: Instant) -> Known<'_> {
+        Known {
+            state: &self.state,
+            update_age: now.saturating_duration_since(self.update_came),
+            roster_age: now.saturating_duration_since(self.roster_came),
+        }
+    }
 }
 
 impl Tracker {
-    /// With no matches yet.
-    pub fn new(now: Instant) -> Self {
-        Self {
-            matches: BTreeMap::new(),
-            early: None,
-            finished: VecDeque::new(),
-            now,
-            cache: None,
+    pub fn get(&self, id: Id) -> Option<&Tracked> {
+        self.matches.get(&id).map(Box::as_ref)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Tracked> {
+        self.matches.values().map(Box::as_ref)
+    }
+
+    /// Takes in an event that came for `reader` at `now`.
+    pub fn receive(&mut self, event: &MatchEvent, reader: &Name, now: Instant) {
+        let id = event.id();
+        if let MatchEvent::Snapshot(state) = event {
+            let tracked = Tracked {
+                state: MatchState::clone(state),
+                setting: Members::of(&Setting::new(state, reader)),
+                update_came: now,
+                roster_came: now,
+            };
+            self.matches.insert(id, Box::new(tracked));
+            return self.note_finished(id, state.now.result.is_some());
         }
-    }
-
-    /// The same, but an event is taken in once for all trackers that share this cache.
-    #[must_use]
-    pub fn sharing(mut self, cache: StateCache) -> Self {
-        self.cache = Some(cache);
-        self
-    }
-
-    /// Takes in an event that arrived at `now`.
-    pub fn receive(&mut self, event: &AnyEvent, now: Instant) {
-        self.now = now;
-        let Some(id) = event.match_id() else {
-            return;
-        };
-        match event {
-            AnyEvent::Core(Event::Snapshot(state)) => self.enter(state),
-            AnyEvent::Core(Event::Update(_) | Event::Roster(..) | Event::Offer(..)) => {
-                self.change(id, event);
-            }
-            AnyEvent::Core(Event::Left(_)) => {
-                self.matches.remove(&id);
-                self.finished.retain(|&other| other != id);
-            }
-            AnyEvent::Details(details::Event::Match(_, details)) => {
-                if self.matches.contains_key(&id) {
-                    self.change(id, event);
-                } else {
-                    self.early = Some((id, details.clone()));
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn enter(&mut self, state: &MatchState) {
-        let id = state.id();
-        let (details, details_read) = match self.matches.get(&id) {
-            Some(tracked) => (tracked.version.details.clone(), tracked.details_read),
-            None => {
-                let early = self.early.take().filter(|early| early.0 == id);
-                (early.map(|early| early.1).unwrap_or_default(), self.now)
-            }
-        };
-        let tracked = Tracked {
-            version: Version::new(state, details).into(),
-            clocks_read: self.now,
-            details_read,
-        };
-        self.matches.insert(id, tracked);
-        self.note(id, state.now.result.is_some());
-    }
-
-    fn change(&mut self, id: Id, event: &AnyEvent) {
         let Some(tracked) = self.matches.get_mut(&id) else {
             return;
         };
-        let was_finished = tracked.version.state.now.result.is_some();
-        tracked.version = match &self.cache {
-            Some(cache) => cache.after(&tracked.version, event),
-            None => tracked.version.after(event).into(),
-        };
-        match event {
-            AnyEvent::Core(Event::Update(update)) => {
-                tracked.clocks_read = self.now;
-                if was_finished || update.result.is_some() {
-                    self.note(id, update.result.is_some());
-                }
+        let was_finished = tracked.state.now.result.is_some();
+        tracked.state.apply(event);
+        if let MatchEvent::Update(update) = event {
+            tracked.update_came = now;
+            if was_finished != update.result.is_some() {
+                self.note_finished(id, !was_finished);
             }
-            AnyEvent::Details(_) => tracked.details_read = self.now,
-            _ => {}
+        } else if let MatchEvent::Roster(..) = event {
+            tracked.roster_came = now;
+            tracked.setting = Members::of(&Setting::new(&tracked.state, reader));
+        } else if let MatchEvent::Left(_) = event {
+            self.matches.remove(&id);
+            self.note_finished(id, false);
         }
     }
 
-    fn note(&mut self, id: Id, is_finished: bool) {
+    fn note_finished(&mut self, id: Id, is_finished: bool) {
         self.finished.retain(|&other| other != id);
         if is_finished {
             self.finished.push_back(id);
@@ -134,22 +89,5 @@ impl Tracker {
         {
             self.matches.remove(&oldest);
         }
-    }
-}
-
-impl Matches for Tracker {
-    fn get(&self, id: Id) -> Option<Known<'_>> {
-        let tracked = self.matches.get(&id)?;
-        let age = |read| self.now.saturating_duration_since(read);
-        Some(Known::new(
-            &tracked.version.state,
-            age(tracked.clocks_read),
-            &tracked.version.details,
-            age(tracked.details_read),
-        ))
-    }
-
-    fn ids(&self) -> Vec<Id> {
-        self.matches.keys().copied().collect()
     }
 }

@@ -36,15 +36,6 @@ impl Formatter for Splicing {
     }
 }
 
-/// An iterator's items as a list.
-pub struct List<I>(pub I);
-
-impl<I: Clone + Iterator<Item: Serialize>> Serialize for List<I> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.clone())
-    }
-}
-
 pub fn append(text: &mut Vec<u8>, value: &impl Serialize) {
     let written = value.serialize(&mut serde_json::Serializer::with_formatter(text, Splicing));
     debug_assert!(
@@ -53,12 +44,28 @@ pub fn append(text: &mut Vec<u8>, value: &impl Serialize) {
     );
 }
 
-/// Adds fields to an object that has one already. Their names need no escapes.
-macro_rules! append_fields {
-    ($text:expr, { $($name:literal: $value:expr,)+ }) => {$(
-        $text.extend_from_slice(concat!(",\"", $name, "\":").as_bytes());
-        $crate::writer::append($text, &$value);
-    )+};
+/// A struct that has been written, to be [joined](join) with others.
+pub struct Members(String);
+
+impl Members {
+    /// Room for most positions.
+    const USUAL_LENGTH: usize = 1000;
+
+    /// The struct has a field at least.
+    pub fn of(fields: &impl Serialize) -> Self {
+        let mut text = Vec::with_capacity(Self::USUAL_LENGTH);
+        append(&mut text, fields);
+        Self(String::from_utf8(text).unwrap_or_default())
+    }
+
+    fn without_braces(&self) -> &str {
+        let inside = self.0.strip_prefix('{').and_then(|it| it.strip_suffix('}'));
+        inside.unwrap_or_default()
+    }
 }
 
-pub(crate) use append_fields;
+/// One object with the fields of all three.
+pub fn join(parts: [&Members; 3]) -> String {
+    let [first, second, third] = parts.map(Members::without_braces);
+    ["{", first, ",", second, ",", third, "}"].concat()
+}

@@ -224,7 +224,7 @@ impl Contest {
     ) -> Result<u8> {
         let mut table = Table::new(opening, true);
         // Each side has an engine of its own, or one would learn from the other's thinking.
-        let searchers = [engine.twin(), engine.twin()];
+        let searchers = [engine.fork(), engine.fork()];
         // Asking at each ply would have games with different deals evict each other's tables.
         let mut has_asked = false;
         while table.outcome().is_none() && table.ply() < LONGEST {

@@ -120,7 +120,7 @@ impl Engine {
     }
 
     /// An engine with the same tables, which learns nothing from this one's searches.
-    pub(crate) fn twin(&self) -> Self {
+    pub(crate) fn fork(&self) -> Self {
         Self {
             cache: self.cache.clone(),
             solution: self.solution.clone(),

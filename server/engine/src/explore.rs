@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use parlor_games::AnyGame;
-use parlor_protocol::{Action, Value, family::study::Candidate};
+use parlor_protocol::{Action, Value, study::Candidate};
 
 use crate::{
     Budget, Engine, Question,
@@ -21,7 +21,6 @@ const NODES_A_TURN: u64 = 10_000;
 
 /// Every legal action of a position.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Exploration {
     /// Best first. There are none in a finished game, or in Save the Tribe.
     pub candidates: Vec<Candidate>,

@@ -27,25 +27,12 @@ mod search;
 pub mod solver;
 mod tune;
 
-use std::{path::PathBuf, sync::Mutex};
+use std::sync::Mutex;
 
 pub use engine::{Engine, Question, Verdict};
 pub use explore::Exploration;
+use parlor_system::home;
 pub use search::Budget;
-
-/// The folder where Parlor keeps a user's files: `PARLOR_HOME`, else `parlor` in their data folder.
-pub fn home() -> Option<PathBuf> {
-    let chosen = std::env::var_os("PARLOR_HOME")
-        .filter(|path| !path.is_empty())
-        .map(PathBuf::from);
-    chosen.or_else(|| {
-        Some(
-            directories::BaseDirs::new()?
-                .data_local_dir()
-                .join("parlor"),
-        )
-    })
-}
 
 /// How many threads can run at once.
 pub fn cores() -> usize {

@@ -6,7 +6,7 @@
 use parlor_games::Table;
 use parlor_protocol::{
     Action, Seat, Value,
-    family::study::{Judgement, Severity},
+    study::{Judgement, Severity},
 };
 
 use crate::{Budget, Engine, Question};

@@ -1,47 +1,26 @@
 //! Commands whose answers are the same on every server.
 
-use parlor_protocol::{Game, Variant};
+use parlor_protocol::Game;
 use serde::Deserialize;
 
-use super::common::{Command, Entry, Parsed, Question};
-use crate::{fields::Fields, word::Word};
+use super::common::{Command, OnVariant, Question, commands};
+use crate::word::Word;
 
-pub const COMMANDS: &[Entry] = &[
-    ("ping", |_| Ok(Command::Question(Question::Ping))),
-    ("qr", qr),
-    ("games", |_| Ok(Command::Question(Question::Games))),
-    ("rules", rules),
-    ("lesson", lesson),
-];
+commands! {
+    "ping" () => Command::Question(Question::Ping),
+    "qr" (qr: Qr) => Command::Question(Question::Qr(qr.text)),
+    "games" () => Command::Question(Question::Games),
+    "cards" () => Command::Question(Question::Cards),
+    "rules" (on: OnVariant) => Command::Question(Question::Rules(on.variant()?)),
+    "lesson" (lesson: Lesson) => Command::Question(Question::Lesson(lesson.game.value())),
+}
 
 #[derive(Deserialize)]
 struct Qr {
     text: String,
 }
 
-fn qr(fields: &Fields) -> Parsed {
-    let Qr { text } = fields.read()?;
-    Ok(Command::Question(Question::Qr(text)))
-}
-
-#[derive(Deserialize)]
-struct Rules {
-    game: Word<Game>,
-    variant: Option<String>,
-}
-
-fn rules(fields: &Fields) -> Parsed {
-    let Rules { game, variant } = fields.read()?;
-    let variant = Variant::parse(game.value(), variant.as_deref())?;
-    Ok(Command::Question(Question::Rules(variant)))
-}
-
 #[derive(Deserialize)]
 struct Lesson {
     game: Word<Game>,
-}
-
-fn lesson(fields: &Fields) -> Parsed {
-    let Lesson { game } = fields.read()?;
-    Ok(Command::Question(Question::Lesson(game.value())))
 }

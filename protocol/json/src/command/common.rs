@@ -1,21 +1,43 @@
-//! What the families of commands share.
+//! What the commands of every subject share.
 
-use parlor_protocol::{
-    Clock, Code, Game, Id, Refusal, Variant, club::Terms, family::AnyRequest, text,
-};
+use parlor_protocol::{Clock, Code, Game, Id, Refusal, Request, Variant, club::Terms, text};
 use serde::Deserialize;
 
 use crate::{fields::Fields, word::Word};
 
 /// A command's name, and the function that reads its other fields.
-pub type Entry = (&'static str, fn(&Fields) -> Parsed);
+pub struct Entry {
+    pub name: &'static str,
+    pub read: fn(&Fields) -> Result<Command, Refusal>,
+}
 
-pub type Parsed = Result<Command, Refusal>;
+/// Makes a subject's table. Each row has a command's name, the structs that its fields are read into, and the
+/// request or question that it stands for.
+macro_rules! commands {
+    ($($name:literal ($($given:ident: $fields:ty),*) => $command:expr,)+) => {
+        pub const COMMANDS: &[$crate::command::common::Entry] = &[$($crate::command::common::Entry {
+            name: $name,
+            read: |_fields| {
+                // The fields of every struct count as known, even if the first has a fault.
+                $(let $given = _fields.read::<$fields>();)*
+                $(let $given = $given?;)*
+                Ok($command.into())
+            },
+        }),+];
+    };
+}
+pub(super) use commands;
 
 #[derive(Debug, PartialEq)]
 pub enum Command {
-    Request(AnyRequest),
+    Request(Request),
     Question(Question),
+}
+
+impl<T: Into<Request>> From<T> for Command {
+    fn from(request: T) -> Self {
+        Self::Request(request.into())
+    }
 }
 
 /// A command that is answered without the server's state.
@@ -30,20 +52,6 @@ pub enum Question {
     Lesson(Game),
 }
 
-pub fn request(request: impl Into<AnyRequest>) -> Parsed {
-    Ok(Command::Request(request.into()))
-}
-
-/// Reads two structs from one command. The fields of both count as known, even if the first has a fault.
-pub fn read_both<A, B>(fields: &Fields) -> Result<(A, B), Refusal>
-where
-    A: for<'de> Deserialize<'de>,
-    B: for<'de> Deserialize<'de>,
-{
-    let (first, second) = (fields.read(), fields.read());
-    Ok((first?, second?))
-}
-
 #[derive(Deserialize)]
 pub struct OnMatch {
     r#match: String,
@@ -55,21 +63,22 @@ impl OnMatch {
     }
 }
 
-#[derive(Deserialize)]
-pub struct OnTournament {
-    tournament: String,
-}
-
-impl OnTournament {
-    pub fn id(&self) -> Result<Id, Refusal> {
-        id(&self.tournament, "tournament", Code::NotFound)
-    }
-}
-
 /// Text that could be no id names nothing.
-fn id(word: &str, kind: &str, unknown: Code) -> Result<Id, Refusal> {
+pub fn id(word: &str, kind: &str, unknown: Code) -> Result<Id, Refusal> {
     let refusal = |_| unknown.because(format!("there is no {kind} {}", text::quote(word)));
     word.parse().map_err(refusal)
+}
+
+#[derive(Deserialize)]
+pub struct OnVariant {
+    game: Word<Game>,
+    variant: Option<String>,
+}
+
+impl OnVariant {
+    pub fn variant(&self) -> Result<Variant, Refusal> {
+        Ok(Variant::parse(self.game.0, self.variant.as_deref())?)
+    }
 }
 
 #[derive(Deserialize)]

@@ -1,60 +1,59 @@
 //! Commands that make or find a match.
 
-use parlor_protocol::{Name, Page, Refusal, Request, Setup, Variant, Who, text};
+use parlor_protocol::{LobbyRequest, Name, Page, Refusal, Request, Setup, Variant, Who, text};
 use serde::Deserialize;
 
-use super::common::{Entry, OnTerms, Parsed, read_both, request};
-use crate::{fields::Fields, word::Word};
+use super::common::{OnTerms, commands};
+use crate::word::Word;
 
-pub const COMMANDS: &[Entry] = &[
-    ("create", create),
-    ("challenge", challenge),
-    ("quick", quick),
-    ("quick_cancel", |_| request(Request::Seek(None))),
-    ("list", list),
-    ("tv", |_| request(Request::Tv)),
-];
+commands! {
+    "create" (create: Create, on: OnTerms) => Request::create(create.setup(on)?),
+    "challenge" (to: Challenge, create: Create, on: OnTerms) => {
+        Request::create(Setup { opponent: Some(to.name.value()), ..create.setup(on)? })
+    },
+    "quick" (on: OnTerms) => LobbyRequest::Seek(Some(on.terms()?)),
+    "quick_cancel" () => LobbyRequest::Seek(None),
+    "list" (list: List) => list.request(),
+    "tv" () => LobbyRequest::Tv,
+    "results" () => LobbyRequest::Results,
+}
 
 #[derive(Deserialize)]
 struct Create {
     seats: Option<Vec<Word<Who>>>,
-    #[serde(default)]
-    daily: bool,
+    daily: Option<bool>,
     size: Option<u8>,
     position: Option<String>,
     seed: Option<u64>,
     repetition: Option<bool>,
     pace_ms: Option<u32>,
-    #[serde(default)]
-    private: bool,
+    private: Option<bool>,
 }
 
-fn setup(fields: &Fields) -> Result<Setup, Refusal> {
-    let (create, on): (Create, OnTerms) = read_both(fields)?;
-    let implies_variant = create.daily && !on.names_variant();
-    let mut terms = on.terms()?;
-    if implies_variant && terms.variant == Variant::Merchant {
-        terms.variant = Variant::Generated;
+impl Create {
+    fn setup(self, on: OnTerms) -> Result<Setup, Refusal> {
+        let daily = self.daily.unwrap_or(false);
+        let implies_variant = daily && !on.names_variant();
+        let mut terms = on.terms()?;
+        if implies_variant && terms.variant == Variant::Merchant {
+            terms.variant = Variant::Generated;
+        }
+        let seats = self
+            .seats
+            .map(|seats| seats.into_iter().map(Word::value).collect());
+        Ok(Setup {
+            size: self.size,
+            position: self.position.as_deref().map(text::squeeze),
+            seed: self.seed,
+            repetition: self.repetition,
+            seats,
+            pace_ms: self.pace_ms,
+            private: self.private.unwrap_or(false),
+            clock: terms.clock,
+            daily,
+            ..Setup::new(terms.variant)
+        })
     }
-    let seats = create
-        .seats
-        .map(|seats| seats.into_iter().map(Word::value).collect());
-    Ok(Setup {
-        size: create.size,
-        position: create.position.as_deref().map(text::squeeze),
-        seed: create.seed,
-        repetition: create.repetition,
-        seats,
-        pace_ms: create.pace_ms,
-        private: create.private,
-        clock: terms.clock,
-        daily: create.daily,
-        ..Setup::new(terms.variant)
-    })
-}
-
-fn create(fields: &Fields) -> Parsed {
-    request(Request::Create(setup(fields)?.into()))
 }
 
 #[derive(Deserialize)]
@@ -62,31 +61,20 @@ struct Challenge {
     name: Word<Name>,
 }
 
-fn challenge(fields: &Fields) -> Parsed {
-    let (challenge, setup) = (fields.read::<Challenge>(), setup(fields));
-    let opponent = Some(challenge?.name.value());
-    request(Request::Create(Setup { opponent, ..setup? }.into()))
-}
-
-fn quick(fields: &Fields) -> Parsed {
-    request(Request::Seek(Some(fields.read::<OnTerms>()?.terms()?)))
-}
-
 #[derive(Deserialize)]
 struct List {
     limit: Option<u32>,
     after: Option<u64>,
-    #[serde(default)]
-    follow: bool,
+    follow: Option<bool>,
 }
 
-fn list(fields: &Fields) -> Parsed {
-    let List {
-        limit,
-        after,
-        follow,
-    } = fields.read()?;
-    let limit = limit.unwrap_or(Page::default().limit);
-    let page = Page { limit, after };
-    request(Request::List { page, follow })
+impl List {
+    fn request(self) -> LobbyRequest {
+        let page = Page {
+            limit: self.limit.unwrap_or(Page::default().limit),
+            after: self.after,
+        };
+        let follow = self.follow.unwrap_or(false);
+        LobbyRequest::List { page, follow }
+    }
 }

@@ -1,25 +1,23 @@
-//! From a line of JSON to what it asks for. Each family of commands has a file, with a table of their names.
+//! From a line of JSON to what it asks for. Each subject has a file, with a table of its commands.
 
 mod about;
-mod club;
 mod common;
-mod devices;
 mod lobby;
 mod matches;
+mod people;
 mod study;
 mod tournaments;
 
 pub use common::{Command, Question};
-use parlor_protocol::{Code, Refusal, Request, family::AnyRequest, text, wire};
+use parlor_protocol::{Code, MatchRequest, Refusal, Request, text, wire};
 
 use crate::{fields::Fields, line::Ticket};
 
-const FAMILIES: &[&[common::Entry]] = &[
+const SUBJECTS: &[&[common::Entry]] = &[
     matches::COMMANDS,
     lobby::COMMANDS,
-    club::COMMANDS,
+    people::COMMANDS,
     tournaments::COMMANDS,
-    devices::COMMANDS,
     study::COMMANDS,
     about::COMMANDS,
 ];
@@ -32,12 +30,12 @@ pub fn parse(line: &str) -> (Ticket, Result<Command, Refusal>) {
     };
     let mut ticket = Ticket::echoing(&fields);
     let command = fields.command().and_then(|name| {
-        let mut entries = FAMILIES.iter().copied().flatten();
-        let Some((_, read)) = entries.find(|entry| entry.0 == name) else {
+        let mut entries = SUBJECTS.iter().copied().flatten();
+        let Some(entry) = entries.find(|entry| entry.name == name) else {
             let message = format!("{} is not a command", text::quote(&name));
             return Err(Code::BadRequest.because(message));
         };
-        let command = read(&fields);
+        let command = (entry.read)(&fields);
         ticket.ignored = fields.ignored();
         command
     });
@@ -51,7 +49,7 @@ fn check_size(command: Command) -> Result<Command, Refusal> {
     };
     if wire::frame(request).len() <= wire::PREFIX + wire::MAX_REQUEST {
         Ok(command)
-    } else if matches!(request, AnyRequest::Core(Request::Chat(..))) {
+    } else if matches!(request, Request::Match(_, MatchRequest::Chat(_))) {
         let most = text::MAX_CHAT;
         Err(Code::Limit.because(format!("a chat message has at most {most} characters")))
     } else {

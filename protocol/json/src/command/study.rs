@@ -1,36 +1,36 @@
 //! The commands of study: positions and games outside any match, their values, and puzzles.
 
 use parlor_protocol::{
-    Code, Game, Id, Play, Refusal, Variant,
-    family::study::{MAX_TEXT, Pick, Request, Source},
-    text,
+    Code, Game, Id, Play, Refusal, StudyRequest, Variant,
+    study::{MAX_TEXT, Pick, Source},
 };
 use serde::Deserialize;
 
-use super::common::{Command, Entry, OnMatch, Parsed, Question, read_both, request};
-use crate::{
-    fields::{Fields, missing},
-    word::Word,
-};
+use super::common::{OnVariant, commands, id};
+use crate::{fields::missing, word::Word};
 
-pub const COMMANDS: &[Entry] = &[
-    ("line", |fields| request(Request::Open(source(fields)?))),
-    ("review", |fields| request(Request::Review(source(fields)?))),
-    ("explore", explore),
-    ("study_stop", |_| request(Request::Stop)),
-    ("puzzle", puzzle),
-    ("puzzle_move", puzzle_move),
-    ("puzzle_solution", puzzle_solution),
-    ("cards", |_| Ok(Command::Question(Question::Cards))),
-];
+commands! {
+    "line" (game: Studied, on: MaybeVariant) => StudyRequest::Open(game.source(on)?),
+    "review" (game: Studied, on: MaybeVariant) => StudyRequest::Review(game.source(on)?),
+    "explore" (it: Explore, on: OnVariant) => StudyRequest::Explore {
+        variant: on.variant()?,
+        position: it.position,
+        follow: it.follow.unwrap_or(false),
+    },
+    "study_stop" () => StudyRequest::Stop,
+    "puzzle" (wanted: Wanted, on: MaybeVariant) => StudyRequest::Puzzle(wanted.pick(on)?),
+    "puzzle_move" (it: Answer, on: OnPuzzle) => StudyRequest::Answer(puzzle(&on.puzzle)?, Play::text(&it.r#move)),
+    "puzzle_solution" (on: OnPuzzle) => StudyRequest::Reveal(puzzle(&on.puzzle)?),
+}
 
+/// For commands whose other fields can stand in for the game.
 #[derive(Deserialize)]
-struct OnVariant {
+struct MaybeVariant {
     game: Option<Word<Game>>,
     variant: Option<String>,
 }
 
-impl OnVariant {
+impl MaybeVariant {
     fn variant(self) -> Result<Option<Variant>, Refusal> {
         match (self.game, self.variant) {
             (Some(game), variant) => Ok(Some(Variant::parse(game.value(), variant.as_deref())?)),
@@ -45,39 +45,37 @@ impl OnVariant {
 }
 
 #[derive(Deserialize)]
-struct Written {
+struct Studied {
+    r#match: Option<String>,
     position: Option<String>,
     moves: Option<Vec<String>>,
     text: Option<String>,
 }
 
-fn source(fields: &Fields) -> Result<Source, Refusal> {
-    if fields.get("match").is_some() {
-        return Ok(Source::Match(fields.read::<OnMatch>()?.id()?));
-    }
-    let (written, on): (Written, OnVariant) = read_both(fields)?;
-    match written.text {
-        Some(_) if written.position.is_some() || written.moves.is_some() => {
-            Err(Code::BadRequest
-                .because("give \"text\", or \"position\" and \"moves\", but not both"))
+impl Studied {
+    fn source(self, on: MaybeVariant) -> Result<Source, Refusal> {
+        if let Some(word) = self.r#match {
+            return id(&word, "match", Code::NoSuchMatch).map(Source::Match);
         }
-        Some(text) if text.len() > MAX_TEXT => Err(Code::Limit.because(format!(
-            "a pasted game has at most {MAX_TEXT} bytes; parlor replay opens larger files"
-        ))),
-        Some(text) => Ok(Source::Text {
-            variant: on.variant()?,
-            text,
-        }),
-        None => Ok(Source::Moves {
-            variant: on.required()?,
-            position: written.position,
-            moves: written
-                .moves
-                .iter()
-                .flatten()
-                .map(|it| Play::text(it))
-                .collect(),
-        }),
+        match self.text {
+            Some(_) if self.position.is_some() || self.moves.is_some() => Err(Code::BadRequest
+                .because("give \"text\", or \"position\" and \"moves\", but not both")),
+            Some(text) if text.len() > MAX_TEXT => Err(Code::Limit.because(format!(
+                "a pasted game has at most {MAX_TEXT} bytes; parlor replay opens larger files"
+            ))),
+            Some(text) => Ok(Source::Text {
+                variant: on.variant()?,
+                text,
+            }),
+            None => {
+                let moves = self.moves.iter().flatten();
+                Ok(Source::Moves {
+                    variant: on.required()?,
+                    position: self.position,
+                    moves: moves.map(|it| Play::text(it)).collect(),
+                })
+            }
+        }
     }
 }
 
@@ -87,13 +85,27 @@ struct Explore {
     follow: Option<bool>,
 }
 
-fn explore(fields: &Fields) -> Parsed {
-    let (Explore { position, follow }, on): (_, OnVariant) = read_both(fields)?;
-    request(Request::Explore {
-        variant: on.required()?,
-        position,
-        follow: follow.unwrap_or(false),
-    })
+#[derive(Deserialize)]
+struct Wanted {
+    puzzle: Option<String>,
+    daily: Option<bool>,
+    missed: Option<bool>,
+}
+
+impl Wanted {
+    fn pick(self, on: MaybeVariant) -> Result<Pick, Refusal> {
+        if let Some(word) = self.puzzle {
+            return puzzle(&word).map(Pick::Again);
+        }
+        match (self.daily.unwrap_or(false), self.missed.unwrap_or(false)) {
+            (true, true) => {
+                Err(Code::BadRequest.because("a puzzle is \"daily\" or \"missed\", but not both"))
+            }
+            (true, false) => on.required().map(Pick::Daily),
+            (false, true) => on.required().map(Pick::Missed),
+            (false, false) => on.required().map(Pick::Next),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -101,51 +113,11 @@ struct OnPuzzle {
     puzzle: String,
 }
 
-impl OnPuzzle {
-    fn id(&self) -> Result<Id, Refusal> {
-        let unknown = format!("there is no puzzle {}", text::quote(&self.puzzle));
-        self.puzzle
-            .parse()
-            .map_err(|_| Code::NotFound.because(unknown))
-    }
-}
-
-#[derive(Deserialize)]
-struct Kind {
-    daily: Option<bool>,
-    missed: Option<bool>,
-}
-
-fn puzzle(fields: &Fields) -> Parsed {
-    if fields.get("puzzle").is_some() {
-        return request(Request::Puzzle(Pick::Again(
-            fields.read::<OnPuzzle>()?.id()?,
-        )));
-    }
-    let (Kind { daily, missed }, on): (_, OnVariant) = read_both(fields)?;
-    let pick = match (daily, missed) {
-        (Some(true), Some(true)) => {
-            return Err(
-                Code::BadRequest.because("a puzzle is \"daily\" or \"missed\", but not both")
-            );
-        }
-        (Some(true), _) => Pick::Daily,
-        (_, Some(true)) => Pick::Missed,
-        _ => Pick::Next,
-    };
-    request(Request::Puzzle(pick(on.required()?)))
+fn puzzle(word: &str) -> Result<Id, Refusal> {
+    id(word, "puzzle", Code::NotFound)
 }
 
 #[derive(Deserialize)]
 struct Answer {
     r#move: String,
-}
-
-fn puzzle_move(fields: &Fields) -> Parsed {
-    let (Answer { r#move }, on): (_, OnPuzzle) = read_both(fields)?;
-    request(Request::Answer(on.id()?, Play::text(&r#move)))
-}
-
-fn puzzle_solution(fields: &Fields) -> Parsed {
-    request(Request::Reveal(fields.read::<OnPuzzle>()?.id()?))
 }

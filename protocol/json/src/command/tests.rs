@@ -96,11 +96,11 @@ fn examples() -> Vec<Value> {
 }
 
 fn names() -> Vec<&'static str> {
-    FAMILIES
+    SUBJECTS
         .iter()
         .copied()
         .flatten()
-        .map(|entry| entry.0)
+        .map(|entry| entry.name)
         .collect()
 }
 

@@ -1,58 +1,52 @@
 //! Commands about tournaments.
 
 use parlor_protocol::{
-    Code, Level, Occupant, Refusal, Request, Seat,
-    club::{Format, Plan, TournamentCommand as Command},
-    family::tournaments::{self, Options, Order},
+    Code, Id, Level, Occupant, Refusal, Seat, TournamentCommand as Command, TournamentRequest,
     onitama::Size,
     text,
+    tournament::{Format, Plan},
 };
 use serde::Deserialize;
 
-use super::common::{Entry, OnMatch, OnTerms, OnTournament, Parsed, read_both, request};
-use crate::{
-    fields::{Fields, missing},
-    word::Word,
-};
+use super::common::{OnMatch, OnTerms, commands, id};
+use crate::word::Word;
 
-pub const COMMANDS: &[Entry] = &[
-    ("tournaments", |_| request(Request::Tournaments)),
-    ("tournament_open", open),
-    ("tournament", |fields| on(fields, Command::Follow)),
-    ("tournament_unfollow", |fields| {
-        on(fields, Command::Unfollow)
-    }),
-    ("tournament_enter", enter),
-    ("tournament_add", add),
-    ("tournament_withdraw", |fields| {
-        on(fields, Command::Withdraw)
-    }),
-    ("tournament_start", |fields| on(fields, Command::Start)),
-    ("tournament_cancel", |fields| on(fields, Command::Cancel)),
-    ("tournament_result", |fields| order(fields, result(fields))),
-    ("tournament_remove", |fields| {
-        order(fields, player(fields).map(Order::Remove))
-    }),
-    ("tournament_readmit", |fields| {
-        order(fields, player(fields).map(Order::Readmit))
-    }),
-    ("tournament_pause", |fields| order(fields, Ok(Order::Pause))),
-    ("tournament_resume", |fields| {
-        order(fields, Ok(Order::Resume))
-    }),
-    ("tournament_title", |fields| order(fields, title(fields))),
-    ("tournament_export", export),
-    ("results", |_| request(tournaments::Request::Results)),
-];
-
-fn on(fields: &Fields, command: Command) -> Parsed {
-    let id = fields.read::<OnTournament>()?.id()?;
-    request(Request::Tournament(id, command))
+commands! {
+    "tournaments" () => TournamentRequest::List,
+    "tournament_open" (open: Open, on: OnTerms) => TournamentRequest::Open(open.plan(on)?),
+    "tournament" (on: OnTournament) => on.command(Command::Follow)?,
+    "tournament_unfollow" (on: OnTournament) => on.command(Command::Unfollow)?,
+    "tournament_enter" (enter: Enter, on: OnTournament) => {
+        on.command(enter.level.map(Word::value).map_or(Command::Enter, Command::Add))?
+    },
+    "tournament_add" (add: Add, on: OnTournament) => on.command(Command::Add(add.level.value()))?,
+    "tournament_withdraw" (on: OnTournament) => on.command(Command::Withdraw)?,
+    "tournament_start" (on: OnTournament) => on.command(Command::Start)?,
+    "tournament_cancel" (on: OnTournament) => on.command(Command::Cancel)?,
+    "tournament_result" (on: OnTournament, ruling: Ruling, game: OnMatch) => {
+        on.command(Command::Result { winner: ruling.winner()?, game: game.id()? })?
+    },
+    "tournament_remove" (on: OnTournament, player: Player) => on.command(Command::Remove(player.occupant()?))?,
+    "tournament_readmit" (on: OnTournament, player: Player) => on.command(Command::Readmit(player.occupant()?))?,
+    "tournament_pause" (on: OnTournament) => on.command(Command::Pause)?,
+    "tournament_resume" (on: OnTournament) => on.command(Command::Resume)?,
+    "tournament_title" (on: OnTournament, new: Title) => on.command(Command::Title(new.title.map(Into::into)))?,
+    "tournament_export" (export: Export, on: OnTournament) => export.request(on)?,
 }
 
-fn order(fields: &Fields, order: Result<Order, Refusal>) -> Parsed {
-    let id = fields.read::<OnTournament>()?.id()?;
-    request(tournaments::Request::Arbitrate(id, order?))
+#[derive(Deserialize)]
+struct OnTournament {
+    tournament: String,
+}
+
+impl OnTournament {
+    fn id(&self) -> Result<Id, Refusal> {
+        id(&self.tournament, "tournament", Code::NotFound)
+    }
+
+    fn command(&self, command: Command) -> Result<TournamentRequest, Refusal> {
+        Ok(TournamentRequest::Command(self.id()?, command))
+    }
 }
 
 #[derive(Deserialize)]
@@ -65,20 +59,18 @@ struct Open {
     size: Option<u8>,
 }
 
-fn open(fields: &Fields) -> Parsed {
-    let (open, on): (Open, OnTerms) = read_both(fields)?;
-    let plan = Plan {
-        title: open.title.map(Into::into),
-        format: open.format.value(),
-        terms: on.terms()?,
-        rounds: open.rounds,
-        players: None,
-    };
-    let mut options = Options::default();
-    options.games = open.games.unwrap_or(options.games);
-    options.size = open.size.map(Size::try_from).transpose()?;
-    options.players = open.players;
-    request(tournaments::Request::open(plan, options))
+impl Open {
+    fn plan(self, on: OnTerms) -> Result<Plan, Refusal> {
+        Ok(Plan {
+            title: self.title.map(Into::into),
+            format: self.format.value(),
+            terms: on.terms()?,
+            rounds: self.rounds,
+            players: self.players,
+            games: self.games.unwrap_or(1),
+            size: self.size.map(Size::try_from).transpose()?,
+        })
+    }
 }
 
 #[derive(Deserialize)]
@@ -86,36 +78,27 @@ struct Enter {
     level: Option<Word<Level>>,
 }
 
-fn enter(fields: &Fields) -> Parsed {
-    let (Enter { level }, on): (_, OnTournament) = read_both(fields)?;
-    let command = level.map(Word::value).map_or(Command::Enter, Command::Add);
-    request(Request::Tournament(on.id()?, command))
-}
-
-fn add(fields: &Fields) -> Parsed {
-    let (Enter { level }, on): (_, OnTournament) = read_both(fields)?;
-    let level = level.ok_or_else(|| missing("level"))?.value();
-    request(Request::Tournament(on.id()?, Command::Add(level)))
+#[derive(Deserialize)]
+struct Add {
+    level: Word<Level>,
 }
 
 #[derive(Deserialize)]
 struct Ruling {
+    // It must be there, if only as null, so that a misspelt field does not pass for a draw.
+    #[serde(deserialize_with = "Option::deserialize")]
     winner: Option<u8>,
 }
 
-fn result(fields: &Fields) -> Result<Order, Refusal> {
-    let (Ruling { winner }, on): (_, OnMatch) = read_both(fields)?;
-    let winner = match winner {
-        Some(1) => Some(Seat::One),
-        Some(2) => Some(Seat::Two),
-        // A misspelt field must not pass for a draw.
-        None if fields.has("winner") => None,
-        None | Some(_) => {
-            return Err(Code::BadRequest.because("\"winner\" must be 1, 2, or null for a draw"));
+impl Ruling {
+    fn winner(&self) -> Result<Option<Seat>, Refusal> {
+        match self.winner {
+            Some(1) => Ok(Some(Seat::One)),
+            Some(2) => Ok(Some(Seat::Two)),
+            None => Ok(None),
+            Some(_) => Err(Code::BadRequest.because("\"winner\" must be 1, 2, or null for a draw")),
         }
-    };
-    let game = on.id()?;
-    Ok(Order::Result { game, winner })
+    }
 }
 
 #[derive(Deserialize)]
@@ -123,11 +106,12 @@ struct Player {
     name: String,
 }
 
-fn player(fields: &Fields) -> Result<Occupant, Refusal> {
-    let Player { name } = fields.read()?;
-    match name.parse() {
-        Ok(level) => Ok(Occupant::Computer(level)),
-        Err(_) => Ok(Occupant::Person(name.parse()?)),
+impl Player {
+    fn occupant(&self) -> Result<Occupant, Refusal> {
+        match self.name.parse() {
+            Ok(level) => Ok(Occupant::Computer(level)),
+            Err(_) => Ok(Occupant::Person(self.name.parse()?)),
+        }
     }
 }
 
@@ -136,23 +120,19 @@ struct Title {
     title: Option<String>,
 }
 
-fn title(fields: &Fields) -> Result<Order, Refusal> {
-    let Title { title } = fields.read()?;
-    Ok(Order::Title(title.map(Into::into)))
-}
-
 #[derive(Deserialize)]
 struct Export {
     format: String,
     round: Option<u32>,
 }
 
-fn export(fields: &Fields) -> Parsed {
-    let (Export { format, round }, on): (_, OnTournament) = read_both(fields)?;
-    match (text::normalise(&format).as_str(), round) {
-        ("csv", None) => request(tournaments::Request::Crosstable(on.id()?)),
-        ("csv", Some(_)) => Err(Code::BadRequest.because("\"round\" is for the format games")),
-        ("games", _) => request(tournaments::Request::Games(on.id()?, round)),
-        _ => Err(Code::BadRequest.because("\"format\" must be csv or games")),
+impl Export {
+    fn request(self, on: OnTournament) -> Result<TournamentRequest, Refusal> {
+        match (text::normalise(&self.format).as_str(), self.round) {
+            ("csv", None) => Ok(TournamentRequest::Crosstable(on.id()?)),
+            ("csv", Some(_)) => Err(Code::BadRequest.because("\"round\" is for the format games")),
+            ("games", round) => Ok(TournamentRequest::Games(on.id()?, round)),
+            _ => Err(Code::BadRequest.because("\"format\" must be csv or games")),
+        }
     }
 }

@@ -5,7 +5,6 @@ use serde::Serialize;
 
 use crate::{
     lessons::{self, Task},
-    rules,
     view::View,
     word::{GameAndVariant, Word},
 };
@@ -62,13 +61,13 @@ impl From<protocol::Variant> for Rules {
     fn from(variant: protocol::Variant) -> Self {
         let story = match variant.game() {
             protocol::Game::Morris | protocol::Game::Onitama => None,
-            protocol::Game::Tribe => Some(rules::STORY),
+            protocol::Game::Tribe => Some(parlor_words::STORY),
         };
         Self {
             variant: variant.into(),
             title: variant.title(),
             story,
-            paragraphs: rules::paragraphs(variant),
+            paragraphs: parlor_words::rules(variant),
         }
     }
 }

@@ -1,10 +1,6 @@
 //! The commands that someone may send about a match, as the protocol's permissions have them.
 
-use parlor_protocol::{
-    Name, OfferKind, Seat,
-    family::details::{Access, Role},
-    permission::{Ability, Seen},
-};
+use parlor_protocol::{Access, Name, OfferKind, Role, Seat, permission::Ability};
 use serde::{Serialize, Serializer};
 
 use crate::known::Known;
@@ -52,8 +48,8 @@ pub struct Can {
 
 impl Can {
     pub fn new(known: Known<'_>, viewer: &Viewer) -> Self {
-        let seen = Seen::new(known.state, known.details);
-        let allows = |access: &Access, ability| seen.check(&viewer.name, access, ability).is_ok();
+        let state = known.state;
+        let allows = |access: &Access, ability| state.check(&viewer.name, access, ability).is_ok();
         let seats = Seat::ALL.map(|seat| allows(&viewer.access, Ability::Seat(seat)));
         let may = |ability| match ability {
             Ability::Seat(seat) => seats[seat],

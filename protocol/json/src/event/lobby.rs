@@ -1,6 +1,6 @@
 //! The lobby: the matches, and who is waiting for what.
 
-use parlor_protocol::{self as protocol, Clock, Id, Name, Occupant, family::details::LobbyDetails};
+use parlor_protocol::{self as protocol, Clock, Id, Name};
 use serde::Serialize;
 
 use super::tournaments::Summary;
@@ -38,32 +38,28 @@ struct Seek<'a> {
     rating: Option<i32>,
 }
 
-impl<'a> Lobby<'a> {
-    pub fn new(lobby: &'a protocol::Lobby, details: &'a LobbyDetails) -> Self {
-        let listings = lobby
-            .matches
-            .iter()
-            .map(|listing| Listing::new(listing, details));
-        let seeks = details.seeks.iter().map(|(name, terms)| Seek {
-            name,
-            variant: terms.variant.into(),
-            clock: terms.clock.map(Word),
-            rating: details.rating(name, terms.variant.game()),
+impl<'a> From<&'a protocol::Lobby> for Lobby<'a> {
+    fn from(lobby: &'a protocol::Lobby) -> Self {
+        let seeks = lobby.seeks.iter().map(|seek| Seek {
+            name: &seek.name,
+            variant: seek.terms.variant.into(),
+            clock: seek.terms.clock.map(Word),
+            rating: seek.rating,
         });
         Self {
-            matches: listings.collect(),
+            matches: lobby.matches.iter().map(Listing::from).collect(),
             next: lobby.next.map(Word),
             online: &lobby.online,
             online_count: lobby.online_count,
             seeks: seeks.collect(),
-            tournaments: details.tournaments.iter().map(Summary::from).collect(),
+            tournaments: lobby.tournaments.iter().map(Summary::from).collect(),
         }
     }
 }
 
-impl<'a> Listing<'a> {
-    fn new(listing: &'a protocol::Listing, details: &LobbyDetails) -> Self {
-        let rating = |seat: &Occupant| details.rating(seat.person()?, listing.variant.game());
+impl<'a> From<&'a protocol::Listing> for Listing<'a> {
+    fn from(listing: &'a protocol::Listing) -> Self {
+        let ratings = listing.ratings.into_iter().take(listing.seats.len());
         Self {
             r#match: listing.id,
             variant: listing.variant.into(),
@@ -71,8 +67,8 @@ impl<'a> Listing<'a> {
             ply: listing.ply,
             spectators: listing.spectators,
             clock: listing.clock.map(Word),
-            rated: details.rated.contains(&listing.id),
-            ratings: listing.seats.iter().map(rating).collect(),
+            rated: listing.rated,
+            ratings: ratings.collect(),
         }
     }
 }

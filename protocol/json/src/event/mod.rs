@@ -1,4 +1,4 @@
-//! The events as they are written. A field's name and place here are its name and place in the line.
+//! The events as they are written. A field's name here is its name in the line.
 
 mod about;
 mod can;
@@ -12,14 +12,8 @@ mod tournaments;
 pub use about::Games;
 pub use can::{Can, Seats, Viewer};
 use parlor_protocol::{
-    Clock, Event as Core, Id, Name, Refusal, Text,
-    family::{
-        AnyEvent,
-        details::LobbyDetails,
-        devices,
-        study::Event as Study,
-        tournaments::{Details as TournamentDetails, Event as TournamentEvent, Seen},
-    },
+    self as protocol, Clock, Id, LobbyEvent, MatchEvent, Name, PeopleEvent, Refusal, StudyEvent,
+    Text, TournamentEvent,
 };
 use serde::Serialize;
 
@@ -39,6 +33,7 @@ pub enum Event<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         links: Option<&'a [String]>,
     },
+    Ready,
     Disconnected {
         message: &'a str,
     },
@@ -133,120 +128,121 @@ pub struct Context<'a> {
     pub viewer: &'a Viewer,
     /// The event's match, with the event taken in.
     pub known: Option<Known<'a>>,
-    pub lobby: &'a LobbyDetails,
-    pub tournament: &'a TournamentDetails,
 }
 
 impl<'a> Event<'a> {
     /// `None` for an event that has no line of its own.
-    #[deny(clippy::wildcard_enum_match_arm)]
-    pub fn new(event: &'a AnyEvent, context: &Context<'a>) -> Option<Self> {
+    pub fn new(event: &'a protocol::Event, context: &Context<'a>) -> Option<Self> {
         match event {
-            AnyEvent::Core(event) => Self::core(event, context),
-            AnyEvent::Devices(event) => Self::devices(event),
-            AnyEvent::Study(event) => Self::study(event),
-            AnyEvent::Tournaments(event) => Self::tournaments(event),
-            // Only the host's own screen can moderate.
-            AnyEvent::Moderation(_) => None,
-            // Details become fields of the event that follows them.
-            AnyEvent::Details(_) | AnyEvent::Families(_) => None,
-            _ => None,
+            protocol::Event::Match(event) => Self::of_match(event, context),
+            protocol::Event::Lobby(event) => Some(Self::lobby(event)),
+            protocol::Event::People(event) => Self::people(event),
+            protocol::Event::Tournament(event) => Self::tournament(event, context.viewer),
+            protocol::Event::Study(event) => Some(Self::study(event)),
+            protocol::Event::Ready => Some(Self::Ready),
+            protocol::Event::Done => Some(Self::Ok),
+            protocol::Event::Error(refusal) => Some(refusal.into()),
+            protocol::Event::Greeting { .. }
+            | protocol::Event::Welcome(_)
+            | protocol::Event::Ping => None,
         }
     }
 
-    fn core(event: &'a Core, context: &Context<'a>) -> Option<Self> {
-        let Context {
-            viewer,
-            known,
-            lobby,
-            tournament: details,
-        } = *context;
+    fn of_match(event: &'a MatchEvent, context: &Context<'a>) -> Option<Self> {
+        let r#match = event.id();
         Some(match event {
-            Core::Greeting { .. } | Core::Welcome(_) | Core::Ping => return None,
-            Core::Done => Self::Ok,
-            Core::Error(refusal) => refusal.into(),
             // These are told as a `state`, which writes itself.
-            Core::Snapshot(_) | Core::Update(_) | Core::Roster(..) => return None,
-            Core::Offer(id, offer) => Self::Offer {
-                r#match: *id,
+            MatchEvent::Snapshot(_) | MatchEvent::Update(_) | MatchEvent::Roster(..) => {
+                return None;
+            }
+            MatchEvent::Offer(_, offer) => Self::Offer {
+                r#match,
                 kind: offer.as_ref().map(|offer| offer.kind.as_str()),
                 from: offer.as_ref().map(|offer| &offer.from),
-                can: known.map(|known| Can::new(known, viewer)),
+                can: context.known.map(|known| Can::new(known, context.viewer)),
             },
-            Core::Chat { id, from, text } => Self::Chat {
-                r#match: *id,
+            MatchEvent::Chat { from, text, .. } => Self::Chat {
+                r#match,
                 from,
                 text,
             },
-            Core::Left(id) => Self::Left { r#match: *id },
-            Core::Lobby(page) => Self::Matches(lobby::Lobby::new(page, lobby)),
-            Core::History(id, plies) => Self::History {
-                r#match: *id,
+            MatchEvent::Left(_) => Self::Left { r#match },
+            MatchEvent::History(_, plies) => Self::History {
+                r#match,
                 plies: plies.iter().map(Into::into).collect(),
             },
-            Core::Analysis(analysis) => Self::Analysis(analysis.into()),
-            Core::Solving(percent) => Self::Solving { percent: *percent },
-            Core::Record(game) => Self::Export {
-                r#match: game.id,
+            MatchEvent::Analysis(analysis) => Self::Analysis(analysis.into()),
+            MatchEvent::Record(game) => Self::Export {
+                r#match,
                 text: record::write(game),
                 list: record::write_list(game),
             },
-            Core::Challenge { id, from, terms } => Self::Challenge {
+        })
+    }
+
+    fn lobby(event: &'a LobbyEvent) -> Self {
+        match event {
+            LobbyEvent::Page(page) => Self::Matches(page.as_ref().into()),
+            LobbyEvent::Challenge { id, from, terms } => Self::Challenge {
                 r#match: *id,
                 from,
                 clock: terms.clock.map(Word),
                 variant: terms.variant.into(),
             },
-            Core::Notice(text) => Self::Notice { text },
-            Core::Leaderboard(board) => Self::Leaderboard(board.into()),
-            Core::Profile(profile) => Self::Profile(profile.as_ref().into()),
-            Core::Tournaments(all) => Self::Tournaments {
+            LobbyEvent::Results(results) => Self::Results {
+                results: results.iter().map(Into::into).collect(),
+            },
+        }
+    }
+
+    fn people(event: &'a PeopleEvent) -> Option<Self> {
+        Some(match event {
+            PeopleEvent::Notice(text) => Self::Notice { text },
+            PeopleEvent::Leaderboard(board) => Self::Leaderboard(board.into()),
+            PeopleEvent::Profile(profile) => Self::Profile(profile.as_ref().into()),
+            PeopleEvent::Code {
+                name,
+                code,
+                seconds,
+            } => Self::DeviceCode {
+                name,
+                code,
+                expires_s: *seconds,
+            },
+            // It shows in each match's `can`.
+            PeopleEvent::Access(_) => return None,
+            // Only the host's own screen can moderate.
+            PeopleEvent::Report(_) | PeopleEvent::Sanctions(_) => return None,
+        })
+    }
+
+    fn tournament(event: &'a TournamentEvent, viewer: &Viewer) -> Option<Self> {
+        Some(match event {
+            TournamentEvent::List(all) => Self::Tournaments {
                 tournaments: all.iter().map(Into::into).collect(),
             },
-            Core::Tournament(tournament) => {
-                let seen = Seen::new(tournament, details);
-                Self::Tournament(tournaments::Tournament::new(seen, viewer))
+            TournamentEvent::State(tournament) => {
+                Self::Tournament(tournaments::Tournament::new(tournament, viewer))
+            }
+            TournamentEvent::Crosstable(_) | TournamentEvent::Games { .. } => {
+                let file = TournamentFile::of(event)?;
+                Self::TournamentExport {
+                    tournament: file.tournament,
+                    format: file.format,
+                    file: file.name,
+                    text: file.text,
+                }
             }
         })
     }
 
-    fn tournaments(event: &'a TournamentEvent) -> Option<Self> {
-        if let TournamentEvent::Results(results) = event {
-            let results = results.iter().map(Into::into).collect();
-            return Some(Self::Results { results });
-        }
-        TournamentFile::of(event).map(|file| Self::TournamentExport {
-            tournament: file.tournament,
-            format: file.format,
-            file: file.name,
-            text: file.text,
-        })
-    }
-
-    #[deny(clippy::wildcard_enum_match_arm)]
-    fn study(event: &'a Study) -> Option<Self> {
+    fn study(event: &'a StudyEvent) -> Self {
         match event {
-            Study::Line(line) => Some(Self::Line(line.as_ref().into())),
-            Study::Explored(exploration) => Some(Self::Explored(exploration.into())),
-            Study::Judged(judgement) => Some(Self::Judged(judgement.into())),
-            Study::Puzzle(puzzle) => Some(Self::Puzzle(Box::new(puzzle.as_ref().into()))),
-            _ => None,
-        }
-    }
-
-    #[deny(clippy::wildcard_enum_match_arm)]
-    fn devices(event: &'a devices::Event) -> Option<Self> {
-        match event {
-            devices::Event::Code {
-                name,
-                code,
-                seconds,
-            } => Some(Self::DeviceCode {
-                name,
-                code,
-                expires_s: *seconds,
-            }),
-            _ => None,
+            StudyEvent::Line(line) => Self::Line(line.as_ref().into()),
+            StudyEvent::Explored(exploration) => Self::Explored(exploration.into()),
+            StudyEvent::Judged(judgement) => Self::Judged(judgement.into()),
+            StudyEvent::Puzzle(puzzle) => Self::Puzzle(Box::new(puzzle.as_ref().into())),
+            StudyEvent::Solving(percent) => Self::Solving { percent: *percent },
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use parlor_protocol::{
     Action, Id, Text, Value,
-    family::study::{self, Severity, Status},
+    study::{self, Severity, Status},
 };
 use serde::Serialize;
 

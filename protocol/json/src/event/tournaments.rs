@@ -1,9 +1,9 @@
 //! Tournaments, their standings and their rounds.
 
 use parlor_protocol::{
-    Clock, Id, Name, Seat, Text, club,
-    family::tournaments::{Ability, Seen, Status},
+    Clock, Id, Name, Seat, Text,
     onitama::Size,
+    tournament::{self, Ability, Status},
 };
 use serde::Serialize;
 
@@ -25,8 +25,8 @@ pub struct Summary<'a> {
     variant: GameAndVariant,
 }
 
-impl<'a> From<&'a club::TournamentInfo> for Summary<'a> {
-    fn from(info: &'a club::TournamentInfo) -> Self {
+impl<'a> From<&'a tournament::TournamentInfo> for Summary<'a> {
+    fn from(info: &'a tournament::TournamentInfo) -> Self {
         Self {
             tournament: info.id,
             title: &info.title,
@@ -72,23 +72,20 @@ pub struct Tournament<'a> {
 }
 
 impl<'a> Tournament<'a> {
-    pub fn new(seen: Seen<'a>, viewer: &Viewer) -> Self {
-        let (tournament, details) = (seen.tournament, seen.details);
-        let standings = tournament.standings.iter();
-        let rounds = tournament.rounds.iter();
-        let may = |ability| seen.may(&viewer.name, viewer.access.role, ability);
+    pub fn new(tournament: &'a tournament::Tournament, viewer: &Viewer) -> Self {
+        let may = |ability| tournament.may(&viewer.name, viewer.access.role, ability);
         let allowed = COMMANDS.into_iter().filter(|&(_, ability)| may(ability));
         let can = allowed.map(|(command, _)| command);
         Self {
             summary: (&tournament.info).into(),
-            standings: standings.map(|row| Standing::new(row, seen)).collect(),
-            pairings: rounds.map(|round| Round::new(round, seen)).collect(),
-            games: details.options.games,
-            size: details.options.size.map(Size::get),
-            starts_at: details.options.players,
-            paused: details.paused,
-            cancelled: details.cancelled,
-            removed: players(&details.removed),
+            standings: tournament.standings.iter().map(Standing::new).collect(),
+            pairings: tournament.rounds.iter().map(Round::new).collect(),
+            games: tournament.games,
+            size: tournament.size.map(Size::get),
+            starts_at: tournament.starts_at,
+            paused: tournament.paused,
+            cancelled: tournament.cancelled,
+            removed: players(&tournament.removed),
             can: can.chain(["tournament_export"]).collect(),
         }
     }
@@ -108,15 +105,15 @@ struct Standing<'a> {
 }
 
 impl<'a> Standing<'a> {
-    fn new(row: &'a club::Standing, seen: Seen<'_>) -> Self {
-        let status = seen.status(row);
+    fn new(row: &'a tournament::Standing) -> Self {
+        let status = row.status;
         Self {
             name: player(&row.player),
             points: row.points.into(),
             buchholz: row.buchholz.into(),
             sonneborn_berger: row.sonneborn_berger.into(),
             wins: row.wins,
-            withdrawn: row.withdrawn,
+            withdrawn: status != Status::Playing,
             status: matches!(status, Status::Away | Status::Removed).then(|| status.as_str()),
         }
     }
@@ -129,10 +126,9 @@ struct Round<'a> {
 }
 
 impl<'a> Round<'a> {
-    fn new(round: &'a club::Round, seen: Seen<'_>) -> Self {
-        let boards = round.boards.iter();
+    fn new(round: &'a tournament::Round) -> Self {
         Self {
-            boards: boards.map(|board| Board::new(board, seen)).collect(),
+            boards: round.boards.iter().map(Board::new).collect(),
             byes: players(&round.byes),
         }
     }
@@ -161,22 +157,22 @@ enum BoardResult {
 }
 
 impl<'a> Board<'a> {
-    fn new(board: &'a club::Board, seen: Seen<'_>) -> Self {
-        let mut rulings = seen.details.rulings.iter();
-        let ruling = rulings.find(|(id, _)| *id == board.id);
-        let result = board.result.map(|result| match ruling {
-            None => BoardResult::Played(result.into()),
-            Some(_) => BoardResult::Ruled {
-                winner: result.winner.map(Seat::number),
-                reason: "ruling",
-            },
-        });
+    fn new(board: &'a tournament::Board) -> Self {
+        let played = board.played.map(GameResult::from);
+        let (result, played) = match board.ruling {
+            None => (played.map(BoardResult::Played), None),
+            Some(ruling) => {
+                let winner = ruling.winner().map(Seat::number);
+                let reason = "ruling";
+                (Some(BoardResult::Ruled { winner, reason }), played)
+            }
+        };
         Self {
             r#match: board.id,
             seats: players(&board.seats),
             result,
-            ruled: ruling.is_some(),
-            played: ruling.and_then(|&(_, played)| played).map(Into::into),
+            ruled: board.ruling.is_some(),
+            played,
         }
     }
 }

@@ -13,7 +13,6 @@ use serde::{Deserialize, Serialize};
 
 /// One game's lesson.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Lesson {
     /// What it is played in.
     pub variant: Variant,
@@ -23,7 +22,6 @@ pub struct Lesson {
 
 /// A position, what is said of it, and what leads on from it.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Step {
     /// What the teacher says.
     pub text: &'static str,
@@ -37,7 +35,6 @@ pub struct Step {
 
 /// What leads from one step to the next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Task {
     /// The learner reads, and goes on when ready.
     Read,

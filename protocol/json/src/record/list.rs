@@ -2,9 +2,9 @@
 
 use parlor_protocol::{
     Action, Game, Outcome, Record, Seat, Variant,
-    family::study::Line,
     morris::{self, Shape},
     onitama,
+    study::Line,
 };
 
 use super::{Tags, date};

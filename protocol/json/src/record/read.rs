@@ -15,7 +15,6 @@ const NEWEST_FORMAT: u32 = 1;
 
 /// One game of a file.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SavedGame {
     /// How it begins: as a private match with the reader in every seat.
     pub setup: Setup,

@@ -11,12 +11,10 @@ const NODES: u64 = 50_000_000;
 
 /// What became of one action in a puzzle.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Answer {
     /// It does not win as soon as can be.
     Wrong,
     /// It does, and the puzzle goes on.
-    #[non_exhaustive]
     Right {
         /// The defender's whole turn. It is empty when the player has a man to remove first.
         defence: Vec<Action>,
@@ -24,7 +22,6 @@ pub enum Answer {
         game: AnyGame,
     },
     /// It wins the game.
-    #[non_exhaustive]
     Solved {
         /// The finished game.
         game: AnyGame,
@@ -33,7 +30,6 @@ pub enum Answer {
 
 /// Why an action could not be judged.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum PuzzleError {
     #[error(transparent)]
     Illegal(#[from] Illegal),

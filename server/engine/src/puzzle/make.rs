@@ -30,7 +30,6 @@ const FOR_A_TURN: i32 = 300;
 
 /// A position in which only one action starts the quickest win. In Six Men's Morris no other wins at all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Puzzle {
     /// The position, with the player to act.
     pub game: AnyGame,

@@ -12,7 +12,6 @@ pub const NINE_MEN: u8 = 10;
 
 /// The endings that one table holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Ending {
     /// Nine Men's Morris, with up to ten men on the board and none in hand.
     Nine,

@@ -8,7 +8,7 @@ mod ending;
 mod folder;
 mod morris;
 mod onitama;
-mod shelf;
+mod resident;
 mod solution;
 mod tabled;
 mod tables;

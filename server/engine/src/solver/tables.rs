@@ -7,14 +7,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Ending, EndingTable, folder::Folder, shelf::Shelf};
+use super::{Ending, EndingTable, folder::Folder, resident::Resident};
 
 /// A table that was used this lately keeps its room in memory, so that many deals do not take turns to be built.
 const IN_USE: Duration = Duration::from_secs(60);
 
 /// What [`Tables::prepare`] did.
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum Prepared {
     /// The table was in memory, or in the cache.
     Found,
@@ -32,7 +31,7 @@ pub enum Prepared {
 /// [`try_load`](Self::try_load) and [`prepare`](Self::prepare).
 pub struct Tables {
     folder: Option<Folder>,
-    shelf: Mutex<Shelf<Ending, EndingTable>>,
+    resident: Mutex<Resident<Ending, EndingTable>>,
     /// Held while a table is read or built.
     fetching: Mutex<()>,
 }
@@ -45,25 +44,25 @@ impl Tables {
     pub(crate) fn new(folder: Option<PathBuf>) -> Self {
         Self {
             folder: folder.map(Folder),
-            shelf: Mutex::default(),
+            resident: Mutex::default(),
             fetching: Mutex::default(),
         }
     }
 
     pub(crate) fn get(&self, ending: Ending) -> Option<EndingTable> {
-        lock(&self.shelf).get(ending, Instant::now())
+        lock(&self.resident).get(ending, Instant::now())
     }
 
     pub(crate) fn peek(&self, ending: Ending) -> Option<EndingTable> {
-        lock(&self.shelf).peek(ending)
+        lock(&self.resident).peek(ending)
     }
 
     fn make_room(&self, idle: Duration) -> bool {
-        lock(&self.shelf).make_room(idle, Instant::now())
+        lock(&self.resident).make_room(idle, Instant::now())
     }
 
     fn put(&self, ending: Ending, table: EndingTable) {
-        lock(&self.shelf).put(ending, table, Instant::now());
+        lock(&self.resident).put(ending, table, Instant::now());
     }
 
     /// Takes the room that was made, if the cache has the table.
@@ -139,7 +138,7 @@ impl Tables {
 
     /// Frees the memory of the tables that no search has used for so long.
     pub fn clear(&self, idle: Duration) {
-        lock(&self.shelf).clear(idle, Instant::now());
+        lock(&self.resident).clear(idle, Instant::now());
     }
 }
 

@@ -9,7 +9,7 @@ use parlor_protocol::{
     Level, Play, Seat,
     Value::*,
     Variant,
-    family::study::{Judgement, Severity},
+    study::{Judgement, Severity},
 };
 
 use crate::{ENGINE, nodes};

@@ -4,12 +4,9 @@ use std::time::Duration;
 
 use parlor_engine::{Budget, Question};
 use parlor_games::AnyGame;
-use parlor_protocol::{
-    Refusal, Variant,
-    family::study::{Event, Exploration},
-};
+use parlor_protocol::{Refusal, StudyEvent, Variant, study::Exploration};
 
-use super::desk::Desk;
+use super::asker::Asker;
 use crate::session::Search;
 
 /// A single answer searches this many positions, or else for this long.
@@ -20,44 +17,44 @@ const LONGEST: Duration = Duration::from_secs(3);
 const SLICES: [u64; 11] = [20, 100, 300, 600, 1000, 2000, 2000, 2000, 2000, 2000, 2000];
 
 pub async fn explore(
-    desk: &Desk,
+    asker: &Asker,
     variant: Variant,
     position: &str,
     follow: bool,
 ) -> Result<Exploration, Refusal> {
-    desk.check_coach(variant)?;
+    asker.check_coach(variant)?;
     let game = AnyGame::parse(variant, position)?;
-    desk.stop(Search::Exploration);
+    asker.stop(Search::Exploration);
     let mut first = if follow {
-        search(desk, variant, game, Duration::from_millis(SLICES[0]), None).await?
+        search(asker, variant, game, Duration::from_millis(SLICES[0]), None).await?
     } else {
-        search(desk, variant, game, LONGEST, Some(NODES)).await?
+        search(asker, variant, game, LONGEST, Some(NODES)).await?
     };
     first.last = first.exact || !follow;
     if !first.last {
-        desk.start(
+        asker.start(
             Search::Exploration,
-            sharpen(desk.clone(), game, first.clone()),
+            sharpen(asker.clone(), game, first.clone()),
         );
     }
     Ok(first)
 }
 
 async fn search(
-    desk: &Desk,
+    asker: &Asker,
     variant: Variant,
     game: AnyGame,
     time: Duration,
     nodes: Option<u64>,
 ) -> Result<Exploration, Refusal> {
     let question = Question::new(game);
-    desk.read_ending(&question).await;
-    let found = desk.think(question.is_solved(), time, move |engine, budget| {
+    asker.read_ending(&question).await;
+    let found = asker.think(question.is_solved(), time, move |engine, budget| {
         engine.explore(&question, &Budget { nodes, ..budget })
     });
     let found = found.await?;
     // A game with a clock may have begun meanwhile.
-    desk.check_coach(variant)?;
+    asker.check_coach(variant)?;
     let mut exploration = Exploration::new(variant, game.position().into(), game.turn());
     exploration.candidates = found.candidates;
     exploration.depth = found.depth;
@@ -65,10 +62,10 @@ async fn search(
     Ok(exploration)
 }
 
-async fn sharpen(desk: Desk, game: AnyGame, mut best: Exploration) {
+async fn sharpen(asker: Asker, game: AnyGame, mut best: Exploration) {
     for millis in &SLICES[1..] {
         let time = Duration::from_millis(*millis);
-        let Ok(next) = search(&desk, best.variant, game, time, None).await else {
+        let Ok(next) = search(&asker, best.variant, game, time, None).await else {
             break;
         };
         if next.exact {
@@ -77,9 +74,9 @@ async fn sharpen(desk: Desk, game: AnyGame, mut best: Exploration) {
         }
         if next.depth > best.depth {
             best = next;
-            desk.push(Event::Explored(best.clone()));
+            asker.push(StudyEvent::Explored(best.clone()));
         }
     }
     best.last = true;
-    desk.push(Event::Explored(best));
+    asker.push(StudyEvent::Explored(best));
 }

@@ -3,12 +3,12 @@
 use parlor_games::{AnyGame, Illegal, Start, Table};
 use parlor_json::record;
 use parlor_protocol::{
-    Code, Id, Outcome, Play, Ply, Refusal, Text, Variant,
-    family::study::{self, Line, MAX_PLIES, Source},
+    Code, Id, Outcome, Play, Ply, Refusal, StudyEvent, Text, Variant,
+    study::{Line, MAX_PLIES, Source},
     text,
 };
 
-use super::desk::{Desk, check_game};
+use super::asker::{Asker, check_game};
 
 pub struct Opened {
     pub variant: Variant,
@@ -18,7 +18,7 @@ pub struct Opened {
 }
 
 impl Opened {
-    pub fn line(&self) -> study::Event {
+    pub fn line(&self) -> StudyEvent {
         let start = Ply {
             ply: 0,
             view: self.table.view_at(0, true),
@@ -28,21 +28,19 @@ impl Opened {
         line.plies = self.table.plies(1).collect();
         line.players.clone_from(&self.players);
         line.result = self.result;
-        study::Event::Line(line.into())
+        StudyEvent::Line(line.into())
     }
 }
 
-#[deny(clippy::wildcard_enum_match_arm)]
-pub async fn open(desk: &Desk, source: Source) -> Result<Opened, Refusal> {
+pub async fn open(asker: &Asker, source: Source) -> Result<Opened, Refusal> {
     let opened = match source {
-        Source::Match(id) => of_match(desk, id).await?,
+        Source::Match(id) => of_match(asker, id).await?,
         Source::Moves {
             variant,
             position,
             moves,
         } => of_moves(variant, position.as_deref(), &moves)?,
         Source::Text { variant, text } => of_text(variant, &text)?,
-        _ => return Err(Code::BadRequest.because("this server does not know that kind of game")),
     };
     check_game(opened.variant)?;
     if opened.table.ply() > MAX_PLIES {
@@ -51,8 +49,8 @@ pub async fn open(desk: &Desk, source: Source) -> Result<Opened, Refusal> {
     Ok(opened)
 }
 
-async fn of_match(desk: &Desk, id: Id) -> Result<Opened, Refusal> {
-    let room = desk.context.runner.room(id).await?;
+async fn of_match(asker: &Asker, id: Id) -> Result<Opened, Refusal> {
+    let room = asker.context.runner.room(id).await?;
     let state = room.state();
     let name = |seat: usize| Some(state.seats().get(seat)?.to_string().into());
     Ok(Opened {

@@ -1,23 +1,17 @@
 //! Study: games and positions outside any match, the value of every action, reviews, and puzzles.
 
-mod desk;
+mod asker;
 mod explore;
 mod games;
 mod puzzles;
 mod reviews;
-mod stock;
+mod selection;
 
 use std::rc::Rc;
 
-use parlor_protocol::{
-    Code, Event, Refusal,
-    family::{
-        AnyEvent,
-        study::{self, Request},
-    },
-};
+use parlor_protocol::{Event, Refusal, StudyEvent, StudyRequest};
 
-use self::{desk::Desk, reviews::Reviews};
+use self::{asker::Asker, reviews::Reviews};
 use super::{ids::Ids, matches::Runner, people::Rights};
 use crate::{
     pool::Pool,
@@ -45,39 +39,32 @@ impl Study {
         Self { context, reviews }
     }
 
-    /// Whether a request takes no search, and so is open to guests.
-    pub fn only_looks(request: &Request) -> bool {
-        matches!(request, Request::Open(_) | Request::Stop)
-    }
-
-    pub async fn answer(
+    pub async fn handle(
         &self,
         session: &Rc<Session>,
-        request: Request,
-    ) -> Result<AnyEvent, Refusal> {
-        let desk = Desk::new(self.context.clone(), session.clone());
-        desk.keep_alive(self.route(&desk, request)).await
+        request: StudyRequest,
+    ) -> Result<Event, Refusal> {
+        let asker = Asker::new(self.context.clone(), session.clone());
+        asker.keep_alive(self.route(&asker, request)).await
     }
 
-    #[deny(clippy::wildcard_enum_match_arm)]
-    async fn route(&self, desk: &Desk, request: Request) -> Result<AnyEvent, Refusal> {
+    async fn route(&self, asker: &Asker, request: StudyRequest) -> Result<Event, Refusal> {
         let event = match request {
-            Request::Open(source) => games::open(desk, source).await?.line(),
-            Request::Explore {
+            StudyRequest::Open(source) => games::open(asker, source).await?.line(),
+            StudyRequest::Explore {
                 variant,
                 position,
                 follow,
-            } => study::Event::Explored(explore::explore(desk, variant, &position, follow).await?),
-            Request::Review(source) => self.reviews.start(desk, source).await?,
-            Request::Stop => {
-                desk.stop(Search::Exploration);
-                desk.stop(Search::Review);
-                return Ok(Event::Done.into());
+            } => StudyEvent::Explored(explore::explore(asker, variant, &position, follow).await?),
+            StudyRequest::Review(source) => self.reviews.start(asker, source).await?,
+            StudyRequest::Stop => {
+                asker.stop(Search::Exploration);
+                asker.stop(Search::Review);
+                return Ok(Event::Done);
             }
-            Request::Puzzle(pick) => puzzles::hand_out(desk, pick).await?,
-            Request::Answer(id, play) => puzzles::answer(desk, id, &play).await?,
-            Request::Reveal(id) => puzzles::reveal(desk, id).await?,
-            _ => return Err(Code::BadRequest.because("this server does not know that request")),
+            StudyRequest::Puzzle(pick) => puzzles::hand_out(asker, pick).await?,
+            StudyRequest::Answer(id, play) => puzzles::answer(asker, id, &play).await?,
+            StudyRequest::Reveal(id) => puzzles::reveal(asker, id).await?,
         };
         Ok(event.into())
     }

@@ -7,13 +7,13 @@ use parlor_engine::{
 };
 use parlor_games::{AnyGame, Table};
 use parlor_protocol::{
-    Action, Code, Id, Play, Refusal, Variant,
-    family::study::{Event, Pick, Puzzle, Status},
+    Action, Code, Id, Play, Refusal, StudyEvent, Variant,
+    study::{Pick, Puzzle, Status},
 };
 
 use super::{
-    desk::{Desk, check_game},
-    stock::{self, UNTIMED},
+    asker::{Asker, check_game},
+    selection::{self, UNTIMED},
 };
 use crate::{
     hub::time::unix_time,
@@ -22,57 +22,57 @@ use crate::{
     store::{Attempt, Stage, Write},
 };
 
-#[deny(clippy::wildcard_enum_match_arm)]
-pub async fn hand_out(desk: &Desk, pick: Pick) -> Result<Event, Refusal> {
+pub async fn hand_out(asker: &Asker, pick: Pick) -> Result<StudyEvent, Refusal> {
     if let Pick::Next(variant) | Pick::Daily(variant) | Pick::Missed(variant) = pick {
         check_game(variant)?;
     }
     let id = match pick {
-        Pick::Next(variant) => stock::next(desk, variant).await?,
-        Pick::Daily(variant) => stock::daily(desk, variant).await?,
+        Pick::Next(variant) => selection::next(asker, variant).await?,
+        Pick::Daily(variant) => selection::daily(asker, variant).await?,
         // Its position is of the asker's own making, so it is as good as analysis.
         Pick::Missed(variant) => {
-            desk.check_coach(variant)?;
-            let id = stock::missed(desk, variant).await?;
-            desk.check_coach(variant).map(|()| id)?
+            asker.check_coach(variant)?;
+            let id = selection::missed(asker, variant).await?;
+            asker.check_coach(variant).map(|()| id)?
         }
         Pick::Again(id) => id,
-        _ => return Err(Code::BadRequest.because("this server does not know that kind of puzzle")),
     };
-    let mut attempt = load(desk, id).await?;
+    let mut attempt = load(asker, id).await?;
     attempt.now = attempt.puzzle.start.clone();
-    let puzzle = advance(desk, &attempt, &[], None).await?;
-    desk.start(
+    let puzzle = advance(asker, &attempt, &[], None).await?;
+    asker.start(
         Search::Puzzles,
-        stock::restock(desk.clone(), puzzle.variant, puzzle.your_rating),
+        selection::prepare_next(asker.clone(), puzzle.variant, puzzle.your_rating),
     );
-    Ok(Event::Puzzle(puzzle.into()))
+    Ok(StudyEvent::Puzzle(puzzle.into()))
 }
 
-pub async fn answer(desk: &Desk, id: Id, play: &Play) -> Result<Event, Refusal> {
-    let attempt = load(desk, id).await?;
+pub async fn answer(asker: &Asker, id: Id, play: &Play) -> Result<StudyEvent, Refusal> {
+    let attempt = load(asker, id).await?;
     let game = unfinished(&attempt)?;
     let turn = game
         .read_turn(play)
         .map_err(|illegal| Code::IllegalMove.because(illegal))?;
-    let judged = think(desk, &attempt, move |engine, budget| {
+    let judged = think(asker, &attempt, move |engine, budget| {
         judge(engine, game, turn, &budget)
     });
     let (status, played) = judged.await?;
-    Ok(Event::Puzzle(
-        advance(desk, &attempt, &played, Some(status)).await?.into(),
+    Ok(StudyEvent::Puzzle(
+        advance(asker, &attempt, &played, Some(status))
+            .await?
+            .into(),
     ))
 }
 
-pub async fn reveal(desk: &Desk, id: Id) -> Result<Event, Refusal> {
-    let attempt = load(desk, id).await?;
+pub async fn reveal(asker: &Asker, id: Id) -> Result<StudyEvent, Refusal> {
+    let attempt = load(asker, id).await?;
     let game = unfinished(&attempt)?;
-    let solution = think(desk, &attempt, move |engine, budget| {
+    let solution = think(asker, &attempt, move |engine, budget| {
         engine.puzzle_solution(&game, &budget)
     });
     let played = solution.await?;
-    Ok(Event::Puzzle(
-        advance(desk, &attempt, &played, Some(Status::Shown))
+    Ok(StudyEvent::Puzzle(
+        advance(asker, &attempt, &played, Some(Status::Shown))
             .await?
             .into(),
     ))
@@ -98,24 +98,24 @@ fn judge(
                 played.extend(defence);
                 game = next;
             }
-            Answer::Wrong | _ => return Ok((Status::Wrong, Vec::new())),
+            Answer::Wrong => return Ok((Status::Wrong, Vec::new())),
         }
     }
     Ok((Status::Right, played))
 }
 
 async fn think<T: Send + 'static>(
-    desk: &Desk,
+    asker: &Asker,
     attempt: &Attempt,
     work: impl FnOnce(&Engine, Budget) -> Result<T, PuzzleError> + Send + 'static,
 ) -> Result<T, Refusal> {
-    let thought = desk.think(attempt.puzzle.variant == Variant::Six, UNTIMED, work);
+    let thought = asker.think(attempt.puzzle.variant == Variant::Six, UNTIMED, work);
     thought.await?.map_err(|error| Code::Limit.because(error))
 }
 
-async fn load(desk: &Desk, id: Id) -> Result<Attempt, Refusal> {
-    let person = desk.name().clone();
-    let attempt = desk.context.store.read(move |db| db.attempt(&person, id));
+async fn load(asker: &Asker, id: Id) -> Result<Attempt, Refusal> {
+    let person = asker.name().clone();
+    let attempt = asker.context.store.read(move |db| db.attempt(&person, id));
     attempt
         .await?
         .ok_or_else(|| Code::NotFound.because(format!("there is no puzzle {id}")))
@@ -133,7 +133,7 @@ fn unfinished(attempt: &Attempt) -> Result<AnyGame, Refusal> {
 
 /// Stores that these actions have been played, rates the attempt if that ends it, and says how it stands.
 async fn advance(
-    desk: &Desk,
+    asker: &Asker,
     before: &Attempt,
     played: &[Action],
     status: Option<Status>,
@@ -150,8 +150,8 @@ async fn advance(
     }
 
     let position = table.game().position();
-    let (person, now) = (desk.name().clone(), Stage { position, turns });
-    let day = desk.context.ids.today().day;
+    let (person, now) = (asker.name().clone(), Stage { position, turns });
+    let day = asker.context.ids.today().day;
     let outcome = status.filter(|&status| status != Status::Right);
     let write = Write::rows(move |db| {
         db.set_stage(&person, id, &now, unix_time())?;
@@ -159,8 +159,8 @@ async fn advance(
             db.rate_attempt(&person, id, it == Status::Solved, day)
         })
     });
-    desk.context.store.write(write).await?;
-    let after = load(desk, id).await?;
+    asker.context.store.write(write).await?;
+    let after = load(asker, id).await?;
 
     let points = |it: &Attempt| {
         it.rating

@@ -4,13 +4,9 @@ use std::{cell::RefCell, collections::VecDeque, rc::Rc, time::Duration};
 
 use parlor_engine::{Budget, review::Review};
 use parlor_games::Table;
-use parlor_protocol::{
-    Refusal, Variant,
-    family::study::{Event, Source},
-    permission::Ability,
-};
+use parlor_protocol::{Refusal, StudyEvent, Variant, permission::Ability, study::Source};
 
-use super::{desk::Desk, games};
+use super::{asker::Asker, games};
 use crate::session::Search;
 
 /// How many reviews are remembered.
@@ -27,16 +23,16 @@ pub struct Reviews(RefCell<VecDeque<Shared>>);
 
 impl Reviews {
     /// Answers with the game, and pushes its judgements.
-    pub async fn start(&self, desk: &Desk, source: Source) -> Result<Event, Refusal> {
+    pub async fn start(&self, asker: &Asker, source: Source) -> Result<StudyEvent, Refusal> {
         if let Source::Match(id) = source {
-            let room = desk.context.runner.room(id).await?;
-            room.judge(|referee| referee.check(desk.name(), Ability::Analyse))?;
+            let room = asker.context.runner.room(id).await?;
+            room.judge(|referee| referee.check(asker.name(), Ability::Analyse))?;
         }
-        let opened = games::open(desk, source).await?;
-        desk.check_coach(opened.variant)?;
+        let opened = games::open(asker, source).await?;
+        asker.check_coach(opened.variant)?;
         let line = opened.line();
         let review = self.find(opened.table);
-        desk.start(Search::Review, tell(desk.clone(), opened.variant, review));
+        asker.start(Search::Review, tell(asker.clone(), opened.variant, review));
         Ok(line)
     }
 
@@ -52,18 +48,18 @@ impl Reviews {
 }
 
 /// Several connections may work on one review. It stops when the coach may no longer speak.
-async fn tell(desk: Desk, variant: Variant, review: Shared) {
+async fn tell(asker: Asker, variant: Variant, review: Shared) {
     let mut told = 0;
-    while desk.check_coach(variant).is_ok() {
+    while asker.check_coach(variant).is_ok() {
         for &judgement in &review.borrow().judgements()[told..] {
-            desk.push(Event::Judged(judgement));
+            asker.push(StudyEvent::Judged(judgement));
             told += 1;
         }
         let Some(step) = review.borrow().next_step() else {
             return;
         };
-        desk.read_ending(step.question()).await;
-        let judged = desk.think(step.is_solved(), LONGEST, move |engine, budget| {
+        asker.read_ending(step.question()).await;
+        let judged = asker.think(step.is_solved(), LONGEST, move |engine, budget| {
             let nodes = Some(NODES);
             engine.judge(&step, &Budget { nodes, ..budget })
         });

@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 const ROOM: usize = 2;
 
 /// Tables by their keys, the least recently used first.
-pub struct Shelf<K, T>(Vec<(K, T, Instant)>);
+pub struct Resident<K, T>(Vec<(K, T, Instant)>);
 
-impl<K, T> Default for Shelf<K, T> {
+impl<K, T> Default for Resident<K, T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<K: PartialEq, T: Clone> Shelf<K, T> {
+impl<K: PartialEq, T: Clone> Resident<K, T> {
     /// The table, which now counts as used.
     pub fn get(&mut self, key: K, now: Instant) -> Option<T> {
         let index = self.0.iter().position(|(own, ..)| *own == key)?;
@@ -56,14 +56,14 @@ mod tests {
 
     #[test]
     fn of_many_deals_at_once_the_first_keep_their_tables_until_they_fall_idle() {
-        let (mut shelf, start) = (Shelf::default(), Instant::now());
+        let (mut resident, start) = (Resident::default(), Instant::now());
         let mut play = |deals: std::ops::Range<u32>, seconds| {
             let now = start + Duration::from_secs(seconds);
             let mut has_table = |&deal: &u32| {
-                if shelf.get(deal, now).is_none() && shelf.make_room(IDLE, now) {
-                    shelf.put(deal, (), now);
+                if resident.get(deal, now).is_none() && resident.make_room(IDLE, now) {
+                    resident.put(deal, (), now);
                 }
-                shelf.get(deal, now).is_some()
+                resident.get(deal, now).is_some()
             };
             deals.filter(&mut has_table).collect::<Vec<_>>()
         };
@@ -76,13 +76,13 @@ mod tests {
 
     #[test]
     fn clearing_keeps_what_was_used_lately() {
-        let (mut shelf, start) = (Shelf::default(), Instant::now());
-        shelf.put("old", (), start);
-        shelf.put("used", (), start);
-        shelf.get("used", start + IDLE / 2);
-        assert!(shelf.peek("old").is_some());
-        shelf.clear(IDLE, start + IDLE);
-        let kept = ["old", "used"].map(|key| shelf.get(key, start + IDLE).is_some());
+        let (mut resident, start) = (Resident::default(), Instant::now());
+        resident.put("old", (), start);
+        resident.put("used", (), start);
+        resident.get("used", start + IDLE / 2);
+        assert!(resident.peek("old").is_some());
+        resident.clear(IDLE, start + IDLE);
+        let kept = ["old", "used"].map(|key| resident.get(key, start + IDLE).is_some());
         assert_eq!(kept, [false, true]);
     }
 }

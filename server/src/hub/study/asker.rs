@@ -4,7 +4,7 @@ use std::{pin::pin, rc::Rc, time::Duration};
 
 use parlor_engine::{Budget, Engine, Question};
 use parlor_protocol::{
-    Code, Event, Game, Name, Refusal, Variant, family::study, permission::Ability, wire::PING_AFTER,
+    Code, Event, Game, Name, Refusal, StudyEvent, Variant, permission::Ability, wire::PING_AFTER,
 };
 use tokio::time::timeout;
 
@@ -15,7 +15,7 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub struct Desk {
+pub struct Asker {
     pub context: Rc<Context>,
     session: Rc<Session>,
 }
@@ -30,7 +30,7 @@ pub fn check_game(variant: Variant) -> Result<(), Refusal> {
     }
 }
 
-impl Desk {
+impl Asker {
     pub fn new(context: Rc<Context>, session: Rc<Session>) -> Self {
         Self { context, session }
     }
@@ -46,8 +46,8 @@ impl Desk {
         rights.check(&self.session, variant, Ability::Analyse)
     }
 
-    pub fn push(&self, event: study::Event) {
-        self.session.push(event);
+    pub fn push(&self, event: StudyEvent) {
+        self.session.push(Event::Study(event));
     }
 
     /// Runs `work` in the background, in place of the last of its kind, for as long as the connection lasts.
@@ -88,7 +88,7 @@ impl Desk {
     ) -> Result<T, Refusal> {
         let pool = &self.context.pool;
         if needs_table {
-            pool.solved(|percent| self.session.push(Event::Solving(percent)))
+            pool.solved(|percent| self.push(StudyEvent::Solving(percent)))
                 .await;
         }
         let thought = pool.think_for(Some(self.name().clone()), time, work).await;

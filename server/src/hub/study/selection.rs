@@ -5,7 +5,7 @@ use std::time::Duration;
 use parlor_engine::puzzle::Puzzle;
 use parlor_protocol::{Code, Id, Refusal, Seat, Variant};
 
-use super::desk::Desk;
+use super::asker::Asker;
 use crate::{
     rating, sha256,
     store::{Db, Stage, StoredPuzzle, Write},
@@ -28,8 +28,8 @@ const SEARCHED_GAMES: usize = 20;
 /// The making of a puzzle counts positions and not time, so that a seed repeats it.
 pub const UNTIMED: Duration = Duration::ZERO;
 
-fn today(desk: &Desk) -> u64 {
-    desk.context.ids.today().day
+fn today(asker: &Asker) -> u64 {
+    asker.context.ids.today().day
 }
 
 /// The same position has the same id on every server.
@@ -52,16 +52,16 @@ fn stored(variant: Variant, puzzle: &Puzzle, day: u64) -> StoredPuzzle {
 }
 
 async fn make(
-    desk: &Desk,
+    asker: &Asker,
     variant: Variant,
     seed: u64,
     rating: i32,
 ) -> Result<StoredPuzzle, Refusal> {
-    let made = desk.think(variant == Variant::Six, UNTIMED, move |engine, budget| {
+    let made = asker.think(variant == Variant::Six, UNTIMED, move |engine, budget| {
         engine.make_puzzle(variant, seed, Some(rating), &budget)
     });
     let puzzle = made.await?.ok_or_else(none_left)?;
-    Ok(stored(variant, &puzzle, today(desk)))
+    Ok(stored(variant, &puzzle, today(asker)))
 }
 
 fn none_left() -> Refusal {
@@ -71,18 +71,18 @@ fn none_left() -> Refusal {
 /// Finds an unseen puzzle `within` so many points of `rating`. If there is none, it adds one to the stock
 /// for the next call to find.
 async fn find_or_add(
-    desk: &Desk,
+    asker: &Asker,
     variant: Variant,
     rating: i32,
     within: i32,
 ) -> Result<Option<Id>, Refusal> {
-    let (store, person) = (&desk.context.store, desk.name().clone());
+    let (store, person) = (&asker.context.store, asker.name().clone());
     let rating = rating.clamp(EASIEST, HARDEST);
     let found = store.read(move |db| db.fitting_puzzle(&person, variant, rating, within));
     let found = found.await?;
     if found.is_none() && store.read(move |db| db.puzzles_in_stock(variant)).await? < MOST_IN_STOCK
     {
-        let puzzle = make(desk, variant, rand::random(), rating).await?;
+        let puzzle = make(asker, variant, rand::random(), rating).await?;
         store
             .write(Write::rows(move |db| db.add_puzzle(&puzzle, true)))
             .await?;
@@ -91,28 +91,28 @@ async fn find_or_add(
 }
 
 /// A new puzzle that fits the person's rating.
-pub async fn next(desk: &Desk, variant: Variant) -> Result<Id, Refusal> {
-    let (store, person) = (&desk.context.store, desk.name().clone());
+pub async fn next(asker: &Asker, variant: Variant) -> Result<Id, Refusal> {
+    let (store, person) = (&asker.context.store, asker.name().clone());
     let rating = store
         .read(move |db| db.puzzle_rating(&person, variant))
         .await?;
     let rating = rating
-        .unwrap_or(rating::puzzle::newcomer(today(desk)))
+        .unwrap_or(rating::puzzle::newcomer(today(asker)))
         .rating as i32;
     for _ in 0..=TRIES {
-        if let Some(id) = find_or_add(desk, variant, rating, FITS).await? {
+        if let Some(id) = find_or_add(asker, variant, rating, FITS).await? {
             return Ok(id);
         }
     }
-    let person = desk.name().clone();
+    let person = asker.name().clone();
     let stalest = store.read(move |db| db.stalest_puzzle(&person, variant));
     stalest.await?.ok_or_else(none_left)
 }
 
 /// Has the next puzzle ready, whether the person solves this one or not.
-pub async fn restock(desk: Desk, variant: Variant, rating: i32) {
+pub async fn prepare_next(asker: Asker, variant: Variant, rating: i32) {
     for target in [rating + SWING, rating - SWING] {
-        if find_or_add(&desk, variant, target, FITS - SWING)
+        if find_or_add(&asker, variant, target, FITS - SWING)
             .await
             .is_err()
         {
@@ -122,12 +122,12 @@ pub async fn restock(desk: Desk, variant: Variant, rating: i32) {
 }
 
 /// Today's puzzle, which is the same on every server.
-pub async fn daily(desk: &Desk, variant: Variant) -> Result<Id, Refusal> {
-    let (store, day) = (&desk.context.store, today(desk));
+pub async fn daily(asker: &Asker, variant: Variant) -> Result<Id, Refusal> {
+    let (store, day) = (&asker.context.store, today(asker));
     if let Some(id) = store.read(move |db| db.daily_puzzle(day, variant)).await? {
         return Ok(id);
     }
-    let puzzle = make(desk, variant, day, DAILY_RATING).await?;
+    let puzzle = make(asker, variant, day, DAILY_RATING).await?;
     let id = puzzle.id;
     store
         .write(Write::rows(move |db| db.add_daily_puzzle(day, &puzzle)))
@@ -136,8 +136,8 @@ pub async fn daily(desk: &Desk, variant: Variant) -> Result<Id, Refusal> {
 }
 
 /// A win that the person missed. Their latest games are searched one by one, until there is one.
-pub async fn missed(desk: &Desk, variant: Variant) -> Result<Id, Refusal> {
-    let (store, person, day) = (&desk.context.store, desk.name().clone(), today(desk));
+pub async fn missed(asker: &Asker, variant: Variant) -> Result<Id, Refusal> {
+    let (store, person, day) = (&asker.context.store, asker.name().clone(), today(asker));
     let unsearched = move |db: &Db| {
         let history = db
             .profile(&person, &person, None, day)?
@@ -154,7 +154,7 @@ pub async fn missed(desk: &Desk, variant: Variant) -> Result<Id, Refusal> {
     };
     let mut games = store.read(unsearched).await?.into_iter();
     loop {
-        let person = desk.name().clone();
+        let person = asker.name().clone();
         if let Some(id) = store
             .read(move |db| db.missed_win(&person, variant))
             .await?
@@ -163,26 +163,26 @@ pub async fn missed(desk: &Desk, variant: Variant) -> Result<Id, Refusal> {
         }
         let title = variant.title();
         let none = format!("your latest games of {title} have no more quick wins that you missed");
-        search(desk, games.next().ok_or(Code::NotFound.because(none))?).await?;
+        search(asker, games.next().ok_or(Code::NotFound.because(none))?).await?;
     }
 }
 
-async fn search(desk: &Desk, id: Id) -> Result<(), Refusal> {
-    let room = desk.context.runner.room(id).await?;
+async fn search(asker: &Asker, id: Id) -> Result<(), Refusal> {
+    let room = asker.context.runner.room(id).await?;
     let (variant, table, seats) = {
         let state = room.state();
-        let is_theirs = |&seat: &Seat| state.both_seats()[seat].person() == Some(desk.name());
+        let is_theirs = |&seat: &Seat| state.both_seats()[seat].person() == Some(asker.name());
         let seats: Vec<Seat> = Seat::ALL.into_iter().filter(is_theirs).collect();
         (state.header().info.variant, state.table().clone(), seats)
     };
-    let wins = desk.think(variant == Variant::Six, UNTIMED, move |engine, budget| {
+    let wins = asker.think(variant == Variant::Six, UNTIMED, move |engine, budget| {
         engine.missed_wins(&table, &seats, &budget)
     });
-    let (wins, person, day) = (wins.await?, desk.name().clone(), today(desk));
+    let (wins, person, day) = (wins.await?, asker.name().clone(), today(asker));
     let wins: Vec<_> = wins
         .iter()
         .map(|(ply, win)| (*ply, stored(variant, win, day)))
         .collect();
     let write = Write::rows(move |db| db.add_missed_wins(&person, id, &wins));
-    Ok(desk.context.store.write(write).await?)
+    Ok(asker.context.store.write(write).await?)
 }

@@ -1,0 +1,41 @@
+//! Commands about people: their records and their devices.
+
+use parlor_protocol::{Name, PeopleRequest, Refusal, club::Ranking};
+use serde::Deserialize;
+
+use super::common::commands;
+use crate::{fields::missing, word::Word};
+
+commands! {
+    "leaderboard" (board: Leaderboard) => PeopleRequest::Leaderboard(board.ranking()?),
+    "profile" (of: Profile) => PeopleRequest::Profile { name: of.name.map(Word::value), before: of.after },
+    "device_code" (of: DeviceCode) => PeopleRequest::Code(of.name.map(Word::value)),
+}
+
+#[derive(Deserialize)]
+struct Leaderboard {
+    daily: Option<bool>,
+    game: Option<String>,
+    variant: Option<String>,
+}
+
+impl Leaderboard {
+    fn ranking(self) -> Result<Ranking, Refusal> {
+        if self.daily.unwrap_or(false) {
+            return Ok(Ranking::Daily);
+        }
+        let game = self.game.ok_or_else(|| missing("game"))?;
+        Ok(Ranking::parse(&game, self.variant.as_deref())?)
+    }
+}
+
+#[derive(Deserialize)]
+struct Profile {
+    name: Option<Word<Name>>,
+    after: Option<u64>,
+}
+
+#[derive(Deserialize)]
+struct DeviceCode {
+    name: Option<Word<Name>>,
+}
