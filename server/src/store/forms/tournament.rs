@@ -101,7 +101,7 @@ fn take_version_1(bytes: &mut &[u8]) -> Result<Tournament, StoreError> {
         format: Form::take(bytes)?,
         terms: Form::take(bytes)?,
         rounds: Form::take(bytes)?,
-        players: Option::<u8>::take(bytes)?.map(u16::from),
+        players: <Option<u8> as Form>::take(bytes)?.map(u16::from),
         games: 1,
         size: None,
     };
