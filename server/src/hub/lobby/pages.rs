@@ -152,7 +152,7 @@ impl Lobby {
     fn listing(&self, room: &Room) -> Listing {
         let state = room.state();
         let info = &state.header().info;
-        let rating = |seat| {
+        let rating = |seat: Seat| {
             self.ratings
                 .get(state.both_seats()[seat].person()?, info.variant.game())
         };

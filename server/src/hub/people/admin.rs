@@ -4,6 +4,7 @@ use std::{path::PathBuf, rc::Rc};
 
 use parlor_protocol::{
     self as protocol, Code, Id, Name, Outcome, PeopleEvent, Reason, Refusal, Role, Sanctions,
+    TournamentCommand,
 };
 use tokio::{task::spawn_blocking, time::Instant};
 
@@ -267,8 +268,12 @@ impl Admin {
     }
 
     async fn call_off(&self, id: Id) -> Report {
-        match self.tournaments.cancel(id).await {
-            Ok(()) => Ok(format!("called off tournament {id}")),
+        match self
+            .tournaments
+            .arbitrate(id, TournamentCommand::Cancel)
+            .await
+        {
+            Ok(_) => Ok(format!("called off tournament {id}")),
             Err(refusal) if refusal.code == Code::NotFound => Err(Code::NoSuchMatch.because(
                 format!("there is no match or tournament {id} on this server"),
             )),
