@@ -13,7 +13,7 @@ use answer::TypedAnswer;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseEvent};
 use history::History;
 use mouse::{Gesture, Mouse};
-use parlor_protocol::{Invitation, Name, Request, family::AnyRequest};
+use parlor_protocol::{Invitation, LobbyRequest, Name, Request};
 use ratatui::buffer::Buffer;
 
 use super::{
@@ -25,7 +25,7 @@ use super::{
 use crate::{
     embedded::Reach,
     model::Model,
-    net::{AnyIncoming, NetError, lan::Listed},
+    net::{Incoming, NetError, lan::Listed},
     record::Titled,
 };
 
@@ -51,7 +51,7 @@ pub struct App {
     on_arrival: Option<Intent>,
     after_replay: Effect,
     /// The requests that were sent quietly, and have had no reply.
-    quiet: Vec<AnyRequest>,
+    quiet: Vec<Request>,
     effects: Vec<Effect>,
 }
 
@@ -153,15 +153,15 @@ impl App {
         self.with_page(|page, cx, out| page.refresh(cx, out));
     }
 
-    pub fn receive(&mut self, incoming: &AnyIncoming) {
+    pub fn receive(&mut self, incoming: &Incoming) {
         // A question that our own request has settled needs no more answer.
-        let was_asking = matches!(incoming, AnyIncoming::Push(_))
-            && self.history.page().is_asking(&self.context);
+        let was_asking =
+            matches!(incoming, Incoming::Push(_)) && self.history.page().is_asking(&self.context);
         for news in self.context.model.receive(incoming, self.context.now) {
             self.with_route(|route, cx, out| reactions::to_news(&news, route, cx, out));
             self.with_page(|page, cx, out| page.news(&news, cx, out));
         }
-        if let AnyIncoming::Reply(request, reply) = incoming {
+        if let Incoming::Reply(request, reply) = incoming {
             match self.quiet.iter().position(|quiet| quiet == request) {
                 Some(place) => drop(self.quiet.remove(place)),
                 None => self.with_route(|route, cx, out| {
@@ -169,7 +169,7 @@ impl App {
                 }),
             }
             self.with_page(|page, cx, out| page.reply(request, reply, cx, out));
-            if matches!(request, AnyRequest::Core(Request::List { .. }))
+            if matches!(request, Request::Lobby(LobbyRequest::List { .. }))
                 && mem::take(&mut self.is_arriving)
             {
                 self.with_route(reactions::to_arrival);
@@ -204,7 +204,7 @@ impl App {
             self.history.restart(&self.context);
         }
         let page = parlor_protocol::Page::default();
-        self.perform(Intent::send(Request::List { page, follow: true }));
+        self.perform(Intent::send(LobbyRequest::List { page, follow: true }));
         if let Some(intent) = self.on_arrival.take() {
             self.perform(intent);
         }

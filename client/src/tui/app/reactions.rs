@@ -2,16 +2,13 @@
 
 use parlor_json::TournamentFile;
 use parlor_protocol::{
-    Command, Event, Id, Request,
-    family::{AnyEvent, AnyRequest, devices, moderation, tournaments},
+    Command, Event, Id, LobbyRequest, MatchEvent, MatchRequest, PeopleEvent, PeopleRequest,
+    Request, TournamentEvent, TournamentRequest,
 };
 
 use crate::{
     model::{Challenge, KnownMatch, MatchNews, News},
-    tui::{
-        pages::{Context, Effect, Outbox, Route, Source},
-        widgets::Dialog,
-    },
+    tui::pages::{Context, Effect, Outbox, Route, Source},
 };
 
 pub fn to_news(news: &News, route: &Route, cx: &Context, out: &mut Outbox) {
@@ -102,98 +99,97 @@ fn began(id: Id, route: &Route, cx: &Context, out: &mut Outbox) {
     }
 }
 
-/// A refusal is shown, whatever it answers. What a family's other replies mean is up to its page.
-pub fn to_reply(
-    request: &AnyRequest,
-    reply: &AnyEvent,
+/// A refusal is shown, whatever it answers.
+pub fn to_reply(request: &Request, reply: &Event, route: &Route, cx: &Context, out: &mut Outbox) {
+    match reply {
+        // The TV's page says itself that nothing is on.
+        Event::Error(_) if *request == LobbyRequest::Tv.into() => {}
+        Event::Error(refusal) => out.warn(format!("Sorry, {refusal}.")),
+        Event::Match(event) => to_match_reply(request, event, route, cx, out),
+        Event::People(event) => to_people_reply(event, out),
+        Event::Tournament(event) => {
+            if let Some(file) = TournamentFile::of(event) {
+                out.push(Effect::SaveTournament(file));
+            }
+            if let Request::Tournament(TournamentRequest::Open(_)) = request
+                && let TournamentEvent::State(opened) = event
+            {
+                out.push(Route::Tournament(opened.info.id));
+            }
+        }
+        // The page that asked shows these.
+        Event::Lobby(_) | Event::Study(_) | Event::Done => {}
+        Event::Greeting { .. } | Event::Welcome(_) | Event::Ready | Event::Ping => {}
+    }
+}
+
+fn to_match_reply(
+    request: &Request,
+    reply: &MatchEvent,
     route: &Route,
     cx: &Context,
     out: &mut Outbox,
 ) {
-    if let AnyEvent::Devices(devices::Event::Code {
-        name,
-        code,
-        seconds,
-    }) = reply
-    {
-        let lines = [
-            format!("The code for {name} is  {code}"),
-            format!(
-                "It works once, within {} minutes. On the other device, join this server as {name}, and choose to \
-                 give a code when it says that the name is taken.",
-                seconds / 60
-            ),
-        ];
-        out.ask(Dialog::message("Add a device", lines));
-    }
-    if let AnyEvent::Tournaments(event) = reply
-        && let Some(file) = TournamentFile::of(event)
-    {
-        out.push(Effect::SaveTournament(file));
-    }
-    if let AnyEvent::Moderation(moderation::Event::Report(report)) = reply {
-        out.tell(format!("Done: {report}."));
-        out.send(moderation::Request::Sanctions);
-    }
-    let AnyEvent::Core(reply) = reply else { return };
-    if let Event::Error(refusal) = reply {
-        // The TV's page says itself that nothing is on.
-        if *request != Request::Tv.into() {
-            out.warn(format!("Sorry, {refusal}."));
-        }
-    } else if let AnyRequest::Core(request) = request {
-        to_success(request, reply, route, cx, out);
-    } else if let (
-        AnyRequest::Tournaments(tournaments::Request::Open(..)),
-        Event::Tournament(opened),
-    ) = (request, reply)
-    {
-        out.push(Route::Tournament(opened.info.id));
-    }
-}
-
-fn to_success(request: &Request, reply: &Event, route: &Route, cx: &Context, out: &mut Outbox) {
-    match request {
-        Request::Create(_)
-        | Request::Watch(_)
-        | Request::Seek(_)
-        | Request::Match(_, Command::Join) => {
-            if let Event::Snapshot(state) = reply {
-                out.push(Route::Match(state.id(), Source::Server));
-            }
-        }
+    match reply {
         // The user may have turned the TV off before its match came.
-        Request::Tv => {
-            let is_wanted = *route == Route::Tv || route.match_id() == reply.match_id();
-            if !is_wanted && let Some(leave) = reply.match_id().and_then(|id| cx.model.step_out(id))
-            {
+        MatchEvent::Snapshot(state) if *request == LobbyRequest::Tv.into() => {
+            let is_wanted = *route == Route::Tv || route.match_id() == Some(state.id());
+            if !is_wanted && let Some(leave) = cx.model.step_out(state.id()) {
                 out.send(leave);
             }
         }
-        Request::Match(_, command) => {
-            if let (Command::Propose(_), Event::Offer(_, None)) = (command, reply) {
+        MatchEvent::Snapshot(state) => {
+            if let Request::Lobby(_)
+            | Request::Match(_, MatchRequest::Watch | MatchRequest::Command(Command::Join)) =
+                request
+            {
+                out.push(Route::Match(state.id(), Source::Server));
+            }
+        }
+        MatchEvent::Offer(_, offer) => {
+            if let (Request::Match(_, MatchRequest::Command(Command::Propose(_))), None) =
+                (request, offer)
+            {
                 out.tell("The computer declines.");
             }
         }
-        Request::OpenTournament(_) => {
-            if let Event::Tournament(opened) = reply {
-                out.push(Route::Tournament(opened.info.id));
-            }
+        MatchEvent::Record(record) => out.push(Effect::Save(record.clone())),
+        // The match page shows these from the model.
+        MatchEvent::Update(_)
+        | MatchEvent::Roster(..)
+        | MatchEvent::Chat { .. }
+        | MatchEvent::Left(_)
+        | MatchEvent::History(..)
+        | MatchEvent::Analysis(_) => {}
+    }
+}
+
+fn to_people_reply(reply: &PeopleEvent, out: &mut Outbox) {
+    match reply {
+        PeopleEvent::Code {
+            name,
+            code,
+            seconds,
+        } => {
+            let lines = [
+                format!("The code for {name} is  {code}"),
+                format!(
+                    "It works once, within {} minutes. On the other device, join this server as {name}, and choose to \
+                     give a code when it says that the name is taken.",
+                    seconds / 60
+                ),
+            ];
+            out.ask(Dialog::message("Add a device", lines));
         }
-        Request::Export(_) => {
-            if let Event::Record(record) = reply {
-                out.push(Effect::Save(record.clone()));
-            }
+        PeopleEvent::Report(report) => {
+            out.tell(format!("Done: {report}."));
+            out.send(PeopleRequest::Sanctions);
         }
-        Request::Leave(_)
-        | Request::List { .. }
-        | Request::History { .. }
-        | Request::Chat(..)
-        | Request::Pong
-        | Request::Analyse { .. }
-        | Request::Leaderboard(_)
-        | Request::Profile { .. }
-        | Request::Tournaments
-        | Request::Tournament(..) => {}
+        // The pages show these from the model.
+        PeopleEvent::Access(_)
+        | PeopleEvent::Notice(_)
+        | PeopleEvent::Leaderboard(_)
+        | PeopleEvent::Profile(_)
+        | PeopleEvent::Sanctions(_) => {}
     }
 }

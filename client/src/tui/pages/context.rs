@@ -4,9 +4,9 @@ use std::{path::PathBuf, time::Instant};
 
 use parlor_protocol::{Fingerprint, Id, Invitation, Landing, Name};
 
-use super::preferences::{Preferences, Shade};
 use crate::{
     embedded::Reach,
+    home::{Preferences, Shade},
     model::Model,
     net::lan::Listed,
     tui::{

@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use parlor_json::TournamentFile;
-use parlor_protocol::{Address, Fingerprint, Name, Record, family::AnyRequest};
+use parlor_protocol::{Address, Fingerprint, Name, Record};
 
-use super::preferences::Preferences;
-use crate::net::Remote;
+use crate::{home::Preferences, net::Remote};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Effect {
-    Send(AnyRequest),
+    Send(Request),
     /// The effect inside, after a question if guests are playing on our server.
     MindingGuests(Box<Effect>),
 

@@ -11,7 +11,7 @@ use super::{
     lessons::Lessons,
     match_page::MatchPage,
     menu_page::MenuPage,
-    moderation::Moderation,
+    moderation::ModerationPage,
     new_tournament::NewTournament,
     page::Page,
     profile::Profile,
@@ -19,7 +19,7 @@ use super::{
     servers::Servers,
     settings::Settings,
     study::{AnalysisPage, Editor, Games, Import, PuzzlePage, Puzzles},
-    tournament::Tournament,
+    tournament::TournamentPage,
     tournaments::Tournaments,
     tv::Tv,
     visit::Visit,
@@ -56,8 +56,8 @@ impl Pages {
             Route::NewTournament => MenuPage::boxed(NewTournament::default()),
             Route::Wall(id) => Box::new(Wall::new(id)),
             Route::Visit { id, watching } => MenuPage::boxed(Visit { id, watching }),
-            Route::Moderation => MenuPage::boxed(Moderation),
-            Route::Tournament(id) => MenuPage::boxed(Tournament { id }),
+            Route::Moderation => MenuPage::boxed(ModerationPage),
+            Route::Tournament(id) => MenuPage::boxed(TournamentPage { id }),
             Route::Match(id, source) => Box::new(MatchPage::new(id, source, cx)),
         }
     }

@@ -2,10 +2,13 @@
 
 use std::{any::Any, fmt::Debug, rc::Rc};
 
-use parlor_protocol::{Command, Id, Request, family::AnyRequest};
+use parlor_protocol::{Command, Id, Request};
 
-use super::{effect::Effect, preferences::Preferences, route::Route};
-use crate::tui::widgets::{Dialog, Toast};
+use super::{effect::Effect, route::Route};
+use crate::{
+    home::Preferences,
+    tui::widgets::{Dialog, Toast},
+};
 
 /// Keys and clicks both come down to these, so whatever one can do, the other can too.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,7 +22,7 @@ pub enum Intent {
     Prefer(Preferences),
     Effect(Effect),
     /// Sends a request whose reply only the page in view hears of: it opens no page, and shows no refusal.
-    Quietly(AnyRequest),
+    Quietly(Request),
     /// Asks the question, and goes on if the answer is yes.
     Confirm(String, Box<Intent>),
     /// One after the other.
@@ -31,12 +34,12 @@ pub enum Intent {
 }
 
 impl Intent {
-    pub fn send(request: impl Into<AnyRequest>) -> Self {
+    pub fn send(request: impl Into<Request>) -> Self {
         Self::Effect(Effect::Send(request.into()))
     }
 
     pub fn command(id: Id, command: Command) -> Self {
-        Self::send(Request::Match(id, command))
+        Self::send(Request::command(id, command))
     }
 
     /// Wraps a value of a page's own type, which no other file need know.
@@ -105,7 +108,7 @@ impl Outbox {
         self.0.push(Output::Intent(intent.into()));
     }
 
-    pub fn send(&mut self, request: impl Into<AnyRequest>) {
+    pub fn send(&mut self, request: impl Into<Request>) {
         self.push(Intent::send(request));
     }
 

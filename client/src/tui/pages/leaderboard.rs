@@ -1,6 +1,6 @@
 //! The best players and runs, with a tab for each ranking.
 
-use parlor_protocol::{Request, club::Ranking};
+use parlor_protocol::{PeopleRequest, club::Ranking};
 
 use super::{
     context::Context,
@@ -48,6 +48,6 @@ impl MenuContent for Leaderboard {
     }
 
     fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
-        out.send(Request::Leaderboard(self.ranking));
+        out.send(PeopleRequest::Leaderboard(self.ranking));
     }
 }

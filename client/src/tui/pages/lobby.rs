@@ -1,9 +1,12 @@
 //! The home page on a shared server: ways to play on the left, and what is going on on the right.
 
+use std::fmt::Display;
+
 use parlor_protocol::{
-    Command, Game, Id, Landing, Listing, Name, Occupant, Request,
-    club::{Ranking, Stage, Terms},
-    family::devices,
+    Command, Game, Id, Landing, Listing, LobbyRequest, MatchRequest, Occupant, PeopleRequest,
+    Request, Seek,
+    club::{Ranking, Terms},
+    tournament::Stage,
 };
 use ratatui::style::Style;
 
@@ -111,7 +114,7 @@ fn banner(cx: &Context) -> Vec<(String, Style)> {
 
 fn play(cx: &Context) -> Vec<Row<Intent>> {
     let quick = match cx.model.seek() {
-        Some(_) => Row::link("Stop waiting", Intent::send(Request::Seek(None))),
+        Some(_) => Row::link("Stop waiting", Intent::send(LobbyRequest::Seek(None))),
         None => links::form("Quick match", FormKind::Quick),
     };
     let together = [
@@ -132,7 +135,7 @@ fn club(cx: &Context) -> Vec<Row<Intent>> {
     let add_device = if cx.is_host() {
         Intent::page(AskCodeOwner)
     } else {
-        Intent::send(devices::Request::Code(None))
+        Intent::send(PeopleRequest::Code(None))
     };
     let rows = [
         Row::link("Watch TV", Route::Tv),
@@ -166,33 +169,26 @@ fn answers(Challenge { id, from, terms }: &Challenge) -> [Row<Intent>; 2] {
     ]
 }
 
-/// A name, with its rating in this game if the lobby has it.
-fn rated_name(name: &Name, game: Game, cx: &Context) -> String {
-    match cx.model.lobby_details().rating(name, game) {
-        Some(rating) => format!("{name} {rating}"),
-        None => name.to_string(),
+fn with_rating(player: impl Display, rating: Option<i32>) -> String {
+    match rating {
+        Some(rating) => format!("{player} {rating}"),
+        None => player.to_string(),
     }
 }
 
-fn players(listing: &Listing, cx: &Context) -> String {
-    let name = |seat: &Occupant| match seat.person() {
-        Some(name) => rated_name(name, listing.variant.game(), cx),
-        None => seat.to_string(),
-    };
-    listing
-        .seats
-        .iter()
-        .map(name)
-        .collect::<Vec<_>>()
-        .join(" v ")
+fn players(listing: &Listing) -> String {
+    let seats = listing.seats.iter().zip(listing.ratings);
+    let names: Vec<_> = seats
+        .map(|(seat, rating)| with_rating(seat, rating))
+        .collect();
+    names.join(" v ")
 }
 
-fn describe(listing: &Listing, cx: &Context) -> String {
+fn describe(listing: &Listing) -> String {
     let (variant, clock) = (listing.variant, listing.clock);
-    let mut text = format!("{}  {}", players(listing, cx), Terms { variant, clock });
+    let mut text = format!("{}  {}", players(listing), Terms { variant, clock });
     if listing.seats.len() == 2 {
-        let is_rated = cx.model.lobby_details().rated.contains(&listing.id);
-        text += if is_rated { ", rated" } else { ", casual" };
+        text += if listing.rated { ", rated" } else { ", casual" };
     }
     if listing.spectators > 0 {
         text += &format!(", {} watching", listing.spectators);
@@ -208,28 +204,33 @@ fn seeks(cx: &Context) -> Vec<Row<Intent>> {
         .map(|terms| Row::text(format!("Waiting for a game of {terms}…"), cx.theme.notice));
     let others = cx
         .model
-        .lobby_details()
+        .lobby()
         .seeks
         .iter()
-        .filter(|(name, _)| name != cx.me());
-    let others = others.map(|(name, terms)| {
-        let text = format!("{}  {terms}", rated_name(name, terms.variant.game(), cx));
-        Row::link(text, Intent::send(Request::Seek(Some(*terms))))
-    });
+        .filter(|seek| seek.name != *cx.me());
+    let others = others.map(
+        |Seek {
+             name,
+             terms,
+             rating,
+         }| {
+            let text = format!("{}  {terms}", with_rating(name, *rating));
+            Row::link(text, Intent::send(LobbyRequest::Seek(Some(*terms))))
+        },
+    );
     ours.into_iter().chain(others).collect()
 }
 
 /// The positions that come with the lobby, of matches that others are playing.
 pub fn live_boards(cx: &Context) -> impl Iterator<Item = Thumbnail<'_>> {
     others_matches(cx).filter_map(|listing| {
-        let boards = &cx.model.lobby_details().boards;
-        let (_, view) = boards.iter().find(|(id, _)| *id == listing.id)?;
+        let view = listing.board.as_ref()?;
         let (variant, clock) = (listing.variant, listing.clock);
         Some(Thumbnail {
             view,
             title: words::versus(&listing.seats),
             remark: Terms { variant, clock }.to_string(),
-            target: Intent::send(Request::Watch(listing.id)),
+            target: Intent::send(Request::Match(listing.id, MatchRequest::Watch)),
         })
     })
 }
@@ -243,7 +244,7 @@ fn others_matches(cx: &Context) -> impl Iterator<Item = &Listing> {
 fn tournaments(cx: &Context) -> Vec<Row<Intent>> {
     const MOST: usize = 3;
     let mut rows = Vec::new();
-    for info in cx.model.lobby_details().tournaments.iter().take(MOST) {
+    for info in cx.model.lobby().tournaments.iter().take(MOST) {
         let text = format!("{}  {}, {}", info.id, info.title, words::stage(info));
         rows.push(Row::link(text, Route::Tournament(info.id)));
         let link = cx
@@ -259,7 +260,7 @@ fn open_matches(cx: &Context) -> Vec<Row<Intent>> {
         .filter(|listing| listing.seats.contains(&Occupant::Open))
         .map(|listing| {
             Row::link(
-                describe(listing, cx),
+                describe(listing),
                 Intent::command(listing.id, Command::Join),
             )
         });
@@ -274,9 +275,9 @@ fn running_matches(cx: &Context) -> Vec<Row<Intent>> {
             let intent = if cx.is_host() {
                 Intent::page(Chosen(listing.id))
             } else {
-                Intent::send(Request::Watch(listing.id))
+                Intent::send(Request::Match(listing.id, MatchRequest::Watch))
             };
-            Row::link(describe(listing, cx), intent)
+            Row::link(describe(listing), intent)
         });
     section("Being played: watch one", rows)
 }

@@ -1,7 +1,7 @@
 //! A page that is a menu and nothing more.
 
 use crossterm::event::KeyCode;
-use parlor_protocol::family::{AnyEvent, AnyRequest};
+use parlor_protocol::{Event, Request};
 
 use super::{
     context::Context,
@@ -35,14 +35,7 @@ pub trait MenuContent {
 
     fn close(&mut self, _cx: &Context, _out: &mut Outbox) {}
 
-    fn reply(
-        &mut self,
-        _request: &AnyRequest,
-        _reply: &AnyEvent,
-        _cx: &Context,
-        _out: &mut Outbox,
-    ) {
-    }
+    fn reply(&mut self, _request: &Request, _reply: &Event, _cx: &Context, _out: &mut Outbox) {}
 
     fn refresh(&mut self, _cx: &Context, _out: &mut Outbox) {}
 }
@@ -115,7 +108,7 @@ impl<C: MenuContent> Page for MenuPage<C> {
         self.content.close(cx, out);
     }
 
-    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, cx: &Context, out: &mut Outbox) {
+    fn reply(&mut self, request: &Request, reply: &Event, cx: &Context, out: &mut Outbox) {
         self.content.reply(request, reply, cx, out);
     }
 

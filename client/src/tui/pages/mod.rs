@@ -24,7 +24,7 @@ mod moderation;
 mod new_tournament;
 mod orders;
 mod page;
-mod preferences;
+
 mod profile;
 pub mod prompts;
 mod route;
@@ -44,7 +44,7 @@ pub use effect::Effect;
 pub use factory::Pages;
 pub use intent::{Intent, Outbox, Output};
 pub use page::{Page, Scroll};
-pub use preferences::Preferences;
+
 #[cfg(test)]
 pub use route::FormKind;
 pub use route::{Route, Source};

@@ -1,6 +1,6 @@
 //! The host's page for keeping order: people and sanctions on the left, matches and tournaments on the right.
 
-use parlor_protocol::{Name, Text, family::moderation::Request};
+use parlor_protocol::{Moderation, Name, PeopleRequest, Text};
 
 use super::{
     context::Context,
@@ -14,7 +14,7 @@ use crate::{
     words,
 };
 
-pub struct Moderation;
+pub struct ModerationPage;
 
 #[derive(Debug, PartialEq)]
 enum Chosen {
@@ -23,7 +23,7 @@ enum Chosen {
     SomeoneElse,
 }
 
-impl MenuContent for Moderation {
+impl MenuContent for ModerationPage {
     fn title(&self, _cx: &Context) -> String {
         "Moderation".into()
     }
@@ -33,19 +33,19 @@ impl MenuContent for Moderation {
         let others = lobby.online.iter().filter(|&name| name != cx.me());
         let people = others.map(|name| Row::link(name, Intent::page(Chosen::Person(name.clone()))));
         let by_name = Row::link("Someone else…", Intent::page(Chosen::SomeoneElse));
-        let lifts = |subjects: &[Text], lift: fn(Text) -> Request| -> Vec<_> {
-            let row = |subject: &Text| Row::link(subject, Intent::send(lift(subject.clone())));
+        let lifts = |subjects: &[Text], lift: fn(Text) -> Moderation| -> Vec<_> {
+            let row = |subject: &Text| Row::link(subject, orders::give(lift(subject.clone())));
             subjects.iter().map(row).collect()
         };
         let left = [
             section("People: choose one", people.chain([by_name])),
             section(
                 "Muted: choose to lift",
-                lifts(&sanctions.muted, Request::Unmute),
+                lifts(&sanctions.muted, Moderation::Unmute),
             ),
             section(
                 "Banned: choose to lift",
-                lifts(&sanctions.banned, Request::Unban),
+                lifts(&sanctions.banned, Moderation::Unban),
             ),
         ];
 
@@ -53,10 +53,10 @@ impl MenuContent for Moderation {
             let question = format!("End {} with no winner?", words::versus(&listing.seats));
             Row::link(
                 words::listing(listing),
-                Intent::send(Request::End(listing.id)).confirmed(question),
+                orders::give(Moderation::End(listing.id)).confirmed(question),
             )
         });
-        let tournaments = cx.model.lobby_details().tournaments.iter().map(|info| {
+        let tournaments = cx.model.lobby().tournaments.iter().map(|info| {
             let question = format!(
                 "Call {} off? Its games end, and it has no winner.",
                 info.title
@@ -64,7 +64,7 @@ impl MenuContent for Moderation {
             let text = format!("{}  {}", info.id, info.title);
             Row::link(
                 text,
-                Intent::send(Request::End(info.id)).confirmed(question),
+                orders::give(Moderation::End(info.id)).confirmed(question),
             )
         });
         let right = [
@@ -99,6 +99,6 @@ impl MenuContent for Moderation {
     }
 
     fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
-        out.send(Request::Sanctions);
+        out.send(PeopleRequest::Sanctions);
     }
 }

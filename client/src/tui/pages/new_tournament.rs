@@ -3,10 +3,10 @@
 use std::str::FromStr;
 
 use parlor_protocol::{
-    Clock, Game, ParseError, Text, Variant,
-    club::{Format, Plan, Terms},
-    family::tournaments::{Options, Request},
+    Clock, Game, ParseError, Text, TournamentRequest, Variant,
+    club::Terms,
     onitama::Size,
+    tournament::{Format, Plan},
 };
 
 use super::{
@@ -32,7 +32,9 @@ pub struct NewTournament {
     variant: Variant,
     clock: Clock,
     rounds: Option<u8>,
-    options: Options,
+    players: Option<u16>,
+    games: u8,
+    size: Option<Size>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -69,7 +71,9 @@ impl Default for NewTournament {
             variant: Variant::Six,
             clock: CLOCKS[2],
             rounds: None,
-            options: Options::default(),
+            players: None,
+            games: 1,
+            size: None,
         }
     }
 }
@@ -127,12 +131,12 @@ impl NewTournament {
             Choice::Title(title) => self.title = Some(title),
             Choice::Game(game) => self.variant = game.variants()[0],
             Choice::Variant(variant) => self.variant = variant,
-            Choice::Size(size) => self.options.size = (size != Size::STANDARD).then_some(size),
+            Choice::Size(size) => self.size = (size != Size::STANDARD).then_some(size),
             Choice::Format(format) => self.format = format,
             Choice::Clock(clock) => self.clock = clock,
             Choice::Rounds(rounds) => self.rounds = rounds,
-            Choice::Players(players) => self.options.players = players,
-            Choice::Games(games) => self.options.games = games,
+            Choice::Players(players) => self.players = players,
+            Choice::Games(games) => self.games = games,
         }
     }
 
@@ -149,11 +153,11 @@ impl NewTournament {
                 clock: Some(self.clock),
             },
             rounds: self.rounds.filter(|_| self.format == Format::Swiss),
-            players: None,
+            players: self.players,
+            games: self.games,
+            size: self.size.filter(|_| self.has_size()),
         };
-        let mut options = self.options;
-        options.size = options.size.filter(|_| self.has_size());
-        Intent::send(Request::open(plan, options))
+        Intent::send(TournamentRequest::Open(plan))
     }
 }
 
@@ -185,7 +189,7 @@ impl MenuContent for NewTournament {
     }
 
     fn menu(&self, cx: &Context) -> Menu<Intent> {
-        let (game, options) = (self.variant.game(), self.options);
+        let game = self.variant.game();
         let title = self
             .title
             .as_ref()
@@ -209,7 +213,7 @@ impl MenuContent for NewTournament {
             rows.push(row(
                 "Size",
                 &sizes,
-                options.size.unwrap_or(Size::STANDARD),
+                self.size.unwrap_or(Size::STANDARD),
                 Choice::Size,
             ));
         }
@@ -227,11 +231,11 @@ impl MenuContent for NewTournament {
         }
         let usual = [None, Some(4), Some(8), Some(16), Some(32)];
         rows.push(or_typed(
-            row("Players", &usual, options.players, Choice::Players),
+            row("Players", &usual, self.players, Choice::Players),
             Typed::Players,
         ));
         rows.push(or_typed(
-            row("Games", &[1, 2, 4], options.games, Choice::Games),
+            row("Games", &[1, 2, 4], self.games, Choice::Games),
             Typed::Games,
         ));
         rows.push(Row::Buttons(

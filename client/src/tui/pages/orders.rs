@@ -1,6 +1,6 @@
 //! What the host can order about a person or a match, on whichever page they choose one.
 
-use parlor_protocol::{self as protocol, Listing, Name, Text, family::moderation::Request};
+use parlor_protocol::{Listing, MatchRequest, Moderation, Name, PeopleRequest, Request, Text};
 
 use super::{context::Context, intent::Intent};
 use crate::{
@@ -8,39 +8,43 @@ use crate::{
     words,
 };
 
+pub fn give(order: Moderation) -> Intent {
+    Intent::send(PeopleRequest::Moderate(order))
+}
+
 pub const ADVICE: &str =
     "A mute covers all that others read. A kick disconnects, and a ban keeps out.";
 
 /// Each with its label.
 pub fn about(name: &Name, cx: &Context) -> [(&'static str, Intent); 4] {
     let (sanctions, key) = (cx.model.sanctions(), Text::from(name.legacy_key()));
-    let order = |request: fn(Text) -> Request| Intent::send(request(name.as_str().into()));
+    let order = |order: fn(Text) -> Moderation| give(order(name.as_str().into()));
     let mute = if sanctions.muted.contains(&key) {
-        ("Unmute", order(Request::Unmute))
+        ("Unmute", order(Moderation::Unmute))
     } else {
-        ("Mute", order(Request::Mute))
+        ("Mute", order(Moderation::Mute))
     };
     let ban = if sanctions.banned.contains(&key) {
-        ("Unban", order(Request::Unban))
+        ("Unban", order(Moderation::Unban))
     } else {
         (
             "Ban",
-            order(Request::Ban).confirmed(format!("Disconnect {name}, and keep them out?")),
+            order(Moderation::Ban).confirmed(format!("Disconnect {name}, and keep them out?")),
         )
     };
     let question = format!("Hand the name {name}, with its record, to the next one who uses it?");
-    let release = Intent::send(Request::Release(name.clone())).confirmed(question);
+    let release = give(Moderation::Release(name.clone())).confirmed(question);
     [
         mute,
-        ("Kick", order(Request::Kick)),
+        ("Kick", order(Moderation::Kick)),
         ban,
         ("Hand back the name", release),
     ]
 }
 
 pub fn watch_or_end(listing: &Listing) -> Dialog<Intent> {
-    let watch = Intent::send(protocol::Request::Watch(listing.id));
-    let end = Intent::send(Request::End(listing.id));
+    let watch = Intent::send(Request::Match(listing.id, MatchRequest::Watch));
+    let end = give(Moderation::End(listing.id));
     Dialog::new(
         &words::versus(&listing.seats),
         ["As the host, you can end it with no winner."],

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use crossterm::event::KeyCode;
-use parlor_protocol::family::{AnyEvent, AnyRequest};
+use parlor_protocol::{Event, Request};
 
 use super::{
     context::Context,
@@ -57,14 +57,7 @@ pub trait Page {
     fn close(&mut self, _cx: &Context, _out: &mut Outbox) {}
 
     /// A request has been answered. The model has taken the reply in, and a refusal is shown already.
-    fn reply(
-        &mut self,
-        _request: &AnyRequest,
-        _reply: &AnyEvent,
-        _cx: &Context,
-        _out: &mut Outbox,
-    ) {
-    }
+    fn reply(&mut self, _request: &Request, _reply: &Event, _cx: &Context, _out: &mut Outbox) {}
 
     /// The model has something to tell.
     fn news(&mut self, _news: &News, _cx: &Context, _out: &mut Outbox) {}

@@ -1,6 +1,6 @@
 //! One person's ratings, rivals and finished games.
 
-use parlor_protocol::{Name, Request, club, family::moderation};
+use parlor_protocol::{MatchRequest, Name, PeopleRequest, Request, club};
 
 use super::{
     context::Context,
@@ -43,9 +43,9 @@ impl MenuContent for Profile {
 
     fn enter(&mut self, cx: &Context, out: &mut Outbox) {
         if cx.is_host() {
-            out.send(moderation::Request::Sanctions);
+            out.send(PeopleRequest::Sanctions);
         }
-        out.send(Request::Profile {
+        out.send(PeopleRequest::Profile {
             name: Some(self.name.clone()),
             before: self.before,
         });
@@ -90,7 +90,7 @@ fn history(profile: &club::Profile, cx: &Context) -> Vec<Row<Intent>> {
     let games = profile.history.iter().map(|played| {
         Row::link(
             words::played(played),
-            Intent::send(Request::Watch(played.id)),
+            Intent::send(Request::Match(played.id, MatchRequest::Watch)),
         )
     });
     let older = profile.next.map(|next| {

@@ -1,6 +1,6 @@
 //! Dialogs that ask for a line of text.
 
-use parlor_protocol::{Command, Id, Invitation, Name, Play, Request, family::devices};
+use parlor_protocol::{Command, Id, Invitation, MatchRequest, Name, PeopleRequest, Play, Request};
 
 use super::{effect::Effect, intent::Intent, route::Route};
 use crate::tui::widgets::{Answer, Dialog, Field};
@@ -46,7 +46,7 @@ pub fn match_id() -> Dialog<Intent> {
 }
 
 pub fn chat(id: Id) -> Dialog<Intent> {
-    let say = move |text: &str| Intent::send(Request::Chat(id, text.into()));
+    let say = move |text: &str| Intent::send(Request::Match(id, MatchRequest::Chat(text.into())));
     let mut dialog = Dialog::new("Chat", None::<&str>).field("Send", Field::text(say).optional());
     for phrase in ["Good luck!", "Well played", "Good game"] {
         dialog = dialog.button(phrase, "", Answer::Given(say(phrase)));
@@ -74,7 +74,7 @@ pub fn code() -> Dialog<Intent> {
 pub fn code_owner() -> Dialog<Intent> {
     let field = Field::parsed(|text| {
         let name = (!text.is_empty()).then(|| text.parse::<Name>()).transpose();
-        name.map(|name| Intent::send(devices::Request::Code(name)))
+        name.map(|name| Intent::send(PeopleRequest::Code(name)))
     });
     Dialog::new(
         "Add a device",

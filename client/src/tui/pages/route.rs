@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{Game, Id, Name, Variant, View, club::Ranking, family::study};
+use parlor_protocol::{Game, Id, Name, Variant, View, club::Ranking, study};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Route {

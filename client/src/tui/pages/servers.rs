@@ -1,6 +1,6 @@
 //! The servers to choose from.
 
-use parlor_protocol::{Command, Invitation, Landing, Request};
+use parlor_protocol::{Command, Invitation, Landing, MatchRequest, Request};
 
 use super::{
     context::Context,
@@ -12,7 +12,7 @@ use super::{
     route::Route,
 };
 use crate::{
-    net::{Remote, discover::NOTHING_FOUND},
+    net::{Remote, lan::NOTHING_FOUND},
     tui::widgets::{Menu, Row, section},
 };
 
@@ -29,10 +29,12 @@ impl Servers {
         let landing = link.landing;
         let connect = Effect::Connect(Remote::invited(link, tls));
         let then = match landing {
-            Landing::Match(id) if self.watching => Intent::send(Request::Watch(id)),
-            Landing::Match(id) => Intent::send(Request::Match(id, Command::Join)),
+            Landing::Match(id) if self.watching => {
+                Intent::send(Request::Match(id, MatchRequest::Watch))
+            }
+            Landing::Match(id) => Intent::send(Request::command(id, Command::Join)),
             Landing::Tournament(id) => Intent::Open(Route::Tournament(id)),
-            Landing::Lobby | _ => return self.visit(connect),
+            Landing::Lobby => return self.visit(connect),
         };
         Intent::ConnectThen(connect, then.into())
     }

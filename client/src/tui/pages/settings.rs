@@ -5,9 +5,11 @@ use super::{
     intent::{Intent, Outbox, PageMessage},
     lessons,
     menu_page::MenuContent,
-    preferences::{Preferences, Shade},
 };
-use crate::tui::widgets::{Area, Button, Canvas, Menu, Row};
+use crate::{
+    home::{Preferences, Shade},
+    tui::widgets::{Area, Button, Canvas, Menu, Row},
+};
 
 pub struct Settings;
 

@@ -1,12 +1,8 @@
 //! One tournament: entering and running it, its standings and its rounds.
 
 use parlor_protocol::{
-    Id, Level, Occupant, Request, Seat,
-    club::{Board, Round, Stage, TournamentCommand},
-    family::{
-        AnyRequest,
-        tournaments::{self, Ability, Order, Seen, Status},
-    },
+    Id, Level, MatchRequest, Occupant, Request, Seat, TournamentCommand, TournamentRequest,
+    tournament::{Ability, Board, Round, Stage, Status},
 };
 
 use super::{
@@ -21,7 +17,7 @@ use crate::{
     words,
 };
 
-pub struct Tournament {
+pub struct TournamentPage {
     pub id: Id,
 }
 
@@ -33,10 +29,10 @@ enum Chosen {
     Title,
 }
 
-impl MenuContent for Tournament {
+impl MenuContent for TournamentPage {
     fn title(&self, cx: &Context) -> String {
         match cx.model.tournament(self.id) {
-            Some(seen) => format!("{} · {}", seen.tournament.info.title, self.id),
+            Some(tournament) => format!("{} · {}", tournament.info.title, self.id),
             None => "Tournament".into(),
         }
     }
@@ -56,42 +52,48 @@ impl MenuContent for Tournament {
     }
 
     fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
-        out.send(Request::Tournament(self.id, TournamentCommand::Follow));
+        out.send(TournamentRequest::Command(
+            self.id,
+            TournamentCommand::Follow,
+        ));
     }
 
     fn close(&mut self, _cx: &Context, out: &mut Outbox) {
-        out.send(Request::Tournament(self.id, TournamentCommand::Unfollow));
+        out.send(TournamentRequest::Command(
+            self.id,
+            TournamentCommand::Unfollow,
+        ));
     }
 }
 
-fn order(id: Id, order: Order) -> Intent {
-    Intent::send(tournaments::Request::Arbitrate(id, order))
+fn command(id: Id, command: TournamentCommand) -> Intent {
+    Intent::send(TournamentRequest::Command(id, command))
 }
 
 /// A tournament as this user sees it.
 struct Sheet<'a> {
     id: Id,
-    seen: Seen<'a>,
+    tournament: &'a Tournament,
     cx: &'a Context,
 }
 
 impl<'a> Sheet<'a> {
     fn of(id: Id, cx: &'a Context) -> Option<Self> {
-        let seen = cx.model.tournament(id)?;
-        Some(Self { id, seen, cx })
+        let tournament = cx.model.tournament(id)?;
+        Some(Self { id, tournament, cx })
     }
 
     fn may(&self, ability: Ability) -> bool {
         let role = self.cx.model.access().role;
-        self.seen.may(self.cx.me(), role, ability)
+        self.tournament.may(self.cx.me(), role, ability)
     }
 
-    fn command(&self, command: TournamentCommand) -> Intent {
-        Intent::send(Request::Tournament(self.id, command))
+    fn command(&self, wish: TournamentCommand) -> Intent {
+        command(self.id, wish)
     }
 
     fn menu(&self) -> Menu<Intent> {
-        let (tournament, theme) = (self.seen.tournament, &self.cx.theme);
+        let (tournament, theme) = (self.tournament, &self.cx.theme);
         let left = [
             self.own_buttons(),
             self.arbiter_buttons(),
@@ -101,8 +103,8 @@ impl<'a> Sheet<'a> {
         let latest_first = tournament.rounds.iter().enumerate().rev();
         let rounds = latest_first.map(|(index, round)| self.round(index + 1, round));
         let mut menu = Menu::split(41, left, [self.computers()].into_iter().chain(rounds));
-        menu.banner = vec![(words::tournament_in_full(self.seen), theme.strong)];
-        let news = words::tournament_news(self.seen);
+        menu.banner = vec![(words::tournament_in_full(self.tournament), theme.strong)];
+        let news = words::tournament_news(self.tournament);
         menu.banner.extend(news.map(|news| (news, theme.notice)));
         if tournament.info.stage == Stage::Open {
             let link = self.cx.tournament_link(self.id);
@@ -113,7 +115,9 @@ impl<'a> Sheet<'a> {
 
     /// Enter is first while it is offered. Otherwise the first is harmless, so that a second press does no harm.
     fn own_buttons(&self) -> Vec<Row<Intent>> {
-        let mine = self.seen.status_of(&Occupant::Person(self.cx.me().clone()));
+        let mine = self
+            .tournament
+            .status_of(&Occupant::Person(self.cx.me().clone()));
         let mut buttons = Vec::new();
         if self.may(Ability::Enter) {
             let label = if mine == Some(Status::Away) {
@@ -131,14 +135,14 @@ impl<'a> Sheet<'a> {
             ));
         }
         let mut rows = vec![Row::Buttons("", buttons)];
-        if !self.seen.tournament.rounds.is_empty() {
+        if !self.tournament.rounds.is_empty() {
             let save =
-                |label, request| Button::new(label, Intent::send(AnyRequest::Tournaments(request)));
+                |label, request: TournamentRequest| Button::new(label, Intent::send(request));
             rows.push(Row::Buttons(
                 "",
                 vec![
-                    save("Save results", tournaments::Request::Crosstable(self.id)),
-                    save("Save games", tournaments::Request::Games(self.id, None)),
+                    save("Save results", TournamentRequest::Crosstable(self.id)),
+                    save("Save games", TournamentRequest::Games(self.id, None)),
                 ],
             ));
         }
@@ -151,14 +155,22 @@ impl<'a> Sheet<'a> {
             return Vec::new();
         }
         let mut buttons = Vec::new();
-        if self.seen.tournament.info.stage == Stage::Open {
+        if self.tournament.info.stage == Stage::Open {
             let start = Button::new("Start", self.command(TournamentCommand::Start));
             buttons.push(start.enabled(self.may(Ability::Start)));
         }
         let question = "Call the tournament off? Its games end, and it has no winner.";
         let others = [
-            (Ability::Pause, "Pause", order(self.id, Order::Pause)),
-            (Ability::Resume, "Resume", order(self.id, Order::Resume)),
+            (
+                Ability::Pause,
+                "Pause",
+                self.command(TournamentCommand::Pause),
+            ),
+            (
+                Ability::Resume,
+                "Resume",
+                self.command(TournamentCommand::Resume),
+            ),
             (Ability::Retitle, "Title", Intent::page(Chosen::Title)),
             (
                 Ability::Cancel,
@@ -181,10 +193,14 @@ impl<'a> Sheet<'a> {
     }
 
     fn computers(&self) -> Vec<Row<Intent>> {
-        if !self.may(Ability::Add) || self.seen.tournament.info.stage != Stage::Open {
+        if !self.may(Ability::Add) || self.tournament.info.stage != Stage::Open {
             return Vec::new();
         }
-        let is_free = |level: &Level| self.seen.status_of(&Occupant::Computer(*level)).is_none();
+        let is_free = |level: &Level| {
+            self.tournament
+                .status_of(&Occupant::Computer(*level))
+                .is_none()
+        };
         let add = |level| Row::link(level, self.command(TournamentCommand::Add(level)));
         section(
             "Enter a computer",
@@ -194,18 +210,16 @@ impl<'a> Sheet<'a> {
 
     fn standings(&self) -> Vec<Row<Intent>> {
         let (theme, is_arbiter) = (&self.cx.theme, self.may(Ability::Remove));
-        let rows = (1..)
-            .zip(&self.seen.tournament.standings)
-            .map(|(place, row)| {
-                let text = words::standing(place, row, self.seen);
-                match row.player.person() {
-                    _ if is_arbiter => {
-                        Row::link(text, Intent::page(Chosen::Player(row.player.clone())))
-                    }
-                    Some(name) => links::person(text, name),
-                    None => Row::text(text, theme.plain),
+        let rows = (1..).zip(&self.tournament.standings).map(|(place, row)| {
+            let text = words::standing(place, row);
+            match row.player.person() {
+                _ if is_arbiter => {
+                    Row::link(text, Intent::page(Chosen::Player(row.player.clone())))
                 }
-            });
+                Some(name) => links::person(text, name),
+                None => Row::text(text, theme.plain),
+            }
+        });
         let mut rows = links::or_remark(rows, "Nobody has entered yet.", self.cx);
         rows.insert(0, Row::text(words::STANDINGS_HEAD, theme.faint));
         section("Standings", rows)
@@ -213,9 +227,9 @@ impl<'a> Sheet<'a> {
 
     /// Those who were put out before the start, and so are not in the standings.
     fn removed(&self) -> Vec<Row<Intent>> {
-        let standings = &self.seen.tournament.standings;
+        let standings = &self.tournament.standings;
         let is_unlisted = |who: &&Occupant| standings.iter().all(|row| row.player != **who);
-        let removed = self.seen.details.removed.iter().filter(is_unlisted);
+        let removed = self.tournament.removed.iter().filter(is_unlisted);
         let row = |who: &Occupant| Row::link(who, Intent::page(Chosen::Player(who.clone())));
         section(
             "Removed",
@@ -229,13 +243,14 @@ impl<'a> Sheet<'a> {
             let intent = if is_arbiter {
                 // With no result in it, the focus stays on a game that ends.
                 Intent::page(Chosen::Board(Board {
-                    result: None,
+                    played: None,
+                    ruling: None,
                     ..board.clone()
                 }))
             } else {
-                Intent::send(Request::Watch(board.id))
+                Intent::send(Request::Match(board.id, MatchRequest::Watch))
             };
-            Row::link(words::board(board, self.seen), intent)
+            Row::link(words::board(board), intent)
         });
         let bye = |who| Row::text(format!("bye     {who}"), self.cx.theme.faint);
         section(
@@ -246,7 +261,7 @@ impl<'a> Sheet<'a> {
 
     fn ask_result(&self, board: &Board) -> Dialog<Intent> {
         let (game, [first, second]) = (board.id, &board.seats);
-        let rule = |winner| Answer::Given(order(self.id, Order::Result { game, winner }));
+        let rule = |winner| Answer::Given(self.command(TournamentCommand::Result { game, winner }));
         let lines = [
             format!("1-0 is a win for {first}, and 0-1 for {second}."),
             "A ruling counts in the standings, and ends a game that is being played.".into(),
@@ -255,7 +270,7 @@ impl<'a> Sheet<'a> {
             .button(
                 "Watch",
                 "w",
-                Answer::Given(Intent::send(Request::Watch(game))),
+                Answer::Given(Intent::send(Request::Match(game, MatchRequest::Watch))),
             )
             .button("1-0", "", rule(Some(Seat::One)))
             .button("Draw", "", rule(None))
@@ -264,30 +279,35 @@ impl<'a> Sheet<'a> {
     }
 
     fn ask_about(&self, player: &Occupant) -> Dialog<Intent> {
-        let (advice, label, wish) = if self.seen.status_of(player) == Some(Status::Removed) {
+        let (advice, label, wish) = if self.tournament.status_of(player) == Some(Status::Removed) {
             (
                 "They have been removed.",
                 "Readmit",
-                Order::Readmit(player.clone()),
+                TournamentCommand::Readmit(player.clone()),
             )
         } else {
             let advice = "A removed player forfeits their game, and is not paired again.";
-            (advice, "Remove", Order::Remove(player.clone()))
+            (advice, "Remove", TournamentCommand::Remove(player.clone()))
         };
         let mut dialog = Dialog::new(&player.to_string(), [advice]);
         if let Some(name) = player.person() {
             dialog = dialog.button("Profile", "p", Answer::Given(Route::profile(name).into()));
         }
         dialog
-            .button(label, "", Answer::Given(order(self.id, wish)))
+            .button(label, "", Answer::Given(self.command(wish)))
             .button("Cancel", "", Answer::Cancelled)
     }
 
     fn ask_title(&self) -> Dialog<Intent> {
         let id = self.id;
-        let field = Field::text(move |title| order(id, Order::Title(Some(title.into()))));
+        let field =
+            Field::text(move |title| command(id, TournamentCommand::Title(Some(title.into()))));
         Dialog::new("Title", ["What is this tournament called?"])
             .field("OK", field)
-            .button("No title", "", Answer::Given(order(id, Order::Title(None))))
+            .button(
+                "No title",
+                "",
+                Answer::Given(command(id, TournamentCommand::Title(None))),
+            )
     }
 }

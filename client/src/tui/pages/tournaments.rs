@@ -1,6 +1,6 @@
 //! The list of a server's tournaments.
 
-use parlor_protocol::Request;
+use parlor_protocol::TournamentRequest;
 
 use super::{
     context::Context,
@@ -39,6 +39,6 @@ impl MenuContent for Tournaments {
     }
 
     fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
-        out.send(Request::Tournaments);
+        out.send(TournamentRequest::List);
     }
 }

@@ -1,9 +1,7 @@
 //! The TV while it has no match to show: the latest results.
 
 use parlor_protocol::{
-    Event, Lobby, Request,
-    club::Played,
-    family::{AnyEvent, AnyRequest, tournaments},
+    Event, Lobby, LobbyRequest, MatchEvent, MatchRequest, Request, club::Played,
 };
 
 use super::{
@@ -26,8 +24,8 @@ pub struct Tv {
 impl Tv {
     fn tune_in(&mut self, cx: &Context, out: &mut Outbox) {
         self.tried.clone_from(cx.model.lobby());
-        out.send(Request::Tv);
-        out.push(Intent::Quietly(tournaments::Request::Results.into()));
+        out.send(LobbyRequest::Tv);
+        out.push(Intent::Quietly(LobbyRequest::Results.into()));
     }
 }
 
@@ -40,7 +38,7 @@ impl MenuContent for Tv {
         let row = |played: &Played| {
             Row::link(
                 words::played(played),
-                Intent::send(Request::Watch(played.id)),
+                Intent::send(Request::Match(played.id, MatchRequest::Watch)),
             )
         };
         let mut menu = Menu::single([section(
@@ -65,9 +63,9 @@ impl MenuContent for Tv {
         }
     }
 
-    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, _cx: &Context, out: &mut Outbox) {
-        if *request == Request::Tv.into()
-            && let AnyEvent::Core(Event::Snapshot(state)) = reply
+    fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Outbox) {
+        if *request == LobbyRequest::Tv.into()
+            && let Event::Match(MatchEvent::Snapshot(state)) = reply
         {
             out.push(Route::Match(state.id(), Source::Tv));
         }

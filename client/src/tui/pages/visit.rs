@@ -1,9 +1,7 @@
 //! An id that may be a tournament's or a match's. This page finds out which, and makes way for it.
 
 use parlor_protocol::{
-    Command, Event, Id, Request,
-    club::TournamentCommand,
-    family::{AnyEvent, AnyRequest},
+    Command, Event, Id, MatchRequest, Request, TournamentCommand, TournamentRequest,
 };
 
 use super::{
@@ -20,8 +18,8 @@ pub struct Visit {
 }
 
 impl Visit {
-    fn follow(&self) -> AnyRequest {
-        Request::Tournament(self.id, TournamentCommand::Follow).into()
+    fn follow(&self) -> Request {
+        TournamentRequest::Command(self.id, TournamentCommand::Follow).into()
     }
 }
 
@@ -38,17 +36,17 @@ impl MenuContent for Visit {
         out.push(Intent::Quietly(self.follow()));
     }
 
-    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, _cx: &Context, out: &mut Outbox) {
+    fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Outbox) {
         if *request != self.follow() {
             return;
         }
-        if let AnyEvent::Core(Event::Tournament(_)) = reply {
+        if let Event::Tournament(_) = reply {
             return out.push(Route::tournament(self.id, self.watching));
         }
         out.push(Intent::Back);
         out.send(match self.watching {
-            true => Request::Watch(self.id),
-            false => Request::Match(self.id, Command::Join),
+            true => Request::Match(self.id, MatchRequest::Watch),
+            false => Request::command(self.id, Command::Join),
         });
     }
 }

@@ -4,9 +4,8 @@ use std::time::Instant;
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Id, Request, Seat,
-    club::{Board, Stage, TournamentCommand},
-    family::tournaments::{Seen, Status},
+    Id, MatchRequest, Outcome, Request, Seat, TournamentCommand, TournamentRequest,
+    tournament::{Board, Stage, Status, Tournament},
 };
 
 use super::{
@@ -33,15 +32,14 @@ pub struct Wall {
 }
 
 /// Each pairing's latest game, with those that are being played first.
-fn boards(seen: Seen<'_>) -> Vec<&Board> {
-    let all = seen
-        .tournament
+fn boards(tournament: &Tournament) -> Vec<&Board> {
+    let all = tournament
         .rounds
         .last()
         .map_or(&[][..], |round| &round.boards);
     let pairings = all.chunk_by(|game, next| next.seats.contains(&game.seats[0]));
     let mut latest: Vec<_> = pairings.filter_map(|games| games.last()).collect();
-    latest.sort_by_key(|board| board.result.is_some());
+    latest.sort_by_key(|board| board.score().is_some());
     latest.truncate(MOST_BOARDS);
     latest
 }
@@ -57,12 +55,14 @@ impl Wall {
         let is_ours = |id| cx.model.get(id).is_some() && cx.model.step_out(id).is_none();
         for &id in &self.watched {
             if !wanted.contains(&id) && !is_ours(id) {
-                out.send(Request::Leave(id));
+                out.send(Request::Match(id, MatchRequest::Leave));
             }
         }
         for &id in &wanted {
             if !self.watched.contains(&id) && cx.model.get(id).is_none() {
-                out.push(Intent::Quietly(Request::Watch(id).into()));
+                out.push(Intent::Quietly(
+                    Request::Match(id, MatchRequest::Watch).into(),
+                ));
             }
         }
         self.watched = wanted;
@@ -71,9 +71,9 @@ impl Wall {
 
 impl Page for Wall {
     fn title(&self, cx: &Context) -> String {
-        let seen = cx.model.tournament(self.id);
-        seen.map_or("Tournament".into(), |seen| {
-            seen.tournament.info.title.to_string()
+        let tournament = cx.model.tournament(self.id);
+        tournament.map_or("Tournament".into(), |tournament| {
+            tournament.info.title.to_string()
         })
     }
 
@@ -86,17 +86,17 @@ impl Page for Wall {
     }
 
     fn draw(&self, canvas: &mut Canvas<'_, Intent>, area: Area, cx: &Context) {
-        let Some(seen) = cx.model.tournament(self.id) else {
+        let Some(tournament) = cx.model.tournament(self.id) else {
             return;
         };
         let area = area.inset(1, 0).below((area.h - 22).clamp(0, 1));
         let side = area.right_of(area.right() - (area.w / 5).clamp(28, 36));
         let main = area.with_width(side.x - area.x - 2);
-        draw_standings(canvas, side, seen);
-        match seen.tournament.info.stage {
-            Stage::Open => draw_invitation(canvas, main, seen, cx),
-            Stage::Running => draw_round(canvas, main, seen, cx),
-            Stage::Finished => draw_winner(canvas, main, seen),
+        draw_standings(canvas, side, tournament);
+        match tournament.info.stage {
+            Stage::Open => draw_invitation(canvas, main, tournament, cx),
+            Stage::Running => draw_round(canvas, main, tournament, cx),
+            Stage::Finished => draw_winner(canvas, main, tournament),
         }
     }
 
@@ -111,16 +111,22 @@ impl Page for Wall {
     fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
         // The page in between may have left some of them.
         self.watched.clear();
-        out.send(Request::Tournament(self.id, TournamentCommand::Follow));
+        out.send(TournamentRequest::Command(
+            self.id,
+            TournamentCommand::Follow,
+        ));
     }
 
     fn close(&mut self, cx: &Context, out: &mut Outbox) {
         self.watch(Vec::new(), cx, out);
-        out.send(Request::Tournament(self.id, TournamentCommand::Unfollow));
+        out.send(TournamentRequest::Command(
+            self.id,
+            TournamentCommand::Unfollow,
+        ));
     }
 
     fn refresh(&mut self, cx: &Context, out: &mut Outbox) {
-        let is_running = |seen: &Seen<'_>| seen.tournament.info.stage == Stage::Running;
+        let is_running = |tournament: &&Tournament| tournament.info.stage == Stage::Running;
         let shown = cx.model.tournament(self.id).filter(is_running).map(boards);
         let wanted = shown.iter().flatten().map(|board| board.id).collect();
         self.watch(wanted, cx, out);
@@ -133,9 +139,9 @@ impl Page for Wall {
     }
 }
 
-fn draw_standings(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>) {
-    let (theme, standings) = (canvas.theme, &seen.tournament.standings);
-    let is_open = seen.tournament.info.stage == Stage::Open;
+fn draw_standings(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tournament) {
+    let (theme, standings) = (canvas.theme, &tournament.standings);
+    let is_open = tournament.info.stage == Stage::Open;
     canvas.heading(area.row(0), if is_open { "Entered" } else { "Standings" });
     let spacing = if 2 * standings.len() as i32 + 2 < area.h {
         2
@@ -150,7 +156,7 @@ fn draw_standings(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>) {
         canvas.line(rows.row(rows.h - 1), &more, theme.faint);
     }
     for (index, standing) in (0..).zip(&standings[..shown]) {
-        let style = match seen.status(standing) {
+        let style = match standing.status {
             Status::Playing if standing.points > 0.0 && standing.points == standings[0].points => {
                 theme.accent
             }
@@ -160,7 +166,7 @@ fn draw_standings(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>) {
         let row = rows.row(index * spacing);
         canvas.put(row.x, row.y, &format!("{:>3}", index + 1), theme.faint);
         let name = row.with_width(row.w - 6).right_of(row.x + 4);
-        canvas.line(name, &words::entrant(standing, seen), style);
+        canvas.line(name, &words::entrant(standing), style);
         if !is_open {
             let points = standing.points.to_string();
             canvas.put(row.right() - 1 - width(&points), row.y, &points, style);
@@ -168,10 +174,10 @@ fn draw_standings(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>) {
     }
 }
 
-fn draw_round(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>, cx: &Context) {
-    let (info, boards) = (&seen.tournament.info, boards(seen));
-    let is_over = boards.iter().all(|board| board.result.is_some());
-    let remark = match (seen.details.paused, is_over) {
+fn draw_round(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tournament, cx: &Context) {
+    let (info, boards) = (&tournament.info, boards(tournament));
+    let is_over = boards.iter().all(|board| board.score().is_some());
+    let remark = match (tournament.paused, is_over) {
         (true, _) => ", then a pause",
         (false, true) => ": the next is coming",
         (false, false) => "",
@@ -183,7 +189,7 @@ fn draw_round(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>, cx: &
         Some(Thumbnail {
             view: &known.state().now.view,
             title: words::versus(&board.seats),
-            remark: caption(board, known, seen, cx.now),
+            remark: caption(board, known, cx.now),
             target: Route::Match(board.id, Source::Server).into(),
         })
     };
@@ -192,10 +198,13 @@ fn draw_round(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>, cx: &
 }
 
 /// The clocks, or the result.
-fn caption(board: &Board, known: &KnownMatch, seen: Seen<'_>, now: Instant) -> String {
-    match board.result.or(known.state().now.result) {
-        Some(result) if seen.is_ruled(board.id) => format!("{} (ruling)", result.score()),
-        Some(result) => result.score().into(),
+fn caption(board: &Board, known: &KnownMatch, now: Instant) -> String {
+    match board
+        .score()
+        .or(known.state().now.result.map(Outcome::score))
+    {
+        Some(score) if board.ruling.is_some() => format!("{score} (ruling)"),
+        Some(score) => score.into(),
         None => {
             let clock = |seat| known.time_left_ms(seat, now).map(words::clock);
             Seat::ALL
@@ -205,8 +214,13 @@ fn caption(board: &Board, known: &KnownMatch, seen: Seen<'_>, now: Instant) -> S
     }
 }
 
-fn draw_invitation(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>, cx: &Context) {
-    let (theme, info) = (canvas.theme, &seen.tournament.info);
+fn draw_invitation(
+    canvas: &mut Canvas<'_, Intent>,
+    area: Area,
+    tournament: &Tournament,
+    cx: &Context,
+) {
+    let (theme, info) = (canvas.theme, &tournament.info);
     let command = cx
         .invitation
         .as_ref()
@@ -237,20 +251,16 @@ fn draw_invitation(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>, 
     }
 }
 
-fn draw_winner(canvas: &mut Canvas<'_, Intent>, area: Area, seen: Seen<'_>) {
+fn draw_winner(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tournament) {
     const VERDICT: &str = "WINS";
     let theme = canvas.theme;
-    let news = words::tournament_news(seen).unwrap_or_default();
-    let Some(winner) = seen.winner() else {
+    let news = words::tournament_news(tournament).unwrap_or_default();
+    let Some(winner) = tournament.winner() else {
         return canvas.centred(area.centre(area.w, 1), &news, theme.strong);
     };
     let card = area.centre((width(&news) + 8).max(40).min(area.w), BIG_HEIGHT + 10);
     canvas.card(card);
-    canvas.centred(
-        card.row(1),
-        seen.tournament.info.title.as_str(),
-        theme.faint,
-    );
+    canvas.centred(card.row(1), tournament.info.title.as_str(), theme.faint);
     canvas.centred(card.row(4), &winner.player.to_string(), theme.strong);
     let x = card.centre(big_width(VERDICT), 1).x;
     big_text(canvas, x, card.y + 6, VERDICT, theme.good);

@@ -3,14 +3,14 @@
 use std::future::pending;
 
 use futures_util::{FutureExt, future::LocalBoxFuture};
-use parlor_protocol::{Name, family::AnyRequest};
+use parlor_protocol::{Name, Request};
 use tokio::sync::watch;
 
 use crate::{
     embedded::{Reach, Way},
     home::Settings,
     launch::Launch,
-    net::{AnyIncoming, Caller, Destination, Link, NetError},
+    net::{Caller, Destination, Incoming, Link, NetError},
     tui::{app::App, pages::Location},
 };
 
@@ -37,7 +37,7 @@ pub struct Connector {
 }
 
 pub enum Change {
-    Received(Result<AnyIncoming, NetError>),
+    Received(Result<Incoming, NetError>),
     Attempted(Result<Box<Link>, NetError>),
     Reach,
 }
@@ -58,9 +58,9 @@ impl Connector {
         &self.launch
     }
 
-    pub fn send(&mut self, request: AnyRequest) {
+    pub fn send(&mut self, request: Request) {
         if let Some(current) = &mut self.current {
-            current.link.send_any(request);
+            current.link.send(request);
         }
     }
 
@@ -219,9 +219,7 @@ impl Connector {
     /// Waits for something to [`report`](Self::report). Nothing is lost if the wait is given up.
     pub async fn next(&mut self) -> Change {
         let parts = self.current.as_mut();
-        let (received, reach) = parts
-            .map(|it| (it.link.next_any(), it.reach.as_mut()))
-            .unzip();
+        let (received, reach) = parts.map(|it| (it.link.next(), it.reach.as_mut())).unzip();
         tokio::select! {
             incoming = or_never(received) => Change::Received(incoming),
             outcome = or_never(self.attempt.as_mut()) => Change::Attempted(outcome.map(Box::new)),
@@ -256,11 +254,11 @@ impl Connector {
     /// Takes in all that has arrived, so that a flood of updates is drawn once.
     fn receive_all(
         &mut self,
-        first: Result<AnyIncoming, NetError>,
+        first: Result<Incoming, NetError>,
         app: &mut App,
     ) -> Result<(), NetError> {
         app.receive(&first?);
-        let ready = std::iter::from_fn(|| self.current.as_mut()?.link.next_any().now_or_never());
+        let ready = std::iter::from_fn(|| self.current.as_mut()?.link.next().now_or_never());
         for incoming in ready.take(EVENTS_PER_FRAME) {
             app.receive(&incoming?);
         }

@@ -26,7 +26,7 @@ use terminal::FullScreen;
 
 use super::{
     app::App,
-    pages::{Context, Effect, Preferences},
+    pages::{Context, Effect},
     widgets::{Hits, Theme},
 };
 use crate::{
@@ -47,7 +47,7 @@ struct Shell {
 pub async fn run(launch: Launch, start: Start) -> Result<()> {
     let theme = Theme::of(terminal::look(&launch));
     let mut context = Context::new(launch.name.clone(), theme, Instant::now());
-    context.prefer(launch.home.read()?);
+    context.prefer(launch.settings.screen);
     context.bell = launch.settings.bell;
     context.tls = launch.tls;
     let mut app = App::new(context);
@@ -152,7 +152,7 @@ impl Shell {
             }
             Effect::Dismissed => connector.give_up(app),
             Effect::SetBell(on) => home.edit(|settings: &mut Settings| settings.bell = on)?,
-            Effect::KeepPreferences(new) => home.edit(|kept: &mut Preferences| *kept = new)?,
+            Effect::KeepPreferences(new) => home.edit(|kept: &mut Settings| kept.screen = new)?,
             Effect::Save(game) => app.tell(format!("Saved as {}", save::save(&game)?)),
             Effect::SaveTournament(file) => app.tell(format!(
                 "Saved as {}",

@@ -5,12 +5,10 @@ use std::{fs::File, io::Write, path::Path};
 use anyhow::{Context, Result};
 use parlor_protocol::Record;
 
-use crate::record;
-
 /// Writes a game to a new file in the working folder, and returns the file's name.
 pub fn save(game: &Record) -> Result<String> {
     let name = format!("{}-{}.txt", game.variant.game(), game.id);
-    save_as(&name, &record::write(game))
+    save_as(&name, &parlor_json::record::write(game))
 }
 
 /// The same for any text. A name that is taken is given a number.

@@ -2,16 +2,15 @@
 
 use anyhow::Result;
 use parlor_protocol::{
-    Code, Command, Event, Id, Landing, Refusal, Request,
-    club::TournamentCommand,
-    family::{AnyEvent, AnyRequest},
+    Code, Command, Event, Id, Landing, MatchRequest, Refusal, Request, TournamentCommand,
+    TournamentRequest,
 };
 
 use super::connector::Connector;
 use crate::{
     embedded,
     launch::{Launch, Start},
-    net::{AnyIncoming, Destination, Link},
+    net::{Destination, Incoming, Link},
     record::Titled,
     tui::{
         app::App,
@@ -46,7 +45,7 @@ fn plan(start: Start) -> Result<(Destination, Opening)> {
             server,
         } => {
             let (target, setup) = Launch::place(setup, seats, server)?;
-            (target, Opening::Request(Request::Create(setup.into())))
+            (target, Opening::Request(Request::create(setup)))
         }
         Start::Visit {
             server: None,
@@ -62,7 +61,7 @@ fn plan(start: Start) -> Result<(Destination, Opening)> {
                 Landing::Match(id) => Opening::Visit { id, watching },
                 Landing::Tournament(id) => Opening::Page(Route::tournament(id, watching)),
                 _ if watching => Opening::Page(Route::Tv),
-                Landing::Lobby | _ => Opening::Home,
+                Landing::Lobby => Opening::Home,
             };
             (target, opening)
         }
@@ -95,13 +94,13 @@ pub async fn start(start: Start, connector: &mut Connector, app: &mut App) -> Re
     }
     if let Opening::Visit { id, watching } = opening {
         let enter = if watching {
-            Request::Watch(id)
+            Request::Match(id, MatchRequest::Watch)
         } else {
-            Request::Match(id, Command::Join)
+            Request::command(id, Command::Join)
         };
         if let Err(refusal) = ask(&mut link, enter, &mut received).await? {
-            let follow = Request::Tournament(id, TournamentCommand::Follow);
-            ask(&mut link, follow, &mut received)
+            let follow = TournamentRequest::Command(id, TournamentCommand::Follow);
+            ask(&mut link, follow.into(), &mut received)
                 .await?
                 .map_err(|_| refusal)?;
             opening = Opening::Page(Route::tournament(id, watching));
@@ -109,7 +108,7 @@ pub async fn start(start: Start, connector: &mut Connector, app: &mut App) -> Re
     }
     connector.adopt(link, target, app);
     for incoming in received {
-        if let AnyIncoming::Reply(AnyRequest::Core(Request::Match(id, _)), _) = &incoming
+        if let Incoming::Reply(Request::Match(id, MatchRequest::Command(_)), _) = &incoming
             && app.model().get(*id).is_some()
         {
             app.tell("Resuming your own match. To play as someone else, add --name NAME.");
@@ -142,21 +141,19 @@ async fn postpone(opening: Opening, connector: &mut Connector, app: &mut App) ->
 async fn ask(
     link: &mut Link,
     request: Request,
-    received: &mut Vec<AnyIncoming>,
+    received: &mut Vec<Incoming>,
 ) -> Result<Result<(), Refusal>> {
     link.send(request);
     loop {
-        match link.next_any().await? {
-            AnyIncoming::Reply(_, AnyEvent::Core(Event::Error(refusal))) => {
+        match link.next().await? {
+            Incoming::Reply(_, Event::Error(refusal)) => {
                 return Ok(Err(refusal));
             }
-            reply @ AnyIncoming::Reply(..) => {
+            reply @ Incoming::Reply(..) => {
                 received.push(reply);
                 return Ok(Ok(()));
             }
-            other @ (AnyIncoming::Push(_) | AnyIncoming::Down(_) | AnyIncoming::Up) => {
-                received.push(other)
-            }
+            other @ (Incoming::Push(_) | Incoming::Down(_) | Incoming::Up) => received.push(other),
         }
     }
 }

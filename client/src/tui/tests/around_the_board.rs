@@ -1,7 +1,10 @@
 //! Buttons, clocks, ratings and endings.
 
 use crossterm::event::KeyCode;
-use parlor_protocol::{Clock, Command, Level, Occupant, Request, Setup, Variant, Who, club::Terms};
+use parlor_protocol::{
+    Clock, Command, Level, LobbyRequest, MatchRequest, Occupant, Request, Setup, Variant, Who,
+    club::Terms,
+};
 
 use super::rig::{Rig, step};
 use crate::tui::{
@@ -44,8 +47,8 @@ fn a_rated_game_says_so_warns_of_a_takeback_and_ends_with_the_ratings_change() {
         .keys("z")
         .shows("makes this game casual")
         .keys("n");
-    rig.other(0, Request::Match(id, Command::Resign));
-    let change = rig.playing().details().rating_changes.unwrap()[0];
+    rig.other(0, Request::command(id, Command::Resign));
+    let change = rig.playing().state().now.rating_changes.unwrap()[0];
     rig.shows("Your rating:").shows(&format!("+{change}"));
     rig.key(KeyCode::Esc)
         .lacks("Your rating:")
@@ -56,11 +59,11 @@ fn a_rated_game_says_so_warns_of_a_takeback_and_ends_with_the_ratings_change() {
 fn a_spectator_has_no_players_buttons() {
     let mut rig = Rig::new(Location::Remote("club".into()));
     let id = rig
-        .other(0, Request::Create(Setup::new(Variant::Six).into()))
+        .other(0, Request::create(Setup::new(Variant::Six)))
         .match_id()
         .unwrap();
-    rig.other(1, Request::Match(id, Command::Join));
-    rig.act(Intent::send(Request::Watch(id)))
+    rig.other(1, Request::command(id, Command::Join));
+    rig.act(Intent::send(Request::Match(id, MatchRequest::Watch)))
         .shows("is to move");
     for label in ["HvH", "Undo", "Reset", "Hint", "Resign", "Abort", "Draw"] {
         rig.lacks(label);
@@ -71,7 +74,7 @@ fn a_spectator_has_no_players_buttons() {
 fn the_wait_to_claim_a_win_is_counted_down() {
     let (mut rig, id) = Rig::shared(Variant::Six);
     rig.keys("a").other(0, step(id, "b"));
-    rig.other(0, Request::Leave(id));
+    rig.other(0, Request::Match(id, MatchRequest::Leave));
     let before = rig.shows("You can claim the win in").text();
     assert!(rig.app.next_change().is_some());
     assert_ne!(rig.wait(1000).text(), before);
@@ -107,8 +110,8 @@ fn the_lobby_shows_who_waits_and_a_click_pairs_with_them() {
         variant: Variant::Nine,
         clock: None,
     };
-    rig.other(1, Request::Seek(Some(terms)));
-    rig.act(Intent::send(Request::List {
+    rig.other(1, LobbyRequest::Seek(Some(terms)));
+    rig.act(Intent::send(LobbyRequest::List {
         page: Default::default(),
         follow: false,
     }));
@@ -162,11 +165,11 @@ fn the_lobby_shows_a_running_match_as_a_board_without_watching_it() {
     let mut rig = Rig::new(Location::Remote("club".into()));
     rig.size = (120, 40);
     let id = rig
-        .other(0, Request::Create(Setup::new(Variant::Classic).into()))
+        .other(0, Request::create(Setup::new(Variant::Classic)))
         .match_id()
         .unwrap();
-    rig.other(1, Request::Match(id, Command::Join));
-    rig.act(Intent::send(Request::List {
+    rig.other(1, Request::command(id, Command::Join));
+    rig.act(Intent::send(LobbyRequest::List {
         page: Default::default(),
         follow: false,
     }));

@@ -2,9 +2,7 @@
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Command, Id, Request, Setup, Variant,
-    club::TournamentCommand,
-    family::tournaments::{self, Order},
+    Command, Id, MatchRequest, Request, Setup, TournamentCommand, TournamentRequest, Variant,
 };
 
 use super::rig::{Rig, step};
@@ -19,7 +17,10 @@ fn running() -> (Rig, Id) {
         panic!("the tournament is not in view:\n{}", rig.text());
     };
     for other in 0..2 {
-        rig.other(other, Request::Tournament(id, TournamentCommand::Enter));
+        rig.other(
+            other,
+            TournamentRequest::Command(id, TournamentCommand::Enter),
+        );
     }
     rig.until_it_shows("2 entered");
     rig.press("Start");
@@ -30,7 +31,7 @@ fn running() -> (Rig, Id) {
 pub fn wall() -> Rig {
     let (mut rig, id) = running();
     rig.press("Wall of boards");
-    let game = rig.app.model().tournament(id).unwrap().tournament.rounds[0].boards[0].id;
+    let game = rig.app.model().tournament(id).unwrap().rounds[0].boards[0].id;
     rig.other(0, step(game, "a"));
     rig.until(|rig| rig.app.model().get(game).unwrap().state().now.ply == 1);
     rig
@@ -46,10 +47,10 @@ pub fn winner() -> Rig {
 
 pub fn moderation() -> Rig {
     let mut rig = Rig::new(Location::Hosting(None));
-    let created = rig.other(0, Request::Create(Setup::new(Variant::Six).into()));
+    let created = rig.other(0, Request::create(Setup::new(Variant::Six)));
     rig.other(
         1,
-        Request::Match(created.match_id().unwrap(), Command::Join),
+        Request::command(created.match_id().unwrap(), Command::Join),
     );
     rig.act(Route::Moderation);
     rig.until_it_shows(" v Zo");
@@ -91,9 +92,9 @@ fn the_host_lifts_a_mute_and_ends_a_match_whose_absence_leaves_the_tv_with_resul
     rig.shows("Muted").press("192.0.2.7").lacks("Muted");
     rig.press(" v Zo").keys("y").shows("Done: ended");
 
-    let created = rig.other(0, Request::Create(Setup::new(Variant::Six).into()));
+    let created = rig.other(0, Request::create(Setup::new(Variant::Six)));
     for command in [Command::Join, Command::Resign] {
-        rig.other(1, Request::Match(created.match_id().unwrap(), command));
+        rig.other(1, Request::command(created.match_id().unwrap(), command));
     }
     rig.act(Route::Tv)
         .shows("Latest results")
@@ -115,11 +116,15 @@ fn only_the_host_is_offered_orders_about_a_person() {
 #[test]
 fn a_game_that_a_ruling_has_ended_tells_the_ruling() {
     let (mut rig, id) = running();
-    let game = rig.app.model().tournament(id).unwrap().tournament.rounds[0].boards[0].id;
-    let draw = tournaments::Request::Arbitrate(id, Order::Result { game, winner: None });
-    rig.act(Intent::send(Request::Watch(game)))
+    let game = rig.app.model().tournament(id).unwrap().rounds[0].boards[0].id;
+    let draw = TournamentRequest::Command(id, TournamentCommand::Result { game, winner: None });
+    rig.act(Intent::send(Request::Match(game, MatchRequest::Watch)))
         .act(Intent::send(draw))
         .until(|rig| rig.playing().is_finished())
-        .until(|rig| rig.app.model().tournament(id).unwrap().is_ruled(game))
+        .until(|rig| {
+            rig.app.model().tournament(id).unwrap().rounds[0].boards[0]
+                .ruling
+                .is_some()
+        })
         .shows("Ended by a ruling: a draw.");
 }

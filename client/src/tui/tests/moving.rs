@@ -4,9 +4,12 @@ use crossterm::event::{KeyCode, MouseButton::Left, MouseEventKind};
 use parlor_protocol::{Command, Level, OfferKind, Request, Setup, Variant, Who};
 
 use super::rig::{Rig, step};
-use crate::tui::{
-    pages::{Intent, Preferences},
-    widgets::{Theme, ink},
+use crate::{
+    home::Preferences,
+    tui::{
+        pages::Intent,
+        widgets::{Theme, ink},
+    },
 };
 
 fn drag<'a>(rig: &'a mut Rig, from: &str, to: &str) -> &'a mut Rig {
@@ -79,7 +82,7 @@ fn a_warning_goes_when_the_position_changes() {
 #[test]
 fn no_answer_to_an_offer_is_played_as_a_move() {
     let (mut rig, id) = Rig::shared(Variant::Nine);
-    let propose = Request::Match(id, Command::Propose(OfferKind::Draw));
+    let propose = Request::command(id, Command::Propose(OfferKind::Draw));
     for answer in ["n", "no", "NO"] {
         rig.other(0, propose.clone());
         assert_eq!(
@@ -88,7 +91,7 @@ fn no_answer_to_an_offer_is_played_as_a_move() {
         );
     }
     rig.other(0, propose);
-    rig.other(0, Request::Match(id, Command::Decline));
+    rig.other(0, Request::command(id, Command::Decline));
     assert_eq!(rig.keys("n").last(), None);
     assert_eq!(rig.wait(2000).keys("n").last().unwrap(), "put n");
 

@@ -1,11 +1,13 @@
 //! What keys and clicks do in a match.
 
 use crossterm::event::{Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use parlor_protocol::{Command, Request, Setup, Variant, Who, family::details};
+use parlor_protocol::{
+    Access, Coach, Command, MatchRequest, PeopleEvent, Request, Setup, Variant, Who,
+};
 
 use super::rig::{Rig, step};
 use crate::{
-    net::AnyIncoming,
+    net::Incoming,
     tui::{
         pages::{Intent, Location, Route},
         widgets::{Theme, ink},
@@ -84,16 +86,16 @@ fn the_tv_moves_on_when_its_match_ends_and_an_idle_screen_needs_no_redraw() {
     let mut begin = || {
         rig.other(
             0,
-            Request::Create(Setup::new(Variant::Six).seated([Who::Me; 2]).into()),
+            Request::create(Setup::new(Variant::Six).seated([Who::Me; 2])),
         )
         .match_id()
         .unwrap()
     };
     let (watched, next) = (begin(), begin());
-    rig.other(1, Request::Watch(watched));
+    rig.other(1, Request::Match(watched, MatchRequest::Watch));
     assert_eq!(rig.act(Route::Tv).playing().id(), watched);
     assert_eq!(rig.app.next_change(), None);
-    rig.other(0, Request::Match(watched, Command::Resign));
+    rig.other(0, Request::command(watched, Command::Resign));
     let due = rig.app.next_change().unwrap();
     rig.app.tick(due);
     assert_eq!(rig.settle().playing().id(), next);
@@ -111,10 +113,11 @@ fn offered(rig: &Rig) -> Vec<&'static str> {
 fn the_coach_is_offered_only_while_the_server_allows_it() {
     let mut rig = Rig::alone(Variant::Six, |setup| setup);
     assert!(offered(&rig).contains(&"Hint"));
-    let mut access = details::Access::default();
-    access.coach = details::Coach::Off;
-    let closed = details::Event::Access(access);
-    rig.app.receive(&AnyIncoming::Push(closed.into()));
+    let closed = PeopleEvent::Access(Access {
+        coach: Coach::Off,
+        ..Access::default()
+    });
+    rig.app.receive(&Incoming::Push(closed.into()));
     assert_eq!(offered(&rig), ["HvH", "Undo", "Reset", "Resign", "Draw"]);
     for key in ['!', '='] {
         rig.input(Input::Key(KeyCode::Char(key).into()));
@@ -141,7 +144,8 @@ fn a_match_that_is_opened_after_its_end_is_read_only() {
     let id = rig.keys("ab").playing().id();
     rig.act(Intent::command(id, Command::Resign));
     assert_eq!(offered(&rig), ["HvH", "Undo", "Reset", "Eval"]);
-    rig.act(Intent::Back).act(Intent::send(Request::Watch(id)));
+    rig.act(Intent::Back)
+        .act(Intent::send(Request::Match(id, MatchRequest::Watch)));
     assert_eq!(offered(&rig), ["HvH", "Eval"]);
     assert_eq!(rig.keys("z").last().as_deref(), Some("put b"));
 }

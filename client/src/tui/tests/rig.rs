@@ -8,7 +8,7 @@ use std::{
 use crossterm::event::{
     Event as Input, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
-use parlor_protocol::{Command, Event, Id, Play, Request, Setup, Variant, Who};
+use parlor_protocol::{Command, Event, Id, MatchRequest, Play, Request, Setup, Variant, Who};
 use ratatui::{buffer::Buffer, layout::Rect, style::Color};
 use unicode_width::UnicodeWidthStr;
 
@@ -16,7 +16,7 @@ use crate::{
     embedded,
     home::Home,
     model::KnownMatch,
-    net::{AnyIncoming, Connection, Dialer, Link, Target},
+    net::{Caller, Connection, Destination, Incoming, Link},
     tui::{
         app::{App, Click},
         boards::Spot,
@@ -45,16 +45,17 @@ impl Rig {
             .enable_all()
             .build()
             .unwrap();
-        let target = Target::Embedded(Rc::new(embedded::scratch(None).unwrap()));
-        let dialer = |name: &str| Dialer {
-            target: target.clone(),
+        let target = Destination::Embedded(Rc::new(embedded::scratch(None).unwrap()));
+        let caller = |name: &str| Caller {
+            destination: target.clone(),
+            may_search: false,
             name: name.parse().unwrap(),
             password: None,
             home: Home("unused".into()),
         };
         let others =
-            ["李小龍", "Zoe\u{308}"].map(|name| runtime.block_on(dialer(name).connect()).unwrap());
-        let link = runtime.block_on(dialer("ada").link()).unwrap();
+            ["李小龍", "Zoe\u{308}"].map(|name| runtime.block_on(caller(name).connect()).unwrap());
+        let link = runtime.block_on(caller("ada").link()).unwrap();
         let theme = Theme::new(false, true);
         let now = Instant::now();
         let mut context = Context::new(link.name.clone(), theme, now);
@@ -76,24 +77,23 @@ impl Rig {
 
     /// Exchanges requests and events until the screen has nothing more to ask.
     pub fn settle(&mut self) -> &mut Self {
-        let barrier = Request::History {
-            id: Id::from_number(0, 1),
-            from: 0,
-            limit: 0,
-        };
+        let barrier = Request::Match(
+            Id::from_number(0, 1),
+            MatchRequest::History { from: 0, limit: 0 },
+        );
         let mut effects = self.app.take_effects();
         loop {
             for effect in effects {
                 if let Effect::Send(request) = effect {
-                    self.link.send_any(request);
+                    self.link.send(request);
                 } else if effect == Effect::Ring {
                     self.bells += 1;
                 }
             }
             self.link.send(barrier.clone());
             loop {
-                match self.runtime.block_on(self.link.next_any()).unwrap() {
-                    AnyIncoming::Reply(request, _) if request == barrier.clone().into() => break,
+                match self.runtime.block_on(self.link.next()).unwrap() {
+                    Incoming::Reply(request, _) if request == barrier => break,
                     incoming => self.app.receive(&incoming),
                 }
             }
@@ -106,7 +106,7 @@ impl Rig {
 
     /// Waits for whatever the server sends next.
     pub fn receive_next(&mut self) -> &mut Self {
-        let next = async { tokio::time::timeout(PATIENCE, self.link.next_any()).await };
+        let next = async { tokio::time::timeout(PATIENCE, self.link.next()).await };
         let Ok(incoming) = self.runtime.block_on(next) else {
             panic!("nothing more comes after\n{}", self.text());
         };
@@ -159,10 +159,10 @@ impl Rig {
         self.app.model().get(id).unwrap()
     }
 
-    pub fn other(&mut self, who: usize, request: Request) -> Event {
+    pub fn other(&mut self, who: usize, request: impl Into<Request>) -> Event {
         let reply = self
             .runtime
-            .block_on(self.others[who].ask(&request))
+            .block_on(self.others[who].ask(&request.into()))
             .unwrap();
         self.settle();
         reply
@@ -174,13 +174,10 @@ impl Rig {
     }
 
     pub fn start(&mut self, setup: Setup) -> Id {
-        self.act(Intent::send(Request::Create(
-            Setup {
-                private: true,
-                ..setup
-            }
-            .into(),
-        )));
+        self.act(Intent::send(Request::create(Setup {
+            private: true,
+            ..setup
+        })));
         self.playing().id()
     }
 
@@ -201,8 +198,8 @@ impl Rig {
     pub fn shared_from(setup: Setup) -> (Self, Id) {
         let mut rig = Self::new(Location::Remote("club".into()));
         let id = rig.start(setup);
-        rig.other(0, Request::Match(id, Command::Join));
-        rig.other(1, Request::Watch(id));
+        rig.other(0, Request::command(id, Command::Join));
+        rig.other(1, Request::Match(id, MatchRequest::Watch));
         (rig, id)
     }
 
@@ -312,7 +309,7 @@ impl Rig {
 }
 
 pub fn step(id: Id, text: &str) -> Request {
-    Request::Match(
+    Request::command(
         id,
         Command::Move {
             play: Play::text(text),

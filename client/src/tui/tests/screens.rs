@@ -1,8 +1,10 @@
 //! Every screen, as a snapshot.
 
 use parlor_protocol::{
-    Clock, Command, Game, OfferKind, Request, Setup, Variant, Who,
-    club::{Format, Plan, Ranking, Terms, TournamentCommand},
+    Clock, Command, Game, LobbyRequest, MatchRequest, OfferKind, Request, Setup, TournamentCommand,
+    TournamentRequest, Variant, Who,
+    club::{Ranking, Terms},
+    tournament::{Format, Plan},
 };
 use ratatui::{
     backend::{Backend, CrosstermBackend},
@@ -17,10 +19,10 @@ use crate::tui::{
 
 fn page(route: Route) -> Rig {
     let (mut rig, id) = Rig::shared(Variant::Six);
-    rig.other(0, Request::Match(id, Command::Resign));
+    rig.other(0, Request::command(id, Command::Resign));
     rig.act(Intent::Back)
-        .other(1, Request::Create(Setup::new(Variant::Deck).into()));
-    rig.act(Intent::send(Request::List {
+        .other(1, Request::create(Setup::new(Variant::Deck)));
+    rig.act(Intent::send(LobbyRequest::List {
         page: Default::default(),
         follow: false,
     }));
@@ -45,18 +47,15 @@ fn tournament() -> Rig {
         variant: Variant::Six,
         clock: None,
     };
-    rig.act(Intent::send(Request::OpenTournament(Plan {
-        title: None,
-        format: Format::Swiss,
+    rig.act(Intent::send(TournamentRequest::Open(Plan::new(
+        Format::Swiss,
         terms,
-        rounds: None,
-        players: None,
-    })));
+    ))));
     let Route::Tournament(id) = *rig.app.route() else {
         panic!("the tournament is not in view");
     };
-    rig.other(0, Request::Tournament(id, TournamentCommand::Enter));
-    rig.other(1, Request::Tournament(id, TournamentCommand::Enter));
+    rig.other(0, TournamentRequest::Command(id, TournamentCommand::Enter));
+    rig.other(1, TournamentRequest::Command(id, TournamentCommand::Enter));
     rig.until_it_shows("2 entered");
     rig
 }
@@ -66,12 +65,12 @@ fn offer() -> Rig {
     rig.click("c5 crab c4");
     rig.other(
         0,
-        Request::Chat(
+        Request::Match(
             id,
-            "こんにちは, a long line with e\u{301} that must wrap".into(),
+            MatchRequest::Chat("こんにちは, a long line with e\u{301} that must wrap".into()),
         ),
     );
-    rig.other(0, Request::Match(id, Command::Propose(OfferKind::Draw)));
+    rig.other(0, Request::command(id, Command::Propose(OfferKind::Draw)));
     rig
 }
 
@@ -191,7 +190,7 @@ pub const SCREENS: &[Scenery] = &[
     ("ending", || {
         let (mut rig, id) = Rig::shared(Variant::Classic);
         rig.click("c5 crab c4").other(0, step(id, "mantis b1 a2"));
-        rig.other(0, Request::Match(id, Command::Resign));
+        rig.other(0, Request::command(id, Command::Resign));
         rig
     }),
     ("help", || {
@@ -210,7 +209,7 @@ fn every_screen_at_both_sizes() {
             .route()
             .match_id()
             .map_or("no match".into(), |id| id.to_string());
-        let today = crate::record::date(
+        let today = parlor_json::record::date(
             std::time::SystemTime::UNIX_EPOCH
                 .elapsed()
                 .unwrap()

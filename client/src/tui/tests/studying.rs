@@ -1,17 +1,11 @@
 //! The analysis board, the ways to bring a position to it, and a review that loses its connection.
 
 use crossterm::event::{Event as Input, KeyCode};
-use parlor_protocol::{
-    Variant,
-    family::{
-        AnyRequest,
-        study::{Pick, Request},
-    },
-};
+use parlor_protocol::{Request, StudyRequest, Variant, study::Pick};
 
 use super::rig::Rig;
 use crate::{
-    net::AnyIncoming,
+    net::Incoming,
     tui::pages::{Effect, Location, Route},
 };
 
@@ -74,9 +68,9 @@ fn a_review_that_a_lost_connection_has_cut_off_goes_on() {
     let lost = rig.app.take_effects();
     assert!(matches!(
         lost[..],
-        [Effect::Send(AnyRequest::Study(Request::Review(_)))]
+        [Effect::Send(Request::Study(StudyRequest::Review(_)))]
     ));
-    rig.shows("Review 0%").app.receive(&AnyIncoming::Up);
+    rig.shows("Review 0%").app.receive(&Incoming::Up);
     rig.settle().until_it_shows("Review ─");
 }
 

@@ -1,6 +1,8 @@
 //! What the new-game form has been told, and the request that comes of it.
 
-use parlor_protocol::{Clock, Game, Level, Request, Seat, Setup, Variant, Who, club::Terms};
+use parlor_protocol::{
+    Clock, Game, Level, LobbyRequest, Request, Seat, Setup, Variant, Who, club::Terms,
+};
 
 use crate::tui::pages::route::FormKind;
 
@@ -116,7 +118,7 @@ impl Choices {
             clock: self.clock.filter(|_| *kind != FormKind::Tribe),
         };
         let other = match kind {
-            FormKind::Quick => return Request::Seek(Some(terms)),
+            FormKind::Quick => return LobbyRequest::Seek(Some(terms)).into(),
             FormKind::Computer | FormKind::FirstGame(_) => Who::Computer(self.level),
             FormKind::Keyboard | FormKind::Tribe => Who::Me,
             FormKind::Friend | FormKind::Open | FormKind::Challenge(_) => Who::Open,
@@ -132,6 +134,6 @@ impl Choices {
         if let FormKind::Challenge(name) = kind {
             setup.opponent = Some(name.clone());
         }
-        Request::Create(setup.into())
+        Request::create(setup)
     }
 }

@@ -5,11 +5,7 @@ mod choices;
 use std::{cell::RefCell, rc::Rc};
 
 use choices::{CLOCKS, Choice, Choices};
-use parlor_protocol::{
-    Event, Game, Level, Request, Seat, Variant,
-    family::{AnyEvent, AnyRequest},
-    morris::Shape,
-};
+use parlor_protocol::{Event, Game, Level, LobbyRequest, Request, Seat, Variant, morris::Shape};
 
 use super::{
     context::{Context, Location},
@@ -201,9 +197,8 @@ impl MenuContent for Form {
     }
 
     /// The wait for a quick match is shown in the lobby.
-    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, _cx: &Context, out: &mut Outbox) {
-        if let (AnyRequest::Core(Request::Seek(_)), AnyEvent::Core(Event::Done)) = (request, reply)
-        {
+    fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Outbox) {
+        if let (Request::Lobby(LobbyRequest::Seek(_)), Event::Done) = (request, reply) {
             out.push(Intent::Back);
         }
     }

@@ -1,7 +1,7 @@
 //! Which buttons a match has just now. Whether one can be pressed is the model's word.
 
 use parlor_protocol::{
-    Command, Landing, Level, Occupant, OfferKind, Request, Seat, Who,
+    Command, Landing, Level, MatchRequest, Occupant, OfferKind, Request, Seat, Who,
     permission::{self, Ability},
 };
 
@@ -10,6 +10,7 @@ use super::{
     state::Shown,
 };
 use crate::{
+    mode::Mode,
     tui::{
         pages::{
             intent::Intent,
@@ -18,7 +19,6 @@ use crate::{
         },
         widgets::Button,
     },
-    words::Mode,
 };
 
 type Buttons = Vec<Button<Intent>>;
@@ -113,7 +113,10 @@ fn reset(shown: Shown<'_>) -> Button<Intent> {
 }
 
 pub fn save(shown: Shown<'_>) -> Option<Button<Intent>> {
-    let save = Button::new("Save", Intent::send(Request::Export(shown.id())));
+    let save = Button::new(
+        "Save",
+        Intent::send(Request::Match(shown.id(), MatchRequest::Export)),
+    );
     (shown.viewpoint.source != Source::File).then_some(save)
 }
 
@@ -158,7 +161,10 @@ fn after_the_end(shown: Shown<'_>) -> Buttons {
     let state = shown.state();
     let mut buttons = Vec::new();
     if let Some(next) = state.roster.next {
-        buttons.push(Button::new("Next game", Intent::send(Request::Watch(next))));
+        buttons.push(Button::new(
+            "Next game",
+            Intent::send(Request::Match(next, MatchRequest::Watch)),
+        ));
     } else if state.offer.is_none() {
         buttons.push(propose(shown, "Rematch", OfferKind::Rematch));
     }
@@ -190,7 +196,7 @@ pub fn actions(shown: Shown<'_>) -> Vec<Buttons> {
     if !shown.has_controls() {
         return Vec::from_iter(has_coach.then(|| vec![evaluation]));
     }
-    let is_between_people = permission::has_rivals(&shown.known.seen());
+    let is_between_people = permission::has_rivals(shown.state());
     let leave = if is_between_people && shown.may(Ability::Abort) {
         command(shown, "Abort", Command::Abort, Ability::Abort)
     } else {
@@ -216,7 +222,7 @@ fn may_reseat(shown: Shown<'_>) -> bool {
 /// One for each of [`Mode::ALL`], or none where another person holds a seat.
 pub fn modes(shown: Shown<'_>) -> Buttons {
     let state = shown.state();
-    if !shown.has_controls() || permission::has_rivals(&shown.known.seen()) {
+    if !shown.has_controls() || permission::has_rivals(shown.state()) {
         return Vec::new();
     }
     let button = |mode: Mode| {

@@ -1,6 +1,6 @@
 //! How the match ended, on a card over the board.
 
-use parlor_protocol::{Outcome, Reason};
+use parlor_protocol::{Outcome, Reason, tournament::Ruling};
 use ratatui::style::Style;
 
 use super::{message::Message, players::rating_change, state::Shown};
@@ -31,23 +31,20 @@ pub fn verdict(shown: Shown<'_>, result: Outcome) -> (&'static str, Style) {
 pub fn sentence(shown: Shown<'_>, result: Outcome) -> String {
     let names = words::names(shown.state());
     let Some(ruled) = ruling(shown).filter(|_| result.reason == Reason::Aborted) else {
-        return words::ending(result, &names, shown.only_seat());
+        return words::ending(result, &names, shown.only_seat()).to_string();
     };
-    let counts_as = match ruled.winner {
+    let counts_as = match ruled.winner() {
         Some(winner) => format!("a win for {}", names[winner]),
-        None if ruled.is_draw() => "a draw".into(),
-        None => "a loss for both".into(),
+        None => "a draw".into(),
     };
     format!("Ended by a ruling: {counts_as}.")
 }
 
 /// What an arbiter has made the game count as, if its tournament is known.
-fn ruling(shown: Shown<'_>) -> Option<Outcome> {
-    let seen = shown.cx.model.tournament(shown.state().info.tournament?)?;
-    let rounds = seen.tournament.rounds.iter();
-    let mut boards = rounds.flat_map(|round| &round.boards);
-    let board = boards.find(|board| board.id == shown.id())?;
-    board.result.filter(|_| seen.is_ruled(board.id))
+fn ruling(shown: Shown<'_>) -> Option<Ruling> {
+    let tournament = shown.cx.model.tournament(shown.state().info.tournament?)?;
+    let mut boards = tournament.rounds.iter().flat_map(|round| &round.boards);
+    boards.find(|board| board.id == shown.id())?.ruling
 }
 
 pub fn draw(canvas: &mut Canvas<'_, Intent>, board: Area, shown: Shown<'_>) {
@@ -57,8 +54,7 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, board: Area, shown: Shown<'_>) {
     let theme = canvas.theme;
     let (word, style) = verdict(shown, result);
     let lines = wrap(&sentence(shown, result), WIDTH - 4);
-    let details = shown.known.details();
-    let rating = shown.only_seat().zip(details.rating_changes);
+    let rating = shown.only_seat().zip(shown.state().now.rating_changes);
     let height = BIG_HEIGHT + lines.len() as i32 + i32::from(rating.is_some()) + 4;
     let card = board.centre(WIDTH, height);
     canvas.frame(card, "", style);
@@ -71,7 +67,8 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, board: Area, shown: Shown<'_>) {
         line.y += 1;
     }
     if let Some((seat, changes)) = rating {
-        let after = details.ratings[seat].map(|before| format!("{} ", before + changes[seat]));
+        let after =
+            shown.state().roster.ratings[seat].map(|before| format!("{} ", before + changes[seat]));
         let lead = format!("Your rating: {}", after.unwrap_or_default());
         let (change, style) = rating_change(changes[seat], theme);
         let start = line.centre(width(&lead) + width(&change), 1).x;

@@ -7,9 +7,7 @@ use std::{
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Command, Id, Level, Occupant, Request, Seat, Who,
-    family::{AnyEvent, AnyRequest},
-    permission::Ability,
+    Command, Event, Id, Level, MatchRequest, Occupant, Request, Seat, Who, permission::Ability,
 };
 
 use super::{
@@ -140,11 +138,8 @@ impl MatchPage {
         if let Some(from) = known.missing()
             && is_new(&mut self.asked_history, from)
         {
-            out.send(Request::History {
-                id,
-                from,
-                limit: u32::MAX,
-            });
+            let limit = u32::MAX;
+            out.send(Request::Match(id, MatchRequest::History { from, limit }));
         }
         let viewpoint = &self.viewpoint;
         let ply = viewpoint.earlier_ply.unwrap_or(known.state().now.ply);
@@ -153,11 +148,8 @@ impl MatchPage {
             && !known.analyses().contains_key(&ply)
             && is_new(&mut self.asked_analysis, ply)
         {
-            out.send(Request::Analyse {
-                id,
-                from: ply,
-                to: ply,
-            });
+            let (from, to) = (ply, ply);
+            out.send(Request::Match(id, MatchRequest::Analyse { from, to }));
         }
     }
 }
@@ -176,8 +168,8 @@ impl Page for MatchPage {
             parts.push(self.id.to_string());
         }
         if known.state().is_between_people() && self.viewpoint.source != Source::File {
-            let details = known.details();
-            let is_rated = details.rated || details.rating_changes.is_some();
+            let now = &known.state().now;
+            let is_rated = now.rated || now.rating_changes.is_some();
             parts.push(if is_rated { "rated" } else { "casual" }.into());
         }
         if known.state().roster.seats.len() == 1 {
@@ -370,8 +362,8 @@ impl Page for MatchPage {
     }
 
     /// Lets the input that waited for a move's answer go on.
-    fn reply(&mut self, request: &AnyRequest, _reply: &AnyEvent, cx: &Context, out: &mut Outbox) {
-        if let AnyRequest::Core(Request::Match(id, Command::Move { .. })) = request
+    fn reply(&mut self, request: &Request, _reply: &Event, cx: &Context, out: &mut Outbox) {
+        if let Request::Match(id, MatchRequest::Command(Command::Move { .. })) = request
             && *id == self.id
         {
             self.refresh(cx, out);

@@ -4,11 +4,11 @@ use parlor_protocol::Seat;
 
 use super::{buttons, chat, evaluation, move_list, players, state::Shown};
 use crate::{
+    mode::Mode,
     tui::{
         pages::{context::Location, intent::Intent},
         widgets::{Area, Canvas, draw_buttons},
     },
-    words::Mode,
 };
 
 pub fn draw(canvas: &mut Canvas<'_, Intent>, whole: Area, shown: Shown<'_>) {

@@ -77,19 +77,18 @@ fn draw_name(
 ) {
     let theme = canvas.theme;
     let state = shown.state();
-    let details = shown.known.details();
     let occupant = state.occupant(seat);
     let mut remarks = Vec::new();
-    if let Some(rating) = details.ratings[seat] {
+    if let Some(rating) = state.roster.ratings[seat] {
         remarks.push((rating.to_string(), theme.faint));
     }
-    if let Some(changes) = details.rating_changes {
+    if let Some(changes) = state.now.rating_changes {
         remarks.push(rating_change(changes[seat], theme));
     } else if occupant.and_then(Occupant::person).is_some() && !shown.known.is_finished() {
         if !state.is_connected(seat) {
             remarks.push(("away".into(), theme.alert));
         } else if let Some(millis) =
-            details.round_trips_ms[seat].filter(|_| state.is_between_people())
+            state.roster.round_trips_ms[seat].filter(|_| state.is_between_people())
         {
             remarks.push(link_quality(millis, theme));
         }

@@ -117,7 +117,7 @@ impl<'a> Shown<'a> {
     }
 
     pub fn is_rated(self) -> bool {
-        self.known.details().rated
+        self.state().now.rated
     }
 
     /// The user's seat, unless they have none or both.

@@ -2,13 +2,10 @@
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Scene, Seat, Variant, View,
-    family::{
-        AnyEvent, AnyRequest,
-        study::{Request, Source},
-    },
+    Event, Request, Scene, Seat, StudyRequest, Variant, View,
     morris::{self, Point},
     onitama::{self, Card, Size, Square},
+    study::Source,
 };
 
 use super::{
@@ -152,7 +149,7 @@ impl Editor {
 
     fn carry_out(&mut self, message: Message, out: &mut Outbox) {
         match (message, &mut self.view) {
-            (Message::Done, view) => out.send(Request::Open(Source::Moves {
+            (Message::Done, view) => out.send(StudyRequest::Open(Source::Moves {
                 variant: self.variant,
                 position: Some(view.position()),
                 moves: Vec::new(),
@@ -316,8 +313,8 @@ impl Page for Editor {
     }
 
     /// The server says what is wrong with a position, and the editor stays open to mend it.
-    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, _cx: &Context, out: &mut Outbox) {
-        if let (AnyRequest::Study(Request::Open(source)), AnyEvent::Study(_)) = (request, reply) {
+    fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Outbox) {
+        if let (Request::Study(StudyRequest::Open(source)), Event::Study(_)) = (request, reply) {
             out.push(Route::Analysis(Opening::new(source.clone(), 0)));
         }
     }

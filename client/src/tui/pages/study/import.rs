@@ -2,21 +2,14 @@
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Event, Variant,
-    family::{
-        AnyEvent, AnyRequest,
-        study::{MAX_TEXT, Request, Source},
-    },
+    Event, Request, StudyRequest,
+    study::{MAX_TEXT, Source},
 };
 
-use crate::tui::{
-    pages::{
-        context::Context,
-        intent::{Intent, Outbox, PageMessage},
-        page::Page,
-        route::{Opening, Route},
-    },
-    widgets::{Area, Canvas, KeyHint, solid, width},
+use crate::tui::pages::{
+    context::Context,
+    intent::{Intent, Outbox, PageMessage},
+    route::{Opening, Route},
 };
 
 const INVITATION: &str = "Paste or type a position or a game: a list such as 1. d6 f4 2. d2 b4, a file's text from \
@@ -52,7 +45,7 @@ impl Import {
         } else if !self.text.trim().is_empty() {
             let (variant, text) = (self.variant, self.text.clone());
             // The page shows a refusal itself.
-            let open = Request::Open(Source::Text { variant, text });
+            let open = StudyRequest::Open(Source::Text { variant, text });
             out.push(Intent::Quietly(open.into()));
         }
     }
@@ -130,11 +123,11 @@ impl Page for Import {
         self.submit(out);
     }
 
-    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, _cx: &Context, out: &mut Outbox) {
-        let AnyRequest::Study(Request::Open(source @ Source::Text { .. })) = request else {
+    fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Outbox) {
+        let Request::Study(StudyRequest::Open(source @ Source::Text { .. })) = request else {
             return;
         };
-        if let AnyEvent::Core(Event::Error(refusal)) = reply {
+        if let Event::Error(refusal) = reply {
             self.fault = Some(refusal.to_string());
         } else {
             out.push(Route::Analysis(Opening::new(source.clone(), 0)));

@@ -7,11 +7,8 @@ use std::{
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Action, Event as Core, Play, Ply, Seat, Text, View,
-    family::{
-        AnyEvent, AnyRequest,
-        study::{Event, Pick, Puzzle, Request, Source, Status as Verdict},
-    },
+    Action, Event, Play, Ply, Request, Seat, StudyEvent, StudyRequest, Text, View,
+    study::{Pick, Puzzle, Source, Status as Verdict},
 };
 
 use super::{
@@ -65,14 +62,14 @@ struct Attempt {
 }
 
 #[derive(Debug, PartialEq)]
-struct Ask(Request);
+struct Ask(StudyRequest);
 
-fn ask(request: Request) -> Intent {
+fn ask(request: StudyRequest) -> Intent {
     Intent::page(Ask(request))
 }
 
 fn reveal(puzzle: &Puzzle) -> Intent {
-    ask(Request::Reveal(puzzle.id))
+    ask(StudyRequest::Reveal(puzzle.id))
         .confirmed("Show the solution? On a first try, that is a loss and costs rating.")
 }
 
@@ -107,13 +104,13 @@ impl PuzzlePage {
     }
 
     fn next(&self, attempt: &Attempt) -> Intent {
-        ask(Request::Puzzle(match self.pick {
+        ask(StudyRequest::Puzzle(match self.pick {
             Pick::Missed(_) => self.pick,
             _ => Pick::Next(attempt.puzzle.variant),
         }))
     }
 
-    fn send(&mut self, request: Request, out: &mut Outbox) {
+    fn send(&mut self, request: StudyRequest, out: &mut Outbox) {
         if !self.controls.is_paused() {
             self.controls.pause();
             self.controls.chooser.clear();
@@ -125,7 +122,7 @@ impl PuzzlePage {
         let Some(attempt) = &self.attempt else { return };
         let id = attempt.puzzle.id;
         if let Some(action) = self.controls.pick(attempt.view(), spot, out) {
-            self.send(Request::Answer(id, Play::Action(action)), out);
+            self.send(StudyRequest::Answer(id, Play::Action(action)), out);
         }
     }
 
@@ -158,7 +155,7 @@ impl PuzzlePage {
         vec![
             Button::new("Solution", reveal(&attempt.puzzle)).enabled(!is_over),
             Button::new("Skip", self.next(attempt)).enabled(!is_over),
-            Button::new("Again", ask(Request::Puzzle(Pick::Again(id))))
+            Button::new("Again", ask(StudyRequest::Puzzle(Pick::Again(id))))
                 .enabled(!attempt.played.is_empty()),
             Button::new("Analyse", attempt.analysis()).enabled(is_over),
         ]
@@ -316,21 +313,22 @@ impl Page for PuzzlePage {
     fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
         self.controls.resume();
         if self.attempt.is_none() {
-            self.send(Request::Puzzle(self.pick), out);
+            self.send(StudyRequest::Puzzle(self.pick), out);
         }
     }
 
-    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, cx: &Context, _out: &mut Outbox) {
-        let AnyRequest::Study(Request::Puzzle(_) | Request::Answer(..) | Request::Reveal(_)) =
-            request
+    fn reply(&mut self, request: &Request, reply: &Event, cx: &Context, _out: &mut Outbox) {
+        let Request::Study(
+            StudyRequest::Puzzle(_) | StudyRequest::Answer(..) | StudyRequest::Reveal(_),
+        ) = request
         else {
             return;
         };
-        if let AnyEvent::Study(Event::Puzzle(puzzle)) = reply {
+        if let Event::Study(StudyEvent::Puzzle(puzzle)) = reply {
             return self.take(puzzle, cx);
         }
         self.controls.resume();
-        if let AnyEvent::Core(Core::Error(refusal)) = reply {
+        if let Event::Error(refusal) = reply {
             self.refusal = Some(refusal.message.clone());
         }
     }
@@ -340,7 +338,7 @@ impl Page for PuzzlePage {
         if let (News::Up, Some(attempt)) = (news, &self.attempt)
             && !attempt.puzzle.is_over()
         {
-            out.send(Request::Puzzle(Pick::Again(attempt.puzzle.id)));
+            out.send(StudyRequest::Puzzle(Pick::Again(attempt.puzzle.id)));
         }
     }
 

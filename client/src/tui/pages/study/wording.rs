@@ -1,6 +1,6 @@
 //! Actions and values in few columns.
 
-use parlor_protocol::{Action, Value, family::study::Severity, morris};
+use parlor_protocol::{Action, Value, morris, study::Severity};
 use ratatui::style::Style;
 
 use crate::tui::widgets::Theme;
@@ -45,7 +45,7 @@ pub fn mark(severity: Severity) -> &'static str {
     match severity {
         Severity::Inaccuracy => "?!",
         Severity::Mistake => "?",
-        Severity::Blunder | _ => "??",
+        Severity::Blunder => "??",
     }
 }
 

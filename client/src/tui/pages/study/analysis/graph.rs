@@ -2,7 +2,7 @@
 
 use parlor_protocol::{
     Seat,
-    family::study::{Judgement, Severity},
+    study::{Judgement, Severity},
 };
 
 use super::state::{Analysis, Message};

@@ -2,11 +2,8 @@
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Action, Event as Core, Text, Variant,
-    family::{
-        AnyEvent, AnyRequest,
-        study::{Event, Line, Request, Source},
-    },
+    Action, Event, Request, StudyEvent, StudyRequest, Text, Variant,
+    study::{Line, Source},
 };
 
 use super::{
@@ -104,7 +101,7 @@ impl AnalysisPage {
     fn review(&mut self, out: &mut Outbox) {
         if let Some(analysis) = &mut self.analysis {
             self.hears_review = false;
-            out.send(Request::Review(analysis.begin_review()));
+            out.send(StudyRequest::Review(analysis.begin_review()));
         }
     }
 
@@ -113,7 +110,7 @@ impl AnalysisPage {
         (self.explored, self.awaits_values, self.moving) = (None, false, None);
         self.controls.resume();
         match &self.analysis {
-            None => out.send(Request::Open(self.opening.source.clone())),
+            None => out.send(StudyRequest::Open(self.opening.source.clone())),
             Some(analysis) if analysis.is_reviewing() => self.review(out),
             Some(_) => {}
         }
@@ -138,7 +135,7 @@ impl AnalysisPage {
         }
         self.moving = Some(from);
         self.controls.pause();
-        out.send(Request::Open(analysis.source(from, [action])));
+        out.send(StudyRequest::Open(analysis.source(from, [action])));
     }
 
     fn moved(&mut self, line: Option<&Line>, out: &mut Outbox) {
@@ -311,45 +308,43 @@ impl Page for AnalysisPage {
 
     fn close(&mut self, _cx: &Context, out: &mut Outbox) {
         if self.analysis.is_some() {
-            out.send(Request::Stop);
+            out.send(StudyRequest::Stop);
         }
     }
 
-    fn reply(&mut self, request: &AnyRequest, reply: &AnyEvent, cx: &Context, out: &mut Outbox) {
-        let AnyRequest::Study(request) = request else {
+    fn reply(&mut self, request: &Request, reply: &Event, cx: &Context, out: &mut Outbox) {
+        let Request::Study(request) = request else {
             return;
         };
-        let event = if let AnyEvent::Study(event) = reply {
+        let event = if let Event::Study(event) = reply {
             Some(event)
         } else {
             None
         };
-        let line = if let Some(Event::Line(line)) = event {
+        let line = if let Some(StudyEvent::Line(line)) = event {
             Some(&**line)
         } else {
             None
         };
         match (request, &mut self.analysis) {
-            (Request::Open(source), None) if *source == self.opening.source => {
+            (StudyRequest::Open(source), None) if *source == self.opening.source => {
                 match (line, reply) {
                     (Some(line), _) => self.open(line, cx, out),
-                    (None, AnyEvent::Core(Core::Error(why))) => {
-                        self.refusal = Some(why.message.clone())
-                    }
+                    (None, Event::Error(why)) => self.refusal = Some(why.message.clone()),
                     (None, _) => {}
                 }
             }
-            (Request::Open(_), Some(_)) => self.moved(line, out),
-            (Request::Review(_), Some(analysis)) => {
+            (StudyRequest::Open(_), Some(_)) => self.moved(line, out),
+            (StudyRequest::Review(_), Some(analysis)) => {
                 self.hears_review = line.is_some();
                 if line.is_none() {
                     analysis.reviewed.clear();
                 }
             }
-            (Request::Explore { .. }, Some(analysis)) => {
+            (StudyRequest::Explore { .. }, Some(analysis)) => {
                 self.awaits_values = false;
                 match (event, self.explored) {
-                    (Some(Event::Explored(found)), Some(node)) => {
+                    (Some(StudyEvent::Explored(found)), Some(node)) => {
                         analysis.add_exploration(node, found)
                     }
                     (Some(_), _) => {}
@@ -383,7 +378,7 @@ impl Page for AnalysisPage {
             && !self.awaits_values
         {
             (self.explored, self.awaits_values) = (Some(node), true);
-            out.send(Request::Explore {
+            out.send(StudyRequest::Explore {
                 variant: analysis.variant,
                 position: analysis.tree[node].view().position(),
                 follow: analysis.retry().is_none(),

@@ -2,8 +2,8 @@
 
 use parlor_protocol::{
     Level, Request, Seat, Setup, Value,
-    family::study::{Candidate, Exploration},
     permission::{Ability, check_access},
+    study::{Candidate, Exploration},
 };
 
 use super::{
@@ -50,8 +50,7 @@ fn play_on(analysis: &Analysis, cx: &Context) -> Intent {
     let mut setup = Setup::new(analysis.variant).seated(Mode::HvR.seats(view.seat(), Level::Hard));
     setup.position = Some(view.position());
     setup.private = cx.location == Location::Local;
-    Intent::send(Request::Create(setup.into()))
-        .confirmed("Start a game against the computer from here?")
+    Intent::send(Request::create(setup)).confirmed("Start a game against the computer from here?")
 }
 
 fn tone(candidate: &Candidate) -> Tone {

@@ -2,7 +2,7 @@
 
 use parlor_protocol::{
     Action, Play, Variant, View,
-    family::study::{Candidate, Exploration, Judgement, Line, Source},
+    study::{Candidate, Exploration, Judgement, Line, Source},
 };
 
 use super::tree::{Node, NodeId, Tree};

@@ -1,6 +1,6 @@
 //! The line under the analysis board: what is wanted, what went wrong here, and how a second try went.
 
-use parlor_protocol::family::study::Judgement;
+use parlor_protocol::study::Judgement;
 
 use super::state::{Analysis, Message, Retry, Step};
 use crate::{

@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use parlor_protocol::{
     Action, Outcome, Ply, View,
-    family::study::{Exploration, Judgement, Line},
+    study::{Exploration, Judgement, Line},
 };
 
 /// A position's place in its tree.

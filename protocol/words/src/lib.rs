@@ -1,0 +1,31 @@
+//! The sentences that every screen shows. The full screen and plain mode call these functions, and the browser's page
+//! is sent their results as JSON fields.
+
+mod matches;
+mod moves;
+mod rules;
+mod status;
+mod study;
+mod tournaments;
+
+pub use matches::*;
+pub use moves::*;
+pub use rules::*;
+pub use status::*;
+pub use study::*;
+pub use tournaments::*;
+
+/// At the start of a sentence.
+pub fn capitalised(word: impl ToString) -> String {
+    let word = word.to_string();
+    let mut letters = word.chars();
+    let initial = letters.next().into_iter().flat_map(char::to_uppercase);
+    initial.chain(letters).collect()
+}
+
+/// Such as "1 move" and "2 moves".
+fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    let plural = if count == "1" { "" } else { "s" };
+    format!("{count} {noun}{plural}")
+}

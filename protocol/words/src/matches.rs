@@ -1,0 +1,103 @@
+//! A match in a line: who plays it, and how far it has come.
+
+use parlor_protocol::{Listing, MatchState, Name, Occupant, Seat, club::Played, text};
+
+use crate::counted;
+
+/// "ada v bob", or one name for a run.
+pub fn versus(seats: &[Occupant]) -> String {
+    seats
+        .iter()
+        .map(Occupant::to_string)
+        .collect::<Vec<_>>()
+        .join(" v ")
+}
+
+/// What to call a seat. A level alone, such as "medium", would not read as a name.
+pub fn name(state: &MatchState, seat: Seat) -> String {
+    match state.occupant(seat) {
+        twin if twin == state.occupant(!seat) => format!("Player {seat}"),
+        Some(Occupant::Person(name)) => name.to_string(),
+        Some(Occupant::Computer(level)) => format!("Robot ({level})"),
+        Some(Occupant::Open) | None => format!("Player {seat}"),
+    }
+}
+
+pub fn names(state: &MatchState) -> [String; 2] {
+    Seat::ALL.map(|seat| name(state, seat))
+}
+
+pub fn listing(listing: &Listing) -> String {
+    let clock = listing
+        .clock
+        .map(|clock| format!(" {clock}"))
+        .unwrap_or_default();
+    let watched = if listing.spectators > 0 {
+        format!(", {} watching", listing.spectators)
+    } else {
+        String::new()
+    };
+    format!(
+        "{}  {}{clock}{watched}",
+        versus(&listing.seats),
+        listing.variant.title()
+    )
+}
+
+pub fn saved(state: &MatchState, me: &Name) -> String {
+    let standing = if state.awaits(me) { ", your turn" } else { "" };
+    format!(
+        "{}  {}, ply {}{standing}",
+        versus(&state.roster.seats),
+        state.info.variant.title(),
+        state.now.ply
+    )
+}
+
+/// How far a match has come.
+pub fn progress(state: &MatchState) -> String {
+    if state.is_waiting() {
+        "waiting".into()
+    } else {
+        counted(state.now.ply, "move")
+    }
+}
+
+pub fn played(played: &Played) -> String {
+    let score = match played.result.winner {
+        _ if played.seats.len() == 2 => played.result.score(),
+        Some(_) => "won",
+        None => "lost",
+    };
+    format!(
+        "{}  {score}  {}  {}",
+        date(played.ended),
+        versus(&played.seats),
+        played.variant.title()
+    )
+}
+
+/// The day in UTC, as `2026.12.25`.
+pub fn date(unix_time: u64) -> String {
+    let time = i64::try_from(unix_time)
+        .ok()
+        .and_then(|it| jiff::Timestamp::from_second(it).ok());
+    time.map_or("????.??.??".into(), |time| {
+        time.strftime("%Y.%m.%d").to_string()
+    })
+}
+
+pub fn watchers(state: &MatchState) -> String {
+    let named = state.roster.watchers.iter().map(Name::to_string);
+    let more = (state.roster.spectators as usize).saturating_sub(named.len());
+    text::list(
+        named.chain((more > 0).then(|| format!("{more} more"))),
+        "and",
+    )
+}
+
+/// Minutes and seconds, rounded up so that 0:00 means that time is out.
+pub fn clock(millis: u32) -> String {
+    let seconds = millis.div_ceil(1000);
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}

@@ -1,0 +1,55 @@
+//! The rules in words.
+
+use parlor_protocol::{Game, Variant};
+
+/// How Save the Tribe begins.
+pub const STORY: &str = "Rome's roads end at this desert, and beyond them lives your tribe. Three nights ago, invaders came \
+    down from the stars, and no spear has marked them. The elders remember an artifact that can. Seven monsters keep the \
+    desert's caves, and the seventh keeps the artifact. You are the one soldier who could be spared.";
+
+/// A game's rules, in paragraphs.
+pub fn rules(variant: Variant) -> &'static [&'static str] {
+    const MILL: &str = "Three of your men along a line are a mill. Each time you close one, remove an opposing man.";
+    const END: &str = "Once all are placed, you lose with only two men left, or with no move.";
+    match variant {
+        Variant::Nine => &[
+            "Take turns to put your nine men on empty points. Then take turns to slide one along a line to the next point.",
+            MILL,
+            "A man in a mill is safe while its side has men outside mills. With three men left, you may fly anywhere.",
+            END,
+        ],
+        Variant::Six => &[
+            "Take turns to put your six men on empty points. Then take turns to slide one along a line to the next point.",
+            MILL,
+            END,
+        ],
+        Variant::Classic | Variant::Deck => &[
+            "Capture the opposing master, or walk your own master onto the opposing temple, where that master began.",
+            "Each turn, move one piece by one step of one of your two cards. The card's centre is the piece, and its marks are \
+             where it may land. Pieces jump, and capture what they land on.",
+            "The card that you use swaps with the spare, so your opponent gets it next. With no move at all, pass and swap a card.",
+        ],
+        Variant::Merchant | Variant::NoMerchant | Variant::Generated => &[
+            "Defeat monster 7 to win the artifact. Step into a cave to fight, if you have its key; if not, its monster tells \
+             you who has. Defeated monsters drop keys.",
+            "Your blow takes 10. The monster's takes 10 less your defence. An elixir heals 15 to 20 and costs no blow. Escape, \
+             and the monster heals.",
+            "The spring heals you once. Where there is a merchant, a coin from a kill buys an elixir, and two buy a shield.",
+        ],
+    }
+}
+
+/// A game's rules in brief: how it is played, and how it is won.
+pub fn summary(variant: Variant) -> &'static str {
+    match variant.game() {
+        Game::Morris => {
+            "Put your men on the points, then slide them along the lines. Three in a line are a mill, which takes an \
+             opposing man. You win when your opponent has only two men left, or cannot move."
+        }
+        Game::Onitama => {
+            "Move a piece as one of your two cards shows. That card then swaps with the spare, so your opponent gets \
+             it next. You win by capturing their master, or by bringing yours to their temple."
+        }
+        Game::Tribe => STORY,
+    }
+}
