@@ -27,7 +27,6 @@ mod matches;
 mod net;
 mod pool;
 mod priority;
-pub mod private;
 mod rate;
 mod rating;
 mod reach;
@@ -39,23 +38,12 @@ mod stream;
 mod task;
 mod tournament;
 mod web;
+mod worker;
 
 pub use config::{Config, Flags, Network, Options, Policy, Storage};
 pub use net::Listener;
-pub use parlor_engine::home;
+use parlor_system::{home, login_name, private, sha256};
 pub use reach::{Progress, Reach, Way};
 pub use server::{Facts, Server, serve_simulated};
 pub use signals::stop_requested;
 pub use stream::Stream;
-
-/// The name that the user logged in to this machine with, unless `USER` gives another.
-pub fn login_name() -> Option<String> {
-    let chosen = std::env::var("USER").ok().filter(|name| !name.is_empty());
-    chosen.or_else(|| whoami::username().ok())
-}
-
-pub fn sha256(bytes: &[u8]) -> [u8; 32] {
-    let mut hash = [0; 32];
-    hash.copy_from_slice(ring::digest::digest(&ring::digest::SHA256, bytes).as_ref());
-    hash
-}

@@ -9,16 +9,13 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use parlor_json::StateCache;
 use parlor_protocol::{Address, Fingerprint, ServerId};
 use tokio::{
     io::DuplexStream,
     runtime::Runtime,
     sync::{mpsc, oneshot, watch},
     task::{LocalSet, spawn_local},
-    time::Instant,
 };
-use tokio_rustls::TlsAcceptor;
 
 use crate::{
     admin,
@@ -31,7 +28,7 @@ use crate::{
     reach::{Keeper, NEEDS_TLS, Reach, Way, made_up_password},
     session::Peer,
     store::{Db, Store, StoreError, reserve_wal},
-    web::{Site, Web, WebOptions},
+    web::{Site, WebOptions},
 };
 
 const MOST_WINDOWS: u32 = 100;
@@ -159,7 +156,7 @@ impl Open {
         match call {
             Call::Connect(stream) => {
                 let (hub, stream) = (self.hub.clone(), Box::new(stream));
-                spawn_local(net::serve(hub, stream, Peer::Owner, Instant::now()));
+                spawn_local(net::serve_wire(hub, stream, Peer::Owner, None));
             }
             Call::Guests(answer) => drop(answer.send(self.hub.matches_with_remote_peers())),
             Call::OpenWay(way) => {
@@ -263,8 +260,19 @@ pub fn open(
         ..Reach::default()
     });
     let tls = credentials.map(|it| it.acceptor(for_browsers));
-    let entrance = entrance(&hub, tls.transpose()?, &options.web, reach.clone())?;
-    spawn_local(net::accept(entrance.clone(), listener));
+    let proxies = Proxies::new(options.web.trusted_proxy);
+    let site = Site {
+        policy: hub.policy().clone(),
+        slots: Slots::new(hub.policy(), proxies.clone()),
+        proxies,
+        reach: reach.clone(),
+    };
+    let entrance = Rc::new(Entrance::open(
+        hub.clone(),
+        listener,
+        tls.transpose()?,
+        site,
+    )?);
     let mut keeper = Keeper::new(
         hub.clone(),
         entrance,
@@ -292,25 +300,6 @@ fn browser_certificate(
     };
     ensure!(network.tls, "--tls-cert and --no-tls cannot both be given");
     BrowserCertificate::load(chain, key).map(Some)
-}
-
-fn entrance(
-    hub: &Rc<Hub>,
-    tls: Option<TlsAcceptor>,
-    options: &WebOptions,
-    reach: watch::Receiver<Reach>,
-) -> io::Result<Rc<Entrance>> {
-    let proxies = Proxies::new(options.trusted_proxy.clone());
-    let slots = Slots::new(hub.policy(), proxies.clone());
-    let site = Site {
-        policy: hub.policy().clone(),
-        proxies,
-        slots: slots.clone(),
-        reach,
-        states: StateCache::default(),
-    };
-    let web = (!options.no_web).then(|| Web::start(hub.clone(), site));
-    Ok(Entrance::new(hub.clone(), slots, tls, web.transpose()?))
 }
 
 fn unusable(folder: &Path) -> String {
@@ -371,7 +360,6 @@ pub async fn serve_simulated(
         policy,
         &Options::default(),
     )?;
-    let slots = Slots::new(hub.policy(), Proxies::default());
-    net::accept_wire(Entrance::new(hub, slots, None, None), listener).await;
+    net::accept_wire(hub, listener).await;
     Ok(())
 }

@@ -8,49 +8,40 @@ use std::{
 };
 
 use parlor_games::{AnyGame, Start};
-use parlor_json::{Conversation, StateCache, Tracker};
+use parlor_json::{Common, Conversation};
 use parlor_protocol::{
-    Clock, Event, Game, Info, Level, MatchState, Occupant, Offer, OfferKind, Roster, Seat, Update,
-    Variant,
-    family::{
-        AnyEvent,
-        details::{self, Access, Details, Role, Voice},
-    },
-    wire::Delivery,
+    Access, Clock, Event, Game, Info, Level, MatchEvent, MatchState, Occupant, Offer, OfferKind,
+    PeopleEvent, Role, Roster, Seat, Update, Variant, Voice, wire::Delivery,
 };
 use serde_json::{Value, json};
 
 struct Reader {
     conversation: Conversation,
-    tracker: Tracker,
     now: Instant,
 }
 
 impl Reader {
-    fn new(name: &str, cache: &StateCache) -> Self {
-        let now = Instant::now();
-        let conversation = Conversation::new(name.parse().unwrap()).sharing(cache.clone());
+    fn new(name: &str) -> Self {
         Self {
-            conversation,
-            tracker: Tracker::new(now).sharing(cache.clone()),
-            now,
+            conversation: Conversation::new(name.parse().unwrap()),
+            now: Instant::now(),
         }
     }
 
-    fn lines(&mut self, event: impl Into<AnyEvent>) -> Vec<Value> {
-        let event = event.into();
-        self.tracker.receive(&event, self.now);
-        let lines = self
-            .conversation
-            .write(Delivery::Push, &event, &self.tracker);
-        lines
-            .iter()
-            .map(|line| serde_json::from_str(line).unwrap())
-            .collect()
+    fn lines(&mut self, event: impl Into<Event>) -> Vec<Value> {
+        self.shared_lines(&event.into(), &Common::default())
+    }
+
+    fn shared_lines(&mut self, event: &Event, common: &Common) -> Vec<Value> {
+        let conversation = &mut self.conversation;
+        let lines = conversation.write_shared(Delivery::Push, event, common, self.now);
+        let parse = |line: &String| serde_json::from_str(line).unwrap();
+        lines.iter().map(parse).collect()
     }
 
     fn enter(&mut self, state: &MatchState) -> Value {
-        self.lines(Event::Snapshot(state.clone().into())).remove(0)
+        let snapshot = MatchEvent::Snapshot(state.clone().into());
+        self.lines(snapshot).remove(0)
     }
 }
 
@@ -76,10 +67,7 @@ fn state(variant: Variant, game: &AnyGame) -> MatchState {
                 .map(|name| Occupant::Person(name.parse().unwrap()))
                 .into(),
             connected: vec![true; 2],
-            spectators: 0,
-            watchers: Vec::new(),
-            claimable: false,
-            next: None,
+            ..Roster::default()
         },
         now: Update {
             id: "m".parse().unwrap(),
@@ -89,6 +77,9 @@ fn state(variant: Variant, game: &AnyGame) -> MatchState {
             notes: Vec::new(),
             result: None,
             clocks_ms: Some([60_000; 2]),
+            free_ms: 0,
+            rated: false,
+            rating_changes: None,
         },
         actions: Vec::new(),
         offer: None,
@@ -100,7 +91,7 @@ fn opening() -> MatchState {
 }
 
 fn line_of(variant: Variant, game: &AnyGame) -> Value {
-    Reader::new("ada", &StateCache::default()).enter(&state(variant, game))
+    Reader::new("ada").enter(&state(variant, game))
 }
 
 fn items(list: &Value) -> &[Value] {
@@ -206,7 +197,7 @@ fn a_view_says_where_everything_is() {
 
 #[test]
 fn can_follows_the_turn_an_offer_and_a_mute() {
-    let mut bob = Reader::new("bob", &StateCache::default());
+    let mut bob = Reader::new("bob");
     let state = opening();
     let can = |line: &Value, command: &str| items(&line["can"]).contains(&command.into());
     let entered = bob.enter(&state);
@@ -218,131 +209,92 @@ fn can_follows_the_turn_an_offer_and_a_mute() {
         from: "ada".parse().unwrap(),
     };
     assert!(can(
-        &bob.lines(Event::Offer(state.id(), Some(offer)))[0],
+        &bob.lines(MatchEvent::Offer(state.id(), Some(offer)))[0],
         "decline"
     ));
 
     let mut access = Access::default();
-    assert!(bob.lines(details::Event::Access(access.clone())).is_empty());
+    assert!(bob.lines(PeopleEvent::Access(access.clone())).is_empty());
     access.voice = Voice::Muted;
-    let muted = bob.lines(details::Event::Access(access)).remove(0);
+    let muted = bob.lines(PeopleEvent::Access(access)).remove(0);
     assert!(muted["event"] == "can" && can(&muted, "resign") && !can(&muted, "chat"));
 }
 
 #[test]
-fn readers_who_share_a_cache_each_get_their_own_line() {
-    let cache = StateCache::default();
+fn readers_of_one_event_each_get_their_own_line() {
     let mut state = opening();
     state.roster.seats[1] = Occupant::Open;
-    let mut readers = ["eve", "guest", "ada", "fay"].map(|name| Reader::new(name, &cache));
-    let mut access = Access::default();
-    access.role = Role::Guest;
-    readers[1].lines(details::Event::Access(access));
-    for spectators in [1, 2] {
-        state.roster.spectators = spectators;
-        let [eve, guest, ada, fay] = readers.each_mut().map(|reader| {
-            reader.enter(&state);
-            reader.lines(Event::Update(state.now.clone())).remove(0)
-        });
-        assert_eq!((&eve, &eve["spectators"]), (&fay, &json!(spectators)));
-        assert_eq!(guest["can"], json!(["history", "export", "watch", "leave"]));
-        assert_eq!(
-            (&guest["can_named"], &eve["can"][0]),
-            (&eve["can"], &json!("join"))
-        );
-        assert_eq!((&ada["yours"], &eve["yours"]), (&json!([1]), &json!([])));
-    }
-}
-
-#[test]
-fn a_line_from_the_cache_is_the_one_that_is_written_without_it() {
-    let (cache, state) = (StateCache::default(), opening());
-    let mut tracker = Tracker::new(Instant::now()).sharing(cache.clone());
-    tracker.receive(
-        &Event::Snapshot(state.clone().into()).into(),
-        Instant::now(),
+    let mut readers = ["eve", "guest", "ada", "fay"].map(Reader::new);
+    let role = Role::Guest;
+    readers[1].lines(PeopleEvent::Access(Access {
+        role,
+        ..Access::default()
+    }));
+    let (update, common) = (MatchEvent::Update(state.now.clone()), Common::default());
+    let [eve, guest, ada, fay] = readers.each_mut().map(|reader| {
+        reader.enter(&state);
+        reader
+            .shared_lines(&update.clone().into(), &common)
+            .remove(0)
+    });
+    assert_eq!(eve, fay);
+    assert_eq!(guest["can"], json!(["history", "export", "watch", "leave"]));
+    assert_eq!(
+        (&guest["can_named"], &eve["can"][0]),
+        (&eve["can"], &json!("join"))
     );
-    let update = Event::Update(state.now.clone()).into();
-    tracker.receive(&update, Instant::now());
-    for name in ["ada", "bob", "eve"] {
-        let lone = || Conversation::new(name.parse().unwrap());
-        let [plain, cached] = [lone(), lone().sharing(cache.clone())].map(|mut it| {
-            it.read(r#"{"cmd":"move","match":"k7qm","move":"a","id":"}","odd":1}"#);
-            [Delivery::Push, Delivery::Reply].map(|delivery| it.write(delivery, &update, &tracker))
-        });
-        assert_eq!(plain, cached);
-    }
+    assert_eq!((&ada["yours"], &eve["yours"]), (&json!([1]), &json!([])));
 }
 
 #[test]
-fn sharing_changes_no_line_whatever_a_readers_part_and_however_far_behind_they_are() {
+fn sharing_changes_no_line_whatever_a_readers_part_and_whatever_they_have_missed() {
     let name = |name: &str| name.parse().ok();
     let mut game = start(Variant::Six, 0);
     let mut first = opening();
     (first.info.owner, first.info.invited) = (name("owner"), name("invited"));
     first.roster.seats = vec![Occupant::Computer(Level::Easy), Occupant::Open];
-    let mut lent = Details::default();
-    lent.lenders[0] = name("lender");
+    first.roster.lenders[0] = name("lender");
 
-    let id = first.id();
-    let mut events: Vec<AnyEvent> = vec![
-        Event::Snapshot(first.clone().into()).into(),
-        Event::Roster(id, first.roster.clone()).into(),
-        details::Event::Match(id, lent).into(),
-        Event::Roster(id, first.roster).into(),
-        Event::Roster(id, opening().roster).into(),
+    let roster = |state: MatchState| MatchEvent::Roster(state.id(), state.roster.into());
+    let mut events = vec![
+        MatchEvent::Snapshot(first.clone().into()),
+        roster(first),
+        roster(opening()),
     ];
     for ply in 1..=12 {
         game = game.play(game.actions()[0]).unwrap();
-        let now = state(Variant::Six, &game).now;
-        events.push(
-            Event::Update(Update {
-                rev: ply,
-                ply,
-                ..now
-            })
-            .into(),
-        );
+        let mut now = state(Variant::Six, &game).now;
+        (now.rev, now.ply) = (ply, ply);
+        events.extend([MatchEvent::Update(now), roster(opening())]);
     }
 
-    for at_a_time in [1, 3, events.len()] {
-        let cache = StateCache::default();
-        let names = ["eve", "owner", "invited", "lender", "ada", "bob", "fay"];
-        let mut pairs = names.map(|name| {
-            let own = StateCache::default();
-            [Reader::new(name, &cache), Reader::new(name, &own)]
-        });
-        let mut muted = Access::default();
-        muted.voice = Voice::Muted;
-        for reader in pairs.last_mut().unwrap() {
-            reader.lines(details::Event::Access(muted.clone()));
-        }
-        for some in events.chunks(at_a_time) {
-            for [sharing, alone] in &mut pairs {
-                for event in some {
-                    assert_eq!(sharing.lines(event.clone()), alone.lines(event.clone()));
-                }
-            }
+    let names = ["late", "eve", "owner", "invited", "lender", "ada", "bob"];
+    let mut pairs = names.map(|name| [Reader::new(name), Reader::new(name)]);
+    for event in events {
+        let misses = usize::from(matches!(event, MatchEvent::Update(_)));
+        let (event, common) = (Event::from(event), Common::default());
+        for [sharing, alone] in &mut pairs[misses..] {
+            let shared = sharing.shared_lines(&event, &common);
+            assert_eq!((shared.len(), shared), (1, alone.lines(event.clone())));
         }
     }
 }
 
 #[test]
 fn a_state_that_a_newcomer_causes_has_the_times_as_they_stand_by_then() {
-    let mut ada = Reader::new("ada", &StateCache::default());
-    let state = opening();
-    let mut details = Details::default();
-    details.free_ms = 3000;
-    details.claimable_in_ms = [None, Some(9000)];
-    assert!(
-        ada.lines(details::Event::Match(state.id(), details))
-            .is_empty()
-    );
+    let mut ada = Reader::new("ada");
+    let mut state = opening();
+    state.now.free_ms = 3000;
+    state.roster.claimable_in_ms = [None, Some(9000)];
     assert_eq!(ada.enter(&state)["free_ms"], 3000);
 
     ada.now += Duration::from_secs(5);
-    let line = ada.lines(Event::Roster(state.id(), state.roster)).remove(0);
+    let update = ada.lines(MatchEvent::Update(state.now.clone())).remove(0);
+    assert_eq!(update["claimable_in_ms"], json!([null, 4000]));
+
+    ada.now += Duration::from_secs(5);
+    let roster = MatchEvent::Roster(state.id(), state.roster.into());
+    let line = ada.lines(roster).remove(0);
     assert_eq!(line["clocks_ms"], json!([58_000, 60_000]));
-    assert_eq!(line["claimable_in_ms"], json!([null, 4000]));
     assert_eq!(line["free_ms"], 0);
 }

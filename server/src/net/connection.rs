@@ -1,111 +1,119 @@
-//! One task for each connection. Each time it wakes, it handles the requests that have arrived, and then
-//! writes all that is queued in one go.
+//! A connection that has logged in, whether it speaks the wire or JSON. Each is one task on the hub's thread.
 
-use std::{
-    convert::Infallible,
-    future::poll_fn,
-    pin::pin,
-    rc::Rc,
-    task::{Context, Poll, ready},
+use std::{convert::Infallible, future::poll_fn, pin::pin, rc::Rc};
+
+use parlor_protocol::{Event, Refusal, Request};
+use tokio::{
+    select,
+    task::yield_now,
+    time::{Instant, sleep},
 };
 
-use parlor_protocol::{Code, Event, family::AnyRequest};
-use tokio::time::{Instant, sleep};
-
-use super::{
-    close::close,
-    handshake::handshake,
-    inbox::{Ending, Inbox},
-};
 use crate::{
     hub::Hub,
     rate::Rate,
-    session::{Frame, Peer, Session},
-    stream::Stream,
+    session::{Peer, Session},
 };
 
-/// The futures that only some moments need are boxed, so that an idle connection's task stays small.
-pub async fn serve(hub: Rc<Hub>, stream: Box<dyn Stream>, peer: Peer, opened: Instant) {
-    let Some((session, inbox)) = Box::pin(handshake(&hub, stream, peer, opened)).await else {
-        return;
-    };
-    let session = hub.connect(session);
+/// Why a connection ends.
+#[derive(Debug)]
+pub enum Ending {
+    /// The peer has gone, or has been told why already.
+    Silent,
+    Refused(Refusal),
+}
 
-    // The reader goes first, so that the writer finds its replies. Only the reader ends, and only between
-    // requests: one that is cancelled could be between a commit and the change that goes with it.
-    let Err(ending) = {
-        let mut reading = pin!(read(&hub, &session, inbox));
-        poll_fn(|cx| {
-            session.set_waker(cx.waker());
-            let ended = reading.as_mut().poll(cx);
-            if ended.is_pending() {
-                write(&hub, &session, cx);
-            }
-            ended
-        })
-        .await
-    };
+impl From<Refusal> for Ending {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
 
+/// Turns a socket's bytes into requests.
+pub trait Inlet {
+    /// `None` for a message that is not for the hub, and whose answer is queued.
+    async fn next(&mut self) -> Result<Option<Request>, Ending>;
+}
+
+/// Serves a session until it ends. Its last words are then queued, and left for the caller to write.
+pub async fn converse(hub: &Hub, session: Rc<Session>, mut inlet: impl Inlet) {
+    // Only the reader ends, and only between requests: one that is cancelled could be between a commit and the
+    // change that goes with it.
+    let Err(ending) = select! {
+        biased;
+        ending = read(hub, &session, &mut inlet) => ending,
+        never = write(hub, &session) => match never {},
+    };
     session.close(match ending {
         Ending::Silent => None,
         Ending::Refused(refusal) => Some(refusal),
     });
     hub.disconnect(&session);
-    let (mut stream, unsent) = session.hang_up();
-    if !unsent.is_empty() {
-        Box::pin(close(&mut stream, &unsent)).await;
-    }
 }
 
-async fn read(hub: &Hub, session: &Rc<Session>, mut inbox: Inbox) -> Result<Infallible, Ending> {
-    for id in Box::pin(hub.unfinished_matches(session)).await? {
-        poll_fn(|_| poll_room(session)).await?;
-        Box::pin(hub.resume(session, id)).await;
-    }
+/// The futures that only some moments need are boxed, so that an idle connection's task stays small.
+async fn read(
+    hub: &Hub,
+    session: &Rc<Session>,
+    inlet: &mut impl Inlet,
+) -> Result<Infallible, Ending> {
+    Box::pin(resume(hub, session)).await?;
     let mut rate = request_rate(hub, session.peer());
+    let mut closed = pin!(session.closed());
     loop {
-        let request = poll_fn(|cx| {
-            ready!(poll_room(session))?;
-            inbox.poll_next(cx, session.reader(), AnyRequest::decode)
-        });
-        let request = request.await?;
-        let request = request.map_err(|malformed| Code::BadRequest.because(malformed))?;
+        let request = select! {
+            biased;
+            () = &mut closed => return Err(Ending::Silent),
+            request = next(session, inlet) => request?,
+        };
         session.note_heard();
 
-        if let Some(rate) = &mut rate {
-            let wait = rate.book(Instant::now());
-            if !wait.is_zero() {
-                Box::pin(sleep(wait)).await;
-            }
+        let wait = rate.as_mut().map(|rate| rate.book(Instant::now()));
+        if let Some(wait) = wait.filter(|wait| !wait.is_zero()) {
+            Box::pin(sleep(wait)).await;
         }
         match request {
             Some(request) => Box::pin(hub.handle(session, request)).await,
-            None => {
-                let message =
-                    "unreadable message: this server does not know that request; upgrade it";
-                let refusal = Event::Error(Code::BadRequest.because(message));
-                session.reply(Frame::from(&refusal));
-            }
+            None => session.flush(),
         }
-        // A client with many requests in one packet must not keep the thread to itself.
-        tokio::task::coop::consume_budget().await;
     }
 }
 
-fn write(hub: &Hub, session: &Session, cx: &mut Context<'_>) {
-    while session.write(cx) && session.matches().next_behind().is_some() {
-        hub.catch_up(session);
+async fn next(session: &Session, inlet: &mut impl Inlet) -> Result<Option<Request>, Ending> {
+    session.wait_for_room().await;
+    let (mut arriving, mut polls) = (pin!(inlet.next()), 0_u64);
+    let counting = poll_fn(|cx| {
+        polls += 1;
+        arriving.as_mut().poll(cx)
+    });
+    let request = counting.await;
+    // It was there already. A client with many requests in one packet must not keep the thread to itself.
+    if polls == 1 {
+        yield_now().await;
     }
+    request
 }
 
-/// Ready once the peer has read enough of what it was sent to be worth answering. The session wakes the task.
-fn poll_room(session: &Session) -> Poll<Result<(), Ending>> {
-    if session.is_closed() {
-        Poll::Ready(Err(Ending::Silent))
-    } else if session.is_backlogged() {
-        Poll::Pending
-    } else {
-        Poll::Ready(Ok(()))
+/// Puts a new connection back into its person's unfinished matches.
+async fn resume(hub: &Hub, session: &Rc<Session>) -> Result<(), Ending> {
+    for id in hub.unfinished_matches(session).await? {
+        session.wait_for_room().await;
+        if session.is_closed() {
+            return Err(Ending::Silent);
+        }
+        hub.resume(session, id).await;
+    }
+    session.push(Event::Ready);
+    Ok(())
+}
+
+/// Writes what the socket did not take at once, and then what a slow spectator has missed.
+async fn write(hub: &Hub, session: &Session) -> Infallible {
+    loop {
+        session.drain().await;
+        while session.can_catch_up() {
+            hub.catch_up(session);
+        }
     }
 }
 

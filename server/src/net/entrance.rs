@@ -1,30 +1,32 @@
-//! Where every remote connection begins. It gets a slot, and its first bytes send it to the wire or the web.
+//! Where every remote connection begins, on a thread of its own, so that TLS handshakes and HTTP never hold up a
+//! game. A connection gets a slot, and goes to the hub's thread once it turns out to be a terminal or a WebSocket.
 
-use std::{rc::Rc, sync::Arc, time::Duration};
+use std::{io, rc::Rc, sync::Arc, thread, time::Duration};
 
 use parlor_protocol::Refusal;
 use tokio::{
-    net::TcpStream,
-    sync::Semaphore,
-    task::spawn_local,
-    time::{Instant, timeout, timeout_at},
+    net::{TcpListener, TcpStream},
+    runtime,
+    sync::{Semaphore, mpsc},
+    task::{LocalSet, spawn_local},
+    time::timeout,
 };
 use tokio_rustls::TlsAcceptor;
 use tracing::Instrument;
 
 use super::{
     close::close,
-    connection::serve,
     handshake,
-    slots::{Slot, Slots},
+    listener::persist,
+    slots::Slot,
     socket::Socket,
     transport::{Protocol, Transport},
+    wire::serve_wire,
 };
 use crate::{
     hub::Hub,
     session::Peer,
-    stream::Stream,
-    web::{Visit, Web},
+    web::{self, Site, Upgrade},
 };
 
 /// How many connections past a limit are told why at once. Any more are just closed.
@@ -32,102 +34,162 @@ const MOST_BEING_REFUSED: usize = 64;
 /// How long one of them has to show that it is a browser's.
 const FIRST_BYTE: Duration = Duration::from_millis(250);
 
+/// The thread ends, and the port closes, when this is dropped.
 pub struct Entrance {
-    hub: Rc<Hub>,
-    slots: Arc<Slots>,
-    tls: Option<TlsAcceptor>,
-    web: Option<Web>,
-    refusals: Arc<Semaphore>,
+    /// The tunnel accepts only a few at a time.
+    guests: Option<mpsc::UnboundedSender<std::net::TcpStream>>,
+    thread: Option<thread::JoinHandle<()>>,
+}
+
+/// A connection on its way to the hub's thread.
+struct Arrival {
+    transport: Transport,
+    peer: Peer,
+    slot: Slot,
+    /// `None` for a terminal.
+    web_socket: Option<Upgrade>,
 }
 
 impl Entrance {
-    pub fn new(
+    /// It must be called inside the hub's `LocalSet`.
+    pub fn open(
         hub: Rc<Hub>,
-        slots: Arc<Slots>,
+        listener: TcpListener,
         tls: Option<TlsAcceptor>,
-        web: Option<Web>,
-    ) -> Rc<Self> {
-        Rc::new(Self {
-            hub,
-            slots,
+        site: Site,
+    ) -> io::Result<Self> {
+        let site = Arc::new(site);
+        let (arrivals, mut arrived) = mpsc::unbounded_channel();
+        let (guests, mut tunnelled) = mpsc::unbounded_channel();
+        let sorter = Arc::new(Sorter {
+            site: site.clone(),
             tls,
-            web,
-            refusals: Arc::new(Semaphore::new(MOST_BEING_REFUSED)),
+            refusals: Semaphore::new(MOST_BEING_REFUSED),
+            arrivals,
+        });
+        spawn_local(async move {
+            while let Some(arrival) = arrived.recv().await {
+                serve(&hub, &site, arrival);
+            }
+        });
+
+        let runtime = runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
+        let listener = {
+            let (listener, _inside) = (listener.into_std()?, runtime.enter());
+            TcpListener::from_std(listener)?
+        };
+        let run = async move || {
+            spawn_local(sorter.clone().accept(listener));
+            while let Some(guest) = tunnelled.recv().await {
+                if let Ok(stream) = TcpStream::from_std(guest) {
+                    spawn_local(sorter.clone().admit(stream, Peer::Tunnel));
+                }
+            }
+        };
+        let thread = thread::Builder::new()
+            .name("entrance".into())
+            .spawn(move || LocalSet::new().block_on(&runtime, run()))?;
+        Ok(Self {
+            guests: Some(guests),
+            thread: Some(thread),
         })
     }
 
-    /// Serves a connection from which nothing has been read.
-    pub fn admit(self: &Rc<Self>, stream: TcpStream, peer: Peer) {
-        let transport = Transport::Plain(Socket::new(stream));
-        let slot = match self.slots.take(peer) {
-            Ok(slot) => slot,
-            Err(refusal) => return self.refuse(turn_away(transport, refusal)),
-        };
-        let (entrance, opened) = (self.clone(), Instant::now());
+    /// Serves a connection of the tunnel's, from which nothing has been read.
+    pub fn admit_guest(&self, stream: TcpStream) {
+        if let (Some(guests), Ok(stream)) = (&self.guests, stream.into_std()) {
+            // One that cannot be sent is dropped, which closes it.
+            let _ = guests.send(stream);
+        }
+    }
+}
+
+impl Drop for Entrance {
+    fn drop(&mut self) {
+        self.guests = None;
+        let _ = self.thread.take().map(thread::JoinHandle::join);
+    }
+}
+
+/// Gives a connection its task on the hub's thread.
+fn serve(hub: &Rc<Hub>, site: &Site, arrival: Arrival) {
+    let Arrival { peer, slot, .. } = arrival;
+    let Ok(stream) = arrival.transport.move_to_this_thread() else {
+        return;
+    };
+    let (hub, reach) = (hub.clone(), site.reach.borrow());
+    let span = tracing::debug_span!("connection", %peer);
+    if let Some(upgrade) = arrival.web_socket {
+        let links = reach.links_for(peer);
         let task = async move {
-            let sorted = Box::pin(entrance.sort(transport, peer, slot, opened)).await;
-            if let Some((stream, slot)) = sorted {
-                serve(entrance.hub.clone(), stream, peer, opened).await;
-                drop(slot);
-            }
+            web::serve_api(&hub, stream, upgrade, links).await;
+            drop(slot);
         };
-        spawn_local(task.instrument(tracing::debug_span!("connection", %peer)));
+        spawn_local(task.instrument(span));
+    } else {
+        let page = reach.page_for(peer);
+        let task = async move {
+            serve_wire(hub, stream, peer, page).await;
+            drop(slot);
+        };
+        spawn_local(task.instrument(span));
+    }
+}
+
+/// What the entrance's thread works with.
+struct Sorter {
+    site: Arc<Site>,
+    tls: Option<TlsAcceptor>,
+    refusals: Semaphore,
+    /// The slots bound it.
+    arrivals: mpsc::UnboundedSender<Arrival>,
+}
+
+impl Sorter {
+    async fn accept(self: Arc<Self>, listener: TcpListener) {
+        loop {
+            let (stream, address) = persist(async || listener.accept().await).await;
+            let peer = Peer::Remote(address.ip().to_canonical());
+            spawn_local(self.clone().admit(stream, peer));
+        }
     }
 
-    /// The same for a stream that is no socket, and speaks only the wire.
-    pub fn admit_wire(&self, stream: Box<dyn Stream>, peer: Peer) {
-        match self.slots.take(peer) {
+    async fn admit(self: Arc<Self>, stream: TcpStream, peer: Peer) {
+        let transport = Transport::Plain(Socket::new(stream));
+        match self.site.slots.take(peer) {
             Ok(slot) => {
-                let serving = serve(self.hub.clone(), stream, peer, Instant::now());
-                spawn_local(async move {
-                    serving.await;
-                    drop(slot);
-                });
+                let arrival = self.sort(transport, peer, slot).await;
+                // One that cannot be sent is dropped, which closes it.
+                let _ = arrival.map(|arrival| self.arrivals.send(arrival).is_ok());
             }
-            Err(refusal) => self.refuse(handshake::turn_away(stream, refusal)),
+            Err(refusal) => {
+                if let Ok(_permit) = self.refusals.try_acquire() {
+                    turn_away(transport, refusal).await;
+                }
+            }
         }
     }
 
-    fn refuse(&self, telling_why: impl Future<Output = ()> + 'static) {
-        if let Ok(permit) = self.refusals.clone().try_acquire_owned() {
-            spawn_local(async move {
-                telling_why.await;
-                drop(permit);
-            });
-        }
-    }
-
-    /// Returns a connection that speaks the wire. Any other has been handed on or refused.
-    async fn sort(
-        &self,
-        transport: Transport,
-        peer: Peer,
-        slot: Slot,
-        opened: Instant,
-    ) -> Option<(Box<dyn Stream>, Slot)> {
-        let deadline = opened + self.hub.policy().handshake_time;
-        let (transport, protocol) = timeout_at(deadline, self.open(transport)).await.ok()??;
-        let mismatch = match (protocol, &self.web) {
-            (Protocol::Http, Some(web)) => {
-                web.welcome(Visit {
-                    transport,
-                    peer,
-                    slot,
-                });
-                return None;
-            }
-            (Protocol::Http, None) => {
-                let reason = "this Parlor server has no page (--no-web); use parlor join";
-                refuse_http(transport, "404 Not Found", reason).await;
-                return None;
-            }
-            (Protocol::Wire, _) if transport.is_encrypted() == self.tls.is_some() => {
-                return Some((transport.into_stream(), slot));
-            }
-            (Protocol::Wire, _) => "this server uses TLS, so connect without --no-tls",
-            (Protocol::Tls, _) => "this server runs with --no-tls, so connect with --no-tls too",
+    /// `None` for a connection that was refused, or that only fetched files.
+    async fn sort(&self, transport: Transport, peer: Peer, slot: Slot) -> Option<Arrival> {
+        let opening = timeout(self.site.policy.handshake_time, self.open(transport));
+        let (transport, protocol) = opening.await.ok()??;
+        let arrival = Arrival {
+            transport,
+            peer,
+            slot,
+            web_socket: None,
         };
-        handshake::refuse_hello(transport.into_stream(), mismatch).await;
+        let is_as_configured = arrival.transport.is_encrypted() == self.tls.is_some();
+        let mismatch = match protocol {
+            Protocol::Http => return Box::pin(self.serve_http(arrival)).await,
+            Protocol::Wire if is_as_configured => return Some(arrival),
+            Protocol::Wire => "this server uses TLS, so connect without --no-tls",
+            Protocol::Tls => "this server runs with --no-tls, so connect with --no-tls too",
+        };
+        handshake::refuse_hello(arrival.transport.into_stream(), mismatch).await;
         None
     }
 
@@ -142,6 +204,32 @@ impl Entrance {
             }
             (transport, protocol, _) => Some((transport, protocol)),
         }
+    }
+
+    /// Returns the connection if it becomes a WebSocket.
+    async fn serve_http(&self, mut arrival: Arrival) -> Option<Arrival> {
+        let site = &self.site;
+        if !site.reach.borrow().has_web {
+            let reason = "this Parlor server has no page (--no-web); use parlor join";
+            refuse_http(arrival.transport, "404 Not Found", reason).await;
+            return None;
+        }
+        let upgrade = web::serve_http(site, &mut arrival.transport, arrival.peer).await?;
+        // A proxy's visitor is counted under their own address.
+        if upgrade.visitor.peer != arrival.peer {
+            arrival.peer = upgrade.visitor.peer;
+            drop(arrival.slot);
+            arrival.slot = match site.slots.take(arrival.peer) {
+                Ok(slot) => slot,
+                Err(refusal) => {
+                    let stream = arrival.transport.into_stream();
+                    web::turn_away(stream, upgrade, refusal, site.policy.handshake_time).await;
+                    return None;
+                }
+            };
+        }
+        arrival.web_socket = Some(upgrade);
+        Some(arrival)
     }
 }
 

@@ -1,32 +1,26 @@
 //! From a new stream to a proven name: the hello, the greeting and the login.
 
 use parlor_protocol::{
-    Code, Event, Refusal,
-    family::{AnyEvent, Families, devices::Admission},
-    wire::{self, Hello},
+    Code, Event, Login, Refusal,
+    wire::{self, Delivery, Hello},
 };
 use tokio::{
     io::AsyncWriteExt,
     time::{Instant, timeout_at},
 };
 
-use super::{
-    close::close,
-    inbox::{Ending, Inbox},
-};
+use super::{close::close, connection::Ending, inbox::Inbox};
 use crate::{
     hub::Hub,
-    session::{Frame, Identity, Peer, Session},
+    session::{Identity, Peer},
     stream::Stream,
 };
 
 /// Refuses a connection before anything else, in a way that a client with or without TLS can read.
 pub async fn turn_away(mut stream: Box<dyn Stream>, refusal: Refusal) {
-    let words = [
-        Hello::CURRENT.frame(),
-        Frame::from(&Event::Error(refusal)).to_vec(),
-    ];
-    close(&mut stream, &words.concat()).await;
+    let mut words = Hello::CURRENT.frame();
+    wire::put_event(&mut words, Delivery::Push, &Event::Error(refusal));
+    close(&mut stream, &words).await;
 }
 
 /// Tells a client why the two sides cannot talk.
@@ -34,32 +28,28 @@ pub async fn refuse_hello(mut stream: Box<dyn Stream>, reason: &str) {
     close(&mut stream, &Hello::refusing(reason).frame()).await;
 }
 
-/// `None` if the peer was refused, has gone, or took too long since it `opened` the connection.
+/// `None` if the peer was refused, has gone, or took too long.
 pub async fn handshake(
     hub: &Hub,
     mut stream: Box<dyn Stream>,
     peer: Peer,
-    opened: Instant,
-) -> Option<(Session, Inbox)> {
-    let deadline = opened + hub.policy().handshake_time;
+    page: Option<String>,
+) -> Option<(Identity, Box<dyn Stream>, Inbox)> {
+    let deadline = Instant::now() + hub.policy().handshake_time;
     let mut inbox = Inbox::default();
     let too_late = || Code::Limit.because("the handshake took too long (--handshake-time)");
-    let families = match timeout_at(deadline, read_hello(&mut inbox, &mut stream)).await {
-        Ok(Ok(hello)) => hello.families(),
-        Ok(Err(reason)) => {
-            refuse_hello(stream, &reason).await;
-            return None;
-        }
-        Err(_) => {
-            turn_away(stream, too_late()).await;
-            return None;
-        }
+    let Ok(hello) = timeout_at(deadline, inbox.next(&mut stream, Hello::decode)).await else {
+        turn_away(stream, too_late()).await;
+        return None;
     };
-    let login = log_in(hub, &mut inbox, &mut stream, peer, families);
-    let login = timeout_at(deadline, login).await;
+    if let Err(reason) = check_hello(hello.ok().flatten(), page) {
+        refuse_hello(stream, &reason).await;
+        return None;
+    }
+    let login = timeout_at(deadline, log_in(hub, &mut inbox, &mut stream, peer)).await;
     let last_words = match login.unwrap_or_else(|_| Err(too_late().into())) {
-        Ok(identity) => return Some((Session::new(identity, families, stream), inbox)),
-        Err(Ending::Refused(refusal)) => Frame::from(&Event::Error(refusal)).to_vec(),
+        Ok(identity) => return Some((identity, stream, inbox)),
+        Err(Ending::Refused(refusal)) => wire::frame(&(Delivery::Push, Event::Error(refusal))),
         Err(Ending::Silent) => Vec::new(),
     };
     close(&mut stream, &last_words).await;
@@ -71,34 +61,33 @@ async fn log_in(
     inbox: &mut Inbox,
     stream: &mut impl Stream,
     peer: Peer,
-    families: Families,
 ) -> Result<Identity, Ending> {
     let mut greeting = Hello::CURRENT.frame();
-    if families != Families::NONE {
-        greeting.extend_from_slice(&Frame::from(&AnyEvent::Families(Families::ALL)));
-    }
-    greeting.extend_from_slice(&Frame::from(&hub.greeting(peer)));
+    wire::put_event(&mut greeting, Delivery::Push, &hub.greeting(peer));
     let written = stream.write_all(&greeting).await;
     written.map_err(|_| Ending::Silent)?;
     stream.flush().await.map_err(|_| Ending::Silent)?;
 
-    let admission = inbox.next(stream, Admission::decode).await?;
-    let admission = admission.map_err(|malformed| Code::BadRequest.because(malformed))?;
-    Ok(hub.authenticate(admission, peer).await?)
+    let login = inbox
+        .next(stream, |body| wire::decode::<Login>(body))
+        .await?;
+    let login = login.map_err(|malformed| Code::BadRequest.because(malformed))?;
+    Ok(hub.authenticate(login, peer).await?)
 }
 
 /// The error says why the two sides cannot talk.
-async fn read_hello(inbox: &mut Inbox, stream: &mut impl Stream) -> Result<Hello, String> {
-    let Ok(Some(hello)) = inbox.next(stream, Hello::decode).await else {
-        let reason = "this is a Parlor server, and that was no Parlor hello";
-        return Err(reason.into());
-    };
+fn check_hello(hello: Option<Hello>, page: Option<String>) -> Result<(), String> {
+    let hello = hello.ok_or("this is a Parlor server, and that was no Parlor hello")?;
     let (ours, theirs) = (wire::VERSION, hello.version);
-    if theirs != ours {
-        let older = if theirs < ours { "client" } else { "server" };
-        return Err(format!(
-            "the server speaks protocol version {ours} and the client {theirs}; upgrade the {older}"
-        ));
+    if theirs == ours {
+        return Ok(());
     }
-    Ok(hello)
+    let release = env!("CARGO_PKG_VERSION");
+    let older = if theirs < ours { "client" } else { "server" };
+    let in_a_browser = page.map(|link| format!(", or play in a browser at {link}"));
+    Err(format!(
+        "the server (Parlor {release}) speaks protocol version {ours} and the client version {theirs}; \
+         upgrade the {older}{}",
+        in_a_browser.unwrap_or_default()
+    ))
 }

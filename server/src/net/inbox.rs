@@ -10,22 +10,10 @@ use std::{
 use parlor_protocol::{Code, Refusal, wire};
 use tokio::io::{AsyncRead, ReadBuf};
 
+use super::connection::Ending;
+
 /// The most bytes that are read at once.
 const CHUNK: usize = 2048;
-
-/// Why a connection ends.
-#[derive(Debug)]
-pub enum Ending {
-    /// The peer has gone, or has been told why already.
-    Silent,
-    Refused(Refusal),
-}
-
-impl From<Refusal> for Ending {
-    fn from(refusal: Refusal) -> Self {
-        Self::Refused(refusal)
-    }
-}
 
 /// What has arrived and is not yet handled. It holds no memory while it is empty: a buffer for each connection
 /// would have left the processor's cache by its next move.

@@ -1,6 +1,5 @@
 //! Sockets: listening, the limits on connections, and each connection's task.
 
-mod accept;
 mod addresses;
 mod announce;
 mod bind;
@@ -15,17 +14,17 @@ mod slots;
 mod socket;
 mod tls;
 mod transport;
+mod wire;
 
-pub use accept::{accept, accept_wire};
 pub use addresses::own_addresses;
 pub use announce::Announcement;
 pub use bind::bind;
 pub use close::{LINGER, close};
-pub use connection::serve;
+pub use connection::{Ending, Inlet, converse};
 pub use entrance::Entrance;
-pub use inbox::Ending;
-pub use listener::Listener;
+pub use listener::{Listener, accept_wire};
 pub use proxies::Proxies;
-pub use slots::{Slot, Slots};
+pub use slots::Slots;
 pub use tls::{BrowserCertificate, Credentials};
 pub use transport::Transport;
+pub use wire::serve_wire;

@@ -40,6 +40,13 @@ impl Transport {
         matches!(self, Self::Tls(_))
     }
 
+    pub fn as_stream(&mut self) -> &mut dyn Stream {
+        match self {
+            Self::Plain(socket) => socket,
+            Self::Tls(stream) => stream,
+        }
+    }
+
     pub fn into_stream(self) -> Box<dyn Stream> {
         match self {
             Self::Plain(socket) => Box::new(socket),

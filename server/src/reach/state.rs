@@ -1,8 +1,9 @@
 use parlor_protocol::{Address, Fingerprint, Invitation};
 
+use crate::session::Peer;
+
 /// How far a way in from the internet has come.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Progress {
     /// The first attempt is under way.
     Opening,
@@ -14,7 +15,6 @@ pub enum Progress {
 
 /// Where a server can be reached just now.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Reach {
     /// Its addresses on its own networks, the likeliest first.
     pub addresses: Vec<Address>,
@@ -59,14 +59,30 @@ impl Reach {
 
     /// The page's links on the server's own networks. They hold no key and no password, so anyone may see them.
     pub fn pages(&self) -> Vec<String> {
-        let page = |mut link: Invitation| {
-            (link.key, link.password) = (None, None);
-            link.to_string()
-        };
-        let links = self.nearby().into_iter().filter(|_| self.has_web);
+        let links = self.nearby().into_iter();
+        links.filter_map(|link| self.page(link)).collect()
+    }
+
+    /// The links that this peer may pass on. A stranger has no use for those of the server's own networks.
+    pub(crate) fn links_for(&self, peer: Peer) -> Vec<Invitation> {
+        let nearby = self.nearby().into_iter().filter(|_| peer.is_nearby());
+        self.far().into_iter().chain(nearby).collect()
+    }
+
+    /// The page's link for a peer who has not logged in.
+    pub(crate) fn page_for(&self, peer: Peer) -> Option<String> {
+        let is_useful = |link: &Invitation| peer.is_nearby() || link.https;
+        let mut links: Vec<_> = self.nearby().into_iter().filter(is_useful).collect();
+        let place = if peer.is_nearby() { links.len() } else { 0 };
+        links.splice(place..place, self.far());
+        links.into_iter().find_map(|link| self.page(link))
+    }
+
+    fn page(&self, mut link: Invitation) -> Option<String> {
+        (link.key, link.password) = (None, None);
         // A browser cannot open an IPv6 address that needs a zone.
-        let links = links.filter(|link| !link.address.host.starts_with("fe80:"));
-        links.map(page).collect()
+        let opens = self.has_web && !link.address.host.starts_with("fe80:");
+        opens.then(|| link.to_string())
     }
 
     pub(crate) fn has_tls(&self) -> bool {

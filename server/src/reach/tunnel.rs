@@ -14,7 +14,7 @@ use super::{
     bore::{Claim, Connection},
     state::Progress,
 };
-use crate::{net::Entrance, session::Peer, sha256};
+use crate::{net::Entrance, sha256};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(8);
@@ -90,7 +90,7 @@ impl Tunnel {
             let (tunnel, permit) = (self.clone(), accepting.clone().acquire_owned().await);
             spawn_local(async move {
                 match async { tunnel.connect().await?.accept(&guest).await }.await {
-                    Ok(stream) => tunnel.entrance.admit(stream, Peer::Tunnel),
+                    Ok(stream) => tunnel.entrance.admit_guest(stream),
                     Err(error) => tracing::debug!("cannot accept a guest of the tunnel: {error}"),
                 }
                 drop(permit);

@@ -1,21 +1,19 @@
-use std::{
-    cell::Cell,
-    task::{Context, Poll, Waker},
-    time::Duration,
-};
+use std::{cell::Cell, rc::Rc, time::Duration};
 
 use parlor_protocol::{
-    Code, Event, Id, Name, Refusal,
-    family::{AnyEvent, Families, Family, details::Role},
-    wire::{DEAD_AFTER, PING_AFTER},
+    Code, Event, Id, Name, Refusal, Role,
+    wire::{DEAD_AFTER, Delivery, PING_AFTER},
 };
-use tokio::{io::AsyncRead, time::Instant};
+use tokio::{sync::Notify, time::Instant};
 
 use super::{
-    buffered::BufferedStream, frame::Frame, membership::Membership, peer::Peer,
+    event::SharedEvent,
+    membership::Membership,
+    outlet::{Outbox, Outlet},
+    peer::Peer,
     round_trip::RoundTrip,
 };
-use crate::{stream::Stream, task::Task};
+use crate::task::Task;
 
 /// With this much unsent, a connection's requests are not read, and it misses what it only watches.
 const BACKLOG: usize = 64 * 1024;
@@ -42,9 +40,10 @@ pub enum Search {
 /// One connection as the hub sees it: who it is, what it is in, and the way out to it.
 pub struct Session {
     identity: Identity,
-    families: Families,
-    stream: BufferedStream,
+    outbox: Outbox,
     closed: Cell<bool>,
+    /// Tells the connection's task that the session has closed, or that its backlog has shrunk.
+    changed: Notify,
     matches: Membership,
     /// As the heartbeat has counted it, so that time for which the server stood still is left out.
     silence: Cell<Option<Duration>>,
@@ -53,12 +52,13 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(identity: Identity, families: Families, stream: Box<dyn Stream>) -> Self {
+    pub fn new(identity: Identity, outlet: &Rc<impl Outlet + 'static>) -> Self {
+        let outlet = Rc::downgrade(outlet);
         Self {
             identity,
-            families,
-            stream: BufferedStream::new(stream),
+            outbox: Outbox::new(outlet),
             closed: Cell::new(false),
+            changed: Notify::new(),
             matches: Membership::default(),
             silence: Cell::new(None),
             round_trip: RoundTrip::default(),
@@ -78,10 +78,6 @@ impl Session {
         self.identity.peer
     }
 
-    pub fn speaks(&self, family: Family) -> bool {
-        self.families.contains(family)
-    }
-
     pub fn matches(&self) -> &Membership {
         &self.matches
     }
@@ -97,7 +93,7 @@ impl Session {
     }
 
     pub fn is_backlogged(&self) -> bool {
-        self.stream.unsent_bytes() >= BACKLOG
+        self.outbox.unsent_bytes() >= BACKLOG
     }
 
     pub fn is_closed(&self) -> bool {
@@ -111,74 +107,52 @@ impl Session {
         }
         if let Some(reason) = reason {
             tracing::debug!(name = %self.name(), "closing: {reason}");
-            self.stream.queue(&Frame::from(&Event::Error(reason)));
+            self.outbox.queue(Delivery::Push, &reason.into());
         }
         self.searches.iter().for_each(|search| search.set(None));
-        self.stream.wake();
+        self.changed.notify_waiters();
     }
 
-    /// Whether more may be sent. A connection that has left too much unread is closed.
-    fn takes_more(&self) -> bool {
-        if self.stream.unsent_bytes() >= MOST_UNSENT {
+    pub fn push(&self, event: impl Into<SharedEvent>) {
+        self.send(Delivery::Push, &event.into());
+    }
+
+    /// Answers the connection's oldest open request.
+    pub fn reply(&self, event: SharedEvent) {
+        self.send(Delivery::Reply, &event);
+    }
+
+    /// A connection that has left too much unread is closed.
+    fn send(&self, delivery: Delivery, event: &SharedEvent) {
+        if self.outbox.unsent_bytes() >= MOST_UNSENT {
             let message = "over 1 MiB of updates went unread; connect again to resume";
             self.close(Some(Code::Limit.because(message)));
         }
-        !self.is_closed()
-    }
-
-    /// From the connection's own task, which writes it once it has handled all that has arrived.
-    pub fn reply(&self, frame: Frame) {
-        if self.takes_more() {
-            self.stream.queue_owned(frame.into_reply());
+        if !self.is_closed() {
+            self.outbox.queue(delivery, event);
+            self.flush();
         }
     }
 
-    /// Pushes an event, unless it is of a family that this connection does not speak.
-    pub fn push(&self, event: impl Into<AnyEvent>) {
-        let event = event.into();
-        if event.family().is_none_or(|family| self.speaks(family)) {
-            self.push_frame(&Frame::from(&event));
-        }
-    }
-
-    /// Pushes a frame that was encoded once for many.
-    pub fn push_frame(&self, frame: &Frame) {
-        if self.takes_more() {
-            self.stream.queue(frame);
-            self.stream.wake();
-        }
-    }
-
-    /// The same for a player, who is written to at once.
-    pub fn write_frame(&self, frame: &Frame) {
-        if self.takes_more() {
-            self.stream.queue(frame);
-            self.stream.flush();
-        }
-    }
-
-    /// Queues frames of a match that is only watched, without writing them yet. A connection that has fallen
-    /// behind misses them, and gets the newest state once it has caught up.
-    pub fn queue_watched(&self, id: Id, frames: &[u8]) {
+    /// Queues an event of a match that is only watched, until the next [`flush`](Self::flush). A connection that
+    /// has fallen behind misses it, and gets the newest state once it has caught up.
+    pub fn queue_watched(&self, id: Id, event: &SharedEvent) {
         if self.is_closed() || self.matches.is_behind(id) {
             return;
         }
         if self.is_backlogged() {
             self.matches.fall_behind(id);
-            self.stream.wake();
+            self.outbox.stall();
         } else {
-            self.stream.queue(frames);
+            self.outbox.queue(Delivery::Push, event);
         }
-    }
-
-    /// Has the connection's task write what is queued.
-    pub fn flush_soon(&self) {
-        self.stream.wake();
     }
 
     /// Writes what is queued.
     pub fn flush(&self) {
-        self.stream.flush();
+        if !self.is_closed() && self.outbox.flush().is_err() {
+            self.close(None);
+        }
     }
 
     pub fn note_heard(&self) {
@@ -191,9 +165,6 @@ impl Session {
         match self.peer() {
             Peer::Owner => return false,
             Peer::Remote(_) | Peer::Tunnel => {}
-        }
-        if self.stream.take_progress() {
-            self.note_heard();
         }
         let before = self.silence.get();
         let silence = before.map_or(Duration::ZERO, |silence| silence + period);
@@ -230,46 +201,41 @@ impl Session {
         self.round_trip.get()
     }
 
-    /// For the connection's task: what the peer sends.
-    pub fn reader(&self) -> impl AsyncRead + Unpin {
-        &self.stream
+    pub async fn closed(&self) {
+        while !self.is_closed() {
+            self.changed.notified().await;
+        }
     }
 
-    /// For the connection's task, each time that it runs. It is woken to write, to read on, and to end.
-    pub fn set_waker(&self, waker: &Waker) {
-        self.stream.set_waker(waker);
+    /// Returns once the peer has read enough of what it was sent to be worth answering, or the session has closed.
+    pub async fn wait_for_room(&self) {
+        while self.is_backlogged() && !self.is_closed() {
+            self.outbox.stall();
+            self.changed.notified().await;
+        }
     }
 
-    /// For the connection's task: writes what is queued, and says whether all of it went. An error closes the
-    /// connection.
-    pub fn write(&self, cx: &mut Context<'_>) -> bool {
-        let was_backlogged = self.is_backlogged();
-        let written = self.stream.poll_drain(cx);
-        if let Poll::Ready(Err(_)) = written {
+    /// For the connection's task: waits until the socket is full, and then until it has taken everything.
+    pub async fn drain(&self) {
+        // Such a peer is reading, if too slowly to reach a ping.
+        let progress = || {
+            self.note_heard();
+            self.changed.notify_waiters();
+        };
+        if self.outbox.drain(progress).await.is_err() {
             self.close(None);
         }
-        if was_backlogged && !self.is_backlogged() {
-            // Its requests can be read again.
-            self.stream.wake();
-        }
-        matches!(written, Poll::Ready(Ok(())))
     }
 
-    /// Gives back the stream and what was never sent.
-    pub fn hang_up(&self) -> (Box<dyn Stream>, Vec<u8>) {
-        self.stream.hang_up()
+    /// Whether a spectator who has fallen behind in a match can be sent its newest state.
+    pub fn can_catch_up(&self) -> bool {
+        self.matches.next_behind().is_some() && !self.outbox.is_stalled()
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::{
-        sync::{
-            Arc,
-            atomic::{AtomicBool, Ordering::Relaxed},
-        },
-        task::Wake,
-    };
+    use futures_util::future::poll_immediate;
 
     use super::*;
     use crate::session::testing::Client;
@@ -289,34 +255,24 @@ mod tests {
         assert!(ada.is_closed() && !host.is_closed());
     }
 
-    #[derive(Default)]
-    struct Woken(AtomicBool);
-
-    impl Wake for Woken {
-        fn wake(self: Arc<Self>) {
-            self.0.store(true, Relaxed);
-        }
-    }
-
-    #[test]
-    fn reading_goes_on_when_the_socket_takes_a_whole_backlog_at_once() {
-        let (ada, woken) = (Client::remote("ada"), Arc::<Woken>::default());
-        let waker = Waker::from(woken.clone());
-        ada.set_waker(&waker);
+    #[tokio::test]
+    async fn a_peer_that_reads_nothing_is_not_listened_to_and_in_the_end_is_closed() {
+        let ada = Client::remote("ada");
+        ada.set_reading(false);
         while !ada.is_backlogged() {
-            ada.reply(Frame::from(&Event::Done));
+            ada.push(Event::Done);
         }
-        assert!(!woken.0.load(Relaxed));
-        assert!(ada.write(&mut Context::from_waker(&waker)));
-        assert!(woken.0.load(Relaxed));
-    }
+        let mut waiting = Box::pin(ada.wait_for_room());
+        assert_eq!(poll_immediate(&mut waiting).await, None);
+        ada.set_reading(true);
+        ada.drain().await;
+        assert_eq!(poll_immediate(&mut waiting).await, Some(()));
 
-    #[test]
-    fn a_familys_event_is_pushed_only_to_those_who_speak_it() {
-        let access = parlor_protocol::family::details::Event::Access(Default::default());
-        let (new, old) = (Client::remote("ada"), Client::released("bob"));
-        new.push(access.clone());
-        old.push(access.clone());
-        assert_eq!((new.events(), old.events()), (vec![access.into()], vec![]));
+        ada.set_reading(false);
+        while !ada.is_closed() {
+            ada.push(Event::Done);
+        }
+        let last = ada.events().pop();
+        assert!(matches!(last, Some(Event::Error(why)) if why.code == Code::Limit));
     }
 }

@@ -1,23 +1,20 @@
 //! Sessions with no socket, for the tests of the hub's parts.
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     io,
     net::{IpAddr, Ipv4Addr},
     ops::Deref,
-    pin::Pin,
     rc::Rc,
     task::{Context, Poll},
 };
 
-use parlor_protocol::{
-    Name,
-    family::{AnyEvent, Families, details::Role},
-    wire,
-};
+use parlor_protocol::{Event, Name, Role, wire::Delivery};
 
 use super::{
     connected::{Identity, Session},
+    event::SharedEvent,
+    outlet::Outlet,
     peer::Peer,
 };
 
@@ -30,54 +27,59 @@ pub const REMOTE: Peer = Peer::Remote(IpAddr::V4(Ipv4Addr::new(192, 0, 2, 1)));
 /// A session, with the means to see what it was sent.
 pub struct Client {
     session: Rc<Session>,
-    written: Rc<RefCell<Vec<u8>>>,
+    recorder: Rc<Recorder>,
 }
 
-struct Recorder(Rc<RefCell<Vec<u8>>>);
+#[derive(Default)]
+struct Recorder {
+    events: RefCell<Vec<(Delivery, Event)>>,
+    unsent_bytes: Cell<usize>,
+    is_full: Cell<bool>,
+}
 
-impl tokio::io::AsyncWrite for Recorder {
-    fn poll_write(
-        self: Pin<&mut Self>,
-        _: &mut Context<'_>,
-        bytes: &[u8],
-    ) -> Poll<io::Result<usize>> {
-        self.0.borrow_mut().extend(bytes);
-        Ok(bytes.len()).into()
+impl Outlet for Recorder {
+    fn queue(&self, delivery: Delivery, event: &SharedEvent) {
+        self.unsent_bytes.update(|bytes| bytes + event.size());
+        let event = Event::clone(event);
+        self.events.borrow_mut().push((delivery, event));
     }
 
-    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Ok(()).into()
+    fn unsent_bytes(&self) -> usize {
+        self.unsent_bytes.get()
     }
 
-    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Ok(()).into()
+    fn poll_flush(&self, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        if self.is_full.get() {
+            return Poll::Pending;
+        }
+        self.unsent_bytes.set(0);
+        Poll::Ready(Ok(()))
     }
 }
 
 impl Client {
-    pub fn new(identity: Identity, families: Families) -> Self {
-        let written = Rc::default();
-        let stream = tokio::io::join(tokio::io::empty(), Recorder(Rc::clone(&written)));
-        let session = Rc::new(Session::new(identity, families, Box::new(stream)));
-        Self { session, written }
+    pub fn new(identity: Identity) -> Self {
+        let recorder = Rc::<Recorder>::default();
+        let session = Rc::new(Session::new(identity, &recorder));
+        Self { session, recorder }
     }
 
-    fn named(who: &str, role: Role, peer: Peer, families: Families) -> Self {
+    fn named(who: &str, role: Role, peer: Peer) -> Self {
         let name = name(who);
-        Self::new(Identity { name, role, peer }, families)
+        Self::new(Identity { name, role, peer })
     }
 
     pub fn remote(who: &str) -> Self {
-        Self::named(who, Role::Player, REMOTE, Families::ALL)
-    }
-
-    /// One that speaks no family.
-    pub fn released(who: &str) -> Self {
-        Self::named(who, Role::Player, REMOTE, Families::NONE)
+        Self::named(who, Role::Player, REMOTE)
     }
 
     pub fn owner(who: &str) -> Self {
-        Self::named(who, Role::Owner, Peer::Owner, Families::ALL)
+        Self::named(who, Role::Owner, Peer::Owner)
+    }
+
+    /// While it does not read, its socket takes nothing.
+    pub fn set_reading(&self, is_reading: bool) {
+        self.recorder.is_full.set(!is_reading);
     }
 
     /// Hands its new session over, as a connection's task hands it to the hub.
@@ -87,23 +89,15 @@ impl Client {
     }
 
     /// What it has been sent since the last call.
-    pub fn events(&self) -> Vec<AnyEvent> {
+    pub fn events(&self) -> Vec<Event> {
         let deliveries = self.deliveries().into_iter();
         deliveries.map(|(_, event)| event).collect()
     }
 
     /// The same, with whether each was a reply.
-    pub fn deliveries(&self) -> Vec<(wire::Delivery, AnyEvent)> {
+    pub fn deliveries(&self) -> Vec<(Delivery, Event)> {
         self.session.flush();
-        let bytes = self.written.take();
-        let (mut rest, mut events) = (bytes.as_slice(), Vec::new());
-        while let Some((length, after)) = rest.split_first_chunk::<{ wire::PREFIX }>() {
-            let frame;
-            (frame, rest) = after.split_at(u32::from_be_bytes(*length) as usize);
-            let (delivery, event) = AnyEvent::decode(frame).unwrap();
-            events.push((delivery, event.unwrap()));
-        }
-        events
+        self.recorder.events.take()
     }
 }
 

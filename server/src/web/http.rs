@@ -12,30 +12,27 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::time::timeout;
 
 use super::{routes, site::Site, visitor::Visitor};
-use crate::{net, session::Peer, stream::Stream};
+use crate::{
+    net::{self, Transport},
+    session::Peer,
+};
 
 /// The most bytes in a request's line and headers.
 const MOST_HEAD: usize = 16 * 1024;
 /// How long a connection is kept for more requests. It also ends one that reads its responses slowly.
 const LIFETIME: Duration = Duration::from_secs(60);
 
-/// A connection that has been told that it is a WebSocket now.
+/// What goes with a connection that has been told that it is a WebSocket now.
 pub struct Upgrade {
-    pub stream: Box<dyn Stream>,
     /// What came after the request.
     pub unread: Vec<u8>,
     pub visitor: Visitor,
 }
 
-pub async fn serve(
-    site: &Site,
-    stream: Box<dyn Stream>,
-    peer: Peer,
-    is_encrypted: bool,
-) -> Option<Upgrade> {
+pub async fn serve(site: &Site, transport: &mut Transport, peer: Peer) -> Option<Upgrade> {
     let direct = Visitor {
         peer,
-        is_encrypted,
+        is_encrypted: transport.is_encrypted(),
         is_proxied: false,
     };
     let upgraded = Cell::new(None);
@@ -53,7 +50,7 @@ pub async fn serve(
         .header_read_timeout(patience)
         .max_buf_size(MOST_HEAD)
         .half_close(true)
-        .serve_connection(TokioIo::new(stream), service_fn(respond));
+        .serve_connection(TokioIo::new(transport.as_stream()), service_fn(respond));
 
     let serving = poll_fn(|cx| connection.poll_without_shutdown(cx));
     let served = match timeout(LIFETIME, serving).await {
@@ -68,11 +65,7 @@ pub async fn serve(
     let mut stream = parts.io.into_inner();
     if let (Ok(()), Some(visitor)) = (served, upgraded.get()) {
         let unread = parts.read_buf.to_vec();
-        return Some(Upgrade {
-            stream,
-            unread,
-            visitor,
-        });
+        return Some(Upgrade { unread, visitor });
     }
     net::close(&mut stream, &[]).await;
     None

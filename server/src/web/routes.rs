@@ -52,7 +52,7 @@ fn route(
         let message = "the proxy's X-Forwarded-For holds no address\n";
         return refusal(StatusCode::BAD_REQUEST).body(message.into());
     };
-    if reach.has_tls() && !visitor.is_encrypted && !visitor.is_nearby() {
+    if reach.has_tls() && !visitor.is_encrypted && !visitor.peer.is_nearby() {
         return redirect_to_https(request, visitor);
     }
     match request.uri().path() {

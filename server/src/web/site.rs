@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use parlor_json::StateCache;
 use tokio::sync::watch;
 
 use crate::{
@@ -9,11 +8,10 @@ use crate::{
     reach::Reach,
 };
 
-/// What all visits share.
+/// What all remote connections share.
 pub struct Site {
     pub policy: Policy,
     pub proxies: Proxies,
     pub slots: Arc<Slots>,
     pub reach: watch::Receiver<Reach>,
-    pub states: StateCache,
 }

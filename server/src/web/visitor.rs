@@ -4,8 +4,6 @@ use std::net::{IpAddr, SocketAddr};
 
 use hyper::HeaderMap;
 
-use parlor_protocol::is_private;
-
 use crate::{net::Proxies, session::Peer};
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
@@ -41,14 +39,6 @@ impl Visitor {
             is_encrypted: scheme.is_none_or(|scheme| scheme != "http"),
             is_proxied: true,
         })
-    }
-
-    pub fn is_nearby(self) -> bool {
-        match self.peer {
-            Peer::Owner => true,
-            Peer::Remote(address) => is_private(address),
-            Peer::Tunnel => false,
-        }
     }
 }
 

@@ -49,11 +49,11 @@ impl Browser {
         }
     }
 
-    /// Reads up to the state that begins so, and returns its length.
-    pub async fn expect(&mut self, start: &str, as_reply: bool) -> Result<usize> {
+    /// Reads up to the state that `is_due`, and returns its length.
+    pub async fn expect(&mut self, is_due: impl Fn(&str) -> bool, as_reply: bool) -> Result<usize> {
         loop {
             let line = self.line().await?;
-            if line.starts_with(start) && is_reply(&line) == as_reply {
+            if is_due(&line) && is_reply(&line) == as_reply {
                 return Ok(line.len());
             } else if is_reply(&line) {
                 bail!("a move was followed by {line}");

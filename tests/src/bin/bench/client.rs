@@ -1,7 +1,7 @@
 //! A connection to the subject, by either way in.
 
 use anyhow::{Context, Result, bail};
-use parlor_protocol::{Command, Id, Request, Setup, Variant};
+use parlor_protocol::{Command, Id, MatchRequest, Request, Setup, Variant};
 use parlor_tests::bot;
 use serde_json::json;
 
@@ -20,7 +20,7 @@ impl Client {
                     seed: Some(SEED),
                     ..Setup::new(variant)
                 };
-                Ok(bot::snapshot(peer.ask(&Request::Create(setup.into())).await?).id())
+                Ok(bot::snapshot(peer.ask(&Request::create(setup)).await?).id())
             }
             Self::Web(browser) => {
                 let (game, variant) = (variant.game().as_str(), variant.as_str());
@@ -38,8 +38,8 @@ impl Client {
             Self::Web(browser) => browser,
         };
         let (cmd, id) = match request {
-            Request::Watch(id) => ("watch", id),
-            Request::Match(id, Command::Join) => ("join", id),
+            Request::Match(id, MatchRequest::Watch) => ("watch", id),
+            Request::Match(id, MatchRequest::Command(Command::Join)) => ("join", id),
             other => bail!("no scenario sends {other:?} over a WebSocket"),
         };
         browser

@@ -5,7 +5,7 @@ use std::{cell::RefCell, rc::Rc, time::Duration};
 use anyhow::{Context, Result};
 use futures_util::{StreamExt, TryStreamExt, future::try_join_all, stream};
 use hdrhistogram::Histogram;
-use parlor_protocol::{Id, Level, Page, Request, Setup, Variant, Who};
+use parlor_protocol::{Id, Level, LobbyRequest, MatchRequest, Page, Request, Setup, Variant, Who};
 use serde::{Deserialize, Serialize};
 use tokio::{
     io::{AsyncBufReadExt, BufReader, stdin},
@@ -27,10 +27,11 @@ use crate::{
 const LEAD_IN: Duration = Duration::from_millis(5);
 const LEAD_OUT: Duration = Duration::from_millis(2);
 
+/// Another release's `bench` reads this, and answers with [`Measured`], so both keep their fields.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Load {
     pub kind: Kind,
-    /// Whether the subject is the server in the folder that `PARLOR_EARLIER` names.
+    /// Whether the `bench` in the folder that `PARLOR_EARLIER` names drives it, against the server beside it.
     pub earlier: bool,
     pub matches: u32,
     /// How long it runs at a stretch.
@@ -148,7 +149,11 @@ async fn bystanders(
         Ok::<_, anyhow::Error>(readers.spawn_local(async move { peer.idle().await }))
     };
     for number in 0..load.spectators {
-        arrive(format!("watcher {number}"), &[Request::Watch(watched)]).await?;
+        arrive(
+            format!("watcher {number}"),
+            &[Request::Match(watched, MatchRequest::Watch)],
+        )
+        .await?;
     }
     if load.spectators > 0 {
         // They read in bursts, since a real crowd would not cost its server a wake-up for each write.
@@ -164,10 +169,10 @@ async fn bystanders(
     for number in 0..load.followers {
         arrive(
             format!("idler {number}"),
-            &[Request::List {
+            &[Request::Lobby(LobbyRequest::List {
                 page: Page::default(),
                 follow: true,
-            }],
+            })],
         )
         .await?;
     }
@@ -178,7 +183,7 @@ async fn bystanders(
         };
         arrive(
             "promoter".into(),
-            &vec![Request::Create(setup.into()); load.thinkers as usize],
+            &vec![Request::create(setup); load.thinkers as usize],
         )
         .await?;
     }
@@ -198,12 +203,7 @@ pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
 impl Load {
     /// Plays a turn to warm up, and then one for each line of input. After each it prints its figures so far.
     pub fn drive(self) -> Result<()> {
-        let mut owner = parlor_tests::User::new("owner");
-        if self.earlier {
-            let folder = std::env::var_os("PARLOR_EARLIER").context("set PARLOR_EARLIER")?;
-            owner.programs = Some(std::fs::canonicalize(folder)?);
-        }
-        let subject = &Subject::start_in(owner, self.kind)?;
+        let subject = &Subject::start(self.kind)?;
         let ((ready, is_ready), (done, is_done), (tell, told)) = (
             oneshot::channel(),
             oneshot::channel(),

@@ -5,8 +5,10 @@ use std::{rc::Rc, thread, time::Duration};
 use anyhow::{Result, anyhow, bail};
 use futures_util::future::try_join_all;
 use parlor_protocol::{
-    Command, Event, Level, OfferKind, Play, Request, Seat, Setup, Variant, Who,
-    club::{Format, Plan, Stage, Terms, TournamentCommand},
+    Command, Event, Level, MatchEvent, MatchRequest, OfferKind, Play, Request, Seat, Setup,
+    TournamentCommand, TournamentEvent, TournamentRequest, Variant, Who,
+    club::Terms,
+    tournament::{Format, Plan, Stage},
 };
 use parlor_tests::bot;
 use tokio::time::{Instant, sleep, timeout};
@@ -79,12 +81,12 @@ async fn worst_moves(subject: &Subject, is_over: impl Fn() -> bool) -> Result<[D
         let sent = Instant::now();
         worst[0] = worst[0].max(table.step().await?.received - sent);
 
-        let id = bot::snapshot(solo.ask(&Request::Create(setup.clone().into())).await?).id();
+        let id = bot::snapshot(solo.ask(&Request::create(setup.clone())).await?).id();
         let sent = Instant::now();
-        solo.ask(&Request::Match(id, first_move())).await?;
-        while !matches!(solo.event().await?.1, Event::Update(_)) {}
+        solo.ask(&Request::command(id, first_move())).await?;
+        while !matches!(solo.event().await?.1, Event::Match(MatchEvent::Update(_))) {}
         worst[1] = worst[1].max(sent.elapsed());
-        solo.ask(&Request::Match(id, Command::Abort)).await?;
+        solo.ask(&Request::command(id, Command::Abort)).await?;
         sleep(BETWEEN_MOVES).await;
     }
     Ok(worst)
@@ -116,7 +118,7 @@ impl Nuisance {
                     ..Setup::new(Variant::Deck).seated([Who::Computer(Level::Best); 2])
                 };
                 for _ in 0..count(100) {
-                    pest.ask(&Request::Create(setup.clone().into())).await?;
+                    pest.ask(&Request::create(setup.clone())).await?;
                 }
                 let idled = timeout(time, pest.idle()).await;
                 idled.unwrap_or(Ok(()))?;
@@ -129,20 +131,20 @@ impl Nuisance {
 
 async fn long_log(subject: &Subject, pest: &mut Peer, most: u32) -> Result<()> {
     let setup = Setup::new(Variant::Six).seated([Who::Me; 2]);
-    let id = bot::snapshot(pest.ask(&Request::Create(setup.into())).await?).id();
-    let undo = Request::Match(id, Command::Propose(OfferKind::Undo));
+    let id = bot::snapshot(pest.ask(&Request::create(setup)).await?).id();
+    let undo = Request::command(id, Command::Propose(OfferKind::Undo));
     for _ in 0..most {
-        pest.ask(&Request::Match(id, first_move())).await?;
+        pest.ask(&Request::command(id, first_move())).await?;
         if pest.ask(&undo).await.is_err() {
             break;
         }
     }
-    pest.ask(&Request::Match(id, Command::Resign)).await?;
-    pest.ask(&Request::Leave(id)).await?;
+    pest.ask(&Request::command(id, Command::Resign)).await?;
+    pest.ask(&Request::Match(id, MatchRequest::Leave)).await?;
     sleep(EVICTION).await;
     let export = async |number| {
         let mut reader = connect(subject, &format!("reader {number}")).await?;
-        reader.ask(&Request::Export(id)).await
+        reader.ask(&Request::Match(id, MatchRequest::Export)).await
     };
     gather(10, export).await.map(drop)
 }
@@ -150,16 +152,14 @@ async fn long_log(subject: &Subject, pest: &mut Peer, most: u32) -> Result<()> {
 async fn round_robin(subject: &Subject, organiser: &mut Peer, players: u32) -> Result<()> {
     let (variant, clock) = (Variant::Six, None);
     let plan = Plan {
-        title: None,
-        format: Format::RoundRobin,
-        terms: Terms { variant, clock },
-        rounds: None,
         players: Some(players.try_into()?),
+        ..Plan::new(Format::RoundRobin, Terms { variant, clock })
     };
-    let Event::Tournament(opened) = organiser.ask(&Request::OpenTournament(plan)).await? else {
+    let open = TournamentRequest::Open(plan).into();
+    let Event::Tournament(TournamentEvent::State(opened)) = organiser.ask(&open).await? else {
         bail!("no tournament was opened");
     };
-    let enter = Request::Tournament(opened.info.id, TournamentCommand::Enter);
+    let enter = TournamentRequest::Command(opened.info.id, TournamentCommand::Enter).into();
     let mut first = connect(subject, "entrant 0").await?;
     for _ in 0..80 {
         first.ask(&enter).await?;
@@ -179,29 +179,30 @@ async fn resign_every_game(entrant: &mut Peer, number: u32) -> Result<()> {
     let name = format!("entrant {number}").parse()?;
     loop {
         let event = entrant.event().await?.1;
-        if let Event::Snapshot(state) = &event
+        if let Event::Match(MatchEvent::Snapshot(state)) = &event
             && state.now.result.is_none()
             && state.seats_of(&name) == [Seat::One]
         {
-            let resign = Request::Match(state.id(), Command::Resign);
+            let resign = Request::command(state.id(), Command::Resign);
             entrant.request(&resign).await?;
         }
-        if matches!(event, Event::Tournament(it) if it.info.stage == Stage::Finished) {
+        if matches!(event, Event::Tournament(TournamentEvent::State(it)) if it.info.stage == Stage::Finished)
+        {
             return Ok(());
         }
     }
 }
 
 async fn offers(subject: &Subject, pest: &mut Peer, count: u32) -> Result<()> {
-    let create = Request::Create(Setup::new(Variant::Six).into());
+    let create = Request::create(Setup::new(Variant::Six));
     let id = bot::snapshot(pest.ask(&create).await?).id();
     let mut victim = connect(subject, "victim").await?;
-    victim.ask(&Request::Match(id, Command::Join)).await?;
+    victim.ask(&Request::command(id, Command::Join)).await?;
     let commands = [Command::Propose(OfferKind::Draw), Command::Decline];
     let flood = async {
         for command in commands.into_iter().cycle().take(count as usize) {
             // Most are refused.
-            let _ = pest.ask(&Request::Match(id, command)).await;
+            let _ = pest.ask(&Request::command(id, command)).await;
         }
     };
     tokio::select! {

@@ -5,7 +5,7 @@ use std::{future::poll_fn, mem::MaybeUninit, pin::Pin, task::ready};
 use anyhow::{Result, bail, ensure};
 use parlor::net::Stream;
 use parlor_protocol::{
-    Event, Request,
+    Event, MatchEvent, Request,
     wire::{self, Delivery, Hello},
 };
 use parlor_tests::bot;
@@ -37,7 +37,7 @@ impl Peer {
             self.frame(Hello::decode).await? == Some(Hello::CURRENT),
             "the server refused the hello"
         );
-        while !matches!(self.event().await?.1, Event::Welcome(_)) {}
+        while !matches!(self.event().await?.1, Event::Ready) {}
         Ok(self)
     }
 
@@ -102,7 +102,7 @@ impl Peer {
             .frame(|frame| (!is_due(frame)).then(|| wire::decode(frame)))
             .await?
         {
-            if let (Delivery::Reply, event) | (_, event @ Event::Update(_)) =
+            if let (Delivery::Reply, event) | (_, event @ Event::Match(MatchEvent::Update(_))) =
                 Box::pin(self.heed(other?)).await?
             {
                 bail!("a move was followed by {event:?}");

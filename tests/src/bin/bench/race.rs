@@ -4,7 +4,7 @@
 
 use std::{process::Command, time::Duration};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use parlor_tests::Running;
 
 use crate::{
@@ -22,6 +22,15 @@ impl Driver {
     /// Returns after a turn that warms everything up, and does not count.
     fn start(load: Load) -> Result<Self> {
         let mut command = Command::new(this_program()?);
+        if load.earlier {
+            // Only its own `bench` speaks an earlier server's wire.
+            let folder = std::env::var_os("PARLOR_EARLIER").context("set PARLOR_EARLIER")?;
+            let folder = std::fs::canonicalize(folder)?;
+            let bench = folder.join("bench");
+            ensure!(bench.exists(), "{} is missing", bench.display());
+            command = Command::new(bench);
+            command.env("PARLOR_PROGRAMS", folder);
+        }
         let mut driver = Self(Running::start(
             command.arg("--drive").arg(serde_json::to_string(&load)?),
         ));

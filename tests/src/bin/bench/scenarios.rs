@@ -49,7 +49,7 @@ pub enum Scenario {
     Thinkers,
     /// A bystander's worst move, alone and beside each way of keeping the server busy
     Bystander,
-    /// CPU per move against the parlor-server in the folder PARLOR_EARLIER; run only when named
+    /// CPU per move against the parlor-server and the bench in the folder PARLOR_EARLIER; run only when named
     Earlier,
     /// Start-up with a million finished matches
     Archive,
@@ -274,13 +274,18 @@ impl Scenario {
             }
             Self::Bystander => nuisance::measure(report, scale.time, scale.shrink)?,
             Self::Earlier => {
-                for (kind, label) in [(Kind::Bare, "in memory"), (Kind::Durable, "durable")] {
+                for (kind, label) in [
+                    (Kind::Bare, "in memory"),
+                    (Kind::Durable, "durable"),
+                    (Kind::Web, "over WebSocket"),
+                ] {
                     let loads = [false, true].map(|earlier| Load {
                         kind,
                         earlier,
                         ..load
                     });
                     let [today, earlier] = race(loads, scale.time)?;
+                    report.add(format!("{label}: CPU per move"), "µs", today.cpu_us);
                     let measure = format!("{label}: CPU per move against the earlier server's");
                     report.add(measure, "×", today.cpu_us / earlier.cpu_us);
                 }

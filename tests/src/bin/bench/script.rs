@@ -4,23 +4,25 @@
 
 use anyhow::{Context, Result};
 use parlor_games::{AnyGame, Dice, Start, Stream, Table};
-use parlor_protocol::{Action, Event, Id, MAX_PLIES, Seat, Update, Variant, wire};
+use parlor_protocol::{Action, Event, Id, MAX_PLIES, MatchEvent, Seat, Update, Variant, wire};
 
 /// The seed of every match.
 pub const SEED: u64 = 0;
 const GAMES: usize = 256;
+/// The bytes that say that an event is about a match, and is an update.
+const TAGS: usize = 2;
 
 pub struct Ply {
     pub seat: Seat,
     pub action: Action,
-    /// The update that must follow, encoded, with the match's id cut out from after the first byte.
+    /// The update that must follow, encoded, with the match's id cut out from after its tags.
     update: Vec<u8>,
 }
 
 impl Ply {
     /// `id` is encoded, and `event` is a frame without its length and its delivery.
     pub fn is_followed_by(&self, event: &[u8], id: &[u8]) -> bool {
-        let (tag, rest) = self.update.split_at(1);
+        let (tag, rest) = self.update.split_at(TAGS);
         event
             .strip_prefix(tag)
             .and_then(|event| event.strip_prefix(id))
@@ -92,7 +94,7 @@ fn play(variant: Variant, mut choose: impl FnMut(&AnyGame) -> Option<Action>) ->
             table.notes_at(ply),
             table.outcome(),
         );
-        let mut update = wire::encode(&Event::Update(Update {
+        let mut update = wire::encode(&Event::Match(MatchEvent::Update(Update {
             id,
             rev: ply,
             ply,
@@ -100,8 +102,11 @@ fn play(variant: Variant, mut choose: impl FnMut(&AnyGame) -> Option<Action>) ->
             notes,
             result,
             clocks_ms: None,
-        }));
-        update.drain(1..=wire::encode(&id).len());
+            free_ms: 0,
+            rated: false,
+            rating_changes: None,
+        })));
+        update.drain(TAGS..TAGS + wire::encode(&id).len());
         plies.push(Ply {
             seat,
             action,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::{Result, bail};
 use futures_util::future::join_all;
 use parlor_protocol::{
-    Command, Id, Play, Request, Seat, Variant,
+    Command, Id, MatchRequest, Play, Request, Seat,
     wire::{self, Delivery},
 };
 use tokio::time::Instant;
@@ -64,9 +64,9 @@ impl Table {
             self.id = self.players[0].create(variant).await?;
             let is_for_two = variant.game().seats() == 2;
             let enter = if is_for_two {
-                Request::Match(self.id, Command::Join)
+                Request::command(self.id, Command::Join)
             } else {
-                Request::Watch(self.id)
+                Request::Match(self.id, MatchRequest::Watch)
             };
             self.players[1].ask(&enter).await?;
         }
@@ -76,7 +76,7 @@ impl Table {
 
     pub async fn resign(&mut self) -> Result<()> {
         self.players[0]
-            .ask(&Request::Match(self.id, Command::Resign))
+            .ask(&Request::command(self.id, Command::Resign))
             .await
     }
 
@@ -94,7 +94,6 @@ impl Table {
         let turn = Turn {
             id: self.id,
             encoded_id: &self.encoded_id,
-            variant: self.scripts.variant,
             rev: self.ply,
             ply: &game[self.ply as usize],
         };
@@ -123,7 +122,6 @@ impl Table {
 struct Turn<'a> {
     id: Id,
     encoded_id: &'a [u8],
-    variant: Variant,
     rev: u32,
     ply: &'a Ply,
 }
@@ -140,7 +138,7 @@ impl Turn<'_> {
             play: Play::Action(ply.action),
             rev: Some(self.rev),
         };
-        let mut request = wire::frame(&Request::Match(self.id, command));
+        let mut request = wire::frame(&Request::command(self.id, command));
         let bytes = ply.frame_len(id);
         if on_floor {
             request[wire::PREFIX] = bytes.try_into()?;
@@ -160,19 +158,15 @@ impl Turn<'_> {
     }
 
     async fn over_web(&self, mover: &mut Browser, opponent: &mut Browser) -> Result<Moved> {
-        let Self {
-            id, variant, rev, ..
-        } = *self;
-        let (action, game, next) = (self.ply.action, variant.game().as_str(), rev + 1);
-        let variant = variant.as_str();
+        let (id, rev, action) = (self.id, self.rev, self.ply.action);
         let command = format!(r#"{{"cmd":"move","match":"{id}","rev":{rev},"move":"{action}"}}"#);
-        let state = format!(
-            r#"{{"event":"state","match":"{id}","game":"{game}","variant":"{variant}","rev":{next},"#
-        );
+        let start = format!(r#"{{"event":"state","match":"{id}","#);
+        let next = format!(r#","rev":{},"#, rev + 1);
+        let is_due = |line: &str| line.starts_with(&start) && line.contains(&next);
         mover.send(command).await?;
-        let bytes = opponent.expect(&state, false).await?;
+        let bytes = opponent.expect(is_due, false).await?;
         let received = Instant::now();
-        mover.expect(&state, true).await?;
+        mover.expect(is_due, true).await?;
         Ok(Moved { received, bytes })
     }
 }
