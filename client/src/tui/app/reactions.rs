@@ -8,7 +8,10 @@ use parlor_protocol::{
 
 use crate::{
     model::{Challenge, KnownMatch, MatchNews, News},
-    tui::pages::{Context, Effect, Outbox, Route, Source},
+    tui::{
+        pages::{Context, Effect, Outbox, Route, Source},
+        widgets::Dialog,
+    },
 };
 
 pub fn to_news(news: &News, route: &Route, cx: &Context, out: &mut Outbox) {

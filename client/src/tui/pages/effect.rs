@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use parlor_json::TournamentFile;
-use parlor_protocol::{Address, Fingerprint, Name, Record};
+use parlor_protocol::{Address, Fingerprint, Name, Record, Request};
 
 use crate::{home::Preferences, net::Remote};
 

@@ -6,11 +6,12 @@ use super::{
     context::Context,
     effect::Effect,
     intent::{Intent, Outbox, PageMessage},
+    menu_page::MenuContent,
 };
 use crate::{
     embedded::Progress,
     qr::QrCode,
-    tui::widgets::{Area, Button, Canvas, Menu, section, width, wrap},
+    tui::widgets::{Area, Button, Canvas, Dialog, Field, Menu, Row, section, width, wrap},
 };
 
 /// The public tunnel, which is offered and never used unasked.

@@ -2,7 +2,7 @@
 
 use parlor_protocol::{
     Id, Level, MatchRequest, Occupant, Request, Seat, TournamentCommand, TournamentRequest,
-    tournament::{Ability, Board, Round, Stage, Status},
+    tournament::{Ability, Board, Round, Stage, Status, Tournament},
 };
 
 use super::{

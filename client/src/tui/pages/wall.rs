@@ -60,9 +60,7 @@ impl Wall {
         }
         for &id in &wanted {
             if !self.watched.contains(&id) && cx.model.get(id).is_none() {
-                out.push(Intent::Quietly(
-                    Request::Match(id, MatchRequest::Watch).into(),
-                ));
+                out.push(Intent::Quietly(Request::Match(id, MatchRequest::Watch)));
             }
         }
         self.watched = wanted;

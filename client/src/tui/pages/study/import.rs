@@ -2,14 +2,18 @@
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Event, Request, StudyRequest,
+    Event, Request, StudyRequest, Variant,
     study::{MAX_TEXT, Source},
 };
 
-use crate::tui::pages::{
-    context::Context,
-    intent::{Intent, Outbox, PageMessage},
-    route::{Opening, Route},
+use crate::tui::{
+    pages::{
+        context::Context,
+        intent::{Intent, Outbox, PageMessage},
+        page::Page,
+        route::{Opening, Route},
+    },
+    widgets::{Area, Canvas, KeyHint, solid, width},
 };
 
 const INVITATION: &str = "Paste or type a position or a game: a list such as 1. d6 f4 2. d2 b4, a file's text from \

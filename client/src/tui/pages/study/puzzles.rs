@@ -1,5 +1,12 @@
 //! The choice of a puzzle.
 
+use parlor_protocol::{Variant, study::Pick};
+
+use crate::tui::{
+    pages::{context::Context, intent::Intent, menu_page::MenuContent, route::Route},
+    widgets::{Menu, Row, section},
+};
+
 const ABOUT: &str = "Each is a proven win in 2 to 6 of your own turns, with one way to start. \
     Solve it at the first try to raise your rating, and get a harder one.";
 

@@ -12,6 +12,7 @@ use super::{
     status,
 };
 use crate::{
+    mode::Mode,
     tui::{
         boards::{Badge, Diagram, Label, Marks, Tone, board},
         pages::{
@@ -22,7 +23,7 @@ use crate::{
         },
         widgets::{Area, Button, Canvas, width},
     },
-    words::{self, Mode},
+    words,
 };
 
 pub fn has_coach(analysis: &Analysis, cx: &Context) -> bool {
