@@ -3,7 +3,9 @@
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use parlor_json::TournamentFile;
-use parlor_protocol::{Code, Event, Id, MatchEvent, MatchRequest, Refusal, Request, TournamentRequest};
+use parlor_protocol::{
+    Code, Event, Id, MatchEvent, MatchRequest, Refusal, Request, TournamentRequest,
+};
 
 use crate::net::{Connection, NetError};
 

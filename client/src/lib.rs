@@ -9,6 +9,7 @@ mod export;
 pub mod home;
 mod launch;
 mod lines;
+mod mode;
 mod model;
 pub mod net;
 mod pipe;
@@ -19,6 +20,6 @@ mod run;
 mod signals;
 mod text_file;
 mod tui;
-mod words;
 
+use parlor_words as words;
 pub use run::run;

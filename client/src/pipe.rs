@@ -12,7 +12,7 @@ use parlor_protocol::{Code, Event, Request, wire::Delivery};
 
 use crate::{
     lines::{self, Line, TooLong},
-    net::{Incoming, Caller, Link, NetError},
+    net::{Caller, Incoming, Link, NetError},
 };
 
 fn print(line: String) -> io::Result<()> {
@@ -26,8 +26,14 @@ pub fn fail(error: anyhow::Error) -> Result<()> {
     if let Some(error) = error.downcast_ref::<NetError>() {
         let code = match error {
             NetError::Refused(refusal) => refusal.code.as_str(),
-            NetError::CertificateChanged { .. } | NetError::WrongKey { .. } => "certificate_changed",
-            NetError::Unreachable(..) | NetError::Lost(_) | NetError::Incompatible(_) | NetError::OtherVersion { .. } | NetError::Files(_) => "connection",
+            NetError::CertificateChanged { .. } | NetError::WrongKey { .. } => {
+                "certificate_changed"
+            }
+            NetError::Unreachable(..)
+            | NetError::Lost(_)
+            | NetError::Incompatible(_)
+            | NetError::OtherVersion { .. }
+            | NetError::Files(_) => "connection",
         };
         print(parlor_json::error_line(code, &error.to_string()))?;
     }

@@ -39,7 +39,8 @@ pub async fn replay_all(games: &[SavedGame], connection: &mut Connection) -> Res
 async fn play(saved: &SavedGame, connection: &mut Connection) -> Result<Replay> {
     let create = Request::create(saved.setup.clone());
     let created = connection.ask(&create).await;
-    let Event::Match(MatchEvent::Snapshot(state)) = created.context("the game cannot start")? else {
+    let Event::Match(MatchEvent::Snapshot(state)) = created.context("the game cannot start")?
+    else {
         bail!("the server did not start the game")
     };
     let mut state = *state;

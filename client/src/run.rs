@@ -201,12 +201,7 @@ async fn dispatch(Cli { command, options }: Cli) -> Result<()> {
             )?);
         }
         Some(Command::Completions { shell }) => {
-            clap_complete::generate(
-                shell,
-                &mut Cli::command(),
-                "parlor",
-                &mut io::stdout(),
-            );
+            clap_complete::generate(shell, &mut Cli::command(), "parlor", &mut io::stdout());
             return Ok(());
         }
     };

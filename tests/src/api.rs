@@ -23,7 +23,7 @@ pub fn connect(address: &str) -> TcpStream {
 
 /// A login whose secret follows from its name.
 pub fn login(name: &str) -> Value {
-    let secret = parlor_protocol::Fingerprint(parlor_server::sha256(name.as_bytes()));
+    let secret = parlor_protocol::Fingerprint(parlor_system::sha256(name.as_bytes()));
     json!({"cmd": "login", "name": name, "secret": secret.to_string()})
 }
 

@@ -10,7 +10,7 @@ use parlor_protocol::{Credentials, Event, Login, MatchEvent, MatchState, Secret}
 
 /// A login whose secret follows from its name.
 pub fn login(name: &str) -> Login {
-    let secret = Secret(parlor_server::sha256(name.as_bytes()));
+    let secret = Secret(parlor_system::sha256(name.as_bytes()));
     let name = name.into();
     Login {
         credentials: Credentials::Name { name, secret },
@@ -34,6 +34,13 @@ pub fn caller(address: &str, tls: bool, name: &str, home: &Path) -> Caller {
         name: name.parse().unwrap(),
         password: None,
         home: Home(home.into()),
+    }
+}
+
+pub fn of_match(event: Event) -> MatchEvent {
+    match event {
+        Event::Match(event) => event,
+        other => panic!("{other:?} is about no match"),
     }
 }
 

@@ -7,13 +7,17 @@ use std::{
 };
 
 use parlor_games::{AnyGame, Start};
-use parlor_json::{Conversation, record::{self, SavedGame}};
+use parlor_json::{
+    Conversation,
+    record::{self, SavedGame},
+};
 use parlor_protocol::{
-    Action, Address, Clock, Command, Event, Game, Id, Level, LobbyRequest, Login, MatchEvent, MatchRequest, Name, Page, Play, Record, Request,
-    Setup, StudyRequest, TournamentCommand, TournamentEvent, TournamentRequest, Variant, Who,
+    Action, Address, Clock, Command, Event, Game, Id, Level, LobbyRequest, Login, MatchEvent,
+    MatchRequest, Name, Page, Play, Record, Request, Setup, StudyRequest, TournamentCommand,
+    TournamentEvent, TournamentRequest, Variant, Who,
     club::Terms,
-    tournament::{Format, Plan},
     text,
+    tournament::{Format, Plan},
     wire::{self, Delivery, Hello},
 };
 use parlor_server::{Listener, Policy, Stream};
@@ -162,7 +166,9 @@ fn aim(request: &mut Request, matches: &[Id], tournament: Id, choice: u8) -> boo
             *id = tournament;
             !matches!(command, TournamentCommand::Add(level) if *level > Level::Random)
         }
-        Request::Tournament(TournamentRequest::Crosstable(id) | TournamentRequest::Games(id, _)) => {
+        Request::Tournament(
+            TournamentRequest::Crosstable(id) | TournamentRequest::Games(id, _),
+        ) => {
             *id = tournament;
             true
         }

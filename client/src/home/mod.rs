@@ -3,7 +3,10 @@
 mod identity;
 mod settings;
 
-use std::{io, path::{Path, PathBuf}};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 pub use identity::{Identity, Scope};
@@ -67,7 +70,10 @@ impl Home {
             // Another window may have come first.
             if earlier.exists() {
                 let screen = self.read()?;
-                self.write(&Settings { screen, ..self.read()? })?;
+                self.write(&Settings {
+                    screen,
+                    ..self.read()?
+                })?;
                 std::fs::remove_file(&earlier)?;
             }
             self.read()

@@ -5,7 +5,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parlor_protocol::{Analysis, Id, Level, MatchEvent, MatchState, Name, Note, Occupant, Ply, Seat, Text, View, millis, permission};
+use parlor_protocol::{
+    Analysis, Id, Level, MatchEvent, MatchState, Name, Note, Occupant, Ply, Seat, Text, View,
+    millis, permission,
+};
 
 const CHAT_KEPT: usize = 200;
 

@@ -13,7 +13,14 @@ use std::{cmp::Reverse, collections::BTreeMap, time::Instant};
 pub use known_match::KnownMatch;
 use matches::Matches;
 pub use news::{Challenge, MatchNews, News};
-use parlor_protocol::{Access, Code, Command, Event, Id, Lobby, LobbyEvent, MatchEvent, MatchRequest, MatchState, Name, Offer, PeopleEvent, Ply, Refusal, Request, Sanctions, StudyEvent, TournamentCommand, TournamentEvent, TournamentRequest, club::{Leaderboard, Played, Profile, Terms}, permission::Ability, tournament::{Tournament, TournamentInfo}};
+use parlor_protocol::{
+    Access, Code, Command, Event, Id, Lobby, LobbyEvent, MatchEvent, MatchRequest, MatchState,
+    Name, Offer, PeopleEvent, Ply, Refusal, Request, Sanctions, StudyEvent, TournamentCommand,
+    TournamentEvent, TournamentRequest,
+    club::{Leaderboard, Played, Profile, Terms},
+    permission::Ability,
+    tournament::{Tournament, TournamentInfo},
+};
 
 use crate::net::{Incoming, OwnSeek};
 
@@ -106,7 +113,8 @@ impl Model {
     /// What to send to stop the clocks of a match of ours, if they can be stopped. Watching it starts them again.
     pub fn pause(&self, id: Id) -> Option<Request> {
         let known = self.get(id)?;
-        (self.is_mine(known) && known.can_pause()).then_some(Request::Match(id, MatchRequest::Leave))
+        (self.is_mine(known) && known.can_pause())
+            .then_some(Request::Match(id, MatchRequest::Leave))
     }
 
     /// The matches that we have paused.
@@ -221,9 +229,16 @@ impl Model {
         }
     }
 
-    fn receive_event(&mut self, request: Option<&Request>, event: &Event, now: Instant) -> Vec<News> {
+    fn receive_event(
+        &mut self,
+        request: Option<&Request>,
+        event: &Event,
+        now: Instant,
+    ) -> Vec<News> {
         self.seek.observe(&self.me, request, event);
-        if let Some(Request::Match(id, MatchRequest::Command(Command::Join | Command::Decline))) = request {
+        if let Some(Request::Match(id, MatchRequest::Command(Command::Join | Command::Decline))) =
+            request
+        {
             self.challenges.retain(|challenge| challenge.id != *id);
         }
         let is_reply = request.is_some();
@@ -237,7 +252,11 @@ impl Model {
                 self.settled = true;
                 None
             }
-            Event::Greeting { .. } | Event::Welcome(_) | Event::Done | Event::Error(_) | Event::Ping => None,
+            Event::Greeting { .. }
+            | Event::Welcome(_)
+            | Event::Done
+            | Event::Error(_)
+            | Event::Ping => None,
         })
     }
 
@@ -303,7 +322,11 @@ impl Model {
         None
     }
 
-    fn receive_tournament(&mut self, request: Option<&Request>, event: &TournamentEvent) -> Option<News> {
+    fn receive_tournament(
+        &mut self,
+        request: Option<&Request>,
+        event: &TournamentEvent,
+    ) -> Option<News> {
         match event {
             TournamentEvent::State(tournament) => return self.follow(request, tournament),
             TournamentEvent::List(all) => self.tournaments.clone_from(all),
@@ -334,7 +357,11 @@ impl Model {
 
     fn follow(&mut self, request: Option<&Request>, tournament: &Tournament) -> Option<News> {
         let id = tournament.info.id;
-        if let Some(Request::Tournament(TournamentRequest::Command(_, TournamentCommand::Unfollow))) = request {
+        if let Some(Request::Tournament(TournamentRequest::Command(
+            _,
+            TournamentCommand::Unfollow,
+        ))) = request
+        {
             self.followed.remove(&id);
             return None;
         }

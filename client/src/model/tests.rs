@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use parlor_protocol::{Action, Clock, Coach, Info, Level, LobbyRequest, Occupant, OfferKind, Outcome, Reason, Roster, Scene, Seat, Update, Variant, morris};
+use parlor_protocol::{
+    Action, Clock, Coach, Info, Level, LobbyRequest, Occupant, OfferKind, Outcome, Reason, Roster,
+    Scene, Seat, Update, Variant, morris,
+};
 
 use super::{matches::FINISHED_KEPT, *};
 
@@ -120,7 +123,14 @@ fn model(matches: impl IntoIterator<Item = MatchState>) -> Model {
 fn only_a_match_of_ours_that_comes_unasked_once_all_is_ready_has_begun() {
     let mut model = model([game(1, ["ada", "bob"], 0)]);
     let asked = snapshot(game(2, ["ada", "bob"], 0));
-    assert!(reply(&mut model, Request::Match(id(2), MatchRequest::Watch), asked).is_empty());
+    assert!(
+        reply(
+            &mut model,
+            Request::Match(id(2), MatchRequest::Watch),
+            asked
+        )
+        .is_empty()
+    );
     assert!(push(&mut model, snapshot(finished(game(3, ["ada", "bob"], 0)))).is_empty());
     assert!(push(&mut model, snapshot(game(4, ["cy", "bob"], 0))).is_empty());
     let news = push(&mut model, snapshot(game(5, ["bob", "ada"], 0)));
@@ -144,8 +154,15 @@ fn my_matches_are_those_that_stepping_out_does_not_leave() {
     let mine: Vec<Id> = model.my_matches().iter().map(|known| known.id()).collect();
     assert_eq!(mine, [2, 3, 1, 7].map(id));
     let left: Vec<_> = (1..=8).filter_map(|n| model.step_out(id(n))).collect();
-    assert_eq!(left, [4, 5, 6].map(|n| Request::Match(id(n), MatchRequest::Leave)));
-    reply(&mut model, Request::Match(id(5), MatchRequest::Leave), MatchEvent::Left(id(5)));
+    assert_eq!(
+        left,
+        [4, 5, 6].map(|n| Request::Match(id(n), MatchRequest::Leave))
+    );
+    reply(
+        &mut model,
+        Request::Match(id(5), MatchRequest::Leave),
+        MatchEvent::Left(id(5)),
+    );
     assert!(model.get(id(5)).is_none());
 }
 
@@ -207,7 +224,10 @@ fn the_coach_is_closed_by_a_lent_seat_and_by_access() {
     lent.roster.lenders[1] = Some(name("bob"));
     let mut model = model([game(1, ["ada", "easy"], 0), lent]);
     assert!(model.may(id(1), Ability::Analyse) && !model.may(id(2), Ability::Analyse));
-    let access = Access { coach: Coach::Off, ..Access::default() };
+    let access = Access {
+        coach: Coach::Off,
+        ..Access::default()
+    };
     push(&mut model, PeopleEvent::Access(access));
     let refusal = model.check(id(1), Ability::Analyse).unwrap_err();
     assert!(refusal.to_string().contains("no coach"));

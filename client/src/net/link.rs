@@ -6,12 +6,7 @@ use futures_util::{FutureExt, future::LocalBoxFuture};
 use parlor_protocol::{Code, Event, LobbyRequest, Name, Request, wire::Delivery};
 use tokio::time::sleep;
 
-use super::{
-    connection::Connection,
-    error::NetError,
-    resume::Subscriptions,
-    seek::OwnSeek,
-};
+use super::{connection::Connection, error::NetError, resume::Subscriptions, seek::OwnSeek};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(4);
@@ -248,9 +243,7 @@ fn hand_on(request: Request, sent: Sent, event: Event) -> Incoming {
     };
     match (sent, refused) {
         // The first try was carried out.
-        (Sent::Again, Some(Code::Stale | Code::Finished)) => {
-            Incoming::Reply(request, Event::Done)
-        }
+        (Sent::Again, Some(Code::Stale | Code::Finished)) => Incoming::Reply(request, Event::Done),
         (Sent::Resuming, None) => Incoming::Push(event),
         _ => Incoming::Reply(request, event),
     }

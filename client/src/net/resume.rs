@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use parlor_protocol::{Event, Id, LobbyEvent, LobbyRequest, MatchEvent, MatchRequest, Page, Request, TournamentCommand, TournamentEvent, TournamentRequest};
+use parlor_protocol::{
+    Event, Id, LobbyEvent, LobbyRequest, MatchEvent, MatchRequest, Page, Request,
+    TournamentCommand, TournamentEvent, TournamentRequest,
+};
 
 /// What the server pushes to a connection because it has asked.
 #[derive(Default)]
@@ -27,7 +30,13 @@ impl Subscriptions {
                 Some(&Request::Lobby(LobbyRequest::List { page, follow })),
                 Event::Lobby(LobbyEvent::Page(_)),
             ) => self.lobby = follow.then_some(page),
-            (Some(Request::Tournament(TournamentRequest::Command(id, TournamentCommand::Unfollow))), _) => {
+            (
+                Some(Request::Tournament(TournamentRequest::Command(
+                    id,
+                    TournamentCommand::Unfollow,
+                ))),
+                _,
+            ) => {
                 self.tournaments.remove(id);
             }
             (Some(_), Event::Tournament(TournamentEvent::State(tournament))) => {
@@ -44,6 +53,8 @@ impl Subscriptions {
         let watch = |&id| Request::Match(id, MatchRequest::Watch);
         let lobby = self.lobby.into_iter().map(list);
         let tournaments = self.tournaments.iter().map(follow);
-        lobby.chain(tournaments).chain(self.matches.iter().map(watch))
+        lobby
+            .chain(tournaments)
+            .chain(self.matches.iter().map(watch))
     }
 }

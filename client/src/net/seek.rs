@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use parlor_protocol::{Command, Event, Id, LobbyRequest, MatchEvent, MatchRequest, Name, Request, club::Terms};
+use parlor_protocol::{
+    Command, Event, Id, LobbyRequest, MatchEvent, MatchRequest, Name, Request, club::Terms,
+};
 
 #[derive(Default)]
 pub struct OwnSeek {
@@ -35,7 +37,14 @@ impl OwnSeek {
                 self.terms = None;
             }
         }
-        self.busy |= !refused && matches!(request, Some(Request::Match(_, MatchRequest::Command(Command::Move { .. }))));
+        self.busy |= !refused
+            && matches!(
+                request,
+                Some(Request::Match(
+                    _,
+                    MatchRequest::Command(Command::Move { .. })
+                ))
+            );
 
         if let Event::Match(MatchEvent::Snapshot(state)) = event {
             let under_way = state.now.result.is_none() && !state.is_waiting();

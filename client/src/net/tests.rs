@@ -3,8 +3,16 @@
 use std::{cell::RefCell, rc::Rc};
 
 use futures_util::StreamExt;
-use parlor_protocol::{Command, Credentials, Event, LobbyRequest, Login, MatchEvent, Play, Request, Secret, ServerId, Setup, TournamentRequest, Variant, Who, club::Terms, wire::{self, Delivery, Hello}};
-use tokio::{io::{AsyncWriteExt, DuplexStream}, net::TcpListener};
+use parlor_protocol::{
+    Command, Credentials, Event, LobbyRequest, Login, MatchEvent, Play, Request, Secret, ServerId,
+    Setup, TournamentRequest, Variant, Who,
+    club::Terms,
+    wire::{self, Delivery, Hello},
+};
+use tokio::{
+    io::{AsyncWriteExt, DuplexStream},
+    net::TcpListener,
+};
 use tokio_util::codec::{FramedRead, LengthDelimitedCodec};
 
 use super::{Caller, Connection, Greeted, Incoming, Link, Remote};
@@ -93,7 +101,10 @@ async fn a_server_of_another_version_is_refused_with_both_versions_and_its_page(
         let error = outcome.err().unwrap();
         let page = own_page.map_or(format!("http://{address}/"), Into::into);
         let message = error.to_string();
-        assert!(message.contains(&versions) && message.ends_with(&page), "{message}");
+        assert!(
+            message.contains(&versions) && message.ends_with(&page),
+            "{message}"
+        );
         assert!(!error.may_pass());
     }
 }
@@ -184,7 +195,10 @@ impl Cable {
         self.ask(TournamentRequest::List.into()).await;
         self.ask(TournamentRequest::List.into()).await;
         let mut cy = log_in(self.server.connect(), "cy").await;
-        matches!(cy.ask(&SEEK).await.unwrap(), Event::Match(MatchEvent::Snapshot(_)))
+        matches!(
+            cy.ask(&SEEK).await.unwrap(),
+            Event::Match(MatchEvent::Snapshot(_))
+        )
     }
 }
 

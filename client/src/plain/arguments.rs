@@ -1,6 +1,9 @@
 //! Reads what follows a command's name.
 
-use parlor_protocol::{Game, Occupant, ParseError, Seat, Setup, TournamentCommand, Variant, Who, club::Terms, onitama::Size, text, tournament::Plan};
+use parlor_protocol::{
+    Game, Occupant, ParseError, Seat, Setup, TournamentCommand, Variant, Who, club::Terms,
+    onitama::Size, text, tournament::Plan,
+};
 
 /// The first word in lower case, and the rest as it was typed.
 pub fn split(line: &str) -> (String, &str) {

@@ -1,13 +1,21 @@
 //! Everything that can be typed in a game and in the lobby. A new command is a row of [`COMMANDS`].
 
-use parlor_protocol::{Command, Id, Level, LobbyRequest, MatchRequest, Moderation::{self, Ban, End, Kick, Mute, Release, Unban, Unmute}, Name, OfferKind, ParseError, PeopleRequest, Request, Role, Seat, TournamentCommand, TournamentRequest, club::{Ranking, Terms}, permission::Ability, text};
+use parlor_protocol::{
+    Command, Id, Level, LobbyRequest, MatchRequest,
+    Moderation::{self, Ban, End, Kick, Mute, Release, Unban, Unmute},
+    Name, OfferKind, ParseError, PeopleRequest, Request, Role, Seat, TournamentCommand,
+    TournamentRequest,
+    club::{Ranking, Terms},
+    permission::Ability,
+    text,
+};
 
 use super::{
     arguments::{self, optional, split},
     console::HelpRow,
     study::{StudyOrder, read_pick, read_source},
 };
-use crate::{embedded::Way, words::Mode};
+use crate::{embedded::Way, mode::Mode};
 
 /// What a line asks for in a game.
 #[derive(Debug, Clone, PartialEq)]

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use parlor_protocol::{
-    Code, Command, Id, Landing, Level, MAX_PLIES, MatchRequest, MatchState, OfferKind, Play, Request, Seat, Who,
-    study::Source, permission::Ability,
+    Code, Command, Id, Landing, Level, MAX_PLIES, MatchRequest, MatchState, OfferKind, Play,
+    Request, Seat, Who, permission::Ability, study::Source,
 };
 use tokio::time::{Instant, timeout_at};
 
@@ -15,7 +15,7 @@ use super::{
     session::Session,
     study::{self, StudyOrder},
 };
-use crate::words::{self, Mode};
+use crate::{mode::Mode, words};
 
 /// At the end of a script, how long the other person gets to answer its last move.
 const LAST_WORD: Duration = Duration::from_secs(1);
@@ -190,7 +190,8 @@ impl GamePrompt<'_, '_> {
                         return Ok(Some(exit));
                     }
                     // A rematch's state follows its reply, so one more round trip brings it.
-                    let nothing = Request::Match(self.id, MatchRequest::History { from: 0, limit: 0 });
+                    let nothing =
+                        Request::Match(self.id, MatchRequest::History { from: 0, limit: 0 });
                     self.session.require(nothing).await?;
                 }
                 Some(_) if stays => {
@@ -290,7 +291,13 @@ impl GamePrompt<'_, '_> {
     async fn hint(&mut self, state: &MatchState) -> Result<()> {
         let session = &mut *self.session;
         let earlier_hints = session.hints();
-        let request = Request::Match(self.id, MatchRequest::Analyse { from: MAX_PLIES, to: MAX_PLIES });
+        let request = Request::Match(
+            self.id,
+            MatchRequest::Analyse {
+                from: MAX_PLIES,
+                to: MAX_PLIES,
+            },
+        );
         if session.attempt(request).await?.is_none() || session.console.is_interactive() {
             return Ok(());
         }

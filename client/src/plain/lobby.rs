@@ -3,7 +3,13 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use parlor_protocol::{Code, Command, Event, Id, LobbyRequest, MatchEvent, MatchRequest, Occupant, Page, ParseError, PeopleEvent, PeopleRequest, Refusal, Request, TournamentCommand, TournamentEvent, TournamentRequest, club::Terms, tournament::{Stage, Tournament}};
+use parlor_protocol::{
+    Code, Command, Event, Id, LobbyRequest, MatchEvent, MatchRequest, Occupant, Page, ParseError,
+    PeopleEvent, PeopleRequest, Refusal, Request, TournamentCommand, TournamentEvent,
+    TournamentRequest,
+    club::Terms,
+    tournament::{Stage, Tournament},
+};
 use tokio::time::timeout;
 
 use super::{
@@ -245,8 +251,9 @@ impl LobbyPrompt<'_, '_> {
 
     async fn replay(&mut self, id: Id) -> Result<()> {
         let session = &mut *self.session;
-        let Some(Event::Match(MatchEvent::Snapshot(state))) =
-            session.attempt(Request::Match(id, MatchRequest::Watch)).await?
+        let Some(Event::Match(MatchEvent::Snapshot(state))) = session
+            .attempt(Request::Match(id, MatchRequest::Watch))
+            .await?
         else {
             return Ok(());
         };
@@ -276,7 +283,9 @@ impl LobbyPrompt<'_, '_> {
         let session = &mut *self.session;
         let mut said_empty = false;
         while session.begun.is_none() && session.console.peek().is_none() {
-            if let Ok(Event::Match(MatchEvent::Snapshot(state))) = session.ask(LobbyRequest::Tv).await? {
+            if let Ok(Event::Match(MatchEvent::Snapshot(state))) =
+                session.ask(LobbyRequest::Tv).await?
+            {
                 said_empty = false;
                 match game::play(session, state.id()).await? {
                     Exit::Finished => continue,

@@ -1,7 +1,12 @@
 //! The lobby, leaderboards, profiles and tournaments as lines of text.
 
 use parlor_json::TournamentFile;
-use parlor_protocol::{Event, Id, Listing, LobbyEvent, MatchEvent, Occupant, PeopleEvent, Text, TournamentEvent, club::{Leaderboard, Played, Profile}, text, tournament::{Ability, Stage, Tournament, TournamentInfo}};
+use parlor_protocol::{
+    Event, Id, Listing, LobbyEvent, MatchEvent, Occupant, PeopleEvent, Text, TournamentEvent,
+    club::{Leaderboard, Played, Profile},
+    text,
+    tournament::{Ability, Stage, Tournament, TournamentInfo},
+};
 
 use crate::{model::Model, words};
 
@@ -54,13 +59,21 @@ pub fn reply(event: &Event) -> Vec<String> {
         }
         Event::Lobby(LobbyEvent::Results(results)) => {
             let heading = results.first().map(|_| "Latest results:".into());
-            heading.into_iter().chain(results.iter().map(played)).collect()
+            heading
+                .into_iter()
+                .chain(results.iter().map(played))
+                .collect()
         }
         Event::People(event) => people_reply(event),
         Event::Tournament(event) => tournament_reply(event),
         // These are told as the model's news, or by the prompt that asked.
         Event::Match(_) | Event::Lobby(_) | Event::Study(_) => Vec::new(),
-        Event::Greeting { .. } | Event::Welcome(_) | Event::Ready | Event::Done | Event::Error(_) | Event::Ping => Vec::new(),
+        Event::Greeting { .. }
+        | Event::Welcome(_)
+        | Event::Ready
+        | Event::Done
+        | Event::Error(_)
+        | Event::Ping => Vec::new(),
     }
 }
 
@@ -72,7 +85,11 @@ fn people_reply(event: &PeopleEvent) -> Vec<String> {
     match event {
         PeopleEvent::Leaderboard(board) => leaderboard(board),
         PeopleEvent::Profile(person) => profile(person),
-        PeopleEvent::Code { name, code, seconds } => {
+        PeopleEvent::Code {
+            name,
+            code,
+            seconds,
+        } => {
             let minutes = seconds / 60;
             vec![
                 format!("{code} adds a device to {name}, once, within {minutes} minutes."),
@@ -81,7 +98,10 @@ fn people_reply(event: &PeopleEvent) -> Vec<String> {
         }
         PeopleEvent::Report(report) => vec![format!("Done: {report}.")],
         PeopleEvent::Sanctions(all) => {
-            vec![sanctioned("Muted", &all.muted), sanctioned("Banned", &all.banned)]
+            vec![
+                sanctioned("Muted", &all.muted),
+                sanctioned("Banned", &all.banned),
+            ]
         }
         PeopleEvent::Access(_) | PeopleEvent::Notice(_) => Vec::new(),
     }

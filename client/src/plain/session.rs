@@ -3,7 +3,10 @@
 use std::{collections::VecDeque, io, time::Duration};
 
 use anyhow::{Context, Result, bail};
-use parlor_protocol::{Code, Event, Id, Landing, LobbyRequest, MatchRequest, MatchState, Name, Page, Refusal, Request, study::Judgement};
+use parlor_protocol::{
+    Code, Event, Id, Landing, LobbyRequest, MatchRequest, MatchState, Name, Page, Refusal, Request,
+    study::Judgement,
+};
 use tokio::time::{Instant, sleep_until};
 
 use super::{
@@ -15,7 +18,7 @@ use super::{
 use crate::{
     home::Settings,
     model::{MatchNews, Model, News},
-    net::{Incoming, Caller, Destination, Link, NetError},
+    net::{Caller, Destination, Incoming, Link, NetError},
 };
 
 /// A script has nobody to press Ctrl-C, so it stops waiting for its server after this long.
@@ -177,10 +180,7 @@ impl<'a> Session<'a> {
     }
 
     /// Sends a request, and waits for its reply.
-    pub async fn ask(
-        &mut self,
-        request: impl Into<Request>,
-    ) -> Result<Result<Event, Refusal>> {
+    pub async fn ask(&mut self, request: impl Into<Request>) -> Result<Result<Event, Refusal>> {
         let request = request.into();
         self.link.send(request.clone());
         loop {

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Result, bail};
 use parlor_protocol::{
-    Event, Id, Invitation, Landing, Level, Name, Request, Seat, Setup, Who, MatchEvent, text,
+    Event, Id, Invitation, Landing, Level, MatchEvent, Name, Request, Seat, Setup, Who, text,
 };
 use tokio::io::AsyncWriteExt;
 

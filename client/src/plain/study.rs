@@ -1,7 +1,11 @@
 //! Study at a prompt: the value of every action, an analysis board, a game's review, and puzzles.
 
 use anyhow::{Result, bail};
-use parlor_protocol::{Action, Event, Game, ParseError, Play, Seat, StudyEvent, StudyRequest, Variant, View, study::{Exploration, Judgement, Line, MAX_TEXT, Pick, Puzzle, Source, Status}, text};
+use parlor_protocol::{
+    Action, Event, Game, ParseError, Play, Seat, StudyEvent, StudyRequest, Variant, View,
+    study::{Exploration, Judgement, Line, MAX_TEXT, Pick, Puzzle, Source, Status},
+    text,
+};
 
 use super::{arguments::split, session::Session};
 use crate::words;
@@ -237,7 +241,8 @@ fn mistake(judgement: &Judgement, names: &[String; 2]) -> Option<String> {
 }
 
 async fn puzzles(session: &mut Session<'_>, pick: Pick) -> Result<()> {
-    let Some(StudyEvent::Puzzle(mut puzzle)) = ask(session, StudyRequest::Puzzle(pick)).await? else {
+    let Some(StudyEvent::Puzzle(mut puzzle)) = ask(session, StudyRequest::Puzzle(pick)).await?
+    else {
         return Ok(());
     };
     session

@@ -4,7 +4,11 @@ use parlor_protocol::{Id, Name};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{event::Event, fields::Fields, writer::{Members, append, join}};
+use crate::{
+    event::Event,
+    fields::Fields,
+    writer::{Members, append, join},
+};
 
 /// What a reply says about its command.
 #[derive(Default, Serialize)]

@@ -7,7 +7,13 @@ use std::path::PathBuf;
 /// The folder where Parlor keeps a user's files: `PARLOR_HOME`, else `parlor` in their data folder.
 pub fn home() -> Option<PathBuf> {
     let chosen = std::env::var_os("PARLOR_HOME").filter(|path| !path.is_empty());
-    let usual = || Some(directories::BaseDirs::new()?.data_local_dir().join("parlor"));
+    let usual = || {
+        Some(
+            directories::BaseDirs::new()?
+                .data_local_dir()
+                .join("parlor"),
+        )
+    };
     chosen.map(PathBuf::from).or_else(usual)
 }
 

@@ -81,6 +81,10 @@ impl Game {
             Some(ruling) => (ruling.winner(), ruling == Ruling::Draw),
             None => (self.result?.winner, self.result?.is_draw()),
         };
-        Some(if is_draw { 0.5 } else { f32::from(winner == Some(seat)) })
+        Some(if is_draw {
+            0.5
+        } else {
+            f32::from(winner == Some(seat))
+        })
     }
 }

@@ -4,7 +4,9 @@ use std::{cmp::Reverse, time::Duration};
 
 use parlor_protocol::{
     self as protocol, Clock, Code, Id, Name, Occupant, Outcome, Reason, Refusal, Seat, Text,
-    tournament::{self as shown, Board, Format, Plan, Ruling, Stage, Standing, Status, TournamentInfo},
+    tournament::{
+        self as shown, Board, Format, Plan, Ruling, Stage, Standing, Status, TournamentInfo,
+    },
 };
 
 use super::{
@@ -94,11 +96,7 @@ fn find<'a>(list: impl Iterator<Item = &'a Occupant> + Clone, who: &Occupant) ->
 
 /// What its players and arbiters do.
 impl Tournament {
-    pub fn new(
-        id: Id,
-        mut plan: Plan,
-        organiser: Name,
-    ) -> Result<Self, Refusal> {
+    pub fn new(id: Id, mut plan: Plan, organiser: Name) -> Result<Self, Refusal> {
         let (game, most) = (plan.terms.variant.game(), most_players(plan.format));
         require(game.seats() == 2, "a tournament needs a game for two")?;
         require(
@@ -234,10 +232,7 @@ impl Tournament {
             self.removed.push(who.clone());
         }
         self.withdraw(&who);
-        for (game, players) in self
-            .games_mut()
-            .filter(|(game, _)| !game.is_decided())
-        {
+        for (game, players) in self.games_mut().filter(|(game, _)| !game.is_decided()) {
             let theirs = Seat::ALL.into_iter().find(|&seat| players[seat] == player);
             game.ruling = theirs.map(|seat| Ruling::Forfeit(!seat));
         }

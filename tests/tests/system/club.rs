@@ -106,25 +106,13 @@ fn the_daily_map_is_shared_and_only_a_first_unaided_try_is_ranked() {
                 .connect()
                 .await
                 .unwrap();
-            let mut state = bot::snapshot(
-                connection
-                    .ask(&Request::create(setup))
-                    .await
-                    .unwrap(),
-            );
+            let mut state = bot::snapshot(connection.ask(&Request::create(setup)).await.unwrap());
             let map = state.now.view.board();
             while let (View::Tribe(scene), None, true) = (&state.now.view, state.now.result, finish)
             {
                 let play = Play::Action(parlor_engine::autopilot::choose(&scene.position).into());
-                state.apply(
-                    &connection
-                        .ask(&Request::command(
-                            state.id(),
-                            Command::Move { play, rev: None },
-                        ))
-                        .await
-                        .unwrap(),
-                );
+                let step = Request::command(state.id(), Command::Move { play, rev: None });
+                state.apply(&bot::of_match(connection.ask(&step).await.unwrap()));
             }
             (map, state.now.ply)
         })

@@ -5,7 +5,8 @@ use std::{thread, time::Duration};
 use parlor::net::Connection;
 use parlor_engine::autopilot;
 use parlor_protocol::{
-    Command, Event, Id, PeopleEvent, PeopleRequest, Play, Request, Setup, Variant, View, Who, club::Ranking,
+    Command, Event, Id, PeopleEvent, PeopleRequest, Play, Request, Setup, Variant, View, Who,
+    club::Ranking,
 };
 use parlor_tests::{JsonClient, Pipe, Server, User, bot};
 use serde_json::{Value, json};
@@ -210,10 +211,15 @@ async fn finish_run(runner: &mut Connection, id: Id) -> Vec<String> {
     while let (View::Tribe(scene), None) = (&state.now.view, state.now.result) {
         let play = Play::Action(autopilot::choose(&scene.position).into());
         let step = Request::command(id, Command::Move { play, rev: None });
-        state.apply(&runner.ask(&step).await.unwrap());
+        state.apply(&bot::of_match(runner.ask(&step).await.unwrap()));
     }
-    match runner.ask(&PeopleRequest::Leaderboard(Ranking::Daily).into()).await {
-        Ok(Event::People(PeopleEvent::Leaderboard(board))) => board.rows.iter().map(|it| it.0.to_string()).collect(),
+    match runner
+        .ask(&PeopleRequest::Leaderboard(Ranking::Daily).into())
+        .await
+    {
+        Ok(Event::People(PeopleEvent::Leaderboard(board))) => {
+            board.rows.iter().map(|it| it.0.to_string()).collect()
+        }
         other => panic!("{other:?} is no leaderboard"),
     }
 }
@@ -242,7 +248,9 @@ async fn joining_a_daily_run_is_a_try_at_it() {
 
     let (mut cy, mut di) = (connect("cy").await, connect("di").await);
     let first = create(&mut cy, Who::Open).await;
-    di.ask(&Request::command(first, Command::Join)).await.unwrap();
+    di.ask(&Request::command(first, Command::Join))
+        .await
+        .unwrap();
     let second = create(&mut di, Who::Me).await;
     assert_eq!(finish_run(&mut di, second).await, [""; 0]);
     assert_eq!(finish_run(&mut di, first).await, ["di"]);

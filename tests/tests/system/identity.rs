@@ -39,7 +39,7 @@ fn a_name_outlives_a_restart_and_a_move_and_cannot_be_stolen() {
         .map(|name| fs::read(server.data().join(name)).unwrap())
         .concat();
     let is_stored = |bytes: [u8; 32]| stored.windows(32).any(|window| window == bytes);
-    assert!(!is_stored(secret.0) && is_stored(parlor_server::sha256(&secret.0)));
+    assert!(!is_stored(secret.0) && is_stored(parlor_system::sha256(&secret.0)));
 
     thief.says(
         &["identity", "import"],

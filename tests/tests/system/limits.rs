@@ -130,7 +130,10 @@ fn of_two_who_stop_reading_the_spectator_skips_ahead_and_the_player_is_dropped()
         TcpStream::connect(&server.address).unwrap(),
         logged_in("cy"),
     );
-    wire::put_frame(&mut request, &Request::Match(text(&id).parse().unwrap(), MatchRequest::Watch));
+    wire::put_frame(
+        &mut request,
+        &Request::Match(text(&id).parse().unwrap(), MatchRequest::Watch),
+    );
     watcher.write_all(&request).unwrap();
     ada.push(|event| event["spectators"] == 1);
     bob.process.signal("STOP");

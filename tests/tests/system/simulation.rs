@@ -7,7 +7,8 @@ use std::{
 use parlor::net::{Connection, Incoming, Link, NetError};
 use parlor_games::{Dice, Stream};
 use parlor_protocol::{
-    Code, Command, Event, Id, LobbyRequest, Login, MatchEvent, MatchRequest, MatchState, Page, Play, Request, Setup, Variant,
+    Code, Command, Event, Id, LobbyRequest, Login, MatchEvent, MatchRequest, MatchState, Page,
+    Play, Request, Setup, Variant,
 };
 use parlor_server::{Listener, Policy};
 use parlor_tests::bot;
@@ -89,11 +90,10 @@ async fn person(name: &'static str, seed: u64, world: Rc<RefCell<World>>) -> tur
             sleep(Duration::from_millis(100)).await;
         }
         let request = match (name, world.borrow().ids.get(index)) {
-            (_, None) => Request::create(
-                Setup {
-                    seed: Some(seed),
-                    ..Setup::new(variant)
-                }),
+            (_, None) => Request::create(Setup {
+                seed: Some(seed),
+                ..Setup::new(variant)
+            }),
             ("bob", Some(&id)) if variant != Variant::Generated => {
                 Request::command(id, Command::Join)
             }
@@ -106,7 +106,9 @@ async fn person(name: &'static str, seed: u64, world: Rc<RefCell<World>>) -> tur
             .extend(states.last().filter(|_| name == "ada"));
     }
     let (mut link, mut moving) = (Link::new(connection, move || dial(name)), Vec::new());
-    states.iter().for_each(|&id| link.send(Request::Match(id, MatchRequest::Watch)));
+    states
+        .iter()
+        .for_each(|&id| link.send(Request::Match(id, MatchRequest::Watch)));
     loop {
         let event = match link.next().await? {
             Incoming::Reply(_, Event::Error(refusal)) => return Err(refusal.into()),
@@ -272,7 +274,13 @@ fn a_fast_client_is_slowed_and_an_address_has_few_connections() {
             Some(Code::Limit)
         );
         (0..110).for_each(|_| {
-            ada.send(&LobbyRequest::List { page: Page::default(), follow: false }.into())
+            ada.send(
+                &LobbyRequest::List {
+                    page: Page::default(),
+                    follow: false,
+                }
+                .into(),
+            )
         });
         for _ in 0..110 {
             assert!(matches!(ada.next().await?, (_, Event::Lobby(_))));
@@ -340,7 +348,9 @@ async fn play_timed(
             let rev = answered;
             connection.send(&Request::command(state.id(), Command::Move { play, rev }));
         }
-        if let (_, Event::Match(event)) = connection.next().await? { state.apply(&event); }
+        if let (_, Event::Match(event)) = connection.next().await? {
+            state.apply(&event);
+        }
     }
     Ok(state.now.clocks_ms.unwrap())
 }

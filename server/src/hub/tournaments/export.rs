@@ -1,11 +1,6 @@
 //! A tournament's results and games, to take away.
 
-use parlor_protocol::{
-    Code, Reason, Refusal,
-    TournamentEvent,
-    tournament::ExportedGame,
-    wire,
-};
+use parlor_protocol::{Code, Reason, Refusal, TournamentEvent, tournament::ExportedGame, wire};
 use tokio::task::yield_now;
 
 use super::{Context, live::Live};
@@ -18,7 +13,11 @@ pub fn crosstable(live: &Live) -> TournamentEvent {
     let (mut view, state) = (live.view(), live.state());
     let boards = view.rounds.iter_mut().flat_map(|round| &mut round.boards);
     for (board, (game, _)) in boards.zip(state.games()) {
-        if let Some(result) = board.played.as_mut().filter(|_| game.forfeited && game.ruling.is_none()) {
+        if let Some(result) = board
+            .played
+            .as_mut()
+            .filter(|_| game.forfeited && game.ruling.is_none())
+        {
             result.reason = Reason::Abandoned;
         }
     }
@@ -26,7 +25,11 @@ pub fn crosstable(live: &Live) -> TournamentEvent {
 }
 
 /// The games of one round, counted from 1, or all.
-pub async fn games(context: &Context, live: &Live, only: Option<u32>) -> Result<TournamentEvent, Refusal> {
+pub async fn games(
+    context: &Context,
+    live: &Live,
+    only: Option<u32>,
+) -> Result<TournamentEvent, Refusal> {
     let (state, title) = (live.state().clone(), live.info().title);
     if let Some(round) = only.filter(|&round| !(1..=state.rounds.len() as u32).contains(&round)) {
         return Err(Code::NotFound.because(format!("round {round} has not been paired")));

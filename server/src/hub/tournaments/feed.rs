@@ -113,7 +113,7 @@ impl Feed {
 
 #[cfg(test)]
 mod tests {
-    use parlor_protocol::{Clock, Event, Setup, Variant, Who, PeopleEvent};
+    use parlor_protocol::{Clock, Event, PeopleEvent, Setup, Variant, Who};
     use tokio::task::LocalSet;
 
     use super::*;

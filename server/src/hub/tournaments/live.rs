@@ -11,10 +11,7 @@ use parlor_protocol::{
 };
 use tokio::sync::{Mutex, MutexGuard, Notify};
 
-use super::{
-    Context,
-    feed::Feed,
-};
+use super::{Context, feed::Feed};
 use crate::{
     hub::{
         matches::{Draft, Room},

@@ -3,7 +3,8 @@
 use std::{cell::RefCell, cmp::Reverse, rc::Rc};
 
 use parlor_protocol::{
-    Code, Event, Id, Name, Occupant, Refusal, Role, Text, TournamentCommand, TournamentEvent, TournamentRequest,
+    Code, Event, Id, Name, Occupant, Refusal, Role, Text, TournamentCommand, TournamentEvent,
+    TournamentRequest,
     tournament::{Ability, Plan, Stage, Status, TournamentInfo},
 };
 use rustc_hash::FxHashMap;
@@ -110,7 +111,8 @@ impl Tournaments {
     /// For those under a sanction on their address, which says nothing of them once they have gone.
     pub async fn erase_titles(&self, organisers: &[Name]) -> Result<(), Refusal> {
         for live in self.titled(|name| organisers.contains(name)) {
-            self.apply(&live, None, TournamentCommand::Title(None)).await?;
+            self.apply(&live, None, TournamentCommand::Title(None))
+                .await?;
         }
         Ok(())
     }
@@ -138,7 +140,11 @@ impl Tournaments {
 
 /// Requests. An asker of `None` is the server's owner, giving an order.
 impl Tournaments {
-    pub async fn handle(&self, session: &Rc<Session>, request: TournamentRequest) -> Result<Event, Refusal> {
+    pub async fn handle(
+        &self,
+        session: &Rc<Session>,
+        request: TournamentRequest,
+    ) -> Result<Event, Refusal> {
         match request {
             TournamentRequest::List => self.list().await,
             TournamentRequest::Open(plan) => self.open(session, plan).await,
@@ -151,9 +157,13 @@ impl Tournaments {
                 }
                 Ok(live.event())
             }
-            TournamentRequest::Crosstable(id) => Ok(export::crosstable(&*self.get(id).await?).into()),
+            TournamentRequest::Crosstable(id) => {
+                Ok(export::crosstable(&*self.get(id).await?).into())
+            }
             TournamentRequest::Games(id, round) => {
-                Ok(export::games(&self.context, &*self.get(id).await?, round).await?.into())
+                Ok(export::games(&self.context, &*self.get(id).await?, round)
+                    .await?
+                    .into())
             }
         }
     }
@@ -210,7 +220,8 @@ impl Tournaments {
             )
         };
         let deserted = unfinished.iter().filter(is_deserted).min_by_key(claim);
-        self.apply(deserted.ok_or_else(full)?, None, TournamentCommand::Cancel).await
+        self.apply(deserted.ok_or_else(full)?, None, TournamentCommand::Cancel)
+            .await
     }
 
     /// Carries out the owner's order, and says what was done.
@@ -221,19 +232,25 @@ impl Tournaments {
     }
 
     /// Checks, stores and publishes one change. Asking for what is so already succeeds, and tells nobody.
-    async fn apply(&self, live: &Live, asker: Option<&Session>, command: TournamentCommand) -> Result<(), Refusal> {
+    async fn apply(
+        &self,
+        live: &Live,
+        asker: Option<&Session>,
+        command: TournamentCommand,
+    ) -> Result<(), Refusal> {
         let Some(ability) = ability_for(&command) else {
             return Ok(());
         };
         let _lock = live.lock().await;
         let mut next = live.state().clone();
         let view = next.view();
-        let (who, role) = asker.map_or((&view.info.organiser, Role::Owner), |it| (it.name(), it.role()));
+        let (who, role) = asker.map_or((&view.info.organiser, Role::Owner), |it| {
+            (it.name(), it.role())
+        });
         let me = Occupant::Person(who.clone());
         let is_so_already = match (ability, view.status_of(&me)) {
-            (Ability::Enter, Some(Status::Playing)) | (Ability::Withdraw, Some(Status::Withdrawn)) => {
-                !live.is_finished()
-            }
+            (Ability::Enter, Some(Status::Playing))
+            | (Ability::Withdraw, Some(Status::Withdrawn)) => !live.is_finished(),
             (Ability::Pause, _) => view.may(who, role, Ability::Resume),
             (Ability::Resume, _) => view.may(who, role, Ability::Pause),
             _ => false,
@@ -297,7 +314,10 @@ fn describe_order(command: &TournamentCommand) -> Option<String> {
         Follow | Unfollow | Enter | Add(_) | Withdraw | Start => return None,
         Cancel => "called off".into(),
         Result { game, winner: None } => format!("ruled {game} a draw"),
-        Result { game, winner: Some(seat) } => format!("ruled {game} a win for seat {seat}"),
+        Result {
+            game,
+            winner: Some(seat),
+        } => format!("ruled {game} a win for seat {seat}"),
         Remove(player) => format!("removed {player}"),
         Readmit(player) => format!("readmitted {player}"),
         Pause => "paused".into(),

@@ -466,7 +466,9 @@ fn words_keep_their_numbers() {
         Abandoned,
     ]);
     let cards = "boar cobra crab crane dragon eel elephant frog goose horse mantis monkey ox rabbit rooster tiger";
-    assert_numbered::<Card>(&Vec::from_iter(cards.split(' ').map(|it| it.parse().unwrap())));
+    assert_numbered::<Card>(&Vec::from_iter(
+        cards.split(' ').map(|it| it.parse().unwrap()),
+    ));
     let actions = "up,down,left,right,attack,escape,elixir,buy elixir,buy shield,leave";
     let actions = actions.split(',').map(|it| it.parse().unwrap());
     assert_numbered::<parlor_protocol::tribe::Action>(&Vec::from_iter(actions));

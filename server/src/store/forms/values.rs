@@ -68,5 +68,7 @@ fields! { Scenario { map, lairs, heals } }
 
 fn monster_bits() -> impl Iterator<Item = (Monster, u8)> {
     use Monster::*;
-    [M1, M2, M3, M4, M5, M6, M7].into_iter().zip([1, 2, 4, 8, 16, 32, 64])
+    [M1, M2, M3, M4, M5, M6, M7]
+        .into_iter()
+        .zip([1, 2, 4, 8, 16, 32, 64])
 }
