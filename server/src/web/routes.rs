@@ -52,12 +52,12 @@ fn route(
         let message = "the proxy's X-Forwarded-For holds no address\n";
         return refusal(StatusCode::BAD_REQUEST).body(message.into());
     };
-    if reach.has_tls() && !visitor.is_encrypted && !visitor.is_nearby() {
+    if reach.has_tls() && !visitor.is_encrypted && !visitor.peer.is_nearby() {
         return redirect_to_https(request, visitor);
     }
     match request.uri().path() {
         "/api" => open_websocket(request),
-        path => match parlor_web::file(path) {
+        path => match parlor_page::file(path) {
             Some(file) => files::respond(file, request.headers()),
             None => text(StatusCode::NOT_FOUND).body("there is no such page\n".into()),
         },

@@ -6,24 +6,26 @@ use std::{
 };
 
 use parlor_protocol::{
-    Event, Id, Outcome, Reason, Refusal,
-    club::{self, Stage, TournamentInfo},
-    family::{AnyEvent, tournaments},
+    Event, Id, Outcome, Reason, Refusal, TournamentEvent,
+    tournament::{self as shown, Stage, TournamentInfo},
 };
 use tokio::sync::{Mutex, MutexGuard, Notify};
 
-use super::feed::{Bulletin, Feed};
+use super::{Context, feed::Feed};
 use crate::{
-    hub::{draft::Draft, room::Room, services::Services, time::unix_time},
+    hub::{
+        matches::{Draft, Room},
+        time::unix_time,
+    },
     matches::{Change, Referee},
-    session::{Followers, Frame, Session},
+    session::{Followers, Session},
     store::{Key, Sanction, Write},
     tournament::Tournament,
 };
 
 pub struct Live {
     key: Key,
-    services: Rc<Services>,
+    context: Rc<Context>,
     state: RefCell<Tournament>,
     gate: Mutex<()>,
     /// Wakes the director.
@@ -33,8 +35,8 @@ pub struct Live {
 }
 
 /// A tournament's line as others may read it: with no title of a muted or banned organiser's.
-pub fn public_info(services: &Services, state: &Tournament) -> TournamentInfo {
-    let is_silenced = |kind| services.moderation.names(kind, &state.organiser);
+pub fn public_info(context: &Context, state: &Tournament) -> TournamentInfo {
+    let is_silenced = |kind| context.moderation.names(kind, &state.organiser);
     let mut info = state.info();
     if is_silenced(Sanction::Mute) || is_silenced(Sanction::Ban) {
         info.title = state.default_title();
@@ -43,15 +45,15 @@ pub fn public_info(services: &Services, state: &Tournament) -> TournamentInfo {
 }
 
 impl Live {
-    pub fn new(key: Key, state: Tournament, services: Rc<Services>) -> Self {
+    pub fn new(key: Key, state: Tournament, context: Rc<Context>) -> Self {
         Self {
             key,
             state: RefCell::new(state),
             gate: Mutex::new(()),
             changed: Rc::default(),
             followers: Followers::default(),
-            feed: Rc::new(Feed::new(services.rooms.clone())),
-            services,
+            feed: Rc::new(Feed::new(context.rooms.clone())),
+            context,
         }
     }
 
@@ -78,31 +80,19 @@ impl Live {
     }
 
     pub fn info(&self) -> TournamentInfo {
-        public_info(&self.services, &self.state())
+        public_info(&self.context, &self.state())
     }
 
-    pub fn view(&self) -> club::Tournament {
+    pub fn view(&self) -> shown::Tournament {
         let info = self.info();
-        club::Tournament {
+        shown::Tournament {
             info,
             ..self.state().view()
         }
     }
 
-    fn bulletin(&self) -> Bulletin {
-        let state = self.state();
-        let details = tournaments::Event::Details(state.id, state.details());
-        Bulletin {
-            details: Frame::from(&AnyEvent::from(details)),
-            tournament: Frame::from(&Event::Tournament(self.view().into())),
-        }
-    }
-
-    /// Pushes the details, and returns the reply that must be sent next.
-    pub fn reply(&self, session: &Session) -> Frame {
-        let bulletin = self.bulletin();
-        bulletin.introduce(session);
-        bulletin.tournament
+    pub fn event(&self) -> Event {
+        TournamentEvent::State(self.view().into()).into()
     }
 
     pub fn follow(&self, session: &Rc<Session>) {
@@ -116,15 +106,15 @@ impl Live {
 
     /// Has the entrants and the followers told of the state, but for one who gets it as a reply.
     pub fn publish(&self, except: Option<&Session>) {
-        let (state, people) = (self.state(), &self.services.people);
+        let (state, people) = (self.state(), &self.context.people);
         let entrants = state.people().flat_map(|name| people.sessions_of(name));
         let mut readers: Vec<_> = entrants.collect();
         readers.extend(self.followers.all().iter().filter_map(|it| it.session()));
         readers.sort_by_key(Rc::as_ptr);
         readers.dedup_by_key(|session| Rc::as_ptr(session));
         readers.retain(|session| !except.is_some_and(|except| except.is(session)));
-        self.feed.post(self.bulletin(), &readers);
-        self.services.listings.touch();
+        self.feed.post(self.event().into(), &readers);
+        self.context.listings.touch();
     }
 
     /// Stores the next state with the matches that it starts, in one transaction, and then makes it so. The
@@ -142,9 +132,9 @@ impl Live {
             matches.iter().try_for_each(|rows| rows(db))?;
             db.save_tournament(key, &saved)
         });
-        self.services.store.write(rows).await?;
+        self.context.store.write(rows).await?;
 
-        let start = |draft: Draft| self.services.runner.start(draft.key, draft.state);
+        let start = |draft: Draft| self.context.runner.start(draft.key, draft.state);
         let rooms: Vec<_> = drafts.into_iter().map(start).collect();
         let before = self.state.replace(next);
         self.publish(except);
@@ -167,21 +157,21 @@ impl Live {
     async fn seat(&self, room: &Rc<Room>) {
         let walkover = self.state().walkover(room.state().seats());
         if !self.end(room, walkover.map(Change::Forfeit)).await {
-            self.services.attendance.gather_players(room, None);
+            self.context.attendance.gather_players(room, None);
         }
     }
 
     /// The games that were being played, and no longer need to be.
     fn overruled(&self, before: &Tournament) -> Vec<Id> {
         let (state, mut ids) = (self.state(), before.pending());
-        let needed = state.games().filter(|(game, _)| game.outcome().is_none());
+        let needed = state.games().filter(|(game, _)| !game.is_decided());
         let needed: Vec<Id> = needed.map(|(game, _)| game.id).collect();
         ids.retain(|id| !needed.contains(id));
         ids
     }
 
     async fn call_off(&self, id: Id) {
-        if let Ok(room) = self.services.runner.room(id).await {
+        if let Ok(room) = self.context.runner.room(id).await {
             let aborted = Change::End(Outcome::no_winner(Reason::Aborted));
             self.end(&room, Some(aborted)).await;
         }
@@ -190,6 +180,6 @@ impl Live {
     /// Says whether it did. If the store fails, the game goes on, and its clock ends it.
     async fn end(&self, room: &Rc<Room>, ending: Option<Change>) -> bool {
         let decide = |referee: Referee<'_>| ending.filter(|_| referee.state.result().is_none());
-        self.services.runner.impose(room, decide).await == Ok(true)
+        self.context.runner.impose(room, decide).await == Ok(true)
     }
 }

@@ -1,6 +1,6 @@
 //! The choice of a puzzle.
 
-use parlor_protocol::{Variant, family::study::Pick};
+use parlor_protocol::{Variant, study::Pick};
 
 use crate::tui::{
     pages::{context::Context, intent::Intent, menu_page::MenuContent, route::Route},

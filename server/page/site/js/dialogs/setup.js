@@ -1,0 +1,229 @@
+// The forms that start a game, a challenge or a tournament. They remember their choices.
+
+import { h } from "../dom.js";
+import { openStudy } from "../model/study.js";
+import { go } from "../router.js";
+import { recall, remember } from "../storage.js";
+import { openDialog } from "../ui/dialog.js";
+import { choices, field } from "../ui/widgets.js";
+import { capital, sideName } from "../ui/words.js";
+import { act } from "./name.js";
+
+/**
+ * @import { Session } from "../model/session.js"
+ * @import { Catalog } from "../model/catalog.js"
+ */
+
+/** @typedef {"computer" | "friend" | "quick" | "here"} Opponent */
+
+const OPPONENTS = { computer: "Computer", friend: "A friend", quick: "Anyone", here: "This device" };
+const START = { computer: "Play", friend: "Get the link", quick: "Find an opponent", here: "Play" };
+const CLOCKS = { "1+1": "1+1", "3+2": "3+2", "5+3": "5+3", "15+10": "15+10", other: "Other" };
+export const SIZES = { 5: "5", 7: "7", 9: "9", 11: "11", 13: "13", 15: "15" };
+/** Shorter than the server's titles, which name the game too. @type {Record<string, string>} */
+const VARIANTS = {
+  six: "Six men",
+  nine: "Nine men",
+  classic: "Classic",
+  deck: "Dealt cards",
+  merchant: "With merchant",
+  generated: "New map",
+};
+
+const form = {
+  game: /** @type {Api.Game} */ ("morris"),
+  // Each game has a variant of its own, since two games can have one of the same name.
+  morris: "six",
+  onitama: "",
+  tribe: "",
+  opponent: "computer",
+  level: "easy",
+  size: "5",
+  side: "random",
+  clock: "none",
+  otherClock: "10+5",
+  listed: "no",
+  format: "swiss",
+};
+Object.assign(form, Object.fromEntries(new URLSearchParams(recall("setup") ?? "")));
+
+/** @param {string} legend @param {keyof typeof form} key @param {Record<string, string>} labels */
+function choice(legend, key, labels) {
+  const choose = (/** @type {string} */ value) => Object.assign(form, { [key]: value });
+  if (!(form[key] in labels)) choose(Object.keys(labels)[0]);
+  return choices(legend, labels, form[key], choose);
+}
+
+/** @param {Catalog} catalog @param {Record<string, string>} [more] */
+function variantChoice(catalog, more) {
+  const variants = catalog.games.find(({ game }) => game === form.game)?.variants ?? [];
+  const labels = variants.map(({ variant, title }) => [variant, VARIANTS[variant] ?? title]);
+  return choice("Variant", form.game, { ...Object.fromEntries(labels), ...more });
+}
+
+/** @param {Catalog} catalog */
+function gameChoice(catalog) {
+  const games = catalog.games.filter(({ seats }) => seats === 2);
+  return [
+    choice("Game", "game", Object.fromEntries(games.map(({ game, title }) => [game, title]))),
+    variantChoice(catalog),
+  ];
+}
+
+/** @param {Record<string, string>} labels */
+const clockChoice = (labels) => [
+  choice("Clock: minutes + seconds a turn", "clock", labels),
+  form.clock === "other" &&
+    field("Your clock", {
+      required: true,
+      value: form.otherClock,
+      oninput: ({ target }) => (form.otherClock = target.value),
+    }),
+];
+
+const sizeChoice = () => form.game === "onitama" && choice("Board size", "size", SIZES);
+
+const size = () => (form.game === "onitama" ? Number(form.size) : null);
+
+function sideChoice() {
+  const sides = { first: sideName(form.game, 1), second: sideName(form.game, 2) };
+  return choice("Your side", "side", { random: "Random", ...sides });
+}
+
+/** @param {Catalog} catalog */
+export const levelLabels = (catalog) => Object.fromEntries(catalog.levels.map((level) => [level, capital(level)]));
+
+/** The terms chosen, which are kept for the next time. @returns {Api.Terms} */
+function terms() {
+  remember("setup", String(new URLSearchParams(form)));
+  const clock = { none: null, other: form.otherClock }[form.clock];
+  return { game: form.game, variant: form[form.game], clock: clock === undefined ? form.clock : clock };
+}
+
+/** @param {string} other Who takes the other seat. */
+function matchAgainst(other) {
+  const isFirst = form.side === "random" ? Math.random() < 0.5 : form.side === "first";
+  return { ...terms(), size: size(), seats: isFirst ? ["me", other] : [other, "me"] };
+}
+
+/** Sends a command that may begin a match, and opens that match. @param {Session} session @param {Api.Command} command */
+export async function start(session, command) {
+  const reply = await act(session, command);
+  if (reply.event === "state") go(`/m/${reply.match}`);
+  return reply;
+}
+
+/** @param {Session} session @param {Api.Terms} wanted */
+export async function seek(session, { game, variant, clock }) {
+  const reply = await start(session, { cmd: "quick", game, variant, clock });
+  session.seeking = reply.event === "state" ? null : { game, variant, clock };
+}
+
+/** @param {Session} session */
+function startGame(session) {
+  if (form.opponent === "quick") return seek(session, terms());
+  if (form.opponent === "friend")
+    return start(session, { cmd: "create", ...matchAgainst("open"), private: form.listed === "no" });
+  return start(session, { cmd: "create", ...matchAgainst(form.opponent === "here" ? "me" : form.level) });
+}
+
+/** @param {Session} session @param {Api.Game} game @param {Opponent} opponent */
+export function newGame(session, game, opponent) {
+  Object.assign(form, { game, opponent });
+  const body = () => [
+    variantChoice(session.catalog),
+    choice("Opponent", "opponent", OPPONENTS),
+    form.opponent === "computer" && choice("Level", "level", levelLabels(session.catalog)),
+    form.opponent === "friend" &&
+      choice("Who can join", "listed", { no: "Whoever has the link", yes: "The lobby too" }),
+    form.opponent !== "quick" && sizeChoice(),
+    ["computer", "friend"].includes(form.opponent) && sideChoice(),
+    clockChoice({ none: "None", ...CLOCKS }),
+  ];
+  const label = () => START[/** @type {Opponent} */ (form.opponent)];
+  return openDialog({ title: session.catalog.title({ game }), body, submit: { label, run: () => startGame(session) } });
+}
+
+/** @param {Session} session */
+export async function newRun(session) {
+  const { story } = await session.link.fetch("rules", { cmd: "rules", game: "tribe" });
+  form.game = "tribe";
+  const body = () => [
+    h("p.story", story),
+    variantChoice(session.catalog, { daily: "Today's map" }),
+    form[form.game] === "daily" && h("p.hint", "Everyone here gets the same map, and only your first try counts."),
+  ];
+  const run = () => {
+    const map = terms().variant === "daily" ? { daily: true } : { variant: form[form.game] };
+    return start(session, { cmd: "create", game: "tribe", seats: ["me"], ...map });
+  };
+  return openDialog({ title: session.catalog.title({ game: "tribe" }), body, submit: { label: () => "Set out", run } });
+}
+
+/** @param {Session} session @param {string} name */
+export function newChallenge(session, name) {
+  const body = () => [
+    gameChoice(session.catalog),
+    sizeChoice(),
+    sideChoice(),
+    clockChoice({ none: "None", ...CLOCKS }),
+  ];
+  const run = () => start(session, { cmd: "challenge", name, ...matchAgainst("open") });
+  return openDialog({ title: `Challenge ${name}`, body, submit: { label: () => "Challenge", run } });
+}
+
+/** Plays the computer from a position, as the side to move. @param {Session} session @param {Api.Terms} terms @param {Api.Ply} from */
+export function playFrom(session, { game, variant }, { position, view }) {
+  const seats = () => (view.turn === 1 ? ["me", form.level] : [form.level, "me"]);
+  const run = () => start(session, { cmd: "create", game, variant, position, seats: seats() });
+  const body = () => choice("Level", "level", levelLabels(session.catalog));
+  return openDialog({ title: "Play the computer from here", body, submit: { label: () => "Play", run } });
+}
+
+/** @param {Session} session */
+export function newAnalysis(session) {
+  const run = async () =>
+    openStudy(await session.link.fetch("line", { cmd: "line", game: form.game, variant: form[form.game] }));
+  return openDialog({
+    title: "New analysis",
+    body: () => gameChoice(session.catalog),
+    submit: { label: () => "Open", run },
+  });
+}
+
+/** @param {Session} session */
+export function newTournament(session) {
+  /** @type {Record<string, string | null>} */
+  const typed = {};
+  /** @param {string} label @param {string} name @param {import("../dom.js").Props} props */
+  const optional = (label, name, props) =>
+    field(label, { ...props, oninput: ({ target }) => (typed[name] = target.value.trim() || null) });
+  if (form.clock === "none") form.clock = "5+3";
+  const body = () => [
+    optional("Title", "title", { placeholder: "Optional" }),
+    gameChoice(session.catalog),
+    sizeChoice(),
+    choice("Format", "format", { swiss: "Swiss", round_robin: "Round robin" }),
+    clockChoice(CLOCKS),
+    h(
+      "div.columns",
+      optional("Players", "players", { type: "number", min: 2, placeholder: "Any" }),
+      form.format === "swiss" && optional("Rounds", "rounds", { type: "number", min: 1, placeholder: "Auto" }),
+      optional("Games a pairing", "games", { type: "number", min: 1, placeholder: "1" }),
+    ),
+    h("p.hint", "With a number of players, it starts once they have entered. Without, you start it."),
+  ];
+  const run = async () => {
+    const rounds = form.format === "swiss" ? typed.rounds : null;
+    const reply = await act(session, {
+      cmd: "tournament_open",
+      ...terms(),
+      ...typed,
+      rounds,
+      size: size(),
+      format: form.format,
+    });
+    if (reply.event === "tournament") go(`/t/${reply.tournament}`);
+  };
+  return openDialog({ title: "New tournament", body, submit: { label: () => "Open it", run } });
+}

@@ -1,0 +1,130 @@
+// Joins the parts: the address picks a screen, and the session's changes reach it.
+
+import { mount, redraw } from "./dom.js";
+import { acceptInvitation } from "./invitation.js";
+import { Session } from "./model/session.js";
+import { Refusal } from "./net/socket.js";
+import { go, route } from "./router.js";
+import { LeaderboardScreen } from "./screens/leaderboard.js";
+import { LobbyScreen } from "./screens/lobby.js";
+import { MatchScreen } from "./screens/match/match.js";
+import { ProfileScreen } from "./screens/profile.js";
+import { RulesScreen } from "./screens/rules.js";
+import { AnalysisScreen } from "./screens/study/analysis.js";
+import { LearnScreen } from "./screens/study/learn.js";
+import { LessonScreen } from "./screens/study/lesson.js";
+import { PuzzleScreen } from "./screens/study/puzzle.js";
+import { TournamentScreen } from "./screens/tournament.js";
+import { TournamentsScreen } from "./screens/tournaments.js";
+import { ProjectorScreen } from "./screens/projector.js";
+import { WatchScreen } from "./screens/watch.js";
+import { shell } from "./shell.js";
+import { closeDialogs } from "./ui/dialog.js";
+import { sound } from "./ui/sound.js";
+import { toast } from "./ui/toast.js";
+import { sentence, versus } from "./ui/words.js";
+
+/** @import { Screen } from "./router.js" */
+
+const session = new Session(onchange);
+const { link, catalog } = session;
+
+/** By the first segment of the path. src/lib.rs lists the same. @type {Record<string, (...rest: string[]) => Screen>} */
+const SCREENS = {
+  "": () => new LobbyScreen(session),
+  analysis: () => new AnalysisScreen(session),
+  leaderboard: (game, variant) => new LeaderboardScreen(link, catalog, game, variant),
+  learn: (game) => (game ? new LessonScreen(session, game) : new LearnScreen(link, catalog)),
+  m: (id = "") => new MatchScreen(session, id),
+  puzzles: (game, kind) => new PuzzleScreen(session, game, kind),
+  rules: (game, variant) => new RulesScreen(link, catalog, game, variant),
+  t: (id = "") => new TournamentScreen(session, id),
+  tournaments: () => new TournamentsScreen(session),
+  tv: (tournament) => new ProjectorScreen(session, tournament),
+  u: (name = "") => new ProfileScreen(session, name),
+  watch: () => new WatchScreen(session),
+};
+
+/** @type {Screen} */
+let screen;
+
+/** A refusal that nobody has dealt with is shown. @param {unknown} error */
+function isExplained(error) {
+  if (error instanceof Refusal && error.code !== "cancelled") toast(sentence(error.message));
+  return error instanceof Refusal;
+}
+addEventListener("error", (event) => isExplained(event.error) && event.preventDefault());
+addEventListener("unhandledrejection", (event) => isExplained(event.reason) && event.preventDefault());
+
+async function load() {
+  try {
+    if (session.isReady) await screen.load?.();
+  } catch (error) {
+    // The next connection loads it again.
+    if (!(error instanceof Refusal && error.code === "connection")) throw error;
+  } finally {
+    redraw();
+  }
+}
+
+/** Whoever comes back to a tournament lands on their present board. */
+function returnToBoard() {
+  const board = [...session.matches.values()].find(({ isMine, isLive, state }) => isMine && isLive && state.tournament);
+  if (!board) return;
+  const { tournament } = board.state;
+  const isEarlierGame =
+    screen instanceof MatchScreen && screen.match?.isMine && screen.match.state.tournament === tournament;
+  if (isEarlierGame || ["/", `/t/${tournament}`].includes(location.pathname)) go(`/m/${board.id}`);
+}
+
+/** @param {import("./model/session.js").Change} change */
+function onchange(change) {
+  redraw();
+  if (change.kind === "loaded") {
+    load().then(returnToBoard);
+  } else if (change.kind === "event") {
+    const { event } = change;
+    if (event.event === "notice") toast(`From the host: ${event.text}`);
+    if (event.event === "challenge") sound("turn");
+    screen.receive?.(event);
+  } else if (change.kind === "declined") {
+    toast("Your offer was declined.");
+  } else if ("match" in change) {
+    const path = `/m/${change.match.id}`;
+    const hasBegun = change.kind === "begun";
+    if (change.match.isBetweenPeople) sound("turn");
+    if (path === location.pathname) return;
+    if (hasBegun && !screen.isBusy?.()) go(path);
+    else toast(`${hasBegun ? "Your match has begun" : "Your turn"}: ${versus(change.match.state.seats)}`, path);
+  }
+}
+
+route(([first, ...rest]) => {
+  if (acceptInvitation() && link.refusal) link.connect();
+  closeDialogs();
+  screen?.close?.();
+  screen = (SCREENS[first] ?? SCREENS[""])(...rest);
+  load();
+});
+
+addEventListener("keydown", (event) => {
+  const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+  if (isTyping || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (screen.key?.(event)) event.preventDefault();
+  redraw();
+});
+addEventListener("resize", redraw);
+addEventListener("online", () => link.wake());
+document.addEventListener("visibilitychange", () => document.hidden || link.wake());
+
+mount(/** @type {Element} */ (document.getElementById("app")), () => {
+  screen.update?.();
+  const isAwaited = [...session.matches.values()].some((match) => match.isMyTurn && match.isBetweenPeople);
+  document.title = `${isAwaited ? "● Your turn · " : ""}${screen.title()} · Parlor`;
+  return shell(session, screen);
+});
+link.connect();
+
+// In the document, the drawings share the page's colours and need no request of their own.
+const drawings = await (await fetch("/art.svg")).text();
+document.getElementById("art")?.append(new DOMParser().parseFromString(drawings, "image/svg+xml").documentElement);

@@ -1,0 +1,210 @@
+// The screen of one match. It decides which position is shown, and lays out the parts.
+
+import { Board } from "../../boards/board.js";
+import { TribeBoard } from "../../boards/tribe.js";
+import { h, redraw } from "../../dom.js";
+import { DELAY_MS } from "../../model/match.js";
+import { rulingOf } from "../../model/tournament.js";
+import { go } from "../../router.js";
+import { sound } from "../../ui/sound.js";
+import { iconButton, missing } from "../../ui/widgets.js";
+import { dotted, versus } from "../../ui/words.js";
+import { unlessMissing } from "../shared/missing.js";
+import { showRules } from "../rules.js";
+import { about, layout, other, short, soundAction, usualSeat } from "../shared/layout.js";
+import { movesView, steppedTo } from "../shared/moves.js";
+import { chatView } from "./chat.js";
+import { Coach } from "./coach.js";
+import { controlsView, download } from "./controls.js";
+import { playerView } from "./players.js";
+import { statusView } from "./status.js";
+
+/**
+ * @import { Session } from "../../model/session.js"
+ * @import { Match } from "../../model/match.js"
+ * @import { Child } from "../../dom.js"
+ */
+
+export class MatchScreen {
+  #session;
+  #id;
+  #isMissing = false;
+  #isFlipped = false;
+  /** The earlier ply that is shown, if one is. @type {number | null} */
+  #viewing = null;
+  /** @type {Board | TribeBoard | undefined} */
+  #board;
+  #coach;
+  /** The state at the last drawing. @type {Api.State | undefined} */
+  #before;
+  #isFetchingHistory = false;
+  /** The tournament that has been asked for on this connection. @type {string | undefined} */
+  #followed;
+  /** @type {Api.Result | null | undefined} */
+  #ruling;
+
+  /** @param {Session} session @param {string} id */
+  constructor(session, id) {
+    this.#session = session;
+    this.#id = id.toLowerCase();
+    this.#coach = new Coach(session);
+  }
+
+  get match() {
+    return this.#session.matches.get(this.#id);
+  }
+
+  title() {
+    return this.match ? versus(this.match.state.seats) : "Match";
+  }
+
+  async load() {
+    this.#coach.forgetRequest();
+    this.#followed = undefined;
+    this.#isMissing = !(await unlessMissing(this.#session.link.fetch("state", { cmd: "watch", match: this.#id })));
+  }
+
+  close() {
+    this.#session.unwatch(this.#id);
+    if (this.#followed) this.#session.link.send({ cmd: "tournament_unfollow", tournament: this.#followed });
+  }
+
+  /** @param {Api.Event} event */
+  receive(event) {
+    if (event.event === "tournament" && event.tournament === this.#followed) this.#ruling = rulingOf(event, this.#id);
+  }
+
+  isBusy() {
+    const match = this.match;
+    return Boolean(match?.isLive && match.isMine && match.isBetweenPeople);
+  }
+
+  update() {
+    const match = this.match;
+    if (!match) return;
+    const { state } = match;
+    if (this.#viewing !== null && this.#viewing >= state.ply) this.#viewing = null;
+    this.#announce(match);
+    this.#fetchHistory(match);
+    this.#followTournament(state);
+    this.#coach.update(match, this.#shown(match).ply);
+
+    const play = (/** @type {string} */ move) => {
+      this.#session.play(match, move).finally(redraw);
+      setTimeout(redraw, DELAY_MS + 50);
+      redraw();
+    };
+    this.#board ??= state.view.game === "tribe" ? new TribeBoard(state.view, play) : new Board(state.view, play);
+    const isCurrent = this.#viewing === null;
+    this.#board.update({
+      ...this.#shown(match),
+      active: isCurrent && state.can.includes("move") && !match.pending,
+      premover: isCurrent && match.isLive ? match.mySeat : null,
+      pending: match.pending?.move,
+      advice: this.#coach.advice(match, this.#shown(match).ply),
+      flipped: this.#nearSeat(match) === 1,
+      wide: short.matches,
+    });
+  }
+
+  /** Sounds what has changed since the last drawing, and follows a rematch. @param {Match} match */
+  #announce({ state, isMine }) {
+    const before = this.#before ?? state;
+    this.#before = state;
+    if (state.result && !before.result) sound("end");
+    else if (state.ply > before.ply) soundAction(state.view);
+    if (state.offer && !before.offer && isMine && state.offer.from !== this.#session.name) sound("turn");
+    if (state.next && !before.next && isMine) queueMicrotask(() => go(`/m/${state.next}`));
+  }
+
+  /** Only the tournament knows of a ruling, and only a game that has ended has one. @param {Api.State} state */
+  #followTournament({ tournament, result }) {
+    if (!tournament || !result || this.#followed || !this.#session.isReady) return;
+    this.#followed = tournament;
+    this.#session.link.send({ cmd: "tournament", tournament });
+  }
+
+  /** @param {Match} match */
+  async #fetchHistory(match) {
+    const from = match.plies.length;
+    if (from > match.state.ply || this.#isFetchingHistory || !this.#session.isReady) return;
+    this.#isFetchingHistory = true;
+    await this.#session.link.request({ cmd: "history", match: match.id, from }).catch(() => {});
+    this.#isFetchingHistory = false;
+    if (match.plies.length > from) redraw();
+  }
+
+  /** @param {Match} match @returns {Api.Ply} */
+  #shown(match) {
+    return (this.#viewing !== null && match.plies[this.#viewing]) || match.state;
+  }
+
+  /** The seat at the bottom. @param {Match} match @returns {Api.Seat} */
+  #nearSeat({ mySeat, state }) {
+    const usual = mySeat ?? usualSeat(state.game);
+    return this.#isFlipped ? other(usual) : usual;
+  }
+
+  /** @param {number} ply */
+  #step(ply) {
+    this.#viewing = Math.max(0, ply);
+  }
+
+  /** @param {KeyboardEvent} event */
+  key(event) {
+    const match = this.match;
+    if (!match) return false;
+    if (this.#board?.key(event)) return true;
+    const { ply } = this.#shown(match);
+    const target = steppedTo(event, ply);
+    if (target !== undefined) this.#step(target);
+    else if (event.key === "v" && match.state.game === "onitama") this.#isFlipped = !this.#isFlipped;
+    else if (event.key === "?") showRules(this.#session.link, match.state);
+    else return false;
+    return true;
+  }
+
+  /** @param {Match} match @param {Child} more */
+  #aboutView({ state, isWaiting }, more) {
+    // A seat that was given up has settled the ratings already.
+    const isAtStake = state.rated && (state.result || !state.rating_changes);
+    const standing = state.seats.length === 2 && (isAtStake ? "Rated" : "Casual");
+    const flip = () => (this.#isFlipped = !this.#isFlipped);
+    return about(
+      this.#session.catalog.title(state),
+      dotted(state.clock, standing, state.private && "Private"),
+      state.game === "onitama" && iconButton("flip", "Turn the board", flip),
+      !isWaiting && iconButton("download", "Download", () => download(this.#session.link, state)),
+      iconButton("help", "Rules and keys", () => showRules(this.#session.link, state)),
+      state.tournament && h("a.button", { href: `/t/${state.tournament}` }, "Tournament standings"),
+      more,
+    );
+  }
+
+  /** @param {Child} [more] Goes beneath the game's name. */
+  view(more) {
+    const match = this.match;
+    const board = this.#board;
+    if (this.#isMissing) return missing("There is no such match");
+    if (!match || !board) return null;
+    const shown = this.#shown(match);
+    const near = match.state.seats.length === 1 ? 1 : this.#nearSeat(match);
+    const coach = this.#coach;
+    const step = (/** @type {number} */ ply) => this.#step(ply);
+    const isRun = board instanceof TribeBoard;
+    const hasMenu = isRun && match.isMyTurn && this.#viewing === null;
+    return layout(match.state.game, {
+      far: isRun ? board.kit() : playerView(this.#session, match, shown.view, other(near)),
+      table: [coach.barView(match, shown.ply, near), board.view()],
+      near: playerView(this.#session, match, shown.view, near),
+      controls: [
+        statusView(this.#session, match, shown, { prompt: board.prompt(), coach, step, ruling: this.#ruling }),
+        hasMenu && board.menu(),
+        controlsView(this.#session, match, coach),
+        coach.valueView(match, shown.ply),
+        movesView(match.plies, shown.ply, step),
+      ],
+      aside: [this.#aboutView(match, more), chatView(this.#session, match)],
+    });
+  }
+}

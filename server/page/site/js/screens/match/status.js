@@ -1,0 +1,146 @@
+// What the moment calls for: whose turn it is, an offer, an invitation or the ending, with its buttons.
+
+import { act } from "../../dialogs/name.js";
+import { start } from "../../dialogs/setup.js";
+import { h } from "../../dom.js";
+import { invitation } from "../../ui/invite.js";
+import { button, primary, spoken } from "../../ui/widgets.js";
+import { isDraw, score } from "../../ui/words.js";
+import { statusBox } from "../shared/layout.js";
+
+/**
+ * @import { Session } from "../../model/session.js"
+ * @import { Match } from "../../model/match.js"
+ * @import { Status } from "../shared/layout.js"
+ * @typedef {{ prompt: string, coach: import("./coach.js").Coach, step: (ply: number) => void, ruling?: Api.Result | null }} Context
+ */
+
+/** @type {Record<string, string>} */
+const OFFERS = {
+  undo: "to take back a turn",
+  reset: "to start again",
+  draw: "a draw",
+  rematch: "a rematch",
+};
+
+/** A button for a command, if the server would take it. @param {Session} session @param {Match} match @param {string} cmd @param {string} label */
+const offered = (session, match, cmd, label, make = primary) =>
+  match.can(cmd) && make(label, () => act(session, { cmd, match: match.id }));
+
+/** @param {Session} session @param {Match} match @param {{ kind: string, from: string }} offer @returns {Status} */
+function offerStatus(session, match, { kind, from }) {
+  if (from === session.name) {
+    const withdraw = offered(session, match, "decline", "Withdraw", button);
+    return { title: `You proposed ${OFFERS[kind]}`, detail: "Waiting for an answer…", actions: withdraw };
+  }
+  return {
+    title: [h("bdi", from), ` proposes ${OFFERS[kind]}`],
+    detail: match.state.rated && ["undo", "reset"].includes(kind) && "That makes the game unrated.",
+    actions: [offered(session, match, kind, "Accept"), offered(session, match, "decline", "Decline", button)],
+    tone: "call",
+  };
+}
+
+/** @param {Match} match @param {Api.Result} ruling */
+function rulingView(match, ruling) {
+  const meaning = ruling.winner ? [h("bdi", match.nameOf(ruling.winner)), " wins"] : "a draw";
+  return h("strong.ruling", `The arbiter has ruled ${score(ruling)}: `, meaning, ".");
+}
+
+/** @param {Session} session @param {Match} match @param {Api.Result} result @param {Context} context @returns {Status} */
+function endStatus(session, match, result, { ruling }) {
+  const { outcome, next, seats, tournament } = match.state;
+  const isWon = result.winner !== null && result.winner === match.mySeat;
+  const winner = result.winner && (isWon ? "You win!" : [h("bdi", match.nameOf(result.winner)), " wins"]);
+  const again = next
+    ? h("a.button.primary", { href: `/m/${next}` }, "Next game")
+    : offered(session, match, "rematch", seats.length === 1 ? "Try again" : "Rematch");
+  const review =
+    match.can("analyse") &&
+    match.state.ply > 0 &&
+    h("a.button", { href: `/analysis?match=${match.id}&review` }, "Review");
+  return {
+    title: winner || (isDraw(result) ? "Draw" : "Game over"),
+    detail: [outcome, ruling && [" ", rulingView(match, ruling)]],
+    actions: [tournament ? h("a.button.primary", { href: `/t/${tournament}` }, "Standings") : again, review],
+    tone: isWon ? "won" : "over",
+  };
+}
+
+/** @param {Session} session @param {Match} match @returns {Status} */
+function waitingStatus(session, match) {
+  const { id, state } = match;
+  if (!match.isMine && match.can("join")) {
+    const host = state.seats.find(Boolean);
+    const join = primary("Take the seat", () => start(session, { cmd: "join", match: id }));
+    return { title: host ? [h("bdi", host), " is waiting for you"] : "A seat is open", actions: join, tone: "call" };
+  }
+  if (state.ply > 0) {
+    return {
+      title: match.isMine ? "Your opponent has given up their seat" : "A player has given up their seat",
+      detail: "Whoever opens this link can take it.",
+      actions: [
+        invitation(session.sharing, "Link to this match", `/m/${id}`),
+        offered(session, match, "claim", "Claim the win"),
+        offered(session, match, "abort", "Abort", button),
+      ],
+      tone: "call",
+    };
+  }
+  return {
+    title: ["Waiting for ", state.invited ? h("bdi", state.invited) : "an opponent", "…"],
+    detail: !state.invited && "Whoever opens this link can take the seat.",
+    actions: [
+      !state.invited && invitation(session.sharing, "Link to this match", `/m/${id}`),
+      offered(session, match, "abort", "Cancel", button),
+    ],
+    tone: "call",
+  };
+}
+
+/** @param {Match} match @param {Api.Ply} shown @param {Context} context @returns {Status} */
+function pastStatus(match, shown, { step }) {
+  const { result, seats } = match.state;
+  const analyse = h("a.button", { href: `/analysis?match=${match.id}&ply=${shown.ply}` }, "Analyse");
+  return {
+    title: shown.view.last?.move ?? "The start",
+    detail: shown.messages.join(" "),
+    actions: [
+      button(result ? "To the end" : "Back to the game", () => step(Infinity)),
+      result && seats.length === 2 && analyse,
+    ],
+  };
+}
+
+/** @param {Session} session @param {Match} match @param {Context} context @returns {Status} */
+function turnStatus(session, match, { prompt, coach }) {
+  const { view, messages } = match.state;
+  const name = h("bdi", match.nameOf(view.turn));
+  const actions = offered(session, match, "claim", "Claim the win");
+  if (match.isDelayed || (match.pending && !session.link.isUp)) return { title: "Your move is waiting to be sent" };
+  if (view.game === "tribe")
+    return { title: match.isMyTurn ? prompt : [name, " is in the desert"], detail: messages.join(" ") };
+  if (match.isMyTurn) {
+    const title = match.mySeat ? "Your turn" : [name, " to move"];
+    return { title, detail: coach.hintText(match) ?? prompt, actions, tone: "turn" };
+  }
+  return { title: [name, match.hasComputer(view.turn) ? " is thinking…" : " to move"], actions };
+}
+
+/** @param {Session} session @param {Match} match @param {Api.Ply} shown @param {Context} context */
+function statusOf(session, match, shown, context) {
+  const { offer, result } = match.state;
+  if (offer) return offerStatus(session, match, offer);
+  if (shown !== match.state) return pastStatus(match, shown, context);
+  if (result) return endStatus(session, match, result, context);
+  return match.isWaiting ? waitingStatus(session, match) : turnStatus(session, match, context);
+}
+
+/** @param {Session} session @param {Match} match @param {Api.Ply} shown @param {Context} context */
+export function statusView(session, match, shown, context) {
+  const { last } = match.state.view;
+  return statusBox(
+    statusOf(session, match, shown, context),
+    shown === match.state && last && spoken(`Last move: ${last.move}.`),
+  );
+}

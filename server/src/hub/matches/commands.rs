@@ -1,0 +1,159 @@
+//! What people tell a match to do: it decides, and this carries the decision out.
+
+use std::rc::Rc;
+
+use parlor_protocol::{Action, Command, Event, Id, MatchEvent, Name, Occupant, Offer, Refusal};
+
+use super::{
+    attendance::Attendance,
+    daily::{Tries, Try},
+    matchmaking::Matchmaking,
+    quotas::Quotas,
+    room::Room,
+    runner::Runner,
+};
+use crate::{
+    matches::{Change, Decision, Entry, Match},
+    session::{Session, SharedEvent},
+};
+
+pub struct Commands {
+    pub runner: Rc<Runner>,
+    pub quotas: Rc<Quotas>,
+    pub tries: Rc<Tries>,
+    pub attendance: Rc<Attendance>,
+    pub matchmaking: Rc<Matchmaking>,
+}
+
+impl Commands {
+    /// A player's clock stops when the command arrives, however long the match then keeps it waiting.
+    pub async fn run(
+        &self,
+        session: &Rc<Session>,
+        id: Id,
+        command: &Command,
+    ) -> Result<SharedEvent, Refusal> {
+        let Self {
+            runner,
+            quotas,
+            attendance,
+            ..
+        } = self;
+        let arrived = runner.now();
+        let room = runner.room(id).await?;
+        let _lock = room.lock().await;
+        quotas.check_entry(session, &room)?;
+        match room.judge_at(arrived, |referee| referee.decide(session.name(), command))? {
+            Decision::Record(Entry {
+                change: Change::Sit(seats),
+                clocks_ms,
+            }) => Box::pin(self.reseat(session, &room, seats, clocks_ms)).await,
+            Decision::Record(entry) => runner.record(&room, &entry, None, Some(session)).await,
+            Decision::Offer(offer) => Ok(self.offer(session, &room, offer)),
+            Decision::Turn(entry, removal) => {
+                Box::pin(self.play_turn(session, &room, &entry, removal)).await
+            }
+            Decision::Rematch => Box::pin(self.matchmaking.rematch(session, &room)).await,
+            Decision::Nothing => Ok(attendance.enter(session, &room).into()),
+        }
+    }
+
+    /// Each half of a turn is a ply of its own. The player is pushed the first, and the second is the reply.
+    async fn play_turn(
+        &self,
+        session: &Rc<Session>,
+        room: &Rc<Room>,
+        first: &Entry,
+        removal: Action,
+    ) -> Result<SharedEvent, Refusal> {
+        let runner = &self.runner;
+        let told = runner.record(room, first, None, Some(session)).await?;
+        if room.is_finished() {
+            return Ok(told);
+        }
+        session.push(&told);
+        let second = room.state().entry(Change::Play(removal), runner.now());
+        runner.record(room, &second, None, Some(session)).await
+    }
+
+    /// The others hear of it only if it changes the offer that stands.
+    fn offer(&self, session: &Rc<Session>, room: &Rc<Room>, offer: Option<Offer>) -> SharedEvent {
+        let is_news = room.state().offer() != offer.as_ref();
+        if is_news && offer.is_some() {
+            room.count_request(session.name());
+        }
+        room.set_offer(offer.clone());
+        let event = Event::from(MatchEvent::Offer(room.id(), offer));
+        let reply = if is_news {
+            room.publish(event, Some(session))
+        } else {
+            event.into()
+        };
+        if !room.audience().contains(session) {
+            session.push(self.attendance.enter(session, room));
+        }
+        reply
+    }
+
+    /// Whoever sits down at a daily map uses their try at it.
+    async fn reseat(
+        &self,
+        session: &Rc<Session>,
+        room: &Rc<Room>,
+        seats: [Occupant; 2],
+        clocks_ms: Option<[u32; 2]>,
+    ) -> Result<SharedEvent, Refusal> {
+        let Self { runner, tries, .. } = self;
+        self.check_seats(session, room, &seats).await?;
+        let day = day_to_try(&room.state(), session.name());
+        let attempt = match day {
+            Some(day) => Some(tries.begin(session.name(), day).await?),
+            None => None,
+        };
+        let change = match &attempt {
+            Some(attempt) if !attempt.is_first() => Change::Practise(seats),
+            Some(_) | None => Change::Sit(seats),
+        };
+        room.count_request(session.name());
+        let (entry, rows) = (Entry { change, clocks_ms }, attempt.as_ref().map(Try::rows));
+        runner.record(room, &entry, rows, Some(session)).await
+    }
+
+    /// Leaving a match that never began calls it off.
+    pub async fn leave(&self, session: &Rc<Session>, id: Id) -> Result<Event, Refusal> {
+        let runner = &self.runner;
+        let room = runner.room(id).await?;
+        let _lock = room.lock().await;
+        let abort = room.judge(|referee| referee.on_leaving(session.name()));
+        if let Some(entry) = abort {
+            runner.record(&room, &entry, None, Some(session)).await?;
+        }
+        self.attendance.exit(session, &room);
+        Ok(MatchEvent::Left(id).into())
+    }
+
+    async fn check_seats(
+        &self,
+        session: &Session,
+        room: &Room,
+        seats: &[Occupant; 2],
+    ) -> Result<(), Refusal> {
+        let quotas = &self.quotas;
+        let people: Vec<_> = seats.iter().filter_map(Occupant::person).collect();
+        let was_seated = room.state().is_seated(session.name());
+        if !was_seated && people.contains(&session.name()) {
+            quotas.check_seat(session).await?;
+        }
+        if people.is_empty() && room.state().people().next().is_some() {
+            quotas.check_computers(session, room.state().header().info.owner.as_ref())?;
+        }
+        Ok(())
+    }
+}
+
+/// The day of the daily map that this person would be trying here. Its creator's try began with the match.
+fn day_to_try(state: &Match, name: &Name) -> Option<u64> {
+    let header = state.header();
+    let daily = header.daily?;
+    (header.info.owner.as_ref() != Some(name)).then_some(daily.day)
+}

@@ -1,0 +1,72 @@
+//! What follows from an entry that changes who plays in a match, or whether it is over.
+
+use parlor_games::Illegal;
+use parlor_protocol::{Code, Name, Refusal};
+
+use super::room::Room;
+use crate::{
+    hub::{ids::Ids, time::unix_time},
+    matches::{Entry, Header},
+    rating::{RatedGame, Score},
+    store::{MatchSummary, Rows, Store},
+};
+
+pub struct Effects {
+    /// The game that the entry settles in the ratings.
+    pub rated: Option<RatedGame>,
+    pub changes_seats: bool,
+    /// Those for whom a game begins with it.
+    pub starters: Vec<Name>,
+}
+
+/// For an entry that was not decided for the state that it is applied to.
+pub fn undecided(illegal: Illegal) -> Refusal {
+    Code::IllegalMove.because(illegal)
+}
+
+/// Also returns the rows to be stored with the entry. The caller holds the room's lock.
+pub async fn foresee(
+    room: &Room,
+    entry: &Entry,
+    ids: &Ids,
+    store: &Store,
+) -> Result<(Effects, Rows), Refusal> {
+    let (key, date) = (room.key(), unix_time());
+    let mut next = room.state().clone();
+    // Only the clocks depend on the moment, and nothing here reads them.
+    next.apply(entry, room.last_used()).map_err(undecided)?;
+    let before = MatchSummary::of(&room.state(), date);
+    let after = MatchSummary::of(&next, date);
+
+    // A game that has ended stays on its players' records as a copy, though its match goes on.
+    let mut copy = None;
+    if before.is_recorded() && next.result().is_none() {
+        let log = store.read(move |db| db.log(key)).await?;
+        let (key, id) = ids.new_match(next.header().info.private);
+        let header = Header {
+            id,
+            ..next.header().clone()
+        };
+        copy = Some((key, header, log));
+    }
+
+    let state = room.state();
+    let score = Score::between(&state, &next, date);
+    let is_starter = |name: &&Name| !state.playing().any(|it| it == *name);
+    let effects = Effects {
+        rated: match &score {
+            Some(Score::Game(rated)) => Some(rated.clone()),
+            Some(Score::Run(_)) | None => None,
+        },
+        changes_seats: next.seats() != state.seats(),
+        starters: next.playing().filter(is_starter).cloned().collect(),
+    };
+    let rows: Rows = Box::new(move |db| {
+        if let Some((copy, header, log)) = &copy {
+            db.keep_copy(key, *copy, header, log, &before)?;
+        }
+        db.update_summary(key, &before, &after)?;
+        score.iter().try_for_each(|score| db.add_score(score))
+    });
+    Ok((effects, rows))
+}

@@ -1,0 +1,160 @@
+//! The ways in which a match comes to be: made, offered as a challenge, paired by quick match, or played again.
+
+use std::rc::Rc;
+
+use parlor_protocol::{
+    Clock, Code, Event, LobbyEvent, Name, Occupant, Refusal, Setup, club::Terms,
+};
+use tokio::{task::spawn_local, time::Instant};
+
+use super::{
+    attendance::Attendance, daily::Tries, draft::Draft, quotas::Quotas, room::Room, runner::Runner,
+};
+use crate::{
+    hub::{
+        ids::Ids,
+        lobby::{Listings, Seeks},
+        people::{Moderation, People},
+    },
+    matches::{Change, Fresh, Header},
+    session::{Session, SharedEvent},
+    store::{Store, Write},
+};
+
+pub struct Matchmaking {
+    pub store: Rc<Store>,
+    pub ids: Rc<Ids>,
+    pub people: Rc<People>,
+    pub moderation: Rc<Moderation>,
+    pub listings: Rc<Listings>,
+    pub seeks: Rc<Seeks>,
+    pub quotas: Rc<Quotas>,
+    pub tries: Rc<Tries>,
+    pub runner: Rc<Runner>,
+    pub attendance: Rc<Attendance>,
+}
+
+impl Matchmaking {
+    fn draft(
+        &self,
+        private: bool,
+        header: impl FnOnce(Fresh) -> Result<Header, Refusal>,
+    ) -> Result<Draft, Refusal> {
+        Draft::new(&self.ids, private, self.runner.now(), header)
+    }
+
+    async fn store(&self, draft: Draft) -> Result<Rc<Room>, Refusal> {
+        self.store.write(Write::rows(draft.rows())).await?;
+        tracing::debug!(key = draft.key, "match created");
+        Ok(self.runner.start(draft.key, draft.state))
+    }
+
+    pub async fn create(&self, session: &Rc<Session>, mut setup: Setup) -> Result<Event, Refusal> {
+        if let Some(wanted) = &mut setup.opponent {
+            let absent = || Code::NotFound.because(format!("{wanted} is not online"));
+            *wanted = self.people.find(wanted).ok_or_else(absent)?;
+            self.moderation.speak(session, Instant::now())?;
+        }
+        let daily = match setup.daily {
+            true => Some(
+                self.tries
+                    .begin(session.name(), self.ids.today().day)
+                    .await?,
+            ),
+            false => None,
+        };
+        let draft = self.draft(setup.private, |fresh| {
+            let mut header = Header::new(setup, session.name(), fresh)?;
+            header.ranked &= daily.as_ref().is_none_or(|it| it.is_first());
+            Ok(header)
+        })?;
+        self.quotas.check_new(session, &draft.state).await?;
+        let room = self.store(draft).await?;
+        self.challenge(session, &room);
+        let reply = self.attendance.enter(session, &room);
+        let starters: Vec<Name> = room.state().playing().cloned().collect();
+        self.runner.end_waits(&room, &starters);
+        Ok(reply)
+    }
+
+    /// Tells the person that a seat is kept for, if there is one.
+    fn challenge(&self, challenger: &Session, room: &Room) {
+        let state = room.state();
+        let info = &state.header().info;
+        let Some(invited) = &info.invited else {
+            return;
+        };
+        for session in self.people.sessions_of(invited) {
+            session.push(LobbyEvent::Challenge {
+                id: room.id(),
+                from: challenger.name().clone(),
+                terms: Terms {
+                    variant: info.variant,
+                    clock: info.clock,
+                },
+            });
+        }
+    }
+
+    /// Waits for a quick match, or with no terms stops waiting.
+    pub async fn seek(
+        &self,
+        session: &Rc<Session>,
+        terms: Option<Terms>,
+    ) -> Result<SharedEvent, Refusal> {
+        let Some(terms) = terms else {
+            self.seeks.cancel(session.name());
+            self.listings.touch();
+            return Ok(Event::Done.into());
+        };
+        if terms.variant.game().seats() != 2 {
+            return Err(Code::BadRequest.because("quick match needs a game for two"));
+        }
+        terms.clock.map(Clock::checked).transpose()?;
+        self.quotas.check_seat(session).await?;
+        self.listings.touch();
+        let Some(other) = self.seeks.pair(session, terms) else {
+            return Ok(Event::Done.into());
+        };
+
+        let mut seats = [session, &other].map(|it| Occupant::Person(it.name().clone()));
+        if rand::random() {
+            seats.reverse();
+        }
+        let mut setup = Setup::new(terms.variant);
+        setup.clock = terms.clock;
+        let draft = self.draft(false, |fresh| {
+            let header = Header::new(setup, other.name(), fresh)?;
+            Ok(Header { seats, ..header })
+        })?;
+        let stored = self.store(draft).await;
+        let room = stored.inspect_err(|_| self.seeks.wait(&other, terms))?;
+        Ok(self.attendance.gather_players(&room, Some(session)))
+    }
+
+    /// The caller holds the lock of the finished match.
+    pub async fn rematch(
+        &self,
+        session: &Rc<Session>,
+        room: &Rc<Room>,
+    ) -> Result<SharedEvent, Refusal> {
+        let Self { runner, quotas, .. } = self;
+        let private = room.state().header().info.private;
+        let draft = self.draft(private, |fresh| room.state().rematch(session.name(), fresh))?;
+        quotas.check_new(session, &draft.state).await?;
+        let change = Change::Rematch(draft.id());
+        let entry = room.state().entry(change, runner.now());
+        let rows = Box::new(draft.rows());
+        let reply = runner.record(room, &entry, Some(rows), Some(session));
+        let reply = reply.await?;
+
+        let next = runner.start(draft.key, draft.state);
+        let (attendance, session) = (self.attendance.clone(), session.clone());
+        // A task of its own, so that the old match's reply goes out before the new match's state.
+        spawn_local(async move {
+            attendance.rooms.admit(&session, &next);
+            attendance.gather_players(&next, None);
+        });
+        Ok(reply)
+    }
+}

@@ -1,0 +1,300 @@
+//! The way of a change to a match: commit, apply, publish. Also what a match then does by itself: its
+//! computers play, and its clocks run out.
+
+use std::{
+    rc::Rc,
+    time::{Duration, Instant},
+};
+
+use parlor_protocol::{Action, Id, Name, Refusal};
+use tokio::{task::spawn_local, time::sleep};
+
+use super::{
+    computer,
+    effects::{self, Effects, undecided},
+    room::{Context, Room},
+    rooms::Rooms,
+};
+use crate::{
+    hub::{
+        ids::Ids,
+        lobby::{Listings, Seeks},
+        people::{Adjustment, Contest, Rights},
+    },
+    matches::{Change, Entry, Match, Referee},
+    pool::Pool,
+    session::{Session, SharedEvent},
+    store::{Key, Rows, Store, Write},
+    task::Task,
+};
+
+/// How soon a change is tried again after the store failed.
+const RETRY: Duration = Duration::from_secs(1);
+
+/// It has no state of its own: these are the parts that a change to a match reaches.
+pub struct Runner {
+    pub context: Rc<Context>,
+    pub store: Rc<Store>,
+    pub pool: Rc<Pool>,
+    pub ids: Rc<Ids>,
+    pub rooms: Rc<Rooms>,
+    pub listings: Rc<Listings>,
+    pub seeks: Rc<Seeks>,
+    pub rights: Rc<Rights>,
+}
+
+/// Rows that are stored together.
+fn join(first: Option<Rows>, second: Rows) -> Rows {
+    match first {
+        None => second,
+        Some(first) => Box::new(move |db| first(db).and_then(|()| second(db))),
+    }
+}
+
+fn log_result(state: &Match) {
+    let Some(result) = state.result() else { return };
+    let (id, variant) = (state.id(), state.header().info.variant);
+    let ([first, second], reason) = (state.both_seats(), result.reason);
+    match (state.seats().len(), result.winner) {
+        (1, _) => tracing::info!("match {id} ({variant}): {first}, {reason}"),
+        (_, Some(seat)) => {
+            let (winner, loser) = (&state.both_seats()[seat], &state.both_seats()[!seat]);
+            tracing::info!("match {id} ({variant}): {winner} beat {loser}, {reason}");
+        }
+        (_, None) => tracing::info!("match {id} ({variant}): {first} and {second}, {reason}"),
+    }
+}
+
+impl Runner {
+    pub fn now(&self) -> Instant {
+        self.context.time.now()
+    }
+
+    /// How long a player may be away before the other can claim the win.
+    pub fn patience(&self) -> Duration {
+        self.context.patience
+    }
+
+    /// The match with this id, from memory or else from the store.
+    pub async fn room(self: &Rc<Self>, id: Id) -> Result<Rc<Room>, Refusal> {
+        if let Some(room) = self.rooms.get(id) {
+            return Ok(room);
+        }
+        let room = Box::pin(self.rooms.load(id)).await?;
+        self.take_up(&room);
+        Ok(room)
+    }
+
+    /// Sets a match going that has come from the store.
+    pub fn take_up(self: &Rc<Self>, room: &Rc<Room>) {
+        self.update_contest(room);
+        self.refresh(room, self.now());
+    }
+
+    /// Takes up a match that has just been stored.
+    pub fn start(&self, key: Key, state: Match) -> Rc<Room> {
+        let room = self.rooms.insert(key, state);
+        self.update_contest(&room);
+        room
+    }
+
+    /// A game has begun for these people, who so no longer wait for a quick match. A client learns that from
+    /// the game's snapshot, so a connection that waits elsewhere is brought into a game against a person, and
+    /// goes on waiting beside any other.
+    pub fn end_waits<'a>(&self, room: &Room, starters: impl IntoIterator<Item = &'a Name>) {
+        for seeker in starters.into_iter().filter_map(|it| self.seeks.seeker(it)) {
+            if room.state().is_between_people() {
+                self.rooms.admit(&seeker, room);
+            }
+            if room.audience().contains(&seeker) {
+                self.seeks.cancel(seeker.name());
+                self.listings.touch();
+            }
+        }
+    }
+
+    fn update_contest(&self, room: &Room) {
+        let contest = Contest::of(&room.state());
+        self.rights.set_contest(room.key(), contest);
+    }
+
+    /// Brings the lobby and the match's job in line with its state and its audience.
+    pub fn refresh(self: &Rc<Self>, room: &Rc<Room>, now: Instant) {
+        room.touch(now);
+        self.listings.update(room);
+        self.schedule(room, now);
+    }
+
+    /// Commits an entry together with `rows`, applies it, and tells everyone. It returns the reply for
+    /// `origin`. The caller holds the room's lock.
+    pub async fn record(
+        self: &Rc<Self>,
+        room: &Rc<Room>,
+        entry: &Entry,
+        rows: Option<Rows>,
+        origin: Option<&Rc<Session>>,
+    ) -> Result<SharedEvent, Refusal> {
+        let was_finished = room.is_finished();
+        let effects = if room.state().has_effects(&entry.change) {
+            Some(Box::pin(self.commit_with_effects(room, entry, rows)).await?)
+        } else {
+            self.commit(room, entry, rows).await?;
+            None
+        };
+
+        let now = self.now();
+        room.apply(entry, now).map_err(undecided)?;
+        tracing::trace!(key = room.key(), change = ?entry.change);
+        if let Some((_, adjustment)) = &effects {
+            room.regroup(*adjustment);
+            self.update_contest(room);
+        }
+        // Whoever takes a seat is in the match by the time that the others hear of it.
+        let has_newcomer = origin.is_some_and(|session| {
+            !room.audience().contains(session) && self.rooms.admit(session, room)
+        });
+        let keeps_place = effects.is_none() && !has_newcomer;
+        // The snapshot has the ratings that the changes start from.
+        let is_rated = matches!(effects, Some((_, Some(_))));
+        let reseated = effects.filter(|(effects, _)| effects.changes_seats);
+        if let Some((effects, _)) = &reseated {
+            self.end_waits(room, &effects.starters);
+        }
+        let is_rematch = matches!(entry.change, Change::Rematch(_));
+        let except = origin.map(|session| &**session);
+        let reply = if reseated.is_some() || has_newcomer || is_rematch || is_rated {
+            room.publish_snapshot(except)
+        } else {
+            room.publish_update(now, except)
+        };
+        if keeps_place {
+            room.touch(now);
+            self.listings.update_in_place(room);
+            self.schedule(room, now);
+        } else {
+            self.refresh(room, now);
+        }
+        if room.is_finished() && !was_finished {
+            self.finish(room);
+        }
+        Ok(reply)
+    }
+
+    async fn commit(&self, room: &Room, entry: &Entry, rows: Option<Rows>) -> Result<(), Refusal> {
+        let entry = Some((room.key(), entry));
+        let written = self.store.write(Write { entry, rows }).await;
+        // Nobody pays for the time until the disk works again.
+        Ok(written.inspect_err(|_| self.context.time.hold(true))?)
+    }
+
+    /// Commits an entry that changes who plays, or whether the match is over, with all that follows from that.
+    async fn commit_with_effects(
+        &self,
+        room: &Room,
+        entry: &Entry,
+        rows: Option<Rows>,
+    ) -> Result<(Effects, Option<Adjustment>), Refusal> {
+        let ratings = &self.context.ratings;
+        let (effects, more) = effects::foresee(room, entry, &self.ids, &self.store).await?;
+        let adjustment = match &effects.rated {
+            Some(rated) => Some(ratings.rate(&self.store, rated).await?),
+            None => None,
+        };
+        if let Err(refusal) = self.commit(room, entry, Some(join(rows, more))).await {
+            let players = effects.rated.iter().flat_map(|rated| &rated.players);
+            players.for_each(|player| ratings.retain(|name| name != player));
+            return Err(refusal);
+        }
+        Ok((effects, adjustment))
+    }
+
+    /// Makes a change that no player asked for, if `decide` still wants one when the match's turn comes. It says
+    /// whether there was one.
+    pub async fn impose(
+        self: &Rc<Self>,
+        room: &Rc<Room>,
+        decide: impl FnOnce(Referee<'_>) -> Option<Change>,
+    ) -> Result<bool, Refusal> {
+        let _lock = room.lock().await;
+        let now = self.now();
+        let Some(change) = room.judge_at(now, decide) else {
+            return Ok(false);
+        };
+        let entry = room.state().entry(change, now);
+        self.record(room, &entry, None, None).await?;
+        Ok(true)
+    }
+
+    /// Looks for absent players, and lets idle matches leave memory.
+    pub fn sweep(self: &Rc<Self>) {
+        for room in self.rooms.all() {
+            room.publish_stale_roster();
+            room.remeasure_players();
+            if room.judge(|referee| referee.forfeit()).is_some() {
+                let runner = self.clone();
+                spawn_local(async move { runner.impose(&room, |referee| referee.forfeit()).await });
+            }
+        }
+        for room in self.rooms.evict() {
+            self.listings.remove(&room);
+            self.rights.set_contest(room.key(), None);
+        }
+    }
+
+    fn finish(&self, room: &Room) {
+        log_result(&room.state());
+        for session in room.audience().members() {
+            self.rooms.note_finished(&session, room);
+        }
+        let held = room.held_chat().release();
+        if !held.is_empty() {
+            let players = room.audience().players();
+            // A task of its own, so that the last move's reply goes out first.
+            spawn_local(async move {
+                for message in held {
+                    players.iter().for_each(|it| it.push(&message));
+                }
+            });
+        }
+    }
+
+    /// Starts the job that the match needs now, and so cancels one that is out of date.
+    fn schedule(self: &Rc<Self>, room: &Rc<Room>, now: Instant) {
+        let (level, left) = {
+            let state = room.state();
+            (state.computer_due(), state.time_left(now))
+        };
+        if (level.is_none() && left.is_none()) || room.is_paused() {
+            return room.job().replace(None);
+        }
+        if room.job().is_current() {
+            return;
+        }
+        let (runner, held, version) = (self.clone(), room.clone(), room.job().version());
+        room.job().replace(Some(Task::spawn(async move {
+            let mut action = None;
+            match level {
+                Some(level) => action = computer::choose(&runner.pool, &held, level, left).await,
+                None => sleep(left.unwrap_or_default()).await,
+            }
+            // This task may be cancelled at any await, and a commit must not be.
+            spawn_local(runner.conclude(held, version, action));
+        })));
+    }
+
+    /// Ends a job that began at `version`: a flag falls, or the computer plays.
+    async fn conclude(self: Rc<Self>, room: Rc<Room>, version: u64, action: Option<Action>) {
+        let is_current = || room.job().version() == version;
+        let decide = |referee: Referee<'_>| {
+            let change = referee.flag().or(action.map(Change::Play));
+            change.filter(|_| is_current())
+        };
+        if self.impose(&room, decide).await.is_err() {
+            sleep(RETRY).await;
+        }
+        if is_current() {
+            room.job().replace(None);
+            self.schedule(&room, self.now());
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Who is online, with their connections.
+
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
+
+use parlor_protocol::{Name, Role};
+
+use crate::session::Session;
+
+#[derive(Default)]
+pub struct People {
+    named: RefCell<BTreeMap<Name, Vec<Rc<Session>>>>,
+    guests: RefCell<Vec<Rc<Session>>>,
+}
+
+impl People {
+    pub fn add(&self, session: &Rc<Session>) {
+        if session.role() == Role::Guest {
+            self.guests.borrow_mut().push(session.clone());
+        } else {
+            let mut named = self.named.borrow_mut();
+            let theirs = named.entry(session.name().clone()).or_default();
+            theirs.push(session.clone());
+        }
+    }
+
+    pub fn remove(&self, session: &Session) {
+        let mut named = self.named.borrow_mut();
+        let Some(theirs) = named.get_mut(session.name()) else {
+            return self.guests.borrow_mut().retain(|other| !other.is(session));
+        };
+        theirs.retain(|other| !other.is(session));
+        if theirs.is_empty() {
+            named.remove(session.name());
+        }
+    }
+
+    /// Guests are not counted.
+    pub fn count(&self) -> usize {
+        self.named.borrow().len()
+    }
+
+    /// The first few in alphabetical order.
+    pub fn names(&self, most: usize) -> Vec<Name> {
+        self.named.borrow().keys().take(most).cloned().collect()
+    }
+
+    pub fn is_online(&self, name: &Name) -> bool {
+        self.named.borrow().contains_key(name)
+    }
+
+    /// The spelling that someone online goes by.
+    pub fn find(&self, name: &Name) -> Option<Name> {
+        if self.is_online(name) {
+            return Some(name.clone());
+        }
+        let (named, key) = (self.named.borrow(), name.key());
+        named.keys().find(|other| other.key() == key).cloned()
+    }
+
+    pub fn sessions_of(&self, name: &Name) -> Vec<Rc<Session>> {
+        self.named.borrow().get(name).cloned().unwrap_or_default()
+    }
+
+    /// Guests' too.
+    pub fn sessions(&self) -> Vec<Rc<Session>> {
+        let (named, guests) = (self.named.borrow(), self.guests.borrow());
+        named.values().flatten().chain(&*guests).cloned().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::testing::{Client, name};
+
+    #[test]
+    fn a_person_is_online_until_their_last_connection_goes() {
+        let people = People::default();
+        let clients = [Client::remote("Ada"), Client::remote("Ada")];
+        clients.iter().for_each(|client| people.add(client));
+        assert_eq!(people.find(&name("ADA")), Some(name("Ada")));
+        assert_eq!((people.count(), people.sessions().len()), (1, 2));
+        people.remove(&clients[0]);
+        assert!(people.is_online(&name("Ada")));
+        people.remove(&clients[1]);
+        assert_eq!(people.find(&name("Ada")), None);
+    }
+}

@@ -1,0 +1,123 @@
+//! What the server allows each connection, in whatever match.
+
+use std::rc::Rc;
+
+use parlor_protocol::{
+    Access, Coach, PeopleEvent, Refusal, Variant, Voice,
+    permission::{self, Ability},
+};
+
+use super::{
+    contests::{Contest, Contests},
+    moderation::Moderation,
+    online::People,
+};
+use crate::{
+    config::{Options, Policy},
+    session::Session,
+    store::{Key, Sanction},
+};
+
+pub struct Rights {
+    has_chat: bool,
+    has_coach: bool,
+    contests: Contests,
+    moderation: Rc<Moderation>,
+    people: Rc<People>,
+}
+
+impl Rights {
+    pub fn new(
+        policy: &Policy,
+        options: &Options,
+        moderation: Rc<Moderation>,
+        people: Rc<People>,
+    ) -> Self {
+        Self {
+            has_chat: !policy.no_chat,
+            has_coach: !options.no_coach,
+            contests: Contests::default(),
+            moderation,
+            people,
+        }
+    }
+
+    fn access(&self, session: &Session) -> Access {
+        let (name, peer) = (session.name(), session.peer());
+        let mut access = Access {
+            role: session.role(),
+            ..Access::default()
+        };
+        if !self.has_chat {
+            access.voice = Voice::ChatOff;
+        } else if self.moderation.applies(Sanction::Mute, name, peer) {
+            access.voice = Voice::Muted;
+        }
+        let closed = self.contests.variants_of(name);
+        if !self.has_coach {
+            access.coach = Coach::Off;
+        } else if !closed.is_empty() {
+            access.coach = Coach::ClosedFor(closed);
+        }
+        access
+    }
+
+    pub fn check(
+        &self,
+        session: &Session,
+        variant: Variant,
+        ability: Ability,
+    ) -> Result<(), Refusal> {
+        let access = self.access(session);
+        Ok(permission::check_access(&access, variant, ability)?)
+    }
+
+    /// Notes whether a match is a contest now, and tells those for whom that opens or closes the coach.
+    pub fn set_contest(&self, key: Key, contest: Option<Contest>) {
+        for name in &self.contests.set(key, contest) {
+            let sessions = self.people.sessions_of(name);
+            sessions.iter().for_each(|session| self.tell(session));
+        }
+    }
+
+    /// Tells a connection what it is allowed now.
+    pub fn tell(&self, session: &Session) {
+        session.push(PeopleEvent::Access(self.access(session)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use parlor_protocol::{Event, Occupant, Setup};
+
+    use super::*;
+    use crate::{
+        hub::testing::new_match,
+        matches::Match,
+        session::testing::{Client, name},
+    };
+
+    #[test]
+    fn a_player_is_told_when_a_contest_closes_the_coach_and_when_it_opens_again() {
+        let (people, ada) = (Rc::<People>::default(), Client::remote("ada"));
+        people.add(&ada);
+        let (policy, moderation) = (Policy::standard().unwrap(), Moderation::new(1, Vec::new()));
+        let rights = Rights::new(&policy, &Options::default(), moderation.into(), people);
+        let mut setup = Setup::new(Variant::Nine);
+        setup.clock = "5+0".parse().ok();
+        let mut header = new_match(1, setup).header().clone();
+        header.seats[1] = Occupant::Person(name("bob"));
+        let timed = Match::replay(header, &[], std::time::Instant::now()).unwrap();
+        let told = || match &ada.events()[..] {
+            [Event::People(PeopleEvent::Access(access))] => access.coach.clone(),
+            other => panic!("{other:?}"),
+        };
+
+        rights.set_contest(1, Contest::of(&timed));
+        assert_eq!(told(), Coach::ClosedFor(vec![Variant::Nine]));
+        assert!(rights.check(&ada, Variant::Nine, Ability::Analyse).is_err());
+        assert!(rights.check(&ada, Variant::Six, Ability::Analyse).is_ok());
+        rights.set_contest(1, None);
+        assert_eq!(told(), Coach::Open);
+    }
+}
