@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand, builder::FalseyValueParser};
 use parlor_protocol::{Clock, Fingerprint, Game, Id, Invitation, Who, onitama::Size};
 
 use crate::{
-    embedded::{Admin, Hosting},
+    embedded::{Admin, Flags},
     export,
 };
 
@@ -68,7 +68,7 @@ pub enum Command {
     /// Start a game, here or on a server
     Play(Play),
     /// Run a server for the LAN, and play on it
-    Host(Hosting),
+    Host(Flags),
     /// Give an order to the running parlor host
     Admin(Admin),
     /// Enter a server's lobby, or one match

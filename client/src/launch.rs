@@ -8,7 +8,7 @@ use parlor_protocol::{Landing, Name, Setup, Who};
 use tokio::task::spawn_blocking;
 
 use crate::{
-    embedded::{self, Hosting, Server},
+    embedded::{self, Flags, Server},
     home::{Home, Settings},
     net::{Caller, Destination},
     record::{self, Titled},
@@ -63,14 +63,14 @@ impl Launch {
 
     /// Hosts as `parlor host` would with no flags, so the `PARLOR_*` variables apply.
     pub fn host(&self) -> Result<Rc<Server>> {
-        let command = Hosting::augment_args(clap::Command::new("host"));
+        let command = Flags::augment_args(clap::Command::new("host"));
         let matches = command.try_get_matches_from(["host"])?;
-        self.host_with(Hosting::from_arg_matches(&matches)?)
+        self.host_with(Flags::from_arg_matches(&matches)?)
     }
 
-    pub fn host_with(&self, mut hosting: Hosting) -> Result<Rc<Server>> {
-        hosting.flags.policy.password.clone_from(&self.password);
-        Ok(Rc::new(embedded::host(hosting, self.tls)?))
+    pub fn host_with(&self, mut flags: Flags) -> Result<Rc<Server>> {
+        flags.policy.password.clone_from(&self.password);
+        Ok(Rc::new(embedded::host(flags, self.tls)?))
     }
 
     /// The file is read on another thread, so that a signal is heard while that waits or works.

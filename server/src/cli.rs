@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use clap::{Args, CommandFactory, Parser, Subcommand, builder::FalseyValueParser};
 use tokio::{sync::watch, task::LocalSet};
 
-use crate::{Flags, Options, Reach, admin, folders, hub::Order, log, server, stop_requested};
+use crate::{Flags, Reach, admin, folders, hub::Order, log, server, stop_requested};
 
 const FOLDER: &str = "server";
 
@@ -33,8 +33,6 @@ pub struct Cli {
     no_tls: bool,
     #[command(flatten)]
     flags: Flags,
-    #[command(flatten)]
-    options: Options,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -77,7 +75,7 @@ impl Admin {
 impl Cli {
     pub fn run(self) -> Result<()> {
         match self.command {
-            None => serve(self.flags, self.options, !self.no_tls),
+            None => serve(self.flags, !self.no_tls),
             Some(Command::Admin(mut admin)) => {
                 admin.data = admin.data.or(self.flags.data);
                 admin.run(FOLDER)
@@ -95,7 +93,7 @@ impl Cli {
     }
 }
 
-fn serve(flags: Flags, options: Options, tls: bool) -> Result<()> {
+fn serve(flags: Flags, tls: bool) -> Result<()> {
     let config = flags
         .config(tls, FOLDER)
         .unwrap_or_else(|usage| usage.exit());
@@ -104,7 +102,7 @@ fn serve(flags: Flags, options: Options, tls: bool) -> Result<()> {
 
     LocalSet::new().block_on(&server::runtime()?, async {
         let stop = stop_requested()?;
-        let server = server::open(config, options)?;
+        let server = server::open(config)?;
         // Nobody need be reading: the server is no less up for that.
         let _ = server
             .facts

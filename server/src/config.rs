@@ -2,10 +2,14 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use clap::{Args, FromArgMatches, builder::FalseyValueParser, value_parser};
+use clap::{Args, builder::FalseyValueParser, value_parser};
 use parlor_protocol::Address;
 
-use crate::{folders, reach::InternetOptions, web::WebOptions};
+use crate::{
+    folders,
+    reach::{InternetFlags, Way},
+    web::WebFlags,
+};
 
 /// Reads a number of seconds, which may have a fraction, up to a day.
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -16,6 +20,15 @@ fn seconds(text: &str) -> Result<Duration, String> {
     seconds
         .map(Duration::from_secs_f64)
         .ok_or_else(|| "expected seconds, from 0 to 86400".into())
+}
+
+/// What no flag gives. Only the flags in `from_environment` read their variables.
+fn defaults<T: Args>(from_environment: &[&str]) -> Result<T, clap::Error> {
+    let command = T::augment_args(clap::Command::new("defaults")).mut_args(|arg| {
+        let reads_variable = from_environment.contains(&arg.get_id().as_str());
+        if reads_variable { arg } else { arg.env(None) }
+    });
+    T::from_arg_matches(&command.try_get_matches_from(["defaults"])?)
 }
 
 /// What a server allows.
@@ -33,6 +46,9 @@ pub struct Policy {
     /// Turn chat off
     #[arg(long, env = "PARLOR_NO_CHAT", value_parser = FalseyValueParser::new(), help_heading = "Server")]
     pub no_chat: bool,
+    /// Give nobody hints or analysis, as for a competition
+    #[arg(long, env = "PARLOR_NO_COACH", value_parser = FalseyValueParser::new(), help_heading = "Server")]
+    pub no_coach: bool,
     /// Connections in all
     #[arg(
         long,
@@ -90,9 +106,7 @@ pub struct Policy {
 impl Policy {
     /// The flags' defaults, whatever the environment says.
     pub fn standard() -> Result<Self, clap::Error> {
-        let command =
-            Self::augment_args(clap::Command::new("policy")).mut_args(|arg| arg.env(None));
-        Self::from_arg_matches(&command.try_get_matches_from(["policy"])?)
+        defaults(&[])
     }
 }
 
@@ -115,8 +129,15 @@ pub struct Flags {
     /// What the server is called when it is announced [default: after the user who runs it]
     #[arg(long, env = "PARLOR_TITLE")]
     pub title: Option<String>,
+    /// Play and analyse without ending tables, which take up to 1.2 GB of memory and 2 GB of disk
+    #[arg(long, env = "PARLOR_NO_TABLES", value_parser = FalseyValueParser::new())]
+    pub no_tables: bool,
     #[command(flatten)]
     pub policy: Policy,
+    #[command(flatten)]
+    web: WebFlags,
+    #[command(flatten)]
+    internet: InternetFlags,
 }
 
 impl Flags {
@@ -143,6 +164,8 @@ impl Flags {
             listen: self.listen,
             tls,
             announce: (!self.no_announce).then_some(title),
+            web: self.web,
+            ways: self.internet.ways(),
         };
         // An empty variable is the usual way to unset one.
         let policy = Policy {
@@ -153,43 +176,10 @@ impl Flags {
             storage,
             network: Some(network),
             cache: crate::home(),
+            has_tables: !self.no_tables,
+            keeps_log: false,
             policy,
         })
-    }
-}
-
-/// The settings that came after the first release, whose structs are frozen. The default is what no flag gives.
-#[derive(Clone, Default, Args)]
-#[command(next_help_heading = "Server")]
-#[group(id = "server_options")]
-#[non_exhaustive]
-pub struct Options {
-    /// Give nobody hints or analysis, as for a competition
-    #[arg(long, env = "PARLOR_NO_COACH", value_parser = FalseyValueParser::new())]
-    pub no_coach: bool,
-    /// Play and analyse without ending tables, which take up to 1.2 GB of memory and 2 GB of disk
-    #[arg(long, env = "PARLOR_NO_TABLES", value_parser = FalseyValueParser::new())]
-    pub no_tables: bool,
-    /// For a server whose terminal shows something else: it keeps a log in its data folder.
-    #[arg(skip)]
-    pub keeps_log: bool,
-    #[command(flatten)]
-    pub(crate) web: WebOptions,
-    #[command(flatten)]
-    pub(crate) internet: InternetOptions,
-}
-
-impl Options {
-    /// For a server that only its own process reaches. Of the variables, only `PARLOR_NO_TABLES` counts.
-    pub fn offline() -> Result<Self, clap::Error> {
-        let command = Self::augment_args(clap::Command::new("options")).mut_args(|arg| {
-            if arg.get_id() == "no_tables" {
-                arg
-            } else {
-                arg.env(None)
-            }
-        });
-        Self::from_arg_matches(&command.try_get_matches_from(["options"])?)
     }
 }
 
@@ -209,6 +199,9 @@ pub struct Network {
     pub tls: bool,
     /// The title to announce.
     pub announce: Option<String>,
+    pub web: WebFlags,
+    /// The ways in from the internet that are opened at the start.
+    pub ways: Vec<Way>,
 }
 
 #[derive(Clone)]
@@ -218,5 +211,26 @@ pub struct Config {
     pub network: Option<Network>,
     /// The folder for the Six Men's Morris table. Without one, it is built again by each run that needs it.
     pub cache: Option<PathBuf>,
+    /// Whether ending tables are built and read.
+    pub has_tables: bool,
+    /// For a server whose terminal shows something else: it keeps a log in its data folder.
+    pub keeps_log: bool,
     pub policy: Policy,
+}
+
+impl Config {
+    /// For a server that only its own process reaches. Of the variables, only `PARLOR_NO_TABLES` counts.
+    pub fn offline(storage: Storage, cache: Option<PathBuf>) -> Result<Self, clap::Error> {
+        let Flags {
+            no_tables, policy, ..
+        } = defaults(&["no_tables"])?;
+        Ok(Self {
+            storage,
+            network: None,
+            cache,
+            has_tables: !no_tables,
+            keeps_log: false,
+            policy,
+        })
+    }
 }

@@ -1,9 +1,9 @@
 //! Parlor's authoritative server, as a library: `parlor-server` runs it alone, and `parlor` embeds it.
 //!
 //! ```
-//! use parlor_server::{Config, Policy, Server, Storage};
+//! use parlor_server::{Config, Server, Storage};
 //!
-//! let server = Server::start(Config { storage: Storage::Memory, network: None, cache: None, policy: Policy::standard()? })?;
+//! let server = Server::start(Config::offline(Storage::Memory, None)?)?;
 //! let stream = server.connect(); // speaks the wire protocol
 //! assert!(server.facts.address.is_none());
 //! # Ok::<(), anyhow::Error>(())
@@ -40,7 +40,7 @@ mod tournament;
 mod web;
 mod worker;
 
-pub use config::{Config, Flags, Network, Options, Policy, Storage};
+pub use config::{Config, Flags, Network, Policy, Storage};
 pub use net::Listener;
 use parlor_system::{home, login_name, private, sha256};
 pub use reach::{Progress, Reach, Way};

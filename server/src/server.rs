@@ -19,16 +19,16 @@ use tokio::{
 
 use crate::{
     admin,
-    config::{Config, Network, Options, Policy, Storage},
+    config::{Config, Network, Policy, Storage},
     hub::Hub,
     net::{
         self, Announcement, BrowserCertificate, Credentials, Entrance, Listener, Proxies, Slots,
     },
     pool::Pool,
-    reach::{Keeper, NEEDS_TLS, Reach, Way, made_up_password},
+    reach::{NEEDS_TLS, Reach, Way, WaysIn, made_up_password},
     session::Peer,
     store::{Db, Store, StoreError, reserve_wal},
-    web::{Site, WebOptions},
+    web::Site,
 };
 
 const MOST_WINDOWS: u32 = 100;
@@ -59,20 +59,15 @@ pub struct Server {
 impl Server {
     /// Returns once connections are accepted.
     pub fn start(config: Config) -> Result<Self> {
-        Self::start_with(config, Options::default())
-    }
-
-    /// The same, with the settings that [`Config`] has no room for.
-    pub fn start_with(config: Config, options: Options) -> Result<Self> {
         let (calls, mut incoming) = mpsc::unbounded_channel();
         let (ready, started) = std::sync::mpsc::channel();
         let runtime = runtime()?;
         let log_folder = match &config.storage {
-            Storage::Folder(folder) => options.keeps_log.then(|| folder.clone()),
+            Storage::Folder(folder) => config.keeps_log.then(|| folder.clone()),
             Storage::Memory | Storage::AnyUnder(_) => None,
         };
         let run = async move || {
-            let mut server = match open(config, options) {
+            let mut server = match open(config) {
                 Ok(server) => server,
                 Err(error) => return drop(ready.send(Err(error))),
             };
@@ -143,15 +138,15 @@ pub fn runtime() -> io::Result<Runtime> {
 }
 
 /// A server whose tasks run on the caller's `LocalSet`.
-pub struct Open {
+pub struct Running {
     hub: Rc<Hub>,
     pub facts: Facts,
     pub reach: watch::Receiver<Reach>,
-    keeper: Option<Keeper>,
+    ways_in: Option<WaysIn>,
     _announcement: Option<Announcement>,
 }
 
-impl Open {
+impl Running {
     fn answer(&mut self, call: Call) {
         match call {
             Call::Connect(stream) => {
@@ -160,8 +155,8 @@ impl Open {
             }
             Call::Guests(answer) => drop(answer.send(self.hub.matches_with_remote_peers())),
             Call::OpenWay(way) => {
-                if let Some(keeper) = &mut self.keeper {
-                    keeper.open(way);
+                if let Some(ways_in) = &mut self.ways_in {
+                    ways_in.open(way);
                 }
             }
         }
@@ -169,25 +164,17 @@ impl Open {
 
     /// Gives back what was borrowed from a router.
     pub async fn close(self) {
-        if let Some(keeper) = self.keeper {
-            keeper.close().await;
+        if let Some(ways_in) = self.ways_in {
+            ways_in.close().await;
         }
     }
 }
 
-pub fn open(
-    Config {
-        storage,
-        network,
-        cache,
-        policy,
-    }: Config,
-    options: Options,
-) -> Result<Open> {
-    let for_browsers = browser_certificate(&options.web, network.as_ref())?;
-    let ways = options.internet.ways();
-    let is_plain = network.as_ref().is_some_and(|network| !network.tls);
-    ensure!(ways.is_empty() || !is_plain, NEEDS_TLS);
+pub fn open(config: Config) -> Result<Running> {
+    let Config {
+        storage, network, ..
+    } = config;
+    let for_browsers = network.as_ref().map(check).transpose()?.flatten();
     let listener = network.as_ref().map(listen).transpose()?;
     let (db, folder) = match storage {
         Storage::Memory => (Db::temporary()?, None),
@@ -216,9 +203,8 @@ pub fn open(
         db,
         Store::threaded,
         folder.clone(),
-        Pool::new(cache).with_options(&options),
-        policy,
-        &options,
+        Pool::new(config.cache).with_tables(config.has_tables),
+        config.policy,
     )
     .with_context(|| unusable(folder.as_deref().unwrap_or(Path::new("memory"))))?;
 
@@ -232,11 +218,11 @@ pub fn open(
         fingerprint: credentials.as_ref().map(Credentials::fingerprint),
     };
     let (Some(listener), Some(address), Some(network)) = (listener, address, network) else {
-        return Ok(Open {
+        return Ok(Running {
             hub,
             facts,
             reach: watch::Sender::default().subscribe(),
-            keeper: None,
+            ways_in: None,
             _announcement: None,
         });
     };
@@ -256,11 +242,11 @@ pub fn open(
         }),
         fingerprint: facts.fingerprint,
         password: hub.policy().password.clone(),
-        has_web: !options.web.no_web,
+        has_web: !network.web.no_web,
         ..Reach::default()
     });
     let tls = credentials.map(|it| it.acceptor(for_browsers));
-    let proxies = Proxies::new(options.web.trusted_proxy);
+    let proxies = Proxies::new(network.web.trusted_proxy);
     let site = Site {
         policy: hub.policy().clone(),
         slots: Slots::new(hub.policy(), proxies.clone()),
@@ -273,29 +259,27 @@ pub fn open(
         tls.transpose()?,
         site,
     )?);
-    let mut keeper = Keeper::new(
+    let mut ways_in = WaysIn::new(
         hub.clone(),
         entrance,
         address,
         made_up_password(salt),
         state,
     );
-    ways.into_iter().for_each(|way| keeper.open(way));
-    Ok(Open {
+    network.ways.into_iter().for_each(|way| ways_in.open(way));
+    Ok(Running {
         hub,
         facts,
         reach,
-        keeper: Some(keeper),
+        ways_in: Some(ways_in),
         _announcement: announcement,
     })
 }
 
-fn browser_certificate(
-    options: &WebOptions,
-    network: Option<&Network>,
-) -> Result<Option<BrowserCertificate>> {
-    let (Some(chain), Some(key), Some(network)) = (&options.tls_cert, &options.tls_key, network)
-    else {
+/// Refuses flags that contradict each other, and returns the certificate for browsers if one is given.
+fn check(network: &Network) -> Result<Option<BrowserCertificate>> {
+    ensure!(network.tls || network.ways.is_empty(), NEEDS_TLS);
+    let (Some(chain), Some(key)) = (&network.web.tls_cert, &network.web.tls_key) else {
         return Ok(None);
     };
     ensure!(network.tls, "--tls-cert and --no-tls cannot both be given");
@@ -352,14 +336,7 @@ pub async fn serve_simulated(
     let db = folder.map_or_else(Db::temporary, Db::open)?;
     db.skip_syncs()?;
     let inline = |db| Ok(Store::inline(db));
-    let hub = Hub::start(
-        db,
-        inline,
-        None,
-        Pool::new(None),
-        policy,
-        &Options::default(),
-    )?;
+    let hub = Hub::start(db, inline, None, Pool::new(None), policy)?;
     net::accept_wire(hub, listener).await;
     Ok(())
 }

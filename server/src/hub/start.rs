@@ -20,7 +20,7 @@ use super::{
     tournaments::{self, Tournaments},
 };
 use crate::{
-    config::{Options, Policy},
+    config::Policy,
     pool::Pool,
     store::{Db, Store, StoreError},
 };
@@ -38,7 +38,6 @@ impl Hub {
         folder: Option<PathBuf>,
         pool: Pool,
         policy: Policy,
-        options: &Options,
     ) -> Result<Rc<Self>, StoreError> {
         let (server_id, salt) = db.identity()?;
         let ids = Rc::new(Ids::new(
@@ -57,12 +56,7 @@ impl Hub {
         let people = Rc::<People>::default();
         let ratings = Rc::<Ratings>::default();
         let devices = Rc::new(Devices::new(store.clone()));
-        let rights = Rc::new(Rights::new(
-            &policy,
-            options,
-            moderation.clone(),
-            people.clone(),
-        ));
+        let rights = Rc::new(Rights::new(&policy, moderation.clone(), people.clone()));
         let gate = Gate::new(
             policy.password.clone(),
             moderation.clone(),

@@ -18,7 +18,7 @@ use tokio::{
 
 use super::Hub;
 use crate::{
-    config::{Options, Policy},
+    config::Policy,
     pool::Pool,
     session::testing::{Client, name},
     store::{Db, Store},
@@ -64,14 +64,7 @@ impl Club {
             ..Policy::standard().unwrap()
         };
         let (db, inline) = (Db::temporary().unwrap(), |db| Ok(Store::inline(db)));
-        let hub = Hub::start(
-            db,
-            inline,
-            None,
-            Pool::new(None),
-            policy,
-            &Options::default(),
-        );
+        let hub = Hub::start(db, inline, None, Pool::new(None), policy);
         Self {
             hub: hub.unwrap(),
             dice: Dice::new(seed, parlor_games::Stream::Computer(0)),

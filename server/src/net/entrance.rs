@@ -61,7 +61,7 @@ impl Entrance {
         let site = Arc::new(site);
         let (arrivals, mut arrived) = mpsc::unbounded_channel();
         let (guests, mut tunnelled) = mpsc::unbounded_channel();
-        let sorter = Arc::new(Sorter {
+        let acceptor = Arc::new(Acceptor {
             site: site.clone(),
             tls,
             refusals: Semaphore::new(MOST_BEING_REFUSED),
@@ -81,10 +81,10 @@ impl Entrance {
             TcpListener::from_std(listener)?
         };
         let run = async move || {
-            spawn_local(sorter.clone().accept(listener));
+            spawn_local(acceptor.clone().accept(listener));
             while let Some(guest) = tunnelled.recv().await {
                 if let Ok(stream) = TcpStream::from_std(guest) {
-                    spawn_local(sorter.clone().admit(stream, Peer::Tunnel));
+                    spawn_local(acceptor.clone().admit(stream, Peer::Tunnel));
                 }
             }
         };
@@ -139,7 +139,7 @@ fn serve(hub: &Rc<Hub>, site: &Site, arrival: Arrival) {
 }
 
 /// What the entrance's thread works with.
-struct Sorter {
+struct Acceptor {
     site: Arc<Site>,
     tls: Option<TlsAcceptor>,
     refusals: Semaphore,
@@ -147,7 +147,7 @@ struct Sorter {
     arrivals: mpsc::UnboundedSender<Arrival>,
 }
 
-impl Sorter {
+impl Acceptor {
     async fn accept(self: Arc<Self>, listener: TcpListener) {
         loop {
             let (stream, address) = persist(async || listener.accept().await).await;

@@ -20,7 +20,7 @@ use parlor_protocol::Name;
 use tokio::sync::{oneshot, watch};
 
 use self::schedule::{Schedule, Started};
-use crate::{Options, priority::give_way};
+use crate::priority::give_way;
 
 type Work = Box<dyn FnOnce(&Engine, Budget) + Send>;
 
@@ -132,8 +132,8 @@ impl Pool {
     }
 
     /// This pool, which neither builds nor reads ending tables if the host says `no_tables`.
-    pub fn with_options(mut self, options: &Options) -> Self {
-        self.has_endings &= !options.no_tables;
+    pub fn with_tables(mut self, has_tables: bool) -> Self {
+        self.has_endings &= has_tables;
         self
     }
 
@@ -284,9 +284,8 @@ mod tests {
         let game = parlor_games::AnyGame::parse(parlor_protocol::Variant::Nine, ending).unwrap();
         let question = Question::new(game);
         assert!(question.ending().is_some());
-        let (folder, mut options) = (tempfile::tempdir().unwrap(), Options::default());
-        options.no_tables = true;
-        let turned_off = Pool::new(Some(folder.path().into())).with_options(&options);
+        let folder = tempfile::tempdir().unwrap();
+        let turned_off = Pool::new(Some(folder.path().into())).with_tables(false);
         for pool in [Pool::new(None), turned_off] {
             pool.expect_ending(&question);
             assert!(pool.wanted_endings.get().is_none());

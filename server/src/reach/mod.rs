@@ -1,13 +1,14 @@
 //! How friends reach a server: at its own addresses, through its router, or through a tunnel.
 
 mod bore;
-mod keeper;
+mod flags;
+mod gateway;
 mod mapping;
-mod options;
 mod router;
 mod state;
 mod tunnel;
+mod ways;
 
-pub use keeper::{Keeper, NEEDS_TLS, made_up_password};
-pub use options::{InternetOptions, Way};
+pub use flags::{InternetFlags, Way};
 pub use state::{Progress, Reach};
+pub use ways::{NEEDS_TLS, WaysIn, made_up_password};

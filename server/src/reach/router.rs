@@ -1,14 +1,17 @@
 //! Keeps a port open in the router, and says what to do when it cannot.
 
 use std::{
-    net::{IpAddr, SocketAddr, SocketAddrV4},
+    net::{IpAddr, Ipv4Addr, SocketAddr, SocketAddrV4, UdpSocket},
     time::Duration,
 };
 
+use if_addrs::Interface;
+use parlor_protocol::DEFAULT_PORT;
 use tokio::{task::spawn_blocking, time::timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::{
+    gateway::default_gateway,
     mapping::{Failure, Mapping, Route, is_public},
     state::Progress,
 };
@@ -68,18 +71,30 @@ fn find_route(bound: SocketAddr) -> Result<Route, String> {
     let offline = || {
         format!("this machine has no route to the internet by IPv4; connect it, or {USE_A_TUNNEL}")
     };
-    let interface = netdev::get_default_interface().map_err(|_| offline())?;
-    let routers = interface.gateway.map(|gateway| gateway.ipv4);
-    let router = *routers.unwrap_or_default().first().ok_or_else(offline)?;
-    let mut networks = interface.ipv4;
-    networks.sort_by_key(|network| !network.contains(&router));
+    let router = default_gateway().ok_or_else(offline)?;
+    let mut ips = addresses_facing(router).ok_or_else(offline)?.into_iter();
     let is_heard = |ip: IpAddr| bound.ip().is_unspecified() || bound.ip().to_canonical() == ip;
-    let mut ips = networks.iter().map(|network| network.addr());
     let ip = ips.find(|&ip| is_heard(ip.into())).ok_or_else(|| {
         format!("the router cannot reach {bound}; leave out --listen, or {USE_A_TUNNEL}")
     })?;
     let local = SocketAddrV4::new(ip, bound.port());
     Ok(Route { router, local })
+}
+
+/// Those of the interface that leads to the router. The one that the system would send from is first.
+fn addresses_facing(router: Ipv4Addr) -> Option<Vec<Ipv4Addr>> {
+    // Connecting a UDP socket sends nothing.
+    let probe = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
+    probe.connect((router, DEFAULT_PORT)).ok()?;
+    let usual = probe.local_addr().ok()?.ip();
+    let all = if_addrs::get_if_addrs().ok()?;
+    let facing = all.iter().find(|it| it.ip() == usual)?;
+    let same = all.iter().filter(|it| it.name == facing.name);
+    let v4 = |it: &Interface| match it.ip() {
+        IpAddr::V4(ip) => Some(ip),
+        IpAddr::V6(_) => None,
+    };
+    Some([facing].into_iter().chain(same).filter_map(v4).collect())
 }
 
 fn explain(failure: &Failure, local: SocketAddrV4) -> String {

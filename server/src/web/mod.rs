@@ -3,15 +3,15 @@
 
 mod api;
 mod files;
+mod flags;
 mod http;
 mod lines;
-mod options;
 mod routes;
 mod site;
 mod socket;
 mod visitor;
 
 pub use api::{serve as serve_api, turn_away};
+pub use flags::WebFlags;
 pub use http::{Upgrade, serve as serve_http};
-pub use options::WebOptions;
 pub use site::Site;

@@ -13,7 +13,7 @@ use super::{
     online::People,
 };
 use crate::{
-    config::{Options, Policy},
+    config::Policy,
     session::Session,
     store::{Key, Sanction},
 };
@@ -27,15 +27,10 @@ pub struct Rights {
 }
 
 impl Rights {
-    pub fn new(
-        policy: &Policy,
-        options: &Options,
-        moderation: Rc<Moderation>,
-        people: Rc<People>,
-    ) -> Self {
+    pub fn new(policy: &Policy, moderation: Rc<Moderation>, people: Rc<People>) -> Self {
         Self {
             has_chat: !policy.no_chat,
-            has_coach: !options.no_coach,
+            has_coach: !policy.no_coach,
             contests: Contests::default(),
             moderation,
             people,
@@ -102,7 +97,7 @@ mod tests {
         let (people, ada) = (Rc::<People>::default(), Client::remote("ada"));
         people.add(&ada);
         let (policy, moderation) = (Policy::standard().unwrap(), Moderation::new(1, Vec::new()));
-        let rights = Rights::new(&policy, &Options::default(), moderation.into(), people);
+        let rights = Rights::new(&policy, moderation.into(), people);
         let mut setup = Setup::new(Variant::Nine);
         setup.clock = "5+0".parse().ok();
         let mut header = new_match(1, setup).header().clone();

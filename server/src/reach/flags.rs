@@ -5,7 +5,6 @@ use super::bore::CONTROL_PORT;
 
 /// A way in from the internet.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Way {
     /// The router is asked to forward a port.
     Router,
@@ -37,7 +36,7 @@ fn bore_server(text: &str) -> Result<Address, ParseError> {
 /// The flags that open a server to the internet.
 #[derive(Clone, Default, Args)]
 #[command(next_help_heading = "From far away")]
-pub struct InternetOptions {
+pub struct InternetFlags {
     /// Ask the router to open the port, and make a password if there is none
     #[arg(long, env = "PARLOR_INTERNET", value_parser = FalseyValueParser::new())]
     internet: bool,
@@ -55,7 +54,7 @@ pub struct InternetOptions {
     via_secret: Option<String>,
 }
 
-impl InternetOptions {
+impl InternetFlags {
     pub(crate) fn ways(&self) -> Vec<Way> {
         let secret = self.via_secret.clone().filter(|secret| !secret.is_empty());
         let tunnel = self

@@ -11,7 +11,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    options::Way,
+    flags::Way,
     router,
     state::{Progress, Reach},
     tunnel::{Tunnel, usual_port},
@@ -38,7 +38,7 @@ pub fn made_up_password(salt: [u8; 16]) -> String {
     Id::from_number(number, PASSWORD_CHARS).to_string()
 }
 
-pub struct Keeper {
+pub struct WaysIn {
     hub: Rc<Hub>,
     entrance: Rc<Entrance>,
     bound: SocketAddr,
@@ -69,7 +69,7 @@ fn is_working(progress: Option<&Progress>) -> bool {
     matches!(progress, Some(Progress::Opening | Progress::Open(_)))
 }
 
-impl Keeper {
+impl WaysIn {
     /// `spare_password` is for a server that has none when it is opened to the internet.
     pub fn new(
         hub: Rc<Hub>,

@@ -6,7 +6,7 @@ use ipnet::IpNet;
 /// The flags for the page and `/api`.
 #[derive(Debug, Clone, Default, Args)]
 #[command(next_help_heading = "Browsers")]
-pub struct WebOptions {
+pub struct WebFlags {
     /// Serve no page and no WebSocket
     #[arg(long, env = "PARLOR_NO_WEB", value_parser = FalseyValueParser::new())]
     pub no_web: bool,
