@@ -167,14 +167,33 @@ pub struct Terms {
     pub variant: Variant,
     /// The time control; `None` for no clock.
     pub clock: Option<Clock>,
+    /// `false` asks for a casual game. See [`is_rated`](Self::is_rated).
+    pub rated: bool,
+}
+
+impl Terms {
+    /// Terms that do not ask for a casual game.
+    pub const fn new(variant: Variant, clock: Option<Clock>) -> Self {
+        Self {
+            variant,
+            clock,
+            rated: true,
+        }
+    }
+
+    /// Whether two people's game on these terms is rated. With no clock it is not, since nothing makes a player move.
+    pub fn is_rated(self) -> bool {
+        self.rated && self.clock.is_some()
+    }
 }
 
 impl fmt::Display for Terms {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let clock = self
-            .clock
-            .map(|clock| format!(" {clock}"))
-            .unwrap_or_default();
-        f.pad(&format!("{}{clock}", self.variant.title()))
+        let title = self.variant.title();
+        match self.clock {
+            Some(clock) if self.rated => f.pad(&format!("{title} {clock}")),
+            Some(clock) => f.pad(&format!("{title} {clock} casual")),
+            None => f.pad(title),
+        }
     }
 }

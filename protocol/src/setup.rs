@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, ParseError, text, tribe::Scenario};
+use crate::{Name, ParseError, club::Terms, text, tribe::Scenario};
 
 word_enum! {
     /// One of Parlor's games. A [`Variant`] says which form of it.
@@ -287,6 +287,8 @@ pub struct Setup {
     pub private: bool,
     /// The time control; `None` for no clock.
     pub clock: Option<Clock>,
+    /// `false` keeps the result out of the ratings and the leaderboards. A game for two with no clock is never rated.
+    pub rated: bool,
     /// Keeps the open seat for this person, and challenges them to take it.
     pub opponent: Option<Name>,
     /// Plays today's `generated` map.
@@ -311,9 +313,19 @@ impl Setup {
             pace_ms: None,
             private: false,
             clock: None,
+            rated: true,
             opponent: None,
             daily: false,
             scenario: None,
+        }
+    }
+
+    /// The same on these terms.
+    pub fn on(terms: Terms) -> Self {
+        Self {
+            clock: terms.clock,
+            rated: terms.rated,
+            ..Self::new(terms.variant)
         }
     }
 

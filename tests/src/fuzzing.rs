@@ -200,7 +200,7 @@ pub fn requests(mut bytes: &[u8]) {
         for variant in [Variant::Six, Variant::Classic, Variant::Merchant] {
             matches.extend(people[0].ask(&Request::create(Setup::new(variant))).await.unwrap().match_id());
         }
-        let plan = Plan::new(Format::Swiss, Terms { variant: Variant::Six, clock: None });
+        let plan = Plan::new(Format::Swiss, Terms::new(Variant::Six, None));
         let Ok(Event::Tournament(TournamentEvent::State(opened))) = people[0].ask(&TournamentRequest::Open(plan).into()).await else { panic!("no tournament") };
 
         while let Some((&choice, rest)) = bytes.split_first() {

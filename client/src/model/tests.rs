@@ -9,10 +9,7 @@ use parlor_protocol::{
 
 use super::{matches::FINISHED_KEPT, *};
 
-const TERMS: Terms = Terms {
-    variant: Variant::Six,
-    clock: None,
-};
+const TERMS: Terms = Terms::new(Variant::Six, None);
 
 fn name(name: &str) -> Name {
     name.parse().unwrap()

@@ -18,10 +18,7 @@ use tokio_util::codec::{FramedRead, LengthDelimitedCodec};
 use super::{Caller, Connection, Greeted, Incoming, Link, Remote};
 use crate::{embedded, home::Home};
 
-const SEEK: Request = Request::Lobby(LobbyRequest::Seek(Some(Terms {
-    variant: Variant::Six,
-    clock: None,
-})));
+const SEEK: Request = Request::Lobby(LobbyRequest::Seek(Some(Terms::new(Variant::Six, None))));
 const TV: Request = Request::Lobby(LobbyRequest::Tv);
 
 async fn log_in(stream: impl super::Stream + 'static, name: &str) -> Connection {

@@ -62,7 +62,7 @@ fn terms_of(wish: &Setup) -> Result<Terms, ParseError> {
             "only a variant and a clock can be chosen here",
         ));
     }
-    Ok(Terms { variant, clock })
+    Ok(Terms::new(variant, clock))
 }
 
 /// A name and a game. A name with spaces needs a colon after it.

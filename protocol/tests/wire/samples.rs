@@ -10,10 +10,7 @@ fn ada() -> Name {
     "ada".parse().unwrap()
 }
 
-const TERMS: Terms = Terms {
-    variant: Variant::Deck,
-    clock: Some(Clock::new(300, 3)),
-};
+const TERMS: Terms = Terms::new(Variant::Deck, Some(Clock::new(300, 3)));
 
 const WIN: Outcome = Outcome::win(Seat::Two, Reason::Abandoned);
 

@@ -205,7 +205,7 @@ impl Club {
             (2, _) => advance(Duration::from_secs(self.pick(&[1, 8, 3600]))).await,
             (3, _) if running < 4 => {
                 let (variant, clock) = (Variant::Six, self.setup().clock);
-                let seek = LobbyRequest::Seek(Some(Terms { variant, clock })).into();
+                let seek = LobbyRequest::Seek(Some(Terms::new(variant, clock))).into();
                 ids = self.ask(actor, seek).await.1;
             }
             (4, Some((sight, who))) => {

@@ -82,10 +82,10 @@ impl Header {
             .repetition
             .unwrap_or(variant == Variant::Nine || seats.iter().all(strong));
         let size = setup.size.map(Size::try_from).transpose()?;
-        let ranked = match game {
+        let ranked = setup.rated && match game {
             Game::Tribe => setup.seed.is_none() && setup.scenario.is_none(),
             Game::Morris | Game::Onitama => {
-                setup.position.is_none() && size.is_none_or(|size| size == Size::STANDARD)
+                setup.clock.is_some() && setup.position.is_none() && size.is_none_or(|size| size == Size::STANDARD)
             }
         };
         let mut header = Self {
@@ -126,8 +126,12 @@ impl Header {
         header.info.invited = None;
         header.info.tournament = None;
         header.info.first = AnyGame::new(header.start())?.turn();
-        // Only the first try at a daily map counts.
-        header.ranked &= header.daily.is_none();
+        header.ranked &= match header.info.variant.game() {
+            // Only the first try at a daily map counts.
+            Game::Tribe => header.daily.is_none(),
+            // The first release rated games with no clock.
+            Game::Morris | Game::Onitama => header.info.clock.is_some(),
+        };
         Ok(header)
     }
 }

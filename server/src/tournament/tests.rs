@@ -20,10 +20,7 @@ fn open(format: Format, rounds: Option<u8>, games: u8) -> Tournament {
     let plan = Plan {
         title: None,
         format,
-        terms: Terms {
-            variant: Variant::Six,
-            clock: None,
-        },
+        terms: Terms::new(Variant::Six, None),
         rounds,
         players: None,
         games,

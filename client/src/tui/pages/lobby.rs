@@ -186,7 +186,7 @@ fn players(listing: &Listing) -> String {
 
 fn describe(listing: &Listing) -> String {
     let (variant, clock) = (listing.variant, listing.clock);
-    let mut text = format!("{}  {}", players(listing), Terms { variant, clock });
+    let mut text = format!("{}  {}", players(listing), Terms::new(variant, clock));
     if listing.seats.len() == 2 {
         text += if listing.rated { ", rated" } else { ", casual" };
     }
@@ -229,7 +229,7 @@ pub fn live_boards(cx: &Context) -> impl Iterator<Item = Thumbnail<'_>> {
         Some(Thumbnail {
             view,
             title: words::versus(&listing.seats),
-            remark: Terms { variant, clock }.to_string(),
+            remark: Terms::new(variant, clock).to_string(),
             target: Intent::send(Request::Match(listing.id, MatchRequest::Watch)),
         })
     })

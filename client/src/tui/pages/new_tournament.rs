@@ -148,10 +148,7 @@ impl NewTournament {
         let plan = Plan {
             title: self.title.clone(),
             format: self.format,
-            terms: Terms {
-                variant: self.variant,
-                clock: Some(self.clock),
-            },
+            terms: Terms::new(self.variant, Some(self.clock)),
             rounds: self.rounds.filter(|_| self.format == Format::Swiss),
             players: self.players,
             games: self.games,

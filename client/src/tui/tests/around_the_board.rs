@@ -106,10 +106,7 @@ fn a_network_games_clock_is_on_every_screen_and_leads_back_to_it() {
 #[test]
 fn the_lobby_shows_who_waits_and_a_click_pairs_with_them() {
     let mut rig = Rig::new(Location::Remote("club".into()));
-    let terms = Terms {
-        variant: Variant::Nine,
-        clock: None,
-    };
+    let terms = Terms::new(Variant::Nine, None);
     rig.other(1, LobbyRequest::Seek(Some(terms)));
     rig.act(Intent::send(LobbyRequest::List {
         page: Default::default(),

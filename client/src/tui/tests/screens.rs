@@ -43,10 +43,7 @@ fn with(mut rig: Rig, script: impl FnOnce(&mut Rig) -> &mut Rig) -> Rig {
 
 fn tournament() -> Rig {
     let mut rig = Rig::new(Location::Remote("club".into()));
-    let terms = Terms {
-        variant: Variant::Six,
-        clock: None,
-    };
+    let terms = Terms::new(Variant::Six, None);
     rig.act(Intent::send(TournamentRequest::Open(Plan::new(
         Format::Swiss,
         terms,

@@ -86,6 +86,7 @@ pub struct OnTerms {
     game: Word<Game>,
     variant: Option<String>,
     clock: Option<Word<Clock>>,
+    rated: Option<bool>,
 }
 
 impl OnTerms {
@@ -97,6 +98,7 @@ impl OnTerms {
         Ok(Terms {
             variant: Variant::parse(self.game.value(), self.variant.as_deref())?,
             clock: self.clock.map(Word::value),
+            rated: self.rated.unwrap_or(true),
         })
     }
 }

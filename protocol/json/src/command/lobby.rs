@@ -49,9 +49,8 @@ impl Create {
             seats,
             pace_ms: self.pace_ms,
             private: self.private.unwrap_or(false),
-            clock: terms.clock,
             daily,
-            ..Setup::new(terms.variant)
+            ..Setup::on(terms)
         })
     }
 }

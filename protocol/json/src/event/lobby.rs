@@ -35,6 +35,7 @@ struct Seek<'a> {
     #[serde(flatten)]
     variant: GameAndVariant,
     clock: Option<Word<Clock>>,
+    rated: bool,
     rating: Option<i32>,
 }
 
@@ -44,6 +45,7 @@ impl<'a> From<&'a protocol::Lobby> for Lobby<'a> {
             name: &seek.name,
             variant: seek.terms.variant.into(),
             clock: seek.terms.clock.map(Word),
+            rated: seek.terms.is_rated(),
             rating: seek.rating,
         });
         Self {

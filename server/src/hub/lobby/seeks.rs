@@ -73,7 +73,7 @@ mod tests {
 
     fn terms(variant: Variant) -> Terms {
         let clock = None;
-        Terms { variant, clock }
+        Terms::new(variant, clock)
     }
 
     #[test]

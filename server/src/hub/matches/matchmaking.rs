@@ -91,6 +91,7 @@ impl Matchmaking {
                 terms: Terms {
                     variant: info.variant,
                     clock: info.clock,
+ rated: state.is_rated(),
                 },
             });
         }
@@ -102,7 +103,7 @@ impl Matchmaking {
         session: &Rc<Session>,
         terms: Option<Terms>,
     ) -> Result<SharedEvent, Refusal> {
-        let Some(terms) = terms else {
+        let Some(mut terms) = terms else {
             self.seeks.cancel(session.name());
             self.listings.touch();
             return Ok(Event::Done.into());
@@ -111,6 +112,8 @@ impl Matchmaking {
             return Err(Code::BadRequest.because("quick match needs a game for two"));
         }
         terms.clock.map(Clock::checked).transpose()?;
+        // All who want no clock meet, whether or not they have asked for a casual game.
+        terms.rated = terms.is_rated();
         self.quotas.check_seat(session).await?;
         self.listings.touch();
         let Some(other) = self.seeks.pair(session, terms) else {
@@ -121,10 +124,8 @@ impl Matchmaking {
         if rand::random() {
             seats.reverse();
         }
-        let mut setup = Setup::new(terms.variant);
-        setup.clock = terms.clock;
         let draft = self.draft(false, |fresh| {
-            let header = Header::new(setup, other.name(), fresh)?;
+            let header = Header::new(Setup::on(terms), other.name(), fresh)?;
             Ok(Header { seats, ..header })
         })?;
         let stored = self.store(draft).await;

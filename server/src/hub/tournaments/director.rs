@@ -183,10 +183,9 @@ impl Director {
         let Context { ids, runner, .. } = &*self.context;
         let (id, organiser) = (next.id, next.organiser.clone());
         let setup = Setup {
-            clock: next.plan.terms.clock,
             size: next.plan.size.map(Size::get),
             repetition: Some(true),
-            ..Setup::new(next.plan.terms.variant)
+            ..Setup::on(next.plan.terms)
         };
         let mut drafts = Vec::new();
         next.begin_games(|Fixture { seats, seed }| {

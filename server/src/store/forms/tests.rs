@@ -329,10 +329,7 @@ fn running_swiss() -> Tournament {
     let plan = Plan {
         title: None,
         format: Format::Swiss,
-        terms: Terms {
-            variant: Variant::Classic,
-            clock: Some(Clock::new(5400, 30)),
-        },
+        terms: Terms::new(Variant::Classic, Some(Clock::new(5400, 30))),
         rounds: Some(2),
         players: None,
         games: 1,
@@ -353,10 +350,7 @@ fn tournaments_of_version_1() {
     let plan = Plan {
         title: Some("Winter cup".to_owned().into()),
         format: Format::RoundRobin,
-        terms: Terms {
-            variant: Variant::Six,
-            clock: Some(Clock::new(300, 3)),
-        },
+        terms: Terms::new(Variant::Six, Some(Clock::new(300, 3))),
         rounds: None,
         players: Some(3),
         games: 1,

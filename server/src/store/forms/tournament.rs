@@ -15,7 +15,7 @@ variants!(Format { 0 => RoundRobin, 1 => Swiss });
 variants!(Stage { 0 => Open, 1 => Running, 2 => Finished });
 variants!(Attendance { 0 => Playing, 1 => Away, 2 => Withdrawn });
 variants!(TieBreaks { 0 => CountUnplayed, 1 => Legacy });
-fields! { Terms { variant, clock } }
+fields! { Terms { variant, clock; rated: true } }
 fields! { Plan { title, format, terms, rounds, players, games, size } }
 fields! { Entrant { who, attendance, is_late } }
 fields! { Round { pairings, byes } }

@@ -153,7 +153,7 @@ async fn round_robin(subject: &Subject, organiser: &mut Peer, players: u32) -> R
     let (variant, clock) = (Variant::Six, None);
     let plan = Plan {
         players: Some(players.try_into()?),
-        ..Plan::new(Format::RoundRobin, Terms { variant, clock })
+        ..Plan::new(Format::RoundRobin, Terms::new(variant, clock))
     };
     let open = TournamentRequest::Open(plan).into();
     let Event::Tournament(TournamentEvent::State(opened)) = organiser.ask(&open).await? else {
