@@ -104,7 +104,7 @@ pub trait Situation {
     fn result(&self) -> Option<Outcome>;
     /// The offer that stands.
     fn offer(&self) -> Option<&Offer>;
-    /// Whether this seat's player has been away for so long that the other may claim the win.
+    /// Whether this seat is on turn, and its player has been away for so much of it that the other may end the game.
     fn has_stayed_away(&self, seat: Seat) -> bool;
 }
 
@@ -199,6 +199,12 @@ impl<S: Situation> Case<'_, S> {
         matches!(self.situation.seats(), [Occupant::Person(a), Occupant::Person(b)] if a != b)
     }
 
+    /// Whether the person's opponent has stayed away.
+    fn is_deserted(&self) -> bool {
+        let is_gone = |seat: Seat| self.situation.has_stayed_away(!seat);
+        self.is_between_people() && self.seat().is_ok_and(is_gone)
+    }
+
     /// Those who hold a seat control a match. With no such person, its creator does.
     fn check_control(&self) -> Verdict {
         let holders = Seat::ALL.map(|seat| holder(self.situation, seat));
@@ -261,7 +267,9 @@ impl<S: Situation> Case<'_, S> {
         self.check_casual()?;
         // Lending one's own seat is no way out of a game, but nobody need play on against a stand-in.
         let faces_stand_in = self.seat().is_ok() && !self.is_between_people();
-        let harmless = !has_rivals(self.situation) || faces_stand_in || self.situation.ply() < 2;
+        let is_deserted = self.is_deserted() && !self.situation.info().absence_loses();
+        let is_early = self.situation.ply() < 2;
+        let harmless = !has_rivals(self.situation) || faces_stand_in || is_deserted || is_early;
         let message = "after two plies against a person, resign or offer a draw instead";
         require(harmless, Code::NotAllowed, message)
     }
@@ -315,12 +323,20 @@ impl<S: Situation> Case<'_, S> {
     }
 
     fn check_claim(&self) -> Verdict {
-        let seat = self.seat()?;
+        self.seat()?;
         self.check_played()?;
-        let has_stayed_away = self.is_between_people() && self.situation.has_stayed_away(!seat);
-        let gone = has_stayed_away || self.is_waiting();
-        let message = "a win is claimed only from an opponent who has stayed away";
-        require(gone, Code::NotAllowed, message)
+        if self.is_waiting() {
+            return Ok(());
+        }
+        let message =
+            "a win is claimed only from an opponent who has stayed away on their own turn";
+        require(self.is_deserted(), Code::NotAllowed, message)?;
+        let message = "with no clock, nobody loses by staying away; abort calls the game off";
+        require(
+            self.situation.info().absence_loses(),
+            Code::NotAllowed,
+            message,
+        )
     }
 
     fn check_analysis(&self) -> Verdict {

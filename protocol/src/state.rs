@@ -70,6 +70,13 @@ pub struct Info {
     pub tournament: Option<Id>,
 }
 
+impl Info {
+    /// Whether a player who stays away on their own turn loses. Otherwise the other can only call the game off.
+    pub fn absence_loses(&self) -> bool {
+        self.clock.is_some() || self.tournament.is_some()
+    }
+}
+
 /// Who is in a match. It travels only when it changes.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Roster {
@@ -81,7 +88,7 @@ pub struct Roster {
     pub spectators: u32,
     /// The first few spectators.
     pub watchers: Vec<Name>,
-    /// The absent player has been away so long that the other may claim the win.
+    /// The player on turn has been away so long that the other may end the game: see [`Info::absence_loses`].
     pub claimable: bool,
     /// The rematch.
     pub next: Option<Id>,
@@ -89,7 +96,7 @@ pub struct Roster {
     pub lenders: [Option<Name>; 2],
     /// Each player's rating, before this game if it has changed them. `None` for one who has none.
     pub ratings: [Option<i32>; 2],
-    /// For a seat whose player is away: how long until the other may claim the win, when this was sent.
+    /// For the seat on turn, if its player is away: how long until `claimable`, when this was sent.
     pub claimable_in_ms: [Option<u32>; 2],
     /// The round trip to each player, where the server has measured it.
     pub round_trips_ms: [Option<u32>; 2],

@@ -86,6 +86,10 @@ pub fn news(news: &MatchNews, id: Id, model: &Model, style: Style) -> Vec<String
         MatchNews::SeatsChanged => players(state),
         MatchNews::Away(name) => format!("{name} is disconnected."),
         MatchNews::Back(name) => format!("{name} is back."),
+        MatchNews::Claimable if !state.info.absence_loses() => {
+            "Your opponent has stayed away. Type abort to call the game off, or keep waiting."
+                .into()
+        }
         MatchNews::Claimable => {
             "Your opponent has stayed away. Type claim to take the win, or keep waiting.".into()
         }

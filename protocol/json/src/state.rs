@@ -52,7 +52,7 @@ impl<'a> Setting<'a> {
             connected: &roster.connected,
             spectators: roster.spectators,
             watchers: &roster.watchers,
-            claimable: roster.claimable,
+            claimable: roster.claimable && state.info.absence_loses(),
             next: roster.next,
             repetition: info.repetition,
             tournament: info.tournament,

@@ -6,6 +6,7 @@ use parlor_protocol::{
     Code, Event, Id, LobbyEvent, LobbyRequest, Login, MatchEvent, MatchRequest, PeopleEvent,
     PeopleRequest, Refusal, Request, Role, ServerId,
 };
+use tokio::time::Instant;
 
 use super::{
     lobby::{Listings, Lobby},
@@ -124,7 +125,7 @@ impl Hub {
 
     /// Carries out a request and queues its one reply. The future must be run to its end, since it may be
     /// between a commit and the change that goes with it.
-    pub async fn handle(&self, session: &Rc<Session>, request: Request) {
+    pub async fn handle(&self, session: &Rc<Session>, request: Request, arrived: Instant) {
         let reply = match request {
             Request::Pong => return self.note_pong(session),
             _ if session.role() == Role::Guest && !request.is_open_to_guests() => {
@@ -133,9 +134,11 @@ impl Hub {
             }
             // Moves are nearly all of the traffic, so the other requests' larger futures are kept out of their way.
             Request::Match(id, MatchRequest::Command(command)) => {
-                self.commands.run(session, id, &command).await
+                self.commands.run(session, id, &command, arrived).await
             }
-            Request::Match(id, request) => Box::pin(self.answer_match(session, id, request)).await,
+            Request::Match(id, request) => {
+                Box::pin(self.answer_match(session, id, request, arrived)).await
+            }
             Request::Lobby(request) => Box::pin(self.answer_lobby(session, request)).await,
             Request::People(request) => Box::pin(self.answer_people(session, request))
                 .await
@@ -155,25 +158,26 @@ impl Hub {
         session: &Rc<Session>,
         id: Id,
         request: MatchRequest,
+        arrived: Instant,
     ) -> Result<SharedEvent, Refusal> {
         let event = match request {
             MatchRequest::Command(command) => {
-                return self.commands.run(session, id, &command).await;
+                return self.commands.run(session, id, &command, arrived).await;
             }
             MatchRequest::Watch => self
                 .attendance
-                .watch(session, &self.runner.room(id).await?)?,
+                .watch(session, &self.attendance.look_up(session, id).await?)?,
             MatchRequest::Leave => self.commands.leave(session, id).await?,
             MatchRequest::Chat(text) => return self.chat.say(session, id, &text).await,
             MatchRequest::Analyse { from, to } => {
                 self.coach.analyse(session, id, from..=to).await?
             }
             MatchRequest::History { from, limit } => {
-                let room = self.runner.room(id).await?;
+                let room = self.attendance.look_up(session, id).await?;
                 MatchEvent::History(id, room.state().history(from, limit)).into()
             }
             MatchRequest::Export => {
-                let room = self.runner.room(id).await?;
+                let room = self.attendance.look_up(session, id).await?;
                 MatchEvent::Record(Box::new(room.state().record())).into()
             }
         };

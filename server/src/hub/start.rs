@@ -74,7 +74,6 @@ impl Hub {
         });
         let rooms = Rc::new(Rooms::new(context.clone(), store.clone()));
         let quotas = Rc::new(Quotas::new(&policy, store.clone(), rooms.clone()));
-        let tries = Rc::new(Tries::new(store.clone()));
         let runner = Rc::new(Runner {
             context: context.clone(),
             store: store.clone(),
@@ -85,7 +84,9 @@ impl Hub {
             seeks: seeks.clone(),
             rights: rights.clone(),
         });
+        let tries = Rc::new(Tries::new(store.clone(), runner.clone()));
         let attendance = Rc::new(Attendance {
+            tries: tries.clone(),
             people: people.clone(),
             quotas: quotas.clone(),
             rooms: rooms.clone(),

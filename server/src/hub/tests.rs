@@ -1,19 +1,20 @@
-//! The whole hub, with no sockets, under random commands from people who come and go while time jumps.
+//! The whole hub, with no sockets, under random commands from players and organisers, who come and go while time jumps.
 
 use std::{collections::BTreeMap, rc::Rc, time::Duration};
 
 use parlor_games::Dice;
 use parlor_protocol::{
-    Clock, Command, Event, Game, Id, Level, LobbyRequest, MatchEvent, MatchRequest, MatchState,
-    Name, Occupant, OfferKind, PeopleEvent, PeopleRequest, Play, Request, Seat, Setup, Variant,
-    Who,
+    Command, Event, Game, Id, Level, LobbyRequest, MatchEvent, MatchRequest, MatchState, Name,
+    Occupant, OfferKind, PeopleEvent, PeopleRequest, Play, Reason, Request, Seat, Setup,
+    TournamentCommand, TournamentEvent, TournamentRequest, Variant, Who,
     club::{Merit, Ranking, Terms},
     permission::{self, Ability},
+    tournament::{Format, Plan, Ruling, Stage, Tournament},
     wire::Delivery,
 };
 use tokio::{
     task::LocalSet,
-    time::{advance, sleep},
+    time::{Instant, advance, sleep},
 };
 
 use super::Hub;
@@ -31,6 +32,9 @@ const PATIENCE: Duration = Duration::from_secs(6);
 #[derive(Debug, Clone)]
 struct Sight {
     state: MatchState,
+    seen: Instant,
+    /// The last moment at which the player on turn may have been present, or not yet on turn.
+    excused: Instant,
 }
 
 impl Sight {
@@ -55,12 +59,19 @@ struct Club {
     matches: BTreeMap<String, Sight>,
     /// The players of each game that both played in for the ratings, and that no takeback has unrated.
     rated: BTreeMap<String, [Name; 2]>,
+    /// The newest, as it was last seen.
+    tournament: Option<Tournament>,
+    /// Who has done what since the matches were last inspected.
+    deed: Option<(Name, Request)>,
+    /// How often each kind of case has come up.
+    cases: BTreeMap<&'static str, u32>,
 }
 
 impl Club {
     fn open(seed: u64) -> Self {
         let policy = Policy {
             abandon_time: PATIENCE,
+            round_break: Duration::ZERO,
             ..Policy::standard().unwrap()
         };
         let (db, inline) = (Db::temporary().unwrap(), |db| Ok(Store::inline(db)));
@@ -72,6 +83,9 @@ impl Club {
             onlooker: Client::remote("onlooker"),
             matches: BTreeMap::new(),
             rated: BTreeMap::new(),
+            tournament: None,
+            deed: None,
+            cases: BTreeMap::new(),
         }
     }
 
@@ -97,10 +111,11 @@ impl Club {
     }
 
     /// Those who are online answer the heartbeat meanwhile.
-    async fn wait(&self, seconds: u32) {
+    async fn wait(&mut self, seconds: u32) {
         for _ in 0..seconds {
             self.online.values().for_each(|client| client.note_heard());
             sleep(Duration::from_secs(1)).await;
+            self.inspect_all(Vec::new()).await;
         }
     }
 
@@ -108,7 +123,8 @@ impl Club {
     async fn ask(&mut self, who: &'static str, request: Request) -> (Event, Vec<Id>) {
         self.connect(who).await;
         let client = &self.online[who];
-        self.hub.handle(client, request).await;
+        self.deed = Some((name(who), request.clone()));
+        self.hub.handle(client, request, Instant::now()).await;
         let (mut reply, mut ids) = (None, Vec::new());
         for (delivery, event) in client.deliveries() {
             if let Event::Match(MatchEvent::Snapshot(state)) = &event {
@@ -124,7 +140,7 @@ impl Club {
     async fn look(&self, id: Id) -> Sight {
         for request in [MatchRequest::Watch, MatchRequest::Leave] {
             self.hub
-                .handle(&self.onlooker, Request::Match(id, request))
+                .handle(&self.onlooker, Request::Match(id, request), Instant::now())
                 .await;
         }
         let sight = self
@@ -132,7 +148,11 @@ impl Club {
             .events()
             .into_iter()
             .find_map(|event| match event {
-                Event::Match(MatchEvent::Snapshot(state)) => Some(Sight { state: *state }),
+                Event::Match(MatchEvent::Snapshot(state)) => Some(Sight {
+                    state: *state,
+                    seen: Instant::now(),
+                    excused: Instant::now(),
+                }),
                 _ => None,
             });
         sight.unwrap()
@@ -143,7 +163,11 @@ impl Club {
         let seats = [[Who::Me, Who::Open], [Who::Open, Who::Me], [Who::Open; 2]];
         let seats = self.pick(&[&seats[..], &seats, &[[Who::Me, computer]]].concat());
         Setup {
-            clock: self.pick(&[None, "0.2+1".parse::<Clock>().ok()]),
+            clock: self
+                .pick(&["", "0.2+1", "0.2+1", "60+0", "60+0"])
+                .parse()
+                .ok(),
+            rated: self.dice.below(8) > 0,
             pace_ms: Some(3000),
             ..Setup::new(Variant::Six).seated(seats)
         }
@@ -160,6 +184,9 @@ impl Club {
         ];
         match self.dice.below(20) {
             _ if sight.state.is_waiting() && self.dice.below(2) == 0 => Command::Join,
+            _ if sight.state.roster.claimable && self.dice.below(2) == 0 => {
+                self.pick(&[Command::Claim, Command::Abort])
+            }
             0..10 if !legal.is_empty() => Command::Move {
                 play: Play::Action(self.pick(&legal)),
                 rev: None,
@@ -192,58 +219,244 @@ impl Club {
         Some((sight, who))
     }
 
+    fn terms(&mut self) -> Terms {
+        let Setup {
+            variant,
+            clock,
+            rated,
+            ..
+        } = self.setup();
+        Terms {
+            variant,
+            clock,
+            rated,
+        }
+    }
+
+    async fn ask_of_tournament(&mut self, who: &'static str, request: TournamentRequest) {
+        if let Event::Tournament(TournamentEvent::State(state)) =
+            self.ask(who, request.into()).await.0
+        {
+            self.tournament = Some(*state);
+        }
+    }
+
+    /// Opens a tournament that its organiser plays in, or gives an order in the one that is running.
+    async fn organise(&mut self, actor: &'static str) {
+        let Some(running) = self
+            .tournament
+            .clone()
+            .filter(|it| it.info.stage != Stage::Finished)
+        else {
+            let format = self.pick(&Format::ALL);
+            let plan = Plan {
+                players: Some(4),
+                ..Plan::new(format, self.terms())
+            };
+            self.ask_of_tournament(actor, TournamentRequest::Open(plan))
+                .await;
+            let id = self.tournament.as_ref().unwrap().info.id;
+            for who in NAMES {
+                self.ask_of_tournament(
+                    who,
+                    TournamentRequest::Command(id, TournamentCommand::Enter),
+                )
+                .await;
+            }
+            return;
+        };
+        let organiser = NAMES
+            .into_iter()
+            .find(|it| name(it) == running.info.organiser)
+            .unwrap();
+        let boards: Vec<_> = running
+            .rounds
+            .iter()
+            .flat_map(|round| &round.boards)
+            .collect();
+        let (who, command) = match self.dice.below(12) {
+            0..6 if !boards.is_empty() => {
+                let (game, winner) = (
+                    self.pick(&boards).id,
+                    self.pick(&[None, Some(Seat::One), Some(Seat::Two)]),
+                );
+                (organiser, TournamentCommand::Result { game, winner })
+            }
+            0..8 => (
+                organiser,
+                TournamentCommand::Remove(Occupant::Person(name(actor))),
+            ),
+            8 => (organiser, TournamentCommand::Cancel),
+            9 => (actor, TournamentCommand::Withdraw),
+            _ => (actor, TournamentCommand::Enter),
+        };
+        self.ask_of_tournament(who, TournamentRequest::Command(running.info.id, command))
+            .await;
+    }
+
     async fn step(&mut self) {
         self.online.values().for_each(|client| client.note_heard());
-        let (mut actor, mut ids) = (self.pick(&NAMES), Vec::new());
+        let (actor, mut ids) = (self.pick(&NAMES), Vec::new());
         let running = self.matches.values().filter(|it| it.is_running()).count();
         match (self.dice.below(40), self.situation()) {
-            (0, _) => self.disconnect(actor),
-            (1, _) => {
-                let seconds = self.pick(&[1, 4, 13, 30]);
+            (0 | 1, _) => self.disconnect(actor),
+            (2 | 3, _) => {
+                let seconds = self.pick(&[1, 4, 7, 13]);
                 self.wait(seconds).await;
             }
-            (2, _) => advance(Duration::from_secs(self.pick(&[1, 8, 3600]))).await,
-            (3, _) if running < 4 => {
-                let (variant, clock) = (Variant::Six, self.setup().clock);
-                let seek = LobbyRequest::Seek(Some(Terms::new(variant, clock))).into();
+            (4, _) => advance(Duration::from_secs(self.pick(&[1, 8, 3600]))).await,
+            (5, _) if running < 4 => {
+                let seek = LobbyRequest::Seek(Some(self.terms())).into();
                 ids = self.ask(actor, seek).await.1;
             }
-            (4, Some((sight, who))) => {
-                ids = self
-                    .ask(who, Request::Match(sight.state.id(), MatchRequest::Leave))
-                    .await
-                    .1
+            (6, _) => self.organise(actor).await,
+            (7, Some((sight, who))) => {
+                let leave = Request::Match(sight.state.id(), MatchRequest::Leave);
+                ids = self.ask(who, leave).await.1;
             }
-            (5.., Some((sight, who))) if running > 1 || self.dice.below(2) == 0 => {
+            (8.., Some((sight, who))) if running > 1 || self.dice.below(2) == 0 => {
                 let request = Request::command(sight.state.id(), self.command(&sight));
-                (actor, ids) = (who, self.ask(who, request).await.1);
+                ids = self.ask(who, request).await.1;
             }
             _ => {
                 let create = Request::create(self.setup());
                 ids = self.ask(actor, create).await.1;
             }
         }
+        self.inspect_all(ids).await;
+    }
+
+    /// These matches, those that were running, and the tournament with its games.
+    async fn inspect_all(&mut self, mut ids: Vec<Id>) {
+        if let Some(id) = self.tournament.as_ref().map(|it| it.info.id) {
+            let look = TournamentRequest::Command(id, TournamentCommand::Unfollow);
+            self.hub
+                .handle(&self.onlooker, look.into(), Instant::now())
+                .await;
+            let Some(Event::Tournament(TournamentEvent::State(state))) =
+                self.onlooker.events().pop()
+            else {
+                panic!("no tournament");
+            };
+            let organiser = Occupant::Person(state.info.organiser.clone());
+            for board in state.rounds.iter().flat_map(|round| &round.boards) {
+                if let Some(Ruling::Win(seat)) = board.ruling {
+                    let has_won = board
+                        .played
+                        .is_some_and(|played| played.winner == Some(seat));
+                    assert!(
+                        board.seats[seat] != organiser || has_won,
+                        "the organiser's own ruling: {state:?}"
+                    );
+                }
+                ids.extend((!self.matches.contains_key(board.id.as_str())).then_some(board.id));
+            }
+            self.tournament = Some(*state);
+        }
         let running = self.matches.values().filter(|it| it.is_running());
         ids.extend(running.map(|sight| sight.state.id()));
         for id in ids {
-            self.inspect(id, &name(actor)).await;
+            self.inspect(id).await;
         }
+        self.deed = None;
     }
 
-    async fn inspect(&mut self, id: Id, actor: &Name) {
-        let (key, after) = (id.to_string(), self.look(id).await);
-        if let Some(before) = self.matches.insert(key.clone(), after.clone()) {
+    /// Whether the person in this seat has just sent this command about this match.
+    fn has_sent(&self, state: &MatchState, seat: Seat, command: Command) -> bool {
+        self.deed.as_ref().is_some_and(|(who, request)| {
+            state.sits(who, seat) && *request == Request::command(state.id(), command)
+        })
+    }
+
+    /// Says how a match that has just ended came to end so, and panics if that was not earned.
+    fn justify(&self, before: &Sight, after: &Sight) -> &'static str {
+        let (was, is) = (&before.state, &after.state);
+        let (result, on_turn) = (is.now.result.unwrap(), is.now.view.seat());
+        let (has_clock, in_tournament) = (is.info.clock.is_some(), is.info.tournament.is_some());
+        let is_absent = was.now.ply == is.now.ply && after.seen - before.excused >= PATIENCE;
+        let loser = result.winner.map(|winner| !winner);
+        let (kind, is_earned) = match (result.reason, loser) {
+            (Reason::Resigned, Some(loser)) => {
+                ("resigned", self.has_sent(was, loser, Command::Resign))
+            }
+            (Reason::Timeout, Some(loser)) => (
+                "timeout",
+                loser == on_turn && is.now.clocks_ms.is_some_and(|it| it[loser] == 0),
+            ),
+            (Reason::Abandoned, Some(loser)) if was.is_waiting() => (
+                "seat given up",
+                was.occupant(loser) == Some(&Occupant::Open),
+            ),
+            (Reason::Abandoned, Some(loser)) if in_tournament => {
+                ("forfeit", loser == on_turn && is_absent)
+            }
+            (Reason::Abandoned, Some(loser)) => {
+                let is_claimed = self.has_sent(was, !loser, Command::Claim);
+                (
+                    "claim",
+                    loser == on_turn && is_absent && has_clock && is_claimed,
+                )
+            }
+            (Reason::Aborted, None) if was.is_between_people() && was.now.ply >= 2 => {
+                if in_tournament {
+                    let is_own = |(who, _): &(Name, _)| !was.seats_of(who).is_empty();
+                    (
+                        "overruled",
+                        self.deed.as_ref().is_some_and(|deed| !is_own(deed)),
+                    )
+                } else {
+                    (
+                        "called off",
+                        is_absent && !has_clock && self.has_sent(was, !on_turn, Command::Abort),
+                    )
+                }
+            }
+            (reason, Some(_)) => ("other", reason.is_by_rule()),
+            (_, None) => ("other", true),
+        };
+        assert!(
+            is_earned,
+            "{kind} after {:?}:\n{before:?}\n{after:?}",
+            self.deed
+        );
+        kind
+    }
+
+    async fn inspect(&mut self, id: Id) {
+        let (key, mut after) = (id.to_string(), self.look(id).await);
+        let state = &after.state;
+        assert!(!state.now.rated || state.info.clock.is_some(), "{state:?}");
+        if let Some(before) = self.matches.remove(&key) {
+            let actor = self.deed.as_ref().map(|(who, _)| who);
             for (was, is) in before.holders().iter().zip(after.holders()) {
-                let is_given_up = was.as_ref() == Some(actor) && is.is_none();
+                let is_given_up = was.as_ref() == actor && is.is_none();
                 assert!(
                     was.is_none() || *was == is || is_given_up,
-                    "{actor} moved a seat that was another's:\n{before:?}\n{after:?}"
+                    "{actor:?} moved a seat that was another's:\n{before:?}\n{after:?}"
                 );
             }
-            if after.state.now.ply < before.state.now.ply && before.state.now.rated {
+            let mut is_unrated = state.now.ply < before.state.now.ply;
+            if before.is_running() && !after.is_running() {
+                let kind = self.justify(&before, &after);
+                *self.cases.entry(kind).or_default() += 1;
+                is_unrated |= kind == "overruled";
+            }
+            if is_unrated && before.state.now.rated {
                 self.rated.remove(&key);
             }
+            let is_on_turn =
+                |client: &Client| state.awaits(client.name()) && client.matches().contains(id);
+            if !self.online.values().any(is_on_turn) {
+                let is_same_turn =
+                    state.turn() == before.state.turn() && !before.state.is_waiting();
+                after.excused = if is_same_turn {
+                    before.excused
+                } else {
+                    before.seen
+                };
+            }
         }
+        self.matches.insert(key.clone(), after.clone());
         // In Morris from the start, the first two plies are the two sides' first turns.
         if let [Occupant::Person(first), Occupant::Person(second)] = &after.state.roster.seats[..]
             && after.state.now.rated
@@ -295,9 +508,10 @@ impl Club {
 }
 
 #[tokio::test(start_paused = true)]
-async fn nobody_gains_anothers_seat_each_rated_game_counts_once_and_a_player_can_end_any_match() {
-    let mut total = 0;
-    for seed in 0..12 {
+async fn no_win_is_unearned_no_seat_is_stolen_each_rated_game_counts_once_and_a_player_can_end_any_match()
+ {
+    let (mut total, mut cases) = (0, BTreeMap::new());
+    for seed in 0..24 {
         let evening = async {
             let mut club = Club::open(seed);
             for _ in 0..400 {
@@ -309,9 +523,57 @@ async fn nobody_gains_anothers_seat_each_rated_game_counts_once_and_a_player_can
                 *expected.entry(player.clone()).or_insert(0) += 1;
             }
             assert_eq!(club.rated_games_by_person().await, expected, "seed {seed}");
+            for (kind, count) in &club.cases {
+                *cases.entry(*kind).or_insert(0) += count;
+            }
             club.rated.len()
         };
         total += LocalSet::new().run_until(evening).await;
     }
     assert!(total >= 50, "only {total} rated games were played");
+    let kinds = [
+        "resigned",
+        "timeout",
+        "seat given up",
+        "forfeit",
+        "claim",
+        "overruled",
+        "called off",
+    ];
+    assert!(
+        kinds.iter().all(|kind| cases.contains_key(kind)),
+        "{cases:?}"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_move_is_timed_from_its_arrival_however_long_it_then_waits() {
+    let test = async {
+        let mut club = Club::open(0);
+        let terms = Terms::new(Variant::Six, "1+0".parse().ok());
+        let id = club.ask("ada", Request::create(Setup::on(terms))).await.1[0];
+        let step = |text| {
+            Request::command(
+                id,
+                Command::Move {
+                    play: Play::text(text),
+                    rev: None,
+                },
+            )
+        };
+        club.ask("bob", Request::command(id, Command::Join)).await;
+        club.ask("ada", step("a")).await;
+        club.ask("bob", step("k")).await;
+        club.wait(1).await;
+        let arrived = Instant::now();
+        club.wait(3).await;
+        club.hub
+            .handle(&club.online["ada"], step("b"), arrived)
+            .await;
+        assert_eq!(
+            club.look(id).await.state.now.clocks_ms,
+            Some([59_000, 60_000])
+        );
+    };
+    LocalSet::new().run_until(test).await;
 }

@@ -38,6 +38,8 @@ pub struct GameTime {
     held: Cell<bool>,
     /// It stands still until then, after an outage.
     resumes: Cell<Instant>,
+    /// When it last began and ceased to stand still.
+    last_stop: Cell<(Instant, Instant)>,
 }
 
 impl Default for GameTime {
@@ -48,6 +50,7 @@ impl Default for GameTime {
             lost: Cell::new(Duration::ZERO),
             held: Cell::new(false),
             resumes: Cell::new(now),
+            last_stop: Cell::new((now, now)),
         }
     }
 }
@@ -59,9 +62,21 @@ impl GameTime {
         if gap > STALL || self.is_standing() {
             self.lost.update(|lost| lost + gap);
             self.note_outage(gap);
+            let ((began, ceased), since) = (self.last_stop.get(), self.last_read.get());
+            self.last_stop
+                .set((if ceased == since { began } else { since }, real));
         }
         self.last_read.set(real);
         real - self.lost.get()
+    }
+
+    /// What it was at a moment in the recent past.
+    pub fn at(&self, moment: tokio::time::Instant) -> Instant {
+        let (now, moment) = (self.now(), moment.into_std());
+        let (began, ceased) = self.last_stop.get();
+        let stood = ceased.saturating_duration_since(moment.max(began));
+        let passed = self.last_read.get().saturating_duration_since(moment);
+        now.checked_sub(passed.saturating_sub(stood)).unwrap_or(now)
     }
 
     pub fn is_standing(&self) -> bool {
@@ -99,6 +114,16 @@ mod tests {
             time.now();
         }
         (time.now() - start).as_secs_f32()
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn an_earlier_moment_keeps_its_time_whatever_has_stalled_since() {
+        let (time, mut moments) = (GameTime::default(), Vec::new());
+        for step in [TICK, TICK, 4 * STALL, TICK] {
+            moments.push((tokio::time::Instant::now(), time.now()));
+            advance(step).await;
+        }
+        assert!(moments.iter().all(|&(real, then)| time.at(real) == then));
     }
 
     #[tokio::test(start_paused = true)]

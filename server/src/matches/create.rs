@@ -82,12 +82,15 @@ impl Header {
             .repetition
             .unwrap_or(variant == Variant::Nine || seats.iter().all(strong));
         let size = setup.size.map(Size::try_from).transpose()?;
-        let ranked = setup.rated && match game {
-            Game::Tribe => setup.seed.is_none() && setup.scenario.is_none(),
-            Game::Morris | Game::Onitama => {
-                setup.clock.is_some() && setup.position.is_none() && size.is_none_or(|size| size == Size::STANDARD)
-            }
-        };
+        let ranked = setup.rated
+            && match game {
+                Game::Tribe => setup.seed.is_none() && setup.scenario.is_none(),
+                Game::Morris | Game::Onitama => {
+                    setup.clock.is_some()
+                        && setup.position.is_none()
+                        && size.is_none_or(|size| size == Size::STANDARD)
+                }
+            };
         let mut header = Self {
             id: fresh.id,
             info: Info {

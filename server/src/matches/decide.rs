@@ -119,26 +119,27 @@ impl Referee<'_> {
         if !self.state.time_left(self.now)?.is_zero() {
             return None;
         }
-        let is_casual = self.info().tournament.is_none();
-        if is_casual && self.state.is_between_people() && !self.state.have_both_played() {
+        if self.info().tournament.is_some() {
+            if !Seat::ALL.into_iter().any(|seat| self.state.has_come(seat)) {
+                return Some(Change::Forfeit(Outcome::no_winner(Reason::Abandoned)));
+            }
+        } else if self.state.is_between_people() && !self.state.have_both_played() {
             return Some(ABORTED);
         }
         Some(Change::End(Outcome::win(!seat, Reason::Timeout)))
     }
 
-    /// The ending of a tournament game that a player stays away from.
+    /// The ending of a tournament game that the player on turn stays away from. It is no win for one who never came.
     pub fn forfeit(&self) -> Option<Change> {
         self.info().tournament?;
-        let mut seats = Seat::ALL.into_iter();
-        let gone = seats.find(|&seat| self.has_stayed_away(seat))?;
-        let winner = match self.until_claimable(!gone) {
-            Some(Duration::ZERO) => None,
-            // One who has been gone nearly as long has the rest of their time to come back and win.
-            Some(left) if left < self.patience / 2 => return None,
-            Some(_) | None => Some(!gone),
+        let gone = self
+            .state
+            .due()
+            .filter(|&seat| self.has_stayed_away(seat))?;
+        let outcome = Outcome {
+            winner: self.state.has_come(!gone).then_some(!gone),
+            reason: Reason::Abandoned,
         };
-        let reason = Reason::Abandoned;
-        let outcome = Outcome { winner, reason };
         Some(if self.state.have_both_played() {
             Change::End(outcome)
         } else {
@@ -146,13 +147,13 @@ impl Referee<'_> {
         })
     }
 
-    /// Whether one of two people has stayed away for so long that the other may claim the win.
+    /// Whether one of two people has stayed away for so long that the other may end the game.
     pub fn is_claimable(&self) -> bool {
         let is_gone = |seat| self.has_stayed_away(seat);
         self.state.is_between_people() && Seat::ALL.into_iter().any(is_gone)
     }
 
-    /// For each seat whose player is away: how long until the other may claim the win.
+    /// For a seat whose player is absent: how long until the other may end the game.
     pub fn claimable_in_ms(&self) -> [Option<u32>; 2] {
         let left = |seat| {
             self.until_claimable(seat)
@@ -161,10 +162,9 @@ impl Referee<'_> {
         Seat::ALL.map(|seat| left(seat).map(millis))
     }
 
-    /// `None` unless this seat's player is away from a game that is being played.
+    /// `None` unless this seat's player is absent.
     fn until_claimable(&self, seat: Seat) -> Option<Duration> {
-        self.state.due()?;
-        let since = self.state.away_since(seat)?;
+        let since = self.state.absent_since(seat)?;
         let away = self.now.saturating_duration_since(since);
         Some(self.patience.saturating_sub(away))
     }

@@ -53,7 +53,7 @@ pub enum Change {
     /// A tournament game ended because a player never came; it is not rated.
     Forfeit(Outcome),
     Rematch(Id),
-    /// Someone sits down at a daily map that they have tried before, so the run is not ranked.
+    /// The run is not ranked, since its player has another at the same daily map.
     Practise([Occupant; 2]),
 }
 

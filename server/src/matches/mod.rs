@@ -12,4 +12,4 @@ mod tests;
 pub use create::Fresh;
 pub use decide::{Decision, Referee};
 pub use log::{Change, Daily, Entry, Header};
-pub use state::{Concession, Match};
+pub use state::{Concession, GameRatings, Match};

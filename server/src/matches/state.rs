@@ -11,7 +11,7 @@ use super::{
     log::{Change, Entry, Header},
 };
 
-/// A history reply stops at about this many bytes.
+/// A history reply stops at about this many bytes of JSON, which is the larger of its forms.
 const HISTORY_BYTES: usize = 512 * 1024;
 
 /// A rated game in which one player gave up their seat, and so lost it in the ratings.
@@ -19,6 +19,13 @@ const HISTORY_BYTES: usize = 512 * 1024;
 pub struct Concession {
     pub players: [Name; 2],
     pub loser: Seat,
+}
+
+/// The players' ratings before a game, and what it did to them if it was rated. Both are by seat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct GameRatings {
+    pub before: [Option<i32>; 2],
+    pub changes: Option<[i32; 2]>,
 }
 
 #[derive(Debug, Clone)]
@@ -45,8 +52,11 @@ pub struct Match {
     requests: [Option<(Name, u8)>; 2],
     /// After a restart, until the player on turn is back.
     awaits_player: bool,
-    /// Since when each seat's person has had no connection in the match.
+    /// Since when each seat's person has had no connection in the match, or since the turn began if that is later.
     away: [Option<Instant>; 2],
+    has_come: [bool; 2],
+    /// Stored beside the log.
+    ratings: Option<GameRatings>,
 }
 
 impl Match {
@@ -68,6 +78,8 @@ impl Match {
             requests: [None, None],
             awaits_player: false,
             away: [None; 2],
+            has_come: [false; 2],
+            ratings: None,
             header,
         };
         state.ranked &= state.seats.iter().all(|seat| seat.level().is_none())
@@ -81,7 +93,7 @@ impl Match {
     /// Makes a change. It fails only on an entry that was not decided for this state.
     pub fn apply(&mut self, entry: &Entry, now: Instant) -> Result<(), Illegal> {
         let before = (self.table.ply(), self.result());
-        let mut free = self.free_time(now);
+        let (was_due, mut free) = (self.due(), self.free_time(now));
         match &entry.change {
             Change::Play(action) => {
                 self.table.play(*action)?;
@@ -108,6 +120,9 @@ impl Match {
         self.rev += u32::from(before != (self.table.ply(), self.result()));
         self.entries = self.entries.saturating_add(1);
         self.offer = None;
+        if self.due() != was_due || self.table.ply() < before.0 {
+            self.away = self.away.map(|since| since.and(Some(now)));
+        }
 
         let has_moved = matches!(entry.change, Change::Play(_) | Change::Rewind(..));
         if has_moved && self.clocks.is_some() && !self.table.game().is_mid_turn() {
@@ -285,8 +300,35 @@ impl Match {
         self.offer = offer;
     }
 
-    pub fn away_since(&self, seat: Seat) -> Option<Instant> {
-        self.away[seat]
+    /// A player is absent only on their own turn, and only from the later of its start and their leaving.
+    pub fn absent_since(&self, seat: Seat) -> Option<Instant> {
+        self.away[seat].filter(|_| self.due() == Some(seat))
+    }
+
+    /// Whether the game waits for someone who is not there.
+    pub fn has_absentee(&self) -> bool {
+        Seat::ALL
+            .into_iter()
+            .any(|seat| self.absent_since(seat).is_some())
+    }
+
+    /// Whether this seat's player has been in the match at any time.
+    pub fn has_come(&self, seat: Seat) -> bool {
+        self.has_come[seat] || (self.table.ply() > 0 && seat != self.table.game().turn())
+    }
+
+    /// The players' ratings, once the game has changed them or has ended.
+    pub fn ratings(&self) -> Option<GameRatings> {
+        self.ratings
+    }
+
+    pub fn set_ratings(&mut self, ratings: GameRatings) {
+        self.ratings = Some(ratings);
+    }
+
+    /// Whether it is a run that is still on its way to a leaderboard.
+    pub fn is_ranked_run(&self) -> bool {
+        self.ranked && self.seats().len() == 1 && self.result().is_none()
     }
 
     /// Notes which of the people seated have a connection in the match.
@@ -295,6 +337,7 @@ impl Match {
             let person = self.seats[seat].person();
             let is_absent = person.is_some_and(|name| !is_present(name));
             self.away[seat] = is_absent.then(|| self.away[seat].unwrap_or(now));
+            self.has_come[seat] |= !is_absent;
         }
         if self.awaits_player && self.due().is_none_or(|seat| self.away[seat].is_none()) {
             self.awaits_player = false;
@@ -454,14 +497,14 @@ impl Match {
             clocks_ms: self.clocks_ms(now),
             free_ms: result.map_or(millis(self.free_time(now)), |_| 0),
             rated: self.is_rated(),
-            rating_changes: None,
+            rating_changes: self.ratings.and_then(|ratings| ratings.changes),
         }
     }
 
     pub fn history(&self, from: u32, limit: u32) -> Vec<Ply> {
         let mut bytes = 0;
         let fits = |ply: &Ply| {
-            bytes += 48 + 3 * ply.view.legal().len();
+            bytes += 600 + 40 * ply.view.legal().len();
             bytes <= HISTORY_BYTES
         };
         self.table

@@ -1,7 +1,7 @@
 use std::time::{Duration, Instant};
 
 use parlor_protocol::{
-    Code, Command, Id, Level, Name, Occupant, OfferKind, Outcome, Play, Reason, Seat, Setup,
+    Clock, Code, Command, Id, Level, Name, Occupant, OfferKind, Outcome, Play, Reason, Seat, Setup,
     Variant,
     Who::{self, Computer, Me, Open},
     permission::Ability,
@@ -112,6 +112,21 @@ impl Rig {
         })
     }
 
+    fn in_tournament(clock: Option<Clock>) -> Self {
+        let mut rig = Self::morris([Me, Open]);
+        let mut header = rig.state.header().clone();
+        header.seats[1] = Occupant::Person(name("bob"));
+        (header.info.tournament, header.info.clock) = (Some(header.id), clock);
+        rig.state = Match::replay(header, &[], rig.now).unwrap();
+        rig
+    }
+
+    /// All but these names are in the match.
+    fn set_away(&mut self, names: &str) {
+        self.state
+            .note_absences(|who| !names.contains(who.as_str()), self.now);
+    }
+
     fn wait(&mut self, seconds: f64) {
         self.now += Duration::from_secs_f64(seconds);
     }
@@ -178,7 +193,7 @@ fn undo_between_computers_or_after_the_end_hands_both_seats_over() {
 
 #[test]
 fn between_two_people_an_offer_needs_the_other_and_lapses() {
-    let mut rig = Rig::joined(Setup::new(Variant::Six));
+    let mut rig = Rig::timed("5+0");
     rig.play("a,b");
     rig.send("ada", UNDO).unwrap();
     rig.send("ada", UNDO).unwrap();
@@ -267,19 +282,71 @@ fn clocks_charge_the_mover_add_one_increment_a_turn_and_skip_downtime() {
 }
 
 #[test]
-fn a_win_is_claimed_only_after_two_minutes_away() {
+fn absence_counts_only_on_ones_own_turn_and_from_the_later_of_its_start_and_the_leaving() {
+    for leaves_after_the_move in [false, true] {
+        let mut rig = Rig::timed("60+0");
+        rig.play("a,b");
+        rig.set_away(if leaves_after_the_move { "" } else { "bob" });
+        rig.wait(600.0);
+        assert_eq!(rig.send("ada", Command::Claim), Err(Code::NotAllowed));
+        rig.play("c");
+        if leaves_after_the_move {
+            rig.wait(600.0);
+            rig.set_away("bob");
+        }
+        rig.now += PATIENCE - Duration::from_millis(1);
+        assert_eq!(rig.send("ada", Command::Claim), Err(Code::NotAllowed));
+        rig.now += Duration::from_millis(1);
+        assert_eq!(rig.send("ada", Command::Abort), Err(Code::NotAllowed));
+        rig.send("ada", Command::Claim).unwrap();
+        let won = Outcome::win(Seat::One, Reason::Abandoned);
+        assert_eq!(
+            (rig.state.result(), rig.state.is_ranked()),
+            (Some(won), true)
+        );
+    }
+}
+
+#[test]
+fn with_no_clock_absence_only_lets_the_other_call_the_game_off() {
     let mut rig = Rig::joined(Setup::new(Variant::Six));
     rig.play("a,b");
-    rig.state.note_absences(|who| *who != name("bob"), rig.now);
-    rig.now += PATIENCE - Duration::from_millis(1);
+    rig.set_away("bob");
+    rig.now += PATIENCE;
+    assert_eq!(rig.send("ada", Command::Abort), Err(Code::NotAllowed));
+    rig.play("c");
+    rig.now += PATIENCE;
     assert_eq!(rig.send("ada", Command::Claim), Err(Code::NotAllowed));
-    rig.now += Duration::from_millis(1);
-    rig.send("ada", Command::Claim).unwrap();
+    assert_eq!(rig.send("bob", Command::Abort), Err(Code::NotAllowed));
+    rig.send("ada", Command::Abort).unwrap();
     assert_eq!(
         rig.state.result(),
-        Some(Outcome::win(Seat::One, Reason::Abandoned))
+        Some(Outcome::no_winner(Reason::Aborted))
     );
-    assert!(rig.state.is_ranked());
+}
+
+#[test]
+fn a_game_is_rated_only_with_a_clock_and_unless_it_was_opened_as_casual_and_so_is_its_rematch() {
+    for (clock, rated, expected) in [
+        ("5+0", true, true),
+        ("5+0", false, false),
+        ("", true, false),
+    ] {
+        let rig = Rig::joined(Setup {
+            clock: clock.parse().ok(),
+            rated,
+            ..Setup::new(Variant::Six)
+        });
+        assert_eq!(rig.state.is_rated(), expected);
+        assert_eq!(
+            rig.state.rematch(&name("ada"), fresh()).unwrap().ranked,
+            expected
+        );
+    }
+    let mut old = Rig::morris([Me, Open]).state.header().clone();
+    old.ranked = true;
+    let old = Match::replay(old, &[], Instant::now()).unwrap();
+    assert!(!old.rematch(&name("ada"), fresh()).unwrap().ranked);
 }
 
 #[test]
@@ -339,25 +406,37 @@ fn a_paused_clock_keeps_what_was_spent_and_spends_no_more() {
 }
 
 #[test]
-fn a_tournament_game_is_forfeited_by_both_only_if_both_have_stayed_away() {
-    let winner = |ada_leaves_after: u32, seconds: u32| {
-        let mut header = Rig::morris([Me, Open]).state.header().clone();
-        header.seats[1] = Occupant::Person(name("bob"));
-        header.info.tournament = Some(header.id);
-        let mut rig = Rig::morris([Me, Open]);
-        rig.state = Match::replay(header, &[], rig.now).unwrap();
-        rig.state.note_absences(|who| *who == name("ada"), rig.now);
-        rig.wait(ada_leaves_after.into());
-        rig.state.note_absences(|_| false, rig.now);
-        rig.wait((seconds - ada_leaves_after).into());
-        match rig.at(rig.now).forfeit()? {
-            Change::Forfeit(outcome) => Some(outcome.winner),
-            other => panic!("{other:?}"),
-        }
-    };
-    assert_eq!(winner(119, 120), Some(Some(Seat::One)));
-    assert_eq!(winner(5, 120), None);
-    assert_eq!(winner(5, 125), Some(None));
+fn a_tournament_game_is_forfeited_only_on_ones_own_turn() {
+    let mut rig = Rig::in_tournament(None);
+    rig.set_away("");
+    rig.play("a,b");
+    rig.set_away("bob");
+    rig.wait(600.0);
+    assert_eq!(rig.at(rig.now).forfeit(), None);
+    rig.play("c");
+    rig.set_away("ada bob");
+    rig.wait(119.0);
+    assert_eq!(rig.at(rig.now).forfeit(), None);
+    rig.wait(1.0);
+    let won = Outcome::win(Seat::One, Reason::Abandoned);
+    assert_eq!(rig.at(rig.now).forfeit(), Some(Change::End(won)));
+}
+
+#[test]
+fn if_neither_ever_comes_neither_scores_whether_the_wait_or_the_clock_runs_out() {
+    let mut rig = Rig::in_tournament("1+0".parse().ok());
+    rig.set_away("ada bob");
+    rig.now += PATIENCE;
+    let endings =
+        |rig: &Rig| [rig.at(rig.now).forfeit(), rig.at(rig.now).flag()].map(Option::unwrap);
+    let nobody = Change::Forfeit(Outcome::no_winner(Reason::Abandoned));
+    assert_eq!(endings(&rig), [nobody.clone(), nobody]);
+
+    rig.set_away("ada");
+    rig.set_away("ada bob");
+    let [absent, late] =
+        [Reason::Abandoned, Reason::Timeout].map(|why| Outcome::win(Seat::Two, why));
+    assert_eq!(endings(&rig), [Change::Forfeit(absent), Change::End(late)]);
 }
 
 #[test]

@@ -68,12 +68,13 @@ async fn read(
         };
         session.note_heard();
 
-        let wait = rate.as_mut().map(|rate| rate.book(Instant::now()));
+        let arrived = Instant::now();
+        let wait = rate.as_mut().map(|rate| rate.book(arrived));
         if let Some(wait) = wait.filter(|wait| !wait.is_zero()) {
             Box::pin(sleep(wait)).await;
         }
         match request {
-            Some(request) => Box::pin(hub.handle(session, request)).await,
+            Some(request) => Box::pin(hub.handle(session, request, arrived)).await,
             None => session.flush(),
         }
     }

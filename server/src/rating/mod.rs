@@ -25,6 +25,7 @@ pub struct RatedGame {
     pub players: [Name; 2],
     /// `None` is a draw.
     pub winner: Option<Seat>,
+    pub private: bool,
     /// Seconds since 1970.
     pub ended: u64,
 }
@@ -61,6 +62,7 @@ impl Score {
                 game: state.header().info.variant.game(),
                 players: players.clone(),
                 winner: Some(!*loser),
+                private: state.header().info.private,
                 ended: now,
             }));
         }
@@ -73,6 +75,7 @@ impl Score {
                 game: variant.game(),
                 players: [first.clone(), second.clone()],
                 winner: result.winner,
+                private: header.info.private,
                 ended: now,
             })),
             [person] => Some(Self::Run(Run {
@@ -121,6 +124,7 @@ mod tests {
             game: Game::Morris,
             players: ["ada", "bob"].map(|name| name.parse().unwrap()),
             winner,
+            private: false,
             ended: 3 * SECONDS_A_DAY + 5,
         }
     }

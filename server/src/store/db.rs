@@ -209,7 +209,25 @@ impl Db {
     }
 
     /// A match's whole log, still encoded.
-    pub fn log(&self, key: Key) -> Result<Vec<u8>, StoreError> {
+    pub fn log(&self, mut key: Key) -> Result<Vec<u8>, StoreError> {
+        let mut parts = vec![self.own_log(key)?];
+        let query = "SELECT original, bytes FROM copies WHERE match = ? AND original < match";
+        while let Some((original, bytes)) = self.row(query, [key])? {
+            let mut shared = self.own_log(original)?;
+            shared.truncate(bytes);
+            parts.push(shared);
+            key = original;
+        }
+        parts.reverse();
+        Ok(parts.concat())
+    }
+
+    pub fn own_log_bytes(&self, key: Key) -> Result<usize, StoreError> {
+        Ok(self.own_log(key)?.len())
+    }
+
+    /// Without what a copy shares with its original.
+    fn own_log(&self, key: Key) -> Result<Vec<u8>, StoreError> {
         let mut log = self
             .column::<Vec<u8>>(
                 "SELECT entries FROM logs WHERE match = ? ORDER BY part",

@@ -3,7 +3,7 @@ use std::time::Instant;
 use parlor_protocol::{Id, Name, Occupant, Outcome, Reason, club::Played};
 
 use super::{Db, Form, Key, StoreError};
-use crate::matches::{Concession, Entry, Header, Match};
+use crate::matches::{Concession, Entry, GameRatings, Header, Match};
 
 /// A match as it was stored.
 pub struct StoredMatch {
@@ -11,6 +11,7 @@ pub struct StoredMatch {
     header: Header,
     /// Still encoded, so that a long one costs the store's thread little.
     log: Vec<u8>,
+    ratings: Option<GameRatings>,
 }
 
 impl StoredMatch {
@@ -26,6 +27,9 @@ impl StoredMatch {
         while !rest.is_empty() {
             let entry = Entry::take(&mut rest)?;
             state.apply(&entry, now).map_err(damaged)?;
+        }
+        if let Some(ratings) = self.ratings {
+            state.set_ratings(ratings);
         }
         Ok(state)
     }
@@ -145,18 +149,19 @@ impl Db {
         Ok(())
     }
 
-    /// Keeps a finished match on its players' records as `copy`, before the match itself is taken back.
+    /// Keeps a finished match on its players' records as `copy`, before the match itself is taken back. The two
+    /// share the first `log_bytes` of its own log.
     pub fn keep_copy(
         &self,
         of: Key,
         copy: Key,
         header: &Header,
-        log: &[u8],
+        log_bytes: usize,
         summary: &MatchSummary,
     ) -> Result<(), StoreError> {
         let row = (copy, header.id.as_str(), header.encode());
         self.run("INSERT INTO matches VALUES (?, ?, ?, 0)", row)?;
-        self.add_part(copy, log)?;
+        self.run("INSERT INTO copies VALUES (?, ?, ?)", (copy, of, log_bytes))?;
         for person in &summary.people {
             let query = "SELECT summary FROM history WHERE person = ? AND match = ?";
             let Some((stored,)) = self.row::<(Vec<u8>,)>(query, (person.as_str(), of))? else {
@@ -204,6 +209,7 @@ impl Db {
             key,
             header: Header::decode(&header)?,
             log: self.log(key)?,
+            ratings: self.game_ratings(key)?,
         }))
     }
 
@@ -225,6 +231,17 @@ impl Db {
             .into_iter()
             .rev()
             .collect())
+    }
+
+    /// A person's unfinished runs of one day's map that began as ranked.
+    pub fn unfinished_daily_runs(&self, person: &Name, day: u64) -> Result<Vec<Id>, StoreError> {
+        let query = "SELECT header FROM playing JOIN matches ON key = match WHERE person = ?";
+        let mut headers = self.rows(query, [person.as_str()], |row| {
+            Header::decode(&row.get::<_, Vec<u8>>(0)?)
+        })?;
+        headers
+            .retain(|header| header.ranked && header.daily.is_some_and(|daily| daily.day == day));
+        Ok(headers.iter().map(|header| header.id).collect())
     }
 
     pub fn count_unfinished(&self, person: &Name) -> Result<usize, StoreError> {

@@ -7,7 +7,10 @@ use parlor_protocol::{
 use rusqlite::Row;
 
 use super::{Db, Form, Key, StoreError};
-use crate::rating::{Board, RatedGame, Rating, Run, Score};
+use crate::{
+    matches::GameRatings,
+    rating::{Board, RatedGame, Rating, Run, Score},
+};
 
 const LEADERBOARD_ROWS: u32 = 100;
 const PROFILE_ROWS: usize = 50;
@@ -90,13 +93,38 @@ impl Db {
                     wins = wins + ?6, draws = draws + ?7, losses = losses + ?8",
                 (rated.game.as_str(), person, rating, deviation, volatility, wins, draws, losses, day),
             )?;
+            let table = if rated.private {
+                "private_rivals"
+            } else {
+                "rivals"
+            };
             self.run(
-                "INSERT INTO rivals VALUES (?1, ?2, ?3, ?4, ?5)
-                    ON CONFLICT DO UPDATE SET wins = wins + ?3, draws = draws + ?4, losses = losses + ?5",
+                &format!("INSERT INTO {table} VALUES (?1, ?2, ?3, ?4, ?5)
+                    ON CONFLICT DO UPDATE SET wins = wins + ?3, draws = draws + ?4, losses = losses + ?5"),
                 (person, opponent, wins, draws, losses),
             )?;
         }
         Ok(())
+    }
+
+    pub fn add_game_ratings(&self, key: Key, ratings: &GameRatings) -> Result<(), StoreError> {
+        let ([before_1, before_2], changes) = (ratings.before, ratings.changes);
+        let [change_1, change_2] = Seat::ALL.map(|seat| changes.map(|changes| changes[seat]));
+        let row = (key, before_1, before_2, change_1, change_2);
+        self.run("REPLACE INTO game_ratings VALUES (?, ?, ?, ?, ?)", row)
+            .map(drop)
+    }
+
+    pub(super) fn game_ratings(&self, key: Key) -> Result<Option<GameRatings>, StoreError> {
+        let query =
+            "SELECT before_1, before_2, change_1, change_2 FROM game_ratings WHERE match = ?";
+        let row = self.row::<(_, _, Option<i32>, Option<i32>)>(query, [key])?;
+        Ok(
+            row.map(|(before_1, before_2, change_1, change_2)| GameRatings {
+                before: [before_1, before_2],
+                changes: change_1.zip(change_2).map(Into::into),
+            }),
+        )
     }
 
     fn rating(&self, game: Game, person: &Name) -> Result<Option<Rating>, StoreError> {
@@ -218,8 +246,11 @@ impl Db {
         )?;
         let more = history.drain(history.len().min(PROFILE_ROWS)..).count() > 0;
         let head_to_head = self.rows(
-            "SELECT opponent AS name, * FROM rivals WHERE person = ? ORDER BY wins + draws + losses DESC, opponent LIMIT ?",
-            (person.as_str(), PROFILE_ROWS),
+            "SELECT opponent AS name, sum(wins) AS wins, sum(draws) AS draws, sum(losses) AS losses FROM (
+                SELECT * FROM rivals WHERE person = ?1
+                UNION ALL SELECT * FROM private_rivals WHERE person = ?1 AND ?2 IN (person, opponent)
+            ) GROUP BY opponent ORDER BY sum(wins + draws + losses) DESC, opponent LIMIT ?3",
+            (person.as_str(), viewer.as_str(), PROFILE_ROWS),
             |row| Ok((self::name(row)?, tally(row)?)),
         )?;
         let next = history.last().filter(|_| more).map(|&(key, _)| key);

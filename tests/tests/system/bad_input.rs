@@ -106,7 +106,11 @@ fn chat_and_names_stay_text() {
         pipes: [mut eve, mut bob],
         users: _users,
     } = party(&server, ["'; DROP TABLE people;--", "bob"]);
-    let id = begin(&mut eve, &mut bob, json!({"game": "morris"}));
+    let id = begin(
+        &mut eve,
+        &mut bob,
+        json!({"game": "morris", "clock": "60+0"}),
+    );
     eve.ask(json!({"cmd": "chat", "match": id, "text": "a\u{1b}]0;x\u{7}\u{9b}\u{202e}b\nc"}));
     assert_eq!(
         bob.push(|event| event["event"] == "chat")["text"],

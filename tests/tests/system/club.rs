@@ -53,9 +53,15 @@ fn only_standard_games_with_no_undo_are_rated() {
     let set_up = begin(
         &mut ada,
         &mut bob,
-        json!({"game": "morris", "position": "#............... 2 5 6", "private": true}),
+        json!({"game": "morris", "position": "#............... 2 5 6", "clock": "60+0", "private": true}),
     );
-    let [undone, rated] = [(); 2].map(|()| begin(&mut ada, &mut bob, json!({"game": "morris"})));
+    let [undone, rated] = [(); 2].map(|()| {
+        begin(
+            &mut ada,
+            &mut bob,
+            json!({"game": "morris", "clock": "60+0"}),
+        )
+    });
     ada.play(&undone, "a");
     ada.on(&undone, "undo");
     bob.on(&undone, "undo");

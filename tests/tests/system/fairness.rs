@@ -120,13 +120,13 @@ fn a_game_that_ends_before_both_have_played_is_not_rated() {
     let server = Server::start(&["--in-memory"]);
     let mut party = party(&server, ["ada", "bob"]);
     let [ada, bob] = &mut party.pipes;
-    let id = begin(ada, bob, json!({"game": "morris"}));
+    let id = begin(ada, bob, json!({"game": "morris", "clock": "60+0"}));
     ada.play(&id, "a");
     bob.on(&id, "resign");
     assert_eq!(standings(ada), json!([]));
 
     // Standing up and sitting down again is no way to make a game casual.
-    let id = begin(ada, bob, json!({"game": "morris"}));
+    let id = begin(ada, bob, json!({"game": "morris", "clock": "60+0"}));
     ada.play(&id, "a");
     seat(bob, &id, 2, "open");
     bob.on(&id, "join");
@@ -168,7 +168,7 @@ fn a_conceded_game_stays_on_the_losers_record_whatever_the_winner_does_with_it()
     let mut party = party(&server, ["ada", "bob"]);
     let [ada, bob] = &mut party.pipes;
     let record = |pipe: &mut Pipe| column(&pipe.ask(json!({"cmd": "profile"}))["history"], "match");
-    let mut id = under_way(ada, bob, None);
+    let mut id = under_way(ada, bob, Some("60+0"));
     seat(bob, &id, 2, "open");
     seat(ada, &id, 2, "me");
     ada.on(&id, "resign");
@@ -253,7 +253,207 @@ async fn joining_a_daily_run_is_a_try_at_it() {
         .unwrap();
     let second = create(&mut di, Who::Me).await;
     assert_eq!(finish_run(&mut di, second).await, [""; 0]);
-    assert_eq!(finish_run(&mut di, first).await, ["di"]);
+    assert_eq!(
+        finish_run(&mut di, first).await,
+        [""; 0],
+        "the second run has shown her the map"
+    );
+
+    // Nor can a run be left open by its creator, who looks round in another and then sits down.
+    let (mut ed, mut flo) = (connect("ed").await, connect("flo").await);
+    let [kept, lent] = [
+        create(&mut ed, Who::Open).await,
+        create(&mut connect("gus").await, Who::Open).await,
+    ];
+    create(&mut ed, Who::Me).await;
+    assert_eq!(finish_run(&mut ed, kept).await, [""; 0]);
+    assert_eq!(finish_run(&mut flo, lent).await, ["flo"]);
+}
+
+#[test]
+fn anothers_run_of_todays_map_is_shown_only_once_ones_own_is_over() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob"]);
+    let [ada, bob] = &mut party.pipes;
+    let daily = json!({"game": "tribe", "daily": true});
+    let adas = ada.create(daily.clone());
+    let looks = ["watch", "history", "export"];
+    assert_eq!(
+        looks.map(|cmd| refusal(bob, &adas, cmd)),
+        ["not_allowed"; 3]
+    );
+    assert_eq!(bob.ask(json!({"cmd": "list"}))["matches"], json!([]));
+    assert_eq!(bob.refused(json!({"cmd": "tv"})), "no_such_match");
+
+    let bobs = bob.create(daily);
+    ada.on(&adas, "resign");
+    assert_eq!(
+        looks.map(|cmd| refusal(bob, &adas, cmd)),
+        ["not_allowed"; 3]
+    );
+    assert_eq!(bob.on(&bobs, "export")["event"], "export");
+    bob.on(&bobs, "resign");
+    assert_eq!(
+        looks.map(|cmd| bob.on(&adas, cmd)["event"].clone()),
+        ["state", "history", "export"]
+    );
+}
+
+#[test]
+fn a_player_is_absent_only_on_their_own_turn_and_with_no_clock_the_game_is_only_called_off() {
+    let server = Server::start(&["--in-memory", "--abandon-time", "0.2"]);
+    let mut party = party(&server, ["ada", "bob"]);
+    let [ada, bob] = &mut party.pipes;
+    let [stalled, timed, slow] =
+        [Some("60+0"), Some("60+0"), None].map(|clock| under_way(ada, bob, clock));
+    for id in [&stalled, &slow, &timed] {
+        bob.on(id, "leave");
+    }
+    assert!(ada.play(&slow, "b")["claimable_in_ms"][1].is_u64());
+    ada.play(&timed, "b");
+    ada.push(|event| event["match"] == timed && event["claimable"] == true);
+
+    assert_eq!(
+        ["claim", "abort"].map(|cmd| refusal(ada, &stalled, cmd)),
+        ["not_allowed"; 2]
+    );
+    assert_eq!(ada.on(&slow, "watch")["claimable"], false);
+    assert_eq!(refusal(ada, &slow, "claim"), "not_allowed");
+    assert_eq!(
+        ada.on(&slow, "abort")["result"],
+        json!({"winner": null, "reason": "aborted"})
+    );
+    assert_eq!(
+        ada.on(&timed, "claim")["result"],
+        json!({"winner": 1, "reason": "abandoned"})
+    );
+    assert_eq!(standings(ada), json!([["ada", 1, 0], ["bob", 0, 1]]));
+}
+
+#[test]
+fn a_game_with_no_clock_or_opened_as_casual_is_not_rated_however_it_is_made() {
+    let mut server = Server::start(&[]);
+    let Party {
+        pipes: [mut ada, mut bob],
+        users,
+    } = party(&server, ["ada", "bob"]);
+    let casual = |cmd: &str, mut fields: Value| {
+        for (key, value) in [
+            ("cmd", json!(cmd)),
+            ("game", json!("morris")),
+            ("clock", json!("60+0")),
+            ("rated", json!(false)),
+        ] {
+            fields[key] = value;
+        }
+        fields
+    };
+    let mut ids = vec![under_way(&mut ada, &mut bob, None)];
+    for (cmd, fields) in [("create", json!({})), ("challenge", json!({"name": "bob"}))] {
+        let id = ada.ask(casual(cmd, fields))["match"].clone();
+        ids.push(bob.on(&id, "join")["match"].clone());
+    }
+    ada.ask(casual("quick", json!({})));
+    let rated = bob.ask(json!({"cmd": "quick", "game": "morris", "clock": "60+0"}));
+    assert_eq!(
+        rated["event"], "ok",
+        "a rated search does not meet a casual one"
+    );
+    ids.push(bob.ask(casual("quick", json!({})))["match"].clone());
+    let open = casual("tournament_open", json!({"format": "swiss", "players": 2}));
+    let enter = json!({"cmd": "tournament_enter", "tournament": ada.ask(open)["tournament"]});
+
+    server.restart();
+    let [mut ada, mut bob] = users.each_ref().map(|user| user.pipe(&server));
+    assert_eq!(ada.ask(enter.clone())["rated"], false);
+    bob.ask(enter);
+    let game = ada.push(|event| event["event"] == "state" && !ids.contains(&event["match"]));
+    ids.push(game["match"].clone());
+    for id in &ids {
+        assert_eq!(ada.on(id, "watch")["rated"], false, "{id} of {ids:?}");
+    }
+    bob.on(&ids[0], "resign");
+    assert_eq!(standings(&mut ada), json!([]));
+}
+
+#[test]
+fn an_old_game_shows_the_ratings_before_it() {
+    let mut server = Server::start(&[]);
+    let Party {
+        pipes: [mut ada, mut bob],
+        users,
+    } = party(&server, ["ada", "bob"]);
+    let ids = [Some("60+0"), None, Some("60+0")].map(|clock| {
+        let id = under_way(&mut ada, &mut bob, clock);
+        bob.on(&id, "resign");
+        id
+    });
+    server.restart();
+    let mut ada = users[0].pipe(&server);
+    let [first, casual, second] = ids.map(|id| ada.on(&id, "watch"));
+    assert_eq!(
+        [&first["ratings"], &first["rating_changes"]],
+        [&json!([1500, 1500]), &json!([162, -162])]
+    );
+    assert_eq!(
+        [&casual["ratings"], &casual["rating_changes"]],
+        [&json!([1662, 1338]), &Value::Null]
+    );
+    assert_eq!(second["ratings"], json!([1662, 1338]));
+}
+
+#[test]
+fn a_private_game_is_in_the_head_to_head_for_its_players_alone() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob", "cy"]);
+    let wins_shown = |pipes: &mut [Pipe; 3], private| {
+        let [ada, bob, _] = &mut *pipes;
+        let id = begin(
+            ada,
+            bob,
+            json!({"game": "morris", "clock": "60+0", "private": private}),
+        );
+        ada.play(&id, "a");
+        bob.play(&id, "k");
+        bob.on(&id, "resign");
+        let profile = json!({"cmd": "profile", "name": "ada"});
+        json!(
+            pipes
+                .each_mut()
+                .map(|it| column(&it.ask(profile.clone())["head_to_head"], "wins"))
+        )
+    };
+    assert_eq!(wins_shown(&mut party.pipes, true), json!([[1], [1], []]));
+    assert_eq!(wins_shown(&mut party.pipes, false), json!([[2], [2], [1]]));
+}
+
+#[test]
+fn a_finished_game_that_is_kept_shares_its_matchs_log() {
+    let mut server = Server::start(&[]);
+    let Party {
+        pipes: [mut ada],
+        users: [user],
+    } = party(&server, ["ada"]);
+    let id = ada.create(json!({"game": "morris", "seats": ["me", "me"]}));
+    ada.play(&id, "a");
+    let rounds = 40;
+    for _ in 0..rounds {
+        ada.play(&id, "k");
+        ada.on(&id, "resign");
+        ada.on(&id, "undo");
+    }
+    server.restart();
+    let mut ada = user.pipe(&server);
+    let kept = column(&ada.ask(json!({"cmd": "profile"}))["history"], "match");
+    let revs = [0, rounds - 1].map(|place| ada.on(&kept[place], "watch")["rev"].clone());
+    assert_eq!(revs, [3 * rounds, 3]);
+
+    server.process.signal("TERM");
+    server.process.finish();
+    let db = rusqlite::Connection::open(server.data().join("parlor.db")).unwrap();
+    let query = "SELECT total(length(entries)) FROM logs";
+    let stored: f64 = db.query_row(query, [], |row| row.get(0)).unwrap();
+    assert!(stored < 40.0 * rounds as f64, "{stored} bytes");
 }
 
 #[test]

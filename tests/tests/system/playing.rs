@@ -199,11 +199,16 @@ fn a_clock_runs_out_and_an_absent_opponent_can_be_claimed_against() {
         (&json!({"winner": 2, "reason": "timeout"}), &json!([0, 120]))
     );
 
-    let id = begin(&mut ada, &mut bob, json!({"game": "morris"}));
+    let id = begin(
+        &mut ada,
+        &mut bob,
+        json!({"game": "morris", "clock": "60+0"}),
+    );
     assert_eq!(
         ada.refused(json!({"cmd": "claim", "match": id})),
         "not_allowed"
     );
+    ada.play(&id, "a");
     drop(bob);
     assert_eq!(
         ada.push(|event| event["claimable"] == true)["connected"],

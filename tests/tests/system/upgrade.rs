@@ -151,7 +151,11 @@ fn a_deviation_grows_while_its_player_is_away() {
     // 156 weeks: the root of 233.4² + 156 × (0.06 × 173.7)².
     assert_eq!(column(&rows, "deviation"), json!([267, 287, 256]));
 
-    let id = crate::begin(&mut ada, &mut bob, json!({"game": "morris"}));
+    let id = crate::begin(
+        &mut ada,
+        &mut bob,
+        json!({"game": "morris", "clock": "60+0"}),
+    );
     ada.play(&id, "a");
     bob.play(&id, "b");
     bob.on(&id, "resign");

@@ -38,7 +38,7 @@ fn the_level_outlasts_a_change_of_mode_and_can_be_chosen_in_a_game() {
 
 #[test]
 fn a_rated_game_says_so_warns_of_a_takeback_and_ends_with_the_ratings_change() {
-    let (mut rig, id) = Rig::shared(Variant::Six);
+    let (mut rig, id) = Rig::shared_from(timed(Variant::Six));
     rig.shows("· rated")
         .shows("[Abort]")
         .keys("a")
@@ -72,9 +72,10 @@ fn a_spectator_has_no_players_buttons() {
 
 #[test]
 fn the_wait_to_claim_a_win_is_counted_down() {
-    let (mut rig, id) = Rig::shared(Variant::Six);
+    let (mut rig, id) = Rig::shared_from(timed(Variant::Six));
     rig.keys("a").other(0, step(id, "b"));
-    rig.other(0, Request::Match(id, MatchRequest::Leave));
+    rig.keys("c")
+        .other(0, Request::Match(id, MatchRequest::Leave));
     let before = rig.shows("You can claim the win in").text();
     assert!(rig.app.next_change().is_some());
     assert_ne!(rig.wait(1000).text(), before);

@@ -81,6 +81,7 @@ pub enum Event<'a> {
         r#match: Id,
         from: &'a Name,
         clock: Option<Word<Clock>>,
+        rated: bool,
         #[serde(flatten)]
         variant: GameAndVariant,
     },
@@ -187,6 +188,7 @@ impl<'a> Event<'a> {
                 r#match: *id,
                 from,
                 clock: terms.clock.map(Word),
+                rated: terms.is_rated(),
                 variant: terms.variant.into(),
             },
             LobbyEvent::Results(results) => Self::Results {

@@ -35,7 +35,8 @@ fn place_of(room: &Room) -> Option<u64> {
     let (state, audience) = (room.state(), room.audience());
     let info = &state.header().info;
     let newest_first = BEGUN - 1 - room.key() % BEGUN;
-    if info.private || state.result().is_some() {
+    // A run of the daily map would give the map away.
+    if info.private || state.header().daily.is_some() || state.result().is_some() {
         return None;
     }
     if state.is_waiting() {

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{Event, Refusal};
+use parlor_protocol::{Event, Id, Refusal};
 
-use super::{quotas::Quotas, room::Room, rooms::Rooms, runner::Runner};
+use super::{daily::Tries, quotas::Quotas, room::Room, rooms::Rooms, runner::Runner};
 use crate::{
     hub::people::People,
     session::{Session, SharedEvent},
 };
 
 pub struct Attendance {
+    pub tries: Rc<Tries>,
     pub people: Rc<People>,
     pub quotas: Rc<Quotas>,
     pub rooms: Rc<Rooms>,
@@ -18,6 +19,13 @@ pub struct Attendance {
 }
 
 impl Attendance {
+    /// The match with this id, if this connection may look at it.
+    pub async fn look_up(&self, session: &Session, id: Id) -> Result<Rc<Room>, Refusal> {
+        let room = self.runner.room(id).await?;
+        self.tries.check_viewer(session.name(), &room).await?;
+        Ok(room)
+    }
+
     /// Adds a connection to a match, and returns the snapshot that it must be sent next.
     pub fn enter(&self, session: &Rc<Session>, room: &Rc<Room>) -> Event {
         if self.rooms.admit(session, room) {

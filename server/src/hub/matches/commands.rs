@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{Action, Command, Event, Id, MatchEvent, Name, Occupant, Offer, Refusal};
+use parlor_protocol::{Action, Command, Event, Id, MatchEvent, Occupant, Offer, Refusal};
+use tokio::time::Instant;
 
 use super::{
     attendance::Attendance,
@@ -13,7 +14,7 @@ use super::{
     runner::Runner,
 };
 use crate::{
-    matches::{Change, Decision, Entry, Match},
+    matches::{Change, Decision, Entry},
     session::{Session, SharedEvent},
 };
 
@@ -26,12 +27,13 @@ pub struct Commands {
 }
 
 impl Commands {
-    /// A player's clock stops when the command arrives, however long the match then keeps it waiting.
+    /// A player's clock stops when their move has `arrived`, however long the server then keeps it waiting.
     pub async fn run(
         &self,
         session: &Rc<Session>,
         id: Id,
         command: &Command,
+        arrived: Instant,
     ) -> Result<SharedEvent, Refusal> {
         let Self {
             runner,
@@ -39,11 +41,15 @@ impl Commands {
             attendance,
             ..
         } = self;
-        let arrived = runner.now();
         let room = runner.room(id).await?;
         let _lock = room.lock().await;
         quotas.check_entry(session, &room)?;
-        match room.judge_at(arrived, |referee| referee.decide(session.name(), command))? {
+        let now = if let Command::Move { .. } = command {
+            runner.context.time.at(arrived)
+        } else {
+            runner.now()
+        };
+        match room.judge_at(now, |referee| referee.decide(session.name(), command))? {
             Decision::Record(Entry {
                 change: Change::Sit(seats),
                 clocks_ms,
@@ -105,11 +111,14 @@ impl Commands {
     ) -> Result<SharedEvent, Refusal> {
         let Self { runner, tries, .. } = self;
         self.check_seats(session, room, &seats).await?;
-        let day = day_to_try(&room.state(), session.name());
+        let day = room.state().header().daily.map(|daily| daily.day);
         let attempt = match day {
             Some(day) => Some(tries.begin(session.name(), day).await?),
             None => None,
         };
+        if let Some(attempt) = &attempt {
+            tries.unrank_first(session, attempt, Some(room)).await?;
+        }
         let change = match &attempt {
             Some(attempt) if !attempt.is_first() => Change::Practise(seats),
             Some(_) | None => Change::Sit(seats),
@@ -149,11 +158,4 @@ impl Commands {
         }
         Ok(())
     }
-}
-
-/// The day of the daily map that this person would be trying here. Its creator's try began with the match.
-fn day_to_try(state: &Match, name: &Name) -> Option<u64> {
-    let header = state.header();
-    let daily = header.daily?;
-    (header.info.owner.as_ref() != Some(name)).then_some(daily.day)
 }

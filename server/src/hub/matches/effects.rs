@@ -5,8 +5,8 @@ use parlor_protocol::{Code, Name, Refusal};
 
 use super::room::Room;
 use crate::{
-    hub::{ids::Ids, time::unix_time},
-    matches::{Entry, Header},
+    hub::{ids::Ids, people::Ratings, time::unix_time},
+    matches::{Entry, GameRatings, Header},
     rating::{RatedGame, Score},
     store::{MatchSummary, Rows, Store},
 };
@@ -14,6 +14,8 @@ use crate::{
 pub struct Effects {
     /// The game that the entry settles in the ratings.
     pub rated: Option<RatedGame>,
+    /// The ratings that the match shows from now on.
+    pub ratings: Option<GameRatings>,
     pub changes_seats: bool,
     /// Those for whom a game begins with it.
     pub starters: Vec<Name>,
@@ -29,6 +31,7 @@ pub async fn foresee(
     room: &Room,
     entry: &Entry,
     ids: &Ids,
+    known: &Ratings,
     store: &Store,
 ) -> Result<(Effects, Rows), Refusal> {
     let (key, date) = (room.key(), unix_time());
@@ -41,31 +44,46 @@ pub async fn foresee(
     // A game that has ended stays on its players' records as a copy, though its match goes on.
     let mut copy = None;
     if before.is_recorded() && next.result().is_none() {
-        let log = store.read(move |db| db.log(key)).await?;
+        let bytes = store.read(move |db| db.own_log_bytes(key)).await?;
         let (key, id) = ids.new_match(next.header().info.private);
         let header = Header {
             id,
             ..next.header().clone()
         };
-        copy = Some((key, header, log));
+        copy = Some((key, header, bytes));
     }
 
+    let score = Score::between(&room.state(), &next, date);
+    let rated = match &score {
+        Some(Score::Game(rated)) => Some(rated.clone()),
+        Some(Score::Run(_)) | None => None,
+    };
+    let ends_casual_game =
+        next.result().is_some() && next.rivals().is_some() && next.ratings().is_none();
+    let ratings = match &rated {
+        Some(rated) => Some(known.rate(store, rated).await?),
+        None => {
+            let (before, changes) = (room.ratings(), None);
+            (ends_casual_game && before != [None; 2]).then_some(GameRatings { before, changes })
+        }
+    };
+
     let state = room.state();
-    let score = Score::between(&state, &next, date);
     let is_starter = |name: &&Name| !state.playing().any(|it| it == *name);
     let effects = Effects {
-        rated: match &score {
-            Some(Score::Game(rated)) => Some(rated.clone()),
-            Some(Score::Run(_)) | None => None,
-        },
+        rated,
+        ratings,
         changes_seats: next.seats() != state.seats(),
         starters: next.playing().filter(is_starter).cloned().collect(),
     };
     let rows: Rows = Box::new(move |db| {
-        if let Some((copy, header, log)) = &copy {
-            db.keep_copy(key, *copy, header, log, &before)?;
+        if let Some((copy, header, bytes)) = &copy {
+            db.keep_copy(key, *copy, header, *bytes, &before)?;
         }
         db.update_summary(key, &before, &after)?;
+        ratings
+            .iter()
+            .try_for_each(|ratings| db.add_game_ratings(key, ratings))?;
         score.iter().try_for_each(|score| db.add_score(score))
     });
     Ok((effects, rows))

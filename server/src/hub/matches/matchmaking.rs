@@ -69,6 +69,9 @@ impl Matchmaking {
             Ok(header)
         })?;
         self.quotas.check_new(session, &draft.state).await?;
+        if let Some(attempt) = &daily {
+            self.tries.unrank_first(session, attempt, None).await?;
+        }
         let room = self.store(draft).await?;
         self.challenge(session, &room);
         let reply = self.attendance.enter(session, &room);
@@ -91,7 +94,7 @@ impl Matchmaking {
                 terms: Terms {
                     variant: info.variant,
                     clock: info.clock,
- rated: state.is_rated(),
+                    rated: state.is_rated(),
                 },
             });
         }

@@ -7,7 +7,10 @@ use std::{
 };
 
 use parlor_protocol::{Action, Id, Name, Refusal};
-use tokio::{task::spawn_local, time::sleep};
+use tokio::{
+    task::{spawn_local, yield_now},
+    time::sleep,
+};
 
 use super::{
     computer,
@@ -19,7 +22,7 @@ use crate::{
     hub::{
         ids::Ids,
         lobby::{Listings, Seeks},
-        people::{Adjustment, Contest, Rights},
+        people::{Contest, Rights},
     },
     matches::{Change, Entry, Match, Referee},
     pool::Pool,
@@ -145,8 +148,8 @@ impl Runner {
         let now = self.now();
         room.apply(entry, now).map_err(undecided)?;
         tracing::trace!(key = room.key(), change = ?entry.change);
-        if let Some((_, adjustment)) = &effects {
-            room.regroup(*adjustment);
+        if let Some(effects) = &effects {
+            room.regroup(effects.ratings);
             self.update_contest(room);
         }
         // Whoever takes a seat is in the match by the time that the others hear of it.
@@ -154,15 +157,15 @@ impl Runner {
             !room.audience().contains(session) && self.rooms.admit(session, room)
         });
         let keeps_place = effects.is_none() && !has_newcomer;
-        // The snapshot has the ratings that the changes start from.
-        let is_rated = matches!(effects, Some((_, Some(_))));
-        let reseated = effects.filter(|(effects, _)| effects.changes_seats);
-        if let Some((effects, _)) = &reseated {
+        if let Some(effects) = effects.as_ref().filter(|it| it.changes_seats) {
             self.end_waits(room, &effects.starters);
         }
-        let is_rematch = matches!(entry.change, Change::Rematch(_));
+        let changes_roster = has_newcomer
+            || effects.is_some_and(|it| it.changes_seats || it.rated.is_some())
+            || matches!(entry.change, Change::Rematch(_))
+            || (room.state().has_absentee() && room.state().is_between_people());
         let except = origin.map(|session| &**session);
-        let reply = if reseated.is_some() || has_newcomer || is_rematch || is_rated {
+        let reply = if changes_roster {
             room.publish_snapshot(except)
         } else {
             room.publish_update(now, except)
@@ -193,19 +196,16 @@ impl Runner {
         room: &Room,
         entry: &Entry,
         rows: Option<Rows>,
-    ) -> Result<(Effects, Option<Adjustment>), Refusal> {
+    ) -> Result<Effects, Refusal> {
         let ratings = &self.context.ratings;
-        let (effects, more) = effects::foresee(room, entry, &self.ids, &self.store).await?;
-        let adjustment = match &effects.rated {
-            Some(rated) => Some(ratings.rate(&self.store, rated).await?),
-            None => None,
-        };
+        let (effects, more) =
+            effects::foresee(room, entry, &self.ids, ratings, &self.store).await?;
         if let Err(refusal) = self.commit(room, entry, Some(join(rows, more))).await {
             let players = effects.rated.iter().flat_map(|rated| &rated.players);
             players.for_each(|player| ratings.retain(|name| name != player));
             return Err(refusal);
         }
-        Ok((effects, adjustment))
+        Ok(effects)
     }
 
     /// Makes a change that no player asked for, if `decide` still wants one when the match's turn comes. It says
@@ -275,7 +275,11 @@ impl Runner {
             let mut action = None;
             match level {
                 Some(level) => action = computer::choose(&runner.pool, &held, level, left).await,
-                None => sleep(left.unwrap_or_default()).await,
+                None => {
+                    sleep(left.unwrap_or_default()).await;
+                    // A move that has arrived in time, and is still to be read, goes first.
+                    yield_now().await;
+                }
             }
             // This task may be cancelled at any await, and a commit must not be.
             spawn_local(runner.conclude(held, version, action));

@@ -20,5 +20,5 @@ pub use moderation::Moderation;
 pub use online::People;
 pub use order::Order;
 pub use profiles::Profiles;
-pub use ratings::{Adjustment, Ratings};
+pub use ratings::Ratings;
 pub use rights::Rights;

@@ -5,6 +5,7 @@ use std::{cell::RefCell, collections::HashMap};
 use parlor_protocol::{Game, Name, Seat};
 
 use crate::{
+    matches::GameRatings,
     rating::{RatedGame, Rating},
     store::{Store, StoreError},
 };
@@ -12,13 +13,6 @@ use crate::{
 #[derive(Default)]
 pub struct Ratings {
     known: RefCell<HashMap<Name, Vec<(Game, Rating)>>>,
-}
-
-/// What a game did to both players' ratings, by seat.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Adjustment {
-    pub before: [i32; 2],
-    pub changes: [i32; 2],
 }
 
 fn shown(rating: Rating) -> i32 {
@@ -48,7 +42,7 @@ impl Ratings {
     }
 
     /// Works out what the store will for a game that is about to be written.
-    pub async fn rate(&self, store: &Store, rated: &RatedGame) -> Result<Adjustment, StoreError> {
+    pub async fn rate(&self, store: &Store, rated: &RatedGame) -> Result<GameRatings, StoreError> {
         while let Some(name) = self.first_unknown(&rated.players) {
             let wanted = name.clone();
             self.add(name, store.read(move |db| db.ratings_of(&wanted)).await?);
@@ -62,9 +56,9 @@ impl Ratings {
             theirs.retain(|row| row.0 != rated.game);
             theirs.push((rated.game, after[seat]));
         }
-        Ok(Adjustment {
-            before: before.map(shown),
-            changes: Seat::ALL.map(|seat| shown(after[seat]) - shown(before[seat])),
+        Ok(GameRatings {
+            before: before.map(shown).map(Some),
+            changes: Some(Seat::ALL.map(|seat| shown(after[seat]) - shown(before[seat]))),
         })
     }
 
@@ -88,6 +82,7 @@ mod tests {
                 game: Game::Morris,
                 players: ["ada", "bob"].map(name),
                 winner,
+                private: false,
                 ended: 0,
             };
             ratings.retain(|who| *who == name("ada"));
@@ -95,7 +90,7 @@ mod tests {
             let rows = Write::rows(move |db| db.add_score(&Score::Game(rated.clone())));
             store.write(rows).await.unwrap();
         }
-        assert_eq!(changes[0], [162, -162]);
+        assert_eq!(changes[0], Some([162, -162]));
         for who in ["ada", "bob"] {
             let stored = store.read(move |db| db.ratings_of(&name(who))).await;
             let stored = shown(stored.unwrap()[0].1);

@@ -113,7 +113,10 @@ impl Choices {
     }
 
     pub fn request(&self, kind: &FormKind, is_local: bool) -> Request {
-        let terms = Terms::new(self.variant, self.clock.filter(|_| *kind != FormKind::Tribe));
+        let terms = Terms::new(
+            self.variant,
+            self.clock.filter(|_| *kind != FormKind::Tribe),
+        );
         let other = match kind {
             FormKind::Quick => return LobbyRequest::Seek(Some(terms)).into(),
             FormKind::Computer | FormKind::FirstGame(_) => Who::Computer(self.level),

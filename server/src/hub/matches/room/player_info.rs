@@ -7,10 +7,7 @@ use std::{
 
 use parlor_protocol::{Name, Seat, millis};
 
-use crate::{
-    hub::people::{Adjustment, Ratings},
-    matches::Match,
-};
+use crate::{hub::people::Ratings, matches::Match};
 
 /// A round trip that changes by less than this, or by less than a quarter, is shown as it was.
 const NOTICEABLE_MS: u32 = 60;
@@ -19,7 +16,6 @@ const NOTICEABLE_MS: u32 = 60;
 pub struct PlayerInfo {
     /// Each is kept while its player is offline.
     ratings: RefCell<[Option<(Name, i32)>; 2]>,
-    adjustment: Cell<Option<Adjustment>>,
     round_trips_ms: Cell<[Option<u32>; 2]>,
 }
 
@@ -33,10 +29,6 @@ impl PlayerInfo {
             let earlier = ratings[seat].take().filter(|it| Some(&it.0) == holder);
             ratings[seat] = current.or(earlier);
         }
-    }
-
-    pub fn note_adjustment(&self, adjustment: Option<Adjustment>) {
-        self.adjustment.update(|earlier| adjustment.or(earlier));
     }
 
     /// Says whether either has changed noticeably.
@@ -55,20 +47,9 @@ impl PlayerInfo {
         is_noticeable
     }
 
-    /// Those before the game, once it has changed them.
     pub fn ratings(&self) -> [Option<i32>; 2] {
-        match self.adjustment.get() {
-            Some(adjustment) => adjustment.before.map(Some),
-            None => self
-                .ratings
-                .borrow()
-                .each_ref()
-                .map(|it| Some(it.as_ref()?.1)),
-        }
-    }
-
-    pub fn rating_changes(&self) -> Option<[i32; 2]> {
-        self.adjustment.get().map(|adjustment| adjustment.changes)
+        let ratings = self.ratings.borrow();
+        ratings.each_ref().map(|it| Some(it.as_ref()?.1))
     }
 
     pub fn round_trips_ms(&self) -> [Option<u32>; 2] {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use parlor_protocol::{MatchEvent, Occupant, OfferKind, Seat};
 
 use super::state::Room;
-use crate::{hub::people::Adjustment, session::Session};
+use crate::{matches::GameRatings, session::Session};
 
 impl Room {
     /// Adds a connection without a word to anyone, and says whether it is new here.
@@ -33,10 +33,12 @@ impl Room {
         was_here
     }
 
-    /// After a change of who plays or of whether the match is over, with what that did to the ratings.
-    pub fn regroup(&self, adjustment: Option<Adjustment>) {
+    /// After a change of who plays or of whether the match is over, with the ratings that it has settled.
+    pub fn regroup(&self, ratings: Option<GameRatings>) {
         self.audience.regroup(|name| self.state().is_seated(name));
-        self.players.note_adjustment(adjustment);
+        if let Some(ratings) = ratings {
+            self.state.borrow_mut().set_ratings(ratings);
+        }
         self.note_presence();
     }
 

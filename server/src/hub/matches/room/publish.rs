@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parlor_protocol::{Event, MatchEvent, MatchState, Roster, Seat, Update};
+use parlor_protocol::{Event, MatchEvent, MatchState, Roster, Seat};
 
 use super::state::Room;
 use crate::{
@@ -68,16 +68,18 @@ impl Room {
             claimable: self.is_claimable(),
             next: state.next(),
             lenders: Seat::ALL.map(|seat| state.lender(seat).cloned()),
-            ratings: self.players.ratings(),
+            ratings: self.ratings(),
             claimable_in_ms: self.judge(|referee| referee.claimable_in_ms()),
             round_trips_ms: self.players.round_trips_ms(),
         }
     }
 
-    fn update(&self, now: Instant) -> Update {
-        Update {
-            rating_changes: self.players.rating_changes(),
-            ..self.state().update(now)
+    /// The players' ratings before the game. One that has ended never shows later ones.
+    pub fn ratings(&self) -> [Option<i32>; 2] {
+        match self.state().ratings() {
+            Some(ratings) => ratings.before,
+            None if self.is_finished() => [None; 2],
+            None => self.players.ratings(),
         }
     }
 
@@ -88,7 +90,7 @@ impl Room {
         let snapshot = MatchState {
             info: state.header().info.clone(),
             roster: self.roster(),
-            now: self.update(self.context.time.now()),
+            now: state.update(self.context.time.now()),
             actions: state.table().actions().collect(),
             offer: state.offer().cloned(),
         };
@@ -112,7 +114,8 @@ impl Room {
     }
 
     pub fn publish_update(&self, now: Instant, except: Option<&Session>) -> SharedEvent {
-        self.publish(MatchEvent::Update(self.update(now)), except)
+        let update = self.state().update(now);
+        self.publish(MatchEvent::Update(update), except)
     }
 
     pub fn publish_snapshot(&self, except: Option<&Session>) -> SharedEvent {
