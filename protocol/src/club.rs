@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Clock, Game, Id, Name, Occupant, Outcome, ParseError, Variant, text};
+use crate::{
+    Clock, Game, Id, Name, Occupant, Outcome, ParseError, Variant, text, tournament::Ruling,
+};
 
 /// A Glicko-2 rating in one game, rounded, with the results behind it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -143,6 +145,15 @@ pub struct Played {
     pub plies: u32,
     /// Seconds since 1970.
     pub ended: u64,
+    /// What a tournament's arbiter has made it count as instead.
+    pub ruling: Option<Ruling>,
+}
+
+impl Played {
+    /// The score that counts, as PGN writes it.
+    pub fn score(&self) -> &'static str {
+        self.ruling.map_or(self.result.score(), Ruling::score)
+    }
 }
 
 /// One person's standing and past matches.

@@ -91,6 +91,10 @@ pub struct TournamentInfo {
 pub struct Standing {
     /// A person or a computer.
     pub player: Occupant,
+    /// From 1, and shared by those who are level. `None` for one who was removed or struck.
+    pub place: Option<u32>,
+    /// Whether they left a round robin before playing half of their games, which so count for nobody.
+    pub struck: bool,
     /// 1 for a win, and a half for a draw.
     pub points: f32,
     /// The sum of the opponents' points.
@@ -188,6 +192,8 @@ pub struct Tournament {
     pub info: TournamentInfo,
     /// Best first.
     pub standings: Vec<Standing>,
+    /// Those in first place, once it has been played to its end. With no game played, there are none.
+    pub winners: Vec<Occupant>,
     /// The rounds that have been paired, the first one first.
     pub rounds: Vec<Round>,
     /// See [`Plan::games`].
@@ -250,13 +256,6 @@ impl Tournament {
         let listed = self.standings.iter().find(|row| row.player == *player);
         let removed = self.removed.contains(player).then_some(Status::Removed);
         listed.map(|row| row.status).or(removed)
-    }
-
-    /// The first in the standings, once the tournament has been played to its end.
-    pub fn winner(&self) -> Option<&Standing> {
-        let is_decided = self.info.stage == Stage::Finished && !self.cancelled;
-        let first = self.standings.first();
-        first.filter(|_| is_decided && !self.rounds.is_empty())
     }
 
     /// Whether this person may do this now.

@@ -154,9 +154,7 @@ pub fn tournament(tournament: &Tournament, model: &Model, link: Option<String>) 
         format!("Tournament {id}: {}. {summary}", tournament.info.title),
         words::STANDINGS_HEAD.into(),
     ];
-    for (place, row) in (1..).zip(&tournament.standings) {
-        lines.push(words::standing(place, row));
-    }
+    lines.extend(tournament.standings.iter().map(words::standing));
     if let Some(round) = tournament.rounds.last() {
         for board in &round.boards {
             lines.push(format!("  {}  {}", board.id, words::board(board)));

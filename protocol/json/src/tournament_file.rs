@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use parlor_protocol::{
     Id, Occupant, Outcome, Reason, Seat, Text, TournamentEvent,
-    tournament::{Board, ExportedGame, Round, Ruling, Tournament},
+    tournament::{Board, ExportedGame, Round, Ruling, Stage, Standing, Status, Tournament},
 };
 
 use crate::record;
@@ -56,9 +56,13 @@ fn all_games(title: &Text, games: &[ExportedGame]) -> String {
     games.iter().map(write).collect::<Vec<_>>().join("\n")
 }
 
+/// Each player's row, and its number from 1.
+type Rows<'a> = HashMap<&'a Occupant, (u32, &'a Standing)>;
+
 fn crosstable(tournament: &Tournament) -> Result<String, Box<dyn std::error::Error>> {
     let (standings, rounds) = (&tournament.standings, &tournament.rounds);
-    let places: HashMap<_, _> = standings.iter().map(|row| &row.player).zip(1..).collect();
+    let numbered_rows = (1..).zip(standings);
+    let rows: Rows<'_> = numbered_rows.map(|row| (&row.1.player, row)).collect();
     let mut writer = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .from_writer(Vec::new());
@@ -74,17 +78,22 @@ fn crosstable(tournament: &Tournament) -> Result<String, Box<dyn std::error::Err
     ];
     let numbered = (1..=rounds.len()).map(|number| format!("Round {number}"));
     writer.write_record(head.map(String::from).into_iter().chain(numbered))?;
-    for (place, row) in (1..).zip(standings) {
+    for row in standings {
+        let status = match row.status {
+            Status::Away | Status::Withdrawn if row.struck => "struck",
+            Status::Playing if tournament.info.stage == Stage::Finished => "finished",
+            status => status.as_str(),
+        };
         let totals = [
-            format!("{place}"),
+            row.place.map(|place| place.to_string()).unwrap_or_default(),
             as_text(&row.player.to_string()),
             row.points.to_string(),
             row.buchholz.to_string(),
             row.sonneborn_berger.to_string(),
             row.wins.to_string(),
-            row.status.as_str().to_owned(),
+            status.to_owned(),
         ];
-        let results = rounds.iter().map(|round| cell(&places, round, &row.player));
+        let results = rounds.iter().map(|round| cell(&rows, round, row));
         writer.write_record(totals.into_iter().chain(results))?;
     }
     let text = String::from_utf8(writer.into_inner()?)?;
@@ -108,22 +117,24 @@ fn as_text(name: &str) -> String {
     name.split(';').map(guard).collect::<Vec<_>>().join(";")
 }
 
-/// One player's round: `bye`, or each game as its result and the opponent's place, such as `W3`.
-fn cell(places: &HashMap<&Occupant, u32>, round: &Round, player: &Occupant) -> String {
+/// One player's round: `bye`, or each game as its result and the number of the opponent's row, such as `W3`.
+fn cell(rows: &Rows<'_>, round: &Round, row: &Standing) -> String {
+    let player = &row.player;
     if round.byes.contains(player) {
-        return "bye".into();
+        return if row.struck { "bye (struck)" } else { "bye" }.into();
     }
     let describe = |board: &Board| {
         let seat = Seat::ALL
             .into_iter()
             .find(|&seat| board.seats[seat] == *player)?;
-        let opponent = places.get(&board.seats[!seat])?;
+        let (number, opponent) = rows.get(&board.seats[!seat])?;
         let remark = match board.played {
+            _ if row.struck || opponent.struck => " (struck)",
             _ if board.ruling.is_some() => " (ruling)",
             Some(result) if result.reason == Reason::Abandoned => " (forfeit)",
             Some(_) | None => "",
         };
-        Some(format!("{}{opponent}{remark}", letter(board, seat)))
+        Some(format!("{}{number}{remark}", letter(board, seat)))
     };
     let games: Vec<String> = round.boards.iter().filter_map(describe).collect();
     games.join(" ")

@@ -110,6 +110,7 @@ fn played() -> Played {
         result: WIN,
         plies: 9,
         ended: 1 << 31,
+        ruling: Some(Ruling::Draw),
     }
 }
 
@@ -455,6 +456,8 @@ pub fn tournament_events() -> Vec<TournamentEvent> {
     let ruling = Some(Ruling::Forfeit(Seat::Two));
     let standing = Standing {
         player: Occupant::Person(ada()),
+        place: Some(3),
+        struck: true,
         points: 1.5,
         buchholz: 2.0,
         sonneborn_berger: 0.25,
@@ -474,6 +477,7 @@ pub fn tournament_events() -> Vec<TournamentEvent> {
     let tournament = Box::new(Tournament {
         info: tournament_info(),
         standings: vec![standing],
+        winners: seats().into(),
         rounds: vec![round],
         games: 2,
         size: None,

@@ -65,13 +65,14 @@ pub fn progress(state: &MatchState) -> String {
 
 pub fn played(played: &Played) -> String {
     let score = match played.result.winner {
-        _ if played.seats.len() == 2 => played.result.score(),
+        _ if played.seats.len() == 2 => played.score(),
         Some(_) => "won",
         None => "lost",
     };
     format!(
-        "{}  {score}  {}  {}",
+        "{}  {score}{}  {}  {}",
         date(played.ended),
+        played.ruling.map_or("", |_| " (ruling)"),
         versus(&played.seats),
         played.variant.title()
     )

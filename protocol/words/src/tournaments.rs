@@ -1,7 +1,7 @@
 //! Tournaments, their standings and their games.
 
 use parlor_protocol::{
-    Reason,
+    Reason, text,
     tournament::{Board, Format, Ruling, Stage, Standing, Status, Tournament, TournamentInfo},
 };
 
@@ -44,18 +44,23 @@ pub fn tournament_in_full(whole: &Tournament) -> String {
 
 /// Who has won a tournament, or why it stands still.
 pub fn tournament_news(tournament: &Tournament) -> Option<String> {
-    if let Some(Standing { player, points, .. }) = tournament.winner() {
-        let is_level = tournament
-            .standings
-            .get(1)
-            .is_some_and(|next| next.points == *points);
-        let how = if is_level { ", on tie-breaks" } else { "" };
-        Some(format!(
-            "{player} wins with {}{how}.",
-            counted(points, "point")
-        ))
+    let (winners, standings) = (&tournament.winners, &tournament.standings);
+    if let Some(Standing { points, .. }) = standings.first().filter(|_| !winners.is_empty()) {
+        let next = standings.get(winners.len()).filter(|it| it.place.is_some());
+        let how = match next.is_some_and(|next| next.points == *points) {
+            true => ", on tie-breaks",
+            false => "",
+        };
+        let who = match winners.as_slice() {
+            [one] => format!("{one} wins"),
+            [_, _] | [_, _, _] => format!("{} share first place", text::list(winners, "and")),
+            _ => format!("{} players share first place", winners.len()),
+        };
+        Some(format!("{who} with {}{how}.", counted(points, "point")))
     } else if tournament.cancelled {
         Some("It was called off.".into())
+    } else if tournament.info.stage == Stage::Finished {
+        Some("It ended with no winner.".into())
     } else {
         let paused = "Paused: the next round waits for the organiser.";
         tournament.paused.then(|| paused.into())
@@ -64,7 +69,13 @@ pub fn tournament_news(tournament: &Tournament) -> Option<String> {
 
 pub const STANDINGS_HEAD: &str = " #  Pts  Buch    SB  Player";
 
-pub fn standing(place: usize, row: &Standing) -> String {
+/// A row's place, or a dash.
+pub fn place(row: &Standing) -> String {
+    row.place.map_or("-".into(), |place| place.to_string())
+}
+
+pub fn standing(row: &Standing) -> String {
+    let place = place(row);
     let (points, buchholz, sonneborn_berger) = (row.points, row.buchholz, row.sonneborn_berger);
     format!(
         "{place:>2} {points:>4} {buchholz:>5} {sonneborn_berger:>5}  {}",
@@ -76,6 +87,9 @@ pub fn standing(place: usize, row: &Standing) -> String {
 pub fn entrant(row: &Standing) -> String {
     match row.status {
         Status::Playing => row.player.to_string(),
+        Status::Away | Status::Withdrawn if row.struck => {
+            format!("{} ({}, struck)", row.player, row.status)
+        }
         Status::Away | Status::Withdrawn | Status::Removed => {
             format!("{} ({})", row.player, row.status)
         }

@@ -111,6 +111,7 @@ impl Hub {
             people: people.clone(),
             moderation: moderation.clone(),
             listings: listings.clone(),
+            quotas: quotas.clone(),
             rooms: rooms.clone(),
             runner: runner.clone(),
             attendance: attendance.clone(),

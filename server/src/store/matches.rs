@@ -67,6 +67,7 @@ impl MatchSummary {
             result,
             plies,
             ended: now,
+            ruling: None,
         };
         Self {
             people,

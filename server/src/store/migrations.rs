@@ -3,7 +3,8 @@
 use parlor_protocol::Name;
 use rusqlite::Connection;
 
-use super::StoreError;
+use super::{Form, StoreError, tournaments::SAVE_RULING};
+use crate::tournament::Tournament;
 
 /// "PRLR", in SQLite's header.
 pub const APPLICATION_ID: i32 = 0x5052_4c52;
@@ -53,5 +54,16 @@ fn to_schema_3(sql: &Connection) -> Result<(), StoreError> {
 }
 
 fn to_schema_4(sql: &Connection) -> Result<(), StoreError> {
-    Ok(sql.execute_batch(include_str!("schema-4.sql"))?)
+    sql.execute_batch(include_str!("schema-4.sql"))?;
+    let mut states = sql.prepare("SELECT state FROM tournaments")?;
+    for state in states.query_map([], |row| row.get::<_, Vec<u8>>(0))? {
+        // One that is damaged is reported when it is asked for, and must not keep the rest from opening.
+        let Ok(tournament) = Tournament::decode(&state?) else {
+            continue;
+        };
+        for (game, ruling) in tournament.rulings() {
+            sql.execute(SAVE_RULING, (game.as_str(), ruling.encode()))?;
+        }
+    }
+    Ok(())
 }

@@ -62,25 +62,28 @@ pub enum StoreError {
         "its file system cannot share memory ({0}); choose a folder on a local disk, with --data or PARLOR_HOME"
     )]
     NoSharedMemory(String),
+    #[error("the disk is full")]
+    DiskFull,
     #[error("{0}")]
     Failed(String),
 }
 
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
-        use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
+        use rusqlite::ErrorCode::{DatabaseCorrupt, DiskFull, NotADatabase};
         use rusqlite::ffi::{
             SQLITE_IOERR_SHMLOCK, SQLITE_IOERR_SHMMAP, SQLITE_IOERR_SHMOPEN, SQLITE_IOERR_SHMSIZE,
         };
-        let detail = error.sqlite_error().map(|error| error.extended_code);
-        if let Some(
-            SQLITE_IOERR_SHMOPEN | SQLITE_IOERR_SHMSIZE | SQLITE_IOERR_SHMLOCK
-            | SQLITE_IOERR_SHMMAP,
-        ) = detail
-        {
-            return Self::NoSharedMemory(error.to_string());
+        match error.sqlite_error().map(|error| error.extended_code) {
+            // The shared memory is a file, and it could not grow.
+            Some(SQLITE_IOERR_SHMSIZE) => return Self::DiskFull,
+            Some(SQLITE_IOERR_SHMOPEN | SQLITE_IOERR_SHMLOCK | SQLITE_IOERR_SHMMAP) => {
+                return Self::NoSharedMemory(error.to_string());
+            }
+            _ => {}
         }
         match error.sqlite_error_code() {
+            Some(DiskFull) => Self::DiskFull,
             Some(DatabaseCorrupt | NotADatabase) => Self::Damaged(error.to_string()),
             _ => Self::Failed(error.to_string()),
         }
@@ -89,7 +92,10 @@ impl From<rusqlite::Error> for StoreError {
 
 impl From<io::Error> for StoreError {
     fn from(error: io::Error) -> Self {
-        Self::Failed(error.to_string())
+        match error.kind() {
+            io::ErrorKind::StorageFull => Self::DiskFull,
+            _ => Self::Failed(error.to_string()),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Read, Seek, SeekFrom},
+    io::{self, Read, Seek, SeekFrom, Write},
     path::Path,
 };
 
@@ -48,10 +48,13 @@ impl Db {
         create_if_new(folder)?;
         let path = folder.join(FILE);
         let (sql, progress) = match prepare(Connection::open_with_flags(&path, EXISTING)?, folder) {
-            Err(StoreError::NoSharedMemory(_)) if cfg!(unix) => {
-                tracing::info!(
-                    "this file system cannot share memory, so no other program can read the database"
-                );
+            // SQLite's error does not tell these two apart.
+            Err(StoreError::NoSharedMemory(_) | StoreError::DiskFull) if cfg!(unix) => {
+                let why = match is_full(folder) {
+                    true => "the disk is full",
+                    false => "this file system cannot share memory",
+                };
+                tracing::warn!("{why}, so no other program can read the database");
                 prepare(
                     Connection::open_with_flags_and_vfs(&path, EXISTING, UNSHARED)?,
                     folder,
@@ -61,6 +64,14 @@ impl Db {
         };
         Self::new(sql, Some(Folder::new(folder, lock, progress)?))
     }
+}
+
+/// Whether the folder has no room for a file as large as SQLite's shared memory.
+fn is_full(folder: &Path) -> bool {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    let written =
+        tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&vec![0; 32 << 10]));
+    written.is_err_and(|error| matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge))
 }
 
 /// Makes the database's file, in a folder that has never had one. This comes before SQLite, which would delete the

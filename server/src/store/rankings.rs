@@ -6,7 +6,7 @@ use parlor_protocol::{
 };
 use rusqlite::Row;
 
-use super::{Db, Form, Key, StoreError};
+use super::{Db, Key, StoreError};
 use crate::{
     matches::GameRatings,
     rating::{Board, RatedGame, Rating, Run, Score},
@@ -242,7 +242,7 @@ impl Db {
                 AND (NOT private OR EXISTS (SELECT 1 FROM history WHERE person = ? AND match = theirs.match))
                 ORDER BY match DESC LIMIT ?",
             (person.as_str(), before, viewer.as_str(), PROFILE_ROWS + 1),
-            |row| Ok((row.get(0)?, Form::decode(&row.get::<_, Vec<u8>>(1)?)?)),
+            |row| Ok((row.get(0)?, self.played(row)?)),
         )?;
         let more = history.drain(history.len().min(PROFILE_ROWS)..).count() > 0;
         let head_to_head = self.rows(

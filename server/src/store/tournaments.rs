@@ -1,10 +1,15 @@
 //! Tournaments, each stored whole.
 
-use parlor_protocol::{Id, tournament::Stage};
+use parlor_protocol::{
+    Id,
+    tournament::{Ruling, Stage},
+};
 use rusqlite::Row;
 
 use super::{Db, Form, Key, StoreError};
 use crate::tournament::Tournament;
+
+pub(super) const SAVE_RULING: &str = "INSERT OR REPLACE INTO rulings VALUES (?, ?)";
 
 fn keyed(row: &Row<'_>) -> Result<(Key, Tournament), StoreError> {
     Ok((row.get(0)?, Form::decode(&row.get::<_, Vec<u8>>(1)?)?))
@@ -29,6 +34,18 @@ impl Db {
             row,
         )
         .map(drop)
+    }
+
+    /// A copy of what the tournament holds, for those who look its game up by itself.
+    pub fn save_ruling(&self, game: Id, ruling: Ruling) -> Result<(), StoreError> {
+        self.run(SAVE_RULING, (game.as_str(), ruling.encode()))
+            .map(drop)
+    }
+
+    pub(super) fn ruling(&self, game: Id) -> Result<Option<Ruling>, StoreError> {
+        let query = "SELECT ruling FROM rulings WHERE match = ?";
+        let row: Option<(Vec<u8>,)> = self.row(query, [game.as_str()])?;
+        row.map(|(bytes,)| Ruling::decode(&bytes)).transpose()
     }
 
     /// The newest finished tournaments, or unfinished ones.

@@ -1,5 +1,6 @@
 //! A tournament as plain data. `store::forms` turns it into bytes.
 
+mod arbiter;
 mod round;
 mod round_robin;
 mod standings;
@@ -7,7 +8,8 @@ mod state;
 mod swiss;
 #[cfg(test)]
 mod tests;
+mod view;
 
 pub use round::{Game, Pairing, Round};
-pub use standings::TieBreaks;
-pub use state::{Attendance, Entrant, Fixture, Tournament};
+pub use standings::Scoring;
+pub use state::{Entrant, Fixture, Tournament};

@@ -1,6 +1,6 @@
 //! A round, its pairings and their games. Players are numbered in order of entry.
 
-use parlor_protocol::{Id, Outcome, Seat, tournament::Ruling};
+use parlor_protocol::{Id, Outcome, Reason, Seat, tournament::Ruling};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Round {
@@ -50,7 +50,7 @@ pub struct Game {
     pub id: Id,
     /// The match's own.
     pub result: Option<Outcome>,
-    /// The loser stayed away, or let the clock run out without a move.
+    /// The loser stayed away, was removed or ran out of time, before both had had a turn.
     pub forfeited: bool,
     /// What an arbiter has made it count as.
     pub ruling: Option<Ruling>,
@@ -68,6 +68,15 @@ impl Game {
 
     pub fn is_decided(&self) -> bool {
         self.ruling.is_some() || self.result.is_some()
+    }
+
+    /// Whether it was decided at the board, or by an arbiter's word on what happened there.
+    pub fn was_played(&self) -> bool {
+        match self.ruling {
+            Some(Ruling::Win(_) | Ruling::Draw) => true,
+            Some(Ruling::Forfeit(_)) => self.result.is_some() && !self.forfeited,
+            None => self.result.is_some_and(|it| it.reason != Reason::Aborted) && !self.forfeited,
+        }
     }
 
     pub fn counts_as_forfeit(&self) -> bool {

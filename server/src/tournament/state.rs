@@ -4,22 +4,19 @@ use std::{cmp::Reverse, time::Duration};
 
 use parlor_protocol::{
     self as protocol, Clock, Code, Id, Name, Occupant, Outcome, Reason, Refusal, Seat, Text,
-    tournament::{
-        self as shown, Board, Format, Plan, Ruling, Stage, Standing, Status, TournamentInfo,
-    },
+    tournament::{Format, Plan, Ruling, Stage, Status},
 };
 
 use super::{
     round::{Game, Pairing, Round},
     round_robin,
-    standings::{Crosstable, TieBreaks, Totals},
+    standings::{Scoring, Totals},
     swiss::{self, Card},
 };
 
 const MOST_GAMES_A_PAIRING: u8 = 100;
 /// It keeps a tournament's event below what a connection may leave unread.
 const MOST_GAMES: usize = 4096;
-const MOST_REMOVED: usize = 256;
 const LONGEST_TITLE: usize = 40;
 /// Every tournament has a clock, or one idle player could hold up everyone.
 const DEFAULT_CLOCK: Clock = Clock::new(300, 3);
@@ -33,26 +30,17 @@ const fn most_players(format: Format) -> usize {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Attendance {
-    Playing,
-    /// They have missed a round, and are not back.
-    Away,
-    /// By their own wish, or an arbiter's.
-    Withdrawn,
-}
-
 #[derive(Debug, Clone, PartialEq)]
 pub struct Entrant {
     pub who: Occupant,
-    pub attendance: Attendance,
+    pub status: Status,
     /// They entered after the first round was paired.
     pub is_late: bool,
 }
 
 impl Entrant {
-    fn is_playing(&self) -> bool {
-        self.attendance == Attendance::Playing
+    pub(super) fn is_playing(&self) -> bool {
+        self.status == Status::Playing
     }
 }
 
@@ -74,8 +62,10 @@ pub struct Tournament {
     /// Those whom an arbiter has put out.
     pub removed: Vec<Occupant>,
     pub rounds: Vec<Round>,
-    pub tie_breaks: TieBreaks,
-    /// When it last changed, in seconds since 1970. Parlor 0.1 did not keep this.
+    /// Who sits the latest round out, but gets its bye only by coming while it lasts.
+    pub unclaimed_bye: Option<usize>,
+    pub scoring: Scoring,
+    /// When it last changed, in seconds since 1970. The oldest stored ones do not have it.
     pub changed: Option<u64>,
 }
 
@@ -85,16 +75,7 @@ fn require(holds: bool, otherwise: impl std::fmt::Display) -> Result<(), Refusal
         .ok_or_else(|| Code::BadRequest.because(otherwise))
 }
 
-/// Where a player is in a list. A name is found in any spelling.
-fn find<'a>(list: impl Iterator<Item = &'a Occupant> + Clone, who: &Occupant) -> Option<usize> {
-    list.clone().position(|other| other == who).or_else(|| {
-        let key = who.person()?.key();
-        list.clone()
-            .position(|other| other.person().is_some_and(|name| name.key() == key))
-    })
-}
-
-/// What its players and arbiters do.
+/// How it is made, and who is in it.
 impl Tournament {
     pub fn new(id: Id, mut plan: Plan, organiser: Name) -> Result<Self, Refusal> {
         let (game, most) = (plan.terms.variant.game(), most_players(plan.format));
@@ -129,7 +110,8 @@ impl Tournament {
             entrants: Vec::new(),
             removed: Vec::new(),
             rounds: Vec::new(),
-            tie_breaks: TieBreaks::CountUnplayed,
+            unclaimed_bye: None,
+            scoring: Scoring::SharedPlaces,
             changed: None,
         };
         tournament.retitle(title)?;
@@ -171,13 +153,13 @@ impl Tournament {
             if who.person().is_none() {
                 return Err(Code::NotAllowed.because(format!("{who} has entered already")));
             }
-            entrant.attendance = Attendance::Playing;
+            entrant.status = Status::Playing;
             return Ok(());
         }
         self.check_size(self.entrants.len() + 1)?;
         self.entrants.push(Entrant {
             who,
-            attendance: Attendance::Playing,
+            status: Status::Playing,
             is_late: !self.rounds.is_empty(),
         });
         if self.plan.players.map(usize::from) == Some(self.entrants.len()) {
@@ -190,7 +172,7 @@ impl Tournament {
         if self.stage == Stage::Open {
             self.entrants.retain(|entrant| entrant.who != *who);
         } else if let Some(entrant) = self.entrants.iter_mut().find(|it| it.who == *who) {
-            entrant.attendance = Attendance::Withdrawn;
+            entrant.status = Status::Withdrawn;
         }
     }
 
@@ -198,63 +180,11 @@ impl Tournament {
         self.stage = Stage::Running;
     }
 
-    /// The games that are being played count for nobody.
-    pub fn cancel(&mut self) {
-        for (game, _) in self.games_mut() {
-            game.result
-                .get_or_insert(Outcome::no_winner(Reason::Aborted));
-        }
-        (self.stage, self.cancelled, self.paused) = (Stage::Finished, true, false);
-    }
-
-    pub fn rule(&mut self, id: Id, winner: Option<Seat>) -> Result<(), Refusal> {
-        let unknown =
-            Code::NoSuchMatch.because(format!("{id} is no game of tournament {}", self.id));
-        let (game, _) = self
-            .games_mut()
-            .find(|(game, _)| game.id == id)
-            .ok_or(unknown)?;
-        game.ruling = Some(winner.map_or(Ruling::Draw, Ruling::Win));
-        Ok(())
-    }
-
-    /// A game that they are playing is ruled a forfeit.
-    pub fn remove(&mut self, who: &Occupant) -> Result<(), Refusal> {
-        let unknown = || Code::NotFound.because(format!("{who} is not in this tournament"));
-        let player = find(self.entrants.iter().map(|it| &it.who), who).ok_or_else(unknown)?;
-        let who = self.entrants[player].who.clone();
-        // A computer does not come back by itself.
-        let needs_barring = who.person().is_some() || self.stage != Stage::Open;
-        if needs_barring && !self.removed.contains(&who) {
-            if self.removed.len() >= MOST_REMOVED {
-                return Err(Code::Limit.because(format!("at most {MOST_REMOVED} can be removed")));
-            }
-            self.removed.push(who.clone());
-        }
-        self.withdraw(&who);
-        for (game, players) in self.games_mut().filter(|(game, _)| !game.is_decided()) {
-            let theirs = Seat::ALL.into_iter().find(|&seat| players[seat] == player);
-            game.ruling = theirs.map(|seat| Ruling::Forfeit(!seat));
-        }
-        Ok(())
-    }
-
-    /// One who was removed before the start must enter again.
-    pub fn readmit(&mut self, who: &Occupant) -> Result<(), Refusal> {
-        let unknown = || Code::NotFound.because(format!("{who} has not been removed"));
-        let place = find(self.removed.iter(), who).ok_or_else(unknown)?;
-        let who = self.removed.remove(place);
-        if let Some(entrant) = self.entrants.iter_mut().find(|it| it.who == who) {
-            entrant.attendance = Attendance::Playing;
-        }
-        Ok(())
-    }
-
-    /// Gives those who have one attendance, and who pass the test, another.
-    pub fn mark(&mut self, from: Attendance, to: Attendance, test: impl Fn(&Name) -> bool) {
+    /// Gives those who have one status, and who pass the test, another.
+    pub fn mark(&mut self, from: Status, to: Status, test: impl Fn(&Name) -> bool) {
         for entrant in &mut self.entrants {
-            if entrant.attendance == from && entrant.who.person().is_some_and(&test) {
-                entrant.attendance = to;
+            if entrant.status == from && entrant.who.person().is_some_and(&test) {
+                entrant.status = to;
             }
         }
     }
@@ -267,9 +197,9 @@ impl Tournament {
         entrants.filter_map(|entrant| entrant.who.person())
     }
 
-    pub fn count(&self, attendance: Attendance) -> usize {
+    pub fn count(&self, status: Status) -> usize {
         let entrants = self.entrants.iter();
-        entrants.filter(|it| it.attendance == attendance).count()
+        entrants.filter(|it| it.status == status).count()
     }
 
     fn rounds_for(&self, players: usize, starters: usize) -> usize {
@@ -286,7 +216,7 @@ impl Tournament {
     }
 
     /// Latecomers do not make a Swiss longer, unless it was too small for the rounds that were chosen.
-    fn total_rounds(&self) -> usize {
+    pub(super) fn total_rounds(&self) -> usize {
         let starters = self.entrants.iter().filter(|entrant| !entrant.is_late);
         self.rounds_for(self.entrants.len(), starters.count())
     }
@@ -295,7 +225,7 @@ impl Tournament {
         self.rounds.iter().flat_map(Round::games)
     }
 
-    fn games_mut(&mut self) -> impl Iterator<Item = (&mut Game, [usize; 2])> {
+    pub(super) fn games_mut(&mut self) -> impl Iterator<Item = (&mut Game, [usize; 2])> {
         let pairings = self.rounds.iter_mut().flat_map(|round| &mut round.pairings);
         pairings.flat_map(|pairing| {
             let seats = [0, 1].map(|game| pairing.seats(game));
@@ -326,26 +256,25 @@ impl Tournament {
 
     /// Takes a match's own result, and ends the tournament with its last one. It returns the people who have
     /// missed the game, and were not away before.
-    pub fn record(&mut self, id: Id, result: Outcome, plies: u32) -> Vec<Name> {
+    pub fn record(&mut self, id: Id, result: Outcome, have_both_played: bool) -> Vec<Name> {
         let Some((game, players)) = self.games_mut().find(|(game, _)| game.id == id) else {
             return Vec::new();
         };
+        let is_abandoned = result.reason == Reason::Abandoned;
+        let was_removed = matches!(game.ruling, Some(Ruling::Forfeit(_)));
         game.result = Some(result);
         game.forfeited =
-            result.reason == Reason::Abandoned || (result.reason == Reason::Timeout && plies < 2);
-        // An arbiter need not wait for a no-show's forfeit.
-        let was_ruled_unplayed = game.ruling.is_some() && plies < 2;
-        let has_missed = |&seat: &Seat| match was_ruled_unplayed {
-            true => game.score(seat) == Some(0.0),
-            false => game.forfeited && result.winner != Some(seat),
+            !have_both_played && (is_abandoned || was_removed || result.reason == Reason::Timeout);
+        let has_missed = |&seat: &Seat| match game.ruling {
+            // An arbiter need not wait for a no-show's forfeit.
+            Some(_) if !have_both_played => game.score(seat) == Some(0.0),
+            Some(_) | None => (game.forfeited || is_abandoned) && result.winner != Some(seat),
         };
         let absent: Vec<Seat> = Seat::ALL.into_iter().filter(has_missed).collect();
         let absent = absent.into_iter().map(|seat| &self.entrants[players[seat]]);
         let newly = absent.filter(|entrant| entrant.is_playing());
         let away: Vec<Name> = newly.filter_map(|it| it.who.person().cloned()).collect();
-        self.mark(Attendance::Playing, Attendance::Away, |name| {
-            away.contains(name)
-        });
+        self.mark(Status::Playing, Status::Away, |name| away.contains(name));
         self.finish_if_complete();
         away
     }
@@ -416,50 +345,115 @@ impl Tournament {
         rows.map(complete).collect()
     }
 
-    /// Adds a round with the pairs that [`draw`](Self::draw) found. Whoever is left without an opponent has a bye.
-    pub fn begin_round(&mut self, mut pairs: Vec<[usize; 2]>, mut seed: impl FnMut() -> u64) {
+    /// Adds a round with the pairs that [`draw`](Self::draw) found. A round robin keeps its pairs whoever has left, and
+    /// [`walkover`](Self::walkover) then decides their games.
+    pub fn begin_round(
+        &mut self,
+        mut pairs: Vec<[usize; 2]>,
+        is_online: impl Fn(&Name) -> bool,
+        mut seed: impl FnMut() -> u64,
+    ) {
         pairs.retain(|pair| {
             pair.iter()
-                .all(|&player| self.entrants[player].is_playing())
+                .any(|&player| self.entrants[player].is_playing())
         });
-        let is_unpaired = |player: &usize| !pairs.as_flattened().contains(player);
-        let byes = self.playing().filter(is_unpaired).collect();
+        let sits_out = self
+            .playing()
+            .find(|player| !pairs.as_flattened().contains(player));
+        // In a round robin the bye is everyone's due, so whoever has played need not stay for it.
+        let is_owed = |player: usize| {
+            self.plan.format == Format::RoundRobin && self.games_played()[player] > 0
+        };
+        let is_here = |player: usize| self.entrants[player].who.person().is_none_or(&is_online);
+        let bye = sits_out.filter(|&player| is_here(player) || is_owed(player));
+        self.unclaimed_bye = sits_out.filter(|_| bye.is_none());
+        if let Some(player) = self.unclaimed_bye {
+            self.entrants[player].status = Status::Away;
+        }
         let pairing = |players| Pairing {
             players,
             seed: seed(),
             games: Vec::new(),
         };
-        let pairings = pairs.into_iter().map(pairing).collect();
-        self.rounds.push(Round { pairings, byes });
+        self.rounds.push(Round {
+            pairings: pairs.into_iter().map(pairing).collect(),
+            byes: bye.into_iter().collect(),
+        });
         self.finish_if_complete();
     }
 
-    /// Has `start` make the next match of each pairing that is ready for one.
+    /// Gives the latest round's bye to its player, if they have come since it began.
+    pub fn claim_bye(&mut self) {
+        let has_come = |player: &mut usize| self.entrants[*player].is_playing();
+        if let Some((player, round)) = self
+            .unclaimed_bye
+            .take_if(has_come)
+            .zip(self.rounds.last_mut())
+        {
+            round.byes.push(player);
+        }
+    }
+
+    /// Has `start` make the next match of each pairing that is ready for one, but only so many between computers. It
+    /// says whether any is left waiting.
     pub fn begin_games<E>(
         &mut self,
+        mut most_between_computers: usize,
         mut start: impl FnMut(Fixture) -> Result<Id, E>,
-    ) -> Result<(), E> {
+    ) -> Result<bool, E> {
         let round = self
             .rounds
             .last_mut()
             .filter(|_| self.stage == Stage::Running);
+        let mut is_any_waiting = false;
         for pairing in round.into_iter().flat_map(|round| &mut round.pairings) {
             let number = pairing.games.len();
             if pairing.is_playing() || number >= self.plan.games.into() {
                 continue;
             }
-            let id = start(Fixture {
-                seats: pairing
-                    .seats(number)
-                    .map(|it| self.entrants[it].who.clone()),
-                seed: pairing.deal(number),
-            })?;
-            pairing.games.push(Game::new(id));
+            let seats = pairing
+                .seats(number)
+                .map(|it| self.entrants[it].who.clone());
+            if seats.iter().all(|who| who.person().is_none()) {
+                let Some(left) = most_between_computers.checked_sub(1) else {
+                    is_any_waiting = true;
+                    continue;
+                };
+                most_between_computers = left;
+            }
+            let seed = pairing.deal(number);
+            pairing
+                .games
+                .push(Game::new(start(Fixture { seats, seed })?));
         }
-        Ok(())
+        Ok(is_any_waiting)
     }
 
-    /// How a game between these two ends unplayed, if one of them has left in the course of their pairing.
+    fn are_computers(&self, players: [usize; 2]) -> bool {
+        players
+            .iter()
+            .all(|&player| self.entrants[player].who.person().is_none())
+    }
+
+    /// Whether two computers meet in the latest round.
+    pub fn has_computers_paired(&self) -> bool {
+        let mut pairings = self
+            .rounds
+            .last()
+            .into_iter()
+            .flat_map(|round| &round.pairings);
+        pairings.any(|pairing| self.are_computers(pairing.players))
+    }
+
+    /// How many of the games that are being played have no person in them.
+    pub fn computer_games(&self) -> usize {
+        let pending = self.games().filter(|(game, _)| game.result.is_none());
+        pending
+            .filter(|&(_, players)| self.are_computers(players))
+            .count()
+    }
+
+    /// How a game between these two ends unplayed, if one of them has left.
     pub fn walkover(&self, seats: &[Occupant]) -> Option<Outcome> {
         let is_playing = |who: &Occupant| {
             self.entrants
@@ -474,80 +468,5 @@ impl Tournament {
             winner: winner.map(|(seat, _)| seat),
             reason: Reason::Abandoned,
         })
-    }
-}
-
-/// How it is shown.
-impl Tournament {
-    fn standings(&self) -> Vec<Totals> {
-        let crosstable = Crosstable {
-            format: self.plan.format,
-            rounds: &self.rounds,
-            games: self.plan.games,
-            tie_breaks: self.tie_breaks,
-            has_left: self.entrants.iter().map(|it| !it.is_playing()).collect(),
-        };
-        crosstable.standings()
-    }
-
-    pub fn default_title(&self) -> Text {
-        format!("{}'s tournament", self.organiser).into()
-    }
-
-    pub fn info(&self) -> TournamentInfo {
-        let title = self.plan.title.clone();
-        TournamentInfo {
-            id: self.id,
-            title: title.unwrap_or_else(|| self.default_title()),
-            organiser: self.organiser.clone(),
-            format: self.plan.format,
-            terms: self.plan.terms,
-            stage: self.stage,
-            players: self.entrants.len() as u32,
-            round: self.rounds.len() as u32,
-            rounds: self.total_rounds() as u32,
-        }
-    }
-
-    pub fn view(&self) -> shown::Tournament {
-        let who = |player: usize| self.entrants[player].who.clone();
-        let standing = |row: Totals| Standing {
-            player: who(row.player),
-            points: row.points,
-            buchholz: row.buchholz,
-            sonneborn_berger: row.sonneborn_berger,
-            wins: row.wins,
-            status: self.status(&self.entrants[row.player]),
-        };
-        let board = |(game, players): (&Game, [usize; 2])| Board {
-            id: game.id,
-            seats: players.map(who),
-            played: game.result,
-            ruling: game.ruling,
-        };
-        let round = |round: &Round| shown::Round {
-            boards: round.games().map(board).collect(),
-            byes: round.byes.iter().copied().map(who).collect(),
-        };
-        shown::Tournament {
-            info: self.info(),
-            standings: self.standings().into_iter().map(standing).collect(),
-            rounds: self.rounds.iter().map(round).collect(),
-            games: self.plan.games,
-            size: self.plan.size,
-            starts_at: self.plan.players,
-            paused: self.paused,
-            cancelled: self.cancelled,
-            removed: self.removed.clone(),
-        }
-    }
-
-    fn status(&self, entrant: &Entrant) -> Status {
-        match entrant.attendance {
-            Attendance::Playing => Status::Playing,
-            Attendance::Away => Status::Away,
-            Attendance::Withdrawn if self.removed.contains(&entrant.who) => Status::Removed,
-            Attendance::Withdrawn => Status::Withdrawn,
-        }
     }
 }

@@ -4,11 +4,11 @@ use mwmatching::{Matching, SENTINEL};
 use parlor_protocol::{
     Code, Id, Occupant, Outcome, Reason, Seat, Variant,
     club::Terms,
-    tournament::{Format, Plan, Stage},
+    tournament::{Format, Plan, Stage, Status},
 };
 use rand::{Rng, SeedableRng, rngs::StdRng};
 
-use super::{Attendance, Fixture, Tournament};
+use super::{Fixture, Scoring, Tournament};
 
 const DRAW: Outcome = Outcome::no_winner(Reason::Agreed);
 
@@ -45,13 +45,13 @@ fn begin_games(event: &mut Tournament) -> Vec<Fixture> {
         fixtures.push(fixture);
         Ok::<_, ()>(Id::from_number((first + fixtures.len()) as u128, 4))
     };
-    event.begin_games(start).unwrap();
+    event.begin_games(usize::MAX, start).unwrap();
     fixtures
 }
 
 fn pair(event: &mut Tournament) -> Vec<[usize; 2]> {
     let pairs = event.draw(|_| 1500)();
-    event.begin_round(pairs.clone(), rand::random);
+    event.begin_round(pairs.clone(), |_| true, rand::random);
     pairs
 }
 
@@ -61,7 +61,9 @@ fn play(event: &mut Tournament, mut result: impl FnMut([usize; 2]) -> Outcome) {
     let pending = event.games().filter(|(game, _)| game.result.is_none());
     let pending: Vec<_> = pending.map(|(game, players)| (game.id, players)).collect();
     for (id, players) in pending {
-        event.record(id, result(players), 9);
+        let walkover = event.walkover(&players.map(player));
+        let result = walkover.unwrap_or_else(|| result(players));
+        event.record(id, result, result.reason != Reason::Abandoned);
     }
 }
 
@@ -205,7 +207,7 @@ fn the_first_round_sets_the_stronger_half_against_the_weaker() {
     let ratings = [1400, 1900, 1500, 1700, 1300];
     let rating = |who: &Occupant| ratings[(0..5).position(|it| player(it) == *who).unwrap()];
     let mut event = swiss(5, None);
-    event.begin_round(event.draw(rating)(), || 0);
+    event.begin_round(event.draw(rating)(), |_| true, || 0);
     let round = &event.rounds[0];
     let pairs: Vec<_> = round.pairings.iter().map(|it| it.players).collect();
     assert_eq!((pairs, &round.byes), (vec![[1, 2], [0, 3]], &vec![4]));
@@ -231,13 +233,13 @@ fn tie_breaks_are_as_worked_out_on_paper() {
 fn byes_forfeits_and_an_opponents_missed_rounds_count_in_the_tie_breaks() {
     let mut event = swiss(5, Some(2));
     // 0 beats 1, who then withdraws. 3 stays away from 2. 4 has the bye.
-    event.begin_round(vec![[0, 1], [2, 3]], || 0);
+    event.begin_round(vec![[0, 1], [2, 3]], |_| true, || 0);
     play(&mut event, |[one, _]| match one {
         0 => Outcome::win(Seat::One, Reason::Resigned),
         _ => Outcome::win(Seat::One, Reason::Abandoned),
     });
     event.withdraw(&player(1));
-    assert_eq!(event.entrants[3].attendance, Attendance::Away);
+    assert_eq!(event.entrants[3].status, Status::Away);
     // 0 alone has had no free point, and so sits out.
     assert_eq!(pair(&mut event), [[4, 2]]);
     play(&mut event, |_| DRAW);
@@ -313,7 +315,7 @@ fn whoever_misses_a_game_is_away_once_whether_it_is_forfeited_or_ruled() {
     ];
     let newly_away = results.map(|result| {
         begin_games(&mut event);
-        event.record(event.pending()[0], result, 0)
+        event.record(event.pending()[0], result, false)
     });
     assert_eq!(newly_away, [absentee.clone(), Vec::new()]);
 
@@ -323,7 +325,210 @@ fn whoever_misses_a_game_is_away_once_whether_it_is_forfeited_or_ruled() {
     let game = event.pending()[0];
     event.rule(game, Some(Seat::Two)).unwrap();
     assert_eq!(
-        event.record(game, Outcome::no_winner(Reason::Aborted), 0),
+        event.record(game, Outcome::no_winner(Reason::Aborted), false),
         absentee
     );
+}
+
+fn round_robin(players: usize) -> Tournament {
+    started(open(Format::RoundRobin, None, 1), players)
+}
+
+/// Each player's place and points, in order of entry.
+fn places(event: &Tournament) -> Vec<(Option<u32>, f32)> {
+    let mut rows = event.standings();
+    rows.sort_by_key(|row| row.player);
+    rows.iter().map(|row| (row.place, row.points)).collect()
+}
+
+/// The first of each of these pairs beats the second, and all other games are drawn.
+fn wins(wins: &[[usize; 2]]) -> impl Fn([usize; 2]) -> Outcome {
+    move |players| {
+        let has_won = |&seat: &Seat| wins.contains(&[players[seat], players[!seat]]);
+        let winner = Seat::ALL.into_iter().find(has_won);
+        winner.map_or(DRAW, |seat| Outcome::win(seat, Reason::Resigned))
+    }
+}
+
+/// In a round robin of six, player 0 wins so many games and then leaves. All other games are drawn.
+fn with_leaver(games: usize, leave: impl Fn(&mut Tournament)) -> Tournament {
+    let mut event = round_robin(6);
+    for _ in 0..games {
+        pair(&mut event);
+        play(&mut event, wins(&[1, 2, 3, 4, 5].map(|other| [0, other])));
+    }
+    leave(&mut event);
+    play_all(&mut event, |_| DRAW);
+    event
+}
+
+#[test]
+fn whoever_leaves_a_round_robin_before_half_is_struck_with_all_their_games() {
+    let ways: [fn(&mut Tournament); 3] = [
+        |event| event.withdraw(&player(0)),
+        |event| event.remove(&player(0)).unwrap(),
+        |event| event.entrants[0].status = Status::Away,
+    ];
+    for (games, leave) in (0..3).flat_map(|games| ways.map(|leave| (games, leave))) {
+        let event = with_leaver(games, leave);
+        assert_eq!(
+            places(&event),
+            [vec![(None, 0.0)], vec![(Some(1), 2.0); 5]].concat()
+        );
+        assert_eq!(event.view().winners, [1, 2, 3, 4, 5].map(player));
+        assert!(event.view().standings[5].struck);
+    }
+}
+
+#[test]
+fn after_half_the_leavers_opponents_win_by_forfeit() {
+    let event = with_leaver(3, |event| event.withdraw(&player(0)));
+    let points: Vec<_> = places(&event).iter().map(|it| it.1).collect();
+    assert_eq!(points, [3.0, 3.0, 2.0, 3.0, 2.0, 2.0]);
+    assert_eq!(event.games().filter(|(game, _)| game.forfeited).count(), 2);
+    assert!(event.rounds.iter().all(|round| round.byes.is_empty()));
+}
+
+#[test]
+fn one_who_comes_back_to_a_round_robin_has_their_games_again() {
+    let mut event = round_robin(4);
+    pair(&mut event);
+    play(&mut event, earlier_wins);
+    event.withdraw(&player(0));
+    assert_eq!(places(&event)[0], (None, 0.0));
+    event.enter(player(0)).unwrap();
+    assert_eq!(places(&event)[0], (Some(1), 1.0));
+}
+
+#[test]
+fn of_two_tied_leaders_the_one_who_won_their_game_is_first() {
+    // They are level on wins and on Sonneborn-Berger too.
+    let mut event = round_robin(6);
+    play_all(
+        &mut event,
+        wins(&[
+            [1, 0],
+            [0, 2],
+            [0, 3],
+            [0, 4],
+            [5, 0],
+            [1, 4],
+            [1, 5],
+            [2, 1],
+            [3, 1],
+            [4, 5],
+        ]),
+    );
+    assert_eq!(places(&event)[..2], [(Some(2), 3.0), (Some(1), 3.0)]);
+    assert_eq!(event.view().winners, [player(1)]);
+}
+
+#[test]
+fn games_between_the_tied_decide_nothing_unless_all_have_met() {
+    let mut event = swiss(4, Some(2));
+    for pairs in [[[0, 1], [2, 3]], [[1, 2], [3, 0]]] {
+        event.begin_round(pairs.into(), |_| true, || 0);
+        play(&mut event, wins(&[[0, 1], [1, 2], [2, 3], [3, 0]]));
+    }
+    assert!(event.standings().iter().all(|row| row.head_to_head == 0.0));
+    assert_eq!(places(&event), [(Some(1), 1.0); 4]);
+}
+
+#[test]
+fn those_who_are_level_share_a_place_unless_it_began_under_the_old_rules() {
+    let mut event = round_robin(10);
+    play_all(&mut event, |_| DRAW);
+    assert_eq!(places(&event), [(Some(1), 4.5); 10]);
+    assert_eq!(event.view().winners.len(), 10);
+    event.scoring = Scoring::EntryOrder;
+    assert_eq!(event.view().winners, [player(0)]);
+
+    let mut event = swiss(4, Some(1));
+    play_all(&mut event, earlier_wins);
+    assert_eq!(
+        Vec::from_iter(places(&event).iter().flat_map(|it| it.0)),
+        [1, 1, 3, 3]
+    );
+}
+
+#[test]
+fn a_removed_player_has_no_place_and_with_no_game_played_nobody_wins() {
+    let mut event = swiss(4, Some(2));
+    pair(&mut event);
+    play(&mut event, wins(&[[0, 2]]));
+    event.remove(&player(0)).unwrap();
+    play_all(&mut event, |_| DRAW);
+    assert_eq!(places(&event)[0], (None, 1.0));
+    let view = event.view();
+    assert!(view.standings[3].player == player(0) && !view.winners.contains(&player(0)));
+
+    for winner in [None, Some(Seat::One)] {
+        let (mut event, reason) = (swiss(2, None), Reason::Abandoned);
+        play_all(&mut event, |_| Outcome { winner, reason });
+        assert_eq!(event.view().winners, []);
+    }
+}
+
+#[test]
+fn a_bye_is_only_for_someone_who_comes_while_its_round_lasts() {
+    for format in Format::ALL {
+        let mut event = started(open(format, None, 1), 3);
+        event.begin_round(event.draw(|_| 1500)(), |_| false, || 0);
+        let absent = event.unclaimed_bye.unwrap();
+        event.claim_bye();
+        assert_eq!(
+            (event.entrants[absent].status, places(&event)[absent].1),
+            (Status::Away, 0.0)
+        );
+
+        let mut in_time = event.clone();
+        in_time.enter(player(absent)).unwrap();
+        (0..2).for_each(|_| in_time.claim_bye());
+        assert_eq!(in_time.rounds[0].byes, [absent]);
+
+        play(&mut event, earlier_wins);
+        pair(&mut event);
+        event.enter(player(absent)).unwrap();
+        event.claim_bye();
+        assert_eq!(places(&event)[absent].1, 0.0);
+    }
+}
+
+#[test]
+fn in_a_round_robin_whoever_has_played_need_not_stay_for_their_bye() {
+    let mut event = round_robin(3);
+    for round in 0..3 {
+        event.begin_round(event.draw(|_| 1500)(), |_| round == 0, || 0);
+        play(&mut event, |_| DRAW);
+    }
+    assert_eq!(places(&event), [(Some(1), 2.0); 3]);
+}
+
+/// Whether player 0, as the organiser, may make this change.
+fn is_impartial(event: &Tournament, order: impl Fn(&mut Tournament)) -> bool {
+    let mut event = event.clone();
+    event.organiser = "p0".parse().unwrap();
+    let mut next = event.clone();
+    order(&mut next);
+    event.check_impartial(&next, None).is_ok()
+}
+
+#[test]
+fn an_organiser_gains_nothing_in_a_game_of_their_own_by_an_order() {
+    let mut event = started(open(Format::RoundRobin, None, 2), 4);
+    assert_eq!(pair(&mut event), [[0, 3], [1, 2]]);
+    let removing = |who| move |it: &mut Tournament| it.remove(&player(who)).unwrap();
+    assert!(!is_impartial(&event, removing(3)) && is_impartial(&event, removing(2)));
+
+    play(&mut event, |_| DRAW);
+    let ids: Vec<Id> = event.games().map(|(game, _)| game.id).collect();
+    let may_rule = |game: usize| {
+        [Some(Seat::One), None, Some(Seat::Two)]
+            .map(|winner| is_impartial(&event, |it| it.rule(ids[game], winner).unwrap()))
+    };
+    assert_eq!([may_rule(0), may_rule(1)], [[false, true, true], [true; 3]]);
+
+    // Striking player 3 would wipe out the organiser's draws.
+    play(&mut event, |_| DRAW);
+    assert!(!is_impartial(&event, removing(3)) && is_impartial(&event, removing(2)));
 }

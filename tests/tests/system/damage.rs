@@ -268,6 +268,26 @@ fn can_unshare() -> bool {
 }
 
 #[test]
+fn a_full_disk_is_reported_as_one() {
+    if !can_unshare() {
+        return eprintln!("skipped: this needs Linux and mount namespaces");
+    }
+    let mut server = Server::start(&[]);
+    server.process.signal("TERM");
+    server.process.finish();
+    let home = server.owner.home.path();
+    let script = r#"mkdir full && mount -t tmpfs -o size=2m none full && cp -p server/parlor.db server/parlor.db-mark full &&
+        ! cat /dev/zero > full/filler && exec "$0" --listen 127.0.0.1:0 --no-announce --data full 2>&1"#;
+    let mut command = Command::new("unshare");
+    command
+        .args(["-rm", "sh", "-c", script])
+        .arg(binary("parlor-server"));
+    let mut process = Running::start(command.current_dir(home).env("PARLOR_HOME", home));
+    let said = process.until_any(&["disk is full", "share memory"]);
+    assert!(said.contains("the disk is full"), "{said}");
+}
+
+#[test]
 fn a_backup_lands_where_the_admin_sees_it_though_the_server_has_a_private_folder_there() {
     if !can_unshare() {
         return crate::skip("this needs Linux and mount namespaces");

@@ -126,10 +126,10 @@ fn a_club_night_has_a_latecomer_a_no_show_a_correction_a_browser_and_a_crosstabl
     web.push(|event| event["stage"] == "finished");
 
     let csv = "\u{feff}Place,Name,Points,Buchholz,Sonneborn-Berger,Wins,Status,Round 1,Round 2\r\n\
-        1,ada,2,2,2,2,playing,W3 (ruling),W2\r\n\
-        2,bob,1,3,1,1,playing,W5 (forfeit),L1\r\n\
-        3,Åsa,1,2,0,1,playing,L1 (ruling),W4\r\n\
-        4,late,0,1,0,0,playing,,L3\r\n\
+        1,ada,2,2,2,2,finished,W3 (ruling),W2\r\n\
+        2,bob,1,3,1,1,finished,W5 (forfeit),L1\r\n\
+        3,Åsa,1,2,0,1,finished,L1 (ruling),W4\r\n\
+        4,late,0,1,0,0,finished,,L3\r\n\
         5,'=1+1,0,0,0,0,away,L2 (forfeit),\r\n";
     assert_eq!(web.ask(export(&id, "csv"))["text"], csv);
     let games = late.ask(export(&id, "games"))["text"].clone();
@@ -176,16 +176,187 @@ fn only_an_arbiter_rules_and_a_ruling_counts_during_a_game_and_after_the_end() {
         "no_such_match"
     );
 
-    ada.ask(ruling(&id, game, None));
+    server.admin(&["tournament", text(&id), "result", text(game), "draw"]);
     let end = bob.push(|event| event["stage"] == "finished");
     assert_eq!(column(&end["standings"], "points"), json!([0.5, 0.5]));
     assert_eq!(boards(&end)[0]["played"]["reason"], "aborted");
+    assert_eq!(column(&end["standings"], "place"), json!([1, 1]));
+    assert_eq!(end["winners"], json!(["ada", "bob"]));
 
     server.restart();
     let mut ada = users[0].pipe(&server);
     server.admin(&["tournament", text(&id), "result", text(game), "2"]);
     let told = ada.push(|event| event["event"] == "tournament");
     assert_eq!(column(&told["standings"], "name"), json!(["bob", "ada"]));
+    assert_eq!(told["winners"], json!(["bob"]));
+    for (command, list) in [("profile", "history"), ("results", "results")] {
+        let shown = ada.ask(json!({"cmd": command}))[list][0].take();
+        assert_eq!(shown["result"], json!({"winner": 2, "reason": "ruling"}));
+        assert_eq!(
+            (&shown["ruled"], &shown["played"]["reason"]),
+            (&json!(true), &json!("aborted"))
+        );
+    }
+    let said = users[0].says(&["join", &server.address], "profile\n");
+    assert!(said.contains("0-1") && said.contains("ruling"), "{said}");
+}
+
+#[test]
+fn an_organiser_cannot_order_their_way_out_of_their_own_game() {
+    let server = Server::start(&QUICK);
+    let Party {
+        pipes: [mut ada, mut bob],
+        users: _users,
+    } = party(&server, ["ada", "bob"]);
+    let id = open(&mut ada, json!({"players": 2}));
+    ada.ask(on(&id, "enter"));
+    bob.ask(on(&id, "enter"));
+    let game = &boards(&round(&mut bob, 1))[0]["match"].clone();
+    let remove = |name| with(on(&id, "remove"), json!({"name": name}));
+    let gains = [
+        ruling(&id, game, Some(1)),
+        ruling(&id, game, None),
+        remove("BOB"),
+    ];
+    for order in &gains {
+        assert_eq!(ada.refused(order.clone()), "not_allowed", "{order}");
+    }
+
+    ada.play(game, "a");
+    bob.play(game, "p");
+    let escapes = [ruling(&id, game, Some(2)), remove("ada"), on(&id, "cancel")];
+    for order in gains.iter().chain(&escapes) {
+        assert_eq!(ada.refused(order.clone()), "not_allowed", "{order}");
+    }
+    ada.ask(on(&id, "withdraw"));
+    assert_eq!(ada.on(game, "resign")["rated"], true);
+    assert_eq!(
+        bob.push(|event| event["stage"] == "finished")["winners"],
+        json!(["bob"])
+    );
+    assert_eq!(ada.refused(ruling(&id, game, Some(1))), "not_allowed");
+}
+
+#[test]
+fn a_round_robin_strikes_an_early_leaver_and_is_played_out_for_the_last_who_stays() {
+    let server = Server::start(&QUICK);
+    let Party {
+        mut pipes,
+        users: _users,
+    } = party(&server, ["ada", "bob", "cy", "di"]);
+    let id = open(
+        &mut pipes[0],
+        json!({"format": "round_robin", "players": 4}),
+    );
+    pipes
+        .iter_mut()
+        .for_each(|pipe| drop(pipe.ask(on(&id, "enter"))));
+    let [ada, bob, cy, di] = &mut pipes;
+    let first = round(ada, 1);
+    di.ask(on(&id, "withdraw"));
+    ada.ask(resign(&first, "ada"));
+    cy.ask(resign(&first, "cy"));
+    let second = round(ada, 2);
+    assert_eq!(
+        board_of(&second, "ada").unwrap()["seats"],
+        json!(["cy", "ada"])
+    );
+    bob.ask(on(&id, "withdraw"));
+    cy.ask(on(&id, "withdraw"));
+    cy.ask(resign(&second, "cy"));
+
+    let end = ada.push(|event| event["stage"] == "finished");
+    assert_eq!(
+        (&end["round"], &end["winners"]),
+        (&json!(3), &json!(["ada"]))
+    );
+    assert_eq!(
+        (&row(&end, "di")["place"], &row(&end, "di")["struck"]),
+        (&Value::Null, &json!(true))
+    );
+    let csv = "Place,Name,Points,Buchholz,Sonneborn-Berger,Wins,Status,Round 1,Round 2,Round 3\r\n\
+        1,ada,1,0.5,0.5,1,finished,L4 (struck),W2,W3 (struck)\r\n\
+        2,cy,0,1,0,0,withdrawn,L3 (struck),L1,\r\n\
+        ,bob,0,0,0,0,struck,W2 (struck),W4 (struck),L1 (struck)\r\n\
+        ,di,0,0,0,0,struck,W1 (struck),L3 (struck),\r\n";
+    assert_eq!(ada.ask(export(&id, "csv"))["text"], csv);
+}
+
+#[test]
+fn someone_who_is_offline_gets_the_bye_only_by_coming() {
+    let server = Server::start(&QUICK);
+    let Party { mut pipes, users } = party(&server, ["ada", "bob", "cy"]);
+    let id = open(&mut pipes[0], json!({}));
+    pipes
+        .iter_mut()
+        .for_each(|pipe| drop(pipe.ask(on(&id, "enter"))));
+    let [mut ada, _bob, cy] = pipes;
+    drop(cy);
+    while ada.ask(json!({"cmd": "list"}))["online"]
+        .to_string()
+        .contains("cy")
+    {}
+    ada.ask(on(&id, "start"));
+    let first = round(&mut ada, 1);
+    assert_eq!(first["pairings"][0]["byes"], json!([]));
+    assert_eq!(
+        (&row(&first, "cy")["status"], &row(&first, "cy")["points"]),
+        (&json!("away"), &json!(0.0))
+    );
+
+    let _cy = users[2].pipe(&server);
+    ada.push(|event| event["pairings"][0]["byes"] == json!(["cy"]));
+}
+
+#[test]
+fn two_who_never_come_leave_no_winner() {
+    let server = Server::start(&[&QUICK[..], &["--abandon-time", "0.2"]].concat());
+    let Party {
+        pipes: [mut teacher, mut ada, mut bob],
+        users: _users,
+    } = party(&server, ["teacher", "ada", "bob"]);
+    let id = open(&mut teacher, json!({}));
+    ada.ask(on(&id, "enter"));
+    bob.ask(on(&id, "enter"));
+    drop((ada, bob));
+    while teacher.ask(json!({"cmd": "list"}))["online"] != json!(["teacher"]) {}
+    teacher.ask(on(&id, "start"));
+    let end = teacher.push(|event| event["stage"] == "finished");
+    assert_eq!(
+        (column(&end["standings"], "points"), &end["winners"]),
+        (json!([0.0, 0.0]), &json!([]))
+    );
+}
+
+/// Opens a tournament of four computers.
+fn of_computers(organiser: &mut Pipe) -> Value {
+    let id = open(organiser, json!({"game": "onitama"}));
+    for level in ["random", "easy", "medium", "hard"] {
+        organiser.ask(with(on(&id, "add"), json!({"level": level})));
+    }
+    id
+}
+
+#[test]
+fn a_tournaments_computers_count_towards_their_organisers_limit() {
+    let server = Server::start(&[&QUICK[..], &["--max-computer-matches", "1"]].concat());
+    let Party {
+        pipes: [mut ada],
+        users: _users,
+    } = party(&server, ["ada"]);
+    let (id, other) = (of_computers(&mut ada), of_computers(&mut ada));
+    ada.ask(on(&id, "start"));
+    let first = round(&mut ada, 1);
+    assert_eq!(boards(&first).len(), 1);
+    let own = json!({"cmd": "create", "game": "morris", "seats": ["easy", "easy"]});
+    assert_eq!(ada.refused(own), "limit");
+    ada.ask(on(&other, "start"));
+    assert!(
+        boards(&ada.push(|event| event["tournament"] == other && event["round"] == 1)).is_empty()
+    );
+
+    ada.ask(on(&id, "cancel"));
+    ada.push(|event| event["tournament"] == other && boards(event).len() == 1);
 }
 
 #[test]
@@ -560,4 +731,33 @@ fn an_unattended_screen_forfeits_on_time_and_is_not_paired_again() {
         text(&csv).contains("away,L1 (forfeit) L1 (forfeit)"),
         "{csv}"
     );
+}
+
+#[test]
+fn computers_begin_no_game_while_nobody_is_there() {
+    let server = Server::start(&QUICK);
+    let Party {
+        pipes: [mut ada, mut bob],
+        users: [user, _],
+    } = party(&server, ["ada", "bob"]);
+    let id = of_computers(&mut ada);
+    ada.ask(on(&id, "start"));
+    let first = round(&mut ada, 1);
+    drop(ada);
+    while bob.ask(json!({"cmd": "list"}))["online"] != json!(["bob"]) {}
+    for board in boards(&first) {
+        server.admin(&[
+            "tournament",
+            text(&id),
+            "result",
+            text(&board["match"]),
+            "1",
+        ]);
+    }
+    // Neither of these commands follows it.
+    while bob.ask(json!({"cmd": "tournaments"}))["tournaments"][0]["round"] != 2 {}
+    assert!(boards(&bob.ask(on(&id, "unfollow"))).is_empty());
+
+    let mut ada = user.pipe(&server);
+    while boards(&ada.ask(on(&id, "unfollow"))).len() < 2 {}
 }

@@ -1,8 +1,9 @@
-//! A database of the first release opens whole.
+//! A database of an earlier release opens whole.
 //!
-//! `schema-2.db` is a backup that the release's server made after its clients had played: every table has rows,
-//! and the journal has been folded once. `schema-2.jsonl` is what that server answered when started from it, and
-//! `schema-2-identity.json` holds the players' secrets.
+//! Each `schema-N.db` is a backup that a release's server made after its clients had played, with rows in every table.
+//! In `schema-2.db` the journal has been folded once. `schema-3.db` has a running tournament with a ruling and a removal,
+//! and finished ones with ties and a leaver. `schema-N.jsonl` is what that server answered when started from it, and
+//! `schema-N-identity.json` holds the players' secrets.
 
 use std::{
     fs,
@@ -21,15 +22,17 @@ fn fixture(name: &str) -> PathBuf {
         .join(name)
 }
 
-fn upgraded() -> Server {
-    restored(&fixture("schema-2.db"))
+fn upgraded(schema: u8) -> Server {
+    restored(&fixture(&format!("schema-{schema}.db")))
 }
 
 /// Someone with all the secrets, who has pinned the stored certificate.
-fn member(name: &str, server: &Server) -> User {
+fn member(schema: u8, name: &str, server: &Server) -> User {
     let user = User::new(name);
-    let mut identity: Value =
-        serde_json::from_slice(&fs::read(fixture("schema-2-identity.json")).unwrap()).unwrap();
+    let mut identity: Value = serde_json::from_slice(
+        &fs::read(fixture(&format!("schema-{schema}-identity.json"))).unwrap(),
+    )
+    .unwrap();
     let pin = identity["pins"]
         .as_object()
         .unwrap()
@@ -76,44 +79,68 @@ fn tables(database: &Path) -> Vec<(String, u32)> {
     names.map(|name| count(name.unwrap())).collect()
 }
 
-#[test]
-fn a_schema_2_database_gives_the_answers_that_the_release_gave() {
-    let mut server = upgraded();
-    let answers = fs::read_to_string(fixture("schema-2.jsonl")).unwrap();
-    assert_eq!(answers.lines().count(), 38);
+/// Release 0.1 gave a game's own result as its `result`, whatever the ruling on it.
+fn without_rulings(mut answer: Value) -> Value {
+    for list in ["history", "results"] {
+        let Some(games) = answer.get_mut(list).and_then(Value::as_array_mut) else {
+            continue;
+        };
+        for game in games.iter_mut().filter(|game| game["ruled"] == true) {
+            game["result"] = game["played"].clone();
+        }
+        games.retain(|game| list == "history" || game["result"]["reason"] != "aborted");
+    }
+    answer
+}
+
+fn assert_answers_as_before(schema: u8, count: usize) {
+    let mut server = upgraded(schema);
+    let answers = fs::read_to_string(fixture(&format!("schema-{schema}.jsonl"))).unwrap();
+    assert_eq!(answers.lines().count(), count);
     for _migrated_and_then_reopened in 0..2 {
-        let ada = member("ada", &server);
+        let ada = member(schema, "ada", &server);
         let mut ada = ada.pipe(&server);
         for line in answers.lines() {
             let (command, expected): (Value, Value) = serde_json::from_str(line).unwrap();
-            assert_includes(&ada.ask(command.clone()), &expected, &command.to_string());
+            let answer = without_rulings(ada.ask(command.clone()));
+            assert_includes(&answer, &expected, &command.to_string());
         }
         server.restart();
     }
 }
 
 #[test]
+fn a_schema_2_database_gives_the_answers_that_the_release_gave() {
+    assert_answers_as_before(2, 38);
+}
+
+#[test]
+fn a_schema_3_database_gives_the_answers_that_the_release_gave() {
+    assert_answers_as_before(3, 0);
+}
+
+#[test]
 fn no_table_loses_a_row() {
-    let mut server = upgraded();
-    server.process.signal("TERM");
-    server.process.finish();
-    let (before, after) = (
-        tables(&fixture("schema-2.db")),
-        tables(&server.data().join("parlor.db")),
-    );
-    assert_eq!(before.len(), 13);
-    for table in &before {
-        assert!(
-            table.1 > 0 && after.contains(table),
-            "{table:?} became {after:?}"
-        );
+    for (schema, count) in [(2, 13), (3, 20)] {
+        let mut server = upgraded(schema);
+        server.process.signal("TERM");
+        server.process.finish();
+        let before = tables(&fixture(&format!("schema-{schema}.db")));
+        let after = tables(&server.data().join("parlor.db"));
+        assert_eq!(before.len(), count);
+        for table in &before {
+            assert!(
+                table.1 > 0 && after.contains(table),
+                "{table:?} became {after:?}"
+            );
+        }
     }
 }
 
 #[test]
 fn its_matches_and_its_tournament_go_on() {
-    let server = upgraded();
-    let users = ["ada", "bob"].map(|name| member(name, &server));
+    let server = upgraded(2);
+    let users = ["ada", "bob"].map(|name| member(2, name, &server));
     let [mut ada, mut bob] = users.each_ref().map(|user| user.pipe(&server));
     let resumed = column(&ada.drain().into(), "match");
     for id in ["ykb7", "vsdz", "cbk5", "pzpj"] {
@@ -133,7 +160,7 @@ fn its_matches_and_its_tournament_go_on() {
 
 #[test]
 fn a_deviation_grows_while_its_player_is_away() {
-    let mut server = upgraded();
+    let mut server = upgraded(2);
     server.process.signal("TERM");
     server.process.finish();
     Connection::open(server.data().join("parlor.db"))
@@ -144,7 +171,7 @@ fn a_deviation_grows_while_its_player_is_away() {
         )
         .unwrap();
     server.restart();
-    let users = ["ada", "bob"].map(|name| member(name, &server));
+    let users = ["ada", "bob"].map(|name| member(2, name, &server));
     let [mut ada, mut bob] = users.each_ref().map(|user| user.pipe(&server));
     let rows = ada.ask(json!({"cmd": "leaderboard", "game": "morris"}))["rows"].clone();
     assert_eq!(column(&rows, "rating"), json!([1677, 1558, 1274]));

@@ -210,8 +210,8 @@ impl<'a> Sheet<'a> {
 
     fn standings(&self) -> Vec<Row<Intent>> {
         let (theme, is_arbiter) = (&self.cx.theme, self.may(Ability::Remove));
-        let rows = (1..).zip(&self.tournament.standings).map(|(place, row)| {
-            let text = words::standing(place, row);
+        let rows = self.tournament.standings.iter().map(|row| {
+            let text = words::standing(row);
             match row.player.person() {
                 _ if is_arbiter => {
                     Row::link(text, Intent::page(Chosen::Player(row.player.clone())))

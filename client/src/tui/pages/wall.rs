@@ -162,7 +162,12 @@ fn draw_standings(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tour
             _ => theme.faint,
         };
         let row = rows.row(index * spacing);
-        canvas.put(row.x, row.y, &format!("{:>3}", index + 1), theme.faint);
+        canvas.put(
+            row.x,
+            row.y,
+            &format!("{:>3}", words::place(standing)),
+            theme.faint,
+        );
         let name = row.with_width(row.w - 6).right_of(row.x + 4);
         canvas.line(name, &words::entrant(standing), style);
         if !is_open {
@@ -253,13 +258,13 @@ fn draw_winner(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tournam
     const VERDICT: &str = "WINS";
     let theme = canvas.theme;
     let news = words::tournament_news(tournament).unwrap_or_default();
-    let Some(winner) = tournament.winner() else {
+    let [winner] = tournament.winners.as_slice() else {
         return canvas.centred(area.centre(area.w, 1), &news, theme.strong);
     };
     let card = area.centre((width(&news) + 8).max(40).min(area.w), BIG_HEIGHT + 10);
     canvas.card(card);
     canvas.centred(card.row(1), tournament.info.title.as_str(), theme.faint);
-    canvas.centred(card.row(4), &winner.player.to_string(), theme.strong);
+    canvas.centred(card.row(4), &winner.to_string(), theme.strong);
     let x = card.centre(big_width(VERDICT), 1).x;
     big_text(canvas, x, card.y + 6, VERDICT, theme.good);
     canvas.centred(card.row(BIG_HEIGHT + 8), &news, theme.plain);

@@ -3,7 +3,8 @@
 use parlor_protocol::{Id, Name, Variant, club};
 use serde::Serialize;
 
-use crate::word::{GameAndVariant, GameResult, Player, Word, players};
+use super::tournaments::CountedResult;
+use crate::word::{GameAndVariant, Player, Word, players};
 
 #[derive(Serialize)]
 pub struct Leaderboard<'a> {
@@ -80,7 +81,8 @@ impl<'a> From<&'a club::Profile> for Profile<'a> {
 pub struct Played<'a> {
     r#match: Id,
     seats: Vec<Player<'a>>,
-    result: GameResult,
+    #[serde(flatten)]
+    result: CountedResult,
     ply: u32,
     ended: u64,
     #[serde(flatten)]
@@ -92,7 +94,7 @@ impl<'a> From<&'a club::Played> for Played<'a> {
         Self {
             r#match: played.id,
             seats: players(&played.seats),
-            result: played.result.into(),
+            result: CountedResult::new(Some(played.result), played.ruling),
             ply: played.plies,
             ended: played.ended,
             variant: played.variant.into(),

@@ -1,9 +1,9 @@
 //! Tournaments, their standings and their rounds.
 
 use parlor_protocol::{
-    Clock, Id, Name, Seat, Text,
+    Clock, Id, Name, Outcome, Seat, Text,
     onitama::Size,
-    tournament::{self, Ability, Status},
+    tournament::{self, Ability, Ruling, Status},
 };
 use serde::Serialize;
 
@@ -63,6 +63,7 @@ pub struct Tournament<'a> {
     #[serde(flatten)]
     summary: Summary<'a>,
     standings: Vec<Standing<'a>>,
+    winners: Vec<Player<'a>>,
     pairings: Vec<Round<'a>>,
     games: u8,
     size: Option<u8>,
@@ -81,6 +82,7 @@ impl<'a> Tournament<'a> {
         Self {
             summary: (&tournament.info).into(),
             standings: tournament.standings.iter().map(Standing::new).collect(),
+            winners: players(&tournament.winners),
             pairings: tournament.rounds.iter().map(Round::new).collect(),
             games: tournament.games,
             size: tournament.size.map(Size::get),
@@ -95,12 +97,14 @@ impl<'a> Tournament<'a> {
 
 #[derive(Serialize)]
 struct Standing<'a> {
+    place: Option<u32>,
     name: Player<'a>,
     points: f64,
     buchholz: f64,
     sonneborn_berger: f64,
     wins: u32,
     withdrawn: bool,
+    struck: bool,
     /// Only where it says more than `withdrawn`.
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<&'static str>,
@@ -110,6 +114,8 @@ impl<'a> Standing<'a> {
     fn new(row: &'a tournament::Standing) -> Self {
         let status = row.status;
         Self {
+            place: row.place,
+            struck: row.struck,
             name: player(&row.player),
             points: row.points.into(),
             buchholz: row.buchholz.into(),
@@ -140,6 +146,23 @@ impl<'a> Round<'a> {
 struct Board<'a> {
     r#match: Id,
     seats: Vec<Player<'a>>,
+    #[serde(flatten)]
+    result: CountedResult,
+}
+
+impl<'a> Board<'a> {
+    fn new(board: &'a tournament::Board) -> Self {
+        Self {
+            r#match: board.id,
+            seats: players(&board.seats),
+            result: CountedResult::new(board.played, board.ruling),
+        }
+    }
+}
+
+/// The result that counts, which may be an arbiter's.
+#[derive(Serialize)]
+pub struct CountedResult {
     result: Option<BoardResult>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     ruled: bool,
@@ -158,10 +181,10 @@ enum BoardResult {
     },
 }
 
-impl<'a> Board<'a> {
-    fn new(board: &'a tournament::Board) -> Self {
-        let played = board.played.map(GameResult::from);
-        let (result, played) = match board.ruling {
+impl CountedResult {
+    pub fn new(played: Option<Outcome>, ruling: Option<Ruling>) -> Self {
+        let played = played.map(GameResult::from);
+        let (result, played) = match ruling {
             None => (played.map(BoardResult::Played), None),
             Some(ruling) => {
                 let winner = ruling.winner().map(Seat::number);
@@ -170,10 +193,8 @@ impl<'a> Board<'a> {
             }
         };
         Self {
-            r#match: board.id,
-            seats: players(&board.seats),
             result,
-            ruled: board.ruling.is_some(),
+            ruled: ruling.is_some(),
             played,
         }
     }

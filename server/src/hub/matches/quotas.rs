@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
-use parlor_protocol::{Code, Name, Refusal};
+use parlor_protocol::{Code, Id, Name, Refusal};
 
 use super::{room::Room, rooms::Rooms};
 use crate::{
@@ -22,6 +22,8 @@ pub struct Quotas {
     rooms: Rc<Rooms>,
     /// How many more matches each person can surely take before the store must count theirs again.
     headroom: RefCell<HashMap<Name, usize>>,
+    /// The tournaments in which computers are playing each other: the organiser, and the number of those games.
+    tournament_games: RefCell<HashMap<Id, (Name, usize)>>,
 }
 
 fn is_limited(session: &Session) -> bool {
@@ -39,6 +41,7 @@ impl Quotas {
             store,
             rooms,
             headroom: RefCell::default(),
+            tournament_games: RefCell::default(),
         }
     }
 
@@ -76,12 +79,36 @@ impl Quotas {
     pub fn check_computers(&self, session: &Session, owner: Option<&Name>) -> Result<(), Refusal> {
         let most = self.max_computer_matches;
         let counts = |room: &Room| is_computers_of(&room.state(), owner);
-        if !is_limited(session) || self.rooms.count(counts) < most {
+        if !is_limited(session) || self.rooms.count(counts) + self.tournament_games(owner) < most {
             return Ok(());
         }
         Err(Code::Limit.because(format!(
             "one person can run {most} computer-only matches (--max-computer-matches); abort one"
         )))
+    }
+
+    /// A tournament's games between computers count as its organiser's.
+    pub fn set_tournament_games(&self, tournament: Id, organiser: &Name, games: usize) {
+        let mut all = self.tournament_games.borrow_mut();
+        match games {
+            0 => all.remove(&tournament),
+            _ => all.insert(tournament, (organiser.clone(), games)),
+        };
+    }
+
+    fn tournament_games(&self, owner: Option<&Name>) -> usize {
+        let all = self.tournament_games.borrow();
+        all.values()
+            .filter(|it| Some(&it.0) == owner)
+            .map(|it| it.1)
+            .sum()
+    }
+
+    /// How many more of this person's matches between computers may run.
+    pub fn room_for_computers(&self, owner: Option<&Name>) -> usize {
+        let runs = |room: &Room| !room.is_paused() && is_computers_of(&room.state(), owner);
+        let running = self.rooms.count(runs) + self.tournament_games(owner);
+        self.max_computer_matches.saturating_sub(running)
     }
 
     /// For a match that this connection is about to make.
@@ -95,8 +122,7 @@ impl Quotas {
     fn check_unpausing(&self, room: &Room) -> Result<(), Refusal> {
         let (state, most) = (room.state(), self.max_computer_matches);
         let owner = state.header().info.owner.as_ref();
-        let runs = |other: &Room| !other.is_paused() && is_computers_of(&other.state(), owner);
-        if !is_computers_of(&state, owner) || self.rooms.count(runs) < most {
+        if !is_computers_of(&state, owner) || self.room_for_computers(owner) > 0 {
             return Ok(());
         }
         Err(Code::Limit.because(format!(

@@ -6,7 +6,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parlor_protocol::{Code, Name, Occupant, Reason, Refusal, Setup, onitama::Size};
+use parlor_protocol::{
+    Code, Name, Occupant, Reason, Refusal, Role, Setup,
+    onitama::Size,
+    tournament::{Format, Status},
+};
 use tokio::{
     task::spawn_blocking,
     time::{sleep, timeout},
@@ -18,11 +22,11 @@ use crate::{
     matches::{Fresh, Header},
     session::Session,
     store::{Db, Sanction},
-    tournament::{Attendance, Fixture, Tournament},
+    tournament::{Fixture, Tournament},
 };
 
 const RETRY: Duration = Duration::from_secs(1);
-/// How often it looks whether those who are away have come back.
+/// How often it looks whether those who are away have come back, or computers may play.
 const POLL: Duration = Duration::from_secs(1);
 /// How often it looks whether the tournament is abandoned.
 const IDLE: Duration = Duration::from_secs(3600);
@@ -38,6 +42,8 @@ pub struct Director {
     since: Instant,
     /// When the break before the next round began, in game time.
     resting_since: Option<Instant>,
+    /// It has waited in vain for those who are away, and plays a round robin out without them.
+    has_given_up: bool,
     /// The connections that each absentee had open while their clock ran out. Those are no sign of their return.
     unattended: HashMap<Name, Vec<Weak<Session>>>,
 }
@@ -49,6 +55,7 @@ impl Director {
             context,
             live,
             resting_since: None,
+            has_given_up: false,
             unattended: HashMap::new(),
         }
     }
@@ -60,6 +67,10 @@ impl Director {
                 Err(_) => sleep(RETRY).await,
             }
         }
+        let state = self.live.state();
+        self.context
+            .quotas
+            .set_tournament_games(state.id, &state.organiser, 0);
     }
 
     /// Takes every step that is due, and says how long it is until the next unless something changes.
@@ -71,19 +82,18 @@ impl Director {
         }
         let mut next = live.state().clone();
         self.gather_results(&mut next).await?;
-        next.mark(Attendance::Away, Attendance::Playing, |name| {
-            self.is_back(name)
-        });
+        next.mark(Status::Away, Status::Playing, |name| self.is_back(name));
+        next.claim_bye();
         let mut wait = self.pair_when_due(&mut next).await?;
-        if next.count(Attendance::Away) > 0 {
+        let (drafts, is_any_waiting) = self.draft_games(&mut next)?;
+        if is_any_waiting || next.count(Status::Away) > 0 {
             wait = wait.min(POLL);
         }
-        let drafts = self.draft_games(&mut next)?;
         if next == *live.state() && next.is_abandoned(unix_time()) {
             tracing::info!(tournament = %next.id, "called off as abandoned");
             next.cancel();
         }
-        // One that Parlor 0.1 stored has no date, and is given one once it has stood still for a while.
+        // The oldest stored ones have no date, and are given one once they have stood still for a while.
         let needs_date = next.changed.is_none() && self.context.runner.now() >= self.since + IDLE;
         if next != *live.state() || needs_date {
             live.save(next, drafts, None).await?;
@@ -99,7 +109,7 @@ impl Director {
                 room.notify_at_end(self.live.changed().clone());
                 continue;
             };
-            for name in next.record(id, result, room.state().table().ply()) {
+            for name in next.record(id, result, room.state().have_both_played()) {
                 let mut sessions = self.context.people.sessions_of(&name);
                 sessions.retain(|_| result.reason == Reason::Timeout);
                 self.unattended
@@ -135,12 +145,10 @@ impl Director {
         } = &*self.context;
         let is_banned =
             |name: &Name| moderation.names(Sanction::Ban, name) && !people.is_online(name);
-        next.mark(Attendance::Playing, Attendance::Away, is_banned);
-        let (playing, away) = (
-            next.count(Attendance::Playing),
-            next.count(Attendance::Away),
-        );
+        next.mark(Status::Playing, Status::Away, is_banned);
+        let (playing, away) = (next.count(Status::Playing), next.count(Status::Away));
         let rest = match playing {
+            0 | 1 if self.has_given_up => Duration::ZERO,
             0 | 1 if playing + away >= 2 => runner.patience() * WAIT_FACTOR,
             _ if next.rounds.is_empty() => Duration::ZERO,
             _ => *round_break,
@@ -150,11 +158,14 @@ impl Director {
         if !left.is_zero() {
             return Ok(left);
         }
-        if playing < 2 {
+        self.has_given_up = playing < 2;
+        let has_forfeits_to_win =
+            playing == 1 && next.plan.format == Format::RoundRobin && !next.rounds.is_empty();
+        if playing < 2 && !has_forfeits_to_win {
             next.finish();
         } else {
             let pairs = self.draw(next).await?;
-            next.begin_round(pairs, rand::random);
+            next.begin_round(pairs, |name| people.is_online(name), rand::random);
         }
         self.resting_since = None;
         Ok(IDLE)
@@ -179,7 +190,21 @@ impl Director {
         spawn_blocking(work).await.map_err(failed)
     }
 
-    fn draft_games(&self, next: &mut Tournament) -> Result<Vec<Draft>, Refusal> {
+    /// How many more games between computers may begin. They are the organiser's, and need someone to play for.
+    fn room_for_computers(&self, next: &Tournament) -> usize {
+        let Context { quotas, people, .. } = &*self.context;
+        if !next.has_computers_paired() || !self.live.is_attended() {
+            return 0;
+        }
+        let sessions = people.sessions_of(&next.organiser);
+        if sessions.iter().any(|session| session.role() == Role::Owner) {
+            return usize::MAX;
+        }
+        quotas.room_for_computers(Some(&next.organiser))
+    }
+
+    /// It also says whether any game is left waiting.
+    fn draft_games(&self, next: &mut Tournament) -> Result<(Vec<Draft>, bool), Refusal> {
         let Context { ids, runner, .. } = &*self.context;
         let (id, organiser) = (next.id, next.organiser.clone());
         let setup = Setup {
@@ -188,18 +213,27 @@ impl Director {
             ..Setup::on(next.plan.terms)
         };
         let mut drafts = Vec::new();
-        next.begin_games(|Fixture { seats, seed }| {
-            let draft = Draft::new(ids, false, runner.now(), |fresh| {
-                let mut header = Header::new(setup.clone(), &organiser, Fresh { seed, ..fresh })?;
-                header.seats = seats;
-                header.info.owner = None;
-                header.info.tournament = Some(id);
-                Ok(header)
+        let count = |next: &Tournament| {
+            self.context
+                .quotas
+                .set_tournament_games(id, &organiser, next.computer_games())
+        };
+        count(next);
+        let is_any_waiting =
+            next.begin_games(self.room_for_computers(next), |Fixture { seats, seed }| {
+                let draft = Draft::new(ids, false, runner.now(), |fresh| {
+                    let mut header =
+                        Header::new(setup.clone(), &organiser, Fresh { seed, ..fresh })?;
+                    header.seats = seats;
+                    header.info.owner = None;
+                    header.info.tournament = Some(id);
+                    Ok(header)
+                })?;
+                let id = draft.id();
+                drafts.push(draft);
+                Ok::<_, Refusal>(id)
             })?;
-            let id = draft.id();
-            drafts.push(draft);
-            Ok::<_, Refusal>(id)
-        })?;
-        Ok(drafts)
+        count(next);
+        Ok((drafts, is_any_waiting))
     }
 }

@@ -8,7 +8,7 @@ use super::{Context, live::Live};
 /// What an event has room for beside its title.
 const MOST_BYTES: usize = wire::MAX_EVENT - 1024;
 
-/// Every game that the tie-breaks count as a forfeit is shown as one, even if a clock ended it.
+/// Every forfeit is shown as one, even if a clock ended it.
 pub fn crosstable(live: &Live) -> TournamentEvent {
     let (mut view, state) = (live.view(), live.state());
     let boards = view.rounds.iter_mut().flat_map(|round| &mut round.boards);

@@ -2,6 +2,7 @@
 
 use std::{
     cell::{Ref, RefCell},
+    collections::HashMap,
     rc::Rc,
 };
 
@@ -104,6 +105,13 @@ impl Live {
         self.feed.forget(session);
     }
 
+    /// Whether its organiser or one of its players is online, or anyone follows it.
+    pub fn is_attended(&self) -> bool {
+        let state = self.state();
+        let mut people = state.people().chain([&state.organiser]);
+        people.any(|name| self.context.people.is_online(name)) || !self.followers.all().is_empty()
+    }
+
     /// Has the entrants and the followers told of the state, but for one who gets it as a reply.
     pub fn publish(&self, except: Option<&Session>) {
         let (state, people) = (self.state(), &self.context.people);
@@ -128,7 +136,13 @@ impl Live {
         next.changed = Some(unix_time());
         let (key, saved) = (self.key, next.clone());
         let matches: Vec<_> = drafts.iter().map(Draft::rows).collect();
+        let known: HashMap<_, _> = self.state().rulings().collect();
+        let mut rulings: Vec<_> = next.rulings().collect();
+        rulings.retain(|(game, ruling)| known.get(game) != Some(ruling));
         let rows = Write::rows(move |db| {
+            rulings
+                .iter()
+                .try_for_each(|&(game, ruling)| db.save_ruling(game, ruling))?;
             matches.iter().try_for_each(|rows| rows(db))?;
             db.save_tournament(key, &saved)
         });

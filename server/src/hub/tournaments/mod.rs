@@ -14,7 +14,7 @@ pub use registry::{MOST_UNFINISHED, Tournaments};
 use super::{
     ids::Ids,
     lobby::Listings,
-    matches::{Attendance, Rooms, Runner},
+    matches::{Attendance, Quotas, Rooms, Runner},
     people::{Moderation, People},
 };
 use crate::store::Store;
@@ -27,6 +27,7 @@ pub struct Context {
     pub people: Rc<People>,
     pub moderation: Rc<Moderation>,
     pub listings: Rc<Listings>,
+    pub quotas: Rc<Quotas>,
     pub rooms: Rc<Rooms>,
     pub runner: Rc<Runner>,
     pub attendance: Rc<Attendance>,

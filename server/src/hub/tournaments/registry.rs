@@ -20,7 +20,7 @@ use crate::{
     hub::time::unix_time,
     session::Session,
     store::{Key, Write},
-    tournament::{Attendance, Tournament},
+    tournament::Tournament,
 };
 
 pub const MOST_UNFINISHED: usize = 1000;
@@ -129,7 +129,7 @@ impl Tournaments {
         for live in self.newest_first(|live| live.state().people().any(is_gone)) {
             let _lock = live.lock().await;
             let mut next = live.state().clone();
-            next.mark(Attendance::Playing, Attendance::Away, is_gone);
+            next.mark(Status::Playing, Status::Away, is_gone);
             if !live.is_finished() && next != *live.state() {
                 live.save(next, Vec::new(), None).await?;
             }
@@ -263,7 +263,13 @@ impl Tournaments {
         match command {
             TournamentCommand::Follow | TournamentCommand::Unfollow => {}
             TournamentCommand::Enter => next.enter(me)?,
-            TournamentCommand::Add(level) => next.enter(Occupant::Computer(level))?,
+            TournamentCommand::Add(level) => {
+                let has_computer = next.entrants.iter().any(|it| it.who.person().is_none());
+                if let Some(asker) = asker.filter(|_| has_computer) {
+                    self.context.quotas.check_computers(asker, Some(who))?;
+                }
+                next.enter(Occupant::Computer(level))?;
+            }
             TournamentCommand::Withdraw => next.withdraw(&me),
             TournamentCommand::Start => next.start(),
             TournamentCommand::Cancel => next.cancel(),
@@ -277,6 +283,10 @@ impl Tournaments {
                 next.retitle(title)?;
             }
         }
+        if role != Role::Owner && done.is_some() {
+            let under_way = self.organisers_game_under_way(live).await?;
+            live.state().check_impartial(&next, under_way)?;
+        }
         if next != *live.state() {
             live.save(next, Vec::new(), asker).await?;
         }
@@ -285,6 +295,15 @@ impl Tournaments {
             tracing::info!(tournament = %view.info.id, by, "{done}");
         }
         Ok(())
+    }
+
+    /// The organiser's own game, if both have had a turn in it.
+    async fn organisers_game_under_way(&self, live: &Live) -> Result<Option<Id>, Refusal> {
+        let Some(id) = live.state().organisers_game() else {
+            return Ok(None);
+        };
+        let room = self.context.runner.room(id).await?;
+        Ok(room.state().have_both_played().then_some(id))
     }
 }
 

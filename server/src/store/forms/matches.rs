@@ -15,4 +15,4 @@ variants!(Change {
     5 => Rematch(id), 6 => Practise(seats),
 });
 
-versioned! { Played, 1 { id, variant, seats, result, plies, ended } }
+versioned! { Played, 1 { id, variant, seats, result, plies, ended; ruling: None } }

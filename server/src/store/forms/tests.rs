@@ -6,14 +6,14 @@ use parlor_protocol::{
     Clock, Id, Info, Level, Name, Occupant, Outcome, Reason, Seat, Variant,
     club::{Played, Terms},
     onitama::{Card, Size},
-    tournament::{Format, Plan, Stage},
+    tournament::{Format, Plan, Stage, Status},
     tribe::{Cell, Lair, Map, Scenario},
 };
 
 use super::*;
 use crate::{
     matches::{Change, Daily, Entry, Header},
-    tournament::{Attendance, Entrant, Game, Pairing, Round, TieBreaks, Tournament},
+    tournament::{Entrant, Game, Pairing, Round, Scoring, Tournament},
 };
 
 /// Reads golden bytes, and checks that the value is written as the same bytes. Once a form has a later version,
@@ -282,6 +282,7 @@ fn lines_of_history() {
             result: Outcome::win(Seat::Two, Reason::Resigned),
             plies: 0,
             ended: 1_798_225_025,
+            ruling: None,
         },
     );
     assert_reads(
@@ -293,6 +294,7 @@ fn lines_of_history() {
             result: Outcome::win(Seat::One, Reason::Artifact),
             plies: 42,
             ended: 1_798_224_973,
+            ruling: None,
         },
     );
 }
@@ -303,7 +305,7 @@ const RUNNING_SWISS: &str = "03796b6200010201fcc0655200fb307501020003626f6201030
 fn entrant(who: &str) -> Entrant {
     Entrant {
         who: person(who),
-        attendance: Attendance::Playing,
+        status: Status::Playing,
         is_late: false,
     }
 }
@@ -369,22 +371,22 @@ fn tournaments_of_version_1() {
                 round("e7vk", [2, 0], win(Seat::One, Reason::Abandoned), 1),
                 round("k2xa", [0, 1], win(Seat::Two, Reason::Abandoned), 2),
             ],
-            tie_breaks: TieBreaks::Legacy,
+            scoring: Scoring::Legacy,
             ..Tournament::new(id("tr9"), plan, name("ada")).unwrap()
         },
     );
-    let tie_breaks = TieBreaks::Legacy;
+    let scoring = Scoring::Legacy;
     assert_eq!(
         decode(RUNNING_SWISS),
         Tournament {
-            tie_breaks,
+            scoring,
             ..running_swiss()
         }
     );
 }
 
 #[test]
-fn tournaments_of_version_2() {
+fn tournaments_of_versions_2_and_3() {
     let mut tournament = running_swiss();
     tournament.plan.games = 2;
     tournament.plan.size = Size::try_from(7).ok();
@@ -392,12 +394,22 @@ fn tournaments_of_version_2() {
     tournament.rounds[0].pairings[0].seed = 9;
     tournament.enter(person("cy")).unwrap();
     tournament.remove(&person("bob")).unwrap();
-    tournament.entrants[2].attendance = Attendance::Away;
+    tournament.entrants[2].status = Status::Away;
     (tournament.paused, tournament.changed) = (true, Some(77));
-    assert_reads(
+    tournament.scoring = Scoring::EntryOrder;
+    let version_2 = hex::decode(
         "ff0203796b6200010201fcc0655200fb3075010201fb000102010703626f62010100040103616461000001\
         03626f6202000104c3857361010001026379000101010362\
         6f6201010001090104707a706a00000101000d010200014d",
+    );
+    assert_eq!(Tournament::decode(&version_2.unwrap()).unwrap(), tournament);
+
+    tournament.plan.terms.rated = false;
+    (tournament.scoring, tournament.unclaimed_bye) = (Scoring::SharedPlaces, Some(2));
+    assert_reads(
+        "ff0303796b6200010201fcc0655200fb3075010201fb000102010703626f62010100040103616461000001\
+        03626f6203000104c3857361010001026379000101010362\
+        6f6201010001090104707a706a00000101000d010202014d010200",
         tournament,
     );
 }

@@ -3,21 +3,21 @@
 use parlor_protocol::{
     Outcome, Reason,
     club::Terms,
-    tournament::{Format, Plan, Ruling, Stage},
+    tournament::{Format, Plan, Ruling, Stage, Status},
 };
 
 use super::{Form, StoreError, put_version, take_list, take_version};
-use crate::tournament::{Attendance, Entrant, Game, Pairing, Round, TieBreaks, Tournament};
+use crate::tournament::{Entrant, Game, Pairing, Round, Scoring, Tournament};
 
-const VERSION: u8 = 2;
+const VERSION: u8 = 3;
 
 variants!(Format { 0 => RoundRobin, 1 => Swiss });
 variants!(Stage { 0 => Open, 1 => Running, 2 => Finished });
-variants!(Attendance { 0 => Playing, 1 => Away, 2 => Withdrawn });
-variants!(TieBreaks { 0 => CountUnplayed, 1 => Legacy });
+variants!(Status { 0 => Playing, 1 => Away, 2 => Withdrawn, 3 => Removed });
+variants!(Scoring { 0 => EntryOrder, 1 => Legacy, 2 => SharedPlaces });
 fields! { Terms { variant, clock; rated: true } }
 fields! { Plan { title, format, terms, rounds, players, games, size } }
-fields! { Entrant { who, attendance, is_late } }
+fields! { Entrant { who, status, is_late } }
 fields! { Round { pairings, byes } }
 fields! { Pairing { players, seed, games } }
 fields! { Game { id, result, forfeited, ruling } }
@@ -55,12 +55,15 @@ impl Form for Tournament {
         self.entrants.put(out);
         self.removed.put(out);
         self.rounds.put(out);
-        self.tie_breaks.put(out);
+        self.scoring.put(out);
         self.changed.put(out);
+        self.unclaimed_bye.put(out);
+        self.plan.terms.rated.put(out);
     }
 
     fn take(bytes: &mut &[u8]) -> Result<Self, StoreError> {
-        let tournament = match take_version(bytes, VERSION)? {
+        let version = take_version(bytes, VERSION)?;
+        let mut tournament = match version {
             1 => take_version_1(bytes)?,
             _ => Self {
                 id: Form::take(bytes)?,
@@ -72,15 +75,33 @@ impl Form for Tournament {
                 entrants: Form::take(bytes)?,
                 removed: Form::take(bytes)?,
                 rounds: Form::take(bytes)?,
-                tie_breaks: Form::take(bytes)?,
+                scoring: Form::take(bytes)?,
                 changed: Form::take(bytes)?,
+                unclaimed_bye: None,
             },
         };
+        if version >= 3 {
+            tournament.unclaimed_bye = Form::take(bytes)?;
+            tournament.plan.terms.rated = Form::take(bytes)?;
+        } else {
+            upgrade_to_3(&mut tournament);
+        }
         if !names_only_entrants(&tournament) {
             let why = "a tournament's round names a player who never entered";
             return Err(StoreError::Damaged(why.into()));
         }
         Ok(tournament)
+    }
+}
+
+fn upgrade_to_3(tournament: &mut Tournament) {
+    if tournament.rounds.is_empty() {
+        tournament.scoring = Scoring::SharedPlaces;
+    }
+    for entrant in &mut tournament.entrants {
+        if tournament.removed.contains(&entrant.who) {
+            entrant.status = Status::Removed;
+        }
     }
 }
 
@@ -90,6 +111,7 @@ fn names_only_entrants(tournament: &Tournament) -> bool {
         let paired = round.pairings.iter().flat_map(|pairing| &pairing.players);
         paired
             .chain(&round.byes)
+            .chain(&tournament.unclaimed_bye)
             .all(|&player| player < tournament.entrants.len())
     })
 }
@@ -109,9 +131,9 @@ fn take_version_1(bytes: &mut &[u8]) -> Result<Tournament, StoreError> {
     let entrants = take_list(bytes, |bytes| {
         Ok(Entrant {
             who: Form::take(bytes)?,
-            attendance: match bool::take(bytes)? {
-                true => Attendance::Withdrawn,
-                false => Attendance::Playing,
+            status: match bool::take(bytes)? {
+                true => Status::Withdrawn,
+                false => Status::Playing,
             },
             is_late: false,
         })
@@ -131,10 +153,8 @@ fn take_version_1(bytes: &mut &[u8]) -> Result<Tournament, StoreError> {
         cancelled: stage == Stage::Finished && rounds.is_empty(),
         entrants,
         removed: Vec::new(),
-        tie_breaks: match rounds.is_empty() {
-            true => TieBreaks::CountUnplayed,
-            false => TieBreaks::Legacy,
-        },
+        unclaimed_bye: None,
+        scoring: Scoring::Legacy,
         rounds,
         changed: None,
     })
