@@ -68,7 +68,7 @@ pub enum Command {
     /// Start a game, here or on a server
     Play(Play),
     /// Run a server for the LAN, and play on it
-    Host(Flags),
+    Host(Box<Flags>),
     /// Give an order to the running parlor host
     Admin(Admin),
     /// Enter a server's lobby, or one match

@@ -165,7 +165,7 @@ async fn dispatch(Cli { command, options }: Cli) -> Result<()> {
     let start = match command {
         None => Start::Menu,
         Some(Command::Play(play)) => game(play, tls)?,
-        Some(Command::Host(hosting)) => Start::Host(launch.host_with(hosting)?),
+        Some(Command::Host(flags)) => Start::Host(launch.host_with(*flags)?),
         Some(Command::Join(place)) => visit(place, tls, false),
         Some(Command::Watch(place)) => visit(place, tls, true),
         Some(Command::Replay { file }) => launch.replay(file).await?,

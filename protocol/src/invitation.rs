@@ -197,8 +197,13 @@ impl From<Address> for Invitation {
 
 impl fmt::Display for Invitation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let scheme = if self.https { "https" } else { "http" };
+        let (scheme, usual_port) = if self.https {
+            ("https", ":443")
+        } else {
+            ("http", ":80")
+        };
         let authority = self.address.to_string().replace('%', "%25");
+        let authority = authority.strip_suffix(usual_port).unwrap_or(&authority);
         write!(f, "{scheme}://{authority}/")?;
         match self.landing {
             Landing::Lobby => {}

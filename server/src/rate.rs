@@ -34,7 +34,11 @@ impl Rate {
     }
 
     pub fn count(&mut self, now: Instant) {
-        self.booked_until = self.booked_until.max(now) + self.gap;
+        self.count_many(1, now);
+    }
+
+    pub fn count_many(&mut self, events: u32, now: Instant) {
+        self.booked_until = self.booked_until.max(now) + self.gap * events;
     }
 
     /// Counts an event, and says how long it must wait.

@@ -242,6 +242,7 @@ pub fn open(config: Config) -> Result<Running> {
         }),
         fingerprint: facts.fingerprint,
         password: hub.policy().password.clone(),
+        public_url: network.web.public_url,
         has_web: !network.web.no_web,
         ..Reach::default()
     });

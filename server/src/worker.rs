@@ -1,4 +1,4 @@
-//! One thread for the work that takes too long for the hub's, such as writing a long reply.
+//! Threads for the work that takes too long for the hub's, such as writing a long reply.
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -6,14 +6,18 @@ use std::{
     thread,
 };
 
+use parlor_protocol::{Code, Refusal};
 use tokio::sync::oneshot;
 
 use crate::priority::give_way;
 
 type Job = Box<dyn FnOnce() + Send>;
 
-/// Each connection waits for its job before it brings another, so the connections bound this queue.
-static JOBS: LazyLock<mpsc::Sender<Job>> = LazyLock::new(|| {
+// Each connection waits for its job before it brings another, so the connections bound these queues.
+static ASKED: LazyLock<mpsc::Sender<Job>> = LazyLock::new(start);
+static UNASKED: LazyLock<mpsc::Sender<Job>> = LazyLock::new(start);
+
+fn start() -> mpsc::Sender<Job> {
     let (jobs, queue) = mpsc::channel::<Job>();
     let work = move || {
         give_way();
@@ -26,10 +30,33 @@ static JOBS: LazyLock<mpsc::Sender<Job>> = LazyLock::new(|| {
         tracing::error!("cannot start a thread: {error}");
     }
     jobs
-});
+}
 
-/// Does the work in its turn, unless nobody waits for it by then.
+/// Does the work for a request in its turn, unless nobody waits for it by then.
 pub fn run<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> oneshot::Receiver<T> {
+    submit(&ASKED, work)
+}
+
+/// The same for the hub, which refuses the request if the work fails.
+pub async fn answer<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    let failed = |_| Code::Storage.because("the server could not work that out");
+    run(work).await.map_err(failed)?
+}
+
+/// The same for a push. It has a thread of its own, so that a player's next state, which comes after it, never waits
+/// for what others have asked for.
+pub fn run_unasked<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> oneshot::Receiver<T> {
+    submit(&UNASKED, work)
+}
+
+fn submit<T: Send + 'static>(
+    jobs: &mpsc::Sender<Job>,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> oneshot::Receiver<T> {
     let (answer, answered) = oneshot::channel();
     let job = move || {
         if !answer.is_closed() {
@@ -37,6 +64,6 @@ pub fn run<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> ones
         }
     };
     // A job that cannot be sent is dropped, which its receiver sees.
-    let _ = JOBS.send(Box::new(job));
+    let _ = jobs.send(Box::new(job));
     answered
 }

@@ -8,11 +8,13 @@ pub mod api;
 pub mod bot;
 pub mod fuzzing;
 mod json_client;
+mod long_game;
 mod pipe;
 mod process;
 mod terminal;
 
 pub use json_client::JsonClient;
+pub use long_game::long_game;
 pub use pipe::Pipe;
 pub use process::{PATIENCE, Running, Server, User, binary};
 pub use terminal::Terminal;

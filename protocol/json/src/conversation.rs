@@ -88,6 +88,12 @@ impl Conversation {
         });
     }
 
+    /// What the last line costs to answer if it was no request, in the unit of [`Request::cost`].
+    pub fn cost_of_last(&self) -> u32 {
+        let question = self.waiting.back().and_then(|it| it.question.as_ref());
+        question.map_or(0, cost)
+    }
+
     /// The next reply that does not come from the server, once its turn has come. Ask until there is none, after
     /// each line and each event.
     pub fn next_ready(&mut self) -> Option<Answer> {
@@ -234,6 +240,15 @@ impl Deferred {
     }
 }
 
+fn cost(question: &Result<Question, Refusal>) -> u32 {
+    match question {
+        Ok(Question::Ping) | Err(_) => 1,
+        Ok(Question::Games | Question::Cards | Question::Rules(_)) => 5,
+        Ok(Question::Lesson(_)) => 50,
+        Ok(Question::Qr(text)) => 20 + text.len().min(1000) as u32 / 2,
+    }
+}
+
 /// A reply that needs no server.
 pub struct Answer {
     question: Result<Question, Refusal>,
@@ -243,7 +258,7 @@ pub struct Answer {
 impl Answer {
     /// Whether its line takes much longer than a move does.
     pub fn is_costly(&self) -> bool {
-        !matches!(self.question, Ok(Question::Ping) | Err(_))
+        cost(&self.question) > 1
     }
 
     /// Works it out, on any thread.

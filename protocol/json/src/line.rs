@@ -71,7 +71,14 @@ pub fn finish(begun: [&Members; 2], fields: &impl Serialize, ticket: Option<&Tic
 /// The pipe's first line.
 pub fn welcome_line(name: &Name) -> String {
     let name = Some(name);
-    write(&Event::Welcome { name, links: None }, None)
+    write(
+        &Event::Welcome {
+            name,
+            links: None,
+            public_url: None,
+        },
+        None,
+    )
 }
 
 /// The line that says why a connection is down, and that it is being made again.

@@ -1,6 +1,7 @@
 //! The one [`Request`] and the one [`Event`], nested by subject. What must be decided for each request is a method here,
 //! so a new one does not compile until it has an answer to each.
 
+mod cost;
 mod lobby;
 mod login;
 mod matches;

@@ -1,6 +1,6 @@
 //! What a connection talks to. It hands each request to the part that answers it.
 
-use std::rc::Rc;
+use std::{cell::RefCell, rc::Rc};
 
 use parlor_protocol::{
     Code, Event, Id, LobbyEvent, LobbyRequest, Login, MatchEvent, MatchRequest, PeopleEvent,
@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     config::Policy,
+    net::Budgets,
     session::{Identity, Peer, Session, SharedEvent},
     store::{Db, Store},
 };
@@ -43,6 +44,7 @@ pub struct Hub {
     pub(super) lobby: Rc<Lobby>,
     pub(super) tournaments: Rc<Tournaments>,
     pub(super) study: Study,
+    pub budgets: RefCell<Budgets>,
 }
 
 impl Hub {

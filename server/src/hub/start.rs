@@ -21,6 +21,7 @@ use super::{
 };
 use crate::{
     config::Policy,
+    net::Budgets,
     pool::Pool,
     store::{Db, Store, StoreError},
 };
@@ -172,6 +173,7 @@ impl Hub {
                 rights: rights.clone(),
                 runner: runner.clone(),
             })),
+            budgets: Budgets::new(policy.max_rate).into(),
             server_id,
             policy,
             store: store.clone(),

@@ -1,14 +1,15 @@
 //! A connection that has logged in, whether it speaks the wire or JSON. Each is one task on the hub's thread.
 
-use std::{convert::Infallible, future::poll_fn, pin::pin, rc::Rc};
+use std::{convert::Infallible, future::poll_fn, pin::pin, rc::Rc, time::Duration};
 
-use parlor_protocol::{Event, Refusal, Request};
+use parlor_protocol::{Event, Refusal, Request, wire::DEAD_AFTER};
 use tokio::{
     select,
     task::yield_now,
-    time::{Instant, sleep},
+    time::{Instant, timeout},
 };
 
+use super::budgets::REPLY_BYTES;
 use crate::{
     hub::Hub,
     rate::Rate,
@@ -29,10 +30,17 @@ impl From<Refusal> for Ending {
     }
 }
 
+/// A message from a peer.
+pub struct Incoming {
+    /// `None` if it is not for the hub, and its answer is queued.
+    pub request: Option<Request>,
+    /// In the unit of [`Request::cost`].
+    pub cost: u32,
+}
+
 /// Turns a socket's bytes into requests.
 pub trait Inlet {
-    /// `None` for a message that is not for the hub, and whose answer is queued.
-    async fn next(&mut self) -> Result<Option<Request>, Ending>;
+    async fn next(&mut self) -> Result<Incoming, Ending>;
 }
 
 /// Serves a session until it ends. Its last words are then queued, and left for the caller to write.
@@ -61,38 +69,60 @@ async fn read(
     let mut rate = request_rate(hub, session.peer());
     let mut closed = pin!(session.closed());
     loop {
-        let request = select! {
+        let (Incoming { request, cost }, arrived) = select! {
             biased;
             () = &mut closed => return Err(Ending::Silent),
-            request = next(session, inlet) => request?,
+            incoming = next(session, inlet) => incoming?,
         };
         session.note_heard();
 
-        let arrived = Instant::now();
-        let wait = rate.as_mut().map(|rate| rate.book(arrived));
-        if let Some(wait) = wait.filter(|wait| !wait.is_zero()) {
-            Box::pin(sleep(wait)).await;
+        let own_wait = rate.as_mut().map_or(Duration::ZERO, |it| it.book(arrived));
+        let wait = own_wait.max(hub.budgets.borrow_mut().book(session, cost, arrived));
+        if !wait.is_zero() {
+            Box::pin(pause(session, wait)).await?;
         }
         match request {
             Some(request) => Box::pin(hub.handle(session, request, arrived)).await,
             None => session.flush(),
         }
+        let length = (session.take_reply_size() / REPLY_BYTES) as u32;
+        if length > 0 {
+            hub.budgets
+                .borrow_mut()
+                .book(session, length, Instant::now());
+        }
     }
 }
 
-async fn next(session: &Session, inlet: &mut impl Inlet) -> Result<Option<Request>, Ending> {
+/// The next message, and when it arrived.
+async fn next(session: &Session, inlet: &mut impl Inlet) -> Result<(Incoming, Instant), Ending> {
     session.wait_for_room().await;
-    let (mut arriving, mut polls) = (pin!(inlet.next()), 0_u64);
-    let counting = poll_fn(|cx| {
-        polls += 1;
-        arriving.as_mut().poll(cx)
+    let (mut arriving, mut has_waited) = (pin!(inlet.next()), false);
+    let noting_waits = poll_fn(|cx| {
+        let polled = arriving.as_mut().poll(cx);
+        has_waited |= polled.is_pending();
+        polled
     });
-    let request = counting.await;
-    // It was there already. A client with many requests in one packet must not keep the thread to itself.
-    if polls == 1 {
+    let (incoming, arrived) = (noting_waits.await?, Instant::now());
+    // A client with many requests in one packet must not keep the thread to itself.
+    if !has_waited {
         yield_now().await;
     }
-    request
+    Ok((incoming, arrived))
+}
+
+/// Its pongs are not read meanwhile, so the wait does not count as silence. It is still pinged, and so knows that the
+/// server is alive.
+async fn pause(session: &Session, mut wait: Duration) -> Result<(), Ending> {
+    while !wait.is_zero() {
+        let part = wait.min(DEAD_AFTER / 2);
+        if timeout(part, session.closed()).await.is_ok() {
+            return Err(Ending::Silent);
+        }
+        session.note_heard();
+        wait -= part;
+    }
+    Ok(())
 }
 
 /// Puts a new connection back into its person's unfinished matches.

@@ -122,7 +122,7 @@ fn serve(hub: &Rc<Hub>, site: &Site, arrival: Arrival) {
     let (hub, reach) = (hub.clone(), site.reach.borrow());
     let span = tracing::debug_span!("connection", %peer);
     if let Some(upgrade) = arrival.web_socket {
-        let links = reach.links_for(peer);
+        let links = web::Links::new(&reach, peer);
         let task = async move {
             web::serve_api(&hub, stream, upgrade, links).await;
             drop(slot);

@@ -3,6 +3,7 @@
 mod addresses;
 mod announce;
 mod bind;
+mod budgets;
 mod close;
 mod connection;
 mod entrance;
@@ -19,8 +20,9 @@ mod wire;
 pub use addresses::own_addresses;
 pub use announce::Announcement;
 pub use bind::bind;
+pub use budgets::Budgets;
 pub use close::{LINGER, close};
-pub use connection::{Ending, Inlet, converse};
+pub use connection::{Ending, Incoming, Inlet, converse};
 pub use entrance::Entrance;
 pub use listener::{Listener, accept_wire};
 pub use proxies::Proxies;

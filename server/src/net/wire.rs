@@ -17,7 +17,7 @@ use tokio::io::AsyncWrite;
 
 use super::{
     close::close,
-    connection::{Ending, Inlet, converse},
+    connection::{Ending, Incoming, Inlet, converse},
     handshake::handshake,
     inbox::Inbox,
 };
@@ -89,12 +89,15 @@ struct Requests<'a> {
 }
 
 impl Inlet for Requests<'_> {
-    async fn next(&mut self) -> Result<Option<Request>, Ending> {
+    async fn next(&mut self) -> Result<Incoming, Ending> {
         let frame = poll_fn(|cx| {
             let stream = &mut *self.wire.stream.borrow_mut();
             self.inbox.poll_next(cx, stream, |body| wire::decode(body))
         });
-        let request = frame.await?.map_err(|why| Code::BadRequest.because(why))?;
-        Ok(Some(request))
+        let request: Request = frame.await?.map_err(|why| Code::BadRequest.because(why))?;
+        Ok(Incoming {
+            cost: request.cost(),
+            request: Some(request),
+        })
     }
 }

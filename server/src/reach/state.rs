@@ -1,4 +1,4 @@
-use parlor_protocol::{Address, Fingerprint, Invitation};
+use parlor_protocol::{Address, Fingerprint, Invitation, is_private};
 
 use crate::session::Peer;
 
@@ -20,6 +20,8 @@ pub struct Reach {
     pub addresses: Vec<Address>,
     /// The name under which it announces itself.
     pub(crate) local_name: Option<Address>,
+    /// From `--public-url`.
+    pub(crate) public_url: Option<Invitation>,
     /// `None` unless the router has been asked.
     pub router: Option<Progress>,
     /// `None` unless a tunnel has been asked for.
@@ -36,8 +38,14 @@ impl Reach {
         addresses.map(|address| self.link(address)).collect()
     }
 
-    /// The link for friends anywhere, once a way is open. A tunnel works in more places than a router's port does.
+    /// The link for friends anywhere, if there is a public URL or a way is open. A tunnel works in more places than a
+    /// router's port does.
     pub fn far(&self) -> Option<Invitation> {
+        if let Some(url) = &self.public_url {
+            let mut link = self.link(&url.address);
+            link.https = url.https;
+            return Some(link);
+        }
         let mut ways = self.tunnel.iter().chain(&self.router);
         let mut link = ways.find_map(|progress| match progress {
             Progress::Open(address) => Some(self.link(address)),
@@ -57,9 +65,9 @@ impl Reach {
         failures.collect()
     }
 
-    /// The page's links on the server's own networks. They hold no key and no password, so anyone may see them.
+    /// The page's public URL, and its links on the server's own networks. They hold no key and no password, so anyone may see them.
     pub fn pages(&self) -> Vec<String> {
-        let links = self.nearby().into_iter();
+        let links = self.public_url.clone().into_iter().chain(self.nearby());
         links.filter_map(|link| self.page(link)).collect()
     }
 
@@ -71,11 +79,15 @@ impl Reach {
 
     /// The page's link for a peer who has not logged in.
     pub(crate) fn page_for(&self, peer: Peer) -> Option<String> {
-        let is_useful = |link: &Invitation| peer.is_nearby() || link.https;
-        let mut links: Vec<_> = self.nearby().into_iter().filter(is_useful).collect();
-        let place = if peer.is_nearby() { links.len() } else { 0 };
-        links.splice(place..place, self.far());
-        links.into_iter().find_map(|link| self.page(link))
+        if peer.is_nearby() {
+            return self.pages().into_iter().next();
+        }
+        let is_public =
+            |link: &Invitation| link.address.host.parse().is_ok_and(|ip| !is_private(ip));
+        self.page(
+            self.far()
+                .or_else(|| self.nearby().into_iter().find(is_public))?,
+        )
     }
 
     fn page(&self, mut link: Invitation) -> Option<String> {
@@ -110,6 +122,7 @@ mod tests {
             tunnel: Some(Progress::Open(address("10.0.0.1:9"))),
             fingerprint: Some(Fingerprint([0; 32])),
             password: Some("sesame".into()),
+            public_url: None,
             has_web: true,
         };
         let pages = [
@@ -120,6 +133,13 @@ mod tests {
         assert_eq!(reach.pages(), pages);
         let far = format!("https://10.0.0.1:9/#k={:032}&p=sesame", 0);
         assert_eq!(reach.far().unwrap().to_string(), far);
+        let page_for = |reach: &Reach, peer| reach.page_for(peer).unwrap();
+        assert_eq!(page_for(&reach, Peer::Owner), pages[0]);
+        assert_eq!(page_for(&reach, Peer::Tunnel), "https://10.0.0.1:9/");
+        reach.public_url = "https://club.example".parse().ok();
+        for peer in [Peer::Owner, Peer::Tunnel] {
+            assert_eq!(page_for(&reach, peer), "https://club.example/");
+        }
         reach.has_web = false;
         assert!(reach.pages().is_empty());
     }

@@ -41,6 +41,8 @@ pub enum Search {
 pub struct Session {
     identity: Identity,
     outbox: Outbox,
+    /// That of the latest reply, until it has been charged for.
+    reply_size: Cell<usize>,
     closed: Cell<bool>,
     /// Tells the connection's task that the session has closed, or that its backlog has shrunk.
     changed: Notify,
@@ -57,6 +59,7 @@ impl Session {
         Self {
             identity,
             outbox: Outbox::new(outlet),
+            reply_size: Cell::new(0),
             closed: Cell::new(false),
             changed: Notify::new(),
             matches: Membership::default(),
@@ -120,6 +123,11 @@ impl Session {
     /// Answers the connection's oldest open request.
     pub fn reply(&self, event: SharedEvent) {
         self.send(Delivery::Reply, &event);
+        self.reply_size.set(event.size());
+    }
+
+    pub fn take_reply_size(&self) -> usize {
+        self.reply_size.take()
     }
 
     /// A connection that has left too much unread is closed.

@@ -5,9 +5,11 @@ use std::{
 
 use parlor_json::Common;
 use parlor_protocol::{
-    Event,
+    Event, MatchEvent,
     wire::{self, Delivery},
 };
+
+const UPDATE_SIZE: usize = 128;
 
 /// An event that many may be sent. Its bytes and its JSON are each made once, when the first of them needs that.
 #[derive(Clone)]
@@ -26,8 +28,12 @@ impl SharedEvent {
         self.0.frame.get_or_init(encode)
     }
 
-    /// Its bytes on the wire.
+    /// About its bytes on the wire.
     pub fn size(&self) -> usize {
+        // An update is always short, and is not encoded unless a terminal needs that.
+        if let Event::Match(MatchEvent::Update(_)) = **self {
+            return UPDATE_SIZE;
+        }
         self.frame().len()
     }
 

@@ -15,13 +15,30 @@ use super::{
 use crate::{
     hub::Hub,
     net::{Ending, converse},
+    reach::Reach,
     session::{Peer, Session},
     stream::Stream,
 };
 
-/// `links` are the server's own, for the welcome. What only the start and the end need is boxed, so that an idle
+/// The server's own links, for the welcome.
+pub struct Links {
+    invitations: Vec<String>,
+    public_url: Option<String>,
+}
+
+impl Links {
+    pub fn new(reach: &Reach, peer: Peer) -> Self {
+        let invitations = reach.links_for(peer);
+        Self {
+            invitations: invitations.iter().map(Invitation::to_string).collect(),
+            public_url: reach.public_url.as_ref().map(Invitation::to_string),
+        }
+    }
+}
+
+/// What only the start and the end need is boxed, so that an idle
 /// connection's task stays small.
-pub async fn serve(hub: &Hub, stream: Box<dyn Stream>, upgrade: Upgrade, links: Vec<Invitation>) {
+pub async fn serve(hub: &Hub, stream: Box<dyn Stream>, upgrade: Upgrade, links: Links) {
     let Some((session, lines)) = Box::pin(open(hub, stream, upgrade, links)).await else {
         return;
     };
@@ -42,7 +59,7 @@ async fn open(
     hub: &Hub,
     stream: Box<dyn Stream>,
     upgrade: Upgrade,
-    links: Vec<Invitation>,
+    links: Links,
 ) -> Option<(Rc<Session>, Rc<Lines>)> {
     let mut socket = Socket::new(stream, upgrade.unread).await;
     match read_login(&mut socket, hub.policy().handshake_time).await {
@@ -60,7 +77,7 @@ async fn read_login(socket: &mut Socket, time: Duration) -> Result<Login, Ending
         loop {
             match poll_fn(|cx| socket.poll_receive(cx)).await? {
                 Received::Text(text) => return Ok(Login::parse(&text)),
-                Received::Binary => return Err(Code::BadRequest.because(NOT_TEXT).into()),
+                Received::Binary(_) => return Err(Code::BadRequest.because(NOT_TEXT).into()),
                 Received::Ping | Received::Pong => tokio::task::yield_now().await,
             }
         }
@@ -74,7 +91,7 @@ async fn log_in(
     mut socket: Socket,
     login: &Login,
     peer: Peer,
-    links: &[Invitation],
+    links: &Links,
 ) -> Option<(Rc<Session>, Rc<Lines>)> {
     let admitted = async { hub.authenticate(login.admission()?.clone(), peer).await };
     let identity = match admitted.await {
@@ -84,8 +101,11 @@ async fn log_in(
             return None;
         }
     };
-    let links: Vec<String> = links.iter().map(Invitation::to_string).collect();
-    socket.queue(login.welcome(&identity.name, &links));
+    socket.queue(login.welcome(
+        &identity.name,
+        &links.invitations,
+        links.public_url.as_deref(),
+    ));
     let lines = Rc::new(Lines::new(socket, Conversation::new(identity.name.clone())));
     Some((hub.connect(Session::new(identity, &lines)), lines))
 }

@@ -11,23 +11,23 @@ use std::{
 
 use futures_util::FutureExt;
 use parlor_json::Conversation;
-use parlor_protocol::{Code, Event, MatchEvent, Request, wire::Delivery};
+use parlor_protocol::{Code, Event, Request, wire::Delivery};
 use tokio::{sync::oneshot, time::timeout};
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 use super::socket::{Received, Socket};
 use crate::{
-    net::{Ending, Inlet, LINGER},
+    net::{Ending, Incoming, Inlet, LINGER},
     session::{Outlet, SharedEvent},
     worker,
 };
 
 pub const NOT_TEXT: &str = "a command is a text message";
 
-/// An event of this size is written on the worker's thread.
+/// An event of this size is written on a worker's thread.
 const LONG: usize = 1024;
-/// What an update counts for while it waits, which saves encoding it.
-const UPDATE_SIZE: usize = 256;
+/// So many bytes of a command cost 1 to read.
+const COMMAND_BYTES: usize = 512;
 
 /// An event stays typed until the socket has room for its line.
 enum Outgoing {
@@ -44,7 +44,7 @@ struct Inner {
     /// Each with its size. The session bounds their sum.
     queue: VecDeque<(Outgoing, usize)>,
     queued_bytes: usize,
-    /// A line that the worker is writing. It comes before the queue.
+    /// A line that a worker is writing. It comes before the queue.
     deferred: Option<oneshot::Receiver<Option<String>>>,
     /// How the connection is closed.
     code: CloseCode,
@@ -76,21 +76,25 @@ impl Inner {
         self.queued_bytes += size;
     }
 
-    fn read(&mut self, received: Received) -> Option<Request> {
-        let size = match received {
-            Received::Text(line) => match self.conversation.read(&line) {
-                Some(request) => return Some(request),
-                None => line.len(),
-            },
-            Received::Binary => {
+    fn read(&mut self, received: Received) -> Incoming {
+        let (request, length) = match received {
+            Received::Text(line) => (self.conversation.read(&line), line.len()),
+            Received::Binary(length) => {
                 self.conversation.refuse(Code::BadRequest.because(NOT_TEXT));
-                0
+                (None, length)
             }
-            Received::Pong => return Some(Request::Pong),
-            Received::Ping => return None,
+            Received::Pong => (Some(Request::Pong), 0),
+            Received::Ping => {
+                let (request, cost) = (None, 1);
+                return Incoming { request, cost };
+            }
         };
-        self.enqueue(Outgoing::Answer, size.max(LONG));
-        None
+        let work = request.as_ref().map(Request::cost).unwrap_or_else(|| {
+            self.enqueue(Outgoing::Answer, length.max(LONG));
+            self.conversation.cost_of_last()
+        });
+        let cost = work + (length / COMMAND_BYTES) as u32;
+        Incoming { request, cost }
     }
 
     fn poll_flush(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
@@ -125,7 +129,11 @@ impl Inner {
         if size >= LONG
             && let Some(deferred) = self.conversation.defer(delivery, &event)
         {
-            self.deferred = Some(worker::run(move || deferred.line(&event, event.json())));
+            let write = move || deferred.line(&event, event.json());
+            self.deferred = Some(match delivery {
+                Delivery::Reply => worker::run(write),
+                Delivery::Push => worker::run_unasked(write),
+            });
             return;
         }
         let (conversation, now) = (&mut self.conversation, Instant::now());
@@ -147,10 +155,8 @@ impl Inner {
 
 impl Outlet for Lines {
     fn queue(&self, delivery: Delivery, event: &SharedEvent) {
-        let is_update = matches!(**event, Event::Match(MatchEvent::Update(_)));
-        let size = if is_update { UPDATE_SIZE } else { event.size() };
         let outgoing = Outgoing::Event(delivery, event.clone());
-        self.0.borrow_mut().enqueue(outgoing, size);
+        self.0.borrow_mut().enqueue(outgoing, event.size());
     }
 
     fn unsent_bytes(&self) -> usize {
@@ -164,7 +170,7 @@ impl Outlet for Lines {
 }
 
 impl Inlet for &Lines {
-    async fn next(&mut self) -> Result<Option<Request>, Ending> {
+    async fn next(&mut self) -> Result<Incoming, Ending> {
         let received = poll_fn(|cx| self.0.borrow_mut().socket.poll_receive(cx)).await?;
         Ok(self.0.borrow_mut().read(received))
     }

@@ -4,6 +4,7 @@
 mod api;
 mod files;
 mod flags;
+mod host;
 mod http;
 mod lines;
 mod routes;
@@ -11,7 +12,7 @@ mod site;
 mod socket;
 mod visitor;
 
-pub use api::{serve as serve_api, turn_away};
+pub use api::{Links, serve as serve_api, turn_away};
 pub use flags::WebFlags;
 pub use http::{Upgrade, serve as serve_http};
 pub use site::Site;

@@ -9,6 +9,7 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 
 use super::{
     files::{self, Body},
+    host::is_answered,
     visitor::Visitor,
 };
 use crate::reach::Reach;
@@ -54,6 +55,13 @@ fn route(
     };
     if reach.has_tls() && !visitor.is_encrypted && !visitor.peer.is_nearby() {
         return redirect_to_https(request, visitor);
+    }
+    // Every browser names a host, so a request that names none is a bot's.
+    let is_known = |it: Authority| is_answered(it.host(), visitor, reach);
+    if request.headers().contains_key(header::HOST) && !host(request).is_some_and(is_known) {
+        let message = "this server does not answer to that name over plain HTTP; \
+            use its address, or have its owner give the name with --public-url\n";
+        return refusal(StatusCode::FORBIDDEN).body(message.into());
     }
     match request.uri().path() {
         "/api" => open_websocket(request),

@@ -48,7 +48,8 @@ pub struct Socket {
 
 pub enum Received {
     Text(Utf8Bytes),
-    Binary,
+    /// With its length.
+    Binary(usize),
     /// The library answers it.
     Ping,
     Pong,
@@ -74,7 +75,9 @@ impl Socket {
         let message = ready!(self.messages.poll_next_unpin(cx));
         Poll::Ready(match message.ok_or(Ending::Silent)? {
             Ok(Message::Text(text)) => Ok(Received::Text(text)),
-            Ok(Message::Binary(_) | Message::Frame(_)) => Ok(Received::Binary),
+            Ok(other @ (Message::Binary(_) | Message::Frame(_))) => {
+                Ok(Received::Binary(other.len()))
+            }
             Ok(Message::Ping(_)) => Ok(Received::Ping),
             Ok(Message::Pong(_)) => Ok(Received::Pong),
             Err(Error::Capacity(_)) => {

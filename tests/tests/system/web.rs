@@ -2,7 +2,9 @@
 
 mod api;
 mod bot;
+mod costs;
 mod guards;
 mod http;
+mod names;
 mod proxy;
 mod tls;

@@ -32,6 +32,8 @@ pub enum Event<'a> {
         name: Option<&'a Name>,
         #[serde(skip_serializing_if = "Option::is_none")]
         links: Option<&'a [String]>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        public_url: Option<&'a str>,
     },
     Ready,
     Disconnected {
@@ -170,7 +172,7 @@ impl<'a> Event<'a> {
             MatchEvent::Left(_) => Self::Left { r#match },
             MatchEvent::History(_, plies) => Self::History {
                 r#match,
-                plies: plies.iter().map(Into::into).collect(),
+                plies: plies::that_fit(plies, plies::HISTORY_BYTES),
             },
             MatchEvent::Analysis(analysis) => Self::Analysis(analysis.into()),
             MatchEvent::Record(game) => Self::Export {
@@ -240,7 +242,13 @@ impl<'a> Event<'a> {
 
     fn study(event: &'a StudyEvent) -> Self {
         match event {
-            StudyEvent::Line(line) => Self::Line(line.as_ref().into()),
+            StudyEvent::Line(line) => {
+                let too_long = Self::Error {
+                    code: parlor_protocol::Code::Limit.as_str(),
+                    message: "this game's positions come to over 4 MiB; study a part of it, from a position",
+                };
+                study::Line::new(line).map_or(too_long, Self::Line)
+            }
             StudyEvent::Explored(exploration) => Self::Explored(exploration.into()),
             StudyEvent::Judged(judgement) => Self::Judged(judgement.into()),
             StudyEvent::Puzzle(puzzle) => Self::Puzzle(Box::new(puzzle.as_ref().into())),

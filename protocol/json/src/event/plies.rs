@@ -19,6 +19,24 @@ pub struct Ply<'a> {
     view: View,
 }
 
+/// The most bytes of a `history`, with room for the reply's other fields.
+pub const HISTORY_BYTES: usize = 511 * 1024;
+/// The most bytes of a `line`'s plies.
+pub const LINE_BYTES: usize = 4 * 1024 * 1024;
+
+/// The first of the plies, as many as can be written in so many bytes.
+pub fn that_fit<'a>(
+    plies: impl IntoIterator<Item = &'a protocol::Ply>,
+    bytes: usize,
+) -> Vec<Ply<'a>> {
+    let mut written = 0;
+    let fits = |ply: &Ply<'_>| {
+        written += Written::new(ply).0.len() + ",".len();
+        written <= bytes
+    };
+    plies.into_iter().map(Ply::from).take_while(fits).collect()
+}
+
 impl<'a> From<&'a protocol::Ply> for Ply<'a> {
     fn from(protocol::Ply { ply, view, notes }: &'a protocol::Ply) -> Self {
         Self {

@@ -24,16 +24,18 @@ pub struct Line<'a> {
     list: String,
 }
 
-impl<'a> From<&'a study::Line> for Line<'a> {
-    fn from(line: &'a study::Line) -> Self {
-        Self {
+impl<'a> Line<'a> {
+    /// `None` if it is too long.
+    pub fn new(line: &'a study::Line) -> Option<Self> {
+        let plies = super::plies::that_fit(line.positions(), super::plies::LINE_BYTES);
+        (plies.len() == line.positions().count()).then(|| Self {
             variant: line.variant.into(),
             players: &line.players,
             result: line.result.map(GameResult::from),
             outcome: line.result.map(|result| result.explain(&line.names())),
-            plies: line.positions().map(Ply::from).collect(),
+            plies,
             list: record::write_line(line),
-        }
+        })
     }
 }
 

@@ -9,6 +9,7 @@ use parlor_protocol::{
 };
 
 use super::asker::{Asker, check_game};
+use crate::worker;
 
 pub struct Opened {
     pub variant: Variant,
@@ -18,7 +19,12 @@ pub struct Opened {
 }
 
 impl Opened {
-    pub fn line(&self) -> StudyEvent {
+    /// Gives itself back beside its line, which can take long.
+    pub async fn with_line(self) -> Result<(StudyEvent, Self), Refusal> {
+        worker::answer(move || Ok((self.line(), self))).await
+    }
+
+    fn line(&self) -> StudyEvent {
         let start = Ply {
             ply: 0,
             view: self.table.view_at(0, true),
@@ -39,8 +45,8 @@ pub async fn open(asker: &Asker, source: Source) -> Result<Opened, Refusal> {
             variant,
             position,
             moves,
-        } => of_moves(variant, position.as_deref(), &moves)?,
-        Source::Text { variant, text } => of_text(variant, &text)?,
+        } => worker::answer(move || of_moves(variant, position.as_deref(), &moves)).await?,
+        Source::Text { variant, text } => worker::answer(move || of_text(variant, &text)).await?,
     };
     check_game(opened.variant)?;
     if opened.table.ply() > MAX_PLIES {

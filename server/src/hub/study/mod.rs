@@ -50,7 +50,7 @@ impl Study {
 
     async fn route(&self, asker: &Asker, request: StudyRequest) -> Result<Event, Refusal> {
         let event = match request {
-            StudyRequest::Open(source) => games::open(asker, source).await?.line(),
+            StudyRequest::Open(source) => games::open(asker, source).await?.with_line().await?.0,
             StudyRequest::Explore {
                 variant,
                 position,

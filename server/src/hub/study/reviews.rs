@@ -30,7 +30,7 @@ impl Reviews {
         }
         let opened = games::open(asker, source).await?;
         asker.check_coach(opened.variant)?;
-        let line = opened.line();
+        let (line, opened) = opened.with_line().await?;
         let review = self.find(opened.table);
         asker.start(Search::Review, tell(asker.clone(), opened.variant, review));
         Ok(line)

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use futures_util::{SinkExt, StreamExt};
 use parlor::net::Stream;
 use parlor_tests::api;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio_tungstenite::{
     WebSocketStream, client_async_with_config,
     tungstenite::{Message, Utf8Bytes, protocol::WebSocketConfig},
@@ -17,11 +17,12 @@ fn is_reply(line: &str) -> bool {
 }
 
 impl Browser {
-    pub async fn log_in(stream: Box<dyn Stream>, name: &str) -> Result<Self> {
+    pub async fn log_in(stream: Box<dyn Stream>, name: Option<&str>) -> Result<Self> {
         let config = WebSocketConfig::default().read_buffer_size(4096);
         let opened = client_async_with_config("ws://localhost/api", stream, Some(config)).await?;
         let mut browser = Self(opened.0);
-        browser.ask(api::login(name)).await.map(|_| browser)
+        let login = name.map_or(json!({"cmd": "login"}), api::login);
+        browser.ask(login).await.map(|_| browser)
     }
 
     pub async fn send(&mut self, command: String) -> Result<()> {
@@ -57,6 +58,22 @@ impl Browser {
                 return Ok(line.len());
             } else if is_reply(&line) {
                 bail!("a move was followed by {line}");
+            }
+        }
+    }
+
+    /// Repeats a command for ever, with several always under way, whatever the answers.
+    pub async fn flood(&mut self, command: &str) -> Result<()> {
+        for _ in 0..8 {
+            self.send(command.into()).await?;
+        }
+        loop {
+            let message = self.0.next().await;
+            if message
+                .context("the subject closed a connection")??
+                .is_text()
+            {
+                self.send(command.into()).await?;
             }
         }
     }

@@ -2,7 +2,9 @@
 //! beside it in the same run.
 
 mod browser;
+mod bystander;
 mod client;
+mod flood;
 mod floor;
 mod kernel;
 mod load;

@@ -1,8 +1,8 @@
-//! What one person can do to keep a server busy, and a bystander's worst move beside each.
+//! What one person can do to keep a server busy.
 
-use std::{rc::Rc, thread, time::Duration};
+use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use futures_util::future::try_join_all;
 use parlor_protocol::{
     Command, Event, Level, MatchEvent, MatchRequest, OfferKind, Play, Request, Seat, Setup,
@@ -11,24 +11,15 @@ use parlor_protocol::{
     tournament::{Format, Plan, Stage},
 };
 use parlor_tests::bot;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{sleep, timeout};
 
-use crate::{
-    client::Client,
-    load::{block_on, gather},
-    peer::Peer,
-    report::Report,
-    script::Scripts,
-    subject::{Kind, Subject},
-    table::Table,
-};
+use crate::{client::Client, load::gather, peer::Peer, subject::Subject};
 
 /// A finished match has left the server's memory after this long.
 const EVICTION: Duration = Duration::from_millis(2500);
-const BETWEEN_MOVES: Duration = Duration::from_millis(5);
 
 #[derive(Debug, Clone, Copy)]
-enum Nuisance {
+pub enum Nuisance {
     Nobody,
     /// As many moves and undos as a match takes, and then ten exports of it at once.
     LongLog,
@@ -40,64 +31,20 @@ enum Nuisance {
     Offers,
 }
 
-pub fn measure(report: &mut Report, time: Duration, shrink: u32) -> Result<()> {
-    let mut alone = None;
-    for (nuisance, label) in [
-        (Nuisance::Nobody, "alone"),
-        (Nuisance::LongLog, "beside the longest log"),
-        (Nuisance::Tournament, "beside a round robin"),
-        (Nuisance::Thinkers, "beside games of best"),
-        (Nuisance::Offers, "beside a flood of offers"),
-    ] {
-        let subject = &Subject::start(Kind::Durable)?;
-        let worst = thread::scope(|scope| {
-            let busy = scope.spawn(move || block_on(nuisance.cause(subject, time, shrink)));
-            let worst = block_on(worst_moves(subject, || busy.is_finished()));
-            busy.join()
-                .map_err(|_| anyhow!("{nuisance:?} panicked"))??;
-            worst
-        })?;
-        let alone = *alone.get_or_insert(worst);
-        for (place, what) in ["move", "wait for easy"].into_iter().enumerate() {
-            let [worst, alone] = [worst, alone].map(|it| it[place].as_secs_f64() * 1e3);
-            let measure = format!("a bystander's worst {what}, {label}");
-            report.add(measure.clone(), "ms", worst);
-            report.add(measure + ": against alone", "×", worst / alone);
-        }
-    }
-    Ok(())
-}
+pub const NUISANCES: [(Nuisance, &str); 5] = [
+    (Nuisance::Nobody, "alone"),
+    (Nuisance::LongLog, "beside the longest log"),
+    (Nuisance::Tournament, "beside a round robin"),
+    (Nuisance::Thinkers, "beside games of best"),
+    (Nuisance::Offers, "beside a flood of offers"),
+];
 
-/// The longest that a move took to reach a person, and that `easy` took to answer one.
-async fn worst_moves(subject: &Subject, is_over: impl Fn() -> bool) -> Result<[Duration; 2]> {
-    let mut table = Table::open(subject, 0, Rc::new(Scripts::random(Variant::Six)?)).await?;
-    let mut solo = connect(subject, "solo").await?;
-    let setup = Setup {
-        pace_ms: Some(0),
-        ..Setup::new(Variant::Six).seated([Who::Me, Who::Computer(Level::Easy)])
-    };
-    let mut worst = [Duration::ZERO; 2];
-    while !is_over() {
-        let sent = Instant::now();
-        worst[0] = worst[0].max(table.step().await?.received - sent);
-
-        let id = bot::snapshot(solo.ask(&Request::create(setup.clone())).await?).id();
-        let sent = Instant::now();
-        solo.ask(&Request::command(id, first_move())).await?;
-        while !matches!(solo.event().await?.1, Event::Match(MatchEvent::Update(_))) {}
-        worst[1] = worst[1].max(sent.elapsed());
-        solo.ask(&Request::command(id, Command::Abort)).await?;
-        sleep(BETWEEN_MOVES).await;
-    }
-    Ok(worst)
-}
-
-fn first_move() -> Command {
+pub fn first_move() -> Command {
     let (play, rev) = (Play::text("a"), None);
     Command::Move { play, rev }
 }
 
-async fn connect(subject: &Subject, name: &str) -> Result<Peer> {
+pub async fn connect(subject: &Subject, name: &str) -> Result<Peer> {
     match subject.connect(name, 0).await? {
         Client::Wire(peer) => Ok(peer),
         Client::Web(_) => bail!("a nuisance speaks the wire protocol"),
@@ -105,7 +52,7 @@ async fn connect(subject: &Subject, name: &str) -> Result<Peer> {
 }
 
 impl Nuisance {
-    async fn cause(self, subject: &Subject, time: Duration, shrink: u32) -> Result<()> {
+    pub async fn cause(self, subject: &Subject, time: Duration, shrink: u32) -> Result<()> {
         let mut pest = connect(subject, "pest").await?;
         let count = |full: u32| full.div_ceil(shrink);
         match self {

@@ -12,8 +12,8 @@ use clap::ValueEnum;
 use parlor_protocol::{Game, MAX_PLIES, Variant};
 
 use crate::{
+    bystander,
     load::{Load, Measured, block_on, gather},
-    nuisance,
     race::race,
     report::Report,
     script::Scripts,
@@ -272,7 +272,7 @@ impl Scenario {
                     add(report, label, measured, true);
                 }
             }
-            Self::Bystander => nuisance::measure(report, scale.time, scale.shrink)?,
+            Self::Bystander => bystander::measure(report, scale.time, scale.shrink)?,
             Self::Earlier => {
                 for (kind, label) in [
                     (Kind::Bare, "in memory"),

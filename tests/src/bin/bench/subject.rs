@@ -26,6 +26,8 @@ pub enum Kind {
     Encrypted,
     /// The defaults: TLS and durable storage.
     Durable,
+    /// The same, and requests are paced as by default.
+    Paced,
     /// `--in-memory`, reached by `ws://`
     Web,
     /// The same by `wss://`
@@ -61,6 +63,7 @@ impl Subject {
     pub fn start_in(owner: User, kind: Kind) -> Result<Self> {
         let mut command = match kind {
             Kind::Floor | Kind::FloorWithDisk => Command::new(this_program()?),
+            Kind::Paced => owner.command("parlor-server", &[]),
             _ => owner.command("parlor-server", &["--max-rate", "0", "--round-break", "0"]),
         };
         command.current_dir(owner.home.path()).args(match kind {
@@ -68,7 +71,7 @@ impl Subject {
             Kind::FloorWithDisk => &["--be-the-floor", "--with-disk"],
             Kind::Bare => &["--in-memory", "--no-tls"],
             Kind::Encrypted | Kind::Web | Kind::WebEncrypted => &["--in-memory"],
-            Kind::Durable => &[],
+            Kind::Durable | Kind::Paced => &[],
         });
         let (process, address) = kernel::apart(|| Server::launch(&mut command))?;
         Ok(Self {
@@ -98,15 +101,25 @@ impl Subject {
         kernel::resident_kib(self.id)
     }
 
-    /// Parlor is given the name, and the floor the room.
-    pub async fn connect(&self, name: &str, room: u32) -> Result<Client> {
+    async fn socket(&self) -> Result<TcpStream> {
         let socket = TcpStream::connect(&self.address).await?;
         socket.set_nodelay(true)?;
         // Tens of thousands of closed connections would otherwise use up the ports.
         socket2::SockRef::from(&socket).set_linger(Some(Duration::ZERO))?;
+        Ok(socket)
+    }
+
+    /// By `ws://`, whatever the kind. With no name it is a guest.
+    pub async fn browse(&self, name: Option<&str>) -> Result<Browser> {
+        Browser::log_in(Box::new(self.socket().await?), name).await
+    }
+
+    /// Parlor is given the name, and the floor the room.
+    pub async fn connect(&self, name: &str, room: u32) -> Result<Client> {
+        let socket = self.socket().await?;
         let stream: Box<dyn Stream> = match self.kind {
             Kind::Floor | Kind::FloorWithDisk | Kind::Bare | Kind::Web => Box::new(socket),
-            Kind::Encrypted | Kind::Durable | Kind::WebEncrypted => {
+            Kind::Encrypted | Kind::Durable | Kind::Paced | Kind::WebEncrypted => {
                 Box::new(parlor::net::secure(socket).await?.0)
             }
         };
@@ -117,11 +130,11 @@ impl Subject {
                 peer.frame(|_| ()).await?;
                 Client::Wire(peer)
             }
-            Kind::Bare | Kind::Encrypted | Kind::Durable => {
+            Kind::Bare | Kind::Encrypted | Kind::Durable | Kind::Paced => {
                 Client::Wire(Peer::new(stream).log_in(name).await?)
             }
             Kind::Web | Kind::WebEncrypted => {
-                Client::Web(Box::new(Browser::log_in(stream, name).await?))
+                Client::Web(Box::new(Browser::log_in(stream, Some(name)).await?))
             }
         })
     }

@@ -43,6 +43,15 @@ impl Table {
             subject.connect(&format!("first {number}"), number).await?,
             subject.connect(&format!("second {number}"), number).await?,
         ];
+        Self::between(players, subject, number, scripts).await
+    }
+
+    pub async fn between(
+        players: [Client; 2],
+        subject: &Subject,
+        number: u32,
+        scripts: Rc<Scripts>,
+    ) -> Result<Self> {
         // On the floor it stays, and is as long as a real one.
         let id = Id::from_number(0, 4);
         let on_floor = subject.kind.is_floor();
