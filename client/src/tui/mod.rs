@@ -1,4 +1,4 @@
-//! The full screen, in floors. Each imports only those before it:
+//! The full screen, in layers. Each imports only those before it:
 //!
 //! 1. `widgets` draw, and know nothing of games or servers.
 //! 2. `boards` show a position, and choose a move in it.

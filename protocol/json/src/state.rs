@@ -81,6 +81,8 @@ pub struct Progress<'a> {
     messages: Vec<Word<&'a Note>>,
     result: Option<GameResult>,
     outcome: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<&'static str>,
     view: View,
     ticking: Option<u8>,
     rated: bool,
@@ -101,6 +103,7 @@ impl<'a> Progress<'a> {
             messages: words(&now.notes),
             result: now.result.map(GameResult::from),
             outcome: now.result.map(|result| result.explain(&state.names())),
+            score: now.result.map(|result| result.score()),
             view: View::new(&now.view, &now.notes),
             ticking: state.ticking().map(Seat::number),
             rated: now.rated,
@@ -115,7 +118,10 @@ pub struct Personal<'a> {
     clocks_ms: Option<[u32; 2]>,
     free_ms: u32,
     claimable_in_ms: [Option<u32>; 2],
+    status: Status,
     offer: Option<Offer<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offer_text: Option<String>,
     /// All so far, for a snapshot.
     #[serde(skip_serializing_if = "Option::is_none")]
     actions: Option<Vec<Cow<'static, str>>>,
@@ -129,6 +135,31 @@ struct Offer<'a> {
     from: &'a Name,
 }
 
+#[derive(Serialize)]
+struct Status {
+    title: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    detail: Option<String>,
+    tone: &'static str,
+}
+
+impl From<parlor_words::Status> for Status {
+    fn from(
+        parlor_words::Status {
+            title,
+            detail,
+            tone,
+        }: parlor_words::Status,
+    ) -> Self {
+        let tone = tone.as_str();
+        Self {
+            title,
+            detail,
+            tone,
+        }
+    }
+}
+
 impl<'a> Personal<'a> {
     pub fn new(known: Known<'a>, viewer: &Viewer, actions: Option<&[Action]>) -> Self {
         let offer = known.state.offer.as_ref().map(|offer| Offer {
@@ -139,7 +170,9 @@ impl<'a> Personal<'a> {
             clocks_ms: known.clocks_ms(),
             free_ms: known.free_ms(),
             claimable_in_ms: known.claimable_in_ms(),
+            status: parlor_words::status(known.state, Some(&viewer.name)).into(),
             offer,
+            offer_text: known.state.offer.as_ref().map(parlor_words::offer),
             actions: actions.map(|all| all.iter().copied().map(view::notation).collect()),
             can: Can::new(known, viewer),
         }

@@ -5,7 +5,7 @@ use ratatui::style::Style;
 use crate::{
     model::KnownMatch,
     tui::{
-        pages::{Context, Effect, Intent, Location, Route, Source},
+        pages::{Context, Effect, Intent, Location, Origin, Route},
         widgets::{self, Area, Canvas, KeyHint, Toast, solid, width},
     },
     words,
@@ -70,7 +70,7 @@ fn draw_clock(
     let text = format!(" {whose} move {} ", words::clock(left.unwrap_or(0)));
     canvas.hit(
         line.with_width(width(&text)),
-        Route::Match(known.id(), Source::Server),
+        Route::Match(known.id(), Origin::Server),
     );
     canvas.put(line.x, line.y, &text, solid(style))
 }

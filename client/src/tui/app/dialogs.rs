@@ -28,7 +28,7 @@ pub fn remedy(error: &NetError) -> Option<Dialog<Intent>> {
     };
     let prompt = match refusal.code {
         Code::NameTaken => {
-            prompts::name().button("I have a code", "", Answer::Given(Intent::AskCode))
+            prompts::name().button("I have a code", "", Answer::Given(prompts::code().into()))
         }
         Code::Password if refusal.to_string() == NO_PASSWORD => return Some(prompts::password()),
         Code::Password => prompts::password(),

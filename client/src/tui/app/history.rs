@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::tui::pages::{Context, Outbox, Page, Pages, Route};
+use crate::tui::pages::{Context, Intents, Page, Pages, Route};
 
 struct Entry {
     route: Route,
@@ -43,7 +43,7 @@ impl History {
         self.earlier.clear();
     }
 
-    pub fn open(&mut self, route: Route, cx: &Context, out: &mut Outbox) {
+    pub fn open(&mut self, route: Route, cx: &Context, out: &mut Intents) {
         if route.match_id().is_some() && route.match_id() == self.route().match_id() {
             return;
         }
@@ -63,7 +63,7 @@ impl History {
         self.earlier.len() <= 1
     }
 
-    pub fn back(&mut self, cx: &Context, out: &mut Outbox) {
+    pub fn back(&mut self, cx: &Context, out: &mut Intents) {
         if let Some(earlier) = self.earlier.pop() {
             let mut left = mem::replace(&mut self.current, earlier);
             left.page.close(cx, out);

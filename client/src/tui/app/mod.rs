@@ -17,9 +17,7 @@ use parlor_protocol::{Invitation, LobbyRequest, Name, Request};
 use ratatui::buffer::Buffer;
 
 use super::{
-    pages::{
-        Context, Effect, Intent, Location, Outbox, Output, Page, Route, Scroll, Source, prompts,
-    },
+    pages::{Context, Effect, Intent, Intents, Location, Origin, Page, Route, Scroll, prompts},
     widgets::{Answer, Canvas, Dialog, Hits, Toast},
 };
 use crate::{
@@ -27,6 +25,7 @@ use crate::{
     model::Model,
     net::{Incoming, NetError, lan::Listed},
     record::Titled,
+    tui::pages::WrongPage,
 };
 
 /// What a click on the screen stands for.
@@ -284,7 +283,7 @@ impl App {
             cx.model.add_replay(replay.state, &replay.plies, cx.now);
         }
         let route = match titles[..] {
-            [(only, _)] => Route::Match(only, Source::File),
+            [(only, _)] => Route::Match(only, Origin::File),
             _ => Route::Games(titles.into()),
         };
         self.perform(route.into());
@@ -398,58 +397,50 @@ impl App {
             }
             Intent::Back => self.navigate(History::back),
             Intent::Help => self.dialog = Some(self.history.page().help(&self.context)),
-            Intent::AskCode => self.dialog = Some(prompts::code()),
-            Intent::All(intents) => intents.into_iter().for_each(|intent| self.perform(intent)),
-            Intent::ToggleBell => {
-                self.context.bell = !self.context.bell;
-                self.effects.push(Effect::SetBell(self.context.bell));
+            Intent::Ask(dialog) => self.dialog = Some(*dialog),
+            Intent::Tell(toast) => self.toast = Some(toast),
+            Intent::WithdrawWarning => {
+                drop(self.toast.take_if(|toast| matches!(toast, Toast::Error(_))))
             }
-            Intent::Prefer(preferences) => {
-                self.context.prefer(preferences);
-                self.effects.push(Effect::KeepPreferences(preferences));
+            Intent::All(intents) => intents.into_iter().for_each(|intent| self.perform(intent)),
+            Intent::Set(setting) => {
+                self.context.set(setting);
+                self.effects.push(Effect::SaveSetting(setting));
             }
             Intent::Effect(effect) => self.effects.push(effect),
             Intent::Quietly(request) => {
                 self.quiet.push(request.clone());
                 self.effects.push(Effect::Send(request));
             }
-            Intent::Confirm(question, then) => {
-                self.dialog = Some(Dialog::confirm("Are you sure?", &question, *then));
-            }
             Intent::ConnectThen(effect, then) => {
                 self.on_arrival = Some(*then);
                 self.effects.push(effect);
             }
-            Intent::Page(message) => self.with_page(|page, cx, out| page.update(&message, cx, out)),
+            Intent::Page(message) => self.with_page(|page, cx, out| {
+                if let Err(WrongPage) = page.update(message, cx, out) {
+                    out.warn("Sorry, the page that asked is no longer open.");
+                }
+            }),
         }
     }
 
-    fn navigate(&mut self, go: impl FnOnce(&mut History, &Context, &mut Outbox)) {
+    fn navigate(&mut self, go: impl FnOnce(&mut History, &Context, &mut Intents)) {
         self.mouse = Mouse::default();
         self.with_history(go);
     }
 
-    fn with_page(&mut self, run: impl FnOnce(&mut dyn Page, &Context, &mut Outbox)) {
+    fn with_page(&mut self, run: impl FnOnce(&mut dyn Page, &Context, &mut Intents)) {
         self.with_history(|history, cx, out| run(history.page_mut(), cx, out));
     }
 
-    fn with_route(&mut self, run: impl FnOnce(&Route, &Context, &mut Outbox)) {
+    fn with_route(&mut self, run: impl FnOnce(&Route, &Context, &mut Intents)) {
         self.with_history(|history, cx, out| run(history.route(), cx, out));
     }
 
     /// Lends out the pages, and then does what they have asked for.
-    fn with_history(&mut self, run: impl FnOnce(&mut History, &Context, &mut Outbox)) {
-        let mut outbox = Outbox::default();
-        run(&mut self.history, &self.context, &mut outbox);
-        for output in outbox.into_outputs() {
-            match output {
-                Output::Intent(intent) => self.perform(intent),
-                Output::Toast(toast) => self.toast = Some(toast),
-                Output::WithdrawWarning => {
-                    drop(self.toast.take_if(|toast| matches!(toast, Toast::Error(_))))
-                }
-                Output::Dialog(dialog) => self.dialog = Some(*dialog),
-            }
-        }
+    fn with_history(&mut self, run: impl FnOnce(&mut History, &Context, &mut Intents)) {
+        let mut intents = Intents::default();
+        run(&mut self.history, &self.context, &mut intents);
+        self.perform(Intent::All(intents.0));
     }
 }

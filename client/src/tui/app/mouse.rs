@@ -5,7 +5,7 @@ use ratatui::layout::Position;
 
 use crate::tui::{
     pages::Scroll,
-    widgets::{Area, Grip, Hit, Hits, Pointer},
+    widgets::{Area, DragRole, Hit, Hits, Pointer},
 };
 
 pub enum Gesture<T> {
@@ -56,13 +56,13 @@ impl<T: Clone> Mouse<T> {
 
         match (event.kind, under) {
             (MouseEventKind::Down(Left), _) => {
-                let handle = under.filter(|hit| hit.grip == Grip::Handle);
+                let handle = under.filter(|hit| hit.drag_role == DragRole::Handle);
                 self.held = handle.map(|hit| (hit.area, hit.target.clone()));
                 under.map_or(Gesture::Moved, |hit| Gesture::Click(hit.target.clone()))
             }
             (MouseEventKind::Up(Left), _) => {
                 self.held = None;
-                match under.filter(|hit| has_left_handle && hit.grip == Grip::Target) {
+                match under.filter(|hit| has_left_handle && hit.drag_role == DragRole::Target) {
                     Some(hit) => Gesture::Click(hit.target.clone()),
                     None if was_dragging => Gesture::Moved,
                     None => Gesture::Nothing,

@@ -9,12 +9,12 @@ use parlor_protocol::{
 use crate::{
     model::{Challenge, KnownMatch, MatchNews, News},
     tui::{
-        pages::{Context, Effect, Outbox, Route, Source},
+        pages::{Context, Effect, Intents, Origin, Route},
         widgets::Dialog,
     },
 };
 
-pub fn to_news(news: &News, route: &Route, cx: &Context, out: &mut Outbox) {
+pub fn to_news(news: &News, route: &Route, cx: &Context, out: &mut Intents) {
     match news {
         News::Began(id) => began(*id, route, cx, out),
         News::Match(id, news) => to_match_news(news, route.match_id() == Some(*id), cx, out),
@@ -36,7 +36,7 @@ pub fn to_news(news: &News, route: &Route, cx: &Context, out: &mut Outbox) {
 }
 
 /// On a new connection, no clock of ours runs unseen: a match is paused if it can be, and else comes into view.
-pub fn to_arrival(route: &Route, cx: &Context, out: &mut Outbox) {
+pub fn to_arrival(route: &Route, cx: &Context, out: &mut Intents) {
     let unseen = cx
         .model
         .matches()
@@ -46,11 +46,11 @@ pub fn to_arrival(route: &Route, cx: &Context, out: &mut Outbox) {
         out.send(leave);
     }
     if let Some(known) = cx.model.pressing().filter(|_| *route == Route::Home) {
-        out.push(Route::Match(known.id(), Source::Server));
+        out.push(Route::Match(known.id(), Origin::Server));
     }
 }
 
-fn to_match_news(news: &MatchNews, is_in_view: bool, cx: &Context, out: &mut Outbox) {
+fn to_match_news(news: &MatchNews, is_in_view: bool, cx: &Context, out: &mut Intents) {
     match news {
         MatchNews::OurTurn => {
             ring(cx, out);
@@ -76,14 +76,14 @@ fn to_match_news(news: &MatchNews, is_in_view: bool, cx: &Context, out: &mut Out
     }
 }
 
-fn ring(cx: &Context, out: &mut Outbox) {
-    if cx.bell {
+fn ring(cx: &Context, out: &mut Intents) {
+    if cx.settings.bell {
         out.push(Effect::Ring);
     }
 }
 
 /// A new match comes into view, unless the user is in the middle of one against a person.
-fn began(id: Id, route: &Route, cx: &Context, out: &mut Outbox) {
+fn began(id: Id, route: &Route, cx: &Context, out: &mut Intents) {
     let in_view = route.match_id().and_then(|id| cx.model.get(id));
     let is_busy = in_view.is_some_and(|known| {
         known.state().is_between_people() && !known.is_finished() && known.is_played_by(cx.me())
@@ -91,7 +91,7 @@ fn began(id: Id, route: &Route, cx: &Context, out: &mut Outbox) {
     if is_busy {
         out.tell("Another match of yours has begun. It is in the lobby.");
     } else {
-        out.push(Route::Match(id, Source::Server));
+        out.push(Route::Match(id, Origin::Server));
     }
     if cx
         .model
@@ -103,7 +103,7 @@ fn began(id: Id, route: &Route, cx: &Context, out: &mut Outbox) {
 }
 
 /// A refusal is shown, whatever it answers.
-pub fn to_reply(request: &Request, reply: &Event, route: &Route, cx: &Context, out: &mut Outbox) {
+pub fn to_reply(request: &Request, reply: &Event, route: &Route, cx: &Context, out: &mut Intents) {
     match reply {
         // The TV's page says itself that nothing is on.
         Event::Error(_) if *request == LobbyRequest::Tv.into() => {}
@@ -131,7 +131,7 @@ fn to_match_reply(
     reply: &MatchEvent,
     route: &Route,
     cx: &Context,
-    out: &mut Outbox,
+    out: &mut Intents,
 ) {
     match reply {
         // The user may have turned the TV off before its match came.
@@ -146,7 +146,7 @@ fn to_match_reply(
             | Request::Match(_, MatchRequest::Watch | MatchRequest::Command(Command::Join)) =
                 request
             {
-                out.push(Route::Match(state.id(), Source::Server));
+                out.push(Route::Match(state.id(), Origin::Server));
             }
         }
         MatchEvent::Offer(_, offer) => {
@@ -167,7 +167,7 @@ fn to_match_reply(
     }
 }
 
-fn to_people_reply(reply: &PeopleEvent, out: &mut Outbox) {
+fn to_people_reply(reply: &PeopleEvent, out: &mut Intents) {
     match reply {
         PeopleEvent::Code {
             name,
@@ -182,7 +182,7 @@ fn to_people_reply(reply: &PeopleEvent, out: &mut Outbox) {
                     seconds / 60
                 ),
             ];
-            out.ask(Dialog::message("Add a device", lines));
+            out.push(Dialog::message("Add a device", lines));
         }
         PeopleEvent::Report(report) => {
             out.tell(format!("Done: {report}."));

@@ -80,7 +80,7 @@ pub enum Progress {
 }
 
 /// A game's keys, as the footer and the help tell of them.
-pub struct Controls {
+pub struct BoardKeys {
     /// The main keys and their meaning, each in a word or two.
     pub keys: &'static str,
     pub meaning: &'static str,
@@ -121,7 +121,7 @@ pub trait Board {
         None
     }
 
-    fn controls(&self) -> Controls;
+    fn keys(&self) -> BoardKeys;
 
     fn badge(&self, seat: Seat, theme: &Theme) -> Badge;
 

@@ -14,7 +14,7 @@ use super::{
 
 /// What became of a pick.
 #[derive(Debug, PartialEq)]
-pub enum Pick {
+pub enum PickResult {
     /// The move needs more.
     Partial,
     Move(Action),
@@ -102,7 +102,7 @@ impl MoveChooser {
         board(view).key(key, &mut self.keyboard)
     }
 
-    pub fn pick(&mut self, view: &View, spot: Spot) -> Pick {
+    pub fn pick(&mut self, view: &View, spot: Spot) -> PickResult {
         self.selection.refused = None;
         let inspected = self.selection.inspected.take();
         match board(view).pick(self.selection, spot) {
@@ -110,15 +110,15 @@ impl MoveChooser {
                 // A second look puts it away.
                 selection.inspected.take_if(|spot| Some(*spot) == inspected);
                 self.selection = selection;
-                Pick::Partial
+                PickResult::Partial
             }
             Progress::Complete(action) => {
                 self.clear();
-                Pick::Move(action)
+                PickResult::Move(action)
             }
             Progress::Refused(why) => {
                 self.refuse(spot);
-                Pick::Refused(why)
+                PickResult::Refused(why)
             }
         }
     }

@@ -4,10 +4,10 @@
 //! A [`Diagram`] is a [`View`](parlor_protocol::View) with [`Marks`] on it. A click on it is a
 //! [`Spot`], and a [`MoveChooser`] turns spots and keys into an action.
 
+mod animation;
 mod board;
 mod chooser;
 mod diagram;
-mod glide;
 mod highlight;
 mod marks;
 mod morris;
@@ -15,9 +15,9 @@ mod onitama;
 mod selection;
 mod tribe;
 
+pub use animation::Animation;
 pub use board::{Badge, Board, KeyUse};
-pub use chooser::{MoveChooser, Pick};
+pub use chooser::{MoveChooser, PickResult};
 pub use diagram::{Diagram, board};
-pub use glide::Glide;
 pub use marks::{Label, Marks, Tone};
 pub use selection::Spot;

@@ -4,13 +4,14 @@ use std::{path::PathBuf, time::Instant};
 
 use parlor_protocol::{Fingerprint, Id, Invitation, Landing, Name};
 
+use super::settings::Setting;
 use crate::{
     embedded::Reach,
-    home::{Preferences, Shade},
+    home::{Settings, Shade},
     model::Model,
     net::lan::Listed,
     tui::{
-        boards::Glide,
+        boards::Animation,
         widgets::{Look, Theme},
     },
 };
@@ -42,10 +43,10 @@ pub struct Context {
     /// Servers on the LAN, and recent ones.
     pub servers: Vec<Listed>,
     pub theme: Theme,
-    pub preferences: Preferences,
+    pub settings: Settings,
     /// Whether the terminal's own background is light.
     is_terminal_light: bool,
-    pub bell: bool,
+
     /// New connections are encrypted.
     pub tls: bool,
     pub now: Instant,
@@ -64,15 +65,22 @@ impl Context {
             servers: Vec::new(),
             is_terminal_light: theme.look.light,
             theme,
-            preferences: Preferences::default(),
-            bell: true,
+            settings: Settings::default(),
+
             tls: true,
             now,
         }
     }
 
-    pub fn prefer(&mut self, preferences: Preferences) {
-        self.preferences = preferences;
+    pub fn set(&mut self, setting: Setting) {
+        let mut settings = self.settings.clone();
+        setting.apply(&mut settings);
+        self.adopt(settings);
+    }
+
+    pub fn adopt(&mut self, settings: Settings) {
+        let preferences = settings.screen;
+        self.settings = settings;
         let light = match preferences.shade {
             Shade::Auto => self.is_terminal_light,
             Shade::Dark => false,
@@ -86,11 +94,11 @@ impl Context {
     }
 
     /// The motion of a move that has just been played.
-    pub fn glide(&self) -> Glide {
-        if self.preferences.motion {
-            Glide::start(self.now)
+    pub fn animation(&self) -> Animation {
+        if self.settings.screen.motion {
+            Animation::start(self.now)
         } else {
-            Glide::default()
+            Animation::default()
         }
     }
 

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use parlor_json::TournamentFile;
 use parlor_protocol::{Address, Fingerprint, Name, Record, Request};
 
-use crate::{home::Preferences, net::Remote};
+use super::settings::Setting;
+use crate::net::Remote;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Effect {
@@ -33,8 +34,7 @@ pub enum Effect {
     Copy(String),
     ListFiles,
     OpenFile(PathBuf),
-    SetBell(bool),
-    KeepPreferences(Preferences),
+    SaveSetting(Setting),
     Save(Box<Record>),
     SaveTournament(TournamentFile),
     Ring,

@@ -3,8 +3,9 @@
 use super::{
     context::Context,
     files::Files,
+    find::FindPage,
     form::{Form, SharedChoices},
-    home::Home,
+    home::HomePage,
     invite::Invite,
     leaderboard::Leaderboard,
     lesson::LessonPage,
@@ -17,12 +18,11 @@ use super::{
     profile::Profile,
     route::Route,
     servers::Servers,
-    settings::Settings,
+    settings::SettingsPage,
     study::{AnalysisPage, Editor, Games, Import, PuzzlePage, Puzzles},
     tournament::TournamentPage,
     tournaments::Tournaments,
     tv::Tv,
-    visit::Visit,
     wall::Wall,
 };
 
@@ -35,7 +35,7 @@ pub struct Pages {
 impl Pages {
     pub fn open(&self, route: &Route, cx: &Context) -> Box<dyn Page> {
         match route.clone() {
-            Route::Home => MenuPage::boxed(Home),
+            Route::Home => MenuPage::boxed(HomePage),
             Route::Form(kind) => MenuPage::boxed(Form::new(kind, self.choices.clone())),
             Route::Servers { watching } => MenuPage::boxed(Servers { watching }),
             Route::Tv => MenuPage::boxed(Tv::default()),
@@ -45,7 +45,7 @@ impl Pages {
             Route::Lesson(game) => Box::new(LessonPage::new(game, cx)),
             Route::Invite => MenuPage::boxed(Invite),
             Route::Files => MenuPage::boxed(Files),
-            Route::Settings => MenuPage::boxed(Settings),
+            Route::Settings => MenuPage::boxed(SettingsPage),
             Route::Analysis(opening) => Box::new(AnalysisPage::new(opening)),
             Route::Editor(variant, view) => Box::new(Editor::new(variant, *view)),
             Route::Import(variant, text) => Box::new(Import::new(variant, text)),
@@ -55,10 +55,10 @@ impl Pages {
             Route::Tournaments => MenuPage::boxed(Tournaments),
             Route::NewTournament => MenuPage::boxed(NewTournament::default()),
             Route::Wall(id) => Box::new(Wall::new(id)),
-            Route::Visit { id, watching } => MenuPage::boxed(Visit { id, watching }),
+            Route::Find { id, watching } => MenuPage::boxed(FindPage { id, watching }),
             Route::Moderation => MenuPage::boxed(ModerationPage),
             Route::Tournament(id) => MenuPage::boxed(TournamentPage { id }),
-            Route::Match(id, source) => Box::new(MatchPage::new(id, source, cx)),
+            Route::Match(id, origin) => Box::new(MatchPage::new(id, origin, cx)),
         }
     }
 }

@@ -39,7 +39,7 @@ pub fn for_match(known: &KnownMatch) -> Dialog<Intent> {
     for &rule in words::rules(state.info.variant) {
         lines.extend([rule, ""]);
     }
-    lines.push(board(&state.now.view).controls().help);
+    lines.push(board(&state.now.view).keys().help);
     lines.extend(if state.roster.seats.len() == 1 {
         ALONE
     } else {

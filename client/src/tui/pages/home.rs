@@ -3,7 +3,7 @@
 use super::{
     context::{Context, Location},
     effect::Effect,
-    intent::{Intent, Outbox, PageMessage},
+    intent::Intent,
     lessons, links, lobby,
     menu_page::MenuContent,
     prompts,
@@ -12,12 +12,9 @@ use super::{
 };
 use crate::tui::widgets::{Area, BIG_HEIGHT, Canvas, Menu, Row, big_text, section};
 
-pub struct Home;
+pub struct HomePage;
 
-#[derive(Debug, PartialEq)]
-struct AskName;
-
-impl MenuContent for Home {
+impl MenuContent for HomePage {
     fn title(&self, cx: &Context) -> String {
         let is_local = cx.location == Location::Local;
         if is_local { "" } else { "Lobby" }.into()
@@ -58,13 +55,6 @@ impl MenuContent for Home {
             lessons::draw_games(canvas, room.below(2));
         }
     }
-
-    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
-        if let Some(AskName) = message.get() {
-            out.ask(prompts::name());
-        }
-        lobby::update(message, cx, out);
-    }
 }
 
 fn local_menu(cx: &Context) -> Menu<Intent> {
@@ -75,7 +65,7 @@ fn local_menu(cx: &Context) -> Menu<Intent> {
         Row::link("Watch", Route::Servers { watching: true }),
     ];
     let you = [
-        Row::link(format!("Name: {}", cx.me()), Intent::page(AskName)),
+        Row::link(format!("Name: {}", cx.me()), prompts::name()),
         links::my_record(cx),
         links::settings(),
     ];

@@ -2,12 +2,7 @@
 
 use parlor_protocol::{Invitation, Landing};
 
-use super::{
-    context::Context,
-    effect::Effect,
-    intent::{Intent, Outbox, PageMessage},
-    menu_page::MenuContent,
-};
+use super::{context::Context, effect::Effect, intent::Intent, menu_page::MenuContent};
 use crate::{
     embedded::Progress,
     qr::QrCode,
@@ -18,9 +13,6 @@ use crate::{
 const USUAL_TUNNEL: &str = "bore.pub";
 
 pub struct Invite;
-
-#[derive(Debug, PartialEq)]
-struct AskTunnel;
 
 fn link(landing: Landing, cx: &Context) -> Option<Invitation> {
     Some(cx.link.clone()?.to(landing))
@@ -114,24 +106,21 @@ pub fn buttons(landing: Landing, cx: &Context) -> Vec<Button<Intent>> {
                 Intent::from(Effect::AskRouter).confirmed(question),
             ));
         }
-        Some(_) => buttons.push(Button::new("Use a tunnel", Intent::page(AskTunnel))),
+        Some(_) => buttons.push(Button::new("Use a tunnel", ask_tunnel())),
         None => {}
     }
     buttons
 }
 
-/// For any page that shows [`buttons`].
-pub fn update(message: &PageMessage, out: &mut Outbox) {
-    if let Some(AskTunnel) = message.get() {
-        let question = format!(
-            "A tunnel brings friends in through another machine, which sees nothing of what is encrypted. Type the \
+fn ask_tunnel() -> Dialog<Intent> {
+    let question = format!(
+        "A tunnel brings friends in through another machine, which sees nothing of what is encrypted. Type the \
              name of a bore server, or nothing for the public {USUAL_TUNNEL}."
-        );
-        let open = |host: &str| {
-            Effect::Tunnel(if host.is_empty() { USUAL_TUNNEL } else { host }.into()).into()
-        };
-        out.ask(Dialog::new("Use a tunnel", [question]).field("Open it", Field::text(open)));
-    }
+    );
+    let open = |host: &str| {
+        Effect::Tunnel(if host.is_empty() { USUAL_TUNNEL } else { host }.into()).into()
+    };
+    Dialog::new("Use a tunnel", [question]).field("Open it", Field::text(open))
 }
 
 impl MenuContent for Invite {
@@ -150,9 +139,5 @@ impl MenuContent for Invite {
 
     fn draw_below(&self, canvas: &mut Canvas<'_, Intent>, room: Area, cx: &Context) {
         draw(canvas, room, Landing::Lobby, cx);
-    }
-
-    fn update(&mut self, message: &PageMessage, _cx: &Context, out: &mut Outbox) {
-        update(message, out);
     }
 }

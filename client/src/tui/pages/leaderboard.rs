@@ -4,7 +4,7 @@ use parlor_protocol::{PeopleRequest, club::Ranking};
 
 use super::{
     context::Context,
-    intent::{Intent, Outbox},
+    intent::{Intent, Intents},
     links,
     menu_page::MenuContent,
     route::Route,
@@ -47,7 +47,7 @@ impl MenuContent for Leaderboard {
         menu
     }
 
-    fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
+    fn enter(&mut self, _cx: &Context, out: &mut Intents) {
         out.send(PeopleRequest::Leaderboard(self.ranking));
     }
 }

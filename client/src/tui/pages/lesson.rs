@@ -8,12 +8,12 @@ use parlor_protocol::{Action, Game};
 
 use super::{
     context::Context,
-    intent::{Intent, Outbox, PageMessage},
+    intent::{Intent, Intents, Message, WrongPage},
     page::Page,
     route::Route,
 };
 use crate::tui::{
-    boards::{Diagram, Glide, KeyUse, Marks, MoveChooser, Pick, Spot, board},
+    boards::{Animation, Diagram, KeyUse, Marks, MoveChooser, PickResult, Spot, board},
     widgets::{Area, Button, Canvas, KeyHint, draw_buttons, wrap},
 };
 
@@ -27,14 +27,13 @@ pub struct LessonPage {
     /// When this step came into view.
     since: Instant,
     chooser: MoveChooser,
-    glide: Glide,
+    animation: Animation,
     /// The learner has missed the move that was theirs to find, or has asked for it.
     is_revealed: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Message {
-    Pick(Spot),
+pub enum LessonMessage {
     Next,
     Back,
     Reveal,
@@ -48,7 +47,7 @@ impl LessonPage {
             index: 0,
             since: cx.now,
             chooser: MoveChooser::default(),
-            glide: Glide::default(),
+            animation: Animation::default(),
             is_revealed: false,
         }
     }
@@ -70,10 +69,10 @@ impl LessonPage {
         };
         let has_moved =
             index > self.index && self.step().task != Task::Read && next.view.last().is_some();
-        self.glide = if has_moved {
-            cx.glide()
+        self.animation = if has_moved {
+            cx.animation()
         } else {
-            Glide::default()
+            Animation::default()
         };
         self.index = index;
         self.since = cx.now;
@@ -81,17 +80,17 @@ impl LessonPage {
         self.chooser.clear();
     }
 
-    fn pick(&mut self, spot: Spot, cx: &Context, out: &mut Outbox) {
+    fn pick(&mut self, spot: Spot, cx: &Context, out: &mut Intents) {
         let view = &self.steps[self.index].view;
         let Some(wanted) = self.wanted() else {
             self.chooser.inspect(view, spot);
             return;
         };
         match self.chooser.pick(view, spot) {
-            Pick::Partial => {}
-            Pick::Refused(why) => out.warn(why),
-            Pick::Move(action) if action == wanted => self.go_to(self.index + 1, cx),
-            Pick::Move(_) => {
+            PickResult::Partial => {}
+            PickResult::Refused(why) => out.warn(why),
+            PickResult::Move(action) if action == wanted => self.go_to(self.index + 1, cx),
+            PickResult::Move(_) => {
                 self.is_revealed = true;
                 out.tell(format!("That is allowed, but try this here: {wanted}."));
             }
@@ -100,18 +99,19 @@ impl LessonPage {
 
     /// Enter presses the first, unless the board has a use for it.
     fn buttons(&self) -> Vec<Button<Intent>> {
-        let button = |label, message| Button::new(label, Intent::page(message));
         let alternatives = board(&self.step().view).alternatives(self.chooser.selection());
         let mut buttons: Vec<_> = alternatives
             .into_iter()
-            .map(|button| button.map(pick))
+            .map(|button| button.map(Intent::from))
             .collect();
         match self.step().task {
             _ if self.index + 1 == self.steps.len() => {
                 buttons.push(Button::new("Play a game", Route::play(self.game)))
             }
-            Task::Read => buttons.push(button("Next", Message::Next)),
-            Task::Find(_) if !self.is_revealed => buttons.push(button("Show me", Message::Reveal)),
+            Task::Read => buttons.push(Button::new("Next", LessonMessage::Next)),
+            Task::Find(_) if !self.is_revealed => {
+                buttons.push(Button::new("Show me", LessonMessage::Reveal))
+            }
             _ => {}
         }
         buttons
@@ -135,25 +135,21 @@ impl LessonPage {
     }
 }
 
-fn pick(spot: Spot) -> Intent {
-    Intent::page(Message::Pick(spot))
-}
-
 impl Page for LessonPage {
     fn title(&self, _cx: &Context) -> String {
         format!("Learn {}", self.game.title())
     }
 
     fn key_hints(&self, _cx: &Context) -> Vec<KeyHint<Intent>> {
-        let controls = board(&self.step().view).controls();
+        let controls = board(&self.step().view).keys();
         let main = match self.wanted() {
             Some(_) => KeyHint::new(controls.keys, controls.meaning),
             None => KeyHint::new("Enter", "next"),
         };
         vec![
             main,
-            KeyHint::clickable("!", "show me", Intent::page(Message::Reveal)),
-            KeyHint::clickable(",", "step back", Intent::page(Message::Back)),
+            KeyHint::clickable("!", "show me", LessonMessage::Reveal),
+            KeyHint::clickable(",", "step back", LessonMessage::Back),
         ]
     }
 
@@ -163,7 +159,7 @@ impl Page for LessonPage {
         let marks = Marks {
             choosing: self.wanted().is_some(),
             hint: self.wanted().filter(|_| is_shown),
-            motion: self.glide.progress(cx.now),
+            motion: self.animation.progress(cx.now),
             notes: &step.notes,
             narration: Some(step.text),
             ..self.chooser.marks(&step.view)
@@ -180,18 +176,20 @@ impl Page for LessonPage {
             room.w -= side.w + margin;
         }
         let view = &step.view;
-        canvas.nested(pick, |canvas| Diagram { view, marks }.draw(canvas, room));
+        canvas.nested(Intent::from, |canvas| {
+            Diagram { view, marks }.draw(canvas, room)
+        });
         self.draw_progress(canvas, area.foot(1));
     }
 
-    fn key(&mut self, mut key: KeyCode, cx: &Context, out: &mut Outbox) {
+    fn key(&mut self, mut key: KeyCode, cx: &Context, out: &mut Intents) {
         if let KeyCode::Char(letter) = &mut key {
             letter.make_ascii_lowercase();
         }
         match key {
             KeyCode::Esc if self.chooser.has_selection() => self.chooser.clear(),
             KeyCode::Esc => out.push(Intent::Back),
-            KeyCode::Char(',') => out.push(Intent::page(Message::Back)),
+            KeyCode::Char(',') => out.push(LessonMessage::Back),
             KeyCode::Char('!') => self.is_revealed = true,
             KeyCode::Enter | KeyCode::Char(' ') if self.step().task == Task::Read => {
                 if let Some(button) = self.buttons().into_iter().next() {
@@ -210,25 +208,27 @@ impl Page for LessonPage {
         self.chooser.hide_cursor();
     }
 
-    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
-        match message.get() {
-            Some(&Message::Pick(spot)) => self.pick(spot, cx, out),
-            Some(Message::Next) => self.go_to(self.index + 1, cx),
-            Some(Message::Back) => {
+    fn update(
+        &mut self,
+        message: Message,
+        cx: &Context,
+        out: &mut Intents,
+    ) -> Result<(), WrongPage> {
+        match message {
+            Message::Pick(spot) => self.pick(spot, cx, out),
+            Message::Lesson(LessonMessage::Next) => self.go_to(self.index + 1, cx),
+            Message::Lesson(LessonMessage::Back) => {
                 let mut earlier = self.steps[..self.index].iter();
-                self.go_to(
-                    earlier
-                        .rposition(|step| step.task != Task::Wait)
-                        .unwrap_or(0),
-                    cx,
-                );
+                let last = earlier.rposition(|step| step.task != Task::Wait);
+                self.go_to(last.unwrap_or(0), cx);
             }
-            Some(Message::Reveal) => self.is_revealed = true,
-            None => {}
+            Message::Lesson(LessonMessage::Reveal) => self.is_revealed = true,
+            _ => return Err(WrongPage),
         }
+        Ok(())
     }
 
-    fn refresh(&mut self, cx: &Context, _out: &mut Outbox) {
+    fn refresh(&mut self, cx: &Context, _out: &mut Intents) {
         if self.step().task == Task::Wait && self.since + PAUSE <= cx.now {
             self.go_to(self.index + 1, cx);
         }
@@ -236,6 +236,6 @@ impl Page for LessonPage {
 
     fn next_change(&self, cx: &Context) -> Option<Instant> {
         let reply = (self.step().task == Task::Wait).then_some(self.since + PAUSE);
-        self.glide.next_frame(cx.now).or(reply)
+        self.animation.next_frame(cx.now).or(reply)
     }
 }

@@ -7,7 +7,7 @@ use super::{
     intent::Intent,
     menu_page::MenuContent,
     route::Route,
-    showcase,
+    samples,
     thumbnail::{Thumbnail, draw_gallery},
 };
 use crate::tui::widgets::{Area, Canvas, Menu, Row, section};
@@ -24,7 +24,7 @@ fn motto(game: Game) -> &'static str {
 
 /// A board of each game, which opens its lesson.
 pub fn draw_games(canvas: &mut Canvas<'_, Intent>, area: Area) {
-    let views = Game::ALL.map(showcase::of);
+    let views = Game::ALL.map(samples::of);
     let thumbnails = Game::ALL
         .into_iter()
         .zip(&views)

@@ -6,7 +6,7 @@ use super::{
     context::Context,
     effect::Effect,
     intent::Intent,
-    route::{FormKind, Route, Source},
+    route::{FormKind, Origin, Route},
     thumbnail::Thumbnail,
 };
 use crate::{net::lan::Listed, tui::widgets::Row, words};
@@ -55,7 +55,7 @@ fn unfinished(cx: &Context) -> impl Iterator<Item = (&MatchState, Intent, String
         };
         (
             state,
-            Route::Match(known.id(), Source::Server).into(),
+            Route::Match(known.id(), Origin::Server).into(),
             standing,
         )
     });

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use parlor_protocol::{
-    Command, Game, Id, Landing, Listing, LobbyRequest, MatchRequest, Occupant, PeopleRequest,
-    Request, Seek,
+    Command, Game, Landing, Listing, LobbyRequest, MatchRequest, Occupant, PeopleRequest, Request,
+    Seek,
     club::{Ranking, Terms},
     tournament::Stage,
 };
@@ -13,7 +13,7 @@ use ratatui::style::Style;
 use super::{
     context::{Context, Location},
     effect::Effect,
-    intent::{Intent, Outbox, PageMessage},
+    intent::Intent,
     invite, links, orders, prompts,
     route::{FormKind, Route},
     thumbnail::Thumbnail,
@@ -24,19 +24,6 @@ use crate::{
     tui::widgets::{Area, Canvas, Menu, Row, section},
     words,
 };
-
-#[derive(Debug, PartialEq)]
-struct FindMatch;
-
-#[derive(Debug, PartialEq)]
-struct AskCodeOwner;
-
-#[derive(Debug, PartialEq)]
-struct Rename;
-
-/// The host has chosen a match that others are playing.
-#[derive(Debug, PartialEq)]
-struct Chosen(Id);
 
 pub fn menu(cx: &Context) -> Menu<Intent> {
     let challenges = cx.model.challenges().iter().flat_map(answers);
@@ -56,21 +43,6 @@ pub fn menu(cx: &Context) -> Menu<Intent> {
     );
     menu.banner = banner(cx);
     menu
-}
-
-pub fn update(message: &PageMessage, cx: &Context, out: &mut Outbox) {
-    if let Some(FindMatch) = message.get() {
-        out.ask(prompts::match_id());
-    } else if let Some(Rename) = message.get() {
-        out.ask(prompts::name());
-    } else if let Some(Chosen(id)) = message.get()
-        && let Some(listing) = others_matches(cx).find(|listing| listing.id == *id)
-    {
-        out.ask(orders::watch_or_end(listing));
-    }
-    if let Some(AskCodeOwner) = message.get() {
-        out.ask(prompts::code_owner());
-    }
 }
 
 /// The host's QR code. On a small screen, it makes way once the first guest has come. Returns the rows used.
@@ -133,13 +105,13 @@ fn club(cx: &Context) -> Vec<Row<Intent>> {
         "Leave this server"
     };
     let add_device = if cx.is_host() {
-        Intent::page(AskCodeOwner)
+        prompts::code_owner().into()
     } else {
         Intent::send(PeopleRequest::Code(None))
     };
     let rows = [
         Row::link("Watch TV", Route::Tv),
-        Row::link("Find a match by id", Intent::page(FindMatch)),
+        Row::link("Find a match by id", prompts::match_id()),
         Row::link("Tournaments", Route::Tournaments),
         Row::link(
             "Leaderboards",
@@ -273,7 +245,7 @@ fn running_matches(cx: &Context) -> Vec<Row<Intent>> {
         .filter(|listing| !listing.seats.contains(&Occupant::Open))
         .map(|listing| {
             let intent = if cx.is_host() {
-                Intent::page(Chosen(listing.id))
+                orders::watch_or_end(listing).into()
             } else {
                 Intent::send(Request::Match(listing.id, MatchRequest::Watch))
             };
@@ -286,7 +258,7 @@ fn people(cx: &Context) -> Vec<Row<Intent>> {
     let lobby = cx.model.lobby();
     let others = lobby.online.iter().filter(|&name| name != cx.me());
     let own = format!("{} (you): change your name", cx.me());
-    let mut rows = vec![Row::link(own, Intent::page(Rename))];
+    let mut rows = vec![Row::link(own, prompts::name())];
     rows.extend(others.map(|name| links::person(name, name)));
     section(format!("Online: {}", lobby.online_count), rows)
 }

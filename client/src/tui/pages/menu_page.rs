@@ -5,7 +5,7 @@ use parlor_protocol::{Event, Request};
 
 use super::{
     context::Context,
-    intent::{Intent, Outbox, PageMessage},
+    intent::{Intent, Intents, Message, WrongPage},
     page::{Page, Scroll},
 };
 use crate::tui::widgets::{Area, Canvas, Focus, KeyHint, Menu};
@@ -29,15 +29,22 @@ pub trait MenuContent {
     /// Draws in the room that is left under the last column. What can be clicked here needs a row too, for the keyboard.
     fn draw_below(&self, _canvas: &mut Canvas<'_, Intent>, _room: Area, _cx: &Context) {}
 
-    fn update(&mut self, _message: &PageMessage, _cx: &Context, _out: &mut Outbox) {}
+    fn update(
+        &mut self,
+        _message: Message,
+        _cx: &Context,
+        _out: &mut Intents,
+    ) -> Result<(), WrongPage> {
+        Err(WrongPage)
+    }
 
-    fn enter(&mut self, _cx: &Context, _out: &mut Outbox) {}
+    fn enter(&mut self, _cx: &Context, _out: &mut Intents) {}
 
-    fn close(&mut self, _cx: &Context, _out: &mut Outbox) {}
+    fn close(&mut self, _cx: &Context, _out: &mut Intents) {}
 
-    fn reply(&mut self, _request: &Request, _reply: &Event, _cx: &Context, _out: &mut Outbox) {}
+    fn reply(&mut self, _request: &Request, _reply: &Event, _cx: &Context, _out: &mut Intents) {}
 
-    fn refresh(&mut self, _cx: &Context, _out: &mut Outbox) {}
+    fn refresh(&mut self, _cx: &Context, _out: &mut Intents) {}
 }
 
 /// Gives some content a focus, the keys that move it, and a picture.
@@ -73,7 +80,7 @@ impl<C: MenuContent> Page for MenuPage<C> {
         self.content.draw_below(canvas, room, cx);
     }
 
-    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Outbox) {
+    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Intents) {
         let intent = match key {
             KeyCode::Char('q' | 'Q') => Some(self.content.quit()),
             KeyCode::Esc | KeyCode::Backspace => Some(Intent::Back),
@@ -84,7 +91,7 @@ impl<C: MenuContent> Page for MenuPage<C> {
         }
     }
 
-    fn scroll(&mut self, scroll: Scroll, cx: &Context, out: &mut Outbox) {
+    fn scroll(&mut self, scroll: Scroll, cx: &Context, out: &mut Intents) {
         let key = match scroll {
             Scroll::Up => KeyCode::Up,
             Scroll::Down => KeyCode::Down,
@@ -96,23 +103,28 @@ impl<C: MenuContent> Page for MenuPage<C> {
         self.content.menu(cx).click(&mut self.focus, intent);
     }
 
-    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
-        self.content.update(message, cx, out);
+    fn update(
+        &mut self,
+        message: Message,
+        cx: &Context,
+        out: &mut Intents,
+    ) -> Result<(), WrongPage> {
+        self.content.update(message, cx, out)
     }
 
-    fn enter(&mut self, cx: &Context, out: &mut Outbox) {
+    fn enter(&mut self, cx: &Context, out: &mut Intents) {
         self.content.enter(cx, out);
     }
 
-    fn close(&mut self, cx: &Context, out: &mut Outbox) {
+    fn close(&mut self, cx: &Context, out: &mut Intents) {
         self.content.close(cx, out);
     }
 
-    fn reply(&mut self, request: &Request, reply: &Event, cx: &Context, out: &mut Outbox) {
+    fn reply(&mut self, request: &Request, reply: &Event, cx: &Context, out: &mut Intents) {
         self.content.reply(request, reply, cx, out);
     }
 
-    fn refresh(&mut self, cx: &Context, out: &mut Outbox) {
+    fn refresh(&mut self, cx: &Context, out: &mut Intents) {
         self.content.refresh(cx, out);
     }
 }

@@ -18,33 +18,37 @@ mod lesson;
 mod lessons;
 mod links;
 mod lobby;
-pub mod match_page;
+mod match_page;
 mod menu_page;
 mod moderation;
 mod new_tournament;
 mod orders;
 mod page;
 
+mod find;
 mod profile;
 pub mod prompts;
 mod route;
+mod samples;
 mod servers;
 mod settings;
-mod showcase;
-pub mod study;
+mod study;
 mod thumbnail;
 mod tournament;
 mod tournaments;
 mod tv;
-mod visit;
 mod wall;
 
 pub use context::{Context, Location};
 pub use effect::Effect;
 pub use factory::Pages;
-pub use intent::{Intent, Outbox, Output};
+#[cfg(test)]
+pub use intent::Message;
+pub use intent::{Intent, Intents, WrongPage};
 pub use page::{Page, Scroll};
+#[cfg(test)]
+pub use settings::Setting;
 
 #[cfg(test)]
 pub use route::FormKind;
-pub use route::{Route, Source};
+pub use route::{Origin, Route};

@@ -11,20 +11,15 @@ use parlor_protocol::{
 
 use super::{
     context::Context,
-    intent::{Intent, Outbox, PageMessage},
+    form::CLOCKS,
+    intent::{Intent, Intents, Message, WrongPage},
     menu_page::MenuContent,
+    prompts,
 };
 use crate::{
     tui::widgets::{Button, Dialog, Field, Menu, Row},
     words,
 };
-
-const CLOCKS: [Clock; 4] = [
-    Clock::new(60, 1),
-    Clock::new(180, 2),
-    Clock::new(300, 3),
-    Clock::new(900, 10),
-];
 
 pub struct NewTournament {
     title: Option<Text>,
@@ -38,7 +33,7 @@ pub struct NewTournament {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-enum Choice {
+pub enum PlanChoice {
     Title(Text),
     Game(Game),
     Variant(Variant),
@@ -49,19 +44,6 @@ enum Choice {
     Players(Option<u16>),
     Games(u8),
 }
-
-/// A setting that can be typed.
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Typed {
-    Title,
-    Clock,
-    Rounds,
-    Players,
-    Games,
-}
-
-#[derive(Debug, PartialEq)]
-struct Open;
 
 impl Default for NewTournament {
     fn default() -> Self {
@@ -78,7 +60,7 @@ impl Default for NewTournament {
     }
 }
 
-impl Choice {
+impl PlanChoice {
     fn label(&self) -> String {
         match self {
             Self::Title(title) => title.to_string(),
@@ -95,48 +77,30 @@ impl Choice {
     }
 }
 
-impl Typed {
-    fn dialog(self) -> Dialog<Intent> {
-        fn number<T: FromStr>(text: &str) -> Result<T, ParseError> {
-            text.parse()
-                .map_err(|_| ParseError::expected("a small whole number", text))
-        }
-        let read = move |text: &str| {
-            let choice = match self {
-                Self::Title => Choice::Title(text.into()),
-                Self::Clock => Choice::Clock(text.parse()?),
-                Self::Rounds => Choice::Rounds(Some(number(text)?)),
-                Self::Players => Choice::Players(Some(number(text)?)),
-                Self::Games => Choice::Games(number(text)?),
-            };
-            Ok::<_, ParseError>(Intent::page(choice))
-        };
-        let (title, question) = match self {
-            Self::Title => ("Title", "What is this tournament called?"),
-            Self::Clock => ("Clock", "Minutes plus seconds a turn, such as 10+5."),
-            Self::Rounds => ("Rounds", "How many rounds?"),
-            Self::Players => (
-                "Players",
-                "It starts by itself when this many have entered.",
-            ),
-            Self::Games => ("Games", "How many games does each pairing play?"),
-        };
-        Dialog::new(title, [question]).field("OK", Field::parsed(read))
-    }
+fn ask_number<T: FromStr + 'static>(
+    title: &str,
+    question: &str,
+    choice: fn(T) -> PlanChoice,
+) -> Dialog<Intent> {
+    let field = Field::parsed(move |text| match text.parse() {
+        Ok(number) => Ok(choice(number).into()),
+        Err(_) => Err(ParseError::expected("a small whole number", text)),
+    });
+    Dialog::new(title, [question]).field("OK", field)
 }
 
 impl NewTournament {
-    fn choose(&mut self, choice: Choice) {
+    fn choose(&mut self, choice: PlanChoice) {
         match choice {
-            Choice::Title(title) => self.title = Some(title),
-            Choice::Game(game) => self.variant = game.variants()[0],
-            Choice::Variant(variant) => self.variant = variant,
-            Choice::Size(size) => self.size = (size != Size::STANDARD).then_some(size),
-            Choice::Format(format) => self.format = format,
-            Choice::Clock(clock) => self.clock = clock,
-            Choice::Rounds(rounds) => self.rounds = rounds,
-            Choice::Players(players) => self.players = players,
-            Choice::Games(games) => self.games = games,
+            PlanChoice::Title(title) => self.title = Some(title),
+            PlanChoice::Game(game) => self.variant = game.variants()[0],
+            PlanChoice::Variant(variant) => self.variant = variant,
+            PlanChoice::Size(size) => self.size = (size != Size::STANDARD).then_some(size),
+            PlanChoice::Format(format) => self.format = format,
+            PlanChoice::Clock(clock) => self.clock = clock,
+            PlanChoice::Rounds(rounds) => self.rounds = rounds,
+            PlanChoice::Players(players) => self.players = players,
+            PlanChoice::Games(games) => self.games = games,
         }
     }
 
@@ -163,19 +127,19 @@ fn row<T: PartialEq + Copy>(
     label: &'static str,
     usual: &[T],
     present: T,
-    choice: impl Fn(T) -> Choice,
+    choice: impl Fn(T) -> PlanChoice,
 ) -> Row<Intent> {
     let other = (!usual.contains(&present)).then_some(present);
     let buttons = usual.iter().copied().chain(other).map(|value| {
         let choice = choice(value);
-        Button::new(choice.label(), Intent::page(choice)).current(value == present)
+        Button::new(choice.label(), choice).current(value == present)
     });
     Row::Choices(label, buttons.collect())
 }
 
-fn or_typed(mut row: Row<Intent>, typed: Typed) -> Row<Intent> {
+fn or_typed(mut row: Row<Intent>, dialog: Dialog<Intent>) -> Row<Intent> {
     if let Row::Choices(_, buttons) = &mut row {
-        buttons.push(Button::new("other…", Intent::page(typed)));
+        buttons.push(Button::new("other…", dialog));
     }
     row
 }
@@ -198,10 +162,18 @@ impl MenuContent for NewTournament {
         let mut rows = vec![
             Row::Buttons(
                 "Title",
-                vec![Button::new(title, Intent::page(Typed::Title))],
+                vec![Button::new(
+                    title,
+                    prompts::title(|title| PlanChoice::Title(title).into()),
+                )],
             ),
-            row("Game", &games, game, Choice::Game),
-            row("Variant", game.variants(), self.variant, Choice::Variant),
+            row("Game", &games, game, PlanChoice::Game),
+            row(
+                "Variant",
+                game.variants(),
+                self.variant,
+                PlanChoice::Variant,
+            ),
         ];
         if self.has_size() {
             let sizes: Vec<Size> = (5..=15)
@@ -211,48 +183,61 @@ impl MenuContent for NewTournament {
                 "Size",
                 &sizes,
                 self.size.unwrap_or(Size::STANDARD),
-                Choice::Size,
+                PlanChoice::Size,
             ));
         }
         rows.push(or_typed(
-            row("Clock", &CLOCKS, self.clock, Choice::Clock),
-            Typed::Clock,
+            row("Clock", &CLOCKS, self.clock, PlanChoice::Clock),
+            prompts::clock(|clock| PlanChoice::Clock(clock).into()),
         ));
-        rows.push(row("Format", &Format::ALL, self.format, Choice::Format));
+        rows.push(row("Format", &Format::ALL, self.format, PlanChoice::Format));
         if self.format == Format::Swiss {
             let usual = [None, Some(3), Some(4), Some(5), Some(7)];
             rows.push(or_typed(
-                row("Rounds", &usual, self.rounds, Choice::Rounds),
-                Typed::Rounds,
+                row("Rounds", &usual, self.rounds, PlanChoice::Rounds),
+                ask_number("Rounds", "How many rounds?", |count| {
+                    PlanChoice::Rounds(Some(count))
+                }),
             ));
         }
         let usual = [None, Some(4), Some(8), Some(16), Some(32)];
         rows.push(or_typed(
-            row("Players", &usual, self.players, Choice::Players),
-            Typed::Players,
+            row("Players", &usual, self.players, PlanChoice::Players),
+            ask_number(
+                "Players",
+                "It starts by itself when this many have entered.",
+                |count| PlanChoice::Players(Some(count)),
+            ),
         ));
         rows.push(or_typed(
-            row("Games", &[1, 2, 4], self.games, Choice::Games),
-            Typed::Games,
+            row("Games", &[1, 2, 4], self.games, PlanChoice::Games),
+            ask_number(
+                "Games",
+                "How many games does each pairing play?",
+                PlanChoice::Games,
+            ),
         ));
         rows.push(Row::Buttons(
             " ",
-            vec![Button::new("   Open   ", Intent::page(Open))],
+            vec![Button::new("   Open   ", self.open())],
         ));
 
         let mut menu = Menu::single(rows.into_iter().map(|row| vec![row, Row::Gap]));
-        menu.start = Some(Intent::page(Open));
-        menu.submit = Some(Intent::page(Open));
+        menu.start = Some(self.open());
+        menu.submit = Some(self.open());
         menu
     }
 
-    fn update(&mut self, message: &PageMessage, _cx: &Context, out: &mut Outbox) {
-        if let Some(choice) = message.get::<Choice>() {
-            self.choose(choice.clone());
-        } else if let Some(typed) = message.get::<Typed>() {
-            out.ask(typed.dialog());
-        } else if let Some(Open) = message.get() {
-            out.push(self.open());
-        }
+    fn update(
+        &mut self,
+        message: Message,
+        _cx: &Context,
+        _out: &mut Intents,
+    ) -> Result<(), WrongPage> {
+        let Message::Plan(choice) = message else {
+            return Err(WrongPage);
+        };
+        self.choose(choice);
+        Ok(())
     }
 }

@@ -1,10 +1,12 @@
 //! What the host can order about a person or a match, on whichever page they choose one.
 
-use parlor_protocol::{Listing, MatchRequest, Moderation, Name, PeopleRequest, Request, Text};
+use parlor_protocol::{
+    Listing, MatchRequest, Moderation, Name, PeopleRequest, Request, Sanctions, Text,
+};
 
-use super::{context::Context, intent::Intent};
+use super::intent::Intent;
 use crate::{
-    tui::widgets::{Answer, Dialog},
+    tui::widgets::{Answer, Dialog, Field},
     words,
 };
 
@@ -16,8 +18,8 @@ pub const ADVICE: &str =
     "A mute covers all that others read. A kick disconnects, and a ban keeps out.";
 
 /// Each with its label.
-pub fn about(name: &Name, cx: &Context) -> [(&'static str, Intent); 4] {
-    let (sanctions, key) = (cx.model.sanctions(), Text::from(name.legacy_key()));
+pub fn about(name: &Name, sanctions: &Sanctions) -> [(&'static str, Intent); 4] {
+    let key = Text::from(name.legacy_key());
     let order = |order: fn(Text) -> Moderation| give(order(name.as_str().into()));
     let mute = if sanctions.muted.contains(&key) {
         ("Unmute", order(Moderation::Unmute))
@@ -40,6 +42,21 @@ pub fn about(name: &Name, cx: &Context) -> [(&'static str, Intent); 4] {
         ban,
         ("Hand back the name", release),
     ]
+}
+
+pub fn ask_about(name: &Name, sanctions: &Sanctions) -> Dialog<Intent> {
+    let mut dialog = Dialog::new(name.as_str(), [ADVICE]);
+    for (label, intent) in about(name, sanctions) {
+        dialog = dialog.button(label, "", Answer::Given(intent));
+    }
+    dialog.button("Cancel", "", Answer::Cancelled)
+}
+
+/// An IP address reads as a name too, and the server tells them apart.
+pub fn ask_who(sanctions: Sanctions) -> Dialog<Intent> {
+    let field =
+        Field::parsed(move |text| text.parse().map(|name| ask_about(&name, &sanctions).into()));
+    Dialog::new("Who?", ["Type a name, or an IP address."]).field("OK", field)
 }
 
 pub fn watch_or_end(listing: &Listing) -> Dialog<Intent> {

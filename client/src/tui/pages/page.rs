@@ -8,7 +8,7 @@ use parlor_protocol::{Event, Request};
 use super::{
     context::Context,
     help,
-    intent::{Intent, Outbox, PageMessage},
+    intent::{Intent, Intents, Message, WrongPage},
 };
 use crate::{
     model::News,
@@ -22,7 +22,7 @@ pub enum Scroll {
 }
 
 /// A component that fills the screen. It changes only its own state: it reads the rest from the
-/// [`Context`], and asks for the rest through the [`Outbox`].
+/// [`Context`], and asks for the rest through the [`Intents`].
 pub trait Page {
     /// For the header.
     fn title(&self, cx: &Context) -> String;
@@ -32,12 +32,12 @@ pub trait Page {
 
     fn draw(&self, canvas: &mut Canvas<'_, Intent>, area: Area, cx: &Context);
 
-    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Outbox);
+    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Intents);
 
     /// Text was pasted, and no dialog is open.
-    fn paste(&mut self, _text: &str, _cx: &Context, _out: &mut Outbox) {}
+    fn paste(&mut self, _text: &str, _cx: &Context, _out: &mut Intents) {}
 
-    fn scroll(&mut self, _scroll: Scroll, _cx: &Context, _out: &mut Outbox) {}
+    fn scroll(&mut self, _scroll: Scroll, _cx: &Context, _out: &mut Intents) {}
 
     /// Whether `y` and `n` answer a question just now.
     fn is_asking(&self, _cx: &Context) -> bool {
@@ -48,22 +48,29 @@ pub trait Page {
     fn clicked(&mut self, _intent: &Intent, _cx: &Context) {}
 
     /// One of its own messages has come back, from a key, a click or a dialog.
-    fn update(&mut self, _message: &PageMessage, _cx: &Context, _out: &mut Outbox) {}
+    fn update(
+        &mut self,
+        _message: Message,
+        _cx: &Context,
+        _out: &mut Intents,
+    ) -> Result<(), WrongPage> {
+        Err(WrongPage)
+    }
 
     /// It has come into view, newly opened or by going back.
-    fn enter(&mut self, _cx: &Context, _out: &mut Outbox) {}
+    fn enter(&mut self, _cx: &Context, _out: &mut Intents) {}
 
     /// It is about to be dropped.
-    fn close(&mut self, _cx: &Context, _out: &mut Outbox) {}
+    fn close(&mut self, _cx: &Context, _out: &mut Intents) {}
 
     /// A request has been answered. The model has taken the reply in, and a refusal is shown already.
-    fn reply(&mut self, _request: &Request, _reply: &Event, _cx: &Context, _out: &mut Outbox) {}
+    fn reply(&mut self, _request: &Request, _reply: &Event, _cx: &Context, _out: &mut Intents) {}
 
     /// The model has something to tell.
-    fn news(&mut self, _news: &News, _cx: &Context, _out: &mut Outbox) {}
+    fn news(&mut self, _news: &News, _cx: &Context, _out: &mut Intents) {}
 
     /// The model or the time may have changed.
-    fn refresh(&mut self, _cx: &Context, _out: &mut Outbox) {}
+    fn refresh(&mut self, _cx: &Context, _out: &mut Intents) {}
 
     /// When it next changes by itself. An idle page is never drawn again.
     fn next_change(&self, _cx: &Context) -> Option<Instant> {

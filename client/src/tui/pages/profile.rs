@@ -4,7 +4,7 @@ use parlor_protocol::{MatchRequest, Name, PeopleRequest, Request, club};
 
 use super::{
     context::Context,
-    intent::{Intent, Outbox},
+    intent::{Intent, Intents},
     links,
     menu_page::MenuContent,
     orders,
@@ -41,7 +41,7 @@ impl MenuContent for Profile {
         ])
     }
 
-    fn enter(&mut self, cx: &Context, out: &mut Outbox) {
+    fn enter(&mut self, cx: &Context, out: &mut Intents) {
         if cx.is_host() {
             out.send(PeopleRequest::Sanctions);
         }
@@ -60,7 +60,8 @@ fn actions(name: &Name, cx: &Context) -> Vec<Row<Intent>> {
     let challenge = Button::new(format!("Challenge {name}"), form);
     let mut rows = vec![Row::Buttons("", vec![challenge]), Row::Gap];
     if cx.is_host() {
-        let buttons = orders::about(name, cx).map(|(label, intent)| Button::new(label, intent));
+        let buttons = orders::about(name, cx.model.sanctions())
+            .map(|(label, intent)| Button::new(label, intent));
         let advice = Row::text(orders::ADVICE, cx.theme.faint);
         rows.extend(section(
             "As the host",

@@ -1,6 +1,8 @@
 //! Dialogs that ask for a line of text.
 
-use parlor_protocol::{Command, Id, Invitation, MatchRequest, Name, PeopleRequest, Play, Request};
+use parlor_protocol::{
+    Clock, Command, Id, Invitation, MatchRequest, Name, PeopleRequest, Play, Request, Text,
+};
 
 use super::{effect::Effect, intent::Intent, route::Route};
 use crate::tui::widgets::{Answer, Dialog, Field};
@@ -37,10 +39,28 @@ pub fn address(connect: impl Fn(Invitation) -> Intent + 'static) -> Dialog<Inten
     Dialog::new("Join a server", [question]).field("OK", field)
 }
 
+pub fn path() -> Dialog<Intent> {
+    // A file that is dropped on a terminal comes in quotes.
+    let field = Field::text(|text| Effect::OpenFile(text.trim_matches(['"', '\'']).into()).into());
+    let question = "Type the file's path, or drop the file here.";
+    Dialog::new("Open a saved game", [question]).field("Open", field.optional())
+}
+
+pub fn clock(choose: fn(Clock) -> Intent) -> Dialog<Intent> {
+    let question = "Minutes for each side, plus seconds for each turn, such as 10+5.";
+    let field = Field::parsed(move |text| text.parse().map(choose));
+    Dialog::new("Clock", [question]).field("OK", field.optional())
+}
+
+pub fn title(choose: impl Fn(Text) -> Intent + 'static) -> Dialog<Intent> {
+    let field = Field::text(move |title| choose(title.into()));
+    Dialog::new("Title", ["What is this tournament called?"]).field("OK", field)
+}
+
 pub fn match_id() -> Dialog<Intent> {
     let field = Field::parsed(|text| {
         text.parse()
-            .map(|id| Route::Visit { id, watching: true }.into())
+            .map(|id| Route::Find { id, watching: true }.into())
     });
     Dialog::new("Find a match", ["Type the id of a match or a tournament."]).field("OK", field)
 }

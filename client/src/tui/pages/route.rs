@@ -41,13 +41,13 @@ pub enum Route {
     /// A tournament's live boards.
     Wall(Id),
     /// A tournament or a match, whichever has this id.
-    Visit {
+    Find {
         id: Id,
         watching: bool,
     },
     Moderation,
     /// A match that the model knows.
-    Match(Id, Source),
+    Match(Id, Origin),
 }
 
 impl Route {
@@ -114,7 +114,7 @@ impl Route {
                 | Self::Tv
                 | Self::Match(..)
                 | Self::NewTournament
-                | Self::Visit { .. }
+                | Self::Find { .. }
         )
     }
 
@@ -161,7 +161,7 @@ pub enum FormKind {
 
 /// How a match came to be on the screen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Source {
+pub enum Origin {
     /// The user plays in it, or asked for it.
     Server,
     /// The TV chose it, and moves on when it ends.

@@ -3,12 +3,7 @@
 use parlor_protocol::{Command, Invitation, Landing, MatchRequest, Request};
 
 use super::{
-    context::Context,
-    effect::Effect,
-    intent::{Intent, Outbox, PageMessage},
-    links,
-    menu_page::MenuContent,
-    prompts,
+    context::Context, effect::Effect, intent::Intent, links, menu_page::MenuContent, prompts,
     route::Route,
 };
 use crate::{
@@ -20,9 +15,6 @@ use crate::{
 pub struct Servers {
     pub watching: bool,
 }
-
-#[derive(Debug, PartialEq)]
-struct AskAddress;
 
 impl Servers {
     fn follow(self, link: Invitation, tls: bool) -> Intent {
@@ -59,19 +51,13 @@ impl MenuContent for Servers {
             let visit = self.visit(links::connect(server, cx));
             choices.push(Row::link(server.describe(), visit));
         }
-        choices.push(Row::link("Type an address…", Intent::page(AskAddress)));
+        let (page, tls) = (*self, cx.tls);
+        let ask = prompts::address(move |link| page.follow(link, tls));
+        choices.push(Row::link("Type an address…", ask));
         let mut parts = vec![section("Choose a server", choices)];
         if cx.servers.iter().all(|server| server.title.is_none()) {
             parts.push(Row::paragraph(NOTHING_FOUND, cx.theme.plain));
         }
         Menu::single(parts)
-    }
-
-    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
-        if let Some(AskAddress) = message.get() {
-            let (page, tls) = (*self, cx.tls);
-            let visit = move |link| page.follow(link, tls);
-            out.ask(prompts::address(visit));
-        }
     }
 }

@@ -1,96 +1,79 @@
 //! The palette, motion and the bell.
 
-use super::{
-    context::Context,
-    intent::{Intent, Outbox, PageMessage},
-    lessons,
-    menu_page::MenuContent,
-};
+use super::{context::Context, intent::Intent, lessons, menu_page::MenuContent};
 use crate::{
-    home::{Preferences, Shade},
+    home::{Settings, Shade},
     tui::widgets::{Area, Button, Canvas, Menu, Row},
 };
 
-pub struct Settings;
+pub struct SettingsPage;
 
-/// One button's wish. Each differs from every other, as a menu's focus needs.
+/// One setting, with its value.
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Choice {
+pub enum Setting {
     Shade(Shade),
     ColourBlind(bool),
     Motion(bool),
     Bell(bool),
 }
 
-impl Choice {
-    /// What brings it about, if it does not hold already.
-    fn intent(self, cx: &Context) -> Option<Intent> {
-        let now = cx.preferences;
-        let wanted = match self {
-            Self::Shade(shade) => Preferences { shade, ..now },
-            Self::ColourBlind(colour_blind) => Preferences {
-                colour_blind,
-                ..now
-            },
-            Self::Motion(motion) => Preferences { motion, ..now },
-            Self::Bell(on) => return (on != cx.bell).then_some(Intent::ToggleBell),
-        };
-        (wanted != now).then_some(Intent::Prefer(wanted))
+impl Setting {
+    pub fn apply(self, settings: &mut Settings) {
+        match self {
+            Self::Shade(shade) => settings.screen.shade = shade,
+            Self::ColourBlind(on) => settings.screen.colour_blind = on,
+            Self::Motion(on) => settings.screen.motion = on,
+            Self::Bell(on) => settings.bell = on,
+        }
+    }
+
+    fn holds(self, settings: &Settings) -> bool {
+        let mut changed = settings.clone();
+        self.apply(&mut changed);
+        changed == *settings
+    }
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Shade(Shade::Auto) => "as the terminal",
+            Self::Shade(Shade::Dark) => "dark",
+            Self::Shade(Shade::Light) => "light",
+            Self::ColourBlind(false) => "standard",
+            Self::ColourBlind(true) => "colour-blind",
+            Self::Motion(true) => "slide",
+            Self::Motion(false) => "jump",
+            Self::Bell(true) => "on",
+            Self::Bell(false) => "off",
+        }
     }
 }
 
-impl MenuContent for Settings {
+impl MenuContent for SettingsPage {
     fn title(&self, _cx: &Context) -> String {
         "Settings".into()
     }
 
     fn menu(&self, cx: &Context) -> Menu<Intent> {
-        let row = |label, choices: &[(&str, Choice)]| {
-            let button = |&(name, choice): &(&str, Choice)| {
-                Button::new(name, Intent::page(choice)).current(choice.intent(cx).is_none())
-            };
+        let button = |&it: &Setting| {
+            Button::new(it.label(), Intent::Set(it)).current(it.holds(&cx.settings))
+        };
+        let row = |label, choices: &[Setting]| {
             vec![
                 Row::Choices(label, choices.iter().map(button).collect()),
                 Row::Gap,
             ]
         };
-        let shades = [
-            ("as the terminal", Shade::Auto),
-            ("dark", Shade::Dark),
-            ("light", Shade::Light),
-        ];
         let mut menu = Menu::single([
             row(
                 "Theme",
-                &shades.map(|(name, shade)| (name, Choice::Shade(shade))),
+                &[Shade::Auto, Shade::Dark, Shade::Light].map(Setting::Shade),
             ),
-            row(
-                "Colours",
-                &[
-                    ("standard", Choice::ColourBlind(false)),
-                    ("colour-blind", Choice::ColourBlind(true)),
-                ],
-            ),
-            row(
-                "Moves",
-                &[
-                    ("slide", Choice::Motion(true)),
-                    ("jump", Choice::Motion(false)),
-                ],
-            ),
-            row(
-                "Bell",
-                &[("on", Choice::Bell(true)), ("off", Choice::Bell(false))],
-            ),
+            row("Colours", &[false, true].map(Setting::ColourBlind)),
+            row("Moves", &[true, false].map(Setting::Motion)),
+            row("Bell", &[true, false].map(Setting::Bell)),
         ]);
-        menu.start = Some(Intent::page(Choice::Shade(cx.preferences.shade)));
+        menu.start = Some(Intent::Set(Setting::Shade(cx.settings.screen.shade)));
         menu
-    }
-
-    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
-        if let Some(intent) = message.get().and_then(|choice: &Choice| choice.intent(cx)) {
-            out.push(intent);
-        }
     }
 
     fn draw_below(&self, canvas: &mut Canvas<'_, Intent>, room: Area, _cx: &Context) {

@@ -7,26 +7,19 @@ use parlor_protocol::{
 
 use super::{
     context::Context,
-    intent::{Intent, Outbox, PageMessage},
+    intent::{Intent, Intents},
     links,
     menu_page::MenuContent,
+    prompts,
     route::Route,
 };
 use crate::{
-    tui::widgets::{Answer, Button, Dialog, Field, Menu, Row, section},
+    tui::widgets::{Answer, Button, Dialog, Menu, Row, section},
     words,
 };
 
 pub struct TournamentPage {
     pub id: Id,
-}
-
-/// What an arbiter has chosen, and is asked about.
-#[derive(Debug, PartialEq)]
-enum Chosen {
-    Board(Board),
-    Player(Occupant),
-    Title,
 }
 
 impl MenuContent for TournamentPage {
@@ -38,27 +31,17 @@ impl MenuContent for TournamentPage {
     }
 
     fn menu(&self, cx: &Context) -> Menu<Intent> {
-        Sheet::of(self.id, cx).map_or_else(|| Menu::single([]), |sheet| sheet.menu())
+        TournamentMenu::of(self.id, cx).map_or_else(|| Menu::single([]), |it| it.menu())
     }
 
-    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
-        if let (Some(chosen), Some(sheet)) = (message.get(), Sheet::of(self.id, cx)) {
-            out.ask(match chosen {
-                Chosen::Board(board) => sheet.ask_result(board),
-                Chosen::Player(player) => sheet.ask_about(player),
-                Chosen::Title => sheet.ask_title(),
-            });
-        }
-    }
-
-    fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
+    fn enter(&mut self, _cx: &Context, out: &mut Intents) {
         out.send(TournamentRequest::Command(
             self.id,
             TournamentCommand::Follow,
         ));
     }
 
-    fn close(&mut self, _cx: &Context, out: &mut Outbox) {
+    fn close(&mut self, _cx: &Context, out: &mut Intents) {
         out.send(TournamentRequest::Command(
             self.id,
             TournamentCommand::Unfollow,
@@ -71,13 +54,13 @@ fn command(id: Id, command: TournamentCommand) -> Intent {
 }
 
 /// A tournament as this user sees it.
-struct Sheet<'a> {
+struct TournamentMenu<'a> {
     id: Id,
     tournament: &'a Tournament,
     cx: &'a Context,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> TournamentMenu<'a> {
     fn of(id: Id, cx: &'a Context) -> Option<Self> {
         let tournament = cx.model.tournament(id)?;
         Some(Self { id, tournament, cx })
@@ -171,7 +154,7 @@ impl<'a> Sheet<'a> {
                 "Resume",
                 self.command(TournamentCommand::Resume),
             ),
-            (Ability::Retitle, "Title", Intent::page(Chosen::Title)),
+            (Ability::Retitle, "Title", self.ask_title().into()),
             (
                 Ability::Cancel,
                 "Cancel",
@@ -213,9 +196,7 @@ impl<'a> Sheet<'a> {
         let rows = self.tournament.standings.iter().map(|row| {
             let text = words::standing(row);
             match row.player.person() {
-                _ if is_arbiter => {
-                    Row::link(text, Intent::page(Chosen::Player(row.player.clone())))
-                }
+                _ if is_arbiter => Row::link(text, self.ask_about(&row.player)),
                 Some(name) => links::person(text, name),
                 None => Row::text(text, theme.plain),
             }
@@ -230,7 +211,7 @@ impl<'a> Sheet<'a> {
         let standings = &self.tournament.standings;
         let is_unlisted = |who: &&Occupant| standings.iter().all(|row| row.player != **who);
         let removed = self.tournament.removed.iter().filter(is_unlisted);
-        let row = |who: &Occupant| Row::link(who, Intent::page(Chosen::Player(who.clone())));
+        let row = |who: &Occupant| Row::link(who, self.ask_about(who));
         section(
             "Removed",
             removed.filter(|_| self.may(Ability::Readmit)).map(row),
@@ -241,12 +222,7 @@ impl<'a> Sheet<'a> {
         let is_arbiter = self.may(Ability::Rule);
         let boards = round.boards.iter().map(|board| {
             let intent = if is_arbiter {
-                // With no result in it, the focus stays on a game that ends.
-                Intent::page(Chosen::Board(Board {
-                    played: None,
-                    ruling: None,
-                    ..board.clone()
-                }))
+                self.ask_result(board).into()
             } else {
                 Intent::send(Request::Match(board.id, MatchRequest::Watch))
             };
@@ -300,14 +276,10 @@ impl<'a> Sheet<'a> {
 
     fn ask_title(&self) -> Dialog<Intent> {
         let id = self.id;
-        let field =
-            Field::text(move |title| command(id, TournamentCommand::Title(Some(title.into()))));
-        Dialog::new("Title", ["What is this tournament called?"])
-            .field("OK", field)
-            .button(
-                "No title",
-                "",
-                Answer::Given(command(id, TournamentCommand::Title(None))),
-            )
+        prompts::title(move |title| command(id, TournamentCommand::Title(Some(title)))).button(
+            "No title",
+            "",
+            Answer::Given(command(id, TournamentCommand::Title(None))),
+        )
     }
 }

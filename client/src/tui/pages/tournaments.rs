@@ -4,7 +4,7 @@ use parlor_protocol::TournamentRequest;
 
 use super::{
     context::Context,
-    intent::{Intent, Outbox},
+    intent::{Intent, Intents},
     links,
     menu_page::MenuContent,
     route::Route,
@@ -38,7 +38,7 @@ impl MenuContent for Tournaments {
         ])
     }
 
-    fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
+    fn enter(&mut self, _cx: &Context, out: &mut Intents) {
         out.send(TournamentRequest::List);
     }
 }

@@ -6,9 +6,9 @@ use parlor_protocol::{
 
 use super::{
     context::Context,
-    intent::{Intent, Outbox},
+    intent::{Intent, Intents},
     menu_page::MenuContent,
-    route::{Route, Source},
+    route::{Origin, Route},
 };
 use crate::{
     tui::widgets::{Menu, Row, section},
@@ -22,7 +22,7 @@ pub struct Tv {
 }
 
 impl Tv {
-    fn tune_in(&mut self, cx: &Context, out: &mut Outbox) {
+    fn tune_in(&mut self, cx: &Context, out: &mut Intents) {
         self.tried.clone_from(cx.model.lobby());
         out.send(LobbyRequest::Tv);
         out.push(Intent::Quietly(LobbyRequest::Results.into()));
@@ -52,22 +52,22 @@ impl MenuContent for Tv {
         menu
     }
 
-    fn enter(&mut self, cx: &Context, out: &mut Outbox) {
+    fn enter(&mut self, cx: &Context, out: &mut Intents) {
         self.tune_in(cx, out);
     }
 
-    fn refresh(&mut self, cx: &Context, out: &mut Outbox) {
+    fn refresh(&mut self, cx: &Context, out: &mut Intents) {
         let lobby = cx.model.lobby();
         if *lobby != self.tried && !lobby.matches.is_empty() {
             self.tune_in(cx, out);
         }
     }
 
-    fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Outbox) {
+    fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Intents) {
         if *request == LobbyRequest::Tv.into()
             && let Event::Match(MatchEvent::Snapshot(state)) = reply
         {
-            out.push(Route::Match(state.id(), Source::Tv));
+            out.push(Route::Match(state.id(), Origin::Tv));
         }
     }
 }

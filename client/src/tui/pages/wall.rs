@@ -10,9 +10,9 @@ use parlor_protocol::{
 
 use super::{
     context::Context,
-    intent::{Intent, Outbox},
+    intent::{Intent, Intents},
     page::Page,
-    route::{Route, Source},
+    route::{Origin, Route},
     thumbnail::{Thumbnail, draw_gallery},
 };
 use crate::{
@@ -51,7 +51,7 @@ impl Wall {
     }
 
     /// Watches these matches, and no others.
-    fn watch(&mut self, wanted: Vec<Id>, cx: &Context, out: &mut Outbox) {
+    fn watch(&mut self, wanted: Vec<Id>, cx: &Context, out: &mut Intents) {
         let is_ours = |id| cx.model.get(id).is_some() && cx.model.step_out(id).is_none();
         for &id in &self.watched {
             if !wanted.contains(&id) && !is_ours(id) {
@@ -98,7 +98,7 @@ impl Page for Wall {
         }
     }
 
-    fn key(&mut self, key: KeyCode, _cx: &Context, out: &mut Outbox) {
+    fn key(&mut self, key: KeyCode, _cx: &Context, out: &mut Intents) {
         match key {
             KeyCode::Char('t' | 'T') => out.push(Route::Tournament(self.id)),
             KeyCode::Char('q' | 'Q') | KeyCode::Esc | KeyCode::Backspace => out.push(Intent::Back),
@@ -106,7 +106,7 @@ impl Page for Wall {
         }
     }
 
-    fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
+    fn enter(&mut self, _cx: &Context, out: &mut Intents) {
         // The page in between may have left some of them.
         self.watched.clear();
         out.send(TournamentRequest::Command(
@@ -115,7 +115,7 @@ impl Page for Wall {
         ));
     }
 
-    fn close(&mut self, cx: &Context, out: &mut Outbox) {
+    fn close(&mut self, cx: &Context, out: &mut Intents) {
         self.watch(Vec::new(), cx, out);
         out.send(TournamentRequest::Command(
             self.id,
@@ -123,7 +123,7 @@ impl Page for Wall {
         ));
     }
 
-    fn refresh(&mut self, cx: &Context, out: &mut Outbox) {
+    fn refresh(&mut self, cx: &Context, out: &mut Intents) {
         let is_running = |tournament: &&Tournament| tournament.info.stage == Stage::Running;
         let shown = cx.model.tournament(self.id).filter(is_running).map(boards);
         let wanted = shown.iter().flatten().map(|board| board.id).collect();
@@ -193,7 +193,7 @@ fn draw_round(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tourname
             view: &known.state().now.view,
             title: words::versus(&board.seats),
             remark: caption(board, known, cx.now),
-            target: Route::Match(board.id, Source::Server).into(),
+            target: Route::Match(board.id, Origin::Server).into(),
         })
     };
     let thumbnails: Vec<_> = boards.iter().filter_map(thumbnail).collect();

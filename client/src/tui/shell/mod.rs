@@ -1,4 +1,4 @@
-//! The top floor, which does all of the I/O: it waits for the terminal, the network and the clock,
+//! The top layer, which does all of the I/O: it waits for the terminal, the network and the clock,
 //! tells the [`App`], and carries out the effects that it leaves.
 
 mod connector;
@@ -31,7 +31,7 @@ use super::{
 };
 use crate::{
     embedded::{self, Way},
-    home::{Identity, Settings},
+    home::Identity,
     launch::{Launch, Start},
     net::Destination,
 };
@@ -47,8 +47,7 @@ struct Shell {
 pub async fn run(launch: Launch, start: Start) -> Result<()> {
     let theme = Theme::of(terminal::look(&launch));
     let mut context = Context::new(launch.name.clone(), theme, Instant::now());
-    context.prefer(launch.settings.screen);
-    context.bell = launch.settings.bell;
+    context.adopt(launch.settings.clone());
     context.tls = launch.tls;
     let mut app = App::new(context);
     let discovery = Discovery::new(&launch);
@@ -151,8 +150,7 @@ impl Shell {
                 start::start(games, connector, app).await?;
             }
             Effect::Dismissed => connector.give_up(app),
-            Effect::SetBell(on) => home.edit(|settings: &mut Settings| settings.bell = on)?,
-            Effect::KeepPreferences(new) => home.edit(|kept: &mut Settings| kept.screen = new)?,
+            Effect::SaveSetting(setting) => home.edit(|kept| setting.apply(kept))?,
             Effect::Save(game) => app.tell(format!("Saved as {}", save::save(&game)?)),
             Effect::SaveTournament(file) => app.tell(format!(
                 "Saved as {}",

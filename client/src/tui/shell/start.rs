@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// What to do first on a server.
-enum Opening {
+enum FirstStep {
     Home,
     Page(Route),
     Request(Request),
@@ -35,37 +35,37 @@ fn local() -> Result<Destination> {
     Ok(Destination::Embedded(embedded::local()?.into()))
 }
 
-fn plan(start: Start) -> Result<(Destination, Opening)> {
+fn plan(start: Start) -> Result<(Destination, FirstStep)> {
     Ok(match start {
-        Start::Menu => (local()?, Opening::Home),
-        Start::Host(server) => (Destination::Embedded(server), Opening::Home),
+        Start::Menu => (local()?, FirstStep::Home),
+        Start::Host(server) => (Destination::Embedded(server), FirstStep::Home),
         Start::Play {
             setup,
             seats,
             server,
         } => {
             let (target, setup) = Launch::place(setup, seats, server)?;
-            (target, Opening::Request(Request::create(setup)))
+            (target, FirstStep::Request(Request::create(setup)))
         }
         Start::Visit {
             server: None,
             watching,
             ..
-        } => (local()?, Opening::Page(Route::Servers { watching })),
+        } => (local()?, FirstStep::Page(Route::Servers { watching })),
         Start::Visit {
             server: Some(target),
             landing,
             watching,
         } => {
-            let opening = match landing {
-                Landing::Match(id) => Opening::Visit { id, watching },
-                Landing::Tournament(id) => Opening::Page(Route::tournament(id, watching)),
-                _ if watching => Opening::Page(Route::Tv),
-                Landing::Lobby => Opening::Home,
+            let first_step = match landing {
+                Landing::Match(id) => FirstStep::Visit { id, watching },
+                Landing::Tournament(id) => FirstStep::Page(Route::tournament(id, watching)),
+                _ if watching => FirstStep::Page(Route::Tv),
+                Landing::Lobby => FirstStep::Home,
             };
-            (target, opening)
+            (target, first_step)
         }
-        Start::Replay(target, game) => (target, Opening::Replay(game)),
+        Start::Replay(target, game) => (target, FirstStep::Replay(game)),
     })
 }
 
@@ -73,26 +73,26 @@ fn plan(start: Start) -> Result<(Destination, Opening)> {
 /// line in the user's shell. Only what a dialog can mend is left to one.
 pub async fn start(start: Start, connector: &mut Connector, app: &mut App) -> Result<()> {
     let only_watches = matches!(start, Start::Visit { watching: true, .. });
-    let (target, mut opening) = plan(start)?;
+    let (target, mut first_step) = plan(start)?;
     if connector.lacks_name_for(&target) && !only_watches {
-        postpone(opening, connector, app).await?;
+        postpone(first_step, connector, app).await?;
         connector.connect(target, app);
         return Ok(());
     }
     let mut link = match connector.dial(target.clone()).await {
         Ok(link) => link,
         Err(error) if matches!(error.code(), Some(Code::NameTaken | Code::Password)) => {
-            postpone(opening, connector, app).await?;
+            postpone(first_step, connector, app).await?;
             app.failed(&error.into());
             return Ok(());
         }
         Err(error) => return Err(error.into()),
     };
     let mut received = Vec::new();
-    if let Opening::Request(request) = &opening {
+    if let FirstStep::Request(request) = &first_step {
         ask(&mut link, request.clone(), &mut received).await??;
     }
-    if let Opening::Visit { id, watching } = opening {
+    if let FirstStep::Visit { id, watching } = first_step {
         let enter = if watching {
             Request::Match(id, MatchRequest::Watch)
         } else {
@@ -103,7 +103,7 @@ pub async fn start(start: Start, connector: &mut Connector, app: &mut App) -> Re
             ask(&mut link, follow.into(), &mut received)
                 .await?
                 .map_err(|_| refusal)?;
-            opening = Opening::Page(Route::tournament(id, watching));
+            first_step = FirstStep::Page(Route::tournament(id, watching));
         }
     }
     connector.adopt(link, target, app);
@@ -115,24 +115,24 @@ pub async fn start(start: Start, connector: &mut Connector, app: &mut App) -> Re
         }
         app.receive(&incoming);
     }
-    match opening {
-        Opening::Page(route) => app.perform(route.into()),
-        Opening::Replay(games) => app.replay(games),
-        Opening::Home | Opening::Request(_) | Opening::Visit { .. } => {}
+    match first_step {
+        FirstStep::Page(route) => app.perform(route.into()),
+        FirstStep::Replay(games) => app.replay(games),
+        FirstStep::Home | FirstStep::Request(_) | FirstStep::Visit { .. } => {}
     }
     Ok(())
 }
 
-/// Starts on this machine, and leaves the opening for when a dialog has led to the server.
-async fn postpone(opening: Opening, connector: &mut Connector, app: &mut App) -> Result<()> {
+/// Starts on this machine, and leaves the first step for when a dialog has led to the server.
+async fn postpone(first_step: FirstStep, connector: &mut Connector, app: &mut App) -> Result<()> {
     let home = local()?;
     let link = connector.launch().caller(home.clone()).link().await?;
     connector.adopt(link, home, app);
-    app.on_arrival(match opening {
-        Opening::Page(route) => Some(route.into()),
-        Opening::Request(request) => Some(Intent::send(request)),
-        Opening::Visit { id, watching } => Some(Route::Visit { id, watching }.into()),
-        Opening::Home | Opening::Replay(_) => None,
+    app.on_arrival(match first_step {
+        FirstStep::Page(route) => Some(route.into()),
+        FirstStep::Request(request) => Some(Intent::send(request)),
+        FirstStep::Visit { id, watching } => Some(Route::Find { id, watching }.into()),
+        FirstStep::Home | FirstStep::Replay(_) => None,
     });
     Ok(())
 }

@@ -136,6 +136,16 @@ fn the_form_takes_any_clock_and_tells_how_a_game_is_won() {
 }
 
 #[test]
+fn an_answer_for_a_page_that_has_gone_is_refused_aloud() {
+    let mut rig = Rig::new(Location::Remote("club".into()));
+    rig.act(Route::Form(FormKind::Open))
+        .press("[other")
+        .keys("7+1");
+    rig.start(Setup::new(Variant::Six));
+    rig.key(KeyCode::Enter).shows("no longer open");
+}
+
+#[test]
 fn a_rematch_after_the_autopilot_is_the_players_again() {
     let mut rig = Rig::alone(Variant::Merchant, |setup| Setup {
         pace_ms: Some(0),
@@ -184,5 +194,5 @@ fn captures_are_marked_in_the_move_list() {
     rig.keys("1c4c3")
         .shows("crab c4×c3")
         .keys("1c1b2")
-        .shows("mantis c1 b2");
+        .shows("mantis c1-b2");
 }

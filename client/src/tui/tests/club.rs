@@ -126,5 +126,5 @@ fn a_game_that_a_ruling_has_ended_tells_the_ruling() {
                 .ruling
                 .is_some()
         })
-        .shows("Ended by a ruling: a draw.");
+        .shows("By a ruling, it counts as a draw.");
 }

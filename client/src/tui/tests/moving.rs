@@ -4,12 +4,9 @@ use crossterm::event::{KeyCode, MouseButton::Left, MouseEventKind};
 use parlor_protocol::{Command, Level, OfferKind, Request, Setup, Variant, Who};
 
 use super::rig::{Rig, step};
-use crate::{
-    home::Preferences,
-    tui::{
-        pages::Intent,
-        widgets::{Theme, ink},
-    },
+use crate::tui::{
+    pages::{Intent, Setting},
+    widgets::{Theme, ink},
 };
 
 fn drag<'a>(rig: &'a mut Rig, from: &str, to: &str) -> &'a mut Rig {
@@ -151,7 +148,7 @@ fn a_click_on_a_far_cell_walks_there_and_hints_go_with_their_key() {
 #[test]
 fn a_move_is_animated_and_then_nothing_more_is_drawn() {
     let mut rig = Rig::alone(Variant::Classic, |setup| setup);
-    rig.act(Intent::Prefer(Preferences::default()))
+    rig.act(Intent::Set(Setting::Motion(true)))
         .click("c5 crab c4");
     let (first, due) = (rig.text(), rig.app.next_change());
     assert!(due.is_some());

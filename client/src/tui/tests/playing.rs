@@ -9,7 +9,7 @@ use super::rig::{Rig, step};
 use crate::{
     net::Incoming,
     tui::{
-        pages::{Intent, Location, Route},
+        pages::{Intent, Location, Route, Setting},
         widgets::{Theme, ink},
     },
 };
@@ -73,7 +73,7 @@ fn the_bell_rings_for_your_turn_against_a_person_unless_it_is_off() {
     let (mut rig, id) = Rig::shared(Variant::Six);
     let at_start = rig.bells;
     rig.keys("a").other(0, step(id, "b"));
-    rig.act(Intent::ToggleBell)
+    rig.act(Intent::Set(Setting::Bell(false)))
         .keys("c")
         .other(0, step(id, "d"));
     assert_eq!(rig.bells, at_start + 1);

@@ -20,7 +20,7 @@ use crate::{
     tui::{
         app::{App, Click},
         boards::Spot,
-        pages::{Context, Effect, Intent, Location, match_page::Message, study::Picked},
+        pages::{Context, Effect, Intent, Location, Message},
         widgets::{Hits, Theme},
     },
 };
@@ -59,7 +59,7 @@ impl Rig {
         let theme = Theme::new(false, true);
         let now = Instant::now();
         let mut context = Context::new(link.name.clone(), theme, now);
-        context.preferences.motion = false;
+        context.settings.screen.motion = false;
         let mut app = App::new(context);
         app.arrived(link.name.clone(), location, Some("parlor join club".into()));
         let mut rig = Self {
@@ -251,16 +251,15 @@ impl Rig {
 
     pub fn place_of(&self, what: &str) -> (u16, u16) {
         let named = |click: &Click| {
-            let Click::Intent(Intent::Page(message)) = click else {
+            let Click::Intent(Intent::Page(Message::Pick(spot))) = click else {
                 return false;
             };
-            let studied = message.get().map(|&Picked(spot)| Message::Pick(spot));
-            match message.get().or(studied.as_ref()) {
-                Some(Message::Pick(Spot::Square(square))) => square.to_string() == what,
-                Some(Message::Pick(Spot::Card(card))) => card.as_str() == what,
-                Some(Message::Pick(Spot::Point(point))) => point.to_string() == what,
-                Some(Message::Pick(Spot::Cell(cell))) => cell.to_string() == what,
-                _ => false,
+            match spot {
+                Spot::Square(square) => square.to_string() == what,
+                Spot::Card(card) => card.as_str() == what,
+                Spot::Point(point) => point.to_string() == what,
+                Spot::Cell(cell) => cell.to_string() == what,
+                Spot::Action(_) => false,
             }
         };
         self.render()

@@ -88,9 +88,9 @@ fn editor() -> Rig {
     rig
 }
 
-type Scenery = (&'static str, fn() -> Rig);
+type Screen = (&'static str, fn() -> Rig);
 
-pub const SCREENS: &[Scenery] = &[
+pub const SCREENS: &[Screen] = &[
     ("home", || {
         with(Rig::alone(Variant::Six, |setup| setup), |rig| {
             rig.act(Intent::Back)
@@ -206,7 +206,7 @@ fn every_screen_at_both_sizes() {
             .route()
             .match_id()
             .map_or("no match".into(), |id| id.to_string());
-        let today = parlor_json::record::date(
+        let today = crate::words::date(
             std::time::SystemTime::UNIX_EPOCH
                 .elapsed()
                 .unwrap()

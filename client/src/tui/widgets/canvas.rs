@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{
     area::Area,
-    hits::{Grip, Hit, Hits},
+    hits::{DragRole, Hit, Hits},
     painting::{Painting, Pixel},
     text::{fit, to_ascii, width, wrap},
     theme::{Theme, ink, mix, solid},
@@ -56,13 +56,17 @@ impl<'a, T> Canvas<'a, T> {
 
     /// Makes `area` clickable.
     pub fn hit(&mut self, area: Area, target: impl Into<T>) {
-        self.grip(area, Grip::None, target);
+        self.drag_role(area, DragRole::None, target);
     }
 
     /// Makes `area` clickable, and gives it a part in dragging.
-    pub fn grip(&mut self, area: Area, grip: Grip, target: impl Into<T>) {
+    pub fn drag_role(&mut self, area: Area, drag_role: DragRole, target: impl Into<T>) {
         let target = target.into();
-        self.hits.0.push(Hit { area, grip, target });
+        self.hits.0.push(Hit {
+            area,
+            drag_role,
+            target,
+        });
     }
 
     pub fn is_hovered(&self, area: Area) -> bool {
@@ -81,7 +85,7 @@ impl<'a, T> Canvas<'a, T> {
         let mut inner = Canvas::new(self.buffer, self.theme, self.pointer);
         draw(&mut inner);
         for hit in inner.hits.0 {
-            self.grip(hit.area, hit.grip, wrap(hit.target));
+            self.drag_role(hit.area, hit.drag_role, wrap(hit.target));
         }
     }
 

@@ -1,6 +1,9 @@
 //! A box over the screen: a message, perhaps a line to type, and buttons.
 
-use std::fmt::Display;
+use std::{
+    fmt::{self, Display},
+    rc::Rc,
+};
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use parlor_protocol::text::clean;
@@ -22,13 +25,27 @@ pub enum Answer<T> {
 }
 
 /// Turns typed text into an answer, or says what is wrong with it.
-type Parser<T> = Box<dyn Fn(&str) -> Result<T, String>>;
+type Parser<T> = Rc<dyn Fn(&str) -> Result<T, String>>;
 
 /// A line to type, and how to read it.
+#[derive(Clone)]
 pub struct Field<T> {
     editor: LineEditor,
     parse: Parser<T>,
     optional: bool,
+}
+
+/// Functions cannot be compared, so dialogs are told apart by their words and their buttons.
+impl<T> PartialEq for Field<T> {
+    fn eq(&self, _other: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> fmt::Debug for Field<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Field")
+    }
 }
 
 impl<T> Field<T> {
@@ -36,7 +53,7 @@ impl<T> Field<T> {
     pub fn parsed<E: Display>(parse: impl Fn(&str) -> Result<T, E> + 'static) -> Self {
         Self {
             editor: LineEditor::default(),
-            parse: Box::new(move |text| parse(text).map_err(|error| error.to_string())),
+            parse: Rc::new(move |text| parse(text).map_err(|error| error.to_string())),
             optional: false,
         }
     }
@@ -67,11 +84,13 @@ impl<T> Field<T> {
     }
 }
 
+#[derive(Debug, Clone, PartialEq)]
 enum Role<T> {
     Answer(Answer<T>),
     Submit,
 }
 
+#[derive(Debug, Clone, PartialEq)]
 struct DialogButton<T> {
     label: String,
     role: Role<T>,
@@ -80,6 +99,7 @@ struct DialogButton<T> {
 }
 
 /// A question whose answer is a `T`. The first button is the one that Enter presses.
+#[derive(Debug, Clone, PartialEq)]
 pub struct Dialog<T> {
     title: String,
     paragraphs: Vec<String>,

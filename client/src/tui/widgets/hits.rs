@@ -6,7 +6,7 @@ use super::area::Area;
 
 /// The part that a clickable place has in dragging.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Grip {
+pub enum DragRole {
     None,
     /// A drag can start here.
     Handle,
@@ -17,7 +17,7 @@ pub enum Grip {
 #[derive(Debug)]
 pub struct Hit<T> {
     pub area: Area,
-    pub grip: Grip,
+    pub drag_role: DragRole,
     pub target: T,
 }
 
@@ -39,7 +39,7 @@ impl<T> Hits<T> {
 
     /// Whether there is anywhere to drop something.
     pub fn has_targets(&self) -> bool {
-        self.0.iter().any(|hit| hit.grip == Grip::Target)
+        self.0.iter().any(|hit| hit.drag_role == DragRole::Target)
     }
 
     #[cfg(test)]

@@ -12,7 +12,7 @@ use super::{area::Area, canvas::Canvas, text::width, theme::solid};
 #[error("The limit is {MAX_CHAT} characters.")]
 pub struct TooLong;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct LineEditor {
     input: Input,
     /// It shows stars, as for a password.

@@ -1,4 +1,4 @@
-//! The ground floor: things to draw with, which know nothing of games or servers.
+//! The lowest layer: things to draw with, which know nothing of games or servers.
 //!
 //! Whatever can be clicked is generic over `T`, the value that a click on it stands for.
 
@@ -23,7 +23,7 @@ pub use canvas::{Canvas, Pointer};
 pub use dialog::{Answer, Dialog, Field};
 pub use footer::{KeyHint, Toast, draw_footer};
 pub use grid::Grid;
-pub use hits::{Grip, Hit, Hits};
+pub use hits::{DragRole, Hit, Hits};
 pub use menu::{Focus, Menu, Row, section};
 pub use painting::{Painting, Pixel};
 pub use text::{width, wrap};

@@ -83,6 +83,7 @@ pub struct Played<'a> {
     seats: Vec<Player<'a>>,
     #[serde(flatten)]
     result: CountedResult,
+    score: &'static str,
     ply: u32,
     ended: u64,
     #[serde(flatten)]
@@ -95,6 +96,7 @@ impl<'a> From<&'a club::Played> for Played<'a> {
             r#match: played.id,
             seats: players(&played.seats),
             result: CountedResult::new(Some(played.result), played.ruling),
+            score: played.score(),
             ply: played.plies,
             ended: played.ended,
             variant: played.variant.into(),

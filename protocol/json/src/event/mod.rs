@@ -54,6 +54,7 @@ pub enum Event<'a> {
         r#match: Id,
         kind: Option<&'static str>,
         from: Option<&'a Name>,
+        offer_text: Option<String>,
         #[serde(flatten)]
         can: Option<Can>,
     },
@@ -162,6 +163,7 @@ impl<'a> Event<'a> {
                 r#match,
                 kind: offer.as_ref().map(|offer| offer.kind.as_str()),
                 from: offer.as_ref().map(|offer| &offer.from),
+                offer_text: offer.as_ref().map(parlor_words::offer),
                 can: context.known.map(|known| Can::new(known, context.viewer)),
             },
             MatchEvent::Chat { from, text, .. } => Self::Chat {

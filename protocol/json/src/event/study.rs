@@ -20,6 +20,7 @@ pub struct Line<'a> {
     players: &'a [Option<Text>; 2],
     result: Option<GameResult>,
     outcome: Option<String>,
+    score: Option<&'static str>,
     plies: Vec<Ply<'a>>,
     list: String,
 }
@@ -33,6 +34,7 @@ impl<'a> Line<'a> {
             players: &line.players,
             result: line.result.map(GameResult::from),
             outcome: line.result.map(|result| result.explain(&line.names())),
+            score: line.result.map(|result| result.score()),
             plies,
             list: record::write_line(line),
         })
@@ -59,6 +61,9 @@ struct Candidate<'a> {
     advantage: f32,
     severity: Option<Word<Severity>>,
     action: view::Action,
+    text: String,
+    value_text: String,
+    value_label: String,
     line: Vec<Word<&'a Action>>,
 }
 
@@ -71,6 +76,9 @@ impl<'a> From<&'a study::Exploration> for Explored<'a> {
             advantage: candidate.value.advantage(),
             severity: candidate.severity.map(Word),
             action: candidate.action.into(),
+            text: parlor_words::action(candidate.action),
+            value_text: parlor_words::value(candidate.value),
+            value_label: parlor_words::short_value(candidate.value),
             line: words(&candidate.line),
         };
         Self {
@@ -94,6 +102,8 @@ pub struct Judged {
     advantage: f32,
     best: Option<Word<Action>>,
     action: Option<view::Action>,
+    best_text: Option<String>,
+    value_text: String,
     played: Option<Word<Action>>,
     played_value: Option<Word<Value>>,
     severity: Option<Word<Severity>>,
@@ -111,6 +121,8 @@ impl From<&study::Judgement> for Judged {
             advantage: judgement.value.advantage(),
             best: judgement.best.map(Word),
             action: judgement.best.map(view::Action::from),
+            best_text: judgement.best.map(parlor_words::action),
+            value_text: parlor_words::value(judgement.value),
             played: played.map(Word),
             played_value: played_value.map(Word),
             severity: judgement.severity.map(Word),

@@ -19,6 +19,8 @@ pub struct Summary<'a> {
     clock: Option<Word<Clock>>,
     rated: bool,
     stage: &'static str,
+    format_text: &'static str,
+    stage_text: String,
     players: u32,
     round: u32,
     rounds: u32,
@@ -36,6 +38,8 @@ impl<'a> From<&'a tournament::TournamentInfo> for Summary<'a> {
             clock: info.terms.clock.map(Word),
             rated: info.terms.is_rated(),
             stage: info.stage.as_str(),
+            format_text: parlor_words::format(info.format),
+            stage_text: parlor_words::capitalised(parlor_words::stage(info)),
             players: info.players,
             round: info.round,
             rounds: info.rounds,
@@ -70,6 +74,7 @@ pub struct Tournament<'a> {
     starts_at: Option<u16>,
     paused: bool,
     cancelled: bool,
+    news: Option<String>,
     removed: Vec<Player<'a>>,
     can: Vec<&'static str>,
 }
@@ -89,6 +94,7 @@ impl<'a> Tournament<'a> {
             starts_at: tournament.starts_at,
             paused: tournament.paused,
             cancelled: tournament.cancelled,
+            news: parlor_words::tournament_news(tournament),
             removed: players(&tournament.removed),
             can: can.chain(["tournament_export"]).collect(),
         }
@@ -146,6 +152,8 @@ impl<'a> Round<'a> {
 struct Board<'a> {
     r#match: Id,
     seats: Vec<Player<'a>>,
+    score: Option<&'static str>,
+    remark: Option<&'static str>,
     #[serde(flatten)]
     result: CountedResult,
 }
@@ -155,6 +163,8 @@ impl<'a> Board<'a> {
         Self {
             r#match: board.id,
             seats: players(&board.seats),
+            score: board.score(),
+            remark: parlor_words::board_remark(board),
             result: CountedResult::new(board.played, board.ruling),
         }
     }

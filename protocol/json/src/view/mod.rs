@@ -43,6 +43,8 @@ pub struct View {
     #[serde(flatten)]
     position: Position,
     notes: Vec<note::Note>,
+    /// The last action, as a move list has it.
+    last_text: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -60,8 +62,15 @@ impl View {
             protocol::View::Onitama(scene) => Position::Onitama(scene.into()),
             protocol::View::Tribe(scene) => Position::Tribe(scene.into()),
         };
+        let last_text = view
+            .last()
+            .map(|last| parlor_words::played_action(last, notes));
         let notes = notes.iter().map(|&note| note.into()).collect();
-        Self { position, notes }
+        Self {
+            position,
+            notes,
+            last_text,
+        }
     }
 }
 

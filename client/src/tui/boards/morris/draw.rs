@@ -18,7 +18,7 @@ use crate::tui::{
         marks::{Label, Marks},
         selection::Spot,
     },
-    widgets::{Area, Canvas, Grip, Painting, Pixel, ink, solid, width},
+    widgets::{Area, Canvas, DragRole, Painting, Pixel, ink, solid, width},
 };
 
 struct Picture<'a> {
@@ -58,9 +58,9 @@ pub fn board(
             let x = centre.x - width(&label.text) / 2;
             canvas.put(x, y, &label.text, label.style(canvas.theme));
         }
-        canvas.grip(
+        canvas.drag_role(
             layout.surroundings(point),
-            picture.grip(point),
+            picture.drag_role(point),
             Spot::Point(point),
         );
     }
@@ -97,15 +97,15 @@ impl Picture<'_> {
         man == point || (reach(position, man).contains(point) && position.owner(point).is_none())
     }
 
-    fn grip(&self, point: Point) -> Grip {
+    fn drag_role(&self, point: Point) -> DragRole {
         let starts_here =
             |action: &Action| matches!(action, Action::Move(from, _) if *from == point);
         if self.is_reachable(point) {
-            Grip::Target
+            DragRole::Target
         } else if self.scene.legal.iter().any(starts_here) {
-            Grip::Handle
+            DragRole::Handle
         } else {
-            Grip::None
+            DragRole::None
         }
     }
 

@@ -12,7 +12,7 @@ use parlor_protocol::{
 };
 
 use super::{
-    board::{Badge, Board, Controls, KeyUse, Keyboard, Progress},
+    board::{Badge, Board, BoardKeys, KeyUse, Keyboard, Progress},
     marks::Marks,
     selection::{Selection, Spot},
 };
@@ -69,8 +69,8 @@ impl Board for Scene<Position, Action> {
         )
     }
 
-    fn controls(&self) -> Controls {
-        Controls {
+    fn keys(&self) -> BoardKeys {
+        BoardKeys {
             keys: "a b c…",
             meaning: "point",
             can_flip: false,

@@ -13,7 +13,7 @@ use parlor_protocol::{
 };
 
 use super::{
-    board::{Badge, Board, Controls, KeyUse, Keyboard, Progress},
+    board::{Badge, Board, BoardKeys, KeyUse, Keyboard, Progress},
     marks::Marks,
     selection::{Selection, Spot},
 };
@@ -88,8 +88,8 @@ impl Board for Scene<Position, Action> {
         ))
     }
 
-    fn controls(&self) -> Controls {
-        Controls {
+    fn keys(&self) -> BoardKeys {
+        BoardKeys {
             keys: "1 2 c3",
             meaning: "card, square",
             can_flip: true,

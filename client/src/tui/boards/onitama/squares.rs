@@ -15,7 +15,7 @@ use crate::tui::{
         marks::{Cell, Label, Marks},
         selection::Spot,
     },
-    widgets::{Area, Canvas, Grid, Grip, Painting, Pixel, ink, mix, solid},
+    widgets::{Area, Canvas, DragRole, Grid, Painting, Pixel, ink, mix, solid},
 };
 
 struct Place {
@@ -50,7 +50,11 @@ pub fn draw(
         if let Some(label) = picture.label(place.square) {
             canvas.centred(place.area.foot(1), &label.text, label.style(canvas.theme));
         }
-        canvas.grip(place.area, picture.grip(place), Spot::Square(place.square));
+        canvas.drag_role(
+            place.area,
+            picture.drag_role(place),
+            Spot::Square(place.square),
+        );
     }
 }
 
@@ -144,21 +148,21 @@ impl<'a> Picture<'a> {
         }
     }
 
-    fn grip(&self, place: &Place) -> Grip {
+    fn drag_role(&self, place: &Place) -> DragRole {
         let selection = self.marks.selection;
         let is_destination = matches!(
             place.highlight,
             Some(Highlight::Reachable | Highlight::Capture)
         );
         if is_destination && selection.piece.is_some() {
-            Grip::Target
+            DragRole::Target
         } else if steps(self.scene, selection.card, Some(place.square))
             .next()
             .is_some()
         {
-            Grip::Handle
+            DragRole::Handle
         } else {
-            Grip::None
+            DragRole::None
         }
     }
 

@@ -12,7 +12,7 @@ use parlor_protocol::{
 };
 
 use super::{
-    board::{Badge, Board, Controls, KeyUse, Keyboard, Progress},
+    board::{Badge, Board, BoardKeys, KeyUse, Keyboard, Progress},
     marks::Marks,
     selection::{Selection, Spot},
 };
@@ -78,8 +78,8 @@ impl Board for Scene<Position, Action> {
         wanted.into()
     }
 
-    fn controls(&self) -> Controls {
-        Controls {
+    fn keys(&self) -> BoardKeys {
+        BoardKeys {
             keys: "WASD",
             meaning: "move",
             can_flip: false,

@@ -4,24 +4,27 @@ mod choices;
 
 use std::{cell::RefCell, rc::Rc};
 
-use choices::{CLOCKS, Choice, Choices};
+use choices::{Choice, Choices};
 use parlor_protocol::{Event, Game, Level, LobbyRequest, Request, Seat, Variant, morris::Shape};
 
 use super::{
     context::{Context, Location},
     effect::Effect,
-    intent::{Intent, Outbox, PageMessage},
+    intent::{Intent, Intents, Message, WrongPage},
     menu_page::MenuContent,
+    prompts,
     route::{FormKind, Route},
-    showcase,
+    samples,
 };
 use crate::{
     tui::{
         boards::{Diagram, Marks},
-        widgets::{Area, Button, Canvas, Dialog, Field, Menu, Row},
+        widgets::{Area, Button, Canvas, Menu, Row},
     },
     words,
 };
+
+pub use choices::CLOCKS;
 
 /// The choices, which outlive each form.
 pub type SharedChoices = Rc<RefCell<Choices>>;
@@ -31,10 +34,9 @@ pub struct Form {
     choices: SharedChoices,
 }
 
-#[derive(Debug, PartialEq)]
-enum Message {
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum FormMessage {
     Choose(Choice),
-    AskClock,
     Start,
 }
 
@@ -51,7 +53,7 @@ impl Form {
     ) -> Vec<Row<Intent>> {
         let choices = self.choices.borrow();
         let buttons = options.into_iter().map(|choice| {
-            let choose = Intent::page(Message::Choose(choice));
+            let choose = Intent::from(FormMessage::Choose(choice));
             Button::new(name(choice), choose).current(choices.is_chosen(choice))
         });
         vec![Row::Choices(label, buttons.collect()), Row::Gap]
@@ -95,7 +97,10 @@ impl Form {
         clocks.extend(self.choices.borrow().own_clock().map(Some));
         let mut clock_row = self.row("Clock", clocks.into_iter().map(Choice::Clock));
         if let Some(Row::Choices(_, buttons)) = clock_row.first_mut() {
-            buttons.push(Button::new("other…", Intent::page(Message::AskClock)));
+            buttons.push(Button::new(
+                "other…",
+                prompts::clock(|clock| FormMessage::Choose(Choice::Clock(Some(clock))).into()),
+            ));
         }
         rows.push(clock_row);
         rows
@@ -148,7 +153,7 @@ impl MenuContent for Form {
             parts.push(self.row("Friend is", [false, true].map(Choice::Far)));
         }
         let learn = Button::new("Learn it first", Route::Lesson(variant.game()));
-        let start = Intent::page(Message::Start);
+        let start = Intent::from(FormMessage::Start);
         parts.push(vec![
             Row::Buttons(" ", vec![Button::new("   Start   ", start.clone()), learn]),
             Row::Gap,
@@ -161,27 +166,27 @@ impl MenuContent for Form {
         menu
     }
 
-    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
-        match message.get() {
-            Some(Message::Choose(choice)) => self.choices.borrow_mut().choose(*choice),
-            Some(Message::AskClock) => {
-                let choose = |clock| Intent::page(Message::Choose(Choice::Clock(Some(clock))));
-                let field = Field::parsed(move |text| text.parse().map(choose));
-                let question = "Minutes for each side, plus seconds for each turn, such as 10+5.";
-                out.ask(Dialog::new("Clock", [question]).field("OK", field.optional()));
-            }
-            Some(Message::Start) => out.push(self.start(cx)),
-            None => {}
+    fn update(
+        &mut self,
+        message: Message,
+        cx: &Context,
+        out: &mut Intents,
+    ) -> Result<(), WrongPage> {
+        match message {
+            Message::Form(FormMessage::Choose(choice)) => self.choices.borrow_mut().choose(choice),
+            Message::Form(FormMessage::Start) => out.push(self.start(cx)),
+            _ => return Err(WrongPage),
         }
+        Ok(())
     }
 
     fn draw_below(&self, canvas: &mut Canvas<'_, Intent>, room: Area, _cx: &Context) {
         let choices = self.choices.borrow();
         let view = match choices.variant() {
-            Variant::Six => showcase::morris(Shape::Six),
-            Variant::Nine => showcase::morris(Shape::Nine),
-            Variant::Classic | Variant::Deck => showcase::onitama(choices.size()),
-            Variant::Merchant => showcase::of(Game::Tribe),
+            Variant::Six => samples::morris(Shape::Six),
+            Variant::Nine => samples::morris(Shape::Nine),
+            Variant::Classic | Variant::Deck => samples::onitama(choices.size()),
+            Variant::Merchant => samples::of(Game::Tribe),
             Variant::NoMerchant | Variant::Generated => None,
         };
         let room = room.inset(0, 1);
@@ -197,7 +202,7 @@ impl MenuContent for Form {
     }
 
     /// The wait for a quick match is shown in the lobby.
-    fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Outbox) {
+    fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Intents) {
         if let (Request::Lobby(LobbyRequest::Seek(_)), Event::Done) = (request, reply) {
             out.push(Intent::Back);
         }

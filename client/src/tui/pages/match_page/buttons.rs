@@ -5,19 +5,16 @@ use parlor_protocol::{
     permission::{self, Ability},
 };
 
-use super::{
-    message::{Message, pick},
-    state::Shown,
-};
+use super::{MatchMessage, state::Shown};
 use crate::{
     mode::Mode,
     tui::{
         pages::{
             intent::Intent,
             invite,
-            route::{Route, Source},
+            route::{Origin, Route},
         },
-        widgets::Button,
+        widgets::{Answer, Button, Dialog},
     },
 };
 
@@ -52,19 +49,21 @@ pub fn accept(shown: Shown<'_>) -> Option<Intent> {
 
 /// On the status line: only those that the moment calls for.
 pub fn status(shown: Shown<'_>) -> Buttons {
-    let selection = shown.viewpoint.chooser.selection();
+    let selection = shown.ui.chooser.selection();
     let alternatives = shown.with_board(|board| board.alternatives(selection));
     let mut buttons = if let Some(accept) = accept(shown) {
         let decline = command(shown, "n Decline", Command::Decline, Ability::Decline);
         vec![Button::new("y Accept", accept), decline]
     } else if !alternatives.is_empty() {
         let alternatives = alternatives.into_iter();
-        alternatives.map(|button| button.map(pick)).collect()
-    } else if shown.viewpoint.earlier_ply.is_some() {
+        alternatives
+            .map(|button| button.map(Intent::from))
+            .collect()
+    } else if shown.ui.earlier_ply.is_some() {
         while_looking_back(shown)
     } else if shown.known.is_finished() {
         after_the_end(shown)
-    } else if shown.viewpoint.source == Source::File {
+    } else if shown.ui.origin == Origin::File {
         study(shown)
     } else if shown.state().is_waiting() {
         while_waiting(shown)
@@ -117,7 +116,7 @@ pub fn save(shown: Shown<'_>) -> Option<Button<Intent>> {
         "Save",
         Intent::send(Request::Match(shown.id(), MatchRequest::Export)),
     );
-    (shown.viewpoint.source != Source::File).then_some(save)
+    (shown.ui.origin != Origin::File).then_some(save)
 }
 
 fn while_waiting(shown: Shown<'_>) -> Buttons {
@@ -142,14 +141,14 @@ fn while_looking_back(shown: Shown<'_>) -> Buttons {
         "Live"
     };
     let mut buttons = study(shown);
-    buttons.push(Button::new(label, Message::ShowLive));
+    buttons.push(Button::new(label, MatchMessage::ShowLive));
     buttons
 }
 
 /// The ways to the analysis board, for a game that is over or from a file.
 fn study(shown: Shown<'_>) -> Buttons {
     let (id, ply) = (shown.id(), shown.ply());
-    let is_over = shown.known.is_finished() || shown.viewpoint.source == Source::File;
+    let is_over = shown.known.is_finished() || shown.ui.origin == Origin::File;
     vec![
         Button::new("Review", Route::review(id, ply))
             .enabled(is_over && shown.may(Ability::Analyse)),
@@ -190,9 +189,9 @@ fn during_a_run(shown: Shown<'_>) -> Buttons {
 /// In the panel, row by row. They stay in their places while they cannot be pressed.
 pub fn actions(shown: Shown<'_>) -> Vec<Buttons> {
     let has_coach = shown.may(Ability::Analyse) && !shown.state().is_waiting();
-    let evaluation = Button::new("Eval", Message::ToggleEvaluation)
+    let evaluation = Button::new("Eval", MatchMessage::ToggleEvaluation)
         .enabled(has_coach)
-        .current(shown.viewpoint.evaluating);
+        .current(shown.ui.evaluating);
     if !shown.has_controls() {
         return Vec::from_iter(has_coach.then(|| vec![evaluation]));
     }
@@ -202,7 +201,7 @@ pub fn actions(shown: Shown<'_>) -> Vec<Buttons> {
     } else {
         resign(shown, "Resign", "Resign this game?")
     };
-    let hint = Button::new("Hint", Message::ToggleHint).enabled(has_coach && shown.may_move());
+    let hint = Button::new("Hint", MatchMessage::ToggleHint).enabled(has_coach && shown.may_move());
     let mut rows = vec![
         vec![undo(shown), reset(shown)],
         vec![leave, propose(shown, "Draw", OfferKind::Draw)],
@@ -229,10 +228,9 @@ pub fn modes(shown: Shown<'_>) -> Buttons {
         let is_current = mode == Mode::of(state);
         // The current mode's button changes nothing, whichever side is on turn.
         let seats = if is_current {
-            let level_of = |seat| state.occupant(seat).and_then(Occupant::level);
-            Seat::ALL.map(|seat| level_of(seat).map_or(Who::Me, Who::Computer))
+            seating(shown, |level| level)
         } else {
-            mode.seats(state.now.view.seat(), shown.viewpoint.level)
+            mode.seats(state.now.view.seat(), shown.ui.level)
         };
         Button::new(format!("{mode:?}"), shown.command(Command::Seats(seats)))
             .enabled(may_reseat(shown))
@@ -244,7 +242,29 @@ pub fn modes(shown: Shown<'_>) -> Buttons {
 /// The level that plays, or that HvR and RvR would seat.
 pub fn level(shown: Shown<'_>) -> Option<Button<Intent>> {
     let arrow = if shown.cx.theme.ascii { "" } else { "▾" };
-    let label = format!("{}{arrow}", shown.viewpoint.level);
-    let button = Button::new(label, Message::AskLevel);
+    let label = format!("{}{arrow}", shown.ui.level);
+    let button = Button::new(label, ask_level(shown));
     (!modes(shown).is_empty()).then(|| button.enabled(may_reseat(shown)))
+}
+
+fn ask_level(shown: Shown<'_>) -> Dialog<Intent> {
+    let question = "How well should the computer play? 1 to 5 choose, weakest first.";
+    let mut dialog = Dialog::new("Level", [question]);
+    for (level, key) in Level::ALL.into_iter().zip(["1", "2", "3", "4", "5"]) {
+        let seats = seating(shown, |_| level);
+        let mut intents = vec![MatchMessage::SetLevel(level).into()];
+        intents.extend(
+            shown
+                .computer_level()
+                .map(|_| shown.command(Command::Seats(seats))),
+        );
+        dialog = dialog.button(level.as_str(), key, Answer::Given(Intent::All(intents)));
+    }
+    dialog
+}
+
+/// The seats as they are, with each computer's level changed by `level`.
+fn seating(shown: Shown<'_>, level: impl Fn(Level) -> Level) -> [Who; 2] {
+    let level_of = |seat| shown.state().occupant(seat).and_then(Occupant::level);
+    Seat::ALL.map(|seat| level_of(seat).map(&level).map_or(Who::Me, Who::Computer))
 }

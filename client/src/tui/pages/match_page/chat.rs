@@ -2,7 +2,7 @@
 
 use parlor_protocol::permission::Ability;
 
-use super::{message::Message, state::Shown};
+use super::{MatchMessage, state::Shown};
 use crate::{
     tui::{
         pages::intent::Intent,
@@ -15,7 +15,7 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, mut area: Area, shown: Shown<'_>) {
     let theme = canvas.theme;
     canvas.heading(area, "Chat");
     if shown.may(Ability::Chat) {
-        canvas.hit(area, Message::Chat);
+        canvas.hit(area, MatchMessage::Chat);
     }
     if shown.state().roster.spectators > 0 {
         area.h -= 1;

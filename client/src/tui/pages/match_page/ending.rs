@@ -3,7 +3,7 @@
 use parlor_protocol::{Outcome, Reason, tournament::Ruling};
 use ratatui::style::Style;
 
-use super::{message::Message, players::rating_change, state::Shown};
+use super::{MatchMessage, players::rating_change, state::Shown};
 use crate::{
     tui::{
         pages::intent::Intent,
@@ -30,14 +30,11 @@ pub fn verdict(shown: Shown<'_>, result: Outcome) -> (&'static str, Style) {
 
 pub fn sentence(shown: Shown<'_>, result: Outcome) -> String {
     let names = words::names(shown.state());
-    let Some(ruled) = ruling(shown).filter(|_| result.reason == Reason::Aborted) else {
-        return words::ending(result, &names, shown.only_seat()).to_string();
-    };
-    let counts_as = match ruled.winner() {
-        Some(winner) => format!("a win for {}", names[winner]),
-        None => "a draw".into(),
-    };
-    format!("Ended by a ruling: {counts_as}.")
+    match ruling(shown) {
+        Some(ruling) if result.reason == Reason::Aborted => words::ruling(ruling, &names),
+        Some(ruling) => format!("{} {}", shown.status(), words::ruling(ruling, &names)),
+        None => shown.status().to_string(),
+    }
 }
 
 /// What an arbiter has made the game count as, if its tournament is known.
@@ -80,5 +77,5 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, board: Area, shown: Shown<'_>) {
         " Esc or a click shows the board ",
         theme.faint,
     );
-    canvas.hit(card, Message::HideEnding);
+    canvas.hit(card, MatchMessage::HideEnding);
 }

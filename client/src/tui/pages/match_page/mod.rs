@@ -5,15 +5,13 @@ mod chat;
 mod ending;
 mod evaluation;
 mod invitation;
-mod message;
+
+mod move_input;
 mod move_list;
-mod mover;
 mod page;
 mod panel;
 mod players;
 mod state;
 mod status;
 
-#[cfg(test)]
-pub use message::Message;
-pub use page::MatchPage;
+pub use page::{MatchMessage, MatchPage};

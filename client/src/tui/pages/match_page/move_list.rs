@@ -1,11 +1,12 @@
 //! The actions played, scrolled to the one shown.
 
-use parlor_protocol::Note;
-
-use super::{buttons, message::Message, state::Shown};
-use crate::tui::{
-    pages::intent::Intent,
-    widgets::{Area, Canvas, draw_buttons, solid},
+use super::{MatchMessage, buttons, state::Shown};
+use crate::{
+    tui::{
+        pages::intent::Intent,
+        widgets::{Area, Canvas, draw_buttons, solid},
+    },
+    words,
 };
 
 pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) {
@@ -13,7 +14,7 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) {
     canvas.heading(area, "Moves");
     let save = Vec::from_iter(buttons::save(shown));
     let before_arrows = area.right_of(area.right() - 17);
-    draw_buttons(canvas, before_arrows, &save, shown.viewpoint.focus.as_ref());
+    draw_buttons(canvas, before_arrows, &save, shown.ui.focus.as_ref());
     draw_arrows(canvas, area.row(0), shown.ply());
 
     let list = area.below(1);
@@ -31,12 +32,7 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) {
             .plies()
             .get(ply as usize)
             .map(|ply| &ply.notes[..]);
-        let mut text = action.to_string();
-        for note in notes.unwrap_or_default() {
-            if let Note::Capture { square, .. } = note {
-                text = text.replace(&format!(" {square}"), &format!("×{square}"));
-            }
-        }
+        let text = words::played_action(action, notes.unwrap_or_default());
         let style = if ply == shown.ply() {
             solid(theme.plain)
         } else {
@@ -45,16 +41,16 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) {
         let x = canvas.put(line.x, line.y, &format!("{ply:>digits$} "), theme.faint);
         canvas.put(x, line.y, badge.sign, badge.style);
         canvas.line(line.right_of(x + 2), &text, style);
-        canvas.hit(line, Message::ShowPly(ply));
+        canvas.hit(line, MatchMessage::ShowPly(ply));
     }
 }
 
 fn draw_arrows(canvas: &mut Canvas<'_, Intent>, line: Area, ply: u32) {
     let messages = [
-        Message::ShowPly(0),
-        Message::ShowPly(ply.saturating_sub(1)),
-        Message::ShowPly(ply + 1),
-        Message::ShowLive,
+        MatchMessage::ShowPly(0),
+        MatchMessage::ShowPly(ply.saturating_sub(1)),
+        MatchMessage::ShowPly(ply + 1),
+        MatchMessage::ShowLive,
     ];
     let arrows = canvas.theme.step_signs().into_iter().zip(messages);
     for (x, (arrow, message)) in (line.right() - 11..).step_by(3).zip(arrows) {

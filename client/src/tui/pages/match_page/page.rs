@@ -7,46 +7,59 @@ use std::{
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Command, Event, Id, Level, MatchRequest, Occupant, Request, Seat, Who, permission::Ability,
+    Command, Event, Id, Level, MatchRequest, Occupant, Request, Seat, permission::Ability,
 };
 
 use super::{
     buttons, chat, ending, invitation,
-    message::{self, Message},
-    mover::{Backlog, Input, Mover},
+    move_input::{BoardEvent, MoveInput, PendingInput},
     panel,
-    state::{Sent, Shown, Viewpoint},
+    state::{Sent, Shown, UiState},
     status,
 };
 use crate::{
     model::{KnownMatch, MatchNews, News},
     tui::{
-        boards::{Glide, MoveChooser},
+        boards::{Animation, MoveChooser},
         pages::{
             context::Context,
             help,
-            intent::{Intent, Outbox, PageMessage},
-            invite,
+            intent::{Intent, Intents, Message, WrongPage},
             page::{Page, Scroll},
             prompts,
-            route::{Route, Source},
+            route::{Origin, Route},
         },
-        widgets::{Answer, Area, Canvas, Dialog, KeyHint},
+        widgets::{Area, Canvas, Dialog, KeyHint},
     },
 };
 
 /// How long the TV shows a result.
 const TV_LINGER: Duration = Duration::from_secs(4);
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MatchMessage {
+    /// Shows the position after this many plies.
+    ShowPly(u32),
+    ShowLive,
+    Flip,
+    ToggleHint,
+    ToggleEvaluation,
+    Chat,
+    TypeMove,
+    HideEnding,
+    /// Chooses the level that HvR and RvR seat.
+    SetLevel(Level),
+}
+
 pub struct MatchPage {
     id: Id,
-    viewpoint: Viewpoint,
+    ui: UiState,
     /// The revision of the match that the selection and the hint belong to.
     rev: u32,
     /// The latest requests for positions and for analysis, so that each is made once.
     asked_history: Option<Asked>,
     asked_analysis: Option<Asked>,
-    backlog: Backlog,
+    pending: PendingInput,
     /// When the TV moves on from this match, which has ended.
     tv_due: Option<Instant>,
 }
@@ -58,20 +71,20 @@ struct Asked {
 }
 
 impl MatchPage {
-    pub fn new(id: Id, source: Source, cx: &Context) -> Self {
+    pub fn new(id: Id, origin: Origin, cx: &Context) -> Self {
         let known = cx.model.get(id);
         // Player 1's side is the top one, unless that is the user's alone.
         let flipped = known.is_some_and(|known| known.state().seats_of(cx.me()) == [Seat::One]);
         Self {
             id,
-            viewpoint: Viewpoint {
-                source,
+            ui: UiState {
+                origin,
                 read_only: known.is_some_and(KnownMatch::is_finished),
-                earlier_ply: (source == Source::File).then_some(0),
+                earlier_ply: (origin == Origin::File).then_some(0),
                 chooser: MoveChooser::new(flipped),
                 premove: None,
                 sent: None,
-                glide: Glide::default(),
+                animation: Animation::default(),
                 level: known.and_then(KnownMatch::level).unwrap_or(Level::Random),
                 ending_hidden: false,
                 hinting: false,
@@ -81,7 +94,7 @@ impl MatchPage {
             rev: known.map_or(0, |known| known.state().now.rev),
             asked_history: None,
             asked_analysis: None,
-            backlog: Backlog::default(),
+            pending: PendingInput::default(),
             tv_due: None,
         }
     }
@@ -91,45 +104,86 @@ impl MatchPage {
         Some(Shown {
             cx,
             known: cx.model.get(self.id)?,
-            viewpoint: &self.viewpoint,
+            ui: &self.ui,
         })
     }
 
     fn clear_selection(&mut self) {
-        self.viewpoint.chooser.clear();
-        self.viewpoint.hinting = false;
+        self.ui.chooser.clear();
+        self.ui.hinting = false;
     }
 
-    fn mover<'a>(&'a mut self, cx: &'a Context, out: &'a mut Outbox) -> Option<Mover<'a>> {
-        Some(Mover {
+    fn move_input<'a>(
+        &'a mut self,
+        cx: &'a Context,
+        out: &'a mut Intents,
+    ) -> Option<MoveInput<'a>> {
+        Some(MoveInput {
             cx,
             known: cx.model.get(self.id)?,
-            viewpoint: &mut self.viewpoint,
-            backlog: &mut self.backlog,
+            ui: &mut self.ui,
+            pending: &mut self.pending,
             out,
         })
     }
 
     /// Returns whether the board has a use for the input.
-    fn board_input(&mut self, input: Input, cx: &Context, out: &mut Outbox) -> bool {
-        self.mover(cx, out)
-            .is_some_and(|mut mover| mover.input(input))
+    fn board_input(&mut self, input: BoardEvent, cx: &Context, out: &mut Intents) -> bool {
+        self.move_input(cx, out)
+            .is_some_and(|mut move_input| move_input.input(input))
     }
 
     /// Puts away whatever is half done or in the way. Returns whether there was anything.
     fn cancel(&mut self) -> bool {
-        let viewpoint = &mut self.viewpoint;
-        let had_something = viewpoint.focus.take().is_some()
-            | viewpoint.premove.take().is_some()
-            | viewpoint.chooser.has_selection()
-            | self.backlog.is_walking();
-        self.backlog.stop_walking();
+        let ui = &mut self.ui;
+        let had_something = ui.focus.take().is_some()
+            | ui.premove.take().is_some()
+            | ui.chooser.has_selection()
+            | self.pending.is_walking();
+        self.pending.stop_walking();
         self.clear_selection();
         had_something
     }
 
+    fn carry_out(&mut self, message: MatchMessage, cx: &Context, out: &mut Intents) {
+        let Some(known) = cx.model.get(self.id) else {
+            return;
+        };
+        let last = known.state().now.ply;
+        let ui = &mut self.ui;
+        match message {
+            MatchMessage::ShowPly(ply) => {
+                let has_arrived = (ply as usize) < known.plies().len();
+                let before = ui.earlier_ply.unwrap_or(last);
+                ui.earlier_ply = (ply < last && has_arrived).then_some(ply);
+                ui.ending_hidden = true;
+                ui.animation = if ply == before + 1 && ply <= last {
+                    cx.animation()
+                } else {
+                    Animation::default()
+                };
+                self.clear_selection();
+            }
+            MatchMessage::ShowLive => {
+                ui.earlier_ply = None;
+                self.clear_selection();
+            }
+            MatchMessage::Flip => ui.chooser.flip(),
+            MatchMessage::ToggleHint => ui.hinting = !ui.hinting,
+            MatchMessage::ToggleEvaluation => ui.evaluating = !ui.evaluating,
+            MatchMessage::HideEnding => ui.ending_hidden = true,
+            MatchMessage::SetLevel(level) => ui.level = level,
+            MatchMessage::TypeMove => ask_move(known, "", cx, out),
+            MatchMessage::Chat => match cx.model.check(self.id, Ability::Chat) {
+                _ if ui.origin == Origin::File => {}
+                Ok(()) => out.push(prompts::chat(self.id)),
+                Err(refusal) => out.warn(format!("Sorry, {refusal}.")),
+            },
+        }
+    }
+
     /// Asks for the positions and the analysis that the page lacks.
-    fn fetch(&mut self, known: &KnownMatch, out: &mut Outbox) {
+    fn fetch(&mut self, known: &KnownMatch, out: &mut Intents) {
         let (id, rev) = (self.id, self.rev);
         let is_new = |latest: &mut Option<Asked>, ply| {
             let asked = Asked { rev, ply };
@@ -141,9 +195,9 @@ impl MatchPage {
             let limit = u32::MAX;
             out.send(Request::Match(id, MatchRequest::History { from, limit }));
         }
-        let viewpoint = &self.viewpoint;
-        let ply = viewpoint.earlier_ply.unwrap_or(known.state().now.ply);
-        let wants_analysis = viewpoint.evaluating || viewpoint.hinting;
+        let ui = &self.ui;
+        let ply = ui.earlier_ply.unwrap_or(known.state().now.ply);
+        let wants_analysis = ui.evaluating || ui.hinting;
         if wants_analysis
             && !known.analyses().contains_key(&ply)
             && is_new(&mut self.asked_analysis, ply)
@@ -161,13 +215,13 @@ impl Page for MatchPage {
         };
         let info = &known.state().info;
         let mut parts = vec![info.variant.title().to_owned()];
-        if self.viewpoint.source == Source::Tv {
+        if self.ui.origin == Origin::Tv {
             parts.insert(0, "TV".into());
         }
         if !info.private {
             parts.push(self.id.to_string());
         }
-        if known.state().is_between_people() && self.viewpoint.source != Source::File {
+        if known.state().is_between_people() && self.ui.origin != Origin::File {
             let now = &known.state().now;
             let is_rated = now.rated || now.rating_changes.is_some();
             parts.push(if is_rated { "rated" } else { "casual" }.into());
@@ -182,22 +236,22 @@ impl Page for MatchPage {
         let Some(shown) = self.shown(cx) else {
             return Vec::new();
         };
-        let controls = shown.with_board(|board| board.controls());
+        let controls = shown.with_board(|board| board.keys());
         let mut hints = Vec::new();
         let is_seated = shown.has_controls() && !shown.state().seats_of(cx.me()).is_empty();
         if is_seated && !shown.known.is_finished() && !shown.is_inviting() {
             hints.push(KeyHint::new(controls.keys, controls.meaning));
             if !shown.is_solo() {
-                hints.push(KeyHint::clickable(":", "notation", Message::TypeMove));
+                hints.push(KeyHint::clickable(":", "notation", MatchMessage::TypeMove));
             }
         }
         if controls.can_flip {
-            hints.push(KeyHint::clickable("v", "flip", Message::Flip));
+            hints.push(KeyHint::clickable("v", "flip", MatchMessage::Flip));
         }
         hints.push(KeyHint::new("Tab", "buttons"));
         hints.push(KeyHint::new(", .", "step").spare());
         if shown.may(Ability::Chat) {
-            hints.push(KeyHint::clickable("/", "chat", Message::Chat));
+            hints.push(KeyHint::clickable("/", "chat", MatchMessage::Chat));
         }
         hints
     }
@@ -221,12 +275,12 @@ impl Page for MatchPage {
             panel::draw(canvas, upper.right_of(board.right()), shown);
             board.with_width(board.w - margin)
         };
-        canvas.nested(message::pick, |canvas| shown.draw_board(canvas, board));
+        canvas.nested(Intent::from, |canvas| shown.draw_board(canvas, board));
         ending::draw(canvas, board, shown);
         status::draw(canvas, area.foot(1), shown);
     }
 
-    fn key(&mut self, mut key: KeyCode, cx: &Context, out: &mut Outbox) {
+    fn key(&mut self, mut key: KeyCode, cx: &Context, out: &mut Intents) {
         if let KeyCode::Char(letter) = &mut key {
             letter.make_ascii_lowercase();
         }
@@ -236,7 +290,7 @@ impl Page for MatchPage {
         let pressable = buttons::pressable(shown);
         let focus = pressable
             .iter()
-            .position(|intent| Some(intent) == self.viewpoint.focus.as_ref());
+            .position(|intent| Some(intent) == self.ui.focus.as_ref());
         if let (KeyCode::Enter | KeyCode::Char(' '), Some(focus)) = (key, focus) {
             return out.push(pressable[focus].clone());
         }
@@ -252,15 +306,15 @@ impl Page for MatchPage {
             // After the last button, the focus goes back to the board.
             KeyCode::Tab => {
                 let next = focus.map_or(0, |focus| focus + 1);
-                self.viewpoint.focus = pressable.get(next).cloned();
+                self.ui.focus = pressable.get(next).cloned();
             }
             KeyCode::BackTab => {
                 let before = &pressable[..focus.unwrap_or(pressable.len())];
-                self.viewpoint.focus = before.last().cloned();
+                self.ui.focus = before.last().cloned();
             }
             _ => {
-                self.viewpoint.focus = None;
-                let is_used = self.board_input(Input::Key(key), cx, out);
+                self.ui.focus = None;
+                let is_used = self.board_input(BoardEvent::Key(key), cx, out);
                 if !is_used && key == KeyCode::Char('q') {
                     out.push(Intent::Back);
                 }
@@ -268,13 +322,13 @@ impl Page for MatchPage {
         }
     }
 
-    fn paste(&mut self, text: &str, cx: &Context, out: &mut Outbox) {
+    fn paste(&mut self, text: &str, cx: &Context, out: &mut Intents) {
         if let Some(shown) = self.shown(cx).filter(|shown| !shown.is_solo()) {
             ask_move(shown.known, text.trim(), cx, out);
         }
     }
 
-    fn scroll(&mut self, scroll: Scroll, cx: &Context, out: &mut Outbox) {
+    fn scroll(&mut self, scroll: Scroll, cx: &Context, out: &mut Intents) {
         let key = match scroll {
             Scroll::Up => KeyCode::PageUp,
             Scroll::Down => KeyCode::PageDown,
@@ -283,78 +337,33 @@ impl Page for MatchPage {
     }
 
     fn clicked(&mut self, _intent: &Intent, _cx: &Context) {
-        self.viewpoint.chooser.hide_cursor();
-        self.viewpoint.focus = None;
+        self.ui.chooser.hide_cursor();
+        self.ui.focus = None;
     }
 
-    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
-        invite::update(message, out);
-        let (Some(&message), Some(known)) = (message.get(), cx.model.get(self.id)) else {
-            return;
-        };
-        let last = known.state().now.ply;
-        let viewpoint = &mut self.viewpoint;
+    fn update(
+        &mut self,
+        message: Message,
+        cx: &Context,
+        out: &mut Intents,
+    ) -> Result<(), WrongPage> {
         match message {
             Message::Pick(spot) => {
-                self.board_input(Input::Pick(spot), cx, out);
+                self.board_input(BoardEvent::Pick(spot), cx, out);
             }
-            Message::ShowPly(ply) => {
-                let has_arrived = (ply as usize) < known.plies().len();
-                let before = viewpoint.earlier_ply.unwrap_or(last);
-                viewpoint.earlier_ply = (ply < last && has_arrived).then_some(ply);
-                viewpoint.ending_hidden = true;
-                viewpoint.glide = if ply == before + 1 && ply <= last {
-                    cx.glide()
-                } else {
-                    Glide::default()
-                };
-                self.clear_selection();
-            }
-            Message::ShowLive => {
-                viewpoint.earlier_ply = None;
-                self.clear_selection();
-            }
-            Message::Flip => viewpoint.chooser.flip(),
-            Message::ToggleHint => viewpoint.hinting = !viewpoint.hinting,
-            Message::ToggleEvaluation => viewpoint.evaluating = !viewpoint.evaluating,
-            Message::HideEnding => viewpoint.ending_hidden = true,
-            Message::AskLevel => out.ask(ask_level()),
-            Message::SetLevel(level) => {
-                viewpoint.level = level;
-                let is_computer = |seat| {
-                    known
-                        .state()
-                        .occupant(seat)
-                        .and_then(Occupant::level)
-                        .is_some()
-                };
-                if Seat::ALL.into_iter().any(is_computer) {
-                    let who = |seat| {
-                        if is_computer(seat) {
-                            Who::Computer(level)
-                        } else {
-                            Who::Me
-                        }
-                    };
-                    out.push(Intent::command(self.id, Command::Seats(Seat::ALL.map(who))));
-                }
-            }
-            Message::TypeMove => ask_move(known, "", cx, out),
-            Message::Chat => match cx.model.check(self.id, Ability::Chat) {
-                _ if viewpoint.source == Source::File => {}
-                Ok(()) => out.ask(prompts::chat(self.id)),
-                Err(refusal) => out.warn(format!("Sorry, {refusal}.")),
-            },
+            Message::Match(message) => self.carry_out(message, cx, out),
+            _ => return Err(WrongPage),
         }
         self.refresh(cx, out);
+        Ok(())
     }
 
-    fn enter(&mut self, cx: &Context, out: &mut Outbox) {
+    fn enter(&mut self, cx: &Context, out: &mut Intents) {
         self.refresh(cx, out);
     }
 
-    fn close(&mut self, cx: &Context, out: &mut Outbox) {
-        if self.viewpoint.source != Source::File
+    fn close(&mut self, cx: &Context, out: &mut Intents) {
+        if self.ui.origin != Origin::File
             && let Some(leave) = cx.model.step_out(self.id).or(cx.model.pause(self.id))
         {
             out.send(leave);
@@ -362,27 +371,27 @@ impl Page for MatchPage {
     }
 
     /// Lets the input that waited for a move's answer go on.
-    fn reply(&mut self, request: &Request, _reply: &Event, cx: &Context, out: &mut Outbox) {
+    fn reply(&mut self, request: &Request, _reply: &Event, cx: &Context, out: &mut Intents) {
         if let Request::Match(id, MatchRequest::Command(Command::Move { .. })) = request
             && *id == self.id
         {
             self.refresh(cx, out);
-            if let Some(mut mover) = self.mover(cx, out) {
-                mover.answered();
+            if let Some(mut move_input) = self.move_input(cx, out) {
+                move_input.answered();
             }
         }
     }
 
-    fn news(&mut self, news: &News, cx: &Context, _out: &mut Outbox) {
-        let viewpoint = &mut self.viewpoint;
+    fn news(&mut self, news: &News, cx: &Context, _out: &mut Intents) {
+        let ui = &mut self.ui;
         match news {
             News::Match(id, MatchNews::Moved { .. })
-                if *id == self.id && viewpoint.earlier_ply.is_none() =>
+                if *id == self.id && ui.earlier_ply.is_none() =>
             {
-                viewpoint.glide = cx.glide();
+                ui.animation = cx.animation();
             }
             News::Match(id, MatchNews::Rewound | MatchNews::SeatsChanged) if *id == self.id => {
-                viewpoint.premove = None
+                ui.premove = None
             }
             _ => {}
         }
@@ -392,37 +401,37 @@ impl Page for MatchPage {
         self.shown(cx).and_then(buttons::accept).is_some()
     }
 
-    fn refresh(&mut self, cx: &Context, out: &mut Outbox) {
+    fn refresh(&mut self, cx: &Context, out: &mut Intents) {
         let Some(known) = cx.model.get(self.id) else {
             return;
         };
         let now = &known.state().now;
         if mem::replace(&mut self.rev, now.rev) != now.rev {
             // What was refused, or half chosen as a premove, is judged again in the new position.
-            out.withdraw_warning();
-            self.viewpoint.hinting = false;
-            if self.viewpoint.sent.is_none() && known.state().awaits(cx.me()) {
-                self.viewpoint.chooser.carry_over(&now.view);
+            out.push(Intent::WithdrawWarning);
+            self.ui.hinting = false;
+            if self.ui.sent.is_none() && known.state().awaits(cx.me()) {
+                self.ui.chooser.carry_over(&now.view);
             } else {
-                self.viewpoint.chooser.clear();
+                self.ui.chooser.clear();
             }
         }
-        let viewpoint = &mut self.viewpoint;
+        let ui = &mut self.ui;
         let level = known.state().roster.seats.iter().find_map(Occupant::level);
-        viewpoint.level = level.unwrap_or(viewpoint.level);
-        viewpoint.ending_hidden &= known.is_finished();
-        viewpoint.premove.take_if(|_| known.is_finished());
+        ui.level = level.unwrap_or(ui.level);
+        ui.ending_hidden &= known.is_finished();
+        ui.premove.take_if(|_| known.is_finished());
         let has_coach = cx.model.may(self.id, Ability::Analyse);
-        viewpoint.earlier_ply = viewpoint.earlier_ply.filter(|&ply| ply < now.ply);
-        viewpoint.read_only &= known.is_finished();
-        viewpoint.evaluating &= has_coach;
-        viewpoint.hinting &= has_coach;
+        ui.earlier_ply = ui.earlier_ply.filter(|&ply| ply < now.ply);
+        ui.read_only &= known.is_finished();
+        ui.evaluating &= has_coach;
+        ui.hinting &= has_coach;
         self.fetch(known, out);
-        if let Some(mut mover) = self.mover(cx, out) {
-            mover.go_on();
+        if let Some(mut move_input) = self.move_input(cx, out) {
+            move_input.go_on();
         }
 
-        if self.viewpoint.source == Source::Tv && known.is_finished() {
+        if self.ui.origin == Origin::Tv && known.is_finished() {
             let due = *self.tv_due.get_or_insert(cx.now + TV_LINGER);
             if due <= cx.now {
                 out.push(Route::Tv);
@@ -434,15 +443,12 @@ impl Page for MatchPage {
 
     fn next_change(&self, cx: &Context) -> Option<Instant> {
         let known = cx.model.get(self.id)?;
-        let viewpoint = &self.viewpoint;
-        let overdue = viewpoint
-            .sent
-            .map(Sent::overdue)
-            .filter(|&due| due > cx.now);
+        let ui = &self.ui;
+        let overdue = ui.sent.map(Sent::overdue).filter(|&due| due > cx.now);
         let changes = [
             self.tv_due,
             overdue,
-            viewpoint.glide.next_frame(cx.now),
+            ui.animation.next_frame(cx.now),
             known.next_tick(cx.now),
         ];
         changes.into_iter().flatten().min()
@@ -457,23 +463,23 @@ impl Page for MatchPage {
 
 /// The keys that are the same in every game. One for a button works only while the button does.
 fn shortcut(key: KeyCode, shown: Shown<'_>, pressable: &[Intent]) -> Option<Intent> {
-    let back = Message::ShowPly(shown.ply().saturating_sub(1));
-    let on = Message::ShowPly(shown.ply() + 1);
+    let back = MatchMessage::ShowPly(shown.ply().saturating_sub(1));
+    let on = MatchMessage::ShowPly(shown.ply() + 1);
     let is_finished = shown.known.is_finished();
     let press = |intent: Intent| pressable.contains(&intent).then_some(intent);
     let message = match key {
         KeyCode::Char(',') | KeyCode::PageUp => back,
         KeyCode::Char('.') | KeyCode::PageDown => on,
-        KeyCode::Char(':') => Message::TypeMove,
+        KeyCode::Char(':') => MatchMessage::TypeMove,
         KeyCode::Left if is_finished => back,
         KeyCode::Right if is_finished => on,
-        KeyCode::Home => Message::ShowPly(0),
-        KeyCode::End => Message::ShowLive,
-        KeyCode::Char('/') => Message::Chat,
-        KeyCode::Esc if shown.announced_result().is_some() => Message::HideEnding,
+        KeyCode::Home => MatchMessage::ShowPly(0),
+        KeyCode::End => MatchMessage::ShowLive,
+        KeyCode::Char('/') => MatchMessage::Chat,
+        KeyCode::Esc if shown.announced_result().is_some() => MatchMessage::HideEnding,
         KeyCode::Char('z') => return press(buttons::undo(shown).target),
-        KeyCode::Char('!') => return press(Message::ToggleHint.into()),
-        KeyCode::Char('=') => return press(Message::ToggleEvaluation.into()),
+        KeyCode::Char('!') => return press(MatchMessage::ToggleHint.into()),
+        KeyCode::Char('=') => return press(MatchMessage::ToggleEvaluation.into()),
         KeyCode::Char('y') => return buttons::accept(shown),
         KeyCode::Char('n') => {
             return buttons::accept(shown).map(|_| shown.command(Command::Decline));
@@ -484,28 +490,13 @@ fn shortcut(key: KeyCode, shown: Shown<'_>, pressable: &[Intent]) -> Option<Inte
 }
 
 /// Opens the line for a move in players' notation, with `text` in it.
-fn ask_move(known: &KnownMatch, text: &str, cx: &Context, out: &mut Outbox) {
+fn ask_move(known: &KnownMatch, text: &str, cx: &Context, out: &mut Intents) {
     match cx.model.check(known.id(), Ability::Move) {
         Ok(()) => {
             let mut dialog = prompts::typed_move(known.id(), known.state().now.rev);
             dialog.paste(text);
-            out.ask(dialog);
+            out.push(dialog);
         }
         Err(refusal) => out.warn(format!("Sorry, {refusal}.")),
     }
-}
-
-fn ask_level() -> Dialog<Intent> {
-    let mut dialog = Dialog::new(
-        "Level",
-        ["How well should the computer play? 1 to 5 choose, weakest first."],
-    );
-    for (level, key) in Level::ALL.into_iter().zip(["1", "2", "3", "4", "5"]) {
-        dialog = dialog.button(
-            level.as_str(),
-            key,
-            Answer::Given(Message::SetLevel(level).into()),
-        );
-    }
-    dialog
 }

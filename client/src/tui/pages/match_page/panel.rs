@@ -12,9 +12,9 @@ use crate::{
 };
 
 pub fn draw(canvas: &mut Canvas<'_, Intent>, whole: Area, shown: Shown<'_>) {
-    let viewpoint = shown.viewpoint;
+    let ui = shown.ui;
     let gap = i32::from(whole.h >= 30);
-    let top = if viewpoint.chooser.is_flipped() {
+    let top = if ui.chooser.is_flipped() {
         Seat::Two
     } else {
         Seat::One
@@ -24,13 +24,13 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, whole: Area, shown: Shown<'_>) {
     players::draw(canvas, whole.foot(card), shown, !top, gap);
 
     let mut area = whole.inset(1, card + gap);
-    if viewpoint.evaluating {
+    if ui.evaluating {
         evaluation::draw_bar(canvas, area.row(0), shown);
     }
-    area = area.below(1 + if viewpoint.evaluating { gap } else { -gap });
+    area = area.below(1 + if ui.evaluating { gap } else { -gap });
     area = area.below(draw_modes(canvas, area, shown, gap));
     for row in buttons::actions(shown) {
-        draw_buttons(canvas, area, &row, viewpoint.focus.as_ref());
+        draw_buttons(canvas, area, &row, ui.focus.as_ref());
         area = area.below(1 + gap);
     }
     if gap == 0 && area.h > 9 {
@@ -55,7 +55,7 @@ fn draw_modes(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>, gap
     let (modes, Some(level)) = (buttons::modes(shown), buttons::level(shown)) else {
         return 0;
     };
-    let focus = shown.viewpoint.focus.as_ref();
+    let focus = shown.ui.focus.as_ref();
     draw_buttons(canvas, area, &modes, focus);
     let mut explained = Mode::of(shown.state());
     let mut x = area.x;

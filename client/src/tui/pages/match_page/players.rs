@@ -103,7 +103,7 @@ fn draw_name(
     canvas.put(line.x, line.y, badge.sign, badge.style);
     let name = match occupant {
         Some(open @ Occupant::Open) if state.is_waiting() => open.to_string(),
-        Some(_) | None => words::names(state)[seat].clone(),
+        Some(_) | None => words::name(state, seat),
     };
     canvas.line(
         room,

@@ -10,10 +10,11 @@ use parlor_protocol::{
 use crate::{
     model::KnownMatch,
     tui::{
-        boards::{Badge, Board, Diagram, Glide, Marks, MoveChooser, Spot, board},
-        pages::{context::Context, intent::Intent, route::Source},
+        boards::{Animation, Badge, Board, Diagram, Marks, MoveChooser, Spot, board},
+        pages::{context::Context, intent::Intent, route::Origin},
         widgets::{Area, Canvas},
     },
+    words,
 };
 
 /// A move that has had no answer for this long is shown as waiting.
@@ -33,8 +34,8 @@ impl Sent {
 }
 
 /// What the parts of the page draw from, beside the match itself.
-pub struct Viewpoint {
-    pub source: Source,
+pub struct UiState {
+    pub origin: Origin,
     /// The match was over when it was opened, so it is a record, and is not to be rewound.
     pub read_only: bool,
     /// An earlier position that is shown in place of the live one.
@@ -43,7 +44,7 @@ pub struct Viewpoint {
     /// What to play as soon as it is the user's turn.
     pub premove: Option<Action>,
     pub sent: Option<Sent>,
-    pub glide: Glide,
+    pub animation: Animation,
     /// The computer that played last, or was chosen since.
     pub level: Level,
     pub hinting: bool,
@@ -54,7 +55,7 @@ pub struct Viewpoint {
     pub focus: Option<Intent>,
 }
 
-impl Viewpoint {
+impl UiState {
     /// The user's move, if the server is slow to take it.
     pub fn unsent(&self, now: Instant) -> Option<Action> {
         self.sent
@@ -68,7 +69,7 @@ impl Viewpoint {
 pub struct Shown<'a> {
     pub cx: &'a Context,
     pub known: &'a KnownMatch,
-    pub viewpoint: &'a Viewpoint,
+    pub ui: &'a UiState,
 }
 
 impl<'a> Shown<'a> {
@@ -81,11 +82,11 @@ impl<'a> Shown<'a> {
     }
 
     pub fn ply(self) -> u32 {
-        self.viewpoint.earlier_ply.unwrap_or(self.state().now.ply)
+        self.ui.earlier_ply.unwrap_or(self.state().now.ply)
     }
 
     pub fn view(self) -> &'a View {
-        self.known.at(self.viewpoint.earlier_ply).0
+        self.known.at(self.ui.earlier_ply).0
     }
 
     /// The position in which a premove is chosen, while the other side is to move.
@@ -94,7 +95,7 @@ impl<'a> Shown<'a> {
         let seat = self
             .only_seat()
             .filter(|&seat| state.turn() == Some(!seat))?;
-        let is_live = self.viewpoint.earlier_ply.is_none() && !state.is_waiting();
+        let is_live = self.ui.earlier_ply.is_none() && !state.is_waiting();
         board(self.view()).imagine(seat).filter(|_| is_live)
     }
 
@@ -120,10 +121,15 @@ impl<'a> Shown<'a> {
         self.state().now.rated
     }
 
+    pub fn status(self) -> words::Status {
+        let reader = (self.ui.origin != Origin::File).then(|| self.cx.me());
+        words::status(self.state(), reader)
+    }
+
     /// The user's seat, unless they have none or both.
     pub fn only_seat(self) -> Option<Seat> {
         match self.state().seats_of(self.cx.me())[..] {
-            [seat] if self.viewpoint.source != Source::File => Some(seat),
+            [seat] if self.ui.origin != Origin::File => Some(seat),
             _ => None,
         }
     }
@@ -131,7 +137,7 @@ impl<'a> Shown<'a> {
     /// Whether the user is more than a spectator.
     pub fn has_controls(self) -> bool {
         let me = self.cx.me();
-        self.viewpoint.source != Source::File
+        self.ui.origin != Origin::File
             && (self.state().is_run_by(me) || self.known.is_played_by(me))
     }
 
@@ -145,16 +151,16 @@ impl<'a> Shown<'a> {
             ability,
             Ability::Propose(OfferKind::Undo | OfferKind::Reset)
         );
-        let is_withheld = match self.viewpoint.source {
-            Source::File => ability != Ability::Analyse,
-            Source::Server | Source::Tv => self.viewpoint.read_only && rewinds,
+        let is_withheld = match self.ui.origin {
+            Origin::File => ability != Ability::Analyse,
+            Origin::Server | Origin::Tv => self.ui.read_only && rewinds,
         };
         !is_withheld && self.cx.model.may(self.id(), ability)
     }
 
     /// Whether the user can move in the position shown.
     pub fn may_move(self) -> bool {
-        self.viewpoint.earlier_ply.is_none() && self.may(Ability::Move)
+        self.ui.earlier_ply.is_none() && self.may(Ability::Move)
     }
 
     pub fn command(self, command: Command) -> Intent {
@@ -164,7 +170,7 @@ impl<'a> Shown<'a> {
     /// The coach's action for the position shown, when it has been asked for.
     pub fn hint(self) -> Option<Action> {
         let analysis = self.known.analyses().get(&self.ply())?;
-        analysis.best.filter(|_| self.viewpoint.hinting)
+        analysis.best.filter(|_| self.ui.hinting)
     }
 
     /// A danger that is pointed out, against the lower levels alone.
@@ -180,31 +186,29 @@ impl<'a> Shown<'a> {
 
     /// The result, while its card is over the board: from the end of the last move until it is put away.
     pub fn announced_result(self) -> Option<Outcome> {
-        let viewpoint = self.viewpoint;
-        let is_moving = viewpoint.glide.progress(self.cx.now).is_some();
-        let is_elsewhere = viewpoint.read_only || viewpoint.earlier_ply.is_some();
+        let ui = self.ui;
+        let is_moving = ui.animation.progress(self.cx.now).is_some();
+        let is_elsewhere = ui.read_only || ui.earlier_ply.is_some();
         self.state()
             .now
             .result
-            .filter(|_| !(viewpoint.ending_hidden || is_moving || is_elsewhere))
+            .filter(|_| !(ui.ending_hidden || is_moving || is_elsewhere))
     }
 
     pub fn draw_board(self, canvas: &mut Canvas<'_, Spot>, area: Area) {
-        let viewpoint = self.viewpoint;
-        let (view, notes) = self.known.at(viewpoint.earlier_ply);
-        let imagined = self
-            .premove_view()
-            .filter(|_| viewpoint.chooser.has_selection());
+        let ui = self.ui;
+        let (view, notes) = self.known.at(ui.earlier_ply);
+        let imagined = self.premove_view().filter(|_| ui.chooser.has_selection());
         let plies = self.known.plies();
         let marks = Marks {
             choosing: self.may_move() || imagined.is_some(),
             hint: self.hint(),
-            premove: viewpoint.premove.or(viewpoint.unsent(self.cx.now)),
+            premove: ui.premove.or(ui.unsent(self.cx.now)),
             warning: self.warning().is_some(),
-            motion: viewpoint.glide.progress(self.cx.now),
+            motion: ui.animation.progress(self.cx.now),
             notes,
             earlier: plies.get(..self.ply() as usize).unwrap_or_default(),
-            ..viewpoint.chooser.marks(view)
+            ..ui.chooser.marks(view)
         };
         let view = imagined.as_ref().unwrap_or(view);
         Diagram { view, marks }.draw(canvas, area);

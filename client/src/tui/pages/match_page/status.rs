@@ -1,12 +1,12 @@
 //! The line under the board: whose turn it is and what is wanted, offers, and the ending.
 
-use parlor_protocol::{Occupant, Offer, OfferKind, Seat};
+use parlor_protocol::{Offer, OfferKind, Seat};
 use ratatui::style::Style;
 
 use super::{buttons, ending, state::Shown};
 use crate::{
     tui::{
-        pages::{intent::Intent, route::Source},
+        pages::{intent::Intent, route::Origin},
         widgets::{Area, Button, Canvas, draw_buttons, solid},
     },
     words,
@@ -22,18 +22,18 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) {
         canvas.put(room.x, room.y, "▸", canvas.theme.accent);
     }
     canvas.line(room.right_of(room.x + 2), &text, style);
-    let focus = shown.viewpoint.focus.as_ref();
+    let focus = shown.ui.focus.as_ref();
     draw_buttons(canvas, area.right_of(buttons_x), &buttons, focus);
 }
 
 /// Why a pick on the board does nothing just now.
 pub fn why_no_move(shown: Shown<'_>) -> &'static str {
     let state = shown.state();
-    if shown.viewpoint.earlier_ply.is_some() {
+    if shown.ui.earlier_ply.is_some() {
         "This is an earlier position. End returns to the live one."
     } else if shown.known.is_finished() {
         "The match is over."
-    } else if shown.viewpoint.source == Source::File || state.seats_of(shown.cx.me()).is_empty() {
+    } else if shown.ui.origin == Origin::File || state.seats_of(shown.cx.me()).is_empty() {
         "You are watching."
     } else if state.is_waiting() {
         "A seat is still open."
@@ -45,43 +45,37 @@ pub fn why_no_move(shown: Shown<'_>) -> &'static str {
 fn text(shown: Shown<'_>) -> (String, Style) {
     let theme = &shown.cx.theme;
     let state = shown.state();
-    let viewpoint = shown.viewpoint;
-    if let Some(action) = viewpoint.unsent(shown.cx.now) {
+    let ui = shown.ui;
+    if let Some(action) = ui.unsent(shown.cx.now) {
         (
             format!("Your move, {action}, is waiting to be sent…"),
             theme.notice,
         )
     } else if let Some(offer) = &state.offer {
         offer_line(shown, offer)
-    } else if let Some(ply) = viewpoint.earlier_ply {
+    } else if let Some(ply) = ui.earlier_ply {
         earlier_position(shown, ply)
     } else if let Some(result) = state.now.result {
         let (_, style) = ending::verdict(shown, result);
         (ending::sentence(shown, result), solid(style))
     } else if state.is_waiting() {
-        ("Waiting for an opponent…".into(), theme.plain)
-    } else if !viewpoint.chooser.typed().is_empty() {
-        (
-            format!("Square: {}_", viewpoint.chooser.typed()),
-            theme.strong,
-        )
+        (shown.status().to_string(), theme.plain)
+    } else if !ui.chooser.typed().is_empty() {
+        (format!("Square: {}_", ui.chooser.typed()), theme.strong)
     } else if let Some(absence) = absence(shown) {
         (absence, theme.notice)
-    } else if let Some(action) = viewpoint.premove {
+    } else if let Some(action) = ui.premove {
         (
             format!("You will play {action} if it is legal then. Esc takes it back."),
             theme.notice,
         )
     } else if !shown.may_move() {
-        (others_turn(shown), theme.plain)
+        (shown.status().to_string(), theme.plain)
     } else if let Some(best) = shown.hint() {
         (format!("The coach would play {best}."), theme.notice)
-    } else if viewpoint.hinting {
+    } else if ui.hinting {
         ("The coach is thinking…".into(), theme.notice)
-    } else if let Some(warning) = shown
-        .warning()
-        .filter(|_| !viewpoint.chooser.has_selection())
-    {
+    } else if let Some(warning) = shown.warning().filter(|_| !ui.chooser.has_selection()) {
         (warning, theme.alert)
     } else {
         (our_turn(shown), theme.strong)
@@ -105,7 +99,7 @@ fn absence(shown: Shown<'_>) -> Option<String> {
     let state = shown.state();
     let is_away = |&seat: &Seat| state.is_between_people() && !state.is_connected(seat);
     let seat = Seat::ALL.into_iter().find(is_away)?;
-    let name = &words::names(state)[seat];
+    let name = words::name(state, seat);
     let wait = shown.known.claimable_in(seat, shown.cx.now);
     Some(match wait.filter(|wait| !wait.is_zero()) {
         Some(wait) if shown.only_seat() == Some(!seat) => {
@@ -121,25 +115,11 @@ fn earlier_position(shown: Shown<'_>, ply: u32) -> (String, Style) {
     (text, shown.cx.theme.accent)
 }
 
-fn others_turn(shown: Shown<'_>) -> String {
-    let state = shown.state();
-    let seat = shown.view().seat();
-    let doing = match state.occupant(seat) {
-        Some(Occupant::Computer(_)) if shown.is_solo() => {
-            return "The autopilot is playing.".into();
-        }
-        Some(Occupant::Computer(_)) => "is thinking…",
-        _ if state.is_connected(seat) => "is to move.",
-        _ => "is disconnected.",
-    };
-    format!("{} {doing}", words::names(state)[seat])
-}
-
 fn our_turn(shown: Shown<'_>) -> String {
     let names = words::names(shown.state());
     let player = match shown.only_seat() {
         Some(_) => "Your turn",
         None => &names[shown.view().seat()],
     };
-    shown.with_board(|board| board.prompt(shown.viewpoint.chooser.selection(), player))
+    shown.with_board(|board| board.prompt(shown.ui.chooser.selection(), player))
 }

@@ -9,14 +9,14 @@ use parlor_protocol::{
 };
 
 use super::{
-    controls::{Controls, lower},
-    frame::{self, Picked, Status},
+    board_input::{BoardInput, lower},
+    frame::{self, StatusLine},
 };
 use crate::tui::{
     boards::{Diagram, Spot, board},
     pages::{
         context::Context,
-        intent::{Intent, Outbox, PageMessage},
+        intent::{Intent, Intents, Message, WrongPage},
         page::Page,
         route::{Opening, Route},
     },
@@ -24,7 +24,7 @@ use crate::tui::{
 };
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Message {
+pub enum EditorMessage {
     Turn(Seat),
     /// One more man in this seat's hand, or one fewer.
     Hand(Seat, i8),
@@ -36,19 +36,13 @@ enum Message {
     Done,
 }
 
-impl From<Message> for Intent {
-    fn from(message: Message) -> Self {
-        Self::page(message)
-    }
-}
-
 pub struct Editor {
     variant: Variant,
     /// It need not be a legal position until it is done.
     view: View,
     /// The card on the board that is to be replaced.
     chosen: Option<Card>,
-    controls: Controls,
+    input: BoardInput,
 }
 
 /// A heading, and the buttons under it.
@@ -76,17 +70,20 @@ impl Editor {
             variant,
             view,
             chosen: None,
-            controls: Controls::default(),
+            input: BoardInput::default(),
         }
     }
 
     fn groups(&self, cx: &Context) -> Vec<Group> {
         let sign = |seat| board(&self.view).badge(seat, &cx.theme).sign;
         let turn = |seat| {
-            Button::new(format!("{} Player {seat}", sign(seat)), Message::Turn(seat))
-                .current(self.view.seat() == seat)
+            Button::new(
+                format!("{} Player {seat}", sign(seat)),
+                EditorMessage::Turn(seat),
+            )
+            .current(self.view.seat() == seat)
         };
-        let steps = |message: &dyn Fn(i8) -> Message| {
+        let steps = |message: &dyn Fn(i8) -> EditorMessage| {
             vec![
                 Button::new(" - ", message(-1)),
                 Button::new(" + ", message(1)),
@@ -96,11 +93,11 @@ impl Editor {
         match &self.view {
             View::Morris(scene) => groups.extend(Seat::ALL.map(|seat| {
                 let heading = format!("{} in hand: {}", sign(seat), scene.position.hand[seat]);
-                (heading, steps(&|change| Message::Hand(seat, change)))
+                (heading, steps(&|change| EditorMessage::Hand(seat, change)))
             })),
             View::Onitama(scene) => {
                 let card = |card| {
-                    Button::new(card, Message::Card(card)).current(self.chosen == Some(card))
+                    Button::new(card, EditorMessage::Card(card)).current(self.chosen == Some(card))
                 };
                 let heading = match self.chosen {
                     Some(chosen) => format!("In place of {chosen}"),
@@ -113,7 +110,7 @@ impl Editor {
                 groups.push((heading, offered.map(card).collect()));
                 groups.push((
                     format!("Size: {}", scene.position.size),
-                    steps(&Message::Size),
+                    steps(&EditorMessage::Size),
                 ));
             }
             View::Tribe(_) => {}
@@ -121,16 +118,16 @@ impl Editor {
         groups.push((
             "Board".into(),
             vec![
-                Button::new("Clear", Message::Clear),
-                Button::new("Start", Message::Start),
+                Button::new("Clear", EditorMessage::Clear),
+                Button::new("Start", EditorMessage::Start),
             ],
         ));
         groups
     }
 
-    fn status(&self, cx: &Context) -> Status {
+    fn status(&self, cx: &Context) -> StatusLine {
         let text = "Click a place until it holds what you want.";
-        Status::new(text, cx.theme.strong).with("Analyse", Message::Done)
+        StatusLine::new(text, cx.theme.strong).with("Analyse", EditorMessage::Done)
     }
 
     fn pick(&mut self, spot: Spot) {
@@ -147,14 +144,14 @@ impl Editor {
         }
     }
 
-    fn carry_out(&mut self, message: Message, out: &mut Outbox) {
+    fn carry_out(&mut self, message: EditorMessage, out: &mut Intents) {
         match (message, &mut self.view) {
-            (Message::Done, view) => out.send(StudyRequest::Open(Source::Moves {
+            (EditorMessage::Done, view) => out.send(StudyRequest::Open(Source::Moves {
                 variant: self.variant,
                 position: Some(view.position()),
                 moves: Vec::new(),
             })),
-            (Message::Card(card), _) => self.pick(Spot::Card(card)),
+            (EditorMessage::Card(card), _) => self.pick(Spot::Card(card)),
             (_, View::Morris(scene)) => edit_morris(&mut scene.position, message),
             (_, View::Onitama(scene)) => edit_onitama(&mut scene.position, message),
             (_, View::Tribe(_)) => {}
@@ -162,25 +159,25 @@ impl Editor {
     }
 }
 
-fn edit_morris(position: &mut morris::Position, message: Message) {
+fn edit_morris(position: &mut morris::Position, message: EditorMessage) {
     let start = morris::Position::start(position.shape);
     match message {
-        Message::Turn(seat) => position.turn = seat,
-        Message::Hand(seat, change) => {
+        EditorMessage::Turn(seat) => position.turn = seat,
+        EditorMessage::Hand(seat, change) => {
             let room = position
                 .shape
                 .men()
                 .saturating_sub(position.men[seat].len() as u8);
             position.hand[seat] = position.hand[seat].saturating_add_signed(change).min(room);
         }
-        Message::Clear => {
+        EditorMessage::Clear => {
             *position = morris::Position {
                 hand: [0; 2],
                 ..start
             }
         }
-        Message::Start => *position = start,
-        Message::Size(_) | Message::Card(_) | Message::Done => {}
+        EditorMessage::Start => *position = start,
+        EditorMessage::Size(_) | EditorMessage::Card(_) | EditorMessage::Done => {}
     }
 }
 
@@ -203,25 +200,25 @@ fn cards(position: &onitama::Position) -> [Card; 5] {
     [a, b, c, d, position.spare]
 }
 
-fn edit_onitama(position: &mut onitama::Position, message: Message) {
+fn edit_onitama(position: &mut onitama::Position, message: EditorMessage) {
     let (cards, turn) = (cards(position), position.turn);
     let start = |size| onitama::Position::start(size, cards, turn);
     match message {
-        Message::Turn(seat) => position.turn = seat,
-        Message::Size(change) => {
+        EditorMessage::Turn(seat) => position.turn = seat,
+        EditorMessage::Size(change) => {
             if let Ok(size) = Size::try_from(position.size.get().saturating_add_signed(2 * change))
             {
                 *position = start(size);
             }
         }
-        Message::Start => *position = start(position.size),
-        Message::Clear => {
+        EditorMessage::Start => *position = start(position.size),
+        EditorMessage::Clear => {
             for side in &mut position.sides {
                 side.master = None;
                 side.monks.clear();
             }
         }
-        Message::Hand(..) | Message::Card(_) | Message::Done => {}
+        EditorMessage::Hand(..) | EditorMessage::Card(_) | EditorMessage::Done => {}
     }
 }
 
@@ -273,8 +270,8 @@ impl Page for Editor {
     }
 
     fn draw(&self, canvas: &mut Canvas<'_, Intent>, area: Area, cx: &Context) {
-        let (view, focus) = (&self.view, self.controls.focus.as_ref());
-        let mut marks = self.controls.chooser.marks(view);
+        let (view, focus) = (&self.view, self.input.focus.as_ref());
+        let mut marks = self.input.chooser.marks(view);
         marks.selection.card = self.chosen;
         let mut panel = frame::draw(
             canvas,
@@ -289,31 +286,37 @@ impl Page for Editor {
         }
     }
 
-    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Outbox) {
+    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Intents) {
         if key == KeyCode::Esc && self.chosen.take().is_some() {
             return;
         }
         let mut buttons = self.status(cx).buttons;
         buttons.extend(self.groups(cx).into_iter().flat_map(|(_, buttons)| buttons));
-        if let Some(spot) = self.controls.key(lower(key), &self.view, &buttons, out) {
+        if let Some(spot) = self.input.key(lower(key), &self.view, &buttons, out) {
             self.pick(spot);
         }
     }
 
     fn clicked(&mut self, _intent: &Intent, _cx: &Context) {
-        self.controls.clicked();
+        self.input.clicked();
     }
 
-    fn update(&mut self, message: &PageMessage, _cx: &Context, out: &mut Outbox) {
-        if let Some(&Picked(spot)) = message.get() {
-            self.pick(spot);
-        } else if let Some(&message) = message.get() {
-            self.carry_out(message, out);
+    fn update(
+        &mut self,
+        message: Message,
+        _cx: &Context,
+        out: &mut Intents,
+    ) -> Result<(), WrongPage> {
+        match message {
+            Message::Pick(spot) => self.pick(spot),
+            Message::Editor(message) => self.carry_out(message, out),
+            _ => return Err(WrongPage),
         }
+        Ok(())
     }
 
     /// The server says what is wrong with a position, and the editor stays open to mend it.
-    fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Outbox) {
+    fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Intents) {
         if let (Request::Study(StudyRequest::Open(source)), Event::Study(_)) = (request, reply) {
             out.push(Route::Analysis(Opening::new(source.clone(), 0)));
         }

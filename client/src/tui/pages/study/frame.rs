@@ -1,29 +1,22 @@
 //! The picture that the pages of study share: a board, a panel on its right, and a status line below.
 
+use parlor_protocol::study::Severity;
 use ratatui::style::Style;
 
 use crate::tui::{
-    boards::{Diagram, Spot},
+    boards::Diagram,
     pages::intent::Intent,
-    widgets::{Area, Button, Canvas, draw_buttons},
+    widgets::{Area, Button, Canvas, Theme, draw_buttons},
 };
 
-/// A click on the board.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Picked(pub Spot);
-
-pub fn pick(spot: Spot) -> Intent {
-    Intent::page(Picked(spot))
-}
-
 /// The line under the board.
-pub struct Status {
+pub struct StatusLine {
     pub text: String,
     pub style: Style,
     pub buttons: Vec<Button<Intent>>,
 }
 
-impl Status {
+impl StatusLine {
     pub fn new(text: impl ToString, style: Style) -> Self {
         Self {
             text: text.to_string(),
@@ -43,14 +36,14 @@ pub fn draw(
     canvas: &mut Canvas<'_, Intent>,
     area: Area,
     diagram: &Diagram<'_>,
-    status: &Status,
+    status: &StatusLine,
     focus: Option<&Intent>,
 ) -> Area {
     let margin = i32::from(area.h >= 30);
     let upper = area.with_height(area.h - 1).inset(2 * margin, margin);
     let panel = upper.right_of(upper.right() - (area.w * 3 / 10).clamp(27, 46));
     let board = upper.with_width(upper.w - panel.w - margin);
-    canvas.nested(pick, |canvas| diagram.draw(canvas, board));
+    canvas.nested(Intent::from, |canvas| diagram.draw(canvas, board));
 
     let line = area.foot(1);
     let buttons_x = line.right() - status.buttons.iter().map(Button::width).sum::<i32>();
@@ -78,4 +71,12 @@ pub fn draw_wrapped(
         x += button.width();
     }
     area.below(row + 1)
+}
+
+pub fn severity_style(severity: Severity, theme: &Theme) -> Style {
+    if severity == Severity::Inaccuracy {
+        theme.notice
+    } else {
+        theme.alert
+    }
 }

@@ -9,7 +9,7 @@ use crate::tui::{
         context::Context,
         intent::Intent,
         menu_page::MenuContent,
-        route::{Route, Source},
+        route::{Origin, Route},
     },
     widgets::{Menu, Row, section},
 };
@@ -23,7 +23,7 @@ impl MenuContent for Games {
     }
 
     fn menu(&self, _cx: &Context) -> Menu<Intent> {
-        let row = |(id, title): &(Id, String)| Row::link(title, Route::Match(*id, Source::File));
+        let row = |(id, title): &(Id, String)| Row::link(title, Route::Match(*id, Origin::File));
         Menu::single([section(
             format!("{} games", self.0.len()),
             self.0.iter().map(row),

@@ -9,7 +9,7 @@ use parlor_protocol::{
 use crate::tui::{
     pages::{
         context::Context,
-        intent::{Intent, Outbox, PageMessage},
+        intent::{Intent, Intents},
         page::Page,
         route::{Opening, Route},
     },
@@ -26,9 +26,6 @@ pub struct Import {
     fault: Option<String>,
 }
 
-#[derive(Debug, PartialEq)]
-struct Submit;
-
 impl Import {
     pub fn new(variant: Option<Variant>, text: String) -> Self {
         let fault = None;
@@ -39,19 +36,24 @@ impl Import {
         }
     }
 
-    fn submit(&mut self, out: &mut Outbox) {
+    fn submit(&mut self, out: &mut Intents) {
         self.text = self.text.replace("\r\n", "\n").replace('\r', "\n");
         if self.text.len() > MAX_TEXT {
             self.text.clear();
             self.fault = Some(format!(
                 "a pasted game has at most {MAX_TEXT} bytes; parlor replay opens larger files"
             ));
-        } else if !self.text.trim().is_empty() {
-            let (variant, text) = (self.variant, self.text.clone());
-            // The page shows a refusal itself.
-            let open = StudyRequest::Open(Source::Text { variant, text });
-            out.push(Intent::Quietly(open.into()));
         }
+        out.push(self.open());
+    }
+
+    /// The page shows a refusal itself.
+    fn open(&self) -> Intent {
+        if self.text.trim().is_empty() {
+            return Intent::All(Vec::new());
+        }
+        let (variant, text) = (self.variant, self.text.clone());
+        Intent::Quietly(StudyRequest::Open(Source::Text { variant, text }).into())
     }
 }
 
@@ -61,7 +63,7 @@ impl Page for Import {
     }
 
     fn key_hints(&self, _cx: &Context) -> Vec<KeyHint<Intent>> {
-        vec![KeyHint::clickable("Enter", "open", Intent::page(Submit))]
+        vec![KeyHint::clickable("Enter", "open", self.open())]
     }
 
     fn draw(&self, canvas: &mut Canvas<'_, Intent>, area: Area, cx: &Context) {
@@ -102,7 +104,7 @@ impl Page for Import {
         }
     }
 
-    fn key(&mut self, key: KeyCode, _cx: &Context, out: &mut Outbox) {
+    fn key(&mut self, key: KeyCode, _cx: &Context, out: &mut Intents) {
         match key {
             KeyCode::Esc => out.push(Intent::Back),
             KeyCode::Enter => self.submit(out),
@@ -112,22 +114,16 @@ impl Page for Import {
         }
     }
 
-    fn paste(&mut self, text: &str, _cx: &Context, out: &mut Outbox) {
+    fn paste(&mut self, text: &str, _cx: &Context, out: &mut Intents) {
         self.text = text.into();
         self.submit(out);
     }
 
-    fn update(&mut self, message: &PageMessage, _cx: &Context, out: &mut Outbox) {
-        if let Some(Submit) = message.get() {
-            self.submit(out);
-        }
-    }
-
-    fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
+    fn enter(&mut self, _cx: &Context, out: &mut Intents) {
         self.submit(out);
     }
 
-    fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Outbox) {
+    fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Intents) {
         let Request::Study(StudyRequest::Open(source @ Source::Text { .. })) = request else {
             return;
         };

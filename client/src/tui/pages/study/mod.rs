@@ -1,19 +1,17 @@
 //! Study: the analysis board with its review, the ways to bring a position to it, and puzzles.
 
 mod analysis;
-mod controls;
+mod board_input;
 mod editor;
 mod frame;
 mod games;
 mod import;
 mod puzzle;
 mod puzzles;
-mod wording;
 
-pub use analysis::AnalysisPage;
-pub use editor::Editor;
-#[cfg(test)]
-pub use frame::Picked;
+pub use analysis::{AnalysisMessage, AnalysisPage};
+pub use editor::{Editor, EditorMessage};
+
 pub use games::Games;
 pub use import::Import;
 pub use puzzle::PuzzlePage;

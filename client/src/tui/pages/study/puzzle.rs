@@ -8,21 +8,20 @@ use std::{
 use crossterm::event::KeyCode;
 use parlor_protocol::{
     Action, Event, Play, Ply, Request, Seat, StudyEvent, StudyRequest, Text, View,
-    study::{Pick, Puzzle, Source, Status as Verdict},
+    study::{Pick, Puzzle, Source, Status},
 };
 
 use super::{
-    controls::{Controls, lower},
-    frame::{self, Picked, Status},
-    wording,
+    board_input::{BoardInput, lower},
+    frame::{self, StatusLine},
 };
 use crate::{
     model::News,
     tui::{
-        boards::{Diagram, Glide, Marks, MoveChooser, Spot, board},
+        boards::{Animation, Diagram, Marks, MoveChooser, Spot, board},
         pages::{
             context::Context,
-            intent::{Intent, Outbox, PageMessage},
+            intent::{Intent, Intents, Message, WrongPage},
             page::Page,
             route::{Opening, Route},
         },
@@ -46,7 +45,7 @@ pub struct PuzzlePage {
     /// `None` until the first has come.
     attempt: Option<Attempt>,
     refusal: Option<Text>,
-    controls: Controls,
+    input: BoardInput,
 }
 
 struct Attempt {
@@ -57,15 +56,12 @@ struct Attempt {
     played: Vec<Ply>,
     coming: VecDeque<Ply>,
     due: Option<Instant>,
-    glide: Glide,
+    animation: Animation,
     rating_change: Option<i32>,
 }
 
-#[derive(Debug, PartialEq)]
-struct Ask(StudyRequest);
-
 fn ask(request: StudyRequest) -> Intent {
-    Intent::page(Ask(request))
+    Intent::Page(Message::Puzzle(request))
 }
 
 fn reveal(puzzle: &Puzzle) -> Intent {
@@ -99,7 +95,7 @@ impl PuzzlePage {
             pick,
             attempt: None,
             refusal: None,
-            controls: Controls::default(),
+            input: BoardInput::default(),
         }
     }
 
@@ -110,18 +106,18 @@ impl PuzzlePage {
         }))
     }
 
-    fn send(&mut self, request: StudyRequest, out: &mut Outbox) {
-        if !self.controls.is_paused() {
-            self.controls.pause();
-            self.controls.chooser.clear();
+    fn send(&mut self, request: StudyRequest, out: &mut Intents) {
+        if !self.input.is_paused() {
+            self.input.pause();
+            self.input.chooser.clear();
             out.send(request);
         }
     }
 
-    fn pick(&mut self, spot: Spot, out: &mut Outbox) {
+    fn pick(&mut self, spot: Spot, out: &mut Intents) {
         let Some(attempt) = &self.attempt else { return };
         let id = attempt.puzzle.id;
-        if let Some(action) = self.controls.pick(attempt.view(), spot, out) {
+        if let Some(action) = self.input.pick(attempt.view(), spot, out) {
             self.send(StudyRequest::Answer(id, Play::Action(action)), out);
         }
     }
@@ -135,15 +131,15 @@ impl PuzzlePage {
                 attempt.due = Some(cx.now);
             }
             _ => {
-                self.controls = Controls::default();
-                self.controls.chooser = MoveChooser::new(puzzle.seat == Seat::One);
+                self.input = BoardInput::default();
+                self.input.chooser = MoveChooser::new(puzzle.seat == Seat::One);
                 self.attempt = Some(Attempt {
                     start: puzzle.view.clone(),
                     puzzle: puzzle.clone(),
                     played: Vec::new(),
                     coming: VecDeque::new(),
                     due: None,
-                    glide: Glide::default(),
+                    animation: Animation::default(),
                     rating_change: None,
                 });
             }
@@ -161,25 +157,28 @@ impl PuzzlePage {
         ]
     }
 
-    fn status(&self, attempt: &Attempt, cx: &Context) -> Status {
-        let (theme, selection) = (&cx.theme, self.controls.chooser.selection());
+    fn status(&self, attempt: &Attempt, cx: &Context) -> StatusLine {
+        let (theme, selection) = (&cx.theme, self.input.chooser.selection());
         let board = board(attempt.view());
-        let prompt = |lead, style| Status {
+        let prompt = |lead, style| StatusLine {
             buttons: board
                 .alternatives(selection)
                 .into_iter()
-                .map(|it| it.map(frame::pick))
+                .map(|it| it.map(Intent::from))
                 .collect(),
-            ..Status::new(board.prompt(selection, lead), style)
+            ..StatusLine::new(board.prompt(selection, lead), style)
         };
-        let over = |text, style| Status::new(text, style).with("Next puzzle", self.next(attempt));
+        let over =
+            |text, style| StatusLine::new(text, style).with("Next puzzle", self.next(attempt));
         match attempt.puzzle.status {
-            Some(Verdict::Solved) => over("Solved!", theme.good),
-            Some(Verdict::Shown) => over("This is the solution.", theme.notice),
-            Some(Verdict::Right) if !attempt.coming.is_empty() => Status::new("Right!", theme.good),
-            Some(Verdict::Right) => prompt("Right! Go on", theme.good),
-            Some(_) if self.controls.chooser.has_selection() => prompt("Try again", theme.strong),
-            Some(_) => Status::new(
+            Some(Status::Solved) => over("Solved!", theme.good),
+            Some(Status::Shown) => over("This is the solution.", theme.notice),
+            Some(Status::Right) if !attempt.coming.is_empty() => {
+                StatusLine::new("Right!", theme.good)
+            }
+            Some(Status::Right) => prompt("Right! Go on", theme.good),
+            Some(_) if self.input.chooser.has_selection() => prompt("Try again", theme.strong),
+            Some(_) => StatusLine::new(
                 "That is not the quickest win. Try another move.",
                 theme.alert,
             ),
@@ -218,13 +217,13 @@ impl PuzzlePage {
                 theme.faint,
             );
         }
-        let focus = self.controls.focus.as_ref();
+        let focus = self.input.focus.as_ref();
         let rest =
             frame::draw_wrapped(canvas, panel.below(6), &self.buttons(attempt), focus).below(1);
         canvas.heading(rest, "Moves");
         let played = &attempt.actions()[..];
         let shown = played.get(..attempt.played.len()).unwrap_or(played);
-        canvas.paragraph(rest.below(1), &wording::line(shown), theme.plain);
+        canvas.paragraph(rest.below(1), &words::turns(shown), theme.plain);
     }
 }
 
@@ -240,7 +239,7 @@ impl Page for PuzzlePage {
         let Some(attempt) = &self.attempt else {
             return Vec::new();
         };
-        let controls = board(attempt.view()).controls();
+        let controls = board(attempt.view()).keys();
         let first = if attempt.puzzle.is_over() {
             KeyHint::clickable("Enter", "next puzzle", self.next(attempt))
         } else {
@@ -260,16 +259,16 @@ impl Page for PuzzlePage {
         let view = attempt.view();
         let marks = Marks {
             choosing: attempt.coming.is_empty(),
-            motion: attempt.glide.progress(cx.now),
+            motion: attempt.animation.progress(cx.now),
             notes: attempt.played.last().map_or(&[], |ply| &ply.notes),
-            ..self.controls.chooser.marks(view)
+            ..self.input.chooser.marks(view)
         };
-        let (status, focus) = (self.status(attempt, cx), self.controls.focus.as_ref());
+        let (status, focus) = (self.status(attempt, cx), self.input.focus.as_ref());
         let panel = frame::draw(canvas, area, &Diagram { view, marks }, &status, focus);
         self.draw_panel(canvas, panel, attempt);
     }
 
-    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Outbox) {
+    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Intents) {
         let Some(attempt) = &self.attempt else {
             if matches!(key, KeyCode::Esc | KeyCode::Char('q')) {
                 out.push(Intent::Back);
@@ -278,14 +277,12 @@ impl Page for PuzzlePage {
         };
         let is_over = attempt.puzzle.is_over();
         match lower(key) {
-            KeyCode::Enter if is_over && self.controls.focus.is_none() => {
-                out.push(self.next(attempt))
-            }
+            KeyCode::Enter if is_over && self.input.focus.is_none() => out.push(self.next(attempt)),
             KeyCode::Char('!') if !is_over => out.push(reveal(&attempt.puzzle)),
             key => {
                 let mut buttons = self.status(attempt, cx).buttons;
                 buttons.extend(self.buttons(attempt));
-                if let Some(spot) = self.controls.key(key, attempt.view(), &buttons, out) {
+                if let Some(spot) = self.input.key(key, attempt.view(), &buttons, out) {
                     self.pick(spot, out);
                 }
             }
@@ -293,31 +290,39 @@ impl Page for PuzzlePage {
     }
 
     fn clicked(&mut self, _intent: &Intent, _cx: &Context) {
-        self.controls.clicked();
+        self.input.clicked();
     }
 
-    fn update(&mut self, message: &PageMessage, _cx: &Context, out: &mut Outbox) {
-        if let Some(&Picked(spot)) = message.get() {
-            self.pick(spot, out);
-        } else if let Some(Ask(request)) = message.get() {
-            // What is still being played out need not be waited for.
-            if let Some(attempt) = self.attempt.as_mut().filter(|it| it.due.is_some()) {
-                attempt.played.extend(attempt.coming.drain(..));
-                attempt.due = None;
-                self.controls.resume();
+    fn update(
+        &mut self,
+        message: Message,
+        _cx: &Context,
+        out: &mut Intents,
+    ) -> Result<(), WrongPage> {
+        match message {
+            Message::Pick(spot) => self.pick(spot, out),
+            Message::Puzzle(request) => {
+                // What is still being played out need not be waited for.
+                if let Some(attempt) = self.attempt.as_mut().filter(|it| it.due.is_some()) {
+                    attempt.played.extend(attempt.coming.drain(..));
+                    attempt.due = None;
+                    self.input.resume();
+                }
+                self.send(request, out);
             }
-            self.send(request.clone(), out);
+            _ => return Err(WrongPage),
         }
+        Ok(())
     }
 
-    fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
-        self.controls.resume();
+    fn enter(&mut self, _cx: &Context, out: &mut Intents) {
+        self.input.resume();
         if self.attempt.is_none() {
             self.send(StudyRequest::Puzzle(self.pick), out);
         }
     }
 
-    fn reply(&mut self, request: &Request, reply: &Event, cx: &Context, _out: &mut Outbox) {
+    fn reply(&mut self, request: &Request, reply: &Event, cx: &Context, _out: &mut Intents) {
         let Request::Study(
             StudyRequest::Puzzle(_) | StudyRequest::Answer(..) | StudyRequest::Reveal(_),
         ) = request
@@ -327,14 +332,14 @@ impl Page for PuzzlePage {
         if let Event::Study(StudyEvent::Puzzle(puzzle)) = reply {
             return self.take(puzzle, cx);
         }
-        self.controls.resume();
+        self.input.resume();
         if let Event::Error(refusal) = reply {
             self.refusal = Some(refusal.message.clone());
         }
     }
 
     /// An answer may have been lost with the connection, so an unfinished puzzle starts again.
-    fn news(&mut self, news: &News, _cx: &Context, out: &mut Outbox) {
+    fn news(&mut self, news: &News, _cx: &Context, out: &mut Intents) {
         if let (News::Up, Some(attempt)) = (news, &self.attempt)
             && !attempt.puzzle.is_over()
         {
@@ -342,7 +347,7 @@ impl Page for PuzzlePage {
         }
     }
 
-    fn refresh(&mut self, cx: &Context, out: &mut Outbox) {
+    fn refresh(&mut self, cx: &Context, out: &mut Intents) {
         let Some(attempt) = self
             .attempt
             .as_mut()
@@ -352,13 +357,13 @@ impl Page for PuzzlePage {
         };
         if let Some(ply) = attempt.coming.pop_front() {
             attempt.played.push(ply);
-            attempt.glide = cx.glide();
+            attempt.animation = cx.animation();
         }
         attempt.due = (!attempt.coming.is_empty()).then_some(cx.now + PACE);
         if attempt.due.is_none() {
-            let is_wrong = attempt.puzzle.status == Some(Verdict::Wrong);
+            let is_wrong = attempt.puzzle.status == Some(Status::Wrong);
             // Picks that were made for the line that has failed mean nothing now.
-            for spot in self.controls.resume().into_iter().filter(|_| !is_wrong) {
+            for spot in self.input.resume().into_iter().filter(|_| !is_wrong) {
                 self.pick(spot, out);
             }
         }
@@ -366,16 +371,12 @@ impl Page for PuzzlePage {
 
     fn next_change(&self, cx: &Context) -> Option<Instant> {
         let attempt = self.attempt.as_ref()?;
-        attempt.glide.next_frame(cx.now).or(attempt.due)
+        attempt.animation.next_frame(cx.now).or(attempt.due)
     }
 
     fn help(&self, _cx: &Context) -> Dialog<Intent> {
         let mut lines = HELP.to_vec();
-        lines.extend(
-            self.attempt
-                .iter()
-                .map(|it| board(it.view()).controls().help),
-        );
+        lines.extend(self.attempt.iter().map(|it| board(it.view()).keys().help));
         Dialog::message("Puzzles", lines)
     }
 }

@@ -5,11 +5,14 @@ use parlor_protocol::{
     study::{Judgement, Severity},
 };
 
-use super::state::{Analysis, Message};
-use crate::tui::{
-    boards::board,
-    pages::{intent::Intent, study::wording},
-    widgets::{Area, Canvas, solid, width},
+use super::state::{AnalysisBoard, AnalysisMessage};
+use crate::{
+    tui::{
+        boards::board,
+        pages::{intent::Intent, study::frame},
+        widgets::{Area, Canvas, solid, width},
+    },
+    words,
 };
 
 const EIGHTHS: [&str; 9] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
@@ -19,7 +22,7 @@ pub fn height(rows: i32) -> i32 {
     4 + 2 * (rows / 8).clamp(2, 4)
 }
 
-pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, analysis: &Analysis) {
+pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, analysis: &AnalysisBoard) {
     let judgements: Vec<Judgement> = analysis.judgements().collect();
     match judgements.len() * 100 / analysis.reviewed.len().max(1) {
         done @ ..100 => canvas.heading(area, &format!("Review {done}%")),
@@ -40,7 +43,7 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, analysis: &Analysis) {
 fn draw_plot(
     canvas: &mut Canvas<'_, Intent>,
     plot: Area,
-    analysis: &Analysis,
+    analysis: &AnalysisBoard,
     judgements: &[Judgement],
 ) {
     let theme = canvas.theme;
@@ -75,11 +78,11 @@ fn draw_plot(
         }
         match severity(ply) {
             _ if shown_column == Some(column) => canvas.put(x, midline, "◆", theme.accent),
-            Some(severity) => canvas.put(x, midline, "•", wording::severity_style(severity, theme)),
+            Some(severity) => canvas.put(x, midline, "•", frame::severity_style(severity, theme)),
             None => canvas.put(x, midline, "─", theme.faint),
         };
         if let Some(&node) = analysis.reviewed.get(ply) {
-            canvas.hit(Area::new(x, plot.y, 1, plot.h), Message::Show(node));
+            canvas.hit(Area::new(x, plot.y, 1, plot.h), AnalysisMessage::Show(node));
         }
     }
 }
@@ -89,7 +92,7 @@ fn draw_side(
     canvas: &mut Canvas<'_, Intent>,
     line: Area,
     seat: Seat,
-    analysis: &Analysis,
+    analysis: &AnalysisBoard,
     judgements: &[Judgement],
 ) {
     let theme = canvas.theme;
@@ -101,8 +104,8 @@ fn draw_side(
             .filter(|it| it.seat == seat && it.severity == Some(severity));
         if let count @ 1.. = own.count() {
             parts.push((
-                format!(" {count}{}", wording::mark(severity)),
-                wording::severity_style(severity, theme),
+                format!(" {count}{}", words::mark(severity)),
+                frame::severity_style(severity, theme),
             ));
         }
     }

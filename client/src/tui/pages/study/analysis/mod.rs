@@ -9,3 +9,4 @@ mod status;
 mod tree;
 
 pub use page::AnalysisPage;
+pub use state::AnalysisMessage;

@@ -4,12 +4,15 @@ use parlor_protocol::Seat;
 use ratatui::style::Style;
 
 use super::{
-    state::{Analysis, Message, Step},
+    state::{AnalysisBoard, AnalysisMessage, Step},
     tree::{NodeId, Tree},
 };
-use crate::tui::{
-    pages::{intent::Intent, study::wording},
-    widgets::{Area, Canvas, Theme, solid, width},
+use crate::{
+    tui::{
+        pages::{intent::Intent, study::frame},
+        widgets::{Area, Canvas, Theme, solid, width},
+    },
+    words,
 };
 
 /// Variations within variations are shown this deep.
@@ -77,21 +80,21 @@ impl Writer<'_> {
         };
         let severity = self.tree.judgement_of_move(node).and_then(|it| it.severity);
         let style = match severity {
-            Some(severity) => wording::severity_style(severity, self.theme),
+            Some(severity) => frame::severity_style(severity, self.theme),
             None if depth > 0 => self.theme.accent,
             None => self.theme.plain,
         };
         self.words.push(Word {
             node,
             before,
-            text: wording::action(action) + severity.map_or("", wording::mark),
+            text: words::action(action) + severity.map_or("", words::mark),
             after: String::new(),
             style,
         });
     }
 }
 
-pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, analysis: &Analysis) {
+pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, analysis: &AnalysisBoard) {
     let theme = canvas.theme;
     canvas.heading(area, "Moves");
     let steps = [Step::Start, Step::Back, Step::On, Step::End];
@@ -138,6 +141,9 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, analysis: &Analysis) {
         let start = canvas.put(x, y, &word.before, theme.faint);
         let end = canvas.put(start, y, &word.text, style);
         canvas.put(end, y, &word.after, theme.faint);
-        canvas.hit(Area::new(x, y, end - x, 1), Message::Show(word.node));
+        canvas.hit(
+            Area::new(x, y, end - x, 1),
+            AnalysisMessage::Show(word.node),
+        );
     }
 }

@@ -8,7 +8,7 @@ use parlor_protocol::{
 
 use super::{
     panel,
-    state::{Analysis, Message, Step},
+    state::{AnalysisBoard, AnalysisMessage, Step},
     status,
     tree::NodeId,
 };
@@ -18,13 +18,10 @@ use crate::{
         boards::{Spot, board},
         pages::{
             context::Context,
-            intent::{Intent, Outbox, PageMessage},
+            intent::{Intent, Intents, Message, WrongPage},
             page::{Page, Scroll},
             route::{Opening, Route},
-            study::{
-                controls::{Controls, lower},
-                frame::{self, Picked},
-            },
+            study::board_input::{BoardInput, lower},
         },
         widgets::{Answer, Area, Canvas, Dialog, KeyHint},
     },
@@ -44,9 +41,9 @@ const HELP: &[&str] = &[
 pub struct AnalysisPage {
     opening: Opening,
     /// `None` until the game has come.
-    analysis: Option<Analysis>,
+    analysis: Option<AnalysisBoard>,
     refusal: Option<Text>,
-    controls: Controls,
+    input: BoardInput,
     /// The position that a move is on its way from.
     moving: Option<NodeId>,
     /// The position whose values were asked for last, and whether the first of them are still awaited.
@@ -62,7 +59,7 @@ impl AnalysisPage {
             opening,
             analysis: None,
             refusal: None,
-            controls: Controls::default(),
+            input: BoardInput::default(),
             moving: None,
             explored: None,
             awaits_values: false,
@@ -70,7 +67,7 @@ impl AnalysisPage {
         }
     }
 
-    fn open(&mut self, line: &Line, cx: &Context, out: &mut Outbox) {
+    fn open(&mut self, line: &Line, cx: &Context, out: &mut Intents) {
         let Opening {
             source,
             ply,
@@ -88,9 +85,9 @@ impl AnalysisPage {
             .as_ref()
             .is_some_and(|name| name.as_str() == cx.me().as_str())
         {
-            self.controls.chooser.flip();
+            self.input.chooser.flip();
         }
-        let mut analysis = Analysis::new(source, &line, ply);
+        let mut analysis = AnalysisBoard::new(source, &line, ply);
         analysis.shows_values = !review;
         self.analysis = Some(analysis);
         if review {
@@ -98,7 +95,7 @@ impl AnalysisPage {
         }
     }
 
-    fn review(&mut self, out: &mut Outbox) {
+    fn review(&mut self, out: &mut Intents) {
         if let Some(analysis) = &mut self.analysis {
             self.hears_review = false;
             out.send(StudyRequest::Review(analysis.begin_review()));
@@ -106,9 +103,9 @@ impl AnalysisPage {
     }
 
     /// Asks again for what another page or a lost connection has cut off.
-    fn resume(&mut self, out: &mut Outbox) {
+    fn resume(&mut self, out: &mut Intents) {
         (self.explored, self.awaits_values, self.moving) = (None, false, None);
-        self.controls.resume();
+        self.input.resume();
         match &self.analysis {
             None => out.send(StudyRequest::Open(self.opening.source.clone())),
             Some(analysis) if analysis.is_reviewing() => self.review(out),
@@ -116,16 +113,16 @@ impl AnalysisPage {
         }
     }
 
-    fn pick(&mut self, spot: Spot, out: &mut Outbox) {
+    fn pick(&mut self, spot: Spot, out: &mut Intents) {
         let Some(analysis) = &self.analysis else {
             return;
         };
-        if let Some(action) = self.controls.pick(analysis.view(), spot, out) {
+        if let Some(action) = self.input.pick(analysis.view(), spot, out) {
             self.play(action, out);
         }
     }
 
-    fn play(&mut self, action: Action, out: &mut Outbox) {
+    fn play(&mut self, action: Action, out: &mut Intents) {
         let Some(analysis) = self.analysis.as_mut().filter(|_| self.moving.is_none()) else {
             return;
         };
@@ -134,11 +131,11 @@ impl AnalysisPage {
             return analysis.show(child);
         }
         self.moving = Some(from);
-        self.controls.pause();
+        self.input.pause();
         out.send(StudyRequest::Open(analysis.source(from, [action])));
     }
 
-    fn moved(&mut self, line: Option<&Line>, out: &mut Outbox) {
+    fn moved(&mut self, line: Option<&Line>, out: &mut Intents) {
         if let (Some(analysis), Some(from), Some(line)) =
             (&mut self.analysis, self.moving.take(), line)
         {
@@ -147,48 +144,48 @@ impl AnalysisPage {
                 analysis.show(child);
             }
         }
-        for spot in self.controls.resume() {
+        for spot in self.input.resume() {
             self.pick(spot, out);
         }
     }
 
-    fn carry_out(&mut self, message: Message, out: &mut Outbox) {
+    fn carry_out(&mut self, message: AnalysisMessage, out: &mut Intents) {
         let Some(analysis) = &mut self.analysis else {
             return;
         };
-        self.controls.chooser.clear();
+        self.input.chooser.clear();
         match message {
-            Message::Show(node) => analysis.show(node),
-            Message::Step(step @ (Step::LastMistake | Step::NextMistake))
+            AnalysisMessage::Show(node) => analysis.show(node),
+            AnalysisMessage::Step(step @ (Step::LastMistake | Step::NextMistake))
                 if analysis.target(step).is_none() =>
             {
                 out.tell(status::why_no_mistake(analysis));
             }
-            Message::Step(step) => analysis.step(step),
-            Message::Play(action) => self.play(action, out),
-            Message::PlayBest => {
+            AnalysisMessage::Step(step) => analysis.step(step),
+            AnalysisMessage::Play(action) => self.play(action, out),
+            AnalysisMessage::PlayBest => {
                 if let Some(best) = analysis.values().and_then(|it| it.candidates.first()) {
                     let action = best.action;
                     self.play(action, out);
                 }
             }
-            Message::ToggleValues => analysis.shows_values = !analysis.shows_values,
-            Message::Review => self.review(out),
-            Message::TryAgain => {
+            AnalysisMessage::ToggleValues => analysis.shows_values = !analysis.shows_values,
+            AnalysisMessage::Review => self.review(out),
+            AnalysisMessage::TryAgain => {
                 // A try is checked against one long search, and not the first of many.
                 self.explored = None;
                 if !analysis.try_again() {
                     out.tell(status::why_no_mistake(analysis));
                 }
             }
-            Message::GiveUp => analysis.give_up(),
-            Message::Prune => {
+            AnalysisMessage::GiveUp => analysis.give_up(),
+            AnalysisMessage::Prune => {
                 if !analysis.prune() {
                     out.tell("Only your own variations can be deleted.");
                 }
             }
-            Message::New => out.ask(new_board()),
-            Message::Flip => self.controls.chooser.flip(),
+            AnalysisMessage::New => out.push(new_board()),
+            AnalysisMessage::Flip => self.input.chooser.flip(),
         }
     }
 }
@@ -222,11 +219,15 @@ impl Page for AnalysisPage {
             return Vec::new();
         };
         let mut hints = vec![KeyHint::new(", .", "step"), KeyHint::new("Tab", "buttons")];
-        if board(analysis.view()).controls().can_flip {
-            hints.push(KeyHint::clickable("v", "flip", Message::Flip));
+        if board(analysis.view()).keys().can_flip {
+            hints.push(KeyHint::clickable("v", "flip", AnalysisMessage::Flip));
         }
         if analysis.reviewed.is_empty() {
-            hints.push(KeyHint::clickable("!", "best move", Message::PlayBest));
+            hints.push(KeyHint::clickable(
+                "!",
+                "best move",
+                AnalysisMessage::PlayBest,
+            ));
         } else {
             hints.push(KeyHint::clickable("]", "next mistake", Step::NextMistake));
         }
@@ -235,21 +236,21 @@ impl Page for AnalysisPage {
 
     fn draw(&self, canvas: &mut Canvas<'_, Intent>, area: Area, cx: &Context) {
         match (&self.analysis, &self.refusal) {
-            (Some(analysis), _) => panel::draw_page(canvas, area, analysis, &self.controls, cx),
+            (Some(analysis), _) => panel::draw_page(canvas, area, analysis, &self.input, cx),
             (None, Some(why)) => canvas.centred(area, &format!("Sorry, {why}."), cx.theme.strong),
             (None, None) => {}
         }
     }
 
-    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Outbox) {
+    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Intents) {
         let Some(analysis) = &self.analysis else {
             if matches!(key, KeyCode::Esc | KeyCode::Char('q')) {
                 out.push(Intent::Back);
             }
             return;
         };
-        let arrows_step = !self.controls.has_cursor(analysis.view());
-        let is_typing = !self.controls.chooser.typed().is_empty();
+        let arrows_step = !self.input.has_cursor(analysis.view());
+        let is_typing = !self.input.chooser.typed().is_empty();
         let intent: Intent = match lower(key) {
             KeyCode::Char(',') | KeyCode::PageUp => Step::Back.into(),
             KeyCode::Char('.') | KeyCode::PageDown => Step::On.into(),
@@ -261,27 +262,27 @@ impl Page for AnalysisPage {
             KeyCode::Char('0') if !is_typing => Step::MainLine.into(),
             KeyCode::Char('[') => Step::LastMistake.into(),
             KeyCode::Char(']') => Step::NextMistake.into(),
-            KeyCode::Char('y') => Message::TryAgain.into(),
-            KeyCode::Char('z') | KeyCode::Delete => Message::Prune.into(),
-            KeyCode::Char('=') => Message::ToggleValues.into(),
-            KeyCode::Char('!') => Message::PlayBest.into(),
+            KeyCode::Char('y') => AnalysisMessage::TryAgain.into(),
+            KeyCode::Char('z') | KeyCode::Delete => AnalysisMessage::Prune.into(),
+            KeyCode::Char('=') => AnalysisMessage::ToggleValues.into(),
+            KeyCode::Char('!') => AnalysisMessage::PlayBest.into(),
             key => {
-                let mut buttons = status::status(analysis, &self.controls, cx).buttons;
+                let mut buttons = status::status(analysis, &self.input, cx).buttons;
                 buttons.extend(panel::buttons(analysis, cx));
-                let spot = self.controls.key(key, analysis.view(), &buttons, out);
+                let spot = self.input.key(key, analysis.view(), &buttons, out);
                 let Some(spot) = spot else { return };
-                frame::pick(spot)
+                spot.into()
             }
         };
         out.push(intent);
     }
 
-    fn paste(&mut self, text: &str, _cx: &Context, out: &mut Outbox) {
+    fn paste(&mut self, text: &str, _cx: &Context, out: &mut Intents) {
         let variant = self.analysis.as_ref().map(|analysis| analysis.variant);
         out.push(Route::Import(variant, text.into()));
     }
 
-    fn scroll(&mut self, scroll: Scroll, _cx: &Context, out: &mut Outbox) {
+    fn scroll(&mut self, scroll: Scroll, _cx: &Context, out: &mut Intents) {
         out.push(match scroll {
             Scroll::Up => Step::Back,
             Scroll::Down => Step::On,
@@ -289,30 +290,36 @@ impl Page for AnalysisPage {
     }
 
     fn clicked(&mut self, _intent: &Intent, _cx: &Context) {
-        self.controls.clicked();
+        self.input.clicked();
     }
 
-    fn update(&mut self, message: &PageMessage, cx: &Context, out: &mut Outbox) {
-        if let Some(&Picked(spot)) = message.get() {
-            self.pick(spot, out);
-        } else if let Some(&message) = message.get() {
-            self.carry_out(message, out);
+    fn update(
+        &mut self,
+        message: Message,
+        cx: &Context,
+        out: &mut Intents,
+    ) -> Result<(), WrongPage> {
+        match message {
+            Message::Pick(spot) => self.pick(spot, out),
+            Message::Analysis(message) => self.carry_out(message, out),
+            _ => return Err(WrongPage),
         }
         self.refresh(cx, out);
+        Ok(())
     }
 
-    fn enter(&mut self, cx: &Context, out: &mut Outbox) {
+    fn enter(&mut self, cx: &Context, out: &mut Intents) {
         self.resume(out);
         self.refresh(cx, out);
     }
 
-    fn close(&mut self, _cx: &Context, out: &mut Outbox) {
+    fn close(&mut self, _cx: &Context, out: &mut Intents) {
         if self.analysis.is_some() {
             out.send(StudyRequest::Stop);
         }
     }
 
-    fn reply(&mut self, request: &Request, reply: &Event, cx: &Context, out: &mut Outbox) {
+    fn reply(&mut self, request: &Request, reply: &Event, cx: &Context, out: &mut Intents) {
         let Request::Study(request) = request else {
             return;
         };
@@ -355,7 +362,7 @@ impl Page for AnalysisPage {
         }
     }
 
-    fn news(&mut self, news: &News, _cx: &Context, out: &mut Outbox) {
+    fn news(&mut self, news: &News, _cx: &Context, out: &mut Intents) {
         match (news, &mut self.analysis, self.explored) {
             (News::Explored(found), Some(analysis), Some(node)) => {
                 analysis.add_exploration(node, found)
@@ -369,7 +376,7 @@ impl Page for AnalysisPage {
     }
 
     /// One position is asked about at a time, so that stepping through a game queues nothing up.
-    fn refresh(&mut self, cx: &Context, out: &mut Outbox) {
+    fn refresh(&mut self, cx: &Context, out: &mut Intents) {
         let Some(analysis) = self.analysis.as_ref().filter(|it| panel::has_coach(it, cx)) else {
             return;
         };
@@ -388,11 +395,7 @@ impl Page for AnalysisPage {
 
     fn help(&self, _cx: &Context) -> Dialog<Intent> {
         let mut lines = HELP.to_vec();
-        lines.extend(
-            self.analysis
-                .iter()
-                .map(|it| board(it.view()).controls().help),
-        );
+        lines.extend(self.analysis.iter().map(|it| board(it.view()).keys().help));
         Dialog::message("The analysis board", lines)
     }
 }

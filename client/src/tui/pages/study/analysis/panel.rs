@@ -8,7 +8,7 @@ use parlor_protocol::{
 
 use super::{
     graph, move_list,
-    state::{Analysis, Message},
+    state::{AnalysisBoard, AnalysisMessage},
     status,
 };
 use crate::{
@@ -19,34 +19,34 @@ use crate::{
             context::{Context, Location},
             intent::Intent,
             route::Route,
-            study::{controls::Controls, frame, wording},
+            study::{board_input::BoardInput, frame},
         },
         widgets::{Area, Button, Canvas, width},
     },
     words,
 };
 
-pub fn has_coach(analysis: &Analysis, cx: &Context) -> bool {
+pub fn has_coach(analysis: &AnalysisBoard, cx: &Context) -> bool {
     check_access(cx.model.access(), analysis.variant, Ability::Analyse).is_ok()
 }
 
-pub fn buttons(analysis: &Analysis, cx: &Context) -> Vec<Button<Intent>> {
+pub fn buttons(analysis: &AnalysisBoard, cx: &Context) -> Vec<Button<Intent>> {
     let (variant, view, coach) = (analysis.variant, analysis.view(), has_coach(analysis, cx));
     let unreviewed = analysis.tree.main_line().count() > analysis.reviewed.len().max(1);
     vec![
-        Button::new("Values", Message::ToggleValues)
+        Button::new("Values", AnalysisMessage::ToggleValues)
             .enabled(coach)
             .current(coach && analysis.shows_values),
-        Button::new("Review", Message::Review).enabled(coach && unreviewed),
+        Button::new("Review", AnalysisMessage::Review).enabled(coach && unreviewed),
         Button::new("Play", play_on(analysis, cx)).enabled(!view.legal().is_empty()),
-        Button::new("New", Message::New),
+        Button::new("New", AnalysisMessage::New),
         Button::new("Set up", Route::Editor(variant, view.clone().into())),
         Button::new("Paste", Route::Import(Some(variant), String::new())),
     ]
 }
 
 /// A game against the computer from the position shown, with the user to move.
-fn play_on(analysis: &Analysis, cx: &Context) -> Intent {
+fn play_on(analysis: &AnalysisBoard, cx: &Context) -> Intent {
     let view = analysis.view();
     let mut setup = Setup::new(analysis.variant).seated(Mode::HvR.seats(view.seat(), Level::Hard));
     setup.position = Some(view.position());
@@ -67,15 +67,15 @@ fn tone(candidate: &Candidate) -> Tone {
 pub fn draw_page(
     canvas: &mut Canvas<'_, Intent>,
     area: Area,
-    analysis: &Analysis,
-    controls: &Controls,
+    analysis: &AnalysisBoard,
+    input: &BoardInput,
     cx: &Context,
 ) {
-    let (node, focus) = (analysis.node(), controls.focus.as_ref());
+    let (node, focus) = (analysis.node(), input.focus.as_ref());
     let candidates = analysis.values().map_or(&[][..], |it| &it.candidates);
     let label = |candidate: &Candidate| Label {
         action: candidate.action,
-        text: wording::label(candidate.value),
+        text: words::short_value(candidate.value),
         tone: tone(candidate),
     };
     let labels: Vec<Label> = candidates.iter().map(label).collect();
@@ -87,13 +87,13 @@ pub fn draw_page(
         hint: mistake.and_then(|it| it.best),
         labels: &labels,
         notes: &node.ply.notes,
-        ..controls.chooser.marks(node.view())
+        ..input.chooser.marks(node.view())
     };
     let diagram = Diagram {
         view: node.view(),
         marks,
     };
-    let status = status::status(analysis, controls, cx);
+    let status = status::status(analysis, input, cx);
     let mut panel = frame::draw(canvas, area, &diagram, &status, focus);
 
     draw_bar(canvas, panel.row(0), analysis);
@@ -113,7 +113,7 @@ pub fn draw_page(
 }
 
 /// Player 1's share fills the bar from the left.
-fn draw_bar(canvas: &mut Canvas<'_, Intent>, line: Area, analysis: &Analysis) {
+fn draw_bar(canvas: &mut Canvas<'_, Intent>, line: Area, analysis: &AnalysisBoard) {
     let (node, theme) = (analysis.node(), canvas.theme);
     let best = analysis
         .values()
@@ -161,7 +161,12 @@ fn heading(exploration: &Exploration) -> String {
 }
 
 /// The best moves, and below them the best line.
-fn draw_values(canvas: &mut Canvas<'_, Intent>, area: Area, analysis: &Analysis, cx: &Context) {
+fn draw_values(
+    canvas: &mut Canvas<'_, Intent>,
+    area: Area,
+    analysis: &AnalysisBoard,
+    cx: &Context,
+) {
     let theme = canvas.theme;
     let Some(exploration) = analysis.values() else {
         canvas.heading(area, "Values");
@@ -188,13 +193,13 @@ fn draw_values(canvas: &mut Canvas<'_, Intent>, area: Area, analysis: &Analysis,
         canvas.line(line, &words::value(candidate.value), style);
         canvas.line(
             line.right_of(line.x + 12),
-            &wording::action(candidate.action),
+            &words::action(candidate.action),
             name,
         );
-        canvas.hit(line, Message::Play(candidate.action));
+        canvas.hit(line, AnalysisMessage::Play(candidate.action));
     }
     if let Some(best) = exploration.candidates.first() {
-        let text = format!("Best: {}", wording::line(&best.line));
+        let text = format!("Best: {}", words::turns(&best.line));
         canvas.paragraph(area.below(area.h - line_rows), &text, theme.faint);
     }
 }

@@ -12,7 +12,7 @@ use crate::tui::pages::intent::Intent;
 const MOST_REVIEWED: usize = 1500;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Message {
+pub enum AnalysisMessage {
     Show(NodeId),
     Step(Step),
     Play(Action),
@@ -39,15 +39,9 @@ pub enum Step {
     NextMistake,
 }
 
-impl From<Message> for Intent {
-    fn from(message: Message) -> Self {
-        Self::page(message)
-    }
-}
-
 impl From<Step> for Intent {
     fn from(step: Step) -> Self {
-        Message::Step(step).into()
+        AnalysisMessage::Step(step).into()
     }
 }
 
@@ -59,7 +53,7 @@ pub enum Retry<'a> {
     Bad(&'a Candidate),
 }
 
-pub struct Analysis {
+pub struct AnalysisBoard {
     pub variant: Variant,
     pub names: [String; 2],
     pub tree: Tree,
@@ -73,7 +67,7 @@ pub struct Analysis {
     retry: Option<NodeId>,
 }
 
-impl Analysis {
+impl AnalysisBoard {
     pub fn new(source: Source, line: &Line, ply: u32) -> Self {
         let tree = Tree::new(line);
         let end = tree.main_line().last().unwrap_or(Tree::ROOT);

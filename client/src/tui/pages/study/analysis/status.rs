@@ -2,34 +2,34 @@
 
 use parlor_protocol::study::Judgement;
 
-use super::state::{Analysis, Message, Retry, Step};
+use super::state::{AnalysisBoard, AnalysisMessage, Retry, Step};
 use crate::{
     tui::{
         boards::board,
         pages::{
             context::Context,
+            intent::Intent,
             study::{
-                controls::Controls,
-                frame::{self, Status},
-                wording,
+                board_input::BoardInput,
+                frame::{self, StatusLine},
             },
         },
     },
     words,
 };
 
-pub fn status(analysis: &Analysis, controls: &Controls, cx: &Context) -> Status {
+pub fn status(analysis: &AnalysisBoard, input: &BoardInput, cx: &Context) -> StatusLine {
     let (theme, node) = (&cx.theme, analysis.node());
-    let (board, selection) = (board(node.view()), controls.chooser.selection());
+    let (board, selection) = (board(node.view()), input.chooser.selection());
     let mover = &analysis.names[node.view().seat()];
-    let prompt = || Status::new(board.prompt(selection, mover), theme.strong);
+    let prompt = || StatusLine::new(board.prompt(selection, mover), theme.strong);
     let alternatives = board.alternatives(selection);
     if !alternatives.is_empty() {
         let buttons = alternatives
             .into_iter()
-            .map(|it| it.map(frame::pick))
+            .map(|it| it.map(Intent::from))
             .collect();
-        return Status {
+        return StatusLine {
             buttons,
             ..prompt()
         };
@@ -41,8 +41,10 @@ pub fn status(analysis: &Analysis, controls: &Controls, cx: &Context) -> Status 
         node.judgement.and_then(|it| of_mistake(it, cx)),
         node.result,
     ) {
-        (Some(mistake), _) => return mistake.with("Try again", Message::TryAgain),
-        (None, Some(result)) => Status::new(result.explain(&analysis.names), theme.notice),
+        (Some(mistake), _) => return mistake.with("Try again", AnalysisMessage::TryAgain),
+        (None, Some(result)) => {
+            StatusLine::new(words::ending(result, &analysis.names, None), theme.notice)
+        }
         (None, None) => prompt(),
     };
     if analysis.tree.fork(analysis.current) == analysis.current {
@@ -52,56 +54,56 @@ pub fn status(analysis: &Analysis, controls: &Controls, cx: &Context) -> Status 
     }
 }
 
-fn of_mistake(judgement: Judgement, cx: &Context) -> Option<Status> {
+fn of_mistake(judgement: Judgement, cx: &Context) -> Option<StatusLine> {
     let (severity, (played, worth)) = judgement.severity.zip(judgement.played)?;
     let text = format!(
         "{}: {} ({}). Better: {} ({}).",
         words::capitalised(severity),
-        wording::action(played),
+        words::action(played),
         words::value(worth),
-        wording::action(judgement.best?),
+        words::action(judgement.best?),
         words::value(judgement.value)
     );
-    Some(Status::new(
+    Some(StatusLine::new(
         text,
-        wording::severity_style(severity, &cx.theme),
+        frame::severity_style(severity, &cx.theme),
     ))
 }
 
-fn of_retry(retry: &Retry<'_>, mover: &str, cx: &Context) -> Status {
+fn of_retry(retry: &Retry<'_>, mover: &str, cx: &Context) -> StatusLine {
     let theme = &cx.theme;
     match retry {
         Retry::Choosing(judgement) => {
-            let played = judgement.played.map(|(action, _)| wording::action(action));
+            let played = judgement.played.map(|(action, _)| words::action(action));
             let text = format!(
                 "{mover} played {}. Find a better move.",
                 played.unwrap_or_default()
             );
-            Status::new(text, theme.strong).with("Show me", Message::GiveUp)
+            StatusLine::new(text, theme.strong).with("Show me", AnalysisMessage::GiveUp)
         }
-        Retry::Checking => Status::new("Checking…", theme.faint),
+        Retry::Checking => StatusLine::new("Checking…", theme.faint),
         Retry::Good(tried) => {
             let text = format!(
                 "Good move! {}: {}.",
-                wording::action(tried.action),
+                words::action(tried.action),
                 words::value(tried.value)
             );
-            Status::new(text, theme.good).with("Next mistake", Step::NextMistake)
+            StatusLine::new(text, theme.good).with("Next mistake", Step::NextMistake)
         }
         Retry::Bad(tried) => {
             let text = format!(
                 "There is better than {} ({}).",
-                wording::action(tried.action),
+                words::action(tried.action),
                 words::value(tried.value)
             );
-            Status::new(text, theme.alert)
-                .with("Try again", Message::TryAgain)
-                .with("Show me", Message::GiveUp)
+            StatusLine::new(text, theme.alert)
+                .with("Try again", AnalysisMessage::TryAgain)
+                .with("Show me", AnalysisMessage::GiveUp)
         }
     }
 }
 
-pub fn why_no_mistake(analysis: &Analysis) -> &'static str {
+pub fn why_no_mistake(analysis: &AnalysisBoard) -> &'static str {
     if analysis.reviewed.is_empty() {
         "Press Review first."
     } else if analysis.is_reviewing() {

@@ -7,11 +7,11 @@ const FRAME: Duration = Duration::from_millis(20);
 
 /// The default is at rest.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Glide {
+pub struct Animation {
     began: Option<Instant>,
 }
 
-impl Glide {
+impl Animation {
     pub fn start(now: Instant) -> Self {
         Self { began: Some(now) }
     }

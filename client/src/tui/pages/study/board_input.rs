@@ -4,8 +4,8 @@ use crossterm::event::KeyCode;
 use parlor_protocol::{Action, View};
 
 use crate::tui::{
-    boards::{KeyUse, MoveChooser, Pick, Spot},
-    pages::intent::{Intent, Outbox},
+    boards::{KeyUse, MoveChooser, PickResult, Spot},
+    pages::intent::{Intent, Intents},
     widgets::Button,
 };
 
@@ -13,7 +13,7 @@ use crate::tui::{
 const TYPE_AHEAD: usize = 64;
 
 #[derive(Default)]
-pub struct Controls {
+pub struct BoardInput {
     pub chooser: MoveChooser,
     /// The button that Enter presses.
     pub focus: Option<Intent>,
@@ -21,7 +21,7 @@ pub struct Controls {
     type_ahead: Option<Vec<Spot>>,
 }
 
-impl Controls {
+impl BoardInput {
     pub fn has_cursor(&self, view: &View) -> bool {
         self.chooser.marks(view).cursor.is_some()
     }
@@ -32,7 +32,7 @@ impl Controls {
         key: KeyCode,
         view: &View,
         buttons: &[Button<Intent>],
-        out: &mut Outbox,
+        out: &mut Intents,
     ) -> Option<Spot> {
         let enabled = buttons.iter().filter(|button| button.enabled);
         let pressable: Vec<&Intent> = enabled.map(|button| &button.target).collect();
@@ -80,16 +80,16 @@ impl Controls {
     }
 
     /// Returns the action that the pick completes, if it does.
-    pub fn pick(&mut self, view: &View, spot: Spot, out: &mut Outbox) -> Option<Action> {
+    pub fn pick(&mut self, view: &View, spot: Spot, out: &mut Intents) -> Option<Action> {
         if let Some(waiting) = &mut self.type_ahead {
             waiting.extend((waiting.len() < TYPE_AHEAD).then_some(spot));
             return None;
         }
         match self.chooser.pick(view, spot) {
-            Pick::Move(action) => return Some(action),
-            Pick::Refused(_) if view.legal().is_empty() => out.warn("The game is over."),
-            Pick::Refused(why) => out.warn(why),
-            Pick::Partial => {}
+            PickResult::Move(action) => return Some(action),
+            PickResult::Refused(_) if view.legal().is_empty() => out.warn("The game is over."),
+            PickResult::Refused(why) => out.warn(why),
+            PickResult::Partial => {}
         }
         None
     }

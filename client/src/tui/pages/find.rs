@@ -6,24 +6,24 @@ use parlor_protocol::{
 
 use super::{
     context::Context,
-    intent::{Intent, Outbox},
+    intent::{Intent, Intents},
     menu_page::MenuContent,
     route::Route,
 };
 use crate::tui::widgets::Menu;
 
-pub struct Visit {
+pub struct FindPage {
     pub id: Id,
     pub watching: bool,
 }
 
-impl Visit {
+impl FindPage {
     fn follow(&self) -> Request {
         TournamentRequest::Command(self.id, TournamentCommand::Follow).into()
     }
 }
 
-impl MenuContent for Visit {
+impl MenuContent for FindPage {
     fn title(&self, _cx: &Context) -> String {
         self.id.to_string()
     }
@@ -32,11 +32,11 @@ impl MenuContent for Visit {
         Menu::single([])
     }
 
-    fn enter(&mut self, _cx: &Context, out: &mut Outbox) {
+    fn enter(&mut self, _cx: &Context, out: &mut Intents) {
         out.push(Intent::Quietly(self.follow()));
     }
 
-    fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Outbox) {
+    fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Intents) {
         if *request != self.follow() {
             return;
         }
