@@ -1,4 +1,4 @@
-use std::{fmt, str::FromStr, sync::Arc};
+use std::{fmt, net::{IpAddr, SocketAddr}, str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
@@ -47,9 +47,21 @@ impl Name {
     ///
     /// # Errors
     ///
-    /// If the name shows nothing, or looks like a word that stands for a computer or a kind of seat.
+    /// If the name shows nothing, looks like an IP address, cannot end a link, or looks like a word that stands for a
+    /// computer, a kind of seat or a guest.
     pub fn check_new(&self) -> Result<(), ParseError> {
-        self.check(&self.key(), &self.0.replace(is_invisible, ""))
+        let (key, spelling) = (self.key(), self.0.replace(is_invisible, ""));
+        self.check(&key, &spelling)?;
+        let why = if is_guest(&key) || is_guest(&spelling) {
+            "is kept for those who give none"
+        } else if is_address(&key) {
+            "looks like an IP address"
+        } else if key.chars().all(|c| c == '.') {
+            "needs more than dots"
+        } else {
+            return Ok(());
+        };
+        Err(ParseError::new(format!("the name \"{self}\" {why}; choose another")))
     }
 
     /// Some letters look like others only as capitals, so the key alone is not enough.
@@ -77,17 +89,33 @@ fn fold_case(name: &str) -> String {
 
 /// Whether a name looks like a word that stands for a computer or a kind of seat.
 fn is_reserved(name: &str) -> bool {
+    let levels = Level::ALL.map(Level::as_str);
+    looks_like(name, levels.into_iter().chain(["me", "open", "computer"]))
+}
+
+/// The owner's orders call them `guests`, and one of them `guest#7`.
+fn is_guest(name: &str) -> bool {
+    let word = name.split_once('#').map_or(name, |(word, _)| word);
+    looks_like(word, ["guest", "guests"])
+}
+
+/// Also with a port, a zone, a network's size, or the `ip:` of the owner's orders.
+fn is_address(key: &str) -> bool {
+    let key = key.strip_prefix("ip:").unwrap_or(key);
+    let address = key.split(['/', '%']).next().unwrap_or(key);
+    let bare = address.trim_matches(['[', ']']);
+    bare.parse::<IpAddr>().is_ok() || address.parse::<SocketAddr>().is_ok()
+}
+
+fn looks_like<'a>(name: &str, words: impl IntoIterator<Item = &'a str>) -> bool {
     let looks = |word: &str| {
         unicode_security::skeleton(word)
             .collect::<String>()
             .to_lowercase()
     };
     let seen = looks(name);
-    let mut reserved = Level::ALL
-        .map(Level::as_str)
-        .into_iter()
-        .chain(["me", "open", "computer"]);
-    reserved.any(|word| seen == looks(word) || seen == looks(&word.to_uppercase()))
+    let mut words = words.into_iter();
+    words.any(|word| seen == looks(word) || seen == looks(&word.to_uppercase()))
 }
 
 /// Characters that show nothing. Some scripts need the joiners, so they are allowed but never tell names apart.
@@ -198,13 +226,18 @@ mod tests {
 
     #[test]
     fn posing_names_that_may_be_stored_are_read_but_not_given_out() {
-        for name in ["\u{fff0}", "\u{1d173}\u{301}", "ВЕЅТ\u{2800}"] {
+        let hidden = ["\u{fff0}", "\u{1d173}\u{301}", "ВЕЅТ\u{2800}"];
+        let guests = ["guest", "GUЕST", "Guests", "guest#7"];
+        let addresses = ["127.0.0.2", "１0.0.0.1", "::1", "[FE80::1]", "10.0.0.1:80", "10.0.0.0/8", "ip:10.0.0.1"];
+        for name in [&hidden[..], &guests, &addresses, &[".", "..", "\u{2025}"]].concat() {
             assert!(
                 name.parse::<Name>().unwrap().check_new().is_err(),
                 "{name:?}"
             );
         }
-        assert!("ada\u{1d173}".parse::<Name>().unwrap().check_new().is_ok());
+        for name in ["ada\u{1d173}", "guest1", "Guest House", "1.2.3", "a.b.", "007", "#1"] {
+            assert!(name.parse::<Name>().unwrap().check_new().is_ok(), "{name}");
+        }
     }
 
     #[test]

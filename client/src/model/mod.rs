@@ -14,7 +14,7 @@ pub use known_match::KnownMatch;
 use matches::Matches;
 pub use news::{Challenge, MatchNews, News};
 use parlor_protocol::{
-    Access, Code, Command, Event, Id, Lobby, LobbyEvent, MatchEvent, MatchRequest, MatchState,
+    Access, Code, Command, Device, Event, Id, Lobby, LobbyEvent, MatchEvent, MatchRequest, MatchState,
     Name, Offer, PeopleEvent, Ply, Refusal, Request, Sanctions, StudyEvent, TournamentCommand,
     TournamentEvent, TournamentRequest,
     club::{Leaderboard, Played, Profile, Terms},
@@ -37,6 +37,7 @@ pub struct Model {
     followed: BTreeMap<Id, Tournament>,
     results: Vec<Played>,
     sanctions: Sanctions,
+    devices: Vec<Device>,
     solving: Option<u8>,
     settled: bool,
     down: bool,
@@ -59,6 +60,7 @@ impl Model {
             followed: BTreeMap::new(),
             results: Vec::new(),
             sanctions: Sanctions::default(),
+            devices: Vec::new(),
             solving: None,
             settled: false,
             down: false,
@@ -179,6 +181,11 @@ impl Model {
     /// The server's latest results, when they were last asked for.
     pub fn results(&self) -> &[Played] {
         &self.results
+    }
+
+    /// Those that can use our name, when they were last asked for.
+    pub fn devices(&self) -> &[Device] {
+        &self.devices
     }
 
     /// For the server's owner: the list that came last.
@@ -316,6 +323,7 @@ impl Model {
             PeopleEvent::Access(access) => self.access.clone_from(access),
             PeopleEvent::Leaderboard(board) => self.leaderboard = Some(board.clone()),
             PeopleEvent::Profile(profile) => self.profile = Some((**profile).clone()),
+            PeopleEvent::Devices(all) => self.devices.clone_from(all),
             PeopleEvent::Sanctions(all) => self.sanctions.clone_from(all),
             PeopleEvent::Code { .. } | PeopleEvent::Report(_) => {}
         }

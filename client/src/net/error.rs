@@ -47,7 +47,7 @@ pub enum NetError {
 fn hint(code: Code) -> &'static str {
     match code {
         Code::NameTaken => {
-            "; choose another with --name, or bring yours with parlor identity import"
+            "; choose another with --name, or bring yours with parlor add-device or parlor identity import"
         }
         Code::Password => "; give it with --password",
         _ => "",

@@ -2,7 +2,7 @@
 
 use parlor_protocol::{
     Command, Id, Level, LobbyRequest, MatchRequest,
-    Moderation::{self, Ban, End, Kick, Mute, Release, Unban, Unmute},
+    Moderation::{self, Ban, End, Kick, Mute, Recover, Release, Unban, Unmute},
     Name, OfferKind, ParseError, PeopleRequest, Request, Role, Seat, TournamentCommand,
     TournamentRequest,
     club::{Ranking, Terms},
@@ -189,6 +189,9 @@ static COMMANDS: &[Entry] = &[
     lobby("cancel ID", "call your tournament off", |rest| tournament(rest, TournamentCommand::Cancel)),
     lobby("code [NAME]", "a one-time code that adds a device to your name; the host may name anyone",
         |name| send(PeopleRequest::Code(optional(name, str::parse)?))),
+    lobby("devices", "those that can use your name", |_| send(PeopleRequest::Devices)),
+    lobby("forget DEVICE", "shut one of them out", |id| send(PeopleRequest::RemoveDevice(id.parse()?)))
+        .or("device_remove"),
     lobby("pause ID", "hold your tournament's next round back", |rest| arbitrate(rest, |_| Ok(TournamentCommand::Pause))),
     lobby("resume ID", "let it begin", |rest| arbitrate(rest, |_| Ok(TournamentCommand::Resume))),
     lobby("result ID MATCH RESULT", "rule a game of your tournament 1-0, 0-1 or a draw",
@@ -205,10 +208,12 @@ static COMMANDS: &[Entry] = &[
     lobby("name NAME", "go on under another name", |name| Ok(L::Rename(name.parse()?))),
     owner("mute WHO", "stop a name or an address from writing what others read", |who| moderate(Mute(who.into()))),
     owner("unmute WHO", "lift a mute", |who| moderate(Unmute(who.into()))),
-    owner("kick WHO", "disconnect a name or an address", |who| moderate(Kick(who.into()))),
+    owner("kick WHO", "disconnect a name, an address, one guest or all guests", |who| moderate(Kick(who.into()))),
     owner("ban WHO", "the same, and keep it out", |who| moderate(Ban(who.into()))),
     owner("unban WHO", "lift a ban", |who| moderate(Unban(who.into()))),
-    owner("sanctions", "who is muted or banned", |_| send(PeopleRequest::Sanctions)),
+    owner("sanctions", "who is muted or banned, and the guests who are online", |_| send(PeopleRequest::Sanctions)),
+    owner("recover NAME", "shut a name's devices out, and make the code that alone gets in",
+        |name| moderate(Recover(name.parse()?))),
     owner("release NAME", "hand a name, with its record, to the next one who uses it",
         |name| moderate(Release(name.parse()?))),
     owner("end ID", "end a match without a winner, or call a tournament off", |id| moderate(End(id.parse()?))),

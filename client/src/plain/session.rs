@@ -64,7 +64,7 @@ async fn connect(console: &mut Console, caller: &mut Caller) -> Result<Link, Net
             outcome => return outcome,
         };
         let give_up = NetError::Refused(refusal.clone());
-        if refusal.code == Code::NameTaken {
+        if let Code::NameTaken | Code::BadRequest = refusal.code {
             console.apologise(refusal);
             let read = |line: &str| line.parse::<Name>().map_err(|error| error.to_string());
             caller.name = console.ask("Another name: ", read).await.ok_or(give_up)?;

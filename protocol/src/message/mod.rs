@@ -16,7 +16,7 @@ pub use self::{
     lobby::{Listing, Lobby, LobbyEvent, LobbyRequest, Page, Seek},
     login::{Credentials, Login, Secret, ServerId},
     matches::{Command, MatchEvent, MatchRequest, OfferKind, Play},
-    people::{Moderation, PeopleEvent, PeopleRequest, Sanctions},
+    people::{Device, Moderation, PeopleEvent, PeopleRequest, Sanctions},
     refusal::{Code, Refusal},
     study::{StudyEvent, StudyRequest},
     tournaments::{TournamentCommand, TournamentEvent, TournamentRequest},

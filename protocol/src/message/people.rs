@@ -21,9 +21,13 @@ pub enum PeopleRequest {
     },
     /// Asks for a code that adds a device to one's own name. The server's owner may name anyone.
     Code(Option<Name>),
+    /// Asks for one's own [`PeopleEvent::Devices`].
+    Devices,
+    /// Shuts one of them out, and closes its connections. The reply lists those that are left.
+    RemoveDevice(Id),
     /// Asks for [`PeopleEvent::Sanctions`]. Only the server's owner may.
     Sanctions,
-    /// Gives an order of the server's owner. The reply is [`PeopleEvent::Report`].
+    /// Gives an order of the server's owner. The reply is [`PeopleEvent::Report`], unless said.
     Moderate(Moderation),
 }
 
@@ -32,19 +36,19 @@ impl PeopleRequest {
         match self {
             Self::Leaderboard(_) => true,
             Self::Profile { name, .. } => name.is_some(),
-            Self::Code(_) | Self::Sanctions | Self::Moderate(_) => false,
+            Self::Code(_) | Self::Devices | Self::RemoveDevice(_) | Self::Sanctions | Self::Moderate(_) => false,
         }
     }
 
     pub(super) fn is_repeatable(&self) -> bool {
         match self {
-            Self::Leaderboard(_) | Self::Profile { .. } | Self::Sanctions => true,
-            Self::Code(_) | Self::Moderate(_) => false,
+            Self::Leaderboard(_) | Self::Profile { .. } | Self::Devices | Self::Sanctions => true,
+            Self::Code(_) | Self::RemoveDevice(_) | Self::Moderate(_) => false,
         }
     }
 }
 
-/// What the server's owner can order. A subject is a name or an IP address.
+/// What the server's owner can order. A subject is a name, an IP address or `guests`; to kick, also one guest.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Moderation {
     /// Disconnects a subject.
@@ -59,6 +63,8 @@ pub enum Moderation {
     Unban(Text),
     /// Gives a name, with its record, to the next one who uses it.
     Release(Name),
+    /// Shuts all of a name's devices out. The reply is the [`PeopleEvent::Code`] that alone gets in.
+    Recover(Name),
     /// Ends a match without a winner, or calls a tournament off.
     End(Id),
 }
@@ -83,10 +89,27 @@ pub enum PeopleEvent {
         /// How long it lasts.
         seconds: u32,
     },
+    /// The devices that can use one's name, oldest first.
+    Devices(Vec<Device>),
     /// What was done on an order, in words.
     Report(Text),
     /// The sanctions in force.
     Sanctions(Sanctions),
+}
+
+/// A browser or a terminal that can use a name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Device {
+    /// What [`PeopleRequest::RemoveDevice`] calls it.
+    pub id: Id,
+    /// Whether it is the one that asked.
+    pub current: bool,
+    /// Whether it is connected.
+    pub online: bool,
+    /// When it got the name, in seconds since 1970; `None` if that was before the server kept this.
+    pub added: Option<u64>,
+    /// When it last logged in, to within an hour.
+    pub seen: Option<u64>,
 }
 
 /// The subjects of each sanction, sorted. A name is written as its [`legacy_key`](Name::legacy_key).
@@ -96,4 +119,6 @@ pub struct Sanctions {
     pub muted: Vec<Text>,
     /// Who is kept out.
     pub banned: Vec<Text>,
+    /// The guests who are online, as subjects, such as `guest#7`.
+    pub guests: Vec<Text>,
 }

@@ -201,7 +201,7 @@ pub fn moderations() -> Vec<Moderation> {
     let on_subject = [Kick, Mute, Unmute, Ban, Unban].map(|order| order("ada".into()));
     on_subject
         .into_iter()
-        .chain([Release(ada()), End(id())])
+        .chain([Release(ada()), Recover(ada()), End(id())])
         .collect()
 }
 
@@ -212,6 +212,8 @@ pub fn people_requests() -> Vec<PeopleRequest> {
         Leaderboard(Ranking::Daily),
         Profile { name, before },
         Code(None),
+        Devices,
+        RemoveDevice(id()),
         Sanctions,
     ];
     moderations()
@@ -436,7 +438,7 @@ pub fn people_events() -> Vec<PeopleEvent> {
         next: None,
         head_to_head: vec![(ada(), tally)],
     };
-    let (muted, banned) = (vec![], vec!["ada".into()]);
+    let (muted, banned, guests) = (vec![], vec!["ada".into()], vec!["guest#1".into()]);
     vec![
         PeopleEvent::Access(access),
         PeopleEvent::Notice("hi".into()),
@@ -447,8 +449,9 @@ pub fn people_events() -> Vec<PeopleEvent> {
             code: "c".into(),
             seconds: 600,
         },
+        PeopleEvent::Devices(vec![parlor_protocol::Device { id: id(), current: true, online: false, added: None, seen: Some(5) }]),
         PeopleEvent::Report("t".into()),
-        PeopleEvent::Sanctions(Sanctions { muted, banned }),
+        PeopleEvent::Sanctions(Sanctions { muted, banned, guests }),
     ]
 }
 

@@ -1,6 +1,7 @@
 //! The sentences that every screen shows. The full screen and plain mode call these functions, and the browser's page
 //! is sent their results as JSON fields.
 
+mod devices;
 mod matches;
 mod moves;
 mod rules;
@@ -8,6 +9,7 @@ mod status;
 mod study;
 mod tournaments;
 
+pub use devices::*;
 pub use matches::*;
 pub use moves::*;
 pub use rules::*;

@@ -209,7 +209,7 @@ impl Hub {
 
     async fn answer_people(
         &self,
-        session: &Session,
+        session: &Rc<Session>,
         request: PeopleRequest,
     ) -> Result<PeopleEvent, Refusal> {
         match request {
@@ -218,6 +218,8 @@ impl Hub {
                 self.profiles.profile(session.name(), name, before).await
             }
             PeopleRequest::Code(name) => self.devices.make_code(session, name).await,
+            PeopleRequest::Devices => self.devices.list(session).await,
+            PeopleRequest::RemoveDevice(id) => self.devices.remove(session, id).await,
             PeopleRequest::Sanctions => self.admin.sanctions(session),
             PeopleRequest::Moderate(order) => self.admin.moderate(session, order).await,
         }

@@ -56,10 +56,10 @@ impl Hub {
 
         let people = Rc::<People>::default();
         let ratings = Rc::<Ratings>::default();
-        let devices = Rc::new(Devices::new(store.clone()));
+        let devices = Rc::new(Devices::new(store.clone(), people.clone()));
         let rights = Rc::new(Rights::new(&policy, moderation.clone(), people.clone()));
         let gate = Gate::new(
-            policy.password.clone(),
+            &policy,
             moderation.clone(),
             devices.clone(),
             store.clone(),

@@ -26,6 +26,8 @@ pub struct Identity {
     pub name: Name,
     pub role: Role,
     pub peer: Peer,
+    /// `None` for a guest, and for the owner under someone else's name.
+    pub device: Option<Id>,
 }
 
 /// Work that the engine does for a connection in the background. It has at most one of each kind.
@@ -75,6 +77,10 @@ impl Session {
 
     pub fn role(&self) -> Role {
         self.identity.role
+    }
+
+    pub fn device(&self) -> Option<Id> {
+        self.identity.device
     }
 
     pub fn peer(&self) -> Peer {

@@ -32,7 +32,7 @@ use group_commit::GroupCommit;
 pub use matches::{MatchSummary, StoredMatch};
 pub use open::{back_up, reserve_wal};
 use parlor_protocol::{Code, ParseError, Refusal};
-pub use people::Sanction;
+pub use people::{Proof, Sanction};
 pub use puzzles::{Attempt, Stage, StoredPuzzle};
 use worker::Worker;
 use write_behind::WriteBehind;

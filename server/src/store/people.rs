@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Credentials, Db, Form, StoreError};
 
-/// Further secrets for one name.
+/// Devices for one name, beside its first.
 const MOST_DEVICES: u8 = 16;
+/// How many of a name's devices that were shut out are remembered.
+const MOST_SHUT_OUT: u8 = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Sanction {
@@ -23,14 +25,29 @@ impl Sanction {
     }
 }
 
-/// A name in the spelling that was claimed first, with its secret's hash unless it has been released.
-pub type Claim = (Name, Option<[u8; 32]>);
+/// What a secret is worth for a name that has been claimed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Proof {
+    /// It is one of the name's devices.
+    Device { was_seen_lately: bool },
+    /// It was one.
+    ShutOut,
+    /// It may claim the name, which has been released.
+    MayClaim,
+    Nothing,
+}
+
+/// The times are in seconds since 1970.
+pub struct StoredDevice {
+    pub secret_hash: [u8; 32],
+    pub added: Option<u64>,
+    pub seen: Option<u64>,
+}
 
 /// A row of `people`.
 struct Person {
-    key: String,
     name: Name,
-    secret_hash: Option<[u8; 32]>,
+    is_released: bool,
 }
 
 impl Db {
@@ -54,73 +71,103 @@ impl Db {
         self.checkpoint().map(drop)
     }
 
-    /// Whose a name is. Of look-alikes from before schema 3, each still answers to its own spelling.
-    pub fn claim_of(&self, name: &Name) -> Result<Option<Claim>, StoreError> {
-        Ok(self
-            .person(name)?
-            .map(|person| (person.name, person.secret_hash)))
+    /// A name in the spelling that was claimed first. Of look-alikes from before schema 3, each still answers to its own.
+    pub fn claim_of(&self, name: &Name) -> Result<Option<Name>, StoreError> {
+        Ok(self.person(name)?.map(|person| person.name))
     }
 
     fn person(&self, name: &Name) -> Result<Option<Person>, StoreError> {
-        let query = "SELECT key, name, secret_hash FROM people WHERE key = ?1 OR folded = ?2
+        let query = "SELECT name, released FROM people WHERE key = ?1 OR folded = ?2
             ORDER BY key = ?1 DESC, key = ?2 DESC, key LIMIT 1";
-        let mut found = self.rows(query, [name.legacy_key(), name.key()], |row| {
-            Ok(Person {
-                key: row.get("key")?,
-                name: row.get::<_, String>("name")?.try_into()?,
-                secret_hash: row.get("secret_hash")?,
-            })
-        })?;
-        Ok(found.pop())
+        let row: Option<(String, bool)> = self.row(query, [name.legacy_key(), name.key()])?;
+        let Some((name, is_released)) = row else {
+            return Ok(None);
+        };
+        let name = name.try_into()?;
+        Ok(Some(Person { name, is_released }))
     }
 
-    /// Does nothing if the name, or one that counts as the same, has a secret already.
+    /// The claimed spelling, and what the secret with this hash is worth. `None` for a new name.
+    pub fn proof(&self, name: &Name, hash: [u8; 32]) -> Result<Option<(Name, Proof)>, StoreError> {
+        let Some(Person { name, is_released }) = self.person(name)? else {
+            return Ok(None);
+        };
+        let query = "SELECT shut_out, ifnull(seen > unixepoch() - 3600, 0) FROM devices
+            WHERE person = ? AND secret_hash = ?";
+        let proof = match self.row(query, (name.as_str(), hash))? {
+            Some((true, _)) => Proof::ShutOut,
+            Some((false, was_seen_lately)) => Proof::Device { was_seen_lately },
+            None if is_released => Proof::MayClaim,
+            None => Proof::Nothing,
+        };
+        Ok(Some((name, proof)))
+    }
+
+    /// Does nothing unless the name, with all that count as the same, is new, or this secret may claim it.
     pub fn claim(&self, name: &Name, hash: [u8; 32]) -> Result<(), StoreError> {
-        match self.person(name)? {
-            Some(person) => self.run(
-                "UPDATE people SET secret_hash = ifnull(secret_hash, ?) WHERE key = ?",
-                (hash, person.key),
-            ),
-            None => self.run(
-                "INSERT INTO people VALUES (?, ?, ?, ?)",
-                (name.legacy_key(), name.as_str(), hash, name.key()),
-            ),
+        match self.proof(name, hash)? {
+            None => {
+                let query = "INSERT INTO people (key, name, folded) VALUES (?, ?, ?)";
+                self.run(query, (name.legacy_key(), name.as_str(), name.key()))?;
+                self.add_device(name, hash)
+            }
+            Some((name, Proof::MayClaim)) => self.add_device(&name, hash),
+            Some((_, Proof::Device { .. } | Proof::ShutOut | Proof::Nothing)) => Ok(()),
         }
-        .map(drop)
     }
 
-    /// Forgets all of a name's secrets.
-    pub fn release(&self, name: &Name) -> Result<(), StoreError> {
-        if let Some(person) = self.person(name)? {
-            self.run(
-                "UPDATE people SET secret_hash = NULL WHERE key = ?",
-                [person.key],
-            )?;
-            self.run(
-                "DELETE FROM devices WHERE person = ?",
-                [person.name.as_str()],
-            )?;
+    /// Lets a secret use a name. The oldest device but one may make way. Here and below, a name is in its claimed spelling.
+    pub fn add_device(&self, name: &Name, hash: [u8; 32]) -> Result<(), StoreError> {
+        self.set_released(name, false)?;
+        self.run(
+            "INSERT INTO devices (person, secret_hash, added, seen) VALUES (?, ?, unixepoch(), unixepoch())
+                ON CONFLICT DO UPDATE SET shut_out = 0, seen = unixepoch()",
+            (name.as_str(), hash),
+        )?;
+        let devices = self.devices(name)?;
+        let others = devices.iter().skip(1).filter(|it| it.secret_hash != hash);
+        for device in others.rev().skip(usize::from(MOST_DEVICES) - 1) {
+            self.shut_out(name, Some(device.secret_hash))?;
         }
         Ok(())
     }
 
-    /// Gives a name, in its claimed spelling, a further secret. Its oldest further one may make way.
-    pub fn add_device(&self, name: &Name, hash: [u8; 32]) -> Result<(), StoreError> {
+    pub fn note_login(&self, name: &Name, hash: [u8; 32]) -> Result<(), StoreError> {
+        let query = "UPDATE devices SET seen = unixepoch() WHERE person = ? AND secret_hash = ?";
+        self.run(query, (name.as_str(), hash)).map(drop)
+    }
+
+    /// Oldest first.
+    pub fn devices(&self, name: &Name) -> Result<Vec<StoredDevice>, StoreError> {
+        let query = "SELECT secret_hash, added, seen FROM devices WHERE person = ? AND NOT shut_out ORDER BY number";
+        self.rows(query, [name.as_str()], |row| {
+            Ok(StoredDevice {
+                secret_hash: row.get(0)?,
+                added: row.get(1)?,
+                seen: row.get(2)?,
+            })
+        })
+    }
+
+    /// One of a name's devices, or with `None` all of them.
+    pub fn shut_out(&self, name: &Name, hash: Option<[u8; 32]>) -> Result<(), StoreError> {
         self.run(
-            "INSERT OR REPLACE INTO devices (person, secret_hash) VALUES (?, ?)",
+            "UPDATE devices SET shut_out = 1, seen = unixepoch()
+                WHERE person = ? AND secret_hash = ifnull(?, secret_hash) AND NOT shut_out",
             (name.as_str(), hash),
         )?;
         self.run(
-            "DELETE FROM devices WHERE number IN
-                (SELECT number FROM devices WHERE person = ? ORDER BY number DESC LIMIT -1 OFFSET ?)",
-            (name.as_str(), MOST_DEVICES),
+            "DELETE FROM devices WHERE number IN (SELECT number FROM devices WHERE person = ? AND shut_out
+                ORDER BY seen DESC, number DESC LIMIT -1 OFFSET ?)",
+            (name.as_str(), MOST_SHUT_OUT),
         )
         .map(drop)
     }
 
-    pub fn has_device(&self, name: &Name, hash: [u8; 32]) -> Result<bool, StoreError> {
-        let query = "SELECT 1 FROM devices WHERE person = ? AND secret_hash = ?";
-        Ok(self.row::<(u8,)>(query, (name.as_str(), hash))?.is_some())
+    /// A released name goes to the next new secret that asks for it.
+    pub fn set_released(&self, name: &Name, is_released: bool) -> Result<(), StoreError> {
+        let query = "UPDATE people SET released = ? WHERE key = ?";
+        self.run(query, (is_released, name.legacy_key())).map(drop)
     }
 
     pub fn sanctions(&self) -> Result<Vec<(Sanction, String)>, StoreError> {
@@ -158,29 +205,31 @@ mod tests {
             let (db, [first, second]) = (Db::temporary().unwrap(), pair.map(name));
             db.claim(&first, [1; 32]).unwrap();
             db.claim(&second, [2; 32]).unwrap();
-            assert_eq!(
-                db.claim_of(&second).unwrap(),
-                Some((first.clone(), Some([1; 32])))
-            );
-            db.release(&second).unwrap();
+            let proof = |secret| db.proof(&second, [secret; 32]).unwrap().unwrap();
+            assert_eq!(proof(2), (first.clone(), Proof::Nothing));
+            db.shut_out(&first, None).unwrap();
+            db.set_released(&first, true).unwrap();
+            db.claim(&second, [1; 32]).unwrap();
+            assert_eq!([proof(1).1, proof(2).1], [Proof::ShutOut, Proof::MayClaim]);
             db.claim(&second, [2; 32]).unwrap();
-            assert_eq!(db.claim_of(&first).unwrap(), Some((first, Some([2; 32]))));
+            let was_seen_lately = true;
+            assert_eq!(proof(2), (first, Proof::Device { was_seen_lately }));
+            assert_eq!(proof(3).1, Proof::Nothing);
         }
     }
 
     #[test]
-    fn a_name_keeps_its_latest_devices_until_it_is_released() {
+    fn a_name_keeps_its_first_device_and_its_latest() {
         let (db, ada, bob) = (Db::temporary().unwrap(), name("ada"), name("bob"));
         db.claim(&ada, [99; 32]).unwrap();
-        db.add_device(&bob, [0; 32]).unwrap();
+        db.claim(&bob, [0; 32]).unwrap();
         (0..20).for_each(|n| db.add_device(&ada, [n; 32]).unwrap());
         let devices = |name| -> Vec<u8> {
-            (0..20)
-                .filter(|&n| db.has_device(name, [n; 32]).unwrap())
-                .collect()
+            let all = db.devices(name).unwrap();
+            all.iter().map(|device| device.secret_hash[0]).collect()
         };
-        assert_eq!(devices(&ada), Vec::from_iter(4..20));
-        db.release(&ada).unwrap();
+        assert_eq!(devices(&ada), Vec::from_iter([99].into_iter().chain(4..20)));
+        db.shut_out(&ada, None).unwrap();
         assert_eq!([devices(&ada), devices(&bob)], [vec![], vec![0]]);
     }
 }

@@ -223,7 +223,7 @@ impl Db {
         before: Option<Key>,
         today: u64,
     ) -> Result<Option<Profile>, StoreError> {
-        let Some((person, _)) = self.claim_of(name)? else {
+        let Some(person) = self.claim_of(name)? else {
             return Ok(None);
         };
         let mut merits = Vec::new();

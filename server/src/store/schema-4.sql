@@ -19,3 +19,14 @@ INSERT INTO private_rivals SELECT * FROM rivals WHERE EXISTS (
     WHERE one.person = rivals.person AND one.private
 );
 DELETE FROM rivals WHERE (person, opponent) IN (SELECT person, opponent FROM private_rivals);
+
+-- A name's first secret joins its others, ahead of them. The times are in seconds since 1970, and unknown for earlier
+-- devices. One that is shut out keeps its row, so that it cannot claim the name once that is released.
+ALTER TABLE devices ADD COLUMN added INTEGER;
+ALTER TABLE devices ADD COLUMN seen INTEGER;
+ALTER TABLE devices ADD COLUMN shut_out INTEGER NOT NULL DEFAULT 0;
+INSERT OR REPLACE INTO devices (number, person, secret_hash)
+    SELECT -row_number() OVER (), name, secret_hash FROM people WHERE secret_hash NOT NULL;
+ALTER TABLE people ADD COLUMN released INTEGER NOT NULL DEFAULT 0;
+UPDATE people SET released = secret_hash IS NULL;
+ALTER TABLE people DROP COLUMN secret_hash;

@@ -99,3 +99,126 @@ fn a_host_in_plain_mode_shows_the_link_and_makes_a_code_for_a_guest() {
     let with_code = json!({"code": line.rsplit(' ').next()});
     assert_eq!(Api::open(&address).ask(on('1', with_code))["name"], "ada");
 }
+
+/// Logs in as ada from this device.
+fn ada_on(server: &Server, device: char) -> Api {
+    let mut api = Api::open(&server.address);
+    api.ask(on(device, json!({"name": "ada"})));
+    api
+}
+
+/// Adds a device with a code that another has asked for.
+fn added_by(server: &Server, asker: &mut impl JsonClient, device: char) -> Api {
+    let code = asker.ask(json!({"cmd": "device_code"}))["code"].clone();
+    let mut api = Api::open(&server.address);
+    api.ask(on(device, json!({"code": code})));
+    api
+}
+
+fn devices(asker: &mut impl JsonClient) -> Vec<Value> {
+    let reply = asker.ask(json!({"cmd": "devices"}));
+    reply["devices"].as_array().unwrap().clone()
+}
+
+fn remove(device: &Value) -> Value {
+    json!({"cmd": "device_remove", "device": device["device"]})
+}
+
+#[test]
+fn a_lost_first_device_is_shut_out_for_good_with_the_code_that_it_made() {
+    let mut server = Server::start(&[]);
+    let mut phone = ada_on(&server, '1');
+    let only = devices(&mut phone);
+    assert_eq!(phone.refused(remove(&only[0])), "not_allowed");
+    let mut laptop = added_by(&server, &mut phone, '2');
+    let both = devices(&mut laptop);
+    let current = Vec::from_iter(both.iter().map(|it| it["current"] == true));
+    assert_eq!(current, [false, true]);
+    assert!(both[0]["device"] == only[0]["device"] && both[0]["online"] == true);
+    let mut bob = Api::named(&server.address, "bob");
+    assert_eq!(bob.refused(remove(&both[0])), "not_found");
+
+    let stolen = phone.ask(json!({"cmd": "device_code"}))["code"].clone();
+    assert_eq!(laptop.ask(remove(&both[0]))["devices"], json!([both[1]]));
+    assert_eq!(phone.last_words()["code"], "name_taken");
+    assert_eq!(laptop.refused(remove(&both[0])), "not_found");
+    let with_code = on('3', json!({"code": stolen}));
+    assert_eq!(Api::open(&server.address).refused(with_code), "not_found");
+
+    server.restart();
+    let as_phone = on('1', json!({"name": "ada"}));
+    assert_eq!(Api::open(&server.address).refused(as_phone), "name_taken");
+    // It is found again, and then signs itself out.
+    let mut phone = added_by(&server, &mut ada_on(&server, '2'), '1');
+    assert_eq!(phone.ask(remove(&both[0]))["event"], "devices");
+    assert_eq!(phone.last_words()["code"], "name_taken");
+}
+
+#[test]
+fn a_released_name_goes_to_none_of_its_old_devices() {
+    let server = Server::start(&[]);
+    added_by(&server, &mut ada_on(&server, '1'), '2');
+    server.admin(&["release", "ada"]);
+    for old in ['1', '2'] {
+        let login = on(old, json!({"name": "ada"}));
+        assert_eq!(Api::open(&server.address).refused(login), "name_taken");
+    }
+    assert_eq!(devices(&mut ada_on(&server, '3')).len(), 1);
+}
+
+#[test]
+fn after_a_recovery_only_its_code_gets_in() {
+    let mut server = Server::start(&[]);
+    let mut phone = ada_on(&server, '1');
+    let stolen = phone.ask(json!({"cmd": "device_code"}))["code"].clone();
+    server.admin(&["recover", "ADA"]);
+    assert_eq!(phone.last_words()["code"], "name_taken");
+    let with_code = on('2', json!({"code": stolen}));
+    assert_eq!(Api::open(&server.address).refused(with_code), "not_found");
+
+    server.restart();
+    for device in ['1', '2'] {
+        let login = on(device, json!({"name": "ada"}));
+        assert_eq!(Api::open(&server.address).refused(login), "name_taken");
+    }
+    let (laptop, said) = (User::new("ada"), server.admin(&["recover", "ada"]));
+    laptop.says(&["add-device", &server.address, first_word(&said)], "");
+    assert_eq!(devices(&mut laptop.pipe(&server)).len(), 1);
+}
+
+#[test]
+fn plain_mode_lists_the_devices_and_shuts_one_out() {
+    let (server, ada) = (Server::start(&[]), User::new("ada"));
+    let mut phone = added_by(&server, &mut ada.pipe(&server), '1');
+    let id = devices(&mut phone)[1]["device"].clone();
+    let script = format!("devices\nforget {}\n", text(&id));
+    let said = ada.says(&["join", &server.address], script);
+    let listed = format!("{}  online now, added 20", text(&id));
+    assert_eq!(said.matches(&listed).count(), 1, "{said}");
+    assert_eq!(said.matches("this device").count(), 2, "{said}");
+    assert_eq!(phone.last_words()["code"], "name_taken");
+}
+
+#[test]
+fn a_guest_is_put_out_alone_or_with_all_guests_and_their_address_is_spared() {
+    let server = Server::start(&[]);
+    let guest = || {
+        let mut api = Api::open(&server.address);
+        api.ask(json!({"cmd": "login"}));
+        api
+    };
+    let (mut first, mut second, mut ada) = (guest(), guest(), ada_on(&server, '1'));
+    assert!(server.admin(&["online"]).contains("guest#2\t127.0.0.1"));
+    server.admin(&["kick", "guest#2"]);
+    assert_eq!(second.last_words()["code"], "banned");
+    first.ask(json!({"cmd": "list"}));
+
+    server.admin(&["ban", "guests"]);
+    assert_eq!(first.last_words()["code"], "not_allowed");
+    let again = Api::open(&server.address).refused(json!({"cmd": "login"}));
+    assert_eq!(again, "not_allowed");
+    ada.ask(json!({"cmd": "list"}));
+    Api::named(&server.address, "bob");
+    server.admin(&["unban", "guests"]);
+    guest();
+}

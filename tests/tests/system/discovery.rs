@@ -80,7 +80,7 @@ fn six_players_find_the_server_and_have_their_club_night() {
 #[test]
 fn only_a_server_that_listens_on_the_lan_and_may_announce_is_found() {
     let Some(lan) = lan() else { return };
-    let (owner, guest) = (User::new("owner"), User::new("guest"));
+    let (owner, guest) = (User::new("owner"), User::new("visitor"));
     let start = |flags: &[&str]| serve(&lan, &owner, &[flags, &["--in-memory"]].concat());
     let _quiet = [
         start(&["--listen", "127.0.0.1:0"]),
@@ -125,7 +125,7 @@ fn a_host_with_several_addresses_is_joined_at_the_one_that_works() {
     let Some(lan) = lan_with(&addresses, &["192.168.1.6/24"]) else {
         return;
     };
-    let (owner, guest) = (User::new("owner"), User::new("guest"));
+    let (owner, guest) = (User::new("owner"), User::new("visitor"));
     let _server = serve(&lan, &owner, &[]);
     assert_eq!(choose_first(&mut search(&lan, &guest)), "192.168.1.5");
 
@@ -148,7 +148,7 @@ fn a_name_whose_ipv6_address_is_dead_is_reached_by_ipv4() {
         "guest",
         "ip neighbour add 2001:db8::1 lladdr 02:00:00:00:00:01 dev host",
     );
-    let (owner, guest) = (User::new("owner"), User::new("guest"));
+    let (owner, guest) = (User::new("owner"), User::new("visitor"));
     let _server = serve(&lan, &owner, &["--no-announce"]);
     let home = guest.home.path();
     std::fs::write(home.join("hosts"), "2001:db8::1 club\n10.77.0.1 club\n").unwrap();
@@ -186,7 +186,7 @@ fn a_lan_with_only_ipv6_and_a_bare_cable_both_work() {
 #[test]
 fn another_server_at_a_known_address_is_a_warning_only_when_the_address_was_asked_for() {
     let Some(lan) = lan() else { return };
-    let [first, second, guest] = ["first", "second", "guest"].map(User::new);
+    let [first, second, guest] = ["first", "second", "visitor"].map(User::new);
     let server = serve(&lan, &first, &[]);
     lan.pipe("guest", &guest, &[SERVER]);
     drop(server);

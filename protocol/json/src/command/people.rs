@@ -1,15 +1,17 @@
 //! Commands about people: their records and their devices.
 
-use parlor_protocol::{Name, PeopleRequest, Refusal, club::Ranking};
+use parlor_protocol::{Code, Name, PeopleRequest, Refusal, club::Ranking};
 use serde::Deserialize;
 
-use super::common::commands;
+use super::common::{commands, id};
 use crate::{fields::missing, word::Word};
 
 commands! {
     "leaderboard" (board: Leaderboard) => PeopleRequest::Leaderboard(board.ranking()?),
     "profile" (of: Profile) => PeopleRequest::Profile { name: of.name.map(Word::value), before: of.after },
     "device_code" (of: DeviceCode) => PeopleRequest::Code(of.name.map(Word::value)),
+    "devices" () => PeopleRequest::Devices,
+    "device_remove" (of: DeviceRemove) => PeopleRequest::RemoveDevice(id(&of.device, "device", Code::NotFound)?),
 }
 
 #[derive(Deserialize)]
@@ -38,4 +40,9 @@ struct Profile {
 #[derive(Deserialize)]
 struct DeviceCode {
     name: Option<Word<Name>>,
+}
+
+#[derive(Deserialize)]
+struct DeviceRemove {
+    device: String,
 }

@@ -65,6 +65,8 @@ fn examples() -> Vec<Value> {
         ("lesson", json!({"game": "morris"})),
         ("qr", json!({"text": "t"})),
         ("device_code", json!({"name": "bob"})),
+        ("devices", json!({})),
+        ("device_remove", json!({"device": "k7qmk7qm"})),
         ("rules", json!({"game": "morris", "variant": "nine"})),
         (
             "line review",

@@ -180,3 +180,26 @@ impl From<club::Tally> for Tally {
         }
     }
 }
+
+#[derive(Serialize)]
+pub struct Device {
+    device: Id,
+    current: bool,
+    online: bool,
+    added: Option<u64>,
+    seen: Option<u64>,
+    text: String,
+}
+
+impl From<&parlor_protocol::Device> for Device {
+    fn from(device: &parlor_protocol::Device) -> Self {
+        Self {
+            device: device.id,
+            current: device.current,
+            online: device.online,
+            added: device.added,
+            seen: device.seen,
+            text: parlor_words::device(device),
+        }
+    }
+}

@@ -112,6 +112,9 @@ pub enum Event<'a> {
         code: &'a Text,
         expires_s: u32,
     },
+    Devices {
+        devices: Vec<club::Device>,
+    },
     Line(study::Line<'a>),
     Explored(study::Explored<'a>),
     Judged(study::Judged),
@@ -214,6 +217,9 @@ impl<'a> Event<'a> {
                 name,
                 code,
                 expires_s: *seconds,
+            },
+            PeopleEvent::Devices(all) => Self::Devices {
+                devices: all.iter().map(Into::into).collect(),
             },
             // It shows in each match's `can`.
             PeopleEvent::Access(_) => return None,

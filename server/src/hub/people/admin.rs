@@ -1,16 +1,17 @@
 //! Carries out the owner's orders, and reports in words.
 
-use std::{path::PathBuf, rc::Rc};
+use std::{net::IpAddr, path::PathBuf, rc::Rc};
 
 use parlor_protocol::{
-    self as protocol, Code, Id, Name, Outcome, PeopleEvent, Reason, Refusal, Role, Sanctions,
+    self as protocol, Code, Id, Name, Outcome, PeopleEvent, Reason, Refusal, Role, Sanctions, text,
     TournamentCommand,
 };
 use tokio::{task::spawn_blocking, time::Instant};
 
 use super::{
-    devices::Devices,
-    moderation::{Moderation, Subject},
+    admission::{banned, no_guests},
+    devices::{DeviceCode, Devices},
+    moderation::{Moderation, Subject, keys_of, reaches},
     online::People,
     order::Order,
     rights::Rights,
@@ -30,6 +31,17 @@ type Report = Result<String, Refusal>;
 fn logged(report: String) -> String {
     tracing::info!("{report}");
     report
+}
+
+fn explain(DeviceCode { name, code, lifetime }: &DeviceCode) -> String {
+    let minutes = lifetime.as_secs() / 60;
+    format!("{code} adds a device to {name}, once, within {minutes} minutes")
+}
+
+/// Reads an IP address, which may have `ip:` before it.
+fn address(who: &str) -> Option<IpAddr> {
+    let who = text::normalise(who);
+    who.strip_prefix("ip:").unwrap_or(&who).trim().parse().ok()
 }
 
 fn check_owner(session: &Session) -> Result<(), Refusal> {
@@ -65,7 +77,14 @@ impl Admin {
             Order::Unmute { who } => self.lift(Sanction::Mute, &who).await,
             Order::Ban { who } => self.impose(Sanction::Ban, &who).await,
             Order::Unban { who } => self.lift(Sanction::Ban, &who).await,
-            Order::Code { name } => self.device_code(name.parse()?).await,
+            Order::Code { name } => {
+                let name = self.devices.claimed(name.parse()?).await?;
+                Ok(explain(&self.devices.make(name)))
+            }
+            Order::Recover { name } => {
+                let code = explain(&self.recover(name.parse()?).await?);
+                Ok(format!("{code}; all its other devices are shut out"))
+            }
             Order::Release { name } => self.release(name.parse()?).await,
             Order::End { id } => self.end(id.parse()?).await,
             Order::Tournament { id, order } => {
@@ -92,6 +111,7 @@ impl Admin {
             Ban(who) => self.impose(Sanction::Ban, who.as_str()).await,
             Unban(who) => self.lift(Sanction::Ban, who.as_str()).await,
             Release(name) => self.release(name).await,
+            Recover(name) => return Ok(self.recover(name).await?.into()),
             End(id) => self.end(id).await,
         };
         Ok(PeopleEvent::Report(report?.into()))
@@ -103,6 +123,7 @@ impl Admin {
         Ok(PeopleEvent::Sanctions(Sanctions {
             muted: subjects(Sanction::Mute).collect(),
             banned: subjects(Sanction::Ban).collect(),
+            guests: self.people.guests().into_iter().map(|(label, _)| label.into()).collect(),
         }))
     }
 
@@ -125,10 +146,11 @@ impl Admin {
     }
 
     fn online(&self) -> String {
-        let sessions = self.people.sessions();
-        let lines = sessions.iter().map(|session| {
+        let named = self.people.sessions().into_iter().filter(|it| it.role() != Role::Guest);
+        let named = named.map(|session| (session.name().to_string(), session));
+        let lines = named.chain(self.people.guests()).map(|(who, session)| {
             let matches = session.matches().count();
-            format!("{}\t{}\t{matches} matches", session.name(), session.peer())
+            format!("{who}\t{}\t{matches} matches", session.peer())
         });
         lines.collect::<Vec<_>>().join("\n")
     }
@@ -144,55 +166,66 @@ impl Admin {
         Ok(format!("told {} connections", sessions.len()))
     }
 
-    /// Says how many connections it closed.
-    fn expel(&self, subject: &Subject, why: &str) -> usize {
+    /// The connections that a sanction under this key reaches.
+    fn reached_by(&self, key: &str) -> Vec<Rc<Session>> {
         let mut sessions = self.people.sessions();
-        sessions.retain(|session| subject.covers(session));
-        for session in &sessions {
-            session.close(Some(Code::Banned.because(why)));
-        }
-        sessions.len()
+        sessions.retain(|session| reaches(key, session));
+        sessions
     }
 
-    /// An address, or a name in the spelling that was claimed.
+    /// A claimed name comes first, so that an order about a person never falls on an address or on the guests.
     async fn subject(&self, who: &str) -> Result<Subject, Refusal> {
-        let name = match Subject::parse(who)? {
-            Subject::Name(name) => name,
-            address @ Subject::Address(_) => return Ok(address),
+        let name = who.parse::<Name>();
+        if let Ok(name) = name.clone()
+            && let Some(claimed) = self.store.read(move |db| db.claim_of(&name)).await?
+        {
+            return Ok(Subject::Name(claimed));
+        }
+        if let Some(address) = address(who) {
+            return Ok(Subject::Address(address));
+        }
+        let name = name?;
+        let why = match name.key().as_str() {
+            "guest" | "guests" => return Ok(Subject::Guests),
+            key if key.starts_with("guest#") => "is no guest who is online; a guest can be kicked, and only all guests can be banned",
+            _ => "is neither an IP address nor a name that anyone has used here",
         };
-        let unknown = Code::NotFound.because(format!(
-            "{name} is neither an IP address nor a name that anyone has used here"
-        ));
-        let store = &self.store;
-        let claim = store.read(move |db| db.claim_of(&name)).await?;
-        Ok(Subject::Name(claim.ok_or(unknown)?.0))
+        Err(Code::NotFound.because(format!("{name} {why}")))
     }
 
     async fn kick(&self, who: &str) -> Report {
-        let subject = self.subject(who).await?;
-        match self.expel(&subject, "the server's owner has disconnected you") {
-            0 => Err(Code::NotFound.because(format!("{who} is not online"))),
-            count => {
-                tracing::info!(subject = subject.key(), "kicked");
-                Ok(format!("closed {count} connections"))
-            }
+        let mut guests = self.people.guests().into_iter();
+        let sessions = match guests.find(|(label, _)| *label == text::normalise(who)) {
+            Some((_, guest)) => vec![guest],
+            None => self.reached_by(&self.subject(who).await?.key()),
+        };
+        if sessions.is_empty() {
+            return Err(Code::NotFound.because(format!("{who} is not online")));
         }
+        for session in &sessions {
+            session.close(Some(Code::Banned.because("the server's owner has disconnected you")));
+        }
+        tracing::info!(subject = who, "kicked");
+        Ok(format!("closed {} connections", sessions.len()))
     }
 
     async fn impose(&self, kind: Sanction, who: &str) -> Report {
         let subject = self.subject(who).await?;
-        let key = subject.key();
-        let rows = Write::rows(move |db| db.set_sanction(kind, &key, true));
+        let (key, stored) = (subject.key(), subject.key());
+        let rows = Write::rows(move |db| db.set_sanction(kind, &stored, true));
         self.store.write(rows).await?;
-        self.moderation.impose(kind, &subject);
-        self.tell_of_change(&subject);
-        let report = logged(format!("{kind:?} set for {}", subject.key()));
+        self.moderation.impose(kind, key.clone());
+        self.tell_of_change(&key);
+        let report = logged(format!("{kind:?} set for {key}"));
 
-        let sessions = self.people.sessions();
-        let covered = sessions.iter().filter(|session| subject.covers(session));
-        let people: Vec<Name> = covered.map(|session| session.name().clone()).collect();
+        let sessions = self.reached_by(&key);
+        let people: Vec<Name> = sessions.iter().map(|it| it.name().clone()).collect();
         if kind == Sanction::Ban {
-            self.expel(&subject, "you are banned from this server");
+            let why = match subject {
+                Subject::Guests => no_guests(),
+                Subject::Name(_) | Subject::Address(_) => banned(),
+            };
+            sessions.iter().for_each(|it| it.close(Some(why.clone())));
             self.tournaments.mark_away(&people).await?;
         }
         if let Subject::Address(_) = subject {
@@ -201,54 +234,45 @@ impl Admin {
         Ok(report)
     }
 
+    /// Takes a subject as it is listed, or as it was given.
     async fn lift(&self, kind: Sanction, who: &str) -> Report {
-        let is_listed = |subject: &Subject| self.moderation.is_listed(kind, subject);
-        // Parlor 0.1 let a sanction be put on a name that nobody had claimed.
-        let mut subject = Subject::parse(who)?;
-        if !is_listed(&subject) {
-            subject = self.subject(who).await?;
-        }
-        if !is_listed(&subject) {
+        let subject = self.subject(who).await;
+        let mut keys = vec![who.to_owned()];
+        // The first release let a sanction be put on a name that nobody had claimed.
+        keys.extend(who.parse().map(|name| Subject::Name(name).key()));
+        keys.extend(subject.iter().map(Subject::key));
+        let Some(key) = keys.into_iter().find(|key| self.moderation.is_listed(kind, key)) else {
+            subject?;
             return Err(Code::NotFound.because(format!("there is nothing to lift for {who}")));
-        }
-        let key = subject.key();
-        let rows = Write::rows(move |db| db.set_sanction(kind, &key, false));
+        };
+        let stored = key.clone();
+        let rows = Write::rows(move |db| db.set_sanction(kind, &stored, false));
         self.store.write(rows).await?;
-        self.moderation.lift(kind, &subject);
-        self.tell_of_change(&subject);
-        Ok(logged(format!("{kind:?} lifted for {}", subject.key())))
+        self.moderation.lift(kind, key.clone());
+        self.tell_of_change(&key);
+        Ok(logged(format!("{kind:?} lifted for {key}")))
     }
 
     /// Tells a subject of its rights, and everyone of the titles that it has written.
-    fn tell_of_change(&self, subject: &Subject) {
-        let sessions = self.people.sessions();
-        for session in sessions.iter().filter(|session| subject.covers(session)) {
-            self.rights.tell(session);
+    fn tell_of_change(&self, key: &str) {
+        for session in self.reached_by(key) {
+            self.rights.tell(&session);
         }
-        let is_subject = |organiser: &Name| organiser.legacy_key() == subject.key();
+        let is_subject = |organiser: &Name| keys_of(organiser).iter().any(|it| it == key);
         self.tournaments.republish_titles(is_subject);
     }
 
-    async fn device_code(&self, name: Name) -> Report {
-        let made = self.devices.make(name).await?;
-        let (code, name, minutes) = (made.code, made.name, made.lifetime.as_secs() / 60);
-        Ok(format!(
-            "{code} adds a device to {name}, once, within {minutes} minutes"
-        ))
+    async fn recover(&self, wanted: Name) -> Result<DeviceCode, Refusal> {
+        let name = self.devices.claimed(wanted).await?;
+        let code = self.devices.recover(name).await?;
+        tracing::info!("the devices of {} are shut out", code.name);
+        Ok(code)
     }
 
     async fn release(&self, wanted: Name) -> Report {
-        let store = &self.store;
-        let unclaimed = Code::NotFound.because(format!("nobody has claimed {wanted}"));
-        let claim = store.read(move |db| db.claim_of(&wanted)).await?;
-        let (name, _) = claim.ok_or(unclaimed)?;
-        let subject = Subject::Name(name.clone());
-        self.expel(&subject, "the server's owner has released your name");
-        let report = format!("{name} goes to the next one who uses it");
-        store
-            .write(Write::rows(move |db| db.release(&name)))
-            .await?;
-        Ok(logged(report))
+        let name = self.devices.claimed(wanted).await?;
+        self.devices.release(&name).await?;
+        Ok(logged(format!("{name} goes to the next one who uses it, but to none of its old devices")))
     }
 
     async fn end(&self, id: Id) -> Report {

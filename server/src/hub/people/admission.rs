@@ -1,43 +1,50 @@
 //! Who gets in. Every way into the server passes here, and meets the same bans, password and secrets.
 
-use std::{cell::OnceCell, rc::Rc};
+use std::{cell::OnceCell, rc::Rc, time::Duration};
 
-use parlor_protocol::{Code, Credentials, Login, Name, Refusal, Role, Secret};
+use parlor_protocol::{Code, Credentials, Id, Login, Name, Refusal, Role};
 use tokio::time::Instant;
 
 use super::{
-    devices::Devices,
+    devices::{Devices, device_id},
     guesses::Guesses,
     moderation::{GUEST, Moderation},
+    rates::Rates,
 };
 use crate::{
-    session::{Identity, Peer},
+    config::Policy,
+    session::{Identity, Peer, Source},
     sha256,
-    store::{Sanction, Store, Write},
+    store::{Proof, Sanction, Store, Write},
 };
 
-fn guest() -> Result<Name, Refusal> {
-    Ok(Name::try_from(GUEST.to_owned())?)
+pub fn banned() -> Refusal {
+    Code::Banned.because("you are banned from this server")
+}
+
+pub fn no_guests() -> Refusal {
+    Code::NotAllowed.because("this server takes no guests; choose a name")
 }
 
 pub struct Gate {
     password: OnceCell<String>,
     guesses: Guesses,
+    /// An address can claim as many names at once as it can have connections, and as many again each hour.
+    new_names: Rates<Source>,
+    most_new_names: u32,
     moderation: Rc<Moderation>,
     devices: Rc<Devices>,
     store: Rc<Store>,
 }
 
 impl Gate {
-    pub fn new(
-        password: Option<String>,
-        moderation: Rc<Moderation>,
-        devices: Rc<Devices>,
-        store: Rc<Store>,
-    ) -> Self {
+    pub fn new(policy: &Policy, moderation: Rc<Moderation>, devices: Rc<Devices>, store: Rc<Store>) -> Self {
+        let most_new_names = u32::try_from(policy.max_per_address.max(1)).unwrap_or(u32::MAX);
         Self {
-            password: password.map(OnceCell::from).unwrap_or_default(),
+            password: policy.password.clone().map(OnceCell::from).unwrap_or_default(),
             guesses: Guesses::default(),
+            new_names: Rates::new(Duration::from_secs(3600) / most_new_names, most_new_names),
+            most_new_names,
             moderation,
             devices,
             store,
@@ -57,24 +64,23 @@ impl Gate {
     }
 
     pub async fn admit(&self, login: Login, peer: Peer) -> Result<Identity, Refusal> {
+        if self.moderation.bans_address(peer) {
+            return Err(banned());
+        }
         let password = login.password.as_deref();
-        let name = match &login.credentials {
+        // A secret is 256 random bits, so a plain hash is beyond guessing.
+        let (name, device) = match &login.credentials {
+            Credentials::Guest => return self.admit_guest(password, peer).await,
             Credentials::Name { name, secret } => {
-                let name = name.parse()?;
+                let (name, hash) = (name.parse()?, sha256(&secret.0));
                 self.check_ban(&name, peer)?;
-                self.check_password(password, peer).await?;
-                self.log_in(name, secret, peer).await?
-            }
-            Credentials::Guest => {
-                let (name, role) = (guest()?, Role::Guest);
-                self.check_ban(&name, peer)?;
-                self.check_password(password, peer).await?;
-                return Ok(Identity { name, role, peer });
+                self.check_password(password, Some((&name, hash)), peer).await?;
+                self.log_in(name, hash, peer).await?
             }
             Credentials::Code { code, secret } => {
-                self.check_ban(&guest()?, peer)?;
-                self.check_password(password, peer).await?;
-                self.add_device(code, secret, peer).await?
+                let hash = sha256(&secret.0);
+                self.check_password(password, None, peer).await?;
+                (self.add_device(code, hash, peer).await?, Some(device_id(hash)))
             }
         };
         // The claimed spelling may have another key than the one that was typed.
@@ -83,103 +89,151 @@ impl Gate {
             Peer::Owner => Role::Owner,
             Peer::Remote(_) | Peer::Tunnel => Role::Player,
         };
-        Ok(Identity { name, role, peer })
+        Ok(Identity { name, role, peer, device })
     }
 
     pub fn tidy(&self, now: Instant) {
         self.guesses.tidy(now);
+        self.new_names.tidy(now);
         self.devices.tidy(now);
+    }
+
+    async fn admit_guest(&self, password: Option<&str>, peer: Peer) -> Result<Identity, Refusal> {
+        self.check_password(password, None, peer).await?;
+        let name = Name::try_from(GUEST.to_owned())?;
+        if self.moderation.applies(Sanction::Ban, &name, peer) {
+            return Err(no_guests());
+        }
+        Ok(Identity { name, role: Role::Guest, peer, device: None })
     }
 
     fn check_ban(&self, name: &Name, peer: Peer) -> Result<(), Refusal> {
         if self.moderation.applies(Sanction::Ban, name, peer) {
-            return Err(Code::Banned.because("you are banned from this server"));
+            return Err(banned());
         }
         Ok(())
     }
 
-    async fn check_password(&self, given: Option<&str>, peer: Peer) -> Result<(), Refusal> {
+    /// `claim` is a name with its secret's hash. Whether that fits changes only how long the answer takes.
+    async fn check_password(&self, given: Option<&str>, claim: Option<(&Name, [u8; 32])>, peer: Peer) -> Result<(), Refusal> {
         let (Some(source), Some(password)) = (peer.source(), self.password.get()) else {
             return Ok(());
         };
-        self.guesses.check_password(password, given, source).await
+        let given = given.ok_or_else(|| Code::Password.because("this server needs a password"))?;
+        let mut proven = None;
+        if let Some((name, hash)) = claim
+            && let Some((name, Proof::Device { .. })) = self.proof(name, hash).await?
+        {
+            proven = Some(name);
+        }
+        // Comparing hashes takes a time that says nothing about the password.
+        let is_right = sha256(given.as_bytes()) == sha256(password.as_bytes());
+        let wrong = || Code::Password.because("that is not this server's password");
+        let guess = || is_right.then_some(()).ok_or_else(wrong);
+        self.guesses.judge("password", source, proven, guess).await
     }
 
     /// The name that a code was made for, which this secret proves from now on.
-    async fn add_device(&self, code: &str, secret: &Secret, peer: Peer) -> Result<Name, Refusal> {
+    async fn add_device(&self, code: &str, hash: [u8; 32], peer: Peer) -> Result<Name, Refusal> {
         let redeem = || self.devices.redeem(code);
-        let grant = match peer.source() {
+        let name = match peer.source() {
             None => redeem()?,
-            Some(source) => self.guesses.judge("code", source, redeem).await?,
+            Some(source) => self.guesses.judge("code", source, None, redeem).await?,
         };
-        self.check_ban(&grant.name, peer)?;
-        self.devices.add(grant, sha256(&secret.0)).await
+        self.check_ban(&name, peer)?;
+        self.devices.add(name, hash).await
     }
 
-    async fn has_device(&self, name: &Name, hash: [u8; 32]) -> Result<bool, Refusal> {
+    async fn proof(&self, name: &Name, hash: [u8; 32]) -> Result<Option<(Name, Proof)>, Refusal> {
         let name = name.clone();
-        Ok(self
-            .store
-            .read(move |db| db.has_device(&name, hash))
-            .await?)
+        Ok(self.store.read(move |db| db.proof(&name, hash)).await?)
     }
 
-    /// The name that a login proves, in the spelling that was claimed first. The owner may use any name.
-    async fn log_in(&self, name: Name, secret: &Secret, peer: Peer) -> Result<Name, Refusal> {
-        // A secret is 256 random bits, so a plain hash is beyond guessing.
-        let hash = sha256(&secret.0);
-        let look_up = || {
-            let name = name.clone();
-            self.store.read(move |db| db.claim_of(&name))
-        };
-        let mut claim = look_up().await?;
-        if claim.is_none() {
-            name.check_new()?;
+    /// The name that a login proves, in the spelling that was claimed first, and the device. The owner may use any name.
+    async fn log_in(&self, name: Name, hash: [u8; 32], peer: Peer) -> Result<(Name, Option<Id>), Refusal> {
+        let mut found = self.proof(&name, hash).await?;
+        if found.is_none() {
+            self.check_new(&name, peer)?;
         }
-        if claim.as_ref().is_none_or(|(_, hash)| hash.is_none()) {
-            let name = name.clone();
-            let rows = Write::rows(move |db| db.claim(&name, hash));
-            self.store.write(rows).await?;
-            claim = look_up().await?;
+        match found.clone() {
+            None | Some((_, Proof::MayClaim)) => {
+                let wanted = name.clone();
+                self.store.write(Write::rows(move |db| db.claim(&wanted, hash))).await?;
+                found = self.proof(&name, hash).await?;
+            }
+            Some((known, Proof::Device { was_seen_lately: false })) => {
+                // A full disk keeps nobody out.
+                let _ = self.store.write(Write::rows(move |db| db.note_login(&known, hash))).await;
+                found = self.proof(&name, hash).await?;
+            }
+            Some((_, Proof::Device { .. } | Proof::ShutOut | Proof::Nothing)) => {}
         }
-        match claim {
-            Some((name, known)) if known == Some(hash) || peer == Peer::Owner => Ok(name),
-            Some((name, _)) if self.has_device(&name, hash).await? => Ok(name),
-            Some(_) | None => Err(Code::NameTaken
+        match found {
+            Some((name, Proof::Device { .. })) => Ok((name, Some(device_id(hash)))),
+            Some((name, _)) if peer == Peer::Owner => Ok((name, None)),
+            Some((name, Proof::ShutOut)) => Err(Code::NameTaken.because(format!(
+                "this device has been shut out of the name {name}, and needs a code to use it again"
+            ))),
+            Some((_, Proof::MayClaim | Proof::Nothing)) | None => Err(Code::NameTaken
                 .because(format!("the name {name} is someone else's on this server"))),
         }
+    }
+
+    /// Whether this peer may claim a name that nobody has had. The owner's may be their login name, such as `guest`.
+    fn check_new(&self, name: &Name, peer: Peer) -> Result<(), Refusal> {
+        let Some(source) = peer.source() else {
+            return Ok(());
+        };
+        name.check_new()?;
+        let is_this_machine = matches!(peer, Peer::Remote(address) if address.is_loopback());
+        if !is_this_machine && !self.new_names.take(source, Instant::now()) {
+            return Err(Code::Limit.because(format!(
+                "one address can claim {} new names an hour (--max-per-address); try again in a while",
+                self.most_new_names
+            )));
+        }
+        Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use futures_util::future::join_all;
+    use parlor_protocol::Secret;
+
     use super::*;
-    use crate::{hub::people::moderation::Subject, session::testing::REMOTE, store::Db};
+    use crate::{
+        hub::people::moderation::Subject,
+        session::testing::{REMOTE, name},
+        store::Db,
+    };
+
+    const ELSEWHERE: Peer = Peer::Remote(std::net::IpAddr::V4(std::net::Ipv4Addr::new(192, 0, 2, 99)));
 
     fn gate(password: Option<&str>) -> Gate {
         let moderation = Rc::new(Moderation::new(120, Vec::new()));
         let store = Rc::new(Store::inline(Db::temporary().unwrap()));
-        let devices = Rc::new(Devices::new(store.clone()));
-        Gate::new(password.map(Into::into), moderation, devices, store)
+        let devices = Rc::new(Devices::new(store.clone(), Rc::default()));
+        let mut policy = Policy::standard().unwrap();
+        policy.password = password.map(Into::into);
+        Gate::new(&policy, moderation, devices, store)
     }
 
-    fn login(name: &str, secret: u8) -> Login {
+    fn named(name: &str, secret: u8) -> Credentials {
         let (name, secret) = (name.into(), Secret([secret; 32]));
-        Login {
-            credentials: Credentials::Name { name, secret },
-            password: None,
-        }
+        Credentials::Name { name, secret }
     }
 
-    async fn outcome(gate: &Gate, login: Login, peer: Peer) -> Result<Role, Code> {
-        let admitted = gate.admit(login, peer).await;
+    async fn outcome(gate: &Gate, credentials: Credentials, password: Option<&str>, peer: Peer) -> Result<Role, Code> {
+        let password = password.map(Into::into);
+        let admitted = gate.admit(Login { credentials, password }, peer).await;
         admitted.map(|who| who.role).map_err(|why| why.code)
     }
 
     #[tokio::test]
     async fn a_name_is_its_first_secrets_and_the_owners() {
         let gate = gate(None);
-        let ada = |secret, peer| outcome(&gate, login("ada", secret), peer);
+        let ada = |secret, peer| outcome(&gate, named("ada", secret), None, peer);
         assert_eq!(ada(1, REMOTE).await, Ok(Role::Player));
         assert_eq!(ada(2, REMOTE).await, Err(Code::NameTaken));
         assert_eq!(ada(2, Peer::Owner).await, Ok(Role::Owner));
@@ -187,18 +241,73 @@ mod tests {
         assert_eq!(ada(2, loopback).await, Err(Code::NameTaken));
     }
 
+    #[tokio::test]
+    async fn a_name_that_is_no_longer_given_out_still_works_if_it_is_stored() {
+        let gate = gate(None);
+        for spelling in ["127.0.0.2", "guest", ".."] {
+            let log_in = || outcome(&gate, named(spelling, 1), None, REMOTE);
+            assert_eq!(log_in().await, Err(Code::BadRequest));
+            let stored = Write::rows(move |db| db.claim(&name(spelling), sha256(&[1; 32])));
+            gate.store.write(stored).await.unwrap();
+            assert_eq!(log_in().await, Ok(Role::Player));
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn an_address_claims_as_many_names_an_hour_as_it_can_have_connections() {
+        let gate = gate(None);
+        let claim = |number: u32, peer| outcome(&gate, named(&format!("pupil {number}"), 1), None, peer);
+        for number in 0..500 {
+            let expected = if number < 256 { Ok(Role::Player) } else { Err(Code::Limit) };
+            assert_eq!(claim(number, Peer::Tunnel).await, expected);
+        }
+        assert!(claim(0, Peer::Tunnel).await.is_ok() && claim(300, REMOTE).await.is_ok());
+        tokio::time::advance(Duration::from_secs(15)).await;
+        assert!(claim(301, Peer::Tunnel).await.is_ok() && claim(302, Peer::Tunnel).await.is_err());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn wrong_passwords_keep_strangers_from_there_waiting_but_no_known_name() {
+        for peer in [REMOTE, Peer::Tunnel] {
+            let (gate, start) = (gate(Some("sesame")), Instant::now());
+            let timed = async |name, secret, password, peer| {
+                let outcome = outcome(&gate, named(name, secret), Some(password), peer).await;
+                (outcome.is_ok(), start.elapsed().as_secs())
+            };
+            assert_eq!(timed("ada", 1, "sesame", peer).await, (true, 0));
+            let guesses = join_all((0..20).map(|_| timed("ada", 2, "barley", peer)));
+            let (guesses, ada, stranger, elsewhere) = tokio::join!(
+                guesses,
+                timed("ada", 1, "sesame", peer),
+                timed("bob", 1, "sesame", peer),
+                timed("cy", 1, "sesame", ELSEWHERE),
+            );
+            assert_eq!(guesses.into_iter().max(), Some((false, 19)));
+            assert_eq!([ada, elsewhere], [(true, 0); 2]);
+            assert!(stranger.0 && stranger.1 > 0);
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_known_name_soon_guesses_no_faster_than_a_stranger() {
+        let (gate, start) = (gate(Some("sesame")), Instant::now());
+        let ada = |password| outcome(&gate, named("ada", 1), Some(password), REMOTE);
+        assert!(ada("sesame").await.is_ok());
+        for _ in 0..10 {
+            assert_eq!(ada("barley").await, Err(Code::Password));
+        }
+        assert_eq!(start.elapsed().as_secs(), 6);
+    }
+
     #[tokio::test(start_paused = true)]
     async fn codes_are_guessed_slowly() {
         let (gate, start) = (gate(None), Instant::now());
         for _ in 0..4 {
-            let guess = Login {
-                credentials: Credentials::Code {
-                    code: "AAAA-AAAA".into(),
-                    secret: Secret([2; 32]),
-                },
-                password: None,
+            let guess = Credentials::Code {
+                code: "AAAA-AAAA".into(),
+                secret: Secret([2; 32]),
             };
-            assert_eq!(outcome(&gate, guess, REMOTE).await, Err(Code::NotFound));
+            assert_eq!(outcome(&gate, guess, None, REMOTE).await, Err(Code::NotFound));
         }
         assert_eq!(start.elapsed().as_secs(), 3);
     }
@@ -206,21 +315,11 @@ mod tests {
     #[tokio::test]
     async fn a_guest_meets_the_password_and_the_bans_and_has_a_name_that_nobody_can_claim() {
         let gate = gate(Some("sesame"));
-        let guest = |password: Option<&str>| {
-            let password = password.map(Into::into);
-            outcome(
-                &gate,
-                Login {
-                    credentials: Credentials::Guest,
-                    password,
-                },
-                REMOTE,
-            )
-        };
+        let guest = |password| outcome(&gate, Credentials::Guest, password, REMOTE);
         assert_eq!(guest(None).await, Err(Code::Password));
         assert_eq!(guest(Some("sesame")).await, Ok(Role::Guest));
-        let address = Subject::parse("192.0.2.1").unwrap();
-        gate.moderation.impose(Sanction::Ban, &address);
+        let address = Subject::Address([192, 0, 2, 1].into());
+        gate.moderation.impose(Sanction::Ban, address.key());
         assert_eq!(guest(Some("sesame")).await, Err(Code::Banned));
         assert_ne!(GUEST.parse::<Name>().unwrap().as_str(), GUEST);
     }

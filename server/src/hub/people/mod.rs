@@ -9,6 +9,7 @@ mod moderation;
 mod online;
 mod order;
 mod profiles;
+mod rates;
 mod ratings;
 mod rights;
 

@@ -1,17 +1,12 @@
 //! Bans, mutes and the rate of chat.
 
-use std::{
-    cell::RefCell,
-    collections::{HashMap, HashSet},
-    net::IpAddr,
-    time::Duration,
-};
+use std::{cell::RefCell, collections::HashSet, net::IpAddr, time::Duration};
 
 use parlor_protocol::{Code, Name, Refusal};
 use tokio::time::Instant;
 
+use super::rates::Rates;
 use crate::{
-    rate::Rate,
     session::{Peer, Session},
     store::Sanction,
 };
@@ -19,53 +14,62 @@ use crate::{
 /// What all guests are called. Nobody can claim it, since a name that is typed loses the space at its end.
 pub const GUEST: &str = "guest ";
 
-/// A name or an address, as it is written among the sanctions.
+/// Whom a sanction is on.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Subject {
+    /// In the spelling that was claimed.
     Name(Name),
     Address(IpAddr),
+    /// All who give no name.
+    Guests,
 }
 
 impl Subject {
-    pub fn parse(text: &str) -> Result<Self, Refusal> {
-        match text.trim().parse::<IpAddr>() {
-            Ok(address) => Ok(Self::Address(address.to_canonical())),
-            Err(_) => Ok(Self::Name(text.parse()?)),
-        }
-    }
-
-    /// A name must be in the spelling that was claimed.
+    /// As it is stored and listed. A name's key is in lower case, so a capital keeps the others apart from it.
     pub fn key(&self) -> String {
         match self {
-            Self::Name(name) => name.legacy_key(),
-            Self::Address(address) => address.to_string(),
+            Self::Name(name) => apart_from_addresses(name.legacy_key()),
+            Self::Address(address) => address.to_canonical().to_string(),
+            Self::Guests => "Guests".into(),
         }
     }
+}
 
-    /// The keys under which a sanction reaches this person. The server's owner is above them all, and a guest
-    /// has no name of their own.
-    fn keys_of(name: &Name, peer: Peer) -> Vec<String> {
-        let mut keys = match peer {
-            Peer::Owner => return Vec::new(),
-            Peer::Remote(address) => vec![address.to_string()],
-            Peer::Tunnel => Vec::new(),
-        };
-        if name.as_str() != GUEST {
-            keys.extend([name.legacy_key(), name.key()]);
-        }
-        keys
+/// A name that looks like an address is no longer given out, but may be stored.
+fn apart_from_addresses(key: String) -> String {
+    match key.parse::<IpAddr>() {
+        Ok(_) => format!("Name {key}"),
+        Err(_) => key,
     }
+}
 
-    pub fn covers(&self, session: &Session) -> bool {
-        Self::keys_of(session.name(), session.peer()).contains(&self.key())
+/// The keys under which a sanction reaches this name.
+pub fn keys_of(name: &Name) -> Vec<String> {
+    if name.as_str() == GUEST {
+        return vec![Subject::Guests.key()];
     }
+    [name.legacy_key(), name.key()].map(apart_from_addresses).into()
+}
+
+/// The same for someone who is connected. The server's owner is above them all.
+fn keys_at(name: &Name, peer: Peer) -> Vec<String> {
+    match peer {
+        Peer::Owner => Vec::new(),
+        Peer::Remote(address) => [keys_of(name), vec![Subject::Address(address).key()]].concat(),
+        Peer::Tunnel => keys_of(name),
+    }
+}
+
+/// Whether a sanction under this key reaches this connection.
+pub fn reaches(key: &str, session: &Session) -> bool {
+    keys_at(session.name(), session.peer()).iter().any(|it| it == key)
 }
 
 pub struct Moderation {
     /// Chat messages a minute.
     max_chat: u32,
     sanctions: RefCell<HashSet<(Sanction, String)>>,
-    chat_rates: RefCell<HashMap<Name, Rate>>,
+    chat_rates: Rates<Name>,
 }
 
 impl Moderation {
@@ -73,36 +77,38 @@ impl Moderation {
         Self {
             max_chat,
             sanctions: RefCell::new(sanctions.into_iter().collect()),
-            chat_rates: RefCell::default(),
+            chat_rates: Rates::new(Duration::from_secs(60) / max_chat, max_chat / 4),
         }
     }
 
+    /// The keys are worked out only if there are sanctions at all.
+    fn lists_any(&self, kind: Sanction, keys: impl FnOnce() -> Vec<String>) -> bool {
+        !self.sanctions.borrow().is_empty() && keys().iter().any(|key| self.is_listed(kind, key))
+    }
+
     pub fn applies(&self, kind: Sanction, name: &Name, peer: Peer) -> bool {
-        let sanctions = self.sanctions.borrow();
-        if sanctions.is_empty() {
-            return false;
-        }
-        let mut keys = Subject::keys_of(name, peer).into_iter();
-        keys.any(|key| sanctions.contains(&(kind, key)))
+        self.lists_any(kind, || keys_at(name, peer))
     }
 
     /// Whether a sanction is on this name, wherever it comes from.
     pub fn names(&self, kind: Sanction, name: &Name) -> bool {
-        let sanctions = self.sanctions.borrow();
-        let is_listed = |key| sanctions.contains(&(kind, key));
-        !sanctions.is_empty() && (is_listed(name.legacy_key()) || is_listed(name.key()))
+        self.lists_any(kind, || keys_of(name))
     }
 
-    pub fn is_listed(&self, kind: Sanction, subject: &Subject) -> bool {
-        self.sanctions.borrow().contains(&(kind, subject.key()))
+    pub fn bans_address(&self, peer: Peer) -> bool {
+        matches!(peer, Peer::Remote(address) if self.is_listed(Sanction::Ban, &Subject::Address(address).key()))
     }
 
-    pub fn impose(&self, kind: Sanction, subject: &Subject) {
-        self.sanctions.borrow_mut().insert((kind, subject.key()));
+    pub fn is_listed(&self, kind: Sanction, key: &str) -> bool {
+        self.sanctions.borrow().contains(&(kind, key.into()))
     }
 
-    pub fn lift(&self, kind: Sanction, subject: &Subject) {
-        self.sanctions.borrow_mut().remove(&(kind, subject.key()));
+    pub fn impose(&self, kind: Sanction, key: String) {
+        self.sanctions.borrow_mut().insert((kind, key));
+    }
+
+    pub fn lift(&self, kind: Sanction, key: String) {
+        self.sanctions.borrow_mut().remove(&(kind, key));
     }
 
     /// The keys that are under one kind of sanction, sorted.
@@ -125,24 +131,17 @@ impl Moderation {
     /// Counts something that others will read against its sender's rate, which a new connection does not reset.
     pub fn speak(&self, session: &Session, now: Instant) -> Result<(), Refusal> {
         self.check_voice(session)?;
-        let most = self.max_chat;
-        let mut rates = self.chat_rates.borrow_mut();
-        let rate = rates
-            .entry(session.name().clone())
-            .or_insert_with(|| Rate::new(Duration::from_secs(60) / most, most / 4, now));
-        if !rate.wait(now).is_zero() {
+        if !self.chat_rates.take(session.name().clone(), now) {
             return Err(Code::Limit.because(format!(
-                "the chat rate is {most} messages a minute (--max-chat); wait a moment"
+                "the chat rate is {} messages a minute (--max-chat); wait a moment",
+                self.max_chat
             )));
         }
-        rate.count(now);
         Ok(())
     }
 
-    /// Forgets the rates that are as good as new.
     pub fn tidy(&self, now: Instant) {
-        let mut rates = self.chat_rates.borrow_mut();
-        rates.retain(|_, rate| !rate.is_rested(now));
+        self.chat_rates.tidy(now);
     }
 }
 
@@ -164,12 +163,23 @@ mod tests {
     #[test]
     fn a_sanction_reaches_a_name_in_any_case_or_an_address_but_never_the_owner() {
         let moderation = Moderation::new(120, Vec::new());
-        moderation.impose(Sanction::Ban, &Subject::parse("EVE").unwrap());
-        moderation.impose(Sanction::Mute, &Subject::parse("::ffff:192.0.2.1").unwrap());
+        moderation.impose(Sanction::Ban, Subject::Name(name("EVE")).key());
+        moderation.impose(Sanction::Mute, Subject::Address("::ffff:192.0.2.1".parse().unwrap()).key());
         assert!(moderation.applies(Sanction::Ban, &name("eve"), REMOTE));
         assert!(!moderation.applies(Sanction::Ban, &name("eve"), Peer::Owner));
         assert!(!moderation.applies(Sanction::Ban, &name("ada"), REMOTE));
         assert!(moderation.applies(Sanction::Mute, &name("ada"), REMOTE));
+    }
+
+    #[test]
+    fn a_name_is_never_taken_for_the_address_that_it_looks_like() {
+        let moderation = Moderation::new(120, Vec::new());
+        let poser = name("192.0.2.1");
+        moderation.impose(Sanction::Ban, Subject::Name(poser.clone()).key());
+        assert!(moderation.applies(Sanction::Ban, &poser, Peer::Tunnel));
+        assert!(!moderation.applies(Sanction::Ban, &name("ada"), REMOTE) && !moderation.bans_address(REMOTE));
+        moderation.impose(Sanction::Mute, Subject::Address([192, 0, 2, 1].into()).key());
+        assert!(!moderation.applies(Sanction::Mute, &poser, Peer::Tunnel));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Who is online, with their connections.
 
-use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
+use std::{cell::{Cell, RefCell}, collections::BTreeMap, rc::Rc};
 
 use parlor_protocol::{Name, Role};
 
@@ -9,13 +9,16 @@ use crate::session::Session;
 #[derive(Default)]
 pub struct People {
     named: RefCell<BTreeMap<Name, Vec<Rc<Session>>>>,
-    guests: RefCell<Vec<Rc<Session>>>,
+    /// Each with a number that no other guest has had.
+    guests: RefCell<Vec<(u64, Rc<Session>)>>,
+    guests_so_far: Cell<u64>,
 }
 
 impl People {
     pub fn add(&self, session: &Rc<Session>) {
         if session.role() == Role::Guest {
-            self.guests.borrow_mut().push(session.clone());
+            self.guests_so_far.update(|count| count + 1);
+            self.guests.borrow_mut().push((self.guests_so_far.get(), session.clone()));
         } else {
             let mut named = self.named.borrow_mut();
             let theirs = named.entry(session.name().clone()).or_default();
@@ -26,7 +29,7 @@ impl People {
     pub fn remove(&self, session: &Session) {
         let mut named = self.named.borrow_mut();
         let Some(theirs) = named.get_mut(session.name()) else {
-            return self.guests.borrow_mut().retain(|other| !other.is(session));
+            return self.guests.borrow_mut().retain(|(_, other)| !other.is(session));
         };
         theirs.retain(|other| !other.is(session));
         if theirs.is_empty() {
@@ -61,10 +64,17 @@ impl People {
         self.named.borrow().get(name).cloned().unwrap_or_default()
     }
 
+    /// Each with what the owner's orders call it, such as `guest#7`.
+    pub fn guests(&self) -> Vec<(String, Rc<Session>)> {
+        let label = |(number, session): &(u64, Rc<Session>)| (format!("guest#{number}"), session.clone());
+        self.guests.borrow().iter().map(label).collect()
+    }
+
     /// Guests' too.
     pub fn sessions(&self) -> Vec<Rc<Session>> {
         let (named, guests) = (self.named.borrow(), self.guests.borrow());
-        named.values().flatten().chain(&*guests).cloned().collect()
+        let guests = guests.iter().map(|(_, session)| session);
+        named.values().flatten().chain(guests).cloned().collect()
     }
 }
 

@@ -12,18 +12,20 @@ pub enum Order {
     Status,
     /// List who is online, and from where
     Online,
-    /// Disconnect a name or an address
+    /// Disconnect a name, an address, one guest (guest#7) or all of them (guests)
     Kick { who: String },
     /// Stop a name or an address from writing what others read
     Mute { who: String },
     /// Lift a mute
     Unmute { who: String },
-    /// Disconnect a name or an address, and keep it out
+    /// Disconnect a name, an address or all guests, and keep them out
     Ban { who: String },
     /// Lift a ban
     Unban { who: String },
     /// Make a one-time code that adds a device to a name
     Code { name: String },
+    /// Shut all of a name's devices out, and make the one-time code that alone gets in
+    Recover { name: String },
     /// Give a name whose secret was lost, with its record, to the next one who uses it
     Release { name: String },
     /// End a match without a winner, or call a tournament off
