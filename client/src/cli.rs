@@ -146,6 +146,9 @@ pub struct Play {
     /// Minutes plus seconds a turn, such as 5+3
     #[arg(long)]
     pub clock: Option<Clock>,
+    /// Keep the result out of the ratings, as that of a game with no clock always is
+    #[arg(long)]
+    pub casual: bool,
     /// The least time before a computer's move [default: 500]
     #[arg(long, value_name = "MS", alias = "pace-ms")]
     pub pace: Option<u32>,

@@ -80,6 +80,7 @@ fn game(play: Play, tls: bool) -> Result<Start> {
         pace_ms: play.pace,
         private: play.private,
         clock: play.clock,
+        rated: !play.casual,
         daily: play.daily,
         ..Setup::new(variant)
     };

@@ -33,6 +33,8 @@ pub fn setup(words: &str) -> Result<Setup, ParseError> {
             setup = setup.seated([first, who]);
         } else if word == "private" {
             setup.private = true;
+        } else if word == "casual" {
+            setup.rated = false;
         } else if word == "daily" {
             setup.variant = Variant::Generated;
             setup.daily = true;
@@ -46,23 +48,23 @@ pub fn setup(words: &str) -> Result<Setup, ParseError> {
     Ok(setup)
 }
 
-/// A game with at most a variant and a clock.
+/// A game with at most a variant, a clock and `casual`.
 pub fn terms(words: &str) -> Result<Terms, ParseError> {
     terms_of(&setup(words)?)
 }
 
 fn terms_of(wish: &Setup) -> Result<Terms, ParseError> {
-    let (variant, clock) = (wish.variant, wish.clock);
-    let bare = Setup {
-        clock,
-        ..Setup::new(variant)
+    let terms = Terms {
+        variant: wish.variant,
+        clock: wish.clock,
+        rated: wish.rated,
     };
-    if *wish != bare {
+    if *wish != Setup::on(terms) {
         return Err(ParseError::new(
-            "only a variant and a clock can be chosen here",
+            "only a variant, a clock and casual can be chosen here",
         ));
     }
-    Ok(Terms::new(variant, clock))
+    Ok(terms)
 }
 
 /// A name and a game. A name with spaces needs a colon after it.
@@ -124,6 +126,20 @@ pub fn player(words: &str) -> Result<Occupant, ParseError> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn casual_is_an_option_wherever_a_game_is_asked_for() {
+        for (word, rated) in [("", true), ("CASUAL", false)] {
+            let game = format!("morris {word} 5+3");
+            let read = [
+                setup(&game).unwrap().rated,
+                terms(&game).unwrap().rated,
+                challenge(&format!("bob: {game}")).unwrap().rated,
+                plan(&format!("swiss {game}")).unwrap().terms.rated,
+            ];
+            assert_eq!(read, [rated; 4]);
+        }
+    }
 
     #[test]
     fn a_plan_has_its_options_in_any_order_and_its_title_as_typed() {

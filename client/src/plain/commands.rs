@@ -152,9 +152,10 @@ static COMMANDS: &[Entry] = &[
 
     lobby("new GAME [OPTIONS]",
         "morris, onitama or tribe; the options are a variant, a size, a clock such as 5+3, a computer level, \
-         me, private or daily",
+         me, private, casual or daily",
         |rest| send(Request::create(arguments::setup(rest)?))),
-    lobby("quick GAME [OPTIONS]", "play the next person who wants the same; quick alone cancels",
+    lobby("quick GAME [OPTIONS]", "play the next person who wants the same; with a clock such as 5+3 it is rated, unless you add casual; \
+         quick alone cancels",
         |rest| Ok(L::Seek(optional(rest, arguments::terms)?))),
     lobby("challenge NAME: GAME ...", "ask one person",
         |rest| send(Request::create(arguments::challenge(rest)?))),
@@ -181,7 +182,7 @@ static COMMANDS: &[Entry] = &[
     lobby("show ID", "a tournament's standings and boards, live",
         |rest| tournament(rest, TournamentCommand::Follow)),
     lobby("open FORMAT GAME [OPTIONS]",
-        "open a swiss or a round_robin; the options are a variant, a size, a clock, rounds=N, players=N, games=N, \
+        "open a swiss or a round_robin; the options are a variant, a size, a clock, casual, rounds=N, players=N, games=N, \
          and after a colon a title", |rest| send(TournamentRequest::Open(arguments::plan(rest)?))),
     lobby("enter ID [LEVEL]", "enter a tournament, or enter a computer in yours", enter),
     lobby("withdraw ID", "leave a tournament", |rest| tournament(rest, TournamentCommand::Withdraw)),

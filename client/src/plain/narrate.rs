@@ -17,10 +17,12 @@ pub fn heading(state: &MatchState) -> String {
 fn players(state: &MatchState) -> String {
     let seats = Seat::ALL.iter().zip(&state.roster.seats);
     let players = seats.map(|(seat, who)| format!("Player {seat}: {who}"));
-    players.collect::<Vec<_>>().join("   ")
+    let stakes = if state.now.rated { "Rated" } else { "Casual" };
+    let stakes = state.is_between_people().then(|| stakes.into());
+    players.chain(stakes).collect::<Vec<_>>().join("   ")
 }
 
-/// Why the match ended, and then who won.
+/// What the result did to the ratings, why the match ended, and then who won.
 pub fn ending(state: &MatchState) -> Vec<String> {
     let Some(result) = state.now.result else {
         return Vec::new();
@@ -30,7 +32,11 @@ pub fn ending(state: &MatchState) -> Vec<String> {
         None if result.is_draw() => "The game is a draw.".into(),
         None => "Game over.".into(),
     };
-    vec![result.explain(&state.names()), verdict]
+    let names = state.names();
+    let ratings = state.now.rating_changes.map(|[first, second]| {
+        format!("Ratings: {} {first:+}, {} {second:+}", names[0], names[1])
+    });
+    ratings.into_iter().chain([result.explain(&names), verdict]).collect()
 }
 
 fn written(actions: &[Action], state: &MatchState, style: Style) -> Vec<String> {

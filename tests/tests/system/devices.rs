@@ -1,12 +1,14 @@
 //! One name on several devices, by one-time codes.
 
+use std::path::Path;
+
 use parlor_tests::{
     JsonClient, Server, User,
     api::{Api, login},
 };
 use serde_json::{Value, json};
 
-use crate::text;
+use crate::{storage::restored, text};
 
 /// The login of a browser that has this secret.
 fn on(device: char, mut fields: Value) -> Value {
@@ -221,4 +223,44 @@ fn a_guest_is_put_out_alone_or_with_all_guests_and_their_address_is_spared() {
     Api::named(&server.address, "bob");
     server.admin(&["unban", "guests"]);
     guest();
+}
+
+/// The backup is Parlor 0.1's. There, device 1 had claimed four names, and device 2 had been added to ada's.
+fn with_earlier_names() -> Server {
+    restored(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/schema-3-names.db"))
+}
+
+#[test]
+fn an_earlier_servers_names_and_devices_keep_working() {
+    let server = with_earlier_names();
+    for name in ["127.0.0.1", "guest", ".."] {
+        let login = on('1', json!({"name": name}));
+        assert_eq!(Api::open(&server.address).ask(login)["name"], name);
+    }
+    let new = on('1', json!({"name": "127.0.0.2"}));
+    assert_eq!(Api::open(&server.address).refused(new), "bad_request");
+
+    let mut second = ada_on(&server, '2');
+    let both = devices(&mut second);
+    assert!(both.len() == 2 && both[0]["seen"].is_null() && both[1]["seen"].is_u64());
+    let mut first = ada_on(&server, '1');
+    second.ask(remove(&both[0]));
+    assert_eq!(first.last_words()["code"], "name_taken");
+}
+
+#[test]
+fn an_order_about_a_name_never_falls_on_an_address_or_on_the_guests() {
+    let mut server = with_earlier_names();
+    for name in ["127.0.0.1", "guest"] {
+        server.admin(&["ban", name]);
+        server.restart();
+        let as_poser = on('1', json!({"name": name}));
+        assert_eq!(Api::open(&server.address).refused(as_poser.clone()), "banned");
+        Api::open(&server.address).ask(json!({"cmd": "login"}));
+        ada_on(&server, '1');
+        server.admin(&["unban", name]);
+        Api::open(&server.address).ask(as_poser);
+    }
+    server.admin(&["ban", "ip:127.0.0.1"]);
+    assert_eq!(Api::open(&server.address).refused(login("bob")), "banned");
 }

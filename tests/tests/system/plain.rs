@@ -2,7 +2,7 @@
 
 use std::{fs, io::Read, sync::mpsc, thread};
 
-use parlor_tests::{PATIENCE, Server, Terminal, User};
+use parlor_tests::{JsonClient, PATIENCE, Server, Terminal, User};
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use serde_json::json;
 
@@ -148,5 +148,25 @@ fn a_signal_is_heard_while_a_file_is_being_read() {
         process.signal("TERM");
         assert_eq!(process.line(), None);
         assert!(process.finish().0.success());
+    }
+}
+
+#[test]
+fn a_game_says_whether_it_is_rated_and_what_it_did_to_the_ratings() {
+    let server = Server::start(&["--in-memory"]);
+    let (ada, mut bob) = (User::new("ada"), User::new("bob").pipe(&server));
+    for (flags, stakes) in [(&[][..], "Rated"), (&["--casual"], "Casual")] {
+        let play = ["play", "morris", "--p1", "me", "--p2", "open", "--clock", "5+3"];
+        let mut game = ada.start(&[&play[..], &["--server", &server.address], flags].concat());
+        let heading = game.until("Match ");
+        let id = json!(heading.split([' ', ':']).nth(1));
+        bob.on(&id, "join");
+        game.until(&format!("Player 2: bob   {stakes}"));
+        game.write("a\n");
+        bob.push(|event| event["match"] == id && event["ply"] == 1);
+        bob.play(&id, "b");
+        bob.on(&id, "resign");
+        let first = game.until_any(&["Ratings: ", "Congratulation"]);
+        assert_eq!(first.starts_with("Ratings: ada +"), stakes == "Rated", "{first}");
     }
 }
