@@ -1,4 +1,9 @@
-use std::{fmt, net::{IpAddr, SocketAddr}, str::FromStr, sync::Arc};
+use std::{
+    fmt,
+    net::{IpAddr, SocketAddr},
+    str::FromStr,
+    sync::Arc,
+};
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
@@ -61,7 +66,9 @@ impl Name {
         } else {
             return Ok(());
         };
-        Err(ParseError::new(format!("the name \"{self}\" {why}; choose another")))
+        Err(ParseError::new(format!(
+            "the name \"{self}\" {why}; choose another"
+        )))
     }
 
     /// Some letters look like others only as capitals, so the key alone is not enough.
@@ -228,14 +235,30 @@ mod tests {
     fn posing_names_that_may_be_stored_are_read_but_not_given_out() {
         let hidden = ["\u{fff0}", "\u{1d173}\u{301}", "ВЕЅТ\u{2800}"];
         let guests = ["guest", "GUЕST", "Guests", "guest#7"];
-        let addresses = ["127.0.0.2", "１0.0.0.1", "::1", "[FE80::1]", "10.0.0.1:80", "10.0.0.0/8", "ip:10.0.0.1"];
+        let addresses = [
+            "127.0.0.2",
+            "１0.0.0.1",
+            "::1",
+            "[FE80::1]",
+            "10.0.0.1:80",
+            "10.0.0.0/8",
+            "ip:10.0.0.1",
+        ];
         for name in [&hidden[..], &guests, &addresses, &[".", "..", "\u{2025}"]].concat() {
             assert!(
                 name.parse::<Name>().unwrap().check_new().is_err(),
                 "{name:?}"
             );
         }
-        for name in ["ada\u{1d173}", "guest1", "Guest House", "1.2.3", "a.b.", "007", "#1"] {
+        for name in [
+            "ada\u{1d173}",
+            "guest1",
+            "Guest House",
+            "1.2.3",
+            "a.b.",
+            "007",
+            "#1",
+        ] {
             assert!(name.parse::<Name>().unwrap().check_new().is_ok(), "{name}");
         }
     }

@@ -161,6 +161,43 @@ mod tests {
     }
 
     #[test]
+    fn the_screens_file_moves_into_the_settings_once_and_is_kept_if_it_is_damaged() {
+        let earlier = include_str!("../../tests/fixtures/settings-1.json");
+        let screen = Preferences {
+            shade: Shade::Light,
+            colour_blind: true,
+            motion: false,
+        };
+        for has_settings in [true, false] {
+            let folder = tempfile::tempdir().unwrap();
+            let (home, path) = (
+                Home(folder.path().into()),
+                folder.path().join("screen.json"),
+            );
+            if has_settings {
+                std::fs::write(folder.path().join("settings.json"), earlier).unwrap();
+            }
+            let expected = Settings {
+                screen,
+                ..home.read().unwrap()
+            };
+            std::fs::write(&path, "{\"version\": 1, \"sha").unwrap();
+            assert!(
+                home.settings()
+                    .unwrap_err()
+                    .to_string()
+                    .contains("screen.json")
+            );
+            assert!(path.exists());
+
+            std::fs::write(&path, include_str!("../../tests/fixtures/screen-1.json")).unwrap();
+            assert_eq!(home.settings().unwrap(), expected);
+            assert!(!path.exists() && expected.name.is_some() == has_settings);
+            assert_eq!(home.settings().unwrap(), expected);
+        }
+    }
+
+    #[test]
     fn a_damaged_or_newer_file_is_refused_and_kept() {
         let folder = tempfile::tempdir().unwrap();
         let (home, path) = (

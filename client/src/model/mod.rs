@@ -14,9 +14,9 @@ pub use known_match::KnownMatch;
 use matches::Matches;
 pub use news::{Challenge, MatchNews, News};
 use parlor_protocol::{
-    Access, Code, Command, Device, Event, Id, Lobby, LobbyEvent, MatchEvent, MatchRequest, MatchState,
-    Name, Offer, PeopleEvent, Ply, Refusal, Request, Sanctions, StudyEvent, TournamentCommand,
-    TournamentEvent, TournamentRequest,
+    Access, Code, Command, Device, Event, Id, Lobby, LobbyEvent, MatchEvent, MatchRequest,
+    MatchState, Name, Offer, PeopleEvent, Ply, Refusal, Request, Sanctions, StudyEvent,
+    TournamentCommand, TournamentEvent, TournamentRequest,
     club::{Leaderboard, Played, Profile, Terms},
     permission::Ability,
     tournament::{Tournament, TournamentInfo},

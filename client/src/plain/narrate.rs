@@ -33,10 +33,14 @@ pub fn ending(state: &MatchState) -> Vec<String> {
         None => "Game over.".into(),
     };
     let names = state.names();
-    let ratings = state.now.rating_changes.map(|[first, second]| {
-        format!("Ratings: {} {first:+}, {} {second:+}", names[0], names[1])
-    });
-    ratings.into_iter().chain([result.explain(&names), verdict]).collect()
+    let ratings = state
+        .now
+        .rating_changes
+        .map(|[first, second]| format!("Ratings: {} {first:+}, {} {second:+}", names[0], names[1]));
+    ratings
+        .into_iter()
+        .chain([result.explain(&names), verdict])
+        .collect()
 }
 
 fn written(actions: &[Action], state: &MatchState, style: Style) -> Vec<String> {

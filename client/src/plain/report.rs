@@ -103,9 +103,15 @@ fn people_reply(event: &PeopleEvent) -> Vec<String> {
             sanctioned("Guests online", &all.guests),
         ],
         PeopleEvent::Devices(all) => {
-            let lines = all.iter().map(|device| format!("  {}  {}", device.id, words::device(device)));
+            let lines = all
+                .iter()
+                .map(|device| format!("  {}  {}", device.id, words::device(device)));
             let advice = (all.len() > 1).then(|| "To shut one out, type: forget DEVICE".into());
-            ["Your devices:".into()].into_iter().chain(lines).chain(advice).collect()
+            ["Your devices:".into()]
+                .into_iter()
+                .chain(lines)
+                .chain(advice)
+                .collect()
         }
         PeopleEvent::Access(_) | PeopleEvent::Notice(_) => Vec::new(),
     }

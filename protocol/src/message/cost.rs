@@ -55,6 +55,8 @@ impl PeopleRequest {
             Self::Leaderboard(_)
             | Self::Profile { .. }
             | Self::Code(_)
+            | Self::Devices
+            | Self::RemoveDevice(_)
             | Self::Sanctions
             | Self::Moderate(_) => LOOKUP,
         }

@@ -36,7 +36,11 @@ impl PeopleRequest {
         match self {
             Self::Leaderboard(_) => true,
             Self::Profile { name, .. } => name.is_some(),
-            Self::Code(_) | Self::Devices | Self::RemoveDevice(_) | Self::Sanctions | Self::Moderate(_) => false,
+            Self::Code(_)
+            | Self::Devices
+            | Self::RemoveDevice(_)
+            | Self::Sanctions
+            | Self::Moderate(_) => false,
         }
     }
 

@@ -449,9 +449,19 @@ pub fn people_events() -> Vec<PeopleEvent> {
             code: "c".into(),
             seconds: 600,
         },
-        PeopleEvent::Devices(vec![parlor_protocol::Device { id: id(), current: true, online: false, added: None, seen: Some(5) }]),
+        PeopleEvent::Devices(vec![parlor_protocol::Device {
+            id: id(),
+            current: true,
+            online: false,
+            added: None,
+            seen: Some(5),
+        }]),
         PeopleEvent::Report("t".into()),
-        PeopleEvent::Sanctions(Sanctions { muted, banned, guests }),
+        PeopleEvent::Sanctions(Sanctions {
+            muted,
+            banned,
+            guests,
+        }),
     ]
 }
 

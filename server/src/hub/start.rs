@@ -58,12 +58,7 @@ impl Hub {
         let ratings = Rc::<Ratings>::default();
         let devices = Rc::new(Devices::new(store.clone(), people.clone()));
         let rights = Rc::new(Rights::new(&policy, moderation.clone(), people.clone()));
-        let gate = Gate::new(
-            &policy,
-            moderation.clone(),
-            devices.clone(),
-            store.clone(),
-        );
+        let gate = Gate::new(&policy, moderation.clone(), devices.clone(), store.clone());
 
         let listings = Rc::<Listings>::default();
         let seeks = Rc::<Seeks>::default();

@@ -66,7 +66,12 @@ impl Client {
 
     fn named(who: &str, role: Role, peer: Peer) -> Self {
         let name = name(who);
-        Self::new(Identity { name, role, peer, device: None })
+        Self::new(Identity {
+            name,
+            role,
+            peer,
+            device: None,
+        })
     }
 
     pub fn remote(who: &str) -> Self {

@@ -29,7 +29,9 @@ impl Sanction {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Proof {
     /// It is one of the name's devices.
-    Device { was_seen_lately: bool },
+    Device {
+        was_seen_lately: bool,
+    },
     /// It was one.
     ShutOut,
     /// It may claim the name, which has been released.

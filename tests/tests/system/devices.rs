@@ -255,7 +255,10 @@ fn an_order_about_a_name_never_falls_on_an_address_or_on_the_guests() {
         server.admin(&["ban", name]);
         server.restart();
         let as_poser = on('1', json!({"name": name}));
-        assert_eq!(Api::open(&server.address).refused(as_poser.clone()), "banned");
+        assert_eq!(
+            Api::open(&server.address).refused(as_poser.clone()),
+            "banned"
+        );
         Api::open(&server.address).ask(json!({"cmd": "login"}));
         ada_on(&server, '1');
         server.admin(&["unban", name]);

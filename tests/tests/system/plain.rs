@@ -156,7 +156,9 @@ fn a_game_says_whether_it_is_rated_and_what_it_did_to_the_ratings() {
     let server = Server::start(&["--in-memory"]);
     let (ada, mut bob) = (User::new("ada"), User::new("bob").pipe(&server));
     for (flags, stakes) in [(&[][..], "Rated"), (&["--casual"], "Casual")] {
-        let play = ["play", "morris", "--p1", "me", "--p2", "open", "--clock", "5+3"];
+        let play = [
+            "play", "morris", "--p1", "me", "--p2", "open", "--clock", "5+3",
+        ];
         let mut game = ada.start(&[&play[..], &["--server", &server.address], flags].concat());
         let heading = game.until("Match ");
         let id = json!(heading.split([' ', ':']).nth(1));
@@ -167,6 +169,10 @@ fn a_game_says_whether_it_is_rated_and_what_it_did_to_the_ratings() {
         bob.play(&id, "b");
         bob.on(&id, "resign");
         let first = game.until_any(&["Ratings: ", "Congratulation"]);
-        assert_eq!(first.starts_with("Ratings: ada +"), stakes == "Rated", "{first}");
+        assert_eq!(
+            first.starts_with("Ratings: ada +"),
+            stakes == "Rated",
+            "{first}"
+        );
     }
 }

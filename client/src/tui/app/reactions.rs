@@ -189,7 +189,8 @@ fn to_people_reply(reply: &PeopleEvent, out: &mut Intents) {
             out.send(PeopleRequest::Sanctions);
         }
         // The pages show these from the model.
-        PeopleEvent::Devices(_) | PeopleEvent::Access(_)
+        PeopleEvent::Devices(_)
+        | PeopleEvent::Access(_)
         | PeopleEvent::Notice(_)
         | PeopleEvent::Leaderboard(_)
         | PeopleEvent::Profile(_)

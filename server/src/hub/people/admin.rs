@@ -3,8 +3,8 @@
 use std::{net::IpAddr, path::PathBuf, rc::Rc};
 
 use parlor_protocol::{
-    self as protocol, Code, Id, Name, Outcome, PeopleEvent, Reason, Refusal, Role, Sanctions, text,
-    TournamentCommand,
+    self as protocol, Code, Id, Name, Outcome, PeopleEvent, Reason, Refusal, Role, Sanctions,
+    TournamentCommand, text,
 };
 use tokio::{task::spawn_blocking, time::Instant};
 
@@ -33,7 +33,13 @@ fn logged(report: String) -> String {
     report
 }
 
-fn explain(DeviceCode { name, code, lifetime }: &DeviceCode) -> String {
+fn explain(
+    DeviceCode {
+        name,
+        code,
+        lifetime,
+    }: &DeviceCode,
+) -> String {
     let minutes = lifetime.as_secs() / 60;
     format!("{code} adds a device to {name}, once, within {minutes} minutes")
 }
@@ -123,7 +129,12 @@ impl Admin {
         Ok(PeopleEvent::Sanctions(Sanctions {
             muted: subjects(Sanction::Mute).collect(),
             banned: subjects(Sanction::Ban).collect(),
-            guests: self.people.guests().into_iter().map(|(label, _)| label.into()).collect(),
+            guests: self
+                .people
+                .guests()
+                .into_iter()
+                .map(|(label, _)| label.into())
+                .collect(),
         }))
     }
 
@@ -146,7 +157,11 @@ impl Admin {
     }
 
     fn online(&self) -> String {
-        let named = self.people.sessions().into_iter().filter(|it| it.role() != Role::Guest);
+        let named = self
+            .people
+            .sessions()
+            .into_iter()
+            .filter(|it| it.role() != Role::Guest);
         let named = named.map(|session| (session.name().to_string(), session));
         let lines = named.chain(self.people.guests()).map(|(who, session)| {
             let matches = session.matches().count();
@@ -187,7 +202,9 @@ impl Admin {
         let name = name?;
         let why = match name.key().as_str() {
             "guest" | "guests" => return Ok(Subject::Guests),
-            key if key.starts_with("guest#") => "is no guest who is online; a guest can be kicked, and only all guests can be banned",
+            key if key.starts_with("guest#") => {
+                "is no guest who is online; a guest can be kicked, and only all guests can be banned"
+            }
             _ => "is neither an IP address nor a name that anyone has used here",
         };
         Err(Code::NotFound.because(format!("{name} {why}")))
@@ -203,7 +220,9 @@ impl Admin {
             return Err(Code::NotFound.because(format!("{who} is not online")));
         }
         for session in &sessions {
-            session.close(Some(Code::Banned.because("the server's owner has disconnected you")));
+            session.close(Some(
+                Code::Banned.because("the server's owner has disconnected you"),
+            ));
         }
         tracing::info!(subject = who, "kicked");
         Ok(format!("closed {} connections", sessions.len()))
@@ -241,7 +260,10 @@ impl Admin {
         // The first release let a sanction be put on a name that nobody had claimed.
         keys.extend(who.parse().map(|name| Subject::Name(name).key()));
         keys.extend(subject.iter().map(Subject::key));
-        let Some(key) = keys.into_iter().find(|key| self.moderation.is_listed(kind, key)) else {
+        let Some(key) = keys
+            .into_iter()
+            .find(|key| self.moderation.is_listed(kind, key))
+        else {
             subject?;
             return Err(Code::NotFound.because(format!("there is nothing to lift for {who}")));
         };
@@ -272,7 +294,9 @@ impl Admin {
     async fn release(&self, wanted: Name) -> Report {
         let name = self.devices.claimed(wanted).await?;
         self.devices.release(&name).await?;
-        Ok(logged(format!("{name} goes to the next one who uses it, but to none of its old devices")))
+        Ok(logged(format!(
+            "{name} goes to the next one who uses it, but to none of its old devices"
+        )))
     }
 
     async fn end(&self, id: Id) -> Report {

@@ -38,10 +38,19 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub fn new(policy: &Policy, moderation: Rc<Moderation>, devices: Rc<Devices>, store: Rc<Store>) -> Self {
+    pub fn new(
+        policy: &Policy,
+        moderation: Rc<Moderation>,
+        devices: Rc<Devices>,
+        store: Rc<Store>,
+    ) -> Self {
         let most_new_names = u32::try_from(policy.max_per_address.max(1)).unwrap_or(u32::MAX);
         Self {
-            password: policy.password.clone().map(OnceCell::from).unwrap_or_default(),
+            password: policy
+                .password
+                .clone()
+                .map(OnceCell::from)
+                .unwrap_or_default(),
             guesses: Guesses::default(),
             new_names: Rates::new(Duration::from_secs(3600) / most_new_names, most_new_names),
             most_new_names,
@@ -74,13 +83,17 @@ impl Gate {
             Credentials::Name { name, secret } => {
                 let (name, hash) = (name.parse()?, sha256(&secret.0));
                 self.check_ban(&name, peer)?;
-                self.check_password(password, Some((&name, hash)), peer).await?;
+                self.check_password(password, Some((&name, hash)), peer)
+                    .await?;
                 self.log_in(name, hash, peer).await?
             }
             Credentials::Code { code, secret } => {
                 let hash = sha256(&secret.0);
                 self.check_password(password, None, peer).await?;
-                (self.add_device(code, hash, peer).await?, Some(device_id(hash)))
+                (
+                    self.add_device(code, hash, peer).await?,
+                    Some(device_id(hash)),
+                )
             }
         };
         // The claimed spelling may have another key than the one that was typed.
@@ -89,7 +102,12 @@ impl Gate {
             Peer::Owner => Role::Owner,
             Peer::Remote(_) | Peer::Tunnel => Role::Player,
         };
-        Ok(Identity { name, role, peer, device })
+        Ok(Identity {
+            name,
+            role,
+            peer,
+            device,
+        })
     }
 
     pub fn tidy(&self, now: Instant) {
@@ -104,7 +122,12 @@ impl Gate {
         if self.moderation.applies(Sanction::Ban, &name, peer) {
             return Err(no_guests());
         }
-        Ok(Identity { name, role: Role::Guest, peer, device: None })
+        Ok(Identity {
+            name,
+            role: Role::Guest,
+            peer,
+            device: None,
+        })
     }
 
     fn check_ban(&self, name: &Name, peer: Peer) -> Result<(), Refusal> {
@@ -115,7 +138,12 @@ impl Gate {
     }
 
     /// `claim` is a name with its secret's hash. Whether that fits changes only how long the answer takes.
-    async fn check_password(&self, given: Option<&str>, claim: Option<(&Name, [u8; 32])>, peer: Peer) -> Result<(), Refusal> {
+    async fn check_password(
+        &self,
+        given: Option<&str>,
+        claim: Option<(&Name, [u8; 32])>,
+        peer: Peer,
+    ) -> Result<(), Refusal> {
         let (Some(source), Some(password)) = (peer.source(), self.password.get()) else {
             return Ok(());
         };
@@ -150,7 +178,12 @@ impl Gate {
     }
 
     /// The name that a login proves, in the spelling that was claimed first, and the device. The owner may use any name.
-    async fn log_in(&self, name: Name, hash: [u8; 32], peer: Peer) -> Result<(Name, Option<Id>), Refusal> {
+    async fn log_in(
+        &self,
+        name: Name,
+        hash: [u8; 32],
+        peer: Peer,
+    ) -> Result<(Name, Option<Id>), Refusal> {
         let mut found = self.proof(&name, hash).await?;
         if found.is_none() {
             self.check_new(&name, peer)?;
@@ -158,12 +191,22 @@ impl Gate {
         match found.clone() {
             None | Some((_, Proof::MayClaim)) => {
                 let wanted = name.clone();
-                self.store.write(Write::rows(move |db| db.claim(&wanted, hash))).await?;
+                self.store
+                    .write(Write::rows(move |db| db.claim(&wanted, hash)))
+                    .await?;
                 found = self.proof(&name, hash).await?;
             }
-            Some((known, Proof::Device { was_seen_lately: false })) => {
+            Some((
+                known,
+                Proof::Device {
+                    was_seen_lately: false,
+                },
+            )) => {
                 // A full disk keeps nobody out.
-                let _ = self.store.write(Write::rows(move |db| db.note_login(&known, hash))).await;
+                let _ = self
+                    .store
+                    .write(Write::rows(move |db| db.note_login(&known, hash)))
+                    .await;
                 found = self.proof(&name, hash).await?;
             }
             Some((_, Proof::Device { .. } | Proof::ShutOut | Proof::Nothing)) => {}
@@ -208,7 +251,8 @@ mod tests {
         store::Db,
     };
 
-    const ELSEWHERE: Peer = Peer::Remote(std::net::IpAddr::V4(std::net::Ipv4Addr::new(192, 0, 2, 99)));
+    const ELSEWHERE: Peer =
+        Peer::Remote(std::net::IpAddr::V4(std::net::Ipv4Addr::new(192, 0, 2, 99)));
 
     fn gate(password: Option<&str>) -> Gate {
         let moderation = Rc::new(Moderation::new(120, Vec::new()));
@@ -224,9 +268,22 @@ mod tests {
         Credentials::Name { name, secret }
     }
 
-    async fn outcome(gate: &Gate, credentials: Credentials, password: Option<&str>, peer: Peer) -> Result<Role, Code> {
+    async fn outcome(
+        gate: &Gate,
+        credentials: Credentials,
+        password: Option<&str>,
+        peer: Peer,
+    ) -> Result<Role, Code> {
         let password = password.map(Into::into);
-        let admitted = gate.admit(Login { credentials, password }, peer).await;
+        let admitted = gate
+            .admit(
+                Login {
+                    credentials,
+                    password,
+                },
+                peer,
+            )
+            .await;
         admitted.map(|who| who.role).map_err(|why| why.code)
     }
 
@@ -256,9 +313,14 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn an_address_claims_as_many_names_an_hour_as_it_can_have_connections() {
         let gate = gate(None);
-        let claim = |number: u32, peer| outcome(&gate, named(&format!("pupil {number}"), 1), None, peer);
+        let claim =
+            |number: u32, peer| outcome(&gate, named(&format!("pupil {number}"), 1), None, peer);
         for number in 0..500 {
-            let expected = if number < 256 { Ok(Role::Player) } else { Err(Code::Limit) };
+            let expected = if number < 256 {
+                Ok(Role::Player)
+            } else {
+                Err(Code::Limit)
+            };
             assert_eq!(claim(number, Peer::Tunnel).await, expected);
         }
         assert!(claim(0, Peer::Tunnel).await.is_ok() && claim(300, REMOTE).await.is_ok());
@@ -307,7 +369,10 @@ mod tests {
                 code: "AAAA-AAAA".into(),
                 secret: Secret([2; 32]),
             };
-            assert_eq!(outcome(&gate, guess, None, REMOTE).await, Err(Code::NotFound));
+            assert_eq!(
+                outcome(&gate, guess, None, REMOTE).await,
+                Err(Code::NotFound)
+            );
         }
         assert_eq!(start.elapsed().as_secs(), 3);
     }

@@ -65,10 +65,18 @@ fn hash(code: &str) -> [u8; 32] {
 impl Devices {
     pub fn new(store: Rc<Store>, people: Rc<People>) -> Self {
         let codes = RefCell::default();
-        Self { store, people, codes }
+        Self {
+            store,
+            people,
+            codes,
+        }
     }
 
-    pub async fn make_code(&self, session: &Session, wanted: Option<Name>) -> Result<PeopleEvent, Refusal> {
+    pub async fn make_code(
+        &self,
+        session: &Session,
+        wanted: Option<Name>,
+    ) -> Result<PeopleEvent, Refusal> {
         let name = match wanted {
             Some(name) if session.role() == Role::Owner => self.claimed(name).await?,
             Some(name) if name.key() != session.name().key() => {
@@ -83,7 +91,10 @@ impl Devices {
     /// The spelling that was claimed, which the methods below take.
     pub async fn claimed(&self, wanted: Name) -> Result<Name, Refusal> {
         let unclaimed = Code::NotFound.because(format!("nobody has claimed {wanted}"));
-        self.store.read(move |db| db.claim_of(&wanted)).await?.ok_or(unclaimed)
+        self.store
+            .read(move |db| db.claim_of(&wanted))
+            .await?
+            .ok_or(unclaimed)
     }
 
     /// In place of the name's last code.
@@ -113,10 +124,14 @@ impl Devices {
     /// Lets the secret with this hash log in under a name from now on, unless it is shut out before that is done.
     pub async fn add(&self, name: Name, hash: [u8; 32]) -> Result<Name, Refusal> {
         let added = name.clone();
-        self.store.write(Write::rows(move |db| db.add_device(&added, hash))).await?;
+        self.store
+            .write(Write::rows(move |db| db.add_device(&added, hash)))
+            .await?;
         match self.store.read(move |db| db.proof(&name, hash)).await? {
             Some((name, Proof::Device { .. })) => Ok(name),
-            Some((_, Proof::ShutOut | Proof::MayClaim | Proof::Nothing)) | None => Err(wrong_code()),
+            Some((_, Proof::ShutOut | Proof::MayClaim | Proof::Nothing)) | None => {
+                Err(wrong_code())
+            }
         }
     }
 
@@ -149,14 +164,18 @@ impl Devices {
             let message = "that is your only device, and without it you would lose your name";
             return Err(Code::NotAllowed.because(message));
         }
-        let why = Code::NameTaken.because(format!("this device has been shut out of the name {}", session.name()));
+        let why = Code::NameTaken.because(format!(
+            "this device has been shut out of the name {}",
+            session.name()
+        ));
         let is_affected = |other: &Session| other.device() == Some(id) && !other.is(session);
         // Two devices that remove each other at once must not leave the name with none.
         let change = move |db: &Db, name: &Name| match db.devices(name)?.len() {
             ..=1 => Ok(()),
             _ => db.shut_out(name, Some(hash)),
         };
-        self.shut_out(session.name(), is_affected, &why, change).await?;
+        self.shut_out(session.name(), is_affected, &why, change)
+            .await?;
         let left = self.list(session).await;
         if session.device() == Some(id) && session.role() != Role::Owner {
             let session = session.clone();
@@ -168,14 +187,22 @@ impl Devices {
     /// Shuts out all of a name's devices, and gives it to the next other one that uses it.
     pub async fn release(&self, name: &Name) -> Result<(), Refusal> {
         let why = Code::Banned.because("the server's owner has released your name");
-        let change = |db: &Db, name: &Name| db.shut_out(name, None).and_then(|()| db.set_released(name, true));
+        let change = |db: &Db, name: &Name| {
+            db.shut_out(name, None)
+                .and_then(|()| db.set_released(name, true))
+        };
         self.shut_out(name, |_| true, &why, change).await
     }
 
     /// Shuts out all of a name's devices, and makes the code that alone gets in.
     pub async fn recover(&self, name: Name) -> Result<DeviceCode, Refusal> {
-        let why = Code::NameTaken.because(format!("the server's owner has shut this device out of the name {name}"));
-        let change = |db: &Db, name: &Name| db.shut_out(name, None).and_then(|()| db.set_released(name, false));
+        let why = Code::NameTaken.because(format!(
+            "the server's owner has shut this device out of the name {name}"
+        ));
+        let change = |db: &Db, name: &Name| {
+            db.shut_out(name, None)
+                .and_then(|()| db.set_released(name, false))
+        };
         self.shut_out(&name, |_| true, &why, change).await?;
         Ok(self.make(name))
     }
@@ -199,7 +226,9 @@ impl Devices {
         };
         cut_off();
         let changed = name.clone();
-        self.store.write(Write::rows(move |db| change(db, &changed))).await?;
+        self.store
+            .write(Write::rows(move |db| change(db, &changed)))
+            .await?;
         cut_off();
         Ok(())
     }

@@ -48,7 +48,9 @@ pub fn keys_of(name: &Name) -> Vec<String> {
     if name.as_str() == GUEST {
         return vec![Subject::Guests.key()];
     }
-    [name.legacy_key(), name.key()].map(apart_from_addresses).into()
+    [name.legacy_key(), name.key()]
+        .map(apart_from_addresses)
+        .into()
 }
 
 /// The same for someone who is connected. The server's owner is above them all.
@@ -62,7 +64,9 @@ fn keys_at(name: &Name, peer: Peer) -> Vec<String> {
 
 /// Whether a sanction under this key reaches this connection.
 pub fn reaches(key: &str, session: &Session) -> bool {
-    keys_at(session.name(), session.peer()).iter().any(|it| it == key)
+    keys_at(session.name(), session.peer())
+        .iter()
+        .any(|it| it == key)
 }
 
 pub struct Moderation {
@@ -164,7 +168,10 @@ mod tests {
     fn a_sanction_reaches_a_name_in_any_case_or_an_address_but_never_the_owner() {
         let moderation = Moderation::new(120, Vec::new());
         moderation.impose(Sanction::Ban, Subject::Name(name("EVE")).key());
-        moderation.impose(Sanction::Mute, Subject::Address("::ffff:192.0.2.1".parse().unwrap()).key());
+        moderation.impose(
+            Sanction::Mute,
+            Subject::Address("::ffff:192.0.2.1".parse().unwrap()).key(),
+        );
         assert!(moderation.applies(Sanction::Ban, &name("eve"), REMOTE));
         assert!(!moderation.applies(Sanction::Ban, &name("eve"), Peer::Owner));
         assert!(!moderation.applies(Sanction::Ban, &name("ada"), REMOTE));
@@ -177,8 +184,14 @@ mod tests {
         let poser = name("192.0.2.1");
         moderation.impose(Sanction::Ban, Subject::Name(poser.clone()).key());
         assert!(moderation.applies(Sanction::Ban, &poser, Peer::Tunnel));
-        assert!(!moderation.applies(Sanction::Ban, &name("ada"), REMOTE) && !moderation.bans_address(REMOTE));
-        moderation.impose(Sanction::Mute, Subject::Address([192, 0, 2, 1].into()).key());
+        assert!(
+            !moderation.applies(Sanction::Ban, &name("ada"), REMOTE)
+                && !moderation.bans_address(REMOTE)
+        );
+        moderation.impose(
+            Sanction::Mute,
+            Subject::Address([192, 0, 2, 1].into()).key(),
+        );
         assert!(!moderation.applies(Sanction::Mute, &poser, Peer::Tunnel));
     }
 

@@ -1,6 +1,10 @@
 //! Who is online, with their connections.
 
-use std::{cell::{Cell, RefCell}, collections::BTreeMap, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeMap,
+    rc::Rc,
+};
 
 use parlor_protocol::{Name, Role};
 
@@ -18,7 +22,9 @@ impl People {
     pub fn add(&self, session: &Rc<Session>) {
         if session.role() == Role::Guest {
             self.guests_so_far.update(|count| count + 1);
-            self.guests.borrow_mut().push((self.guests_so_far.get(), session.clone()));
+            self.guests
+                .borrow_mut()
+                .push((self.guests_so_far.get(), session.clone()));
         } else {
             let mut named = self.named.borrow_mut();
             let theirs = named.entry(session.name().clone()).or_default();
@@ -29,7 +35,10 @@ impl People {
     pub fn remove(&self, session: &Session) {
         let mut named = self.named.borrow_mut();
         let Some(theirs) = named.get_mut(session.name()) else {
-            return self.guests.borrow_mut().retain(|(_, other)| !other.is(session));
+            return self
+                .guests
+                .borrow_mut()
+                .retain(|(_, other)| !other.is(session));
         };
         theirs.retain(|other| !other.is(session));
         if theirs.is_empty() {
@@ -66,7 +75,8 @@ impl People {
 
     /// Each with what the owner's orders call it, such as `guest#7`.
     pub fn guests(&self) -> Vec<(String, Rc<Session>)> {
-        let label = |(number, session): &(u64, Rc<Session>)| (format!("guest#{number}"), session.clone());
+        let label =
+            |(number, session): &(u64, Rc<Session>)| (format!("guest#{number}"), session.clone());
         self.guests.borrow().iter().map(label).collect()
     }
 

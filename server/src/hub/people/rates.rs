@@ -27,7 +27,11 @@ impl<K: Eq + Hash> Rates<K> {
 
     pub fn count(&self, key: K, now: Instant) {
         let rested = Rate::new(self.gap, self.burst, now);
-        self.in_use.borrow_mut().entry(key).or_insert(rested).count(now);
+        self.in_use
+            .borrow_mut()
+            .entry(key)
+            .or_insert(rested)
+            .count(now);
     }
 
     /// Counts an event if it need not wait, and says whether it did.
@@ -41,6 +45,8 @@ impl<K: Eq + Hash> Rates<K> {
 
     /// Forgets the rates that are as good as new.
     pub fn tidy(&self, now: Instant) {
-        self.in_use.borrow_mut().retain(|_, rate| !rate.is_rested(now));
+        self.in_use
+            .borrow_mut()
+            .retain(|_, rate| !rate.is_rested(now));
     }
 }
