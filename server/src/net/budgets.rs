@@ -98,7 +98,12 @@ mod tests {
 
     fn client(who: &str, role: Role, peer: Peer) -> Client {
         let name = name(who);
-        Client::new(Identity { name, role, peer })
+        Client::new(Identity {
+            name,
+            role,
+            peer,
+            device: None,
+        })
     }
 
     /// The wait of one more light request, in whole seconds.

@@ -119,6 +119,13 @@ fn a_schema_3_database_gives_the_answers_that_the_release_gave() {
     assert_answers_as_before(3, 0);
 }
 
+fn held_names(schema: u8) -> u32 {
+    let file = fixture(&format!("schema-{schema}.db"));
+    let database = Connection::open(format!("file:{}?immutable=1", file.display())).unwrap();
+    let query = "SELECT count(secret_hash) FROM people";
+    database.query_row(query, [], |row| row.get(0)).unwrap()
+}
+
 #[test]
 fn no_table_loses_a_row() {
     for (schema, count) in [(2, 13), (3, 20)] {
@@ -129,8 +136,14 @@ fn no_table_loses_a_row() {
         let after = tables(&server.data().join("parlor.db"));
         assert_eq!(before.len(), count);
         for table in &before {
+            // Each name's first secret has moved among its devices.
+            let moved = if table.0 == "devices" {
+                held_names(schema)
+            } else {
+                0
+            };
             assert!(
-                table.1 > 0 && after.contains(table),
+                table.1 > 0 && after.contains(&(table.0.clone(), table.1 + moved)),
                 "{table:?} became {after:?}"
             );
         }
