@@ -14,6 +14,7 @@ use crate::{
 /// A person's budget for each second, unless `--max-rate` is higher. A second's worth may be spent at once.
 const PERSON: u32 = 1000;
 /// An address has as much as this many people. So have its guests, apart from those who have a name.
+/// It can spend no more at once than one person, since moves wait while it does.
 const PEOPLE_AN_ADDRESS: u32 = 4;
 /// A named person who keeps within this pace never waits for others at their address.
 const MODEST_GAP: Duration = Duration::from_millis(50);
@@ -64,7 +65,8 @@ impl Budgets {
             budget: Rate::per_second(self.per_second, now)?,
             modest: Rate::new(MODEST_GAP, MODEST_BURST, now),
         };
-        let address = Rate::per_second(self.per_second.saturating_mul(PEOPLE_AN_ADDRESS), now)?;
+        let gap = Duration::from_secs(1) / self.per_second / PEOPLE_AN_ADDRESS;
+        let address = Rate::new(gap, self.per_second, now);
         self.tidy(now);
         let person = self.people.entry(session.name().clone()).or_insert(person);
         let address = self.addresses.entry((source, is_guest)).or_insert(address);

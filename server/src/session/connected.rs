@@ -17,7 +17,7 @@ use crate::task::Task;
 
 /// With this much unsent, a connection's requests are not read, and it misses what it only watches.
 const BACKLOG: usize = 64 * 1024;
-/// With this much unsent, even a player is disconnected.
+/// With this much unsent beside its longest reply, even a player is disconnected.
 const MOST_UNSENT: usize = 1024 * 1024;
 
 /// Who a connection has proved to be.
@@ -45,6 +45,7 @@ pub struct Session {
     outbox: Outbox,
     /// That of the latest reply, until it has been charged for.
     reply_size: Cell<usize>,
+    longest_reply: Cell<usize>,
     closed: Cell<bool>,
     /// Tells the connection's task that the session has closed, or that its backlog has shrunk.
     changed: Notify,
@@ -62,6 +63,7 @@ impl Session {
             identity,
             outbox: Outbox::new(outlet),
             reply_size: Cell::new(0),
+            longest_reply: Cell::new(0),
             closed: Cell::new(false),
             changed: Notify::new(),
             matches: Membership::default(),
@@ -130,6 +132,7 @@ impl Session {
     pub fn reply(&self, event: SharedEvent) {
         self.send(Delivery::Reply, &event);
         self.reply_size.set(event.size());
+        self.longest_reply.update(|it| it.max(event.size()));
     }
 
     pub fn take_reply_size(&self) -> usize {
@@ -138,7 +141,7 @@ impl Session {
 
     /// A connection that has left too much unread is closed.
     fn send(&self, delivery: Delivery, event: &SharedEvent) {
-        if self.outbox.unsent_bytes() >= MOST_UNSENT {
+        if self.outbox.unsent_bytes() >= MOST_UNSENT + self.longest_reply.get() {
             let message = "over 1 MiB of updates went unread; connect again to resume";
             self.close(Some(Code::Limit.because(message)));
         }
@@ -250,6 +253,7 @@ impl Session {
 #[cfg(test)]
 mod tests {
     use futures_util::future::poll_immediate;
+    use parlor_protocol::PeopleEvent;
 
     use super::*;
     use crate::session::testing::Client;
@@ -267,6 +271,15 @@ mod tests {
             host.beat(second);
         }
         assert!(ada.is_closed() && !host.is_closed());
+    }
+
+    #[test]
+    fn a_push_behind_a_long_reply_does_not_end_the_connection() {
+        let ada = Client::remote("ada");
+        ada.set_reading(false);
+        ada.reply(PeopleEvent::Report("x".repeat(2 * MOST_UNSENT).into()).into());
+        ada.push(Event::Done);
+        assert!(ada.is_backlogged() && !ada.is_closed());
     }
 
     #[tokio::test]

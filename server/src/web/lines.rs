@@ -26,6 +26,8 @@ pub const NOT_TEXT: &str = "a command is a text message";
 
 /// An event of this size is written on a worker's thread.
 const LONG: usize = 1024;
+/// Sizes are counted as on the wire. A long line has about this many bytes for each that its event has there.
+const JSON_FOR_A_BYTE: usize = 16;
 /// So many bytes of a command cost 1 to read.
 const COMMAND_BYTES: usize = 512;
 
@@ -161,7 +163,7 @@ impl Outlet for Lines {
 
     fn unsent_bytes(&self) -> usize {
         let inner = self.0.borrow();
-        inner.queued_bytes + inner.socket.unsent_bytes()
+        inner.queued_bytes + inner.socket.unsent_bytes().div_ceil(JSON_FOR_A_BYTE)
     }
 
     fn poll_flush(&self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
