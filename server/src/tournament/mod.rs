@@ -12,4 +12,4 @@ mod view;
 
 pub use round::{Game, Pairing, Round};
 pub use standings::Scoring;
-pub use state::{Entrant, Fixture, Tournament};
+pub use state::{Entrant, NextGame, Tournament};

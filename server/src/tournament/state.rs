@@ -45,7 +45,7 @@ impl Entrant {
 }
 
 /// A game that is to begin.
-pub struct Fixture {
+pub struct NextGame {
     pub seats: [Occupant; 2],
     pub seed: u64,
 }
@@ -399,7 +399,7 @@ impl Tournament {
     pub fn begin_games<E>(
         &mut self,
         mut most_between_computers: usize,
-        mut start: impl FnMut(Fixture) -> Result<Id, E>,
+        mut start: impl FnMut(NextGame) -> Result<Id, E>,
     ) -> Result<bool, E> {
         let round = self
             .rounds
@@ -424,7 +424,7 @@ impl Tournament {
             let seed = pairing.deal(number);
             pairing
                 .games
-                .push(Game::new(start(Fixture { seats, seed })?));
+                .push(Game::new(start(NextGame { seats, seed })?));
         }
         Ok(is_any_waiting)
     }

@@ -8,7 +8,7 @@ use parlor_protocol::{
 };
 use rand::{Rng, SeedableRng, rngs::StdRng};
 
-use super::{Fixture, Scoring, Tournament};
+use super::{NextGame, Scoring, Tournament};
 
 const DRAW: Outcome = Outcome::no_winner(Reason::Agreed);
 
@@ -39,14 +39,14 @@ fn swiss(players: usize, rounds: Option<u8>) -> Tournament {
     started(open(Format::Swiss, rounds, 1), players)
 }
 
-fn begin_games(event: &mut Tournament) -> Vec<Fixture> {
-    let (first, mut fixtures) = (event.games().count(), Vec::new());
-    let start = |fixture| {
-        fixtures.push(fixture);
-        Ok::<_, ()>(Id::from_number((first + fixtures.len()) as u128, 4))
+fn begin_games(event: &mut Tournament) -> Vec<NextGame> {
+    let (first, mut begun) = (event.games().count(), Vec::new());
+    let start = |game| {
+        begun.push(game);
+        Ok::<_, ()>(Id::from_number((first + begun.len()) as u128, 4))
     };
     event.begin_games(usize::MAX, start).unwrap();
-    fixtures
+    begun
 }
 
 fn pair(event: &mut Tournament) -> Vec<[usize; 2]> {
@@ -268,15 +268,15 @@ fn a_latecomer_is_paired_from_the_next_round_and_adds_no_round() {
 fn a_pairings_games_swap_the_seats_on_one_deal_and_end_when_a_player_leaves() {
     let mut event = started(open(Format::Swiss, Some(1), 4), 3);
     pair(&mut event);
-    let mut fixtures = Vec::new();
+    let mut begun = Vec::new();
     for _ in 0..4 {
         assert_eq!(event.stage, Stage::Running);
-        fixtures.extend(begin_games(&mut event));
+        begun.extend(begin_games(&mut event));
         play(&mut event, |_| Outcome::win(Seat::One, Reason::Resigned));
     }
-    let firsts: Vec<_> = fixtures.iter().map(|it| it.seats[0].clone()).collect();
+    let firsts: Vec<_> = begun.iter().map(|it| it.seats[0].clone()).collect();
     assert_eq!(firsts, [0, 1, 0, 1].map(player));
-    let repeats: Vec<_> = fixtures
+    let repeats: Vec<_> = begun
         .windows(2)
         .map(|two| two[0].seed == two[1].seed)
         .collect();
@@ -287,10 +287,10 @@ fn a_pairings_games_swap_the_seats_on_one_deal_and_end_when_a_player_leaves() {
         (Stage::Finished, vec![2.0, 2.0, 4.0])
     );
 
-    assert_eq!(event.walkover(&fixtures[0].seats), None);
+    assert_eq!(event.walkover(&begun[0].seats), None);
     event.withdraw(&player(0));
     let forfeit = Outcome::win(Seat::Two, Reason::Abandoned);
-    assert_eq!(event.walkover(&fixtures[0].seats), Some(forfeit));
+    assert_eq!(event.walkover(&begun[0].seats), Some(forfeit));
 }
 
 #[test]
@@ -531,4 +531,50 @@ fn an_organiser_gains_nothing_in_a_game_of_their_own_by_an_order() {
     // Striking player 3 would wipe out the organiser's draws.
     play(&mut event, |_| DRAW);
     assert!(!is_impartial(&event, removing(3)) && is_impartial(&event, removing(2)));
+}
+
+#[test]
+fn no_run_of_an_organisers_orders_gives_them_more_than_the_board_did() {
+    let mut dice = StdRng::seed_from_u64(5);
+    for _ in 0..300 {
+        let (format, players) = (Format::ALL[dice.random_range(0..2)], dice.random_range(2..7));
+        let mut event = started(open(format, None, dice.random_range(1..3)), players);
+        event.organiser = "p0".parse().unwrap();
+        while event.stage == Stage::Running && event.count(Status::Playing) >= 2 {
+            if event.is_between_rounds() {
+                pair(&mut event);
+            }
+            begin_games(&mut event);
+            let ids: Vec<Id> = event.games().map(|(game, _)| game.id).collect();
+            let under_way = event.organisers_game().filter(|_| dice.random_bool(0.5));
+            for _ in 0..3 {
+                let (mut next, who) = (event.clone(), player(dice.random_range(0..players)));
+                let winner = [None, Some(Seat::One), Some(Seat::Two)][dice.random_range(0..3)];
+                let _refused = match dice.random_range(0..20) {
+                    0 => {
+                        next.cancel();
+                        Ok(())
+                    }
+                    1..4 => next.remove(&who),
+                    4..8 => next.readmit(&who),
+                    _ => next.rule(ids[dice.random_range(0..ids.len())], winner),
+                };
+                if event.check_impartial(&next, under_way).is_ok() {
+                    event = next;
+                }
+            }
+            assert!(under_way.is_none() || under_way == event.organisers_game());
+            // As on a server, a game that an order has decided is called off. The organiser loses all others.
+            for (game, players) in event.clone().games().filter(|it| it.0.result.is_none()) {
+                let loss = Outcome::win(Seat::ALL[usize::from(players[0] == 0)], Reason::Resigned);
+                let result = game.ruling.map_or(loss, |_| Outcome::no_winner(Reason::Aborted));
+                event.record(game.id, result, true);
+            }
+        }
+        for (game, players) in event.games() {
+            for seat in Seat::ALL.into_iter().filter(|&seat| players[seat] == 0) {
+                assert_eq!(game.score(seat), Some(0.0), "{event:?}");
+            }
+        }
+    }
 }

@@ -3,7 +3,7 @@
 //! Each `schema-N.db` is a backup that a release's server made after its clients had played, with rows in every table.
 //! In `schema-2.db` the journal has been folded once. `schema-3.db` has a running tournament with a ruling and a removal,
 //! and finished ones with ties and a leaver. `schema-N.jsonl` is what that server answered when started from it, and
-//! `schema-N-identity.json` holds the players' secrets.
+//! `schema-N-identity.json` holds the players' secrets, and `schema-3-device.json` that of ada's second device.
 
 use std::{
     fs,
@@ -28,9 +28,13 @@ fn upgraded(schema: u8) -> Server {
 
 /// Someone with all the secrets, who has pinned the stored certificate.
 fn member(schema: u8, name: &str, server: &Server) -> User {
+    holder_of(&format!("schema-{schema}-identity.json"), name, server)
+}
+
+fn holder_of(secrets: &str, name: &str, server: &Server) -> User {
     let user = User::new(name);
     let mut identity: Value = serde_json::from_slice(
-        &fs::read(fixture(&format!("schema-{schema}-identity.json"))).unwrap(),
+        &fs::read(fixture(secrets)).unwrap(),
     )
     .unwrap();
     let pin = identity["pins"]
@@ -116,7 +120,7 @@ fn a_schema_2_database_gives_the_answers_that_the_release_gave() {
 
 #[test]
 fn a_schema_3_database_gives_the_answers_that_the_release_gave() {
-    assert_answers_as_before(3, 0);
+    assert_answers_as_before(3, 37);
 }
 
 fn held_names(schema: u8) -> u32 {
@@ -169,6 +173,28 @@ fn its_matches_and_its_tournament_go_on() {
     ada.ask(json!({"cmd": "tournament", "tournament": "ykb"}));
     let rated = ada.ask(json!({"cmd": "leaderboard", "game": "onitama"}));
     assert_eq!(column(&rated["rows"], "losses"), json!([0, 0, 2, 1]));
+}
+
+#[test]
+fn a_schema_3_databases_rulings_devices_mutes_and_tournaments_go_on() {
+    let server = upgraded(3);
+    let phone = holder_of("schema-3-device.json", "ada", &server);
+    let eve = member(3, "eve", &server);
+    let (mut ada, mut eve) = (phone.pipe(&server), eve.pipe(&server));
+    let history = ada.ask(json!({"cmd": "profile"}))["history"].take();
+    let ruled = history.as_array().unwrap().iter().find(|it| it["match"] == "3qk9");
+    assert_eq!(ruled.unwrap()["result"], json!({"winner": 1, "reason": "ruling"}));
+    assert_eq!(eve.refused(json!({"cmd": "chat", "match": "j8sd", "text": "hi"})), "not_allowed");
+
+    // Today's rules would strike the leaver, and have three winners.
+    let finished = ada.ask(json!({"cmd": "tournament", "tournament": "tvr"}));
+    assert_eq!(column(&finished["standings"], "place"), json!([1, 2, 3, 4]));
+    assert_eq!(finished["winners"], json!(["bob"]));
+
+    ada.on(&json!("ddqp"), "resign");
+    eve.on(&json!("j8sd"), "resign");
+    let scored = json!([2.0, 1.0, 1.0, 1.0, 0.0]);
+    ada.push(|event| event["event"] == "tournament" && column(&event["standings"], "points") == scored);
 }
 
 #[test]

@@ -22,7 +22,7 @@ use crate::{
     matches::{Fresh, Header},
     session::Session,
     store::{Db, Sanction},
-    tournament::{Fixture, Tournament},
+    tournament::{NextGame, Tournament},
 };
 
 const RETRY: Duration = Duration::from_secs(1);
@@ -220,7 +220,7 @@ impl Director {
         };
         count(next);
         let is_any_waiting =
-            next.begin_games(self.room_for_computers(next), |Fixture { seats, seed }| {
+            next.begin_games(self.room_for_computers(next), |NextGame { seats, seed }| {
                 let draft = Draft::new(ids, false, runner.now(), |fresh| {
                     let mut header =
                         Header::new(setup.clone(), &organiser, Fresh { seed, ..fresh })?;
