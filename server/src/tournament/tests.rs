@@ -537,7 +537,10 @@ fn an_organiser_gains_nothing_in_a_game_of_their_own_by_an_order() {
 fn no_run_of_an_organisers_orders_gives_them_more_than_the_board_did() {
     let mut dice = StdRng::seed_from_u64(5);
     for _ in 0..300 {
-        let (format, players) = (Format::ALL[dice.random_range(0..2)], dice.random_range(2..7));
+        let (format, players) = (
+            Format::ALL[dice.random_range(0..2)],
+            dice.random_range(2..7),
+        );
         let mut event = started(open(format, None, dice.random_range(1..3)), players);
         event.organiser = "p0".parse().unwrap();
         while event.stage == Stage::Running && event.count(Status::Playing) >= 2 {
@@ -567,7 +570,9 @@ fn no_run_of_an_organisers_orders_gives_them_more_than_the_board_did() {
             // As on a server, a game that an order has decided is called off. The organiser loses all others.
             for (game, players) in event.clone().games().filter(|it| it.0.result.is_none()) {
                 let loss = Outcome::win(Seat::ALL[usize::from(players[0] == 0)], Reason::Resigned);
-                let result = game.ruling.map_or(loss, |_| Outcome::no_winner(Reason::Aborted));
+                let result = game
+                    .ruling
+                    .map_or(loss, |_| Outcome::no_winner(Reason::Aborted));
                 event.record(game.id, result, true);
             }
         }

@@ -33,10 +33,7 @@ fn member(schema: u8, name: &str, server: &Server) -> User {
 
 fn holder_of(secrets: &str, name: &str, server: &Server) -> User {
     let user = User::new(name);
-    let mut identity: Value = serde_json::from_slice(
-        &fs::read(fixture(secrets)).unwrap(),
-    )
-    .unwrap();
+    let mut identity: Value = serde_json::from_slice(&fs::read(fixture(secrets)).unwrap()).unwrap();
     let pin = identity["pins"]
         .as_object()
         .unwrap()
@@ -139,16 +136,17 @@ fn no_table_loses_a_row() {
         let before = tables(&fixture(&format!("schema-{schema}.db")));
         let after = tables(&server.data().join("parlor.db"));
         assert_eq!(before.len(), count);
-        for table in &before {
-            // Each name's first secret has moved among its devices.
-            let moved = if table.0 == "devices" {
-                held_names(schema)
-            } else {
-                0
+        let rows_now = |table: &str| after.iter().find(|it| it.0 == table).unwrap().1;
+        for (table, rows) in before {
+            let kept = match table.as_str() {
+                // Each name's first secret has moved among its devices.
+                "devices" => rows_now("devices") - held_names(schema),
+                "rivals" => rows_now("rivals") + rows_now("private_rivals"),
+                table => rows_now(table),
             };
             assert!(
-                table.1 > 0 && after.contains(&(table.0.clone(), table.1 + moved)),
-                "{table:?} became {after:?}"
+                rows > 0 && kept == rows,
+                "{rows} in {table} became {after:?}"
             );
         }
     }
@@ -182,9 +180,19 @@ fn a_schema_3_databases_rulings_devices_mutes_and_tournaments_go_on() {
     let eve = member(3, "eve", &server);
     let (mut ada, mut eve) = (phone.pipe(&server), eve.pipe(&server));
     let history = ada.ask(json!({"cmd": "profile"}))["history"].take();
-    let ruled = history.as_array().unwrap().iter().find(|it| it["match"] == "3qk9");
-    assert_eq!(ruled.unwrap()["result"], json!({"winner": 1, "reason": "ruling"}));
-    assert_eq!(eve.refused(json!({"cmd": "chat", "match": "j8sd", "text": "hi"})), "not_allowed");
+    let ruled = history
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["match"] == "3qk9");
+    assert_eq!(
+        ruled.unwrap()["result"],
+        json!({"winner": 1, "reason": "ruling"})
+    );
+    assert_eq!(
+        eve.refused(json!({"cmd": "chat", "match": "j8sd", "text": "hi"})),
+        "not_allowed"
+    );
 
     // Today's rules would strike the leaver, and have three winners.
     let finished = ada.ask(json!({"cmd": "tournament", "tournament": "tvr"}));
@@ -194,7 +202,9 @@ fn a_schema_3_databases_rulings_devices_mutes_and_tournaments_go_on() {
     ada.on(&json!("ddqp"), "resign");
     eve.on(&json!("j8sd"), "resign");
     let scored = json!([2.0, 1.0, 1.0, 1.0, 0.0]);
-    ada.push(|event| event["event"] == "tournament" && column(&event["standings"], "points") == scored);
+    ada.push(|event| {
+        event["event"] == "tournament" && column(&event["standings"], "points") == scored
+    });
 }
 
 #[test]
