@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{JsonClient, Running};
 
-/// A `parlor pipe` that has been welcomed.
+/// A `parlor pipe` that has been told all that it is told on arriving.
 pub struct Pipe {
     pub process: Running,
     /// Pushes that came while a reply was awaited.
@@ -14,10 +14,12 @@ pub struct Pipe {
 impl Pipe {
     pub fn over(mut process: Running) -> Self {
         process.until("\"welcome\"");
-        Self {
-            process,
-            pushes: VecDeque::new(),
+        let pushes = VecDeque::new();
+        let mut pipe = Self { process, pushes };
+        while let Some(event) = pipe.read().filter(|event| event["event"] != "ready") {
+            pipe.pushes.push_back(event);
         }
+        pipe
     }
 
     pub fn on(&mut self, id: &Value, cmd: &str) -> Value {

@@ -86,6 +86,7 @@ fn the_pipe_answers_every_line_in_order_whatever_its_form() {
     };
     let expected = json!([
         ["welcome", null],
+        ["ready", null],
         ["state", 0],
         ["bad_request", null],
         ["bad_request", "a"],

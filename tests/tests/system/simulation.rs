@@ -273,6 +273,7 @@ fn a_fast_client_is_slowed_and_an_address_has_few_connections() {
             dial("bob").await.err().and_then(|error| error.code()),
             Some(Code::Limit)
         );
+        while ada.next().await?.1 != Event::Ready {}
         (0..110).for_each(|_| {
             ada.send(
                 &LobbyRequest::List {
