@@ -1,10 +1,11 @@
-//! Lists the files under `site/` for `lib.rs`, and compresses each.
+//! Lists the files under `site/` for `lib.rs`, compresses each, and points the document at their versioned paths.
 
 use std::{
+    collections::BTreeMap,
     env,
     error::Error,
     fs,
-    hash::{DefaultHasher, Hasher},
+    hash::{DefaultHasher, Hash, Hasher},
     io::Write,
     path::{Path, PathBuf},
 };
@@ -13,8 +14,11 @@ use flate2::{Compression, write::GzEncoder};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-fn content_type(file: &Path) -> Option<&'static str> {
-    match file.extension()?.to_str()? {
+/// Each file's text, by the path that it is served at.
+type Site = BTreeMap<String, String>;
+
+fn content_type(path: &str) -> Option<&'static str> {
+    match path.rsplit_once('.')?.1 {
         "html" => Some("text/html; charset=utf-8"),
         "css" => Some("text/css; charset=utf-8"),
         "js" => Some("text/javascript; charset=utf-8"),
@@ -23,41 +27,61 @@ fn content_type(file: &Path) -> Option<&'static str> {
     }
 }
 
-/// Adds one `File` expression to `entries` for each file of a known type under `folder`, which is served as `url`.
-fn list(folder: &Path, url: &str, out: &Path, entries: &mut Vec<String>) -> Result<()> {
+/// Adds each file of a known type under `folder`, which is served as `url`.
+fn read(folder: &Path, url: &str, site: &mut Site) -> Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        let file = entry.path();
         let path = format!("{url}/{}", entry.file_name().display());
-        if file.is_dir() {
-            list(&file, &path, out, entries)?;
-        } else if let Some(content_type) = content_type(&file) {
-            let bytes = fs::read(&file)?;
-            let mut hasher = DefaultHasher::new();
-            hasher.write(&bytes);
-            let hash = format!("{:016x}", hasher.finish());
-
-            let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-            encoder.write_all(&bytes)?;
-            let gzipped = out.join(format!("{}.gz", entries.len()));
-            fs::write(&gzipped, encoder.finish()?)?;
-
-            entries.push(format!(
-                "File {{ path: {path:?}, content_type: {content_type:?}, hash: {hash:?}, \
-                 bytes: include_bytes!({file:?}), gzipped: include_bytes!({gzipped:?}) }}"
-            ));
+        if entry.path().is_dir() {
+            read(&entry.path(), &path, site)?;
+        } else if content_type(&path).is_some() {
+            site.insert(path, fs::read_to_string(entry.path())?);
         }
     }
     Ok(())
 }
 
+fn hash(content: &impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    content.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
+
+/// The document names all the modules, so that a browser need not find them import by import.
+fn document(site: &Site, prefix: &str) -> String {
+    let modules = site.keys().filter(|path| path.starts_with("/js/"));
+    let preloads: String = modules
+        .map(|path| format!("<link rel=\"modulepreload\" href=\"{path}\" />\n"))
+        .collect();
+    site["/index.html"]
+        .replace("</head>", &format!("{preloads}</head>"))
+        .replace("=\"/", &format!("=\"{prefix}/"))
+}
+
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=site");
-    let site = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("site");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let mut entries = Vec::new();
-    list(&site, "", &out, &mut entries)?;
-    entries.sort();
-    fs::write(out.join("files.rs"), format!("&[{}]", entries.join(",\n")))?;
+    let mut site = Site::new();
+    read(Path::new("site"), "", &mut site)?;
+    let prefix = format!("/v/{}", hash(&site));
+    println!("cargo::rustc-env=VERSIONED_PREFIX={prefix}");
+    site.insert("/index.html".into(), document(&site, &prefix));
+
+    let mut entries = String::new();
+    for (index, (path, text)) in site.iter().enumerate() {
+        let plain = out.join(format!("{index}.txt"));
+        fs::write(&plain, text)?;
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
+        encoder.write_all(text.as_bytes())?;
+        let gzipped = plain.with_extension("gz");
+        fs::write(&gzipped, encoder.finish()?)?;
+
+        let (content_type, hash) = (content_type(path).unwrap_or_default(), hash(text));
+        entries += &format!(
+            "File {{ path: {path:?}, content_type: {content_type:?}, hash: {hash:?}, \
+             bytes: include_bytes!({plain:?}), gzipped: include_bytes!({gzipped:?}), is_immutable: false }},\n"
+        );
+    }
+    fs::write(out.join("files.rs"), format!("&[{entries}]"))?;
     Ok(())
 }

@@ -10,6 +10,9 @@
 
 static FILES: &[File] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
+/// The document names every other file under this prefix, which changes whenever any file does.
+const VERSIONED_PREFIX: &str = env!("VERSIONED_PREFIX");
+
 /// The first segment of each path that `site/js/main.js` has a screen for.
 const SCREENS: &[&str] = &[
     "",
@@ -27,13 +30,14 @@ const SCREENS: &[&str] = &[
 ];
 
 /// One file of the page.
-#[derive(Debug)]
+#[derive(Debug, Clone, Copy)]
 pub struct File {
     path: &'static str,
     content_type: &'static str,
     hash: &'static str,
     bytes: &'static [u8],
     gzipped: &'static [u8],
+    is_immutable: bool,
 }
 
 impl File {
@@ -45,6 +49,11 @@ impl File {
     /// Hex digits that change with its content, for an `ETag`.
     pub fn hash(&self) -> &'static str {
         self.hash
+    }
+
+    /// Whether the path that it was asked for by will never have another content.
+    pub fn is_immutable(&self) -> bool {
+        self.is_immutable
     }
 
     /// Its content.
@@ -59,14 +68,18 @@ impl File {
 }
 
 /// What to serve at a URL's path. Every screen's path gives the same document.
-pub fn file(path: &str) -> Option<&'static File> {
+pub fn file(path: &str) -> Option<File> {
     let first_segment = path.strip_prefix('/')?.split('/').next()?;
-    let path = if SCREENS.contains(&first_segment) {
-        "/index.html"
-    } else {
-        path
+    let (path, is_immutable) = match path.strip_prefix(VERSIONED_PREFIX) {
+        Some(rest) => (rest, true),
+        None if SCREENS.contains(&first_segment) => ("/index.html", false),
+        None => (path, false),
     };
-    FILES.iter().find(|file| file.path == path)
+    let file = FILES.iter().find(|file| file.path == path)?;
+    Some(File {
+        is_immutable,
+        ..*file
+    })
 }
 
 #[cfg(test)]
@@ -74,9 +87,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_whole_page_is_at_most_300_kb() {
-        let size: usize = FILES.iter().map(|file| file.bytes.len()).sum();
-        assert!(size <= 300_000, "the page has {size} bytes");
+    fn the_whole_page_is_at_most_200_kb_compressed() {
+        let size: usize = FILES.iter().map(|file| file.gzipped.len()).sum();
+        assert!(size <= 200_000, "the page has {size} bytes");
+    }
+
+    #[test]
+    fn the_document_names_each_module_by_a_path_that_never_changes() {
+        let document = file("/").unwrap();
+        assert!(!document.is_immutable());
+        let quoted = str::from_utf8(document.bytes).unwrap().split('"');
+        let paths = quoted.filter(|text| text.starts_with('/'));
+        let named: Vec<File> = paths.map(|path| file(path).unwrap()).collect();
+        assert!(named.iter().all(File::is_immutable));
+        for module in FILES.iter().filter(|file| file.path.ends_with(".js")) {
+            assert!(named.iter().any(|file| file.path == module.path));
+        }
+        assert!(file("/v/0123456789abcdef/js/main.js").is_none());
     }
 
     #[test]

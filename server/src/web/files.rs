@@ -11,13 +11,19 @@ use parlor_page::File;
 
 pub type Body = Full<Bytes>;
 
-/// A browser keeps the file, and asks each time whether it has changed, so an upgrade shows at once.
-pub fn respond(file: &File, request: &HeaderMap) -> http::Result<Response<Body>> {
+/// A browser asks each time whether the document has changed, so an upgrade shows at once. It need not ask about
+/// the files that the document names.
+pub fn respond(file: File, request: &HeaderMap) -> http::Result<Response<Body>> {
+    let caching = if file.is_immutable() {
+        "max-age=31536000, immutable"
+    } else {
+        "no-cache"
+    };
     // The tag is weak because both encodings share it.
     let tag = format!("\"{}\"", file.hash());
     let response = Response::builder()
         .header(header::ETAG, format!("W/{tag}"))
-        .header(header::CACHE_CONTROL, "no-cache")
+        .header(header::CACHE_CONTROL, caching)
         .header(header::VARY, header::ACCEPT_ENCODING);
     let mut known = list(request, header::IF_NONE_MATCH);
     if known.any(|known| known == "*" || known.trim_start_matches("W/") == tag) {
