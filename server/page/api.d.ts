@@ -76,7 +76,7 @@ declare namespace Api {
 
   type View = Morris | Onitama | Tribe;
   type Result = { winner: Seat | null; reason: string };
-  type Terms = { game: Game; variant: string; clock?: string | null };
+  type Terms = { game: Game; variant: string; clock?: string | null; rated?: boolean };
   type Ply = { ply: number; position: string; view: View; messages: string[] };
   type Permissions = { can: string[]; can_named?: string[] };
 
@@ -117,7 +117,7 @@ declare namespace Api {
     rated: boolean;
     ratings: (number | null)[];
   }
-  type Seek = Terms & { name: string; rating: number | null };
+  type Seek = Terms & { rated: boolean; name: string; rating: number | null };
   interface Lobby {
     matches: Listing[];
     next: string | null;
@@ -182,7 +182,14 @@ declare namespace Api {
   type Rating = Tally & { rating: number; deviation: number };
   type Run = { actions: number; match: string | null };
   type Ranking = { game: Game; variant?: string; daily?: boolean };
-  type Played = Terms & { match: string; seats: (string | null)[]; result: Result; ply: number; ended: number };
+  type Played = Terms & {
+    match: string;
+    seats: (string | null)[];
+    result: Result;
+    ply: number;
+    ended: number;
+    ruled?: boolean;
+  };
   interface Profile {
     name: string;
     records: (Ranking & (Rating | Run))[];
@@ -207,6 +214,8 @@ declare namespace Api {
     buchholz: number;
     sonneborn_berger: number;
     wins: number;
+    place: number | null;
+    struck?: boolean;
     withdrawn: boolean;
     status?: "away" | "removed";
   }
@@ -214,6 +223,7 @@ declare namespace Api {
   interface Tournament extends TournamentInfo {
     standings: Standing[];
     pairings: { boards: Board[]; byes: string[] }[];
+    winners: string[];
     games: number;
     size: number | null;
     starts_at: number | null;
@@ -228,7 +238,8 @@ declare namespace Api {
   /** Each event's fields, by its name. */
   interface Events {
     ok: object;
-    welcome: { name: string | null; links?: string[] };
+    welcome: { name: string | null; links?: string[]; public_url?: string };
+    ready: object;
     error: { code: string; message: string };
     state: State;
     can: Permissions & { match: string };

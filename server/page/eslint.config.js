@@ -10,5 +10,6 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-restricted-properties": ["error", ...markup] } },
   { files: ["site/**"], languageOptions: { globals: globals.browser } },
+  { files: ["site/start.js"], languageOptions: { ecmaVersion: 5, sourceType: "script" } },
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

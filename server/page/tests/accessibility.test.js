@@ -15,8 +15,14 @@ async function faults(page) {
   const violations = /** @type {axe.Result[]} */ (await page.evaluate(run));
   const misfits = await page.evaluate(() => {
     const { scrollWidth, clientWidth, clientHeight } = document.documentElement;
-    const bottom = document.querySelector(".table")?.getBoundingClientRect().bottom ?? 0;
-    return [scrollWidth > clientWidth && "it scrolls sideways", bottom > clientHeight && "its board is cut off"];
+    const parts = clientWidth < clientHeight ? ".table, .status, .menu, .tools.main, div.steps" : ".table";
+    const cutOff = [...document.querySelectorAll(parts)]
+      .filter(
+        (part) =>
+          part.getBoundingClientRect().bottom > clientHeight + 0.5 || part.scrollHeight > part.clientHeight + 16,
+      )
+      .map((part) => `its ${part.className} is cut off`);
+    return [scrollWidth > clientWidth && "it scrolls sideways", ...cutOff];
   });
   return [...violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), ...misfits.filter(Boolean)];
 }

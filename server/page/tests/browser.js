@@ -9,6 +9,7 @@ import { chromium } from "playwright-core";
 
 export const LAPTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+export const LARGE_PHONE = { ...PHONE, viewport: { width: 390, height: 844 } };
 export const PHONE_ON_ITS_SIDE = { ...PHONE, viewport: { width: 640, height: 360 } };
 
 /** A name that is not loopback's, so that the page is no secure context, as on a LAN. */
@@ -29,6 +30,28 @@ export function launch() {
 
 /** @param {Page | Locator} within @param {string} name */
 export const button = (within, name) => within.getByRole("button", { name, exact: true });
+
+/** The page drops a tap on what has only just come or moved, so a finger first waits for it to stand still. @param {Locator} control */
+export async function aim(control) {
+  await control.scrollIntoViewIfNeeded();
+  return control.evaluate(async (element) => {
+    const look = () => JSON.stringify([element.getBoundingClientRect(), element.textContent]);
+    let [seen, since] = [look(), performance.now()];
+    while (performance.now() - since < 450) {
+      await new Promise(requestAnimationFrame);
+      if (look() !== seen) [seen, since] = [look(), performance.now()];
+    }
+    const { x, y, width, height } = element.getClientRects()[0] ?? new DOMRect(-1, -1);
+    const point = { x: x + width / 2, y: y + height / 2 };
+    return { ...point, isCovered: !element.contains(document.elementFromPoint(point.x, point.y)) };
+  });
+}
+
+/** @param {Locator} control */
+export async function tap(control) {
+  await aim(control);
+  await control.tap();
+}
 
 /** Presses a button of the dialog on top. @param {Page} page @param {string} name */
 export const submit = (page, name) => button(page.getByRole("dialog").last(), name).click();

@@ -10,7 +10,7 @@ scene("a quick match is shown, taken up, drawn, played again and ranked", async 
   await choose(ada, "3+2");
   await submit(ada, "Find an opponent");
   const bob = await visit("/", { name: "bob" });
-  await button(bob.getByRole("listitem").filter({ hasText: "3+2 · Quick match" }), "Play").click();
+  await button(bob.getByRole("listitem").filter({ hasText: "3+2 · Rated · Quick match" }), "Play").click();
   const first = await matchId(bob);
   assert.equal(await matchId(ada), first);
 
@@ -33,7 +33,10 @@ scene("a quick match is shown, taken up, drawn, played again and ranked", async 
   await button(ada, "Accept").click();
   await status(bob, "agreed to a draw");
 
+  await ada.getByRole("link", { name: "Play", exact: true }).click();
   await button(bob, "Rematch").click();
+  await button(bob, "Withdraw").waitFor();
+  await status(bob, "agreed to a draw");
   await button(ada, "Accept").click();
   await status(black, "Your turn");
   await white.waitForURL(({ pathname }) => pathname.startsWith("/m/") && pathname !== `/m/${first}`);
@@ -62,6 +65,42 @@ scene("an opponent who gives up their seat is said to have, and the win is claim
   await button(page, "Claim the win").click();
   await status(page, "You win!");
 });
+
+scene("a quick match has a clock at first, and can be casual", async ({ visit }) => {
+  const ada = await visit("/", { name: "ada" });
+  await button(ada.getByRole("region", { name: "Morris" }), "Anyone").click();
+  await choose(ada, "Casual");
+  await submit(ada, "Find an opponent");
+  const bob = await visit("/", { name: "bob" });
+  await button(bob.getByRole("listitem").filter({ hasText: "5+3 · Casual" }), "Play").click();
+  assert.equal(await matchId(ada), await matchId(bob));
+  await ada.locator(".about", { hasText: "5+3 · Casual" }).waitFor();
+});
+
+for (const [clock, answer, ending] of [
+  ["5+3", "Claim the win", "You win"],
+  [null, "Call it off", "Game over"],
+]) {
+  scene(
+    `an opponent who stays away on their turn, with the clock ${clock}, brings "${answer}"`,
+    async ({ server, visit }) => {
+      const bob = await server.bot("bob");
+      const { match } = await bob.send({ cmd: "create", game: "morris", clock });
+      const page = await visit(`/m/${match}`, { name: "ada" });
+      await button(page, "Take the seat").click();
+      await status(page, /bob.* to move/);
+      await bob.play(match, "put a");
+      await status(page, "Your turn");
+      await play(page, "put b");
+      await bob.program.kill();
+      await status(page, clock ? "You can claim the win in" : "You can call the game off in");
+      await button(page, String(answer)).click();
+      if (!clock) await submit(page, "Abort");
+      await status(page, String(ending));
+    },
+    ["--abandon-time", "5"],
+  );
+}
 
 scene("a challenge reaches a browser on any screen", async ({ server, visit }) => {
   const page = await visit("/rules/onitama", { name: "ada" });
@@ -104,9 +143,13 @@ scene(
     const formula = await server.bot("=1+1");
     await formula.send({ cmd: "tournament_enter", tournament });
     await button(arbiter, "Start").click();
+    await submit(arbiter, "Start");
     const first = await matchId(ada);
     await place(ada, "g7").waitFor();
     await ada.goto(server.url);
+    assert.equal(await matchId(ada), first);
+    await ada.goto(`${server.url}/leaderboard`);
+    await ada.getByRole("link", { name: "Go to it" }).click();
     assert.equal(await matchId(ada), first);
 
     const late = await visit(path, { name: "cleo" });
@@ -137,6 +180,12 @@ scene(
     assert.equal((await downloaded(arbiter, "All games")).match(/\[Event "Class 7b"\]/g)?.length, 2);
     const tv = await visit("/watch");
     await tv.locator(".results .pairing", { hasText: "cleo" }).waitFor();
+    await tv.locator(".results .pairing", { hasText: "=1+1" }).getByText("ruling").waitFor();
+    await tv.goto(`${server.url}/u/ada`);
+    await tv
+      .getByRole("listitem")
+      .filter({ hasText: /By a ruling.*Won/ })
+      .waitFor();
   },
   ["--round-break", "1"],
 );
@@ -157,6 +206,7 @@ scene(
     const bob = await server.bot("bob");
     await bob.send({ cmd: "tournament_enter", tournament: ada.url().split("/").at(-1) });
     await button(ada, "Start").click();
+    await submit(ada, "Start");
     const match = await matchId(ada);
 
     await projector.locator(".live-board", { hasText: /ada.*\d:\d\d/ }).waitFor();
@@ -168,6 +218,31 @@ scene(
     await ada.getByRole("link", { name: "Standings", exact: true }).click();
     await ada.locator(".winner", { hasText: "ada wins" }).waitFor();
     await projector.getByText("Come and play at").waitFor();
+  },
+  ["--round-break", "1"],
+);
+
+scene(
+  "players who are level share the first place, on the projector too",
+  async ({ server, visit }) => {
+    const [bob, cleo] = await Promise.all(["bob", "cleo"].map((name) => server.bot(name)));
+    const { tournament } = await bob.send({
+      cmd: "tournament_open",
+      game: "morris",
+      format: "round_robin",
+      clock: "5+3",
+    });
+    for (const bot of [bob, cleo]) await bot.send({ cmd: "tournament_enter", tournament });
+    await bob.send({ cmd: "tournament_start", tournament });
+    const { match, yours } = JSON.parse(await cleo.program.until(/"event":"state"/));
+    const order = yours[0] === 1 ? [cleo, bob] : [bob, cleo];
+    for (const [index, bot] of order.entries()) await bot.play(match, `put ${"ab"[index]}`);
+    for (const bot of order) await bot.send({ cmd: "draw", match });
+    for (const path of [`/t/${tournament}`, `/tv/${tournament}`]) {
+      const page = await visit(path);
+      await page.locator(".winner", { hasText: "share first place" }).waitFor();
+      assert.deepEqual(await page.locator("tbody td:first-child").allInnerTexts(), ["1", "1"]);
+    }
   },
   ["--round-break", "1"],
 );

@@ -1,6 +1,6 @@
 // A server in the middle of a game night, for the accessibility check and the pictures.
 
-import { button, matchId, place, status, submit } from "./browser.js";
+import { button, choose, matchId, place, status, submit } from "./browser.js";
 
 /** @import { Page } from "playwright-core" @import { Server } from "./programs.js" */
 
@@ -21,7 +21,14 @@ export async function evening(server, page) {
     for (const move of moves) state = await (state.turn === 1 ? bob : cleo).send({ cmd: "move", match, move });
     return String(match);
   };
-  const finished = await pair({ game: "morris" }, ["put e", "put l", "put d", "put k", "put f", "remove k"]);
+  const finished = await pair({ game: "morris", clock: "15+10" }, [
+    "put e",
+    "put l",
+    "put d",
+    "put k",
+    "put f",
+    "remove k",
+  ]);
   await cleo.send({ cmd: "resign", match: finished });
   const nine = await pair({ game: "morris", variant: "nine", clock: "15+10" }, [...NINE, "put j", "put v"]);
   const large = await pair({ game: "onitama", size: 15 }, ["crab h15 h14", "mantis c1 b2"]);
@@ -30,13 +37,6 @@ export async function evening(server, page) {
   await dev.play(run, "right", "right", "right", "attack", "attack");
   const { match: walk } = await cleo.send({ cmd: "create", game: "tribe", seed: 7, seats: ["me"] });
   await cleo.play(walk, "down", "right", "down", "right");
-
-  const { match: own } = await bob.send({ cmd: "create", game: "onitama", clock: "15+10" });
-  await page.goto(`${server.url}/m/${own}`);
-  await button(page, "Take the seat").click();
-  await status(page, "bob to move");
-  await bob.play(own, "crab b5 b4");
-  await bob.send({ cmd: "chat", match: own, text: "Good luck!" });
 
   const { tournament } = await dev.send({
     cmd: "tournament_open",
@@ -59,6 +59,7 @@ export async function evening(server, page) {
   const arbitrated = page.url().split("/").at(-1);
   for (const bot of [bob, cleo, dev]) await bot.send({ cmd: "tournament_enter", tournament: arbitrated });
   await button(page, "Start").click();
+  await submit(page, "Start");
   await page.locator(".pairing").waitFor();
 
   const { match: open } = await cleo.send({ cmd: "create", game: "onitama", variant: "deck", clock: "5+3" });
@@ -71,8 +72,29 @@ export async function evening(server, page) {
     await then?.(page);
   };
   const moves = ".moves li";
+
+  /** @type {Promise<string> | undefined} */
+  let computer;
+  const playComputer = async () => {
+    await page.goto(server.url);
+    await button(page.getByRole("region", { name: "Morris" }), "Computer").click();
+    await choose(page, "Nine men", "Black", "None");
+    await submit(page, "Play");
+    await status(page, "Your turn");
+    return matchId(page);
+  };
+  /** @type {Promise<string> | undefined} */
+  let own;
+  const playBob = async () => {
+    const { match } = await bob.send({ cmd: "create", game: "onitama", clock: "15+10" });
+    await page.goto(`${server.url}/m/${match}`);
+    await button(page, "Take the seat").click();
+    await status(page, "bob to move");
+    await bob.play(match, "crab b5 b4");
+    await bob.send({ cmd: "draw", match });
+    return match;
+  };
   return {
-    own: screen(`/m/${own}`, moves, (page) => place(page, "c1").click()),
     lobby: screen("/", ".thumb .board"),
     form: screen("/", ".tile", (page) => button(page.getByRole("region", { name: "Onitama" }), "A friend").click()),
     nine: screen(`/m/${nine}`, moves),
@@ -100,5 +122,12 @@ export async function evening(server, page) {
     puzzle: screen("/puzzles/nine/rated", ".board"),
     rules: screen("/rules/onitama", ".prose"),
     projector: screen("/tv", ".standings"),
+    account: screen("/", ".tile", (page) => button(page, "ada").click()),
+    computer: async (/** @type {Page} */ page) => screen(`/m/${await (computer ??= playComputer())}`, moves)(page),
+    // It is last, since a running clock calls for its player on every other screen.
+    own: async (/** @type {Page} */ page) => {
+      await screen(`/m/${await (own ??= playBob())}`, moves)(page);
+      await place(page, "c1").click();
+    },
   };
 }

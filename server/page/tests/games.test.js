@@ -13,6 +13,7 @@ import {
   shows,
   status,
   submit,
+  tap,
   walk,
 } from "./browser.js";
 import { MORRIS_GAME, scene } from "./scene.js";
@@ -41,7 +42,7 @@ scene("Morris is played to its end by clicks, stepped through and downloaded", a
 
 scene("Onitama is played by touch against a terminal, while a guest watches", async ({ server, visit }) => {
   const phone = await visit("/", { ...PHONE, name: "ada" });
-  await button(phone.getByRole("region", { name: "Onitama" }), "A friend").tap();
+  await tap(button(phone.getByRole("region", { name: "Onitama" }), "A friend"));
   await choose(phone, "Red", "5+3");
   await submit(phone, "Get the link");
   const id = await matchId(phone);
@@ -54,13 +55,13 @@ scene("Onitama is played by touch against a terminal, while a guest watches", as
   /** @param {string} answered @param {string[]} places */
   const reply = async (answered, ...places) => {
     await status(phone, `Last move: ${answered}.`);
-    for (const id of places) await place(phone, id).tap();
+    for (const id of places) await tap(place(phone, id));
   };
 
   await reply("crab c5 c4", "d1", "e2");
   await status(phone, "Both cards go there");
   assert.match(await phone.title(), /Your turn/);
-  await place(phone, "card:mantis").tap();
+  await tap(place(phone, "card:mantis"));
   await reply("horse c4 c3", "card:crab", "e2", "e3");
   await reply("mantis c3 b2", "a1", "b2");
 
@@ -157,6 +158,14 @@ scene("the computer answers, the coach advises, and a turn is taken back", async
 
   await button(page, "Undo").click();
   await shows(page, "x, empty");
+  await place(page, "x").click();
+  await page.locator('[aria-label$="black man"]').waitFor();
+  await button(page, "Reset").click();
+  await submit(page, "Start again");
+  await status(page, "The computer has left");
+  await button(page, "Bring it back").click();
+  await status(page, "Your turn");
+
   await button(page, "Players").click();
   await page.getByRole("group", { name: "Player 2" }).getByLabel("Me", { exact: true }).check();
   await submit(page, "Change");

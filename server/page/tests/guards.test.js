@@ -38,6 +38,20 @@ scene(
     await asked.getByLabel("Password").waitFor();
     await asked.goto(`${server.url}/${fragment}`);
     await button(asked, "Set out").waitFor();
+
+    await asked.goto(`${server.url}/learn#p=last-year`);
+    await button(asked, "Import").waitFor();
+    await asked.reload();
+    await button(asked, "Import").waitFor();
+
+    await button(page, "Close").click();
+    await button(page, "ada").click();
+    await button(page, "Add a device").click();
+    const { hash } = new URL((await scan(page)) ?? "");
+    const phone = await visit(`/${hash}`);
+    await submit(phone, "Use the name here");
+    await button(phone, "ada").waitFor();
+    assert.equal(phone.url(), `${server.url}/`);
   },
   ["--password", "a+b &ü"],
 );
@@ -48,7 +62,7 @@ scene("a name that is taken is refused, until its owner gives a code, which work
   await button(second, "Choose a name").click();
   await second.getByLabel("Your name").fill("ADA");
   await submit(second, "Continue");
-  await second.getByRole("alert").waitFor();
+  await second.getByRole("alert").filter({ hasText: "ask the host for a code" }).waitFor();
 
   await button(first, "ada").click();
   await button(first, "Add a device").click();
@@ -128,6 +142,11 @@ scene("on a LAN's plain HTTP the page says so, and still copies its link", async
   await button(page, "New tournament").click();
   await page.getByLabel("Title").press("ControlOrMeta+V");
   assert.equal((await page.getByLabel("Title").inputValue()).split("#")[0], `${origin}/`);
+
+  await page.goto(origin);
+  await page.evaluate(() => (document.execCommand = () => false));
+  await button(page, "Copy").click();
+  await page.getByText("The browser would not copy it.").waitFor();
 });
 
 scene("a page of another site cannot use the API", async ({ server, visit }) => {
@@ -151,8 +170,11 @@ scene("the page runs no script but its own, and comes from the cache the second 
   await page.reload();
   await button(page, "Set out").waitFor();
   const files = await page.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.toJSON()));
-  const main = files.find(({ name }) => name.endsWith("/main.js"));
-  assert.ok(main.transferSize <= 300, `only its headers are sent again, and not ${main.transferSize} bytes`);
+  assert.ok(files.some(({ name }) => name.endsWith("/main.js")));
+  assert.deepEqual(
+    files.filter(({ transferSize }) => transferSize > 0).map(({ name }) => name),
+    [],
+  );
 
   page.removeAllListeners("console");
   await assert.rejects(page.addScriptTag({ content: "window.injected = true" }), /Content.Security.Policy/);

@@ -79,6 +79,27 @@ scene("back, forward and reload keep the screen and the name", async ({ server, 
   await page.getByRole("heading", { name: "There is no such match" }).waitFor();
 });
 
+scene("a search outlasts a reload, and ends for good when another game begins", async ({ server, visit }) => {
+  const page = await visit("/", { name: "ada" });
+  await button(page.getByRole("region", { name: "Morris" }), "Anyone").click();
+  await submit(page, "Find an opponent");
+  const search = page.getByText("Looking for an opponent…");
+  await search.waitFor();
+  await page.reload();
+  await search.waitFor();
+  const watcher = await visit("/");
+  await watcher.getByText("Quick match").waitFor();
+
+  const bob = await server.bot("bob");
+  await bob.send({ cmd: "challenge", name: "ada", game: "onitama", clock: "15+10" });
+  await button(page, "Accept").click();
+  await matchId(page);
+  assert.equal(await search.count(), 0);
+  await page.reload();
+  await shows(page, "c5, blue master");
+  assert.deepEqual((await bob.send({ cmd: "list" })).seeks, []);
+});
+
 scene("an unfinished game is not taken for one that has just begun", async ({ server, visit }) => {
   const page = await visit("/", { name: "ada" });
   await button(page, "Set out").click();
@@ -92,7 +113,7 @@ scene("an unfinished game is not taken for one that has just begun", async ({ se
       const { event, reply } = JSON.parse(String(line));
       if (["welcome", "games"].includes(event)) return socket.send(line);
       held.push(line);
-      if (reply) for (const late of held.splice(0)) socket.send(late);
+      if (event === "ready" || reply) for (const late of held.splice(0)) socket.send(late);
     });
   });
   await page.goto(`${server.url}/u/ada`);

@@ -1,7 +1,7 @@
 // Takes a picture of every screen, to be looked at: `npm run pictures -- FOLDER [SETTING…] [SCREEN…]`.
 
 import { join } from "node:path";
-import { LAPTOP, PHONE, PHONE_ON_ITS_SIDE, launch, logIn } from "./browser.js";
+import { LAPTOP, LARGE_PHONE, PHONE, PHONE_ON_ITS_SIDE, launch, logIn } from "./browser.js";
 import { evening } from "./evening.js";
 import { Server } from "./programs.js";
 
@@ -11,6 +11,7 @@ const SETTINGS = {
   "laptop-dark": { ...LAPTOP, colorScheme: "dark" },
   "phone-light": { ...PHONE, colorScheme: "light" },
   "phone-dark": { ...PHONE, colorScheme: "dark" },
+  "large-phone": LARGE_PHONE,
   sideways: PHONE_ON_ITS_SIDE,
   "4k": { viewport: { width: 3840, height: 2160 }, colorScheme: "dark" },
 };
@@ -31,12 +32,13 @@ try {
   await logIn(first, "ada");
   const screens = await evening(server, first);
   const storageState = await first.context().storageState();
-  await first.close();
+  await first.goto("about:blank");
   for (const [setting, device] of chosen(SETTINGS)) {
     const page = await browser.newPage({ ...device, storageState, reducedMotion: "reduce" });
     page.on("pageerror", console.error);
     for (const [screen, show] of chosen(screens)) {
       await show(page);
+      await first.goto("about:blank");
       await page.screenshot({ path: join(folder, `${setting}-${screen}.png`) });
     }
     await page.close();

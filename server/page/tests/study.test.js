@@ -25,7 +25,7 @@ scene("the analysis board shows each move's value, branches, and outlasts a relo
   await button(page.locator(".others"), "b").click();
   await shows(page, "p, empty");
   await button(page.locator(".others"), "p").click();
-  await button(page, "Back to the main line").click();
+  await button(page, "Main line").click();
   await status(page, "Black to move");
 
   await button(page, "Play on").click();
@@ -81,6 +81,76 @@ scene("a review marks a mistake, checks a second try, and goes on after a restar
   await status(page, `Good move: ${better}`);
 });
 
+scene("a review is of the game as it stands, and takes in further moves", async ({ server, visit }) => {
+  const bob = await server.bot("bob");
+  const { match } = await bob.send({ cmd: "create", game: "morris", variant: "six", seats: ["me", "me"] });
+  await bob.play(match, "put a", "put b");
+  const page = await visit("/", { name: "ada" });
+  const reviewed = page.getByRole("heading", { name: "Review", exact: true });
+  await page.goto(`${server.url}/analysis?match=${match}&review`);
+  await reviewed.waitFor();
+
+  await bob.send({ cmd: "reset", match });
+  await bob.play(match, "put p", "put o");
+  await page.reload();
+  await reviewed.waitFor();
+  assert.deepEqual(await page.locator(".moves button").evaluateAll((all) => all.map((one) => one.textContent?.[0])), [
+    "p",
+    "o",
+  ]);
+
+  for (const move of ["put j", "put a"]) {
+    await page.locator(".board.playable").waitFor();
+    await pick(page, move);
+    await page.locator(".moves button[aria-current]", { hasText: move.slice(-1) }).waitFor();
+  }
+  // The graph has a point for each position that has been judged.
+  await page.waitForFunction(
+    () => document.querySelector(".graph .area")?.getAttribute("d")?.match(/L/g)?.length === 5,
+  );
+  await reviewed.waitFor();
+});
+
+scene("going back finds each game that was pasted, and a man that is set up leaves the hand", async ({ visit }) => {
+  const page = await visit("/learn");
+  for (const text of ["1. d6 f4", "1. d6 b4"]) {
+    await button(page, "Import").click();
+    await page.getByLabel("Paste a game").fill(text);
+    await submit(page, "Open");
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    await shows(page, "e, white man");
+  }
+  const second = await page.locator(".moves").innerText();
+  await button(page, "Set up").click();
+  const inHand = page.getByLabel("White's men in hand");
+  await place(page.getByRole("dialog"), "a").click();
+  assert.equal(await inHand.inputValue(), "7");
+  await submit(page, "Analyse");
+  await page.getByText("7 in hand").waitFor();
+
+  await page.goBack();
+  await shows(page, "a, empty");
+  assert.equal(await page.locator(".moves").innerText(), second);
+  await page.goBack();
+  await page.locator(".moves", { hasNotText: second.slice(-1) }).waitFor();
+  await shows(page, "e, white man");
+});
+
+scene("the analysis that release 0.1 kept still opens", async ({ server, visit }) => {
+  const bob = await server.bot("bob");
+  const { plies } = await bob.send({ cmd: "line", game: "morris", variant: "six", moves: ["put c"] });
+  const nodes = [
+    { ...plies[0], parent: -1, children: [1] },
+    { ...plies[1], parent: 0, children: [] },
+  ];
+  const terms = { game: "morris", variant: "six" };
+  const study = { terms, players: [null, null], source: null, tree: { nodes, at: 1 }, isReviewed: false };
+  const page = await visit("/");
+  await page.evaluate((kept) => localStorage.setItem("parlor.study", kept), `?game=morris\n${JSON.stringify(study)}`);
+  await page.goto(`${server.url}/analysis?game=morris`);
+  await shows(page, "c, white man");
+});
+
 scene("a puzzle is failed, solved and rated, by touch", async ({ server, visit }) => {
   const page = await visit("/puzzles", PHONE);
   await button(page, "Start").click();
@@ -106,7 +176,13 @@ scene("a puzzle is failed, solved and rated, by touch", async ({ server, visit }
   await status(page, "Solved!");
   await button(page, "Next puzzle").click();
   await status(page, /wins in \d turns/);
-  assert.notEqual(new URL(page.url()).searchParams.get("id"), puzzle);
+  const second = new URL(page.url()).searchParams.get("id");
+  assert.notEqual(second, puzzle);
+  await button(page, "Skip").click();
+  await page.waitForURL(({ searchParams }) => ![null, second].includes(searchParams.get("id")));
+  await button(page, "Solution").click();
+  await submit(page, "Show it");
+  await status(page, "The solution");
 });
 
 scene("a game is imported as players write it, pasted or from a file, and exported", async ({ visit }) => {

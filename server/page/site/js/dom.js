@@ -52,7 +52,7 @@ function flatten(child) {
 function setProp(element, name, value) {
   if (name === "key" || name === "drawn") return;
   if (name.startsWith("on")) {
-    Reflect.set(element, name, typeof value === "function" ? redrawing(value) : null);
+    Reflect.set(element, name, typeof value === "function" ? redrawing(element, value) : null);
   } else if (name === "checked") {
     Reflect.set(element, name, value);
   } else if (name === "style") {
@@ -69,13 +69,24 @@ function setProp(element, name, value) {
   }
 }
 
-/** @param {Function} handler */
-function redrawing(handler) {
+/** The words of each control whose last click is still being carried out. @type {WeakMap<EventTarget, string | null>} */
+const working = new WeakMap();
+
+/** @param {HTMLElement} element @param {Function} handler */
+function redrawing(element, handler) {
   return (/** @type {Event} */ event) => {
+    const isClick = event.type === "click";
+    // On a slow link, a second click can come long after the first and still before its answer.
+    if (isClick && working.get(element) === element.textContent) return;
     const outcome = handler(event);
     // A pointer moves all the time, so its handler says whether anything has changed.
     if (event.type !== "pointermove" || outcome) redraw();
-    if (outcome instanceof Promise) outcome.finally(redraw).catch(reportError);
+    if (!(outcome instanceof Promise)) return;
+    if (isClick) working.set(element, element.textContent);
+    outcome.catch(reportError).finally(() => {
+      if (isClick) working.delete(element);
+      redraw();
+    });
   };
 }
 
@@ -135,8 +146,8 @@ export function redraw() {
   });
 }
 
-/** @param {Element} root @param {() => Child} view */
-export function mount(root, view) {
-  draw = () => render(root, view());
+/** @param {() => void} drawPage What each `redraw` calls. */
+export function startDrawing(drawPage) {
+  draw = drawPage;
   redraw();
 }

@@ -1,7 +1,8 @@
 // Joins the parts: the address picks a screen, and the session's changes reach it.
 
-import { mount, redraw } from "./dom.js";
-import { acceptInvitation } from "./invitation.js";
+import { offerDeviceCode } from "./dialogs/name.js";
+import { redraw, render, startDrawing } from "./dom.js";
+import { takeInvitation } from "./invitation.js";
 import { Session } from "./model/session.js";
 import { Refusal } from "./net/socket.js";
 import { go, route } from "./router.js";
@@ -19,8 +20,10 @@ import { TournamentsScreen } from "./screens/tournaments.js";
 import { ProjectorScreen } from "./screens/projector.js";
 import { WatchScreen } from "./screens/watch.js";
 import { shell } from "./shell.js";
+import { keepAwake } from "./ui/awake.js";
 import { closeDialogs } from "./ui/dialog.js";
 import { sound } from "./ui/sound.js";
+import { dropUnmeantTaps, notingChanges } from "./ui/taps.js";
 import { toast } from "./ui/toast.js";
 import { sentence, versus } from "./ui/words.js";
 
@@ -89,19 +92,25 @@ function onchange(change) {
     screen.receive?.(event);
   } else if (change.kind === "declined") {
     toast("Your offer was declined.");
+  } else if (change.kind === "offered") {
+    sound("turn");
   } else if ("match" in change) {
     const path = `/m/${change.match.id}`;
     const hasBegun = change.kind === "begun";
     if (change.match.isBetweenPeople) sound("turn");
     if (path === location.pathname) return;
     if (hasBegun && !screen.isBusy?.()) go(path);
-    else toast(`${hasBegun ? "Your match has begun" : "Your turn"}: ${versus(change.match.state.seats)}`, path);
+    else if (!change.match.isUrgent)
+      toast(`${hasBegun ? "Your match has begun" : "Your turn"}: ${versus(change.match.state.seats)}`, path);
   }
 }
 
 route(([first, ...rest]) => {
-  if (acceptInvitation() && link.refusal) link.connect();
   closeDialogs();
+  const invitation = takeInvitation();
+  if (invitation) link.invitation = invitation;
+  if (invitation?.password && link.refusal) link.connect();
+  if (invitation?.code) offerDeviceCode(link, invitation.code);
   screen?.close?.();
   screen = (SCREENS[first] ?? SCREENS[""])(...rest);
   load();
@@ -117,14 +126,17 @@ addEventListener("resize", redraw);
 addEventListener("online", () => link.wake());
 document.addEventListener("visibilitychange", () => document.hidden || link.wake());
 
-mount(/** @type {Element} */ (document.getElementById("app")), () => {
+const app = /** @type {Element} */ (document.getElementById("app"));
+startDrawing(() => {
   screen.update?.();
   const isAwaited = [...session.matches.values()].some((match) => match.isMyTurn && match.isBetweenPeople);
   document.title = `${isAwaited ? "● Your turn · " : ""}${screen.title()} · Parlor`;
-  return shell(session, screen);
+  keepAwake(screen.keepsAwake?.() ?? false);
+  notingChanges(() => render(app, shell(session, screen)));
 });
+dropUnmeantTaps();
 link.connect();
 
 // In the document, the drawings share the page's colours and need no request of their own.
-const drawings = await (await fetch("/art.svg")).text();
+const drawings = await (await fetch(new URL("../art.svg", import.meta.url))).text();
 document.getElementById("art")?.append(new DOMParser().parseFromString(drawings, "image/svg+xml").documentElement);

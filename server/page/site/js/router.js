@@ -13,6 +13,8 @@ import { decode } from "./invitation.js";
  * @property {(event: KeyboardEvent) => boolean} [key] Says whether it used the key.
  * @property {() => void} [close]
  * @property {() => boolean} [isBusy] A match that begins must not take its place.
+ * @property {() => boolean} [keepsAwake] The display must not go to sleep.
+ * @property {() => import("./dom.js").Child} [banner] It is shown after those of every screen.
  * @property {boolean} [isBare] It has no header or footer.
  */
 
@@ -22,8 +24,8 @@ let open = () => {};
 export function go(path, { again = false } = {}) {
   if (path !== location.pathname + location.search) history.pushState(null, "", path);
   else if (!again) return;
-  open();
   scrollTo(0, 0);
+  open();
 }
 
 /** Calls `show` with the path's segments, now and whenever they change. @param {(segments: string[]) => void} show */

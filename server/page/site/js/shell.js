@@ -1,18 +1,20 @@
-// What surrounds every screen: the header, the state of the connection, challenges, and dialogs.
+// What surrounds every screen: the header, the state of the connection, banners and dialogs.
 
-import { askName, openAccount } from "./dialogs/name.js";
-import { start } from "./dialogs/setup.js";
+import { bannersView } from "./banners.js";
+import { HOW_TO_GET_A_CODE, askName, openAccount } from "./dialogs/name.js";
 import { h, redraw } from "./dom.js";
 import { recall, remember } from "./storage.js";
 import { dialogsView } from "./ui/dialog.js";
 import { toastsView } from "./ui/toast.js";
-import { button, field, icon, iconButton, notice, primary, profilePath } from "./ui/widgets.js";
+import { brand, button, field, icon, iconButton, notice, primary, profilePath } from "./ui/widgets.js";
 import { sentence } from "./ui/words.js";
 
 /**
  * @import { Session } from "./model/session.js"
  * @import { Link } from "./net/link.js"
  */
+
+const FAILURES_BEFORE_HELP = 2;
 
 const SECTIONS = [
   { href: "/", text: "Play" },
@@ -42,7 +44,7 @@ function header(session) {
   const { name, link } = session;
   return h(
     "header",
-    h("a.brand", { href: "/" }, h("img", { src: "/icon.svg", alt: "" }), "Parlor"),
+    brand(),
     h("nav", { "aria-label": "Sections" }, links),
     iconButton(isMuted ? "muted" : "sound", isMuted ? "Turn sound on" : "Turn sound off", () =>
       remember("muted", isMuted ? null : "yes"),
@@ -67,7 +69,7 @@ function refusedView(link, { code, message }) {
     const onsubmit = (/** @type {SubmitEvent} */ event) => {
       event.preventDefault();
       const password = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("password");
-      remember("password", String(password));
+      link.invitation = { ...link.invitation, password: String(password) };
       return link.connect();
     };
     const input = field("Password", {
@@ -77,7 +79,8 @@ function refusedView(link, { code, message }) {
       required: true,
       autofocus: true,
     });
-    const error = recall("password") !== null && h("p.error", { role: "alert" }, sentence(message));
+    const error =
+      (link.invitation.password ?? recall("password")) !== null && h("p.error", { role: "alert" }, sentence(message));
     const form = h("form.stack", { onsubmit }, input, error, h("button.button.primary", "Enter"));
     return notice("This server has a password", form);
   }
@@ -88,45 +91,28 @@ function refusedView(link, { code, message }) {
   return notice(
     "The server has turned you away",
     h("p", sentence(message)),
-    code !== "name_taken" && primary("Try again", () => link.connect()),
+    code === "name_taken" && h("p.hint", HOW_TO_GET_A_CODE),
+    code === "name_taken"
+      ? primary("Enter a code", () => askName(link, { hasCode: true }))
+      : primary("Try again", () => link.connect()),
     code !== "banned" && button("Continue without a name", asGuest),
   );
 }
 
-/** @param {Session} session @param {Api.Challenge} challenge */
-function challengeView(session, challenge) {
-  const { match, from } = challenge;
-  /** @param {(command: Api.Command) => Promise<unknown>} send @param {string} cmd */
-  const answer = (send, cmd) => {
-    session.challenges = session.challenges.filter((other) => other !== challenge);
-    return send({ cmd, match });
-  };
-  return h(
-    "div.toast.challenge",
-    { key: match },
-    h("p", h("strong", h("bdi", from), " challenges you"), h("br"), session.catalog.describe(challenge)),
-    primary("Accept", () => answer((command) => start(session, command), "join")),
-    button("Decline", () => answer((command) => session.link.request(command), "decline")),
+const unreachableView = () =>
+  notice(
+    "The page cannot reach its server",
+    h("p", "It has loaded, but its WebSocket does not open. It keeps trying."),
+    h("p", "Try another network, or turn off a VPN or a content blocker. A host's proxy must pass WebSockets on."),
   );
-}
-
-/** @param {Session} session */
-function quickMatchView(session) {
-  const cancel = () => {
-    session.seeking = null;
-    session.link.send({ cmd: "quick_cancel" });
-  };
-  const { seeking } = session;
-  const text = seeking && h("p", h("strong", "Looking for an opponent…"), h("br"), session.catalog.describe(seeking));
-  return text && h("div.toast.challenge", { key: "quick" }, text, button("Cancel", cancel));
-}
 
 /** @param {Session} session @param {import("./router.js").Screen} screen */
 export function shell(session, screen) {
   const { link, catalog } = session;
   const hasLoaded = catalog.games.length > 0;
   document.documentElement.dataset.theme = isDark() ? "dark" : "light";
-  const content = link.refusal ? refusedView(link, link.refusal) : hasLoaded && screen.view();
+  const loading = link.failures >= FAILURES_BEFORE_HELP && unreachableView();
+  const content = link.refusal ? refusedView(link, link.refusal) : hasLoaded ? screen.view() : loading;
   const isBare = screen.isBare && !link.refusal;
   const trouble = hasLoaded ? "Connection lost. Reconnecting…" : "Connecting…";
   return [
@@ -137,8 +123,8 @@ export function shell(session, screen) {
       "aside.toasts",
       { "aria-label": "Messages", "aria-live": "polite" },
       !link.isUp && !link.refusal && h("p.toast.trouble", trouble),
-      !isBare && [session.challenges.map((challenge) => challengeView(session, challenge)), quickMatchView(session)],
       toastsView(),
+      !isBare && !link.refusal && [bannersView(session), screen.banner?.()],
     ),
     dialogsView(),
   ];

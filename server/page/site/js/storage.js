@@ -1,14 +1,18 @@
 // What the browser remembers for this address. Where storage is blocked, it lasts as long as the page.
 
-/** @typedef {"name" | "secret" | "password" | "key" | "theme" | "muted" | "setup" | "study"} Key */
+/** @typedef {"name" | "secret" | "password" | "key" | "theme" | "muted" | "setup" | "study" | "search"} Key */
 
 /** @type {Map<Key, string | null>} */
 const unsaved = new Map();
 
+/** A search for an opponent is one tab's. @param {Key} key */
+const storageOf = (key) => (key === "search" ? sessionStorage : localStorage);
+
 /** @param {Key} key */
 export function recall(key) {
+  if (unsaved.has(key)) return unsaved.get(key) ?? null;
   try {
-    return unsaved.get(key) ?? localStorage.getItem(`parlor.${key}`);
+    return storageOf(key).getItem(`parlor.${key}`);
   } catch {
     return null;
   }
@@ -17,8 +21,9 @@ export function recall(key) {
 /** @param {Key} key @param {string | null} value */
 export function remember(key, value) {
   try {
-    if (value === null) localStorage.removeItem(`parlor.${key}`);
-    else localStorage.setItem(`parlor.${key}`, value);
+    if (value === null) storageOf(key).removeItem(`parlor.${key}`);
+    else storageOf(key).setItem(`parlor.${key}`, value);
+    unsaved.delete(key);
   } catch {
     unsaved.set(key, value);
   }

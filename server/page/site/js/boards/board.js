@@ -31,12 +31,17 @@ const ARROWS = {
   ArrowRight: { x: 1, y: 0 },
 };
 const DRAG_PIXELS = 6;
+/** A finger that has slid by less than this has tapped, even if it ends on the next square. */
+const SLIP_PIXELS = 15;
 
 /** Where a pointer is, in the units of the drawing that handles it. @param {MouseEvent} event */
 export function pointerAt({ currentTarget, clientX, clientY }) {
   const toScreen = /** @type {SVGSVGElement} */ (currentTarget).getScreenCTM();
   return new DOMPoint(clientX, clientY).matrixTransform(toScreen?.inverse());
 }
+
+/** How far a pointer has come, in pixels. @param {Point} start @param {MouseEvent} event */
+const slide = (start, { clientX, clientY }) => Math.hypot(clientX - start.x, clientY - start.y);
 
 /** @param {Place[]} places @param {(place: Place) => number} cost */
 const cheapest = (places, cost) =>
@@ -55,6 +60,8 @@ export class Board {
   #press = null;
   /** The move that was last made by dragging. @type {{ from: string, to: string } | null} */
   #drop = null;
+  /** The last press was a drag. After a short one, a touch screen sends a click too. */
+  #wasDragged = false;
 
   /** @param {Api.View} view @param {(move: string) => void} play */
   constructor(view, play) {
@@ -121,6 +128,7 @@ export class Board {
         viewBox: `0 0 ${scene.width} ${scene.height}`,
         role: "group",
         "aria-label": "Board. Arrow keys move, and Enter chooses.",
+        onpointerdown: () => (this.#wasDragged = false),
         onpointermove: (/** @type {PointerEvent} */ event) => this.#drag(event),
         onpointerup: (/** @type {PointerEvent} */ event) => this.#release(event),
         onpointercancel: () => (this.#press = null),
@@ -197,7 +205,7 @@ export class Board {
       "aria-label": place.label + remark + (labels?.has(id) ? `, ${labels.get(id)?.words}` : ""),
       "aria-pressed": id === selected || Boolean(cards?.map(cardId).includes(id)),
       onfocus: () => (this.#cursor = id),
-      onclick: () => this.#choose(place),
+      onclick: ({ detail }) => (this.#wasDragged && detail > 0) || this.#choose(place),
       onkeydown: (event) => this.#placeKey(event, place),
       onpointerdown: (/** @type {PointerEvent} */ { button, clientX, clientY }) => {
         if (button === 0 && this.#picker.canMove(id)) this.#press = { id, start: { x: clientX, y: clientY } };
@@ -267,11 +275,10 @@ export class Board {
     if (event.buttons === 0) this.#press = null;
     const press = this.#press;
     if (!press) return false;
-    if (!press.at && Math.hypot(event.clientX - press.start.x, event.clientY - press.start.y) < DRAG_PIXELS)
-      return false;
-    // With the pointer captured, the end of a drag is no click on a place.
+    if (!press.at && slide(press.start, event) < DRAG_PIXELS) return false;
     if (!press.at) /** @type {Element} */ (event.currentTarget).setPointerCapture(event.pointerId);
     press.at = pointerAt(event);
+    this.#wasDragged = true;
     this.#picker.selected = press.id;
     return true;
   }
@@ -280,7 +287,7 @@ export class Board {
   #release(event) {
     const press = this.#press;
     this.#press = null;
-    if (!press?.at) return;
+    if (!press?.at || (event.pointerType === "touch" && slide(press.start, event) < SLIP_PIXELS)) return;
     const { x, y } = pointerAt(event);
     const nearest = cheapest(this.#scene.places, (place) => {
       const distance = Math.hypot(place.x - x, place.y - y);

@@ -120,21 +120,24 @@ export class TribeBoard {
     );
   }
 
-  /** The actions of the moment, and the hints that still matter. */
+  /** The actions of the moment. */
   menu() {
-    const { menu, legal, mode, caves } = this.#view;
-    const buttons = menu.map((action) => {
+    const { menu, legal, mode } = this.#view;
+    return menu.map((action) => {
       const isLegal = legal.some(({ move }) => move === action.move);
       const label = mode === "explore" ? [icon(action.move), spoken(capital(action.move))] : capital(action.move);
+      const isRepeated = mode === "explore" || action.move === "attack";
       const choose = () => isLegal && this.#isActive && this.#choose(action);
       const key = h("kbd", { "aria-hidden": true }, action.key.toUpperCase());
-      return button([label, key], choose, { "aria-disabled": !isLegal });
+      return button([label, key], choose, { key: action.move, "aria-disabled": !isLegal, "data-repeats": isRepeated });
     });
-    const hints = caves.filter(({ state, key_with }) => state === "locked" && key_with.length > 0);
-    return [
-      h("div.menu", buttons),
-      hints.map(({ monster, key_with }) => h("p.hint", `Key ${monster} is with monster ${key_with.join(" or ")}.`)),
-    ];
+  }
+
+  /** The hints that still matter. */
+  hints() {
+    return this.#view.caves
+      .filter(({ state, key_with }) => state === "locked" && key_with.length > 0)
+      .map(({ monster, key_with }) => h("p.hint", `Key ${monster} is with monster ${key_with.join(" or ")}.`));
   }
 
   /** @param {Api.TribeAction} action */

@@ -39,6 +39,11 @@ export function setResult(send, { match, seats, result, played = result }) {
   return openDialog({ title: versus(seats), body, submit: { label: () => "Set the result", run } });
 }
 
+/** @param {Send} send */
+export async function start(send) {
+  if (await confirm("Start the tournament?", "The first round is paired now.", "Start")) await send("start");
+}
+
 /** @param {Send} send @param {string} name */
 export async function remove(send, name) {
   if (await confirm(`Remove ${name}?`, "They are not paired again unless you readmit them.", "Remove")) {

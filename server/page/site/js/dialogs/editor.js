@@ -27,6 +27,22 @@ const SEATS = /** @type {const} */ ([1, 2]);
 function morrisDraft(view) {
   const places = () => Object.keys(view.points).sort();
   const at = (/** @type {string} */ id) => "#@"[view.men.findIndex((men) => men.includes(id))] ?? ".";
+  /** The points whose men have come out of a hand here, and so go back to it. */
+  const fromHand = new Set();
+  /** @param {string} id */
+  const takeAway = (id) => {
+    const side = view.men.findIndex((men) => men.includes(id));
+    if (side < 0) return;
+    view.men[side] = view.men[side].filter((man) => man !== id);
+    if (fromHand.delete(id)) view.hand[side] += 1;
+  };
+  /** @param {string} id @param {number} side */
+  const put = (id, side) => {
+    view.men[side].push(id);
+    if (view.hand[side] === 0) return;
+    view.hand[side] -= 1;
+    fromHand.add(id);
+  };
   /** @param {Api.Seat} seat */
   const inHand = (seat) =>
     field(`${sideName("morris", seat)}'s men in hand`, {
@@ -34,7 +50,7 @@ function morrisDraft(view) {
       min: 0,
       max: 9,
       required: true,
-      value: view.hand[seat - 1],
+      drawn: (input) => input === document.activeElement || Reflect.set(input, "value", view.hand[seat - 1]),
       oninput: ({ target }) => (view.hand[seat - 1] = Number(target.value)),
     });
   return {
@@ -42,10 +58,10 @@ function morrisDraft(view) {
     places,
     toggle(id, piece) {
       const isThere = at(id) === piece;
-      for (const side of [0, 1]) view.men[side] = view.men[side].filter((man) => man !== id);
-      if (!isThere) view.men["#@".indexOf(piece)].push(id);
+      takeAway(id);
+      if (!isThere) put(id, "#@".indexOf(piece));
     },
-    clear: () => (view.men = [[], []]),
+    clear: () => places().forEach(takeAway),
     fields: () => h("div.columns", SEATS.map(inHand)),
     notation: () => `${places().map(at).join("")} ${view.turn} ${view.hand.join(" ")}`,
   };

@@ -3,8 +3,9 @@
 import { h } from "../dom.js";
 import { Refusal } from "../net/socket.js";
 import { closeDialogs, openDialog } from "../ui/dialog.js";
+import { qrCode } from "../ui/invite.js";
 import { button, copyable, field } from "../ui/widgets.js";
-import { counted } from "../ui/words.js";
+import { counted, sentence } from "../ui/words.js";
 
 /**
  * @import { Session } from "../model/session.js"
@@ -16,24 +17,40 @@ const VERBATIM = { required: true, autocapitalize: "none", autocomplete: "off", 
 /** Takes the focus that a removed button has left behind. @param {HTMLElement} input */
 const focus = (input) => document.activeElement === document.body && input.focus();
 
+export const HOW_TO_GET_A_CODE =
+  "On a device that has the name, choose it in the header and then “Add a device”. " +
+  "With no such device, ask the host for a code.";
+
 /** Resolves with whether the visitor logged in. @param {Link} link */
-export function askName(link) {
+export function askName(link, { hasCode = false } = {}) {
   let name = "";
-  /** @type {string | undefined} */
-  let code;
+  let code = "";
   const body = () =>
-    code === undefined
+    hasCode
       ? [
-          field("Your name", { ...VERBATIM, oninput: ({ target }) => (name = target.value) }),
-          h("p.hint", "There is no sign-up. This browser keeps the name for you."),
-          button("I have a name on another device", () => (code = ""), { class: "link" }),
+          field("Code", { ...VERBATIM, key: "code", drawn: focus, oninput: ({ target }) => (code = target.value) }),
+          h("p.hint", HOW_TO_GET_A_CODE),
         ]
       : [
-          field("Code", { ...VERBATIM, key: "code", drawn: focus, oninput: ({ target }) => (code = target.value) }),
-          h("p.hint", "On the other device, choose your name and then “Add a device”. The host can make a code too."),
+          field("Your name", { ...VERBATIM, oninput: ({ target }) => (name = target.value) }),
+          h("p.hint", "There is no sign-up. This browser keeps the name for you."),
+          button("I have a name on another device", () => (hasCode = true), { class: "link" }),
+          button("I have a code from the host", () => (hasCode = true), { class: "link" }),
         ];
-  const submit = { label: () => "Continue", run: () => link.login({ name, code }) };
-  return openDialog({ title: "Choose a name", body, submit });
+  const run = () =>
+    link.login(hasCode ? { name: null, code } : { name }).catch((error) => {
+      if (error.code !== "name_taken") throw error;
+      const message = `${sentence(error.message)} If it is yours, a code gets it back. ${HOW_TO_GET_A_CODE}`;
+      throw new Refusal({ code: error.code, message });
+    });
+  return openDialog({ title: "Choose a name", body, submit: { label: () => "Continue", run } });
+}
+
+/** A link has brought a code. Anyone can send such a link, so it is used only when the visitor agrees. @param {Link} link @param {string} code */
+export function offerDeviceCode(link, code) {
+  const text = "This link gives this browser a name from another device. Go on only if that name is yours.";
+  const submit = { label: () => "Use the name here", run: () => link.login({ name: null, code }) };
+  return openDialog({ title: "Add this device", body: () => h("p", text), submit });
 }
 
 /** Sends a command that only someone with a name may send. @param {Session} session @param {Api.Command} command */
@@ -46,15 +63,15 @@ export async function act(session, command) {
 async function showCode(session) {
   const { code, expires_s } = await session.link.fetch("device_code", { cmd: "device_code" });
   const minutes = counted(Math.round(expires_s / 60), "minute");
+  const invitation = session.sharing.linkTo("/");
+  const link = `${invitation}${invitation.includes("#") ? "&" : "#"}c=${encodeURIComponent(code)}`;
   const body = () => [
-    h(
-      "p",
-      "On the other device, open ",
-      h("strong", session.sharing.origin),
-      ", choose “I have a name on another device”, and enter:",
-    ),
+    h("p", "Point the other device's camera at this, or open the link there."),
+    qrCode(session.sharing, link),
+    copyable("Link for the other device", link),
+    h("p", "Or choose “I have a name on another device” there, and enter:"),
     h("p.code", code),
-    h("p.hint", `It works once, within ${minutes}.`),
+    h("p.hint", `It works once, within ${minutes}. Whoever uses it can play under your name.`),
   ];
   await openDialog({ title: "Add a device", body });
 }

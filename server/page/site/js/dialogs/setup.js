@@ -41,6 +41,10 @@ const form = {
   size: "5",
   side: "random",
   clock: "none",
+  // Between strangers and in a tournament, a game usually has a clock.
+  clubClock: "5+3",
+  rated: "yes",
+  watched: "yes",
   otherClock: "10+5",
   listed: "no",
   format: "swiss",
@@ -70,16 +74,24 @@ function gameChoice(catalog) {
   ];
 }
 
-/** @param {Record<string, string>} labels */
-const clockChoice = (labels) => [
-  choice("Clock: minutes + seconds a turn", "clock", labels),
-  form.clock === "other" &&
+/** @typedef {"clock" | "clubClock"} ClockKey */
+
+/** @param {ClockKey} key @param {Record<string, string>} labels */
+const clockChoice = (key, labels) => [
+  choice("Clock: minutes + seconds a turn", key, labels),
+  form[key] === "other" &&
     field("Your clock", {
       required: true,
       value: form.otherClock,
       oninput: ({ target }) => (form.otherClock = target.value),
     }),
 ];
+
+/** @param {ClockKey} key */
+const ratedChoice = (key) =>
+  form[key] === "none"
+    ? choices("Ratings", { no: "Casual, as it has no clock" }, "no", () => {})
+    : choice("Ratings", "rated", { yes: "Rated", no: "Casual" });
 
 const sizeChoice = () => form.game === "onitama" && choice("Board size", "size", SIZES);
 
@@ -93,17 +105,24 @@ function sideChoice() {
 /** @param {Catalog} catalog */
 export const levelLabels = (catalog) => Object.fromEntries(catalog.levels.map((level) => [level, capital(level)]));
 
-/** The terms chosen, which are kept for the next time. @returns {Api.Terms} */
-function terms() {
-  remember("setup", String(new URLSearchParams(form)));
-  const clock = { none: null, other: form.otherClock }[form.clock];
-  return { game: form.game, variant: form[form.game], clock: clock === undefined ? form.clock : clock };
+const saveForm = () => remember("setup", String(new URLSearchParams(form)));
+
+/** The terms chosen, which are kept for the next time. @param {ClockKey} key */
+function terms(key) {
+  saveForm();
+  const clock = form[key] === "other" ? form.otherClock : form[key];
+  return {
+    game: form.game,
+    variant: form[form.game],
+    clock: clock === "none" ? null : clock,
+    rated: form.rated === "yes",
+  };
 }
 
 /** @param {string} other Who takes the other seat. */
 function matchAgainst(other) {
   const isFirst = form.side === "random" ? Math.random() < 0.5 : form.side === "first";
-  return { ...terms(), size: size(), seats: isFirst ? ["me", other] : [other, "me"] };
+  return { ...terms("clock"), size: size(), seats: isFirst ? ["me", other] : [other, "me"] };
 }
 
 /** Sends a command that may begin a match, and opens that match. @param {Session} session @param {Api.Command} command */
@@ -113,15 +132,15 @@ export async function start(session, command) {
   return reply;
 }
 
-/** @param {Session} session @param {Api.Terms} wanted */
-export async function seek(session, { game, variant, clock }) {
-  const reply = await start(session, { cmd: "quick", game, variant, clock });
-  session.seeking = reply.event === "state" ? null : { game, variant, clock };
+/** @param {Session} session @param {Api.Terms & { rated: boolean }} wanted */
+export async function seek(session, { game, variant, clock, rated }) {
+  const reply = await start(session, { cmd: "quick", game, variant, clock, rated });
+  session.seeking = reply.event === "state" ? null : { game, variant, clock, rated };
 }
 
 /** @param {Session} session */
 function startGame(session) {
-  if (form.opponent === "quick") return seek(session, terms());
+  if (form.opponent === "quick") return seek(session, terms("clubClock"));
   if (form.opponent === "friend")
     return start(session, { cmd: "create", ...matchAgainst("open"), private: form.listed === "no" });
   return start(session, { cmd: "create", ...matchAgainst(form.opponent === "here" ? "me" : form.level) });
@@ -138,7 +157,10 @@ export function newGame(session, game, opponent) {
       choice("Who can join", "listed", { no: "Whoever has the link", yes: "The lobby too" }),
     form.opponent !== "quick" && sizeChoice(),
     ["computer", "friend"].includes(form.opponent) && sideChoice(),
-    clockChoice({ none: "None", ...CLOCKS }),
+    form.opponent === "quick"
+      ? [clockChoice("clubClock", { ...CLOCKS, none: "None" }), ratedChoice("clubClock")]
+      : clockChoice("clock", { none: "None", ...CLOCKS }),
+    form.opponent === "friend" && ratedChoice("clock"),
   ];
   const label = () => START[/** @type {Opponent} */ (form.opponent)];
   return openDialog({ title: session.catalog.title({ game }), body, submit: { label, run: () => startGame(session) } });
@@ -154,7 +176,8 @@ export async function newRun(session) {
     form[form.game] === "daily" && h("p.hint", "Everyone here gets the same map, and only your first try counts."),
   ];
   const run = () => {
-    const map = terms().variant === "daily" ? { daily: true } : { variant: form[form.game] };
+    saveForm();
+    const map = form[form.game] === "daily" ? { daily: true } : { variant: form[form.game] };
     return start(session, { cmd: "create", game: "tribe", seats: ["me"], ...map });
   };
   return openDialog({ title: session.catalog.title({ game: "tribe" }), body, submit: { label: () => "Set out", run } });
@@ -166,9 +189,11 @@ export function newChallenge(session, name) {
     gameChoice(session.catalog),
     sizeChoice(),
     sideChoice(),
-    clockChoice({ none: "None", ...CLOCKS }),
+    clockChoice("clock", { none: "None", ...CLOCKS }),
+    ratedChoice("clock"),
+    choice("Who can watch", "watched", { yes: "Anyone", no: "Whoever has the link" }),
   ];
-  const run = () => start(session, { cmd: "challenge", name, ...matchAgainst("open") });
+  const run = () => start(session, { cmd: "challenge", name, ...matchAgainst("open"), private: form.watched === "no" });
   return openDialog({ title: `Challenge ${name}`, body, submit: { label: () => "Challenge", run } });
 }
 
@@ -198,13 +223,13 @@ export function newTournament(session) {
   /** @param {string} label @param {string} name @param {import("../dom.js").Props} props */
   const optional = (label, name, props) =>
     field(label, { ...props, oninput: ({ target }) => (typed[name] = target.value.trim() || null) });
-  if (form.clock === "none") form.clock = "5+3";
   const body = () => [
     optional("Title", "title", { placeholder: "Optional" }),
     gameChoice(session.catalog),
     sizeChoice(),
     choice("Format", "format", { swiss: "Swiss", round_robin: "Round robin" }),
-    clockChoice(CLOCKS),
+    clockChoice("clubClock", CLOCKS),
+    ratedChoice("clubClock"),
     h(
       "div.columns",
       optional("Players", "players", { type: "number", min: 2, placeholder: "Any" }),
@@ -217,7 +242,7 @@ export function newTournament(session) {
     const rounds = form.format === "swiss" ? typed.rounds : null;
     const reply = await act(session, {
       cmd: "tournament_open",
-      ...terms(),
+      ...terms("clubClock"),
       ...typed,
       rounds,
       size: size(),

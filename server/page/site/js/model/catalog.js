@@ -18,8 +18,9 @@ export class Catalog {
     return info?.variants.find((one) => one.variant === variant)?.title ?? info?.title ?? game;
   }
 
-  /** The game, its board's size and its clock. @param {Api.Terms & { size?: number | null }} terms */
-  describe({ game, variant, size, clock }) {
-    return [this.title({ game, variant }), size && `${size}×${size}`, clock].filter(Boolean).join(" · ");
+  /** The game, its board's size, its clock and whether it counts. @param {Api.Terms & { size?: number | null, rated?: boolean }} terms */
+  describe({ game, variant, size, clock, rated }) {
+    const stakes = rated !== undefined && (rated ? "Rated" : game !== "tribe" && "Casual");
+    return [this.title({ game, variant }), size && `${size}×${size}`, clock, stakes].filter(Boolean).join(" · ");
   }
 }

@@ -10,10 +10,14 @@ export class Match {
   analyses = [];
   /** @type {{ from: string, text: string }[]} */
   chat = [];
+  /** The newest line of chat, until it has been seen. @type {{ from: string, text: string } | null} */
+  unread = null;
   /** Our move, until the server has answered it. @type {{ move: string, rev: number, since: number } | null} */
   pending = null;
   /** When the clocks stood as `state` says, by `performance.now()`. */
   clocksRead = 0;
+  /** The computers that an undo or a reset has taken out of their seats. @type {{ seat: number, level: string }[]} */
+  unseated = [];
   #catalog;
 
   /** @param {Api.State} state @param {import("./catalog.js").Catalog} catalog */
@@ -35,6 +39,7 @@ export class Match {
       this.state = { ...this.state, can, can_named, offer: kind && from ? { kind, from } : null };
     } else if (event.event === "chat") {
       this.chat = [...this.chat, event].slice(-CHAT_KEPT);
+      this.unread = event;
     } else if (event.event === "history") {
       event.plies.forEach((ply) => this.#addPly(ply));
     } else if (event.event === "analysis" && event.rev === this.state.rev) {
@@ -50,10 +55,21 @@ export class Match {
     );
     if (undone >= 0) this.plies.length = undone;
     this.analyses = this.analyses.slice(0, Math.min(this.plies.length, state.ply + 1));
+    this.#noteUnseated(state);
     this.clocksRead = performance.now();
     if (state.rev !== this.pending?.rev) this.pending = null;
     this.state = state;
     this.#addPly(state);
+  }
+
+  /** @param {Api.State} state The one that is about to replace the present one. */
+  #noteUnseated({ rev, ply, seats }) {
+    const before = this.state;
+    if (ply > before.ply) this.unseated = [];
+    const left = before.seats.flatMap((level, index) =>
+      rev !== before.rev && level && this.#catalog.isComputer(level) ? { seat: index + 1, level } : [],
+    );
+    this.unseated = [...this.unseated, ...left].filter(({ seat }) => !this.#catalog.isComputer(seats[seat - 1]));
   }
 
   /** @param {Api.Ply} position */
@@ -89,6 +105,11 @@ export class Match {
 
   get isBetweenPeople() {
     return new Set(this.state.seats.filter((name) => name !== null && !this.#catalog.isComputer(name))).size === 2;
+  }
+
+  /** The visitor loses it by staying away. */
+  get isUrgent() {
+    return this.isMine && this.isLive && Boolean(this.state.tournament || (this.isBetweenPeople && this.state.clock));
   }
 
   /** @param {Api.Seat} seat */

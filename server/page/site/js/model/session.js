@@ -2,6 +2,7 @@
 
 import { Link } from "../net/link.js";
 import { Refusal } from "../net/socket.js";
+import { recall, remember } from "../storage.js";
 import { Catalog } from "./catalog.js";
 import { Match } from "./match.js";
 import { Sharing } from "./sharing.js";
@@ -10,7 +11,7 @@ import { Sharing } from "./sharing.js";
  * What has changed. `loaded` follows each login, once the visitor's own matches are in.
  * @typedef {{ kind: "loaded" | "down" }
  *   | { kind: "event", event: Api.Event }
- *   | { kind: "begun" | "turn" | "declined", match: Match }} Change
+ *   | { kind: "begun" | "turn" | "offered" | "declined", match: Match }} Change
  */
 
 export class Session {
@@ -24,14 +25,14 @@ export class Session {
   matches = new Map();
   /** @type {Api.Challenge[]} */
   challenges = [];
-  /** The quick match that the visitor waits for. @type {Api.Terms | null} */
-  seeking = null;
   /** How far the engine's table is, in percent. */
   solving = 100;
 
   /** Until this is set, a match that arrives was going on before the visitor came. */
   #isSettled = false;
   #isLoaded = false;
+  /** Called when the server has told all that it tells a new connection. */
+  #onready = () => {};
   #onchange;
 
   /** @param {(change: Change) => void} onchange */
@@ -44,6 +45,15 @@ export class Session {
   /** Whether a screen can ask for what it shows. */
   get isReady() {
     return this.link.isUp && this.#isLoaded;
+  }
+
+  /** The quick match that the visitor waits for. The server forgets it with the connection, so the tab keeps it. */
+  get seeking() {
+    return /** @type {Api.Terms | null} */ (JSON.parse(recall("search") ?? "null"));
+  }
+
+  set seeking(terms) {
+    remember("search", terms && JSON.stringify(terms));
   }
 
   /**
@@ -71,10 +81,22 @@ export class Session {
     this.matches.delete(id);
   }
 
+  stopSeeking() {
+    this.seeking = null;
+    this.link.send({ cmd: "quick_cancel" });
+  }
+
+  /** @param {string} id Its match. */
+  forgetChallenge(id) {
+    this.challenges = this.challenges.filter(({ match }) => match !== id);
+  }
+
   /** @param {Api.Event} event */
   #receive(event) {
     if (event.event === "welcome") {
       this.#resume(event).catch(reportError);
+    } else if (event.event === "ready") {
+      this.#onready();
     } else if (event.event === "state") {
       this.#receiveState(event);
     } else if (event.event === "challenge") {
@@ -83,9 +105,13 @@ export class Session {
       this.solving = event.percent;
     } else if ("match" in event) {
       const match = this.matches.get(event.match);
-      const wasOurs = match?.state.offer && match.state.offer.from === this.name;
+      const before = match?.state.offer;
       match?.receive(event);
-      if (wasOurs && !event.reply && !match.state.offer) this.#onchange({ kind: "declined", match });
+      const offer = match?.state.offer;
+      if (match?.isMine && !event.reply) {
+        if (before?.from === this.name && !offer) this.#onchange({ kind: "declined", match });
+        if (!before && offer && offer.from !== this.name) this.#onchange({ kind: "offered", match });
+      }
     }
     this.#onchange({ kind: "event", event });
   }
@@ -97,10 +123,12 @@ export class Session {
     const match = known ?? new Match(state, this.catalog);
     known?.receive(state);
     this.matches.set(match.id, match);
-    if (!match.isWaiting) this.challenges = this.challenges.filter((challenge) => challenge.match !== match.id);
-    if (!this.#isSettled || state.reply || !match.isMine || !match.isLive) return;
+    if (!match.isWaiting) this.forgetChallenge(match.id);
+    if (!this.#isSettled || !match.isMine || !match.isLive) return;
+    // The server ends a search when any match of the seeker's begins.
+    if (!was.live) this.seeking = null;
+    if (state.reply) return;
     if (!was.live) {
-      this.seeking = null;
       this.#onchange({ kind: "begun", match });
     } else if (match.isMyTurn && !was.myTurn) {
       this.#onchange({ kind: "turn", match });
@@ -108,32 +136,50 @@ export class Session {
   }
 
   /** @param {Api.Events["welcome"]} welcome */
-  async #resume({ name, links = [] }) {
+  async #resume({ name, links = [], public_url }) {
     if (name !== this.name) {
       this.#isSettled = false;
-      this.seeking = null;
       this.challenges = [];
-      if (this.name !== null) this.matches.clear();
+    }
+    if (name !== this.name && this.name !== null) {
+      this.seeking = null;
+      this.matches.clear();
     }
     this.#isLoaded = false;
     this.name = name;
     this.sharing.links = links;
+    this.sharing.publicUrl = public_url;
     const before = new Map([...this.matches.values()].map((match) => [match, match.state]));
-    // The visitor's unfinished matches come before this reply. That of `games` alone could overtake them.
-    this.link.send({ cmd: "tournaments" });
-    const { games, levels } = await this.link.fetch("games", { cmd: "games" });
+    const ready = new Promise((resolve) => (this.#onready = () => resolve(null)));
+    const [{ games, levels }] = await Promise.all([this.link.fetch("games", { cmd: "games" }), ready]);
     this.catalog.games = games;
     this.catalog.levels = levels;
     this.#isSettled = true;
     this.#isLoaded = true;
     for (const [match, state] of before) {
       if (match.pending) this.play(match, match.pending.move).catch(reportError);
-      // One that was not sent again has ended meanwhile.
-      if (match.isMine && !state.result && match.state === state) {
+      // One that was not sent again has ended meanwhile. One that had ended may yet get an offer of a rematch.
+      const mayChange = !state.result || (match.isBetweenPeople && !state.next);
+      if (match.isMine && mayChange && match.state === state) {
         this.link.request({ cmd: "watch", match: match.id }).catch(() => this.matches.delete(match.id));
       }
     }
-    if (this.seeking) this.link.send({ cmd: "quick", ...this.seeking });
+    this.#seekAgain();
     this.#onchange({ kind: "loaded" });
+  }
+
+  #seekAgain() {
+    if ([...this.matches.values()].some(({ isUrgent }) => isUrgent)) this.seeking = null;
+    const { seeking } = this;
+    if (!seeking) return;
+    this.link.request({ cmd: "quick", ...seeking }).then(
+      (reply) => {
+        const match = reply.event === "state" && this.matches.get(reply.match);
+        if (match) this.#onchange({ kind: "begun", match });
+      },
+      (error) => {
+        if (error.code !== "connection") this.seeking = null;
+      },
+    );
   }
 }

@@ -8,6 +8,8 @@ const isLoopback = () => ["localhost", "127.0.0.1", "[::1]"].includes(location.h
 export class Sharing {
   /** The server's own invitations, from its `welcome`. @type {string[]} */
   links = [];
+  /** Where the host says that the world reaches it. @type {string | undefined} */
+  publicUrl;
   /** The rows of each QR code that was asked for. @type {Map<string, string[]>} */
   #codes = new Map();
   #link;
@@ -19,7 +21,7 @@ export class Sharing {
 
   /** This server's address, in a form that works on another device. */
   get origin() {
-    return new URL((isLoopback() && this.links[0]) || location.origin).origin;
+    return new URL(this.publicUrl || (isLoopback() && this.links[0]) || location.origin).origin;
   }
 
   /** An invitation, with the key and password of the server's own links if it has told any. */

@@ -1,4 +1,4 @@
-// What is on the analysis board. The browser keeps the last one, with the address that it was opened by.
+// What is on the analysis board. The browser keeps the last few, each under the address that it was opened by.
 
 import { go } from "../router.js";
 import { recall, remember } from "../storage.js";
@@ -8,27 +8,48 @@ import { Tree } from "./tree.js";
  * @typedef {object} Study
  * @property {Api.Terms} terms
  * @property {(string | null)[]} players
- * @property {{ match?: string, text?: string } | null} source What names the game to the server, if not its moves.
+ * @property {{ match?: string, text?: string } & Partial<Api.Terms> | null} source What names the game to the server, if not its moves.
+ * @property {string} sourceMoves The moves that the game had when it was opened.
  * @property {Tree} tree
  * @property {boolean} isReviewed
  */
 
-/** A study that is about to be opened, which the closing of another must not replace. @type {Study | null} */
-let opening = null;
+const MOST_KEPT = 12;
+/** A browser has room for about 2.5 million. */
+const MOST_CHARACTERS = 1_500_000;
+
+/** A line's moves as one text, to compare. @param {Api.Ply[]} plies From the start. */
+export const movesOf = (plies) => String(plies.slice(1).map(({ view }) => view.last?.move));
+
+/** Newest first. Each is a line with its address and a line of JSON. */
+function kept() {
+  const lines = recall("study")?.split("\n") ?? [];
+  return lines.flatMap((line, index) => (index % 2 === 0 ? `${line}\n${lines[index + 1]}` : []));
+}
 
 /** @param {string} address @param {Study} study */
 export function keep(address, study) {
-  remember("study", `${address}\n${JSON.stringify(study)}`);
+  const others = kept().filter((entry) => !entry.startsWith(`${address}\n`));
+  const entries = [`${address}\n${JSON.stringify(study)}`, ...others].slice(0, MOST_KEPT);
+  while (entries.length > 1 && entries.join("\n").length > MOST_CHARACTERS) entries.pop();
+  remember("study", entries.join("\n"));
 }
 
 /** @param {string} address @returns {Study | null} */
 export function restore(address) {
-  const fresh = opening;
-  opening = null;
-  const [kept, json] = recall("study")?.split("\n") ?? [];
-  if (fresh || kept !== address) return fresh;
-  const study = JSON.parse(json);
-  return { ...study, tree: new Tree(study.tree.nodes, study.tree.at) };
+  const entry = kept().find((entry) => entry.startsWith(`${address}\n`));
+  if (!entry) return null;
+  const study = JSON.parse(entry.slice(address.length));
+  const tree = new Tree(study.tree.nodes, study.tree.at);
+  // Release 0.1 did not store `sourceMoves`.
+  return { sourceMoves: movesOf(tree.mainPlies), ...study, tree };
+}
+
+/** @param {Api.Line} line @param {Study["source"]} source @returns {Study} */
+export function studyOf(line, source) {
+  const { game, variant, players, plies } = line;
+  const terms = { game, variant };
+  return { terms, players, source, sourceMoves: movesOf(plies), tree: Tree.of(line), isReviewed: false };
 }
 
 /** The address of a position's analysis. @param {Api.Terms} terms @param {string} position */
@@ -37,8 +58,9 @@ export const analysisPath = ({ game, variant }, position) =>
 
 /** Opens the analysis board on a line. @param {Api.Line} line @param {string} [text] What it was read from. */
 export function openStudy(line, text) {
-  const { game, variant, players, plies } = line;
-  const source = text && plies.length > 1 ? { text, game, variant } : null;
-  opening = { terms: { game, variant }, players, source, tree: Tree.of(line), isReviewed: false };
-  go(analysisPath(line, plies[0].position), { again: true });
+  const { game, variant, plies } = line;
+  // Many games start from one position, so each gets an address of its own.
+  const path = `${analysisPath(line, plies[0].position)}&study=${Date.now().toString(36)}`;
+  keep(path.slice(path.indexOf("?")), studyOf(line, text && plies.length > 1 ? { text, game, variant } : null));
+  go(path);
 }

@@ -51,6 +51,10 @@ export class Tree {
     return this.lineThrough(0);
   }
 
+  get mainPlies() {
+    return this.main.map((node) => this.nodes[node]);
+  }
+
   get isOnMain() {
     return this.main[this.here.ply] === this.at;
   }

@@ -15,10 +15,16 @@ export class Link {
   ondown = () => {};
   /** Why the server will not have us. No retry is made while this is set. @type {Refusal | null} */
   refusal = null;
+  /**
+   * What a link or a form has offered. It is kept only once it has worked, so a wrong one replaces nothing.
+   * @type {import("../invitation.js").Invitation}
+   */
+  invitation = {};
+  /** How many tries in a row have not reached the server. */
+  failures = 0;
 
   /** @type {Socket | null} */
   #socket = null;
-  #pause = FIRST_PAUSE_MS;
   /** The timer of the next try. */
   #retry = 0;
 
@@ -41,20 +47,31 @@ export class Link {
 
   /**
    * Logs in on a new socket, which replaces the present one only if the server accepts it.
-   * @param {{ name?: string | null, code?: string,  }} credentials
+   * @param {{ name?: string | null, code?: string }} credentials
+   * @returns {Promise<void>}
    */
   async login({ name = recall("name"), code }) {
     const socket = new Socket();
     const claim = name === null && !code ? {} : { name, code, secret: secret() };
-    const welcome = await socket.login({ ...claim, password: recall("password") }).catch((error) => {
+    const known = recall("password");
+    const { key, password = known } = this.invitation;
+    let welcome;
+    try {
+      welcome = await socket.login({ ...claim, password });
+    } catch (error) {
       socket.close();
-      throw error;
-    });
+      const isOutdated = error instanceof Refusal && error.code === "password" && known && known !== password;
+      if (!isOutdated) throw error;
+      this.invitation = {};
+      return this.login({ name, code });
+    }
+    if (key) remember("key", key);
+    remember("password", password);
     if (welcome.event === "welcome") remember("name", welcome.name);
 
     const old = this.#socket;
     this.#socket = socket;
-    this.#pause = FIRST_PAUSE_MS;
+    this.failures = 0;
     this.refusal = null;
     clearTimeout(this.#retry);
     this.#retry = 0;
@@ -95,9 +112,9 @@ export class Link {
   #lose(reason) {
     this.#socket = null;
     if (["connection", "limit", "storage"].includes(reason.code)) {
+      const pause = Math.min(FIRST_PAUSE_MS * 2 ** this.failures++, LONGEST_PAUSE_MS);
       // The jitter keeps a room full of phones from all coming back at once.
-      this.#retry = setTimeout(() => this.connect(), this.#pause * (0.5 + Math.random() / 2));
-      this.#pause = Math.min(2 * this.#pause, LONGEST_PAUSE_MS);
+      this.#retry = setTimeout(() => this.connect(), pause * (0.5 + Math.random() / 2));
     } else {
       this.refusal = reason;
     }

@@ -45,7 +45,7 @@ const rated = (name, rating) => [h("bdi", name ?? "An open match"), rating && h(
 function openRow(session, listing) {
   const { match, seats, ratings } = listing;
   const seat = seats.findIndex(Boolean);
-  const detail = dotted(session.catalog.describe(listing), listing.rated && "Rated");
+  const detail = session.catalog.describe(listing);
   const join = primary("Play", () => start(session, { cmd: "join", match }));
   return row(emblem(listing.game), rated(seats[seat], ratings[seat]), detail, join);
 }

@@ -36,7 +36,7 @@ function playedRow(catalog, played, name) {
   const date = new Date(played.ended * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });
   const title = h("a", { href: `/m/${played.match}` }, versus(played.seats));
   const outcome = verdict(played, name);
-  const detail = dotted(catalog.title(played), counted(played.ply, "move"), date);
+  const detail = dotted(catalog.title(played), counted(played.ply, "move"), date, played.ruled && "By a ruling");
   return row(emblem(played.game), title, detail, h("span.badge", { class: outcome === "Won" && "good" }, outcome));
 }
 

@@ -5,7 +5,7 @@ import { h, redraw } from "../dom.js";
 import { rulingOf } from "../model/tournament.js";
 import { clock } from "../ui/clock.js";
 import { qrCode } from "../ui/invite.js";
-import { art, cover, table } from "../ui/widgets.js";
+import { art, brand, cover, table } from "../ui/widgets.js";
 import { score, stageText } from "../ui/words.js";
 import { resultsView } from "./shared/results.js";
 import { winnerView } from "./tournament.js";
@@ -69,7 +69,7 @@ function addressView(sharing, words, link) {
 
 /** @param {Api.Tournament} tournament @param {number} mostRows */
 function standingsView(tournament, mostRows) {
-  const rows = tournament.standings.map(({ name, points }, index) => [index + 1, h("bdi", name), points]);
+  const rows = tournament.standings.map(({ name, points, place }) => [place ?? "–", h("bdi", name), points]);
   return h(
     "section.standings",
     h("h2", h("bdi", tournament.title)),
@@ -89,8 +89,6 @@ export class ProjectorScreen {
   #tournament;
   /** @type {string | undefined} */
   #followed;
-  /** @type {WakeLockSentinel | undefined} */
-  #wakeLock;
   #timer = setInterval(() => this.#dropFinished(), 1000);
 
   /** @type {Api.Played[]} */
@@ -111,20 +109,21 @@ export class ProjectorScreen {
     return true;
   }
 
-  async load() {
+  keepsAwake() {
+    return true;
+  }
+
+  load() {
     for (const id of this.#boards.keys()) this.#session.unwatch(id);
     this.#boards.clear();
     if (this.#followed) this.#session.link.send({ cmd: "tournament", tournament: this.#followed });
     if (this.#chosen) this.#follow(this.#chosen);
     else this.#session.link.send({ cmd: "list", follow: true, limit: 1000 });
     this.#session.link.send({ cmd: "results" });
-    // Keeps the display on, where the browser offers that.
-    this.#wakeLock = await navigator.wakeLock?.request().catch(() => undefined);
   }
 
   close() {
     clearInterval(this.#timer);
-    this.#wakeLock?.release();
     for (const id of this.#boards.keys()) this.#session.unwatch(id);
     this.#follow(undefined);
     this.#session.link.send({ cmd: "list", limit: 1 });
@@ -200,7 +199,7 @@ export class ProjectorScreen {
     const style = `--columns:${columns};--rows:${Math.ceil(shown.length / columns)}`;
     return h(
       "div.projector",
-      h("h1", h("a.brand", { href: "/" }, h("img", { src: "/icon.svg", alt: "" }), "Parlor")),
+      h("h1", brand()),
       isIdle ? idle : h("div.live-boards", { style }, boards),
       (tournament || !isIdle) &&
         h(

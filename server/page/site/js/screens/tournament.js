@@ -5,6 +5,7 @@ import { act } from "../dialogs/name.js";
 import { h } from "../dom.js";
 import { isLatecomer } from "../model/tournament.js";
 import { go } from "../router.js";
+import { confirm } from "../ui/dialog.js";
 import { saveFile } from "../ui/file.js";
 import { invitation } from "../ui/invite.js";
 import { art, button, empty, iconButton, missing, person, primary, section, table } from "../ui/widgets.js";
@@ -17,11 +18,11 @@ import { unlessMissing } from "./shared/missing.js";
  */
 
 /** @param {Api.Tournament} tournament */
-export const winnerView = ({ stage, standings, round, cancelled }) =>
-  stage === "finished" &&
-  round > 0 &&
-  !cancelled &&
-  h("p.winner", art("artifact"), h("span", h("bdi", standings[0].name), " wins"));
+export function winnerView({ stage, winners, cancelled }) {
+  if (stage !== "finished" || cancelled) return null;
+  const text = winners.length === 1 ? `${winners[0]} wins` : `${winners.join(", ")} share first place`;
+  return h("p.winner", winners.length > 0 ? [art("artifact"), h("span", text)] : "It ended with no winner.");
+}
 
 /** @param {Api.Tournament} tournament @param {string} verb */
 const can = (tournament, verb) => tournament.can.includes(`tournament_${verb}`);
@@ -35,14 +36,18 @@ function standingsView(catalog, tournament, send) {
       ? /** @type {const} */ (["buchholz", "Buchholz"])
       : /** @type {const} */ (["sonneborn_berger", "S-B"]);
   const heads = ["#", "Player", "Points", tieBreakName, "Wins"];
-  const rows = standings.map((row, index) => {
+  const rows = standings.map((row) => {
     const mayRemove = can(tournament, "remove") && !removed.includes(row.name);
     const name = h(
       "div.entrant",
-      h("span", person(catalog, row.name), row.withdrawn && h("small", ` ${row.status ?? "withdrawn"}`)),
+      h(
+        "span",
+        person(catalog, row.name),
+        row.withdrawn && h("small", ` ${row.status ?? "withdrawn"}${row.struck ? ", struck" : ""}`),
+      ),
       mayRemove && iconButton("close", `Remove ${row.name}`, () => arbiter.remove(send, row.name)),
     );
-    return [index + 1, name, h("strong", row.points), row[tieBreak], row.wins];
+    return [row.place ?? "–", name, h("strong", row.points), row[tieBreak], row.wins];
   });
   const shown = stage === "open" ? 2 : heads.length;
   return table(
@@ -80,7 +85,7 @@ function roundsView(tournament, send) {
 function arbiterView(catalog, tournament, send) {
   const cancel = async () => (await arbiter.cancel(send)) && tournament.stage === "open" && go("/tournaments");
   const buttons = [
-    can(tournament, "start") && primary("Start", () => send("start")),
+    can(tournament, "start") && primary("Start", () => arbiter.start(send)),
     can(tournament, "pause") && button("Pause before the next round", () => send("pause")),
     can(tournament, "resume") && primary("Resume", () => send("resume")),
     can(tournament, "add") && button("Add a computer", () => arbiter.addComputer(send, catalog)),
@@ -98,9 +103,13 @@ function entryView(tournament, send, me) {
   const { stage, format, standings } = tournament;
   const hasEntered = standings.some(({ name }) => name === me);
   const isOpenToGuest = me === null && (stage === "open" || (stage === "running" && format === "swiss"));
+  const withdraw = async () => {
+    const detail = "You are not paired again, and you may lose your remaining games.";
+    if (stage === "open" || (await confirm("Withdraw?", detail, "Withdraw"))) await send("withdraw");
+  };
   return [
     (isOpenToGuest || can(tournament, "enter")) && primary(hasEntered ? "I'm back" : "Enter", () => send("enter")),
-    can(tournament, "withdraw") && button("Withdraw", () => send("withdraw")),
+    can(tournament, "withdraw") && button("Withdraw", withdraw),
   ];
 }
 

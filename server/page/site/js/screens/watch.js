@@ -67,6 +67,10 @@ export class WatchScreen {
     this.#showing?.receive(event);
   }
 
+  keepsAwake() {
+    return this.#showing?.keepsAwake() ?? false;
+  }
+
   update() {
     this.#showing?.update();
   }

@@ -67,8 +67,13 @@ function dialogView(dialog) {
     { onsubmit: (event) => submit(dialog, event) },
     h("h2", dialog.title),
     dialog.body(),
-    dialog.error && h("p.error", { role: "alert" }, dialog.error),
-    dialog.submit && h("div.submit", button("Cancel", cancel), h("button.button.primary", dialog.submit.label())),
+    dialog.submit &&
+      h(
+        "div.submit",
+        dialog.error && h("p.error", { role: "alert" }, dialog.error),
+        button("Cancel", cancel),
+        h("button.button.primary", dialog.submit.label()),
+      ),
     iconButton("close", "Close", cancel, { class: "quiet close" }),
   );
   return h(

@@ -2,7 +2,7 @@
 
 import { h, redraw } from "../dom.js";
 
-const SHOWN_MS = 6000;
+const SHOWN_MS = 5000;
 
 /** @type {{ text: string, href?: string }[]} */
 let toasts = [];
@@ -18,5 +18,6 @@ export function toast(text, href) {
   redraw();
 }
 
+/** Newest first. */
 export const toastsView = () =>
-  toasts.map(({ text, href }) => h(href ? "a.toast" : "p.toast", { key: text, href }, text));
+  [...toasts].reverse().map(({ text, href }) => h(href ? "a.toast" : "p.toast", { key: text, href }, text));

@@ -14,6 +14,9 @@ export function cover(game) {
   return h("svg.cover", frame, h("use", { href: `#cover-${game}` }));
 }
 
+export const brand = () =>
+  h("a.brand", { href: "/" }, h("img", { src: new URL("../../icon.svg", import.meta.url).href, alt: "" }), "Parlor");
+
 /** @param {string} name */
 export const icon = (name) =>
   h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("use", { href: `#i-${name}` }));
@@ -27,6 +30,10 @@ export const primary = (label, onclick) => button(label, onclick, { class: "prim
 /** @param {string} name @param {string} label @param {() => unknown} onclick @param {Props} [props] */
 export const iconButton = (name, label, onclick, props) =>
   button(icon(name), onclick, { class: "quiet", "aria-label": label, title: label, ...props });
+
+/** A message over the header, which stays. @param {string} key @param {Child} title @param {Child} detail @param {Children} actions */
+export const banner = (key, title, detail, ...actions) =>
+  h("div.toast.banner", { key }, h("p", h("strong", title), detail && h("small", detail)), actions);
 
 /** Text for screen readers alone. @param {Child} text */
 export const spoken = (text) => h("span.spoken", text);
@@ -108,14 +115,22 @@ export const ratingChange = (change) =>
   typeof change === "number" &&
   h("span.rating", { class: change < 0 ? "bad" : "good" }, change < 0 ? `−${-change}` : `+${change}`);
 
+/** Resolves with whether it was copied. @param {string} text */
+async function copySelected(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // Plain HTTP has no navigator.clipboard.
+    return document.execCommand("copy");
+  }
+}
+
 /** A text to pass on, with a button that copies it. @param {string} label @param {string} text @param {Child} [more] */
 export function copyable(label, text, more) {
   const onclick = async (/** @type {MouseEvent} */ event) => {
     /** @type {Element} */ (event.currentTarget).parentElement?.querySelector("input")?.select();
-    // Plain HTTP has no navigator.clipboard.
-    if (isSecureContext) await navigator.clipboard.writeText(text);
-    else document.execCommand("copy");
-    toast("Copied.");
+    toast((await copySelected(text)) ? "Copied." : "The browser would not copy it. It is selected, to copy by hand.");
   };
   const input = h("input", { readonly: true, value: text, "aria-label": label });
   return h("div.copyable", input, h("button.button.primary", { type: "button", onclick }, "Copy"), more);

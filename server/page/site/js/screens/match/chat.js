@@ -2,7 +2,7 @@
 
 import { act } from "../../dialogs/name.js";
 import { h } from "../../dom.js";
-import { icon } from "../../ui/widgets.js";
+import { banner, button, icon, iconButton } from "../../ui/widgets.js";
 
 /**
  * @import { Session } from "../../model/session.js"
@@ -50,4 +50,24 @@ export function chatView(session, match) {
         )
       : h("p.hint", "You cannot chat: the host has muted you, or has turned chat off."),
   );
+}
+
+/** Whether the newest line of the chat is on the screen. */
+function isLogInView() {
+  const box = document.querySelector(".log")?.getBoundingClientRect();
+  return box !== undefined && box.bottom > 0 && box.bottom <= innerHeight;
+}
+
+/** The newest line, while it is unread and the chat is out of sight. @param {Match} match @param {string | null} me */
+export function chatBanner(match, me) {
+  const line = match.unread;
+  if (!line) return null;
+  const dismiss = () => (match.unread = null);
+  if (line.from === me || isLogInView()) return dismiss();
+  const reply = () => {
+    dismiss();
+    document.querySelector(".chat")?.scrollIntoView({ block: "end" });
+  };
+  const actions = [button("Chat", reply), iconButton("close", "Dismiss", dismiss)];
+  return banner("chat", h("bdi", line.from), h("bdi", line.text), actions);
 }

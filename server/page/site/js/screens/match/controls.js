@@ -1,4 +1,4 @@
-// The buttons for what can be done with a match. Each is there only if the server would take its command.
+// The buttons for what can be done with a match. Each works only if the server would take its command.
 
 import { act } from "../../dialogs/name.js";
 import { levelLabels } from "../../dialogs/setup.js";
@@ -38,7 +38,7 @@ export async function download(link, { match, game }) {
 }
 
 /** @param {Session} session @param {Match} match @param {number} seat @param {string} who */
-const reseat = (session, match, seat, who) => act(session, { cmd: "seat", match: match.id, seat, who });
+export const reseat = (session, match, seat, who) => act(session, { cmd: "seat", match: match.id, seat, who });
 
 /** @param {Session} session @param {Match} match */
 function choosePlayers(session, match) {
@@ -52,40 +52,53 @@ function choosePlayers(session, match) {
   return openDialog({ title: "Who plays", body, submit: { label: () => "Change", run } });
 }
 
-/** @param {Session} session @param {Match} match @param {import("./coach.js").Coach} coach */
-export function controlsView(session, match, coach) {
-  const { state, isLive } = match;
-  const isShared = match.isBetweenPeople;
-  const mayReseat = isLive && !isShared && match.can("seat");
+/** @param {Session} session @param {Match} match */
+export const confirmAbort = (session, match) =>
+  confirmed(session, match, "abort", "Abort", "The game ends now, with no result.");
 
-  if (state.game === "tribe") {
-    const isAutomatic = match.hasComputer(1);
-    return h(
-      "div.tools",
-      mayReseat &&
-        tool("computer", "Autopilot", () => reseat(session, match, 1, isAutomatic ? "me" : "best"), isAutomatic),
-      match.can("resign") &&
-        tool("flag", "Give up", () => confirmed(session, match, "resign", "Give up", "The run ends here.")),
-    );
-  }
-  const hasMoves = state.ply > 0;
-  const mayCoach = !match.isWaiting && match.can("analyse");
-  const undo = () =>
-    state.rated
-      ? confirmed(session, match, "undo", "Ask to undo", "That makes the game unrated.")
-      : propose(session, match, "undo");
-  const reset = () => confirmed(session, match, "reset", "Start again", "The game goes back to its first position.");
-  const resign = () => confirmed(session, match, "resign", "Resign", "The other side wins.");
-  const mayAbort = isLive && isShared && match.can("abort");
-  return h(
-    "div.tools",
-    mayCoach && isLive && match.isMine && tool("hint", "Hint", () => coach.hint(match)),
-    mayCoach && tool("scales", "Evaluation", () => coach.toggleBar(), coach.hasBar),
-    hasMoves && match.can("undo") && tool("undo", "Undo", undo),
-    hasMoves && match.can("reset") && tool("reset", "Reset", reset),
-    mayReseat && tool("person", "Players", () => choosePlayers(session, match)),
-    isLive && !state.offer && match.can("draw") && tool("draw", "Draw", () => propose(session, match, "draw")),
-    mayAbort && tool("close", "Abort", () => propose(session, match, "abort")),
-    isLive && match.can("resign") && tool("flag", "Resign", resign),
-  );
+/** @param {Match} match */
+const mayReseat = (match) => match.isLive && !match.isBetweenPeople && match.can("seat");
+
+/** @param {Session} session @param {Match} match */
+function runTools(session, match) {
+  const isOn = match.hasComputer(1);
+  const giveUp = () => confirmed(session, match, "resign", "Give up", "The run ends here.");
+  const tools = [
+    mayReseat(match) && tool("computer", "Autopilot", () => reseat(session, match, 1, isOn ? "me" : "best"), { isOn }),
+    match.can("resign") && tool("flag", "Give up", giveUp),
+  ];
+  return { tools, more: null };
+}
+
+/** The main tools, and the others. @param {Session} session @param {Match} match @param {import("./coach.js").Coach} coach */
+export function toolsOf(session, match, coach) {
+  const { state, isLive, isMine, isBetweenPeople } = match;
+  if (match.isWaiting) return { tools: null, more: null };
+  if (state.game === "tribe") return runTools(session, match);
+
+  /** @param {string} cmd @param {string} label @param {string} detail */
+  const asking = (cmd, label, detail) => () => confirmed(session, match, cmd, label, detail);
+  const mayGoBack = (/** @type {string} */ cmd) => state.ply > 0 && match.can(cmd);
+  const takeBack = state.rated
+    ? asking("undo", "Ask to undo", "That makes the game unrated.")
+    : () => propose(session, match, "undo");
+  const undo = tool("undo", "Undo", takeBack, { isUsable: mayGoBack("undo") });
+  const evaluation =
+    match.can("analyse") && tool("scales", "Evaluation", () => coach.toggleBar(), { isOn: coach.hasBar });
+  const reset = asking("reset", "Start again", "The game goes back to its first position.");
+  const others = [
+    mayGoBack("reset") && tool("reset", "Reset", reset),
+    mayReseat(match) && tool("person", "Players", () => choosePlayers(session, match)),
+  ];
+  if (!isMine || !isLive) return { tools: [evaluation, mayGoBack("undo") && undo, others], more: null };
+
+  const tools = [
+    match.can("analyse") && tool("hint", "Hint", () => coach.hint(match)),
+    !state.tournament && undo,
+    isBetweenPeople && match.can("abort")
+      ? tool("close", "Abort", () => confirmAbort(session, match))
+      : tool("draw", "Draw", () => propose(session, match, "draw"), { isUsable: !state.offer && match.can("draw") }),
+    tool("flag", "Resign", asking("resign", "Resign", "The other side wins."), { isUsable: match.can("resign") }),
+  ];
+  return { tools, more: h("div.tools", evaluation, others) };
 }

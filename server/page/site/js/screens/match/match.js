@@ -12,10 +12,10 @@ import { dotted, versus } from "../../ui/words.js";
 import { unlessMissing } from "../shared/missing.js";
 import { showRules } from "../rules.js";
 import { about, layout, other, short, soundAction, usualSeat } from "../shared/layout.js";
-import { movesView, steppedTo } from "../shared/moves.js";
-import { chatView } from "./chat.js";
+import { movesView, steppedTo, stepsView } from "../shared/moves.js";
+import { chatBanner, chatView } from "./chat.js";
 import { Coach } from "./coach.js";
-import { controlsView, download } from "./controls.js";
+import { download, toolsOf } from "./controls.js";
 import { playerView } from "./players.js";
 import { statusView } from "./status.js";
 
@@ -79,6 +79,14 @@ export class MatchScreen {
     return Boolean(match?.isLive && match.isMine && match.isBetweenPeople);
   }
 
+  keepsAwake() {
+    return this.match?.isLive ?? false;
+  }
+
+  banner() {
+    return this.match && chatBanner(this.match, this.#session.name);
+  }
+
   update() {
     const match = this.match;
     if (!match) return;
@@ -113,7 +121,6 @@ export class MatchScreen {
     this.#before = state;
     if (state.result && !before.result) sound("end");
     else if (state.ply > before.ply) soundAction(state.view);
-    if (state.offer && !before.offer && isMine && state.offer.from !== this.#session.name) sound("turn");
     if (state.next && !before.next && isMine) queueMicrotask(() => go(`/m/${state.next}`));
   }
 
@@ -181,8 +188,8 @@ export class MatchScreen {
     );
   }
 
-  /** @param {Child} [more] Goes beneath the game's name. */
-  view(more) {
+  /** @param {Child} [extra] Goes beneath the game's name. */
+  view(extra) {
     const match = this.match;
     const board = this.#board;
     if (this.#isMissing) return missing("There is no such match");
@@ -193,18 +200,18 @@ export class MatchScreen {
     const step = (/** @type {number} */ ply) => this.#step(ply);
     const isRun = board instanceof TribeBoard;
     const hasMenu = isRun && match.isMyTurn && this.#viewing === null;
+    const { tools, more } = toolsOf(this.#session, match, coach);
     return layout(match.state.game, {
       far: isRun ? board.kit() : playerView(this.#session, match, shown.view, other(near)),
       table: [coach.barView(match, shown.ply, near), board.view()],
       near: playerView(this.#session, match, shown.view, near),
-      controls: [
-        statusView(this.#session, match, shown, { prompt: board.prompt(), coach, step, ruling: this.#ruling }),
-        hasMenu && board.menu(),
-        controlsView(this.#session, match, coach),
-        coach.valueView(match, shown.ply),
-        movesView(match.plies, shown.ply, step),
-      ],
-      aside: [this.#aboutView(match, more), chatView(this.#session, match)],
+      status: statusView(this.#session, match, shown, { prompt: board.prompt(), coach, step, ruling: this.#ruling }),
+      menu: isRun && match.isMine ? hasMenu && board.menu() : undefined,
+      tools,
+      steps: !match.isWaiting && stepsView(match.state.ply, shown.ply, step),
+      more: [isRun && board.hints(), more, coach.valueView(match, shown.ply)],
+      moves: movesView(match.plies, shown.ply, step),
+      aside: [this.#aboutView(match, extra), chatView(this.#session, match)],
     });
   }
 }

@@ -2,7 +2,7 @@
 
 import { emblem } from "../../boards/picture.js";
 import { h } from "../../dom.js";
-import { clock, countdown } from "../../ui/clock.js";
+import { clock } from "../../ui/clock.js";
 import { art, person, ratingChange, spoken } from "../../ui/widgets.js";
 import { material } from "../shared/layout.js";
 
@@ -22,14 +22,12 @@ function signal(millis) {
 
 /** @param {Session} session @param {import("../../model/match.js").Match} match @param {Api.View} view @param {Api.Seat} seat */
 export function playerView(session, match, view, seat) {
-  const { seats, connected, ratings, rating_changes, claimable_in_ms, round_trips_ms, turn } = match.state;
+  const { seats, connected, ratings, rating_changes, round_trips_ms, turn } = match.state;
   const name = seats[seat - 1];
   const isOnTurn = match.isLive && turn === seat;
   const isAway = match.isLive && !connected[seat - 1] && !match.hasComputer(seat);
-  const claimableIn = claimable_in_ms[seat - 1];
   const title =
     name && (seats[0] === seats[1] && !match.hasComputer(seat) ? match.nameOf(seat) : person(session.catalog, name));
-  const away = h("span.away", "Disconnected ", claimableIn ? countdown("span", claimableIn, match.clocksRead) : null);
   return h(
     "div.player",
     { class: isOnTurn && "on-turn" },
@@ -38,12 +36,12 @@ export function playerView(session, match, view, seat) {
       "div",
       h(
         "strong",
-        title ?? "Open seat",
+        h("span.who", title ?? "Open seat"),
         ratings[seat - 1] && h("span.rating", ratings[seat - 1]),
         ratingChange(rating_changes?.[seat - 1]),
         isOnTurn && spoken(", to move"),
       ),
-      h("small", isAway ? away : material(view, seat)),
+      h("small", isAway ? h("span.away", "Disconnected") : material(view, seat)),
     ),
     match.isLive && !isAway && session.link.isUp && signal(round_trips_ms[seat - 1]),
     clock(match, seat),

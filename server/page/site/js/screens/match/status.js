@@ -1,12 +1,14 @@
-// What the moment calls for: whose turn it is, an offer, an invitation or the ending, with its buttons.
+// What the moment calls for: whose turn it is, an invitation or the ending, with its buttons.
 
 import { act } from "../../dialogs/name.js";
 import { start } from "../../dialogs/setup.js";
 import { h } from "../../dom.js";
+import { countdown } from "../../ui/clock.js";
 import { invitation } from "../../ui/invite.js";
 import { button, primary, spoken } from "../../ui/widgets.js";
 import { isDraw, score } from "../../ui/words.js";
 import { statusBox } from "../shared/layout.js";
+import { confirmAbort, reseat } from "./controls.js";
 
 /**
  * @import { Session } from "../../model/session.js"
@@ -15,31 +17,9 @@ import { statusBox } from "../shared/layout.js";
  * @typedef {{ prompt: string, coach: import("./coach.js").Coach, step: (ply: number) => void, ruling?: Api.Result | null }} Context
  */
 
-/** @type {Record<string, string>} */
-const OFFERS = {
-  undo: "to take back a turn",
-  reset: "to start again",
-  draw: "a draw",
-  rematch: "a rematch",
-};
-
 /** A button for a command, if the server would take it. @param {Session} session @param {Match} match @param {string} cmd @param {string} label */
 const offered = (session, match, cmd, label, make = primary) =>
   match.can(cmd) && make(label, () => act(session, { cmd, match: match.id }));
-
-/** @param {Session} session @param {Match} match @param {{ kind: string, from: string }} offer @returns {Status} */
-function offerStatus(session, match, { kind, from }) {
-  if (from === session.name) {
-    const withdraw = offered(session, match, "decline", "Withdraw", button);
-    return { title: `You proposed ${OFFERS[kind]}`, detail: "Waiting for an answer…", actions: withdraw };
-  }
-  return {
-    title: [h("bdi", from), ` proposes ${OFFERS[kind]}`],
-    detail: match.state.rated && ["undo", "reset"].includes(kind) && "That makes the game unrated.",
-    actions: [offered(session, match, kind, "Accept"), offered(session, match, "decline", "Decline", button)],
-    tone: "call",
-  };
-}
 
 /** @param {Match} match @param {Api.Result} ruling */
 function rulingView(match, ruling) {
@@ -54,7 +34,7 @@ function endStatus(session, match, result, { ruling }) {
   const winner = result.winner && (isWon ? "You win!" : [h("bdi", match.nameOf(result.winner)), " wins"]);
   const again = next
     ? h("a.button.primary", { href: `/m/${next}` }, "Next game")
-    : offered(session, match, "rematch", seats.length === 1 ? "Try again" : "Rematch");
+    : !seats.includes(null) && offered(session, match, "rematch", seats.length === 1 ? "Try again" : "Rematch");
   const review =
     match.can("analyse") &&
     match.state.ply > 0 &&
@@ -82,9 +62,10 @@ function waitingStatus(session, match) {
       actions: [
         invitation(session.sharing, "Link to this match", `/m/${id}`),
         offered(session, match, "claim", "Claim the win"),
-        offered(session, match, "abort", "Abort", button),
+        match.can("abort") && button("Abort", () => confirmAbort(session, match)),
       ],
       tone: "call",
+      isTall: true,
     };
   }
   return {
@@ -95,6 +76,7 @@ function waitingStatus(session, match) {
       offered(session, match, "abort", "Cancel", button),
     ],
     tone: "call",
+    isTall: true,
   };
 }
 
@@ -112,25 +94,45 @@ function pastStatus(match, shown, { step }) {
   };
 }
 
+/**
+ * What a player can do about an opponent who stays away on their own turn.
+ * @param {Session} session @param {Match} match @returns {Partial<Status>}
+ */
+function absence(session, match) {
+  const { claimable_in_ms, view, clock, tournament, connected } = match.state;
+  if (!match.isMine || connected[view.turn - 1]) return {};
+  if (match.can("claim")) return { actions: offered(session, match, "claim", "Claim the win"), tone: "call" };
+  const wait = claimable_in_ms[view.turn - 1];
+  if (wait) {
+    const outcome = tournament ? "They forfeit" : clock ? "You can claim the win" : "You can call the game off";
+    return { detail: [`${outcome} in `, countdown("span", wait, match.clocksRead)] };
+  }
+  const mayCallOff = match.isBetweenPeople && match.can("abort");
+  return { actions: mayCallOff && button("Call it off", () => confirmAbort(session, match)) };
+}
+
 /** @param {Session} session @param {Match} match @param {Context} context @returns {Status} */
 function turnStatus(session, match, { prompt, coach }) {
   const { view, messages } = match.state;
   const name = h("bdi", match.nameOf(view.turn));
-  const actions = offered(session, match, "claim", "Claim the win");
   if (match.isDelayed || (match.pending && !session.link.isUp)) return { title: "Your move is waiting to be sent" };
   if (view.game === "tribe")
     return { title: match.isMyTurn ? prompt : [name, " is in the desert"], detail: messages.join(" ") };
+  if (match.isMyTurn && match.unseated.length > 0) {
+    const recall = () => Promise.all(match.unseated.map(({ seat, level }) => reseat(session, match, seat, level)));
+    const back = primary("Bring it back", recall);
+    return { title: "The computer has left", detail: "You play both sides now.", actions: back, tone: "call" };
+  }
   if (match.isMyTurn) {
     const title = match.mySeat ? "Your turn" : [name, " to move"];
-    return { title, detail: coach.hintText(match) ?? prompt, actions, tone: "turn" };
+    return { title, detail: coach.hintText(match) ?? prompt, tone: "turn" };
   }
-  return { title: [name, match.hasComputer(view.turn) ? " is thinking…" : " to move"], actions };
+  return { title: [name, match.hasComputer(view.turn) ? " is thinking…" : " to move"], ...absence(session, match) };
 }
 
 /** @param {Session} session @param {Match} match @param {Api.Ply} shown @param {Context} context */
 function statusOf(session, match, shown, context) {
-  const { offer, result } = match.state;
-  if (offer) return offerStatus(session, match, offer);
+  const { result } = match.state;
   if (shown !== match.state) return pastStatus(match, shown, context);
   if (result) return endStatus(session, match, result, context);
   return match.isWaiting ? waitingStatus(session, match) : turnStatus(session, match, context);

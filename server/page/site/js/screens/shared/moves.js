@@ -69,20 +69,21 @@ export function movesView(plies, shown, step, { mark, others } = {}) {
       Math.abs(turns.flat()[0] - shown) < LISTED &&
       h("li", { key: index }, h("small", index + 1), turns.slice(0, seats).map(cell)),
   );
+  const props = { "aria-label": "Moves", tabindex: shown === 0 ? 0 : null };
+  return h("ol.moves", { ...props, drawn: (list) => reveal(list, shown) }, rows);
+}
+
+/** @param {number} last The last ply. @param {number} shown @param {(ply: number) => void} step */
+export function stepsView(last, shown, step) {
   /** @param {string} name @param {string} label @param {number} ply */
-  const stepper = (name, label, ply) => {
-    const isIdle = Math.max(0, Math.min(ply, plies.length - 1)) === shown;
-    return iconButton(name, label, () => step(ply), { "aria-disabled": isIdle });
-  };
+  const stepper = (name, label, ply) =>
+    iconButton(name, label, () => step(ply), { "aria-disabled": Math.max(0, Math.min(ply, last)) === shown });
   return h(
-    "div.moves",
-    h("ol", { "aria-label": "Moves", tabindex: shown === 0 ? 0 : null, drawn: (list) => reveal(list, shown) }, rows),
-    h(
-      "div.steps",
-      stepper("first", "First position", 0),
-      stepper("left", "Previous move", shown - 1),
-      stepper("right", "Next move", shown + 1),
-      stepper("last", "Last position", Infinity),
-    ),
+    "div.steps",
+    { "data-repeats": true },
+    stepper("first", "First position", 0),
+    stepper("left", "Previous move", shown - 1),
+    stepper("right", "Next move", shown + 1),
+    stepper("last", "Last position", Infinity),
   );
 }

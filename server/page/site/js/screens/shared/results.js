@@ -13,8 +13,12 @@ export function resultsView(catalog, results) {
     .filter(({ seats }) => seats.length === 2)
     .slice(0, SHOWN)
     .map((played) => {
-      const { match, seats, result } = played;
-      const names = [h("bdi", seats[0]), h("strong", score(result)), h("bdi", seats[1])];
+      const { match, seats, result, ruled } = played;
+      const names = [
+        h("bdi", seats[0]),
+        h("strong", score(result), ruled && h("small", " ruling")),
+        h("bdi", seats[1]),
+      ];
       return h("div.pairing", h("a", { href: `/m/${match}`, title: catalog.title(played) }, names));
     });
   return lines.length > 0 && h("section.panel.results", h("h2", "Latest results"), lines);

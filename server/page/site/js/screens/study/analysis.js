@@ -6,8 +6,7 @@ import { importGame, showExport } from "../../dialogs/import.js";
 import { askName } from "../../dialogs/name.js";
 import { newAnalysis, playFrom } from "../../dialogs/setup.js";
 import { h, redraw } from "../../dom.js";
-import { keep, restore } from "../../model/study.js";
-import { Tree } from "../../model/tree.js";
+import { keep, movesOf, restore, studyOf } from "../../model/study.js";
 import { Refusal } from "../../net/socket.js";
 import { advantageOf, valueLabel, valueText } from "../../ui/values.js";
 import { button, iconButton, missing, primary } from "../../ui/widgets.js";
@@ -24,7 +23,7 @@ import {
   tool,
   usualSeat,
 } from "../shared/layout.js";
-import { actionText, movesView, plyText, steppedTo } from "../shared/moves.js";
+import { actionText, movesView, plyText, steppedTo, stepsView } from "../shared/moves.js";
 import { Explorer } from "./explorer.js";
 import { Review } from "./review.js";
 
@@ -47,6 +46,8 @@ export class AnalysisScreen {
   constructor(session) {
     this.#session = session;
     addEventListener("pagehide", this.#keep);
+    // A phone may discard a hidden page without any other event.
+    document.addEventListener("visibilitychange", this.#keep);
   }
 
   title() {
@@ -55,7 +56,7 @@ export class AnalysisScreen {
 
   async load() {
     try {
-      this.#analysis ??= new Analysis(this.#session, restore(this.#address) ?? (await this.#fetch()));
+      this.#analysis ??= new Analysis(this.#session, await this.#open());
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === "connection") throw error;
       this.#error = sentence(error.message);
@@ -64,23 +65,27 @@ export class AnalysisScreen {
   }
 
   /** @returns {Promise<Study>} */
-  async #fetch() {
+  async #open() {
     const query = Object.fromEntries(new URLSearchParams(this.#address));
     const { match, game = "morris", variant, position } = query;
+    const kept = restore(this.#address);
+    if (kept && !match) return kept;
     const line = await this.#session.link.fetch("line", {
       cmd: "line",
       ...(match ? { match } : { game, variant, position }),
     });
     if (line.game === "tribe")
       throw new Refusal({ code: "bad_request", message: "only a game for two can be analysed" });
-    const tree = Tree.of(line);
-    if (query.ply) tree.step(Number(query.ply) || 0);
-    const terms = { game: line.game, variant: line.variant };
-    return { terms, players: line.players, source: match ? { match } : null, tree, isReviewed: "review" in query };
+    // After an undo or a reset, the same match is another game.
+    if (kept?.sourceMoves === movesOf(line.plies)) return kept;
+    const study = studyOf(line, match ? { match } : null);
+    if (query.ply) study.tree.step(Number(query.ply) || 0);
+    return { ...study, isReviewed: "review" in query };
   }
 
   close() {
     removeEventListener("pagehide", this.#keep);
+    document.removeEventListener("visibilitychange", this.#keep);
     this.#keep();
     this.#analysis?.close();
   }
@@ -161,9 +166,11 @@ class Analysis {
 
   async load() {
     this.#explorer.forget();
-    const { isReviewed, source, terms, tree } = this.study;
-    if (!isReviewed || this.#session.name === null) return;
-    this.#review ??= new Review(this.#session.link, source ?? { ...terms, ...tree.describe(tree.main) });
+    if (this.study.isReviewed && this.#session.name !== null) await this.#askReview();
+  }
+
+  async #askReview() {
+    this.#review ??= new Review(this.#session.link, this.study);
     await this.#review.ask().catch((error) => {
       if (error.code !== "connection") this.#review = undefined;
       throw error;
@@ -199,6 +206,7 @@ class Analysis {
       const next = tree.find(from, move) ?? (await this.#extend(from, move));
       if (tree.at === from) tree.at = next;
       soundAction(tree.here.view);
+      if (this.#review?.isBehind) this.#askReview().catch(reportError);
     } finally {
       this.#pending = undefined;
       redraw();
@@ -313,13 +321,13 @@ class Analysis {
       };
     }
     const value = this.#value;
-    const back = !tree.isOnMain && button("Back to the main line", () => tree.leaveVariation());
+    const back = !tree.isOnMain && button("Main line", () => tree.leaveVariation());
     if (here.view.legal.length === 0) return { title: "The end", detail: here.outcome, actions: [back, next] };
     const detail = here.outcome ?? (value ? valueText(value, this.#nameOf) : this.#board.prompt());
     return { title: [mover, " to move"], detail, actions: [back, next] };
   }
 
-  #movesView() {
+  #movesParts() {
     const tree = this.#tree;
     const { nodes, main } = tree;
     const line = tree.lineThrough(tree.at);
@@ -335,7 +343,11 @@ class Analysis {
         .map((node) => h("button", { onclick: () => jump(node) }, plyText(nodes[node])));
     const mark = (/** @type {number} */ ply) => line[ply] === main[ply] && this.#review?.mark(ply);
     const plies = line.map((node) => nodes[node]);
-    return movesView(plies, tree.here.ply, this.#step, { mark, others });
+    const { ply } = tree.here;
+    return {
+      moves: movesView(plies, ply, this.#step, { mark, others }),
+      steps: stepsView(line.length - 1, ply, this.#step),
+    };
   }
 
   view() {
@@ -346,21 +358,21 @@ class Analysis {
     const value = this.#value;
     const side = (/** @type {Api.Seat} */ seat) =>
       sideView(here.view, seat, this.#nameOf(seat), review?.accuracyView(seat));
-    const tools = h(
-      "div.tools",
-      tool("scales", "Values", () => (this.#hasValues = !this.#hasValues), this.#hasValues),
-      !review && tree.nodes.length > 1 && tool("hint", "Review", () => this.#startReview()),
-      here.view.legal.length > 0 && tool("computer", "Play on", () => playFrom(this.#session, terms, here)),
-      tool("edit", "Set up", () => editPosition(this.#session.link, terms, here.view)),
-      tool("download", "Export", () =>
-        showExport(this.#session.link, terms, here.position, tree.describe(tree.lineThrough(tree.at))),
-      ),
-    );
+    const { link } = this.#session;
+    const tools = [
+      tool("scales", "Values", () => (this.#hasValues = !this.#hasValues), { isOn: this.#hasValues }),
+      tool("hint", "Review", () => this.#startReview(), { isUsable: !review && tree.nodes.length > 1 }),
+      tool("computer", "Play on", () => playFrom(this.#session, terms, here), { isUsable: here.view.legal.length > 0 }),
+      tool("edit", "Set up", () => editPosition(link, terms, here.view)),
+    ];
+    const exportLine = () => showExport(link, terms, here.position, tree.describe(tree.lineThrough(tree.at)));
     return layout(terms.game, {
       far: side(other(near)),
       table: [(this.#hasValues || review) && gauge(value ? advantageOf(value, near) : 0, near), this.#board.view()],
       near: side(near),
-      controls: [statusBox(this.#status()), tools, this.#movesView()],
+      status: statusBox(this.#status()),
+      tools,
+      ...this.#movesParts(),
       aside: [
         about(
           "Analysis",
@@ -369,7 +381,8 @@ class Analysis {
           h(
             "div.actions",
             button("New", () => newAnalysis(this.#session)),
-            button("Import", () => importGame(this.#session.link)),
+            button("Import", () => importGame(link)),
+            button("Export", exportLine),
             source?.match && h("a.button", { href: `/m/${source.match}` }, "Match"),
           ),
         ),

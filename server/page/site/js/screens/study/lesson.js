@@ -110,29 +110,34 @@ export class LessonScreen {
     const heading = { read: title, wait: "Your opponent moves…", play: "Your turn", find: "Find the move" }[task];
     const isRun = board instanceof TribeBoard;
     const near = usualSeat(game);
-    return layout(game, {
-      far: isRun ? board.kit() : sideView(view, other(near), "Your opponent"),
-      table: board.view(),
-      near: !isRun && sideView(view, near, "You"),
-      controls: [
-        h("progress.lesson", { value: this.#at, max: steps.length - 1, "aria-label": "Progress" }),
-        statusBox({
-          title: this.#hasErred ? "Not that one: try the marked move" : heading,
-          detail: text,
-          actions: task === "read" && onward,
-          tone: this.#hasErred ? "wrong" : "turn",
-        }),
-        isRun && [h("p.value", messages.join(" ")), task !== "read" && board.menu()],
-      ],
-      aside: about(
-        "Lesson",
-        title,
-        h(
-          "div.actions",
-          button("Start again", () => this.#goTo(0)),
-          h("a.button", { href: `/rules/${game}` }, "Rules"),
+    return layout(
+      game,
+      {
+        far: isRun ? board.kit() : sideView(view, other(near), "Your opponent"),
+        table: board.view(),
+        near: !isRun && sideView(view, near, "You"),
+        status: [
+          h("progress.lesson", { value: this.#at, max: steps.length - 1, "aria-label": "Progress" }),
+          statusBox({
+            title: this.#hasErred ? "Not that one: try the marked move" : heading,
+            detail: text,
+            actions: task === "read" && onward,
+            tone: this.#hasErred ? "wrong" : "turn",
+          }),
+        ],
+        menu: isRun ? task !== "read" && board.menu() : undefined,
+        more: isRun && [h("p.value", messages.join(" ")), board.hints()],
+        aside: about(
+          "Lesson",
+          title,
+          h(
+            "div.actions",
+            button("Start again", () => this.#goTo(0)),
+            h("a.button", { href: `/rules/${game}` }, "Rules"),
+          ),
         ),
-      ),
-    });
+      },
+      "teaching",
+    );
   }
 }

@@ -5,12 +5,13 @@ import { askName } from "../../dialogs/name.js";
 import { h, redraw } from "../../dom.js";
 import { analysisPath } from "../../model/study.js";
 import { go } from "../../router.js";
+import { confirm } from "../../ui/dialog.js";
 import { sound } from "../../ui/sound.js";
-import { button, notice, primary, ratingChange, spoken, tabs } from "../../ui/widgets.js";
+import { notice, primary, ratingChange, spoken, tabs } from "../../ui/widgets.js";
 import { counted, sideName } from "../../ui/words.js";
 import { unlessMissing } from "../shared/missing.js";
-import { about, layout, other, short, sideView, statusBox } from "../shared/layout.js";
-import { movesView, steppedTo } from "../shared/moves.js";
+import { about, layout, other, short, sideView, statusBox, tool } from "../shared/layout.js";
+import { movesView, steppedTo, stepsView } from "../shared/moves.js";
 import { Playback } from "./playback.js";
 
 /** @import { Session } from "../../model/session.js" */
@@ -84,6 +85,15 @@ export class PuzzleScreen {
     }
   }
 
+  #next() {
+    go(`/puzzles/${this.#game}/${this.#kind === "daily" ? "rated" : this.#kind}`, { again: true });
+  }
+
+  async #giveUp() {
+    const detail = "That counts as a failed puzzle, unless you have tried this one before.";
+    if (await confirm("Show the solution?", detail, "Show it")) await this.#answer("puzzle_solution");
+  }
+
   get #isOver() {
     return this.#puzzle?.status === "solved" || this.#puzzle?.status === "shown";
   }
@@ -108,19 +118,16 @@ export class PuzzleScreen {
   #status(puzzle, playback) {
     const { status, turns, game, seat } = puzzle;
     if (this.#isOver) {
-      const next = `/puzzles/${this.#game}/${this.#kind === "daily" ? "rated" : this.#kind}`;
       const analyse = h("a.button", { href: analysisPath(puzzle, playback.plies[0].position) }, "Analyse");
-      const actions = [primary("Next puzzle", () => go(next, { again: true })), analyse];
+      const actions = [primary("Next puzzle", () => this.#next()), analyse];
       return status === "solved"
         ? { title: "Solved!", actions, tone: "won" }
         : { title: "The solution", actions, tone: "over" };
     }
     const goal = `${sideName(game, seat)} wins in ${counted(turns, "turn")}`;
-    const actions = button("Show the solution", () => this.#answer("puzzle_solution"));
     const prompt = playback.isPlaying ? "" : this.#board?.prompt();
-    if (status === "wrong")
-      return { title: "Not that one", detail: `${goal}. Try another move.`, actions, tone: "wrong" };
-    return { title: status === "right" ? `Right! ${goal}` : goal, detail: prompt, actions, tone: "turn" };
+    if (status === "wrong") return { title: "Not that one", detail: `${goal}. Try another move.`, tone: "wrong" };
+    return { title: status === "right" ? `Right! ${goal}` : goal, detail: prompt, tone: "turn" };
   }
 
   #chooser() {
@@ -158,7 +165,13 @@ export class PuzzleScreen {
       far: sideView(view, other(seat), "The puzzle", h("span.badge", spoken("Its rating: "), rating)),
       table: this.#board?.view(),
       near: sideView(view, seat, this.#session.name, own),
-      controls: [statusBox(this.#status(puzzle, playback)), movesView(playback.plies, playback.shown, playback.step)],
+      status: statusBox(this.#status(puzzle, playback)),
+      tools: [
+        tool("hint", "Solution", () => this.#giveUp(), { isUsable: !this.#isOver }),
+        tool("last", "Skip", () => this.#next(), { isUsable: !this.#isOver }),
+      ],
+      steps: stepsView(playback.plies.length - 1, playback.shown, playback.step),
+      moves: movesView(playback.plies, playback.shown, playback.step),
       aside: [
         about(
           "Puzzles",

@@ -1,6 +1,7 @@
 // The engine's verdict on each move of a game: its mistakes, each side's accuracy, and a graph.
 
 import { h } from "../../dom.js";
+import { movesOf } from "../../model/study.js";
 import { advantageOf } from "../../ui/values.js";
 import { spoken } from "../../ui/widgets.js";
 import { counted } from "../../ui/words.js";
@@ -18,19 +19,35 @@ export class Review {
   #judged = [];
   /** Verdicts that come before the reply are those of an earlier review. */
   #hasBegun = false;
-  #game;
+  /** The moves that were last asked about. @type {string | undefined} */
+  #asked;
+  #plies = 0;
+  #study;
 
-  /** @param {Link} link @param {object} game The fields that name it to the server. */
-  constructor(link, game) {
+  /** @param {Link} link @param {import("../../model/study.js").Study} study */
+  constructor(link, study) {
     this.#link = link;
-    this.#game = game;
+    this.#study = study;
   }
 
-  /** Starts it, or goes on with it on a new connection. */
+  /** Whether the main line has grown since it was asked about. */
+  get isBehind() {
+    return this.#asked !== movesOf(this.#study.tree.mainPlies);
+  }
+
+  /** Starts it, or goes on with it on a new connection or for further moves. */
   async ask() {
+    const { source, sourceMoves, terms, tree } = this.#study;
+    const moves = movesOf(tree.mainPlies);
+    this.#asked = moves;
+    this.#plies = tree.main.length - 1;
     this.#hasBegun = false;
-    await this.#link.request({ cmd: "review", ...this.#game });
-    this.#hasBegun = true;
+    const byMoves = { ...terms, ...tree.describe(tree.main) };
+    const request = (/** @type {object} */ game) => this.#link.fetch("line", { cmd: "review", ...game });
+    const line = await request(source && moves === sourceMoves ? source : byMoves);
+    // A match may have been taken back and played differently since it was opened here.
+    if (this.#asked === moves && movesOf(line.plies) !== moves) await request(byMoves);
+    this.#hasBegun = this.#asked === moves;
   }
 
   /** @param {Api.Judged} judged */
@@ -70,7 +87,8 @@ export class Review {
   /** @param {number} shown @param {(ply: number) => void} step @param {(seat: Api.Seat) => string} nameOf */
   view(shown, step, nameOf) {
     const judged = this.#judged;
-    const total = judged.at(0)?.plies ?? 0;
+    const total = this.#plies;
+    const isDone = judged.length > total;
     const x = (/** @type {number} */ ply) => (ply * WIDTH) / (total || 1);
     const y = (/** @type {Api.Judged} */ at) => HEIGHT / 2 - advantageOf(at, 1) * (HEIGHT / 2 - 6);
     const outline = judged.map((at) => `L${x(at.ply)} ${y(at)}`).join("");
@@ -90,11 +108,16 @@ export class Review {
         const count = judged.filter(({ turn, severity }) => turn === seat && severity === kind).length;
         return count > 0 ? counted(count, kind, plural) : [];
       });
-      return h("p", h("strong", h("bdi", nameOf(seat))), " ", h("small", counts.join(", ") || "no mistake"));
+      return h(
+        "p",
+        h("strong", h("bdi", nameOf(seat))),
+        " ",
+        h("small", counts.join(", ") || (isDone ? "no mistake" : "…")),
+      );
     };
     return h(
       "section.panel.review",
-      h("h2", judged.length > total ? "Review" : `Reviewing… ${Math.round((100 * judged.length) / (total + 1))}%`),
+      h("h2", isDone ? "Review" : `Reviewing… ${Math.round((100 * judged.length) / (total + 1))}%`),
       h(
         "svg.graph",
         { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${nameOf(1)}'s chances by move`, onclick },

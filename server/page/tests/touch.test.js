@@ -1,0 +1,187 @@
+// On a phone, nothing moves under a finger, and one screen holds the game.
+
+import assert from "node:assert/strict";
+import { PHONE, aim, button, choose, matchId, place, shows, status, submit, tap, walk } from "./browser.js";
+import { evening } from "./evening.js";
+import { scene } from "./scene.js";
+
+/** @import { Page } from "playwright-core" @typedef {{ x: number, y: number }} Point */
+
+/** A finger on a page. Each touch says when it was made, so a slow machine cannot stretch the time between two. @param {Page} page */
+async function fingerOn(page) {
+  const device = await page.context().newCDPSession(page);
+  /** @param {Point} point @param {number} at By `Date.now()`. @param {number} [slide] Pixels downwards. */
+  return async ({ x, y }, at, slide = 0) => {
+    /** @param {"touchStart" | "touchMove" | "touchEnd"} type @param {Point[]} touchPoints @param {number} later */
+    const send = (type, touchPoints, later) =>
+      device.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp: (at + later) / 1000 });
+    await Promise.all([
+      send("touchStart", [{ x, y }], 0),
+      slide && send("touchMove", [{ x, y: y + slide }], 20),
+      send("touchEnd", [], 40),
+    ]);
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+  };
+}
+
+/** Runs in the page. It counts the commands that await a reply, and lists each click that reaches a control. */
+function spy() {
+  const seen = { unanswered: 0, clicks: /** @type {string[]} */ ([]) };
+  Reflect.set(window, "seen", seen);
+  const { send } = WebSocket.prototype;
+  const known = new WeakSet();
+  WebSocket.prototype.send = function (/** @type {string} */ text) {
+    if (!known.has(this)) this.addEventListener("message", ({ data }) => JSON.parse(data).reply && seen.unanswered--);
+    known.add(this);
+    seen.unanswered++;
+    send.call(this, text);
+  };
+  /** @param {Event} click */
+  const note = ({ target, isTrusted }) => {
+    const control = isTrusted && target instanceof Element && target.closest("a, button, [type=radio], .board");
+    if (control) seen.clicks.push(control.getAttribute("aria-label") ?? control.textContent ?? "");
+  };
+  document.addEventListener("click", note, { capture: true });
+}
+
+/** Waits until the page has its answers, and gives the clicks since the last call. @param {Page} page @returns {Promise<string[]>} */
+async function effects(page) {
+  await page.waitForFunction(() => Reflect.get(window, "seen").unanswered === 0);
+  return page.evaluate("seen.clicks.splice(0)");
+}
+
+scene("a double tap on any control of any screen does what one tap does", async ({ server, visit }) => {
+  const page = await visit("/", { ...PHONE, name: "ada" });
+  await page.addInitScript(spy);
+  const touch = await fingerOn(page);
+  const controls = page.locator(
+    ":is(dialog, #app:not(:has(dialog))) :is(a, button, [type=radio], [data-place].usable):not([data-repeats], [data-repeats] *):visible",
+  );
+  /** Controls of one kind share a name: all the places of a board, all the moves of a list, all links to matches. */
+  const names = () =>
+    controls.evaluateAll((all) =>
+      all.map((control) => {
+        const kind = control.closest(".board, .moves, .explorer, .tabs, .name, .thumb, .live-board, .pairing a");
+        const group = control.getAttribute("name") ?? kind?.classList[0] ?? (kind && "pairing");
+        return group ?? control.getAttribute("aria-label")?.split(" ")[0] ?? control.textContent ?? "";
+      }),
+    );
+  /** @type {Set<string>} */
+  const tapped = new Set();
+  const faults = [];
+  for (const [screen, show] of Object.entries(await evening(server, page))) {
+    await show(page);
+    for (const name of new Set(await names())) {
+      const index = (await names()).indexOf(name);
+      if (index < 0 || tapped.has(`${name} ${name === "board" ? screen : ""}`)) continue;
+      await effects(page);
+      const point = await aim(controls.nth(index));
+      if (point.isCovered) continue;
+      const at = Date.now();
+      await touch(point, at);
+      if ((await effects(page)).length === 1) tapped.add(`${name} ${name === "board" ? screen : ""}`);
+      const address = page.url();
+      await touch(point, at + 200);
+      const second = await effects(page);
+      if (second.length > 0) faults.push(`${screen}: ${name}, then ${second} at ${address}`);
+      await show(page);
+    }
+  }
+  assert.deepEqual(faults, []);
+  const missed = ["Take the seat", "Enter", "Undo", "Skip", "Get the link", "Accept"].filter(
+    (name) => !tapped.has(`${name} `),
+  );
+  assert.deepEqual(missed, []);
+});
+
+scene("Attack can be tapped quickly, and the tap after the last blow walks nowhere", async ({ server, visit }) => {
+  const page = await visit("/", { ...PHONE, name: "ada" });
+  await page.addInitScript(spy);
+  await page.reload();
+  await button(page, "Set out").click();
+  await submit(page, "Set out");
+  const match = await matchId(page);
+  await walk(page, 1, 4);
+  const touch = await fingerOn(page);
+  const point = await aim(button(page, "Attack"));
+  await effects(page);
+  let at = Date.now();
+  while (await button(page, "Attack").isVisible()) {
+    await touch(point, (at += 100));
+    assert.equal((await effects(page)).length, 1);
+  }
+  for (let more = 0; more < 4; more++) await touch(point, (at += 200));
+  assert.deepEqual(await effects(page), []);
+  const { actions } = await (await server.bot("bob")).send({ cmd: "watch", match });
+  assert.equal(actions.at(-1), "attack");
+});
+
+scene("a tap that slides a little chooses its piece, and plays nothing", async ({ visit }) => {
+  const page = await visit("/", { ...PHONE, name: "ada" });
+  await button(page.getByRole("region", { name: "Onitama" }), "Computer").click();
+  await choose(page, "Classic", "This device", "15");
+  await submit(page, "Play");
+  const touch = await fingerOn(page);
+  for (const [square, slide] of Object.entries({ a15: 8, c15: 10, e15: 12, g15: 14 })) {
+    await touch(await aim(place(page, square)), Date.now(), slide);
+    await aim(place(page, square));
+    assert.equal(await place(page, square).getAttribute("aria-pressed"), "true", `after ${slide} pixels`);
+  }
+  await shows(page, "g15, blue monk");
+});
+
+for (const [game, first, second] of [
+  ["morris", "put a", "b"],
+  ["onitama", "crab b5 b4", "card:mantis d1 c2"],
+]) {
+  scene(`${game} stays in one place, with all its controls in view, whatever comes`, async ({ server, visit }) => {
+    const bob = await server.bot("Wolfgang Amadeus Mozart");
+    const { match } = await bob.send({ cmd: "create", game, clock: "15+10" });
+    const page = await visit(`/m/${match}`, { ...PHONE, name: "ada" });
+    await aim(button(page, "Take the seat"));
+    const box = await page.locator(".board").boundingBox();
+    /** @param {string} text What the screen says at this moment. */
+    const check = async (text) => {
+      await page.getByText(text).first().waitFor();
+      assert.deepEqual(await page.locator(".board").boundingBox(), box, text);
+      const hidden = await page
+        .locator(".clock, .player .rating, .board, .status h2, .status .button, .main button, .steps button")
+        .evaluateAll((parts) =>
+          parts.flatMap((part) => {
+            const { x, y, width, height } = part.getBoundingClientRect();
+            const isSeen = (/** @type {number} */ at) => {
+              const top = document.elementFromPoint(x + width / 2, at);
+              return part.contains(top) || top?.matches(".table");
+            };
+            return isSeen(y + 1) && isSeen(y + height - 1) ? [] : `${part.className} ${part.textContent}`;
+          }),
+        );
+      assert.deepEqual(hidden, [], text);
+    };
+
+    await tap(button(page, "Take the seat"));
+    await check("Mozart to move");
+    await bob.play(match, first);
+    await check("Your turn");
+    for (const id of second.split(" ")) await tap(place(page, id));
+    await check("Mozart to move");
+    await bob.send({ cmd: "chat", match, text: "Are you there?" });
+    await page.locator(".banner", { hasText: "Are you there?" }).waitFor();
+    await check("Are you there?");
+    await (await server.bot("cleo")).send({ cmd: "challenge", name: "ada", game: "onitama", size: 7 });
+    await check("challenges you");
+    await tap(button(page, "Previous move"));
+    await bob.send({ cmd: "draw", match });
+    await check("a draw");
+    await tap(button(page, "Back to the game"));
+    await bob.send({ cmd: "resign", match });
+    await bob.send({ cmd: "rematch", match });
+    await check("a rematch");
+    await status(page, "You win!");
+    await server.kill();
+    await check("Connection lost");
+    await server.start();
+    await page.getByText("Connection lost").waitFor({ state: "detached" });
+    await check("You win!");
+  });
+}
