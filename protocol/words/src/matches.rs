@@ -54,6 +54,10 @@ pub fn saved(state: &MatchState, me: &Name) -> String {
     )
 }
 
+pub fn rated(is_rated: bool) -> &'static str {
+    if is_rated { "rated" } else { "casual" }
+}
+
 /// How far a match has come.
 pub fn progress(state: &MatchState) -> String {
     if state.is_waiting() {

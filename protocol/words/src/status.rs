@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use parlor_protocol::{MatchState, Name, Occupant, Offer, OfferKind, Outcome, Reason, Seat};
+use parlor_protocol::{Info, MatchState, Name, Occupant, Offer, OfferKind, Outcome, Reason, Seat};
 
 use crate::{name, names};
 
@@ -13,7 +13,7 @@ pub enum Tone {
     Quiet,
     /// The reader is to move.
     Turn,
-    /// A seat is open.
+    /// A seat is open, or its player has stayed away.
     Call,
     /// The reader has won.
     Won,
@@ -88,8 +88,21 @@ pub fn status(state: &MatchState, reader: Option<&Name>) -> Status {
         match only_seat {
             Some(mine) if mine == seat => Status::new(Tone::Turn, "Your turn"),
             None if sits(seat) => Status::new(Tone::Turn, name(state, seat) + " is to move"),
+            Some(_) if state.roster.claimable => {
+                Status::new(Tone::Call, of_others_turn(state, seat))
+                    .with(format!("You can {}.", remedy(&state.info)))
+            }
             Some(_) | None => Status::new(Tone::Quiet, of_others_turn(state, seat)),
         }
+    }
+}
+
+/// What a player can do once the other has stayed away.
+pub fn remedy(info: &Info) -> &'static str {
+    if info.absence_loses() {
+        "claim the win"
+    } else {
+        "call the game off"
     }
 }
 

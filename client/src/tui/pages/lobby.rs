@@ -160,7 +160,7 @@ fn describe(listing: &Listing) -> String {
     let (variant, clock) = (listing.variant, listing.clock);
     let mut text = format!("{}  {}", players(listing), Terms::new(variant, clock));
     if listing.seats.len() == 2 {
-        text += if listing.rated { ", rated" } else { ", casual" };
+        text += &format!(", {}", words::rated(listing.rated));
     }
     if listing.spectators > 0 {
         text += &format!(", {} watching", listing.spectators);

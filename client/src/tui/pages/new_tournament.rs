@@ -11,7 +11,7 @@ use parlor_protocol::{
 
 use super::{
     context::Context,
-    form::CLOCKS,
+    form::{CLOCKS, USUAL_CLOCK},
     intent::{Intent, Intents, Message, WrongPage},
     menu_page::MenuContent,
     prompts,
@@ -26,6 +26,7 @@ pub struct NewTournament {
     format: Format,
     variant: Variant,
     clock: Clock,
+    rated: bool,
     rounds: Option<u8>,
     players: Option<u16>,
     games: u8,
@@ -40,6 +41,7 @@ pub enum PlanChoice {
     Size(Size),
     Format(Format),
     Clock(Clock),
+    Rated(bool),
     Rounds(Option<u8>),
     Players(Option<u16>),
     Games(u8),
@@ -51,7 +53,8 @@ impl Default for NewTournament {
             title: None,
             format: Format::Swiss,
             variant: Variant::Six,
-            clock: CLOCKS[2],
+            clock: USUAL_CLOCK,
+            rated: true,
             rounds: None,
             players: None,
             games: 1,
@@ -69,6 +72,7 @@ impl PlanChoice {
             Self::Size(size) => size.get().to_string(),
             Self::Format(format) => words::format(*format).into(),
             Self::Clock(clock) => clock.to_string(),
+            Self::Rated(rated) => words::rated(*rated).into(),
             Self::Rounds(None) => "enough for one winner".into(),
             Self::Players(None) => "any number".into(),
             Self::Rounds(Some(count)) | Self::Games(count) => count.to_string(),
@@ -98,6 +102,7 @@ impl NewTournament {
             PlanChoice::Size(size) => self.size = (size != Size::STANDARD).then_some(size),
             PlanChoice::Format(format) => self.format = format,
             PlanChoice::Clock(clock) => self.clock = clock,
+            PlanChoice::Rated(rated) => self.rated = rated,
             PlanChoice::Rounds(rounds) => self.rounds = rounds,
             PlanChoice::Players(players) => self.players = players,
             PlanChoice::Games(games) => self.games = games,
@@ -112,7 +117,10 @@ impl NewTournament {
         let plan = Plan {
             title: self.title.clone(),
             format: self.format,
-            terms: Terms::new(self.variant, Some(self.clock)),
+            terms: Terms {
+                rated: self.rated,
+                ..Terms::new(self.variant, Some(self.clock))
+            },
             rounds: self.rounds.filter(|_| self.format == Format::Swiss),
             players: self.players,
             games: self.games,
@@ -190,6 +198,7 @@ impl MenuContent for NewTournament {
             row("Clock", &CLOCKS, self.clock, PlanChoice::Clock),
             prompts::clock(|clock| PlanChoice::Clock(clock).into()),
         ));
+        rows.push(row("Play", &[true, false], self.rated, PlanChoice::Rated));
         rows.push(row("Format", &Format::ALL, self.format, PlanChoice::Format));
         if self.format == Format::Swiss {
             let usual = [None, Some(3), Some(4), Some(5), Some(7)];
@@ -222,7 +231,12 @@ impl MenuContent for NewTournament {
             vec![Button::new("   Open   ", self.open())],
         ));
 
-        let mut menu = Menu::single(rows.into_iter().map(|row| vec![row, Row::Gap]));
+        // Onitama's Swiss has so many rows that, with a gap after each, the last would not fit 24 lines.
+        let spaced = |(index, row)| match index {
+            1 | 2 if self.has_size() => vec![row],
+            _ => vec![row, Row::Gap],
+        };
+        let mut menu = Menu::single(rows.into_iter().enumerate().map(spaced));
         menu.start = Some(self.open());
         menu.submit = Some(self.open());
         menu

@@ -159,6 +159,15 @@ pub enum FormKind {
     Challenge(Name),
 }
 
+impl FormKind {
+    pub fn is_between_people(&self) -> bool {
+        match self {
+            Self::Friend | Self::Open | Self::Quick | Self::Challenge(_) => true,
+            Self::Computer | Self::FirstGame(_) | Self::Keyboard | Self::Tribe => false,
+        }
+    }
+}
+
 /// How a match came to be on the screen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Origin {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Id, MatchRequest, Outcome, Request, Seat, TournamentCommand, TournamentRequest,
+    Id, MatchRequest, Outcome, Request, Seat, TournamentCommand, TournamentRequest, text,
     tournament::{Board, Stage, Status, Tournament},
 };
 
@@ -18,7 +18,7 @@ use super::{
 use crate::{
     model::KnownMatch,
     qr::QrCode,
-    tui::widgets::{Area, BIG_HEIGHT, Canvas, KeyHint, big_text, big_width, width},
+    tui::widgets::{Area, BIG_HEIGHT, Canvas, KeyHint, big_text, big_width, width, wrap},
     words,
 };
 
@@ -94,7 +94,7 @@ impl Page for Wall {
         match tournament.info.stage {
             Stage::Open => draw_invitation(canvas, main, tournament, cx),
             Stage::Running => draw_round(canvas, main, tournament, cx),
-            Stage::Finished => draw_winner(canvas, main, tournament),
+            Stage::Finished => draw_winners(canvas, main, tournament),
         }
     }
 
@@ -155,9 +155,7 @@ fn draw_standings(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tour
     }
     for (index, standing) in (0..).zip(&standings[..shown]) {
         let style = match standing.status {
-            Status::Playing if standing.points > 0.0 && standing.points == standings[0].points => {
-                theme.accent
-            }
+            Status::Playing if standing.points > 0.0 && standing.place == Some(1) => theme.accent,
             Status::Playing => theme.plain,
             _ => theme.faint,
         };
@@ -254,18 +252,34 @@ fn draw_invitation(
     }
 }
 
-fn draw_winner(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tournament) {
-    const VERDICT: &str = "WINS";
+fn draw_winners(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tournament) {
     let theme = canvas.theme;
     let news = words::tournament_news(tournament).unwrap_or_default();
-    let [winner] = tournament.winners.as_slice() else {
-        return canvas.centred(area.centre(area.w, 1), &news, theme.strong);
+    let verdict = match tournament.winners.len() {
+        0 => return canvas.centred(area, &news, theme.strong),
+        1 => "WINS",
+        _ => "WIN",
     };
-    let card = area.centre((width(&news) + 8).max(40).min(area.w), BIG_HEIGHT + 10);
+    let columns = (width(&news) + 8).max(40).min(area.w);
+    let mut names = wrap(&text::list(&tournament.winners, "and"), columns - 4);
+    let news = wrap(&news, columns - 4);
+    let around = BIG_HEIGHT + 8 + news.len() as i32;
+    names.truncate((area.h - around).max(1) as usize);
+    let card = area.centre(columns, around + names.len() as i32);
     canvas.card(card);
     canvas.centred(card.row(1), tournament.info.title.as_str(), theme.faint);
-    canvas.centred(card.row(4), &winner.to_string(), theme.strong);
-    let x = card.centre(big_width(VERDICT), 1).x;
-    big_text(canvas, x, card.y + 6, VERDICT, theme.good);
-    canvas.centred(card.row(BIG_HEIGHT + 8), &news, theme.plain);
+    for (row, line) in (4..).zip(&names) {
+        canvas.centred(card.row(row), line, theme.strong);
+    }
+    let lower = card.below(5 + names.len() as i32);
+    big_text(
+        canvas,
+        card.centre(big_width(verdict), 1).x,
+        lower.y,
+        verdict,
+        theme.good,
+    );
+    for (row, line) in (BIG_HEIGHT + 2..).zip(&news) {
+        canvas.centred(lower.row(row), line, theme.plain);
+    }
 }

@@ -2,14 +2,17 @@
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Clock, Command, Level, LobbyRequest, MatchRequest, Occupant, Request, Setup, Variant, Who,
-    club::Terms,
+    Clock, Command, Level, LobbyRequest, MatchEvent, MatchRequest, Occupant, Request, Setup,
+    Variant, Who, club::Terms,
 };
 
 use super::rig::{Rig, step};
-use crate::tui::{
-    pages::{FormKind, Intent, Location, Route},
-    widgets::Theme,
+use crate::{
+    net::Incoming,
+    tui::{
+        pages::{FormKind, Intent, Location, Route},
+        widgets::Theme,
+    },
 };
 
 fn timed(variant: Variant) -> Setup {
@@ -79,6 +82,62 @@ fn the_wait_to_claim_a_win_is_counted_down() {
     let before = rig.shows("You can claim the win in").text();
     assert!(rig.app.next_change().is_some());
     assert_ne!(rig.wait(1000).text(), before);
+}
+
+#[test]
+fn an_opponent_is_absent_only_on_their_own_turn_and_with_no_clock_loses_nothing() {
+    let (mut rig, id) = Rig::shared(Variant::Six);
+    rig.keys("a").other(0, step(id, "b"));
+    rig.other(0, Request::Match(id, MatchRequest::Leave));
+    rig.shows("Your turn").lacks("You can").keys("c");
+    rig.shows("You can call the game off in")
+        .lacks("claim")
+        .lacks("[Call it off]");
+
+    let mut roster = rig.playing().state().roster.clone();
+    roster.claimable = true;
+    let stayed_away = MatchEvent::Roster(id, roster.into());
+    rig.app.receive(&Incoming::Push(stayed_away.into()));
+    rig.shows("You can call the game off.")
+        .shows("[Call it off]")
+        .lacks("Claim");
+}
+
+#[test]
+fn a_quick_match_starts_with_a_clock_that_other_forms_do_not_inherit() {
+    let mut rig = Rig::new(Location::Remote("club".into()));
+    let usual = Terms::new(Variant::Six, Some(Clock::new(300, 3)));
+    rig.press("Quick match")
+        .shows("[15+10] [none]")
+        .key(KeyCode::Enter);
+    assert_eq!(rig.app.model().seek(), Some(usual));
+    rig.press("Stop waiting")
+        .press("Quick match")
+        .press("[casual]")
+        .key(KeyCode::Enter);
+    assert_eq!(
+        rig.app.model().seek(),
+        Some(Terms {
+            rated: false,
+            ..usual
+        })
+    );
+    rig.press("Stop waiting").press("Open a match");
+    rig.shows("With no clock, the game is casual.")
+        .lacks("[rated]");
+}
+
+#[test]
+fn a_game_with_a_clock_can_be_opened_as_casual() {
+    for (choice, header) in [("[rated]", "· rated"), ("[casual]", "· casual")] {
+        let mut rig = Rig::new(Location::Remote("club".into()));
+        rig.press("Open a match")
+            .press("[5+3]")
+            .press(choice)
+            .key(KeyCode::Enter);
+        rig.other(0, Request::command(rig.playing().id(), Command::Join));
+        rig.shows(header);
+    }
 }
 
 #[test]

@@ -69,12 +69,13 @@ fn the_form_sends_what_was_chosen_and_typed() {
         .press("Onitama")
         .press("[9]")
         .press("[16]")
-        .press("[2]");
+        .press("[2]")
+        .press("[casual]");
     rig.press("other…")
         .keys("7+1")
         .key(KeyCode::Enter)
         .press("   Open   ");
-    rig.shows("7+1")
+    rig.shows("7+1 casual")
         .shows("size 9, 2 games a pairing, starts at 16");
 }
 
@@ -126,5 +127,44 @@ fn a_game_that_a_ruling_has_ended_tells_the_ruling() {
                 .ruling
                 .is_some()
         })
+        .shows("By a ruling, it counts as a draw.");
+}
+
+#[test]
+fn players_who_are_level_share_the_first_place() {
+    let (mut rig, _) = running();
+    rig.press("playing").press("[Draw]");
+    rig.until_it_shows("share first place");
+    assert_eq!(rig.text().matches(" 1  0.5").count(), 2, "{}", rig.text());
+    rig.press("Wall of boards")
+        .shows("  1 李小龍")
+        .shows("  1 Zo")
+        .shows("share");
+}
+
+#[test]
+fn a_tournament_that_was_called_off_has_no_winner() {
+    let (mut rig, _) = running();
+    rig.press("[Cancel]")
+        .keys("y")
+        .until_it_shows("It was called off.");
+    rig.press("Wall of boards")
+        .shows("It was called off.")
+        .lacks("wins");
+}
+
+#[test]
+fn a_ruling_is_marked_in_the_profile_the_results_and_the_game() {
+    let (mut rig, id) = running();
+    let board = rig.app.model().tournament(id).unwrap().rounds[0].boards[0].clone();
+    let first = usize::from(board.seats[0].to_string() != "李小龍");
+    rig.other(first, step(board.id, "a"));
+    rig.other(1 - first, step(board.id, "b"));
+    rig.other(first, Request::command(board.id, Command::Resign));
+    rig.until_it_shows("wins with").press("0-1").press("[Draw]");
+    rig.until_it_shows("(ruling)").act(Intent::Back);
+    rig.act(Route::Tv).shows("1/2-1/2 (ruling)");
+    rig.act(Route::profile(&"李小龍".parse().unwrap()));
+    rig.press("1/2-1/2 (ruling)")
         .shows("By a ruling, it counts as a draw.");
 }

@@ -13,6 +13,8 @@ pub const CLOCKS: [Clock; 4] = [
     Clock::new(900, 10),
 ];
 
+pub const USUAL_CLOCK: Clock = CLOCKS[2];
+
 /// One button of the form.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Choice {
@@ -24,6 +26,7 @@ pub enum Choice {
     /// `None` leaves it to chance.
     Seat(Option<Seat>),
     Clock(Option<Clock>),
+    Rated(bool),
     /// Whether the friend is beyond the local network.
     Far(bool),
 }
@@ -36,7 +39,12 @@ pub struct Choices {
     level: Level,
     seat: Option<Seat>,
     clock: Option<Clock>,
+    /// A quick match has a clock of its own, since strangers should start with one.
+    quick_clock: Option<Clock>,
+    rated: bool,
     far: bool,
+    /// The form that is open.
+    kind: FormKind,
 }
 
 impl Default for Choices {
@@ -48,7 +56,10 @@ impl Default for Choices {
             level: Level::Easy,
             seat: Some(Seat::One),
             clock: None,
+            quick_clock: Some(USUAL_CLOCK),
+            rated: true,
             far: false,
+            kind: FormKind::Computer,
         }
     }
 }
@@ -62,22 +73,46 @@ impl Choices {
         self.size
     }
 
-    /// The clock, if it is none of those that the form lists.
-    pub fn own_clock(&self) -> Option<Clock> {
-        self.clock.filter(|clock| !CLOCKS.contains(clock))
+    fn clock(&self) -> Option<Clock> {
+        match self.kind {
+            FormKind::Quick => self.quick_clock,
+            FormKind::Tribe => None,
+            _ => self.clock,
+        }
+    }
+
+    /// The usual clocks, and the chosen one if it is another.
+    pub fn clocks(&self) -> Vec<Option<Clock>> {
+        let mut clocks = Vec::from(CLOCKS.map(Some));
+        let untimed = if self.kind == FormKind::Quick {
+            clocks.len()
+        } else {
+            0
+        };
+        clocks.insert(untimed, None);
+        if !clocks.contains(&self.clock()) {
+            clocks.push(self.clock());
+        }
+        clocks
+    }
+
+    /// Whether the game can count, for the ratings or a leaderboard.
+    pub fn may_count(&self) -> bool {
+        self.kind == FormKind::Tribe || (self.kind.is_between_people() && self.clock().is_some())
     }
 
     /// Changes whatever this kind of form does not offer.
-    pub fn suit(&mut self, kind: &FormKind) {
+    pub fn suit(&mut self, kind: FormKind) {
         let is_tribe = self.variant.game() == Game::Tribe;
-        if *kind == FormKind::Tribe && !is_tribe {
+        if kind == FormKind::Tribe && !is_tribe {
             self.choose(Choice::Game(Game::Tribe));
-        } else if *kind != FormKind::Tribe && is_tribe {
+        } else if kind != FormKind::Tribe && is_tribe {
             self.choose(Choice::Game(Game::Morris));
         }
-        if let FormKind::FirstGame(game) = *kind {
+        if let FormKind::FirstGame(game) = kind {
             self.choose(Choice::Game(game));
         }
+        self.kind = kind;
     }
 
     pub fn choose(&mut self, choice: Choice) {
@@ -94,7 +129,9 @@ impl Choices {
             Choice::Size(size) => self.size = size,
             Choice::Level(level) => self.level = level,
             Choice::Seat(seat) => self.seat = seat,
+            Choice::Clock(clock) if self.kind == FormKind::Quick => self.quick_clock = clock,
             Choice::Clock(clock) => self.clock = clock,
+            Choice::Rated(rated) => self.rated = rated,
             Choice::Far(far) => self.far = far,
         }
     }
@@ -107,16 +144,18 @@ impl Choices {
             Choice::Size(size) => size == self.size,
             Choice::Level(level) => level == self.level,
             Choice::Seat(seat) => seat == self.seat,
-            Choice::Clock(clock) => clock == self.clock,
+            Choice::Clock(clock) => clock == self.clock(),
+            Choice::Rated(rated) => rated == self.rated,
             Choice::Far(far) => far == self.far,
         }
     }
 
-    pub fn request(&self, kind: &FormKind, is_local: bool) -> Request {
-        let terms = Terms::new(
-            self.variant,
-            self.clock.filter(|_| *kind != FormKind::Tribe),
-        );
+    pub fn request(&self, is_local: bool) -> Request {
+        let kind = &self.kind;
+        let terms = Terms {
+            rated: self.rated || !self.may_count(),
+            ..Terms::new(self.variant, self.clock())
+        };
         let other = match kind {
             FormKind::Quick => return LobbyRequest::Seek(Some(terms)).into(),
             FormKind::Computer | FormKind::FirstGame(_) => Who::Computer(self.level),
@@ -126,9 +165,9 @@ impl Choices {
         let mut seats = [other; 2];
         let by_chance = || if rand::random() { Seat::One } else { Seat::Two };
         seats[self.seat.unwrap_or_else(by_chance)] = Who::Me;
-        let mut setup = Setup::new(self.variant).seated(seats);
+        let mut setup = Setup::on(terms).seated(seats);
         setup.size = (self.variant.game() == Game::Onitama).then_some(self.size);
-        setup.clock = terms.clock;
+
         setup.daily = self.daily;
         setup.private = is_local || *kind == FormKind::Friend;
         if let FormKind::Challenge(name) = kind {

@@ -24,7 +24,7 @@ use crate::{
     words,
 };
 
-pub use choices::CLOCKS;
+pub use choices::{CLOCKS, USUAL_CLOCK};
 
 /// The choices, which outlive each form.
 pub type SharedChoices = Rc<RefCell<Choices>>;
@@ -42,7 +42,7 @@ pub enum FormMessage {
 
 impl Form {
     pub fn new(kind: FormKind, choices: SharedChoices) -> Self {
-        choices.borrow_mut().suit(&kind);
+        choices.borrow_mut().suit(kind.clone());
         Self { kind, choices }
     }
 
@@ -92,9 +92,7 @@ impl Form {
                 [Some(Seat::One), Some(Seat::Two), None].map(Choice::Seat),
             ));
         }
-        let mut clocks = Vec::from(CLOCKS.map(Some));
-        clocks.insert(0, None);
-        clocks.extend(self.choices.borrow().own_clock().map(Some));
+        let clocks = self.choices.borrow().clocks();
         let mut clock_row = self.row("Clock", clocks.into_iter().map(Choice::Clock));
         if let Some(Row::Choices(_, buttons)) = clock_row.first_mut() {
             buttons.push(Button::new(
@@ -114,7 +112,7 @@ impl Form {
     fn start(&self, cx: &Context) -> Intent {
         let is_local = cx.location == Location::Local;
         let choices = self.choices.borrow();
-        let mut send = Intent::send(choices.request(&self.kind, is_local));
+        let mut send = Intent::send(choices.request(is_local));
         if self.may_host(cx) && choices.is_chosen(Choice::Far(true)) {
             send = Intent::All(vec![Effect::AskRouter.into(), send]);
             let is_open = cx.link.as_ref().is_some_and(|link| link.password.is_none());
@@ -149,6 +147,14 @@ impl MenuContent for Form {
             Game::Tribe => self.tribe_rows(),
             game @ (Game::Morris | Game::Onitama) => self.two_player_rows(game),
         };
+        if self.choices.borrow().may_count() {
+            parts.push(self.row("Play", [true, false].map(Choice::Rated)));
+        } else if self.kind.is_between_people() {
+            parts.push(vec![
+                Row::text("With no clock, the game is casual.", cx.theme.faint),
+                Row::Gap,
+            ]);
+        }
         if self.may_host(cx) {
             parts.push(self.row("Friend is", [false, true].map(Choice::Far)));
         }
@@ -215,6 +221,7 @@ fn name(choice: Choice) -> String {
         Choice::Variant(variant) => variant.to_string(),
         Choice::Far(false) => "nearby".into(),
         Choice::Far(true) => "far away: ask my router for a port".into(),
+        Choice::Rated(rated) => words::rated(rated).into(),
         Choice::Daily => "today's map".into(),
         Choice::Size(size) => size.to_string(),
         Choice::Level(level) => level.to_string(),

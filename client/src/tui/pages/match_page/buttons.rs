@@ -70,12 +70,7 @@ pub fn status(shown: Shown<'_>) -> Buttons {
     } else if shown.is_solo() {
         during_a_run(shown)
     } else {
-        vec![command(
-            shown,
-            "Claim the win",
-            Command::Claim,
-            Ability::Claim,
-        )]
+        while_playing(shown)
     };
     buttons.retain(|button| button.enabled);
     buttons
@@ -119,6 +114,24 @@ pub fn save(shown: Shown<'_>) -> Option<Button<Intent>> {
     (shown.ui.origin != Origin::File).then_some(save)
 }
 
+fn while_playing(shown: Shown<'_>) -> Buttons {
+    let mut buttons = vec![command(
+        shown,
+        "Claim the win",
+        Command::Claim,
+        Ability::Claim,
+    )];
+    if shown.state().roster.claimable && !shown.state().info.absence_loses() {
+        buttons.push(command(
+            shown,
+            "Call it off",
+            Command::Abort,
+            Ability::Abort,
+        ));
+    }
+    buttons
+}
+
 fn while_waiting(shown: Shown<'_>) -> Buttons {
     let mut buttons = Vec::new();
     if shown.is_inviting() {
@@ -130,6 +143,10 @@ fn while_waiting(shown: Shown<'_>) -> Buttons {
         Command::Join,
         Ability::Join,
     ));
+    buttons.push(
+        command(shown, "Claim the win", Command::Claim, Ability::Claim)
+            .enabled(shown.may(Ability::Claim) && shown.state().now.ply > 0),
+    );
     buttons.push(command(shown, "Cancel", Command::Abort, Ability::Abort));
     buttons
 }

@@ -32,16 +32,25 @@ pub fn sentence(shown: Shown<'_>, result: Outcome) -> String {
     let names = words::names(shown.state());
     match ruling(shown) {
         Some(ruling) if result.reason == Reason::Aborted => words::ruling(ruling, &names),
-        Some(ruling) => format!("{} {}", shown.status(), words::ruling(ruling, &names)),
+        Some(ruling) => format!(
+            "{} {}",
+            words::ruling(ruling, &names),
+            result.explain(&names)
+        ),
         None => shown.status().to_string(),
     }
 }
 
-/// What an arbiter has made the game count as, if its tournament is known.
+/// What an arbiter has made the game count as, from whichever page has led here.
 fn ruling(shown: Shown<'_>) -> Option<Ruling> {
-    let tournament = shown.cx.model.tournament(shown.state().info.tournament?)?;
-    let mut boards = tournament.rounds.iter().flat_map(|round| &round.boards);
-    boards.find(|board| board.id == shown.id())?.ruling
+    let (model, id) = (&shown.cx.model, shown.id());
+    if let Some(tournament) = model.tournament(shown.state().info.tournament?) {
+        let mut boards = tournament.rounds.iter().flat_map(|round| &round.boards);
+        return boards.find(|board| board.id == id)?.ruling;
+    }
+    let history = model.profile().into_iter().flat_map(|it| &it.history);
+    let listed = history.chain(model.results()).filter(|it| it.id == id);
+    listed.filter_map(|it| it.ruling).next()
 }
 
 pub fn draw(canvas: &mut Canvas<'_, Intent>, board: Area, shown: Shown<'_>) {

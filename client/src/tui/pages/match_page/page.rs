@@ -31,6 +31,7 @@ use crate::{
         },
         widgets::{Area, Canvas, Dialog, KeyHint},
     },
+    words,
 };
 
 /// How long the TV shows a result.
@@ -224,7 +225,7 @@ impl Page for MatchPage {
         if known.state().is_between_people() && self.ui.origin != Origin::File {
             let now = &known.state().now;
             let is_rated = now.rated || now.rating_changes.is_some();
-            parts.push(if is_rated { "rated" } else { "casual" }.into());
+            parts.push(words::rated(is_rated).into());
         }
         if known.state().roster.seats.len() == 1 {
             parts.push(format!("actions: {}", known.state().now.ply));

@@ -1,6 +1,6 @@
 //! The line under the board: whose turn it is and what is wanted, offers, and the ending.
 
-use parlor_protocol::{Offer, OfferKind, Seat};
+use parlor_protocol::{Offer, OfferKind, millis};
 use ratatui::style::Style;
 
 use super::{buttons, ending, state::Shown};
@@ -94,20 +94,15 @@ fn offer_line(shown: Shown<'_>, offer: &Offer) -> (String, Style) {
     (text, solid(theme.notice))
 }
 
-/// A player who is away, and how long it is until the win can be claimed.
+/// The opponent is away on their own turn, and the game can soon be ended for that, or can be now.
 fn absence(shown: Shown<'_>) -> Option<String> {
-    let state = shown.state();
-    let is_away = |&seat: &Seat| state.is_between_people() && !state.is_connected(seat);
-    let seat = Seat::ALL.into_iter().find(is_away)?;
-    let name = words::name(state, seat);
-    let wait = shown.known.claimable_in(seat, shown.cx.now);
-    Some(match wait.filter(|wait| !wait.is_zero()) {
-        Some(wait) if shown.only_seat() == Some(!seat) => {
-            let left = words::clock(wait.as_millis() as u32);
-            format!("{name} is disconnected. You can claim the win in {left}.")
-        }
-        Some(_) | None => format!("{name} is disconnected."),
-    })
+    let (state, opponent) = (shown.state(), !shown.only_seat()?);
+    let wait = shown.known.claimable_in(opponent, shown.cx.now);
+    if state.roster.claimable && state.turn() == Some(opponent) {
+        return Some(shown.status().to_string());
+    }
+    let (remedy, left) = (words::remedy(&state.info), words::clock(millis(wait?)));
+    Some(format!("{} You can {remedy} in {left}.", shown.status()))
 }
 
 fn earlier_position(shown: Shown<'_>, ply: u32) -> (String, Style) {
