@@ -232,11 +232,11 @@ fn reset_asks_before_it_discards_moves() {
     terminal
         .wait_for("Player 1: put")
         .press("a")
-        .wait_for("1 ● put a")
+        .wait_for("1 ● a")
         .click("[Reset]")
         .wait_for(question)
         .press("nb")
-        .wait_for("2 ● put b")
+        .wait_for("2 ● b")
         .click("[Reset]")
         .wait_for(question)
         .press("y")
@@ -244,7 +244,7 @@ fn reset_asks_before_it_discards_moves() {
             terminal.text().matches("6 to put").count() == 2
         })
         .press("c")
-        .wait_for("1 ● put c");
+        .wait_for("1 ● c");
 }
 
 #[test]
@@ -254,7 +254,7 @@ fn a_game_is_saved_before_its_end_and_opened_from_the_menu() {
     terminal
         .wait_for("Player 1: put")
         .press("ab")
-        .wait_for("2 ● put b");
+        .wait_for("2 ● b");
     terminal.click("[Save]").wait_for("Saved as").click("back");
     terminal
         .click("Open a saved game")

@@ -2,6 +2,7 @@
 
 use super::{
     context::Context,
+    devices::Devices,
     files::Files,
     find::FindPage,
     form::{Form, SharedChoices},
@@ -43,6 +44,7 @@ impl Pages {
             Route::Profile { name, before } => MenuPage::boxed(Profile { name, before }),
             Route::Lessons => MenuPage::boxed(Lessons),
             Route::Lesson(game) => Box::new(LessonPage::new(game, cx)),
+            Route::Devices => MenuPage::boxed(Devices),
             Route::Invite => MenuPage::boxed(Invite),
             Route::Files => MenuPage::boxed(Files),
             Route::Settings => MenuPage::boxed(SettingsPage),

@@ -3,8 +3,7 @@
 use std::fmt::Display;
 
 use parlor_protocol::{
-    Command, Game, Landing, Listing, LobbyRequest, MatchRequest, Occupant, PeopleRequest, Request,
-    Seek,
+    Command, Game, Landing, Listing, LobbyRequest, MatchRequest, Occupant, Request, Seek,
     club::{Ranking, Terms},
     tournament::Stage,
 };
@@ -104,11 +103,7 @@ fn club(cx: &Context) -> Vec<Row<Intent>> {
     } else {
         "Leave this server"
     };
-    let add_device = if cx.is_host() {
-        prompts::code_owner().into()
-    } else {
-        Intent::send(PeopleRequest::Code(None))
-    };
+
     let rows = [
         Row::link("Watch TV", Route::Tv),
         Row::link("Find a match by id", prompts::match_id()),
@@ -118,7 +113,7 @@ fn club(cx: &Context) -> Vec<Row<Intent>> {
             Route::Leaderboard(Ranking::Rating(Game::Morris)),
         ),
         links::my_record(cx),
-        Row::link("Add a device", add_device),
+        Row::link("My devices", Route::Devices),
         links::settings(),
     ];
     let moderation = cx

@@ -5,6 +5,7 @@
 //! another: they open routes.
 
 mod context;
+mod devices;
 mod effect;
 mod factory;
 mod files;

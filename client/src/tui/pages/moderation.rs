@@ -25,13 +25,17 @@ impl MenuContent for ModerationPage {
         let (lobby, sanctions) = (cx.model.lobby(), cx.model.sanctions());
         let others = lobby.online.iter().filter(|&name| name != cx.me());
         let people = others.map(|name| Row::link(name, orders::ask_about(name, sanctions)));
+        let guests = sanctions
+            .guests
+            .iter()
+            .map(|guest| Row::link(guest, orders::ask_about_guest(guest)));
         let by_name = Row::link("Someone else…", orders::ask_who(sanctions.clone()));
         let lifts = |subjects: &[Text], lift: fn(Text) -> Moderation| -> Vec<_> {
             let row = |subject: &Text| Row::link(subject, orders::give(lift(subject.clone())));
             subjects.iter().map(row).collect()
         };
         let left = [
-            section("People: choose one", people.chain([by_name])),
+            section("People: choose one", people.chain(guests).chain([by_name])),
             section(
                 "Muted: choose to lift",
                 lifts(&sanctions.muted, Moderation::Unmute),

@@ -14,11 +14,13 @@ pub fn give(order: Moderation) -> Intent {
     Intent::send(PeopleRequest::Moderate(order))
 }
 
-pub const ADVICE: &str =
-    "A mute covers all that others read. A kick disconnects, and a ban keeps out.";
+pub const ADVICE: [&str; 2] = [
+    "A mute covers all that others read. A kick disconnects; a ban keeps out.",
+    "Recover is for a lost device: only a new code then gets into the name.",
+];
 
 /// Each with its label.
-pub fn about(name: &Name, sanctions: &Sanctions) -> [(&'static str, Intent); 4] {
+pub fn about(name: &Name, sanctions: &Sanctions) -> [(&'static str, Intent); 5] {
     let key = Text::from(name.legacy_key());
     let order = |order: fn(Text) -> Moderation| give(order(name.as_str().into()));
     let mute = if sanctions.muted.contains(&key) {
@@ -36,16 +38,19 @@ pub fn about(name: &Name, sanctions: &Sanctions) -> [(&'static str, Intent); 4] 
     };
     let question = format!("Hand the name {name}, with its record, to the next one who uses it?");
     let release = give(Moderation::Release(name.clone())).confirmed(question);
+    let question = format!("Shut out all of {name}'s devices, and make the one code that gets in?");
+    let recover = give(Moderation::Recover(name.clone())).confirmed(question);
     [
         mute,
         ("Kick", order(Moderation::Kick)),
         ban,
+        ("Recover", recover),
         ("Hand back the name", release),
     ]
 }
 
 pub fn ask_about(name: &Name, sanctions: &Sanctions) -> Dialog<Intent> {
-    let mut dialog = Dialog::new(name.as_str(), [ADVICE]);
+    let mut dialog = Dialog::new(name.as_str(), ADVICE);
     for (label, intent) in about(name, sanctions) {
         dialog = dialog.button(label, "", Answer::Given(intent));
     }
@@ -57,6 +62,22 @@ pub fn ask_who(sanctions: Sanctions) -> Dialog<Intent> {
     let field =
         Field::parsed(move |text| text.parse().map(|name| ask_about(&name, &sanctions).into()));
     Dialog::new("Who?", ["Type a name, or an IP address."]).field("OK", field)
+}
+
+/// A browser that has given no name.
+pub fn ask_about_guest(guest: &Text) -> Dialog<Intent> {
+    let all = give(Moderation::Ban("guests".into()));
+    Dialog::new(
+        guest.as_str(),
+        ["A guest can only watch. A ban keeps out all who give no name."],
+    )
+    .button(
+        "Kick",
+        "",
+        Answer::Given(give(Moderation::Kick(guest.clone()))),
+    )
+    .button("Ban all guests", "", Answer::Given(all))
+    .button("Cancel", "", Answer::Cancelled)
 }
 
 pub fn watch_or_end(listing: &Listing) -> Dialog<Intent> {

@@ -62,10 +62,10 @@ fn actions(name: &Name, cx: &Context) -> Vec<Row<Intent>> {
     if cx.is_host() {
         let buttons = orders::about(name, cx.model.sanctions())
             .map(|(label, intent)| Button::new(label, intent));
-        let advice = Row::text(orders::ADVICE, cx.theme.faint);
+        let advice = orders::ADVICE.map(|line| Row::text(line, cx.theme.faint));
         rows.extend(section(
             "As the host",
-            [Row::Buttons("", buttons.into()), advice],
+            [Row::Buttons("", buttons.into())].into_iter().chain(advice),
         ));
     }
     rows

@@ -85,7 +85,7 @@ pub fn typed_move(id: Id, rev: u32) -> Dialog<Intent> {
 }
 
 pub fn code() -> Dialog<Intent> {
-    let question = "On a device that has your name, choose Add a device in the lobby, or ask the host to. Type the code that it shows.";
+    let question = "On a device that has your name, choose My devices and then Add a device, or ask the host. Type the code that it shows.";
     let field = Field::text(|code| Effect::AddDevice(code.into()).into());
     Dialog::new("Add this device", [question]).field("OK", field.optional())
 }

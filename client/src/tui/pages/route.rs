@@ -24,6 +24,7 @@ pub enum Route {
     Lessons,
     Lesson(Game),
     Settings,
+    Devices,
     Invite,
     Files,
     Analysis(Opening),

@@ -108,10 +108,20 @@ fn only_the_host_is_offered_orders_about_a_person() {
     let profile = || Route::profile(&"李小龍".parse().unwrap());
     let mut host = Rig::new(Location::Hosting(None));
     host.act(profile())
-        .shows("[Kick] [Ban] [Hand back the name]");
+        .shows("[Kick] [Ban] [Recover] [Hand back the name]");
     host.press("[Mute]").shows("Unmute");
     let mut guest = Rig::new(Location::Remote("club".into()));
     guest.act(profile()).shows("Challenge").lacks("Mute");
+}
+
+#[test]
+fn the_host_recovers_a_name_after_a_question() {
+    let mut rig = Rig::new(Location::Hosting(None));
+    rig.act(Route::Moderation).until_it_shows("李小龍");
+    rig.press("李小龍")
+        .press("[Recover]")
+        .shows("Shut out all of 李小龍's devices");
+    rig.keys("y").shows("The code for 李小龍 is");
 }
 
 #[test]

@@ -174,6 +174,7 @@ pub const SCREENS: &[Screen] = &[
     }),
     ("lesson_tribe", || local(Route::Lesson(Game::Tribe))),
     ("files", || local(Route::Files)),
+    ("quick", || page(Route::Form(FormKind::Quick))),
     ("settings", || local(Route::Settings)),
     // No move is played, so the clocks stand in the first turn's free time.
     ("clocks", || {

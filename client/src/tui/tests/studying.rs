@@ -53,9 +53,9 @@ fn a_position_is_set_up_with_its_cards_and_a_faulty_one_is_kept_to_mend() {
         .press("tiger")
         .press("Analyse");
     rig.until_it_shows("win in 1")
-        .shows("tiger c5c3")
+        .shows("tiger c5-c3")
         .shows("W1");
-    rig.keys("!").shows("captured the master");
+    rig.keys("!").shows("wins by capturing the master");
 }
 
 #[test]

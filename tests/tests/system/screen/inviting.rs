@@ -29,14 +29,22 @@ fn a_host_shows_a_link_and_a_qr_code_and_copies_the_link() {
 }
 
 #[test]
-fn a_name_is_added_to_a_second_device_with_a_code() {
+fn a_name_is_added_to_a_second_device_with_a_code_and_that_shuts_the_first_out() {
     let server = Server::start(&["--in-memory"]);
     let [first, second] = ["ada", "ada"].map(User::new);
     let mut old = Terminal::open(&first, &["join", &server.address], SMALL);
-    old.click("Add a device").wait_for("Close");
+    old.click("My devices")
+        .click("Add a device")
+        .wait_for("Close");
     let code = word_after(&mut old, "The code for ada is");
 
     let mut new = Terminal::open(&second, &["join", &server.address], SMALL);
     new.click("I have a code").wait_for("Add this device");
     new.press(&format!("{code}\r")).wait_for("ada (you)");
+
+    new.click("My devices")
+        .wait_for("this device")
+        .click("online now");
+    new.wait_for("Shut the device").press("y");
+    old.wait_for("this device has been shut out");
 }
