@@ -30,6 +30,8 @@ pub fn remedy(error: &NetError) -> Option<Dialog<Intent>> {
         Code::NameTaken => {
             prompts::name().button("I have a code", "", Answer::Given(prompts::code().into()))
         }
+        // The name is one that the server does not give out.
+        Code::BadRequest => prompts::name(),
         Code::Password if refusal.to_string() == NO_PASSWORD => return Some(prompts::password()),
         Code::Password => prompts::password(),
         _ => return None,

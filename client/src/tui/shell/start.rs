@@ -81,7 +81,12 @@ pub async fn start(start: Start, connector: &mut Connector, app: &mut App) -> Re
     }
     let mut link = match connector.dial(target.clone()).await {
         Ok(link) => link,
-        Err(error) if matches!(error.code(), Some(Code::NameTaken | Code::Password)) => {
+        Err(error)
+            if matches!(
+                error.code(),
+                Some(Code::NameTaken | Code::BadRequest | Code::Password)
+            ) =>
+        {
             postpone(first_step, connector, app).await?;
             app.failed(&error.into());
             return Ok(());

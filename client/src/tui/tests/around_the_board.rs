@@ -232,7 +232,7 @@ fn the_lobby_shows_a_running_match_as_a_board_without_watching_it() {
     let mut rig = Rig::new(Location::Remote("club".into()));
     rig.size = (120, 40);
     let id = rig
-        .other(0, Request::create(Setup::new(Variant::Classic)))
+        .other(0, Request::create(timed(Variant::Classic)))
         .match_id()
         .unwrap();
     rig.other(1, Request::command(id, Command::Join));

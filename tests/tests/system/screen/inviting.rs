@@ -48,3 +48,13 @@ fn a_name_is_added_to_a_second_device_with_a_code_and_that_shuts_the_first_out()
     new.wait_for("Shut the device").press("y");
     old.wait_for("this device has been shut out");
 }
+
+#[test]
+fn another_name_is_asked_for_in_place_of_one_that_is_not_given_out() {
+    let (server, user) = (Server::start(&["--in-memory"]), User::new("guest"));
+    let mut terminal = Terminal::open(&user, &["join", &server.address], SMALL);
+    terminal
+        .wait_for("choose another")
+        .press("ada\r")
+        .wait_for("ada (you)");
+}

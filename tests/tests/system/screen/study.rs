@@ -39,11 +39,11 @@ fn one_of_a_files_games_is_reviewed_and_its_mistake_is_tried_again() {
         .wait_for("Move 1 of 2");
     terminal
         .click("[Review]")
-        .wait_for("c5c4??")
+        .wait_for("c5-c4??")
         .wait_for("100%");
     terminal
         .press("]")
-        .wait_for("Blunder: crab c5c4 (loss in 1). Better: ");
+        .wait_for("Blunder: crab c5-c4 (loss in 1). Better: ");
     terminal
         .press("y")
         .wait_for("Find a better move")
