@@ -71,6 +71,18 @@ impl Name {
         )))
     }
 
+    /// Other names that this one can pass for, since it has letters of other scripts that look like Latin ones.
+    pub fn latin_look_alikes(&self) -> impl Iterator<Item = Self> {
+        let latin = |c: char| {
+            let look: String = unicode_security::skeleton(c.encode_utf8(&mut [0; 4])).collect();
+            if !c.is_ascii() && look.is_ascii() { look } else { c.into() }
+        };
+        let key = self.key();
+        let spellings = [&*self.0, &key].map(|it| it.chars().map(latin).collect::<String>());
+        let names = spellings.into_iter().filter_map(|it| Self::try_from(it).ok());
+        names.filter(move |other| other.key() != key)
+    }
+
     /// Some letters look like others only as capitals, so the key alone is not enough.
     fn check(&self, key: &str, spelling: &str) -> Result<(), ParseError> {
         if key.chars().all(is_combining_mark) {

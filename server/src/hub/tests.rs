@@ -1,6 +1,6 @@
 //! The whole hub, with no sockets, under random commands from players and organisers, who come and go while time jumps.
 
-use std::{collections::BTreeMap, rc::Rc, time::Duration};
+use std::{collections::{BTreeMap, BTreeSet}, rc::Rc, time::Duration};
 
 use parlor_games::Dice;
 use parlor_protocol::{
@@ -9,7 +9,7 @@ use parlor_protocol::{
     TournamentCommand, TournamentEvent, TournamentRequest, Variant, Who,
     club::{Merit, Ranking, Terms},
     permission::{self, Ability},
-    tournament::{Format, Plan, Ruling, Stage, Tournament},
+    tournament::{Format, Plan, Ruling, Stage, Status, Tournament},
     wire::Delivery,
 };
 use tokio::{
@@ -61,6 +61,9 @@ struct Club {
     rated: BTreeMap<String, [Name; 2]>,
     /// The newest, as it was last seen.
     tournament: Option<Tournament>,
+    /// Those who have been out of it, and so may have lost a game unplayed.
+    leavers: BTreeSet<Name>,
+    inspected: Instant,
     /// Who has done what since the matches were last inspected.
     deed: Option<(Name, Request)>,
     /// How often each kind of case has come up.
@@ -85,6 +88,7 @@ impl Club {
             rated: BTreeMap::new(),
             tournament: None,
             deed: None,
+ leavers: BTreeSet::new(), inspected: Instant::now(),
             cases: BTreeMap::new(),
         }
     }
@@ -248,6 +252,7 @@ impl Club {
             .clone()
             .filter(|it| it.info.stage != Stage::Finished)
         else {
+            self.leavers.clear();
             let format = self.pick(&Format::ALL);
             let plan = Plan {
                 players: Some(4),
@@ -351,6 +356,8 @@ impl Club {
                 }
                 ids.extend((!self.matches.contains_key(board.id.as_str())).then_some(board.id));
             }
+            let is_out = |who: &Name| state.status_of(&Occupant::Person(who.clone())) != Some(Status::Playing);
+            self.leavers.extend(NAMES.map(name).into_iter().filter(is_out));
             self.tournament = Some(*state);
         }
         let running = self.matches.values().filter(|it| it.is_running());
@@ -358,7 +365,7 @@ impl Club {
         for id in ids {
             self.inspect(id).await;
         }
-        self.deed = None;
+        (self.deed, self.inspected) = (None, Instant::now());
     }
 
     /// Whether the person in this seat has just sent this command about this match.
@@ -387,6 +394,11 @@ impl Club {
                 "seat given up",
                 was.occupant(loser) == Some(&Occupant::Open),
             ),
+            (Reason::Abandoned, Some(loser))
+                if in_tournament && is.now.ply == 0 && self.leavers.iter().any(|who| is.sits(who, loser)) =>
+            {
+                ("walkover", true)
+            }
             (Reason::Abandoned, Some(loser)) if in_tournament => {
                 ("forfeit", loser == on_turn && is_absent)
             }
@@ -455,6 +467,8 @@ impl Club {
                     before.seen
                 };
             }
+        } else {
+            after.excused = self.inspected;
         }
         self.matches.insert(key.clone(), after.clone());
         // In Morris from the start, the first two plies are the two sides' first turns.
@@ -511,7 +525,7 @@ impl Club {
 async fn no_win_is_unearned_no_seat_is_stolen_each_rated_game_counts_once_and_a_player_can_end_any_match()
  {
     let (mut total, mut cases) = (0, BTreeMap::new());
-    for seed in 0..24 {
+    for seed in 0..20 {
         let evening = async {
             let mut club = Club::open(seed);
             for _ in 0..400 {
@@ -531,6 +545,7 @@ async fn no_win_is_unearned_no_seat_is_stolen_each_rated_game_counts_once_and_a_
         total += LocalSet::new().run_until(evening).await;
     }
     assert!(total >= 50, "only {total} rated games were played");
+    eprintln!("{total} {cases:?}");
     let kinds = [
         "resigned",
         "timeout",

@@ -67,3 +67,23 @@ fn to_schema_4(sql: &Connection) -> Result<(), StoreError> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_score_of_two_who_have_played_in_private_becomes_private_whole() {
+        let mut sql = Connection::open_in_memory().unwrap();
+        STEPS[..3].iter().for_each(|step| step(&sql).unwrap());
+        let rows = "INSERT INTO history VALUES ('ada', 1, 1, ''), ('bob', 1, 1, ''), ('ada', 2, 0, ''), ('cy', 2, 0, '');
+            INSERT INTO rivals VALUES ('ada', 'bob', 2, 0, 0), ('bob', 'ada', 0, 0, 2), ('ada', 'cy', 1, 0, 0)";
+        sql.execute_batch(rows).unwrap();
+        migrate(&mut sql, 3).unwrap();
+        let [public, private] = ["rivals", "private_rivals"].map(|table| {
+            let query = format!("SELECT group_concat(person || wins || opponent) FROM {table}");
+            sql.query_row(&query, [], |row| row.get::<_, String>(0)).unwrap()
+        });
+        assert_eq!([public, private], ["ada1cy", "ada2bob,bob0ada"]);
+    }
+}

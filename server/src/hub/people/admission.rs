@@ -186,7 +186,7 @@ impl Gate {
     ) -> Result<(Name, Option<Id>), Refusal> {
         let mut found = self.proof(&name, hash).await?;
         if found.is_none() {
-            self.check_new(&name, peer)?;
+            self.check_new(&name, peer).await?;
         }
         match found.clone() {
             None | Some((_, Proof::MayClaim)) => {
@@ -223,11 +223,17 @@ impl Gate {
     }
 
     /// Whether this peer may claim a name that nobody has had. The owner's may be their login name, such as `guest`.
-    fn check_new(&self, name: &Name, peer: Peer) -> Result<(), Refusal> {
+    async fn check_new(&self, name: &Name, peer: Peer) -> Result<(), Refusal> {
         let Some(source) = peer.source() else {
             return Ok(());
         };
         name.check_new()?;
+        for other in name.latin_look_alikes() {
+            if let Some(other) = self.store.read(move |db| db.claim_of(&other)).await? {
+                let message = format!("the name {name} looks like {other}, which is taken on this server");
+                return Err(Code::NameTaken.because(message));
+            }
+        }
         let is_this_machine = matches!(peer, Peer::Remote(address) if address.is_loopback());
         if !is_this_machine && !self.new_names.take(source, Instant::now()) {
             return Err(Code::Limit.because(format!(
@@ -296,6 +302,18 @@ mod tests {
         assert_eq!(ada(2, Peer::Owner).await, Ok(Role::Owner));
         let loopback = Peer::Remote([127, 0, 0, 1].into());
         assert_eq!(ada(2, loopback).await, Err(Code::NameTaken));
+    }
+
+    #[tokio::test]
+    async fn a_new_name_cannot_pass_for_anothers_with_letters_of_another_script() {
+        let gate = gate(None);
+        let claim = |name| outcome(&gate, named(name, 1), None, REMOTE);
+        for name in ["ada", "Max", "coco", "Ольга", "adé", "\u{440}op"] {
+            assert_eq!(claim(name).await, Ok(Role::Player), "{name}");
+        }
+        for name in ["\u{430}da", "\u{41c}ax", "\u{441}\u{43e}\u{441}\u{3bf}"] {
+            assert_eq!(claim(name).await, Err(Code::NameTaken), "{name}");
+        }
     }
 
     #[tokio::test]

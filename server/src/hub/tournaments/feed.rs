@@ -156,11 +156,13 @@ mod tests {
             let room = rooms.insert(1, new_match(1, setup));
             room.admit(&ada);
             assert_eq!(ada.events(), [Event::Ping], "to measure her lag");
+            cy.set_reading(false);
             cy.push(notice(&"x".repeat(100_000)));
 
             let large = "x".repeat(LARGE);
             post(&feed, &large, &[&ada, &bob, &cy]);
             sleep(Duration::from_secs(9)).await;
+            cy.set_reading(true);
             assert_eq!([&ada, &bob, &cy].map(|it| it.events().len()), [0, 1, 1]);
 
             room.dismiss(&ada);
