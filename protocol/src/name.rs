@@ -75,11 +75,17 @@ impl Name {
     pub fn latin_look_alikes(&self) -> impl Iterator<Item = Self> {
         let latin = |c: char| {
             let look: String = unicode_security::skeleton(c.encode_utf8(&mut [0; 4])).collect();
-            if !c.is_ascii() && look.is_ascii() { look } else { c.into() }
+            if !c.is_ascii() && look.is_ascii() {
+                look
+            } else {
+                c.into()
+            }
         };
         let key = self.key();
         let spellings = [&*self.0, &key].map(|it| it.chars().map(latin).collect::<String>());
-        let names = spellings.into_iter().filter_map(|it| Self::try_from(it).ok());
+        let names = spellings
+            .into_iter()
+            .filter_map(|it| Self::try_from(it).ok());
         names.filter(move |other| other.key() != key)
     }
 

@@ -185,7 +185,8 @@ fn a_move_an_undo_and_a_jump_are_told_apart() {
 
 #[test]
 fn an_opponent_goes_stays_away_and_comes_back() {
-    let state = game(1, ["ada", "bob"], 0);
+    let mut state = game(1, ["ada", "bob"], 0);
+    state.info.clock = "5+0".parse().ok();
     let mut model = model([state.clone()]);
     let mut roster = state.roster.clone();
     roster.connected[1] = false;

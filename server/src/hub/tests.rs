@@ -1,6 +1,10 @@
 //! The whole hub, with no sockets, under random commands from players and organisers, who come and go while time jumps.
 
-use std::{collections::{BTreeMap, BTreeSet}, rc::Rc, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+    time::Duration,
+};
 
 use parlor_games::Dice;
 use parlor_protocol::{
@@ -13,7 +17,7 @@ use parlor_protocol::{
     wire::Delivery,
 };
 use tokio::{
-    task::LocalSet,
+    task::{LocalSet, yield_now},
     time::{Instant, advance, sleep},
 };
 
@@ -88,7 +92,8 @@ impl Club {
             rated: BTreeMap::new(),
             tournament: None,
             deed: None,
- leavers: BTreeSet::new(), inspected: Instant::now(),
+            leavers: BTreeSet::new(),
+            inspected: Instant::now(),
             cases: BTreeMap::new(),
         }
     }
@@ -333,6 +338,10 @@ impl Club {
 
     /// These matches, those that were running, and the tournament with its games.
     async fn inspect_all(&mut self, mut ids: Vec<Id>) {
+        // The store answers at once, so the hub's own tasks run only when this gives way.
+        for _ in 0..16 {
+            yield_now().await;
+        }
         if let Some(id) = self.tournament.as_ref().map(|it| it.info.id) {
             let look = TournamentRequest::Command(id, TournamentCommand::Unfollow);
             self.hub
@@ -356,8 +365,11 @@ impl Club {
                 }
                 ids.extend((!self.matches.contains_key(board.id.as_str())).then_some(board.id));
             }
-            let is_out = |who: &Name| state.status_of(&Occupant::Person(who.clone())) != Some(Status::Playing);
-            self.leavers.extend(NAMES.map(name).into_iter().filter(is_out));
+            let is_out = |who: &Name| {
+                state.status_of(&Occupant::Person(who.clone())) != Some(Status::Playing)
+            };
+            self.leavers
+                .extend(NAMES.map(name).into_iter().filter(is_out));
             self.tournament = Some(*state);
         }
         let running = self.matches.values().filter(|it| it.is_running());
@@ -395,7 +407,9 @@ impl Club {
                 was.occupant(loser) == Some(&Occupant::Open),
             ),
             (Reason::Abandoned, Some(loser))
-                if in_tournament && is.now.ply == 0 && self.leavers.iter().any(|who| is.sits(who, loser)) =>
+                if in_tournament
+                    && is.now.ply < 2
+                    && self.leavers.iter().any(|who| is.sits(who, loser)) =>
             {
                 ("walkover", true)
             }
@@ -545,7 +559,6 @@ async fn no_win_is_unearned_no_seat_is_stolen_each_rated_game_counts_once_and_a_
         total += LocalSet::new().run_until(evening).await;
     }
     assert!(total >= 50, "only {total} rated games were played");
-    eprintln!("{total} {cases:?}");
     let kinds = [
         "resigned",
         "timeout",

@@ -82,7 +82,8 @@ mod tests {
         migrate(&mut sql, 3).unwrap();
         let [public, private] = ["rivals", "private_rivals"].map(|table| {
             let query = format!("SELECT group_concat(person || wins || opponent) FROM {table}");
-            sql.query_row(&query, [], |row| row.get::<_, String>(0)).unwrap()
+            sql.query_row(&query, [], |row| row.get::<_, String>(0))
+                .unwrap()
         });
         assert_eq!([public, private], ["ada1cy", "ada2bob,bob0ada"]);
     }

@@ -230,7 +230,8 @@ impl Gate {
         name.check_new()?;
         for other in name.latin_look_alikes() {
             if let Some(other) = self.store.read(move |db| db.claim_of(&other)).await? {
-                let message = format!("the name {name} looks like {other}, which is taken on this server");
+                let message =
+                    format!("the name {name} looks like {other}, which is taken on this server");
                 return Err(Code::NameTaken.because(message));
             }
         }

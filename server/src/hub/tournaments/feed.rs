@@ -163,6 +163,7 @@ mod tests {
             post(&feed, &large, &[&ada, &bob, &cy]);
             sleep(Duration::from_secs(9)).await;
             cy.set_reading(true);
+            cy.drain().await;
             assert_eq!([&ada, &bob, &cy].map(|it| it.events().len()), [0, 1, 1]);
 
             room.dismiss(&ada);
