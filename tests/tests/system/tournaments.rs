@@ -735,7 +735,7 @@ fn an_unattended_screen_forfeits_on_time_and_is_not_paired_again() {
 
 #[test]
 fn computers_begin_no_game_while_nobody_is_there() {
-    let server = Server::start(&QUICK);
+    let server = Server::start(&["--round-break", "0"]);
     let Party {
         pipes: [mut ada, mut bob],
         users: [user, _],

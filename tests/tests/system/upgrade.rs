@@ -99,11 +99,14 @@ fn assert_answers_as_before(schema: u8, count: usize) {
     let answers = fs::read_to_string(fixture(&format!("schema-{schema}.jsonl"))).unwrap();
     assert_eq!(answers.lines().count(), count);
     for _migrated_and_then_reopened in 0..2 {
-        let ada = member(schema, "ada", &server);
-        let mut ada = ada.pipe(&server);
+        let users = ["ada", "Åsa"].map(|name| member(schema, name, &server));
+        let [mut ada, mut asa] = users.each_ref().map(|user| user.pipe(&server));
         for line in answers.lines() {
             let (command, expected): (Value, Value) = serde_json::from_str(line).unwrap();
-            let answer = without_rulings(ada.ask(command.clone()));
+            // On its own day, a run of the daily map is shown only to its player.
+            let is_asas_run = expected["seats"] == json!(["Åsa"]);
+            let asker = if is_asas_run { &mut asa } else { &mut ada };
+            let answer = without_rulings(asker.ask(command.clone()));
             assert_includes(&answer, &expected, &command.to_string());
         }
         server.restart();
