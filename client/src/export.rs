@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use parlor_json::TournamentFile;
 use parlor_protocol::{
     Code, Event, Id, MatchEvent, MatchRequest, Refusal, Request, TournamentRequest,
 };
+use parlor_records::TournamentFile;
 
 use crate::net::{Connection, NetError};
 
@@ -48,10 +48,8 @@ pub async fn text(connection: &mut Connection, id: Id, form: Form) -> Result<Str
     };
     if let Event::Match(MatchEvent::Record(game)) = &reply {
         return match form.list {
-            true => {
-                parlor_json::record::write_list(game).context("Save the Tribe has no list form")
-            }
-            false => Ok(parlor_json::record::write(game)),
+            true => parlor_records::write_list(game).context("Save the Tribe has no list form"),
+            false => Ok(parlor_records::write(game)),
         };
     }
     let Event::Tournament(event) = &reply else {

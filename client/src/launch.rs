@@ -77,7 +77,7 @@ impl Launch {
     pub async fn replay(&self, file: PathBuf) -> Result<Start> {
         let name = file.display().to_string();
         let text = spawn_blocking(move || text_file::read_lossy(&file)).await??;
-        let saved = spawn_blocking(move || parlor_json::record::read(&text, None)).await?;
+        let saved = spawn_blocking(move || parlor_records::read(&text, None)).await?;
         let saved = saved.with_context(|| name.clone())?;
         let server = embedded::scratch(Some(self.home.0.clone()))?;
         let target = Destination::Embedded(Rc::new(server));

@@ -1,6 +1,6 @@
 //! A link as a QR code in text, for a phone's camera.
 
-use parlor_json::qr;
+use parlor_protocol::qr;
 
 /// The blank modules on each side. The standard asks for four, but cameras manage with two, and rows are scarce.
 const MARGIN: usize = 2;

@@ -1,8 +1,8 @@
 //! Plays a saved game on a server, which checks every action.
 
 use anyhow::{Context, Result, bail};
-use parlor_json::record::SavedGame;
 use parlor_protocol::{Command, Event, MatchEvent, MatchState, Occupant, Play, Ply, Request, text};
+use parlor_records::SavedGame;
 
 use crate::net::Connection;
 

@@ -31,6 +31,7 @@ mod note;
 pub mod onitama;
 mod outcome;
 pub mod permission;
+pub mod qr;
 mod record;
 mod seat;
 mod setup;

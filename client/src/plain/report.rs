@@ -1,12 +1,12 @@
 //! The lobby, leaderboards, profiles and tournaments as lines of text.
 
-use parlor_json::TournamentFile;
 use parlor_protocol::{
     Event, Id, Listing, LobbyEvent, MatchEvent, Occupant, PeopleEvent, Text, TournamentEvent,
     club::{Leaderboard, Played, Profile},
     text,
     tournament::{Ability, Stage, Tournament, TournamentInfo},
 };
+use parlor_records::TournamentFile;
 
 use crate::{model::Model, words};
 
@@ -55,7 +55,7 @@ pub fn lobby(model: &Model, link: impl Fn(Id) -> Option<String>) -> Vec<String> 
 pub fn reply(event: &Event) -> Vec<String> {
     match event {
         Event::Match(MatchEvent::Record(game)) => {
-            vec![parlor_json::record::write(game).trim_end().into()]
+            vec![parlor_records::write(game).trim_end().into()]
         }
         Event::Lobby(LobbyEvent::Results(results)) => {
             let heading = results.first().map(|_| "Latest results:".into());

@@ -1,5 +1,5 @@
-//! Parlor's commands and events as JSON, which `parlor pipe` and the server's WebSocket share, and the texts that
-//! every client hands out: the exported game, the rules, and QR codes. `docs/json.md` describes the JSON.
+//! Parlor's commands and events as JSON, which `parlor pipe` and the server's WebSocket share.
+//! `docs/json.md` describes them.
 //!
 //! ```
 //! use parlor_json::Conversation;
@@ -20,13 +20,9 @@ mod conversation;
 mod event;
 mod fields;
 mod known;
-pub mod lessons;
 mod line;
 mod login;
-pub mod qr;
-pub mod record;
 mod state;
-mod tournament_file;
 mod tracker;
 mod view;
 mod word;
@@ -35,4 +31,3 @@ mod writer;
 pub use conversation::{Answer, Common, Conversation, Deferred};
 pub use line::{disconnected_line, error_line, reconnected_line, welcome_line};
 pub use login::Login;
-pub use tournament_file::TournamentFile;

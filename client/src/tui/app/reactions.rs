@@ -1,10 +1,10 @@
 //! What news and replies do whichever page is in view: a toast, the bell, or another page.
 
-use parlor_json::TournamentFile;
 use parlor_protocol::{
     Command, Event, Id, LobbyRequest, MatchEvent, MatchRequest, PeopleEvent, PeopleRequest,
     Request, TournamentEvent, TournamentRequest,
 };
+use parlor_records::TournamentFile;
 
 use crate::{
     model::{Challenge, KnownMatch, MatchNews, News},

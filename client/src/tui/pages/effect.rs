@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use parlor_json::TournamentFile;
 use parlor_protocol::{Address, Fingerprint, Name, Record, Request};
+use parlor_records::TournamentFile;
 
 use super::settings::Setting;
 use crate::net::Remote;

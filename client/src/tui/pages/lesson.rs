@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crossterm::event::KeyCode;
-use parlor_json::lessons::{Lesson, Step, Task};
+use parlor_lessons::{Lesson, Step, Task};
 use parlor_protocol::{Action, Game};
 
 use super::{

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use parlor_json::lessons::Lesson;
+use parlor_lessons::Lesson;
 use parlor_protocol::{
     Game, Scene, View,
     morris::{self, Shape},

@@ -8,7 +8,7 @@ use parlor_protocol::Record;
 /// Writes a game to a new file in the working folder, and returns the file's name.
 pub fn save(game: &Record) -> Result<String> {
     let name = format!("{}-{}.txt", game.variant.game(), game.id);
-    save_as(&name, &parlor_json::record::write(game))
+    save_as(&name, &parlor_records::write(game))
 }
 
 /// The same for any text. A name that is taken is given a number.

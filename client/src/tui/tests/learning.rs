@@ -1,6 +1,6 @@
 //! The lessons, played through.
 
-use parlor_json::lessons::{Lesson, Task};
+use parlor_lessons::{Lesson, Task};
 use parlor_protocol::{Action, Game, morris};
 
 use super::rig::Rig;

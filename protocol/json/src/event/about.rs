@@ -1,10 +1,10 @@
 //! What can be played, and how.
 
+use parlor_lessons::{self as lessons, Task};
 use parlor_protocol::{self as protocol, Level};
 use serde::Serialize;
 
 use crate::{
-    lessons::{self, Task},
     view::View,
     word::{GameAndVariant, Word},
 };

@@ -15,12 +15,12 @@ use parlor_protocol::{
     self as protocol, Clock, Id, LobbyEvent, MatchEvent, Name, PeopleEvent, Refusal, StudyEvent,
     Text, TournamentEvent,
 };
+use parlor_records::TournamentFile;
 use serde::Serialize;
 
 use crate::{
-    TournamentFile,
     known::Known,
-    record, view,
+    view,
     word::{GameAndVariant, Word},
 };
 
@@ -182,8 +182,8 @@ impl<'a> Event<'a> {
             MatchEvent::Analysis(analysis) => Self::Analysis(analysis.into()),
             MatchEvent::Record(game) => Self::Export {
                 r#match,
-                text: record::write(game),
-                list: record::write_list(game),
+                text: parlor_records::write(game),
+                list: parlor_records::write_list(game),
             },
         })
     }

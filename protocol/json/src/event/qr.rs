@@ -1,9 +1,8 @@
 //! A link as a QR code, for the page to draw.
 
-use parlor_protocol::Code;
+use parlor_protocol::{Code, qr};
 
 use super::Event;
-use crate::qr;
 
 /// An invitation fits, and encoding this much is quick.
 const MOST_BYTES: usize = 300;

@@ -8,7 +8,6 @@ use serde::Serialize;
 
 use super::plies::Ply;
 use crate::{
-    record,
     view::{self, View},
     word::{GameAndVariant, GameResult, Word, words},
 };

@@ -1,12 +1,12 @@
 //! From a match, a list of moves or pasted text to a game whose every action has been checked.
 
 use parlor_games::{AnyGame, Illegal, Start, Table};
-use parlor_json::record;
 use parlor_protocol::{
     Code, Id, Outcome, Play, Ply, Refusal, StudyEvent, Text, Variant,
     study::{Line, MAX_PLIES, Source},
     text,
 };
+use parlor_records as record;
 
 use super::asker::{Asker, check_game};
 use crate::worker;

@@ -41,7 +41,7 @@ enum Score {
 /// Reads every game of a file; there is at least one. `assumed` is the variant where the text does not tell.
 ///
 /// ```
-/// let games = parlor_json::record::read("1. d6 f4 2. d2 {solid} b4", None)?;
+/// let games = parlor_records::read("1. d6 f4 2. d2 {solid} b4", None)?;
 /// assert_eq!(games[0].setup.variant, parlor_protocol::Variant::Nine);
 /// assert_eq!(games[0].actions[3], (1, "put b4".into()));
 /// # Ok::<(), parlor_protocol::ParseError>(())

@@ -7,7 +7,7 @@ use parlor_protocol::{
     tournament::{Board, ExportedGame, Round, Ruling, Stage, Standing, Status, Tournament},
 };
 
-use crate::record;
+use crate::write_with;
 
 /// A file, ready to be saved.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -51,7 +51,7 @@ fn all_games(title: &Text, games: &[ExportedGame]) -> String {
         };
         let mut tags = vec![("Event", title.as_str()), ("Round", &round)];
         tags.extend(exported.ruling.map(|ruling| ("Ruling", ruling.score())));
-        record::write_with(&exported.record, &tags)
+        write_with(&exported.record, &tags)
     };
     games.iter().map(write).collect::<Vec<_>>().join("\n")
 }

@@ -3,6 +3,8 @@
 //! `scripts.rs` has the words and the moves. `positions.jsonl` has the position at each step, so that a client needs
 //! no rules. A test plays the scripts by the real rules, and holds that file against the outcome.
 
+#![warn(missing_docs)]
+
 mod scripts;
 #[cfg(test)]
 mod tests;

@@ -1,5 +1,7 @@
 //! Saved games: text in the manner of PGN. Parlor's own export has tags and then one action a line; players'
-//! lists of moves are read and written too.
+//! lists of moves are read and written too. A tournament's crosstable is written as CSV.
+
+#![warn(missing_docs)]
 
 mod list;
 mod moves;
@@ -7,29 +9,21 @@ mod read;
 mod scan;
 mod start;
 mod tags;
+mod tournament;
 
 use std::fmt::Display;
 
-pub(crate) use list::write_line;
-pub use list::write_list;
+pub use list::{write_line, write_list};
 use parlor_protocol::{
     Record, onitama,
     tribe::{Monster, Scenario},
 };
+use parlor_words::date;
 pub use read::{SavedGame, read, read_one};
+pub use tournament::TournamentFile;
 
 /// The format's version, which is the value of the `Parlor` tag.
 const FORMAT: u32 = 1;
-
-/// The day in UTC, as `2026.12.25`.
-pub fn date(unix_time: u64) -> String {
-    let time = i64::try_from(unix_time)
-        .ok()
-        .and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
-    time.map_or("????.??.??".into(), |time| {
-        time.strftime("%Y.%m.%d").to_string()
-    })
-}
 
 /// The whole file.
 pub fn write(record: &Record) -> String {
@@ -37,7 +31,7 @@ pub fn write(record: &Record) -> String {
 }
 
 /// The same, with further tags.
-pub(crate) fn write_with(record: &Record, further: &[(&str, &str)]) -> String {
+fn write_with(record: &Record, further: &[(&str, &str)]) -> String {
     let mut tags = Tags::default();
     tags.add("Parlor", FORMAT);
     for (name, value) in further {

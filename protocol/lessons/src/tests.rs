@@ -44,7 +44,7 @@ fn play(game: Game) -> (String, Vec<Outcome>) {
 fn the_stored_positions_are_those_that_the_rules_give() {
     let expected = Game::ALL.map(|game| play(game).0).concat();
     if std::env::var_os("PARLOR_WRITE_LESSONS").is_some() {
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/lessons/positions.jsonl");
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/positions.jsonl");
         return std::fs::write(path, expected).unwrap();
     }
     let remedy = "run this test with PARLOR_WRITE_LESSONS=1";
