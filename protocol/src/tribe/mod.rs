@@ -2,10 +2,12 @@
 
 mod map;
 mod position;
+mod routes;
 mod scenario;
 
 pub use map::{Cell, Map, Monster, Monsters, Site};
 pub use position::{Mode, Position, Status};
+pub use routes::Routes;
 pub use scenario::{Lair, Scenario};
 
 /// The soldier's full health.

@@ -1,9 +1,7 @@
 //! Plays Save the Tribe from what a player can see, and plans for the worst dice.
 
-use std::collections::VecDeque;
-
 use parlor_games::tribe::{BLOW, SHIELD_PRICE};
-use parlor_protocol::tribe::{Action, Cell, Mode, Monster, Position};
+use parlor_protocol::tribe::{Action, Mode, Monster, Position, Routes};
 
 /// The strongest monster survives six blows, and answers each.
 const MOST_BLOWS_TAKEN: u8 = 6;
@@ -33,7 +31,7 @@ pub fn choose(seen: &Position) -> Action {
                 _ if risky && !seen.spring_spent => seen.map.spring,
                 _ => seen.map.caves[cave],
             };
-            first_step(seen, goal).unwrap_or(Action::Down)
+            Routes::new(seen).first_step(goal).unwrap_or(Action::Down)
         }
     }
 }
@@ -56,26 +54,4 @@ fn next_cave(seen: &Position) -> Monster {
         asked += 1;
     }
     Monster::LAST
-}
-
-/// The first step of a shortest walk that ends by meeting `goal`.
-fn first_step(seen: &Position, goal: Cell) -> Option<Action> {
-    let mut reached = [false; Cell::COUNT];
-    let mut queue = VecDeque::from([(seen.status.cell, None)]);
-    while let Some((cell, first)) = queue.pop_front() {
-        for (step, next) in Action::STEPS
-            .into_iter()
-            .filter_map(|step| Some((step, cell.step(step)?)))
-        {
-            let first = first.or(Some(step));
-            if next == goal {
-                return first;
-            }
-            if seen.map.site(next).is_none() && !std::mem::replace(&mut reached[next.index()], true)
-            {
-                queue.push_back((next, first));
-            }
-        }
-    }
-    None
 }

@@ -1,6 +1,6 @@
 use parlor_protocol::{
     Scene, Seat,
-    tribe::{self, Cell, MAX_HEALTH, Mode, Monster, Monsters, Position},
+    tribe::{self, Cell, MAX_HEALTH, Mode, Monster, Monsters, Position, Routes},
 };
 use serde::Serialize;
 
@@ -29,6 +29,8 @@ pub struct View {
     spring: Spring,
     merchant: Option<Merchant>,
     fight: Option<Fight>,
+    /// By row and column: the first `move` of the shortest way there.
+    routes: Vec<Vec<Option<&'static str>>>,
     menu: Vec<Action>,
     legal: Vec<Action>,
     last: Option<Action>,
@@ -117,11 +119,23 @@ impl From<&Scene<Position, tribe::Action>> for View {
                 cell: coordinates(cell),
             }),
             fight,
+            routes: routes(position),
             menu: status.mode.menu().iter().map(from_here).collect(),
             legal: scene.legal.iter().map(from_here).collect(),
             last: scene.last.map(Action::from),
         }
     }
+}
+
+fn routes(position: &Position) -> Vec<Vec<Option<&'static str>>> {
+    let routes = Routes::new(position);
+    let first_move = |row, column| Some(routes.first_step(Cell::new(row, column))?.as_str());
+    let row = |row| {
+        (1..=Cell::SIDE)
+            .map(|column| first_move(row, column))
+            .collect()
+    };
+    (1..=Cell::SIDE).map(row).collect()
 }
 
 impl Cave {

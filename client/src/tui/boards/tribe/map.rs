@@ -2,11 +2,11 @@
 
 use parlor_protocol::{
     Scene,
-    tribe::{Action, Cell, Monster, Position, Site},
+    tribe::{Action, Cell, Monster, Position, Routes, Site},
 };
 use ratatui::style::Style;
 
-use super::{sprites, walk};
+use super::sprites;
 use crate::tui::{
     boards::{marks::Marks, selection::Spot},
     widgets::{Area, Canvas, Grid, Pixel, Theme, mix, solid},
@@ -85,7 +85,7 @@ fn way_ahead(
     let steps = match marks.hint.and_then(|action| Action::try_from(action).ok()) {
         Some(action) => vec![action],
         None => hovered
-            .map(|goal| walk::route(position, goal))
+            .map(|goal| Routes::new(position).to(goal))
             .unwrap_or_default(),
     };
     let walk = |cell: &mut Cell, action| {

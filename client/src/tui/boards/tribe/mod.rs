@@ -3,12 +3,11 @@
 mod map;
 mod sidebar;
 mod sprites;
-mod walk;
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
     Scene, Seat,
-    tribe::{Action, Cell, Mode, Position},
+    tribe::{Action, Cell, Mode, Position, Routes},
 };
 
 use super::{
@@ -57,7 +56,8 @@ impl Board for Scene<Position, Action> {
     fn pick(&self, selection: Selection, spot: Spot) -> Progress {
         let action = match spot {
             Spot::Action(action) => Some(action),
-            Spot::Cell(goal) => walk::route(&self.position, goal)
+            Spot::Cell(goal) => Routes::new(&self.position)
+                .to(goal)
                 .first()
                 .map(|&step| step.into()),
             Spot::Point(_) | Spot::Square(_) | Spot::Card(_) => None,
@@ -66,7 +66,7 @@ impl Board for Scene<Position, Action> {
     }
 
     fn is_far(&self, spot: Spot) -> bool {
-        matches!(spot, Spot::Cell(goal) if walk::route(&self.position, goal).len() > 1)
+        matches!(spot, Spot::Cell(goal) if Routes::new(&self.position).to(goal).len() > 1)
     }
 
     fn prompt(&self, _selection: Selection, _player: &str) -> String {
