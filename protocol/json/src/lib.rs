@@ -24,6 +24,8 @@ mod line;
 mod login;
 mod state;
 mod tracker;
+#[cfg(test)]
+mod typescript;
 mod view;
 mod word;
 mod writer;

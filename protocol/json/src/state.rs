@@ -3,24 +3,25 @@
 
 use std::borrow::Cow;
 
-use parlor_protocol::{Action, Clock, Id, MatchState, Name, Note, Seat};
+use parlor_protocol::{Action, Clock, Id, MatchState, Name, Note, OfferKind, Seat};
 use serde::Serialize;
 
 use crate::{
     event::{Can, Seats, Viewer},
     known::Known,
     view::{self, View},
-    word::{GameResult, Player, Word, players, words},
+    word::{GameAndVariant, GameResult, Player, Word, players, words},
     writer::Written,
 };
 
 /// What changes only when someone comes or goes. Each connection keeps it from move to move.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "event", rename = "state")]
 pub struct Setting<'a> {
     r#match: Id,
-    game: &'static str,
-    variant: &'static str,
+    #[serde(flatten)]
+    variant: GameAndVariant,
     seats: Vec<Player<'a>>,
     yours: Seats,
     connected: &'a [bool],
@@ -45,8 +46,7 @@ impl<'a> Setting<'a> {
         let MatchState { info, roster, .. } = state;
         Self {
             r#match: state.id(),
-            game: info.variant.game().as_str(),
-            variant: info.variant.as_str(),
+            variant: info.variant.into(),
             seats: players(&roster.seats),
             yours: Seats(Seat::ALL.map(|seat| state.sits(reader, seat))),
             connected: &roster.connected,
@@ -70,10 +70,12 @@ impl<'a> Setting<'a> {
 
 /// What a move changes for everyone alike. It is written once for all who get the event.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Progress<'a> {
     rev: u32,
     ply: u32,
     position: String,
+    #[cfg_attr(test, ts(as = "Vec<String>"))]
     board: Written,
     turn: Option<u8>,
     legal: Vec<Cow<'static, str>>,
@@ -114,6 +116,7 @@ impl<'a> Progress<'a> {
 
 /// What depends on who reads it, and when. It is written for each line.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Personal<'a> {
     clocks_ms: Option<[u32; 2]>,
     free_ms: u32,
@@ -124,14 +127,16 @@ pub struct Personal<'a> {
     offer_text: Option<String>,
     /// All so far, for a snapshot.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     actions: Option<Vec<Cow<'static, str>>>,
     #[serde(flatten)]
     can: Can,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Offer<'a> {
-    kind: &'static str,
+    kind: Word<OfferKind>,
     from: &'a Name,
 }
 
@@ -163,7 +168,7 @@ impl From<parlor_words::Status> for Status {
 impl<'a> Personal<'a> {
     pub fn new(known: Known<'a>, viewer: &Viewer, actions: Option<&[Action]>) -> Self {
         let offer = known.state.offer.as_ref().map(|offer| Offer {
-            kind: offer.kind.as_str(),
+            kind: Word(offer.kind),
             from: &offer.from,
         });
         Self {

@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, str::FromStr};
 
-use parlor_protocol::{Occupant, Outcome, Reason, Seat, Variant};
+use parlor_protocol::{Game, Occupant, Outcome, Reason, Seat, Variant};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A value that JSON holds as a string: written by `Display`, and read by `FromStr`.
@@ -44,21 +44,23 @@ pub fn players(occupants: &[Occupant]) -> Vec<Player<'_>> {
 
 /// A variant, as the two fields that name it.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct GameAndVariant {
-    game: &'static str,
+    game: Word<Game>,
     variant: &'static str,
 }
 
 impl From<Variant> for GameAndVariant {
     fn from(variant: Variant) -> Self {
         Self {
-            game: variant.game().as_str(),
+            game: Word(variant.game()),
             variant: variant.as_str(),
         }
     }
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Result"))]
 pub struct GameResult {
     winner: Option<u8>,
     reason: Word<Reason>,

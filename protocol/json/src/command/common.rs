@@ -9,6 +9,9 @@ use crate::{fields::Fields, word::Word};
 pub struct Entry {
     pub name: &'static str,
     pub read: fn(&Fields) -> Result<Command, Refusal>,
+    /// The TypeScript types of the structs that it reads.
+    #[cfg(test)]
+    pub types: fn(&mut crate::typescript::Declarations) -> Vec<String>,
 }
 
 /// Makes a subject's table. Each row has a command's name, the structs that its fields are read into, and the
@@ -23,6 +26,8 @@ macro_rules! commands {
                 $(let $given = $given?;)*
                 Ok($command.into())
             },
+            #[cfg(test)]
+            types: |_declarations| vec![$(_declarations.inline::<$fields>()),*],
         }),+];
     };
 }
@@ -53,6 +58,7 @@ pub enum Question {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct OnMatch {
     r#match: String,
 }
@@ -70,6 +76,7 @@ pub fn id(word: &str, kind: &str, unknown: Code) -> Result<Id, Refusal> {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct OnVariant {
     game: Word<Game>,
     variant: Option<String>,
@@ -82,6 +89,7 @@ impl OnVariant {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct OnTerms {
     game: Word<Game>,
     variant: Option<String>,

@@ -19,6 +19,7 @@ commands! {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Create {
     seats: Option<Vec<Word<Who>>>,
     daily: Option<bool>,
@@ -56,13 +57,16 @@ impl Create {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Challenge {
     name: Word<Name>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct List {
     limit: Option<u32>,
+    #[cfg_attr(test, ts(as = "Option<String>", optional = nullable))]
     after: Option<u64>,
     follow: Option<bool>,
 }

@@ -8,12 +8,12 @@ mod people;
 mod study;
 mod tournaments;
 
-pub use common::{Command, Question};
+pub use common::{Command, Entry, Question};
 use parlor_protocol::{Code, MatchRequest, Refusal, Request, text, wire};
 
 use crate::{fields::Fields, line::Ticket};
 
-const SUBJECTS: &[&[common::Entry]] = &[
+pub const SUBJECTS: &[&[Entry]] = &[
     matches::COMMANDS,
     lobby::COMMANDS,
     people::COMMANDS,

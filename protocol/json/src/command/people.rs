@@ -15,6 +15,7 @@ commands! {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Leaderboard {
     daily: Option<bool>,
     game: Option<String>,
@@ -32,12 +33,15 @@ impl Leaderboard {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Profile {
     name: Option<Word<Name>>,
+    #[cfg_attr(test, ts(as = "Option<String>", optional = nullable))]
     after: Option<u64>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct DeviceCode {
     name: Option<Word<Name>>,
 }

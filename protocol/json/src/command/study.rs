@@ -25,6 +25,7 @@ commands! {
 
 /// For commands whose other fields can stand in for the game.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct MaybeVariant {
     game: Option<Word<Game>>,
     variant: Option<String>,
@@ -45,6 +46,7 @@ impl MaybeVariant {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Studied {
     r#match: Option<String>,
     position: Option<String>,
@@ -80,12 +82,14 @@ impl Studied {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Explore {
     position: String,
     follow: Option<bool>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Wanted {
     puzzle: Option<String>,
     daily: Option<bool>,
@@ -109,6 +113,7 @@ impl Wanted {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct OnPuzzle {
     puzzle: String,
 }
@@ -118,6 +123,7 @@ fn puzzle(word: &str) -> Result<Id, Refusal> {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Answer {
     r#move: String,
 }

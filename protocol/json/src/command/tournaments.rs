@@ -35,6 +35,7 @@ commands! {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct OnTournament {
     tournament: String,
 }
@@ -50,6 +51,7 @@ impl OnTournament {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Open {
     title: Option<String>,
     format: Word<Format>,
@@ -74,19 +76,23 @@ impl Open {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Enter {
     level: Option<Word<Level>>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Add {
     level: Word<Level>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Ruling {
     // It must be there, if only as null, so that a misspelt field does not pass for a draw.
     #[serde(deserialize_with = "Option::deserialize")]
+    #[cfg_attr(test, ts(optional = false))]
     winner: Option<u8>,
 }
 
@@ -102,6 +108,7 @@ impl Ruling {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Player {
     name: String,
 }
@@ -116,11 +123,13 @@ impl Player {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Title {
     title: Option<String>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Export {
     format: String,
     round: Option<u32>,

@@ -10,20 +10,23 @@ use crate::{
 };
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Games {
     games: Vec<Game>,
     levels: Vec<&'static str>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "GameInfo"))]
 struct Game {
-    game: &'static str,
+    game: Word<protocol::Game>,
     title: &'static str,
     seats: usize,
     variants: Vec<Variant>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "VariantInfo"))]
 struct Variant {
     variant: &'static str,
     title: &'static str,
@@ -36,7 +39,7 @@ impl Games {
             title: variant.title(),
         };
         let game = |game: protocol::Game| Game {
-            game: game.as_str(),
+            game: Word(game),
             title: game.title(),
             seats: game.seats(),
             variants: game.variants().iter().map(variant).collect(),
@@ -49,6 +52,7 @@ impl Games {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Rules {
     #[serde(flatten)]
     variant: GameAndVariant,
@@ -73,6 +77,7 @@ impl From<protocol::Variant> for Rules {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Lesson {
     #[serde(flatten)]
     variant: GameAndVariant,
@@ -81,6 +86,7 @@ pub struct Lesson {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Step {
     text: &'static str,
     task: &'static str,

@@ -36,13 +36,15 @@ pub struct Viewer {
 }
 
 /// The fields that depend on who reads them.
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Permissions"))]
 pub struct Can {
     can: Commands,
     /// The seats that `seat` can change.
     can_seat: Seats,
     /// What a guest could do with a name.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     can_named: Option<Commands>,
 }
 
@@ -69,7 +71,8 @@ impl Can {
 }
 
 /// For each of [`COMMANDS`], whether it is in the set.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(as = "Vec<String>"))]
 struct Commands([bool; COMMANDS.len()]);
 
 impl Commands {
@@ -89,7 +92,8 @@ impl Serialize for Commands {
 }
 
 /// A set of seats, written as a list of their numbers.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(as = "Vec<u8>"))]
 pub struct Seats(pub [bool; 2]);
 
 impl Serialize for Seats {

@@ -1,12 +1,13 @@
 //! Leaderboards and profiles.
 
-use parlor_protocol::{Id, Name, Variant, club};
+use parlor_protocol::{Game, Id, Name, Variant, club};
 use serde::Serialize;
 
 use super::tournaments::CountedResult;
 use crate::word::{GameAndVariant, Player, Word, players};
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Leaderboard<'a> {
     rows: Vec<Row<'a>>,
     #[serde(flatten)]
@@ -14,6 +15,7 @@ pub struct Leaderboard<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "LeaderboardRow"))]
 struct Row<'a> {
     name: &'a Name,
     #[serde(flatten)]
@@ -34,6 +36,7 @@ impl<'a> From<&'a club::Leaderboard> for Leaderboard<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Profile<'a> {
     name: &'a Name,
     records: Vec<Record>,
@@ -43,6 +46,7 @@ pub struct Profile<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ProfileRecord"))]
 struct Record {
     #[serde(flatten)]
     ranking: Ranking,
@@ -51,6 +55,7 @@ struct Record {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Opponent<'a> {
     name: &'a Name,
     #[serde(flatten)]
@@ -78,6 +83,7 @@ impl<'a> From<&'a club::Profile> for Profile<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Played<'a> {
     r#match: Id,
     seats: Vec<Player<'a>>,
@@ -105,10 +111,11 @@ impl<'a> From<&'a club::Played> for Played<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 enum Ranking {
     Rating {
-        game: &'static str,
+        game: Word<Game>,
     },
     Runs(GameAndVariant),
     Daily {
@@ -121,9 +128,7 @@ enum Ranking {
 impl From<club::Ranking> for Ranking {
     fn from(ranking: club::Ranking) -> Self {
         match ranking {
-            club::Ranking::Rating(game) => Self::Rating {
-                game: game.as_str(),
-            },
+            club::Ranking::Rating(game) => Self::Rating { game: Word(game) },
             club::Ranking::Runs(variant) => Self::Runs(variant.into()),
             club::Ranking::Daily => Self::Daily {
                 variant: Variant::Generated.into(),
@@ -134,6 +139,7 @@ impl From<club::Ranking> for Ranking {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 enum Merit {
     Rating {
@@ -165,6 +171,7 @@ impl From<club::Merit> for Merit {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Tally {
     wins: u32,
     draws: u32,

@@ -7,6 +7,7 @@ use super::tournaments::Summary;
 use crate::word::{GameAndVariant, Player, Word, players};
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Lobby<'a> {
     matches: Vec<Listing<'a>>,
     next: Option<Word<u64>>,
@@ -17,6 +18,7 @@ pub struct Lobby<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Listing<'a> {
     r#match: Id,
     #[serde(flatten)]
@@ -30,6 +32,7 @@ struct Listing<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Seek<'a> {
     name: &'a Name,
     #[serde(flatten)]

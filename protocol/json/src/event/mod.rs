@@ -12,8 +12,8 @@ mod tournaments;
 pub use about::Games;
 pub use can::{Can, Seats, Viewer};
 use parlor_protocol::{
-    self as protocol, Clock, Id, LobbyEvent, MatchEvent, Name, PeopleEvent, Refusal, StudyEvent,
-    Text, TournamentEvent,
+    self as protocol, Clock, Id, LobbyEvent, MatchEvent, Name, OfferKind, PeopleEvent, Refusal,
+    StudyEvent, Text, TournamentEvent,
 };
 use parlor_records::TournamentFile;
 use serde::Serialize;
@@ -25,12 +25,14 @@ use crate::{
 };
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "OtherEvent"))]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event<'a> {
     Welcome {
         /// A guest has none.
         name: Option<&'a Name>,
         #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
         links: Option<&'a [String]>,
         #[serde(skip_serializing_if = "Option::is_none")]
         public_url: Option<&'a str>,
@@ -52,11 +54,11 @@ pub enum Event<'a> {
     },
     Offer {
         r#match: Id,
-        kind: Option<&'static str>,
+        kind: Option<Word<OfferKind>>,
         from: Option<&'a Name>,
         offer_text: Option<String>,
         #[serde(flatten)]
-        can: Option<Can>,
+        can: Can,
     },
     Chat {
         r#match: Id,
@@ -164,7 +166,7 @@ impl<'a> Event<'a> {
             }
             MatchEvent::Offer(_, offer) => Self::Offer {
                 r#match,
-                kind: offer.as_ref().map(|offer| offer.kind.as_str()),
+                kind: offer.as_ref().map(|offer| Word(offer.kind)),
                 from: offer.as_ref().map(|offer| &offer.from),
                 offer_text: offer.as_ref().map(parlor_words::offer),
                 can: context.known.map(|known| Can::new(known, context.viewer)),

@@ -10,10 +10,12 @@ use crate::{
 };
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Ply<'a> {
     ply: u32,
     action: Option<Word<Action>>,
     position: String,
+    #[cfg_attr(test, ts(as = "Vec<String>"))]
     board: Written,
     messages: Vec<Word<&'a Note>>,
     view: View,
@@ -51,6 +53,7 @@ impl<'a> From<&'a protocol::Ply> for Ply<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Analysis {
     r#match: Id,
     rev: u32,

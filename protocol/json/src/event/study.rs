@@ -13,6 +13,7 @@ use crate::{
 };
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Line<'a> {
     #[serde(flatten)]
     variant: GameAndVariant,
@@ -41,6 +42,7 @@ impl<'a> Line<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Explored<'a> {
     #[serde(flatten)]
     variant: GameAndVariant,
@@ -53,6 +55,7 @@ pub struct Explored<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Valued"))]
 struct Candidate<'a> {
     r#move: Word<Action>,
     position: &'a Text,
@@ -93,6 +96,7 @@ impl<'a> From<&'a study::Exploration> for Explored<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Judged {
     ply: u32,
     plies: u32,
@@ -131,6 +135,7 @@ impl From<&study::Judgement> for Judged {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Puzzle<'a> {
     puzzle: Id,
     #[serde(flatten)]
@@ -150,6 +155,7 @@ pub struct Puzzle<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Origin {
     r#match: Id,
     ply: u32,

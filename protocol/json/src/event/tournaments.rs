@@ -11,11 +11,12 @@ use super::can::Viewer;
 use crate::word::{GameAndVariant, GameResult, Player, Word, player, players};
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "TournamentInfo"))]
 pub struct Summary<'a> {
     tournament: Id,
     title: &'a Text,
     organiser: &'a Name,
-    format: &'static str,
+    format: Word<Format>,
     clock: Option<Word<Clock>>,
     rated: bool,
     stage: &'static str,
@@ -34,7 +35,7 @@ impl<'a> From<&'a tournament::TournamentInfo> for Summary<'a> {
             tournament: info.id,
             title: &info.title,
             organiser: &info.organiser,
-            format: info.format.as_str(),
+            format: Word(info.format),
             clock: info.terms.clock.map(Word),
             rated: info.terms.is_rated(),
             stage: info.stage.as_str(),
@@ -63,6 +64,7 @@ const COMMANDS: [(&str, Ability); 11] = [
 ];
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Tournament<'a> {
     #[serde(flatten)]
     summary: Summary<'a>,
@@ -102,6 +104,7 @@ impl<'a> Tournament<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Standing<'a> {
     place: Option<u32>,
     name: Player<'a>,
@@ -113,6 +116,7 @@ struct Standing<'a> {
     struck: bool,
     /// Only where it says more than `withdrawn`.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     status: Option<&'static str>,
 }
 
@@ -134,6 +138,7 @@ impl<'a> Standing<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Round<'a> {
     boards: Vec<Board<'a>>,
     byes: Vec<Player<'a>>,
@@ -149,6 +154,7 @@ impl<'a> Round<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Board<'a> {
     r#match: Id,
     seats: Vec<Player<'a>>,
@@ -178,10 +184,12 @@ pub struct CountedResult {
     ruled: bool,
     /// Beside a ruling, the game's own result.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     played: Option<GameResult>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 enum BoardResult {
     Played(GameResult),

@@ -39,6 +39,7 @@ pub fn legal_text(view: &protocol::View) -> Vec<Cow<'static, str>> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct View {
     #[serde(flatten)]
     position: Position,
@@ -48,6 +49,7 @@ pub struct View {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "game", rename_all = "snake_case")]
 enum Position {
     Morris(morris::View),
@@ -76,6 +78,7 @@ impl View {
 
 /// An action's notation, as `move`, and its parts.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 pub enum Action {
     Morris(morris::Action),

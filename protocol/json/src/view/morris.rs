@@ -10,16 +10,21 @@ use super::layout::Layout;
 use crate::{word::Word, writer::Written};
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "MorrisFields"))]
 pub struct View {
     turn: u8,
+    #[cfg_attr(test, ts(as = "Word<morris::Phase>"))]
     phase: &'static str,
     side: usize,
+    #[cfg_attr(test, ts(type = "Record<string, [number, number]>"))]
     points: &'static Written,
+    #[cfg_attr(test, ts(as = "Vec<String>"))]
     lines: &'static Written,
     men: [Letters; 2],
     hand: [u8; 2],
     lost: [u32; 2],
     #[serde(serialize_with = "reaches")]
+    #[cfg_attr(test, ts(type = "Record<string, string[] | undefined>"))]
     reach: Position,
     legal: Vec<Action>,
     last: Option<Action>,
@@ -50,6 +55,7 @@ impl From<&Scene<Position, morris::Action>> for View {
 }
 
 /// A set of points, as a list of their letters.
+#[cfg_attr(test, derive(ts_rs::TS), ts(as = "Vec<char>"))]
 pub struct Letters(pub Points);
 
 impl Serialize for Letters {
@@ -110,6 +116,7 @@ pub fn notation(action: morris::Action) -> &'static str {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(as = "Parts", rename = "MorrisMove"))]
 pub struct Action(&'static Written);
 
 impl From<morris::Action> for Action {
@@ -119,13 +126,17 @@ impl From<morris::Action> for Action {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "MorrisAction"))]
 struct Parts {
     r#move: Word<morris::Action>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     from: Option<char>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     to: Option<char>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     remove: Option<char>,
 }
 

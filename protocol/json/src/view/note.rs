@@ -10,6 +10,7 @@ use super::{
 use crate::word::Word;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Note {
     Mill {

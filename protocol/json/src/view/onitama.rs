@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::word::{Word, words};
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "OnitamaFields"))]
 pub struct View {
     turn: u8,
     size: u8,
@@ -40,6 +41,7 @@ impl From<&Scene<Position, onitama::Action>> for View {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Piece {
     square: Word<Square>,
     seat: u8,
@@ -68,6 +70,7 @@ impl Piece {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Card {
     name: &'static str,
     stamp: &'static str,
@@ -90,12 +93,15 @@ impl From<onitama::Card> for Card {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "OnitamaAction"))]
 pub struct Action {
     r#move: Word<onitama::Action>,
     card: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     from: Option<Word<Square>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     to: Option<Word<Square>>,
 }
 

@@ -20,9 +20,11 @@ pub fn numbers(monsters: Monsters) -> Vec<u8> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "TribeFields"))]
 pub struct View {
     turn: u8,
     side: u8,
+    #[cfg_attr(test, ts(type = r#""explore" | "fight" | "shop" | "over""#))]
     mode: &'static str,
     soldier: Soldier,
     caves: Vec<Cave>,
@@ -37,6 +39,7 @@ pub struct View {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Soldier {
     cell: Coordinates,
     health: u8,
@@ -48,6 +51,7 @@ struct Soldier {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Cave {
     monster: u8,
     cell: Coordinates,
@@ -58,17 +62,20 @@ struct Cave {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Spring {
     cell: Coordinates,
     spent: bool,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Merchant {
     cell: Coordinates,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Fight {
     monster: u8,
     health: u8,
@@ -159,11 +166,13 @@ impl Cave {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "TribeAction"))]
 pub struct Action {
     r#move: &'static str,
     key: char,
     /// The cell that a step aims at.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     to: Option<Coordinates>,
 }
 
