@@ -24,8 +24,8 @@ const NEAR_ENDING: u32 = 2;
 #[derive(Debug, Clone)]
 pub struct Question {
     pub game: AnyGame,
-    /// Earlier positions, oldest first. Returning to one is scored as a draw, and the count
-    /// towards `no_progress` is read from them. Leave it empty where the `repetition` option is off.
+    /// Earlier positions, oldest first. Repetitions and the count towards `no_progress` are read
+    /// from them. Leave it empty where the `repetition` option is off.
     pub history: Vec<AnyGame>,
 }
 
@@ -66,6 +66,11 @@ impl Question {
             keys: self.history.iter().filter_map(key).collect(),
             quiet_turns: rule_holds.then_some(quiet_turns),
         }
+    }
+
+    /// The history by which positions are valued: only a third occurrence is a draw.
+    pub(crate) fn repeated_history(&self) -> History {
+        searchable!(&self.game, game => self.history().only_repeated(game.key()), _ => History::default())
     }
 
     /// Whether the `repetition` option has ended the game.
@@ -170,12 +175,14 @@ impl Engine {
         if question.is_drawn() {
             return Verdict::unsearched(Value::Draw, None);
         }
-        self.analyse_with(question, budget, &mut Dice::new(0, Stream::Computer(0)))
+        let mut dice = Dice::new(0, Stream::Computer(0));
+        self.analyse_with(question, question.repeated_history(), budget, &mut dice)
     }
 
     pub(crate) fn analyse_with(
         &self,
         question: &Question,
+        history: History,
         budget: &Budget,
         dice: &mut Dice,
     ) -> Verdict {
@@ -189,7 +196,7 @@ impl Engine {
         {
             return Verdict::unsearched(value, Some(best));
         }
-        searchable!(&question.game, game => self.think(game, question.history(), budget, dice), run => {
+        searchable!(&question.game, game => self.think(game, history, budget, dice), run => {
             Verdict::unsearched(Value::Eval(0), Some(autopilot::choose(&run.position()).into()))
         })
     }

@@ -53,7 +53,7 @@ impl Engine {
         let history = if question.is_solved() {
             History::default()
         } else {
-            question.history()
+            question.repeated_history()
         };
         searchable!(&question.game, game => {
             let table = self.solution_for(game).or_else(|| self.ending_table(game));

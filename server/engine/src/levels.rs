@@ -119,14 +119,22 @@ impl Engine {
         match level {
             _ if question.game.outcome().is_some() => None,
             Level::Random => dice.pick(&question.game.actions()),
+            // A player that shuns every repetition makes progress.
             Level::Best => {
-                self.analyse_with(question, &budget.at_most(BEST_NODES), dice)
-                    .best
+                self.analyse_with(
+                    question,
+                    question.history(),
+                    &budget.at_most(BEST_NODES),
+                    dice,
+                )
+                .best
             }
             _ => searchable!(&question.game, game => {
                 let is_hard = level == Level::Hard;
                 let transpositions = Transpositions::new(if is_hard { 16 } else { 10 });
-                let context = Context::new(&transpositions, budget, question.history());
+                let mut history = question.history();
+                history.keys.push(game.key());
+                let context = Context::new(&transpositions, budget, history);
                 let win = is_hard.then(|| finish(game, question, budget)).flatten();
                 win.or_else(|| Skill::of(level, game).choose(game, &context, dice))
             }, run => {

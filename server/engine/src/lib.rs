@@ -26,6 +26,7 @@ pub mod review;
 mod search;
 pub mod solver;
 mod tune;
+mod vicinity;
 
 use std::sync::Mutex;
 
@@ -33,6 +34,7 @@ pub use engine::{Engine, Question, Verdict};
 pub use explore::Exploration;
 use parlor_system::home;
 pub use search::Budget;
+pub use vicinity::Vicinity;
 
 /// How many threads can run at once.
 pub fn cores() -> usize {

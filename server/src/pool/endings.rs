@@ -13,9 +13,16 @@ const CHECK_EVERY: Duration = Duration::from_secs(60);
 
 /// Prepares each table that is wanted, until nobody can ask any more.
 pub fn fetch(tables: &Tables, wanted: &Receiver<Ending>) {
+    let mut was_short = false;
     loop {
         match wanted.recv_timeout(CHECK_EVERY) {
-            Ok(ending) => prepare(tables, ending),
+            Ok(ending) => {
+                let is_short = matches!(prepare(tables, ending), Prepared::NoMemory);
+                if is_short && !was_short {
+                    tracing::info!("there is too little free memory for {ending}");
+                }
+                was_short = is_short;
+            }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,
         }
@@ -23,12 +30,14 @@ pub fn fetch(tables: &Tables, wanted: &Receiver<Ending>) {
     }
 }
 
-fn prepare(tables: &Tables, ending: Ending) {
+fn prepare(tables: &Tables, ending: Ending) -> Prepared {
     let started = Instant::now();
-    if let Prepared::Built(cached) = tables.prepare(ending) {
+    let prepared = tables.prepare(ending);
+    if let Prepared::Built(cached) = &prepared {
         tracing::info!("solved {ending} in {:.0?}", started.elapsed());
         if let Err(error) = cached {
             tracing::warn!("cannot keep that table on disk: {error}");
         }
     }
+    prepared
 }

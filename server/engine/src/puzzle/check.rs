@@ -1,13 +1,15 @@
 //! Judges an answer to a puzzle, and plays the defence.
 
 use parlor_games::{AnyGame, Illegal};
-use parlor_protocol::Action;
+use parlor_protocol::{Action, Seat, Value};
 
-use super::prover::{GaveUp, LONGEST, Prover};
-use crate::{Budget, Engine, dispatch::searchable, eval::Searchable};
+use super::prover::{GaveUp, LONGEST, Prover, counted};
+use crate::{Budget, Engine, Question, dispatch::searchable, eval::Searchable};
 
 /// Many times what the making of a puzzle may take, so that none which was made is too hard to check.
 const NODES: u64 = 50_000_000;
+/// For the one position after a wrong answer: as many as an exploration has for all the actions together.
+const SLOW_WIN_NODES: u64 = 2_000_000;
 
 /// What became of one action in a puzzle.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -73,6 +75,17 @@ impl Engine {
             .iter()
             .try_fold(next, |game, &action| game.play(action))?;
         Ok(Answer::Right { defence, game })
+    }
+
+    /// Whether a search proves that `seat` wins from here, however slowly. Unlike the rest, it uses an ending
+    /// table if there is one.
+    pub fn is_won_for(&self, seat: Seat, position: &AnyGame, budget: &Budget) -> bool {
+        let budget = counted(budget, SLOW_WIN_NODES);
+        match self.analyse(&Question::new(*position), &budget).value {
+            Value::Win(_) => position.turn() == seat,
+            Value::Loss(_) => position.turn() != seat,
+            Value::Draw | Value::Eval(_) => false,
+        }
     }
 
     /// The actions of both sides from a puzzle's position, or a later one, to the win. The first is the

@@ -55,7 +55,7 @@ impl Budget {
 /// What the game before the root means for the search, under the `repetition` option.
 #[derive(Debug, Clone, Default)]
 pub struct History {
-    /// The keys of the earlier positions, oldest first.
+    /// The keys of earlier positions, oldest first. A search scores a return to one of them as a draw.
     pub keys: Vec<u64>,
     /// The count towards `no_progress`; `None` where that rule does not hold.
     pub quiet_turns: Option<u8>,
@@ -68,6 +68,17 @@ impl History {
         Self {
             keys: Vec::new(),
             quiet_turns: self.quiet_turns.map(count),
+        }
+    }
+
+    /// For a search that must not take a second occurrence for a draw: only the positions that have occurred
+    /// twice, counting the present one, which has the key `now`.
+    pub fn only_repeated(mut self, now: u64) -> Self {
+        self.keys.push(now);
+        let is_repeated = |key: &u64| self.occurrences(*key) >= 2;
+        Self {
+            keys: self.keys.iter().copied().filter(is_repeated).collect(),
+            ..self
         }
     }
 

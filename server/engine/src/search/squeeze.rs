@@ -11,10 +11,7 @@ const WIDEST: u64 = 12;
 /// The first turn of the win that allows the fewest replies, and of those the quickest. So each turn that
 /// follows finds a narrower or a quicker one.
 pub fn squeeze<S: Searchable>(game: &S, budget: &Budget, history: History) -> Option<S::Move> {
-    // A win may pass through an earlier position, unless that would be its third time.
-    let mut keys = history.keys.clone();
-    keys.retain(|&key| history.occurrences(key) >= 2);
-    let history = History { keys, ..history };
+    let history = history.only_repeated(game.key());
     let transpositions = Transpositions::new(18);
     let context = Context::new(&transpositions, budget, history);
     let mut worker = Worker::new(&context, Style::Proof);

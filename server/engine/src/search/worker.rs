@@ -74,7 +74,6 @@ impl<'a, S: Searchable> Worker<'a, S> {
         beta: i32,
     ) -> Option<i32> {
         self.begin();
-        self.path.push(game.key());
         let next = self.make(game, turn, 0);
         Some(-self.node(&next, depth, 1, -beta, -alpha)?)
     }

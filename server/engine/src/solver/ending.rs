@@ -20,6 +20,22 @@ pub enum Ending {
 }
 
 impl Ending {
+    /// The most bytes that its table has.
+    pub(super) fn size(self) -> u64 {
+        match self {
+            Self::Nine => 170_000_000,
+            Self::Onitama(_) => 340_000_000,
+        }
+    }
+
+    /// The most bytes of memory that building it takes.
+    pub(super) fn peak(self) -> u64 {
+        match self {
+            Self::Nine => 400_000_000,
+            Self::Onitama(_) => 800_000_000,
+        }
+    }
+
     pub(super) fn file_name(self) -> String {
         match self {
             Self::Nine => "nine-mens-morris.table".into(),

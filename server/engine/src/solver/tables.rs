@@ -7,10 +7,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Ending, EndingTable, folder::Folder, resident::Resident};
+use super::{Ending, EndingTable, folder::Folder, memory::free_memory, resident::Resident};
 
 /// A table that was used this lately keeps its room in memory, so that many deals do not take turns to be built.
 const IN_USE: Duration = Duration::from_secs(60);
+/// The bytes of memory that a table leaves free, for the server and for other programs.
+const LEFT_FREE: u64 = 250_000_000;
 
 /// What [`Tables::prepare`] did.
 #[derive(Debug)]
@@ -21,6 +23,8 @@ pub enum Prepared {
     Built(io::Result<()>),
     /// Other tables fill the memory, and are in use.
     NoRoom,
+    /// The machine or its container has too little memory free.
+    NoMemory,
     /// Another program that shares the cache is building a table.
     Busy,
 }
@@ -34,6 +38,7 @@ pub struct Tables {
     resident: Mutex<Resident<Ending, EndingTable>>,
     /// Held while a table is read or built.
     fetching: Mutex<()>,
+    free_memory: fn() -> Option<u64>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -46,6 +51,7 @@ impl Tables {
             folder: folder.map(Folder),
             resident: Mutex::default(),
             fetching: Mutex::default(),
+            free_memory,
         }
     }
 
@@ -61,12 +67,19 @@ impl Tables {
         lock(&self.resident).make_room(idle, Instant::now())
     }
 
+    fn can_spare(&self, bytes: u64) -> bool {
+        (self.free_memory)().is_none_or(|free| free >= bytes + LEFT_FREE)
+    }
+
     fn put(&self, ending: Ending, table: EndingTable) {
         lock(&self.resident).put(ending, table, Instant::now());
     }
 
-    /// Takes the room that was made, if the cache has the table.
+    /// Takes the room that was made, if the cache has the table and the memory can be spared.
     fn read(&self, ending: Ending) -> bool {
+        if !self.can_spare(ending.size()) {
+            return false;
+        }
         let table = self.folder.as_ref().and_then(|folder| folder.read(ending));
         table.map(|table| self.put(ending, table)).is_some()
     }
@@ -102,6 +115,9 @@ impl Tables {
         }
         if self.read(ending) {
             return Prepared::Found;
+        }
+        if !self.can_spare(ending.peak()) {
+            return Prepared::NoMemory;
         }
         let turn = self.folder.as_ref().map(Folder::try_lock).transpose();
         if matches!(&turn, Err(error) if error.kind() == io::ErrorKind::WouldBlock) {
@@ -146,19 +162,40 @@ impl Tables {
 mod tests {
     use super::*;
 
+    fn with_memory(folder: PathBuf, free_memory: fn() -> Option<u64>) -> Tables {
+        Tables {
+            free_memory,
+            ..Tables::new(Some(folder))
+        }
+    }
+
     #[test]
     fn nothing_is_built_while_another_program_builds() {
         let place = tempfile::tempdir().unwrap();
         let folder = place.path().join("endings");
         let _theirs = Folder(folder.clone()).lock().unwrap();
-        let prepared = Tables::new(Some(folder)).prepare(Ending::Nine);
+        let prepared = with_memory(folder, || None).prepare(Ending::Nine);
         assert!(matches!(prepared, Prepared::Busy));
+    }
+
+    #[test]
+    fn a_small_machine_neither_builds_a_table_nor_reads_one() {
+        let place = tempfile::tempdir().unwrap();
+        let small = with_memory(place.path().into(), || Some(512_000_000));
+        assert!(matches!(small.prepare(Ending::Nine), Prepared::NoMemory));
+
+        // Reading this file would remove it.
+        let tiny = with_memory(place.path().into(), || Some(256_000_000));
+        let path = tiny.path(Ending::Nine).unwrap();
+        std::fs::write(&path, "no table").unwrap();
+        assert!(!tiny.load(Ending::Nine));
+        assert!(path.exists());
     }
 
     #[test]
     fn a_damaged_file_is_removed_so_that_it_is_read_only_once() {
         let place = tempfile::tempdir().unwrap();
-        let tables = Tables::new(Some(place.path().into()));
+        let tables = with_memory(place.path().into(), || None);
         let path = tables.path(Ending::Nine).unwrap();
         std::fs::write(&path, "no table").unwrap();
         assert!(!tables.load(Ending::Nine));

@@ -267,3 +267,23 @@ fn what_is_no_puzzle_is_refused() {
     let stopped = ENGINE.check_answer(&puzzle.game, puzzle.answer, &cancelled());
     assert_eq!(stopped, Err(PuzzleError::Stopped));
 }
+
+#[test]
+fn a_slower_win_is_told_from_an_answer_that_does_not_win() {
+    let (budget, mut verdicts) = (Budget::default(), HashSet::new());
+    let Puzzle { game, answer, .. } = make(Variant::Deck, 0, Some(800));
+    for candidate in ENGINE
+        .explore(&Question::new(game), &Budget::depth(7))
+        .candidates
+    {
+        if let Value::Win(_) | Value::Loss(_) = candidate.value
+            && candidate.action != answer
+        {
+            let wins =
+                ENGINE.is_won_for(game.turn(), &game.play(candidate.action).unwrap(), &budget);
+            assert_eq!(wins, matches!(candidate.value, Value::Win(_)));
+            verdicts.insert(wins);
+        }
+    }
+    assert_eq!(verdicts.len(), 2);
+}

@@ -98,3 +98,21 @@ fn a_game_that_repetition_has_ended_is_a_draw() {
     assert_eq!((verdict(8).value, verdict(8).best), (Draw, None));
     assert!(verdict(7).best.is_some());
 }
+
+#[test]
+fn a_second_occurrence_is_no_draw_but_a_third_is() {
+    let start = AnyGame::parse(Variant::Nine, "###.#.#.#.#..#.@..@.@..@ 2 0 0").unwrap();
+    let review = |plies: usize, repetition| {
+        let mut table = Table::new(start, repetition);
+        for text in ["p q", "i m", "q p", "m i"].into_iter().cycle().take(plies) {
+            let action = table.game().read(&Play::text(text)).unwrap();
+            table.play(action).unwrap();
+        }
+        let judged = judge_all(table, &nodes(150_000));
+        Vec::from_iter(judged.iter().map(|it| it.severity))
+    };
+    let twice = review(6, true);
+    assert!(!twice.contains(&Some(Severity::Blunder)), "{twice:?}");
+    assert_eq!(twice, review(6, false));
+    assert_eq!(review(8, true)[7], Some(Severity::Blunder));
+}

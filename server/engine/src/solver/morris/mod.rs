@@ -11,6 +11,7 @@ pub use index::{Index, Sector, split};
 use parlor_games::morris::Morris;
 use parlor_protocol::morris::Shape;
 pub use sets::for_each_subset;
+pub use symmetry::least_image;
 
 use super::{Census, Dtm, Probe};
 use crate::{cores, in_parallel};

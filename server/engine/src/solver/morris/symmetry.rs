@@ -1,5 +1,7 @@
 //! A Morris board's 16 symmetries, and the classes of sets of men that they make alike.
 
+use std::sync::LazyLock;
+
 use parlor_protocol::morris::{Points, Shape};
 
 use super::sets::{MOST, for_each_subset, rank};
@@ -48,6 +50,27 @@ impl Symmetry {
     }
 }
 
+fn symmetries(shape: Shape) -> &'static [Symmetry; SYMMETRIES] {
+    fn all(shape: Shape) -> [Symmetry; SYMMETRIES] {
+        std::array::from_fn(|number| Symmetry::new(shape, number))
+    }
+    static SIX: LazyLock<[Symmetry; SYMMETRIES]> = LazyLock::new(|| all(Shape::Six));
+    static NINE: LazyLock<[Symmetry; SYMMETRIES]> = LazyLock::new(|| all(Shape::Nine));
+    match shape {
+        Shape::Six => &SIX,
+        Shape::Nine => &NINE,
+    }
+}
+
+/// The same bits for all placings of two sides' men that a symmetry makes alike.
+pub fn least_image(shape: Shape, men: [Points; 2]) -> [u32; 2] {
+    let image = |symmetry: &Symmetry| men.map(|set| symmetry.image(set).bits());
+    symmetries(shape)
+        .iter()
+        .map(image)
+        .fold([u32::MAX; 2], Ord::min)
+}
+
 /// Which class a set of men belongs to.
 #[derive(Debug, Clone, Copy)]
 pub struct Class {
@@ -58,7 +81,7 @@ pub struct Class {
 }
 
 pub struct Classes {
-    symmetries: [Symmetry; SYMMETRIES],
+    symmetries: &'static [Symmetry; SYMMETRIES],
     /// By number of men and rank.
     classes: [Vec<Class>; MOST + 1],
     /// By number of men: each class's least member.
@@ -67,7 +90,7 @@ pub struct Classes {
 
 impl Classes {
     pub fn new(shape: Shape) -> Self {
-        let symmetries = std::array::from_fn(|number| Symmetry::new(shape, number));
+        let symmetries = symmetries(shape);
         let mut classes: [Vec<Class>; MOST + 1] = Default::default();
         let mut members: [Vec<Points>; MOST + 1] = Default::default();
         for (men, (classes, members)) in (0..).zip(classes.iter_mut().zip(&mut members)) {
