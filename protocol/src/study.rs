@@ -228,6 +228,8 @@ pub struct Puzzle {
     pub turns: u8,
     /// `None` at the start.
     pub status: Option<Status>,
+    /// Whether a wrong answer wins too, but later. It has cost nothing.
+    pub also_wins: bool,
     /// The position after each action that the last request played: the player's, and then the defender's.
     pub plies: Vec<Ply>,
     /// The puzzle's rating.
@@ -250,6 +252,7 @@ impl Puzzle {
             view,
             turns,
             status: None,
+            also_wins: false,
             plies: Vec::new(),
             rating: 0,
             your_rating: 0,

@@ -7,10 +7,7 @@ use std::{
 };
 
 use parlor_games::{AnyGame, Start};
-use parlor_json::{
-    Conversation,
-    record::{self, SavedGame},
-};
+use parlor_json::Conversation;
 use parlor_protocol::{
     Action, Address, Clock, Command, Event, Game, Id, Level, LobbyRequest, Login, MatchEvent,
     MatchRequest, Name, Page, Play, Record, Request, Setup, StudyRequest, TournamentCommand,
@@ -20,6 +17,7 @@ use parlor_protocol::{
     tournament::{Format, Plan},
     wire::{self, Delivery, Hello},
 };
+use parlor_records::{self as record, SavedGame};
 use parlor_server::{Listener, Policy, Stream};
 use tokio::{io::DuplexStream, sync::mpsc, task::LocalSet};
 use tokio_util::{bytes::BytesMut, codec::Decoder};

@@ -29,12 +29,16 @@ pub struct SavedGame {
     /// The result, if the file gives a reason beside the score.
     pub result: Option<Outcome>,
     score: Score,
+    /// Whether a `Termination` tag says that a clock ran out.
+    on_time: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Score {
     Won(Seat),
-    NoWinner,
+    Drawn,
+    /// `0-0`.
+    Void,
     Unknown,
 }
 
@@ -97,6 +101,7 @@ impl SavedGame {
             plies: None,
             result: None,
             score: Score::Unknown,
+            on_time: false,
         }
     }
 
@@ -123,6 +128,7 @@ impl SavedGame {
         let player =
             |own, foreign| Ok::<_, ParseError>(tags.get(own)?.or_else(|| tags.label(foreign)));
         let round = tags.label("Round").map(|round| format!("round {round}"));
+        let ending = tags.label("Termination");
         let occasion = [tags.label("Event"), round, tags.label("Date")];
         Ok(Self {
             setup,
@@ -137,10 +143,11 @@ impl SavedGame {
             },
             result: match (score, reason) {
                 (Score::Won(seat), Some(reason)) => Some(Outcome::win(seat, reason)),
-                (Score::NoWinner, Some(reason)) => Some(Outcome::no_winner(reason)),
+                (Score::Drawn | Score::Void, Some(reason)) => Some(Outcome::no_winner(reason)),
                 (Score::Unknown, _) | (_, None) => None,
             },
             score,
+            on_time: ending.is_some_and(|it| it.to_lowercase().contains("time")),
         })
     }
 
@@ -171,17 +178,28 @@ impl SavedGame {
                 reached.score(),
                 reached.reason
             ),
-            (said, _) => return Ok(reached.or(said)),
+            (said, _) => return Ok(reached.or(said).or(self.score.by_decision(self.on_time))),
         };
         Err(ParseError::new(fault))
     }
 }
 
 impl Score {
+    /// The result of a game that stops with play still possible, and whose file gives no reason.
+    fn by_decision(self, on_time: bool) -> Option<Outcome> {
+        match self {
+            Self::Won(seat) if on_time => Some(Outcome::win(seat, Reason::Timeout)),
+            Self::Won(seat) => Some(Outcome::win(seat, Reason::Resigned)),
+            Self::Drawn => Some(Outcome::no_winner(Reason::Agreed)),
+            Self::Void => Some(Outcome::no_winner(Reason::Aborted)),
+            Self::Unknown => None,
+        }
+    }
+
     fn fits(self, outcome: Outcome) -> bool {
         match self {
             Self::Won(seat) => outcome.winner == Some(seat),
-            Self::NoWinner => outcome.winner.is_none(),
+            Self::Drawn | Self::Void => outcome.winner.is_none(),
             Self::Unknown => true,
         }
     }
@@ -191,7 +209,8 @@ impl Score {
         Ok(match score.as_str() {
             "1-0" => Self::Won(Seat::One),
             "0-1" => Self::Won(Seat::Two),
-            "1/2-1/2" | "½-½" | "0-0" => Self::NoWinner,
+            "1/2-1/2" | "½-½" => Self::Drawn,
+            "0-0" => Self::Void,
             "*" | "?" | "" => Self::Unknown,
             _ => return Err(ParseError::expected("1-0, 0-1, 1/2-1/2, 0-0 or *", value)),
         })

@@ -80,11 +80,13 @@ fn tagged_variant(tags: &Tags) -> Result<Option<Variant>, ParseError> {
     let read_variant = |name: &str| {
         let game = default.map(Variant::game);
         match titled(name).filter(|it| game.is_none_or(|game| game == it.game())) {
-            Some(variant) => Ok(variant),
-            None => Variant::parse(game.unwrap_or(Game::Morris), Some(name)),
+            Some(variant) => Ok(Some(variant)),
+            // Sanmill writes this once any setting differs, even one that is no rule. The moves tell the board.
+            None if letters(name) == "custom" => Ok(None),
+            None => Variant::parse(game.unwrap_or(Game::Morris), Some(name)).map(Some),
         }
     };
-    Ok(tags.read("Variant", read_variant)?.or(default))
+    Ok(tags.read("Variant", read_variant)?.flatten().or(default))
 }
 
 /// The variant whose position this looks like, even if it has a fault.

@@ -129,6 +129,11 @@ impl Table {
         self.step(ply).game
     }
 
+    /// Each position from this ply to the present, in one pass.
+    pub fn games(&self, from: u32) -> impl Iterator<Item = AnyGame> {
+        self.past(from).chain([self.now]).map(|step| step.game)
+    }
+
     /// What a client draws after `ply` actions. Unless `playable`, it offers no action.
     pub fn view_at(&self, ply: u32, playable: bool) -> View {
         self.step(ply).view(playable)

@@ -46,6 +46,15 @@ pub struct Attempt {
     pub origin: Option<(Id, u32)>,
 }
 
+/// A puzzle that someone has been handed, and that has had no outcome for them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct OpenPuzzle {
+    pub id: Id,
+    pub variant: Variant,
+    /// Its start, and where they stand.
+    pub positions: [String; 2],
+}
+
 fn stage(row: &Row<'_>) -> Result<Stage, StoreError> {
     Ok(Stage {
         position: row.get("position")?,
@@ -222,6 +231,20 @@ impl Db {
             origin,
             puzzle,
         }))
+    }
+
+    /// The latest hundred.
+    pub fn open_puzzles(&self, person: &Name) -> Result<Vec<OpenPuzzle>, StoreError> {
+        let query = "SELECT id, variant, puzzles.position, attempts.position
+            FROM attempts JOIN puzzles ON id = puzzle
+            WHERE person = ? AND solved IS NULL ORDER BY time DESC LIMIT 100";
+        self.rows(query, [person.as_str()], |row| {
+            Ok(OpenPuzzle {
+                id: row.get::<_, String>(0)?.parse()?,
+                variant: variant(&row.get::<_, String>(1)?)?,
+                positions: [row.get(2)?, row.get(3)?],
+            })
+        })
     }
 
     /// Notes how far a person is at `time`, in seconds since 1970.

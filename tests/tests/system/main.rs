@@ -4,6 +4,7 @@
 
 mod bad_input;
 mod club;
+mod coach;
 mod commands;
 mod damage;
 mod devices;

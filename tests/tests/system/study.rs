@@ -146,6 +146,8 @@ fn puzzles_are_checked_rated_and_kept_over_a_restart() {
     let mut server = Server::start(&[]);
     let user = User::new("ada");
     let mut ada = user.pipe(&server);
+    let friend = User::new("bob");
+    let mut bob = friend.pipe(&server);
     let next = json!({"cmd": "puzzle", "game": "morris"});
     let mut puzzle = ada.ask(next.clone());
     let (start, turns) = (puzzle.clone(), puzzle["turns"].as_u64().unwrap());
@@ -153,7 +155,7 @@ fn puzzles_are_checked_rated_and_kept_over_a_restart() {
     assert_eq!(ada.refused(illegal.clone()), "illegal_move");
     let mut own_turns = 0;
     while puzzle["status"] != "solved" {
-        let best = explore(&mut ada, "morris", puzzle["position"].clone())["moves"][0].take();
+        let best = explore(&mut bob, "morris", puzzle["position"].clone())["moves"][0].take();
         own_turns += u64::from(!text(&best["move"]).starts_with("remove"));
         puzzle = answer(&mut ada, &puzzle, &best["move"]);
         assert_ne!(puzzle["status"], "wrong");
@@ -166,10 +168,11 @@ fn puzzles_are_checked_rated_and_kept_over_a_restart() {
     drop(ada);
     server.restart_in_place();
     let mut ada = user.pipe(&server);
+    let mut bob = friend.pipe(&server);
     let second = ada.ask(next);
     assert_ne!(second["puzzle"], start["puzzle"]);
     assert_eq!(second["your_rating"], puzzle["your_rating"]);
-    let moves = explore(&mut ada, "morris", second["position"].clone())["moves"].take();
+    let moves = explore(&mut bob, "morris", second["position"].clone())["moves"].take();
     let wrong = answer(&mut ada, &second, &moves[1]["move"]);
     assert_eq!(
         (&wrong["status"], &wrong["position"]),

@@ -141,6 +141,7 @@ pub struct Puzzle<'a> {
     #[serde(flatten)]
     variant: GameAndVariant,
     status: Option<Word<Status>>,
+    also_wins: bool,
     position: String,
     board: Vec<String>,
     legal: Vec<String>,
@@ -168,6 +169,7 @@ impl<'a> From<&'a study::Puzzle> for Puzzle<'a> {
             puzzle: puzzle.id,
             variant: puzzle.variant.into(),
             status: puzzle.status.map(Word),
+            also_wins: puzzle.also_wins,
             position: puzzle.view.position(),
             board: puzzle.view.board(),
             legal: puzzle.view.legal_text(),

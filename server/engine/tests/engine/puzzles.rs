@@ -269,21 +269,13 @@ fn what_is_no_puzzle_is_refused() {
 }
 
 #[test]
-fn a_slower_win_is_told_from_an_answer_that_does_not_win() {
-    let (budget, mut verdicts) = (Budget::default(), HashSet::new());
-    let Puzzle { game, answer, .. } = make(Variant::Deck, 0, Some(800));
-    for candidate in ENGINE
-        .explore(&Question::new(game), &Budget::depth(7))
-        .candidates
-    {
-        if let Value::Win(_) | Value::Loss(_) = candidate.value
-            && candidate.action != answer
-        {
-            let wins =
-                ENGINE.is_won_for(game.turn(), &game.play(candidate.action).unwrap(), &budget);
-            assert_eq!(wins, matches!(candidate.value, Value::Win(_)));
-            verdicts.insert(wins);
-        }
-    }
-    assert_eq!(verdicts.len(), 2);
+fn a_slow_win_is_told_from_an_answer_that_does_not_win() {
+    let position = "x..../...Xx/.y.../y.Y../..... 2 crab,ox boar,tiger dragon";
+    let game = AnyGame::parse(Variant::Deck, position).unwrap();
+    let wins = |text| {
+        let next = game.play(game.read(&Play::text(text)).unwrap()).unwrap();
+        ENGINE.is_won_for(Seat::Two, &next, &Budget::default())
+    };
+    let answers = ["boar a2 b2", "boar b3 c3", "boar c2 d2", "tiger c2 c4"];
+    assert_eq!(answers.map(wins), [true, true, false, false]);
 }

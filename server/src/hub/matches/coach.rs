@@ -5,7 +5,7 @@ use std::{ops::RangeInclusive, rc::Rc, time::Duration};
 use parlor_engine::Question;
 use parlor_protocol::{Analysis, Event, Id, MatchEvent, Refusal, StudyEvent, permission::Ability};
 
-use super::{room::Room, runner::Runner};
+use super::{fair_play::Inquiry, room::Room, runner::Runner};
 use crate::{
     hub::people::Rights,
     pool::Pool,
@@ -36,6 +36,8 @@ impl Coach {
         self.check(session, &room)?;
         let (rev, last) = (room.state().rev(), room.state().table().ply());
         let plies = last.min(*plies.start())..=last.min(*plies.end());
+        let inquiry = Inquiry::along(room.state().table(), plies.clone());
+        inquiry.admit(&self.runner, session.name()).await?;
         let review = self.clone().review(session.clone(), room, rev, plies);
         session.replace_search(Search::Analysis, Some(Task::spawn(review)));
         Ok(Event::Done)

@@ -1,34 +1,57 @@
 //! A computer player's turn: how long it may think, and what it plays if it cannot.
 
-use std::time::Duration;
+use std::{rc::Rc, time::Duration};
 
 use parlor_engine::Question;
 use parlor_games::{Dice, Stream};
-use parlor_protocol::{Action, Level, StudyEvent};
+use parlor_protocol::{Action, Code, Level, StudyEvent};
 use tokio::{
     task::yield_now,
-    time::{Instant, sleep_until, timeout},
+    time::{Instant, sleep, sleep_until, timeout},
 };
 
-use super::room::Room;
-use crate::pool::Pool;
+use super::{fair_play::ComputersTurn, room::Room, runner::Runner};
 
 /// The longest that a computer thinks, however large the board.
 const THINKING: Duration = Duration::from_secs(2);
+/// How often one that may not play looks whether it may now.
+const LOOK_AGAIN: Duration = Duration::from_secs(1);
 
 /// The part of its time `left` that a computer spends on one action.
 fn share(left: Duration, increment: Duration) -> Duration {
     (left / 30 + increment / 2).min(left / 4)
 }
 
-/// The action of the computer on turn, no sooner than the match's pace allows.
+/// Says why the computer does not play, and waits until it may.
+async fn wait(runner: &Rc<Runner>, room: &Room, turn: &ComputersTurn) {
+    let why = "The computer waits, since its move would help in a game against a person.";
+    for asker in turn.askers() {
+        runner.rights.explain(asker, why);
+    }
+    loop {
+        sleep(LOOK_AGAIN).await;
+        if !room.audience().is_empty() && turn.admit(runner).await.is_ok() {
+            return;
+        }
+    }
+}
+
+/// The action of the computer on turn, no sooner than the match's pace allows. With none, it is to be asked again.
 pub async fn choose(
-    pool: &Pool,
+    runner: &Rc<Runner>,
     room: &Room,
     level: Level,
     left: Option<Duration>,
 ) -> Option<Action> {
-    let started = Instant::now();
+    let (pool, started) = (&runner.pool, Instant::now());
+    let turn = ComputersTurn::of(&room.state());
+    if level != Level::Random
+        && let Err(refusal) = turn.admit(runner).await
+        && refusal.code == Code::NotAllowed
+    {
+        let _ = timeout(left.unwrap_or(Duration::MAX), wait(runner, room, &turn)).await;
+        return None;
+    }
     let (question, mut dice, pace, clock) = {
         let state = room.state();
         let (table, header) = (state.table(), state.header());

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use parlor_protocol::{
-    Clock, Code, Event, LobbyEvent, Name, Occupant, Refusal, Setup, club::Terms,
+    Clock, Code, Event, Level, LobbyEvent, Name, Occupant, Refusal, Setup, club::Terms,
 };
 use tokio::{task::spawn_local, time::Instant};
 
 use super::{
-    attendance::Attendance, daily::Tries, draft::Draft, quotas::Quotas, room::Room, runner::Runner,
+    attendance::Attendance, daily::Tries, draft::Draft, fair_play::ComputersTurn, quotas::Quotas,
+    room::Room, runner::Runner,
 };
 use crate::{
     hub::{
@@ -69,6 +70,10 @@ impl Matchmaking {
             Ok(header)
         })?;
         self.quotas.check_new(session, &draft.state).await?;
+        let is_skilled = |seat: &Occupant| seat.level() > Some(Level::Random);
+        if draft.state.header().position.is_some() && draft.state.seats().iter().any(is_skilled) {
+            ComputersTurn::of(&draft.state).admit(&self.runner).await?;
+        }
         if let Some(attempt) = &daily {
             self.tries.unrank_first(session, attempt, None).await?;
         }

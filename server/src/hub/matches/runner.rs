@@ -118,7 +118,7 @@ impl Runner {
 
     fn update_contest(&self, room: &Room) {
         let contest = Contest::of(&room.state());
-        self.rights.set_contest(room.key(), contest);
+        self.rights.set_contest(room.id(), contest);
     }
 
     /// Brings the lobby and the match's job in line with its state and its audience.
@@ -237,7 +237,6 @@ impl Runner {
         }
         for room in self.rooms.evict() {
             self.listings.remove(&room);
-            self.rights.set_contest(room.key(), None);
         }
     }
 
@@ -274,7 +273,7 @@ impl Runner {
         room.job().replace(Some(Task::spawn(async move {
             let mut action = None;
             match level {
-                Some(level) => action = computer::choose(&runner.pool, &held, level, left).await,
+                Some(level) => action = computer::choose(&runner, &held, level, left).await,
                 None => {
                     sleep(left.unwrap_or_default()).await;
                     // A move that has arrived in time, and is still to be read, goes first.

@@ -15,7 +15,7 @@ mod rights;
 
 pub use admin::Admin;
 pub use admission::Gate;
-pub use contests::Contest;
+pub use contests::{Contest, closed_variants};
 pub use devices::Devices;
 pub use moderation::Moderation;
 pub use online::People;

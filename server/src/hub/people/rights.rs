@@ -3,20 +3,16 @@
 use std::rc::Rc;
 
 use parlor_protocol::{
-    Access, Coach, PeopleEvent, Refusal, Variant, Voice,
+    Access, Coach, Id, Name, PeopleEvent, Refusal, Variant, Voice,
     permission::{self, Ability},
 };
 
 use super::{
-    contests::{Contest, Contests},
+    contests::{Contest, Contests, closed_variants},
     moderation::Moderation,
     online::People,
 };
-use crate::{
-    config::Policy,
-    session::Session,
-    store::{Key, Sanction},
-};
+use crate::{config::Policy, session::Session, store::Sanction};
 
 pub struct Rights {
     has_chat: bool,
@@ -48,7 +44,7 @@ impl Rights {
         } else if self.moderation.applies(Sanction::Mute, name, peer) {
             access.voice = Voice::Muted;
         }
-        let closed = self.contests.variants_of(name);
+        let closed = closed_variants(&self.contests.of(name));
         if !self.has_coach {
             access.coach = Coach::Off;
         } else if !closed.is_empty() {
@@ -67,9 +63,20 @@ impl Rights {
         Ok(permission::check_access(&access, variant, ability)?)
     }
 
+    pub fn contests_of(&self, name: &Name) -> Vec<Contest> {
+        self.contests.of(name)
+    }
+
+    /// Tells each of a person's connections why the engine has treated them as it has.
+    pub fn explain(&self, name: &Name, why: &str) {
+        for session in self.people.sessions_of(name) {
+            session.push(PeopleEvent::Notice(why.into()));
+        }
+    }
+
     /// Notes whether a match is a contest now, and tells those for whom that opens or closes the coach.
-    pub fn set_contest(&self, key: Key, contest: Option<Contest>) {
-        for name in &self.contests.set(key, contest) {
+    pub fn set_contest(&self, id: Id, contest: Option<Contest>) {
+        for name in &self.contests.set(id, contest) {
             let sessions = self.people.sessions_of(name);
             sessions.iter().for_each(|session| self.tell(session));
         }
@@ -108,11 +115,11 @@ mod tests {
             other => panic!("{other:?}"),
         };
 
-        rights.set_contest(1, Contest::of(&timed));
+        rights.set_contest(timed.id(), Contest::of(&timed));
         assert_eq!(told(), Coach::ClosedFor(vec![Variant::Nine]));
         assert!(rights.check(&ada, Variant::Nine, Ability::Analyse).is_err());
         assert!(rights.check(&ada, Variant::Six, Ability::Analyse).is_ok());
-        rights.set_contest(1, None);
+        rights.set_contest(timed.id(), None);
         assert_eq!(told(), Coach::Open);
     }
 }

@@ -10,6 +10,7 @@ use tokio::time::timeout;
 
 use super::Context;
 use crate::{
+    hub::matches::Inquiry,
     session::{Search, Session},
     task::Task,
 };
@@ -44,6 +45,11 @@ impl Asker {
         check_game(variant)?;
         let rights = &self.context.rights;
         rights.check(&self.session, variant, Ability::Analyse)
+    }
+
+    /// Whether it may speak of these positions.
+    pub async fn admit(&self, inquiry: Inquiry) -> Result<(), Refusal> {
+        inquiry.admit(&self.context.runner, self.name()).await
     }
 
     pub fn push(&self, event: StudyEvent) {

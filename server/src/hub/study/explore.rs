@@ -7,7 +7,7 @@ use parlor_games::AnyGame;
 use parlor_protocol::{Refusal, StudyEvent, Variant, study::Exploration};
 
 use super::asker::Asker;
-use crate::session::Search;
+use crate::{hub::matches::Inquiry, session::Search};
 
 /// A single answer searches this many positions, or else for this long.
 const NODES: u64 = 2_000_000;
@@ -24,6 +24,7 @@ pub async fn explore(
 ) -> Result<Exploration, Refusal> {
     asker.check_coach(variant)?;
     let game = AnyGame::parse(variant, position)?;
+    asker.admit(Inquiry::about(game)).await?;
     asker.stop(Search::Exploration);
     let mut first = if follow {
         search(asker, variant, game, Duration::from_millis(SLICES[0]), None).await?

@@ -6,11 +6,11 @@ use parlor_protocol::{
     study::{Line, MAX_PLIES, Source},
     text,
 };
-use parlor_records as record;
 
 use super::asker::{Asker, check_game};
 use crate::worker;
 
+#[derive(Clone)]
 pub struct Opened {
     pub variant: Variant,
     pub table: Table,
@@ -32,10 +32,18 @@ impl Opened {
         };
         let mut line = Line::new(self.variant, start);
         line.plies = self.table.plies(1).collect();
-        line.players.clone_from(&self.players);
+        line.players = self.players;
         line.result = self.result;
         StudyEvent::Line(line.into())
     }
+}
+
+/// A long game on a large board takes too long for the thread that carries moves.
+async fn aside<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    let done = worker::run(work).await;
+    done.map_err(|_| Code::Limit.because("the server could not go through that game"))?
 }
 
 pub async fn open(asker: &Asker, source: Source) -> Result<Opened, Refusal> {
@@ -99,7 +107,7 @@ fn of_moves(variant: Variant, position: Option<&str>, moves: &[Play]) -> Result<
 }
 
 fn of_text(assumed: Option<Variant>, text: &str) -> Result<Opened, Refusal> {
-    let saved = record::read_one(text, assumed)?;
+    let saved = parlor_records::read_one(text, assumed)?;
     let setup = &saved.setup;
     let repetition = setup.repetition.unwrap_or(setup.variant == Variant::Nine);
     let mut table = begin(setup.variant, setup.position.as_deref(), repetition)?;
@@ -165,6 +173,31 @@ mod tests {
             "crab:c5c4 rooster:c1d2 horse:a5a4",
         ] {
             assert_eq!(end_of(list), end, "{list}");
+        }
+    }
+
+    #[test]
+    fn a_game_that_stops_with_play_still_possible_keeps_its_score() {
+        let moves = "1. d6 f4\n2. d2 b4\n3. g7";
+        let sanmill = |score| {
+            let tags =
+                "[Event \"Sanmill-Game\"]\n[White \"ada\"]\n[Variant \"Custom\"]\n[PlyCount \"5\"]";
+            format!("{tags}\n[Result \"{score}\"]\n\n{moves} {score}")
+        };
+        let on_time = format!("[Termination \"Time forfeit\"]\n{moves} 0-1");
+        for (text, result) in [
+            (sanmill("1-0"), Some("1-0 resigned")),
+            (sanmill("1/2-1/2"), Some("1/2-1/2 agreed")),
+            (sanmill("*"), None),
+            (format!("{moves} 0-1"), Some("0-1 resigned")),
+            (on_time, Some("0-1 timeout")),
+        ] {
+            let opened = of_text(None, &text).unwrap();
+            assert_eq!((opened.variant, opened.table.ply()), (Variant::Nine, 5));
+            let found = opened
+                .result
+                .map(|it| format!("{} {}", it.score(), it.reason));
+            assert_eq!(found.as_deref(), result, "{text}");
         }
     }
 

@@ -62,9 +62,15 @@ impl Study {
                 asker.stop(Search::Review);
                 return Ok(Event::Done);
             }
-            StudyRequest::Puzzle(pick) => puzzles::hand_out(asker, pick).await?,
-            StudyRequest::Answer(id, play) => puzzles::answer(asker, id, &play).await?,
-            StudyRequest::Reveal(id) => puzzles::reveal(asker, id).await?,
+            StudyRequest::Puzzle(pick) => {
+                StudyEvent::Puzzle(puzzles::hand_out(asker, pick).await?.into())
+            }
+            StudyRequest::Answer(id, play) => {
+                StudyEvent::Puzzle(puzzles::answer(asker, id, &play).await?.into())
+            }
+            StudyRequest::Reveal(id) => {
+                StudyEvent::Puzzle(puzzles::reveal(asker, id).await?.into())
+            }
         };
         Ok(event.into())
     }

@@ -2,12 +2,12 @@
 //! theirs can go on.
 
 use parlor_engine::{
-    Budget, Engine,
+    Budget, Engine, Question,
     puzzle::{Answer, PuzzleError},
 };
-use parlor_games::{AnyGame, Table};
+use parlor_games::{AnyGame, Illegal, Table};
 use parlor_protocol::{
-    Action, Code, Id, Play, Refusal, StudyEvent, Variant,
+    Action, Code, Id, Play, Refusal, Variant,
     study::{Pick, Puzzle, Status},
 };
 
@@ -16,13 +16,52 @@ use super::{
     selection::{self, UNTIMED},
 };
 use crate::{
-    hub::time::unix_time,
+    hub::{matches::Inquiry, time::unix_time},
     rating,
     session::Search,
     store::{Attempt, Stage, Write},
 };
 
-pub async fn hand_out(asker: &Asker, pick: Pick) -> Result<StudyEvent, Refusal> {
+/// What a request does to an attempt, with the actions that it plays.
+enum Verdict {
+    Start,
+    Right(Vec<Action>),
+    /// It wins, but later. The player tries again, and it costs nothing.
+    Slower,
+    Wrong,
+    Solved(Vec<Action>),
+    Shown(Vec<Action>),
+}
+
+impl Verdict {
+    fn played(&self) -> &[Action] {
+        match self {
+            Self::Right(played) | Self::Solved(played) | Self::Shown(played) => played,
+            Self::Start | Self::Slower | Self::Wrong => &[],
+        }
+    }
+
+    fn status(&self) -> Option<Status> {
+        match self {
+            Self::Start => None,
+            Self::Right(_) => Some(Status::Right),
+            Self::Slower | Self::Wrong => Some(Status::Wrong),
+            Self::Solved(_) => Some(Status::Solved),
+            Self::Shown(_) => Some(Status::Shown),
+        }
+    }
+
+    /// Whether the attempt is rated as solved, or as failed; `None` while it goes on.
+    fn is_solved(&self) -> Option<bool> {
+        match self {
+            Self::Start | Self::Right(_) | Self::Slower => None,
+            Self::Solved(_) => Some(true),
+            Self::Wrong | Self::Shown(_) => Some(false),
+        }
+    }
+}
+
+pub async fn hand_out(asker: &Asker, pick: Pick) -> Result<Puzzle, Refusal> {
     if let Pick::Next(variant) | Pick::Daily(variant) | Pick::Missed(variant) = pick {
         check_game(variant)?;
     }
@@ -39,69 +78,70 @@ pub async fn hand_out(asker: &Asker, pick: Pick) -> Result<StudyEvent, Refusal> 
     };
     let mut attempt = load(asker, id).await?;
     attempt.now = attempt.puzzle.start.clone();
-    let puzzle = advance(asker, &attempt, &[], None).await?;
+    unfinished(asker, &attempt).await?;
+    let puzzle = advance(asker, &attempt, Verdict::Start).await?;
     asker.start(
         Search::Puzzles,
         selection::prepare_next(asker.clone(), puzzle.variant, puzzle.your_rating),
     );
-    Ok(StudyEvent::Puzzle(puzzle.into()))
+    Ok(puzzle)
 }
 
-pub async fn answer(asker: &Asker, id: Id, play: &Play) -> Result<StudyEvent, Refusal> {
+pub async fn answer(asker: &Asker, id: Id, play: &Play) -> Result<Puzzle, Refusal> {
     let attempt = load(asker, id).await?;
-    let game = unfinished(&attempt)?;
-    let turn = game
-        .read_turn(play)
-        .map_err(|illegal| Code::IllegalMove.because(illegal))?;
+    let game = unfinished(asker, &attempt).await?;
+    let (first, removal) = game.read_turn(play).map_err(illegal)?;
+    let turn: Vec<Action> = std::iter::once(first).chain(removal).collect();
+    let reached = turn
+        .iter()
+        .try_fold(game, |game, &action| game.play(action));
+    let reached = reached.map_err(illegal)?;
+    asker.read_ending(&Question::new(reached)).await;
     let judged = think(asker, &attempt, move |engine, budget| {
-        judge(engine, game, turn, &budget)
+        let verdict = judge(engine, game, turn, &budget)?;
+        Ok(match verdict {
+            Verdict::Wrong if engine.is_won_for(game.turn(), &reached, &budget) => Verdict::Slower,
+            _ => verdict,
+        })
     });
-    let (status, played) = judged.await?;
-    Ok(StudyEvent::Puzzle(
-        advance(asker, &attempt, &played, Some(status))
-            .await?
-            .into(),
-    ))
+    advance(asker, &attempt, judged.await?).await
 }
 
-pub async fn reveal(asker: &Asker, id: Id) -> Result<StudyEvent, Refusal> {
+pub async fn reveal(asker: &Asker, id: Id) -> Result<Puzzle, Refusal> {
     let attempt = load(asker, id).await?;
-    let game = unfinished(&attempt)?;
+    let game = unfinished(asker, &attempt).await?;
     let solution = think(asker, &attempt, move |engine, budget| {
         engine.puzzle_solution(&game, &budget)
     });
-    let played = solution.await?;
-    Ok(StudyEvent::Puzzle(
-        advance(asker, &attempt, &played, Some(Status::Shown))
-            .await?
-            .into(),
-    ))
+    advance(asker, &attempt, Verdict::Shown(solution.await?)).await
 }
 
-/// The verdict on a player's turn, with all that is played if it is right.
+fn illegal(cause: Illegal) -> Refusal {
+    Code::IllegalMove.because(cause)
+}
+
 fn judge(
     engine: &Engine,
     mut game: AnyGame,
-    (first, removal): (Action, Option<Action>),
+    turn: Vec<Action>,
     budget: &Budget,
-) -> Result<(Status, Vec<Action>), PuzzleError> {
+) -> Result<Verdict, PuzzleError> {
     let mut played = Vec::new();
-    for action in std::iter::once(first).chain(removal) {
+    for action in turn {
         played.push(action);
         match engine.check_answer(&game, action, budget)? {
-            Answer::Solved { .. } => return Ok((Status::Solved, played)),
+            Answer::Solved { .. } => return Ok(Verdict::Solved(played)),
             Answer::Right {
                 defence,
                 game: next,
-                ..
             } => {
                 played.extend(defence);
                 game = next;
             }
-            Answer::Wrong => return Ok((Status::Wrong, Vec::new())),
+            Answer::Wrong => return Ok(Verdict::Wrong),
         }
     }
-    Ok((Status::Right, played))
+    Ok(Verdict::Right(played))
 }
 
 async fn think<T: Send + 'static>(
@@ -121,43 +161,38 @@ async fn load(asker: &Asker, id: Id) -> Result<Attempt, Refusal> {
         .ok_or_else(|| Code::NotFound.because(format!("there is no puzzle {id}")))
 }
 
-fn unfinished(attempt: &Attempt) -> Result<AnyGame, Refusal> {
+/// The position now, if the puzzle can be played on.
+async fn unfinished(asker: &Asker, attempt: &Attempt) -> Result<AnyGame, Refusal> {
     let game = AnyGame::parse(attempt.puzzle.variant, &attempt.now.position)?;
-    match game.outcome() {
-        Some(_) => {
-            Err(Code::Finished.because("this puzzle is over; ask for it again, or for the next"))
-        }
-        None => Ok(game),
+    if game.outcome().is_some() {
+        return Err(
+            Code::Finished.because("this puzzle is over; ask for it again, or for the next")
+        );
     }
+    // Any position can be made into a missed win, a live game's too.
+    let (inquiry, runner) = (Inquiry::about(game), &asker.context.runner);
+    inquiry.check_games(runner, asker.name(), None).await?;
+    Ok(game)
 }
 
-/// Stores that these actions have been played, rates the attempt if that ends it, and says how it stands.
-async fn advance(
-    asker: &Asker,
-    before: &Attempt,
-    played: &[Action],
-    status: Option<Status>,
-) -> Result<Puzzle, Refusal> {
+/// Stores what has been played, rates the attempt if that ends it, and says how it stands.
+async fn advance(asker: &Asker, before: &Attempt, verdict: Verdict) -> Result<Puzzle, Refusal> {
     let (id, variant) = (before.puzzle.id, before.puzzle.variant);
     let mut table = Table::new(AnyGame::parse(variant, &before.now.position)?, false);
     let (seat, mut turns) = (table.game().turn(), before.now.turns);
-    for &action in played {
+    for &action in verdict.played() {
         let was_theirs = table.game().turn() == seat;
-        table
-            .play(action)
-            .map_err(|illegal| Code::IllegalMove.because(illegal))?;
+        table.play(action).map_err(illegal)?;
         turns = turns.saturating_sub((was_theirs && table.game().turn() != seat).into());
     }
 
     let position = table.game().position();
     let (person, now) = (asker.name().clone(), Stage { position, turns });
     let day = asker.context.ids.today().day;
-    let outcome = status.filter(|&status| status != Status::Right);
+    let outcome = verdict.is_solved();
     let write = Write::rows(move |db| {
         db.set_stage(&person, id, &now, unix_time())?;
-        outcome.map_or(Ok(()), |it| {
-            db.rate_attempt(&person, id, it == Status::Solved, day)
-        })
+        outcome.map_or(Ok(()), |it| db.rate_attempt(&person, id, it, day))
     });
     asker.context.store.write(write).await?;
     let after = load(asker, id).await?;
@@ -170,7 +205,8 @@ async fn advance(
     };
     let mut puzzle = Puzzle::new(id, variant, table.view_at(table.ply(), true), turns);
     puzzle.seat = seat;
-    puzzle.status = status;
+    puzzle.status = verdict.status();
+    puzzle.also_wins = matches!(verdict, Verdict::Slower);
     puzzle.plies = table.plies(1).collect();
     puzzle.rating = after.puzzle.rating.rating.round() as i32;
     puzzle.your_rating = points(&after);

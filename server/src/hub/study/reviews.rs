@@ -7,7 +7,7 @@ use parlor_games::Table;
 use parlor_protocol::{Refusal, StudyEvent, Variant, permission::Ability, study::Source};
 
 use super::{asker::Asker, games};
-use crate::session::Search;
+use crate::{hub::matches::Inquiry, session::Search};
 
 /// How many reviews are remembered.
 const KEPT: usize = 64;
