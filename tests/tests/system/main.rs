@@ -25,6 +25,7 @@ mod simulation;
 mod storage;
 mod study;
 mod tournaments;
+mod transcript;
 mod upgrade;
 mod web;
 
