@@ -36,7 +36,7 @@ impl<'a> Line<'a> {
             outcome: line.result.map(|result| result.explain(&line.names())),
             score: line.result.map(|result| result.score()),
             plies,
-            list: record::write_line(line),
+            list: parlor_records::write_line(line),
         })
     }
 }

@@ -3,7 +3,7 @@
 use parlor_protocol::{
     Clock, Id, Name, Outcome, Seat, Text,
     onitama::Size,
-    tournament::{self, Ability, Ruling, Status},
+    tournament::{self, Ability, Format, Ruling, Stage, Status},
 };
 use serde::Serialize;
 
@@ -178,6 +178,7 @@ impl<'a> Board<'a> {
 
 /// The result that counts, which may be an arbiter's.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct CountedResult {
     result: Option<BoardResult>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]

@@ -10,7 +10,6 @@ use parlor_protocol::{
 use super::asker::{Asker, check_game};
 use crate::worker;
 
-#[derive(Clone)]
 pub struct Opened {
     pub variant: Variant,
     pub table: Table,
@@ -32,18 +31,10 @@ impl Opened {
         };
         let mut line = Line::new(self.variant, start);
         line.plies = self.table.plies(1).collect();
-        line.players = self.players;
+        line.players.clone_from(&self.players);
         line.result = self.result;
         StudyEvent::Line(line.into())
     }
-}
-
-/// A long game on a large board takes too long for the thread that carries moves.
-async fn aside<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
-) -> Result<T, Refusal> {
-    let done = worker::run(work).await;
-    done.map_err(|_| Code::Limit.because("the server could not go through that game"))?
 }
 
 pub async fn open(asker: &Asker, source: Source) -> Result<Opened, Refusal> {

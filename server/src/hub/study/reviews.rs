@@ -30,6 +30,8 @@ impl Reviews {
         }
         let opened = games::open(asker, source).await?;
         asker.check_coach(opened.variant)?;
+        let inquiry = Inquiry::along(&opened.table, 0..=opened.table.ply());
+        asker.admit(inquiry).await?;
         let (line, opened) = opened.with_line().await?;
         let review = self.find(opened.table);
         asker.start(Search::Review, tell(asker.clone(), opened.variant, review));
