@@ -84,6 +84,7 @@ pub struct Progress<'a> {
     result: Option<GameResult>,
     outcome: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     score: Option<&'static str>,
     view: View,
     ticking: Option<u8>,
@@ -124,6 +125,7 @@ pub struct Personal<'a> {
     status: Status,
     offer: Option<Offer<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     offer_text: Option<String>,
     /// All so far, for a snapshot.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -141,9 +143,11 @@ struct Offer<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Status {
     title: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     detail: Option<String>,
     tone: &'static str,
 }

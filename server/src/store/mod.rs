@@ -33,7 +33,7 @@ pub use matches::{MatchSummary, StoredMatch};
 pub use open::{back_up, reserve_wal};
 use parlor_protocol::{Code, ParseError, Refusal};
 pub use people::{Proof, Sanction};
-pub use puzzles::{Attempt, Stage, StoredPuzzle};
+pub use puzzles::{Attempt, OpenPuzzle, Stage, StoredPuzzle};
 use worker::Worker;
 use write_behind::WriteBehind;
 

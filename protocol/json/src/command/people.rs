@@ -47,6 +47,7 @@ struct DeviceCode {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct DeviceRemove {
     device: String,
 }

@@ -189,6 +189,7 @@ impl From<club::Tally> for Tally {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Device {
     device: Id,
     current: bool,

@@ -35,6 +35,7 @@ pub enum Event<'a> {
         #[cfg_attr(test, ts(optional))]
         links: Option<&'a [String]>,
         #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
         public_url: Option<&'a str>,
     },
     Ready,
@@ -169,7 +170,9 @@ impl<'a> Event<'a> {
                 kind: offer.as_ref().map(|offer| Word(offer.kind)),
                 from: offer.as_ref().map(|offer| &offer.from),
                 offer_text: offer.as_ref().map(parlor_words::offer),
-                can: context.known.map(|known| Can::new(known, context.viewer)),
+                can: context
+                    .known
+                    .map_or_else(Can::default, |known| Can::new(known, context.viewer)),
             },
             MatchEvent::Chat { from, text, .. } => Self::Chat {
                 r#match,
