@@ -31,7 +31,8 @@ pub trait Document: Serialize + DeserializeOwned + Default + Clone + PartialEq {
             version <= Self::VERSION,
             "it is from a newer Parlor (version {version}); upgrade to read it"
         );
-        Ok(serde_json::from_value(value)?)
+        // From the text again, so that an error names its line.
+        Ok(serde_json::from_str(text)?)
     }
 
     fn print(&self) -> Result<String> {
@@ -207,6 +208,10 @@ mod tests {
         for (text, cause) in [
             ("{\"version\": 1, \"na", "EOF"),
             ("{\"version\": 3}", "newer Parlor"),
+            (
+                "{\"version\": 1,\n\"bell\": \"no\"}",
+                "expected a boolean at line 2",
+            ),
         ] {
             std::fs::write(&path, text).unwrap();
             let error = home

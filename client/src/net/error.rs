@@ -15,7 +15,7 @@ pub enum NetError {
     #[error("{0}")]
     Incompatible(String),
     /// The server speaks another version of the wire. Its own page always matches it.
-    #[error("{reason}{}", page.as_ref().map(|page| format!("; or play in a browser: {page}")).unwrap_or_default())]
+    #[error("{reason}{}", page.as_ref().map(|page| format!(", or play in a browser: {page}")).unwrap_or_default())]
     OtherVersion {
         reason: Text,
         /// `None` if the reason gives the link, or the server's address is unknown.

@@ -182,6 +182,12 @@ fn only_an_arbiter_rules_and_a_ruling_counts_during_a_game_and_after_the_end() {
     assert_eq!(boards(&end)[0]["played"]["reason"], "aborted");
     assert_eq!(column(&end["standings"], "place"), json!([1, 1]));
     assert_eq!(end["winners"], json!(["ada", "bob"]));
+    let said = users[0].says(&["watch", &server.address, text(&id)], "");
+    assert_eq!(said.matches("\n 1  0.5").count(), 2, "{said}");
+    assert!(
+        said.contains("(ruling)") && said.contains("ada and bob share first place"),
+        "{said}"
+    );
 
     server.restart();
     let mut ada = users[0].pipe(&server);
