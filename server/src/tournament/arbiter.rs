@@ -2,7 +2,7 @@
 
 use parlor_protocol::{
     Code, Id, Occupant, Outcome, Reason, Refusal, Seat,
-    tournament::{Ruling, Stage, Status},
+    tournament::{Format, Ruling, Stage, Status},
 };
 
 use super::{round::Game, state::Tournament};
@@ -102,23 +102,17 @@ impl Tournament {
     /// Refuses an order of the organiser's that would turn this tournament into `next`, if it judges a game of their
     /// own. `under_way` is their game, if both have had a turn in it.
     pub fn check_impartial(&self, next: &Self, under_way: Option<Id>) -> Result<(), Refusal> {
-        let Some(organiser) = self.organiser_playing().filter(|_| !self.rounds.is_empty()) else {
+        let Some(organiser) = self
+            .organiser_playing()
+            .filter(|_| self.stage != Stage::Open)
+        else {
             return Ok(());
-        };
-        let refuse =
-            |why| Err(Code::NotAllowed.because(format!("{why}; only the server's owner can")));
-        let (was_struck, is_struck) = (self.struck(), next.struck());
-        let is_put_out = |player: usize| {
-            let [before, after] =
-                [self, next].map(|it| it.entrants[player].status == Status::Removed);
-            after && !before
         };
         for ((before, players), (after, _)) in self.games().zip(next.games()) {
             let Some(seat) = seat_of(organiser, players) else {
                 continue;
             };
-            let (score, opponent) = (before.score(seat), players[!seat]);
-            if after.score(seat).unwrap_or(0.0) > score.unwrap_or(0.0) {
+            if after.score(seat).unwrap_or(0.0) > before.score(seat).unwrap_or(0.0) {
                 return refuse("you cannot decide a game in your own favour");
             }
             if under_way == Some(before.id) && after.is_decided() {
@@ -126,21 +120,48 @@ impl Tournament {
                     "you cannot call off a game that you are playing, so finish it first",
                 );
             }
-            if is_put_out(opponent)
-                && is_struck[opponent]
-                && !was_struck[opponent]
-                && score != Some(1.0)
-            {
-                return refuse("you cannot have a game struck that you did not win");
-            }
         }
-        // The rest of a pairing's games would be won by forfeit.
-        for pairing in self.rounds.iter().flat_map(|round| &round.pairings) {
-            let opponent = seat_of(organiser, pairing.players).map(|seat| pairing.players[!seat]);
-            if pairing.games.len() < self.plan.games.into() && opponent.is_some_and(is_put_out) {
-                return refuse("you cannot remove your own opponent");
-            }
+        let is_put_out = |&player: &usize| {
+            let [before, after] =
+                [self, next].map(|it| it.entrants[player].status == Status::Removed);
+            player != organiser && after && !before
+        };
+        match (0..self.entrants.len()).find(is_put_out) {
+            Some(player) => self.check_removal(next, organiser, player),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses a removal that would bring the organiser a win by forfeit, wipe out a loss, or lift them a place.
+    fn check_removal(&self, next: &Self, organiser: usize, player: usize) -> Result<(), Refusal> {
+        let is_theirs =
+            |players: &[usize; 2]| players.contains(&organiser) && players.contains(&player);
+        let mut pairings = self.rounds.iter().flat_map(|round| &round.pairings);
+        let has_games_to_come = match pairings.rfind(|pairing| is_theirs(&pairing.players)) {
+            Some(pairing) => pairing.games.len() < self.plan.games.into(),
+            None => self.plan.format == Format::RoundRobin,
+        };
+        if has_games_to_come {
+            return refuse("you cannot remove someone whom you have still to play");
+        }
+
+        let mut games = self.games().filter(|(_, players)| is_theirs(players));
+        let has_dropped_points = games.any(|(game, players)| {
+            seat_of(organiser, players).and_then(|seat| game.score(seat)) != Some(1.0)
+        });
+        if has_dropped_points && next.struck()[player] && !self.struck()[player] {
+            return refuse("you cannot have a game struck that you did not win");
+        }
+
+        let standings = self.standings();
+        let place = |player| standings.iter().find(|row| row.player == player)?.place;
+        if place(player).is_some_and(|theirs| theirs < place(organiser).unwrap_or(u32::MAX)) {
+            return refuse("you cannot remove someone who is ahead of you");
         }
         Ok(())
     }
+}
+
+fn refuse(why: &str) -> Result<(), Refusal> {
+    Err(Code::NotAllowed.because(format!("{why}; only the server's owner can")))
 }

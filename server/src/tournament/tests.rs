@@ -516,9 +516,10 @@ fn is_impartial(event: &Tournament, order: impl Fn(&mut Tournament)) -> bool {
 #[test]
 fn an_organiser_gains_nothing_in_a_game_of_their_own_by_an_order() {
     let mut event = started(open(Format::RoundRobin, None, 2), 4);
-    assert_eq!(pair(&mut event), [[0, 3], [1, 2]]);
     let removing = |who| move |it: &mut Tournament| it.remove(&player(who)).unwrap();
-    assert!(!is_impartial(&event, removing(3)) && is_impartial(&event, removing(2)));
+    assert!(!is_impartial(&event, removing(3)));
+    assert_eq!(pair(&mut event), [[0, 3], [1, 2]]);
+    assert!(!is_impartial(&event, removing(3)) && !is_impartial(&event, removing(2)));
 
     play(&mut event, |_| DRAW);
     let ids: Vec<Id> = event.games().map(|(game, _)| game.id).collect();
@@ -530,7 +531,26 @@ fn an_organiser_gains_nothing_in_a_game_of_their_own_by_an_order() {
 
     // Striking player 3 would wipe out the organiser's draws.
     play(&mut event, |_| DRAW);
-    assert!(!is_impartial(&event, removing(3)) && is_impartial(&event, removing(2)));
+    assert!(!is_impartial(&event, removing(3)));
+    let own: Vec<Id> = event.games().take(2).map(|(game, _)| game.id).collect();
+    for (game, seat) in own.into_iter().zip(Seat::ALL) {
+        event.rule(game, Some(seat)).unwrap();
+    }
+    assert!(is_impartial(&event, removing(3)));
+
+    // In a Swiss, 1 leads, 0 and 2 are level, and 3 is last.
+    let mut event = swiss(4, None);
+    pair(&mut event);
+    play(&mut event, wins(&[[1, 3]]));
+    assert_eq!(
+        [1, 2, 3].map(|who| is_impartial(&event, removing(who))),
+        [false, true, true]
+    );
+    event.remove(&player(0)).unwrap();
+    assert!(
+        !is_impartial(&event, removing(1)),
+        "they could readmit themselves"
+    );
 }
 
 #[test]
@@ -548,6 +568,11 @@ fn no_run_of_an_organisers_orders_gives_them_more_than_the_board_did() {
                 pair(&mut event);
             }
             begin_games(&mut event);
+            for (game, players) in event.clone().games().filter(|it| it.0.result.is_none()) {
+                if let Some(walkover) = event.walkover(&players.map(player)) {
+                    event.record(game.id, walkover, false);
+                }
+            }
             let ids: Vec<Id> = event.games().map(|(game, _)| game.id).collect();
             let under_way = event.organisers_game().filter(|_| dice.random_bool(0.5));
             for _ in 0..3 {
