@@ -24,7 +24,7 @@ pub fn to_news(news: &News, route: &Route, cx: &Context, out: &mut Intents) {
             ));
             ring(cx, out);
         }
-        News::Notice(text) => out.tell(format!("Announcement: {text}")),
+        News::Notice(text) => out.tell(format!("Notice: {text}")),
         // The header and the pages show these from the model.
         News::Explored(_)
         | News::Judged(_)

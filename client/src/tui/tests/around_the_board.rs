@@ -247,6 +247,22 @@ fn the_lobby_shows_a_running_match_as_a_board_without_watching_it() {
 }
 
 #[test]
+fn a_step_back_waits_for_positions_that_are_on_their_way() {
+    let mut rig = Rig::new(Location::Remote("club".into()));
+    let created = rig.other(
+        0,
+        Request::create(Setup::new(Variant::Six).seated([Who::Me; 2])),
+    );
+    let id = created.match_id().unwrap();
+    rig.other(0, step(id, "a"));
+    rig.other(0, step(id, "b"));
+    let watch = Request::Match(id, MatchRequest::Watch);
+    let snapshot = rig.other(1, watch.clone());
+    rig.app.receive(&Incoming::Reply(watch, snapshot));
+    rig.keys(",").shows("Move 1 of 2");
+}
+
+#[test]
 fn captures_are_marked_in_the_move_list() {
     let position = Some("..X../..x../..y../...../..Y.. 1 crab,horse mantis,rooster dragon".into());
     let mut rig = Rig::alone(Variant::Classic, |setup| Setup { position, ..setup });

@@ -60,6 +60,8 @@ pub struct MatchPage {
     /// The latest requests for positions and for analysis, so that each is made once.
     asked_history: Option<Asked>,
     asked_analysis: Option<Asked>,
+    /// The user has stepped to this position, and it has yet to arrive.
+    awaited_ply: Option<u32>,
     pending: PendingInput,
     /// When the TV moves on from this match, which has ended.
     tv_due: Option<Instant>,
@@ -95,6 +97,7 @@ impl MatchPage {
             rev: known.map_or(0, |known| known.state().now.rev),
             asked_history: None,
             asked_analysis: None,
+            awaited_ply: None,
             pending: PendingInput::default(),
             tv_due: None,
         }
@@ -153,10 +156,13 @@ impl MatchPage {
         let last = known.state().now.ply;
         let ui = &mut self.ui;
         match message {
+            MatchMessage::ShowPly(ply) if ply < last && ply as usize >= known.plies().len() => {
+                self.awaited_ply = Some(ply)
+            }
             MatchMessage::ShowPly(ply) => {
-                let has_arrived = (ply as usize) < known.plies().len();
+                self.awaited_ply = None;
                 let before = ui.earlier_ply.unwrap_or(last);
-                ui.earlier_ply = (ply < last && has_arrived).then_some(ply);
+                ui.earlier_ply = (ply < last).then_some(ply);
                 ui.ending_hidden = true;
                 ui.animation = if ply == before + 1 && ply <= last {
                     cx.animation()
@@ -166,6 +172,7 @@ impl MatchPage {
                 self.clear_selection();
             }
             MatchMessage::ShowLive => {
+                self.awaited_ply = None;
                 ui.earlier_ply = None;
                 self.clear_selection();
             }
@@ -371,15 +378,22 @@ impl Page for MatchPage {
         }
     }
 
-    /// Lets the input that waited for a move's answer go on.
-    fn reply(&mut self, request: &Request, _reply: &Event, cx: &Context, out: &mut Intents) {
-        if let Request::Match(id, MatchRequest::Command(Command::Move { .. })) = request
-            && *id == self.id
-        {
-            self.refresh(cx, out);
-            if let Some(mut move_input) = self.move_input(cx, out) {
-                move_input.answered();
+    fn reply(&mut self, request: &Request, reply: &Event, cx: &Context, out: &mut Intents) {
+        match (request, reply) {
+            _ if request.match_id() != Some(self.id) => {}
+            // The input that waited for this answer goes on.
+            (Request::Match(_, MatchRequest::Command(Command::Move { .. })), _) => {
+                self.refresh(cx, out);
+                if let Some(mut move_input) = self.move_input(cx, out) {
+                    move_input.answered();
+                }
             }
+            // The coach has said why not, and is not asked again with each move.
+            (Request::Match(_, MatchRequest::Analyse { .. }), Event::Error(_)) => {
+                (self.ui.evaluating, self.ui.hinting) = (false, false);
+                self.asked_analysis = None;
+            }
+            _ => {}
         }
     }
 
@@ -406,6 +420,9 @@ impl Page for MatchPage {
         let Some(known) = cx.model.get(self.id) else {
             return;
         };
+        if let Some(ply) = self.awaited_ply.take() {
+            self.carry_out(MatchMessage::ShowPly(ply), cx, out);
+        }
         let now = &known.state().now;
         if mem::replace(&mut self.rev, now.rev) != now.rev {
             // What was refused, or half chosen as a premove, is judged again in the new position.
