@@ -298,7 +298,7 @@ impl<'a> Session<'a> {
                 self.console.say(narrate::challenge(&challenge));
                 self.console.ring();
             }
-            News::Notice(text) => self.console.say(format!("Announcement: {text}")),
+            News::Notice(text) => self.console.say(format!("Notice: {text}")),
             News::Solving(percent) if percent % 20 == 0 => {
                 let progress = format!("Solving Six Men's Morris: {percent}%");
                 self.console.say(progress);

@@ -283,7 +283,8 @@ fn tell(session: &mut Session<'_>, puzzle: &Puzzle) {
         Some(Status::Right) => format!("Right: {played}. {task}"),
         Some(Status::Solved) => "Solved!".into(),
         Some(Status::Shown) => format!("The solution: {played}."),
-        Some(Status::Wrong) => "That is not the quickest win. Try another move.".into(),
+        Some(Status::Wrong) if puzzle.also_wins => words::ALSO_WINS.into(),
+        Some(Status::Wrong) => words::WRONG_ANSWER.into(),
     });
     if let Some(change) = puzzle.rating_change {
         session.console.say(format!(

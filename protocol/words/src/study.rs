@@ -41,3 +41,9 @@ pub fn task(turns: u8) -> String {
         _ => format!("win in {turns} turns"),
     }
 }
+
+/// For an answer to a puzzle that wins later than the solution does.
+pub const ALSO_WINS: &str = "That wins too, but there is a quicker way.";
+
+/// For any other wrong answer.
+pub const WRONG_ANSWER: &str = "That is not the quickest win. Try another move.";

@@ -1,7 +1,7 @@
 //! The analysis board, the ways to bring a position to it, and a review that loses its connection.
 
 use crossterm::event::{Event as Input, KeyCode};
-use parlor_protocol::{Request, StudyRequest, Variant, study::Pick};
+use parlor_protocol::{Request, Setup, StudyRequest, Variant, study::Pick};
 
 use super::rig::Rig;
 use crate::{
@@ -84,4 +84,28 @@ fn a_solution_is_shown_only_after_a_question() {
     rig.shows("Your turn").keys("!").shows("costs rating");
     rig.key(KeyCode::Enter)
         .until_it_shows("This is the solution");
+}
+
+#[test]
+fn a_slower_win_is_no_failure() {
+    let position = Some("..X../...../..Y../...../..... 2 cobra,mantis crane,elephant tiger".into());
+    let mut rig = Rig::alone(Variant::Classic, |setup| Setup { position, ..setup });
+    rig.keys("1c3b2").press("[Resign]").keys("y");
+    rig.act(Route::Puzzle(Pick::Missed(Variant::Classic)))
+        .until_it_shows("Your turn");
+    let rating = |rig: &mut Rig| {
+        let text = rig.text();
+        text.split_once("Your rating")
+            .unwrap()
+            .1
+            .lines()
+            .next()
+            .map(str::to_owned)
+    };
+    let before = rating(&mut rig);
+    assert_eq!(rating(rig.keys("1c3b2").shows("That wins too")), before);
+    assert_ne!(
+        rating(rig.keys("2c3b4").shows("not the quickest win")),
+        before
+    );
 }

@@ -35,7 +35,7 @@ const PACE: Duration = Duration::from_millis(500);
 
 const HELP: &[&str] = &[
     "Find the quickest win. Only one first move gets there, and the defence holds out as long as it can.",
-    "Only your first try at a puzzle changes your rating.",
+    "Only your first try at a puzzle changes your rating, and a slower win costs nothing.",
     "",
     "Enter  the next puzzle, once this one is over      !  the solution",
 ];
@@ -177,11 +177,13 @@ impl PuzzlePage {
                 StatusLine::new("Right!", theme.good)
             }
             Some(Status::Right) => prompt("Right! Go on", theme.good),
-            Some(_) if self.input.chooser.has_selection() => prompt("Try again", theme.strong),
-            Some(_) => StatusLine::new(
-                "That is not the quickest win. Try another move.",
-                theme.alert,
-            ),
+            Some(Status::Wrong) if self.input.chooser.has_selection() => {
+                prompt("Try again", theme.strong)
+            }
+            Some(Status::Wrong) if attempt.puzzle.also_wins => {
+                StatusLine::new(words::ALSO_WINS, theme.notice)
+            }
+            Some(Status::Wrong) => StatusLine::new(words::WRONG_ANSWER, theme.alert),
             None => prompt("Your turn", theme.strong),
         }
     }
