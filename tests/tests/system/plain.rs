@@ -176,3 +176,24 @@ fn a_game_says_whether_it_is_rated_and_what_it_did_to_the_ratings() {
         );
     }
 }
+
+#[test]
+fn a_puzzles_slower_win_is_told_from_a_wrong_answer() {
+    let (server, user) = (Server::start(&["--in-memory"]), User::new("ada"));
+    let mut ada = user.pipe(&server);
+    let position = "..X../...../..Y../...../..... 2 cobra,mantis crane,elephant tiger";
+    let id = ada.create(json!({"game": "onitama", "position": position, "seats": ["me", "me"]}));
+    ada.play(&id, "crane c3 b2");
+    ada.on(&id, "resign");
+    let script = "puzzle onitama missed\ncrane c3 b2\nelephant c3 b4\n";
+    let said = user.says(&["join", &server.address], script);
+    let (slower, wrong) = said.split_once("puzzle> elephant").unwrap();
+    assert!(
+        slower.contains("That wins too") && !slower.contains("Your puzzle rating"),
+        "{said}"
+    );
+    assert!(
+        !wrong.contains("That wins too") && wrong.contains("Your puzzle rating"),
+        "{said}"
+    );
+}
