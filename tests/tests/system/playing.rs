@@ -47,10 +47,16 @@ fn two_players_and_a_spectator_see_every_position_of_each_game() {
         let late = User::new(&format!("late{seed}"))
             .pipe(&server)
             .on(&id, "watch");
-        let history = all[2].on(&id, "history");
+        let mut plies = Vec::new();
+        while state["ply"] != plies.len() {
+            let page = all[2].ask(json!({"cmd": "history", "match": id, "from": plies.len() + 1}));
+            let page = page["plies"].as_array().unwrap();
+            assert!(!page.is_empty());
+            plies.extend_from_slice(page);
+        }
         assert_eq!(
             (&late["position"], &late["actions"]),
-            (&state["position"], &column(&history["plies"], "action"))
+            (&state["position"], &column(&json!(plies), "action"))
         );
     }
 }
