@@ -240,10 +240,13 @@ impl Deferred {
     }
 }
 
+/// The cost of an answer that is short, and needs no working out.
+const SHORT: u32 = 5;
+
 fn cost(question: &Result<Question, Refusal>) -> u32 {
     match question {
         Ok(Question::Ping) | Err(_) => 1,
-        Ok(Question::Games | Question::Cards | Question::Rules(_)) => 5,
+        Ok(Question::Games | Question::Cards | Question::Rules(_)) => SHORT,
         Ok(Question::Lesson(_)) => 50,
         Ok(Question::Qr(text)) => 20 + text.len().min(1000) as u32 / 2,
     }
@@ -258,7 +261,7 @@ pub struct Answer {
 impl Answer {
     /// Whether its line takes much longer than a move does.
     pub fn is_costly(&self) -> bool {
-        cost(&self.question) > 1
+        cost(&self.question) > SHORT
     }
 
     /// Works it out, on any thread.

@@ -125,6 +125,17 @@ impl Hub {
         rooms.count(|room| !room.is_finished() && counts(room))
     }
 
+    /// What a request costs beyond its [own cost](Request::cost), because of how things stand.
+    pub fn surcharge(&self, session: &Session, request: &Request) -> u32 {
+        /// For a match that must be looked for in the store, and replayed.
+        const LOAD: u32 = 50;
+        match request.match_id() {
+            Some(id) if self.rooms.get(id).is_none() => LOAD,
+            // A guest has no move to make, so nothing of theirs is free.
+            Some(_) | None => u32::from(session.role() == Role::Guest),
+        }
+    }
+
     /// Carries out a request and queues its one reply. The future must be run to its end, since it may be
     /// between a commit and the change that goes with it.
     pub async fn handle(&self, session: &Rc<Session>, request: Request, arrived: Instant) {

@@ -19,6 +19,8 @@ const PEOPLE_AN_ADDRESS: u32 = 4;
 /// A named person who keeps within this pace never waits for others at their address.
 const MODEST_GAP: Duration = Duration::from_millis(50);
 const MODEST_BURST: u32 = 500;
+/// That holds only for a request of at most this cost, since one address can have many names.
+const MODEST_COST: u32 = 10;
 /// So many bytes of a reply cost 1. They are counted as on the wire, where JSON has up to twenty for each.
 pub const REPLY_BYTES: usize = 256;
 /// How often those who owe nothing are forgotten.
@@ -68,16 +70,21 @@ impl Budgets {
         let gap = Duration::from_secs(1) / self.per_second / PEOPLE_AN_ADDRESS;
         let address = Rate::new(gap, self.per_second, now);
         self.tidy(now);
-        let person = self.people.entry(session.name().clone()).or_insert(person);
         let address = self.addresses.entry((source, is_guest)).or_insert(address);
+        let address_wait = address.wait(now);
+        address.count_many(cost, now);
+        // Guests all have the same name.
+        if is_guest {
+            return Some(address_wait);
+        }
 
+        let person = self.people.entry(session.name().clone()).or_insert(person);
         let mut wait = person.budget.wait(now);
-        if is_guest || !person.modest.wait(now).is_zero() {
-            wait = wait.max(address.wait(now));
+        if cost > MODEST_COST || !person.modest.wait(now).is_zero() {
+            wait = wait.max(address_wait);
         }
-        for rate in [&mut person.budget, &mut person.modest, address] {
-            rate.count_many(cost, now);
-        }
+        person.budget.count_many(cost, now);
+        person.modest.count_many(cost, now);
         Some(wait)
     }
 
@@ -144,8 +151,18 @@ mod tests {
             assert_eq!(wait(&mut budgets, &crowd[0], now), 2);
             let guest = client("fay", Role::Guest, REMOTE);
             assert_eq!(wait(&mut budgets, &guest, now) > 0, role == Role::Guest);
-            assert!(budgets.book(&Client::remote("ada"), 200, now).is_zero());
+            let ada = Client::remote("ada");
+            assert!(budgets.book(&ada, MODEST_COST, now).is_zero());
+            assert_eq!(budgets.book(&ada, 200, now).is_zero(), role == Role::Guest);
         }
+    }
+
+    #[test]
+    fn guests_at_different_addresses_share_nothing_but_their_name() {
+        let (mut budgets, now) = (Budgets::new(1000), Instant::now());
+        let [near, far] = [REMOTE, Peer::Tunnel].map(|peer| client("guest", Role::Guest, peer));
+        budgets.book(&near, 10 * PERSON, now);
+        assert_eq!([near, far].map(|it| wait(&mut budgets, &it, now)), [2, 0]);
     }
 
     #[test]

@@ -76,6 +76,7 @@ async fn read(
         };
         session.note_heard();
 
+        let cost = cost + request.as_ref().map_or(0, |it| hub.surcharge(session, it));
         let own_wait = rate.as_mut().map_or(Duration::ZERO, |it| it.book(arrived));
         let wait = own_wait.max(hub.budgets.borrow_mut().book(session, cost, arrived));
         if !wait.is_zero() {

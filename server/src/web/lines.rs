@@ -24,8 +24,10 @@ use crate::{
 
 pub const NOT_TEXT: &str = "a command is a text message";
 
-/// An event of this size is written on a worker's thread.
+/// A reply of this size is written on a worker's thread.
 const LONG: usize = 1024;
+/// So is a push of this size. A tournament holds such a one back from a player whose clock runs.
+const LONG_PUSH: usize = 4096;
 /// Sizes are counted as on the wire. A long line has about this many bytes for each that its event has there.
 const JSON_FOR_A_BYTE: usize = 16;
 /// So many bytes of a command cost 1 to read.
@@ -128,14 +130,19 @@ impl Inner {
         if let (Delivery::Push, Event::Error(_)) = (delivery, &*event) {
             self.code = CloseCode::Policy;
         }
-        if size >= LONG
-            && let Some(deferred) = self.conversation.defer(delivery, &event)
-        {
+        if let Some(deferred) = self.conversation.defer(delivery, &event) {
             let write = move || deferred.line(&event, event.json());
-            self.deferred = Some(match delivery {
-                Delivery::Reply => worker::run(write),
-                Delivery::Push => worker::run_unasked(write),
-            });
+            match delivery {
+                Delivery::Reply if size >= LONG => self.deferred = Some(worker::run(write)),
+                Delivery::Push if size >= LONG_PUSH => {
+                    self.deferred = Some(worker::run_unasked(write));
+                }
+                Delivery::Reply | Delivery::Push => {
+                    if let Some(line) = write() {
+                        self.socket.queue(line);
+                    }
+                }
+            }
             return;
         }
         let (conversation, now) = (&mut self.conversation, Instant::now());

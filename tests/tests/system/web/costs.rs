@@ -67,6 +67,16 @@ fn a_persons_connections_share_one_pace_which_counts_bytes() {
     assert!(started.elapsed() >= Duration::from_millis(1500));
 }
 
+/// Each of these costs 50.
+#[test]
+fn a_move_is_not_free_in_a_match_that_must_be_looked_for() {
+    let server = Server::start(&["--in-memory"]);
+    let (mut eve, started) = (Api::named(&server.address, "eve"), Instant::now());
+    let astray = json!({"cmd": "move", "match": "k7qm", "move": "a"});
+    (0..42).for_each(|_| assert_eq!(eve.refused(astray.clone()), "no_such_match"));
+    assert!(started.elapsed() >= Duration::from_secs(1));
+}
+
 #[test]
 #[cfg(target_os = "linux")]
 fn costly_commands_take_next_to_nothing_of_the_thread_that_carries_moves() {
