@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use parlor_games::{AnyGame, Table};
+use parlor_games::AnyGame;
 use parlor_protocol::{View, morris, onitama};
 
 use crate::solver::least_image;
@@ -12,29 +12,18 @@ use crate::solver::least_image;
 pub struct Vicinity(HashSet<Canonical>);
 
 impl Vicinity {
-    /// A position, and all that its next turn can lead to.
-    pub fn of(game: &AnyGame) -> Self {
-        let mut vicinity = Self::default();
-        vicinity.insert(game);
-        vicinity.insert_turns(game);
+    /// The latest positions of a game, and all that the next turn can lead to from the last.
+    pub fn around(latest: &[AnyGame]) -> Self {
+        let mut vicinity = Self::from_iter(latest.iter().copied());
+        if let Some(now) = latest.last() {
+            vicinity.insert_turns(now);
+        }
         vicinity
-    }
-
-    /// The same for a game's present position, and those of its last turn too.
-    pub fn of_game(table: &Table) -> Self {
-        let mut vicinity = Self::of(table.game());
-        let last_turn = table.turn_starts().next().unwrap_or_default();
-        (last_turn..table.ply()).for_each(|ply| vicinity.insert(&table.game_at(ply)));
-        vicinity
-    }
-
-    pub fn insert(&mut self, game: &AnyGame) {
-        self.0.extend(Canonical::of(game));
     }
 
     fn insert_turns(&mut self, game: &AnyGame) {
         for next in game.actions().into_iter().flat_map(|it| game.play(it)) {
-            self.insert(&next);
+            self.0.extend(Canonical::of(&next));
             if next.is_mid_turn() {
                 self.insert_turns(&next);
             }
@@ -131,7 +120,7 @@ mod tests {
 
     fn is_near(variant: Variant, position: &str, other: &str) -> bool {
         let [game, other] = [position, other].map(|it| AnyGame::parse(variant, it).unwrap());
-        Vicinity::of(&game).meets(&Vicinity::from_iter([other]))
+        Vicinity::around(&[game]).meets(&Vicinity::from_iter([other]))
     }
 
     #[test]

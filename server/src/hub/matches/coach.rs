@@ -36,8 +36,8 @@ impl Coach {
         self.check(session, &room)?;
         let (rev, last) = (room.state().rev(), room.state().table().ply());
         let plies = last.min(*plies.start())..=last.min(*plies.end());
-        let inquiry = Inquiry::along(room.state().table(), plies.clone());
-        inquiry.admit(&self.runner, session.name()).await?;
+        let inquiry = Inquiry::Plies(room.state().table().clone().into(), plies.clone());
+        inquiry.admit(&self.runner, session.name(), None).await?;
         let review = self.clone().review(session.clone(), room, rev, plies);
         session.replace_search(Search::Analysis, Some(Task::spawn(review)));
         Ok(Event::Done)

@@ -21,81 +21,47 @@ use crate::{
 /// Games from the usual start have so few positions in their first plies that others pass through them by chance.
 const OPENING: u32 = 6;
 
-/// The positions that someone would have the engine's word on.
-#[derive(Default)]
-pub struct Inquiry {
-    /// Those that they have chosen.
-    chosen: Vicinity,
-    /// Those that a game only passes through.
-    passed: Vicinity,
+/// What someone would have the engine's word on.
+pub enum Inquiry {
+    /// A position that they have chosen.
+    Chosen(AnyGame),
+    /// These plies of a game. They have chosen the last, and the game only passes through the others.
+    Plies(Box<Table>, RangeInclusive<u32>),
+    /// A position that an ordinary game against a computer passes through.
+    Passed(AnyGame),
+    /// A position of a puzzle that they are solving.
+    Puzzle(AnyGame),
 }
 
 impl Inquiry {
-    pub fn about(game: AnyGame) -> Self {
-        Self {
-            chosen: Vicinity::from_iter([game]),
-            ..Self::default()
-        }
-    }
-
-    /// These plies of a game, of which the last is the chosen one.
-    pub fn along(table: &Table, plies: RangeInclusive<u32>) -> Self {
-        let earlier = table.games(*plies.start()).take(plies.size_hint().0);
-        Self {
-            passed: earlier.collect(),
-            ..Self::about(table.game_at(*plies.end()))
-        }
-    }
-
-    /// Refuses it if it bears on a live game of theirs. Otherwise, any open puzzle that it bears on counts as shown.
-    pub async fn admit(self, runner: &Rc<Runner>, who: &Name) -> Result<(), Refusal> {
-        self.check_games(runner, who, None).await?;
-        self.give_up_puzzles(runner, who).await
-    }
-
-    /// The first half of that. The match `own` is not counted.
-    pub async fn check_games(
-        &self,
+    /// Refuses it if it bears on a live game of theirs, other than the match `own`. Otherwise, any open puzzle that
+    /// it bears on counts as shown.
+    pub async fn admit(
+        self,
         runner: &Rc<Runner>,
         who: &Name,
         own: Option<Id>,
     ) -> Result<(), Refusal> {
-        let contests = runner.rights.contests_of(who);
-        for id in contests
-            .iter()
-            .map(|it| it.id)
-            .filter(|&id| Some(id) != own)
-        {
-            let room = runner.room(id).await?;
-            if self.bears_on(&room.state()) {
-                return Err(Code::NotAllowed.because(format!(
-                    "the engine gives no help with this position while you are playing it in match {id}"
-                )));
+        let mut games = Vec::new();
+        for contest in runner.rights.contests_of(who) {
+            if Some(contest.id) != own {
+                games.push(LiveGame::of(&runner.room(contest.id).await?.state()));
             }
         }
-        Ok(())
-    }
-
-    fn bears_on(&self, live: &Match) -> bool {
-        let is_opening = live.header().position.is_none() && live.table().ply() < OPENING;
-        let vicinity = Vicinity::of_game(live.table());
-        vicinity.meets(&self.chosen) || (!is_opening && vicinity.meets(&self.passed))
-    }
-
-    async fn give_up_puzzles(self, runner: &Runner, who: &Name) -> Result<(), Refusal> {
         let person = who.clone();
-        let mut open = runner
-            .store
-            .read(move |db| db.open_puzzles(&person))
-            .await?;
-        if open.is_empty() {
+        let puzzles = match self {
+            Self::Chosen(_) | Self::Plies(..) => {
+                runner
+                    .store
+                    .read(move |db| db.open_puzzles(&person))
+                    .await?
+            }
+            Self::Passed(_) | Self::Puzzle(_) => Vec::new(),
+        };
+        if games.is_empty() && puzzles.is_empty() {
             return Ok(());
         }
-        let shown = worker::run(move || {
-            open.retain(|puzzle| self.solves(puzzle));
-            open
-        });
-        for OpenPuzzle { id, .. } in shown.await.unwrap_or_default() {
+        for id in worker::answer(move || self.compare(&games, &puzzles)).await? {
             let (person, day) = (who.clone(), runner.ids.today().day);
             let give_up = Write::rows(move |db| db.rate_attempt(&person, id, false, day));
             runner.store.write(give_up).await?;
@@ -106,13 +72,54 @@ impl Inquiry {
         Ok(())
     }
 
-    fn solves(&self, puzzle: &OpenPuzzle) -> bool {
-        let games = puzzle
-            .positions
-            .iter()
-            .flat_map(|it| AnyGame::parse(puzzle.variant, it));
-        let mut vicinities = games.map(|game| Vicinity::of(&game));
-        vicinities.any(|it| it.meets(&self.chosen) || it.meets(&self.passed))
+    /// The puzzles that it bears on. It takes long for a long game.
+    fn compare(self, games: &[LiveGame], puzzles: &[OpenPuzzle]) -> Result<Vec<Id>, Refusal> {
+        let (chosen, passed) = match self {
+            Self::Chosen(game) | Self::Puzzle(game) => (Some(game), Vec::new()),
+            Self::Passed(game) => (None, vec![game]),
+            Self::Plies(table, plies) => {
+                let all = table.games(*plies.start()).take(plies.clone().count());
+                (Some(table.game_at(*plies.end())), all.collect())
+            }
+        };
+        let (chosen, passed) = (Vicinity::from_iter(chosen), Vicinity::from_iter(passed));
+        for game in games {
+            let vicinity = Vicinity::around(&game.latest);
+            if vicinity.meets(&chosen) || (!game.is_opening && vicinity.meets(&passed)) {
+                return Err(Code::NotAllowed.because(format!(
+                    "the engine gives no help with this position while you are playing it in match {}",
+                    game.id
+                )));
+            }
+        }
+        let is_shown = |puzzle: &&OpenPuzzle| {
+            let games = puzzle
+                .positions
+                .iter()
+                .flat_map(|it| AnyGame::parse(puzzle.variant, it));
+            let mut vicinities = games.map(|game| Vicinity::around(&[game]));
+            vicinities.any(|it| it.meets(&chosen) || it.meets(&passed))
+        };
+        Ok(puzzles.iter().filter(is_shown).map(|it| it.id).collect())
+    }
+}
+
+struct LiveGame {
+    id: Id,
+    /// The positions from the start of the last turn to the present.
+    latest: Vec<AnyGame>,
+    is_opening: bool,
+}
+
+impl LiveGame {
+    fn of(state: &Match) -> Self {
+        let table = state.table();
+        let last_turn = table.turn_starts().next().unwrap_or_default();
+        Self {
+            id: state.id(),
+            latest: table.games(last_turn).collect(),
+            is_opening: state.header().position.is_none() && table.ply() < OPENING,
+        }
     }
 }
 
@@ -155,26 +162,20 @@ impl ComputersTurn {
     /// Whether the computer may play now.
     pub async fn admit(&self, runner: &Rc<Runner>) -> Result<(), Refusal> {
         for who in &self.askers {
-            let mut contests = runner.rights.contests_of(who);
-            contests.retain(|it| it.id != self.id);
             if self.is_set_up {
+                let mut contests = runner.rights.contests_of(who);
+                contests.retain(|it| it.id != self.id);
                 let access = Access {
                     coach: Coach::ClosedFor(closed_variants(&contests)),
                     ..Access::default()
                 };
                 permission::check_access(&access, self.variant, Ability::Analyse)?;
             }
-            if !self.is_ordinary {
-                let inquiry = Inquiry::about(self.game);
-                inquiry.check_games(runner, who, Some(self.id)).await?;
-                inquiry.give_up_puzzles(runner, who).await?;
-            } else if !contests.is_empty() {
-                let inquiry = Inquiry {
-                    passed: Vicinity::from_iter([self.game]),
-                    ..Inquiry::default()
-                };
-                inquiry.check_games(runner, who, Some(self.id)).await?;
-            }
+            let inquiry = match self.is_ordinary {
+                true => Inquiry::Passed(self.game),
+                false => Inquiry::Chosen(self.game),
+            };
+            inquiry.admit(runner, who, Some(self.id)).await?;
         }
         Ok(())
     }

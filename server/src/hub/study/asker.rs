@@ -49,7 +49,7 @@ impl Asker {
 
     /// Whether it may speak of these positions.
     pub async fn admit(&self, inquiry: Inquiry) -> Result<(), Refusal> {
-        inquiry.admit(&self.context.runner, self.name()).await
+        inquiry.admit(&self.context.runner, self.name(), None).await
     }
 
     pub fn push(&self, event: StudyEvent) {

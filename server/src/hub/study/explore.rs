@@ -24,7 +24,7 @@ pub async fn explore(
 ) -> Result<Exploration, Refusal> {
     asker.check_coach(variant)?;
     let game = AnyGame::parse(variant, position)?;
-    asker.admit(Inquiry::about(game)).await?;
+    asker.admit(Inquiry::Chosen(game)).await?;
     asker.stop(Search::Exploration);
     let mut first = if follow {
         search(asker, variant, game, Duration::from_millis(SLICES[0]), None).await?

@@ -170,8 +170,7 @@ async fn unfinished(asker: &Asker, attempt: &Attempt) -> Result<AnyGame, Refusal
         );
     }
     // Any position can be made into a missed win, a live game's too.
-    let (inquiry, runner) = (Inquiry::about(game), &asker.context.runner);
-    inquiry.check_games(runner, asker.name(), None).await?;
+    asker.admit(Inquiry::Puzzle(game)).await?;
     Ok(game)
 }
 

@@ -30,7 +30,7 @@ impl Reviews {
         }
         let opened = games::open(asker, source).await?;
         asker.check_coach(opened.variant)?;
-        let inquiry = Inquiry::along(&opened.table, 0..=opened.table.ply());
+        let inquiry = Inquiry::Plies(opened.table.clone().into(), 0..=opened.table.ply());
         asker.admit(inquiry).await?;
         let (line, opened) = opened.with_line().await?;
         let review = self.find(opened.table);
