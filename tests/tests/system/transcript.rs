@@ -14,6 +14,15 @@ const TRANSCRIPT: &str = include_str!("../../fixtures/json-1.txt");
 const NAMES: [&str; 3] = ["ada", "bob", "eve"];
 const FLAGS: &[&str] = &["--in-memory", "--round-break", "0"];
 
+/// The texts that have changed on purpose: what each said, and what it says now.
+const CHANGED: [(&str, &str); 2] = [
+    (",playing,", ",finished,"),
+    (
+        "who has stayed away",
+        "who has stayed away on their own turn",
+    ),
+];
+
 /// Holds today's events against the recorded ones.
 #[derive(Default)]
 struct Comparison {
@@ -83,7 +92,9 @@ fn replay(mut clients: [impl JsonClient; 3]) {
             let wanted: serde_json::Map<_, _> = serde_json::from_str(json).unwrap();
             client.push(|event| wanted.iter().all(|(field, value)| event[field] == *value))
         };
-        let recorded = serde_json::from_str(recorded).unwrap();
+        let update = |line: String, (old, new): (&str, &str)| line.replace(old, new);
+        let recorded = CHANGED.into_iter().fold(recorded.into(), update);
+        let recorded = serde_json::from_str(&recorded).unwrap();
         comparison.compare(&found, &recorded, &format!("line {number}: "));
     }
     let differences = comparison.differences;
