@@ -270,7 +270,7 @@ fn can_unshare() -> bool {
 #[test]
 fn a_full_disk_is_reported_as_one() {
     if !can_unshare() {
-        return eprintln!("skipped: this needs Linux and mount namespaces");
+        return crate::skip("this needs Linux and mount namespaces");
     }
     let mut server = Server::start(&[]);
     server.process.signal("TERM");
