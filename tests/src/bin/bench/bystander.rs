@@ -1,6 +1,6 @@
 //! A bystander's worst move, alone and beside each way of keeping the server busy.
 
-use std::{rc::Rc, thread, time::Duration};
+use std::{rc::Rc, sync::mpsc, thread, time::Duration};
 
 use anyhow::{Result, anyhow};
 use parlor_protocol::{Command, Event, Level, MatchEvent, Request, Setup, Variant, Who};
@@ -50,9 +50,14 @@ pub fn measure(report: &mut Report, time: Duration, shrink: u32) -> Result<()> {
 fn beside(kind: Kind, cause: impl FnOnce(&Subject) -> Result<()> + Send) -> Result<[Duration; 3]> {
     let subject = &Subject::start(kind)?;
     thread::scope(|scope| {
-        // It shares the bystanders' core, where it would really be on another machine.
-        let busy = scope.spawn(move || kernel::give_way().and_then(|()| cause(subject)));
-        let worst = block_on(worst_moves(subject, || busy.is_finished()));
+        let (seated, are_seated) = mpsc::channel();
+        let busy = scope.spawn(move || {
+            // It shares the bystanders' core, where it would really be on another machine.
+            kernel::give_way()?;
+            // If they fail to sit down, theirs is the error to report.
+            are_seated.recv().map_or(Ok(()), |()| cause(subject))
+        });
+        let worst = block_on(worst_moves(subject, seated, || busy.is_finished()));
         busy.join()
             .map_err(|_| anyhow!("the nuisance panicked"))??;
         worst
@@ -60,7 +65,11 @@ fn beside(kind: Kind, cause: impl FnOnce(&Subject) -> Result<()> + Send) -> Resu
 }
 
 /// The longest that a move took to reach a person, by each way in, and that `easy` took to answer one.
-async fn worst_moves(subject: &Subject, is_over: impl Fn() -> bool) -> Result<[Duration; 3]> {
+async fn worst_moves(
+    subject: &Subject,
+    seated: mpsc::Sender<()>,
+    is_over: impl Fn() -> bool,
+) -> Result<[Duration; 3]> {
     let scripts = Rc::new(Scripts::random(Variant::Six)?);
     let browser = async |name| {
         subject
@@ -78,6 +87,7 @@ async fn worst_moves(subject: &Subject, is_over: impl Fn() -> bool) -> Result<[D
         pace_ms: Some(0),
         ..Setup::new(Variant::Six).seated([Who::Me, Who::Computer(Level::Easy)])
     };
+    seated.send(())?;
     let mut worst = [Duration::ZERO; 3];
     while !is_over() {
         for (table, worst) in tables.iter_mut().zip(&mut worst) {

@@ -48,21 +48,23 @@ pub async fn flood(
 ) -> Result<()> {
     let count = |full: u32| full.div_ceil(shrink).max(2);
     let mut pest = subject.browse(Some("pest")).await?;
+    let mut people = Vec::new();
     if let Some(id) = command.get_mut("match") {
         *id = long_match(&mut pest, count(MAX_PLIES)).await?;
     } else if let Some(id) = command.get_mut("tournament") {
-        *id = tournament(&mut pest, count(64)).await?;
+        (*id, people) = tournament(subject, &mut pest, count(64)).await?;
     } else if command["cmd"] == "list" || command["cmd"] == "tv" {
         for _ in 0..count(1000) {
             pest.ask(json!({"cmd": "create", "game": "morris"})).await?;
         }
     }
+    people.push(pest);
     let command = command.to_string();
     let mut guests = gather(count(32), async |_| subject.browse(None).await).await?;
     let flooding = try_join_all(guests.iter_mut().map(|guest| guest.flood(&command)));
     tokio::select! {
         flooded = timeout(time, flooding) => flooded.map_or(Ok(()), |failed| failed.map(drop)),
-        dropped = pest.idle() => dropped,
+        dropped = try_join_all(people.iter_mut().map(Browser::idle)) => dropped.map(drop),
     }
 }
 
@@ -76,13 +78,21 @@ async fn long_match(pest: &mut Browser, plies: u32) -> Result<Value> {
     Ok(id)
 }
 
-/// A round robin of computers, which is under way.
-async fn tournament(pest: &mut Browser, players: u32) -> Result<Value> {
+/// A round robin that has begun, and its players.
+async fn tournament(
+    subject: &Subject,
+    pest: &mut Browser,
+    players: u32,
+) -> Result<(Value, Vec<Browser>)> {
     let open = json!({"cmd": "tournament_open", "format": "round_robin", "game": "morris", "players": players});
     let id = pest.ask(open).await?["tournament"].take();
-    for _ in 0..players {
-        pest.ask(json!({"cmd": "tournament_add", "tournament": id, "level": "random"}))
+    let enter = async |number| {
+        let mut entrant = subject.browse(Some(&format!("entrant {number}"))).await?;
+        entrant
+            .ask(json!({"cmd": "tournament_enter", "tournament": id}))
             .await?;
-    }
-    Ok(id)
+        Ok(entrant)
+    };
+    let entrants = gather(players, enter).await?;
+    Ok((id, entrants))
 }

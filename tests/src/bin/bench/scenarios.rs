@@ -374,12 +374,11 @@ async fn moves(report: &mut Report, count: u32) -> Result<()> {
         );
     }
     let (scripts, part) = (Rc::new(Scripts::endless()?), MAX_PLIES / 5);
-    let mut tables = [
-        Table::open(&subject, 8, scripts.clone()).await?,
-        Table::open(&subject, 9, scripts).await?,
-    ];
+    let mut late = Table::open(&subject, 9, scripts.clone()).await?;
     // The very last ply is left out, since it ends the game.
-    stretch(&mut tables[1], MAX_PLIES - part - 1).await?;
+    stretch(&mut late, MAX_PLIES - part - 1).await?;
+    // The other opens only now, since it would answer no ping meanwhile.
+    let mut tables = [Table::open(&subject, 8, scripts).await?, late];
     let mut sums = [[0.0; 2]; 2];
     for _ in 0..20 {
         for (table, sum) in tables.iter_mut().zip(&mut sums) {
