@@ -1,273 +1,302 @@
-// What the page reads from /api. docs/commands.md describes each field.
+// What the page sends to /api, and reads from it. docs/json.md describes each field.
+// Written by PARLOR_WRITE_TYPES=1 cargo test --workspace --lib typescript
 
 declare namespace Api {
-  type Seat = 1 | 2;
-  /** Seat 1's, then seat 2's. */
-  type Pair<T> = [T, T];
-  type Cell = [row: number, column: number];
-  type Game = "morris" | "onitama" | "tribe";
-  type Command = { cmd: string; [field: string]: unknown };
+  type Event = (State | OtherEvent) & { reply?: true; id?: unknown; ignored?: string[] };
+  type Events = { [E in Event as E["event"]]: E };
+  type Morris = Extract<View, { game: "morris" }>;
+  type Onitama = Extract<View, { game: "onitama" }>;
+  type Tribe = Extract<View, { game: "tribe" }>;
 
-  /** A Morris or Onitama action. */
-  type Action = { move: string; from?: string; to?: string; remove?: string; card?: string };
-  type TribeAction = { move: string; key: string; to?: Cell };
-  type Note = { kind: string; points?: string[]; square?: string; master?: boolean; taken?: number; amount?: number };
+  type Action = MorrisMove | OnitamaAction | TribeAction;
 
-  interface Morris {
-    game: "morris";
-    turn: Seat;
-    phase: "put" | "move" | "remove";
-    side: number;
-    points: Record<string, Cell>;
-    lines: string[];
-    men: Pair<string[]>;
-    hand: Pair<number>;
-    reach: Record<string, string[] | undefined>;
-    legal: Action[];
-    last: Action | null;
-    notes: Note[];
-  }
+  type Analysis = { match: Id, rev: number, ply: number, turn: number, value: string, best: string | null, action: Action | null, advantage: number, };
 
-  type Card = { name: string; stamp: "blue" | "red"; steps: Cell[] };
-  interface Onitama {
-    game: "onitama";
-    turn: Seat;
-    size: number;
-    temples: Pair<string>;
-    pieces: { square: string; seat: Seat; master: boolean; reach: string[] }[];
-    hands: Pair<Card[]>;
-    spare: Card;
-    legal: Action[];
-    last: Action | null;
-    notes: Note[];
-  }
+  type Board = { match: Id, seats: Array<string | null>, score: string | null, remark: string | null, result: BoardResult | null, ruled: boolean,
+    /**
+     * Beside a ruling, the game's own result.
+     */
+    played?: Result, };
 
-  interface Cave {
-    monster: number;
-    cell: Cell;
-    state: "locked" | "open" | "cleared";
-    artifact: boolean;
-    strength: number | null;
-    key_with: number[];
-  }
-  interface Tribe {
-    game: "tribe";
-    turn: 1;
-    side: number;
-    mode: "explore" | "fight" | "shop" | "over";
-    soldier: {
-      cell: Cell;
-      health: number;
-      max_health: number;
-      elixirs: number;
-      defence: number;
-      coins: number;
-      keys: number[];
-    };
-    caves: Cave[];
-    spring: { cell: Cell; spent: boolean };
-    merchant: { cell: Cell } | null;
-    fight: { monster: number; health: number; strength: number } | null;
-    menu: TribeAction[];
-    legal: TribeAction[];
-    last: TribeAction | null;
-    notes: Note[];
-  }
+  type BoardResult = Result
+    | { winner: number | null, reason: string, };
 
-  type View = Morris | Onitama | Tribe;
-  type Result = { winner: Seat | null; reason: string };
-  type Terms = { game: Game; variant: string; clock?: string | null; rated?: boolean };
-  type Ply = { ply: number; position: string; view: View; messages: string[] };
-  type Permissions = { can: string[]; can_named?: string[] };
+  type Card = { name: string, stamp: string, steps: Array<[number, number]>, };
 
-  interface State extends Terms, Ply, Permissions {
-    match: string;
-    rev: number;
-    turn: Seat | null;
-    seats: (string | null)[];
-    yours: Seat[];
-    connected: boolean[];
-    spectators: number;
-    watchers: string[];
-    clocks_ms: Pair<number> | null;
-    ticking: Seat | null;
-    result: Result | null;
-    outcome: string | null;
-    next: string | null;
-    offer: { kind: string; from: string } | null;
-    tournament: string | null;
-    private: boolean;
-    invited: string | null;
-    owner: string | null;
-    actions?: string[];
-    free_ms: number;
-    claimable_in_ms: Pair<number | null>;
-    round_trips_ms: Pair<number | null>;
-    lenders: Pair<string | null>;
-    rated: boolean;
-    ratings: Pair<number | null>;
-    rating_changes: Pair<number> | null;
-  }
+  type Cave = { monster: number, cell: [number, number], state: string, artifact: boolean, strength: number | null, key_with: Array<number>, };
 
-  interface Listing extends Terms {
-    match: string;
-    seats: (string | null)[];
-    ply: number;
-    spectators: number;
-    rated: boolean;
-    ratings: (number | null)[];
-  }
-  type Seek = Terms & { rated: boolean; name: string; rating: number | null };
-  interface Lobby {
-    matches: Listing[];
-    next: string | null;
-    online: string[];
-    online_count: number;
-    seeks: Seek[];
-    tournaments: TournamentInfo[];
-  }
-  type Challenge = Terms & { match: string; from: string };
+  type Command = { cmd: "move", move: string, rev?: number | null, match: string, }
+    | { cmd: "join", match: string, }
+    | { cmd: "resign", match: string, }
+    | { cmd: "abort", match: string, }
+    | { cmd: "claim", match: string, }
+    | { cmd: "undo", match: string, }
+    | { cmd: "reset", match: string, }
+    | { cmd: "draw", match: string, }
+    | { cmd: "rematch", match: string, }
+    | { cmd: "decline", match: string, }
+    | { cmd: "seat", seat: number, who: string, match: string, }
+    | { cmd: "watch", match: string, }
+    | { cmd: "leave", match: string, }
+    | { cmd: "export", match: string, }
+    | { cmd: "chat", text: string, match: string, }
+    | { cmd: "history", from?: number | null, limit?: number | null, match: string, }
+    | { cmd: "analyse", from?: number | null, to?: number | null, match: string, }
+    | { cmd: "create", seats?: Array<string> | null, daily?: boolean | null, size?: number | null, position?: string | null, seed?: number | null, repetition?: boolean | null, pace_ms?: number | null, private?: boolean | null, game: "morris" | "onitama" | "tribe", variant?: string | null, clock?: string | null, rated?: boolean | null, }
+    | { cmd: "challenge", name: string, seats?: Array<string> | null, daily?: boolean | null, size?: number | null, position?: string | null, seed?: number | null, repetition?: boolean | null, pace_ms?: number | null, private?: boolean | null, game: "morris" | "onitama" | "tribe", variant?: string | null, clock?: string | null, rated?: boolean | null, }
+    | { cmd: "quick", game: "morris" | "onitama" | "tribe", variant?: string | null, clock?: string | null, rated?: boolean | null, }
+    | { cmd: "quick_cancel", }
+    | { cmd: "list", limit?: number | null, after?: string | null, follow?: boolean | null, }
+    | { cmd: "tv", }
+    | { cmd: "results", }
+    | { cmd: "leaderboard", daily?: boolean | null, game?: string | null, variant?: string | null, }
+    | { cmd: "profile", name?: string | null, after?: string | null, }
+    | { cmd: "device_code", name?: string | null, }
+    | { cmd: "devices", }
+    | { cmd: "device_remove", device: string, }
+    | { cmd: "tournaments", }
+    | { cmd: "tournament_open", title?: string | null, format: "round_robin" | "swiss", rounds?: number | null, players?: number | null, games?: number | null, size?: number | null, game: "morris" | "onitama" | "tribe", variant?: string | null, clock?: string | null, rated?: boolean | null, }
+    | { cmd: "tournament", tournament: string, }
+    | { cmd: "tournament_unfollow", tournament: string, }
+    | { cmd: "tournament_enter", level?: string | null, tournament: string, }
+    | { cmd: "tournament_add", level: string, tournament: string, }
+    | { cmd: "tournament_withdraw", tournament: string, }
+    | { cmd: "tournament_start", tournament: string, }
+    | { cmd: "tournament_cancel", tournament: string, }
+    | { cmd: "tournament_result", tournament: string, winner: number | null, match: string, }
+    | { cmd: "tournament_remove", tournament: string, name: string, }
+    | { cmd: "tournament_readmit", tournament: string, name: string, }
+    | { cmd: "tournament_pause", tournament: string, }
+    | { cmd: "tournament_resume", tournament: string, }
+    | { cmd: "tournament_title", tournament: string, title?: string | null, }
+    | { cmd: "tournament_export", format: string, round?: number | null, tournament: string, }
+    | { cmd: "line", match?: string | null, position?: string | null, moves?: Array<string> | null, text?: string | null, game?: "morris" | "onitama" | "tribe" | null, variant?: string | null, }
+    | { cmd: "review", match?: string | null, position?: string | null, moves?: Array<string> | null, text?: string | null, game?: "morris" | "onitama" | "tribe" | null, variant?: string | null, }
+    | { cmd: "explore", position: string, follow?: boolean | null, game: "morris" | "onitama" | "tribe", variant?: string | null, }
+    | { cmd: "study_stop", }
+    | { cmd: "puzzle", puzzle?: string | null, daily?: boolean | null, missed?: boolean | null, game?: "morris" | "onitama" | "tribe" | null, variant?: string | null, }
+    | { cmd: "puzzle_move", move: string, puzzle: string, }
+    | { cmd: "puzzle_solution", puzzle: string, }
+    | { cmd: "ping", }
+    | { cmd: "qr", text: string, }
+    | { cmd: "games", }
+    | { cmd: "cards", }
+    | { cmd: "rules", game: "morris" | "onitama" | "tribe", variant?: string | null, }
+    | { cmd: "lesson", game: "morris" | "onitama" | "tribe", };
 
-  interface Analysis {
-    match: string;
-    rev: number;
-    ply: number;
-    turn: Seat;
-    value: string;
-    advantage: number;
-    action: Action | null;
-  }
+  type Commands = Array<string>;
 
-  type Line = Terms & { players: (string | null)[]; outcome: string | null; plies: Ply[]; list: string };
-  type Severity = "inaccuracy" | "mistake" | "blunder";
-  type Valued = {
-    move: string;
-    value: string;
-    advantage: number;
-    severity: Severity | null;
-    action: Action;
-    line: string[];
-  };
-  type Explored = { position: string; depth: number; exact: boolean; final: boolean; moves: Valued[] };
-  interface Judged {
-    ply: number;
-    plies: number;
-    turn: Seat;
-    value: string;
-    advantage: number;
-    best: string | null;
-    action: Action | null;
-    played: string | null;
-    severity: Severity | null;
-    accuracy: Pair<number | null>;
-  }
-  interface Puzzle extends Terms {
-    puzzle: string;
-    position: string;
-    view: View;
-    rating: number;
-    status: "right" | "wrong" | "solved" | "shown" | null;
-    seat: Seat;
-    turns: number;
-    plies: Ply[];
-    your_rating: number;
-    rating_change: number | null;
-    origin: { match: string } | null;
-  }
+  type Device = { device: Id, current: boolean, online: boolean, added: number | null, seen: number | null, text: string, };
 
-  type Step = Omit<Ply, "ply"> & { text: string; task: "read" | "play" | "find" | "wait"; move: string | null };
-  type Lesson = Terms & { title: string; steps: Step[] };
+  type Explored = { position: Text, turn: number, depth: number, exact: boolean, final: boolean, moves: Array<Valued>, game: "morris" | "onitama" | "tribe", variant: string, };
 
-  type Tally = { wins: number; draws: number; losses: number };
-  type Rating = Tally & { rating: number; deviation: number };
-  type Run = { actions: number; match: string | null };
-  type Ranking = { game: Game; variant?: string; daily?: boolean };
-  type Played = Terms & {
-    match: string;
-    seats: (string | null)[];
-    result: Result;
-    ply: number;
-    ended: number;
-    ruled?: boolean;
-  };
-  interface Profile {
-    name: string;
-    records: (Ranking & (Rating | Run))[];
-    history: Played[];
-    next: string | null;
-    head_to_head: (Tally & { name: string })[];
-  }
+  type Fight = { monster: number, health: number, strength: number, };
 
-  interface TournamentInfo extends Terms {
-    tournament: string;
-    title: string;
-    organiser: string;
-    format: "swiss" | "round_robin";
-    stage: "open" | "running" | "finished";
-    players: number;
-    round: number;
-    rounds: number;
-  }
-  interface Standing {
-    name: string;
-    points: number;
-    buchholz: number;
-    sonneborn_berger: number;
-    wins: number;
-    place: number | null;
-    struck?: boolean;
-    withdrawn: boolean;
-    status?: "away" | "removed";
-  }
-  type Board = { match: string; seats: string[]; result: Result | null; ruled: boolean; played?: Result | null };
-  interface Tournament extends TournamentInfo {
-    standings: Standing[];
-    pairings: { boards: Board[]; byes: string[] }[];
-    winners: string[];
-    games: number;
-    size: number | null;
-    starts_at: number | null;
-    paused: boolean;
-    cancelled: boolean;
-    removed: string[];
-    can: string[];
-  }
+  type GameAndVariant = { game: "morris" | "onitama" | "tribe", variant: string, };
 
-  type GameInfo = { game: Game; title: string; seats: number; variants: { variant: string; title: string }[] };
+  type GameInfo = { game: "morris" | "onitama" | "tribe", title: string, seats: number, variants: Array<VariantInfo>, };
 
-  /** Each event's fields, by its name. */
-  interface Events {
-    ok: object;
-    welcome: { name: string | null; links?: string[]; public_url?: string };
-    ready: object;
-    error: { code: string; message: string };
-    state: State;
-    can: Permissions & { match: string };
-    offer: Permissions & { match: string; kind: string | null; from: string | null };
-    chat: { match: string; from: string; text: string };
-    left: { match: string };
-    matches: Lobby;
-    history: { match: string; plies: Ply[] };
-    analysis: Analysis;
-    solving: { percent: number };
-    export: { text: string; file?: string; list?: string | null };
-    results: { results: Played[] };
-    line: Line;
-    explored: Explored;
-    judged: Judged;
-    puzzle: Puzzle;
-    cards: { cards: Card[] };
-    lesson: Lesson;
-    qr: { rows: string[] };
-    challenge: Challenge;
-    notice: { text: string };
-    leaderboard: { rows: ({ name: string } & (Rating | Run))[] };
-    profile: Profile;
-    tournaments: { tournaments: TournamentInfo[] };
-    tournament: Tournament;
-    games: { games: GameInfo[]; levels: string[] };
-    rules: { title: string; story: string | null; paragraphs: string[] };
-    device_code: { name: string; code: string; expires_s: number };
-  }
-  type Event = { [Name in keyof Events]: Events[Name] & { event: Name; reply?: true } }[keyof Events];
+  type Games = { games: Array<GameInfo>, levels: Array<string>, };
+
+  type Id = string;
+
+  type Judged = { ply: number, plies: number, turn: number, value: string, advantage: number, best: string | null, action: Action | null, best_text: string | null, value_text: string, played: string | null, played_value: string | null, severity: "inaccuracy" | "mistake" | "blunder" | null, accuracy: [number | null, number | null], };
+
+  type Leaderboard = { rows: Array<LeaderboardRow>, } & ({ game: "morris" | "onitama" | "tribe", } | GameAndVariant
+    | { daily: boolean, game: "morris" | "onitama" | "tribe", variant: string, });
+
+  type LeaderboardRow = { name: Name, } & ({ rating: number, deviation: number, wins: number, draws: number, losses: number, }
+    | { actions: number, match: Id | null, });
+
+  type Lesson = { title: string, steps: Array<Step>, game: "morris" | "onitama" | "tribe", variant: string, };
+
+  type Letters = Array<string>;
+
+  type Line = { players: [Text | null, Text | null], result: Result | null, outcome: string | null, score: string | null, plies: Array<Ply>, list: string, game: "morris" | "onitama" | "tribe", variant: string, };
+
+  type Listing = { match: Id, seats: Array<string | null>, ply: number, spectators: number, clock: string | null, rated: boolean, ratings: Array<number | null>, game: "morris" | "onitama" | "tribe", variant: string, };
+
+  type Lobby = { matches: Array<Listing>, next: string | null, online: Array<Name>, online_count: number, seeks: Array<Seek>, tournaments: Array<TournamentInfo>, };
+
+  type Merchant = { cell: [number, number], };
+
+  type MorrisFields = { turn: number, phase: "put" | "move" | "remove", side: number, points: Record<string, [number, number]>, lines: Array<string>, men: [Letters, Letters], hand: [number, number], lost: [number, number], reach: Record<string, string[] | undefined>, legal: Array<MorrisMove>, last: MorrisMove | null, };
+
+  type MorrisMove = { move: string, from?: string, to?: string, remove?: string, };
+
+  type Name = string;
+
+  type Note = { "kind": "mill", seat: number, points: Letters, }
+    | { "kind": "capture", seat: number, square: string, master: boolean, }
+    | { "kind": "hint", monster: number, holders: Array<number>, }
+    | { "kind": "cleared", monster: number, }
+    | { "kind": "fight", monster: number, health: number, }
+    | { "kind": "blow", monster: number, left: number, taken: number, }
+    | { "kind": "kill", monster: number, keys: Array<number>, coin: boolean, }
+    | { "kind": "escape", monster: number, }
+    | { "kind": "healed", amount: number, }
+    | { "kind": "spring" }
+    | { "kind": "dry_spring" }
+    | { "kind": "shop" }
+    | { "kind": "bought_elixir" }
+    | { "kind": "bought_shield" }
+    | { "kind": "cannot_afford", price: number, }
+    | { "kind": "left_shop" }
+    | { "kind": "artifact" }
+    | { "kind": "death" };
+
+  type Offer = { kind: "undo" | "reset" | "draw" | "rematch", from: Name, };
+
+  type OnitamaAction = { move: string, card: string, from?: string, to?: string, };
+
+  type OnitamaFields = { turn: number, size: number, temples: [string, string], pieces: Array<Piece>, hands: [[Card, Card], [Card, Card]], spare: Card, legal: Array<OnitamaAction>, last: OnitamaAction | null, };
+
+  type Opponent = { name: Name, wins: number, draws: number, losses: number, };
+
+  type Origin = { match: Id, ply: number, };
+
+  type OtherEvent = { "event": "welcome",
+    /**
+     * A guest has none.
+     */
+    name: Name | null, links?: Array<string>, public_url?: string, }
+    | { "event": "ready" }
+    | { "event": "disconnected", message: string, }
+    | { "event": "reconnected" }
+    | { "event": "ok" }
+    | { "event": "error", code: string, message: string, }
+    | { "event": "can", match: Id, can: Commands,
+    /**
+     * The seats that `seat` can change.
+     */
+    can_seat: Seats,
+    /**
+     * What a guest could do with a name.
+     */
+    can_named?: Commands, }
+    | { "event": "offer", match: Id, kind: "undo" | "reset" | "draw" | "rematch" | null, from: Name | null, offer_text: string | null, can: Commands,
+    /**
+     * The seats that `seat` can change.
+     */
+    can_seat: Seats,
+    /**
+     * What a guest could do with a name.
+     */
+    can_named?: Commands, }
+    | { "event": "chat", match: Id, from: Name, text: Text, }
+    | { "event": "left", match: Id, }
+    | { "event": "matches" } & Lobby
+    | { "event": "history", match: Id, plies: Array<Ply>, }
+    | { "event": "analysis" } & Analysis
+    | { "event": "solving", percent: number, }
+    | { "event": "export", match: Id, text: string, list: string | null, }
+    | { "event": "challenge", match: Id, from: Name, clock: string | null, rated: boolean, game: "morris" | "onitama" | "tribe", variant: string, }
+    | { "event": "notice", text: Text, }
+    | { "event": "leaderboard" } & Leaderboard
+    | { "event": "profile" } & Profile
+    | { "event": "tournaments", tournaments: Array<TournamentInfo>, }
+    | { "event": "tournament" } & Tournament
+    | { "event": "export", tournament: Id, format: string, file: string, text: string, }
+    | { "event": "results", results: Array<Played>, }
+    | { "event": "device_code", name: Name, code: Text, expires_s: number, }
+    | { "event": "devices", devices: Array<Device>, }
+    | { "event": "line" } & Line
+    | { "event": "explored" } & Explored
+    | { "event": "judged" } & Judged
+    | { "event": "puzzle" } & Puzzle
+    | { "event": "cards", cards: Array<Card>, }
+    | { "event": "qr", rows: Array<string>, }
+    | { "event": "games" } & Games
+    | { "event": "rules" } & Rules
+    | { "event": "lesson" } & Lesson;
+
+  type Piece = { square: string, seat: number, master: boolean,
+    /**
+     * Where its side's cards would take it, if it were to move now.
+     */
+    reach: Array<string>, };
+
+  type Played = { match: Id, seats: Array<string | null>, score: string, ply: number, ended: number, result: BoardResult | null, ruled: boolean,
+    /**
+     * Beside a ruling, the game's own result.
+     */
+    played?: Result, game: "morris" | "onitama" | "tribe", variant: string, };
+
+  type Ply = { ply: number, action: string | null, position: string, board: Array<string>, messages: Array<string>, view: View, };
+
+  type Profile = { name: Name, records: Array<ProfileRecord>, history: Array<Played>, next: string | null, head_to_head: Array<Opponent>, };
+
+  type ProfileRecord = ({ game: "morris" | "onitama" | "tribe", } | GameAndVariant
+    | { daily: boolean, game: "morris" | "onitama" | "tribe", variant: string, }) & ({ rating: number, deviation: number, wins: number, draws: number, losses: number, }
+    | { actions: number, match: Id | null, });
+
+  type Puzzle = { puzzle: Id, status: "right" | "wrong" | "solved" | "shown" | null, also_wins: boolean, position: string, board: Array<string>, legal: Array<string>, seat: number, turns: number, rating: number, your_rating: number, rating_change: number | null, origin: Origin | null, view: View, plies: Array<Ply>, game: "morris" | "onitama" | "tribe", variant: string, };
+
+  type Result = { winner: number | null, reason: "two_men" | "blocked" | "master_captured" | "temple_reached" | "artifact" | "died" | "repetition" | "no_progress" | "move_limit" | "resigned" | "agreed" | "aborted" | "timeout" | "abandoned", };
+
+  type Round = { boards: Array<Board>, byes: Array<string | null>, };
+
+  type Rules = { title: string, story: string | null, paragraphs: Array<string>, game: "morris" | "onitama" | "tribe", variant: string, };
+
+  type Seats = Array<number>;
+
+  type Seek = { name: Name, clock: string | null, rated: boolean, rating: number | null, game: "morris" | "onitama" | "tribe", variant: string, };
+
+  type Soldier = { cell: [number, number], health: number, max_health: number, elixirs: number, defence: number, coins: number, keys: Array<number>, };
+
+  type Spring = { cell: [number, number], spent: boolean, };
+
+  type Standing = { place: number | null, name: string | null, points: number, buchholz: number, sonneborn_berger: number, wins: number, withdrawn: boolean, struck: boolean,
+    /**
+     * Only where it says more than `withdrawn`.
+     */
+    status?: string, };
+
+  type State = { "event": "state", match: Id, seats: Array<string | null>, yours: Seats, connected: Array<boolean>, spectators: number, watchers: Array<Name>, claimable: boolean, next: Id | null, repetition: boolean, tournament: Id | null, first: number, private: boolean, owner: Name | null, invited: Name | null, clock: string | null, round_trips_ms: [number | null, number | null], lenders: [Name | null, Name | null], ratings: [number | null, number | null], game: "morris" | "onitama" | "tribe", variant: string, } & { rev: number, ply: number, position: string, board: Array<string>, turn: number | null, legal: Array<string>, last: string | null, messages: Array<string>, result: Result | null, outcome: string | null, score?: string, view: View, ticking: number | null, rated: boolean, rating_changes: [number, number] | null, } & { clocks_ms: [number, number] | null, free_ms: number, claimable_in_ms: [number | null, number | null], status: Status, offer: Offer | null, offer_text?: string,
+    /**
+     * All so far, for a snapshot.
+     */
+    actions?: Array<string>, can: Commands,
+    /**
+     * The seats that `seat` can change.
+     */
+    can_seat: Seats,
+    /**
+     * What a guest could do with a name.
+     */
+    can_named?: Commands, };
+
+  type Status = { title: string, detail?: string, tone: string, };
+
+  type Step = { text: string, task: string, move: string | null, position: string, messages: Array<string>, view: View, };
+
+  type Text = string;
+
+  type Tournament = { standings: Array<Standing>, winners: Array<string | null>, pairings: Array<Round>, games: number, size: number | null, starts_at: number | null, paused: boolean, cancelled: boolean, news: string | null, removed: Array<string | null>, can: Array<string>, tournament: Id, title: Text, organiser: Name, format: "round_robin" | "swiss", clock: string | null, rated: boolean, stage: "open" | "running" | "finished", format_text: string, stage_text: string, players: number, round: number, rounds: number, game: "morris" | "onitama" | "tribe", variant: string, };
+
+  type TournamentInfo = { tournament: Id, title: Text, organiser: Name, format: "round_robin" | "swiss", clock: string | null, rated: boolean, stage: "open" | "running" | "finished", format_text: string, stage_text: string, players: number, round: number, rounds: number, game: "morris" | "onitama" | "tribe", variant: string, };
+
+  type TribeAction = { move: string, key: string,
+    /**
+     * The cell that a step aims at.
+     */
+    to?: [number, number], };
+
+  type TribeFields = { turn: number, side: number, mode: "explore" | "fight" | "shop" | "over", soldier: Soldier, caves: Array<Cave>, spring: Spring, merchant: Merchant | null, fight: Fight | null,
+    /**
+     * By row and column: the first `move` of the shortest way there.
+     */
+    routes: Array<Array<string | null>>, menu: Array<TribeAction>, legal: Array<TribeAction>, last: TribeAction | null, };
+
+  type Valued = { move: string, position: Text, value: string, advantage: number, severity: "inaccuracy" | "mistake" | "blunder" | null, action: Action, text: string, value_text: string, value_label: string, line: Array<string>, };
+
+  type VariantInfo = { variant: string, title: string, };
+
+  type View = { notes: Array<Note>,
+    /**
+     * The last action, as a move list has it.
+     */
+    last_text: string | null, } & ({ "game": "morris" } & MorrisFields
+    | { "game": "onitama" } & OnitamaFields
+    | { "game": "tribe" } & TribeFields);
 }

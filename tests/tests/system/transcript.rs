@@ -6,7 +6,7 @@ use parlor_tests::{
     JsonClient, Server,
     api::{Api, login},
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::party;
 
@@ -84,6 +84,10 @@ fn replay(mut clients: [impl JsonClient; 3]) {
         let [name, verb, json] = step.splitn(3, ' ').collect::<Vec<_>>()[..] else {
             panic!("{step}")
         };
+        // The server drops a WebSocket that is silent for long.
+        for client in &mut clients {
+            client.ask(json!({"cmd": "ping"}));
+        }
         let client = &mut clients[NAMES.iter().position(|&it| it == name).unwrap()];
         let found = if verb == "sends" {
             client.send(json);
