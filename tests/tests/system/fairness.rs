@@ -570,3 +570,27 @@ fn computers_that_paused_do_not_start_again_beyond_their_creators_limit() {
     ada.on(&second, "abort");
     ada.on(&first, "watch");
 }
+
+#[test]
+fn a_state_has_the_words_for_its_own_reader() {
+    let server = Server::start(&["--in-memory"]);
+    let Party {
+        pipes: [mut ada, mut bob],
+        users: _users,
+    } = party(&server, ["ada", "bob"]);
+    let id = under_way(&mut ada, &mut bob, None);
+    let moved = ada.play(&id, "b");
+    assert_eq!(moved["view"]["last_text"], "b");
+    let waiting = json!({"title": "bob is to move", "tone": "quiet"});
+    assert_eq!(moved["status"], waiting);
+    let called = json!({"title": "Your turn", "tone": "turn"});
+    assert_eq!(bob.on(&id, "watch")["status"], called);
+    assert_eq!(ada.on(&id, "draw")["offer_text"], "ada offers a draw.");
+
+    let resigned = bob.on(&id, "resign");
+    assert_eq!(resigned["score"], "1-0");
+    let lost = json!({"title": "ada wins", "detail": "bob resigned.", "tone": "over"});
+    assert_eq!(resigned["status"], lost);
+    let won = json!({"title": "You win!", "detail": "bob resigned.", "tone": "won"});
+    assert_eq!(ada.on(&id, "watch")["status"], won);
+}
