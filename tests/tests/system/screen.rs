@@ -93,7 +93,7 @@ fn onitama_is_played_to_its_end_by_mouse_and_by_keyboard() {
         .click_at(square(2, 2))
         .click_at(square(1, 2));
     terminal
-        .wait_for("rooster e1 d1")
+        .wait_for("rooster e1-d1")
         .click_at(square(0, 1))
         .click_at(square(0, 2));
     terminal
@@ -107,7 +107,7 @@ fn onitama_is_played_to_its_end_by_mouse_and_by_keyboard() {
         "2{DOWN}{DOWN}{DOWN}\r{DOWN}\r{DOWN}{RIGHT}{RIGHT}\r\x1b[D\r"
     ));
     terminal
-        .wait_for("rooster e1 d1")
+        .wait_for("rooster e1-d1")
         .press(&format!("\x1b[D{UP}\r{DOWN}\r"))
         .wait_for("capturing the master.");
 }
