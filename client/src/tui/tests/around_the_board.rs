@@ -240,7 +240,7 @@ fn the_lobby_shows_a_running_match_as_a_board_without_watching_it() {
         page: Default::default(),
         follow: false,
     }));
-    rig.shows(", casual").lacks("learn it");
+    rig.shows(", rated").lacks("learn it");
     let tile = Theme::new(false, true).tiles[0];
     assert!(rig.render().0.content.iter().any(|cell| cell.bg == tile));
     assert!(rig.app.model().get(id).is_none());
