@@ -176,8 +176,9 @@ fn a_round_robin_runs_itself_with_computers_byes_and_forfeits() {
     let standings = ada.push(|event| event["stage"] == "finished")["standings"].clone();
     assert_eq!(
         (column(&standings, "name"), column(&standings, "points")),
-        (json!(["hard", "random", "bob"]), json!([3.0, 2.0, 1.0]))
+        (json!(["hard", "random", "bob"]), json!([2.0, 1.0, 0.0]))
     );
+    assert_eq!(standings[2]["struck"], true, "bob never came");
 }
 
 #[test]

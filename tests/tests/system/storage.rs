@@ -121,12 +121,8 @@ fn a_schema_1_database_keeps_opening() {
     assert!(answers.lines().count() >= 8);
     for line in answers.lines() {
         let (command, expected): (Value, Value) = serde_json::from_str(line).unwrap();
-        let reply = reader.ask(command);
-        expected
-            .as_object()
-            .unwrap()
-            .iter()
-            .for_each(|(field, value)| assert_eq!(&reply[field], value, "{field}"));
+        let reply = reader.ask(command.clone());
+        crate::upgrade::assert_includes(&reply, &expected, &command.to_string());
     }
     assert!(
         User::new("ada")
