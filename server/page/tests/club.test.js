@@ -88,7 +88,7 @@ for (const [clock, answer, ending] of [
       const { match } = await bob.send({ cmd: "create", game: "morris", clock });
       const page = await visit(`/m/${match}`, { name: "ada" });
       await button(page, "Take the seat").click();
-      await status(page, /bob.* to move/);
+      await status(page, "bob is to move");
       await bob.play(match, "put a");
       await status(page, "Your turn");
       await play(page, "put b");

@@ -89,7 +89,7 @@ export async function evening(server, page) {
     const { match } = await bob.send({ cmd: "create", game: "onitama", clock: "15+10" });
     await page.goto(`${server.url}/m/${match}`);
     await button(page, "Take the seat").click();
-    await status(page, "bob to move");
+    await status(page, "bob is to move");
     await bob.play(match, "crab b5 b4");
     await bob.send({ cmd: "draw", match });
     return match;
@@ -111,7 +111,10 @@ export async function evening(server, page) {
     leaders: screen("/leaderboard", "table"),
     profile: screen("/u/bob", ".row"),
     learn: screen("/learn", ".tile"),
-    lesson: screen("/learn/onitama", ".board", (page) => button(page, "Continue").click()),
+    lesson: screen("/learn/onitama", ".board", async (page) => {
+      for (const name of ["Start again", "Continue"]) await button(page, name).click();
+      await page.evaluate(() => scrollTo(0, 0));
+    }),
     "tribe-lesson": screen("/learn/tribe", ".board"),
     analysis: screen("/analysis?game=morris&variant=nine", ".explorer li"),
     review: screen(`/analysis?match=${finished}&review`, "h2:text-is('Review')", (page) => page.keyboard.press("]")),

@@ -65,7 +65,7 @@ scene("Onitama is played by touch against a terminal, while a guest watches", as
   await reply("horse c4 c3", "card:crab", "e2", "e3");
   await reply("mantis c3 b2", "a1", "b2");
 
-  await status(phone, "You win!");
+  await status(phone, "You win by capturing the master!");
   await status(guest, "ada wins");
   await shows(guest, "b2, red monk");
   await terminal.until(/captured the master/);
@@ -169,5 +169,5 @@ scene("the computer answers, the coach advises, and a turn is taken back", async
   await button(page, "Players").click();
   await page.getByRole("group", { name: "Player 2" }).getByLabel("Me", { exact: true }).check();
   await submit(page, "Change");
-  await status(page, "Player 1 to move");
+  await status(page, "Player 1 is to move");
 });

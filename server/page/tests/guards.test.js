@@ -82,12 +82,39 @@ scene("a name that is taken is refused, until its owner gives a code, which work
   await third.getByRole("alert").waitFor();
 });
 
+scene("a lost device is shut out, and the host's code recovers a name", async ({ server, visit }) => {
+  const lost = await visit("/", { name: "ada" });
+  await button(lost, "ada").click();
+  await button(lost, "Add a device").click();
+  const page = await visit(`/#c=${await lost.locator(".code").innerText()}`);
+  await submit(page, "Use the name here");
+  await button(page, "ada").click();
+  await button(page, "Your devices").click();
+  await button(page, "Remove").first().click();
+  await page.getByRole("dialog", { name: "Remove that device?" }).waitFor();
+  await submit(page, "Remove");
+  await lost.getByRole("heading", { name: "The server has turned you away" }).waitFor();
+  await button(page, "Remove").first().waitFor({ state: "detached" });
+
+  const printed = await server.admin("recover", "ada");
+  await page.reload();
+  await button(page, "Enter a code").click();
+  await page.getByLabel("Code", { exact: true }).fill(printed.split(/\s/)[0]);
+  await submit(page, "Continue");
+  await button(page, "ada").waitFor();
+});
+
+scene("with guests banned, a visitor is asked for a name", async ({ server, visit }) => {
+  await server.admin("ban", "guests");
+  await button(await visit("/", { name: "ada" }), "Set out").waitFor();
+});
+
 scene("an announcement, a mute and a ban reach a browser", async ({ server, visit }) => {
   const { match } = await (await server.bot("bob")).send({ cmd: "create", game: "morris", seats: ["me", "me"] });
   const page = await visit(`/m/${match}`, { name: "ada" });
   await page.getByLabel("Message", { exact: true }).waitFor();
   await server.admin("announce", "Pizza is here");
-  await page.getByText("From the host: Pizza is here").waitFor();
+  await page.getByText("Pizza is here").waitFor();
   await server.admin("mute", "ada");
   await page.getByLabel("Message", { exact: true }).waitFor({ state: "detached" });
   await server.admin("ban", "ada");

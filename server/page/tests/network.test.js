@@ -65,7 +65,7 @@ scene("back, forward and reload keep the screen and the name", async ({ server, 
   const { match } = await bob.send({ cmd: "create", game: "morris" });
   const page = await visit("/", { name: "ada" });
   await button(page.getByRole("listitem").filter({ hasText: "Six Men's Morris" }), "Play").click();
-  await status(page, "bob to move");
+  await status(page, "bob is to move");
   await bob.play(match, "put e");
 
   await page.goBack();

@@ -48,7 +48,7 @@ class Bot {
     this.program = program;
   }
 
-  /** Resolves with the reply, and throws if that is an error. @param {Api.Command} command */
+  /** Resolves with the reply, and throws if that is an error. @param {{ cmd: string, [field: string]: unknown }} command */
   async send(command) {
     this.program.type(JSON.stringify(command));
     const reply = JSON.parse(await this.program.until(/"reply":true/));
@@ -92,10 +92,14 @@ export class Server {
     await this.#program?.kill();
   }
 
-  /** @param {string[]} order */
+  /** Resolves with what it has printed. @param {string[]} order */
   async admin(...order) {
-    const [code] = await new Program("parlor-server", ["admin", ...order], this.#home).exited;
+    const program = new Program("parlor-server", ["admin", ...order], this.#home);
+    let printed = "";
+    for await (const line of program.lines) printed += `${line}\n`;
+    const [code] = await program.exited;
     if (code !== 0) throw new Error(`admin ${order.join(" ")} failed`);
+    return printed;
   }
 
   /** The terminal client. @param {string} name @param {string} command @param {string[]} args */

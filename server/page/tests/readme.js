@@ -15,10 +15,10 @@ try {
   const bob = await server.bot("Bob");
   /**
    * Seats a visitor against Bob, and plays both sides' moves.
-   * @param {Page} page @param {string} name @param {Api.Command} create @param {string[]} moves
+   * @param {Page} page @param {string} name @param {object} create @param {string[]} moves
    */
   const playOut = async (page, name, create, moves) => {
-    const { match, yours } = await bob.send(create);
+    const { match, yours } = await bob.send({ cmd: "create", ...create });
     await page.goto(`${server.url}/m/${match}`);
     await logIn(page, name);
     await button(page, "Take the seat").click();
@@ -31,7 +31,7 @@ try {
   };
   const sharp = { deviceScaleFactor: 2, reducedMotion: /** @type {const} */ ("reduce") };
   const laptop = await browser.newPage({ ...sharp, viewport: { width: 1180, height: 640 } });
-  const nine = { cmd: "create", game: "morris", variant: "nine", clock: "5+3", seats: ["open", "me"] };
+  const nine = { game: "morris", variant: "nine", clock: "5+3", seats: ["open", "me"] };
   await playOut(laptop, "Ada", nine, MORRIS);
   await laptop.mouse.move(0, 0);
   const phone = await browser.newPage({
@@ -40,7 +40,7 @@ try {
     viewport: { width: 360, height: 700 },
     colorScheme: "dark",
   });
-  await playOut(phone, "Cleo", { cmd: "create", game: "onitama", clock: "5+3" }, ONITAMA);
+  await playOut(phone, "Cleo", { game: "onitama", clock: "5+3" }, ONITAMA);
   await place(phone, "c2").tap();
 
   const shots = await Promise.all([laptop, phone].map(async (page) => (await page.screenshot()).toString("base64")));

@@ -47,9 +47,9 @@ scene("a position is set up, and one that is not proper is refused with the caus
   await place(editor, "c1").click();
   await editor.getByLabel("Blue's first card").selectOption("tiger");
   await submit(page, "Analyse");
-  await shows(page, "c3, blue master, wins in 1");
+  await shows(page, "c3, blue master, win in 1");
   await place(page, "c3").click();
-  await shows(page, "c1, red master, red temple, playable, wins in 1");
+  await shows(page, "c1, red master, red temple, playable, win in 1");
   await place(page, "c1").click();
   await status(page, "captured the master");
 });
@@ -151,7 +151,7 @@ scene("the analysis that release 0.1 kept still opens", async ({ server, visit }
   await shows(page, "c, white man");
 });
 
-scene("a puzzle is failed, solved and rated, by touch", async ({ server, visit }) => {
+scene("a puzzle is failed, opened in a second tab, solved and rated", async ({ server, visit }) => {
   const page = await visit("/puzzles", PHONE);
   await button(page, "Start").click();
   await giveName(page, "ada");
@@ -162,7 +162,12 @@ scene("a puzzle is failed, solved and rated, by touch", async ({ server, visit }
   const bob = await server.bot("bob");
   const { legal, seat, view } = await bob.send({ cmd: "puzzle", puzzle });
   const { plies } = await bob.send({ cmd: "puzzle_solution", puzzle });
-  const wrong = legal.find((/** @type {string} */ move) => move !== plies[0].action);
+  await bob.send({ cmd: "puzzle", puzzle });
+  let wrong = "";
+  for (const move of legal.filter((/** @type {string} */ move) => move !== plies[0].action)) {
+    if (!(await bob.send({ cmd: "puzzle_move", puzzle, move })).also_wins) wrong ||= move;
+    if (wrong) break;
+  }
   await pick(page, wrong);
   await status(page, "Not that one");
   await page.locator(".near .rating.bad").waitFor();
@@ -172,6 +177,11 @@ scene("a puzzle is failed, solved and rated, by touch", async ({ server, visit }
     await page.locator(".board.playable").waitFor();
     await pick(page, action);
     await page.locator(".moves li button").nth(index).waitFor();
+    if (index > 0) continue;
+    const secondTab = await page.context().newPage();
+    await secondTab.goto(page.url());
+    await status(secondTab, /wins in \d turns/);
+    await secondTab.close();
   }
   await status(page, "Solved!");
   await button(page, "Next puzzle").click();
@@ -183,6 +193,24 @@ scene("a puzzle is failed, solved and rated, by touch", async ({ server, visit }
   await button(page, "Solution").click();
   await submit(page, "Show it");
   await status(page, "The solution");
+});
+
+scene("a slower win in a puzzle is said to win, and costs nothing", async ({ visit }) => {
+  const position = "..X../...../..Y../...../..... 2 cobra,mantis crane,elephant tiger";
+  const page = await visit(`/analysis?${new URLSearchParams({ game: "onitama", position })}`, { name: "ada" });
+  await button(page, "Play on").click();
+  await submit(page, "Play");
+  await status(page, "Your turn");
+  await pick(page, "crane c3 b2");
+  await page.locator(".moves button").first().waitFor();
+  await button(page, "Resign").click();
+  await submit(page, "Resign");
+  await status(page, "ada resigned");
+  await page.goto(new URL("/puzzles/onitama/missed", page.url()).href);
+  await status(page, /wins in \d turns/);
+  await pick(page, "crane c3 b2");
+  await status(page, "That wins too");
+  assert.equal(await page.locator(".near .rating").count(), 0);
 });
 
 scene("a game is imported as players write it, pasted or from a file, and exported", async ({ visit }) => {

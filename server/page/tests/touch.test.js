@@ -9,24 +9,27 @@ import { scene } from "./scene.js";
 
 /** A finger on a page. Each touch says when it was made, so a slow machine cannot stretch the time between two. @param {Page} page */
 async function fingerOn(page) {
+  await page.addInitScript(spy);
+  await page.reload();
   const device = await page.context().newCDPSession(page);
   /** @param {Point} point @param {number} at By `Date.now()`. @param {number} [slide] Pixels downwards. */
   return async ({ x, y }, at, slide = 0) => {
     /** @param {"touchStart" | "touchMove" | "touchEnd"} type @param {Point[]} touchPoints @param {number} later */
     const send = (type, touchPoints, later) =>
       device.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp: (at + later) / 1000 });
+    const clicks = await page.evaluate(() => Reflect.get(window, "seen").taps);
     await Promise.all([
       send("touchStart", [{ x, y }], 0),
       slide && send("touchMove", [{ x, y: y + slide }], 20),
       send("touchEnd", [], 40),
     ]);
-    await page.evaluate(() => new Promise(requestAnimationFrame));
+    if (!slide) await page.waitForFunction((before) => Reflect.get(window, "seen").taps > before, clicks);
   };
 }
 
-/** Runs in the page. It counts the commands that await a reply, and lists each click that reaches a control. */
+/** Runs in the page. It counts the taps and the commands that await a reply, and lists each click that reaches a control. */
 function spy() {
-  const seen = { unanswered: 0, clicks: /** @type {string[]} */ ([]) };
+  const seen = { unanswered: 0, taps: 0, clicks: /** @type {string[]} */ ([]) };
   Reflect.set(window, "seen", seen);
   const { send } = WebSocket.prototype;
   const known = new WeakSet();
@@ -41,6 +44,7 @@ function spy() {
     const control = isTrusted && target instanceof Element && target.closest("a, button, [type=radio], .board");
     if (control) seen.clicks.push(control.getAttribute("aria-label") ?? control.textContent ?? "");
   };
+  addEventListener("click", () => seen.taps++, { capture: true });
   document.addEventListener("click", note, { capture: true });
 }
 
@@ -52,7 +56,6 @@ async function effects(page) {
 
 scene("a double tap on any control of any screen does what one tap does", async ({ server, visit }) => {
   const page = await visit("/", { ...PHONE, name: "ada" });
-  await page.addInitScript(spy);
   const touch = await fingerOn(page);
   const controls = page.locator(
     ":is(dialog, #app:not(:has(dialog))) :is(a, button, [type=radio], [data-place].usable):not([data-repeats], [data-repeats] *):visible",
@@ -66,11 +69,12 @@ scene("a double tap on any control of any screen does what one tap does", async 
         return group ?? control.getAttribute("aria-label")?.split(" ")[0] ?? control.textContent ?? "";
       }),
     );
+  const appearance = async () => `${page.url()} ${await names()}`;
   /** @type {Set<string>} */
   const tapped = new Set();
-  const faults = [];
   for (const [screen, show] of Object.entries(await evening(server, page))) {
     await show(page);
+    const fresh = await appearance();
     for (const name of new Set(await names())) {
       const index = (await names()).indexOf(name);
       if (index < 0 || tapped.has(`${name} ${name === "board" ? screen : ""}`)) continue;
@@ -80,14 +84,11 @@ scene("a double tap on any control of any screen does what one tap does", async 
       const at = Date.now();
       await touch(point, at);
       if ((await effects(page)).length === 1) tapped.add(`${name} ${name === "board" ? screen : ""}`);
-      const address = page.url();
       await touch(point, at + 200);
-      const second = await effects(page);
-      if (second.length > 0) faults.push(`${screen}: ${name}, then ${second} at ${address}`);
-      await show(page);
+      assert.deepEqual(await effects(page), [], `the second tap on ${name}, in ${screen}`);
+      if ((await appearance()) !== fresh) await show(page);
     }
   }
-  assert.deepEqual(faults, []);
   const missed = ["Take the seat", "Enter", "Undo", "Skip", "Get the link", "Accept"].filter(
     (name) => !tapped.has(`${name} `),
   );
@@ -96,13 +97,11 @@ scene("a double tap on any control of any screen does what one tap does", async 
 
 scene("Attack can be tapped quickly, and the tap after the last blow walks nowhere", async ({ server, visit }) => {
   const page = await visit("/", { ...PHONE, name: "ada" });
-  await page.addInitScript(spy);
-  await page.reload();
+  const touch = await fingerOn(page);
   await button(page, "Set out").click();
   await submit(page, "Set out");
   const match = await matchId(page);
   await walk(page, 1, 4);
-  const touch = await fingerOn(page);
   const point = await aim(button(page, "Attack"));
   await effects(page);
   let at = Date.now();
@@ -121,6 +120,7 @@ scene("a tap that slides a little chooses its piece, and plays nothing", async (
   await button(page.getByRole("region", { name: "Onitama" }), "Computer").click();
   await choose(page, "Classic", "This device", "15");
   await submit(page, "Play");
+  await matchId(page);
   const touch = await fingerOn(page);
   for (const [square, slide] of Object.entries({ a15: 8, c15: 10, e15: 12, g15: 14 })) {
     await touch(await aim(place(page, square)), Date.now(), slide);
@@ -160,11 +160,11 @@ for (const [game, first, second] of [
     };
 
     await tap(button(page, "Take the seat"));
-    await check("Mozart to move");
+    await check("Mozart is to move");
     await bob.play(match, first);
     await check("Your turn");
     for (const id of second.split(" ")) await tap(place(page, id));
-    await check("Mozart to move");
+    await check("Mozart is to move");
     await bob.send({ cmd: "chat", match, text: "Are you there?" });
     await page.locator(".banner", { hasText: "Are you there?" }).waitFor();
     await check("Are you there?");

@@ -79,11 +79,11 @@ test("Onitama is played to its end in WebKit, across a reload", { timeout: 600_0
     ["horse c4 c3", "card:crab", "e2", "e3"],
     ["mantis c3 b2", "a1", "b2"],
   ]) {
-    await status("bob to move");
+    await status("bob is to move");
     await bob.play(match, move);
     await webkit("/refresh");
     await status("Your turn");
     for (const id of places) await click(`//*[@data-place="${id}"]`);
   }
-  await status("You win!");
+  await status("You win by capturing the master!");
 });

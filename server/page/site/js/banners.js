@@ -12,14 +12,6 @@ import { versus } from "./ui/words.js";
  * @import { Session } from "./model/session.js"
  */
 
-/** @type {Record<string, string>} */
-const OFFERS = {
-  undo: "to take back a turn",
-  reset: "to start again",
-  draw: "a draw",
-  rematch: "a rematch",
-};
-
 /** @param {Session} session @param {Match} match */
 function offerBanner(session, match) {
   const { id, state } = match;
@@ -27,7 +19,7 @@ function offerBanner(session, match) {
   const { kind, from } = state.offer;
   const decline = () => act(session, { cmd: "decline", match: id });
   if (from === session.name) {
-    return banner(`offer ${id}`, `You proposed ${OFFERS[kind]}`, "Waiting for an answer…", button("Withdraw", decline));
+    return banner(`offer ${id}`, state.offer_text, "Waiting for an answer…", button("Withdraw", decline));
   }
   const accept = async () => {
     await act(session, { cmd: kind, match: id });
@@ -35,7 +27,7 @@ function offerBanner(session, match) {
   };
   return banner(
     `offer ${id}`,
-    [h("bdi", from), ` proposes ${OFFERS[kind]}`],
+    state.offer_text,
     state.rated && ["undo", "reset"].includes(kind) && "That makes the game unrated.",
     match.can(kind) && primary("Accept", accept),
     button("Decline", decline),

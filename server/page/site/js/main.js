@@ -87,7 +87,7 @@ function onchange(change) {
     load().then(returnToBoard);
   } else if (change.kind === "event") {
     const { event } = change;
-    if (event.event === "notice") toast(`From the host: ${event.text}`);
+    if (event.event === "notice") toast(event.text);
     if (event.event === "challenge") sound("turn");
     screen.receive?.(event);
   } else if (change.kind === "declined") {

@@ -84,6 +84,13 @@ function refusedView(link, { code, message }) {
     const form = h("form.stack", { onsubmit }, input, error, h("button.button.primary", "Enter"));
     return notice("This server has a password", form);
   }
+  if (code === "not_allowed" && recall("name") === null) {
+    return notice(
+      "This server asks for a name",
+      h("p", sentence(message)),
+      primary("Choose a name", () => askName(link)),
+    );
+  }
   const asGuest = () => {
     remember("name", null);
     return link.connect();
@@ -108,8 +115,7 @@ const unreachableView = () =>
 
 /** @param {Session} session @param {import("./router.js").Screen} screen */
 export function shell(session, screen) {
-  const { link, catalog } = session;
-  const hasLoaded = catalog.games.length > 0;
+  const { link, hasLoaded } = session;
   document.documentElement.dataset.theme = isDark() ? "dark" : "light";
   const loading = link.failures >= FAILURES_BEFORE_HELP && unreachableView();
   const content = link.refusal ? refusedView(link, link.refusal) : hasLoaded ? screen.view() : loading;

@@ -1,7 +1,7 @@
 // A Morris or Onitama board that can be played on, by tap, drag or keyboard. It is given a position, not a match.
 
 import { h } from "../dom.js";
-import { valueLabel } from "../ui/values.js";
+import { toneOf } from "../ui/values.js";
 import { diagram } from "./diagram.js";
 import { cardId } from "./onitama.js";
 import { Picker } from "./picker.js";
@@ -39,6 +39,9 @@ export function pointerAt({ currentTarget, clientX, clientY }) {
   const toScreen = /** @type {SVGSVGElement} */ (currentTarget).getScreenCTM();
   return new DOMPoint(clientX, clientY).matrixTransform(toScreen?.inverse());
 }
+
+/** @param {Api.Action | null | undefined} action @returns {Api.Move | undefined} */
+const asMove = (action) => (!action || "key" in action ? undefined : action);
 
 /** How far a pointer has come, in pixels. @param {Point} start @param {MouseEvent} event */
 const slide = (start, { clientX, clientY }) => Math.hypot(clientX - start.x, clientY - start.y);
@@ -85,7 +88,7 @@ export class Board {
     }
     this.#showing = showing;
     this.#view = view;
-    this.#scene = sceneOf(view, showing);
+    this.#scene = sceneOf(view, { flipped: showing.flipped, wide: showing.wide });
     if (this.#place(picker.selected)?.piece?.seat !== owner) picker.selected = null;
     if (active) picker.offer(view.legal);
     else picker.wait(premover ? this.#plans(premover) : []);
@@ -155,7 +158,7 @@ export class Board {
     return {
       flipped,
       wide,
-      advice,
+      advice: asMove(advice),
       selected,
       motion: this.#motion,
       dropped: drop !== null && drop.to === view.last?.to,
@@ -171,15 +174,16 @@ export class Board {
   /** The best value that each place leads to: the pieces' at first, and the destinations' once one is chosen. */
   #labels() {
     const { selected, card, ambiguous } = this.#picker;
-    /** @type {Map<string, ReturnType<typeof valueLabel>>} */
+    /** @type {NonNullable<Marks["labels"]>} */
     const labels = new Map();
-    for (const { move, action, value } of this.#showing.values ?? []) {
+    for (const { move, value, value_label, value_text, ...valued } of this.#showing.values ?? []) {
+      const action = asMove(valued.action) ?? { move };
       const isAsked = ambiguous.some((one) => one.move === move);
       const isExcluded = (card && card !== action.card) || (selected && selected !== action.from);
       if (isExcluded || (ambiguous.length > 0 && !isAsked)) continue;
       const place = selected ? action.to : (action.from ?? action.to ?? action.remove);
       const id = (!isAsked && place) || cardId(action.card ?? "");
-      if (!labels.has(id)) labels.set(id, valueLabel(value));
+      if (!labels.has(id)) labels.set(id, { text: value_label, words: value_text, tone: toneOf(value) });
     }
     return labels;
   }

@@ -17,9 +17,6 @@ export function cellCentre(view, [row, column]) {
   return { x: MARGIN + (column - 0.5) * cellSize(view), y: MARGIN + (row - 0.5) * cellSize(view) };
 }
 
-/** @param {Api.Tribe} view @param {string} kind */
-const noted = (view, kind) => view.notes.find((note) => note.kind === kind);
-
 /** @param {Api.Tribe} view @param {Api.Cave} cave */
 function caveView(view, { cell, monster, state, artifact }) {
   const { x, y } = cellCentre(view, cell);
@@ -51,8 +48,8 @@ const healthBar = (x, name, health, full) =>
 
 /** @param {Api.Tribe} view @param {NonNullable<Api.Tribe["fight"]>} fight @param {number | undefined} motion */
 function fightView(view, { monster, health, strength }, motion) {
-  const blow = motion !== undefined && noted(view, "blow");
-  const healed = motion !== undefined && noted(view, "healed");
+  const blow = motion !== undefined && view.notes.find((note) => note.kind === "blow");
+  const healed = motion !== undefined && view.notes.find((note) => note.kind === "healed");
   const key = blow ? motion : "still";
   return h(
     "g.encounter",
@@ -82,7 +79,9 @@ const meetingView = (who, what, caption) =>
 function encounter(view, motion) {
   if (view.fight) return fightView(view, view.fight, motion);
   if (view.mode === "shop") return meetingView("soldier", "merchant", "The merchant");
-  return noted(view, "artifact") && meetingView("soldier", "artifact", "The artifact is yours");
+  return (
+    view.notes.find((note) => note.kind === "artifact") && meetingView("soldier", "artifact", "The artifact is yours")
+  );
 }
 
 /**

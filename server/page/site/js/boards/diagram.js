@@ -27,8 +27,8 @@ import { h } from "../dom.js";
  * @property {string[]} [cards] The cards that are chosen, or that are to be chosen from.
  * @property {string[]} [targets] Where a choice can go.
  * @property {string[]} [threats] Where the selected piece of the other side could go.
- * @property {Partial<Api.Action> | null} [planned] A premove, or a move that is on its way.
- * @property {Api.Action | null} [advice]
+ * @property {Partial<Api.Move> | null} [planned] A premove, or a move that is on its way.
+ * @property {Api.Move | null} [advice]
  * @property {Map<string, { text: string, words: string, tone: string }>} [labels] A value for each of these places.
  * @property {(Point & { id: string }) | null} [lifted] A piece that is held away from its place.
  */
@@ -51,7 +51,9 @@ function arrow(from, to, unit) {
 }
 
 /** @param {Api.Morris | Api.Onitama} view @param {Scene} scene @param {Marks} marks @returns {Child} */
-export function diagram({ last }, { unit, isRound, ground, places, taken }, marks) {
+export function diagram(view, { unit, isRound, ground, places, taken }, marks) {
+  /** @type {Api.Move | null} */
+  const last = view.last;
   const { motion, lifted, planned, advice } = marks;
   const byId = new Map(places.map((place) => [place.id, place]));
   /** Draws at a place, if there is one. @param {string | null | undefined} id @param {(place: Place) => Child} draw */

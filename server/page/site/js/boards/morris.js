@@ -27,7 +27,7 @@ export function morrisScene(view) {
       return { ...place, piece: { seat: side ? 2 : 1, art: `man-${side + 1}`, reach: view.reach[id] ?? [] } };
     });
 
-  const closed = view.notes.flatMap((note) => note.points ?? []);
+  const closed = view.notes.flatMap((note) => (note.kind === "mill" ? note.points : []));
   const mills = view.lines.filter((line) => line.length === 3 && [...line].every((id) => closed.includes(id)));
   const ground = h(
     "g.morris",

@@ -112,7 +112,7 @@ export function onitamaScene(view, { flipped = false, wide = false, cards = [], 
     ),
     laid.map(({ tag }) => tag),
   );
-  const capture = view.notes.find(({ kind }) => kind === "capture");
+  const capture = view.notes.find((note) => note.kind === "capture");
   return {
     width: wide ? BOARD + 18 + CARD.width : BOARD,
     height: wide ? BOARD : BOARD + 2 * ROW,
@@ -120,6 +120,6 @@ export function onitamaScene(view, { flipped = false, wide = false, cards = [], 
     isRound: false,
     ground,
     places: [...squares, ...laid.map(({ place }) => place)],
-    taken: capture?.square ? { id: capture.square, art: artOf(view.turn, Boolean(capture.master)) } : null,
+    taken: capture ? { id: capture.square, art: artOf(view.turn, capture.master) } : null,
   };
 }

@@ -1,13 +1,13 @@
 // Turns choices of places and cards into one of the actions that the server offered. It knows no rules.
 
-/** @import { Place } from "./diagram.js" @typedef {Partial<Api.Action>} Plan */
+/** @import { Place } from "./diagram.js" @typedef {Partial<Api.Move>} Plan */
 
 export class Picker {
   /** The place of the chosen piece, of either side. @type {string | null} */
   selected = null;
   /** @type {string | null} */
   card = null;
-  /** Actions that differ only in their card, while the player chooses one. @type {Api.Action[]} */
+  /** Actions that differ only in their card, while the player chooses one. @type {Api.Move[]} */
   ambiguous = [];
   /** @type {Plan | null} */
   premove = null;
@@ -16,12 +16,12 @@ export class Picker {
   #options = [];
   #play;
 
-  /** @param {(action: Api.Action) => void} play */
+  /** @param {(action: Api.Move) => void} play */
   constructor(play) {
     this.#play = play;
   }
 
-  /** It is the player's turn. A premove is played if it is legal, and forgotten if not. @param {Api.Action[]} legal */
+  /** It is the player's turn. A premove is played if it is legal, and forgotten if not. @param {Api.Move[]} legal */
   offer(legal) {
     this.#options = legal;
     const premove = this.premove;
@@ -79,7 +79,7 @@ export class Picker {
 
   /** @param {Plan[]} found */
   #commit(found) {
-    const actions = /** @type {Api.Action[]} */ (found.filter(({ move }) => move));
+    const actions = /** @type {Api.Move[]} */ (found.filter(({ move }) => move));
     const card = this.card ?? undefined;
     this.clear();
     if (actions.length === 1) {

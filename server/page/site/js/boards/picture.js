@@ -18,7 +18,7 @@ export const emblem = (game, seat = 1) =>
 /** A screen of many boards then redraws only the one that has changed. @type {WeakMap<Api.View, import("../dom.js").Tag>} */
 const drawn = new WeakMap();
 
-/** @param {Api.Ply} position */
+/** @param {Api.Position} position */
 export function picture({ view, ply }) {
   const tag = drawn.get(view) ?? draw(view, { motion: ply, wide: true });
   drawn.set(view, tag);

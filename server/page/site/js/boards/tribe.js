@@ -19,21 +19,6 @@ const distance = (a, b) => Math.abs(a[0] - b[0]) + Math.abs(a[1] - b[1]);
 const cellsOf = ({ side }) =>
   Array.from({ length: side * side }, (_, at) => [Math.floor(at / side) + 1, (at % side) + 1]);
 
-/** The first step of a shortest way to `goal` over empty sand. @param {Api.Tribe} view @param {Api.Cell} goal */
-function stepTowards(view, goal) {
-  const sites = [...view.caves, view.spring, view.merchant].flatMap((site) => (site ? [site.cell] : []));
-  let unseen = cellsOf(view).filter((cell) => sites.every((site) => distance(site, cell) > 0));
-  let ring = [goal];
-  while (ring.length > 0) {
-    const step = view.legal.find(({ to }) => to && ring.some((cell) => distance(cell, to) === 0));
-    if (step) return step;
-    const next = unseen.filter((cell) => ring.some((inner) => distance(cell, inner) === 1));
-    unseen = unseen.filter((cell) => !next.includes(cell));
-    ring = next;
-  }
-  return undefined;
-}
-
 export class TribeBoard {
   #view;
   #play;
@@ -160,7 +145,8 @@ export class TribeBoard {
 
   /** @param {Api.Cell} goal */
   #walk(goal) {
-    const step = stepTowards(this.#view, goal);
+    const { routes, legal } = this.#view;
+    const step = legal.find(({ move }) => move === routes[goal[0] - 1][goal[1] - 1]);
     if (!step?.to || distance(step.to, goal) === 0) this.#goal = null;
     if (!step) return;
     this.#isStepping = true;

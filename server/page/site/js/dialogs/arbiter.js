@@ -3,10 +3,10 @@
 import { h } from "../dom.js";
 import { confirm, openDialog } from "../ui/dialog.js";
 import { choices, field } from "../ui/widgets.js";
-import { score, versus } from "../ui/words.js";
+import { versus } from "../ui/words.js";
 import { levelLabels } from "./setup.js";
 
-/** Sends `tournament_VERB`. @typedef {(verb: string, fields?: object) => Promise<unknown>} Send */
+/** @typedef {(command: Api.TournamentCommand) => Promise<unknown>} Send */
 
 /** @param {Send} send @param {import("../model/catalog.js").Catalog} catalog */
 export function addComputer(send, catalog) {
@@ -14,46 +14,47 @@ export function addComputer(send, catalog) {
   return openDialog({
     title: "Add a computer",
     body: () => choices("Level", levelLabels(catalog), level, (chosen) => (level = chosen)),
-    submit: { label: () => "Add", run: () => send("enter", { level }) },
+    submit: { label: () => "Add", run: () => send({ cmd: "tournament_enter", level }) },
   });
 }
 
 /** @param {Send} send @param {string} title */
 export function rename(send, title) {
   const input = field("Title", { value: title, oninput: ({ target }) => (title = target.value) });
-  const run = () => send("title", { title: title.trim() || null });
+  const run = () => send({ cmd: "tournament_title", title: title.trim() || null });
   return openDialog({ title: "Rename", body: () => input, submit: { label: () => "Rename", run } });
 }
 
 /** @param {Send} send @param {Api.Board} board */
-export function setResult(send, { match, seats, result, played = result }) {
+export function setResult(send, { match, seats, result }) {
   const labels = { first: `${seats[0]} wins`, draw: "Draw", second: `${seats[1]} wins` };
   /** @type {keyof typeof labels} */
   let chosen = result?.winner === 1 ? "first" : result?.winner === 2 ? "second" : "draw";
-  const record = played ? `The game's own record, ${score(played)}, stays as it is.` : "This ends the game.";
+  const record = result ? "The game's own record stays as it is." : "This ends the game.";
   const body = () => [
     choices("Result", labels, chosen, (value) => (chosen = value)),
     h("p.hint", `Everyone sees that it is a ruling. ${record}`),
   ];
-  const run = () => send("result", { match, winner: { first: 1, draw: null, second: 2 }[chosen] });
+  const run = () => send({ cmd: "tournament_result", match, winner: { first: 1, draw: null, second: 2 }[chosen] });
   return openDialog({ title: versus(seats), body, submit: { label: () => "Set the result", run } });
 }
 
 /** @param {Send} send */
 export async function start(send) {
-  if (await confirm("Start the tournament?", "The first round is paired now.", "Start")) await send("start");
+  if (await confirm("Start the tournament?", "The first round is paired now.", "Start"))
+    await send({ cmd: "tournament_start" });
 }
 
 /** @param {Send} send @param {string} name */
 export async function remove(send, name) {
   if (await confirm(`Remove ${name}?`, "They are not paired again unless you readmit them.", "Remove")) {
-    await send("remove", { name });
+    await send({ cmd: "tournament_remove", name });
   }
 }
 
 /** Resolves with whether it was cancelled. @param {Send} send */
 export async function cancel(send) {
   const isSure = await confirm("Call this tournament off?", "It ends now, with no winner.", "Call it off");
-  if (isSure) await send("cancel");
+  if (isSure) await send({ cmd: "tournament_cancel" });
   return isSure;
 }

@@ -50,7 +50,7 @@ export function importGame(link) {
   return openDialog({ title: "Import", body, submit: { label: () => "Open", run } });
 }
 
-/** @param {Link} link @param {Api.Terms} terms @param {string} position The one that is shown. @param {object} line Its start and moves. */
+/** @param {Link} link @param {Api.Terms} terms @param {string} position The one that is shown. @param {Api.GameSource} line Its start and moves. */
 export async function showExport(link, terms, position, line) {
   const { list } = await link.fetch("line", { cmd: "line", ...terms, ...line });
   const body = () => [

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { Refusal } from "../net/socket.js";
-import { closeDialogs, openDialog } from "../ui/dialog.js";
+import { closeDialogs, confirm, openDialog } from "../ui/dialog.js";
 import { qrCode } from "../ui/invite.js";
 import { button, copyable, field } from "../ui/widgets.js";
 import { counted, sentence } from "../ui/words.js";
@@ -76,6 +76,27 @@ async function showCode(session) {
   await openDialog({ title: "Add a device", body });
 }
 
+/** @param {Link} link */
+async function showDevices(link) {
+  let { devices } = await link.fetch("devices", { cmd: "devices" });
+  /** @param {Api.Device} device */
+  const remove = async ({ device, current }) => {
+    const question = current ? "Remove this device?" : "Remove that device?";
+    if (!(await confirm(question, "It is shut out at once, and needs a code to come back.", "Remove"))) return;
+    ({ devices } = await link.fetch("devices", { cmd: "device_remove", device }));
+    if (current) closeDialogs();
+  };
+  /** @param {Api.Device} device */
+  const line = (device) =>
+    h(
+      "li.row",
+      { key: device.device },
+      h("div", device.text),
+      devices.length > 1 && button("Remove", () => remove(device)),
+    );
+  await openDialog({ title: "Your devices", body: () => h("ul", devices.map(line)) });
+}
+
 /** @param {Session} session @param {string} profile The path of the visitor's profile. */
 export function openAccount(session, profile) {
   const lasting = session.sharing.links.find((link) => new URL(link).hostname.endsWith(".local"));
@@ -84,6 +105,7 @@ export function openAccount(session, profile) {
       "div.stack",
       h("a.button", { href: profile, onclick: closeDialogs }, "Profile and games"),
       button("Add a device", () => showCode(session)),
+      button("Your devices", () => showDevices(session.link)),
       button("Use another name", async () => (await askName(session.link)) && closeDialogs()),
     ),
     h("p.hint", `This browser keeps your name for ${location.host}. At any other address you need a code.`),

@@ -197,7 +197,7 @@ export function newChallenge(session, name) {
   return openDialog({ title: `Challenge ${name}`, body, submit: { label: () => "Challenge", run } });
 }
 
-/** Plays the computer from a position, as the side to move. @param {Session} session @param {Api.Terms} terms @param {Api.Ply} from */
+/** Plays the computer from a position, as the side to move. @param {Session} session @param {Api.Terms} terms @param {Api.Position} from */
 export function playFrom(session, { game, variant }, { position, view }) {
   const seats = () => (view.turn === 1 ? ["me", form.level] : [form.level, "me"]);
   const run = () => start(session, { cmd: "create", game, variant, position, seats: seats() });
@@ -218,11 +218,12 @@ export function newAnalysis(session) {
 
 /** @param {Session} session */
 export function newTournament(session) {
-  /** @type {Record<string, string | null>} */
+  /** @type {Record<string, string | undefined>} */
   const typed = {};
+  const number = (/** @type {string} */ name) => (typed[name] ? Number(typed[name]) : null);
   /** @param {string} label @param {string} name @param {import("../dom.js").Props} props */
   const optional = (label, name, props) =>
-    field(label, { ...props, oninput: ({ target }) => (typed[name] = target.value.trim() || null) });
+    field(label, { ...props, oninput: ({ target }) => (typed[name] = target.value.trim() || undefined) });
   const body = () => [
     optional("Title", "title", { placeholder: "Optional" }),
     gameChoice(session.catalog),
@@ -239,14 +240,16 @@ export function newTournament(session) {
     h("p.hint", "With a number of players, it starts once they have entered. Without, you start it."),
   ];
   const run = async () => {
-    const rounds = form.format === "swiss" ? typed.rounds : null;
+    const isSwiss = form.format === "swiss";
     const reply = await act(session, {
       cmd: "tournament_open",
       ...terms("clubClock"),
-      ...typed,
-      rounds,
+      title: typed.title,
+      players: number("players"),
+      games: number("games"),
+      rounds: isSwiss ? number("rounds") : null,
       size: size(),
-      format: form.format,
+      format: isSwiss ? "swiss" : "round_robin",
     });
     if (reply.event === "tournament") go(`/t/${reply.tournament}`);
   };

@@ -6,6 +6,12 @@ export class Catalog {
   /** @type {string[]} */
   levels = [];
 
+  /** It is asked for once, so that a move need not wait for it after a reconnection. @param {import("../net/link.js").Link} link */
+  async load(link) {
+    if (this.games.length > 0) return;
+    ({ games: this.games, levels: this.levels } = await link.fetch("games", { cmd: "games" }));
+  }
+
   /** @param {string | null} name */
   isComputer(name) {
     return name !== null && this.levels.includes(name);

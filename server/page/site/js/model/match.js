@@ -4,7 +4,7 @@ const CHAT_KEPT = 200;
 export const DELAY_MS = 600;
 
 export class Match {
-  /** Every position from the start that has arrived, with no gaps. @type {Api.Ply[]} */
+  /** Every position from the start that has arrived, with no gaps. @type {Api.Position[]} */
   plies = [];
   /** By ply. @type {(Api.Analysis | undefined)[]} */
   analyses = [];
@@ -35,8 +35,14 @@ export class Match {
     } else if (event.event === "can") {
       this.state = { ...this.state, can: event.can, can_named: event.can_named };
     } else if (event.event === "offer") {
-      const { kind, from, can, can_named } = event;
-      this.state = { ...this.state, can, can_named, offer: kind && from ? { kind, from } : null };
+      const { kind, from, offer_text, can, can_named } = event;
+      this.state = {
+        ...this.state,
+        can,
+        can_named,
+        offer_text: offer_text ?? undefined,
+        offer: kind && from ? { kind, from } : null,
+      };
     } else if (event.event === "chat") {
       this.chat = [...this.chat, event].slice(-CHAT_KEPT);
       this.unread = event;
@@ -72,7 +78,7 @@ export class Match {
     this.unseated = [...this.unseated, ...left].filter(({ seat }) => !this.#catalog.isComputer(seats[seat - 1]));
   }
 
-  /** @param {Api.Ply} position */
+  /** @param {Api.Position} position */
   #addPly({ ply, position, view, messages }) {
     if (ply === this.plies.length && ply <= this.state.ply) this.plies.push({ ply, position, view, messages });
   }

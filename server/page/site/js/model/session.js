@@ -27,10 +27,12 @@ export class Session {
   challenges = [];
   /** How far the engine's table is, in percent. */
   solving = 100;
+  /** The first login is complete. */
+  hasLoaded = false;
 
   /** Until this is set, a match that arrives was going on before the visitor came. */
   #isSettled = false;
-  #isLoaded = false;
+  #isReady = false;
   /** Called when the server has told all that it tells a new connection. */
   #onready = () => {};
   #onchange;
@@ -44,7 +46,7 @@ export class Session {
 
   /** Whether a screen can ask for what it shows. */
   get isReady() {
-    return this.link.isUp && this.#isLoaded;
+    return this.link.isUp && this.#isReady;
   }
 
   /** The quick match that the visitor waits for. The server forgets it with the connection, so the tab keeps it. */
@@ -145,17 +147,16 @@ export class Session {
       this.seeking = null;
       this.matches.clear();
     }
-    this.#isLoaded = false;
+    this.#isReady = false;
     this.name = name;
     this.sharing.links = links;
     this.sharing.publicUrl = public_url;
     const before = new Map([...this.matches.values()].map((match) => [match, match.state]));
     const ready = new Promise((resolve) => (this.#onready = () => resolve(null)));
-    const [{ games, levels }] = await Promise.all([this.link.fetch("games", { cmd: "games" }), ready]);
-    this.catalog.games = games;
-    this.catalog.levels = levels;
+    await Promise.all([this.catalog.load(this.link), ready]);
     this.#isSettled = true;
-    this.#isLoaded = true;
+    this.#isReady = true;
+    this.hasLoaded = true;
     for (const [match, state] of before) {
       if (match.pending) this.play(match, match.pending.move).catch(reportError);
       // One that was not sent again has ended meanwhile. One that had ended may yet get an offer of a rematch.

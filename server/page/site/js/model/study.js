@@ -8,7 +8,7 @@ import { Tree } from "./tree.js";
  * @typedef {object} Study
  * @property {Api.Terms} terms
  * @property {(string | null)[]} players
- * @property {{ match?: string, text?: string } & Partial<Api.Terms> | null} source What names the game to the server, if not its moves.
+ * @property {Api.GameSource | null} source What names the game to the server, if not its moves.
  * @property {string} sourceMoves The moves that the game had when it was opened.
  * @property {Tree} tree
  * @property {boolean} isReviewed
@@ -18,7 +18,7 @@ const MOST_KEPT = 12;
 /** A browser has room for about 2.5 million. */
 const MOST_CHARACTERS = 1_500_000;
 
-/** A line's moves as one text, to compare. @param {Api.Ply[]} plies From the start. */
+/** A line's moves as one text, to compare. @param {Api.Position[]} plies From the start. */
 export const movesOf = (plies) => String(plies.slice(1).map(({ view }) => view.last?.move));
 
 /** Newest first. Each is a line with its address and a line of JSON. */

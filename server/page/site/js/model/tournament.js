@@ -1,8 +1,8 @@
 // What the page works out from a `tournament` event.
 
-/** The result that an arbiter has given a match, if any. @param {Api.Tournament | undefined} tournament @param {string} id */
-export const rulingOf = (tournament, id) =>
-  tournament?.pairings.flatMap(({ boards }) => boards).find(({ match, ruled }) => ruled && match === id)?.result;
+/** A match's board, if an arbiter has ruled its result. @param {Api.Tournament | undefined} tournament @param {string} id */
+export const ruledBoard = (tournament, id) =>
+  tournament?.pairings.flatMap(({ boards }) => boards).find(({ match, ruled }) => ruled && match === id);
 
 /** Whether someone is in a running Swiss, but not in its present round. @param {Api.Tournament} tournament @param {string} name */
 export function isLatecomer({ stage, format, standings, pairings }, name) {

@@ -1,6 +1,6 @@
 // The moves on an analysis board: a game, and the variations that branch from it.
 
-/** @typedef {Api.Ply & { parent: number, children: number[], outcome?: string | null }} Node */
+/** @typedef {Api.Position & { parent: number, children: number[], outcome?: string | null }} Node */
 
 export class Tree {
   /**
@@ -29,7 +29,7 @@ export class Tree {
     return this.nodes[parent].children.find((child) => this.nodes[child].view.last?.move === move);
   }
 
-  /** Returns the node's index. @param {number} parent @param {Api.Ply} position @param {string | null} [outcome] */
+  /** Returns the node's index. @param {number} parent @param {Api.Position} position @param {string | null} [outcome] */
   add(parent, { position, view, messages }, outcome) {
     const known = this.find(parent, view.last?.move);
     if (known !== undefined) return known;
@@ -61,7 +61,10 @@ export class Tree {
 
   /** The position and moves that name a line to the server. @param {number[]} line */
   describe(line) {
-    return { position: this.nodes[0].position, moves: line.slice(1).map((node) => this.nodes[node].view.last?.move) };
+    return {
+      position: this.nodes[0].position,
+      moves: line.slice(1).map((node) => this.nodes[node].view.last?.move ?? ""),
+    };
   }
 
   /** Goes along the present line, as far as it reaches. @param {number} ply */

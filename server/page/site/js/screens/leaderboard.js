@@ -16,7 +16,7 @@ const tallyText = ({ wins, draws, losses }) => `${wins} / ${draws} / ${losses}`;
 const pathOf = ({ game, variant, daily }) =>
   ["/leaderboard", daily ? "daily" : game, variant].filter(Boolean).join("/");
 
-/** @param {Api.Rating | Api.Run} record */
+/** @param {Api.LeaderboardRow} record */
 function figures(record) {
   if ("rating" in record) return [[h("strong", record.rating), h("small", ` ±${record.deviation}`)], tallyText(record)];
   return [record.match ? h("a", { href: `/m/${record.match}` }, record.actions) : record.actions];
@@ -33,7 +33,7 @@ export class LeaderboardScreen {
   constructor(link, catalog, game, variant) {
     this.#link = link;
     this.#catalog = catalog;
-    this.#command = { cmd: "leaderboard", game: game || "morris", variant };
+    this.#command = /** @type {const} */ ({ cmd: "leaderboard", game: game || "morris", variant });
   }
 
   title() {

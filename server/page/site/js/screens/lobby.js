@@ -94,7 +94,7 @@ export class LobbyScreen {
   #session;
   /** @type {Api.Lobby | undefined} */
   #lobby;
-  /** The latest position of each pictured match. Asking for it does not make one a spectator. @type {Map<string, Api.Ply>} */
+  /** The latest position of each pictured match. Asking for it does not make one a spectator. @type {Map<string, Api.Position>} */
   #positions = new Map();
   #limit = 100;
   #timer = setInterval(() => this.#session.isReady && !document.hidden && this.load(), REFRESH_MS);

@@ -4,7 +4,7 @@ import { emblem } from "../boards/picture.js";
 import { newChallenge } from "../dialogs/setup.js";
 import { h } from "../dom.js";
 import { art, button, empty, missing, person, primary, row, section } from "../ui/widgets.js";
-import { counted, dotted, isDraw, versus } from "../ui/words.js";
+import { counted, dotted, versus } from "../ui/words.js";
 import { unlessMissing } from "./shared/missing.js";
 
 /**
@@ -15,7 +15,7 @@ import { unlessMissing } from "./shared/missing.js";
 /** @param {Api.Tally} tally */
 const tallyText = ({ wins, draws, losses }) => `${wins} won, ${draws} drawn, ${losses} lost`;
 
-/** @param {Catalog} catalog @param {Api.Profile["records"][number]} record */
+/** @param {Catalog} catalog @param {Api.ProfileRecord} record */
 function recordView(catalog, record) {
   const figure = "rating" in record ? record.rating : record.actions;
   const detail = "rating" in record ? tallyText(record) : "actions in the best run";
@@ -24,9 +24,9 @@ function recordView(catalog, record) {
 }
 
 /** @param {Api.Played} played @param {string} name */
-function verdict({ seats, result }, name) {
-  if (isDraw(result)) return "Drawn";
-  if (!result.winner) return seats.length === 1 ? "Lost" : "No result";
+function verdict({ seats, result, score }, name) {
+  if (score === "1/2-1/2") return "Drawn";
+  if (!result?.winner) return seats.length === 1 ? "Lost" : "No result";
   if (seats[0] === seats[1]) return `Player ${result.winner} won`;
   return seats[result.winner - 1] === name ? "Won" : "Lost";
 }

@@ -2,13 +2,13 @@
 
 import { emblem, picture } from "../boards/picture.js";
 import { h, redraw } from "../dom.js";
-import { rulingOf } from "../model/tournament.js";
+import { ruledBoard } from "../model/tournament.js";
 import { clock } from "../ui/clock.js";
 import { qrCode } from "../ui/invite.js";
 import { art, brand, cover, table } from "../ui/widgets.js";
-import { score, stageText } from "../ui/words.js";
+import { scoreText } from "../ui/words.js";
 import { resultsView } from "./shared/results.js";
-import { winnerView } from "./tournament.js";
+import { newsView } from "./tournament.js";
 
 /**
  * @import { Session } from "../model/session.js"
@@ -41,9 +41,9 @@ function columnsFor(count, width) {
   return Array.from({ length: count }, (_, index) => index + 1).reduce((a, b) => (size(b) > size(a) ? b : a), 1);
 }
 
-/** @param {Match} match @param {Api.Result | null} [ruling] */
-function boardView(match, ruling) {
-  const { game, seats, turn, result } = match.state;
+/** @param {Match} match @param {Api.Board} [ruled] */
+function boardView(match, ruled) {
+  const { game, seats, turn, result, status } = match.state;
   /** @param {Api.Seat} seat */
   const player = (seat) =>
     seat <= seats.length &&
@@ -54,8 +54,7 @@ function boardView(match, ruling) {
       h("bdi", match.nameOf(seat)),
       clock(match, seat),
     );
-  const played = result?.winner ? `${match.nameOf(result.winner)} wins` : result && score(result);
-  const verdict = ruling ? `${score(ruling)} (ruling)` : played;
+  const verdict = ruled?.score ? `${scoreText(ruled.score)} (${ruled.remark})` : result && status.title;
   const board = h("div", picture(match.state), verdict && h("strong.verdict", verdict));
   return h("a.live-board", { key: match.id, href: `/m/${match.id}` }, player(1), board, player(2));
 }
@@ -73,7 +72,8 @@ function standingsView(tournament, mostRows) {
   return h(
     "section.standings",
     h("h2", h("bdi", tournament.title)),
-    winnerView(tournament) || h("p.hint", stageText(tournament)),
+    tournament.stage !== "finished" && h("p.hint", tournament.stage_text),
+    newsView(tournament),
     table("Standings", ["#", "Player", "Points"], pageOf(rows, mostRows)),
   );
 }
@@ -181,7 +181,7 @@ export class ProjectorScreen {
     const shown = pageOf(matches, BOARDS_AT_ONCE);
     const tournament = this.#tournament?.players ? this.#tournament : undefined;
     const columns = columnsFor(shown.length, innerWidth * (innerWidth > innerHeight ? 0.78 : 1));
-    const boards = shown.map((match) => boardView(match, rulingOf(tournament, match.id)));
+    const boards = shown.map((match) => boardView(match, ruledBoard(tournament, match.id)));
     const isIdle = shown.length === 0;
     const link = this.#session.sharing.linkTo(this.#chosen && `/t/${this.#chosen}`);
     const idle = h(

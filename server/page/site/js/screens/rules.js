@@ -58,7 +58,8 @@ export class RulesScreen {
   constructor(link, catalog, game, variant) {
     this.#link = link;
     this.#catalog = catalog;
-    this.#game = game || "morris";
+    // The server refuses one that it does not have.
+    this.#game = /** @type {Api.Game} */ (game || "morris");
     this.#variant = variant;
   }
 
@@ -67,8 +68,9 @@ export class RulesScreen {
   }
 
   async load() {
-    const command = { cmd: "rules", game: this.#game, variant: this.#variant };
-    this.#rules = await unlessMissing(this.#link.fetch("rules", command));
+    this.#rules = await unlessMissing(
+      this.#link.fetch("rules", { cmd: "rules", game: this.#game, variant: this.#variant }),
+    );
   }
 
   view() {

@@ -9,7 +9,7 @@ import { confirm } from "../ui/dialog.js";
 import { saveFile } from "../ui/file.js";
 import { invitation } from "../ui/invite.js";
 import { art, button, empty, iconButton, missing, person, primary, section, table } from "../ui/widgets.js";
-import { counted, dotted, formatText, score, stageText, versus } from "../ui/words.js";
+import { counted, dotted, scoreText, versus } from "../ui/words.js";
 import { unlessMissing } from "./shared/missing.js";
 
 /**
@@ -17,12 +17,9 @@ import { unlessMissing } from "./shared/missing.js";
  * @import { Catalog } from "../model/catalog.js"
  */
 
-/** @param {Api.Tournament} tournament */
-export function winnerView({ stage, winners, cancelled }) {
-  if (stage !== "finished" || cancelled) return null;
-  const text = winners.length === 1 ? `${winners[0]} wins` : `${winners.join(", ")} share first place`;
-  return h("p.winner", winners.length > 0 ? [art("artifact"), h("span", text)] : "It ended with no winner.");
-}
+/** Who has won, or why it stands still. @param {Api.Tournament} tournament */
+export const newsView = ({ news, winners }) =>
+  news && (winners.length > 0 ? h("p.winner", art("artifact"), h("span", news)) : h("p.news", news));
 
 /** @param {Api.Tournament} tournament @param {string} verb */
 const can = (tournament, verb) => tournament.can.includes(`tournament_${verb}`);
@@ -38,16 +35,17 @@ function standingsView(catalog, tournament, send) {
   const heads = ["#", "Player", "Points", tieBreakName, "Wins"];
   const rows = standings.map((row) => {
     const mayRemove = can(tournament, "remove") && !removed.includes(row.name);
-    const name = h(
+    const name = row.name ?? "";
+    const entrant = h(
       "div.entrant",
       h(
         "span",
-        person(catalog, row.name),
+        person(catalog, name),
         row.withdrawn && h("small", ` ${row.status ?? "withdrawn"}${row.struck ? ", struck" : ""}`),
       ),
-      mayRemove && iconButton("close", `Remove ${row.name}`, () => arbiter.remove(send, row.name)),
+      mayRemove && iconButton("close", `Remove ${name}`, () => arbiter.remove(send, name)),
     );
-    return [row.place ?? "–", name, h("strong", row.points), row[tieBreak], row.wins];
+    return [row.place ?? "–", entrant, h("strong", row.points), row[tieBreak], row.wins];
   });
   const shown = stage === "open" ? 2 : heads.length;
   return table(
@@ -61,12 +59,12 @@ function standingsView(catalog, tournament, send) {
 function roundsView(tournament, send) {
   /** @param {Api.Board} board */
   const line = (board) => {
-    const { match, seats, result, ruled } = board;
+    const { match, seats, score, remark } = board;
     const outcome = h(
       "strong",
-      { class: !result && "live" },
-      result ? score(result) : "playing",
-      ruled && h("small", " ruling"),
+      { class: !score && "live" },
+      score ? scoreText(score) : "playing",
+      remark && h("small", ` ${remark}`),
     );
     return h(
       "div.pairing",
@@ -86,13 +84,16 @@ function arbiterView(catalog, tournament, send) {
   const cancel = async () => (await arbiter.cancel(send)) && tournament.stage === "open" && go("/tournaments");
   const buttons = [
     can(tournament, "start") && primary("Start", () => arbiter.start(send)),
-    can(tournament, "pause") && button("Pause before the next round", () => send("pause")),
-    can(tournament, "resume") && primary("Resume", () => send("resume")),
+    can(tournament, "pause") && button("Pause before the next round", () => send({ cmd: "tournament_pause" })),
+    can(tournament, "resume") && primary("Resume", () => send({ cmd: "tournament_resume" })),
     can(tournament, "add") && button("Add a computer", () => arbiter.addComputer(send, catalog)),
     can(tournament, "title") && button("Rename", () => arbiter.rename(send, tournament.title)),
     can(tournament, "cancel") && button("Call it off", cancel),
     ...tournament.removed.map(
-      (name) => can(tournament, "readmit") && button(`Readmit ${name}`, () => send("readmit", { name })),
+      (name) =>
+        name &&
+        can(tournament, "readmit") &&
+        button(`Readmit ${name}`, () => send({ cmd: "tournament_readmit", name })),
     ),
   ];
   return buttons.some(Boolean) && section("Arbiter", h("div.actions", buttons));
@@ -105,10 +106,12 @@ function entryView(tournament, send, me) {
   const isOpenToGuest = me === null && (stage === "open" || (stage === "running" && format === "swiss"));
   const withdraw = async () => {
     const detail = "You are not paired again, and you may lose your remaining games.";
-    if (stage === "open" || (await confirm("Withdraw?", detail, "Withdraw"))) await send("withdraw");
+    if (stage === "open" || (await confirm("Withdraw?", detail, "Withdraw")))
+      await send({ cmd: "tournament_withdraw" });
   };
   return [
-    (isOpenToGuest || can(tournament, "enter")) && primary(hasEntered ? "I'm back" : "Enter", () => send("enter")),
+    (isOpenToGuest || can(tournament, "enter")) &&
+      primary(hasEntered ? "I'm back" : "Enter", () => send({ cmd: "tournament_enter" })),
     can(tournament, "withdraw") && button("Withdraw", withdraw),
   ];
 }
@@ -157,23 +160,23 @@ export class TournamentScreen {
 
   /** @param {"csv" | "games"} format */
   async #download(format) {
-    const { file, text } = await this.#session.link.fetch("export", {
+    const reply = await this.#session.link.fetch("export", {
       cmd: "tournament_export",
       tournament: this.#id,
       format,
     });
-    saveFile(file ?? this.#id, text);
+    saveFile("file" in reply ? reply.file : this.#id, reply.text);
   }
 
   view() {
     const tournament = this.#tournament;
     if (!tournament) return tournament === null && missing("There is no such tournament");
     /** @type {arbiter.Send} */
-    const send = (verb, fields) => act(this.#session, { cmd: `tournament_${verb}`, tournament: this.#id, ...fields });
+    const send = (command) => act(this.#session, { ...command, tournament: this.#id });
     const { title, stage, organiser, games, starts_at } = tournament;
     const facts = dotted(
-      stageText(tournament),
-      formatText(tournament),
+      tournament.stage_text,
+      tournament.format_text,
       this.#session.catalog.describe(tournament),
       games > 1 && `${games} games a pairing`,
       stage === "open" && starts_at !== null && `Starts at ${counted(starts_at, "player")}`,
@@ -199,7 +202,7 @@ export class TournamentScreen {
           h("a.button", { href: `/tv/${this.#id}` }, "Projector view"),
         ),
       ),
-      winnerView(tournament),
+      newsView(tournament),
       latecomerView(tournament, this.#session.name),
       arbiterView(this.#session.catalog, tournament, send),
       h(

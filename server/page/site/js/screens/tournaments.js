@@ -4,7 +4,7 @@ import { emblem } from "../boards/picture.js";
 import { newTournament } from "../dialogs/setup.js";
 import { h } from "../dom.js";
 import { empty, primary, row } from "../ui/widgets.js";
-import { counted, dotted, formatText, stageText } from "../ui/words.js";
+import { counted, dotted } from "../ui/words.js";
 
 /**
  * @import { Session } from "../model/session.js"
@@ -16,8 +16,8 @@ const REFRESH_MS = 5000;
 /** @param {Catalog} catalog @param {Api.TournamentInfo} info */
 export function tournamentRow(catalog, info) {
   const detail = dotted(
-    stageText(info),
-    formatText(info),
+    info.stage_text,
+    info.format_text,
     catalog.describe(info),
     counted(info.players, "player"),
     `id ${info.tournament}`,

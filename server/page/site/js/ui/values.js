@@ -25,13 +25,5 @@ export function valueText({ value, turn }, nameOf) {
   return Math.abs(figure) < EVEN ? "Even" : `${leader} is ahead by ${(Math.abs(figure) / 100).toFixed(1)}`;
 }
 
-/** A value as it fits on a board (`W5`, `L4`, `=`, `+0.3`), and as it is read out. @param {string} value */
-export function valueLabel(value) {
-  const { kind, figure } = parse(value);
-  if (kind === "win") return { text: `W${figure}`, words: `wins in ${figure}`, tone: "win" };
-  if (kind === "loss") return { text: `L${figure}`, words: `loses in ${figure}`, tone: "loss" };
-  if (kind === "draw") return { text: "=", words: "draws", tone: "even" };
-  const sign = Math.abs(figure) < EVEN ? "" : figure > 0 ? "+" : "−";
-  const text = sign + (Math.abs(figure) / 100).toFixed(1);
-  return { text, words: text, tone: "even" };
-}
+/** The class that colours a value. @param {string} value */
+export const toneOf = (value) => parse(value).kind;

@@ -18,21 +18,5 @@ export const sideName = (game, seat) => (game === "morris" ? ["White", "Black"] 
 /** @param {(string | null)[]} seats */
 export const versus = (seats) => seats.map((name) => name ?? "…").join(" v ");
 
-/** @param {Api.Result} result */
-export const isDraw = ({ winner, reason }) =>
-  !winner && ["repetition", "no_progress", "move_limit", "agreed", "ruling"].includes(reason);
-
-/** @param {Api.Result} result */
-export function score(result) {
-  if (result.winner) return result.winner === 1 ? "1–0" : "0–1";
-  return isDraw(result) ? "½–½" : "0–0";
-}
-
-/** @param {Api.TournamentInfo} info */
-export const formatText = (info) => (info.format === "swiss" ? "Swiss" : "Round robin");
-
-/** @param {Api.TournamentInfo & Partial<Api.Tournament>} info */
-export function stageText({ stage, round, rounds, paused, cancelled }) {
-  const running = `Round ${round || 1} of ${rounds}${paused ? ", then paused" : ""}`;
-  return { open: "Open for entries", running, finished: cancelled ? "Cancelled" : "Finished" }[stage];
-}
+/** The server's score, as it is printed: `1–0`, `½–½`. @param {string} score */
+export const scoreText = (score) => score.replaceAll("1/2", "½").replace("-", "–");

@@ -1,8 +1,9 @@
 // The engine's part of a match's screen: a hint, and the evaluation bar.
 
 import { askName } from "../../dialogs/name.js";
-import { h } from "../../dom.js";
+import { h, redraw } from "../../dom.js";
 import { advantageOf, valueText } from "../../ui/values.js";
+import { sentence } from "../../ui/words.js";
 import { gauge } from "../shared/layout.js";
 
 /**
@@ -24,13 +25,16 @@ export class Coach {
   #hintRev = -1;
   /** The last request, which the next one replaces on the server. */
   #asked = "";
+  /** Why the last request was refused. */
+  #refusal = "";
 
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
   }
 
-  #thinkingText() {
+  #waitingText() {
+    if (this.#refusal) return this.#refusal;
     const { solving } = this.#session;
     return solving < 100 ? `The coach is solving the game: ${solving}%` : "The coach is thinking…";
   }
@@ -56,7 +60,11 @@ export class Coach {
     const request = `${rev} ${ply}`;
     if (!isWanted || request === this.#asked || !can.includes("analyse") || !this.#session.isReady) return;
     this.#asked = request;
-    this.#session.link.request({ cmd: "analyse", match: match.id, from: ply, to: ply });
+    this.#refusal = "";
+    this.#session.link.request({ cmd: "analyse", match: match.id, from: ply, to: ply }).catch((error) => {
+      if (this.#asked === request) this.#refusal = sentence(error.message);
+      redraw();
+    });
   }
 
   /** The action to draw on the board. @param {Match} match @param {number} ply */
@@ -68,7 +76,7 @@ export class Coach {
   hintText(match) {
     if (this.#hintRev !== match.state.rev) return null;
     const best = match.analyses[match.state.ply]?.action;
-    return best ? `The coach would play ${best.move}.` : this.#thinkingText();
+    return best ? `The coach would play ${best.move}.` : this.#waitingText();
   }
 
   /** @param {Match} match @param {number} ply @param {Api.Seat} near */
@@ -80,7 +88,7 @@ export class Coach {
   /** @param {Match} match @param {number} ply */
   valueView(match, ply) {
     const analysis = latest(match, ply);
-    const text = analysis ? valueText(analysis, (seat) => match.nameOf(seat)) : this.#thinkingText();
+    const text = analysis && !this.#refusal ? valueText(analysis, (seat) => match.nameOf(seat)) : this.#waitingText();
     return this.hasBar && match.can("analyse") && h("p.value", text);
   }
 }

@@ -15,20 +15,22 @@ import { tool } from "../shared/layout.js";
  * @import { Match } from "../../model/match.js"
  */
 
-/** @param {Session} session @param {Match} match @param {string} cmd */
+/** @param {Session} session @param {Match} match @param {Api.MatchVerb} cmd */
 async function propose(session, match, cmd) {
   const reply = await act(session, { cmd, match: match.id });
   if (reply.event === "offer" && reply.kind === null) toast("The computer declines.");
 }
 
-/** @param {Session} session @param {Match} match @param {string} cmd @param {string} label @param {string} detail */
+/** @param {Session} session @param {Match} match @param {Api.MatchVerb} cmd @param {string} label @param {string} detail */
 async function confirmed(session, match, cmd, label, detail) {
   if (await confirm(`${label}?`, detail, label)) await propose(session, match, cmd);
 }
 
 /** @param {Link} link @param {Api.State} state */
 export async function download(link, { match, game }) {
-  const { text, list } = await link.fetch("export", { cmd: "export", match });
+  const file = await link.fetch("export", { cmd: "export", match });
+  const { text } = file;
+  const list = "list" in file && file.list;
   const save = (/** @type {string} */ content) => saveFile(`${game}-${match}.txt`, content);
   if (!list) return save(text);
   /** @param {string} label @param {string} content */
@@ -76,7 +78,7 @@ export function toolsOf(session, match, coach) {
   if (match.isWaiting) return { tools: null, more: null };
   if (state.game === "tribe") return runTools(session, match);
 
-  /** @param {string} cmd @param {string} label @param {string} detail */
+  /** @param {Api.MatchVerb} cmd @param {string} label @param {string} detail */
   const asking = (cmd, label, detail) => () => confirmed(session, match, cmd, label, detail);
   const mayGoBack = (/** @type {string} */ cmd) => state.ply > 0 && match.can(cmd);
   const takeBack = state.rated

@@ -4,7 +4,7 @@ import { Board } from "../../boards/board.js";
 import { TribeBoard } from "../../boards/tribe.js";
 import { h, redraw } from "../../dom.js";
 import { DELAY_MS } from "../../model/match.js";
-import { rulingOf } from "../../model/tournament.js";
+import { ruledBoard } from "../../model/tournament.js";
 import { go } from "../../router.js";
 import { sound } from "../../ui/sound.js";
 import { iconButton, missing } from "../../ui/widgets.js";
@@ -40,8 +40,8 @@ export class MatchScreen {
   #isFetchingHistory = false;
   /** The tournament that has been asked for on this connection. @type {string | undefined} */
   #followed;
-  /** @type {Api.Result | null | undefined} */
-  #ruling;
+  /** @type {Api.Board | undefined} */
+  #ruled;
 
   /** @param {Session} session @param {string} id */
   constructor(session, id) {
@@ -71,7 +71,7 @@ export class MatchScreen {
 
   /** @param {Api.Event} event */
   receive(event) {
-    if (event.event === "tournament" && event.tournament === this.#followed) this.#ruling = rulingOf(event, this.#id);
+    if (event.event === "tournament" && event.tournament === this.#followed) this.#ruled = ruledBoard(event, this.#id);
   }
 
   isBusy() {
@@ -141,7 +141,7 @@ export class MatchScreen {
     if (match.plies.length > from) redraw();
   }
 
-  /** @param {Match} match @returns {Api.Ply} */
+  /** @param {Match} match @returns {Api.Position} */
   #shown(match) {
     return (this.#viewing !== null && match.plies[this.#viewing]) || match.state;
   }
@@ -205,7 +205,7 @@ export class MatchScreen {
       far: isRun ? board.kit() : playerView(this.#session, match, shown.view, other(near)),
       table: [coach.barView(match, shown.ply, near), board.view()],
       near: playerView(this.#session, match, shown.view, near),
-      status: statusView(this.#session, match, shown, { prompt: board.prompt(), coach, step, ruling: this.#ruling }),
+      status: statusView(this.#session, match, shown, { prompt: board.prompt(), coach, step, ruled: this.#ruled }),
       menu: isRun && match.isMine ? hasMenu && board.menu() : undefined,
       tools,
       steps: !match.isWaiting && stepsView(match.state.ply, shown.ply, step),

@@ -1,4 +1,5 @@
-// What the moment calls for: whose turn it is, an invitation or the ending, with its buttons.
+// What the moment calls for: whose turn it is, an invitation or the ending. The words are mostly the server's,
+// and this adds the buttons.
 
 import { act } from "../../dialogs/name.js";
 import { start } from "../../dialogs/setup.js";
@@ -6,7 +7,7 @@ import { h } from "../../dom.js";
 import { countdown } from "../../ui/clock.js";
 import { invitation } from "../../ui/invite.js";
 import { button, primary, spoken } from "../../ui/widgets.js";
-import { isDraw, score } from "../../ui/words.js";
+import { scoreText } from "../../ui/words.js";
 import { statusBox } from "../shared/layout.js";
 import { confirmAbort, reseat } from "./controls.js";
 
@@ -14,24 +15,17 @@ import { confirmAbort, reseat } from "./controls.js";
  * @import { Session } from "../../model/session.js"
  * @import { Match } from "../../model/match.js"
  * @import { Status } from "../shared/layout.js"
- * @typedef {{ prompt: string, coach: import("./coach.js").Coach, step: (ply: number) => void, ruling?: Api.Result | null }} Context
+ * @typedef {{ prompt: string, coach: import("./coach.js").Coach, step: (ply: number) => void, ruled?: Api.Board }} Context
  */
 
-/** A button for a command, if the server would take it. @param {Session} session @param {Match} match @param {string} cmd @param {string} label */
+/** A button for a command, if the server would take it. @param {Session} session @param {Match} match @param {Api.MatchVerb} cmd @param {string} label */
 const offered = (session, match, cmd, label, make = primary) =>
   match.can(cmd) && make(label, () => act(session, { cmd, match: match.id }));
 
-/** @param {Match} match @param {Api.Result} ruling */
-function rulingView(match, ruling) {
-  const meaning = ruling.winner ? [h("bdi", match.nameOf(ruling.winner)), " wins"] : "a draw";
-  return h("strong.ruling", `The arbiter has ruled ${score(ruling)}: `, meaning, ".");
-}
-
-/** @param {Session} session @param {Match} match @param {Api.Result} result @param {Context} context @returns {Status} */
-function endStatus(session, match, result, { ruling }) {
-  const { outcome, next, seats, tournament } = match.state;
-  const isWon = result.winner !== null && result.winner === match.mySeat;
-  const winner = result.winner && (isWon ? "You win!" : [h("bdi", match.nameOf(result.winner)), " wins"]);
+/** @param {Session} session @param {Match} match @param {Context} context @returns {Status} */
+function endStatus(session, match, { ruled }) {
+  const { status, next, seats, tournament } = match.state;
+  const ruling = ruled?.score && h("strong.ruling", `It counts as ${scoreText(ruled.score)} (${ruled.remark}).`);
   const again = next
     ? h("a.button.primary", { href: `/m/${next}` }, "Next game")
     : !seats.includes(null) && offered(session, match, "rematch", seats.length === 1 ? "Try again" : "Rematch");
@@ -40,10 +34,9 @@ function endStatus(session, match, result, { ruling }) {
     match.state.ply > 0 &&
     h("a.button", { href: `/analysis?match=${match.id}&review` }, "Review");
   return {
-    title: winner || (isDraw(result) ? "Draw" : "Game over"),
-    detail: [outcome, ruling && [" ", rulingView(match, ruling)]],
+    ...status,
+    detail: [status.detail, ruling],
     actions: [tournament ? h("a.button.primary", { href: `/t/${tournament}` }, "Standings") : again, review],
-    tone: isWon ? "won" : "over",
   };
 }
 
@@ -51,36 +44,25 @@ function endStatus(session, match, result, { ruling }) {
 function waitingStatus(session, match) {
   const { id, state } = match;
   if (!match.isMine && match.can("join")) {
-    const host = state.seats.find(Boolean);
-    const join = primary("Take the seat", () => start(session, { cmd: "join", match: id }));
-    return { title: host ? [h("bdi", host), " is waiting for you"] : "A seat is open", actions: join, tone: "call" };
+    return { ...state.status, actions: primary("Take the seat", () => start(session, { cmd: "join", match: id })) };
   }
-  if (state.ply > 0) {
-    return {
-      title: match.isMine ? "Your opponent has given up their seat" : "A player has given up their seat",
-      detail: "Whoever opens this link can take it.",
-      actions: [
-        invitation(session.sharing, "Link to this match", `/m/${id}`),
-        offered(session, match, "claim", "Claim the win"),
-        match.can("abort") && button("Abort", () => confirmAbort(session, match)),
-      ],
-      tone: "call",
-      isTall: true,
-    };
-  }
+  const hasBegun = state.ply > 0;
+  const isForAnyone = hasBegun || !state.invited;
   return {
-    title: ["Waiting for ", state.invited ? h("bdi", state.invited) : "an opponent", "…"],
-    detail: !state.invited && "Whoever opens this link can take the seat.",
+    ...state.status,
+    detail: isForAnyone && "Whoever opens this link can take the seat.",
     actions: [
-      !state.invited && invitation(session.sharing, "Link to this match", `/m/${id}`),
-      offered(session, match, "abort", "Cancel", button),
+      isForAnyone && invitation(session.sharing, "Link to this match", `/m/${id}`),
+      offered(session, match, "claim", "Claim the win"),
+      hasBegun
+        ? match.can("abort") && button("Abort", () => confirmAbort(session, match))
+        : offered(session, match, "abort", "Cancel", button),
     ],
-    tone: "call",
     isTall: true,
   };
 }
 
-/** @param {Match} match @param {Api.Ply} shown @param {Context} context @returns {Status} */
+/** @param {Match} match @param {Api.Position} shown @param {Context} context @returns {Status} */
 function pastStatus(match, shown, { step }) {
   const { result, seats } = match.state;
   const analyse = h("a.button", { href: `/analysis?match=${match.id}&ply=${shown.ply}` }, "Analyse");
@@ -100,7 +82,7 @@ function pastStatus(match, shown, { step }) {
  */
 function absence(session, match) {
   const { claimable_in_ms, view, clock, tournament, connected } = match.state;
-  if (!match.isMine || connected[view.turn - 1]) return {};
+  if (connected[view.turn - 1]) return {};
   if (match.can("claim")) return { actions: offered(session, match, "claim", "Claim the win"), tone: "call" };
   const wait = claimable_in_ms[view.turn - 1];
   if (wait) {
@@ -113,32 +95,28 @@ function absence(session, match) {
 
 /** @param {Session} session @param {Match} match @param {Context} context @returns {Status} */
 function turnStatus(session, match, { prompt, coach }) {
-  const { view, messages } = match.state;
-  const name = h("bdi", match.nameOf(view.turn));
+  const { view, messages, status, offer_text } = match.state;
   if (match.isDelayed || (match.pending && !session.link.isUp)) return { title: "Your move is waiting to be sent" };
-  if (view.game === "tribe")
-    return { title: match.isMyTurn ? prompt : [name, " is in the desert"], detail: messages.join(" ") };
+  if (view.game === "tribe") return { title: match.isMyTurn ? prompt : status.title, detail: messages.join(" ") };
   if (match.isMyTurn && match.unseated.length > 0) {
     const recall = () => Promise.all(match.unseated.map(({ seat, level }) => reseat(session, match, seat, level)));
     const back = primary("Bring it back", recall);
     return { title: "The computer has left", detail: "You play both sides now.", actions: back, tone: "call" };
   }
-  if (match.isMyTurn) {
-    const title = match.mySeat ? "Your turn" : [name, " to move"];
-    return { title, detail: coach.hintText(match) ?? prompt, tone: "turn" };
-  }
-  return { title: [name, match.hasComputer(view.turn) ? " is thinking…" : " to move"], ...absence(session, match) };
+  if (match.isMyTurn) return { ...status, detail: coach.hintText(match) ?? prompt };
+  // A player is shown an offer as a banner.
+  return { ...status, ...(match.isMine ? absence(session, match) : { detail: offer_text }) };
 }
 
-/** @param {Session} session @param {Match} match @param {Api.Ply} shown @param {Context} context */
+/** @param {Session} session @param {Match} match @param {Api.Position} shown @param {Context} context */
 function statusOf(session, match, shown, context) {
   const { result } = match.state;
   if (shown !== match.state) return pastStatus(match, shown, context);
-  if (result) return endStatus(session, match, result, context);
+  if (result) return endStatus(session, match, context);
   return match.isWaiting ? waitingStatus(session, match) : turnStatus(session, match, context);
 }
 
-/** @param {Session} session @param {Match} match @param {Api.Ply} shown @param {Context} context */
+/** @param {Session} session @param {Match} match @param {Api.Position} shown @param {Context} context */
 export function statusView(session, match, shown, context) {
   const { last } = match.state.view;
   return statusBox(

@@ -12,7 +12,7 @@ import { counted } from "../../ui/words.js";
  * @property {Child} title
  * @property {Child} [detail]
  * @property {Child} [actions]
- * @property {"turn" | "call" | "won" | "over" | "wrong"} [tone]
+ * @property {string} [tone] The server's, or `wrong`.
  * @property {boolean} [isTall] On a phone, it takes the room of the tools too.
  */
 

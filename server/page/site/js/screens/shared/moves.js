@@ -8,23 +8,16 @@ import { iconButton } from "../../ui/widgets.js";
 /** A longer game lists only this many actions either side of the one that is shown. */
 const LISTED = 200;
 
-/** An action in few letters: `d`, `a–b`, `×f`, `crab b5×b4`. @param {Api.Action} action */
-export function actionText({ move, card, from, to, remove }, captures = false) {
-  if (remove) return `×${remove}`;
-  const way = [from, to].filter(Boolean).join(captures ? "×" : "–");
-  return way ? `${card ?? ""} ${way}`.trim() : move;
-}
-
-/** The action that led to a position. @param {Api.Ply} position */
+/** The action that led to a position. @param {Api.Position} position */
 export function plyText({ view, messages }) {
   if (view.game === "tribe") return messages.join(" ") || `You walk ${view.last?.move}.`;
-  const captures = view.notes.some(({ kind }) => kind === "capture");
-  return view.last ? actionText(view.last, captures) : "";
+  // An analysis that release 0.1 kept has no `last_text`.
+  return view.last_text ?? view.last?.move ?? "";
 }
 
-/** The plies in numbered rows, with a column for each seat. @param {Api.Ply[]} plies */
+/** The plies in numbered rows, with a column for each seat. @param {Api.Position[]} plies */
 function rounds(plies) {
-  /** @type {Api.Pair<number[]>[]} */
+  /** @type {number[][][]} */
   const rows = [];
   plies.slice(0, -1).forEach(({ view: { game, turn } }, before) => {
     const last = rows.at(-1);
@@ -48,7 +41,7 @@ export const steppedTo = ({ key }, ply) =>
   ({ ArrowLeft: ply - 1, ",": ply - 1, ArrowRight: ply + 1, ".": ply + 1, Home: 0, End: Infinity })[key];
 
 /**
- * @param {Api.Ply[]} plies From the start. @param {number} shown @param {(ply: number) => void} step
+ * @param {Api.Position[]} plies From the start. @param {number} shown @param {(ply: number) => void} step
  * @param {{ mark?: (ply: number) => Child, others?: (ply: number) => Child[] }} [notes]
  *   What follows a move's text, and the moves that were tried in its place.
  */

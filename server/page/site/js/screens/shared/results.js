@@ -1,7 +1,7 @@
 // The latest results, which fill the TV and the projector while no game is on.
 
 import { h } from "../../dom.js";
-import { score } from "../../ui/words.js";
+import { scoreText } from "../../ui/words.js";
 
 /** @import { Catalog } from "../../model/catalog.js" */
 
@@ -13,10 +13,10 @@ export function resultsView(catalog, results) {
     .filter(({ seats }) => seats.length === 2)
     .slice(0, SHOWN)
     .map((played) => {
-      const { match, seats, result, ruled } = played;
+      const { match, seats, score, ruled } = played;
       const names = [
         h("bdi", seats[0]),
-        h("strong", score(result), ruled && h("small", " ruling")),
+        h("strong", scoreText(score), ruled && h("small", " ruling")),
         h("bdi", seats[1]),
       ];
       return h("div.pairing", h("a", { href: `/m/${match}`, title: catalog.title(played) }, names));

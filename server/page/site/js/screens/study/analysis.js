@@ -8,7 +8,7 @@ import { newAnalysis, playFrom } from "../../dialogs/setup.js";
 import { h, redraw } from "../../dom.js";
 import { keep, movesOf, restore, studyOf } from "../../model/study.js";
 import { Refusal } from "../../net/socket.js";
-import { advantageOf, valueLabel, valueText } from "../../ui/values.js";
+import { advantageOf, valueText } from "../../ui/values.js";
 import { button, iconButton, missing, primary } from "../../ui/widgets.js";
 import { capital, sentence, sideName } from "../../ui/words.js";
 import {
@@ -23,7 +23,7 @@ import {
   tool,
   usualSeat,
 } from "../shared/layout.js";
-import { actionText, movesView, plyText, steppedTo, stepsView } from "../shared/moves.js";
+import { movesView, plyText, steppedTo, stepsView } from "../shared/moves.js";
 import { Explorer } from "./explorer.js";
 import { Review } from "./review.js";
 
@@ -67,7 +67,8 @@ export class AnalysisScreen {
   /** @returns {Promise<Study>} */
   async #open() {
     const query = Object.fromEntries(new URLSearchParams(this.#address));
-    const { match, game = "morris", variant, position } = query;
+    const { match, variant, position } = query;
+    const game = /** @type {Api.Game} */ (query.game ?? "morris");
     const kept = restore(this.#address);
     if (kept && !match) return kept;
     const line = await this.#session.link.fetch("line", {
@@ -228,7 +229,7 @@ class Analysis {
     const tried = moves.find((one) => one.move === move);
     // The review and this search may differ, and the review's own two moves keep its verdict.
     const severity = move === judged?.played ? judged.severity : move !== judged?.best && tried?.severity;
-    const text = tried ? actionText(tried.action) : move;
+    const text = tried?.text ?? move;
     const article = severity === "inaccuracy" ? "an" : "a";
     this.#retry = { from: at, verdict: severity ? `${text} is ${article} ${severity}. Try another.` : undefined };
     return !severity;
@@ -308,7 +309,7 @@ class Analysis {
     if (mistake) {
       return {
         title: `${capital(mistake.severity)}: ${plyText(here)}`,
-        detail: mistake.action && `Better was ${actionText(mistake.action)} (${valueLabel(mistake.value).words}).`,
+        detail: mistake.best_text && `Better was ${mistake.best_text} (${mistake.value_text}).`,
         actions: [button("Try again", () => this.#tryAgain()), next],
         tone: "wrong",
       };

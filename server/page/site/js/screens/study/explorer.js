@@ -3,10 +3,9 @@
 import { askName } from "../../dialogs/name.js";
 import { h, redraw } from "../../dom.js";
 import { Refusal } from "../../net/socket.js";
-import { valueLabel } from "../../ui/values.js";
+import { toneOf } from "../../ui/values.js";
 import { empty, primary, section } from "../../ui/widgets.js";
 import { sentence } from "../../ui/words.js";
-import { actionText } from "../shared/moves.js";
 
 /** @import { Session } from "../../model/session.js" */
 
@@ -45,7 +44,7 @@ export class Explorer {
     this.#asked = this.#refusal = "";
   }
 
-  /** @param {Api.Ply} shown */
+  /** @param {Api.Position} shown */
   follow({ position, view }) {
     if (position === this.#asked || this.#session.name === null || !this.#session.isReady) return;
     this.forget();
@@ -70,7 +69,7 @@ export class Explorer {
     return this.#session.link.fetch("explored", { cmd: "explore", ...this.#terms, position });
   }
 
-  /** @param {Api.Ply} shown @param {(move: string) => void} play */
+  /** @param {Api.Position} shown @param {(move: string) => void} play */
   view({ position, view }, play) {
     const explored = this.at(position);
     const title = "Every move's value";
@@ -84,10 +83,9 @@ export class Explorer {
       const waiting = this.#session.solving < 100 ? `Solving the game: ${this.#session.solving}%` : "Thinking…";
       return section(title, empty(this.#refusal || waiting));
     }
-    const rows = explored.moves.map(({ move, action, value, line }) => {
-      const { words, tone } = valueLabel(value);
+    const rows = explored.moves.map(({ move, text, value, value_text, line }) => {
       const sequel = (line[0] === move ? line.slice(1) : line).join(", ").replace(/\b(put|move) /g, "");
-      const content = [h("strong", actionText(action)), h("span.worth", { class: tone }, words), h("small", sequel)];
+      const content = [h("strong", text), h("span.worth", { class: toneOf(value) }, value_text), h("small", sequel)];
       return h("li", { key: move }, h("button", { onclick: () => play(move) }, content));
     });
     const progress = explored.exact ? "Proven." : `Depth ${explored.depth}${explored.final ? "." : ", searching…"}`;

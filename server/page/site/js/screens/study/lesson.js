@@ -26,7 +26,8 @@ export class LessonScreen {
   /** @param {Session} session @param {string} game */
   constructor(session, game) {
     this.#session = session;
-    this.#game = game;
+    // The server refuses one that it does not have.
+    this.#game = /** @type {Api.Game} */ (game);
   }
 
   title() {

@@ -10,7 +10,7 @@ export class Playback {
   shown = 0;
   #timer = 0;
 
-  /** @param {Api.Ply} start */
+  /** @param {Api.Position} start */
   constructor(start) {
     this.plies = [{ ...start, ply: 0 }];
   }
@@ -27,7 +27,7 @@ export class Playback {
     return this.#timer !== 0;
   }
 
-  /** Shows the first of these at once. @param {Api.Ply[]} plies */
+  /** Shows the first of these at once. @param {Api.Position[]} plies */
   add(plies) {
     this.step(Infinity);
     for (const position of plies) this.plies.push({ ...position, ply: this.plies.length });

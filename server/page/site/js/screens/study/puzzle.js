@@ -5,6 +5,7 @@ import { askName } from "../../dialogs/name.js";
 import { h, redraw } from "../../dom.js";
 import { analysisPath } from "../../model/study.js";
 import { go } from "../../router.js";
+import { recall, remember } from "../../storage.js";
 import { confirm } from "../../ui/dialog.js";
 import { sound } from "../../ui/sound.js";
 import { notice, primary, ratingChange, spoken, tabs } from "../../ui/widgets.js";
@@ -38,6 +39,10 @@ export class PuzzleScreen {
   #pending;
   /** What this puzzle did to the rating. @type {number | null} */
   #change = null;
+  /** The right moves so far. @type {string[]} */
+  #played = [];
+  /** Tells this screen from those of other tabs. */
+  #id = String(Math.random());
 
   /** @param {Session} session @param {string} [game] @param {string} [kind] */
   constructor(session, game = "", kind = "") {
@@ -61,20 +66,37 @@ export class PuzzleScreen {
     this.#puzzle = puzzle;
     this.#pending = undefined;
     if (!puzzle) return;
+    this.#played = [];
+    remember("puzzle", this.#id);
     if (path === location.pathname) history.replaceState(null, "", `?id=${puzzle.puzzle}`);
     this.#playback = new Playback({ ...puzzle, ply: 0, messages: [] });
-    this.#board = new Board(puzzle.view, (move) => this.#answer("puzzle_move", move));
+    this.#board = new Board(puzzle.view, (move) => this.#answer(move));
   }
 
   close() {
     this.#playback?.step(0);
   }
 
-  /** @param {string} cmd @param {string} [move] */
-  async #answer(cmd, move) {
+  /** The server keeps one position of a puzzle for each person, and another tab may have moved it. @param {string} puzzle */
+  async #catchUp(puzzle) {
+    if (recall("puzzle") === this.#id) return;
+    const { link } = this.#session;
+    await link.request({ cmd: "puzzle", puzzle });
+    for (const move of this.#played) await link.request({ cmd: "puzzle_move", puzzle, move });
+    remember("puzzle", this.#id);
+  }
+
+  /** @param {string} [move] With none, it asks for the solution. */
+  async #answer(move) {
+    const id = this.#puzzle?.puzzle ?? "";
     this.#pending = move;
     try {
-      const puzzle = await this.#session.link.fetch("puzzle", { cmd, puzzle: this.#puzzle?.puzzle, move });
+      await this.#catchUp(id);
+      const puzzle = await this.#session.link.fetch(
+        "puzzle",
+        move ? { cmd: "puzzle_move", puzzle: id, move } : { cmd: "puzzle_solution", puzzle: id },
+      );
+      if (move && puzzle.status === "right") this.#played.push(move);
       this.#puzzle = puzzle;
       this.#change ??= puzzle.rating_change;
       this.#playback?.add(puzzle.plies);
@@ -91,7 +113,7 @@ export class PuzzleScreen {
 
   async #giveUp() {
     const detail = "That counts as a failed puzzle, unless you have tried this one before.";
-    if (await confirm("Show the solution?", detail, "Show it")) await this.#answer("puzzle_solution");
+    if (await confirm("Show the solution?", detail, "Show it")) await this.#answer();
   }
 
   get #isOver() {
@@ -126,6 +148,7 @@ export class PuzzleScreen {
     }
     const goal = `${sideName(game, seat)} wins in ${counted(turns, "turn")}`;
     const prompt = playback.isPlaying ? "" : this.#board?.prompt();
+    if (puzzle.also_wins) return { title: "That wins too", detail: `There is a quicker way: ${goal}.`, tone: "call" };
     if (status === "wrong") return { title: "Not that one", detail: `${goal}. Try another move.`, tone: "wrong" };
     return { title: status === "right" ? `Right! ${goal}` : goal, detail: prompt, tone: "turn" };
   }

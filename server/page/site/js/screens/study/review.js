@@ -43,7 +43,7 @@ export class Review {
     this.#plies = tree.main.length - 1;
     this.#hasBegun = false;
     const byMoves = { ...terms, ...tree.describe(tree.main) };
-    const request = (/** @type {object} */ game) => this.#link.fetch("line", { cmd: "review", ...game });
+    const request = (/** @type {Api.GameSource} */ game) => this.#link.fetch("line", { cmd: "review", ...game });
     const line = await request(source && moves === sourceMoves ? source : byMoves);
     // A match may have been taken back and played differently since it was opened here.
     if (this.#asked === moves && movesOf(line.plies) !== moves) await request(byMoves);
