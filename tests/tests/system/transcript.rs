@@ -118,6 +118,9 @@ fn the_websocket_answers_as_the_first_release_did() {
     replay(NAMES.map(|name| {
         let mut client = Api::open(&server.address);
         client.ask(login(name));
+        // On a busy machine the first search builds its table for longer than the other sockets may be silent.
+        client
+            .ask(json!({"cmd": "explore", "game": "morris", "position": "................ 1 6 6"}));
         client
     }));
 }
