@@ -193,6 +193,7 @@ impl Club {
         ];
         match self.dice.below(20) {
             _ if sight.state.is_waiting() && self.dice.below(2) == 0 => Command::Join,
+            _ if sight.state.is_waiting() && sight.state.now.ply > 0 => Command::Claim,
             _ if sight.state.roster.claimable && self.dice.below(2) == 0 => {
                 self.pick(&[Command::Claim, Command::Abort])
             }
@@ -304,6 +305,20 @@ impl Club {
             .await;
     }
 
+    /// One of two players leaves, on their turn or not, and after a while the other tries to profit by it.
+    async fn desert(&mut self, state: &MatchState) {
+        let (id, on_turn) = (state.id(), state.now.view.seat());
+        let seat = self.pick(&[on_turn, on_turn, !on_turn]);
+        let sitter = |seat| NAMES.into_iter().find(|it| state.sits(&name(it), seat)).unwrap();
+        self.ask(sitter(seat), Request::Match(id, MatchRequest::Leave)).await;
+        let seconds = self.pick(&[5, 7, 7]);
+        self.wait(seconds).await;
+        for command in [Command::Claim, Command::Abort] {
+            self.ask(sitter(!seat), Request::command(id, command)).await;
+            self.inspect_all(Vec::new()).await;
+        }
+    }
+
     async fn step(&mut self) {
         self.online.values().for_each(|client| client.note_heard());
         let (actor, mut ids) = (self.pick(&NAMES), Vec::new());
@@ -323,6 +338,9 @@ impl Club {
             (7, Some((sight, who))) => {
                 let leave = Request::Match(sight.state.id(), MatchRequest::Leave);
                 ids = self.ask(who, leave).await.1;
+            }
+            (8..11, Some((sight, _))) if sight.is_running() && sight.state.is_between_people() => {
+                self.desert(&sight.state).await;
             }
             (8.., Some((sight, who))) if running > 1 || self.dice.below(2) == 0 => {
                 let request = Request::command(sight.state.id(), self.command(&sight));
@@ -562,7 +580,6 @@ async fn no_win_is_unearned_no_seat_is_stolen_each_rated_game_counts_once_and_a_
     let kinds = [
         "resigned",
         "timeout",
-        "seat given up",
         "forfeit",
         "claim",
         "overruled",
