@@ -309,8 +309,14 @@ impl Club {
     async fn desert(&mut self, state: &MatchState) {
         let (id, on_turn) = (state.id(), state.now.view.seat());
         let seat = self.pick(&[on_turn, on_turn, !on_turn]);
-        let sitter = |seat| NAMES.into_iter().find(|it| state.sits(&name(it), seat)).unwrap();
-        self.ask(sitter(seat), Request::Match(id, MatchRequest::Leave)).await;
+        let sitter = |seat| {
+            NAMES
+                .into_iter()
+                .find(|it| state.sits(&name(it), seat))
+                .unwrap()
+        };
+        self.ask(sitter(seat), Request::Match(id, MatchRequest::Leave))
+            .await;
         let seconds = self.pick(&[5, 7, 7]);
         self.wait(seconds).await;
         for command in [Command::Claim, Command::Abort] {

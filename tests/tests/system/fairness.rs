@@ -284,6 +284,7 @@ fn anothers_run_of_todays_map_is_shown_only_once_ones_own_is_over() {
     );
     assert_eq!(bob.ask(json!({"cmd": "list"}))["matches"], json!([]));
     assert_eq!(bob.refused(json!({"cmd": "tv"})), "no_such_match");
+    assert_eq!(refusal(bob, &adas, "join"), "not_allowed");
 
     let bobs = bob.create(daily);
     ada.on(&adas, "resign");

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{Action, Command, Event, Id, MatchEvent, Occupant, Offer, Refusal};
+use parlor_protocol::{Action, Code, Command, Event, Id, MatchEvent, Occupant, Offer, Refusal};
 use tokio::time::Instant;
 
 use super::{
@@ -49,7 +49,15 @@ impl Commands {
         } else {
             runner.now()
         };
-        match room.judge_at(now, |referee| referee.decide(session.name(), command))? {
+        let decided = room.judge_at(now, |referee| referee.decide(session.name(), command));
+        // That refusal suggests watching, which a hidden run does not allow.
+        if decided
+            .as_ref()
+            .is_err_and(|why| why.code == Code::MatchFull)
+        {
+            Box::pin(self.tries.check_viewer(session.name(), &room)).await?;
+        }
+        match decided? {
             Decision::Record(Entry {
                 change: Change::Sit(seats),
                 clocks_ms,
