@@ -51,12 +51,14 @@ impl Caller {
             return greeted.log_in(&login).await;
         }
         let scope = Scope::new(fingerprint, greeted.server);
+        let public_url = greeted.public_url.clone();
         let (connection, password) = self.log_in(greeted, &scope).await?;
         if let (Destination::Remote(remote), Some(address)) = (&self.destination, address) {
             remote.contact.replace(Some(Contact {
                 address,
                 fingerprint,
                 password,
+                public_url,
             }));
         }
         Ok(connection)
@@ -167,6 +169,7 @@ impl Caller {
             ..
         } = self.meet().await?;
         let scope = Scope::new(fingerprint, greeted.server);
+        let public_url = greeted.public_url.clone();
         let remembered = self.home.read::<Identity>()?.password(&scope).take();
         let password = self.given_password().or(remembered);
         let password = password.filter(|_| greeted.wants_password);

@@ -9,7 +9,7 @@ use std::{
 
 use futures_util::{Sink, StreamExt};
 use parlor_protocol::{
-    Event, Login, Name, Request, ServerId,
+    Event, Invitation, Login, Name, Request, ServerId,
     wire::{self, DEAD_AFTER, Delivery, Hello},
 };
 use tokio::{
@@ -36,6 +36,7 @@ pub struct Greeted {
     frames: Frames,
     pub server: ServerId,
     pub wants_password: bool,
+    pub public_url: Option<Invitation>,
 }
 
 /// Sending only queues; the bytes go out while [`next`](Self::next) is awaited, so neither side's full buffer
@@ -132,13 +133,22 @@ impl Greeted {
             Err(error) if error.kind() == io::ErrorKind::InvalidData => return Err(not_parlor()),
             frame => check_hello(&frame?)?,
         }
-        let (_, Event::Greeting { server, password }) = frames.event().await? else {
+        let (
+            _,
+            Event::Greeting {
+                server,
+                password,
+                public_url,
+            },
+        ) = frames.event().await?
+        else {
             return Err(not_parlor());
         };
         Ok(Self {
             frames,
             server,
             wants_password: password,
+            public_url: public_url.and_then(|url| url.as_str().parse().ok()),
         })
     }
 

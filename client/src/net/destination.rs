@@ -36,6 +36,7 @@ pub struct Contact {
     pub address: Address,
     pub fingerprint: Option<Fingerprint>,
     pub password: Option<String>,
+    pub public_url: Option<Invitation>,
 }
 
 /// A server in another process.
@@ -146,7 +147,11 @@ impl Destination {
         match self {
             Self::Remote(remote) => {
                 let it = remote.contact.borrow().clone()?;
-                Some(Invitation::new(it.address, it.fingerprint, it.password))
+                let mut link = Invitation::new(it.address, it.fingerprint, it.password);
+                if let Some(url) = it.public_url {
+                    (link.https, link.address) = (url.https, url.address);
+                }
+                Some(link)
             }
             Self::Embedded(server) => {
                 let reach = server.reach().borrow().clone();

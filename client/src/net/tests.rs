@@ -45,6 +45,7 @@ impl Peer {
         let greeting = Event::Greeting {
             server: ServerId([0; 16]),
             password: false,
+            public_url: None,
         };
         peer.send(Delivery::Push, greeting).await;
         let welcome = Event::Welcome("ada".parse().unwrap());

@@ -21,7 +21,7 @@ pub use self::{
     study::{StudyEvent, StudyRequest},
     tournaments::{TournamentCommand, TournamentEvent, TournamentRequest},
 };
-use crate::{Id, Name, Setup};
+use crate::{Id, Name, Setup, Text};
 
 /// From client to server. Each gets exactly one reply, in order, except `Pong`, which gets none.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,6 +104,8 @@ pub enum Event {
         server: ServerId,
         /// Whether the login needs a password.
         password: bool,
+        /// Where the world reaches it, if its owner has said so.
+        public_url: Option<Text>,
     },
     /// Accepts a login, with the name as the server spells it.
     Welcome(Name),

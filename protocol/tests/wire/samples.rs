@@ -564,6 +564,7 @@ pub fn events() -> Vec<Event> {
         Event::Greeting {
             server: ServerId([7; 16]),
             password: true,
+            public_url: Some("u".into()),
         },
         Event::Welcome(ada()),
         Event::Ready,

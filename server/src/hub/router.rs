@@ -4,7 +4,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use parlor_protocol::{
     Code, Event, Id, LobbyEvent, LobbyRequest, Login, MatchEvent, MatchRequest, PeopleEvent,
-    PeopleRequest, Refusal, Request, Role, ServerId,
+    PeopleRequest, Refusal, Request, Role, ServerId, Text,
 };
 use tokio::time::Instant;
 
@@ -61,10 +61,11 @@ impl Hub {
         self.gate.require_password(spare)
     }
 
-    pub fn greeting(&self, peer: Peer) -> Event {
+    pub fn greeting(&self, peer: Peer, public_url: Option<Text>) -> Event {
         Event::Greeting {
             server: self.server_id,
             password: self.gate.wants_password(peer),
+            public_url,
         }
     }
 

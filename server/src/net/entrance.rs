@@ -16,7 +16,7 @@ use tracing::Instrument;
 
 use super::{
     close::close,
-    handshake,
+    handshake::{self, PublicLinks},
     listener::persist,
     slots::Slot,
     socket::Socket,
@@ -129,9 +129,12 @@ fn serve(hub: &Rc<Hub>, site: &Site, arrival: Arrival) {
         };
         spawn_local(task.instrument(span));
     } else {
-        let page = reach.page_for(peer);
+        let links = PublicLinks {
+            page: reach.page_for(peer),
+            public_url: reach.public_url.as_ref().map(|url| url.to_string().into()),
+        };
         let task = async move {
-            serve_wire(hub, stream, peer, page).await;
+            serve_wire(hub, stream, peer, links).await;
             drop(slot);
         };
         spawn_local(task.instrument(span));

@@ -1,7 +1,7 @@
 //! From a new stream to a proven name: the hello, the greeting and the login.
 
 use parlor_protocol::{
-    Code, Event, Login, Refusal,
+    Code, Event, Login, Refusal, Text,
     wire::{self, Delivery, Hello},
 };
 use tokio::{
@@ -15,6 +15,13 @@ use crate::{
     session::{Identity, Peer},
     stream::Stream,
 };
+
+/// The links that a terminal is told before it logs in.
+pub struct PublicLinks {
+    /// For a terminal of another version.
+    pub page: Option<String>,
+    pub public_url: Option<Text>,
+}
 
 /// Refuses a connection before anything else, in a way that a client with or without TLS can read.
 pub async fn turn_away(mut stream: Box<dyn Stream>, refusal: Refusal) {
@@ -33,7 +40,7 @@ pub async fn handshake(
     hub: &Hub,
     mut stream: Box<dyn Stream>,
     peer: Peer,
-    page: Option<String>,
+    links: PublicLinks,
 ) -> Option<(Identity, Box<dyn Stream>, Inbox)> {
     let deadline = Instant::now() + hub.policy().handshake_time;
     let mut inbox = Inbox::default();
@@ -42,11 +49,12 @@ pub async fn handshake(
         turn_away(stream, too_late()).await;
         return None;
     };
-    if let Err(reason) = check_hello(hello.ok().flatten(), page) {
+    if let Err(reason) = check_hello(hello.ok().flatten(), links.page) {
         refuse_hello(stream, &reason).await;
         return None;
     }
-    let login = timeout_at(deadline, log_in(hub, &mut inbox, &mut stream, peer)).await;
+    let login = log_in(hub, &mut inbox, &mut stream, peer, links.public_url);
+    let login = timeout_at(deadline, login).await;
     let last_words = match login.unwrap_or_else(|_| Err(too_late().into())) {
         Ok(identity) => return Some((identity, stream, inbox)),
         Err(Ending::Refused(refusal)) => wire::frame(&(Delivery::Push, Event::Error(refusal))),
@@ -61,9 +69,14 @@ async fn log_in(
     inbox: &mut Inbox,
     stream: &mut impl Stream,
     peer: Peer,
+    public_url: Option<Text>,
 ) -> Result<Identity, Ending> {
     let mut greeting = Hello::CURRENT.frame();
-    wire::put_event(&mut greeting, Delivery::Push, &hub.greeting(peer));
+    wire::put_event(
+        &mut greeting,
+        Delivery::Push,
+        &hub.greeting(peer, public_url),
+    );
     let written = stream.write_all(&greeting).await;
     written.map_err(|_| Ending::Silent)?;
     stream.flush().await.map_err(|_| Ending::Silent)?;

@@ -18,7 +18,7 @@ use tokio::io::AsyncWrite;
 use super::{
     close::close,
     connection::{Ending, Incoming, Inlet, converse},
-    handshake::handshake,
+    handshake::{PublicLinks, handshake},
     inbox::Inbox,
 };
 use crate::{
@@ -27,9 +27,8 @@ use crate::{
     stream::Stream,
 };
 
-/// `page` is the link to offer to a terminal of another version.
-pub async fn serve_wire(hub: Rc<Hub>, stream: Box<dyn Stream>, peer: Peer, page: Option<String>) {
-    let Some((identity, stream, inbox)) = Box::pin(handshake(&hub, stream, peer, page)).await
+pub async fn serve_wire(hub: Rc<Hub>, stream: Box<dyn Stream>, peer: Peer, links: PublicLinks) {
+    let Some((identity, stream, inbox)) = Box::pin(handshake(&hub, stream, peer, links)).await
     else {
         return;
     };

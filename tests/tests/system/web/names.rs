@@ -66,6 +66,11 @@ fn the_public_url_is_the_first_link_and_has_no_path() {
     let welcome = Api::open(&server.address).ask(login("ada"));
     assert_eq!(welcome["public_url"], "https://club.example/");
     assert!(text(&welcome["links"][0]).starts_with("https://club.example/#k="));
+    let invited = User::new("bob").says(&["join", &server.address], "invite\n");
+    assert!(
+        invited.contains("Link: https://club.example/#k="),
+        "{invited}"
+    );
 
     for wrong in [
         "club.example",
