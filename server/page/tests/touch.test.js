@@ -34,7 +34,13 @@ function spy() {
   const { send } = WebSocket.prototype;
   const known = new WeakSet();
   WebSocket.prototype.send = function (/** @type {string} */ text) {
-    if (!known.has(this)) this.addEventListener("message", ({ data }) => JSON.parse(data).reply && seen.unanswered--);
+    if (!known.has(this)) {
+      seen.unanswered = 0;
+      this.addEventListener(
+        "message",
+        ({ data }) => this.readyState === this.OPEN && JSON.parse(data).reply && seen.unanswered--,
+      );
+    }
     known.add(this);
     seen.unanswered++;
     send.call(this, text);

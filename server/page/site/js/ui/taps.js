@@ -16,15 +16,24 @@ let press;
 /** @type {{ control: Element, at: number, wasDropped: boolean } | undefined} */
 let lastTap;
 
+/** Whether it is on the screen, and neither covered nor scrolled out of its list. @param {Element} control @param {DOMRect} box */
+function isExposed(control, { left, right, top, bottom }) {
+  if (bottom <= 0 || top >= innerHeight) return false;
+  const y = (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2;
+  return control.contains(document.elementFromPoint((left + right) / 2, y));
+}
+
 /** The controls that can be tapped, each with its place and its words. */
 function measure() {
-  const top = [...document.querySelectorAll("dialog")].pop() ?? document;
-  const entries = [...top.querySelectorAll(CONTROLS)].map((control) => {
+  /** @type {Map<Element, { box: DOMRect, words: string | null }>} */
+  const found = new Map();
+  for (const control of document.querySelectorAll(CONTROLS)) {
+    const box = control.getBoundingClientRect();
     // What is on a board is the game's to change.
     const words = control.matches(".board") ? "" : (control.getAttribute("aria-label") ?? control.textContent);
-    return /** @type {const} */ ([control, { box: control.getBoundingClientRect(), words }]);
-  });
-  return new Map(entries);
+    if (isExposed(control, box)) found.set(control, { box, words });
+  }
+  return found;
 }
 
 /** The boxes of the controls in `one` that are not the same in `other`. @param {ReturnType<typeof measure>} one @param {ReturnType<typeof measure>} other */
