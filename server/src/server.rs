@@ -151,7 +151,12 @@ impl Running {
         match call {
             Call::Connect(stream) => {
                 let (hub, stream) = (self.hub.clone(), Box::new(stream));
-                spawn_local(net::serve_wire(hub, stream, Peer::Owner, None));
+                spawn_local(net::serve_wire(
+                    hub,
+                    stream,
+                    Peer::Owner,
+                    net::PublicLinks::default(),
+                ));
             }
             Call::Guests(answer) => drop(answer.send(self.hub.matches_with_remote_peers())),
             Call::OpenWay(way) => {

@@ -17,6 +17,7 @@ use crate::{
 };
 
 /// The links that a terminal is told before it logs in.
+#[derive(Default)]
 pub struct PublicLinks {
     /// For a terminal of another version.
     pub page: Option<String>,

@@ -4,7 +4,12 @@ use std::{io, net::IpAddr, rc::Rc, time::Duration};
 
 use tokio::{task::spawn_local, time::sleep};
 
-use super::{handshake::turn_away, proxies::Proxies, slots::Slots, wire::serve_wire};
+use super::{
+    handshake::{PublicLinks, turn_away},
+    proxies::Proxies,
+    slots::Slots,
+    wire::serve_wire,
+};
 use crate::{hub::Hub, session::Peer, stream::Stream};
 
 /// The pause after a failed accept, such as when file descriptors have run out.
@@ -25,7 +30,7 @@ pub async fn accept_wire(hub: Rc<Hub>, mut listener: impl Listener) {
         let slot = slots.take(peer);
         spawn_local(async move {
             match slot {
-                Ok(_slot) => serve_wire(hub, stream, peer, None).await,
+                Ok(_slot) => serve_wire(hub, stream, peer, PublicLinks::default()).await,
                 Err(refusal) => turn_away(stream, refusal).await,
             }
         });

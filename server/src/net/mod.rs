@@ -24,6 +24,7 @@ pub use budgets::Budgets;
 pub use close::{LINGER, close};
 pub use connection::{Ending, Incoming, Inlet, converse};
 pub use entrance::Entrance;
+pub use handshake::PublicLinks;
 pub use listener::{Listener, accept_wire};
 pub use proxies::Proxies;
 pub use slots::Slots;
