@@ -81,11 +81,13 @@ fn crosstable(tournament: &Tournament) -> Result<String, Box<dyn std::error::Err
     for row in standings {
         let status = match row.status {
             Status::Away | Status::Withdrawn if row.struck => "struck",
+            Status::Playing if tournament.cancelled => "cancelled",
             Status::Playing if tournament.info.stage == Stage::Finished => "finished",
             status => status.as_str(),
         };
+        let place = row.place.filter(|_| !tournament.cancelled);
         let totals = [
-            row.place.map(|place| place.to_string()).unwrap_or_default(),
+            place.map(|place| place.to_string()).unwrap_or_default(),
             as_text(&row.player.to_string()),
             row.points.to_string(),
             row.buchholz.to_string(),
@@ -132,6 +134,7 @@ fn cell(rows: &Rows<'_>, round: &Round, row: &Standing) -> String {
             _ if row.struck || opponent.struck => " (struck)",
             _ if board.ruling.is_some() => " (ruling)",
             Some(result) if result.reason == Reason::Abandoned => " (forfeit)",
+            Some(result) if result.reason == Reason::Aborted => " (called off)",
             Some(_) | None => "",
         };
         Some(format!("{}{number}{remark}", letter(board, seat)))
@@ -145,8 +148,10 @@ fn letter(board: &Board, seat: Seat) -> char {
         Some(ruling) => ruling == Ruling::Draw,
         None => board.played.is_some_and(Outcome::is_draw),
     };
+    let is_called_off = |result: Outcome| result.reason == Reason::Aborted;
     match board.score() {
         None => '?',
+        Some(_) if board.ruling.is_none() && board.played.is_some_and(is_called_off) => '?',
         Some(_) if board.winner() == Some(seat) => 'W',
         Some(_) if is_draw => 'D',
         Some(_) => 'L',
@@ -155,7 +160,66 @@ fn letter(board: &Board, seat: Seat) -> char {
 
 #[cfg(test)]
 mod tests {
+    use parlor_protocol::{
+        Variant,
+        club::Terms,
+        tournament::{Format, TournamentInfo},
+    };
+
     use super::*;
+
+    #[test]
+    fn a_cancelled_tournament_has_no_places_and_its_open_game_no_loser() {
+        let seats = ["ada", "bob"].map(|name| Occupant::Person(name.parse().unwrap()));
+        let standing = |player| Standing {
+            player,
+            place: Some(1),
+            struck: false,
+            points: 0.0,
+            buchholz: 0.0,
+            sonneborn_berger: 0.0,
+            wins: 0,
+            status: Status::Playing,
+        };
+        let id = "k7qm".parse().unwrap();
+        let board = Board {
+            id,
+            seats: seats.clone(),
+            played: Some(Outcome::no_winner(Reason::Aborted)),
+            ruling: None,
+        };
+        let info = TournamentInfo {
+            id,
+            title: "t".into(),
+            organiser: "cy".parse().unwrap(),
+            format: Format::Swiss,
+            terms: Terms::new(Variant::Six, None),
+            stage: Stage::Finished,
+            players: 2,
+            round: 1,
+            rounds: 1,
+        };
+        let tournament = Tournament {
+            info,
+            standings: seats.map(standing).into(),
+            rounds: vec![Round {
+                boards: vec![board],
+                byes: vec![],
+            }],
+            games: 1,
+            size: None,
+            starts_at: None,
+            paused: false,
+            cancelled: true,
+            removed: vec![],
+            winners: vec![],
+        };
+        let text = crosstable(&tournament).unwrap();
+        assert_eq!(
+            text.lines().nth(1),
+            Some(",ada,0,0,0,0,cancelled,?2 (called off)")
+        );
+    }
 
     #[test]
     fn a_name_stays_text_in_a_spreadsheet() {

@@ -121,6 +121,13 @@ impl Tournament {
                 );
             }
         }
+        let mut games = self.games().zip(next.games());
+        let overturns = games.any(|((before, _), (after, _))| {
+            before.is_decided() && before.score(Seat::One) != after.score(Seat::One)
+        });
+        if overturns && next.at_least_level_with(organiser) < self.at_least_level_with(organiser) {
+            return refuse("you cannot change a result so that it lifts your own place");
+        }
         let is_put_out = |&player: &usize| {
             let [before, after] =
                 [self, next].map(|it| it.entrants[player].status == Status::Removed);
@@ -130,6 +137,15 @@ impl Tournament {
             Some(player) => self.check_removal(next, organiser, player),
             None => Ok(()),
         }
+    }
+
+    /// How many players have this one's place or a better one.
+    fn at_least_level_with(&self, player: usize) -> usize {
+        let standings = self.standings();
+        let own = standings.iter().find(|row| row.player == player);
+        let own = own.and_then(|row| row.place).unwrap_or(u32::MAX);
+        let places = standings.iter().filter_map(|row| row.place);
+        places.filter(|&place| place <= own).count()
     }
 
     /// Refuses a removal that would bring the organiser a win by forfeit, wipe out a loss, or lift them a place.
@@ -157,6 +173,15 @@ impl Tournament {
         let place = |player| standings.iter().find(|row| row.player == player)?.place;
         if place(player).is_some_and(|theirs| theirs < place(organiser).unwrap_or(u32::MAX)) {
             return refuse("you cannot remove someone who is ahead of you");
+        }
+        let most = standings.iter().map(|row| row.points).fold(0.0, f32::max);
+        let leads = |player| {
+            standings
+                .iter()
+                .any(|row| row.player == player && row.points == most)
+        };
+        if most > 0.0 && leads(player) && leads(organiser) {
+            return refuse("you cannot remove someone who shares the lead with you");
         }
         Ok(())
     }

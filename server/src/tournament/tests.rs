@@ -554,6 +554,20 @@ fn an_organiser_gains_nothing_in_a_game_of_their_own_by_an_order() {
 }
 
 #[test]
+fn an_organiser_takes_no_title_through_the_games_of_others() {
+    let mut event = swiss(4, None);
+    let second = pair(&mut event)[1];
+    play(&mut event, wins(&[[0, 2], [1, 3]]));
+    assert!(!is_impartial(&event, |it| it.remove(&player(1)).unwrap()));
+
+    // Player 1 shares the lead unless that win is taken away.
+    let rivals = event.games().last().unwrap().0.id;
+    let may_rule = [None, Seat::ALL.into_iter().find(|&seat| second[seat] == 1)]
+        .map(|winner| is_impartial(&event, |it| it.rule(rivals, winner).unwrap()));
+    assert_eq!(may_rule, [false, true]);
+}
+
+#[test]
 fn no_run_of_an_organisers_orders_gives_them_more_than_the_board_did() {
     let mut dice = StdRng::seed_from_u64(5);
     for _ in 0..300 {
