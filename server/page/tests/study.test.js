@@ -197,7 +197,9 @@ scene("a puzzle is failed, opened in a second tab, solved and rated", async ({ s
 
 scene("a slower win in a puzzle is said to win, and costs nothing", async ({ visit }) => {
   const position = "..X../...../..Y../...../..... 2 cobra,mantis crane,elephant tiger";
-  const page = await visit(`/analysis?${new URLSearchParams({ game: "onitama", position })}`, { name: "ada" });
+  const page = await visit(`/analysis?${new URLSearchParams({ game: "onitama", variant: "deck", position })}`, {
+    name: "ada",
+  });
   await button(page, "Play on").click();
   await submit(page, "Play");
   await status(page, "Your turn");

@@ -11,6 +11,8 @@ const touchScreen = matchMedia("(any-pointer: coarse)");
 
 /** Where controls have lately changed. @type {{ box: DOMRect, at: number }[]} */
 let changes = [];
+/** The controls as the visitor last saw them, unless they have scrolled since. @type {ReturnType<typeof measure> | null} */
+let seen = null;
 /** @type {PointerEvent | undefined} */
 let press;
 /** @type {{ control: Element, at: number, wasDropped: boolean } | undefined} */
@@ -48,9 +50,11 @@ function differences(one, other) {
 /** Runs a drawing, and notes where it has changed the controls. @param {() => void} draw */
 export function notingChanges(draw) {
   if (!touchScreen.matches) return draw();
-  const before = measure();
+  // A handler may have closed a dialog or scrolled already, which is a change too.
+  const before = seen ?? measure();
   draw();
   const after = measure();
+  seen = after;
   const at = performance.now();
   const boxes = [...differences(before, after), ...differences(after, before)];
   changes = [...changes.filter((change) => at - change.at < 10 * AIM_MS), ...boxes.map((box) => ({ box, at }))];
@@ -72,7 +76,13 @@ function isUnmeant(click, press, control) {
 }
 
 export function dropUnmeantTaps() {
-  addEventListener("pointerdown", (event) => (press = event), { capture: true });
+  /** @param {PointerEvent} event */
+  const notePress = (event) => {
+    press = event;
+    if (touchScreen.matches) seen ??= measure();
+  };
+  addEventListener("pointerdown", notePress, { capture: true });
+  addEventListener("scroll", () => (seen = null), { capture: true, passive: true });
   /** @param {MouseEvent} click */
   const judge = (click) => {
     const control = click.target instanceof Element && click.target.closest(`[data-place], ${CONTROLS}`);
