@@ -169,7 +169,6 @@ impl Caller {
             ..
         } = self.meet().await?;
         let scope = Scope::new(fingerprint, greeted.server);
-        let public_url = greeted.public_url.clone();
         let remembered = self.home.read::<Identity>()?.password(&scope).take();
         let password = self.given_password().or(remembered);
         let password = password.filter(|_| greeted.wants_password);

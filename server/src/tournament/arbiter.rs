@@ -125,7 +125,7 @@ impl Tournament {
         let overturns = games.any(|((before, _), (after, _))| {
             before.is_decided() && before.score(Seat::One) != after.score(Seat::One)
         });
-        if overturns && next.at_least_level_with(organiser) < self.at_least_level_with(organiser) {
+        if overturns && next.rank(organiser) < self.rank(organiser) {
             return refuse("you cannot change a result so that it lifts your own place");
         }
         let is_put_out = |&player: &usize| {
@@ -139,13 +139,13 @@ impl Tournament {
         }
     }
 
-    /// How many players have this one's place or a better one.
-    fn at_least_level_with(&self, player: usize) -> usize {
+    /// A player's place, and how many share it. Less is better.
+    fn rank(&self, player: usize) -> (u32, usize) {
         let standings = self.standings();
         let own = standings.iter().find(|row| row.player == player);
         let own = own.and_then(|row| row.place).unwrap_or(u32::MAX);
         let places = standings.iter().filter_map(|row| row.place);
-        places.filter(|&place| place <= own).count()
+        (own, places.filter(|&place| place == own).count())
     }
 
     /// Refuses a removal that would bring the organiser a win by forfeit, wipe out a loss, or lift them a place.
