@@ -85,13 +85,14 @@ export async function evening(server, page) {
   };
   /** @type {Promise<string> | undefined} */
   let own;
+  /** @type {Promise<unknown> | undefined} */
+  let offer;
   const playBob = async () => {
     const { match } = await bob.send({ cmd: "create", game: "onitama", clock: "15+10" });
     await page.goto(`${server.url}/m/${match}`);
     await button(page, "Take the seat").click();
     await status(page, "bob is to move");
     await bob.play(match, "crab b5 b4");
-    await bob.send({ cmd: "draw", match });
     return match;
   };
   return {
@@ -127,10 +128,15 @@ export async function evening(server, page) {
     projector: screen("/tv", ".standings"),
     account: screen("/", ".tile", (page) => button(page, "ada").click()),
     computer: async (/** @type {Page} */ page) => screen(`/m/${await (computer ??= playComputer())}`, moves)(page),
-    // It is last, since a running clock calls for its player on every other screen.
+    // These are last, since a running clock calls for its player on every other screen.
     own: async (/** @type {Page} */ page) => {
       await screen(`/m/${await (own ??= playBob())}`, moves)(page);
       await place(page, "c1").click();
+    },
+    offer: async (/** @type {Page} */ page) => {
+      const match = await (own ??= playBob());
+      await (offer ??= bob.send({ cmd: "draw", match }));
+      await screen(`/m/${match}`, moves)(page);
     },
   };
 }

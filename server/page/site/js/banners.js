@@ -5,12 +5,15 @@ import { start } from "./dialogs/setup.js";
 import { h } from "./dom.js";
 import { go } from "./router.js";
 import { banner, button, primary } from "./ui/widgets.js";
-import { versus } from "./ui/words.js";
+import { dotted, versus } from "./ui/words.js";
 
 /**
  * @import { Match } from "./model/match.js"
  * @import { Session } from "./model/session.js"
  */
+
+/** @param {string} id */
+const isShown = (id) => location.pathname.toLowerCase() === `/m/${id}`;
 
 /** @param {Session} session @param {Match} match */
 function offerBanner(session, match) {
@@ -21,6 +24,7 @@ function offerBanner(session, match) {
   if (from === session.name) {
     return banner(`offer ${id}`, state.offer_text, "Waiting for an answer…", button("Withdraw", decline));
   }
+  const unrates = state.rated && ["undo", "reset"].includes(kind);
   const accept = async () => {
     await act(session, { cmd: kind, match: id });
     go(`/m/${match.state.next ?? id}`);
@@ -28,7 +32,7 @@ function offerBanner(session, match) {
   return banner(
     `offer ${id}`,
     state.offer_text,
-    state.rated && ["undo", "reset"].includes(kind) && "That makes the game unrated.",
+    dotted(!isShown(id) && `In ${session.catalog.title(state)}`, unrates && "That makes the game unrated."),
     match.can(kind) && primary("Accept", accept),
     button("Decline", decline),
   );
@@ -49,7 +53,7 @@ function challengeBanner(session, challenge) {
 
 /** @param {Match} match */
 function runningBanner({ id, state, isUrgent }) {
-  if (!isUrgent || location.pathname.toLowerCase() === `/m/${id}`) return null;
+  if (!isUrgent || isShown(id)) return null;
   const title = state.tournament ? "Your tournament game is on" : "Your game is on";
   return banner(`running ${id}`, title, versus(state.seats), h("a.button.primary", { href: `/m/${id}` }, "Go to it"));
 }
