@@ -1,4 +1,4 @@
-// A game in WebKit, Safari's engine: `npm run webkit`. It needs Debian's webkit2gtk-driver and xvfb.
+// A game in WebKit, Safari's engine. It needs Debian's webkit2gtk-driver and xvfb.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
