@@ -367,18 +367,6 @@ impl MatchState {
         check_access(access, self.info.variant, ability)?;
         check(self, who, ability)
     }
-
-    /// Whether the rules tell this name from others. All who have no part get the same verdicts.
-    pub fn has_part(&self, who: &Name) -> bool {
-        let (info, offer) = (self.info(), self.offer());
-        let holders = Seat::ALL.map(|seat| holder(self, seat));
-        let others = [
-            info.owner.as_ref(),
-            info.invited.as_ref(),
-            offer.map(|it| &it.from),
-        ];
-        holders.contains(&Some(who)) || others.contains(&Some(who))
-    }
 }
 
 impl Situation for MatchState {

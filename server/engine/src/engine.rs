@@ -165,10 +165,6 @@ impl Engine {
         S::probing(table?)
     }
 
-    pub fn has_solution(&self) -> bool {
-        self.solution.get().is_some()
-    }
-
     /// The value and the best action. With the same tables, a budget of depth or nodes on one thread always
     /// gives the same answer.
     pub fn analyse(&self, question: &Question, budget: &Budget) -> Verdict {
