@@ -14,7 +14,13 @@ pub const VERSION: usize = STEPS.len();
 type Step = fn(&Connection) -> Result<(), StoreError>;
 
 /// Step `n` takes the schema from version `n` to `n + 1`. A released step is never edited.
-const STEPS: &[Step] = &[to_schema_1, to_schema_2, to_schema_3, to_schema_4];
+const STEPS: &[Step] = &[
+    to_schema_1,
+    to_schema_2,
+    to_schema_3,
+    to_schema_4,
+    to_schema_5,
+];
 
 /// Takes all the steps that are left, or none.
 pub fn migrate(sql: &mut Connection, from: usize) -> Result<(), StoreError> {
@@ -66,6 +72,10 @@ fn to_schema_4(sql: &Connection) -> Result<(), StoreError> {
         }
     }
     Ok(())
+}
+
+fn to_schema_5(sql: &Connection) -> Result<(), StoreError> {
+    Ok(sql.execute_batch(include_str!("schema-5.sql"))?)
 }
 
 #[cfg(test)]
