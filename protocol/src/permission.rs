@@ -285,7 +285,11 @@ impl<S: Situation> Case<'_, S> {
             OfferKind::Rematch => {
                 let finished = self.situation.result().is_some();
                 let message = "a rematch follows a finished match";
-                require(finished, Code::NotAllowed, message)
+                require(finished, Code::NotAllowed, message)?;
+                let is_challenge = self.situation.info().invited.is_some();
+                let is_untaken = is_challenge && seats.contains(&Occupant::Open);
+                let message = "this challenge was not taken up; send another";
+                require(!is_untaken, Code::NotAllowed, message)
             }
             OfferKind::Draw => self.check_begun(),
             OfferKind::Undo | OfferKind::Reset => {

@@ -77,6 +77,16 @@ impl Info {
     }
 }
 
+word_enum! {
+    /// Why a challenge came to nothing, though its sender had not called it off.
+    Lapse, "a challenge's end" {
+        /// Its receiver said no.
+        Declined = "declined",
+        /// Its receiver gave no answer in [time](crate::Challenge::DAYS).
+        Expired = "expired",
+    }
+}
+
 /// Who is in a match. It travels only when it changes.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Roster {
@@ -100,6 +110,10 @@ pub struct Roster {
     pub claimable_in_ms: [Option<u32>; 2],
     /// The round trip to each player, where the server has measured it.
     pub round_trips_ms: [Option<u32>; 2],
+    /// The computers that an undo or a reset has taken out of their seats, until the next action.
+    pub unseated: [Option<Level>; 2],
+    /// Why the invited person never sat down.
+    pub lapse: Option<Lapse>,
 }
 
 /// The position after a change. Everyone in the match gets the same bytes.
@@ -178,6 +192,7 @@ impl MatchState {
                 self.actions.truncate(update.ply as usize);
                 if self.actions.len() < update.ply as usize {
                     self.actions.extend(update.view.last());
+                    self.roster.unseated = [None; 2];
                 }
                 if update.rev != self.now.rev {
                     self.offer = None;

@@ -5,6 +5,7 @@ mod changes;
 mod known_match;
 mod matches;
 mod news;
+mod pending;
 #[cfg(test)]
 mod tests;
 
@@ -12,9 +13,9 @@ use std::{cmp::Reverse, collections::BTreeMap, time::Instant};
 
 pub use known_match::KnownMatch;
 use matches::Matches;
-pub use news::{Challenge, MatchNews, News};
+pub use news::{MatchNews, News};
 use parlor_protocol::{
-    Access, Code, Command, Device, Event, Id, Lobby, LobbyEvent, MatchEvent, MatchRequest,
+    Access, Challenge, Code, Device, Event, Id, Lobby, LobbyEvent, MatchEvent, MatchRequest,
     MatchState, Name, Offer, PeopleEvent, Ply, Refusal, Request, Sanctions, StudyEvent,
     TournamentCommand, TournamentEvent, TournamentRequest,
     club::{Leaderboard, Played, Profile, Terms},
@@ -22,15 +23,16 @@ use parlor_protocol::{
     tournament::{Tournament, TournamentInfo},
 };
 
-use crate::net::{Incoming, OwnSeek};
+use pending::Pending;
+
+use crate::net::Incoming;
 
 pub struct Model {
     me: Name,
     access: Access,
     matches: Matches,
     lobby: Lobby,
-    challenges: Vec<Challenge>,
-    seek: OwnSeek,
+    pending: Pending,
     leaderboard: Option<Leaderboard>,
     profile: Option<Profile>,
     tournaments: Vec<TournamentInfo>,
@@ -52,8 +54,7 @@ impl Model {
             access: Access::default(),
             matches: Matches::default(),
             lobby: Lobby::default(),
-            challenges: Vec::new(),
-            seek: OwnSeek::default(),
+            pending: Pending::default(),
             leaderboard: None,
             profile: None,
             tournaments: Vec::new(),
@@ -149,13 +150,22 @@ impl Model {
     }
 
     /// Those that we have not answered: each person's latest.
-    pub fn challenges(&self) -> &[Challenge] {
-        &self.challenges
+    pub fn challenges(&self) -> impl Iterator<Item = &Challenge> {
+        self.pending.challenges()
+    }
+
+    /// The finished matches whose other player offers us a rematch, with that offer.
+    pub fn rematch_offers(&self) -> impl Iterator<Item = (Id, &Offer)> {
+        self.matches.iter().filter_map(|known| {
+            let offer = known.state().offer.as_ref()?;
+            let is_to_us = offer.from != self.me && self.may(known.id(), Ability::Decline);
+            (known.is_finished() && is_to_us).then_some((known.id(), offer))
+        })
     }
 
     /// The quick match that we are waiting for.
     pub fn seek(&self) -> Option<Terms> {
-        self.seek.terms()
+        self.pending.seek()
     }
 
     /// The one that came last.
@@ -222,6 +232,7 @@ impl Model {
             }
             Incoming::Up => {
                 self.down = false;
+                self.pending.note_new_connection();
                 vec![News::Up]
             }
         }
@@ -242,12 +253,6 @@ impl Model {
         event: &Event,
         now: Instant,
     ) -> Vec<News> {
-        self.seek.observe(&self.me, request, event);
-        if let Some(Request::Match(id, MatchRequest::Command(Command::Join | Command::Decline))) =
-            request
-        {
-            self.challenges.retain(|challenge| challenge.id != *id);
-        }
         let is_reply = request.is_some();
         Vec::from_iter(match event {
             Event::Match(event) => return self.receive_match(event, is_reply, now),
@@ -257,7 +262,7 @@ impl Model {
             Event::Study(event) => self.receive_study(event).filter(|_| !is_reply),
             Event::Ready => {
                 self.settled = true;
-                None
+                self.pending.note_ready()
             }
             Event::Greeting { .. }
             | Event::Welcome(_)
@@ -303,16 +308,9 @@ impl Model {
         match event {
             LobbyEvent::Page(lobby) => self.lobby.clone_from(lobby),
             LobbyEvent::Results(results) => self.results.clone_from(results),
-            LobbyEvent::Challenge { id, from, terms } => {
-                let challenge = Challenge {
-                    id: *id,
-                    from: from.clone(),
-                    terms: *terms,
-                };
-                self.challenges.retain(|earlier| earlier.from != *from);
-                self.challenges.push(challenge.clone());
-                return Some(News::Challenged(challenge));
-            }
+            LobbyEvent::Challenge(challenge) => return self.pending.add_challenge(challenge),
+            LobbyEvent::ChallengeEnded(id) => self.pending.end_challenge(*id),
+            LobbyEvent::Seek(terms) => self.pending.set_seek(*terms),
         }
         None
     }
@@ -359,6 +357,9 @@ impl Model {
     fn enter(&mut self, state: &MatchState, asked: bool, now: Instant) -> Option<News> {
         let id = state.id();
         self.matches.insert(state.clone(), now);
+        if let Some((_, offer)) = self.rematch_offers().find(|it| it.0 == id && !asked) {
+            return Some(News::Match(id, MatchNews::Offered(offer.clone())));
+        }
         let is_new = self.settled && !asked && state.now.result.is_none();
         (is_new && state.is_run_by(&self.me)).then_some(News::Began(id))
     }

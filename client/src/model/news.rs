@@ -1,8 +1,7 @@
 //! What there is to tell after an event. Each face puts it into its own words, or leaves it out.
 
 use parlor_protocol::{
-    Action, Analysis, Id, Name, Offer, Text, View,
-    club::Terms,
+    Action, Analysis, Challenge, Id, Name, Offer, Text, View,
     study::{Exploration, Judgement},
 };
 
@@ -15,6 +14,8 @@ pub enum News {
     /// Something happened in a match that we were in already.
     Match(Id, MatchNews),
     Challenged(Challenge),
+    /// Our wait for a quick match did not outlast the lost connection.
+    WaitEnded,
     /// A word from the server's owner.
     Notice(Text),
     /// How far the Six Men's Morris table is, in percent.
@@ -61,12 +62,4 @@ pub enum MatchNews {
         text: Text,
     },
     Analysed(Analysis),
-}
-
-/// A match whose open seat is kept for us.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Challenge {
-    pub id: Id,
-    pub from: Name,
-    pub terms: Terms,
 }

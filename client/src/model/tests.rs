@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use parlor_protocol::{
-    Action, Clock, Coach, Info, Level, LobbyRequest, Occupant, OfferKind, Outcome, Reason, Roster,
-    Scene, Seat, Update, Variant, morris,
+    Action, Clock, Coach, Info, Level, Occupant, OfferKind, Outcome, Reason, Roster, Scene, Seat,
+    Update, Variant, morris,
 };
 
 use super::{matches::FINISHED_KEPT, *};
@@ -231,33 +231,41 @@ fn the_coach_is_closed_by_a_lent_seat_and_by_access() {
     assert!(refusal.to_string().contains("no coach"));
 }
 
-#[test]
-fn a_wait_for_a_quick_match_ends_when_any_game_of_ours_begins() {
-    let mut model = model([game(1, ["ada", "easy"], 0), game(2, ["ada", "open"], 0)]);
-    reply(&mut model, LobbyRequest::Seek(Some(TERMS)), Event::Done);
-    push(&mut model, snapshot(game(1, ["ada", "easy"], 0)));
-    push(&mut model, snapshot(game(3, ["cy", "bob"], 0)));
-    assert_eq!(model.seek(), Some(TERMS));
-    push(&mut model, snapshot(game(2, ["ada", "bob"], 0)));
-    assert_eq!(model.seek(), None);
+fn challenge(number: usize, from: &str) -> LobbyEvent {
+    LobbyEvent::Challenge(Challenge {
+        id: id(number),
+        from: name(from),
+        terms: TERMS,
+        size: None,
+    })
+}
+
+fn challenges(model: &Model) -> Vec<Id> {
+    model.challenges().map(|challenge| challenge.id).collect()
 }
 
 #[test]
-fn a_challenge_stands_until_it_is_replaced_or_answered() {
+fn each_persons_latest_challenge_is_shown_until_the_server_ends_it() {
     let mut model = model([]);
     for (number, from) in [(1, "bob"), (2, "cy"), (3, "bob")] {
-        let challenge = LobbyEvent::Challenge {
-            id: id(number),
-            from: name(from),
-            terms: TERMS,
-        };
-        push(&mut model, challenge);
+        push(&mut model, challenge(number, from));
     }
-    let standing = |model: &Model| Vec::from_iter(model.challenges().iter().map(|c| c.id));
-    assert_eq!(standing(&model), [id(2), id(3)]);
-    let decline = Request::command(id(2), Command::Decline);
-    reply(&mut model, decline, Event::Done);
-    assert_eq!(standing(&model), [id(3)]);
+    assert_eq!(challenges(&model), [id(2), id(3)]);
+    push(&mut model, LobbyEvent::ChallengeEnded(id(3)));
+    assert_eq!(challenges(&model), [id(1), id(2)]);
+}
+
+#[test]
+fn after_a_reconnect_only_what_is_told_again_stands_and_it_is_no_news() {
+    let mut model = model([]);
+    push(&mut model, LobbyEvent::Seek(Some(TERMS)));
+    push(&mut model, challenge(1, "bob"));
+    push(&mut model, challenge(2, "cy"));
+    model.receive(&Incoming::Up, Instant::now());
+    let mut tell = |event| model.receive(&Incoming::Push(event), Instant::now());
+    assert!(tell(challenge(2, "cy").into()).is_empty());
+    assert!(matches!(tell(Event::Ready)[..], [News::WaitEnded]));
+    assert_eq!((challenges(&model), model.seek()), (vec![id(2)], None));
 }
 
 #[test]

@@ -3,10 +3,10 @@
 use std::{collections::VecDeque, time::Duration};
 
 use futures_util::{FutureExt, future::LocalBoxFuture};
-use parlor_protocol::{Code, Event, LobbyRequest, Name, Request, wire::Delivery};
+use parlor_protocol::{Code, Event, Name, Request, wire::Delivery};
 use tokio::time::sleep;
 
-use super::{connection::Connection, error::NetError, resume::Subscriptions, seek::OwnSeek};
+use super::{connection::Connection, error::NetError, resume::Subscriptions};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(4);
@@ -34,8 +34,6 @@ enum Sent {
     Lost,
     /// By the link itself, to take up where it was. The reply is handed on as a push.
     Resuming,
-    /// By the link itself, to end the wait that the last connection left behind. The reply is dropped.
-    Clearing,
 }
 
 struct Unanswered {
@@ -55,9 +53,6 @@ pub struct Link {
     unanswered: VecDeque<Unanswered>,
     ready: VecDeque<Incoming>,
     subscriptions: Subscriptions,
-    seek: OwnSeek,
-    /// The wait for a quick match went down with a connection, and has not been started again.
-    seek_is_lost: bool,
 }
 
 impl Link {
@@ -72,8 +67,6 @@ impl Link {
             unanswered: VecDeque::new(),
             ready: VecDeque::new(),
             subscriptions: Subscriptions::default(),
-            seek: OwnSeek::default(),
-            seek_is_lost: false,
         }
     }
 
@@ -127,11 +120,10 @@ impl Link {
 
     fn go_down(&mut self, error: NetError) {
         self.retry(FIRST_PAUSE);
-        self.seek_is_lost = true;
         self.ready.push_back(Incoming::Down(error));
         for Unanswered { request, sent } in std::mem::take(&mut self.unanswered) {
             match sent {
-                Sent::Resuming | Sent::Clearing => {}
+                Sent::Resuming => {}
                 Sent::Lost => self.unanswered.push_back(Unanswered { request, sent }),
                 Sent::No | Sent::Once | Sent::Again => {
                     let sent = if request.is_repeatable() {
@@ -161,10 +153,6 @@ impl Link {
     fn come_up(&mut self, connection: Connection) {
         self.state = State::Up(connection.into());
         let waiting = std::mem::take(&mut self.unanswered);
-        if self.seek.terms().is_some() {
-            // A game that began meanwhile is pushed before the first reply, so the wait is resumed only after one.
-            self.send_as(Sent::Clearing, LobbyRequest::Seek(None).into());
-        }
         let requests: Vec<_> = self.subscriptions.requests().collect();
         for request in requests {
             self.send_as(Sent::Resuming, request);
@@ -188,7 +176,7 @@ impl Link {
     /// Answers a request in the server's place.
     fn refuse(&mut self, request: Request, why: &str) {
         let event = Event::Error(Code::Stale.because(why));
-        self.observe(Some(&request), &event);
+        self.subscriptions.observe(Some(&request), &event);
         self.ready.push_back(Incoming::Reply(request, event));
     }
 
@@ -198,39 +186,12 @@ impl Link {
             Delivery::Reply => self.unanswered.pop_front(),
         };
         let Some(Unanswered { request, sent }) = answered else {
-            self.observe(None, &event);
+            self.subscriptions.observe(None, &event);
             return self.ready.push_back(Incoming::Push(event));
         };
-        if sent != Sent::Clearing {
-            self.observe(Some(&request), &event);
-            self.ready.push_back(hand_on(request, sent, event));
-        }
+        self.subscriptions.observe(Some(&request), &event);
+        self.ready.push_back(hand_on(request, sent, event));
         self.refuse_lost();
-        if self.seek_is_lost && self.unanswered.is_empty() {
-            self.resume_seek();
-        }
-    }
-
-    fn observe(&mut self, request: Option<&Request>, event: &Event) {
-        self.subscriptions.observe(request, event);
-        self.seek.observe(&self.name, request, event);
-        if let (Some(Request::Lobby(LobbyRequest::Seek(_))), Event::Done) = (request, event) {
-            self.seek_is_lost = false;
-        }
-    }
-
-    fn resume_seek(&mut self) {
-        self.seek_is_lost = false;
-        let Some(terms) = self.seek.terms() else {
-            return;
-        };
-        let request = LobbyRequest::Seek(Some(terms)).into();
-        if self.seek.is_abandoned() {
-            let why = "your wait for a quick match has ended, since you are playing another game";
-            self.refuse(request, why);
-        } else {
-            self.send_as(Sent::Resuming, request);
-        }
     }
 }
 

@@ -9,7 +9,6 @@ mod link;
 mod locate;
 mod race;
 mod resume;
-mod seek;
 #[cfg(test)]
 mod tests;
 mod tls;
@@ -19,5 +18,4 @@ pub use connection::{Connection, Greeted, Stream};
 pub use destination::{Destination, Remote};
 pub use error::NetError;
 pub use link::{Incoming, Link};
-pub(crate) use seek::OwnSeek;
 pub use tls::secure;

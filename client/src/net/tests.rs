@@ -4,8 +4,8 @@ use std::{cell::RefCell, rc::Rc};
 
 use futures_util::StreamExt;
 use parlor_protocol::{
-    Command, Credentials, Event, LobbyRequest, Login, MatchEvent, Play, Request, Secret, ServerId,
-    Setup, TournamentRequest, Variant, Who,
+    Command, Credentials, Event, LobbyRequest, Login, MatchEvent, Request, Secret, ServerId, Setup,
+    TournamentRequest, Variant, Who,
     club::Terms,
     wire::{self, Delivery, Hello},
 };
@@ -189,8 +189,6 @@ impl Cable {
 
     /// Lets the link come back, and tries whether someone who wants the same game is paired with it.
     async fn is_waiting(&mut self) -> bool {
-        // The second round trip comes after whatever the first made the link send.
-        self.ask(TournamentRequest::List.into()).await;
         self.ask(TournamentRequest::List.into()).await;
         let mut cy = log_in(self.server.connect(), "cy").await;
         matches!(
@@ -217,17 +215,5 @@ async fn a_wait_is_not_resumed_if_a_game_began_while_the_link_was_down() {
     cable.cut().await;
     let mut bob = log_in(cable.server.connect(), "bob").await;
     bob.ask(&Request::command(id, Command::Join)).await.unwrap();
-    assert!(!cable.is_waiting().await);
-}
-
-#[tokio::test]
-async fn a_wait_is_not_resumed_once_its_owner_has_gone_back_to_an_older_game() {
-    let mut cable = Cable::new().await;
-    let id = cable.create(Who::Me).await;
-    cable.ask(SEEK).await;
-    let play = Play::text("a");
-    let request = Request::command(id, Command::Move { play, rev: None });
-    cable.ask(request).await;
-    cable.cut().await;
     assert!(!cable.is_waiting().await);
 }

@@ -165,6 +165,8 @@ impl GamePrompt<'_, '_> {
             let can_undo = self.may(Ability::Propose(OfferKind::Undo));
             let line = if state.info.tournament.is_some() {
                 "Press Enter for the standings. Your next game starts by itself."
+            } else if !self.may(Ability::Propose(OfferKind::Rematch)) {
+                "Press Enter to go on."
             } else if can_undo {
                 "Type rematch or undo, or press Enter to go on."
             } else {

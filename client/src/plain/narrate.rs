@@ -1,10 +1,10 @@
 //! Tells what happens in a match, line by line.
 
-use parlor_protocol::{Action, Id, MatchState, Ply, Seat, permission::Ability};
+use parlor_protocol::{Action, Challenge, Id, MatchState, Ply, Seat, permission::Ability};
 
 use super::draw::Style;
 use crate::{
-    model::{Challenge, MatchNews, Model},
+    model::{MatchNews, Model},
     record::Replay,
     words,
 };
@@ -27,6 +27,9 @@ pub fn ending(state: &MatchState) -> Vec<String> {
     let Some(result) = state.now.result else {
         return Vec::new();
     };
+    if let Some(status) = words::lapse(state) {
+        return vec![status.to_string()];
+    }
     let verdict = match result.winner {
         Some(seat) => format!("Congratulation to the winner: Player {seat}!"),
         None if result.is_draw() => "The game is a draw.".into(),
@@ -72,7 +75,8 @@ pub fn position(state: &MatchState, style: Style) -> Vec<String> {
     lines
 }
 
-pub fn challenge(Challenge { id, from, terms }: &Challenge) -> String {
+pub fn challenge(challenge: &Challenge) -> String {
+    let (Challenge { id, from, .. }, terms) = (challenge, words::challenge(challenge));
     format!("{from} challenges you to {terms}. In the lobby, type join {id} or decline {id}.")
 }
 

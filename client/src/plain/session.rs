@@ -19,6 +19,7 @@ use crate::{
     home::Settings,
     model::{MatchNews, Model, News},
     net::{Caller, Destination, Incoming, Link, NetError},
+    words,
 };
 
 /// A script has nobody to press Ctrl-C, so it stops waiting for its server after this long.
@@ -173,10 +174,7 @@ impl<'a> Session<'a> {
 
     /// Waits for one thing from the server or the keyboard.
     pub async fn step(&mut self) -> Result<()> {
-        if let Some(reply) = self.receive().await? {
-            self.tell_unawaited(reply);
-        }
-        Ok(())
+        self.receive().await.map(drop)
     }
 
     /// Sends a request, and waits for its reply.
@@ -185,7 +183,7 @@ impl<'a> Session<'a> {
         self.link.send(request.clone());
         loop {
             match self.receive().await? {
-                Some(reply) if reply.request != request => self.tell_unawaited(reply),
+                Some(reply) if reply.request != request => {}
                 Some(Reply {
                     event: Event::Error(refusal),
                     ..
@@ -269,15 +267,6 @@ impl<'a> Session<'a> {
         Ok(Some(Reply { request, event }))
     }
 
-    /// A wait for a quick match may not come back with the connection.
-    fn tell_unawaited(&mut self, reply: Reply) {
-        if let Request::Lobby(LobbyRequest::Seek(_)) = reply.request
-            && let Event::Error(refusal) = reply.event
-        {
-            self.console.apologise(refusal);
-        }
-    }
-
     fn tell(&mut self, news: News) {
         match news {
             News::Began(id) => {
@@ -293,7 +282,14 @@ impl<'a> Session<'a> {
             News::Match(id, MatchNews::OurTurn) if self.begun != Some(id) => {
                 self.alert(format!("It is your turn in match {id}."));
             }
+            News::Match(id, MatchNews::Offered(offer)) => {
+                self.alert(format!(
+                    "{} To answer, type watch {id} in the lobby.",
+                    words::offer(&offer)
+                ));
+            }
             News::Match(..) => {}
+            News::WaitEnded => self.console.say(words::WAIT_ENDED),
             News::Challenged(challenge) => {
                 self.console.say(narrate::challenge(&challenge));
                 self.console.ring();

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use parlor_protocol::{Action, Clock, Id, MatchState, Name, Note, OfferKind, Seat};
+use parlor_protocol::{Action, Clock, Id, Lapse, Level, MatchState, Name, Note, OfferKind, Seat};
 use serde::Serialize;
 
 use crate::{
@@ -39,6 +39,9 @@ pub struct Setting<'a> {
     round_trips_ms: [Option<u32>; 2],
     lenders: &'a [Option<Name>; 2],
     ratings: [Option<i32>; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    lapse: Option<Word<Lapse>>,
 }
 
 impl<'a> Setting<'a> {
@@ -64,6 +67,7 @@ impl<'a> Setting<'a> {
             round_trips_ms: roster.round_trips_ms,
             lenders: &roster.lenders,
             ratings: roster.ratings,
+            lapse: roster.lapse.map(Word),
         }
     }
 }
@@ -90,11 +94,14 @@ pub struct Progress<'a> {
     ticking: Option<u8>,
     rated: bool,
     rating_changes: Option<[i32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    unseated: Option<[Option<Word<Level>>; 2]>,
 }
 
 impl<'a> Progress<'a> {
     pub fn new(state: &'a MatchState) -> Self {
-        let now = &state.now;
+        let (now, unseated) = (&state.now, state.roster.unseated);
         Self {
             rev: now.rev,
             ply: now.ply,
@@ -111,6 +118,7 @@ impl<'a> Progress<'a> {
             ticking: state.ticking().map(Seat::number),
             rated: now.rated,
             rating_changes: now.rating_changes,
+            unseated: (unseated != [None; 2]).then(|| unseated.map(|it| it.map(Word))),
         }
     }
 }

@@ -50,17 +50,32 @@ impl LobbyRequest {
 pub enum LobbyEvent {
     /// A page of the lobby.
     Page(Box<Lobby>),
-    /// Someone keeps a seat for the receiver.
-    Challenge {
-        /// The match to join.
-        id: Id,
-        /// The challenger.
-        from: Name,
-        /// What they want to play.
-        terms: Terms,
-    },
+    /// Someone keeps a seat for the receiver. Each new connection is told while it stands.
+    Challenge(Challenge),
+    /// That challenge has been accepted, declined or called off, or has run out.
+    ChallengeEnded(Id),
+    /// The quick match that the receiver now waits for. A new connection is told only if there is one.
+    Seek(Option<Terms>),
     /// The server's latest public results, newest first.
     Results(Vec<Played>),
+}
+
+/// A match whose open seat is kept for one person.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Challenge {
+    /// The match to join.
+    pub id: Id,
+    /// The challenger.
+    pub from: Name,
+    /// What they want to play.
+    pub terms: Terms,
+    /// The side of an Onitama board, if it is not the usual one.
+    pub size: Option<u8>,
+}
+
+impl Challenge {
+    /// For how many days one waits for its answer.
+    pub const DAYS: u64 = 14;
 }
 
 /// Which part of the lobby to list.

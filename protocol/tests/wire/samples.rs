@@ -313,6 +313,8 @@ pub fn match_events() -> Vec<MatchEvent> {
         rating_changes: Some([8, -8]),
     };
     let roster = Roster {
+        unseated: [None, Some(Level::Hard)],
+        lapse: Some(Lapse::Declined),
         seats: seats().into(),
         connected: vec![true, false],
         spectators: 1,
@@ -398,11 +400,14 @@ pub fn lobby_events() -> Vec<LobbyEvent> {
     };
     vec![
         LobbyEvent::Page(lobby.into()),
-        LobbyEvent::Challenge {
+        LobbyEvent::Challenge(Challenge {
             id: id(),
             from: ada(),
             terms: TERMS,
-        },
+            size: Some(7),
+        }),
+        LobbyEvent::ChallengeEnded(id()),
+        LobbyEvent::Seek(Some(TERMS)),
         LobbyEvent::Results(vec![played()]),
     ]
 }

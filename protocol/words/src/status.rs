@@ -2,9 +2,13 @@
 
 use std::fmt;
 
-use parlor_protocol::{Info, MatchState, Name, Occupant, Offer, OfferKind, Outcome, Reason, Seat};
+use parlor_protocol::{
+    Challenge, Info, Lapse, MatchState, Name, Occupant, Offer, OfferKind, Outcome, Reason, Seat,
+};
 
 use crate::{name, names};
+
+pub const WAIT_ENDED: &str = "Your wait for a quick match ended while you were disconnected.";
 
 /// What a status means for its reader. A screen chooses a colour by it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -79,13 +83,18 @@ pub fn status(state: &MatchState, reader: Option<&Name>) -> Status {
     let only_seat = Seat::ALL
         .into_iter()
         .find(|&seat| sits(seat) && !sits(!seat));
-    if let Some(result) = state.now.result {
+    if let Some(status) = lapse(state) {
+        status
+    } else if let Some(result) = state.now.result {
         ending(result, &names(state), only_seat)
     } else if state.is_waiting() {
         of_open_seat(state, Seat::ALL.into_iter().any(sits))
     } else {
         let seat = state.now.view.seat();
         match only_seat {
+            None if sits(seat) && state.roster.unseated != [None; 2] => {
+                Status::new(Tone::Call, "The computer has left").with("You play both sides now.")
+            }
             Some(mine) if mine == seat => Status::new(Tone::Turn, "Your turn"),
             None if sits(seat) => Status::new(Tone::Turn, name(state, seat) + " is to move"),
             Some(_) if state.roster.claimable => {
@@ -106,6 +115,26 @@ pub fn remedy(info: &Info) -> &'static str {
     }
 }
 
+/// What became of a challenge that its receiver did not take up.
+pub fn lapse(state: &MatchState) -> Option<Status> {
+    let invited = state.info.invited.as_ref()?;
+    Some(match state.roster.lapse? {
+        Lapse::Declined => Status::new(Tone::Over, format!("{invited} has declined")),
+        Lapse::Expired => Status::new(Tone::Over, "The challenge has run out").with(format!(
+            "{invited} gave no answer in {} days.",
+            Challenge::DAYS
+        )),
+    })
+}
+
+/// What a challenge is to.
+pub fn challenge(Challenge { terms, size, .. }: &Challenge) -> String {
+    match size {
+        Some(size) => format!("{terms}, {size}×{size}"),
+        None => terms.to_string(),
+    }
+}
+
 pub fn offer(Offer { kind, from }: &Offer) -> String {
     let wish = match kind {
         OfferKind::Undo => "asks to take back a turn",
@@ -117,10 +146,13 @@ pub fn offer(Offer { kind, from }: &Offer) -> String {
 }
 
 fn of_open_seat(state: &MatchState, is_seated: bool) -> Status {
-    let title = match (state.now.ply, &state.info.invited) {
+    let title: String = match (state.now.ply, &state.info.invited) {
         (1.., _) if is_seated => "Your opponent has given up their seat".into(),
         (1.., _) => "A player has given up their seat".into(),
-        (0, Some(invited)) => format!("Waiting for {invited}…"),
+        (0, Some(invited)) => {
+            let status = Status::new(Tone::Call, format!("Waiting for {invited}…"));
+            return status.with(format!("A challenge stands for {} days.", Challenge::DAYS));
+        }
         (0, None) => "Waiting for an opponent…".into(),
     };
     Status::new(Tone::Call, title)

@@ -108,6 +108,15 @@ impl Hub {
         }
     }
 
+    /// Tells a new connection what waits for its person's answer, and what they wait for.
+    pub async fn tell_waiting(&self, session: &Rc<Session>) -> Result<(), Refusal> {
+        if session.role() != Role::Guest {
+            self.matchmaking.invitations.tell(session).await?;
+            self.matchmaking.resume_seek(session).await;
+        }
+        Ok(())
+    }
+
     /// Sends a slow spectator the newest state of one match that they missed.
     pub fn catch_up(&self, session: &Session) {
         self.attendance.catch_up(session);

@@ -11,8 +11,8 @@ use super::{
     ids::Ids,
     lobby::{Listings, Lobby, Seeks},
     matches::{
-        self, Attendance, Chat, Coach, Commands, Crowds, Matchmaking, Quotas, Rooms, Runner, Tries,
-        watchdog,
+        self, Attendance, Chat, Coach, Commands, Crowds, Invitations, Matchmaking, Quotas, Rooms,
+        Runner, Tries, watchdog,
     },
     people::{Admin, Devices, Gate, Moderation, People, Profiles, Ratings, Rights},
     router::Hub,
@@ -61,7 +61,7 @@ impl Hub {
         let gate = Gate::new(&policy, moderation.clone(), devices.clone(), store.clone());
 
         let listings = Rc::<Listings>::default();
-        let seeks = Rc::<Seeks>::default();
+        let seeks = Rc::new(Seeks::new(people.clone()));
         let context = Rc::new(matches::Context {
             time: Rc::default(),
             ratings: ratings.clone(),
@@ -78,6 +78,7 @@ impl Hub {
             rooms: rooms.clone(),
             listings: listings.clone(),
             seeks: seeks.clone(),
+            people: people.clone(),
             rights: rights.clone(),
         });
         let tries = Rc::new(Tries::new(store.clone(), runner.clone()));
@@ -88,10 +89,11 @@ impl Hub {
             rooms: rooms.clone(),
             runner: runner.clone(),
         });
+        let invitations = Rc::new(Invitations::new(runner.clone(), attendance.clone()));
         let matchmaking = Rc::new(Matchmaking {
+            invitations: invitations.clone(),
             store: store.clone(),
             ids: ids.clone(),
-            people: people.clone(),
             moderation: moderation.clone(),
             listings: listings.clone(),
             seeks: seeks.clone(),
@@ -188,6 +190,7 @@ impl Hub {
         spawn_local(watchdog::watch(context.time.clone(), store, rooms));
         spawn_local(async move { context.crowds.serve().await });
         spawn_local(async move { lobby.serve().await });
+        spawn_local(async move { invitations.expire().await });
         spawn_local(heartbeat(people));
         spawn_local(sweep(hub.clone(), quotas, moderation));
         Ok(hub)
@@ -211,6 +214,7 @@ async fn sweep(hub: Rc<Hub>, quotas: Rc<Quotas>, moderation: Rc<Moderation>) {
     loop {
         sleep(period).await;
         hub.runner.sweep();
+        hub.runner.seeks.tidy();
         quotas.retain(|name| hub.people.is_online(name));
         hub.ratings.retain(|name| hub.people.is_online(name));
         moderation.tidy(Instant::now());

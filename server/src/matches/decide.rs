@@ -4,8 +4,8 @@
 use std::time::{Duration, Instant};
 
 use parlor_protocol::{
-    Action, Code, Command, Info, Name, Occupant, Offer, OfferKind, Outcome, Play, Reason, Refusal,
-    Seat, Who, millis,
+    Action, Code, Command, Info, Lapse, Name, Occupant, Offer, OfferKind, Outcome, Play, Reason,
+    Refusal, Seat, Who, millis,
     permission::{self, Ability, Situation},
 };
 
@@ -224,7 +224,7 @@ impl Referee<'_> {
 
     fn decline(&self, who: &Name) -> Decided {
         if self.state.is_waiting() && self.info().invited.as_ref() == Some(who) {
-            return Ok(self.record(ABORTED));
+            return Ok(self.record(Change::Lapse(Lapse::Declined)));
         }
         match self.check(who, Ability::Decline) {
             // An offer can lapse while its answer is on the way.

@@ -1,7 +1,10 @@
 //! What is stored of a match: a header, and an entry for each change. `store::forms` turns them into bytes.
 
 use parlor_games::Start;
-use parlor_protocol::{Action, Id, Info, Occupant, Outcome, onitama::Size, tribe::Scenario};
+use parlor_protocol::{
+    Action, Challenge, Id, Info, Lapse, Occupant, Outcome, club::Terms, onitama::Size,
+    tribe::Scenario,
+};
 
 /// A day's shared `generated` map.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,6 +34,21 @@ pub struct Header {
 }
 
 impl Header {
+    /// What the invited person is told, if there is one.
+    pub fn challenge(&self) -> Option<Challenge> {
+        self.info.invited.as_ref()?;
+        Some(Challenge {
+            id: self.id,
+            from: self.info.owner.clone()?,
+            terms: Terms {
+                variant: self.info.variant,
+                clock: self.info.clock,
+                rated: self.ranked,
+            },
+            size: self.size.filter(|&it| it != Size::STANDARD).map(Size::get),
+        })
+    }
+
     pub fn start(&self) -> Start<'_> {
         Start {
             variant: self.info.variant,
@@ -55,6 +73,8 @@ pub enum Change {
     Rematch(Id),
     /// The run is not ranked, since its player has another at the same daily map.
     Practise([Occupant; 2]),
+    /// A challenge is called off for what its receiver did.
+    Lapse(Lapse),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -2,7 +2,8 @@ use std::time::{Duration, Instant};
 
 use parlor_games::{AnyGame, Illegal, Table};
 use parlor_protocol::{
-    Id, Level, Name, Occupant, Offer, Outcome, Ply, Reason, Record, Refusal, Seat, Update, millis,
+    Id, Lapse, Level, Name, Occupant, Offer, Outcome, Ply, Reason, Record, Refusal, Seat, Update,
+    millis,
 };
 
 use super::{
@@ -43,6 +44,9 @@ pub struct Match {
     ranked: bool,
     concession: Option<Box<Concession>>,
     next: Option<Id>,
+    lapse: Option<Lapse>,
+    /// The computers that an undo or a reset has taken out of their seats, until the next action.
+    unseated: [Option<Level>; 2],
     clocks: Option<Clocks>,
     /// The rest is not logged. While it is paused, no clock runs.
     paused: bool,
@@ -72,6 +76,8 @@ impl Match {
             ranked: header.ranked,
             concession: None,
             next: None,
+            lapse: None,
+            unseated: [None; 2],
             clocks: header.info.clock.map(|clock| Clocks::new(clock, now)),
             paused: false,
             offer: None,
@@ -97,6 +103,7 @@ impl Match {
         match &entry.change {
             Change::Play(action) => {
                 self.table.play(*action)?;
+                self.unseated = [None; 2];
                 self.requests = [None, None];
             }
             Change::Sit(seats) => self.sit(seats),
@@ -108,7 +115,13 @@ impl Match {
                 self.table.rewind(*ply);
                 self.ending = None;
                 self.ranked = false;
+                let before = self.seats.each_ref().map(Occupant::level);
                 self.sit(seats);
+                for seat in Seat::ALL {
+                    if before[seat].is_some() && seats[seat].level().is_none() {
+                        self.unseated[seat] = before[seat];
+                    }
+                }
             }
             Change::End(outcome) => {
                 self.ending = Some(*outcome);
@@ -116,6 +129,10 @@ impl Match {
             }
             Change::Forfeit(outcome) => (self.ending, self.ranked) = (Some(*outcome), false),
             Change::Rematch(id) => self.next = Some(*id),
+            Change::Lapse(lapse) => {
+                self.ending = Some(Outcome::no_winner(Reason::Aborted));
+                self.lapse = Some(*lapse);
+            }
         }
         self.rev += u32::from(before != (self.table.ply(), self.result()));
         self.entries = self.entries.saturating_add(1);
@@ -142,6 +159,7 @@ impl Match {
             if self.seats[seat] == seats[seat] {
                 continue;
             }
+            self.unseated[seat] = None;
             if let [Occupant::Person(first), Occupant::Person(second)] = &self.seats
                 && first != second
                 && self.ranked
@@ -187,6 +205,26 @@ impl Match {
 
     pub fn next(&self) -> Option<Id> {
         self.next
+    }
+
+    pub fn lapse(&self) -> Option<Lapse> {
+        self.lapse
+    }
+
+    pub fn unseated(&self) -> [Option<Level>; 2] {
+        self.unseated
+    }
+
+    /// Whether a seat is open, and nothing has been played.
+    pub fn is_unbegun(&self) -> bool {
+        self.table.ply() == 0 && self.seats().contains(&Occupant::Open)
+    }
+
+    /// The person whose answer to a challenge is awaited.
+    pub fn challenged(&self) -> Option<&Name> {
+        let invited = self.header.info.invited.as_ref()?;
+        let stands = self.is_unbegun() && self.result().is_none() && !self.is_seated(invited);
+        stands.then_some(invited)
     }
 
     /// One for each seat of the game.
@@ -434,7 +472,11 @@ impl Match {
                 .is_ok_and(|outcome| outcome.is_some()),
             Change::Rewind(_, seats) => self.result().is_some() || *seats != self.seats,
             Change::Rematch(_) => false,
-            Change::Sit(_) | Change::Practise(_) | Change::End(_) | Change::Forfeit(_) => true,
+            Change::Sit(_)
+            | Change::Practise(_)
+            | Change::End(_)
+            | Change::Forfeit(_)
+            | Change::Lapse(_) => true,
         }
     }
 

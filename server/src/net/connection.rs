@@ -135,6 +135,7 @@ async fn resume(hub: &Hub, session: &Rc<Session>) -> Result<(), Ending> {
         }
         hub.resume(session, id).await;
     }
+    hub.tell_waiting(session).await?;
     session.push(Event::Ready);
     Ok(())
 }

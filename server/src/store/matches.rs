@@ -44,6 +44,7 @@ pub struct MatchSummary {
     /// How the ratings had it, if a seat was given up. That is what goes on those two players' records.
     conceded: Option<Played>,
     day: Option<u64>,
+    challenged: Option<Name>,
 }
 
 impl MatchSummary {
@@ -59,6 +60,10 @@ impl MatchSummary {
         people.extend(conceded.into_iter().flat_map(|it| it.players.clone()));
         people.sort();
         people.dedup();
+        // A match that never began is on nobody's record.
+        if state.result().is_some() && state.is_unbegun() {
+            people.clear();
+        }
         let (variant, plies) = (info.variant, state.table().ply());
         let played = |result| Played {
             id: *id,
@@ -79,6 +84,7 @@ impl MatchSummary {
                 ..played(Outcome::win(!*loser, Reason::Abandoned))
             }),
             day: daily.map(|daily| daily.day),
+            challenged: state.challenged().cloned(),
         }
     }
 
@@ -114,6 +120,9 @@ impl Db {
         if let Some((day, person)) = summary.day.zip(header.info.owner.as_ref()) {
             self.add_try(day, person)?;
         }
+        if let Some(person) = &summary.challenged {
+            self.add_challenge(key, person, header.created)?;
+        }
         summary
             .people
             .iter()
@@ -131,6 +140,9 @@ impl Db {
                 "UPDATE matches SET live = ? WHERE key = ?",
                 (after.live(), key),
             )?;
+        }
+        if before.challenged.is_some() && after.challenged.is_none() {
+            self.remove_challenge(key)?;
         }
         let plays_on = |person: &&Name| {
             [before, after]
@@ -214,7 +226,11 @@ impl Db {
         }))
     }
 
-    fn ids(&self, query: &str, values: impl rusqlite::Params) -> Result<Vec<Id>, StoreError> {
+    pub(super) fn ids(
+        &self,
+        query: &str,
+        values: impl rusqlite::Params,
+    ) -> Result<Vec<Id>, StoreError> {
         self.rows(query, values, |row| Ok(row.get::<_, String>(0)?.parse()?))
     }
 

@@ -1,6 +1,7 @@
 //! Everything that outlives a restart, in SQLite.
 
 mod batch;
+mod challenges;
 mod checkpoint;
 mod codec;
 mod db;

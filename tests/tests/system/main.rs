@@ -13,6 +13,7 @@ mod endings;
 mod fairness;
 mod identity;
 mod internet;
+mod invitations;
 mod kills;
 mod limits;
 mod links;

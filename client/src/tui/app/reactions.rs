@@ -7,23 +7,26 @@ use parlor_protocol::{
 use parlor_records::TournamentFile;
 
 use crate::{
-    model::{Challenge, KnownMatch, MatchNews, News},
+    model::{KnownMatch, MatchNews, News},
     tui::{
         pages::{Context, Effect, Intents, Origin, Route},
         widgets::Dialog,
     },
+    words,
 };
 
 pub fn to_news(news: &News, route: &Route, cx: &Context, out: &mut Intents) {
     match news {
         News::Began(id) => began(*id, route, cx, out),
         News::Match(id, news) => to_match_news(news, route.match_id() == Some(*id), cx, out),
-        News::Challenged(Challenge { from, terms, .. }) => {
+        News::Challenged(challenge) => {
+            let (from, terms) = (&challenge.from, words::challenge(challenge));
             out.tell(format!(
                 "{from} challenges you to {terms}. Answer in the lobby."
             ));
             ring(cx, out);
         }
+        News::WaitEnded => out.tell(words::WAIT_ENDED),
         News::Notice(text) => out.tell(format!("Notice: {text}")),
         // The header and the pages show these from the model.
         News::Explored(_)
@@ -58,6 +61,10 @@ fn to_match_news(news: &MatchNews, is_in_view: bool, cx: &Context, out: &mut Int
             if !is_in_view && cx.model.pressing().is_none() {
                 out.tell("It is your turn in another match.");
             }
+        }
+        MatchNews::Offered(offer) if !is_in_view => {
+            out.tell(format!("{} Answer in the lobby.", words::offer(offer)));
+            ring(cx, out);
         }
         MatchNews::OfferDeclined { ours: true } => out.tell("Your offer is declined."),
         // The match page shows these from the model.

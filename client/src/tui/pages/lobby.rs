@@ -3,7 +3,8 @@
 use std::fmt::Display;
 
 use parlor_protocol::{
-    Command, Game, Landing, Listing, LobbyRequest, MatchRequest, Occupant, Request, Seek,
+    Challenge, Command, Game, Id, Landing, Listing, LobbyRequest, MatchRequest, Occupant, Offer,
+    Request, Seek,
     club::{Ranking, Terms},
     tournament::Stage,
 };
@@ -19,13 +20,13 @@ use super::{
 };
 use crate::{
     embedded::Reach,
-    model::Challenge,
     tui::widgets::{Area, Canvas, Menu, Row, section},
     words,
 };
 
 pub fn menu(cx: &Context) -> Menu<Intent> {
-    let challenges = cx.model.challenges().iter().flat_map(answers);
+    let challenges = cx.model.challenges().flat_map(answers);
+    let challenges = challenges.chain(cx.model.rematch_offers().flat_map(rematch_answers));
     let right = [
         section("Waiting for a quick match", seeks(cx)),
         section("Challenges", challenges),
@@ -123,7 +124,21 @@ fn club(cx: &Context) -> Vec<Row<Intent>> {
     section("Club", rows.into_iter().chain(moderation).chain([leave]))
 }
 
-fn answers(Challenge { id, from, terms }: &Challenge) -> [Row<Intent>; 2] {
+fn rematch_answers((id, Offer { kind, from }): (Id, &Offer)) -> [Row<Intent>; 2] {
+    [
+        Row::link(
+            format!("Accept {from}: a rematch"),
+            Intent::command(id, Command::Propose(*kind)),
+        ),
+        Row::link(
+            format!("Decline {from}"),
+            Intent::command(id, Command::Decline),
+        ),
+    ]
+}
+
+fn answers(challenge: &Challenge) -> [Row<Intent>; 2] {
+    let (Challenge { id, from, .. }, terms) = (challenge, words::challenge(challenge));
     [
         Row::link(
             format!("Accept {from}: {terms}"),

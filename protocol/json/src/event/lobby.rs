@@ -36,19 +36,34 @@ struct Listing<'a> {
 struct Seek<'a> {
     name: &'a Name,
     #[serde(flatten)]
+    terms: Terms,
+    rating: Option<i32>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "FullTerms"))]
+pub struct Terms {
+    #[serde(flatten)]
     variant: GameAndVariant,
     clock: Option<Word<Clock>>,
     rated: bool,
-    rating: Option<i32>,
+}
+
+impl From<protocol::club::Terms> for Terms {
+    fn from(terms: protocol::club::Terms) -> Self {
+        Self {
+            variant: terms.variant.into(),
+            clock: terms.clock.map(Word),
+            rated: terms.is_rated(),
+        }
+    }
 }
 
 impl<'a> From<&'a protocol::Lobby> for Lobby<'a> {
     fn from(lobby: &'a protocol::Lobby) -> Self {
         let seeks = lobby.seeks.iter().map(|seek| Seek {
             name: &seek.name,
-            variant: seek.terms.variant.into(),
-            clock: seek.terms.clock.map(Word),
-            rated: seek.terms.is_rated(),
+            terms: seek.terms.into(),
             rating: seek.rating,
         });
         Self {

@@ -12,17 +12,13 @@ mod tournaments;
 pub use about::Games;
 pub use can::{Can, Seats, Viewer};
 use parlor_protocol::{
-    self as protocol, Clock, Id, LobbyEvent, MatchEvent, Name, OfferKind, PeopleEvent, Refusal,
+    self as protocol, Id, LobbyEvent, MatchEvent, Name, OfferKind, PeopleEvent, Refusal,
     StudyEvent, Text, TournamentEvent,
 };
 use parlor_records::TournamentFile;
 use serde::Serialize;
 
-use crate::{
-    known::Known,
-    view,
-    word::{GameAndVariant, Word},
-};
+use crate::{known::Known, view, word::Word};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "OtherEvent"))]
@@ -86,10 +82,15 @@ pub enum Event<'a> {
     Challenge {
         r#match: Id,
         from: &'a Name,
-        clock: Option<Word<Clock>>,
-        rated: bool,
+        size: Option<u8>,
         #[serde(flatten)]
-        variant: GameAndVariant,
+        terms: lobby::Terms,
+    },
+    ChallengeEnded {
+        r#match: Id,
+    },
+    Seek {
+        terms: Option<lobby::Terms>,
     },
     Notice {
         text: &'a Text,
@@ -196,12 +197,15 @@ impl<'a> Event<'a> {
     fn lobby(event: &'a LobbyEvent) -> Self {
         match event {
             LobbyEvent::Page(page) => Self::Matches(page.as_ref().into()),
-            LobbyEvent::Challenge { id, from, terms } => Self::Challenge {
-                r#match: *id,
-                from,
-                clock: terms.clock.map(Word),
-                rated: terms.is_rated(),
-                variant: terms.variant.into(),
+            LobbyEvent::Challenge(challenge) => Self::Challenge {
+                r#match: challenge.id,
+                from: &challenge.from,
+                size: challenge.size,
+                terms: challenge.terms.into(),
+            },
+            LobbyEvent::ChallengeEnded(id) => Self::ChallengeEnded { r#match: *id },
+            LobbyEvent::Seek(terms) => Self::Seek {
+                terms: terms.map(Into::into),
             },
             LobbyEvent::Results(results) => Self::Results {
                 results: results.iter().map(Into::into).collect(),

@@ -41,13 +41,12 @@ function offerBanner(session, match) {
 /** @param {Session} session @param {Api.Challenge} challenge */
 function challengeBanner(session, challenge) {
   const { match, from } = challenge;
-  const forget = () => session.forgetChallenge(match);
   return banner(
     `challenge ${match}`,
     [h("bdi", from), " challenges you"],
     session.catalog.describe(challenge),
-    primary("Accept", () => start(session, { cmd: "join", match }).finally(forget)),
-    button("Decline", () => session.link.request({ cmd: "decline", match }).finally(forget)),
+    primary("Accept", () => start(session, { cmd: "join", match })),
+    button("Decline", () => session.link.request({ cmd: "decline", match })),
   );
 }
 
@@ -60,7 +59,7 @@ function runningBanner({ id, state, isUrgent }) {
 
 /** @param {Session} session */
 function searchBanner(session) {
-  const cancel = button("Cancel", () => session.stopSeeking());
+  const cancel = button("Cancel", () => session.link.request({ cmd: "quick_cancel" }));
   const { seeking, catalog } = session;
   return seeking && banner("search", "Looking for an opponent…", catalog.describe(seeking), cancel);
 }
@@ -71,7 +70,7 @@ export function bannersView(session) {
   return [
     matches.map((match) => offerBanner(session, match)),
     matches.map(runningBanner),
-    session.challenges.map((challenge) => challengeBanner(session, challenge)),
+    session.latestChallenges.map((challenge) => challengeBanner(session, challenge)),
     searchBanner(session),
   ];
 }

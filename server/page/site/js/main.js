@@ -88,12 +88,13 @@ function onchange(change) {
   } else if (change.kind === "event") {
     const { event } = change;
     if (event.event === "notice") toast(event.text);
-    if (event.event === "challenge") sound("turn");
     screen.receive?.(event);
   } else if (change.kind === "declined") {
     toast("Your offer was declined.");
-  } else if (change.kind === "offered") {
+  } else if (change.kind === "offered" || change.kind === "challenged") {
     sound("turn");
+  } else if (change.kind === "searchEnded") {
+    toast("Your search for an opponent ended while you were disconnected.");
   } else if ("match" in change) {
     const path = `/m/${change.match.id}`;
     const hasBegun = change.kind === "begun";

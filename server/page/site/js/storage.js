@@ -1,18 +1,15 @@
 // What the browser remembers for this address. Where storage is blocked, it lasts as long as the page.
 
-/** @typedef {"name" | "secret" | "password" | "key" | "theme" | "muted" | "setup" | "study" | "search" | "puzzle"} Key */
+/** @typedef {"name" | "secret" | "password" | "key" | "theme" | "muted" | "setup" | "study" | "puzzle"} Key */
 
 /** @type {Map<Key, string | null>} */
 const unsaved = new Map();
-
-/** A search for an opponent is one tab's. @param {Key} key */
-const storageOf = (key) => (key === "search" ? sessionStorage : localStorage);
 
 /** @param {Key} key */
 export function recall(key) {
   if (unsaved.has(key)) return unsaved.get(key) ?? null;
   try {
-    return storageOf(key).getItem(`parlor.${key}`);
+    return localStorage.getItem(`parlor.${key}`);
   } catch {
     return null;
   }
@@ -21,8 +18,8 @@ export function recall(key) {
 /** @param {Key} key @param {string | null} value */
 export function remember(key, value) {
   try {
-    if (value === null) storageOf(key).removeItem(`parlor.${key}`);
-    else storageOf(key).setItem(`parlor.${key}`, value);
+    if (value === null) localStorage.removeItem(`parlor.${key}`);
+    else localStorage.setItem(`parlor.${key}`, value);
     unsaved.delete(key);
   } catch {
     unsaved.set(key, value);

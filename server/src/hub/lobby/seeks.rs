@@ -1,92 +1,164 @@
 //! Who is waiting for a quick match. The next person who wants the same terms is their opponent.
 
-use std::{
-    cell::RefCell,
-    collections::HashMap,
-    rc::{Rc, Weak},
-};
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc, time::Duration};
 
-use parlor_protocol::{Name, club::Terms};
+use parlor_protocol::{LobbyEvent, Name, club::Terms};
+use tokio::time::Instant;
 
-use crate::session::Session;
+use crate::hub::people::People;
 
-/// A wait ends by itself when its connection closes.
+/// A wait outlasts its person's last connection by this long, as for a reload. Meanwhile nobody is paired with them.
+const GRACE: Duration = Duration::from_secs(60);
+
+/// A wait is a person's, and each of their connections is told when it starts and ends.
 #[derive(Default)]
 pub struct Seeks {
-    waiting: RefCell<HashMap<Terms, Weak<Session>>>,
+    people: Rc<People>,
+    waiting: RefCell<BTreeMap<Name, Wait>>,
 }
 
-fn open(seeker: &Weak<Session>) -> Option<Rc<Session>> {
-    seeker.upgrade().filter(|session| !session.is_closed())
+struct Wait {
+    terms: Terms,
+    last_online: Instant,
+    /// Their match is being stored.
+    is_paired: bool,
 }
 
 impl Seeks {
-    /// Ends this person's wait, and says whether there was one.
-    pub fn cancel(&self, name: &Name) -> bool {
-        let mut waiting = self.waiting.borrow_mut();
-        let before = waiting.len();
-        waiting.retain(|_, seeker| open(seeker).is_some_and(|it| it.name() != name));
-        waiting.len() < before
+    pub fn new(people: Rc<People>) -> Self {
+        let waiting = RefCell::default();
+        Self { people, waiting }
     }
 
-    /// The connection on which this person waits.
-    pub fn seeker(&self, name: &Name) -> Option<Rc<Session>> {
-        let waiting = self.waiting.borrow();
-        let mut seekers = waiting.values().filter_map(open);
-        seekers.find(|seeker| seeker.name() == name)
+    /// What this person waits for.
+    pub fn of(&self, name: &Name) -> Option<Terms> {
+        self.waiting.borrow().get(name).map(|wait| wait.terms)
     }
 
-    /// Takes the one who waits for these terms or, with nobody there, has this connection wait.
-    pub fn pair(&self, session: &Rc<Session>, terms: Terms) -> Option<Rc<Session>> {
-        self.cancel(session.name());
-        let other = self.waiting.borrow_mut().remove(&terms);
-        let other = other.as_ref().and_then(open);
-        if other.is_none() {
-            self.wait(session, terms);
+    fn tell(&self, name: &Name) {
+        for session in self.people.sessions_of(name) {
+            session.push(LobbyEvent::Seek(self.of(name)));
         }
-        other
     }
 
-    /// Has this connection wait, unless another does so already.
-    pub fn wait(&self, session: &Rc<Session>, terms: Terms) {
+    /// Ends this person's wait, and says whether there was one.
+    pub fn end(&self, name: &Name) -> bool {
+        let was_waiting = self.waiting.borrow_mut().remove(name).is_some();
+        if was_waiting {
+            self.tell(name);
+        }
+        was_waiting
+    }
+
+    fn is_open(&self, name: &Name, wait: &Wait) -> bool {
+        !wait.is_paired && self.people.is_online(name)
+    }
+
+    /// Sets aside the one who waits for these terms, together with any wait of this person's, until the caller
+    /// [ends](Self::end) or [reopens](Self::reopen) both. With nobody there, this person waits.
+    pub fn pair(&self, name: &Name, terms: Terms) -> Option<Name> {
         let mut waiting = self.waiting.borrow_mut();
-        waiting.entry(terms).or_insert(Rc::downgrade(session));
+        if waiting.get(name).is_some_and(|own| own.is_paired) {
+            return None;
+        }
+        let fits = |(other, wait): &(&Name, &Wait)| {
+            *other != name && wait.terms == terms && self.is_open(other, wait)
+        };
+        if let Some(other) = waiting.iter().find(fits).map(|(other, _)| other.clone()) {
+            for one in [name, &other] {
+                waiting
+                    .entry(one.clone())
+                    .and_modify(|it| it.is_paired = true);
+            }
+            return Some(other);
+        }
+        let wait = Wait {
+            terms,
+            last_online: Instant::now(),
+            is_paired: false,
+        };
+        let before = waiting.insert(name.clone(), wait);
+        drop(waiting);
+        if before.is_none_or(|before| before.terms != terms) {
+            self.tell(name);
+        }
+        None
+    }
+
+    /// After a pairing that has come to nothing.
+    pub fn reopen(&self, name: &Name) {
+        if let Some(wait) = self.waiting.borrow_mut().get_mut(name) {
+            wait.is_paired = false;
+        }
+    }
+
+    /// Forgets those who have stayed away.
+    pub fn tidy(&self) {
+        self.waiting.borrow_mut().retain(|name, wait| {
+            if self.people.is_online(name) {
+                wait.last_online = Instant::now();
+            }
+            wait.last_online.elapsed() < GRACE
+        });
     }
 
     /// The first few, by name.
     pub fn list(&self, most: usize) -> Vec<(Name, Terms)> {
         let waiting = self.waiting.borrow();
-        let row = |(terms, seeker)| Some((open(seeker)?.name().clone(), Terms::clone(terms)));
-        let mut rows: Vec<(Name, Terms)> = waiting.iter().filter_map(row).collect();
-        rows.sort_by(|a, b| a.0.cmp(&b.0));
-        rows.truncate(most);
-        rows
+        let open = waiting
+            .iter()
+            .filter(|(name, wait)| self.is_open(name, wait));
+        let rows = open.map(|(name, wait)| (name.clone(), wait.terms));
+        rows.take(most).collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use parlor_protocol::Variant;
+    use parlor_protocol::{Event, Variant};
+    use tokio::time::advance;
 
     use super::*;
     use crate::session::testing::{Client, name};
 
-    fn terms(variant: Variant) -> Terms {
-        let clock = None;
-        Terms::new(variant, clock)
+    const SIX: Terms = Terms::new(Variant::Six, None);
+    const NINE: Terms = Terms::new(Variant::Nine, None);
+
+    fn online<const N: usize>(names: [&str; N]) -> (Seeks, [Client; N]) {
+        let (seeks, clients) = (Seeks::default(), names.map(Client::remote));
+        clients.iter().for_each(|client| seeks.people.add(client));
+        (seeks, clients)
     }
 
     #[test]
-    fn equal_terms_pair_but_never_a_person_with_themselves_or_with_one_who_has_gone() {
-        let seeks = Seeks::default();
-        let [ada, again, bob, cy] = ["ada", "ada", "bob", "cy"].map(Client::remote);
-        let (six, nine) = (terms(Variant::Six), terms(Variant::Nine));
-        assert!(seeks.pair(&ada, six).is_none());
-        assert!(seeks.pair(&again, six).is_none());
-        assert!(seeks.pair(&bob, nine).is_none());
-        assert_eq!(seeks.list(9), [(name("ada"), six), (name("bob"), nine)]);
-        assert!(seeks.pair(&cy, six).is_some_and(|other| other.is(&again)));
-        bob.close(None);
-        assert!(seeks.pair(&cy, nine).is_none());
+    fn equal_terms_pair_two_people_once_and_every_connection_is_told() {
+        let (seeks, [ada, phone, bob, cy]) = online(["ada", "ada", "bob", "cy"]);
+        assert_eq!(seeks.pair(ada.name(), SIX), None);
+        assert_eq!(seeks.pair(phone.name(), SIX), None);
+        assert_eq!(seeks.pair(bob.name(), NINE), None);
+        assert_eq!(seeks.list(9), [(name("ada"), SIX), (name("bob"), NINE)]);
+        assert_eq!(seeks.pair(bob.name(), SIX), Some(name("ada")));
+        assert_eq!(seeks.pair(cy.name(), NINE), None);
+        assert_eq!(seeks.pair(cy.name(), SIX), None);
+        assert!(seeks.end(ada.name()) && !seeks.end(ada.name()));
+        let told = [Some(SIX), None].map(|terms| Event::from(LobbyEvent::Seek(terms)));
+        assert_eq!([ada.events(), phone.events()], [told.clone(), told]);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_wait_is_hidden_while_its_person_is_away_and_ends_after_a_minute() {
+        let (seeks, [ada, bob]) = online(["ada", "bob"]);
+        seeks.pair(ada.name(), SIX);
+        seeks.people.remove(&ada);
+        assert_eq!(seeks.pair(bob.name(), SIX), None);
+        assert_eq!(seeks.list(9), [(name("bob"), SIX)]);
+        for ada_waits in [Some(SIX), None] {
+            advance(GRACE / 2).await;
+            seeks.tidy();
+            assert_eq!(
+                [ada.name(), bob.name()].map(|it| seeks.of(it)),
+                [ada_waits, Some(SIX)]
+            );
+        }
     }
 }

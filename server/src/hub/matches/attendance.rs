@@ -49,10 +49,8 @@ impl Attendance {
                 self.rooms.admit(&session, room);
             }
         }
-        if room.state().due().is_some() {
-            self.runner.end_waits(room, &seated);
-        }
         let reply = room.publish_snapshot(except);
+        self.runner.end_waits(room.state().playing());
         self.runner.refresh(room, self.runner.now());
         reply
     }

@@ -99,7 +99,9 @@ impl Commands {
         room.set_offer(offer.clone());
         let event = Event::from(MatchEvent::Offer(room.id(), offer));
         let reply = if is_news {
-            room.publish(event, Some(session))
+            let reply = room.publish(event, Some(session));
+            self.matchmaking.invitations.send_rematch(room);
+            reply
         } else {
             event.into()
         };

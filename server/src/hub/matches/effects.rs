@@ -19,6 +19,8 @@ pub struct Effects {
     pub changes_seats: bool,
     /// Those for whom a game begins with it.
     pub starters: Vec<Name>,
+    /// Whose answer to a challenge was awaited before it.
+    pub challenged: Option<Name>,
 }
 
 /// For an entry that was not decided for the state that it is applied to.
@@ -73,6 +75,7 @@ pub async fn foresee(
     let effects = Effects {
         rated,
         ratings,
+        challenged: state.challenged().cloned(),
         changes_seats: next.seats() != state.seats(),
         starters: next.playing().filter(is_starter).cloned().collect(),
     };

@@ -8,14 +8,14 @@ use parlor_protocol::{
 use tokio::{task::spawn_local, time::Instant};
 
 use super::{
-    attendance::Attendance, daily::Tries, draft::Draft, fair_play::ComputersTurn, quotas::Quotas,
-    room::Room, runner::Runner,
+    attendance::Attendance, daily::Tries, draft::Draft, fair_play::ComputersTurn,
+    invitations::Invitations, quotas::Quotas, room::Room, runner::Runner,
 };
 use crate::{
     hub::{
         ids::Ids,
         lobby::{Listings, Seeks},
-        people::{Moderation, People},
+        people::Moderation,
     },
     matches::{Change, Fresh, Header},
     session::{Session, SharedEvent},
@@ -25,7 +25,6 @@ use crate::{
 pub struct Matchmaking {
     pub store: Rc<Store>,
     pub ids: Rc<Ids>,
-    pub people: Rc<People>,
     pub moderation: Rc<Moderation>,
     pub listings: Rc<Listings>,
     pub seeks: Rc<Seeks>,
@@ -33,6 +32,7 @@ pub struct Matchmaking {
     pub tries: Rc<Tries>,
     pub runner: Rc<Runner>,
     pub attendance: Rc<Attendance>,
+    pub invitations: Rc<Invitations>,
 }
 
 impl Matchmaking {
@@ -52,8 +52,10 @@ impl Matchmaking {
 
     pub async fn create(&self, session: &Rc<Session>, mut setup: Setup) -> Result<Event, Refusal> {
         if let Some(wanted) = &mut setup.opponent {
-            let absent = || Code::NotFound.because(format!("{wanted} is not online"));
-            *wanted = self.people.find(wanted).ok_or_else(absent)?;
+            let unknown = Code::NotFound.because(format!("nobody called {wanted} has been here"));
+            let name = wanted.clone();
+            let claimed = self.store.read(move |db| db.claim_of(&name)).await?;
+            *wanted = claimed.ok_or(unknown)?;
             self.moderation.speak(session, Instant::now())?;
         }
         let daily = match setup.daily {
@@ -78,31 +80,10 @@ impl Matchmaking {
             self.tries.unrank_first(session, attempt, None).await?;
         }
         let room = self.store(draft).await?;
-        self.challenge(session, &room);
+        self.invitations.send_challenge(&room);
         let reply = self.attendance.enter(session, &room);
-        let starters: Vec<Name> = room.state().playing().cloned().collect();
-        self.runner.end_waits(&room, &starters);
+        self.runner.end_waits(room.state().playing());
         Ok(reply)
-    }
-
-    /// Tells the person that a seat is kept for, if there is one.
-    fn challenge(&self, challenger: &Session, room: &Room) {
-        let state = room.state();
-        let info = &state.header().info;
-        let Some(invited) = &info.invited else {
-            return;
-        };
-        for session in self.people.sessions_of(invited) {
-            session.push(LobbyEvent::Challenge {
-                id: room.id(),
-                from: challenger.name().clone(),
-                terms: Terms {
-                    variant: info.variant,
-                    clock: info.clock,
-                    rated: state.is_rated(),
-                },
-            });
-        }
     }
 
     /// Waits for a quick match, or with no terms stops waiting.
@@ -112,7 +93,7 @@ impl Matchmaking {
         terms: Option<Terms>,
     ) -> Result<SharedEvent, Refusal> {
         let Some(mut terms) = terms else {
-            self.seeks.cancel(session.name());
+            self.seeks.end(session.name());
             self.listings.touch();
             return Ok(Event::Done.into());
         };
@@ -123,22 +104,44 @@ impl Matchmaking {
         // All who want no clock meet, whether or not they have asked for a casual game.
         terms.rated = terms.is_rated();
         self.quotas.check_seat(session).await?;
-        self.listings.touch();
-        let Some(other) = self.seeks.pair(session, terms) else {
-            return Ok(Event::Done.into());
-        };
+        Ok(match self.pair(session.name(), terms).await? {
+            Some(room) => self.attendance.gather_players(&room, Some(session)),
+            None => Event::Done.into(),
+        })
+    }
 
-        let mut seats = [session, &other].map(|it| Occupant::Person(it.name().clone()));
+    /// Tells a new connection what its person waits for. Someone who wants the same may have come meanwhile.
+    pub async fn resume_seek(&self, session: &Session) {
+        let Some(terms) = self.seeks.of(session.name()) else {
+            return;
+        };
+        session.push(LobbyEvent::Seek(Some(terms)));
+        if let Ok(Some(room)) = self.pair(session.name(), terms).await {
+            self.attendance.gather_players(&room, None);
+        }
+    }
+
+    /// Makes a match with whoever waits for these terms. With nobody there, this person waits.
+    async fn pair(&self, name: &Name, terms: Terms) -> Result<Option<Rc<Room>>, Refusal> {
+        self.listings.touch();
+        let Some(other) = self.seeks.pair(name, terms) else {
+            return Ok(None);
+        };
+        let mut seats = [name, &other].map(|it| Occupant::Person(it.clone()));
         if rand::random() {
             seats.reverse();
         }
-        let draft = self.draft(false, |fresh| {
-            let header = Header::new(Setup::on(terms), other.name(), fresh)?;
+        let header = |fresh| {
+            let header = Header::new(Setup::on(terms), &other, fresh)?;
             Ok(Header { seats, ..header })
-        })?;
-        let stored = self.store(draft).await;
-        let room = stored.inspect_err(|_| self.seeks.wait(&other, terms))?;
-        Ok(self.attendance.gather_players(&room, Some(session)))
+        };
+        let stored = async { self.store(self.draft(false, header)?).await }.await;
+        if stored.is_err() {
+            [name, &other]
+                .into_iter()
+                .for_each(|it| self.seeks.reopen(it));
+        }
+        stored.map(Some)
     }
 
     /// The caller holds the lock of the finished match.

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parlor_protocol::{Action, Id, Name, Refusal};
+use parlor_protocol::{Action, Id, LobbyEvent, Name, Refusal};
 use tokio::{
     task::{spawn_local, yield_now},
     time::sleep,
@@ -22,7 +22,7 @@ use crate::{
     hub::{
         ids::Ids,
         lobby::{Listings, Seeks},
-        people::{Contest, Rights},
+        people::{Contest, People, Rights},
     },
     matches::{Change, Entry, Match, Referee},
     pool::Pool,
@@ -43,6 +43,7 @@ pub struct Runner {
     pub rooms: Rc<Rooms>,
     pub listings: Rc<Listings>,
     pub seeks: Rc<Seeks>,
+    pub people: Rc<People>,
     pub rights: Rc<Rights>,
 }
 
@@ -101,17 +102,34 @@ impl Runner {
         room
     }
 
-    /// A game has begun for these people, who so no longer wait for a quick match. A client learns that from
-    /// the game's snapshot, so a connection that waits elsewhere is brought into a game against a person, and
-    /// goes on waiting beside any other.
-    pub fn end_waits<'a>(&self, room: &Room, starters: impl IntoIterator<Item = &'a Name>) {
-        for seeker in starters.into_iter().filter_map(|it| self.seeks.seeker(it)) {
-            if room.state().is_between_people() {
-                self.rooms.admit(&seeker, room);
-            }
-            if room.audience().contains(&seeker) {
-                self.seeks.cancel(seeker.name());
+    /// A game has begun for these people, who so no longer wait for a quick match.
+    pub fn end_waits<'a>(&self, starters: impl IntoIterator<Item = &'a Name>) {
+        for name in starters {
+            if self.seeks.end(name) {
                 self.listings.touch();
+            }
+        }
+    }
+
+    /// Nobody misses the start of a game against a person: not with their connections elsewhere, nor while one of
+    /// those shows their wait for a quick match.
+    fn fetch_starters(&self, room: &Room, starters: &[Name]) {
+        let may_miss =
+            |name: &&Name| !room.audience().has_person(name) || self.seeks.of(name).is_some();
+        if room.state().is_between_people() {
+            for name in starters.iter().filter(may_miss) {
+                for session in self.people.sessions_of(name) {
+                    self.rooms.admit(&session, room);
+                }
+            }
+        }
+    }
+
+    /// Tells the person who was challenged, if the match no longer waits for their answer.
+    fn end_challenge(&self, room: &Room, challenged: &Name) {
+        if room.state().challenged().is_none() {
+            for session in self.people.sessions_of(challenged) {
+                session.push(LobbyEvent::ChallengeEnded(room.id()));
             }
         }
     }
@@ -157,12 +175,14 @@ impl Runner {
             !room.audience().contains(session) && self.rooms.admit(session, room)
         });
         let keeps_place = effects.is_none() && !has_newcomer;
-        if let Some(effects) = effects.as_ref().filter(|it| it.changes_seats) {
-            self.end_waits(room, &effects.starters);
+        let reseating = effects.as_ref().filter(|it| it.changes_seats);
+        if let Some(effects) = reseating {
+            self.fetch_starters(room, &effects.starters);
         }
         let changes_roster = has_newcomer
-            || effects.is_some_and(|it| it.changes_seats || it.rated.is_some())
-            || matches!(entry.change, Change::Rematch(_))
+            || reseating.is_some()
+            || effects.as_ref().is_some_and(|it| it.rated.is_some())
+            || matches!(entry.change, Change::Rematch(_) | Change::Lapse(_))
             || (room.state().has_absentee() && room.state().is_between_people());
         let except = origin.map(|session| &**session);
         let reply = if changes_roster {
@@ -170,6 +190,12 @@ impl Runner {
         } else {
             room.publish_update(now, except)
         };
+        if let Some(effects) = reseating {
+            self.end_waits(&effects.starters);
+        }
+        if let Some(challenged) = effects.as_ref().and_then(|it| it.challenged.as_ref()) {
+            self.end_challenge(room, challenged);
+        }
         if keeps_place {
             room.touch(now);
             self.listings.update_in_place(room);

@@ -60,15 +60,6 @@ impl People {
         self.named.borrow().contains_key(name)
     }
 
-    /// The spelling that someone online goes by.
-    pub fn find(&self, name: &Name) -> Option<Name> {
-        if self.is_online(name) {
-            return Some(name.clone());
-        }
-        let (named, key) = (self.named.borrow(), name.key());
-        named.keys().find(|other| other.key() == key).cloned()
-    }
-
     pub fn sessions_of(&self, name: &Name) -> Vec<Rc<Session>> {
         self.named.borrow().get(name).cloned().unwrap_or_default()
     }
@@ -98,11 +89,10 @@ mod tests {
         let people = People::default();
         let clients = [Client::remote("Ada"), Client::remote("Ada")];
         clients.iter().for_each(|client| people.add(client));
-        assert_eq!(people.find(&name("ADA")), Some(name("Ada")));
         assert_eq!((people.count(), people.sessions().len()), (1, 2));
         people.remove(&clients[0]);
         assert!(people.is_online(&name("Ada")));
         people.remove(&clients[1]);
-        assert_eq!(people.find(&name("Ada")), None);
+        assert!(!people.is_online(&name("Ada")));
     }
 }

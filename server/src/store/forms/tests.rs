@@ -264,6 +264,16 @@ fn entries_of_other_changes() {
             Change::Forfeit(Outcome::win(Seat::Two, Reason::Abandoned)),
             Some([297_005, 300_000]),
         ),
+        (
+            "070000",
+            Change::Lapse(parlor_protocol::Lapse::Declined),
+            None,
+        ),
+        (
+            "070100",
+            Change::Lapse(parlor_protocol::Lapse::Expired),
+            None,
+        ),
         ("0504796b623700", Change::Rematch(id("ykb7")), None),
     ];
     for (golden, change, clocks_ms) in cases {

@@ -133,10 +133,8 @@ export async function start(session, command) {
 }
 
 /** @param {Session} session @param {Api.Terms & { rated: boolean }} wanted */
-export async function seek(session, { game, variant, clock, rated }) {
-  const reply = await start(session, { cmd: "quick", game, variant, clock, rated });
-  session.seeking = reply.event === "state" ? null : { game, variant, clock, rated };
-}
+export const seek = (session, { game, variant, clock, rated }) =>
+  start(session, { cmd: "quick", game, variant, clock, rated });
 
 /** @param {Session} session */
 function startGame(session) {

@@ -16,8 +16,6 @@ export class Match {
   pending = null;
   /** When the clocks stood as `state` says, by `performance.now()`. */
   clocksRead = 0;
-  /** The computers that an undo or a reset has taken out of their seats. @type {{ seat: number, level: string }[]} */
-  unseated = [];
   #catalog;
 
   /** @param {Api.State} state @param {import("./catalog.js").Catalog} catalog */
@@ -61,21 +59,10 @@ export class Match {
     );
     if (undone >= 0) this.plies.length = undone;
     this.analyses = this.analyses.slice(0, Math.min(this.plies.length, state.ply + 1));
-    this.#noteUnseated(state);
     this.clocksRead = performance.now();
     if (state.rev !== this.pending?.rev) this.pending = null;
     this.state = state;
     this.#addPly(state);
-  }
-
-  /** @param {Api.State} state The one that is about to replace the present one. */
-  #noteUnseated({ rev, ply, seats }) {
-    const before = this.state;
-    if (ply > before.ply) this.unseated = [];
-    const left = before.seats.flatMap((level, index) =>
-      rev !== before.rev && level && this.#catalog.isComputer(level) ? { seat: index + 1, level } : [],
-    );
-    this.unseated = [...this.unseated, ...left].filter(({ seat }) => !this.#catalog.isComputer(seats[seat - 1]));
   }
 
   /** @param {Api.Position} position */

@@ -2,14 +2,13 @@
 
 import { Link } from "../net/link.js";
 import { Refusal } from "../net/socket.js";
-import { recall, remember } from "../storage.js";
 import { Catalog } from "./catalog.js";
 import { Match } from "./match.js";
 import { Sharing } from "./sharing.js";
 
 /**
  * What has changed. `loaded` follows each login, once the visitor's own matches are in.
- * @typedef {{ kind: "loaded" | "down" }
+ * @typedef {{ kind: "loaded" | "down" | "challenged" | "searchEnded" }
  *   | { kind: "event", event: Api.Event }
  *   | { kind: "begun" | "turn" | "offered" | "declined", match: Match }} Change
  */
@@ -23,13 +22,17 @@ export class Session {
   name = null;
   /** @type {Map<string, Match>} */
   matches = new Map();
-  /** @type {Api.Challenge[]} */
-  challenges = [];
+  /** The quick match that the visitor waits for. @type {Api.FullTerms | null} */
+  seeking = null;
   /** How far the engine's table is, in percent. */
   solving = 100;
   /** The first login is complete. */
   hasLoaded = false;
 
+  /** Oldest first. @type {Map<string, Api.Challenge>} */
+  #challenges = new Map();
+  /** The matches of all the challenges that this page has been told of. @type {Set<string>} */
+  #announced = new Set();
   /** Until this is set, a match that arrives was going on before the visitor came. */
   #isSettled = false;
   #isReady = false;
@@ -49,13 +52,9 @@ export class Session {
     return this.link.isUp && this.#isReady;
   }
 
-  /** The quick match that the visitor waits for. The server forgets it with the connection, so the tab keeps it. */
-  get seeking() {
-    return /** @type {Api.Terms | null} */ (JSON.parse(recall("search") ?? "null"));
-  }
-
-  set seeking(terms) {
-    remember("search", terms && JSON.stringify(terms));
+  /** Each person's latest. */
+  get latestChallenges() {
+    return [...new Map([...this.#challenges.values()].map((challenge) => [challenge.from, challenge])).values()];
   }
 
   /**
@@ -83,16 +82,6 @@ export class Session {
     this.matches.delete(id);
   }
 
-  stopSeeking() {
-    this.seeking = null;
-    this.link.send({ cmd: "quick_cancel" });
-  }
-
-  /** @param {string} id Its match. */
-  forgetChallenge(id) {
-    this.challenges = this.challenges.filter(({ match }) => match !== id);
-  }
-
   /** @param {Api.Event} event */
   #receive(event) {
     if (event.event === "welcome") {
@@ -102,7 +91,13 @@ export class Session {
     } else if (event.event === "state") {
       this.#receiveState(event);
     } else if (event.event === "challenge") {
-      this.challenges = [...this.challenges.filter(({ from }) => from !== event.from), event];
+      this.#challenges.set(event.match, event);
+      if (!this.#announced.has(event.match)) this.#onchange({ kind: "challenged" });
+      this.#announced.add(event.match);
+    } else if (event.event === "challenge_ended") {
+      this.#challenges.delete(event.match);
+    } else if (event.event === "seek") {
+      this.seeking = event.terms;
     } else if (event.event === "solving") {
       this.solving = event.percent;
     } else if ("match" in event) {
@@ -125,11 +120,10 @@ export class Session {
     const match = known ?? new Match(state, this.catalog);
     known?.receive(state);
     this.matches.set(match.id, match);
-    if (!match.isWaiting) this.forgetChallenge(match.id);
-    if (!this.#isSettled || !match.isMine || !match.isLive) return;
-    // The server ends a search when any match of the seeker's begins.
-    if (!was.live) this.seeking = null;
-    if (state.reply) return;
+    if (!known && match.isMine && state.offer && !state.reply) this.#onchange({ kind: "offered", match });
+    // A search that was taken up again can be paired before the connection is ready.
+    const mayBeNew = this.#isSettled || this.seeking;
+    if (!mayBeNew || !match.isMine || !match.isLive || state.reply) return;
     if (!was.live) {
       this.#onchange({ kind: "begun", match });
     } else if (match.isMyTurn && !was.myTurn) {
@@ -139,14 +133,11 @@ export class Session {
 
   /** @param {Api.Events["welcome"]} welcome */
   async #resume({ name, links = [], public_url }) {
-    if (name !== this.name) {
-      this.#isSettled = false;
-      this.challenges = [];
-    }
-    if (name !== this.name && this.name !== null) {
-      this.seeking = null;
-      this.matches.clear();
-    }
+    const wasSeeking = name === this.name && this.seeking !== null;
+    if (name !== this.name) this.#isSettled = false;
+    if (name !== this.name && this.name !== null) this.matches.clear();
+    this.seeking = null;
+    this.#challenges.clear();
     this.#isReady = false;
     this.name = name;
     this.sharing.links = links;
@@ -159,28 +150,14 @@ export class Session {
     this.hasLoaded = true;
     for (const [match, state] of before) {
       if (match.pending) this.play(match, match.pending.move).catch(reportError);
-      // One that was not sent again has ended meanwhile. One that had ended may yet get an offer of a rematch.
+      // One that was not sent again has ended meanwhile. Of one that had ended, an offer may have lapsed.
       const mayChange = !state.result || (match.isBetweenPeople && !state.next);
       if (match.isMine && mayChange && match.state === state) {
         this.link.request({ cmd: "watch", match: match.id }).catch(() => this.matches.delete(match.id));
       }
     }
-    this.#seekAgain();
+    const isPlaying = [...this.matches.values()].some(({ isUrgent }) => isUrgent);
+    if (wasSeeking && !this.seeking && !isPlaying) this.#onchange({ kind: "searchEnded" });
     this.#onchange({ kind: "loaded" });
-  }
-
-  #seekAgain() {
-    if ([...this.matches.values()].some(({ isUrgent }) => isUrgent)) this.seeking = null;
-    const { seeking } = this;
-    if (!seeking) return;
-    this.link.request({ cmd: "quick", ...seeking }).then(
-      (reply) => {
-        const match = reply.event === "state" && this.matches.get(reply.match);
-        if (match) this.#onchange({ kind: "begun", match });
-      },
-      (error) => {
-        if (error.code !== "connection") this.seeking = null;
-      },
-    );
   }
 }

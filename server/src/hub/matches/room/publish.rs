@@ -67,6 +67,8 @@ impl Room {
             watchers: watchers.iter().map(|it| it.name().clone()).collect(),
             claimable: self.is_claimable(),
             next: state.next(),
+            unseated: state.unseated(),
+            lapse: state.lapse(),
             lenders: Seat::ALL.map(|seat| state.lender(seat).cloned()),
             ratings: self.ratings(),
             claimable_in_ms: self.judge(|referee| referee.claimable_in_ms()),

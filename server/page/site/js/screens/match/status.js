@@ -50,7 +50,7 @@ function waitingStatus(session, match) {
   const isForAnyone = hasBegun || !state.invited;
   return {
     ...state.status,
-    detail: isForAnyone && "Whoever opens this link can take the seat.",
+    detail: isForAnyone ? "Whoever opens this link can take the seat." : state.status.detail,
     actions: [
       isForAnyone && invitation(session.sharing, "Link to this match", `/m/${id}`),
       offered(session, match, "claim", "Claim the win"),
@@ -95,13 +95,12 @@ function absence(session, match) {
 
 /** @param {Session} session @param {Match} match @param {Context} context @returns {Status} */
 function turnStatus(session, match, { prompt, coach }) {
-  const { view, messages, status, offer_text } = match.state;
+  const { view, messages, status, offer_text, unseated } = match.state;
   if (match.isDelayed || (match.pending && !session.link.isUp)) return { title: "Your move is waiting to be sent" };
   if (view.game === "tribe") return { title: match.isMyTurn ? prompt : status.title, detail: messages.join(" ") };
-  if (match.isMyTurn && match.unseated.length > 0) {
-    const recall = () => Promise.all(match.unseated.map(({ seat, level }) => reseat(session, match, seat, level)));
-    const back = primary("Bring it back", recall);
-    return { title: "The computer has left", detail: "You play both sides now.", actions: back, tone: "call" };
+  if (match.isMyTurn && unseated) {
+    const recall = () => Promise.all(unseated.map((level, index) => level && reseat(session, match, index + 1, level)));
+    return { ...status, actions: primary("Bring it back", recall) };
   }
   if (match.isMyTurn) return { ...status, detail: coach.hintText(match) ?? prompt };
   // A player is shown an offer as a banner.

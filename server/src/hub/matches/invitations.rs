@@ -1,0 +1,119 @@
+//! What waits for a person's answer wherever they are: challenges, and offers of a rematch.
+
+use std::{cell::RefCell, collections::HashMap, rc::Rc, time::Duration};
+
+use parlor_protocol::{Challenge, Id, Lapse, LobbyEvent, Name, OfferKind, Refusal};
+use tokio::time::sleep;
+
+use super::{attendance::Attendance, room::Room, runner::Runner};
+use crate::{
+    hub::time::unix_time,
+    matches::{Change, Referee},
+    rating::SECONDS_A_DAY,
+    session::Session,
+    store::Db,
+};
+
+/// How many challenges a new connection is told of, and how many run out in one go.
+const MOST_AT_ONCE: usize = 100;
+const EXPIRY_GAP: Duration = Duration::from_secs(60);
+
+pub struct Invitations {
+    runner: Rc<Runner>,
+    attendance: Rc<Attendance>,
+    /// Whom each rematch was offered to. The match says whether the offer still stands.
+    rematches: RefCell<HashMap<Id, Name>>,
+}
+
+/// A challenge that was made before this time has run out.
+fn oldest_standing() -> u64 {
+    unix_time().saturating_sub(Challenge::DAYS * SECONDS_A_DAY)
+}
+
+/// The person who has an offer of a rematch to answer.
+fn rematch_receiver(room: &Room) -> Option<Name> {
+    let state = room.state();
+    let offer = state.offer().filter(|it| it.kind == OfferKind::Rematch)?;
+    state
+        .rivals()?
+        .into_iter()
+        .find(|&it| *it != offer.from)
+        .cloned()
+}
+
+impl Invitations {
+    pub fn new(runner: Rc<Runner>, attendance: Rc<Attendance>) -> Self {
+        Self {
+            runner,
+            attendance,
+            rematches: RefCell::default(),
+        }
+    }
+
+    /// Tells the person that a new match keeps a seat for, if there is one.
+    pub fn send_challenge(&self, room: &Room) {
+        let state = room.state();
+        let Some((invited, challenge)) = state.challenged().zip(state.header().challenge()) else {
+            return;
+        };
+        for session in self.runner.people.sessions_of(invited) {
+            session.push(LobbyEvent::Challenge(challenge.clone()));
+        }
+    }
+
+    /// Brings whoever has just been offered a rematch back into the match, if they have left it.
+    pub fn send_rematch(&self, room: &Rc<Room>) {
+        let Some(receiver) = rematch_receiver(room) else {
+            return;
+        };
+        if !room.audience().has_person(&receiver) {
+            for session in self.runner.people.sessions_of(&receiver) {
+                session.push(self.attendance.enter(&session, room));
+            }
+        }
+        let mut rematches = self.rematches.borrow_mut();
+        rematches.retain(|&id, _| self.offering_rematch(id).is_some());
+        rematches.insert(room.id(), receiver);
+    }
+
+    fn offering_rematch(&self, id: Id) -> Option<Rc<Room>> {
+        let room = self.runner.rooms.get(id)?;
+        rematch_receiver(&room).and(Some(room))
+    }
+
+    /// Tells a new connection all that stands.
+    pub async fn tell(&self, session: &Rc<Session>) -> Result<(), Refusal> {
+        let name = session.name().clone();
+        let query = move |db: &Db| db.challenges_to(&name, oldest_standing(), MOST_AT_ONCE);
+        for challenge in self.runner.store.read(query).await? {
+            session.push(LobbyEvent::Challenge(challenge));
+        }
+        let rematches = self.rematches.borrow();
+        let theirs = rematches.iter().filter(|(_, to)| *to == session.name());
+        for room in theirs.filter_map(|(&id, _)| self.offering_rematch(id)) {
+            if rematch_receiver(&room).as_ref() == Some(session.name()) {
+                session.push(self.attendance.enter(session, &room));
+            }
+        }
+        Ok(())
+    }
+
+    /// Calls off the challenges that have had no answer. One that cannot be ended now is found again.
+    pub async fn expire(&self) {
+        loop {
+            let query = |db: &Db| db.challenges_before(oldest_standing(), MOST_AT_ONCE);
+            for id in self.runner.store.read(query).await.unwrap_or_default() {
+                let expire = |referee: Referee<'_>| {
+                    referee
+                        .state
+                        .challenged()
+                        .and(Some(Change::Lapse(Lapse::Expired)))
+                };
+                if let Ok(room) = self.runner.room(id).await {
+                    self.runner.impose(&room, expire).await.ok();
+                }
+            }
+            sleep(EXPIRY_GAP).await;
+        }
+    }
+}

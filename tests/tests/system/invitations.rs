@@ -1,0 +1,130 @@
+//! Challenges, offers of a rematch and waits for a quick match are the server's facts, told to every connection.
+
+use parlor_tests::{JsonClient, Pipe, Server, User};
+use serde_json::{Value, json};
+
+use crate::{begin, column, party};
+
+/// The pushes of this kind that a connection has been told so far.
+fn told(pipe: &mut Pipe, kind: &str) -> Value {
+    pipe.ask(json!({"cmd": "results"}));
+    let pushes = pipe.pushes.iter().filter(|event| event["event"] == kind);
+    pushes.cloned().collect()
+}
+
+fn challenge(from: &mut Pipe, name: &str) -> Value {
+    let command =
+        json!({"cmd": "challenge", "name": name, "game": "onitama", "size": 7, "private": true});
+    from.ask(command)["match"].clone()
+}
+
+#[test]
+fn a_challenge_waits_for_someone_offline_until_it_is_answered_called_off_or_too_old() {
+    let mut server = Server::start(&[]);
+    let [ada, bob] = ["ada", "bob"].map(User::new);
+    drop(bob.pipe(&server));
+    let mut adas = ada.pipe(&server);
+    let nobody = json!({"cmd": "challenge", "name": "cy", "game": "morris"});
+    assert_eq!(adas.refused(nobody), "not_found");
+    let [old, cancelled, declined, accepted] = ["BOB"; 4].map(|name| challenge(&mut adas, name));
+
+    let database = rusqlite::Connection::open(server.data().join("parlor.db")).unwrap();
+    let age = "UPDATE challenges SET created = created - 14 * 86400 - 1 WHERE match = (SELECT min(match) FROM challenges)";
+    database.execute(age, []).unwrap();
+    drop(database);
+    server.restart();
+
+    let mut adas = ada.pipe(&server);
+    let mut expired = adas.on(&old, "watch");
+    if expired["result"].is_null() {
+        expired = adas.push(|event| event["match"] == old && event["result"].is_object());
+    }
+    assert_eq!(expired["lapse"], "expired");
+
+    let [mut laptop, mut phone] = [(); 2].map(|()| bob.pipe(&server));
+    let standing = told(&mut phone, "challenge");
+    assert_eq!(
+        column(&standing, "match"),
+        json!([cancelled, declined, accepted])
+    );
+    assert_eq!(
+        (&standing[0]["from"], &standing[0]["size"]),
+        (&json!("ada"), &json!(7))
+    );
+
+    adas.on(&cancelled, "abort");
+    laptop.on(&declined, "decline");
+    let refusal = adas.push(|event| event["match"] == declined && event["result"].is_object());
+    assert_eq!(refusal["status"]["title"], "bob has declined");
+    assert_eq!(
+        adas.refused(json!({"cmd": "rematch", "match": declined})),
+        "not_allowed"
+    );
+    laptop.on(&accepted, "join");
+    let ended = told(&mut phone, "challenge_ended");
+    assert_eq!(
+        column(&ended, "match"),
+        json!([cancelled, declined, accepted])
+    );
+    assert_eq!(told(&mut bob.pipe(&server), "challenge"), json!([]));
+    for pipe in [&mut adas, &mut laptop] {
+        assert_eq!(pipe.ask(json!({"cmd": "profile"}))["history"], json!([]));
+    }
+}
+
+#[test]
+fn an_offer_of_a_rematch_reaches_someone_who_has_left_and_their_next_connection() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob"]);
+    let [ada, bob] = &mut party.pipes;
+    let id = begin(ada, bob, json!({"game": "morris"}));
+    bob.on(&id, "resign");
+    bob.on(&id, "leave");
+    bob.drain();
+    ada.on(&id, "rematch");
+
+    let mut again = party.users[1].pipe(&server);
+    for pipe in [bob, &mut again] {
+        let offers = column(&told(pipe, "state"), "offer");
+        assert_eq!(offers[0], json!({"kind": "rematch", "from": "ada"}));
+    }
+    assert!(again.on(&id, "rematch")["next"].is_string());
+}
+
+#[test]
+fn a_wait_is_told_to_each_connection_and_is_paired_when_its_person_is_back() {
+    let server = Server::start(&["--in-memory"]);
+    let [ada, bob] = ["ada", "bob"].map(User::new);
+    let quick = json!({"cmd": "quick", "game": "morris", "clock": "5+3"});
+    let terms = json!({"game": "morris", "variant": "six", "clock": "5+3", "rated": true});
+    let (mut first, mut bobs) = (ada.pipe(&server), bob.pipe(&server));
+    first.ask(quick.clone());
+    assert_eq!(
+        column(&told(&mut ada.pipe(&server), "seek"), "terms"),
+        json!([terms])
+    );
+
+    bobs.ask(json!({"cmd": "list", "follow": true}));
+    drop(first);
+    bobs.push(|event| event["online"] == json!(["bob"]) && event["seeks"] == json!([]));
+    assert_eq!(bobs.ask(quick)["event"], "ok");
+
+    let mut back = ada.pipe(&server);
+    assert_eq!(column(&told(&mut back, "state"), "clock"), json!(["5+3"]));
+    for pipe in [&mut back, &mut bobs] {
+        assert_eq!(column(&told(pipe, "seek"), "terms"), json!([terms, null]));
+    }
+}
+
+#[test]
+fn a_computer_that_a_reset_has_unseated_is_named_until_the_next_move() {
+    let server = Server::start(&["--in-memory"]);
+    let ada = User::new("ada");
+    let mut pipe = ada.pipe(&server);
+    let id = pipe.create(json!({"game": "morris", "seats": ["me", "easy"]}));
+    pipe.on(&id, "reset");
+    let state = &told(&mut ada.pipe(&server), "state")[0];
+    assert_eq!(state["unseated"], json!([null, "easy"]));
+    assert_eq!(state["status"]["title"], "The computer has left");
+    assert_eq!(pipe.play(&id, "a")["unseated"], Value::Null);
+}
