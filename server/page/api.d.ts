@@ -92,6 +92,8 @@ declare namespace Api {
 
   type Fight = { monster: number, health: number, strength: number, };
 
+  type FullTerms = { clock: string | null, rated: boolean, game: "morris" | "onitama" | "tribe", variant: string, };
+
   type GameAndVariant = { game: "morris" | "onitama" | "tribe", variant: string, };
 
   type GameInfo = { game: "morris" | "onitama" | "tribe", title: string, seats: number, variants: Array<VariantInfo>, };
@@ -190,7 +192,9 @@ declare namespace Api {
     | { "event": "analysis" } & Analysis
     | { "event": "solving", percent: number, }
     | { "event": "export", match: Id, text: string, list: string | null, }
-    | { "event": "challenge", match: Id, from: Name, clock: string | null, rated: boolean, game: "morris" | "onitama" | "tribe", variant: string, }
+    | { "event": "challenge", match: Id, from: Name, size: number | null, clock: string | null, rated: boolean, game: "morris" | "onitama" | "tribe", variant: string, }
+    | { "event": "challenge_ended", match: Id, }
+    | { "event": "seek", terms: FullTerms | null, }
     | { "event": "notice", text: Text, }
     | { "event": "leaderboard" } & Leaderboard
     | { "event": "profile" } & Profile
@@ -240,7 +244,7 @@ declare namespace Api {
 
   type Seats = Array<number>;
 
-  type Seek = { name: Name, clock: string | null, rated: boolean, rating: number | null, game: "morris" | "onitama" | "tribe", variant: string, };
+  type Seek = { name: Name, rating: number | null, clock: string | null, rated: boolean, game: "morris" | "onitama" | "tribe", variant: string, };
 
   type Soldier = { cell: [number, number], health: number, max_health: number, elixirs: number, defence: number, coins: number, keys: Array<number>, };
 
@@ -252,7 +256,7 @@ declare namespace Api {
      */
     status?: string, };
 
-  type State = { "event": "state", match: Id, seats: Array<string | null>, yours: Seats, connected: Array<boolean>, spectators: number, watchers: Array<Name>, claimable: boolean, next: Id | null, repetition: boolean, tournament: Id | null, first: number, private: boolean, owner: Name | null, invited: Name | null, clock: string | null, round_trips_ms: [number | null, number | null], lenders: [Name | null, Name | null], ratings: [number | null, number | null], game: "morris" | "onitama" | "tribe", variant: string, } & { rev: number, ply: number, position: string, board: Array<string>, turn: number | null, legal: Array<string>, last: string | null, messages: Array<string>, result: Result | null, outcome: string | null, score?: string, view: View, ticking: number | null, rated: boolean, rating_changes: [number, number] | null, } & { clocks_ms: [number, number] | null, free_ms: number, claimable_in_ms: [number | null, number | null], status: Status, offer: Offer | null, offer_text?: string,
+  type State = { "event": "state", match: Id, seats: Array<string | null>, yours: Seats, connected: Array<boolean>, spectators: number, watchers: Array<Name>, claimable: boolean, next: Id | null, repetition: boolean, tournament: Id | null, first: number, private: boolean, owner: Name | null, invited: Name | null, clock: string | null, round_trips_ms: [number | null, number | null], lenders: [Name | null, Name | null], ratings: [number | null, number | null], lapse?: "declined" | "expired", game: "morris" | "onitama" | "tribe", variant: string, } & { rev: number, ply: number, position: string, board: Array<string>, turn: number | null, legal: Array<string>, last: string | null, messages: Array<string>, result: Result | null, outcome: string | null, score?: string, view: View, ticking: number | null, rated: boolean, rating_changes: [number, number] | null, unseated?: [string | null, string | null], } & { clocks_ms: [number, number] | null, free_ms: number, claimable_in_ms: [number | null, number | null], status: Status, offer: Offer | null, offer_text?: string,
     /**
      * All so far, for a snapshot.
      */

@@ -121,6 +121,27 @@ scene("a challenge reaches a browser on any screen", async ({ server, visit }) =
 });
 
 scene(
+  "a challenge outlasts a reload, goes when it is called off, and is told as declined",
+  async ({ server, visit }) => {
+    const page = await visit("/", { name: "ada" });
+    const bob = await server.bot("bob");
+    const { match } = await bob.send({ cmd: "challenge", name: "ada", game: "onitama", size: 7 });
+    const banner = page.getByText("7×7");
+    await banner.waitFor();
+    await page.reload();
+    await banner.waitFor();
+    await bob.send({ cmd: "abort", match });
+    await banner.waitFor({ state: "detached" });
+
+    await button(page, "Challenge bob").click();
+    await submit(page, "Challenge");
+    await bob.send({ cmd: "decline", match: await matchId(page) });
+    await status(page, "bob has declined");
+    assert.equal(await button(page, "Rematch").count(), 0);
+  },
+);
+
+scene(
   "an arbiter runs a club night: a latecomer, a pause, a ruling, a removal and the files",
   async ({ server, visit }) => {
     const arbiter = await visit("/tournaments", { name: "teacher" });

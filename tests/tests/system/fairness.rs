@@ -194,7 +194,6 @@ fn a_wait_in_another_window_ends_in_sight_of_a_game_against_a_person() {
     let [ada, bob] = &mut party.pipes;
     let seeks = |pipe: &mut Pipe| column(&pipe.ask(json!({"cmd": "list"}))["seeks"], "name");
     window.ask(json!({"cmd": "quick", "game": "onitama"}));
-    ada.create(json!({"game": "tribe"}));
     assert_eq!(seeks(bob), json!(["ada"]));
     let id = begin(bob, ada, json!({"game": "morris"}));
     assert_eq!(seeks(bob), json!([]));
