@@ -3,12 +3,13 @@
 use std::{path::PathBuf, time::Duration};
 
 use clap::{Args, builder::FalseyValueParser, value_parser};
+use ipnet::IpNet;
 use parlor_protocol::Address;
 
 use crate::{
     folders,
     reach::{InternetFlags, Way},
-    web::WebFlags,
+    web::{WebFlags, network},
 };
 
 /// Reads a number of seconds, which may have a fraction, up to a day.
@@ -49,6 +50,16 @@ pub struct Policy {
     /// Give nobody hints or analysis, as for a competition
     #[arg(long, env = "PARLOR_NO_COACH", value_parser = FalseyValueParser::new(), help_heading = "Server")]
     pub no_coach: bool,
+    /// Also send notifications to a push service at this private address or network; it can be repeated
+    #[arg(
+        long,
+        env = "PARLOR_PUSH_NETWORK",
+        value_name = "ADDR",
+        value_delimiter = ',',
+        value_parser = network,
+        help_heading = "Browsers"
+    )]
+    pub push_network: Vec<IpNet>,
     /// Connections in all
     #[arg(
         long,

@@ -323,7 +323,9 @@ impl Model {
             PeopleEvent::Profile(profile) => self.profile = Some((**profile).clone()),
             PeopleEvent::Devices(all) => self.devices.clone_from(all),
             PeopleEvent::Sanctions(all) => self.sanctions.clone_from(all),
-            PeopleEvent::Code { .. } | PeopleEvent::Report(_) => {}
+            PeopleEvent::Code { .. }
+            | PeopleEvent::Notifications { .. }
+            | PeopleEvent::Report(_) => {}
         }
         None
     }

@@ -113,7 +113,9 @@ fn people_reply(event: &PeopleEvent) -> Vec<String> {
                 .chain(advice)
                 .collect()
         }
-        PeopleEvent::Access(_) | PeopleEvent::Notice(_) => Vec::new(),
+        PeopleEvent::Access(_) | PeopleEvent::Notifications { .. } | PeopleEvent::Notice(_) => {
+            Vec::new()
+        }
     }
 }
 

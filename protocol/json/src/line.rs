@@ -75,6 +75,7 @@ pub fn welcome_line(name: &Name) -> String {
         &Event::Welcome {
             name,
             links: None,
+            link_warning: None,
             public_url: None,
         },
         None,

@@ -56,12 +56,19 @@ impl Login {
     }
 
     /// The answer once the server has let this name in. `links` are the server's own.
-    pub fn welcome(&self, name: &Name, links: &[String], public_url: Option<&str>) -> String {
+    pub fn welcome(
+        &self,
+        name: &Name,
+        links: &[String],
+        link_warning: Option<&str>,
+        public_url: Option<&str>,
+    ) -> String {
         let is_guest =
             matches!(&self.admission, Ok(login) if login.credentials == Credentials::Guest);
         let event = Event::Welcome {
             name: (!is_guest).then_some(name),
             links: Some(links),
+            link_warning,
             public_url,
         };
         line::write(&event, Some(&self.ticket))

@@ -57,6 +57,7 @@ impl PeopleRequest {
             | Self::Code(_)
             | Self::Devices
             | Self::RemoveDevice(_)
+            | Self::Notifications(_)
             | Self::Sanctions
             | Self::Moderate(_) => LOOKUP,
         }

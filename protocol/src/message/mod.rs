@@ -16,7 +16,9 @@ pub use self::{
     lobby::{Challenge, Listing, Lobby, LobbyEvent, LobbyRequest, Page, Seek},
     login::{Credentials, Login, Secret, ServerId},
     matches::{Command, MatchEvent, MatchRequest, OfferKind, Play},
-    people::{Device, Moderation, PeopleEvent, PeopleRequest, Sanctions},
+    people::{
+        Device, Moderation, Notifications, PeopleEvent, PeopleRequest, Sanctions, Subscription,
+    },
     refusal::{Code, Refusal},
     study::{StudyEvent, StudyRequest},
     tournaments::{TournamentCommand, TournamentEvent, TournamentRequest},

@@ -25,6 +25,8 @@ pub enum PeopleRequest {
     Devices,
     /// Shuts one of them out, and closes its connections. The reply lists those that are left.
     RemoveDevice(Id),
+    /// About this device's notifications. The reply is [`PeopleEvent::Notifications`].
+    Notifications(Notifications),
     /// Asks for [`PeopleEvent::Sanctions`]. Only the server's owner may.
     Sanctions,
     /// Gives an order of the server's owner. The reply is [`PeopleEvent::Report`], unless said.
@@ -39,6 +41,7 @@ impl PeopleRequest {
             Self::Code(_)
             | Self::Devices
             | Self::RemoveDevice(_)
+            | Self::Notifications(_)
             | Self::Sanctions
             | Self::Moderate(_) => false,
         }
@@ -46,7 +49,11 @@ impl PeopleRequest {
 
     pub(super) fn is_repeatable(&self) -> bool {
         match self {
-            Self::Leaderboard(_) | Self::Profile { .. } | Self::Devices | Self::Sanctions => true,
+            Self::Leaderboard(_)
+            | Self::Profile { .. }
+            | Self::Devices
+            | Self::Notifications(_)
+            | Self::Sanctions => true,
             Self::Code(_) | Self::RemoveDevice(_) | Self::Moderate(_) => false,
         }
     }
@@ -95,10 +102,43 @@ pub enum PeopleEvent {
     },
     /// The devices that can use one's name, oldest first.
     Devices(Vec<Device>),
+    /// How this device's notifications stand.
+    Notifications {
+        /// The server's public key, in base64url, for a browser to subscribe to.
+        key: Text,
+        /// Where they are sent, if they are.
+        endpoint: Option<Text>,
+    },
     /// What was done on an order, in words.
     Report(Text),
     /// The sanctions in force.
     Sanctions(Sanctions),
+}
+
+/// What a device asks about the notifications that it is sent by Web Push.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Notifications {
+    /// Changes nothing.
+    Ask,
+    /// Has them sent here, in place of anywhere else.
+    On(Box<Subscription>),
+    /// Ends them.
+    Off,
+    /// While someone is looking at one of a device's connections, it is sent none.
+    InView(bool),
+}
+
+/// A browser's `PushSubscription`, as plain text, so that the server can say what is wrong with a bad one.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Subscription {
+    /// The URL at its push service.
+    pub endpoint: String,
+    /// Its public key, in base64url.
+    pub p256dh: String,
+    /// Its secret, in base64url.
+    pub auth: String,
+    /// The origin of the page, which the service is given as the sender's contact.
+    pub site: Option<String>,
 }
 
 /// A browser or a terminal that can use a name.

@@ -214,6 +214,17 @@ pub fn people_requests() -> Vec<PeopleRequest> {
         Code(None),
         Devices,
         RemoveDevice(id()),
+        Notifications(parlor_protocol::Notifications::Ask),
+        Notifications(parlor_protocol::Notifications::On(Box::new(
+            parlor_protocol::Subscription {
+                endpoint: "e".into(),
+                p256dh: "p".into(),
+                auth: "a".into(),
+                site: Some("s".into()),
+            },
+        ))),
+        Notifications(parlor_protocol::Notifications::Off),
+        Notifications(parlor_protocol::Notifications::InView(true)),
         Sanctions,
     ];
     moderations()
@@ -461,6 +472,10 @@ pub fn people_events() -> Vec<PeopleEvent> {
             added: None,
             seen: Some(5),
         }]),
+        PeopleEvent::Notifications {
+            key: "k".into(),
+            endpoint: Some("e".into()),
+        },
         PeopleEvent::Report("t".into()),
         PeopleEvent::Sanctions(Sanctions {
             muted,

@@ -52,6 +52,10 @@ impl Hub {
         self.server_id
     }
 
+    pub fn store(&self) -> Rc<Store> {
+        self.store.clone()
+    }
+
     pub fn policy(&self) -> &Policy {
         &self.policy
     }
@@ -239,6 +243,9 @@ impl Hub {
                 self.profiles.profile(session.name(), name, before).await
             }
             PeopleRequest::Code(name) => self.devices.make_code(session, name).await,
+            PeopleRequest::Notifications(request) => {
+                self.runner.notifier.answer(session, request).await
+            }
             PeopleRequest::Devices => self.devices.list(session).await,
             PeopleRequest::RemoveDevice(id) => self.devices.remove(session, id).await,
             PeopleRequest::Sanctions => self.admin.sanctions(session),

@@ -14,7 +14,7 @@ use super::{
         self, Attendance, Chat, Coach, Commands, Crowds, Invitations, Matchmaking, Quotas, Rooms,
         Runner, Tries, watchdog,
     },
-    people::{Admin, Devices, Gate, Moderation, People, Profiles, Ratings, Rights},
+    people::{Admin, Devices, Gate, Moderation, Notifier, People, Profiles, Ratings, Rights},
     router::Hub,
     study::{self, Study},
     tournaments::{self, Tournaments},
@@ -23,6 +23,7 @@ use crate::{
     config::Policy,
     net::Budgets,
     pool::Pool,
+    push::{Destinations, Sender},
     store::{Db, Store, StoreError},
 };
 
@@ -60,6 +61,9 @@ impl Hub {
         let rights = Rc::new(Rights::new(&policy, moderation.clone(), people.clone()));
         let gate = Gate::new(&policy, moderation.clone(), devices.clone(), store.clone());
 
+        let sender = Sender::new(salt, Destinations::new(&policy.push_network));
+        let notifier = Rc::new(Notifier::new(store.clone(), people.clone(), sender));
+
         let listings = Rc::<Listings>::default();
         let seeks = Rc::new(Seeks::new(people.clone()));
         let context = Rc::new(matches::Context {
@@ -71,6 +75,7 @@ impl Hub {
         let rooms = Rc::new(Rooms::new(context.clone(), store.clone()));
         let quotas = Rc::new(Quotas::new(&policy, store.clone(), rooms.clone()));
         let runner = Rc::new(Runner {
+            notifier,
             context: context.clone(),
             store: store.clone(),
             pool: pool.clone(),
@@ -219,5 +224,6 @@ async fn sweep(hub: Rc<Hub>, quotas: Rc<Quotas>, moderation: Rc<Moderation>) {
         hub.ratings.retain(|name| hub.people.is_online(name));
         moderation.tidy(Instant::now());
         hub.gate.tidy(Instant::now());
+        hub.runner.notifier.tidy(Instant::now());
     }
 }

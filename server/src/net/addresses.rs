@@ -2,6 +2,8 @@
 
 use std::net::{IpAddr, SocketAddr};
 
+use if_addrs::IfAddr;
+use ipnet::{IpNet, Ipv6Net};
 use parlor_protocol::Address;
 
 /// The most addresses of a machine that are worth showing.
@@ -22,6 +24,23 @@ pub fn own_addresses(bound: SocketAddr) -> Vec<Address> {
     );
     let address = |ip| SocketAddr::new(ip, bound.port()).into();
     shown.into_iter().map(address).collect()
+}
+
+/// This machine's IPv4 addresses, and its IPv6 prefixes. IPv6 has no NAT, so a home's other machines have public
+/// addresses there, whereas the neighbours of a public IPv4 address are strangers.
+pub fn own_networks() -> Vec<IpNet> {
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+    let network = |address| match address {
+        IfAddr::V4(v4) => Some(IpAddr::V4(v4.ip).into()),
+        // No site is given more than a /48, and a VPN may claim the whole internet.
+        IfAddr::V6(v6) => Some(
+            Ipv6Net::new(v6.ip, v6.prefixlen.max(48))
+                .ok()?
+                .trunc()
+                .into(),
+        ),
+    };
+    interfaces.filter_map(|it| network(it.addr)).collect()
 }
 
 /// From the most useful to a friend to the least.

@@ -17,7 +17,7 @@ mod tls;
 mod transport;
 mod wire;
 
-pub use addresses::own_addresses;
+pub use addresses::{own_addresses, own_networks};
 pub use announce::Announcement;
 pub use bind::bind;
 pub use budgets::Budgets;
@@ -28,6 +28,6 @@ pub use handshake::PublicLinks;
 pub use listener::{Listener, accept_wire};
 pub use proxies::Proxies;
 pub use slots::Slots;
-pub use tls::{BrowserCertificate, Credentials};
+pub use tls::{BrowserCertificate, Credentials, provider};
 pub use transport::Transport;
 pub use wire::serve_wire;

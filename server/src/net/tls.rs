@@ -91,7 +91,7 @@ impl Credentials {
     deprecated,
     reason = "ring lacks post-quantum key exchange, but builds without cmake or a system library"
 )]
-fn provider() -> CryptoProvider {
+pub fn provider() -> CryptoProvider {
     let mut provider = rustls::crypto::ring::default_provider();
     // As strong as the key exchange, and the cheapest for short records.
     provider

@@ -53,6 +53,8 @@ pub struct Session {
     /// As the heartbeat has counted it, so that time for which the server stood still is left out.
     silence: Cell<Option<Duration>>,
     round_trip: RoundTrip,
+    /// Whether it has said that someone is looking at it.
+    pub is_in_view: Cell<bool>,
     searches: [Cell<Option<Task>>; 4],
 }
 
@@ -69,6 +71,7 @@ impl Session {
             matches: Membership::default(),
             silence: Cell::new(None),
             round_trip: RoundTrip::default(),
+            is_in_view: Cell::new(false),
             searches: Default::default(),
         }
     }

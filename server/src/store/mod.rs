@@ -17,6 +17,7 @@ mod people;
 mod puzzles;
 mod rankings;
 mod results;
+mod subscriptions;
 mod tournaments;
 mod watermark;
 mod worker;

@@ -1,3 +1,15 @@
 -- The challenges that wait for this person's answer, and when each was made, in seconds since 1970.
 CREATE TABLE challenges (match INTEGER PRIMARY KEY, person TEXT NOT NULL, created INTEGER NOT NULL);
 CREATE INDEX challenges_by_person ON challenges (person);
+
+-- Where a device, by its id, wants its notifications, and the keys that they are encrypted for.
+CREATE TABLE subscriptions (
+    person TEXT, device TEXT, endpoint TEXT NOT NULL, p256dh BLOB NOT NULL, auth BLOB NOT NULL, site TEXT,
+    PRIMARY KEY (person, device)
+) WITHOUT ROWID;
+
+-- For each authority that has been asked for a certificate: the account's key, the latest certificate with its key, and
+-- the time, in seconds since 1970, before which it does not want to be asked again.
+CREATE TABLE authorities (
+    directory TEXT PRIMARY KEY, account_key BLOB NOT NULL, certificate BLOB, not_before INTEGER NOT NULL
+) WITHOUT ROWID;

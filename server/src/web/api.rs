@@ -104,6 +104,7 @@ async fn log_in(
     socket.queue(login.welcome(
         &identity.name,
         &links.invitations,
+        None,
         links.public_url.as_deref(),
     ));
     let lines = Rc::new(Lines::new(socket, Conversation::new(identity.name.clone())));

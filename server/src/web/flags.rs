@@ -41,7 +41,7 @@ pub struct WebFlags {
     pub trusted_proxy: Vec<IpNet>,
 }
 
-fn network(text: &str) -> Result<IpNet, String> {
+pub fn network(text: &str) -> Result<IpNet, String> {
     let text = text.trim();
     let single = || text.parse().map(|it: IpAddr| it.to_canonical().into());
     let parsed = text.parse().or_else(|_| single());

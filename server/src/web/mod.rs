@@ -13,6 +13,6 @@ mod socket;
 mod visitor;
 
 pub use api::{Links, serve as serve_api, turn_away};
-pub use flags::WebFlags;
+pub use flags::{WebFlags, network};
 pub use http::{Upgrade, serve as serve_http};
 pub use site::Site;

@@ -198,6 +198,7 @@ fn to_people_reply(reply: &PeopleEvent, out: &mut Intents) {
         // The pages show these from the model.
         PeopleEvent::Devices(_)
         | PeopleEvent::Access(_)
+        | PeopleEvent::Notifications { .. }
         | PeopleEvent::Notice(_)
         | PeopleEvent::Leaderboard(_)
         | PeopleEvent::Profile(_)

@@ -1,6 +1,8 @@
 //! Commands about people: their records and their devices.
 
-use parlor_protocol::{Code, Name, PeopleRequest, Refusal, club::Ranking};
+use parlor_protocol::{
+    Code, Name, Notifications, PeopleRequest, Refusal, Subscription, club::Ranking,
+};
 use serde::Deserialize;
 
 use super::common::{commands, id};
@@ -10,6 +12,9 @@ commands! {
     "leaderboard" (board: Leaderboard) => PeopleRequest::Leaderboard(board.ranking()?),
     "profile" (of: Profile) => PeopleRequest::Profile { name: of.name.map(Word::value), before: of.after },
     "device_code" (of: DeviceCode) => PeopleRequest::Code(of.name.map(Word::value)),
+    "notifications" (page: InView) => PeopleRequest::Notifications(page.in_view.map_or(Notifications::Ask, Notifications::InView)),
+    "notifications_on" (to: NotificationsOn) => PeopleRequest::Notifications(to.into()),
+    "notifications_off" () => PeopleRequest::Notifications(Notifications::Off),
     "devices" () => PeopleRequest::Devices,
     "device_remove" (of: DeviceRemove) => PeopleRequest::RemoveDevice(id(&of.device, "device", Code::NotFound)?),
 }
@@ -50,4 +55,30 @@ struct DeviceCode {
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct DeviceRemove {
     device: String,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+struct InView {
+    in_view: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+struct NotificationsOn {
+    endpoint: String,
+    p256dh: String,
+    auth: String,
+    site: Option<String>,
+}
+
+impl From<NotificationsOn> for Notifications {
+    fn from(given: NotificationsOn) -> Self {
+        Self::On(Box::new(Subscription {
+            endpoint: given.endpoint,
+            p256dh: given.p256dh,
+            auth: given.auth,
+            site: given.site,
+        }))
+    }
 }

@@ -65,6 +65,12 @@ fn examples() -> Vec<Value> {
         ("lesson", json!({"game": "morris"})),
         ("qr", json!({"text": "t"})),
         ("device_code", json!({"name": "bob"})),
+        ("notifications", json!({"in_view": true})),
+        (
+            "notifications_on",
+            json!({"endpoint": "e", "p256dh": "p", "auth": "a", "site": "s"}),
+        ),
+        ("notifications_off", json!({})),
         ("devices", json!({})),
         ("device_remove", json!({"device": "k7qmk7qm"})),
         ("rules", json!({"game": "morris", "variant": "nine"})),

@@ -30,6 +30,10 @@ pub enum Event<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
         links: Option<&'a [String]>,
+        /// What to say beside the first link, if a browser will warn of it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        link_warning: Option<&'a str>,
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
         public_url: Option<&'a str>,
@@ -118,6 +122,10 @@ pub enum Event<'a> {
     },
     Devices {
         devices: Vec<club::Device>,
+    },
+    Notifications {
+        key: &'a Text,
+        endpoint: Option<&'a Text>,
     },
     Line(study::Line<'a>),
     Explored(study::Explored<'a>),
@@ -229,6 +237,10 @@ impl<'a> Event<'a> {
             },
             PeopleEvent::Devices(all) => Self::Devices {
                 devices: all.iter().map(Into::into).collect(),
+            },
+            PeopleEvent::Notifications { key, endpoint } => Self::Notifications {
+                key,
+                endpoint: endpoint.as_ref(),
             },
             // It shows in each match's `can`.
             PeopleEvent::Access(_) => return None,

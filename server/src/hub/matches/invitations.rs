@@ -7,7 +7,10 @@ use tokio::time::sleep;
 
 use super::{attendance::Attendance, room::Room, runner::Runner};
 use crate::{
-    hub::time::unix_time,
+    hub::{
+        people::{Notice, Occasion},
+        time::unix_time,
+    },
     matches::{Change, Referee},
     rating::SECONDS_A_DAY,
     session::Session,
@@ -59,6 +62,10 @@ impl Invitations {
         for session in self.runner.people.sessions_of(invited) {
             session.push(LobbyEvent::Challenge(challenge.clone()));
         }
+        let from = challenge.from;
+        self.runner
+            .notifier
+            .tell(invited, Notice::new(&state, Occasion::Challenge { from }));
     }
 
     /// Brings whoever has just been offered a rematch back into the match, if they have left it.

@@ -22,7 +22,7 @@ use crate::{
     hub::{
         ids::Ids,
         lobby::{Listings, Seeks},
-        people::{Contest, People, Rights},
+        people::{Contest, Notifier, People, Rights},
     },
     matches::{Change, Entry, Match, Referee},
     pool::Pool,
@@ -45,6 +45,7 @@ pub struct Runner {
     pub seeks: Rc<Seeks>,
     pub people: Rc<People>,
     pub rights: Rc<Rights>,
+    pub notifier: Rc<Notifier>,
 }
 
 /// Rows that are stored together.

@@ -16,6 +16,7 @@ use super::{Context, feed::Feed};
 use crate::{
     hub::{
         matches::{Draft, Room},
+        people::{Notice, Occasion},
         time::unix_time,
     },
     matches::{Change, Referee},
@@ -172,6 +173,21 @@ impl Live {
         let walkover = self.state().walkover(room.state().seats());
         if !self.end(room, walkover.map(Change::Forfeit)).await {
             self.context.attendance.gather_players(room, None);
+            let (state, game) = (self.state(), room.state());
+            for name in game.people() {
+                let occasion = Occasion::Round {
+                    number: state.rounds.len(),
+                    tournament: state
+                        .plan
+                        .title
+                        .clone()
+                        .unwrap_or_else(|| state.default_title()),
+                };
+                self.context
+                    .runner
+                    .notifier
+                    .tell(name, Notice::new(&game, occasion));
+            }
         }
     }
 
