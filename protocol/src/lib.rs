@@ -9,7 +9,7 @@
 //! let position = morris::Position::parse(morris::Shape::Six, " ###.@@..........  1 3 4 REMOVE")?;
 //! assert_eq!(position.to_string(), "###.@@.......... 1 3 4 remove");
 //! assert_eq!(position.read_action("E")?.to_string(), "remove e");
-//! assert!(Variant::parse("morris".parse()?, Some("twelve")).is_err());
+//! assert!(Variant::parse("morris".parse()?, Some("eleven")).is_err());
 //! # Ok::<(), parlor_protocol::ParseError>(())
 //! ```
 

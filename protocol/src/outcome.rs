@@ -9,6 +9,8 @@ word_enum! {
         TwoMen = "two_men",
         /// Morris: the seat to move has no move.
         Blocked = "blocked",
+        /// Twelve Men's Morris: the placing has ended with no empty point.
+        BoardFull = "board_full",
         /// Onitama: the loser's master was captured.
         MasterCaptured = "master_captured",
         /// Onitama: the winner's master reached the opposing temple.
@@ -19,8 +21,7 @@ word_enum! {
         Died = "died",
         /// Under the `repetition` option, a position occurred for the third time.
         Repetition = "repetition",
-        /// Under the `repetition` option, 100 turns of Morris's moving phase passed with no
-        /// removal.
+        /// Under the `repetition` option, 100 turns of Morris passed with no put and no removal.
         NoProgress = "no_progress",
         /// The match reached [`MAX_PLIES`](crate::MAX_PLIES).
         MoveLimit = "move_limit",
@@ -77,7 +78,11 @@ impl Outcome {
     pub fn is_draw(self) -> bool {
         matches!(
             self.reason,
-            Reason::Repetition | Reason::NoProgress | Reason::MoveLimit | Reason::Agreed
+            Reason::BoardFull
+                | Reason::Repetition
+                | Reason::NoProgress
+                | Reason::MoveLimit
+                | Reason::Agreed
         )
     }
 
@@ -98,6 +103,7 @@ impl Outcome {
         match (self.reason, self.winner) {
             (Reason::TwoMen, _) => format!("{loser} has fewer than three men."),
             (Reason::Blocked, _) => format!("{loser} has no move left."),
+            (Reason::BoardFull, _) => "The board is full.".into(),
             (Reason::MasterCaptured, _) => format!("{winner} captured the master."),
             (Reason::TempleReached, _) => format!("{winner} reached the temple."),
             (Reason::Artifact, _) => "The artifact is found, and the tribe is saved.".into(),

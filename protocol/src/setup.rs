@@ -4,12 +4,12 @@ use std::{fmt, str::FromStr, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, ParseError, club::Terms, text, tribe::Scenario};
+use crate::{Name, ParseError, club::Terms, morris::Shape, onitama::Card, text, tribe::Scenario};
 
 word_enum! {
     /// One of Parlor's games. A [`Variant`] says which form of it.
     Game, "a game" {
-        /// Six and Nine Men's Morris.
+        /// Morris, on either board.
         Morris = "morris",
         /// Onitama, on a board of any size.
         Onitama = "onitama",
@@ -22,8 +22,13 @@ impl Game {
     /// The game's variants, the default first.
     pub const fn variants(self) -> &'static [Variant] {
         match self {
-            Self::Morris => &[Variant::Six, Variant::Nine],
-            Self::Onitama => &[Variant::Classic, Variant::Deck],
+            Self::Morris => &[
+                Variant::Six,
+                Variant::Nine,
+                Variant::Twelve,
+                Variant::Lasker,
+            ],
+            Self::Onitama => &[Variant::Classic, Variant::Deck, Variant::Path],
             Self::Tribe => &[Variant::Merchant, Variant::NoMerchant, Variant::Generated],
         }
     }
@@ -53,10 +58,16 @@ pub enum Variant {
     Six,
     /// Nine Men's Morris.
     Nine,
+    /// Twelve Men's Morris.
+    Twelve,
+    /// Lasker Morris.
+    Lasker,
     /// Onitama with the same five cards every time.
     Classic,
     /// Onitama with five of the sixteen cards, dealt from the seed.
     Deck,
+    /// The same, with the sixteen cards of Sensei's Path among them.
+    Path,
     /// Save the Tribe on its fixed map, with the merchant.
     Merchant,
     /// Save the Tribe's `classic`.
@@ -89,10 +100,26 @@ impl Variant {
     /// The game that this is a variant of.
     pub const fn game(self) -> Game {
         match self {
-            Self::Six | Self::Nine => Game::Morris,
-            Self::Classic | Self::Deck => Game::Onitama,
+            Self::Six | Self::Nine | Self::Twelve | Self::Lasker => Game::Morris,
+            Self::Classic | Self::Deck | Self::Path => Game::Onitama,
             Self::Merchant | Self::NoMerchant | Self::Generated => Game::Tribe,
         }
+    }
+
+    /// The board and the rules, if it is a variant of Morris.
+    pub fn shape(self) -> Option<Shape> {
+        Shape::ALL.into_iter().find(|shape| shape.variant() == self)
+    }
+
+    /// The cards that a game of Onitama is dealt from, or set up with, in alphabetical order.
+    pub fn cards(self) -> impl Iterator<Item = Card> {
+        let is_included = move |card: &Card| self == Self::Path || !card.is_of_path();
+        Card::ALL.into_iter().filter(is_included)
+    }
+
+    /// Whether the `repetition` option is on unless it is turned off.
+    pub fn draws_by_default(self) -> bool {
+        self.shape().is_some_and(Shape::is_large)
     }
 
     /// Its name in commands. Two games may each have a variant of the same name.
@@ -100,8 +127,11 @@ impl Variant {
         match self {
             Self::Six => "six",
             Self::Nine => "nine",
+            Self::Twelve => "twelve",
+            Self::Lasker => "lasker",
             Self::Classic | Self::NoMerchant => "classic",
             Self::Deck => "deck",
+            Self::Path => "path",
             Self::Merchant => "merchant",
             Self::Generated => "generated",
         }
@@ -112,8 +142,11 @@ impl Variant {
         match self {
             Self::Six => "Six Men's Morris",
             Self::Nine => "Nine Men's Morris",
+            Self::Twelve => "Twelve Men's Morris",
+            Self::Lasker => "Lasker Morris",
             Self::Classic => "Onitama",
-            Self::Deck => "Onitama, dealt",
+            Self::Deck => "Onitama, deck",
+            Self::Path => "Onitama, Sensei's Path",
             Self::Merchant => "Save the Tribe",
             Self::NoMerchant => "Tribe, classic",
             Self::Generated => "Tribe, new map",

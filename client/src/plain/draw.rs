@@ -111,6 +111,9 @@ impl Style {
         let seat = view.seat();
         match view {
             View::Morris(scene) => match scene.position.phase() {
+                Phase::Put if scene.position.may_put_or_move() => {
+                    format!("Player {seat} [Put] (pos) or [Move] (from to): ")
+                }
                 Phase::Put => format!("Player {seat} [Put] (pos): "),
                 Phase::Move => format!("Player {seat} [Move] (from to): "),
                 Phase::Remove => format!("Player {seat} [Remove] (pos): "),

@@ -246,7 +246,7 @@ const SHORT: u32 = 5;
 fn cost(question: &Result<Question, Refusal>) -> u32 {
     match question {
         Ok(Question::Ping) | Err(_) => 1,
-        Ok(Question::Games | Question::Cards | Question::Rules(_)) => SHORT,
+        Ok(Question::Games | Question::Cards(_) | Question::Rules(_)) => SHORT,
         Ok(Question::Lesson(_)) => 50,
         Ok(Question::Qr(text)) => 20 + text.len().min(1000) as u32 / 2,
     }
@@ -271,8 +271,8 @@ impl Answer {
             Ok(Question::Lesson(game)) => Event::Lesson((*game).into()),
             Ok(Question::Qr(text)) => Event::qr(text),
             Ok(Question::Games) => Event::Games(Games::all()),
-            Ok(Question::Cards) => Event::Cards {
-                cards: view::cards(),
+            Ok(Question::Cards(variant)) => Event::Cards {
+                cards: view::cards(*variant),
             },
             Ok(Question::Rules(variant)) => Event::Rules((*variant).into()),
             Err(refusal) => refusal.into(),

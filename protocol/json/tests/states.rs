@@ -136,7 +136,10 @@ fn in_every_variant_the_view_has_the_legal_actions_and_the_reach_that_the_rules_
                 let mut moves: Vec<_> = legal.iter().map(|action| word(&action["move"])).collect();
                 moves.sort();
                 assert_eq!(json!(moves), line["legal"]);
-                if view["game"] == "onitama" || view["phase"] == "move" {
+                if view["game"] == "onitama"
+                    || view["phase"] == "move"
+                    || (variant == Variant::Lasker && view["phase"] == "put")
+                {
                     let ends = |action| {
                         Some((
                             Value::as_str(Value::get(action, "from")?)?,

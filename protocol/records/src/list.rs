@@ -58,11 +58,7 @@ fn spell(variant: Variant, action: Action) -> String {
 }
 
 fn shape(variant: Variant) -> Shape {
-    if variant == Variant::Nine {
-        Shape::Nine
-    } else {
-        Shape::Six
-    }
+    variant.shape().unwrap_or(Shape::Six)
 }
 
 fn write(

@@ -146,7 +146,9 @@ impl Notation {
         match variant {
             Variant::Six => morris(Shape::Six),
             Variant::Nine => morris(Shape::Nine),
-            Variant::Classic | Variant::Deck => {
+            Variant::Twelve => morris(Shape::Twelve),
+            Variant::Lasker => morris(Shape::Lasker),
+            Variant::Classic | Variant::Deck | Variant::Path => {
                 let any_cards = [
                     Card::Boar,
                     Card::Cobra,

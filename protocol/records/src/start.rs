@@ -44,7 +44,7 @@ pub fn setup(section: &Section, assumed: Option<Variant>) -> Result<Setup, Parse
     let scenario = match variant.game() {
         Game::Morris => None,
         Game::Onitama => {
-            let is_known = position.is_some() || variant != Variant::Deck;
+            let is_known = position.is_some() || variant == Variant::Classic;
             require(is_known, "a dealt game needs the tag Position")?;
             None
         }
@@ -66,11 +66,11 @@ fn tagged_variant(tags: &Tags) -> Result<Option<Variant>, ParseError> {
     let titled = |name: &str| {
         let games = Game::ALL.into_iter().filter(|game| game.seats() == 2);
         let mut all = games.flat_map(Game::variants).copied();
-        all.find(|it| {
-            [it.title(), it.as_str()]
-                .map(letters)
-                .contains(&letters(name))
-        })
+        match letters(name).as_str() {
+            "morabaraba" => Some(Variant::Twelve),
+            "senseispath" => Some(Variant::Path),
+            name => all.find(|it| letters(it.title()) == name || it.as_str() == name),
+        }
     };
     let read_game = |name: &str| match (name.parse::<Game>(), titled(name)) {
         (Ok(game), _) => Ok(game.variants()[0]),
@@ -94,23 +94,40 @@ pub fn variant_of_position(position: &str, assumed: Option<Variant>) -> Option<V
     let board = position.split_whitespace().next()?;
     let is_made_of = |symbols: &str| board.chars().all(|it| symbols.contains(it));
     let assumed_of = |game| assumed.filter(|it| it.game() == game);
+    // A side with more men than the assumed variant has is of the next that has so many.
+    let large = || {
+        let likely = large_morris(assumed);
+        let mut all = [likely, Variant::Lasker, Variant::Twelve].into_iter();
+        all.find(|&it| check_position(it, position).is_ok())
+            .or(Some(likely))
+    };
+    let names_path_card = || {
+        let mut cards = position.split([' ', ',']).flat_map(str::parse::<Card>);
+        cards.any(Card::is_of_path)
+    };
     match (board.matches('/').count(), board.len()) {
         (0, 16) if is_made_of(".#@") => Some(Variant::Six),
-        (0, 24) if is_made_of(".#@") => Some(Variant::Nine),
+        (0, 24) if is_made_of(".#@") => large(),
         (0, 10..) if is_made_of(".#@") => assumed_of(Game::Morris).or(Some(Variant::Nine)),
-        (2, 20..) if is_made_of("*Oo@Xx/") => Some(Variant::Nine),
+        (2, 20..) if is_made_of("*Oo@Xx/") => large(),
+        (3.., _) if is_made_of(".XxYy/") && names_path_card() => Some(Variant::Path),
         (3.., _) if is_made_of(".XxYy/") => assumed_of(Game::Onitama).or(Some(Variant::Deck)),
         _ => None,
     }
 }
 
+/// The Morris that a board of 24 points is taken for.
+fn large_morris(assumed: Option<Variant>) -> Variant {
+    let is_large = |variant: &Variant| variant.shape().is_some_and(Shape::is_large);
+    assumed.filter(is_large).unwrap_or(Variant::Nine)
+}
+
 /// Says what is wrong with a position of this variant.
 pub fn check_position(variant: Variant, position: &str) -> Result<(), ParseError> {
-    match variant {
-        Variant::Six => morris::Position::parse(Shape::Six, position).map(drop),
-        Variant::Nine => morris::Position::parse(Shape::Nine, position).map(drop),
-        Variant::Classic | Variant::Deck => position.parse::<onitama::Position>().map(drop),
-        Variant::Merchant | Variant::NoMerchant | Variant::Generated => Ok(()),
+    match (variant.game(), variant.shape()) {
+        (_, Some(shape)) => morris::Position::parse(shape, position).map(drop),
+        (Game::Onitama, None) => position.parse::<onitama::Position>().map(drop),
+        (Game::Morris | Game::Tribe, None) => Ok(()),
     }
 }
 
@@ -135,7 +152,7 @@ fn variant_of_moves(
         return Ok(Variant::Classic);
     }
     if first(&|word| is_move(Shape::Nine, word) && !is_move(Shape::Six, word)).is_some() {
-        return Ok(Variant::Nine);
+        return Ok(large_morris(assumed));
     }
     let assumed = assumed.filter(|it| it.game() == Game::Morris);
     match (first(&|word| is_move(Shape::Six, word)), assumed) {

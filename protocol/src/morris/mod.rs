@@ -36,7 +36,7 @@ impl fmt::Display for Action {
 word_enum! {
     /// The kind of action that is due.
     Phase, "an action" {
-        /// The seat to act still has men in hand.
+        /// The seat to act still has men in hand. In Lasker Morris it may move instead.
         Put = "put",
         /// The seat to act has placed all its men.
         Move = "move",

@@ -103,6 +103,29 @@ impl Position {
         }
     }
 
+    /// Whether this seat's men may move yet, on a turn of its own.
+    #[inline]
+    pub fn is_mobile(&self, seat: Seat) -> bool {
+        self.hand[seat] == 0 || self.shape == Shape::Lasker
+    }
+
+    /// Whether the seat to act has the choice between a put and a move, as only Lasker Morris gives.
+    pub fn may_put_or_move(&self) -> bool {
+        self.phase() == Phase::Put && self.is_mobile(self.turn) && !self.men[self.turn].is_empty()
+    }
+
+    /// Whether this seat may move to any empty point.
+    #[inline]
+    pub fn flies(&self, seat: Seat) -> bool {
+        self.shape.is_large() && self.hand[seat] == 0 && self.men[seat].len() == 3
+    }
+
+    /// This seat's men, on the board and in hand.
+    #[inline]
+    pub fn men_left(&self, seat: Seat) -> u32 {
+        self.men[seat].len() + u32::from(self.hand[seat])
+    }
+
     /// Whose man stands on the point, if any does.
     pub fn owner(&self, point: Point) -> Option<Seat> {
         Seat::ALL

@@ -22,11 +22,11 @@ pub(super) fn tidy(text: &str) -> String {
 impl Shape {
     /// A point as players name it: by its coordinate on the larger board, and else by its letter.
     pub fn write_point(self, point: Point) -> String {
-        match (self, self.place(point)) {
-            (Self::Nine, Some((row, column))) => {
+        match (self.is_large(), self.place(point)) {
+            (true, Some((row, column))) => {
                 format!("{}{}", char::from(b'a' + column as u8), 7 - row)
             }
-            (Self::Nine, None) | (Self::Six, _) => point.to_string(),
+            (true, None) | (false, _) => point.to_string(),
         }
     }
 
@@ -123,8 +123,8 @@ pub(super) fn read_sanmill(shape: Shape, words: &[&str]) -> Result<Position, Par
             "is the rings, the side, the phase, the action, and each side's men on the board and in hand",
         ));
     };
-    if shape != Shape::Nine {
-        return Err(fault("is for the variant nine"));
+    if !shape.is_large() {
+        return Err(fault("is for a board of 24 points"));
     }
     if rings.split('/').any(|ring| ring.chars().count() != 8) {
         return Err(fault("has three rings of eight points"));
@@ -221,7 +221,7 @@ mod tests {
 
     #[test]
     fn what_is_written_is_read_again() {
-        for shape in [Shape::Six, Shape::Nine] {
+        for shape in Shape::ALL {
             for (point, other) in shape.points().zip(shape.points().skip(1)) {
                 for first in [Action::Put(point), Action::Move(other, point)] {
                     let turn = [first, Action::Remove(other)];
@@ -244,7 +244,7 @@ mod tests {
             read(Shape::Nine, mill),
             "###..@@#................ 1 5 7 remove"
         );
-        assert!(read(Shape::Six, mill).ends_with("is for the variant nine"));
+        assert!(read(Shape::Six, mill).ends_with("is for a board of 24 points"));
         let miscounted = "********/********/O******* b p p 2 8 0 9";
         assert!(read(Shape::Nine, miscounted).ends_with("its rings hold 1 and 0"));
     }

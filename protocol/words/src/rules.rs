@@ -11,11 +11,30 @@ pub const STORY: &str = "Rome's roads end at this desert, and beyond them lives 
 pub fn rules(variant: Variant) -> &'static [&'static str] {
     const MILL: &str = "Three of your men along a line are a mill. Each time you close one, remove an opposing man.";
     const END: &str = "Once all are placed, you lose with only two men left, or with no move.";
+    const SAFE: &str = "A man in a mill is safe while its side has men outside mills. With three men left, you may fly anywhere.";
+    const WIN: &str = "Capture the opposing master, or walk your own master onto the opposing temple, where that master began.";
+    const STEP: &str = "Each turn, move one piece by one step of one of your two cards. The card's centre is the piece, and its \
+        marks are where it may land. Pieces jump, and capture what they land on.";
+    const SWAP: &str = "The card that you use swaps with the spare, so your opponent gets it next. With no move at all, pass and swap a card.";
     match variant {
+        Variant::Twelve => &[
+            "Take turns to put your twelve men on empty points. Then take turns to slide one along a line to the next point. \
+             The diagonals are lines too.",
+            MILL,
+            SAFE,
+            END,
+            "If the board is full when all are placed, the game is a draw.",
+        ],
+        Variant::Lasker => &[
+            "You have ten men. Each turn, either put one on an empty point, or slide one along a line to the next point.",
+            MILL,
+            "A man in a mill is safe while its side has men outside mills. With three men left, all on the board, you may fly anywhere.",
+            "You lose with only two men left, those in hand included, or with no move.",
+        ],
         Variant::Nine => &[
             "Take turns to put your nine men on empty points. Then take turns to slide one along a line to the next point.",
             MILL,
-            "A man in a mill is safe while its side has men outside mills. With three men left, you may fly anywhere.",
+            SAFE,
             END,
         ],
         Variant::Six => &[
@@ -23,11 +42,12 @@ pub fn rules(variant: Variant) -> &'static [&'static str] {
             MILL,
             END,
         ],
-        Variant::Classic | Variant::Deck => &[
-            "Capture the opposing master, or walk your own master onto the opposing temple, where that master began.",
-            "Each turn, move one piece by one step of one of your two cards. The card's centre is the piece, and its marks are \
-             where it may land. Pieces jump, and capture what they land on.",
-            "The card that you use swaps with the spare, so your opponent gets it next. With no move at all, pass and swap a card.",
+        Variant::Classic | Variant::Deck => &[WIN, STEP, SWAP],
+        Variant::Path => &[
+            WIN,
+            STEP,
+            SWAP,
+            "The five cards are dealt from 32: the game's sixteen, and the sixteen of Sensei's Path.",
         ],
         Variant::Merchant | Variant::NoMerchant | Variant::Generated => &[
             "Defeat monster 7 to win the artifact. Step into a cave to fight, if you have its key; if not, its monster tells \
@@ -42,6 +62,14 @@ pub fn rules(variant: Variant) -> &'static [&'static str] {
 /// A game's rules in brief: how it is played, and how it is won.
 pub fn summary(variant: Variant) -> &'static str {
     match variant.game() {
+        Game::Morris if variant == Variant::Twelve => {
+            "Put your men on the points, then slide them along the lines, diagonals too. Three in a line are a mill, which \
+             takes an opposing man. You win when your opponent has only two men left, or cannot move."
+        }
+        Game::Morris if variant == Variant::Lasker => {
+            "Each turn, either put a man on a point or slide one along a line. Three in a line are a mill, which takes an \
+             opposing man. You win when your opponent has only two men left, or cannot move."
+        }
         Game::Morris => {
             "Put your men on the points, then slide them along the lines. Three in a line are a mill, which takes an \
              opposing man. You win when your opponent has only two men left, or cannot move."

@@ -26,8 +26,8 @@ pub fn is_searchable(game: Game) -> bool {
 /// Whether every seed gives the same first position.
 pub fn has_one_start(variant: Variant) -> bool {
     match variant {
-        Variant::Six | Variant::Nine | Variant::Classic => true,
+        Variant::Six | Variant::Nine | Variant::Twelve | Variant::Lasker | Variant::Classic => true,
         Variant::Merchant | Variant::NoMerchant => true,
-        Variant::Deck | Variant::Generated => false,
+        Variant::Deck | Variant::Path | Variant::Generated => false,
     }
 }

@@ -58,7 +58,9 @@ impl Question {
     pub(crate) fn history(&self) -> History {
         let key = |game: &AnyGame| searchable!(game, game => Some(game.key()), _ => None);
         let latest_first = self.history.iter().rev();
-        let quiet = latest_first.take_while(|game| game.counts_towards_no_progress());
+        let successors = std::iter::once(&self.game).chain(latest_first.clone());
+        let steps = latest_first.zip(successors);
+        let quiet = steps.take_while(|(game, next)| game.counts_towards_no_progress(next));
         let quiet_turns = quiet.take(NO_PROGRESS.into()).count() as u8;
         let rule_holds = !self.history.is_empty()
             && searchable!(&self.game, game => game.can_stall(), _ => false);
@@ -183,8 +185,12 @@ impl Engine {
         dice: &mut Dice,
     ) -> Verdict {
         if let Some(outcome) = question.game.outcome() {
-            let won = outcome.winner == Some(question.game.turn());
-            return Verdict::unsearched(if won { Value::Win(0) } else { Value::Loss(0) }, None);
+            let value = match outcome.winner {
+                Some(winner) if winner == question.game.turn() => Value::Win(0),
+                Some(_) => Value::Loss(0),
+                None => Value::Draw,
+            };
+            return Verdict::unsearched(value, None);
         }
         let solved = searchable!(&question.game, game => game.solved(), _ => None);
         if let Some(game) = solved

@@ -111,8 +111,10 @@ impl<'a, S: Searchable> Explorer<'a, S> {
                 let found = lookup::rate(context.table?, game, turn, &context.history)?;
                 found.is_sure.then_some(found.dtm)
             };
-            let wins = next.outcome().map(|_| Dtm::LOST.before());
-            let known = wins.or_else(from_table);
+            let result = next
+                .outcome()
+                .map(|it| it.winner.map_or(Dtm::DRAW, |_| Dtm::LOST.before()));
+            let known = result.or_else(from_table);
             let score = known.map_or_else(|| -next.evaluate(), score::from_dtm);
             Rated {
                 turn,
@@ -232,7 +234,7 @@ impl<'a, S: Searchable> Explorer<'a, S> {
     }
 
     fn best_turn(&self, game: &S, proven: bool) -> Option<S::Move> {
-        let wins = |&turn: &S::Move| game.make(turn).outcome().is_some();
+        let wins = |&turn: &S::Move| game.make(turn).is_lost();
         let from_table = || Some(self.context.table?.best_turn(game)?.0);
         let from_proof = || self.worker.hash_move(game, Style::Proof).filter(|_| proven);
         game.moves()

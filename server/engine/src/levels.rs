@@ -58,10 +58,9 @@ impl Skill {
             let next = game.make(turn);
             rated.push((
                 turn,
-                if next.outcome().is_some() {
-                    WIN
-                } else {
-                    -next.evaluate()
+                match next.outcome() {
+                    Some(outcome) => outcome.winner.map_or(0, |_| WIN),
+                    None => -next.evaluate(),
                 },
             ));
         }

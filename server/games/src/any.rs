@@ -1,6 +1,6 @@
 use parlor_protocol::{
     Action, Note, Outcome, ParseError, Play, Seat, Variant, View,
-    morris::{Phase, Shape},
+    morris::Shape,
     onitama::{Position, Size},
     tribe::Scenario,
 };
@@ -102,7 +102,7 @@ impl Start<'_> {
 /// A game of whichever kind. This is the one place that lists them all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum AnyGame {
-    /// Six or Nine Men's Morris.
+    /// Any Morris.
     Morris(Morris),
     /// Onitama on the standard board.
     Onitama(Onitama<Small>),
@@ -139,8 +139,13 @@ impl AnyGame {
         match start.variant {
             Variant::Six => start.morris(Shape::Six),
             Variant::Nine => start.morris(Shape::Nine),
+            Variant::Twelve => start.morris(Shape::Twelve),
+            Variant::Lasker => start.morris(Shape::Lasker),
             Variant::Classic => start.onitama(onitama::classic),
-            Variant::Deck => start.onitama(|size| onitama::deal(size, &mut start.layout())),
+            Variant::Deck | Variant::Path => {
+                let deck = start.variant.cards().collect();
+                start.onitama(|size| onitama::deal(size, deck, &mut start.layout()))
+            }
             Variant::Merchant | Variant::NoMerchant | Variant::Generated => start.tribe(),
         }
     }
@@ -259,13 +264,13 @@ impl AnyGame {
         }
     }
 
-    /// Whether the next action counts towards [`NO_PROGRESS`](crate::NO_PROGRESS). Any other
-    /// action starts the count again.
-    pub fn counts_towards_no_progress(&self) -> bool {
-        match self {
-            Self::Morris(game) => game.position().phase() == Phase::Move,
-            Self::Onitama(_) | Self::LargeOnitama(_) | Self::Tribe(_) => false,
-        }
+    /// Whether the action that leads to `next` counts towards [`NO_PROGRESS`](crate::NO_PROGRESS), as a Morris
+    /// move does. Any other action starts the count again.
+    pub fn counts_towards_no_progress(&self, next: &Self) -> bool {
+        let (Self::Morris(game), Self::Morris(next)) = (self, next) else {
+            return false;
+        };
+        !game.position().removing && game.position().hand == next.position().hand
     }
 
     /// Whether the `repetition` option means anything in this game.

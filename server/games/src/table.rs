@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{AnyGame, Illegal, rules::rule};
 
-/// Turns of Morris's moving phase without a removal that draw under the `repetition` option.
+/// Turns of Morris with no put and no removal that draw under the `repetition` option.
 pub const NO_PROGRESS: u8 = 100;
 
 /// Every so many plies a whole position is kept. The others are played again when they are wanted.
@@ -23,13 +23,14 @@ struct Step {
 impl Step {
     /// The next step, not yet judged.
     fn after(&self, action: Action) -> Result<Self, Illegal> {
-        let quiet_turns = if self.game.counts_towards_no_progress() {
+        let game = self.game.play(action)?;
+        let quiet_turns = if self.game.counts_towards_no_progress(&game) {
             self.quiet_turns.saturating_add(1)
         } else {
             0
         };
         Ok(Self {
-            game: self.game.play(action)?,
+            game,
             action: Some(action),
             quiet_turns,
             outcome: None,

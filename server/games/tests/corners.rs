@@ -299,3 +299,65 @@ fn a_soldier_who_keeps_escaping_dies() {
     assert_eq!(table.game().position(), "1,3 0 2 0 0 1,5 over");
     assert_eq!(table.outcome(), Some(Outcome::no_winner(Reason::Died)));
 }
+
+#[test]
+fn twelve_has_mills_and_moves_along_the_diagonals() {
+    let position = "#..#.......@@........... 1 7 7";
+    assert!(play(&mut at(Twelve, position), "g").ends_with("remove"));
+    assert!(!play(&mut at(Nine, position), "g").ends_with("remove"));
+    let placed = "#.#........@@.@.@.#....# 1 0 0";
+    assert!(attempt(&mut at(Twelve, placed), "a d").is_ok());
+    assert_eq!(
+        refusal(&mut at(Nine, placed), "a d"),
+        "d is not a neighbour of a"
+    );
+}
+
+#[test]
+fn a_full_board_is_a_draw_unless_the_last_man_closes_a_mill() {
+    let mut table = at(Twelve, "#@#@#@@#@#@##@#@#@@#@##. 2 0 1");
+    play(&mut table, "x");
+    assert_eq!(table.outcome(), Some(Outcome::no_winner(Reason::BoardFull)));
+    assert!(table.outcome().unwrap().is_draw());
+    let mut table = at(Twelve, "#@#@#@@#@#@##@#@###@#@@. 2 0 1");
+    assert!(play(&mut table, "x").ends_with("remove"));
+    assert_eq!(table.outcome(), None);
+}
+
+#[test]
+fn in_lasker_men_move_at_once_and_those_in_hand_count() {
+    let mut table = at(Lasker, "#......................@ 1 9 9");
+    assert_eq!(play(&mut table, "a b,w"), ".#....................@@ 1 9 8");
+    assert_eq!(at(Lasker, "#....................@@@ 1 2 0").outcome(), None);
+    assert_eq!(
+        at(Lasker, "#....................@@@ 1 1 0").outcome(),
+        Some(Outcome::win(Two, Reason::TwoMen))
+    );
+    let mut with_one_in_hand = at(Lasker, "#.#.#................@@@ 1 1 0");
+    assert_eq!(
+        refusal(&mut with_one_in_hand, "a p"),
+        "p is not a neighbour of a"
+    );
+}
+
+#[test]
+fn in_lasker_a_move_counts_towards_no_progress_and_a_put_does_not() {
+    let game = AnyGame::parse(Lasker, "#......................@ 1 9 9").unwrap();
+    let counts = |text| {
+        let action = game.read(&Play::text(text)).unwrap();
+        game.counts_towards_no_progress(&game.play(action).unwrap())
+    };
+    assert_eq!([counts("a b"), counts("b")], [true, false]);
+}
+
+#[test]
+fn a_seed_always_deals_the_same_cards() {
+    let deal = |variant| AnyGame::new(Start::new(variant, 7)).unwrap().position();
+    assert_eq!(
+        [deal(Deck), deal(Path)],
+        [
+            "xxXxx/...../...../...../yyYyy 1 crab,frog goose,rabbit eel",
+            "xxXxx/...../...../...../yyYyy 1 giraffe,kirin eel,otter ox"
+        ]
+    );
+}

@@ -13,7 +13,8 @@ fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
 /// Checks the counts that `wanted` picks, and says how many those were.
 fn check(wanted: impl Fn(u64) -> bool) -> Result<usize, ParseError> {
     let mut checked = 0;
-    for row in rows(include_str!("data/perft.tsv")) {
+    let later = rows(include_str!("data/variant-perft.tsv"));
+    for row in rows(include_str!("data/perft.tsv")).chain(later) {
         let game = AnyGame::parse(Variant::parse(row[0].parse()?, Some(row[1]))?, row[2])?;
         for (depth, leaves) in (1..).zip(row[3].split(' ').flat_map(str::parse)) {
             if wanted(leaves) {
@@ -29,7 +30,7 @@ const DEEP: u64 = 10_000_000;
 
 #[test]
 fn shallow_counts_match() {
-    assert_eq!(check(|leaves| leaves < DEEP), Ok(72));
+    assert_eq!(check(|leaves| leaves < DEEP), Ok(140));
 }
 
 #[test]
@@ -40,10 +41,8 @@ fn deep_counts_match() {
 
 #[test]
 fn cards_match_the_printed_ones() {
-    let printed: Vec<String> = rows(include_str!("data/onitama-cards.tsv"))
-        .map(|row| row.join(" "))
-        .collect();
-    let ours = Card::ALL.map(|card| {
+    let printed = |table| rows(table).map(|row| row.join(" ")).collect::<Vec<_>>();
+    let describe = |card: Card| {
         let steps: Vec<String> = card
             .steps(Seat::Two)
             .map(|(row, column)| format!("{row},{column}"))
@@ -53,6 +52,16 @@ fn cards_match_the_printed_ones() {
             ["blue", "red"][card.starter()],
             steps.join(" ")
         )
-    });
-    assert_eq!(printed, ours);
+    };
+    let (path, base): (Vec<Card>, Vec<Card>) = Card::ALL.iter().partition(|it| it.is_of_path());
+    for (cards, table) in [
+        (base, include_str!("data/onitama-cards.tsv")),
+        (path, include_str!("data/onitama-path-cards.tsv")),
+    ] {
+        assert_eq!(
+            printed(table),
+            Vec::from_iter(cards.into_iter().map(describe))
+        );
+    }
+    assert!(Card::ALL.map(Card::as_str).is_sorted());
 }

@@ -1,6 +1,8 @@
 //! What holds in every position of every game.
 #![cfg(test)]
 
+use std::collections::BTreeSet;
+
 use parlor_games::{AnyGame, Dice, Start, Stream, Table};
 use parlor_protocol::{
     Action, Game, Play, Ply, Variant, View, morris,
@@ -55,7 +57,12 @@ fn candidates(view: &View) -> Vec<Action> {
         let near = |a: Square| {
             squares().filter(move |b| a.rank().abs_diff(b.rank()) + a.file().abs_diff(b.file()) < 4)
         };
-        for card in Card::ALL {
+        // The cards in play, and one of each set that may not be.
+        let hands = scene.position.sides.iter().flat_map(|side| side.hand);
+        let cards: BTreeSet<Card> = hands
+            .chain([scene.position.spare, Card::Tiger, Card::Kirin])
+            .collect();
+        for card in cards {
             all.extend(squares().flat_map(|a| {
                 near(a).map(move |b| Action::from(onitama::Action::step(card, a, b)))
             }));

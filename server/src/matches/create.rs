@@ -80,7 +80,7 @@ impl Header {
         let strong = |who: &Who| matches!(who, Who::Computer(level) if *level > Level::Random);
         let repetition = setup
             .repetition
-            .unwrap_or(variant == Variant::Nine || seats.iter().all(strong));
+            .unwrap_or(variant.draws_by_default() || seats.iter().all(strong));
         let size = setup.size.map(Size::try_from).transpose()?;
         let ranked = setup.rated
             && match game {

@@ -1,4 +1,4 @@
-//! A program that was written for the first release's JSON gets the same values today. Fields may be added.
+//! A program that was written for the first release's JSON gets the same values today. Fields and variants may be added.
 
 use std::collections::HashMap;
 
@@ -15,7 +15,8 @@ const NAMES: [&str; 3] = ["ada", "bob", "eve"];
 const FLAGS: &[&str] = &["--in-memory", "--round-break", "0"];
 
 /// The texts that have changed on purpose: what each said, and what it says now.
-const CHANGED: [(&str, &str); 2] = [
+const CHANGED: [(&str, &str); 3] = [
+    ("Onitama, dealt", "Onitama, deck"),
     (",playing,", ",finished,"),
     (
         "who has stayed away",
@@ -50,7 +51,10 @@ impl Comparison {
                     }
                 }
             }
-            (Value::Array(found), Value::Array(recorded)) if found.len() == recorded.len() => {
+            (Value::Array(found), Value::Array(recorded))
+                if found.len() == recorded.len()
+                    || (place.ends_with(".variants") && found.len() > recorded.len()) =>
+            {
                 for (index, (found, recorded)) in found.iter().zip(recorded).enumerate() {
                     self.compare(found, recorded, &format!("{place}[{index}]"));
                 }

@@ -25,7 +25,7 @@ where
 pub fn morris(shape: Shape) -> Option<View> {
     let text = match shape {
         Shape::Six => "##.@@..#.#@..@.. 1 2 2",
-        Shape::Nine => "#..@@@.#..#.@#...@.#.@.# 1 3 3",
+        Shape::Nine | Shape::Twelve | Shape::Lasker => "#..@@@.#..#.@#...@.#.@.# 1 3 3",
     };
     let position = morris::Position::parse(shape, text).ok()?;
     Some(still::<_, morris::Action>(position))

@@ -1,6 +1,6 @@
 //! Commands whose answers are the same on every server.
 
-use parlor_protocol::Game;
+use parlor_protocol::{Game, Variant};
 use serde::Deserialize;
 
 use super::common::{Command, OnVariant, Question, commands};
@@ -10,7 +10,7 @@ commands! {
     "ping" () => Command::Question(Question::Ping),
     "qr" (qr: Qr) => Command::Question(Question::Qr(qr.text)),
     "games" () => Command::Question(Question::Games),
-    "cards" () => Command::Question(Question::Cards),
+    "cards" (of: Cards) => Command::Question(Question::Cards(Variant::parse(Game::Onitama, of.variant.as_deref())?)),
     "rules" (on: OnVariant) => Command::Question(Question::Rules(on.variant()?)),
     "lesson" (lesson: Lesson) => Command::Question(Question::Lesson(lesson.game.value())),
 }
@@ -25,4 +25,10 @@ struct Qr {
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Lesson {
     game: Word<Game>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+struct Cards {
+    variant: Option<String>,
 }

@@ -52,7 +52,7 @@ pub enum Question {
     /// The QR code of this text.
     Qr(String),
     Games,
-    Cards,
+    Cards(Variant),
     Rules(Variant),
     Lesson(Game),
 }

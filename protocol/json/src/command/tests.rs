@@ -88,7 +88,8 @@ fn examples() -> Vec<Value> {
         ),
         ("puzzle_move", json!({"puzzle": "p", "move": "a"})),
         ("puzzle_solution", json!({"puzzle": "p"})),
-        ("study_stop cards", json!({})),
+        ("study_stop", json!({})),
+        ("cards", json!({"variant": "path"})),
         ("quick_cancel tv tournaments results ping games", json!({})),
     ];
     let mut examples = Vec::new();

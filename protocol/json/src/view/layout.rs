@@ -19,12 +19,8 @@ pub struct Layout {
 
 impl Layout {
     pub fn of(shape: Shape) -> &'static Self {
-        static SIX: LazyLock<Layout> = LazyLock::new(|| Layout::new(Shape::Six));
-        static NINE: LazyLock<Layout> = LazyLock::new(|| Layout::new(Shape::Nine));
-        match shape {
-            Shape::Six => &SIX,
-            Shape::Nine => &NINE,
-        }
+        static ALL: LazyLock<[Layout; 4]> = LazyLock::new(|| Shape::ALL.map(Layout::new));
+        &ALL[shape as usize]
     }
 
     fn new(shape: Shape) -> Self {
@@ -35,7 +31,7 @@ impl Layout {
         Self {
             points: Written::new(&shape.points().map(place).collect::<BTreeMap<_, _>>()),
             lines: Written::new(&shape.lines()),
-            neighbours: shape.points().map(|it| neighbours(shape, it)).collect(),
+            neighbours: shape.points().map(|it| shape.neighbours(it)).collect(),
             spots: dots.collect(),
             empty_board,
         }
@@ -58,21 +54,13 @@ impl Layout {
     }
 }
 
-fn neighbours(shape: Shape, point: Point) -> Points {
-    let lines = shape.lines().iter();
-    let edges = lines.flat_map(|line| line.as_bytes().windows(2));
-    let touching = edges.filter(|edge| edge.contains(&(point.letter() as u8)));
-    let ends = touching.flatten().map(|&letter| char::from(letter));
-    ends.filter_map(Point::from_letter).collect::<Points>() - point
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn the_board_is_the_protocols_with_either_man_on_any_point() {
-        for shape in [Shape::Six, Shape::Nine] {
+        for shape in Shape::ALL {
             for point in shape.points() {
                 let (one, rest) = (point.into(), shape.points() - point);
                 for men in [[one, rest], [Points::EMPTY, one]] {

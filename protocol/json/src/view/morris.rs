@@ -2,7 +2,7 @@ use std::sync::OnceLock;
 
 use parlor_protocol::{
     Scene, Seat,
-    morris::{self, Point, Points, Position, Shape},
+    morris::{self, Point, Points, Position},
 };
 use serde::{Serialize, Serializer};
 
@@ -34,10 +34,7 @@ impl From<&Scene<Position, morris::Action>> for View {
     fn from(scene: &Scene<Position, morris::Action>) -> Self {
         let position = scene.position;
         let layout = Layout::of(position.shape);
-        let lost = |seat: Seat| {
-            let left = position.men[seat].len() + u32::from(position.hand[seat]);
-            u32::from(position.shape.men()).saturating_sub(left)
-        };
+        let lost = |seat| u32::from(position.shape.men()).saturating_sub(position.men_left(seat));
         Self {
             turn: position.turn.number(),
             phase: position.phase().as_str(),
@@ -65,13 +62,13 @@ impl Serialize for Letters {
     }
 }
 
-/// The men of each side that has placed them all, with where each could go if it were to move now.
+/// The men of each side that may move them yet, with where each could go if it were to move now.
 fn reaches<S: Serializer>(position: &Position, serializer: S) -> Result<S::Ok, S::Error> {
     let empty = position.shape.points() - position.men[0] - position.men[1];
     let layout = Layout::of(position.shape);
     let side = |seat: Seat| {
         let men = position.men[seat];
-        let flies = position.shape == Shape::Nine && men.len() == 3;
+        let flies = position.flies(seat);
         men.map(move |man| {
             let reach = if flies {
                 empty
@@ -83,7 +80,7 @@ fn reaches<S: Serializer>(position: &Position, serializer: S) -> Result<S::Ok, S
     };
     let moving = Seat::ALL
         .into_iter()
-        .filter(|&seat| position.hand[seat] == 0);
+        .filter(|&seat| position.is_mobile(seat));
     serializer.collect_map(moving.flat_map(side))
 }
 

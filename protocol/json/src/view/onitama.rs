@@ -1,5 +1,5 @@
 use parlor_protocol::{
-    Scene, Seat,
+    Scene, Seat, Variant,
     onitama::{self, Position, Square},
 };
 use serde::Serialize;
@@ -77,9 +77,8 @@ pub struct Card {
     steps: &'static [(i8, i8)],
 }
 
-/// All sixteen.
-pub fn cards() -> Vec<Card> {
-    onitama::Card::ALL.map(Card::from).into()
+pub fn cards(variant: Variant) -> Vec<Card> {
+    variant.cards().map(Card::from).collect()
 }
 
 impl From<onitama::Card> for Card {

@@ -44,7 +44,7 @@ pub struct Cli {
 struct Choice {
     /// morris or onitama
     game: Game,
-    /// six or nine; classic or deck
+    /// six, nine, twelve or lasker; classic, deck or path
     #[arg(long)]
     variant: Option<String>,
 }

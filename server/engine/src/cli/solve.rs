@@ -23,7 +23,7 @@ pub struct Options {
     /// morris or onitama
     #[arg(default_value = "morris")]
     game: Game,
-    /// six or nine; classic or deck
+    /// six, nine or lasker; classic or deck
     #[arg(long)]
     variant: Option<String>,
     /// In Onitama, any position with the five cards to solve for
@@ -46,7 +46,7 @@ impl Options {
             return solve_six(out);
         }
         let ending = searchable!(&game, game => game.ending(), _ => None);
-        let (ending, _) = ending.context("only the 5 by 5 board has ending tables")?;
+        let (ending, _) = ending.context("there are no ending tables for Twelve Men's Morris, larger Onitama boards or the cards of Sensei's Path")?;
         solve_ending(ending, out)
     }
 }

@@ -10,7 +10,7 @@ use std::hash::{Hash, Hasher};
 use parlor_games::Rules;
 use parlor_protocol::Action;
 
-/// A two-player game in which the sides take turns, and whoever is to move in a finished game has lost.
+/// A two-player game in which the sides take turns, and whoever is to move in a finished game has not won.
 pub trait Searchable: Rules + Send + Sync + 'static {
     /// A whole turn.
     type Move: Copy + Eq + Send + Sync;
@@ -32,6 +32,13 @@ pub trait Searchable: Rules + Send + Sync + 'static {
 
     fn actions_of(turn: Self::Move) -> impl Iterator<Item = Action> {
         std::iter::once(Self::first_action(turn)).chain(Self::second_action(turn))
+    }
+
+    /// Whether the game is over, and has a winner: the side that has just moved.
+    #[inline]
+    fn is_lost(&self) -> bool {
+        self.outcome()
+            .is_some_and(|outcome| outcome.winner.is_some())
     }
 
     /// Whether `no_progress` can end this game.

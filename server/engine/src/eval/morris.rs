@@ -10,13 +10,13 @@ use parlor_protocol::{
 use super::{Searchable, hash, weights};
 
 const MATERIAL: usize = 0;
-/// One for each number of men left, from 0 to 9.
+/// One for each number of men left, from 0 to 12.
 const MEN: usize = 1;
+const IN_HAND: usize = MEN + 13;
 /// A group for each of placing, moving and flying: once for the side to move, once for the other.
-const GROUPS: usize = MEN + 10;
+const GROUPS: usize = IN_HAND + 1;
 const GROUP: usize = 8;
 const FEATURES: usize = GROUPS + 2 * 3 * GROUP;
-const _: () = assert!(weights::SIX.len() == FEATURES && weights::NINE.len() == FEATURES);
 
 /// A put or move with its removal, or a removal alone in a position that stops halfway through a turn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,7 +83,7 @@ impl Searchable for Morris {
             turn,
             removing,
         } = self.position();
-        if hand[!turn] > 0 {
+        if !self.position().is_mobile(!turn) {
             return false;
         }
         let empty = self.empty();
@@ -92,8 +92,11 @@ impl Searchable for Morris {
             gaps.next().is_some_and(|gap| empty.contains(gap)) && gaps.is_empty()
         };
         let may_remove = removing || mills(shape).any(is_open);
-        if men[!turn].len() < 3 + u32::from(may_remove) {
+        if self.position().men_left(!turn) < 3 + u32::from(may_remove) {
             return true;
+        }
+        if hand[!turn] > 0 {
+            return false;
         }
         // To block, it must stop every man. A turn fills one point, and may remove one man.
         let mut ways_out = Points::EMPTY;
@@ -133,7 +136,8 @@ impl Searchable for Morris {
             let own = men[seat];
             let left = own.len() as usize + usize::from(hand[seat]);
             add(MATERIAL, sign * left as i32);
-            add(MEN + left.min(9), sign);
+            add(MEN + left.min(12), sign);
+            add(IN_HAND, sign * i32::from(hand[seat]));
 
             let (mut steps, mut blocked, mut crossings) = (0, 0, 0);
             for around in own.map(|man| neighbours(shape, man)) {
@@ -179,16 +183,20 @@ impl Searchable for Morris {
 
     #[inline]
     fn weights(&self) -> &'static [i16] {
-        match self.position().shape {
+        let weights: &[i16; FEATURES] = match self.position().shape {
             Shape::Six => &weights::SIX,
             Shape::Nine => &weights::NINE,
-        }
+            Shape::Twelve => &weights::TWELVE,
+            Shape::Lasker => &weights::LASKER,
+        };
+        weights
     }
 
     fn hard_depth(&self) -> i32 {
         match self.position().shape {
             Shape::Six => 7,
             Shape::Nine => 5,
+            Shape::Twelve | Shape::Lasker => 3,
         }
     }
 

@@ -4,7 +4,7 @@ use parlor_games::{
 };
 use parlor_protocol::{
     Action, Seat,
-    onitama::{self, Size, Square},
+    onitama::{self, Card, Size, Square},
 };
 
 use super::{Searchable, hash, weights};
@@ -17,9 +17,9 @@ const MONKS: usize = 2;
 const MONK_BY_ZONE: usize = MONKS + 5;
 const MASTER_BY_OPPOSING_MONKS_AND_ZONE: usize = MONK_BY_ZONE + 15;
 const CARD_HELD: usize = MASTER_BY_OPPOSING_MONKS_AND_ZONE + 5 * 15;
-const SPARE: usize = CARD_HELD + 16;
+const SPARE: usize = CARD_HELD + Card::ALL.len();
 /// Seven features for the side to move, then the same for the other.
-const ACTIVITY: usize = SPARE + 16;
+const ACTIVITY: usize = SPARE + Card::ALL.len();
 const FEATURES: usize = ACTIVITY + 2 * 7;
 const _: () = assert!(weights::ONITAMA.len() == FEATURES);
 

@@ -62,7 +62,7 @@ impl Engine {
         budget: &Budget,
     ) -> Result<Answer, PuzzleError> {
         let next = position.play(action)?;
-        if next.outcome().is_some() {
+        if next.outcome().is_some_and(|it| it.winner.is_some()) {
             return Ok(Answer::Solved { game: next });
         }
         let defence = searchable!(position, game => {

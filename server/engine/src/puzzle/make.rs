@@ -78,8 +78,8 @@ impl Engine {
                 self.plausible_successor(game, &mut dice)
             })
             .take(LONGEST_GAME as usize)
-            .take_while(is_narrow)
             .filter(|game| Question::new(*game).is_solved() || is_promising(game))
+            .take_while(is_narrow)
             .find_map(|game| self.puzzle_at(&game, lengths.clone(), budget));
             if puzzle.is_some() {
                 return puzzle;

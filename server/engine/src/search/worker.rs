@@ -120,8 +120,8 @@ impl<'a, S: Searchable> Worker<'a, S> {
     #[inline]
     fn decided(&mut self, game: &S, ply: usize) -> Option<i32> {
         self.nodes += 1;
-        if game.outcome().is_some() {
-            return Some(ply as i32 - WIN);
+        if let Some(outcome) = game.outcome() {
+            return Some(outcome.winner.map_or(0, |_| ply as i32 - WIN));
         }
         if ply == 0 {
             return None;

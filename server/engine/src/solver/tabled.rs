@@ -47,9 +47,9 @@ impl Tabled for Morris {
 
     fn ending(&self) -> Option<(Ending, u32)> {
         let position = self.position();
-        let men = Seat::ALL.map(|seat| position.men[seat].len() + u32::from(position.hand[seat]));
+        let men = Seat::ALL.map(|seat| position.men_left(seat));
         let too_many = (men[0] + men[1]).saturating_sub(NINE_MEN.into());
-        (position.shape == Shape::Nine).then_some((Ending::Nine, too_many))
+        matches!(position.shape, Shape::Nine | Shape::Lasker).then_some((Ending::Nine, too_many))
     }
 
     fn probing(table: EndingTable) -> Option<Arc<dyn Probe<Self>>> {
@@ -63,7 +63,7 @@ impl Tabled for Morris {
 impl Tabled for Onitama<Small> {
     fn ending(&self) -> Option<(Ending, u32)> {
         let too_many = Seat::ALL.map(|seat| self.pieces(seat).count_ones().saturating_sub(PIECES));
-        Some((Ending::Onitama(Deal::of(self)), too_many[0] + too_many[1]))
+        Some((Ending::Onitama(Deal::of(self)?), too_many[0] + too_many[1]))
     }
 
     fn probing(table: EndingTable) -> Option<Arc<dyn Probe<Self>>> {

@@ -12,7 +12,15 @@ use rustc_hash::FxHashMap;
 
 use crate::{ENGINE, before, cancelled};
 
-const VARIANTS: [Variant; 4] = [Variant::Six, Variant::Nine, Variant::Classic, Variant::Deck];
+const VARIANTS: [Variant; 7] = [
+    Variant::Six,
+    Variant::Nine,
+    Variant::Twelve,
+    Variant::Lasker,
+    Variant::Classic,
+    Variant::Deck,
+    Variant::Path,
+];
 
 /// Minimax on single actions, by the rules alone.
 struct PlainSearch<R: Rules> {

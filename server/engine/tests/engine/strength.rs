@@ -177,6 +177,34 @@ fn each_of_the_lower_levels_beats_the_one_below() {
 }
 
 #[test]
+fn hard_beats_medium_in_the_later_variants() {
+    for variant in [Variant::Twelve, Variant::Lasker, Variant::Path] {
+        let score = contest(variant, [Level::Hard, Level::Medium], 10);
+        assert!(score.share() >= 0.75, "{variant}: {score}");
+    }
+}
+
+#[test]
+fn filling_the_board_is_valued_as_a_draw() {
+    let game = AnyGame::parse(Variant::Twelve, "#@#@#@@#@#@##@#@#@@#@##. 2 0 1").unwrap();
+    let full = game.play(game.actions()[0]).unwrap();
+    let value = |game| {
+        ENGINE
+            .analyse(&Question::new(game), &Budget::depth(3))
+            .value
+    };
+    assert_eq!(
+        [value(game), value(full)],
+        [
+            parlor_protocol::Value::Eval(0),
+            parlor_protocol::Value::Draw
+        ]
+    );
+    let explored = ENGINE.explore(&Question::new(game), &Budget::depth(3));
+    assert_eq!(explored.candidates[0].value, parlor_protocol::Value::Draw);
+}
+
+#[test]
 fn in_the_solved_game_best_never_loses_and_hard_sometimes_does() {
     let score = contest(Variant::Six, [Level::Best, Level::Hard], 20);
     assert!(score.losses() == 0 && score.wins() > 0, "{score}");

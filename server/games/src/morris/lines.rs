@@ -4,20 +4,25 @@ use parlor_protocol::morris::{Point, Points, Shape};
 
 struct Lines {
     neighbours: [u32; Point::COUNT],
-    /// The one or two mills through each point. A missing one is all ones, which no side can fill.
-    mills: [[u32; 2]; Point::COUNT],
-    all_mills: [u32; 16],
+    /// The up to three mills through each point. A missing one is all ones, which no side can fill.
+    mills: [[u32; 3]; Point::COUNT],
+    all_mills: [u32; 20],
     mill_count: usize,
 }
 
-static LINES: [Lines; 2] = [Lines::of(Shape::Six), Lines::of(Shape::Nine)];
+static LINES: [Lines; 4] = [
+    Lines::of(Shape::Six),
+    Lines::of(Shape::Nine),
+    Lines::of(Shape::Twelve),
+    Lines::of(Shape::Lasker),
+];
 
 impl Lines {
     const fn of(shape: Shape) -> Self {
         let mut lines = Self {
             neighbours: [0; Point::COUNT],
-            mills: [[u32::MAX; 2]; Point::COUNT],
-            all_mills: [0; 16],
+            mills: [[u32::MAX; 3]; Point::COUNT],
+            all_mills: [0; 20],
             mill_count: 0,
         };
         let mut rest = shape.lines();
@@ -37,7 +42,10 @@ impl Lines {
                     lines.neighbours[point] |= bit(letters[i + 1]);
                 }
                 if letters.len() == 3 {
-                    let slot = (lines.mills[point][0] != u32::MAX) as usize;
+                    let mut slot = 0;
+                    while lines.mills[point][slot] != u32::MAX {
+                        slot += 1;
+                    }
                     lines.mills[point][slot] = lines.all_mills[lines.mill_count - 1];
                 }
                 i += 1;
@@ -62,8 +70,8 @@ pub fn neighbours(shape: Shape, point: Point) -> Points {
 #[inline]
 pub fn mills_through(shape: Shape, men: Points, point: Point) -> Points {
     let complete = |mill: u32| if men.bits() & mill == mill { mill } else { 0 };
-    let [first, second] = LINES[shape as usize].mills[point.index()];
-    Points::from_bits(complete(first) | complete(second))
+    let [first, second, third] = LINES[shape as usize].mills[point.index()];
+    Points::from_bits(complete(first) | complete(second) | complete(third))
 }
 
 /// Whether `men` fill a mill through `point`.

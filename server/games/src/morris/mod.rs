@@ -1,4 +1,4 @@
-//! Six and Nine Men's Morris.
+//! Six, Nine and Twelve Men's Morris, and Lasker Morris.
 
 mod lines;
 
@@ -67,10 +67,10 @@ impl Morris {
     /// Whether this seat may move to any empty point.
     #[inline]
     pub fn flies(&self, seat: Seat) -> bool {
-        self.0.shape == Shape::Nine && self.0.hand[seat] == 0 && self.0.men[seat].len() == 3
+        self.0.flies(seat)
     }
 
-    /// Where the mover's man on `from` may go, once all are placed.
+    /// Where the mover's man on `from` may go, once it may move.
     #[inline]
     pub fn destinations(&self, from: Point) -> Points {
         if self.flies(self.0.turn) {
@@ -97,9 +97,10 @@ impl Morris {
 /// Those of one side's `men` that an opposing mill may take.
 #[inline]
 pub fn removable(shape: Shape, men: Points) -> Points {
-    let exposed: Points = match shape {
-        Shape::Six => men,
-        Shape::Nine => men.filter(|&man| !in_mill(shape, men, man)).collect(),
+    let exposed: Points = if shape.is_large() {
+        men.filter(|&man| !in_mill(shape, men, man)).collect()
+    } else {
+        men
     };
     if exposed.is_empty() { men } else { exposed }
 }
@@ -117,7 +118,13 @@ impl Rules for Morris {
     fn outcome(&self) -> Option<Outcome> {
         let mut own = self.0.men[self.0.turn];
         let reason = match self.0.phase() {
+            Phase::Put if self.0.shape == Shape::Lasker && self.0.men_left(self.0.turn) < 3 => {
+                Reason::TwoMen
+            }
             Phase::Move if own.len() < 3 => Reason::TwoMen,
+            Phase::Move if self.empty().is_empty() => {
+                return Some(Outcome::no_winner(Reason::BoardFull));
+            }
             Phase::Move if own.all(|man| self.destinations(man).is_empty()) => Reason::Blocked,
             _ => return None,
         };
@@ -132,13 +139,14 @@ impl Rules for Morris {
     #[inline]
     fn for_each_action(&self, mut visit: impl FnMut(Action)) {
         match self.0.phase() {
-            Phase::Put => self.empty().map(Action::Put).for_each(visit),
-            Phase::Remove => self.removable().map(Action::Remove).for_each(visit),
-            Phase::Move => {
-                for from in self.0.men[self.0.turn] {
-                    self.destinations(from)
-                        .for_each(|to| visit(Action::Move(from, to)));
-                }
+            Phase::Remove => return self.removable().map(Action::Remove).for_each(visit),
+            Phase::Put => self.empty().map(Action::Put).for_each(&mut visit),
+            Phase::Move => {}
+        }
+        if self.0.is_mobile(self.0.turn) {
+            for from in self.0.men[self.0.turn] {
+                self.destinations(from)
+                    .for_each(|to| visit(Action::Move(from, to)));
             }
         }
     }
@@ -147,7 +155,7 @@ impl Rules for Morris {
         let Position { men, turn, .. } = self.0;
         let broken = match (self.0.phase(), action) {
             (Phase::Put, Action::Put(point)) => return self.check_empty(point),
-            (Phase::Move, Action::Move(from, to)) => {
+            (Phase::Put | Phase::Move, Action::Move(from, to)) if self.0.is_mobile(turn) => {
                 rule!(men[turn].contains(from), "you have no man on {from}");
                 self.check_empty(to)?;
                 rule!(

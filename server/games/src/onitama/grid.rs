@@ -173,13 +173,15 @@ pub trait Grid: Copy + Eq + Hash + Debug + Send + Sync {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Small;
 
-/// By seat, card and square. Rows are 32 long so that a masked index needs no bounds check.
-static TARGETS: [[[u32; 32]; 16]; 2] = [small_targets(-1), small_targets(1)];
+const CARDS: usize = Card::ALL.len();
 
-const fn small_targets(sign: i8) -> [[u32; 32]; 16] {
-    let mut table = [[0; 32]; 16];
+/// By seat, card and square. Rows are 32 long so that a masked index needs no bounds check.
+static TARGETS: [[[u32; 32]; CARDS]; 2] = [small_targets(-1), small_targets(1)];
+
+const fn small_targets(sign: i8) -> [[u32; 32]; CARDS] {
+    let mut table = [[0; 32]; CARDS];
     let mut slot = 0;
-    while slot < 16 * 25 {
+    while slot < CARDS * 25 {
         let (card, from) = (slot / 25, slot % 25);
         let mut steps = Card::ALL[card].pattern();
         while let [(down, right), rest @ ..] = steps {

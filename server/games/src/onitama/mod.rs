@@ -25,12 +25,13 @@ pub fn classic(size: Size) -> Position {
     )
 }
 
-/// The start of the `deck` variant.
-pub fn deal(size: Size, dice: &mut Dice) -> Position {
-    let mut deck = Card::ALL;
+/// A start with five of these cards. With fewer than five, it is that of `classic`.
+pub fn deal(size: Size, mut deck: Vec<Card>, dice: &mut Dice) -> Position {
     dice.shuffle(&mut deck);
-    let [a, b, c, d, spare, ..] = deck;
-    Position::start(size, [a, b, c, d, spare], spare.starter())
+    match deck.first_chunk() {
+        Some(&cards) => Position::start(size, cards, cards[4].starter()),
+        None => classic(size),
+    }
 }
 
 /// A game of Onitama on the grid `G`.

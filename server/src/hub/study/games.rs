@@ -100,7 +100,7 @@ fn of_moves(variant: Variant, position: Option<&str>, moves: &[Play]) -> Result<
 fn of_text(assumed: Option<Variant>, text: &str) -> Result<Opened, Refusal> {
     let saved = parlor_records::read_one(text, assumed)?;
     let setup = &saved.setup;
-    let repetition = setup.repetition.unwrap_or(setup.variant == Variant::Nine);
+    let repetition = setup.repetition.unwrap_or(setup.variant.draws_by_default());
     let mut table = begin(setup.variant, setup.position.as_deref(), repetition)?;
     for (line, action) in &saved.actions {
         play(&mut table, &Play::text(action)).map_err(|illegal| {

@@ -463,7 +463,9 @@ fn words_keep_their_numbers() {
         }
     }
     use {Level::*, Reason::*, Variant::*};
-    assert_numbered(&[Six, Nine, Classic, Deck, Merchant, NoMerchant, Generated]);
+    assert_numbered(&[
+        Six, Nine, Classic, Deck, Merchant, NoMerchant, Generated, Twelve, Lasker, Path,
+    ]);
     assert_numbered(&[Random, Easy, Medium, Hard, Best]);
     assert_numbered(&[
         TwoMen,
@@ -480,8 +482,10 @@ fn words_keep_their_numbers() {
         Aborted,
         Timeout,
         Abandoned,
+        BoardFull,
     ]);
-    let cards = "boar cobra crab crane dragon eel elephant frog goose horse mantis monkey ox rabbit rooster tiger";
+    let cards = "boar cobra crab crane dragon eel elephant frog goose horse mantis monkey ox rabbit rooster tiger \
+        bear dog fox giraffe iguana kirin mouse otter panda phoenix rat sable seasnake tanuki turtle viper";
     assert_numbered::<Card>(&Vec::from_iter(
         cards.split(' ').map(|it| it.parse().unwrap()),
     ));

@@ -17,11 +17,13 @@ variants!(Seat { 0 => One, 1 => Two });
 variants!(Level { 0 => Random, 1 => Easy, 2 => Medium, 3 => Hard, 4 => Best });
 variants!(Occupant { 0 => Open, 1 => Person(name), 2 => Computer(level) });
 variants!(Variant {
-    0 => Six, 1 => Nine, 2 => Classic, 3 => Deck, 4 => Merchant, 5 => NoMerchant, 6 => Generated,
+    0 => Six, 1 => Nine, 2 => Classic, 3 => Deck, 4 => Merchant, 5 => NoMerchant, 6 => Generated, 7 => Twelve,
+    8 => Lasker, 9 => Path,
 });
 variants!(Reason {
     0 => TwoMen, 1 => Blocked, 2 => MasterCaptured, 3 => TempleReached, 4 => Artifact, 5 => Died, 6 => Repetition,
     7 => NoProgress, 8 => MoveLimit, 9 => Resigned, 10 => Agreed, 11 => Aborted, 12 => Timeout, 13 => Abandoned,
+    14 => BoardFull,
 });
 fields! { Outcome { winner, reason } }
 fields! { Clock { base_ms, increment_ms } }
@@ -34,6 +36,8 @@ stored_as!(Point => u8, |point| point.index() as u8, |index| index.try_into()?);
 variants!(Card {
     0 => Boar, 1 => Cobra, 2 => Crab, 3 => Crane, 4 => Dragon, 5 => Eel, 6 => Elephant, 7 => Frog, 8 => Goose,
     9 => Horse, 10 => Mantis, 11 => Monkey, 12 => Ox, 13 => Rabbit, 14 => Rooster, 15 => Tiger,
+    16 => Bear, 17 => Dog, 18 => Fox, 19 => Giraffe, 20 => Iguana, 21 => Kirin, 22 => Mouse, 23 => Otter,
+    24 => Panda, 25 => Phoenix, 26 => Rat, 27 => Sable, 28 => Seasnake, 29 => Tanuki, 30 => Turtle, 31 => Viper,
 });
 stored_as!(Size => u8, |size| size.get(), |side| side.try_into()?);
 stored_as!(Square => u8, |it| it.rank() * 16 + it.file(), |byte| Square::new(byte % 16, byte / 16));

@@ -141,7 +141,7 @@ impl Picture<'_> {
             .labels
             .iter()
             .find(|label| match (ours(Some(label.action)), picked) {
-                (Some(Action::Put(at) | Action::Remove(at)), _) => at == point,
+                (Some(Action::Put(at) | Action::Remove(at)), _) => picked.is_none() && at == point,
                 (Some(Action::Move(from, _)), None) => from == point,
                 (Some(Action::Move(from, to)), Some(picked)) => from == picked && to == point,
                 (None, _) => false,
@@ -207,7 +207,18 @@ impl Picture<'_> {
             } else {
                 Style::new().fg(theme.wood.line)
             };
-            canvas.fill(area, if area.h == 1 { across } else { down }, style);
+            if start.x == end.x || start.y == end.y {
+                canvas.fill(area, if area.h == 1 { across } else { down }, style);
+                continue;
+            }
+            let (sign, run) = if start.x < end.x {
+                ("╲", 2)
+            } else {
+                ("╱", -2)
+            };
+            for row in 1..end.y - start.y {
+                canvas.put(start.x + run * row, start.y + row, sign, style);
+            }
         }
     }
 
@@ -308,7 +319,9 @@ impl Picture<'_> {
         for point in layout.shape.points() {
             let centre = layout.pixel(point);
             let is_hovered = self.marks.choosing && canvas.is_hovered(layout.surroundings(point));
-            let is_offered = is_hovered && self.offers(Action::Put(point));
+            let is_offered = is_hovered
+                && self.marks.selection.piece.is_none()
+                && self.offers(Action::Put(point));
             let highlight = self
                 .highlight(point)
                 .or(is_offered.then_some(Highlight::Reachable));

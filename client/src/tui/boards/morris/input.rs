@@ -42,21 +42,12 @@ pub fn reach(position: &Position, from: Point) -> Points {
     let Some(owner) = position.owner(from) else {
         return Points::EMPTY;
     };
-    let is_down_to_three = position.men[owner].len() == 3 && position.hand[owner] == 0;
-    if position.shape == Shape::Nine && is_down_to_three {
-        return position.shape.points() - position.men[owner];
-    }
-    neighbours(position.shape, from) - position.men[owner]
-}
-
-pub fn neighbours(shape: Shape, point: Point) -> Points {
-    let lines = shape.lines().iter();
-    let pairs = lines.flat_map(|line| line.chars().zip(line.chars().skip(1)));
-    pairs
-        .flat_map(|(a, b)| [(a, b), (b, a)])
-        .filter(|&(a, _)| a == point.letter())
-        .filter_map(|(_, b)| Point::from_letter(b))
-        .collect()
+    let around = if position.flies(owner) {
+        position.shape.points()
+    } else {
+        position.shape.neighbours(from)
+    };
+    around - position.men[owner]
 }
 
 /// The nearest point in the direction of `step`, with one straight ahead before any to the side.
@@ -75,7 +66,8 @@ fn nearest(shape: Shape, from: Cell, step: Cell) -> Option<Cell> {
 pub fn pick(scene: &Scene<Position, Action>, selection: Selection, point: Point) -> Progress {
     let from = selection.point();
     let ends_here = |action: &&Action| match **action {
-        Action::Put(at) | Action::Remove(at) => at == point,
+        Action::Put(at) => from.is_none() && at == point,
+        Action::Remove(at) => at == point,
         Action::Move(start, end) => Some(start) == from && end == point,
     };
     if let Some(&action) = scene.legal.iter().find(ends_here) {
@@ -89,14 +81,19 @@ pub fn pick(scene: &Scene<Position, Action>, selection: Selection, point: Point)
     }
     let position = &scene.position;
     let is_theirs = position.owner(point) == Some(!position.turn);
-    if is_theirs && position.phase() == Phase::Move && from.is_none() {
+    let phase = if position.may_put_or_move() {
+        Phase::Move
+    } else {
+        position.phase()
+    };
+    if is_theirs && phase == Phase::Move && from.is_none() {
         let inspected = Some(Spot::Point(point));
         return Progress::Selected(Selection {
             inspected,
             ..selection
         });
     }
-    Progress::Refused(match (position.phase(), position.owner(point), from) {
+    Progress::Refused(match (phase, position.owner(point), from) {
         (Phase::Remove, ..) => format!("{point} is not one of the marked men."),
         (Phase::Move, Some(owner), _) if owner == position.turn => {
             format!("The man on {point} has nowhere to go.")

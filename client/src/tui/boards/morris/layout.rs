@@ -2,7 +2,7 @@
 
 use parlor_protocol::morris::{Point, Shape};
 
-use super::input::{cell_of, neighbours};
+use super::input::cell_of;
 use crate::tui::widgets::{Area, Pixel};
 
 #[derive(Clone, Copy)]
@@ -47,7 +47,13 @@ impl Layout {
     /// The character in which a point's lines meet.
     pub fn junction(self, point: Point) -> &'static str {
         let here = cell_of(self.shape, point);
-        let cells = || neighbours(self.shape, point).map(|other| cell_of(self.shape, other));
+        let cells = || {
+            let all = self
+                .shape
+                .neighbours(point)
+                .map(|it| cell_of(self.shape, it));
+            all.filter(|cell| cell.row == here.row || cell.column == here.column)
+        };
         let rows = (
             cells().any(|cell| cell.row < here.row),
             cells().any(|cell| cell.row > here.row),

@@ -36,10 +36,13 @@ impl Board for Scene<Position, Action> {
 
     fn prompt(&self, selection: Selection, player: &str) -> String {
         let wanted = match (self.position.phase(), selection.point()) {
-            (Phase::Put, _) => "put a man on an empty point. Three in a line take one.",
+            (Phase::Put, None) if self.position.may_put_or_move() => {
+                "put a man on an empty point, or choose one to move."
+            }
+            (Phase::Put, None) => "put a man on an empty point. Three in a line take one.",
             (Phase::Remove, _) => "a mill! Remove one of the marked men.",
             (Phase::Move, None) => "choose a man to move.",
-            (Phase::Move, Some(from)) => &format!("choose where {from} goes."),
+            (Phase::Put | Phase::Move, Some(from)) => &format!("choose where {from} goes."),
         };
         format!("{player}: {wanted}")
     }
@@ -51,13 +54,14 @@ impl Board for Scene<Position, Action> {
             ..self.position
         };
         let [first, second] = position.men;
-        let legal = if position.phase() == Phase::Put {
-            let empty = position.shape.points() - first - second;
-            empty.map(Action::Put).collect()
-        } else {
+        let mut legal = Vec::new();
+        if position.phase() == Phase::Put {
+            legal.extend((position.shape.points() - first - second).map(Action::Put));
+        }
+        if position.is_mobile(seat) {
             let moves = |from| input::reach(&position, from).map(move |to| Action::Move(from, to));
-            position.men[seat].flat_map(moves).collect()
-        };
+            legal.extend(position.men[seat].flat_map(moves));
+        }
         let last = self.last;
         Some(
             Scene {

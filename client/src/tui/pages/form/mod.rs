@@ -191,7 +191,9 @@ impl MenuContent for Form {
         let view = match choices.variant() {
             Variant::Six => samples::morris(Shape::Six),
             Variant::Nine => samples::morris(Shape::Nine),
-            Variant::Classic | Variant::Deck => samples::onitama(choices.size()),
+            Variant::Twelve => samples::morris(Shape::Twelve),
+            Variant::Lasker => samples::morris(Shape::Lasker),
+            Variant::Classic | Variant::Deck | Variant::Path => samples::onitama(choices.size()),
             Variant::Merchant => samples::of(Game::Tribe),
             Variant::NoMerchant | Variant::Generated => None,
         };

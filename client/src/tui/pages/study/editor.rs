@@ -1,4 +1,4 @@
-//! Sets a position up: pieces are placed by clicking, and cards are chosen from all sixteen.
+//! Sets a position up: pieces are placed by clicking, and cards are chosen from the variant's.
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
@@ -104,9 +104,10 @@ impl Editor {
                     None => "Choose a card to change".into(),
                 };
                 let in_play = cards(&scene.position);
-                let offered = Card::ALL
-                    .into_iter()
-                    .filter(|it| self.chosen.is_some() || in_play.contains(it));
+                let offered = Card::ALL.into_iter().filter(|card| {
+                    let is_in_deck = self.variant.cards().any(|it| it == *card);
+                    in_play.contains(card) || (self.chosen.is_some() && is_in_deck)
+                });
                 groups.push((heading, offered.map(card).collect()));
                 groups.push((
                     format!("Size: {}", scene.position.size),

@@ -1,6 +1,6 @@
 //! The choice of a puzzle.
 
-use parlor_protocol::{Variant, study::Pick};
+use parlor_protocol::{Game, Variant, study::Pick};
 
 use crate::tui::{
     pages::{context::Context, intent::Intent, menu_page::MenuContent, route::Route},
@@ -26,8 +26,8 @@ impl MenuContent for Puzzles {
             ];
             section(variant.title(), rows)
         };
-        let left = [of(Variant::Six), of(Variant::Nine)];
-        let right = [of(Variant::Classic), of(Variant::Deck)];
+        let [left, right] =
+            [Game::Morris, Game::Onitama].map(|game| game.variants().iter().copied().map(of));
         let mut menu = Menu::split(30, left, right);
         let lines = ABOUT.split_inclusive(". ");
         menu.banner = lines

@@ -190,7 +190,15 @@ impl Index {
     /// The place of a game, if it has one.
     #[inline]
     pub fn place(&self, game: &Morris) -> Option<usize> {
-        let (in_hand, men) = split(game).filter(|_| game.position().shape == self.shape)?;
+        let (in_hand, men) = split(game)?;
+        // With no man in hand, Lasker Morris is Nine Men's Morris.
+        let shape = match game.position().shape {
+            Shape::Lasker if in_hand == 0 => Shape::Nine,
+            shape => shape,
+        };
+        if shape != self.shape {
+            return None;
+        }
         Some(self.placer(Sector::of(in_hand, men))?.place(men))
     }
 

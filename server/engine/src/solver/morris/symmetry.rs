@@ -15,9 +15,10 @@ impl Symmetry {
     fn new(shape: Shape, number: usize) -> Self {
         let last = shape.side() - 1;
         // The inner and outer squares change places.
-        let inside_out: &[usize] = match shape {
-            Shape::Six => &[1, 0, 2, 4, 3],
-            Shape::Nine => &[2, 1, 0, 3, 6, 5, 4],
+        let inside_out: &[usize] = if shape.is_large() {
+            &[2, 1, 0, 3, 6, 5, 4]
+        } else {
+            &[1, 0, 2, 4, 3]
         };
         let image = |point| {
             let (mut row, mut column) = shape.place(point)?;
@@ -56,10 +57,7 @@ fn symmetries(shape: Shape) -> &'static [Symmetry; SYMMETRIES] {
     }
     static SIX: LazyLock<[Symmetry; SYMMETRIES]> = LazyLock::new(|| all(Shape::Six));
     static NINE: LazyLock<[Symmetry; SYMMETRIES]> = LazyLock::new(|| all(Shape::Nine));
-    match shape {
-        Shape::Six => &SIX,
-        Shape::Nine => &NINE,
-    }
+    if shape.is_large() { &NINE } else { &SIX }
 }
 
 /// The same bits for all placings of two sides' men that a symmetry makes alike.

@@ -162,6 +162,8 @@ impl Armies {
 
 #[cfg(test)]
 mod tests {
+    use parlor_protocol::Variant;
+
     use super::*;
 
     fn all() -> impl Iterator<Item = Army> {
@@ -176,14 +178,16 @@ mod tests {
     #[test]
     fn no_hand_leaves_an_army_without_a_step() {
         for army in all() {
-            let useless = Card::ALL.iter().filter(|&&it| army.steps(it).count() == 0);
+            let useless = Variant::Deck
+                .cards()
+                .filter(|&it| army.steps(it).count() == 0);
             assert!(useless.count() < 2, "{army:?}");
         }
     }
 
     #[test]
     fn a_step_can_be_taken_back_and_no_other_can() {
-        for card in Card::ALL {
+        for card in Variant::Deck.cards() {
             let (mut steps, mut taken_back) = (0, 0);
             for army in all() {
                 taken_back += army.earlier(card, u32::MAX).count();

@@ -11,7 +11,7 @@ use parlor_games::onitama::Bits;
 
 use super::{
     army::{Armies, Army, Block, SQUARES, opposite, turned},
-    deal::{Deal, LAYOUTS},
+    deal::{CARDS, Deal, LAYOUTS},
     index::{Index, can_meet},
     losses::{Losses, Recorder},
 };
@@ -106,7 +106,7 @@ pub fn build(deal: Deal, index: &Index, progress: &dyn Fn(f32)) -> (Losses, Cens
 impl<'a> Builder<'a> {
     fn new(deal: Deal, index: &'a Index) -> Self {
         let armies = Army::all();
-        let mut earlier = vec![Vec::new(); 16];
+        let mut earlier = vec![Vec::new(); CARDS];
         for card in deal.cards() {
             let numbers = |army: &Option<Army>| {
                 let earlier = army.iter().flat_map(|army| army.earlier(card, u32::MAX));

@@ -11,11 +11,12 @@ use parlor_protocol::{Seat, onitama::Card};
 pub struct Deal([Card; 5]);
 
 impl Deal {
-    pub(crate) fn of(game: &Onitama<Small>) -> Self {
+    /// `None` with a card of Sensei's Path. Those can leave a small army with no step, and the solver knows no pass.
+    pub(crate) fn of(game: &Onitama<Small>) -> Option<Self> {
         let ([a, b], [c, d]) = (game.hand(Seat::One), game.hand(Seat::Two));
         let mut cards = [a, b, c, d, game.spare()];
         cards.sort();
-        Self(cards)
+        (!cards.into_iter().any(Card::is_of_path)).then_some(Self(cards))
     }
 
     /// In alphabetical order.
@@ -29,6 +30,7 @@ impl Deal {
 }
 
 pub const LAYOUTS: usize = 30;
+pub const CARDS: usize = Card::ALL.len();
 
 /// Who holds which card.
 #[derive(Debug, Clone, Copy)]
@@ -43,13 +45,13 @@ pub struct Layout {
 pub struct Layouts {
     all: Vec<Layout>,
     /// By the mover's two cards and the spare.
-    numbers: Box<[[[Option<u8>; 16]; 16]; 16]>,
+    numbers: Box<[[[Option<u8>; CARDS]; CARDS]; CARDS]>,
 }
 
 impl Layouts {
     pub fn new(Deal(cards): Deal) -> Self {
         let mut lays = Vec::new();
-        let mut numbers = Box::new([[[None; 16]; 16]; 16]);
+        let mut numbers = Box::new([[[None; CARDS]; CARDS]; CARDS]);
         for spare in cards {
             let held = cards.into_iter().filter(|&card| card != spare);
             for first in held.clone() {

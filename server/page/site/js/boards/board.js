@@ -98,6 +98,7 @@ export class Board {
   prompt() {
     const view = this.#view;
     if (view.game === "morris") {
+      if (view.phase === "put" && view.legal.some(({ from }) => from)) return "Put a man, or move one.";
       return { put: "Put a man on an empty point.", move: "Move a man.", remove: "A mill! Remove an opposing man." }[
         view.phase
       ];
@@ -236,10 +237,11 @@ export class Board {
   /** What `seat` might do once it is on turn. @param {Api.Seat} seat */
   #plans(seat) {
     const { places } = this.#scene;
-    if (this.#view.game === "morris" && this.#view.hand[seat - 1] > 0) {
-      return places.filter(({ piece }) => !piece).map(({ id }) => ({ to: id }));
-    }
-    return places.flatMap(({ id, piece }) => (piece?.seat === seat ? piece.reach.map((to) => ({ from: id, to })) : []));
+    const mayPut = this.#view.game === "morris" && this.#view.hand[seat - 1] > 0;
+    return places.flatMap(({ id, piece }) => {
+      if (!piece) return mayPut ? [{ to: id }] : [];
+      return piece.seat === seat ? piece.reach.map((to) => ({ from: id, to })) : [];
+    });
   }
 
   /** @param {string} name */

@@ -65,7 +65,8 @@ export class Picker {
   pick({ id, piece }) {
     const reaches = (/** @type {Plan} */ { to, remove }) => (to ?? remove) === id;
     const moves = this.selected ? this.#from(this.selected).filter(reaches) : [];
-    const found = moves.length > 0 ? moves : this.#from(undefined).filter(reaches);
+    // With a man chosen to move, a slip must not put another.
+    const found = this.selected && this.canMove(this.selected) ? moves : this.#from(undefined).filter(reaches);
     this.ambiguous = [];
     this.premove = null;
     if (found.length > 0) this.#commit(found);

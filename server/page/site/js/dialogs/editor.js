@@ -48,7 +48,7 @@ function morrisDraft(view) {
     field(`${sideName("morris", seat)}'s men in hand`, {
       type: "number",
       min: 0,
-      max: 9,
+      max: 12,
       required: true,
       drawn: (input) => input === document.activeElement || Reflect.set(input, "value", view.hand[seat - 1]),
       oninput: ({ target }) => (view.hand[seat - 1] = Number(target.value)),
@@ -97,7 +97,7 @@ function onitamaDraft(view, deck) {
     dealt[slot] = deck.find((card) => card.name === name) ?? dealt[slot];
     Object.assign(view, { hands: [dealt.slice(0, 2), dealt.slice(2, 4)], spare: dealt[4] });
   };
-  const labels = Object.fromEntries(deck.map(({ name }) => [name, capital(name)]));
+  const labels = Object.fromEntries([...deck, ...cards()].map(({ name }) => [name, capital(name)]));
   const slots = ["Blue's first", "Blue's second", "Red's first", "Red's second", "Spare"];
   const hand = (/** @type {Api.Card[]} */ held) => held.map(({ name }) => name).sort();
   return {
@@ -126,7 +126,7 @@ export async function editPosition(link, { game, variant }, start) {
   const draft =
     view.game === "morris"
       ? morrisDraft(view)
-      : onitamaDraft(view, (await link.fetch("cards", { cmd: "cards" })).cards);
+      : onitamaDraft(view, (await link.fetch("cards", { cmd: "cards", variant })).cards);
   let [piece] = Object.keys(draft.pieces);
   const board = new Board(view, (place) => draft.toggle(place, piece));
   const body = () => {

@@ -24,8 +24,11 @@ export const SIZES = { 5: "5", 7: "7", 9: "9", 11: "11", 13: "13", 15: "15" };
 const VARIANTS = {
   six: "Six men",
   nine: "Nine men",
+  twelve: "Twelve men",
+  lasker: "Lasker",
   classic: "Classic",
-  deck: "Dealt cards",
+  deck: "Deck",
+  path: "Sensei's Path",
   merchant: "With merchant",
   generated: "New map",
 };

@@ -193,15 +193,22 @@ impl AnalysisPage {
 fn new_board() -> Dialog<Intent> {
     let mut dialog = Dialog::new(
         "A new board",
-        ["Which game? The lines on this board are not kept."],
+        ["Which Morris or Onitama? The lines on this board are not kept."],
     );
-    for (label, key, variant) in [
-        ("Six Men's", "6", Variant::Six),
-        ("Nine Men's", "9", Variant::Nine),
-        ("Onitama", "o", Variant::Classic),
-        ("Dealt", "d", Variant::Deck),
+    for (key, variant) in [
+        ("6s", Variant::Six),
+        ("9n", Variant::Nine),
+        ("t", Variant::Twelve),
+        ("l", Variant::Lasker),
+        ("oc", Variant::Classic),
+        ("d", Variant::Deck),
+        ("p", Variant::Path),
     ] {
-        dialog = dialog.button(label, key, Answer::Given(Route::board(variant).into()));
+        dialog = dialog.button(
+            variant.as_str(),
+            key,
+            Answer::Given(Route::board(variant).into()),
+        );
     }
     dialog.button("Cancel", "", Answer::Cancelled)
 }

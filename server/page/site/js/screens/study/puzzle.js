@@ -21,7 +21,10 @@ import { Playback } from "./playback.js";
 const GAMES = {
   six: { game: "morris", variant: "six" },
   nine: { game: "morris", variant: "nine" },
+  twelve: { game: "morris", variant: "twelve" },
+  lasker: { game: "morris", variant: "lasker" },
   onitama: { game: "onitama", variant: "deck" },
+  path: { game: "onitama", variant: "path" },
 };
 /** By its third. @type {Record<string, string>} */
 const KINDS = { rated: "At my level", daily: "Today's", missed: "My missed wins" };
@@ -158,7 +161,7 @@ export class PuzzleScreen {
     const games = Object.entries(GAMES).map(([id, terms]) => {
       return {
         href: path(id, this.#kind),
-        text: this.#session.catalog.title(terms.game === "morris" ? terms : { game: terms.game }),
+        text: this.#session.catalog.title(id === terms.game ? { game: terms.game } : terms),
       };
     });
     const kinds = Object.entries(KINDS).map(([kind, text]) => ({ href: path(this.#game, kind), text }));
