@@ -31,6 +31,7 @@ pub fn fail(error: anyhow::Error) -> Result<()> {
             }
             NetError::Unreachable(..)
             | NetError::Lost(_)
+            | NetError::Stopped(_)
             | NetError::Incompatible(_)
             | NetError::OtherVersion { .. }
             | NetError::Files(_) => "connection",

@@ -362,14 +362,22 @@ impl<S: Situation> Case<'_, S> {
 }
 
 impl MatchState {
-    /// Whether the server would let this person do that now.
+    /// Whether to offer this person that now: the server would let them, and it could come to something.
     ///
     /// # Errors
     ///
     /// With the reason why not.
     pub fn check(&self, who: &Name, access: &Access, ability: Ability) -> Verdict {
         check_access(access, self.info.variant, ability)?;
-        check(self, who, ability)
+        check(self, who, ability)?;
+        let has_computer = self.roster.seats.iter().any(|it| it.level().is_some());
+        let is_futile =
+            ability == Ability::Propose(OfferKind::Draw) && has_computer && !has_rivals(self);
+        require(
+            !is_futile,
+            Code::NotAllowed,
+            "the computer never agrees to a draw",
+        )
     }
 }
 

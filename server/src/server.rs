@@ -167,11 +167,12 @@ impl Running {
         }
     }
 
-    /// Gives back what was borrowed from a router.
+    /// Gives back what was borrowed from a router. The goodbye comes last, since those who hear it try again at once.
     pub async fn close(self) {
         if let Some(ways_in) = self.ways_in {
             ways_in.close().await;
         }
+        self.hub.say_goodbye();
     }
 }
 

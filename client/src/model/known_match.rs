@@ -18,6 +18,8 @@ pub struct KnownMatch {
     clocks_read: Instant,
     /// When the times in the roster were true.
     roster_read: Instant,
+    /// When the connection went down. What the clocks have done since then is unknown.
+    stopped: Option<Instant>,
     /// Every position from the start that has arrived, with no gaps.
     plies: Vec<Ply>,
     analyses: BTreeMap<u32, Analysis>,
@@ -31,6 +33,7 @@ impl KnownMatch {
             state,
             clocks_read: now,
             roster_read: now,
+            stopped: None,
             plies: Vec::new(),
             analyses: BTreeMap::new(),
             chat: VecDeque::new(),
@@ -99,14 +102,17 @@ impl KnownMatch {
             return Some(left);
         }
         let free_until = self.clocks_read + Duration::from_millis(self.state.now.free_ms.into());
-        let spent = now.saturating_duration_since(free_until);
+        let spent = self
+            .stopped
+            .unwrap_or(now)
+            .saturating_duration_since(free_until);
         Some(left.saturating_sub(millis(spent)))
     }
 
     /// How long until the win can be claimed from this seat's player, who is away.
     pub fn claimable_in(&self, seat: Seat, now: Instant) -> Option<Duration> {
         let wait = Duration::from_millis(self.state.roster.claimable_in_ms[seat]?.into());
-        Some((self.roster_read + wait).saturating_duration_since(now))
+        Some((self.roster_read + wait).saturating_duration_since(self.stopped.unwrap_or(now)))
     }
 
     /// When a clock or a countdown next shows another second.
@@ -123,7 +129,8 @@ impl KnownMatch {
         let soonest = times
             .filter_map(|left| Some(left.checked_sub(1)? % 1000 + 1))
             .min()?;
-        (!self.is_finished()).then(|| now + Duration::from_millis(soonest.into()))
+        (!self.is_finished() && self.stopped.is_none())
+            .then(|| now + Duration::from_millis(soonest.into()))
     }
 
     /// Whether the server stops the clocks while nobody is in the match, as it does where one person plays in private.
@@ -152,8 +159,13 @@ impl KnownMatch {
             self.plies.truncate(ply as usize + 1);
             self.analyses.retain(|&at, _| at <= ply);
             self.clocks_read = now;
+            self.stopped = None;
             self.add_live_position();
         }
+    }
+
+    pub(super) fn stop_clocks(&mut self, now: Instant) {
+        self.stopped.get_or_insert(now);
     }
 
     pub(super) fn add_chat(&mut self, from: Name, text: Text) {

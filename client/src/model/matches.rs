@@ -48,6 +48,13 @@ impl Matches {
         }
     }
 
+    /// Each match's times stand still until the server tells of it again.
+    pub fn stop_clocks(&mut self, now: Instant) {
+        for known in self.known.values_mut() {
+            known.stop_clocks(now);
+        }
+    }
+
     pub fn paused(&self) -> impl Iterator<Item = &MatchState> {
         self.paused.values()
     }

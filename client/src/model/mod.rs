@@ -25,7 +25,7 @@ use parlor_protocol::{
 
 use pending::Pending;
 
-use crate::net::Incoming;
+use crate::net::{Incoming, NetError};
 
 pub struct Model {
     me: Name,
@@ -42,7 +42,7 @@ pub struct Model {
     devices: Vec<Device>,
     solving: Option<u8>,
     settled: bool,
-    down: bool,
+    outage: Option<NetError>,
 }
 
 /// What it knows.
@@ -64,7 +64,7 @@ impl Model {
             devices: Vec::new(),
             solving: None,
             settled: false,
-            down: false,
+            outage: None,
         }
     }
 
@@ -215,7 +215,12 @@ impl Model {
 
     /// Whether the connection is being made again.
     pub fn is_down(&self) -> bool {
-        self.down
+        self.outage.is_some()
+    }
+
+    /// Why the connection is down.
+    pub fn outage(&self) -> Option<&NetError> {
+        self.outage.as_ref()
     }
 }
 
@@ -227,11 +232,12 @@ impl Model {
             Incoming::Push(event) => self.receive_event(None, event, now),
             Incoming::Reply(request, event) => self.receive_event(Some(request), event, now),
             Incoming::Down(error) => {
-                self.down = true;
+                self.outage = Some(error.clone());
+                self.matches.stop_clocks(now);
                 vec![News::Down(error.clone())]
             }
             Incoming::Up => {
-                self.down = false;
+                self.outage = None;
                 self.pending.note_new_connection();
                 vec![News::Up]
             }

@@ -91,7 +91,7 @@ impl Frames {
             })?;
             match decoded {
                 (Delivery::Push, Event::Ping) => self.send(&Request::Pong),
-                (Delivery::Push, Event::Error(refusal)) => return Err(NetError::Refused(refusal)),
+                (Delivery::Push, Event::Error(refusal)) => return Err(refusal.into()),
                 delivered => return Ok(delivered),
             }
         }

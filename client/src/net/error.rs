@@ -9,6 +9,9 @@ pub enum NetError {
     Unreachable(Address, String),
     #[error("the connection to the server was lost: {0}")]
     Lost(String),
+    /// The server's last words, which say whether its games are kept.
+    #[error("{0}")]
+    Stopped(Text),
     #[error("{0}{hint}", hint = hint(.0.code))]
     Refused(Refusal),
     /// Another protocol, or TLS on one side only.
@@ -75,8 +78,20 @@ impl NetError {
 
     /// Whether the same attempt could work later.
     pub fn may_pass(&self) -> bool {
-        matches!(self, Self::Unreachable(..) | Self::Lost(_))
-            || matches!(self.code(), Some(Code::Limit | Code::Storage))
+        matches!(
+            self,
+            Self::Unreachable(..) | Self::Lost(_) | Self::Stopped(_)
+        ) || matches!(self.code(), Some(Code::Limit | Code::Storage))
+    }
+}
+
+impl From<Refusal> for NetError {
+    fn from(refusal: Refusal) -> Self {
+        if refusal.code == Code::Stopped {
+            Self::Stopped(refusal.message)
+        } else {
+            Self::Refused(refusal)
+        }
     }
 }
 

@@ -41,6 +41,8 @@ word_enum! {
         Banned = "banned",
         /// There is no such person or tournament.
         NotFound = "not_found",
+        /// The server is stopping, and may be started again.
+        Stopped = "stopped",
     }
 }
 

@@ -120,3 +120,47 @@ scene("an unfinished game is not taken for one that has just begun", async ({ se
   await page.getByText("No finished games yet.").waitFor();
   assert.equal(new URL(page.url()).pathname, "/u/ada");
 });
+
+scene("the clocks stand still while the host has stopped", async ({ server, visit }) => {
+  const bob = await server.bot("bob");
+  const { match } = await bob.send({ cmd: "create", game: "morris", clock: "1+0" });
+  const ada = await visit(`/m/${match}`, { name: "ada" });
+  await button(ada, "Take the seat").click();
+  await status(ada, "bob is to move");
+  await bob.send({ cmd: "move", match, move: "put a" });
+  await status(ada, "Your turn");
+  await server.stop();
+  await ada.getByText("the host has stopped; your games are saved").waitFor();
+  const clocks = () => ada.getByRole("timer").allInnerTexts();
+  const before = await clocks();
+  await ada.evaluate(() => {
+    const later = performance.now() + 120_000;
+    performance.now = () => later;
+    dispatchEvent(new Event("resize"));
+    return new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+  });
+  assert.deepEqual(await clocks(), before);
+  await server.start();
+  await ada.getByText("the host has stopped").waitFor({ state: "detached" });
+});
+
+scene("the rest of a line is not played when its writer is muted", async ({ server, visit }) => {
+  const bob = await server.bot("bob");
+  const { match } = await bob.send({ cmd: "create", game: "morris" });
+  const ada = await visit(`/m/${match}`, { name: "ada" });
+  await button(ada, "Take the seat").click();
+  await status(ada, "bob is to move");
+  await bob.send({ cmd: "move", match, move: "put a" });
+  await status(ada, "Your turn");
+  await ada.getByLabel("Message", { exact: true }).click();
+  const typing = { isOn: true };
+  const typed = (async () => {
+    while (typing.isOn) await ada.keyboard.press("b");
+  })();
+  await server.admin("mute", "ada");
+  await ada.getByText("You cannot chat").waitFor();
+  typing.isOn = false;
+  await typed;
+  await ada.keyboard.type("b\nc");
+  await status(ada, "Last move: put c");
+});

@@ -35,8 +35,9 @@ class Program {
     this.child.stdin.write(`${line}\n`);
   }
 
-  async kill() {
-    this.child.kill("SIGKILL");
+  /** @param {NodeJS.Signals} signal */
+  async kill(signal = "SIGKILL") {
+    this.child.kill(signal);
     await this.exited;
   }
 }
@@ -90,6 +91,11 @@ export class Server {
 
   async kill() {
     await this.#program?.kill();
+  }
+
+  /** As its host would, so that it says goodbye. */
+  async stop() {
+    await this.#program?.kill("SIGTERM");
   }
 
   /** Resolves with what it has printed. @param {string[]} order */

@@ -95,6 +95,20 @@ impl Hub {
         self.listings.touch();
     }
 
+    /// Tells everyone that the server stops. No connection is closed for it, which would count as leaving a match.
+    pub fn say_goodbye(&self) {
+        let words = match self.admin.folder {
+            Some(_) => "the host has stopped; your games are saved",
+            None => "the host has stopped, and keeps no games",
+        };
+        let goodbye = share(Code::Stopped.because(words));
+        for session in self.people.sessions() {
+            if session.peer() != Peer::Owner {
+                session.push(goodbye.clone());
+            }
+        }
+    }
+
     /// The matches that a new connection is put back into. Its person's ratings are read on the way.
     pub async fn unfinished_matches(&self, session: &Session) -> Result<Vec<Id>, Refusal> {
         let (name, own) = (session.name().clone(), self.policy().max_matches);

@@ -57,7 +57,9 @@ fn a_friend_is_invited_and_morris_is_played_to_its_end_by_keyboard() {
         .wait_for("Stop the server?")
         .press("y");
     assert!(first.ends_cleanly());
-    second.wait_for("reconnecting").signal("TERM");
+    second
+        .wait_for("the host has stopped; your games are saved")
+        .signal("TERM");
     assert!(second.ends_cleanly());
 }
 
@@ -217,7 +219,7 @@ fn a_game_opened_from_my_record_cannot_be_rewound() {
         .wait_for("Player 1 wins.")
         .wait_for("Esc back");
     let screen = terminal.press("z,").wait_for("Move 0 of 1").text();
-    assert!(screen.contains(" Undo   Reset "), "{screen}");
+    assert!(!screen.contains("Undo"), "{screen}");
     terminal
         .click("back")
         .click("ada v ada")

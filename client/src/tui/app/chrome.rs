@@ -4,6 +4,7 @@ use ratatui::style::Style;
 
 use crate::{
     model::KnownMatch,
+    net::NetError,
     tui::{
         pages::{Context, Effect, Intent, Location, Origin, Route},
         widgets::{self, Area, Canvas, KeyHint, Toast, solid, width},
@@ -79,6 +80,12 @@ fn connection_status(connecting: Option<&str>, cx: &Context) -> (String, Style) 
     let theme = &cx.theme;
     if let Some(address) = connecting {
         return (format!("connecting to {address}…"), theme.notice);
+    }
+    if let Some(NetError::Stopped(_)) = cx.model.outage() {
+        return (
+            " the host has stopped, reconnecting… ".into(),
+            solid(theme.notice),
+        );
     }
     if cx.model.is_down() {
         return (

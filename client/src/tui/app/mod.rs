@@ -4,14 +4,17 @@ mod answer;
 mod chrome;
 mod dialogs;
 mod history;
+mod interruption;
 mod mouse;
 mod reactions;
+mod summons;
 
 use std::{mem, path::PathBuf, time::Instant};
 
 use answer::TypedAnswer;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseEvent};
 use history::History;
+use interruption::Interruption;
 use mouse::{Gesture, Mouse};
 use parlor_protocol::{Invitation, LobbyRequest, Name, Request};
 use ratatui::buffer::Buffer;
@@ -42,6 +45,9 @@ pub struct App {
     toast: Option<Toast>,
     mouse: Mouse<Click>,
     typed_answer: TypedAnswer,
+    interruption: Interruption,
+    /// As far as the terminal has said. One that says nothing gets no notifications.
+    is_focused: bool,
     /// The connection is new, and our unfinished matches have yet to be seen to.
     is_arriving: bool,
     /// The address that is being connected to.
@@ -64,6 +70,8 @@ impl App {
             toast: None,
             mouse: Mouse::default(),
             typed_answer: TypedAnswer::default(),
+            interruption: Interruption::default(),
+            is_focused: true,
             is_arriving: false,
             connecting: None,
             on_arrival: None,
@@ -156,7 +164,14 @@ impl App {
         // A question that our own request has settled needs no more answer.
         let was_asking =
             matches!(incoming, Incoming::Push(_)) && self.history.page().is_asking(&self.context);
-        for news in self.context.model.receive(incoming, self.context.now) {
+        let before = self.route().clone();
+        let news = self.context.model.receive(incoming, self.context.now);
+        // A game that begins on our turn is one thing to tell.
+        let summons = news.iter().find_map(|it| summons::text(it, self.model()));
+        if let Some(text) = summons.filter(|_| !self.is_focused) {
+            self.effects.push(Effect::Notify(text));
+        }
+        for news in news {
             self.with_route(|route, cx, out| reactions::to_news(&news, route, cx, out));
             self.with_page(|page, cx, out| page.news(&news, cx, out));
         }
@@ -177,6 +192,11 @@ impl App {
         self.with_page(|page, cx, out| page.refresh(cx, out));
         if was_asking && !self.history.page().is_asking(&self.context) {
             self.typed_answer.question_gone(self.context.now);
+        }
+        // An open dialog stays, and goes on taking the keys.
+        let is_unasked = !matches!(incoming, Incoming::Reply(..));
+        if is_unasked && *self.route() != before && self.dialog.is_none() {
+            self.interruption.happen();
         }
     }
 
@@ -226,6 +246,7 @@ impl App {
 
     /// The connection has ended for good.
     pub fn disconnected(&mut self, error: &NetError) {
+        self.interruption.happen();
         self.dialog = Some(Dialog::message("Disconnected", [error]));
         self.effects.push(Effect::GoLocal);
     }
@@ -305,7 +326,10 @@ impl App {
                 self.with_page(|page, cx, out| page.paste(&text, cx, out));
             }
             (Event::Resize(..), _) => {}
-            (Event::FocusGained | Event::FocusLost, _) => return false,
+            (focus @ (Event::FocusGained | Event::FocusLost), _) => {
+                self.is_focused = focus == Event::FocusGained;
+                return false;
+            }
         }
         true
     }
@@ -321,10 +345,16 @@ impl App {
         {
             return;
         }
-        self.toast = None;
         // Windows reports AltGr, which types letters, as Ctrl and Alt together.
-        let is_control = key.modifiers.contains(KeyModifiers::CONTROL)
-            && !key.modifiers.contains(KeyModifiers::ALT);
+        let held = key.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT);
+        let is_control = held == KeyModifiers::CONTROL;
+        // An answer asks for the change that follows it.
+        if is_asking || is_control {
+            self.interruption = Interruption::default();
+        } else if self.interruption.swallows(key.code, self.context.now) {
+            return self.tell("The screen changed as you typed. Pause, and keys count again.");
+        }
+        self.toast = None;
         match (key.code, &mut self.dialog) {
             // Some terminals send this byte, 0x08, for Backspace.
             (KeyCode::Char('h'), _) if is_control => self.key(KeyCode::Backspace.into()),
@@ -338,6 +368,7 @@ impl App {
                 self.answer(answer);
             }
             (_, None) if is_control => {}
+            (KeyCode::Char(_), None) if held == KeyModifiers::ALT => {}
             (KeyCode::Char('?') | KeyCode::F(1), None) => self.perform(Intent::Help),
             (code, None) => self.with_page(|page, cx, out| page.key(code, cx, out)),
         }
@@ -354,6 +385,7 @@ impl App {
     }
 
     fn click(&mut self, click: &Click) {
+        self.interruption = Interruption::default();
         self.toast = None;
         match click {
             Click::Intent(intent) => {

@@ -156,16 +156,10 @@ fn to_match_reply(
                 out.push(Route::Match(state.id(), Origin::Server));
             }
         }
-        MatchEvent::Offer(_, offer) => {
-            if let (Request::Match(_, MatchRequest::Command(Command::Propose(_))), None) =
-                (request, offer)
-            {
-                out.tell("The computer declines.");
-            }
-        }
         MatchEvent::Record(record) => out.push(Effect::Save(record.clone())),
         // The match page shows these from the model.
         MatchEvent::Update(_)
+        | MatchEvent::Offer(..)
         | MatchEvent::Roster(..)
         | MatchEvent::Chat { .. }
         | MatchEvent::Left(_)

@@ -38,6 +38,8 @@ pub enum Effect {
     Save(Box<Record>),
     SaveTournament(TournamentFile),
     Ring,
+    /// Shows a desktop notification, if the terminal has them.
+    Notify(String),
     /// Hands the terminal to the user's shell until `fg`.
     Suspend,
     Quit,

@@ -1,7 +1,7 @@
 //! Dialogs that ask for a line of text.
 
 use parlor_protocol::{
-    Clock, Command, Id, Invitation, MatchRequest, Name, PeopleRequest, Play, Request, Text,
+    Clock, Command, Id, Invitation, MatchRequest, Name, PeopleRequest, Play, Refusal, Request, Text,
 };
 
 use super::{effect::Effect, intent::Intent, route::Route};
@@ -82,6 +82,12 @@ pub fn typed_move(id: Id, rev: u32) -> Dialog<Intent> {
     let hint = "As players write it, such as d6-d5xf4 or Rooster c1d2.";
     let dialog = Dialog::new("Your move", [hint]).field("Play", Field::text(send));
     dialog.at_foot()
+}
+
+/// Stands in for a line that may not be typed. No letter closes it, so the text that follows cannot reach the board.
+pub fn refused(title: &str, why: &Refusal) -> Dialog<Intent> {
+    let dialog = Dialog::new(title, [format!("Sorry, {why}.")]);
+    dialog.button("OK", "", Answer::Cancelled).at_foot()
 }
 
 pub fn code() -> Dialog<Intent> {

@@ -5,6 +5,7 @@ mod connector;
 mod discovery;
 mod files;
 mod input;
+mod notification;
 mod paste;
 mod save;
 mod start;
@@ -157,6 +158,9 @@ impl Shell {
                 save::save_as(&file.name, &file.text)?
             )),
             Effect::Ring => stdout().write_all(b"\x07")?,
+            Effect::Notify(text) => {
+                stdout().write_all(notification::sequence(&text).as_bytes())?;
+            }
             Effect::Suspend => {
                 self.screen.suspend()?;
                 self.app.tick(Instant::now());

@@ -8,7 +8,10 @@ use std::{
 
 use crossterm::{
     cursor::Show,
-    event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture},
+    event::{
+        DisableBracketedPaste, DisableFocusChange, DisableMouseCapture, EnableBracketedPaste,
+        EnableFocusChange, EnableMouseCapture,
+    },
     execute,
     style::available_color_count,
     terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode},
@@ -62,14 +65,14 @@ pub fn look(launch: &Launch) -> Look {
 fn take_over() -> io::Result<()> {
     enable_raw_mode()?;
     execute!(stdout(), EnterAlternateScreen, EnableMouseCapture)?;
-    // Old Windows consoles have no such mode.
-    let _ = execute!(stdout(), EnableBracketedPaste);
+    // Old Windows consoles have no such modes.
+    let _ = execute!(stdout(), EnableFocusChange, EnableBracketedPaste);
     Ok(())
 }
 
 /// Each step is tried even if the one before fails, since the terminal may be half gone.
 fn give_back() {
-    let _ = execute!(stdout(), DisableBracketedPaste);
+    let _ = execute!(stdout(), DisableFocusChange, DisableBracketedPaste);
     let _ = execute!(stdout(), DisableMouseCapture, LeaveAlternateScreen, Show);
     let _ = disable_raw_mode();
 }

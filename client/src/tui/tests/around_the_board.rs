@@ -271,3 +271,35 @@ fn captures_are_marked_in_the_move_list() {
         .keys("1c1b2")
         .shows("mantis c1-b2");
 }
+
+#[test]
+fn the_smallest_screen_has_the_whole_result_and_only_buttons_that_work() {
+    let (mut rig, id) = Rig::shared(Variant::Six);
+    rig.keys("a").other(0, step(id, "b"));
+    rig.other(0, Request::command(id, Command::Resign));
+    rig.key(KeyCode::Esc).shows("[Rematch] [Review]");
+    for label in ["HvH", "Undo", "Reset", "Hint", "Resign", "Draw"] {
+        rig.lacks(label);
+    }
+
+    let mut state = rig.playing().state().clone();
+    let long = |letter: &str| Occupant::Person(letter.repeat(24).parse().unwrap());
+    (state.roster.seats[0], state.roster.seats[1]) = (long("李"), long("龍"));
+    rig.app
+        .receive(&Incoming::Push(MatchEvent::Snapshot(state.into()).into()));
+    rig.shows(&format!("{} wins.", "李".repeat(24)))
+        .shows(&format!("{} resigned.", "龍".repeat(24)));
+}
+
+#[test]
+fn a_computer_is_offered_no_draw_and_comes_back_after_an_undo() {
+    let mut rig = Rig::alone(Variant::Six, |setup| Setup {
+        pace_ms: Some(0),
+        ..setup.seated([Who::Me, Who::Computer(Level::Easy)])
+    });
+    rig.shows("[Resign]").lacks("Draw").keys("a");
+    rig.until(|rig| rig.playing().state().now.ply == 2);
+    rig.press("[Reset]").keys("y").press("Bring the robot back");
+    let second = &rig.playing().state().roster.seats[1];
+    assert_eq!(*second, Occupant::Computer(Level::Easy));
+}

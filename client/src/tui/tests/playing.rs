@@ -118,7 +118,7 @@ fn the_coach_is_offered_only_while_the_server_allows_it() {
         ..Access::default()
     });
     rig.app.receive(&Incoming::Push(closed.into()));
-    assert_eq!(offered(&rig), ["HvH", "Undo", "Reset", "Resign", "Draw"]);
+    assert_eq!(offered(&rig), ["HvH", "Resign", "Draw"]);
     for key in ['!', '='] {
         rig.input(Input::Key(KeyCode::Char(key).into()));
     }
@@ -126,7 +126,7 @@ fn the_coach_is_offered_only_while_the_server_allows_it() {
 }
 
 #[test]
-fn reset_asks_nothing_when_there_is_nothing_to_discard() {
+fn reset_asks_first_and_is_not_offered_with_nothing_to_discard() {
     let mut rig = Rig::alone(Variant::Six, |setup| setup);
     assert!(
         rig.keys("ab")
@@ -135,7 +135,7 @@ fn reset_asks_nothing_when_there_is_nothing_to_discard() {
             .contains("Are you sure?")
     );
     assert_eq!(rig.keys("y").last(), None);
-    assert!(!rig.press("[Reset]").text().contains("Are you sure?"));
+    rig.lacks("Reset").lacks("Undo");
 }
 
 #[test]
@@ -143,10 +143,10 @@ fn a_match_that_is_opened_after_its_end_is_read_only() {
     let mut rig = Rig::alone(Variant::Six, |setup| setup);
     let id = rig.keys("ab").playing().id();
     rig.act(Intent::command(id, Command::Resign));
-    assert_eq!(offered(&rig), ["HvH", "Undo", "Reset", "Eval"]);
+    assert_eq!(offered(&rig), ["Undo", "Reset", "Eval"]);
     rig.act(Intent::Back)
         .act(Intent::send(Request::Match(id, MatchRequest::Watch)));
-    assert_eq!(offered(&rig), ["HvH", "Eval"]);
+    assert_eq!(offered(&rig), ["Eval"]);
     assert_eq!(rig.keys("z").last().as_deref(), Some("put b"));
 }
 
@@ -182,7 +182,7 @@ fn the_keys_that_walk_are_not_offered_while_the_autopilot_plays() {
 fn buttons_can_be_told_apart_in_ascii() {
     let mut rig = Rig::alone(Variant::Six, |setup| setup);
     rig.app.set_theme(Theme::new(true, false));
-    rig.shows("[random]").shows("|<  <  >  >|");
+    rig.shows("[HvR]").shows("|<  <  >  >|");
 }
 
 #[test]

@@ -35,6 +35,7 @@ pub struct Rig {
     others: [Connection; 2],
     pub size: (u16, u16),
     pub bells: usize,
+    pub notifications: Vec<String>,
     /// The screen's time, which stands still until [`Rig::wait`].
     now: Instant,
 }
@@ -69,6 +70,7 @@ impl Rig {
             others,
             size: (80, 24),
             bells: 0,
+            notifications: Vec::new(),
             now,
         };
         rig.settle();
@@ -88,6 +90,8 @@ impl Rig {
                     self.link.send(request);
                 } else if effect == Effect::Ring {
                     self.bells += 1;
+                } else if let Effect::Notify(text) = effect {
+                    self.notifications.push(text);
                 }
             }
             self.link.send(barrier.clone());

@@ -12,6 +12,7 @@ pub struct Button<T> {
     pub enabled: bool,
     /// It is the one in force among several choices.
     pub current: bool,
+    is_flat: bool,
 }
 
 impl<T: Clone> Button<T> {
@@ -21,6 +22,7 @@ impl<T: Clone> Button<T> {
             target: target.into(),
             enabled: true,
             current: false,
+            is_flat: false,
         }
     }
 
@@ -32,6 +34,12 @@ impl<T: Clone> Button<T> {
         Self { current, ..self }
     }
 
+    /// With no background, for a place where it would run into the button above or below.
+    pub fn flat(mut self) -> Self {
+        self.is_flat = true;
+        self
+    }
+
     /// The same button, standing for something else.
     pub fn map<U>(self, wrap: impl FnOnce(T) -> U) -> Button<U> {
         Button {
@@ -39,6 +47,7 @@ impl<T: Clone> Button<T> {
             target: wrap(self.target),
             enabled: self.enabled,
             current: self.current,
+            is_flat: self.is_flat,
         }
     }
 
@@ -54,14 +63,17 @@ impl<T: Clone> Button<T> {
             ("▸", "◂", solid(theme.accent))
         } else if self.current {
             ("[", "]", solid(theme.good))
+        } else if self.enabled && self.is_flat {
+            ("[", "]", theme.accent)
         } else if self.enabled {
             ("[", "]", theme.plain.bg(theme.control))
         } else {
             (" ", " ", theme.disabled)
         };
         // A button with a background of its own shows no brackets. They stay, for whatever reads the text.
+        let is_filled = self.current || (self.enabled && !self.is_flat);
         let edge = match style.fg {
-            Some(colour) if theme.has_surfaces() && (self.enabled || self.current) && !focused => {
+            Some(colour) if theme.has_surfaces() && is_filled && !focused => {
                 let fill = if self.current { colour } else { theme.control };
                 Style::new().fg(fill).bg(fill)
             }

@@ -25,6 +25,7 @@ import { closeDialogs } from "./ui/dialog.js";
 import { sound } from "./ui/sound.js";
 import { dropUnmeantTaps, notingChanges } from "./ui/taps.js";
 import { toast } from "./ui/toast.js";
+import { isTyping } from "./ui/typing.js";
 import { sentence, versus } from "./ui/words.js";
 
 /** @import { Screen } from "./router.js" */
@@ -118,8 +119,7 @@ route(([first, ...rest]) => {
 });
 
 addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
-  if (isTyping || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (isTyping(event) || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
   if (screen.key?.(event)) event.preventDefault();
   redraw();
 });

@@ -4,6 +4,7 @@ import { bannersView } from "./banners.js";
 import { HOW_TO_GET_A_CODE, askName, openAccount } from "./dialogs/name.js";
 import { h, redraw } from "./dom.js";
 import { recall, remember } from "./storage.js";
+import { stopClocks } from "./ui/clock.js";
 import { dialogsView } from "./ui/dialog.js";
 import { toastsView } from "./ui/toast.js";
 import { brand, button, field, icon, iconButton, notice, primary, profilePath } from "./ui/widgets.js";
@@ -120,7 +121,9 @@ export function shell(session, screen) {
   const loading = link.failures >= FAILURES_BEFORE_HELP && unreachableView();
   const content = link.refusal ? refusedView(link, link.refusal) : hasLoaded ? screen.view() : loading;
   const isBare = screen.isBare && !link.refusal;
-  const trouble = hasLoaded ? "Connection lost. Reconnecting…" : "Connecting…";
+  const loss = link.goodbye ? `No connection: ${link.goodbye}.` : "Connection lost.";
+  const trouble = hasLoaded ? `${loss} Reconnecting…` : "Connecting…";
+  stopClocks(!link.isUp);
   return [
     !isBare && header(session),
     h("main", { key: location.pathname }, content),

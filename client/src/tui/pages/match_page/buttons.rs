@@ -61,10 +61,8 @@ pub fn status(shown: Shown<'_>) -> Buttons {
             .collect()
     } else if shown.ui.earlier_ply.is_some() {
         while_looking_back(shown)
-    } else if shown.known.is_finished() {
-        after_the_end(shown)
-    } else if shown.ui.origin == Origin::File {
-        study(shown)
+    } else if is_over(shown) {
+        afterwards_without_panel(shown)
     } else if shown.state().is_waiting() {
         while_waiting(shown)
     } else if shown.is_solo() {
@@ -121,6 +119,15 @@ fn while_playing(shown: Shown<'_>) -> Buttons {
         Command::Claim,
         Ability::Claim,
     )];
+    let unseated = shown.state().roster.unseated;
+    if unseated != [None; 2] {
+        let mut seats = seating(shown, |level| level);
+        for seat in Seat::ALL {
+            seats[seat] = unseated[seat].map_or(seats[seat], Who::Computer);
+        }
+        let back = shown.command(Command::Seats(seats));
+        buttons.push(Button::new("Bring the robot back", back).enabled(may_reseat(shown)));
+    }
     if shown.state().roster.claimable && !shown.state().info.absence_loses() {
         buttons.push(command(
             shown,
@@ -157,22 +164,15 @@ fn while_looking_back(shown: Shown<'_>) -> Buttons {
     } else {
         "Live"
     };
-    let mut buttons = study(shown);
-    buttons.push(Button::new(label, MatchMessage::ShowLive));
-    buttons
+    vec![Button::new(label, MatchMessage::ShowLive)]
 }
 
-/// The ways to the analysis board, for a game that is over or from a file.
-fn study(shown: Shown<'_>) -> Buttons {
-    let (id, ply) = (shown.id(), shown.ply());
-    let is_over = shown.known.is_finished() || shown.ui.origin == Origin::File;
-    vec![
-        Button::new("Review", Route::review(id, ply))
-            .enabled(is_over && shown.may(Ability::Analyse)),
-        Button::new("Analyse", Route::analysis(id, ply)).enabled(is_over && !shown.is_solo()),
-    ]
+/// Whether the game has ended, or is from a file.
+fn is_over(shown: Shown<'_>) -> bool {
+    shown.known.is_finished() || shown.ui.origin == Origin::File
 }
 
+/// What to play next.
 fn after_the_end(shown: Shown<'_>) -> Buttons {
     let state = shown.state();
     let mut buttons = Vec::new();
@@ -184,8 +184,16 @@ fn after_the_end(shown: Shown<'_>) -> Buttons {
     } else if state.offer.is_none() {
         buttons.push(propose(shown, "Rematch", OfferKind::Rematch));
     }
-    buttons.extend(study(shown));
-    buttons.extend(save(shown).filter(|_| shown.is_solo()));
+    buttons
+}
+
+/// Where there is a panel, that has these, and the status line is left to the result.
+fn afterwards_without_panel(shown: Shown<'_>) -> Buttons {
+    if !shown.is_solo() {
+        return Vec::new();
+    }
+    let mut buttons = after_the_end(shown);
+    buttons.extend(save(shown));
     buttons
 }
 
@@ -203,31 +211,42 @@ fn during_a_run(shown: Shown<'_>) -> Buttons {
     buttons
 }
 
-/// In the panel, row by row. They stay in their places while they cannot be pressed.
+/// In the panel, in groups that each begin a row: those that can be used now.
 pub fn actions(shown: Shown<'_>) -> Vec<Buttons> {
-    let has_coach = shown.may(Ability::Analyse) && !shown.state().is_waiting();
+    let state = shown.state();
+    let has_coach = shown.may(Ability::Analyse) && !state.is_waiting();
     let evaluation = Button::new("Eval", MatchMessage::ToggleEvaluation)
         .enabled(has_coach)
         .current(shown.ui.evaluating);
-    if !shown.has_controls() {
-        return Vec::from_iter(has_coach.then(|| vec![evaluation]));
+    let mut rewinds = Vec::new();
+    if state.now.ply > 0 || shown.known.is_finished() {
+        rewinds = vec![undo(shown), reset(shown)];
     }
-    let is_between_people = permission::has_rivals(shown.state());
-    let leave = if is_between_people && shown.may(Ability::Abort) {
-        command(shown, "Abort", Command::Abort, Ability::Abort)
+    let mut groups = if is_over(shown) {
+        let (id, ply) = (shown.id(), shown.ply());
+        let mut onwards = after_the_end(shown);
+        onwards.push(Button::new("Review", Route::review(id, ply)).enabled(has_coach));
+        let analyse = Button::new("Analyse", Route::analysis(id, ply));
+        vec![onwards, vec![analyse, evaluation], rewinds]
     } else {
-        resign(shown, "Resign", "Resign this game?")
+        let leave = if permission::has_rivals(state) && shown.may(Ability::Abort) {
+            command(shown, "Abort", Command::Abort, Ability::Abort)
+        } else {
+            resign(shown, "Resign", "Resign this game?")
+        };
+        let draw = propose(shown, "Draw", OfferKind::Draw);
+        vec![rewinds, vec![leave, draw, evaluation]]
     };
-    let hint = Button::new("Hint", MatchMessage::ToggleHint).enabled(has_coach && shown.may_move());
-    let mut rows = vec![
-        vec![undo(shown), reset(shown)],
-        vec![leave, propose(shown, "Draw", OfferKind::Draw)],
-    ];
-    if has_coach || !is_between_people {
-        rows[0].push(hint);
-        rows[1].push(evaluation);
+    for group in &mut groups {
+        group.retain(|button| button.enabled);
     }
-    rows
+    // It keeps its place while the computer thinks, so that the others do not move under the mouse.
+    if has_coach && !is_over(shown) && !state.seats_of(shown.cx.me()).is_empty() {
+        let hint = Button::new("Hint", MatchMessage::ToggleHint).enabled(shown.may_move());
+        groups[0].insert(0, hint);
+    }
+    groups.retain(|group| !group.is_empty());
+    groups
 }
 
 fn may_reseat(shown: Shown<'_>) -> bool {
@@ -235,10 +254,10 @@ fn may_reseat(shown: Shown<'_>) -> bool {
     Seat::ALL.into_iter().all(may)
 }
 
-/// One for each of [`Mode::ALL`], or none where another person holds a seat.
+/// One for each of [`Mode::ALL`], or none where the seats are not the user's to change.
 pub fn modes(shown: Shown<'_>) -> Buttons {
     let state = shown.state();
-    if !shown.has_controls() || permission::has_rivals(shown.state()) {
+    if !may_reseat(shown) {
         return Vec::new();
     }
     let button = |mode: Mode| {
@@ -249,19 +268,17 @@ pub fn modes(shown: Shown<'_>) -> Buttons {
         } else {
             mode.seats(state.now.view.seat(), shown.ui.level)
         };
-        Button::new(format!("{mode:?}"), shown.command(Command::Seats(seats)))
-            .enabled(may_reseat(shown))
-            .current(is_current)
+        Button::new(format!("{mode:?}"), shown.command(Command::Seats(seats))).current(is_current)
     };
     Mode::ALL.map(button).into()
 }
 
-/// The level that plays, or that HvR and RvR would seat.
+/// The level that plays, while a computer does.
 pub fn level(shown: Shown<'_>) -> Option<Button<Intent>> {
     let arrow = if shown.cx.theme.ascii { "" } else { "▾" };
     let label = format!("{}{arrow}", shown.ui.level);
-    let button = Button::new(label, ask_level(shown));
-    (!modes(shown).is_empty()).then(|| button.enabled(may_reseat(shown)))
+    let is_offered = shown.computer_level().is_some() && may_reseat(shown);
+    is_offered.then(|| Button::new(label, ask_level(shown)).flat())
 }
 
 fn ask_level(shown: Shown<'_>) -> Dialog<Intent> {
@@ -269,13 +286,8 @@ fn ask_level(shown: Shown<'_>) -> Dialog<Intent> {
     let mut dialog = Dialog::new("Level", [question]);
     for (level, key) in Level::ALL.into_iter().zip(["1", "2", "3", "4", "5"]) {
         let seats = seating(shown, |_| level);
-        let mut intents = vec![MatchMessage::SetLevel(level).into()];
-        intents.extend(
-            shown
-                .computer_level()
-                .map(|_| shown.command(Command::Seats(seats))),
-        );
-        dialog = dialog.button(level.as_str(), key, Answer::Given(Intent::All(intents)));
+        let reseat = shown.command(Command::Seats(seats));
+        dialog = dialog.button(level.as_str(), key, Answer::Given(reseat));
     }
     dialog
 }

@@ -48,8 +48,6 @@ pub enum MatchMessage {
     Chat,
     TypeMove,
     HideEnding,
-    /// Chooses the level that HvR and RvR seat.
-    SetLevel(Level),
 }
 
 pub struct MatchPage {
@@ -180,12 +178,11 @@ impl MatchPage {
             MatchMessage::ToggleHint => ui.hinting = !ui.hinting,
             MatchMessage::ToggleEvaluation => ui.evaluating = !ui.evaluating,
             MatchMessage::HideEnding => ui.ending_hidden = true,
-            MatchMessage::SetLevel(level) => ui.level = level,
             MatchMessage::TypeMove => ask_move(known, "", cx, out),
             MatchMessage::Chat => match cx.model.check(self.id, Ability::Chat) {
                 _ if ui.origin == Origin::File => {}
                 Ok(()) => out.push(prompts::chat(self.id)),
-                Err(refusal) => out.warn(format!("Sorry, {refusal}.")),
+                Err(refusal) => out.push(prompts::refused("Chat", &refusal)),
             },
         }
     }
@@ -515,6 +512,6 @@ fn ask_move(known: &KnownMatch, text: &str, cx: &Context, out: &mut Intents) {
             dialog.paste(text);
             out.push(dialog);
         }
-        Err(refusal) => out.warn(format!("Sorry, {refusal}.")),
+        Err(refusal) => out.push(prompts::refused("Your move", &refusal)),
     }
 }

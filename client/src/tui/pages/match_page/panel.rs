@@ -7,7 +7,7 @@ use crate::{
     mode::Mode,
     tui::{
         pages::{context::Location, intent::Intent},
-        widgets::{Area, Canvas, draw_buttons},
+        widgets::{Area, Button, Canvas, draw_buttons},
     },
 };
 
@@ -29,12 +29,8 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, whole: Area, shown: Shown<'_>) {
     }
     area = area.below(1 + if ui.evaluating { gap } else { -gap });
     area = area.below(draw_modes(canvas, area, shown, gap));
-    for row in buttons::actions(shown) {
-        draw_buttons(canvas, area, &row, ui.focus.as_ref());
-        area = area.below(1 + gap);
-    }
-    if gap == 0 && area.h > 9 {
-        area = area.below(1);
+    for group in buttons::actions(shown) {
+        area = area.below(draw_group(canvas, area, &group, ui.focus.as_ref()));
     }
 
     // Alone on this machine there is nobody to chat with, so the moves get the room.
@@ -50,11 +46,30 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, whole: Area, shown: Shown<'_>) {
     }
 }
 
+/// Wraps them to the panel's width, with an empty row under each, so that they do not merge. Returns the rows used.
+fn draw_group(
+    canvas: &mut Canvas<'_, Intent>,
+    area: Area,
+    group: &[Button<Intent>],
+    focus: Option<&Intent>,
+) -> i32 {
+    let (mut x, mut row) = (area.x, 0);
+    for button in group {
+        if x > area.x && x + button.width() > area.right() + 1 {
+            (x, row) = (area.x, row + 2);
+        }
+        button.draw(canvas, x, area.y + row, focus == Some(&button.target));
+        x += button.width();
+    }
+    row + 2
+}
+
 /// The mode buttons, over the meaning of the one that is pointed at or in force. Returns the rows used.
 fn draw_modes(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>, gap: i32) -> i32 {
-    let (modes, Some(level)) = (buttons::modes(shown), buttons::level(shown)) else {
+    let modes = buttons::modes(shown);
+    if modes.is_empty() {
         return 0;
-    };
+    }
     let focus = shown.ui.focus.as_ref();
     draw_buttons(canvas, area, &modes, focus);
     let mut explained = Mode::of(shown.state());
@@ -69,11 +84,7 @@ fn draw_modes(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>, gap
     }
     let line = area.row(1);
     let end = canvas.put(line.x, line.y, explained.meaning(), canvas.theme.faint);
-    let place = if x + level.width() <= area.right() + 1 {
-        area.right_of(x)
-    } else {
-        line.right_of(end + 1)
-    };
-    draw_buttons(canvas, place, &[level], focus);
+    let level = Vec::from_iter(buttons::level(shown));
+    draw_buttons(canvas, line.right_of(end + 1), &level, focus);
     2 + gap
 }

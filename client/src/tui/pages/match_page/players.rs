@@ -53,6 +53,7 @@ pub fn draw(
         rest = rest.below(padding).with_height(2);
         let clock = words::clock(left);
         let style = match (on_turn, left) {
+            _ if shown.cx.model.is_down() => theme.faint,
             (_, ..LOW_TIME_MS) => theme.alert,
             (true, _) => theme.strong,
             (false, _) => theme.faint,
@@ -78,13 +79,14 @@ fn draw_name(
     let theme = canvas.theme;
     let state = shown.state();
     let occupant = state.occupant(seat);
+    let is_live = !shown.known.is_finished() && !shown.cx.model.is_down();
     let mut remarks = Vec::new();
     if let Some(rating) = state.roster.ratings[seat] {
         remarks.push((rating.to_string(), theme.faint));
     }
     if let Some(changes) = state.now.rating_changes {
         remarks.push(rating_change(changes[seat], theme));
-    } else if occupant.and_then(Occupant::person).is_some() && !shown.known.is_finished() {
+    } else if occupant.and_then(Occupant::person).is_some() && is_live {
         if !state.is_connected(seat) {
             remarks.push(("away".into(), theme.alert));
         } else if let Some(millis) =

@@ -45,7 +45,7 @@ pub struct UiState {
     pub premove: Option<Action>,
     pub sent: Option<Sent>,
     pub animation: Animation,
-    /// The computer that played last, or was chosen since.
+    /// The computer that played last, which HvR and RvR seat again.
     pub level: Level,
     pub hinting: bool,
     pub evaluating: bool,

@@ -5,9 +5,10 @@ use ratatui::style::Style;
 
 use super::{buttons, ending, state::Shown};
 use crate::{
+    net::NetError,
     tui::{
         pages::{intent::Intent, route::Origin},
-        widgets::{Area, Button, Canvas, draw_buttons, solid},
+        widgets::{Area, Button, Canvas, draw_buttons, solid, width, wrap},
     },
     words,
 };
@@ -21,7 +22,16 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) {
     if shown.may_move() && shown.state().offer.is_none() {
         canvas.put(room.x, room.y, "▸", canvas.theme.accent);
     }
-    canvas.line(room.right_of(room.x + 2), &text, style);
+    let line = room.right_of(room.x + 2);
+    if width(&text) <= line.w || !shown.known.is_finished() {
+        canvas.line(line, &text, style);
+    } else {
+        // A result is never cut off. It grows upwards, over the foot of the board.
+        for (rows_up, part) in (0..).zip(wrap(&text, line.w).iter().rev()) {
+            canvas.fill(room.row(-rows_up), " ", style);
+            canvas.line(line.row(-rows_up), part, style);
+        }
+    }
     let focus = shown.ui.focus.as_ref();
     draw_buttons(canvas, area.right_of(buttons_x), &buttons, focus);
 }
@@ -51,6 +61,8 @@ fn text(shown: Shown<'_>) -> (String, Style) {
             format!("Your move, {action}, is waiting to be sent…"),
             theme.notice,
         )
+    } else if let Some(outage) = outage(shown) {
+        (outage, theme.notice)
     } else if let Some(offer) = &state.offer {
         offer_line(shown, offer)
     } else if let Some(ply) = ui.earlier_ply {
@@ -82,6 +94,22 @@ fn text(shown: Shown<'_>) -> (String, Style) {
     }
 }
 
+/// What a lost connection means for a game that goes on.
+fn outage(shown: Shown<'_>) -> Option<String> {
+    let why = if let NetError::Stopped(words) = shown.cx.model.outage()? {
+        words.as_str()
+    } else if shown.state().ticking().is_some() {
+        "the server is out of reach; its clocks may be running"
+    } else {
+        "the server is out of reach"
+    };
+    let is_live = !shown.known.is_finished() && shown.ui.earlier_ply.is_none();
+    is_live.then(|| match shown.may_move() {
+        true => format!("Your turn, but {why}."),
+        false => format!("No connection: {why}."),
+    })
+}
+
 fn offer_line(shown: Shown<'_>, offer: &Offer) -> (String, Style) {
     let theme = &shown.cx.theme;
     let mut text = words::offer(offer);
@@ -97,11 +125,14 @@ fn offer_line(shown: Shown<'_>, offer: &Offer) -> (String, Style) {
 /// The opponent is away on their own turn, and the game can soon be ended for that, or can be now.
 fn absence(shown: Shown<'_>) -> Option<String> {
     let (state, opponent) = (shown.state(), !shown.only_seat()?);
-    let wait = shown.known.claimable_in(opponent, shown.cx.now);
-    if state.roster.claimable && state.turn() == Some(opponent) {
+    if state.turn() != Some(opponent) {
+        return None;
+    }
+    if state.roster.claimable {
         return Some(shown.status().to_string());
     }
-    let (remedy, left) = (words::remedy(&state.info), words::clock(millis(wait?)));
+    let wait = shown.known.claimable_in(opponent, shown.cx.now)?;
+    let (remedy, left) = (words::remedy(&state.info), words::clock(millis(wait)));
     Some(format!("{} You can {remedy} in {left}.", shown.status()))
 }
 

@@ -22,6 +22,8 @@ export class Link {
   invitation = {};
   /** How many tries in a row have not reached the server. */
   failures = 0;
+  /** What the server said as it stopped, until it is back. @type {string | null} */
+  goodbye = null;
 
   /** @type {Socket | null} */
   #socket = null;
@@ -72,6 +74,7 @@ export class Link {
     const old = this.#socket;
     this.#socket = socket;
     this.failures = 0;
+    this.goodbye = null;
     this.refusal = null;
     clearTimeout(this.#retry);
     this.#retry = 0;
@@ -111,7 +114,8 @@ export class Link {
   /** @param {Refusal} reason */
   #lose(reason) {
     this.#socket = null;
-    if (["connection", "limit", "storage"].includes(reason.code)) {
+    if (reason.code === "stopped") this.goodbye = reason.message;
+    if (["connection", "limit", "storage", "stopped"].includes(reason.code)) {
       const pause = Math.min(FIRST_PAUSE_MS * 2 ** this.failures++, LONGEST_PAUSE_MS);
       // The jitter keeps a room full of phones from all coming back at once.
       this.#retry = setTimeout(() => this.connect(), pause * (0.5 + Math.random() / 2));

@@ -4,6 +4,14 @@ import { h } from "../dom.js";
 
 const LOW_MS = 10_000;
 
+/** When the connection went down. What the clocks have done since then is unknown. @type {number | null} */
+let stoppedAt = null;
+
+/** @param {boolean} areStopped */
+export function stopClocks(areStopped) {
+  stoppedAt = areStopped ? (stoppedAt ?? performance.now()) : null;
+}
+
 /** Rounded up, so that 0:00 means that time is out. @param {number} millis */
 function clockText(millis) {
   if (millis > 0 && millis < LOW_MS - 100) return `0:0${(Math.ceil(millis / 100) / 10).toFixed(1)}`;
@@ -15,7 +23,7 @@ function clockText(millis) {
 function show(element) {
   const read = Number(element.getAttribute("data-read"));
   const runsFrom = Number(element.getAttribute("data-runs-from") ?? Infinity);
-  const millis = read - Math.max(0, performance.now() - runsFrom);
+  const millis = read - Math.max(0, (stoppedAt ?? performance.now()) - runsFrom);
   const text = clockText(millis);
   if (element.textContent !== text) element.textContent = text;
   element.toggleAttribute("data-low", millis < LOW_MS);

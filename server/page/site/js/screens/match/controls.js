@@ -5,7 +5,6 @@ import { levelLabels } from "../../dialogs/setup.js";
 import { h } from "../../dom.js";
 import { closeDialogs, confirm, openDialog } from "../../ui/dialog.js";
 import { saveFile } from "../../ui/file.js";
-import { toast } from "../../ui/toast.js";
 import { button, choices } from "../../ui/widgets.js";
 import { tool } from "../shared/layout.js";
 
@@ -16,10 +15,7 @@ import { tool } from "../shared/layout.js";
  */
 
 /** @param {Session} session @param {Match} match @param {Api.MatchVerb} cmd */
-async function propose(session, match, cmd) {
-  const reply = await act(session, { cmd, match: match.id });
-  if (reply.event === "offer" && reply.kind === null) toast("The computer declines.");
-}
+const propose = (session, match, cmd) => act(session, { cmd, match: match.id });
 
 /** @param {Session} session @param {Match} match @param {Api.MatchVerb} cmd @param {string} label @param {string} detail */
 async function confirmed(session, match, cmd, label, detail) {
@@ -99,7 +95,7 @@ export function toolsOf(session, match, coach) {
     !state.tournament && undo,
     isBetweenPeople && match.can("abort")
       ? tool("close", "Abort", () => confirmAbort(session, match))
-      : tool("draw", "Draw", () => propose(session, match, "draw"), { isUsable: !state.offer && match.can("draw") }),
+      : match.can("draw") && tool("draw", "Draw", () => propose(session, match, "draw"), { isUsable: !state.offer }),
     tool("flag", "Resign", asking("resign", "Resign", "The other side wins."), { isUsable: match.can("resign") }),
   ];
   return { tools, more: h("div.tools", evaluation, others) };
