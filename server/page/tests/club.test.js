@@ -130,6 +130,8 @@ scene(
     await banner.waitFor();
     await page.reload();
     await banner.waitFor();
+    await button(page, "Later").click();
+    await page.getByRole("heading", { name: "Challenges" }).waitFor();
     await bob.send({ cmd: "abort", match });
     await banner.waitFor({ state: "detached" });
 

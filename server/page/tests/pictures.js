@@ -24,26 +24,21 @@ function chosen(all) {
   return named.length > 0 ? named : Object.entries(all);
 }
 
-const server = await new Server().start();
 const browser = await launch();
-try {
-  const first = await browser.newPage();
-  await first.goto(server.url);
-  await logIn(first, "ada");
-  const screens = await evening(server, first);
-  const storageState = await first.context().storageState();
-  await first.goto("about:blank");
-  for (const [setting, device] of chosen(SETTINGS)) {
-    const page = await browser.newPage({ ...device, storageState, reducedMotion: "reduce" });
-    page.on("pageerror", console.error);
-    for (const [screen, show] of chosen(screens)) {
+for (const [setting, device] of chosen(SETTINGS)) {
+  const server = await new Server().start();
+  const page = await browser.newPage({ ...device, reducedMotion: "reduce" });
+  page.on("pageerror", console.error);
+  try {
+    await page.goto(server.url);
+    await logIn(page, "ada");
+    for (const [screen, show] of chosen(await evening(server, page))) {
       await show(page);
-      await first.goto("about:blank");
       await page.screenshot({ path: join(folder, `${setting}-${screen}.png`) });
     }
+  } finally {
     await page.close();
+    await server.close();
   }
-} finally {
-  await browser.close();
-  await server.close();
 }
+await browser.close();

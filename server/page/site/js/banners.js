@@ -1,10 +1,11 @@
 // What calls for the visitor on any screen: an offer, a challenge, a clock that runs elsewhere, their own search.
 
+import { emblem } from "./boards/picture.js";
 import { act } from "./dialogs/name.js";
 import { start } from "./dialogs/setup.js";
 import { h } from "./dom.js";
 import { go } from "./router.js";
-import { banner, button, primary } from "./ui/widgets.js";
+import { banner, button, iconButton, primary, row, section } from "./ui/widgets.js";
 import { dotted, versus } from "./ui/words.js";
 
 /**
@@ -15,14 +16,23 @@ import { dotted, versus } from "./ui/words.js";
 /** @param {string} id */
 const isShown = (id) => location.pathname.toLowerCase() === `/m/${id}`;
 
+/** What the visitor will answer later: a challenge in the lobby, and an offer at its board. @type {Set<string>} */
+const putOff = new Set();
+
+/** @param {string} key */
+const later = (key) => iconButton("close", "Later", () => putOff.add(key));
+
 /** @param {Session} session @param {Match} match */
 function offerBanner(session, match) {
   const { id, state } = match;
   if (!state.offer || !match.can("decline")) return null;
   const { kind, from } = state.offer;
+  const key = `${id} ${state.rev} ${kind}`;
+  if (!isShown(id) && putOff.has(key)) return null;
+  const elsewhere = !isShown(id) && later(key);
   const decline = () => act(session, { cmd: "decline", match: id });
   if (from === session.name) {
-    return banner(`offer ${id}`, state.offer_text, "Waiting for an answer…", button("Withdraw", decline));
+    return banner(`offer ${id}`, state.offer_text, "Waiting for an answer…", button("Withdraw", decline), elsewhere);
   }
   const unrates = state.rated && ["undo", "reset"].includes(kind);
   const accept = async () => {
@@ -35,19 +45,32 @@ function offerBanner(session, match) {
     dotted(!isShown(id) && `In ${session.catalog.title(state)}`, unrates && "That makes the game unrated."),
     match.can(kind) && primary("Accept", accept),
     button("Decline", decline),
+    elsewhere,
   );
 }
 
 /** @param {Session} session @param {Api.Challenge} challenge */
-function challengeBanner(session, challenge) {
+const answers = (session, { match }) => [
+  primary("Accept", () => start(session, { cmd: "join", match })),
+  button("Decline", () => session.link.request({ cmd: "decline", match })),
+];
+
+/** One at a time, so that a newcomer moves no button. @param {Session} session */
+function challengeBanner(session) {
+  const challenge = session.latestChallenges.find(({ match }) => !putOff.has(match));
+  if (!challenge) return null;
   const { match, from } = challenge;
-  return banner(
-    `challenge ${match}`,
-    [h("bdi", from), " challenges you"],
-    session.catalog.describe(challenge),
-    primary("Accept", () => start(session, { cmd: "join", match })),
-    button("Decline", () => session.link.request({ cmd: "decline", match })),
-  );
+  const title = [h("bdi", from), " challenges you"];
+  const detail = session.catalog.describe(challenge);
+  return banner(`challenge ${match}`, title, detail, answers(session, challenge), later(match));
+}
+
+/** For the lobby: the challenges that have been put off. @param {Session} session */
+export function challengesView(session) {
+  const rows = session.latestChallenges
+    .filter(({ match }) => putOff.has(match))
+    .map((it) => row(emblem(it.game), h("bdi", it.from), session.catalog.describe(it), answers(session, it)));
+  return rows.length > 0 && section("Challenges", h("ul", rows));
 }
 
 /** @param {Match} match */
@@ -70,7 +93,7 @@ export function bannersView(session) {
   return [
     matches.map((match) => offerBanner(session, match)),
     matches.map(runningBanner),
-    session.latestChallenges.map((challenge) => challengeBanner(session, challenge)),
+    challengeBanner(session),
     searchBanner(session),
   ];
 }

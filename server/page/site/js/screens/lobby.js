@@ -1,6 +1,7 @@
 // The lobby: start a game, take up someone's offer of one, or see what is being played.
 
 import { emblem, picture } from "../boards/picture.js";
+import { challengesView } from "../banners.js";
 import { newChallenge, newGame, newRun, seek, start } from "../dialogs/setup.js";
 import { h } from "../dom.js";
 import { invitation } from "../ui/invite.js";
@@ -187,6 +188,7 @@ export class LobbyScreen {
               own.map((match) => ownRow(this.#session, match)),
             ),
           ),
+        challengesView(this.#session),
         waiting.length > 0 && section("Waiting for an opponent", h("ul", waiting)),
         lobby.tournaments.length > 0 &&
           section(
