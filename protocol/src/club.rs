@@ -5,7 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Clock, Game, Id, Name, Occupant, Outcome, ParseError, Variant, text, tournament::Ruling,
+    Clock, Game, Id, Name, Occupant, Outcome, ParseError, Variant, text,
+    tournament::{Ruling, TournamentInfo},
 };
 
 /// A Glicko-2 rating in one game, rounded, with the results behind it.
@@ -156,6 +157,15 @@ impl Played {
     }
 }
 
+/// A place on a tournament's podium.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Trophy {
+    /// From 1 to 3.
+    pub place: u32,
+    /// Where it was won.
+    pub tournament: TournamentInfo,
+}
+
 /// One person's standing and past matches.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Profile {
@@ -169,6 +179,8 @@ pub struct Profile {
     pub next: Option<u64>,
     /// Rated results against each opponent, the most played first.
     pub head_to_head: Vec<(Name, Tally)>,
+    /// The latest, newest first.
+    pub trophies: Vec<Trophy>,
 }
 
 /// What two people must both want for quick match to pair them.
@@ -180,6 +192,8 @@ pub struct Terms {
     pub clock: Option<Clock>,
     /// `false` asks for a casual game. See [`is_rated`](Self::is_rated).
     pub rated: bool,
+    /// Whether spectators get commentary.
+    pub commentary: bool,
 }
 
 impl Terms {
@@ -189,6 +203,7 @@ impl Terms {
             variant,
             clock,
             rated: true,
+            commentary: false,
         }
     }
 
@@ -201,10 +216,14 @@ impl Terms {
 impl fmt::Display for Terms {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let title = self.variant.title();
-        match self.clock {
-            Some(clock) if self.rated => f.pad(&format!("{title} {clock}")),
-            Some(clock) => f.pad(&format!("{title} {clock} casual")),
-            None => f.pad(title),
+        let mut text = match self.clock {
+            Some(clock) if self.rated => format!("{title} {clock}"),
+            Some(clock) => format!("{title} {clock} casual"),
+            None => title.into(),
+        };
+        if self.commentary {
+            text += " with commentary";
         }
+        f.pad(&text)
     }
 }

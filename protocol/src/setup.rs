@@ -322,6 +322,8 @@ pub struct Setup {
     pub clock: Option<Clock>,
     /// `false` keeps the result out of the ratings and the leaderboards. A game for two with no clock is never rated.
     pub rated: bool,
+    /// Gives spectators commentary.
+    pub commentary: bool,
     /// Keeps the open seat for this person, and challenges them to take it.
     pub opponent: Option<Name>,
     /// Plays today's `generated` map.
@@ -347,6 +349,7 @@ impl Setup {
             private: false,
             clock: None,
             rated: true,
+            commentary: false,
             opponent: None,
             daily: false,
             scenario: None,
@@ -358,6 +361,7 @@ impl Setup {
         Self {
             clock: terms.clock,
             rated: terms.rated,
+            commentary: terms.commentary,
             ..Self::new(terms.variant)
         }
     }

@@ -68,6 +68,8 @@ pub struct Info {
     pub invited: Option<Name>,
     /// The tournament that the match is a game of.
     pub tournament: Option<Id>,
+    /// Whether its spectators get commentary.
+    pub commentary: bool,
 }
 
 impl Info {
@@ -208,6 +210,7 @@ impl MatchState {
             | MatchEvent::Left(_)
             | MatchEvent::History(..)
             | MatchEvent::Analysis(_)
+            | MatchEvent::Commentary(_)
             | MatchEvent::Record(_) => {}
         }
     }

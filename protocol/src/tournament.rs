@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Code, Id, Name, Occupant, Outcome, Record, Refusal, Role, Seat, Text, club::Terms,
+    Clock, Code, Id, Name, Occupant, Outcome, Record, Refusal, Role, Seat, Text, club::Terms,
     onitama::Size,
 };
 
@@ -15,6 +15,11 @@ word_enum! {
         /// Each round pairs players with like scores.
         Swiss = "swiss",
     }
+}
+
+/// How many rounds it takes so many players to meet each other once. No tournament has more.
+pub fn most_rounds(players: usize) -> usize {
+    players.max(2).next_multiple_of(2) - 1
 }
 
 word_enum! {
@@ -34,6 +39,8 @@ word_enum! {
 pub struct Plan {
     /// Its name; `None` leaves that to the server.
     pub title: Option<Text>,
+    /// The name of the season that it is part of.
+    pub season: Option<Text>,
     /// How players are paired.
     pub format: Format,
     /// The variant and the clock of every game.
@@ -49,10 +56,14 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The clock for someone who chooses none. Without one, an idle player holds everyone up.
+    pub const USUAL_CLOCK: Clock = Clock::new(300, 3);
+
     /// One game a pairing, with every other choice left to the server.
     pub fn new(format: Format, terms: Terms) -> Self {
         Self {
             title: None,
+            season: None,
             format,
             terms,
             rounds: None,
@@ -84,6 +95,32 @@ pub struct TournamentInfo {
     pub round: u32,
     /// How many rounds it has in all.
     pub rounds: u32,
+    /// The name of the season that it is part of.
+    pub season: Option<Text>,
+    /// When it started, or else was opened, in seconds since 1970. The oldest stored ones have none.
+    pub date: Option<u64>,
+    /// Those in first place, once it has been played to its end. With no game played, there are none.
+    pub winners: Vec<Occupant>,
+    /// Whether the next round is held back.
+    pub paused: bool,
+    /// Whether it was called off, and so has no winner.
+    pub cancelled: bool,
+}
+
+/// The title of a tournament that has been given none.
+pub fn default_title(organiser: &Name) -> Text {
+    format!("{organiser}'s tournament").into()
+}
+
+/// A server's tournaments and seasons.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Programme {
+    /// The unfinished ones, then the latest finished ones.
+    pub tournaments: Vec<TournamentInfo>,
+    /// The names of the latest seasons, newest first.
+    pub seasons: Vec<Text>,
+    /// The tournament that a projector should show.
+    pub featured: Option<Id>,
 }
 
 /// One row of the standings. Scores are multiples of a quarter, which floats hold exactly.
@@ -158,6 +195,8 @@ pub struct Board {
     pub played: Option<Outcome>,
     /// What an arbiter has made it count as instead.
     pub ruling: Option<Ruling>,
+    /// Whether one of its players is struck, so that it counts for nobody.
+    pub struck: bool,
 }
 
 impl Board {
@@ -185,6 +224,23 @@ pub struct Round {
     pub byes: Vec<Occupant>,
 }
 
+/// What a tournament waits for between two rounds, and for how many more milliseconds when this was sent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Wait {
+    /// The end of the break.
+    NextRound(u32),
+    /// Those who are away, without whom it has too few to pair.
+    Players(u32),
+}
+
+impl Wait {
+    /// How long it still lasts.
+    pub fn millis(self) -> u32 {
+        let (Self::NextRound(millis) | Self::Players(millis)) = self;
+        millis
+    }
+}
+
 /// A whole tournament.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Tournament {
@@ -192,8 +248,6 @@ pub struct Tournament {
     pub info: TournamentInfo,
     /// Best first.
     pub standings: Vec<Standing>,
-    /// Those in first place, once it has been played to its end. With no game played, there are none.
-    pub winners: Vec<Occupant>,
     /// The rounds that have been paired, the first one first.
     pub rounds: Vec<Round>,
     /// See [`Plan::games`].
@@ -202,10 +256,10 @@ pub struct Tournament {
     pub size: Option<Size>,
     /// It starts by itself once this many have entered.
     pub starts_at: Option<u16>,
-    /// Whether the next round is held back.
-    pub paused: bool,
-    /// Whether it was called off, and so has no winner.
-    pub cancelled: bool,
+    /// See [`Plan::rounds`]. With few players it has fewer.
+    pub rounds_chosen: Option<u8>,
+    /// `None` unless it is between rounds, and not paused.
+    pub wait: Option<Wait>,
     /// Those whom an arbiter has put out. One who was put out before the start is not in the standings.
     pub removed: Vec<Occupant>,
 }
@@ -248,6 +302,10 @@ pub enum Ability {
     Resume,
     /// Change the title.
     Retitle,
+    /// Change the season that it is part of.
+    SetSeason,
+    /// Open another with the same settings.
+    Again,
 }
 
 impl Tournament {
@@ -256,6 +314,21 @@ impl Tournament {
         let listed = self.standings.iter().find(|row| row.player == *player);
         let removed = self.removed.contains(player).then_some(Status::Removed);
         listed.map(|row| row.status).or(removed)
+    }
+
+    /// Whether this person is in the standings, and so is told of every change.
+    pub fn has_entered(&self, name: &Name) -> bool {
+        let mut players = self.standings.iter().map(|row| &row.player);
+        players.any(|player| player.person() == Some(name))
+    }
+
+    /// Those in the first three places who have scored, once there is a winner.
+    pub fn podium(&self) -> impl Iterator<Item = &Standing> {
+        let is_decided = !self.info.winners.is_empty();
+        self.standings.iter().filter(move |row| {
+            let has_scored = row.points > 0.0 && row.status != Status::Removed;
+            is_decided && has_scored && row.place.is_some_and(|place| place <= 3)
+        })
     }
 
     /// Whether this person may do this now.
@@ -294,9 +367,12 @@ impl Tournament {
             Start if info.players < 2 => "a tournament needs two players",
             Rule if self.rounds.is_empty() => "no game has begun yet",
             Readmit if self.removed.is_empty() => "nobody has been removed",
-            Pause if self.paused => "the tournament is paused already",
-            Resume if !self.paused => "the tournament is not paused",
-            Add | Start | Cancel | Rule | Remove | Readmit | Pause | Resume | Retitle => {
+            Pause if info.paused => "the tournament is paused already",
+            Resume if !info.paused => "the tournament is not paused",
+            Again if info.stage != Stage::Finished => "the tournament is not over yet",
+            SetSeason if info.cancelled => "a tournament that was called off is in no season",
+            Add | Start | Cancel | Rule | Remove | Readmit | Pause | Resume | Retitle
+            | SetSeason | Again => {
                 return Ok(());
             }
         };

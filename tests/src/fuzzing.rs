@@ -165,12 +165,16 @@ fn aim(request: &mut Request, matches: &[Id], tournament: Id, choice: u8) -> boo
             !matches!(command, TournamentCommand::Add(level) if *level > Level::Random)
         }
         Request::Tournament(
-            TournamentRequest::Crosstable(id) | TournamentRequest::Games(id, _),
+            TournamentRequest::Crosstable(id)
+            | TournamentRequest::Games(id, _)
+            | TournamentRequest::Again(id),
         ) => {
             *id = tournament;
             true
         }
-        Request::Lobby(LobbyRequest::Create(setup)) => setup.seats.iter().flatten().all(quick),
+        Request::Lobby(LobbyRequest::Create(setup)) => {
+            !setup.commentary && setup.seats.iter().flatten().all(quick)
+        }
         Request::Study(request) => matches!(request, StudyRequest::Open(_) | StudyRequest::Stop),
         Request::Lobby(_) | Request::People(_) | Request::Tournament(_) => true,
         Request::Pong => false,

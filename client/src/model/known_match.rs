@@ -7,6 +7,7 @@ use std::{
 
 use parlor_protocol::{
     Analysis, Id, Level, MatchEvent, MatchState, Name, Note, Occupant, Ply, Seat, Text, View,
+    commentary::{Commentary, TurningPoint},
     millis, permission,
 };
 
@@ -25,6 +26,7 @@ pub struct KnownMatch {
     analyses: BTreeMap<u32, Analysis>,
     chat: VecDeque<(Name, Text)>,
     level: Option<Level>,
+    commentary: Option<Commentary>,
 }
 
 impl KnownMatch {
@@ -38,6 +40,7 @@ impl KnownMatch {
             analyses: BTreeMap::new(),
             chat: VecDeque::new(),
             level: None,
+            commentary: None,
         };
         known.add_live_position();
         known
@@ -89,6 +92,11 @@ impl KnownMatch {
     /// The coach's answers, by ply.
     pub fn analyses(&self) -> &BTreeMap<u32, Analysis> {
         &self.analyses
+    }
+
+    /// The latest that has come, which may be of the position before this one.
+    pub fn commentary(&self) -> Option<&Commentary> {
+        self.commentary.as_ref()
     }
 
     /// The latest messages, oldest first.
@@ -173,6 +181,14 @@ impl KnownMatch {
             self.chat.pop_front();
         }
         self.chat.push_back((from, text));
+    }
+
+    /// Returns the turning points that are new.
+    pub(super) fn set_commentary(&mut self, latest: &Commentary) -> Vec<TurningPoint> {
+        let before = self.commentary.replace(latest.clone());
+        let known = before.map(|it| it.turning_points).unwrap_or_default();
+        let all = latest.turning_points.iter().copied();
+        all.filter(|point| !known.contains(point)).collect()
     }
 
     /// One for an earlier revision may be of a position that has been undone.

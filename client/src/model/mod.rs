@@ -8,8 +8,9 @@ mod news;
 mod pending;
 #[cfg(test)]
 mod tests;
+mod tournaments;
 
-use std::{cmp::Reverse, collections::BTreeMap, time::Instant};
+use std::{cmp::Reverse, time::Instant};
 
 pub use known_match::KnownMatch;
 use matches::Matches;
@@ -17,11 +18,11 @@ pub use news::{MatchNews, News};
 use parlor_protocol::{
     Access, Challenge, Code, Device, Event, Id, Lobby, LobbyEvent, MatchEvent, MatchRequest,
     MatchState, Name, Offer, PeopleEvent, Ply, Refusal, Request, Sanctions, StudyEvent,
-    TournamentCommand, TournamentEvent, TournamentRequest,
     club::{Leaderboard, Played, Profile, Terms},
     permission::Ability,
-    tournament::{Tournament, TournamentInfo},
+    tournament::Tournament,
 };
+use tournaments::Tournaments;
 
 use pending::Pending;
 
@@ -35,8 +36,7 @@ pub struct Model {
     pending: Pending,
     leaderboard: Option<Leaderboard>,
     profile: Option<Profile>,
-    tournaments: Vec<TournamentInfo>,
-    followed: BTreeMap<Id, Tournament>,
+    tournaments: Tournaments,
     results: Vec<Played>,
     sanctions: Sanctions,
     devices: Vec<Device>,
@@ -57,8 +57,7 @@ impl Model {
             pending: Pending::default(),
             leaderboard: None,
             profile: None,
-            tournaments: Vec::new(),
-            followed: BTreeMap::new(),
+            tournaments: Tournaments::default(),
             results: Vec::new(),
             sanctions: Sanctions::default(),
             devices: Vec::new(),
@@ -178,14 +177,13 @@ impl Model {
         self.profile.as_ref()
     }
 
-    /// The list that came last.
-    pub fn tournaments(&self) -> &[TournamentInfo] {
+    pub fn tournaments(&self) -> &Tournaments {
         &self.tournaments
     }
 
     /// A tournament that we follow.
     pub fn tournament(&self, id: Id) -> Option<&Tournament> {
-        self.followed.get(&id)
+        self.tournaments.get(id)
     }
 
     /// The server's latest results, when they were last asked for.
@@ -264,7 +262,9 @@ impl Model {
             Event::Match(event) => return self.receive_match(event, is_reply, now),
             Event::Lobby(event) => self.receive_lobby(event),
             Event::People(event) => self.receive_people(event),
-            Event::Tournament(event) => self.receive_tournament(request, event),
+            Event::Tournament(event) => {
+                return self.tournaments.receive(request, event, &self.me, now);
+            }
             Event::Study(event) => self.receive_study(event).filter(|_| !is_reply),
             Event::Ready => {
                 self.settled = true;
@@ -303,6 +303,10 @@ impl Model {
                 known.add_analysis(*analysis);
                 news.push(MatchNews::Analysed(*analysis));
             }
+            MatchEvent::Commentary(latest) => {
+                let points = known.set_commentary(latest);
+                news.extend(points.into_iter().map(MatchNews::TurningPoint));
+            }
             MatchEvent::History(_, plies) => known.add_plies(plies),
             MatchEvent::Left(_) => self.matches.left(id, &self.me),
             MatchEvent::Record(_) => {}
@@ -336,19 +340,6 @@ impl Model {
         None
     }
 
-    fn receive_tournament(
-        &mut self,
-        request: Option<&Request>,
-        event: &TournamentEvent,
-    ) -> Option<News> {
-        match event {
-            TournamentEvent::State(tournament) => return self.follow(request, tournament),
-            TournamentEvent::List(all) => self.tournaments.clone_from(all),
-            TournamentEvent::Crosstable(_) | TournamentEvent::Games { .. } => {}
-        }
-        None
-    }
-
     /// Whoever asked for a line or a puzzle keeps what it wants of it.
     fn receive_study(&mut self, event: &StudyEvent) -> Option<News> {
         match event {
@@ -370,20 +361,6 @@ impl Model {
         }
         let is_new = self.settled && !asked && state.now.result.is_none();
         (is_new && state.is_run_by(&self.me)).then_some(News::Began(id))
-    }
-
-    fn follow(&mut self, request: Option<&Request>, tournament: &Tournament) -> Option<News> {
-        let id = tournament.info.id;
-        if let Some(Request::Tournament(TournamentRequest::Command(
-            _,
-            TournamentCommand::Unfollow,
-        ))) = request
-        {
-            self.followed.remove(&id);
-            return None;
-        }
-        self.followed.insert(id, tournament.clone());
-        request.is_none().then_some(News::Tournament(id))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use parlor_protocol::{
     Action, Analysis, Challenge, Id, Name, Offer, Text, View,
+    commentary::TurningPoint,
     study::{Exploration, Judgement},
 };
 
@@ -22,6 +23,8 @@ pub enum News {
     Solving(u8),
     /// A tournament that we follow has changed.
     Tournament(Id),
+    /// A tournament that we have entered has news for us, such as a bye or a pause.
+    Entrant(String),
     /// Sharper values of the position that was explored last.
     Explored(Exploration),
     /// One more ply of the review that was asked for last.
@@ -62,4 +65,6 @@ pub enum MatchNews {
         text: Text,
     },
     Analysed(Analysis),
+    /// From the commentary.
+    TurningPoint(TurningPoint),
 }

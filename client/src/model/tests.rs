@@ -64,6 +64,7 @@ fn game(number: usize, seats: [&str; 2], ply: u32) -> MatchState {
             owner: Some(name("ada")),
             invited: None,
             tournament: None,
+            commentary: false,
         },
         roster: Roster {
             seats: seats.map(occupant).into(),

@@ -35,6 +35,8 @@ pub fn setup(words: &str) -> Result<Setup, ParseError> {
             setup.private = true;
         } else if word == "casual" {
             setup.rated = false;
+        } else if word == "commentary" {
+            setup.commentary = true;
         } else if word == "daily" {
             setup.variant = Variant::Generated;
             setup.daily = true;
@@ -48,7 +50,7 @@ pub fn setup(words: &str) -> Result<Setup, ParseError> {
     Ok(setup)
 }
 
-/// A game with at most a variant, a clock and `casual`.
+/// A game with at most a variant, a clock, `casual` and `commentary`.
 pub fn terms(words: &str) -> Result<Terms, ParseError> {
     terms_of(&setup(words)?)
 }
@@ -58,10 +60,11 @@ fn terms_of(wish: &Setup) -> Result<Terms, ParseError> {
         variant: wish.variant,
         clock: wish.clock,
         rated: wish.rated,
+        commentary: wish.commentary,
     };
     if *wish != Setup::on(terms) {
         return Err(ParseError::new(
-            "only a variant, a clock and casual can be chosen here",
+            "only a variant, a clock, casual and commentary can be chosen here",
         ));
     }
     Ok(terms)
@@ -82,9 +85,16 @@ pub fn plan(words: &str) -> Result<Plan, ParseError> {
     let (words, title) = words.split_once(':').unwrap_or((words, ""));
     let (format, words) = split(words);
     let format = format.parse()?;
-    let (counts, game): (Vec<_>, Vec<_>) =
+    let (counts, mut game): (Vec<_>, Vec<_>) =
         words.split_whitespace().partition(|it| it.contains('='));
+    let untimed = game.extract_if(.., |word| word.eq_ignore_ascii_case("untimed"));
+    let is_timed = untimed.count() == 0;
     let mut wish = setup(&game.join(" "))?;
+    if is_timed {
+        wish.clock.get_or_insert(Plan::USUAL_CLOCK);
+    } else if wish.clock.is_some() {
+        return Err(ParseError::new("give a clock or untimed, but not both"));
+    }
     let size = wish.size.take().map(Size::try_from).transpose()?;
     let mut plan = Plan {
         title: (!title.trim().is_empty()).then(|| title.trim().into()),
@@ -139,6 +149,14 @@ mod tests {
             ];
             assert_eq!(read, [rated; 4]);
         }
+    }
+
+    #[test]
+    fn a_plan_has_a_clock_unless_it_is_untimed() {
+        let clock = |options| plan(&format!("swiss morris {options}")).map(|it| it.terms.clock);
+        assert_eq!(clock("commentary"), Ok(Some(Plan::USUAL_CLOCK)));
+        assert_eq!(clock("Untimed nine"), Ok(None));
+        assert!(clock("untimed 3+2").is_err());
     }
 
     #[test]

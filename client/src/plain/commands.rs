@@ -152,7 +152,7 @@ static COMMANDS: &[Entry] = &[
 
     lobby("new GAME [OPTIONS]",
         "morris, onitama or tribe; the options are a variant, a size, a clock such as 5+3, a computer level, \
-         me, private, casual or daily",
+         me, private, commentary, casual or daily",
         |rest| send(Request::create(arguments::setup(rest)?))),
     lobby("quick GAME [OPTIONS]", "play the next person who wants the same; with a clock such as 5+3 it is rated, unless you add casual; \
          quick alone cancels",
@@ -178,11 +178,11 @@ static COMMANDS: &[Entry] = &[
         |rest| Ok(L::Study(StudyOrder::Review(read_source(rest)?)))),
     lobby("puzzle GAME [KIND]", "puzzles; the kind is daily, or missed for those from your games",
         |rest| Ok(L::Study(StudyOrder::Puzzle(read_pick(rest)?)))),
-    lobby("tournaments", "the list of tournaments", |_| send(TournamentRequest::List)),
+    lobby("tournaments", "the list of tournaments and seasons", |_| send(TournamentRequest::List)),
     lobby("show ID", "a tournament's standings and boards, live",
         |rest| tournament(rest, TournamentCommand::Follow)),
     lobby("open FORMAT GAME [OPTIONS]",
-        "open a swiss or a round_robin; the options are a variant, a size, a clock, casual, rounds=N, players=N, games=N, \
+        "open a swiss or a round_robin; the options are a variant, a size, a clock (5+3 by default) or untimed, casual, commentary, rounds=N, players=N, games=N, \
          and after a colon a title", |rest| send(TournamentRequest::Open(arguments::plan(rest)?))),
     lobby("enter ID [LEVEL]", "enter a tournament, or enter a computer in yours", enter),
     lobby("withdraw ID", "leave a tournament", |rest| tournament(rest, TournamentCommand::Withdraw)),
@@ -197,12 +197,18 @@ static COMMANDS: &[Entry] = &[
     lobby("resume ID", "let it begin", |rest| arbitrate(rest, |_| Ok(TournamentCommand::Resume))),
     lobby("result ID MATCH RESULT", "rule a game of your tournament 1-0, 0-1 or a draw",
         |rest| arbitrate(rest, arguments::ruling)),
-    lobby("remove ID NAME", "put a player out of your tournament",
+    lobby("remove ID NAME", "put a player out of your tournament; they lose a game that they are playing",
         |rest| arbitrate(rest, |name| Ok(TournamentCommand::Remove(arguments::player(name)?)))),
     lobby("readmit ID NAME", "let them back in",
         |rest| arbitrate(rest, |name| Ok(TournamentCommand::Readmit(arguments::player(name)?)))),
     lobby("title ID [TEXT]", "rename your tournament",
         |rest| arbitrate(rest, |title| Ok(TournamentCommand::Title(Some(title.into()))))),
+    lobby("assign ID [SEASON]", "make your tournament part of a season, which begins with its first",
+        |rest| arbitrate(rest, |season| Ok(TournamentCommand::Season(Some(season.into()))))),
+    lobby("again ID", "open a tournament with the settings and the season of one of yours that is over",
+        |id| send(TournamentRequest::Again(id.parse()?))),
+    lobby("season NAME", "a season's table", |name| send(TournamentRequest::Season(name.into()))),
+    lobby("table SEASON", "the same as CSV", |name| send(TournamentRequest::SeasonTable(name.into()))),
     lobby("crosstable ID", "a tournament's results as CSV", |id| send(TournamentRequest::Crosstable(id.parse()?))),
     lobby("games ID [ROUND]", "a tournament's games as text to save", games),
     lobby("results", "the latest results", |_| send(LobbyRequest::Results)),

@@ -19,7 +19,12 @@ fn players(state: &MatchState) -> String {
     let players = seats.map(|(seat, who)| format!("Player {seat}: {who}"));
     let stakes = if state.now.rated { "Rated" } else { "Casual" };
     let stakes = state.is_between_people().then(|| stakes.into());
-    players.chain(stakes).collect::<Vec<_>>().join("   ")
+    let commentary = state.info.commentary.then(|| "With commentary".into());
+    players
+        .chain(stakes)
+        .chain(commentary)
+        .collect::<Vec<_>>()
+        .join("   ")
 }
 
 /// What the result did to the ratings, why the match ended, and then who won.
@@ -116,6 +121,7 @@ pub fn news(news: &MatchNews, id: Id, model: &Model, style: Style) -> Vec<String
         MatchNews::Offered(offer) => words::offer(offer),
         MatchNews::OfferDeclined { .. } => "The offer is declined.".into(),
         MatchNews::Chat { from, text } => format!("<{from}> {text}"),
+        MatchNews::TurningPoint(point) => words::turning_point(point, &words::names(state)),
         MatchNews::Analysed(analysis) => {
             let best = analysis.best.map(|best| style.action(best, view));
             let best = best.as_deref().unwrap_or("-");

@@ -3,8 +3,9 @@
 use parlor_protocol::{
     Event, Id, Listing, LobbyEvent, MatchEvent, Occupant, PeopleEvent, Text, TournamentEvent,
     club::{Leaderboard, Played, Profile},
+    season::Season,
     text,
-    tournament::{Ability, Stage, Tournament, TournamentInfo},
+    tournament::{Ability, Programme, Stage, Tournament, TournamentInfo},
 };
 use parlor_records::TournamentFile;
 
@@ -135,6 +136,13 @@ fn profile(profile: &Profile) -> Vec<String> {
     for (ranking, merit) in &profile.merits {
         lines.push(format!("  {:<20}{merit}", ranking.title()));
     }
+    for trophy in &profile.trophies {
+        lines.push(format!(
+            "  {}  {}",
+            trophy.tournament.id,
+            words::trophy(trophy)
+        ));
+    }
     for (name, tally) in &profile.head_to_head {
         lines.push(format!("  {tally} against {name}"));
     }
@@ -148,15 +156,36 @@ fn profile(profile: &Profile) -> Vec<String> {
     lines
 }
 
-fn tournaments(all: &[TournamentInfo]) -> Vec<String> {
-    if all.is_empty() {
+fn tournaments(programme: &Programme) -> Vec<String> {
+    if programme.tournaments.is_empty() {
         return vec!["No tournaments yet. Open one with: open swiss morris 5+3".into()];
     }
-    all.iter().map(summary).collect()
+    let seasons = programme.seasons.iter();
+    let seasons = seasons.map(|name| format!("For a season's table, type: season {name}"));
+    programme
+        .tournaments
+        .iter()
+        .map(dated)
+        .chain(seasons)
+        .collect()
 }
 
 fn summary(info: &TournamentInfo) -> String {
     format!("  {}  {}. {}", info.id, info.title, words::tournament(info))
+}
+
+fn dated(info: &TournamentInfo) -> String {
+    let heading = words::tournament_heading(info);
+    format!("  {}  {heading}. {}", info.id, words::tournament(info))
+}
+
+fn season(season: &Season) -> Vec<String> {
+    let progress = words::season_progress(season);
+    let mut lines = vec![format!("Season {}. {progress}.", season.title)];
+    lines.extend(season.rows.first().map(|_| words::SEASON_HEAD.into()));
+    lines.extend(season.rows.iter().map(words::season_row));
+    lines.extend(season.played.iter().chain(&season.coming).map(dated));
+    lines
 }
 
 pub fn tournament(tournament: &Tournament, model: &Model, link: Option<String>) -> Vec<String> {
@@ -175,7 +204,18 @@ pub fn tournament(tournament: &Tournament, model: &Model, link: Option<String>) 
             lines.push(format!("  {player} has a bye"));
         }
     }
+    lines.extend(words::tournament_shortfall(tournament));
+    for row in tournament.podium() {
+        lines.extend(
+            row.place
+                .map(|place| format!("  {}: {}", words::ordinal(place), row.player)),
+        );
+    }
     lines.extend(words::tournament_news(tournament));
+    lines.extend(words::entrant_notice(tournament, model.me()));
+    if let Some((outlook, wait)) = words::outlook(tournament).zip(tournament.wait) {
+        lines.push(format!("{outlook} {}.", words::clock(wait.millis())));
+    }
     let link = link.filter(|_| tournament.info.stage == Stage::Open);
     lines.extend(link.map(|link| format!("Invitation: {link}")));
     if tournament.may(model.me(), model.access().role, Ability::Enter) {
@@ -188,7 +228,10 @@ fn tournament_reply(event: &TournamentEvent) -> Vec<String> {
     match event {
         TournamentEvent::List(all) => tournaments(all),
         TournamentEvent::State(_) => Vec::new(),
-        TournamentEvent::Crosstable(_) | TournamentEvent::Games { .. } => {
+        TournamentEvent::Season(table) => season(table),
+        TournamentEvent::Crosstable(_)
+        | TournamentEvent::Games { .. }
+        | TournamentEvent::SeasonTable(_) => {
             let text = TournamentFile::of(event).map(|file| file.text);
             text.unwrap_or_default().lines().map(Into::into).collect()
         }

@@ -303,6 +303,9 @@ impl<'a> Session<'a> {
             News::Judged(judgement) => self.judged.push_back(judgement),
             News::Tournament(id) if self.in_view.is_some() => self.untold = Some(id),
             News::Tournament(id) => self.show_tournament(id),
+            // In the lobby, the tournament itself is printed.
+            News::Entrant(line) if self.in_view.is_some() => self.alert(line),
+            News::Entrant(_) => {}
             News::Down(cause) => {
                 self.console.warn(format!("parlor: {cause}; reconnecting"));
                 let since = Instant::now();

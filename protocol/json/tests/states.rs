@@ -61,6 +61,7 @@ fn state(variant: Variant, game: &AnyGame) -> MatchState {
             owner: None,
             invited: None,
             tournament: None,
+            commentary: false,
         },
         roster: Roster {
             seats: ["ada", "bob"]

@@ -1,19 +1,21 @@
-//! A tournament's results as files to take away: the crosstable as CSV, and all the games.
+//! Results as files to take away: a tournament's crosstable and a season's table as CSV, and a tournament's games.
 
 use std::collections::HashMap;
 
 use parlor_protocol::{
-    Id, Occupant, Outcome, Reason, Seat, Text, TournamentEvent,
-    tournament::{Board, ExportedGame, Round, Ruling, Stage, Standing, Status, Tournament},
+    Occupant, Outcome, Reason, Seat, Text, TournamentEvent,
+    season::Season,
+    tournament::{
+        Board, ExportedGame, Round, Ruling, Stage, Standing, Status, Tournament, TournamentInfo,
+    },
 };
+use parlor_words::date;
 
 use crate::write_with;
 
 /// A file, ready to be saved.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TournamentFile {
-    /// The tournament.
-    pub tournament: Id,
     /// `csv` or `games`.
     pub format: &'static str,
     /// What to call it.
@@ -27,20 +29,52 @@ impl TournamentFile {
     pub fn of(event: &TournamentEvent) -> Option<Self> {
         match event {
             TournamentEvent::Crosstable(tournament) => Some(Self {
-                tournament: tournament.info.id,
                 format: "csv",
-                name: format!("parlor-{}.csv", tournament.info.id),
-                text: crosstable(tournament).ok()?,
+                name: stem_of(&tournament.info) + ".csv",
+                text: csv(crosstable(tournament))?,
             }),
-            TournamentEvent::Games { id, title, games } => Some(Self {
-                tournament: *id,
+            TournamentEvent::Games { info, games } => Some(Self {
                 format: "games",
-                name: format!("parlor-{id}-games.txt"),
-                text: all_games(title, games),
+                name: stem_of(info) + "-games.txt",
+                text: all_games(&info.title, games),
             }),
-            TournamentEvent::List(_) | TournamentEvent::State(_) => None,
+            TournamentEvent::SeasonTable(season) => {
+                let latest = season.played.iter().filter_map(|info| info.date).max();
+                Some(Self {
+                    format: "csv",
+                    name: stem(&season.title, latest) + "-season.csv",
+                    text: csv(season_table(season))?,
+                })
+            }
+            TournamentEvent::List(_) | TournamentEvent::State(_) | TournamentEvent::Season(_) => {
+                None
+            }
         }
     }
+}
+
+fn stem_of(info: &TournamentInfo) -> String {
+    let stem = stem(&info.title, info.date);
+    match info.date {
+        Some(_) => stem,
+        None => format!("{stem}-{}", info.id),
+    }
+}
+
+/// Such as `friday-club-2026-12-25`. It has only letters, digits and hyphens, whatever the title has.
+fn stem(title: &Text, time: Option<u64>) -> String {
+    /// File systems count bytes, and a letter may have four.
+    const LONGEST: usize = 40;
+    let title = title.as_str().to_lowercase().replace(['\'', '’'], "");
+    let title: String = title.chars().take(LONGEST).collect();
+    let title = match title.contains(char::is_alphanumeric) {
+        true => title,
+        false => "parlor".into(),
+    };
+    let whole = format!("{title} {}", time.map(date).unwrap_or_default());
+    let words = whole.split(|letter: char| !letter.is_alphanumeric());
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    words.join("-")
 }
 
 fn all_games(title: &Text, games: &[ExportedGame]) -> String {
@@ -56,16 +90,12 @@ fn all_games(title: &Text, games: &[ExportedGame]) -> String {
     games.iter().map(write).collect::<Vec<_>>().join("\n")
 }
 
-/// Each player's row, and its number from 1.
-type Rows<'a> = HashMap<&'a Occupant, (u32, &'a Standing)>;
+/// The number of each player's row, from 1.
+type Rows<'a> = HashMap<&'a Occupant, u32>;
 
-fn crosstable(tournament: &Tournament) -> Result<String, Box<dyn std::error::Error>> {
+fn crosstable(tournament: &Tournament) -> Vec<Vec<String>> {
     let (standings, rounds) = (&tournament.standings, &tournament.rounds);
-    let numbered_rows = (1..).zip(standings);
-    let rows: Rows<'_> = numbered_rows.map(|row| (&row.1.player, row)).collect();
-    let mut writer = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(Vec::new());
+    let rows: Rows<'_> = standings.iter().map(|row| &row.player).zip(1..).collect();
 
     let head = [
         "Place",
@@ -77,15 +107,15 @@ fn crosstable(tournament: &Tournament) -> Result<String, Box<dyn std::error::Err
         "Status",
     ];
     let numbered = (1..=rounds.len()).map(|number| format!("Round {number}"));
-    writer.write_record(head.map(String::from).into_iter().chain(numbered))?;
+    let mut table = vec![head.map(String::from).into_iter().chain(numbered).collect()];
     for row in standings {
         let status = match row.status {
             Status::Away | Status::Withdrawn if row.struck => "struck",
-            Status::Playing if tournament.cancelled => "cancelled",
+            Status::Playing if tournament.info.cancelled => "cancelled",
             Status::Playing if tournament.info.stage == Stage::Finished => "finished",
             status => status.as_str(),
         };
-        let place = row.place.filter(|_| !tournament.cancelled);
+        let place = row.place.filter(|_| !tournament.info.cancelled);
         let totals = [
             place.map(|place| place.to_string()).unwrap_or_default(),
             as_text(&row.player.to_string()),
@@ -96,15 +126,44 @@ fn crosstable(tournament: &Tournament) -> Result<String, Box<dyn std::error::Err
             status.to_owned(),
         ];
         let results = rounds.iter().map(|round| cell(&rows, round, row));
-        writer.write_record(totals.into_iter().chain(results))?;
+        table.push(totals.into_iter().chain(results).collect());
     }
-    let text = String::from_utf8(writer.into_inner()?)?;
+    table
+}
+
+fn season_table(season: &Season) -> Vec<Vec<String>> {
+    let head = ["Place", "Name", "Points", "Won", "Played"].map(String::from);
+    let nights = season.played.iter().map(|info| {
+        let day = info.date.map(|time| format!(" ({})", date(time)));
+        as_text(&format!("{}{}", info.title, day.unwrap_or_default()))
+    });
+    let mut table = vec![head.into_iter().chain(nights).collect()];
+    for row in &season.rows {
+        let totals = [
+            row.place.to_string(),
+            as_text(&row.player.to_string()),
+            row.points.to_string(),
+            row.wins.to_string(),
+            row.results.iter().flatten().count().to_string(),
+        ];
+        let cell = |points: &Option<f32>| points.map(|it| it.to_string()).unwrap_or_default();
+        let results = row.results.iter().map(cell);
+        table.push(totals.into_iter().chain(results).collect());
+    }
+    table
+}
+
+fn csv(table: Vec<Vec<String>>) -> Option<String> {
+    let mut writer = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(Vec::new());
+    for row in table {
+        writer.write_record(row).ok()?;
+    }
+    let text = String::from_utf8(writer.into_inner().ok()?).ok()?;
     // Without the mark, Excel reads the file in the machine's own code page.
-    Ok(if text.is_ascii() {
-        text
-    } else {
-        format!("\u{feff}{text}")
-    })
+    let mark = if text.is_ascii() { "" } else { "\u{feff}" };
+    Some(format!("{mark}{text}"))
 }
 
 /// Keeps a spreadsheet from taking a name for a formula or a number, even one that splits cells at semicolons.
@@ -129,9 +188,9 @@ fn cell(rows: &Rows<'_>, round: &Round, row: &Standing) -> String {
         let seat = Seat::ALL
             .into_iter()
             .find(|&seat| board.seats[seat] == *player)?;
-        let (number, opponent) = rows.get(&board.seats[!seat])?;
+        let number = rows.get(&board.seats[!seat])?;
         let remark = match board.played {
-            _ if row.struck || opponent.struck => " (struck)",
+            _ if board.struck => " (struck)",
             _ if board.ruling.is_some() => " (ruling)",
             Some(result) if result.reason == Reason::Abandoned => " (forfeit)",
             Some(result) if result.reason == Reason::Aborted => " (called off)",
@@ -160,11 +219,7 @@ fn letter(board: &Board, seat: Seat) -> char {
 
 #[cfg(test)]
 mod tests {
-    use parlor_protocol::{
-        Variant,
-        club::Terms,
-        tournament::{Format, TournamentInfo},
-    };
+    use parlor_protocol::{Variant, club::Terms, tournament::Format};
 
     use super::*;
 
@@ -187,6 +242,7 @@ mod tests {
             seats: seats.clone(),
             played: Some(Outcome::no_winner(Reason::Aborted)),
             ruling: None,
+            struck: false,
         };
         let info = TournamentInfo {
             id,
@@ -198,6 +254,11 @@ mod tests {
             players: 2,
             round: 1,
             rounds: 1,
+            season: None,
+            date: None,
+            winners: vec![],
+            paused: false,
+            cancelled: true,
         };
         let tournament = Tournament {
             info,
@@ -209,16 +270,27 @@ mod tests {
             games: 1,
             size: None,
             starts_at: None,
-            paused: false,
-            cancelled: true,
+            rounds_chosen: None,
+            wait: None,
             removed: vec![],
-            winners: vec![],
         };
-        let text = crosstable(&tournament).unwrap();
+        let text = csv(crosstable(&tournament)).unwrap();
         assert_eq!(
             text.lines().nth(1),
             Some(",ada,0,0,0,0,cancelled,?2 (called off)")
         );
+    }
+
+    #[test]
+    fn a_file_is_named_for_its_title_and_date_and_stays_in_its_folder() {
+        for (title, name) in [
+            ("Ada's Friday: Year 9!", "adas-friday-year-9-2026-12-25"),
+            ("../../.profile", "profile-2026-12-25"),
+            ("Åsa 李", "åsa-李-2026-12-25"),
+            ("🏆", "parlor-2026-12-25"),
+        ] {
+            assert_eq!(stem(&title.into(), Some(1_798_224_973)), name);
+        }
     }
 
     #[test]

@@ -67,8 +67,12 @@ impl PeopleRequest {
 impl TournamentRequest {
     fn cost(&self) -> u32 {
         match self {
-            Self::List | Self::Open(_) | Self::Command(..) | Self::Crosstable(_) => LOOKUP,
-            Self::Games(..) => HEAVY,
+            Self::List
+            | Self::Open(_)
+            | Self::Again(_)
+            | Self::Command(..)
+            | Self::Crosstable(_) => LOOKUP,
+            Self::Games(..) | Self::Season(_) | Self::SeasonTable(_) => HEAVY,
         }
     }
 }

@@ -113,6 +113,8 @@ pub struct Listing {
     pub spectators: u32,
     /// Whether its result goes into the ratings.
     pub rated: bool,
+    /// Whether its spectators get commentary.
+    pub commentary: bool,
     /// Each player's rating, if they are online and have one.
     pub ratings: [Option<i32>; 2],
     /// Its position, for the page's first few matches that are being played.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Action, Analysis, Id, MatchState, Name, Offer, Ply, Record, Roster, Seat, Text, Update, Who,
+    commentary::Commentary,
 };
 
 /// A request about one match.
@@ -159,6 +160,8 @@ pub enum MatchEvent {
     Analysis(Analysis),
     /// All of it, to export.
     Record(Box<Record>),
+    /// For its spectators, if it has commentary.
+    Commentary(Box<Commentary>),
 }
 
 impl MatchEvent {
@@ -169,6 +172,7 @@ impl MatchEvent {
             Self::Snapshot(state) => state.id(),
             Self::Analysis(analysis) => analysis.id,
             Self::Record(record) => record.id,
+            Self::Commentary(commentary) => commentary.id,
             Self::Roster(id, _)
             | Self::Offer(id, _)
             | Self::Chat { id, .. }

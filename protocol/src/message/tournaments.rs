@@ -4,13 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Id, Level, Occupant, Seat, Text,
-    tournament::{ExportedGame, Plan, Tournament, TournamentInfo},
+    season::Season,
+    tournament::{ExportedGame, Plan, Programme, Tournament, TournamentInfo},
 };
 
 /// A request about tournaments.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TournamentRequest {
-    /// Lists the unfinished tournaments, and the latest finished ones.
+    /// Asks for the [`Programme`].
     List,
     /// Makes a tournament, and follows it. The reply is the tournament.
     Open(Plan),
@@ -20,22 +21,36 @@ pub enum TournamentRequest {
     Crosstable(Id),
     /// Asks for [`TournamentEvent::Games`]: those of one round, counted from 1, or all.
     Games(Id, Option<u32>),
+    /// Like `Open`, with the settings of this one, which is over.
+    Again(Id),
+    /// Asks for the season of this name.
+    Season(Text),
+    /// Asks for [`TournamentEvent::SeasonTable`].
+    SeasonTable(Text),
 }
 
 impl TournamentRequest {
     pub(super) fn is_open_to_guests(&self) -> bool {
         match self {
-            Self::List | Self::Crosstable(_) | Self::Games(..) => true,
+            Self::List
+            | Self::Crosstable(_)
+            | Self::Games(..)
+            | Self::Season(_)
+            | Self::SeasonTable(_) => true,
             Self::Command(_, command) => command.only_looks(),
-            Self::Open(_) => false,
+            Self::Open(_) | Self::Again(_) => false,
         }
     }
 
     pub(super) fn is_repeatable(&self) -> bool {
         match self {
-            Self::List | Self::Crosstable(_) | Self::Games(..) => true,
+            Self::List
+            | Self::Crosstable(_)
+            | Self::Games(..)
+            | Self::Season(_)
+            | Self::SeasonTable(_) => true,
             Self::Command(_, command) => command.is_repeatable(),
-            Self::Open(_) => false,
+            Self::Open(_) | Self::Again(_) => false,
         }
     }
 }
@@ -74,6 +89,8 @@ pub enum TournamentCommand {
     Resume,
     /// Changes the title; `None` leaves it to the server.
     Title(Option<Text>),
+    /// Makes it part of the season of this name, or of none.
+    Season(Option<Text>),
 }
 
 impl TournamentCommand {
@@ -92,7 +109,8 @@ impl TournamentCommand {
             | Self::Readmit(_)
             | Self::Pause
             | Self::Resume
-            | Self::Title(_) => false,
+            | Self::Title(_)
+            | Self::Season(_) => false,
         }
     }
 
@@ -109,7 +127,8 @@ impl TournamentCommand {
             | Self::Readmit(_)
             | Self::Pause
             | Self::Resume
-            | Self::Title(_) => false,
+            | Self::Title(_)
+            | Self::Season(_) => false,
         }
     }
 }
@@ -117,8 +136,8 @@ impl TournamentCommand {
 /// An event about tournaments.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum TournamentEvent {
-    /// The unfinished tournaments, then the latest finished ones.
-    List(Vec<TournamentInfo>),
+    /// The server's tournaments and seasons.
+    List(Programme),
     /// All of a tournament.
     State(Box<Tournament>),
     /// The same, to make a crosstable of.
@@ -126,10 +145,12 @@ pub enum TournamentEvent {
     /// A tournament's games, in order of round and board.
     Games {
         /// The tournament.
-        id: Id,
-        /// Its title.
-        title: Text,
+        info: Box<TournamentInfo>,
         /// Unfinished ones too.
         games: Vec<ExportedGame>,
     },
+    /// A season.
+    Season(Box<Season>),
+    /// The same, to make a spreadsheet of.
+    SeasonTable(Box<Season>),
 }

@@ -1,6 +1,6 @@
 //! One of every message, subject by subject.
 
-use parlor_protocol::{club::*, study::*, tournament::*, *};
+use parlor_protocol::{club::*, commentary::*, season::*, study::*, tournament::*, *};
 
 fn id() -> Id {
     "k7qm".parse().unwrap()
@@ -125,6 +125,11 @@ fn tournament_info() -> TournamentInfo {
         players: 2,
         round: 1,
         rounds: 3,
+        season: Some("s".into()),
+        date: Some(1 << 31),
+        winners: seats().into(),
+        paused: true,
+        cancelled: false,
     }
 }
 
@@ -251,6 +256,7 @@ pub fn tournament_commands() -> Vec<TournamentCommand> {
         Pause,
         Resume,
         Title(Some("t".into())),
+        Season(Some("s".into())),
     ]
 }
 
@@ -262,7 +268,15 @@ pub fn tournament_requests() -> Vec<TournamentRequest> {
         size: 7.try_into().ok(),
         ..Plan::new(Format::Swiss, TERMS)
     };
-    let others = [List, Open(plan), Crosstable(id()), Games(id(), Some(3))];
+    let others = [
+        List,
+        Open(plan),
+        Crosstable(id()),
+        Games(id(), Some(3)),
+        Again(id()),
+        Season("s".into()),
+        SeasonTable("s".into()),
+    ];
     let commands = tournament_commands().into_iter();
     commands.map(|it| Command(id(), it)).chain(others).collect()
 }
@@ -346,6 +360,7 @@ pub fn match_events() -> Vec<MatchEvent> {
         owner: Some(ada()),
         invited: None,
         tournament: None,
+        commentary: false,
     };
     let offer = Some(Offer {
         kind: OfferKind::Draw,
@@ -378,6 +393,18 @@ pub fn match_events() -> Vec<MatchEvent> {
         MatchEvent::Left(id()),
         MatchEvent::History(id(), vec![ply()]),
         MatchEvent::Analysis(analysis),
+        MatchEvent::Commentary(Box::new(Commentary {
+            id: id(),
+            ply: 2,
+            value: Value::Win(3),
+            turning_points: vec![TurningPoint {
+                ply: 2,
+                seat: Seat::Two,
+                action: action(),
+                before: Value::Draw,
+                after: Value::Loss(3),
+            }],
+        })),
         MatchEvent::Record(record().into()),
     ];
     let updates = views().map(update).map(MatchEvent::Update);
@@ -393,6 +420,7 @@ pub fn lobby_events() -> Vec<LobbyEvent> {
         ply: 3,
         spectators: 4,
         rated: true,
+        commentary: true,
         ratings: [Some(1500), None],
         board: Some(ply().view),
     };
@@ -453,6 +481,10 @@ pub fn people_events() -> Vec<PeopleEvent> {
         history: vec![played()],
         next: None,
         head_to_head: vec![(ada(), tally)],
+        trophies: vec![Trophy {
+            place: 2,
+            tournament: tournament_info(),
+        }],
     };
     let (muted, banned, guests) = (vec![], vec!["ada".into()], vec!["guest#1".into()]);
     vec![
@@ -502,6 +534,7 @@ pub fn tournament_events() -> Vec<TournamentEvent> {
         seats: seats(),
         played: Some(WIN),
         ruling,
+        struck: true,
     };
     let round = Round {
         boards: vec![board],
@@ -510,13 +543,12 @@ pub fn tournament_events() -> Vec<TournamentEvent> {
     let tournament = Box::new(Tournament {
         info: tournament_info(),
         standings: vec![standing],
-        winners: seats().into(),
         rounds: vec![round],
         games: 2,
         size: None,
         starts_at: Some(256),
-        paused: true,
-        cancelled: false,
+        rounds_chosen: Some(5),
+        wait: Some(Wait::NextRound(9000)),
         removed: seats().into(),
     });
     let game = ExportedGame {
@@ -525,13 +557,30 @@ pub fn tournament_events() -> Vec<TournamentEvent> {
         record: record(),
         ruling,
     };
+    let season = Box::new(Season {
+        title: "s".into(),
+        played: vec![tournament_info()],
+        coming: vec![],
+        rows: vec![SeasonRow {
+            place: 1,
+            player: Occupant::Person(ada()),
+            points: 1.5,
+            wins: 1,
+            results: vec![Some(1.5)],
+        }],
+    });
     vec![
-        TournamentEvent::List(vec![tournament_info()]),
+        TournamentEvent::List(Programme {
+            tournaments: vec![tournament_info()],
+            seasons: vec!["s".into()],
+            featured: Some(id()),
+        }),
+        TournamentEvent::Season(season.clone()),
+        TournamentEvent::SeasonTable(season),
         TournamentEvent::State(tournament.clone()),
         TournamentEvent::Crosstable(tournament),
         TournamentEvent::Games {
-            id: id(),
-            title: "t".into(),
+            info: tournament_info().into(),
             games: vec![game],
         },
     ]

@@ -1,18 +1,24 @@
 //! The sentences that every screen shows. The full screen and plain mode call these functions, and the browser's page
 //! is sent their results as JSON fields.
 
+mod commentary;
 mod devices;
+mod entrants;
 mod matches;
 mod moves;
 mod rules;
+mod seasons;
 mod status;
 mod study;
 mod tournaments;
 
+pub use commentary::*;
 pub use devices::*;
+pub use entrants::*;
 pub use matches::*;
 pub use moves::*;
 pub use rules::*;
+pub use seasons::*;
 pub use status::*;
 pub use study::*;
 pub use tournaments::*;

@@ -37,8 +37,13 @@ pub fn listing(listing: &Listing) -> String {
     } else {
         String::new()
     };
+    let commentary = if listing.commentary {
+        " with commentary"
+    } else {
+        ""
+    };
     format!(
-        "{}  {}{clock}{watched}",
+        "{}  {}{clock}{commentary}{watched}",
         versus(&listing.seats),
         listing.variant.title()
     )

@@ -129,6 +129,7 @@ impl Hub {
     /// Tells a new connection what waits for its person's answer, and what they wait for.
     pub async fn tell_waiting(&self, session: &Rc<Session>) -> Result<(), Refusal> {
         if session.role() != Role::Guest {
+            self.tournaments.greet(session);
             self.matchmaking.invitations.tell(session).await?;
             self.matchmaking.resume_seek(session).await;
         }

@@ -154,6 +154,7 @@ impl Hub {
                 pool: pool.clone(),
             },
             profiles: Profiles {
+                moderation: moderation.clone(),
                 store: store.clone(),
             },
             admin: Admin {

@@ -237,9 +237,8 @@ impl Club {
             ..
         } = self.setup();
         Terms {
-            variant,
-            clock,
             rated,
+            ..Terms::new(variant, clock)
         }
     }
 

@@ -69,6 +69,11 @@ impl Header {
                     && setup.scenario.is_none()),
             "the daily map is tribe's generated variant, with no seed",
         )?;
+        // Anyone could otherwise have the engine's word on a puzzle, or on a game of their own, by watching.
+        require(
+            !setup.commentary || (game.seats() == 2 && setup.position.is_none()),
+            "commentary is for Morris and Onitama, from the usual start",
+        )?;
         if let Some(opponent) = &setup.opponent {
             require(opponent != creator, "you cannot challenge yourself")?;
             require(
@@ -102,6 +107,7 @@ impl Header {
                 owner: Some(creator.clone()),
                 invited: setup.opponent,
                 tournament: None,
+                commentary: setup.commentary,
             },
             size,
             position: setup.position,

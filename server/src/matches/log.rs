@@ -44,6 +44,7 @@ impl Header {
                 variant: self.info.variant,
                 clock: self.info.clock,
                 rated: self.ranked,
+                commentary: self.info.commentary,
             },
             size: self.size.filter(|&it| it != Size::STANDARD).map(Size::get),
         })

@@ -3,7 +3,10 @@
 use parlor_protocol::Name;
 use rusqlite::Connection;
 
-use super::{Form, StoreError, tournaments::SAVE_RULING};
+use super::{
+    Form, StoreError,
+    tournaments::{SAVE_RULING, SAVE_TROPHY, trophies},
+};
 use crate::tournament::Tournament;
 
 /// "PRLR", in SQLite's header.
@@ -75,7 +78,15 @@ fn to_schema_4(sql: &Connection) -> Result<(), StoreError> {
 }
 
 fn to_schema_5(sql: &Connection) -> Result<(), StoreError> {
-    Ok(sql.execute_batch(include_str!("schema-5.sql"))?)
+    sql.execute_batch(include_str!("schema-5.sql"))?;
+    let mut finished = sql.prepare("SELECT key, state FROM tournaments WHERE finished")?;
+    for row in finished.query_map([], |row| <(i64, Vec<u8>)>::try_from(row))? {
+        let (key, state) = row?;
+        for (person, place) in Tournament::decode(&state).iter().flat_map(trophies) {
+            sql.execute(SAVE_TROPHY, (person.as_str(), key, place))?;
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

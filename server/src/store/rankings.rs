@@ -256,6 +256,7 @@ impl Db {
         let next = history.last().filter(|_| more).map(|&(key, _)| key);
         let history = history.into_iter().map(|(_, played)| played).collect();
         Ok(Some(Profile {
+            trophies: self.trophies_of(&person)?,
             name: person,
             merits,
             history,

@@ -13,3 +13,10 @@ CREATE TABLE subscriptions (
 CREATE TABLE authorities (
     directory TEXT PRIMARY KEY, account_key BLOB NOT NULL, certificate BLOB, not_before INTEGER NOT NULL
 ) WITHOUT ROWID;
+
+-- Both are copies of what a tournament's state holds, and are written again with it. `season` is the key of its
+-- season's name.
+ALTER TABLE tournaments ADD COLUMN season TEXT;
+CREATE INDEX tournaments_by_season ON tournaments (season) WHERE season NOT NULL;
+CREATE TABLE trophies (person TEXT, tournament INTEGER, place INTEGER NOT NULL, PRIMARY KEY (person, tournament)) WITHOUT ROWID;
+CREATE INDEX trophies_by_tournament ON trophies (tournament);

@@ -3,8 +3,8 @@
 use std::{cmp::Reverse, time::Duration};
 
 use parlor_protocol::{
-    self as protocol, Clock, Code, Id, Name, Occupant, Outcome, Reason, Refusal, Seat, Text,
-    tournament::{Format, Plan, Ruling, Stage, Status},
+    self as protocol, Clock, Code, Id, Name, Occupant, Outcome, Reason, Refusal, Seat, Text, text,
+    tournament::{Format, Plan, Ruling, Stage, Status, most_rounds},
 };
 
 use super::{
@@ -18,8 +18,6 @@ const MOST_GAMES_A_PAIRING: u8 = 100;
 /// It keeps a tournament's event below what a connection may leave unread.
 const MOST_GAMES: usize = 4096;
 const LONGEST_TITLE: usize = 40;
-/// Every tournament has a clock, or one idle player could hold up everyone.
-const DEFAULT_CLOCK: Clock = Clock::new(300, 3);
 /// An unfinished tournament in which nothing has happened for this long is abandoned.
 const LONGEST_IDLE: Duration = Duration::from_secs(14 * 86_400);
 
@@ -67,12 +65,25 @@ pub struct Tournament {
     pub scoring: Scoring,
     /// When it last changed, in seconds since 1970. The oldest stored ones do not have it.
     pub changed: Option<u64>,
+    /// When it started, or else was opened. Nor do they have this.
+    pub date: Option<u64>,
 }
 
 fn require(holds: bool, otherwise: impl std::fmt::Display) -> Result<(), Refusal> {
     holds
         .then_some(())
         .ok_or_else(|| Code::BadRequest.because(otherwise))
+}
+
+/// A blank one is none.
+fn checked_title(title: Option<Text>, what: &str) -> Result<Option<Text>, Refusal> {
+    let title = title.filter(|title| !title.as_str().trim().is_empty());
+    let fits = |title: &Text| title.as_str().chars().count() <= LONGEST_TITLE;
+    require(
+        title.as_ref().is_none_or(fits),
+        format_args!("{what} has at most {LONGEST_TITLE} characters"),
+    )?;
+    Ok(title)
 }
 
 /// How it is made, and who is in it.
@@ -98,8 +109,8 @@ impl Tournament {
             plan.size.is_none() || game == protocol::Game::Onitama,
             "only Onitama has a board size to choose",
         )?;
-        plan.terms.clock = Some(plan.terms.clock.unwrap_or(DEFAULT_CLOCK).checked()?);
-        let title = plan.title.take();
+        plan.terms.clock.map(Clock::checked).transpose()?;
+        let (title, season) = (plan.title.take(), plan.season.take());
         let mut tournament = Self {
             id,
             plan,
@@ -113,8 +124,10 @@ impl Tournament {
             unclaimed_bye: None,
             scoring: Scoring::SharedPlaces,
             changed: None,
+            date: None,
         };
         tournament.retitle(title)?;
+        tournament.set_season(season)?;
         tournament.check_size(tournament.plan.players.map_or(2, usize::from))?;
         Ok(tournament)
     }
@@ -135,15 +148,13 @@ impl Tournament {
     }
 
     pub fn retitle(&mut self, title: Option<Text>) -> Result<(), Refusal> {
-        let title = title.filter(|title| !title.as_str().trim().is_empty());
-        let length = title
-            .as_ref()
-            .map_or(0, |title| title.as_str().chars().count());
-        require(
-            length <= LONGEST_TITLE,
-            format_args!("a title has at most {LONGEST_TITLE} characters"),
-        )?;
-        self.plan.title = title;
+        self.plan.title = checked_title(title, "a title")?;
+        Ok(())
+    }
+
+    pub fn set_season(&mut self, name: Option<Text>) -> Result<(), Refusal> {
+        let name = name.map(|name| text::squeeze(name.as_str()).into());
+        self.plan.season = checked_title(name, "a season's name")?;
         Ok(())
     }
 
@@ -203,7 +214,7 @@ impl Tournament {
     }
 
     fn rounds_for(&self, players: usize, starters: usize) -> usize {
-        let all_play_all = players.max(2).next_multiple_of(2) - 1;
+        let all_play_all = most_rounds(players);
         let for_one_winner = starters.max(2).next_power_of_two().ilog2() as usize;
         match self.plan.format {
             Format::RoundRobin => all_play_all,

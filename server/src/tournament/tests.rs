@@ -19,6 +19,7 @@ fn player(number: usize) -> Occupant {
 fn open(format: Format, rounds: Option<u8>, games: u8) -> Tournament {
     let plan = Plan {
         title: None,
+        season: None,
         format,
         terms: Terms::new(Variant::Six, None),
         rounds,
@@ -375,7 +376,7 @@ fn whoever_leaves_a_round_robin_before_half_is_struck_with_all_their_games() {
             places(&event),
             [vec![(None, 0.0)], vec![(Some(1), 2.0); 5]].concat()
         );
-        assert_eq!(event.view().winners, [1, 2, 3, 4, 5].map(player));
+        assert_eq!(event.info().winners, [1, 2, 3, 4, 5].map(player));
         assert!(event.view().standings[5].struck);
     }
 }
@@ -420,7 +421,7 @@ fn of_two_tied_leaders_the_one_who_won_their_game_is_first() {
         ]),
     );
     assert_eq!(places(&event)[..2], [(Some(2), 3.0), (Some(1), 3.0)]);
-    assert_eq!(event.view().winners, [player(1)]);
+    assert_eq!(event.info().winners, [player(1)]);
 }
 
 #[test]
@@ -439,9 +440,9 @@ fn those_who_are_level_share_a_place_unless_it_began_under_the_old_rules() {
     let mut event = round_robin(10);
     play_all(&mut event, |_| DRAW);
     assert_eq!(places(&event), [(Some(1), 4.5); 10]);
-    assert_eq!(event.view().winners.len(), 10);
+    assert_eq!(event.info().winners.len(), 10);
     event.scoring = Scoring::EntryOrder;
-    assert_eq!(event.view().winners, [player(0)]);
+    assert_eq!(event.info().winners, [player(0)]);
 
     let mut event = swiss(4, Some(1));
     play_all(&mut event, earlier_wins);
@@ -460,12 +461,12 @@ fn a_removed_player_has_no_place_and_with_no_game_played_nobody_wins() {
     play_all(&mut event, |_| DRAW);
     assert_eq!(places(&event)[0], (None, 1.0));
     let view = event.view();
-    assert!(view.standings[3].player == player(0) && !view.winners.contains(&player(0)));
+    assert!(view.standings[3].player == player(0) && !view.info.winners.contains(&player(0)));
 
     for winner in [None, Some(Seat::One)] {
         let (mut event, reason) = (swiss(2, None), Reason::Abandoned);
         play_all(&mut event, |_| Outcome { winner, reason });
-        assert_eq!(event.view().winners, []);
+        assert_eq!(event.info().winners, []);
     }
 }
 

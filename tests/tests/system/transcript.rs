@@ -15,7 +15,9 @@ const NAMES: [&str; 3] = ["ada", "bob", "eve"];
 const FLAGS: &[&str] = &["--in-memory", "--round-break", "0"];
 
 /// The texts that have changed on purpose: what each said, and what it says now.
-const CHANGED: [(&str, &str); 3] = [
+const CHANGED: [(&str, &str); 5] = [
+    ("parlor-<t2>.csv", "<any>"),
+    ("parlor-<t2>-games.txt", "<any>"),
     ("Onitama, dealt", "Onitama, deck"),
     (",playing,", ",finished,"),
     (

@@ -28,6 +28,7 @@ pub fn to_news(news: &News, route: &Route, cx: &Context, out: &mut Intents) {
         }
         News::WaitEnded => out.tell(words::WAIT_ENDED),
         News::Notice(text) => out.tell(format!("Notice: {text}")),
+        News::Entrant(alert) => out.tell(alert),
         // The header and the pages show these from the model.
         News::Explored(_)
         | News::Judged(_)
@@ -79,6 +80,7 @@ fn to_match_news(news: &MatchNews, is_in_view: bool, cx: &Context, out: &mut Int
         | MatchNews::CaughtUp
         | MatchNews::Rewound
         | MatchNews::Chat { .. }
+        | MatchNews::TurningPoint(_)
         | MatchNews::Analysed(_) => {}
     }
 }
@@ -121,7 +123,8 @@ pub fn to_reply(request: &Request, reply: &Event, route: &Route, cx: &Context, o
             if let Some(file) = TournamentFile::of(event) {
                 out.push(Effect::SaveTournament(file));
             }
-            if let Request::Tournament(TournamentRequest::Open(_)) = request
+            if let Request::Tournament(TournamentRequest::Open(_) | TournamentRequest::Again(_)) =
+                request
                 && let TournamentEvent::State(opened) = event
             {
                 out.push(Route::Tournament(opened.info.id));
@@ -164,6 +167,7 @@ fn to_match_reply(
         | MatchEvent::Chat { .. }
         | MatchEvent::Left(_)
         | MatchEvent::History(..)
+        | MatchEvent::Commentary(_)
         | MatchEvent::Analysis(_) => {}
     }
 }

@@ -116,6 +116,7 @@ impl NewTournament {
     fn open(&self) -> Intent {
         let plan = Plan {
             title: self.title.clone(),
+            season: None,
             format: self.format,
             terms: Terms {
                 rated: self.rated,

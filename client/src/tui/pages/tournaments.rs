@@ -23,15 +23,21 @@ impl MenuContent for Tournaments {
 
     fn menu(&self, cx: &Context) -> Menu<Intent> {
         let open = Button::new("Open a tournament", Route::NewTournament);
-        let rows = cx.model.tournaments().iter().flat_map(|info| {
-            [
-                Row::link(
-                    format!("{}  {}", info.id, info.title),
-                    Route::Tournament(info.id),
-                ),
-                Row::text(format!("  {}", words::tournament(info)), cx.theme.faint),
-            ]
-        });
+        let rows = cx
+            .model
+            .tournaments()
+            .programme()
+            .tournaments
+            .iter()
+            .flat_map(|info| {
+                [
+                    Row::link(
+                        format!("{}  {}", info.id, info.title),
+                        Route::Tournament(info.id),
+                    ),
+                    Row::text(format!("  {}", words::tournament(info)), cx.theme.faint),
+                ]
+            });
         Menu::single([
             vec![Row::Buttons("", vec![open]), Row::Gap],
             section("On this server", links::or_remark(rows, "None yet.", cx)),

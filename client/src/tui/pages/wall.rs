@@ -178,7 +178,7 @@ fn draw_standings(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tour
 fn draw_round(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tournament, cx: &Context) {
     let (info, boards) = (&tournament.info, boards(tournament));
     let is_over = boards.iter().all(|board| board.score().is_some());
-    let remark = match (tournament.paused, is_over) {
+    let remark = match (info.paused, is_over) {
         (true, _) => ", then a pause",
         (false, true) => ": the next is coming",
         (false, false) => "",
@@ -255,13 +255,13 @@ fn draw_invitation(
 fn draw_winners(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tournament) {
     let theme = canvas.theme;
     let news = words::tournament_news(tournament).unwrap_or_default();
-    let verdict = match tournament.winners.len() {
+    let verdict = match tournament.info.winners.len() {
         0 => return canvas.centred(area, &news, theme.strong),
         1 => "WINS",
         _ => "WIN",
     };
     let columns = (width(&news) + 8).max(40).min(area.w);
-    let mut names = wrap(&text::list(&tournament.winners, "and"), columns - 4);
+    let mut names = wrap(&text::list(&tournament.info.winners, "and"), columns - 4);
     let news = wrap(&news, columns - 4);
     let around = BIG_HEIGHT + 8 + news.len() as i32;
     names.truncate((area.h - around).max(1) as usize);

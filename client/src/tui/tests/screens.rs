@@ -213,7 +213,14 @@ fn every_screen_at_both_sizes() {
                 .unwrap()
                 .as_secs(),
         );
-        let listed = rig.app.model().tournaments().first().map(|info| info.id);
+        let listed = rig
+            .app
+            .model()
+            .tournaments()
+            .programme()
+            .tournaments
+            .first()
+            .map(|info| info.id);
         let tournament = match *rig.app.route() {
             Route::Tournament(id) => Some(id),
             _ => listed,

@@ -1,6 +1,10 @@
 //! What the commands of every subject share.
 
-use parlor_protocol::{Clock, Code, Game, Id, Refusal, Request, Variant, club::Terms, text};
+use std::str::FromStr;
+
+use parlor_protocol::{
+    Clock, Code, Game, Id, ParseError, Refusal, Request, Variant, club::Terms, text,
+};
 use serde::Deserialize;
 
 use crate::{fields::Fields, word::Word};
@@ -88,13 +92,27 @@ impl OnVariant {
     }
 }
 
+/// A clock, or the word `none`.
+pub struct ClockOrNone(Option<Clock>);
+
+impl FromStr for ClockOrNone {
+    type Err = ParseError;
+
+    fn from_str(word: &str) -> Result<Self, ParseError> {
+        let is_clock = text::normalise(word) != "none";
+        is_clock.then(|| word.parse()).transpose().map(Self)
+    }
+}
+
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct OnTerms {
     game: Word<Game>,
     variant: Option<String>,
-    clock: Option<Word<Clock>>,
+    #[cfg_attr(test, ts(as = "Option<String>", optional = nullable))]
+    clock: Option<Word<ClockOrNone>>,
     rated: Option<bool>,
+    commentary: Option<bool>,
 }
 
 impl OnTerms {
@@ -103,9 +121,15 @@ impl OnTerms {
     }
 
     pub fn terms(self) -> Result<Terms, Refusal> {
+        self.terms_or(None)
+    }
+
+    /// The same, with this clock unless one is given.
+    pub fn terms_or(self, usual: Option<Clock>) -> Result<Terms, Refusal> {
         Ok(Terms {
             variant: Variant::parse(self.game.value(), self.variant.as_deref())?,
-            clock: self.clock.map(Word::value),
+            clock: self.clock.map_or(usual, |clock| clock.value().0),
+            commentary: self.commentary.unwrap_or(false),
             rated: self.rated.unwrap_or(true),
         })
     }

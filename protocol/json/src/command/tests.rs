@@ -12,7 +12,7 @@ fn examples() -> Vec<Value> {
     challenge["name"] = "bob".into();
     let open = json!({
         "format": "swiss", "game": "morris", "variant": "nine", "clock": "1", "title": "t", "rounds": 3, "players": 4,
-        "games": 2, "size": 7,
+        "games": 2, "size": 7, "season": "s", "commentary": true,
     });
     let table = [
         ("create", create),
@@ -42,7 +42,7 @@ fn examples() -> Vec<Value> {
             json!({"tournament": "t", "level": "easy"}),
         ),
         (
-            "tournament tournament_unfollow tournament_withdraw",
+            "tournament tournament_unfollow tournament_withdraw tournament_again",
             json!({"tournament": "t"}),
         ),
         (
@@ -57,6 +57,11 @@ fn examples() -> Vec<Value> {
             "tournament_remove tournament_readmit",
             json!({"tournament": "t", "name": "bob"}),
         ),
+        (
+            "tournament_season",
+            json!({"tournament": "t", "season": "s"}),
+        ),
+        ("season season_export", json!({"season": "s"})),
         ("tournament_title", json!({"tournament": "t", "title": "t"})),
         (
             "tournament_export",

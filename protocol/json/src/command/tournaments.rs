@@ -31,6 +31,10 @@ commands! {
     "tournament_pause" (on: OnTournament) => on.command(Command::Pause)?,
     "tournament_resume" (on: OnTournament) => on.command(Command::Resume)?,
     "tournament_title" (on: OnTournament, new: Title) => on.command(Command::Title(new.title.map(Into::into)))?,
+    "tournament_season" (on: OnTournament, new: NewSeason) => on.command(Command::Season(new.season.map(Into::into)))?,
+    "tournament_again" (on: OnTournament) => TournamentRequest::Again(on.id()?),
+    "season" (on: OnSeason) => TournamentRequest::Season(on.season.into()),
+    "season_export" (on: OnSeason) => TournamentRequest::SeasonTable(on.season.into()),
     "tournament_export" (export: Export, on: OnTournament) => export.request(on)?,
 }
 
@@ -54,6 +58,7 @@ impl OnTournament {
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Open {
     title: Option<String>,
+    season: Option<String>,
     format: Word<Format>,
     rounds: Option<u8>,
     players: Option<u16>,
@@ -65,8 +70,9 @@ impl Open {
     fn plan(self, on: OnTerms) -> Result<Plan, Refusal> {
         Ok(Plan {
             title: self.title.map(Into::into),
+            season: self.season.map(Into::into),
             format: self.format.value(),
-            terms: on.terms()?,
+            terms: on.terms_or(Some(Plan::USUAL_CLOCK))?,
             rounds: self.rounds,
             players: self.players,
             games: self.games.unwrap_or(1),
@@ -126,6 +132,18 @@ impl Player {
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Title {
     title: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+struct NewSeason {
+    season: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+struct OnSeason {
+    season: String,
 }
 
 #[derive(Deserialize)]

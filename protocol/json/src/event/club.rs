@@ -3,7 +3,7 @@
 use parlor_protocol::{Game, Id, Name, Variant, club};
 use serde::Serialize;
 
-use super::tournaments::CountedResult;
+use super::tournaments::{CountedResult, Summary};
 use crate::word::{GameAndVariant, Player, Word, players};
 
 #[derive(Serialize)]
@@ -43,6 +43,16 @@ pub struct Profile<'a> {
     history: Vec<Played<'a>>,
     next: Option<Word<u64>>,
     head_to_head: Vec<Opponent<'a>>,
+    trophies: Vec<Trophy<'a>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Trophy<'a> {
+    place: u32,
+    place_text: String,
+    #[serde(flatten)]
+    tournament: Summary<'a>,
 }
 
 #[derive(Serialize)]
@@ -72,7 +82,13 @@ impl<'a> From<&'a club::Profile> for Profile<'a> {
             name,
             tally: (*tally).into(),
         });
+        let trophies = profile.trophies.iter().map(|trophy| Trophy {
+            place: trophy.place,
+            place_text: parlor_words::trophy_place(trophy),
+            tournament: (&trophy.tournament).into(),
+        });
         Self {
+            trophies: trophies.collect(),
             name: &profile.name,
             records: records.collect(),
             history: profile.history.iter().map(Played::from).collect(),

@@ -28,6 +28,7 @@ struct Listing<'a> {
     spectators: u32,
     clock: Option<Word<Clock>>,
     rated: bool,
+    commentary: bool,
     ratings: Vec<Option<i32>>,
 }
 
@@ -47,6 +48,7 @@ pub struct Terms {
     variant: GameAndVariant,
     clock: Option<Word<Clock>>,
     rated: bool,
+    commentary: bool,
 }
 
 impl From<protocol::club::Terms> for Terms {
@@ -55,6 +57,7 @@ impl From<protocol::club::Terms> for Terms {
             variant: terms.variant.into(),
             clock: terms.clock.map(Word),
             rated: terms.is_rated(),
+            commentary: terms.commentary,
         }
     }
 }
@@ -88,6 +91,7 @@ impl<'a> From<&'a protocol::Listing> for Listing<'a> {
             spectators: listing.spectators,
             clock: listing.clock.map(Word),
             rated: listing.rated,
+            commentary: listing.commentary,
             ratings: ratings.collect(),
         }
     }

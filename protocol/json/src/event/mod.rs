@@ -3,9 +3,11 @@
 mod about;
 mod can;
 mod club;
+mod commentary;
 mod lobby;
 mod plies;
 mod qr;
+mod season;
 mod study;
 mod tournaments;
 
@@ -15,7 +17,6 @@ use parlor_protocol::{
     self as protocol, Id, LobbyEvent, MatchEvent, Name, OfferKind, PeopleEvent, Refusal,
     StudyEvent, Text, TournamentEvent,
 };
-use parlor_records::TournamentFile;
 use serde::Serialize;
 
 use crate::{known::Known, view, word::Word};
@@ -75,6 +76,7 @@ pub enum Event<'a> {
         plies: Vec<plies::Ply<'a>>,
     },
     Analysis(plies::Analysis),
+    Commentary(commentary::Commentary),
     Solving {
         percent: u8,
     },
@@ -103,14 +105,22 @@ pub enum Event<'a> {
     Profile(club::Profile<'a>),
     Tournaments {
         tournaments: Vec<tournaments::Summary<'a>>,
+        seasons: &'a [Text],
+        featured: Option<Id>,
     },
-    Tournament(tournaments::Tournament<'a>),
+    Tournament(Box<tournaments::Tournament<'a>>),
+    Season(season::Season<'a>),
     #[serde(rename = "export")]
     TournamentExport {
         tournament: Id,
-        format: &'static str,
-        file: String,
-        text: String,
+        #[serde(flatten)]
+        file: tournaments::File,
+    },
+    #[serde(rename = "export")]
+    SeasonExport {
+        season: &'a Text,
+        #[serde(flatten)]
+        file: tournaments::File,
     },
     Results {
         results: Vec<club::Played<'a>>,
@@ -194,6 +204,10 @@ impl<'a> Event<'a> {
                 plies: plies::that_fit(plies, plies::HISTORY_BYTES),
             },
             MatchEvent::Analysis(analysis) => Self::Analysis(analysis.into()),
+            MatchEvent::Commentary(latest) => {
+                let state = context.known.map(|known| known.state);
+                Self::Commentary(commentary::Commentary::new(latest, state))
+            }
             MatchEvent::Record(game) => Self::Export {
                 r#match,
                 text: parlor_records::write(game),
@@ -251,21 +265,27 @@ impl<'a> Event<'a> {
 
     fn tournament(event: &'a TournamentEvent, viewer: &Viewer) -> Option<Self> {
         Some(match event {
-            TournamentEvent::List(all) => Self::Tournaments {
-                tournaments: all.iter().map(Into::into).collect(),
+            TournamentEvent::List(programme) => Self::Tournaments {
+                tournaments: programme.tournaments.iter().map(Into::into).collect(),
+                seasons: &programme.seasons,
+                featured: programme.featured,
             },
             TournamentEvent::State(tournament) => {
-                Self::Tournament(tournaments::Tournament::new(tournament, viewer))
+                Self::Tournament(tournaments::Tournament::new(tournament, viewer).into())
             }
-            TournamentEvent::Crosstable(_) | TournamentEvent::Games { .. } => {
-                let file = TournamentFile::of(event)?;
-                Self::TournamentExport {
-                    tournament: file.tournament,
-                    format: file.format,
-                    file: file.name,
-                    text: file.text,
-                }
-            }
+            TournamentEvent::Season(season) => Self::Season(season.as_ref().into()),
+            TournamentEvent::Crosstable(whole) => Self::TournamentExport {
+                tournament: whole.info.id,
+                file: tournaments::File::of(event)?,
+            },
+            TournamentEvent::Games { info, .. } => Self::TournamentExport {
+                tournament: info.id,
+                file: tournaments::File::of(event)?,
+            },
+            TournamentEvent::SeasonTable(season) => Self::SeasonExport {
+                season: &season.title,
+                file: tournaments::File::of(event)?,
+            },
         })
     }
 

@@ -1,10 +1,11 @@
 //! Tournaments, their standings and their rounds.
 
 use parlor_protocol::{
-    Clock, Id, Name, Outcome, Seat, Text,
+    Clock, Id, Name, Outcome, Seat, Text, TournamentEvent,
     onitama::Size,
-    tournament::{self, Ability, Format, Ruling, Stage, Status},
+    tournament::{self, Ability, Format, Ruling, Stage, Status, Wait},
 };
+use parlor_records::TournamentFile;
 use serde::Serialize;
 
 use super::can::Viewer;
@@ -19,12 +20,19 @@ pub struct Summary<'a> {
     format: Word<Format>,
     clock: Option<Word<Clock>>,
     rated: bool,
+    commentary: bool,
     stage: Word<Stage>,
     format_text: &'static str,
     stage_text: String,
     players: u32,
     round: u32,
     rounds: u32,
+    season: Option<&'a Text>,
+    date: Option<u64>,
+    winners: Vec<Player<'a>>,
+    winners_text: Option<String>,
+    paused: bool,
+    cancelled: bool,
     #[serde(flatten)]
     variant: GameAndVariant,
 }
@@ -44,12 +52,19 @@ impl<'a> From<&'a tournament::TournamentInfo> for Summary<'a> {
             players: info.players,
             round: info.round,
             rounds: info.rounds,
+            commentary: info.terms.commentary,
+            season: info.season.as_ref(),
+            date: info.date,
+            winners: players(&info.winners),
+            winners_text: parlor_words::won_by(info).map(parlor_words::capitalised),
+            paused: info.paused,
+            cancelled: info.cancelled,
             variant: info.terms.variant.into(),
         }
     }
 }
 
-const COMMANDS: [(&str, Ability); 11] = [
+const COMMANDS: [(&str, Ability); 13] = [
     ("tournament_enter", Ability::Enter),
     ("tournament_withdraw", Ability::Withdraw),
     ("tournament_add", Ability::Add),
@@ -61,6 +76,8 @@ const COMMANDS: [(&str, Ability); 11] = [
     ("tournament_pause", Ability::Pause),
     ("tournament_resume", Ability::Resume),
     ("tournament_title", Ability::Retitle),
+    ("tournament_season", Ability::SetSeason),
+    ("tournament_again", Ability::Again),
 ];
 
 #[derive(Serialize)]
@@ -69,14 +86,19 @@ pub struct Tournament<'a> {
     #[serde(flatten)]
     summary: Summary<'a>,
     standings: Vec<Standing<'a>>,
-    winners: Vec<Player<'a>>,
+    podium: Vec<Standing<'a>>,
     pairings: Vec<Round<'a>>,
     games: u8,
     size: Option<u8>,
     starts_at: Option<u16>,
-    paused: bool,
-    cancelled: bool,
+    rounds_chosen: Option<u8>,
+    rounds_text: Option<String>,
     news: Option<String>,
+    outlook: Option<String>,
+    wait_ms: Option<u32>,
+    your_place: Option<String>,
+    your_notice: Option<String>,
+    your_alert: Option<String>,
     removed: Vec<Player<'a>>,
     can: Vec<&'static str>,
 }
@@ -89,13 +111,18 @@ impl<'a> Tournament<'a> {
         Self {
             summary: (&tournament.info).into(),
             standings: tournament.standings.iter().map(Standing::new).collect(),
-            winners: players(&tournament.winners),
+            podium: tournament.podium().map(Standing::new).collect(),
             pairings: tournament.rounds.iter().map(Round::new).collect(),
             games: tournament.games,
             size: tournament.size.map(Size::get),
             starts_at: tournament.starts_at,
-            paused: tournament.paused,
-            cancelled: tournament.cancelled,
+            rounds_chosen: tournament.rounds_chosen,
+            rounds_text: parlor_words::tournament_shortfall(tournament),
+            outlook: parlor_words::outlook(tournament),
+            wait_ms: tournament.wait.map(Wait::millis),
+            your_place: parlor_words::entrant_place(tournament, &viewer.name),
+            your_notice: parlor_words::entrant_notice(tournament, &viewer.name),
+            your_alert: parlor_words::entrant_alert(tournament, &viewer.name),
             news: parlor_words::tournament_news(tournament),
             removed: players(&tournament.removed),
             can: can.chain(["tournament_export"]).collect(),
@@ -160,6 +187,7 @@ struct Board<'a> {
     seats: Vec<Player<'a>>,
     score: Option<&'static str>,
     remark: Option<&'static str>,
+    struck: bool,
     #[serde(flatten)]
     result: CountedResult,
 }
@@ -171,6 +199,7 @@ impl<'a> Board<'a> {
             seats: players(&board.seats),
             score: board.score(),
             remark: parlor_words::board_remark(board),
+            struck: board.struck,
             result: CountedResult::new(board.played, board.ruling),
         }
     }
@@ -216,5 +245,24 @@ impl CountedResult {
             ruled: ruling.is_some(),
             played,
         }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct File {
+    format: &'static str,
+    file: String,
+    text: String,
+}
+
+impl File {
+    pub fn of(event: &TournamentEvent) -> Option<Self> {
+        let TournamentFile { format, name, text } = TournamentFile::of(event)?;
+        Some(Self {
+            format,
+            file: name,
+            text,
+        })
     }
 }

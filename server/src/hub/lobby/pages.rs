@@ -164,6 +164,7 @@ impl Lobby {
             ply: state.table().ply(),
             spectators: room.audience().spectator_count() as u32,
             rated: state.is_rated(),
+            commentary: info.commentary,
             ratings: Seat::ALL.map(rating),
             board: None,
         }

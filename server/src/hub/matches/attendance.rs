@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use parlor_protocol::{Event, Id, Refusal};
 
-use super::{daily::Tries, quotas::Quotas, room::Room, rooms::Rooms, runner::Runner};
+use super::{commentary, daily::Tries, quotas::Quotas, room::Room, rooms::Rooms, runner::Runner};
 use crate::{
     hub::people::People,
     session::{Session, SharedEvent},
@@ -31,6 +31,7 @@ impl Attendance {
         if self.rooms.admit(session, room) {
             self.announce(session, room);
         }
+        commentary::greet(&self.runner, room, session);
         room.snapshot()
     }
 

@@ -51,6 +51,7 @@ impl Matchmaking {
     }
 
     pub async fn create(&self, session: &Rc<Session>, mut setup: Setup) -> Result<Event, Refusal> {
+        self.runner.rights.check_commentary(setup.commentary)?;
         if let Some(wanted) = &mut setup.opponent {
             let unknown = Code::NotFound.because(format!("nobody called {wanted} has been here"));
             let name = wanted.clone();
@@ -101,6 +102,7 @@ impl Matchmaking {
             return Err(Code::BadRequest.because("quick match needs a game for two"));
         }
         terms.clock.map(Clock::checked).transpose()?;
+        self.runner.rights.check_commentary(terms.commentary)?;
         // All who want no clock meet, whether or not they have asked for a casual game.
         terms.rated = terms.is_rated();
         self.quotas.check_seat(session).await?;

@@ -5,6 +5,7 @@ mod attendance;
 mod chat;
 mod coach;
 mod commands;
+mod commentary;
 mod computer;
 mod daily;
 mod draft;

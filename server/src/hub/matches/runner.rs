@@ -13,7 +13,7 @@ use tokio::{
 };
 
 use super::{
-    computer,
+    commentary, computer,
     effects::{self, Effects, undecided},
     room::{Context, Room},
     rooms::Rooms,
@@ -286,6 +286,7 @@ impl Runner {
 
     /// Starts the job that the match needs now, and so cancels one that is out of date.
     fn schedule(self: &Rc<Self>, room: &Rc<Room>, now: Instant) {
+        commentary::follow(self, room);
         let (level, left) = {
             let state = room.state();
             (state.computer_due(), state.time_left(now))

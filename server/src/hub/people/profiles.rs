@@ -7,8 +7,9 @@ use parlor_protocol::{
     club::{Played, Ranking},
 };
 
+use super::Moderation;
 use crate::{
-    hub::time::today,
+    hub::{time::today, tournaments::hide_words},
     store::{Db, Store},
 };
 
@@ -16,6 +17,7 @@ const RESULTS_LISTED: usize = 20;
 
 pub struct Profiles {
     pub store: Rc<Store>,
+    pub moderation: Rc<Moderation>,
 }
 
 impl Profiles {
@@ -41,7 +43,10 @@ impl Profiles {
         let (name, viewer) = (name.unwrap_or_else(|| viewer.clone()), viewer.clone());
         let unknown = Code::NotFound.because(format!("nobody called {name} has been here"));
         let query = move |db: &Db| db.profile(&name, &viewer, before, today());
-        let profile = self.store.read(query).await?.ok_or(unknown)?;
+        let mut profile = self.store.read(query).await?.ok_or(unknown)?;
+        for trophy in &mut profile.trophies {
+            hide_words(&self.moderation, &mut trophy.tournament);
+        }
         Ok(PeopleEvent::Profile(Box::new(profile)))
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use parlor_protocol::{
-    Access, Coach, Id, Name, PeopleEvent, Refusal, Variant, Voice,
+    Access, Coach, Code, Id, Name, PeopleEvent, Refusal, Variant, Voice,
     permission::{self, Ability},
 };
 
@@ -61,6 +61,15 @@ impl Rights {
     ) -> Result<(), Refusal> {
         let access = self.access(session);
         Ok(permission::check_access(&access, variant, ability)?)
+    }
+
+    /// Commentary is the coach's work.
+    pub fn check_commentary(&self, is_wanted: bool) -> Result<(), Refusal> {
+        let why = "this server has no coach (--no-coach), and so no commentary";
+        let is_allowed = self.has_coach || !is_wanted;
+        is_allowed
+            .then_some(())
+            .ok_or_else(|| Code::NotAllowed.because(why))
     }
 
     pub fn contests_of(&self, name: &Name) -> Vec<Contest> {

@@ -16,9 +16,15 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{Context, live::Live};
+use super::{
+    Context,
+    live::{Live, Rest},
+};
 use crate::{
-    hub::{matches::Draft, time::unix_time},
+    hub::{
+        matches::{Draft, Room},
+        time::unix_time,
+    },
     matches::{Fresh, Header},
     session::Session,
     store::{Db, Sanction},
@@ -46,6 +52,8 @@ pub struct Director {
     has_given_up: bool,
     /// The connections that each absentee had open while their clock ran out. Those are no sign of their return.
     unattended: HashMap<Name, Vec<Weak<Session>>>,
+    /// The games that have no clock. Out of memory, nobody would see that a player stays away from one.
+    untimed: Vec<Rc<Room>>,
 }
 
 impl Director {
@@ -57,6 +65,7 @@ impl Director {
             resting_since: None,
             has_given_up: false,
             unattended: HashMap::new(),
+            untimed: Vec::new(),
         }
     }
 
@@ -84,7 +93,10 @@ impl Director {
         self.gather_results(&mut next).await?;
         next.mark(Status::Away, Status::Playing, |name| self.is_back(name));
         next.claim_bye();
-        let mut wait = self.pair_when_due(&mut next).await?;
+        let rest = self.pair_when_due(&mut next).await?;
+        let is_rest_new = live.set_rest(rest);
+        let now = self.context.runner.now();
+        let mut wait = rest.map_or(IDLE, |rest| rest.until.saturating_duration_since(now));
         let (drafts, is_any_waiting) = self.draft_games(&mut next)?;
         if is_any_waiting || next.count(Status::Away) > 0 {
             wait = wait.min(POLL);
@@ -97,16 +109,22 @@ impl Director {
         let needs_date = next.changed.is_none() && self.context.runner.now() >= self.since + IDLE;
         if next != *live.state() || needs_date {
             live.save(next, drafts, None).await?;
+        } else if is_rest_new {
+            live.publish(None);
         }
         Ok(wait)
     }
 
     /// Results are read from the matches themselves, so a crash between a match's end and this loses nothing.
     async fn gather_results(&mut self, next: &mut Tournament) -> Result<(), Refusal> {
+        self.untimed.clear();
         for id in next.pending() {
             let room = self.context.runner.room(id).await?;
             let Some(result) = room.state().result() else {
                 room.notify_at_end(self.live.changed().clone());
+                if next.plan.terms.clock.is_none() {
+                    self.untimed.push(room);
+                }
                 continue;
             };
             for name in next.record(id, result, room.state().have_both_played()) {
@@ -130,11 +148,11 @@ impl Director {
         sessions.iter().filter(|it| !it.is_closed()).any(is_new)
     }
 
-    /// Says how long the break still lasts.
-    async fn pair_when_due(&mut self, next: &mut Tournament) -> Result<Duration, Refusal> {
+    /// Returns the break, while it lasts.
+    async fn pair_when_due(&mut self, next: &mut Tournament) -> Result<Option<Rest>, Refusal> {
         if !next.is_between_rounds() || next.paused {
             self.resting_since = None;
-            return Ok(IDLE);
+            return Ok(None);
         }
         let Context {
             runner,
@@ -154,9 +172,13 @@ impl Director {
             _ => *round_break,
         };
         let now = runner.now();
-        let left = rest.saturating_sub(now - *self.resting_since.get_or_insert(now));
-        if !left.is_zero() {
-            return Ok(left);
+        let until = *self.resting_since.get_or_insert(now) + rest;
+        if now < until {
+            let lacks_players = playing < 2;
+            return Ok(Some(Rest {
+                until,
+                lacks_players,
+            }));
         }
         self.has_given_up = playing < 2;
         let has_forfeits_to_win =
@@ -168,7 +190,7 @@ impl Director {
             next.begin_round(pairs, |name| people.is_online(name), rand::random);
         }
         self.resting_since = None;
-        Ok(IDLE)
+        Ok(None)
     }
 
     async fn draw(&self, tournament: &Tournament) -> Result<Vec<[usize; 2]>, Refusal> {

@@ -5,8 +5,8 @@ use tokio::task::yield_now;
 
 use super::{Context, live::Live};
 
-/// What an event has room for beside its title.
-const MOST_BYTES: usize = wire::MAX_EVENT - 1024;
+/// What an event has room for beside the tournament's line, in which all its players may be winners.
+const MOST_BYTES: usize = wire::MAX_EVENT - 32 * 1024;
 
 /// Every forfeit is shown as one, even if a clock ended it.
 pub fn crosstable(live: &Live) -> TournamentEvent {
@@ -30,7 +30,7 @@ pub async fn games(
     live: &Live,
     only: Option<u32>,
 ) -> Result<TournamentEvent, Refusal> {
-    let (state, title) = (live.state().clone(), live.info().title);
+    let (state, info) = (live.state().clone(), live.info().into());
     if let Some(round) = only.filter(|&round| !(1..=state.rounds.len() as u32).contains(&round)) {
         return Err(Code::NotFound.because(format!("round {round} has not been paired")));
     }
@@ -58,6 +58,5 @@ pub async fn games(
             yield_now().await;
         }
     }
-    let id = state.id;
-    Ok(TournamentEvent::Games { id, title, games })
+    Ok(TournamentEvent::Games { info, games })
 }

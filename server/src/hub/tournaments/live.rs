@@ -1,14 +1,15 @@
 //! A tournament in memory, and the way of a change to it: commit, apply, publish.
 
 use std::{
-    cell::{Ref, RefCell},
+    cell::{Cell, Ref, RefCell},
     collections::HashMap,
     rc::Rc,
+    time::Instant,
 };
 
 use parlor_protocol::{
-    Event, Id, Outcome, Reason, Refusal, TournamentEvent,
-    tournament::{self as shown, Stage, TournamentInfo},
+    Event, Id, Occupant, Outcome, Reason, Refusal, TournamentEvent, millis,
+    tournament::{self as shown, Stage, TournamentInfo, Wait, default_title},
 };
 use tokio::sync::{Mutex, MutexGuard, Notify};
 
@@ -16,6 +17,7 @@ use super::{Context, feed::Feed};
 use crate::{
     hub::{
         matches::{Draft, Room},
+        people::Moderation,
         people::{Notice, Occasion},
         time::unix_time,
     },
@@ -34,15 +36,30 @@ pub struct Live {
     changed: Rc<Notify>,
     followers: Followers<()>,
     feed: Rc<Feed>,
+    rest: Cell<Option<Rest>>,
 }
 
-/// A tournament's line as others may read it: with no title of a muted or banned organiser's.
-pub fn public_info(context: &Context, state: &Tournament) -> TournamentInfo {
-    let is_silenced = |kind| context.moderation.names(kind, &state.organiser);
-    let mut info = state.info();
+/// The time between two rounds.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Rest {
+    /// In game time.
+    pub until: Instant,
+    /// Too few are left to pair, and it waits for those who are away.
+    pub lacks_players: bool,
+}
+
+/// Takes the title and the season out of a tournament's line, if its organiser is muted or banned.
+pub fn hide_words(moderation: &Moderation, info: &mut TournamentInfo) {
+    let is_silenced = |kind| moderation.names(kind, &info.organiser);
     if is_silenced(Sanction::Mute) || is_silenced(Sanction::Ban) {
-        info.title = state.default_title();
+        (info.title, info.season) = (default_title(&info.organiser), None);
     }
+}
+
+/// A tournament's line as others may read it.
+pub fn public_info(context: &Context, state: &Tournament) -> TournamentInfo {
+    let mut info = state.info();
+    hide_words(&context.moderation, &mut info);
     info
 }
 
@@ -52,6 +69,7 @@ impl Live {
             key,
             state: RefCell::new(state),
             gate: Mutex::new(()),
+            rest: Cell::default(),
             changed: Rc::default(),
             followers: Followers::default(),
             feed: Rc::new(Feed::new(context.rooms.clone())),
@@ -86,11 +104,29 @@ impl Live {
     }
 
     pub fn view(&self) -> shown::Tournament {
-        let info = self.info();
-        shown::Tournament {
-            info,
-            ..self.state().view()
-        }
+        let mut view = self.state().view();
+        hide_words(&self.context.moderation, &mut view.info);
+        view.wait = self.wait();
+        view
+    }
+
+    fn wait(&self) -> Option<Wait> {
+        let state = self.state();
+        let rest = self.rest.get();
+        let rest = rest.filter(|_| state.is_between_rounds() && !state.paused)?;
+        let left = millis(
+            rest.until
+                .saturating_duration_since(self.context.runner.now()),
+        );
+        Some(match rest.lacks_players {
+            true => Wait::Players(left),
+            false => Wait::NextRound(left),
+        })
+    }
+
+    /// Says whether that is news.
+    pub fn set_rest(&self, rest: Option<Rest>) -> bool {
+        self.rest.replace(rest) != rest
     }
 
     pub fn event(&self) -> Event {
@@ -116,7 +152,11 @@ impl Live {
     /// Has the entrants and the followers told of the state, but for one who gets it as a reply.
     pub fn publish(&self, except: Option<&Session>) {
         let (state, people) = (self.state(), &self.context.people);
-        let entrants = state.people().flat_map(|name| people.sessions_of(name));
+        let removed = state.removed.iter().filter_map(Occupant::person);
+        let entrants = state
+            .people()
+            .chain(removed)
+            .flat_map(|name| people.sessions_of(name));
         let mut readers: Vec<_> = entrants.collect();
         readers.extend(self.followers.all().iter().filter_map(|it| it.session()));
         readers.sort_by_key(Rc::as_ptr);
@@ -135,6 +175,9 @@ impl Live {
         except: Option<&Session>,
     ) -> Result<(), Refusal> {
         next.changed = Some(unix_time());
+        if self.state().stage == Stage::Open && next.stage == Stage::Running {
+            next.date = next.changed;
+        }
         let (key, saved) = (self.key, next.clone());
         let matches: Vec<_> = drafts.iter().map(Draft::rows).collect();
         let known: HashMap<_, _> = self.state().rulings().collect();
@@ -177,11 +220,7 @@ impl Live {
             for name in game.people() {
                 let occasion = Occasion::Round {
                     number: state.rounds.len(),
-                    tournament: state
-                        .plan
-                        .title
-                        .clone()
-                        .unwrap_or_else(|| state.default_title()),
+                    tournament: self.info().title,
                 };
                 self.context
                     .runner

@@ -6,9 +6,11 @@ mod export;
 mod feed;
 mod live;
 mod registry;
+mod seasons;
 
 use std::{rc::Rc, time::Duration};
 
+pub use live::hide_words;
 pub use registry::{MOST_UNFINISHED, Tournaments};
 
 use super::{

@@ -5,7 +5,7 @@ use std::{cell::RefCell, cmp::Reverse, rc::Rc};
 use parlor_protocol::{
     Code, Event, Id, Name, Occupant, Refusal, Role, Text, TournamentCommand, TournamentEvent,
     TournamentRequest,
-    tournament::{Ability, Plan, Stage, Status, TournamentInfo},
+    tournament::{Ability, Plan, Programme, Stage, Status, TournamentInfo},
 };
 use rustc_hash::FxHashMap;
 use tokio::task::spawn_local;
@@ -15,18 +15,22 @@ use super::{
     director::Director,
     export,
     live::{Live, public_info},
+    seasons,
 };
 use crate::{
     hub::time::unix_time,
     session::Session,
-    store::{Key, Write},
-    tournament::Tournament,
+    store::{Db, Key, Write},
+    tournament::{Tournament, featured},
 };
 
 pub const MOST_UNFINISHED: usize = 1000;
 const MOST_PER_ORGANISER: usize = 10;
 /// This many finished ones are listed, and stay in memory so that their followers hear of a correction.
 const FINISHED_KEPT: usize = 20;
+const SEASONS_LISTED: usize = 20;
+/// A new connection is told of at most this many of its person's tournaments, since each may be large.
+const TOLD_ON_ARRIVAL: usize = 4;
 
 pub struct Tournaments {
     context: Rc<Context>,
@@ -89,16 +93,36 @@ impl Tournaments {
     }
 
     async fn list(&self) -> Result<Event, Refusal> {
-        let store = &self.context.store;
-        let finished = store.read(|db| db.tournaments(true, FINISHED_KEPT)).await?;
-        let mut infos = self.in_progress(usize::MAX);
-        infos.retain(|info| finished.iter().all(|(_, state)| state.id != info.id));
-        infos.extend(
-            finished
-                .iter()
-                .map(|(_, state)| public_info(&self.context, state)),
-        );
-        Ok(TournamentEvent::List(infos).into())
+        let query = |db: &Db| {
+            Ok((
+                db.tournaments(true, FINISHED_KEPT)?,
+                db.seasons(SEASONS_LISTED)?,
+            ))
+        };
+        let (finished, seasons) = self.context.store.read(query).await?;
+        let is_listed = |live: &Live| finished.iter().any(|(key, _)| *key == live.key());
+        let unfinished = self.newest_first(|live| !live.is_finished() && !is_listed(live));
+        let unfinished: Vec<_> = unfinished.iter().map(|live| live.state()).collect();
+        let all = unfinished.iter().map(|state| &**state);
+        let all = all.chain(finished.iter().map(|(_, state)| state));
+        let info = |state| public_info(&self.context, state);
+        let programme = Programme {
+            featured: featured(all.clone().rev(), unix_time()),
+            tournaments: all.map(info).collect(),
+            seasons: seasons.iter().filter_map(|it| info(it).season).collect(),
+        };
+        Ok(TournamentEvent::List(programme).into())
+    }
+
+    /// Tells a new connection of the running tournaments that its person has entered.
+    pub fn greet(&self, session: &Session) {
+        let theirs = self.newest_first(|live| {
+            let state = live.state();
+            state.stage == Stage::Running && state.people().any(|name| name == session.name())
+        });
+        for live in theirs.iter().take(TOLD_ON_ARRIVAL) {
+            session.push(live.event());
+        }
     }
 
     /// Tells of some organisers' titles again, after a sanction on their names has hidden them or shown them.
@@ -113,13 +137,21 @@ impl Tournaments {
         for live in self.titled(|name| organisers.contains(name)) {
             self.apply(&live, None, TournamentCommand::Title(None))
                 .await?;
+            // What has been played stays in its season's table.
+            if !live.is_finished() {
+                self.apply(&live, None, TournamentCommand::Season(None))
+                    .await?;
+            }
         }
         Ok(())
     }
 
     fn titled(&self, is_by: impl Fn(&Name) -> bool) -> Vec<Rc<Live>> {
         self.newest_first(|live| {
-            live.state().plan.title.is_some() && is_by(&live.state().organiser)
+            let Tournament {
+                plan, organiser, ..
+            } = &*live.state();
+            (plan.title.is_some() || plan.season.is_some()) && is_by(organiser)
         })
     }
 
@@ -148,6 +180,20 @@ impl Tournaments {
         match request {
             TournamentRequest::List => self.list().await,
             TournamentRequest::Open(plan) => self.open(session, plan).await,
+            TournamentRequest::Again(id) => {
+                let live = self.get(id).await?;
+                let view = live.view();
+                view.check(session.name(), session.role(), Ability::Again)?;
+                let plan = live.state().plan.clone();
+                self.open(session, plan).await
+            }
+            TournamentRequest::Season(name) => {
+                Ok(TournamentEvent::Season(seasons::season(&self.context, &name).await?).into())
+            }
+            TournamentRequest::SeasonTable(name) => Ok(TournamentEvent::SeasonTable(
+                seasons::season(&self.context, &name).await?,
+            )
+            .into()),
             TournamentRequest::Command(id, command) => {
                 let (live, follows) = (self.get(id).await?, command != TournamentCommand::Unfollow);
                 self.apply(&live, Some(session), command).await?;
@@ -169,10 +215,16 @@ impl Tournaments {
     }
 
     async fn open(&self, session: &Rc<Session>, plan: Plan) -> Result<Event, Refusal> {
-        self.check_title(Some(session), plan.title.as_ref())?;
+        self.check_title(Some(session), plan.title.as_ref().or(plan.season.as_ref()))?;
+        self.context
+            .runner
+            .rights
+            .check_commentary(plan.terms.commentary)?;
         let (key, id) = self.context.ids.next_tournament();
         let mut state = Tournament::new(id, plan, session.name().clone())?;
         state.changed = Some(unix_time());
+        state.date = state.changed;
+        seasons::admit(&self.context, Some(session), &mut state).await?;
         self.make_room(session.name()).await?;
         let saved = state.clone();
         let rows = Write::rows(move |db| db.save_tournament(key, &saved));
@@ -282,6 +334,11 @@ impl Tournaments {
                 self.check_title(asker, title.as_ref())?;
                 next.retitle(title)?;
             }
+            TournamentCommand::Season(name) => {
+                self.check_title(asker, name.as_ref())?;
+                next.set_season(name)?;
+                seasons::admit(&self.context, asker, &mut next).await?;
+            }
         }
         if role != Role::Owner && done.is_some() {
             let under_way = self.organisers_game_under_way(live).await?;
@@ -323,6 +380,7 @@ fn ability_for(command: &TournamentCommand) -> Option<Ability> {
         Pause => Ability::Pause,
         Resume => Ability::Resume,
         Title(_) => Ability::Retitle,
+        Season(_) => Ability::SetSeason,
     })
 }
 
@@ -342,5 +400,6 @@ fn describe_order(command: &TournamentCommand) -> Option<String> {
         Pause => "paused".into(),
         Resume => "resumed".into(),
         Title(_) => "changed the title".into(),
+        Season(_) => "changed the season".into(),
     })
 }

@@ -6,7 +6,7 @@ use super::{Form, StoreError};
 use crate::matches::{Change, Daily, Entry, Header};
 
 versioned! { Header, 1 { id, info, size, position, scenario, daily, seed, seats, pace_ms, ranked, created } }
-fields! { Info { variant, first, private, repetition, clock, owner, invited, tournament } }
+versioned! { Info, 2 { variant, first, private, repetition, clock, owner, invited, tournament, commentary since 2 } }
 fields! { Daily { day, layout_seed } }
 
 versioned! { Entry, 1 { change, clocks_ms } }

@@ -30,6 +30,13 @@ fn assert_reads<T: Form + Debug>(golden: &str, expected: T) {
     assert_eq!(format!("{:?}", read::<T>(golden)), format!("{expected:?}"));
 }
 
+/// For bytes of a version that is no longer written.
+#[track_caller]
+fn assert_still_reads<T: Form + Debug>(golden: &str, expected: T) {
+    let value = T::decode(&hex::decode(golden).unwrap()).unwrap();
+    assert_eq!(format!("{value:?}"), format!("{expected:?}"));
+}
+
 fn id(text: &str) -> Id {
     text.parse().unwrap()
 }
@@ -55,6 +62,7 @@ fn plain(match_id: &str, variant: Variant, owner: &str, seed: u64, created: u64)
             owner: Some(name(owner)),
             invited: None,
             tournament: None,
+            commentary: false,
         },
         size: None,
         position: None,
@@ -79,7 +87,7 @@ fn headers_of_games_for_two() {
     );
     header.info.private = true;
     header.info.repetition = true;
-    assert_reads(
+    assert_still_reads(
         "0e7674333871617134666d6738326701000101000103616461000000000000fd5f890e019a1c4667010361646100fbf40101fc4dbc2e6b",
         header,
     );
@@ -94,7 +102,7 @@ fn headers_of_games_for_two() {
     header.info.clock = Some(Clock::new(5400, 30));
     header.size = Some(Size::try_from(7).unwrap());
     header.ranked = false;
-    assert_reads(
+    assert_still_reads(
         "047673647a0200000001fcc0655200fb3075010361646100000107000000fdced88283d3933241010361646100fbf40100fc81bc2e6b",
         header,
     );
@@ -109,7 +117,7 @@ fn headers_of_games_for_two() {
     header.position = Some("###.@@.......... 1 3 4 remove".into());
     header.seats[1] = person("Åsa");
     header.ranked = false;
-    assert_reads(
+    assert_still_reads(
         "04326e667100000000000104c3857361000000011d2323232e40402e2e2e2e2e2e2e2e2e2e2031203320342072656d6f76650000\
         fd7ecf207b83073e070104c38573610104c3857361fbf40100fc81bc2e6b",
         header,
@@ -123,7 +131,7 @@ fn headers_of_games_for_two() {
         1_798_225_025,
     );
     header.info.invited = Some(name("bob"));
-    assert_reads(
+    assert_still_reads(
         "0463626b35020000000001036164610103626f620000000000fdb7775c71a4a10b21010361646100fbf40101fc81bc2e6b",
         header,
     );
@@ -137,7 +145,7 @@ fn headers_of_games_for_two() {
     );
     header.info.first = Seat::Two;
     header.info.clock = Some(Clock::new(300, 3));
-    assert_reads(
+    assert_still_reads(
         "04356664770301000001fce0930400fbb80b0103626f62000000000000fdda12ecf52c1a201f0103626f6200fbf40101fc4dbc2e6b",
         header,
     );
@@ -154,8 +162,19 @@ fn headers_of_games_for_two() {
     header.info.owner = None;
     header.info.tournament = Some(id("tr9"));
     header.seats[1] = person("bob");
-    assert_reads(
+    assert_still_reads(
         "04396374760000000101fce0930400fbb80b0000010374723900000000fd33165dc96536e0c401036164610103626f62fbf40101fc4ebc2e6b",
+        header,
+    );
+}
+
+#[test]
+fn a_header_with_commentary() {
+    let mut header = plain("k7qm", Variant::Nine, "ada", 9, 77);
+    header.info.commentary = true;
+    assert_reads(
+        "046b37716dff020100000000010361646100000100000000090103616461\
+        00fbf401014d",
         header,
     );
 }
@@ -171,7 +190,7 @@ fn headers_of_runs() {
     );
     header.seats[0] = Occupant::Computer(Level::Best);
     header.pace_ms = 0;
-    assert_reads(
+    assert_still_reads(
         "046d796a3204000000000103616461000000000000fd9b9b429e59ac9faa0204000001fc4dbc2e6b",
         header,
     );
@@ -187,7 +206,7 @@ fn headers_of_runs() {
         day: 20_812,
         layout_seed: 0x0e01_4ce4_1b65_bcdc,
     });
-    assert_reads(
+    assert_still_reads(
         "04786e706606000000000104c3857361000000000001fb4c51fddcbc651be44c010efdf92af422c96465360104c385736100\
         fbf40101fc4dbc2e6b",
         header,
@@ -214,7 +233,7 @@ fn headers_of_runs() {
         lairs,
         heals: vec![15, 20],
     });
-    assert_reads(
+    assert_still_reads(
         "04766b3679060000000001036164610000000001171f0914221e160f012501322a00000000000000000000000000000000000000\
         020f1400fd6abf23cb08ce658c010361646100fbf40100fca1bc2e6b",
         header,
@@ -346,6 +365,7 @@ fn running_swiss() -> Tournament {
         players: None,
         games: 1,
         size: None,
+        season: None,
     };
     Tournament {
         stage: Stage::Running,
@@ -367,6 +387,7 @@ fn tournaments_of_version_1() {
         players: Some(3),
         games: 1,
         size: None,
+        season: None,
     };
     assert_eq!(
         decode(
@@ -396,7 +417,7 @@ fn tournaments_of_version_1() {
 }
 
 #[test]
-fn tournaments_of_versions_2_and_3() {
+fn tournaments_of_later_versions() {
     let mut tournament = running_swiss();
     tournament.plan.games = 2;
     tournament.plan.size = Size::try_from(7).ok();
@@ -406,7 +427,7 @@ fn tournaments_of_versions_2_and_3() {
     tournament.remove(&person("bob")).unwrap();
     tournament.entrants[2].status = Status::Away;
     (tournament.paused, tournament.changed) = (true, Some(77));
-    tournament.scoring = Scoring::EntryOrder;
+    (tournament.scoring, tournament.date) = (Scoring::EntryOrder, Some(77));
     let version_2 = hex::decode(
         "ff0203796b6200010201fcc0655200fb3075010201fb000102010703626f62010100040103616461000001\
         03626f6202000104c3857361010001026379000101010362\
@@ -416,10 +437,19 @@ fn tournaments_of_versions_2_and_3() {
 
     tournament.plan.terms.rated = false;
     (tournament.scoring, tournament.unclaimed_bye) = (Scoring::SharedPlaces, Some(2));
-    assert_reads(
+    assert_still_reads(
         "ff0303796b6200010201fcc0655200fb3075010201fb000102010703626f62010100040103616461000001\
         03626f6203000104c3857361010001026379000101010362\
         6f6201010001090104707a706a00000101000d010202014d010200",
+        tournament.clone(),
+    );
+
+    tournament.plan.terms.commentary = true;
+    (tournament.plan.season, tournament.date) = (Some("Fall".into()), Some(70));
+    assert_reads(
+        "ff0403796b6200010201fcc0655200fb3075010201fb000102010703626f62010100040103616461000001\
+        03626f6203000104c3857361010001026379000101010362\
+        6f6201010001090104707a706a00000101000d010202014d01020001010446616c6c0146",
         tournament,
     );
 }

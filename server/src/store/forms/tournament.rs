@@ -9,14 +9,14 @@ use parlor_protocol::{
 use super::{Form, StoreError, put_version, take_list, take_version};
 use crate::tournament::{Entrant, Game, Pairing, Round, Scoring, Tournament};
 
-const VERSION: u8 = 3;
+const VERSION: u8 = 4;
 
 variants!(Format { 0 => RoundRobin, 1 => Swiss });
 variants!(Stage { 0 => Open, 1 => Running, 2 => Finished });
 variants!(Status { 0 => Playing, 1 => Away, 2 => Withdrawn, 3 => Removed });
 variants!(Scoring { 0 => EntryOrder, 1 => Legacy, 2 => SharedPlaces });
-fields! { Terms { variant, clock; rated: true } }
-fields! { Plan { title, format, terms, rounds, players, games, size } }
+fields! { Terms { variant, clock; rated: true, commentary: false } }
+fields! { Plan { title, format, terms, rounds, players, games, size; season: None } }
 fields! { Entrant { who, status, is_late } }
 fields! { Round { pairings, byes } }
 fields! { Pairing { players, seed, games } }
@@ -59,6 +59,9 @@ impl Form for Tournament {
         self.changed.put(out);
         self.unclaimed_bye.put(out);
         self.plan.terms.rated.put(out);
+        self.plan.terms.commentary.put(out);
+        self.plan.season.put(out);
+        self.date.put(out);
     }
 
     fn take(bytes: &mut &[u8]) -> Result<Self, StoreError> {
@@ -78,6 +81,7 @@ impl Form for Tournament {
                 scoring: Form::take(bytes)?,
                 changed: Form::take(bytes)?,
                 unclaimed_bye: None,
+                date: None,
             },
         };
         if version >= 3 {
@@ -85,6 +89,13 @@ impl Form for Tournament {
             tournament.plan.terms.rated = Form::take(bytes)?;
         } else {
             upgrade_to_3(&mut tournament);
+        }
+        if version >= 4 {
+            tournament.plan.terms.commentary = Form::take(bytes)?;
+            tournament.plan.season = Form::take(bytes)?;
+            tournament.date = Form::take(bytes)?;
+        } else {
+            tournament.date = tournament.changed;
         }
         if !names_only_entrants(&tournament) {
             let why = "a tournament's round names a player who never entered";
@@ -126,6 +137,7 @@ fn take_version_1(bytes: &mut &[u8]) -> Result<Tournament, StoreError> {
         players: <Option<u8> as Form>::take(bytes)?.map(u16::from),
         games: 1,
         size: None,
+        season: None,
     };
     let (organiser, stage) = (Form::take(bytes)?, Form::take(bytes)?);
     let entrants = take_list(bytes, |bytes| {
@@ -157,6 +169,7 @@ fn take_version_1(bytes: &mut &[u8]) -> Result<Tournament, StoreError> {
         scoring: Scoring::Legacy,
         rounds,
         changed: None,
+        date: None,
     })
 }
 

@@ -13,7 +13,7 @@ use super::{
     spectators::Crowds,
 };
 use crate::{
-    hub::{people::Ratings, time::GameTime},
+    hub::{matches::commentary::Commentator, people::Ratings, time::GameTime},
     matches::{Entry, Match, Referee},
     store::Key,
 };
@@ -35,6 +35,7 @@ pub struct Room {
     pub(super) state: RefCell<Match>,
     lock: Mutex<()>,
     job: Job,
+    commentator: Option<Box<Commentator>>,
     pub(super) audience: Audience,
     held_chat: HeldChat,
     pub(super) players: PlayerInfo,
@@ -52,6 +53,7 @@ impl Room {
             key,
             id,
             context,
+            commentator: state.header().info.commentary.then(Box::default),
             state: RefCell::new(state),
             lock: Mutex::new(()),
             job: Job::default(),
@@ -93,6 +95,11 @@ impl Room {
 
     pub fn job(&self) -> &Job {
         &self.job
+    }
+
+    /// `None` for a match without commentary.
+    pub fn commentator(&self) -> Option<&Commentator> {
+        self.commentator.as_deref()
     }
 
     pub fn audience(&self) -> &Audience {
