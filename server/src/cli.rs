@@ -108,6 +108,9 @@ fn serve(flags: Flags, tls: bool) -> Result<()> {
             .facts
             .address
             .map(|address| writeln!(io::stdout(), "listening on {address}"));
+        if let Some(address) = server.facts.metrics {
+            let _ = writeln!(io::stdout(), "metrics on {address}");
+        }
         if let Some(fingerprint) = server.facts.fingerprint {
             tracing::info!("certificate fingerprint {fingerprint}");
         }

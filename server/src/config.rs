@@ -143,6 +143,12 @@ pub struct Flags {
     /// Play and analyse without ending tables, which take up to 1.2 GB of memory and 2 GB of disk
     #[arg(long, env = "PARLOR_NO_TABLES", value_parser = FalseyValueParser::new())]
     pub no_tables: bool,
+    /// Make no daily backups
+    #[arg(long, env = "PARLOR_NO_BACKUPS", value_parser = FalseyValueParser::new())]
+    pub no_backups: bool,
+    /// Serve Prometheus's /metrics here, to anyone who can reach it, such as 127.0.0.1:9847
+    #[arg(long, env = "PARLOR_METRICS", value_name = "ADDR")]
+    pub metrics: Option<Address>,
     #[command(flatten)]
     pub policy: Policy,
     #[command(flatten)]
@@ -173,6 +179,7 @@ impl Flags {
         });
         let network = Network {
             listen: self.listen,
+            metrics: self.metrics,
             tls,
             announce: (!self.no_announce).then_some(title),
             web: self.web,
@@ -188,6 +195,7 @@ impl Flags {
             network: Some(network),
             cache: crate::home(),
             has_tables: !self.no_tables,
+            keeps_backups: !self.no_backups,
             keeps_log: false,
             policy,
         })
@@ -207,6 +215,8 @@ pub enum Storage {
 pub struct Network {
     /// `None` for all interfaces.
     pub listen: Option<Address>,
+    /// Where `/metrics` is served.
+    pub metrics: Option<Address>,
     pub tls: bool,
     /// The title to announce.
     pub announce: Option<String>,
@@ -224,6 +234,8 @@ pub struct Config {
     pub cache: Option<PathBuf>,
     /// Whether ending tables are built and read.
     pub has_tables: bool,
+    /// Whether it makes a backup each day.
+    pub keeps_backups: bool,
     /// For a server whose terminal shows something else: it keeps a log in its data folder.
     pub keeps_log: bool,
     pub policy: Policy,
@@ -240,6 +252,7 @@ impl Config {
             network: None,
             cache,
             has_tables: !no_tables,
+            keeps_backups: false,
             keeps_log: false,
             policy,
         })

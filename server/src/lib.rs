@@ -18,6 +18,7 @@
 )]
 
 mod admin;
+mod backups;
 pub mod cli;
 mod config;
 mod folders;
@@ -25,6 +26,7 @@ mod https;
 mod hub;
 mod log;
 mod matches;
+mod monitor;
 mod net;
 mod pool;
 mod priority;

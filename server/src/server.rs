@@ -19,8 +19,10 @@ use tokio::{
 
 use crate::{
     admin,
+    backups::{self, DailyBackups},
     config::{Config, Network, Policy, Storage},
     hub::Hub,
+    monitor::{Health, serve_metrics},
     net::{
         self, Announcement, BrowserCertificate, Credentials, Entrance, Listener, Proxies, Slots,
     },
@@ -45,6 +47,7 @@ enum Call {
 pub struct Facts {
     pub id: ServerId,
     pub address: Option<SocketAddr>,
+    pub metrics: Option<SocketAddr>,
     pub fingerprint: Option<Fingerprint>,
 }
 
@@ -143,6 +146,7 @@ pub struct Running {
     pub facts: Facts,
     pub reach: watch::Receiver<Reach>,
     ways_in: Option<WaysIn>,
+    backups: Option<DailyBackups>,
     _announcement: Option<Announcement>,
 }
 
@@ -169,6 +173,9 @@ impl Running {
 
     /// Gives back what was borrowed from a router. The goodbye comes last, since those who hear it try again at once.
     pub async fn close(self) {
+        if let Some(backups) = self.backups {
+            backups.close().await;
+        }
         if let Some(ways_in) = self.ways_in {
             ways_in.close().await;
         }
@@ -182,10 +189,12 @@ pub fn open(config: Config) -> Result<Running> {
     } = config;
     let for_browsers = network.as_ref().map(check).transpose()?.flatten();
     let listener = network.as_ref().map(listen).transpose()?;
+    let metrics = network.as_ref().and_then(|it| it.metrics.as_ref());
+    let metrics = metrics.map(listen_for_metrics).transpose()?;
     let (db, folder) = match storage {
         Storage::Memory => (Db::temporary()?, None),
         Storage::Folder(folder) => (
-            Db::open(&folder).with_context(|| unusable(&folder))?,
+            Db::open(&folder).map_err(|error| backups::refusal(&folder, &error))?,
             Some(folder),
         ),
         Storage::AnyUnder(parent) => open_any(&parent).map(|(db, folder)| (db, Some(folder)))?,
@@ -212,7 +221,7 @@ pub fn open(config: Config) -> Result<Running> {
         Pool::new(config.cache).with_tables(config.has_tables),
         config.policy,
     )
-    .with_context(|| unusable(folder.as_deref().unwrap_or(Path::new("memory"))))?;
+    .map_err(|error| backups::refusal(folder.as_deref().unwrap_or(Path::new("memory")), &error))?;
 
     let address = listener
         .as_ref()
@@ -221,6 +230,7 @@ pub fn open(config: Config) -> Result<Running> {
     let facts = Facts {
         id: hub.server_id(),
         address,
+        metrics: metrics.as_ref().and_then(|it| it.local_addr().ok()),
         fingerprint: credentials.as_ref().map(Credentials::fingerprint),
     };
     let (Some(listener), Some(address), Some(network)) = (listener, address, network) else {
@@ -229,9 +239,16 @@ pub fn open(config: Config) -> Result<Running> {
             facts,
             reach: watch::Sender::default().subscribe(),
             ways_in: None,
+            backups: None,
             _announcement: None,
         });
     };
+    let backups = folder.clone().filter(|_| config.keeps_backups);
+    let backups = backups.map(DailyBackups::start);
+    let health = Health::start(hub.clone());
+    if let Some(listener) = metrics {
+        spawn_local(serve_metrics(hub.clone(), health.clone(), listener));
+    }
     if let Some(Err(error)) = folder.map(|folder| admin::listen(hub.clone(), &folder)) {
         tracing::warn!("no admin socket: {error}");
     }
@@ -259,6 +276,7 @@ pub fn open(config: Config) -> Result<Running> {
         slots: Slots::new(hub.policy(), proxies.clone()),
         proxies,
         reach: reach.clone(),
+        health,
     };
     let entrance = Rc::new(Entrance::open(
         hub.clone(),
@@ -279,6 +297,7 @@ pub fn open(config: Config) -> Result<Running> {
         facts,
         reach,
         ways_in: Some(ways_in),
+        backups,
         _announcement: announcement,
     })
 }
@@ -293,8 +312,10 @@ fn check(network: &Network) -> Result<Option<BrowserCertificate>> {
     BrowserCertificate::load(chain, key).map(Some)
 }
 
-fn unusable(folder: &Path) -> String {
-    format!("cannot use the data in {}", folder.display())
+fn listen_for_metrics(address: &Address) -> Result<tokio::net::TcpListener> {
+    net::bind(Some(address)).map_err(|error| {
+        anyhow!("cannot listen on {address}: {error}; choose another address with --metrics")
+    })
 }
 
 fn listen(network: &Network) -> Result<tokio::net::TcpListener> {
@@ -320,12 +341,12 @@ fn open_any(parent: &Path) -> Result<(Db, PathBuf)> {
     for folder in &folders {
         let db = match Db::open(folder) {
             Err(StoreError::InUse) => continue,
-            opened => opened.with_context(|| unusable(folder))?,
+            opened => opened.map_err(|error| backups::refusal(folder, &error))?,
         };
         for other in folders.iter().filter(|&other| other != folder) {
             match db.merge(other) {
                 Err(StoreError::InUse) => {}
-                merged => merged.with_context(|| unusable(other))?,
+                merged => merged.map_err(|error| backups::refusal(other, &error))?,
             }
         }
         return Ok((db, folder.clone()));

@@ -325,6 +325,24 @@ impl Server {
             Self::launch(command.args(&self.flags).env("PARLOR_LISTEN", address));
     }
 
+    /// SIGTERM, and waits for the end.
+    pub fn stop(&mut self) {
+        self.process.signal("TERM");
+        self.process.finish();
+    }
+
+    /// Starts again, on a new port, as if on a day with no backup yet, and returns the one that the server then makes.
+    pub fn next_daily_backup(&mut self) -> PathBuf {
+        self.stop();
+        let _ = std::fs::remove_dir_all(self.data().join("backups"));
+        self.restart();
+        // A server finishes the backup that it has begun before it stops.
+        self.stop();
+        self.restart();
+        let mut backups = std::fs::read_dir(self.data().join("backups")).unwrap();
+        backups.next().unwrap().unwrap().path()
+    }
+
     pub fn admin(&self, order: &[&str]) -> String {
         let output = self
             .owner

@@ -10,6 +10,7 @@ mod matches;
 mod people;
 mod router;
 mod start;
+mod status;
 mod study;
 #[cfg(test)]
 mod testing;
@@ -20,3 +21,4 @@ mod tournaments;
 
 pub use people::Order;
 pub use router::Hub;
+pub use status::{HEALTH_PATIENCE, Status};

@@ -212,11 +212,6 @@ impl Acceptor {
     /// Returns the connection if it becomes a WebSocket.
     async fn serve_http(&self, mut arrival: Arrival) -> Option<Arrival> {
         let site = &self.site;
-        if !site.reach.borrow().has_web {
-            let reason = "this Parlor server has no page (--no-web); use parlor join";
-            refuse_http(arrival.transport, "404 Not Found", reason).await;
-            return None;
-        }
         let upgrade = web::serve_http(site, &mut arrival.transport, arrival.peer).await?;
         // A proxy's visitor is counted under their own address.
         if upgrade.visitor.peer != arrival.peer {

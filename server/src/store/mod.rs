@@ -1,5 +1,6 @@
 //! Everything that outlives a restart, in SQLite.
 
+pub mod backups;
 mod batch;
 mod challenges;
 mod checkpoint;
@@ -11,6 +12,7 @@ mod group_commit;
 mod journal;
 mod matches;
 mod merge;
+mod meters;
 mod migrations;
 mod open;
 mod people;
@@ -23,8 +25,15 @@ mod watermark;
 mod worker;
 mod write_behind;
 
-use std::{cell::RefCell, io, path::PathBuf, rc::Rc, time::Duration};
+use std::{
+    cell::RefCell,
+    io,
+    path::PathBuf,
+    rc::Rc,
+    time::{Duration, Instant},
+};
 
+pub use backups::back_up;
 use batch::Batch;
 pub use batch::{Rows, Write};
 pub use db::Db;
@@ -32,12 +41,15 @@ pub use folder::is_free_database;
 pub use forms::{Credentials, Form};
 use group_commit::GroupCommit;
 pub use matches::{MatchSummary, StoredMatch};
-pub use open::{back_up, reserve_wal};
+pub use meters::Meters;
+pub use open::reserve_wal;
 use parlor_protocol::{Code, ParseError, Refusal};
 pub use people::{Proof, Sanction};
 pub use puzzles::{Attempt, OpenPuzzle, Stage, StoredPuzzle};
 use worker::Worker;
 use write_behind::WriteBehind;
+
+use crate::matches::{Change, Entry};
 
 /// A match's or a tournament's number in the database, in order of creation.
 pub type Key = u64;
@@ -117,7 +129,10 @@ impl From<StoreError> for Refusal {
 }
 
 /// The way to the database. Each connection and each match has at most one job waiting, which bounds the queue.
-pub struct Store(Mode);
+pub struct Store {
+    mode: Mode,
+    pub meters: Meters,
+}
 
 enum Mode {
     GroupCommit(Rc<GroupCommit>),
@@ -126,14 +141,19 @@ enum Mode {
 }
 
 impl Store {
+    fn new(mode: Mode) -> Self {
+        let meters = Meters::default();
+        Self { mode, meters }
+    }
+
     /// The caller does the work, so that a simulator decides when it happens.
     pub fn inline(db: Db) -> Self {
-        Self(Mode::Inline(Box::new(RefCell::new(db))))
+        Self::new(Mode::Inline(Box::new(RefCell::new(db))))
     }
 
     /// It must be called inside a `LocalSet`.
     pub fn threaded(db: Db) -> Result<Self, StoreError> {
-        Ok(Self(if db.is_temporary() {
+        Ok(Self::new(if db.is_temporary() {
             db.yield_often()?;
             Mode::WriteBehind(WriteBehind::new(Worker::start(db)?))
         } else {
@@ -143,31 +163,36 @@ impl Store {
 
     /// Returns once the write is on disk, if the database is to outlive the process. Any later read sees it.
     pub async fn write(&self, write: Write<'_>) -> Result<(), StoreError> {
-        match &self.0 {
+        let is_play = |(_, entry): (_, &Entry)| matches!(entry.change, Change::Play(_));
+        let (is_action, began) = (write.entry.is_some_and(is_play), Instant::now());
+        let outcome = match &self.mode {
             Mode::GroupCommit(store) => store.write(write).wait().await.clone(),
             Mode::WriteBehind(store) => store.write(write).await,
             Mode::Inline(db) => db.borrow_mut().commit(&write.into()),
-        }
+        };
+        self.meters
+            .note_write(is_action, outcome.is_ok(), began.elapsed());
+        outcome
     }
 
     /// Whether the disk refused the last write, or has kept the present one waiting for longer than this.
     pub fn is_troubled(&self, patience: Duration) -> bool {
-        match &self.0 {
+        match &self.mode {
             Mode::GroupCommit(store) => store.is_troubled(patience),
             Mode::WriteBehind(_) | Mode::Inline(_) => false,
         }
     }
 
-    /// Writes nothing that matters, to find out whether the disk works again.
-    pub async fn probe(&self) {
-        let _ = self.write(Write::rows(|_| Ok(()))).await;
+    /// Writes nothing that matters, and says whether the disk took it.
+    pub async fn probe(&self) -> bool {
+        self.write(Write::rows(|_| Ok(()))).await.is_ok()
     }
 
     pub async fn read<T: Send + 'static>(
         &self,
         query: impl FnOnce(&Db) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
-        let worker = match &self.0 {
+        let worker = match &self.mode {
             Mode::GroupCommit(store) => &store.worker,
             Mode::WriteBehind(store) => store.flush().await.map(|()| &store.worker)?,
             Mode::Inline(db) => return query(&db.borrow()),

@@ -9,7 +9,7 @@ use std::{
 use rusqlite::{Connection, OpenFlags, config::DbConfig};
 
 use super::{
-    Db, StoreError,
+    Db, StoreError, backups,
     folder::{FILE, Folder, Lock, WAL},
     migrations::{self, APPLICATION_ID, migrate},
     watermark::{Progress, Watermark},
@@ -103,6 +103,9 @@ fn prepare(mut sql: Connection, folder: &Path) -> Result<(Connection, Progress),
     }
     sql.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
 
+    if (1..migrations::VERSION).contains(&version) {
+        backups::keep_before_migration(&sql, folder, version)?;
+    }
     // A new database gets its tables before it gets a log, so that a file without tables is always damage.
     sql.execute_batch(&format!("PRAGMA page_size = {PAGE}; {SYNCED}"))?;
     migrate(&mut sql, version)?;
@@ -168,16 +171,4 @@ fn inspect(sql: &Connection, path: &Path) -> Result<usize, StoreError> {
         }
     }
     Ok(version as usize)
-}
-
-/// Copies a running server's database to a new file, as of one moment.
-pub fn back_up(folder: &Path, target: &Path) -> Result<(), StoreError> {
-    let copy = private::create_file(target)?;
-    let copied = Connection::open_with_flags(folder.join(FILE), EXISTING)
-        .and_then(|sql| sql.execute("VACUUM INTO ?", [target.to_string_lossy()]));
-    if let Err(error) = copied {
-        fs::remove_file(target)?;
-        return Err(error.into());
-    }
-    Ok(copy.sync_all()?)
 }

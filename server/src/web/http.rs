@@ -7,6 +7,7 @@ use std::{
     time::Duration,
 };
 
+use futures_util::future::Either;
 use hyper::{Request, StatusCode, body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::time::timeout;
@@ -37,12 +38,18 @@ pub async fn serve(site: &Site, transport: &mut Transport, peer: Peer) -> Option
     };
     let upgraded = Cell::new(None);
     let respond = |request: Request<Incoming>| {
+        if routes::is_health_check(&request) {
+            return Either::Left(Box::pin(site.health.respond()));
+        }
+        if !site.reach.borrow().has_web {
+            return Either::Right(ready(routes::no_page()));
+        }
         let visitor = direct.behind(&site.proxies, request.headers());
         let response = routes::respond(&request, visitor, &site.reach.borrow());
         let status = response.as_ref().map(hyper::Response::status);
         let switches = matches!(status, Ok(StatusCode::SWITCHING_PROTOCOLS));
         upgraded.set(visitor.filter(|_| switches));
-        ready(response)
+        Either::Right(ready(response))
     };
     let patience = site.policy.handshake_time;
     let mut connection = http1::Builder::new()

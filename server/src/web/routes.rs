@@ -37,6 +37,16 @@ pub fn respond(
     Ok(response)
 }
 
+/// It is answered under any name and scheme, since monitors use their own, and it tells nothing of anyone.
+pub fn is_health_check<B>(request: &Request<B>) -> bool {
+    request.uri().path() == "/healthz" && [Method::GET, Method::HEAD].contains(request.method())
+}
+
+pub fn no_page() -> http::Result<Response<Body>> {
+    let message = "this Parlor server has no page (--no-web); use parlor join\n";
+    refusal(StatusCode::NOT_FOUND).body(message.into())
+}
+
 fn route(
     request: &Request<impl hyper::body::Body>,
     visitor: Option<Visitor>,

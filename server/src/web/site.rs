@@ -4,6 +4,7 @@ use tokio::sync::watch;
 
 use crate::{
     config::Policy,
+    monitor::Health,
     net::{Proxies, Slots},
     reach::Reach,
 };
@@ -11,6 +12,7 @@ use crate::{
 /// What all remote connections share.
 pub struct Site {
     pub policy: Policy,
+    pub health: Health,
     pub proxies: Proxies,
     pub slots: Arc<Slots>,
     pub reach: watch::Receiver<Reach>,

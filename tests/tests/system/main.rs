@@ -21,6 +21,7 @@ mod namespaces;
 mod plain;
 mod playing;
 mod records;
+mod running;
 mod screen;
 mod simulation;
 mod storage;

@@ -19,6 +19,7 @@ use super::{
 use crate::{
     hub::{
         matches::{Rooms, Runner},
+        status::{Status, is_healthy},
         tournaments::Tournaments,
     },
     matches::{Change, Referee},
@@ -76,7 +77,9 @@ pub struct Admin {
 impl Admin {
     pub async fn execute(&self, order: Order) -> Report {
         match order {
-            Order::Status => Ok(self.status()),
+            Order::Status { json } => self.status(json).await,
+            Order::Health if is_healthy(&self.store).await => Ok("ok".into()),
+            Order::Health => Err(Code::Storage.because("the server cannot store a move")),
             Order::Online => Ok(self.online()),
             Order::Kick { who } => self.kick(&who).await,
             Order::Mute { who } => self.impose(Sanction::Mute, &who).await,
@@ -138,22 +141,12 @@ impl Admin {
         }))
     }
 
-    fn status(&self) -> String {
-        let Self { people, rooms, .. } = self;
-        let mut lines = vec![
-            format!("Version: {}", env!("CARGO_PKG_VERSION")),
-            format!("Uptime: {} s", self.started.elapsed().as_secs()),
-            format!("People: {}", people.count()),
-            format!("Connections: {}", people.sessions().len()),
-            format!("Matches running: {}", rooms.count(|it| !it.is_finished())),
-            format!("Matches in memory: {}", rooms.count(|_| true)),
-            format!("Tournaments: {}", self.tournaments.count()),
-        ];
-        for kind in [Sanction::Ban, Sanction::Mute] {
-            let subjects = self.moderation.subjects(kind);
-            lines.extend(subjects.iter().map(|key| format!("{kind:?}: {key}")));
+    async fn status(&self, as_json: bool) -> Report {
+        let status = Status::of(self).await;
+        if !as_json {
+            return Ok(status.to_string());
         }
-        lines.join("\n")
+        serde_json::to_string(&status).map_err(|error| Code::Storage.because(error))
     }
 
     fn online(&self) -> String {

@@ -8,8 +8,14 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Subcommand, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
-    /// Show the uptime, the load and the sanctions
-    Status,
+    /// Show the uptime, the load, the disk's use, the last backup and the sanctions
+    Status {
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Succeed only if the server can store a move
+    Health,
     /// List who is online, and from where
     Online,
     /// Disconnect a name, an address, one guest (guest#7) or all of them (guests)
