@@ -45,20 +45,20 @@ pub struct Layout {
 pub struct Layouts {
     all: Vec<Layout>,
     /// By the mover's two cards and the spare.
-    numbers: Box<[[[Option<u8>; CARDS]; CARDS]; CARDS]>,
+    numbers: Vec<[Option<u8>; CARDS]>,
 }
 
 impl Layouts {
     pub fn new(Deal(cards): Deal) -> Self {
         let mut lays = Vec::new();
-        let mut numbers = Box::new([[[None; CARDS]; CARDS]; CARDS]);
+        let mut numbers = vec![[None; CARDS]; CARDS * CARDS];
         for spare in cards {
             let held = cards.into_iter().filter(|&card| card != spare);
             for first in held.clone() {
                 for second in held.clone().filter(|&second| first < second) {
                     let hand = [first, second];
                     let waiting: Vec<Card> = held.clone().filter(|it| !hand.contains(it)).collect();
-                    numbers[first as usize][second as usize][spare as usize] =
+                    numbers[first as usize * CARDS + second as usize][spare as usize] =
                         Some(lays.len() as u8);
                     lays.push((hand, waiting, spare));
                 }
@@ -87,7 +87,7 @@ impl Layouts {
     #[inline]
     pub fn number(&self, game: &Onitama<Small>) -> Option<usize> {
         let of = |[first, second]: [Card; 2]| {
-            self.numbers[first as usize][second as usize][game.spare() as usize]
+            self.numbers[first as usize * CARDS + second as usize][game.spare() as usize]
         };
         of(game.hand(!game.turn()))?;
         of(game.hand(game.turn())).map(usize::from)
