@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Clock, Game, Id, Name, Occupant, Outcome, ParseError, Variant, text,
     tournament::{Ruling, TournamentInfo},
+    tribe::Points,
 };
 
 /// A Glicko-2 rating in one game, rounded, with the results behind it.
@@ -42,21 +43,23 @@ impl fmt::Display for Tally {
 pub enum Ranking {
     /// The ratings in a two-player game, all its variants together.
     Rating(Game),
-    /// The fewest actions to the artifact in a variant of Save the Tribe.
+    /// The fewest actions to the artifact in a variant of Save the Tribe, or the expeditions nearest to par.
     Runs(Variant),
     /// The same, for first tries at today's map.
-    Daily,
+    Daily(Variant),
 }
 
 impl Ranking {
     /// Every leaderboard, in the order in which they are shown.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 8] = [
         Self::Rating(Game::Morris),
         Self::Rating(Game::Onitama),
         Self::Runs(Variant::Merchant),
         Self::Runs(Variant::NoMerchant),
         Self::Runs(Variant::Generated),
-        Self::Daily,
+        Self::Daily(Variant::Generated),
+        Self::Runs(Variant::Expedition),
+        Self::Daily(Variant::Expedition),
     ];
 
     /// The leaderboard that matches of this variant count towards.
@@ -67,7 +70,7 @@ impl Ranking {
         }
     }
 
-    /// Reads `morris`, `onitama`, `daily`, or `tribe` with an optional variant.
+    /// Reads `morris`, `onitama`, or `daily` or `tribe` with an optional variant.
     ///
     /// # Errors
     ///
@@ -78,7 +81,10 @@ impl Ranking {
             .flatten()
             .any(|word| text::normalise(word) == "daily")
         {
-            return Ok(Self::Daily);
+            let named = Variant::parse(Game::Tribe, variant);
+            return Ok(Self::Daily(
+                named.map_or(Variant::Generated, Variant::daily),
+            ));
         }
         Variant::parse(game.parse()?, variant).map(Self::of)
     }
@@ -88,7 +94,8 @@ impl Ranking {
         match self {
             Self::Rating(game) => game.title(),
             Self::Runs(variant) => variant.title(),
-            Self::Daily => "Tribe, today's map",
+            Self::Daily(Variant::Expedition) => "Today's expedition",
+            Self::Daily(_) => "Tribe, today's map",
         }
     }
 }
@@ -104,7 +111,20 @@ pub enum Merit {
         actions: u32,
         /// That run's match.
         id: Option<Id>,
+        /// What it scored, if it was an expedition.
+        points: Option<Points>,
     },
+}
+
+/// Someone's best run on one leaderboard.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BestRun {
+    /// The run.
+    pub merit: Merit,
+    /// From 1.
+    pub place: u32,
+    /// How many people are on that leaderboard.
+    pub out_of: u32,
 }
 
 impl fmt::Display for Merit {
@@ -117,6 +137,10 @@ impl fmt::Display for Merit {
             }) => {
                 write!(f, "{rating:>4} +/-{deviation:<3}  {tally}")
             }
+            Self::Run {
+                points: Some(points),
+                ..
+            } => points.fmt(f),
             Self::Run { actions, .. } => write!(f, "{actions} actions"),
         }
     }

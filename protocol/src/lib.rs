@@ -60,7 +60,7 @@ pub use outcome::{Outcome, Reason};
 pub use record::Record;
 pub use seat::Seat;
 pub use setup::{Clock, Game, Level, Setup, Variant, Who};
-pub use state::{Info, Lapse, MatchState, Occupant, Offer, Ply, Roster, Update};
+pub use state::{Info, Lapse, MatchState, Occupant, Offer, Ply, Roster, Run, Update};
 pub use text::Text;
 pub use time::millis;
 pub use value::{Analysis, Value};

@@ -277,7 +277,10 @@ impl<S: Situation> Case<'_, S> {
     fn check_proposal(&self, kind: OfferKind) -> Verdict {
         self.check_control()?;
         let seats = self.situation.seats();
-        if seats.len() == 1 && kind != OfferKind::Rematch {
+        // An expedition has no dice, so its map is worth a second try.
+        let is_retry =
+            kind == OfferKind::Reset && self.situation.info().variant == Variant::Expedition;
+        if seats.len() == 1 && kind != OfferKind::Rematch && !is_retry {
             let game = self.situation.info().variant.game().title();
             return deny(Code::NotAllowed, format!("{game} has no {kind}"));
         }
@@ -347,6 +350,8 @@ impl<S: Situation> Case<'_, S> {
         let info = self.situation.info();
         match info.variant.game() {
             Game::Morris | Game::Onitama => {}
+            // A hint costs the run its place on the leaderboard, so nobody else may ask for one.
+            Game::Tribe if info.variant == Variant::Expedition => return self.check_control(),
             Game::Tribe => {
                 let message = "Save the Tribe has no analysis, but the autopilot can take the seat";
                 return deny(Code::NotAllowed, message);

@@ -29,7 +29,12 @@ impl Game {
                 Variant::Lasker,
             ],
             Self::Onitama => &[Variant::Classic, Variant::Deck, Variant::Path],
-            Self::Tribe => &[Variant::Merchant, Variant::NoMerchant, Variant::Generated],
+            Self::Tribe => &[
+                Variant::Merchant,
+                Variant::NoMerchant,
+                Variant::Generated,
+                Variant::Expedition,
+            ],
         }
     }
 
@@ -74,9 +79,24 @@ pub enum Variant {
     NoMerchant,
     /// Save the Tribe on a map laid out from the seed.
     Generated,
+    /// Save the Tribe with monsters that show their moves, a score and a par.
+    Expedition,
 }
 
 impl Variant {
+    /// Those that have a map of the day.
+    pub const DAILY: [Self; 2] = [Self::Expedition, Self::Generated];
+
+    /// The variant that "today's map" means to someone who has chosen this one.
+    #[must_use]
+    pub fn daily(self) -> Self {
+        if Self::DAILY.contains(&self) {
+            self
+        } else {
+            Self::Generated
+        }
+    }
+
     /// The variant of `game` with this name, or the default one.
     ///
     /// # Errors
@@ -102,7 +122,7 @@ impl Variant {
         match self {
             Self::Six | Self::Nine | Self::Twelve | Self::Lasker => Game::Morris,
             Self::Classic | Self::Deck | Self::Path => Game::Onitama,
-            Self::Merchant | Self::NoMerchant | Self::Generated => Game::Tribe,
+            Self::Merchant | Self::NoMerchant | Self::Generated | Self::Expedition => Game::Tribe,
         }
     }
 
@@ -134,6 +154,7 @@ impl Variant {
             Self::Path => "path",
             Self::Merchant => "merchant",
             Self::Generated => "generated",
+            Self::Expedition => "expedition",
         }
     }
 
@@ -150,6 +171,7 @@ impl Variant {
             Self::Merchant => "Save the Tribe",
             Self::NoMerchant => "Tribe, classic",
             Self::Generated => "Tribe, new map",
+            Self::Expedition => "Tribe, expedition",
         }
     }
 }
@@ -326,7 +348,7 @@ pub struct Setup {
     pub commentary: bool,
     /// Keeps the open seat for this person, and challenges them to take it.
     pub opponent: Option<Name>,
-    /// Plays today's `generated` map.
+    /// Plays today's map of one of [`Variant::DAILY`].
     pub daily: bool,
     /// Plays a recorded Tribe run's map and rolls again.
     pub scenario: Option<Scenario>,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Action, Clock, Id, Level, MatchEvent, Name, Note, OfferKind, Outcome, Seat, Variant, View,
+    club::BestRun,
 };
 
 /// Who sits in a seat.
@@ -142,6 +143,19 @@ pub struct Update {
     pub rated: bool,
     /// What the result did to the ratings.
     pub rating_changes: Option<[i32; 2]>,
+    /// `None` in a game for two.
+    pub run: Option<Run>,
+}
+
+/// What a game for one counts for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Run {
+    /// For a daily map: its day since 1970.
+    pub day: Option<u32>,
+    /// Whether a win goes to the leaderboard.
+    pub counts: bool,
+    /// Once it is over: its player's row on that leaderboard, if they have one.
+    pub best: Option<BestRun>,
 }
 
 /// A proposal that waits for the other player's answer.

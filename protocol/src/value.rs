@@ -2,7 +2,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Id, ParseError, Seat, text};
+use crate::{Action, Id, ParseError, Seat, text, tribe::Site};
 
 /// What a position is worth to the side to act.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,6 +84,8 @@ pub struct Analysis {
     pub value: Value,
     /// The best action; `None` in a finished position.
     pub best: Option<Action>,
+    /// In an expedition, where that step is bound for. There `value` is the best score in reach, or 0 if no win is.
+    pub goal: Option<Site>,
 }
 
 impl Analysis {

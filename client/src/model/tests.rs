@@ -48,6 +48,7 @@ fn update(number: usize, rev: u32, ply: u32) -> Update {
         free_ms: 0,
         rated: false,
         rating_changes: None,
+        run: None,
     }
 }
 

@@ -38,7 +38,6 @@ pub fn setup(words: &str) -> Result<Setup, ParseError> {
         } else if word == "commentary" {
             setup.commentary = true;
         } else if word == "daily" {
-            setup.variant = Variant::Generated;
             setup.daily = true;
         } else if word.contains('+') {
             setup.clock = Some(word.parse()?);
@@ -46,6 +45,9 @@ pub fn setup(words: &str) -> Result<Setup, ParseError> {
             let unknown = |_| ParseError::expected(format_args!("an option of {game}"), word);
             setup.size = Some(word.parse().map_err(unknown)?);
         }
+    }
+    if setup.daily {
+        setup.variant = setup.variant.daily();
     }
     Ok(setup)
 }

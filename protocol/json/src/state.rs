@@ -7,7 +7,7 @@ use parlor_protocol::{Action, Clock, Id, Lapse, Level, MatchState, Name, Note, O
 use serde::Serialize;
 
 use crate::{
-    event::{Can, Seats, Viewer},
+    event::{Can, Seats, Viewer, run::Run},
     known::Known,
     view::{self, View},
     word::{GameAndVariant, GameResult, Player, Word, players, words},
@@ -98,6 +98,9 @@ pub struct Progress<'a> {
     rating_changes: Option<[i32; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
+    run: Option<Run>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     unseated: Option<[Option<Word<Level>>; 2]>,
 }
 
@@ -120,6 +123,7 @@ impl<'a> Progress<'a> {
             ticking: state.ticking().map(Seat::number),
             rated: now.rated,
             rating_changes: now.rating_changes,
+            run: Run::of(state),
             unseated: (unseated != [None; 2]).then(|| unseated.map(|it| it.map(Word))),
         }
     }

@@ -81,6 +81,7 @@ fn state(variant: Variant, game: &AnyGame) -> MatchState {
             free_ms: 0,
             rated: false,
             rating_changes: None,
+            run: None,
         },
         actions: Vec::new(),
         offer: None,

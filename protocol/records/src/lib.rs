@@ -16,7 +16,7 @@ use std::fmt::Display;
 pub use list::{write_line, write_list};
 use parlor_protocol::{
     Record, onitama,
-    tribe::{Monster, Scenario},
+    tribe::{Foe, Item, Monster, Scenario},
 };
 use parlor_words::date;
 pub use read::{SavedGame, read, read_one};
@@ -102,7 +102,17 @@ impl Tags {
         if let Some(cell) = scenario.map.merchant {
             self.add("Merchant", cell);
         }
-        self.add("Elixirs", spaced(&scenario.heals));
+        let Some(chart) = &scenario.chart else {
+            return self.add("Elixirs", spaced(&scenario.heals));
+        };
+        for monster in Monster::ALL {
+            let Foe { moves, loot } = chart.foes[monster];
+            let moves = moves.map(|it| it.to_string()).join(", ");
+            let loot = loot.map_or("-", Item::as_str);
+            self.add(&format!("Monster{monster}"), format!("{moves}; {loot}"));
+        }
+        self.add("Prices", spaced(chart.prices));
+        self.add("Par", chart.par);
     }
 }
 

@@ -161,7 +161,9 @@ impl Notation {
                 let given = position.and_then(|text| text.parse().ok());
                 Self::Onitama(given.unwrap_or(standard).into())
             }
-            Variant::Merchant | Variant::NoMerchant | Variant::Generated => Self::Tribe,
+            Variant::Merchant | Variant::NoMerchant | Variant::Generated | Variant::Expedition => {
+                Self::Tribe
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use parlor_protocol::{
     morris::{self, Shape},
     onitama::{self, Card, Square},
     text,
-    tribe::{Cell, Lair, Map, Monster, Scenario},
+    tribe::{Cell, Chart, Foe, Lair, Map, Monster, Move, Scenario},
 };
 
 use super::{
@@ -48,7 +48,7 @@ pub fn setup(section: &Section, assumed: Option<Variant>) -> Result<Setup, Parse
             require(is_known, "a dealt game needs the tag Position")?;
             None
         }
-        Game::Tribe => Some(scenario(tags)?),
+        Game::Tribe => Some(scenario(tags, variant)?),
     };
     Ok(Setup {
         repetition: tags.read("Repetition", switch)?,
@@ -218,8 +218,11 @@ fn restore_masters(position: &str, masters: &str) -> String {
     format!("{} {rest}", rows.join("/"))
 }
 
-fn scenario(tags: &Tags) -> Result<Scenario, ParseError> {
-    let missing = |name: &str| ParseError::new(format!("a Tribe run needs the tag {name}"));
+fn missing(tag: &str) -> ParseError {
+    ParseError::new(format!("a Tribe run needs the tag {tag}"))
+}
+
+fn scenario(tags: &Tags, variant: Variant) -> Result<Scenario, ParseError> {
     let mut caves = [Cell::START; 7];
     let mut lairs = [Lair::default(); 7];
     for monster in Monster::ALL {
@@ -232,7 +235,51 @@ fn scenario(tags: &Tags) -> Result<Scenario, ParseError> {
         merchant: tags.get("Merchant")?,
     };
     let heals = tags.read("Elixirs", heals)?.unwrap_or_default();
-    Ok(Scenario { map, lairs, heals })
+    let chart = (variant == Variant::Expedition)
+        .then(|| chart(tags))
+        .transpose()?;
+    Ok(Scenario {
+        map,
+        lairs,
+        heals,
+        chart,
+    })
+}
+
+fn chart(tags: &Tags) -> Result<Chart, ParseError> {
+    let (moves, loot) = ([Move::REST; 4], None);
+    let mut foes = [Foe { moves, loot }; 7];
+    for monster in Monster::ALL {
+        let name = format!("Monster{monster}");
+        foes[monster] = tags.read(&name, foe)?.ok_or_else(|| missing(&name))?;
+    }
+    Ok(Chart {
+        foes,
+        prices: tags
+            .read("Prices", prices)?
+            .ok_or_else(|| missing("Prices"))?,
+        par: tags.get("Par")?.ok_or_else(|| missing("Par"))?,
+    })
+}
+
+fn foe(value: &str) -> Result<Foe, ParseError> {
+    let form =
+        || ParseError::new("a monster is written like \"howl 4, strike 8, rest, sting 20; sword\"");
+    let (moves, loot) = value.split_once(';').ok_or_else(form)?;
+    let moves: Vec<Move> = moves.split(',').map(str::parse).collect::<Result<_, _>>()?;
+    Ok(Foe {
+        moves: moves.try_into().map_err(|_| form())?,
+        loot: (loot.trim() != "-").then(|| loot.parse()).transpose()?,
+    })
+}
+
+fn prices(value: &str) -> Result<[u8; 3], ParseError> {
+    let prices: Vec<u8> = value
+        .split_whitespace()
+        .map(parse)
+        .collect::<Result<_, _>>()?;
+    let form = |_| ParseError::new("the prices are three: an elixir's, a shield's and a sword's");
+    prices.try_into().map_err(form)
 }
 
 fn heals(value: &str) -> Result<Vec<u8>, ParseError> {

@@ -3,7 +3,7 @@
 use super::{
     Command, LobbyRequest, MatchRequest, PeopleRequest, Request, StudyRequest, TournamentRequest,
 };
-use crate::study::Source;
+use crate::{Variant, study::Source};
 
 /// Nobody's move waits for what else they, or their neighbours, have asked for.
 const FREE: u32 = 0;
@@ -43,6 +43,8 @@ impl MatchRequest {
 impl LobbyRequest {
     fn cost(&self) -> u32 {
         match self {
+            // Its par is worked out.
+            Self::Create(setup) if setup.variant == Variant::Expedition => HEAVY,
             Self::Create(_) | Self::Seek(_) => LIGHT,
             Self::List { .. } | Self::Tv | Self::Results => LOOKUP,
         }

@@ -116,6 +116,19 @@ word_enum! {
 impl Monster {
     /// The one that holds the artifact.
     pub const LAST: Self = Self::M7;
+
+    /// What it is called, in every variant.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::M1 => "Scorpion",
+            Self::M2 => "Cobra",
+            Self::M3 => "Jackal",
+            Self::M4 => "Vulture",
+            Self::M5 => "Sandworm",
+            Self::M6 => "Golem",
+            Self::M7 => "Djinn",
+        }
+    }
 }
 
 impl<T> Index<Monster> for [T; 7] {
@@ -132,8 +145,10 @@ impl<T> IndexMut<Monster> for [T; 7] {
     }
 }
 
-/// A set of monsters or keys, written `1,5`, or `-` when empty.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// A set of monsters or keys, written `1,5`, or `-` when empty. A set sorts after all its subsets.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Monsters(u8);
 
 impl Monsters {
@@ -197,13 +212,13 @@ impl fmt::Display for Monsters {
 }
 
 /// What can stand on a cell.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Site {
     /// A monster's cave, which blocks the way even once it is cleared.
     Cave(Monster),
     /// Heals the soldier fully, once.
     Spring,
-    /// Sells elixirs and shields.
+    /// Sells elixirs and shields, and in an expedition swords.
     Merchant,
 }
 
@@ -219,6 +234,15 @@ pub struct Map {
 }
 
 impl Map {
+    /// Where a site is, if the map has it.
+    pub fn cell(&self, site: Site) -> Option<Cell> {
+        match site {
+            Site::Cave(monster) => Some(self.caves[monster]),
+            Site::Spring => Some(self.spring),
+            Site::Merchant => self.merchant,
+        }
+    }
+
     /// What stands on a cell; `None` for open desert.
     pub fn site(&self, cell: Cell) -> Option<Site> {
         let cave = Monster::ALL

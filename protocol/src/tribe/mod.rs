@@ -1,10 +1,14 @@
 //! Save the Tribe: its map, what the player knows, and the actions.
 
+mod expedition;
 mod map;
 mod position;
 mod routes;
 mod scenario;
 
+pub use expedition::{
+    Chart, Expedition, Foe, Item, MAX_STAMINA, Move, Points, Reply, Round, Tactic,
+};
 pub use map::{Cell, Map, Monster, Monsters, Site};
 pub use position::{Mode, Position, Status};
 pub use routes::Routes;
@@ -14,7 +18,7 @@ pub use scenario::{Lair, Scenario};
 pub const MAX_HEALTH: u8 = 100;
 
 word_enum! {
-    /// One ply of a run. [`Mode::menu`] says which belong where.
+    /// One ply of a run. [`Position::menu`] says which belong where.
     Action, "an action" {
         /// A step towards row 1.
         Up = "up",
@@ -30,12 +34,18 @@ word_enum! {
         Escape = "escape",
         /// Drinks an elixir in a fight. The monster does not strike.
         Elixir = "elixir",
-        /// Pays one coin for an elixir.
+        /// Pays for an elixir.
         BuyElixir = "buy elixir",
-        /// Pays two coins for 5 defence.
+        /// Pays for more defence.
         BuyShield = "buy shield",
         /// Leaves the merchant.
         Leave = "leave",
+        /// In an expedition: spends 1 stamina to stop a blow.
+        Block = "block",
+        /// In an expedition: spends 2 stamina to strike, and to stop the monster's move.
+        Bash = "bash",
+        /// In an expedition: pays for harder blows.
+        BuySword = "buy sword",
     }
 }
 
@@ -43,7 +53,10 @@ impl Action {
     /// The four actions that walk.
     pub const STEPS: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
-    /// The key that stands for this action while it is on offer.
+    /// The three actions that take a round of an expedition's fight.
+    pub const ANSWERS: [Self; 3] = [Self::Attack, Self::Block, Self::Bash];
+
+    /// The key that stands for this action where it first came. [`Position::key`] has the one for a given run.
     pub const fn key(self) -> char {
         match self {
             Self::Up => 'w',
@@ -51,8 +64,8 @@ impl Action {
             Self::Left => 'a',
             Self::Right => 'd',
             Self::Attack | Self::BuyElixir => '1',
-            Self::Escape | Self::BuyShield => '2',
-            Self::Elixir | Self::Leave => '3',
+            Self::Escape | Self::BuyShield | Self::Block => '2',
+            Self::Elixir | Self::Leave | Self::Bash | Self::BuySword => '3',
         }
     }
 }

@@ -2,7 +2,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Cell, MAX_HEALTH, Map, Monster, Monsters, Site};
+use super::{Action, Cell, Expedition, MAX_HEALTH, Map, Monster, Monsters, Site};
 use crate::{ParseError, notation::number, text};
 
 /// What the soldier is doing.
@@ -21,18 +21,6 @@ pub enum Mode {
     Shop,
     /// The run has been won or lost.
     Over,
-}
-
-impl Mode {
-    /// The actions that belong to this mode, whether or not each is possible just now.
-    pub const fn menu(self) -> &'static [Action] {
-        match self {
-            Self::Explore => &Action::STEPS,
-            Self::Fight { .. } => &[Action::Attack, Action::Escape, Action::Elixir],
-            Self::Shop => &[Action::BuyElixir, Action::BuyShield, Action::Leave],
-            Self::Over => &[],
-        }
-    }
 }
 
 /// The soldier: the part of a position that the notation shows.
@@ -72,7 +60,7 @@ impl FromStr for Status {
             ["explore"] => Mode::Explore,
             ["fight", monster, health] => Mode::Fight {
                 monster: monster.parse()?,
-                health: amount(health)?,
+                health: number(health, 0..=u8::MAX, "a monster's health")?,
             },
             ["shop"] => Mode::Shop,
             ["over"] => Mode::Over,
@@ -127,29 +115,59 @@ pub struct Position {
     pub cleared: Monsters,
     /// Whether the spring has had its one visit.
     pub spring_spent: bool,
-    /// For each cave, who holds its key; empty until its monster has said so.
+    /// For each cave, who holds its key; empty until its monster has said so. An expedition tells all at once.
     pub hints: [Monsters; 7],
-    /// Each monster's full health, once it has been fought.
+    /// Each monster's full health, once it has been fought, or in an expedition from the start.
     pub strengths: [Option<u8>; 7],
+    /// All else that an expedition shows; `None` in the other variants.
+    pub expedition: Option<Expedition>,
 }
 
 impl Position {
-    /// Reads an action's name, or its key: W, A, S, D, or 1, 2, 3 in a fight or the shop.
+    /// The actions that belong to what the soldier is doing, whether or not each is possible just now.
+    pub const fn menu(&self) -> &'static [Action] {
+        use Action::*;
+        match (self.status.mode, self.expedition.is_some()) {
+            (Mode::Explore, _) => &Action::STEPS,
+            (Mode::Fight { .. }, false) => &[Attack, Escape, Elixir],
+            (Mode::Fight { .. }, true) => &[Attack, Block, Bash, Elixir, Escape],
+            (Mode::Shop, false) => &[BuyElixir, BuyShield, Leave],
+            (Mode::Shop, true) => &[BuyElixir, BuyShield, BuySword, Leave],
+            (Mode::Over, _) => &[],
+        }
+    }
+
+    /// The key that stands for an action: a step's letter, or else its place in its menu.
+    pub const fn key(&self, action: Action) -> char {
+        match (action, self.expedition.is_some()) {
+            (Action::Elixir | Action::Leave, true) => '4',
+            (Action::Escape, true) => '5',
+            _ => action.key(),
+        }
+    }
+
+    /// The keys that a monster is known to hold.
+    pub fn drops(&self, monster: Monster) -> Monsters {
+        let holds = |&key: &Monster| self.hints[key].contains(monster);
+        Monster::ALL.into_iter().filter(holds).collect()
+    }
+
+    /// Reads an action's name, or its key: W, A, S, D, or a number in a fight or the shop.
     ///
     /// # Errors
     ///
     /// If the text is neither. The message lists the actions on offer.
     pub fn read_action(&self, text: &str) -> Result<Action, ParseError> {
         let line = text::normalise(text);
-        let menu = self.status.mode.menu();
+        let menu = self.menu();
         let keyed = menu
             .iter()
             .chain(&Action::STEPS)
-            .find(|action| line.chars().eq([action.key()]));
+            .find(|&&action| line.chars().eq([self.key(action)]));
         keyed.copied().or_else(|| line.parse().ok()).ok_or_else(|| {
             let choices = menu
                 .iter()
-                .map(|action| format!("{action} ({})", action.key().to_ascii_uppercase()));
+                .map(|&action| format!("{action} ({})", self.key(action).to_ascii_uppercase()));
             ParseError::expected(
                 format_args!("an action here: {}", text::list(choices, "or")),
                 text,

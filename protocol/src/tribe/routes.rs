@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Action, Cell, Mode, Position};
+use super::{Action, Cell, Map, Mode, Position};
 
 /// The fewest steps from the soldier to each cell, around whatever stands in the way. The last step meets what
 /// stands on the goal.
@@ -12,11 +12,17 @@ pub struct Routes([Option<(Cell, Action)>; Cell::COUNT]);
 impl Routes {
     /// There are none unless the soldier is exploring.
     pub fn new(position: &Position) -> Self {
-        let start = position.status.cell;
+        match position.status.mode {
+            Mode::Explore => Self::from_cell(&position.map, position.status.cell),
+            Mode::Fight { .. } | Mode::Shop | Mode::Over => Self([None; Cell::COUNT]),
+        }
+    }
+
+    /// The ways for a soldier who stood here.
+    pub fn from_cell(map: &Map, start: Cell) -> Self {
         // For each cell, the one before it and the step from there.
         let mut arrivals = [None; Cell::COUNT];
-        let is_exploring = position.status.mode == Mode::Explore;
-        let mut frontier = VecDeque::from_iter(is_exploring.then_some(start));
+        let mut frontier = VecDeque::from([start]);
         while let Some(cell) = frontier.pop_front() {
             for step in Action::STEPS {
                 if let Some(next) = cell.step(step)
@@ -24,7 +30,7 @@ impl Routes {
                     && arrivals[next.index()].is_none()
                 {
                     arrivals[next.index()] = Some((cell, step));
-                    frontier.extend(position.map.site(next).is_none().then_some(next));
+                    frontier.extend(map.site(next).is_none().then_some(next));
                 }
             }
         }
@@ -44,7 +50,12 @@ impl Routes {
         steps
     }
 
-    /// The first of those.
+    /// How many those are.
+    pub fn distance(&self, goal: Cell) -> usize {
+        self.last_step_first(goal).count()
+    }
+
+    /// The first of them.
     pub fn first_step(&self, goal: Cell) -> Option<Action> {
         self.last_step_first(goal).last()
     }
@@ -53,7 +64,7 @@ impl Routes {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tribe::{Action::*, Map, Monsters};
+    use crate::tribe::{Action::*, Monsters};
 
     fn routes(status: &str) -> Routes {
         let caves = [(1, 2), (2, 2), (6, 7), (7, 6), (5, 1), (5, 2), (5, 3)];
@@ -69,6 +80,7 @@ mod tests {
             spring_spent: false,
             hints: Default::default(),
             strengths: [None; 7],
+            expedition: None,
         })
     }
 

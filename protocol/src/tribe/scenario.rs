@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Map, Monsters};
+use super::{Chart, Map, Monsters};
 
 /// What a run showed of one monster. What it never showed is empty.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,4 +22,6 @@ pub struct Scenario {
     pub lairs: [Lair; 7],
     /// The health that each elixir gave, in order.
     pub heals: Vec<u8>,
+    /// An expedition's monsters, prices and par; `None` in the other variants.
+    pub chart: Option<Chart>,
 }

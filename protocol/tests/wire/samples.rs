@@ -27,6 +27,7 @@ fn scenario() -> tribe::Scenario {
         map: map(),
         lairs: Default::default(),
         heals: vec![17],
+        chart: None,
     }
 }
 
@@ -45,6 +46,7 @@ fn views() -> [View; 3] {
         cleared: Default::default(),
         spring_spent: true,
         hints: Default::default(),
+        expedition: None,
         strengths: [None; 7],
     };
     [
@@ -214,7 +216,7 @@ pub fn people_requests() -> Vec<PeopleRequest> {
     use PeopleRequest::*;
     let (name, before) = (Some(ada()), Some(5));
     let others = [
-        Leaderboard(Ranking::Daily),
+        Leaderboard(Ranking::Daily(Variant::Expedition)),
         Profile { name, before },
         Code(None),
         Devices,
@@ -336,6 +338,7 @@ pub fn match_events() -> Vec<MatchEvent> {
         free_ms: 15_000,
         rated: true,
         rating_changes: Some([8, -8]),
+        run: None,
     };
     let roster = Roster {
         unseated: [None, Some(Level::Hard)],
@@ -374,6 +377,7 @@ pub fn match_events() -> Vec<MatchEvent> {
         offer: offer.clone(),
     };
     let analysis = Analysis {
+        goal: None,
         id: id(),
         rev: 1,
         ply: 2,
@@ -463,6 +467,10 @@ pub fn people_events() -> Vec<PeopleEvent> {
         tally,
     });
     let run = Merit::Run {
+        points: Some(tribe::Points {
+            score: 250,
+            par: 275,
+        }),
         actions: 40,
         id: None,
     };

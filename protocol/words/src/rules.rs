@@ -49,6 +49,18 @@ pub fn rules(variant: Variant) -> &'static [&'static str] {
             SWAP,
             "The five cards are dealt from 32: the game's sixteen, and the sixteen of Sensei's Path.",
         ],
+        Variant::Expedition => &[
+            "Defeat the Djinn to win the artifact. There are no dice: each monster shows its health, its four moves, which it \
+             repeats in order, and what it keeps beside a coin. Three caves can be left out.",
+            "Each round you answer its next move. Attack: strike, and gain 1 stamina, up to 3. Block, for 1 stamina: stop a blow. \
+             Bash, for 2: strike, and stop its move. Each fight begins with 1.",
+            "No block stops a sting, and no bash a crush. A storm takes your stamina, a howl hardens its later blows, feeding \
+             heals it, and at rest it takes double.",
+            "An elixir heals 20 and takes no round. A sword adds 3 to your blows, and a shield takes 3 off theirs. The spring \
+             heals you once. Escape, and the monster recovers.",
+            "You score 100 for the artifact, 20 for each monster and each elixir left, and your health, less 1 for each action. \
+             Par is the most that the map allows.",
+        ],
         Variant::Merchant | Variant::NoMerchant | Variant::Generated => &[
             "Defeat monster 7 to win the artifact. Step into a cave to fight, if you have its key; if not, its monster tells \
              you who has. Defeated monsters drop keys.",
@@ -77,6 +89,10 @@ pub fn summary(variant: Variant) -> &'static str {
         Game::Onitama => {
             "Move a piece as one of your two cards shows. That card then swaps with the spare, so your opponent gets \
              it next. You win by capturing their master, or by bringing yours to their temple."
+        }
+        Game::Tribe if variant == Variant::Expedition => {
+            "Seven monsters, each with its own way of fighting, and no dice: you see every blow coming. Choose your caves, \
+             answer each move, and bring the artifact home as near to par as you can."
         }
         Game::Tribe => STORY,
     }

@@ -1,13 +1,26 @@
-//! Plays Save the Tribe from what a player can see, and plans for the worst dice.
+//! Plays Save the Tribe from what a player can see, and plans for the worst dice. An expedition has none.
 
-use parlor_games::tribe::{BLOW, SHIELD_PRICE};
+use parlor_games::{
+    Rules,
+    tribe::{BLOW, SHIELD_PRICE, Tribe},
+};
 use parlor_protocol::tribe::{Action, Mode, Monster, Position, Routes};
+
+use crate::expedition;
 
 /// The strongest monster survives six blows, and answers each.
 const MOST_BLOWS_TAKEN: u8 = 6;
 const LEAST_HEAL: u8 = 15;
 
 /// The next action of a run that is not over.
+pub fn play(run: &Tribe) -> Action {
+    match run.chart() {
+        Some(_) => expedition::advise(run).action,
+        None => choose(&run.position()),
+    }
+}
+
+/// The same for any variant but `expedition`.
 pub fn choose(seen: &Position) -> Action {
     let status = seen.status;
     let blow = BLOW.saturating_sub(status.defence);

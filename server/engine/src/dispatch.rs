@@ -28,6 +28,6 @@ pub fn has_one_start(variant: Variant) -> bool {
     match variant {
         Variant::Six | Variant::Nine | Variant::Twelve | Variant::Lasker | Variant::Classic => true,
         Variant::Merchant | Variant::NoMerchant => true,
-        Variant::Deck | Variant::Path | Variant::Generated => false,
+        Variant::Deck | Variant::Path | Variant::Generated | Variant::Expedition => false,
     }
 }

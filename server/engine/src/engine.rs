@@ -3,7 +3,7 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
-use parlor_games::{AnyGame, Dice, NO_PROGRESS, Rules, Stream, Table};
+use parlor_games::{AnyGame, Dice, NO_PROGRESS, Stream, Table};
 use parlor_protocol::{Action, Value};
 
 use crate::{
@@ -199,7 +199,7 @@ impl Engine {
             return Verdict::unsearched(value, Some(best));
         }
         searchable!(&question.game, game => self.think(game, history, budget, dice), run => {
-            Verdict::unsearched(Value::Eval(0), Some(autopilot::choose(&run.position()).into()))
+            Verdict::unsearched(Value::Eval(0), Some(autopilot::play(run).into()))
         })
     }
 

@@ -1,6 +1,6 @@
 //! The computer players. Below `best`, each sees a fixed distance and misjudges a little, as people do.
 
-use parlor_games::{Dice, Rules};
+use parlor_games::Dice;
 use parlor_protocol::{Action, Level};
 
 use crate::{
@@ -137,7 +137,7 @@ impl Engine {
                 let win = is_hard.then(|| finish(game, question, budget)).flatten();
                 win.or_else(|| Skill::of(level, game).choose(game, &context, dice))
             }, run => {
-                Some(autopilot::choose(&run.position()).into())
+                Some(autopilot::play(run).into())
             }),
         }
     }

@@ -18,6 +18,7 @@ pub mod cli;
 mod dispatch;
 mod engine;
 mod eval;
+pub mod expedition;
 mod explore;
 mod levels;
 mod lookup;

@@ -10,7 +10,7 @@ use crate::{
     morris::Morris,
     onitama::{self, Large, Onitama, Small},
     rules::rule,
-    tribe::Tribe,
+    tribe::{self, Tribe},
 };
 
 /// Everything that decides a starting position.
@@ -91,8 +91,17 @@ impl Start<'_> {
             ));
         }
         let mut rolls = Dice::new(self.seed, Stream::Rolls);
+        let is_expedition = self.variant == Variant::Expedition;
         let run = match self.scenario {
+            Some(scenario) if scenario.chart.is_some() != is_expedition => {
+                let message = "an expedition's map, and no other, has its monsters' moves";
+                return Err(ParseError::new(message));
+            }
             Some(scenario) => Tribe::recorded(scenario)?,
+            // It has no par. A match starts from a map that the engine has surveyed.
+            None if is_expedition => {
+                Tribe::recorded(&tribe::draw(&mut Dice::new(self.seed, Stream::Expedition)))?
+            }
             None => Tribe::new(self.variant, &mut self.layout(), &mut rolls),
         };
         Ok(AnyGame::Tribe(run))
@@ -146,7 +155,9 @@ impl AnyGame {
                 let deck = start.variant.cards().collect();
                 start.onitama(|size| onitama::deal(size, deck, &mut start.layout()))
             }
-            Variant::Merchant | Variant::NoMerchant | Variant::Generated => start.tribe(),
+            Variant::Merchant | Variant::NoMerchant | Variant::Generated | Variant::Expedition => {
+                start.tribe()
+            }
         }
     }
 

@@ -12,6 +12,8 @@ pub enum Stream {
     Rolls,
     /// A computer's choice at this ply. Nothing has to be stored to repeat it after a restart.
     Computer(u32),
+    /// An expedition's maps.
+    Expedition,
 }
 
 /// Repeatable dice. Stored matches depend on every draw, so the way from ChaCha's words to a range is
@@ -29,6 +31,7 @@ impl Dice {
             Stream::Layout => 0,
             Stream::Rolls => 1,
             Stream::Computer(ply) => 2 + u64::from(ply),
+            Stream::Expedition => u64::MAX,
         });
         Self(generator)
     }

@@ -64,10 +64,10 @@ impl Header {
         )?;
         require(
             !setup.daily
-                || (variant == Variant::Generated
+                || (Variant::DAILY.contains(&variant)
                     && setup.seed.is_none()
                     && setup.scenario.is_none()),
-            "the daily map is tribe's generated variant, with no seed",
+            "the daily map is tribe's generated or expedition variant, with no seed",
         )?;
         // Anyone could otherwise have the engine's word on a puzzle, or on a game of their own, by watching.
         require(
@@ -132,6 +132,11 @@ impl Header {
             seats,
             ..self.clone()
         };
+        if header.info.variant == Variant::Expedition {
+            // It has no dice, so it gets a new map. A reset plays the same one again.
+            header.ranked |= header.daily.take().is_some();
+            header.scenario = None;
+        }
         header.info.invited = None;
         header.info.tournament = None;
         header.info.first = AnyGame::new(header.start())?.turn();

@@ -113,6 +113,12 @@ impl Referee<'_> {
         aborts.then(|| self.state.entry(ABORTED, self.now))
     }
 
+    /// What makes a run practice, if it still counts.
+    pub fn unrank(&self) -> Option<Change> {
+        let change = Change::Practise(self.state.both_seats().clone());
+        self.state.is_ranked_run().then_some(change)
+    }
+
     /// The ending that the clock has earned, if any.
     pub fn flag(&self) -> Option<Change> {
         let seat = self.state.due()?;
@@ -316,7 +322,10 @@ impl Referee<'_> {
         }
         let hands_over = !has_rivals && (is_stopped || kind == OfferKind::Reset);
         let seats = if hands_over {
-            Seat::ALL.map(|_| Occupant::Person(asker.clone()))
+            Seat::ALL.map(|seat| match self.seats().get(seat as usize) {
+                Some(_) => Occupant::Person(asker.clone()),
+                None => Occupant::Open,
+            })
         } else {
             state.both_seats().clone()
         };

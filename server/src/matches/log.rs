@@ -2,11 +2,13 @@
 
 use parlor_games::Start;
 use parlor_protocol::{
-    Action, Challenge, Id, Info, Lapse, Occupant, Outcome, club::Terms, onitama::Size,
+    Action, Challenge, Id, Info, Lapse, Occupant, Outcome, Variant, club::Terms, onitama::Size,
     tribe::Scenario,
 };
 
-/// A day's shared `generated` map.
+use crate::rating::Board;
+
+/// A day's shared map.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Daily {
     /// Days since 1970, in UTC.
@@ -34,6 +36,17 @@ pub struct Header {
 }
 
 impl Header {
+    /// The leaderboard of the daily map, if this is a run of one.
+    pub fn daily_board(&self) -> Option<Board> {
+        Some(Board::Day(self.daily?.day, self.info.variant))
+    }
+
+    /// The seed of an expedition's map, while the engine has yet to survey it.
+    pub fn unsurveyed(&self) -> Option<u64> {
+        let is_wanted = self.info.variant == Variant::Expedition && self.scenario.is_none();
+        is_wanted.then(|| self.daily.map_or(self.seed, |daily| daily.layout_seed))
+    }
+
     /// What the invited person is told, if there is one.
     pub fn challenge(&self) -> Option<Challenge> {
         self.info.invited.as_ref()?;
@@ -72,7 +85,7 @@ pub enum Change {
     /// A tournament game ended because a player never came; it is not rated.
     Forfeit(Outcome),
     Rematch(Id),
-    /// The run is not ranked, since its player has another at the same daily map.
+    /// The run is not ranked, since its player has had a hint, or has another at the same daily map.
     Practise([Occupant; 2]),
     /// A challenge is called off for what its receiver did.
     Lapse(Lapse),

@@ -2,8 +2,8 @@ use std::time::{Duration, Instant};
 
 use parlor_games::{AnyGame, Illegal, Table};
 use parlor_protocol::{
-    Id, Lapse, Level, Name, Occupant, Offer, Outcome, Ply, Reason, Record, Refusal, Seat, Update,
-    millis,
+    Id, Lapse, Level, Name, Occupant, Offer, Outcome, Ply, Reason, Record, Refusal, Run, Seat,
+    Update, club::BestRun, millis,
 };
 
 use super::{
@@ -61,6 +61,8 @@ pub struct Match {
     has_come: [bool; 2],
     /// Stored beside the log.
     ratings: Option<GameRatings>,
+    /// For a finished run, from the leaderboard.
+    best: Option<Box<BestRun>>,
 }
 
 impl Match {
@@ -86,6 +88,7 @@ impl Match {
             away: [None; 2],
             has_come: [false; 2],
             ratings: None,
+            best: None,
             header,
         };
         state.ranked &= state.seats.iter().all(|seat| seat.level().is_none())
@@ -364,6 +367,10 @@ impl Match {
         self.ratings = Some(ratings);
     }
 
+    pub fn set_best(&mut self, best: Option<BestRun>) {
+        self.best = best.map(Box::new);
+    }
+
     /// Whether it is a run that is still on its way to a leaderboard.
     pub fn is_ranked_run(&self) -> bool {
         self.ranked && self.seats().len() == 1 && self.result().is_none()
@@ -540,6 +547,11 @@ impl Match {
             free_ms: result.map_or(millis(self.free_time(now)), |_| 0),
             rated: self.is_rated(),
             rating_changes: self.ratings.and_then(|ratings| ratings.changes),
+            run: (self.seats().len() == 1).then(|| Run {
+                day: self.header.daily.map(|daily| daily.day as u32),
+                counts: self.ranked,
+                best: result.and(self.best.as_deref().copied()),
+            }),
         }
     }
 

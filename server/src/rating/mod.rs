@@ -4,9 +4,9 @@ mod glicko;
 pub mod puzzle;
 
 pub use glicko::Rating;
-use parlor_protocol::{Game, Id, Name, Seat, Variant, club::Tally};
+use parlor_protocol::{Game, Id, Name, Seat, Variant, View, club::Tally, tribe::Points};
 
-use crate::matches::{Concession, Match};
+use crate::matches::{Concession, Header, Match};
 
 pub const SECONDS_A_DAY: u64 = 24 * 60 * 60;
 
@@ -36,6 +36,8 @@ pub struct Run {
     pub board: Board,
     pub person: Name,
     pub actions: u32,
+    /// What an expedition scored.
+    pub points: Option<Points>,
     /// A private run's id is not shown.
     pub id: Option<Id>,
     /// Seconds since 1970.
@@ -47,7 +49,36 @@ pub struct Run {
 pub enum Board {
     Variant(Variant),
     /// The daily map of this day since 1970.
-    Day(u64),
+    Day(u64, Variant),
+}
+
+impl Board {
+    fn of(header: &Header) -> Self {
+        header
+            .daily_board()
+            .unwrap_or(Self::Variant(header.info.variant))
+    }
+
+    /// For a finished run: its leaderboard, and its player.
+    pub fn at_end_of(state: &Match) -> Option<(Self, Name)> {
+        state.result().filter(|_| state.seats().len() == 1)?;
+        Some((Self::of(state.header()), state.holder(Seat::One)?.clone()))
+    }
+}
+
+impl Run {
+    /// Par makes expeditions on any maps comparable, so a daily one can be a personal best too.
+    pub fn boards(&self) -> impl Iterator<Item = Board> {
+        let is_daily = matches!(self.board, Board::Day(_, Variant::Expedition));
+        std::iter::once(self.board).chain(is_daily.then_some(Board::Variant(Variant::Expedition)))
+    }
+}
+
+fn points(state: &Match) -> Option<Points> {
+    let View::Tribe(scene) = state.table().game().view(None, false) else {
+        return None;
+    };
+    Some(scene.position.expedition?.points())
 }
 
 impl Score {
@@ -79,12 +110,10 @@ impl Score {
                 ended: now,
             })),
             [person] => Some(Self::Run(Run {
-                board: match header.daily {
-                    Some(daily) => Board::Day(daily.day),
-                    None => Board::Variant(variant),
-                },
+                board: Board::of(header),
                 person: person.clone(),
                 actions: state.table().ply(),
+                points: points(state),
                 id: (!header.info.private).then_some(header.id),
                 ended: now,
             })),

@@ -3,7 +3,10 @@ use std::time::Instant;
 use parlor_protocol::{Id, Name, Occupant, Outcome, Reason, club::Played};
 
 use super::{Db, Form, Key, StoreError};
-use crate::matches::{Concession, Entry, GameRatings, Header, Match};
+use crate::{
+    matches::{Concession, Entry, GameRatings, Header, Match},
+    rating::Board,
+};
 
 /// A match as it was stored.
 pub struct StoredMatch {
@@ -43,16 +46,14 @@ pub struct MatchSummary {
     ended: Option<Played>,
     /// How the ratings had it, if a seat was given up. That is what goes on those two players' records.
     conceded: Option<Played>,
-    day: Option<u64>,
+    daily: Option<Board>,
     challenged: Option<Name>,
 }
 
 impl MatchSummary {
     /// `now` is in seconds since 1970.
     pub fn of(state: &Match, now: u64) -> Self {
-        let Header {
-            id, info, daily, ..
-        } = state.header();
+        let Header { id, info, .. } = state.header();
         let mut people: Vec<Name> = state.people().cloned().collect();
         people.extend(state.rivals().into_iter().flatten().cloned());
         // A game that was conceded goes on both records, whoever sits there at the end.
@@ -83,7 +84,7 @@ impl MatchSummary {
                 seats: players.clone().map(Occupant::Person).into(),
                 ..played(Outcome::win(!*loser, Reason::Abandoned))
             }),
-            day: daily.map(|daily| daily.day),
+            daily: state.header().daily_board(),
             challenged: state.challenged().cloned(),
         }
     }
@@ -117,8 +118,8 @@ impl Db {
     ) -> Result<(), StoreError> {
         let row = (key, header.id.as_str(), header.encode(), summary.live());
         self.run("INSERT INTO matches VALUES (?, ?, ?, ?)", row)?;
-        if let Some((day, person)) = summary.day.zip(header.info.owner.as_ref()) {
-            self.add_try(day, person)?;
+        if let Some((map, person)) = summary.daily.zip(header.info.owner.as_ref()) {
+            self.add_try(map, person)?;
         }
         if let Some(person) = &summary.challenged {
             self.add_challenge(key, person, header.created)?;
@@ -251,13 +252,12 @@ impl Db {
     }
 
     /// A person's unfinished runs of one day's map that began as ranked.
-    pub fn unfinished_daily_runs(&self, person: &Name, day: u64) -> Result<Vec<Id>, StoreError> {
+    pub fn unfinished_daily_runs(&self, person: &Name, map: Board) -> Result<Vec<Id>, StoreError> {
         let query = "SELECT header FROM playing JOIN matches ON key = match WHERE person = ?";
         let mut headers = self.rows(query, [person.as_str()], |row| {
             Header::decode(&row.get::<_, Vec<u8>>(0)?)
         })?;
-        headers
-            .retain(|header| header.ranked && header.daily.is_some_and(|daily| daily.day == day));
+        headers.retain(|header| header.ranked && header.daily_board() == Some(map));
         Ok(headers.iter().map(|header| header.id).collect())
     }
 

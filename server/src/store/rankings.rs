@@ -1,8 +1,9 @@
 //! Ratings, runs, leaderboards and profiles.
 
 use parlor_protocol::{
-    Game, Name, Seat,
-    club::{self, Leaderboard, Merit, Played, Profile, Ranking, Tally},
+    Game, Name, Seat, Variant,
+    club::{self, BestRun, Leaderboard, Merit, Played, Profile, Ranking, Tally},
+    tribe::Points,
 };
 use rusqlite::Row;
 
@@ -14,8 +15,10 @@ use crate::{
 
 const LEADERBOARD_ROWS: u32 = 100;
 const PROFILE_ROWS: usize = 50;
-pub(super) const KEEP_BEST_RUN: &str = "INSERT INTO runs VALUES (?1, ?2, ?3, ?4, ?5)
-    ON CONFLICT DO UPDATE SET actions = ?3, id = ?4, ended = ?5 WHERE ?3 < actions";
+/// Runs are ranked by `ifnull(par - score, actions)`, the least first.
+pub(super) const KEEP_BEST_RUN: &str = "INSERT INTO runs VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+    ON CONFLICT DO UPDATE SET actions = ?3, id = ?4, ended = ?5, score = ?6, par = ?7
+    WHERE ifnull(?7 - ?6, ?3) < ifnull(par - score, actions)";
 
 fn name(row: &Row<'_>) -> Result<Name, StoreError> {
     Ok(row.get::<_, String>("name")?.try_into()?)
@@ -38,11 +41,22 @@ pub(super) fn rating(row: &Row<'_>) -> Result<Rating, StoreError> {
     })
 }
 
-/// A board as the `runs` table names it.
+fn run(row: &Row<'_>) -> Result<Merit, StoreError> {
+    let id = row.get::<_, Option<String>>("id")?;
+    let points = Option::zip(row.get("score")?, row.get("par")?);
+    Ok(Merit::Run {
+        actions: row.get("actions")?,
+        id: id.map(|id| id.parse()).transpose()?,
+        points: points.map(|(score, par)| Points { score, par }),
+    })
+}
+
+/// A board as the tables `runs` and `tries` name it.
 fn board_name(board: Board) -> String {
     match board {
         Board::Variant(variant) => variant.to_string(),
-        Board::Day(day) => day.to_string(),
+        Board::Day(day, Variant::Generated) => day.to_string(),
+        Board::Day(day, variant) => format!("{day} {variant}"),
     }
 }
 
@@ -57,14 +71,29 @@ impl Db {
 
     fn add_run(&self, run: &Run) -> Result<(), StoreError> {
         let id = run.id.as_ref().map(|id| id.as_str());
-        let row = (
-            board_name(run.board),
-            run.person.as_str(),
-            run.actions,
-            id,
-            run.ended,
-        );
-        self.run(KEEP_BEST_RUN, row).map(drop)
+        let (score, par) = run.points.map(|it| (it.score, it.par)).unzip();
+        for board in run.boards() {
+            let (board, person) = (board_name(board), run.person.as_str());
+            let row = (board, person, run.actions, id, run.ended, score, par);
+            self.run(KEEP_BEST_RUN, row)?;
+        }
+        Ok(())
+    }
+
+    /// A person's row on a leaderboard of runs, however far down it is.
+    pub fn best_run(&self, board: Board, person: &Name) -> Result<Option<BestRun>, StoreError> {
+        let query = "SELECT * FROM (
+            SELECT *, row_number() OVER (ORDER BY ifnull(par - score, actions), ended, person) AS place,
+                count(*) OVER () AS out_of FROM runs WHERE board = ?
+            ) WHERE person = ?";
+        let rows = self.rows(query, (board_name(board), person.as_str()), |row| {
+            Ok(BestRun {
+                merit: run(row)?,
+                place: row.get("place")?,
+                out_of: row.get("out_of")?,
+            })
+        });
+        Ok(rows?.pop())
     }
 
     fn add_rated_game(&self, rated: &RatedGame) -> Result<(), StoreError> {
@@ -144,16 +173,17 @@ impl Db {
     }
 
     /// Notes that a person has begun this day's map.
-    pub fn add_try(&self, day: u64, person: &Name) -> Result<(), StoreError> {
+    pub fn add_try(&self, map: Board, person: &Name) -> Result<(), StoreError> {
         let query = "INSERT OR IGNORE INTO tries VALUES (?, ?)";
-        self.run(query, (day, person.as_str())).map(drop)
+        self.run(query, (board_name(map), person.as_str()))
+            .map(drop)
     }
 
-    pub fn has_tried(&self, day: u64, person: &Name) -> Result<bool, StoreError> {
+    pub fn has_tried(&self, map: Board, person: &Name) -> Result<bool, StoreError> {
         Ok(self
             .row::<(u8,)>(
-                "SELECT 1 FROM tries WHERE day = ? AND person = ?",
-                (day, person.as_str()),
+                "SELECT 1 FROM tries WHERE board = ? AND person = ?",
+                (board_name(map), person.as_str()),
             )?
             .is_some())
     }
@@ -181,30 +211,16 @@ impl Db {
         };
         let runs = |board: Board| {
             let query = "SELECT person AS name, * FROM runs WHERE board = ?1
-                AND person BETWEEN ifnull(?2, '') AND ifnull(?2, x'00') ORDER BY actions, ended, person LIMIT ?3";
-            self.rows(
-                query,
-                (board_name(board), person, LEADERBOARD_ROWS),
-                |row| {
-                    let id = row
-                        .get::<_, Option<String>>("id")?
-                        .map(|id| id.parse())
-                        .transpose()?;
-                    Ok((
-                        name(row)?,
-                        Merit::Run {
-                            actions: row.get("actions")?,
-                            id,
-                        },
-                    ))
-                },
-            )
+                AND person BETWEEN ifnull(?2, '') AND ifnull(?2, x'00')
+                ORDER BY ifnull(par - score, actions), ended, person LIMIT ?3";
+            let values = (board_name(board), person, LEADERBOARD_ROWS);
+            self.rows(query, values, |row| Ok((name(row)?, run(row)?)))
         };
         // Any text sorts between '' and a blob, so one indexed range serves both one person and everyone.
         match ranking {
             Ranking::Rating(game) => ratings(game),
             Ranking::Runs(variant) => runs(Board::Variant(variant)),
-            Ranking::Daily => runs(Board::Day(today)),
+            Ranking::Daily(variant) => runs(Board::Day(today, variant)),
         }
     }
 

@@ -20,3 +20,11 @@ ALTER TABLE tournaments ADD COLUMN season TEXT;
 CREATE INDEX tournaments_by_season ON tournaments (season) WHERE season NOT NULL;
 CREATE TABLE trophies (person TEXT, tournament INTEGER, place INTEGER NOT NULL, PRIMARY KEY (person, tournament)) WITHOUT ROWID;
 CREATE INDEX trophies_by_tournament ON trophies (tournament);
+
+-- An expedition's score, and its map's par. Today's expedition has the board `DAY expedition`, and a try of its own.
+ALTER TABLE runs ADD COLUMN score INTEGER;
+ALTER TABLE runs ADD COLUMN par INTEGER;
+ALTER TABLE tries RENAME TO earlier_tries;
+CREATE TABLE tries (board TEXT, person TEXT, PRIMARY KEY (board, person)) WITHOUT ROWID;
+INSERT INTO tries SELECT day, person FROM earlier_tries;
+DROP TABLE earlier_tries;

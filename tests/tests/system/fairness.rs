@@ -213,7 +213,7 @@ async fn finish_run(runner: &mut Connection, id: Id) -> Vec<String> {
         state.apply(&bot::of_match(runner.ask(&step).await.unwrap()));
     }
     match runner
-        .ask(&PeopleRequest::Leaderboard(Ranking::Daily).into())
+        .ask(&PeopleRequest::Leaderboard(Ranking::Daily(Variant::Generated)).into())
         .await
     {
         Ok(Event::People(PeopleEvent::Leaderboard(board))) => {
@@ -250,7 +250,8 @@ async fn joining_a_daily_run_is_a_try_at_it() {
     di.ask(&Request::command(first, Command::Join))
         .await
         .unwrap();
-    let second = create(&mut di, Who::Me).await;
+    assert_eq!(create(&mut di, Who::Me).await, first, "she goes on with it");
+    let second = create(&mut di, Who::Open).await;
     assert_eq!(finish_run(&mut di, second).await, [""; 0]);
     assert_eq!(
         finish_run(&mut di, first).await,

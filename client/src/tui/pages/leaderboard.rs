@@ -1,6 +1,6 @@
 //! The best players and runs, with a tab for each ranking.
 
-use parlor_protocol::{PeopleRequest, club::Ranking};
+use parlor_protocol::{PeopleRequest, Variant, club::Ranking};
 
 use super::{
     context::Context,
@@ -20,7 +20,8 @@ impl Leaderboard {
         let label = match ranking {
             Ranking::Rating(game) => game.title(),
             Ranking::Runs(variant) => variant.as_str(),
-            Ranking::Daily => "today's map",
+            Ranking::Daily(Variant::Expedition) => "today's expedition",
+            Ranking::Daily(_) => "today's map",
         };
         Button::new(label, Route::Leaderboard(ranking)).current(ranking == self.ranking)
     }

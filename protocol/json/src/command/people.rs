@@ -30,7 +30,7 @@ struct Leaderboard {
 impl Leaderboard {
     fn ranking(self) -> Result<Ranking, Refusal> {
         if self.daily.unwrap_or(false) {
-            return Ok(Ranking::Daily);
+            return Ok(Ranking::parse("daily", self.variant.as_deref())?);
         }
         let game = self.game.ok_or_else(|| missing("game"))?;
         Ok(Ranking::parse(&game, self.variant.as_deref())?)

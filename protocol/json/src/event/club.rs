@@ -1,6 +1,6 @@
 //! Leaderboards and profiles.
 
-use parlor_protocol::{Game, Id, Name, Variant, club};
+use parlor_protocol::{Game, Id, Name, club};
 use serde::Serialize;
 
 use super::tournaments::{CountedResult, Summary};
@@ -146,8 +146,8 @@ impl From<club::Ranking> for Ranking {
         match ranking {
             club::Ranking::Rating(game) => Self::Rating { game: Word(game) },
             club::Ranking::Runs(variant) => Self::Runs(variant.into()),
-            club::Ranking::Daily => Self::Daily {
-                variant: Variant::Generated.into(),
+            club::Ranking::Daily(variant) => Self::Daily {
+                variant: variant.into(),
                 daily: true,
             },
         }
@@ -157,7 +157,7 @@ impl From<club::Ranking> for Ranking {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
-enum Merit {
+pub enum Merit {
     Rating {
         rating: i32,
         deviation: i32,
@@ -167,6 +167,12 @@ enum Merit {
     Run {
         actions: u32,
         r#match: Option<Id>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        score: Option<u16>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        par: Option<u16>,
     },
 }
 
@@ -178,9 +184,15 @@ impl From<club::Merit> for Merit {
                 deviation: rating.deviation,
                 tally: rating.tally.into(),
             },
-            club::Merit::Run { actions, id } => Self::Run {
+            club::Merit::Run {
+                actions,
+                id,
+                points,
+            } => Self::Run {
                 actions,
                 r#match: id,
+                score: points.map(|it| it.score),
+                par: points.map(|it| it.par),
             },
         }
     }
@@ -188,7 +200,7 @@ impl From<club::Merit> for Merit {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-struct Tally {
+pub struct Tally {
     wins: u32,
     draws: u32,
     losses: u32,

@@ -7,6 +7,7 @@ mod commentary;
 mod lobby;
 mod plies;
 mod qr;
+pub mod run;
 mod season;
 mod study;
 mod tournaments;

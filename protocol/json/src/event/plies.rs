@@ -63,6 +63,10 @@ pub struct Analysis {
     best: Option<Word<Action>>,
     action: Option<view::Action>,
     advantage: f32,
+    /// An expedition's hint, in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    text: Option<String>,
 }
 
 impl From<&protocol::Analysis> for Analysis {
@@ -76,6 +80,7 @@ impl From<&protocol::Analysis> for Analysis {
             best: analysis.best.map(Word),
             action: analysis.best.map(view::Action::from),
             advantage: analysis.value.advantage(),
+            text: parlor_words::run_hint(analysis),
         }
     }
 }

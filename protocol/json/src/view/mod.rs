@@ -1,5 +1,6 @@
 //! A position as structured data: all that a page needs to draw it and to offer moves, without knowing the rules.
 
+mod expedition;
 mod layout;
 mod morris;
 mod note;
@@ -62,7 +63,7 @@ impl View {
         let position = match view {
             protocol::View::Morris(scene) => Position::Morris(scene.into()),
             protocol::View::Onitama(scene) => Position::Onitama(scene.into()),
-            protocol::View::Tribe(scene) => Position::Tribe(scene.into()),
+            protocol::View::Tribe(scene) => Position::Tribe(tribe::View::new(scene, notes)),
         };
         let last_text = view
             .last()

@@ -4,6 +4,7 @@ use parlor_protocol::{Note as Wire, onitama::Square};
 use serde::Serialize;
 
 use super::{
+    expedition::Round,
     morris::Letters,
     tribe::{number, numbers},
 };
@@ -60,6 +61,17 @@ pub enum Note {
     LeftShop,
     Artifact,
     Death,
+    Round {
+        monster: u8,
+        #[serde(flatten)]
+        round: Round,
+    },
+    Bought {
+        item: &'static str,
+    },
+    Found {
+        item: &'static str,
+    },
 }
 
 impl From<Wire> for Note {
@@ -113,13 +125,23 @@ impl From<Wire> for Note {
             Wire::Healed(amount) => Self::Healed { amount },
             Wire::Spring => Self::Spring,
             Wire::DrySpring => Self::DrySpring,
-            Wire::Shop => Self::Shop,
+            Wire::Shop | Wire::Wares => Self::Shop,
             Wire::BoughtElixir => Self::BoughtElixir,
             Wire::BoughtShield => Self::BoughtShield,
             Wire::CannotAfford { price } => Self::CannotAfford { price },
             Wire::LeftShop => Self::LeftShop,
             Wire::Artifact => Self::Artifact,
             Wire::Death => Self::Death,
+            Wire::Round { monster, round } => Self::Round {
+                monster: number(monster),
+                round: round.into(),
+            },
+            Wire::Bought(item) => Self::Bought {
+                item: item.as_str(),
+            },
+            Wire::Found(item) => Self::Found {
+                item: item.as_str(),
+            },
         }
     }
 }

@@ -1,8 +1,10 @@
 use parlor_protocol::{
-    Scene, Seat,
+    Note, Scene, Seat,
     tribe::{self, Cell, MAX_HEALTH, Mode, Monster, Monsters, Position, Routes},
 };
 use serde::Serialize;
+
+use super::expedition::{Expedition, Foe, Round};
 
 /// The row and the column, from 1.
 type Coordinates = [u8; 2];
@@ -36,6 +38,13 @@ pub struct View {
     menu: Vec<Action>,
     legal: Vec<Action>,
     last: Option<Action>,
+    /// What the player is to do now.
+    task: String,
+    /// The state's `messages`, with the monsters called by their names.
+    story: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    expedition: Option<Expedition>,
 }
 
 #[derive(Serialize)]
@@ -59,6 +68,12 @@ struct Cave {
     artifact: bool,
     strength: Option<u8>,
     key_with: Vec<u8>,
+    name: &'static str,
+    /// `key_with` in words, while the cave is locked.
+    key_text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    foe: Option<Foe>,
 }
 
 #[derive(Serialize)]
@@ -82,8 +97,8 @@ struct Fight {
     strength: u8,
 }
 
-impl From<&Scene<Position, tribe::Action>> for View {
-    fn from(scene: &Scene<Position, tribe::Action>) -> Self {
+impl View {
+    pub fn new(scene: &Scene<Position, tribe::Action>, notes: &[Note]) -> Self {
         let position = &scene.position;
         let status = position.status;
         let (mode, fight) = match status.mode {
@@ -101,6 +116,19 @@ impl From<&Scene<Position, tribe::Action>> for View {
         };
         let from_here = |&action: &tribe::Action| Action {
             to: status.cell.step(action).map(coordinates),
+            key: position.key(action),
+            text: parlor_words::forecast(position, action),
+            warning: parlor_words::last_warning(position, action),
+            round: position
+                .expedition
+                .and_then(|it| it.forecast(action))
+                .map(Round::from),
+            price: position
+                .expedition
+                .and_then(|it| Some(it.chart.offer(action)?.1)),
+            stamina: position
+                .expedition
+                .and(parlor_words::stamina_change(action)),
             ..action.into()
         };
         let caves = Monster::ALL.map(|monster| Cave::new(position, monster));
@@ -127,9 +155,15 @@ impl From<&Scene<Position, tribe::Action>> for View {
             }),
             fight,
             routes: routes(position),
-            menu: status.mode.menu().iter().map(from_here).collect(),
+            menu: position.menu().iter().map(from_here).collect(),
             legal: scene.legal.iter().map(from_here).collect(),
-            last: scene.last.map(Action::from),
+            last: scene.last.map(|action| Action {
+                key: position.key(action),
+                ..action.into()
+            }),
+            task: parlor_words::run_task(position),
+            story: notes.iter().map(parlor_words::note).collect(),
+            expedition: Expedition::of(position),
         }
     }
 }
@@ -161,6 +195,9 @@ impl Cave {
             artifact: monster == Monster::LAST,
             strength: position.strengths[monster],
             key_with: numbers(position.hints[monster]),
+            name: monster.name(),
+            key_text: parlor_words::key_hint(position, monster),
+            foe: Foe::of(position, monster),
         }
     }
 }
@@ -174,6 +211,26 @@ pub struct Action {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     to: Option<Coordinates>,
+    /// In an expedition: what it would come to, in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    text: Option<String>,
+    /// The same for a round of a fight, as data.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    round: Option<Round>,
+    /// What it does to the soldier's stamina, such as `+1`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    stamina: Option<&'static str>,
+    /// What to ask first, if it would kill him.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    warning: Option<String>,
+    /// In coins.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    price: Option<u8>,
 }
 
 impl From<tribe::Action> for Action {
@@ -182,6 +239,11 @@ impl From<tribe::Action> for Action {
             r#move: action.as_str(),
             key: action.key(),
             to: None,
+            text: None,
+            round: None,
+            stamina: None,
+            warning: None,
+            price: None,
         }
     }
 }

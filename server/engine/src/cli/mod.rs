@@ -19,6 +19,7 @@ use crate::{
     arena::{Contest, Setting},
     cores,
     dispatch::is_searchable,
+    expedition::Depth,
     home,
     tune::tune,
 };
@@ -121,13 +122,20 @@ enum Command {
         #[command(flatten)]
         batch: Batch,
     },
+    /// Play Tribe's expeditions in three ways, and print how often each wins
+    Expeditions {
+        #[arg(long, default_value_t = 1000, value_parser = value_parser!(u32).range(1..=1_000_000))]
+        maps: u32,
+        #[command(flatten)]
+        batch: Batch,
+    },
     /// Print shell completions
     Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
 struct Batch {
-    /// Picks the openings
+    /// Picks the openings, or the first map
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Games at once
@@ -202,6 +210,10 @@ impl Cli {
                     "{:?}",
                     tune(choice.variant(), games, nodes, batch.seed, batch.jobs)?
                 )?;
+            }
+            Command::Expeditions { maps, batch } => {
+                let seeds = batch.seed..batch.seed.saturating_add(maps.into());
+                write!(out, "{}", Depth::measure(seeds, batch.jobs))?;
             }
             Command::Completions { shell } => {
                 clap_complete::generate(shell, &mut Self::command(), "parlor-engine", &mut out);

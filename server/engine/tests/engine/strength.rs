@@ -211,10 +211,11 @@ fn in_the_solved_game_best_never_loses_and_hard_sometimes_does() {
 }
 
 #[test]
-fn the_autopilot_wins_a_thousand_runs_of_each_variant() {
+fn the_autopilot_wins_a_thousand_runs_of_each_variant_with_dice() {
     for (&variant, seed) in Game::Tribe
         .variants()
         .iter()
+        .filter(|&&variant| variant != Variant::Expedition)
         .flat_map(|v| (0..1000).map(move |seed| (v, seed)))
     {
         let mut game = AnyGame::new(Start::new(variant, seed)).unwrap();

@@ -1,7 +1,11 @@
 //! Save the Tribe.
 
+mod chart;
+mod expedition;
+mod fight;
 mod world;
 
+use expedition::Lack;
 use parlor_protocol::{
     Note, Outcome, ParseError, Reason, Seat, Variant, text,
     tribe::{
@@ -10,6 +14,12 @@ use parlor_protocol::{
     },
 };
 use world::{FIRST_KEYS, World};
+
+pub use self::{
+    chart::draw,
+    expedition::Kit,
+    fight::{Fight, Matchup},
+};
 
 use crate::{Dice, Illegal, Rules, rules::rule};
 
@@ -36,10 +46,13 @@ pub struct Tribe {
     seen: Position,
     world: World,
     drunk: u8,
+    played: u16,
+    /// An expedition's, from the first round of a fight to its end.
+    fight: Option<Fight>,
 }
 
 impl Tribe {
-    /// The start of a run in one of Tribe's variants. `layout` draws a generated map and its keys,
+    /// The start of a run in any variant but `expedition`, which starts from a [`draw`]n map. `layout` draws a generated map and its keys,
     /// and `rolls` the monsters' health and the elixirs.
     pub fn new(variant: Variant, layout: &mut Dice, rolls: &mut Dice) -> Self {
         let (map, world) = World::new(variant, layout, rolls);
@@ -50,9 +63,17 @@ impl Tribe {
     ///
     /// # Errors
     ///
-    /// If two things on the map share a cell, or a roll is one that the dice cannot give.
+    /// If two things on the map share a cell, a roll is one that the dice cannot give, or an
+    /// expedition's map could not be played.
     pub fn recorded(scenario: &Scenario) -> Result<Self, ParseError> {
-        Ok(Self::begin(scenario.map, World::recorded(scenario)?))
+        let mut run = Self::begin(scenario.map, World::recorded(scenario)?);
+        if let Some(chart) = scenario.chart {
+            let Self { seen, world, .. } = &mut run;
+            seen.status.keys = chart::first_keys(&scenario.lairs);
+            (seen.hints, seen.strengths) = (world.hints, world.strengths.map(Some));
+            seen.expedition = Some(expedition::begin(chart));
+        }
+        Ok(run)
     }
 
     fn begin(map: Map, world: World) -> Self {
@@ -73,11 +94,14 @@ impl Tribe {
             spring_spent: false,
             hints: [none; 7],
             strengths: [None; 7],
+            expedition: None,
         };
         Self {
             seen,
             world,
             drunk: 0,
+            played: 0,
+            fight: None,
         }
     }
 
@@ -85,7 +109,7 @@ impl Tribe {
     pub fn scenario(&self) -> Scenario {
         let lair = |monster| Lair {
             strength: self.seen.strengths[monster],
-            drops: if self.seen.cleared.contains(monster) {
+            drops: if self.seen.cleared.contains(monster) || self.chart().is_some() {
                 self.world.drops[monster]
             } else {
                 Monsters::default()
@@ -102,6 +126,7 @@ impl Tribe {
             map: self.seen.map,
             lairs: Monster::ALL.map(lair),
             heals,
+            chart: self.chart().copied(),
         }
     }
 
@@ -113,11 +138,15 @@ impl Tribe {
     }
 
     fn act(&mut self, action: Action, mut tell: impl FnMut(Note)) {
+        self.played = self.played.saturating_add(1);
+        if self.act_in_expedition(action, &mut tell) {
+            return;
+        }
         let status = &mut self.seen.status;
         match (action, status.mode) {
             (Action::Attack, Mode::Fight { monster, health }) => self.attack(monster, health, tell),
             (Action::Escape, Mode::Fight { monster, .. }) => {
-                status.mode = Mode::Explore;
+                (status.mode, self.fight) = (Mode::Explore, None);
                 tell(Note::Escape(monster));
             }
             (Action::Elixir, _) => {
@@ -172,32 +201,39 @@ impl Tribe {
             }
             Site::Merchant => {
                 seen.status.mode = Mode::Shop;
-                Note::Shop
+                seen.expedition.map_or(Note::Shop, |_| Note::Wares)
             }
         }
     }
 
     fn attack(&mut self, monster: Monster, health: u8, mut tell: impl FnMut(Note)) {
-        let status = &mut self.seen.status;
         let left = health.saturating_sub(BLOW);
-        if left > 0 {
-            let taken = BLOW.saturating_sub(status.defence);
-            status.health = status.health.saturating_sub(taken);
-            status.mode = Mode::Fight {
-                monster,
-                health: left,
-            };
-            tell(Note::Blow {
-                monster,
-                left,
-                taken,
-            });
-            if status.health == 0 {
-                status.mode = Mode::Over;
-                tell(Note::Death);
-            }
-            return;
+        if left == 0 {
+            return self.defeat(monster, &mut tell);
         }
+        let taken = BLOW.saturating_sub(self.seen.status.defence);
+        tell(Note::Blow {
+            monster,
+            left,
+            taken,
+        });
+        self.suffer(monster, left, taken, &mut tell);
+    }
+
+    /// Ends a round that leaves the monster with `health`.
+    fn suffer(&mut self, monster: Monster, health: u8, taken: u8, tell: &mut impl FnMut(Note)) {
+        let status = &mut self.seen.status;
+        status.health = status.health.saturating_sub(taken);
+        status.mode = Mode::Fight { monster, health };
+        if status.health == 0 {
+            status.mode = Mode::Over;
+            tell(Note::Death);
+        }
+    }
+
+    fn defeat(&mut self, monster: Monster, tell: &mut impl FnMut(Note)) {
+        let status = &mut self.seen.status;
+        self.fight = None;
         let (keys, coin) = (self.world.drops[monster], self.seen.map.merchant.is_some());
         self.seen.cleared.extend([monster]);
         status.keys.extend(keys.iter());
@@ -252,22 +288,23 @@ impl Rules for Tribe {
     }
 
     fn position(&self) -> Position {
-        self.seen
+        Position {
+            expedition: self.worked_out(),
+            ..self.seen
+        }
     }
 
     fn for_each_action(&self, visit: impl FnMut(Action)) {
         self.seen
-            .status
-            .mode
             .menu()
             .iter()
             .copied()
-            .filter(|&action| self.is_possible(action))
+            .filter(|&action| self.is_possible(action) && self.lack(action).is_none())
             .for_each(visit);
     }
 
     fn check(&self, action: Action) -> Result<(), Illegal> {
-        let menu = self.seen.status.mode.menu();
+        let menu = self.seen.menu();
         rule!(
             menu.contains(&action),
             "you cannot {action} here, only {}",
@@ -281,7 +318,15 @@ impl Rules for Tribe {
             self.is_possible(action),
             "a step {action} would leave the map"
         );
-        Ok(())
+        match self.lack(action) {
+            Some(Lack::Stamina) => Err(Illegal(format!(
+                "you have too little stamina to {action}; each attack gains 1"
+            ))),
+            Some(Lack::Coins(price)) => Err(Illegal(format!(
+                "you have too few coins: the price is {price}"
+            ))),
+            None => Ok(()),
+        }
     }
 
     fn after(&self, action: Action) -> Self {

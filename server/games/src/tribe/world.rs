@@ -2,7 +2,7 @@
 
 use parlor_protocol::{
     ParseError, Variant,
-    tribe::{Action, Cell, Map, Monster, Monster::*, Monsters, Scenario},
+    tribe::{Cell, Map, Monster, Monster::*, Monsters, Routes, Scenario},
 };
 
 use crate::Dice;
@@ -42,16 +42,10 @@ impl World {
                 drops.map(|keys| keys.iter().copied().collect()),
             )
         };
-        let holders = |key| {
-            Monster::ALL
-                .into_iter()
-                .filter(|&monster| drops[monster].contains(key))
-                .collect()
-        };
         let world = Self {
             strengths: [(); 7].map(|()| STRENGTHS[rolls.below(STRENGTHS.len())]),
             heals: [(); MOST_ELIXIRS].map(|()| HEALS[rolls.below(HEALS.len())]),
-            hints: Monster::ALL.map(holders),
+            hints: Monster::ALL.map(|key| holders(&drops, key)),
             drops,
         };
         (map, world)
@@ -63,6 +57,7 @@ impl World {
             map,
             lairs,
             heals: seen,
+            chart,
         } = scenario;
         let sites = Cell::all()
             .filter(|&cell| cell != Cell::START && map.site(cell).is_some())
@@ -71,7 +66,9 @@ impl World {
             return Err(ParseError::new("two things on the map share a cell"));
         }
         let strengths = lairs.map(|lair| lair.strength.unwrap_or(STRENGTHS[0]));
-        if let Some(strength) = strengths
+        if let Some(chart) = chart {
+            super::chart::check(scenario, chart)?;
+        } else if let Some(strength) = strengths
             .iter()
             .find(|strength| !STRENGTHS.contains(strength))
         {
@@ -94,8 +91,20 @@ impl World {
     }
 }
 
-/// Scatters the sites until they cut off no part of the desert, and can each be walked up to.
-fn generated_map(dice: &mut Dice) -> Map {
+/// The monsters that drop a key.
+pub(super) fn holders(drops: &[Monsters; 7], key: Monster) -> Monsters {
+    let holds = |&monster: &Monster| drops[monster].contains(key);
+    Monster::ALL.into_iter().filter(holds).collect()
+}
+
+/// Whether the sites cut off no part of the desert, and can each be walked up to.
+pub(super) fn is_connected(map: &Map) -> bool {
+    let routes = Routes::from_cell(map, Cell::START);
+    Cell::all().all(|cell| cell == Cell::START || routes.distance(cell) > 0)
+}
+
+/// Scatters the sites until the map is connected.
+pub(super) fn generated_map(dice: &mut Dice) -> Map {
     let mut cells: Vec<Cell> = Cell::all().filter(|&cell| cell != Cell::START).collect();
     loop {
         dice.shuffle(&mut cells);
@@ -104,20 +113,7 @@ fn generated_map(dice: &mut Dice) -> Map {
             spring: cells[7],
             merchant: Some(cells[8]),
         };
-        let mut met = vec![Cell::START];
-        let mut next = 0;
-        while let Some(&cell) = met.get(next) {
-            next += 1;
-            if map.site(cell).is_none() {
-                let beside = Action::STEPS.into_iter().filter_map(|step| cell.step(step));
-                met.extend(
-                    beside
-                        .filter(|cell| !met.contains(cell))
-                        .collect::<Vec<_>>(),
-                );
-            }
-        }
-        if met.len() == Cell::COUNT {
+        if is_connected(&map) {
             return map;
         }
     }

@@ -2,8 +2,14 @@
 
 use std::{ops::RangeInclusive, rc::Rc, time::Duration};
 
-use parlor_engine::Question;
-use parlor_protocol::{Analysis, Event, Id, MatchEvent, Refusal, StudyEvent, permission::Ability};
+use parlor_engine::{
+    Engine, Question,
+    expedition::{Advice, advise},
+};
+use parlor_games::{AnyGame, Rules};
+use parlor_protocol::{
+    Analysis, Event, Id, MatchEvent, Refusal, StudyEvent, Value, permission::Ability,
+};
 
 use super::{fair_play::Inquiry, room::Room, runner::Runner};
 use crate::{
@@ -38,6 +44,9 @@ impl Coach {
         let plies = last.min(*plies.start())..=last.min(*plies.end());
         let inquiry = Inquiry::Plies(room.state().table().clone().into(), plies.clone());
         inquiry.admit(&self.runner, session.name(), None).await?;
+        self.runner
+            .impose(&room, |referee| referee.unrank())
+            .await?;
         let review = self.clone().review(session.clone(), room, rev, plies);
         session.replace_search(Search::Analysis, Some(Task::spawn(review)));
         Ok(Event::Done)
@@ -72,12 +81,24 @@ impl Coach {
                 self.pool.solved(report).await;
             }
             let seat = question.game.turn();
-            let verdict =
-                self.pool
-                    .think_for(Some(asker.name().clone()), time, move |engine, budget| {
-                        engine.analyse(&question, &budget)
-                    });
-            let (Some(verdict), Ok(())) = (verdict.await, self.check(&asker, &room)) else {
+            let think = move |engine: &Engine, budget| match &question.game {
+                AnyGame::Tribe(run) if run.outcome().is_none() => {
+                    let Advice {
+                        action,
+                        goal,
+                        score,
+                    } = advise(run);
+                    let score = score.map_or(0, |score| score.max(1) as i16);
+                    (Value::Eval(score), Some(action.into()), goal)
+                }
+                _ => {
+                    let verdict = engine.analyse(&question, &budget);
+                    (verdict.value, verdict.best, None)
+                }
+            };
+            let verdict = self.pool.think_for(Some(asker.name().clone()), time, think);
+            let (Some((value, best, goal)), Ok(())) = (verdict.await, self.check(&asker, &room))
+            else {
                 return;
             };
             asker.push(MatchEvent::Analysis(Analysis {
@@ -85,8 +106,9 @@ impl Coach {
                 rev,
                 ply,
                 seat,
-                value: verdict.value,
-                best: verdict.best,
+                value,
+                best,
+                goal,
             }));
         }
     }

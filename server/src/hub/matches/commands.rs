@@ -121,9 +121,9 @@ impl Commands {
     ) -> Result<SharedEvent, Refusal> {
         let Self { runner, tries, .. } = self;
         self.check_seats(session, room, &seats).await?;
-        let day = room.state().header().daily.map(|daily| daily.day);
-        let attempt = match day {
-            Some(day) => Some(tries.begin(session.name(), day).await?),
+        let map = room.state().header().daily_board();
+        let attempt = match map {
+            Some(map) => Some(tries.begin(session.name(), map).await?),
             None => None,
         };
         if let Some(attempt) = &attempt {

@@ -1,4 +1,4 @@
-//! The daily Tribe map. Only a person's first try at it counts, and they must see no other run before it is over.
+//! The daily Tribe maps. Only a person's first try at each counts, and they must see no other run before it is over.
 
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use tokio::sync::{Mutex, MutexGuard};
 use super::{room::Room, runner::Runner};
 use crate::{
     hub::time::today,
-    matches::{Change, Referee},
+    rating::Board,
     session::Session,
     store::{Rows, Store},
 };
@@ -22,7 +22,7 @@ pub struct Tries {
 /// A try that is being begun.
 pub struct Try<'a> {
     name: Name,
-    day: u64,
+    map: Board,
     /// A first try holds the lock until it is stored, or two connections could each make one.
     lock: Option<MutexGuard<'a, ()>>,
 }
@@ -34,8 +34,8 @@ impl Try<'_> {
 
     /// What stores it.
     pub fn rows(&self) -> Rows {
-        let (day, name) = (self.day, self.name.clone());
-        Box::new(move |db| db.add_try(day, &name))
+        let (map, name) = (self.map, self.name.clone());
+        Box::new(move |db| db.add_try(map, &name))
     }
 }
 
@@ -49,12 +49,12 @@ impl Tries {
         }
     }
 
-    pub async fn begin(&self, name: &Name, day: u64) -> Result<Try<'_>, Refusal> {
+    pub async fn begin(&self, name: &Name, map: Board) -> Result<Try<'_>, Refusal> {
         let lock = self.lock.lock().await;
         Ok(Try {
             name: name.clone(),
-            day,
-            lock: (!self.has_tried(name, day).await?).then_some(lock),
+            map,
+            lock: (!self.has_tried(name, map).await?).then_some(lock),
         })
     }
 
@@ -69,16 +69,16 @@ impl Tries {
         if further.is_first() {
             return Ok(());
         }
-        let first = self.ranked_run(&further.name, further.day).await?;
+        let first = self.ranked_run(&further.name, further.map).await?;
         let Some(first) = first.filter(|it| except.is_none_or(|except| except.id() != it.id()))
         else {
             return Ok(());
         };
-        let unrank = |Referee { state, .. }: Referee<'_>| {
-            let change = Change::Practise(state.both_seats().clone());
-            state.is_ranked_run().then_some(change)
-        };
-        if self.runner.impose(&first, unrank).await? {
+        if self
+            .runner
+            .impose(&first, |referee| referee.unrank())
+            .await?
+        {
             let notice = format!(
                 "You have begun today's map again, so your first run, {}, no longer counts.",
                 first.id()
@@ -90,29 +90,30 @@ impl Tries {
 
     /// Keeps another's run of today's map from all who could still be ranked on it, guests among them.
     pub async fn check_viewer(&self, viewer: &Name, room: &Room) -> Result<(), Refusal> {
-        let day = room.state().header().daily.map(|daily| daily.day);
+        let map = room.state().header().daily_board();
         let is_theirs = room.state().holder(Seat::One) == Some(viewer);
-        let Some(day) = day.filter(|&day| day == today() && !is_theirs) else {
+        let is_todays = |map: &Board| matches!(map, Board::Day(day, _) if *day == today());
+        let Some(map) = map.filter(|map| is_todays(map) && !is_theirs) else {
             return Ok(());
         };
-        if self.has_tried(viewer, day).await? && self.ranked_run(viewer, day).await?.is_none() {
+        if self.has_tried(viewer, map).await? && self.ranked_run(viewer, map).await?.is_none() {
             return Ok(());
         }
         let message = "others' runs of today's map are shown once your own is over, or tomorrow";
         Err(Code::NotAllowed.because(message))
     }
 
-    async fn has_tried(&self, name: &Name, day: u64) -> Result<bool, Refusal> {
+    async fn has_tried(&self, name: &Name, map: Board) -> Result<bool, Refusal> {
         let name = name.clone();
-        Ok(self.store.read(move |db| db.has_tried(day, &name)).await?)
+        Ok(self.store.read(move |db| db.has_tried(map, &name)).await?)
     }
 
     /// This person's first try, while it is unfinished and still counts.
-    async fn ranked_run(&self, name: &Name, day: u64) -> Result<Option<Rc<Room>>, Refusal> {
+    pub async fn ranked_run(&self, name: &Name, map: Board) -> Result<Option<Rc<Room>>, Refusal> {
         let name = name.clone();
         for id in self
             .store
-            .read(move |db| db.unfinished_daily_runs(&name, day))
+            .read(move |db| db.unfinished_daily_runs(&name, map))
             .await?
         {
             let room = self.runner.room(id).await?;

@@ -1,11 +1,13 @@
 use std::time::Instant;
 
+use parlor_engine::expedition::survey;
 use parlor_protocol::{Code, Id, Refusal};
 
 use crate::{
     hub::{ids::Ids, time::unix_time},
     matches::{Fresh, Header, Match},
     store::{Db, Key, MatchSummary, StoreError},
+    worker,
 };
 
 /// A match that is decided but not yet stored.
@@ -32,6 +34,19 @@ impl Draft {
         let state = Match::replay(header, &[], now);
         let state = state.map_err(|illegal| Code::BadRequest.because(illegal))?;
         Ok(Self { key, state })
+    }
+
+    /// Gives an expedition its map and its par, which are stored with it.
+    pub async fn surveyed(mut self, now: Instant) -> Result<Self, Refusal> {
+        if let Some(seed) = self.state.header().unsurveyed() {
+            let header = Header {
+                scenario: Some(worker::answer(move || Ok(survey(seed))).await?),
+                ..self.state.header().clone()
+            };
+            let state = Match::replay(header, &[], now);
+            self.state = state.map_err(|illegal| Code::BadRequest.because(illegal))?;
+        }
+        Ok(self)
     }
 
     pub fn id(&self) -> Id {

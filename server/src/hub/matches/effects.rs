@@ -7,7 +7,7 @@ use super::room::Room;
 use crate::{
     hub::{ids::Ids, people::Ratings, time::unix_time},
     matches::{Entry, GameRatings, Header},
-    rating::{RatedGame, Score},
+    rating::{Board, RatedGame, Score},
     store::{MatchSummary, Rows, Store},
 };
 
@@ -17,6 +17,8 @@ pub struct Effects {
     /// The ratings that the match shows from now on.
     pub ratings: Option<GameRatings>,
     pub changes_seats: bool,
+    /// The leaderboard and the player of the run that it ends.
+    pub ended_run: Option<(Board, Name)>,
     /// Those for whom a game begins with it.
     pub starters: Vec<Name>,
     /// Whose answer to a challenge was awaited before it.
@@ -76,6 +78,7 @@ pub async fn foresee(
         rated,
         ratings,
         challenged: state.challenged().cloned(),
+        ended_run: Board::at_end_of(&next),
         changes_seats: next.seats() != state.seats(),
         starters: next.playing().filter(is_starter).cloned().collect(),
     };

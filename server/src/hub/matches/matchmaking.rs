@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use parlor_protocol::{
-    Clock, Code, Event, Level, LobbyEvent, Name, Occupant, Refusal, Setup, club::Terms,
+    Clock, Code, Event, Level, LobbyEvent, Name, Occupant, Refusal, Setup, Who, club::Terms,
 };
 use tokio::{task::spawn_local, time::Instant};
 
@@ -18,6 +18,7 @@ use crate::{
         people::Moderation,
     },
     matches::{Change, Fresh, Header},
+    rating::Board,
     session::{Session, SharedEvent},
     store::{Store, Write},
 };
@@ -59,20 +60,27 @@ impl Matchmaking {
             *wanted = claimed.ok_or(unknown)?;
             self.moderation.speak(session, Instant::now())?;
         }
+        let map = Board::Day(self.ids.today().day, setup.variant);
         let daily = match setup.daily {
-            true => Some(
-                self.tries
-                    .begin(session.name(), self.ids.today().day)
-                    .await?,
-            ),
+            true => Some(self.tries.begin(session.name(), map).await?),
             false => None,
         };
+        let is_in_earnest =
+            setup.rated && setup.seats.as_ref().is_none_or(|it| it[..] == [Who::Me]);
         let draft = self.draft(setup.private, |fresh| {
             let mut header = Header::new(setup, session.name(), fresh)?;
             header.ranked &= daily.as_ref().is_none_or(|it| it.is_first());
             Ok(header)
         })?;
+        // Asking for today's map again goes on with the run that counts.
+        if daily.is_some()
+            && is_in_earnest
+            && let Some(first) = self.tries.ranked_run(session.name(), map).await?
+        {
+            return Ok(self.attendance.enter(session, &first));
+        }
         self.quotas.check_new(session, &draft.state).await?;
+        let draft = draft.surveyed(self.runner.now()).await?;
         let is_skilled = |seat: &Occupant| seat.level() > Some(Level::Random);
         if draft.state.header().position.is_some() && draft.state.seats().iter().any(is_skilled) {
             ComputersTurn::of(&draft.state).admit(&self.runner).await?;
@@ -156,6 +164,7 @@ impl Matchmaking {
         let private = room.state().header().info.private;
         let draft = self.draft(private, |fresh| room.state().rematch(session.name(), fresh))?;
         quotas.check_new(session, &draft.state).await?;
+        let draft = draft.surveyed(runner.now()).await?;
         let change = Change::Rematch(draft.id());
         let entry = room.state().entry(change, runner.now());
         let rows = Box::new(draft.rows());

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, rc::Rc, time::Duration};
 
-use parlor_protocol::{Code, Id, Refusal};
+use parlor_protocol::{Code, Id, Name, Refusal, club::BestRun};
 use rustc_hash::FxHashMap;
 use tokio::{sync::Mutex, task::spawn_blocking};
 
@@ -10,6 +10,7 @@ use super::room::{Context, Room};
 use crate::{
     hub::time::RECONNECTING,
     matches::Match,
+    rating::Board,
     session::Session,
     store::{Key, Store, StoreError, StoredMatch},
 };
@@ -74,6 +75,12 @@ impl Rooms {
         room
     }
 
+    /// A person's row on a leaderboard. A run's ending can do without it, if it cannot be read.
+    pub async fn best_run(&self, (board, person): (Board, Name)) -> Option<BestRun> {
+        let best = self.store.read(move |db| db.best_run(board, &person));
+        best.await.ok()?
+    }
+
     async fn read(&self, id: Id) -> Result<Rc<Room>, Refusal> {
         let Some(stored) = self.store.read(move |db| db.load_match(id)).await? else {
             return Err(Code::NoSuchMatch.because(format!("there is no match {id} on this server")));
@@ -85,10 +92,14 @@ impl Rooms {
         } else {
             stored.replay(now)
         };
+        let mut state = state?;
+        if let Some(run) = Board::at_end_of(&state) {
+            state.set_best(self.best_run(run).await);
+        }
         // A new match is in the store a moment before it is here.
         match self.get(id) {
             Some(room) => Ok(room),
-            None => Ok(self.insert(key, state?)),
+            None => Ok(self.insert(key, state)),
         }
     }
 

@@ -164,6 +164,10 @@ impl Runner {
             None
         };
 
+        if let Some(run) = effects.as_ref().and_then(|it| it.ended_run.clone()) {
+            room.set_best(Box::pin(self.rooms.best_run(run)).await);
+        }
+
         let now = self.now();
         room.apply(entry, now).map_err(undecided)?;
         tracing::trace!(key = room.key(), change = ?entry.change);

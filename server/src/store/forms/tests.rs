@@ -232,6 +232,7 @@ fn headers_of_runs() {
         },
         lairs,
         heals: vec![15, 20],
+        chart: None,
     });
     assert_still_reads(
         "04766b3679060000000001036164610000000001171f0914221e160f012501322a00000000000000000000000000000000000000\
@@ -519,7 +520,8 @@ fn words_keep_their_numbers() {
     assert_numbered::<Card>(&Vec::from_iter(
         cards.split(' ').map(|it| it.parse().unwrap()),
     ));
-    let actions = "up,down,left,right,attack,escape,elixir,buy elixir,buy shield,leave";
+    let actions =
+        "up,down,left,right,attack,escape,elixir,buy elixir,buy shield,leave,block,bash,buy sword";
     let actions = actions.split(',').map(|it| it.parse().unwrap());
     assert_numbered::<parlor_protocol::tribe::Action>(&Vec::from_iter(actions));
     assert_numbered(&[Format::RoundRobin, Format::Swiss]);

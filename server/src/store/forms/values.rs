@@ -4,7 +4,7 @@ use parlor_protocol::{
     Action, Clock, Id, Level, Name, Occupant, Outcome, Reason, Seat, Text, Variant,
     morris::{self, Point},
     onitama::{self, Card, Size, Square},
-    tribe::{self, Cell, Lair, Map, Monster, Monsters, Scenario},
+    tribe::{self, Cell, Chart, Foe, Item, Lair, Map, Monster, Monsters, Move, Scenario, Tactic},
 };
 
 use super::{Form, StoreError, codec};
@@ -19,6 +19,7 @@ variants!(Occupant { 0 => Open, 1 => Person(name), 2 => Computer(level) });
 variants!(Variant {
     0 => Six, 1 => Nine, 2 => Classic, 3 => Deck, 4 => Merchant, 5 => NoMerchant, 6 => Generated, 7 => Twelve,
     8 => Lasker, 9 => Path,
+    10 => Expedition,
 });
 variants!(Reason {
     0 => TwoMen, 1 => Blocked, 2 => MasterCaptured, 3 => TempleReached, 4 => Artifact, 5 => Died, 6 => Repetition,
@@ -58,7 +59,7 @@ impl Form for onitama::Action {
 
 variants!(tribe::Action {
     0 => Up, 1 => Down, 2 => Left, 3 => Right, 4 => Attack, 5 => Escape, 6 => Elixir, 7 => BuyElixir,
-    8 => BuyShield, 9 => Leave,
+    8 => BuyShield, 9 => Leave, 10 => Block, 11 => Bash, 12 => BuySword,
 });
 stored_as!(Cell => u8, |cell| cell.index() as u8, |index| index.try_into()?);
 stored_as!(
@@ -68,7 +69,12 @@ stored_as!(
 );
 fields! { Map { caves, spring, merchant } }
 fields! { Lair { strength, drops, hint } }
-fields! { Scenario { map, lairs, heals } }
+versioned! { Scenario, 2 { map, lairs, heals, chart since 2 } }
+fields! { Chart { foes, prices, par } }
+fields! { Foe { moves, loot } }
+fields! { Move { tactic, power } }
+variants!(Tactic { 0 => Strike, 1 => Sting, 2 => Crush, 3 => Storm, 4 => Howl, 5 => Feed, 6 => Rest });
+variants!(Item { 0 => Elixir, 1 => Shield, 2 => Sword, 3 => Coin });
 
 fn monster_bits() -> impl Iterator<Item = (Monster, u8)> {
     use Monster::*;

@@ -105,6 +105,7 @@ fn play(variant: Variant, mut choose: impl FnMut(&AnyGame) -> Option<Action>) ->
             free_ms: 0,
             rated: false,
             rating_changes: None,
+            run: None,
         })));
         update.drain(TAGS..TAGS + wire::encode(&id).len());
         plies.push(Ply {

@@ -1,5 +1,6 @@
 //! Save the Tribe: the map, the soldier, the fight or the shop, and the story.
 
+mod expedition;
 mod map;
 mod sidebar;
 mod sprites;
@@ -15,7 +16,10 @@ use super::{
     marks::Marks,
     selection::{Selection, Spot},
 };
-use crate::tui::widgets::{Area, Canvas, Grid, Theme};
+use crate::{
+    tui::widgets::{Area, Canvas, Grid, Theme},
+    words,
+};
 
 const NARROWEST_SIDEBAR: i32 = 33;
 const WIDEST_SIDEBAR: i32 = 66;
@@ -25,16 +29,31 @@ impl Board for Scene<Position, Action> {
     fn draw(&self, canvas: &mut Canvas<'_, Spot>, area: Area, marks: &Marks<'_>) {
         let theme = canvas.theme;
         let side = i32::from(Cell::SIDE);
-        let room = area.with_width(area.w - NARROWEST_SIDEBAR - GAP);
+        let narrowest = match self.position.expedition {
+            Some(_) => expedition::NARROWEST_SIDEBAR,
+            None => NARROWEST_SIDEBAR,
+        };
+        let room = area.with_width(area.w - narrowest - GAP);
         if marks.bare || room.w < 2 * side || room.h < 2 * side {
             return map::draw(canvas, Grid::fit(side, area, theme), self, marks);
         }
         let mut grid = Grid::fit(side, room, theme);
-        let sidebar = (area.w - grid.area.w - GAP - 2).clamp(NARROWEST_SIDEBAR, WIDEST_SIDEBAR);
-        let whole = area.centre(grid.area.w + GAP + sidebar, grid.area.h.max(21).min(area.h));
+        let sidebar = (area.w - grid.area.w - GAP - 2).clamp(narrowest, WIDEST_SIDEBAR);
+        let tallest = self
+            .position
+            .expedition
+            .map_or(21, |_| expedition::TALLEST_SIDEBAR);
+        let whole = area.centre(
+            grid.area.w + GAP + sidebar,
+            grid.area.h.max(tallest).min(area.h),
+        );
         (grid.area.x, grid.area.y) = (whole.x, whole.y);
         map::draw(canvas, grid, self, marks);
-        sidebar::draw(canvas, whole.right_of(grid.area.right() + GAP), self, marks);
+        let beside = whole.right_of(grid.area.right() + GAP);
+        match &self.position.expedition {
+            Some(it) => expedition::draw(canvas, beside, self, it, marks),
+            None => sidebar::draw(canvas, beside, self, marks),
+        }
     }
 
     fn key(&self, key: KeyCode, _keyboard: &mut Keyboard) -> KeyUse {
@@ -46,8 +65,11 @@ impl Board for Scene<Position, Action> {
             KeyCode::Char(letter) => letter,
             _ => return KeyUse::Unused,
         };
-        let menu = self.position.status.mode.menu();
-        match menu.iter().find(|action| action.key() == letter) {
+        let menu = self.position.menu();
+        match menu
+            .iter()
+            .find(|&&action| self.position.key(action) == letter)
+        {
             Some(&action) => KeyUse::Picks(Spot::Action(action.into())),
             None => KeyUse::Unused,
         }
@@ -71,6 +93,7 @@ impl Board for Scene<Position, Action> {
 
     fn prompt(&self, _selection: Selection, _player: &str) -> String {
         let wanted = match self.position.status.mode {
+            _ if self.position.expedition.is_some() => return words::run_task(&self.position),
             Mode::Fight { .. } => "Fight: 1 attack, 2 escape, 3 elixir.",
             Mode::Shop => "Shop: 1 elixir, 2 shield, 3 leave.",
             Mode::Explore | Mode::Over => "Step into a cave, even a [locked] one.",
@@ -83,7 +106,7 @@ impl Board for Scene<Position, Action> {
             keys: "WASD",
             meaning: "move",
             can_flip: false,
-            help: "W A S D or the arrows step. A click walks there.  1 2 3  fight and buy",
+            help: "W A S D or the arrows step. A click walks there.  Numbers fight and buy",
         }
     }
 

@@ -1,7 +1,7 @@
 //! Beside the map: the goal, the soldier, whomever he has met, and the story so far.
 
 use parlor_protocol::{
-    Scene, text,
+    Scene,
     tribe::{Action, MAX_HEALTH, Mode, Monster, Position},
 };
 use ratatui::style::Style;
@@ -10,13 +10,13 @@ use super::sprites::{self, Portrait};
 use crate::{
     tui::{
         boards::{marks::Marks, selection::Spot},
-        widgets::{Area, Button, Canvas, width},
+        widgets::{Area, Button, Canvas, width, wrap},
     },
     words,
 };
 
 /// The soldier's health turns red at this.
-const LOW_HEALTH: u8 = 30;
+pub const LOW_HEALTH: u8 = 30;
 /// The least rows that the story gets.
 const STORY_HEIGHT: i32 = 5;
 
@@ -95,7 +95,7 @@ fn draw_soldier(canvas: &mut Canvas<'_, Spot>, card: Area, position: &Position, 
     }
 }
 
-fn draw_health(canvas: &mut Canvas<'_, Spot>, line: Area, health: u8, full: u8, style: Style) {
+pub fn draw_health(canvas: &mut Canvas<'_, Spot>, line: Area, health: u8, full: u8, style: Style) {
     let figures = format!("{health:>0$}/{full}", full.to_string().len());
     let bar = line.with_width(line.w - width(&figures) - 1);
     canvas.bar(bar, f32::from(health) / f32::from(full.max(1)), style);
@@ -140,21 +140,21 @@ fn draw_meeting(
             .filter(|_| was_hit)
             .map_or(0, |progress| if progress < 0.6 { 1 } else { -1 });
         sprites::monster(monster).draw(canvas, picture, shift);
-        canvas.line(words, &format!("Monster {monster}"), theme.alert);
+        canvas.line(words, &format!("{monster} {}", monster.name()), theme.alert);
         draw_health(canvas, words.row(1), health, full, theme.alert);
     } else {
         sprites::MERCHANT.draw(canvas, picture, 0);
         canvas.line(words, "Merchant", theme.accent);
         canvas.line(words.row(1), "Prices in coins", theme.faint);
     }
-    for (y, &action) in (words.y + 3..).zip(mode.menu()) {
+    for (y, &action) in (words.y + 3..).zip(scene.position.menu()) {
         let name = match action {
             Action::BuyElixir => "elixir: 1",
             Action::BuyShield => "shield: 2",
             _ => action.as_str(),
         };
         Button::new(
-            format!("{} {name:<10}", action.key()),
+            format!("{} {name:<10}", scene.position.key(action)),
             Spot::Action(action.into()),
         )
         .enabled(marks.choosing && scene.legal.contains(&action))
@@ -166,22 +166,20 @@ fn draw_meeting(
 
 /// What locked caves have told, of the keys that are still to find. Returns the rows used.
 fn draw_hints(canvas: &mut Canvas<'_, Spot>, area: Area, position: &Position) -> i32 {
-    let is_wanted =
-        |&key: &Monster| !position.hints[key].is_empty() && !position.status.keys.contains(key);
     let mut used = 0;
-    for key in Monster::ALL.into_iter().filter(is_wanted) {
-        let holders = text::list(position.hints[key].iter(), "or");
-        canvas.line(
-            area.row(used),
-            &format!("Key {key} is with monster {holders}"),
-            canvas.theme.notice,
-        );
-        used += 1;
+    for hint in Monster::ALL
+        .into_iter()
+        .filter_map(|key| words::key_hint(position, key))
+    {
+        for line in wrap(&hint, area.w) {
+            canvas.line(area.row(used), &line, canvas.theme.notice);
+            used += 1;
+        }
     }
     used
 }
 
-fn draw_story(canvas: &mut Canvas<'_, Spot>, area: Area, marks: &Marks<'_>) {
+pub fn draw_story(canvas: &mut Canvas<'_, Spot>, area: Area, marks: &Marks<'_>) {
     let theme = canvas.theme;
     if let Some(text) = marks.narration {
         canvas.card(area);
@@ -193,10 +191,10 @@ fn draw_story(canvas: &mut Canvas<'_, Spot>, area: Area, marks: &Marks<'_>) {
         .notes
         .iter()
         .rev()
-        .map(|note| (note.to_string(), theme.strong));
+        .map(|note| (words::note(note), theme.strong));
     let earlier = marks.earlier.iter().flat_map(|ply| &ply.notes).rev();
     let mut events = latest
-        .chain(earlier.map(|note| (note.to_string(), theme.plain)))
+        .chain(earlier.map(|note| (words::note(note), theme.plain)))
         .peekable();
     if events.peek().is_none() {
         return canvas.paragraph(page, words::STORY, theme.plain);

@@ -20,7 +20,7 @@ pub const USUAL_CLOCK: Clock = CLOCKS[2];
 pub enum Choice {
     Game(Game),
     Variant(Variant),
-    Daily,
+    Daily(Variant),
     Size(u8),
     Level(Level),
     /// `None` leaves it to chance.
@@ -122,8 +122,8 @@ impl Choices {
                 self.variant = variant;
                 self.daily = false;
             }
-            Choice::Daily => {
-                self.variant = Variant::Generated;
+            Choice::Daily(variant) => {
+                self.variant = variant;
                 self.daily = true;
             }
             Choice::Size(size) => self.size = size,
@@ -140,7 +140,7 @@ impl Choices {
         match choice {
             Choice::Game(game) => game == self.variant.game(),
             Choice::Variant(variant) => variant == self.variant && !self.daily,
-            Choice::Daily => self.daily,
+            Choice::Daily(variant) => variant == self.variant && self.daily,
             Choice::Size(size) => size == self.size,
             Choice::Level(level) => level == self.level,
             Choice::Seat(seat) => seat == self.seat,

@@ -61,7 +61,8 @@ impl Form {
 
     fn tribe_rows(&self) -> Vec<Vec<Row<Intent>>> {
         let variants = Game::Tribe.variants().iter().copied().map(Choice::Variant);
-        vec![self.row("Variant", variants.chain([Choice::Daily]))]
+        let daily = Variant::DAILY.map(Choice::Daily);
+        vec![self.row("Variant", variants), self.row("Or daily", daily)]
     }
 
     fn two_player_rows(&self, game: Game) -> Vec<Vec<Row<Intent>>> {
@@ -195,7 +196,7 @@ impl MenuContent for Form {
             Variant::Lasker => samples::morris(Shape::Lasker),
             Variant::Classic | Variant::Deck | Variant::Path => samples::onitama(choices.size()),
             Variant::Merchant => samples::of(Game::Tribe),
-            Variant::NoMerchant | Variant::Generated => None,
+            Variant::NoMerchant | Variant::Generated | Variant::Expedition => None,
         };
         let room = room.inset(0, 1);
         if let Some(view) = view.as_ref().filter(|_| room.h >= 10) {
@@ -224,7 +225,8 @@ fn name(choice: Choice) -> String {
         Choice::Far(false) => "nearby".into(),
         Choice::Far(true) => "far away: ask my router for a port".into(),
         Choice::Rated(rated) => words::rated(rated).into(),
-        Choice::Daily => "today's map".into(),
+        Choice::Daily(Variant::Expedition) => "today's expedition".into(),
+        Choice::Daily(_) => "today's map".into(),
         Choice::Size(size) => size.to_string(),
         Choice::Level(level) => level.to_string(),
         Choice::Seat(Some(seat)) => format!("player {seat}"),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{MatchEvent, Occupant, OfferKind, Seat};
+use parlor_protocol::{MatchEvent, Occupant, OfferKind, Seat, club::BestRun};
 
 use super::state::Room;
 use crate::{matches::GameRatings, session::Session};
@@ -40,6 +40,10 @@ impl Room {
             self.state.borrow_mut().set_ratings(ratings);
         }
         self.note_presence();
+    }
+
+    pub fn set_best(&self, best: Option<BestRun>) {
+        self.state.borrow_mut().set_best(best);
     }
 
     /// Whether a player's delay matters to another, or costs time.
