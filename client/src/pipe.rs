@@ -32,6 +32,7 @@ pub fn fail(error: anyhow::Error) -> Result<()> {
             NetError::Unreachable(..)
             | NetError::Lost(_)
             | NetError::Stopped(_)
+            | NetError::NotParlor
             | NetError::Incompatible(_)
             | NetError::OtherVersion { .. }
             | NetError::Files(_) => "connection",

@@ -19,6 +19,7 @@ Examples:
   parlor-server --data /var/lib/parlor --password secret
   parlor-server --listen 127.0.0.1:0 --in-memory --no-tls
   parlor-server --internet                        open the router, and print a link
+  parlor-server --acme --public-url https://club.example
   parlor-server admin status
   sudo parlor-server admin --data /var/lib/parlor backup club.db
 
@@ -140,9 +141,22 @@ async fn report(mut changes: watch::Receiver<Reach>) {
         if let Some(link) = reach.far().filter(|_| reach.far() != before.far()) {
             let _ = writeln!(io::stdout(), "invitation: {link}");
         }
+        if warning(&reach) != warning(&before)
+            && let Some(warning) = warning(&reach)
+        {
+            tracing::info!("{warning} --acme or --tls-cert gives a link with no warning.");
+        }
         before = reach;
         if changes.changed().await.is_err() {
             return;
         }
     }
+}
+
+/// For the link that reaches farthest, unless a certificate is on its way.
+fn warning(reach: &Reach) -> Option<&'static str> {
+    let link = reach.far().or_else(|| reach.nearby().into_iter().next())?;
+    reach
+        .warning(&link)
+        .filter(|_| !reach.certificate.is_awaited)
 }

@@ -7,6 +7,7 @@ use ipnet::IpNet;
 use parlor_protocol::Address;
 
 use crate::{
+    certificate::CertificateFlags,
     folders,
     reach::{InternetFlags, Way},
     web::{WebFlags, network},
@@ -154,6 +155,8 @@ pub struct Flags {
     #[command(flatten)]
     web: WebFlags,
     #[command(flatten)]
+    certificate: CertificateFlags,
+    #[command(flatten)]
     internet: InternetFlags,
 }
 
@@ -183,6 +186,7 @@ impl Flags {
             tls,
             announce: (!self.no_announce).then_some(title),
             web: self.web,
+            certificate: self.certificate,
             ways: self.internet.ways(),
         };
         // An empty variable is the usual way to unset one.
@@ -221,6 +225,7 @@ pub struct Network {
     /// The title to announce.
     pub announce: Option<String>,
     pub web: WebFlags,
+    pub certificate: CertificateFlags,
     /// The ways in from the internet that are opened at the start.
     pub ways: Vec<Way>,
 }

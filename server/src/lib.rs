@@ -19,6 +19,7 @@
 
 mod admin;
 mod backups;
+mod certificate;
 pub mod cli;
 mod config;
 mod folders;

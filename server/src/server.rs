@@ -20,16 +20,16 @@ use tokio::{
 use crate::{
     admin,
     backups::{self, DailyBackups},
+    certificate::{HTTPS_PORT, Renewal, Source},
     config::{Config, Network, Policy, Storage},
     hub::Hub,
     monitor::{Health, serve_metrics},
-    net::{
-        self, Announcement, BrowserCertificate, Credentials, Entrance, Listener, Proxies, Slots,
-    },
+    net::{self, Announcement, Credentials, Entrance, Listener, Proxies, Slots},
     pool::Pool,
-    reach::{NEEDS_TLS, Reach, Way, WaysIn, made_up_password},
+    reach::{NEEDS_TLS, Reach, Way, WaysIn},
     session::Peer,
     store::{Db, Store, StoreError, reserve_wal},
+    task::Task,
     web::Site,
 };
 
@@ -148,6 +148,8 @@ pub struct Running {
     ways_in: Option<WaysIn>,
     backups: Option<DailyBackups>,
     _announcement: Option<Announcement>,
+    /// Keeps the certificate for browsers fresh.
+    _certificate: Option<Task>,
 }
 
 impl Running {
@@ -187,7 +189,7 @@ pub fn open(config: Config) -> Result<Running> {
     let Config {
         storage, network, ..
     } = config;
-    let for_browsers = network.as_ref().map(check).transpose()?.flatten();
+    let source = network.as_ref().map(check).transpose()?.flatten();
     let listener = network.as_ref().map(listen).transpose()?;
     let metrics = network.as_ref().and_then(|it| it.metrics.as_ref());
     let metrics = metrics.map(listen_for_metrics).transpose()?;
@@ -214,6 +216,10 @@ pub fn open(config: Config) -> Result<Running> {
         tracing::warn!("cannot reserve room for the database's log: {error}");
     }
     let (_, salt) = db.identity()?;
+    let (has_authority, account) = match &source {
+        Some(Source::Authority(directory)) => (true, db.account(directory)?),
+        Some(Source::Files(_)) | None => (false, None),
+    };
     let hub = Hub::start(
         db,
         Store::threaded,
@@ -241,6 +247,7 @@ pub fn open(config: Config) -> Result<Running> {
             ways_in: None,
             backups: None,
             _announcement: None,
+            _certificate: None,
         });
     };
     let backups = folder.clone().filter(|_| config.keeps_backups);
@@ -259,6 +266,7 @@ pub fn open(config: Config) -> Result<Running> {
     });
     let (state, reach) = watch::channel(Reach {
         addresses: net::own_addresses(address),
+        networks: net::own_networks(),
         local_name: announcement.as_ref().map(|it| Address {
             host: it.host_name().into(),
             port: address.port(),
@@ -269,7 +277,33 @@ pub fn open(config: Config) -> Result<Running> {
         has_web: !network.web.no_web,
         ..Reach::default()
     });
-    let tls = credentials.map(|it| it.acceptor(for_browsers));
+    let (mut listeners, mut port_trouble) = (vec![listener], None);
+    if has_authority && network.listen.is_none() {
+        match net::bind_everywhere(HTTPS_PORT) {
+            Ok(listener) => listeners.push(listener),
+            // A router may forward that port to the usual one, so this is told only if the authority cannot come in.
+            Err(error) => port_trouble = Some(error.to_string()),
+        }
+    }
+    let shown = credentials.map(Credentials::certificates).transpose()?;
+    let certificate = match source.zip(shown.clone()) {
+        Some((Source::Files(files), shown)) => {
+            Some(Task::spawn(files.follow(shown, state.clone())))
+        }
+        Some((Source::Authority(directory), shown)) => {
+            let renewal = Renewal::new(
+                directory,
+                account,
+                port_trouble,
+                hub.store(),
+                shown,
+                state.clone(),
+            )?;
+            Some(Task::spawn(renewal.keep_up()))
+        }
+        None => None,
+    };
+    let tls = shown.map(|it| it.acceptor(has_authority));
     let proxies = Proxies::new(network.web.trusted_proxy);
     let site = Site {
         policy: hub.policy().clone(),
@@ -280,7 +314,7 @@ pub fn open(config: Config) -> Result<Running> {
     };
     let entrance = Rc::new(Entrance::open(
         hub.clone(),
-        listener,
+        listeners,
         tls.transpose()?,
         site,
     )?);
@@ -288,7 +322,12 @@ pub fn open(config: Config) -> Result<Running> {
         hub.clone(),
         entrance,
         address,
-        made_up_password(salt),
+        if has_authority {
+            HTTPS_PORT
+        } else {
+            address.port()
+        },
+        salt,
         state,
     );
     network.ways.into_iter().for_each(|way| ways_in.open(way));
@@ -299,17 +338,14 @@ pub fn open(config: Config) -> Result<Running> {
         ways_in: Some(ways_in),
         backups,
         _announcement: announcement,
+        _certificate: certificate,
     })
 }
 
-/// Refuses flags that contradict each other, and returns the certificate for browsers if one is given.
-fn check(network: &Network) -> Result<Option<BrowserCertificate>> {
+/// Refuses flags that contradict each other, and says where the certificate for browsers comes from.
+fn check(network: &Network) -> Result<Option<Source>> {
     ensure!(network.tls || network.ways.is_empty(), NEEDS_TLS);
-    let (Some(chain), Some(key)) = (&network.web.tls_cert, &network.web.tls_key) else {
-        return Ok(None);
-    };
-    ensure!(network.tls, "--tls-cert and --no-tls cannot both be given");
-    BrowserCertificate::load(chain, key).map(Some)
+    Source::of(network)
 }
 
 fn listen_for_metrics(address: &Address) -> Result<tokio::net::TcpListener> {

@@ -77,11 +77,14 @@ impl Caller {
         };
         let meeting = async {
             let reached = locate(remote, self.may_search).await?;
-            if let Some(seen) = reached.fingerprint {
-                self.pin(&remote.trust, &reached.address, seen)?;
-            }
+            let greeted = match reached.fingerprint {
+                Some(seen) => {
+                    self.pin(&remote.trust, &reached.address, seen)?;
+                    Greeted::over(reached.stream, true).await
+                }
+                None => Greeted::after_hello(reached.stream).await,
+            };
             let page = Invitation::new(reached.address.clone(), reached.fingerprint, None);
-            let greeted = Greeted::over(reached.stream, true).await;
             Ok(Meeting {
                 greeted: greeted.map_err(|error| error.with_page(page))?,
                 fingerprint: reached.fingerprint,

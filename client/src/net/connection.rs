@@ -23,9 +23,6 @@ use tokio_util::{
 
 use super::error::NetError;
 
-pub(super) const NOT_PARLOR: &str =
-    "what answers there is not a Parlor server; check the address and the port";
-
 /// Whatever carries bytes both ways.
 pub trait Stream: AsyncRead + AsyncWrite + Unpin {}
 
@@ -98,13 +95,9 @@ impl Frames {
     }
 }
 
-fn not_parlor() -> NetError {
-    NetError::Incompatible(NOT_PARLOR.into())
-}
-
 /// Reads the server's first frame.
 pub(super) fn check_hello(frame: &[u8]) -> Result<(), NetError> {
-    let hello = Hello::decode(frame).ok_or_else(not_parlor)?;
+    let hello = Hello::decode(frame).ok_or(NetError::NotParlor)?;
     let (ours, theirs) = (wire::VERSION, hello.version);
     if theirs != ours {
         let older = if theirs < ours { "server" } else { "client" };
@@ -123,14 +116,25 @@ pub(super) fn check_hello(frame: &[u8]) -> Result<(), NetError> {
 impl Greeted {
     /// `remote` says whether silence means that the server is dead.
     pub async fn over(stream: Box<dyn Stream>, remote: bool) -> Result<Self, NetError> {
+        Self::after(&Hello::CURRENT.frame(), stream, remote).await
+    }
+
+    /// For a remote server that has been sent our hello already.
+    pub(super) async fn after_hello(stream: Box<dyn Stream>) -> Result<Self, NetError> {
+        Self::after(&[], stream, true).await
+    }
+
+    async fn after(hello: &[u8], stream: Box<dyn Stream>, remote: bool) -> Result<Self, NetError> {
         let mut frames = Frames {
             framed: Framed::new(stream, wire::codec(wire::MAX_EVENT)),
             heard: Instant::now(),
             watchdog: remote.then(|| Box::pin(sleep(DEAD_AFTER))),
         };
-        frames.queue(&Hello::CURRENT.frame());
+        frames.queue(hello);
         match poll_fn(|cx| frames.poll_frame(cx)).await {
-            Err(error) if error.kind() == io::ErrorKind::InvalidData => return Err(not_parlor()),
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                return Err(NetError::NotParlor);
+            }
             frame => check_hello(&frame?)?,
         }
         let (
@@ -142,7 +146,7 @@ impl Greeted {
             },
         ) = frames.event().await?
         else {
-            return Err(not_parlor());
+            return Err(NetError::NotParlor);
         };
         Ok(Self {
             frames,
@@ -156,7 +160,7 @@ impl Greeted {
         let mut frames = self.frames;
         frames.send(login);
         let (_, Event::Welcome(name)) = frames.event().await? else {
-            return Err(not_parlor());
+            return Err(NetError::NotParlor);
         };
         Ok(Connection { frames, name })
     }

@@ -14,7 +14,9 @@ pub enum NetError {
     Stopped(Text),
     #[error("{0}{hint}", hint = hint(.0.code))]
     Refused(Refusal),
-    /// Another protocol, or TLS on one side only.
+    #[error("what answers there is not a Parlor server; check the address and the port")]
+    NotParlor,
+    /// TLS on one side only, or a message that cannot be read.
     #[error("{0}")]
     Incompatible(String),
     /// The server speaks another version of the wire. Its own page always matches it.
@@ -50,7 +52,8 @@ pub enum NetError {
 fn hint(code: Code) -> &'static str {
     match code {
         Code::NameTaken => {
-            "; choose another with --name, or bring yours with parlor add-device or parlor identity import"
+            "; choose another with --name. If it is yours, get a code from a device that has it or from the host, \
+             and give that to parlor add-device; or use parlor identity import"
         }
         Code::Password => "; give it with --password",
         _ => "",

@@ -2,15 +2,17 @@
 
 use std::{
     collections::{BTreeSet, HashSet},
+    io,
     net::{SocketAddr, SocketAddrV6},
     pin::pin,
     time::Duration,
 };
 
 use futures_util::{StreamExt, stream};
-use parlor_protocol::{Address, Fingerprint};
+use parlor_protocol::{Address, Fingerprint, wire::Hello};
 use tokio::{
-    net::{TcpStream, lookup_host},
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
+    net::lookup_host,
     time::{sleep, timeout},
 };
 
@@ -20,11 +22,13 @@ use super::{
     error::NetError,
     lan::{Browser, Listed},
     race::{STAGGER, race},
-    tls,
+    tls, web,
 };
 
 /// How long the LAN has to answer, once the server is known not to be where it was.
 const SEARCH_TIME: Duration = Duration::from_millis(1500);
+/// A web server takes a hello for the start of a line, and waits for its end.
+const SILENCE: Duration = Duration::from_secs(1);
 
 pub struct Reached {
     pub stream: Box<dyn Stream>,
@@ -32,7 +36,7 @@ pub struct Reached {
     pub fingerprint: Option<Fingerprint>,
 }
 
-/// Nothing has been sent to the server yet but the start of TLS. A pin is left to the caller to check.
+/// Nothing has been sent to the server yet but the start of TLS, or without TLS the hello. A pin is left to the caller to check.
 pub async fn locate(remote: &Remote, may_search: bool) -> Result<Reached, NetError> {
     let is_recognisable = matches!(remote.trust, Trust::Key(_) | Trust::Exactly(_));
     if !(may_search && remote.tls && is_recognisable) || is_this_machine(&remote.address) {
@@ -101,17 +105,14 @@ async fn attempt(
     socket: SocketAddr,
     address: Address,
 ) -> Result<Reached, NetError> {
-    let tcp = TcpStream::connect(socket).await;
-    let tcp = tcp.map_err(|error| NetError::Unreachable(address.clone(), error.to_string()))?;
-    tcp.set_nodelay(true)?;
-    if !remote.tls {
+    let (stream, fingerprint) = open_at(remote, socket, &address).await?;
+    let Some(seen) = fingerprint else {
         return Ok(Reached {
-            stream: Box::new(tcp),
+            stream,
             address,
-            fingerprint: None,
+            fingerprint,
         });
-    }
-    let (stream, seen) = tls::secure(tcp).await?;
+    };
     match &remote.trust {
         Trust::Key(key) if !key.fits(seen) => Err(NetError::WrongKey {
             address,
@@ -128,6 +129,56 @@ async fn attempt(
             address,
             fingerprint: Some(seen),
         }),
+    }
+}
+
+type Opened = (Box<dyn Stream>, Option<Fingerprint>);
+
+/// Nothing in an address says whether a web proxy stands before the server. It is tried as one if something else answers.
+async fn open_at(
+    remote: &Remote,
+    socket: SocketAddr,
+    address: &Address,
+) -> Result<Opened, NetError> {
+    let unreachable = |why: String| NetError::Unreachable(address.clone(), why);
+    let tcp = web::dial(socket)
+        .await
+        .map_err(|error| unreachable(error.to_string()))?;
+    let by_proxy = async || match web::connect(socket, address).await {
+        Ok(stream) => Some(open(stream, remote.tls).await),
+        Err(web::Failure::Refused(why)) => Some(Err(unreachable(why))),
+        Err(web::Failure::NoWebServer) => None,
+    };
+    let error = tokio::select! {
+        outcome = open(Box::new(tcp), remote.tls) => match outcome {
+            Err(error @ (NetError::NotParlor | NetError::Lost(_))) => error,
+            outcome => return outcome,
+        },
+        Some(outcome) = async { sleep(SILENCE).await; by_proxy().await }, if !remote.tls => return outcome,
+    };
+    match by_proxy().await.unwrap_or(Err(error)) {
+        // Where the server has been, a proxy that is starting or a hotel's login page will pass.
+        Err(error @ NetError::NotParlor) if remote.contact.borrow().is_some() => {
+            Err(NetError::Lost(error.to_string()))
+        }
+        outcome => outcome,
+    }
+}
+
+/// Goes as far as it takes to see that a Parlor server answers.
+async fn open(stream: Box<dyn Stream>, uses_tls: bool) -> Result<Opened, NetError> {
+    if uses_tls {
+        let (stream, seen) = tls::secure(stream).await?;
+        return Ok((stream, Some(seen)));
+    }
+    let mut stream = BufReader::new(stream);
+    stream.write_all(&Hello::CURRENT.frame()).await?;
+    stream.flush().await?;
+    // A frame's length begins with a zero.
+    match stream.fill_buf().await?.first() {
+        Some(0) => Ok((Box::new(stream), None)),
+        Some(_) => Err(NetError::NotParlor),
+        None => Err(io::Error::from(io::ErrorKind::UnexpectedEof).into()),
     }
 }
 

@@ -12,6 +12,7 @@ mod resume;
 #[cfg(test)]
 mod tests;
 mod tls;
+mod web;
 
 pub use caller::Caller;
 pub use connection::{Connection, Greeted, Stream};

@@ -1,24 +1,35 @@
 //! TLS with no authorities: the server proves that it holds its certificate's key, and the caller compares
 //! that certificate with its pin before it sends anything.
 
-use std::{io, sync::Arc};
+use std::{cell::RefCell, io, rc::Rc, sync::Arc};
 
+use futures_util::StreamExt;
 use parlor_protocol::{Event, Fingerprint, wire};
 use parlor_system::sha256;
 use rustls::{
-    ClientConfig, DigitallySignedStruct, Error, SignatureScheme,
-    client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
+    ClientConfig, DigitallySignedStruct, Error, SignatureScheme, SupportedProtocolVersion,
+    client::{
+        danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
+        verify_server_name,
+    },
     crypto::{self, WebPkiSupportedAlgorithms},
     pki_types::{CertificateDer, ServerName, UnixTime},
+    server::ParsedCertificate,
 };
-use tokio::{io::AsyncWriteExt, net::TcpStream};
+use tokio::{
+    io::{AsyncRead, AsyncReadExt},
+    net::TcpStream,
+};
 use tokio_rustls::TlsConnector;
-use tokio_util::codec::FramedRead;
+use tokio_util::{codec::FramedRead, io::InspectReader};
 
 use super::{
-    connection::{NOT_PARLOR, Stream, check_hello},
+    connection::{Stream, check_hello},
     error::NetError,
 };
+
+/// The name in every Parlor server's own certificate.
+const NAME: &str = "parlor";
 
 #[derive(Debug)]
 struct KeyHolder(WebPkiSupportedAlgorithms);
@@ -62,64 +73,76 @@ impl ServerCertVerifier for KeyHolder {
     deprecated,
     reason = "ring lacks post-quantum key exchange, but builds without cmake or a system library"
 )]
-fn connector() -> Result<TlsConnector, Error> {
+fn config(versions: &[&'static SupportedProtocolVersion]) -> io::Result<ClientConfig> {
     let provider = crypto::ring::default_provider();
     let verifier = Arc::new(KeyHolder(provider.signature_verification_algorithms));
-    let builder = ClientConfig::builder_with_provider(provider.into())
-        .with_protocol_versions(&[&rustls::version::TLS13])?;
-    Ok(Arc::new(
-        builder
-            .dangerous()
-            .with_custom_certificate_verifier(verifier)
-            .with_no_client_auth(),
-    )
-    .into())
+    let builder =
+        ClientConfig::builder_with_provider(provider.into()).with_protocol_versions(versions);
+    let builder = builder.map_err(io::Error::other)?.dangerous();
+    Ok(builder
+        .with_custom_certificate_verifier(verifier)
+        .with_no_client_auth())
 }
 
 /// The encrypted stream, and the certificate that its other end holds.
-pub async fn secure(tcp: TcpStream) -> Result<(Box<dyn Stream>, Fingerprint), NetError> {
-    let incompatible =
-        |why: &dyn std::fmt::Display| NetError::Incompatible(format!("{NOT_PARLOR} ({why})"));
-    let name = ServerName::try_from("parlor").map_err(|error| incompatible(&error))?;
-    // The opening message is sent by hand, to see whether the answer is TLS or a refusal in the clear.
-    let mut opening = Vec::new();
-
-    let tcp = tcp.into_std()?;
-    let (mut ours, theirs) = (
-        TcpStream::from_std(tcp.try_clone()?)?,
-        TcpStream::from_std(tcp)?,
-    );
-    let connector = connector().map_err(|error| incompatible(&error))?;
-    let connecting = connector.connect_with(name, theirs, |connection| {
-        drop(connection.write_tls(&mut opening))
+pub async fn secure(
+    stream: impl Stream + 'static,
+) -> Result<(Box<dyn Stream>, Fingerprint), NetError> {
+    let name = ServerName::try_from(NAME).map_err(io::Error::other)?;
+    // The start of the answer is kept, since it may be a refusal in the clear.
+    let answer = Rc::new(RefCell::new(Vec::new()));
+    let kept = Rc::downgrade(&answer);
+    let stream = InspectReader::new(stream, move |bytes: &[u8]| {
+        if let Some(answer) = kept.upgrade() {
+            answer.borrow_mut().extend_from_slice(bytes);
+        }
     });
-    ours.write_all(&opening).await?;
-    let mut first = [0];
-    if ours.peek(&mut first).await? == 1 && first != [wire::TLS_FIRST_BYTE] {
-        return Err(refusal_in_the_clear(ours)
-            .await
-            .unwrap_or_else(|| NetError::Incompatible(NOT_PARLOR.into())));
-    }
-    let stream = connecting.await.map_err(|error| match error.kind() {
-        io::ErrorKind::InvalidData => incompatible(&error),
-        _ => error.into(),
-    })?;
+    let connector = TlsConnector::from(Arc::new(config(&[&rustls::version::TLS13])?));
+    let stream = match connector
+        .connect(name.clone(), stream)
+        .into_fallible()
+        .await
+    {
+        Ok(stream) => stream,
+        Err((error, rest)) if error.kind() == io::ErrorKind::InvalidData => {
+            let answer = answer.take();
+            let refusal = refusal_in_the_clear(answer.as_slice().chain(rest)).await;
+            return Err(refusal.unwrap_or(NetError::NotParlor));
+        }
+        Err((error, _)) => return Err(error.into()),
+    };
+    // A web proxy may answer with a certificate of its own, which must not become the pin.
+    let is_parlors = |certificate: &&CertificateDer<'_>| {
+        ParsedCertificate::try_from(*certificate)
+            .is_ok_and(|it| verify_server_name(&it, &name).is_ok())
+    };
     let certificate = stream
         .get_ref()
         .1
         .peer_certificates()
         .and_then(<[_]>::first);
     let fingerprint = Fingerprint(sha256(
-        certificate.ok_or_else(|| incompatible(&"it has no certificate"))?,
+        certificate.filter(is_parlors).ok_or(NetError::NotParlor)?,
     ));
     Ok((Box::new(stream), fingerprint))
 }
 
-/// What a server says that runs without TLS, or is too full to shake hands.
-async fn refusal_in_the_clear(tcp: TcpStream) -> Option<NetError> {
-    use futures_util::StreamExt;
+/// The outer TLS, which a web proxy ends. Its certificate is not judged: the server's own is, inside, and whoever could
+/// pose as the proxy could as well answer as a server with none.
+pub async fn to_proxy(tcp: TcpStream, host: &str) -> io::Result<Box<dyn Stream>> {
+    let name = ServerName::try_from(host.to_owned()).map_err(io::Error::other)?;
+    let mut config = config(rustls::DEFAULT_VERSIONS)?;
+    config.alpn_protocols = vec![b"http/1.1".into()];
+    Ok(Box::new(
+        TlsConnector::from(Arc::new(config))
+            .connect(name, tcp)
+            .await?,
+    ))
+}
 
-    let mut frames = FramedRead::new(tcp, wire::codec(wire::MAX_REQUEST));
+/// What a server says that runs without TLS, or is too full to shake hands.
+async fn refusal_in_the_clear(answer: impl AsyncRead + Unpin) -> Option<NetError> {
+    let mut frames = FramedRead::new(answer, wire::codec(wire::MAX_REQUEST));
     if let Err(refused) = check_hello(&frames.next().await?.ok()?) {
         return Some(refused);
     }

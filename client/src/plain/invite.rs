@@ -59,6 +59,11 @@ fn describe(reach: &Reach) -> Vec<String> {
     let mut lines = Vec::from_iter(reach.nearby().first().map(|it| link("nearby", it)));
     lines.extend(reach.pages().iter().map(|it| format!("In a browser: {it}")));
     lines.extend(reach.far().map(|it| link("far away", &it)));
+    if reach.certificate.is_awaited {
+        lines.push("Getting a certificate for browsers...".into());
+    } else if let Some(link) = reach.far().or_else(|| reach.nearby().into_iter().next()) {
+        lines.extend(reach.warning(&link).map(Into::into));
+    }
     if reach.router == Some(Progress::Opening) {
         lines.push("Asking the router to open a port...".into());
     }

@@ -10,22 +10,27 @@ use tokio::net::TcpListener;
 /// Left to itself, the kernel would hold megabytes for each peer that does not read.
 const SEND_BUFFER: usize = 64 * 1024;
 
-/// Listens on `address`, or on all interfaces: IPv6 and IPv4 together where the system has both.
+/// Listens on `address`, or on the usual port of all interfaces.
 pub fn bind(address: Option<&Address>) -> io::Result<TcpListener> {
-    let mut candidates: Vec<SocketAddr> = match address {
-        Some(address) => (address.host.as_str(), address.port)
-            .to_socket_addrs()?
-            .collect(),
-        None => {
-            vec![
-                (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into(),
-                (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into(),
-            ]
-        }
+    let Some(address) = address else {
+        return bind_everywhere(DEFAULT_PORT);
     };
-    candidates.sort_by_key(|candidate| address.is_some() && candidate.is_ipv6());
+    let mut candidates = Vec::from_iter((address.host.as_str(), address.port).to_socket_addrs()?);
+    candidates.sort_by_key(SocketAddr::is_ipv6);
+    bind_first(&candidates)
+}
+
+/// IPv6 and IPv4 together, where the system has both.
+pub fn bind_everywhere(port: u16) -> io::Result<TcpListener> {
+    bind_first(&[
+        (Ipv6Addr::UNSPECIFIED, port).into(),
+        (Ipv4Addr::UNSPECIFIED, port).into(),
+    ])
+}
+
+fn bind_first(candidates: &[SocketAddr]) -> io::Result<TcpListener> {
     let mut outcome = Err(io::ErrorKind::AddrNotAvailable.into());
-    for candidate in candidates {
+    for &candidate in candidates {
         outcome = bind_to(candidate);
         if outcome
             .as_ref()

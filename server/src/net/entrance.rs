@@ -4,6 +4,7 @@
 use std::{io, rc::Rc, sync::Arc, thread, time::Duration};
 
 use parlor_protocol::Refusal;
+use parlor_websocket::ByteStream;
 use tokio::{
     net::{TcpListener, TcpStream},
     runtime,
@@ -54,7 +55,7 @@ impl Entrance {
     /// It must be called inside the hub's `LocalSet`.
     pub fn open(
         hub: Rc<Hub>,
-        listener: TcpListener,
+        listeners: Vec<TcpListener>,
         tls: Option<TlsAcceptor>,
         site: Site,
     ) -> io::Result<Self> {
@@ -76,12 +77,17 @@ impl Entrance {
         let runtime = runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;
-        let listener = {
-            let (listener, _inside) = (listener.into_std()?, runtime.enter());
-            TcpListener::from_std(listener)?
+        let listeners: Vec<TcpListener> = {
+            let _inside = runtime.enter();
+            let moved = listeners
+                .into_iter()
+                .map(|it| TcpListener::from_std(it.into_std()?));
+            moved.collect::<io::Result<_>>()?
         };
         let run = async move || {
-            spawn_local(acceptor.clone().accept(listener));
+            for listener in listeners {
+                spawn_local(acceptor.clone().accept(listener));
+            }
             while let Some(guest) = tunnelled.recv().await {
                 if let Ok(stream) = TcpStream::from_std(guest) {
                     spawn_local(acceptor.clone().admit(stream, Peer::Tunnel));
@@ -115,13 +121,19 @@ impl Drop for Entrance {
 
 /// Gives a connection its task on the hub's thread.
 fn serve(hub: &Rc<Hub>, site: &Site, arrival: Arrival) {
-    let Arrival { peer, slot, .. } = arrival;
-    let Ok(stream) = arrival.transport.move_to_this_thread() else {
+    let Arrival {
+        mut transport,
+        peer,
+        slot,
+        web_socket,
+    } = arrival;
+    if transport.move_to_this_thread().is_err() {
         return;
-    };
+    }
+    let stream = transport.into_stream();
     let (hub, reach) = (hub.clone(), site.reach.borrow());
     let span = tracing::debug_span!("connection", %peer);
-    if let Some(upgrade) = arrival.web_socket {
+    if let Some(upgrade) = web_socket {
         let links = web::Links::new(&reach, peer);
         let task = async move {
             web::serve_api(&hub, stream, upgrade, links).await;
@@ -177,17 +189,23 @@ impl Acceptor {
 
     /// `None` for a connection that was refused, or that only fetched files.
     async fn sort(&self, transport: Transport, peer: Peer, slot: Slot) -> Option<Arrival> {
-        let opening = timeout(self.site.policy.handshake_time, self.open(transport));
-        let (transport, protocol) = opening.await.ok()??;
+        let (transport, protocol) = self.open(transport).await?;
         let arrival = Arrival {
             transport,
             peer,
             slot,
             web_socket: None,
         };
+        match protocol {
+            Protocol::Http => Box::pin(self.serve_http(arrival)).await,
+            Protocol::Wire | Protocol::Tls => self.check_terminal(arrival, protocol).await,
+        }
+    }
+
+    async fn check_terminal(&self, arrival: Arrival, protocol: Protocol) -> Option<Arrival> {
         let is_as_configured = arrival.transport.is_encrypted() == self.tls.is_some();
         let mismatch = match protocol {
-            Protocol::Http => return Box::pin(self.serve_http(arrival)).await,
+            Protocol::Http => "this WebSocket carries no HTTP",
             Protocol::Wire if is_as_configured => return Some(arrival),
             Protocol::Wire => "this server uses TLS, so connect without --no-tls",
             Protocol::Tls => "this server runs with --no-tls, so connect with --no-tls too",
@@ -198,15 +216,20 @@ impl Acceptor {
 
     /// Sets up TLS if both sides want it, and says what is spoken within.
     async fn open(&self, mut transport: Transport) -> Option<(Transport, Protocol)> {
-        let protocol = transport.protocol().await.ok()?;
-        match (transport, protocol, &self.tls) {
-            (Transport::Plain(socket), Protocol::Tls, Some(tls)) => {
-                let mut secured = Transport::Tls(Box::new(tls.accept(socket).await.ok()?));
-                let protocol = secured.protocol().await.ok()?;
-                Some((secured, protocol))
+        let opening = async {
+            let protocol = transport.protocol().await.ok()?;
+            match (transport, protocol, &self.tls) {
+                (Transport::Plain(socket), Protocol::Tls, Some(tls)) => {
+                    let mut secured = Transport::Tls(Box::new(tls.accept(socket).await.ok()?));
+                    let protocol = secured.protocol().await.ok()?;
+                    Some((secured, protocol))
+                }
+                (transport, protocol, _) => Some((transport, protocol)),
             }
-            (transport, protocol, _) => Some((transport, protocol)),
-        }
+        };
+        timeout(self.site.policy.handshake_time, opening)
+            .await
+            .ok()?
     }
 
     /// Returns the connection if it becomes a WebSocket.
@@ -219,6 +242,11 @@ impl Acceptor {
             drop(arrival.slot);
             arrival.slot = match site.slots.take(arrival.peer) {
                 Ok(slot) => slot,
+                Err(refusal) if upgrade.is_wire => {
+                    let stream = inside(arrival.transport, upgrade).await.into_stream();
+                    handshake::turn_away(stream, refusal).await;
+                    return None;
+                }
                 Err(refusal) => {
                     let stream = arrival.transport.into_stream();
                     web::turn_away(stream, upgrade, refusal, site.policy.handshake_time).await;
@@ -226,9 +254,27 @@ impl Acceptor {
                 }
             };
         }
+        if upgrade.is_wire {
+            let (transport, protocol) = self.open(inside(arrival.transport, upgrade).await).await?;
+            return self
+                .check_terminal(
+                    Arrival {
+                        transport,
+                        ..arrival
+                    },
+                    protocol,
+                )
+                .await;
+        }
         arrival.web_socket = Some(upgrade);
         Some(arrival)
     }
+}
+
+/// What a terminal sends inside `/wire`.
+async fn inside(outer: Transport, upgrade: Upgrade) -> Transport {
+    let stream = ByteStream::accepted(outer, upgrade.unread).await;
+    Transport::Plain(Socket::Web(Box::new(stream)))
 }
 
 /// Tells a connection past a limit why, without the cost of a TLS handshake.

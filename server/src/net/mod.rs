@@ -19,7 +19,7 @@ mod wire;
 
 pub use addresses::{own_addresses, own_networks};
 pub use announce::Announcement;
-pub use bind::bind;
+pub use bind::{bind, bind_everywhere};
 pub use budgets::Budgets;
 pub use close::{LINGER, close};
 pub use connection::{Ending, Incoming, Inlet, converse};
@@ -28,6 +28,6 @@ pub use handshake::PublicLinks;
 pub use listener::{Listener, accept_wire, persist};
 pub use proxies::Proxies;
 pub use slots::Slots;
-pub use tls::{BrowserCertificate, Credentials, provider};
+pub use tls::{Certificates, Credentials, provider};
 pub use transport::Transport;
 pub use wire::serve_wire;

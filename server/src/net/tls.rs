@@ -1,26 +1,33 @@
 //! The certificate that a server makes once and keeps. Clients pin it, so no authority signs it. Browsers
 //! can be shown another.
 
-use std::{fs, io, path::Path, sync::Arc};
+use std::{
+    fs, io,
+    path::Path,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use parlor_protocol::Fingerprint;
 use rustls::{
     CipherSuite, ServerConfig,
     crypto::CryptoProvider,
-    pki_types::{CertificateDer, PrivateKeyDer, PrivatePkcs8KeyDer, pem::PemObject},
+    pki_types::PrivatePkcs8KeyDer,
     server::{ClientHello, ResolvesServerCert},
     sign::CertifiedKey,
 };
 use tokio_rustls::TlsAcceptor;
 
 use crate::{
+    certificate::Chain,
     private, sha256,
     store::{self, Db, Form},
 };
 
 /// The name in the server's own certificate, which terminals ask for whatever the address.
 const NAME: &str = "parlor";
+/// The application protocol of an authority that comes to check.
+const ACME: &[u8] = b"acme-tls/1";
 
 pub struct Credentials(store::Credentials);
 
@@ -68,22 +75,13 @@ impl Credentials {
         Fingerprint(sha256(&self.0.certificate))
     }
 
-    pub fn acceptor(self, for_browsers: Option<BrowserCertificate>) -> Result<TlsAcceptor> {
+    pub fn certificates(self) -> Result<Arc<Certificates>> {
         let chain = vec![self.0.certificate.into()];
         let key = PrivatePkcs8KeyDer::from(self.0.key).into();
-        let pinned = Arc::new(CertifiedKey::from_der(chain, key, &provider())?);
-        let certificates = Certificates {
-            for_browsers: for_browsers.map_or_else(|| pinned.clone(), |given| given.0),
-            pinned,
-        };
-        let mut config = ServerConfig::builder_with_provider(Arc::new(provider()))
-            .with_protocol_versions(&[&rustls::version::TLS13])?
-            .with_no_client_auth()
-            .with_cert_resolver(Arc::new(certificates));
-        // Clients check the certificate on every connection, so tickets would only cost memory.
-        config.send_tls13_tickets = 0;
-        config.ignore_client_order = true;
-        Ok(Arc::new(config).into())
+        Ok(Arc::new(Certificates {
+            pinned: Arc::new(CertifiedKey::from_der(chain, key, &provider())?),
+            others: Mutex::default(),
+        }))
     }
 }
 
@@ -100,56 +98,59 @@ pub fn provider() -> CryptoProvider {
     provider
 }
 
-/// A certificate from an authority that browsers trust.
-pub struct BrowserCertificate(Arc<CertifiedKey>);
-
-impl BrowserCertificate {
-    pub fn load(chain_file: &Path, key_file: &Path) -> Result<Self> {
-        let unusable = |flag, file: &Path| format!("cannot use {flag} {}", file.display());
-        let chain = read_chain(chain_file).with_context(|| unusable("--tls-cert", chain_file))?;
-        let key = read_key(key_file).with_context(|| unusable("--tls-key", key_file))?;
-        let certified = CertifiedKey::from_der(chain, key, &provider());
-        let certified = certified.context("--tls-cert and --tls-key do not make a pair")?;
-        Ok(Self(Arc::new(certified)))
-    }
-}
-
-/// Editors on Windows begin a file with a byte order mark, and a pasted block is often indented.
-fn read_pem(file: &Path) -> Result<String> {
-    let text = String::from_utf8(fs::read(file)?).ok();
-    let text = text.context("it is not PEM text in UTF-8")?;
-    let lines = text.trim_start_matches('\u{feff}').split(['\r', '\n']);
-    Ok(lines.map(str::trim).collect::<Vec<_>>().join("\n"))
-}
-
-fn read_chain(file: &Path) -> Result<Vec<CertificateDer<'static>>> {
-    let text = read_pem(file)?;
-    let chain: Vec<_> =
-        CertificateDer::pem_slice_iter(text.as_bytes()).collect::<Result<_, _>>()?;
-    ensure!(!chain.is_empty(), "it holds no certificate in PEM");
-    Ok(chain)
-}
-
-fn read_key(file: &Path) -> Result<PrivateKeyDer<'static>> {
-    let key = PrivateKeyDer::from_pem_slice(read_pem(file)?.as_bytes());
-    key.context("it holds no private key in PEM, or one with a passphrase")
-}
-
+/// What each kind of client is shown.
 #[derive(Debug)]
-struct Certificates {
+pub struct Certificates {
     pinned: Arc<CertifiedKey>,
-    for_browsers: Arc<CertifiedKey>,
+    others: Mutex<Others>,
+}
+
+#[derive(Debug, Default)]
+struct Others {
+    for_browsers: Option<Arc<CertifiedKey>>,
+    for_authority: Option<Arc<CertifiedKey>>,
+}
+
+impl Certificates {
+    pub fn acceptor(self: Arc<Self>, expects_authority: bool) -> Result<TlsAcceptor> {
+        let mut config = ServerConfig::builder_with_provider(Arc::new(provider()))
+            .with_protocol_versions(&[&rustls::version::TLS13])?
+            .with_no_client_auth()
+            .with_cert_resolver(self);
+        // Clients check the certificate on every connection, so tickets would only cost memory.
+        config.send_tls13_tickets = 0;
+        config.ignore_client_order = true;
+        if expects_authority {
+            config.alpn_protocols = vec![ACME.into(), b"http/1.1".into()];
+        }
+        Ok(Arc::new(config).into())
+    }
+
+    /// From the next handshake on.
+    pub fn show_browsers(&self, chain: &Chain) {
+        self.others().for_browsers = Some(chain.certified.clone());
+    }
+
+    pub fn show_authority(&self, proof: Option<Arc<CertifiedKey>>) {
+        self.others().for_authority = proof;
+    }
+
+    fn others(&self) -> MutexGuard<'_, Others> {
+        self.others.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl ResolvesServerCert for Certificates {
     /// A machine may be called `parlor` too, but a browser always offers an application protocol.
     fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
+        if hello
+            .alpn()
+            .is_some_and(|mut offered| offered.any(|it| it == ACME))
+        {
+            return self.others().for_authority.clone();
+        }
         let is_terminal = hello.server_name() == Some(NAME) && hello.alpn().is_none();
-        let chosen = if is_terminal {
-            &self.pinned
-        } else {
-            &self.for_browsers
-        };
-        Some(chosen.clone())
+        let for_browsers = self.others().for_browsers.clone().filter(|_| !is_terminal);
+        Some(for_browsers.unwrap_or_else(|| self.pinned.clone()))
     }
 }

@@ -1,4 +1,4 @@
-//! A TCP connection, with or without TLS, and what its first byte says that it speaks.
+//! A connection, with or without TLS, and what its first byte says that it speaks.
 
 use std::io;
 
@@ -40,13 +40,6 @@ impl Transport {
         matches!(self, Self::Tls(_))
     }
 
-    pub fn as_stream(&mut self) -> &mut dyn Stream {
-        match self {
-            Self::Plain(socket) => socket,
-            Self::Tls(stream) => stream,
-        }
-    }
-
     pub fn into_stream(self) -> Box<dyn Stream> {
         match self {
             Self::Plain(socket) => Box::new(socket),
@@ -54,12 +47,11 @@ impl Transport {
         }
     }
 
-    /// The same, for a thread other than the one that accepted it.
-    pub fn move_to_this_thread(mut self) -> io::Result<Box<dyn Stream>> {
-        match &mut self {
-            Self::Plain(socket) => socket.move_to_this_thread()?,
-            Self::Tls(stream) => stream.get_mut().0.move_to_this_thread()?,
+    /// Has the caller's runtime watch it, in place of the one that accepted it.
+    pub fn move_to_this_thread(&mut self) -> io::Result<()> {
+        match self {
+            Self::Plain(socket) => socket.move_to_this_thread(),
+            Self::Tls(stream) => stream.get_mut().0.move_to_this_thread(),
         }
-        Ok(self.into_stream())
     }
 }

@@ -8,13 +8,18 @@ use std::{
 
 use crab_nat::{
     InternetProtocol, MappingFailure, PortMapping, PortMappingOptions, PortMappingType,
-    TimeoutConfig, natpmp, pcp,
+    TimeoutConfig, VersionCode, natpmp,
+    pcp::{self, BaseMapRequest, Nonce},
 };
-use igd_next::{AddPortError, Gateway, PortMappingProtocol::TCP, SearchOptions};
-use parlor_protocol::text;
-use tokio::task::spawn_blocking;
+use igd_next::{
+    AddPortError,
+    PortMappingProtocol::TCP,
+    SearchOptions,
+    aio::{self, tokio::Tokio},
+};
+use parlor_protocol::{is_private, text};
 
-use parlor_protocol::is_private;
+type Gateway = aio::Gateway<Tokio>;
 
 /// Short, so that the port of a server that was killed is soon shut.
 const LEASE_SECONDS: u32 = 600;
@@ -92,19 +97,19 @@ enum Lease {
 
 impl Mapping {
     /// Asks for this public port. The router may give another.
-    pub async fn request(route: Route, wanted: u16) -> Result<Self, Failure> {
-        let first = match Self::by_pcp(route, wanted).await {
+    pub async fn request(route: Route, wanted: u16, nonce: Nonce) -> Result<Self, Failure> {
+        let first = match Self::by_pcp(route, wanted, nonce).await {
             Ok(mapping) => return Ok(mapping),
             Err(failure) => failure,
         };
-        let search = move || Self::by_upnp(route, find_gateway(route)?, wanted);
-        match (first, blocking(search).await) {
+        let search = async { Self::by_upnp(route, find_gateway(route).await?, wanted).await };
+        match (first, search.await) {
             (first @ Failure::BehindNat(_), Err(_)) | (first, Err(Failure::Silent)) => Err(first),
             (_, second) => second,
         }
     }
 
-    async fn by_pcp(route: Route, wanted: u16) -> Result<Self, Failure> {
+    async fn by_pcp(route: Route, wanted: u16, nonce: Nonce) -> Result<Self, Failure> {
         let options = PortMappingOptions {
             external_port: NonZeroU16::new(wanted),
             lifetime_seconds: Some(LEASE_SECONDS),
@@ -112,21 +117,21 @@ impl Mapping {
         };
         let (router, tcp) = (route.router.into(), InternetProtocol::Tcp);
         let port = NonZeroU16::new(route.local.port()).ok_or(Failure::Silent)?;
-        let client = (*route.local.ip()).into();
-        let lease = match PortMapping::new(router, client, tcp, port, options).await {
+        let request = BaseMapRequest::new(router, (*route.local.ip()).into(), tcp, port);
+        let lease = match pcp::port_mapping(request, Some(nonce), None, options).await {
             // A router that knows only NAT-PMP should say so, but some just ignore PCP.
-            Err(MappingFailure::Pcp(pcp::Failure::Timeout)) => {
+            Err(pcp::Failure::UnsupportedVersion(VersionCode::NatPmp) | pcp::Failure::Timeout) => {
                 let lease = natpmp::port_mapping(router, tcp, port, options).await;
                 lease.map_err(MappingFailure::from)?
             }
             // Behind a carrier's NAT, miniupnpd says only that it lacks resources. Its address tells why.
-            Err(MappingFailure::Pcp(pcp::Failure::NoResources(lifetime))) => {
+            Err(pcp::Failure::NoResources(lifetime)) => {
                 return Err(match public_ip(route).await {
                     Err(hidden @ Failure::BehindNat(_)) => hidden,
                     Ok(_) | Err(_) => refused(pcp::Failure::NoResources(lifetime)),
                 });
             }
-            lease => lease?,
+            lease => lease.map_err(MappingFailure::from)?,
         };
         Self::of_pcp(route, lease).await
     }
@@ -150,19 +155,20 @@ impl Mapping {
         }
     }
 
-    fn by_upnp(route: Route, gateway: Gateway, wanted: u16) -> Result<Self, Failure> {
+    async fn by_upnp(route: Route, gateway: Gateway, wanted: u16) -> Result<Self, Failure> {
         // miniupnpd keeps an address to itself that is not public.
-        let ip = gateway.get_external_ip();
+        let ip = gateway.get_external_ip().await;
         let ip = public(ip.map_err(|_| Failure::BehindNat(None))?)?;
         let local = route.local.into();
         let add = |seconds| gateway.add_port(TCP, wanted, local, seconds, DESCRIPTION);
-        let port = match add(LEASE_SECONDS) {
+        let port = match add(LEASE_SECONDS).await {
             Ok(()) => wanted,
             Err(AddPortError::OnlyPermanentLeasesSupported) => {
-                add(0).map(|()| wanted).map_err(refused)?
+                add(0).await.map(|()| wanted).map_err(refused)?
             }
             Err(AddPortError::PortInUse) => gateway
                 .add_any_port(TCP, local, LEASE_SECONDS, DESCRIPTION)
+                .await
                 .map_err(refused)?,
             Err(error) => return Err(refused(error)),
         };
@@ -189,7 +195,7 @@ impl Mapping {
                 lease.renew().await?;
                 Self::of_pcp(route, lease).await
             }
-            Lease::Upnp(gateway) => blocking(move || Self::by_upnp(route, *gateway, port)).await,
+            Lease::Upnp(gateway) => Self::by_upnp(route, *gateway, port).await,
         }
     }
 
@@ -198,9 +204,7 @@ impl Mapping {
         let port = self.public.port();
         match self.lease {
             Lease::Pcp(lease) => drop(lease.try_drop().await),
-            Lease::Upnp(gateway) => {
-                drop(blocking(move || gateway.remove_port(TCP, port).map_err(refused)).await);
-            }
+            Lease::Upnp(gateway) => drop(gateway.remove_port(TCP, port).await),
         }
     }
 }
@@ -211,18 +215,14 @@ async fn public_ip(route: Route) -> Result<IpAddr, Failure> {
     public(ip.map_err(MappingFailure::from)?.into())
 }
 
-fn find_gateway(route: Route) -> Result<Gateway, Failure> {
+async fn find_gateway(route: Route) -> Result<Gateway, Failure> {
     let mut options = SearchOptions::default();
     options.bind_addr = (*route.local.ip(), 0).into();
     options.timeout = Some(SEARCH_TIME);
     options.single_search_timeout = Some(SEARCH_TIME);
-    igd_next::search_gateway(options).map_err(|_| Failure::Silent)
-}
-
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Failure> + Send + 'static,
-) -> Result<T, Failure> {
-    spawn_blocking(work).await.map_err(refused)?
+    aio::tokio::search_gateway(options)
+        .await
+        .map_err(|_| Failure::Silent)
 }
 
 #[cfg(test)]

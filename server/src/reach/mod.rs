@@ -10,5 +10,5 @@ mod tunnel;
 mod ways;
 
 pub use flags::{InternetFlags, Way};
-pub use state::{Progress, Reach};
-pub use ways::{NEEDS_TLS, WaysIn, made_up_password};
+pub use state::{Certificate, Progress, Reach, update};
+pub use ways::{NEEDS_TLS, WaysIn};

@@ -5,6 +5,7 @@ use std::{
     time::Duration,
 };
 
+use crab_nat::pcp::Nonce;
 use if_addrs::Interface;
 use parlor_protocol::DEFAULT_PORT;
 use tokio::{task::spawn_blocking, time::timeout};
@@ -21,11 +22,20 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
 const USE_A_TUNNEL: &str = "use a tunnel, such as --via bore.pub";
 
+/// What the router is asked for.
+#[derive(Clone, Copy)]
+pub struct Wish {
+    /// Where the server listens.
+    pub bound: SocketAddr,
+    pub public_port: u16,
+    pub nonce: Nonce,
+}
+
 /// Runs until `stop` is cancelled, and then gives the port back.
-pub async fn keep_open(bound: SocketAddr, report: impl Fn(Progress), stop: CancellationToken) {
+pub async fn keep_open(wish: Wish, report: impl Fn(Progress), stop: CancellationToken) {
     let (mut held, mut backoff) = (None, SHORTEST_PAUSE);
     loop {
-        report(match refresh(bound, &mut held).await {
+        report(match refresh(wish, &mut held).await {
             Ok(public) => Progress::Open(public.into()),
             Err(why) => Progress::Failed(why),
         });
@@ -45,13 +55,13 @@ pub async fn keep_open(bound: SocketAddr, report: impl Fn(Progress), stop: Cance
 }
 
 /// Renews the mapping, or gets a new one. Returns where the internet reaches the server.
-async fn refresh(bound: SocketAddr, held: &mut Option<Mapping>) -> Result<SocketAddr, String> {
-    let route = spawn_blocking(move || find_route(bound)).await;
+async fn refresh(wish: Wish, held: &mut Option<Mapping>) -> Result<SocketAddr, String> {
+    let route = spawn_blocking(move || find_route(wish.bound)).await;
     let route = route.map_err(|error| error.to_string())??;
     if is_public(*route.local.ip()) {
         return Ok(route.local.into());
     }
-    let mut wanted = bound.port();
+    let mut wanted = wish.public_port;
     if let Some(old) = held.take() {
         wanted = old.public.port();
         if old.route == route
@@ -61,7 +71,12 @@ async fn refresh(bound: SocketAddr, held: &mut Option<Mapping>) -> Result<Socket
         }
         old.release().await;
     }
-    match Mapping::request(route, wanted).await {
+    let mut granted = Mapping::request(route, wanted, wish.nonce).await;
+    // Many routers keep the ports under 1024 to themselves.
+    if matches!(granted, Err(Failure::Refused(_))) && wanted != wish.bound.port() {
+        granted = Mapping::request(route, wish.bound.port(), wish.nonce).await;
+    }
+    match granted {
         Ok(mapping) => Ok(held.insert(mapping).public),
         Err(failure) => Err(explain(&failure, route.local)),
     }

@@ -2,7 +2,7 @@
 
 use std::{rc::Rc, sync::Arc, time::Duration};
 
-use anyhow::{Error, Result, bail};
+use anyhow::{Context, Error, Result};
 use parlor_protocol::{Address, ServerId};
 use tokio::{
     sync::Semaphore,
@@ -34,7 +34,17 @@ pub struct Tunnel {
 /// The port that this server asks for first, each time it starts. It is below those that systems hand out.
 pub fn usual_port(id: ServerId) -> u16 {
     let [high, low, ..] = sha256(id.to_string().as_bytes());
-    10_000 + u16::from_be_bytes([high, low]) % 22_000
+    let port = 10_000 + u16::from_be_bytes([high, low]) % 22_000;
+    port + u16::from(is_blocked(port))
+}
+
+/// Whether browsers refuse to connect to it, by the Fetch standard's list. No `bore` server gives one under 1024 unasked.
+fn is_blocked(port: u16) -> bool {
+    matches!(
+        port,
+        1719 | 1720 | 1723 | 2049 | 3659 | 4045 | 4190 | 5060 | 5061 | 6000 | 6566 | 6665
+            ..=6669 | 6679 | 6697 | 10080
+    )
 }
 
 impl Tunnel {
@@ -67,14 +77,19 @@ impl Tunnel {
     /// The wanted port if it is free within `patience`, and otherwise any.
     async fn claim(&self, mut wanted: u16, patience: Duration) -> Result<(Connection, u16)> {
         let deadline = Instant::now() + patience;
+        // Holding a port that only terminals can use keeps it from being given again, and it is better than none.
+        let mut useless = None;
         loop {
             let mut control = self.connect().await?;
             match control.claim(wanted).await? {
+                Claim::Granted(port) if is_blocked(port) && useless.is_none() => {
+                    (useless, wanted) = (Some((control, port)), 0);
+                }
                 Claim::Granted(port) => return Ok((control, port)),
                 Claim::InUse if Instant::now() < deadline => sleep(FIRST_PAUSE).await,
                 Claim::InUse | Claim::Refused(_) if wanted != 0 => wanted = 0,
-                Claim::InUse => bail!("it has no free port"),
-                Claim::Refused(why) => bail!("it says {why}"),
+                Claim::InUse => return useless.context("it has no free port"),
+                Claim::Refused(why) => return useless.with_context(|| format!("it says {why}")),
             }
         }
     }
@@ -96,5 +111,22 @@ impl Tunnel {
                 drop(permit);
             });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_server_asks_for_the_port_that_browsers_block() {
+        let ports = (0..40_000u128).map(|number| usual_port(ServerId(number.to_le_bytes())));
+        let near: Vec<u16> = ports
+            .filter(|port| (10_079..=10_081).contains(port))
+            .collect();
+        assert!(
+            near.contains(&10_081) && !near.contains(&10_080),
+            "{near:?}"
+        );
     }
 }

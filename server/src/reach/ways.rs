@@ -12,13 +12,13 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     flags::Way,
-    router,
-    state::{Progress, Reach},
+    router::{self, Wish},
+    state::{Progress, Reach, update},
     tunnel::{Tunnel, usual_port},
 };
 use crate::{
     hub::Hub,
-    net::{Entrance, own_addresses},
+    net::{Entrance, own_addresses, own_networks},
     sha256,
     task::Task,
 };
@@ -32,16 +32,25 @@ const PASSWORD_CHARS: usize = 12;
 pub const NEEDS_TLS: &str = "a server is not opened to the internet with --no-tls";
 
 /// It follows from a secret of the database, so that links outlive a restart and go with a backup.
-pub fn made_up_password(salt: [u8; 16]) -> String {
+fn made_up_password(salt: [u8; 16]) -> String {
     let hash = sha256(&[b"password".as_slice(), &salt].concat());
     let number = u128::from_be_bytes(std::array::from_fn(|index| hash[index]));
     Id::from_number(number, PASSWORD_CHARS).to_string()
 }
 
+/// So does this. A router holds a port for the nonce that asked for it, also after a crash.
+fn nonce(salt: [u8; 16]) -> [u32; 3] {
+    let hash = sha256(&[b"nonce".as_slice(), &salt].concat());
+    std::array::from_fn(|word| {
+        u32::from_be_bytes(std::array::from_fn(|byte| hash[4 * word + byte]))
+    })
+}
+
 pub struct WaysIn {
     hub: Rc<Hub>,
     entrance: Rc<Entrance>,
-    bound: SocketAddr,
+    wish: Wish,
+    /// For a server that has none when it is opened to the internet.
     spare_password: String,
     state: watch::Sender<Reach>,
     router: Option<(JoinHandle<()>, CancellationToken)>,
@@ -49,19 +58,13 @@ pub struct WaysIn {
     _following: Option<Task>,
 }
 
-/// Wakes the watchers only for a real change.
-fn update(state: &watch::Sender<Reach>, change: impl FnOnce(&mut Reach)) {
-    state.send_if_modified(|reach| {
-        let before = reach.clone();
-        change(reach);
-        *reach != before
-    });
-}
-
 async fn follow_addresses(bound: SocketAddr, state: watch::Sender<Reach>) {
     loop {
         sleep(BETWEEN_LOOKS).await;
-        update(&state, |reach| reach.addresses = own_addresses(bound));
+        update(&state, |reach| {
+            reach.addresses = own_addresses(bound);
+            reach.networks = own_networks();
+        });
     }
 }
 
@@ -70,12 +73,13 @@ fn is_working(progress: Option<&Progress>) -> bool {
 }
 
 impl WaysIn {
-    /// `spare_password` is for a server that has none when it is opened to the internet.
+    /// `public_port` is the one that a router is asked for.
     pub fn new(
         hub: Rc<Hub>,
         entrance: Rc<Entrance>,
         bound: SocketAddr,
-        spare_password: String,
+        public_port: u16,
+        salt: [u8; 16],
         state: watch::Sender<Reach>,
     ) -> Self {
         let follow = || Task::spawn(follow_addresses(bound, state.clone()));
@@ -83,8 +87,12 @@ impl WaysIn {
             _following: bound.ip().is_unspecified().then(follow),
             hub,
             entrance,
-            bound,
-            spare_password,
+            wish: Wish {
+                bound,
+                public_port,
+                nonce: nonce(salt),
+            },
+            spare_password: made_up_password(salt),
             state,
             router: None,
             tunnel: None,
@@ -128,7 +136,7 @@ impl WaysIn {
             return;
         };
         let stop = CancellationToken::new();
-        let task = spawn_local(router::keep_open(self.bound, report, stop.clone()));
+        let task = spawn_local(router::keep_open(self.wish, report, stop.clone()));
         if let Some((failed, _)) = self.router.replace((task, stop)) {
             failed.abort();
         }

@@ -3,8 +3,6 @@ use std::{
     net::{IpAddr, Ipv6Addr},
 };
 
-use parlor_protocol::is_private;
-
 /// Who is at the other end of a connection, as far as the way that it came in can tell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Peer {
@@ -17,15 +15,6 @@ pub enum Peer {
 }
 
 impl Peer {
-    /// Whether it is on one of the server's own networks.
-    pub fn is_nearby(self) -> bool {
-        match self {
-            Self::Owner => true,
-            Self::Remote(address) => is_private(address),
-            Self::Tunnel => false,
-        }
-    }
-
     /// What limits count this peer as. `None` for the owner, who has none.
     pub fn source(self) -> Option<Source> {
         match self {

@@ -1,5 +1,6 @@
 //! Everything that outlives a restart, in SQLite.
 
+mod authorities;
 pub mod backups;
 mod batch;
 mod challenges;
@@ -33,6 +34,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use authorities::Account;
 pub use backups::back_up;
 use batch::Batch;
 pub use batch::{Rows, Write};

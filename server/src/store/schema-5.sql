@@ -11,7 +11,7 @@ CREATE TABLE subscriptions (
 -- For each authority that has been asked for a certificate: the account's key, the latest certificate with its key, and
 -- the time, in seconds since 1970, before which it does not want to be asked again.
 CREATE TABLE authorities (
-    directory TEXT PRIMARY KEY, account_key BLOB NOT NULL, certificate BLOB, not_before INTEGER NOT NULL
+    directory TEXT PRIMARY KEY, account_key BLOB NOT NULL, certificate TEXT, not_before INTEGER NOT NULL
 ) WITHOUT ROWID;
 
 -- Both are copies of what a tournament's state holds, and are written again with it. `season` is the key of its

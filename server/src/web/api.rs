@@ -23,6 +23,7 @@ use crate::{
 /// The server's own links, for the welcome.
 pub struct Links {
     invitations: Vec<String>,
+    warning: Option<&'static str>,
     public_url: Option<String>,
 }
 
@@ -30,6 +31,7 @@ impl Links {
     pub fn new(reach: &Reach, peer: Peer) -> Self {
         let invitations = reach.links_for(peer);
         Self {
+            warning: invitations.first().and_then(|link| reach.warning(link)),
             invitations: invitations.iter().map(Invitation::to_string).collect(),
             public_url: reach.public_url.as_ref().map(Invitation::to_string),
         }
@@ -104,7 +106,7 @@ async fn log_in(
     socket.queue(login.welcome(
         &identity.name,
         &links.invitations,
-        None,
+        links.warning,
         links.public_url.as_deref(),
     ));
     let lines = Rc::new(Lines::new(socket, Conversation::new(identity.name.clone())));

@@ -1,4 +1,4 @@
-use std::{net::IpAddr, path::PathBuf};
+use std::net::IpAddr;
 
 use clap::{Args, builder::FalseyValueParser};
 use ipnet::IpNet;
@@ -14,22 +14,6 @@ pub struct WebFlags {
     /// Where the world reaches this server; links and QR codes use it, and the server answers to its name
     #[arg(long, env = "PARLOR_PUBLIC_URL", value_name = "URL", value_parser = public_url)]
     pub public_url: Option<Invitation>,
-    /// A certificate chain for browsers, in PEM; terminals keep the one that they have pinned
-    #[arg(
-        long,
-        env = "PARLOR_TLS_CERT",
-        value_name = "FILE",
-        requires = "tls_key"
-    )]
-    pub tls_cert: Option<PathBuf>,
-    /// The private key of --tls-cert, in PEM
-    #[arg(
-        long,
-        env = "PARLOR_TLS_KEY",
-        value_name = "FILE",
-        requires = "tls_cert"
-    )]
-    pub tls_key: Option<PathBuf>,
     /// Believe X-Forwarded-For from this address or network; it can be repeated
     #[arg(
         long,

@@ -28,6 +28,8 @@ pub struct Upgrade {
     /// What came after the request.
     pub unread: Vec<u8>,
     pub visitor: Visitor,
+    /// Whether it is a terminal's `/wire`, and not `/api`.
+    pub is_wire: bool,
 }
 
 pub async fn serve(site: &Site, transport: &mut Transport, peer: Peer) -> Option<Upgrade> {
@@ -48,7 +50,8 @@ pub async fn serve(site: &Site, transport: &mut Transport, peer: Peer) -> Option
         let response = routes::respond(&request, visitor, &site.reach.borrow());
         let status = response.as_ref().map(hyper::Response::status);
         let switches = matches!(status, Ok(StatusCode::SWITCHING_PROTOCOLS));
-        upgraded.set(visitor.filter(|_| switches));
+        let is_wire = request.uri().path() == parlor_websocket::PATH;
+        upgraded.set(visitor.filter(|_| switches).map(|it| (it, is_wire)));
         Either::Right(ready(response))
     };
     let patience = site.policy.handshake_time;
@@ -57,7 +60,7 @@ pub async fn serve(site: &Site, transport: &mut Transport, peer: Peer) -> Option
         .header_read_timeout(patience)
         .max_buf_size(MOST_HEAD)
         .half_close(true)
-        .serve_connection(TokioIo::new(transport.as_stream()), service_fn(respond));
+        .serve_connection(TokioIo::new(transport), service_fn(respond));
 
     let serving = poll_fn(|cx| connection.poll_without_shutdown(cx));
     let served = match timeout(LIFETIME, serving).await {
@@ -70,9 +73,13 @@ pub async fn serve(site: &Site, transport: &mut Transport, peer: Peer) -> Option
     };
     let parts = connection.into_parts();
     let mut stream = parts.io.into_inner();
-    if let (Ok(()), Some(visitor)) = (served, upgraded.get()) {
+    if let (Ok(()), Some((visitor, is_wire))) = (served, upgraded.get()) {
         let unread = parts.read_buf.to_vec();
-        return Some(Upgrade { unread, visitor });
+        return Some(Upgrade {
+            unread,
+            visitor,
+            is_wire,
+        });
     }
     net::close(&mut stream, &[]).await;
     None

@@ -1,7 +1,8 @@
-//! The page and `/api`. HTTP is served on the entrance's thread. A WebSocket is a session of the hub's, so it meets
+//! The page, `/api` and the start of `/wire`. HTTP is served on the entrance's thread. A WebSocket is a session of the hub's, so it meets
 //! the same password, bans, limits and heartbeat as a terminal.
 
 mod api;
+mod cookie;
 mod files;
 mod flags;
 mod host;

@@ -8,15 +8,17 @@ use hyper::{
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use super::{
+    cookie,
     files::{self, Body},
-    host::is_answered,
+    host::{is_answered, is_own},
     visitor::Visitor,
 };
 use crate::reach::Reach;
 
 /// The page loads only its own files, runs no inline script or style, and cannot be framed.
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
-    img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+    img-src 'self'; connect-src 'self'; manifest-src 'self'; worker-src 'self'; \
+    base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 /// `visitor` is `None` if a proxy has failed to name one. The status 101 opens a WebSocket.
 pub fn respond(
@@ -52,7 +54,8 @@ fn route(
     visitor: Option<Visitor>,
     reach: &Reach,
 ) -> http::Result<Response<Body>> {
-    if ![Method::GET, Method::HEAD].contains(request.method()) {
+    let is_new_cookie = request.method() == Method::PUT && request.uri().path() == cookie::PATH;
+    if ![Method::GET, Method::HEAD].contains(request.method()) && !is_new_cookie {
         let response = refusal(StatusCode::METHOD_NOT_ALLOWED).header(header::ALLOW, "GET, HEAD");
         return response.body("only GET and HEAD are served\n".into());
     }
@@ -63,7 +66,9 @@ fn route(
         let message = "the proxy's X-Forwarded-For holds no address\n";
         return refusal(StatusCode::BAD_REQUEST).body(message.into());
     };
-    if reach.has_tls() && !visitor.is_encrypted && !visitor.peer.is_nearby() {
+    // A terminal brings its own TLS.
+    let is_safe = visitor.is_encrypted || request.uri().path() == parlor_websocket::PATH;
+    if reach.has_tls() && !is_safe && !reach.is_nearby(visitor.peer) {
         return redirect_to_https(request, visitor);
     }
     // Every browser names a host, so a request that names none is a bot's.
@@ -74,7 +79,11 @@ fn route(
         return refusal(StatusCode::FORBIDDEN).body(message.into());
     }
     match request.uri().path() {
-        "/api" => open_websocket(request),
+        "/api" | parlor_websocket::PATH => open_websocket(request),
+        cookie::PATH => {
+            let own = host(request).filter(|host| is_own(host, visitor, reach));
+            cookie::respond(request, own, visitor)
+        }
         path => match parlor_page::file(path) {
             Some(file) => files::respond(file, request.headers()),
             None => text(StatusCode::NOT_FOUND).body("there is no such page\n".into()),
@@ -119,13 +128,13 @@ fn open_websocket<B>(request: &Request<B>) -> http::Result<Response<Body>> {
         refusal(StatusCode::UPGRADE_REQUIRED)
             .header(header::UPGRADE, "websocket")
             .header(header::SEC_WEBSOCKET_VERSION, "13")
-            .body("/api is a WebSocket\n".into())
+            .body("this is a WebSocket\n".into())
     })
 }
 
 /// A browser always sends its page's origin, so a request with none is a bot's.
 fn is_own_origin<B>(request: &Request<B>) -> bool {
-    let is_own = |origin: &HeaderValue| {
+    let is_same = |origin: &HeaderValue| {
         let origin = Uri::try_from(origin.as_bytes()).ok()?;
         let usual_port = match origin.scheme_str()? {
             "http" => 80,
@@ -139,7 +148,7 @@ fn is_own_origin<B>(request: &Request<B>) -> bool {
         Some(place(origin.authority()?) == place(&host(request)?))
     };
     let mut origins = request.headers().get_all(header::ORIGIN).iter();
-    origins.all(|origin| is_own(origin) == Some(true))
+    origins.all(|origin| is_same(origin) == Some(true))
 }
 
 #[cfg(test)]
@@ -180,6 +189,7 @@ mod tests {
             let request = get(host).body(Body::default()).unwrap();
             let reach = Reach {
                 fingerprint: Some(parlor_protocol::Fingerprint([0; 32])).filter(|_| has_tls),
+                networks: vec!["2001:db8:7::/64".parse().unwrap()],
                 ..Reach::default()
             };
             let response = respond(&request, Some(visitor), &reach).unwrap();
@@ -198,6 +208,7 @@ mod tests {
             "100.64.0.1",
             "fd00::1",
             "fe80::1",
+            "2001:db8:7::9",
         ] {
             assert_eq!(location("club", private, false, true), None);
         }

@@ -64,6 +64,11 @@ pub fn draw<T>(canvas: &mut Canvas<'_, T>, room: Area, landing: Landing, cx: &Co
             theme.plain,
         ));
         paragraphs.push((link.to_string(), theme.notice));
+        if reach.is_some_and(|reach| reach.certificate.is_awaited) {
+            paragraphs.push(("Getting a certificate for browsers…".into(), theme.accent));
+        } else if let Some(warning) = reach.and_then(|reach| reach.warning(&link)) {
+            paragraphs.push((warning.into(), theme.plain));
+        }
     }
     if !has_qr_code && qr_code(landing, cx).is_some() {
         paragraphs.push((
@@ -71,7 +76,7 @@ pub fn draw<T>(canvas: &mut Canvas<'_, T>, room: Area, landing: Landing, cx: &Co
             theme.faint,
         ));
     }
-    if let Some(reach) = reach.filter(|reach| reach.far().is_none()) {
+    if let Some(reach) = reach {
         paragraphs.push((String::new(), theme.plain));
         for (way, doing) in [
             (&reach.router, "Asking the router to open a port…"),
@@ -81,7 +86,7 @@ pub fn draw<T>(canvas: &mut Canvas<'_, T>, room: Area, landing: Landing, cx: &Co
                 paragraphs.push((doing.into(), theme.accent));
             }
         }
-        let failures = reach.failures().into_iter().rev();
+        let failures = reach.obstacles().into_iter().rev();
         paragraphs.extend(failures.map(|why| (format!("Sorry, {why}."), theme.alert)));
     }
     let lines = paragraphs.iter().flat_map(|(text, style)| {
