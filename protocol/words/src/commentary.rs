@@ -43,3 +43,12 @@ pub fn turning_point(point: &TurningPoint, names: &[String; 2]) -> String {
     let played = action(point.action);
     format!("Move {}: {mover} plays {played}, and {cost}.", point.ply)
 }
+
+/// A form's choice of what spectators get.
+pub fn commentary(is_on: bool) -> &'static str {
+    if is_on {
+        "get commentary"
+    } else {
+        "see the board"
+    }
+}

@@ -19,17 +19,27 @@ pub fn ordinal(number: u32) -> String {
     format!("{number}{ending}")
 }
 
-/// Such as "2nd of 8, with 1.5 points". Nobody has a place to speak of until somebody has scored.
-pub fn entrant_place(tournament: &Tournament, name: &Name) -> Option<String> {
+/// Nobody has a place to speak of until somebody has scored.
+fn placed<'a>(tournament: &'a Tournament, name: &Name) -> Option<&'a Standing> {
     let standings = &tournament.standings;
-    let is_theirs = |row: &&Standing| row.player.person() == Some(name);
-    let row = standings.iter().find(is_theirs)?;
-    let has_begun = standings.iter().any(|row| row.points > 0.0);
-    let place = row
-        .place
-        .filter(|_| has_begun && !tournament.info.cancelled)?;
-    let (place, points) = (ordinal(place), counted(row.points, "point"));
-    Some(format!("{place} of {}, with {points}", standings.len()))
+    let counts = !tournament.info.cancelled && standings.iter().any(|row| row.points > 0.0);
+    let is_theirs = |row: &&Standing| counts && row.player.person() == Some(name);
+    standings.iter().find(is_theirs)
+}
+
+/// Such as "2nd of 8".
+pub fn entrant_rank(tournament: &Tournament, name: &Name) -> Option<String> {
+    let place = ordinal(placed(tournament, name)?.place?);
+    Some(format!("{place} of {}", tournament.standings.len()))
+}
+
+/// Such as "2nd of 8, with 1.5 points".
+pub fn entrant_place(tournament: &Tournament, name: &Name) -> Option<String> {
+    let points = counted(placed(tournament, name)?.points, "point");
+    Some(format!(
+        "{}, with {points}",
+        entrant_rank(tournament, name)?
+    ))
 }
 
 /// Why this player has no game, or how they have finished.

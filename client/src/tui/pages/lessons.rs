@@ -30,6 +30,7 @@ pub fn draw_games(canvas: &mut Canvas<'_, Intent>, area: Area) {
         .zip(&views)
         .filter_map(|(game, view)| {
             Some(Thumbnail {
+                value: None,
                 view: view.as_ref()?,
                 title: game.title().into(),
                 remark: motto(game).into(),

@@ -84,6 +84,7 @@ pub fn my_boards(cx: &Context) -> Vec<Thumbnail<'_>> {
         view: &state.now.view,
         title: words::versus(&state.roster.seats),
         remark,
+        value: None,
         target,
     });
     boards.collect()

@@ -209,6 +209,7 @@ pub fn live_boards(cx: &Context) -> impl Iterator<Item = Thumbnail<'_>> {
         let view = listing.board.as_ref()?;
         let (variant, clock) = (listing.variant, listing.clock);
         Some(Thumbnail {
+            value: None,
             view,
             title: words::versus(&listing.seats),
             remark: Terms::new(variant, clock).to_string(),

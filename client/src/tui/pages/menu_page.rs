@@ -1,5 +1,7 @@
 //! A page that is a menu and nothing more.
 
+use std::time::Instant;
+
 use crossterm::event::KeyCode;
 use parlor_protocol::{Event, Request};
 
@@ -45,6 +47,10 @@ pub trait MenuContent {
     fn reply(&mut self, _request: &Request, _reply: &Event, _cx: &Context, _out: &mut Intents) {}
 
     fn refresh(&mut self, _cx: &Context, _out: &mut Intents) {}
+
+    fn next_change(&self, _cx: &Context) -> Option<Instant> {
+        None
+    }
 }
 
 /// Gives some content a focus, the keys that move it, and a picture.
@@ -126,5 +132,9 @@ impl<C: MenuContent> Page for MenuPage<C> {
 
     fn refresh(&mut self, cx: &Context, out: &mut Intents) {
         self.content.refresh(cx, out);
+    }
+
+    fn next_change(&self, cx: &Context) -> Option<Instant> {
+        self.content.next_change(cx)
     }
 }

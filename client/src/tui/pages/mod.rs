@@ -27,10 +27,12 @@ mod orders;
 mod page;
 
 mod find;
+mod podium;
 mod profile;
 pub mod prompts;
 mod route;
 mod samples;
+mod season;
 mod servers;
 mod settings;
 mod study;

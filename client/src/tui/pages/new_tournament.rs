@@ -11,22 +11,24 @@ use parlor_protocol::{
 
 use super::{
     context::Context,
-    form::{CLOCKS, USUAL_CLOCK},
+    form::CLOCKS,
     intent::{Intent, Intents, Message, WrongPage},
     menu_page::MenuContent,
     prompts,
 };
 use crate::{
-    tui::widgets::{Button, Dialog, Field, Menu, Row},
+    tui::widgets::{Button, Dialog, Field, Menu, Row, fit},
     words,
 };
 
 pub struct NewTournament {
     title: Option<Text>,
+    season: Option<Text>,
     format: Format,
     variant: Variant,
-    clock: Clock,
+    clock: Option<Clock>,
     rated: bool,
+    commentary: bool,
     rounds: Option<u8>,
     players: Option<u16>,
     games: u8,
@@ -40,8 +42,10 @@ pub enum PlanChoice {
     Variant(Variant),
     Size(Size),
     Format(Format),
-    Clock(Clock),
+    Clock(Option<Clock>),
     Rated(bool),
+    Commentary(bool),
+    Season(Option<Text>),
     Rounds(Option<u8>),
     Players(Option<u16>),
     Games(u8),
@@ -53,7 +57,9 @@ impl Default for NewTournament {
             title: None,
             format: Format::Swiss,
             variant: Variant::Six,
-            clock: USUAL_CLOCK,
+            season: None,
+            commentary: false,
+            clock: Some(Plan::USUAL_CLOCK),
             rated: true,
             rounds: None,
             players: None,
@@ -71,7 +77,10 @@ impl PlanChoice {
             Self::Variant(variant) => variant.to_string(),
             Self::Size(size) => size.get().to_string(),
             Self::Format(format) => words::format(*format).into(),
-            Self::Clock(clock) => clock.to_string(),
+            Self::Clock(Some(clock)) => clock.to_string(),
+            Self::Season(Some(name)) => name.to_string(),
+            Self::Clock(None) | Self::Season(None) => "none".into(),
+            Self::Commentary(is_on) => words::commentary(*is_on).into(),
             Self::Rated(rated) => words::rated(*rated).into(),
             Self::Rounds(None) => "enough for one winner".into(),
             Self::Players(None) => "any number".into(),
@@ -102,6 +111,8 @@ impl NewTournament {
             PlanChoice::Size(size) => self.size = (size != Size::STANDARD).then_some(size),
             PlanChoice::Format(format) => self.format = format,
             PlanChoice::Clock(clock) => self.clock = clock,
+            PlanChoice::Commentary(is_on) => self.commentary = is_on,
+            PlanChoice::Season(name) => self.season = name,
             PlanChoice::Rated(rated) => self.rated = rated,
             PlanChoice::Rounds(rounds) => self.rounds = rounds,
             PlanChoice::Players(players) => self.players = players,
@@ -113,14 +124,48 @@ impl NewTournament {
         self.variant.game() == Game::Onitama
     }
 
+    /// The latest few, and the chosen one if it is another.
+    fn seasons(&self, cx: &Context) -> Row<Intent> {
+        let latest = cx.model.tournaments().programme().seasons.iter().take(2);
+        let mut names: Vec<_> = [None]
+            .into_iter()
+            .chain(latest.cloned().map(Some))
+            .collect();
+        if !names.contains(&self.season) {
+            names.push(self.season.clone());
+        }
+        let buttons = names.into_iter().map(|name| {
+            let (is_chosen, choice) = (name == self.season, PlanChoice::Season(name));
+            Button::new(fit(&choice.label(), 12), choice).current(is_chosen)
+        });
+        let typed = prompts::season(|name| PlanChoice::Season(name).into());
+        or_typed(Row::Choices("Season", buttons.collect()), typed)
+    }
+
+    /// Says so if there are too few players for the rounds.
+    fn shortfall(&self) -> Option<String> {
+        let rounds = self.rounds.filter(|_| self.format == Format::Swiss)?;
+        match self.players {
+            Some(players) => words::fewer_rounds(rounds, players.into()),
+            None => {
+                let fewest = usize::from(rounds) | 1;
+                let text = format!(
+                    "Nobody meets twice, so with fewer than {fewest} players it has fewer rounds."
+                );
+                (rounds > 1).then_some(text)
+            }
+        }
+    }
+
     fn open(&self) -> Intent {
         let plan = Plan {
             title: self.title.clone(),
-            season: None,
+            season: self.season.clone(),
             format: self.format,
             terms: Terms {
                 rated: self.rated,
-                ..Terms::new(self.variant, Some(self.clock))
+                commentary: self.commentary,
+                ..Terms::new(self.variant, self.clock)
             },
             rounds: self.rounds.filter(|_| self.format == Format::Swiss),
             players: self.players,
@@ -195,11 +240,18 @@ impl MenuContent for NewTournament {
                 PlanChoice::Size,
             ));
         }
+        let clocks: Vec<_> = CLOCKS.map(Some).into_iter().chain([None]).collect();
         rows.push(or_typed(
-            row("Clock", &CLOCKS, self.clock, PlanChoice::Clock),
-            prompts::clock(|clock| PlanChoice::Clock(clock).into()),
+            row("Clock", &clocks, self.clock, PlanChoice::Clock),
+            prompts::clock(|clock| PlanChoice::Clock(Some(clock)).into()),
         ));
-        rows.push(row("Play", &[true, false], self.rated, PlanChoice::Rated));
+        rows.push(match self.clock {
+            Some(_) => row("Play", &[true, false], self.rated, PlanChoice::Rated),
+            None => Row::text(
+                "With no clock it is casual, and a round waits for its slowest game.",
+                cx.theme.faint,
+            ),
+        });
         rows.push(row("Format", &Format::ALL, self.format, PlanChoice::Format));
         if self.format == Format::Swiss {
             let usual = [None, Some(3), Some(4), Some(5), Some(7)];
@@ -227,17 +279,36 @@ impl MenuContent for NewTournament {
                 PlanChoice::Games,
             ),
         ));
+        rows.push(self.seasons(cx));
+        rows.push(row(
+            "Watchers",
+            &[false, true],
+            self.commentary,
+            PlanChoice::Commentary,
+        ));
+        rows.extend(
+            self.shortfall()
+                .map(|text| Row::text(text, cx.theme.notice)),
+        );
         rows.push(Row::Buttons(
             " ",
             vec![Button::new("   Open   ", self.open())],
         ));
 
-        // Onitama's Swiss has so many rows that, with a gap after each, the last would not fit 24 lines.
-        let spaced = |(index, row)| match index {
-            1 | 2 if self.has_size() => vec![row],
-            _ => vec![row, Row::Gap],
+        // With a gap after each row, the last would not fit 24 lines.
+        let ends_group = |row: &Row<Intent>| {
+            matches!(
+                row,
+                Row::Buttons("Title", _)
+                    | Row::Choices("Play" | "Games" | "Watchers", _)
+                    | Row::Text(..)
+            )
         };
-        let mut menu = Menu::single(rows.into_iter().enumerate().map(spaced));
+        let spaced = |row| match ends_group(&row) {
+            true => vec![row, Row::Gap],
+            false => vec![row],
+        };
+        let mut menu = Menu::single(rows.into_iter().map(spaced));
         menu.start = Some(self.open());
         menu.submit = Some(self.open());
         menu

@@ -36,6 +36,7 @@ impl MenuContent for Profile {
         Menu::single([
             actions(&self.name, cx),
             merits(profile, cx),
+            trophies(profile),
             rivals(profile),
             history(profile, cx),
         ])
@@ -79,6 +80,16 @@ fn merits(profile: &club::Profile, cx: &Context) -> Vec<Row<Intent>> {
         "Ratings and best runs",
         links::or_remark(rows, "Nothing ranked yet.", cx),
     )
+}
+
+fn trophies(profile: &club::Profile) -> Vec<Row<Intent>> {
+    let row = |trophy: &club::Trophy| {
+        Row::link(
+            words::trophy(trophy),
+            Route::Tournament(trophy.tournament.id),
+        )
+    };
+    section("Trophies", profile.trophies.iter().map(row))
 }
 
 fn rivals(profile: &club::Profile) -> Vec<Row<Intent>> {

@@ -57,6 +57,14 @@ pub fn title(choose: impl Fn(Text) -> Intent + 'static) -> Dialog<Intent> {
     Dialog::new("Title", ["What is this tournament called?"]).field("OK", field)
 }
 
+pub fn season(choose: impl Fn(Option<Text>) -> Intent + 'static) -> Dialog<Intent> {
+    let none = Answer::Given(choose(None));
+    let field = Field::text(move |name| choose(Some(name.into())));
+    let question = "Tournaments that name the same season share a table of points.";
+    let dialog = Dialog::new("Season", [question]).field("OK", field);
+    dialog.button("No season", "", none)
+}
+
 pub fn match_id() -> Dialog<Intent> {
     let field = Field::parsed(|text| {
         text.parse()

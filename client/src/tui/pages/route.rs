@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{Game, Id, Name, Variant, View, club::Ranking, study};
+use parlor_protocol::{Game, Id, Name, Text, Variant, View, club::Ranking, study};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Route {
@@ -39,6 +39,7 @@ pub enum Route {
     Tournaments,
     NewTournament,
     Tournament(Id),
+    Season(Text),
     /// A tournament's live boards.
     Wall(Id),
     /// A tournament or a match, whichever has this id.

@@ -1,10 +1,10 @@
 //! Small boards, each with two lines under it.
 
-use parlor_protocol::View;
+use parlor_protocol::{Seat, Value, View};
 
 use super::intent::Intent;
 use crate::tui::{
-    boards::{Diagram, Marks},
+    boards::{self, Diagram, Marks},
     widgets::{Area, Canvas},
 };
 
@@ -17,6 +17,8 @@ pub struct Thumbnail<'a> {
     pub view: &'a View,
     pub title: String,
     pub remark: String,
+    /// What its position is worth to seat 1, for a bar beside the remark.
+    pub value: Option<Value>,
     /// What a click on it stands for.
     pub target: Intent,
 }
@@ -38,7 +40,14 @@ impl Thumbnail<'_> {
             theme.strong
         };
         canvas.centred(area.row(board.h), &self.title, style);
-        canvas.centred(area.row(board.h + 1), &self.remark, theme.faint);
+        let mut line = area.row(board.h + 1);
+        if let Some(value) = self.value {
+            let bar = line.with_width(line.w - 13);
+            let first = boards::board(view).badge(Seat::One, theme);
+            canvas.bar(bar, 0.5 + value.advantage() / 2.0, first.style);
+            line = line.right_of(bar.right());
+        }
+        canvas.centred(line, &self.remark, theme.faint);
         canvas.hit(area, self.target.clone());
     }
 }

@@ -1,5 +1,7 @@
 //! One tournament: entering and running it, its standings and its rounds.
 
+use std::time::Instant;
+
 use parlor_protocol::{
     Id, Level, MatchRequest, Occupant, Request, Seat, TournamentCommand, TournamentRequest,
     tournament::{Ability, Board, Round, Stage, Status, Tournament},
@@ -10,13 +12,16 @@ use super::{
     intent::{Intent, Intents},
     links,
     menu_page::MenuContent,
-    prompts,
+    podium, prompts,
     route::Route,
 };
 use crate::{
-    tui::widgets::{Answer, Button, Dialog, Menu, Row, section},
+    tui::widgets::{Answer, Area, Button, Canvas, Dialog, Menu, Row, section, wrap},
     words,
 };
+
+/// What the narrowest screen has room for.
+const BANNER_WIDTH: i32 = 76;
 
 pub struct TournamentPage {
     pub id: Id,
@@ -32,6 +37,19 @@ impl MenuContent for TournamentPage {
 
     fn menu(&self, cx: &Context) -> Menu<Intent> {
         TournamentMenu::of(self.id, cx).map_or_else(|| Menu::single([]), |it| it.menu())
+    }
+
+    fn draw_above(&self, canvas: &mut Canvas<'_, Intent>, room: Area, cx: &Context) -> i32 {
+        let tournament = cx.model.tournament(self.id);
+        let Some(tournament) = tournament.filter(|it| it.podium().next().is_some()) else {
+            return 0;
+        };
+        podium::draw(canvas, room.with_height(podium::SMALL), tournament);
+        podium::SMALL + 1
+    }
+
+    fn next_change(&self, cx: &Context) -> Option<Instant> {
+        cx.model.tournaments().next_tick(self.id, cx.now)
     }
 
     fn enter(&mut self, _cx: &Context, out: &mut Intents) {
@@ -86,9 +104,23 @@ impl<'a> TournamentMenu<'a> {
         let latest_first = tournament.rounds.iter().enumerate().rev();
         let rounds = latest_first.map(|(index, round)| self.round(index + 1, round));
         let mut menu = Menu::split(41, left, [self.computers()].into_iter().chain(rounds));
-        menu.banner = vec![(words::tournament_in_full(self.tournament), theme.strong)];
-        let news = words::tournament_news(self.tournament);
-        menu.banner.extend(news.map(|news| (news, theme.notice)));
+        let settings = wrap(&words::tournament_in_full(tournament), BANNER_WIDTH);
+        menu.banner = settings
+            .into_iter()
+            .map(|line| (line, theme.strong))
+            .collect();
+        let outlook = self.cx.model.tournaments().outlook(self.id, self.cx.now);
+        let has_commentary =
+            tournament.info.terms.commentary && tournament.info.stage == Stage::Open;
+        let notices = [
+            words::tournament_news(tournament),
+            words::entrant_notice(tournament, self.cx.me()),
+            outlook.filter(|_| tournament.wait.is_some()),
+            words::tournament_shortfall(tournament),
+            has_commentary.then(|| words::HAS_COMMENTARY.into()),
+        ];
+        let notices = notices.into_iter().flatten();
+        menu.banner.extend(notices.map(|line| (line, theme.notice)));
         if tournament.info.stage == Stage::Open {
             let link = self.cx.tournament_link(self.id);
             menu.banner.extend(link.map(|link| (link, theme.accent)));
@@ -129,6 +161,12 @@ impl<'a> TournamentMenu<'a> {
                 ],
             ));
         }
+        if let Some(season) = &self.tournament.info.season {
+            rows.push(Row::link(
+                format!("Season {season}"),
+                Route::Season(season.clone()),
+            ));
+        }
         rows.push(Row::Gap);
         rows
     }
@@ -154,7 +192,13 @@ impl<'a> TournamentMenu<'a> {
                 "Resume",
                 self.command(TournamentCommand::Resume),
             ),
+            (
+                Ability::Again,
+                "Again",
+                Intent::send(TournamentRequest::Again(self.id)),
+            ),
             (Ability::Retitle, "Title", self.ask_title().into()),
+            (Ability::SetSeason, "Season", self.ask_season().into()),
             (
                 Ability::Cancel,
                 "Cancel",
@@ -262,7 +306,7 @@ impl<'a> TournamentMenu<'a> {
                 TournamentCommand::Readmit(player.clone()),
             )
         } else {
-            let advice = "A removed player forfeits their game, and is not paired again.";
+            let advice = "A removed player loses the game that they are playing, at once, and is not paired again.";
             (advice, "Remove", TournamentCommand::Remove(player.clone()))
         };
         let mut dialog = Dialog::new(&player.to_string(), [advice]);
@@ -272,6 +316,11 @@ impl<'a> TournamentMenu<'a> {
         dialog
             .button(label, "", Answer::Given(self.command(wish)))
             .button("Cancel", "", Answer::Cancelled)
+    }
+
+    fn ask_season(&self) -> Dialog<Intent> {
+        let id = self.id;
+        prompts::season(move |name| command(id, TournamentCommand::Season(name)))
     }
 
     fn ask_title(&self) -> Dialog<Intent> {

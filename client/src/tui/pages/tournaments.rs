@@ -1,4 +1,4 @@
-//! The list of a server's tournaments.
+//! The list of a server's tournaments and seasons.
 
 use parlor_protocol::TournamentRequest;
 
@@ -23,23 +23,21 @@ impl MenuContent for Tournaments {
 
     fn menu(&self, cx: &Context) -> Menu<Intent> {
         let open = Button::new("Open a tournament", Route::NewTournament);
-        let rows = cx
-            .model
-            .tournaments()
-            .programme()
-            .tournaments
-            .iter()
-            .flat_map(|info| {
-                [
-                    Row::link(
-                        format!("{}  {}", info.id, info.title),
-                        Route::Tournament(info.id),
-                    ),
-                    Row::text(format!("  {}", words::tournament(info)), cx.theme.faint),
-                ]
-            });
+        let programme = cx.model.tournaments().programme();
+        let seasons = programme.seasons.iter();
+        let seasons = seasons.map(|name| Row::link(name, Route::Season(name.clone())));
+        let rows = programme.tournaments.iter().flat_map(|info| {
+            [
+                Row::link(
+                    format!("{}  {}", info.id, words::tournament_heading(info)),
+                    Route::Tournament(info.id),
+                ),
+                Row::text(format!("  {}", words::tournament(info)), cx.theme.faint),
+            ]
+        });
         Menu::single([
             vec![Row::Buttons("", vec![open]), Row::Gap],
+            section("Seasons", seasons),
             section("On this server", links::or_remark(rows, "None yet.", cx)),
         ])
     }

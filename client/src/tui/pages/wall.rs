@@ -1,10 +1,11 @@
-//! A tournament for a projector: its live boards beside its standings, and at the end its winner.
+//! A tournament for a projector: its live boards beside its standings, and at the end its podium and its season.
 
 use std::time::Instant;
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Id, MatchRequest, Outcome, Request, Seat, TournamentCommand, TournamentRequest, text,
+    Id, MatchRequest, Outcome, Request, Seat, TournamentCommand, TournamentRequest,
+    season::Season,
     tournament::{Board, Stage, Status, Tournament},
 };
 
@@ -12,23 +13,29 @@ use super::{
     context::Context,
     intent::{Intent, Intents},
     page::Page,
+    podium,
     route::{Origin, Route},
+    season,
     thumbnail::{Thumbnail, draw_gallery},
 };
 use crate::{
     model::KnownMatch,
     qr::QrCode,
-    tui::widgets::{Area, BIG_HEIGHT, Canvas, KeyHint, big_text, big_width, width, wrap},
+    tui::widgets::{Area, Canvas, KeyHint, width, wrap},
     words,
 };
 
 /// No screen has room for more.
 const MOST_BOARDS: usize = 32;
+/// The lines of commentary under the boards.
+const TURNING_POINTS: i32 = 3;
 
 pub struct Wall {
     id: Id,
     /// The matches that it has asked to watch.
     watched: Vec<Id>,
+    /// The finished tournament as it was when its season was last asked for. A ruling changes the table.
+    counted: Option<Tournament>,
 }
 
 /// Each pairing's latest game, with those that are being played first.
@@ -46,8 +53,11 @@ fn boards(tournament: &Tournament) -> Vec<&Board> {
 
 impl Wall {
     pub fn new(id: Id) -> Self {
-        let watched = Vec::new();
-        Self { id, watched }
+        Self {
+            id,
+            watched: Vec::new(),
+            counted: None,
+        }
     }
 
     /// Watches these matches, and no others.
@@ -94,7 +104,7 @@ impl Page for Wall {
         match tournament.info.stage {
             Stage::Open => draw_invitation(canvas, main, tournament, cx),
             Stage::Running => draw_round(canvas, main, tournament, cx),
-            Stage::Finished => draw_winners(canvas, main, tournament),
+            Stage::Finished => draw_ending(canvas, main, tournament, cx),
         }
     }
 
@@ -109,6 +119,7 @@ impl Page for Wall {
     fn enter(&mut self, _cx: &Context, out: &mut Intents) {
         // The page in between may have left some of them.
         self.watched.clear();
+        self.counted = None;
         out.send(TournamentRequest::Command(
             self.id,
             TournamentCommand::Follow,
@@ -128,12 +139,22 @@ impl Page for Wall {
         let shown = cx.model.tournament(self.id).filter(is_running).map(boards);
         let wanted = shown.iter().flatten().map(|board| board.id).collect();
         self.watch(wanted, cx, out);
+        if let Some(tournament) = cx.model.tournament(self.id)
+            && let (Stage::Finished, Some(name)) = (tournament.info.stage, &tournament.info.season)
+            && self.counted.as_ref() != Some(tournament)
+        {
+            self.counted = Some(tournament.clone());
+            out.push(Intent::Quietly(
+                TournamentRequest::Season(name.clone()).into(),
+            ));
+        }
     }
 
     fn next_change(&self, cx: &Context) -> Option<Instant> {
         let known = self.watched.iter().filter_map(|&id| cx.model.get(id));
         // Each clock turns at a moment of its own, and one picture a second does for all.
-        known.filter_map(|known| known.next_tick(cx.now)).next()
+        let tick = known.filter_map(|known| known.next_tick(cx.now)).next();
+        tick.or(cx.model.tournaments().next_tick(self.id, cx.now))
     }
 }
 
@@ -178,24 +199,74 @@ fn draw_standings(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tour
 fn draw_round(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tournament, cx: &Context) {
     let (info, boards) = (&tournament.info, boards(tournament));
     let is_over = boards.iter().all(|board| board.score().is_some());
-    let remark = match (info.paused, is_over) {
-        (true, _) => ", then a pause",
-        (false, true) => ": the next is coming",
-        (false, false) => "",
+    let outlook = cx.model.tournaments().outlook(info.id, cx.now);
+    let round = format!("Round {} of {}", info.round.max(1), info.rounds);
+    let heading = match outlook.filter(|_| tournament.wait.is_some()) {
+        Some(countdown) => countdown,
+        None if info.paused && is_over => {
+            format!("Paused after round {} of {}", info.round, info.rounds)
+        }
+        None if info.paused => format!("{round}, then a pause"),
+        None => round,
     };
-    let heading = format!("Round {} of {}{remark}", info.round.max(1), info.rounds);
     canvas.heading(area.row(0), &heading);
+    if let Some(player) = tournament
+        .rounds
+        .last()
+        .and_then(|round| round.byes.first())
+    {
+        canvas.line(
+            area.row(1),
+            &format!("{player} has a bye."),
+            canvas.theme.faint,
+        );
+    }
+    let area = if info.terms.commentary {
+        draw_turning_points(canvas, area.foot(TURNING_POINTS), &boards, cx);
+        area.with_height(area.h - TURNING_POINTS)
+    } else {
+        area
+    };
     let thumbnail = |board: &&Board| {
         let known = cx.model.get(board.id)?;
         Some(Thumbnail {
             view: &known.state().now.view,
             title: words::versus(&board.seats),
             remark: caption(board, known, cx.now),
+            value: known.commentary().map(|it| it.value),
             target: Route::Match(board.id, Origin::Server).into(),
         })
     };
     let thumbnails: Vec<_> = boards.iter().filter_map(thumbnail).collect();
     draw_gallery(canvas, area.below(2), &thumbnails);
+}
+
+/// The latest of each board, and the freshest of those first.
+fn draw_turning_points(
+    canvas: &mut Canvas<'_, Intent>,
+    area: Area,
+    boards: &[&Board],
+    cx: &Context,
+) {
+    let latest = |board: &&Board| {
+        let state = cx.model.get(board.id)?.state();
+        let point = cx
+            .model
+            .get(board.id)?
+            .commentary()?
+            .turning_points
+            .last()?;
+        let age = state.now.ply.saturating_sub(point.ply);
+        Some((
+            (board.score().is_some(), age),
+            words::turning_point(point, &words::names(state)),
+        ))
+    };
+    let mut lines: Vec<_> = boards.iter().filter_map(latest).collect();
+    lines.sort();
+    for (row, (_, line)) in (0..area.h).zip(&lines) {
+        canvas.line(area.row(row), line, canvas.theme.notice);
+    }
 }
 
 /// The clocks, or the result.
@@ -252,34 +323,44 @@ fn draw_invitation(
     }
 }
 
-fn draw_winners(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tournament) {
-    let theme = canvas.theme;
+fn draw_ending(
+    canvas: &mut Canvas<'_, Intent>,
+    mut area: Area,
+    tournament: &Tournament,
+    cx: &Context,
+) {
+    let (theme, info) = (canvas.theme, &tournament.info);
     let news = words::tournament_news(tournament).unwrap_or_default();
-    let verdict = match tournament.info.winners.len() {
-        0 => return canvas.centred(area, &news, theme.strong),
-        1 => "WINS",
-        _ => "WIN",
-    };
-    let columns = (width(&news) + 8).max(40).min(area.w);
-    let mut names = wrap(&text::list(&tournament.info.winners, "and"), columns - 4);
-    let news = wrap(&news, columns - 4);
-    let around = BIG_HEIGHT + 8 + news.len() as i32;
-    names.truncate((area.h - around).max(1) as usize);
-    let card = area.centre(columns, around + names.len() as i32);
-    canvas.card(card);
-    canvas.centred(card.row(1), tournament.info.title.as_str(), theme.faint);
-    for (row, line) in (4..).zip(&names) {
-        canvas.centred(card.row(row), line, theme.strong);
+    if info.winners.is_empty() {
+        return canvas.centred(area, &news, theme.strong);
     }
-    let lower = card.below(5 + names.len() as i32);
-    big_text(
-        canvas,
-        card.centre(big_width(verdict), 1).x,
-        lower.y,
-        verdict,
-        theme.good,
-    );
-    for (row, line) in (BIG_HEIGHT + 2..).zip(&news) {
-        canvas.centred(lower.row(row), line, theme.plain);
+    let news = wrap(&news, area.w);
+    let mut height = podium::LARGE + 1 + news.len() as i32;
+    if let Some(season) = info
+        .season
+        .as_ref()
+        .and_then(|name| season::known(name, cx))
+    {
+        let rows = (season.rows.len() as i32 + 2).min(area.h / 2);
+        if area.h - rows <= height {
+            height -= podium::LARGE - podium::SMALL;
+        }
+        draw_season(canvas, area.foot(rows), season);
+        area.h -= rows;
+    }
+    let block = area.centre(area.w, height);
+    let steps = block.with_height(height - 1 - news.len() as i32);
+    podium::draw(canvas, steps, tournament);
+    for (row, line) in (steps.h + 1..).zip(&news) {
+        canvas.centred(block.row(row), line, theme.strong);
+    }
+}
+
+fn draw_season(canvas: &mut Canvas<'_, Intent>, area: Area, season: &Season) {
+    let theme = canvas.theme;
+    canvas.heading(area.row(0), &format!("Season {}", season.title));
+    canvas.line(area.row(1), words::SEASON_HEAD, theme.faint);
+    for (index, row) in (2..area.h).zip(&season.rows) {
+        canvas.line(area.row(index), &words::season_row(row), theme.plain);
     }
 }

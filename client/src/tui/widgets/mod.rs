@@ -26,5 +26,5 @@ pub use grid::Grid;
 pub use hits::{DragRole, Hit, Hits};
 pub use menu::{Focus, Menu, Row, section};
 pub use painting::{Painting, Pixel};
-pub use text::{width, wrap};
+pub use text::{fit, width, wrap};
 pub use theme::{Depth, Desert, Look, Theme, ink, mix, solid};

@@ -13,7 +13,7 @@ pub const CLOCKS: [Clock; 4] = [
     Clock::new(900, 10),
 ];
 
-pub const USUAL_CLOCK: Clock = CLOCKS[2];
+const USUAL_CLOCK: Clock = CLOCKS[2];
 
 /// One button of the form.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -27,6 +27,7 @@ pub enum Choice {
     Seat(Option<Seat>),
     Clock(Option<Clock>),
     Rated(bool),
+    Commentary(bool),
     /// Whether the friend is beyond the local network.
     Far(bool),
 }
@@ -42,6 +43,7 @@ pub struct Choices {
     /// A quick match has a clock of its own, since strangers should start with one.
     quick_clock: Option<Clock>,
     rated: bool,
+    commentary: bool,
     far: bool,
     /// The form that is open.
     kind: FormKind,
@@ -58,6 +60,7 @@ impl Default for Choices {
             clock: None,
             quick_clock: Some(USUAL_CLOCK),
             rated: true,
+            commentary: false,
             far: false,
             kind: FormKind::Computer,
         }
@@ -101,6 +104,11 @@ impl Choices {
         self.kind == FormKind::Tribe || (self.kind.is_between_people() && self.clock().is_some())
     }
 
+    /// A friend's game is private, and a quick match would wait for someone who wants the same.
+    pub fn may_have_commentary(&self) -> bool {
+        matches!(self.kind, FormKind::Open | FormKind::Challenge(_))
+    }
+
     /// Changes whatever this kind of form does not offer.
     pub fn suit(&mut self, kind: FormKind) {
         let is_tribe = self.variant.game() == Game::Tribe;
@@ -132,6 +140,7 @@ impl Choices {
             Choice::Clock(clock) if self.kind == FormKind::Quick => self.quick_clock = clock,
             Choice::Clock(clock) => self.clock = clock,
             Choice::Rated(rated) => self.rated = rated,
+            Choice::Commentary(is_on) => self.commentary = is_on,
             Choice::Far(far) => self.far = far,
         }
     }
@@ -146,6 +155,7 @@ impl Choices {
             Choice::Seat(seat) => seat == self.seat,
             Choice::Clock(clock) => clock == self.clock(),
             Choice::Rated(rated) => rated == self.rated,
+            Choice::Commentary(is_on) => is_on == self.commentary,
             Choice::Far(far) => far == self.far,
         }
     }
@@ -154,6 +164,7 @@ impl Choices {
         let kind = &self.kind;
         let terms = Terms {
             rated: self.rated || !self.may_count(),
+            commentary: self.commentary && self.may_have_commentary(),
             ..Terms::new(self.variant, self.clock())
         };
         let other = match kind {

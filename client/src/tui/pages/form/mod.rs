@@ -24,7 +24,7 @@ use crate::{
     words,
 };
 
-pub use choices::{CLOCKS, USUAL_CLOCK};
+pub use choices::CLOCKS;
 
 /// The choices, which outlive each form.
 pub type SharedChoices = Rc<RefCell<Choices>>;
@@ -156,6 +156,9 @@ impl MenuContent for Form {
                 Row::Gap,
             ]);
         }
+        if self.choices.borrow().may_have_commentary() {
+            parts.push(self.row("Watchers", [false, true].map(Choice::Commentary)));
+        }
         if self.may_host(cx) {
             parts.push(self.row("Friend is", [false, true].map(Choice::Far)));
         }
@@ -225,6 +228,7 @@ fn name(choice: Choice) -> String {
         Choice::Far(false) => "nearby".into(),
         Choice::Far(true) => "far away: ask my router for a port".into(),
         Choice::Rated(rated) => words::rated(rated).into(),
+        Choice::Commentary(is_on) => words::commentary(is_on).into(),
         Choice::Daily(Variant::Expedition) => "today's expedition".into(),
         Choice::Daily(_) => "today's map".into(),
         Choice::Size(size) => size.to_string(),

@@ -176,7 +176,9 @@ fn is_over(shown: Shown<'_>) -> bool {
 fn after_the_end(shown: Shown<'_>) -> Buttons {
     let state = shown.state();
     let mut buttons = Vec::new();
-    if let Some(next) = state.roster.next {
+    if let Some(id) = state.info.tournament {
+        buttons.push(Button::new("Standings", Route::Tournament(id)));
+    } else if let Some(next) = state.roster.next {
         buttons.push(Button::new(
             "Next game",
             Intent::send(Request::Match(next, MatchRequest::Watch)),

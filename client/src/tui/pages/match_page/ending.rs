@@ -3,7 +3,7 @@
 use parlor_protocol::{Outcome, Reason, tournament::Ruling};
 use ratatui::style::Style;
 
-use super::{MatchMessage, players::rating_change, state::Shown};
+use super::{MatchMessage, event::Sequel, players::rating_change, state::Shown};
 use crate::{
     tui::{
         pages::intent::Intent,
@@ -62,7 +62,8 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, board: Area, shown: Shown<'_>) {
     let lines = wrap(&sentence(shown, result), WIDTH - 4);
     let rating = shown.only_seat().zip(shown.state().now.rating_changes);
     let height = BIG_HEIGHT + lines.len() as i32 + i32::from(rating.is_some()) + 4;
-    let card = board.centre(WIDTH, height);
+    let sequel = Sequel::of(shown, WIDTH - 4);
+    let card = board.centre(WIDTH, height + sequel.as_ref().map_or(0, Sequel::height));
     canvas.frame(card, "", style);
     let word_place = card.centre(big_width(word), 0);
     big_text(canvas, word_place.x, card.y + 2, word, style);
@@ -80,6 +81,9 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, board: Area, shown: Shown<'_>) {
         let start = line.centre(width(&lead) + width(&change), 1).x;
         let end = canvas.put(start, line.y, &lead, theme.plain);
         canvas.put(end, line.y, &change, style);
+    }
+    if let Some(sequel) = sequel {
+        sequel.draw(canvas, card.inset(2, 0).below(height - 2));
     }
     canvas.centred(
         card.foot(1),

@@ -1,6 +1,6 @@
-//! The coach's view of a match: a bar for the position shown.
+//! The coach's or the commentary's view of a match: a bar for the position shown.
 
-use parlor_protocol::{Analysis, Seat, Value};
+use parlor_protocol::{Seat, Value};
 
 use super::state::Shown;
 use crate::tui::{
@@ -10,14 +10,25 @@ use crate::tui::{
 };
 
 /// Player 1's chances, from 0 to 1.
-fn share(analysis: &Analysis) -> f32 {
-    0.5 + analysis.value_for(Seat::One).advantage() / 2.0
+fn share(value: Value) -> f32 {
+    0.5 + value.advantage() / 2.0
+}
+
+/// The commentary's value, which is of the live position.
+fn commented(shown: Shown<'_>) -> Option<Value> {
+    let commentary = shown.known.commentary()?;
+    shown.ui.earlier_ply.is_none().then_some(commentary.value)
+}
+
+pub fn is_shown(shown: Shown<'_>) -> bool {
+    shown.ui.evaluating || shown.known.commentary().is_some()
 }
 
 /// Player 1's share fills the bar from the left. The last value stays until the next one comes.
 pub fn draw_bar(canvas: &mut Canvas<'_, Intent>, line: Area, shown: Shown<'_>) {
     let latest = shown.known.analyses().range(..=shown.ply()).next_back();
-    let latest = latest.map(|(_, analysis)| analysis);
+    let latest = latest.map(|(_, analysis)| analysis.value_for(Seat::One));
+    let latest = latest.filter(|_| shown.ui.evaluating).or(commented(shown));
     let [first, second] = Seat::ALL.map(|seat| shown.badge(seat));
     // A value counts the turns of both sides, and a player counts their own.
     let winning = |badge: Badge, turns: u16| match turns.div_ceil(2) {
@@ -25,7 +36,7 @@ pub fn draw_bar(canvas: &mut Canvas<'_, Intent>, line: Area, shown: Shown<'_>) {
         own => (format!("{} wins in {own}", badge.sign), badge.style),
     };
     let strong = canvas.theme.strong;
-    let (text, style) = match latest.map(|analysis| analysis.value_for(Seat::One)) {
+    let (text, style) = match latest {
         None => ("…".into(), strong),
         Some(Value::Win(turns)) => winning(first, turns),
         Some(Value::Loss(turns)) => winning(second, turns),

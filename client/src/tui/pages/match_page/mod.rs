@@ -2,9 +2,12 @@
 
 mod buttons;
 mod chat;
+mod commentary;
 mod ending;
 mod evaluation;
+mod event;
 mod invitation;
+mod tv;
 
 mod move_input;
 mod move_list;

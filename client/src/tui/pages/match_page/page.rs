@@ -1,13 +1,11 @@
 //! The match page's state, and what keys, clicks and the server's answers do to it.
 
-use std::{
-    mem,
-    time::{Duration, Instant},
-};
+use std::{mem, time::Instant};
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Command, Event, Id, Level, MatchRequest, Occupant, Request, Seat, permission::Ability,
+    Command, Event, Id, Level, LobbyRequest, MatchEvent, MatchRequest, Occupant, Request, Seat,
+    TournamentCommand, TournamentRequest, permission::Ability,
 };
 
 use super::{
@@ -16,6 +14,7 @@ use super::{
     panel,
     state::{Sent, Shown, UiState},
     status,
+    tv::Tuner,
 };
 use crate::{
     model::{KnownMatch, MatchNews, News},
@@ -33,9 +32,6 @@ use crate::{
     },
     words,
 };
-
-/// How long the TV shows a result.
-const TV_LINGER: Duration = Duration::from_secs(4);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum MatchMessage {
@@ -61,8 +57,9 @@ pub struct MatchPage {
     /// The user has stepped to this position, and it has yet to arrive.
     awaited_ply: Option<u32>,
     pending: PendingInput,
-    /// When the TV moves on from this match, which has ended.
-    tv_due: Option<Instant>,
+    tuner: Tuner,
+    /// The match's tournament, if this page has asked to follow it.
+    followed: Option<Id>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -97,7 +94,8 @@ impl MatchPage {
             asked_analysis: None,
             awaited_ply: None,
             pending: PendingInput::default(),
-            tv_due: None,
+            tuner: Tuner::default(),
+            followed: None,
         }
     }
 
@@ -230,6 +228,9 @@ impl Page for MatchPage {
             let now = &known.state().now;
             let is_rated = now.rated || now.rating_changes.is_some();
             parts.push(words::rated(is_rated).into());
+        }
+        if info.commentary {
+            parts.push("commentary".into());
         }
         if known.state().roster.seats.len() == 1 {
             parts.push(format!("actions: {}", known.state().now.ply));
@@ -364,10 +365,28 @@ impl Page for MatchPage {
     }
 
     fn enter(&mut self, cx: &Context, out: &mut Intents) {
+        // An entrant is told of their tournament unasked.
+        let is_told = |id: &Id| {
+            cx.model
+                .tournament(*id)
+                .is_some_and(|it| it.has_entered(cx.me()))
+        };
+        let tournament = cx
+            .model
+            .get(self.id)
+            .and_then(|it| it.state().info.tournament);
+        self.followed = tournament.filter(|id| !is_told(id));
+        if let Some(id) = self.followed {
+            let follow = TournamentRequest::Command(id, TournamentCommand::Follow);
+            out.push(Intent::Quietly(follow.into()));
+        }
         self.refresh(cx, out);
     }
 
     fn close(&mut self, cx: &Context, out: &mut Intents) {
+        if let Some(id) = self.followed {
+            out.send(TournamentRequest::Command(id, TournamentCommand::Unfollow));
+        }
         if self.ui.origin != Origin::File
             && let Some(leave) = cx.model.step_out(self.id).or(cx.model.pause(self.id))
         {
@@ -377,6 +396,11 @@ impl Page for MatchPage {
 
     fn reply(&mut self, request: &Request, reply: &Event, cx: &Context, out: &mut Intents) {
         match (request, reply) {
+            (Request::Lobby(LobbyRequest::Tv), Event::Match(MatchEvent::Snapshot(state)))
+                if state.id() != self.id =>
+            {
+                out.push(Route::Match(state.id(), Origin::Tv));
+            }
             _ if request.match_id() != Some(self.id) => {}
             // The input that waited for this answer goes on.
             (Request::Match(_, MatchRequest::Command(Command::Move { .. })), _) => {
@@ -446,13 +470,8 @@ impl Page for MatchPage {
             move_input.go_on();
         }
 
-        if self.ui.origin == Origin::Tv && known.is_finished() {
-            let due = *self.tv_due.get_or_insert(cx.now + TV_LINGER);
-            if due <= cx.now {
-                out.push(Route::Tv);
-            }
-        } else {
-            self.tv_due = None;
+        if self.ui.origin == Origin::Tv {
+            self.tuner.refresh(known, cx.now, out);
         }
     }
 
@@ -461,7 +480,12 @@ impl Page for MatchPage {
         let ui = &self.ui;
         let overdue = ui.sent.map(Sent::overdue).filter(|&due| due > cx.now);
         let changes = [
-            self.tv_due,
+            self.tuner.due,
+            known
+                .state()
+                .info
+                .tournament
+                .and_then(|id| cx.model.tournaments().next_tick(id, cx.now)),
             overdue,
             ui.animation.next_frame(cx.now),
             known.next_tick(cx.now),

@@ -2,7 +2,7 @@
 
 use parlor_protocol::Seat;
 
-use super::{buttons, chat, evaluation, move_list, players, state::Shown};
+use super::{buttons, chat, commentary, evaluation, event, move_list, players, state::Shown};
 use crate::{
     mode::Mode,
     tui::{
@@ -24,14 +24,19 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, whole: Area, shown: Shown<'_>) {
     players::draw(canvas, whole.foot(card), shown, !top, gap);
 
     let mut area = whole.inset(1, card + gap);
-    if ui.evaluating {
+    let used = event::draw_lines(canvas, area, shown);
+    area = area.below(used + used.min(gap));
+    let has_bar = evaluation::is_shown(shown);
+    if has_bar {
         evaluation::draw_bar(canvas, area.row(0), shown);
     }
-    area = area.below(1 + if ui.evaluating { gap } else { -gap });
+    area = area.below(1 + if has_bar { gap } else { -gap });
     area = area.below(draw_modes(canvas, area, shown, gap));
     for group in buttons::actions(shown) {
         area = area.below(draw_group(canvas, area, &group, ui.focus.as_ref()));
     }
+
+    area = area.below(commentary::draw(canvas, area, shown));
 
     // Alone on this machine there is nobody to chat with, so the moves get the room.
     let is_offline = matches!(shown.cx.location, Location::Local | Location::Replay);

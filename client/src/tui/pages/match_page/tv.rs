@@ -1,0 +1,43 @@
+//! When the TV moves on from its match.
+
+use std::time::{Duration, Instant};
+
+use parlor_protocol::LobbyRequest;
+
+use crate::{
+    model::KnownMatch,
+    tui::pages::{
+        intent::{Intent, Intents},
+        route::Route,
+    },
+};
+
+/// How long it shows a result, or a board whose player on turn has gone.
+const LINGER: Duration = Duration::from_secs(4);
+/// How long it shows a board on which nobody moves, if another is livelier.
+const STALLED: Duration = Duration::from_secs(60);
+
+#[derive(Default)]
+pub struct Tuner {
+    /// What the wait began with: the match's revision, and whether it was deserted.
+    seen: Option<(u32, bool)>,
+    pub due: Option<Instant>,
+}
+
+impl Tuner {
+    pub fn refresh(&mut self, known: &KnownMatch, now: Instant, out: &mut Intents) {
+        let state = known.state();
+        let is_dead = state.turn().is_none_or(|seat| !state.is_connected(seat));
+        let seen = Some((state.now.rev, is_dead));
+        if self.seen != seen {
+            self.seen = seen;
+            self.due = Some(now + if is_dead { LINGER } else { STALLED });
+        } else if self.due.is_some_and(|due| due <= now) {
+            self.due = Some(now + LINGER);
+            out.push(match known.is_finished() {
+                true => Route::Tv.into(),
+                false => Intent::Quietly(LobbyRequest::Tv.into()),
+            });
+        }
+    }
+}
