@@ -22,6 +22,7 @@ const SCREENS: &[&str] = &[
     "m",
     "puzzles",
     "rules",
+    "season",
     "t",
     "tournaments",
     "tv",

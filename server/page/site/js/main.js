@@ -11,6 +11,7 @@ import { LobbyScreen } from "./screens/lobby.js";
 import { MatchScreen } from "./screens/match/match.js";
 import { ProfileScreen } from "./screens/profile.js";
 import { RulesScreen } from "./screens/rules.js";
+import { SeasonScreen } from "./screens/season.js";
 import { AnalysisScreen } from "./screens/study/analysis.js";
 import { LearnScreen } from "./screens/study/learn.js";
 import { LessonScreen } from "./screens/study/lesson.js";
@@ -42,6 +43,7 @@ const SCREENS = {
   m: (id = "") => new MatchScreen(session, id),
   puzzles: (game, kind) => new PuzzleScreen(session, game, kind),
   rules: (game, variant) => new RulesScreen(link, catalog, game, variant),
+  season: () => new SeasonScreen(session),
   t: (id = "") => new TournamentScreen(session, id),
   tournaments: () => new TournamentsScreen(session),
   tv: (tournament) => new ProjectorScreen(session, tournament),
@@ -90,6 +92,10 @@ function onchange(change) {
     const { event } = change;
     if (event.event === "notice") toast(event.text);
     screen.receive?.(event);
+  } else if (change.kind === "entrant") {
+    // The tournament's own screen says it.
+    if (location.pathname !== `/t/${change.tournament}` && !screen.isBare)
+      toast(change.alert, `/t/${change.tournament}`);
   } else if (change.kind === "declined") {
     toast("Your offer was declined.");
   } else if (change.kind === "offered" || change.kind === "challenged") {

@@ -6,7 +6,7 @@ import { go } from "../router.js";
 import { recall, remember } from "../storage.js";
 import { openDialog } from "../ui/dialog.js";
 import { choices, field } from "../ui/widgets.js";
-import { capital, sideName } from "../ui/words.js";
+import { capital, counted, sideName } from "../ui/words.js";
 import { act } from "./name.js";
 
 /**
@@ -50,6 +50,7 @@ const form = {
   watched: "yes",
   otherClock: "10+5",
   listed: "no",
+  commentary: "no",
   format: "swiss",
 };
 Object.assign(form, Object.fromEntries(new URLSearchParams(recall("setup") ?? "")));
@@ -96,6 +97,14 @@ const ratedChoice = (key) =>
     ? choices("Ratings", { no: "Casual, as it has no clock" }, "no", () => {})
     : choice("Ratings", "rated", { yes: "Rated", no: "Casual" });
 
+const commentaryChoice = () => [
+  choice("Commentary", "commentary", { no: "Off", yes: "For spectators" }),
+  form.commentary === "yes" &&
+    h("p.hint", "Spectators see who is ahead, and each turning point. The players never do."),
+];
+
+const commentary = () => form.commentary === "yes";
+
 const sizeChoice = () => form.game === "onitama" && choice("Board size", "size", SIZES);
 
 const size = () => (form.game === "onitama" ? Number(form.size) : null);
@@ -135,15 +144,20 @@ export async function start(session, command) {
   return reply;
 }
 
-/** @param {Session} session @param {Api.Terms & { rated: boolean }} wanted */
-export const seek = (session, { game, variant, clock, rated }) =>
-  start(session, { cmd: "quick", game, variant, clock, rated });
+/** @param {Session} session @param {Api.Terms & { rated: boolean, commentary?: boolean }} wanted */
+export const seek = (session, { game, variant, clock, rated, commentary }) =>
+  start(session, { cmd: "quick", game, variant, clock, rated, commentary });
 
 /** @param {Session} session */
 function startGame(session) {
   if (form.opponent === "quick") return seek(session, terms("clubClock"));
   if (form.opponent === "friend")
-    return start(session, { cmd: "create", ...matchAgainst("open"), private: form.listed === "no" });
+    return start(session, {
+      cmd: "create",
+      ...matchAgainst("open"),
+      commentary: commentary(),
+      private: form.listed === "no",
+    });
   return start(session, { cmd: "create", ...matchAgainst(form.opponent === "here" ? "me" : form.level) });
 }
 
@@ -161,7 +175,7 @@ export function newGame(session, game, opponent) {
     form.opponent === "quick"
       ? [clockChoice("clubClock", { ...CLOCKS, none: "None" }), ratedChoice("clubClock")]
       : clockChoice("clock", { none: "None", ...CLOCKS }),
-    form.opponent === "friend" && ratedChoice("clock"),
+    form.opponent === "friend" && [ratedChoice("clock"), commentaryChoice()],
   ];
   const label = () => START[/** @type {Opponent} */ (form.opponent)];
   return openDialog({ title: session.catalog.title({ game }), body, submit: { label, run: () => startGame(session) } });
@@ -193,8 +207,16 @@ export function newChallenge(session, name) {
     clockChoice("clock", { none: "None", ...CLOCKS }),
     ratedChoice("clock"),
     choice("Who can watch", "watched", { yes: "Anyone", no: "Whoever has the link" }),
+    commentaryChoice(),
   ];
-  const run = () => start(session, { cmd: "challenge", name, ...matchAgainst("open"), private: form.watched === "no" });
+  const run = () =>
+    start(session, {
+      cmd: "challenge",
+      name,
+      ...matchAgainst("open"),
+      commentary: commentary(),
+      private: form.watched === "no",
+    });
   return openDialog({ title: `Challenge ${name}`, body, submit: { label: () => "Challenge", run } });
 }
 
@@ -217,8 +239,20 @@ export function newAnalysis(session) {
   });
 }
 
-/** @param {Session} session */
-export function newTournament(session) {
+export const SEASON_HINT = "Tournaments that name the same season share a table of points.";
+
+/** How many of the rounds chosen a Swiss can have. @param {number} rounds @param {number | null} players */
+function roundsHint(rounds, players) {
+  const fewest = rounds + (rounds % 2 === 0 ? 1 : 0);
+  if (rounds < 2 || (players ?? 0) >= fewest) return null;
+  if (players === null || players < 2)
+    return `Nobody meets twice, so with fewer than ${fewest} players it has fewer rounds.`;
+  const most = counted(players + (players % 2) - 1, "round");
+  return `${players} players have ${most}, not ${rounds}, since nobody meets twice.`;
+}
+
+/** @param {Session} session @param {string[]} seasons The names to suggest. */
+export function newTournament(session, seasons) {
   /** @type {Record<string, string | undefined>} */
   const typed = {};
   const number = (/** @type {string} */ name) => (typed[name] ? Number(typed[name]) : null);
@@ -230,7 +264,9 @@ export function newTournament(session) {
     gameChoice(session.catalog),
     sizeChoice(),
     choice("Format", "format", { swiss: "Swiss", round_robin: "Round robin" }),
-    clockChoice("clubClock", CLOCKS),
+    clockChoice("clubClock", { ...CLOCKS, none: "None" }),
+    form.clubClock === "none" &&
+      h("p.hint", "A round lasts until its slowest game ends, or you set that game's result."),
     ratedChoice("clubClock"),
     h(
       "div.columns",
@@ -239,12 +275,25 @@ export function newTournament(session) {
       optional("Games a pairing", "games", { type: "number", min: 1, placeholder: "1" }),
     ),
     h("p.hint", "With a number of players, it starts once they have entered. Without, you start it."),
+    form.format === "swiss" && h("p.hint", { role: "status" }, roundsHint(number("rounds") ?? 0, number("players"))),
+    optional("Season", "season", { placeholder: "Optional", list: "seasons" }),
+    h(
+      "datalist",
+      { id: "seasons" },
+      seasons.map((value) => h("option", { value })),
+    ),
+    h("p.hint", SEASON_HINT),
+    commentaryChoice(),
   ];
   const run = async () => {
     const isSwiss = form.format === "swiss";
+    const chosen = terms("clubClock");
     const reply = await act(session, {
       cmd: "tournament_open",
-      ...terms("clubClock"),
+      ...chosen,
+      clock: chosen.clock ?? "none",
+      commentary: commentary(),
+      season: typed.season,
       title: typed.title,
       players: number("players"),
       games: number("games"),

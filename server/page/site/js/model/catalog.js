@@ -24,9 +24,11 @@ export class Catalog {
     return info?.variants.find((one) => one.variant === variant)?.title ?? info?.title ?? game;
   }
 
-  /** The game, its board's size, its clock and whether it counts. @param {Api.Terms & { size?: number | null, rated?: boolean }} terms */
-  describe({ game, variant, size, clock, rated }) {
+  /** The game, its board's size, its clock and whether it counts. @param {Api.Terms & { size?: number | null, rated?: boolean, commentary?: boolean }} terms */
+  describe({ game, variant, size, clock, rated, commentary }) {
     const stakes = rated !== undefined && (rated ? "Rated" : game !== "tribe" && "Casual");
-    return [this.title({ game, variant }), size && `${size}×${size}`, clock, stakes].filter(Boolean).join(" · ");
+    return [this.title({ game, variant }), size && `${size}×${size}`, clock, stakes, commentary && "Commentary"]
+      .filter(Boolean)
+      .join(" · ");
   }
 }

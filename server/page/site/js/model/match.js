@@ -12,6 +12,8 @@ export class Match {
   chat = [];
   /** The newest line of chat, until it has been seen. @type {{ from: string, text: string } | null} */
   unread = null;
+  /** The latest, for a spectator. @type {Api.Commentary | null} */
+  commentary = null;
   /** Our move, until the server has answered it. @type {{ move: string, rev: number, since: number } | null} */
   pending = null;
   /** When the clocks stood as `state` says, by `performance.now()`. */
@@ -44,6 +46,8 @@ export class Match {
     } else if (event.event === "chat") {
       this.chat = [...this.chat, event].slice(-CHAT_KEPT);
       this.unread = event;
+    } else if (event.event === "commentary") {
+      this.commentary = event;
     } else if (event.event === "history") {
       event.plies.forEach((ply) => this.#addPly(ply));
     } else if (event.event === "analysis" && event.rev === this.state.rev) {

@@ -5,10 +5,12 @@ import { Refusal } from "../net/socket.js";
 import { Catalog } from "./catalog.js";
 import { Match } from "./match.js";
 import { Sharing } from "./sharing.js";
+import { Tournaments } from "./tournament.js";
 
 /**
  * What has changed. `loaded` follows each login, once the visitor's own matches are in.
  * @typedef {{ kind: "loaded" | "down" | "challenged" | "searchEnded" }
+ *   | { kind: "entrant", tournament: string, alert: string }
  *   | { kind: "event", event: Api.Event }
  *   | { kind: "begun" | "turn" | "offered" | "declined", match: Match }} Change
  */
@@ -16,6 +18,7 @@ import { Sharing } from "./sharing.js";
 export class Session {
   link = new Link();
   catalog = new Catalog();
+  tournaments = new Tournaments();
   sharing = new Sharing(this.link);
 
   /** Null for a guest. @type {string | null} */
@@ -98,6 +101,9 @@ export class Session {
       this.#challenges.delete(event.match);
     } else if (event.event === "seek") {
       this.seeking = event.terms;
+    } else if (event.event === "tournament") {
+      const alert = this.tournaments.receive(event);
+      if (alert) this.#onchange({ kind: "entrant", tournament: event.tournament, alert });
     } else if (event.event === "solving") {
       this.solving = event.percent;
     } else if ("match" in event) {
@@ -138,6 +144,7 @@ export class Session {
     if (name !== this.name && this.name !== null) this.matches.clear();
     this.seeking = null;
     this.#challenges.clear();
+    this.tournaments.forget();
     this.#isReady = false;
     this.name = name;
     this.sharing.links = links;

@@ -7,7 +7,7 @@ import { h } from "../dom.js";
 import { invitation } from "../ui/invite.js";
 import { button, cover, empty, person, primary, row, section } from "../ui/widgets.js";
 import { counted, dotted, versus } from "../ui/words.js";
-import { tournamentRow } from "./tournaments.js";
+import { tournamentRow } from "./shared/club.js";
 
 /** @import { Session } from "../model/session.js" */
 

@@ -4,7 +4,7 @@ import { emblem } from "../boards/picture.js";
 import { newChallenge } from "../dialogs/setup.js";
 import { h } from "../dom.js";
 import { art, button, empty, missing, person, primary, row, section } from "../ui/widgets.js";
-import { counted, dotted, versus } from "../ui/words.js";
+import { counted, dateText, dotted, versus } from "../ui/words.js";
 import { unlessMissing } from "./shared/missing.js";
 
 /**
@@ -33,11 +33,18 @@ function verdict({ seats, result, score }, name) {
 
 /** @param {Catalog} catalog @param {Api.Played} played @param {string} name */
 function playedRow(catalog, played, name) {
-  const date = new Date(played.ended * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });
+  const date = dateText(played.ended);
   const title = h("a", { href: `/m/${played.match}` }, versus(played.seats));
   const outcome = verdict(played, name);
   const detail = dotted(catalog.title(played), counted(played.ply, "move"), date, played.ruled && "By a ruling");
   return row(emblem(played.game), title, detail, h("span.badge", { class: outcome === "Won" && "good" }, outcome));
+}
+
+/** @param {Catalog} catalog @param {Api.Trophy} trophy */
+function trophyRow(catalog, trophy) {
+  const title = h("a", { href: `/t/${trophy.tournament}` }, h("bdi", trophy.title));
+  const detail = dotted(catalog.title(trophy), trophy.date !== null && dateText(trophy.date), trophy.season);
+  return row("artifact", title, detail, h("span.badge.medal", { class: `place-${trophy.place}` }, trophy.place_text));
 }
 
 export class ProfileScreen {
@@ -86,6 +93,14 @@ export class ProfileScreen {
         h(
           "div.records",
           records.map((record) => recordView(this.#session.catalog, record)),
+        ),
+      profile.trophies.length > 0 &&
+        section(
+          "Trophies",
+          h(
+            "ul",
+            profile.trophies.map((trophy) => trophyRow(this.#session.catalog, trophy)),
+          ),
         ),
       opponents.length > 0 && section("Against", h("ul", opponents)),
       section(

@@ -1,25 +1,30 @@
-// The projector's view: every live board, and the standings of the tournament. It needs no attention.
+// The projector's view: every live board, the standings of the tournament, and at its end the podium. It needs no attention.
 
 import { emblem, picture } from "../boards/picture.js";
 import { h, redraw } from "../dom.js";
 import { ruledBoard } from "../model/tournament.js";
 import { clock } from "../ui/clock.js";
 import { qrCode } from "../ui/invite.js";
-import { art, brand, cover, table } from "../ui/widgets.js";
-import { scoreText } from "../ui/words.js";
+import { art, brand, cover, missing, table } from "../ui/widgets.js";
+import { counted, dotted, scoreText } from "../ui/words.js";
+import { newsView, outlookView, podiumView } from "./shared/club.js";
+import { gauge } from "./shared/layout.js";
+import { unlessMissing } from "./shared/missing.js";
 import { resultsView } from "./shared/results.js";
-import { newsView } from "./tournament.js";
 
 /**
  * @import { Session } from "../model/session.js"
  * @import { Sharing } from "../model/sharing.js"
  * @import { Match } from "../model/match.js"
+ * @import { Tournament } from "../model/tournament.js"
  */
 
-/** With more boards than this, they take turns. So do more rows of the standings. */
+/** With more boards than this, they take turns. So do the rows of a table, if they do not all fit. */
 const BOARDS_AT_ONCE = 24;
-const ROWS_AT_ONCE = 20;
-const ROWS_ABOVE_QR_CODE = 10;
+/** More rows than this need some of the QR code's room. */
+const FEW_ROWS = 8;
+/** How often it asks which tournament to show, beside when the lobby changes. */
+const PROGRAMME_MS = 30_000;
 const TURN_MS = 15_000;
 /** How long a finished board stays. */
 const RESULT_MS = 12_000;
@@ -55,8 +60,19 @@ function boardView(match, ruled) {
       clock(match, seat),
     );
   const verdict = ruled?.score ? `${scoreText(ruled.score)} (${ruled.remark})` : result && status.title;
-  const board = h("div", picture(match.state), verdict && h("strong.verdict", verdict));
-  return h("a.live-board", { key: match.id, href: `/m/${match.id}` }, player(1), board, player(2));
+  const { commentary } = match;
+  const bar = commentary && gauge(-commentary.advantage, 2);
+  const board = h("div.surface", bar, picture(match.state), verdict && h("strong.verdict", verdict));
+  const remark =
+    match.state.commentary && h("small.remark", commentary?.turning_points.at(-1)?.text ?? commentary?.text);
+  return h(
+    "a.live-board",
+    { key: match.id, href: `/m/${match.id}`, class: `of-${game}` },
+    player(1),
+    board,
+    player(2),
+    remark,
+  );
 }
 
 /** The way in, for a camera and for a keyboard. @param {Sharing} sharing @param {string} words @param {string} link */
@@ -66,39 +82,57 @@ function addressView(sharing, words, link) {
   return [qrCode(sharing, link), h("p", `${words} `, h("strong", sharing.origin), note)];
 }
 
-/** @param {Api.Tournament} tournament @param {number} mostRows */
-function standingsView(tournament, mostRows) {
-  const rows = tournament.standings.map(({ name, points, place }) => [place ?? "–", h("bdi", name), points]);
-  return h(
-    "section.standings",
-    h("h2", h("bdi", tournament.title)),
-    tournament.stage !== "finished" && h("p.hint", tournament.stage_text),
-    newsView(tournament),
-    table("Standings", ["#", "Player", "Points"], pageOf(rows, mostRows)),
-  );
+/** Places and points, as many at a time as its box has room for. */
+class PagedTable {
+  #room = Infinity;
+
+  /** @param {HTMLElement} box */
+  #measure(box) {
+    const [head, row] = box.querySelectorAll("tr");
+    if (!row) return;
+    const height = (/** @type {Element} */ element) => element.getBoundingClientRect().height;
+    const room = Math.max(1, Math.floor((height(box) - height(head)) / height(row)));
+    // A table that does not fit is put right before anyone sees it.
+    if (room < box.querySelectorAll("tbody tr").length) redraw();
+    this.#room = room;
+  }
+
+  /** @param {string} label @param {{ place: number | null, name: string | null, points: number }[]} all */
+  view(label, all) {
+    const rows = pageOf(all, this.#room).map(({ place, name, points }) => [place ?? "–", h("bdi", name), points]);
+    return h("div.paged", { drawn: (box) => this.#measure(box) }, table(label, ["#", "Player", "Points"], rows));
+  }
 }
 
 export class ProjectorScreen {
   #session;
-  isBare = true;
   /** Each match that is shown, and when it was last listed as live. @type {Map<string, number>} */
   #boards = new Map();
   /** @type {Set<string>} */
   #listed = new Set();
-  /** @type {Api.Tournament | undefined} */
-  #tournament;
+  #chosen;
+  #isMissing = false;
   /** @type {string | undefined} */
   #followed;
-  #timer = setInterval(() => this.#dropFinished(), 1000);
-
+  /** The lobby's tournaments. @type {Api.TournamentInfo[]} */
+  #current = [];
+  /** @type {Api.Season | undefined} */
+  #season;
+  /** What the season's table depended on when it was asked for. */
+  #seasonAsOf = "";
   /** @type {Api.Played[]} */
   #results = [];
-  #chosen;
+  #tables = { standings: new PagedTable(), season: new PagedTable() };
+  #timers = [setInterval(() => this.#dropFinished(), 1000), setInterval(() => this.#askProgramme(), PROGRAMME_MS)];
 
   /** @param {Session} session @param {string} [tournament] Only this one's boards are shown. */
   constructor(session, tournament) {
     this.#session = session;
     this.#chosen = tournament?.toLowerCase();
+  }
+
+  get isBare() {
+    return !this.#isMissing;
   }
 
   title() {
@@ -113,17 +147,25 @@ export class ProjectorScreen {
     return true;
   }
 
-  load() {
+  async load() {
+    const { link } = this.#session;
     for (const id of this.#boards.keys()) this.#session.unwatch(id);
     this.#boards.clear();
-    if (this.#followed) this.#session.link.send({ cmd: "tournament", tournament: this.#followed });
-    if (this.#chosen) this.#follow(this.#chosen);
-    else this.#session.link.send({ cmd: "list", follow: true, limit: 1000 });
-    this.#session.link.send({ cmd: "results" });
+    this.#followed = this.#chosen;
+    this.#seasonAsOf = "";
+    link.send({ cmd: "results" });
+    if (this.#chosen) {
+      this.#isMissing = !(await unlessMissing(
+        link.fetch("tournament", { cmd: "tournament", tournament: this.#chosen }),
+      ));
+    } else {
+      link.send({ cmd: "list", follow: true, limit: 1000 });
+      this.#askProgramme();
+    }
   }
 
   close() {
-    clearInterval(this.#timer);
+    this.#timers.forEach(clearInterval);
     for (const id of this.#boards.keys()) this.#session.unwatch(id);
     this.#follow(undefined);
     this.#session.link.send({ cmd: "list", limit: 1 });
@@ -132,17 +174,32 @@ export class ProjectorScreen {
   /** @param {Api.Event} event */
   receive(event) {
     if (event.event === "results") this.#results = event.results;
+    if (event.event === "season") this.#season = event;
     if (event.event === "tournament" && event.tournament === this.#followed) {
-      this.#tournament = event;
+      this.#askSeason(event);
       if (this.#chosen) this.#list(event.pairings.at(-1)?.boards.filter(({ result }) => !result) ?? []);
     }
-    if (event.event !== "matches" || this.#chosen) return;
-    this.#list(event.matches.filter(({ seats }) => !seats.includes(null)));
-    // A tournament that has ended stays up until there is another.
-    const running = event.tournaments.filter(({ stage }) => stage === "running");
-    const current =
-      running.find(({ tournament }) => tournament === this.#followed) ?? running[0] ?? event.tournaments[0];
-    if (current) this.#follow(current.tournament);
+    if (this.#chosen) return;
+    if (event.event === "tournaments") this.#follow(event.featured ?? undefined);
+    if (event.event === "matches") {
+      this.#list(event.matches.filter(({ seats }) => !seats.includes(null)));
+      const stages = (/** @type {Api.TournamentInfo[]} */ all) => all.map((it) => it.tournament + it.stage).join();
+      if (stages(event.tournaments) !== stages(this.#current)) this.#askProgramme();
+      this.#current = event.tournaments;
+    }
+  }
+
+  #askProgramme() {
+    if (!this.#chosen) this.#session.link.send({ cmd: "tournaments" });
+  }
+
+  /** A tournament changes its season's table only once it has finished. @param {Api.Tournament} tournament */
+  #askSeason({ tournament, season, stage, standings }) {
+    const asOf = JSON.stringify([tournament, season, stage === "finished" && standings]);
+    if (asOf === this.#seasonAsOf) return;
+    this.#seasonAsOf = asOf;
+    this.#season = undefined;
+    if (season) this.#session.link.send({ cmd: "season", season });
   }
 
   /** @param {{ match: string }[]} live */
@@ -176,36 +233,86 @@ export class ProjectorScreen {
     redraw();
   }
 
-  view() {
-    const matches = [...this.#boards.keys()].flatMap((id) => this.#session.matches.get(id) ?? []);
-    const shown = pageOf(matches, BOARDS_AT_ONCE);
-    const tournament = this.#tournament?.players ? this.#tournament : undefined;
-    const columns = columnsFor(shown.length, innerWidth * (innerWidth > innerHeight ? 0.78 : 1));
-    const boards = shown.map((match) => boardView(match, ruledBoard(tournament, match.id)));
-    const isIdle = shown.length === 0;
-    const link = this.#session.sharing.linkTo(this.#chosen && `/t/${this.#chosen}`);
-    const idle = h(
+  #seasonView() {
+    const season = this.#season;
+    if (!season?.rows.length) return null;
+    return h(
+      "section.standings.season",
+      h("h2", h("bdi", season.season)),
+      h("p.hint", season.progress_text),
+      this.#tables.season.view("Season", season.rows),
+    );
+  }
+
+  /** @param {Tournament} tournament @param {boolean} hasBoards Other games have the podium's place. */
+  #standingsView(tournament, hasBoards) {
+    const { title, stage, stage_text, standings, pairings, winners } = tournament;
+    const byes = stage === "running" ? (pairings.at(-1)?.byes ?? []) : [];
+    return h(
+      "section.standings",
+      { class: standings.length > FEW_ROWS && "long" },
+      h("h2", h("bdi", title)),
+      h("p.hint", dotted(stage_text, byes.length > 0 && `Bye: ${byes.join(", ")}`)),
+      hasBoards && winners.length > 0 && newsView(tournament),
+      this.#tables.standings.view("Standings", standings),
+    );
+  }
+
+  /** While no game is on. @param {Tournament | undefined} tournament @param {string} link */
+  #idleView(tournament, link) {
+    const { catalog, sharing } = this.#session;
+    return h(
       "div.idle",
       h(
         "div",
-        this.#session.catalog.games.map(({ game }) => cover(game)),
+        catalog.games.map(({ game }) => cover(game)),
       ),
-      h(
-        "div",
-        addressView(this.#session.sharing, "Come and play at", link),
-        !tournament && resultsView(this.#session.catalog, this.#results),
-      ),
+      h("div", addressView(sharing, "Come and play at", link), !tournament && resultsView(catalog, this.#results)),
     );
+  }
+
+  /** @param {Match[]} matches @param {Tournament | undefined} tournament */
+  #boardsView(matches, tournament) {
+    const shown = pageOf(matches, BOARDS_AT_ONCE);
+    const columns = columnsFor(shown.length, innerWidth * (innerWidth > innerHeight ? 0.78 : 1));
     const style = `--columns:${columns};--rows:${Math.ceil(shown.length / columns)}`;
     return h(
+      "div.live-boards",
+      { style },
+      shown.map((match) => boardView(match, ruledBoard(tournament, match.id))),
+    );
+  }
+
+  /** What stands across the top: a pause, a countdown, or the next tournament. @param {Tournament | undefined} tournament */
+  #headline(tournament) {
+    const next = this.#current.find((it) => it.stage === "open" && it.tournament !== tournament?.tournament);
+    if (tournament?.news && tournament.winners.length === 0) return tournament.news;
+    if (tournament && tournament.wait_ms !== null) return outlookView(tournament);
+    return next && ["Open for entries: ", h("bdi", next.title), ` (${counted(next.players, "player")})`];
+  }
+
+  view() {
+    if (this.#isMissing) return missing("There is no such tournament");
+    const { sharing, tournaments } = this.#session;
+    const tournament = tournaments.get(this.#followed);
+    const matches = [...this.#boards.keys()].flatMap((id) => this.#session.matches.get(id) ?? []);
+    const link = sharing.linkTo(this.#chosen && `/t/${this.#chosen}`);
+    const hasBoards = matches.length > 0;
+    const isWon = !hasBoards && tournament && tournament.winners.length > 0;
+    const ceremony = isWon && h("div.ceremony", podiumView(tournament), newsView(tournament));
+    const isIdle = !hasBoards && !isWon;
+    const headline = this.#headline(tournament);
+    return h(
       "div.projector",
-      h("h1", brand()),
-      isIdle ? idle : h("div.live-boards", { style }, boards),
+      h("div.masthead", h("h1", brand()), headline && h("p.headline", headline)),
+      hasBoards
+        ? this.#boardsView(matches, tournament)
+        : h("div.stage", ceremony || this.#idleView(tournament, link), this.#seasonView()),
       (tournament || !isIdle) &&
         h(
           "div.sidebar",
-          tournament && standingsView(tournament, isIdle ? ROWS_AT_ONCE : ROWS_ABOVE_QR_CODE),
-          !isIdle && h("div.address", addressView(this.#session.sharing, "Play at", link)),
+          tournament && this.#standingsView(tournament, hasBoards),
+          !isIdle && h("div.address", addressView(sharing, "Play at", link)),
         ),
     );
   }

@@ -3,23 +3,20 @@
 import * as arbiter from "../dialogs/arbiter.js";
 import { act } from "../dialogs/name.js";
 import { h } from "../dom.js";
-import { isLatecomer } from "../model/tournament.js";
+import { seasonPath } from "../model/tournament.js";
 import { go } from "../router.js";
 import { confirm } from "../ui/dialog.js";
 import { saveFile } from "../ui/file.js";
 import { invitation } from "../ui/invite.js";
-import { art, button, empty, iconButton, missing, person, primary, section, table } from "../ui/widgets.js";
-import { counted, dotted, scoreText, versus } from "../ui/words.js";
+import { button, empty, iconButton, missing, person, primary, section, table } from "../ui/widgets.js";
+import { counted, dateText, dotted, scoreText, versus } from "../ui/words.js";
+import { newsView, outlookView, podiumView } from "./shared/club.js";
 import { unlessMissing } from "./shared/missing.js";
 
 /**
  * @import { Session } from "../model/session.js"
  * @import { Catalog } from "../model/catalog.js"
  */
-
-/** Who has won, or why it stands still. @param {Api.Tournament} tournament */
-export const newsView = ({ news, winners }) =>
-  news && (winners.length > 0 ? h("p.winner", art("artifact"), h("span", news)) : h("p.news", news));
 
 /** @param {Api.Tournament} tournament @param {string} verb */
 const can = (tournament, verb) => tournament.can.includes(`tournament_${verb}`);
@@ -43,7 +40,7 @@ function standingsView(catalog, tournament, send) {
         person(catalog, name),
         row.withdrawn && h("small", ` ${row.status ?? "withdrawn"}${row.struck ? ", struck" : ""}`),
       ),
-      mayRemove && iconButton("close", `Remove ${name}`, () => arbiter.remove(send, name)),
+      mayRemove && iconButton("close", `Remove ${name}`, () => arbiter.remove(send, tournament, name)),
     );
     return [row.place ?? "–", entrant, h("strong", row.points), row[tieBreak], row.wins];
   });
@@ -68,6 +65,7 @@ function roundsView(tournament, send) {
     );
     return h(
       "div.pairing",
+      { class: board.struck && "struck" },
       h("a", { href: `/m/${match}` }, h("bdi", seats[0]), outcome, h("bdi", seats[1])),
       can(tournament, "result") &&
         iconButton("edit", `Set the result of ${versus(seats)}`, () => arbiter.setResult(send, board)),
@@ -82,12 +80,18 @@ function roundsView(tournament, send) {
 /** @param {Catalog} catalog @param {Api.Tournament} tournament @param {arbiter.Send} send */
 function arbiterView(catalog, tournament, send) {
   const cancel = async () => (await arbiter.cancel(send)) && tournament.stage === "open" && go("/tournaments");
+  const again = async () => {
+    const reply = await send({ cmd: "tournament_again" });
+    if (reply.event === "tournament") go(`/t/${reply.tournament}`);
+  };
   const buttons = [
-    can(tournament, "start") && primary("Start", () => arbiter.start(send)),
+    can(tournament, "again") && primary("Again", again),
+    can(tournament, "start") && primary("Start", () => arbiter.start(send, tournament)),
     can(tournament, "pause") && button("Pause before the next round", () => send({ cmd: "tournament_pause" })),
     can(tournament, "resume") && primary("Resume", () => send({ cmd: "tournament_resume" })),
     can(tournament, "add") && button("Add a computer", () => arbiter.addComputer(send, catalog)),
     can(tournament, "title") && button("Rename", () => arbiter.rename(send, tournament.title)),
+    can(tournament, "season") && button("Season", () => arbiter.setSeason(send, tournament.season ?? "")),
     can(tournament, "cancel") && button("Call it off", cancel),
     ...tournament.removed.map(
       (name) =>
@@ -105,7 +109,7 @@ function entryView(tournament, send, me) {
   const hasEntered = standings.some(({ name }) => name === me);
   const isOpenToGuest = me === null && (stage === "open" || (stage === "running" && format === "swiss"));
   const withdraw = async () => {
-    const detail = "You are not paired again, and you may lose your remaining games.";
+    const detail = "A game that you are playing goes on. You are not paired again, and may lose those that are left.";
     if (stage === "open" || (await confirm("Withdraw?", detail, "Withdraw")))
       await send({ cmd: "tournament_withdraw" });
   };
@@ -116,22 +120,22 @@ function entryView(tournament, send, me) {
   ];
 }
 
-/** @param {Api.Tournament} tournament @param {string | null} me */
-function latecomerView(tournament, me) {
-  const { round, rounds } = tournament;
-  if (me === null || !isLatecomer(tournament, me)) return null;
-  const text =
-    round < rounds
-      ? "You play from the next round. Your game will open by itself."
-      : "The last round is already paired, so there is no game left for you.";
-  return h("p.panel", { role: "status" }, text);
+/** @param {import("../model/tournament.js").Tournament} tournament */
+function noticesView(tournament) {
+  const { stage, commentary, wait_ms, rounds_text, your_notice } = tournament;
+  const lines = [
+    your_notice && h("p", { role: "status" }, your_notice),
+    wait_ms !== null && h("p", outlookView(tournament)),
+    rounds_text && h("p", rounds_text),
+    commentary && stage !== "finished" && h("p", "Spectators get the engine's commentary. The players never do."),
+  ];
+  return lines.some(Boolean) && h("div.panel", lines);
 }
 
 export class TournamentScreen {
   #session;
   #id;
-  /** Null if there is no such tournament. @type {Api.Tournament | null | undefined} */
-  #tournament;
+  #isMissing = false;
 
   /** @param {Session} session @param {string} id */
   constructor(session, id) {
@@ -139,23 +143,22 @@ export class TournamentScreen {
     this.#id = id.toLowerCase();
   }
 
+  get #tournament() {
+    return this.#session.tournaments.get(this.#id);
+  }
+
   title() {
     return this.#tournament?.title ?? "Tournament";
   }
 
   async load() {
-    this.#tournament = await unlessMissing(
+    this.#isMissing = !(await unlessMissing(
       this.#session.link.fetch("tournament", { cmd: "tournament", tournament: this.#id }),
-    );
+    ));
   }
 
   close() {
     this.#session.link.send({ cmd: "tournament_unfollow", tournament: this.#id });
-  }
-
-  /** @param {Api.Event} event */
-  receive(event) {
-    if (event.event === "tournament" && event.tournament === this.#id) this.#tournament = event;
   }
 
   /** @param {"csv" | "games"} format */
@@ -170,14 +173,20 @@ export class TournamentScreen {
 
   view() {
     const tournament = this.#tournament;
-    if (!tournament) return tournament === null && missing("There is no such tournament");
+    if (!tournament) return this.#isMissing && missing("There is no such tournament");
     /** @type {arbiter.Send} */
     const send = (command) => act(this.#session, { ...command, tournament: this.#id });
-    const { title, stage, organiser, games, starts_at } = tournament;
+    const { title, stage, organiser, games, starts_at, season, date } = tournament;
     const facts = dotted(
       tournament.stage_text,
+      stage !== "open" && date !== null && dateText(date),
       tournament.format_text,
       this.#session.catalog.describe(tournament),
+      tournament.clock === null && "No clock",
+      stage === "open" &&
+        tournament.rounds_chosen !== null &&
+        !tournament.rounds_text &&
+        counted(tournament.rounds_chosen, "round"),
       games > 1 && `${games} games a pairing`,
       stage === "open" && starts_at !== null && `Starts at ${counted(starts_at, "player")}`,
     );
@@ -199,11 +208,13 @@ export class TournamentScreen {
         h(
           "div.actions",
           entryView(tournament, send, this.#session.name),
+          season && h("a.button", { href: seasonPath(season) }, "Season: ", h("bdi", season)),
           h("a.button", { href: `/tv/${this.#id}` }, "Projector view"),
         ),
       ),
+      podiumView(tournament),
       newsView(tournament),
-      latecomerView(tournament, this.#session.name),
+      noticesView(tournament),
       arbiterView(this.#session.catalog, tournament, send),
       h(
         "div.halves",

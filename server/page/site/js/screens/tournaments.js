@@ -1,35 +1,21 @@
-// The list of tournaments.
+// The list of tournaments and seasons.
 
-import { emblem } from "../boards/picture.js";
 import { newTournament } from "../dialogs/setup.js";
 import { h } from "../dom.js";
-import { empty, primary, row } from "../ui/widgets.js";
-import { counted, dotted } from "../ui/words.js";
+import { seasonPath } from "../model/tournament.js";
+import { empty, primary, section } from "../ui/widgets.js";
+import { tournamentRow } from "./shared/club.js";
 
-/**
- * @import { Session } from "../model/session.js"
- * @import { Catalog } from "../model/catalog.js"
- */
+/** @import { Session } from "../model/session.js" */
 
 const REFRESH_MS = 5000;
-
-/** @param {Catalog} catalog @param {Api.TournamentInfo} info */
-export function tournamentRow(catalog, info) {
-  const detail = dotted(
-    info.stage_text,
-    info.format_text,
-    catalog.describe(info),
-    counted(info.players, "player"),
-    `id ${info.tournament}`,
-  );
-  const open = h("a.button", { href: `/t/${info.tournament}`, class: info.stage === "open" && "primary" }, "Open");
-  return row(emblem(info.game), h("bdi", info.title), detail, open);
-}
 
 export class TournamentsScreen {
   #session;
   /** @type {Api.TournamentInfo[] | undefined} */
   #all;
+  /** @type {string[]} */
+  #seasons = [];
   #timer = setInterval(() => this.load(), REFRESH_MS);
 
   /** @param {Session} session */
@@ -51,19 +37,23 @@ export class TournamentsScreen {
 
   /** @param {Api.Event} event */
   receive(event) {
-    if (event.event === "tournaments") this.#all = event.tournaments;
+    if (event.event !== "tournaments") return;
+    this.#all = event.tournaments;
+    this.#seasons = event.seasons;
   }
 
   view() {
     const all = this.#all;
+    const seasons = this.#seasons.map((name) => h("a.button", { href: seasonPath(name) }, h("bdi", name)));
     const none = empty("There are none yet. Anyone can open a Swiss or a round robin.");
     return h(
       "div.page",
       h(
         "div.heading",
         h("h1", "Tournaments"),
-        primary("New tournament", () => newTournament(this.#session)),
+        primary("New tournament", () => newTournament(this.#session, this.#seasons)),
       ),
+      seasons.length > 0 && section("Seasons", h("div.actions", seasons)),
       all &&
         h(
           "div.panel",

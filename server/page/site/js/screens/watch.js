@@ -10,6 +10,8 @@ import { resultsView } from "./shared/results.js";
 const POLL_MS = 2000;
 /** A result stays up for this many polls. */
 const RESULT_POLLS = 3;
+/** A board on which nobody has moved for this long makes way for any that is livelier. */
+const STALLED_MS = 60_000;
 
 export class WatchScreen {
   #session;
@@ -18,6 +20,8 @@ export class WatchScreen {
   #pollsSinceResult = 0;
   /** @type {Api.Played[]} */
   #results = [];
+  /** The position that is shown, and since when. */
+  #seen = { position: "", since: 0 };
   #isClosed = false;
   #timer = setInterval(() => this.#poll(), POLL_MS);
 
@@ -35,9 +39,17 @@ export class WatchScreen {
   }
 
   #poll() {
-    const isOn = this.#showing?.match?.isLive;
-    if (isOn || !this.#session.isReady) return;
-    if (!this.#showing || ++this.#pollsSinceResult > RESULT_POLLS) this.#showMostWatched();
+    const match = this.#showing?.match;
+    if (!this.#session.isReady) return;
+    if (!match || (match.isLive ? this.#isStalled(match) : ++this.#pollsSinceResult > RESULT_POLLS))
+      this.#showMostWatched();
+  }
+
+  /** @param {import("../model/match.js").Match} match */
+  #isStalled({ id, state }) {
+    const position = `${id} ${state.rev}`;
+    if (position !== this.#seen.position) this.#seen = { position, since: performance.now() };
+    return !state.connected[state.view.turn - 1] || performance.now() - this.#seen.since > STALLED_MS;
   }
 
   async #showMostWatched() {
@@ -64,7 +76,6 @@ export class WatchScreen {
   /** @param {Api.Event} event */
   receive(event) {
     if (event.event === "results") this.#results = event.results;
-    this.#showing?.receive(event);
   }
 
   keepsAwake() {

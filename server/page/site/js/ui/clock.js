@@ -12,9 +12,9 @@ export function stopClocks(areStopped) {
   stoppedAt = areStopped ? (stoppedAt ?? performance.now()) : null;
 }
 
-/** Rounded up, so that 0:00 means that time is out. @param {number} millis */
-function clockText(millis) {
-  if (millis > 0 && millis < LOW_MS - 100) return `0:0${(Math.ceil(millis / 100) / 10).toFixed(1)}`;
+/** Rounded up, so that 0:00 means that time is out. @param {number} millis @param {boolean} isExact */
+function clockText(millis, isExact) {
+  if (isExact && millis > 0 && millis < LOW_MS - 100) return `0:0${(Math.ceil(millis / 100) / 10).toFixed(1)}`;
   const seconds = Math.max(0, Math.ceil(millis / 1000));
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
@@ -24,16 +24,19 @@ function show(element) {
   const read = Number(element.getAttribute("data-read"));
   const runsFrom = Number(element.getAttribute("data-runs-from") ?? Infinity);
   const millis = read - Math.max(0, (stoppedAt ?? performance.now()) - runsFrom);
-  const text = clockText(millis);
+  const text = clockText(millis, element.hasAttribute("data-exact"));
   if (element.textContent !== text) element.textContent = text;
   element.toggleAttribute("data-low", millis < LOW_MS);
 }
 
 setInterval(() => document.querySelectorAll("[data-runs-from]").forEach(show), 100);
 
-/** @param {string} selector @param {number} millis @param {number | null} runsFrom By `performance.now()`. */
-export const countdown = (selector, millis, runsFrom) =>
-  h(selector, { role: "timer", "data-read": millis, "data-runs-from": runsFrom, drawn: show });
+/**
+ * An exact one shows tenths in its last seconds.
+ * @param {string} selector @param {number} millis @param {number | null} runsFrom By `performance.now()`.
+ */
+export const countdown = (selector, millis, runsFrom, { isExact = true } = {}) =>
+  h(selector, { role: "timer", "data-read": millis, "data-runs-from": runsFrom, "data-exact": isExact, drawn: show });
 
 /** @param {import("../model/match.js").Match} match @param {Api.Seat} seat */
 export function clock({ state, clocksRead }, seat) {

@@ -15,6 +15,9 @@ export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 /** @param {Api.Game} game @param {Api.Seat} seat */
 export const sideName = (game, seat) => (game === "morris" ? ["White", "Black"] : ["Blue", "Red"])[seat - 1];
 
+/** The day in the visitor's own zone and manner. @param {number} seconds Since 1970. */
+export const dateText = (seconds) => new Date(seconds * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });
+
 /** @param {(string | null)[]} seats */
 export const versus = (seats) => seats.map((name) => name ?? "…").join(" v ");
 

@@ -82,7 +82,9 @@ export class Coach {
   /** @param {Match} match @param {number} ply @param {Api.Seat} near */
   barView(match, ply, near) {
     const analysis = latest(match, ply);
-    return this.hasBar && match.can("analyse") && gauge(analysis ? advantageOf(analysis, near) : 0, near);
+    if (this.hasBar && match.can("analyse")) return gauge(analysis ? advantageOf(analysis, near) : 0, near);
+    const { commentary, state } = match;
+    return commentary && ply === state.ply && gauge(advantageOf({ ...commentary, turn: 1 }, near), near);
   }
 
   /** @param {Match} match @param {number} ply */

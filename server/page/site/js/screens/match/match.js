@@ -4,7 +4,6 @@ import { Board } from "../../boards/board.js";
 import { TribeBoard } from "../../boards/tribe.js";
 import { h, redraw } from "../../dom.js";
 import { DELAY_MS } from "../../model/match.js";
-import { ruledBoard } from "../../model/tournament.js";
 import { go } from "../../router.js";
 import { sound } from "../../ui/sound.js";
 import { iconButton, missing } from "../../ui/widgets.js";
@@ -15,7 +14,9 @@ import { about, layout, other, short, soundAction, usualSeat } from "../shared/l
 import { movesView, steppedTo, stepsView } from "../shared/moves.js";
 import { chatBanner, chatView } from "./chat.js";
 import { Coach } from "./coach.js";
+import { commentaryView } from "./commentary.js";
 import { download, toolsOf } from "./controls.js";
+import { eventView } from "./event.js";
 import { playerView } from "./players.js";
 import { statusView } from "./status.js";
 
@@ -40,8 +41,6 @@ export class MatchScreen {
   #isFetchingHistory = false;
   /** The tournament that has been asked for on this connection. @type {string | undefined} */
   #followed;
-  /** @type {Api.Board | undefined} */
-  #ruled;
 
   /** @param {Session} session @param {string} id */
   constructor(session, id) {
@@ -67,11 +66,6 @@ export class MatchScreen {
   close() {
     this.#session.unwatch(this.#id);
     if (this.#followed) this.#session.link.send({ cmd: "tournament_unfollow", tournament: this.#followed });
-  }
-
-  /** @param {Api.Event} event */
-  receive(event) {
-    if (event.event === "tournament" && event.tournament === this.#followed) this.#ruled = ruledBoard(event, this.#id);
   }
 
   isBusy() {
@@ -124,9 +118,10 @@ export class MatchScreen {
     if (state.next && !before.next && isMine) queueMicrotask(() => go(`/m/${state.next}`));
   }
 
-  /** Only the tournament knows of a ruling, and only a game that has ended has one. @param {Api.State} state */
-  #followTournament({ tournament, result }) {
-    if (!tournament || !result || this.#followed || !this.#session.isReady) return;
+  /** A player is told of their tournament unasked. @param {Api.State} state */
+  #followTournament({ tournament, yours }) {
+    const isTold = yours.length > 0 && this.#session.tournaments.get(tournament);
+    if (!tournament || isTold || this.#followed || !this.#session.isReady) return;
     this.#followed = tournament;
     this.#session.link.send({ cmd: "tournament", tournament });
   }
@@ -179,11 +174,10 @@ export class MatchScreen {
     const flip = () => (this.#isFlipped = !this.#isFlipped);
     return about(
       this.#session.catalog.title(state),
-      dotted(state.clock, standing, state.private && "Private"),
+      dotted(state.clock, standing, state.private && "Private", state.commentary && "Commentary for spectators"),
       state.game === "onitama" && iconButton("flip", "Turn the board", flip),
       !isWaiting && iconButton("download", "Download", () => download(this.#session.link, state)),
       iconButton("help", "Rules and keys", () => showRules(this.#session.link, state)),
-      state.tournament && h("a.button", { href: `/t/${state.tournament}` }, "Tournament standings"),
       more,
     );
   }
@@ -200,18 +194,24 @@ export class MatchScreen {
     const step = (/** @type {number} */ ply) => this.#step(ply);
     const isRun = board instanceof TribeBoard;
     const hasMenu = isRun && match.isMyTurn && this.#viewing === null;
+    const tournament = this.#session.tournaments.get(match.state.tournament);
     const { tools, more } = toolsOf(this.#session, match, coach);
     return layout(match.state.game, {
       far: isRun ? board.kit() : playerView(this.#session, match, shown.view, other(near)),
       table: [coach.barView(match, shown.ply, near), board.view()],
       near: playerView(this.#session, match, shown.view, near),
-      status: statusView(this.#session, match, shown, { prompt: board.prompt(), coach, step, ruled: this.#ruled }),
+      status: statusView(this.#session, match, shown, { prompt: board.prompt(), coach, step }),
       menu: isRun && match.isMine ? hasMenu && board.menu() : undefined,
       tools,
       steps: !match.isWaiting && stepsView(match.state.ply, shown.ply, step),
       more: [isRun && board.hints(), more, coach.valueView(match, shown.ply)],
       moves: movesView(match.plies, shown.ply, step),
-      aside: [this.#aboutView(match, extra), chatView(this.#session, match)],
+      aside: [
+        tournament && eventView(tournament, match, this.#session.name),
+        commentaryView(match, step),
+        this.#aboutView(match, extra),
+        chatView(this.#session, match),
+      ],
     });
   }
 }

@@ -5,6 +5,7 @@ import { h } from "../../dom.js";
 import { clock } from "../../ui/clock.js";
 import { art, person, ratingChange, spoken } from "../../ui/widgets.js";
 import { material } from "../shared/layout.js";
+import { placeView } from "./event.js";
 
 /** @import { Session } from "../../model/session.js" */
 
@@ -24,6 +25,7 @@ function signal(millis) {
 export function playerView(session, match, view, seat) {
   const { seats, connected, ratings, rating_changes, round_trips_ms, turn } = match.state;
   const name = seats[seat - 1];
+  const tournament = session.tournaments.get(match.state.tournament);
   const isOnTurn = match.isLive && turn === seat;
   const isAway = match.isLive && !connected[seat - 1] && !match.hasComputer(seat);
   const title =
@@ -39,6 +41,7 @@ export function playerView(session, match, view, seat) {
         h("span.who", title ?? "Open seat"),
         ratings[seat - 1] && h("span.rating", ratings[seat - 1]),
         ratingChange(rating_changes?.[seat - 1]),
+        tournament && placeView(tournament, name),
         isOnTurn && spoken(", to move"),
       ),
       h("small", isAway ? h("span.away", "Disconnected") : material(view, seat)),

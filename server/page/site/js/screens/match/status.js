@@ -4,27 +4,31 @@
 import { act } from "../../dialogs/name.js";
 import { start } from "../../dialogs/setup.js";
 import { h } from "../../dom.js";
+import { ruledBoard } from "../../model/tournament.js";
 import { countdown } from "../../ui/clock.js";
 import { invitation } from "../../ui/invite.js";
 import { button, primary, spoken } from "../../ui/widgets.js";
 import { scoreText } from "../../ui/words.js";
 import { statusBox } from "../shared/layout.js";
 import { confirmAbort, reseat } from "./controls.js";
+import { eventLine, sequelView } from "./event.js";
 
 /**
  * @import { Session } from "../../model/session.js"
  * @import { Match } from "../../model/match.js"
  * @import { Status } from "../shared/layout.js"
- * @typedef {{ prompt: string, coach: import("./coach.js").Coach, step: (ply: number) => void, ruled?: Api.Board }} Context
+ * @typedef {{ prompt: string, coach: import("./coach.js").Coach, step: (ply: number) => void }} Context
  */
 
 /** A button for a command, if the server would take it. @param {Session} session @param {Match} match @param {Api.MatchVerb} cmd @param {string} label */
 const offered = (session, match, cmd, label, make = primary) =>
   match.can(cmd) && make(label, () => act(session, { cmd, match: match.id }));
 
-/** @param {Session} session @param {Match} match @param {Context} context @returns {Status} */
-function endStatus(session, match, { ruled }) {
+/** @param {Session} session @param {Match} match @returns {Status} */
+function endStatus(session, match) {
   const { status, next, seats, tournament } = match.state;
+  const event = session.tournaments.get(tournament);
+  const ruled = ruledBoard(event, match.id);
   const ruling = ruled?.score && h("strong.ruling", `It counts as ${scoreText(ruled.score)} (${ruled.remark}).`);
   const again = next
     ? h("a.button.primary", { href: `/m/${next}` }, "Next game")
@@ -35,7 +39,7 @@ function endStatus(session, match, { ruled }) {
     h("a.button", { href: `/analysis?match=${match.id}&review` }, "Review");
   return {
     ...status,
-    detail: [status.detail, ruling],
+    detail: [event && h("span.sequel", sequelView(event)), status.detail, ruling],
     actions: [tournament ? h("a.button.primary", { href: `/t/${tournament}` }, "Standings") : again, review],
   };
 }
@@ -104,14 +108,16 @@ function turnStatus(session, match, { prompt, coach }) {
   }
   if (match.isMyTurn) return { ...status, detail: coach.hintText(match) ?? prompt };
   // A player is shown an offer as a banner.
-  return { ...status, ...(match.isMine ? absence(session, match) : { detail: offer_text }) };
+  const event = session.tournaments.get(match.state.tournament);
+  const detail = status.detail ?? match.commentary?.turning_points.at(-1)?.text ?? (event && eventLine(event, match));
+  return { ...status, detail, ...(match.isMine ? absence(session, match) : offer_text && { detail: offer_text }) };
 }
 
 /** @param {Session} session @param {Match} match @param {Api.Position} shown @param {Context} context */
 function statusOf(session, match, shown, context) {
   const { result } = match.state;
   if (shown !== match.state) return pastStatus(match, shown, context);
-  if (result) return endStatus(session, match, context);
+  if (result) return endStatus(session, match);
   return match.isWaiting ? waitingStatus(session, match) : turnStatus(session, match, context);
 }
 
