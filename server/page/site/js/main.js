@@ -39,7 +39,7 @@ const SCREENS = {
   "": () => new LobbyScreen(session),
   analysis: () => new AnalysisScreen(session),
   leaderboard: (game, variant) => new LeaderboardScreen(link, catalog, game, variant),
-  learn: (game) => (game ? new LessonScreen(session, game) : new LearnScreen(link, catalog)),
+  learn: (game, variant) => (game ? new LessonScreen(session, game, variant) : new LearnScreen(link, catalog)),
   m: (id = "") => new MatchScreen(session, id),
   puzzles: (game, kind) => new PuzzleScreen(session, game, kind),
   rules: (game, variant) => new RulesScreen(link, catalog, game, variant),

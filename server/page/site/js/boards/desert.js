@@ -2,12 +2,12 @@
 
 import { h } from "../dom.js";
 import { slideStyle, sprite } from "./diagram.js";
+import { caveMarks, movesRow, placeCard, staminaPips } from "./expedition.js";
 
 /** @import { Child } from "../dom.js" */
 
 export const DESERT = 700;
 const MARGIN = 14;
-const MONSTERS = ["Scorpion", "Cobra", "Jackal", "Vulture", "Sandworm", "Golem", "Djinn"];
 
 /** @param {Api.Tribe} view */
 export const cellSize = (view) => (DESERT - 2 * MARGIN) / view.side;
@@ -18,7 +18,8 @@ export function cellCentre(view, [row, column]) {
 }
 
 /** @param {Api.Tribe} view @param {Api.Cave} cave */
-function caveView(view, { cell, monster, state, artifact }) {
+function caveView(view, cave) {
+  const { cell, monster, state, artifact } = cave;
   const { x, y } = cellCentre(view, cell);
   return h(
     "g",
@@ -32,6 +33,7 @@ function caveView(view, { cell, monster, state, artifact }) {
     h("circle.tag", { cx: -33, cy: -30, r: 14, class: state }),
     h("text.number", { x: -33, y: -23, class: state }, monster),
     state === "locked" && sprite("lock", { x: 33, y: 29 }, 32),
+    caveMarks(cave),
   );
 }
 
@@ -48,16 +50,22 @@ const healthBar = (x, name, health, full) =>
 
 /** @param {Api.Tribe} view @param {NonNullable<Api.Tribe["fight"]>} fight @param {number | undefined} motion */
 function fightView(view, { monster, health, strength }, motion) {
-  const blow = motion !== undefined && view.notes.find((note) => note.kind === "blow");
+  const blow = motion !== undefined && view.notes.find((note) => note.kind === "blow" || note.kind === "round");
+  const dealt = blow && blow.kind === "round" && blow.dealt;
+  const isHit = blow && dealt !== 0;
+  const { name, foe } = view.caves[monster - 1];
   const healed = motion !== undefined && view.notes.find((note) => note.kind === "healed");
   const key = blow ? motion : "still";
   return h(
     "g.encounter",
     h("use", { href: "#cavern", width: DESERT, height: DESERT }),
-    sprite("soldier", { x: 185, y: 370 }, 270, { key: `soldier ${key}`, class: blow && "lunge" }),
-    sprite(`monster-${monster}`, { x: 505, y: 345 }, 320, { key: `monster ${key}`, class: blow && "recoil" }),
+    sprite("soldier", { x: 185, y: 370 }, 270, { key: `soldier ${key}`, class: isHit && "lunge" }),
+    sprite(`monster-${monster}`, { x: 505, y: 345 }, 320, { key: `monster ${key}`, class: isHit && "recoil" }),
     healthBar(185, "Soldier", view.soldier.health, view.soldier.max_health),
-    healthBar(505, `${monster} · ${MONSTERS[monster - 1]}`, health, strength),
+    healthBar(505, `${monster} · ${name}`, health, strength),
+    foe && h("g", { transform: `translate(${DESERT / 2} 112)` }, movesRow(foe.moves, true)),
+    view.expedition && h("g", { transform: "translate(185 650)" }, staminaPips(view.expedition)),
+    Boolean(dealt) && h("text.float", { key: `dealt ${motion}`, x: 505, y: 230 }, `−${dealt}`),
     blow && Boolean(blow.taken) && h("text.float", { key: motion, x: 185, y: 230 }, `−${blow.taken}`),
     healed && h("text.float.good", { key: motion, x: 185, y: 230 }, `+${healed.amount}`),
   );
@@ -86,10 +94,11 @@ function encounter(view, motion) {
 
 /**
  * @param {Api.Tribe} view
- * @param {{ motion?: number, from?: Api.Cell | null, goal?: Api.Cell | null }} marks `from` is where the soldier was.
+ * @param {{ motion?: number, from?: Api.Cell | null, goal?: Api.Cell | null, chosen?: import("./expedition.js").Place }} marks
+ * `from` is where the soldier was.
  * @returns {Child}
  */
-export function desert(view, { motion, from, goal }) {
+export function desert(view, { motion, from, goal, chosen }) {
   const unit = cellSize(view);
   const here = cellCentre(view, view.soldier.cell);
   const lines = Array.from({ length: view.side - 1 }, (_, index) => MARGIN + (index + 1) * unit);
@@ -107,17 +116,24 @@ export function desert(view, { motion, from, goal }) {
       class: motion !== undefined && from && "slide",
       style: from && slideStyle(cellCentre(view, from), here),
     }),
+    chosen && [sprite("target-piece", cellCentre(view, chosen.cell), unit), placeCard(chosen, view, DESERT)],
     encounter(view, motion),
   );
 }
 
 /** The position in words, for a screen reader. @param {Api.Tribe} view */
-export function describeDesert({ soldier, caves, spring, merchant, fight }) {
+export function describeDesert({ soldier, caves, spring, merchant, fight, expedition }) {
   const where = (/** @type {Api.Cell} */ [row, column]) => `row ${row}, column ${column}`;
-  if (fight) return `A fight with monster ${fight.monster}, which has ${fight.health} of ${fight.strength} health.`;
+  if (fight) {
+    const { name, foe } = caves[fight.monster - 1];
+    const moves = foe
+      ? ` Its next moves: ${foe.moves.map(({ text }) => text).join(", ")}. Your stamina: ${expedition?.stamina}.`
+      : "";
+    return `A fight with the ${name}, which has ${fight.health} of ${fight.strength} health.${moves}`;
+  }
   return [
     `The soldier is at ${where(soldier.cell)}.`,
-    ...caves.map((cave) => `Cave ${cave.monster}, ${cave.state}: ${where(cave.cell)}.`),
+    ...caves.map((cave) => `Cave ${cave.monster}, ${cave.state}: ${where(cave.cell)}, the ${cave.name}'s.`),
     `The spring${spring.spent ? ", dry" : ""}: ${where(spring.cell)}.`,
     merchant ? `The merchant: ${where(merchant.cell)}.` : "",
   ].join(" ");

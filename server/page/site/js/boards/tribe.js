@@ -1,10 +1,12 @@
 // A run of Save the Tribe that can be played: the map, the soldier's kit, and the menu of actions.
 
 import { h, redraw } from "../dom.js";
+import { confirm } from "../ui/dialog.js";
 import { art, button, icon, spoken } from "../ui/widgets.js";
 import { capital } from "../ui/words.js";
 import { pointerAt } from "./board.js";
 import { DESERT, cellCentre, cellSize, describeDesert, desert } from "./desert.js";
+import { placeList, places } from "./expedition.js";
 
 /** @import { Showing } from "./board.js" */
 
@@ -30,6 +32,10 @@ export class TribeBoard {
   #from = null;
   /** The cell that the soldier is walking to. @type {Api.Cell | null} */
   #goal = null;
+  /** The place of an expedition that is being looked at, before the soldier is sent there. @type {import("./expedition.js").Place | undefined} */
+  #chosen;
+  /** The coach's action. @type {string | undefined} */
+  #advice;
   /** While this is set, the last step is still being shown. */
   #isStepping = false;
 
@@ -40,9 +46,11 @@ export class TribeBoard {
   }
 
   /** @param {Showing} showing */
-  update({ view, ply, active, pending }) {
+  update({ view, ply, active, pending, advice }) {
     if (view.game !== "tribe") return;
+    this.#advice = advice?.move;
     if (ply !== this.#ply) {
+      this.#chosen = undefined;
       this.#motion = ply === this.#ply + 1 ? ply : undefined;
       if (distance(view.soldier.cell, this.#view.soldier.cell) > 0) this.#from = this.#view.soldier.cell;
     }
@@ -59,13 +67,7 @@ export class TribeBoard {
   }
 
   prompt() {
-    const prompts = {
-      explore: "Choose a place to walk to.",
-      fight: "Fight, or get away.",
-      shop: "Buy, or leave.",
-      over: "",
-    };
-    return prompts[this.#view.mode];
+    return this.#view.task;
   }
 
   /** @param {KeyboardEvent} event */
@@ -86,22 +88,25 @@ export class TribeBoard {
         "aria-label": describeDesert(this.#view),
         onclick: (event) => this.#aim(event),
       },
-      desert(this.#view, { motion: this.#motion, from: this.#from, goal: this.#goal }),
+      desert(this.#view, { motion: this.#motion, from: this.#from, goal: this.#goal, chosen: this.#chosen }),
     );
   }
 
   /** What the soldier has. */
   kit() {
-    const { soldier, merchant } = this.#view;
+    const { soldier, merchant, expedition } = this.#view;
     /** @param {string} name @param {string} label @param {string | number} amount */
     const item = (name, label, amount) => h("li", { title: label }, art(name), spoken(`${label}: `), amount);
     return h(
       "ul.kit",
       item("heart", "Health", soldier.health),
       item("elixir", "Elixirs", soldier.elixirs),
+      expedition && item("sword", "Might", expedition.might),
       item("shield", "Defence", soldier.defence),
       merchant && item("coin", "Coins", soldier.coins),
-      item("key", "Keys", soldier.keys.join(",")),
+      expedition
+        ? h("li", { title: "Score, and par" }, spoken("Score: "), expedition.score, h("small", `par ${expedition.par}`))
+        : item("key", "Keys", soldier.keys.join(",")),
     );
   }
 
@@ -110,25 +115,44 @@ export class TribeBoard {
     const { menu, legal, mode } = this.#view;
     return menu.map((action) => {
       const isLegal = legal.some(({ move }) => move === action.move);
-      const label = mode === "explore" ? [icon(action.move), spoken(capital(action.move))] : capital(action.move);
+      const name = [capital(action.move), action.stamina?.replace("-", "−")].filter(Boolean).join(" ");
+      const label =
+        mode === "explore" ? [icon(action.move), spoken(name)] : [name, action.text && h("small", action.text)];
+      const marks = [
+        action.warning && "fatal",
+        action.move === this.#advice && "advised",
+        mode !== "explore" && !action.stamina && !action.price && "minor",
+      ];
       const isRepeated = mode === "explore" || action.move === "attack";
       const choose = () => isLegal && this.#isActive && this.#choose(action);
       const key = h("kbd", { "aria-hidden": true }, action.key.toUpperCase());
-      return button([label, key], choose, { key: action.move, "aria-disabled": !isLegal, "data-repeats": isRepeated });
+      return button([label, key], choose, {
+        key: action.move,
+        class: marks.filter(Boolean).join(" "),
+        "aria-disabled": !isLegal,
+        "data-repeats": isRepeated,
+      });
     });
   }
 
-  /** The hints that still matter. */
+  /** What is known of the caves that still matter. */
   hints() {
-    return this.#view.caves
-      .filter(({ state, key_with }) => state === "locked" && key_with.length > 0)
-      .map(({ monster, key_with }) => h("p.hint", `Key ${monster} is with monster ${key_with.join(" or ")}.`));
+    const view = this.#view;
+    if (view.expedition) return placeList(view, (cell) => this.#sendTo(cell));
+    return view.caves.map(({ key_text }) => key_text && h("p.hint", `${key_text}.`));
+  }
+
+  /** @param {Api.Cell} cell */
+  #sendTo(cell) {
+    this.#chosen = undefined;
+    this.#goal = cell;
+    document.querySelector(".board")?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Api.TribeAction} action */
-  #choose(action) {
+  async #choose({ move, warning }) {
     this.#goal = null;
-    this.#play(action.move);
+    if (!warning || (await confirm(`${capital(move)}?`, warning, "Go ahead"))) this.#play(move);
   }
 
   /** @param {MouseEvent} event */
@@ -140,7 +164,17 @@ export class TribeBoard {
       const centre = cellCentre(view, cell);
       return Math.abs(centre.x - x) <= half && Math.abs(centre.y - y) <= half;
     });
-    this.#goal = cell && distance(cell, view.soldier.cell) > 0 ? cell : null;
+    const place =
+      cell && view.mode === "explore" ? places(view).find((it) => distance(it.cell, cell) === 0) : undefined;
+    const before = this.#chosen;
+    const isOnCard = Boolean(/** @type {Element} */ (event.target).closest(".place-card"));
+    this.#chosen = undefined;
+    this.#goal = null;
+    if (before && (isOnCard || !place || place.picture === before.picture)) {
+      // Open desert puts the card away, and costs no step.
+      if (!before.shut && (isOnCard || place)) this.#goal = before.cell;
+    } else if (place) this.#chosen = place;
+    else if (cell && distance(cell, view.soldier.cell) > 0) this.#goal = cell;
   }
 
   /** @param {Api.Cell} goal */

@@ -31,7 +31,11 @@ const VARIANTS = {
   path: "Sensei's Path",
   merchant: "With merchant",
   generated: "New map",
+  expedition: "Expedition",
 };
+
+/** The variant of each daily map. @type {Record<string, string | undefined>} */
+const DAILY = { today: "expedition", daily: "generated" };
 
 const form = {
   game: /** @type {Api.Game} */ ("morris"),
@@ -181,19 +185,27 @@ export function newGame(session, game, opponent) {
   return openDialog({ title: session.catalog.title({ game }), body, submit: { label, run: () => startGame(session) } });
 }
 
-/** @param {Session} session */
-export async function newRun(session) {
+/** @param {Session} session @param {string} variant @param {boolean} daily */
+export const startRun = (session, variant, daily) =>
+  start(session, { cmd: "create", game: "tribe", seats: ["me"], variant, daily });
+
+/** @param {Session} session @param {string} [variant] */
+export async function newRun(session, variant) {
   const { story } = await session.link.fetch("rules", { cmd: "rules", game: "tribe" });
   form.game = "tribe";
+  form.tribe = variant ?? (form.tribe || "expedition");
   const body = () => [
     h("p.story", story),
-    variantChoice(session.catalog, { daily: "Today's map" }),
-    form[form.game] === "daily" && h("p.hint", "Everyone here gets the same map, and only your first try counts."),
+    variantChoice(session.catalog, { today: "Today's expedition", daily: "Today's map" }),
+    h(
+      "p.hint",
+      ["expedition", "today"].includes(form.tribe) && "No dice: each monster shows its moves, and you play for par. ",
+      form.tribe in DAILY && "Everyone here gets the same map, and only your first try counts.",
+    ),
   ];
   const run = () => {
     saveForm();
-    const map = form[form.game] === "daily" ? { daily: true } : { variant: form[form.game] };
-    return start(session, { cmd: "create", game: "tribe", seats: ["me"], ...map });
+    return startRun(session, DAILY[form.tribe] ?? form.tribe, form.tribe in DAILY);
   };
   return openDialog({ title: session.catalog.title({ game: "tribe" }), body, submit: { label: () => "Set out", run } });
 }

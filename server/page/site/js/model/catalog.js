@@ -19,7 +19,7 @@ export class Catalog {
 
   /** @param {Api.Ranking} of */
   title({ game, variant, daily }) {
-    if (daily) return "Tribe, today's map";
+    if (daily) return variant === "expedition" ? "Today's expedition" : "Tribe, today's map";
     const info = this.games.find((info) => info.game === game);
     return info?.variants.find((one) => one.variant === variant)?.title ?? info?.title ?? game;
   }

@@ -1,4 +1,4 @@
-// The leaderboards: ratings in the games for two, and the shortest runs in Save the Tribe.
+// The leaderboards: ratings in the games for two, and the best runs in Save the Tribe.
 
 import { h } from "../dom.js";
 import { empty, person, table, tabs } from "../ui/widgets.js";
@@ -19,7 +19,10 @@ const pathOf = ({ game, variant, daily }) =>
 /** @param {Api.LeaderboardRow} record */
 function figures(record) {
   if ("rating" in record) return [[h("strong", record.rating), h("small", ` ±${record.deviation}`)], tallyText(record)];
-  return [record.match ? h("a", { href: `/m/${record.match}` }, record.actions) : record.actions];
+  const { match, actions, score, par } = record;
+  const figure = score ?? actions;
+  const linked = match ? h("a", { href: `/m/${match}` }, figure) : figure;
+  return par === undefined ? [linked] : [linked, par, par - figure];
 }
 
 export class LeaderboardScreen {
@@ -47,12 +50,25 @@ export class LeaderboardScreen {
   view() {
     /** @type {Api.Ranking[]} */
     const rankings = this.#catalog.games.flatMap(({ game, seats, variants }) =>
-      seats === 2 ? [{ game }] : [...variants.map(({ variant }) => ({ game, variant })), { game, daily: true }],
+      seats === 2
+        ? [{ game }]
+        : [
+            ...variants.map(({ variant }) => ({ game, variant })),
+            { game, daily: true },
+            { game, daily: true, variant: "expedition" },
+          ],
     );
     const links = rankings.map((ranking) => ({ href: pathOf(ranking), text: this.#catalog.title(ranking) }));
-    const current = location.pathname.includes("/leaderboard/") ? location.pathname : links[0].href;
+    const current = location.pathname.includes("/leaderboard/")
+      ? location.pathname.replace("daily/generated", "daily")
+      : links[0].href;
     const rows = this.#board?.rows ?? [];
-    const heads = rows[0] && "rating" in rows[0] ? ["Rating", "Won / drawn / lost"] : ["Actions"];
+    const heads =
+      rows[0] && "rating" in rows[0]
+        ? ["Rating", "Won / drawn / lost"]
+        : rows[0] && "par" in rows[0]
+          ? ["Score", "Par", "Short by"]
+          : ["Actions"];
     const cells = rows.map((row, index) => [index + 1, person(this.#catalog, row.name), ...figures(row)]);
     const content =
       rows.length > 0 ? table("Leaders", ["#", "Player", ...heads], cells) : empty("Nobody is on it yet.");

@@ -23,13 +23,17 @@ const BLURBS = {
 function gameTile(session, { game, title, seats }) {
   const actions =
     seats === 1
-      ? primary("Set out", () => newRun(session))
+      ? [primary("Set out", () => newRun(session)), button("Today's expedition", () => newRun(session, "today"))]
       : [
           primary("Computer", () => newGame(session, game, "computer")),
           button("A friend", () => newGame(session, game, "friend")),
           button("Anyone", () => newGame(session, game, "quick")),
         ];
-  const learn = h("a.hint", { href: `/learn/${game}`, "aria-label": `Learn ${title}` }, "Learn");
+  const learn = h(
+    "a.hint",
+    { href: seats === 1 ? `/learn/${game}/expedition` : `/learn/${game}`, "aria-label": `Learn ${title}` },
+    "Learn",
+  );
   return h(
     "section.tile",
     { "aria-label": title },

@@ -17,8 +17,13 @@ const tallyText = ({ wins, draws, losses }) => `${wins} won, ${draws} drawn, ${l
 
 /** @param {Catalog} catalog @param {Api.ProfileRecord} record */
 function recordView(catalog, record) {
-  const figure = "rating" in record ? record.rating : record.actions;
-  const detail = "rating" in record ? tallyText(record) : "actions in the best run";
+  const figure = "rating" in record ? record.rating : (record.score ?? record.actions);
+  const detail =
+    "rating" in record
+      ? tallyText(record)
+      : record.par
+        ? `scored, with a par of ${record.par}`
+        : "actions in the best run";
   const facts = h("div", h("h2", catalog.title(record)), h("strong", figure), h("small", detail));
   return h("section.panel.record", art(emblem(record.game)), facts);
 }

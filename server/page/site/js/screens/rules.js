@@ -21,19 +21,27 @@ const CONTROLS = {
   morris: { pointer: PIECES, keys: [ON_THE_BOARD, ["a to x", "choose a point"], STEPPING] },
   onitama: { pointer: PIECES, keys: [ON_THE_BOARD, ["1 2", "choose a card"], ["v", "turn the board"], STEPPING] },
   tribe: {
-    pointer: "Tap any place on the map, and the soldier walks there.",
-    keys: [["W A S D, arrows", "walk"], ["1 2 3", "fight and buy"], STEPPING],
+    pointer:
+      "Tap any place on the map, and the soldier walks there. In an expedition, the first tap on a place shows what it holds.",
+    keys: [["W A S D, arrows", "walk"], ["1 to 5", "fight and buy"], STEPPING],
   },
 };
 
-/** @param {string} game @param {string[]} paragraphs */
-function rulesView(game, paragraphs) {
+/** @param {string} game @param {Api.Events["rules"]} rules */
+function rulesView(game, { paragraphs, variant }) {
   const controls = CONTROLS[game];
   const keys = controls?.keys.map(([key, does]) => [h("dt", h("kbd", key)), h("dd", does)]);
   return h(
     "div.prose",
     paragraphs.map((text) => h("p", text)),
-    h("p", h("a", { href: `/learn/${game}` }, "Learn it on the board, in two minutes")),
+    h(
+      "p",
+      h(
+        "a",
+        { href: variant === "expedition" ? `/learn/${game}/${variant}` : `/learn/${game}` },
+        "Learn it on the board, in two minutes",
+      ),
+    ),
     h("h3", "Playing here"),
     h("p", controls?.pointer),
     h("dl", keys),
@@ -42,8 +50,8 @@ function rulesView(game, paragraphs) {
 
 /** @param {Link} link @param {Api.Terms} terms */
 export async function showRules(link, { game, variant }) {
-  const { title, paragraphs } = await link.fetch("rules", { cmd: "rules", game, variant });
-  await openDialog({ title, body: () => rulesView(game, paragraphs) });
+  const rules = await link.fetch("rules", { cmd: "rules", game, variant });
+  await openDialog({ title: rules.title, body: () => rulesView(game, rules) });
 }
 
 export class RulesScreen {
@@ -74,20 +82,23 @@ export class RulesScreen {
   }
 
   view() {
-    // Only Morris has rules that differ by variant.
+    // Beside the expedition, only Morris has rules that differ by variant.
     const links = this.#catalog.games.flatMap(({ game, title, variants }) =>
       game === "morris"
         ? variants.map(({ variant, title }) => ({ href: `/rules/${game}/${variant}`, text: title }))
         : [{ href: `/rules/${game}`, text: title }],
     );
+    links.push({
+      href: "/rules/tribe/expedition",
+      text: this.#catalog.title({ game: "tribe", variant: "expedition" }),
+    });
     const current = (links.find(({ href }) => href.startsWith(location.pathname)) ?? links[0]).href;
     const rules = this.#rules;
     return h(
       "div.page",
       h("h1", "Rules"),
       tabs("Games", links, current),
-      rules &&
-        h("article.panel.rules", cover(this.#game), h("h2", rules.title), rulesView(this.#game, rules.paragraphs)),
+      rules && h("article.panel.rules", cover(this.#game), h("h2", rules.title), rulesView(this.#game, rules)),
     );
   }
 }

@@ -129,9 +129,12 @@ async function copySelected(text) {
 /** A text to pass on, with a button that copies it. @param {string} label @param {string} text @param {Child} [more] */
 export function copyable(label, text, more) {
   const onclick = async (/** @type {MouseEvent} */ event) => {
-    /** @type {Element} */ (event.currentTarget).parentElement?.querySelector("input")?.select();
+    const field = /** @type {Element} */ (event.currentTarget).previousElementSibling;
+    /** @type {HTMLInputElement} */ (field).select();
     toast((await copySelected(text)) ? "Copied." : "The browser would not copy it. It is selected, to copy by hand.");
   };
-  const input = h("input", { readonly: true, value: text, "aria-label": label });
+  const rows = text.split("\n").length;
+  const props = { readonly: true, "aria-label": label };
+  const input = rows > 1 ? h("textarea", { ...props, rows: rows + 1 }, text) : h("input", { ...props, value: text });
   return h("div.copyable", input, h("button.button.primary", { type: "button", onclick }, "Copy"), more);
 }

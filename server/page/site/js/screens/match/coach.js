@@ -21,6 +21,8 @@ const latest = ({ analyses }, ply) =>
 export class Coach {
   #session;
   hasBar = false;
+  /** In an expedition, there is a hint for every action while this is set. */
+  isGuiding = false;
   /** The `rev` at which a hint was asked for. */
   #hintRev = -1;
   /** The last request, which the next one replaces on the server. */
@@ -56,6 +58,8 @@ export class Coach {
   /** Asks for the analysis of the position shown, if it is wanted and missing. @param {Match} match @param {number} ply */
   update(match, ply) {
     const { rev, can } = match.state;
+    if (this.isGuiding && can.includes("move")) this.#hintRev = rev;
+    else if (match.state.run) this.#hintRev = -1;
     const isWanted = (this.hasBar || this.#hintRev === rev) && !match.analyses[ply];
     const request = `${rev} ${ply}`;
     if (!isWanted || request === this.#asked || !can.includes("analyse") || !this.#session.isReady) return;
@@ -75,7 +79,8 @@ export class Coach {
   /** @param {Match} match */
   hintText(match) {
     if (this.#hintRev !== match.state.rev) return null;
-    const best = match.analyses[match.state.ply]?.action;
+    const { action: best, text } = match.analyses[match.state.ply] ?? {};
+    if (text) return text;
     return best ? `The coach would play ${best.move}.` : this.#waitingText();
   }
 

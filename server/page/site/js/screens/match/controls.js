@@ -7,6 +7,7 @@ import { closeDialogs, confirm, openDialog } from "../../ui/dialog.js";
 import { saveFile } from "../../ui/file.js";
 import { button, choices } from "../../ui/widgets.js";
 import { tool } from "../shared/layout.js";
+import { runTools } from "./run.js";
 
 /**
  * @import { Session } from "../../model/session.js"
@@ -57,22 +58,11 @@ export const confirmAbort = (session, match) =>
 /** @param {Match} match */
 const mayReseat = (match) => match.isLive && !match.isBetweenPeople && match.can("seat");
 
-/** @param {Session} session @param {Match} match */
-function runTools(session, match) {
-  const isOn = match.hasComputer(1);
-  const giveUp = () => confirmed(session, match, "resign", "Give up", "The run ends here.");
-  const tools = [
-    mayReseat(match) && tool("computer", "Autopilot", () => reseat(session, match, 1, isOn ? "me" : "best"), { isOn }),
-    match.can("resign") && tool("flag", "Give up", giveUp),
-  ];
-  return { tools, more: null };
-}
-
 /** The main tools, and the others. @param {Session} session @param {Match} match @param {import("./coach.js").Coach} coach */
 export function toolsOf(session, match, coach) {
   const { state, isLive, isMine, isBetweenPeople } = match;
   if (match.isWaiting) return { tools: null, more: null };
-  if (state.game === "tribe") return runTools(session, match);
+  if (state.game === "tribe") return runTools(session, match, coach);
 
   /** @param {Api.MatchVerb} cmd @param {string} label @param {string} detail */
   const asking = (cmd, label, detail) => () => confirmed(session, match, cmd, label, detail);

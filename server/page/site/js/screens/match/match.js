@@ -173,8 +173,14 @@ export class MatchScreen {
     const standing = state.seats.length === 2 && (isAtStake ? "Rated" : "Casual");
     const flip = () => (this.#isFlipped = !this.#isFlipped);
     return about(
-      this.#session.catalog.title(state),
-      dotted(state.clock, standing, state.private && "Private", state.commentary && "Commentary for spectators"),
+      state.run?.title ?? this.#session.catalog.title(state),
+      dotted(
+        state.clock,
+        standing,
+        state.run && (state.run.counts ? "Counts for the leaderboard" : "Practice"),
+        state.private && "Private",
+        state.commentary && "Commentary for spectators",
+      ),
       state.game === "onitama" && iconButton("flip", "Turn the board", flip),
       !isWaiting && iconButton("download", "Download", () => download(this.#session.link, state)),
       iconButton("help", "Rules and keys", () => showRules(this.#session.link, state)),
@@ -196,22 +202,28 @@ export class MatchScreen {
     const hasMenu = isRun && match.isMyTurn && this.#viewing === null;
     const tournament = this.#session.tournaments.get(match.state.tournament);
     const { tools, more } = toolsOf(this.#session, match, coach);
-    return layout(match.state.game, {
-      far: isRun ? board.kit() : playerView(this.#session, match, shown.view, other(near)),
-      table: [coach.barView(match, shown.ply, near), board.view()],
-      near: playerView(this.#session, match, shown.view, near),
-      status: statusView(this.#session, match, shown, { prompt: board.prompt(), coach, step }),
-      menu: isRun && match.isMine ? hasMenu && board.menu() : undefined,
-      tools,
-      steps: !match.isWaiting && stepsView(match.state.ply, shown.ply, step),
-      more: [isRun && board.hints(), more, coach.valueView(match, shown.ply)],
-      moves: movesView(match.plies, shown.ply, step),
-      aside: [
-        tournament && eventView(tournament, match, this.#session.name),
-        commentaryView(match, step),
-        this.#aboutView(match, extra),
-        chatView(this.#session, match),
-      ],
-    });
+    const { game, variant, result } = match.state;
+    const kind = [variant === "expedition" && variant, isRun && result && "ended"].filter(Boolean).join(" ");
+    return layout(
+      game,
+      {
+        far: isRun ? board.kit() : playerView(this.#session, match, shown.view, other(near)),
+        table: [coach.barView(match, shown.ply, near), board.view()],
+        near: playerView(this.#session, match, shown.view, near),
+        status: statusView(this.#session, match, shown, { prompt: board.prompt(), coach, step }),
+        menu: isRun && match.isMine && !match.state.result ? hasMenu && board.menu() : undefined,
+        tools,
+        steps: !match.isWaiting && stepsView(match.state.ply, shown.ply, step),
+        more: [isRun && board.hints(), more, coach.valueView(match, shown.ply)],
+        moves: movesView(match.plies, shown.ply, step),
+        aside: [
+          tournament && eventView(tournament, match, this.#session.name),
+          commentaryView(match, step),
+          this.#aboutView(match, extra),
+          chatView(this.#session, match),
+        ],
+      },
+      kind,
+    );
   }
 }

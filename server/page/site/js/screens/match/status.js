@@ -11,6 +11,7 @@ import { button, primary, spoken } from "../../ui/widgets.js";
 import { scoreText } from "../../ui/words.js";
 import { statusBox } from "../shared/layout.js";
 import { confirmAbort, reseat } from "./controls.js";
+import { runEnding } from "./run.js";
 import { eventLine, sequelView } from "./event.js";
 
 /**
@@ -32,7 +33,7 @@ function endStatus(session, match) {
   const ruling = ruled?.score && h("strong.ruling", `It counts as ${scoreText(ruled.score)} (${ruled.remark}).`);
   const again = next
     ? h("a.button.primary", { href: `/m/${next}` }, "Next game")
-    : !seats.includes(null) && offered(session, match, "rematch", seats.length === 1 ? "Try again" : "Rematch");
+    : !seats.includes(null) && offered(session, match, "rematch", "Rematch");
   const review =
     match.can("analyse") &&
     match.state.ply > 0 &&
@@ -72,7 +73,7 @@ function pastStatus(match, shown, { step }) {
   const analyse = h("a.button", { href: `/analysis?match=${match.id}&ply=${shown.ply}` }, "Analyse");
   return {
     title: shown.view.last?.move ?? "The start",
-    detail: shown.messages.join(" "),
+    detail: (shown.view.game === "tribe" ? shown.view.story : shown.messages).join(" "),
     actions: [
       button(result ? "To the end" : "Back to the game", () => step(Infinity)),
       result && seats.length === 2 && analyse,
@@ -99,9 +100,11 @@ function absence(session, match) {
 
 /** @param {Session} session @param {Match} match @param {Context} context @returns {Status} */
 function turnStatus(session, match, { prompt, coach }) {
-  const { view, messages, status, offer_text, unseated } = match.state;
+  const { view, status, offer_text, unseated } = match.state;
   if (match.isDelayed || (match.pending && !session.link.isUp)) return { title: "Your move is waiting to be sent" };
-  if (view.game === "tribe") return { title: match.isMyTurn ? prompt : status.title, detail: messages.join(" ") };
+  if (view.game === "tribe") {
+    return { title: match.isMyTurn ? (coach.hintText(match) ?? prompt) : status.title, detail: view.story.join(" ") };
+  }
   if (match.isMyTurn && unseated) {
     const recall = () => Promise.all(unseated.map((level, index) => level && reseat(session, match, index + 1, level)));
     return { ...status, actions: primary("Bring it back", recall) };
@@ -117,6 +120,7 @@ function turnStatus(session, match, { prompt, coach }) {
 function statusOf(session, match, shown, context) {
   const { result } = match.state;
   if (shown !== match.state) return pastStatus(match, shown, context);
+  if (result && match.state.run) return runEnding(session, match, match.state.run);
   if (result) return endStatus(session, match);
   return match.isWaiting ? waitingStatus(session, match) : turnStatus(session, match, context);
 }

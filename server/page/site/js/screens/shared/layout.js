@@ -114,5 +114,5 @@ export const sideView = (view, seat, name, more) =>
 
 /** Sounds the action that led to this position. @param {Api.View} view */
 export function soundAction({ notes }) {
-  sound(notes.some(({ kind }) => ["capture", "mill", "blow", "kill"].includes(kind)) ? "capture" : "move");
+  sound(notes.some(({ kind }) => ["capture", "mill", "blow", "round", "kill"].includes(kind)) ? "capture" : "move");
 }

@@ -28,7 +28,10 @@ function tile({ game, title, seats }) {
       "div.actions.pairs",
       linkButton(`/learn/${game}`, "Lesson", "primary"),
       linkButton(`/rules/${game}`, "Rules"),
-      study,
+      study || [
+        linkButton(`/learn/${game}/expedition`, "Expedition lesson", "primary"),
+        linkButton(`/rules/${game}/expedition`, "Expedition rules"),
+      ],
     ),
   );
 }

@@ -16,6 +16,7 @@ const REPLY_MS = 800;
 export class LessonScreen {
   #session;
   #game;
+  #variant;
   /** @type {Api.Lesson | null | undefined} */
   #lesson;
   #board = /** @type {Board | TribeBoard | undefined} */ (undefined);
@@ -23,8 +24,9 @@ export class LessonScreen {
   #hasErred = false;
   #timer = 0;
 
-  /** @param {Session} session @param {string} game */
-  constructor(session, game) {
+  /** @param {Session} session @param {string} game @param {string} [variant] */
+  constructor(session, game, variant) {
+    this.#variant = variant;
     this.#session = session;
     // The server refuses one that it does not have.
     this.#game = /** @type {Api.Game} */ (game);
@@ -36,7 +38,9 @@ export class LessonScreen {
 
   async load() {
     if (this.#lesson) return;
-    this.#lesson = await unlessMissing(this.#session.link.fetch("lesson", { cmd: "lesson", game: this.#game }));
+    this.#lesson = await unlessMissing(
+      this.#session.link.fetch("lesson", { cmd: "lesson", game: this.#game, variant: this.#variant }),
+    );
     if (!this.#lesson) return;
     const { view } = this.#lesson.steps[0];
     const play = (/** @type {string} */ move) => this.#play(move);
@@ -101,9 +105,9 @@ export class LessonScreen {
   view() {
     const [lesson, step, board] = [this.#lesson, this.#step, this.#board];
     if (!lesson || !step || !board) return lesson === null && missing("There is no such lesson");
-    const { game, steps, title } = lesson;
-    const { view, task, text, messages } = step;
-    const play = () => (game === "tribe" ? newRun(this.#session) : newGame(this.#session, game, "computer"));
+    const { game, variant, steps, title } = lesson;
+    const { view, task, text } = step;
+    const play = () => (game === "tribe" ? newRun(this.#session, variant) : newGame(this.#session, game, "computer"));
     const onward =
       this.#at === steps.length - 1
         ? primary("Play a game", play)
@@ -127,18 +131,18 @@ export class LessonScreen {
           }),
         ],
         menu: isRun ? task !== "read" && board.menu() : undefined,
-        more: isRun && [h("p.value", messages.join(" ")), board.hints()],
+        more: isRun && [h("p.value", view.game === "tribe" && view.story.join(" ")), board.hints()],
         aside: about(
           "Lesson",
           title,
           h(
             "div.actions",
             button("Start again", () => this.#goTo(0)),
-            h("a.button", { href: `/rules/${game}` }, "Rules"),
+            h("a.button", { href: `/rules/${game}/${variant}` }, "Rules"),
           ),
         ),
       },
-      "teaching",
+      variant === "expedition" ? "teaching expedition" : "teaching",
     );
   }
 }
