@@ -20,6 +20,7 @@ mod notation;
 
 mod access;
 mod address;
+mod clock;
 pub mod club;
 pub mod commentary;
 mod fingerprint;
@@ -49,6 +50,7 @@ pub mod wire;
 
 pub use access::{Access, Coach, Role, Voice};
 pub use address::{Address, is_private};
+pub use clock::Clock;
 pub use fingerprint::Fingerprint;
 pub use id::Id;
 pub use invitation::{Invitation, Key, Landing};
@@ -59,7 +61,7 @@ pub use note::Note;
 pub use outcome::{Outcome, Reason};
 pub use record::Record;
 pub use seat::Seat;
-pub use setup::{Clock, Game, Level, Setup, Variant, Who};
+pub use setup::{Game, Level, Setup, Variant, Who};
 pub use state::{Info, Lapse, MatchState, Occupant, Offer, Ply, Roster, Run, Update};
 pub use text::Text;
 pub use time::millis;

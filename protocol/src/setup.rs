@@ -1,10 +1,12 @@
 //! What is chosen when a match is made.
 
-use std::{fmt, str::FromStr, time::Duration};
+use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, ParseError, club::Terms, morris::Shape, onitama::Card, text, tribe::Scenario};
+use crate::{
+    Clock, Name, ParseError, club::Terms, morris::Shape, onitama::Card, text, tribe::Scenario,
+};
 
 word_enum! {
     /// One of Parlor's games. A [`Variant`] says which form of it.
@@ -231,92 +233,6 @@ impl fmt::Display for Who {
             Self::Open => "open",
             Self::Computer(level) => level.as_str(),
         })
-    }
-}
-
-/// A time control, written as minutes and seconds of increment.
-///
-/// ```
-/// use parlor_protocol::Clock;
-///
-/// assert_eq!("5 + 3".parse::<Clock>()?, Clock::new(300, 3));
-/// assert_eq!("0.5".parse::<Clock>()?.to_string(), "0.5+0");
-/// assert!("0+0".parse::<Clock>().is_err());
-/// # Ok::<(), parlor_protocol::ParseError>(())
-/// ```
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Clock {
-    /// Each side's time at the start, in milliseconds.
-    pub base_ms: u32,
-    /// The milliseconds that a side gains with each turn.
-    pub increment_ms: u32,
-}
-
-impl Clock {
-    /// A clock from whole seconds. It is not [`checked`](Self::checked).
-    pub const fn new(base_seconds: u32, increment_seconds: u32) -> Self {
-        Self {
-            base_ms: base_seconds * 1000,
-            increment_ms: increment_seconds * 1000,
-        }
-    }
-
-    /// Refuses a clock with no time, or with more than a day and ten minutes a turn.
-    ///
-    /// # Errors
-    ///
-    /// If the clock is outside those limits, which the message states.
-    pub fn checked(self) -> Result<Self, ParseError> {
-        if (1..=86_400_000).contains(&self.base_ms) && self.increment_ms <= 600_000 {
-            Ok(self)
-        } else {
-            Err(ParseError::new(
-                "a clock has more than 0 and up to 1440 minutes, plus up to 600 seconds",
-            ))
-        }
-    }
-
-    /// Each side's time at the start.
-    pub fn base(self) -> Duration {
-        Duration::from_millis(self.base_ms.into())
-    }
-
-    /// The time that a side gains with each turn.
-    pub fn increment(self) -> Duration {
-        Duration::from_millis(self.increment_ms.into())
-    }
-}
-
-impl FromStr for Clock {
-    type Err = ParseError;
-
-    fn from_str(s: &str) -> Result<Self, ParseError> {
-        let (minutes, seconds) = s.split_once('+').unwrap_or((s, "0"));
-        let millis = |word: &str, unit: f64| {
-            let amount = word
-                .trim()
-                .parse::<f64>()
-                .ok()
-                .filter(|amount| *amount >= 0.0);
-            amount
-                .map(|amount| (amount * unit).round() as u32)
-                .ok_or_else(|| ParseError::expected("a clock (minutes+seconds, such as 5+3)", s))
-        };
-        Self {
-            base_ms: millis(minutes, 60_000.0)?,
-            increment_ms: millis(seconds, 1000.0)?,
-        }
-        .checked()
-    }
-}
-
-impl fmt::Display for Clock {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!(
-            "{}+{}",
-            f64::from(self.base_ms) / 60_000.0,
-            f64::from(self.increment_ms) / 1000.0
-        ))
     }
 }
 

@@ -74,6 +74,16 @@ pub struct Info {
 }
 
 impl Info {
+    /// Whether it has a clock in minutes, which its players sit at.
+    pub fn is_timed(&self) -> bool {
+        self.clock.is_some_and(|clock| !clock.is_days())
+    }
+
+    /// Whether it has a clock in days. Then nobody is absent, and the players come and go as they like.
+    pub fn is_over_days(&self) -> bool {
+        self.clock.is_some_and(Clock::is_days)
+    }
+
     /// Whether a player who stays away on their own turn loses. Otherwise the other can only call the game off.
     pub fn absence_loses(&self) -> bool {
         self.clock.is_some() || self.tournament.is_some()
@@ -258,6 +268,12 @@ impl MatchState {
             .into_iter()
             .filter(|&seat| self.sits(name, seat))
             .collect()
+    }
+
+    /// What the result did to this player's rating.
+    pub fn rating_change_of(&self, name: &Name) -> Option<i32> {
+        let seat = Seat::ALL.into_iter().find(|&seat| self.sits(name, seat))?;
+        Some(self.now.rating_changes?[seat])
     }
 
     /// Whether a seat is still open in an unfinished match.

@@ -318,6 +318,7 @@ impl Model {
         match event {
             LobbyEvent::Page(lobby) => self.lobby.clone_from(lobby),
             LobbyEvent::Results(results) => self.results.clone_from(results),
+            LobbyEvent::Turns(_) | LobbyEvent::Ended(_) => {}
             LobbyEvent::Challenge(challenge) => return self.pending.add_challenge(challenge),
             LobbyEvent::ChallengeEnded(id) => self.pending.end_challenge(*id),
             LobbyEvent::Seek(terms) => self.pending.set_seek(*terms),

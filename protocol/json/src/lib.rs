@@ -31,5 +31,5 @@ mod word;
 mod writer;
 
 pub use conversation::{Answer, Common, Conversation, Deferred};
-pub use line::{disconnected_line, error_line, reconnected_line, welcome_line};
+pub use line::{disconnected_line, error_line, reconnected_line, turn_line, welcome_line};
 pub use login::Login;

@@ -96,3 +96,16 @@ pub fn reconnected_line() -> String {
 pub fn error_line(code: &str, message: &str) -> String {
     write(&Event::Error { code, message }, None)
 }
+
+/// A line of `parlor turns --json`.
+pub fn turn_line(server: &str, turn: &parlor_protocol::Turn) -> String {
+    #[derive(Serialize)]
+    struct OnServer<'a> {
+        server: &'a str,
+        #[serde(flatten)]
+        turn: crate::event::Turn<'a>,
+    }
+    let (turn, mut bytes) = (turn.into(), Vec::new());
+    append(&mut bytes, &OnServer { server, turn });
+    String::from_utf8(bytes).unwrap_or_default()
+}

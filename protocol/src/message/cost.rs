@@ -47,6 +47,7 @@ impl LobbyRequest {
             Self::Create(setup) if setup.variant == Variant::Expedition => HEAVY,
             Self::Create(_) | Self::Seek(_) => LIGHT,
             Self::List { .. } | Self::Tv | Self::Results => LOOKUP,
+            Self::Turns => HEAVY,
         }
     }
 }

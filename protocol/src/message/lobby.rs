@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Clock, Id, Name, Occupant, Setup, Variant, View,
+    Clock, Id, MatchState, Name, Occupant, Setup, Variant, View,
     club::{Played, Terms},
     tournament::TournamentInfo,
 };
@@ -26,19 +26,21 @@ pub enum LobbyRequest {
     Seek(Option<Terms>),
     /// Asks for [`LobbyEvent::Results`].
     Results,
+    /// Asks for [`LobbyEvent::Turns`].
+    Turns,
 }
 
 impl LobbyRequest {
     pub(super) fn is_open_to_guests(&self) -> bool {
         match self {
             Self::List { .. } | Self::Tv | Self::Results => true,
-            Self::Create(_) | Self::Seek(_) => false,
+            Self::Turns | Self::Create(_) | Self::Seek(_) => false,
         }
     }
 
     pub(super) fn is_repeatable(&self) -> bool {
         match self {
-            Self::List { .. } | Self::Tv | Self::Results => true,
+            Self::List { .. } | Self::Tv | Self::Results | Self::Turns => true,
             Self::Seek(terms) => terms.is_none(),
             Self::Create(_) => false,
         }
@@ -58,6 +60,10 @@ pub enum LobbyEvent {
     Seek(Option<Terms>),
     /// The server's latest public results, newest first.
     Results(Vec<Played>),
+    /// The games that wait for the receiver's move, the most pressing first.
+    Turns(Vec<Turn>),
+    /// A game of the receiver's has ended while they were not there. It is told once, on arriving.
+    Ended(Box<MatchState>),
 }
 
 /// A match whose open seat is kept for one person.
@@ -147,4 +153,21 @@ pub struct Seek {
     pub terms: Terms,
     /// Their rating in that game, if they have one.
     pub rating: Option<i32>,
+}
+
+/// A game that waits for someone's move.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Turn {
+    /// The match.
+    pub id: Id,
+    /// What is played.
+    pub variant: Variant,
+    /// Seat 1 first.
+    pub seats: Vec<Occupant>,
+    /// The time control, if there is one.
+    pub clock: Option<Clock>,
+    /// The actions played so far.
+    pub ply: u32,
+    /// How long they have, if their clock runs.
+    pub time_left_ms: Option<u32>,
 }

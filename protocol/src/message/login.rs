@@ -52,4 +52,12 @@ pub enum Credentials {
         /// What this device will log in with from now on.
         secret: Secret,
     },
+    /// Proves a name only to be told its [`LobbyEvent::Turns`](crate::LobbyEvent::Turns), in place of a welcome, and
+    /// the connection ends there. It claims no name, and nobody counts as online or present for it.
+    Glance {
+        /// Whose.
+        name: String,
+        /// This device's.
+        secret: Secret,
+    },
 }

@@ -151,6 +151,12 @@ pub enum MatchEvent {
         from: Name,
         /// What they wrote.
         text: Text,
+        /// Its place in the match's chat. A line that comes again has the same.
+        number: u32,
+        /// How far the game was.
+        ply: u32,
+        /// It was written before the receiver entered the match.
+        earlier: bool,
     },
     /// No more of its events will come.
     Left(Id),

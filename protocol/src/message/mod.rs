@@ -13,7 +13,7 @@ mod tournaments;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    lobby::{Challenge, Listing, Lobby, LobbyEvent, LobbyRequest, Page, Seek},
+    lobby::{Challenge, Listing, Lobby, LobbyEvent, LobbyRequest, Page, Seek, Turn},
     login::{Credentials, Login, Secret, ServerId},
     matches::{Command, MatchEvent, MatchRequest, OfferKind, Play},
     people::{

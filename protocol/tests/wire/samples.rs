@@ -143,6 +143,10 @@ pub fn credentials() -> Vec<Credentials> {
             secret: secret(),
         },
         Credentials::Guest,
+        Credentials::Glance {
+            name: "ada".into(),
+            secret: secret(),
+        },
         Credentials::Code {
             code: "c".into(),
             secret: secret(),
@@ -200,6 +204,7 @@ pub fn lobby_requests() -> Vec<LobbyRequest> {
         Tv,
         Seek(Some(TERMS)),
         Results,
+        Turns,
     ]
 }
 
@@ -326,7 +331,7 @@ pub fn requests() -> Vec<Request> {
     all
 }
 
-pub fn match_events() -> Vec<MatchEvent> {
+fn match_state() -> MatchState {
     let update = |view| Update {
         id: id(),
         rev: 2,
@@ -369,12 +374,22 @@ pub fn match_events() -> Vec<MatchEvent> {
         kind: OfferKind::Draw,
         from: ada(),
     });
-    let state = MatchState {
+    MatchState {
         info,
-        roster: roster.clone(),
+        roster,
         now: update(ply().view),
         actions: ply().view.legal(),
-        offer: offer.clone(),
+        offer,
+    }
+}
+
+pub fn match_events() -> Vec<MatchEvent> {
+    let state = match_state();
+    let (roster, offer) = (state.roster.clone(), state.offer.clone());
+    let now = state.now.clone();
+    let update = |view| Update {
+        view,
+        ..now.clone()
     };
     let analysis = Analysis {
         goal: None,
@@ -393,6 +408,9 @@ pub fn match_events() -> Vec<MatchEvent> {
             id: id(),
             from: ada(),
             text: "gg".into(),
+            number: 2,
+            ply: 3,
+            earlier: true,
         },
         MatchEvent::Left(id()),
         MatchEvent::History(id(), vec![ply()]),
@@ -452,6 +470,15 @@ pub fn lobby_events() -> Vec<LobbyEvent> {
         LobbyEvent::ChallengeEnded(id()),
         LobbyEvent::Seek(Some(TERMS)),
         LobbyEvent::Results(vec![played()]),
+        LobbyEvent::Turns(vec![Turn {
+            id: id(),
+            variant: Variant::Nine,
+            seats: seats().into(),
+            clock: Some(Clock::Days(3)),
+            ply: 3,
+            time_left_ms: Some(70_000),
+        }]),
+        LobbyEvent::Ended(match_state().into()),
     ]
 }
 

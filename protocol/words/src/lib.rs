@@ -12,6 +12,7 @@ mod seasons;
 mod status;
 mod study;
 mod tournaments;
+mod turns;
 
 pub use commentary::*;
 pub use devices::*;
@@ -24,6 +25,7 @@ pub use seasons::*;
 pub use status::*;
 pub use study::*;
 pub use tournaments::*;
+pub use turns::*;
 
 /// At the start of a sentence.
 pub fn capitalised(word: impl ToString) -> String {

@@ -106,8 +106,21 @@ pub fn watchers(state: &MatchState) -> String {
     )
 }
 
-/// Minutes and seconds, rounded up so that 0:00 means that time is out.
+/// Above this, a clock shows no seconds.
+pub const LONG_TIME_MS: u32 = 3 * 3_600_000;
+
+/// Minutes and seconds, or for a long time its two largest units. It is rounded up, so that 0:00 means that time is out.
 pub fn clock(millis: u32) -> String {
-    let seconds = millis.div_ceil(1000);
-    format!("{}:{:02}", seconds / 60, seconds % 60)
+    let [seconds, minutes, hours] = [1000, 60_000, 3_600_000].map(|unit| millis.div_ceil(unit));
+    let units = |large: u32, unit: char, small: u32, next: char| match small {
+        0 => format!("{large}{unit}"),
+        _ => format!("{large}{unit} {small}{next}"),
+    };
+    if millis <= LONG_TIME_MS {
+        format!("{}:{:02}", seconds / 60, seconds % 60)
+    } else if minutes < 24 * 60 {
+        units(minutes / 60, 'h', minutes % 60, 'm')
+    } else {
+        units(hours / 24, 'd', hours % 24, 'h')
+    }
 }

@@ -164,7 +164,7 @@ fn of_others_turn(state: &MatchState, seat: Seat) -> String {
             return "The autopilot is playing".into();
         }
         Some(Occupant::Computer(_)) => " is thinking…",
-        _ if state.is_connected(seat) => " is to move",
+        _ if state.is_connected(seat) || state.info.is_over_days() => " is to move",
         _ => " is disconnected",
     };
     name(state, seat) + doing

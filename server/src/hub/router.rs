@@ -3,14 +3,14 @@
 use std::{cell::RefCell, rc::Rc};
 
 use parlor_protocol::{
-    Code, Event, Id, LobbyEvent, LobbyRequest, Login, MatchEvent, MatchRequest, PeopleEvent,
+    Code, Event, Id, LobbyEvent, LobbyRequest, Login, MatchEvent, MatchRequest, Name, PeopleEvent,
     PeopleRequest, Refusal, Request, Role, ServerId, Text,
 };
 use tokio::time::Instant;
 
 use super::{
     lobby::{Listings, Lobby},
-    matches::{Attendance, Chat, Coach, Commands, Matchmaking, Room, Rooms, Runner},
+    matches::{Attendance, Chat, Coach, Commands, Matchmaking, Room, Rooms, Runner, own_games},
     people::{Admin, Devices, Gate, Order, People, Profiles, Ratings, Rights},
     study::Study,
     tournaments::{self, Tournaments},
@@ -123,14 +123,33 @@ impl Hub {
     pub async fn resume(&self, session: &Rc<Session>, id: Id) {
         if let Ok(room) = self.runner.room(id).await {
             session.push(self.attendance.enter(session, &room));
+            self.tell_earlier_chat(session);
         }
     }
 
-    /// Tells a new connection what waits for its person's answer, and what they wait for.
+    /// The games that wait for this person's move.
+    pub async fn turns(&self, name: &Name) -> Result<Event, Refusal> {
+        Ok(LobbyEvent::Turns(own_games::turns(&self.runner, name).await?).into())
+    }
+
+    /// It follows the snapshot of each match that the connection has just entered.
+    fn tell_earlier_chat(&self, session: &Session) {
+        while let Some(id) = session.matches().take_owed_chat() {
+            if !self.policy.no_chat {
+                let lines = self.chat.tell_earlier(session, id);
+                let mut budgets = self.budgets.borrow_mut();
+                budgets.book(session, lines, Instant::now());
+            }
+        }
+    }
+
+    /// Tells a new connection what has ended meanwhile, what waits for its person's answer, and what they wait for.
     pub async fn tell_waiting(&self, session: &Rc<Session>) -> Result<(), Refusal> {
         if session.role() != Role::Guest {
             self.tournaments.greet(session);
+            own_games::tell_endings(&self.runner, session).await?;
             self.matchmaking.invitations.tell(session).await?;
+            self.tell_earlier_chat(session);
             self.matchmaking.resume_seek(session).await;
         }
         Ok(())
@@ -193,6 +212,7 @@ impl Hub {
                 .map(share),
         };
         session.reply(reply.unwrap_or_else(share));
+        self.tell_earlier_chat(session);
     }
 
     async fn answer_match(
@@ -240,6 +260,7 @@ impl Hub {
                 let room = self.listings.most_watched(session).ok_or_else(nothing)?;
                 self.attendance.watch(session, &room)?
             }
+            LobbyRequest::Turns => self.turns(session.name()).await?,
             LobbyRequest::Results => {
                 LobbyEvent::Results(self.profiles.latest_results().await?).into()
             }

@@ -12,11 +12,12 @@ use super::{
     lobby::{Listings, Lobby, Seeks},
     matches::{
         self, Attendance, Chat, Coach, Commands, Crowds, Invitations, Matchmaking, Quotas, Rooms,
-        Runner, Tries, watchdog,
+        Runner, Tries, deadlines, watchdog,
     },
     people::{Admin, Devices, Gate, Moderation, Notifier, People, Profiles, Ratings, Rights},
     router::Hub,
     study::{self, Study},
+    time::GameTime,
     tournaments::{self, Tournaments},
 };
 use crate::{
@@ -52,6 +53,7 @@ impl Hub {
         for id in db.timed_matches()? {
             timed_matches.extend(db.load_match(id)?);
         }
+        let time = Rc::new(GameTime::after(db.uptime()?));
         let unfinished_tournaments = db.tournaments(false, u32::MAX as usize)?;
         let (store, pool) = (Rc::new(into_store(db)?), Rc::new(pool));
 
@@ -67,7 +69,7 @@ impl Hub {
         let listings = Rc::<Listings>::default();
         let seeks = Rc::new(Seeks::new(people.clone()));
         let context = Rc::new(matches::Context {
-            time: Rc::default(),
+            time,
             ratings: ratings.clone(),
             patience: policy.abandon_time,
             crowds: Crowds::default(),
@@ -135,6 +137,7 @@ impl Hub {
             tournaments.resume(key, state);
         }
 
+        spawn_local(deadlines::watch(runner.clone()));
         let hub = Rc::new(Self {
             commands: Commands {
                 runner: runner.clone(),

@@ -32,6 +32,9 @@ fn real_time() -> Instant {
 }
 
 pub struct GameTime {
+    began: Instant,
+    /// The uptime of the server's earlier runs.
+    earlier: Duration,
     last_read: Cell<Instant>,
     /// All the time for which it has stood still.
     lost: Cell<Duration>,
@@ -46,6 +49,8 @@ impl Default for GameTime {
     fn default() -> Self {
         let now = real_time();
         Self {
+            began: now,
+            earlier: Duration::ZERO,
             last_read: Cell::new(now),
             lost: Cell::new(Duration::ZERO),
             held: Cell::new(false),
@@ -56,6 +61,19 @@ impl Default for GameTime {
 }
 
 impl GameTime {
+    /// For a server whose earlier runs come to this uptime.
+    pub fn after(earlier: Duration) -> Self {
+        Self {
+            earlier,
+            ..Self::default()
+        }
+    }
+
+    /// How much of it had passed at one of its moments, over all the server's runs. That can be stored.
+    pub fn uptime_at(&self, moment: Instant) -> Duration {
+        self.earlier + moment.saturating_duration_since(self.began)
+    }
+
     pub fn now(&self) -> Instant {
         let real = real_time();
         let gap = real.saturating_duration_since(self.last_read.get());

@@ -126,7 +126,8 @@ impl Referee<'_> {
             return None;
         }
         if self.info().tournament.is_some() {
-            if !Seat::ALL.into_iter().any(|seat| self.state.has_come(seat)) {
+            let has_anyone_come = Seat::ALL.into_iter().any(|seat| self.state.has_come(seat));
+            if !has_anyone_come && !self.info().is_over_days() {
                 return Some(Change::Forfeit(Outcome::no_winner(Reason::Abandoned)));
             }
         } else if self.state.is_between_people() && !self.state.have_both_played() {

@@ -323,6 +323,11 @@ impl Match {
         seats.find(|&seat| self.holder(seat) == Some(who))
     }
 
+    /// The person who must act now.
+    pub fn awaited(&self) -> Option<&Name> {
+        self.seats[self.due()?].person()
+    }
+
     /// The computer that must act now.
     pub fn computer_due(&self) -> Option<Level> {
         self.seats[self.due()?].level()
@@ -341,9 +346,10 @@ impl Match {
         self.offer = offer;
     }
 
-    /// A player is absent only on their own turn, and only from the later of its start and their leaving.
+    /// A player is absent only on their own turn, and only from the later of its start and their leaving. In a game over
+    /// days, nobody is.
     pub fn absent_since(&self, seat: Seat) -> Option<Instant> {
-        self.away[seat].filter(|_| self.due() == Some(seat))
+        self.away[seat].filter(|_| self.due() == Some(seat) && !self.header.info.is_over_days())
     }
 
     /// Whether the game waits for someone who is not there.
@@ -429,7 +435,7 @@ impl Match {
         } else if let Change::Play(action) = change
             && game.play(action).is_ok_and(|after| !after.is_mid_turn())
         {
-            left[game.turn()] = left[game.turn()].saturating_add(clock.increment_ms);
+            left[game.turn()] = clock.after_turn(left[game.turn()]);
         }
         let clocks_ms = Some(left);
         Entry { change, clocks_ms }
@@ -505,6 +511,16 @@ impl Match {
     pub fn free_time(&self, now: Instant) -> Duration {
         let clocks = self.clocks.as_ref();
         clocks.map_or(Duration::ZERO, |clocks| clocks.free(self.running(), now))
+    }
+
+    /// Has the flag on turn fall after this long, for a turn that began before the match was replayed.
+    pub fn set_time_left(&mut self, left: Duration, now: Instant) {
+        if let Some((seat, clocks)) = self.due().zip(self.clocks.as_mut()) {
+            let mut left_ms = clocks.read(None, now);
+            left_ms[seat] = left_ms[seat].min(millis(left));
+            let free = left.saturating_sub(Duration::from_millis(left_ms[seat].into()));
+            clocks.set(left_ms, free, now);
+        }
     }
 
     /// Starts the present turn's clock afresh, after a wait that nobody is to pay for.

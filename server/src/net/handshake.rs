@@ -1,7 +1,7 @@
 //! From a new stream to a proven name: the hello, the greeting and the login.
 
 use parlor_protocol::{
-    Code, Event, Login, Refusal, Text,
+    Code, Credentials, Event, Login, Refusal, Text,
     wire::{self, Delivery, Hello},
 };
 use tokio::{
@@ -36,7 +36,14 @@ pub async fn refuse_hello(mut stream: Box<dyn Stream>, reason: &str) {
     close(&mut stream, &Hello::refusing(reason).frame()).await;
 }
 
-/// `None` if the peer was refused, has gone, or took too long.
+/// What a login that has worked comes to.
+enum Arrival {
+    Stays(Identity),
+    /// It only wanted this answer.
+    Glances(Box<Event>),
+}
+
+/// `None` if the peer was refused, has gone, took too long, or only came for a glance.
 pub async fn handshake(
     hub: &Hub,
     mut stream: Box<dyn Stream>,
@@ -57,7 +64,8 @@ pub async fn handshake(
     let login = log_in(hub, &mut inbox, &mut stream, peer, links.public_url);
     let login = timeout_at(deadline, login).await;
     let last_words = match login.unwrap_or_else(|_| Err(too_late().into())) {
-        Ok(identity) => return Some((identity, stream, inbox)),
+        Ok(Arrival::Stays(identity)) => return Some((identity, stream, inbox)),
+        Ok(Arrival::Glances(turns)) => wire::frame(&(Delivery::Push, turns)),
         Err(Ending::Refused(refusal)) => wire::frame(&(Delivery::Push, Event::Error(refusal))),
         Err(Ending::Silent) => Vec::new(),
     };
@@ -71,7 +79,7 @@ async fn log_in(
     stream: &mut impl Stream,
     peer: Peer,
     public_url: Option<Text>,
-) -> Result<Identity, Ending> {
+) -> Result<Arrival, Ending> {
     let mut greeting = Hello::CURRENT.frame();
     wire::put_event(
         &mut greeting,
@@ -86,7 +94,13 @@ async fn log_in(
         .next(stream, |body| wire::decode::<Login>(body))
         .await?;
     let login = login.map_err(|malformed| Code::BadRequest.because(malformed))?;
-    Ok(hub.authenticate(login, peer).await?)
+    let glances = matches!(login.credentials, Credentials::Glance { .. });
+    let identity = hub.authenticate(login, peer).await?;
+    Ok(if glances {
+        Arrival::Glances(hub.turns(&identity.name).await?.into())
+    } else {
+        Arrival::Stays(identity)
+    })
 }
 
 /// The error says why the two sides cannot talk.

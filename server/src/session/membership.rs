@@ -14,6 +14,8 @@ pub struct Membership {
     finished: RefCell<VecDeque<Id>>,
     /// Those whose events were skipped. Each is owed a snapshot.
     behind: RefCell<Vec<Id>>,
+    /// Those that it has just entered, and in which something has been said before.
+    owed_chat: RefCell<Vec<Id>>,
 }
 
 impl Membership {
@@ -51,6 +53,14 @@ impl Membership {
         } else {
             None
         }
+    }
+
+    pub fn owe_chat(&self, id: Id) {
+        self.owed_chat.borrow_mut().push(id);
+    }
+
+    pub fn take_owed_chat(&self) -> Option<Id> {
+        self.owed_chat.borrow_mut().pop()
     }
 
     pub fn is_behind(&self, id: Id) -> bool {

@@ -1,8 +1,8 @@
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use parlor_protocol::{Id, Name, Occupant, Outcome, Reason, club::Played};
 
-use super::{Db, Form, Key, StoreError};
+use super::{ChatLine, Db, Form, Key, StoreError, deadlines::StoredTurn};
 use crate::{
     matches::{Concession, Entry, GameRatings, Header, Match},
     rating::Board,
@@ -15,6 +15,8 @@ pub struct StoredMatch {
     /// Still encoded, so that a long one costs the store's thread little.
     log: Vec<u8>,
     ratings: Option<GameRatings>,
+    turn: Option<StoredTurn>,
+    pub chat: Vec<ChatLine>,
 }
 
 impl StoredMatch {
@@ -22,7 +24,8 @@ impl StoredMatch {
         self.log.len()
     }
 
-    pub fn replay(self, now: Instant) -> Result<Match, StoreError> {
+    /// `uptime` is the server's at `now`.
+    pub fn replay(self, now: Instant, uptime: Duration) -> Result<Match, StoreError> {
         let id = self.header.id;
         let damaged = |why| StoreError::Damaged(format!("match {id} does not replay: {why}"));
         let mut state = Match::replay(self.header, &[], now).map_err(damaged)?;
@@ -33,6 +36,10 @@ impl StoredMatch {
         }
         if let Some(ratings) = self.ratings {
             state.set_ratings(ratings);
+        }
+        if let Some(StoredTurn { deadline, offer }) = self.turn {
+            state.set_time_left(deadline.saturating_sub(uptime), now);
+            state.set_offer(offer);
         }
         Ok(state)
     }
@@ -78,7 +85,7 @@ impl MatchSummary {
         Self {
             people,
             private: info.private,
-            timed: info.clock.is_some() && state.due().is_some(),
+            timed: info.is_timed() && state.due().is_some(),
             ended: state.result().map(played),
             conceded: conceded.map(|Concession { players, loser }| Played {
                 seats: players.clone().map(Occupant::Person).into(),
@@ -224,6 +231,8 @@ impl Db {
             header: Header::decode(&header)?,
             log: self.log(key)?,
             ratings: self.game_ratings(key)?,
+            turn: self.turn(key)?,
+            chat: self.chat(key)?,
         }))
     }
 
@@ -235,7 +244,7 @@ impl Db {
         self.rows(query, values, |row| Ok(row.get::<_, String>(0)?.parse()?))
     }
 
-    /// Every match with a running clock.
+    /// Every match with a running clock in minutes.
     pub fn timed_matches(&self) -> Result<Vec<Id>, StoreError> {
         // The first condition is the index's.
         self.ids("SELECT id FROM matches WHERE live > 0 AND live = 2", [])

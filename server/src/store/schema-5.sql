@@ -28,3 +28,20 @@ ALTER TABLE tries RENAME TO earlier_tries;
 CREATE TABLE tries (board TEXT, person TEXT, PRIMARY KEY (board, person)) WITHOUT ROWID;
 INSERT INTO tries SELECT day, person FROM earlier_tries;
 DROP TABLE earlier_tries;
+
+-- One row: the milliseconds for which the server has been able to take a move, over all its runs.
+CREATE TABLE uptime (ms INTEGER NOT NULL);
+INSERT INTO uptime VALUES (0);
+
+-- Each game over days in which a person is to move: the uptime at which they lose, and the offer that stands.
+CREATE TABLE turns (match INTEGER PRIMARY KEY, deadline INTEGER NOT NULL, offer TEXT, offer_person TEXT);
+CREATE INDEX turns_by_deadline ON turns (deadline);
+
+-- The games that have ended while a player was away, until they have been told.
+CREATE TABLE untold (person TEXT, match INTEGER, PRIMARY KEY (person, match)) WITHOUT ROWID;
+
+-- Each match's latest lines. `speaker` is 'player', 'spectator' or 'held back', and `time` is in seconds since 1970.
+CREATE TABLE chat (
+    match INTEGER, number INTEGER, ply INTEGER NOT NULL, time INTEGER NOT NULL, speaker TEXT NOT NULL,
+    person TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (match, number)
+) WITHOUT ROWID;

@@ -15,6 +15,7 @@ commands! {
     "quick_cancel" () => LobbyRequest::Seek(None),
     "list" (list: List) => list.request(),
     "tv" () => LobbyRequest::Tv,
+    "turns" () => LobbyRequest::Turns,
     "results" () => LobbyRequest::Results,
 }
 

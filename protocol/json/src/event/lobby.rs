@@ -1,10 +1,10 @@
 //! The lobby: the matches, and who is waiting for what.
 
-use parlor_protocol::{self as protocol, Clock, Id, Name};
+use parlor_protocol::{self as protocol, Clock, Id, MatchState, Name};
 use serde::Serialize;
 
 use super::tournaments::Summary;
-use crate::word::{GameAndVariant, Player, Word, players};
+use crate::word::{GameAndVariant, GameResult, Player, Word, players};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -93,6 +93,56 @@ impl<'a> From<&'a protocol::Listing> for Listing<'a> {
             rated: listing.rated,
             commentary: listing.commentary,
             ratings: ratings.collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "WaitingGame"))]
+pub struct Turn<'a> {
+    r#match: Id,
+    #[serde(flatten)]
+    variant: GameAndVariant,
+    seats: Vec<Player<'a>>,
+    ply: u32,
+    clock: Option<Word<Clock>>,
+    time_left_ms: Option<u32>,
+}
+
+impl<'a> From<&'a protocol::Turn> for Turn<'a> {
+    fn from(turn: &'a protocol::Turn) -> Self {
+        Self {
+            r#match: turn.id,
+            variant: turn.variant.into(),
+            seats: players(&turn.seats),
+            ply: turn.ply,
+            clock: turn.clock.map(Word),
+            time_left_ms: turn.time_left_ms,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Ended<'a> {
+    r#match: Id,
+    #[serde(flatten)]
+    variant: GameAndVariant,
+    seats: Vec<Player<'a>>,
+    result: Option<GameResult>,
+    rating_change: Option<i32>,
+    text: String,
+}
+
+impl<'a> Ended<'a> {
+    pub fn new(state: &'a MatchState, reader: &Name) -> Self {
+        Self {
+            r#match: state.id(),
+            variant: state.info.variant.into(),
+            seats: players(&state.roster.seats),
+            result: state.now.result.map(GameResult::from),
+            rating_change: state.rating_change_of(reader),
+            text: parlor_words::ended(state, reader),
         }
     }
 }

@@ -14,6 +14,7 @@ mod tournaments;
 
 pub use about::Games;
 pub use can::{Can, Seats, Viewer};
+pub use lobby::Turn;
 use parlor_protocol::{
     self as protocol, Id, LobbyEvent, MatchEvent, Name, OfferKind, PeopleEvent, Refusal,
     StudyEvent, Text, TournamentEvent,
@@ -67,6 +68,11 @@ pub enum Event<'a> {
         r#match: Id,
         from: &'a Name,
         text: &'a Text,
+        number: u32,
+        ply: u32,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        #[cfg_attr(test, ts(as = "Option<bool>", optional))]
+        earlier: bool,
     },
     Left {
         r#match: Id,
@@ -126,6 +132,10 @@ pub enum Event<'a> {
     Results {
         results: Vec<club::Played<'a>>,
     },
+    Turns {
+        turns: Vec<Turn<'a>>,
+    },
+    Ended(lobby::Ended<'a>),
     DeviceCode {
         name: &'a Name,
         code: &'a Text,
@@ -165,7 +175,7 @@ impl<'a> Event<'a> {
     pub fn new(event: &'a protocol::Event, context: &Context<'a>) -> Option<Self> {
         match event {
             protocol::Event::Match(event) => Self::of_match(event, context),
-            protocol::Event::Lobby(event) => Some(Self::lobby(event)),
+            protocol::Event::Lobby(event) => Some(Self::lobby(event, context.viewer)),
             protocol::Event::People(event) => Self::people(event),
             protocol::Event::Tournament(event) => Self::tournament(event, context.viewer),
             protocol::Event::Study(event) => Some(Self::study(event)),
@@ -194,10 +204,20 @@ impl<'a> Event<'a> {
                     .known
                     .map_or_else(Can::default, |known| Can::new(known, context.viewer)),
             },
-            MatchEvent::Chat { from, text, .. } => Self::Chat {
+            MatchEvent::Chat {
+                from,
+                text,
+                number,
+                ply,
+                earlier,
+                ..
+            } => Self::Chat {
                 r#match,
                 from,
                 text,
+                number: *number,
+                ply: *ply,
+                earlier: *earlier,
             },
             MatchEvent::Left(_) => Self::Left { r#match },
             MatchEvent::History(_, plies) => Self::History {
@@ -217,7 +237,7 @@ impl<'a> Event<'a> {
         })
     }
 
-    fn lobby(event: &'a LobbyEvent) -> Self {
+    fn lobby(event: &'a LobbyEvent, viewer: &Viewer) -> Self {
         match event {
             LobbyEvent::Page(page) => Self::Matches(page.as_ref().into()),
             LobbyEvent::Challenge(challenge) => Self::Challenge {
@@ -230,6 +250,10 @@ impl<'a> Event<'a> {
             LobbyEvent::Seek(terms) => Self::Seek {
                 terms: terms.map(Into::into),
             },
+            LobbyEvent::Turns(turns) => Self::Turns {
+                turns: turns.iter().map(Into::into).collect(),
+            },
+            LobbyEvent::Ended(state) => Self::Ended(lobby::Ended::new(state, &viewer.name)),
             LobbyEvent::Results(results) => Self::Results {
                 results: results.iter().map(Into::into).collect(),
             },

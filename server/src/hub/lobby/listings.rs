@@ -46,6 +46,9 @@ fn place_of(room: &Room) -> Option<u64> {
     }
     let has_players = if state.is_between_computers() {
         !room.is_paused()
+    } else if info.is_over_days() {
+        // There is nothing to watch while one of them may be days away.
+        state.people().all(|name| audience.has_player(name))
     } else {
         audience.player_count() > 0
     };

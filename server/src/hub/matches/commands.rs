@@ -16,6 +16,7 @@ use super::{
 use crate::{
     matches::{Change, Decision, Entry},
     session::{Session, SharedEvent},
+    store::Write,
 };
 
 pub struct Commands {
@@ -63,7 +64,7 @@ impl Commands {
                 clocks_ms,
             }) => Box::pin(self.reseat(session, &room, seats, clocks_ms)).await,
             Decision::Record(entry) => runner.record(&room, &entry, None, Some(session)).await,
-            Decision::Offer(offer) => Ok(self.offer(session, &room, offer)),
+            Decision::Offer(offer) => Box::pin(self.offer(session, &room, offer)).await,
             Decision::Turn(entry, removal) => {
                 Box::pin(self.play_turn(session, &room, &entry, removal)).await
             }
@@ -91,8 +92,19 @@ impl Commands {
     }
 
     /// The others hear of it only if it changes the offer that stands.
-    fn offer(&self, session: &Rc<Session>, room: &Rc<Room>, offer: Option<Offer>) -> SharedEvent {
+    async fn offer(
+        &self,
+        session: &Rc<Session>,
+        room: &Rc<Room>,
+        offer: Option<Offer>,
+    ) -> Result<SharedEvent, Refusal> {
         let is_news = room.state().offer() != offer.as_ref();
+        // In a game over days, the answer may come long after the match has left memory.
+        if is_news && room.state().header().info.is_over_days() {
+            let (key, offer) = (room.key(), offer.clone());
+            let rows = Write::rows(move |db| db.set_offer(key, offer.as_ref()));
+            self.runner.store.write(rows).await?;
+        }
         if is_news && offer.is_some() {
             room.count_request(session.name());
         }
@@ -108,7 +120,7 @@ impl Commands {
         if !room.audience().contains(session) {
             session.push(self.attendance.enter(session, room));
         }
-        reply
+        Ok(reply)
     }
 
     /// Whoever sits down at a daily map uses their try at it.

@@ -1,10 +1,14 @@
-use std::time::Instant;
+use std::{rc::Rc, time::Instant};
 
 use parlor_engine::expedition::survey;
 use parlor_protocol::{Code, Id, Refusal};
 
+use super::deadlines;
 use crate::{
-    hub::{ids::Ids, time::unix_time},
+    hub::{
+        ids::Ids,
+        time::{GameTime, unix_time},
+    },
     matches::{Fresh, Header, Match},
     store::{Db, Key, MatchSummary, StoreError},
     worker,
@@ -14,6 +18,7 @@ use crate::{
 pub struct Draft {
     pub key: Key,
     pub state: Match,
+    time: Rc<GameTime>,
 }
 
 impl Draft {
@@ -21,7 +26,7 @@ impl Draft {
     pub fn new(
         ids: &Ids,
         private: bool,
-        now: Instant,
+        time: &Rc<GameTime>,
         header: impl FnOnce(Fresh) -> Result<Header, Refusal>,
     ) -> Result<Self, Refusal> {
         let (key, id) = ids.new_match(private);
@@ -31,9 +36,10 @@ impl Draft {
             today: ids.today(),
             created: unix_time(),
         })?;
-        let state = Match::replay(header, &[], now);
+        let state = Match::replay(header, &[], time.now());
         let state = state.map_err(|illegal| Code::BadRequest.because(illegal))?;
-        Ok(Self { key, state })
+        let time = time.clone();
+        Ok(Self { key, state, time })
     }
 
     /// Gives an expedition its map and its par, which are stored with it.
@@ -57,6 +63,10 @@ impl Draft {
     pub fn rows(&self) -> impl Fn(&Db) -> Result<(), StoreError> + Send + use<> {
         let (key, header) = (self.key, self.state.header().clone());
         let summary = MatchSummary::of(&self.state, unix_time());
-        move |db| db.insert_match(key, &header, &summary)
+        let deadline = deadlines::rows(key, &self.state, &self.time);
+        move |db| {
+            db.insert_match(key, &header, &summary)?;
+            deadline.iter().try_for_each(|rows| rows(db))
+        }
     }
 }

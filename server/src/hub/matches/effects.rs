@@ -82,11 +82,17 @@ pub async fn foresee(
         changes_seats: next.seats() != state.seats(),
         starters: next.playing().filter(is_starter).cloned().collect(),
     };
+    let has_ended = state.result().is_none() && next.result().is_some();
+    let misses_the_end = |name: &&Name| has_ended && !room.audience().has_player(name);
+    let absent: Vec<Name> = next.people().filter(misses_the_end).cloned().collect();
     let rows: Rows = Box::new(move |db| {
         if let Some((copy, header, bytes)) = &copy {
             db.keep_copy(key, *copy, header, *bytes, &before)?;
         }
         db.update_summary(key, &before, &after)?;
+        absent
+            .iter()
+            .try_for_each(|name| db.add_untold(name, key))?;
         ratings
             .iter()
             .try_for_each(|ratings| db.add_game_ratings(key, ratings))?;

@@ -42,7 +42,7 @@ impl Matchmaking {
         private: bool,
         header: impl FnOnce(Fresh) -> Result<Header, Refusal>,
     ) -> Result<Draft, Refusal> {
-        Draft::new(&self.ids, private, self.runner.now(), header)
+        Draft::new(&self.ids, private, &self.runner.context.time, header)
     }
 
     async fn store(&self, draft: Draft) -> Result<Rc<Room>, Refusal> {

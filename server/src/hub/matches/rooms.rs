@@ -1,10 +1,13 @@
 //! The matches in memory. The others are loaded when they are wanted.
 
-use std::{cell::RefCell, rc::Rc, time::Duration};
+use std::{cell::RefCell, mem, rc::Rc, time::Duration};
 
 use parlor_protocol::{Code, Id, Name, Refusal, club::BestRun};
 use rustc_hash::FxHashMap;
-use tokio::{sync::Mutex, task::spawn_blocking};
+use tokio::{
+    sync::{Mutex, Notify},
+    task::spawn_blocking,
+};
 
 use super::room::{Context, Room};
 use crate::{
@@ -28,6 +31,8 @@ pub struct Rooms {
     loaded: RefCell<FxHashMap<Id, Rc<Room>>>,
     /// Those who want a match that is being loaded queue here, so that it is loaded once.
     loading: RefCell<FxHashMap<Id, Rc<Mutex<()>>>>,
+    /// Who is to hear of a match's end, which may come after it has left memory and returned.
+    waiters: RefCell<FxHashMap<Id, Rc<Notify>>>,
 }
 
 impl Rooms {
@@ -37,6 +42,7 @@ impl Rooms {
             store,
             loaded: RefCell::default(),
             loading: RefCell::default(),
+            waiters: RefCell::default(),
         }
     }
 
@@ -82,33 +88,68 @@ impl Rooms {
     }
 
     async fn read(&self, id: Id) -> Result<Rc<Room>, Refusal> {
-        let Some(stored) = self.store.read(move |db| db.load_match(id)).await? else {
+        let Some(mut stored) = self.store.read(move |db| db.load_match(id)).await? else {
             return Err(Code::NoSuchMatch.because(format!("there is no match {id} on this server")));
         };
-        let (key, now) = (stored.key, self.context.time.now());
-        let state = if stored.log_bytes() > LONG_LOG {
-            let replayed = spawn_blocking(move || stored.replay(now)).await;
-            replayed.map_err(|error| StoreError::Failed(error.to_string()))?
+        let (key, chat) = (stored.key, mem::take(&mut stored.chat));
+        let now = self.context.time.now();
+        let uptime = self.context.time.uptime_at(now);
+        let mut state = if stored.log_bytes() > LONG_LOG {
+            let replayed = spawn_blocking(move || stored.replay(now, uptime)).await;
+            replayed.map_err(|error| StoreError::Failed(error.to_string()))??
         } else {
-            stored.replay(now)
+            stored.replay(now, uptime)?
         };
-        let mut state = state?;
         if let Some(run) = Board::at_end_of(&state) {
             state.set_best(self.best_run(run).await);
         }
-        // A new match is in the store a moment before it is here.
-        match self.get(id) {
-            Some(room) => Ok(room),
-            None => Ok(self.insert(key, state)),
+        if state.header().info.is_over_days() {
+            self.read_ratings(state.playing().cloned().collect())
+                .await?;
         }
+        // A new match is in the store a moment before it is here.
+        Ok(self.get(id).unwrap_or_else(|| {
+            let room = self.insert(key, state);
+            room.chat().replace(chat);
+            room
+        }))
+    }
+
+    /// Those of people who are offline are otherwise not known.
+    async fn read_ratings(&self, people: Vec<Name>) -> Result<(), StoreError> {
+        for name in people {
+            let person = name.clone();
+            let ratings = self.store.read(move |db| db.ratings_of(&person)).await?;
+            self.context.ratings.add(&name, ratings);
+        }
+        Ok(())
     }
 
     /// The same at once, for a server that is starting.
-    pub fn restore(&self, stored: StoredMatch) -> Result<Rc<Room>, StoreError> {
-        let (key, now) = (stored.key, self.context.time.now());
-        let mut state = stored.replay(now)?;
+    pub fn restore(&self, mut stored: StoredMatch) -> Result<Rc<Room>, StoreError> {
+        let (key, chat) = (stored.key, mem::take(&mut stored.chat));
+        let now = self.context.time.now();
+        let mut state = stored.replay(now, self.context.time.uptime_at(now))?;
         state.await_player(RECONNECTING, now);
-        Ok(self.insert(key, state))
+        let room = self.insert(key, state);
+        room.chat().replace(chat);
+        Ok(room)
+    }
+
+    /// Has `waiter` notified when this match ends.
+    pub fn notify_at_end(&self, id: Id, waiter: Rc<Notify>) {
+        self.waiters.borrow_mut().insert(id, waiter);
+    }
+
+    pub fn has_waiter(&self, id: Id) -> bool {
+        self.waiters.borrow().contains_key(&id)
+    }
+
+    /// For a match that has just ended.
+    pub fn wake_waiter(&self, id: Id) {
+        if let Some(waiter) = self.waiters.borrow_mut().remove(&id) {
+            waiter.notify_one();
+        }
     }
 
     /// Adds a connection to a match without a word to anyone, and says whether it is new there.

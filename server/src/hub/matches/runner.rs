@@ -13,7 +13,7 @@ use tokio::{
 };
 
 use super::{
-    commentary, computer,
+    chat, commentary, computer, deadlines,
     effects::{self, Effects, undecided},
     room::{Context, Room},
     rooms::Rooms,
@@ -22,7 +22,7 @@ use crate::{
     hub::{
         ids::Ids,
         lobby::{Listings, Seeks},
-        people::{Contest, Notifier, People, Rights},
+        people::{Contest, Notice, Notifier, Occasion, People, Rights},
     },
     matches::{Change, Entry, Match, Referee},
     pool::Pool,
@@ -100,7 +100,20 @@ impl Runner {
     pub fn start(&self, key: Key, state: Match) -> Rc<Room> {
         let room = self.rooms.insert(key, state);
         self.update_contest(&room);
+        self.begin_turn(&room);
         room
+    }
+
+    /// The game has begun, or the turn has passed. In a game over days, that is news for someone who may be far away.
+    fn begin_turn(&self, room: &Room) {
+        let state = room.state();
+        if state.header().info.is_over_days()
+            && let Some(player) = state.awaited()
+            && let Some(opponent) = state.people().find(|&it| it != player).cloned()
+        {
+            let notice = Notice::new(&state, Occasion::Turn { opponent });
+            self.notifier.tell(player, notice);
+        }
     }
 
     /// A game has begun for these people, who so no longer wait for a quick match.
@@ -156,7 +169,11 @@ impl Runner {
         rows: Option<Rows>,
         origin: Option<&Rc<Session>>,
     ) -> Result<SharedEvent, Refusal> {
-        let was_finished = room.is_finished();
+        let (was_finished, was_due) = (room.is_finished(), room.state().due());
+        let rows = match deadlines::rows_after(room, entry, &self.context.time)? {
+            Some(deadline) => Some(join(rows, deadline)),
+            None => rows,
+        };
         let effects = if room.state().has_effects(&entry.change) {
             Some(Box::pin(self.commit_with_effects(room, entry, rows)).await?)
         } else {
@@ -195,7 +212,8 @@ impl Runner {
         } else {
             room.publish_update(now, except)
         };
-        if let Some(effects) = reseating {
+        // Someone else's answer to a game over days is no reason to stop looking for a game to play now.
+        if let Some(effects) = reseating.filter(|_| !room.state().header().info.is_over_days()) {
             self.end_waits(&effects.starters);
         }
         if let Some(challenged) = effects.as_ref().and_then(|it| it.challenged.as_ref()) {
@@ -210,6 +228,9 @@ impl Runner {
         }
         if room.is_finished() && !was_finished {
             self.finish(room);
+        }
+        if room.state().due() != was_due {
+            self.begin_turn(room);
         }
         Ok(reply)
     }
@@ -276,16 +297,8 @@ impl Runner {
         for session in room.audience().members() {
             self.rooms.note_finished(&session, room);
         }
-        let held = room.held_chat().release();
-        if !held.is_empty() {
-            let players = room.audience().players();
-            // A task of its own, so that the last move's reply goes out first.
-            spawn_local(async move {
-                for message in held {
-                    players.iter().for_each(|it| it.push(&message));
-                }
-            });
-        }
+        self.rooms.wake_waiter(room.id());
+        chat::release_held_back(room);
     }
 
     /// Starts the job that the match needs now, and so cancels one that is out of date.
@@ -293,7 +306,12 @@ impl Runner {
         commentary::follow(self, room);
         let (level, left) = {
             let state = room.state();
-            (state.computer_due(), state.time_left(now))
+            // A deadline in days is left to `deadlines`, so that the match can leave memory.
+            let is_timed = state.header().info.is_timed();
+            (
+                state.computer_due(),
+                state.time_left(now).filter(|_| is_timed),
+            )
         };
         if (level.is_none() && left.is_none()) || room.is_paused() {
             return room.job().replace(None);

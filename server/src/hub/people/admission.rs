@@ -87,6 +87,16 @@ impl Gate {
                     .await?;
                 self.log_in(name, hash, peer).await?
             }
+            Credentials::Glance { name, secret } => {
+                let (name, hash) = (name.parse()?, sha256(&secret.0));
+                self.check_password(password, Some((&name, hash)), peer)
+                    .await?;
+                let Some((name, Proof::Device { .. })) = self.proof(&name, hash).await? else {
+                    let why = format!("this device is not known as {name} on this server");
+                    return Err(Code::NameTaken.because(why));
+                };
+                (name, Some(device_id(hash)))
+            }
             Credentials::Code { code, secret } => {
                 let hash = sha256(&secret.0);
                 self.check_password(password, None, peer).await?;

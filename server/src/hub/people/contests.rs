@@ -27,7 +27,7 @@ impl Contest {
         state.due().map(|_| Self {
             id: state.id(),
             variant: info.variant,
-            closes_variant: info.clock.is_some() || info.tournament.is_some(),
+            closes_variant: info.is_timed() || (info.tournament.is_some() && !info.is_over_days()),
             players,
         })
     }

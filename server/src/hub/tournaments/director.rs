@@ -7,7 +7,7 @@ use std::{
 };
 
 use parlor_protocol::{
-    Code, Name, Occupant, Reason, Refusal, Role, Setup,
+    Code, Id, Name, Occupant, Reason, Refusal, Role, Setup,
     onitama::Size,
     tournament::{Format, Status},
 };
@@ -119,11 +119,13 @@ impl Director {
     async fn gather_results(&mut self, next: &mut Tournament) -> Result<(), Refusal> {
         self.untimed.clear();
         for id in next.pending() {
-            let room = self.context.runner.room(id).await?;
-            let Some(result) = room.state().result() else {
-                room.notify_at_end(self.live.changed().clone());
+            let room = self.room_unless_waiting(id).await?;
+            let result = room.as_ref().and_then(|room| room.state().result());
+            let (Some(room), Some(result)) = (&room, result) else {
+                let changed = self.live.changed().clone();
+                self.context.rooms.notify_at_end(id, changed);
                 if next.plan.terms.clock.is_none() {
-                    self.untimed.push(room);
+                    self.untimed.extend(room);
                 }
                 continue;
             };
@@ -135,6 +137,35 @@ impl Director {
             }
         }
         Ok(())
+    }
+
+    /// A game that waits for its deadline is left in the store.
+    async fn room_unless_waiting(&self, id: Id) -> Result<Option<Rc<Room>>, Refusal> {
+        let Context {
+            rooms,
+            runner,
+            store,
+            ..
+        } = &*self.context;
+        if self.days_a_turn().is_some() && rooms.get(id).is_none() {
+            let waits = rooms.has_waiter(id) || store.read(move |db| db.has_deadline(id)).await?;
+            if waits && rooms.get(id).is_none() {
+                return Ok(None);
+            }
+        }
+        runner.room(id).await.map(Some)
+    }
+
+    /// The time for each turn, in a tournament over days.
+    fn days_a_turn(&self) -> Option<Duration> {
+        let clock = self
+            .live
+            .state()
+            .plan
+            .terms
+            .clock
+            .filter(|it| it.is_days())?;
+        Some(Duration::from_millis(clock.base_ms().into()))
     }
 
     fn is_back(&self, name: &Name) -> bool {
@@ -167,7 +198,9 @@ impl Director {
         let (playing, away) = (next.count(Status::Playing), next.count(Status::Away));
         let rest = match playing {
             0 | 1 if self.has_given_up => Duration::ZERO,
-            0 | 1 if playing + away >= 2 => runner.patience() * WAIT_FACTOR,
+            0 | 1 if playing + away >= 2 => self
+                .days_a_turn()
+                .unwrap_or(runner.patience() * WAIT_FACTOR),
             _ if next.rounds.is_empty() => Duration::ZERO,
             _ => *round_break,
         };
@@ -187,7 +220,8 @@ impl Director {
             next.finish();
         } else {
             let pairs = self.draw(next).await?;
-            next.begin_round(pairs, |name| people.is_online(name), rand::random);
+            let is_here = |name: &Name| self.days_a_turn().is_some() || people.is_online(name);
+            next.begin_round(pairs, is_here, rand::random);
         }
         self.resting_since = None;
         Ok(None)
@@ -243,7 +277,7 @@ impl Director {
         count(next);
         let is_any_waiting =
             next.begin_games(self.room_for_computers(next), |NextGame { seats, seed }| {
-                let draft = Draft::new(ids, false, runner.now(), |fresh| {
+                let draft = Draft::new(ids, false, &runner.context.time, |fresh| {
                     let mut header =
                         Header::new(setup.clone(), &organiser, Fresh { seed, ..fresh })?;
                     header.seats = seats;

@@ -92,7 +92,7 @@ impl Feed {
     fn is_on_the_clock(&self, session: &Session) -> bool {
         let is_timed_play = |room: Rc<Room>| {
             let state = room.state();
-            state.header().info.clock.is_some()
+            state.header().info.is_timed()
                 && state.due().is_some()
                 && state.is_seated(session.name())
         };

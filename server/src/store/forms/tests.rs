@@ -180,6 +180,11 @@ fn a_header_with_commentary() {
 }
 
 #[test]
+fn a_clock_in_days() {
+    assert_reads("000e", Clock::Days(14));
+}
+
+#[test]
 fn headers_of_runs() {
     let mut header = plain(
         "myj2",

@@ -27,7 +27,19 @@ variants!(Reason {
     14 => BoardFull,
 });
 fields! { Outcome { winner, reason } }
-fields! { Clock { base_ms, increment_ms } }
+
+// No clock in minutes starts from 0, so that stands for one in days.
+stored_as!(
+    Clock => (u32, u32),
+    |clock| match *clock {
+        Clock::Minutes { base_ms, increment_ms } => (base_ms, increment_ms),
+        Clock::Days(days) => (0, days.into()),
+    },
+    |(base_ms, increment_ms)| match base_ms {
+        0 => Clock::Days(increment_ms.try_into().unwrap_or(0)).checked()?,
+        _ => Clock::Minutes { base_ms, increment_ms },
+    }
+);
 
 variants!(Action { 0 => Morris(action), 1 => Onitama(action), 2 => Tribe(action) });
 

@@ -1,7 +1,7 @@
 //! One match in memory. `state` holds it, `presence` follows who is in it, and `publish` tells them.
 
 mod audience;
-mod held_chat;
+mod chat_log;
 mod job;
 mod player_info;
 mod presence;

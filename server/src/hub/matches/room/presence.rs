@@ -14,6 +14,9 @@ impl Room {
         let is_new = self.audience.add(session, is_seated);
         if is_new {
             self.note_presence();
+            if !self.chat().lines().is_empty() {
+                session.matches().owe_chat(self.id());
+            }
         }
         is_new
     }
@@ -49,8 +52,8 @@ impl Room {
     /// Whether a player's delay matters to another, or costs time.
     fn does_delay_matter(&self) -> bool {
         let state = self.state();
-        let matters = state.is_between_people() || state.header().info.clock.is_some();
-        matters && state.due().is_some()
+        let matters = state.is_between_people() || state.header().info.is_timed();
+        matters && state.due().is_some() && !state.header().info.is_over_days()
     }
 
     /// Has the players' round trips measured, if they matter.
@@ -62,7 +65,7 @@ impl Room {
 
     /// Keeps them fresh where they cost time. Elsewhere they are only shown, and the heartbeat's pings will do.
     pub fn remeasure_players(&self) {
-        if self.state().header().info.clock.is_some() {
+        if self.state().header().info.is_timed() {
             self.measure_players();
         }
     }
@@ -112,7 +115,7 @@ impl Room {
     fn should_pause(&self) -> bool {
         let state = self.state();
         let info = &state.header().info;
-        let is_solitary = info.private && info.clock.is_some() && state.rivals().is_none();
+        let is_solitary = info.private && info.is_timed() && state.rivals().is_none();
         self.audience.is_empty()
             && info.tournament.is_none()
             && (state.is_between_computers() || is_solitary)

@@ -88,15 +88,18 @@ impl Room {
     /// A crowd is first handed what it is still owed, so this can be sent to any one of them.
     pub fn snapshot(&self) -> Event {
         self.audience.settle();
+        MatchEvent::Snapshot(self.whole_state().into()).into()
+    }
+
+    pub fn whole_state(&self) -> MatchState {
         let state = self.state();
-        let snapshot = MatchState {
+        MatchState {
             info: state.header().info.clone(),
             roster: self.roster(),
             now: state.update(self.context.time.now()),
             actions: state.table().actions().collect(),
             offer: state.offer().cloned(),
-        };
-        MatchEvent::Snapshot(Box::new(snapshot)).into()
+        }
     }
 
     /// Pushes an event to everyone in the match but `except`, and returns it as that one's reply.
@@ -111,7 +114,6 @@ impl Room {
         let event = SharedEvent::from(event);
         self.audience
             .tell_spectators(&event, Some(except), &self.context.crowds);
-        self.held_chat().hold(event.clone());
         event
     }
 

@@ -6,10 +6,10 @@ use std::{
 
 use parlor_games::Illegal;
 use parlor_protocol::{Id, Name, Offer};
-use tokio::sync::{Mutex, MutexGuard, Notify};
+use tokio::sync::{Mutex, MutexGuard};
 
 use super::{
-    audience::Audience, held_chat::HeldChat, job::Job, player_info::PlayerInfo, publish::Told,
+    audience::Audience, chat_log::ChatLog, job::Job, player_info::PlayerInfo, publish::Told,
     spectators::Crowds,
 };
 use crate::{
@@ -37,11 +37,10 @@ pub struct Room {
     job: Job,
     commentator: Option<Box<Commentator>>,
     pub(super) audience: Audience,
-    held_chat: HeldChat,
+    chat: ChatLog,
     pub(super) players: PlayerInfo,
     pub(super) told: Told,
     last_used: Cell<Instant>,
-    at_end: RefCell<Option<Rc<Notify>>>,
 }
 
 impl Room {
@@ -58,11 +57,10 @@ impl Room {
             lock: Mutex::new(()),
             job: Job::default(),
             audience: Audience::new(id),
-            held_chat: HeldChat::default(),
+            chat: ChatLog::default(),
             players: PlayerInfo::default(),
             told: Told::new(now),
             last_used: Cell::new(now),
-            at_end: RefCell::default(),
         };
         room.note_presence();
         room
@@ -106,8 +104,8 @@ impl Room {
         &self.audience
     }
 
-    pub fn held_chat(&self) -> &HeldChat {
-        &self.held_chat
+    pub fn chat(&self) -> &ChatLog {
+        &self.chat
     }
 
     pub fn is_finished(&self) -> bool {
@@ -135,11 +133,6 @@ impl Room {
     pub fn apply(&self, entry: &Entry, now: Instant) -> Result<(), Illegal> {
         self.state.borrow_mut().apply(entry, now)?;
         self.job.note_change();
-        if self.is_finished()
-            && let Some(waiter) = self.at_end.take()
-        {
-            waiter.notify_one();
-        }
         Ok(())
     }
 
@@ -150,10 +143,5 @@ impl Room {
     /// Counts an offer or a change of seat against this person's allowance.
     pub fn count_request(&self, who: &Name) {
         self.state.borrow_mut().count_request(who);
-    }
-
-    /// Has `waiter` notified when the match ends.
-    pub fn notify_at_end(&self, waiter: Rc<Notify>) {
-        self.at_end.replace(Some(waiter));
     }
 }
