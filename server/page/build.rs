@@ -14,8 +14,8 @@ use flate2::{Compression, write::GzEncoder};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// Each file's text, by the path that it is served at.
-type Site = BTreeMap<String, String>;
+/// Each file's content, by the path that it is served at.
+type Site = BTreeMap<String, Vec<u8>>;
 
 fn content_type(path: &str) -> Option<&'static str> {
     match path.rsplit_once('.')?.1 {
@@ -23,6 +23,8 @@ fn content_type(path: &str) -> Option<&'static str> {
         "css" => Some("text/css; charset=utf-8"),
         "js" => Some("text/javascript; charset=utf-8"),
         "svg" => Some("image/svg+xml"),
+        "png" => Some("image/png"),
+        "json" => Some("application/manifest+json"),
         _ => None,
     }
 }
@@ -35,7 +37,7 @@ fn read(folder: &Path, url: &str, site: &mut Site) -> Result<()> {
         if entry.path().is_dir() {
             read(&entry.path(), &path, site)?;
         } else if content_type(&path).is_some() {
-            site.insert(path, fs::read_to_string(entry.path())?);
+            site.insert(path, fs::read(entry.path())?);
         }
     }
     Ok(())
@@ -47,15 +49,18 @@ fn hash(content: &impl Hash) -> String {
     format!("{:016x}", hasher.finish())
 }
 
-/// The document names all the modules, so that a browser need not find them import by import.
-fn document(site: &Site, prefix: &str) -> String {
+/// The document names all the modules, so that a browser need not find them import by import. An installed
+/// page is known by its manifest, so that keeps its path.
+fn document(site: &Site, prefix: &str) -> Vec<u8> {
     let modules = site.keys().filter(|path| path.starts_with("/js/"));
     let preloads: String = modules
         .map(|path| format!("<link rel=\"modulepreload\" href=\"{path}\" />\n"))
         .collect();
-    site["/index.html"]
+    String::from_utf8_lossy(&site["/index.html"])
         .replace("</head>", &format!("{preloads}</head>"))
         .replace("=\"/", &format!("=\"{prefix}/"))
+        .replace(&format!("{prefix}/manifest"), "/manifest")
+        .into_bytes()
 }
 
 fn main() -> Result<()> {
@@ -68,15 +73,15 @@ fn main() -> Result<()> {
     site.insert("/index.html".into(), document(&site, &prefix));
 
     let mut entries = String::new();
-    for (index, (path, text)) in site.iter().enumerate() {
-        let plain = out.join(format!("{index}.txt"));
-        fs::write(&plain, text)?;
+    for (index, (path, content)) in site.iter().enumerate() {
+        let plain = out.join(format!("{index}.bin"));
+        fs::write(&plain, content)?;
         let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-        encoder.write_all(text.as_bytes())?;
+        encoder.write_all(content)?;
         let gzipped = plain.with_extension("gz");
         fs::write(&gzipped, encoder.finish()?)?;
 
-        let (content_type, hash) = (content_type(path).unwrap_or_default(), hash(text));
+        let (content_type, hash) = (content_type(path).unwrap_or_default(), hash(content));
         entries += &format!(
             "File {{ path: {path:?}, content_type: {content_type:?}, hash: {hash:?}, \
              bytes: include_bytes!({plain:?}), gzipped: include_bytes!({gzipped:?}), is_immutable: false }},\n"

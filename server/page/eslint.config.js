@@ -11,5 +11,6 @@ export default [
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-restricted-properties": ["error", ...markup] } },
   { files: ["site/**"], languageOptions: { globals: globals.browser } },
   { files: ["site/start.js"], languageOptions: { ecmaVersion: 5, sourceType: "script" } },
+  { files: ["site/worker.js"], languageOptions: { globals: globals.serviceworker } },
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

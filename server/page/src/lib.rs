@@ -100,8 +100,12 @@ mod tests {
         let quoted = str::from_utf8(document.bytes).unwrap().split('"');
         let paths = quoted.filter(|text| text.starts_with('/'));
         let named: Vec<File> = paths.map(|path| file(path).unwrap()).collect();
-        assert!(named.iter().all(File::is_immutable));
-        for module in FILES.iter().filter(|file| file.path.ends_with(".js")) {
+        assert!(
+            named
+                .iter()
+                .all(|file| file.is_immutable != (file.path == "/manifest.json"))
+        );
+        for module in FILES.iter().filter(|file| file.path.starts_with("/js/")) {
             assert!(named.iter().any(|file| file.path == module.path));
         }
         assert!(file("/v/0123456789abcdef/js/main.js").is_none());

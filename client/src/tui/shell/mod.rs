@@ -142,7 +142,9 @@ impl Shell {
             Effect::Tunnel(server) => connector.open_to_internet(Way::tunnel(&server, None)?),
             Effect::Copy(text) => {
                 execute!(stdout(), CopyToClipboard::to_clipboard_from(text))?;
-                app.tell("Copied, if your terminal allows it. Else select it with Shift.");
+                app.tell(
+                    "Copied, if the terminal allows. Else select with Shift (Mac: Fn or Option).",
+                );
             }
             Effect::ListFiles => app.found_files(files::list()),
             Effect::OpenFile(path) => {

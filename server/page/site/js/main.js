@@ -131,6 +131,8 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("resize", redraw);
 addEventListener("online", () => link.wake());
+// A notification has been tapped.
+if ("serviceWorker" in navigator) navigator.serviceWorker.onmessage = ({ data }) => go(data);
 document.addEventListener("visibilitychange", () => document.hidden || link.wake());
 
 const app = /** @type {Element} */ (document.getElementById("app"));

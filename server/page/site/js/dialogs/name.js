@@ -6,6 +6,7 @@ import { closeDialogs, confirm, openDialog } from "../ui/dialog.js";
 import { qrCode } from "../ui/invite.js";
 import { button, copyable, field } from "../ui/widgets.js";
 import { counted, sentence } from "../ui/words.js";
+import { openNotifications } from "./notifications.js";
 
 /**
  * @import { Session } from "../model/session.js"
@@ -104,6 +105,7 @@ export function openAccount(session, profile) {
     h(
       "div.stack",
       h("a.button", { href: profile, onclick: closeDialogs }, "Profile and games"),
+      button("Notifications", () => openNotifications(session.notifications)),
       button("Add a device", () => showCode(session)),
       button("Your devices", () => showDevices(session.link)),
       button("Use another name", async () => (await askName(session.link)) && closeDialogs()),

@@ -4,6 +4,7 @@ import { Link } from "../net/link.js";
 import { Refusal } from "../net/socket.js";
 import { Catalog } from "./catalog.js";
 import { Match } from "./match.js";
+import { Notifications } from "./notifications.js";
 import { Sharing } from "./sharing.js";
 import { Tournaments } from "./tournament.js";
 
@@ -20,6 +21,7 @@ export class Session {
   catalog = new Catalog();
   tournaments = new Tournaments();
   sharing = new Sharing(this.link);
+  notifications = new Notifications(this.link);
 
   /** Null for a guest. @type {string | null} */
   name = null;
@@ -138,7 +140,7 @@ export class Session {
   }
 
   /** @param {Api.Events["welcome"]} welcome */
-  async #resume({ name, links = [], public_url }) {
+  async #resume({ name, links = [], link_warning, public_url }) {
     const wasSeeking = name === this.name && this.seeking !== null;
     if (name !== this.name) this.#isSettled = false;
     if (name !== this.name && this.name !== null) this.matches.clear();
@@ -148,6 +150,7 @@ export class Session {
     this.#isReady = false;
     this.name = name;
     this.sharing.links = links;
+    this.sharing.warning = link_warning;
     this.sharing.publicUrl = public_url;
     const before = new Map([...this.matches.values()].map((match) => [match, match.state]));
     const ready = new Promise((resolve) => (this.#onready = () => resolve(null)));
@@ -155,6 +158,7 @@ export class Session {
     this.#isSettled = true;
     this.#isReady = true;
     this.hasLoaded = true;
+    this.notifications.resume();
     for (const [match, state] of before) {
       if (match.pending) this.play(match, match.pending.move).catch(reportError);
       // One that was not sent again has ended meanwhile. Of one that had ended, an offer may have lapsed.

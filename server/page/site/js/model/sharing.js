@@ -8,6 +8,8 @@ const isLoopback = () => ["localhost", "127.0.0.1", "[::1]"].includes(location.h
 export class Sharing {
   /** The server's own invitations, from its `welcome`. @type {string[]} */
   links = [];
+  /** What to say beside the first, if a browser will warn of it. @type {string | undefined} */
+  warning;
   /** Where the host says that the world reaches it. @type {string | undefined} */
   publicUrl;
   /** The rows of each QR code that was asked for. @type {Map<string, string[]>} */
@@ -27,6 +29,11 @@ export class Sharing {
   /** An invitation, with the key and password of the server's own links if it has told any. */
   linkTo(path = "/") {
     return this.origin + path + (this.links[0] ? new URL(this.links[0]).hash : invitationFragment());
+  }
+
+  /** What to say beside this link, if a browser will warn of it. @param {string} link */
+  warningFor(link) {
+    return this.warning && new URL(link).origin === new URL(this.links[0]).origin ? this.warning : null;
   }
 
   /** Empty until the server has made it. @param {string} text */

@@ -1,6 +1,7 @@
 // The lasting connection to the server: it logs in, and comes back by itself after a loss.
 
 import { recall, remember, secret } from "../storage.js";
+import { restoreLogin, saveLogin } from "./cookie.js";
 import { Refusal, Socket, lost } from "./socket.js";
 
 const FIRST_PAUSE_MS = 200;
@@ -40,6 +41,7 @@ export class Link {
     this.#retry = 0;
     this.refusal = null;
     try {
+      await restoreLogin();
       await this.login({});
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -70,6 +72,7 @@ export class Link {
     if (key) remember("key", key);
     remember("password", password);
     if (welcome.event === "welcome") remember("name", welcome.name);
+    saveLogin();
 
     const old = this.#socket;
     this.#socket = socket;

@@ -23,5 +23,6 @@ export function qrCode(sharing, text) {
 export function invitation(sharing, label, path) {
   const link = sharing.linkTo(path);
   const show = () => openDialog({ title: "Point a camera at this", body: () => qrCode(sharing, link) });
-  return copyable(label, link, iconButton("qr", "Show a QR code", show));
+  const warning = sharing.warningFor(link);
+  return [copyable(label, link, iconButton("qr", "Show a QR code", show)), warning && h("p.hint", warning)];
 }
