@@ -21,6 +21,7 @@ mod namespaces;
 mod plain;
 mod playing;
 mod records;
+mod release;
 mod running;
 mod screen;
 mod simulation;
