@@ -168,6 +168,7 @@ mod tests {
             shade: Shade::Light,
             colour_blind: true,
             motion: false,
+            ..Preferences::default()
         };
         for has_settings in [true, false] {
             let folder = tempfile::tempdir().unwrap();

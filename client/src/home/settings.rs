@@ -1,4 +1,4 @@
-use parlor_protocol::{Address, Name};
+use parlor_protocol::{Address, Name, morris::Naming};
 use serde::{Deserialize, Serialize};
 
 use super::Document;
@@ -29,6 +29,7 @@ pub struct Preferences {
     pub colour_blind: bool,
     /// Moves are animated.
     pub motion: bool,
+    pub points: Naming,
 }
 
 impl Default for Preferences {
@@ -37,6 +38,7 @@ impl Default for Preferences {
             shade: Shade::Auto,
             colour_blind: false,
             motion: true,
+            points: Naming::Coordinates,
         }
     }
 }

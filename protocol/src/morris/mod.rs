@@ -11,6 +11,7 @@ pub use point::{Point, Points};
 pub use position::Position;
 use serde::{Deserialize, Serialize};
 pub use shape::Shape;
+pub use written::Naming;
 
 /// One ply of Morris. A put or move that closes a mill is followed by a removal by the same seat.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Point, Points};
-use crate::{ParseError, Variant, text};
+use crate::{ParseError, Variant};
 
 /// Which Morris is played: where its points lie, which lines join them, and how many men there are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -176,11 +176,12 @@ impl Shape {
         point
             .filter(|&point| self.points().contains(point))
             .ok_or_else(|| {
-                let last = self.points().last().unwrap_or(Point::A);
-                ParseError::new(format!(
-                    "{} is not a point (a to {last})",
-                    text::quote(word)
-                ))
+                let points = if self.is_large() {
+                    "a7 to g1, or a to x"
+                } else {
+                    "a to p"
+                };
+                ParseError::expected(format_args!("a point ({points})"), word)
             })
     }
 }

@@ -1,10 +1,48 @@
 //! Morris as its players write it: `d6-d5xf4`, `10-1x23`, and Sanmill's positions.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Action, Point, Position, Shape};
 use crate::{ParseError, text};
 
 /// Sanmill's order of the points: the inner, middle and outer rings, each clockwise from its top middle.
 const RINGS: &str = "himrqplg/efnutskd/bcoxwvja";
+
+/// What the points of the larger board are called. The smaller one has only letters.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Naming {
+    /// `a7` to `g1`, as in books and other programs.
+    #[default]
+    Coordinates,
+    /// `a` to `x`, as in the canonical notation.
+    Letters,
+}
+
+impl Naming {
+    /// The one that a typed action uses.
+    pub fn of(text: &str) -> Self {
+        let mut pairs = text.as_bytes().windows(2);
+        if pairs.any(|pair| matches!(pair, [b'a'..=b'g' | b'A'..=b'G', b'1'..=b'7'])) {
+            Self::Coordinates
+        } else {
+            Self::Letters
+        }
+    }
+
+    /// Whether this board's points then go by their coordinates.
+    pub fn is_by_coordinates(self, shape: Shape) -> bool {
+        self == Self::Coordinates && shape.is_large()
+    }
+
+    /// What a point of this board is called.
+    pub fn point(self, shape: Shape, point: Point) -> String {
+        match self {
+            Self::Coordinates => shape.write_point(point),
+            Self::Letters => point.to_string(),
+        }
+    }
+}
 
 /// An action in lower case, with plain dashes and crosses, and without marks such as `?!`.
 pub(super) fn tidy(text: &str) -> String {
@@ -195,7 +233,10 @@ mod tests {
         }
         assert_eq!([read("1"), read("24")], ["put a", "put x"]);
         for wrong in ["0", "25", "d4", "1023", "ab"] {
-            assert_eq!(read(wrong), format!("\"{wrong}\" is not a point (a to x)"));
+            assert_eq!(
+                read(wrong),
+                format!("\"{wrong}\" is not a point (a7 to g1, or a to x)")
+            );
         }
     }
 

@@ -2,7 +2,7 @@
 
 use parlor_protocol::{Seat, Value, commentary::TurningPoint};
 
-use crate::{action, counted};
+use crate::{Notation, counted};
 
 /// An estimate within this many hundredths of a piece is called even.
 const EVEN: u16 = 25;
@@ -40,7 +40,7 @@ pub fn turning_point(point: &TurningPoint, names: &[String; 2]) -> String {
         (_, Value::Eval(score)) if score >= EVEN.cast_signed() => "loses much of the lead".into(),
         _ => "the lead is gone".to_owned(),
     };
-    let played = action(point.action);
+    let played = Notation::default().action(point.action);
     format!("Move {}: {mover} plays {played}, and {cost}.", point.ply)
 }
 

@@ -67,8 +67,11 @@ pub fn rated(is_rated: bool) -> &'static str {
 pub fn progress(state: &MatchState) -> String {
     if state.is_waiting() {
         "waiting".into()
+    } else if state.roster.seats.len() == 1 {
+        counted(state.now.ply, "action")
     } else {
-        counted(state.now.ply, "move")
+        let last = crate::turns(state.info.first, &state.actions).last();
+        counted(last.map_or(0, |turn| turn.number.number), "move")
     }
 }
 

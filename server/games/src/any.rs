@@ -9,7 +9,6 @@ use crate::{
     Dice, Illegal, Rules, Stream,
     morris::Morris,
     onitama::{self, Large, Onitama, Small},
-    rules::rule,
     tribe::{self, Tribe},
 };
 
@@ -206,23 +205,12 @@ impl AnyGame {
     ///
     /// If the text names no action, or any of its actions is illegal.
     pub fn read_turn(&self, play: &Play) -> Result<(Action, Option<Action>), Illegal> {
-        let halves = match (self, play) {
-            (Self::Morris(game), Play::Text(text)) => game.position().shape.split_turn(text),
-            (Self::Morris(_), Play::Action(_)) => None,
-            (Self::Onitama(_) | Self::LargeOnitama(_) | Self::Tribe(_), _) => None,
-        };
-        let Some([first, removal]) = halves else {
-            let action = self.read(play)?;
-            return self.play(action).map(|_| (action, None));
-        };
-        let first = self.read(&Play::Text(first))?;
-        let next = self.play(first)?;
-        rule!(
-            next.is_mid_turn(),
-            "{first} closes no mill, so it removes no man"
-        );
-        let removal = next.read(&Play::Text(removal))?;
-        next.play(removal).map(|_| (first, Some(removal)))
+        if let (Self::Morris(game), Play::Text(text)) = (self, play) {
+            let (first, removal) = game.read_turn(text)?;
+            return Ok((first.into(), removal.map(Action::from)));
+        }
+        let action = self.read(play)?;
+        self.play(action).map(|_| (action, None))
     }
 
     /// The game after an action.

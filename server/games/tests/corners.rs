@@ -361,3 +361,15 @@ fn a_seed_always_deals_the_same_cards() {
         ]
     );
 }
+
+#[test]
+fn a_refusal_calls_the_points_as_the_player_did() {
+    let game = AnyGame::parse(Nine, "#.#.............@.@..@.# 1 0 0").unwrap();
+    let refusal = |text| game.read_turn(&Play::text(text)).unwrap_err().to_string();
+    assert_eq!(refusal("a7-g7"), "g7 is taken");
+    assert_eq!(refusal("a c"), "c is taken");
+    assert_eq!(
+        refusal("a7-d6xd3"),
+        "a7-d6 closes no mill, so it removes no man"
+    );
+}

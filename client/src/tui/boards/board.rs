@@ -1,7 +1,7 @@
 //! What each game's board can do.
 
 use crossterm::event::KeyCode;
-use parlor_protocol::{Action, Seat, View};
+use parlor_protocol::{Action, Seat, View, morris::Naming};
 use ratatui::style::Style;
 
 use super::{
@@ -62,6 +62,7 @@ pub struct Keyboard {
     /// The start of a square's name.
     pub typed: String,
     pub flipped: bool,
+    pub naming: Naming,
 }
 
 impl Keyboard {
@@ -95,10 +96,10 @@ pub trait Board {
 
     fn key(&self, key: KeyCode, keyboard: &mut Keyboard) -> KeyUse;
 
-    fn pick(&self, selection: Selection, spot: Spot) -> Progress;
+    fn pick(&self, selection: Selection, spot: Spot, naming: Naming) -> Progress;
 
     /// What is wanted next of `player`, who is on turn.
-    fn prompt(&self, selection: Selection, player: &str) -> String;
+    fn prompt(&self, selection: Selection, player: &str, naming: Naming) -> String;
 
     /// Buttons for a question that the selection has raised, such as which card to use.
     fn alternatives(&self, _selection: Selection) -> Vec<Button<Spot>> {
@@ -121,7 +122,7 @@ pub trait Board {
         None
     }
 
-    fn keys(&self) -> BoardKeys;
+    fn keys(&self, naming: Naming) -> BoardKeys;
 
     fn badge(&self, seat: Seat, theme: &Theme) -> Badge;
 

@@ -3,7 +3,7 @@
 use std::mem;
 
 use crossterm::event::KeyCode;
-use parlor_protocol::{Action, Seat, View};
+use parlor_protocol::{Action, Seat, View, morris::Naming};
 
 use super::{
     board::{KeyUse, Keyboard, Progress},
@@ -23,18 +23,35 @@ pub enum PickResult {
 }
 
 /// The user's hand on a board. It holds no position: each call is given the view in question.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct MoveChooser {
     selection: Selection,
     keyboard: Keyboard,
 }
 
 impl MoveChooser {
-    /// With `flipped`, player 1's side is at the bottom.
-    pub fn new(flipped: bool) -> Self {
-        let mut chooser = Self::default();
-        chooser.keyboard.flipped = flipped;
-        chooser
+    pub fn new(naming: Naming) -> Self {
+        let keyboard = Keyboard {
+            naming,
+            ..Keyboard::default()
+        };
+        Self {
+            selection: Selection::default(),
+            keyboard,
+        }
+    }
+
+    /// Puts the user's own side at the bottom. For someone with no side, or with both, that is player 2's, where `a1` is.
+    pub fn face(&mut self, own: Option<Seat>) {
+        self.keyboard.flipped = own == Some(Seat::One);
+    }
+
+    /// What is wanted next of `player`, who is on turn.
+    pub fn prompt(&self, view: &View, player: &str) -> String {
+        match self.typed() {
+            "" => board(view).prompt(self.selection, player, self.keyboard.naming),
+            typed => format!("{player}: {typed}_"),
+        }
     }
 
     pub fn selection(&self) -> Selection {
@@ -64,6 +81,7 @@ impl MoveChooser {
     pub fn marks<'a>(&self, view: &View) -> Marks<'a> {
         Marks {
             flipped: self.keyboard.flipped,
+            naming: self.keyboard.naming,
             selection: self.selection,
             cursor: self.keyboard.cursor,
             last: view.last(),
@@ -81,7 +99,9 @@ impl MoveChooser {
     pub fn carry_over(&mut self, view: &View) {
         let Selection { piece, card, .. } = mem::take(&mut self.selection);
         for spot in piece.into_iter().chain(card.map(Spot::Card)) {
-            if let Progress::Selected(selection) = board(view).pick(self.selection, spot) {
+            if let Progress::Selected(selection) =
+                board(view).pick(self.selection, spot, self.keyboard.naming)
+            {
                 self.selection = Selection {
                     inspected: None,
                     ..selection
@@ -105,7 +125,7 @@ impl MoveChooser {
     pub fn pick(&mut self, view: &View, spot: Spot) -> PickResult {
         self.selection.refused = None;
         let inspected = self.selection.inspected.take();
-        match board(view).pick(self.selection, spot) {
+        match board(view).pick(self.selection, spot, self.keyboard.naming) {
             Progress::Selected(mut selection) => {
                 // A second look puts it away.
                 selection.inspected.take_if(|spot| Some(*spot) == inspected);
@@ -129,7 +149,8 @@ impl MoveChooser {
         self.clear();
         let has_reach = Seat::ALL.into_iter().any(|seat| {
             let imagined = board(view).imagine(seat);
-            let progress = imagined.map(|view| board(&view).pick(Selection::default(), spot));
+            let progress = imagined
+                .map(|view| board(&view).pick(Selection::default(), spot, self.keyboard.naming));
             matches!(progress, Some(Progress::Selected(_)))
         });
         self.selection.inspected = Some(spot).filter(|_| has_reach && before != Some(spot));

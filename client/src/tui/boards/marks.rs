@@ -1,6 +1,6 @@
 //! What is shown on a board beside its position.
 
-use parlor_protocol::{Action, Note, Ply};
+use parlor_protocol::{Action, Note, Ply, morris::Naming};
 
 use ratatui::style::Style;
 
@@ -53,6 +53,7 @@ impl Label {
 pub struct Marks<'a> {
     /// Player 1's side is at the bottom.
     pub flipped: bool,
+    pub naming: Naming,
     /// The user may move here, so what can be picked shows it.
     pub choosing: bool,
     pub selection: Selection,

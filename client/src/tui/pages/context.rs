@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Instant};
 
-use parlor_protocol::{Fingerprint, Id, Invitation, Landing, Name};
+use parlor_protocol::{Fingerprint, Id, Invitation, Landing, Name, View, morris::Naming};
 
 use super::settings::Setting;
 use crate::{
@@ -14,6 +14,7 @@ use crate::{
         boards::Animation,
         widgets::{Look, Theme},
     },
+    words::Notation,
 };
 
 /// Which server the screen is on.
@@ -100,6 +101,15 @@ impl Context {
         } else {
             Animation::default()
         }
+    }
+
+    pub fn naming(&self) -> Naming {
+        self.settings.screen.points
+    }
+
+    /// How to write what is played from this position.
+    pub fn notation(&self, view: &View) -> Notation {
+        Notation::at(view, self.naming())
     }
 
     pub fn is_host(&self) -> bool {

@@ -1,5 +1,7 @@
 //! What `?` shows.
 
+use parlor_protocol::morris::Naming;
+
 use super::intent::Intent;
 use crate::{
     model::KnownMatch,
@@ -39,7 +41,7 @@ pub fn for_match(known: &KnownMatch) -> Dialog<Intent> {
     for &rule in words::rules(state.info.variant) {
         lines.extend([rule, ""]);
     }
-    lines.push(board(&state.now.view).keys().help);
+    lines.push(board(&state.now.view).keys(Naming::default()).help);
     lines.extend(if state.roster.seats.len() == 1 {
         ALONE
     } else {

@@ -46,7 +46,7 @@ impl LessonPage {
             steps: Lesson::of(game).steps,
             index: 0,
             since: cx.now,
-            chooser: MoveChooser::default(),
+            chooser: MoveChooser::new(cx.naming()),
             animation: Animation::default(),
             is_revealed: false,
         }
@@ -92,6 +92,7 @@ impl LessonPage {
             PickResult::Move(action) if action == wanted => self.go_to(self.index + 1, cx),
             PickResult::Move(_) => {
                 self.is_revealed = true;
+                let wanted = cx.notation(view).action(wanted);
                 out.tell(format!("That is allowed, but try this here: {wanted}."));
             }
         }
@@ -140,8 +141,8 @@ impl Page for LessonPage {
         format!("Learn {}", self.game.title())
     }
 
-    fn key_hints(&self, _cx: &Context) -> Vec<KeyHint<Intent>> {
-        let controls = board(&self.step().view).keys();
+    fn key_hints(&self, cx: &Context) -> Vec<KeyHint<Intent>> {
+        let controls = board(&self.step().view).keys(cx.naming());
         let main = match self.wanted() {
             Some(_) => KeyHint::new(controls.keys, controls.meaning),
             None => KeyHint::new("Enter", "next"),

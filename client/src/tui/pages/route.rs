@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{Game, Id, Name, Text, Variant, View, club::Ranking, study};
+use parlor_protocol::{Game, Id, Name, Seat, Text, Variant, View, club::Ranking, study};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Route {
@@ -134,6 +134,8 @@ pub struct Opening {
     pub source: study::Source,
     pub ply: u32,
     pub review: bool,
+    /// The user's side, where the game's names do not tell it.
+    pub side: Option<Seat>,
 }
 
 impl Opening {
@@ -143,6 +145,7 @@ impl Opening {
             source,
             ply,
             review,
+            side: None,
         }
     }
 }

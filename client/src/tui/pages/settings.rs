@@ -1,4 +1,6 @@
-//! The palette, motion and the bell.
+//! The palette, the names of points, motion and the bell.
+
+use parlor_protocol::morris::Naming;
 
 use super::{context::Context, intent::Intent, lessons, menu_page::MenuContent};
 use crate::{
@@ -13,6 +15,7 @@ pub struct SettingsPage;
 pub enum Setting {
     Shade(Shade),
     ColourBlind(bool),
+    Points(Naming),
     Motion(bool),
     Bell(bool),
 }
@@ -22,6 +25,7 @@ impl Setting {
         match self {
             Self::Shade(shade) => settings.screen.shade = shade,
             Self::ColourBlind(on) => settings.screen.colour_blind = on,
+            Self::Points(naming) => settings.screen.points = naming,
             Self::Motion(on) => settings.screen.motion = on,
             Self::Bell(on) => settings.bell = on,
         }
@@ -40,6 +44,8 @@ impl Setting {
             Self::Shade(Shade::Light) => "light",
             Self::ColourBlind(false) => "standard",
             Self::ColourBlind(true) => "colour-blind",
+            Self::Points(Naming::Coordinates) => "a7 to g1",
+            Self::Points(Naming::Letters) => "a to x",
             Self::Motion(true) => "slide",
             Self::Motion(false) => "jump",
             Self::Bell(true) => "on",
@@ -69,6 +75,10 @@ impl MenuContent for SettingsPage {
                 &[Shade::Auto, Shade::Dark, Shade::Light].map(Setting::Shade),
             ),
             row("Colours", &[false, true].map(Setting::ColourBlind)),
+            row(
+                "Points",
+                &[Naming::Coordinates, Naming::Letters].map(Setting::Points),
+            ),
             row("Moves", &[true, false].map(Setting::Motion)),
             row("Bell", &[true, false].map(Setting::Bell)),
         ]);

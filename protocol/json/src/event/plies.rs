@@ -1,6 +1,7 @@
 //! A match's earlier positions, and the coach's word on them.
 
 use parlor_protocol::{self as protocol, Action, Id, Note, Value};
+use parlor_words::Notation;
 use serde::Serialize;
 
 use crate::{
@@ -62,6 +63,7 @@ pub struct Analysis {
     value: Word<Value>,
     best: Option<Word<Action>>,
     action: Option<view::Action>,
+    best_text: Option<String>,
     advantage: f32,
     /// An expedition's hint, in words.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -79,6 +81,7 @@ impl From<&protocol::Analysis> for Analysis {
             value: Word(analysis.value),
             best: analysis.best.map(Word),
             action: analysis.best.map(view::Action::from),
+            best_text: analysis.best.map(|best| Notation::default().action(best)),
             advantage: analysis.value.advantage(),
             text: parlor_words::run_hint(analysis),
         }

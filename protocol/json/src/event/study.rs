@@ -4,6 +4,7 @@ use parlor_protocol::{
     Action, Id, Text, Value,
     study::{self, Severity, Status},
 };
+use parlor_words::Notation;
 use serde::Serialize;
 
 use super::plies::Ply;
@@ -66,11 +67,14 @@ struct Candidate<'a> {
     text: String,
     value_text: String,
     value_label: String,
+    line_text: String,
     line: Vec<Word<&'a Action>>,
 }
 
 impl<'a> From<&'a study::Exploration> for Explored<'a> {
     fn from(exploration: &'a study::Exploration) -> Self {
+        let onitama = exploration.position.as_str().parse();
+        let notation = onitama.map_or_else(|_| Notation::default(), |it| Notation::among(&it));
         let candidate = |candidate: &'a study::Candidate| Candidate {
             r#move: Word(candidate.action),
             position: &candidate.position,
@@ -78,9 +82,10 @@ impl<'a> From<&'a study::Exploration> for Explored<'a> {
             advantage: candidate.value.advantage(),
             severity: candidate.severity.map(Word),
             action: candidate.action.into(),
-            text: parlor_words::action(candidate.action),
+            text: notation.action(candidate.action),
             value_text: parlor_words::value(candidate.value),
             value_label: parlor_words::short_value(candidate.value),
+            line_text: notation.clone().line(&candidate.line),
             line: words(&candidate.line),
         };
         Self {
@@ -124,7 +129,7 @@ impl From<&study::Judgement> for Judged {
             advantage: judgement.value.advantage(),
             best: judgement.best.map(Word),
             action: judgement.best.map(view::Action::from),
-            best_text: judgement.best.map(parlor_words::action),
+            best_text: judgement.best.map(|best| Notation::default().action(best)),
             value_text: parlor_words::value(judgement.value),
             played: played.map(Word),
             played_value: played_value.map(Word),

@@ -67,7 +67,7 @@ impl View {
         };
         let last_text = view
             .last()
-            .map(|last| parlor_words::played_action(last, notes));
+            .map(|last| parlor_words::Notation::default().played(last, notes));
         let notes = notes.iter().map(|&note| note.into()).collect();
         Self {
             position,

@@ -5,7 +5,7 @@ mod lines;
 pub use lines::{in_mill, mills, mills_through, neighbours};
 use parlor_protocol::{
     Note, Outcome, ParseError, Reason, Seat,
-    morris::{Action, Phase, Point, Points, Position, Shape},
+    morris::{Action, Naming, Phase, Point, Points, Position, Shape},
 };
 
 use crate::{Illegal, Rules, rules::rule};
@@ -84,13 +84,82 @@ impl Morris {
         removable(self.0.shape, self.0.men[!self.0.turn])
     }
 
-    fn check_empty(&self, point: Point) -> Result<(), Illegal> {
+    /// A legal action in text, and the removal after it if the text is a whole turn. A refusal calls the points as
+    /// the text does.
+    pub(crate) fn read_turn(&self, text: &str) -> Result<(Action, Option<Action>), Illegal> {
+        let (shape, naming) = (self.0.shape, Naming::of(text));
+        let legal = |game: &Self, text: &str| {
+            let action = game.read(text)?;
+            rule!(game.outcome().is_none(), "the game is over");
+            game.check_named(action, naming).map(|()| action)
+        };
+        let Some([first, removal]) = shape.split_turn(text) else {
+            return Ok((legal(self, text)?, None));
+        };
+        let first = legal(self, &first)?;
+        let next = self.after(first);
+        let written = if naming.is_by_coordinates(shape) {
+            shape.write_action(first)
+        } else {
+            first.to_string()
+        };
         rule!(
-            self.0.shape.points().contains(point),
-            "{point} is not on this board"
+            next.0.removing,
+            "{written} closes no mill, so it removes no man"
         );
-        rule!(self.empty().contains(point), "{point} is taken");
-        Ok(())
+        Ok((first, Some(legal(&next, &removal)?)))
+    }
+
+    /// As [`Rules::check`], with the points called as the player calls them.
+    fn check_named(&self, action: Action, naming: Naming) -> Result<(), Illegal> {
+        let Position {
+            shape, men, turn, ..
+        } = self.0;
+        let name = |point| naming.point(shape, point);
+        let check_empty = |point| {
+            rule!(
+                shape.points().contains(point),
+                "{point} is not on this board"
+            );
+            rule!(self.empty().contains(point), "{} is taken", name(point));
+            Ok(())
+        };
+        let broken = match (self.0.phase(), action) {
+            (Phase::Put, Action::Put(point)) => return check_empty(point),
+            (Phase::Put | Phase::Move, Action::Move(from, to)) if self.0.is_mobile(turn) => {
+                rule!(
+                    men[turn].contains(from),
+                    "you have no man on {}",
+                    name(from)
+                );
+                check_empty(to)?;
+                rule!(
+                    self.destinations(from).contains(to),
+                    "{} is not a neighbour of {}",
+                    name(to),
+                    name(from)
+                );
+                return Ok(());
+            }
+            (Phase::Remove, Action::Remove(point)) => {
+                rule!(
+                    men[!turn].contains(point),
+                    "there is no opposing man on {}",
+                    name(point)
+                );
+                rule!(
+                    self.removable().contains(point),
+                    "{} stands in a mill, and other men do not",
+                    name(point)
+                );
+                return Ok(());
+            }
+            (Phase::Remove, _) => "you closed a mill, so remove an opposing man first",
+            (_, Action::Remove(_)) => "a man is removed only after closing a mill",
+            (Phase::Put, _) => "you still have men in hand, so put one on an empty point",
+            (Phase::Move, _) => "all your men are placed, so name a man and where it moves to",
+        };
+        Err(Illegal(broken.into()))
     }
 }
 
@@ -152,35 +221,7 @@ impl Rules for Morris {
     }
 
     fn check(&self, action: Action) -> Result<(), Illegal> {
-        let Position { men, turn, .. } = self.0;
-        let broken = match (self.0.phase(), action) {
-            (Phase::Put, Action::Put(point)) => return self.check_empty(point),
-            (Phase::Put | Phase::Move, Action::Move(from, to)) if self.0.is_mobile(turn) => {
-                rule!(men[turn].contains(from), "you have no man on {from}");
-                self.check_empty(to)?;
-                rule!(
-                    self.destinations(from).contains(to),
-                    "{to} is not a neighbour of {from}"
-                );
-                return Ok(());
-            }
-            (Phase::Remove, Action::Remove(point)) => {
-                rule!(
-                    men[!turn].contains(point),
-                    "there is no opposing man on {point}"
-                );
-                rule!(
-                    self.removable().contains(point),
-                    "{point} stands in a mill, and other men do not"
-                );
-                return Ok(());
-            }
-            (Phase::Remove, _) => "you closed a mill, so remove an opposing man first",
-            (_, Action::Remove(_)) => "a man is removed only after closing a mill",
-            (Phase::Put, _) => "you still have men in hand, so put one on an empty point",
-            (Phase::Move, _) => "all your men are placed, so name a man and where it moves to",
-        };
-        Err(Illegal(broken.into()))
+        self.check_named(action, Naming::Letters)
     }
 
     #[inline]

@@ -212,7 +212,7 @@ mod tests {
             ("1. d6 f4\n2. d6 b4", "line 2: \"put d6\": e is taken"),
             (
                 "1. d6 f4\n2. d9 b4",
-                "line 2: \"d9\" is not a point (a to x)",
+                "line 2: \"d9\" is not a point (a7 to g1, or a to x)",
             ),
             (
                 "1. d6 f4\n2. d2\n3. b4 a1",

@@ -51,6 +51,9 @@ pub fn board(
     } else {
         picture.type_points(canvas);
     }
+    if picture.is_by_coordinates() && layout.step > 1 && !marks.bare {
+        picture.draw_coordinates(canvas);
+    }
     for point in layout.shape.points() {
         let centre = layout.centre(point);
         if let Some(label) = picture.label(point) {
@@ -129,6 +132,10 @@ impl Picture<'_> {
         } else {
             return None;
         })
+    }
+
+    fn is_by_coordinates(&self) -> bool {
+        self.marks.naming.is_by_coordinates(self.layout.shape)
     }
 
     fn has_cursor(&self, point: Point) -> bool {
@@ -222,6 +229,30 @@ impl Picture<'_> {
         }
     }
 
+    /// The ranks on the plate's left edge, and the files on its bottom one.
+    fn draw_coordinates(&self, canvas: &mut Canvas<'_, Spot>) {
+        let (theme, layout) = (canvas.theme, self.layout);
+        let plate = layout.plate();
+        for point in layout.shape.points() {
+            let (at, name) = (layout.centre(point), layout.shape.write_point(point));
+            let (file, rank) = name.split_at(1);
+            if !theme.is_painted() {
+                canvas.put(plate.x, at.y, rank, theme.faint);
+                canvas.put(at.x, plate.bottom() - 1, file, theme.faint);
+                continue;
+            }
+            let on_wood = theme.plain.fg(theme.wood.label).bg(theme.wood.face);
+            canvas.put(plate.x + i32::from(layout.step > 3), at.y, rank, on_wood);
+            // On a small board, a man of the lowest rank reaches into the edge.
+            let man = self.scene.position.owner(point);
+            let style = match man.filter(|_| at.y + 2 == plate.bottom() && layout.step == 3) {
+                Some(seat) => on_wood.fg(theme.wood.engraving).bg(ink(theme.morris[seat])),
+                None => on_wood,
+            };
+            canvas.put(at.x, plate.bottom() - 1, file, style);
+        }
+    }
+
     /// One character a point.
     fn draw_miniature(&self, canvas: &mut Canvas<'_, Spot>) {
         let theme = canvas.theme;
@@ -250,10 +281,16 @@ impl Picture<'_> {
         for point in self.layout.shape.points() {
             let at = self.layout.centre(point);
             let owner = self.scene.position.owner(point);
+            let sign = match owner {
+                _ if !self.is_by_coordinates() => &point.to_string(),
+                Some(seat) if theme.ascii => self.scene.badge(seat, theme).sign,
+                Some(_) => " ",
+                None => "·",
+            };
             if let Some(seat) = owner {
-                men::type_out(canvas, at, is_large, seat, &point.to_string());
+                men::type_out(canvas, at, is_large, seat, sign);
             } else {
-                canvas.put(at.x - 1, at.y, &format!(" {point} "), theme.faint);
+                canvas.put(at.x - 1, at.y, &format!(" {sign} "), theme.faint);
             }
             let cursor = self
                 .has_cursor(point)
@@ -360,15 +397,16 @@ impl Picture<'_> {
         canvas.paint(above);
     }
 
-    /// A man carries its point's letter. An empty point is a dot, with the letter beside it.
+    /// An empty point is a dot. Where points go by letters, that has its letter beside it, and a man carries his.
     fn draw_name(&self, canvas: &mut Canvas<'_, Spot>, point: Point, man: Option<Seat>) {
         let theme = canvas.theme;
         let Area { x, y, .. } = self.layout.centre(point);
         let highlight = self.highlight(point);
-        let letter = if self.marks.bare {
-            " ".into()
-        } else {
-            point.to_string()
+        let is_lettered = !self.marks.bare && !self.is_by_coordinates();
+        let letter = match man {
+            _ if is_lettered => point.to_string(),
+            None if !self.marks.bare => "·".into(),
+            _ => " ".into(),
         };
         let style = match (man, highlight) {
             (Some(seat), _) => theme
@@ -384,7 +422,7 @@ impl Picture<'_> {
             canvas.put(x, y, if was_removed { "×" } else { &letter }, style);
         } else {
             canvas.put(x, y, "●", theme.plain.fg(theme.wood.line));
-            if !self.marks.bare {
+            if is_lettered {
                 canvas.put(
                     x + 1 + i32::from(self.layout.step > 3),
                     y - 1,

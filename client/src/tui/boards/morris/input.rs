@@ -1,13 +1,15 @@
 //! Keys and picks on the Morris board.
 
+use std::mem;
+
 use crossterm::event::KeyCode;
 use parlor_protocol::{
     Scene,
-    morris::{Action, Phase, Point, Points, Position, Shape},
+    morris::{Action, Naming, Phase, Point, Points, Position, Shape},
 };
 
 use crate::tui::boards::{
-    board::{KeyUse, Progress, heading},
+    board::{KeyUse, Keyboard, Progress, heading},
     marks::Cell,
     selection::{Selection, Spot},
 };
@@ -18,7 +20,9 @@ pub fn cell_of(shape: Shape, point: Point) -> Cell {
     Cell::new(row as i32, column as i32)
 }
 
-pub fn key(shape: Shape, key: KeyCode, cursor: &mut Option<Cell>) -> KeyUse {
+pub fn key(shape: Shape, key: KeyCode, keyboard: &mut Keyboard) -> KeyUse {
+    let file = mem::take(&mut keyboard.typed);
+    let cursor = &mut keyboard.cursor;
     if let Some(step) = heading(key) {
         let next = cursor.map(|cursor| nearest(shape, cursor, step).unwrap_or(cursor));
         *cursor = Some(next.unwrap_or_default());
@@ -28,12 +32,25 @@ pub fn key(shape: Shape, key: KeyCode, cursor: &mut Option<Cell>) -> KeyUse {
         KeyCode::Enter | KeyCode::Char(' ') => shape
             .points()
             .find(|&point| Some(cell_of(shape, point)) == *cursor),
-        KeyCode::Char(letter) => Point::from_letter(letter),
+        KeyCode::Char(letter) if !keyboard.naming.is_by_coordinates(shape) => {
+            Point::from_letter(letter)
+        }
+        KeyCode::Char(letter @ 'a'..='g') => {
+            keyboard.typed.push(letter);
+            return KeyUse::Used;
+        }
+        KeyCode::Char(rank) => {
+            let name = format!("{file}{rank}");
+            shape
+                .points()
+                .find(|&point| shape.write_point(point) == name)
+        }
         _ => None,
     };
     match named.filter(|&point| shape.points().contains(point)) {
         Some(point) => KeyUse::Picks(Spot::Point(point)),
-        None => KeyUse::Unused,
+        None if file.is_empty() => KeyUse::Unused,
+        None => KeyUse::Used,
     }
 }
 
@@ -63,7 +80,12 @@ fn nearest(shape: Shape, from: Cell, step: Cell) -> Option<Cell> {
         .min_by_key(|cell| (aside(cell).abs(), ahead(cell)))
 }
 
-pub fn pick(scene: &Scene<Position, Action>, selection: Selection, point: Point) -> Progress {
+pub fn pick(
+    scene: &Scene<Position, Action>,
+    selection: Selection,
+    point: Point,
+    naming: Naming,
+) -> Progress {
     let from = selection.point();
     let ends_here = |action: &&Action| match **action {
         Action::Put(at) => from.is_none() && at == point,
@@ -93,7 +115,11 @@ pub fn pick(scene: &Scene<Position, Action>, selection: Selection, point: Point)
             ..selection
         });
     }
-    Progress::Refused(match (phase, position.owner(point), from) {
+    let (owner, name) = (position.owner(point), |point| {
+        naming.point(position.shape, point)
+    });
+    let (point, from) = (name(point), from.map(name));
+    Progress::Refused(match (phase, owner, from) {
         (Phase::Remove, ..) => format!("{point} is not one of the marked men."),
         (Phase::Move, Some(owner), _) if owner == position.turn => {
             format!("The man on {point} has nowhere to go.")

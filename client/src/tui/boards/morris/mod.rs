@@ -8,7 +8,7 @@ mod men;
 use crossterm::event::KeyCode;
 use parlor_protocol::{
     Scene, Seat, View,
-    morris::{Action, Phase, Position},
+    morris::{Action, Naming, Phase, Position},
 };
 
 use super::{
@@ -24,17 +24,17 @@ impl Board for Scene<Position, Action> {
     }
 
     fn key(&self, key: KeyCode, keyboard: &mut Keyboard) -> KeyUse {
-        input::key(self.position.shape, key, &mut keyboard.cursor)
+        input::key(self.position.shape, key, keyboard)
     }
 
-    fn pick(&self, selection: Selection, spot: Spot) -> Progress {
+    fn pick(&self, selection: Selection, spot: Spot, naming: Naming) -> Progress {
         let Spot::Point(point) = spot else {
             return Progress::Selected(selection);
         };
-        input::pick(self, selection, point)
+        input::pick(self, selection, point, naming)
     }
 
-    fn prompt(&self, selection: Selection, player: &str) -> String {
+    fn prompt(&self, selection: Selection, player: &str, naming: Naming) -> String {
         let wanted = match (self.position.phase(), selection.point()) {
             (Phase::Put, None) if self.position.may_put_or_move() => {
                 "put a man on an empty point, or choose one to move."
@@ -42,7 +42,10 @@ impl Board for Scene<Position, Action> {
             (Phase::Put, None) => "put a man on an empty point. Three in a line take one.",
             (Phase::Remove, _) => "a mill! Remove one of the marked men.",
             (Phase::Move, None) => "choose a man to move.",
-            (Phase::Put | Phase::Move, Some(from)) => &format!("choose where {from} goes."),
+            (Phase::Put | Phase::Move, Some(from)) => &format!(
+                "choose where {} goes.",
+                naming.point(self.position.shape, from)
+            ),
         };
         format!("{player}: {wanted}")
     }
@@ -73,12 +76,17 @@ impl Board for Scene<Position, Action> {
         )
     }
 
-    fn keys(&self) -> BoardKeys {
+    fn keys(&self, naming: Naming) -> BoardKeys {
+        let by_coordinates = naming.is_by_coordinates(self.position.shape);
         BoardKeys {
-            keys: "a b c…",
+            keys: if by_coordinates {
+                "d6 f4…"
+            } else {
+                "a b c…"
+            },
             meaning: "point",
             can_flip: false,
-            help: "Click a point, type its letter, or use the arrows and Enter.",
+            help: "Click a point, type its name, or use the arrows and Enter.",
         }
     }
 

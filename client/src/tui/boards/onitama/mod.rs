@@ -9,6 +9,7 @@ mod squares;
 use crossterm::event::KeyCode;
 use parlor_protocol::{
     Scene, Seat, View,
+    morris::Naming,
     onitama::{Action, Position},
 };
 
@@ -28,7 +29,7 @@ impl Board for Scene<Position, Action> {
         input::key(&self.position, key, keyboard)
     }
 
-    fn pick(&self, selection: Selection, spot: Spot) -> Progress {
+    fn pick(&self, selection: Selection, spot: Spot, _: Naming) -> Progress {
         match spot {
             Spot::Square(square) => input::pick_square(self, selection, square),
             Spot::Card(card) => input::pick_card(self, selection, card),
@@ -36,7 +37,7 @@ impl Board for Scene<Position, Action> {
         }
     }
 
-    fn prompt(&self, selection: Selection, player: &str) -> String {
+    fn prompt(&self, selection: Selection, player: &str, _: Naming) -> String {
         let must_pass = input::steps(self, None, None).next().is_none();
         let wanted = match (selection.ambiguous, selection.square(), selection.card) {
             _ if must_pass => "you have no move. Choose the card to give up.",
@@ -88,7 +89,7 @@ impl Board for Scene<Position, Action> {
         ))
     }
 
-    fn keys(&self) -> BoardKeys {
+    fn keys(&self, _: Naming) -> BoardKeys {
         BoardKeys {
             keys: "1 2 c3",
             meaning: "card, square",

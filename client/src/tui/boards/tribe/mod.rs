@@ -8,6 +8,7 @@ mod sprites;
 use crossterm::event::KeyCode;
 use parlor_protocol::{
     Scene, Seat,
+    morris::Naming,
     tribe::{Action, Cell, Mode, Position, Routes},
 };
 
@@ -75,7 +76,7 @@ impl Board for Scene<Position, Action> {
         }
     }
 
-    fn pick(&self, selection: Selection, spot: Spot) -> Progress {
+    fn pick(&self, selection: Selection, spot: Spot, _: Naming) -> Progress {
         let action = match spot {
             Spot::Action(action) => Some(action),
             Spot::Cell(goal) => Routes::new(&self.position)
@@ -91,7 +92,7 @@ impl Board for Scene<Position, Action> {
         matches!(spot, Spot::Cell(goal) if Routes::new(&self.position).to(goal).len() > 1)
     }
 
-    fn prompt(&self, _selection: Selection, _player: &str) -> String {
+    fn prompt(&self, _selection: Selection, _player: &str, _: Naming) -> String {
         let wanted = match self.position.status.mode {
             _ if self.position.expedition.is_some() => return words::run_task(&self.position),
             Mode::Fight { .. } => "Fight: 1 attack, 2 escape, 3 elixir.",
@@ -101,7 +102,7 @@ impl Board for Scene<Position, Action> {
         wanted.into()
     }
 
-    fn keys(&self) -> BoardKeys {
+    fn keys(&self, _: Naming) -> BoardKeys {
         BoardKeys {
             keys: "WASD",
             meaning: "move",

@@ -119,6 +119,12 @@ impl Choices {
         }
         if let FormKind::FirstGame(game) = kind {
             self.choose(Choice::Game(game));
+            // The side that the lesson was played from, so that the board faces the same way.
+            self.seat = Some(if game == Game::Onitama {
+                Seat::Two
+            } else {
+                Seat::One
+            });
         }
         self.kind = kind;
     }

@@ -147,6 +147,7 @@ impl MoveInput<'_> {
             if self.known.state().now.view.legal().contains(&action) {
                 self.send(action);
             } else {
+                let action = self.shown().notation().action(action);
                 self.out
                     .tell(format!("Your premove, {action}, is not legal now."));
             }

@@ -4,7 +4,7 @@ use std::{mem, time::Instant};
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Command, Event, Id, Level, LobbyRequest, MatchEvent, MatchRequest, Occupant, Request, Seat,
+    Command, Event, Id, Level, LobbyRequest, MatchEvent, MatchRequest, Occupant, Request,
     TournamentCommand, TournamentRequest, permission::Ability,
 };
 
@@ -71,15 +71,17 @@ struct Asked {
 impl MatchPage {
     pub fn new(id: Id, origin: Origin, cx: &Context) -> Self {
         let known = cx.model.get(id);
-        // Player 1's side is the top one, unless that is the user's alone.
-        let flipped = known.is_some_and(|known| known.state().seats_of(cx.me()) == [Seat::One]);
+        let mut chooser = MoveChooser::new(cx.naming());
+        if let Some(&[own]) = known.map(|it| it.state().seats_of(cx.me())).as_deref() {
+            chooser.face(Some(own));
+        }
         Self {
             id,
             ui: UiState {
                 origin,
                 read_only: known.is_some_and(KnownMatch::is_finished),
                 earlier_ply: (origin == Origin::File).then_some(0),
-                chooser: MoveChooser::new(flipped),
+                chooser,
                 premove: None,
                 sent: None,
                 animation: Animation::default(),
@@ -242,7 +244,7 @@ impl Page for MatchPage {
         let Some(shown) = self.shown(cx) else {
             return Vec::new();
         };
-        let controls = shown.with_board(|board| board.keys());
+        let controls = shown.with_board(|board| board.keys(cx.naming()));
         let mut hints = Vec::new();
         let is_seated = shown.has_controls() && !shown.state().seats_of(cx.me()).is_empty();
         if is_seated && !shown.known.is_finished() && !shown.is_inviting() {

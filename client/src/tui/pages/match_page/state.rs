@@ -104,6 +104,18 @@ impl<'a> Shown<'a> {
         ask(board(self.premove_view().as_ref().unwrap_or(self.view())))
     }
 
+    /// How to write what is played from the position shown.
+    pub fn notation(self) -> words::Notation {
+        self.cx.notation(self.view())
+    }
+
+    /// The action that led to this ply, as the list of moves has it.
+    pub fn played(self, ply: u32, action: Action) -> String {
+        let known = self.known.plies().get(ply as usize);
+        self.notation()
+            .played(action, known.map_or(&[], |ply| &ply.notes))
+    }
+
     pub fn badge(self, seat: Seat) -> Badge {
         board(self.view()).badge(seat, &self.cx.theme)
     }

@@ -1,6 +1,6 @@
 //! The line under the board: whose turn it is and what is wanted, offers, and the ending.
 
-use parlor_protocol::{Offer, OfferKind, millis};
+use parlor_protocol::{Offer, OfferKind, View, millis};
 use ratatui::style::Style;
 
 use super::{buttons, ending, state::Shown};
@@ -58,7 +58,10 @@ fn text(shown: Shown<'_>) -> (String, Style) {
     let ui = shown.ui;
     if let Some(action) = ui.unsent(shown.cx.now) {
         (
-            format!("Your move, {action}, is waiting to be sent…"),
+            format!(
+                "Your move, {}, is waiting to be sent…",
+                shown.notation().action(action)
+            ),
             theme.notice,
         )
     } else if let Some(outage) = outage(shown) {
@@ -73,18 +76,29 @@ fn text(shown: Shown<'_>) -> (String, Style) {
     } else if state.is_waiting() {
         (shown.status().to_string(), theme.plain)
     } else if !ui.chooser.typed().is_empty() {
-        (format!("Square: {}_", ui.chooser.typed()), theme.strong)
+        let place = if matches!(shown.view(), View::Morris(_)) {
+            "Point"
+        } else {
+            "Square"
+        };
+        (format!("{place}: {}_", ui.chooser.typed()), theme.strong)
     } else if let Some(absence) = absence(shown) {
         (absence, theme.notice)
     } else if let Some(action) = ui.premove {
         (
-            format!("You will play {action} if it is legal then. Esc takes it back."),
+            format!(
+                "You will play {} if it is legal then. Esc takes it back.",
+                shown.notation().action(action)
+            ),
             theme.notice,
         )
     } else if !shown.may_move() {
         (shown.status().to_string(), theme.plain)
     } else if let Some(best) = shown.hint() {
-        (format!("The coach would play {best}."), theme.notice)
+        (
+            format!("The coach would play {}.", shown.notation().action(best)),
+            theme.notice,
+        )
     } else if ui.hinting {
         ("The coach is thinking…".into(), theme.notice)
     } else if let Some(warning) = shown.warning().filter(|_| !ui.chooser.has_selection()) {
@@ -137,7 +151,17 @@ fn absence(shown: Shown<'_>) -> Option<String> {
 }
 
 fn earlier_position(shown: Shown<'_>, ply: u32) -> (String, Style) {
-    let text = format!("Move {ply} of {}", shown.state().now.ply);
+    let state = shown.state();
+    let played = state.actions.get(..ply as usize).unwrap_or_default();
+    let text = match words::turns(state.info.first, played).last() {
+        _ if shown.is_solo() => format!("Action {ply} of {}", state.now.ply),
+        Some(turn) => {
+            let each = (turn.ply..).zip(turn.actions);
+            let written: String = each.map(|(ply, &it)| shown.played(ply, it)).collect();
+            format!("After {} {written}", turn.number)
+        }
+        None => "The start".into(),
+    };
     (text, shown.cx.theme.accent)
 }
 
@@ -147,5 +171,5 @@ fn our_turn(shown: Shown<'_>) -> String {
         Some(_) => "Your turn",
         None => &names[shown.view().seat()],
     };
-    shown.with_board(|board| board.prompt(shown.ui.chooser.selection(), player))
+    shown.ui.chooser.prompt(shown.view(), player)
 }

@@ -5,14 +5,16 @@ use parlor_protocol::{Action, View};
 
 use crate::tui::{
     boards::{KeyUse, MoveChooser, PickResult, Spot},
-    pages::intent::{Intent, Intents},
+    pages::{
+        context::Context,
+        intent::{Intent, Intents},
+    },
     widgets::Button,
 };
 
 /// How many picks are kept while a move waits for its answer.
 const TYPE_AHEAD: usize = 64;
 
-#[derive(Default)]
 pub struct BoardInput {
     pub chooser: MoveChooser,
     /// The button that Enter presses.
@@ -22,6 +24,14 @@ pub struct BoardInput {
 }
 
 impl BoardInput {
+    pub fn new(cx: &Context) -> Self {
+        Self {
+            chooser: MoveChooser::new(cx.naming()),
+            focus: None,
+            type_ahead: None,
+        }
+    }
+
     pub fn has_cursor(&self, view: &View) -> bool {
         self.chooser.marks(view).cursor.is_some()
     }

@@ -49,7 +49,7 @@ pub struct Editor {
 type Group = (String, Vec<Button<Intent>>);
 
 impl Editor {
-    pub fn new(variant: Variant, view: View) -> Self {
+    pub fn new(variant: Variant, view: View, cx: &Context) -> Self {
         fn bare<P, A>(position: P) -> Scene<P, A> {
             let (last, legal) = (None, Vec::new());
             Scene {
@@ -70,7 +70,7 @@ impl Editor {
             variant,
             view,
             chosen: None,
-            input: BoardInput::default(),
+            input: BoardInput::new(cx),
         }
     }
 

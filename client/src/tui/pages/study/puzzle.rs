@@ -7,7 +7,7 @@ use std::{
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Action, Event, Play, Ply, Request, Seat, StudyEvent, StudyRequest, Text, View,
+    Action, Event, Play, Ply, Request, StudyEvent, StudyRequest, Text, View,
     study::{Pick, Puzzle, Source, Status},
 };
 
@@ -18,7 +18,7 @@ use super::{
 use crate::{
     model::News,
     tui::{
-        boards::{Animation, Diagram, Marks, MoveChooser, Spot, board},
+        boards::{Animation, Diagram, Marks, Spot, board},
         pages::{
             context::Context,
             intent::{Intent, Intents, Message, WrongPage},
@@ -85,17 +85,21 @@ impl Attempt {
             position: Some(self.start.position()),
             moves: self.actions().into_iter().map(Play::Action).collect(),
         };
-        Route::Analysis(Opening::new(source, 0))
+        let side = Some(self.puzzle.seat);
+        Route::Analysis(Opening {
+            side,
+            ..Opening::new(source, 0)
+        })
     }
 }
 
 impl PuzzlePage {
-    pub fn new(pick: Pick) -> Self {
+    pub fn new(pick: Pick, cx: &Context) -> Self {
         Self {
             pick,
             attempt: None,
             refusal: None,
-            input: BoardInput::default(),
+            input: BoardInput::new(cx),
         }
     }
 
@@ -131,8 +135,8 @@ impl PuzzlePage {
                 attempt.due = Some(cx.now);
             }
             _ => {
-                self.input = BoardInput::default();
-                self.input.chooser = MoveChooser::new(puzzle.seat == Seat::One);
+                self.input = BoardInput::new(cx);
+                self.input.chooser.face(Some(puzzle.seat));
                 self.attempt = Some(Attempt {
                     start: puzzle.view.clone(),
                     puzzle: puzzle.clone(),
@@ -166,7 +170,7 @@ impl PuzzlePage {
                 .into_iter()
                 .map(|it| it.map(Intent::from))
                 .collect(),
-            ..StatusLine::new(board.prompt(selection, lead), style)
+            ..StatusLine::new(self.input.chooser.prompt(attempt.view(), lead), style)
         };
         let over =
             |text, style| StatusLine::new(text, style).with("Next puzzle", self.next(attempt));
@@ -188,7 +192,13 @@ impl PuzzlePage {
         }
     }
 
-    fn draw_panel(&self, canvas: &mut Canvas<'_, Intent>, panel: Area, attempt: &Attempt) {
+    fn draw_panel(
+        &self,
+        canvas: &mut Canvas<'_, Intent>,
+        panel: Area,
+        attempt: &Attempt,
+        cx: &Context,
+    ) {
         let (theme, puzzle) = (canvas.theme, &attempt.puzzle);
         let badge = board(attempt.view()).badge(puzzle.seat, theme);
         let x = canvas.put(panel.x, panel.y, badge.sign, badge.style);
@@ -212,12 +222,8 @@ impl PuzzlePage {
             let style = if change < 0 { theme.alert } else { theme.good };
             canvas.put(x + 1, panel.y + 3, &format!("{change:+}"), style);
         }
-        if let Some((_, ply)) = puzzle.origin {
-            canvas.line(
-                panel.row(4),
-                &format!("You missed it at move {}", ply + 1),
-                theme.faint,
-            );
+        if puzzle.origin.is_some() {
+            canvas.line(panel.row(4), "You missed it in a game", theme.faint);
         }
         let focus = self.input.focus.as_ref();
         let rest =
@@ -225,7 +231,8 @@ impl PuzzlePage {
         canvas.heading(rest, "Moves");
         let played = &attempt.actions()[..];
         let shown = played.get(..attempt.played.len()).unwrap_or(played);
-        canvas.paragraph(rest.below(1), &words::turns(shown), theme.plain);
+        let line = cx.notation(&attempt.start).line(shown);
+        canvas.paragraph(rest.below(1), &line, theme.plain);
     }
 }
 
@@ -237,11 +244,11 @@ impl Page for PuzzlePage {
         format!("Puzzle · {}", attempt.puzzle.variant.title())
     }
 
-    fn key_hints(&self, _cx: &Context) -> Vec<KeyHint<Intent>> {
+    fn key_hints(&self, cx: &Context) -> Vec<KeyHint<Intent>> {
         let Some(attempt) = &self.attempt else {
             return Vec::new();
         };
-        let controls = board(attempt.view()).keys();
+        let controls = board(attempt.view()).keys(cx.naming());
         let first = if attempt.puzzle.is_over() {
             KeyHint::clickable("Enter", "next puzzle", self.next(attempt))
         } else {
@@ -267,7 +274,7 @@ impl Page for PuzzlePage {
         };
         let (status, focus) = (self.status(attempt, cx), self.input.focus.as_ref());
         let panel = frame::draw(canvas, area, &Diagram { view, marks }, &status, focus);
-        self.draw_panel(canvas, panel, attempt);
+        self.draw_panel(canvas, panel, attempt, cx);
     }
 
     fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Intents) {
@@ -376,9 +383,13 @@ impl Page for PuzzlePage {
         attempt.animation.next_frame(cx.now).or(attempt.due)
     }
 
-    fn help(&self, _cx: &Context) -> Dialog<Intent> {
+    fn help(&self, cx: &Context) -> Dialog<Intent> {
         let mut lines = HELP.to_vec();
-        lines.extend(self.attempt.iter().map(|it| board(it.view()).keys().help));
+        lines.extend(
+            self.attempt
+                .iter()
+                .map(|it| board(it.view()).keys(cx.naming()).help),
+        );
         Dialog::message("Puzzles", lines)
     }
 }

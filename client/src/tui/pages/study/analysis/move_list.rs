@@ -9,10 +9,10 @@ use super::{
 };
 use crate::{
     tui::{
-        pages::{intent::Intent, study::frame},
-        widgets::{Area, Canvas, Theme, solid, width},
+        pages::{context::Context, intent::Intent, study::frame},
+        widgets::{Area, Canvas, solid, width},
     },
-    words,
+    words::{self, MoveNumber},
 };
 
 /// Variations within variations are shown this deep.
@@ -25,25 +25,26 @@ struct Word {
     text: String,
     after: String,
     style: Style,
+    /// A removal, which follows its put or move with no space.
+    is_joined: bool,
 }
 
 struct Writer<'a> {
     tree: &'a Tree,
-    theme: &'a Theme,
+    cx: &'a Context,
     words: Vec<Word>,
 }
 
 impl Writer<'_> {
-    /// Writes the line that begins with the move to `first`, which is made in move `number`.
-    fn line(&mut self, first: NodeId, mut number: u32, depth: u32) {
+    /// Writes the line that begins with the move to `first`.
+    fn line(&mut self, first: NodeId, mut number: MoveNumber, depth: u32) {
         let tree = self.tree;
         let mut is_interrupted = true;
         for node in tree.onward(first) {
             let Some(parent) = tree[node].parent else {
                 continue;
             };
-            let mover = tree[parent].view().seat();
-            self.word(node, mover, number, is_interrupted, depth);
+            self.word(node, parent, number, is_interrupted, depth);
             is_interrupted = false;
             if let [main, others @ ..] = &tree[parent].children[..]
                 && *main == node
@@ -54,11 +55,13 @@ impl Writer<'_> {
                     is_interrupted = true;
                 }
             }
-            number += u32::from(mover == Seat::Two && tree[node].view().seat() == Seat::One);
+            if tree[node].view().seat() != number.seat {
+                number = number.next();
+            }
         }
     }
 
-    fn variation(&mut self, first: NodeId, number: u32, depth: u32) {
+    fn variation(&mut self, first: NodeId, number: MoveNumber, depth: u32) {
         let start = self.words.len();
         self.line(first, number, depth);
         if let Some(word) = self.words.get_mut(start) {
@@ -69,32 +72,42 @@ impl Writer<'_> {
         }
     }
 
-    fn word(&mut self, node: NodeId, mover: Seat, number: u32, is_interrupted: bool, depth: u32) {
+    fn word(
+        &mut self,
+        node: NodeId,
+        parent: NodeId,
+        number: MoveNumber,
+        is_interrupted: bool,
+        depth: u32,
+    ) {
         let Some(action) = self.tree[node].view().last() else {
             return;
         };
-        let before = match mover {
-            Seat::One if is_interrupted || !action.continues_turn() => format!("{number}."),
-            Seat::Two if is_interrupted => format!("{number}…"),
-            Seat::One | Seat::Two => String::new(),
+        let before = if is_interrupted || (number.seat == Seat::One && !action.continues_turn()) {
+            format!("{number} ")
+        } else {
+            String::new()
         };
+        let is_joined = before.is_empty() && action.continues_turn();
+        let written = self.cx.notation(self.tree[parent].view()).action(action);
         let severity = self.tree.judgement_of_move(node).and_then(|it| it.severity);
         let style = match severity {
-            Some(severity) => frame::severity_style(severity, self.theme),
-            None if depth > 0 => self.theme.accent,
-            None => self.theme.plain,
+            Some(severity) => frame::severity_style(severity, &self.cx.theme),
+            None if depth > 0 => self.cx.theme.accent,
+            None => self.cx.theme.plain,
         };
         self.words.push(Word {
             node,
             before,
-            text: words::action(action) + severity.map_or("", words::mark),
+            text: written + severity.map_or("", words::mark),
             after: String::new(),
             style,
+            is_joined,
         });
     }
 }
 
-pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, analysis: &AnalysisBoard) {
+pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, analysis: &AnalysisBoard, cx: &Context) {
     let theme = canvas.theme;
     canvas.heading(area, "Moves");
     let steps = [Step::Start, Step::Back, Step::On, Step::End];
@@ -107,16 +120,17 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, analysis: &AnalysisBoar
     let (tree, list) = (&analysis.tree, area.below(1));
     let mut writer = Writer {
         tree,
-        theme,
+        cx,
         words: Vec::new(),
     };
     if let Some(&first) = tree[Tree::ROOT].children.first() {
-        writer.line(first, 1, 0);
+        writer.line(first, MoveNumber::first(tree[Tree::ROOT].view().seat()), 0);
     }
     let (mut x, mut row, mut current_row) = (0, 0, 0);
     let mut placed = Vec::new();
     for word in &writer.words {
         let columns = width(&word.before) + width(&word.text) + width(&word.after);
+        x -= i32::from(word.is_joined);
         if x > 0 && x + columns > list.w {
             (x, row) = (0, row + 1);
         }

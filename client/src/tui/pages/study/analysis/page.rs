@@ -2,7 +2,7 @@
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Action, Event, Request, StudyEvent, StudyRequest, Text, Variant,
+    Action, Event, Request, Seat, StudyEvent, StudyRequest, Text, Variant,
     study::{Line, Source},
 };
 
@@ -54,12 +54,12 @@ pub struct AnalysisPage {
 }
 
 impl AnalysisPage {
-    pub fn new(opening: Opening) -> Self {
+    pub fn new(opening: Opening, cx: &Context) -> Self {
         Self {
             opening,
             analysis: None,
             refusal: None,
-            input: BoardInput::default(),
+            input: BoardInput::new(cx),
             moving: None,
             explored: None,
             awaits_values: false,
@@ -72,6 +72,7 @@ impl AnalysisPage {
             source,
             ply,
             review,
+            side,
         } = self.opening.clone();
         let mut line = line.clone();
         // Of a game from a file, only the model knows the players and the result.
@@ -81,12 +82,10 @@ impl AnalysisPage {
             line.players = known.state().names().map(|name| Some(name.into()));
             line.result = known.state().now.result;
         }
-        if line.players[0]
-            .as_ref()
-            .is_some_and(|name| name.as_str() == cx.me().as_str())
-        {
-            self.input.chooser.flip();
-        }
+        let is_own = |seat: &Seat| line.names()[*seat] == cx.me().as_str();
+        self.input
+            .chooser
+            .face(side.or(Seat::ALL.into_iter().find(is_own)));
         let mut analysis = AnalysisBoard::new(source, &line, ply);
         analysis.shows_values = !review;
         self.analysis = Some(analysis);
@@ -221,12 +220,12 @@ impl Page for AnalysisPage {
         }
     }
 
-    fn key_hints(&self, _cx: &Context) -> Vec<KeyHint<Intent>> {
+    fn key_hints(&self, cx: &Context) -> Vec<KeyHint<Intent>> {
         let Some(analysis) = &self.analysis else {
             return Vec::new();
         };
         let mut hints = vec![KeyHint::new(", .", "step"), KeyHint::new("Tab", "buttons")];
-        if board(analysis.view()).keys().can_flip {
+        if board(analysis.view()).keys(cx.naming()).can_flip {
             hints.push(KeyHint::clickable("v", "flip", AnalysisMessage::Flip));
         }
         if analysis.reviewed.is_empty() {
@@ -400,9 +399,13 @@ impl Page for AnalysisPage {
         }
     }
 
-    fn help(&self, _cx: &Context) -> Dialog<Intent> {
+    fn help(&self, cx: &Context) -> Dialog<Intent> {
         let mut lines = HELP.to_vec();
-        lines.extend(self.analysis.iter().map(|it| board(it.view()).keys().help));
+        lines.extend(
+            self.analysis
+                .iter()
+                .map(|it| board(it.view()).keys(cx.naming()).help),
+        );
         Dialog::message("The analysis board", lines)
     }
 }

@@ -109,7 +109,7 @@ pub fn draw_page(
         draw_values(canvas, values, analysis, cx);
         panel = panel.below(values.h);
     }
-    move_list::draw(canvas, panel, analysis);
+    move_list::draw(canvas, panel, analysis, cx);
 }
 
 /// Player 1's share fills the bar from the left.
@@ -176,6 +176,7 @@ fn draw_values(
         return;
     };
     canvas.heading(area, &heading(exploration));
+    let notation = cx.notation(analysis.view());
     let line_rows = (area.h / 3).min(3);
     let list = area.below(1).with_height(area.h - 1 - line_rows);
     for (row, candidate) in (0..list.h).zip(&exploration.candidates) {
@@ -193,13 +194,13 @@ fn draw_values(
         canvas.line(line, &words::value(candidate.value), style);
         canvas.line(
             line.right_of(line.x + 12),
-            &words::action(candidate.action),
+            &notation.action(candidate.action),
             name,
         );
         canvas.hit(line, AnalysisMessage::Play(candidate.action));
     }
     if let Some(best) = exploration.candidates.first() {
-        let text = format!("Best: {}", words::turns(&best.line));
+        let text = format!("Best: {}", notation.line(&best.line));
         canvas.paragraph(area.below(area.h - line_rows), &text, theme.faint);
     }
 }

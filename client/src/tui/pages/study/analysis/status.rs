@@ -15,14 +15,14 @@ use crate::{
             },
         },
     },
-    words,
+    words::{self, Notation},
 };
 
 pub fn status(analysis: &AnalysisBoard, input: &BoardInput, cx: &Context) -> StatusLine {
     let (theme, node) = (&cx.theme, analysis.node());
     let (board, selection) = (board(node.view()), input.chooser.selection());
     let mover = &analysis.names[node.view().seat()];
-    let prompt = || StatusLine::new(board.prompt(selection, mover), theme.strong);
+    let prompt = || StatusLine::new(input.chooser.prompt(node.view(), mover), theme.strong);
     let alternatives = board.alternatives(selection);
     if !alternatives.is_empty() {
         let buttons = alternatives
@@ -35,10 +35,16 @@ pub fn status(analysis: &AnalysisBoard, input: &BoardInput, cx: &Context) -> Sta
         };
     }
     if let Some(retry) = analysis.retry() {
-        return of_retry(&retry, mover, cx);
+        let from = match retry {
+            Retry::Choosing(_) => None,
+            Retry::Checking | Retry::Good(_) | Retry::Bad(_) => node.parent,
+        };
+        let notation = cx.notation(analysis.tree[from.unwrap_or(analysis.current)].view());
+        return of_retry(&retry, mover, &notation, cx);
     }
     let status = match (
-        node.judgement.and_then(|it| of_mistake(it, cx)),
+        node.judgement
+            .and_then(|it| of_mistake(it, &cx.notation(node.view()), cx)),
         node.result,
     ) {
         (Some(mistake), _) => return mistake.with("Try again", AnalysisMessage::TryAgain),
@@ -54,14 +60,14 @@ pub fn status(analysis: &AnalysisBoard, input: &BoardInput, cx: &Context) -> Sta
     }
 }
 
-fn of_mistake(judgement: Judgement, cx: &Context) -> Option<StatusLine> {
+fn of_mistake(judgement: Judgement, notation: &Notation, cx: &Context) -> Option<StatusLine> {
     let (severity, (played, worth)) = judgement.severity.zip(judgement.played)?;
     let text = format!(
         "{}: {} ({}). Better: {} ({}).",
         words::capitalised(severity),
-        words::action(played),
+        notation.action(played),
         words::value(worth),
-        words::action(judgement.best?),
+        notation.action(judgement.best?),
         words::value(judgement.value)
     );
     Some(StatusLine::new(
@@ -70,11 +76,11 @@ fn of_mistake(judgement: Judgement, cx: &Context) -> Option<StatusLine> {
     ))
 }
 
-fn of_retry(retry: &Retry<'_>, mover: &str, cx: &Context) -> StatusLine {
+fn of_retry(retry: &Retry<'_>, mover: &str, notation: &Notation, cx: &Context) -> StatusLine {
     let theme = &cx.theme;
     match retry {
         Retry::Choosing(judgement) => {
-            let played = judgement.played.map(|(action, _)| words::action(action));
+            let played = judgement.played.map(|(action, _)| notation.action(action));
             let text = format!(
                 "{mover} played {}. Find a better move.",
                 played.unwrap_or_default()
@@ -85,7 +91,7 @@ fn of_retry(retry: &Retry<'_>, mover: &str, cx: &Context) -> StatusLine {
         Retry::Good(tried) => {
             let text = format!(
                 "Good move! {}: {}.",
-                words::action(tried.action),
+                notation.action(tried.action),
                 words::value(tried.value)
             );
             StatusLine::new(text, theme.good).with("Next mistake", Step::NextMistake)
@@ -93,7 +99,7 @@ fn of_retry(retry: &Retry<'_>, mover: &str, cx: &Context) -> StatusLine {
         Retry::Bad(tried) => {
             let text = format!(
                 "There is better than {} ({}).",
-                words::action(tried.action),
+                notation.action(tried.action),
                 words::value(tried.value)
             );
             StatusLine::new(text, theme.alert)
