@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use parlor_protocol::{
-    Code, Event, Id, MatchEvent, MatchRequest, Refusal, Request, TournamentRequest,
+    Code, Event, Id, MatchEvent, MatchRequest, Refusal, Request, TournamentEvent, TournamentRequest,
 };
 use parlor_records::TournamentFile;
 
@@ -13,11 +13,14 @@ use crate::net::{Connection, NetError};
 #[derive(Args)]
 pub struct Form {
     /// Write a match's moves as players do: 1. d6 f4
-    #[arg(long, conflicts_with_all = ["csv", "round"])]
+    #[arg(long, conflicts_with_all = ["csv", "round", "season"])]
     list: bool,
     /// A tournament's crosstable, for a spreadsheet
     #[arg(long)]
     csv: bool,
+    /// The table of the tournament's season, for a spreadsheet
+    #[arg(long, conflicts_with = "round")]
+    season: bool,
     /// The games of one round of a tournament
     #[arg(long, value_name = "N", conflicts_with = "csv")]
     round: Option<u32>,
@@ -25,7 +28,18 @@ pub struct Form {
 
 pub async fn text(connection: &mut Connection, id: Id, form: Form) -> Result<String> {
     let games = TournamentRequest::Games(id, form.round);
-    let reply = if form.csv {
+    let reply = if form.season {
+        let Event::Tournament(TournamentEvent::Crosstable(whole)) =
+            ask(connection, TournamentRequest::Crosstable(id)).await??
+        else {
+            bail!("the server sent no tournament");
+        };
+        let season = whole
+            .info
+            .season
+            .with_context(|| format!("tournament {id} is in no season"))?;
+        ask(connection, TournamentRequest::SeasonTable(season)).await??
+    } else if form.csv {
         ask(connection, TournamentRequest::Crosstable(id)).await??
     } else if form.round.is_some() {
         ask(connection, games).await??

@@ -377,8 +377,37 @@ fn whoever_leaves_a_round_robin_before_half_is_struck_with_all_their_games() {
             [vec![(None, 0.0)], vec![(Some(1), 2.0); 5]].concat()
         );
         assert_eq!(event.info().winners, [1, 2, 3, 4, 5].map(player));
-        assert!(event.view().standings[5].struck);
+        let view = event.view();
+        assert!(view.standings[5].struck);
+        for board in view.rounds.iter().flat_map(|round| &round.boards) {
+            assert_eq!(board.struck, board.seats.contains(&player(0)));
+        }
     }
+}
+
+#[test]
+fn a_projector_keeps_a_winner_until_another_tournament_is_played() {
+    let at = |number, changed, mut event: Tournament| {
+        (event.id, event.changed) = (Id::from_number(number, 3), Some(changed));
+        event
+    };
+    let (mut won, mut cancelled) = (swiss(2, None), swiss(2, None));
+    play_all(&mut won, earlier_wins);
+    cancelled.cancel();
+    let all = [
+        at(1, 0, won),
+        at(2, 9, cancelled),
+        at(3, 9, open(Format::Swiss, None, 1)),
+        at(4, 9, swiss(4, None)),
+    ];
+    let shown = |all: &[Tournament], minutes: u64| super::featured(all.iter(), minutes * 60);
+    let id = |number| Some(Id::from_number(number, 3));
+    assert_eq!(
+        [1, 10, 100, 1000].map(|minutes| shown(&all, minutes)),
+        [1, 4, 1, 3].map(id)
+    );
+    assert_eq!(shown(&all[..3], 10), id(1));
+    assert_eq!(shown(&all[..2], 1000), None);
 }
 
 #[test]

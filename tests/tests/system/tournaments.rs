@@ -5,36 +5,36 @@ use serde_json::{Value, json};
 
 use crate::{Party, column, party, text};
 
-const QUICK: [&str; 3] = ["--in-memory", "--round-break", "0"];
+pub const QUICK: [&str; 3] = ["--in-memory", "--round-break", "0"];
 
 /// Opens a Swiss in Morris, unless the fields say otherwise.
-fn open(organiser: &mut Pipe, fields: Value) -> Value {
+pub fn open(organiser: &mut Pipe, fields: Value) -> Value {
     let plan = json!({"cmd": "tournament_open", "format": "swiss", "game": "morris"});
     organiser.ask(with(plan, fields))["tournament"].clone()
 }
 
-fn with(mut command: Value, fields: Value) -> Value {
+pub fn with(mut command: Value, fields: Value) -> Value {
     let all = command.as_object_mut().unwrap();
     all.extend(fields.as_object().unwrap().clone());
     command
 }
 
-fn on(tournament: &Value, verb: &str) -> Value {
+pub fn on(tournament: &Value, verb: &str) -> Value {
     json!({"cmd": format!("tournament_{verb}"), "tournament": tournament})
 }
 
-fn show(tournament: &Value) -> Value {
+pub fn show(tournament: &Value) -> Value {
     json!({"cmd": "tournament", "tournament": tournament})
 }
 
-fn ruling(tournament: &Value, game: &Value, winner: Option<u8>) -> Value {
+pub fn ruling(tournament: &Value, game: &Value, winner: Option<u8>) -> Value {
     with(
         on(tournament, "result"),
         json!({"match": game, "winner": winner}),
     )
 }
 
-fn export(tournament: &Value, format: &str) -> Value {
+pub fn export(tournament: &Value, format: &str) -> Value {
     with(on(tournament, "export"), json!({"format": format}))
 }
 
@@ -44,23 +44,23 @@ fn row<'a>(event: &'a Value, name: &str) -> &'a Value {
 }
 
 /// Those of the latest round.
-fn boards(event: &Value) -> &[Value] {
+pub fn boards(event: &Value) -> &[Value] {
     let round = event["pairings"]
         .as_array()
         .and_then(|rounds| rounds.last());
     round.map_or(&[], |round| round["boards"].as_array().unwrap())
 }
 
-fn board_of<'a>(event: &'a Value, name: &str) -> Option<&'a Value> {
+pub fn board_of<'a>(event: &'a Value, name: &str) -> Option<&'a Value> {
     let is_theirs = |board: &&Value| board["seats"][0] == name || board["seats"][1] == name;
     boards(event).iter().rfind(is_theirs)
 }
 
-fn round(follower: &mut Pipe, number: u32) -> Value {
+pub fn round(follower: &mut Pipe, number: u32) -> Value {
     follower.push(|event| event["event"] == "tournament" && event["round"] == number)
 }
 
-fn resign(event: &Value, name: &str) -> Value {
+pub fn resign(event: &Value, name: &str) -> Value {
     json!({"cmd": "resign", "match": board_of(event, name).unwrap()["match"]})
 }
 

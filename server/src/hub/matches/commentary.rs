@@ -9,14 +9,17 @@ use std::{
 use parlor_engine::{Budget, Question, review::severity};
 use parlor_games::{AnyGame, Table};
 use parlor_protocol::{
-    Action, Event, Id, MatchEvent, Seat, Value,
+    Action, Event, Id, MatchEvent, Seat, Value, Variant,
     commentary::{Commentary, TurningPoint},
     study::Severity,
 };
 use tokio::task::{spawn_local, yield_now};
 
 use super::{fair_play::Inquiry, room::Room, runner::Runner};
-use crate::session::{Session, SharedEvent};
+use crate::{
+    hub::people::closed_variants,
+    session::{Session, SharedEvent},
+};
 
 /// Each position is searched for this many others, or else for this long.
 const NODES: u64 = 150_000;
@@ -193,8 +196,9 @@ async fn tell(runner: &Rc<Runner>, room: &Room, commentator: &Commentator) {
         return;
     };
     let event = SharedEvent::from(Event::from(MatchEvent::Commentary(commentary.into())));
+    let variant = room.state().header().info.variant;
     for session in commentator.owed.take().iter().filter_map(Weak::upgrade) {
-        if is_unaided(runner, &session, latest.game).await && is_onlooker(room, &session) {
+        if is_unaided(runner, &session, variant, latest.game).await && is_onlooker(room, &session) {
             room.audience().settle();
             session.queue_watched(room.id(), &event);
             session.flush();
@@ -210,15 +214,22 @@ fn is_onlooker(room: &Room, session: &Session) -> bool {
 }
 
 /// Whether the engine's word on this position is no help in a game that this person is playing elsewhere.
-async fn is_unaided(runner: &Rc<Runner>, session: &Session, game: AnyGame) -> bool {
+async fn is_unaided(
+    runner: &Rc<Runner>,
+    session: &Session,
+    variant: Variant,
+    game: AnyGame,
+) -> bool {
+    let (contests, played) = (runner.rights.contests_of(session.name()), variant.game());
+    let closed = closed_variants(&contests);
     let inquiry = Inquiry::Passed(game);
-    inquiry.admit(runner, session.name(), None).await.is_ok()
+    closed.iter().all(|other| other.game() != played)
+        && inquiry.admit(runner, session.name(), None).await.is_ok()
 }
 
 #[cfg(test)]
 mod tests {
     use parlor_games::Start;
-    use parlor_protocol::Variant;
 
     use super::*;
 
