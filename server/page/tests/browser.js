@@ -15,7 +15,11 @@ export const PHONE_ON_ITS_SIDE = { ...PHONE, viewport: { width: 640, height: 360
 /** A name that is not loopback's, so that the page is no secure context, as on a LAN. */
 export const LAN_NAME = "parlor.local";
 
-export function launch() {
+/** A name like a tunnel's, whose other ports could be anyone's. */
+export const SHARED_NAME = "tunnel.test";
+
+/** @param {string} [home] A folder with the roots that it is to trust. */
+export function launch(home = process.env.HOME) {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const executablePath = process.env.CHROMIUM ?? folders.map((folder) => join(folder, "chromium")).find(existsSync);
   if (!executablePath) throw new Error("put chromium on PATH, or its path in CHROMIUM");
@@ -23,9 +27,9 @@ export function launch() {
     "--disable-gpu",
     "--disable-quic",
     "--no-proxy-server",
-    `--host-resolver-rules=MAP ${LAN_NAME} 127.0.0.1`,
+    `--host-resolver-rules=MAP ${LAN_NAME} 127.0.0.1, MAP ${SHARED_NAME} 127.0.0.1`,
   ];
-  return chromium.launch({ executablePath, args });
+  return chromium.launch({ executablePath, args, env: { ...process.env, HOME: home } });
 }
 
 /** @param {Page | Locator} within @param {string} name */

@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
-const PROGRAMS = process.env.PARLOR_PROGRAMS ?? fileURLToPath(new URL("../../../target/debug", import.meta.url));
+export const PROGRAMS = process.env.PARLOR_PROGRAMS ?? fileURLToPath(new URL("../../../target/debug", import.meta.url));
 
 /** One running program, read line by line. */
 class Program {

@@ -19,7 +19,7 @@ after(() => browser.close());
 
 /**
  * @typedef {BrowserContextOptions & { name?: string, origin?: string }} Visitor
- * @typedef {{ server: Server, visit: (path: string, visitor?: Visitor) => Promise<Page> }} Scene
+ * @typedef {{ t: import("node:test").TestContext, server: Server, visit: (path: string, visitor?: Visitor) => Promise<Page> }} Scene
  * @param {string} title @param {(scene: Scene) => Promise<void>} run @param {string[]} [flags] The server's.
  */
 export function scene(title, run, flags) {
@@ -51,7 +51,7 @@ export function scene(title, run, flags) {
       return page;
     };
     try {
-      await run({ server, visit });
+      await run({ t, server, visit });
     } finally {
       assert.deepEqual([...new Set(errors)], []);
     }

@@ -146,3 +146,36 @@ impl Post {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+
+    use web_push_native::p256::SecretKey;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_name_that_leads_to_this_machine_is_not_connected_to() {
+        let service = TcpListener::bind("127.0.0.1:0").unwrap();
+        service.set_nonblocking(true).unwrap();
+        let port = service.local_addr().unwrap().port();
+        let sender = Sender::new([0; 16], Destinations::new(&[]));
+        for host in ["localhost", "127.0.0.1", "[::ffff:127.0.0.1]"] {
+            let subscription = Subscription {
+                endpoint: format!("https://{host}:{port}/").parse().unwrap(),
+                key: SecretKey::from_slice(&[1; 32]).unwrap().public_key(),
+                auth: [2; 16],
+                site: None,
+            };
+            let (text, topic) = Default::default();
+            let outcome = sender.send(subscription, Message { text, topic }).await;
+            let why = outcome.err().unwrap().to_string();
+            assert!(why.contains("public"), "{host}: {why}");
+        }
+        assert_eq!(
+            service.accept().unwrap_err().kind(),
+            io::ErrorKind::WouldBlock
+        );
+    }
+}

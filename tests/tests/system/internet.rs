@@ -193,6 +193,52 @@ fn the_router_is_asked_only_on_request_and_then_again_before_the_lease_ends() {
 
 #[test]
 #[ignore = "needs miniupnpd and nft, which .ci/full installs"]
+fn the_same_port_is_had_again_after_a_crash_and_no_request_goes_to_a_web_proxy() {
+    for protocol in [PCP, UPNP] {
+        let Some(world) = World::new(ADAS_NETWORK) else {
+            return;
+        };
+        let _router = world.miniupnpd(protocol);
+        for _ in 0..2 {
+            let mut command =
+                world
+                    .machines
+                    .command("ada", &world.ada, "parlor", &["host", "--internet"]);
+            let mut host = Running::start(command.env("http_proxy", "http://127.0.0.1:9"));
+            assert!(far_link(&mut host).starts_with("https://11.0.1.2:7847/"));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs miniupnpd and nft, which .ci/full installs"]
+fn for_a_certificate_the_router_is_asked_for_port_443_and_otherwise_for_the_usual_one() {
+    let guarded =
+        format!("{UPNP}\nallow 1024-65535 0.0.0.0/0 1024-65535\ndeny 0-65535 0.0.0.0/0 0-65535");
+    for (settings, place) in [
+        (UPNP, "11.0.1.2"),
+        (PCP, "11.0.1.2"),
+        (&guarded, "11.0.1.2:7847"),
+    ] {
+        let Some(world) = World::new(ADAS_NETWORK) else {
+            return;
+        };
+        let _router = world.miniupnpd(settings);
+        let mut host = world.host(&[
+            "--internet",
+            "--acme",
+            "--acme-directory",
+            "https://127.0.0.1:9/",
+        ]);
+        let link = last_word(&host.until("Link for friends far away"));
+        assert!(link.starts_with(&format!("https://{place}/")), "{link}");
+        host.until("there is no certificate for 11.0.1.2");
+        world.machines.pipe("bob", &world.bob, &[&link]);
+    }
+}
+
+#[test]
+#[ignore = "needs miniupnpd and nft, which .ci/full installs"]
 fn a_router_that_cannot_help_is_explained_with_what_to_do() {
     let denying = format!("{UPNP}\ndeny 0-65535 0.0.0.0/0 0-65535");
     for (outside, settings, cause) in [

@@ -16,7 +16,7 @@ use parlor_tests::{
 use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use crate::party;
+use crate::{namespaces::wait_until, party};
 
 pub const HOST: &str = "club.test";
 
@@ -85,6 +85,43 @@ fn browsers_get_the_given_certificate_and_terminals_keep_their_pin() {
     let mut bob = Api::over(browse(), HOST, &origin).unwrap();
     bob.ask(login("bob"));
     ada.users[0].pipe(&server);
+}
+
+#[test]
+fn a_renewed_certificate_is_taken_up_and_a_broken_one_leaves_the_last_in_use() {
+    let owner = User::new("owner");
+    let folder = owner.home.path();
+    issue(folder, "club", |pem| pem);
+    let mut host = owner.start(&["host", "--tls-cert", "club.pem", "--tls-key", "club.key"]);
+    let address = crate::last_word(&host.until("Friends type"));
+    let renewed = issue(folder, "club", |pem| pem);
+    let is_accepted = || secure(connect(&address), &renewed).write(b"GET").is_ok();
+    wait_until("the new certificate", is_accepted);
+
+    fs::write(folder.join("club.pem"), "").unwrap();
+    assert!(
+        host.until("Sorry")
+            .contains("club.pem: it holds no certificate")
+    );
+    assert!(is_accepted());
+}
+
+#[test]
+fn flags_that_would_keep_an_authority_from_working_are_refused_before_it_is_asked() {
+    let owner = User::new("owner");
+    let closed = ["--acme-directory", "https://127.0.0.1:0/"];
+    for (flags, cause) in [
+        (&[][..], "needs --acme"),
+        (&["--acme", "--no-tls"], "cannot both be given"),
+        (
+            &["--acme", "--tls-cert", "a", "--tls-key", "b"],
+            "cannot both be given",
+        ),
+        (&["--acme", "--public-url", "http://club.test"], "https://"),
+    ] {
+        let refusal = owner.is_refused("parlor-server", &[&closed, flags].concat());
+        assert!(refusal.contains(cause), "{refusal}");
+    }
 }
 
 #[test]
