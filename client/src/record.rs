@@ -18,6 +18,8 @@ pub struct Titled {
     /// Who played, the score, and the event, round and date.
     pub title: String,
     pub replay: Replay,
+    /// Its text, if that has variations, comments or marks.
+    pub annotated: Option<String>,
 }
 
 pub async fn replay_all(games: &[SavedGame], connection: &mut Connection) -> Result<Vec<Titled>> {
@@ -31,7 +33,12 @@ pub async fn replay_all(games: &[SavedGame], connection: &mut Connection) -> Res
         let score = replay.state.now.result.map_or("*", |result| result.score());
         let title = format!("{first} - {second}  {score}  {}", game.occasion.join(", "));
         let title = title.trim_end().into();
-        all.push(Titled { title, replay });
+        let annotated = game.annotated_text.clone();
+        all.push(Titled {
+            title,
+            replay,
+            annotated,
+        });
     }
     Ok(all)
 }

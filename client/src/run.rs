@@ -88,7 +88,7 @@ fn game(play: Play, tls: bool) -> Result<Start> {
 }
 
 fn visit(place: Place, tls: bool, watching: bool) -> Start {
-    let linked = place.address.as_ref().map(|link| link.landing);
+    let linked = place.address.as_ref().map(|link| link.landing.clone());
     let landing = place.id.map(Landing::Match).or(linked);
     Start::Visit {
         server: place.address.map(|link| remote(link, tls)),
@@ -105,7 +105,7 @@ async fn export(
 ) -> Result<()> {
     let linked = match link.landing {
         Landing::Match(id) | Landing::Tournament(id) => Some(id),
-        Landing::Lobby => None,
+        Landing::Lobby | Landing::Study(_) | Landing::Position(..) => None,
     };
     let id = id
         .or(linked)

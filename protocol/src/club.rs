@@ -5,7 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Clock, Game, Id, Name, Occupant, Outcome, ParseError, Variant, text,
+    Clock, Game, Id, Name, Occupant, Outcome, ParseError, Variant,
+    progress::Progress,
+    text,
     tournament::{Ruling, TournamentInfo},
     tribe::Points,
 };
@@ -203,6 +205,8 @@ pub struct Profile {
     pub next: Option<u64>,
     /// Rated results against each opponent, the most played first.
     pub head_to_head: Vec<(Name, Tally)>,
+    /// Their score against the computer, and the course of each rating. Only a history's first page has it.
+    pub progress: Progress,
     /// The latest, newest first.
     pub trophies: Vec<Trophy>,
 }

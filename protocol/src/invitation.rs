@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::{Address, Fingerprint, Id, ParseError, is_private, text};
+use crate::{Address, Fingerprint, Id, ParseError, Text, Variant, is_private, study::Source, text};
 
 /// All that a URL, a shell or a chat program might take for something else.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
@@ -49,7 +49,7 @@ impl fmt::Display for Key {
 }
 
 /// What a link opens.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Landing {
     /// The server's front page.
     Lobby,
@@ -57,6 +57,25 @@ pub enum Landing {
     Match(Id),
     /// One tournament.
     Tournament(Id),
+    /// A saved study.
+    Study(Id),
+    /// The analysis board, at this position.
+    Position(Variant, Text),
+}
+
+impl Landing {
+    /// What it opens on the analysis board, if that is where it leads.
+    pub fn studied(&self) -> Option<Source> {
+        match self {
+            Self::Study(id) => Some(Source::Study(*id)),
+            Self::Position(variant, position) => Some(Source::Moves {
+                variant: *variant,
+                position: Some(position.to_string()),
+                moves: Vec::new(),
+            }),
+            Self::Lobby | Self::Match(_) | Self::Tournament(_) => None,
+        }
+    }
 }
 
 /// A link such as `https://203.0.113.5:7847/m/k7qm#k=KEY&p=PASSWORD`. An address alone is read as one too.
@@ -111,7 +130,9 @@ impl Invitation {
     pub fn match_id(&self) -> Option<Id> {
         match self.landing {
             Landing::Match(id) => Some(id),
-            Landing::Lobby | Landing::Tournament(_) => None,
+            Landing::Lobby | Landing::Tournament(_) | Landing::Study(_) | Landing::Position(..) => {
+                None
+            }
         }
     }
 
@@ -151,10 +172,26 @@ fn read_authority(authority: &str, usual_port: Option<u16>) -> Result<Address, P
     Ok(address)
 }
 
-fn read_path(path: &str) -> Result<Landing, ParseError> {
+/// The analysis board's query. With no position in it, the link only names the server.
+fn read_position(query: &str) -> Result<Landing, ParseError> {
+    let part = |name: &str| {
+        let mut parts = query.split('&').filter_map(|part| part.split_once('='));
+        let spaced = parts.find(|part| part.0 == name)?.1.replace('+', " ");
+        Some(percent_decode_str(&spaced).decode_utf8_lossy().into_owned())
+    };
+    let (Some(game), Some(position)) = (part("game"), part("position")) else {
+        return Ok(Landing::Lobby);
+    };
+    let variant = Variant::parse(game.parse()?, part("variant").as_deref())?;
+    Ok(Landing::Position(variant, position.into()))
+}
+
+fn read_path(path: &str, query: &str) -> Result<Landing, ParseError> {
     Ok(match path.trim_end_matches('/').split_once('/') {
         Some(("m" | "M", id)) => Landing::Match(id.parse()?),
         Some(("t" | "T", id)) => Landing::Tournament(id.parse()?),
+        Some(("s" | "S", id)) => Landing::Study(id.parse()?),
+        None if path.starts_with("analysis") => read_position(query)?,
         // The browser has other pages, and a link to any of them names the server.
         Some(_) | None => Landing::Lobby,
     })
@@ -168,7 +205,7 @@ impl FromStr for Invitation {
         // Mail, chat and the command that carries a link all put something around it.
         let link = line.trim_matches(['<', '>', '"', '\'', '“', '”']);
         let (link, fragment) = link.split_once('#').unwrap_or((link, ""));
-        let (link, _query) = link.split_once('?').unwrap_or((link, ""));
+        let (link, query) = link.split_once('?').unwrap_or((link, ""));
         let (scheme, rest) = link.split_once("://").unwrap_or(("", link));
         let (https, usual_port) = match scheme.to_ascii_lowercase().as_str() {
             "" => (false, None),
@@ -180,7 +217,7 @@ impl FromStr for Invitation {
         let mut invitation = Self {
             https,
             address: read_authority(authority, usual_port)?,
-            landing: read_path(path)?,
+            landing: read_path(path, query)?,
             key: None,
             password: None,
         };
@@ -205,10 +242,21 @@ impl fmt::Display for Invitation {
         let authority = self.address.to_string().replace('%', "%25");
         let authority = authority.strip_suffix(usual_port).unwrap_or(&authority);
         write!(f, "{scheme}://{authority}/")?;
-        match self.landing {
+        match &self.landing {
             Landing::Lobby => {}
             Landing::Match(id) => write!(f, "m/{id}")?,
             Landing::Tournament(id) => write!(f, "t/{id}")?,
+            Landing::Study(id) => write!(f, "s/{id}")?,
+            Landing::Position(variant, position) => {
+                let (game, position) = (
+                    variant.game(),
+                    utf8_percent_encode(position.as_str(), ESCAPED),
+                );
+                write!(
+                    f,
+                    "analysis?game={game}&variant={variant}&position={position}"
+                )?;
+            }
         }
         let mut separator = '#';
         if let Some(key) = &self.key {
@@ -260,6 +308,18 @@ mod tests {
         ] {
             assert_eq!(pasted.parse::<Invitation>().unwrap().to_string(), clean);
         }
+    }
+
+    #[test]
+    fn a_link_to_a_study_or_a_position_comes_back_also_as_a_browser_writes_it() {
+        let position = Landing::Position(Variant::Six, "##.@............ 2 4 5".into());
+        for landing in [Landing::Study("k7qm".parse().unwrap()), position.clone()] {
+            let sent = link("club", Some("p")).to(landing);
+            assert_eq!(sent.to_string().parse(), Ok(sent));
+        }
+        let written =
+            "http://club/analysis?game=morris&variant=six&position=%23%23.%40............+2+4+5";
+        assert_eq!(written.parse::<Invitation>().unwrap().landing, position);
     }
 
     #[test]

@@ -33,6 +33,7 @@ mod note;
 pub mod onitama;
 mod outcome;
 pub mod permission;
+pub mod progress;
 pub mod qr;
 mod record;
 pub mod season;

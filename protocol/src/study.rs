@@ -1,15 +1,19 @@
 //! Study: positions and games outside any match, the value of every action, a game's review, and puzzles.
 //!
-//! It is for Morris and Onitama. Nothing but puzzles leaves a trace on the server.
+//! It is for Morris and Onitama. Nothing but puzzles and saved studies leaves a trace on the server.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Id, Outcome, Play, Ply, Seat, Text, Value, Variant, View};
+use crate::{Action, Id, Name, Outcome, Play, Ply, Seat, Text, Value, Variant, View, text};
 
-/// The most plies in a game that is studied.
+/// The most plies in a game that is studied, with those of its variations.
 pub const MAX_PLIES: u32 = 2000;
-/// The most bytes in a [`Source::Text`], so that it fits in a request.
-pub const MAX_TEXT: usize = 8000;
+/// The most bytes in a [`Source::Text`], so that it fits in a request, and in a saved study's list.
+pub const MAX_TEXT: usize = 32_000;
+/// The most characters in a study's title.
+pub const MAX_TITLE: usize = 80;
 
 /// Where a game comes from.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,6 +36,102 @@ pub enum Source {
         /// At most [`MAX_TEXT`] bytes.
         text: String,
     },
+    /// A study that is saved on this server: the asker's own, or one that is shared.
+    Study(Id),
+}
+
+word_enum! {
+    /// What an annotator thinks of a move, in the order of PGN's glyphs `$1` to `$6`.
+    Mark, "a mark" {
+        /// A good move.
+        Good = "!",
+        /// A mistake.
+        Mistake = "?",
+        /// A brilliant move.
+        Brilliant = "!!",
+        /// A blunder.
+        Blunder = "??",
+        /// An interesting move.
+        Interesting = "!?",
+        /// A dubious move.
+        Dubious = "?!",
+    }
+}
+
+/// What someone has written about a position, and about the move that led to it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Annotation {
+    /// The sign after the move.
+    pub mark: Option<Mark>,
+    /// Empty if there is none.
+    pub comment: Text,
+}
+
+impl Annotation {
+    /// A comment alone, on one line. Braces become brackets, since a list has no way to write them in a comment.
+    pub fn commenting(comment: &str) -> Self {
+        let comment = text::clean(comment).replace('{', "(").replace('}', ")");
+        Self {
+            mark: None,
+            comment: text::squeeze(&comment).into(),
+        }
+    }
+
+    /// Whether it says nothing.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Adds what is written later about the same move.
+    pub fn add(&mut self, later: &Self) {
+        *self = Self {
+            mark: later.mark.or(self.mark),
+            ..Self::commenting(&format!("{} {}", self.comment, later.comment))
+        };
+    }
+}
+
+/// A position in a variation.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Branch {
+    /// The [number](Line) of the position before it, which is lower than its own.
+    pub parent: usize,
+    /// The position.
+    pub ply: Ply,
+    /// How the rules end the game there.
+    pub result: Option<Outcome>,
+}
+
+/// What a server knows of a saved study, beside its moves.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Saved {
+    /// It cannot be guessed.
+    pub id: Id,
+    /// What its owner calls it.
+    pub title: Text,
+    /// What is played.
+    pub variant: Variant,
+    /// The one person who can change it.
+    pub owner: Name,
+    /// Whether anyone who has its id can open it.
+    pub shared: bool,
+    /// How many times it has been saved.
+    pub rev: u32,
+    /// When it was last saved, in seconds since 1970.
+    pub time: u64,
+}
+
+/// A study to be saved.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Draft {
+    /// Its moves, variations and comments.
+    pub source: Source,
+    /// By default the source's own.
+    pub title: Option<Text>,
+    /// The asker's study that it takes the place of; `None` makes a new one.
+    pub replaces: Option<Id>,
+    /// The revision that was edited. If that study has been saved again since, this one is refused as stale.
+    pub rev: Option<u32>,
 }
 
 /// Which puzzle is wanted.
@@ -47,7 +147,10 @@ pub enum Pick {
     Again(Id),
 }
 
-/// A game, position by position.
+/// A game, position by position, with its variations.
+///
+/// Its positions are numbered from 0: the start, then the plies, then the branches. Of those that follow one
+/// position, the first goes on with its line.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Line {
     /// What is played.
@@ -60,6 +163,14 @@ pub struct Line {
     pub players: [Option<Text>; 2],
     /// How it ended.
     pub result: Option<Outcome>,
+    /// The study's name, or a file's event.
+    pub title: Option<Text>,
+    /// The positions of its variations.
+    pub branches: Vec<Branch>,
+    /// By the position's number.
+    pub annotations: BTreeMap<usize, Annotation>,
+    /// The saved study that it is.
+    pub saved: Option<Saved>,
 }
 
 impl Line {
@@ -71,10 +182,20 @@ impl Line {
             plies: Vec::new(),
             players: [None, None],
             result: None,
+            title: None,
+            branches: Vec::new(),
+            annotations: BTreeMap::new(),
+            saved: None,
         }
     }
 
-    /// Every position, from the start on.
+    /// Every position but the start, in the order of their numbers, with the number of the one before it.
+    pub fn steps(&self) -> impl Iterator<Item = (usize, &Ply)> {
+        let branches = self.branches.iter().map(|it| (it.parent, &it.ply));
+        self.plies.iter().enumerate().chain(branches)
+    }
+
+    /// Every position of the main line, from the start on.
     pub fn positions(&self) -> impl Iterator<Item = &Ply> {
         std::iter::once(&self.start).chain(&self.plies)
     }
@@ -117,6 +238,8 @@ pub struct Exploration {
     pub exact: bool,
     /// Whether no sharper values will follow.
     pub last: bool,
+    /// How far the table is that will sharpen them, in percent, while it is being built.
+    pub building: Option<u8>,
 }
 
 impl Exploration {
@@ -130,6 +253,7 @@ impl Exploration {
             depth: 0,
             exact: false,
             last: false,
+            building: None,
         }
     }
 }
@@ -210,7 +334,18 @@ word_enum! {
         Solved = "solved",
         /// The player gave up, and the solution has been played out.
         Shown = "shown",
+        /// The player has asked for a hint. The position is as it was, and the puzzle is no longer rated.
+        Hinted = "hinted",
     }
+}
+
+/// Why an answer to a puzzle fails.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Refutation {
+    /// The position after each action of the player's turn, and of the defender's best answer.
+    pub plies: Vec<Ply>,
+    /// What the wrong move is worth to the player.
+    pub value: Value,
 }
 
 /// A puzzle, as it stands for one player.
@@ -232,6 +367,10 @@ pub struct Puzzle {
     pub also_wins: bool,
     /// The position after each action that the last request played: the player's, and then the defender's.
     pub plies: Vec<Ply>,
+    /// After a wrong answer, what the defender would do about it.
+    pub refutation: Option<Refutation>,
+    /// After a hint, a few actions of which one is right: all those of one piece, where a piece is to move.
+    pub hint: Vec<Action>,
     /// The puzzle's rating.
     pub rating: i32,
     /// The player's rating for this variant's puzzles.
@@ -254,6 +393,8 @@ impl Puzzle {
             status: None,
             also_wins: false,
             plies: Vec::new(),
+            refutation: None,
+            hint: Vec::new(),
             rating: 0,
             your_rating: 0,
             rating_change: None,

@@ -26,7 +26,7 @@ const MAGIC: &[u8; 4] = b"PRLR";
 /// The bytes of a frame's big-endian length.
 pub const PREFIX: usize = 4;
 /// The largest frame that a server accepts.
-pub const MAX_REQUEST: usize = 8 * 1024;
+pub const MAX_REQUEST: usize = 32 * 1024;
 /// The largest frame that a client accepts.
 pub const MAX_EVENT: usize = 4 * 1024 * 1024;
 /// The first byte that a TLS client sends. No frame within the limits starts with it.

@@ -9,6 +9,7 @@ mod pending;
 #[cfg(test)]
 mod tests;
 mod tournaments;
+pub mod tree;
 
 use std::{cmp::Reverse, time::Instant};
 
@@ -341,7 +342,7 @@ impl Model {
         None
     }
 
-    /// Whoever asked for a line or a puzzle keeps what it wants of it.
+    /// Whoever asked for a line, a study or a puzzle keeps what it wants of it.
     fn receive_study(&mut self, event: &StudyEvent) -> Option<News> {
         match event {
             StudyEvent::Explored(exploration) => Some(News::Explored(exploration.clone())),
@@ -350,7 +351,10 @@ impl Model {
                 self.solving = (*percent < 100).then_some(*percent);
                 Some(News::Solving(*percent))
             }
-            StudyEvent::Line(_) | StudyEvent::Puzzle(_) => None,
+            StudyEvent::Line(_)
+            | StudyEvent::Puzzle(_)
+            | StudyEvent::Saved(_)
+            | StudyEvent::Studies(_) => None,
         }
     }
 

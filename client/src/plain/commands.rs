@@ -7,6 +7,7 @@ use parlor_protocol::{
     TournamentRequest,
     club::{Ranking, Terms},
     permission::Ability,
+    study::Source,
     text,
 };
 
@@ -28,6 +29,8 @@ pub enum GameOrder {
     Hint,
     Explore,
     Review,
+    /// After a win against the computer.
+    Harder,
     Undo,
     Reset,
     Accept,
@@ -131,6 +134,7 @@ static COMMANDS: &[Entry] = &[
         .needs(Ability::Propose(OfferKind::Draw)).when(InPlay),
     game("rematch", "offer a rematch", |_| Ok(G::Send(Command::Propose(OfferKind::Rematch))))
         .needs(Ability::Propose(OfferKind::Rematch)).or_after_result(),
+    game("harder", "after a win against the computer, play the next level", |_| Ok(G::Harder)).or_after_result(),
     game("accept", "agree to the offer", |_| Ok(G::Accept))
         .needs(Ability::Decline).when(InPlay).or_after_result(),
     game("decline", "turn the offer down", |_| Ok(G::Send(Command::Decline)))
@@ -176,6 +180,9 @@ static COMMANDS: &[Entry] = &[
     lobby("analyse WHAT", "an analysis board", |rest| Ok(L::Study(StudyOrder::Analyse(read_source(rest)?)))).or("analyze"),
     lobby("review WHAT", "each mistake, and the better action",
         |rest| Ok(L::Study(StudyOrder::Review(read_source(rest)?)))),
+    lobby("studies", "your saved studies", |_| Ok(L::Study(StudyOrder::List))),
+    lobby("study ID", "open one on the analysis board",
+        |id| Ok(L::Study(StudyOrder::Analyse(Source::Study(id.parse()?))))),
     lobby("puzzle GAME [KIND]", "puzzles; the kind is daily, or missed for those from your games",
         |rest| Ok(L::Study(StudyOrder::Puzzle(read_pick(rest)?)))),
     lobby("tournaments", "the list of tournaments and seasons", |_| send(TournamentRequest::List)),

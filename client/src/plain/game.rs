@@ -167,6 +167,8 @@ impl GamePrompt<'_, '_> {
                 "Press Enter for the standings. Your next game starts by itself."
             } else if !self.may(Ability::Propose(OfferKind::Rematch)) {
                 "Press Enter to go on."
+            } else if state.next_level(&me).is_some() {
+                "Type harder for the next level, or rematch, or press Enter to go on."
             } else if can_undo {
                 "Type rematch or undo, or press Enter to go on."
             } else {
@@ -242,6 +244,7 @@ impl GamePrompt<'_, '_> {
                 self.study(StudyOrder::Review(Source::Match(self.id)))
                     .await?
             }
+            GameOrder::Harder => self.harder(state).await?,
             GameOrder::Undo | GameOrder::Reset if self.read_only => {
                 console.apologise("a game from the record can be read, but not changed");
             }
@@ -259,6 +262,23 @@ impl GamePrompt<'_, '_> {
             GameOrder::Send(command) => self.send(command).await?,
         }
         Ok(None)
+    }
+
+    async fn harder(&mut self, state: &MatchState) -> Result<()> {
+        let Some(level) = state.next_level(self.session.me()) else {
+            self.session
+                .console
+                .apologise("that is for after a win against a computer below the best");
+            return Ok(());
+        };
+        let reply = self
+            .session
+            .attempt(Request::create(state.against(level)))
+            .await?;
+        self.session.begun = reply
+            .and_then(|reply| reply.match_id())
+            .or(self.session.begun);
+        Ok(())
     }
 
     async fn send(&mut self, command: Command) -> Result<()> {

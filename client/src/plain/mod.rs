@@ -1,5 +1,6 @@
 //! Plain mode: line-by-line prompts, for pipes and screen readers.
 
+mod analysis;
 mod arguments;
 mod commands;
 mod console;

@@ -143,6 +143,21 @@ fn profile(profile: &Profile) -> Vec<String> {
             words::trophy(trophy)
         ));
     }
+    for course in &profile.progress.courses {
+        let latest = course
+            .ratings
+            .iter()
+            .rev()
+            .take(10)
+            .rev()
+            .map(i32::to_string);
+        let latest = latest.collect::<Vec<_>>().join(" > ");
+        lines.push(format!("  {}: {latest}", course.skill.title()));
+    }
+    for score in &profile.progress.levels {
+        let (tally, level, game) = (score.tally, score.level, score.variant.title());
+        lines.push(format!("  {tally} against {level} in {game}"));
+    }
     for (name, tally) in &profile.head_to_head {
         lines.push(format!("  {tally} against {name}"));
     }

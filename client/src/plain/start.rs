@@ -87,6 +87,9 @@ impl Plain {
             return Ok(());
         };
         let mut session = self.open(target).await?;
+        if let Some(source) = landing.studied() {
+            return study::carry_out(&mut session, StudyOrder::Analyse(source)).await;
+        }
         let (Landing::Match(id) | Landing::Tournament(id)) = landing else {
             return lobby::run(&mut session, purpose).await;
         };
@@ -184,7 +187,7 @@ impl Plain {
     /// A long game fills a pipe, so it is written in a way that a signal can interrupt.
     pub async fn replay(&self, games: &[Titled]) -> Result<()> {
         let mut out = tokio::io::stdout();
-        for (number, Titled { title, replay }) in (1..).zip(games) {
+        for (number, Titled { title, replay, .. }) in (1..).zip(games) {
             let mut text = narrate::replay(replay, self.style).join("\n") + "\n";
             if games.len() > 1 {
                 text = format!("Game {number} of {}: {title}\n{text}\n", games.len());
@@ -213,7 +216,7 @@ impl Plain {
                 return Ok((server.chosen(tls).into(), Landing::Lobby));
             }
             let link: Invitation = line.parse().map_err(|error| format!("Sorry, {error}."))?;
-            let landing = link.landing;
+            let landing = link.landing.clone();
             Ok((Remote::invited(link, tls).into(), landing))
         };
         let prompt = if servers.is_empty() {

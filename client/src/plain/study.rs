@@ -1,13 +1,15 @@
-//! Study at a prompt: the value of every action, an analysis board, a game's review, and puzzles.
+//! Study at a prompt: the value of every action, a game's review, and puzzles.
 
 use anyhow::{Result, bail};
 use parlor_protocol::{
-    Action, Event, Game, ParseError, Play, Seat, StudyEvent, StudyRequest, Variant, View,
+    Action, Event, Game, Invitation, ParseError, Play, Seat, StudyEvent, StudyRequest, Variant,
+    View,
+    morris::Naming,
     study::{Exploration, Judgement, Line, MAX_TEXT, Pick, Puzzle, Source, Status},
     text,
 };
 
-use super::{arguments::split, session::Session};
+use super::{analysis, arguments::split, session::Session};
 use crate::words;
 
 /// What a line asks for.
@@ -17,6 +19,8 @@ pub enum StudyOrder {
     Analyse(Source),
     Review(Source),
     Puzzle(Pick),
+    /// The saved studies.
+    List,
 }
 
 /// A game's name, its variant if that follows, and the rest as it was typed.
@@ -30,12 +34,19 @@ fn read_variant(words: &str) -> Result<(Variant, &str), ParseError> {
     })
 }
 
-/// A match's id, or a game's name, or a position or a list of moves with or without that name.
+/// A link to a study or a position, a match's id, or a game's name, or a position or a list of moves with or without that name.
 pub fn read_source(words: &str) -> Result<Source, ParseError> {
     if words.len() > MAX_TEXT {
         return Err(ParseError::new(format!(
             "a game to study has at most {MAX_TEXT} bytes"
         )));
+    }
+    if let Some(source) = words
+        .parse::<Invitation>()
+        .ok()
+        .and_then(|link| link.landing.studied())
+    {
+        return Ok(source);
     }
     let pasted = |variant, text: &str| Source::Text {
         variant,
@@ -73,14 +84,30 @@ pub async fn carry_out(session: &mut Session<'_>, order: StudyOrder) -> Result<(
             }
             Ok(())
         }
-        StudyOrder::Analyse(source) => analyse(session, source).await,
+        StudyOrder::Analyse(source) => analysis::run(session, source).await,
+        StudyOrder::List => list(session).await,
         StudyOrder::Review(source) => review(session, source).await,
         StudyOrder::Puzzle(pick) => puzzles(session, pick).await,
     }
 }
 
+async fn list(session: &mut Session<'_>) -> Result<()> {
+    if let Some(StudyEvent::Studies(all)) = ask(session, StudyRequest::List).await? {
+        if all.is_empty() {
+            session
+                .console
+                .say("No studies yet. On the analysis board, type: save TITLE");
+        }
+        let lines = all
+            .iter()
+            .map(|it| format!("  {}  {}  ({})", it.id, it.title, words::study(it)));
+        session.console.say_all(lines);
+    }
+    Ok(())
+}
+
 /// `None` after a refusal, which is printed.
-async fn ask(session: &mut Session<'_>, request: StudyRequest) -> Result<Option<StudyEvent>> {
+pub async fn ask(session: &mut Session<'_>, request: StudyRequest) -> Result<Option<StudyEvent>> {
     match session.attempt(request).await? {
         Some(Event::Study(event)) => Ok(Some(event)),
         Some(_) => bail!("the server's answer is about something else"),
@@ -88,7 +115,7 @@ async fn ask(session: &mut Session<'_>, request: StudyRequest) -> Result<Option<
     }
 }
 
-async fn open(session: &mut Session<'_>, request: StudyRequest) -> Result<Option<Line>> {
+pub async fn open(session: &mut Session<'_>, request: StudyRequest) -> Result<Option<Line>> {
     let Some(StudyEvent::Line(line)) = ask(session, request).await? else {
         return Ok(None);
     };
@@ -96,7 +123,7 @@ async fn open(session: &mut Session<'_>, request: StudyRequest) -> Result<Option
 }
 
 /// The next line that is not blank; `None` after `quit`, at the end of input, or once a match has begun.
-async fn next_line(session: &mut Session<'_>, prompt: &str) -> Result<Option<String>> {
+pub async fn next_line(session: &mut Session<'_>, prompt: &str) -> Result<Option<String>> {
     while !session.console.is_exhausted() && session.begun.is_none() {
         session.console.prompt(prompt);
         match session.console.take() {
@@ -109,14 +136,14 @@ async fn next_line(session: &mut Session<'_>, prompt: &str) -> Result<Option<Str
     Ok(None)
 }
 
-fn show(session: &mut Session<'_>, view: &View) {
+pub fn show(session: &mut Session<'_>, view: &View) {
     let board = session.style.board(view);
     session.console.say_all(board);
     session.console.say(view.position());
 }
 
 /// Prints every legal action with its value.
-async fn explore(session: &mut Session<'_>, variant: Variant, view: &View) -> Result<()> {
+pub async fn explore(session: &mut Session<'_>, variant: Variant, view: &View) -> Result<()> {
     let position = view.position();
     let request = StudyRequest::Explore {
         variant,
@@ -143,53 +170,12 @@ fn values(exploration: &Exploration) -> Vec<String> {
     }
     let line: Vec<String> = best.line.iter().map(Action::to_string).collect();
     lines.push(format!("Best line: {}", line.join(", ")));
+    lines.extend(
+        exploration
+            .building
+            .map(|it| format!("{}. Ask again for sharper values.", words::building(it))),
+    );
     lines
-}
-
-async fn analyse(session: &mut Session<'_>, source: Source) -> Result<()> {
-    let Some(line) = open(session, StudyRequest::Open(source)).await? else {
-        return Ok(());
-    };
-    let variant = line.variant;
-    let mut earlier: Vec<View> = line.positions().map(|ply| ply.view.clone()).collect();
-    session
-        .console
-        .say("Type an action for either side, back [N] or quit.");
-    let mut has_changed = true;
-    while let Some(view) = earlier.last().cloned() {
-        if has_changed {
-            show(session, &view);
-            explore(session, variant, &view).await?;
-        }
-        let Some(typed) = next_line(session, "analysis> ").await? else {
-            break;
-        };
-        let before = earlier.len();
-        match split(&typed) {
-            (word, plies) if word == "back" => {
-                earlier.truncate(before.saturating_sub(plies.parse().unwrap_or(1)).max(1));
-            }
-            _ => {
-                let (position, moves) = (Some(view.position()), vec![Play::text(&typed)]);
-                let line = open(
-                    session,
-                    StudyRequest::Open(Source::Moves {
-                        variant,
-                        position,
-                        moves,
-                    }),
-                )
-                .await?;
-                earlier.extend(
-                    line.into_iter()
-                        .flat_map(|line| line.plies)
-                        .map(|ply| ply.view),
-                );
-            }
-        }
-        has_changed = earlier.len() != before;
-    }
-    Ok(())
 }
 
 /// Prints each mistake as it is found, and then each side's accuracy.
@@ -247,12 +233,13 @@ async fn puzzles(session: &mut Session<'_>, pick: Pick) -> Result<()> {
     };
     session
         .console
-        .say("Type an action, moves, solution, next or quit.");
+        .say("Type an action, moves, hint, solution, next or quit.");
     tell(session, &puzzle);
     while let Some(typed) = next_line(session, "puzzle> ").await? {
         let request = match (text::normalise(&typed).as_str(), pick) {
             ("next", Pick::Missed(_)) => StudyRequest::Puzzle(pick),
             ("next", _) => StudyRequest::Puzzle(Pick::Next(puzzle.variant)),
+            ("hint", _) => StudyRequest::Hint(puzzle.id),
             ("solution", _) => StudyRequest::Reveal(puzzle.id),
             ("moves", _) => {
                 session
@@ -274,7 +261,7 @@ fn tell(session: &mut Session<'_>, puzzle: &Puzzle) {
     let played = puzzle.plies.iter().filter_map(|ply| ply.view.last());
     let played: Vec<String> = played.map(|action| action.to_string()).collect();
     let played = played.join(", ");
-    if puzzle.status != Some(Status::Wrong) {
+    if !matches!(puzzle.status, Some(Status::Wrong | Status::Hinted)) {
         show(session, &puzzle.view);
     }
     let task = format!("Player {} to {}.", puzzle.seat, words::task(puzzle.turns));
@@ -285,7 +272,15 @@ fn tell(session: &mut Session<'_>, puzzle: &Puzzle) {
         Some(Status::Shown) => format!("The solution: {played}."),
         Some(Status::Wrong) if puzzle.also_wins => words::ALSO_WINS.into(),
         Some(Status::Wrong) => words::WRONG_ANSWER.into(),
+        Some(Status::Hinted) => format!(
+            "{} {}",
+            words::hint(puzzle, Naming::Letters).unwrap_or_default(),
+            words::UNRATED
+        ),
     });
+    session
+        .console
+        .say_all(words::refutation(puzzle, Naming::Letters));
     if let Some(change) = puzzle.rating_change {
         session.console.say(format!(
             "Your puzzle rating: {} ({change:+})",

@@ -141,6 +141,9 @@ pub struct Personal<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     offer_text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    next_level: Option<Word<Level>>,
     /// All so far, for a snapshot.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
@@ -196,6 +199,7 @@ impl<'a> Personal<'a> {
             status: parlor_words::status(known.state, Some(&viewer.name)).into(),
             offer,
             offer_text: known.state.offer.as_ref().map(parlor_words::offer),
+            next_level: known.state.next_level(&viewer.name).map(Word),
             actions: actions.map(|all| all.iter().copied().map(view::notation).collect()),
             can: Can::new(known, viewer),
         }

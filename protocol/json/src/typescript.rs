@@ -50,7 +50,7 @@ macro_rules! worded {
 
 worded! {
     any: u64, Action, Clock, Level, Name, Note, Occupant, Value, Who, morris::Action, onitama::Action, onitama::Square;
-    one_of: Game, parlor_protocol::Lapse, OfferKind, Reason, morris::Phase, study::Severity, study::Status, tournament::Format, tournament::Stage
+    one_of: Game, parlor_protocol::Lapse, OfferKind, Reason, morris::Phase, study::Mark, study::Severity, study::Status, tournament::Format, tournament::Stage
 }
 
 impl<T: Worded> TS for Word<T> {

@@ -19,7 +19,7 @@ use parlor_protocol::{
     tribe::{Foe, Item, Monster, Scenario},
 };
 use parlor_words::date;
-pub use read::{SavedGame, read, read_one};
+pub use read::{Place, SavedGame, Variation, read, read_one};
 pub use tournament::TournamentFile;
 
 /// The format's version, which is the value of the `Parlor` tag.

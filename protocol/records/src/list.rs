@@ -1,10 +1,13 @@
-//! Writes a game as its players do: a list in which one number covers both sides.
+//! Writes a game as its players do: a list in which one number covers both sides, with its comments in braces and
+//! its variations in brackets.
+
+use std::collections::BTreeMap;
 
 use parlor_protocol::{
     Action, Game, Outcome, Record, Seat, Variant,
     morris::{self, Shape},
     onitama,
-    study::Line,
+    study::{Annotation, Line, Mark},
 };
 
 use super::{Tags, date};
@@ -18,26 +21,152 @@ pub fn write_list(record: &Record) -> Option<String> {
         tags.add(&format!("Player{seat}"), name);
     }
     let (variant, result) = (record.variant, record.result);
-    Some(write(
-        tags,
-        variant,
-        start.as_str(),
-        &record.actions,
-        result,
-    ))
+    let tree = Tree::new(record.actions.iter().copied().enumerate(), BTreeMap::new());
+    Some(write(tags, variant, start.as_str(), &tree, result))
 }
 
 /// The same, for a game that is being studied.
 pub fn write_line(line: &Line) -> String {
     let mut tags = Tags::default();
+    if let Some(title) = &line.title {
+        tags.add("Event", title);
+    }
     for (seat, name) in (1..).zip(&line.players) {
         if let Some(name) = name {
             tags.add(&format!("Player{seat}"), name);
         }
     }
-    let actions: Vec<Action> = line.plies.iter().filter_map(|it| it.view.last()).collect();
+    let steps = line
+        .steps()
+        .map_while(|(parent, ply)| Some((parent, ply.view.last()?)));
+    let tree = Tree::new(steps, line.annotations.clone());
     let start = line.start.view.position();
-    write(tags, line.variant, &start, &actions, line.result)
+    write(tags, line.variant, &start, &tree, line.result)
+}
+
+/// A game's actions, with its positions numbered as a [`Line`] has them.
+struct Tree {
+    /// For each position, the actions from it and where they lead.
+    next: Vec<Vec<(Action, usize)>>,
+    annotations: BTreeMap<usize, Annotation>,
+}
+
+/// What a list writes as one move. An annotation in the middle of it goes to its end.
+struct Turn {
+    actions: Vec<Action>,
+    annotation: Annotation,
+    end: usize,
+}
+
+/// What is still to be written.
+enum Part {
+    Open,
+    Close,
+    /// A turn and its alternatives, after so many turns of both sides.
+    Turns(Vec<Turn>, usize),
+}
+
+impl Tree {
+    fn new(
+        steps: impl Iterator<Item = (usize, Action)>,
+        annotations: BTreeMap<usize, Annotation>,
+    ) -> Self {
+        let mut next = vec![Vec::new()];
+        for (number, (parent, action)) in (1..).zip(steps) {
+            if let Some(siblings) = next.get_mut(parent) {
+                siblings.push((action, number));
+            }
+            next.push(Vec::new());
+        }
+        Self { next, annotations }
+    }
+
+    fn annotation(&self, position: usize) -> Annotation {
+        self.annotations.get(&position).cloned().unwrap_or_default()
+    }
+
+    /// The one that goes on with the line comes first.
+    fn turns(&self, position: usize) -> Vec<Turn> {
+        let mut turns = Vec::new();
+        for &(action, end) in &self.next[position] {
+            let mut annotation = self.annotation(end);
+            let removals = &self.next[end];
+            if !removals.iter().any(|(next, _)| next.continues_turn()) {
+                turns.push(Turn {
+                    actions: vec![action],
+                    annotation,
+                    end,
+                });
+                continue;
+            }
+            for &(removal, end) in removals {
+                let mut annotation = std::mem::take(&mut annotation);
+                annotation.add(&self.annotation(end));
+                turns.push(Turn {
+                    actions: vec![action, removal],
+                    annotation,
+                    end,
+                });
+            }
+        }
+        turns
+    }
+
+    /// Each number of the main line begins a row. Variations can be nested too deep for recursion.
+    fn write(&self, variant: Variant, first: Seat) -> String {
+        let mut text = braced(&self.annotation(0));
+        let mut parts = vec![Part::Turns(self.turns(0), usize::from(first == Seat::Two))];
+        let mut depth = 0;
+        while let Some(part) = parts.pop() {
+            match part {
+                Part::Open => {
+                    text += " (";
+                    depth += 1;
+                }
+                Part::Close => {
+                    text += ")";
+                    depth -= 1;
+                }
+                Part::Turns(turns, played) => {
+                    let mut turns = turns.into_iter();
+                    let Some(turn) = turns.next() else { continue };
+                    let lead = lead(&text, played, depth);
+                    text += &lead;
+                    text.extend(turn.actions.iter().map(|&it| spell(variant, it)));
+                    text += turn.annotation.mark.map_or("", Mark::as_str);
+                    text += &braced(&turn.annotation);
+                    parts.push(Part::Turns(self.turns(turn.end), played + 1));
+                    for other in turns.rev() {
+                        parts.extend([Part::Close, Part::Turns(vec![other], played), Part::Open]);
+                    }
+                }
+            }
+        }
+        text.trim_start().to_owned()
+    }
+}
+
+/// What parts a turn from the text before it. The second player's has a number only after an interruption.
+fn lead(before: &str, played: usize, depth: usize) -> String {
+    let number = played / 2 + 1;
+    let gap = if before.ends_with('(') { "" } else { " " };
+    match (played % 2, depth) {
+        (0, 0) => format!("\n{number}. "),
+        (0, _) => format!("{gap}{number}. "),
+        _ if before.is_empty() => format!("{number}. ... "),
+        _ if before.ends_with(['(', ')', '}']) => format!("{gap}{number}... "),
+        _ => gap.into(),
+    }
+}
+
+fn braced(annotation: &Annotation) -> String {
+    match Annotation::commenting(annotation.comment.as_str())
+        .comment
+        .as_str()
+    {
+        "" => String::new(),
+        comment => format!(" {{{comment}}}"),
+    }
 }
 
 /// An action as players write it: `d6-d5`, `xf4` or `Rooster c1d2`.
@@ -65,7 +194,7 @@ fn write(
     mut tags: Tags,
     variant: Variant,
     start: &str,
-    actions: &[Action],
+    tree: &Tree,
     result: Option<Outcome>,
 ) -> String {
     tags.add("Game", variant.game());
@@ -84,20 +213,7 @@ fn write(
         Game::Onitama => start.parse().map(|it: onitama::Position| it.turn),
         Game::Tribe => Ok(Seat::One),
     };
-    let mut turns = Vec::new();
-    if first == Ok(Seat::Two) && !actions.is_empty() {
-        turns.push("...".into());
-    }
-    for turn in actions.chunk_by(|_, next| next.continues_turn()) {
-        turns.push(
-            turn.iter()
-                .map(|&it| spell(variant, it))
-                .collect::<String>(),
-        );
-    }
-    let mut text = tags.0 + "\n";
-    for (number, pair) in (1..).zip(turns.chunks(2)) {
-        text += &format!("{number}. {}\n", pair.join(" "));
-    }
-    text + score + "\n"
+    let moves = tree.write(variant, first.unwrap_or(Seat::One));
+    let gap = if moves.is_empty() { "" } else { "\n" };
+    format!("{}\n{moves}{gap}{score}\n", tags.0)
 }

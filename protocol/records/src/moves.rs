@@ -12,8 +12,25 @@ use super::{
     tags::at_line,
 };
 
-/// An action or a whole turn as it was written, with its line.
-pub type Entry = (usize, String);
+/// A word, an action or a whole turn, as it was written.
+#[derive(Clone)]
+pub struct Entry {
+    pub line: usize,
+    /// How many tokens come before its first word.
+    pub token: usize,
+    pub text: String,
+}
+
+impl Entry {
+    /// There is at least one word.
+    fn of(words: &[Self]) -> Self {
+        words[0].rewritten(join(words))
+    }
+
+    fn rewritten(&self, text: String) -> Self {
+        Self { text, ..*self }
+    }
+}
 
 /// What stands between one move number and the next.
 struct Group {
@@ -55,14 +72,40 @@ pub fn read(
     let actions = entries.into_iter().flat_map(|entry| notation.split(entry));
     let actions: Vec<Entry> = actions.collect();
     match actions.get(MAX_PLIES as usize) {
-        Some(&(line, _)) => Err(too_long(line)),
+        Some(entry) => Err(too_long(entry.line)),
         None => Ok(Moves { actions, is_list }),
     }
 }
 
+/// A variation is always a list. One that cannot be read comes back whole, as one action that is not legal.
+pub fn read_variation(
+    variant: Variant,
+    position: Option<&str>,
+    tokens: &[(usize, Token)],
+) -> Vec<Entry> {
+    let notation = Notation::new(variant, position);
+    if let Ok(entries) = read_list(&notation, &groups(tokens)) {
+        return entries
+            .into_iter()
+            .flat_map(|entry| notation.split(entry))
+            .collect();
+    }
+    let words = tokens.iter().map(|(_, token)| match token {
+        Token::Number(number) => format!("{number}."),
+        Token::Dots => "...".into(),
+        Token::Word(word) => word.clone(),
+    });
+    let text = words.collect::<Vec<_>>().join(" ");
+    Vec::from_iter(tokens.first().map(|&(line, _)| Entry {
+        line,
+        token: 0,
+        text,
+    }))
+}
+
 fn groups(tokens: &[(usize, Token)]) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();
-    for (line, token) in tokens {
+    for (index, (line, token)) in tokens.iter().enumerate() {
         let number = match token {
             Token::Number(number) => Some((*line, *number)),
             Token::Dots | Token::Word(_) => None,
@@ -78,7 +121,11 @@ fn groups(tokens: &[(usize, Token)]) -> Vec<Group> {
             });
         }
         match (token, groups.last_mut()) {
-            (Token::Word(word), Some(group)) => group.words.push((*line, word.clone())),
+            (Token::Word(word), Some(group)) => group.words.push(Entry {
+                line: *line,
+                token: index,
+                text: word.clone(),
+            }),
             (Token::Dots, Some(group)) => group.starts_late |= group.words.is_empty(),
             (Token::Number(_), _) | (_, None) => {}
         }
@@ -87,13 +134,13 @@ fn groups(tokens: &[(usize, Token)]) -> Vec<Group> {
 }
 
 fn join(words: &[Entry]) -> String {
-    let words: Vec<&str> = words.iter().map(|(_, word)| word.as_str()).collect();
+    let words: Vec<&str> = words.iter().map(|word| word.text.as_str()).collect();
     words.join(" ")
 }
 
 fn lines(words: &[Entry]) -> Vec<Entry> {
-    let lines = words.chunk_by(|a, b| a.0 == b.0);
-    lines.map(|words| (words[0].0, join(words))).collect()
+    let lines = words.chunk_by(|a, b| a.line == b.line);
+    lines.map(Entry::of).collect()
 }
 
 /// A turn that is left out would give every later one to the wrong side, and often legally. So each number
@@ -106,7 +153,7 @@ fn read_list(notation: &Notation, groups: &[Group]) -> Result<Vec<Entry>, ParseE
             return Err(fault);
         }
         if let Some((line, number)) = group.number {
-            let begins_turn = |(at, (_, text)): &(usize, &Entry)| {
+            let begins_turn = |(at, Entry { text, .. }): &(usize, &Entry)| {
                 (entries.is_empty() && *at == 0) || !notation.is_removal(text)
             };
             let turns = own.iter().enumerate().filter(begins_turn).count();
@@ -177,7 +224,7 @@ impl Notation {
         }
     }
 
-    fn fault(&self, (line, text): &Entry) -> Option<ParseError> {
+    fn fault(&self, Entry { line, text, .. }: &Entry) -> Option<ParseError> {
         self.check(text).err().map(|cause| at_line(*line, cause))
     }
 
@@ -194,7 +241,7 @@ impl Notation {
 
     /// Whether a game's first number, or with none its first line, covers more than one turn.
     fn begins_list(&self, first: &Group) -> bool {
-        let first_line = first.words.chunk_by(|a, b| a.0 == b.0).next();
+        let first_line = first.words.chunk_by(|a, b| a.line == b.line).next();
         let words = match first.number {
             Some(_) => &first.words[..],
             None => first_line.unwrap_or_default(),
@@ -215,17 +262,17 @@ impl Notation {
     /// Each entry is the fewest words that make an action or a turn, or else one word that makes none.
     fn entries(&self, mut words: &[Entry]) -> Vec<Entry> {
         let mut entries = Vec::new();
-        while let Some(&(line, _)) = words.first() {
+        while !words.is_empty() {
             let is_whole = |&count: &usize| {
                 let goes_on = words
                     .get(count)
-                    .is_some_and(|next| continues(&words[count - 1].1, &next.1));
+                    .is_some_and(|next| continues(&words[count - 1].text, &next.text));
                 !goes_on && self.check(&join(&words[..count])).is_ok()
             };
             let count = (1..=words.len().min(5))
                 .find(is_whole)
                 .unwrap_or_else(|| self.misread(words));
-            entries.push((line, join(&words[..count])));
+            entries.push(Entry::of(&words[..count]));
             words = &words[count..];
         }
         entries
@@ -236,33 +283,31 @@ impl Notation {
         let leads =
             |word: &str| word.parse::<Card>().is_ok() || word.parse::<morris::Phase>().is_ok();
         match (self, words) {
-            (Self::Morris(_) | Self::Onitama(_), [(_, first), _, ..]) if leads(first) => 2,
+            (Self::Morris(_) | Self::Onitama(_), [first, _, ..]) if leads(&first.text) => 2,
             _ => 1,
         }
     }
 
     /// In a list a lone point is a put, and must not pass for the removal that the turn before lacks.
-    fn spell_out(&self, (line, text): Entry) -> Entry {
-        let is_bare_put = !text.contains(' ')
-            && matches!(self.morris_action(&text), Some(morris::Action::Put(_)));
-        (
-            line,
-            if is_bare_put {
-                format!("put {text}")
-            } else {
-                text
-            },
-        )
+    fn spell_out(&self, entry: Entry) -> Entry {
+        let text = &entry.text;
+        let is_bare_put =
+            !text.contains(' ') && matches!(self.morris_action(text), Some(morris::Action::Put(_)));
+        if is_bare_put {
+            entry.rewritten(format!("put {text}"))
+        } else {
+            entry
+        }
     }
 
-    fn split(&self, (line, text): Entry) -> Vec<Entry> {
+    fn split(&self, entry: Entry) -> Vec<Entry> {
         let halves = match self {
-            Self::Morris(start) => start.shape.split_turn(&text),
+            Self::Morris(start) => start.shape.split_turn(&entry.text),
             Self::Onitama(_) | Self::Tribe => None,
         };
         match halves {
-            Some(halves) => halves.map(|half| (line, half)).into(),
-            None => vec![(line, text)],
+            Some(halves) => halves.map(|half| entry.rewritten(half)).into(),
+            None => vec![entry],
         }
     }
 }

@@ -1,17 +1,35 @@
 //! Reads saved games: Parlor's own, players' lists of moves, and bare positions. Whether their actions are
 //! legal is for a server to say.
 
-use parlor_protocol::{Outcome, ParseError, Reason, Seat, Setup, Variant, text};
+use parlor_protocol::{Outcome, ParseError, Reason, Seat, Setup, Variant, study::Annotation, text};
 
 use super::{
-    moves,
-    scan::{self, Section},
+    moves::{self, Entry},
+    scan::{self, Anchor, Section},
     start,
     tags::at_line,
 };
 
 /// The latest version of the format that can be read.
 const NEWEST_FORMAT: u32 = 1;
+
+/// A place in a saved game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Place {
+    /// 0 in the game itself, or else the number of a variation, from 1.
+    pub variation: usize,
+    /// How many of its actions come before.
+    pub plies: usize,
+}
+
+/// Moves that could have been played in place of a turn.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Variation {
+    /// The end of that turn, in the game or in an earlier variation.
+    pub after: Place,
+    /// The text of each ply.
+    pub actions: Vec<String>,
+}
 
 /// One game of a file.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,6 +42,14 @@ pub struct SavedGame {
     pub occasion: Vec<String>,
     /// The text of each ply, with the number of its line.
     pub actions: Vec<(usize, String)>,
+    /// Its `Event` tag.
+    pub title: Option<String>,
+    /// In the order of the file.
+    pub variations: Vec<Variation>,
+    /// Its comments and marks, in the order of the file.
+    pub annotations: Vec<(Place, Annotation)>,
+    /// Its own lines of a file that [`read`] was given, if it has any variation, comment or mark.
+    pub annotated_text: Option<String>,
     /// How many actions the file says that it has.
     pub plies: Option<usize>,
     /// The result, if the file gives a reason beside the score.
@@ -58,8 +84,25 @@ pub fn read(file: &str, assumed: Option<Variant>) -> Result<Vec<SavedGame>, Pars
     if let Some(position) = read_position(file, assumed) {
         return Ok(vec![position?]);
     }
-    let read_game = |section: &Section| SavedGame::read(section, assumed);
-    scan::sections(file)?.iter().map(read_game).collect()
+    let file = file.replace("\r\n", "\n");
+    let lines: Vec<&str> = file.split(['\n', '\r']).collect();
+    let sections = scan::sections(&file)?;
+    let read_game = |(index, section): (usize, &Section)| {
+        let mut game = SavedGame::read(section, assumed)?;
+        if !game.variations.is_empty() || !game.annotations.is_empty() {
+            let before_next = sections
+                .get(index + 1)
+                .map_or(lines.len(), |next| next.line - 1);
+            let last = section.tokens.last().map_or(0, |(line, _)| *line);
+            let own = lines.get(section.line.saturating_sub(1)..before_next);
+            // Games that share a line would each have a copy of it.
+            game.annotated_text = own
+                .filter(|_| last <= before_next)
+                .map(|own| own.join("\n"));
+        }
+        Ok(game)
+    };
+    sections.iter().enumerate().map(read_game).collect()
 }
 
 /// The same, where only one game will do.
@@ -98,6 +141,10 @@ impl SavedGame {
             players: [None, None],
             occasion: Vec::new(),
             actions: Vec::new(),
+            title: None,
+            variations: Vec::new(),
+            annotations: Vec::new(),
+            annotated_text: None,
             plies: None,
             result: None,
             score: Score::Unknown,
@@ -130,11 +177,16 @@ impl SavedGame {
         let round = tags.label("Round").map(|round| format!("round {round}"));
         let ending = tags.label("Termination");
         let occasion = [tags.label("Event"), round, tags.label("Date")];
+        let (variations, annotations) = read_asides(section, &setup, &moves.actions);
         Ok(Self {
             setup,
             players: [player("Player1", "White")?, player("Player2", "Black")?],
             occasion: occasion.into_iter().flatten().collect(),
-            actions: moves.actions,
+            actions: Vec::from_iter(moves.actions.into_iter().map(|it| (it.line, it.text))),
+            title: tags.label("Event"),
+            variations,
+            annotations,
+            annotated_text: None,
             // Other programs count a turn with a removal as one ply, or as two.
             plies: if is_foreign {
                 None
@@ -182,6 +234,33 @@ impl SavedGame {
         };
         Err(ParseError::new(fault))
     }
+}
+
+/// A game's variations and annotations, given its own actions.
+fn read_asides(
+    section: &Section,
+    setup: &Setup,
+    game: &[Entry],
+) -> (Vec<Variation>, Vec<(Place, Annotation)>) {
+    let (variant, position) = (setup.variant, setup.position.as_deref());
+    let brackets = section.variations.iter();
+    let lines = Vec::from_iter(
+        brackets
+            .clone()
+            .map(|it| moves::read_variation(variant, position, &it.tokens)),
+    );
+    let place = |Anchor { variation, tokens }| {
+        let actions = variation.checked_sub(1).map_or(game, |index| &lines[index]);
+        let plies = actions.partition_point(|action| action.token < tokens);
+        Place { variation, plies }
+    };
+    let variations = brackets.zip(&lines).map(|(brackets, actions)| Variation {
+        after: place(brackets.anchor),
+        actions: actions.iter().map(|action| action.text.clone()).collect(),
+    });
+    let annotations = section.annotations.iter();
+    let annotations = annotations.map(|(anchor, annotation)| (place(*anchor), annotation.clone()));
+    (variations.collect(), annotations.collect())
 }
 
 impl Score {

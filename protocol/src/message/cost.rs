@@ -3,7 +3,10 @@
 use super::{
     Command, LobbyRequest, MatchRequest, PeopleRequest, Request, StudyRequest, TournamentRequest,
 };
-use crate::{Variant, study::Source};
+use crate::{
+    Variant,
+    study::{MAX_PLIES, Source},
+};
 
 /// Nobody's move waits for what else they, or their neighbours, have asked for.
 const FREE: u32 = 0;
@@ -85,7 +88,9 @@ impl StudyRequest {
         match self {
             Self::Stop => LIGHT,
             Self::Explore { .. } | Self::Puzzle(_) | Self::Answer(..) | Self::Reveal(_) => LOOKUP,
+            Self::Hint(_) | Self::List | Self::Share(..) | Self::Delete(_) => LOOKUP,
             Self::Open(source) | Self::Review(source) => source.cost(),
+            Self::Save(draft) => draft.source.cost().saturating_add(HEAVY),
         }
     }
 }
@@ -95,9 +100,10 @@ impl Source {
         /// No action is written in fewer bytes, with the space after it.
         const ACTION: usize = 2;
         let actions = match self {
-            Self::Match(_) => return HEAVY,
+            Self::Match(_) | Self::Study(_) => return HEAVY,
             Self::Moves { moves, .. } => moves.len(),
-            Self::Text { text, .. } => text.len() / ACTION,
+            // The rest of a longer text is comments, or is refused.
+            Self::Text { text, .. } => (text.len() / ACTION).min(MAX_PLIES as usize),
         };
         u32::try_from(actions / 4).map_or(u32::MAX, |replay| replay.saturating_add(LOOKUP))
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Id, Play, Variant,
-    study::{Exploration, Judgement, Line, Pick, Puzzle, Source},
+    study::{Draft, Exploration, Judgement, Line, Pick, Puzzle, Saved, Source},
 };
 
 /// A request to study.
@@ -31,6 +31,16 @@ pub enum StudyRequest {
     Answer(Id, Play),
     /// Gives a puzzle up, and asks for the rest of its solution.
     Reveal(Id),
+    /// Asks for a hint in a puzzle.
+    Hint(Id),
+    /// Asks for the asker's saved studies.
+    List,
+    /// Saves a study.
+    Save(Box<Draft>),
+    /// Lets anyone who has its id open one of the asker's studies, or makes it private again.
+    Share(Id, bool),
+    /// Deletes one of the asker's studies, and asks for those that are left.
+    Delete(Id),
 }
 
 impl StudyRequest {
@@ -41,7 +51,12 @@ impl StudyRequest {
             | Self::Review(_)
             | Self::Puzzle(_)
             | Self::Answer(..)
-            | Self::Reveal(_) => false,
+            | Self::Reveal(_)
+            | Self::Hint(_)
+            | Self::List
+            | Self::Save(_)
+            | Self::Share(..)
+            | Self::Delete(_) => false,
         }
     }
 
@@ -51,9 +66,12 @@ impl StudyRequest {
             | Self::Explore { .. }
             | Self::Review(_)
             | Self::Stop
-            | Self::Puzzle(_) => true,
+            | Self::Puzzle(_)
+            | Self::List
+            | Self::Share(..) => true,
             // An answer would be played again, in the position that it has led to.
-            Self::Answer(..) | Self::Reveal(_) => false,
+            Self::Answer(..) | Self::Reveal(_) | Self::Hint(_) => false,
+            Self::Save(_) | Self::Delete(_) => false,
         }
     }
 }
@@ -71,4 +89,8 @@ pub enum StudyEvent {
     Puzzle(Box<Puzzle>),
     /// How far the Six Men's Morris table is, in percent.
     Solving(u8),
+    /// A study, as it has just been saved or shared.
+    Saved(Saved),
+    /// The asker's studies, the latest first.
+    Studies(Vec<Saved>),
 }

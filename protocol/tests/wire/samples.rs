@@ -317,6 +317,16 @@ pub fn study_requests() -> Vec<StudyRequest> {
         Puzzle(Pick::Again(id())),
         Answer(id(), Play::Action(action())),
         Reveal(id()),
+        Hint(id()),
+        List,
+        Save(Box::new(study::Draft {
+            source: Source::Study(id()),
+            title: Some("t".into()),
+            replaces: Some(id()),
+            rev: Some(2),
+        })),
+        Share(id(), true),
+        Delete(id()),
     ]
 }
 
@@ -516,6 +526,17 @@ pub fn people_events() -> Vec<PeopleEvent> {
         history: vec![played()],
         next: None,
         head_to_head: vec![(ada(), tally)],
+        progress: progress::Progress {
+            levels: vec![progress::LevelScore {
+                variant: Variant::Nine,
+                level: Level::Easy,
+                tally,
+            }],
+            courses: vec![progress::Course {
+                skill: progress::Skill::Puzzles(Variant::Nine),
+                ratings: vec![1000, 1100],
+            }],
+        },
         trophies: vec![Trophy {
             place: 2,
             tournament: tournament_info(),
@@ -622,7 +643,28 @@ pub fn tournament_events() -> Vec<TournamentEvent> {
 }
 
 pub fn study_events() -> Vec<StudyEvent> {
+    let saved = study::Saved {
+        id: id(),
+        title: "t".into(),
+        variant: Variant::Nine,
+        owner: ada(),
+        shared: true,
+        rev: 2,
+        time: 7,
+    };
+    let annotation = study::Annotation {
+        mark: Some(study::Mark::Dubious),
+        comment: "c".into(),
+    };
     let line = Line {
+        title: Some("t".into()),
+        branches: vec![study::Branch {
+            parent: 0,
+            ply: ply(),
+            result: None,
+        }],
+        annotations: [(2, annotation)].into(),
+        saved: Some(saved.clone()),
         plies: vec![ply()],
         players: [None, Some("bob".into())],
         result: Some(WIN),
@@ -635,6 +677,7 @@ pub fn study_events() -> Vec<StudyEvent> {
     let exploration = Exploration {
         candidates: vec![candidate],
         depth: 9,
+        building: Some(40),
         last: true,
         ..Exploration::new(Variant::Nine, "p".into(), Seat::Two)
     };
@@ -648,6 +691,11 @@ pub fn study_events() -> Vec<StudyEvent> {
     let puzzle = Puzzle {
         status: Some(study::Status::Shown),
         plies: vec![ply()],
+        refutation: Some(study::Refutation {
+            plies: vec![ply()],
+            value: Value::Draw,
+        }),
+        hint: vec![action()],
         rating: 1200,
         your_rating: 900,
         rating_change: Some(-8),
@@ -660,6 +708,8 @@ pub fn study_events() -> Vec<StudyEvent> {
         StudyEvent::Judged(judgement),
         StudyEvent::Puzzle(puzzle.into()),
         StudyEvent::Solving(50),
+        StudyEvent::Saved(saved.clone()),
+        StudyEvent::Studies(vec![saved]),
     ]
 }
 

@@ -205,6 +205,11 @@ impl Pool {
         }
     }
 
+    /// How far the table of the question's ending is, in percent, while it is being built.
+    pub fn building(&self, question: &Question) -> Option<u8> {
+        self.shared.engine.tables().progress(question.ending()?)
+    }
+
     /// Waits for the Six Men's Morris table, which is built beside the pool so that other games go on.
     pub async fn solved(&self, mut report: impl FnMut(u8)) {
         let mut progress = self.solved.subscribe();

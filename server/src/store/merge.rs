@@ -1,4 +1,4 @@
-//! Gathers the games that a second window saved in a folder of its own.
+//! Gathers the games and studies that a second window saved in a folder of its own.
 
 use std::{fs, path::Path};
 
@@ -49,7 +49,10 @@ impl Db {
                 [],
                 "INSERT OR IGNORE INTO tries VALUES (?, ?)",
             )?;
-            for (table, values) in super::puzzles::TABLES {
+            for (table, values) in super::puzzles::TABLES
+                .into_iter()
+                .chain([super::studies::TABLE])
+            {
                 let into = format!("INSERT OR IGNORE INTO {table} VALUES ({values})");
                 self.copy(&other, &format!("SELECT * FROM {table}"), [], &into)?;
             }

@@ -11,7 +11,7 @@ pub(super) const TABLES: [(&str, &str); 6] = [
     ("puzzles", "?, ?, ?, ?, ?, ?, ?, ?, ?"),
     ("daily_puzzles", "?, ?, ?"),
     ("puzzle_ratings", "?, ?, ?, ?, ?, ?"),
-    ("attempts", "?, ?, ?, ?, ?, ?"),
+    ("attempts", "?, ?, ?, ?, ?, ?, ?, ?"),
     ("searched_matches", "?, ?"),
     ("missed_wins", "?, ?, ?, ?"),
 ];
@@ -63,7 +63,7 @@ fn stage(row: &Row<'_>) -> Result<Stage, StoreError> {
 }
 
 /// The variants of the games that have puzzles share no name.
-fn variant(name: &str) -> Result<Variant, StoreError> {
+pub(super) fn variant(name: &str) -> Result<Variant, StoreError> {
     let games = Game::ALL.into_iter().filter(|game| game.seats() == 2);
     let mut variants = games.flat_map(Game::variants).copied();
     let found = variants.find(|variant| variant.as_str() == name);
@@ -255,10 +255,17 @@ impl Db {
         now: &Stage,
         time: u64,
     ) -> Result<(), StoreError> {
-        let query = "INSERT INTO attempts VALUES (?1, ?2, ?3, ?4, ?5, NULL)
+        let query = "INSERT INTO attempts (person, puzzle, position, turns, time) VALUES (?1, ?2, ?3, ?4, ?5)
             ON CONFLICT DO UPDATE SET position = ?3, turns = ?4, time = ?5";
         let row = (person.as_str(), id.as_str(), &now.position, now.turns, time);
         self.run(query, row).map(drop)
+    }
+
+    /// From now on an attempt changes no rating. It is kept as one that was not solved.
+    pub fn unrate_attempt(&self, person: &Name, id: Id) -> Result<(), StoreError> {
+        let query =
+            "UPDATE attempts SET solved = 0 WHERE person = ? AND puzzle = ? AND solved IS NULL";
+        self.run(query, [person.as_str(), id.as_str()]).map(drop)
     }
 
     /// Rates an attempt whose stage has been set, unless it has had an outcome before.
@@ -278,6 +285,12 @@ impl Db {
         let before = attempt.rating.unwrap_or(rating::puzzle::newcomer(day));
         let [own, its] = rating::puzzle::after_try(before, attempt.puzzle.rating, solved, day);
         let variant = attempt.puzzle.variant.as_str();
+        self.run(
+            "UPDATE attempts SET rating_before = ?3,
+                number = (SELECT ifnull(max(number), 0) + 1 FROM attempts WHERE person = ?1)
+                WHERE person = ?1 AND puzzle = ?2",
+            (person.as_str(), id.as_str(), before.rating.round() as i32),
+        )?;
         self.run(
             "INSERT OR REPLACE INTO puzzle_ratings VALUES (?, ?, ?, ?, ?, ?)",
             (

@@ -250,6 +250,8 @@ impl Db {
                     .map(|(_, merit)| (ranking, merit)),
             );
         }
+        let progress = before.is_none().then(|| self.progress(&person, viewer));
+        let progress = progress.transpose()?.unwrap_or_default();
         let before = before
             .and_then(|key| i64::try_from(key).ok())
             .unwrap_or(i64::MAX);
@@ -278,6 +280,7 @@ impl Db {
             history,
             next,
             head_to_head,
+            progress,
         }))
     }
 }

@@ -45,3 +45,14 @@ CREATE TABLE chat (
     match INTEGER, number INTEGER, ply INTEGER NOT NULL, time INTEGER NOT NULL, speaker TEXT NOT NULL,
     person TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (match, number)
 ) WITHOUT ROWID;
+
+-- A saved study. `list` has its moves, variations and comments, as its export does. `time` is that of its last saving.
+CREATE TABLE studies (
+    id TEXT PRIMARY KEY, person TEXT NOT NULL, title TEXT NOT NULL, variant TEXT NOT NULL, shared INTEGER NOT NULL,
+    rev INTEGER NOT NULL, time INTEGER NOT NULL, list TEXT NOT NULL
+);
+CREATE INDEX studies_by_person ON studies (person);
+
+-- For a puzzle that has changed a person's rating: how many had done so by then, and their rating before it.
+ALTER TABLE attempts ADD COLUMN number INTEGER;
+ALTER TABLE attempts ADD COLUMN rating_before INTEGER;

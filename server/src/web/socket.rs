@@ -31,8 +31,8 @@ use crate::{
     stream::Stream,
 };
 
-/// Room for the longest chat message, with every character escaped.
-const MOST_MESSAGE: usize = 16 * 1024;
+/// Room for the longest study, with its quotes and line ends escaped.
+const MOST_MESSAGE: usize = 64 * 1024;
 /// Room for several commands. It grows for a larger one.
 const READ_BUFFER: usize = 512;
 /// This much is written without waiting for a flush.

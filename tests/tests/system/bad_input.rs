@@ -53,7 +53,7 @@ fn bad_frames_end_their_own_connection_with_a_reason() {
         (logged_in("a\u{1b}[2J"), "control"),
         (logged_in("Random"), "kept for computers"),
         (after_login(&[0, 0, 0, 2, 200, 200]), "unreadable message"),
-        (after_login(&[0, 0, 32, 1]), "at most 8192 bytes"),
+        (after_login(&[0, 0, 128, 1]), "at most 32768 bytes"),
         (after_login(&[0, 0, 0, 9]), "cut off"),
     ] {
         let said = exchange(&server, &bytes, true);
@@ -73,7 +73,7 @@ fn the_pipe_answers_every_line_in_order_whatever_its_form() {
         json!({"cmd": "create", "game": "onitama", "size": 6, "id": "a"}).to_string(),
         json!({"cmd": "fly", "id": [1]}).to_string(),
         json!({"cmd": "create", "game": "tribe", "seed": 1u64 << 53}).to_string(),
-        json!({"cmd": "create", "game": "morris", "position": "#".repeat(20_000)}).to_string(),
+        json!({"cmd": "create", "game": "morris", "position": "#".repeat(40_000)}).to_string(),
         json!({"cmd": "move", "match": "no such", "move": "a"}).to_string(),
         "x".repeat(100_000),
         json!({"cmd": "list", "id": 9}).to_string(),

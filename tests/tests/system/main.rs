@@ -28,6 +28,7 @@ mod screen;
 mod seasons;
 mod simulation;
 mod storage;
+mod studies;
 mod study;
 mod tournaments;
 mod transcript;

@@ -1,4 +1,4 @@
-//! The questions that making and leaving a connection can raise.
+//! The questions that making a connection, and leaving one or a page, can raise.
 
 use parlor_protocol::{Address, Code, Fingerprint};
 
@@ -59,4 +59,11 @@ pub fn stop_hosting(matches: usize, then: Effect) -> Dialog<Intent> {
         "Matches still running on your server: {matches}. They wait until you host again. Stop the server?"
     );
     Dialog::confirm("Stop hosting", &question, then.into())
+}
+
+/// Enter stays, since it is easily pressed by habit.
+pub fn unsaved(verb: &str, then: Intent) -> Dialog<Intent> {
+    Dialog::new("Not saved", [format!("{verb}, and discard your changes?")])
+        .button("No", "n", Answer::Cancelled)
+        .button("Yes", "y", Answer::Given(then))
 }

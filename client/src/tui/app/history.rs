@@ -58,6 +58,13 @@ impl History {
         self.current.page.enter(cx, out);
     }
 
+    pub fn has_unsaved_work(&self) -> bool {
+        self.earlier
+            .iter()
+            .chain([&self.current])
+            .any(|entry| entry.page.has_unsaved_work())
+    }
+
     /// Whether going back leads home.
     pub fn is_first(&self) -> bool {
         self.earlier.len() <= 1

@@ -299,7 +299,14 @@ impl App {
         let cx = &mut self.context;
         cx.location = Location::Replay;
         let mut titles = Vec::new();
-        for Titled { title, replay } in games {
+        for Titled {
+            title,
+            replay,
+            annotated,
+        } in games
+        {
+            cx.annotated
+                .extend(annotated.map(|text| (replay.state.id(), text)));
             titles.push((replay.state.id(), title));
             cx.model.add_replay(replay.state, &replay.plies, cx.now);
         }
@@ -360,6 +367,12 @@ impl App {
             (KeyCode::Char('h'), _) if is_control => self.key(KeyCode::Backspace.into()),
             (KeyCode::Char('z'), _) if is_control => self.effects.push(Effect::Suspend),
             (KeyCode::Char('c'), Some(_)) if is_control => self.effects.push(Effect::Quit),
+            (KeyCode::Char('c'), None) if is_control && self.history.has_unsaved_work() => {
+                self.dialog = Some(dialogs::unsaved(
+                    "Quit",
+                    Effect::Quit.minding_guests().into(),
+                ));
+            }
             (KeyCode::Char('c'), None) if is_control => {
                 self.effects.push(Effect::Quit.minding_guests());
             }
@@ -422,12 +435,15 @@ impl App {
     pub fn perform(&mut self, intent: Intent) {
         match intent {
             Intent::Open(route) => self.navigate(|history, cx, out| history.open(route, cx, out)),
-            Intent::Back
+            Intent::Back if self.history.page().has_unsaved_work() => {
+                self.dialog = Some(dialogs::unsaved("Leave this page", Intent::Discard));
+            }
+            Intent::Back | Intent::Discard
                 if self.context.location == Location::Replay && self.history.is_first() =>
             {
                 self.effects.push(self.after_replay.clone());
             }
-            Intent::Back => self.navigate(History::back),
+            Intent::Back | Intent::Discard => self.navigate(History::back),
             Intent::Help => self.dialog = Some(self.history.page().help(&self.context)),
             Intent::Ask(dialog) => self.dialog = Some(*dialog),
             Intent::Tell(toast) => self.toast = Some(toast),

@@ -1,6 +1,6 @@
 //! What every page may read.
 
-use std::{path::PathBuf, time::Instant};
+use std::{collections::HashMap, path::PathBuf, time::Instant};
 
 use parlor_protocol::{Fingerprint, Id, Invitation, Landing, Name, View, morris::Naming};
 
@@ -41,6 +41,8 @@ pub struct Context {
     pub reach: Option<Reach>,
     /// The saved games in the working folder, as they were last listed.
     pub files: Vec<PathBuf>,
+    /// The text of each replayed game that has variations, comments or marks, by its id in the model.
+    pub annotated: HashMap<Id, String>,
     /// Servers on the LAN, and recent ones.
     pub servers: Vec<Listed>,
     pub theme: Theme,
@@ -63,6 +65,7 @@ impl Context {
             link: None,
             reach: None,
             files: Vec::new(),
+            annotated: HashMap::new(),
             servers: Vec::new(),
             is_terminal_light: theme.look.light,
             theme,

@@ -37,6 +37,11 @@ pub enum Effect {
     SaveSetting(Setting),
     Save(Box<Record>),
     SaveTournament(TournamentFile),
+    /// Writes a new file in the working folder.
+    SaveText {
+        name: String,
+        text: String,
+    },
     Ring,
     /// Shows a desktop notification, if the terminal has them.
     Notify(String),

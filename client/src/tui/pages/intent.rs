@@ -1,6 +1,6 @@
 //! The one way in which a page asks for anything.
 
-use parlor_protocol::{Command, Id, Request, StudyRequest};
+use parlor_protocol::{Command, Id, Request};
 
 use super::{
     effect::Effect,
@@ -10,7 +10,7 @@ use super::{
     new_tournament::PlanChoice,
     route::Route,
     settings::Setting,
-    study::{AnalysisMessage, EditorMessage},
+    study::{AnalysisMessage, EditorMessage, PuzzleMessage},
 };
 use crate::tui::{
     boards::Spot,
@@ -21,7 +21,10 @@ use crate::tui::{
 #[derive(Debug, Clone, PartialEq)]
 pub enum Intent {
     Open(Route),
+    /// After a question, if the page has unsaved work.
     Back,
+    /// The same with no question.
+    Discard,
     Help,
     Ask(Box<Dialog<Intent>>),
     Tell(Toast),
@@ -51,7 +54,7 @@ pub enum Message {
     Lesson(LessonMessage),
     Analysis(AnalysisMessage),
     Editor(EditorMessage),
-    Puzzle(StudyRequest),
+    Puzzle(PuzzleMessage),
 }
 
 /// A message has reached another page than its own, which can be replaced while a dialog is open.
@@ -92,6 +95,7 @@ intents_from! {
     choice: PlanChoice => Self::Page(Message::Plan(choice)),
     message: LessonMessage => Self::Page(Message::Lesson(message)),
     message: AnalysisMessage => Self::Page(Message::Analysis(message)),
+    message: PuzzleMessage => Self::Page(Message::Puzzle(message)),
     message: EditorMessage => Self::Page(Message::Editor(message)),
 }
 

@@ -47,13 +47,13 @@ pub fn draw_qr_code<T>(
 
 /// The QR code, and beside it the link in full, whom it reaches, and how the ways from the internet stand.
 pub fn draw<T>(canvas: &mut Canvas<'_, T>, room: Area, landing: Landing, cx: &Context) {
-    let code = draw_qr_code(canvas, room, landing, cx);
+    let code = draw_qr_code(canvas, room, landing.clone(), cx);
     let has_qr_code = code.is_some();
     let room = code.map_or(room, |code| room.right_of(code.right() + 2));
     let theme = &cx.theme;
     let reach = cx.reach.as_ref();
     let mut paragraphs = Vec::new();
-    if let Some(link) = link(landing, cx) {
+    if let Some(link) = link(landing.clone(), cx) {
         let whom = match reach.map(|reach| reach.far().is_some()) {
             Some(true) => "A link for a friend anywhere",
             Some(false) => "A link for a friend on your network",

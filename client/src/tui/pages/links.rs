@@ -41,6 +41,7 @@ pub fn study() -> Vec<Row<Intent>> {
         Row::link("Learn a game", Route::Lessons),
         Row::link("Puzzles", Route::Puzzles),
         Row::link("Analysis board", Route::board(Variant::Six)),
+        Row::link("My studies", Route::Studies { deleting: false }),
     ]
 }
 

@@ -29,6 +29,7 @@ mod page;
 mod find;
 mod podium;
 mod profile;
+mod progress;
 pub mod prompts;
 mod route;
 mod samples;

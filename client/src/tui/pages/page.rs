@@ -44,6 +44,11 @@ pub trait Page {
         false
     }
 
+    /// Whether leaving it would discard what the user has made there.
+    fn has_unsaved_work(&self) -> bool {
+        false
+    }
+
     /// Something was clicked, and its intent is about to be carried out.
     fn clicked(&mut self, _intent: &Intent, _cx: &Context) {}
 

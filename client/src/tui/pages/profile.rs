@@ -1,13 +1,13 @@
 //! One person's ratings, rivals and finished games.
 
-use parlor_protocol::{MatchRequest, Name, PeopleRequest, Request, club};
+use parlor_protocol::{MatchRequest, Name, PeopleRequest, Request, club, progress::Progress};
 
 use super::{
     context::Context,
     intent::{Intent, Intents},
     links,
     menu_page::MenuContent,
-    orders,
+    orders, progress,
     route::{FormKind, Route},
 };
 use crate::{
@@ -36,6 +36,8 @@ impl MenuContent for Profile {
         Menu::single([
             actions(&self.name, cx),
             merits(profile, cx),
+            progress::courses(&profile.progress, cx),
+            progress::levels(&profile.progress, cx),
             trophies(profile),
             rivals(profile),
             history(profile, cx),
@@ -73,6 +75,10 @@ fn actions(name: &Name, cx: &Context) -> Vec<Row<Intent>> {
 }
 
 fn merits(profile: &club::Profile, cx: &Context) -> Vec<Row<Intent>> {
+    let Progress { levels, courses } = &profile.progress;
+    if profile.merits.is_empty() && !(levels.is_empty() && courses.is_empty()) {
+        return Vec::new();
+    }
     let rows = profile.merits.iter().map(|(ranking, merit)| {
         Row::text(format!("{:<20}{merit}", ranking.title()), cx.theme.plain)
     });

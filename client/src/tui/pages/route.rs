@@ -28,6 +28,10 @@ pub enum Route {
     Invite,
     Files,
     Analysis(Opening),
+    /// The saved studies, to open or to delete.
+    Studies {
+        deleting: bool,
+    },
     /// Sets a position up, starting from this one.
     Editor(Variant, Box<View>),
     /// Takes pasted text, starting with this. The variant settles what that leaves open.
@@ -83,6 +87,11 @@ impl Route {
             position: None,
             moves: Vec::new(),
         };
+        Self::Analysis(Opening::new(source, 0))
+    }
+
+    /// The analysis board, at the start of this.
+    pub fn studying(source: study::Source) -> Self {
         Self::Analysis(Opening::new(source, 0))
     }
 

@@ -18,7 +18,7 @@ pub struct Servers {
 
 impl Servers {
     fn follow(self, link: Invitation, tls: bool) -> Intent {
-        let landing = link.landing;
+        let landing = link.landing.clone();
         let connect = Effect::Connect(Remote::invited(link, tls));
         let then = match landing {
             Landing::Match(id) if self.watching => {
@@ -26,7 +26,10 @@ impl Servers {
             }
             Landing::Match(id) => Intent::send(Request::command(id, Command::Join)),
             Landing::Tournament(id) => Intent::Open(Route::Tournament(id)),
-            Landing::Lobby => return self.visit(connect),
+            Landing::Lobby | Landing::Study(_) | Landing::Position(..) => match landing.studied() {
+                Some(source) => Route::studying(source).into(),
+                None => return self.visit(connect),
+            },
         };
         Intent::ConnectThen(connect, then.into())
     }

@@ -159,6 +159,9 @@ impl Shell {
                 "Saved as {}",
                 save::save_as(&file.name, &file.text)?
             )),
+            Effect::SaveText { name, text } => {
+                app.tell(format!("Saved as {}", save::save_as(&name, &text)?))
+            }
             Effect::Ring => stdout().write_all(b"\x07")?,
             Effect::Notify(text) => {
                 stdout().write_all(notification::sequence(&text).as_bytes())?;

@@ -60,8 +60,13 @@ fn plan(start: Start) -> Result<(Destination, FirstStep)> {
             let first_step = match landing {
                 Landing::Match(id) => FirstStep::Visit { id, watching },
                 Landing::Tournament(id) => FirstStep::Page(Route::tournament(id, watching)),
-                _ if watching => FirstStep::Page(Route::Tv),
-                Landing::Lobby => FirstStep::Home,
+                Landing::Lobby | Landing::Study(_) | Landing::Position(..) => {
+                    match landing.studied() {
+                        Some(source) => FirstStep::Page(Route::studying(source)),
+                        None if watching => FirstStep::Page(Route::Tv),
+                        None => FirstStep::Home,
+                    }
+                }
             };
             (target, first_step)
         }

@@ -63,6 +63,12 @@ impl<T> Field<T> {
         Self::parsed(move |text| Ok::<T, String>(read(text)))
     }
 
+    /// It begins with this text, and takes so many characters.
+    pub fn editing(mut self, text: &str, most: usize) -> Self {
+        self.editor = LineEditor::new(text, most);
+        self
+    }
+
     /// Shows stars in place of the text.
     pub fn hidden(mut self) -> Self {
         self.editor.hidden = true;

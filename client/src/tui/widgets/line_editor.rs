@@ -7,19 +7,36 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::{area::Area, canvas::Canvas, text::width, theme::solid};
 
-/// There was more text than any field takes. What fitted is kept.
+/// There was more text than the field takes. What fitted is kept.
 #[derive(Debug, PartialEq, thiserror::Error)]
-#[error("The limit is {MAX_CHAT} characters.")]
-pub struct TooLong;
+#[error("The limit is {0} characters.")]
+pub struct TooLong(usize);
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct LineEditor {
     input: Input,
     /// It shows stars, as for a password.
     pub hidden: bool,
+    most: usize,
+}
+
+impl Default for LineEditor {
+    fn default() -> Self {
+        Self::new("", MAX_CHAT)
+    }
 }
 
 impl LineEditor {
+    /// One that begins with this text, and does not grow past so many characters.
+    pub fn new(text: &str, most: usize) -> Self {
+        let (input, hidden) = (text.into(), false);
+        Self {
+            input,
+            hidden,
+            most,
+        }
+    }
+
     pub fn text(&self) -> &str {
         self.input.value()
     }
@@ -43,8 +60,8 @@ impl LineEditor {
     fn edit(&mut self, request: InputRequest) -> Result<(), TooLong> {
         let mut edited = self.input.clone();
         edited.handle(request);
-        if edited.value().chars().count() > MAX_CHAT {
-            return Err(TooLong);
+        if edited.value().len() > self.text().len() && edited.value().chars().count() > self.most {
+            return Err(TooLong(self.most));
         }
         self.input = edited;
         Ok(())
@@ -98,8 +115,8 @@ mod tests {
         assert_eq!(editor.text(), "ab ce\u{301}");
 
         editor.key(control('w')).unwrap();
-        assert_eq!(editor.insert(&"x".repeat(MAX_CHAT)), Err(TooLong));
-        assert_eq!(editor.key(control('y')), Err(TooLong));
+        assert_eq!(editor.insert(&"x".repeat(MAX_CHAT)), Err(TooLong(MAX_CHAT)));
+        assert_eq!(editor.key(control('y')), Err(TooLong(MAX_CHAT)));
         assert_eq!(editor.text().chars().count(), MAX_CHAT);
     }
 }

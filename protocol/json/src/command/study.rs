@@ -1,8 +1,8 @@
-//! The commands of study: positions and games outside any match, their values, and puzzles.
+//! The commands of study: positions and games outside any match, their values, saved studies, and puzzles.
 
 use parlor_protocol::{
     Code, Game, Id, Play, Refusal, StudyRequest, Variant,
-    study::{MAX_TEXT, Pick, Source},
+    study::{Draft, MAX_TEXT, Pick, Source},
 };
 use serde::Deserialize;
 
@@ -17,9 +17,19 @@ commands! {
         position: it.position,
         follow: it.follow.unwrap_or(false),
     },
+    "studies" () => StudyRequest::List,
+    "study_save" (it: Save, game: Studied, on: MaybeVariant) => StudyRequest::Save(Box::new(Draft {
+        replaces: game.study.as_deref().map(study).transpose()?,
+        source: game.source(on)?,
+        title: it.title.map(Into::into),
+        rev: it.rev,
+    })),
+    "study_share" (it: Share, on: OnStudy) => StudyRequest::Share(study(&on.study)?, it.shared.unwrap_or(true)),
+    "study_delete" (on: OnStudy) => StudyRequest::Delete(study(&on.study)?),
     "study_stop" () => StudyRequest::Stop,
     "puzzle" (wanted: Wanted, on: MaybeVariant) => StudyRequest::Puzzle(wanted.pick(on)?),
     "puzzle_move" (it: Answer, on: OnPuzzle) => StudyRequest::Answer(puzzle(&on.puzzle)?, Play::text(&it.r#move)),
+    "puzzle_hint" (on: OnPuzzle) => StudyRequest::Hint(puzzle(&on.puzzle)?),
     "puzzle_solution" (on: OnPuzzle) => StudyRequest::Reveal(puzzle(&on.puzzle)?),
 }
 
@@ -52,12 +62,17 @@ struct Studied {
     position: Option<String>,
     moves: Option<Vec<String>>,
     text: Option<String>,
+    study: Option<String>,
 }
 
 impl Studied {
     fn source(self, on: MaybeVariant) -> Result<Source, Refusal> {
         if let Some(word) = self.r#match {
             return id(&word, "match", Code::NoSuchMatch).map(Source::Match);
+        }
+        let has_moves = self.text.is_some() || self.position.is_some() || self.moves.is_some();
+        if let Some(word) = self.study.filter(|_| !has_moves) {
+            return study(&word).map(Source::Study);
         }
         match self.text {
             Some(_) if self.position.is_some() || self.moves.is_some() => Err(Code::BadRequest
@@ -79,6 +94,29 @@ impl Studied {
             }
         }
     }
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+struct Save {
+    title: Option<String>,
+    rev: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+struct Share {
+    shared: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
+struct OnStudy {
+    study: String,
+}
+
+fn study(word: &str) -> Result<Id, Refusal> {
+    id(word, "study", Code::NotFound)
 }
 
 #[derive(Deserialize)]

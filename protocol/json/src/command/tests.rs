@@ -92,8 +92,14 @@ fn examples() -> Vec<Value> {
             json!({"game": "morris", "variant": "six", "daily": true, "missed": false}),
         ),
         ("puzzle_move", json!({"puzzle": "p", "move": "a"})),
-        ("puzzle_solution", json!({"puzzle": "p"})),
-        ("study_stop", json!({})),
+        (
+            "study_save",
+            json!({"study": "s", "rev": 1, "title": "t", "text": "1. d6"}),
+        ),
+        ("study_share", json!({"study": "s", "shared": false})),
+        ("study_delete", json!({"study": "s"})),
+        ("puzzle_solution puzzle_hint", json!({"puzzle": "p"})),
+        ("study_stop studies", json!({})),
         ("cards", json!({"variant": "path"})),
         ("quick_cancel tv tournaments results ping games", json!({})),
     ];

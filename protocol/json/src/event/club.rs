@@ -1,6 +1,6 @@
 //! Leaderboards and profiles.
 
-use parlor_protocol::{Game, Id, Name, club};
+use parlor_protocol::{Game, Id, Level, Name, club, progress};
 use serde::Serialize;
 
 use super::tournaments::{CountedResult, Summary};
@@ -43,6 +43,8 @@ pub struct Profile<'a> {
     history: Vec<Played<'a>>,
     next: Option<Word<u64>>,
     head_to_head: Vec<Opponent<'a>>,
+    levels: Vec<LevelScore>,
+    courses: Vec<Course<'a>>,
     trophies: Vec<Trophy<'a>>,
 }
 
@@ -94,6 +96,53 @@ impl<'a> From<&'a club::Profile> for Profile<'a> {
             history: profile.history.iter().map(Played::from).collect(),
             next: profile.next.map(Word),
             head_to_head: opponents.collect(),
+            levels: profile.progress.levels.iter().map(Into::into).collect(),
+            courses: profile.progress.courses.iter().map(Into::into).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct LevelScore {
+    #[serde(flatten)]
+    variant: GameAndVariant,
+    level: Word<Level>,
+    #[serde(flatten)]
+    tally: Tally,
+}
+
+impl From<&progress::LevelScore> for LevelScore {
+    fn from(score: &progress::LevelScore) -> Self {
+        Self {
+            variant: score.variant.into(),
+            level: Word(score.level),
+            tally: score.tally.into(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Course<'a> {
+    game: Word<Game>,
+    /// The variant, for a rating in puzzles.
+    puzzles: Option<&'static str>,
+    title: String,
+    ratings: &'a [i32],
+}
+
+impl<'a> From<&'a progress::Course> for Course<'a> {
+    fn from(course: &'a progress::Course) -> Self {
+        let (game, puzzles) = match course.skill {
+            progress::Skill::Games(game) => (game, None),
+            progress::Skill::Puzzles(variant) => (variant.game(), Some(variant.as_str())),
+        };
+        Self {
+            game: Word(game),
+            puzzles,
+            title: course.skill.title(),
+            ratings: &course.ratings,
         }
     }
 }

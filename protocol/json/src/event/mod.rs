@@ -148,7 +148,11 @@ pub enum Event<'a> {
         key: &'a Text,
         endpoint: Option<&'a Text>,
     },
-    Line(study::Line<'a>),
+    Line(Box<study::Line<'a>>),
+    Study(study::Saved<'a>),
+    Studies {
+        studies: Vec<study::Saved<'a>>,
+    },
     Explored(study::Explored<'a>),
     Judged(study::Judged),
     Puzzle(Box<study::Puzzle<'a>>),
@@ -321,11 +325,17 @@ impl<'a> Event<'a> {
                     code: parlor_protocol::Code::Limit.as_str(),
                     message: "this game's positions come to over 4 MiB; study a part of it, from a position",
                 };
-                study::Line::new(line).map_or(too_long, Self::Line)
+                study::Line::new(line)
+                    .map(Box::new)
+                    .map_or(too_long, Self::Line)
             }
             StudyEvent::Explored(exploration) => Self::Explored(exploration.into()),
             StudyEvent::Judged(judgement) => Self::Judged(judgement.into()),
             StudyEvent::Puzzle(puzzle) => Self::Puzzle(Box::new(puzzle.as_ref().into())),
+            StudyEvent::Saved(saved) => Self::Study(saved.into()),
+            StudyEvent::Studies(all) => Self::Studies {
+                studies: all.iter().map(Into::into).collect(),
+            },
             StudyEvent::Solving(percent) => Self::Solving { percent: *percent },
         }
     }

@@ -1,8 +1,9 @@
-//! Study: a game position by position, the value of every action, a review's plies, and puzzles.
+//! Study: a game position by position, saved studies, the value of every action, a review's plies, and puzzles.
 
 use parlor_protocol::{
-    Action, Id, Text, Value,
-    study::{self, Severity, Status},
+    Action, Id, Name, Text, Value,
+    morris::Naming,
+    study::{self, Mark, Severity, Status},
 };
 use parlor_words::Notation;
 use serde::Serialize;
@@ -22,21 +23,99 @@ pub struct Line<'a> {
     result: Option<GameResult>,
     outcome: Option<String>,
     score: Option<&'static str>,
-    plies: Vec<Ply<'a>>,
+    plies: Vec<Annotated<'a>>,
+    branches: Vec<Branch<'a>>,
+    title: Option<&'a Text>,
+    saved: Option<Saved<'a>>,
     list: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Annotated<'a> {
+    #[serde(flatten)]
+    ply: Ply<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    mark: Option<Word<Mark>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    comment: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Branch<'a> {
+    parent: usize,
+    #[serde(flatten)]
+    ply: Annotated<'a>,
+    outcome: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Saved<'a> {
+    study: Id,
+    title: &'a Text,
+    #[serde(flatten)]
+    variant: GameAndVariant,
+    owner: &'a Name,
+    shared: bool,
+    rev: u32,
+    time: u64,
+}
+
+impl<'a> From<&'a study::Saved> for Saved<'a> {
+    fn from(saved: &'a study::Saved) -> Self {
+        Self {
+            study: saved.id,
+            title: &saved.title,
+            variant: saved.variant.into(),
+            owner: &saved.owner,
+            shared: saved.shared,
+            rev: saved.rev,
+            time: saved.time,
+        }
+    }
 }
 
 impl<'a> Line<'a> {
     /// `None` if it is too long.
     pub fn new(line: &'a study::Line) -> Option<Self> {
-        let plies = super::plies::that_fit(line.positions(), super::plies::LINE_BYTES);
-        (plies.len() == line.positions().count()).then(|| Self {
+        let all = || {
+            line.positions()
+                .chain(line.branches.iter().map(|it| &it.ply))
+        };
+        let fitting = super::plies::that_fit(all(), super::plies::LINE_BYTES);
+        if fitting.len() < all().count() {
+            return None;
+        }
+        let mut annotated = fitting.into_iter().enumerate().map(|(number, ply)| {
+            let annotation = line.annotations.get(&number);
+            Annotated {
+                ply,
+                mark: annotation.and_then(|it| it.mark).map(Word),
+                comment: annotation
+                    .map(|it| it.comment.as_str())
+                    .filter(|it| !it.is_empty()),
+            }
+        });
+        let plies = annotated.by_ref().take(line.positions().count()).collect();
+        let branches = annotated.zip(&line.branches).map(|(ply, branch)| Branch {
+            parent: branch.parent,
+            ply,
+            outcome: branch.result.map(|result| result.explain(&line.names())),
+        });
+        Some(Self {
             variant: line.variant.into(),
             players: &line.players,
             result: line.result.map(GameResult::from),
             outcome: line.result.map(|result| result.explain(&line.names())),
             score: line.result.map(|result| result.score()),
             plies,
+            branches: branches.collect(),
+            title: line.title.as_ref(),
+            saved: line.saved.as_ref().map(Into::into),
             list: parlor_records::write_line(line),
         })
     }
@@ -52,6 +131,7 @@ pub struct Explored<'a> {
     depth: u32,
     exact: bool,
     r#final: bool,
+    building: Option<u8>,
     moves: Vec<Candidate<'a>>,
 }
 
@@ -95,6 +175,7 @@ impl<'a> From<&'a study::Exploration> for Explored<'a> {
             depth: exploration.depth,
             exact: exploration.exact,
             r#final: exploration.last,
+            building: exploration.building,
             moves: exploration.candidates.iter().map(candidate).collect(),
         }
     }
@@ -158,6 +239,10 @@ pub struct Puzzle<'a> {
     origin: Option<Origin>,
     view: View,
     plies: Vec<Ply<'a>>,
+    refutation: Vec<Ply<'a>>,
+    refutation_text: Option<String>,
+    hint: Vec<Word<&'a Action>>,
+    hint_text: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -186,6 +271,15 @@ impl<'a> From<&'a study::Puzzle> for Puzzle<'a> {
             origin: puzzle.origin.map(|(r#match, ply)| Origin { r#match, ply }),
             view: View::new(&puzzle.view, notes),
             plies: puzzle.plies.iter().map(Ply::from).collect(),
+            refutation: puzzle
+                .refutation
+                .iter()
+                .flat_map(|it| &it.plies)
+                .map(Ply::from)
+                .collect(),
+            refutation_text: parlor_words::refutation(puzzle, Naming::Letters),
+            hint: words(&puzzle.hint),
+            hint_text: parlor_words::hint(puzzle, Naming::Letters),
         }
     }
 }

@@ -77,15 +77,38 @@ impl Engine {
         Ok(Answer::Right { defence, game })
     }
 
-    /// Whether a search proves that `seat` wins from here, however slowly. Unlike the rest, it uses an ending
-    /// table if there is one.
-    pub fn is_won_for(&self, seat: Seat, position: &AnyGame, budget: &Budget) -> bool {
+    /// What a position after a wrong action is worth to `seat`, with the best actions until that seat's next turn.
+    /// `None` if a search proves that it wins all the same, however slowly. Unlike the rest, it uses an ending table
+    /// if there is one.
+    pub fn refute(
+        &self,
+        seat: Seat,
+        position: &AnyGame,
+        budget: &Budget,
+    ) -> Option<(Value, Vec<Action>)> {
         let budget = counted(budget, SLOW_WIN_NODES);
-        match self.analyse(&Question::new(*position), &budget).value {
-            Value::Win(_) => position.turn() == seat,
-            Value::Loss(_) => position.turn() != seat,
-            Value::Draw | Value::Eval(_) => false,
+        let analyse = |game: AnyGame| self.analyse(&Question::new(game), &budget);
+        let (mut game, mut verdict) = (*position, analyse(*position));
+        let value = if game.turn() == seat {
+            verdict.value
+        } else {
+            -verdict.value
+        };
+        if matches!(value, Value::Win(_)) {
+            return None;
         }
+        let mut line = Vec::new();
+        while let Some(action) = verdict.best
+            && let Ok(next) = game.play(action)
+        {
+            line.push(action);
+            game = next;
+            if game.turn() == seat {
+                break;
+            }
+            verdict = analyse(game);
+        }
+        Some((value, line))
     }
 
     /// The actions of both sides from a puzzle's position, or a later one, to the win. The first is the

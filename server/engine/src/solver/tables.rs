@@ -38,6 +38,8 @@ pub struct Tables {
     resident: Mutex<Resident<Ending, EndingTable>>,
     /// Held while a table is read or built.
     fetching: Mutex<()>,
+    /// The table that [`prepare`](Self::prepare) is building, and how far it is in percent.
+    building: Mutex<Option<(Ending, u8)>>,
     free_memory: fn() -> Option<u64>,
 }
 
@@ -51,6 +53,7 @@ impl Tables {
             folder: folder.map(Folder),
             resident: Mutex::default(),
             fetching: Mutex::default(),
+            building: Mutex::default(),
             free_memory,
         }
     }
@@ -123,9 +126,19 @@ impl Tables {
         if matches!(&turn, Err(error) if error.kind() == io::ErrorKind::WouldBlock) {
             return Prepared::Busy;
         }
-        let table = EndingTable::build(ending, &|_| {});
+        let report =
+            |done: f32| *lock(&self.building) = Some((ending, (100.0 * done).min(99.0) as u8));
+        report(0.0);
+        let table = EndingTable::build(ending, &report);
         self.put(ending, table.clone());
+        *lock(&self.building) = None;
         Prepared::Built(turn.and_then(|_turn| self.store(ending, &table)))
+    }
+
+    /// How far this table is, in percent, while it is being built.
+    pub fn progress(&self, ending: Ending) -> Option<u8> {
+        let (building, percent) = (*lock(&self.building))?;
+        (building == ending).then_some(percent)
     }
 
     /// Builds the table afresh and caches it, without keeping it in memory. It returns the time of the building.

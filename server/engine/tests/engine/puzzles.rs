@@ -282,7 +282,9 @@ fn a_slow_win_is_told_from_an_answer_that_does_not_win() {
     let game = AnyGame::parse(Variant::Deck, position).unwrap();
     let wins = |text| {
         let next = game.play(game.read(&Play::text(text)).unwrap()).unwrap();
-        ENGINE.is_won_for(Seat::Two, &next, &Budget::default())
+        ENGINE
+            .refute(Seat::Two, &next, &Budget::default())
+            .is_none()
     };
     let answers = ["boar a2 b2", "boar b3 c3", "boar c2 d2", "tiger c2 c4"];
     assert_eq!(answers.map(wins), [true, true, false, false]);

@@ -4,7 +4,8 @@ use std::{pin::pin, rc::Rc, time::Duration};
 
 use parlor_engine::{Budget, Engine, Question};
 use parlor_protocol::{
-    Code, Event, Game, Name, Refusal, StudyEvent, Variant, permission::Ability, wire::PING_AFTER,
+    Code, Event, Game, Name, Refusal, Role, StudyEvent, Variant, permission::Ability,
+    wire::PING_AFTER,
 };
 use tokio::time::timeout;
 
@@ -18,7 +19,7 @@ use crate::{
 #[derive(Clone)]
 pub struct Asker {
     pub context: Rc<Context>,
-    session: Rc<Session>,
+    pub session: Rc<Session>,
 }
 
 /// Refuses a game that has no analysis and no puzzles.
@@ -38,6 +39,11 @@ impl Asker {
 
     pub fn name(&self) -> &Name {
         self.session.name()
+    }
+
+    /// Guests all have the same name, and are nobody.
+    pub fn is(&self, person: &Name) -> bool {
+        self.session.role() != Role::Guest && self.name() == person
     }
 
     /// Whether the coach may speak to this person now.

@@ -5,6 +5,7 @@ use std::time::Duration;
 use parlor_engine::{Budget, Question};
 use parlor_games::AnyGame;
 use parlor_protocol::{Refusal, StudyEvent, Variant, study::Exploration};
+use tokio::time::sleep;
 
 use super::asker::Asker;
 use crate::{hub::matches::Inquiry, session::Search};
@@ -15,6 +16,8 @@ const LONGEST: Duration = Duration::from_secs(3);
 /// The milliseconds of each search for a board. Each starts with what the last one learned, and between them
 /// the pool is free for others.
 const SLICES: [u64; 11] = [20, 100, 300, 600, 1000, 2000, 2000, 2000, 2000, 2000, 2000];
+/// After those, this is how often a table that is being built is looked at.
+const WAIT: Duration = Duration::from_millis(500);
 
 pub async fn explore(
     asker: &Asker,
@@ -50,6 +53,7 @@ async fn search(
 ) -> Result<Exploration, Refusal> {
     let question = Question::new(game);
     asker.read_ending(&question).await;
+    let building = asker.context.pool.building(&question);
     let found = asker.think(question.is_solved(), time, move |engine, budget| {
         engine.explore(&question, &Budget { nodes, ..budget })
     });
@@ -60,24 +64,40 @@ async fn search(
     exploration.candidates = found.candidates;
     exploration.depth = found.depth;
     exploration.exact = found.exact;
+    exploration.building = building.filter(|_| !found.exact);
     Ok(exploration)
 }
 
+/// Once a table has been built, the searches begin again with it.
 async fn sharpen(asker: Asker, game: AnyGame, mut best: Exploration) {
-    for millis in &SLICES[1..] {
-        let time = Duration::from_millis(*millis);
+    let mut slices = SLICES[1..].iter();
+    loop {
+        let millis = match slices.next() {
+            Some(&millis) => millis,
+            None if best.building.is_some() => {
+                sleep(WAIT).await;
+                SLICES[0]
+            }
+            None => break,
+        };
+        let time = Duration::from_millis(millis);
         let Ok(next) = search(&asker, best.variant, game, time, None).await else {
             break;
         };
         if next.exact {
             best = next;
             break;
-        }
-        if next.depth > best.depth {
+        } else if best.building.is_some() && next.building.is_none() {
+            (best, slices) = (next, SLICES[1..].iter());
+        } else if next.depth > best.depth {
             best = next;
-            asker.push(StudyEvent::Explored(best.clone()));
+        } else if next.building != best.building {
+            best.building = next.building;
+        } else {
+            continue;
         }
+        asker.push(StudyEvent::Explored(best.clone()));
     }
-    best.last = true;
+    (best.last, best.building) = (true, None);
     asker.push(StudyEvent::Explored(best));
 }

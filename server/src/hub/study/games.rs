@@ -1,13 +1,17 @@
-//! From a match, a list of moves or pasted text to a game whose every action has been checked.
+//! From a match, a list of moves, pasted text or a saved study to a game whose every action has been checked.
 
 use parlor_games::{AnyGame, Illegal, Start, Table};
 use parlor_protocol::{
-    Code, Id, Outcome, Play, Ply, Refusal, StudyEvent, Text, Variant,
-    study::{Line, MAX_PLIES, Source},
+    Code, Id, Outcome, Play, Ply, Refusal, Text, Variant,
+    study::{Line, MAX_PLIES, Saved, Source},
     text,
 };
 
-use super::asker::{Asker, check_game};
+use super::{
+    asker::{Asker, check_game},
+    saved,
+    variations::Variations,
+};
 use crate::worker;
 
 pub struct Opened {
@@ -15,15 +19,30 @@ pub struct Opened {
     pub table: Table,
     players: [Option<Text>; 2],
     result: Option<Outcome>,
+    title: Option<Text>,
+    variations: Variations,
+    saved: Option<Saved>,
 }
 
 impl Opened {
+    fn new(variant: Variant, table: Table) -> Self {
+        Self {
+            variant,
+            result: table.outcome(),
+            table,
+            players: [None, None],
+            title: None,
+            variations: Variations::default(),
+            saved: None,
+        }
+    }
+
     /// Gives itself back beside its line, which can take long.
-    pub async fn with_line(self) -> Result<(StudyEvent, Self), Refusal> {
+    pub async fn with_line(self) -> Result<(Line, Self), Refusal> {
         worker::answer(move || Ok((self.line(), self))).await
     }
 
-    fn line(&self) -> StudyEvent {
+    fn line(&self) -> Line {
         let start = Ply {
             ply: 0,
             view: self.table.view_at(0, true),
@@ -33,7 +52,11 @@ impl Opened {
         line.plies = self.table.plies(1).collect();
         line.players.clone_from(&self.players);
         line.result = self.result;
-        StudyEvent::Line(line.into())
+        line.title.clone_from(&self.title);
+        line.branches.clone_from(&self.variations.branches);
+        line.annotations.clone_from(&self.variations.annotations);
+        line.saved.clone_from(&self.saved);
+        line
     }
 }
 
@@ -46,6 +69,14 @@ pub async fn open(asker: &Asker, source: Source) -> Result<Opened, Refusal> {
             moves,
         } => worker::answer(move || of_moves(variant, position.as_deref(), &moves)).await?,
         Source::Text { variant, text } => worker::answer(move || of_text(variant, &text)).await?,
+        Source::Study(id) => {
+            let (saved, list) = saved::load(asker, id).await?;
+            Opened {
+                title: Some(saved.title.clone()),
+                saved: Some(saved),
+                ..worker::answer(move || of_text(None, &list)).await?
+            }
+        }
     };
     check_game(opened.variant)?;
     if opened.table.ply() > MAX_PLIES {
@@ -59,10 +90,9 @@ async fn of_match(asker: &Asker, id: Id) -> Result<Opened, Refusal> {
     let state = room.state();
     let name = |seat: usize| Some(state.seats().get(seat)?.to_string().into());
     Ok(Opened {
-        variant: state.header().info.variant,
-        table: state.table().clone(),
         players: [0, 1].map(name),
         result: state.result(),
+        ..Opened::new(state.header().info.variant, state.table().clone())
     })
 }
 
@@ -89,15 +119,10 @@ fn of_moves(variant: Variant, position: Option<&str>, moves: &[Play]) -> Result<
             _ => Code::IllegalMove.because(format!("move {number}: {illegal}")),
         })?;
     }
-    Ok(Opened {
-        variant,
-        result: table.outcome(),
-        table,
-        players: [None, None],
-    })
+    Ok(Opened::new(variant, table))
 }
 
-fn of_text(assumed: Option<Variant>, text: &str) -> Result<Opened, Refusal> {
+pub fn of_text(assumed: Option<Variant>, text: &str) -> Result<Opened, Refusal> {
     let saved = parlor_records::read_one(text, assumed)?;
     let setup = &saved.setup;
     let repetition = setup.repetition.unwrap_or(setup.variant.draws_by_default());
@@ -108,10 +133,11 @@ fn of_text(assumed: Option<Variant>, text: &str) -> Result<Opened, Refusal> {
         })?;
     }
     Ok(Opened {
-        variant: setup.variant,
         result: saved.settle(table.outcome())?,
-        table,
+        variations: Variations::of(&saved, &table)?,
         players: saved.players.map(|name| name.map(Text::from)),
+        title: saved.title.map(Text::from),
+        ..Opened::new(saved.setup.variant, table)
     })
 }
 
@@ -139,6 +165,86 @@ mod tests {
         ] {
             assert_eq!(end_of(list), end, "{list}");
         }
+    }
+
+    /// The moves of the list that a text is written as, which must be read back as the same game.
+    fn rewritten(text: &str) -> String {
+        let list = parlor_records::write_line(&of_text(None, text).unwrap().line());
+        let again = of_text(None, &list).unwrap().line();
+        assert_eq!(parlor_records::write_line(&again), list);
+        let (_, moves) = list.split_once("\n\n").unwrap();
+        moves.trim_end_matches(['*', '\n']).replace('\n', " ")
+    }
+
+    #[test]
+    fn variations_comments_and_marks_are_written_as_they_were_read() {
+        for list in [
+            "{Before.} 1. d6! {a; b % c # d // e (f) [g \"h\"] 1-0} 1... f4?! 2. d2",
+            "1. d6 (1. d7 a1 (1... a4 2. g7 (2. a7!!)) (1... g1) 2. g4) (1. d5) 1... f4",
+            "1. a7 a4 2. d7 b4 3. g7xb4! {one} (3. g7xa4? {other} 3... c4) (3. c4) 3... c4",
+            "1. a7 a4 2. d7 b4 3. c4 (3. g7xb4) (3. g7xa4)",
+            "1. a7 a4 2. d7 b4 3. g7 {which?}",
+            "1. d6 f4 (1... f4 2. d2 {the same move, and more})",
+            "1. Crab c5c4?? (1. Horse a5a4 {Søren's}) 1... Rooster c1d2",
+        ] {
+            assert_eq!(rewritten(list), list);
+        }
+    }
+
+    #[test]
+    fn annotations_are_read_as_other_programs_write_them() {
+        for (list, clean) in [
+            (
+                "1.d6 $1 f4 $6 $14 ; even\r\n2.d2 !?",
+                "1. d6! f4?! {$14 even} 2. d2!?",
+            ),
+            (
+                "1. d6 {two\n  lines} {and {more} f4",
+                "1. d6 {two lines and (more} 1... f4",
+            ),
+            (
+                "1. d6 f4 ( {First.} 1...b4\n{Second.} * )",
+                "1. d6 f4 (1... b4 {First. Second.})",
+            ),
+            (
+                "1. a7 a4 2. d7 b4 3. g7 {mill} xb4 (xa4)",
+                "1. a7 a4 2. d7 b4 3. g7xb4 {mill} (3. g7xa4)",
+            ),
+            (
+                "put e {c} ( put b put w ) put n",
+                "1. d6 {c} (1. d7 d1) 1... f4",
+            ),
+        ] {
+            assert_eq!(rewritten(&format!("[Variant \"nine\"]\n{list}")), clean);
+        }
+    }
+
+    #[test]
+    fn what_cannot_be_played_in_a_variation_becomes_a_comment() {
+        for (list, clean) in [
+            (
+                "1. d6 f4 (White resigns)",
+                "1. d6 f4 {(Not playable: white resigns)}",
+            ),
+            (
+                "1. d6 f4 (1... b4 2. b4?? {why})",
+                "1. d6 f4 (1... b4 {why (Not playable: put b4)})",
+            ),
+            ("(1. d7) 1. d6 f4 ()", "{(Not playable: put d7)} 1. d6 f4"),
+        ] {
+            assert_eq!(rewritten(list), clean);
+        }
+    }
+
+    #[test]
+    fn variations_may_be_nested_as_deep_as_a_study_is_long() {
+        let nested = |depth| format!("1. d6 {}{}", "(1. d7 ".repeat(depth), ")".repeat(depth));
+        assert_eq!(rewritten(&nested(1999)).matches("d7").count(), 1999);
+        assert!(
+            end_of(&nested(2000))
+                .unwrap_err()
+                .contains("at most 2000 plies")
+        );
     }
 
     #[test]

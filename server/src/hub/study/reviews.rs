@@ -35,7 +35,7 @@ impl Reviews {
         let (line, opened) = opened.with_line().await?;
         let review = self.find(opened.table);
         asker.start(Search::Review, tell(asker.clone(), opened.variant, review));
-        Ok(line)
+        Ok(StudyEvent::Line(line.into()))
     }
 
     fn find(&self, table: Table) -> Shared {

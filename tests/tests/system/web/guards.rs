@@ -115,7 +115,7 @@ fn an_oversized_message_is_refused_from_its_header_alone() {
     let header = [0x81, 0xff, 0, 0, 0, 1, 0, 0, 0, 0, 1, 2, 3, 4];
     eve.socket.get_mut().write_all(&header).unwrap();
     let error = eve.last_words();
-    assert!(error["code"] == "limit" && text(&error["message"]).contains("16384"));
+    assert!(error["code"] == "limit" && text(&error["message"]).contains("65536"));
 }
 
 #[test]

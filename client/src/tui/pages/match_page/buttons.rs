@@ -176,6 +176,13 @@ fn is_over(shown: Shown<'_>) -> bool {
 fn after_the_end(shown: Shown<'_>) -> Buttons {
     let state = shown.state();
     let mut buttons = Vec::new();
+    if let Some(level) = state
+        .next_level(shown.cx.me())
+        .filter(|_| shown.ui.origin != Origin::File)
+    {
+        let harder = Intent::send(Request::create(state.against(level)));
+        buttons.push(Button::new(format!("Play {level}"), harder));
+    }
     if let Some(id) = state.info.tournament {
         buttons.push(Button::new("Standings", Route::Tournament(id)));
     } else if let Some(next) = state.roster.next {

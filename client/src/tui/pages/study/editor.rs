@@ -40,6 +40,8 @@ pub struct Editor {
     variant: Variant,
     /// It need not be a legal position until it is done.
     view: View,
+    /// How it was before the first change, once there has been one.
+    original: Option<View>,
     /// The card on the board that is to be replaced.
     chosen: Option<Card>,
     input: BoardInput,
@@ -69,6 +71,7 @@ impl Editor {
         Self {
             variant,
             view,
+            original: None,
             chosen: None,
             input: BoardInput::new(cx),
         }
@@ -308,12 +311,17 @@ impl Page for Editor {
         _cx: &Context,
         out: &mut Intents,
     ) -> Result<(), WrongPage> {
+        self.original.get_or_insert_with(|| self.view.clone());
         match message {
             Message::Pick(spot) => self.pick(spot),
             Message::Editor(message) => self.carry_out(message, out),
             _ => return Err(WrongPage),
         }
         Ok(())
+    }
+
+    fn has_unsaved_work(&self) -> bool {
+        self.original.as_ref().is_some_and(|it| *it != self.view)
     }
 
     /// The server says what is wrong with a position, and the editor stays open to mend it.

@@ -2,7 +2,7 @@
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Event, Request, StudyRequest, Variant,
+    Event, Invitation, Request, StudyRequest, Variant,
     study::{MAX_TEXT, Source},
 };
 
@@ -17,12 +17,14 @@ use crate::tui::{
 };
 
 const INVITATION: &str = "Paste or type a position or a game: a list such as 1. d6 f4 2. d2 b4, a file's text from \
-    Parlor, Sanmill or PlayOK, or a position as Parlor or Sanmill writes it.";
+    Parlor, Sanmill or PlayOK, a position as Parlor or Sanmill writes it, or a link to a position or to a study on this server.";
 
 pub struct Import {
     /// What is played, if the text does not tell.
     variant: Option<Variant>,
     text: String,
+    /// Whether the user has typed here, and not only pasted.
+    is_edited: bool,
     fault: Option<String>,
 }
 
@@ -32,6 +34,7 @@ impl Import {
         Self {
             variant,
             text,
+            is_edited: false,
             fault,
         }
     }
@@ -53,7 +56,11 @@ impl Import {
             return Intent::All(Vec::new());
         }
         let (variant, text) = (self.variant, self.text.clone());
-        Intent::Quietly(StudyRequest::Open(Source::Text { variant, text }).into())
+        let linked = text
+            .parse::<Invitation>()
+            .ok()
+            .and_then(|link| link.landing.studied());
+        Intent::Quietly(StudyRequest::Open(linked.unwrap_or(Source::Text { variant, text })).into())
     }
 }
 
@@ -105,6 +112,7 @@ impl Page for Import {
     }
 
     fn key(&mut self, key: KeyCode, _cx: &Context, out: &mut Intents) {
+        self.is_edited |= matches!(key, KeyCode::Backspace | KeyCode::Char(_));
         match key {
             KeyCode::Esc => out.push(Intent::Back),
             KeyCode::Enter => self.submit(out),
@@ -112,6 +120,10 @@ impl Page for Import {
             KeyCode::Char(letter) if self.text.len() < MAX_TEXT => self.text.push(letter),
             _ => {}
         }
+    }
+
+    fn has_unsaved_work(&self) -> bool {
+        self.is_edited && !self.text.trim().is_empty()
     }
 
     fn paste(&mut self, text: &str, _cx: &Context, out: &mut Intents) {
@@ -124,7 +136,7 @@ impl Page for Import {
     }
 
     fn reply(&mut self, request: &Request, reply: &Event, _cx: &Context, out: &mut Intents) {
-        let Request::Study(StudyRequest::Open(source @ Source::Text { .. })) = request else {
+        let Request::Study(StudyRequest::Open(source)) = request else {
             return;
         };
         if let Event::Error(refusal) = reply {

@@ -1,4 +1,4 @@
-//! Study: the analysis board with its review, the ways to bring a position to it, and puzzles.
+//! Study: the analysis board with its review, the ways to bring a position to it, saved studies, and puzzles.
 
 mod analysis;
 mod board_input;
@@ -8,11 +8,13 @@ mod games;
 mod import;
 mod puzzle;
 mod puzzles;
+mod studies;
 
 pub use analysis::{AnalysisMessage, AnalysisPage};
 pub use editor::{Editor, EditorMessage};
 
 pub use games::Games;
 pub use import::Import;
-pub use puzzle::PuzzlePage;
+pub use puzzle::{PuzzleMessage, PuzzlePage};
 pub use puzzles::Puzzles;
+pub use studies::Studies;

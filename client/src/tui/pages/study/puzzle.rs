@@ -18,7 +18,7 @@ use super::{
 use crate::{
     model::News,
     tui::{
-        boards::{Animation, Diagram, Marks, Spot, board},
+        boards::{Animation, Diagram, Label, Marks, Spot, Tone, board},
         pages::{
             context::Context,
             intent::{Intent, Intents, Message, WrongPage},
@@ -35,10 +35,17 @@ const PACE: Duration = Duration::from_millis(500);
 
 const HELP: &[&str] = &[
     "Find the quickest win. Only one first move gets there, and the defence holds out as long as it can.",
-    "Only your first try at a puzzle changes your rating, and a slower win costs nothing.",
+    "Only your first try at a puzzle changes your rating, and a slower win costs nothing. After a hint it is not rated.",
     "",
-    "Enter  the next puzzle, once this one is over      !  the solution",
+    "Enter  the next puzzle, once this one is over    =  a hint    !  the solution",
 ];
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum PuzzleMessage {
+    Ask(StudyRequest),
+    /// Takes a wrong move and its refutation off the board.
+    TakeBack,
+}
 
 pub struct PuzzlePage {
     pick: Pick,
@@ -58,10 +65,13 @@ struct Attempt {
     due: Option<Instant>,
     animation: Animation,
     rating_change: Option<i32>,
+    is_hinted: bool,
+    /// While a wrong move is on the board: how many plies came before it.
+    refuted: Option<usize>,
 }
 
 fn ask(request: StudyRequest) -> Intent {
-    Intent::Page(Message::Puzzle(request))
+    PuzzleMessage::Ask(request).into()
 }
 
 fn reveal(puzzle: &Puzzle) -> Intent {
@@ -118,6 +128,21 @@ impl PuzzlePage {
         }
     }
 
+    /// Returns whether there was a wrong move on the board.
+    fn take_back(&mut self) -> bool {
+        let Some(attempt) = &mut self.attempt else {
+            return false;
+        };
+        let Some(right) = attempt.refuted.take() else {
+            return false;
+        };
+        attempt.played.truncate(right);
+        attempt.coming.clear();
+        (attempt.due, attempt.animation) = (None, Animation::default());
+        self.input.resume();
+        true
+    }
+
     fn pick(&mut self, spot: Spot, out: &mut Intents) {
         let Some(attempt) = &self.attempt else { return };
         let id = attempt.puzzle.id;
@@ -132,6 +157,11 @@ impl PuzzlePage {
                 attempt.puzzle = puzzle.clone();
                 attempt.rating_change = puzzle.rating_change.or(attempt.rating_change);
                 attempt.coming.extend(puzzle.plies.iter().cloned());
+                attempt.is_hinted |= puzzle.status == Some(Status::Hinted);
+                if let Some(refutation) = &puzzle.refutation {
+                    attempt.refuted = Some(attempt.played.len());
+                    attempt.coming.extend(refutation.plies.iter().cloned());
+                }
                 attempt.due = Some(cx.now);
             }
             _ => {
@@ -145,6 +175,8 @@ impl PuzzlePage {
                     due: None,
                     animation: Animation::default(),
                     rating_change: None,
+                    is_hinted: false,
+                    refuted: None,
                 });
             }
         }
@@ -153,6 +185,7 @@ impl PuzzlePage {
     fn buttons(&self, attempt: &Attempt) -> Vec<Button<Intent>> {
         let (id, is_over) = (attempt.puzzle.id, attempt.puzzle.is_over());
         vec![
+            Button::new("Hint", ask(StudyRequest::Hint(id))).enabled(!is_over),
             Button::new("Solution", reveal(&attempt.puzzle)).enabled(!is_over),
             Button::new("Skip", self.next(attempt)).enabled(!is_over),
             Button::new("Again", ask(StudyRequest::Puzzle(Pick::Again(id))))
@@ -187,7 +220,23 @@ impl PuzzlePage {
             Some(Status::Wrong) if attempt.puzzle.also_wins => {
                 StatusLine::new(words::ALSO_WINS, theme.notice)
             }
-            Some(Status::Wrong) => StatusLine::new(words::WRONG_ANSWER, theme.alert),
+            Some(Status::Wrong) => {
+                let why =
+                    words::refutation(&attempt.puzzle, cx.naming()).map(|why| format!("No: {why}"));
+                let status =
+                    StatusLine::new(why.unwrap_or(words::WRONG_ANSWER.into()), theme.alert);
+                match attempt.refuted {
+                    Some(_) => status.with("Try again", PuzzleMessage::TakeBack),
+                    None => status,
+                }
+            }
+            Some(Status::Hinted) if self.input.chooser.has_selection() => {
+                prompt("Your turn", theme.strong)
+            }
+            Some(Status::Hinted) => StatusLine::new(
+                words::hint(&attempt.puzzle, cx.naming()).unwrap_or_default(),
+                theme.notice,
+            ),
             None => prompt("Your turn", theme.strong),
         }
     }
@@ -225,6 +274,9 @@ impl PuzzlePage {
         if puzzle.origin.is_some() {
             canvas.line(panel.row(4), "You missed it in a game", theme.faint);
         }
+        if attempt.is_hinted && attempt.rating_change.is_none() {
+            canvas.line(panel.row(5), "With a hint: not rated", theme.faint);
+        }
         let focus = self.input.focus.as_ref();
         let rest =
             frame::draw_wrapped(canvas, panel.below(6), &self.buttons(attempt), focus).below(1);
@@ -251,6 +303,8 @@ impl Page for PuzzlePage {
         let controls = board(attempt.view()).keys(cx.naming());
         let first = if attempt.puzzle.is_over() {
             KeyHint::clickable("Enter", "next puzzle", self.next(attempt))
+        } else if attempt.refuted.is_some() {
+            KeyHint::clickable("Enter", "try again", PuzzleMessage::TakeBack)
         } else {
             KeyHint::new(controls.keys, controls.meaning)
         };
@@ -266,8 +320,15 @@ impl Page for PuzzlePage {
             return canvas.paragraph(area.centre(60, 3), &text, cx.theme.strong);
         };
         let view = attempt.view();
+        let label = |&action: &Action| Label {
+            action,
+            text: "?".into(),
+            tone: Tone::Good,
+        };
+        let labels: Vec<Label> = attempt.puzzle.hint.iter().map(label).collect();
         let marks = Marks {
-            choosing: attempt.coming.is_empty(),
+            choosing: attempt.coming.is_empty() && attempt.refuted.is_none(),
+            labels: &labels,
             motion: attempt.animation.progress(cx.now),
             notes: attempt.played.last().map_or(&[], |ply| &ply.notes),
             ..self.input.chooser.marks(view)
@@ -278,6 +339,12 @@ impl Page for PuzzlePage {
     }
 
     fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Intents) {
+        // Any other key is meant for the position before the wrong move.
+        let is_for_buttons =
+            matches!(key, KeyCode::Tab | KeyCode::BackTab) || self.input.focus.is_some();
+        if !is_for_buttons && self.take_back() && matches!(key, KeyCode::Enter | KeyCode::Esc) {
+            return;
+        }
         let Some(attempt) = &self.attempt else {
             if matches!(key, KeyCode::Esc | KeyCode::Char('q')) {
                 out.push(Intent::Back);
@@ -287,6 +354,7 @@ impl Page for PuzzlePage {
         let is_over = attempt.puzzle.is_over();
         match lower(key) {
             KeyCode::Enter if is_over && self.input.focus.is_none() => out.push(self.next(attempt)),
+            KeyCode::Char('=') if !is_over => out.push(ask(StudyRequest::Hint(attempt.puzzle.id))),
             KeyCode::Char('!') if !is_over => out.push(reveal(&attempt.puzzle)),
             key => {
                 let mut buttons = self.status(attempt, cx).buttons;
@@ -308,9 +376,11 @@ impl Page for PuzzlePage {
         _cx: &Context,
         out: &mut Intents,
     ) -> Result<(), WrongPage> {
+        let was_refuted = self.take_back();
         match message {
-            Message::Pick(spot) => self.pick(spot, out),
-            Message::Puzzle(request) => {
+            Message::Pick(spot) if !was_refuted => self.pick(spot, out),
+            Message::Pick(_) | Message::Puzzle(PuzzleMessage::TakeBack) => {}
+            Message::Puzzle(PuzzleMessage::Ask(request)) => {
                 // What is still being played out need not be waited for.
                 if let Some(attempt) = self.attempt.as_mut().filter(|it| it.due.is_some()) {
                     attempt.played.extend(attempt.coming.drain(..));
@@ -333,7 +403,10 @@ impl Page for PuzzlePage {
 
     fn reply(&mut self, request: &Request, reply: &Event, cx: &Context, _out: &mut Intents) {
         let Request::Study(
-            StudyRequest::Puzzle(_) | StudyRequest::Answer(..) | StudyRequest::Reveal(_),
+            StudyRequest::Puzzle(_)
+            | StudyRequest::Answer(..)
+            | StudyRequest::Reveal(_)
+            | StudyRequest::Hint(_),
         ) = request
         else {
             return;

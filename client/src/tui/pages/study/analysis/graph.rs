@@ -26,7 +26,10 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, analysis: &AnalysisBoar
     let judgements: Vec<Judgement> = analysis.judgements().collect();
     match judgements.len() * 100 / analysis.reviewed.len().max(1) {
         done @ ..100 => canvas.heading(area, &format!("Review {done}%")),
-        _ => canvas.heading(area, "Review"),
+        _ => match analysis.mistake_number() {
+            Some((number, all)) => canvas.heading(area, &format!("Mistake {number} of {all}")),
+            None => canvas.heading(area, "Review"),
+        },
     }
     draw_plot(
         canvas,

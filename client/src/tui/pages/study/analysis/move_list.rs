@@ -1,13 +1,12 @@
-//! The moves as running text, with each variation in brackets after the move that it replaces.
+//! The moves as running text, with each variation in brackets after the move that it replaces. A star
+//! follows a move that has a comment.
 
-use parlor_protocol::Seat;
+use parlor_protocol::{Seat, study::Mark};
 use ratatui::style::Style;
 
-use super::{
-    state::{AnalysisBoard, AnalysisMessage, Step},
-    tree::{NodeId, Tree},
-};
+use super::state::{AnalysisBoard, AnalysisMessage, Step};
 use crate::{
+    model::tree::{NodeId, Tree},
     tui::{
         pages::{context::Context, intent::Intent, study::frame},
         widgets::{Area, Canvas, solid, width},
@@ -96,11 +95,17 @@ impl Writer<'_> {
             None if depth > 0 => self.cx.theme.accent,
             None => self.cx.theme.plain,
         };
+        let annotation = &self.tree[node].annotation;
+        let mark = annotation
+            .mark
+            .map(Mark::as_str)
+            .or(severity.map(words::mark));
+        let has_comment = !annotation.comment.as_str().is_empty();
         self.words.push(Word {
             node,
             before,
-            text: written + severity.map_or("", words::mark),
-            after: String::new(),
+            text: written + mark.unwrap_or_default(),
+            after: if has_comment { "*" } else { "" }.into(),
             style,
             is_joined,
         });

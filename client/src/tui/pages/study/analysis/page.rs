@@ -3,21 +3,21 @@
 use crossterm::event::KeyCode;
 use parlor_protocol::{
     Action, Event, Request, Seat, StudyEvent, StudyRequest, Text, Variant,
-    study::{Line, Source},
+    study::{Line, MAX_TEXT, Source},
 };
 
 use super::{
-    panel,
+    dialogs, panel,
+    saving::{self, Saving},
     state::{AnalysisBoard, AnalysisMessage, Step},
     status,
-    tree::NodeId,
 };
 use crate::{
-    model::News,
+    model::{News, tree::NodeId},
     tui::{
         boards::{Spot, board},
         pages::{
-            context::Context,
+            context::{Context, Location},
             intent::{Intent, Intents, Message, WrongPage},
             page::{Page, Scroll},
             route::{Opening, Route},
@@ -36,6 +36,8 @@ const HELP: &[&str] = &[
     "/    the other move    z  delete the variation    Tab  the buttons",
     "=    values on, off    !  play the best move",
     "[ ]  the last and the next mistake                y  try again",
+    ";    comment           *  mark it, or make it the main line",
+    "+    save the study    &  share it, or copy the position",
 ];
 
 pub struct AnalysisPage {
@@ -83,10 +85,9 @@ impl AnalysisPage {
             line.result = known.state().now.result;
         }
         let is_own = |seat: &Seat| line.names()[*seat] == cx.me().as_str();
-        self.input
-            .chooser
-            .face(side.or(Seat::ALL.into_iter().find(is_own)));
-        let mut analysis = AnalysisBoard::new(source, &line, ply);
+        let own = Seat::ALL.into_iter().find(is_own);
+        self.input.chooser.face(side.or(own));
+        let mut analysis = AnalysisBoard::new(source, &line, ply, own);
         analysis.shows_values = !review;
         self.analysis = Some(analysis);
         if review {
@@ -138,7 +139,7 @@ impl AnalysisPage {
         if let (Some(analysis), Some(from), Some(line)) =
             (&mut self.analysis, self.moving.take(), line)
         {
-            let child = analysis.tree.graft(from, line);
+            let child = analysis.graft(from, line);
             if analysis.current == from {
                 analysis.show(child);
             }
@@ -148,7 +149,7 @@ impl AnalysisPage {
         }
     }
 
-    fn carry_out(&mut self, message: AnalysisMessage, out: &mut Intents) {
+    fn carry_out(&mut self, message: AnalysisMessage, cx: &Context, out: &mut Intents) {
         let Some(analysis) = &mut self.analysis else {
             return;
         };
@@ -183,6 +184,12 @@ impl AnalysisPage {
                     out.tell("Only your own variations can be deleted.");
                 }
             }
+            AnalysisMessage::Promote => analysis.promote(),
+            AnalysisMessage::Annotate => out.push(dialogs::annotate(analysis)),
+            AnalysisMessage::AskComment => out.push(dialogs::comment(analysis)),
+            AnalysisMessage::Comment(text) => analysis.tree.comment(analysis.current, &text),
+            AnalysisMessage::Mark(mark) => analysis.tree.mark(analysis.current, mark),
+            AnalysisMessage::Saving(message) => saving::carry_out(message, analysis, cx, out),
             AnalysisMessage::New => out.push(new_board()),
             AnalysisMessage::Flip => self.input.chooser.flip(),
         }
@@ -192,7 +199,7 @@ impl AnalysisPage {
 fn new_board() -> Dialog<Intent> {
     let mut dialog = Dialog::new(
         "A new board",
-        ["Which Morris or Onitama? The lines on this board are not kept."],
+        ["Which Morris or Onitama? What is not saved on this board is lost."],
     );
     for (key, variant) in [
         ("6s", Variant::Six),
@@ -213,9 +220,14 @@ fn new_board() -> Dialog<Intent> {
 }
 
 impl Page for AnalysisPage {
-    fn title(&self, _cx: &Context) -> String {
+    fn title(&self, cx: &Context) -> String {
         match &self.analysis {
-            Some(analysis) => format!("Analysis · {}", analysis.variant.title()),
+            Some(analysis) => match &analysis.tree.saved {
+                Some(saved) if analysis.tree.is_changed => format!("{} (changed)", saved.title),
+                Some(saved) if saved.owner == *cx.me() => saved.title.to_string(),
+                Some(saved) => format!("{} · by {}", saved.title, saved.owner),
+                None => format!("Analysis · {}", analysis.variant.title()),
+            },
             None => "Analysis".into(),
         }
     }
@@ -269,7 +281,11 @@ impl Page for AnalysisPage {
             KeyCode::Char('[') => Step::LastMistake.into(),
             KeyCode::Char(']') => Step::NextMistake.into(),
             KeyCode::Char('y') => AnalysisMessage::TryAgain.into(),
-            KeyCode::Char('z') | KeyCode::Delete => AnalysisMessage::Prune.into(),
+            KeyCode::Char('z') | KeyCode::Delete => dialogs::prune(analysis),
+            KeyCode::Char(';') => AnalysisMessage::AskComment.into(),
+            KeyCode::Char('*') => AnalysisMessage::Annotate.into(),
+            KeyCode::Char('+') => Saving::AskTitle { as_copy: false }.into(),
+            KeyCode::Char('&') => Saving::Offer.into(),
             KeyCode::Char('=') => AnalysisMessage::ToggleValues.into(),
             KeyCode::Char('!') => AnalysisMessage::PlayBest.into(),
             key => {
@@ -281,6 +297,10 @@ impl Page for AnalysisPage {
             }
         };
         out.push(intent);
+    }
+
+    fn has_unsaved_work(&self) -> bool {
+        self.analysis.as_ref().is_some_and(|it| it.tree.is_changed)
     }
 
     fn paste(&mut self, text: &str, _cx: &Context, out: &mut Intents) {
@@ -307,7 +327,7 @@ impl Page for AnalysisPage {
     ) -> Result<(), WrongPage> {
         match message {
             Message::Pick(spot) => self.pick(spot, out),
-            Message::Analysis(message) => self.carry_out(message, out),
+            Message::Analysis(message) => self.carry_out(message, cx, out),
             _ => return Err(WrongPage),
         }
         self.refresh(cx, out);
@@ -315,6 +335,17 @@ impl Page for AnalysisPage {
     }
 
     fn enter(&mut self, cx: &Context, out: &mut Intents) {
+        // The match that a file was replayed as has only its main line.
+        if let (Source::Match(id), Location::Replay) = (&self.opening.source, &cx.location)
+            && let Some(text) = cx.annotated.get(id)
+        {
+            if text.len() <= MAX_TEXT {
+                let (variant, text) = (None, text.clone());
+                self.opening.source = Source::Text { variant, text };
+            } else {
+                out.warn(format!("This game has over {MAX_TEXT} bytes, so its variations and comments are left out."));
+            }
+        }
         self.resume(out);
         self.refresh(cx, out);
     }
@@ -352,6 +383,14 @@ impl Page for AnalysisPage {
                 self.hears_review = line.is_some();
                 if line.is_none() {
                     analysis.reviewed.clear();
+                }
+            }
+            (StudyRequest::Save(draft), Some(analysis)) => {
+                saving::saved(draft, reply, analysis, out)
+            }
+            (StudyRequest::Share(..), Some(analysis)) => {
+                if let Some(StudyEvent::Saved(now)) = event {
+                    saving::shared(now, analysis, cx, out);
                 }
             }
             (StudyRequest::Explore { .. }, Some(analysis)) => {

@@ -8,6 +8,7 @@ use parlor_protocol::{
 
 use super::{
     graph, move_list,
+    saving::Saving,
     state::{AnalysisBoard, AnalysisMessage},
     status,
 };
@@ -21,7 +22,7 @@ use crate::{
             route::Route,
             study::{board_input::BoardInput, frame},
         },
-        widgets::{Area, Button, Canvas, width},
+        widgets::{Area, Button, Canvas, width, wrap},
     },
     words,
 };
@@ -42,6 +43,9 @@ pub fn buttons(analysis: &AnalysisBoard, cx: &Context) -> Vec<Button<Intent>> {
         Button::new("New", AnalysisMessage::New),
         Button::new("Set up", Route::Editor(variant, view.clone().into())),
         Button::new("Paste", Route::Import(Some(variant), String::new())),
+        Button::new("Notes", AnalysisMessage::Annotate),
+        Button::new("Save", Saving::AskTitle { as_copy: false }),
+        Button::new("Share", Saving::Offer),
     ]
 }
 
@@ -104,12 +108,35 @@ pub fn draw_page(
         graph::draw(canvas, panel.below(upper.h), analysis);
         panel = upper;
     }
+    if analysis.retry().is_none() {
+        panel = draw_comment(canvas, panel, node.annotation.comment.as_str());
+    }
     if analysis.shows_values && analysis.retry().is_none() {
         let values = panel.with_height((panel.h * 3 / 5).min(16));
         draw_values(canvas, values, analysis, cx);
         panel = panel.below(values.h);
     }
     move_list::draw(canvas, panel, analysis, cx);
+}
+
+/// Returns what is left below it. A click shows all of one that is cut short.
+fn draw_comment(canvas: &mut Canvas<'_, Intent>, panel: Area, comment: &str) -> Area {
+    if comment.is_empty() {
+        return panel;
+    }
+    let (theme, rows) = (canvas.theme, wrap(comment, panel.w).len() as i32);
+    let area = panel.with_height((rows + 1).min(panel.h * 2 / 5).max(2));
+    canvas.heading(
+        area,
+        if rows < area.h {
+            "Comment"
+        } else {
+            "Comment, * for all"
+        },
+    );
+    canvas.paragraph(area.below(1), comment, theme.notice);
+    canvas.hit(area, AnalysisMessage::Annotate);
+    panel.below(area.h)
 }
 
 /// Player 1's share fills the bar from the left.
@@ -199,7 +226,13 @@ fn draw_values(
         );
         canvas.hit(line, AnalysisMessage::Play(candidate.action));
     }
-    if let Some(best) = exploration.candidates.first() {
+    if let Some(percent) = exploration.building {
+        canvas.paragraph(
+            area.below(area.h - line_rows),
+            &words::building(percent),
+            theme.notice,
+        );
+    } else if let Some(best) = exploration.candidates.first() {
         let text = format!("Best: {}", notation.line(&best.line));
         canvas.paragraph(area.below(area.h - line_rows), &text, theme.faint);
     }

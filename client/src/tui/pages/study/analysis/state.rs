@@ -1,17 +1,20 @@
 //! What is on the analysis board, and how it is moved through.
 
 use parlor_protocol::{
-    Action, Play, Variant, View,
-    study::{Candidate, Exploration, Judgement, Line, Source},
+    Action, Play, Seat, Variant, View,
+    study::{Candidate, Exploration, Judgement, Line, Mark, Source},
 };
 
-use super::tree::{Node, NodeId, Tree};
-use crate::tui::pages::intent::Intent;
+use super::saving::Saving;
+use crate::{
+    model::tree::{Node, NodeId, Tree},
+    tui::pages::intent::Intent,
+};
 
 /// As many actions as fit in a request.
 const MOST_REVIEWED: usize = 1500;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum AnalysisMessage {
     Show(NodeId),
     Step(Step),
@@ -23,6 +26,13 @@ pub enum AnalysisMessage {
     /// Ends a try, so that the better move shows.
     GiveUp,
     Prune,
+    Promote,
+    /// Offers what can be written about the move at hand.
+    Annotate,
+    AskComment,
+    Comment(String),
+    Mark(Option<Mark>),
+    Saving(Saving),
     New,
     Flip,
 }
@@ -56,10 +66,12 @@ pub enum Retry<'a> {
 pub struct AnalysisBoard {
     pub variant: Variant,
     pub names: [String; 2],
+    /// The user's side, if they have played just one.
+    pub own: Option<Seat>,
     pub tree: Tree,
     pub current: NodeId,
-    /// Where the game came from, and the end of what came.
-    origin: (Source, NodeId),
+    /// Where the game came from, and the end of what came. A saved study has neither, since all of it can be edited.
+    origin: Option<(Source, NodeId)>,
     pub shows_values: bool,
     /// The position at each ply of the game under review; empty with no review.
     pub reviewed: Vec<NodeId>,
@@ -68,16 +80,17 @@ pub struct AnalysisBoard {
 }
 
 impl AnalysisBoard {
-    pub fn new(source: Source, line: &Line, ply: u32) -> Self {
+    pub fn new(source: Source, line: &Line, ply: u32, own: Option<Seat>) -> Self {
         let tree = Tree::new(line);
         let end = tree.main_line().last().unwrap_or(Tree::ROOT);
         let current = tree.main_line().nth(ply as usize).unwrap_or(end);
         Self {
             variant: line.variant,
             names: line.names(),
+            own,
             tree,
             current,
-            origin: (source, end),
+            origin: (!matches!(source, Source::Study(_))).then_some((source, end)),
             shows_values: true,
             reviewed: Vec::new(),
             retry: None,
@@ -104,9 +117,11 @@ impl AnalysisBoard {
     /// Makes the main line the game under review, and says how to ask for that.
     pub fn begin_review(&mut self) -> Source {
         self.reviewed = self.tree.main_line().collect();
-        let (source, end) = &self.origin;
         // Only a match or a file knows of the `repetition` option.
-        if self.reviewed.last() == Some(end) && !matches!(source, Source::Moves { .. }) {
+        if let Some((source, end)) = &self.origin
+            && self.reviewed.last() == Some(end)
+            && !matches!(source, Source::Moves { .. })
+        {
             return source.clone();
         }
         self.reviewed.truncate(MOST_REVIEWED);
@@ -145,7 +160,9 @@ impl AnalysisBoard {
     /// Keeps it, if it is of this position and sharper than what is known.
     pub fn add_exploration(&mut self, node: NodeId, exploration: &Exploration) {
         let node = &mut self.tree[node];
-        let known = node.exploration.as_ref().map_or(0, |known| known.depth);
+        // The searches begin again once a table has been built.
+        let known = node.exploration.as_ref().filter(|it| it.building.is_none());
+        let known = known.map_or(0, |known| known.depth);
         let is_sharper = exploration.depth >= known || exploration.last;
         if is_sharper && exploration.position.as_str() == node.view().position() {
             node.exploration = Some(exploration.clone());
@@ -166,12 +183,31 @@ impl AnalysisBoard {
             .filter(|&retry| retry == node || Some(retry) == parent);
     }
 
+    /// Whether a bad move was played from there: by the user, if they have a side.
+    fn is_own_mistake(&self, node: NodeId) -> bool {
+        self.tree.has_mistake(node)
+            && self
+                .own
+                .is_none_or(|own| own == self.tree[node].view().seat())
+    }
+
+    /// Which of those mistakes is at hand, from 1, and how many there are.
+    pub fn mistake_number(&self) -> Option<(usize, usize)> {
+        let at_hand = self.retry.unwrap_or(self.current);
+        let all = Vec::from_iter(
+            self.tree
+                .main_line()
+                .filter(|&node| self.is_own_mistake(node)),
+        );
+        Some((all.iter().position(|&node| node == at_hand)? + 1, all.len()))
+    }
+
     /// Where a step leads; `None` if there is no such place.
     pub fn target(&self, step: Step) -> Option<NodeId> {
         let (tree, fork) = (&self.tree, self.tree.fork(self.current));
         // After a second try, the mistake at hand is the one that was tried.
         let from = self.retry.unwrap_or(fork);
-        let is_mistake = |node: &NodeId| tree.has_mistake(*node);
+        let is_mistake = |node: &NodeId| self.is_own_mistake(*node);
         match step {
             Step::Start => Some(Tree::ROOT),
             Step::Back => self.node().parent,
@@ -240,13 +276,44 @@ impl AnalysisBoard {
         })
     }
 
-    /// Deletes the move that led here, unless it is one of the game's. Returns whether it did.
+    /// Adds a line that has been played from `node`, and returns its end. A second try at a mistake is nothing to save.
+    pub fn graft(&mut self, node: NodeId, line: &Line) -> NodeId {
+        let is_changed = self.tree.is_changed || self.retry != Some(node);
+        let end = self.tree.graft(node, line);
+        self.tree.is_changed = is_changed;
+        end
+    }
+
+    /// Makes this the main line, which ends any review of the other.
+    pub fn promote(&mut self) {
+        self.tree.promote(self.current);
+        self.end_review();
+    }
+
+    fn end_review(&mut self) {
+        self.retry = None;
+        for node in self.reviewed.drain(..) {
+            self.tree[node].judgement = None;
+        }
+    }
+
+    /// Whether a move has led here that is not one of the game's.
+    pub fn may_prune(&self) -> bool {
+        let mut game = self.origin.iter().flat_map(|(_, end)| self.tree.back(*end));
+        self.current != Tree::ROOT && !game.any(|it| it == self.current)
+    }
+
+    /// Deletes that move. Returns whether it did.
     pub fn prune(&mut self) -> bool {
-        let is_kept = self.reviewed.contains(&self.current)
-            || self.tree.back(self.origin.1).any(|it| it == self.current);
-        if !is_kept && let Some(parent) = self.tree.prune(self.current) {
+        if !self.may_prune() {
+            return false;
+        }
+        if self.reviewed.contains(&self.current) {
+            self.end_review();
+        }
+        if let Some(parent) = self.tree.prune(self.current) {
             self.show(parent);
         }
-        !is_kept
+        true
     }
 }

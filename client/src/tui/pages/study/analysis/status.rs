@@ -114,6 +114,8 @@ pub fn why_no_mistake(analysis: &AnalysisBoard) -> &'static str {
         "Press Review first."
     } else if analysis.is_reviewing() {
         "The review has found no other mistake yet."
+    } else if analysis.own.is_some() {
+        "There is no other mistake of yours."
     } else {
         "There is no other mistake."
     }
