@@ -418,7 +418,7 @@ fn an_identity_that_cannot_be_reached_is_not_replaced_by_a_new_one() {
 fn the_documented_install_from_a_repository_builds_sqlite_as_a_checkout_does() {
     let config = include_str!("../../../.cargo/config.toml");
     let (_, flags) = config.split_once("LIBSQLITE3_FLAGS = ").unwrap();
-    let docs = include_str!("../../../docs/hosting.md");
+    let docs = include_str!("../../../docs/installing.md");
     assert!(docs.contains(&format!(
         "LIBSQLITE3_FLAGS={} \\\n    cargo install --locked --git",
         flags.trim()
