@@ -75,7 +75,7 @@ fn the_nginx_settings_in_the_docs_pass_on_the_page_the_socket_and_the_address() 
     let trusted = issue(folder, "club", |pem| pem);
     let here = folder.display();
     let site = listing(
-        include_str!("../../../../docs/hosting.md"),
+        include_str!("../../../../docs/internet.md"),
         "nginx",
         "proxy_pass",
     )
