@@ -25,6 +25,18 @@ pub enum Role {
     Guest,
     /// Sits at the server's own keyboard.
     Owner,
+    /// Has proved a name that the owner has trusted with keeping order.
+    Moderator,
+}
+
+impl Role {
+    /// Whether it may give orders about people, and act as any tournament's arbiter.
+    pub fn moderates(self) -> bool {
+        match self {
+            Self::Owner | Self::Moderator => true,
+            Self::Player | Self::Guest => false,
+        }
+    }
 }
 
 /// Whether someone may write what others read.
@@ -33,7 +45,7 @@ pub enum Voice {
     /// They may.
     #[default]
     Free,
-    /// The server's owner has muted them.
+    /// They are muted.
     Muted,
     /// The server has no chat.
     ChatOff,

@@ -10,6 +10,8 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::{Level, ParseError, text};
 
+const PLACEHOLDER: &str = "erased#";
+
 /// A person's name: 1 to 24 printable characters of any script.
 ///
 /// ```
@@ -32,6 +34,16 @@ impl Name {
     /// As it is spelled.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// What stands for a person who has been erased, such as `erased#3`. Nobody can claim it.
+    pub fn placeholder(number: u64) -> Self {
+        Self(format!("{PLACEHOLDER}{number}").into())
+    }
+
+    /// Whether it has the form of a [`placeholder`](Self::placeholder).
+    pub fn is_placeholder(&self) -> bool {
+        self.0.starts_with(PLACEHOLDER)
     }
 
     /// What two names share when they count as the same: case, width and invisible characters are ignored.
@@ -59,6 +71,8 @@ impl Name {
         self.check(&key, &spelling)?;
         let why = if is_guest(&key) || is_guest(&spelling) {
             "is kept for those who give none"
+        } else if key.starts_with(PLACEHOLDER) {
+            "is kept for those who have been erased"
         } else if is_address(&key) {
             "looks like an IP address"
         } else if key.chars().all(|c| c == '.') {
@@ -252,7 +266,7 @@ mod tests {
     #[test]
     fn posing_names_that_may_be_stored_are_read_but_not_given_out() {
         let hidden = ["\u{fff0}", "\u{1d173}\u{301}", "ВЕЅТ\u{2800}"];
-        let guests = ["guest", "GUЕST", "Guests", "guest#7"];
+        let guests = ["guest", "GUЕST", "Guests", "guest#7", "Erased#1"];
         let addresses = [
             "127.0.0.2",
             "１0.0.0.1",

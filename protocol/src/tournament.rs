@@ -344,7 +344,7 @@ impl Tournament {
     pub fn check(&self, who: &Name, role: Role, ability: Ability) -> Result<(), Refusal> {
         use Ability::*;
         let info = &self.info;
-        let is_arbiter = role == Role::Owner || info.organiser == *who;
+        let is_arbiter = role.moderates() || info.organiser == *who;
         let is_closed = info.stage == Stage::Running && info.format == Format::RoundRobin;
         let mine = self.status_of(&Occupant::Person(who.clone()));
         let why = match ability {
@@ -358,7 +358,7 @@ impl Tournament {
             Withdraw if mine.is_none() => "you have not entered",
             Withdraw if mine == Some(Status::Withdrawn) => "you have withdrawn already",
             Enter | Withdraw => return Ok(()),
-            _ if !is_arbiter => "only the organiser or the server's owner can do that",
+            _ if !is_arbiter => "only the organiser, a moderator or the server's owner can do that",
             Remove | Readmit | Pause | Resume if info.stage == Stage::Finished => {
                 return Err(over());
             }

@@ -11,9 +11,8 @@ use parlor_protocol::{Credentials, Event, Login, MatchEvent, MatchState, Secret}
 /// A login whose secret follows from its name.
 pub fn login(name: &str) -> Login {
     let secret = Secret(parlor_system::sha256(name.as_bytes()));
-    let name = name.into();
     Login {
-        credentials: Credentials::Name { name, secret },
+        credentials: Credentials::name(name, secret),
         password: None,
     }
 }

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use parlor_protocol::{Address, Fingerprint, Name, Secret, ServerId};
+use parlor_protocol::{Address, Credentials, Fingerprint, Name, Secret, ServerId};
 use serde::{Deserialize, Serialize};
 
 use super::Document;
@@ -59,6 +59,15 @@ impl Identity {
             ),
             is_new,
         )
+    }
+
+    /// The secrets of this device's other names on this server, as many as a login takes.
+    pub fn other_secrets(&mut self, scope: &Scope, name: &Name) -> Vec<Secret> {
+        let (secrets, own) = (self.account(scope).secrets.iter(), name.legacy_key());
+        let others = secrets
+            .filter(|(key, _)| **key != own)
+            .map(|(_, secret)| Secret(secret.0));
+        others.take(Credentials::MOST_OTHERS).collect()
     }
 
     /// In place of any secret that this name had for this server.

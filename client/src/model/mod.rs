@@ -18,7 +18,8 @@ use matches::Matches;
 pub use news::{MatchNews, News};
 use parlor_protocol::{
     Access, Challenge, Code, Device, Event, Id, Lobby, LobbyEvent, MatchEvent, MatchRequest,
-    MatchState, Name, Offer, PeopleEvent, Ply, Refusal, Request, Sanctions, StudyEvent,
+    MatchState, Name, Offer, Overview, PeopleEvent, PeopleRequest, Ply, Refusal, Request,
+    StudyEvent,
     club::{Leaderboard, Played, Profile, Terms},
     permission::Ability,
     tournament::Tournament,
@@ -39,7 +40,10 @@ pub struct Model {
     profile: Option<Profile>,
     tournaments: Tournaments,
     results: Vec<Played>,
-    sanctions: Sanctions,
+    overview: Overview,
+    blocked: Vec<Name>,
+    /// The pages of a download that have come so far.
+    download: String,
     devices: Vec<Device>,
     solving: Option<u8>,
     settled: bool,
@@ -60,7 +64,9 @@ impl Model {
             profile: None,
             tournaments: Tournaments::default(),
             results: Vec::new(),
-            sanctions: Sanctions::default(),
+            overview: Overview::default(),
+            blocked: Vec::new(),
+            download: String::new(),
             devices: Vec::new(),
             solving: None,
             settled: false,
@@ -151,7 +157,9 @@ impl Model {
 
     /// Those that we have not answered: each person's latest.
     pub fn challenges(&self) -> impl Iterator<Item = &Challenge> {
-        self.pending.challenges()
+        self.pending
+            .challenges()
+            .filter(|it| !self.blocked.contains(&it.from))
     }
 
     /// The finished matches whose other player offers us a rematch, with that offer.
@@ -197,9 +205,19 @@ impl Model {
         &self.devices
     }
 
-    /// For the server's owner: the list that came last.
-    pub fn sanctions(&self) -> &Sanctions {
-        &self.sanctions
+    /// For a moderator: the one that came last.
+    pub fn overview(&self) -> &Overview {
+        &self.overview
+    }
+
+    /// Those whose chat and challenges we do not want.
+    pub fn blocked(&self) -> &[Name] {
+        &self.blocked
+    }
+
+    /// What has come of the latest download of our data.
+    pub fn download(&self) -> &str {
+        &self.download
     }
 
     /// How far the Six Men's Morris table is, in percent, while it is being built.
@@ -237,6 +255,7 @@ impl Model {
             }
             Incoming::Up => {
                 self.outage = None;
+                self.blocked.clear();
                 self.pending.note_new_connection();
                 vec![News::Up]
             }
@@ -262,7 +281,7 @@ impl Model {
         Vec::from_iter(match event {
             Event::Match(event) => return self.receive_match(event, is_reply, now),
             Event::Lobby(event) => self.receive_lobby(event),
-            Event::People(event) => self.receive_people(event),
+            Event::People(event) => self.receive_people(request, event),
             Event::Tournament(event) => {
                 return self.tournaments.receive(request, event, &self.me, now);
             }
@@ -271,11 +290,11 @@ impl Model {
                 self.settled = true;
                 self.pending.note_ready()
             }
-            Event::Greeting { .. }
-            | Event::Welcome(_)
-            | Event::Done
-            | Event::Error(_)
-            | Event::Ping => None,
+            Event::Welcome(name) => {
+                self.me = name.clone();
+                None
+            }
+            Event::Greeting { .. } | Event::Done | Event::Error(_) | Event::Ping => None,
         })
     }
 
@@ -327,17 +346,26 @@ impl Model {
         None
     }
 
-    fn receive_people(&mut self, event: &PeopleEvent) -> Option<News> {
+    fn receive_people(&mut self, request: Option<&Request>, event: &PeopleEvent) -> Option<News> {
         match event {
             PeopleEvent::Notice(text) => return Some(News::Notice(text.clone())),
             PeopleEvent::Access(access) => self.access.clone_from(access),
             PeopleEvent::Leaderboard(board) => self.leaderboard = Some(board.clone()),
             PeopleEvent::Profile(profile) => self.profile = Some((**profile).clone()),
             PeopleEvent::Devices(all) => self.devices.clone_from(all),
-            PeopleEvent::Sanctions(all) => self.sanctions.clone_from(all),
+            PeopleEvent::Overview(overview) => self.overview.clone_from(overview),
+            PeopleEvent::Blocked(names) => self.blocked.clone_from(names),
+            PeopleEvent::Download { lines, .. } => {
+                if request == Some(&PeopleRequest::Download(None).into()) {
+                    self.download.clear();
+                }
+                self.download
+                    .extend(lines.iter().flat_map(|line| [line.as_str(), "\n"]));
+            }
             PeopleEvent::Code { .. }
             | PeopleEvent::Notifications { .. }
-            | PeopleEvent::Report(_) => {}
+            | PeopleEvent::Receipt(_)
+            | PeopleEvent::Transcript(_) => {}
         }
         None
     }

@@ -38,6 +38,15 @@ struct Meeting {
 
 impl Caller {
     pub async fn connect(&self) -> Result<Connection, NetError> {
+        self.call(false).await
+    }
+
+    /// The same when the user has not just asked for it: a name that has been erased is not claimed anew.
+    pub async fn reconnect(&self) -> Result<Connection, NetError> {
+        self.call(true).await
+    }
+
+    async fn call(&self, returning: bool) -> Result<Connection, NetError> {
         let Meeting {
             greeted,
             fingerprint,
@@ -45,14 +54,14 @@ impl Caller {
         } = self.meet().await?;
         if self.destination.is_local() {
             let login = Login {
-                credentials: self.credentials(Secret([0; 32])),
+                credentials: Credentials::name(self.name.as_str(), Secret([0; 32])),
                 password: None,
             };
             return greeted.log_in(&login).await;
         }
         let scope = Scope::new(fingerprint, greeted.server);
         let public_url = greeted.public_url.clone();
-        let (connection, password) = self.log_in(greeted, &scope).await?;
+        let (connection, password) = self.log_in(greeted, &scope, returning).await?;
         if let (Destination::Remote(remote), Some(address)) = (&self.destination, address) {
             remote.contact.replace(Some(Contact {
                 address,
@@ -97,11 +106,6 @@ impl Caller {
         })?
     }
 
-    fn credentials(&self, secret: Secret) -> Credentials {
-        let name = self.name.to_string();
-        Credentials::Name { name, secret }
-    }
-
     /// The user's own, or else the link's.
     fn given_password(&self) -> Option<String> {
         let from_link = self.destination.link_password().map(str::to_owned);
@@ -131,6 +135,7 @@ impl Caller {
         &self,
         greeted: Greeted,
         scope: &Scope,
+        returning: bool,
     ) -> Result<(Connection, Option<String>), NetError> {
         let password = self.given_password();
         if password.as_ref().map_or(0, String::len) > LONGEST_PASSWORD {
@@ -138,13 +143,23 @@ impl Caller {
             return Err(NetError::Refused(Code::Password.because(limit)));
         }
         // The secret is on disk before the server hears it, so a crash cannot lose a name.
-        let ((secret, is_new), remembered) = self.home.edit(|identity: &mut Identity| {
-            let secret = identity.secret(scope, &self.name);
-            (secret, identity.password(scope).clone())
-        })?;
+        let ((secret, is_new), others, remembered) =
+            self.home.edit(|identity: &mut Identity| {
+                let secret = identity.secret(scope, &self.name);
+                (
+                    secret,
+                    identity.other_secrets(scope, &self.name),
+                    identity.password(scope).clone(),
+                )
+            })?;
         let password = password.or(remembered);
         let login = Login {
-            credentials: self.credentials(secret),
+            credentials: Credentials::Name {
+                name: self.name.to_string(),
+                secret,
+                others,
+                returning,
+            },
             password: password.filter(|_| greeted.wants_password),
         };
         let outcome = greeted.log_in(&login).await;
@@ -212,7 +227,7 @@ impl Caller {
             if let Destination::Remote(remote) = &mut caller.destination {
                 *remote = remote.again();
             }
-            async move { caller.connect().await }
+            async move { caller.reconnect().await }
         })
     }
 }

@@ -151,6 +151,7 @@ impl Link {
     }
 
     fn come_up(&mut self, connection: Connection) {
+        let name = connection.name.clone();
         self.state = State::Up(connection.into());
         let waiting = std::mem::take(&mut self.unanswered);
         let requests: Vec<_> = self.subscriptions.requests().collect();
@@ -162,6 +163,11 @@ impl Link {
             self.send_as(sent, request);
         }
         self.ready.push_back(Incoming::Up);
+        // A moderator has renamed us.
+        if name != self.name {
+            self.name = name.clone();
+            self.ready.push_back(Incoming::Push(Event::Welcome(name)));
+        }
     }
 
     fn send_as(&mut self, sent: Sent, request: Request) {

@@ -23,10 +23,7 @@ const TV: Request = Request::Lobby(LobbyRequest::Tv);
 
 async fn log_in(stream: impl super::Stream + 'static, name: &str) -> Connection {
     let login = Login {
-        credentials: Credentials::Name {
-            name: name.into(),
-            secret: Secret([0; 32]),
-        },
+        credentials: Credentials::name(name, Secret([0; 32])),
         password: None,
     };
     let greeted = Greeted::over(Box::new(stream), false).await.unwrap();

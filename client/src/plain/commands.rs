@@ -2,7 +2,10 @@
 
 use parlor_protocol::{
     Command, Id, Level, LobbyRequest, MatchRequest,
-    Moderation::{self, Ban, End, Kick, Mute, Recover, Release, Unban, Unmute},
+    Moderation::{
+        self, Announce, Ban, Dismiss, End, Grant, Kick, Lock, Mute, Recover, Release, Revoke,
+        Unban, Unlock, Unmute,
+    },
     Name, OfferKind, ParseError, PeopleRequest, Request, Role, Seat, TournamentCommand,
     TournamentRequest,
     club::{Ranking, Terms},
@@ -36,6 +39,9 @@ pub enum GameOrder {
     Accept,
     Mode(Mode, Option<Level>),
     Say(String),
+    Report(String),
+    /// Send this, and show its reply.
+    Ask(PeopleRequest),
     Send(Command),
     Quit,
 }
@@ -52,6 +58,8 @@ pub enum LobbyOrder {
     /// Enter a match, or else show a tournament.
     Visit(Id, Purpose),
     Rename(Name),
+    Download,
+    Erase(Name),
     Replay(Id),
     Study(StudyOrder),
     Decline(Id),
@@ -104,8 +112,8 @@ pub struct Entry {
     place: Place,
     /// The help lists it only for someone who may do this.
     ability: Option<Ability>,
-    /// The help lists it only for the server's owner.
-    is_for_owner: bool,
+    /// The help lists it only for those whose role passes this.
+    is_for: fn(Role) -> bool,
     pub timing: Timing,
     /// After a result, a piped line with this command is still meant for that match.
     pub follows_result: bool,
@@ -151,6 +159,10 @@ static COMMANDS: &[Entry] = &[
         .needs(Ability::Seat(Seat::One)).when(Always),
     game("say TEXT", "chat", say)
         .needs(Ability::Chat).when(Always).or_after_result(),
+    game("block NAME", "hide someone's chat, and refuse their challenges", |name| Ok(G::Ask(PeopleRequest::Block(name.parse()?))))
+        .when(Always).or_after_result(),
+    game("report [TEXT]", "show this match and its chat to the moderators", |text| Ok(G::Report(checked(text)?.into())))
+        .when(Always).or_after_result(),
     game("help", "this list", |_| Ok(G::Help)).or("?").when(Always),
     game("quit", "leave; the game is kept", |_| Ok(G::Quit)).or("exit").when(Always),
 
@@ -220,17 +232,31 @@ static COMMANDS: &[Entry] = &[
     lobby("games ID [ROUND]", "a tournament's games as text to save", games),
     lobby("results", "the latest results", |_| send(LobbyRequest::Results)),
     lobby("name NAME", "go on under another name", |name| Ok(L::Rename(name.parse()?))),
-    owner("mute WHO", "stop a name or an address from writing what others read", |who| moderate(Mute(who.into()))),
-    owner("unmute WHO", "lift a mute", |who| moderate(Unmute(who.into()))),
-    owner("kick WHO", "disconnect a name, an address, one guest or all guests", |who| moderate(Kick(who.into()))),
-    owner("ban WHO", "the same, and keep it out", |who| moderate(Ban(who.into()))),
-    owner("unban WHO", "lift a ban", |who| moderate(Unban(who.into()))),
-    owner("sanctions", "who is muted or banned, and the guests who are online", |_| send(PeopleRequest::Sanctions)),
+    lobby("block NAME", "hide someone's chat, and refuse their challenges", |name| send(PeopleRequest::Block(name.parse()?))),
+    lobby("unblock NAME", "undo that", |name| send(PeopleRequest::Unblock(name.parse()?))),
+    lobby("report ID [TEXT]", "show a match and its chat to the moderators", report),
+    lobby("download", "all that this server holds about you, as lines of JSON", |_| Ok(L::Download)),
+    lobby("erase NAME", "remove yourself from this server for good; the host may name anyone", |name| Ok(L::Erase(name.parse()?))),
+    moderator("moderation", "who is online and from where, the sanctions, and the reports", |_| send(PeopleRequest::Overview))
+        .or("sanctions"),
+    moderator("transcript ID", "a match's reports, and all its chat", |id| send(PeopleRequest::Transcript(id.parse()?))),
+    moderator("dismiss ID", "close its reports", |id| moderate(Dismiss(id.parse()?))),
+    moderator("announce TEXT", "show a line to everyone online", |text| moderate(Announce(checked(text)?.into()))),
+    moderator("rename NAME: NEW", "give someone another name", rename),
+    moderator("lock", "refuse new names", |_| moderate(Lock)),
+    moderator("unlock", "take them again", |_| moderate(Unlock)),
+    moderator("mute WHO", "stop a name or an address from writing what others read", |who| moderate(Mute(who.into()))),
+    moderator("unmute WHO", "lift a mute", |who| moderate(Unmute(who.into()))),
+    moderator("kick WHO", "disconnect a name, an address, one guest or all guests", |who| moderate(Kick(who.into()))),
+    moderator("ban WHO", "the same, and keep it out", |who| moderate(Ban(who.into()))),
+    moderator("unban WHO", "lift a ban", |who| moderate(Unban(who.into()))),
+    owner("grant NAME", "make someone a moderator", |name| moderate(Grant(name.parse()?))),
+    owner("revoke NAME", "make them a player again", |name| moderate(Revoke(name.parse()?))),
     owner("recover NAME", "shut a name's devices out, and make the code that alone gets in",
         |name| moderate(Recover(name.parse()?))),
     owner("release NAME", "hand a name, with its record, to the next one who uses it",
         |name| moderate(Release(name.parse()?))),
-    owner("end ID", "end a match without a winner, or call a tournament off", |id| moderate(End(id.parse()?))),
+    moderator("end ID", "end a match without a winner, or call a tournament off", |id| moderate(End(id.parse()?))),
     lobby("help", "this list", |_| Ok(L::Help)).or("?"),
     lobby("quit", "leave this server", |_| Ok(L::Quit)).or("exit"),
 ];
@@ -253,9 +279,16 @@ const fn lobby(usage: &'static str, help: &'static str, read: Reader<LobbyOrder>
     Entry::new(usage, help, Place::Lobby(read))
 }
 
+const fn moderator(usage: &'static str, help: &'static str, read: Reader<LobbyOrder>) -> Entry {
+    Entry {
+        is_for: Role::moderates,
+        ..lobby(usage, help, read)
+    }
+}
+
 const fn owner(usage: &'static str, help: &'static str, read: Reader<LobbyOrder>) -> Entry {
     Entry {
-        is_for_owner: true,
+        is_for: |role| role == Role::Owner,
         ..lobby(usage, help, read)
     }
 }
@@ -268,7 +301,7 @@ impl Entry {
             help,
             place,
             ability: None,
-            is_for_owner: false,
+            is_for: |_| true,
             timing: Timing::OnTurn,
             follows_result: false,
         }
@@ -338,7 +371,7 @@ pub fn game_help(may: impl Fn(Ability) -> bool) -> Vec<HelpRow> {
 
 pub fn lobby_help(role: Role) -> Vec<HelpRow> {
     let entries = COMMANDS.iter().filter(|entry| !entry.is_for_game());
-    let usable = entries.filter(|entry| !entry.is_for_owner || role == Role::Owner);
+    let usable = entries.filter(|entry| (entry.is_for)(role));
     usable.map(HelpRow::of).collect()
 }
 
@@ -365,12 +398,16 @@ fn mode(rest: &str) -> Result<GameOrder, ParseError> {
     Ok(G::Mode(mode, level))
 }
 
-fn say(message: &str) -> Result<GameOrder, ParseError> {
+fn checked(message: &str) -> Result<&str, ParseError> {
     if message.chars().count() > text::MAX_CHAT {
         let limit = format!("a chat message has at most {} characters", text::MAX_CHAT);
         return Err(ParseError::new(limit));
     }
-    Ok(G::Say(message.into()))
+    Ok(message)
+}
+
+fn say(message: &str) -> Result<GameOrder, ParseError> {
+    Ok(G::Say(checked(message)?.into()))
 }
 
 fn send(request: impl Into<Request>) -> Result<LobbyOrder, ParseError> {
@@ -395,6 +432,24 @@ fn arbitrate(rest: &str, read: Reader<TournamentCommand>) -> Result<LobbyOrder, 
 
 fn moderate(order: Moderation) -> Result<LobbyOrder, ParseError> {
     send(PeopleRequest::Moderate(order))
+}
+
+fn report(rest: &str) -> Result<LobbyOrder, ParseError> {
+    let (id, text) = split(rest);
+    send(PeopleRequest::Report(id.parse()?, checked(text)?.into()))
+}
+
+/// A name with spaces needs a colon after it.
+fn rename(rest: &str) -> Result<LobbyOrder, ParseError> {
+    let names = rest
+        .split_once(": ")
+        .or_else(|| rest.split_once([':', ' ']));
+    let (name, new) =
+        names.ok_or_else(|| ParseError::expected("a name, and then the new one", rest))?;
+    moderate(Moderation::Rename {
+        name: name.parse()?,
+        new: new.parse()?,
+    })
 }
 
 fn games(rest: &str) -> Result<LobbyOrder, ParseError> {

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 use parlor_protocol::{
-    Code, Command, Id, Landing, Level, MAX_PLIES, MatchRequest, MatchState, OfferKind, Play,
-    Request, Seat, Who, permission::Ability, study::Source,
+    Code, Command, Id, Landing, Level, MAX_PLIES, MatchRequest, MatchState, OfferKind,
+    PeopleRequest, Play, Request, Seat, Who, permission::Ability, study::Source,
 };
 use tokio::time::{Instant, timeout_at};
 
 use super::{
     commands::{self, GameOrder, Timing},
-    draw, narrate,
+    draw, narrate, report,
     session::Session,
     study::{self, StudyOrder},
 };
@@ -221,6 +221,14 @@ impl GamePrompt<'_, '_> {
         Ok(None)
     }
 
+    async fn ask(&mut self, request: PeopleRequest) -> Result<()> {
+        let reply = self.session.attempt(request).await?;
+        self.session
+            .console
+            .say_all(reply.iter().flat_map(report::reply));
+        Ok(())
+    }
+
     async fn carry_out(&mut self, order: GameOrder, state: &MatchState) -> Result<Option<Exit>> {
         let style = self.session.style;
         let console = &mut *self.session.console;
@@ -259,6 +267,11 @@ impl GamePrompt<'_, '_> {
                 let chat = Request::Match(self.id, MatchRequest::Chat(message.into()));
                 self.session.attempt(chat).await?;
             }
+            GameOrder::Report(text) => {
+                self.ask(PeopleRequest::Report(self.id, text.into()))
+                    .await?
+            }
+            GameOrder::Ask(request) => self.ask(request).await?,
             GameOrder::Send(command) => self.send(command).await?,
         }
         Ok(None)

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use parlor_protocol::{
-    Code, Command, Event, Id, LobbyRequest, MatchEvent, MatchRequest, Occupant, Page, ParseError,
-    PeopleEvent, PeopleRequest, Refusal, Request, TournamentCommand, TournamentEvent,
-    TournamentRequest,
+    Code, Command, Event, Id, LobbyRequest, MatchEvent, MatchRequest, Moderation, Name, Occupant,
+    Page, ParseError, PeopleEvent, PeopleRequest, Refusal, Request, TournamentCommand,
+    TournamentEvent, TournamentRequest,
     club::Terms,
     tournament::{Stage, Tournament},
 };
@@ -20,7 +20,7 @@ use super::{
     session::Session,
     study,
 };
-use crate::record::Replay;
+use crate::{record::Replay, words};
 
 /// How often the TV looks again while nobody is playing.
 const TV_PAUSE: Duration = Duration::from_secs(1);
@@ -187,6 +187,8 @@ impl LobbyPrompt<'_, '_> {
                 }
             }
             LobbyOrder::Rename(name) => self.session.rename(name).await?,
+            LobbyOrder::Download => self.download().await?,
+            LobbyOrder::Erase(name) => self.erase(name).await?,
             LobbyOrder::Study(order) => study::carry_out(self.session, order).await?,
             LobbyOrder::Replay(id) => self.replay(id).await?,
             LobbyOrder::Decline(id) => {
@@ -221,6 +223,34 @@ impl LobbyPrompt<'_, '_> {
             self.session.show_tournament(tournament.info.id);
         }
         self.session.console.say_all(report::reply(&reply));
+        Ok(())
+    }
+
+    async fn download(&mut self) -> Result<()> {
+        let mut after = None;
+        while let Some(Event::People(PeopleEvent::Download { lines, next })) =
+            self.session.attempt(PeopleRequest::Download(after)).await?
+        {
+            self.session.console.say_all(lines);
+            after = next;
+            if after.is_none() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    async fn erase(&mut self, name: Name) -> Result<()> {
+        let question = format!("Erase {name} for good?");
+        let request = if name.key() == self.session.me().key() {
+            self.session.console.paragraph(words::ERASING);
+            PeopleRequest::Erase(name)
+        } else {
+            PeopleRequest::Moderate(Moderation::Erase(name))
+        };
+        if self.session.confirm(&question).await? {
+            self.send(request.into()).await?;
+        }
         Ok(())
     }
 

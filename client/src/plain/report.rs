@@ -1,7 +1,9 @@
 //! The lobby, leaderboards, profiles and tournaments as lines of text.
 
+use std::fmt::Display;
+
 use parlor_protocol::{
-    Event, Id, Listing, LobbyEvent, MatchEvent, Occupant, PeopleEvent, Text, TournamentEvent,
+    Event, Id, Listing, LobbyEvent, MatchEvent, Occupant, Overview, PeopleEvent, TournamentEvent,
     club::{Leaderboard, Played, Profile},
     season::Season,
     text,
@@ -79,10 +81,6 @@ pub fn reply(event: &Event) -> Vec<String> {
 }
 
 fn people_reply(event: &PeopleEvent) -> Vec<String> {
-    let sanctioned = |title, subjects: &[Text]| match subjects {
-        [] => format!("{title}: nobody"),
-        _ => format!("{title}: {}", text::list(subjects, "and")),
-    };
     match event {
         PeopleEvent::Leaderboard(board) => leaderboard(board),
         PeopleEvent::Profile(person) => profile(person),
@@ -97,12 +95,12 @@ fn people_reply(event: &PeopleEvent) -> Vec<String> {
                 format!("Give it in the browser there, or type: parlor add-device ADDR {code}"),
             ]
         }
-        PeopleEvent::Report(report) => vec![format!("Done: {report}.")],
-        PeopleEvent::Sanctions(all) => vec![
-            sanctioned("Muted", &all.muted),
-            sanctioned("Banned", &all.banned),
-            sanctioned("Guests online", &all.guests),
-        ],
+        PeopleEvent::Receipt(report) => vec![format!("Done: {report}.")],
+        PeopleEvent::Blocked(names) => vec![listed("Blocked", names)],
+        PeopleEvent::Overview(all) => overview(all),
+        PeopleEvent::Transcript(transcript) => {
+            transcript.to_string().lines().map(Into::into).collect()
+        }
         PeopleEvent::Devices(all) => {
             let lines = all
                 .iter()
@@ -114,10 +112,40 @@ fn people_reply(event: &PeopleEvent) -> Vec<String> {
                 .chain(advice)
                 .collect()
         }
-        PeopleEvent::Access(_) | PeopleEvent::Notifications { .. } | PeopleEvent::Notice(_) => {
-            Vec::new()
-        }
+        PeopleEvent::Download { .. }
+        | PeopleEvent::Access(_)
+        | PeopleEvent::Notifications { .. }
+        | PeopleEvent::Notice(_) => Vec::new(),
     }
+}
+
+fn listed(title: &str, all: &[impl Display]) -> String {
+    match all {
+        [] => format!("{title}: nobody"),
+        _ => format!("{title}: {}", text::list(all, "and")),
+    }
+}
+
+fn overview(overview: &Overview) -> Vec<String> {
+    let mut lines = vec!["Online:".into()];
+    lines.extend(overview.online.iter().map(|visitor| format!("  {visitor}")));
+    lines.push(listed("Muted", &overview.muted));
+    lines.push(listed("Banned", &overview.banned));
+    lines.push(listed("Moderators", &overview.moderators));
+    lines.extend(overview.locked.then(|| "New names are refused.".into()));
+    lines.extend(
+        overview
+            .reports
+            .first()
+            .map(|_| "Reports; type transcript ID to read the chat:".into()),
+    );
+    lines.extend(
+        overview
+            .reports
+            .iter()
+            .map(|report| format!("  {}  {report}", report.id)),
+    );
+    lines
 }
 
 fn leaderboard(board: &Leaderboard) -> Vec<String> {

@@ -65,7 +65,7 @@ async fn connect(console: &mut Console, caller: &mut Caller) -> Result<Link, Net
             outcome => return outcome,
         };
         let give_up = NetError::Refused(refusal.clone());
-        if let Code::NameTaken | Code::BadRequest = refusal.code {
+        if let Code::NameTaken | Code::BadRequest | Code::NotAllowed = refusal.code {
             console.apologise(refusal);
             let read = |line: &str| line.parse::<Name>().map_err(|error| error.to_string());
             caller.name = console.ask("Another name: ", read).await.ok_or(give_up)?;

@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, sync::OnceLock, time::Instant};
 
 use parlor_protocol::{
-    self as protocol, Access, LobbyEvent, MatchEvent, Name, PeopleEvent, Refusal, Request,
+    self as protocol, Access, LobbyEvent, MatchEvent, Name, PeopleEvent, Refusal, Request, Role,
     wire::Delivery,
 };
 
@@ -123,6 +123,12 @@ impl Conversation {
         if let protocol::Event::People(PeopleEvent::Access(access)) = event {
             return self.change_access(access, now);
         }
+        if let protocol::Event::Welcome(name) = event
+            && *name != self.viewer.name
+        {
+            self.viewer.name = name.clone();
+            return vec![line::welcome_line(name)];
+        }
         let ticket = self.ticket(delivery, event);
         let mut known = None;
         if let protocol::Event::Match(event) = event {
@@ -194,7 +200,7 @@ impl Conversation {
         Some(finish(own.as_ref().unwrap_or(shared)))
     }
 
-    /// A `can` for each match in which that changes what may be done.
+    /// A `can` for each match in which that changes what may be done, and a line if it makes or unmakes a moderator.
     fn change_access(&mut self, access: &Access, now: Instant) -> Vec<String> {
         let after = Viewer {
             name: self.viewer.name.clone(),
@@ -207,7 +213,12 @@ impl Conversation {
             let is_changed = can != Can::new(known, &before);
             is_changed.then(|| line::write(&Event::Can { r#match, can }, None))
         };
-        self.matches.all().filter_map(changed).collect()
+        let moderator = access.role == Role::Moderator;
+        let is_news = moderator != (before.access.role == Role::Moderator);
+        let role = is_news.then(|| line::write(&Event::Moderator { moderator }, None));
+        role.into_iter()
+            .chain(self.matches.all().filter_map(changed))
+            .collect()
     }
 }
 

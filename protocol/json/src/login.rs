@@ -21,6 +21,7 @@ struct Given {
     secret: Option<String>,
     password: Option<String>,
     code: Option<String>,
+    returning: Option<bool>,
 }
 
 /// Stands in until a message has come.
@@ -87,6 +88,7 @@ impl Given {
             secret,
             password,
             code,
+            returning,
         } = self;
         let secret = || read_secret(&secret.ok_or_else(|| missing("secret"))?);
         let credentials = match (code, name) {
@@ -97,6 +99,8 @@ impl Given {
             (None, Some(name)) => Credentials::Name {
                 name,
                 secret: secret()?,
+                others: Vec::new(),
+                returning: returning.unwrap_or(false),
             },
             (None, None) => Credentials::Guest,
         };

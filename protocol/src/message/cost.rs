@@ -58,13 +58,18 @@ impl LobbyRequest {
 impl PeopleRequest {
     fn cost(&self) -> u32 {
         match self {
+            Self::Download(_) | Self::Erase(_) => HEAVY,
             Self::Leaderboard(_)
             | Self::Profile { .. }
             | Self::Code(_)
             | Self::Devices
             | Self::RemoveDevice(_)
             | Self::Notifications(_)
-            | Self::Sanctions
+            | Self::Block(_)
+            | Self::Unblock(_)
+            | Self::Report(..)
+            | Self::Overview
+            | Self::Transcript(_)
             | Self::Moderate(_) => LOOKUP,
         }
     }

@@ -42,6 +42,11 @@ pub enum Credentials {
         name: String,
         /// This device's.
         secret: Secret,
+        /// Those that the device has for its other names on this server. By them a sanction follows it, and it proves
+        /// a name that it has been given by a rename. Only the first [`Credentials::MOST_OTHERS`] count.
+        others: Vec<Secret>,
+        /// Nobody has asked for this login, so it must not claim a name anew that has been erased.
+        returning: bool,
     },
     /// Comes to look and watch. The welcome has a name that nobody can claim.
     Guest,
@@ -59,5 +64,22 @@ pub enum Credentials {
         name: String,
         /// This device's.
         secret: Secret,
+        /// As for [`Credentials::Name`].
+        others: Vec<Secret>,
     },
+}
+
+impl Credentials {
+    /// How many other secrets a login may have.
+    pub const MOST_OTHERS: usize = 64;
+
+    /// For a device that has only this secret.
+    pub fn name(name: impl Into<String>, secret: Secret) -> Self {
+        Self::Name {
+            name: name.into(),
+            secret,
+            others: Vec::new(),
+            returning: false,
+        }
+    }
 }

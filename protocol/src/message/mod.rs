@@ -16,9 +16,7 @@ pub use self::{
     lobby::{Challenge, Listing, Lobby, LobbyEvent, LobbyRequest, Page, Seek, Turn},
     login::{Credentials, Login, Secret, ServerId},
     matches::{Command, MatchEvent, MatchRequest, OfferKind, Play},
-    people::{
-        Device, Moderation, Notifications, PeopleEvent, PeopleRequest, Sanctions, Subscription,
-    },
+    people::{Device, Notifications, PeopleEvent, PeopleRequest, Subscription},
     refusal::{Code, Refusal},
     study::{StudyEvent, StudyRequest},
     tournaments::{TournamentCommand, TournamentEvent, TournamentRequest},

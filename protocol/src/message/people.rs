@@ -1,9 +1,9 @@
-//! People: their records, their devices, and the owner's orders about them.
+//! People: their records, their devices, what is held about them, and keeping order among them.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Access, Id, Name, Text,
+    Access, Id, Moderation, Name, Overview, Text, Transcript,
     club::{Leaderboard, Profile, Ranking},
 };
 
@@ -27,9 +27,21 @@ pub enum PeopleRequest {
     RemoveDevice(Id),
     /// About this device's notifications. The reply is [`PeopleEvent::Notifications`].
     Notifications(Notifications),
-    /// Asks for [`PeopleEvent::Sanctions`]. Only the server's owner may.
-    Sanctions,
-    /// Gives an order of the server's owner. The reply is [`PeopleEvent::Report`], unless said.
+    /// Hides someone's chat from the asker, and refuses their challenges. The reply is [`PeopleEvent::Blocked`].
+    Block(Name),
+    /// Undoes that.
+    Unblock(Name),
+    /// Tells the moderators of a match, with a reason or none. The reply is a [`PeopleEvent::Receipt`].
+    Report(Id, Text),
+    /// Asks for a page of all that is held about the asker: the first, or the one after the last page's `next`.
+    Download(Option<u64>),
+    /// Erases the asker, whose own name this must be. The connection ends after the reply.
+    Erase(Name),
+    /// Asks for the [`Overview`], as a moderator.
+    Overview,
+    /// Asks for a match's [`Transcript`], as a moderator.
+    Transcript(Id),
+    /// Gives an order. The reply is a [`PeopleEvent::Receipt`], unless said.
     Moderate(Moderation),
 }
 
@@ -42,7 +54,13 @@ impl PeopleRequest {
             | Self::Devices
             | Self::RemoveDevice(_)
             | Self::Notifications(_)
-            | Self::Sanctions
+            | Self::Block(_)
+            | Self::Unblock(_)
+            | Self::Report(..)
+            | Self::Download(_)
+            | Self::Erase(_)
+            | Self::Overview
+            | Self::Transcript(_)
             | Self::Moderate(_) => false,
         }
     }
@@ -53,31 +71,15 @@ impl PeopleRequest {
             | Self::Profile { .. }
             | Self::Devices
             | Self::Notifications(_)
-            | Self::Sanctions => true,
-            Self::Code(_) | Self::RemoveDevice(_) | Self::Moderate(_) => false,
+            | Self::Block(_)
+            | Self::Unblock(_)
+            | Self::Report(..)
+            | Self::Download(_)
+            | Self::Overview
+            | Self::Transcript(_) => true,
+            Self::Code(_) | Self::Erase(_) | Self::RemoveDevice(_) | Self::Moderate(_) => false,
         }
     }
-}
-
-/// What the server's owner can order. A subject is a name, an IP address or `guests`; to kick, also one guest.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Moderation {
-    /// Disconnects a subject.
-    Kick(Text),
-    /// Stops a subject from writing what others read.
-    Mute(Text),
-    /// Lifts a mute.
-    Unmute(Text),
-    /// Disconnects a subject, and keeps it out.
-    Ban(Text),
-    /// Lifts a ban.
-    Unban(Text),
-    /// Gives a name, with its record, to the next one who uses it.
-    Release(Name),
-    /// Shuts all of a name's devices out. The reply is the [`PeopleEvent::Code`] that alone gets in.
-    Recover(Name),
-    /// Ends a match without a winner, or calls a tournament off.
-    End(Id),
 }
 
 /// An event about people.
@@ -85,7 +87,7 @@ pub enum Moderation {
 pub enum PeopleEvent {
     /// What this connection may do. It comes after the welcome, and whenever it changes.
     Access(Access),
-    /// A word from the server's owner.
+    /// A word from the server, its owner or a moderator.
     Notice(Text),
     /// A leaderboard.
     Leaderboard(Leaderboard),
@@ -109,10 +111,21 @@ pub enum PeopleEvent {
         /// Where they are sent, if they are.
         endpoint: Option<Text>,
     },
-    /// What was done on an order, in words.
-    Report(Text),
-    /// The sanctions in force.
-    Sanctions(Sanctions),
+    /// What was done on a request, in words.
+    Receipt(Text),
+    /// Those whom the receiver has blocked, sorted. A new connection is told if there are any.
+    Blocked(Vec<Name>),
+    /// A page of all that is held about the asker.
+    Download {
+        /// Each is a JSON object.
+        lines: Vec<Text>,
+        /// What to ask for next, if there is more.
+        next: Option<u64>,
+    },
+    /// Moderators are also sent it after each order and each report.
+    Overview(Box<Overview>),
+    /// A match's reports and chat.
+    Transcript(Box<Transcript>),
 }
 
 /// What a device asks about the notifications that it is sent by Web Push.
@@ -154,15 +167,4 @@ pub struct Device {
     pub added: Option<u64>,
     /// When it last logged in, to within an hour.
     pub seen: Option<u64>,
-}
-
-/// The subjects of each sanction, sorted. A name is written as its [`legacy_key`](Name::legacy_key).
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sanctions {
-    /// Who may not write what others read.
-    pub muted: Vec<Text>,
-    /// Who is kept out.
-    pub banned: Vec<Text>,
-    /// The guests who are online, as subjects, such as `guest#7`.
-    pub guests: Vec<Text>,
 }

@@ -138,14 +138,12 @@ fn tournament_info() -> TournamentInfo {
 pub fn credentials() -> Vec<Credentials> {
     let secret = || Secret([1; 32]);
     vec![
-        Credentials::Name {
-            name: "ada".into(),
-            secret: secret(),
-        },
+        Credentials::name("ada", secret()),
         Credentials::Guest,
         Credentials::Glance {
             name: "ada".into(),
             secret: secret(),
+            others: vec![secret()],
         },
         Credentials::Code {
             code: "c".into(),
@@ -213,7 +211,18 @@ pub fn moderations() -> Vec<Moderation> {
     let on_subject = [Kick, Mute, Unmute, Ban, Unban].map(|order| order("ada".into()));
     on_subject
         .into_iter()
-        .chain([Release(ada()), Recover(ada()), End(id())])
+        .chain([Release, Recover, Erase, Grant, Revoke].map(|order| order(ada())))
+        .chain([
+            End(id()),
+            Announce("hi".into()),
+            Lock,
+            Unlock,
+            Dismiss(id()),
+        ])
+        .chain([Rename {
+            name: ada(),
+            new: ada(),
+        }])
         .collect()
 }
 
@@ -237,7 +246,13 @@ pub fn people_requests() -> Vec<PeopleRequest> {
         ))),
         Notifications(parlor_protocol::Notifications::Off),
         Notifications(parlor_protocol::Notifications::InView(true)),
-        Sanctions,
+        Block(ada()),
+        Unblock(ada()),
+        Report(id(), "t".into()),
+        Download(before),
+        Erase(ada()),
+        Overview,
+        Transcript(id()),
     ];
     moderations()
         .into_iter()
@@ -542,7 +557,33 @@ pub fn people_events() -> Vec<PeopleEvent> {
             tournament: tournament_info(),
         }],
     };
-    let (muted, banned, guests) = (vec![], vec!["ada".into()], vec!["guest#1".into()]);
+    let reports = vec![parlor_protocol::Report {
+        id: id(),
+        from: ada(),
+        text: "t".into(),
+        time: 5,
+    }];
+    let visitor = parlor_protocol::Visitor {
+        subject: "ada".into(),
+        name: Some(ada()),
+        address: "::1".into(),
+        other_names: vec![ada()],
+        muted: true,
+    };
+    let overview = parlor_protocol::Overview {
+        online: vec![visitor],
+        muted: vec![],
+        banned: vec!["ada".into()],
+        moderators: vec![ada()],
+        locked: true,
+        reports: reports.clone(),
+    };
+    let transcript = parlor_protocol::Transcript {
+        id: id(),
+        seats: vec![Occupant::Open],
+        reports,
+        chat: vec![(ada(), "t".into())],
+    };
     vec![
         PeopleEvent::Access(access),
         PeopleEvent::Notice("hi".into()),
@@ -564,12 +605,14 @@ pub fn people_events() -> Vec<PeopleEvent> {
             key: "k".into(),
             endpoint: Some("e".into()),
         },
-        PeopleEvent::Report("t".into()),
-        PeopleEvent::Sanctions(Sanctions {
-            muted,
-            banned,
-            guests,
-        }),
+        PeopleEvent::Receipt("t".into()),
+        PeopleEvent::Blocked(vec![ada()]),
+        PeopleEvent::Download {
+            lines: vec!["{}".into()],
+            next: Some(5),
+        },
+        PeopleEvent::Overview(overview.into()),
+        PeopleEvent::Transcript(transcript.into()),
     ]
 }
 

@@ -11,7 +11,9 @@ use tokio::time::Instant;
 use super::{
     lobby::{Listings, Lobby},
     matches::{Attendance, Chat, Coach, Commands, Matchmaking, Room, Rooms, Runner, own_games},
-    people::{Admin, Devices, Gate, Order, People, Profiles, Ratings, Rights},
+    people::{
+        Admin, Blocks, Devices, Gate, Order, People, Profiles, Ratings, Rights, check_moderator,
+    },
     study::Study,
     tournaments::{self, Tournaments},
 };
@@ -33,6 +35,7 @@ pub struct Hub {
     pub(super) devices: Rc<Devices>,
     pub(super) profiles: Profiles,
     pub(super) admin: Admin,
+    pub(super) blocks: Blocks,
     pub(super) rooms: Rc<Rooms>,
     pub(super) runner: Rc<Runner>,
     pub(super) attendance: Rc<Attendance>,
@@ -84,6 +87,7 @@ impl Hub {
         self.listings.touch();
         session.push(Event::Welcome(session.name().clone()));
         self.rights.tell(&session);
+        session.tell_standing();
         session
     }
 
@@ -273,6 +277,7 @@ impl Hub {
         session: &Rc<Session>,
         request: PeopleRequest,
     ) -> Result<PeopleEvent, Refusal> {
+        let orders = &self.admin.orders;
         match request {
             PeopleRequest::Leaderboard(ranking) => self.profiles.leaderboard(ranking).await,
             PeopleRequest::Profile { name, before } => {
@@ -284,8 +289,30 @@ impl Hub {
             }
             PeopleRequest::Devices => self.devices.list(session).await,
             PeopleRequest::RemoveDevice(id) => self.devices.remove(session, id).await,
-            PeopleRequest::Sanctions => self.admin.sanctions(session),
-            PeopleRequest::Moderate(order) => self.admin.moderate(session, order).await,
+            PeopleRequest::Block(name) => self.blocks.set(session, name, true).await,
+            PeopleRequest::Unblock(name) => self.blocks.set(session, name, false).await,
+            PeopleRequest::Report(id, text) => orders.oversight.report(session, id, &text).await,
+            PeopleRequest::Download(after) => {
+                let page = self.admin.downloads.page(session.name(), after).await?;
+                Ok(PeopleEvent::Download {
+                    lines: page.lines,
+                    next: page.next,
+                })
+            }
+            PeopleRequest::Erase(name) => orders.renames.erase_self(session, &name).await,
+            PeopleRequest::Overview => {
+                check_moderator(session)?;
+                Ok(PeopleEvent::Overview(
+                    orders.oversight.overview().await?.into(),
+                ))
+            }
+            PeopleRequest::Transcript(id) => {
+                check_moderator(session)?;
+                Ok(PeopleEvent::Transcript(
+                    orders.oversight.transcript(id).await?.into(),
+                ))
+            }
+            PeopleRequest::Moderate(order) => orders.give(Some(session), order).await,
         }
     }
 

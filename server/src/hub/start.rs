@@ -14,7 +14,10 @@ use super::{
         self, Attendance, Chat, Coach, Commands, Crowds, Invitations, Matchmaking, Quotas, Rooms,
         Runner, Tries, deadlines, watchdog,
     },
-    people::{Admin, Devices, Gate, Moderation, Notifier, People, Profiles, Ratings, Rights},
+    people::{
+        Admin, Blocks, Devices, Downloads, Gate, Moderation, Notifier, Orders, Oversight, People,
+        Profiles, Ratings, Renames, Rights,
+    },
     router::Hub,
     study::{self, Study},
     time::GameTime,
@@ -138,7 +141,36 @@ impl Hub {
         }
 
         spawn_local(deadlines::watch(runner.clone()));
+        let renames = Rc::new(Renames::new(
+            people.clone(),
+            moderation.clone(),
+            devices.clone(),
+            runner.clone(),
+            tournaments.clone(),
+        ));
+        let orders = Orders {
+            store: store.clone(),
+            people: people.clone(),
+            moderation: moderation.clone(),
+            rights: rights.clone(),
+            devices: devices.clone(),
+            oversight: Oversight {
+                store: store.clone(),
+                people: people.clone(),
+                moderation: moderation.clone(),
+                attendance: attendance.clone(),
+            },
+            renames: renames.clone(),
+            runner: runner.clone(),
+            tournaments: tournaments.clone(),
+        };
+
         let hub = Rc::new(Self {
+            blocks: Blocks {
+                store: store.clone(),
+                people: people.clone(),
+                devices: devices.clone(),
+            },
             commands: Commands {
                 runner: runner.clone(),
                 quotas: quotas.clone(),
@@ -164,10 +196,14 @@ impl Hub {
                 store: store.clone(),
                 people: people.clone(),
                 moderation: moderation.clone(),
-                rights: rights.clone(),
+                orders,
+                downloads: Downloads {
+                    store: store.clone(),
+                    moderation: moderation.clone(),
+                },
                 devices: devices.clone(),
                 rooms: rooms.clone(),
-                runner: runner.clone(),
+
                 tournaments: tournaments.clone(),
                 folder,
                 started: Instant::now(),
@@ -200,6 +236,8 @@ impl Hub {
         spawn_local(async move { context.crowds.serve().await });
         spawn_local(async move { lobby.serve().await });
         spawn_local(async move { invitations.expire().await });
+        // The last run may have ended in the middle of an erasure.
+        spawn_local(async move { renames.scrub().await });
         spawn_local(heartbeat(people));
         spawn_local(sweep(hub.clone(), quotas, moderation));
         Ok(hub)

@@ -11,6 +11,7 @@ use super::{
     create::Fresh,
     log::{Change, Entry, Header},
 };
+use crate::store::{Form, Renaming};
 
 /// A history reply stops at about this many bytes of JSON, which is the larger of its forms.
 const HISTORY_BYTES: usize = 512 * 1024;
@@ -188,6 +189,36 @@ impl Match {
             }
         }
         self.seats.clone_from(seats);
+    }
+
+    /// Whether a [`rename`](Self::rename) of this name would change it.
+    pub fn mentions(&self, name: &Name) -> bool {
+        let Header { info, seats, .. } = &self.header;
+        let first = seats.iter().filter_map(Occupant::person);
+        let named = self
+            .holders
+            .iter()
+            .chain([&info.owner, &info.invited])
+            .flatten();
+        let conceded = self.concession.iter().flat_map(|it| &it.players);
+        first.chain(named).chain(conceded).any(|it| it == name)
+    }
+
+    /// Does here what the store has done to its header and its log.
+    pub fn rename(&mut self, renaming: &Renaming) {
+        self.header.rename(renaming);
+        self.seats.rename(renaming);
+        self.holders.rename(renaming);
+        self.concession
+            .iter_mut()
+            .for_each(|it| it.players.rename(renaming));
+        self.offer
+            .iter_mut()
+            .for_each(|it| it.from.rename(renaming));
+        self.requests
+            .iter_mut()
+            .flatten()
+            .for_each(|it| it.0.rename(renaming));
     }
 
     pub fn id(&self) -> Id {

@@ -112,6 +112,7 @@ mod tests {
             role,
             peer,
             device: None,
+            standing: Default::default(),
         })
     }
 

@@ -1,7 +1,11 @@
-use std::{cell::Cell, rc::Rc, time::Duration};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+    time::Duration,
+};
 
 use parlor_protocol::{
-    Code, Event, Id, Name, Refusal, Role,
+    Code, Event, Id, LobbyEvent, MatchEvent, Name, PeopleEvent, Refusal, Role,
     wire::{DEAD_AFTER, Delivery, PING_AFTER},
 };
 use tokio::{sync::Notify, time::Instant};
@@ -13,7 +17,10 @@ use super::{
     peer::Peer,
     round_trip::RoundTrip,
 };
-use crate::task::Task;
+use crate::{
+    store::{Form, Renaming},
+    task::Task,
+};
 
 /// With this much unsent, a connection's requests are not read, and it misses what it only watches.
 const BACKLOG: usize = 64 * 1024;
@@ -28,6 +35,18 @@ pub struct Identity {
     pub peer: Peer,
     /// `None` for a guest, and for the owner under someone else's name.
     pub device: Option<Id>,
+    pub standing: Standing,
+}
+
+/// How a connection stands with other people.
+#[derive(Debug, Clone, Default)]
+pub struct Standing {
+    /// The other names that its device has.
+    pub other_names: Vec<Name>,
+    /// Whose chat and challenges it is not sent.
+    pub blocked: Vec<Name>,
+    /// What it is to be told on arriving.
+    pub notices: Vec<String>,
 }
 
 /// Work that the engine does for a connection in the background. It has at most one of each kind.
@@ -41,7 +60,11 @@ pub enum Search {
 
 /// One connection as the hub sees it: who it is, what it is in, and the way out to it.
 pub struct Session {
-    identity: Identity,
+    name: Name,
+    role: Cell<Role>,
+    peer: Peer,
+    device: Option<Id>,
+    standing: RefCell<Standing>,
     outbox: Outbox,
     /// That of the latest reply, until it has been charged for.
     reply_size: Cell<usize>,
@@ -62,7 +85,11 @@ impl Session {
     pub fn new(identity: Identity, outlet: &Rc<impl Outlet + 'static>) -> Self {
         let outlet = Rc::downgrade(outlet);
         Self {
-            identity,
+            name: identity.name,
+            role: identity.role.into(),
+            peer: identity.peer,
+            device: identity.device,
+            standing: identity.standing.into(),
             outbox: Outbox::new(outlet),
             reply_size: Cell::new(0),
             longest_reply: Cell::new(0),
@@ -77,19 +104,71 @@ impl Session {
     }
 
     pub fn name(&self) -> &Name {
-        &self.identity.name
+        &self.name
     }
 
     pub fn role(&self) -> Role {
-        self.identity.role
+        self.role.get()
+    }
+
+    pub fn set_role(&self, role: Role) {
+        self.role.set(role);
+    }
+
+    pub fn other_names(&self) -> Vec<Name> {
+        self.standing.borrow().other_names.clone()
+    }
+
+    pub fn blocked(&self) -> Vec<Name> {
+        self.standing.borrow().blocked.clone()
+    }
+
+    pub fn set_blocked(&self, blocked: Vec<Name>) {
+        self.standing.borrow_mut().blocked = blocked;
+    }
+
+    /// Tells a new connection of its standing, where there is anything to tell.
+    pub fn tell_standing(&self) {
+        if !self.blocked().is_empty() {
+            self.push(PeopleEvent::Blocked(self.blocked()));
+        }
+        let notices = std::mem::take(&mut self.standing.borrow_mut().notices);
+        for notice in notices {
+            self.push(PeopleEvent::Notice(notice.into()));
+        }
+    }
+
+    /// Follows someone else's change of name.
+    pub fn rename_others(&self, renaming: &Renaming) {
+        self.standing.borrow_mut().other_names.rename(renaming);
+        let mut blocked = self.blocked();
+        if blocked.contains(&renaming.old) {
+            blocked.retain(|name| !renaming.is_erasure() || *name != renaming.old);
+            blocked.rename(renaming);
+            blocked.sort();
+            self.set_blocked(blocked.clone());
+            self.push(PeopleEvent::Blocked(blocked));
+        }
+    }
+
+    /// Whether it comes from someone whom this person has blocked.
+    fn is_unwanted(&self, event: &Event) -> bool {
+        let from = if let Event::Match(MatchEvent::Chat { from, .. }) = event {
+            from
+        } else if let Event::Lobby(LobbyEvent::Challenge(challenge)) = event {
+            &challenge.from
+        } else {
+            return false;
+        };
+        self.standing.borrow().blocked.contains(from)
     }
 
     pub fn device(&self) -> Option<Id> {
-        self.identity.device
+        self.device
     }
 
     pub fn peer(&self) -> Peer {
-        self.identity.peer
+        self.peer
     }
 
     pub fn matches(&self) -> &Membership {
@@ -128,7 +207,10 @@ impl Session {
     }
 
     pub fn push(&self, event: impl Into<SharedEvent>) {
-        self.send(Delivery::Push, &event.into());
+        let event = event.into();
+        if !self.is_unwanted(&event) {
+            self.send(Delivery::Push, &event);
+        }
     }
 
     /// Answers the connection's oldest open request.
@@ -157,7 +239,7 @@ impl Session {
     /// Queues an event of a match that is only watched, until the next [`flush`](Self::flush). A connection that
     /// has fallen behind misses it, and gets the newest state once it has caught up.
     pub fn queue_watched(&self, id: Id, event: &SharedEvent) {
-        if self.is_closed() || self.matches.is_behind(id) {
+        if self.is_closed() || self.matches.is_behind(id) || self.is_unwanted(event) {
             return;
         }
         if self.is_backlogged() {
@@ -256,7 +338,6 @@ impl Session {
 #[cfg(test)]
 mod tests {
     use futures_util::future::poll_immediate;
-    use parlor_protocol::PeopleEvent;
 
     use super::*;
     use crate::session::testing::Client;
@@ -280,7 +361,7 @@ mod tests {
     fn a_push_behind_a_long_reply_does_not_end_the_connection() {
         let ada = Client::remote("ada");
         ada.set_reading(false);
-        ada.reply(PeopleEvent::Report("x".repeat(2 * MOST_UNSENT).into()).into());
+        ada.reply(PeopleEvent::Receipt("x".repeat(2 * MOST_UNSENT).into()).into());
         ada.push(Event::Done);
         assert!(ada.is_backlogged() && !ada.is_closed());
     }

@@ -10,7 +10,7 @@ mod round_trip;
 #[cfg(test)]
 pub mod testing;
 
-pub use connected::{Identity, Search, Session};
+pub use connected::{Identity, Search, Session, Standing};
 pub use event::SharedEvent;
 pub use followers::Followers;
 pub use outlet::Outlet;

@@ -71,6 +71,7 @@ impl Client {
             role,
             peer,
             device: None,
+            standing: Default::default(),
         })
     }
 

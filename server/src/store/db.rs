@@ -82,6 +82,10 @@ impl Db {
         Ok(self.statement(query)?.execute(values)?)
     }
 
+    pub(super) fn run_batch(&self, statements: &str) -> Result<(), StoreError> {
+        Ok(self.sql.execute_batch(statements)?)
+    }
+
     pub(super) fn rows<T>(
         &self,
         query: &str,
@@ -164,6 +168,25 @@ impl Db {
             self.add_journal_row(std::iter::empty())
         };
         self.watched(|| self.transaction(store)).map(drop)
+    }
+
+    /// The same at any time, for work that must find every entry in its match's own log, and leave none elsewhere.
+    pub(super) fn commit_without_journal(
+        &mut self,
+        work: impl FnOnce(&Self) -> Result<(), StoreError>,
+    ) -> Result<(), StoreError> {
+        let store = || {
+            for key in self.journal.keys() {
+                self.add_part(key, self.journal.of(key))?;
+            }
+            work(self)?;
+            let commit = self.add_journal_row(std::iter::empty())?;
+            self.run("DELETE FROM journal WHERE commit_number < ?", [commit])?;
+            Ok(commit)
+        };
+        self.watched(|| self.transaction(store))?;
+        self.journal = Journal::default();
+        Ok(())
     }
 
     /// Commits all of a batch, or none. The matches that have been longest in the journal leave it meanwhile.

@@ -73,6 +73,11 @@ impl Journal {
         Ok(())
     }
 
+    /// The matches that have entries here.
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        self.tails.keys().copied()
+    }
+
     /// A match's entries, end to end.
     pub fn of(&self, key: Key) -> &[u8] {
         self.tails.get(&key).map_or(&[], |tail| &tail.entries)

@@ -18,10 +18,13 @@ mod merge;
 mod meters;
 mod migrations;
 mod open;
+mod order;
 mod people;
+mod personal;
 mod progress;
 mod puzzles;
 mod rankings;
+mod renaming;
 mod results;
 mod studies;
 mod subscriptions;
@@ -51,9 +54,11 @@ use group_commit::GroupCommit;
 pub use matches::{MatchSummary, StoredMatch};
 pub use meters::Meters;
 pub use open::reserve_wal;
+pub use order::Sanction;
 use parlor_protocol::{Code, ParseError, Refusal};
-pub use people::{Proof, Sanction};
+pub use people::{Proof, Recognised};
 pub use puzzles::{Attempt, OpenPuzzle, Stage, StoredPuzzle};
+pub use renaming::Renaming;
 use worker::Worker;
 use write_behind::WriteBehind;
 
@@ -200,11 +205,19 @@ impl Store {
         &self,
         query: impl FnOnce(&Db) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
+        self.change(|db| query(db)).await
+    }
+
+    /// For work that makes a commit of its own. It may come before writes that have not been answered yet.
+    pub async fn change<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Db) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, StoreError> {
         let worker = match &self.mode {
             Mode::GroupCommit(store) => &store.worker,
             Mode::WriteBehind(store) => store.flush().await.map(|()| &store.worker)?,
-            Mode::Inline(db) => return query(&db.borrow()),
+            Mode::Inline(db) => return work(&mut db.borrow_mut()),
         };
-        worker.run(|db| query(db)).get().await?
+        worker.run(work).get().await?
     }
 }

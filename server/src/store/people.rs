@@ -1,29 +1,15 @@
-//! The server's own identity, its people, and those who are kept out or kept quiet.
+//! The server's own identity, its people, and their devices.
 
 use parlor_protocol::{Name, ServerId};
-use serde::{Deserialize, Serialize};
 
 use super::{Credentials, Db, Form, StoreError};
 
 /// Devices for one name, beside its first.
 const MOST_DEVICES: u8 = 16;
+/// How many of one secret's latest names are looked at.
+const MOST_NAMES: u8 = 64;
 /// How many of a name's devices that were shut out are remembered.
 const MOST_SHUT_OUT: u8 = 64;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Sanction {
-    Mute,
-    Ban,
-}
-
-impl Sanction {
-    fn as_str(self) -> &'static str {
-        match self {
-            Self::Mute => "mute",
-            Self::Ban => "ban",
-        }
-    }
-}
 
 /// What a secret is worth for a name that has been claimed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,6 +30,19 @@ pub struct StoredDevice {
     pub secret_hash: [u8; 32],
     pub added: Option<u64>,
     pub seen: Option<u64>,
+}
+
+/// Who a device is, by all the secrets that it has shown.
+pub struct Recognised {
+    /// The name that it has asked for, or the one that this has become.
+    pub name: Name,
+    pub is_renamed: bool,
+    /// That of the secret to log in with.
+    pub hash: [u8; 32],
+    /// The other names that it can use, and the placeholders of those that it had until they were erased.
+    pub other_names: Vec<Name>,
+    /// Nobody has the name, and the device has had one that was erased.
+    pub is_erased: bool,
 }
 
 /// A row of `people`.
@@ -105,12 +104,85 @@ impl Db {
         Ok(Some((name, proof)))
     }
 
+    /// `own` is the hash of the device's secret for this name, and `others` are those of its other secrets.
+    pub fn recognise(
+        &self,
+        wanted: Name,
+        own: [u8; 32],
+        others: &[[u8; 32]],
+    ) -> Result<Recognised, StoreError> {
+        let hashes = || [own].into_iter().chain(others.iter().copied());
+        let claimed = self.claim_of(&wanted)?;
+        let mut found = None;
+        let as_named = "SELECT person FROM devices WHERE person = ? AND secret_hash = ?";
+        let as_renamed = "SELECT person FROM former_names JOIN devices USING (person) WHERE folded = ? AND secret_hash = ?";
+        let key = wanted.key();
+        for (query, subject) in [
+            (as_named, claimed.as_ref().map(Name::as_str)),
+            (as_renamed, Some(&key)),
+        ] {
+            for hash in hashes() {
+                if found.is_none() {
+                    found = self.names(query, (subject, hash))?.pop().zip(Some(hash));
+                }
+            }
+        }
+        let is_renamed = found
+            .as_ref()
+            .is_some_and(|(name, _)| Some(name) != claimed.as_ref());
+        let is_unknown = found.is_none() && claimed.is_none();
+        let (name, hash) = found.unwrap_or((claimed.unwrap_or(wanted), own));
+
+        let mut other_names = Vec::new();
+        let query = "SELECT person FROM devices WHERE secret_hash = ? AND NOT shut_out AND person != ? ORDER BY number DESC LIMIT ?";
+        for hash in hashes() {
+            other_names.extend(self.names(query, (hash, name.as_str(), MOST_NAMES))?);
+        }
+        other_names.sort();
+        other_names.dedup();
+        let is_erased = is_unknown && other_names.iter().any(Name::is_placeholder);
+        Ok(Recognised {
+            name,
+            is_renamed,
+            hash,
+            other_names,
+            is_erased,
+        })
+    }
+
+    /// Every name that has been claimed, in alphabetical order.
+    pub fn claimed_names(&self) -> Result<Vec<Name>, StoreError> {
+        self.names("SELECT name FROM people ORDER BY key", [])
+    }
+
+    pub(super) fn names(
+        &self,
+        query: &str,
+        values: impl rusqlite::Params,
+    ) -> Result<Vec<Name>, StoreError> {
+        self.rows(query, values, |row| {
+            Ok(row.get::<_, String>(0)?.try_into()?)
+        })
+    }
+
+    /// Makes a name that has no device yet, unless it has been claimed.
+    pub fn add_name(&self, name: &Name) -> Result<(), StoreError> {
+        if self.person(name)?.is_none() {
+            let query = "INSERT INTO people (key, name, folded) VALUES (?, ?, ?)";
+            self.run(query, (name.legacy_key(), name.as_str(), name.key()))?;
+        }
+        Ok(())
+    }
+
+    pub fn is_released(&self, name: &Name) -> Result<bool, StoreError> {
+        Ok(self.person(name)?.is_some_and(|person| person.is_released))
+    }
+
     /// Does nothing unless the name, with all that count as the same, is new, or this secret may claim it.
     pub fn claim(&self, name: &Name, hash: [u8; 32]) -> Result<(), StoreError> {
         match self.proof(name, hash)? {
             None => {
-                let query = "INSERT INTO people (key, name, folded) VALUES (?, ?, ?)";
-                self.run(query, (name.legacy_key(), name.as_str(), name.key()))?;
+                self.add_name(name)?;
                 self.add_device(name, hash)
             }
             Some((name, Proof::MayClaim)) => self.add_device(&name, hash),
@@ -170,26 +242,6 @@ impl Db {
     pub fn set_released(&self, name: &Name, is_released: bool) -> Result<(), StoreError> {
         let query = "UPDATE people SET released = ? WHERE key = ?";
         self.run(query, (is_released, name.legacy_key())).map(drop)
-    }
-
-    pub fn sanctions(&self) -> Result<Vec<(Sanction, String)>, StoreError> {
-        let subjects = |kind: Sanction| {
-            self.rows(
-                "SELECT subject FROM sanctions WHERE kind = ?",
-                [kind.as_str()],
-                |row| Ok((kind, row.get(0)?)),
-            )
-        };
-        Ok([subjects(Sanction::Mute)?, subjects(Sanction::Ban)?].concat())
-    }
-
-    pub fn set_sanction(&self, kind: Sanction, subject: &str, on: bool) -> Result<(), StoreError> {
-        let query = if on {
-            "INSERT OR IGNORE INTO sanctions VALUES (?, ?)"
-        } else {
-            "DELETE FROM sanctions WHERE kind = ? AND subject = ?"
-        };
-        self.run(query, [kind.as_str(), subject]).map(drop)
     }
 }
 

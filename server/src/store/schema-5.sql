@@ -56,3 +56,22 @@ CREATE INDEX studies_by_person ON studies (person);
 -- For a puzzle that has changed a person's rating: how many had done so by then, and their rating before it.
 ALTER TABLE attempts ADD COLUMN number INTEGER;
 ALTER TABLE attempts ADD COLUMN rating_before INTEGER;
+
+-- Whether new names are refused, how many people have been erased, and whether the files may still hold traces of one.
+ALTER TABLE server ADD COLUMN locked INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE server ADD COLUMN erased INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE server ADD COLUMN needs_scrubbing INTEGER NOT NULL DEFAULT 0;
+
+-- For the names that one device has.
+CREATE INDEX devices_by_secret ON devices (secret_hash);
+
+-- What a person was called before a rename, so that their devices still get in by it. `folded` is that name's key.
+CREATE TABLE former_names (folded TEXT, person TEXT, name TEXT NOT NULL, PRIMARY KEY (folded, person)) WITHOUT ROWID;
+CREATE TABLE moderators (person TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE blocks (person TEXT, blocked_person TEXT, PRIMARY KEY (person, blocked_person)) WITHOUT ROWID;
+
+-- The reports that no moderator has dismissed, by the match's id. The time is in seconds since 1970.
+CREATE TABLE reports (
+    number INTEGER PRIMARY KEY, match TEXT NOT NULL, person TEXT NOT NULL, text TEXT NOT NULL, time INTEGER NOT NULL,
+    UNIQUE (match, person)
+);

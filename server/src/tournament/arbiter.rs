@@ -1,7 +1,7 @@
-//! An arbiter's orders, and those that an organiser who also plays cannot give.
+//! An arbiter's orders, and those that an arbiter who also plays cannot give.
 
 use parlor_protocol::{
-    Code, Id, Occupant, Outcome, Reason, Refusal, Seat,
+    Code, Id, Name, Occupant, Outcome, Reason, Refusal, Seat,
     tournament::{Format, Ruling, Stage, Status},
 };
 
@@ -84,32 +84,34 @@ impl Tournament {
         Ok(())
     }
 
-    /// The organiser's number as a player.
-    fn organiser_playing(&self) -> Option<usize> {
+    /// An arbiter's number as a player.
+    fn number_of(&self, name: &Name) -> Option<usize> {
         let mut entrants = self.entrants.iter();
-        entrants.position(|entrant| entrant.who.person() == Some(&self.organiser))
+        entrants.position(|entrant| entrant.who.person() == Some(name))
     }
 
-    /// The organiser's own game, while it is not decided.
-    pub fn organisers_game(&self) -> Option<Id> {
-        let organiser = self.organiser_playing()?;
+    /// An arbiter's own game, while it is not decided.
+    pub fn game_of(&self, name: &Name) -> Option<Id> {
+        let arbiter = self.number_of(name)?;
         let is_theirs = |(game, players): &(&Game, [usize; 2])| {
-            !game.is_decided() && players.contains(&organiser)
+            !game.is_decided() && players.contains(&arbiter)
         };
         self.games().find(is_theirs).map(|(game, _)| game.id)
     }
 
-    /// Refuses an order of the organiser's that would turn this tournament into `next`, if it judges a game of their
+    /// Refuses an order of an arbiter's that would turn this tournament into `next`, if it judges a game of their
     /// own. `under_way` is their game, if both have had a turn in it.
-    pub fn check_impartial(&self, next: &Self, under_way: Option<Id>) -> Result<(), Refusal> {
-        let Some(organiser) = self
-            .organiser_playing()
-            .filter(|_| self.stage != Stage::Open)
-        else {
+    pub fn check_impartial(
+        &self,
+        name: &Name,
+        next: &Self,
+        under_way: Option<Id>,
+    ) -> Result<(), Refusal> {
+        let Some(arbiter) = self.number_of(name).filter(|_| self.stage != Stage::Open) else {
             return Ok(());
         };
         for ((before, players), (after, _)) in self.games().zip(next.games()) {
-            let Some(seat) = seat_of(organiser, players) else {
+            let Some(seat) = seat_of(arbiter, players) else {
                 continue;
             };
             if after.score(seat).unwrap_or(0.0) > before.score(seat).unwrap_or(0.0) {
@@ -125,16 +127,16 @@ impl Tournament {
         let overturns = games.any(|((before, _), (after, _))| {
             before.is_decided() && before.score(Seat::One) != after.score(Seat::One)
         });
-        if overturns && next.rank(organiser) < self.rank(organiser) {
+        if overturns && next.rank(arbiter) < self.rank(arbiter) {
             return refuse("you cannot change a result so that it lifts your own place");
         }
         let is_put_out = |&player: &usize| {
             let [before, after] =
                 [self, next].map(|it| it.entrants[player].status == Status::Removed);
-            player != organiser && after && !before
+            player != arbiter && after && !before
         };
         match (0..self.entrants.len()).find(is_put_out) {
-            Some(player) => self.check_removal(next, organiser, player),
+            Some(player) => self.check_removal(next, arbiter, player),
             None => Ok(()),
         }
     }
@@ -148,10 +150,10 @@ impl Tournament {
         (own, places.filter(|&place| place == own).count())
     }
 
-    /// Refuses a removal that would bring the organiser a win by forfeit, wipe out a loss, or lift them a place.
-    fn check_removal(&self, next: &Self, organiser: usize, player: usize) -> Result<(), Refusal> {
+    /// Refuses a removal that would bring the arbiter a win by forfeit, wipe out a loss, or lift them a place.
+    fn check_removal(&self, next: &Self, arbiter: usize, player: usize) -> Result<(), Refusal> {
         let is_theirs =
-            |players: &[usize; 2]| players.contains(&organiser) && players.contains(&player);
+            |players: &[usize; 2]| players.contains(&arbiter) && players.contains(&player);
         let mut pairings = self.rounds.iter().flat_map(|round| &round.pairings);
         let has_games_to_come = match pairings.rfind(|pairing| is_theirs(&pairing.players)) {
             Some(pairing) => pairing.games.len() < self.plan.games.into(),
@@ -163,7 +165,7 @@ impl Tournament {
 
         let mut games = self.games().filter(|(_, players)| is_theirs(players));
         let has_dropped_points = games.any(|(game, players)| {
-            seat_of(organiser, players).and_then(|seat| game.score(seat)) != Some(1.0)
+            seat_of(arbiter, players).and_then(|seat| game.score(seat)) != Some(1.0)
         });
         if has_dropped_points && next.struck()[player] && !self.struck()[player] {
             return refuse("you cannot have a game struck that you did not win");
@@ -171,7 +173,7 @@ impl Tournament {
 
         let standings = self.standings();
         let place = |player| standings.iter().find(|row| row.player == player)?.place;
-        if place(player).is_some_and(|theirs| theirs < place(organiser).unwrap_or(u32::MAX)) {
+        if place(player).is_some_and(|theirs| theirs < place(arbiter).unwrap_or(u32::MAX)) {
             return refuse("you cannot remove someone who is ahead of you");
         }
         let most = standings.iter().map(|row| row.points).fold(0.0, f32::max);
@@ -180,7 +182,7 @@ impl Tournament {
                 .iter()
                 .any(|row| row.player == player && row.points == most)
         };
-        if most > 0.0 && leads(player) && leads(organiser) {
+        if most > 0.0 && leads(player) && leads(arbiter) {
             return refuse("you cannot remove someone who shares the lead with you");
         }
         Ok(())

@@ -540,7 +540,7 @@ fn is_impartial(event: &Tournament, order: impl Fn(&mut Tournament)) -> bool {
     event.organiser = "p0".parse().unwrap();
     let mut next = event.clone();
     order(&mut next);
-    event.check_impartial(&next, None).is_ok()
+    event.check_impartial(&event.organiser, &next, None).is_ok()
 }
 
 #[test]
@@ -618,7 +618,9 @@ fn no_run_of_an_organisers_orders_gives_them_more_than_the_board_did() {
                 }
             }
             let ids: Vec<Id> = event.games().map(|(game, _)| game.id).collect();
-            let under_way = event.organisers_game().filter(|_| dice.random_bool(0.5));
+            let under_way = event
+                .game_of(&event.organiser)
+                .filter(|_| dice.random_bool(0.5));
             for _ in 0..3 {
                 let (mut next, who) = (event.clone(), player(dice.random_range(0..players)));
                 let winner = [None, Some(Seat::One), Some(Seat::Two)][dice.random_range(0..3)];
@@ -631,11 +633,14 @@ fn no_run_of_an_organisers_orders_gives_them_more_than_the_board_did() {
                     4..8 => next.readmit(&who),
                     _ => next.rule(ids[dice.random_range(0..ids.len())], winner),
                 };
-                if event.check_impartial(&next, under_way).is_ok() {
+                if event
+                    .check_impartial(&event.organiser, &next, under_way)
+                    .is_ok()
+                {
                     event = next;
                 }
             }
-            assert!(under_way.is_none() || under_way == event.organisers_game());
+            assert!(under_way.is_none() || under_way == event.game_of(&event.organiser));
             // As on a server, a game that an order has decided is called off. The organiser loses all others.
             for (game, players) in event.clone().games().filter(|it| it.0.result.is_none()) {
                 let loss = Outcome::win(Seat::ALL[usize::from(players[0] == 0)], Reason::Resigned);

@@ -19,6 +19,7 @@ mod kills;
 mod limits;
 mod links;
 mod namespaces;
+mod people;
 mod plain;
 mod playing;
 mod records;

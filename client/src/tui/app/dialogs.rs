@@ -27,7 +27,8 @@ pub fn remedy(error: &NetError) -> Option<Dialog<Intent>> {
         return None;
     };
     let prompt = match refusal.code {
-        Code::NameTaken => {
+        // The second is from a server that takes no new names.
+        Code::NameTaken | Code::NotAllowed => {
             prompts::name().button("I have a code", "", Answer::Given(prompts::code().into()))
         }
         // The name is one that the server does not give out.

@@ -2,7 +2,7 @@
 
 use parlor_protocol::{
     Command, Event, Id, LobbyRequest, MatchEvent, MatchRequest, PeopleEvent, PeopleRequest,
-    Request, TournamentEvent, TournamentRequest,
+    Request, TournamentEvent, TournamentRequest, text,
 };
 use parlor_records::TournamentFile;
 
@@ -118,7 +118,7 @@ pub fn to_reply(request: &Request, reply: &Event, route: &Route, cx: &Context, o
         Event::Error(_) if *request == LobbyRequest::Tv.into() => {}
         Event::Error(refusal) => out.warn(format!("Sorry, {refusal}.")),
         Event::Match(event) => to_match_reply(request, event, route, cx, out),
-        Event::People(event) => to_people_reply(event, out),
+        Event::People(event) => to_people_reply(event, cx, out),
         Event::Tournament(event) => {
             if let Some(file) = TournamentFile::of(event) {
                 out.push(Effect::SaveTournament(file));
@@ -172,7 +172,7 @@ fn to_match_reply(
     }
 }
 
-fn to_people_reply(reply: &PeopleEvent, out: &mut Intents) {
+fn to_people_reply(reply: &PeopleEvent, cx: &Context, out: &mut Intents) {
     match reply {
         PeopleEvent::Code {
             name,
@@ -189,9 +189,14 @@ fn to_people_reply(reply: &PeopleEvent, out: &mut Intents) {
             ];
             out.push(Dialog::message("Add a device", lines));
         }
-        PeopleEvent::Report(report) => {
-            out.tell(format!("Done: {report}."));
-            out.send(PeopleRequest::Sanctions);
+        PeopleEvent::Receipt(report) => out.tell(format!("Done: {report}.")),
+        PeopleEvent::Blocked(names) if names.is_empty() => out.tell("Nobody is blocked."),
+        PeopleEvent::Blocked(names) => out.tell(format!("Blocked: {}.", text::list(names, "and"))),
+        PeopleEvent::Download {
+            next: Some(next), ..
+        } => out.send(PeopleRequest::Download(Some(*next))),
+        PeopleEvent::Download { next: None, .. } => {
+            out.push(Effect::SaveDownload(cx.model.download().into()))
         }
         // The pages show these from the model.
         PeopleEvent::Devices(_)
@@ -200,6 +205,7 @@ fn to_people_reply(reply: &PeopleEvent, out: &mut Intents) {
         | PeopleEvent::Notice(_)
         | PeopleEvent::Leaderboard(_)
         | PeopleEvent::Profile(_)
-        | PeopleEvent::Sanctions(_) => {}
+        | PeopleEvent::Overview(_)
+        | PeopleEvent::Transcript(_) => {}
     }
 }

@@ -119,6 +119,16 @@ impl Context {
         matches!(self.location, Location::Hosting(_))
     }
 
+    /// Whether there are others here, and the user keeps order among them.
+    pub fn moderates(&self) -> bool {
+        self.is_shared() && self.model.access().role.moderates()
+    }
+
+    /// Whether other people can be on this server.
+    pub fn is_shared(&self) -> bool {
+        matches!(self.location, Location::Hosting(_) | Location::Remote(_))
+    }
+
     pub fn tournament_link(&self, id: Id) -> Option<String> {
         Some(self.link.clone()?.to(Landing::Tournament(id)).to_string())
     }

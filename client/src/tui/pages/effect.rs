@@ -36,6 +36,8 @@ pub enum Effect {
     OpenFile(PathBuf),
     SaveSetting(Setting),
     Save(Box<Record>),
+    /// All that a server holds about the user.
+    SaveDownload(String),
     SaveTournament(TournamentFile),
     /// Writes a new file in the working folder.
     SaveText {

@@ -16,6 +16,7 @@ use super::{
     moderation::ModerationPage,
     new_tournament::NewTournament,
     page::Page,
+    privacy::Privacy,
     profile::Profile,
     route::Route,
     season::SeasonPage,
@@ -24,6 +25,7 @@ use super::{
     study::{AnalysisPage, Editor, Games, Import, PuzzlePage, Puzzles, Studies},
     tournament::TournamentPage,
     tournaments::Tournaments,
+    transcript::TranscriptPage,
     tv::Tv,
     wall::Wall,
 };
@@ -61,7 +63,9 @@ impl Pages {
             Route::Season(name) => MenuPage::boxed(SeasonPage { name }),
             Route::Wall(id) => Box::new(Wall::new(id)),
             Route::Find { id, watching } => MenuPage::boxed(FindPage { id, watching }),
-            Route::Moderation => MenuPage::boxed(ModerationPage),
+            Route::Moderation => MenuPage::boxed(ModerationPage::default()),
+            Route::Transcript(id) => MenuPage::boxed(TranscriptPage::new(id)),
+            Route::Privacy => MenuPage::boxed(Privacy),
             Route::Tournament(id) => MenuPage::boxed(TournamentPage { id }),
             Route::Match(id, origin) => Box::new(MatchPage::new(id, origin, cx)),
         }

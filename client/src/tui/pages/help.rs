@@ -19,14 +19,14 @@ const PAGES: &[&str] = &[
 
 const TWO_PLAYERS: &[&str] = &[
     "Tab  the buttons      z  undo        !  hint      =  evaluation",
-    ", .  step back, on    Home, End  first, live      /  chat",
+    ", .  step back, on    Home, End  first, live   /  chat   #  report",
     "y n  answer an offer  Esc  deselect, or go back       :  type a move",
     "Move out of turn to set a premove. HvR is human v robot, and so on.",
 ];
 
 const ALONE: &[&str] = &[
     "Tab  the buttons      , .  step back, on      Home, End  first, live",
-    "/    chat             Esc  stop walking, or go back",
+    "/    chat             Esc  stop walking, or go back         #  report",
 ];
 
 /// The keys of the menus.

@@ -115,10 +115,11 @@ fn club(cx: &Context) -> Vec<Row<Intent>> {
         ),
         links::my_record(cx),
         Row::link("My devices", Route::Devices),
+        Row::link("Privacy", Route::Privacy),
         links::settings(),
     ];
     let moderation = cx
-        .is_host()
+        .moderates()
         .then(|| Row::link("Moderation", Route::Moderation));
     let leave = Row::link(leave, Effect::GoLocal.minding_guests());
     section("Club", rows.into_iter().chain(moderation).chain([leave]))
@@ -255,7 +256,7 @@ fn running_matches(cx: &Context) -> Vec<Row<Intent>> {
     let rows = others_matches(cx)
         .filter(|listing| !listing.seats.contains(&Occupant::Open))
         .map(|listing| {
-            let intent = if cx.is_host() {
+            let intent = if cx.moderates() {
                 orders::watch_or_end(listing).into()
             } else {
                 Intent::send(Request::Match(listing.id, MatchRequest::Watch))

@@ -4,6 +4,7 @@
 //! links and buttons. Give it a [`Route`], and a line in [`Pages::open`]. Pages never name one
 //! another: they open routes.
 
+mod complaints;
 mod context;
 mod devices;
 mod effect;
@@ -28,6 +29,7 @@ mod page;
 
 mod find;
 mod podium;
+mod privacy;
 mod profile;
 mod progress;
 pub mod prompts;
@@ -40,6 +42,7 @@ mod study;
 mod thumbnail;
 mod tournament;
 mod tournaments;
+mod transcript;
 mod tv;
 mod wall;
 

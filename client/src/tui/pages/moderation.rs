@@ -1,6 +1,8 @@
-//! The host's page for keeping order: people and sanctions on the left, matches and tournaments on the right.
+//! The page for keeping order: people and sanctions on the left; reports, matches and tournaments on the right.
 
-use parlor_protocol::{Moderation, PeopleRequest, Text};
+use std::collections::HashSet;
+
+use parlor_protocol::{Moderation, Name, PeopleRequest, Text};
 
 use super::{
     context::Context,
@@ -8,13 +10,18 @@ use super::{
     links,
     menu_page::MenuContent,
     orders,
+    route::Route,
 };
 use crate::{
     tui::widgets::{Menu, Row, section},
     words,
 };
 
-pub struct ModerationPage;
+#[derive(Default)]
+pub struct ModerationPage {
+    /// Who was online when the overview was last asked for.
+    online: Vec<Name>,
+}
 
 impl MenuContent for ModerationPage {
     fn title(&self, _cx: &Context) -> String {
@@ -22,28 +29,58 @@ impl MenuContent for ModerationPage {
     }
 
     fn menu(&self, cx: &Context) -> Menu<Intent> {
-        let (lobby, sanctions) = (cx.model.lobby(), cx.model.sanctions());
-        let others = lobby.online.iter().filter(|&name| name != cx.me());
-        let people = others.map(|name| Row::link(name, orders::ask_about(name, sanctions)));
-        let guests = sanctions
-            .guests
+        let (lobby, overview) = (cx.model.lobby(), cx.model.overview());
+        let others = overview
+            .online
             .iter()
-            .map(|guest| Row::link(guest, orders::ask_about_guest(guest)));
-        let by_name = Row::link("Someone else…", orders::ask_who(sanctions.clone()));
+            .filter(|it| it.name.as_ref() != Some(cx.me()));
+        let people = others.map(|visitor| {
+            let dialog = match &visitor.name {
+                Some(name) => orders::ask_about(name, None, cx),
+                None => orders::ask_about_guest(&visitor.subject),
+            };
+            Row::link(format!("{}  {}", visitor.subject, visitor.address), dialog)
+        });
+        let by_name = Row::link("Someone else…", orders::ask_who(cx));
+        let lock = match overview.locked {
+            true => Row::link("Take new names again", orders::give(Moderation::Unlock)),
+            false => Row::link("Refuse new names", orders::give(Moderation::Lock)),
+        };
+        let moderators = overview
+            .moderators
+            .iter()
+            .map(|name| Row::text(name, cx.theme.plain));
+        // A match is listed once, by its latest report.
+        let mut listed = HashSet::new();
+        let reports = overview
+            .reports
+            .iter()
+            .filter(|report| listed.insert(report.id));
+        let reports = reports.map(|report| {
+            Row::link(
+                format!("{}  {report}", report.id),
+                Route::Transcript(report.id),
+            )
+        });
         let lifts = |subjects: &[Text], lift: fn(Text) -> Moderation| -> Vec<_> {
             let row = |subject: &Text| Row::link(subject, orders::give(lift(subject.clone())));
             subjects.iter().map(row).collect()
         };
         let left = [
-            section("People: choose one", people.chain(guests).chain([by_name])),
+            section("People: choose one", people.chain([by_name])),
             section(
                 "Muted: choose to lift",
-                lifts(&sanctions.muted, Moderation::Unmute),
+                lifts(&overview.muted, Moderation::Unmute),
             ),
             section(
                 "Banned: choose to lift",
-                lifts(&sanctions.banned, Moderation::Unban),
+                lifts(&overview.banned, Moderation::Unban),
             ),
+            section(
+                "Everyone",
+                [Row::link("Announce…", orders::ask_announcement()), lock],
+            ),
+            section("Moderators", moderators),
         ];
 
         let matches = lobby.matches.iter().map(|listing| {
@@ -65,6 +102,7 @@ impl MenuContent for ModerationPage {
             )
         });
         let right = [
+            section("Reports: choose one to read", reports),
             section(
                 "Matches: choose one to end it",
                 links::or_remark(matches, "None.", cx),
@@ -77,7 +115,14 @@ impl MenuContent for ModerationPage {
         Menu::split(30, left, right)
     }
 
-    fn enter(&mut self, _cx: &Context, out: &mut Intents) {
-        out.send(PeopleRequest::Sanctions);
+    fn enter(&mut self, cx: &Context, out: &mut Intents) {
+        self.online.clone_from(&cx.model.lobby().online);
+        out.send(PeopleRequest::Overview);
+    }
+
+    fn refresh(&mut self, cx: &Context, out: &mut Intents) {
+        if self.online != cx.model.lobby().online {
+            self.enter(cx, out);
+        }
     }
 }

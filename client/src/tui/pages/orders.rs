@@ -1,10 +1,10 @@
-//! What the host can order about a person or a match, on whichever page they choose one.
+//! What a moderator can order about a person or a match, on whichever page they choose one.
 
 use parlor_protocol::{
-    Listing, MatchRequest, Moderation, Name, PeopleRequest, Request, Sanctions, Text,
+    Listing, MatchRequest, Moderation, Name, PeopleRequest, Request, Role, Text,
 };
 
-use super::intent::Intent;
+use super::{context::Context, intent::Intent};
 use crate::{
     tui::widgets::{Answer, Dialog, Field},
     words,
@@ -14,54 +14,132 @@ pub fn give(order: Moderation) -> Intent {
     Intent::send(PeopleRequest::Moderate(order))
 }
 
-pub const ADVICE: [&str; 2] = [
-    "A mute covers all that others read. A kick disconnects; a ban keeps out.",
-    "Recover is for a lost device: only a new code then gets into the name.",
-];
+const ADVICE: &str = "A mute covers all that others read. A kick disconnects; a ban keeps out. Mutes and bans follow the device.";
 
-/// Each with its label.
-pub fn about(name: &Name, sanctions: &Sanctions) -> [(&'static str, Intent); 5] {
+/// `quote` is what has brought them up.
+pub fn ask_about(name: &Name, quote: Option<String>, cx: &Context) -> Dialog<Intent> {
+    let visitors = cx.model.overview().online.iter();
+    let here = visitors
+        .filter(|it| it.name.as_ref() == Some(name))
+        .map(|it| format!("Online: {it}."));
+    let lines = quote.into_iter().chain(here).chain([ADVICE.into()]);
+    choices(Dialog::new(name.as_str(), lines), &Rights::of(cx), name)
+}
+
+/// What decides which orders are offered.
+struct Rights {
+    is_owner: bool,
+    muted: Vec<Text>,
+    banned: Vec<Text>,
+    moderators: Vec<Name>,
+}
+
+impl Rights {
+    fn of(cx: &Context) -> Self {
+        let overview = cx.model.overview();
+        Self {
+            is_owner: cx.model.access().role == Role::Owner,
+            muted: overview.muted.clone(),
+            banned: overview.banned.clone(),
+            moderators: overview.moderators.clone(),
+        }
+    }
+}
+
+fn choices(dialog: Dialog<Intent>, rights: &Rights, name: &Name) -> Dialog<Intent> {
     let key = Text::from(name.legacy_key());
     let order = |order: fn(Text) -> Moderation| give(order(name.as_str().into()));
-    let mute = if sanctions.muted.contains(&key) {
-        ("Unmute", order(Moderation::Unmute))
-    } else {
-        ("Mute", order(Moderation::Mute))
+    let mute = match rights.muted.contains(&key) {
+        true => ("Unmute", order(Moderation::Unmute)),
+        false => ("Mute", order(Moderation::Mute)),
     };
-    let ban = if sanctions.banned.contains(&key) {
-        ("Unban", order(Moderation::Unban))
-    } else {
-        (
+    let ban = match rights.banned.contains(&key) {
+        true => ("Unban", order(Moderation::Unban)),
+        false => (
             "Ban",
             order(Moderation::Ban).confirmed(format!("Disconnect {name}, and keep them out?")),
-        )
+        ),
     };
-    let question = format!("Hand the name {name}, with its record, to the next one who uses it?");
-    let release = give(Moderation::Release(name.clone())).confirmed(question);
-    let question = format!("Shut out all of {name}'s devices, and make the one code that gets in?");
-    let recover = give(Moderation::Recover(name.clone())).confirmed(question);
-    [
+    let common = [
         mute,
         ("Kick", order(Moderation::Kick)),
         ban,
-        ("Recover", recover),
-        ("Hand back the name", release),
-    ]
+        ("Rename…", ask_new_name(name).into()),
+    ];
+    let more = rights
+        .is_owner
+        .then(|| ("More…", ask_owner(name, rights).into()));
+    with_buttons(dialog, common.into_iter().chain(more))
 }
 
-pub fn ask_about(name: &Name, sanctions: &Sanctions) -> Dialog<Intent> {
-    let mut dialog = Dialog::new(name.as_str(), ADVICE);
-    for (label, intent) in about(name, sanctions) {
+fn with_buttons(
+    mut dialog: Dialog<Intent>,
+    buttons: impl IntoIterator<Item = (&'static str, Intent)>,
+) -> Dialog<Intent> {
+    for (label, intent) in buttons {
         dialog = dialog.button(label, "", Answer::Given(intent));
     }
     dialog.button("Cancel", "", Answer::Cancelled)
 }
 
+/// What only the server's owner can order.
+fn ask_owner(name: &Name, rights: &Rights) -> Dialog<Intent> {
+    let order = |order: fn(Name) -> Moderation, question: String| {
+        give(order(name.clone())).confirmed(question)
+    };
+    let moderator = match rights.moderators.contains(name) {
+        true => ("End as moderator", give(Moderation::Revoke(name.clone()))),
+        false => (
+            "Make moderator",
+            order(
+                Moderation::Grant,
+                format!("Let {name} mute, kick, ban, rename and rule on games?"),
+            ),
+        ),
+    };
+    let recover = format!("Shut out all of {name}'s devices, and make the one code that gets in?");
+    let release = format!("Hand the name {name}, with its record, to the next one who uses it?");
+    let erase = format!("Remove {name}, with their record and their chat, for good?");
+    let buttons = [
+        moderator,
+        ("Recover", order(Moderation::Recover, recover)),
+        ("Hand back the name", order(Moderation::Release, release)),
+        ("Erase", order(Moderation::Erase, erase)),
+    ];
+    let advice = "Recover is for a lost device: only a new code then gets into the name.";
+    with_buttons(Dialog::new(name.as_str(), [advice]), buttons)
+}
+
+fn ask_new_name(name: &Name) -> Dialog<Intent> {
+    let (question, name) = (
+        format!("What is {name} to be called? Their record and their devices follow."),
+        name.clone(),
+    );
+    let rename = move |new| {
+        give(Moderation::Rename {
+            name: name.clone(),
+            new,
+        })
+    };
+    Dialog::new("Rename", [question]).field(
+        "Rename",
+        Field::parsed(move |text| text.parse().map(&rename)),
+    )
+}
+
 /// An IP address reads as a name too, and the server tells them apart.
-pub fn ask_who(sanctions: Sanctions) -> Dialog<Intent> {
-    let field =
-        Field::parsed(move |text| text.parse().map(|name| ask_about(&name, &sanctions).into()));
+pub fn ask_who(cx: &Context) -> Dialog<Intent> {
+    let rights = Rights::of(cx);
+    let ask =
+        move |name: Name| choices(Dialog::new(name.as_str(), [ADVICE]), &rights, &name).into();
+    let field = Field::parsed(move |text| text.parse().map(&ask));
     Dialog::new("Who?", ["Type a name, or an IP address."]).field("OK", field)
+}
+
+pub fn ask_announcement() -> Dialog<Intent> {
+    let field = Field::text(|text| give(Moderation::Announce(text.into())));
+    Dialog::new("Announce", ["Everyone who is online will see it."])
+        .field("Announce", field.optional())
 }
 
 /// A browser that has given no name.
@@ -85,7 +163,7 @@ pub fn watch_or_end(listing: &Listing) -> Dialog<Intent> {
     let end = give(Moderation::End(listing.id));
     Dialog::new(
         &words::versus(&listing.seats),
-        ["As the host, you can end it with no winner."],
+        ["As a moderator, you can end it with no winner."],
     )
     .button("Watch", "w", Answer::Given(watch))
     .button("End it", "", Answer::Given(end))

@@ -3,6 +3,7 @@
 use parlor_protocol::{MatchRequest, Name, PeopleRequest, Request, club, progress::Progress};
 
 use super::{
+    complaints,
     context::Context,
     intent::{Intent, Intents},
     links,
@@ -45,8 +46,8 @@ impl MenuContent for Profile {
     }
 
     fn enter(&mut self, cx: &Context, out: &mut Intents) {
-        if cx.is_host() {
-            out.send(PeopleRequest::Sanctions);
+        if cx.moderates() {
+            out.send(PeopleRequest::Overview);
         }
         out.send(PeopleRequest::Profile {
             name: Some(self.name.clone()),
@@ -61,17 +62,13 @@ fn actions(name: &Name, cx: &Context) -> Vec<Row<Intent>> {
     }
     let form = Route::Form(FormKind::Challenge(name.clone()));
     let challenge = Button::new(format!("Challenge {name}"), form);
-    let mut rows = vec![Row::Buttons("", vec![challenge]), Row::Gap];
-    if cx.is_host() {
-        let buttons = orders::about(name, cx.model.sanctions())
-            .map(|(label, intent)| Button::new(label, intent));
-        let advice = orders::ADVICE.map(|line| Row::text(line, cx.theme.faint));
-        rows.extend(section(
-            "As the host",
-            [Row::Buttons("", buttons.into())].into_iter().chain(advice),
-        ));
-    }
-    rows
+    let (label, block) = complaints::block(name, cx);
+    let mut buttons = vec![challenge, Button::new(label, block)];
+    buttons.extend(
+        cx.moderates()
+            .then(|| Button::new("Moderate…", orders::ask_about(name, None, cx))),
+    );
+    vec![Row::Buttons("", buttons), Row::Gap]
 }
 
 fn merits(profile: &club::Profile, cx: &Context) -> Vec<Row<Intent>> {

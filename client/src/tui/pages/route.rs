@@ -52,6 +52,9 @@ pub enum Route {
         watching: bool,
     },
     Moderation,
+    /// A match's reports and chat, for a moderator.
+    Transcript(Id),
+    Privacy,
     /// A match that the model knows.
     Match(Id, Origin),
 }

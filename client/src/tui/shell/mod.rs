@@ -155,6 +155,10 @@ impl Shell {
             Effect::Dismissed => connector.give_up(app),
             Effect::SaveSetting(setting) => home.edit(|kept| setting.apply(kept))?,
             Effect::Save(game) => app.tell(format!("Saved as {}", save::save(&game)?)),
+            Effect::SaveDownload(text) => app.tell(format!(
+                "Saved as {}",
+                save::save_as(crate::words::DOWNLOAD_FILE, &text)?
+            )),
             Effect::SaveTournament(file) => app.tell(format!(
                 "Saved as {}",
                 save::save_as(&file.name, &file.text)?

@@ -4,12 +4,13 @@ mod about;
 mod common;
 mod lobby;
 mod matches;
+mod moderation;
 mod people;
 mod study;
 mod tournaments;
 
 pub use common::{Command, Entry, Question};
-use parlor_protocol::{Code, MatchRequest, Refusal, Request, text, wire};
+use parlor_protocol::{Code, MatchRequest, PeopleRequest, Refusal, Request, text, wire};
 
 use crate::{fields::Fields, line::Ticket};
 
@@ -17,6 +18,7 @@ pub const SUBJECTS: &[&[Entry]] = &[
     matches::COMMANDS,
     lobby::COMMANDS,
     people::COMMANDS,
+    moderation::COMMANDS,
     tournaments::COMMANDS,
     study::COMMANDS,
     about::COMMANDS,
@@ -49,6 +51,9 @@ fn check_size(command: Command) -> Result<Command, Refusal> {
     };
     if wire::frame(request).len() <= wire::PREFIX + wire::MAX_REQUEST {
         Ok(command)
+    } else if matches!(request, Request::People(PeopleRequest::Report(..))) {
+        let most = text::MAX_CHAT;
+        Err(Code::Limit.because(format!("a report has at most {most} characters")))
     } else if matches!(request, Request::Match(_, MatchRequest::Chat(_))) {
         let most = text::MAX_CHAT;
         Err(Code::Limit.because(format!("a chat message has at most {most} characters")))

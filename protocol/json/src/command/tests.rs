@@ -76,7 +76,16 @@ fn examples() -> Vec<Value> {
             json!({"endpoint": "e", "p256dh": "p", "auth": "a", "site": "s"}),
         ),
         ("notifications_off", json!({})),
-        ("devices", json!({})),
+        ("devices moderation lock unlock", json!({})),
+        (
+            "block unblock erase kick mute unmute ban unban",
+            json!({"name": "bob"}),
+        ),
+        ("report", json!({"match": "m", "text": "t"})),
+        ("transcript dismiss end", json!({"match": "m"})),
+        ("download", json!({"after": "7"})),
+        ("rename", json!({"name": "bob", "new": "cy"})),
+        ("announce", json!({"text": "t"})),
         ("device_remove", json!({"device": "k7qmk7qm"})),
         ("rules", json!({"game": "morris", "variant": "nine"})),
         (

@@ -5,6 +5,7 @@ mod can;
 mod club;
 mod commentary;
 mod lobby;
+mod moderation;
 mod plies;
 mod qr;
 pub mod run;
@@ -144,6 +145,23 @@ pub enum Event<'a> {
     Devices {
         devices: Vec<club::Device>,
     },
+    #[serde(rename = "ok")]
+    Receipt {
+        text: &'a Text,
+    },
+    Blocked {
+        names: &'a [Name],
+    },
+    Download {
+        file: &'static str,
+        text: String,
+        next: Option<Word<u64>>,
+    },
+    Moderator {
+        moderator: bool,
+    },
+    Moderation(moderation::Overview<'a>),
+    Transcript(moderation::Transcript<'a>),
     Notifications {
         key: &'a Text,
         endpoint: Option<&'a Text>,
@@ -287,8 +305,18 @@ impl<'a> Event<'a> {
             },
             // It shows in each match's `can`.
             PeopleEvent::Access(_) => return None,
-            // Only the host's own screen can moderate.
-            PeopleEvent::Report(_) | PeopleEvent::Sanctions(_) => return None,
+            PeopleEvent::Receipt(text) => Self::Receipt { text },
+            PeopleEvent::Blocked(names) => Self::Blocked { names },
+            PeopleEvent::Download { lines, next } => Self::Download {
+                file: parlor_words::DOWNLOAD_FILE,
+                text: lines
+                    .iter()
+                    .flat_map(|line| [line.as_str(), "\n"])
+                    .collect(),
+                next: next.map(Word),
+            },
+            PeopleEvent::Overview(overview) => Self::Moderation(overview.as_ref().into()),
+            PeopleEvent::Transcript(transcript) => Self::Transcript(transcript.as_ref().into()),
         })
     }
 

@@ -74,7 +74,10 @@ impl Invitations {
             return;
         };
         if !room.audience().has_person(&receiver) {
-            for session in self.runner.people.sessions_of(&receiver) {
+            let is_from = |name: &Name| room.state().offer().is_some_and(|it| it.from == *name);
+            let mut sessions = self.runner.people.sessions_of(&receiver);
+            sessions.retain(|session| !session.blocked().iter().any(is_from));
+            for session in sessions {
                 session.push(self.attendance.enter(&session, room));
             }
         }

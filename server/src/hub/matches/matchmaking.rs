@@ -58,6 +58,16 @@ impl Matchmaking {
             let name = wanted.clone();
             let claimed = self.store.read(move |db| db.claim_of(&name)).await?;
             *wanted = claimed.ok_or(unknown)?;
+            let (invited, challenger) = (wanted.clone(), session.name().clone());
+            if self
+                .store
+                .read(move |db| db.has_blocked(&invited, &challenger))
+                .await?
+            {
+                return Err(
+                    Code::NotAllowed.because(format!("{wanted} takes no challenges from you"))
+                );
+            }
             self.moderation.speak(session, Instant::now())?;
         }
         let map = Board::Day(self.ids.today().day, setup.variant);

@@ -87,6 +87,14 @@ impl Rooms {
         best.await.ok()?
     }
 
+    /// Returns once the matches that are being brought in now have come.
+    pub async fn finish_loading(&self) {
+        let queues: Vec<_> = self.loading.borrow().values().cloned().collect();
+        for queue in queues {
+            drop(queue.lock().await);
+        }
+    }
+
     async fn read(&self, id: Id) -> Result<Rc<Room>, Refusal> {
         let Some(mut stored) = self.store.read(move |db| db.load_match(id)).await? else {
             return Err(Code::NoSuchMatch.because(format!("there is no match {id} on this server")));

@@ -27,7 +27,7 @@ use crate::{
     matches::{Change, Entry, Match, Referee},
     pool::Pool,
     session::{Session, SharedEvent},
-    store::{Key, Rows, Store, Write},
+    store::{Key, Renaming, Rows, Store, Write},
     task::Task,
 };
 
@@ -94,6 +94,13 @@ impl Runner {
     pub fn take_up(self: &Rc<Self>, room: &Rc<Room>) {
         self.update_contest(room);
         self.refresh(room, self.now());
+    }
+
+    /// Tells everyone of a name that has changed in the store. The caller holds the room's lock.
+    pub fn rename(self: &Rc<Self>, room: &Rc<Room>, renaming: &Renaming) {
+        room.rename(renaming);
+        self.take_up(room);
+        room.publish_snapshot(None);
     }
 
     /// Takes up a match that has just been stored.

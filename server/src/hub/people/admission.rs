@@ -2,7 +2,7 @@
 
 use std::{cell::OnceCell, rc::Rc, time::Duration};
 
-use parlor_protocol::{Code, Credentials, Id, Login, Name, Refusal, Role};
+use parlor_protocol::{Code, Credentials, Id, Login, Name, Refusal, Role, Secret};
 use tokio::time::Instant;
 
 use super::{
@@ -13,9 +13,9 @@ use super::{
 };
 use crate::{
     config::Policy,
-    session::{Identity, Peer, Source},
+    session::{Identity, Peer, Source, Standing},
     sha256,
-    store::{Proof, Sanction, Store, Write},
+    store::{Db, Proof, Recognised, Sanction, Store, Write},
 };
 
 pub fn banned() -> Refusal {
@@ -24,6 +24,28 @@ pub fn banned() -> Refusal {
 
 pub fn no_guests() -> Refusal {
     Code::NotAllowed.because("this server takes no guests; choose a name")
+}
+
+pub fn erased() -> Refusal {
+    Code::NotFound.because("your name has been erased from this server")
+}
+
+/// Refuses a new name that could pass for anyone's, but for the one that it replaces.
+pub async fn check_unlike_others(
+    store: &Store,
+    name: &Name,
+    own: Option<&Name>,
+) -> Result<(), Refusal> {
+    for other in name.latin_look_alikes() {
+        if let Some(other) = store.read(move |db| db.claim_of(&other)).await?
+            && Some(&other) != own
+        {
+            let message =
+                format!("the name {name} looks like {other}, which is taken on this server");
+            return Err(Code::NameTaken.because(message));
+        }
+    }
+    Ok(())
 }
 
 pub struct Gate {
@@ -78,46 +100,115 @@ impl Gate {
         }
         let password = login.password.as_deref();
         // A secret is 256 random bits, so a plain hash is beyond guessing.
-        let (name, device) = match &login.credentials {
+        let (name, device, known) = match &login.credentials {
             Credentials::Guest => return self.admit_guest(password, peer).await,
-            Credentials::Name { name, secret } => {
+            Credentials::Name {
+                name,
+                secret,
+                others,
+                returning,
+            } => {
                 let (name, hash) = (name.parse()?, sha256(&secret.0));
                 self.check_ban(&name, peer)?;
                 self.check_password(password, Some((&name, hash)), peer)
                     .await?;
-                self.log_in(name, hash, peer).await?
+                self.moderation.check_unchanging(&name)?;
+                let known = self.recognise(name, hash, others, peer).await?;
+                if *returning && known.is_erased {
+                    return Err(erased());
+                }
+                let (name, device) = self.log_in(known.name.clone(), known.hash, peer).await?;
+                (name, device, known)
             }
-            Credentials::Glance { name, secret } => {
+            Credentials::Glance {
+                name,
+                secret,
+                others,
+            } => {
                 let (name, hash) = (name.parse()?, sha256(&secret.0));
                 self.check_password(password, Some((&name, hash)), peer)
                     .await?;
-                let Some((name, Proof::Device { .. })) = self.proof(&name, hash).await? else {
-                    let why = format!("this device is not known as {name} on this server");
+                let known = self.recognise(name, hash, others, peer).await?;
+                let Some((name, Proof::Device { .. })) =
+                    self.proof(&known.name, known.hash).await?
+                else {
+                    let why = format!("this device is not known as {} on this server", known.name);
                     return Err(Code::NameTaken.because(why));
                 };
-                (name, Some(device_id(hash)))
+                (name, Some(device_id(known.hash)), known)
             }
             Credentials::Code { code, secret } => {
                 let hash = sha256(&secret.0);
                 self.check_password(password, None, peer).await?;
-                (
-                    self.add_device(code, hash, peer).await?,
-                    Some(device_id(hash)),
-                )
+                let name = self.add_device(code, hash, peer).await?;
+                let known = self.recognise(name.clone(), hash, &[], peer).await?;
+                (name, Some(device_id(hash)), known)
             }
         };
+        let (role, standing) = self.standing(&name, known, peer).await?;
         // The claimed spelling may have another key than the one that was typed.
         self.check_ban(&name, peer)?;
-        let role = match peer {
-            Peer::Owner => Role::Owner,
-            Peer::Remote(_) | Peer::Tunnel => Role::Player,
-        };
+        self.moderation.check_unchanging(&name)?;
         Ok(Identity {
             name,
             role,
             peer,
             device,
+            standing,
         })
+    }
+
+    /// A ban on any of a device's names keeps it out, but not a moderator who uses it.
+    async fn recognise(
+        &self,
+        name: Name,
+        hash: [u8; 32],
+        others: &[Secret],
+        peer: Peer,
+    ) -> Result<Recognised, Refusal> {
+        let others = others.iter().take(Credentials::MOST_OTHERS);
+        let others: Vec<_> = others.map(|secret| sha256(&secret.0)).collect();
+        let known = self
+            .store
+            .read(move |db| db.recognise(name, hash, &others))
+            .await?;
+        let is_banned = |other| self.moderation.applies(Sanction::Ban, other, peer);
+        if known.other_names.iter().any(is_banned)
+            && !self.store.read(Db::moderators).await?.contains(&known.name)
+        {
+            return Err(banned());
+        }
+        Ok(known)
+    }
+
+    /// Of a name that has been proved.
+    async fn standing(
+        &self,
+        name: &Name,
+        known: Recognised,
+        peer: Peer,
+    ) -> Result<(Role, Standing), Refusal> {
+        let person = name.clone();
+        let query = move |db: &Db| {
+            let role = match peer {
+                Peer::Owner => Role::Owner,
+                _ if db.moderators()?.contains(&person) => Role::Moderator,
+                Peer::Remote(_) | Peer::Tunnel => Role::Player,
+            };
+            let has_reports = role.moderates() && !db.reports(None, 1)?.is_empty();
+            Ok((role, db.blocked_by(&person)?, has_reports))
+        };
+        let (role, blocked, has_reports) = self.store.read(query).await?;
+        let renamed = known
+            .is_renamed
+            .then(|| format!("Your name has been changed to {name}."));
+        let reports = has_reports.then(|| "There are reports for a moderator to look at.".into());
+        let standing = Standing {
+            other_names: known.other_names,
+            blocked,
+            notices: renamed.into_iter().chain(reports).collect(),
+        };
+        Ok((role, standing))
     }
 
     pub fn tidy(&self, now: Instant) {
@@ -137,6 +228,7 @@ impl Gate {
             role: Role::Guest,
             peer,
             device: None,
+            standing: Standing::default(),
         })
     }
 
@@ -237,14 +329,12 @@ impl Gate {
         let Some(source) = peer.source() else {
             return Ok(());
         };
-        name.check_new()?;
-        for other in name.latin_look_alikes() {
-            if let Some(other) = self.store.read(move |db| db.claim_of(&other)).await? {
-                let message =
-                    format!("the name {name} looks like {other}, which is taken on this server");
-                return Err(Code::NameTaken.because(message));
-            }
+        if self.store.read(Db::is_locked).await? {
+            let message = "this server takes no new names; use yours, or ask the host for a code";
+            return Err(Code::NotAllowed.because(message));
         }
+        name.check_new()?;
+        check_unlike_others(&self.store, name, None).await?;
         let is_this_machine = matches!(peer, Peer::Remote(address) if address.is_loopback());
         if !is_this_machine && !self.new_names.take(source, Instant::now()) {
             return Err(Code::Limit.because(format!(
@@ -259,13 +349,11 @@ impl Gate {
 #[cfg(test)]
 mod tests {
     use futures_util::future::join_all;
-    use parlor_protocol::Secret;
 
     use super::*;
     use crate::{
         hub::people::moderation::Subject,
         session::testing::{REMOTE, name},
-        store::Db,
     };
 
     const ELSEWHERE: Peer =
@@ -281,8 +369,7 @@ mod tests {
     }
 
     fn named(name: &str, secret: u8) -> Credentials {
-        let (name, secret) = (name.into(), Secret([secret; 32]));
-        Credentials::Name { name, secret }
+        Credentials::name(name, Secret([secret; 32]))
     }
 
     async fn outcome(

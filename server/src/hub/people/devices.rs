@@ -5,7 +5,7 @@ use std::{cell::RefCell, collections::HashMap, rc::Rc, time::Duration};
 use parlor_protocol::{Code, Device, Id, Name, PeopleEvent, Refusal, Role, text};
 use tokio::{task::spawn_local, time::Instant};
 
-use super::online::People;
+use super::{admission::check_unlike_others, online::People};
 use crate::{
     session::Session,
     sha256,
@@ -78,7 +78,7 @@ impl Devices {
         wanted: Option<Name>,
     ) -> Result<PeopleEvent, Refusal> {
         let name = match wanted {
-            Some(name) if session.role() == Role::Owner => self.claimed(name).await?,
+            Some(name) if session.role() == Role::Owner => self.claimed_or_added(name).await?,
             Some(name) if name.key() != session.name().key() => {
                 let message = "only the server's owner can make a code for another name";
                 return Err(Code::NotAllowed.because(message));
@@ -95,6 +95,25 @@ impl Devices {
             .read(move |db| db.claim_of(&wanted))
             .await?
             .ok_or(unclaimed)
+    }
+
+    /// The same, but while new names are refused this makes one, which only a code gets into.
+    pub async fn claimed_or_added(&self, wanted: Name) -> Result<Name, Refusal> {
+        let name = wanted.clone();
+        let is_new = move |db: &Db| Ok(db.is_locked()? && db.claim_of(&name)?.is_none());
+        if self.store.read(is_new).await? {
+            wanted.check_new()?;
+            check_unlike_others(&self.store, &wanted, None).await?;
+            let name = wanted.clone();
+            self.store
+                .write(Write::rows(move |db| db.add_name(&name)))
+                .await?;
+        }
+        self.claimed(wanted).await
+    }
+
+    pub fn end_code(&self, name: &Name) {
+        self.codes.borrow_mut().remove(name);
     }
 
     /// In place of the name's last code.
@@ -188,8 +207,9 @@ impl Devices {
     pub async fn release(&self, name: &Name) -> Result<(), Refusal> {
         let why = Code::Banned.because("the server's owner has released your name");
         let change = |db: &Db, name: &Name| {
-            db.shut_out(name, None)
-                .and_then(|()| db.set_released(name, true))
+            db.shut_out(name, None)?;
+            db.set_moderator(name, false)?;
+            db.set_released(name, true)
         };
         self.shut_out(name, |_| true, &why, change).await
     }
@@ -217,7 +237,7 @@ impl Devices {
         change: impl Fn(&Db, &Name) -> Result<(), StoreError> + Send + 'static,
     ) -> Result<(), Refusal> {
         let cut_off = || {
-            self.codes.borrow_mut().remove(name);
+            self.end_code(name);
             for session in self.people.sessions_of(name) {
                 if session.role() != Role::Owner && is_affected(&session) {
                     session.close(Some(why.clone()));

@@ -2,13 +2,13 @@
 
 use std::{cell::RefCell, collections::HashSet, net::IpAddr, time::Duration};
 
-use parlor_protocol::{Code, Name, Refusal};
+use parlor_protocol::{Code, Name, Refusal, Role};
 use tokio::time::Instant;
 
 use super::rates::Rates;
 use crate::{
     session::{Peer, Session},
-    store::Sanction,
+    store::{Renaming, Sanction},
 };
 
 /// What all guests are called. Nobody can claim it, since a name that is typed loses the space at its end.
@@ -62,11 +62,50 @@ fn keys_at(name: &Name, peer: Peer) -> Vec<String> {
     }
 }
 
-/// Whether a sanction under this key reaches this connection.
-pub fn reaches(key: &str, session: &Session) -> bool {
+/// Whether this key stands for a connection's name or its address.
+pub fn is_reached(key: &str, session: &Session) -> bool {
     keys_at(session.name(), session.peer())
         .iter()
         .any(|it| it == key)
+}
+
+/// A sanction follows the device, and so reaches its other names. A moderator, who may sit among pupils or at one of
+/// their machines, is spared by that, and by a mute on their address.
+fn keys_for(kind: Sanction, session: &Session) -> Vec<String> {
+    let own = keys_at(session.name(), session.peer());
+    match session.role() {
+        Role::Moderator if kind == Sanction::Mute => keys_of(session.name()),
+        Role::Moderator | Role::Owner => own,
+        Role::Player | Role::Guest => session
+            .other_names()
+            .iter()
+            .flat_map(keys_of)
+            .chain(own)
+            .collect(),
+    }
+}
+
+/// Whether a sanction under this key reaches this connection.
+pub fn reaches(kind: Sanction, key: &str, session: &Session) -> bool {
+    keys_for(kind, session).iter().any(|it| it == key)
+}
+
+/// Each key of the old name, with the key that takes its place.
+pub fn renamed_keys(Renaming { old, new, .. }: &Renaming) -> Vec<[String; 2]> {
+    let new = Subject::Name(new.clone()).key();
+    keys_of(old)
+        .into_iter()
+        .map(|old| [old, new.clone()])
+        .collect()
+}
+
+/// Keeps logins away from the names that are being changed, until it is dropped.
+pub struct Shut<'a>(&'a Moderation);
+
+impl Drop for Shut<'_> {
+    fn drop(&mut self) {
+        self.0.changing.take();
+    }
 }
 
 pub struct Moderation {
@@ -74,6 +113,8 @@ pub struct Moderation {
     max_chat: u32,
     sanctions: RefCell<HashSet<(Sanction, String)>>,
     chat_rates: Rates<Name>,
+    /// The keys of the names that are being changed.
+    changing: RefCell<Vec<String>>,
 }
 
 impl Moderation {
@@ -82,6 +123,7 @@ impl Moderation {
             max_chat,
             sanctions: RefCell::new(sanctions.into_iter().collect()),
             chat_rates: Rates::new(Duration::from_secs(60) / max_chat, max_chat / 4),
+            changing: RefCell::default(),
         }
     }
 
@@ -115,6 +157,33 @@ impl Moderation {
         self.sanctions.borrow_mut().remove(&(kind, key));
     }
 
+    /// Does here what the store has done.
+    pub fn rename(&self, renaming: &Renaming) {
+        let mut sanctions = self.sanctions.borrow_mut();
+        for [old, new] in renamed_keys(renaming) {
+            for kind in [Sanction::Mute, Sanction::Ban] {
+                if sanctions.remove(&(kind, old.clone())) {
+                    sanctions.insert((kind, new.clone()));
+                }
+            }
+        }
+    }
+
+    /// For one change at a time.
+    pub fn shut(&self, names: &[&Name]) -> Shut<'_> {
+        self.changing
+            .replace(names.iter().map(|name| name.key()).collect());
+        Shut(self)
+    }
+
+    /// Clients try again after this refusal.
+    pub fn check_unchanging(&self, name: &Name) -> Result<(), Refusal> {
+        if self.changing.borrow().iter().any(|key| *key == name.key()) {
+            return Err(Code::Limit.because("that name is being changed; try again in a moment"));
+        }
+        Ok(())
+    }
+
     /// The keys that are under one kind of sanction, sorted.
     pub fn subjects(&self, kind: Sanction) -> Vec<String> {
         let sanctions = self.sanctions.borrow();
@@ -126,8 +195,8 @@ impl Moderation {
 
     /// Whether this connection may write anything that others will read.
     pub fn check_voice(&self, session: &Session) -> Result<(), Refusal> {
-        if self.applies(Sanction::Mute, session.name(), session.peer()) {
-            return Err(Code::NotAllowed.because("the server's owner has muted you"));
+        if self.lists_any(Sanction::Mute, || keys_for(Sanction::Mute, session)) {
+            return Err(Code::NotAllowed.because("you have been muted"));
         }
         Ok(())
     }
@@ -135,6 +204,11 @@ impl Moderation {
     /// Counts something that others will read against its sender's rate, which a new connection does not reset.
     pub fn speak(&self, session: &Session, now: Instant) -> Result<(), Refusal> {
         self.check_voice(session)?;
+        self.pace(session, now)
+    }
+
+    /// The same for what only moderators read, which even someone who is muted may send.
+    pub fn pace(&self, session: &Session, now: Instant) -> Result<(), Refusal> {
         if !self.chat_rates.take(session.name().clone(), now) {
             return Err(Code::Limit.because(format!(
                 "the chat rate is {} messages a minute (--max-chat); wait a moment",

@@ -71,6 +71,18 @@ impl People {
         self.guests.borrow().iter().map(label).collect()
     }
 
+    /// Every connection, with what an order calls it.
+    pub fn labelled(&self) -> Vec<(String, Rc<Session>)> {
+        let named = self.named.borrow();
+        let label = |session: &Rc<Session>| (session.name().to_string(), session.clone());
+        named
+            .values()
+            .flatten()
+            .map(label)
+            .chain(self.guests())
+            .collect()
+    }
+
     /// Guests' too.
     pub fn sessions(&self) -> Vec<Rc<Session>> {
         let (named, guests) = (self.named.borrow(), self.guests.borrow());

@@ -18,6 +18,12 @@ pub enum Order {
     Health,
     /// List who is online, and from where
     Online,
+    /// List the names that have been claimed
+    Names,
+    /// Show the reported matches, each with its chat
+    Reports,
+    /// Close the reports of a match
+    Dismiss { id: String },
     /// Disconnect a name, an address, one guest (guest#7) or all of them (guests)
     Kick { who: String },
     /// Stop a name or an address from writing what others read
@@ -28,12 +34,26 @@ pub enum Order {
     Ban { who: String },
     /// Lift a ban
     Unban { who: String },
-    /// Make a one-time code that adds a device to a name
+    /// Make a one-time code that adds a device to a name; while locked, it also makes a new name
     Code { name: String },
     /// Shut all of a name's devices out, and make the one-time code that alone gets in
     Recover { name: String },
     /// Give a name whose secret was lost, with its record, to the next one who uses it
     Release { name: String },
+    /// Give someone another name; their record and their devices follow
+    Rename { name: String, new: String },
+    /// Print all that is held about someone, as lines of JSON
+    Download { name: String },
+    /// Remove a person for good; their opponents keep their games, against a placeholder
+    Erase { name: String },
+    /// Refuse new names
+    Lock,
+    /// Take new names again
+    Unlock,
+    /// Make someone a moderator
+    Grant { name: String },
+    /// Make a moderator a player again
+    Revoke { name: String },
     /// End a match without a winner, or call a tournament off
     End { id: String },
     /// Act as a tournament's arbiter

@@ -12,7 +12,7 @@ use super::{
     moderation::Moderation,
     online::People,
 };
-use crate::{config::Policy, session::Session, store::Sanction};
+use crate::{config::Policy, session::Session};
 
 pub struct Rights {
     has_chat: bool,
@@ -34,17 +34,16 @@ impl Rights {
     }
 
     fn access(&self, session: &Session) -> Access {
-        let (name, peer) = (session.name(), session.peer());
         let mut access = Access {
             role: session.role(),
             ..Access::default()
         };
         if !self.has_chat {
             access.voice = Voice::ChatOff;
-        } else if self.moderation.applies(Sanction::Mute, name, peer) {
+        } else if self.moderation.check_voice(session).is_err() {
             access.voice = Voice::Muted;
         }
-        let closed = closed_variants(&self.contests.of(name));
+        let closed = closed_variants(&self.contests.of(session.name()));
         if !self.has_coach {
             access.coach = Coach::Off;
         } else if !closed.is_empty() {

@@ -23,7 +23,7 @@ use crate::{
     },
     matches::{Change, Referee},
     session::{Followers, Session},
-    store::{Key, Sanction, Write},
+    store::{Form, Key, Renaming, Sanction, Write},
     tournament::Tournament,
 };
 
@@ -164,6 +164,12 @@ impl Live {
         readers.retain(|session| !except.is_some_and(|except| except.is(session)));
         self.feed.post(self.event().into(), &readers);
         self.context.listings.touch();
+    }
+
+    /// Tells everyone of a name that has changed in the store. The caller holds the lock.
+    pub fn rename(&self, renaming: &Renaming) {
+        self.state.borrow_mut().rename(renaming);
+        self.publish(None);
     }
 
     /// Stores the next state with the matches that it starts, in one transaction, and then makes it so. The

@@ -20,7 +20,7 @@ use super::{
 use crate::{
     hub::time::unix_time,
     session::Session,
-    store::{Db, Key, Write},
+    store::{Db, Form, Key, Renaming, Write},
     tournament::{Tournament, featured},
 };
 
@@ -155,6 +155,29 @@ impl Tournaments {
         })
     }
 
+    /// Those in memory in which this changes anything.
+    pub fn changed_by(&self, renaming: &Renaming) -> Vec<Rc<Live>> {
+        self.newest_first(|live| {
+            let mut next = live.state().clone();
+            next.rename(renaming);
+            next != *live.state()
+        })
+    }
+
+    /// Takes someone who is being erased out of those that are unfinished.
+    pub async fn withdraw_everywhere(&self, name: &Name) -> Result<(), Refusal> {
+        let who = Occupant::Person(name.clone());
+        for live in self.newest_first(|live| live.state().people().any(|it| it == name)) {
+            let _lock = live.lock().await;
+            let mut next = live.state().clone();
+            next.withdraw(&who);
+            if !live.is_finished() && !next.removed.contains(&who) {
+                live.save(next, Vec::new(), None).await?;
+            }
+        }
+        Ok(())
+    }
+
     /// Stops pairing people who have been put off the server, until they are back.
     pub async fn mark_away(&self, people: &[Name]) -> Result<(), Refusal> {
         let is_gone = |name: &Name| people.contains(name);
@@ -276,10 +299,15 @@ impl Tournaments {
             .await
     }
 
-    /// Carries out the owner's order, and says what was done.
-    pub async fn arbitrate(&self, id: Id, order: TournamentCommand) -> Result<String, Refusal> {
+    /// Carries out an order of the owner's or a moderator's, and says what was done.
+    pub async fn arbitrate(
+        &self,
+        id: Id,
+        asker: Option<&Session>,
+        order: TournamentCommand,
+    ) -> Result<String, Refusal> {
         let done = describe_order(&order).unwrap_or_default();
-        self.apply(&*self.get(id).await?, None, order).await?;
+        self.apply(&*self.get(id).await?, asker, order).await?;
         Ok(done)
     }
 
@@ -341,8 +369,8 @@ impl Tournaments {
             }
         }
         if role != Role::Owner && done.is_some() {
-            let under_way = self.organisers_game_under_way(live).await?;
-            live.state().check_impartial(&next, under_way)?;
+            let under_way = self.game_under_way(live, who).await?;
+            live.state().check_impartial(who, &next, under_way)?;
         }
         if next != *live.state() {
             live.save(next, Vec::new(), asker).await?;
@@ -354,9 +382,9 @@ impl Tournaments {
         Ok(())
     }
 
-    /// The organiser's own game, if both have had a turn in it.
-    async fn organisers_game_under_way(&self, live: &Live) -> Result<Option<Id>, Refusal> {
-        let Some(id) = live.state().organisers_game() else {
+    /// An arbiter's own game, if both have had a turn in it.
+    async fn game_under_way(&self, live: &Live, arbiter: &Name) -> Result<Option<Id>, Refusal> {
+        let Some(id) = live.state().game_of(arbiter) else {
             return Ok(None);
         };
         let room = self.context.runner.room(id).await?;

@@ -1,7 +1,7 @@
 //! Seasons. One is nothing but the tournaments that name it, so it begins with the first and needs no upkeep.
 
 use parlor_protocol::{
-    Code, Refusal, Role, Text,
+    Code, Refusal, Text,
     season::Season,
     text,
     tournament::{self as shown, Stage},
@@ -33,7 +33,7 @@ pub async fn admit(
     };
     let mut others = tournaments_of(context, name).await?;
     let is_keeper = |asker: &Session| {
-        asker.role() == Role::Owner || others.iter().any(|it| it.organiser == *asker.name())
+        asker.role().moderates() || others.iter().any(|it| it.organiser == *asker.name())
     };
     if let Some(first) = others.first().filter(|_| !asker.is_none_or(is_keeper)) {
         return Err(Code::NotAllowed.because(format!(

@@ -8,7 +8,7 @@
 //! form, marked `since` the next version, and older rows read as its default. Either needs golden bytes, and a step
 //! in the migrations, even an empty one, so that older programs refuse the database as newer.
 
-use super::{StoreError, codec};
+use super::{Renaming, StoreError, codec};
 
 /// A value of version 1 is bare. A later one starts with this byte, which starts no number, and then its version.
 const MARK: u8 = 0xff;
@@ -20,6 +20,10 @@ pub trait Form: Sized {
 
     /// Reads a value of any version from the front of `bytes`, and moves past it.
     fn take(bytes: &mut &[u8]) -> Result<Self, StoreError>;
+
+    /// Puts one name in place of another in all that is stored of the value. A form that is written by hand needs this
+    /// if it holds names, or people's words.
+    fn rename(&mut self, _renaming: &Renaming) {}
 
     fn encode(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
@@ -48,6 +52,10 @@ macro_rules! fields {
             fn take(bytes: &mut &[u8]) -> Result<Self, StoreError> {
                 Ok(Self { $($field: Form::take(bytes)?,)+ $($($unstored: $value),+)? })
             }
+
+            fn rename(&mut self, renaming: &crate::store::Renaming) {
+                $(self.$field.rename(renaming);)+
+            }
         }
     };
 }
@@ -70,6 +78,10 @@ macro_rules! versioned {
                     },)+
                     $($($unstored: $value),+)?
                 })
+            }
+
+            fn rename(&mut self, renaming: &crate::store::Renaming) {
+                $(self.$field.rename(renaming);)+
             }
         }
     };
@@ -97,13 +109,19 @@ macro_rules! variants {
                     number => Err(StoreError::Damaged(format!("no {} has the number {number}", stringify!($type)))),
                 }
             }
+
+            fn rename(&mut self, _renaming: &crate::store::Renaming) {
+                match self {
+                    $(Self::$variant $(($($field),+))? => { $($($field.rename(_renaming);)+)? })+
+                }
+            }
         }
     };
 }
 
 /// A value that is stored as a simpler one: how it becomes that, and how it comes back or is refused.
 macro_rules! stored_as {
-    ($type:ty => $plain:ty, |$value:pat_param| $to:expr, |$read:pat_param| $from:expr) => {
+    ($type:ty => $plain:ty, |$value:pat_param| $to:expr, |$read:pat_param| $from:expr $(, $rename:item)?) => {
         impl Form for $type {
             fn put(&self, out: &mut Vec<u8>) {
                 let $value = self;
@@ -114,6 +132,8 @@ macro_rules! stored_as {
                 let $read: $plain = codec::take(bytes)?;
                 Ok($from)
             }
+
+            $($rename)?
         }
     };
 }
@@ -163,6 +183,10 @@ impl<T: Form> Form for Option<T> {
     fn take(bytes: &mut &[u8]) -> Result<Self, StoreError> {
         bool::take(bytes)?.then(|| T::take(bytes)).transpose()
     }
+
+    fn rename(&mut self, renaming: &Renaming) {
+        self.iter_mut().for_each(|value| value.rename(renaming));
+    }
 }
 
 impl<T: Form> Form for Vec<T> {
@@ -173,6 +197,10 @@ impl<T: Form> Form for Vec<T> {
 
     fn take(bytes: &mut &[u8]) -> Result<Self, StoreError> {
         take_list(bytes, T::take)
+    }
+
+    fn rename(&mut self, renaming: &Renaming) {
+        self.iter_mut().for_each(|value| value.rename(renaming));
     }
 }
 
@@ -193,5 +221,9 @@ impl<T: Form, const N: usize> Form for [T; N] {
         let values: Vec<T> = (0..N).map(|_| T::take(bytes)).collect::<Result<_, _>>()?;
         let short = |_| StoreError::Damaged("a list is too short".into());
         values.try_into().map_err(short)
+    }
+
+    fn rename(&mut self, renaming: &Renaming) {
+        self.iter_mut().for_each(|value| value.rename(renaming));
     }
 }

@@ -6,7 +6,7 @@ use parlor_protocol::{
     tournament::{Format, Plan, Ruling, Stage, Status},
 };
 
-use super::{Form, StoreError, put_version, take_list, take_version};
+use super::{Form, Renaming, StoreError, put_version, take_list, take_version};
 use crate::tournament::{Entrant, Game, Pairing, Round, Scoring, Tournament};
 
 const VERSION: u8 = 4;
@@ -102,6 +102,18 @@ impl Form for Tournament {
             return Err(StoreError::Damaged(why.into()));
         }
         Ok(tournament)
+    }
+
+    /// A title and a season's name are the organiser's words, and go with them.
+    fn rename(&mut self, renaming: &Renaming) {
+        if renaming.is_erasure() && self.organiser == renaming.old {
+            (self.plan.title, self.plan.season) = (None, None);
+        }
+        self.plan.season.rename(renaming);
+        self.plan.rename(renaming);
+        self.organiser.rename(renaming);
+        self.entrants.rename(renaming);
+        self.removed.rename(renaming);
     }
 }
 

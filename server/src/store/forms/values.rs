@@ -7,11 +7,19 @@ use parlor_protocol::{
     tribe::{self, Cell, Chart, Foe, Item, Lair, Map, Monster, Monsters, Move, Scenario, Tactic},
 };
 
-use super::{Form, StoreError, codec};
+use super::{Form, Renaming, StoreError, codec};
 
 stored_as!(Id => &str, |id| id.as_str(), |id| id.parse()?);
-stored_as!(Name => &str, |name| name.as_str(), |name| name.to_owned().try_into()?);
-stored_as!(Text => &str, |text| text.as_str(), |text| text.to_owned().into());
+stored_as!(Name => &str, |name| name.as_str(), |name| name.to_owned().try_into()?,
+    fn rename(&mut self, renaming: &Renaming) {
+        renaming.apply(self);
+    }
+);
+stored_as!(Text => &str, |text| text.as_str(), |text| text.to_owned().into(),
+    fn rename(&mut self, renaming: &Renaming) {
+        *self = renaming.blank(self.as_str());
+    }
+);
 
 variants!(Seat { 0 => One, 1 => Two });
 variants!(Level { 0 => Random, 1 => Easy, 2 => Medium, 3 => Hard, 4 => Best });

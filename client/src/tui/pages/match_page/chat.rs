@@ -22,7 +22,12 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, mut area: Area, shown: Shown<'_>) {
         let watchers = format!("Watching: {}", words::watchers(shown.state()));
         canvas.line(area.row(area.h), &watchers, theme.faint);
     }
-    let said = shown.known.chat().iter().rev().map(|(from, text)| {
+    let wanted = shown
+        .known
+        .chat()
+        .iter()
+        .filter(|(from, _)| !shown.cx.model.blocked().contains(from));
+    let said = wanted.rev().map(|(from, text)| {
         let style = if from == shown.cx.me() {
             theme.plain
         } else {

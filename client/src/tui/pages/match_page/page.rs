@@ -21,6 +21,7 @@ use crate::{
     tui::{
         boards::{Animation, MoveChooser},
         pages::{
+            complaints,
             context::Context,
             help,
             intent::{Intent, Intents, Message, WrongPage},
@@ -42,6 +43,8 @@ pub enum MatchMessage {
     ToggleHint,
     ToggleEvaluation,
     Chat,
+    /// Offers to report the match, or to block someone in it.
+    Complain,
     TypeMove,
     HideEnding,
 }
@@ -178,6 +181,10 @@ impl MatchPage {
             MatchMessage::ToggleHint => ui.hinting = !ui.hinting,
             MatchMessage::ToggleEvaluation => ui.evaluating = !ui.evaluating,
             MatchMessage::HideEnding => ui.ending_hidden = true,
+            MatchMessage::Complain if cx.is_shared() => {
+                out.push(complaints::about_match(known, cx))
+            }
+            MatchMessage::Complain => {}
             MatchMessage::TypeMove => ask_move(known, "", cx, out),
             MatchMessage::Chat => match cx.model.check(self.id, Ability::Chat) {
                 _ if ui.origin == Origin::File => {}
@@ -260,6 +267,9 @@ impl Page for MatchPage {
         hints.push(KeyHint::new(", .", "step").spare());
         if shown.may(Ability::Chat) {
             hints.push(KeyHint::clickable("/", "chat", MatchMessage::Chat));
+        }
+        if cx.is_shared() {
+            hints.push(KeyHint::clickable("#", "report", MatchMessage::Complain).spare());
         }
         hints
     }
@@ -516,6 +526,7 @@ fn shortcut(key: KeyCode, shown: Shown<'_>, pressable: &[Intent]) -> Option<Inte
         KeyCode::Right if is_finished => on,
         KeyCode::Home => MatchMessage::ShowPly(0),
         KeyCode::End => MatchMessage::ShowLive,
+        KeyCode::Char('#') => MatchMessage::Complain,
         KeyCode::Char('/') => MatchMessage::Chat,
         KeyCode::Esc if shown.announced_result().is_some() => MatchMessage::HideEnding,
         KeyCode::Char('z') => return press(buttons::undo(shown).target),

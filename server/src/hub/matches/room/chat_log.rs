@@ -1,6 +1,6 @@
 use std::cell::{Cell, Ref, RefCell};
 
-use crate::store::ChatLine;
+use crate::store::{ChatLine, Form, Renaming};
 
 /// The lines of a match's chat that the store has, oldest first.
 #[derive(Default)]
@@ -30,6 +30,16 @@ impl ChatLog {
         let alike = (0..lines.len()).filter(|&place| lines[place].speaker == speaker);
         if let Some(oldest) = alike.rev().nth(speaker.lines_kept()) {
             lines.remove(oldest);
+        }
+    }
+
+    /// Does here what the store has done.
+    pub fn rename(&self, renaming: &Renaming) {
+        let mut lines = self.lines.borrow_mut();
+        lines.retain(|line| !renaming.is_erasure() || line.from != renaming.old);
+        for line in lines.iter_mut() {
+            line.from.rename(renaming);
+            line.text.rename(renaming);
         }
     }
 

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     hub::{matches::commentary::Commentator, people::Ratings, time::GameTime},
     matches::{Entry, Match, Referee},
-    store::Key,
+    store::{Key, Renaming},
 };
 
 /// What all rooms share.
@@ -134,6 +134,16 @@ impl Room {
         self.state.borrow_mut().apply(entry, now)?;
         self.job.note_change();
         Ok(())
+    }
+
+    /// The caller holds the lock.
+    pub fn rename(&self, renaming: &Renaming) {
+        self.state.borrow_mut().rename(renaming);
+    }
+
+    /// What someone who is erased has said goes with them.
+    pub fn rename_in_chat(&self, renaming: &Renaming) {
+        self.chat().rename(renaming);
     }
 
     pub fn set_offer(&self, offer: Option<Offer>) {

@@ -1,0 +1,362 @@
+//! Carries out the orders of the owner and of moderators, and reports in words.
+
+use std::{net::IpAddr, rc::Rc};
+
+use parlor_protocol::{
+    self as protocol, Code, Id, Name, Outcome, PeopleEvent, Reason, Refusal, Role, Seat,
+    TournamentCommand, text,
+};
+
+use super::{
+    admission::{banned, no_guests},
+    devices::Devices,
+    moderation::{Moderation, Subject, is_reached, keys_of, reaches},
+    online::People,
+    oversight::{Oversight, check_moderator},
+    renames::Renames,
+    rights::Rights,
+};
+use crate::{
+    hub::{matches::Runner, tournaments::Tournaments},
+    matches::{Change, Referee},
+    session::Session,
+    store::{Db, Sanction, Store, Write},
+};
+
+type Report = Result<String, Refusal>;
+
+/// Who gives an order.
+#[derive(Clone, Copy, PartialEq)]
+enum By {
+    Owner,
+    Moderator,
+}
+
+/// Reads an IP address, which may have `ip:` before it.
+fn address(who: &str) -> Option<IpAddr> {
+    let who = text::normalise(who);
+    who.strip_prefix("ip:").unwrap_or(&who).trim().parse().ok()
+}
+
+fn only_the_owner(what: &str) -> Refusal {
+    Code::NotAllowed.because(format!("only the server's owner can {what}"))
+}
+
+pub struct Orders {
+    pub store: Rc<Store>,
+    pub people: Rc<People>,
+    pub moderation: Rc<Moderation>,
+    pub rights: Rc<Rights>,
+    pub devices: Rc<Devices>,
+    pub oversight: Oversight,
+    pub renames: Rc<Renames>,
+    pub runner: Rc<Runner>,
+    pub tournaments: Rc<Tournaments>,
+}
+
+impl Orders {
+    /// With no asker, it comes from the owner's socket.
+    pub async fn give(
+        &self,
+        asker: Option<&Session>,
+        order: protocol::Moderation,
+    ) -> Result<PeopleEvent, Refusal> {
+        use protocol::Moderation::*;
+        asker.map_or(Ok(()), check_moderator)?;
+        let by = match asker.map_or(Role::Owner, Session::role) {
+            Role::Owner => By::Owner,
+            Role::Moderator | Role::Player | Role::Guest => By::Moderator,
+        };
+        if by != By::Owner && order.is_for_owner() {
+            return Err(only_the_owner("do that"));
+        }
+        let report = match order {
+            Kick(who) => self.kick(who.as_str(), by).await,
+            Mute(who) => self.impose(Sanction::Mute, who.as_str(), by).await,
+            Unmute(who) => self.lift(Sanction::Mute, who.as_str(), by).await,
+            Ban(who) => self.impose(Sanction::Ban, who.as_str(), by).await,
+            Unban(who) => self.lift(Sanction::Ban, who.as_str(), by).await,
+            Release(name) => self.release(name).await,
+            Recover(name) => return self.recover(name).await,
+            End(id) => self.end(id, asker.filter(|_| by != By::Owner)).await,
+            Rename { name, new } => self.rename(name, new, by, asker).await,
+            Erase(name) => self.renames.erase(name).await,
+            Announce(text) => self.announce(text.as_str(), asker),
+            Grant(name) => self.set_moderator(name, true).await,
+            Revoke(name) => self.set_moderator(name, false).await,
+            Lock => self.set_locked(true).await,
+            Unlock => self.set_locked(false).await,
+            Dismiss(id) => self.oversight.dismiss(id).await,
+        }?;
+        let by = asker.map_or("the owner", |session| session.name().as_str());
+        tracing::info!(by, "{report}");
+        self.oversight.publish().await;
+        Ok(PeopleEvent::Receipt(report.into()))
+    }
+
+    fn announce(&self, text: &str, asker: Option<&Session>) -> Report {
+        asker.map_or(Ok(()), |asker| self.moderation.check_voice(asker))?;
+        if text.trim().is_empty() {
+            return Err(Code::BadRequest.because("the announcement is empty"));
+        }
+        let sessions = self.people.sessions();
+        for session in &sessions {
+            session.push(PeopleEvent::Notice(text.into()));
+        }
+        Ok(format!("told {} connections", sessions.len()))
+    }
+
+    fn sessions(&self, test: impl Fn(&Session) -> bool) -> Vec<Rc<Session>> {
+        let mut sessions = self.people.sessions();
+        sessions.retain(|session| test(session));
+        sessions
+    }
+
+    /// A claimed name comes first, so that an order about a person never falls on an address or on the guests.
+    async fn subject(&self, who: &str) -> Result<Subject, Refusal> {
+        let name = who.parse::<Name>();
+        if let Ok(name) = name.clone()
+            && let Some(claimed) = self.store.read(move |db| db.claim_of(&name)).await?
+        {
+            return Ok(Subject::Name(claimed));
+        }
+        if let Some(address) = address(who) {
+            return Ok(Subject::Address(address));
+        }
+        let name = name?;
+        let why = match name.key().as_str() {
+            "guest" | "guests" => return Ok(Subject::Guests),
+            key if key.starts_with("guest#") => {
+                "is no guest who is online; a guest can be kicked, and only all guests can be banned"
+            }
+            _ => "is neither an IP address nor a name that anyone has used here",
+        };
+        Err(Code::NotFound.because(format!("{name} {why}")))
+    }
+
+    /// A moderator can do nothing about another or about themselves, and cannot ban an address, which could be theirs.
+    async fn check_reach(
+        &self,
+        by: By,
+        subject: &Subject,
+        kind: Option<Sanction>,
+    ) -> Result<(), Refusal> {
+        match subject {
+            _ if by == By::Owner => Ok(()),
+            Subject::Name(name) if self.store.read(Db::moderators).await?.contains(name) => {
+                Err(only_the_owner("give an order about a moderator"))
+            }
+            Subject::Name(name)
+                if self
+                    .people
+                    .sessions_of(name)
+                    .iter()
+                    .any(|it| it.role() == Role::Owner) =>
+            {
+                Err(Code::NotAllowed.because(format!("{name} is the server's owner")))
+            }
+            Subject::Address(_) if kind == Some(Sanction::Ban) => {
+                Err(only_the_owner("ban or unban an address"))
+            }
+            Subject::Name(_) | Subject::Address(_) | Subject::Guests => Ok(()),
+        }
+    }
+
+    async fn kick(&self, who: &str, by: By) -> Report {
+        let mut guests = self.people.guests().into_iter();
+        let sessions = match guests.find(|(label, _)| *label == text::normalise(who)) {
+            Some((_, guest)) => vec![guest],
+            None => {
+                let subject = self.subject(who).await?;
+                self.check_reach(by, &subject, None).await?;
+                let key = subject.key();
+                self.sessions(|it| {
+                    is_reached(&key, it) && (by == By::Owner || !it.role().moderates())
+                })
+            }
+        };
+        if sessions.is_empty() {
+            return Err(Code::NotFound.because(format!("{who} is not online")));
+        }
+        let why = Code::Banned.because(match by {
+            By::Owner => "the server's owner has disconnected you",
+            By::Moderator => "a moderator has disconnected you",
+        });
+        sessions
+            .iter()
+            .for_each(|session| session.close(Some(why.clone())));
+        tracing::info!(subject = who, "kicked");
+        Ok(format!("closed {} connections", sessions.len()))
+    }
+
+    async fn impose(&self, kind: Sanction, who: &str, by: By) -> Report {
+        let subject = self.subject(who).await?;
+        self.check_reach(by, &subject, Some(kind)).await?;
+        let (key, stored) = (subject.key(), subject.key());
+        let rows = Write::rows(move |db| db.set_sanction(kind, &stored, true));
+        self.store.write(rows).await?;
+        self.moderation.impose(kind, key.clone());
+        self.tell_of_change(kind, &key);
+
+        let sessions = self.sessions(|it| reaches(kind, &key, it));
+        let mut people: Vec<Name> = sessions.iter().map(|it| it.name().clone()).collect();
+        if kind == Sanction::Ban {
+            let why = match subject {
+                Subject::Guests => no_guests(),
+                Subject::Name(_) | Subject::Address(_) => banned(),
+            };
+            sessions.iter().for_each(|it| it.close(Some(why.clone())));
+            self.tournaments.mark_away(&people).await?;
+        }
+        let mut report = format!("{kind:?} set for {key}");
+        match &subject {
+            Subject::Address(_) => self.tournaments.erase_titles(&people).await?,
+            Subject::Name(name) => {
+                people.retain(|other| other != name);
+                people.dedup();
+                if !people.is_empty() {
+                    report += &format!(
+                        ", and so for {} on the same device",
+                        text::list(&people, "and")
+                    );
+                }
+            }
+            Subject::Guests => {}
+        }
+        Ok(report)
+    }
+
+    /// Takes a subject as it is listed, or as it was given.
+    async fn lift(&self, kind: Sanction, who: &str, by: By) -> Report {
+        let subject = self.subject(who).await;
+        if let Ok(subject) = &subject {
+            self.check_reach(by, subject, Some(kind)).await?;
+        }
+        let mut keys = vec![who.to_owned()];
+        // The first release let a sanction be put on a name that nobody had claimed.
+        keys.extend(who.parse().map(|name| Subject::Name(name).key()));
+        keys.extend(subject.iter().map(Subject::key));
+        let Some(key) = keys
+            .into_iter()
+            .find(|key| self.moderation.is_listed(kind, key))
+        else {
+            subject?;
+            return Err(Code::NotFound.because(format!("there is nothing to lift for {who}")));
+        };
+        let stored = key.clone();
+        let rows = Write::rows(move |db| db.set_sanction(kind, &stored, false));
+        self.store.write(rows).await?;
+        self.moderation.lift(kind, key.clone());
+        self.tell_of_change(kind, &key);
+        Ok(format!("{kind:?} lifted for {key}"))
+    }
+
+    /// Tells a subject of its rights, and everyone of the titles that it has written.
+    fn tell_of_change(&self, kind: Sanction, key: &str) {
+        for session in self.sessions(|it| reaches(kind, key, it)) {
+            self.rights.tell(&session);
+        }
+        let is_subject = |organiser: &Name| keys_of(organiser).iter().any(|it| it == key);
+        self.tournaments.republish_titles(is_subject);
+    }
+
+    async fn recover(&self, wanted: Name) -> Result<PeopleEvent, Refusal> {
+        let name = self.devices.claimed(wanted).await?;
+        let code = self.devices.recover(name).await?;
+        tracing::info!("the devices of {} are shut out", code.name);
+        Ok(code.into())
+    }
+
+    async fn release(&self, wanted: Name) -> Report {
+        let name = self.devices.claimed(wanted).await?;
+        self.devices.release(&name).await?;
+        Ok(format!(
+            "{name} goes to the next one who uses it, but to none of its old devices"
+        ))
+    }
+
+    async fn rename(&self, wanted: Name, new: Name, by: By, asker: Option<&Session>) -> Report {
+        let name = self.devices.claimed(wanted).await?;
+        self.check_reach(by, &Subject::Name(name.clone()), None)
+            .await?;
+        self.renames.rename(name, new, asker).await
+    }
+
+    async fn set_moderator(&self, wanted: Name, on: bool) -> Report {
+        let name = self.devices.claimed(wanted).await?;
+        let stored = name.clone();
+        if on && self.store.read(move |db| db.is_released(&stored)).await? {
+            let message = format!("{name} has been released, and would go to whoever uses it next");
+            return Err(Code::NotAllowed.because(message));
+        }
+        let stored = name.clone();
+        self.store
+            .write(Write::rows(move |db| db.set_moderator(&stored, on)))
+            .await?;
+        let (role, now) = match on {
+            true => (Role::Moderator, "now"),
+            false => (Role::Player, "no longer"),
+        };
+        for session in self.people.sessions_of(&name) {
+            if session.role() != Role::Owner && session.role() != role {
+                session.set_role(role);
+                self.rights.tell(&session);
+                session.push(PeopleEvent::Notice(
+                    format!("You are {now} a moderator.").into(),
+                ));
+            }
+        }
+        Ok(format!("{name} is {now} a moderator"))
+    }
+
+    async fn set_locked(&self, on: bool) -> Report {
+        self.store
+            .write(Write::rows(move |db| db.set_locked(on)))
+            .await?;
+        Ok(match on {
+            true => "locked: only the names that are here get in".into(),
+            false => "unlocked: new names get in".into(),
+        })
+    }
+
+    /// A moderator cannot end a game of their own, nor rule on a tournament as its organiser could not.
+    async fn end(&self, id: Id, moderator: Option<&Session>) -> Report {
+        let runner = &self.runner;
+        let abort = |referee: Referee<'_>| {
+            let aborted = Change::End(Outcome::no_winner(Reason::Aborted));
+            referee.state.result().is_none().then_some(aborted)
+        };
+        let room = match runner.room(id).await {
+            Err(refusal) if refusal.code == Code::NoSuchMatch => {
+                return self.call_off(id, moderator).await;
+            }
+            room => room?,
+        };
+        let is_theirs = |session: &Session| {
+            Seat::ALL
+                .iter()
+                .any(|&seat| room.state().holder(seat) == Some(session.name()))
+        };
+        if moderator.is_some_and(is_theirs) {
+            return Err(only_the_owner("end a match that you play in"));
+        }
+        if !runner.impose(&room, abort).await? {
+            return Err(Code::Finished.because("the match is over already"));
+        }
+        Ok(format!("ended {id}"))
+    }
+
+    async fn call_off(&self, id: Id, moderator: Option<&Session>) -> Report {
+        match self
+            .tournaments
+            .arbitrate(id, moderator, TournamentCommand::Cancel)
+            .await
+        {
+            Ok(_) => Ok(format!("called off tournament {id}")),
+            Err(refusal) if refusal.code == Code::NotFound => Err(Code::NoSuchMatch.because(
+                format!("there is no match or tournament {id} on this server"),
+            )),
+            Err(refusal) => Err(refusal),
+        }
+    }
+}

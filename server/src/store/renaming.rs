@@ -1,0 +1,349 @@
+//! Puts one name in place of another all through the database, and erases a person.
+//!
+//! The tables are found in the schema, by the names of their columns. A row with a `person` is that person's own, and
+//! goes when they are erased. A column `opponent`, or one that ends in `_person`, names someone in another's row.
+//! A column `text` or `title` holds what people have written. Names in blobs are reached by [`Form::rename`].
+
+use parlor_protocol::{Name, Text, club::Played};
+use rusqlite::types::Value;
+
+use super::{Db, Form, Key, StoreError, open::reserve_wal};
+use crate::{
+    matches::{Entry, Header},
+    tournament::Tournament,
+};
+
+/// A database of up to this many bytes is rebuilt in memory, and so needs no folder for temporary files.
+const REBUILT_IN_MEMORY: u64 = 64 << 20;
+
+/// One name in place of another. Both are in their claimed spelling.
+#[derive(Debug, Clone)]
+pub struct Renaming {
+    pub old: Name,
+    pub new: Name,
+    /// If the person is being erased: every name that they have had, to be blanked in what others have written.
+    blanked: Vec<Name>,
+}
+
+impl Renaming {
+    pub fn new(old: Name, new: Name) -> Self {
+        let blanked = Vec::new();
+        Self { old, new, blanked }
+    }
+
+    pub fn is_erasure(&self) -> bool {
+        !self.blanked.is_empty()
+    }
+
+    pub(super) fn apply(&self, name: &mut Name) {
+        if *name == self.old {
+            name.clone_from(&self.new);
+        }
+    }
+
+    pub(super) fn blank(&self, text: &str) -> Text {
+        let replace =
+            |text: String, name: &Name| replace_word(&text, name.as_str(), self.new.as_str());
+        self.blanked.iter().fold(text.into(), replace).into()
+    }
+}
+
+/// In any case, but not inside a longer word. Scripts that have no case mostly have no spaces between words either.
+fn replace_word(text: &str, word: &str, with: &str) -> String {
+    let is_in_word = |c: char| c.is_lowercase() || c.is_uppercase() || c.is_numeric();
+    let is_cut =
+        |left: &str, right: &str| !(left.ends_with(is_in_word) && right.starts_with(is_in_word));
+    let (mut done, mut rest) = (String::new(), text);
+    while let Some(first) = rest.chars().next() {
+        let after = word.chars().try_fold(rest, |rest, wanted| {
+            rest.strip_prefix(|c: char| c.to_lowercase().eq(wanted.to_lowercase()))
+        });
+        if let Some(after) = after.filter(|after| is_cut(&done, word) && is_cut(word, after)) {
+            done.push_str(with);
+            rest = after;
+        } else {
+            done.push(first);
+            rest = &rest[first.len_utf8()..];
+        }
+    }
+    done
+}
+
+/// `None` if nothing changes. A value that is damaged is reported when it is asked for, and must not hold up the rest.
+fn renamed<T: Form>(stored: &[u8], renaming: &Renaming) -> Option<T> {
+    let mut value = T::decode(stored).ok()?;
+    let before = value.encode();
+    value.rename(renaming);
+    (value.encode() != before).then_some(value)
+}
+
+fn renamed_log(mut log: &[u8], renaming: &Renaming) -> Result<Vec<u8>, StoreError> {
+    let mut renamed = Vec::with_capacity(log.len());
+    while !log.is_empty() {
+        let mut entry = Entry::take(&mut log)?;
+        entry.rename(renaming);
+        entry.put(&mut renamed);
+    }
+    Ok(renamed)
+}
+
+impl Db {
+    /// The renaming that erases someone: to a placeholder that nobody has had.
+    pub fn erasure_of(&self, name: &Name) -> Result<Renaming, StoreError> {
+        let erased = self.row("SELECT erased FROM server", [])?;
+        let mut number: u64 = erased.map_or(0, |(count,)| count) + 1;
+        while self.is_name_in_use(&Name::placeholder(number))? {
+            number += 1;
+        }
+        let query = "SELECT name FROM former_names WHERE person = ?";
+        let mut blanked = self.names(query, [name.as_str()])?;
+        blanked.push(name.clone());
+        Ok(Renaming {
+            blanked,
+            ..Renaming::new(name.clone(), Name::placeholder(number))
+        })
+    }
+
+    fn is_name_in_use(&self, name: &Name) -> Result<bool, StoreError> {
+        Ok(self.claim_of(name)?.is_some() || !self.devices(name)?.is_empty())
+    }
+
+    /// All in one commit. It may be done again, for what has been stored under the old name meanwhile. `sanctions` are
+    /// the old name's keys, each with the key that takes its place.
+    pub fn rename(
+        &mut self,
+        renaming: &Renaming,
+        sanctions: &[[String; 2]],
+    ) -> Result<(), StoreError> {
+        self.commit_without_journal(|db| {
+            db.rename_in_columns(renaming)?;
+            db.rename_in_logs(renaming)?;
+            db.rename_in_blobs::<Header>("matches", "key, id", "header", renaming)?;
+            db.rename_in_blobs::<Played>("history", "person, match", "summary", renaming)?;
+            db.rename_in_tournaments(renaming)?;
+            for [old, new] in sanctions {
+                let query = "UPDATE OR REPLACE sanctions SET subject = ? WHERE subject = ?";
+                db.run(query, [new, old])?;
+            }
+            match renaming.is_erasure() {
+                true => db.forget_person(renaming),
+                false => db.rename_person(renaming),
+            }
+        })
+    }
+
+    /// Each table and column for which a condition on `c.name` holds.
+    pub(super) fn columns(&self, condition: &str) -> Result<Vec<(String, String)>, StoreError> {
+        let query = format!(
+            "SELECT t.name, c.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c
+                WHERE t.type = 'table' AND ({condition}) ORDER BY t.name"
+        );
+        self.rows(&query, [], |row| Ok(row.try_into()?))
+    }
+
+    fn rename_in_columns(&self, Renaming { old, new, .. }: &Renaming) -> Result<(), StoreError> {
+        for (table, column) in
+            self.columns("c.name IN ('person', 'opponent') OR c.name GLOB '*_person'")?
+        {
+            let update = format!("UPDATE OR IGNORE {table} SET {column} = ? WHERE {column} = ?");
+            self.run(&update, [new.as_str(), old.as_str()])?;
+            self.run(
+                &format!("DELETE FROM {table} WHERE {column} = ?"),
+                [old.as_str()],
+            )?;
+        }
+        Ok(())
+    }
+
+    /// `key` is two columns that pick a row.
+    fn rename_in_blobs<T: Form>(
+        &self,
+        table: &str,
+        key: &str,
+        column: &str,
+        renaming: &Renaming,
+    ) -> Result<(), StoreError> {
+        let select = format!("SELECT {key} FROM {table} WHERE instr({column}, ?)");
+        let read = format!("SELECT {column} FROM {table} WHERE ({key}) = (?, ?)");
+        let update = format!("UPDATE {table} SET {column} = ? WHERE ({key}) = (?, ?)");
+        let keys: Vec<(Value, Value)> =
+            self.rows(&select, [renaming.old.as_str().as_bytes()], |row| {
+                Ok(row.try_into()?)
+            })?;
+        for (first, second) in &keys {
+            let stored = self.column::<Vec<u8>>(&read, (first, second))?.concat();
+            if let Some(value) = renamed::<T>(&stored, renaming) {
+                self.run(&update, (value.encode(), first, second))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// All are read, since a title may have the name in another case.
+    fn rename_in_tournaments(&self, renaming: &Renaming) -> Result<(), StoreError> {
+        let changed = self.rows("SELECT key, state FROM tournaments", [], |row| {
+            let (key, stored): (Key, Vec<u8>) = row.try_into()?;
+            Ok(Some(key).zip(renamed::<Tournament>(&stored, renaming)))
+        })?;
+        changed
+            .iter()
+            .flatten()
+            .try_for_each(|(key, tournament)| self.save_tournament(*key, tournament))
+    }
+
+    /// A copy shares the first so many bytes of its original's log, and those may become more or fewer.
+    fn rename_in_logs(&self, renaming: &Renaming) -> Result<(), StoreError> {
+        let query = "SELECT DISTINCT match FROM logs WHERE instr(entries, ?)";
+        for key in self.column::<Key>(query, [renaming.old.as_str().as_bytes()])? {
+            let query = "SELECT entries FROM logs WHERE match = ? ORDER BY part";
+            let log = self.column::<Vec<u8>>(query, [key])?.concat();
+            let Some(renamed) = renamed_log(&log, renaming).ok().filter(|it| *it != log) else {
+                continue;
+            };
+            self.run("DELETE FROM logs WHERE match = ?", [key])?;
+            self.add_part(key, &renamed)?;
+            let query = "SELECT match, bytes FROM copies WHERE original = ?";
+            let copies: Vec<(Key, usize)> = self.rows(query, [key], |row| Ok(row.try_into()?))?;
+            for (copy, bytes) in copies {
+                let shared = renamed_log(log.get(..bytes).unwrap_or(&log), renaming)?;
+                self.run(
+                    "UPDATE copies SET bytes = ? WHERE match = ?",
+                    (shared.len(), copy),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn rename_person(&self, Renaming { old, new, .. }: &Renaming) -> Result<(), StoreError> {
+        let query = "UPDATE people SET key = ?, name = ?, folded = ? WHERE name = ?";
+        self.run(
+            query,
+            (new.legacy_key(), new.as_str(), new.key(), old.as_str()),
+        )?;
+        let query = "INSERT OR IGNORE INTO former_names VALUES (?, ?, ?)";
+        self.run(query, (old.key(), new.as_str(), old.as_str()))
+            .map(drop)
+    }
+
+    /// Their rows are the placeholder's by now. Only the hashes of their devices' secrets stay, by which a sanction
+    /// still reaches those devices, and by which each is told that its name is gone.
+    fn forget_person(&self, renaming: &Renaming) -> Result<(), StoreError> {
+        let placeholder = [renaming.new.as_str()];
+        self.run("DELETE FROM people WHERE name = ?", [renaming.old.as_str()])?;
+        for (table, _) in self.columns("c.name = 'person' AND t.name != 'devices'")? {
+            self.run(
+                &format!("DELETE FROM {table} WHERE person = ?"),
+                placeholder,
+            )?;
+        }
+        self.run("DELETE FROM blocks WHERE blocked_person = ?", placeholder)?;
+        self.run(
+            "DELETE FROM devices WHERE person = ? AND shut_out",
+            placeholder,
+        )?;
+        self.run(
+            "UPDATE devices SET added = NULL, seen = NULL WHERE person = ?",
+            placeholder,
+        )?;
+
+        for (table, column) in self.columns("c.name IN ('text', 'title')")? {
+            let query = format!("SELECT DISTINCT {column} FROM {table} WHERE {column} NOT NULL");
+            let mut changes = serde_json::Map::new();
+            for text in self.column::<String>(&query, [])? {
+                let blanked = renaming.blank(&text);
+                if blanked.as_str() != text {
+                    changes.insert(text, blanked.as_str().into());
+                }
+            }
+            let update = format!(
+                "UPDATE OR REPLACE {table} SET {column} = (SELECT value FROM json_each(?1) AS j WHERE j.key = {table}.{column})
+                    WHERE {column} IN (SELECT j.key FROM json_each(?1) AS j)"
+            );
+            self.run(&update, [serde_json::Value::Object(changes).to_string()])?;
+        }
+        self.run(
+            "UPDATE server SET erased = erased + 1, needs_scrubbing = 1",
+            [],
+        )
+        .map(drop)
+    }
+
+    /// Rids the files of what has been erased, which lingers in free pages, in the gaps of other pages and in the
+    /// write-ahead log. It says whether that is done: a backup or a checkpoint that is under way holds it up.
+    pub fn scrub(&self) -> Result<bool, StoreError> {
+        let query = "SELECT page_count * page_size FROM server, pragma_page_count, pragma_page_size WHERE needs_scrubbing";
+        let (Some(path), Some((bytes,))) = (self.path(), self.row::<(u64,)>(query, [])?) else {
+            return Ok(true);
+        };
+        if !self.empty_wal()? {
+            return Ok(false);
+        }
+        let place = if bytes <= REBUILT_IN_MEMORY {
+            "MEMORY"
+        } else {
+            "FILE"
+        };
+        self.run_batch(&format!(
+            "PRAGMA temp_store = {place}; VACUUM; PRAGMA temp_store = DEFAULT"
+        ))?;
+        if !self.empty_wal()? {
+            return Ok(false);
+        }
+        self.commit_alone(|| {
+            self.run("UPDATE server SET needs_scrubbing = 0", [])
+                .map(drop)
+        })?;
+        // It only makes commits quicker.
+        let _ = path.parent().map(reserve_wal);
+        Ok(true)
+    }
+
+    /// It does not wait for a reader, since every game would wait with it.
+    fn empty_wal(&self) -> Result<bool, StoreError> {
+        let (patience,): (u32,) = self.row("PRAGMA busy_timeout", [])?.unwrap_or_default();
+        self.run_batch("PRAGMA busy_timeout = 0")?;
+        let is_busy = self.row("PRAGMA wal_checkpoint(TRUNCATE)", []);
+        self.run_batch(&format!("PRAGMA busy_timeout = {patience}"))?;
+        Ok(is_busy? == Some((false,)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_blanked_in_any_case_but_not_inside_a_word() {
+        for (text, name, blanked) in [
+            ("Ann, ANN and Anna's ann's", "ann", "X, X and Anna's X's"),
+            ("Joann ann2", "ann", "Joann ann2"),
+            ("hej ÅSA EK!", "Åsa Ek", "hej X!"),
+            ("你好李小龍啊", "李小龍", "你好X啊"),
+            ("a[x]b", "[x]", "aXb"),
+        ] {
+            assert_eq!(replace_word(text, name, "X"), blanked);
+        }
+    }
+
+    /// A new column that holds a name must be called as the first lines of this file say, and a new blob that holds one
+    /// needs a line in [`Db::rename`]. Any other is added here.
+    #[test]
+    fn every_column_of_text_or_bytes_is_renamed_or_known_to_hold_no_name() {
+        let unreached = "c.type NOT IN ('INTEGER', 'REAL') AND c.name NOT IN ('person', 'opponent', 'text', 'title')
+            AND c.name NOT GLOB '*_person' AND c.name NOT IN ('id', 'match', 'game', 'variant', 'puzzle', 'position')";
+        let columns = Db::temporary().unwrap().columns(unreached).unwrap();
+        let renamed = "former_names.folded former_names.name history.summary journal.entries logs.entries matches.header \
+            people.key people.name people.folded sanctions.subject tournaments.season tournaments.state";
+        let nameless = "authorities.account_key authorities.certificate authorities.directory chat.speaker \
+            subscriptions.auth subscriptions.device subscriptions.endpoint subscriptions.p256dh subscriptions.site \
+            studies.list tries.board turns.offer devices.secret_hash rulings.ruling runs.board sanctions.kind server.salt server.credentials";
+        let known: Vec<&str> = renamed.split(' ').chain(nameless.split(' ')).collect();
+        let mut unknown: Vec<_> = columns
+            .iter()
+            .map(|(table, column)| format!("{table}.{column}"))
+            .collect();
+        unknown.retain(|column| !known.contains(&column.as_str()));
+        assert_eq!(unknown, [""; 0]);
+    }
+}
