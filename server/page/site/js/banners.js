@@ -32,6 +32,7 @@ function offerBanner(session, match) {
   const elsewhere = !isShown(id) && later(key);
   const decline = () => act(session, { cmd: "decline", match: id });
   if (from === session.name) {
+    if (match.isOverDays && !isShown(id)) return null;
     return banner(`offer ${id}`, state.offer_text, "Waiting for an answer…", button("Withdraw", decline), elsewhere);
   }
   const unrates = state.rated && ["undo", "reset"].includes(kind);

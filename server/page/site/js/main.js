@@ -75,12 +75,20 @@ async function load() {
 
 /** Whoever comes back to a tournament lands on their present board. */
 function returnToBoard() {
-  const board = [...session.matches.values()].find(({ isMine, isLive, state }) => isMine && isLive && state.tournament);
+  const board = [...session.matches.values()].find(({ isUrgent, state }) => isUrgent && state.tournament);
   if (!board) return;
   const { tournament } = board.state;
   const isEarlierGame =
     screen instanceof MatchScreen && screen.match?.isMine && screen.match.state.tournament === tournament;
   if (isEarlierGame || ["/", `/t/${tournament}`].includes(location.pathname)) go(`/m/${board.id}`);
+}
+
+/** The lobby keeps it, unless its own board is in view. @param {import("./model/session.js").Ending} ending */
+function tellEnding(ending) {
+  const path = `/m/${ending.match}`;
+  if (location.pathname === path) return;
+  session.endings.set(ending.match, ending);
+  if (location.pathname !== "/") toast(ending.text, path);
 }
 
 /** @param {import("./model/session.js").Change} change */
@@ -91,11 +99,15 @@ function onchange(change) {
   } else if (change.kind === "event") {
     const { event } = change;
     if (event.event === "notice") toast(event.text);
+    if (event.event === "ended") tellEnding(event);
     screen.receive?.(event);
   } else if (change.kind === "entrant") {
     // The tournament's own screen says it.
     if (location.pathname !== `/t/${change.tournament}` && !screen.isBare)
       toast(change.alert, `/t/${change.tournament}`);
+  } else if (change.kind === "ended") {
+    const { match, game, seats, status } = change.match.state;
+    tellEnding({ match, game, text: `${versus(seats)}: ${sentence(status.title)} ${status.detail ?? ""}` });
   } else if (change.kind === "declined") {
     toast("Your offer was declined.");
   } else if (change.kind === "offered" || change.kind === "challenged") {
@@ -107,7 +119,9 @@ function onchange(change) {
     const hasBegun = change.kind === "begun";
     if (change.match.isBetweenPeople) sound("turn");
     if (path === location.pathname) return;
-    if (hasBegun && !screen.isBusy?.()) go(path);
+    // A game over days is in no hurry, and takes the place only of the lobby.
+    const isWelcome = change.match.isOverDays ? location.pathname === "/" : !screen.isBusy?.();
+    if (hasBegun && isWelcome) go(path);
     else if (!change.match.isUrgent)
       toast(`${hasBegun ? "Your match has begun" : "Your turn"}: ${versus(change.match.state.seats)}`, path);
   }
@@ -126,7 +140,9 @@ route(([first, ...rest]) => {
 
 addEventListener("keydown", (event) => {
   if (isTyping(event) || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (screen.key?.(event)) event.preventDefault();
+  const next = event.key === ">" && session.nextTurn(screen instanceof MatchScreen ? screen.match?.id : undefined);
+  if (next) go(`/m/${next.id}`);
+  else if (screen.key?.(event)) event.preventDefault();
   redraw();
 });
 addEventListener("resize", redraw);

@@ -18,7 +18,8 @@ import { act } from "./name.js";
 
 const OPPONENTS = { computer: "Computer", friend: "A friend", quick: "Anyone", here: "This device" };
 const START = { computer: "Play", friend: "Get the link", quick: "Find an opponent", here: "Play" };
-const CLOCKS = { "1+1": "1+1", "3+2": "3+2", "5+3": "5+3", "15+10": "15+10", other: "Other" };
+const CLOCKS = { "1+1": "1+1", "3+2": "3+2", "5+3": "5+3", "15+10": "15+10", other: "Other", days: "Days" };
+const DAYS = { "1d": "1", "2d": "2", "3d": "3", "5d": "5", "7d": "7", "14d": "14" };
 export const SIZES = { 5: "5", 7: "7", 9: "9", 11: "11", 13: "13", 15: "15" };
 /** Shorter than the server's titles, which name the game too. @type {Record<string, string>} */
 const VARIANTS = {
@@ -53,6 +54,7 @@ const form = {
   rated: "yes",
   watched: "yes",
   otherClock: "10+5",
+  days: "3d",
   listed: "no",
   commentary: "no",
   format: "swiss",
@@ -87,6 +89,10 @@ function gameChoice(catalog) {
 /** @param {ClockKey} key @param {Record<string, string>} labels */
 const clockChoice = (key, labels) => [
   choice("Clock: minutes + seconds a turn", key, labels),
+  form[key] === "days" && [
+    choice("Days for each turn", "days", DAYS),
+    h("p.hint", "You need never be online together. Move, leave, and come back when it is your turn."),
+  ],
   form[key] === "other" &&
     field("Your clock", {
       required: true,
@@ -126,7 +132,7 @@ const saveForm = () => remember("setup", String(new URLSearchParams(form)));
 /** The terms chosen, which are kept for the next time. @param {ClockKey} key */
 function terms(key) {
   saveForm();
-  const clock = form[key] === "other" ? form.otherClock : form[key];
+  const clock = { other: form.otherClock, days: form.days }[form[key]] ?? form[key];
   return {
     game: form.game,
     variant: form[form.game],

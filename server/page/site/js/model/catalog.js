@@ -1,5 +1,7 @@
 // The games and the computer levels that the server offers.
 
+import { timeControl } from "../ui/words.js";
+
 export class Catalog {
   /** Empty until the first login is complete. @type {Api.GameInfo[]} */
   games = [];
@@ -27,7 +29,13 @@ export class Catalog {
   /** The game, its board's size, its clock and whether it counts. @param {Api.Terms & { size?: number | null, rated?: boolean, commentary?: boolean }} terms */
   describe({ game, variant, size, clock, rated, commentary }) {
     const stakes = rated !== undefined && (rated ? "Rated" : game !== "tribe" && "Casual");
-    return [this.title({ game, variant }), size && `${size}×${size}`, clock, stakes, commentary && "Commentary"]
+    return [
+      this.title({ game, variant }),
+      size && `${size}×${size}`,
+      timeControl(clock),
+      stakes,
+      commentary && "Commentary",
+    ]
       .filter(Boolean)
       .join(" · ");
   }

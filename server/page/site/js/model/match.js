@@ -1,6 +1,8 @@
 // All that the page knows of one match.
 
-const CHAT_KEPT = 200;
+import { isInDays } from "../ui/words.js";
+
+const CHAT_KEPT = 300;
 export const DELAY_MS = 600;
 
 export class Match {
@@ -8,7 +10,7 @@ export class Match {
   plies = [];
   /** By ply. @type {(Api.Analysis | undefined)[]} */
   analyses = [];
-  /** @type {{ from: string, text: string }[]} */
+  /** Oldest first. @type {Api.Events["chat"][]} */
   chat = [];
   /** The newest line of chat, until it has been seen. @type {{ from: string, text: string } | null} */
   unread = null;
@@ -44,8 +46,7 @@ export class Match {
         offer: kind && from ? { kind, from } : null,
       };
     } else if (event.event === "chat") {
-      this.chat = [...this.chat, event].slice(-CHAT_KEPT);
-      this.unread = event;
+      this.#addChat(event);
     } else if (event.event === "commentary") {
       this.commentary = event;
     } else if (event.event === "history") {
@@ -67,6 +68,15 @@ export class Match {
     if (state.rev !== this.pending?.rev) this.pending = null;
     this.state = state;
     this.#addPly(state);
+  }
+
+  /** The earlier lines come again with each connection. @param {Api.Events["chat"]} line */
+  #addChat(line) {
+    if (this.chat.some(({ number }) => number === line.number)) return;
+    this.chat = [...this.chat, line].sort((a, b) => a.number - b.number).slice(-CHAT_KEPT);
+    // One that was left for the visitor with the latest turn is still news. A turn has up to two plies.
+    const isLeftForUs = this.isMyTurn && line.ply >= this.state.ply - 2;
+    if (!line.earlier || isLeftForUs) this.unread = line;
   }
 
   /** @param {Api.Position} position */
@@ -104,8 +114,20 @@ export class Match {
     return new Set(this.state.seats.filter((name) => name !== null && !this.#catalog.isComputer(name))).size === 2;
   }
 
+  /** Each turn has days, so the players come and go as they like. */
+  get isOverDays() {
+    return isInDays(this.state.clock);
+  }
+
+  /** When the clock that runs is out, by `performance.now()`. With none, it is later than any. */
+  get deadline() {
+    const { ticking, clocks_ms } = this.state;
+    return ticking && clocks_ms ? this.clocksRead + clocks_ms[ticking - 1] : Number.MAX_SAFE_INTEGER;
+  }
+
   /** The visitor loses it by staying away. */
   get isUrgent() {
+    if (this.isOverDays) return false;
     return this.isMine && this.isLive && Boolean(this.state.tournament || (this.isBetweenPeople && this.state.clock));
   }
 

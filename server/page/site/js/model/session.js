@@ -13,8 +13,10 @@ import { Tournaments } from "./tournament.js";
  * @typedef {{ kind: "loaded" | "down" | "challenged" | "searchEnded" }
  *   | { kind: "entrant", tournament: string, alert: string }
  *   | { kind: "event", event: Api.Event }
- *   | { kind: "begun" | "turn" | "offered" | "declined", match: Match }} Change
+ *   | { kind: "begun" | "turn" | "ended" | "offered" | "declined", match: Match }} Change
  */
+
+/** @typedef {{ match: string, game: Api.Game, text: string }} Ending */
 
 export class Session {
   link = new Link();
@@ -27,6 +29,8 @@ export class Session {
   name = null;
   /** @type {Map<string, Match>} */
   matches = new Map();
+  /** By match: the visitor's games that have ended out of their sight, until they look. @type {Map<string, Ending>} */
+  endings = new Map();
   /** The quick match that the visitor waits for. @type {Api.FullTerms | null} */
   seeking = null;
   /** How far the engine's table is, in percent. */
@@ -55,6 +59,19 @@ export class Session {
   /** Whether a screen can ask for what it shows. */
   get isReady() {
     return this.link.isUp && this.#isReady;
+  }
+
+  /** The visitor's unfinished games: those that wait for them first, and then by deadline. */
+  get ownGames() {
+    const own = [...this.matches.values()].filter((match) => match.isMine && !match.state.result);
+    return own.sort((a, b) => Number(b.isMyTurn) - Number(a.isMyTurn) || a.deadline - b.deadline);
+  }
+
+  /** The next game against a person, or over days, that waits for the visitor. @param {string} [after] It is left out. */
+  nextTurn(after) {
+    const waiting = this.ownGames.filter((match) => match.isMyTurn && (match.isBetweenPeople || match.isOverDays));
+    const next = waiting[(waiting.findIndex(({ id }) => id === after) + 1) % waiting.length];
+    return next?.id === after ? undefined : next;
   }
 
   /** Each person's latest. */
@@ -129,6 +146,8 @@ export class Session {
     known?.receive(state);
     this.matches.set(match.id, match);
     if (!known && match.isMine && state.offer && !state.reply) this.#onchange({ kind: "offered", match });
+    if (was.live && state.result && match.isMine && match.isOverDays && !state.reply)
+      this.#onchange({ kind: "ended", match });
     // A search that was taken up again can be paired before the connection is ready.
     const mayBeNew = this.#isSettled || this.seeking;
     if (!mayBeNew || !match.isMine || !match.isLive || state.reply) return;
@@ -143,7 +162,10 @@ export class Session {
   async #resume({ name, links = [], link_warning, public_url }) {
     const wasSeeking = name === this.name && this.seeking !== null;
     if (name !== this.name) this.#isSettled = false;
-    if (name !== this.name && this.name !== null) this.matches.clear();
+    if (name !== this.name && this.name !== null) {
+      this.matches.clear();
+      this.endings.clear();
+    }
     this.seeking = null;
     this.#challenges.clear();
     this.tournaments.forget();

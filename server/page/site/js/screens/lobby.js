@@ -7,6 +7,7 @@ import { h } from "../dom.js";
 import { invitation } from "../ui/invite.js";
 import { button, cover, empty, person, primary, row, section } from "../ui/widgets.js";
 import { counted, dotted, versus } from "../ui/words.js";
+import { OwnGames } from "./own.js";
 import { tournamentRow } from "./shared/club.js";
 
 /** @import { Session } from "../model/session.js" */
@@ -66,13 +67,6 @@ function seekRow(session, wanted) {
   );
 }
 
-/** @param {Session} session @param {import("../model/match.js").Match} match */
-function ownRow(session, { id, state, isMyTurn, isWaiting }) {
-  const standing = isWaiting ? "Waiting for an opponent" : isMyTurn && "Your turn";
-  const open = h("a.button", { href: `/m/${id}`, class: isMyTurn && "primary" }, "Open");
-  return row(emblem(state.game), versus(state.seats), dotted(session.catalog.describe(state), standing), open);
-}
-
 /** @param {Session} session @param {Api.Listing} listing */
 const liveDetail = (session, listing) =>
   dotted(session.catalog.describe(listing), listing.spectators > 0 && `${listing.spectators} watching`);
@@ -97,6 +91,7 @@ function onlineView(session, { online, online_count }) {
 
 export class LobbyScreen {
   #session;
+  #own;
   /** @type {Api.Lobby | undefined} */
   #lobby;
   /** The latest position of each pictured match. Asking for it does not make one a spectator. @type {Map<string, Api.Position>} */
@@ -107,6 +102,7 @@ export class LobbyScreen {
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
+    this.#own = new OwnGames(session);
   }
 
   title() {
@@ -168,30 +164,21 @@ export class LobbyScreen {
   view() {
     const lobby = this.#lobby;
     if (!lobby) return null;
-    const own = [...this.#session.matches.values()].filter((match) => match.isMine && !match.state.result);
+    const own = this.#session.ownGames;
     const isOpen = (/** @type {Api.Listing} */ { match, seats }) =>
       seats.includes(null) && !own.some(({ id }) => id === match);
     const waiting = [
       ...lobby.seeks.filter(({ name }) => name !== this.#session.name).map((wanted) => seekRow(this.#session, wanted)),
       ...lobby.matches.filter(isOpen).map((listing) => openRow(this.#session, listing)),
     ];
-    return h(
+    const rest = h(
       "div.lobby",
-      h("h1.spoken", `Play ${this.#session.catalog.games.map(({ title }) => title).join(", ")}`),
       h(
         "div.tiles",
         this.#session.catalog.games.map((info) => gameTile(this.#session, info)),
       ),
       h(
         "div.lists",
-        own.length > 0 &&
-          section(
-            "Your games",
-            h(
-              "ul",
-              own.map((match) => ownRow(this.#session, match)),
-            ),
-          ),
         challengesView(this.#session),
         waiting.length > 0 && section("Waiting for an opponent", h("ul", waiting)),
         lobby.tournaments.length > 0 &&
@@ -210,5 +197,10 @@ export class LobbyScreen {
         section("Bring others", invitation(this.#session.sharing, "Link to this server")),
       ),
     );
+    return [
+      h("h1.spoken", `Play ${this.#session.catalog.games.map(({ title }) => title).join(", ")}`),
+      this.#own.view(),
+      rest,
+    ];
   }
 }

@@ -9,6 +9,12 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** @param {number} count @param {string} one */
 export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 
+/** @param {string | null | undefined} clock As the server writes it, such as `5+3` or `3d`. */
+export const isInDays = (clock) => clock?.endsWith("d") ?? false;
+
+/** @param {string | null | undefined} clock */
+export const timeControl = (clock) => (isInDays(clock) ? `${counted(parseInt(clock ?? ""), "day")} a turn` : clock);
+
 /** @param {(string | false | null | undefined)[]} parts */
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 

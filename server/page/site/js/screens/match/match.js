@@ -7,7 +7,7 @@ import { DELAY_MS } from "../../model/match.js";
 import { go } from "../../router.js";
 import { sound } from "../../ui/sound.js";
 import { iconButton, missing } from "../../ui/widgets.js";
-import { dotted, versus } from "../../ui/words.js";
+import { dotted, timeControl, versus } from "../../ui/words.js";
 import { unlessMissing } from "../shared/missing.js";
 import { showRules } from "../rules.js";
 import { about, layout, other, short, soundAction, usualSeat } from "../shared/layout.js";
@@ -60,6 +60,7 @@ export class MatchScreen {
   async load() {
     this.#coach.forgetRequest();
     this.#followed = undefined;
+    this.#session.endings.delete(this.#id);
     this.#isMissing = !(await unlessMissing(this.#session.link.fetch("state", { cmd: "watch", match: this.#id })));
   }
 
@@ -70,11 +71,11 @@ export class MatchScreen {
 
   isBusy() {
     const match = this.match;
-    return Boolean(match?.isLive && match.isMine && match.isBetweenPeople);
+    return Boolean(match?.isLive && match.isMine && match.isBetweenPeople && !match.isOverDays);
   }
 
   keepsAwake() {
-    return this.match?.isLive ?? false;
+    return Boolean(this.match?.isLive && !this.match.isOverDays);
   }
 
   banner() {
@@ -175,7 +176,7 @@ export class MatchScreen {
     return about(
       state.run?.title ?? this.#session.catalog.title(state),
       dotted(
-        state.clock,
+        timeControl(state.clock),
         standing,
         state.run && (state.run.counts ? "Counts for the leaderboard" : "Practice"),
         state.private && "Private",

@@ -27,7 +27,8 @@ export function playerView(session, match, view, seat) {
   const name = seats[seat - 1];
   const tournament = session.tournaments.get(match.state.tournament);
   const isOnTurn = match.isLive && turn === seat;
-  const isAway = match.isLive && !connected[seat - 1] && !match.hasComputer(seat);
+  const isAtTheBoard = match.isLive && !match.isOverDays;
+  const isAway = isAtTheBoard && !connected[seat - 1] && !match.hasComputer(seat);
   const title =
     name && (seats[0] === seats[1] && !match.hasComputer(seat) ? match.nameOf(seat) : person(session.catalog, name));
   return h(
@@ -46,7 +47,7 @@ export function playerView(session, match, view, seat) {
       ),
       h("small", isAway ? h("span.away", "Disconnected") : material(view, seat)),
     ),
-    match.isLive && !isAway && session.link.isUp && signal(round_trips_ms[seat - 1]),
+    isAtTheBoard && !isAway && session.link.isUp && signal(round_trips_ms[seat - 1]),
     clock(match, seat),
   );
 }

@@ -2,6 +2,7 @@
 // and this adds the buttons.
 
 import { act } from "../../dialogs/name.js";
+import { notificationsOffer } from "../../dialogs/notifications.js";
 import { start } from "../../dialogs/setup.js";
 import { h } from "../../dom.js";
 import { ruledBoard } from "../../model/tournament.js";
@@ -98,6 +99,18 @@ function absence(session, match) {
   return { actions: mayCallOff && button("Call it off", () => confirmAbort(session, match)) };
 }
 
+/** For a player whose move is made, in a game over days. @param {Session} session @param {Match} match @returns {Status} */
+function daysStatus(session, match) {
+  const next = session.nextTurn(match.id);
+  return {
+    ...match.state.status,
+    detail: next ? "Another game waits for you." : "You can leave, and come back later.",
+    actions: next
+      ? h("a.button.primary", { href: `/m/${next.id}`, "aria-keyshortcuts": ">" }, "Next game")
+      : notificationsOffer(session.notifications),
+  };
+}
+
 /** @param {Session} session @param {Match} match @param {Context} context @returns {Status} */
 function turnStatus(session, match, { prompt, coach }) {
   const { view, status, offer_text, unseated } = match.state;
@@ -110,6 +123,7 @@ function turnStatus(session, match, { prompt, coach }) {
     return { ...status, actions: primary("Bring it back", recall) };
   }
   if (match.isMyTurn) return { ...status, detail: coach.hintText(match) ?? prompt };
+  if (match.isMine && match.isOverDays) return daysStatus(session, match);
   // A player is shown an offer as a banner.
   const event = session.tournaments.get(match.state.tournament);
   const detail = status.detail ?? match.commentary?.turning_points.at(-1)?.text ?? (event && eventLine(event, match));
