@@ -7,9 +7,10 @@ use std::{
 
 use parlor_protocol::{
     Analysis, Id, Level, MatchEvent, MatchState, Name, Note, Occupant, Ply, Seat, Text, View,
-    commentary::{Commentary, TurningPoint},
-    millis, permission,
+    commentary::Commentary, millis, permission,
 };
+
+use super::news::MatchNews;
 
 const CHAT_KEPT: usize = 200;
 
@@ -183,12 +184,19 @@ impl KnownMatch {
         self.chat.push_back((from, text));
     }
 
-    /// Returns the turning points that are new.
-    pub(super) fn set_commentary(&mut self, latest: &Commentary) -> Vec<TurningPoint> {
+    /// Returns what is new in it.
+    pub(super) fn set_commentary(&mut self, latest: &Commentary) -> Vec<MatchNews> {
         let before = self.commentary.replace(latest.clone());
-        let known = before.map(|it| it.turning_points).unwrap_or_default();
-        let all = latest.turning_points.iter().copied();
-        all.filter(|point| !known.contains(point)).collect()
+        let known = before.as_ref().map_or(&[][..], |it| &it.turning_points);
+        let points = latest
+            .turning_points
+            .iter()
+            .filter(|it| !known.contains(it));
+        let mut news: Vec<_> = points.copied().map(MatchNews::TurningPoint).collect();
+        if before.is_none_or(|it| it.value != latest.value) {
+            news.push(MatchNews::Assessed(latest.value));
+        }
+        news
     }
 
     /// One for an earlier revision may be of a position that has been undone.

@@ -17,7 +17,7 @@ pub use known_match::KnownMatch;
 use matches::Matches;
 pub use news::{MatchNews, News};
 use parlor_protocol::{
-    Access, Challenge, Code, Device, Event, Id, Lobby, LobbyEvent, MatchEvent, MatchRequest,
+    Access, Challenge, Code, Device, Event, Id, Info, Lobby, LobbyEvent, MatchEvent, MatchRequest,
     MatchState, Name, Offer, Overview, PeopleEvent, PeopleRequest, Ply, Refusal, Request,
     StudyEvent,
     club::{Leaderboard, Played, Profile, Terms},
@@ -134,7 +134,12 @@ impl Model {
     /// The match of ours whose clock cannot be stopped and matters most: first one that waits for us.
     pub fn pressing(&self) -> Option<&KnownMatch> {
         let mut mine = self.my_matches().into_iter();
-        mine.find(|known| known.state().ticking().is_some() && !known.can_pause())
+        // With no clock, a tournament's game is still lost by staying away, and holds the round up.
+        let is_untimed_round = |info: &Info| info.tournament.is_some() && info.clock.is_none();
+        mine.find(|known| {
+            is_untimed_round(&known.state().info)
+                || (known.state().ticking().is_some() && !known.can_pause())
+        })
     }
 
     /// Whether the server would let us do this now, and else what it would answer.
@@ -323,10 +328,7 @@ impl Model {
                 known.add_analysis(*analysis);
                 news.push(MatchNews::Analysed(*analysis));
             }
-            MatchEvent::Commentary(latest) => {
-                let points = known.set_commentary(latest);
-                news.extend(points.into_iter().map(MatchNews::TurningPoint));
-            }
+            MatchEvent::Commentary(latest) => news = known.set_commentary(latest),
             MatchEvent::History(_, plies) => known.add_plies(plies),
             MatchEvent::Left(_) => self.matches.left(id, &self.me),
             MatchEvent::Record(_) => {}

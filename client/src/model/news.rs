@@ -1,7 +1,7 @@
 //! What there is to tell after an event. Each face puts it into its own words, or leaves it out.
 
 use parlor_protocol::{
-    Action, Analysis, Challenge, Id, Name, Offer, Text, View,
+    Action, Analysis, Challenge, Id, Name, Offer, Text, Value, View,
     commentary::TurningPoint,
     study::{Exploration, Judgement},
 };
@@ -65,6 +65,7 @@ pub enum MatchNews {
         text: Text,
     },
     Analysed(Analysis),
-    /// From the commentary.
+    /// The commentary has another value, as seat 1 sees it.
+    Assessed(Value),
     TurningPoint(TurningPoint),
 }

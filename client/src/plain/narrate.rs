@@ -121,6 +121,10 @@ pub fn news(news: &MatchNews, id: Id, model: &Model, style: Style) -> Vec<String
         MatchNews::Offered(offer) => words::offer(offer),
         MatchNews::OfferDeclined { .. } => "The offer is declined.".into(),
         MatchNews::Chat { from, text } => format!("<{from}> {text}"),
+        MatchNews::Assessed(value) => format!(
+            "Commentary: {}.",
+            words::assessment(*value, &words::names(state))
+        ),
         MatchNews::TurningPoint(point) => words::turning_point(point, &words::names(state)),
         MatchNews::Analysed(analysis) => {
             let best = analysis.best.map(|best| style.action(best, view));

@@ -101,6 +101,11 @@ impl<'a> Session<'a> {
         while !session.model.is_settled() {
             session.step().await?;
         }
+        if let Some(id) = session.model.tournament_game() {
+            session.alert(format!(
+                "Your tournament game is running. In the lobby, join {id} leads to it."
+            ));
+        }
         Ok(session)
     }
 

@@ -6,7 +6,7 @@ use parlor_protocol::{
     Challenge, Info, Lapse, MatchState, Name, Occupant, Offer, OfferKind, Outcome, Reason, Seat,
 };
 
-use crate::{name, names};
+use crate::{HAS_COMMENTARY, name, names};
 
 pub const WAIT_ENDED: &str = "Your wait for a quick match ended while you were disconnected.";
 
@@ -155,7 +155,10 @@ fn of_open_seat(state: &MatchState, is_seated: bool) -> Status {
         }
         (0, None) => "Waiting for an opponent…".into(),
     };
-    Status::new(Tone::Call, title)
+    Status {
+        detail: state.info.commentary.then(|| HAS_COMMENTARY.into()),
+        ..Status::new(Tone::Call, title)
+    }
 }
 
 fn of_others_turn(state: &MatchState, seat: Seat) -> String {

@@ -68,7 +68,9 @@ fn draw_clock(
     } else {
         ("Their", cx.theme.notice)
     };
-    let text = format!(" {whose} move {} ", words::clock(left.unwrap_or(0)));
+    let event = state.info.tournament.map_or("", |_| " Tournament game ·");
+    let left = left.map(|left| words::clock(left) + " ");
+    let text = format!("{event} {whose} move {}", left.unwrap_or_default());
     canvas.hit(
         line.with_width(width(&text)),
         Route::Match(known.id(), Origin::Server),

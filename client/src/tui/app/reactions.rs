@@ -49,8 +49,25 @@ pub fn to_arrival(route: &Route, cx: &Context, out: &mut Intents) {
     for leave in unseen.filter_map(|id| cx.model.pause(id)) {
         out.send(leave);
     }
-    if let Some(known) = cx.model.pressing().filter(|_| *route == Route::Home) {
+    let Some(known) = cx.model.pressing() else {
+        return;
+    };
+    let tournament = known.state().info.tournament;
+    let leads_there = |id| {
+        [
+            Route::Tournament(id),
+            Route::Find {
+                id,
+                watching: false,
+            },
+        ]
+        .contains(route)
+    };
+    if *route == Route::Home || tournament.is_some_and(leads_there) {
         out.push(Route::Match(known.id(), Origin::Server));
+    } else if tournament.is_some() && route.match_id() != Some(known.id()) {
+        out.tell("Your tournament game is running. It is in the lobby.");
+        ring(cx, out);
     }
 }
 
@@ -80,6 +97,7 @@ fn to_match_news(news: &MatchNews, is_in_view: bool, cx: &Context, out: &mut Int
         | MatchNews::CaughtUp
         | MatchNews::Rewound
         | MatchNews::Chat { .. }
+        | MatchNews::Assessed(_)
         | MatchNews::TurningPoint(_)
         | MatchNews::Analysed(_) => {}
     }

@@ -113,7 +113,7 @@ impl Listings {
         }
     }
 
-    /// The most watched public match that is being played, apart from the asker's own.
+    /// The most watched public match that is being played, apart from the asker's own. Any lively one comes first.
     pub fn most_watched(&self, asker: &Session) -> Option<Rc<Room>> {
         let by_place = self.by_place.borrow();
         let begun = by_place.range(BEGUN..).filter_map(|(_, it)| it.upgrade());
@@ -121,7 +121,12 @@ impl Listings {
         others.max_by_key(|room| {
             let audience = room.audience();
             let watching = audience.spectator_count() - usize::from(audience.contains(asker));
-            (watching, audience.player_count(), room.last_used())
+            (
+                room.is_lively(),
+                watching,
+                audience.player_count(),
+                room.last_used(),
+            )
         })
     }
 }
@@ -165,5 +170,24 @@ mod tests {
         begun.dismiss(&ada);
         listings.update(&begun);
         assert!(listings.most_watched(&bob).is_none(), "nobody plays there");
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn the_tv_leaves_a_watched_board_on_which_nobody_moves_for_a_new_one() {
+        let (rooms, listings) = (rooms(), Listings::default());
+        let [ada, bob, tv] = ["ada", "bob", "cy"].map(Client::remote);
+        let begin = |key| {
+            let room = rooms.insert(key, seated_match(key, [Who::Me, Who::Me]));
+            room.admit(&ada);
+            listings.update(&room);
+        };
+        let shown = || listings.most_watched(&tv).unwrap().key();
+        begin(1);
+        listings.most_watched(&tv).unwrap().admit(&bob);
+        begin(2);
+        assert_eq!(shown(), 1);
+        tokio::time::advance(std::time::Duration::from_secs(60)).await;
+        begin(3);
+        assert_eq!(shown(), 3);
     }
 }

@@ -5,7 +5,7 @@ use std::{
 };
 
 use parlor_games::Illegal;
-use parlor_protocol::{Id, Name, Offer};
+use parlor_protocol::{Id, Name, Offer, Seat};
 use tokio::sync::{Mutex, MutexGuard};
 
 use super::{
@@ -41,6 +41,7 @@ pub struct Room {
     pub(super) players: PlayerInfo,
     pub(super) told: Told,
     last_used: Cell<Instant>,
+    last_changed: Cell<Instant>,
 }
 
 impl Room {
@@ -61,6 +62,7 @@ impl Room {
             players: PlayerInfo::default(),
             told: Told::new(now),
             last_used: Cell::new(now),
+            last_changed: Cell::new(now),
         };
         room.note_presence();
         room
@@ -116,6 +118,15 @@ impl Room {
         self.state().is_paused()
     }
 
+    /// Whether there is anything to watch: the player on turn is here, and the last move was not long ago.
+    pub fn is_lively(&self) -> bool {
+        const STALLED: Duration = Duration::from_secs(60);
+        let state = self.state();
+        let is_here = |seat: Seat| self.is_connected(&state.both_seats()[seat]);
+        state.due().is_some_and(is_here)
+            && self.context.time.now() < self.last_changed.get() + STALLED
+    }
+
     pub fn last_used(&self) -> Instant {
         self.last_used.get()
     }
@@ -133,6 +144,7 @@ impl Room {
     pub fn apply(&self, entry: &Entry, now: Instant) -> Result<(), Illegal> {
         self.state.borrow_mut().apply(entry, now)?;
         self.job.note_change();
+        self.last_changed.set(now);
         Ok(())
     }
 
