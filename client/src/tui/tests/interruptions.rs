@@ -14,7 +14,7 @@ use crate::{
 
 #[test]
 fn a_line_that_may_not_be_typed_is_not_played_however_slowly_it_comes() {
-    let (mut rig, id) = Rig::shared(Variant::Nine);
+    let (mut rig, id) = Rig::shared(Variant::Six);
     let muted = PeopleEvent::Access(Access {
         voice: Voice::Muted,
         ..Access::default()
@@ -35,7 +35,7 @@ fn a_line_that_may_not_be_typed_is_not_played_however_slowly_it_comes() {
 /// Ada waits for a quick match until her opponent comes.
 fn paired_after(meanwhile: impl FnOnce(&mut Rig)) -> Rig {
     let mut rig = Rig::new(Location::Remote("club".into()));
-    let seek = LobbyRequest::Seek(Some(Terms::new(Variant::Nine, None)));
+    let seek = LobbyRequest::Seek(Some(Terms::new(Variant::Six, None)));
     rig.act(Intent::send(seek.clone()));
     meanwhile(&mut rig);
     rig.other(0, seek);
