@@ -5,7 +5,8 @@ use parlor_protocol::{
     Action, Game, Scene, Seat, View,
     morris::{self, Phase},
     onitama::{self, Card},
-    tribe::{self, Mode, Monster},
+    text,
+    tribe::{self, Expedition, Mode, Monster},
 };
 
 use crate::{qr::QrCode, words};
@@ -21,7 +22,7 @@ pub fn menu_line(game: Game) -> MenuLine {
     let (key, example) = match game {
         Game::Morris => ("1", "morris nine"),
         Game::Onitama => ("2", "onitama deck 7"),
-        Game::Tribe => ("3", "tribe generated"),
+        Game::Tribe => ("3", "tribe expedition"),
     };
     MenuLine { key, example }
 }
@@ -129,12 +130,13 @@ impl Style {
                 let [first, second] = position.sides[seat].hand;
                 format!("Player {seat} [{first}, {second}] ({form}): ")
             }
-            View::Tribe(scene) => match scene.position.status.mode {
-                Mode::Fight { .. } => "(1) attack, (2) escape or (3) elixir? ",
-                Mode::Shop => "(1) buy elixir, (2) buy shield or (3) leave? ",
-                Mode::Explore | Mode::Over => "(W) up, (A) left, (S) down or (D) right? ",
-            }
-            .into(),
+            View::Tribe(Scene { position, .. }) => match position.status.mode {
+                Mode::Explore | Mode::Over => "(W) up, (A) left, (S) down or (D) right? ".into(),
+                Mode::Fight { .. } | Mode::Shop => {
+                    let keyed = |&action| format!("({}) {action}", position.key(action));
+                    text::list(position.menu().iter().map(keyed), "or") + "? "
+                }
+            },
         }
     }
 }
@@ -234,7 +236,69 @@ fn soldier(position: &tribe::Position) -> Vec<String> {
     } = mode
     {
         lines.push(format!(
-            "Your health: {health}  Monster {monster}'s health: {left}"
+            "Your health: {health}  Monster {monster}'s health: {left}  (the {})",
+            monster.name()
+        ));
+    }
+    if let Some(expedition) = &position.expedition {
+        lines.extend(expedition_lines(position, expedition));
+    }
+    lines
+}
+
+/// What the places hold, or in a fight or the shop what each choice would come to.
+fn expedition_lines(position: &tribe::Position, expedition: &Expedition) -> Vec<String> {
+    let Expedition {
+        chart,
+        might,
+        stamina,
+        score,
+        ..
+    } = expedition;
+    let par = chart.par;
+    let mut lines = vec![format!(
+        "Might: {might}  Stamina: {stamina}  Score: {score}  Par: {par}"
+    )];
+    let moves = |monster: Monster| chart.foes[monster].moves.map(|it| it.to_string());
+    match position.status.mode {
+        Mode::Fight { monster, .. } => {
+            let [next, later @ ..] = moves(monster);
+            lines.push(format!(
+                "Its next move: {next}. Then: {}.",
+                later.join(", ")
+            ));
+            lines.push(words::run_task(position));
+        }
+        Mode::Explore => {
+            for monster in Monster::ALL
+                .into_iter()
+                .filter(|&it| !position.cleared.contains(it))
+            {
+                let lock = if position.status.keys.contains(monster) {
+                    ""
+                } else {
+                    ", locked"
+                };
+                lines.push(format!(
+                    "  {monster} {} {}{lock}: {}; {}",
+                    monster.name(),
+                    position.strengths[monster].unwrap_or_default(),
+                    moves(monster).join(", "),
+                    words::spoils(position, monster),
+                ));
+            }
+            lines.extend(words::prices(position).map(|it| format!("  $ Merchant: {it}")));
+        }
+        Mode::Shop | Mode::Over => {}
+    }
+    for &action in position.menu() {
+        let Some(forecast) = words::forecast(position, action) else {
+            continue;
+        };
+        let stamina = words::stamina_change(action).map(|it| format!(" (stamina {it})"));
+        lines.push(format!(
+            "  {action}{}: {forecast}",
+            stamina.unwrap_or_default()
         ));
     }
     lines

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use parlor_protocol::{
     Code, Command, Id, Landing, Level, MAX_PLIES, MatchRequest, MatchState, OfferKind,
-    PeopleRequest, Play, Request, Seat, Who, permission::Ability, study::Source,
+    PeopleRequest, Play, Request, Seat, Variant, Who, permission::Ability, study::Source,
 };
 use tokio::time::{Instant, timeout_at};
 
@@ -101,6 +101,17 @@ impl GamePrompt<'_, '_> {
         } else if console.is_interactive() {
             console.say("Type help to see what you can do, or rules to learn the game.");
         }
+        if state.info.variant == Variant::Expedition && state.now.ply == 0 {
+            console.say("Each monster shows its health, its moves and what it keeps. Type rules to learn more.");
+        }
+        match state.now.run.filter(|_| state.now.result.is_none()) {
+            Some(run) if run.counts => console.say(format!(
+                "{}: this run counts for the leaderboard.",
+                words::title(state)
+            )),
+            Some(_) => console.say(format!("{}: this run is practice.", words::title(state))),
+            None => {}
+        }
         if state.now.ply > 0 {
             console.paragraph(&narrate::actions_so_far(state, *style));
         }
@@ -169,6 +180,10 @@ impl GamePrompt<'_, '_> {
                 "Press Enter to go on."
             } else if state.next_level(&me).is_some() {
                 "Type harder for the next level, or rematch, or press Enter to go on."
+            } else if state.now.run.is_some() && self.may(Ability::Propose(OfferKind::Reset)) {
+                "Type rematch for a new map or reset for this one, or press Enter to go on."
+            } else if state.now.run.is_some() {
+                "Type rematch for another run, or press Enter to go on."
             } else if can_undo {
                 "Type rematch or undo, or press Enter to go on."
             } else {
@@ -231,6 +246,20 @@ impl GamePrompt<'_, '_> {
 
     async fn carry_out(&mut self, order: GameOrder, state: &MatchState) -> Result<Option<Exit>> {
         let style = self.session.style;
+        let is_help = matches!(order, GameOrder::Mode(Mode::HvR | Mode::RvR, _))
+            || (matches!(order, GameOrder::Hint) && self.may(Ability::Analyse));
+        if is_help && state.now.run.is_some_and(|run| run.counts) && state.now.result.is_none() {
+            // A script means what it says, and has no line for an answer.
+            if !self.session.console.is_interactive() {
+                self.session.console.say(words::UNRANKS);
+            } else if !self
+                .session
+                .confirm(&format!("{} Go on?", words::UNRANKS))
+                .await?
+            {
+                return Ok(None);
+            }
+        }
         let console = &mut *self.session.console;
         match order {
             GameOrder::Quit => return Ok(Some(Exit::Quit)),

@@ -11,7 +11,7 @@ use crate::{
 
 /// The game and who plays it.
 pub fn heading(state: &MatchState) -> String {
-    format!("{}   {}", state.info.variant.title(), players(state))
+    format!("{}   {}", words::title(state), players(state))
 }
 
 fn players(state: &MatchState) -> String {
@@ -47,6 +47,8 @@ pub fn ending(state: &MatchState) -> Vec<String> {
         .map(|[first, second]| format!("Ratings: {} {first:+}, {} {second:+}", names[0], names[1]));
     ratings
         .into_iter()
+        .chain(words::run_summary(state))
+        .chain(words::share(state).map(|lines| format!("To send to a friend:\n{lines}")))
         .chain([result.explain(&names), verdict])
         .collect()
 }
@@ -72,7 +74,7 @@ pub fn legal_actions(state: &MatchState, style: Style) -> String {
 
 pub fn position(state: &MatchState, style: Style) -> Vec<String> {
     let mut lines = style.board(&state.now.view);
-    lines.extend(state.now.notes.iter().map(ToString::to_string));
+    lines.extend(state.now.notes.iter().map(words::note));
     if let Some(clocks) = state.now.clocks_ms {
         let [first, second] = clocks.map(words::clock);
         lines.push(format!("Clocks: Player 1 {first}, Player 2 {second}"));
@@ -129,7 +131,8 @@ pub fn news(news: &MatchNews, id: Id, model: &Model, style: Style) -> Vec<String
         MatchNews::Analysed(analysis) => {
             let best = analysis.best.map(|best| style.action(best, view));
             let best = best.as_deref().unwrap_or("-");
-            format!("Hint: {best} ({})", analysis.value)
+            words::run_hint(analysis)
+                .unwrap_or_else(|| format!("Hint: {best} ({})", analysis.value))
         }
     };
     vec![line]
@@ -144,7 +147,7 @@ pub fn replay(Replay { state, plies }: &Replay, style: Style) -> Vec<String> {
             lines.push(format!("{ply}. {}", style.action(action, view)));
         }
         lines.extend(style.board(view));
-        lines.extend(notes.iter().map(ToString::to_string));
+        lines.extend(notes.iter().map(words::note));
         lines.push(view.position());
     }
     lines.push(String::new());

@@ -279,7 +279,7 @@ impl Answer {
     pub fn line(self) -> String {
         let event = match &self.question {
             Ok(Question::Ping) => Event::Ok,
-            Ok(Question::Lesson(game)) => Event::Lesson((*game).into()),
+            Ok(Question::Lesson(variant)) => Event::Lesson((*variant).into()),
             Ok(Question::Qr(text)) => Event::qr(text),
             Ok(Question::Games) => Event::Games(Games::all()),
             Ok(Question::Cards(variant)) => Event::Cards {

@@ -9,7 +9,7 @@ mod scripts;
 #[cfg(test)]
 mod tests;
 
-use parlor_protocol::{Action, Game, Note, Variant, View};
+use parlor_protocol::{Action, Note, Variant, View};
 use scripts::Beat;
 use serde::{Deserialize, Serialize};
 
@@ -59,13 +59,39 @@ struct Stored {
 const POSITIONS: &str = include_str!("positions.jsonl");
 
 impl Lesson {
-    /// The lesson for a game.
-    pub fn of(game: Game) -> Self {
-        let spoken = |game| {
-            let beats = scripts::of(game).iter();
+    /// The variants that have a lesson, in the order of `positions.jsonl`.
+    pub const ALL: [Variant; 4] = [
+        Variant::Six,
+        Variant::Classic,
+        Variant::Merchant,
+        Variant::Expedition,
+    ];
+
+    /// A variant with no lesson of its own shares its game's first.
+    fn taught_in(variant: Variant) -> Variant {
+        if Self::ALL.contains(&variant) {
+            variant
+        } else {
+            variant.game().variants()[0]
+        }
+    }
+
+    /// The heading of a variant's lesson.
+    pub fn title_of(variant: Variant) -> &'static str {
+        match variant {
+            Variant::Expedition => variant.title(),
+            _ => variant.game().title(),
+        }
+    }
+
+    /// The lesson for a variant.
+    pub fn of(variant: Variant) -> Self {
+        let variant = Self::taught_in(variant);
+        let spoken = |variant| {
+            let beats = scripts::of(variant).iter();
             beats.filter(|beat| !matches!(beat, Beat::Begin(_)))
         };
-        let earlier = Game::ALL.into_iter().take_while(|&other| other != game);
+        let earlier = Self::ALL.into_iter().take_while(|&other| other != variant);
         let lines = POSITIONS.lines().skip(earlier.flat_map(spoken).count());
         let stored = lines.map_while(|line| serde_json::from_str::<Stored>(line).ok());
 
@@ -77,7 +103,7 @@ impl Lesson {
                 notes,
                 action,
             },
-        ) in spoken(game).zip(stored)
+        ) in spoken(variant).zip(stored)
         {
             let (text, task) = match (*beat, action) {
                 (Beat::Ask(text, _), Some(action)) => (text, Task::Play(action)),
@@ -98,9 +124,6 @@ impl Lesson {
                 task,
             });
         }
-        Self {
-            variant: game.variants()[0],
-            steps,
-        }
+        Self { variant, steps }
     }
 }

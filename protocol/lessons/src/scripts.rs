@@ -1,7 +1,7 @@
 //! What each lesson says and plays. No text names a colour or a key, since those differ between clients.
 
 use Beat::*;
-use parlor_protocol::Game;
+use parlor_protocol::{Game, Variant};
 
 /// A beat with no text keeps the one before.
 #[derive(Clone, Copy)]
@@ -24,10 +24,11 @@ pub enum Beat {
     Reply(&'static str),
 }
 
-pub fn of(game: Game) -> &'static [Beat] {
-    match game {
+pub fn of(variant: Variant) -> &'static [Beat] {
+    match variant.game() {
         Game::Morris => MORRIS,
         Game::Onitama => ONITAMA,
+        Game::Tribe if variant == Variant::Expedition => EXPEDITION,
         Game::Tribe => TRIBE,
     }
 }
@@ -152,5 +153,49 @@ const TRIBE: &[Beat] = &[
     ),
     Say(
         "Your health must last the whole way. The spring heals you once, and the merchant sells elixirs, and shields that soften each blow.",
+    ),
+];
+
+const EXPEDITION: &[Beat] = &[
+    Say(
+        "Seven monsters keep the desert's caves, and the Djinn has the artifact. Nothing is hidden, and there are no dice.",
+    ),
+    Ask(
+        "You are the soldier at the top left. The Scorpion's cave is open: walk right, and into it.",
+        "right",
+    ),
+    Ask("", "right"),
+    Ask(
+        "It repeats four moves, and shows the next. This strike is weak, so attack: you deal 10, and gain stamina.",
+        "attack",
+    ),
+    Ask(
+        "Now a hard strike is coming. Block it, for 1 stamina.",
+        "block",
+    ),
+    Quiz(
+        "Look ahead: after this weak strike comes a sting. You will need 2 stamina for it.",
+        "attack",
+    ),
+    Ask(
+        "No block stops a sting. A bash does, for 2 stamina, and deals your blow too.",
+        "bash",
+    ),
+    Ask("Your stamina is spent. Attack, and gain some.", "attack"),
+    Quiz(
+        "The hard strike again. But your blow lands first: look at its health.",
+        "attack",
+    ),
+    Say(
+        "It kept a coin, a key and a sword. You need only four caves of the seven, but the others hold good things too.",
+    ),
+    Say(
+        "Each monster has its trick: only a block stops a crush, and only a bash a howl. Your choices tell what they would do.",
+    ),
+    Say(
+        "Health must last. The spring heals you once, elixirs heal in a fight, and coins never buy all that the merchant has.",
+    ),
+    Say(
+        "You score for monsters and for health left, less 1 for each action. Par is a perfect run. How near can you come?",
     ),
 ];

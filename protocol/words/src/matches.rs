@@ -54,7 +54,7 @@ pub fn saved(state: &MatchState, me: &Name) -> String {
     format!(
         "{}  {}, ply {}{standing}",
         versus(&state.roster.seats),
-        state.info.variant.title(),
+        crate::title(state),
         state.now.ply
     )
 }

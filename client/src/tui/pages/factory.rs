@@ -46,7 +46,7 @@ impl Pages {
             Route::Leaderboard(ranking) => MenuPage::boxed(Leaderboard { ranking }),
             Route::Profile { name, before } => MenuPage::boxed(Profile { name, before }),
             Route::Lessons => MenuPage::boxed(Lessons),
-            Route::Lesson(game) => Box::new(LessonPage::new(game, cx)),
+            Route::Lesson(variant) => Box::new(LessonPage::new(variant, cx)),
             Route::Devices => MenuPage::boxed(Devices),
             Route::Invite => MenuPage::boxed(Invite),
             Route::Files => MenuPage::boxed(Files),

@@ -2,6 +2,8 @@
 
 use parlor_protocol::morris::Naming;
 
+use parlor_protocol::Variant;
+
 use super::intent::Intent;
 use crate::{
     model::KnownMatch,
@@ -39,7 +41,9 @@ pub fn for_match(known: &KnownMatch) -> Dialog<Intent> {
     let state = known.state();
     let mut lines = Vec::new();
     for &rule in words::rules(state.info.variant) {
-        lines.extend([rule, ""]);
+        lines.push(rule);
+        // An expedition's rules fill the smallest screen.
+        lines.extend((state.info.variant != Variant::Expedition).then_some(""));
     }
     lines.push(board(&state.now.view).keys(Naming::default()).help);
     lines.extend(if state.roster.seats.len() == 1 {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::KeyCode;
 use parlor_lessons::{Lesson, Step, Task};
-use parlor_protocol::{Action, Game};
+use parlor_protocol::{Action, Game, Variant};
 
 use super::{
     context::Context,
@@ -22,6 +22,7 @@ const PAUSE: Duration = Duration::from_millis(800);
 
 pub struct LessonPage {
     game: Game,
+    title: &'static str,
     steps: Vec<Step>,
     index: usize,
     /// When this step came into view.
@@ -40,10 +41,12 @@ pub enum LessonMessage {
 }
 
 impl LessonPage {
-    pub fn new(game: Game, cx: &Context) -> Self {
+    pub fn new(variant: Variant, cx: &Context) -> Self {
+        let lesson = Lesson::of(variant);
         Self {
-            game,
-            steps: Lesson::of(game).steps,
+            game: variant.game(),
+            title: Lesson::title_of(variant),
+            steps: lesson.steps,
             index: 0,
             since: cx.now,
             chooser: MoveChooser::new(cx.naming()),
@@ -138,7 +141,7 @@ impl LessonPage {
 
 impl Page for LessonPage {
     fn title(&self, _cx: &Context) -> String {
-        format!("Learn {}", self.game.title())
+        format!("Learn {}", self.title)
     }
 
     fn key_hints(&self, cx: &Context) -> Vec<KeyHint<Intent>> {

@@ -1,6 +1,7 @@
 //! The lessons to choose from.
 
-use parlor_protocol::Game;
+use parlor_lessons::Lesson;
+use parlor_protocol::{Game, Variant};
 
 use super::{
     context::Context,
@@ -22,6 +23,14 @@ fn motto(game: Game) -> &'static str {
     }
 }
 
+/// The lesson for what the game's form offers first.
+fn first_lesson(game: Game) -> Variant {
+    match game {
+        Game::Morris | Game::Onitama => game.variants()[0],
+        Game::Tribe => Variant::Expedition,
+    }
+}
+
 /// A board of each game, which opens its lesson.
 pub fn draw_games(canvas: &mut Canvas<'_, Intent>, area: Area) {
     let views = Game::ALL.map(samples::of);
@@ -34,7 +43,7 @@ pub fn draw_games(canvas: &mut Canvas<'_, Intent>, area: Area) {
                 view: view.as_ref()?,
                 title: game.title().into(),
                 remark: motto(game).into(),
-                target: Route::Lesson(game).into(),
+                target: Route::Lesson(first_lesson(game)).into(),
             })
         });
     let thumbnails: Vec<_> = thumbnails.collect();
@@ -57,7 +66,7 @@ impl MenuContent for Lessons {
     }
 
     fn menu(&self, _cx: &Context) -> Menu<Intent> {
-        let rows = Game::ALL.map(|game| Row::link(game.title(), Route::Lesson(game)));
+        let rows = Lesson::ALL.map(|it| Row::link(Lesson::title_of(it), Route::Lesson(it)));
         let mut menu = Menu::single([section("Two minutes each, played on the board", rows)]);
         menu.widest = Some(134);
         menu

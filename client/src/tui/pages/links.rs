@@ -72,10 +72,7 @@ fn unfinished(cx: &Context) -> impl Iterator<Item = (&MatchState, Intent, String
 
 pub fn my_matches(cx: &Context) -> impl Iterator<Item = Row<Intent>> {
     unfinished(cx).map(|(state, open, standing)| {
-        let (players, game) = (
-            words::versus(&state.roster.seats),
-            state.info.variant.title(),
-        );
+        let (players, game) = (words::versus(&state.roster.seats), words::title(state));
         Row::link(format!("{players}  {game}, {standing}"), open)
     })
 }

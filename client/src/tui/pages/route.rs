@@ -22,7 +22,7 @@ pub enum Route {
         before: Option<u64>,
     },
     Lessons,
-    Lesson(Game),
+    Lesson(Variant),
     Settings,
     Devices,
     Invite,

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use parlor_lessons::Lesson;
 use parlor_protocol::{
-    Game, Scene, View,
+    Game, Scene, Variant, View,
     morris::{self, Shape},
     onitama,
 };
@@ -39,7 +39,7 @@ pub fn onitama(side: u8) -> Option<View> {
 }
 
 pub fn of(game: Game) -> Option<View> {
-    static DESERT: LazyLock<Lesson> = LazyLock::new(|| Lesson::of(Game::Tribe));
+    static DESERT: LazyLock<Lesson> = LazyLock::new(|| Lesson::of(Variant::Merchant));
     match game {
         Game::Morris => morris(Shape::Six),
         Game::Onitama => onitama(onitama::Size::STANDARD.get()),

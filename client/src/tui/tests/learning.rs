@@ -1,7 +1,7 @@
 //! The lessons, played through.
 
 use parlor_lessons::{Lesson, Task};
-use parlor_protocol::{Action, Game, morris};
+use parlor_protocol::{Action, Variant, morris};
 
 use super::rig::Rig;
 use crate::tui::pages::{Location, Route};
@@ -21,10 +21,10 @@ fn keys_for(action: Action) -> String {
 
 #[test]
 fn each_lesson_is_played_to_its_end_and_leads_to_a_game() {
-    for game in Game::ALL {
+    for variant in Lesson::ALL {
         let mut rig = Rig::new(Location::Local);
-        rig.act(Route::Lesson(game));
-        let lesson = Lesson::of(game);
+        rig.act(Route::Lesson(variant));
+        let lesson = Lesson::of(variant);
         for step in &lesson.steps {
             // All of the text must fit, so its last word must be there.
             rig.shows(step.text.rsplit(' ').next().unwrap());
@@ -39,13 +39,13 @@ fn each_lesson_is_played_to_its_end_and_leads_to_a_game() {
                 rig.press(&format!("[{}]", action.card));
             }
         }
-        assert_eq!(*rig.app.route(), Route::play(game));
+        assert_eq!(*rig.app.route(), Route::play(variant.game()));
     }
 }
 
 #[test]
 fn a_wrong_move_is_not_played_and_the_right_one_is_shown() {
     let mut rig = Rig::new(Location::Local);
-    rig.act(Route::Lesson(Game::Morris)).keys("p");
+    rig.act(Route::Lesson(Variant::Six)).keys("p");
     rig.shows("try this here: put a").shows("Each side has six");
 }

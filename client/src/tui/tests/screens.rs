@@ -165,14 +165,19 @@ pub const SCREENS: &[Screen] = &[
     ("first_home", || Rig::new(Location::Local)),
     ("lessons", || local(Route::Lessons)),
     ("lesson_morris", || {
-        with(local(Route::Lesson(Game::Morris)), |rig| {
+        with(local(Route::Lesson(Variant::Six)), |rig| {
             rig.keys("a").wait(900)
         })
     }),
     ("lesson_onitama", || {
-        with(local(Route::Lesson(Game::Onitama)), |rig| rig.keys(" "))
+        with(local(Route::Lesson(Variant::Classic)), |rig| rig.keys(" "))
     }),
-    ("lesson_tribe", || local(Route::Lesson(Game::Tribe))),
+    ("lesson_tribe", || local(Route::Lesson(Variant::Merchant))),
+    ("lesson_expedition", || {
+        with(local(Route::Lesson(Variant::Expedition)), |rig| {
+            rig.keys(" dd12")
+        })
+    }),
     ("files", || local(Route::Files)),
     ("quick", || page(Route::Form(FormKind::Quick))),
     ("settings", || local(Route::Settings)),

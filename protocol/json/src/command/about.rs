@@ -4,7 +4,6 @@ use parlor_protocol::{Game, Variant};
 use serde::Deserialize;
 
 use super::common::{Command, OnVariant, Question, commands};
-use crate::word::Word;
 
 commands! {
     "ping" () => Command::Question(Question::Ping),
@@ -12,19 +11,13 @@ commands! {
     "games" () => Command::Question(Question::Games),
     "cards" (of: Cards) => Command::Question(Question::Cards(Variant::parse(Game::Onitama, of.variant.as_deref())?)),
     "rules" (on: OnVariant) => Command::Question(Question::Rules(on.variant()?)),
-    "lesson" (lesson: Lesson) => Command::Question(Question::Lesson(lesson.game.value())),
+    "lesson" (on: OnVariant) => Command::Question(Question::Lesson(on.variant()?)),
 }
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Qr {
     text: String,
-}
-
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
-struct Lesson {
-    game: Word<Game>,
 }
 
 #[derive(Deserialize)]

@@ -58,7 +58,7 @@ pub enum Question {
     Games,
     Cards(Variant),
     Rules(Variant),
-    Lesson(Game),
+    Lesson(Variant),
 }
 
 #[derive(Deserialize)]

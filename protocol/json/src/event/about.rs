@@ -96,12 +96,12 @@ struct Step {
     view: View,
 }
 
-impl From<protocol::Game> for Lesson {
-    fn from(game: protocol::Game) -> Self {
-        let lesson = lessons::Lesson::of(game);
+impl From<protocol::Variant> for Lesson {
+    fn from(variant: protocol::Variant) -> Self {
+        let lesson = lessons::Lesson::of(variant);
         Self {
             variant: lesson.variant.into(),
-            title: game.title(),
+            title: lessons::Lesson::title_of(variant),
             steps: lesson.steps.iter().map(Step::from).collect(),
         }
     }

@@ -113,7 +113,7 @@ impl Choices {
     pub fn suit(&mut self, kind: FormKind) {
         let is_tribe = self.variant.game() == Game::Tribe;
         if kind == FormKind::Tribe && !is_tribe {
-            self.choose(Choice::Game(Game::Tribe));
+            self.choose(Choice::Variant(Variant::Expedition));
         } else if kind != FormKind::Tribe && is_tribe {
             self.choose(Choice::Game(Game::Morris));
         }

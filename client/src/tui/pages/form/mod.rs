@@ -162,7 +162,7 @@ impl MenuContent for Form {
         if self.may_host(cx) {
             parts.push(self.row("Friend is", [false, true].map(Choice::Far)));
         }
-        let learn = Button::new("Learn it first", Route::Lesson(variant.game()));
+        let learn = Button::new("Learn it first", Route::Lesson(variant));
         let start = Intent::from(FormMessage::Start);
         parts.push(vec![
             Row::Buttons(" ", vec![Button::new("   Start   ", start.clone()), learn]),

@@ -5,7 +5,7 @@ use parlor_protocol::{
     permission::{self, Ability},
 };
 
-use super::{MatchMessage, state::Shown};
+use super::{MatchMessage, run, state::Shown};
 use crate::{
     mode::Mode,
     tui::{
@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-type Buttons = Vec<Button<Intent>>;
+pub type Buttons = Vec<Button<Intent>>;
 
 const UNRATES: &str = "A takeback makes this game casual: it will no longer count for the ratings.";
 
@@ -66,7 +66,7 @@ pub fn status(shown: Shown<'_>) -> Buttons {
     } else if shown.state().is_waiting() {
         while_waiting(shown)
     } else if shown.is_solo() {
-        during_a_run(shown)
+        run::while_playing(shown)
     } else {
         while_playing(shown)
     };
@@ -74,15 +74,15 @@ pub fn status(shown: Shown<'_>) -> Buttons {
     buttons
 }
 
-fn command(shown: Shown<'_>, label: &str, command: Command, needs: Ability) -> Button<Intent> {
+pub fn command(shown: Shown<'_>, label: &str, command: Command, needs: Ability) -> Button<Intent> {
     Button::new(label, shown.command(command)).enabled(shown.may(needs))
 }
 
-fn propose(shown: Shown<'_>, label: &str, kind: OfferKind) -> Button<Intent> {
+pub fn propose(shown: Shown<'_>, label: &str, kind: OfferKind) -> Button<Intent> {
     command(shown, label, Command::Propose(kind), Ability::Propose(kind))
 }
 
-fn resign(shown: Shown<'_>, label: &str, question: &str) -> Button<Intent> {
+pub fn resign(shown: Shown<'_>, label: &str, question: &str) -> Button<Intent> {
     command(shown, label, Command::Resign, Ability::Resign).map(|resign| resign.confirmed(question))
 }
 
@@ -198,26 +198,10 @@ fn after_the_end(shown: Shown<'_>) -> Buttons {
 
 /// Where there is a panel, that has these, and the status line is left to the result.
 fn afterwards_without_panel(shown: Shown<'_>) -> Buttons {
-    if !shown.is_solo() {
-        return Vec::new();
+    match shown.is_solo() {
+        true => run::afterwards(shown),
+        false => Vec::new(),
     }
-    let mut buttons = after_the_end(shown);
-    buttons.extend(save(shown));
-    buttons
-}
-
-fn during_a_run(shown: Shown<'_>) -> Buttons {
-    let (label, who) = match shown.computer_level() {
-        Some(_) => ("Take over", Who::Me),
-        None => ("Autopilot", Who::Computer(Level::Best)),
-    };
-    let seat = Seat::One;
-    let mut buttons = vec![
-        command(shown, label, Command::Seat(seat, who), Ability::Seat(seat)),
-        resign(shown, "Give up", "Give up this run?"),
-    ];
-    buttons.extend(save(shown));
-    buttons
 }
 
 /// In the panel, in groups that each begin a row: those that can be used now.

@@ -59,7 +59,12 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, board: Area, shown: Shown<'_>) {
     };
     let theme = canvas.theme;
     let (word, style) = verdict(shown, result);
-    let lines = wrap(&sentence(shown, result), WIDTH - 4);
+    let mut lines = wrap(&sentence(shown, result), WIDTH - 4);
+    let summary = words::run_summary(shown.state());
+    if !summary.is_empty() {
+        lines.push(String::new());
+        lines.extend(summary.iter().flat_map(|line| wrap(line, WIDTH - 4)));
+    }
     let rating = shown.only_seat().zip(shown.state().now.rating_changes);
     let height = BIG_HEIGHT + lines.len() as i32 + i32::from(rating.is_some()) + 4;
     let sequel = Sequel::of(shown, WIDTH - 4);

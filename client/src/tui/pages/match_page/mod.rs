@@ -14,6 +14,7 @@ mod move_list;
 mod page;
 mod panel;
 mod players;
+mod run;
 mod state;
 mod status;
 

@@ -1,7 +1,7 @@
 //! From keys and clicks on the board to moves: at once, after the answer to the last one, as a premove, or as a walk.
 
 use crossterm::event::KeyCode;
-use parlor_protocol::{Action, Command, Play};
+use parlor_protocol::{Action, Command, Play, View};
 
 use super::{
     state::{Sent, Shown, UiState},
@@ -16,6 +16,7 @@ use crate::{
             intent::{Intent, Intents},
         },
     },
+    words,
 };
 
 /// How many inputs are kept while a move waits for its answer.
@@ -95,6 +96,7 @@ impl MoveInput<'_> {
             match self.ui.chooser.pick(view, spot) {
                 PickResult::Partial => {}
                 PickResult::Refused(why) => self.out.warn(why),
+                PickResult::Move(action) if self.asks_first(view, action) => {}
                 PickResult::Move(action) => {
                     self.pending.destination = board(view).is_far(spot).then_some(spot);
                     self.send(action);
@@ -116,16 +118,32 @@ impl MoveInput<'_> {
 
     fn send(&mut self, action: Action) {
         self.ui.chooser.clear();
-        self.ui.hinting = false;
+        self.ui.hinting &= self.shown().is_solo();
         self.ui.sent = Some(Sent {
             action,
             at: self.cx.now,
         });
+        self.out.push(self.command(action));
+    }
+
+    fn command(&self, action: Action) -> Intent {
         let (play, rev) = (Play::Action(action), Some(self.known.state().now.rev));
-        self.out.push(Intent::command(
-            self.known.id(),
-            Command::Move { play, rev },
-        ));
+        Intent::command(self.known.id(), Command::Move { play, rev })
+    }
+
+    /// Asks before an action that the board shows to be fatal, and says whether it has.
+    fn asks_first(&mut self, view: &View, action: Action) -> bool {
+        let (View::Tribe(scene), Action::Tribe(answer)) = (view, action) else {
+            return false;
+        };
+        let Some(warning) = words::last_warning(&scene.position, answer) else {
+            return false;
+        };
+        self.out.push(
+            self.command(action)
+                .confirmed(format!("{warning} Go ahead?")),
+        );
+        true
     }
 
     /// The server has answered the move that was sent, so the input that waited goes on.

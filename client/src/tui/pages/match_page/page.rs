@@ -11,7 +11,7 @@ use parlor_protocol::{
 use super::{
     buttons, chat, ending, invitation,
     move_input::{BoardEvent, MoveInput, PendingInput},
-    panel,
+    panel, run,
     state::{Sent, Shown, UiState},
     status,
     tv::Tuner,
@@ -226,7 +226,7 @@ impl Page for MatchPage {
             return String::new();
         };
         let info = &known.state().info;
-        let mut parts = vec![info.variant.title().to_owned()];
+        let mut parts = vec![words::title(known.state()).to_owned()];
         if self.ui.origin == Origin::Tv {
             parts.insert(0, "TV".into());
         }
@@ -242,6 +242,8 @@ impl Page for MatchPage {
             parts.push("commentary".into());
         }
         if known.state().roster.seats.len() == 1 {
+            let stakes = words::stakes(known.state()).filter(|_| self.ui.origin != Origin::File);
+            parts.extend(stakes.map(String::from));
             parts.push(format!("actions: {}", known.state().now.ply));
         }
         parts.join(" · ")
@@ -460,7 +462,8 @@ impl Page for MatchPage {
         if mem::replace(&mut self.rev, now.rev) != now.rev {
             // What was refused, or half chosen as a premove, is judged again in the new position.
             out.push(Intent::WithdrawWarning);
-            self.ui.hinting = false;
+            // In a run, hints stay on until they are turned off.
+            self.ui.hinting &= now.run.is_some() && now.result.is_none();
             if self.ui.sent.is_none() && known.state().awaits(cx.me()) {
                 self.ui.chooser.carry_over(&now.view);
             } else {
@@ -530,6 +533,7 @@ fn shortcut(key: KeyCode, shown: Shown<'_>, pressable: &[Intent]) -> Option<Inte
         KeyCode::Char('/') => MatchMessage::Chat,
         KeyCode::Esc if shown.announced_result().is_some() => MatchMessage::HideEnding,
         KeyCode::Char('z') => return press(buttons::undo(shown).target),
+        KeyCode::Char('!') if shown.is_solo() => return press(run::hints(shown).target),
         KeyCode::Char('!') => return press(MatchMessage::ToggleHint.into()),
         KeyCode::Char('=') => return press(MatchMessage::ToggleEvaluation.into()),
         KeyCode::Char('y') => return buttons::accept(shown),

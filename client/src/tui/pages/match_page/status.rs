@@ -72,7 +72,10 @@ fn text(shown: Shown<'_>) -> (String, Style) {
         earlier_position(shown, ply)
     } else if let Some(result) = state.now.result {
         let (_, style) = ending::verdict(shown, result);
-        (ending::sentence(shown, result), solid(style))
+        match words::run_summary(state).into_iter().next() {
+            Some(achievement) => (achievement, solid(style)),
+            None => (ending::sentence(shown, result), solid(style)),
+        }
     } else if state.is_waiting() {
         (shown.status().to_string(), theme.plain)
     } else if !ui.chooser.typed().is_empty() {
@@ -94,6 +97,8 @@ fn text(shown: Shown<'_>) -> (String, Style) {
         )
     } else if !shown.may_move() {
         (shown.status().to_string(), theme.plain)
+    } else if let Some(hint) = run_hint(shown) {
+        (hint, theme.notice)
     } else if let Some(best) = shown.hint() {
         (
             format!("The coach would play {}.", shown.notation().action(best)),
@@ -106,6 +111,11 @@ fn text(shown: Shown<'_>) -> (String, Style) {
     } else {
         (our_turn(shown), theme.strong)
     }
+}
+
+fn run_hint(shown: Shown<'_>) -> Option<String> {
+    let analysis = shown.known.analyses().get(&shown.ply())?;
+    words::run_hint(analysis).filter(|_| shown.ui.hinting)
 }
 
 /// What a lost connection means for a game that goes on.

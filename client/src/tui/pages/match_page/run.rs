@@ -1,0 +1,88 @@
+//! The buttons of a run of Save the Tribe.
+
+use parlor_protocol::{
+    Command, Level, MatchRequest, OfferKind, Request, Seat, Setup, Variant, Who,
+    permission::Ability,
+};
+
+use super::{
+    MatchMessage,
+    buttons::{Buttons, command, propose, resign, save},
+    state::Shown,
+};
+use crate::{
+    tui::{
+        pages::{Location, effect::Effect, intent::Intent, route::Origin},
+        widgets::Button,
+    },
+    words,
+};
+
+/// Asks first, where the button would make practice of a daily run or an expedition.
+fn as_practice(shown: Shown<'_>, button: Button<Intent>) -> Button<Intent> {
+    let state = shown.state();
+    let is_expedition = state.info.variant == Variant::Expedition;
+    match state.now.run {
+        Some(run) if run.counts && (run.day.is_some() || is_expedition) => {
+            button.map(|intent| intent.confirmed(format!("{} Go on?", words::UNRANKS)))
+        }
+        Some(_) | None => button,
+    }
+}
+
+pub fn hints(shown: Shown<'_>) -> Button<Intent> {
+    let hints = Button::new("Hints", MatchMessage::ToggleHint)
+        .enabled(shown.may(Ability::Analyse) && shown.may_move())
+        .current(shown.ui.hinting);
+    as_practice(shown, hints)
+}
+
+pub fn while_playing(shown: Shown<'_>) -> Buttons {
+    let (label, who) = match shown.computer_level() {
+        Some(_) => ("Take over", Who::Me),
+        None => ("Autopilot", Who::Computer(Level::Best)),
+    };
+    let seat = Seat::One;
+    let autopilot = command(shown, label, Command::Seat(seat, who), Ability::Seat(seat));
+    let mut buttons = vec![
+        hints(shown),
+        as_practice(shown, autopilot),
+        resign(shown, "Give up", "Give up this run?"),
+    ];
+    // An expedition's line has no room for it until the end.
+    buttons.extend(save(shown).filter(|_| shown.state().info.variant != Variant::Expedition));
+    buttons
+}
+
+pub fn afterwards(shown: Shown<'_>) -> Buttons {
+    let state = shown.state();
+    let again = match state.info.variant {
+        Variant::Expedition => "New map",
+        _ => "Try again",
+    };
+    let mut buttons = vec![match state.roster.next {
+        Some(next) => Button::new(
+            "Next run",
+            Intent::send(Request::Match(next, MatchRequest::Watch)),
+        ),
+        None => propose(shown, again, OfferKind::Rematch),
+    }];
+    buttons.push(propose(shown, "Same map", OfferKind::Reset));
+    if let Some(lines) = words::share(state).filter(|_| shown.has_controls()) {
+        buttons.push(Button::new("Share", Effect::Copy(lines)));
+    }
+    if let Some(variant) = words::next_daily(state).filter(|_| shown.ui.origin != Origin::File) {
+        let setup = Setup {
+            daily: true,
+            private: shown.cx.location == Location::Local,
+            ..Setup::new(variant)
+        };
+        let label = match variant {
+            Variant::Expedition => "Today's expedition",
+            _ => "Today's map",
+        };
+        buttons.push(Button::new(label, Intent::send(Request::create(setup))));
+    }
+    buttons.extend(save(shown));
+    buttons
+}
