@@ -74,8 +74,8 @@ fn hosts_a_game(user: &User, server: &str, client: &str) {
     let position = "..X../..y../...../...../..Y.. 2 crab,horse mantis,ox dragon";
     let id = ada.create(json!({"game": "onitama", "position": position}));
     bob.on(&id, "join");
-    bob.play(&id, "ox c5 d5");
-    ada.play(&id, "horse c1 c2");
+    bob.play(&id, "ox c1 c2");
+    ada.play(&id, "horse c5 c4");
     assert_eq!(bob.on(&id, "resign")["result"]["winner"], 1);
 }
 
