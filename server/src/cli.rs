@@ -155,7 +155,7 @@ async fn report(mut changes: watch::Receiver<Reach>) {
 
 /// For the link that reaches farthest, unless a certificate is on its way.
 fn warning(reach: &Reach) -> Option<&'static str> {
-    let link = reach.far().or_else(|| reach.nearby().into_iter().next())?;
+    let link = reach.best_link()?;
     reach
         .warning(&link)
         .filter(|_| !reach.certificate.is_awaited)

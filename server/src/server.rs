@@ -20,7 +20,7 @@ use tokio::{
 use crate::{
     admin,
     backups::{self, DailyBackups},
-    certificate::{HTTPS_PORT, Renewal, Source},
+    certificate::{HTTPS_PORT, Source},
     config::{Config, Network, Policy, Storage},
     hub::Hub,
     monitor::{Health, serve_metrics},
@@ -216,10 +216,11 @@ pub fn open(config: Config) -> Result<Running> {
         tracing::warn!("cannot reserve room for the database's log: {error}");
     }
     let (_, salt) = db.identity()?;
-    let (has_authority, account) = match &source {
-        Some(Source::Authority(directory)) => (true, db.account(directory)?),
-        Some(Source::Files(_)) | None => (false, None),
-    };
+    let stored = source
+        .as_ref()
+        .map(|it| it.stored(&db))
+        .transpose()?
+        .flatten();
     let hub = Hub::start(
         db,
         Store::threaded,
@@ -277,32 +278,25 @@ pub fn open(config: Config) -> Result<Running> {
         has_web: !network.web.no_web,
         ..Reach::default()
     });
-    let (mut listeners, mut port_trouble) = (vec![listener], None);
-    if has_authority && network.listen.is_none() {
-        match net::bind_everywhere(HTTPS_PORT) {
-            Ok(listener) => listeners.push(listener),
-            // A router may forward that port to the usual one, so this is told only if the authority cannot come in.
-            Err(error) => port_trouble = Some(error.to_string()),
-        }
-    }
-    let shown = credentials.map(Credentials::certificates).transpose()?;
-    let certificate = match source.zip(shown.clone()) {
-        Some((Source::Files(files), shown)) => {
-            Some(Task::spawn(files.follow(shown, state.clone())))
-        }
-        Some((Source::Authority(directory), shown)) => {
-            let renewal = Renewal::new(
-                directory,
-                account,
-                port_trouble,
-                hub.store(),
-                shown,
-                state.clone(),
-            )?;
-            Some(Task::spawn(renewal.keep_up()))
-        }
-        None => None,
+    let mut listeners = vec![listener];
+    let has_authority = source.as_ref().is_some_and(Source::is_authority);
+    let public_port = if has_authority {
+        HTTPS_PORT
+    } else {
+        address.port()
     };
+    let shown = credentials.map(Credentials::certificates).transpose()?;
+    let start = |(source, shown)| {
+        Source::start(
+            source,
+            stored,
+            &mut listeners,
+            hub.store(),
+            shown,
+            state.clone(),
+        )
+    };
+    let certificate = source.zip(shown.clone()).map(start).transpose()?;
     let tls = shown.map(|it| it.acceptor(has_authority));
     let proxies = Proxies::new(network.web.trusted_proxy);
     let site = Site {
@@ -318,18 +312,7 @@ pub fn open(config: Config) -> Result<Running> {
         tls.transpose()?,
         site,
     )?);
-    let mut ways_in = WaysIn::new(
-        hub.clone(),
-        entrance,
-        address,
-        if has_authority {
-            HTTPS_PORT
-        } else {
-            address.port()
-        },
-        salt,
-        state,
-    );
+    let mut ways_in = WaysIn::new(hub.clone(), entrance, address, public_port, salt, state);
     network.ways.into_iter().for_each(|way| ways_in.open(way));
     Ok(Running {
         hub,

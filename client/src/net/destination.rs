@@ -153,11 +153,14 @@ impl Destination {
                 }
                 Some(link)
             }
-            Self::Embedded(server) => {
-                let reach = server.reach().borrow().clone();
-                reach.far().or_else(|| reach.nearby().into_iter().next())
-            }
+            Self::Embedded(server) => server.reach().borrow().best_link(),
         }
+    }
+
+    /// What to say beside that link, if a browser will warn of it. Only a host knows.
+    pub fn link_warning(&self) -> Option<&'static str> {
+        let reach = self.hosted()?.reach().borrow().clone();
+        reach.warning(&self.link()?)
     }
 
     pub fn hosted(&self) -> Option<&Rc<Server>> {

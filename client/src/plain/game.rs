@@ -124,6 +124,7 @@ impl GamePrompt<'_, '_> {
             ));
             let link = target.link().map(|link| link.to(Landing::Match(self.id)));
             console.say_all(link.map(|link| format!("Or send this link: {link}")));
+            console.say_all(target.link_warning());
         }
     }
 

@@ -61,8 +61,13 @@ fn describe(reach: &Reach) -> Vec<String> {
     lines.extend(reach.far().map(|it| link("far away", &it)));
     if reach.certificate.is_awaited {
         lines.push("Getting a certificate for browsers...".into());
-    } else if let Some(link) = reach.far().or_else(|| reach.nearby().into_iter().next()) {
-        lines.extend(reach.warning(&link).map(Into::into));
+    } else {
+        lines.extend(
+            reach
+                .best_link()
+                .and_then(|link| reach.warning(&link))
+                .map(Into::into),
+        );
     }
     if reach.router == Some(Progress::Opening) {
         lines.push("Asking the router to open a port...".into());

@@ -6,10 +6,11 @@ mod failure;
 mod files;
 mod flags;
 mod renewal;
+mod source;
 
 pub use chain::Chain;
-pub use flags::{CertificateFlags, Source};
-pub use renewal::Renewal;
+pub use flags::CertificateFlags;
+pub use source::Source;
 
 /// Where an authority comes to check, and where a link with no port leads.
 pub const HTTPS_PORT: u16 = 443;

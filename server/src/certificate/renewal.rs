@@ -30,16 +30,14 @@ const DAY: Duration = Duration::from_secs(24 * 3600);
 /// How often the authority is asked whether it wants an early renewal, unless it says sooner.
 const BETWEEN_QUESTIONS: Duration = Duration::from_secs(6 * 3600);
 
-const NO_HOST: &str =
-    "--acme needs a public name or address; give --public-url, or open the router with --internet";
-
 /// What a certificate is wanted for.
 #[derive(PartialEq)]
 enum Subject {
     Host(String),
     /// The router has yet to answer, and the authority could not come in before that.
     Awaited,
-    Missing,
+    /// With why.
+    Missing(&'static str),
 }
 
 impl Subject {
@@ -49,10 +47,13 @@ impl Subject {
             (_, Some(Progress::Opening)) => return Self::Awaited,
             (Some(url), _) => Some(&url.address),
             (None, Some(Progress::Open(address))) => Some(address),
-            (None, Some(Progress::Failed(_))) => None,
+            (None, Some(Progress::Failed(_))) => {
+                return Self::Missing("there is no certificate until the router opens a port");
+            }
             (None, None) => reach.addresses.iter().find(is_public),
         };
-        address.map_or(Self::Missing, |it| {
+        let why = "--acme needs a public name or address; give --public-url, or open the router with --internet";
+        address.map_or(Self::Missing(why), |it| {
             Self::Host(it.host.trim_end_matches('.').into())
         })
     }
@@ -129,8 +130,8 @@ impl Renewal {
             let next = match &subject {
                 Subject::Host(host) => Some(self.attend(host).await),
                 Subject::Awaited => None,
-                Subject::Missing => {
-                    self.publish(None, Some(NO_HOST.into()));
+                &Subject::Missing(why) => {
+                    self.publish(None, Some(why.into()));
                     None
                 }
             };

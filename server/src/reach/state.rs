@@ -105,6 +105,11 @@ impl Reach {
         Some(link)
     }
 
+    /// The link that reaches farthest.
+    pub fn best_link(&self) -> Option<Invitation> {
+        self.far().or_else(|| self.nearby().into_iter().next())
+    }
+
     /// Why the ways that were asked for are shut, each with what to do then.
     pub fn failures(&self) -> Vec<&str> {
         let ways = self.router.iter().chain(&self.tunnel);

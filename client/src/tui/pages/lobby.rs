@@ -54,10 +54,18 @@ pub fn draw_qr_code(canvas: &mut Canvas<'_, Intent>, room: Area, cx: &Context) -
     let Some(code) = invite::draw_qr_code(canvas, room, Landing::Lobby, cx) else {
         return 0;
     };
-    let words = "Point a phone's camera here, to play with nothing installed.";
+    let warning = cx
+        .reach
+        .as_ref()
+        .zip(cx.link.as_ref())
+        .and_then(|(reach, link)| reach.warning(link));
+    let words = format!(
+        "Point a phone's camera here, to play with nothing installed. {}",
+        warning.unwrap_or_default()
+    );
     canvas.paragraph(
         room.right_of(code.right() + 2).with_height(code.h),
-        words,
+        words.trim_end(),
         cx.theme.plain,
     );
     canvas.hit(code, Route::Invite);
