@@ -18,6 +18,7 @@ Examples:
   parlor host --internet                  and friends far away, by a link
   parlor join                             find a host, and enter its lobby
   parlor join \"LINK\"                      follow a friend's link
+  parlor turns                            the games that wait for your move
   parlor watch 192.168.1.20 k7qm          watch a match
   parlor export 192.168.1.20 k7qm > game.txt
   parlor replay game.txt
@@ -75,6 +76,15 @@ pub enum Command {
     Join(Place),
     /// Spectate
     Watch(Place),
+    /// Print a line for each game that waits for your move
+    Turns {
+        /// Addresses or links [default: the servers that you have used]
+        #[arg(value_name = "ADDR")]
+        servers: Vec<Invitation>,
+        /// Each line is a JSON object
+        #[arg(long)]
+        json: bool,
+    },
     /// Speak JSON lines on standard input and output, for bots
     Pipe {
         /// An address or a link
@@ -143,7 +153,7 @@ pub struct Play {
     /// Play on this server
     #[arg(long, value_name = "ADDR")]
     pub server: Option<Invitation>,
-    /// Minutes plus seconds a turn, such as 5+3
+    /// Minutes plus seconds a turn, such as 5+3; or days for each turn, from 1d to 14d
     #[arg(long)]
     pub clock: Option<Clock>,
     /// Keep the result out of the ratings, as that of a game with no clock always is

@@ -20,6 +20,7 @@ mod run;
 mod signals;
 mod text_file;
 mod tui;
+mod turns;
 
 use parlor_words as words;
 pub use run::run;

@@ -43,7 +43,7 @@ pub fn fail(error: anyhow::Error) -> Result<()> {
 }
 
 pub async fn run(caller: &Caller, reconnects: bool) -> Result<()> {
-    let link = caller.keep_up(caller.connect().await?);
+    let link = caller.link().await?;
     let mut pipe = Pipe::new(link, reconnects);
     print(parlor_json::welcome_line(&pipe.link.name))?;
     pipe.arrive().await?;

@@ -16,7 +16,7 @@ use crate::{
     home::{Document, Home, Identity},
     launch::{Launch, Start},
     net::{Destination, NetError, Remote},
-    pipe, plain, signals, text_file, tui,
+    pipe, plain, signals, text_file, tui, turns,
 };
 
 /// Wrong usage that clap cannot see by itself. It ends the program as clap's own errors do.
@@ -168,6 +168,10 @@ async fn dispatch(Cli { command, options }: Cli) -> Result<()> {
         Some(Command::Replay { file }) => launch.replay(file).await?,
         Some(Command::Admin(admin)) => {
             return spawn_blocking(|| admin.run(embedded::HOST_FOLDER)).await?;
+        }
+        Some(Command::Turns { servers, json }) => {
+            let remotes = servers.into_iter().map(|link| Remote::invited(link, tls));
+            return turns::print(&launch, remotes.collect(), json).await;
         }
         Some(Command::Pipe { address, reconnect }) => {
             let caller = launch.caller(remote(address, tls));

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Document;
 
-const MOST_RECENT: usize = 8;
+const MOST_RECENT: usize = 32;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recent {

@@ -25,12 +25,17 @@ pub fn between(before: &MatchState, after: &MatchState, me: &Name) -> Vec<MatchN
     if after.is_between_people() && after.awaits(me) && !before.awaits(me) {
         news.push(MatchNews::OurTurn);
     }
+    let has_ended = before.now.result.is_none() && after.now.result.is_some();
+    if has_ended && after.is_between_people() && after.is_run_by(me) {
+        news.push(MatchNews::Ended);
+    }
     news
 }
 
 fn presence(before: &MatchState, after: &MatchState, seat: Seat, me: &Name) -> Option<MatchNews> {
     let name = after.occupant(seat).and_then(Occupant::person)?;
-    if name == me || !before.sits(name, seat) || after.now.result.is_some() {
+    let matters = after.now.result.is_none() && !after.info.is_over_days();
+    if name == me || !before.sits(name, seat) || !matters {
         return None;
     }
     match (before.is_connected(seat), after.is_connected(seat)) {

@@ -1,7 +1,7 @@
 //! All that a client knows of one match.
 
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::BTreeMap,
     time::{Duration, Instant},
 };
 
@@ -12,7 +12,9 @@ use parlor_protocol::{
 
 use super::news::MatchNews;
 
-const CHAT_KEPT: usize = 200;
+use crate::words::LONG_TIME_MS;
+
+const CHAT_KEPT: usize = 300;
 
 pub struct KnownMatch {
     state: MatchState,
@@ -25,7 +27,8 @@ pub struct KnownMatch {
     /// Every position from the start that has arrived, with no gaps.
     plies: Vec<Ply>,
     analyses: BTreeMap<u32, Analysis>,
-    chat: VecDeque<(Name, Text)>,
+    /// By number.
+    chat: BTreeMap<u32, (Name, Text)>,
     level: Option<Level>,
     commentary: Option<Commentary>,
 }
@@ -39,7 +42,7 @@ impl KnownMatch {
             stopped: None,
             plies: Vec::new(),
             analyses: BTreeMap::new(),
-            chat: VecDeque::new(),
+            chat: BTreeMap::new(),
             level: None,
             commentary: None,
         };
@@ -101,8 +104,26 @@ impl KnownMatch {
     }
 
     /// The latest messages, oldest first.
-    pub fn chat(&self) -> &VecDeque<(Name, Text)> {
+    pub fn chat(&self) -> &BTreeMap<u32, (Name, Text)> {
         &self.chat
+    }
+
+    /// Whether a clock in minutes runs.
+    pub fn is_on_the_clock(&self) -> bool {
+        self.state.info.is_timed() && self.state.ticking().is_some()
+    }
+
+    /// When the present turn of a game over days runs out.
+    pub fn deadline(&self) -> Option<Instant> {
+        let left = self
+            .running_clock_ms(self.clocks_read)
+            .filter(|_| self.state.info.is_over_days())?;
+        Some(self.clocks_read + Duration::from_millis(left.into()))
+    }
+
+    /// What is left on the clock that runs.
+    pub fn running_clock_ms(&self, now: Instant) -> Option<u32> {
+        self.time_left_ms(self.state.ticking()?, now)
     }
 
     pub fn time_left_ms(&self, seat: Seat, now: Instant) -> Option<u32> {
@@ -124,19 +145,17 @@ impl KnownMatch {
         Some((self.roster_read + wait).saturating_duration_since(self.stopped.unwrap_or(now)))
     }
 
-    /// When a clock or a countdown next shows another second.
+    /// When a clock or a countdown next shows another second, or for a long time another minute.
     pub fn next_tick(&self, now: Instant) -> Option<Instant> {
-        let clock = self
-            .state
-            .ticking()
-            .and_then(|seat| self.time_left_ms(seat, now));
+        let clock = self.running_clock_ms(now);
+        let step = |left| if left > LONG_TIME_MS { 60_000 } else { 1000 };
         let waits = Seat::ALL.map(|seat| {
             self.claimable_in(seat, now)
                 .map(|wait| wait.as_millis() as u32)
         });
         let times = waits.into_iter().chain([clock]).flatten();
         let soonest = times
-            .filter_map(|left| Some(left.checked_sub(1)? % 1000 + 1))
+            .filter_map(|left| Some(left.checked_sub(1)? % step(left) + 1))
             .min()?;
         (!self.is_finished() && self.stopped.is_none())
             .then(|| now + Duration::from_millis(soonest.into()))
@@ -144,9 +163,7 @@ impl KnownMatch {
 
     /// Whether the server stops the clocks while nobody is in the match, as it does where one person plays in private.
     pub fn can_pause(&self) -> bool {
-        self.state.info.private
-            && self.state.ticking().is_some()
-            && !permission::has_rivals(&self.state)
+        self.state.info.private && self.is_on_the_clock() && !permission::has_rivals(&self.state)
     }
 
     /// Takes in a snapshot, an update, a roster or an offer.
@@ -177,11 +194,13 @@ impl KnownMatch {
         self.stopped.get_or_insert(now);
     }
 
-    pub(super) fn add_chat(&mut self, from: Name, text: Text) {
-        if self.chat.len() == CHAT_KEPT {
-            self.chat.pop_front();
+    /// Says whether it is new. The server sends the earlier lines again after a reconnect.
+    pub(super) fn add_chat(&mut self, number: u32, from: Name, text: Text) -> bool {
+        let is_new = self.chat.insert(number, (from, text)).is_none();
+        if self.chat.len() > CHAT_KEPT {
+            self.chat.pop_first();
         }
-        self.chat.push_back((from, text));
+        is_new
     }
 
     /// Returns what is new in it.

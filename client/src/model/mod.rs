@@ -40,6 +40,8 @@ pub struct Model {
     profile: Option<Profile>,
     tournaments: Tournaments,
     results: Vec<Played>,
+    /// Each match that ended while we were away, and how.
+    missed: Vec<(Id, String)>,
     overview: Overview,
     blocked: Vec<Name>,
     /// The pages of a download that have come so far.
@@ -64,6 +66,7 @@ impl Model {
             profile: None,
             tournaments: Tournaments::default(),
             results: Vec::new(),
+            missed: Vec::new(),
             overview: Overview::default(),
             blocked: Vec::new(),
             download: String::new(),
@@ -92,20 +95,52 @@ impl Model {
         self.matches.iter()
     }
 
-    /// The unfinished matches in which we have a seat: those that wait for us first, then the longest.
+    /// The unfinished matches in which we have a seat: those that wait for us first, by their deadline if they are
+    /// over days, and else the longest.
     pub fn my_matches(&self) -> Vec<&KnownMatch> {
         let mut mine: Vec<_> = self.matches.iter().filter(|m| self.is_mine(m)).collect();
         mine.sort_by_key(|known| {
             let state = known.state();
-            (!state.awaits(&self.me), Reverse(state.now.ply))
+            let deadline = known.deadline();
+            let is_slow = deadline.is_none() && !state.info.is_timed();
+            (
+                !state.awaits(&self.me),
+                is_slow,
+                deadline,
+                Reverse(state.now.ply),
+            )
         });
         mine
+    }
+
+    /// The games against a person, or over days, that wait for our move: first the one that follows `after`, which
+    /// is itself left out.
+    pub fn turns(&self, after: Option<Id>) -> Vec<Id> {
+        let mut waiting = self.my_matches();
+        waiting.retain(|known| {
+            let state = known.state();
+            state.awaits(&self.me) && (state.is_between_people() || state.info.is_over_days())
+        });
+        let mut ids: Vec<Id> = waiting.into_iter().map(KnownMatch::id).collect();
+        if let Some(place) = ids.iter().position(|&id| Some(id) == after) {
+            ids.rotate_left(place + 1);
+            ids.pop();
+        }
+        ids
+    }
+
+    /// The matches that ended while we were away, each with a sentence that says how.
+    pub fn missed(&self) -> &[(Id, String)] {
+        &self.missed
     }
 
     /// The tournament game that we should be sitting at.
     pub fn tournament_game(&self) -> Option<Id> {
         let mut mine = self.my_matches().into_iter();
-        let game = mine.find(|known| known.state().info.tournament.is_some());
+        let game = mine.find(|known| {
+            let info = &known.state().info;
+            info.tournament.is_some() && !info.is_over_days()
+        });
         game.map(KnownMatch::id)
     }
 
@@ -137,8 +172,7 @@ impl Model {
         // With no clock, a tournament's game is still lost by staying away, and holds the round up.
         let is_untimed_round = |info: &Info| info.tournament.is_some() && info.clock.is_none();
         mine.find(|known| {
-            is_untimed_round(&known.state().info)
-                || (known.state().ticking().is_some() && !known.can_pause())
+            is_untimed_round(&known.state().info) || (known.is_on_the_clock() && !known.can_pause())
         })
     }
 
@@ -319,10 +353,13 @@ impl Model {
                 news.push(offer_news(known.state(), offer.as_ref(), &self.me));
                 known.apply(event, now);
             }
-            MatchEvent::Chat { from, text, .. } => {
-                known.add_chat(from.clone(), text.clone());
-                let (from, text) = (from.clone(), text.clone());
-                news.push(MatchNews::Chat { from, text });
+            MatchEvent::Chat {
+                from, text, number, ..
+            } => {
+                if known.add_chat(*number, from.clone(), text.clone()) {
+                    let (from, text) = (from.clone(), text.clone());
+                    news.push(MatchNews::Chat { from, text });
+                }
             }
             MatchEvent::Analysis(analysis) => {
                 known.add_analysis(*analysis);
@@ -340,7 +377,14 @@ impl Model {
         match event {
             LobbyEvent::Page(lobby) => self.lobby.clone_from(lobby),
             LobbyEvent::Results(results) => self.results.clone_from(results),
-            LobbyEvent::Turns(_) | LobbyEvent::Ended(_) => {}
+            LobbyEvent::Turns(_) => {}
+            // The link enters a match that we were in again, and its end is news then.
+            LobbyEvent::Ended(state) if self.get(state.id()).is_some() => {}
+            LobbyEvent::Ended(state) => {
+                let how = parlor_words::ended(state, &self.me);
+                self.missed.push((state.id(), how.clone()));
+                return Some(News::Missed(how));
+            }
             LobbyEvent::Challenge(challenge) => return self.pending.add_challenge(challenge),
             LobbyEvent::ChallengeEnded(id) => self.pending.end_challenge(*id),
             LobbyEvent::Seek(terms) => self.pending.set_seek(*terms),

@@ -17,6 +17,8 @@ pub enum News {
     Challenged(Challenge),
     /// Our wait for a quick match did not outlast the lost connection.
     WaitEnded,
+    /// How a game of ours ended while we were away.
+    Missed(String),
     /// A word from the server's owner.
     Notice(Text),
     /// How far the Six Men's Morris table is, in percent.
@@ -56,6 +58,8 @@ pub enum MatchNews {
     Rewound,
     /// The person we play has left the turn to us.
     OurTurn,
+    /// A match in which we have a seat is over.
+    Ended,
     Offered(Offer),
     OfferDeclined {
         ours: bool,

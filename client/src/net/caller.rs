@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use parlor_protocol::{Address, Code, Credentials, Fingerprint, Invitation, Login, Name, Secret};
+use parlor_protocol::{
+    Address, Code, Credentials, Fingerprint, Invitation, Login, Name, Secret, ServerId, Turn,
+};
 use tokio::time::timeout;
 
 use super::{
@@ -177,6 +179,37 @@ impl Caller {
             })?;
         }
         Ok((outcome?, login.password))
+    }
+
+    /// Asks which games wait for us, and does not come online for it. None do where we have never had this name.
+    pub async fn glance(&self) -> Result<(ServerId, Vec<Turn>), NetError> {
+        let Meeting {
+            greeted,
+            fingerprint,
+            ..
+        } = self.meet().await?;
+        let (server, mut identity) = (greeted.server, self.home.read::<Identity>()?);
+        let scope = Scope::new(fingerprint, server);
+        // The copy of the identity is not saved, so a new secret is as good as none. Another may follow a renaming.
+        let (secret, is_new) = identity.secret(&scope, &self.name);
+        let others = identity.other_secrets(&scope, &self.name);
+        // Many servers are asked at once, and a password that is given is at most one's.
+        let password = identity.password(&scope).take();
+        let name = self.name.to_string();
+        let login = Login {
+            credentials: Credentials::Glance {
+                name,
+                secret,
+                others,
+            },
+            password: password.filter(|_| greeted.wants_password),
+        };
+        match greeted.glance(&login).await {
+            Err(error) if is_new && error.code() == Some(Code::NameTaken) => {
+                Ok((server, Vec::new()))
+            }
+            turns => Ok((server, turns?)),
+        }
     }
 
     /// Exchanges a one-time code for a secret of this device's own, and says whose name it proves.

@@ -9,7 +9,7 @@ use std::{
 
 use futures_util::{Sink, StreamExt};
 use parlor_protocol::{
-    Event, Invitation, Login, Name, Request, ServerId,
+    Event, Invitation, LobbyEvent, Login, Name, Request, ServerId, Turn,
     wire::{self, DEAD_AFTER, Delivery, Hello},
 };
 use tokio::{
@@ -154,6 +154,15 @@ impl Greeted {
             wants_password: password,
             public_url: public_url.and_then(|url| url.as_str().parse().ok()),
         })
+    }
+
+    /// For a login whose answer is the turns that wait, and then the end.
+    pub async fn glance(mut self, login: &Login) -> Result<Vec<Turn>, NetError> {
+        self.frames.send(login);
+        let (_, Event::Lobby(LobbyEvent::Turns(turns))) = self.frames.event().await? else {
+            return Err(NetError::NotParlor);
+        };
+        Ok(turns)
     }
 
     pub async fn log_in(self, login: &Login) -> Result<Connection, NetError> {

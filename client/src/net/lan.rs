@@ -21,6 +21,7 @@ pub const NOTHING_FOUND: &str = "No server found. Check that someone has run \"p
 const FIRST_ANSWER: Duration = Duration::from_millis(1500);
 const MORE_ANSWERS: Duration = Duration::from_millis(700);
 const MOST_SERVERS: usize = 100;
+const MOST_RECENT: usize = 8;
 const MOST_ADDRESSES: usize = 16;
 
 /// A server that the user can choose.
@@ -99,7 +100,7 @@ fn rank(ip: IpAddr, ours: &[Interface]) -> impl Ord + use<> {
 
 /// The servers found, then those used before.
 pub fn with_recent(mut found: Vec<Listed>, settings: &Settings) -> Vec<Listed> {
-    for recent in &settings.recent {
+    for recent in settings.recent.iter().take(MOST_RECENT) {
         let Ok(address) = recent.address.parse() else {
             continue;
         };

@@ -39,7 +39,7 @@ pub fn setup(words: &str) -> Result<Setup, ParseError> {
             setup.commentary = true;
         } else if word == "daily" {
             setup.daily = true;
-        } else if word.contains('+') {
+        } else if word.contains('+') || is_in_days(word) {
             setup.clock = Some(word.parse()?);
         } else {
             let unknown = |_| ParseError::expected(format_args!("an option of {game}"), word);
@@ -50,6 +50,11 @@ pub fn setup(words: &str) -> Result<Setup, ParseError> {
         setup.variant = setup.variant.daily();
     }
     Ok(setup)
+}
+
+/// Such as `3d`, and also `30d`, so that its refusal states the limit.
+fn is_in_days(word: &str) -> bool {
+    word.starts_with(|first: char| first.is_ascii_digit()) && word.contains(['d', 'D'])
 }
 
 /// A game with at most a variant, a clock, `casual` and `commentary`.

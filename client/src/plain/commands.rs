@@ -43,6 +43,7 @@ pub enum GameOrder {
     /// Send this, and show its reply.
     Ask(PeopleRequest),
     Send(Command),
+    Next,
     Quit,
 }
 
@@ -53,6 +54,7 @@ pub enum LobbyOrder {
     List,
     Tv,
     Older,
+    Next,
     /// Show how friends get here, after opening this way in.
     Invite(Option<Way>),
     /// Enter a match, or else show a tournament.
@@ -163,11 +165,13 @@ static COMMANDS: &[Entry] = &[
         .when(Always).or_after_result(),
     game("report [TEXT]", "show this match and its chat to the moderators", |text| Ok(G::Report(checked(text)?.into())))
         .when(Always).or_after_result(),
+    game("next", "go to the next game that waits for you", |_| Ok(G::Next))
+        .needs(Ability::Resign).when(Always),
     game("help", "this list", |_| Ok(G::Help)).or("?").when(Always),
     game("quit", "leave; the game is kept", |_| Ok(G::Quit)).or("exit").when(Always),
 
     lobby("new GAME [OPTIONS]",
-        "morris, onitama or tribe; the options are a variant, a size, a clock such as 5+3, a computer level, \
+        "morris, onitama or tribe; the options are a variant, a size, a clock such as 5+3 or 3d (days for each turn), a computer level, \
          me, private, commentary, casual or daily",
         |rest| send(Request::create(arguments::setup(rest)?))),
     lobby("quick GAME [OPTIONS]", "play the next person who wants the same; with a clock such as 5+3 it is rated, unless you add casual; \
@@ -178,6 +182,7 @@ static COMMANDS: &[Entry] = &[
     lobby("decline ID", "turn down a challenge", |id| Ok(L::Decline(id.parse()?))),
     lobby("invite [internet | via HOST]", "links for friends; a host can open the router, or a bore tunnel", invite),
     lobby("join ID", "play", |id| Ok(L::Visit(id.parse()?, Purpose::Play))),
+    lobby("next", "play the next game that waits for you", |_| Ok(L::Next)),
     lobby("watch ID", "spectate a match, or follow a tournament", |id| Ok(L::Visit(id.parse()?, Purpose::Watch))),
     lobby("tv", "follow the most watched match", |_| Ok(L::Tv)),
     lobby("list", "the lobby again", |_| Ok(L::List)),

@@ -39,14 +39,17 @@ pub async fn play(session: &mut Session<'_>, mut id: Id) -> Result<Exit> {
             session,
             id,
             read_only,
+            next: None,
         };
         let exit = game.run().await?;
+        let next = game.next;
         let rematch = session.state(id)?.roster.next;
         session.in_view = None;
         session.step_out(id);
-        match session.begun {
-            Some(begun) if exit == Exit::Finished && rematch == Some(begun) => id = begun,
-            Some(_) | None => return Ok(exit),
+        let rematch = rematch.filter(|_| exit == Exit::Finished && rematch == session.begun);
+        match next.or(rematch) {
+            Some(next) => id = next,
+            None => return Ok(exit),
         }
     }
 }
@@ -56,6 +59,8 @@ struct GamePrompt<'s, 'c> {
     id: Id,
     /// It was over when it was opened, so it is a page of the record.
     read_only: bool,
+    /// The game that the user leaves it for.
+    next: Option<Id>,
 }
 
 impl GamePrompt<'_, '_> {
@@ -72,7 +77,24 @@ impl GamePrompt<'_, '_> {
     }
 
     async fn run(&mut self) -> Result<Exit> {
-        self.introduce(&self.state()?);
+        // A game over days may have been known for hours.
+        let mut state = self.state()?;
+        if let Some(known) = self
+            .session
+            .model()
+            .get(self.id)
+            .filter(|it| it.deadline().is_some())
+        {
+            let left = |seat| {
+                known
+                    .time_left_ms(seat, Instant::now().into_std())
+                    .unwrap_or(0)
+            };
+            state.now.clocks_ms = Some(Seat::ALL.map(left));
+        }
+        self.introduce(&state);
+        let earlier = narrate::earlier_chat(self.id, self.session.model());
+        self.session.console.say_all(earlier);
         loop {
             if let Some(exit) = self.play_to_result().await? {
                 return Ok(exit);
@@ -116,6 +138,7 @@ impl GamePrompt<'_, '_> {
             console.paragraph(&narrate::actions_so_far(state, *style));
         }
         console.say_all(narrate::position(state, *style));
+        console.say_all(state.offer.as_ref().map(words::offer));
         if state.is_waiting()
             && let Some(invitation) = target.invitations(Some(self.id)).first()
         {
@@ -154,7 +177,7 @@ impl GamePrompt<'_, '_> {
                     return Ok(Some(exit));
                 }
             } else if seated && console.is_exhausted() && !computer_next {
-                if on_turn || state.is_waiting() {
+                if on_turn || state.is_waiting() || state.info.is_over_days() {
                     return Ok(Some(Exit::Quit));
                 }
                 let deadline = *last_word.get_or_insert_with(|| Instant::now() + LAST_WORD);
@@ -264,6 +287,10 @@ impl GamePrompt<'_, '_> {
         let console = &mut *self.session.console;
         match order {
             GameOrder::Quit => return Ok(Some(Exit::Quit)),
+            GameOrder::Next => {
+                self.next = self.session.next_turn();
+                return Ok(self.next.map(|_| Exit::Quit));
+            }
             GameOrder::Help => self.help(state),
             GameOrder::Rules => {
                 for rule in words::rules(state.info.variant) {

@@ -176,6 +176,11 @@ impl LobbyPrompt<'_, '_> {
                 Some(server) => server.open_to_internet(way),
                 None => console.apologise("only the host can open this server to the internet"),
             },
+            LobbyOrder::Next => {
+                if let Some(id) = self.session.next_turn() {
+                    game::play(self.session, id).await?;
+                }
+            }
             LobbyOrder::Tv => self.tv().await?,
             LobbyOrder::Older => match self.older.take() {
                 Some(request) => self.send(request.into()).await?,

@@ -1,6 +1,8 @@
 //! Tells what happens in a match, line by line.
 
-use parlor_protocol::{Action, Challenge, Id, MatchState, Ply, Seat, permission::Ability};
+use parlor_protocol::{
+    Action, Challenge, Id, MatchState, Name, Ply, Seat, Text, permission::Ability,
+};
 
 use super::draw::Style;
 use crate::{
@@ -87,6 +89,18 @@ pub fn challenge(challenge: &Challenge) -> String {
     format!("{from} challenges you to {terms}. In the lobby, type join {id} or decline {id}.")
 }
 
+fn chat(from: &Name, text: &Text) -> String {
+    format!("<{from}> {text}")
+}
+
+/// The end of what has been said in a match so far.
+pub fn earlier_chat(id: Id, model: &Model) -> Vec<String> {
+    const MOST: usize = 20;
+    let all = model.get(id).map(|known| known.chat()).into_iter();
+    let lines = all.flat_map(|all| all.values().skip(all.len().saturating_sub(MOST)));
+    lines.map(|(from, text)| chat(from, text)).collect()
+}
+
 /// The lines for one piece of news in the match in view.
 pub fn news(news: &MatchNews, id: Id, model: &Model, style: Style) -> Vec<String> {
     let Some(state) = model.get(id).map(|known| known.state()) else {
@@ -103,7 +117,7 @@ pub fn news(news: &MatchNews, id: Id, model: &Model, style: Style) -> Vec<String
         MatchNews::CaughtUp => return with_position(actions_so_far(state, style)),
         MatchNews::Rewound => return with_position(format!("Back to ply {}.", state.now.ply)),
         // The prompt says so.
-        MatchNews::OurTurn => return Vec::new(),
+        MatchNews::OurTurn | MatchNews::Ended => return Vec::new(),
         MatchNews::SeatsChanged => players(state),
         MatchNews::Away(name) => format!("{name} is disconnected."),
         MatchNews::Back(name) => format!("{name} is back."),
@@ -122,7 +136,7 @@ pub fn news(news: &MatchNews, id: Id, model: &Model, style: Style) -> Vec<String
         }
         MatchNews::Offered(offer) => words::offer(offer),
         MatchNews::OfferDeclined { .. } => "The offer is declined.".into(),
-        MatchNews::Chat { from, text } => format!("<{from}> {text}"),
+        MatchNews::Chat { from, text } => chat(from, text),
         MatchNews::Assessed(value) => format!(
             "Commentary: {}.",
             words::assessment(*value, &words::names(state))

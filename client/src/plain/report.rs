@@ -17,16 +17,21 @@ use crate::{model::Model, words};
 pub fn lobby(model: &Model, link: impl Fn(Id) -> Option<String>) -> Vec<String> {
     let lobby = model.lobby();
     let online = text::list(&lobby.online, "and");
-    let mut lines = vec![format!("Online ({}): {online}", lobby.online_count)];
+    let mut lines = Vec::new();
 
     let mine = model.my_matches();
     if !mine.is_empty() {
-        lines.push("Your matches:".into());
+        lines.push("Your games:".into());
     }
     for known in mine {
-        let summary = words::saved(known.state(), model.me());
+        let left = known.running_clock_ms(std::time::Instant::now());
+        let summary = words::saved(known.state(), model.me(), left);
         lines.push(format!("  {}  {summary}", known.id()));
     }
+    if !model.turns(None).is_empty() {
+        lines.push("Type next to play the first that waits for you.".into());
+    }
+    lines.push(format!("Online ({}): {online}", lobby.online_count));
 
     let tournaments = &model.lobby().tournaments;
     if !tournaments.is_empty() {

@@ -137,6 +137,15 @@ impl<'a> Session<'a> {
         is_theirs && self.console.is_interactive()
     }
 
+    /// The next game that waits for our move. If there is none, it says so.
+    pub fn next_turn(&mut self) -> Option<Id> {
+        let next = self.model.turns(self.in_view).first().copied();
+        if next.is_none() {
+            self.console.say("No other game waits for you.");
+        }
+        next
+    }
+
     pub fn tournament_link(&self, id: Id) -> Option<String> {
         Some(self.target.link()?.to(Landing::Tournament(id)).to_string())
     }
@@ -293,7 +302,14 @@ impl<'a> Session<'a> {
                     words::offer(&offer)
                 ));
             }
+            News::Match(id, MatchNews::Ended) => {
+                if let Some(known) = self.model.get(id) {
+                    let how = crate::words::ended(known.state(), self.me());
+                    self.alert(how);
+                }
+            }
             News::Match(..) => {}
+            News::Missed(how) => self.console.say(format!("While you were away: {how}")),
             News::WaitEnded => self.console.say(words::WAIT_ENDED),
             News::Challenged(challenge) => {
                 self.console.say(narrate::challenge(&challenge));

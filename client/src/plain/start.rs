@@ -149,7 +149,7 @@ impl Plain {
         let ids: Vec<Id> = saved.iter().map(|known| known.id()).collect();
         let summaries = saved
             .iter()
-            .map(|known| words::saved(known.state(), session.me()));
+            .map(|known| words::saved(known.state(), session.me(), None));
         let lines = numbered(summaries);
         if ids.is_empty() {
             session.console.say("There is no saved game.");

@@ -49,8 +49,12 @@ pub fn listing(listing: &Listing) -> String {
     )
 }
 
-pub fn saved(state: &MatchState, me: &Name) -> String {
-    let standing = if state.awaits(me) { ", your turn" } else { "" };
+/// `left_ms` is on the clock that runs.
+pub fn saved(state: &MatchState, me: &Name, left_ms: Option<u32>) -> String {
+    let standing = match state.awaits(me) || state.info.is_over_days() {
+        true => format!(", {}", crate::own_standing(state, me, left_ms)),
+        false => String::new(),
+    };
     format!(
         "{}  {}, ply {}{standing}",
         versus(&state.roster.seats),

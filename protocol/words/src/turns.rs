@@ -1,22 +1,41 @@
 //! A person's own games: those that wait for them, and those that have ended without them.
 
-use parlor_protocol::{MatchState, Name, Turn};
+use parlor_protocol::{Clock, MatchState, Name, Turn};
 
-use crate::{clock, counted, status, versus};
+use crate::{clock, counted, offer, progress, status, versus};
 
 /// Such as "2d 23h left".
-pub fn time_left(millis: u32) -> String {
+fn time_left(millis: u32) -> String {
     clock(millis) + " left"
 }
 
 pub fn turn(turn: &Turn) -> String {
     let left = turn.time_left_ms.map(|it| format!(", {}", time_left(it)));
     let (players, game) = (versus(&turn.seats), turn.variant.title());
-    format!("{players}  {game}{}", left.unwrap_or_default())
+    format!("{players}{}  {game}", left.unwrap_or_default())
 }
 
-pub fn turns_waiting(count: usize) -> String {
-    format!("your turn in {}", counted(count, "game"))
+/// A clock as a choice in a form, such as "5+3" or "3 days".
+pub fn time_control(clock: Clock) -> String {
+    match clock {
+        Clock::Days(days) => counted(days, "day"),
+        _ => clock.to_string(),
+    }
+}
+
+/// How one of the reader's unfinished games stands. `left_ms` is on the clock that runs.
+pub fn own_standing(state: &MatchState, reader: &Name, left_ms: Option<u32>) -> String {
+    let left = left_ms.filter(|_| state.info.is_over_days()).map(time_left);
+    let standing = match &state.offer {
+        Some(it) if it.from != *reader => offer(it).trim_end_matches('.').into(),
+        _ if state.awaits(reader) => "your turn".into(),
+        _ if left.is_some() => "their turn".into(),
+        _ => progress(state),
+    };
+    match left {
+        Some(left) => format!("{standing}, {left}"),
+        None => standing,
+    }
 }
 
 /// How a game of the reader's has ended, for one who has not got it before them.

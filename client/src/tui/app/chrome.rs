@@ -33,6 +33,13 @@ pub fn other_clock<'a>(route: &Route, cx: &'a Context) -> Option<&'a KnownMatch>
         .filter(|known| route.match_id() != Some(known.id()))
 }
 
+/// In the lobby and at a board: the way to the next game that waits for our move.
+pub fn next_game(route: &Route, cx: &Context) -> Option<Route> {
+    let is_offered = matches!(route, Route::Home | Route::Match(_, Origin::Server));
+    let next = *cx.model.turns(route.match_id()).first()?;
+    is_offered.then_some(Route::Match(next, Origin::Server))
+}
+
 pub fn draw_header(
     canvas: &mut Canvas<'_, Intent>,
     title: &str,
@@ -60,9 +67,7 @@ fn draw_clock(
     cx: &Context,
 ) -> i32 {
     let state = known.state();
-    let left = state
-        .ticking()
-        .and_then(|seat| known.time_left_ms(seat, cx.now));
+    let left = known.running_clock_ms(cx.now);
     let (whose, style) = if state.awaits(cx.me()) {
         ("Your", cx.theme.alert)
     } else {

@@ -21,7 +21,7 @@ use ratatui::buffer::Buffer;
 
 use super::{
     pages::{Context, Effect, Intent, Intents, Location, Origin, Page, Route, Scroll, prompts},
-    widgets::{Answer, Canvas, Dialog, Hits, Toast},
+    widgets::{Answer, Canvas, Dialog, Hits, KeyHint, Toast},
 };
 use crate::{
     embedded::Reach,
@@ -29,6 +29,7 @@ use crate::{
     net::{Incoming, NetError, lan::Listed},
     record::Titled,
     tui::pages::WrongPage,
+    turns::Turns,
 };
 
 /// What a click on the screen stands for.
@@ -100,9 +101,19 @@ impl App {
         matches!(self.route(), Route::Servers { .. }) || (*self.route() == Route::Home && is_local)
     }
 
+    /// Whether the games that wait on other servers are in view.
+    pub fn lists_turns(&self) -> bool {
+        self.lists_servers() && *self.route() == Route::Home
+    }
+
     /// When the picture next changes by itself. With no clock running, it never does.
     pub fn next_change(&self) -> Option<Instant> {
         let cx = &self.context;
+        let is_home = *self.route() == Route::Home;
+        let deadlines = cx
+            .model
+            .matches()
+            .filter(|it| is_home && it.deadline().is_some());
         let header =
             chrome::other_clock(self.route(), cx).and_then(|known| known.next_tick(cx.now));
         self.history
@@ -110,6 +121,7 @@ impl App {
             .next_change(cx)
             .into_iter()
             .chain(header)
+            .chain(deadlines.filter_map(|known| known.next_tick(cx.now)))
             .min()
     }
 
@@ -139,9 +151,11 @@ impl App {
             self.route(),
             cx,
         );
+        let next_game = chrome::next_game(self.route(), cx)
+            .map(|game| KeyHint::clickable(">", "next game", game));
         chrome::draw_footer(
             canvas,
-            page.key_hints(cx),
+            next_game.into_iter().chain(page.key_hints(cx)).collect(),
             self.route(),
             self.toast.as_ref(),
         );
@@ -264,6 +278,10 @@ impl App {
         self.context.servers = servers;
     }
 
+    pub fn found_turns(&mut self, turns: Vec<Turns>) {
+        self.context.turns = turns;
+    }
+
     pub fn found_files(&mut self, files: Vec<PathBuf>) {
         self.context.files = files;
     }
@@ -362,6 +380,7 @@ impl App {
             return self.tell("The screen changed as you typed. Pause, and keys count again.");
         }
         self.toast = None;
+        let next_game = chrome::next_game(self.route(), &self.context).map(Intent::from);
         match (key.code, &mut self.dialog) {
             // Some terminals send this byte, 0x08, for Backspace.
             (KeyCode::Char('h'), _) if is_control => self.key(KeyCode::Backspace.into()),
@@ -383,6 +402,9 @@ impl App {
             (_, None) if is_control => {}
             (KeyCode::Char(_), None) if held == KeyModifiers::ALT => {}
             (KeyCode::Char('?') | KeyCode::F(1), None) => self.perform(Intent::Help),
+            (KeyCode::Char('>'), None) if next_game.is_some() => {
+                self.perform(Intent::All(Vec::from_iter(next_game)))
+            }
             (code, None) => self.with_page(|page, cx, out| page.key(code, cx, out)),
         }
     }

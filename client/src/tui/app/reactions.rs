@@ -18,7 +18,8 @@ use crate::{
 pub fn to_news(news: &News, route: &Route, cx: &Context, out: &mut Intents) {
     match news {
         News::Began(id) => began(*id, route, cx, out),
-        News::Match(id, news) => to_match_news(news, route.match_id() == Some(*id), cx, out),
+        News::Match(id, news) => to_match_news(*id, news, route, cx, out),
+        News::Missed(how) => out.tell(how),
         News::Challenged(challenge) => {
             let (from, terms) = (&challenge.from, words::challenge(challenge));
             out.tell(format!(
@@ -71,7 +72,8 @@ pub fn to_arrival(route: &Route, cx: &Context, out: &mut Intents) {
     }
 }
 
-fn to_match_news(news: &MatchNews, is_in_view: bool, cx: &Context, out: &mut Intents) {
+fn to_match_news(id: Id, news: &MatchNews, route: &Route, cx: &Context, out: &mut Intents) {
+    let is_in_view = route.match_id() == Some(id);
     match news {
         MatchNews::OurTurn => {
             ring(cx, out);
@@ -83,6 +85,11 @@ fn to_match_news(news: &MatchNews, is_in_view: bool, cx: &Context, out: &mut Int
         MatchNews::Offered(offer) if !is_in_view => {
             out.tell(format!("{} Answer in the lobby.", words::offer(offer)));
             ring(cx, out);
+        }
+        MatchNews::Ended => {
+            if let Some(known) = cx.model.get(id).filter(|_| !is_in_view) {
+                out.tell(words::ended(known.state(), cx.me()));
+            }
         }
         MatchNews::OfferDeclined { ours: true } => out.tell("Your offer is declined."),
         // The match page shows these from the model.
@@ -109,13 +116,22 @@ fn ring(cx: &Context, out: &mut Intents) {
     }
 }
 
-/// A new match comes into view, unless the user is in the middle of one against a person.
+/// A new match comes into view, unless the user is in the middle of one against a person. One over days is in no
+/// hurry, and takes the place only of the lobby or of a game that has ended.
 fn began(id: Id, route: &Route, cx: &Context, out: &mut Intents) {
     let in_view = route.match_id().and_then(|id| cx.model.get(id));
     let is_busy = in_view.is_some_and(|known| {
-        known.state().is_between_people() && !known.is_finished() && known.is_played_by(cx.me())
+        let state = known.state();
+        let is_live =
+            state.is_between_people() && !known.is_finished() && !state.info.is_over_days();
+        is_live && known.is_played_by(cx.me())
     });
-    if is_busy {
+    let can_wait = cx
+        .model
+        .get(id)
+        .is_some_and(|it| it.state().info.is_over_days());
+    let is_idle = *route == Route::Home || in_view.is_some_and(KnownMatch::is_finished);
+    if is_busy || (can_wait && !is_idle) {
         out.tell("Another match of yours has begun. It is in the lobby.");
     } else {
         out.push(Route::Match(id, Origin::Server));

@@ -36,7 +36,7 @@ pub fn about_match(known: &KnownMatch, cx: &Context) -> Dialog<Intent> {
         .iter()
         .filter_map(|who| who.person());
     let mut others = Vec::new();
-    for name in players.chain(known.chat().iter().rev().map(|(from, _)| from)) {
+    for name in players.chain(known.chat().values().rev().map(|(from, _)| from)) {
         if name != cx.me() && !others.contains(&name) && others.len() < OFFERED {
             others.push(name);
         }

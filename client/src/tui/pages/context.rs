@@ -14,6 +14,7 @@ use crate::{
         boards::Animation,
         widgets::{Look, Theme},
     },
+    turns::Turns,
     words::Notation,
 };
 
@@ -45,6 +46,8 @@ pub struct Context {
     pub annotated: HashMap<Id, String>,
     /// Servers on the LAN, and recent ones.
     pub servers: Vec<Listed>,
+    /// The games that wait for the user on those used before.
+    pub turns: Vec<Turns>,
     pub theme: Theme,
     pub settings: Settings,
     /// Whether the terminal's own background is light.
@@ -67,6 +70,7 @@ impl Context {
             files: Vec::new(),
             annotated: HashMap::new(),
             servers: Vec::new(),
+            turns: Vec::new(),
             is_terminal_light: theme.look.light,
             theme,
             settings: Settings::default(),

@@ -23,6 +23,7 @@ const TWO_PLAYERS: &[&str] = &[
     "Tab  the buttons      z  undo        !  hint      =  evaluation",
     ", .  step back, on    Home, End  first, live   /  chat   #  report",
     "y n  answer an offer  Esc  deselect, or go back       :  type a move",
+    ">    the next game that waits for you",
     "Move out of turn to set a premove. HvR is human v robot, and so on.",
 ];
 

@@ -1,5 +1,7 @@
 //! The first page: the menu on this machine, or on a shared server its lobby.
 
+use parlor_protocol::{MatchRequest, Request};
+
 use super::{
     context::{Context, Location},
     effect::Effect,
@@ -10,7 +12,11 @@ use super::{
     route::{FormKind, Route},
     thumbnail::draw_gallery,
 };
-use crate::tui::widgets::{Area, BIG_HEIGHT, Canvas, Menu, Row, big_text, section};
+use crate::{
+    tui::widgets::{Area, BIG_HEIGHT, Canvas, Menu, Row, big_text, section},
+    turns::Turns,
+    words,
+};
 
 pub struct HomePage;
 
@@ -83,8 +89,29 @@ fn local_menu(cx: &Context) -> Menu<Intent> {
         section("You", you),
     ];
     let right = [
+        cx.turns.iter().flat_map(turns_on).collect(),
         section("Continue", links::my_matches(cx)),
         section("Servers", servers),
     ];
     Menu::split(25, left, right)
+}
+
+/// The most pressing of the games that wait on one server. Each leads straight to its board.
+fn turns_on(Turns { remote, games, .. }: &Turns) -> Vec<Row<Intent>> {
+    const MOST: usize = 3;
+    let connect = Effect::Connect(remote.clone());
+    let rows = games.iter().take(MOST).map(|turn| {
+        let open = Intent::send(Request::Match(turn.id, MatchRequest::Watch));
+        Row::link(
+            words::turn(turn),
+            Intent::ConnectThen(connect.clone(), open.into()),
+        )
+    });
+    let more = games.len().saturating_sub(MOST);
+    let to_lobby = Intent::All(vec![connect.clone().into()]);
+    let more = (more > 0).then(|| Row::link(format!("and {more} more"), to_lobby));
+    section(
+        format!("Your turn on {}", remote.address.short()),
+        rows.chain(more),
+    )
 }

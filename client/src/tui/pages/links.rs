@@ -49,11 +49,7 @@ pub fn study() -> Vec<Row<Intent>> {
 fn unfinished(cx: &Context) -> impl Iterator<Item = (&MatchState, Intent, String)> {
     let running = cx.model.my_matches().into_iter().map(|known| {
         let state = known.state();
-        let standing = if state.awaits(cx.me()) {
-            "your turn".into()
-        } else {
-            words::progress(state)
-        };
+        let standing = words::own_standing(state, cx.me(), known.running_clock_ms(cx.now));
         (
             state,
             Route::Match(known.id(), Origin::Server).into(),
@@ -73,7 +69,11 @@ fn unfinished(cx: &Context) -> impl Iterator<Item = (&MatchState, Intent, String
 pub fn my_matches(cx: &Context) -> impl Iterator<Item = Row<Intent>> {
     unfinished(cx).map(|(state, open, standing)| {
         let (players, game) = (words::versus(&state.roster.seats), words::title(state));
-        Row::link(format!("{players}  {game}, {standing}"), open)
+        // A narrow screen cuts the end off, and a deadline matters more than the game's name.
+        match state.info.is_over_days() {
+            true => Row::link(format!("{players}, {standing}  {game}"), open),
+            false => Row::link(format!("{players}  {game}, {standing}"), open),
+        }
     })
 }
 

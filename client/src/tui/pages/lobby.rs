@@ -20,21 +20,29 @@ use super::{
 };
 use crate::{
     embedded::Reach,
-    tui::widgets::{Area, Canvas, Menu, Row, section},
+    tui::widgets::{Area, Canvas, Menu, Row, section, wrap},
     words,
 };
+
+/// Someone with many games over days must still see a challenge.
+const GAMES_SHOWN_FIRST: usize = 8;
 
 pub fn menu(cx: &Context) -> Menu<Intent> {
     let challenges = cx.model.challenges().flat_map(answers);
     let challenges = challenges.chain(cx.model.rematch_offers().flat_map(rematch_answers));
     let right = [
+        section("Your games", links::my_matches(cx).take(GAMES_SHOWN_FIRST)),
+        section("While you were away", missed(cx)),
         section("Waiting for a quick match", seeks(cx)),
         section("Challenges", challenges),
-        section("Your matches", links::my_matches(cx)),
         tournaments(cx),
         open_matches(cx),
         running_matches(cx),
         people(cx),
+        section(
+            "More of your games",
+            links::my_matches(cx).skip(GAMES_SHOWN_FIRST),
+        ),
     ];
     let mut menu = Menu::split(
         25,
@@ -131,6 +139,19 @@ fn club(cx: &Context) -> Vec<Row<Intent>> {
         .then(|| Row::link("Moderation", Route::Moderation));
     let leave = Row::link(leave, Effect::GoLocal.minding_guests());
     section("Club", rows.into_iter().chain(moderation).chain([leave]))
+}
+
+/// Each sentence is wrapped to suit the narrowest screen.
+fn missed(cx: &Context) -> Vec<Row<Intent>> {
+    const WIDTH: i32 = 46;
+    let mut rows = Vec::new();
+    for (id, how) in cx.model.missed() {
+        let mut lines = wrap(how, WIDTH).into_iter();
+        let open = Intent::send(Request::Match(*id, MatchRequest::Watch));
+        rows.extend(lines.next().map(|first| Row::link(first, open)));
+        rows.extend(lines.map(|line| Row::text(line, cx.theme.plain)));
+    }
+    rows
 }
 
 fn rematch_answers((id, Offer { kind, from }): (Id, &Offer)) -> [Row<Intent>; 2] {

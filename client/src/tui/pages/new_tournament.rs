@@ -11,7 +11,7 @@ use parlor_protocol::{
 
 use super::{
     context::Context,
-    form::CLOCKS,
+    form::{CLOCKS, USUAL_DAYS},
     intent::{Intent, Intents, Message, WrongPage},
     menu_page::MenuContent,
     prompts,
@@ -77,7 +77,7 @@ impl PlanChoice {
             Self::Variant(variant) => variant.to_string(),
             Self::Size(size) => size.get().to_string(),
             Self::Format(format) => words::format(*format).into(),
-            Self::Clock(Some(clock)) => clock.to_string(),
+            Self::Clock(Some(clock)) => crate::words::time_control(*clock),
             Self::Season(Some(name)) => name.to_string(),
             Self::Clock(None) | Self::Season(None) => "none".into(),
             Self::Commentary(is_on) => words::commentary(*is_on).into(),
@@ -240,7 +240,11 @@ impl MenuContent for NewTournament {
                 PlanChoice::Size,
             ));
         }
-        let clocks: Vec<_> = CLOCKS.map(Some).into_iter().chain([None]).collect();
+        let clocks: Vec<_> = CLOCKS
+            .map(Some)
+            .into_iter()
+            .chain([None, Some(USUAL_DAYS)])
+            .collect();
         rows.push(or_typed(
             row("Clock", &clocks, self.clock, PlanChoice::Clock),
             prompts::clock(|clock| PlanChoice::Clock(Some(clock)).into()),

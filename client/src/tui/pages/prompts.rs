@@ -47,7 +47,7 @@ pub fn path() -> Dialog<Intent> {
 }
 
 pub fn clock(choose: fn(Clock) -> Intent) -> Dialog<Intent> {
-    let question = "Minutes for each side, plus seconds for each turn, such as 10+5.";
+    let question = "Minutes for each side, plus seconds for each turn, such as 10+5. Or days for each turn, from 1d to 14d.";
     let field = Field::parsed(move |text| text.parse().map(choose));
     Dialog::new("Clock", [question]).field("OK", field.optional())
 }

@@ -4,6 +4,7 @@
 mod connector;
 mod discovery;
 mod files;
+mod glances;
 mod input;
 mod notification;
 mod paste;
@@ -22,6 +23,7 @@ use anyhow::Result;
 use connector::Connector;
 use crossterm::{clipboard::CopyToClipboard, execute};
 use discovery::Discovery;
+use glances::Glances;
 use input::Input;
 use terminal::FullScreen;
 
@@ -41,6 +43,7 @@ struct Shell {
     app: App,
     connector: Connector,
     discovery: Discovery,
+    glances: Glances,
     screen: FullScreen,
     input: Input,
 }
@@ -59,6 +62,7 @@ pub async fn run(launch: Launch, start: Start) -> Result<()> {
         app,
         connector,
         discovery,
+        glances: Glances::default(),
         screen: FullScreen::enter()?,
         input: Input::start()?,
     };
@@ -77,6 +81,12 @@ impl Shell {
             if let Some(servers) = self.discovery.listen(self.app.lists_servers()) {
                 self.app.found_servers(servers);
             }
+            if self
+                .glances
+                .keep_up(self.app.lists_turns(), self.connector.launch())
+            {
+                self.app.found_turns(Vec::new());
+            }
             if is_stale {
                 hits = self.screen.draw(|buffer| self.app.draw(buffer))?;
             }
@@ -94,6 +104,7 @@ impl Shell {
                     self.connector.report(change, &mut self.app);
                 }
                 servers = self.discovery.changed() => self.app.found_servers(servers),
+                turns = self.glances.changed() => self.app.found_turns(turns),
                 () = sleep_until(due) => self.app.tick(Instant::now()),
             }
         }

@@ -2,6 +2,7 @@
 
 mod around_the_board;
 mod club;
+mod days;
 mod interruptions;
 mod learning;
 mod moving;

@@ -13,6 +13,9 @@ pub const CLOCKS: [Clock; 4] = [
     Clock::new(900, 10),
 ];
 
+/// For friends who are seldom online together.
+pub const USUAL_DAYS: Clock = Clock::Days(3);
+
 const USUAL_CLOCK: Clock = CLOCKS[2];
 
 /// One button of the form.
@@ -93,6 +96,9 @@ impl Choices {
             0
         };
         clocks.insert(untimed, None);
+        if self.kind.is_between_people() {
+            clocks.push(Some(USUAL_DAYS));
+        }
         if !clocks.contains(&self.clock()) {
             clocks.push(self.clock());
         }

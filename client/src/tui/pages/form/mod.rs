@@ -24,7 +24,7 @@ use crate::{
     words,
 };
 
-pub use choices::CLOCKS;
+pub use choices::{CLOCKS, USUAL_DAYS};
 
 /// The choices, which outlive each form.
 pub type SharedChoices = Rc<RefCell<Choices>>;
@@ -235,7 +235,7 @@ fn name(choice: Choice) -> String {
         Choice::Level(level) => level.to_string(),
         Choice::Seat(Some(seat)) => format!("player {seat}"),
         Choice::Seat(None) => "random".into(),
-        Choice::Clock(Some(clock)) => clock.to_string(),
+        Choice::Clock(Some(clock)) => words::time_control(clock),
         Choice::Clock(None) => "none".into(),
     }
 }

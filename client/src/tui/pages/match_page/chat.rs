@@ -25,7 +25,7 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, mut area: Area, shown: Shown<'_>) {
     let wanted = shown
         .known
         .chat()
-        .iter()
+        .values()
         .filter(|(from, _)| !shown.cx.model.blocked().contains(from));
     let said = wanted.rev().map(|(from, text)| {
         let style = if from == shown.cx.me() {

@@ -238,6 +238,9 @@ impl Page for MatchPage {
             let is_rated = now.rated || now.rating_changes.is_some();
             parts.push(words::rated(is_rated).into());
         }
+        if let Some(clock) = info.clock.filter(|clock| clock.is_days()) {
+            parts.push(words::time_control(clock) + " a turn");
+        }
         if info.commentary {
             parts.push("commentary".into());
         }

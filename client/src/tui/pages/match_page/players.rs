@@ -58,7 +58,7 @@ pub fn draw(
             (true, _) => theme.strong,
             (false, _) => theme.faint,
         };
-        if big_width(&clock) <= rest.w {
+        if left <= words::LONG_TIME_MS && big_width(&clock) <= rest.w {
             rest.w -= big_width(&clock) + 1;
             big_text(canvas, rest.right() + 1, rest.y, &clock, style);
         } else {
@@ -79,7 +79,8 @@ fn draw_name(
     let theme = canvas.theme;
     let state = shown.state();
     let occupant = state.occupant(seat);
-    let is_live = !shown.known.is_finished() && !shown.cx.model.is_down();
+    let is_live =
+        !shown.known.is_finished() && !shown.cx.model.is_down() && !state.info.is_over_days();
     let mut remarks = Vec::new();
     if let Some(rating) = state.roster.ratings[seat] {
         remarks.push((rating.to_string(), theme.faint));
