@@ -272,11 +272,21 @@ impl AnyGame {
         !game.position().removing && game.position().hand == next.position().hand
     }
 
-    /// Whether the `repetition` option means anything in this game.
-    pub(crate) fn can_draw_by_repetition(&self) -> bool {
-        match self {
-            Self::Morris(_) | Self::Onitama(_) | Self::LargeOnitama(_) => true,
-            Self::Tribe(_) => false,
+    /// What the `repetition` option counts; `None` in a game for which it means nothing.
+    pub(crate) fn repeatable(&self) -> Option<Repeatable> {
+        match *self {
+            Self::Morris(game) => Some(Repeatable::Morris(game)),
+            Self::Onitama(game) => Some(Repeatable::Onitama(game)),
+            Self::LargeOnitama(game) => Some(Repeatable::LargeOnitama(game)),
+            Self::Tribe(_) => None,
         }
     }
+}
+
+/// A table keeps one for each ply, and a run would make each twice as large.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Repeatable {
+    Morris(Morris),
+    Onitama(Onitama<Small>),
+    LargeOnitama(Onitama<Large>),
 }

@@ -3,7 +3,7 @@ use std::iter::successors;
 use parlor_protocol::{Action, MAX_PLIES, Note, Outcome, Ply, Reason, View};
 use rustc_hash::FxHashMap;
 
-use crate::{AnyGame, Illegal, rules::rule};
+use crate::{AnyGame, Illegal, any::Repeatable, rules::rule};
 
 /// Turns of Morris with no put and no removal that draw under the `repetition` option.
 pub const NO_PROGRESS: u8 = 100;
@@ -65,20 +65,20 @@ pub struct Table {
     /// What the last action caused.
     notes: Vec<Note>,
     /// How often each position has occurred; kept only under the `repetition` option.
-    seen: Option<FxHashMap<AnyGame, u8>>,
+    seen: Option<FxHashMap<Option<Repeatable>, u8>>,
 }
 
 impl Table {
     /// `repetition` means nothing in Save the Tribe.
     pub fn new(game: AnyGame, repetition: bool) -> Self {
-        let repetition = repetition && game.can_draw_by_repetition();
+        let repetition = repetition && game.repeatable().is_some();
         let now = Step {
             game,
             action: None,
             quiet_turns: 0,
             outcome: game.outcome(),
         };
-        let seen = repetition.then(|| [(game, 1)].into_iter().collect());
+        let seen = repetition.then(|| [(game.repeatable(), 1)].into_iter().collect());
         Self {
             actions: Vec::new(),
             checkpoints: Vec::new(),
@@ -196,7 +196,10 @@ impl Table {
     /// Why the game would be drawn if this were its next step.
     fn draw_by_rule(&self, step: &Step) -> Option<Reason> {
         if let Some(seen) = &self.seen {
-            if seen.get(&step.game).is_some_and(|&times| times >= 2) {
+            if seen
+                .get(&step.game.repeatable())
+                .is_some_and(|&times| times >= 2)
+            {
                 return Some(Reason::Repetition);
             }
             if step.quiet_turns >= NO_PROGRESS && !step.game.is_mid_turn() {
@@ -223,7 +226,7 @@ impl Table {
     pub fn play(&mut self, action: Action) -> Result<(), Illegal> {
         let next = self.next(action)?;
         if let Some(seen) = &mut self.seen {
-            *seen.entry(next.game).or_default() += 1;
+            *seen.entry(next.game.repeatable()).or_default() += 1;
         }
         if self.actions.len().is_multiple_of(STRIDE) {
             self.checkpoints.push(self.now);
@@ -241,7 +244,8 @@ impl Table {
         }
         self.seen = self.seen.take().map(|mut seen| {
             for undone in self.past(ply + 1).chain([self.now]) {
-                seen.entry(undone.game).and_modify(|times| *times -= 1);
+                seen.entry(undone.game.repeatable())
+                    .and_modify(|times| *times -= 1);
             }
             seen
         });

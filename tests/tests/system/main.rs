@@ -11,6 +11,7 @@ mod damage;
 mod devices;
 mod discovery;
 mod endings;
+mod expedition;
 mod fairness;
 mod identity;
 mod internet;

@@ -10,7 +10,7 @@ use parlor_games::{
     tribe::{Kit, Tribe},
 };
 use parlor_protocol::tribe::{
-    Action, Cell, Chart, Item, MAX_HEALTH, Mode, Monster, Monsters, Position, Routes, Site,
+    Action, Cell, Chart, Item, MAX_HEALTH, Map, Mode, Monster, Monsters, Position, Routes, Site,
 };
 use rustc_hash::FxHashMap;
 
@@ -124,11 +124,22 @@ struct Search<'a> {
     chart: &'a Chart,
     seen: Position,
     distances: Distances,
+    /// For each cell, the open desert beside it.
+    sides: [Vec<Cell>; Cell::COUNT],
     /// By monster, might and defence.
     lines: FxHashMap<(Monster, u8, u8), Vec<Rc<Line>>>,
     open: BTreeMap<Stage, Vec<Way>>,
     done: Vec<Way>,
     best: Option<Way>,
+}
+
+fn sides(map: &Map) -> [Vec<Cell>; Cell::COUNT] {
+    let mut sides = [const { Vec::new() }; Cell::COUNT];
+    for cell in Cell::all() {
+        let beside = Action::STEPS.into_iter().filter_map(|step| cell.step(step));
+        sides[cell.index()].extend(beside.filter(|&it| map.site(it).is_none()));
+    }
+    sides
 }
 
 /// `None` if the run is over, cannot be won any more, or is no expedition.
@@ -139,6 +150,7 @@ pub fn solve(run: &Tribe) -> Option<Plan> {
         chart: run.chart()?,
         seen,
         distances: Distances::new(&seen),
+        sides: sides(&seen.map),
         lines: FxHashMap::default(),
         open: BTreeMap::new(),
         done: Vec::new(),
@@ -187,11 +199,11 @@ impl Search<'_> {
         let State { kit, cleared, .. } = way.state;
         let mut deeds = Vec::new();
         for monster in Monster::ALL {
-            let has_key = self.seen.status.keys.contains(monster)
-                || self.seen.hints[monster]
-                    .iter()
-                    .any(|it| cleared.contains(it));
-            if has_key && !cleared.contains(monster) {
+            let mut holders = self.seen.hints[monster].iter();
+            if !cleared.contains(monster)
+                && (self.seen.status.keys.contains(monster)
+                    || holders.any(|it| cleared.contains(it)))
+            {
                 let known = self.lines.entry((monster, kit.might, kit.defence));
                 let lines = known.or_insert_with(|| {
                     let matchup = self.run.matchup(monster, kit);
@@ -217,16 +229,18 @@ impl Search<'_> {
                 continue;
             };
             // The side from which a place is met decides where the next walk begins.
-            for cell in Action::STEPS.into_iter().filter_map(|step| goal.step(step)) {
-                if self.seen.map.site(cell).is_none() {
-                    let actions = after.actions + self.distances.between(before.cell, cell) + 1;
-                    let state = State {
+            for side in 0..self.sides[goal.index()].len() {
+                let cell = self.sides[goal.index()][side];
+                let actions = after.actions + self.distances.between(before.cell, cell) + 1;
+                self.keep(
+                    State {
                         cell,
                         actions,
                         ..after
-                    };
-                    self.keep(state, index, &deed);
-                }
+                    },
+                    index,
+                    &deed,
+                );
             }
         }
     }

@@ -3,6 +3,7 @@
 
 mod cli;
 mod endings;
+mod expedition;
 mod explore;
 mod puzzles;
 mod review;

@@ -542,3 +542,33 @@ fn a_version_is_told_from_its_mark() {
     let error = Entry::take(&mut rest).unwrap_err();
     assert!(error.to_string().contains("unknown version 200"), "{error}");
 }
+
+#[test]
+fn an_expeditions_map() {
+    use parlor_protocol::tribe::{Chart, Foe, Item, Tactic};
+
+    let moves = ["howl 4", "sting 18", "rest", "crush 30"].map(|it| it.parse().unwrap());
+    let loot = Some(Item::Sword);
+    let scenario = Scenario {
+        map: Map {
+            caves: [2, 3, 4, 5, 6, 7, 8].map(|index| Cell::try_from(index).unwrap()),
+            spring: Cell::new(7, 7),
+            merchant: None,
+        },
+        lairs: [Lair::default(); 7],
+        heals: Vec::new(),
+        chart: Some(Chart {
+            foes: [Foe { moves, loot }; 7],
+            prices: [2, 3, 2],
+            par: 274,
+        }),
+    };
+    let (lairs, foes) = ("000000".repeat(7), "040401120600021e0102".repeat(7));
+    assert_reads(
+        &format!("ff02020304050607083000{lairs}0001{foes}020302fb1201"),
+        scenario,
+    );
+    assert_eq!(Tactic::ALL.map(|it| it.encode()[0]), [0, 1, 2, 3, 4, 5, 6]);
+    assert_eq!(Item::ALL.map(|it| it.encode()[0]), [0, 1, 2, 3]);
+    assert_eq!(Variant::Expedition.encode(), [10]);
+}
