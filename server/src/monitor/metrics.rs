@@ -13,7 +13,7 @@ use hyper::{
 use hyper_util::rt::TokioIo;
 use prometheus_client::{
     encoding::text::encode,
-    metrics::{gauge::ConstGauge, info::Info},
+    metrics::gauge::ConstGauge,
     registry::Registry,
 };
 use tokio::{net::TcpListener, sync::Semaphore, task::spawn_local, time::timeout};
@@ -78,8 +78,9 @@ async fn respond(
 /// No metric has a person's name in it.
 fn text(status: &Status, meters: &Meters) -> Result<String, fmt::Error> {
     let mut registry = Registry::with_prefix("parlor");
-    let version = Info::new([("version", status.version)]);
-    registry.register("build", "The server's version", version);
+    // A gauge, since readers of Prometheus's older format refuse the type `info`.
+    let labelled = registry.sub_registry_with_label(("version".into(), status.version.into()));
+    labelled.register("build_info", "The server's version", ConstGauge::new(1));
 
     let mut gauge = |name: &str, help: &str, value: u64| {
         registry.register(name, help, ConstGauge::new(value));
