@@ -198,7 +198,7 @@ mod tests {
     #[test]
     fn a_delay_is_seconds_or_a_date_that_is_still_to_come() {
         assert_eq!(delay(" 120"), Some(Duration::from_secs(120)));
-        assert!(delay("Fri, 31 Dec 2999 23:59:59 GMT") > Some(Duration::from_secs(1 << 30)));
+        assert!(delay("Tue, 31 Dec 2999 23:59:59 GMT") > Some(Duration::from_secs(1 << 30)));
         assert_eq!(
             [delay("Fri, 31 Dec 1999 23:59:59 GMT"), delay("soon")],
             [None; 2]

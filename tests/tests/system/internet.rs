@@ -285,6 +285,15 @@ fn friends_come_through_a_tunnel_as_strangers_who_are_limited_and_banned_one_by_
     assert!(curl(&link).contains("<html"));
     assert!(curl(&link.replace("https:", "http:")).contains("location: https://11.0.2.1:"));
 
+    // The tunnel's other ports are strangers', so the page's login is put in no cookie.
+    let (page, _) = link.split_once('#').unwrap();
+    let saving = format!("curl -iksS -X PUT -H 'parlor-login: name=bob' {page}login");
+    let saved = world.machines.sh("bob", &saving);
+    assert!(
+        saved.contains("200 OK") && !saved.contains("set-cookie"),
+        "{saved}"
+    );
+
     world.play_from_the_link(&mut host);
     let [cy, eve] = ["cy", "eve"].map(User::new);
     let _eve = world.machines.pipe("bob", &eve, &[&link]);
@@ -372,4 +381,17 @@ fn a_tunnel_that_does_not_open_says_why_and_one_with_few_ports_is_used() {
         link.contains(":5000/") && link.ends_with("&p=my%20own"),
         "{link}"
     );
+}
+
+#[test]
+#[ignore = "needs bore and nft, which .ci/full installs"]
+fn a_port_that_browsers_block_is_taken_only_if_the_tunnel_has_no_other() {
+    for (last, expected) in [("6001", ":6001/"), ("6000", ":6000/")] {
+        let Some(world) = World::new(ADAS_NETWORK) else {
+            return;
+        };
+        let _bore = world.bore(&["--min-port", "6000", "--max-port", last]);
+        let link = far_link(&mut world.host(&["--via", BORE]));
+        assert!(link.contains(expected), "{link}");
+    }
 }

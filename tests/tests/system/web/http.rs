@@ -65,6 +65,26 @@ fn a_wrong_or_oversized_request_is_refused_without_waiting_for_the_rest() {
 }
 
 #[test]
+fn the_logins_cookie_holds_only_a_query_string_and_is_read_back_by_its_own_name() {
+    let server = Server::start(&["--in-memory"]);
+    let put = |value: &str| {
+        let request = api::request("club.local:7", "/login", &[("Parlor-Login", value)]);
+        Response::to(connect(&server.address), &request.replacen("GET", "PUT", 1))
+    };
+    let cookie = "parlor-7=name=ada; Path=/login; Max-Age=34560000; HttpOnly; SameSite=Strict";
+    assert_eq!(put("name=ada").header("set-cookie"), Some(cookie));
+    for wrong in ["a; Domain=local", &"a".repeat(4000)] {
+        assert_eq!(put(wrong).status, 400);
+    }
+    let cookies = [("Cookie", "parlor-77=name=bob; parlor-7=name=ada")];
+    let request = api::request("club.local:7", "/login", &cookies);
+    assert_eq!(
+        Response::to(connect(&server.address), &request).text(),
+        "name=ada"
+    );
+}
+
+#[test]
 fn a_request_and_a_login_must_come_in_time() {
     let server = Server::start(&["--in-memory", "--handshake-time", "1"]);
     let (mut unfinished, mut silent) = (connect(&server.address), Api::open(&server.address));
