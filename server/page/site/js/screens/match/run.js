@@ -57,8 +57,7 @@ export function runEnding(session, match, { summary, next_daily, daily }) {
   const todays = next_daily === "expedition" ? "Today's expedition" : "Today's map";
   return {
     ...status,
-    title: status.detail ?? status.title,
-    detail: summary.map((line) => h("span.line", line, " ")),
+    detail: [status.detail, ...summary].map((line) => h("span.line", line, " ")),
     actions: [
       again,
       next_daily && button(todays, () => startRun(session, next_daily, true)),
