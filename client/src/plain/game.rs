@@ -309,7 +309,10 @@ impl GamePrompt<'_, '_> {
                 self.study(StudyOrder::Review(Source::Match(self.id)))
                     .await?
             }
-            GameOrder::Harder => self.harder(state).await?,
+            GameOrder::Harder => {
+                self.next = self.harder(state).await?;
+                return Ok(self.next.map(|_| Exit::Finished));
+            }
             GameOrder::Undo | GameOrder::Reset if self.read_only => {
                 console.apologise("a game from the record can be read, but not changed");
             }
@@ -334,21 +337,19 @@ impl GamePrompt<'_, '_> {
         Ok(None)
     }
 
-    async fn harder(&mut self, state: &MatchState) -> Result<()> {
+    /// Starts a game against the next level, and returns its id.
+    async fn harder(&mut self, state: &MatchState) -> Result<Option<Id>> {
         let Some(level) = state.next_level(self.session.me()) else {
             self.session
                 .console
                 .apologise("that is for after a win against a computer below the best");
-            return Ok(());
+            return Ok(None);
         };
         let reply = self
             .session
             .attempt(Request::create(state.against(level)))
             .await?;
-        self.session.begun = reply
-            .and_then(|reply| reply.match_id())
-            .or(self.session.begun);
-        Ok(())
+        Ok(reply.and_then(|reply| reply.match_id()))
     }
 
     async fn send(&mut self, command: Command) -> Result<()> {

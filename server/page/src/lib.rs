@@ -23,6 +23,7 @@ const SCREENS: &[&str] = &[
     "puzzles",
     "rules",
     "season",
+    "s",
     "t",
     "tournaments",
     "tv",

@@ -171,6 +171,10 @@ scene("a puzzle is failed, opened in a second tab, solved and rated", async ({ s
   await pick(page, wrong);
   await status(page, "Not that one");
   await page.locator(".near .rating.bad").waitFor();
+  await status(page, "is met by");
+  await button(page, "Try again").click();
+  await button(page, "Hint").click();
+  await status(page, /Move the man on|Play \w/);
 
   for (const [index, { action }] of plies.entries()) {
     if ((plies[index - 1]?.view ?? view).turn !== seat) continue;
@@ -234,7 +238,39 @@ scene("a game is imported as players write it, pasted or from a file, and export
   await shows(page, "k, black man");
 
   await button(page, "Export").click();
-  assert.match(await downloaded(page, "Download the line"), /1\. d6 f4\s+2\. d2 b4/);
+  assert.match(await downloaded(page, "Download them"), /1\. d6 f4\s+2\. d2 b4/);
+});
+
+scene("a study is annotated, saved, kept private, shared, copied and deleted", async ({ server, visit }) => {
+  const page = await visit("/s", { name: "ada" });
+  await button(page, "Import").click();
+  await page
+    .getByLabel("Paste a game")
+    .fill("1. a7 a4 2. d7 b4 3. g7xb4! {Best.} (3. g7xa4 c4 (3... d1?)) 3... c4 1-0");
+  await submit(page, "Open");
+  await page.getByLabel("Comment on this move").fill("<b>Forced</b> {or so}");
+  await button(page, "Dubious").click();
+  await button(page, "Share").click();
+  await page.getByLabel("Title").fill('The "mill"');
+  await submit(page, "Save");
+  await page.waitForURL("**/s/*");
+  const path = new URL(page.url()).pathname;
+  const bob = await visit(path, { name: "bob" });
+  await bob.getByRole("heading", { name: "it is not shared" }).waitFor();
+
+  await submit(page, "Share it by a link");
+  assert.ok((await page.getByLabel("Link to this study").inputValue()).includes(path));
+  await bob.reload();
+  await bob.getByText("By ada").waitFor();
+  await button(bob, "Export").click();
+  const list = await downloaded(bob, "Download them");
+  const moves = "3. g7xb4! {Best.} (3. g7xa4 c4 (3... d1?)) 3... c4?! {<b>Forced</b> (or so)}\n1-0\n";
+  assert.ok(list.startsWith('[Event "The \\"mill\\""]') && list.endsWith(moves), list);
+
+  await page.goto(`${server.url}/s`);
+  await button(page, 'Delete The "mill"').click();
+  await submit(page, "Delete");
+  await page.getByText("Nothing is saved yet").waitFor();
 });
 
 for (const game of ["morris", "onitama", "tribe"]) {

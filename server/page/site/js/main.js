@@ -16,6 +16,7 @@ import { AnalysisScreen } from "./screens/study/analysis.js";
 import { LearnScreen } from "./screens/study/learn.js";
 import { LessonScreen } from "./screens/study/lesson.js";
 import { PuzzleScreen } from "./screens/study/puzzle.js";
+import { StudiesScreen } from "./screens/study/studies.js";
 import { TournamentScreen } from "./screens/tournament.js";
 import { TournamentsScreen } from "./screens/tournaments.js";
 import { ProjectorScreen } from "./screens/projector.js";
@@ -44,6 +45,7 @@ const SCREENS = {
   puzzles: (game, kind) => new PuzzleScreen(session, game, kind),
   rules: (game, variant) => new RulesScreen(link, catalog, game, variant),
   season: () => new SeasonScreen(session),
+  s: (id) => (id ? new AnalysisScreen(session, id) : new StudiesScreen(session)),
   t: (id = "") => new TournamentScreen(session, id),
   tournaments: () => new TournamentsScreen(session),
   tv: (tournament) => new ProjectorScreen(session, tournament),

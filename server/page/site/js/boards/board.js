@@ -17,7 +17,7 @@ import { sceneOf } from "./picture.js";
  * @property {Api.Seat | null} [premover] The seat that may plan a move while it waits.
  * @property {string} [pending] The move that is on its way to the server.
  * @property {Api.Action | null} [advice]
- * @property {Api.Valued[]} [values] Best first.
+ * @property {Pick<Api.Valued, "move" | "action" | "value" | "value_label" | "value_text">[]} [values] Best first.
  * @property {boolean} [isEditing] Any place can be chosen, so none is marked.
  * @property {boolean} [flipped]
  * @property {boolean} [wide]

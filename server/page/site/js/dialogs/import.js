@@ -1,16 +1,13 @@
 // Games and positions that come from elsewhere, and go there.
 
 import { h, redraw } from "../dom.js";
-import { openStudy } from "../model/study.js";
+import { MOST_BYTES, analysisPath, openStudy, textOf } from "../model/study.js";
 import { Refusal } from "../net/socket.js";
 import { openDialog } from "../ui/dialog.js";
 import { saveFile } from "../ui/file.js";
 import { button, copyable, field } from "../ui/widgets.js";
 
 /** @import { Link } from "../net/link.js" */
-
-/** The server's limit. A far longer message would end the connection. */
-const MOST_BYTES = 8000;
 
 /** @param {Link} link */
 export function importGame(link) {
@@ -50,13 +47,21 @@ export function importGame(link) {
   return openDialog({ title: "Import", body, submit: { label: () => "Open", run } });
 }
 
-/** @param {Link} link @param {Api.Terms} terms @param {string} position The one that is shown. @param {Api.GameSource} line Its start and moves. */
-export async function showExport(link, terms, position, line) {
-  const { list } = await link.fetch("line", { cmd: "line", ...terms, ...line });
+/** @param {import("../model/session.js").Session} session @param {import("../model/study.js").Study} study */
+export async function showExport({ link, sharing }, study) {
+  const { position } = study.tree.here;
+  const { list } = await link.fetch("line", { cmd: "line", text: textOf(study) });
+  /** @param {string} label @param {string} text */
+  const toCopy = (label, text) => h("div.field", h("span", label), copyable(label, text));
   const body = () => [
-    h("div.field", h("span", "This position"), copyable("This position", position)),
-    h("label.field", h("span", "This line"), h("textarea", { rows: 8, readonly: true }, list)),
-    button("Download the line", () => saveFile(`${terms.game}-analysis.txt`, list)),
+    toCopy("This position", position),
+    toCopy("A link to this position", sharing.linkTo(analysisPath(study.terms, position))),
+    h(
+      "label.field",
+      h("span", "All the moves, variations and comments"),
+      h("textarea", { rows: 6, readonly: true }, list),
+    ),
+    button("Download them", () => saveFile(`${study.terms.game}-study.txt`, list)),
   ];
   await openDialog({ title: "Export", body });
 }

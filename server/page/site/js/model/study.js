@@ -1,5 +1,6 @@
 // What is on the analysis board. The browser keeps the last few, each under the address that it was opened by.
 
+import { Refusal } from "../net/socket.js";
 import { go } from "../router.js";
 import { recall, remember } from "../storage.js";
 import { Tree } from "./tree.js";
@@ -12,8 +13,14 @@ import { Tree } from "./tree.js";
  * @property {string} sourceMoves The moves that the game had when it was opened.
  * @property {Tree} tree
  * @property {boolean} isReviewed
+ * @property {string | null} [title]
+ * @property {{ Result: string | null, Reason: string }} [ending] The tags that say how the game ended.
+ * @property {Api.Saved | null} [saved] The saved study that it is.
+ * @property {boolean} [isChanged] Whether it has been edited since it was opened or saved.
  */
 
+/** The server's limit. A far longer message would end the connection. */
+export const MOST_BYTES = 32_000;
 const MOST_KEPT = 12;
 /** A browser has room for about 2.5 million. */
 const MOST_CHARACTERS = 1_500_000;
@@ -47,10 +54,41 @@ export function restore(address) {
 
 /** @param {Api.Line} line @param {Study["source"]} source @returns {Study} */
 export function studyOf(line, source) {
-  const { game, variant, players, plies } = line;
-  const terms = { game, variant };
-  return { terms, players, source, sourceMoves: movesOf(plies), tree: Tree.of(line), isReviewed: false };
+  const { game, variant, players, plies, title, saved, result, score } = line;
+  const about = { players, title, saved, ending: result ? { Result: score, Reason: result.reason } : undefined };
+  return {
+    ...about,
+    terms: { game, variant },
+    source,
+    sourceMoves: movesOf(plies),
+    tree: Tree.of(line),
+    isReviewed: false,
+  };
 }
+
+/** All of it, as a text for the server to read. @param {Study} study */
+export function textOf({ terms, players, title, ending, sourceMoves, tree }) {
+  const tags = {
+    Event: title,
+    Player1: players[0],
+    Player2: players[1],
+    Game: terms.game,
+    Variant: terms.variant,
+    Position: tree.nodes[0].position,
+    ...(movesOf(tree.mainPlies) === sourceMoves && ending),
+  };
+  const lines = Object.entries(tags).flatMap(([name, value]) => (value ? `[${name} ${JSON.stringify(value)}]` : []));
+  const text = [...lines, tree.write()].join("\n");
+  if (new Blob([text]).size > MOST_BYTES)
+    throw new Refusal({
+      code: "limit",
+      message: `a study has at most ${MOST_BYTES} bytes; delete a variation or a comment`,
+    });
+  return text;
+}
+
+/** @param {Api.Saved} saved */
+export const studyPath = ({ study }) => `/s/${study}`;
 
 /** The address of a position's analysis. @param {Api.Terms} terms @param {string} position */
 export const analysisPath = ({ game, variant }, position) =>

@@ -1,6 +1,6 @@
 // The moves on an analysis board: a game, and the variations that branch from it.
 
-/** @typedef {Api.Position & { parent: number, children: number[], outcome?: string | null }} Node */
+/** @typedef {Api.Position & Pick<Api.Annotated, "mark" | "comment"> & { parent: number, children: number[], outcome?: string | null }} Node */
 
 export class Tree {
   /**
@@ -13,11 +13,15 @@ export class Tree {
   }
 
   /** @param {Api.Line} line */
-  static of({ plies: [root, ...rest], outcome }) {
-    const tree = new Tree([{ ...root, ply: 0, parent: -1, children: [] }]);
-    for (const position of rest) tree.at = tree.add(tree.at, position);
-    tree.here.outcome = outcome;
-    return tree;
+  static of({ plies, branches, outcome }) {
+    const main = plies.map((ply, index) => ({ ...ply, parent: index - 1, outcome: plies[index + 1] ? null : outcome }));
+    /** @type {Node[]} */
+    const nodes = [];
+    for (const { ply, position, view, messages, mark, comment, parent, outcome } of [...main, ...branches]) {
+      nodes[parent]?.children.push(nodes.length);
+      nodes.push({ ply, position, view, messages, mark, comment, parent, outcome, children: [] });
+    }
+    return new Tree(nodes, plies.length - 1);
   }
 
   get here() {
@@ -65,6 +69,36 @@ export class Tree {
       position: this.nodes[0].position,
       moves: line.slice(1).map((node) => this.nodes[node].view.last?.move ?? ""),
     };
+  }
+
+  /** The moves after a node, with their variations, comments and marks, as the server reads them. @returns {string} */
+  write(from = 0) {
+    /** @param {number} node */
+    const word = (node) => {
+      const { view, mark = "", comment } = this.nodes[node];
+      return [node > 0 && view.last?.move + mark, comment && `{${comment.replaceAll("}", ")")}}`];
+    };
+    const words = word(from);
+    for (let at = from; this.nodes[at].children.length > 0; at = this.nodes[at].children[0]) {
+      const [next, ...others] = this.nodes[at].children;
+      words.push(...word(next), ...others.map((other) => `(${this.write(other)})`));
+    }
+    return words.filter(Boolean).join(" ");
+  }
+
+  /** Makes the line that is shown the main line. */
+  promote() {
+    for (let at = this.at; at > 0; at = this.nodes[at].parent) {
+      const parent = this.nodes[this.nodes[at].parent];
+      parent.children = [at, ...parent.children.filter((child) => child !== at)];
+    }
+  }
+
+  /** Deletes the move that is shown, and all after it. */
+  prune() {
+    const { at } = this;
+    this.at = this.here.parent;
+    this.here.children = this.here.children.filter((child) => child !== at);
   }
 
   /** Goes along the present line, as far as it reaches. @param {number} ply */

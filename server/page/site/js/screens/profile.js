@@ -5,6 +5,7 @@ import { newChallenge } from "../dialogs/setup.js";
 import { h } from "../dom.js";
 import { art, button, empty, missing, person, primary, row, section } from "../ui/widgets.js";
 import { counted, dateText, dotted, versus } from "../ui/words.js";
+import { progressView } from "./progress.js";
 import { unlessMissing } from "./shared/missing.js";
 
 /**
@@ -75,7 +76,7 @@ export class ProfileScreen {
   /** @param {Api.Profile} profile */
   async #loadOlder(profile) {
     const older = await this.#session.link.fetch("profile", { cmd: "profile", name: this.#name, after: profile.next });
-    this.#profile = { ...older, history: [...profile.history, ...older.history] };
+    this.#profile = { ...profile, next: older.next, history: [...profile.history, ...older.history] };
   }
 
   view() {
@@ -107,6 +108,7 @@ export class ProfileScreen {
             profile.trophies.map((trophy) => trophyRow(this.#session.catalog, trophy)),
           ),
         ),
+      progressView(this.#session.catalog, profile),
       opponents.length > 0 && section("Against", h("ul", opponents)),
       section(
         "Games",

@@ -26,15 +26,31 @@ import { eventLine, sequelView } from "./event.js";
 const offered = (session, match, cmd, label, make = primary) =>
   match.can(cmd) && make(label, () => act(session, { cmd, match: match.id }));
 
+/** The same game again, against the level above the one that was beaten. @param {Session} session @param {Api.State} state */
+function nextLevel(session, { next_level, game, variant, clock, repetition, seats, result, view, ...state }) {
+  if (!next_level) return null;
+  const terms = {
+    game,
+    variant,
+    clock,
+    repetition,
+    private: state.private,
+    size: view.game === "onitama" ? view.size : null,
+  };
+  const players = seats.map((_, index) => (index + 1 === result?.winner ? "me" : next_level));
+  return primary(`Play ${next_level}`, () => start(session, { cmd: "create", ...terms, seats: players }));
+}
+
 /** @param {Session} session @param {Match} match @returns {Status} */
 function endStatus(session, match) {
   const { status, next, seats, tournament } = match.state;
   const event = session.tournaments.get(tournament);
   const ruled = ruledBoard(event, match.id);
   const ruling = ruled?.score && h("strong.ruling", `It counts as ${scoreText(ruled.score)} (${ruled.remark}).`);
+  const harder = nextLevel(session, match.state);
   const again = next
     ? h("a.button.primary", { href: `/m/${next}` }, "Next game")
-    : !seats.includes(null) && offered(session, match, "rematch", "Rematch");
+    : !seats.includes(null) && offered(session, match, "rematch", "Rematch", harder ? button : primary);
   const review =
     match.can("analyse") &&
     match.state.ply > 0 &&
@@ -42,7 +58,7 @@ function endStatus(session, match) {
   return {
     ...status,
     detail: [event && h("span.sequel", sequelView(event)), status.detail, ruling],
-    actions: [tournament ? h("a.button.primary", { href: `/t/${tournament}` }, "Standings") : again, review],
+    actions: [harder, tournament ? h("a.button.primary", { href: `/t/${tournament}` }, "Standings") : again, review],
   };
 }
 

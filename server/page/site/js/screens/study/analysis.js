@@ -1,16 +1,19 @@
-// The analysis board: move both sides, branch, see each move's value, and review a game.
+// The analysis board: move both sides, branch, see each move's value, review a game, and keep it all as a study.
 
 import { Board } from "../../boards/board.js";
 import { editPosition } from "../../dialogs/editor.js";
 import { importGame, showExport } from "../../dialogs/import.js";
 import { askName } from "../../dialogs/name.js";
 import { newAnalysis, playFrom } from "../../dialogs/setup.js";
+import { ownStudy, saveStudy, shareStudy } from "../../dialogs/study.js";
 import { h, redraw } from "../../dom.js";
-import { keep, movesOf, restore, studyOf } from "../../model/study.js";
+import { keep, movesOf, restore, studyOf, studyPath } from "../../model/study.js";
 import { Refusal } from "../../net/socket.js";
+import { go } from "../../router.js";
+import { confirm } from "../../ui/dialog.js";
 import { advantageOf, valueText } from "../../ui/values.js";
 import { button, iconButton, missing, primary } from "../../ui/widgets.js";
-import { capital, sentence, sideName } from "../../ui/words.js";
+import { capital, dotted, sentence, sideName } from "../../ui/words.js";
 import {
   about,
   gauge,
@@ -25,6 +28,7 @@ import {
 } from "../shared/layout.js";
 import { movesView, plyText, steppedTo, stepsView } from "../shared/moves.js";
 import { Explorer } from "./explorer.js";
+import { notesView, signs } from "./notes.js";
 import { Review } from "./review.js";
 
 /**
@@ -36,32 +40,48 @@ import { Review } from "./review.js";
 /** Loads the game that the address names. The work on it outlasts a reload. */
 export class AnalysisScreen {
   #session;
+  #id;
   #address = location.search;
   /** @type {Analysis | undefined} */
   #analysis;
   #error = "";
-  #keep = () => this.#analysis && keep(this.#address, this.#analysis.study);
+  #keep = () => {
+    const study = this.#analysis?.study;
+    if (study) keep(study.saved ? studyPath(study.saved) : this.#address, study);
+  };
 
-  /** @param {Session} session */
-  constructor(session) {
+  /** @param {Session} session @param {string} [id] A saved study's. */
+  constructor(session, id) {
     this.#session = session;
+    this.#id = id;
     addEventListener("pagehide", this.#keep);
     // A phone may discard a hidden page without any other event.
     document.addEventListener("visibilitychange", this.#keep);
   }
 
   title() {
-    return "Analysis";
+    return this.#analysis?.study.saved?.title ?? "Analysis";
   }
 
   async load() {
     try {
-      this.#analysis ??= new Analysis(this.#session, await this.#open());
+      this.#analysis ??= new Analysis(this.#session, await (this.#id ? this.#openSaved(this.#id) : this.#open()));
+      this.#error = "";
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === "connection") throw error;
       this.#error = sentence(error.message);
     }
     await this.#analysis?.load();
+  }
+
+  /** Changes that were not saved are still there. @param {string} id @returns {Promise<Study>} */
+  async #openSaved(id) {
+    const line = await this.#session.link.fetch("line", { cmd: "line", study: id });
+    const kept = restore(`/s/${id}`);
+    if (kept?.isChanged && kept.saved && line.saved) return { ...kept, saved: { ...line.saved, rev: kept.saved.rev } };
+    const study = studyOf(line, null);
+    study.tree.step(kept?.tree.isOnMain ? kept.tree.here.ply : 0);
+    return study;
   }
 
   /** @returns {Promise<Study>} */
@@ -117,6 +137,8 @@ class Analysis {
   /** @type {Review | undefined} */
   #review;
   #near;
+  /** The visitor's side, if they have played just one. @type {Api.Seat | undefined} */
+  #own;
   #hasValues;
   /** The move that the server is being asked about. @type {string | undefined} */
   #pending;
@@ -132,6 +154,7 @@ class Analysis {
     this.#hasValues = !study.isReviewed;
     const own = this.#session.name === null ? -1 : study.players.indexOf(this.#session.name);
     this.#near = own < 0 ? usualSeat(study.terms.game) : /** @type {Api.Seat} */ (own + 1);
+    this.#own = own < 0 || study.players[0] === study.players[1] ? undefined : this.#near;
   }
 
   get #tree() {
@@ -171,7 +194,7 @@ class Analysis {
   }
 
   async #askReview() {
-    this.#review ??= new Review(this.#session.link, this.study);
+    this.#review ??= new Review(this.#session.link, this.study, this.#own);
     await this.#review.ask().catch((error) => {
       if (error.code !== "connection") this.#review = undefined;
       throw error;
@@ -218,7 +241,22 @@ class Analysis {
   async #extend(from, move) {
     const { position } = this.#tree.nodes[from];
     const line = await this.#session.link.fetch("line", { cmd: "line", ...this.study.terms, position, moves: [move] });
+    this.study.isChanged ||= this.#retry?.from !== from;
     return this.#tree.add(from, line.plies[1], line.outcome);
+  }
+
+  /** A review of another main line begins again. */
+  #reshaped = () => {
+    this.#retry = null;
+    if (!this.#review?.isBehind) return;
+    this.#review = undefined;
+    this.#askReview().catch(reportError);
+  };
+
+  async #revert() {
+    if (!(await confirm("Discard your changes?", "The study opens as it was last saved.", "Discard"))) return;
+    this.study.isChanged = false;
+    go(location.pathname, { again: true });
   }
 
   /** Whether a move is good enough to stand in for the mistake. @param {string} move */
@@ -299,7 +337,7 @@ class Analysis {
     if (this.#isRetrying) {
       const { verdict } = this.#retry ?? {};
       return {
-        title: ["Find a better move for ", mover],
+        title: [this.#review?.count(here.ply + 1), "Find a better move for ", mover],
         detail: this.#pending ? "Checking…" : (verdict ?? this.#board.prompt()),
         actions: [button("Show the answer", () => this.#step(here.ply + 1)), next],
         tone: verdict ? "wrong" : "turn",
@@ -308,7 +346,7 @@ class Analysis {
     if (this.#retry?.from === here.parent) return { title: `Good move: ${plyText(here)}`, actions: next, tone: "turn" };
     if (mistake) {
       return {
-        title: `${capital(mistake.severity)}: ${plyText(here)}`,
+        title: `${this.#review?.count(here.ply)}${capital(mistake.severity)}: ${plyText(here)}`,
         detail: mistake.best_text && `Better was ${mistake.best_text} (${mistake.value_text}).`,
         actions: [button("Try again", () => this.#tryAgain()), next],
         tone: "wrong",
@@ -323,8 +361,9 @@ class Analysis {
     }
     const value = this.#value;
     const back = !tree.isOnMain && button("Main line", () => tree.leaveVariation());
-    if (here.view.legal.length === 0) return { title: "The end", detail: here.outcome, actions: [back, next] };
-    const detail = here.outcome ?? (value ? valueText(value, this.#nameOf) : this.#board.prompt());
+    if (here.view.legal.length === 0)
+      return { title: "The end", detail: here.comment || here.outcome, actions: [back, next] };
+    const detail = here.comment || (here.outcome ?? (value ? valueText(value, this.#nameOf) : this.#board.prompt()));
     return { title: [mover, " to move"], detail, actions: [back, next] };
   }
 
@@ -341,8 +380,9 @@ class Analysis {
     const others = (ply) =>
       nodes[line[ply - 1]].children
         .filter((node) => node !== line[ply])
-        .map((node) => h("button", { onclick: () => jump(node) }, plyText(nodes[node])));
-    const mark = (/** @type {number} */ ply) => line[ply] === main[ply] && this.#review?.mark(ply);
+        .map((node) => h("button", { onclick: () => jump(node) }, plyText(nodes[node]), signs(nodes[node])));
+    const mark = (/** @type {number} */ ply) =>
+      signs(nodes[line[ply]], line[ply] === main[ply] && this.#review?.mark(ply));
     const plies = line.map((node) => nodes[node]);
     const { ply } = tree.here;
     return {
@@ -351,8 +391,30 @@ class Analysis {
     };
   }
 
+  #aboutView() {
+    const [session, study] = [this.#session, this.study];
+    const { terms, source, saved, isChanged } = study;
+    const standing = saved && (ownStudy(session, study) ? (saved.shared ? "Shared" : "Private") : `By ${saved.owner}`);
+    return about(
+      saved?.title ?? "Analysis",
+      dotted(session.catalog.title(terms), standing, isChanged && "Not saved"),
+      terms.game === "onitama" && iconButton("flip", "Turn the board", () => (this.#near = other(this.#near))),
+      h(
+        "div.actions.study",
+        button("Save", () => saveStudy(session, study), { class: isChanged && "primary" }),
+        button("Share", () => shareStudy(session, study)),
+        button("Export", () => showExport(session, study)),
+        button("New", () => newAnalysis(session)),
+        button("Import", () => importGame(session.link)),
+        h("a.button", { href: "/s" }, "Studies"),
+        source?.match && h("a.button", { href: `/m/${source.match}` }, "Match"),
+        saved && isChanged && button("Discard changes", () => this.#revert()),
+      ),
+    );
+  }
+
   view() {
-    const { terms, tree, source } = this.study;
+    const { terms, tree } = this.study;
     const { here } = tree;
     const review = this.#review;
     const near = this.#near;
@@ -366,7 +428,6 @@ class Analysis {
       tool("computer", "Play on", () => playFrom(this.#session, terms, here), { isUsable: here.view.legal.length > 0 }),
       tool("edit", "Set up", () => editPosition(link, terms, here.view)),
     ];
-    const exportLine = () => showExport(link, terms, here.position, tree.describe(tree.lineThrough(tree.at)));
     return layout(terms.game, {
       far: side(other(near)),
       table: [(this.#hasValues || review) && gauge(value ? advantageOf(value, near) : 0, near), this.#board.view()],
@@ -375,18 +436,8 @@ class Analysis {
       tools,
       ...this.#movesParts(),
       aside: [
-        about(
-          "Analysis",
-          this.#session.catalog.title(terms),
-          terms.game === "onitama" && iconButton("flip", "Turn the board", () => (this.#near = other(near))),
-          h(
-            "div.actions",
-            button("New", () => newAnalysis(this.#session)),
-            button("Import", () => importGame(link)),
-            button("Export", exportLine),
-            source?.match && h("a.button", { href: `/m/${source.match}` }, "Match"),
-          ),
-        ),
+        this.#aboutView(),
+        !this.#isRetrying && notesView(this.study, this.#reshaped),
         review?.view(here.ply, this.#stepInGame, this.#nameOf),
         this.#hasValues && !this.#isRetrying && this.#explorer.view(here, (move) => this.#play(move)),
       ],

@@ -89,10 +89,17 @@ export class Explorer {
       return h("li", { key: move }, h("button", { onclick: () => play(move) }, content));
     });
     const progress = explored.exact ? "Proven." : `Depth ${explored.depth}${explored.final ? "." : ", searching…"}`;
+    const { building } = explored;
     return h(
       "section.panel.explorer",
       h("h2", title),
       h("p.hint", `${progress} On the board, W5 wins and L4 loses after so many of the mover's turns.`),
+      building !== null &&
+        h(
+          "label.hint.building",
+          `Building this ending's table: ${building}%`,
+          h("progress", { max: 100, value: building }),
+        ),
       h("ul", rows),
     );
   }

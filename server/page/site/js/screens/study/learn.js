@@ -50,7 +50,7 @@ export class LearnScreen {
   }
 
   view() {
-    const text = "Paste a game or a position, as Parlor or its players write it, and have it reviewed.";
+    const text = "Paste a game or a position, have it reviewed, and keep it with your variations and comments.";
     return h(
       "div.lobby",
       h("h1.spoken", "Learn"),
@@ -59,8 +59,12 @@ export class LearnScreen {
         "section.panel.across",
         h(
           "div.heading",
-          h("div", h("h2", "A game from elsewhere"), h("p.hint", text)),
-          button("Import", () => importGame(this.#link)),
+          h("div", h("h2", "Studies"), h("p.hint", text)),
+          h(
+            "div.actions",
+            button("Import", () => importGame(this.#link)),
+            linkButton("/s", "Your studies"),
+          ),
         ),
       ),
     );

@@ -34,6 +34,12 @@ export class Playback {
     this.#advance();
   }
 
+  /** Takes back all after this one. @param {number} ply */
+  cut(ply) {
+    this.plies.length = ply + 1;
+    this.step(ply);
+  }
+
   /** Stops playing, and shows this one. @param {number} ply */
   step = (ply) => {
     clearTimeout(this.#timer);

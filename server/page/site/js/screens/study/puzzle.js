@@ -5,7 +5,6 @@ import { askName } from "../../dialogs/name.js";
 import { h, redraw } from "../../dom.js";
 import { analysisPath } from "../../model/study.js";
 import { go } from "../../router.js";
-import { recall, remember } from "../../storage.js";
 import { confirm } from "../../ui/dialog.js";
 import { sound } from "../../ui/sound.js";
 import { notice, primary, ratingChange, spoken, tabs } from "../../ui/widgets.js";
@@ -44,8 +43,11 @@ export class PuzzleScreen {
   #change = null;
   /** The right moves so far. @type {string[]} */
   #played = [];
-  /** Tells this screen from those of other tabs. */
-  #id = String(Math.random());
+  /** Whether the connection is a new one, which does not know those moves. */
+  #isBehind = false;
+  #isHinted = false;
+  /** While a wrong move is on the board: the ply before it. @type {number | undefined} */
+  #refuted;
 
   /** @param {Session} session @param {string} [game] @param {string} [kind] */
   constructor(session, game = "", kind = "") {
@@ -60,6 +62,7 @@ export class PuzzleScreen {
 
   /** After a move was lost with the connection, nobody knows where the puzzle stands, so it starts again. */
   async load() {
+    this.#isBehind = true;
     if (this.#session.name === null || (this.#puzzle && this.#pending === undefined)) return;
     const id = new URLSearchParams(location.search).get("id");
     const kind = { daily: this.#kind === "daily", missed: this.#kind === "missed" };
@@ -70,7 +73,8 @@ export class PuzzleScreen {
     this.#pending = undefined;
     if (!puzzle) return;
     this.#played = [];
-    remember("puzzle", this.#id);
+    this.#isBehind = false;
+    this.#refuted = undefined;
     if (path === location.pathname) history.replaceState(null, "", `?id=${puzzle.puzzle}`);
     this.#playback = new Playback({ ...puzzle, ply: 0, messages: [] });
     this.#board = new Board(puzzle.view, (move) => this.#answer(move));
@@ -80,29 +84,37 @@ export class PuzzleScreen {
     this.#playback?.step(0);
   }
 
-  /** The server keeps one position of a puzzle for each person, and another tab may have moved it. @param {string} puzzle */
+  /** A new connection goes on from where any tab or device of this person has played last. @param {string} puzzle */
   async #catchUp(puzzle) {
-    if (recall("puzzle") === this.#id) return;
+    if (!this.#isBehind) return;
     const { link } = this.#session;
     await link.request({ cmd: "puzzle", puzzle });
     for (const move of this.#played) await link.request({ cmd: "puzzle_move", puzzle, move });
-    remember("puzzle", this.#id);
+    this.#isBehind = false;
   }
 
-  /** @param {string} [move] With none, it asks for the solution. */
-  async #answer(move) {
+  #takeBack() {
+    if (this.#refuted !== undefined) this.#playback?.cut(this.#refuted);
+    this.#refuted = undefined;
+  }
+
+  /** @param {string} [move] @param {"puzzle_solution" | "puzzle_hint"} [cmd] What to ask for with no move. */
+  async #answer(move, cmd = "puzzle_solution") {
+    this.#takeBack();
     const id = this.#puzzle?.puzzle ?? "";
     this.#pending = move;
     try {
       await this.#catchUp(id);
       const puzzle = await this.#session.link.fetch(
         "puzzle",
-        move ? { cmd: "puzzle_move", puzzle: id, move } : { cmd: "puzzle_solution", puzzle: id },
+        move ? { cmd: "puzzle_move", puzzle: id, move } : { cmd, puzzle: id },
       );
       if (move && puzzle.status === "right") this.#played.push(move);
       this.#puzzle = puzzle;
       this.#change ??= puzzle.rating_change;
-      this.#playback?.add(puzzle.plies);
+      this.#isHinted ||= puzzle.status === "hinted";
+      if (this.#playback && puzzle.refutation.length > 0) this.#refuted = this.#playback.plies.length - 1;
+      this.#playback?.add([...puzzle.plies, ...puzzle.refutation]);
       if (puzzle.status === "solved") sound("end");
     } finally {
       if (this.#session.link.isUp) this.#pending = undefined;
@@ -127,8 +139,24 @@ export class PuzzleScreen {
     const playback = this.#playback;
     if (!playback) return;
     const pending = this.#pending;
-    const active = playback.isAtEnd && !this.#isOver && pending === undefined;
-    this.#board?.update({ ...playback.here, active, pending, flipped: this.#puzzle?.seat === 1, wide: short.matches });
+    const active = playback.isAtEnd && !this.#isOver && pending === undefined && this.#refuted === undefined;
+    const legal = /** @type {Api.Action[]} */ (playback.here.view.legal);
+    const hinted = legal.filter(({ move }) => active && this.#puzzle?.hint.includes(move));
+    const values = hinted.map((action) => ({
+      move: action.move,
+      action,
+      value: "win",
+      value_label: "?",
+      value_text: "hinted",
+    }));
+    this.#board?.update({
+      ...playback.here,
+      active,
+      pending,
+      values,
+      flipped: this.#puzzle?.seat === 1,
+      wide: short.matches,
+    });
   }
 
   /** @param {KeyboardEvent} event */
@@ -152,7 +180,12 @@ export class PuzzleScreen {
     const goal = `${sideName(game, seat)} wins in ${counted(turns, "turn")}`;
     const prompt = playback.isPlaying ? "" : this.#board?.prompt();
     if (puzzle.also_wins) return { title: "That wins too", detail: `There is a quicker way: ${goal}.`, tone: "call" };
+    if (this.#refuted !== undefined) {
+      const actions = primary("Try again", () => this.#takeBack());
+      return { title: "Not that one", detail: puzzle.refutation_text, actions, tone: "wrong" };
+    }
     if (status === "wrong") return { title: "Not that one", detail: `${goal}. Try another move.`, tone: "wrong" };
+    if (status === "hinted") return { title: goal, detail: puzzle.hint_text, tone: "call" };
     return { title: status === "right" ? `Right! ${goal}` : goal, detail: prompt, tone: "turn" };
   }
 
@@ -186,14 +219,20 @@ export class PuzzleScreen {
     if (!puzzle || !playback) return notice("Making a puzzle…");
     const { view } = playback.here;
     const { seat, origin, rating, your_rating } = puzzle;
-    const own = h("span.badge", spoken("Your puzzle rating: "), your_rating, ratingChange(this.#change));
+    const own = h(
+      "span.badge",
+      spoken("Your puzzle rating: "),
+      your_rating,
+      ratingChange(this.#change) || (this.#isHinted && " · not rated"),
+    );
     return layout(puzzle.game, {
       far: sideView(view, other(seat), "The puzzle", h("span.badge", spoken("Its rating: "), rating)),
       table: this.#board?.view(),
       near: sideView(view, seat, this.#session.name, own),
       status: statusBox(this.#status(puzzle, playback)),
       tools: [
-        tool("hint", "Solution", () => this.#giveUp(), { isUsable: !this.#isOver }),
+        tool("hint", "Hint", () => this.#answer(undefined, "puzzle_hint"), { isUsable: !this.#isOver }),
+        tool("help", "Solution", () => this.#giveUp(), { isUsable: !this.#isOver }),
         tool("last", "Skip", () => this.#next(), { isUsable: !this.#isOver }),
       ],
       steps: stepsView(playback.plies.length - 1, playback.shown, playback.step),

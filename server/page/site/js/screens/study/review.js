@@ -23,9 +23,11 @@ export class Review {
   #asked;
   #plies = 0;
   #study;
+  #own;
 
-  /** @param {Link} link @param {import("../../model/study.js").Study} study */
-  constructor(link, study) {
+  /** @param {Link} link @param {import("../../model/study.js").Study} study @param {Api.Seat} [own] The visitor's side. */
+  constructor(link, study, own) {
+    this.#own = own;
     this.#link = link;
     this.#study = study;
   }
@@ -66,9 +68,21 @@ export class Review {
     return judged?.severity ? { ...judged, severity: judged.severity } : undefined;
   }
 
+  /** The plies that mistakes lead to: the visitor's own, if they have a side. */
+  get #mistakes() {
+    const own = this.#judged.filter(({ severity, turn }) => severity && turn === (this.#own ?? turn));
+    return own.map(({ ply }) => ply + 1);
+  }
+
+  /** Such as "2 of 4 · ", for one of those. @param {number} ply */
+  count(ply) {
+    const plies = this.#mistakes;
+    return plies.includes(ply) ? `${plies.indexOf(ply) + 1} of ${plies.length} · ` : "";
+  }
+
   /** The ply that the next mistake leads to, going round at the end. @param {number} ply */
   mistakeAfter(ply) {
-    const plies = this.#judged.filter(({ severity }) => severity).map((judged) => judged.ply + 1);
+    const plies = this.#mistakes;
     return plies.find((later) => later > ply) ?? plies.at(0);
   }
 
