@@ -4,8 +4,8 @@
 //! goes when they are erased. A column `opponent`, or one that ends in `_person`, names someone in another's row.
 //! A column `text` or `title` holds what people have written. Names in blobs are reached by [`Form::rename`].
 
-use parlor_protocol::{Name, Text, club::Played};
-use rusqlite::types::Value;
+use parlor_protocol::{Name, club::Played};
+use rusqlite::{params_from_iter, types::Value};
 
 use super::{Db, Form, Key, StoreError, open::reserve_wal};
 use crate::{
@@ -41,10 +41,19 @@ impl Renaming {
         }
     }
 
-    pub(super) fn blank(&self, text: &str) -> Text {
+    pub(super) fn blank(&self, text: &str) -> String {
         let replace =
             |text: String, name: &Name| replace_word(&text, name.as_str(), self.new.as_str());
-        self.blanked.iter().fold(text.into(), replace).into()
+        self.blanked.iter().fold(text.into(), replace)
+    }
+
+    /// Only between the braces of a list of moves, since a name can be spelled like a move.
+    fn blank_comments(&self, list: &str) -> String {
+        let blank = |part: &str| match part.split_once('{') {
+            Some((moves, comment)) => format!("{moves}{{{}", self.blank(comment)),
+            None => part.into(),
+        };
+        list.split_inclusive('}').map(blank).collect()
     }
 }
 
@@ -248,25 +257,38 @@ impl Db {
         )?;
 
         for (table, column) in self.columns("c.name IN ('text', 'title')")? {
-            let query = format!("SELECT DISTINCT {column} FROM {table} WHERE {column} NOT NULL");
-            let mut changes = serde_json::Map::new();
-            for text in self.column::<String>(&query, [])? {
-                let blanked = renaming.blank(&text);
-                if blanked.as_str() != text {
-                    changes.insert(text, blanked.as_str().into());
-                }
-            }
-            let update = format!(
-                "UPDATE OR REPLACE {table} SET {column} = (SELECT value FROM json_each(?1) AS j WHERE j.key = {table}.{column})
-                    WHERE {column} IN (SELECT j.key FROM json_each(?1) AS j)"
-            );
-            self.run(&update, [serde_json::Value::Object(changes).to_string()])?;
+            self.rewrite(&table, &column, |text| renaming.blank(text))?;
         }
+        self.rewrite("studies", "list", |list| renaming.blank_comments(list))?;
         self.run(
             "UPDATE server SET erased = erased + 1, needs_scrubbing = 1",
             [],
         )
         .map(drop)
+    }
+
+    /// Passes every text of a column through `change`.
+    fn rewrite(
+        &self,
+        table: &str,
+        column: &str,
+        change: impl Fn(&str) -> String,
+    ) -> Result<(), StoreError> {
+        let key: Vec<String> =
+            self.column("SELECT name FROM pragma_table_info(?) WHERE pk", [table])?;
+        let (places, key) = (vec!["?"; key.len()].join(", "), key.join(", "));
+        let query = format!("SELECT {column}, {key} FROM {table} WHERE {column} NOT NULL");
+        let changed = self.rows(&query, [], |row| {
+            let text: String = row.get(0)?;
+            let changed = Some(change(&text)).filter(|changed| *changed != text);
+            let key = (1..).map_while(|place| row.get::<_, Value>(place).ok());
+            Ok(changed.map(|text| Vec::from_iter([text.into()].into_iter().chain(key))))
+        })?;
+        let update = format!("UPDATE {table} SET {column} = ? WHERE ({key}) = ({places})");
+        for values in changed.into_iter().flatten() {
+            self.run(&update, params_from_iter(values))?;
+        }
+        Ok(())
     }
 
     /// Rids the files of what has been erased, which lingers in free pages, in the gaps of other pages and in the
@@ -326,6 +348,15 @@ mod tests {
         }
     }
 
+    #[test]
+    fn a_name_that_is_spelled_like_a_move_is_blanked_only_in_a_studys_comments() {
+        let erasure = Db::temporary().unwrap().erasure_of(&"d6".parse().unwrap());
+        let blanked = erasure
+            .unwrap()
+            .blank_comments("1. d6 {as D6 plays}\nf4 {ok} 2. d6-d5");
+        assert_eq!(blanked, "1. d6 {as erased#1 plays}\nf4 {ok} 2. d6-d5");
+    }
+
     /// A new column that holds a name must be called as the first lines of this file say, and a new blob that holds one
     /// needs a line in [`Db::rename`]. Any other is added here.
     #[test]
@@ -334,10 +365,10 @@ mod tests {
             AND c.name NOT GLOB '*_person' AND c.name NOT IN ('id', 'match', 'game', 'variant', 'puzzle', 'position')";
         let columns = Db::temporary().unwrap().columns(unreached).unwrap();
         let renamed = "former_names.folded former_names.name history.summary journal.entries logs.entries matches.header \
-            people.key people.name people.folded sanctions.subject tournaments.season tournaments.state";
+            people.key people.name people.folded sanctions.subject studies.list tournaments.season tournaments.state";
         let nameless = "authorities.account_key authorities.certificate authorities.directory chat.speaker \
             subscriptions.auth subscriptions.device subscriptions.endpoint subscriptions.p256dh subscriptions.site \
-            studies.list tries.board turns.offer devices.secret_hash rulings.ruling runs.board sanctions.kind server.salt server.credentials";
+            tries.board turns.offer devices.secret_hash rulings.ruling runs.board sanctions.kind server.salt server.credentials";
         let known: Vec<&str> = renamed.split(' ').chain(nameless.split(' ')).collect();
         let mut unknown: Vec<_> = columns
             .iter()

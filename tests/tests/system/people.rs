@@ -8,7 +8,7 @@ use parlor_tests::{
 };
 use serde_json::{Value, json};
 
-use crate::{Party, begin, column, party, text};
+use crate::{Party, begin, column, party, storage::restored, text};
 
 pub fn is(event: &'static str) -> impl Fn(&Value) -> bool {
     move |pushed| pushed["event"] == event
@@ -252,11 +252,14 @@ fn a_rename_in_the_middle_of_a_game_takes_the_record_and_the_devices_along() {
     let (user, other) = (User::new("rudeword"), User::new("bob"));
     let mut eve = Pipe::over(user.start(&["pipe", &server.address, "--reconnect"]));
     let mut bob = other.pipe(&server);
-    // Taking this back leaves a copy, which shares the part of the log in which she sat down.
+    // Taking this back leaves a copy, which shares the part of the log in which she changed seats.
+    let solo = eve.create(json!({"game": "morris", "seats": ["me", "random"]}));
+    eve.ask(json!({"cmd": "seat", "match": solo, "seat": 2, "who": "me"}));
+    eve.play(&solo, "a");
+    eve.on(&solo, "resign");
+    eve.on(&solo, "undo");
+    eve.on(&solo, "abort");
     let first = under_way(&mut bob, &mut eve);
-    bob.on(&first, "resign");
-    bob.on(&first, "undo");
-    eve.on(&first, "undo");
     eve.ask(say(&first, "hello"));
     let before = bob.ask(about("profile", "rudeword"));
     let rename = |new| {
@@ -274,12 +277,8 @@ fn a_rename_in_the_middle_of_a_game_takes_the_record_and_the_devices_along() {
         (&json!(["bob", "Eve"]), &json!([2]))
     );
     bob.push(|event| event["seats"][1] == "Eve");
-    let mover = if state["turn"] == 1 {
-        &mut bob
-    } else {
-        &mut eve
-    };
-    mover.play(&first, "k");
+    bob.play(&first, "k");
+    eve.play(&first, "l");
 
     server.restart();
     let mut bob = other.pipe(&server);
@@ -289,9 +288,10 @@ fn a_rename_in_the_middle_of_a_game_takes_the_record_and_the_devices_along() {
         after.to_string(),
         before.to_string().replace("rudeword", "Eve")
     );
+    let copy = bob.on(&after["history"][0]["match"], "watch");
     assert_eq!(
-        bob.on(&after["history"][0]["match"], "watch")["seats"][1],
-        "Eve"
+        (&copy["seats"], &copy["result"]["reason"]),
+        (&json!(["Eve", "Eve"]), &json!("resigned"))
     );
     assert_eq!(bob.refused(about("profile", "rudeword")), "not_found");
     Api::named(&server.address, "rudeword");
@@ -355,7 +355,11 @@ fn a_person_downloads_all_that_is_theirs_and_erasing_them_leaves_no_byte_of_thei
     let of =
         |kind: &str| Value::from_iter(lines.iter().filter(|line| line["kind"] == kind).cloned());
     assert!(pages > 1);
-    assert_eq!(of("chat").as_array().unwrap().len(), 400);
+    assert_eq!(
+        of("chat").as_array().unwrap().len(),
+        399,
+        "bob has had the last word"
+    );
     assert_eq!(of("matches").as_array().unwrap().len(), 4);
     assert!(text(&of("matches")[0]["text"]).contains("Zeldaquux"));
     assert_eq!(column(&of("history"), "match"), json!([finished]));
@@ -449,4 +453,116 @@ fn plain_mode_blocks_reports_moderates_downloads_and_erases() {
     ] {
         assert!(said.contains(line), "{line}: {said}");
     }
+}
+
+/// Plays a round robin of three, in which each resigns to those before them in `players`.
+fn club_night(
+    teacher: &mut Pipe,
+    title: &str,
+    mut players: [&mut Pipe; 3],
+    mut at_board: impl FnMut(&Value, &mut [&mut Pipe; 3]),
+) {
+    let plan = json!({"cmd": "tournament_open", "format": "round_robin", "game": "morris", "title": title, "season": "Autumn"});
+    let id = teacher.ask(plan)["tournament"].clone();
+    let mut names = Vec::new();
+    for player in &mut players {
+        player.ask(json!({"cmd": "tournament_enter", "tournament": id}));
+        names.push(player.ask(json!({"cmd": "profile"}))["name"].clone());
+    }
+    teacher.ask(json!({"cmd": "tournament_start", "tournament": id}));
+    for round in 0..3 {
+        let event = teacher.push(|event| event["tournament"] == id && event["round"] == round + 1);
+        let board = &event["pairings"][round]["boards"][0];
+        let [first, second] = [0, 1].map(|seat| {
+            names
+                .iter()
+                .position(|name| *name == board["seats"][seat])
+                .unwrap()
+        });
+        players[first].play(&board["match"], "a");
+        players[second].play(&board["match"], "b");
+        at_board(board, &mut players);
+        players[first.max(second)].on(&board["match"], "resign");
+    }
+    teacher.push(|event| event["tournament"] == id && event["stage"] == "finished");
+}
+
+#[test]
+fn a_season_of_two_club_nights_outlasts_a_rude_pupil_an_erasure_and_a_restore() {
+    let mut server = Server::start(&["--round-break", "0"]);
+    let Party {
+        users,
+        pipes: [mut teacher, mut ada, mut bob, mut eve],
+    } = party(&server, ["teacher", "ada", "bob", "evequux"]);
+    server.admin(&["grant", "teacher"]);
+    club_night(
+        &mut teacher,
+        "First night",
+        [&mut ada, &mut eve, &mut bob],
+        |board, [_, eve, bob]| {
+            if !board["seats"].as_array().unwrap().contains(&"ada".into()) {
+                eve.ask(say(&board["match"], "xyzzy off"));
+                bob.ask(
+                    json!({"cmd": "report", "match": board["match"], "text": "Evequux was rude"}),
+                );
+            }
+        },
+    );
+    let reported = teacher.ask(json!({"cmd": "moderation"}))["reports"][0]["match"].clone();
+    let chat = teacher.on(&reported, "transcript")["chat"].clone();
+    assert_eq!(chat, json!([{"from": "evequux", "text": "xyzzy off"}]));
+    teacher.ask(about("mute", "evequux"));
+    let mut dodger = renamed_pipe(&users[3], &server, "plughface");
+    dodger.on(&reported, "watch");
+    assert_eq!(dodger.refused(say(&reported, "I am back")), "not_allowed");
+    teacher.ask(json!({"cmd": "rename", "name": "plughface", "new": "Pupil 4"}));
+    teacher.ask(json!({"cmd": "lock"}));
+
+    // Her parents take her out of the club, and a week later its machine has broken.
+    server.admin(&["erase", "evequux"]);
+    server.admin(&["erase", "Pupil 4"]);
+    let backup = server.next_daily_backup();
+    let mut new_machine = restored(&backup);
+    new_machine.stop();
+    let server = Server::owned_by(new_machine.owner, &["--round-break", "0"]);
+    assert_eq!(
+        traces(
+            &server.data(),
+            &["evequux", "xyzzy", "plughface", "first night"]
+        ),
+        ["first night"]
+    );
+
+    let [mut teacher, mut ada, mut bob] = [0, 1, 2].map(|user| users[user].pipe(&server));
+    assert_eq!(
+        Api::open(&server.address).refused(login("cy")),
+        "not_allowed"
+    );
+    let (cy, code) = (User::new("cy"), server.admin(&["code", "cy"]));
+    cy.says(
+        &[
+            "add-device",
+            &server.address,
+            code.split(' ').next().unwrap(),
+        ],
+        "",
+    );
+    club_night(
+        &mut teacher,
+        "Second night",
+        [&mut ada, &mut bob, &mut cy.pipe(&server)],
+        |_, _| {},
+    );
+    let season = bob.ask(json!({"cmd": "season", "season": "Autumn"}));
+    assert_eq!(season["tournaments"].as_array().unwrap().len(), 2);
+    assert_eq!(
+        column(&season["rows"], "name"),
+        json!(["ada", "bob", "erased#1", "cy"])
+    );
+    let overview = teacher.ask(json!({"cmd": "moderation"}));
+    assert_eq!(
+        column(&overview["reports"], "text"),
+        json!(["erased#1 was rude"])
+    );
+    assert_eq!(overview["muted"], json!(["erased#1"]));
 }

@@ -17,7 +17,7 @@ stored_as!(Name => &str, |name| name.as_str(), |name| name.to_owned().try_into()
 );
 stored_as!(Text => &str, |text| text.as_str(), |text| text.to_owned().into(),
     fn rename(&mut self, renaming: &Renaming) {
-        *self = renaming.blank(self.as_str());
+        *self = renaming.blank(self.as_str()).into();
     }
 );
 
