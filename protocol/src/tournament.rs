@@ -316,6 +316,13 @@ impl Tournament {
         listed.map(|row| row.status).or(removed)
     }
 
+    /// The round that a match is of, from 1. One that it does not have yet is taken to be of the present round.
+    pub fn round_of(&self, game: Id) -> usize {
+        let has_game = |round: &Round| round.boards.iter().any(|board| board.id == game);
+        let index = self.rounds.iter().position(has_game);
+        index.map_or(self.rounds.len(), |index| index + 1)
+    }
+
     /// Whether this person is in the standings, and so is told of every change.
     pub fn has_entered(&self, name: &Name) -> bool {
         let mut players = self.standings.iter().map(|row| &row.player);

@@ -106,6 +106,7 @@ impl GamePrompt<'_, '_> {
     }
 
     fn introduce(&mut self, state: &MatchState) {
+        let event = narrate::event(state, self.session.model());
         let Session {
             console,
             style,
@@ -115,6 +116,7 @@ impl GamePrompt<'_, '_> {
         if !target.is_local() {
             console.say(format!("Match {}: {}", self.id, narrate::heading(state)));
         }
+        console.say_all(event);
         if state.now.ply == 0
             && let Some(prologue) = draw::prologue(state.info.variant.game())
         {

@@ -16,6 +16,20 @@ pub fn heading(state: &MatchState) -> String {
     format!("{}   {}", words::title(state), players(state))
 }
 
+/// The tournament that a match is of, its round, and our place in it.
+pub fn event(state: &MatchState, model: &Model) -> Option<String> {
+    let tournament = model.tournament(state.info.tournament?)?;
+    let (info, round) = (&tournament.info, tournament.round_of(state.id()));
+    let place = words::entrant_place(tournament, model.me());
+    let place = place.map(|place| format!(" You are {place}."));
+    Some(format!(
+        "{}, round {round} of {}.{}",
+        info.title,
+        info.rounds,
+        place.unwrap_or_default()
+    ))
+}
+
 fn players(state: &MatchState) -> String {
     let seats = Seat::ALL.iter().zip(&state.roster.seats);
     let players = seats.map(|(seat, who)| format!("Player {seat}: {who}"));

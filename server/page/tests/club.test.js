@@ -240,7 +240,8 @@ scene(
     await projector.locator(".winner", { hasText: "ada wins" }).waitFor();
     await ada.getByRole("link", { name: "Standings", exact: true }).click();
     await ada.locator(".winner", { hasText: "ada wins" }).waitFor();
-    await projector.getByText("Come and play at").waitFor();
+    await projector.reload();
+    await projector.locator(".ceremony .place-1", { hasText: "ada" }).waitFor();
   },
   ["--round-break", "1"],
 );

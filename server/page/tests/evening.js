@@ -48,6 +48,12 @@ export async function evening(server, page) {
   for (const bot of [bob, cleo, dev]) await bot.send({ cmd: "tournament_enter", tournament });
   await dev.send({ cmd: "tournament_enter", tournament, level: "easy" });
   await dev.send({ cmd: "tournament_start", tournament });
+  const lastWeek = { cmd: "tournament_open", game: "morris", format: "swiss", season: "Autumn" };
+  const { tournament: won } = await dev.send(lastWeek);
+  for (const bot of [bob, cleo]) await bot.send({ cmd: "tournament_enter", tournament: won });
+  await dev.send({ cmd: "tournament_start", tournament: won });
+  const { match: final } = JSON.parse(await cleo.program.until(new RegExp(`"event":"state".*"tournament":"${won}"`)));
+  await cleo.send({ cmd: "resign", match: final });
   await page.goto(server.url);
   await button(page.getByRole("region", { name: "Morris" }), "A friend").click();
   await submit(page, "Get the link");
@@ -109,6 +115,8 @@ export async function evening(server, page) {
     tournament: screen(`/t/${tournament}`, ".pairing"),
     arbiter: screen(`/t/${arbitrated}`, ".pairing"),
     "tournament-form": screen("/tournaments", ".row", (page) => button(page, "New tournament").click()),
+    podium: screen(`/t/${won}`, ".podium"),
+    season: screen("/season?name=Autumn", "table"),
     leaders: screen("/leaderboard", "table"),
     profile: screen("/u/bob", ".row"),
     learn: screen("/learn", ".tile"),

@@ -11,11 +11,7 @@ use hyper::{
     service::service_fn,
 };
 use hyper_util::rt::TokioIo;
-use prometheus_client::{
-    encoding::text::encode,
-    metrics::gauge::ConstGauge,
-    registry::Registry,
-};
+use prometheus_client::{encoding::text::encode, metrics::gauge::ConstGauge, registry::Registry};
 use tokio::{net::TcpListener, sync::Semaphore, task::spawn_local, time::timeout};
 
 use super::Health;

@@ -48,11 +48,11 @@ fn spectators_get_the_value_and_the_turning_points_and_players_get_neither() {
     // Neither a second device nor a seat that is lent makes a player a spectator.
     let mut phone = party.users[0].pipe(&server);
     phone.on(&id, "watch");
-    players[1].ask(json!({"cmd": "seat", "match": id, "seat": 2, "who": "random"}));
     let mut projector = Api::open(&server.address);
     projector.ask(json!({"cmd": "login"}));
     projector.ask(json!({"cmd": "watch", "match": id}));
     assert_eq!(hear(&mut projector, 14), latest);
+    players[1].ask(json!({"cmd": "seat", "match": id, "seat": 2, "who": "random"}));
     players[0].play(&id, MORRIS_GAME[14].1);
     hear(&mut projector, 15);
     assert!(!has_heard(&mut phone) && !players.iter_mut().any(has_heard));

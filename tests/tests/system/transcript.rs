@@ -26,6 +26,10 @@ const CHANGED: [(&str, &str); 5] = [
     ),
 ];
 
+fn is_new_command(command: &Value) -> bool {
+    command == "tournament_season" || command == "tournament_again"
+}
+
 /// Holds today's events against the recorded ones.
 #[derive(Default)]
 struct Comparison {
@@ -53,6 +57,10 @@ impl Comparison {
                     }
                 }
             }
+            // Commands may be added.
+            (Value::Array(found), Value::Array(recorded))
+                if place.ends_with(".can")
+                    && found.iter().filter(|it| !is_new_command(it)).eq(recorded) => {}
             (Value::Array(found), Value::Array(recorded))
                 if found.len() == recorded.len()
                     || (place.ends_with(".variants") && found.len() > recorded.len()) =>

@@ -47,6 +47,10 @@ impl History {
         if route.match_id().is_some() && route.match_id() == self.route().match_id() {
             return;
         }
+        let is_underneath = self.earlier.last().is_some_and(|it| it.route == route);
+        if is_underneath && !self.route().is_kept_under(&route) {
+            return self.back(cx, out);
+        }
         // Another tab or page of the same thing takes its place.
         let is_same_kind = mem::discriminant(&route) == mem::discriminant(self.route());
         let mut left = mem::replace(&mut self.current, Entry::new(&self.pages, route, cx));

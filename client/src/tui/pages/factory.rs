@@ -61,7 +61,7 @@ impl Pages {
             Route::Tournaments => MenuPage::boxed(Tournaments),
             Route::NewTournament => MenuPage::boxed(NewTournament::default()),
             Route::Season(name) => MenuPage::boxed(SeasonPage { name }),
-            Route::Wall(id) => Box::new(Wall::new(id)),
+            Route::Wall(id) => Box::new(Wall::new(id, cx.now)),
             Route::Find { id, watching } => MenuPage::boxed(FindPage { id, watching }),
             Route::Moderation => MenuPage::boxed(ModerationPage::default()),
             Route::Transcript(id) => MenuPage::boxed(TranscriptPage::new(id)),

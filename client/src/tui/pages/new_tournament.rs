@@ -138,8 +138,11 @@ impl NewTournament {
             let (is_chosen, choice) = (name == self.season, PlanChoice::Season(name));
             Button::new(fit(&choice.label(), 12), choice).current(is_chosen)
         });
-        let typed = prompts::season(|name| PlanChoice::Season(name).into());
-        or_typed(Row::Choices("Season", buttons.collect()), typed)
+        let typed = Button::new(
+            "new…",
+            prompts::season(|name| PlanChoice::Season(name).into()),
+        );
+        Row::Choices("Season", buttons.chain([typed]).collect())
     }
 
     /// Says so if there are too few players for the rounds.

@@ -5,7 +5,7 @@ use parlor_protocol::{Seat, Value, View};
 use super::intent::Intent;
 use crate::tui::{
     boards::{self, Diagram, Marks},
-    widgets::{Area, Canvas},
+    widgets::{Area, Canvas, width},
 };
 
 const CAPTION_ROWS: i32 = 2;
@@ -42,10 +42,11 @@ impl Thumbnail<'_> {
         canvas.centred(area.row(board.h), &self.title, style);
         let mut line = area.row(board.h + 1);
         if let Some(value) = self.value {
-            let bar = line.with_width(line.w - 13);
+            let bar =
+                line.with_width(line.w - width(&self.remark) - i32::from(!self.remark.is_empty()));
             let first = boards::board(view).badge(Seat::One, theme);
             canvas.bar(bar, 0.5 + value.advantage() / 2.0, first.style);
-            line = line.right_of(bar.right());
+            line = line.right_of(bar.right() + 1);
         }
         canvas.centred(line, &self.remark, theme.faint);
         canvas.hit(area, self.target.clone());

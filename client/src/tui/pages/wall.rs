@@ -1,6 +1,6 @@
 //! A tournament for a projector: its live boards beside its standings, and at the end its podium and its season.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
@@ -27,11 +27,14 @@ use crate::{
 
 /// No screen has room for more.
 const MOST_BOARDS: usize = 32;
+/// Standings that do not all fit take turns, each for this long.
+const TURN: Duration = Duration::from_secs(15);
 /// The lines of commentary under the boards.
 const TURNING_POINTS: i32 = 3;
 
 pub struct Wall {
     id: Id,
+    opened: Instant,
     /// The matches that it has asked to watch.
     watched: Vec<Id>,
     /// The finished tournament as it was when its season was last asked for. A ruling changes the table.
@@ -52,12 +55,18 @@ fn boards(tournament: &Tournament) -> Vec<&Board> {
 }
 
 impl Wall {
-    pub fn new(id: Id) -> Self {
+    pub fn new(id: Id, opened: Instant) -> Self {
         Self {
             id,
+            opened,
             watched: Vec::new(),
             counted: None,
         }
+    }
+
+    /// How many turns have passed.
+    fn turn(&self, now: Instant) -> u32 {
+        (now.saturating_duration_since(self.opened).as_secs() / TURN.as_secs()) as u32
     }
 
     /// Watches these matches, and no others.
@@ -100,7 +109,7 @@ impl Page for Wall {
         let area = area.inset(1, 0).below((area.h - 22).clamp(0, 1));
         let side = area.right_of(area.right() - (area.w / 5).clamp(28, 36));
         let main = area.with_width(side.x - area.x - 2);
-        draw_standings(canvas, side, tournament);
+        draw_standings(canvas, side, tournament, self.turn(cx.now));
         match tournament.info.stage {
             Stage::Open => draw_invitation(canvas, main, tournament, cx),
             Stage::Running => draw_round(canvas, main, tournament, cx),
@@ -154,11 +163,13 @@ impl Page for Wall {
         let known = self.watched.iter().filter_map(|&id| cx.model.get(id));
         // Each clock turns at a moment of its own, and one picture a second does for all.
         let tick = known.filter_map(|known| known.next_tick(cx.now)).next();
-        tick.or(cx.model.tournaments().next_tick(self.id, cx.now))
+        let turn = self.opened + TURN * (self.turn(cx.now) + 1);
+        let countdown = cx.model.tournaments().next_tick(self.id, cx.now);
+        tick.or(countdown).or(Some(turn))
     }
 }
 
-fn draw_standings(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tournament) {
+fn draw_standings(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tournament, turn: u32) {
     let (theme, standings) = (canvas.theme, &tournament.standings);
     let is_open = tournament.info.stage == Stage::Open;
     canvas.heading(area.row(0), if is_open { "Entered" } else { "Standings" });
@@ -168,13 +179,9 @@ fn draw_standings(canvas: &mut Canvas<'_, Intent>, area: Area, tournament: &Tour
         1
     };
     let rows = area.below(spacing);
-    let mut shown = standings.len();
-    if shown as i32 > rows.h {
-        shown = (rows.h - 1).max(0) as usize;
-        let more = format!("    and {} more", standings.len() - shown);
-        canvas.line(rows.row(rows.h - 1), &more, theme.faint);
-    }
-    for (index, standing) in (0..).zip(&standings[..shown]) {
+    let pages = standings.chunks(rows.h.max(1) as usize);
+    let shown = pages.cycle().nth(turn as usize).unwrap_or_default();
+    for (index, standing) in (0..).zip(shown) {
         let style = match standing.status {
             Status::Playing if standing.points > 0.0 && standing.place == Some(1) => theme.accent,
             Status::Playing => theme.plain,

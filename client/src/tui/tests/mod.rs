@@ -10,4 +10,5 @@ mod playing;
 mod random_input;
 mod rig;
 mod screens;
+mod seasons;
 mod studying;

@@ -90,6 +90,8 @@ pub enum ArbiterOrder {
     Resume,
     /// Change the title, or with no text remove it
     Title { text: Vec<String> },
+    /// Make it part of a season, or with no name of none
+    Season { name: Vec<String> },
 }
 
 impl TryFrom<ArbiterOrder> for TournamentCommand {
@@ -109,6 +111,7 @@ impl TryFrom<ArbiterOrder> for TournamentCommand {
             ArbiterOrder::Readmit { name } => Self::Readmit(player(name)?),
             ArbiterOrder::Pause => Self::Pause,
             ArbiterOrder::Resume => Self::Resume,
+            ArbiterOrder::Season { name } => Self::Season(Some(name.join(" ").into())),
             ArbiterOrder::Title { text } => Self::Title(Some(text.join(" ").into())),
         })
     }

@@ -1,6 +1,6 @@
 //! The tournament around a match: its round and the user's place, and once the game is over the standings.
 
-use parlor_protocol::tournament::{Round, Stage, Standing, Tournament};
+use parlor_protocol::tournament::{Stage, Standing, Tournament};
 
 use super::state::Shown;
 use crate::{
@@ -24,9 +24,7 @@ pub fn draw_lines(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>)
         return 0;
     };
     let (theme, info) = (canvas.theme, &tournament.info);
-    let has_game = |round: &Round| round.boards.iter().any(|board| board.id == shown.id());
-    let round = tournament.rounds.iter().position(has_game);
-    let round = round.map_or(info.round as usize, |index| index + 1);
+    let round = tournament.round_of(shown.id());
     let place = words::entrant_rank(tournament, shown.cx.me());
     let progress = match place {
         Some(place) => format!("Round {round}/{} · {place}", info.rounds),

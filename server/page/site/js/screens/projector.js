@@ -246,14 +246,14 @@ export class ProjectorScreen {
 
   /** @param {Tournament} tournament @param {boolean} hasBoards Other games have the podium's place. */
   #standingsView(tournament, hasBoards) {
-    const { title, stage, stage_text, standings, pairings, winners } = tournament;
+    const { title, stage, stage_text, standings, pairings } = tournament;
     const byes = stage === "running" ? (pairings.at(-1)?.byes ?? []) : [];
     return h(
       "section.standings",
       { class: standings.length > FEW_ROWS && "long" },
       h("h2", h("bdi", title)),
       h("p.hint", dotted(stage_text, byes.length > 0 && `Bye: ${byes.join(", ")}`)),
-      hasBoards && winners.length > 0 && newsView(tournament),
+      hasBoards && podiumView(tournament),
       this.#tables.standings.view("Standings", standings),
     );
   }
@@ -283,10 +283,13 @@ export class ProjectorScreen {
     );
   }
 
-  /** What stands across the top: a pause, a countdown, or the next tournament. @param {Tournament | undefined} tournament */
-  #headline(tournament) {
+  /**
+   * What stands across the top: a pause, a countdown, a winner who has no other place, or the next tournament.
+   * @param {Tournament | undefined} tournament @param {boolean} hasCeremony
+   */
+  #headline(tournament, hasCeremony) {
     const next = this.#current.find((it) => it.stage === "open" && it.tournament !== tournament?.tournament);
-    if (tournament?.news && tournament.winners.length === 0) return tournament.news;
+    if (tournament?.news && !hasCeremony) return tournament.news;
     if (tournament && tournament.wait_ms !== null) return outlookView(tournament);
     return next && ["Open for entries: ", h("bdi", next.title), ` (${counted(next.players, "player")})`];
   }
@@ -301,7 +304,7 @@ export class ProjectorScreen {
     const isWon = !hasBoards && tournament && tournament.winners.length > 0;
     const ceremony = isWon && h("div.ceremony", podiumView(tournament), newsView(tournament));
     const isIdle = !hasBoards && !isWon;
-    const headline = this.#headline(tournament);
+    const headline = this.#headline(tournament, Boolean(isWon));
     return h(
       "div.projector",
       h("div.masthead", h("h1", brand()), headline && h("p.headline", headline)),

@@ -2,7 +2,7 @@
 
 import { h } from "../../dom.js";
 import { roundOf } from "../../model/tournament.js";
-import { table } from "../../ui/widgets.js";
+import { iconButton, table } from "../../ui/widgets.js";
 import { dotted } from "../../ui/words.js";
 import { outlookView, podiumView } from "../shared/club.js";
 
@@ -33,12 +33,17 @@ export function placeView({ standings }, name) {
   return place && h("span.rating", { title: "Place in the tournament" }, `#${place}`);
 }
 
-/** @param {Tournament} tournament @param {Match} match @param {string | null} me */
-export function eventView(tournament, match, me) {
-  const { title, standings, your_place, paused, news } = tournament;
-  const rows = standings
+/** The podium, or else the leaders. @param {Tournament} tournament @param {string | null} me */
+function resultsView(tournament, me) {
+  const rows = tournament.standings
     .filter(({ name }, index) => index < LEADERS || name === me)
     .map(({ place, name, points }) => [place ?? "–", h(name === me ? "strong" : "span", h("bdi", name)), points]);
+  return podiumView(tournament) || table("Standings", ["#", "Player", "Points"], rows);
+}
+
+/** @param {Tournament} tournament @param {Match} match @param {string | null} me */
+export function eventView(tournament, match, me) {
+  const { title, your_place, paused, news } = tournament;
   return h(
     "section.panel.event",
     { "aria-label": "Tournament" },
@@ -49,6 +54,17 @@ export function eventView(tournament, match, me) {
       your_place && h("p", `You are ${your_place}.`),
     ),
     paused && match.isLive && h("p.news", news),
-    !match.isLive && (podiumView(tournament) || table("Standings", ["#", "Player", "Points"], rows)),
+    !match.isLive && resultsView(tournament, me),
   );
 }
+
+/**
+ * The same over the board of a game that has just ended, on a screen too narrow to have it beside.
+ * @param {Tournament} tournament @param {string | null} me @param {() => void} dismiss
+ */
+export const interludeView = (tournament, me, dismiss) =>
+  h(
+    "div.panel.event.interlude",
+    h("div.heading", h("h2", h("bdi", tournament.title)), iconButton("close", "Show the board", dismiss)),
+    resultsView(tournament, me),
+  );

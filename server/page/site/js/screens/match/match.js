@@ -16,7 +16,7 @@ import { chatBanner, chatView } from "./chat.js";
 import { Coach } from "./coach.js";
 import { commentaryView } from "./commentary.js";
 import { download, toolsOf } from "./controls.js";
-import { eventView } from "./event.js";
+import { eventView, interludeView } from "./event.js";
 import { playerView } from "./players.js";
 import { statusView } from "./status.js";
 
@@ -31,6 +31,8 @@ export class MatchScreen {
   #id;
   #isMissing = false;
   #isFlipped = false;
+  /** The visitor's game has ended here, and they have not asked for its board since. */
+  #hasInterlude = false;
   /** The earlier ply that is shown, if one is. @type {number | null} */
   #viewing = null;
   /** @type {Board | TribeBoard | undefined} */
@@ -114,6 +116,7 @@ export class MatchScreen {
   #announce({ state, isMine }) {
     const before = this.#before ?? state;
     this.#before = state;
+    if (state.result && !before.result) this.#hasInterlude = isMine;
     if (state.result && !before.result) sound("end");
     else if (state.ply > before.ply) soundAction(state.view);
     if (state.next && !before.next && isMine) queueMicrotask(() => go(`/m/${state.next}`));
@@ -151,6 +154,7 @@ export class MatchScreen {
   /** @param {number} ply */
   #step(ply) {
     this.#viewing = Math.max(0, ply);
+    this.#hasInterlude = false;
   }
 
   /** @param {KeyboardEvent} event */
@@ -209,7 +213,11 @@ export class MatchScreen {
       game,
       {
         far: isRun ? board.kit() : playerView(this.#session, match, shown.view, other(near)),
-        table: [coach.barView(match, shown.ply, near), board.view()],
+        table: [
+          coach.barView(match, shown.ply, near),
+          board.view(),
+          tournament && this.#hasInterlude && interludeView(tournament, this.#session.name, () => step(Infinity)),
+        ],
         near: playerView(this.#session, match, shown.view, near),
         status: statusView(this.#session, match, shown, { prompt: board.prompt(), coach, step }),
         menu: isRun && match.isMine && !match.state.result ? hasMenu && board.menu() : undefined,

@@ -37,15 +37,15 @@ export function podiumView({ podium }) {
 
 /** @param {Catalog} catalog @param {Api.TournamentInfo} info */
 export function tournamentRow(catalog, info) {
-  const detail = dotted(
-    info.winners_text ?? info.stage_text,
-    info.date !== null && dateText(info.date),
+  const outcome = dotted(info.winners_text ?? info.stage_text, info.date !== null && dateText(info.date));
+  const settings = dotted(
     info.format_text,
     catalog.describe(info),
     info.clock === null && "No clock",
     counted(info.players, "player"),
     info.stage !== "finished" && `id ${info.tournament}`,
   );
+  const detail = [h("span.sequel", outcome), settings];
   const open = h("a.button", { href: `/t/${info.tournament}`, class: info.stage === "open" && "primary" }, "Open");
   return row(emblem(info.game), h("bdi", info.title), detail, open);
 }
