@@ -1,6 +1,6 @@
 // The real programs, on loopback and in temporary folders.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { connect, createServer } from "node:net";
@@ -13,9 +13,9 @@ export const PROGRAMS = process.env.PARLOR_PROGRAMS ?? fileURLToPath(new URL("..
 
 /** One running program, read line by line. */
 class Program {
-  /** @param {string} name @param {string[]} args @param {string} home */
-  constructor(name, args, home) {
-    const env = { ...process.env, PARLOR_HOME: home, PARLOR_NO_TABLES: "1", RUST_LOG: "warn" };
+  /** @param {string} name @param {string[]} args @param {string} home @param {NodeJS.ProcessEnv} [more] */
+  constructor(name, args, home, more) {
+    const env = { ...process.env, ...more, PARLOR_HOME: home, PARLOR_NO_TABLES: "1", RUST_LOG: "warn" };
     this.child = spawn(join(PROGRAMS, name), args, { env, stdio: ["pipe", "pipe", "inherit"] });
     this.exited = once(this.child, "exit");
     this.lines = createInterface(this.child.stdout)[Symbol.asyncIterator]();
@@ -33,6 +33,17 @@ class Program {
   /** @param {string} line */
   type(line) {
     this.child.stdin.write(`${line}\n`);
+  }
+
+  /** Types these last lines, and resolves with all that it prints from here to its end. @param {string[]} lines */
+  async finish(...lines) {
+    lines.forEach((line) => this.type(line));
+    this.child.stdin.end();
+    let printed = "";
+    for await (const line of this.lines) printed += `${line}\n`;
+    const [code] = await this.exited;
+    if (code !== 0) throw new Error(`${this.child.spawnargs.join(" ")} failed after ${printed}`);
+    return printed;
   }
 
   /** @param {NodeJS.Signals} signal */
@@ -81,16 +92,29 @@ export class Server {
     return `http://${this.address}`;
   }
 
-  /** Starts it, on the same port and data as the last time. */
-  async start() {
+  /** Starts it, on the same port and data as the last time. @param {NodeJS.ProcessEnv} [env] */
+  async start(env) {
     const args = ["--listen", this.address, "--no-announce", ...this.#flags];
-    this.#program = new Program("parlor-server", args, this.#home);
+    this.#program = new Program("parlor-server", args, this.#home, env);
     this.address = (await this.#program.until(/^listening on /)).split(" ")[2];
     return this;
   }
 
   async kill() {
     await this.#program?.kill();
+  }
+
+  /**
+   * Kills it, and starts it again at another time.
+   * @param {string} wallClock From now, as libfaketime reads it, such as `+90d`.
+   * @param {number} hoursUp How much longer it is to have been running before it was killed.
+   */
+  async restartLater(wallClock, hoursUp) {
+    await this.kill();
+    const later = `UPDATE uptime SET ms = ms + ${hoursUp * 3_600_000}`;
+    execFileSync("sqlite3", [join(this.#home, "server", "parlor.db"), later]);
+    const library = "/usr/$LIB/faketime/libfaketimeMT.so.1";
+    await this.start({ LD_PRELOAD: library, FAKETIME: wallClock, FAKETIME_DONT_FAKE_MONOTONIC: "1" });
   }
 
   /** As its host would, so that it says goodbye. */
@@ -100,12 +124,7 @@ export class Server {
 
   /** Resolves with what it has printed. @param {string[]} order */
   async admin(...order) {
-    const program = new Program("parlor-server", ["admin", ...order], this.#home);
-    let printed = "";
-    for await (const line of program.lines) printed += `${line}\n`;
-    const [code] = await program.exited;
-    if (code !== 0) throw new Error(`admin ${order.join(" ")} failed`);
-    return printed;
+    return new Program("parlor-server", ["admin", ...order], this.#home).finish();
   }
 
   /** The terminal client. @param {string} name @param {string} command @param {string[]} args */

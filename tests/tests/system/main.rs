@@ -8,6 +8,7 @@ mod coach;
 mod commands;
 mod commentary;
 mod damage;
+mod days;
 mod devices;
 mod discovery;
 mod endings;

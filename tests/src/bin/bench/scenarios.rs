@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::Result;
 use clap::ValueEnum;
-use parlor_protocol::{Game, MAX_PLIES, Variant};
+use parlor_protocol::{Clock, Game, LobbyRequest, MAX_PLIES, Variant, club::Terms};
 
 use crate::{
     bystander,
@@ -53,6 +53,8 @@ pub enum Scenario {
     Earlier,
     /// Start-up with a million finished matches
     Archive,
+    /// Start-up with 100,000 games over days that wait for a move
+    Days,
     /// Ten minutes of connecting, playing and leaving; run only when named
     Soak,
 }
@@ -291,6 +293,7 @@ impl Scenario {
                 }
             }
             Self::Archive => archive(report, count(1_000_000))?,
+            Self::Days => days(report, count(100_000))?,
             Self::Soak => block_on(soak(report, Duration::from_secs(count(600).into())))?,
         }
         Ok(())
@@ -408,26 +411,56 @@ fn archive(report: &mut Report, matches: u32) -> Result<()> {
         game.step().await?;
         game.resign().await
     })?;
+    let copies = "
+        INSERT INTO logs SELECT i, i, zeroblob(400) FROM n;
+        INSERT INTO history SELECT person, i, private, summary FROM (SELECT * FROM history WHERE match = 1), n";
+    start_up(report, subject, "stored", matches, copies)
+}
+
+/// Each copy has players of its own, and a deadline a second after the last one's.
+fn days(report: &mut Report, matches: u32) -> Result<()> {
+    let subject = Subject::start(Kind::Durable)?;
+    block_on(async {
+        let seek = LobbyRequest::Seek(Some(Terms::new(Variant::Six, Some(Clock::Days(3))))).into();
+        let mut first = subject.connect("first 0", 0).await?;
+        first.ask(&seek).await?;
+        subject.connect("second 0", 0).await?.ask(&seek).await
+    })?;
+    let copies = "
+        INSERT INTO logs SELECT i, i, zeroblob(200) FROM n;
+        INSERT INTO playing SELECT i, person || i FROM (SELECT person FROM playing WHERE match = 1), n;
+        INSERT INTO turns (match, deadline) SELECT i, deadline + 1000 * i FROM (SELECT deadline FROM turns), n";
+    start_up(report, subject, "waiting", matches, copies)
+}
+
+/// Starts again with the subject's one match, and then with so many. `copies` makes the other rows of each match `i`
+/// in the table `n`.
+fn start_up(
+    report: &mut Report,
+    subject: Subject,
+    kind: &str,
+    matches: u32,
+    copies: &str,
+) -> Result<()> {
     let mut owner = subject.stop();
     for stored in [1, matches] {
         rusqlite::Connection::open(owner.home.path().join("server/parlor.db"))?.execute_batch(&format!(
             "PRAGMA synchronous = OFF; BEGIN;
             CREATE TEMP TABLE n AS WITH RECURSIVE n(i) AS (SELECT 2 WHERE 2 <= {stored} UNION ALL SELECT i + 1 FROM n WHERE i < {stored}) SELECT i FROM n;
-            INSERT INTO matches SELECT i, printf('m%07d', i), header, 0 FROM n, (SELECT header FROM matches WHERE key = 1);
-            INSERT INTO logs SELECT i, i, zeroblob(400) FROM n;
-            INSERT INTO history SELECT person, i, private, summary FROM (SELECT * FROM history WHERE match = 1), n;
+            INSERT INTO matches SELECT i, printf('m%07d', i), header, live FROM n, (SELECT * FROM matches WHERE key = 1);
+            {copies};
             COMMIT"
         ))?;
         let started = Instant::now();
         let subject = Subject::start_in(owner, Kind::Durable)?;
         block_on(subject.connect("first 0", 0))?;
         report.add(
-            format!("{stored} stored: start-up and first login"),
+            format!("{stored} {kind}: start-up and first login"),
             "ms",
             started.elapsed().as_secs_f64() * 1e3,
         );
         report.add(
-            format!("{stored} stored: resident memory"),
+            format!("{stored} {kind}: resident memory"),
             "MiB",
             subject.memory()? / 1024.0,
         );
