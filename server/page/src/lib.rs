@@ -20,6 +20,7 @@ const SCREENS: &[&str] = &[
     "leaderboard",
     "learn",
     "m",
+    "moderation",
     "puzzles",
     "rules",
     "season",

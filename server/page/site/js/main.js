@@ -9,6 +9,7 @@ import { go, route } from "./router.js";
 import { LeaderboardScreen } from "./screens/leaderboard.js";
 import { LobbyScreen } from "./screens/lobby.js";
 import { MatchScreen } from "./screens/match/match.js";
+import { ModerationScreen, TranscriptScreen } from "./screens/moderation.js";
 import { ProfileScreen } from "./screens/profile.js";
 import { RulesScreen } from "./screens/rules.js";
 import { SeasonScreen } from "./screens/season.js";
@@ -42,6 +43,7 @@ const SCREENS = {
   leaderboard: (game, variant) => new LeaderboardScreen(link, catalog, game, variant),
   learn: (game, variant) => (game ? new LessonScreen(session, game, variant) : new LearnScreen(link, catalog)),
   m: (id = "") => new MatchScreen(session, id),
+  moderation: (id) => (id ? new TranscriptScreen(session, id) : new ModerationScreen(session)),
   puzzles: (game, kind) => new PuzzleScreen(session, game, kind),
   rules: (game, variant) => new RulesScreen(link, catalog, game, variant),
   season: () => new SeasonScreen(session),

@@ -40,7 +40,11 @@ function switchTheme() {
 /** @param {Session} session */
 function header(session) {
   const here = `/${location.pathname.split("/")[1]}`;
-  const links = SECTIONS.map(({ href, text }) => h("a", { href, "aria-current": href === here && "page" }, text));
+  const reports = session.overview?.reports.length;
+  const moderation = { href: "/moderation", text: reports ? `Moderation (${reports})` : "Moderation" };
+  const links = [...SECTIONS, ...(session.moderates ? [moderation] : [])].map(({ href, text }) =>
+    h("a", { href, "aria-current": href === here && "page" }, text),
+  );
   const isMuted = recall("muted") !== null;
   const { name, link } = session;
   return h(
@@ -92,15 +96,22 @@ function refusedView(link, { code, message }) {
       primary("Choose a name", () => askName(link)),
     );
   }
+  if (code === "not_found") {
+    return notice(
+      "Your name has been erased",
+      primary("Continue without a name", () => link.connect()),
+    );
+  }
   const asGuest = () => {
     remember("name", null);
     return link.connect();
   };
+  const needsCode = code === "name_taken" || code === "not_allowed";
   return notice(
     "The server has turned you away",
     h("p", sentence(message)),
-    code === "name_taken" && h("p.hint", HOW_TO_GET_A_CODE),
-    code === "name_taken"
+    needsCode && h("p.hint", HOW_TO_GET_A_CODE),
+    needsCode
       ? primary("Enter a code", () => askName(link, { hasCode: true }))
       : primary("Try again", () => link.connect()),
     code !== "banned" && button("Continue without a name", asGuest),

@@ -6,6 +6,7 @@ import { closeDialogs, confirm, openDialog } from "../ui/dialog.js";
 import { qrCode } from "../ui/invite.js";
 import { button, copyable, field } from "../ui/widgets.js";
 import { counted, sentence } from "../ui/words.js";
+import { openPrivacy } from "./privacy.js";
 import { openNotifications } from "./notifications.js";
 
 /**
@@ -108,6 +109,7 @@ export function openAccount(session, profile) {
       button("Notifications", () => openNotifications(session.notifications)),
       button("Add a device", () => showCode(session)),
       button("Your devices", () => showDevices(session.link)),
+      button("Privacy", () => openPrivacy(session)),
       button("Use another name", async () => (await askName(session.link)) && closeDialogs()),
     ),
     h("p.hint", `This browser keeps your name for ${location.host}. At any other address you need a code.`),

@@ -33,6 +33,12 @@ export class Session {
   endings = new Map();
   /** The quick match that the visitor waits for. @type {Api.FullTerms | null} */
   seeking = null;
+  /** Those whose chat and challenges the visitor does not want. @type {string[]} */
+  blocked = [];
+  /** Whether the visitor is a moderator. */
+  moderates = false;
+  /** What a moderator sees of the server. @type {Api.Overview | null} */
+  overview = null;
   /** How far the engine's table is, in percent. */
   solving = 100;
   /** The first login is complete. */
@@ -76,7 +82,13 @@ export class Session {
 
   /** Each person's latest. */
   get latestChallenges() {
-    return [...new Map([...this.#challenges.values()].map((challenge) => [challenge.from, challenge])).values()];
+    return [
+      ...new Map(
+        [...this.#challenges.values()]
+          .filter(({ from }) => !this.blocked.includes(from))
+          .map((challenge) => [challenge.from, challenge]),
+      ).values(),
+    ];
   }
 
   /**
@@ -123,6 +135,13 @@ export class Session {
     } else if (event.event === "tournament") {
       const alert = this.tournaments.receive(event);
       if (alert) this.#onchange({ kind: "entrant", tournament: event.tournament, alert });
+    } else if (event.event === "blocked") {
+      this.blocked = event.names;
+    } else if (event.event === "moderator") {
+      this.moderates = event.moderator;
+      if (this.moderates) this.link.send({ cmd: "moderation" });
+    } else if (event.event === "moderation") {
+      this.overview = event;
     } else if (event.event === "solving") {
       this.solving = event.percent;
     } else if ("match" in event) {
@@ -169,6 +188,8 @@ export class Session {
     this.seeking = null;
     this.#challenges.clear();
     this.tournaments.forget();
+    this.blocked = [];
+    this.moderates = false;
     this.#isReady = false;
     this.name = name;
     this.sharing.links = links;

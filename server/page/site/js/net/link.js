@@ -42,7 +42,7 @@ export class Link {
     this.refusal = null;
     try {
       await restoreLogin();
-      await this.login({});
+      await this.login({ returning: true });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (!this.#socket) this.#lose(error);
@@ -51,12 +51,12 @@ export class Link {
 
   /**
    * Logs in on a new socket, which replaces the present one only if the server accepts it.
-   * @param {{ name?: string | null, code?: string }} credentials
+   * @param {{ name?: string | null, code?: string, returning?: boolean }} credentials `returning` if the visitor has not just chosen it.
    * @returns {Promise<void>}
    */
-  async login({ name = recall("name"), code }) {
+  async login({ name = recall("name"), code, returning }) {
     const socket = new Socket();
-    const claim = name === null && !code ? {} : { name, code, secret: secret() };
+    const claim = name === null && !code ? {} : { name, code, returning, secret: secret() };
     const known = recall("password");
     const { key, password = known } = this.invitation;
     let welcome;
@@ -67,7 +67,7 @@ export class Link {
       const isOutdated = error instanceof Refusal && error.code === "password" && known && known !== password;
       if (!isOutdated) throw error;
       this.invitation = {};
-      return this.login({ name, code });
+      return this.login({ name, code, returning });
     }
     if (key) remember("key", key);
     remember("password", password);
@@ -123,6 +123,8 @@ export class Link {
       // The jitter keeps a room full of phones from all coming back at once.
       this.#retry = setTimeout(() => this.connect(), pause * (0.5 + Math.random() / 2));
     } else {
+      // The name has been erased, so this browser forgets it too.
+      if (reason.code === "not_found") remember("name", null);
       this.refusal = reason;
     }
     this.ondown();

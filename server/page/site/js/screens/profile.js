@@ -1,6 +1,8 @@
 // One person's ratings, opponents and finished games.
 
 import { emblem } from "../boards/picture.js";
+import { openOrders } from "../dialogs/orders.js";
+import { blockButton } from "../dialogs/privacy.js";
 import { newChallenge } from "../dialogs/setup.js";
 import { h } from "../dom.js";
 import { art, button, empty, missing, person, primary, row, section } from "../ui/widgets.js";
@@ -93,7 +95,13 @@ export class ProfileScreen {
       h(
         "div.heading",
         h("h1", h("bdi", name)),
-        name !== this.#session.name && primary("Challenge", () => newChallenge(this.#session, name)),
+        name !== this.#session.name &&
+          h(
+            "div.actions",
+            primary("Challenge", () => newChallenge(this.#session, name)),
+            blockButton(this.#session, name),
+            this.#session.moderates && button("Moderate", () => openOrders(this.#session, name)),
+          ),
       ),
       records.length > 0 &&
         h(

@@ -1,6 +1,7 @@
 // A match's chat, and who is watching.
 
 import { act } from "../../dialogs/name.js";
+import { reportOrBlock } from "../../dialogs/privacy.js";
 import { h } from "../../dom.js";
 import { banner, button, icon, iconButton } from "../../ui/widgets.js";
 
@@ -31,14 +32,19 @@ function watchingText({ spectators, watchers }) {
 /** @param {Session} session @param {Match} match */
 export function chatView(session, match) {
   const { chat, state } = match;
-  const lines = chat.map(({ from, text }) => h("p", h("strong", h("bdi", from)), " ", h("bdi", text)));
+  const wanted = chat.filter(({ from }) => !session.blocked.includes(from));
+  const lines = wanted.map(({ from, text }) => h("p", h("strong", h("bdi", from)), " ", h("bdi", text)));
   // The column is reversed, which keeps it scrolled to the newest line.
   const log = h("div.log", { role: "log", "aria-label": "Chat", tabindex: 0 }, h("div", lines));
   const isApart = !match.isMine && match.isLive && match.isBetweenPeople;
   const placeholder = isApart ? "To spectators" : "Say something";
   return h(
     "section.panel.chat",
-    h("h2", "Chat"),
+    h(
+      "div.heading",
+      h("h2", "Chat"),
+      button("Report or block", () => reportOrBlock(session, match), { class: "link" }),
+    ),
     state.spectators > 0 && h("p.hint", watchingText(state)),
     log,
     match.can("chat")
@@ -48,7 +54,7 @@ export function chatView(session, match) {
           h("input", { "aria-label": "Message", placeholder, autocomplete: "off", enterkeyhint: "send" }),
           h("button.button", { "aria-label": "Send" }, icon("right")),
         )
-      : h("p.hint", "You cannot chat: the host has muted you, or has turned chat off."),
+      : h("p.hint", "You cannot chat: you have been muted, or chat is turned off."),
   );
 }
 
