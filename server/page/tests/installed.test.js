@@ -124,7 +124,13 @@ test("a round and a turn of days are pushed, until the service says that the sub
   const [ada, bob] = [await server.bot("ada"), await server.bot("bob")];
   await ada.send({ cmd: "notifications_on", ...service.subscription, site: "https://club.example/m/k7qm" });
 
-  const { tournament } = await bob.send({ cmd: "tournament_open", game: "morris", title: "Spring", players: 2 });
+  const { tournament } = await bob.send({
+    cmd: "tournament_open",
+    format: "swiss",
+    game: "morris",
+    title: "Spring",
+    players: 2,
+  });
   for (const player of [ada, bob]) await player.send({ cmd: "tournament_enter", tournament });
   const { message, sub } = await service.next();
   assert.deepEqual([message.title, message.body], ["Round 1 has begun", "Spring: Six Men's Morris"]);

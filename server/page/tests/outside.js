@@ -98,7 +98,8 @@ export async function pebble(t, tlsPort, seconds) {
   const env = { PEBBLE_VA_NOSLEEP: "1", PEBBLE_WFE_NONCEREJECT: "0", PEBBLE_AUTHZREUSE: "0" };
   await run(t, "pebble", ["-config", file], env).until(/ACME directory available/);
   // It says so just before it listens.
-  const patiently = (/** @type {string} */ url) => ask(url).catch(() => patiently(url));
+  /** @type {typeof ask} */
+  const patiently = (url) => ask(url).catch(() => patiently(url));
   await text(await patiently(`https://${listenAddress}/dir`));
   const root = await text(await patiently(`https://${managementListenAddress}/roots/0`));
   return { origin: `https://${listenAddress}`, root };
@@ -123,7 +124,7 @@ export async function modernAuthority(t, pebble) {
     if (isOrder) orders.push(JSON.parse(String(Buffer.from(JSON.parse(String(body)).payload, "base64url"))));
     if (isOrder && authority.isFull) {
       const problem = { type: "urn:ietf:params:acme:error:rateLimited", detail: "too many certificates" };
-      return response.writeHead(429, { "retry-after": 5 * 3600 + 1800 }).end(JSON.stringify(problem));
+      return response.writeHead(429, { "retry-after": String(5 * 3600 + 1800) }).end(JSON.stringify(problem));
     }
     const answer = await ask(pebble + url, { method, headers }, body);
     let content = await text(answer);

@@ -26,6 +26,6 @@ export async function openNotifications(notifications) {
 
 /** For someone who has a game to wait for, where it would work. @param {Notifications} notifications */
 export const notificationsOffer = (notifications) =>
-  !notifications.isOn &&
+  !notifications.isWanted &&
   isSecureContext &&
   button("Tell me when it is my turn", () => openNotifications(notifications), { class: "link" });

@@ -36,6 +36,10 @@ export class Notifications {
     for (const change of ["focus", "blur", "visibilitychange"]) addEventListener(change, () => this.#noteView());
   }
 
+  get isWanted() {
+    return recall("notified") !== null && recall("notified") === recall("name");
+  }
+
   /** Why they cannot be turned on here, and what to do then. */
   get obstacle() {
     if (!isSecureContext) return "A browser allows notifications only on a link that begins with https.";
@@ -49,8 +53,7 @@ export class Notifications {
   /** After each login. A push service may end a subscription at any time, and then a new one is made. */
   async resume() {
     this.isOn = false;
-    const isWanted = recall("notified") !== null && recall("notified") === recall("name");
-    if (!isWanted || this.obstacle || Notification.permission !== "granted") return;
+    if (!this.isWanted || this.obstacle || Notification.permission !== "granted") return;
     // It stays off, as the visitor can see, and is tried again with the next login.
     await this.#subscribe().catch(() => {});
   }

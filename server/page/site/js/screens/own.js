@@ -1,6 +1,7 @@
 // The top of the lobby: the visitor's own games, and those that have ended without them.
 
 import { emblem } from "../boards/picture.js";
+import { notificationsOffer } from "../dialogs/notifications.js";
 import { h } from "../dom.js";
 import { runningClock } from "../ui/clock.js";
 import { button, row, section } from "../ui/widgets.js";
@@ -50,9 +51,10 @@ export class OwnGames {
     const shown = this.#showsAll ? ownGames : ownGames.slice(0, SHOWN_AT_FIRST);
     const rows = shown.map((match) => gameRow(this.#session, match));
     const more = shown.length < ownGames.length && button(`Show all ${ownGames.length}`, () => (this.#showsAll = true));
+    const offer = ownGames.some((match) => match.isOverDays) && notificationsOffer(this.#session.notifications);
     return h(
       "div.page.own",
-      rows.length > 0 && section("Your games", h("ul", rows), more),
+      rows.length > 0 && section("Your games", h("ul", rows), more, offer),
       endings.size > 0 && section("While you were away", h("ul", [...endings.values()].map(endingRow))),
     );
   }
