@@ -1,7 +1,7 @@
 //! Tells what happens in a match, line by line.
 
 use parlor_protocol::{
-    Action, Challenge, Id, MatchState, Name, Ply, Seat, Text, permission::Ability,
+    Action, Challenge, Id, MatchState, Name, Ply, Seat, Text, morris::Naming, permission::Ability,
 };
 
 use super::draw::Style;
@@ -155,7 +155,7 @@ pub fn news(news: &MatchNews, id: Id, model: &Model, style: Style) -> Vec<String
             "Commentary: {}.",
             words::assessment(*value, &words::names(state))
         ),
-        MatchNews::TurningPoint(point) => words::turning_point(point, &words::names(state)),
+        MatchNews::TurningPoint(point) => words::turning_point(point, state, Naming::Letters),
         MatchNews::Analysed(analysis) => {
             let best = analysis.best.map(|best| style.action(best, view));
             let best = best.as_deref().unwrap_or("-");

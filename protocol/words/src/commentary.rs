@@ -1,8 +1,8 @@
 //! Commentary, for a match's spectators.
 
-use parlor_protocol::{Seat, Value, commentary::TurningPoint};
+use parlor_protocol::{MatchState, Seat, Value, commentary::TurningPoint, morris::Naming};
 
-use crate::{Notation, counted};
+use crate::{Notation, counted, names, turns};
 
 /// An estimate within this many hundredths of a piece is called even.
 const EVEN: u16 = 25;
@@ -30,7 +30,8 @@ pub fn assessment(value: Value, names: &[String; 2]) -> String {
 }
 
 /// Such as "Move 9: ada plays e-h, and lets the win slip."
-pub fn turning_point(point: &TurningPoint, names: &[String; 2]) -> String {
+pub fn turning_point(point: &TurningPoint, state: &MatchState, naming: Naming) -> String {
+    let names = names(state);
     let (mover, other) = (&names[point.seat], &names[!point.seat]);
     let cost = match (point.before, point.after) {
         (Value::Win(_), Value::Loss(_)) => "turns a win into a loss".into(),
@@ -40,8 +41,10 @@ pub fn turning_point(point: &TurningPoint, names: &[String; 2]) -> String {
         (_, Value::Eval(score)) if score >= EVEN.cast_signed() => "loses much of the lead".into(),
         _ => "the lead is gone".to_owned(),
     };
-    let played = Notation::default().action(point.action);
-    format!("Move {}: {mover} plays {played}, and {cost}.", point.ply)
+    let played = Notation::at(&state.now.view, naming).played(point.action, &[]);
+    let so_far = turns(state.info.first, &state.actions).take_while(|turn| turn.ply <= point.ply);
+    let number = so_far.last().map_or(1, |turn| turn.number.number);
+    format!("Move {number}: {mover} plays {played}, and {cost}.")
 }
 
 /// A form's choice of what spectators get.

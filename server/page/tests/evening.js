@@ -84,7 +84,7 @@ export async function evening(server, page) {
   const playComputer = async () => {
     await page.goto(server.url);
     await button(page.getByRole("region", { name: "Morris" }), "Computer").click();
-    await choose(page, "Nine men", "Black", "None");
+    await choose(page, "Nine men", "Player 2", "None");
     await submit(page, "Play");
     await status(page, "Your turn");
     return matchId(page);

@@ -43,7 +43,7 @@ scene("Morris is played to its end by clicks, stepped through and downloaded", a
 scene("Onitama is played by touch against a terminal, while a guest watches", async ({ server, visit }) => {
   const phone = await visit("/", { ...PHONE, name: "ada" });
   await tap(button(phone.getByRole("region", { name: "Onitama" }), "A friend"));
-  await choose(phone, "Red", "5+3");
+  await choose(phone, "Player 2", "5+3");
   await submit(phone, "Get the link");
   const id = await matchId(phone);
   assert.equal(new URL(await phone.getByLabel("Link to this match").inputValue()).pathname, `/m/${id}`);
@@ -146,7 +146,7 @@ scene("a piece is dragged or moved by keys, shows its reach, and can be premoved
 scene("the computer answers, the coach advises, and a turn is taken back", async ({ visit }) => {
   const page = await visit("/", { name: "ada" });
   await button(page.getByRole("region", { name: "Morris" }), "Computer").click();
-  await choose(page, "Nine men", "Easy", "White");
+  await choose(page, "Nine men", "Easy", "Player 1");
   await submit(page, "Play");
   await place(page, "x").click();
   await page.locator('[aria-label$="black man"]').waitFor();

@@ -8,7 +8,7 @@ import { MORRIS_GAME, scene } from "./scene.js";
 scene("a game goes on across a restart, with a move made while the server was down", async ({ server, visit }) => {
   const ada = await visit("/", { name: "ada" });
   await button(ada.getByRole("region", { name: "Morris" }), "A friend").click();
-  await ada.getByRole("radio", { name: "White" }).check();
+  await ada.getByRole("radio", { name: "Player 1" }).check();
   await button(ada, "Get the link").click();
   await status(ada, "Waiting for an opponent");
   const bob = await visit(new URL(ada.url()).pathname, { name: "bob" });

@@ -26,7 +26,7 @@ scene("the analysis board shows each move's value, branches, and outlasts a relo
   await shows(page, "p, empty");
   await button(page.locator(".others"), "p").click();
   await button(page, "Main line").click();
-  await status(page, "Black to move");
+  await status(page, "Player 2 to move");
 
   await button(page, "Play on").click();
   await submit(page, "Play");
@@ -43,9 +43,9 @@ scene("a position is set up, and one that is not proper is refused with the caus
   await editor.getByRole("alert").filter({ hasText: "master" }).waitFor();
 
   await place(editor, "c3").click();
-  await choose(page, "Red master");
+  await choose(page, "Player 2's master");
   await place(editor, "c1").click();
-  await editor.getByLabel("Blue's first card").selectOption("tiger");
+  await editor.getByLabel("Player 1's first card").selectOption("tiger");
   await submit(page, "Analyse");
   await shows(page, "c3, blue master, win in 1");
   await place(page, "c3").click();
@@ -122,7 +122,7 @@ scene("going back finds each game that was pasted, and a man that is set up leav
   }
   const second = await page.locator(".moves").innerText();
   await button(page, "Set up").click();
-  const inHand = page.getByLabel("White's men in hand");
+  const inHand = page.getByLabel("Player 1's men in hand");
   await place(page.getByRole("dialog"), "a").click();
   assert.equal(await inHand.inputValue(), "7");
   await submit(page, "Analyse");

@@ -218,7 +218,7 @@ fn a_game_opened_from_my_record_cannot_be_rewound() {
         .click("ada v ada")
         .wait_for("Player 1 wins.")
         .wait_for("Esc back");
-    let screen = terminal.press("z,").wait_for("Move 0 of 1").text();
+    let screen = terminal.press("z,").wait_for("The start").text();
     assert!(!screen.contains("Undo"), "{screen}");
     terminal
         .click("back")
@@ -266,7 +266,7 @@ fn a_game_is_saved_before_its_end_and_opened_from_the_menu() {
         .press("nothing.txt\r")
         .wait_for("cannot open nothing.txt")
         .press("\r");
-    terminal.click("morris-").wait_for("Move 0 of 2");
+    terminal.click("morris-").wait_for("The start");
     terminal.click("back").wait_for("Host a server");
 }
 

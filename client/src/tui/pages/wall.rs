@@ -266,7 +266,7 @@ fn draw_turning_points(
         let age = state.now.ply.saturating_sub(point.ply);
         Some((
             (board.score().is_some(), age),
-            words::turning_point(point, &words::names(state)),
+            words::turning_point(point, state, cx.naming()),
         ))
     };
     let mut lines: Vec<_> = boards.iter().filter_map(latest).collect();

@@ -259,7 +259,7 @@ fn a_step_back_waits_for_positions_that_are_on_their_way() {
     let watch = Request::Match(id, MatchRequest::Watch);
     let snapshot = rig.other(1, watch.clone());
     rig.app.receive(&Incoming::Reply(watch, snapshot));
-    rig.keys(",").shows("Move 1 of 2");
+    rig.keys(",").shows("After 1. a");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Commentary, for a match's spectators.
 
-use parlor_protocol::{Action, Id, MatchState, Seat, Value, commentary};
+use parlor_protocol::{Action, Id, MatchState, Seat, Value, commentary, morris::Naming};
 use serde::Serialize;
 
 use crate::word::Word;
@@ -33,7 +33,9 @@ impl Commentary {
             ply: point.ply,
             seat: point.seat.number(),
             r#move: Word(point.action),
-            text: parlor_words::turning_point(point, &names),
+            text: state
+                .map(|state| parlor_words::turning_point(point, state, Naming::default()))
+                .unwrap_or_default(),
         });
         Self {
             r#match: commentary.id,

@@ -1,6 +1,6 @@
 // What the browser remembers for this address. Where storage is blocked, it lasts as long as the page.
 
-/** @typedef {"name" | "secret" | "password" | "key" | "cookie" | "notified" | "theme" | "muted" | "setup" | "study"} Key */
+/** @typedef {"name" | "secret" | "password" | "key" | "cookie" | "notified" | "theme" | "muted" | "points" | "setup" | "study"} Key */
 
 /** @type {Map<Key, string | null>} */
 const unsaved = new Map();

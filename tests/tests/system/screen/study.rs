@@ -34,9 +34,9 @@ fn one_of_a_files_games_is_reviewed_and_its_mistake_is_tried_again() {
     let mut terminal = Terminal::open(&ada, &["replay", "games.txt"], SMALL);
     terminal
         .click("ada - bob  0-1  Cup")
-        .wait_for("Move 0 of 2")
+        .wait_for("The start")
         .press(".")
-        .wait_for("Move 1 of 2");
+        .wait_for("After 1");
     terminal
         .click("[Review]")
         .wait_for("c5-c4??")
@@ -56,7 +56,7 @@ fn one_of_a_files_games_is_reviewed_and_its_mistake_is_tried_again() {
         .wait_for("Good move!");
     terminal
         .click("Esc back")
-        .wait_for("Move 1 of 2")
+        .wait_for("After 1")
         .click("Esc back")
         .wait_for("2 games");
     terminal.click("Esc back");

@@ -14,9 +14,10 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, area: Area, shown: Shown<'_>) -> i3
     let Some(commentary) = shown.known.commentary() else {
         return 0;
     };
-    let (names, style) = (words::names(shown.state()), canvas.theme.notice);
+    let (naming, style) = (shown.cx.naming(), canvas.theme.notice);
     let points = commentary.turning_points.iter().rev();
-    let latest_first = points.map(|point| wrap(&words::turning_point(point, &names), area.w));
+    let latest_first =
+        points.map(|point| wrap(&words::turning_point(point, shown.state(), naming), area.w));
     let mut used = 0;
     for lines in latest_first {
         if used > 0 && used + lines.len() as i32 > area.h / 3 {

@@ -1,6 +1,7 @@
 // A Morris or Onitama board that can be played on, by tap, drag or keyboard. It is given a position, not a match.
 
 import { h } from "../dom.js";
+import { hasCoordinates, withPoints } from "../ui/notation.js";
 import { toneOf } from "../ui/values.js";
 import { diagram } from "./diagram.js";
 import { cardId } from "./onitama.js";
@@ -65,6 +66,8 @@ export class Board {
   #drop = null;
   /** The last press was a drag. After a short one, a touch screen sends a click too. */
   #wasDragged = false;
+  /** The last key, which may begin a point's coordinates. */
+  #typed = "";
 
   /** @param {Api.View} view @param {(move: string) => void} play */
   constructor(view, play) {
@@ -112,7 +115,9 @@ export class Board {
   /** @param {KeyboardEvent} event */
   key({ key }) {
     const view = this.#view;
-    const point = this.#place(key.toLowerCase());
+    const name = (hasCoordinates(view) ? this.#typed : "") + key.toLowerCase();
+    const point = this.#scene.places.find(({ id }) => withPoints(id, view) === name);
+    this.#typed = key.toLowerCase();
     const card = view.game === "onitama" && view.hands[this.#seat() - 1][Number(key) - 1];
     if (key === "Escape") this.#picker.clear();
     else if (point) this.#picker.pick(point);

@@ -1,6 +1,7 @@
 // A Morris board: lines cut into wood, with turned men of ivory and ebony.
 
 import { h } from "../dom.js";
+import { fileName, hasCoordinates, rankName, withPoints } from "../ui/notation.js";
 
 /** @import { Scene, Place } from "./diagram.js" */
 
@@ -22,23 +23,30 @@ export function morrisScene(view) {
     .sort()
     .map((id) => {
       const side = view.men.findIndex((men) => men.includes(id));
-      const place = { id, ...centre(id), label: `${id}, ${side < 0 ? "empty" : `${SIDES[side]} man`}` };
+      const place = {
+        id,
+        ...centre(id),
+        label: `${withPoints(id, view)}, ${side < 0 ? "empty" : `${SIDES[side]} man`}`,
+      };
       if (side < 0) return place;
       return { ...place, piece: { seat: side ? 2 : 1, art: `man-${side + 1}`, reach: view.reach[id] ?? [] } };
     });
 
   const closed = view.notes.flatMap((note) => (note.kind === "mill" ? note.points : []));
   const mills = view.lines.filter((line) => line.length === 3 && [...line].every((id) => closed.includes(id)));
+  const edges = Array.from({ length: view.side }, (_, index) => [
+    h("text.label.edge", { x: margin + index * step, y: SIZE - 10 }, fileName(index)),
+    h("text.label.edge", { x: 19, y: margin + index * step + 8 }, rankName(index)),
+  ]);
+  const letters = places.map(({ id, x, y }) => h("text.label", { x: x + unit * 0.45, y: y - unit * 0.37 }, id));
   const ground = h(
     "g.morris",
     h("use", { href: "#wood", width: SIZE, height: SIZE }),
     mills.length > 0 && h("path.mill", { d: path(mills), "stroke-width": unit * 1.16 }),
     h("path.groove-light", { d: path(view.lines) }),
     h("path.groove", { d: path(view.lines) }),
-    places.map(({ id, x, y }) => [
-      h("circle.pit", { cx: x, cy: y, r: unit * 0.15 }),
-      h("text.label", { x: x + unit * 0.45, y: y - unit * 0.37 }, id),
-    ]),
+    places.map(({ x, y }) => h("circle.pit", { cx: x, cy: y, r: unit * 0.15 })),
+    h("g", { key: hasCoordinates(view) ? "edges" : "letters" }, hasCoordinates(view) ? edges : letters),
   );
   // A removal ends a turn, so the man was of the side that is now to move.
   const taken = view.last?.remove ? { id: view.last.remove, art: `man-${view.turn}` } : null;

@@ -1,6 +1,8 @@
 // A position of any game as a picture that cannot be played on.
 
 import { h } from "../dom.js";
+import { art } from "../ui/widgets.js";
+import { sideName } from "../ui/words.js";
 import { DESERT, desert } from "./desert.js";
 import { diagram } from "./diagram.js";
 import { morrisScene } from "./morris.js";
@@ -14,6 +16,9 @@ export const sceneOf = (view, marks) => (view.game === "morris" ? morrisScene(vi
 /** The drawing that stands for a seat's pieces. @param {Api.Game} game @param {number} seat */
 export const emblem = (game, seat = 1) =>
   ({ morris: `man-${seat}`, onitama: `master-${seat}`, tribe: "soldier" })[game];
+
+/** A side's name, after its piece. @param {Api.Game} game @param {number} seat */
+export const sideLabel = (game, seat) => [art(emblem(game, seat)), sideName(seat)];
 
 /** A screen of many boards then redraws only the one that has changed. @type {WeakMap<Api.View, import("../dom.js").Tag>} */
 const drawn = new WeakMap();

@@ -1,10 +1,11 @@
 // Sets a position up, by placing pieces and choosing cards. The server says whether it is a proper one.
 
 import { Board } from "../boards/board.js";
+import { sideLabel } from "../boards/picture.js";
 import { h } from "../dom.js";
 import { openStudy } from "../model/study.js";
 import { openDialog } from "../ui/dialog.js";
-import { button, choices, field, select } from "../ui/widgets.js";
+import { art, button, choices, field, select } from "../ui/widgets.js";
 import { capital, sideName } from "../ui/words.js";
 import { SIZES } from "./setup.js";
 
@@ -13,7 +14,7 @@ import { SIZES } from "./setup.js";
 /**
  * A position that is being set up. Its pieces are written as in the position's notation.
  * @typedef {object} Draft
- * @property {Record<string, string>} pieces What can be placed, and its label.
+ * @property {Record<string, import("../dom.js").Child>} pieces What can be placed, and its label.
  * @property {() => string[]} places
  * @property {(place: string, piece: string) => void} toggle
  * @property {() => void} clear
@@ -45,7 +46,7 @@ function morrisDraft(view) {
   };
   /** @param {Api.Seat} seat */
   const inHand = (seat) =>
-    field(`${sideName("morris", seat)}'s men in hand`, {
+    field(`${sideName(seat)}'s men in hand`, {
       type: "number",
       min: 0,
       max: 12,
@@ -54,7 +55,7 @@ function morrisDraft(view) {
       oninput: ({ target }) => (view.hand[seat - 1] = Number(target.value)),
     });
   return {
-    pieces: { "#": "White", "@": "Black" },
+    pieces: { "#": sideLabel("morris", 1), "@": sideLabel("morris", 2) },
     places,
     toggle(id, piece) {
       const isThere = at(id) === piece;
@@ -98,10 +99,14 @@ function onitamaDraft(view, deck) {
     Object.assign(view, { hands: [dealt.slice(0, 2), dealt.slice(2, 4)], spare: dealt[4] });
   };
   const labels = Object.fromEntries([...deck, ...cards()].map(({ name }) => [name, capital(name)]));
-  const slots = ["Blue's first", "Blue's second", "Red's first", "Red's second", "Spare"];
+  const slots = [...SEATS.flatMap((seat) => [`${sideName(seat)}'s first`, `${sideName(seat)}'s second`]), "Spare"];
+  const label = (/** @type {number} */ seat, /** @type {string} */ kind) => [
+    art(`${kind}-${seat}`),
+    `${sideName(seat)}'s ${kind}`,
+  ];
   const hand = (/** @type {Api.Card[]} */ held) => held.map(({ name }) => name).sort();
   return {
-    pieces: { X: "Blue master", x: "Blue monk", Y: "Red master", y: "Red monk" },
+    pieces: { X: label(1, "master"), x: label(1, "monk"), Y: label(2, "master"), y: label(2, "monk") },
     places: () => rows().flat(),
     toggle,
     clear: () => (view.pieces = []),
@@ -132,7 +137,7 @@ export async function editPosition(link, { game, variant }, start) {
   const body = () => {
     view.legal = draft.places().map((id) => ({ move: id, to: id }));
     board.update({ view, ply: 0, position: "", active: true, wide: true, isEditing: true });
-    const sides = { 1: sideName(game, 1), 2: sideName(game, 2) };
+    const sides = { 1: sideLabel(game, 1), 2: sideLabel(game, 2) };
     const controls = [
       choices("Place, or take away", draft.pieces, piece, (chosen) => (piece = chosen)),
       choices("To move", sides, String(view.turn), (seat) => (view.turn = seat === "1" ? 1 : 2)),

@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { Refusal } from "../net/socket.js";
 import { closeDialogs, confirm, openDialog } from "../ui/dialog.js";
 import { qrCode } from "../ui/invite.js";
+import { pointsChoice } from "../ui/notation.js";
 import { button, copyable, field } from "../ui/widgets.js";
 import { counted, sentence } from "../ui/words.js";
 import { openPrivacy } from "./privacy.js";
@@ -112,6 +113,7 @@ export function openAccount(session, profile) {
       button("Privacy", () => openPrivacy(session)),
       button("Use another name", async () => (await askName(session.link)) && closeDialogs()),
     ),
+    pointsChoice(),
     h("p.hint", `This browser keeps your name for ${location.host}. At any other address you need a code.`),
     lasting && [h("p.hint", "This link outlasts a change of the host's address:"), copyable("Lasting link", lasting)],
   ];

@@ -1,12 +1,13 @@
 // The forms that start a game, a challenge or a tournament. They remember their choices.
 
+import { sideLabel } from "../boards/picture.js";
 import { h } from "../dom.js";
 import { openStudy } from "../model/study.js";
 import { go } from "../router.js";
 import { recall, remember } from "../storage.js";
 import { openDialog } from "../ui/dialog.js";
 import { choices, field } from "../ui/widgets.js";
-import { capital, counted, sideName } from "../ui/words.js";
+import { capital, counted } from "../ui/words.js";
 import { act } from "./name.js";
 
 /**
@@ -30,8 +31,8 @@ const VARIANTS = {
   classic: "Classic",
   deck: "Deck",
   path: "Sensei's Path",
-  merchant: "With merchant",
-  generated: "New map",
+  merchant: "Merchant",
+  generated: "Generated",
   expedition: "Expedition",
 };
 
@@ -61,7 +62,7 @@ const form = {
 };
 Object.assign(form, Object.fromEntries(new URLSearchParams(recall("setup") ?? "")));
 
-/** @param {string} legend @param {keyof typeof form} key @param {Record<string, string>} labels */
+/** @param {string} legend @param {keyof typeof form} key @param {Record<string, import("../dom.js").Child>} labels */
 function choice(legend, key, labels) {
   const choose = (/** @type {string} */ value) => Object.assign(form, { [key]: value });
   if (!(form[key] in labels)) choose(Object.keys(labels)[0]);
@@ -120,7 +121,7 @@ const sizeChoice = () => form.game === "onitama" && choice("Board size", "size",
 const size = () => (form.game === "onitama" ? Number(form.size) : null);
 
 function sideChoice() {
-  const sides = { first: sideName(form.game, 1), second: sideName(form.game, 2) };
+  const sides = { first: sideLabel(form.game, 1), second: sideLabel(form.game, 2) };
   return choice("Your side", "side", { random: "Random", ...sides });
 }
 

@@ -1,6 +1,7 @@
 // All that the page knows of one match.
 
 import { isInDays } from "../ui/words.js";
+import { sideName } from "../ui/words.js";
 
 const CHAT_KEPT = 300;
 export const DELAY_MS = 600;
@@ -144,6 +145,6 @@ export class Match {
   /** Who sits there, or "Player N" where that would not tell the seats apart. @param {Api.Seat} seat */
   nameOf(seat) {
     const { seats } = this.state;
-    return (seats[0] !== seats[1] && seats[seat - 1]) || `Player ${seat}`;
+    return (seats[0] !== seats[1] && seats[seat - 1]) || sideName(seat);
   }
 }

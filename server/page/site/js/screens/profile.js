@@ -44,7 +44,12 @@ function playedRow(catalog, played, name) {
   const date = dateText(played.ended);
   const title = h("a", { href: `/m/${played.match}` }, versus(played.seats));
   const outcome = verdict(played, name);
-  const detail = dotted(catalog.title(played), counted(played.ply, "move"), date, played.ruled && "By a ruling");
+  const detail = dotted(
+    catalog.title(played),
+    played.game === "tribe" && counted(played.ply, "action"),
+    date,
+    played.ruled && "By a ruling",
+  );
   return row(emblem(played.game), title, detail, h("span.badge", { class: outcome === "Won" && "good" }, outcome));
 }
 

@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { openDialog } from "../ui/dialog.js";
+import { pointsChoice } from "../ui/notation.js";
 import { cover, tabs } from "../ui/widgets.js";
 import { unlessMissing } from "./shared/missing.js";
 
@@ -18,7 +19,7 @@ const STEPPING = [", . Home End", "step through the moves"];
 
 /** @type {Record<string, { pointer: string, keys: string[][] } | undefined>} */
 const CONTROLS = {
-  morris: { pointer: PIECES, keys: [ON_THE_BOARD, ["a to x", "choose a point"], STEPPING] },
+  morris: { pointer: PIECES, keys: [ON_THE_BOARD, ["a, or d6", "choose a point by its name"], STEPPING] },
   onitama: { pointer: PIECES, keys: [ON_THE_BOARD, ["1 2", "choose a card"], ["v", "turn the board"], STEPPING] },
   tribe: {
     pointer:
@@ -45,6 +46,7 @@ function rulesView(game, { paragraphs, variant }) {
     h("h3", "Playing here"),
     h("p", controls?.pointer),
     h("dl", keys),
+    game === "morris" && pointsChoice(),
   );
 }
 

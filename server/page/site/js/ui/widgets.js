@@ -89,7 +89,7 @@ export const field = (label, props) => h("label.field", h("span", label), h("inp
 /**
  * A row of radio buttons.
  * @template {string} T
- * @param {string} legend @param {Partial<Record<T, string>>} labels @param {T} chosen @param {(value: T) => unknown} choose
+ * @param {string} legend @param {Partial<Record<T, import("../dom.js").Child>>} labels @param {T} chosen @param {(value: T) => unknown} choose
  */
 export function choices(legend, labels, chosen, choose) {
   const options = /** @type {T[]} */ (Object.keys(labels)).map((value) => {

@@ -18,8 +18,8 @@ export const timeControl = (clock) => (isInDays(clock) ? `${counted(parseInt(clo
 /** @param {(string | false | null | undefined)[]} parts */
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
-/** @param {Api.Game} game @param {Api.Seat} seat */
-export const sideName = (game, seat) => (game === "morris" ? ["White", "Black"] : ["Blue", "Red"])[seat - 1];
+/** @param {number} seat */
+export const sideName = (seat) => `Player ${seat}`;
 
 /** The day in the visitor's own zone and manner. @param {number} seconds Since 1970. */
 export const dateText = (seconds) => new Date(seconds * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });

@@ -2,6 +2,7 @@
 
 import { askName } from "../../dialogs/name.js";
 import { h, redraw } from "../../dom.js";
+import { adviceText } from "../../ui/notation.js";
 import { advantageOf, valueText } from "../../ui/values.js";
 import { sentence } from "../../ui/words.js";
 import { gauge } from "../shared/layout.js";
@@ -81,7 +82,9 @@ export class Coach {
     if (this.#hintRev !== match.state.rev) return null;
     const { action: best, text } = match.analyses[match.state.ply] ?? {};
     if (text) return text;
-    return best ? `The coach would play ${best.move}.` : this.#waitingText();
+    return best
+      ? `The coach would play ${adviceText(match.analyses[match.state.ply], match.state.view)}.`
+      : this.#waitingText();
   }
 
   /** @param {Match} match @param {number} ply @param {Api.Seat} near */

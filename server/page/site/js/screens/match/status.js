@@ -11,6 +11,7 @@ import { invitation } from "../../ui/invite.js";
 import { button, primary, spoken } from "../../ui/widgets.js";
 import { scoreText } from "../../ui/words.js";
 import { statusBox } from "../shared/layout.js";
+import { plyText } from "../shared/moves.js";
 import { confirmAbort, reseat } from "./controls.js";
 import { runEnding } from "./run.js";
 import { eventLine, sequelView } from "./event.js";
@@ -89,7 +90,7 @@ function pastStatus(match, shown, { step }) {
   const { result, seats } = match.state;
   const analyse = h("a.button", { href: `/analysis?match=${match.id}&ply=${shown.ply}` }, "Analyse");
   return {
-    title: shown.view.last?.move ?? "The start",
+    title: shown.view.game === "tribe" ? (shown.view.last?.move ?? "The start") : plyText(shown) || "The start",
     detail: (shown.view.game === "tribe" ? shown.view.story : shown.messages).join(" "),
     actions: [
       button(result ? "To the end" : "Back to the game", () => step(Infinity)),
@@ -160,6 +161,6 @@ export function statusView(session, match, shown, context) {
   const { last } = match.state.view;
   return statusBox(
     statusOf(session, match, shown, context),
-    shown === match.state && last && spoken(`Last move: ${last.move}.`),
+    shown === match.state && last && spoken(`Last move: ${shown.view.game === "tribe" ? last.move : plyText(shown)}.`),
   );
 }

@@ -1,6 +1,7 @@
 // The list of moves, and the buttons and keys that step through them.
 
 import { h } from "../../dom.js";
+import { withPoints } from "../../ui/notation.js";
 import { iconButton } from "../../ui/widgets.js";
 
 /** @import { Child } from "../../dom.js" */
@@ -12,7 +13,7 @@ const LISTED = 200;
 export function plyText({ view, messages }) {
   if (view.game === "tribe") return messages.join(" ") || `You walk ${view.last?.move}.`;
   // An analysis that release 0.1 kept has no `last_text`.
-  return view.last_text ?? view.last?.move ?? "";
+  return withPoints(view.last_text ?? view.last?.move ?? "", view);
 }
 
 /** The plies in numbered rows, with a column for each seat. @param {Api.Position[]} plies */

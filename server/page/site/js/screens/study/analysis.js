@@ -11,6 +11,7 @@ import { keep, movesOf, restore, studyOf, studyPath } from "../../model/study.js
 import { Refusal } from "../../net/socket.js";
 import { go } from "../../router.js";
 import { confirm } from "../../ui/dialog.js";
+import { adviceText } from "../../ui/notation.js";
 import { advantageOf, valueText } from "../../ui/values.js";
 import { button, iconButton, missing, primary } from "../../ui/widgets.js";
 import { capital, dotted, sentence, sideName } from "../../ui/words.js";
@@ -152,8 +153,10 @@ class Analysis {
     this.#explorer = new Explorer(this.#session, study.terms);
     this.#board = new Board(study.tree.here.view, (move) => this.#play(move));
     this.#hasValues = !study.isReviewed;
-    const own = this.#session.name === null ? -1 : study.players.indexOf(this.#session.name);
-    this.#near = own < 0 ? usualSeat(study.terms.game) : /** @type {Api.Seat} */ (own + 1);
+    // The board faces as it did in the game or the puzzle.
+    const side = Number(new URLSearchParams(location.search).get("side"));
+    const own = /** @type {const} */ ([1, 2]).find((seat) => seat === side || this.#nameOf(seat) === session.name);
+    this.#near = own ?? usualSeat(study.terms.game);
     this.#own = own < 0 || study.players[0] === study.players[1] ? undefined : this.#near;
   }
 
@@ -184,8 +187,8 @@ class Analysis {
   }
 
   #nameOf = (/** @type {Api.Seat} */ seat) => {
-    const { players, terms } = this.study;
-    return (players[0] !== players[1] && players[seat - 1]) || sideName(terms.game, seat);
+    const { players } = this.study;
+    return (players[0] !== players[1] && players[seat - 1]) || sideName(seat);
   };
 
   async load() {
@@ -347,7 +350,9 @@ class Analysis {
     if (mistake) {
       return {
         title: `${this.#review?.count(here.ply)}${capital(mistake.severity)}: ${plyText(here)}`,
-        detail: mistake.best_text && `Better was ${mistake.best_text} (${mistake.value_text}).`,
+        detail:
+          mistake.best_text &&
+          `Better was ${adviceText(mistake, tree.nodes[here.parent].view)} (${mistake.value_text}).`,
         actions: [button("Try again", () => this.#tryAgain()), next],
         tone: "wrong",
       };

@@ -3,6 +3,7 @@
 import { askName } from "../../dialogs/name.js";
 import { h, redraw } from "../../dom.js";
 import { Refusal } from "../../net/socket.js";
+import { withPoints } from "../../ui/notation.js";
 import { toneOf } from "../../ui/values.js";
 import { empty, primary, section } from "../../ui/widgets.js";
 import { sentence } from "../../ui/words.js";
@@ -83,9 +84,13 @@ export class Explorer {
       const waiting = this.#session.solving < 100 ? `Solving the game: ${this.#session.solving}%` : "Thinking…";
       return section(title, empty(this.#refusal || waiting));
     }
-    const rows = explored.moves.map(({ move, text, value, value_text, line }) => {
-      const sequel = (line[0] === move ? line.slice(1) : line).join(", ").replace(/\b(put|move) /g, "");
-      const content = [h("strong", text), h("span.worth", { class: toneOf(value) }, value_text), h("small", sequel)];
+    const rows = explored.moves.map(({ move, text, value, value_text, line_text }) => {
+      const sequel = withPoints(line_text.slice(text.length).replace(/^, /, ""), view);
+      const content = [
+        h("strong", withPoints(text, view)),
+        h("span.worth", { class: toneOf(value) }, value_text),
+        h("small", sequel),
+      ];
       return h("li", { key: move }, h("button", { onclick: () => play(move) }, content));
     });
     const progress = explored.exact ? "Proven." : `Depth ${explored.depth}${explored.final ? "." : ", searching…"}`;

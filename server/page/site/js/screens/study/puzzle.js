@@ -169,15 +169,19 @@ export class PuzzleScreen {
 
   /** @param {Api.Puzzle} puzzle @param {Playback} playback @returns {import("../shared/layout.js").Status} */
   #status(puzzle, playback) {
-    const { status, turns, game, seat } = puzzle;
+    const { status, turns, seat } = puzzle;
     if (this.#isOver) {
-      const analyse = h("a.button", { href: analysisPath(puzzle, playback.plies[0].position) }, "Analyse");
+      const analyse = h(
+        "a.button",
+        { href: `${analysisPath(puzzle, playback.plies[0].position)}&side=${seat}` },
+        "Analyse",
+      );
       const actions = [primary("Next puzzle", () => this.#next()), analyse];
       return status === "solved"
         ? { title: "Solved!", actions, tone: "won" }
         : { title: "The solution", actions, tone: "over" };
     }
-    const goal = `${sideName(game, seat)} wins in ${counted(turns, "turn")}`;
+    const goal = `${sideName(seat)} wins in ${counted(turns, "turn")}`;
     const prompt = playback.isPlaying ? "" : this.#board?.prompt();
     if (puzzle.also_wins) return { title: "That wins too", detail: `There is a quicker way: ${goal}.`, tone: "call" };
     if (this.#refuted !== undefined) {
