@@ -168,8 +168,8 @@ pub struct Play {
     /// Keep the match out of the lobby
     #[arg(long)]
     pub private: bool,
-    /// Play today's Tribe map
-    #[arg(long, conflicts_with_all = ["seed", "variant"])]
+    /// Play today's Tribe map, or with --variant expedition today's expedition
+    #[arg(long, conflicts_with = "seed")]
     pub daily: bool,
 }
 

@@ -63,7 +63,11 @@ fn game(play: Play, tls: bool) -> Result<Start> {
     if play.daily && play.game != Game::Tribe {
         return Err(usage("--daily is for tribe"));
     }
-    let variant = if play.daily { variant.daily() } else { variant };
+    let variant = if play.daily && play.variant.is_none() {
+        variant.daily()
+    } else {
+        variant
+    };
     let position = play.position.as_deref().map(text::squeeze);
     if position.as_ref().is_some_and(|text| text.len() > 1000) {
         return Err(usage("--position is too long to be a position"));

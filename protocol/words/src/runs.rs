@@ -73,7 +73,7 @@ pub fn spoils(position: &Position, monster: Monster) -> String {
         .expedition
         .and_then(|it| it.chart.foes[monster].loot);
     let loot = loot.map(|item| match item {
-        Item::Coin => "2 coins".into(),
+        Item::Coin => "extra coin".into(),
         item => item.to_string(),
     });
     Vec::from_iter(keys.into_iter().chain(loot)).join(", ")
@@ -110,7 +110,7 @@ pub fn forecast(position: &Position, action: Action) -> Option<String> {
             Action::Bash => "needs 2 stamina".into(),
             Action::Elixir if position.status.elixirs == 0 => "none left".into(),
             Action::Elixir => format!("heal {}", Item::Elixir.effect().min(MAX_HEALTH - health)),
-            Action::Escape => "it recovers".into(),
+            Action::Escape => "it heals".into(),
             _ => return None,
         });
     };
@@ -149,7 +149,12 @@ pub fn stamina_change(action: Action) -> Option<&'static str> {
 pub fn last_warning(position: &Position, action: Action) -> Option<String> {
     let taken = position.expedition?.forecast(action)?.taken();
     let health = position.status.health;
-    (taken >= health).then(|| format!("You would take {taken} and die, with health {health}."))
+    let remedy = match position.status.elixirs {
+        0 => "",
+        _ => " You could drink an elixir first.",
+    };
+    (taken >= health)
+        .then(|| format!("You would take {taken} and die, with health {health}.{remedy}"))
 }
 
 /// What an expedition's merchant asks: "elixir 2, shield 3, sword 2".

@@ -81,17 +81,18 @@ scene("each game remembers a variant of its own", async ({ visit }) => {
   await matchId(page);
   await page.getByRole("link", { name: "Parlor" }).click();
   await button(page, "Set out").click();
-  assert.ok(await page.getByRole("radio", { name: "With merchant" }).isChecked());
+  assert.ok(await page.getByRole("radio", { name: "Expedition", exact: true }).isChecked());
 });
 
 scene("Save the Tribe is played to its end by clicks", async ({ server, visit }) => {
   const page = await visit("/", { name: "ada" });
   await button(page, "Set out").click();
+  await choose(page, "With merchant");
   await submit(page, "Set out");
   const match = await matchId(page);
 
   await walk(page, 3, 3);
-  await page.getByText("Key 2 is with monster 1 or 5.").waitFor();
+  await page.getByText("Key 2 is with the Scorpion (1) or the Sandworm (5).").waitFor();
   await walk(page, 7, 7);
   await button(page, "Leave").click();
   await status(page, "You leave the merchant.");
@@ -116,6 +117,35 @@ scene("Save the Tribe is played to its end by clicks", async ({ server, visit })
   const { result } = await (await server.bot("bob")).send({ cmd: "watch", match });
   await status(page, { artifact: "You win!", died: "has fallen" }[String(result.reason)] ?? "no other ending");
 });
+
+scene(
+  "today's expedition shows a cave before it is entered, and ends with lines to share",
+  async ({ server, visit }) => {
+    const page = await visit("/", { ...PHONE, name: "ada" });
+    await button(page, "Today's expedition").click();
+    await submit(page, "Set out");
+    await status(page, "Today's expedition: this run counts");
+    const bob = await server.bot("bob");
+    /** @type {{ view: Api.Tribe }} */
+    const { view } = await bob.send({ cmd: "create", game: "tribe", variant: "expedition", daily: true });
+    const [{ cell, name, foe }] = view.caves.filter(({ state }) => state === "open");
+
+    await walk(page, cell[0], cell[1]);
+    await page.locator(".place-card", { hasText: name }).click();
+    await page.locator(".tactic.next", { hasText: foe?.moves[0].text }).waitFor();
+    assert.equal(await button(page, "Bash −2 needs 2 stamina").getAttribute("aria-disabled"), "true");
+    await button(page, "Hints").click();
+    await page.getByText("This run will no longer count").waitFor();
+    await submit(page, "Show hints");
+    await page.locator(".menu .advised").waitFor();
+
+    await button(page, "Give up").click();
+    await submit(page, "Give up");
+    await status(page, "0 of 7 monsters defeated");
+    await button(page, "Share").click();
+    assert.match(await page.getByLabel("Your result").inputValue(), /^Parlor expedition [\d.]+ \(practice\)\n0 of 7/);
+  },
+);
 
 scene("a piece is dragged or moved by keys, shows its reach, and can be premoved", async ({ server, visit }) => {
   const bob = await server.bot("bob");

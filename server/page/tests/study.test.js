@@ -273,10 +273,11 @@ scene("a study is annotated, saved, kept private, shared, copied and deleted", a
   await page.getByText("Nothing is saved yet").waitFor();
 });
 
-for (const game of ["morris", "onitama", "tribe"]) {
-  scene(`the ${game} lesson is played to its end by a guest, with a wrong try`, async ({ server, visit }) => {
-    const { steps } = await (await server.bot("bob")).send({ cmd: "lesson", game });
-    const page = await visit(`/learn/${game}`);
+for (const lesson of ["morris", "onitama", "tribe", "tribe/expedition"]) {
+  const [game, variant] = lesson.split("/");
+  scene(`the ${lesson} lesson is played to its end by a guest, with a wrong try`, async ({ server, visit }) => {
+    const { steps } = await (await server.bot("bob")).send({ cmd: "lesson", game, variant });
+    const page = await visit(`/learn/${lesson}`);
     /** @param {Api.Action | Api.TribeAction} action */
     const act = (action) => ("key" in action ? page.keyboard.press(action.key) : pick(page, action.move));
     const quiz = steps.findIndex((/** @type {Api.Step} */ { task }) => task === "find");

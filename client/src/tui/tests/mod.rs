@@ -3,6 +3,7 @@
 mod around_the_board;
 mod club;
 mod days;
+mod expedition;
 mod interruptions;
 mod learning;
 mod moving;

@@ -138,7 +138,7 @@ fn a_click_on_a_far_cell_walks_there_and_hints_go_with_their_key() {
     let mut rig = Rig::alone(Variant::Merchant, |setup| setup);
     rig.click("1,5").shows("Position 1,5");
     assert_eq!(rig.playing().state().now.ply, 6);
-    rig.click("3,3").shows("Key 2 is with monster 1 or 5");
+    rig.click("3,3").shows("Key 2 is with the Scorpion (1)");
     rig.click("1,4")
         .keys("1111111")
         .shows("You take")

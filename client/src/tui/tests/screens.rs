@@ -156,6 +156,12 @@ pub const SCREENS: &[Screen] = &[
             rig.keys("dsssssddddds")
         })
     }),
+    ("expedition", super::expedition::on_the_lessons_map),
+    ("expedition_fight", || {
+        with(super::expedition::on_the_lessons_map(), |rig| {
+            rig.keys("dd121")
+        })
+    }),
     ("waiting", || {
         Rig::alone(Variant::Six, |setup| setup.seated([Who::Me, Who::Open]))
     }),

@@ -29,7 +29,7 @@ fn nature(monster: Monster) -> (usize, [(Tactic, usize); 4]) {
         M3 => (100, [(Howl, 4), (Strike, 8), (Strike, 8), (Strike, 20)]),
         M4 => (90, [(Strike, 10), (Feed, 17), (Strike, 25), (Strike, 13)]),
         M5 => (120, [(Strike, 10), (Storm, 10), (Crush, 28), (Rest, 0)]),
-        M6 => (110, [(Strike, 11), (Crush, 31), (Strike, 7), (Crush, 20)]),
+        M6 => (110, [(Strike, 16), (Crush, 31), (Strike, 6), (Crush, 11)]),
         M7 => (100, [(Howl, 3), (Sting, 15), (Storm, 10), (Crush, 28)]),
     }
 }
@@ -50,6 +50,10 @@ fn raise(monster: Monster, depth: usize, dice: &mut Dice) -> (u8, [Move; 4]) {
         Move { tactic, power }
     });
     moves.rotate_left(dice.below(4));
+    // An opening storm would leave no stamina for the crush after it, whatever the answer.
+    if moves[0].tactic == Tactic::Storm {
+        moves.rotate_right(1);
+    }
     (health as u8, moves)
 }
 

@@ -105,7 +105,13 @@ export class TribeBoard {
       item("shield", "Defence", soldier.defence),
       merchant && item("coin", "Coins", soldier.coins),
       expedition
-        ? h("li", { title: "Score, and par" }, spoken("Score: "), expedition.score, h("small", `par ${expedition.par}`))
+        ? h(
+            "li.score",
+            { title: "Score, and par" },
+            spoken("Score: "),
+            expedition.score,
+            h("small", `par ${expedition.par}`),
+          )
         : item("key", "Keys", soldier.keys.join(",")),
     );
   }

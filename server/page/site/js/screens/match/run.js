@@ -20,6 +20,10 @@ async function asPractice({ state: { run, variant } }, label, use) {
   if (!matters || (await confirm(`${label}?`, UNRANKS, label))) use();
 }
 
+/** Whether a run counts. @param {Match} match */
+export const stakes = ({ state: { run } }) =>
+  `${run?.title}: ${run?.counts ? "this run counts for the leaderboard." : "this run is practice."}`;
+
 /** @param {string} lines */
 const share = (lines) => openDialog({ title: "Share", body: () => copyable("Your result", lines) });
 

@@ -13,7 +13,7 @@ import { scoreText } from "../../ui/words.js";
 import { statusBox } from "../shared/layout.js";
 import { plyText } from "../shared/moves.js";
 import { confirmAbort, reseat } from "./controls.js";
-import { runEnding } from "./run.js";
+import { runEnding, stakes } from "./run.js";
 import { eventLine, sequelView } from "./event.js";
 
 /**
@@ -133,7 +133,10 @@ function turnStatus(session, match, { prompt, coach }) {
   const { view, status, offer_text, unseated } = match.state;
   if (match.isDelayed || (match.pending && !session.link.isUp)) return { title: "Your move is waiting to be sent" };
   if (view.game === "tribe") {
-    return { title: match.isMyTurn ? (coach.hintText(match) ?? prompt) : status.title, detail: view.story.join(" ") };
+    return {
+      title: match.isMyTurn ? (coach.hintText(match) ?? prompt) : status.title,
+      detail: view.story.join(" ") || stakes(match),
+    };
   }
   if (match.isMyTurn && unseated) {
     const recall = () => Promise.all(unseated.map((level, index) => level && reseat(session, match, index + 1, level)));

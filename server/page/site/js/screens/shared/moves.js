@@ -10,8 +10,8 @@ import { iconButton } from "../../ui/widgets.js";
 const LISTED = 200;
 
 /** The action that led to a position. @param {Api.Position} position */
-export function plyText({ view, messages }) {
-  if (view.game === "tribe") return messages.join(" ") || `You walk ${view.last?.move}.`;
+export function plyText({ view }) {
+  if (view.game === "tribe") return view.story.join(" ") || `You walk ${view.last?.move}.`;
   // An analysis that release 0.1 kept has no `last_text`.
   return withPoints(view.last_text ?? view.last?.move ?? "", view);
 }

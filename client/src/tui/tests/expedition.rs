@@ -1,0 +1,59 @@
+//! An expedition on the full screen.
+
+use parlor_lessons::Lesson;
+use parlor_protocol::{
+    Setup, Variant, View,
+    tribe::{Lair, Monster, Scenario},
+};
+
+use super::rig::Rig;
+
+/// A run on the lesson's map, where the Scorpion's cave is two steps to the right.
+pub fn on_the_lessons_map() -> Rig {
+    let View::Tribe(scene) = &Lesson::of(Variant::Expedition).steps[0].view else {
+        panic!("the lesson is of another game");
+    };
+    let seen = scene.position;
+    let scenario = Some(Scenario {
+        map: seen.map,
+        lairs: Monster::ALL.map(|monster| Lair {
+            strength: seen.strengths[monster],
+            drops: seen.drops(monster),
+            hint: seen.hints[monster],
+        }),
+        heals: Vec::new(),
+        chart: seen.expedition.map(|it| it.chart),
+    });
+    Rig::alone(Variant::Expedition, |setup| Setup { scenario, ..setup })
+}
+
+#[test]
+fn a_fatal_answer_is_asked_about_and_the_same_map_can_follow() {
+    let mut rig = on_the_lessons_map();
+    rig.keys("dd11115d111").shows("deal 10, take 24 and die");
+    rig.keys("1")
+        .shows("drink an elixir")
+        .keys("n")
+        .shows("18/100");
+    rig.keys("1y").wait(1000).shows("0 of 7 monsters defeated");
+    rig.press("Same map").shows("100/100").shows("practice");
+}
+
+#[test]
+fn hints_cost_a_run_its_place_only_after_a_question_and_then_stay_on() {
+    let mut rig = Rig::alone(Variant::Expedition, |setup| Setup {
+        daily: true,
+        seed: None,
+        ..setup
+    });
+    rig.shows("Today's expedition · counts");
+    rig.press("Autopilot").shows("no longer counts").keys("n");
+    rig.keys("!").shows("no longer counts").keys("y");
+    rig.until_it_shows("Hint: ").shows("· practice");
+    let key = if rig.text().contains("Hint: down") {
+        "s"
+    } else {
+        "d"
+    };
+    rig.keys(key).shows("actions: 1").until_it_shows("Hint: ");
+}
