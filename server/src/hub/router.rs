@@ -116,7 +116,8 @@ impl Hub {
     /// The matches that a new connection is put back into. Its person's ratings are read on the way.
     pub async fn unfinished_matches(&self, session: &Session) -> Result<Vec<Id>, Refusal> {
         let (name, own) = (session.name().clone(), self.policy().max_matches);
-        let most = own.min(u32::MAX as usize) + tournaments::MOST_UNFINISHED;
+        // Games over days can come on top of as many others.
+        let most = own.saturating_mul(2).min(u32::MAX as usize) + tournaments::MOST_UNFINISHED;
         let query = move |db: &Db| Ok((db.unfinished(&name, most)?, db.ratings_of(&name)?));
         let (ids, ratings) = self.store.read(query).await?;
         self.ratings.add(session.name(), ratings);
@@ -138,11 +139,12 @@ impl Hub {
 
     /// It follows the snapshot of each match that the connection has just entered.
     fn tell_earlier_chat(&self, session: &Session) {
+        const LINES_FOR_A_MOVE: u32 = 4;
         while let Some(id) = session.matches().take_owed_chat() {
             if !self.policy.no_chat {
                 let lines = self.chat.tell_earlier(session, id);
                 let mut budgets = self.budgets.borrow_mut();
-                budgets.book(session, lines, Instant::now());
+                budgets.book(session, lines / LINES_FOR_A_MOVE, Instant::now());
             }
         }
     }

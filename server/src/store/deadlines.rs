@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use parlor_protocol::{Id, Offer};
+use parlor_protocol::{Id, Name, Offer};
 
 use super::{Db, Key, StoreError};
 
@@ -71,6 +71,14 @@ impl Db {
     pub fn has_deadline(&self, id: Id) -> Result<bool, StoreError> {
         let query = "SELECT 1 FROM matches JOIN turns ON match = key WHERE id = ?";
         Ok(self.row::<(u8,)>(query, [id.as_str()])?.is_some())
+    }
+
+    /// How many of this person's games have a deadline, whoever is to move.
+    pub fn count_deadlines(&self, person: &Name) -> Result<usize, StoreError> {
+        let query = "SELECT count(*) FROM playing JOIN turns USING (match) WHERE person = ?";
+        Ok(self
+            .row(query, [person.as_str()])?
+            .map_or(0, |(count,)| count))
     }
 
     /// The games whose deadline has come by then, the earliest first.

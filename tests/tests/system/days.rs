@@ -141,8 +141,8 @@ fn a_tournament_over_days_goes_on_with_nobody_online() {
     let second = std::iter::from_fn(|| onlooker.read()).find(has_rounds(2));
     let second = second.unwrap();
     assert_eq!(result(&mut onlooker, &game)["winner"], 2);
-    let statuses = column(&second["standings"], "status");
-    assert_eq!(statuses, json!(["playing", "playing", "playing"]));
+    let withdrawn = column(&second["standings"], "withdrawn");
+    assert_eq!(withdrawn, json!([false, false, false]));
     let next = onlooker.on(&second["pairings"][1]["boards"][0]["match"], "watch");
     assert_eq!(
         (hours_left(&next), &next["result"]),
@@ -228,4 +228,16 @@ fn the_coach_is_open_but_for_the_games_own_position_also_after_a_restart() {
     let explore = |position: &Value| json!({"cmd": "explore", "game": "morris", "variant": "nine", "position": position});
     assert_eq!(ada.refused(explore(&position)), "not_allowed");
     ada.ask(explore(&json!("#@....#..#.@.@.#........ 2 5 6")));
+}
+
+#[test]
+fn slow_games_keep_nobody_from_a_quick_one() {
+    let server = Server::start(&["--in-memory", "--max-matches", "1"]);
+    let mut players = party(&server, ["ada", "bob"]);
+    let [ada, bob] = &mut players.pipes;
+    let create = |clock| json!({"cmd": "create", "game": "morris", "clock": clock});
+    begin(ada, bob, create("3d"));
+    assert_eq!(ada.refused(create("3d")), "limit");
+    begin(ada, bob, create("5+3"));
+    assert_eq!(ada.refused(create("5+3")), "limit");
 }

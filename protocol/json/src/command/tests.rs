@@ -110,7 +110,10 @@ fn examples() -> Vec<Value> {
         ("puzzle_solution puzzle_hint", json!({"puzzle": "p"})),
         ("study_stop studies", json!({})),
         ("cards", json!({"variant": "path"})),
-        ("quick_cancel tv tournaments results ping games", json!({})),
+        (
+            "quick_cancel tv turns tournaments results ping games",
+            json!({}),
+        ),
     ];
     let mut examples = Vec::new();
     for (names, fields) in table {

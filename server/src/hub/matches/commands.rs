@@ -173,7 +173,8 @@ impl Commands {
         let people: Vec<_> = seats.iter().filter_map(Occupant::person).collect();
         let was_seated = room.state().is_seated(session.name());
         if !was_seated && people.contains(&session.name()) {
-            quotas.check_seat(session).await?;
+            let clock = room.state().header().info.clock;
+            quotas.check_seat(session, clock).await?;
         }
         if people.is_empty() && room.state().people().next().is_some() {
             quotas.check_computers(session, room.state().header().info.owner.as_ref())?;

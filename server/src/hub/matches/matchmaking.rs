@@ -123,7 +123,7 @@ impl Matchmaking {
         self.runner.rights.check_commentary(terms.commentary)?;
         // All who want no clock meet, whether or not they have asked for a casual game.
         terms.rated = terms.is_rated();
-        self.quotas.check_seat(session).await?;
+        self.quotas.check_seat(session, terms.clock).await?;
         Ok(match self.pair(session.name(), terms).await? {
             Some(room) => self.attendance.gather_players(&room, Some(session)),
             None => Event::Done.into(),

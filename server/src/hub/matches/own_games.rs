@@ -26,14 +26,18 @@ pub async fn turns(runner: &Rc<Runner>, name: &Name) -> Result<Vec<Turn>, Refusa
         let state = room.state();
         let has_opponent = state.seats().iter().any(|it| it.person() != Some(name));
         if has_opponent && state.awaited() == Some(name) {
-            let info = &state.header().info;
+            let (info, now) = (&state.header().info, runner.now());
+            // As the clock shows it.
+            let left = state
+                .time_left(now)
+                .map(|it| it.saturating_sub(state.free_time(now)));
             turns.push(Turn {
                 id,
                 variant: info.variant,
                 seats: state.seats().to_vec(),
                 clock: info.clock,
                 ply: state.table().ply(),
-                time_left_ms: state.time_left(runner.now()).map(millis),
+                time_left_ms: left.map(millis),
             });
         }
     }

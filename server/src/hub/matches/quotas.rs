@@ -2,14 +2,14 @@
 
 use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
-use parlor_protocol::{Code, Id, Name, Refusal};
+use parlor_protocol::{Clock, Code, Id, Name, Refusal};
 
 use super::{room::Room, rooms::Rooms};
 use crate::{
     config::Policy,
     matches::Match,
     session::{Peer, Session},
-    store::Store,
+    store::{Db, Store},
 };
 
 /// The matches that one connection can be in, beyond those that it may play.
@@ -57,17 +57,22 @@ impl Quotas {
         self.headroom.borrow_mut().retain(|name, _| test(name));
     }
 
-    /// Refuses a further seat to someone who has as many matches as the server allows.
-    pub async fn check_seat(&self, session: &Session) -> Result<(), Refusal> {
+    /// Refuses a further seat to someone who has as many matches as the server allows. `clock` is the new match's:
+    /// games over days that are under way, and cannot be hurried, keep nobody from a game in one sitting.
+    pub async fn check_seat(&self, session: &Session, clock: Option<Clock>) -> Result<(), Refusal> {
         let (name, most) = (session.name(), self.max_matches);
         if !is_limited(session) || self.count_match(name) {
             return Ok(());
         }
         let person = name.clone();
-        let unfinished = self.store.read(move |db| db.count_unfinished(&person));
-        let left = most.saturating_sub(unfinished.await?);
+        let count =
+            move |db: &Db| Ok((db.count_unfinished(&person)?, db.count_deadlines(&person)?));
+        let (unfinished, over_days) = self.store.read(count).await?;
+        let left = most.saturating_sub(unfinished);
         self.headroom.borrow_mut().insert(name.clone(), left);
-        if self.count_match(name) {
+        let is_one_sitting = !clock.is_some_and(Clock::is_days);
+        if self.count_match(name) || (is_one_sitting && unfinished.saturating_sub(over_days) < most)
+        {
             return Ok(());
         }
         Err(Code::Limit.because(format!(
@@ -114,7 +119,7 @@ impl Quotas {
     /// For a match that this connection is about to make.
     pub async fn check_new(&self, session: &Session, state: &Match) -> Result<(), Refusal> {
         match state.people().next() {
-            Some(_) => self.check_seat(session).await,
+            Some(_) => self.check_seat(session, state.header().info.clock).await,
             None => self.check_computers(session, state.header().info.owner.as_ref()),
         }
     }
@@ -177,8 +182,11 @@ mod tests {
     async fn the_limits_bind_everyone_but_the_servers_owner() {
         let (ada, host) = (Client::remote("ada"), Client::owner("ada"));
         let none = quotas(0);
-        assert_eq!(none.check_seat(&ada).await.unwrap_err().code, Code::Limit);
-        assert_eq!(none.check_seat(&host).await, Ok(()));
+        assert_eq!(
+            none.check_seat(&ada, None).await.unwrap_err().code,
+            Code::Limit
+        );
+        assert_eq!(none.check_seat(&host, None).await, Ok(()));
 
         let (one, robots) = (quotas(1), seated_match(2, COMPUTERS));
         assert_eq!(one.check_new(&ada, &robots).await, Ok(()));
