@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use parlor_protocol::{Id, tournament::Stage};
+use parlor_protocol::{Clock, Id, tournament::Stage};
 
 use super::state::Tournament;
 
@@ -10,12 +10,13 @@ use super::state::Tournament;
 const CEREMONY: Duration = Duration::from_secs(3 * 60);
 /// and for this long if no other tournament is being played.
 const EVENING: Duration = Duration::from_secs(6 * 3600);
-/// A running tournament in which nothing has happened for this long is not the one that the room is playing.
+/// A running tournament that has had no game on for this long is not the one that the room is playing.
 const LULL: Duration = Duration::from_secs(3600);
 
 /// Weakest first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Claim {
+    /// It is played over days, or has been left standing.
     Dormant,
     /// The one with the most entrants.
     Open(usize),
@@ -29,9 +30,11 @@ impl Tournament {
     fn claim(&self, now: u64) -> Option<Claim> {
         let changed = self.changed.unwrap_or_default();
         let still = Duration::from_secs(now.saturating_sub(changed));
+        let is_over_days = self.plan.terms.clock.is_some_and(Clock::is_days);
+        let is_on = || !is_over_days && (still < LULL || !self.pending().is_empty());
         match self.stage {
             Stage::Open => Some(Claim::Open(self.entrants.len())),
-            Stage::Running if still < LULL => Some(Claim::Playing(self.entrants.len())),
+            Stage::Running if is_on() => Some(Claim::Playing(self.entrants.len())),
             Stage::Running => Some(Claim::Dormant),
             Stage::Finished if still >= EVENING || self.info().winners.is_empty() => None,
             Stage::Finished if still < CEREMONY => Some(Claim::JustWon(changed)),

@@ -186,7 +186,11 @@ mod tests {
         listings.most_watched(&tv).unwrap().admit(&bob);
         begin(2);
         assert_eq!(shown(), 1);
-        tokio::time::advance(std::time::Duration::from_secs(60)).await;
+        // Game time leaves out a long gap between two readings.
+        for _ in 0..600 {
+            tokio::time::advance(std::time::Duration::from_millis(100)).await;
+            shown();
+        }
         begin(3);
         assert_eq!(shown(), 3);
     }
