@@ -238,7 +238,8 @@ fn season(season: &Season) -> Vec<String> {
 
 pub fn tournament(tournament: &Tournament, model: &Model, link: Option<String>) -> Vec<String> {
     let id = tournament.info.id;
-    let summary = words::tournament_in_full(tournament);
+    let settings = words::tournament_settings(tournament).map(|more| format!(", {more}"));
+    let summary = words::tournament(&tournament.info) + &settings.unwrap_or_default();
     let mut lines = vec![
         format!("Tournament {id}: {}. {summary}", tournament.info.title),
         words::STANDINGS_HEAD.into(),

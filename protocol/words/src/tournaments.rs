@@ -76,16 +76,16 @@ pub fn tournament_shortfall(whole: &Tournament) -> Option<String> {
     fewer_rounds(whole.rounds_chosen.filter(|_| players >= 2)?, players)
 }
 
-/// A tournament's line, with the settings that a list leaves out.
-pub fn tournament_in_full(whole: &Tournament) -> String {
-    let mut parts = vec![tournament(&whole.info)];
+/// The settings that a tournament's line leaves out, if it has any.
+pub fn tournament_settings(whole: &Tournament) -> Option<String> {
+    let mut parts = Vec::new();
     parts.extend(whole.size.map(|size| format!("size {}", size.get())));
     parts.extend((whole.games > 1).then(|| format!("{} games a pairing", whole.games)));
     let start = whole.starts_at.filter(|_| whole.info.stage == Stage::Open);
     parts.extend(start.map(|players| format!("starts at {players}")));
     let season = whole.info.season.as_ref();
     parts.extend(season.map(|season| format!("season {season}")));
-    parts.join(", ")
+    (!parts.is_empty()).then(|| parts.join(", "))
 }
 
 /// Who has won a tournament, or why it stands still.

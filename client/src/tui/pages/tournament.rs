@@ -104,11 +104,15 @@ impl<'a> TournamentMenu<'a> {
         let latest_first = tournament.rounds.iter().enumerate().rev();
         let rounds = latest_first.map(|(index, round)| self.round(index + 1, round));
         let mut menu = Menu::split(41, left, [self.computers()].into_iter().chain(rounds));
-        let settings = wrap(&words::tournament_in_full(tournament), BANNER_WIDTH);
-        menu.banner = settings
-            .into_iter()
-            .map(|line| (line, theme.strong))
-            .collect();
+        let settings = [
+            Some(words::tournament(&tournament.info)),
+            words::tournament_settings(tournament),
+        ];
+        let settings = settings
+            .iter()
+            .flatten()
+            .flat_map(|line| wrap(line, BANNER_WIDTH));
+        menu.banner = settings.map(|line| (line, theme.strong)).collect();
         let outlook = self.cx.model.tournaments().outlook(self.id, self.cx.now);
         let has_commentary =
             tournament.info.terms.commentary && tournament.info.stage == Stage::Open;
@@ -197,8 +201,6 @@ impl<'a> TournamentMenu<'a> {
                 "Again",
                 Intent::send(TournamentRequest::Again(self.id)),
             ),
-            (Ability::Retitle, "Title", self.ask_title().into()),
-            (Ability::SetSeason, "Season", self.ask_season().into()),
             (
                 Ability::Cancel,
                 "Cancel",
@@ -209,13 +211,17 @@ impl<'a> TournamentMenu<'a> {
             .into_iter()
             .filter(|(ability, ..)| self.may(*ability));
         buttons.extend(allowed.map(|(_, label, intent)| Button::new(label, intent)));
+        let season = Button::new("Season", self.ask_season()).enabled(self.may(Ability::SetSeason));
+        let names = vec![Button::new("Title", self.ask_title()), season];
         let advice = "Choose a game or a player to rule on.";
         let advice = self
             .may(Ability::Rule)
             .then(|| Row::text(advice, self.cx.theme.faint));
         section(
             "Arbiter",
-            [Row::Buttons("", buttons)].into_iter().chain(advice),
+            [Row::Buttons("", buttons), Row::Buttons("", names)]
+                .into_iter()
+                .chain(advice),
         )
     }
 
