@@ -1,7 +1,5 @@
 // The service worker. It shows what the server pushes, also with the page closed, and has no part in loading the page.
 
-/// <reference lib="webworker" />
-
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
 worker.addEventListener("install", () => worker.skipWaiting());
