@@ -138,6 +138,12 @@ pub struct Play {
     /// Onitama's board: odd, from 5 to 15
     #[arg(long)]
     pub size: Option<Size>,
+    /// Onitama's five cards: two for player 1, two for player 2 and the spare
+    #[arg(long, value_name = "A,B,C,D,E")]
+    pub cards: Option<String>,
+    /// Five or more cards to deal from
+    #[arg(long, value_name = "CARDS")]
+    pub pool: Option<String>,
     /// Start from this position
     #[arg(long)]
     pub position: Option<String>,
@@ -153,7 +159,7 @@ pub struct Play {
     /// Play on this server
     #[arg(long, value_name = "ADDR")]
     pub server: Option<Invitation>,
-    /// Minutes plus seconds a turn, such as 5+3; or days for each turn, from 1d to 14d
+    /// Minutes plus seconds a turn, such as 5+3; or days for each turn, from 1d to 14d. 5+3/1+0 gives player 2 less
     #[arg(long)]
     pub clock: Option<Clock>,
     /// Keep the result out of the ratings, as that of a game with no clock always is

@@ -7,7 +7,11 @@ use std::{
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, error::ErrorKind};
-use parlor_protocol::{Code, Game, Id, Invitation, Landing, Setup, Variant, onitama::Size, text};
+use parlor_protocol::{
+    Code, Game, Id, Invitation, Landing, Setup, Variant,
+    onitama::{Cards, Size},
+    text,
+};
 use tokio::task::spawn_blocking;
 
 use crate::{
@@ -72,7 +76,15 @@ fn game(play: Play, tls: bool) -> Result<Start> {
     if position.as_ref().is_some_and(|text| text.len() > 1000) {
         return Err(usage("--position is too long to be a position"));
     }
+    let list = |names: &Option<String>| {
+        names
+            .as_deref()
+            .map(Cards::read_list)
+            .transpose()
+            .map_err(usage)
+    };
     let setup = Setup {
+        cards: Cards::either(list(&play.cards)?, list(&play.pool)?).map_err(usage)?,
         size: play.size.map(Size::get),
         position,
         seed: play.seed,

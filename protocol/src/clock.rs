@@ -4,11 +4,12 @@ use std::{fmt, ops::RangeInclusive, str::FromStr, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ParseError, text};
+use crate::{ParseError, Seat, text};
 
 const DAY_MS: u32 = 86_400_000;
 
-/// A time control, written as minutes and seconds of increment, or as days for each turn.
+/// A time control, written as minutes and seconds of increment, or as days for each turn. Odds are two of the
+/// former, player 1's first: `5+3/1+0`.
 ///
 /// ```
 /// use parlor_protocol::Clock;
@@ -30,11 +31,78 @@ pub enum Clock {
     },
     /// Each turn has this many days, and the players need never be online together.
     Days(u8),
+    /// Minutes that differ between the seats. A game with odds is casual.
+    Odds {
+        /// Each seat's time at the start, in milliseconds.
+        base_ms: [u32; 2],
+        /// The milliseconds that each gains with a turn.
+        increment_ms: [u32; 2],
+    },
 }
 
 impl Clock {
     /// The days that a turn can have.
     pub const DAYS: RangeInclusive<u8> = 1..=14;
+
+    /// What a player can give the other at a time.
+    pub const GIFT: Duration = Duration::from_secs(15);
+
+    /// A clock for each seat. Two that are the same are no odds.
+    ///
+    /// # Errors
+    ///
+    /// Unless both are in minutes.
+    pub fn odds(clocks: [Self; 2]) -> Result<Self, ParseError> {
+        let is_in_minutes = |clock| matches!(clock, Self::Minutes { .. });
+        if !clocks.into_iter().all(is_in_minutes) {
+            return Err(ParseError::new(
+                "odds are two clocks in minutes, player 1's first, such as 5+3/1+0",
+            ));
+        }
+        if clocks[0] == clocks[1] {
+            return Ok(clocks[0]);
+        }
+        Ok(Self::Odds {
+            base_ms: Seat::ALL.map(|seat| clocks[seat].base_ms(seat)),
+            increment_ms: Seat::ALL.map(|seat| clocks[seat].increment_ms(seat)),
+        })
+    }
+
+    /// Whether the seats have different times.
+    pub const fn has_odds(self) -> bool {
+        matches!(self, Self::Odds { .. })
+    }
+
+    /// The clock that one seat plays by.
+    pub fn of(self, seat: Seat) -> Self {
+        match self {
+            Self::Minutes { .. } | Self::Days(_) => self,
+            Self::Odds { .. } => Self::Minutes {
+                base_ms: self.base_ms(seat),
+                increment_ms: self.increment_ms(seat),
+            },
+        }
+    }
+
+    /// For players who have changed seats, and keep their times.
+    #[must_use]
+    pub fn swapped(self) -> Self {
+        Self::odds([self.of(Seat::Two), self.of(Seat::One)]).unwrap_or(self)
+    }
+
+    /// As [`checked`](Self::checked), for games in which the server chooses the seats.
+    ///
+    /// # Errors
+    ///
+    /// Also if it has odds.
+    pub fn checked_even(self) -> Result<Self, ParseError> {
+        if self.has_odds() {
+            return Err(ParseError::new(
+                "in a quick match or a tournament, both sides have the same clock",
+            ));
+        }
+        self.checked()
+    }
 
     /// A clock in minutes, from whole seconds. It is not [`checked`](Self::checked).
     pub const fn new(base_seconds: u32, increment_seconds: u32) -> Self {
@@ -56,6 +124,9 @@ impl Clock {
                 increment_ms: ..=600_000,
             } => return Ok(self),
             Self::Days(days) if Self::DAYS.contains(&days) => return Ok(self),
+            Self::Odds { .. } => {
+                return Self::odds([self.of(Seat::One).checked()?, self.of(Seat::Two).checked()?]);
+            }
             Self::Minutes { .. } => {
                 "a clock has more than 0 and up to 1440 minutes, plus up to 600 seconds"
             }
@@ -69,27 +140,30 @@ impl Clock {
         matches!(self, Self::Days(_))
     }
 
-    /// Each side's time at the start, in milliseconds.
-    pub const fn base_ms(self) -> u32 {
+    /// A seat's time at the start, in milliseconds.
+    pub fn base_ms(self, seat: Seat) -> u32 {
         match self {
             Self::Minutes { base_ms, .. } => base_ms,
-            Self::Days(days) => DAY_MS.saturating_mul(days as u32),
+            Self::Days(days) => DAY_MS.saturating_mul(days.into()),
+            Self::Odds { base_ms, .. } => base_ms[seat],
         }
     }
 
-    /// The time that a side gains with each turn, on top of what it has left.
-    pub fn increment(self) -> Duration {
+    /// The milliseconds that a seat gains with each turn, on top of what it has left.
+    pub fn increment_ms(self, seat: Seat) -> u32 {
         match self {
-            Self::Minutes { increment_ms, .. } => Duration::from_millis(increment_ms.into()),
-            Self::Days(_) => Duration::ZERO,
+            Self::Minutes { increment_ms, .. } => increment_ms,
+            Self::Days(_) => 0,
+            Self::Odds { increment_ms, .. } => increment_ms[seat],
         }
     }
 
-    /// What a side has once it has finished a turn with `left_ms` on its clock.
-    pub const fn after_turn(self, left_ms: u32) -> u32 {
-        match self {
-            Self::Minutes { increment_ms, .. } => left_ms.saturating_add(increment_ms),
-            Self::Days(_) => self.base_ms(),
+    /// What a seat has once it has finished a turn with `left_ms` on its clock.
+    pub fn after_turn(self, seat: Seat, left_ms: u32) -> u32 {
+        if self.is_days() {
+            self.base_ms(seat)
+        } else {
+            left_ms.saturating_add(self.increment_ms(seat))
         }
     }
 }
@@ -104,6 +178,9 @@ impl FromStr for Clock {
             amount.ok_or_else(|| ParseError::expected(expected, s))
         };
         let written = text::normalise(s);
+        if let [first, second] = written.split('/').collect::<Vec<_>>()[..] {
+            return Self::odds([first.parse()?, second.parse()?]);
+        }
         let units = ["days", "day", "d"];
         if let Some(days) = units.iter().find_map(|unit| written.strip_suffix(unit)) {
             let days = amount(days)?;
@@ -131,6 +208,7 @@ impl fmt::Display for Clock {
                 f64::from(increment_ms) / 1000.0
             ),
             Self::Days(days) => format!("{days}d"),
+            Self::Odds { .. } => format!("{}/{}", self.of(Seat::One), self.of(Seat::Two)),
         })
     }
 }
@@ -138,6 +216,21 @@ impl fmt::Display for Clock {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn odds_are_two_clocks_in_minutes() {
+        let odds: Clock = "5+3 / 1".parse().unwrap();
+        assert_eq!(
+            Seat::ALL.map(|seat| odds.of(seat)),
+            [Clock::new(300, 3), Clock::new(60, 0)]
+        );
+        assert_eq!(odds.swapped().to_string(), "1+0/5+3");
+        assert_eq!("5+3/5+3".parse(), Ok(Clock::new(300, 3)));
+        for text in ["5+3/", "5+3/0+0", "3d/5+3", "1/2/3"] {
+            assert!(text.parse::<Clock>().is_err(), "{text}");
+        }
+        assert!(odds.checked_even().is_err());
+    }
 
     #[test]
     fn days_are_read_as_people_write_them_and_only_within_the_limits() {

@@ -46,6 +46,7 @@ impl Ability {
         Self::Propose(OfferKind::Undo),
         Self::Propose(OfferKind::Reset),
         Self::Propose(OfferKind::Draw),
+        Self::Propose(OfferKind::MoreTime),
         Self::Propose(OfferKind::Rematch),
         Self::Decline,
         Self::Seat(Seat::One),
@@ -119,7 +120,7 @@ pub fn check_access(access: &Access, variant: Variant, ability: Ability) -> Verd
         return refuse("a guest can only look and watch; choose a name first");
     }
     let is_alike = |other: &Variant| match variant.game() {
-        // Any position of Onitama can be given under either variant's name.
+        // Any position of Onitama can be given under any variant's name.
         Game::Onitama => other.game() == Game::Onitama,
         Game::Morris | Game::Tribe => *other == variant,
     };
@@ -295,6 +296,17 @@ impl<S: Situation> Case<'_, S> {
                 require(!is_untaken, Code::NotAllowed, message)
             }
             OfferKind::Draw => self.check_begun(),
+            OfferKind::MoreTime => {
+                self.check_begun()?;
+                self.check_casual()?;
+                let has_clock = self.situation.info().clock.is_some_and(|it| !it.is_days());
+                let message = "time is given to another person, on a clock in minutes";
+                require(
+                    has_clock && self.is_between_people(),
+                    Code::NotAllowed,
+                    message,
+                )
+            }
             OfferKind::Undo | OfferKind::Reset => {
                 self.check_casual()?;
                 // What two people have settled stays settled, whoever sits there now.

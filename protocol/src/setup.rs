@@ -5,7 +5,12 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Clock, Name, ParseError, club::Terms, morris::Shape, onitama::Card, text, tribe::Scenario,
+    Clock, Name, ParseError,
+    club::Terms,
+    morris::Shape,
+    onitama::{Card, Cards},
+    text,
+    tribe::Scenario,
 };
 
 word_enum! {
@@ -243,6 +248,8 @@ pub struct Setup {
     pub variant: Variant,
     /// The side of an Onitama board.
     pub size: Option<u8>,
+    /// Onitama's cards, in place of the variant's.
+    pub cards: Option<Cards>,
     /// Where to start, in notation. Save the Tribe takes none.
     pub position: Option<String>,
     /// Decides the deal, the map, the rolls and the computers' choices. It must be below
@@ -279,6 +286,7 @@ impl Setup {
         Self {
             variant,
             size: None,
+            cards: None,
             position: None,
             seed: None,
             repetition: None,

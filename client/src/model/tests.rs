@@ -239,6 +239,7 @@ fn challenge(number: usize, from: &str) -> LobbyEvent {
         from: name(from),
         terms: TERMS,
         size: None,
+        seat: parlor_protocol::Seat::Two,
     })
 }
 

@@ -1,8 +1,11 @@
 //! Reads what follows a command's name.
 
 use parlor_protocol::{
-    Game, Occupant, ParseError, Seat, Setup, TournamentCommand, Variant, Who, club::Terms,
-    onitama::Size, text, tournament::Plan,
+    Game, Occupant, ParseError, Seat, Setup, TournamentCommand, Variant, Who,
+    club::Terms,
+    onitama::{Cards, Size},
+    text,
+    tournament::Plan,
 };
 
 /// The first word in lower case, and the rest as it was typed.
@@ -39,6 +42,10 @@ pub fn setup(words: &str) -> Result<Setup, ParseError> {
             setup.commentary = true;
         } else if word == "daily" {
             setup.daily = true;
+        } else if let Some(names) = word.strip_prefix("cards=") {
+            setup.cards = Some(Cards::InOrder(Cards::read_list(names)?));
+        } else if let Some(names) = word.strip_prefix("pool=") {
+            setup.cards = Some(Cards::Pool(Cards::read_list(names)?));
         } else if word.contains('+') || is_in_days(word) {
             setup.clock = Some(word.parse()?);
         } else {

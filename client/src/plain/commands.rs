@@ -142,6 +142,8 @@ static COMMANDS: &[Entry] = &[
         .needs(Ability::Abort).when(Always),
     game("draw", "offer a draw", |_| Ok(G::Send(Command::Propose(OfferKind::Draw))))
         .needs(Ability::Propose(OfferKind::Draw)).when(InPlay),
+    game("moretime", "give the opponent 15 seconds", |_| Ok(G::Send(Command::Propose(OfferKind::MoreTime))))
+        .needs(Ability::Propose(OfferKind::MoreTime)).when(InPlay),
     game("rematch", "offer a rematch", |_| Ok(G::Send(Command::Propose(OfferKind::Rematch))))
         .needs(Ability::Propose(OfferKind::Rematch)).or_after_result(),
     game("harder", "after a win against the computer, play the next level", |_| Ok(G::Harder)).or_after_result(),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Clock, Id, MatchState, Name, Occupant, Setup, Variant, View,
+    Clock, Id, MatchState, Name, Occupant, Seat, Setup, Variant, View,
     club::{Played, Terms},
     tournament::TournamentInfo,
 };
@@ -77,6 +77,8 @@ pub struct Challenge {
     pub terms: Terms,
     /// The side of an Onitama board, if it is not the usual one.
     pub size: Option<u8>,
+    /// The seat that is kept for the receiver.
+    pub seat: Seat,
 }
 
 impl Challenge {

@@ -127,6 +127,9 @@ word_enum! {
         Reset = "reset",
         /// End with half a point each.
         Draw = "draw",
+        /// Add [`Clock::GIFT`](crate::Clock::GIFT) to the other's clock. That makes the game casual, so in a rated
+        /// one it waits to be accepted.
+        MoreTime = "more_time",
         /// Play again, with the seats swapped.
         Rematch = "rematch",
     }

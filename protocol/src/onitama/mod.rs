@@ -1,12 +1,14 @@
 //! Onitama: its cards, squares, positions and actions.
 
 mod card;
+mod choice;
 mod position;
 mod square;
 
 use std::fmt;
 
 pub use card::Card;
+pub use choice::Cards;
 pub use position::{Piece, Position, Side, Written};
 use serde::{Deserialize, Serialize};
 pub use square::{Size, Square};

@@ -190,6 +190,8 @@ pub fn lobby_requests() -> Vec<LobbyRequest> {
     use LobbyRequest::*;
     let setup = Setup {
         size: Some(7),
+        cards: Some(onitama::Cards::Pool(vec![onitama::Card::Kirin])),
+        clock: "5+3/1+0".parse().ok(),
         seed: Some(9),
         opponent: Some(ada()),
         scenario: Some(scenario()),
@@ -491,6 +493,7 @@ pub fn lobby_events() -> Vec<LobbyEvent> {
             from: ada(),
             terms: TERMS,
             size: Some(7),
+            seat: Seat::Two,
         }),
         LobbyEvent::ChallengeEnded(id()),
         LobbyEvent::Seek(Some(TERMS)),

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use parlor_protocol::{
-    Challenge, Info, Lapse, MatchState, Name, Occupant, Offer, OfferKind, Outcome, Reason, Seat,
+    Challenge, Clock, Info, Lapse, MatchState, Name, Occupant, Offer, OfferKind, Outcome, Reason,
+    Seat,
 };
 
 use crate::{HAS_COMMENTARY, name, names};
@@ -128,11 +129,19 @@ pub fn lapse(state: &MatchState) -> Option<Status> {
 }
 
 /// What a challenge is to.
-pub fn challenge(Challenge { terms, size, .. }: &Challenge) -> String {
-    match size {
-        Some(size) => format!("{terms}, {size}×{size}"),
-        None => terms.to_string(),
-    }
+pub fn challenge(
+    Challenge {
+        terms, size, seat, ..
+    }: &Challenge,
+) -> String {
+    let size = size.map(|size| format!(", {size}×{size}"));
+    let odds = terms.clock.filter(|clock| clock.has_odds());
+    let share = odds.map(|clock| format!(", with {} for you", clock.of(*seat)));
+    format!(
+        "{terms}{}{}",
+        size.unwrap_or_default(),
+        share.unwrap_or_default()
+    )
 }
 
 pub fn offer(Offer { kind, from }: &Offer) -> String {
@@ -140,6 +149,7 @@ pub fn offer(Offer { kind, from }: &Offer) -> String {
         OfferKind::Undo => "asks to take back a turn",
         OfferKind::Reset => "asks to start again",
         OfferKind::Draw => "offers a draw",
+        OfferKind::MoreTime => &format!("offers to give {} seconds", Clock::GIFT.as_secs()),
         OfferKind::Rematch => "offers a rematch",
     };
     format!("{from} {wish}.")

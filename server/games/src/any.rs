@@ -1,7 +1,7 @@
 use parlor_protocol::{
     Action, Note, Outcome, ParseError, Play, Seat, Variant, View,
     morris::Shape,
-    onitama::{Position, Size},
+    onitama::{Cards, Position, Size},
     tribe::Scenario,
 };
 
@@ -19,6 +19,8 @@ pub struct Start<'a> {
     pub variant: Variant,
     /// The side of an Onitama board.
     pub size: Option<Size>,
+    /// Onitama's cards, in place of the variant's own.
+    pub cards: Option<&'a Cards>,
     /// A position in notation, in place of the variant's own start.
     pub position: Option<&'a str>,
     /// A recorded Tribe run's map and rolls, in place of those that the seed gives.
@@ -35,6 +37,7 @@ impl Start<'_> {
         Self {
             variant,
             size: None,
+            cards: None,
             position: None,
             scenario: None,
             seed,
@@ -57,6 +60,7 @@ impl Start<'_> {
 
     fn morris(&self, shape: Shape) -> Result<AnyGame, ParseError> {
         self.refuse(self.size, "size to choose")?;
+        self.refuse(self.cards, "cards")?;
         self.refuse(self.scenario, "map")?;
         let game = match self.position {
             Some(text) => Morris::parse(shape, text)?,
@@ -65,11 +69,38 @@ impl Start<'_> {
         Ok(AnyGame::Morris(game))
     }
 
-    fn onitama(&self, set_up: impl FnOnce(Size) -> Position) -> Result<AnyGame, ParseError> {
+    /// Onitama's first position, with the chosen cards or else the variant's.
+    fn deal(&self, size: Size) -> Result<Position, ParseError> {
+        self.cards.map(Cards::check).transpose()?;
+        let mut deck = match self.cards {
+            Some(cards) => cards.list().to_vec(),
+            None if self.variant == Variant::Classic => onitama::CLASSIC.into(),
+            None => self.variant.cards().collect(),
+        };
+        let is_in_order = self.cards.map_or(self.variant == Variant::Classic, |it| {
+            matches!(it, Cards::InOrder(_))
+        });
+        if !is_in_order {
+            deck.sort();
+            self.layout().shuffle(&mut deck);
+        }
+        let cards = deck.first_chunk().copied().unwrap_or(onitama::CLASSIC);
+        let first = if self.variant == Variant::Classic {
+            Seat::One
+        } else {
+            cards[4].starter()
+        };
+        Ok(Position::start(size, cards, first))
+    }
+
+    fn onitama(&self) -> Result<AnyGame, ParseError> {
         self.refuse(self.scenario, "map")?;
         let position = match self.position {
+            Some(_) if self.cards.is_some() => {
+                return Err(ParseError::new("a position has its own cards"));
+            }
             Some(text) => text.parse()?,
-            None => set_up(self.size.unwrap_or(Size::STANDARD)),
+            None => self.deal(self.size.unwrap_or(Size::STANDARD))?,
         };
         if let Some(size) = self.size.filter(|&size| size != position.size) {
             let found = position.size;
@@ -84,6 +115,7 @@ impl Start<'_> {
 
     fn tribe(&self) -> Result<AnyGame, ParseError> {
         self.refuse(self.size, "size to choose")?;
+        self.refuse(self.cards, "cards")?;
         if self.position.is_some() {
             return Err(ParseError::new(
                 "a Tribe position shows only what the player knows, so no run can start from one",
@@ -149,11 +181,7 @@ impl AnyGame {
             Variant::Nine => start.morris(Shape::Nine),
             Variant::Twelve => start.morris(Shape::Twelve),
             Variant::Lasker => start.morris(Shape::Lasker),
-            Variant::Classic => start.onitama(onitama::classic),
-            Variant::Deck | Variant::Path => {
-                let deck = start.variant.cards().collect();
-                start.onitama(|size| onitama::deal(size, deck, &mut start.layout()))
-            }
+            Variant::Classic | Variant::Deck | Variant::Path => start.onitama(),
             Variant::Merchant | Variant::NoMerchant | Variant::Generated | Variant::Expedition => {
                 start.tribe()
             }

@@ -1,11 +1,14 @@
 //! The corners of the rules, one at a time.
 #![cfg(test)]
 
+use std::collections::BTreeSet;
+
 use parlor_games::{AnyGame, Illegal, Start, Table};
 use parlor_protocol::{
     Outcome, Play, Reason,
     Seat::{One, Two},
     Variant::{self, *},
+    onitama::{Card, Cards},
 };
 
 fn at(variant: Variant, position: &str) -> Table {
@@ -371,5 +374,29 @@ fn a_refusal_calls_the_points_as_the_player_did() {
     assert_eq!(
         refusal("a7-d6xd3"),
         "a7-d6 closes no mill, so it removes no man"
+    );
+}
+
+#[test]
+fn chosen_cards_are_dealt_in_order_or_from_their_pool() {
+    let list = Cards::read_list("tiger,fox,ox,dog,kirin,crab").unwrap();
+    let start = |variant, cards: &Cards, seed| {
+        let game = AnyGame::new(Start {
+            cards: Some(cards),
+            ..Start::new(variant, seed)
+        });
+        game.map(|game| game.position())
+            .unwrap_or_else(|error| error.to_string())
+    };
+    let five = Cards::InOrder(list[..5].into());
+    assert!(start(Classic, &five, 0).ends_with(" 1 fox,tiger dog,ox kirin"));
+    assert!(start(Deck, &five, 0).ends_with(" 2 fox,tiger dog,ox kirin"));
+    assert_eq!(start(Nine, &five, 0), "morris has no cards");
+
+    let deals = (0..20).map(|seed| start(Deck, &Cards::Pool(list.clone()), seed));
+    let spares = deals.map(|deal| deal.rsplit(' ').next().unwrap().parse().unwrap());
+    assert_eq!(
+        spares.collect::<BTreeSet<Card>>(),
+        list.iter().copied().collect()
     );
 }

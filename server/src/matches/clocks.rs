@@ -24,7 +24,7 @@ pub struct Clocks {
 
 impl Clocks {
     pub fn new(clock: Clock, now: Instant) -> Self {
-        let left_ms = [clock.base_ms(); 2];
+        let left_ms = Seat::ALL.map(|seat| clock.base_ms(seat));
         Self {
             left_ms,
             since: now,

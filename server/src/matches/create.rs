@@ -91,7 +91,8 @@ impl Header {
             && match game {
                 Game::Tribe => setup.seed.is_none() && setup.scenario.is_none(),
                 Game::Morris | Game::Onitama => {
-                    setup.clock.is_some()
+                    setup.clock.is_some_and(|clock| !clock.has_odds())
+                        && setup.cards.is_none()
                         && setup.position.is_none()
                         && size.is_none_or(|size| size == Size::STANDARD)
                 }
@@ -110,6 +111,7 @@ impl Header {
                 commentary: setup.commentary,
             },
             size,
+            cards: setup.cards,
             position: setup.position,
             scenario: setup.scenario,
             daily: setup.daily.then_some(fresh.today),
@@ -123,7 +125,7 @@ impl Header {
         Ok(header)
     }
 
-    /// The same game again, with new dice and these seats.
+    /// The same game again, with new dice and these seats, which the players have swapped.
     pub(super) fn again(&self, seats: [Occupant; 2], fresh: Fresh) -> Result<Self, Refusal> {
         let mut header = Self {
             id: fresh.id,
@@ -137,6 +139,7 @@ impl Header {
             header.ranked |= header.daily.take().is_some();
             header.scenario = None;
         }
+        header.info.clock = self.info.clock.map(Clock::swapped);
         header.info.invited = None;
         header.info.tournament = None;
         header.info.first = AnyGame::new(header.start())?.turn();

@@ -279,6 +279,18 @@ impl Referee<'_> {
             OfferKind::Rematch => Decision::Rematch,
             OfferKind::Draw if has_computer && !has_rivals => return Ok(Decision::Offer(None)),
             OfferKind::Draw => self.record(Change::End(Outcome::no_winner(Reason::Agreed))),
+            OfferKind::MoreTime => {
+                if self.flag().is_some() {
+                    return Err(Code::Finished.because("time has run out"));
+                }
+                self.check_log_length()?;
+                let gift = self.record(Change::Gift(!self.seat_of(asker)));
+                // Unasked, it would let a player who is losing take the game out of the ratings.
+                if !self.state.may_count() {
+                    return Ok(gift);
+                }
+                gift
+            }
             OfferKind::Undo | OfferKind::Reset => {
                 let Some(change) = self.rewind(asker, kind) else {
                     return Ok(Decision::Nothing);

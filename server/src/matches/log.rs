@@ -2,7 +2,9 @@
 
 use parlor_games::Start;
 use parlor_protocol::{
-    Action, Challenge, Id, Info, Lapse, Occupant, Outcome, Variant, club::Terms, onitama::Size,
+    Action, Challenge, Id, Info, Lapse, Occupant, Outcome, Seat, Variant,
+    club::Terms,
+    onitama::{Cards, Size},
     tribe::Scenario,
 };
 
@@ -22,6 +24,7 @@ pub struct Header {
     pub id: Id,
     pub info: Info,
     pub size: Option<Size>,
+    pub cards: Option<Cards>,
     pub position: Option<String>,
     pub scenario: Option<Scenario>,
     pub daily: Option<Daily>,
@@ -60,6 +63,11 @@ impl Header {
                 commentary: self.info.commentary,
             },
             size: self.size.filter(|&it| it != Size::STANDARD).map(Size::get),
+            seat: if self.seats[Seat::One] == Occupant::Open {
+                Seat::One
+            } else {
+                Seat::Two
+            },
         })
     }
 
@@ -67,6 +75,7 @@ impl Header {
         Start {
             variant: self.info.variant,
             size: self.size,
+            cards: self.cards.as_ref(),
             position: self.position.as_deref(),
             scenario: self.scenario.as_ref(),
             seed: self.seed,
@@ -89,6 +98,8 @@ pub enum Change {
     Practise([Occupant; 2]),
     /// A challenge is called off for what its receiver did.
     Lapse(Lapse),
+    /// This seat is given time, and the game is casual from now on.
+    Gift(Seat),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

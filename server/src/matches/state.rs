@@ -2,8 +2,8 @@ use std::time::{Duration, Instant};
 
 use parlor_games::{AnyGame, Illegal, Table};
 use parlor_protocol::{
-    Id, Lapse, Level, Name, Occupant, Offer, Outcome, Ply, Reason, Record, Refusal, Run, Seat,
-    Update, club::BestRun, millis,
+    Clock, Id, Lapse, Level, Name, Occupant, Offer, Outcome, Ply, Reason, Record, Refusal, Run,
+    Seat, Update, club::BestRun, millis,
 };
 
 use super::{
@@ -132,6 +132,7 @@ impl Match {
                 self.requests = [None, None];
             }
             Change::Forfeit(outcome) => (self.ending, self.ranked) = (Some(*outcome), false),
+            Change::Gift(_) => self.ranked = false,
             Change::Rematch(id) => self.next = Some(*id),
             Change::Lapse(lapse) => {
                 self.ending = Some(Outcome::no_winner(Reason::Aborted));
@@ -408,6 +409,11 @@ impl Match {
         self.best = best.map(Box::new);
     }
 
+    /// Whether the result would count, as things stand.
+    pub(super) fn may_count(&self) -> bool {
+        self.ranked
+    }
+
     /// Whether it is a run that is still on its way to a leaderboard.
     pub fn is_ranked_run(&self) -> bool {
         self.ranked && self.seats().len() == 1 && self.result().is_none()
@@ -463,10 +469,12 @@ impl Match {
         let (game, mut left) = (self.table.game(), clocks.read(self.running(), now));
         if let Change::Rewind(ply, _) = change {
             left = clocks.at_ply(ply);
+        } else if let Change::Gift(seat) = change {
+            left[seat] = left[seat].saturating_add(millis(Clock::GIFT));
         } else if let Change::Play(action) = change
             && game.play(action).is_ok_and(|after| !after.is_mid_turn())
         {
-            left[game.turn()] = clock.after_turn(left[game.turn()]);
+            left[game.turn()] = clock.after_turn(game.turn(), left[game.turn()]);
         }
         let clocks_ms = Some(left);
         Entry { change, clocks_ms }
@@ -515,7 +523,7 @@ impl Match {
                 .preview(*action)
                 .is_ok_and(|outcome| outcome.is_some()),
             Change::Rewind(_, seats) => self.result().is_some() || *seats != self.seats,
-            Change::Rematch(_) => false,
+            Change::Rematch(_) | Change::Gift(_) => false,
             Change::Sit(_)
             | Change::Practise(_)
             | Change::End(_)

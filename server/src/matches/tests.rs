@@ -468,3 +468,34 @@ fn after_a_restart_the_clock_waits_a_while_for_its_player() {
         assert_eq!(rig.clocks(), [left, 60_000]);
     }
 }
+
+#[test]
+fn odds_give_each_seat_its_own_clock_and_follow_the_players_into_a_rematch() {
+    let mut rig = Rig::timed("5+3/1+0");
+    assert!(!rig.state.may_count());
+    rig.play("a,b");
+    assert_eq!(rig.log.last().unwrap().clocks_ms, Some([303_000, 60_000]));
+    rig.send("bob", Command::Resign).unwrap();
+    let again = rig.state.rematch(&name("ada"), fresh()).unwrap();
+    assert_eq!(again.seats[Seat::One], Occupant::Person(name("bob")));
+    assert_eq!(again.info.clock, "1+0/5+3".parse().ok());
+}
+
+#[test]
+fn time_is_given_at_once_in_a_casual_game_and_only_by_consent_in_a_rated_one() {
+    const GIVE: Command = Command::Propose(OfferKind::MoreTime);
+    let mut rig = Rig::timed("1+0");
+    let clocks = |rig: &Rig| rig.log.last().unwrap().clocks_ms.unwrap();
+    rig.send("ada", GIVE).unwrap();
+    rig.send("ada", GIVE).unwrap();
+    assert_eq!((clocks(&rig), rig.state.may_count()), ([60_000; 2], true));
+    rig.send("bob", GIVE).unwrap();
+    assert_eq!(
+        (clocks(&rig), rig.state.may_count()),
+        ([60_000, 75_000], false)
+    );
+    rig.send("bob", GIVE).unwrap();
+    assert_eq!(clocks(&rig), [75_000; 2]);
+    assert_eq!(rig.send("eve", GIVE), Err(Code::NotAPlayer));
+    assert_eq!(Rig::timed("3d").send("ada", GIVE), Err(Code::NotAllowed));
+}

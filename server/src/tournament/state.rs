@@ -109,7 +109,7 @@ impl Tournament {
             plan.size.is_none() || game == protocol::Game::Onitama,
             "only Onitama has a board size to choose",
         )?;
-        plan.terms.clock.map(Clock::checked).transpose()?;
+        plan.terms.clock.map(Clock::checked_even).transpose()?;
         let (title, season) = (plan.title.take(), plan.season.take());
         let mut tournament = Self {
             id,

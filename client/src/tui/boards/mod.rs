@@ -20,4 +20,5 @@ pub use board::{Badge, Board, KeyUse};
 pub use chooser::{MoveChooser, PickResult};
 pub use diagram::{Diagram, board};
 pub use marks::{Label, Marks, Tone};
+pub use onitama::{SMALL_CARD, draw_card};
 pub use selection::Spot;

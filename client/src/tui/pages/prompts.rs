@@ -46,9 +46,9 @@ pub fn path() -> Dialog<Intent> {
     Dialog::new("Open a saved game", [question]).field("Open", field.optional())
 }
 
-pub fn clock(choose: fn(Clock) -> Intent) -> Dialog<Intent> {
+pub fn clock(choose: impl Fn(Clock) -> Intent + 'static) -> Dialog<Intent> {
     let question = "Minutes for each side, plus seconds for each turn, such as 10+5. Or days for each turn, from 1d to 14d.";
-    let field = Field::parsed(move |text| text.parse().map(choose));
+    let field = Field::parsed(move |text| text.parse().map(&choose));
     Dialog::new("Clock", [question]).field("OK", field.optional())
 }
 

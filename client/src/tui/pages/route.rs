@@ -21,6 +21,8 @@ pub enum Route {
         /// Where its history starts, if not at the latest game.
         before: Option<u64>,
     },
+    /// Onitama's cards, for the form under it.
+    Cards,
     Lessons,
     Lesson(Variant),
     Settings,
@@ -114,7 +116,11 @@ impl Route {
 
     /// Whether going back from `next` leads here.
     pub fn is_kept_under(&self, next: &Self) -> bool {
-        !self.is_transient() || matches!((self, next), (Self::Match(..), Self::Analysis(_)))
+        !self.is_transient()
+            || matches!(
+                (self, next),
+                (Self::Match(..), Self::Analysis(_)) | (Self::Form(_), Self::Cards)
+            )
     }
 
     /// Whether going back passes this page by: from a game, it leads home and not to the form.
@@ -122,6 +128,7 @@ impl Route {
         matches!(
             self,
             Self::Form(_)
+                | Self::Cards
                 | Self::Lesson(_)
                 | Self::Editor(..)
                 | Self::Import(..)

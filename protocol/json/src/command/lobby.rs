@@ -1,6 +1,8 @@
 //! Commands that make or find a match.
 
-use parlor_protocol::{LobbyRequest, Name, Page, Refusal, Request, Setup, Variant, Who, text};
+use parlor_protocol::{
+    LobbyRequest, Name, Page, Refusal, Request, Setup, Variant, Who, onitama::Cards, text,
+};
 use serde::Deserialize;
 
 use super::common::{OnTerms, commands};
@@ -25,6 +27,8 @@ struct Create {
     seats: Option<Vec<Word<Who>>>,
     daily: Option<bool>,
     size: Option<u8>,
+    cards: Option<Vec<String>>,
+    pool: Option<Vec<String>>,
     position: Option<String>,
     seed: Option<u64>,
     repetition: Option<bool>,
@@ -43,7 +47,13 @@ impl Create {
         let seats = self
             .seats
             .map(|seats| seats.into_iter().map(Word::value).collect());
+        let cards = |names: Option<Vec<String>>| {
+            names
+                .map(|names| names.iter().map(|name| name.parse()).collect())
+                .transpose()
+        };
         Ok(Setup {
+            cards: Cards::either(cards(self.cards)?, cards(self.pool)?)?,
             size: self.size,
             position: self.position.as_deref().map(text::squeeze),
             seed: self.seed,

@@ -17,6 +17,7 @@ commands! {
     "undo" (on: OnMatch) => Request::command(on.id()?, Command::Propose(OfferKind::Undo)),
     "reset" (on: OnMatch) => Request::command(on.id()?, Command::Propose(OfferKind::Reset)),
     "draw" (on: OnMatch) => Request::command(on.id()?, Command::Propose(OfferKind::Draw)),
+    "more_time" (on: OnMatch) => Request::command(on.id()?, Command::Propose(OfferKind::MoreTime)),
     "rematch" (on: OnMatch) => Request::command(on.id()?, Command::Propose(OfferKind::Rematch)),
     "decline" (on: OnMatch) => Request::command(on.id()?, Command::Decline),
     "seat" (it: Seating, on: OnMatch) => {

@@ -4,12 +4,14 @@ use super::*;
 
 /// Every command, with every field that it knows.
 fn examples() -> Vec<Value> {
-    let create = json!({
+    let mut create = json!({
         "game": "onitama", "variant": "deck", "size": 7, "position": "p", "seed": 1, "repetition": true,
         "seats": ["me", "easy"], "pace_ms": 0, "private": true, "clock": "5+3", "daily": false,
     });
     let mut challenge = create.clone();
     challenge["name"] = "bob".into();
+    create["cards"] = json!(["ox", "fox", "dog", "eel", "rat"]);
+    challenge["pool"] = create["cards"].clone();
     let open = json!({
         "format": "swiss", "game": "morris", "variant": "nine", "clock": "1", "title": "t", "rounds": 3, "players": 4,
         "games": 2, "size": 7, "season": "s", "commentary": true,
@@ -28,7 +30,7 @@ fn examples() -> Vec<Value> {
         ("chat", json!({"match": "m", "text": "hi"})),
         ("analyse", json!({"match": "m", "from": 0, "to": 9})),
         (
-            "join resign abort claim undo reset draw rematch decline watch leave export",
+            "join resign abort claim undo reset draw more_time rematch decline watch leave export",
             json!({"match": "m"}),
         ),
         (

@@ -15,6 +15,7 @@ const COMMANDS: &[(&str, &[Ability])] = &[
     ("undo", &[Ability::Propose(OfferKind::Undo)]),
     ("reset", &[Ability::Propose(OfferKind::Reset)]),
     ("draw", &[Ability::Propose(OfferKind::Draw)]),
+    ("more_time", &[Ability::Propose(OfferKind::MoreTime)]),
     ("rematch", &[Ability::Propose(OfferKind::Rematch)]),
     ("decline", &[Ability::Decline]),
     (

@@ -97,6 +97,7 @@ pub enum Event<'a> {
         r#match: Id,
         from: &'a Name,
         size: Option<u8>,
+        seat: u8,
         #[serde(flatten)]
         terms: lobby::Terms,
     },
@@ -266,6 +267,7 @@ impl<'a> Event<'a> {
                 r#match: challenge.id,
                 from: &challenge.from,
                 size: challenge.size,
+                seat: challenge.seat.number(),
                 terms: challenge.terms.into(),
             },
             LobbyEvent::ChallengeEnded(id) => Self::ChallengeEnded { r#match: *id },

@@ -196,7 +196,8 @@ impl Searchable for Morris {
         match self.position().shape {
             Shape::Six => 7,
             Shape::Nine => 5,
-            Shape::Twelve | Shape::Lasker => 3,
+            Shape::Twelve => 3,
+            Shape::Lasker => 4,
         }
     }
 

@@ -5,34 +5,19 @@ mod grid;
 pub use grid::{Bits, Grid, Large, Small, Wide};
 use parlor_protocol::{
     Note, Outcome, Reason, Seat,
-    onitama::{Action, Card, Position, Side, Size, Square, Written},
+    onitama::{Action, Card, Position, Side, Square, Written},
 };
 
-use crate::{Dice, Illegal, Rules, rules::rule};
+use crate::{Illegal, Rules, rules::rule};
 
-/// The start of the `classic` variant.
-pub fn classic(size: Size) -> Position {
-    Position::start(
-        size,
-        [
-            Card::Crab,
-            Card::Horse,
-            Card::Mantis,
-            Card::Rooster,
-            Card::Dragon,
-        ],
-        Seat::One,
-    )
-}
-
-/// A start with five of these cards. With fewer than five, it is that of `classic`.
-pub fn deal(size: Size, mut deck: Vec<Card>, dice: &mut Dice) -> Position {
-    dice.shuffle(&mut deck);
-    match deck.first_chunk() {
-        Some(&cards) => Position::start(size, cards, cards[4].starter()),
-        None => classic(size),
-    }
-}
+/// The cards of the `classic` variant: player 1's, player 2's and the spare.
+pub const CLASSIC: [Card; 5] = [
+    Card::Crab,
+    Card::Horse,
+    Card::Mantis,
+    Card::Rooster,
+    Card::Dragon,
+];
 
 /// A game of Onitama on the grid `G`.
 ///

@@ -52,18 +52,21 @@ pub async fn choose(
         let _ = timeout(left.unwrap_or(Duration::MAX), wait(runner, room, &turn)).await;
         return None;
     }
-    let (question, mut dice, pace, clock) = {
+    let (question, mut dice, pace, increment_ms) = {
         let state = room.state();
         let (table, header) = (state.table(), state.header());
         (
             Question::at(table, table.ply()),
             Dice::new(header.seed, Stream::Computer(table.ply())),
             Duration::from_millis(header.pace_ms.into()),
-            header.info.clock,
+            header
+                .info
+                .clock
+                .map(|it| it.increment_ms(table.game().turn())),
         )
     };
-    let allowed = match left.zip(clock) {
-        Some((left, clock)) => share(left, clock.increment()),
+    let allowed = match left.zip(increment_ms) {
+        Some((left, gain)) => share(left, Duration::from_millis(gain.into())),
         None => Duration::MAX,
     };
 

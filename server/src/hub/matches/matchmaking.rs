@@ -119,7 +119,7 @@ impl Matchmaking {
         if terms.variant.game().seats() != 2 {
             return Err(Code::BadRequest.because("quick match needs a game for two"));
         }
-        terms.clock.map(Clock::checked).transpose()?;
+        terms.clock.map(Clock::checked_even).transpose()?;
         self.runner.rights.check_commentary(terms.commentary)?;
         // All who want no clock meet, whether or not they have asked for a casual game.
         terms.rated = terms.is_rated();

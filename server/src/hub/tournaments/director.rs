@@ -165,7 +165,9 @@ impl Director {
             .terms
             .clock
             .filter(|it| it.is_days())?;
-        Some(Duration::from_millis(clock.base_ms().into()))
+        Some(Duration::from_millis(
+            clock.base_ms(parlor_protocol::Seat::One).into(),
+        ))
     }
 
     fn is_back(&self, name: &Name) -> bool {

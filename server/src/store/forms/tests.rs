@@ -65,6 +65,7 @@ fn plain(match_id: &str, variant: Variant, owner: &str, seed: u64, created: u64)
             commentary: false,
         },
         size: None,
+        cards: None,
         position: None,
         scenario: None,
         daily: None,
@@ -172,11 +173,30 @@ fn headers_of_games_for_two() {
 fn a_header_with_commentary() {
     let mut header = plain("k7qm", Variant::Nine, "ada", 9, 77);
     header.info.commentary = true;
-    assert_reads(
+    assert_still_reads(
         "046b37716dff020100000000010361646100000100000000090103616461\
         00fbf401014d",
         header,
     );
+}
+
+#[test]
+fn a_header_with_odds_and_a_pool_of_cards() {
+    let mut header = plain("k7qm", Variant::Path, "ada", 9, 77);
+    header.info.clock = Some(Clock::Odds {
+        base_ms: [5, 1],
+        increment_ms: [3, 0],
+    });
+    header.cards = Some(parlor_protocol::onitama::Cards::Pool(vec![
+        Card::Tiger,
+        Card::Bear,
+    ]));
+    assert_reads(
+        "ff02046b37716dff020900000001000005010300010361646100000000000000090103616461\
+        00fbf401014d0101020f10",
+        header,
+    );
+    assert_reads("0801", Change::Gift(Seat::Two));
 }
 
 #[test]

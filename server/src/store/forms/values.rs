@@ -3,7 +3,7 @@
 use parlor_protocol::{
     Action, Clock, Id, Level, Name, Occupant, Outcome, Reason, Seat, Text, Variant,
     morris::{self, Point},
-    onitama::{self, Card, Size, Square},
+    onitama::{self, Card, Cards, Size, Square},
     tribe::{self, Cell, Chart, Foe, Item, Lair, Map, Monster, Monsters, Move, Scenario, Tactic},
 };
 
@@ -36,18 +36,36 @@ variants!(Reason {
 });
 fields! { Outcome { winner, reason } }
 
-// No clock in minutes starts from 0, so that stands for one in days.
-stored_as!(
-    Clock => (u32, u32),
-    |clock| match *clock {
-        Clock::Minutes { base_ms, increment_ms } => (base_ms, increment_ms),
-        Clock::Days(days) => (0, days.into()),
-    },
-    |(base_ms, increment_ms)| match base_ms {
-        0 => Clock::Days(increment_ms.try_into().unwrap_or(0)).checked()?,
-        _ => Clock::Minutes { base_ms, increment_ms },
+/// Two numbers. No clock in minutes starts from 0, so `0, N` stands for N days, and `0, 0` comes before odds.
+impl Form for Clock {
+    fn put(&self, out: &mut Vec<u8>) {
+        match *self {
+            Self::Minutes {
+                base_ms,
+                increment_ms,
+            } => [base_ms, increment_ms].put(out),
+            Self::Days(days) => [0, u32::from(days)].put(out),
+            Self::Odds {
+                base_ms,
+                increment_ms,
+            } => [[0, 0], base_ms, increment_ms].put(out),
+        }
     }
-);
+
+    fn take(bytes: &mut &[u8]) -> Result<Self, StoreError> {
+        Ok(match <[u32; 2]>::take(bytes)? {
+            [0, 0] => Self::Odds {
+                base_ms: Form::take(bytes)?,
+                increment_ms: Form::take(bytes)?,
+            },
+            [0, days] => Self::Days(days.try_into().unwrap_or(0)).checked()?,
+            [base_ms, increment_ms] => Self::Minutes {
+                base_ms,
+                increment_ms,
+            },
+        })
+    }
+}
 
 variants!(Action { 0 => Morris(action), 1 => Onitama(action), 2 => Tribe(action) });
 
@@ -60,6 +78,7 @@ variants!(Card {
     16 => Bear, 17 => Dog, 18 => Fox, 19 => Giraffe, 20 => Iguana, 21 => Kirin, 22 => Mouse, 23 => Otter,
     24 => Panda, 25 => Phoenix, 26 => Rat, 27 => Sable, 28 => Seasnake, 29 => Tanuki, 30 => Turtle, 31 => Viper,
 });
+variants!(Cards { 0 => InOrder(cards), 1 => Pool(cards) });
 stored_as!(Size => u8, |size| size.get(), |side| side.try_into()?);
 stored_as!(Square => u8, |it| it.rank() * 16 + it.file(), |byte| Square::new(byte % 16, byte / 16));
 

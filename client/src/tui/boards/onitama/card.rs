@@ -38,6 +38,8 @@ pub const SIZES: [CardSize; 3] = [
     },
 ];
 
+pub const SMALL_CARD: CardSize = SIZES[2];
+
 /// A card where it lies.
 pub struct Dealt {
     pub card: Card,
@@ -52,6 +54,32 @@ struct Face {
     style: Style,
     /// It can be played now, or is marked in some way, so its title is a solid bar.
     is_lit: bool,
+}
+
+/// A card by itself, the right way up.
+pub fn draw_card(
+    canvas: &mut Canvas<'_, Spot>,
+    area: Area,
+    card: Card,
+    style: Style,
+    is_lit: bool,
+) {
+    let (owner, size, title) = (None, SMALL_CARD, card.to_string());
+    Dealt {
+        card,
+        owner,
+        area,
+        size,
+    }
+    .draw_face(
+        canvas,
+        &Face {
+            title,
+            style,
+            is_lit,
+        },
+        true,
+    );
 }
 
 impl Dealt {
@@ -109,6 +137,13 @@ impl Dealt {
         let theme = canvas.theme;
         let area = self.area;
         let face = self.face(theme, scene, marks, canvas.is_hovered(area));
+        // The spare faces the side on turn, who takes it next.
+        let side = self.owner.unwrap_or(scene.position.turn);
+        self.draw_face(canvas, &face, (side == Seat::Two) != marks.flipped);
+    }
+
+    fn draw_face(&self, canvas: &mut Canvas<'_, Spot>, face: &Face, is_upright: bool) {
+        let (theme, area) = (canvas.theme, self.area);
         canvas.card(area);
         let bar = if face.is_lit {
             solid(face.style)
@@ -118,13 +153,7 @@ impl Dealt {
         canvas.fill(area.row(0), " ", bar);
         canvas.centred(area.row(0), &face.title, bar);
 
-        // The spare faces the side on turn, who takes it next.
-        let side = self.owner.unwrap_or(scene.position.turn);
-        let sign = if (side == Seat::Two) != marks.flipped {
-            1
-        } else {
-            -1
-        };
+        let sign = if is_upright { 1 } else { -1 };
         let pitch = self.size.pitch;
         let pattern = area.below(1).centre(10 * pitch, 5 * pitch);
         for (row, column) in (0..5).flat_map(|row| (0..5).map(move |column| (row, column))) {

@@ -6,6 +6,7 @@ mod input;
 mod pieces;
 mod squares;
 
+pub use card::{SMALL_CARD, draw_card};
 use crossterm::event::KeyCode;
 use parlor_protocol::{
     Scene, Seat, View,

@@ -2,6 +2,7 @@
 
 use parlor_protocol::{
     Clock, Game, Level, LobbyRequest, Request, Seat, Setup, Variant, Who, club::Terms,
+    onitama::Cards,
 };
 
 use crate::tui::pages::route::FormKind;
@@ -29,6 +30,10 @@ pub enum Choice {
     /// `None` leaves it to chance.
     Seat(Option<Seat>),
     Clock(Option<Clock>),
+    /// The other side's clock, if it is not the same.
+    Odds(Option<Clock>),
+    /// The variant's own, in place of any that were chosen.
+    UsualCards,
     Rated(bool),
     Commentary(bool),
     /// Whether the friend is beyond the local network.
@@ -45,6 +50,8 @@ pub struct Choices {
     clock: Option<Clock>,
     /// A quick match has a clock of its own, since strangers should start with one.
     quick_clock: Option<Clock>,
+    odds: Option<Clock>,
+    cards: Option<Cards>,
     rated: bool,
     commentary: bool,
     far: bool,
@@ -62,6 +69,8 @@ impl Default for Choices {
             seat: Some(Seat::One),
             clock: None,
             quick_clock: Some(USUAL_CLOCK),
+            odds: None,
+            cards: None,
             rated: true,
             commentary: false,
             far: false,
@@ -105,9 +114,51 @@ impl Choices {
         clocks
     }
 
+    /// The cards that were chosen, if this form plays with them.
+    pub fn cards(&self) -> Option<&Cards> {
+        let has_use = self.variant.game() == Game::Onitama && self.kind != FormKind::Quick;
+        self.cards.as_ref().filter(|_| has_use)
+    }
+
+    pub fn choose_cards(&mut self, cards: Cards) {
+        self.cards = Some(cards);
+    }
+
+    pub fn may_give_odds(&self) -> bool {
+        self.kind != FormKind::Quick && matches!(self.clock(), Some(Clock::Minutes { .. }))
+    }
+
+    /// What the other side may have: the same, a usual clock, or the chosen one if it is another.
+    pub fn other_clocks(&self) -> Vec<Option<Clock>> {
+        let mut clocks = vec![None];
+        clocks.extend(CLOCKS.map(Some));
+        if !clocks.contains(&self.odds) {
+            clocks.push(self.odds);
+        }
+        clocks
+    }
+
+    /// Both sides' clocks, for a user in this seat.
+    fn clock_from(&self, seat: Seat) -> Option<Clock> {
+        let own = self.clock()?;
+        let mut clocks = [self.odds.filter(|_| self.may_give_odds()).unwrap_or(own); 2];
+        clocks[seat] = own;
+        Some(Clock::odds(clocks).unwrap_or(own))
+    }
+
+    /// Why a game for two cannot count for the ratings.
+    pub fn why_casual(&self) -> Option<&'static str> {
+        match self.clock_from(Seat::One) {
+            None => Some("no clock"),
+            Some(clock) if clock.has_odds() => Some("odds"),
+            Some(_) => self.cards().map(|_| "chosen cards"),
+        }
+    }
+
     /// Whether the game can count, for the ratings or a leaderboard.
     pub fn may_count(&self) -> bool {
-        self.kind == FormKind::Tribe || (self.kind.is_between_people() && self.clock().is_some())
+        self.kind == FormKind::Tribe
+            || (self.kind.is_between_people() && self.why_casual().is_none())
     }
 
     /// A friend's game is private, and a quick match would wait for someone who wants the same.
@@ -151,6 +202,8 @@ impl Choices {
             Choice::Seat(seat) => self.seat = seat,
             Choice::Clock(clock) if self.kind == FormKind::Quick => self.quick_clock = clock,
             Choice::Clock(clock) => self.clock = clock,
+            Choice::Odds(clock) => self.odds = clock,
+            Choice::UsualCards => self.cards = None,
             Choice::Rated(rated) => self.rated = rated,
             Choice::Commentary(is_on) => self.commentary = is_on,
             Choice::Far(far) => self.far = far,
@@ -166,6 +219,8 @@ impl Choices {
             Choice::Level(level) => level == self.level,
             Choice::Seat(seat) => seat == self.seat,
             Choice::Clock(clock) => clock == self.clock(),
+            Choice::Odds(clock) => clock == self.odds,
+            Choice::UsualCards => self.cards.is_none(),
             Choice::Rated(rated) => rated == self.rated,
             Choice::Commentary(is_on) => is_on == self.commentary,
             Choice::Far(far) => far == self.far,
@@ -187,8 +242,15 @@ impl Choices {
         };
         let mut seats = [other; 2];
         let by_chance = || if rand::random() { Seat::One } else { Seat::Two };
-        seats[self.seat.unwrap_or_else(by_chance)] = Who::Me;
+        let seat = if *kind == FormKind::Keyboard {
+            Seat::One
+        } else {
+            self.seat.unwrap_or_else(by_chance)
+        };
+        seats[seat] = Who::Me;
         let mut setup = Setup::on(terms).seated(seats);
+        setup.clock = self.clock_from(seat);
+        setup.cards = self.cards().cloned();
         setup.size = (self.variant.game() == Game::Onitama).then_some(self.size);
 
         setup.daily = self.daily;

@@ -1,11 +1,14 @@
 //! The new-game form. It remembers its choices from one game to the next.
 
+mod cards;
 mod choices;
 
 use std::{cell::RefCell, rc::Rc};
 
 use choices::{Choice, Choices};
-use parlor_protocol::{Event, Game, Level, LobbyRequest, Request, Seat, Variant, morris::Shape};
+use parlor_protocol::{
+    Clock, Event, Game, Level, LobbyRequest, Request, Seat, Variant, morris::Shape, onitama::Cards,
+};
 
 use super::{
     context::{Context, Location},
@@ -24,6 +27,7 @@ use crate::{
     words,
 };
 
+pub use cards::CardPicker;
 pub use choices::{CLOCKS, USUAL_DAYS};
 
 /// The choices, which outlive each form.
@@ -38,6 +42,9 @@ pub struct Form {
 pub enum FormMessage {
     Choose(Choice),
     Start,
+    /// These two are for the page of cards.
+    DealInOrder,
+    DealAtRandom,
 }
 
 impl Form {
@@ -57,6 +64,39 @@ impl Form {
             Button::new(name(choice), choose).current(choices.is_chosen(choice))
         });
         vec![Row::Choices(label, buttons.collect()), Row::Gap]
+    }
+
+    fn cards_row(&self) -> Vec<Row<Intent>> {
+        let choices = self.choices.borrow();
+        let chosen = match choices.cards() {
+            None => "choose…".into(),
+            Some(Cards::InOrder(cards)) => {
+                Vec::from_iter(cards.iter().map(|it| it.as_str())).join(" ")
+            }
+            Some(Cards::Pool(cards)) => format!("a pool of {}…", cards.len()),
+        };
+        let usual = Choice::UsualCards;
+        let buttons = vec![
+            Button::new(name(usual), FormMessage::Choose(usual)).current(choices.is_chosen(usual)),
+            Button::new(chosen, Route::Cards).current(!choices.is_chosen(usual)),
+        ];
+        vec![Row::Buttons("Cards", buttons), Row::Gap]
+    }
+
+    /// A row of clocks, with a button for any other.
+    fn clock_row(
+        &self,
+        label: &'static str,
+        clocks: Vec<Option<Clock>>,
+        choice: fn(Option<Clock>) -> Choice,
+    ) -> Vec<Row<Intent>> {
+        let mut row = self.row(label, clocks.into_iter().map(choice));
+        if let Some(Row::Choices(_, buttons)) = row.first_mut() {
+            let other =
+                prompts::clock(move |clock| FormMessage::Choose(choice(Some(clock))).into());
+            buttons.push(Button::new("other…", other));
+        }
+        row
     }
 
     fn tribe_rows(&self) -> Vec<Vec<Row<Intent>>> {
@@ -83,6 +123,7 @@ impl Form {
         ];
         if game == Game::Onitama && !is_paired_by_server {
             rows.push(self.row("Size", (5..=15).step_by(2).map(Choice::Size)));
+            rows.push(self.cards_row());
         }
         if matches!(kind, FormKind::Computer | FormKind::FirstGame(_)) {
             rows.push(self.row("Opponent", Level::ALL.map(Choice::Level)));
@@ -93,15 +134,16 @@ impl Form {
                 [Some(Seat::One), Some(Seat::Two), None].map(Choice::Seat),
             ));
         }
-        let clocks = self.choices.borrow().clocks();
-        let mut clock_row = self.row("Clock", clocks.into_iter().map(Choice::Clock));
-        if let Some(Row::Choices(_, buttons)) = clock_row.first_mut() {
-            buttons.push(Button::new(
-                "other…",
-                prompts::clock(|clock| FormMessage::Choose(Choice::Clock(Some(clock))).into()),
-            ));
+        let choices = self.choices.borrow();
+        rows.push(self.clock_row("Clock", choices.clocks(), Choice::Clock));
+        if choices.may_give_odds() {
+            let label = if *kind == FormKind::Keyboard {
+                "Player 2"
+            } else {
+                "They get"
+            };
+            rows.push(self.clock_row(label, choices.other_clocks(), Choice::Odds));
         }
-        rows.push(clock_row);
         rows
     }
 
@@ -150,9 +192,11 @@ impl MenuContent for Form {
         };
         if self.choices.borrow().may_count() {
             parts.push(self.row("Play", [true, false].map(Choice::Rated)));
-        } else if self.kind.is_between_people() {
+        } else if self.kind.is_between_people()
+            && let Some(why) = self.choices.borrow().why_casual()
+        {
             parts.push(vec![
-                Row::text("With no clock, the game is casual.", cx.theme.faint),
+                Row::text(format!("With {why}, the game is casual."), cx.theme.faint),
                 Row::Gap,
             ]);
         }
@@ -233,9 +277,12 @@ fn name(choice: Choice) -> String {
         Choice::Daily(_) => "today's map".into(),
         Choice::Size(size) => size.to_string(),
         Choice::Level(level) => level.to_string(),
-        Choice::Seat(Some(seat)) => format!("player {seat}"),
+        Choice::Seat(Some(seat)) => format!("Player {seat}"),
         Choice::Seat(None) => "random".into(),
         Choice::Clock(Some(clock)) => words::time_control(clock),
+        Choice::Odds(Some(clock)) => clock.to_string(),
+        Choice::Odds(None) => "the same".into(),
+        Choice::UsualCards => "as usual".into(),
         Choice::Clock(None) => "none".into(),
     }
 }

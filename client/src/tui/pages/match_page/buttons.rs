@@ -1,7 +1,7 @@
 //! Which buttons a match has just now. Whether one can be pressed is the model's word.
 
 use parlor_protocol::{
-    Command, Landing, Level, MatchRequest, Occupant, OfferKind, Request, Seat, Who,
+    Clock, Command, Landing, Level, MatchRequest, Occupant, OfferKind, Request, Seat, Who,
     permission::{self, Ability},
 };
 
@@ -228,6 +228,8 @@ pub fn actions(shown: Shown<'_>) -> Vec<Buttons> {
             resign(shown, "Resign", "Resign this game?")
         };
         let draw = propose(shown, "Draw", OfferKind::Draw);
+        let gift = format!("Give {}s", Clock::GIFT.as_secs());
+        rewinds.push(propose(shown, &gift, OfferKind::MoreTime));
         vec![rewinds, vec![leave, draw, evaluation]]
     };
     for group in &mut groups {

@@ -140,7 +140,12 @@ fn offer_line(shown: Shown<'_>, offer: &Offer) -> (String, Style) {
     if buttons::accept(shown).is_none() {
         return (text, theme.plain);
     }
-    if shown.is_rated() && matches!(offer.kind, OfferKind::Undo | OfferKind::Reset) {
+    if shown.is_rated()
+        && matches!(
+            offer.kind,
+            OfferKind::Undo | OfferKind::Reset | OfferKind::MoreTime
+        )
+    {
         text = format!("Unrates the game: {text}");
     }
     (text, solid(theme.notice))
