@@ -2,7 +2,7 @@
 
 import { Board } from "../../boards/board.js";
 import { TribeBoard } from "../../boards/tribe.js";
-import { h, redraw } from "../../dom.js";
+import { redraw } from "../../dom.js";
 import { DELAY_MS } from "../../model/match.js";
 import { go } from "../../router.js";
 import { sound } from "../../ui/sound.js";
