@@ -109,7 +109,11 @@ impl Db {
             .filter(|game| game.seats() == 2)
             .flat_map(|game| game.variants())
         {
-            let Some(now) = self.puzzle_rating(person, variant)? else {
+            // Puzzles are a person's own affair.
+            let Some(now) = self
+                .puzzle_rating(person, variant)?
+                .filter(|_| person == viewer)
+            else {
                 continue;
             };
             let query = "SELECT rating_before FROM attempts JOIN puzzles ON id = puzzle

@@ -3,7 +3,7 @@
 use parlor_tests::{JsonClient, Pipe, Server, User, api::Api};
 use serde_json::{Value, json};
 
-use crate::{Party, column, party, text};
+use crate::{Party, begin, column, party, text};
 
 const MOVES: &str = "{Two ways to a mill.}
 1. a7 (1. d6!? {Søren's \"idea\"; 100% sound} 1... f4 (1... b4 2. d2 (2. f4?? {Why?}) 2... g7) 2. d2) 1... a4
@@ -108,6 +108,52 @@ fn a_study_is_private_until_it_is_shared_and_only_its_owner_changes_it() {
 }
 
 #[test]
+fn a_shared_study_is_hidden_during_a_mute_follows_a_rename_and_goes_with_its_owner() {
+    let server = Server::start(&[]);
+    let Party {
+        pipes: [mut ada, mut bob],
+        users: _users,
+    } = party(&server, ["ada", "bob"]);
+    let study = save(&mut ada, "Mills", MOVES);
+    ada.ask(on(&study, "study_share"));
+    server.admin(&["mute", "ada"]);
+    assert_eq!(bob.refused(on(&study, "line")), "not_found");
+    assert_eq!(ada.refused(on(&study, "study_share")), "not_allowed");
+    server.admin(&["unmute", "ada"]);
+    server.admin(&["rename", "ada", "eve"]);
+    assert_eq!(bob.ask(on(&study, "line"))["saved"]["owner"], "eve");
+    server.admin(&["erase", "eve"]);
+    assert_eq!(bob.refused(on(&study, "line")), "not_found");
+}
+
+#[test]
+fn each_rated_game_adds_a_point_to_both_players_graphs() {
+    let server = Server::start(&["--in-memory"]);
+    let Party {
+        pipes: [mut ada, mut bob],
+        users: _users,
+    } = party(&server, ["ada", "bob"]);
+    let mut expected = [vec![1500], vec![1500]];
+    for _ in 0..2 {
+        let id = begin(
+            &mut ada,
+            &mut bob,
+            json!({"game": "morris", "clock": "5+3"}),
+        );
+        ada.play(&id, "a");
+        bob.play(&id, "b");
+        let changes = bob.on(&id, "resign")["rating_changes"].take();
+        for (seat, ratings) in expected.iter_mut().enumerate() {
+            ratings.push(ratings[ratings.len() - 1] + changes[seat].as_i64().unwrap());
+        }
+    }
+    for (name, ratings) in ["ada", "bob"].into_iter().zip(expected) {
+        let courses = ada.ask(json!({"cmd": "profile", "name": name}))["courses"].take();
+        assert_eq!(column(&courses, "ratings"), json!([ratings]));
+    }
+}
+
+#[test]
 fn studies_keep_within_their_limits() {
     let server = Server::start(&["--in-memory", "--max-rate", "0"]);
     let Party {
@@ -164,6 +210,10 @@ fn todays_puzzle_on_a_second_device_leaves_the_first_where_it_is() {
         assert_eq!(phone.ask(daily.clone())["position"], puzzle["position"]);
     }
     assert_eq!(last["status"], "solved");
+    assert_eq!(
+        bob.ask(json!({"cmd": "profile", "name": "ada"}))["courses"],
+        json!([])
+    );
     let courses = ada.ask(json!({"cmd": "profile"}))["courses"].take();
     assert_eq!(
         column(&courses, "ratings"),

@@ -15,7 +15,8 @@ const NAMES: [&str; 3] = ["ada", "bob", "eve"];
 const FLAGS: &[&str] = &["--in-memory", "--round-break", "0"];
 
 /// The texts that have changed on purpose: what each said, and what it says now.
-const CHANGED: [(&str, &str); 5] = [
+const CHANGED: [(&str, &str); 6] = [
+    ("2. d2 b4\\n", "2. d2 {solid} 2... b4\\n"),
     ("parlor-<t2>.csv", "<any>"),
     ("parlor-<t2>-games.txt", "<any>"),
     ("Onitama, dealt", "Onitama, deck"),

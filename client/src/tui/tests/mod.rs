@@ -10,6 +10,7 @@ mod moving;
 mod playing;
 mod random_input;
 mod rig;
+mod saving;
 mod screens;
 mod seasons;
 mod studying;

@@ -12,7 +12,7 @@ use super::{
     moderation::Moderation,
     online::People,
 };
-use crate::{config::Policy, session::Session};
+use crate::{config::Policy, session::Session, store::Sanction};
 
 pub struct Rights {
     has_chat: bool,
@@ -69,6 +69,13 @@ impl Rights {
         is_allowed
             .then_some(())
             .ok_or_else(|| Code::NotAllowed.because(why))
+    }
+
+    /// Whether what this person has written is hidden from others, because they are muted or banned.
+    pub fn is_silenced(&self, name: &Name) -> bool {
+        [Sanction::Mute, Sanction::Ban]
+            .into_iter()
+            .any(|kind| self.moderation.names(kind, name))
     }
 
     pub fn contests_of(&self, name: &Name) -> Vec<Contest> {

@@ -29,7 +29,9 @@ fn unknown(id: Id) -> Refusal {
 /// A study that the asker may see, with its list.
 pub async fn load(asker: &Asker, id: Id) -> Result<(Saved, String), Refusal> {
     let found = asker.context.store.read(move |db| db.study(id)).await?;
-    let is_seen = |(saved, _): &(Saved, String)| saved.shared || asker.is(&saved.owner);
+    let is_seen = |(Saved { owner, shared, .. }, _): &(Saved, String)| {
+        asker.is(owner) || (*shared && !asker.context.rights.is_silenced(owner))
+    };
     found.filter(is_seen).ok_or_else(|| unknown(id))
 }
 
@@ -132,6 +134,9 @@ impl Studies {
     }
 
     pub async fn share(&self, asker: &Asker, id: Id, shared: bool) -> Result<Saved, Refusal> {
+        if shared && asker.context.rights.is_silenced(asker.name()) {
+            return Err(Code::NotAllowed.because("you are muted, so nobody could open it"));
+        }
         let _changing = self.changing.lock().await;
         let saved = own(asker, id).await?;
         let write = Write::rows(move |db| db.share_study(id, shared));

@@ -7,16 +7,13 @@ import { newChallenge } from "../dialogs/setup.js";
 import { h } from "../dom.js";
 import { art, button, empty, missing, person, primary, row, section } from "../ui/widgets.js";
 import { counted, dateText, dotted, versus } from "../ui/words.js";
-import { progressView } from "./progress.js";
+import { progressView, tallyText } from "./progress.js";
 import { unlessMissing } from "./shared/missing.js";
 
 /**
  * @import { Session } from "../model/session.js"
  * @import { Catalog } from "../model/catalog.js"
  */
-
-/** @param {Api.Tally} tally */
-const tallyText = ({ wins, draws, losses }) => `${wins} won, ${draws} drawn, ${losses} lost`;
 
 /** @param {Catalog} catalog @param {Api.ProfileRecord} record */
 function recordView(catalog, record) {

@@ -1,7 +1,9 @@
 // How someone gets on: a graph of each rating, and their score against each level of the computer.
 
+import { emblem } from "../boards/picture.js";
 import { h } from "../dom.js";
-import { section, table } from "../ui/widgets.js";
+import { row, section } from "../ui/widgets.js";
+import { dotted } from "../ui/words.js";
 
 const WIDTH = 300;
 const HEIGHT = 80;
@@ -39,13 +41,17 @@ function courseView(course) {
   );
 }
 
+/** @param {Api.Tally} tally */
+export const tallyText = ({ wins, draws, losses }) => `${wins} won, ${draws} drawn, ${losses} lost`;
+
 /** @param {import("../model/catalog.js").Catalog} catalog @param {Api.Profile} profile */
 export function progressView(catalog, { courses, levels }) {
   const cards = courses.map(courseView).filter(Boolean);
-  const rows = levels.map((score) => [catalog.title(score), score.level, score.wins, score.draws, score.losses]);
-  const title = "Against the computer";
+  const rows = levels.map((score) =>
+    row(emblem(score.game), dotted(score.level, catalog.title(score)), tallyText(score)),
+  );
   return [
-    cards.length > 0 && h("div.records", { key: "courses" }, cards),
-    rows.length > 0 && section(title, h("div.levels", table(title, ["Game", "Level", "Won", "Drawn", "Lost"], rows))),
+    cards.length > 0 && h("div.courses", cards),
+    rows.length > 0 && section("Against the computer", h("ul", rows)),
   ];
 }

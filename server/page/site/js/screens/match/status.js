@@ -27,6 +27,9 @@ import { eventLine, sequelView } from "./event.js";
 const offered = (session, match, cmd, label, make = primary) =>
   match.can(cmd) && make(label, () => act(session, { cmd, match: match.id }));
 
+/** A third button, for which a phone has no room. @type {typeof primary} */
+const spare = (label, onclick) => button(label, onclick, { class: "spare" });
+
 /** The same game again, against the level above the one that was beaten. @param {Session} session @param {Api.State} state */
 function nextLevel(session, { next_level, game, variant, clock, repetition, seats, result, view, ...state }) {
   if (!next_level) return null;
@@ -51,7 +54,7 @@ function endStatus(session, match) {
   const harder = nextLevel(session, match.state);
   const again = next
     ? h("a.button.primary", { href: `/m/${next}` }, "Next game")
-    : !seats.includes(null) && offered(session, match, "rematch", "Rematch", harder ? button : primary);
+    : !seats.includes(null) && offered(session, match, "rematch", "Rematch", harder ? spare : primary);
   const review =
     match.can("analyse") &&
     match.state.ply > 0 &&

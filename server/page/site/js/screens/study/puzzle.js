@@ -6,6 +6,7 @@ import { h, redraw } from "../../dom.js";
 import { analysisPath } from "../../model/study.js";
 import { go } from "../../router.js";
 import { confirm } from "../../ui/dialog.js";
+import { withPoints } from "../../ui/notation.js";
 import { sound } from "../../ui/sound.js";
 import { notice, primary, ratingChange, spoken, tabs } from "../../ui/widgets.js";
 import { counted, sideName } from "../../ui/words.js";
@@ -181,15 +182,16 @@ export class PuzzleScreen {
         ? { title: "Solved!", actions, tone: "won" }
         : { title: "The solution", actions, tone: "over" };
     }
+    const named = (/** @type {string | null} */ text) => text && withPoints(text, puzzle.view);
     const goal = `${sideName(seat)} wins in ${counted(turns, "turn")}`;
     const prompt = playback.isPlaying ? "" : this.#board?.prompt();
     if (puzzle.also_wins) return { title: "That wins too", detail: `There is a quicker way: ${goal}.`, tone: "call" };
     if (this.#refuted !== undefined) {
       const actions = primary("Try again", () => this.#takeBack());
-      return { title: "Not that one", detail: puzzle.refutation_text, actions, tone: "wrong" };
+      return { title: "Not that one", detail: named(puzzle.refutation_text), actions, tone: "wrong" };
     }
     if (status === "wrong") return { title: "Not that one", detail: `${goal}. Try another move.`, tone: "wrong" };
-    if (status === "hinted") return { title: goal, detail: puzzle.hint_text, tone: "call" };
+    if (status === "hinted") return { title: goal, detail: named(puzzle.hint_text), tone: "call" };
     return { title: status === "right" ? `Right! ${goal}` : goal, detail: prompt, tone: "turn" };
   }
 
