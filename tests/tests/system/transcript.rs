@@ -15,7 +15,12 @@ const NAMES: [&str; 3] = ["ada", "bob", "eve"];
 const FLAGS: &[&str] = &["--in-memory", "--round-break", "0"];
 
 /// The texts that have changed on purpose: what each said, and what it says now.
-const CHANGED: [(&str, &str); 6] = [
+const CHANGED: &[(&str, &str)] = &[
+    ("(six or nine)", "(six, nine, twelve or lasker)"),
+    (
+        "only the organiser or",
+        "only the organiser, a moderator or",
+    ),
     ("2. d2 b4\\n", "2. d2 {solid} 2... b4\\n"),
     ("parlor-<t2>.csv", "<any>"),
     ("parlor-<t2>-games.txt", "<any>"),
@@ -112,7 +117,11 @@ fn replay(mut clients: [impl JsonClient; 3]) {
             client.push(|event| wanted.iter().all(|(field, value)| event[field] == *value))
         };
         let update = |line: String, (old, new): (&str, &str)| line.replace(old, new);
-        let recorded = CHANGED.into_iter().fold(recorded.into(), update);
+        let mut recorded = CHANGED.iter().copied().fold(recorded.into(), update);
+        // A computer always declines a draw, so none is offered.
+        if recorded.contains(r#""seats":["easy","ada"]"#) {
+            recorded = recorded.replace(r#""draw","#, "");
+        }
         let recorded = serde_json::from_str(&recorded).unwrap();
         comparison.compare(&found, &recorded, &format!("line {number}: "));
     }
