@@ -1,7 +1,7 @@
 // A tournament as its players, its spectators and its projector see it, and the season that it is part of.
 
 import assert from "node:assert/strict";
-import { PHONE, button, choose, downloaded, matchId, play, status, submit } from "./browser.js";
+import { PHONE, button, choose, downloaded, matchId, pick, status, submit } from "./browser.js";
 import { scene } from "./scene.js";
 
 scene(
@@ -27,7 +27,8 @@ scene(
     const [bob, cleo] = await Promise.all(["bob", "cleo"].map((name) => server.bot(name)));
     for (const bot of [bob, cleo]) await bot.send({ cmd: "tournament_enter", tournament });
     await matchId(ada);
-    await play(ada, "put a");
+    await status(ada, "Your turn");
+    await pick(ada, "put a");
     await status(ada, "Friday · Round 1 of 2");
     await button(teacher, "Remove bob").click();
     await teacher.getByText("The game that they are playing ends now").waitFor();
@@ -111,7 +112,7 @@ scene(
     ]) {
       await bob.play(match, `put ${first}`);
       await status(ada, "Your turn");
-      await play(ada, `put ${second}`);
+      await pick(ada, `put ${second}`);
       await status(ada, "bob is to move");
     }
     await commentary.getByText(/ada plays .*bob can force a win/).waitFor();
