@@ -101,10 +101,11 @@ impl Model {
         let mut mine: Vec<_> = self.matches.iter().filter(|m| self.is_mine(m)).collect();
         mine.sort_by_key(|known| {
             let state = known.state();
+            let has_offer = state.offer.as_ref().is_some_and(|it| it.from != self.me);
             let deadline = known.deadline();
             let is_slow = deadline.is_none() && !state.info.is_timed();
             (
-                !state.awaits(&self.me),
+                !state.awaits(&self.me) && !has_offer,
                 is_slow,
                 deadline,
                 Reverse(state.now.ply),

@@ -26,13 +26,14 @@ const later = (key) => iconButton("close", "Later", () => putOff.add(key));
 function offerBanner(session, match) {
   const { id, state } = match;
   if (!state.offer || !match.can("decline")) return null;
+  // It can wait for a look at the board, and the lobby tells of it.
+  if (match.isOverDays && match.isLive && !isShown(id)) return null;
   const { kind, from } = state.offer;
   const key = `${id} ${state.rev} ${kind}`;
   if (!isShown(id) && putOff.has(key)) return null;
   const elsewhere = !isShown(id) && later(key);
   const decline = () => act(session, { cmd: "decline", match: id });
   if (from === session.name) {
-    if (match.isOverDays && !isShown(id)) return null;
     return banner(`offer ${id}`, state.offer_text, "Waiting for an answer…", button("Withdraw", decline), elsewhere);
   }
   const unrates = state.rated && ["undo", "reset"].includes(kind);

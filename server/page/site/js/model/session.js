@@ -70,7 +70,9 @@ export class Session {
   /** The visitor's unfinished games: those that wait for them first, and then by deadline. */
   get ownGames() {
     const own = [...this.matches.values()].filter((match) => match.isMine && !match.state.result);
-    return own.sort((a, b) => Number(b.isMyTurn) - Number(a.isMyTurn) || a.deadline - b.deadline);
+    const waits = (/** @type {Match} */ { isMyTurn, state }) =>
+      Number(isMyTurn || Boolean(state.offer && state.offer.from !== this.name));
+    return own.sort((a, b) => waits(b) - waits(a) || a.deadline - b.deadline);
   }
 
   /** The next game against a person, or over days, that waits for the visitor. @param {string} [after] It is left out. */

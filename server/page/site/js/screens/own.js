@@ -54,8 +54,9 @@ export class OwnGames {
     const offer = ownGames.some((match) => match.isOverDays) && notificationsOffer(this.#session.notifications);
     return h(
       "div.page.own",
-      rows.length > 0 && section("Your games", h("ul", rows), more, offer),
+      // It is told only once, so it must not be below the fold.
       endings.size > 0 && section("While you were away", h("ul", [...endings.values()].map(endingRow))),
+      rows.length > 0 && section("Your games", h("ul", rows), more, offer),
     );
   }
 }
