@@ -126,7 +126,7 @@ pub fn check_access(access: &Access, variant: Variant, ability: Ability) -> Verd
     };
     match (ability, access.voice, &access.coach) {
         (Ability::Chat, Voice::ChatOff, _) => refuse("chat is turned off on this server"),
-        (Ability::Chat, Voice::Muted, _) => refuse("you have been muted"),
+        (Ability::Chat, Voice::Muted, _) => refuse("a moderator has muted you"),
         (Ability::Analyse, _, Coach::Off) => refuse("this server has no coach (--no-coach)"),
         (Ability::Analyse, _, Coach::ClosedFor(closed)) if closed.iter().any(is_alike) => refuse(
             "there is no analysis of this game while you play it against a person, with a clock or in a tournament",

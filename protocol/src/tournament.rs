@@ -365,7 +365,7 @@ impl Tournament {
             Withdraw if mine.is_none() => "you have not entered",
             Withdraw if mine == Some(Status::Withdrawn) => "you have withdrawn already",
             Enter | Withdraw => return Ok(()),
-            _ if !is_arbiter => "only the organiser, a moderator or the server's owner can do that",
+            _ if !is_arbiter => "only the organiser or the server's owner can do that",
             Remove | Readmit | Pause | Resume if info.stage == Stage::Finished => {
                 return Err(over());
             }

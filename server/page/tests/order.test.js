@@ -29,6 +29,7 @@ scene("a rude pupil is blocked, reported, muted under any name, and renamed", as
     .getByRole("listitem")
     .filter({ hasText: /eve.*127\.0\.0\.1/ })
     .waitFor();
+  await teacher.locator(".account", { hasText: "1 report" }).waitFor();
   await teacher.getByRole("link", { name: "Read" }).click();
   await teacher.getByText("<b>you stink</b>").waitFor();
   await button(teacher, "Moderate eve").click();

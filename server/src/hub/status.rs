@@ -7,11 +7,12 @@ use std::{
 };
 
 use jiff::Timestamp;
+use parlor_protocol::Name;
 use serde::{Serialize, Serializer};
 use tokio::{task::spawn_blocking, time::timeout};
 
 use super::{people::Admin, router::Hub};
-use crate::store::{Meters, Sanction, Store, backups};
+use crate::store::{Db, Meters, Sanction, Store, backups};
 
 /// A move that takes longer than this to store is as good as refused.
 pub const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
@@ -28,6 +29,9 @@ pub struct Status {
     pub tournaments: usize,
     pub banned: Vec<String>,
     pub muted: Vec<String>,
+    pub moderators: Vec<Name>,
+    pub locked: bool,
+    pub reported_matches: usize,
     /// `None` for a server that keeps nothing.
     pub disk: Option<Disk>,
     #[serde(serialize_with = "as_text")]
@@ -76,6 +80,20 @@ impl Status {
         let healthy = is_healthy(&admin.store).await;
         let (disk, newest) = measure_aside(admin.folder.clone()).await.unzip();
         let newest = newest.flatten();
+        let order = |db: &Db| {
+            Ok((
+                db.moderators()?,
+                db.is_locked()?,
+                db.reported_matches(None)?.len(),
+            ))
+        };
+        // A store that is stuck must not keep the rest from being told.
+        let order = if healthy {
+            admin.store.read(order).await.ok()
+        } else {
+            None
+        };
+        let (moderators, locked, reported_matches) = order.unwrap_or_default();
         Self {
             version: env!("CARGO_PKG_VERSION"),
             healthy,
@@ -87,6 +105,9 @@ impl Status {
             tournaments: admin.tournaments.count(),
             banned: admin.moderation.subjects(Sanction::Ban),
             muted: admin.moderation.subjects(Sanction::Mute),
+            moderators,
+            locked,
+            reported_matches,
             disk,
             last_backup: newest.as_ref().and_then(|it| to_the_second(it.made)),
             last_backup_file: newest.map(|it| it.path.display().to_string()),
@@ -115,6 +136,15 @@ impl fmt::Display for Status {
         match self.last_backup.zip(self.last_backup_file.as_ref()) {
             Some((time, file)) => writeln!(f, "Last backup: {time}, {file}")?,
             None => writeln!(f, "Last backup: none")?,
+        }
+        writeln!(
+            f,
+            "New names: {}",
+            if self.locked { "refused" } else { "taken" }
+        )?;
+        writeln!(f, "Reported matches: {}", self.reported_matches)?;
+        for moderator in &self.moderators {
+            writeln!(f, "Moderator: {moderator}")?;
         }
         for (kind, subjects) in [("Ban", &self.banned), ("Mute", &self.muted)] {
             for subject in subjects {

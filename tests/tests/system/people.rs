@@ -143,6 +143,12 @@ fn a_moderator_reads_a_reported_match_and_keeps_order_but_is_not_the_owner() {
     );
     assert!(server.admin(&["reports"]).contains("<eve> you stink"));
 
+    let status: Value = serde_json::from_str(&server.admin(&["status", "--json"])).unwrap();
+    assert_eq!(
+        (&status["moderators"], &status["reported_matches"]),
+        (&json!(["miss"]), &json!(1))
+    );
+
     miss.ask(about("mute", "eve"));
     assert_eq!(eve.refused(say(&id, "hey")), "not_allowed");
     miss.ask(json!({"cmd": "announce", "text": "Be kind"}));

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, path::PathBuf, time::Instant};
 
-use parlor_protocol::{Fingerprint, Id, Invitation, Landing, Name, View, morris::Naming};
+use parlor_protocol::{Fingerprint, Id, Invitation, Landing, Name, Role, View, morris::Naming};
 
 use super::settings::Setting;
 use crate::{
@@ -125,7 +125,7 @@ impl Context {
 
     /// Whether there are others here, and the user keeps order among them.
     pub fn moderates(&self) -> bool {
-        self.is_shared() && self.model.access().role.moderates()
+        self.is_host() || self.model.access().role == Role::Moderator
     }
 
     /// Whether other people can be on this server.

@@ -108,10 +108,11 @@ fn only_the_host_is_offered_orders_about_a_person() {
     let profile = || Route::profile(&"李小龍".parse().unwrap());
     let mut host = Rig::new(Location::Hosting(None));
     host.act(profile())
-        .shows("[Kick] [Ban] [Recover] [Hand back the name]");
-    host.press("[Mute]").shows("Unmute");
+        .press("[Moderate…]")
+        .shows("Online: 李小龍, from this process");
+    host.press("▸Mute◂").press("Moderate…").shows("Unmute");
     let mut guest = Rig::new(Location::Remote("club".into()));
-    guest.act(profile()).shows("Challenge").lacks("Mute");
+    guest.act(profile()).shows("Challenge").lacks("Moderate");
 }
 
 #[test]
@@ -119,6 +120,7 @@ fn the_host_recovers_a_name_after_a_question() {
     let mut rig = Rig::new(Location::Hosting(None));
     rig.act(Route::Moderation).until_it_shows("李小龍");
     rig.press("李小龍")
+        .press("[More…]")
         .press("[Recover]")
         .shows("Shut out all of 李小龍's devices");
     rig.keys("y").shows("The code for 李小龍 is");
@@ -177,4 +179,30 @@ fn a_ruling_is_marked_in_the_profile_the_results_and_the_game() {
     rig.act(Route::profile(&"李小龍".parse().unwrap()));
     rig.press("1/2-1/2 (ruling)")
         .shows("By a ruling, it counts as a draw.");
+}
+
+#[test]
+fn a_rude_opponent_is_reported_and_blocked_from_the_board_and_a_moderator_reads_the_chat() {
+    let (mut rig, id) = Rig::shared(Variant::Six);
+    rig.other(
+        0,
+        Request::Match(id, MatchRequest::Chat("you stink".into())),
+    );
+    rig.until_it_shows("you stink");
+    rig.keys("#").press("[Block 李小龍]").lacks("you stink");
+    rig.keys("#")
+        .key(KeyCode::Enter)
+        .keys("rude")
+        .key(KeyCode::Enter);
+    rig.shows("the moderators have your report");
+    rig.act(Route::Privacy)
+        .press("Unblock 李小龍")
+        .shows("Nobody.");
+
+    rig.act(Route::Moderation)
+        .press("Reported by ada: rude")
+        .shows("李小龍: you stink");
+    rig.press("[Dismiss the reports]")
+        .shows("Announce")
+        .lacks("Reported by");
 }

@@ -7,7 +7,7 @@ import { recall, remember } from "./storage.js";
 import { stopClocks } from "./ui/clock.js";
 import { dialogsView } from "./ui/dialog.js";
 import { toastsView } from "./ui/toast.js";
-import { brand, button, field, icon, iconButton, notice, primary, profilePath } from "./ui/widgets.js";
+import { brand, button, field, icon, iconButton, notice, primary, profilePath, spoken } from "./ui/widgets.js";
 import { sentence } from "./ui/words.js";
 
 /**
@@ -40,11 +40,9 @@ function switchTheme() {
 /** @param {Session} session */
 function header(session) {
   const here = `/${location.pathname.split("/")[1]}`;
-  const reports = session.overview?.reports.length;
-  const moderation = { href: "/moderation", text: reports ? `Moderation (${reports})` : "Moderation" };
-  const links = [...SECTIONS, ...(session.moderates ? [moderation] : [])].map(({ href, text }) =>
-    h("a", { href, "aria-current": href === here && "page" }, text),
-  );
+  const links = SECTIONS.map(({ href, text }) => h("a", { href, "aria-current": href === here && "page" }, text));
+  const count = session.moderates ? (session.overview?.reports.length ?? 0) : 0;
+  const reports = count > 0 && h("span.badge", count, spoken(count === 1 ? " report" : " reports"));
   const isMuted = recall("muted") !== null;
   const { name, link } = session;
   return h(
@@ -58,7 +56,7 @@ function header(session) {
     !link.refusal &&
       (name === null
         ? button("Choose a name", () => askName(link), { class: "account" })
-        : button([icon("person"), h("bdi", name)], () => openAccount(session, profilePath(name)), {
+        : button([reports || icon("person"), h("bdi", name)], () => openAccount(session, profilePath(name)), {
             class: "account",
           })),
   );

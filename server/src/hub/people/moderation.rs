@@ -196,7 +196,7 @@ impl Moderation {
     /// Whether this connection may write anything that others will read.
     pub fn check_voice(&self, session: &Session) -> Result<(), Refusal> {
         if self.lists_any(Sanction::Mute, || keys_for(Sanction::Mute, session)) {
-            return Err(Code::NotAllowed.because("you have been muted"));
+            return Err(Code::NotAllowed.because("a moderator has muted you"));
         }
         Ok(())
     }

@@ -78,6 +78,11 @@ impl Rights {
             .any(|kind| self.moderation.names(kind, name))
     }
 
+    /// Whether this connection may write anything that others will read.
+    pub fn check_voice(&self, session: &Session) -> Result<(), Refusal> {
+        self.moderation.check_voice(session)
+    }
+
     pub fn contests_of(&self, name: &Name) -> Vec<Contest> {
         self.contests.of(name)
     }

@@ -53,6 +53,11 @@ impl Asker {
         rights.check(&self.session, variant, Ability::Analyse)
     }
 
+    /// Whether they may write what others will read.
+    pub fn check_voice(&self) -> Result<(), Refusal> {
+        self.context.rights.check_voice(&self.session)
+    }
+
     /// Whether it may speak of these positions.
     pub async fn admit(&self, inquiry: Inquiry) -> Result<(), Refusal> {
         inquiry.admit(&self.context.runner, self.name(), None).await

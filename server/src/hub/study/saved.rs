@@ -110,6 +110,9 @@ impl Studies {
                         Code::Stale.because("this study has been saved again since you opened it")
                     );
                 }
+                if before.shared {
+                    asker.check_voice()?;
+                }
                 (id, before.shared, before.rev.saturating_add(1))
             }
             None => {
@@ -139,6 +142,9 @@ impl Studies {
         }
         let _changing = self.changing.lock().await;
         let saved = own(asker, id).await?;
+        if shared {
+            asker.check_voice()?;
+        }
         let write = Write::rows(move |db| db.share_study(id, shared));
         asker.context.store.write(write).await?;
         Ok(Saved { shared, ..saved })

@@ -106,6 +106,7 @@ export function openAccount(session, profile) {
   const body = () => [
     h(
       "div.stack",
+      session.moderates && h("a.button.primary", { href: "/moderation", onclick: closeDialogs }, "Moderation"),
       h("a.button", { href: profile, onclick: closeDialogs }, "Profile and games"),
       button("Notifications", () => openNotifications(session.notifications)),
       button("Add a device", () => showCode(session)),
