@@ -48,6 +48,7 @@ declare namespace Api {
     | { cmd: "undo", match: string, }
     | { cmd: "reset", match: string, }
     | { cmd: "draw", match: string, }
+    | { cmd: "more_time", match: string, }
     | { cmd: "rematch", match: string, }
     | { cmd: "decline", match: string, }
     | { cmd: "seat", seat: number, who: string, match: string, }
@@ -57,8 +58,8 @@ declare namespace Api {
     | { cmd: "chat", text: string, match: string, }
     | { cmd: "history", from?: number | null, limit?: number | null, match: string, }
     | { cmd: "analyse", from?: number | null, to?: number | null, match: string, }
-    | { cmd: "create", seats?: Array<string> | null, daily?: boolean | null, size?: number | null, position?: string | null, seed?: number | null, repetition?: boolean | null, pace_ms?: number | null, private?: boolean | null, game: "morris" | "onitama" | "tribe", variant?: string | null, clock?: string | null, rated?: boolean | null, commentary?: boolean | null, }
-    | { cmd: "challenge", name: string, seats?: Array<string> | null, daily?: boolean | null, size?: number | null, position?: string | null, seed?: number | null, repetition?: boolean | null, pace_ms?: number | null, private?: boolean | null, game: "morris" | "onitama" | "tribe", variant?: string | null, clock?: string | null, rated?: boolean | null, commentary?: boolean | null, }
+    | { cmd: "create", seats?: Array<string> | null, daily?: boolean | null, size?: number | null, cards?: Array<string> | null, pool?: Array<string> | null, position?: string | null, seed?: number | null, repetition?: boolean | null, pace_ms?: number | null, private?: boolean | null, game: "morris" | "onitama" | "tribe", variant?: string | null, clock?: string | null, rated?: boolean | null, commentary?: boolean | null, }
+    | { cmd: "challenge", name: string, seats?: Array<string> | null, daily?: boolean | null, size?: number | null, cards?: Array<string> | null, pool?: Array<string> | null, position?: string | null, seed?: number | null, repetition?: boolean | null, pace_ms?: number | null, private?: boolean | null, game: "morris" | "onitama" | "tribe", variant?: string | null, clock?: string | null, rated?: boolean | null, commentary?: boolean | null, }
     | { cmd: "quick", game: "morris" | "onitama" | "tribe", variant?: string | null, clock?: string | null, rated?: boolean | null, commentary?: boolean | null, }
     | { cmd: "quick_cancel", }
     | { cmd: "list", limit?: number | null, after?: string | null, follow?: boolean | null, }
@@ -232,7 +233,7 @@ declare namespace Api {
     | { "kind": "bought", item: string, }
     | { "kind": "found", item: string, };
 
-  type Offer = { kind: "undo" | "reset" | "draw" | "rematch", from: Name, };
+  type Offer = { kind: "undo" | "reset" | "draw" | "more_time" | "rematch", from: Name, };
 
   type OnitamaAction = { move: string, card: string, from?: string, to?: string, };
 
@@ -265,7 +266,7 @@ declare namespace Api {
      * What a guest could do with a name.
      */
     can_named?: Commands, }
-    | { "event": "offer", match: Id, kind: "undo" | "reset" | "draw" | "rematch" | null, from: Name | null, offer_text: string | null, can: Commands,
+    | { "event": "offer", match: Id, kind: "undo" | "reset" | "draw" | "more_time" | "rematch" | null, from: Name | null, offer_text: string | null, can: Commands,
     /**
      * The seats that `seat` can change.
      */
@@ -282,7 +283,7 @@ declare namespace Api {
     | { "event": "commentary" } & Commentary
     | { "event": "solving", percent: number, }
     | { "event": "export", match: Id, text: string, list: string | null, }
-    | { "event": "challenge", match: Id, from: Name, size: number | null, clock: string | null, rated: boolean, commentary: boolean, game: "morris" | "onitama" | "tribe", variant: string, }
+    | { "event": "challenge", match: Id, from: Name, size: number | null, seat: number, clock: string | null, rated: boolean, commentary: boolean, game: "morris" | "onitama" | "tribe", variant: string, }
     | { "event": "challenge_ended", match: Id, }
     | { "event": "seek", terms: FullTerms | null, }
     | { "event": "notice", text: Text, }

@@ -97,7 +97,7 @@ export async function pick(page, move) {
 /** Plays an action in a match, and waits until the server has taken it. @param {Page} page @param {string} move */
 export async function play(page, move) {
   await pick(page, move);
-  await status(page, `Last move: ${move}.`);
+  await lastMove(page, move);
 }
 
 /** Sends the soldier to a cell. @param {Page} page @param {number} row @param {number} column */
@@ -132,4 +132,13 @@ export async function scan(page) {
     { png, side },
   );
   return jsqr.default(new Uint8ClampedArray(JSON.parse(pixels)), side, side)?.data;
+}
+
+/** The larger Morris board's points, from a to x. */
+const COORDINATES = "a7 d7 g7 b6 d6 f6 c5 d5 e5 a4 b4 c4 e4 f4 g4 c3 d3 e3 b2 d2 f2 a1 d1 g1".split(" ");
+
+/** Waits until this move is announced, on whichever board. @param {Page} page @param {string} move */
+export function lastMove(page, move) {
+  const named = move.replace(/\b[a-x]\b/g, (letter) => COORDINATES[letter.charCodeAt(0) - 97]);
+  return status(page, new RegExp(`Last move: (${move}|${named})\\.`));
 }

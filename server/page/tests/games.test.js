@@ -182,12 +182,12 @@ scene("the computer answers, the coach advises, and a turn is taken back", async
   await page.locator('[aria-label$="black man"]').waitFor();
 
   await button(page, "Hint").click();
-  await status(page, /The coach would play put [a-w]\./);
+  await status(page, /The coach would play [a-g][1-7]\./);
   await button(page, "Evaluation").click();
   await page.locator(".value", { hasText: /Even|ahead/ }).waitFor();
 
   await button(page, "Undo").click();
-  await shows(page, "x, empty");
+  await shows(page, "g1, empty");
   await place(page, "x").click();
   await page.locator('[aria-label$="black man"]').waitFor();
   await button(page, "Reset").click();
@@ -200,4 +200,46 @@ scene("the computer answers, the coach advises, and a turn is taken back", async
   await page.getByRole("group", { name: "Player 2" }).getByLabel("Me", { exact: true }).check();
   await submit(page, "Change");
   await status(page, "Player 1 is to move");
+});
+
+scene("Lasker Morris is typed in coordinates, which a setting turns into letters", async ({ server, visit }) => {
+  const bob = await server.bot("bob");
+  const { match } = await bob.send({ cmd: "create", game: "morris", variant: "lasker", seats: ["open", "me"] });
+  const page = await visit(`/m/${match}`);
+  await button(page, "Take the seat").click();
+  await giveName(page, "ada");
+  await status(page, "Your turn");
+  await page.keyboard.type("d6");
+  await status(page, "Last move: put d6.");
+  await bob.play(match, "put n");
+  await status(page, "Put a man, or move one.");
+  // A slip with a man chosen puts none.
+  await page.keyboard.type("d6a1d6d5");
+  await status(page, "Last move: move d6 d5.");
+  await shows(page, "a1, empty");
+
+  await button(page, "ada").first().click();
+  await choose(page, "a to x");
+  await page.keyboard.press("Escape");
+  await status(page, "Last move: move e h.");
+});
+
+scene("a friend is offered chosen cards and odds, and is given time", async ({ server, visit }) => {
+  const page = await visit("/", PHONE);
+  await button(page.getByRole("region", { name: "Onitama" }), "Computer").click();
+  await choose(page, "Sensei's Path", "A friend", "Player 2", "1+1", "Different clocks");
+  await button(page, "Choose the cards").click();
+  for (const name of ["fox", "dog", "ox", "kirin", "tiger"]) {
+    await page.getByRole("button", { name: new RegExp(`^${name}:`) }).click();
+  }
+  await submit(page, "Use these 5");
+  await submit(page, "Get the link");
+  await giveName(page, "ada");
+  const bob = await server.bot("bob");
+  const match = await matchId(page);
+  const { position, clock, rated } = await bob.send({ cmd: "join", match });
+  assert.match(position, / 1 dog,fox kirin,ox tiger$/);
+  assert.deepEqual([clock, rated], ["10+0/1+1", false]);
+  await bob.send({ cmd: "more_time", match });
+  await page.getByText("1:15").waitFor();
 });

@@ -1,7 +1,7 @@
 // Makes the README's picture: one match on a laptop, and another on a phone.
 
 import { writeFileSync } from "node:fs";
-import { PHONE, button, launch, logIn, pick, place, status } from "./browser.js";
+import { PHONE, button, launch, logIn, pick, place, status, lastMove } from "./browser.js";
 import { Server } from "./programs.js";
 
 /** @import { Page } from "playwright-core" */
@@ -26,7 +26,7 @@ try {
     await bob.send({ cmd: "chat", match, text: "Good luck! I'm in the terminal." });
     for (const [ply, move] of moves.entries()) {
       await ((ply % 2) + 1 === yours[0] ? bob.play(match, move) : pick(page, move));
-      await status(page, `Last move: ${move}.`);
+      await lastMove(page, move);
     }
   };
   const sharp = { deviceScaleFactor: 2, reducedMotion: /** @type {const} */ ("reduce") };

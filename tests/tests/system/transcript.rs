@@ -33,7 +33,7 @@ const CHANGED: &[(&str, &str)] = &[
 ];
 
 fn is_new_command(command: &Value) -> bool {
-    command == "tournament_season" || command == "tournament_again"
+    command == "more_time" || command == "tournament_season" || command == "tournament_again"
 }
 
 /// Holds today's events against the recorded ones.

@@ -36,7 +36,7 @@ function offerBanner(session, match) {
   if (from === session.name) {
     return banner(`offer ${id}`, state.offer_text, "Waiting for an answer…", button("Withdraw", decline), elsewhere);
   }
-  const unrates = state.rated && ["undo", "reset"].includes(kind);
+  const unrates = state.rated && ["undo", "reset", "more_time"].includes(kind);
   const accept = async () => {
     await act(session, { cmd: kind, match: id });
     go(`/m/${match.state.next ?? id}`);

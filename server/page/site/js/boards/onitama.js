@@ -21,6 +21,9 @@ function stepText([row, column]) {
   return [along, across].filter(Boolean).join(" and ");
 }
 
+/** Its steps, in words. @param {Api.Card} card */
+export const describeCard = ({ steps }) => steps.map(stepText).join("; ");
+
 /** @param {Api.Card} card @param {Point} centre @param {boolean} isFar @param {(string | false)[]} classes */
 function cardView({ name, stamp, steps }, { x, y }, isFar, classes) {
   const square = 22;
@@ -39,6 +42,13 @@ function cardView({ name, stamp, steps }, { x, y }, isFar, classes) {
       h("text", { y: 34, class: name.length > 5 && "long" }, name),
     ),
   );
+}
+
+/** A card by itself. @param {Api.Card} card @param {string} [kind] Its class. */
+export function cardPicture(card, kind = "") {
+  const centre = { x: CARD.width / 2, y: CARD.height / 2 };
+  const frame = { viewBox: `0 0 ${CARD.width} ${CARD.height}`, "aria-hidden": true };
+  return h("svg.board", frame, cardView(card, centre, false, [kind]));
 }
 
 /**
@@ -86,7 +96,7 @@ export function onitamaScene(view, { flipped = false, wide = false, cards = [], 
     const isFar = (seat === 1) !== flipped;
     const centre = cardCentre(slot, isFar, wide);
     const holder = slot === 2 ? "spare" : SIDES[seat - 1];
-    const label = `${card.name}, ${holder} card: ${card.steps.map(stepText).join("; ")}`;
+    const label = `${card.name}, ${holder} card: ${describeCard(card)}`;
     const classes = [holder, cards.includes(card.name) && "chosen", advice?.card === card.name && "hinted"];
     return { place: { id: cardId(card.name), ...centre, ...CARD, label }, tag: cardView(card, centre, isFar, classes) };
   });

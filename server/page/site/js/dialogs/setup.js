@@ -7,7 +7,8 @@ import { go } from "../router.js";
 import { recall, remember } from "../storage.js";
 import { openDialog } from "../ui/dialog.js";
 import { choices, field } from "../ui/widgets.js";
-import { capital, counted } from "../ui/words.js";
+import { capital, counted, sideName } from "../ui/words.js";
+import { cardsChoice, chosenCards } from "./cards.js";
 import { act } from "./name.js";
 
 /**
@@ -55,6 +56,7 @@ const form = {
   rated: "yes",
   watched: "yes",
   otherClock: "10+5",
+  theirClock: "10+0",
   days: "3d",
   listed: "no",
   commentary: "no",
@@ -102,11 +104,37 @@ const clockChoice = (key, labels) => [
     }),
 ];
 
+/** Odds are for one game, so each form starts without them. */
+let hasOdds = false;
+
+const mayGiveOdds = () => !["none", "days"].includes(form.clock);
+
+const oddsChoice = (other = "Their") =>
+  mayGiveOdds() && [
+    choices(
+      "Odds",
+      { no: "Equal clocks", yes: "Different clocks" },
+      hasOdds ? "yes" : "no",
+      (wish) => (hasOdds = wish === "yes"),
+    ),
+    hasOdds &&
+      field(`${other} clock`, {
+        required: true,
+        value: form.theirClock,
+        oninput: ({ target }) => (form.theirClock = target.value),
+      }),
+  ];
+
+const cards = () => (form.game === "onitama" ? chosenCards() : null);
+
 /** @param {ClockKey} key */
-const ratedChoice = (key) =>
-  form[key] === "none"
-    ? choices("Ratings", { no: "Casual, as it has no clock" }, "no", () => {})
+function ratedChoice(key) {
+  const oddity = key === "clock" && ((hasOdds && mayGiveOdds() && "odds") || (cards() && "chosen cards"));
+  const why = form[key] === "none" ? "no clock" : oddity;
+  return why
+    ? choices("Ratings", { no: `Casual, as it has ${why}` }, "no", () => {})
     : choice("Ratings", "rated", { yes: "Rated", no: "Casual" });
+}
 
 const commentaryChoice = () => [
   choice("Commentary", "commentary", { no: "Off", yes: "For spectators" }),
@@ -117,6 +145,9 @@ const commentaryChoice = () => [
 const commentary = () => form.commentary === "yes";
 
 const sizeChoice = () => form.game === "onitama" && choice("Board size", "size", SIZES);
+
+/** @param {Session} session */
+const tableChoice = ({ link }) => form.game === "onitama" && [cardsChoice(link, form.onitama), sizeChoice()];
 
 const size = () => (form.game === "onitama" ? Number(form.size) : null);
 
@@ -144,8 +175,11 @@ function terms(key) {
 
 /** @param {string} other Who takes the other seat. */
 function matchAgainst(other) {
-  const isFirst = form.side === "random" ? Math.random() < 0.5 : form.side === "first";
-  return { ...terms("clock"), size: size(), seats: isFirst ? ["me", other] : [other, "me"] };
+  const isFirst = other === "me" || (form.side === "random" ? Math.random() < 0.5 : form.side === "first");
+  const bySeat = (/** @type {string} */ own, /** @type {string} */ theirs) => (isFirst ? [own, theirs] : [theirs, own]);
+  const usual = terms("clock");
+  const clock = usual.clock && hasOdds && mayGiveOdds() ? bySeat(usual.clock, form.theirClock).join("/") : usual.clock;
+  return { ...usual, clock, ...cards(), size: size(), seats: bySeat("me", other) };
 }
 
 /** Sends a command that may begin a match, and opens that match. @param {Session} session @param {Api.Command} command */
@@ -175,17 +209,19 @@ function startGame(session) {
 /** @param {Session} session @param {Api.Game} game @param {Opponent} opponent */
 export function newGame(session, game, opponent) {
   Object.assign(form, { game, opponent });
+  hasOdds = false;
   const body = () => [
     variantChoice(session.catalog),
     choice("Opponent", "opponent", OPPONENTS),
     form.opponent === "computer" && choice("Level", "level", levelLabels(session.catalog)),
     form.opponent === "friend" &&
       choice("Who can join", "listed", { no: "Whoever has the link", yes: "The lobby too" }),
-    form.opponent !== "quick" && sizeChoice(),
+    form.opponent !== "quick" && tableChoice(session),
     ["computer", "friend"].includes(form.opponent) && sideChoice(),
     form.opponent === "quick"
       ? [clockChoice("clubClock", { ...CLOCKS, none: "None" }), ratedChoice("clubClock")]
       : clockChoice("clock", { none: "None", ...CLOCKS }),
+    form.opponent !== "quick" && oddsChoice(form.opponent === "here" ? `${sideName(2)}'s` : undefined),
     form.opponent === "friend" && [ratedChoice("clock"), commentaryChoice()],
   ];
   const label = () => START[/** @type {Opponent} */ (form.opponent)];
@@ -219,11 +255,13 @@ export async function newRun(session, variant) {
 
 /** @param {Session} session @param {string} name */
 export function newChallenge(session, name) {
+  hasOdds = false;
   const body = () => [
     gameChoice(session.catalog),
-    sizeChoice(),
+    tableChoice(session),
     sideChoice(),
     clockChoice("clock", { none: "None", ...CLOCKS }),
+    oddsChoice(),
     ratedChoice("clock"),
     choice("Who can watch", "watched", { yes: "Anyone", no: "Whoever has the link" }),
     commentaryChoice(),

@@ -26,13 +26,14 @@ export class Catalog {
     return info?.variants.find((one) => one.variant === variant)?.title ?? info?.title ?? game;
   }
 
-  /** The game, its board's size, its clock and whether it counts. @param {Api.Terms & { size?: number | null, rated?: boolean, commentary?: boolean }} terms */
-  describe({ game, variant, size, clock, rated, commentary }) {
+  /** The game, its board's size, its clock and whether it counts. @param {Api.Terms & { size?: number | null, seat?: number | null, rated?: boolean, commentary?: boolean }} terms */
+  describe({ game, variant, size, clock, rated, commentary, seat }) {
     const stakes = rated !== undefined && (rated ? "Rated" : game !== "tribe" && "Casual");
     return [
       this.title({ game, variant }),
       size && `${size}×${size}`,
       timeControl(clock),
+      seat && clock?.includes("/") && `${clock.split("/")[seat - 1]} for you`,
       stakes,
       commentary && "Commentary",
     ]

@@ -76,6 +76,8 @@ export function toolsOf(session, match, coach) {
   const reset = asking("reset", "Start again", "The game goes back to its first position.");
   const others = [
     mayGoBack("reset") && tool("reset", "Reset", reset),
+    match.can("more_time") &&
+      tool("clock", "Give 15 s", () => propose(session, match, "more_time"), { isUsable: !state.offer }),
     mayReseat(match) && tool("person", "Players", () => choosePlayers(session, match)),
   ];
   if (!isMine || !isLive) return { tools: [evaluation, mayGoBack("undo") && undo, others], more: null };

@@ -8,6 +8,7 @@ import { h } from "../../dom.js";
 import { ruledBoard } from "../../model/tournament.js";
 import { countdown } from "../../ui/clock.js";
 import { invitation } from "../../ui/invite.js";
+import { withPoints } from "../../ui/notation.js";
 import { button, primary, spoken } from "../../ui/widgets.js";
 import { scoreText } from "../../ui/words.js";
 import { statusBox } from "../shared/layout.js";
@@ -167,6 +168,6 @@ export function statusView(session, match, shown, context) {
   const { last } = match.state.view;
   return statusBox(
     statusOf(session, match, shown, context),
-    shown === match.state && last && spoken(`Last move: ${shown.view.game === "tribe" ? last.move : plyText(shown)}.`),
+    shown === match.state && last && spoken(`Last move: ${withPoints(last.move, shown.view)}.`),
   );
 }
