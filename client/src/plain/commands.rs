@@ -146,7 +146,8 @@ static COMMANDS: &[Entry] = &[
         .needs(Ability::Propose(OfferKind::MoreTime)).when(InPlay),
     game("rematch", "offer a rematch", |_| Ok(G::Send(Command::Propose(OfferKind::Rematch))))
         .needs(Ability::Propose(OfferKind::Rematch)).or_after_result(),
-    game("harder", "after a win against the computer, play the next level", |_| Ok(G::Harder)).or_after_result(),
+    game("harder", "after a win against the computer, play the next level", |_| Ok(G::Harder))
+        .needs(Ability::Propose(OfferKind::Rematch)).or_after_result(),
     game("accept", "agree to the offer", |_| Ok(G::Accept))
         .needs(Ability::Decline).when(InPlay).or_after_result(),
     game("decline", "turn the offer down", |_| Ok(G::Send(Command::Decline)))

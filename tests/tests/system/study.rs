@@ -324,7 +324,7 @@ fn plain_mode_explores_analyses_reviews_and_sets_puzzles_with_no_network() {
     for wanted in [
         "Values for player 2:\n  win in 1    ox c4 c5\n",
         "....#........@.....#.... 2 7 8\nValues for player 2:",
-        "Sorry, t is taken.",
+        "Sorry, d2 is taken.",
         "....#................... 2 8 9\n",
         " to win in 4 turns.",
         "The solution: ",

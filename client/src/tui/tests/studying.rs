@@ -21,12 +21,12 @@ fn paste<'a>(rig: &'a mut Rig, text: &str) -> &'a mut Rig {
 
 #[test]
 fn lines_branch_and_are_deleted_and_leave_no_saved_game() {
-    let mut rig = board(Variant::Nine);
-    rig.keys("abc").shows("1.a b 2.c");
-    rig.keys(",,").keys("de").shows("1.a b (1…d 2.e) 2.c");
-    rig.keys(",z").shows("1.a b 2.c").lacks("(");
+    let mut rig = board(Variant::Six);
+    rig.keys("abc").shows("1. a b 2. c");
+    rig.keys(",,").keys("de").shows("1. a b (1… d 2. e) 2. c");
+    rig.keys(",z").shows("1. a b 2. c").lacks("(");
     rig.keys("f").keys("0./").shows("[Main line]");
-    rig.key(KeyCode::Esc);
+    rig.key(KeyCode::Esc).press("Yes");
     assert_eq!(*rig.app.route(), Route::Home);
     assert!(rig.app.model().my_matches().is_empty());
 }
@@ -34,11 +34,11 @@ fn lines_branch_and_are_deleted_and_leave_no_saved_game() {
 #[test]
 fn a_pasted_game_opens_and_a_wrong_one_names_its_line() {
     let mut rig = board(Variant::Classic);
-    paste(&mut rig, "1. d6 f4\r2. d6").shows("line 2: \"put d6\": e is taken");
+    paste(&mut rig, "1. d6 f4\r2. d6").shows("line 2: \"put d6\": d6 is taken");
     assert_eq!(rig.text().matches("Sorry").count(), 1);
     paste(&mut rig, "1. d6 f4\r2. d2")
         .shows("Nine Men's Morris")
-        .shows("1.e n 2.t");
+        .shows("1. d6 f4 2. d2");
     rig.keys("=.z").shows("Only your own variations");
 }
 
@@ -53,7 +53,7 @@ fn a_position_is_set_up_with_its_cards_and_a_faulty_one_is_kept_to_mend() {
         .press("tiger")
         .press("Analyse");
     rig.until_it_shows("win in 1")
-        .shows("tiger c5-c3")
+        .shows("tiger c5×c3")
         .shows("W1");
     rig.keys("!").shows("wins by capturing the master");
 }
@@ -61,7 +61,7 @@ fn a_position_is_set_up_with_its_cards_and_a_faulty_one_is_kept_to_mend() {
 #[test]
 fn a_review_that_a_lost_connection_has_cut_off_goes_on() {
     let mut rig = board(Variant::Nine);
-    rig.keys("aj");
+    rig.keys("a7a4");
     for key in [KeyCode::Tab, KeyCode::Tab, KeyCode::Enter] {
         rig.input(Input::Key(key.into()));
     }
@@ -79,9 +79,13 @@ fn a_solution_is_shown_only_after_a_question() {
     let mut rig = Rig::new(Location::Local);
     rig.act(Route::Puzzle(Pick::Daily(Variant::Six)))
         .until_it_shows("Your turn");
-    rig.key(KeyCode::Tab).key(KeyCode::Enter);
+    rig.keys("=")
+        .until_it_shows("With a hint")
+        .press("Solution");
     rig.shows("costs rating").key(KeyCode::Esc);
-    rig.shows("Your turn").keys("!").shows("costs rating");
+    rig.lacks("This is the solution")
+        .keys("!")
+        .shows("costs rating");
     rig.key(KeyCode::Enter)
         .until_it_shows("This is the solution");
 }
@@ -105,7 +109,11 @@ fn a_slower_win_is_no_failure() {
     let before = rating(&mut rig);
     assert_eq!(rating(rig.keys("1c3b2").shows("That wins too")), before);
     assert_ne!(
-        rating(rig.keys("2c3b4").shows("not the quickest win")),
+        rating(rig.keys("2c3b4").shows("is met by cobra c5×b4, which wins")),
         before
     );
+    rig.shows("[Try again]").key(KeyCode::Enter);
+    rig.lacks("[Try again]")
+        .keys("1c3b2")
+        .shows("That wins too");
 }

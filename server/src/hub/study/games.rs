@@ -315,7 +315,7 @@ mod tests {
     #[test]
     fn what_is_illegal_or_ambiguous_is_refused_with_its_line_and_cause() {
         for (list, cause) in [
-            ("1. d6 f4\n2. d6 b4", "line 2: \"put d6\": e is taken"),
+            ("1. d6 f4\n2. d6 b4", "line 2: \"put d6\": d6 is taken"),
             (
                 "1. d6 f4\n2. d9 b4",
                 "line 2: \"d9\" is not a point (a7 to g1, or a to x)",

@@ -18,9 +18,9 @@ fn a_pasted_position_shows_every_value_and_branches() {
         .wait_for("a mill");
     terminal
         .press("e")
-        .wait_for("1.c ×e")
+        .wait_for("1. c×e")
         .press(",f")
-        .wait_for("(1.×f)");
+        .wait_for("(1. ×f)");
     terminal.click("[Main line]").wait_for("a mill");
 }
 

@@ -157,7 +157,7 @@ class Analysis {
     const side = Number(new URLSearchParams(location.search).get("side"));
     const own = /** @type {const} */ ([1, 2]).find((seat) => seat === side || this.#nameOf(seat) === session.name);
     this.#near = own ?? usualSeat(study.terms.game);
-    this.#own = own < 0 || study.players[0] === study.players[1] ? undefined : this.#near;
+    this.#own = own;
   }
 
   get #tree() {
