@@ -17,7 +17,7 @@ use super::{
 use crate::private;
 
 /// Checking every page of a larger file would hold up the start; damage there is reported when it is read.
-const CHECK_UP_TO: u64 = 64 << 20;
+const CHECK_UP_TO: u64 = 8 << 20;
 
 /// A commit writes whole pages, and most commits change a few dozen bytes.
 const PAGE: u64 = 1024;

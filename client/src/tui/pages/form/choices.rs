@@ -155,6 +155,10 @@ impl Choices {
         }
     }
 
+    pub fn is_over_days(&self) -> bool {
+        self.clock().is_some_and(Clock::is_days)
+    }
+
     /// Whether the game can count, for the ratings or a leaderboard.
     pub fn may_count(&self) -> bool {
         self.kind == FormKind::Tribe

@@ -203,6 +203,10 @@ impl MenuContent for Form {
         if self.choices.borrow().may_have_commentary() {
             parts.push(self.row("Watchers", [false, true].map(Choice::Commentary)));
         }
+        if self.may_host(cx) && self.choices.borrow().is_over_days() {
+            let warning = "Your friend can move only while you are hosting.";
+            parts.push(vec![Row::text(warning, cx.theme.notice)]);
+        }
         if self.may_host(cx) {
             parts.push(self.row("Friend is", [false, true].map(Choice::Far)));
         }
