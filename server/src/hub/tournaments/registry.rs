@@ -207,7 +207,9 @@ impl Tournaments {
                 let live = self.get(id).await?;
                 let view = live.view();
                 view.check(session.name(), session.role(), Ability::Again)?;
-                let plan = live.state().plan.clone();
+                let mut plan = live.state().plan.clone();
+                // A muted organiser's title stays hidden.
+                plan.title.take_if(|title| *title != view.info.title);
                 self.open(session, plan).await
             }
             TournamentRequest::Season(name) => {
