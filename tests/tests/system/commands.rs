@@ -101,7 +101,9 @@ fn a_host_goes_on_without_input_and_asks_before_it_quits() {
     assert!(host.finish().0.success());
     let (status, error) = guest.process.finish();
     assert!(
-        status.code() == Some(1) && error.lines().count() == 1 && error.contains("lost"),
+        status.code() == Some(1)
+            && error.lines().count() == 1
+            && error.contains("the host has stopped"),
         "{error}"
     );
 }

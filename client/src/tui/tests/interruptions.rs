@@ -20,10 +20,10 @@ fn a_line_that_may_not_be_typed_is_not_played_however_slowly_it_comes() {
         ..Access::default()
     });
     rig.app.receive(&Incoming::Push(muted.into()));
-    rig.keys("/").shows("muted you").wait(60_000);
+    rig.keys("/").shows("muted").wait(60_000);
     assert_eq!(rig.keys("again q?").key(KeyCode::Enter).last(), None);
 
-    rig.lacks("muted you").keys("a").keys(":d6").shows("turn.");
+    rig.lacks("muted").keys("a").keys(":d6").shows("turn.");
     rig.key(KeyCode::Enter).other(0, step(id, "b"));
     assert_eq!(rig.last().unwrap(), "put b");
 
