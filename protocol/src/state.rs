@@ -154,7 +154,7 @@ pub struct Update {
     /// What the result did to the ratings.
     pub rating_changes: Option<[i32; 2]>,
     /// `None` in a game for two.
-    pub run: Option<Run>,
+    pub run: Option<Box<Run>>,
 }
 
 /// What a game for one counts for.
@@ -237,6 +237,11 @@ impl MatchState {
             | MatchEvent::Commentary(_)
             | MatchEvent::Record(_) => {}
         }
+    }
+
+    /// What a game for one counts for.
+    pub fn run(&self) -> Option<Run> {
+        self.now.run.as_deref().copied()
     }
 
     /// The seat on turn, until there is a result.

@@ -35,8 +35,8 @@ pub enum View {
     Morris(Scene<morris::Position, morris::Action>),
     /// A game of Onitama.
     Onitama(Scene<onitama::Position, onitama::Action>),
-    /// A run of Save the Tribe.
-    Tribe(Scene<tribe::Position, tribe::Action>),
+    /// A run of Save the Tribe. It is boxed so that an expedition's size costs the other games' moves nothing.
+    Tribe(Box<Scene<tribe::Position, tribe::Action>>),
 }
 
 macro_rules! conversions {
@@ -58,7 +58,7 @@ macro_rules! conversions {
 
         impl From<Scene<$module::Position, $module::Action>> for View {
             fn from(scene: Scene<$module::Position, $module::Action>) -> Self {
-                Self::$variant(scene)
+                Self::$variant(scene.into())
             }
         }
     )+};

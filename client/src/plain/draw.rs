@@ -130,9 +130,10 @@ impl Style {
                 let [first, second] = position.sides[seat].hand;
                 format!("Player {seat} [{first}, {second}] ({form}): ")
             }
-            View::Tribe(Scene { position, .. }) => match position.status.mode {
+            View::Tribe(scene) => match scene.position.status.mode {
                 Mode::Explore | Mode::Over => "(W) up, (A) left, (S) down or (D) right? ".into(),
                 Mode::Fight { .. } | Mode::Shop => {
+                    let position = &scene.position;
                     let keyed = |&action| format!("({}) {action}", position.key(action));
                     text::list(position.menu().iter().map(keyed), "or") + "? "
                 }

@@ -128,7 +128,7 @@ impl GamePrompt<'_, '_> {
         if state.info.variant == Variant::Expedition && state.now.ply == 0 {
             console.say("Each monster shows its health, its moves and what it keeps. Type rules to learn more.");
         }
-        match state.now.run.filter(|_| state.now.result.is_none()) {
+        match state.run().filter(|_| state.now.result.is_none()) {
             Some(run) if run.counts => console.say(format!(
                 "{}: this run counts for the leaderboard.",
                 words::title(state)
@@ -206,9 +206,9 @@ impl GamePrompt<'_, '_> {
                 "Press Enter to go on."
             } else if state.next_level(&me).is_some() {
                 "Type harder for the next level, or rematch, or press Enter to go on."
-            } else if state.now.run.is_some() && self.may(Ability::Propose(OfferKind::Reset)) {
+            } else if state.run().is_some() && self.may(Ability::Propose(OfferKind::Reset)) {
                 "Type rematch for a new map or reset for this one, or press Enter to go on."
-            } else if state.now.run.is_some() {
+            } else if state.run().is_some() {
                 "Type rematch for another run, or press Enter to go on."
             } else if can_undo {
                 "Type rematch or undo, or press Enter to go on."
@@ -274,7 +274,7 @@ impl GamePrompt<'_, '_> {
         let style = self.session.style;
         let is_help = matches!(order, GameOrder::Mode(Mode::HvR | Mode::RvR, _))
             || (matches!(order, GameOrder::Hint) && self.may(Ability::Analyse));
-        if is_help && state.now.run.is_some_and(|run| run.counts) && state.now.result.is_none() {
+        if is_help && state.run().is_some_and(|run| run.counts) && state.now.result.is_none() {
             // A script means what it says, and has no line for an answer.
             if !self.session.console.is_interactive() {
                 self.session.console.say(words::UNRANKS);

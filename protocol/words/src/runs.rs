@@ -16,11 +16,11 @@ pub const UNRANKS: &str = "With help, this run no longer counts for the leaderbo
 
 const SECONDS_A_DAY: u64 = 24 * 60 * 60;
 /// The most that a won expedition may be short of par for its first, second and third star.
-const STARS: [u16; 3] = [u16::MAX, 60, 25];
+const STARS: [u16; 3] = [u16::MAX, 80, 30];
 
 /// What a match is called.
 pub fn title(state: &MatchState) -> &'static str {
-    match state.now.run.and_then(|run| run.day) {
+    match state.run().and_then(|run| run.day) {
         Some(_) => Ranking::Daily(state.info.variant).title(),
         None => state.info.variant.title(),
     }
@@ -28,7 +28,7 @@ pub fn title(state: &MatchState) -> &'static str {
 
 /// In a word, whether a run goes to a leaderboard if it is won.
 pub fn stakes(state: &MatchState) -> Option<&'static str> {
-    Some(if state.now.run?.counts {
+    Some(if state.run()?.counts {
         "counts"
     } else {
         "practice"
@@ -110,7 +110,7 @@ pub fn forecast(position: &Position, action: Action) -> Option<String> {
             Action::Bash => "needs 2 stamina".into(),
             Action::Elixir if position.status.elixirs == 0 => "none left".into(),
             Action::Elixir => format!("heal {}", Item::Elixir.effect().min(MAX_HEALTH - health)),
-            Action::Escape => "it heals".into(),
+            Action::Escape => "it resets".into(),
             _ => return None,
         });
     };
@@ -237,7 +237,7 @@ fn achievement(state: &MatchState, position: &Position) -> String {
 
 /// For a finished run: how it went, whether it counted, and its player's best and place.
 pub fn run_summary(state: &MatchState) -> Vec<String> {
-    let (Some(run), Some(position), Some(_)) = (state.now.run, position(state), state.now.result)
+    let (Some(run), Some(position), Some(_)) = (state.run(), position(state), state.now.result)
     else {
         return Vec::new();
     };
@@ -263,7 +263,7 @@ pub fn run_summary(state: &MatchState) -> Vec<String> {
 /// For a finished expedition: lines to send to a friend, which tell nothing of the map or the route.
 pub fn share(state: &MatchState) -> Option<String> {
     state.now.result?;
-    let (run, position) = (state.now.run?, position(state)?);
+    let (run, position) = (state.run()?, position(state)?);
     let points = position.expedition?.points();
     let day = run
         .day
@@ -284,7 +284,7 @@ pub fn share(state: &MatchState) -> Option<String> {
 
 /// The daily map to offer at the end of a run: the expedition's, unless this was that.
 pub fn next_daily(state: &MatchState) -> Option<Variant> {
-    match (state.info.variant, state.now.run?.day) {
+    match (state.info.variant, state.run()?.day) {
         (Variant::Expedition, Some(_)) => None,
         (Variant::Generated, None) => Some(Variant::Generated),
         _ => Some(Variant::Expedition),

@@ -602,10 +602,12 @@ impl Match {
             free_ms: result.map_or(millis(self.free_time(now)), |_| 0),
             rated: self.is_rated(),
             rating_changes: self.ratings.and_then(|ratings| ratings.changes),
-            run: (self.seats().len() == 1).then(|| Run {
-                day: self.header.daily.map(|daily| daily.day as u32),
-                counts: self.ranked,
-                best: result.and(self.best.as_deref().copied()),
+            run: (self.seats().len() == 1).then(|| {
+                Box::new(Run {
+                    day: self.header.daily.map(|daily| daily.day as u32),
+                    counts: self.ranked,
+                    best: result.and(self.best.as_deref().copied()),
+                })
             }),
         }
     }

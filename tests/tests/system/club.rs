@@ -120,6 +120,10 @@ fn the_daily_map_is_shared_and_only_a_first_unaided_try_is_ranked() {
                 let step = Request::command(state.id(), Command::Move { play, rev: None });
                 state.apply(&bot::of_match(connection.ask(&step).await.unwrap()));
             }
+            if !finish {
+                let give_up = Request::command(state.id(), Command::Resign);
+                connection.ask(&give_up).await.unwrap();
+            }
             (map, state.now.ply)
         })
     };

@@ -97,7 +97,10 @@ fn a_hint_is_for_the_player_alone_and_makes_the_run_practice() {
     let state = create(ada, false);
     let (id, par) = (&state["match"], &state["view"]["expedition"]["par"]);
     assert_eq!(bob.on(id, "watch")["view"], state["view"]);
-    assert_eq!(bob.on(id, "analyse")["code"], "not_a_player");
+    assert_eq!(
+        bob.refused(json!({"cmd": "analyse", "match": id})),
+        "not_a_player"
+    );
     assert_eq!(ada.on(id, "watch")["run"]["counts"], true);
 
     ada.on(id, "analyse");

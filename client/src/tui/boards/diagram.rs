@@ -10,7 +10,7 @@ pub fn board(view: &View) -> &dyn Board {
     match view {
         View::Morris(scene) => scene,
         View::Onitama(scene) => scene,
-        View::Tribe(scene) => scene,
+        View::Tribe(scene) => &**scene,
     }
 }
 

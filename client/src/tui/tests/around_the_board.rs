@@ -220,7 +220,7 @@ fn a_rematch_after_the_autopilot_is_the_players_again() {
     while !rig.playing().is_finished() {
         rig.receive_next();
     }
-    rig.press("[Rematch]");
+    rig.press("[Try again]");
     while rig.playing().id() == first {
         rig.receive_next();
     }

@@ -30,7 +30,7 @@ struct BestRun {
 
 impl Run {
     pub fn of(state: &MatchState) -> Option<Self> {
-        let run = state.now.run?;
+        let run = state.run()?;
         Some(Self {
             title: parlor_words::title(state),
             daily: run.day.is_some(),

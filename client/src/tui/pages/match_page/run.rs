@@ -22,7 +22,7 @@ use crate::{
 fn as_practice(shown: Shown<'_>, button: Button<Intent>) -> Button<Intent> {
     let state = shown.state();
     let is_expedition = state.info.variant == Variant::Expedition;
-    match state.now.run {
+    match state.run() {
         Some(run) if run.counts && (run.day.is_some() || is_expedition) => {
             button.map(|intent| intent.confirmed(format!("{} Go on?", words::UNRANKS)))
         }

@@ -123,7 +123,9 @@ export class TribeBoard {
       const isLegal = legal.some(({ move }) => move === action.move);
       const name = [capital(action.move), action.stamina?.replace("-", "−")].filter(Boolean).join(" ");
       const label =
-        mode === "explore" ? [icon(action.move), spoken(name)] : [name, action.text && h("small", action.text)];
+        mode === "explore"
+          ? [icon(action.move), spoken(name)]
+          : [h("span", name), action.text && h("small", action.text)];
       const marks = [
         action.warning && "fatal",
         action.move === this.#advice && "advised",
