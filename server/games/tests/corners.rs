@@ -318,7 +318,7 @@ fn twelve_has_mills_and_moves_along_the_diagonals() {
 
 #[test]
 fn a_full_board_is_a_draw_unless_the_last_man_closes_a_mill() {
-    let mut table = at(Twelve, "#@#@#@@#@#@##@#@#@@#@##. 2 0 1");
+    let mut table = at(Twelve, "#@#@#@@#@#@##@#@##@#@#@. 2 0 1");
     play(&mut table, "x");
     assert_eq!(table.outcome(), Some(Outcome::no_winner(Reason::BoardFull)));
     assert!(table.outcome().unwrap().is_draw());

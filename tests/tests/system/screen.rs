@@ -34,14 +34,15 @@ fn a_friend_is_invited_and_morris_is_played_to_its_end_by_keyboard() {
         .collect();
     let mut sides = [first, Terminal::open(&bob, &command, (120, 40))];
     for (ply, (seat, answer)) in MORRIS_GAME.into_iter().enumerate() {
-        let waited_for = if ply == 0 {
-            "Your turn".into()
-        } else {
-            format!("{ply} ● ")
-        };
-        sides[seat]
-            .wait_for(&waited_for)
-            .press(&answer.replace(' ', ""));
+        let keys = answer.replace(' ', "");
+        let terminal = sides[seat].wait_for("Your turn").press(&keys);
+        if let Some(&(next, _)) = MORRIS_GAME.get(ply + 1) {
+            terminal.wait_for(if next == seat {
+                "a mill!"
+            } else {
+                "is to move"
+            });
+        }
     }
     let [mut first, mut second] = sides;
     second.wait_for("ada wins. bob has fewer than three men.");
@@ -234,11 +235,11 @@ fn reset_asks_before_it_discards_moves() {
     terminal
         .wait_for("Player 1: put")
         .press("a")
-        .wait_for("1 ● a")
+        .wait_for("1. a")
         .click("[Reset]")
         .wait_for(question)
         .press("nb")
-        .wait_for("2 ● b")
+        .wait_for("1. a         b")
         .click("[Reset]")
         .wait_for(question)
         .press("y")
@@ -246,7 +247,7 @@ fn reset_asks_before_it_discards_moves() {
             terminal.text().matches("6 to put").count() == 2
         })
         .press("c")
-        .wait_for("1 ● c");
+        .wait_for("1. c");
 }
 
 #[test]
@@ -256,7 +257,7 @@ fn a_game_is_saved_before_its_end_and_opened_from_the_menu() {
     terminal
         .wait_for("Player 1: put")
         .press("ab")
-        .wait_for("2 ● b");
+        .wait_for("1. a         b");
     terminal.click("[Save]").wait_for("Saved as").click("back");
     terminal
         .click("Open a saved game")

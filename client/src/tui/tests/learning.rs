@@ -47,5 +47,5 @@ fn each_lesson_is_played_to_its_end_and_leads_to_a_game() {
 fn a_wrong_move_is_not_played_and_the_right_one_is_shown() {
     let mut rig = Rig::new(Location::Local);
     rig.act(Route::Lesson(Variant::Six)).keys("p");
-    rig.shows("try this here: put a").shows("Each side has six");
+    rig.shows("try this here: a.").shows("Each side has six");
 }

@@ -14,3 +14,4 @@ mod saving;
 mod screens;
 mod seasons;
 mod studying;
+mod variants;

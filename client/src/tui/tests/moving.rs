@@ -58,7 +58,7 @@ fn onitama_squares_are_typed_also_on_a_board_with_two_digit_ranks() {
 fn a_premove_is_played_if_it_is_legal_and_esc_takes_it_back() {
     let (mut rig, id) = Rig::shared(Variant::Six);
     rig.keys("ad")
-        .shows("You will play put d")
+        .shows("You will play d if")
         .other(0, step(id, "p"));
     assert_eq!(rig.last().unwrap(), "put d");
 
@@ -78,7 +78,7 @@ fn a_warning_goes_when_the_position_changes() {
 
 #[test]
 fn no_answer_to_an_offer_is_played_as_a_move() {
-    let (mut rig, id) = Rig::shared(Variant::Nine);
+    let (mut rig, id) = Rig::shared(Variant::Six);
     let propose = Request::command(id, Command::Propose(OfferKind::Draw));
     for answer in ["n", "no", "NO"] {
         rig.other(0, propose.clone());
@@ -92,7 +92,7 @@ fn no_answer_to_an_offer_is_played_as_a_move() {
     assert_eq!(rig.keys("n").last(), None);
     assert_eq!(rig.wait(2000).keys("n").last().unwrap(), "put n");
 
-    let mut rig = Rig::alone(Variant::Nine, |setup| setup);
+    let mut rig = Rig::alone(Variant::Six, |setup| setup);
     assert_eq!(rig.keys("a").press("[Reset]").keys("yes").last(), None);
 }
 
@@ -162,7 +162,7 @@ fn a_move_that_the_server_is_slow_to_take_is_shown_as_waiting() {
     rig.input(crossterm::event::Event::Key(KeyCode::Char('a').into()));
     let due = rig.app.next_change().unwrap();
     rig.lacks("waiting to be sent").app.tick(due);
-    rig.shows("put a, is waiting to be sent")
+    rig.shows("move, a, is waiting to be sent")
         .settle()
         .lacks("waiting to be sent");
 }

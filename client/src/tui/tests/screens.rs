@@ -127,8 +127,23 @@ pub const SCREENS: &[Screen] = &[
                 position: Some("##.@@@..#@.#...@..#..@#@ 1 0 0".into()),
                 ..setup
             }),
-            |rig| rig.keys("b"),
+            |rig| rig.keys("d7"),
         )
+    }),
+    ("twelve", || {
+        with(Rig::alone(Variant::Twelve, |setup| setup), |rig| {
+            rig.keys("a7g1b6d1c5g1")
+        })
+    }),
+    ("cards", || {
+        with(local(Route::Form(FormKind::Keyboard)), |rig| {
+            rig.press("Onitama")
+                .press("path")
+                .press("choose…")
+                .press("dog")
+                .press("crab")
+                .press("fox")
+        })
     }),
     ("onitama", || {
         with(Rig::alone(Variant::Classic, |setup| setup), |rig| {

@@ -99,7 +99,7 @@ fn solve_says_at_once_what_has_no_table() {
         ),
         (
             &["solve", "onitama", "--position", large],
-            "only the 5 by 5 board",
+            "larger Onitama boards",
         ),
     ] {
         let run = run(arguments, b"");

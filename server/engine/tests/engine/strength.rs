@@ -186,7 +186,7 @@ fn hard_beats_medium_in_the_later_variants() {
 
 #[test]
 fn filling_the_board_is_valued_as_a_draw() {
-    let game = AnyGame::parse(Variant::Twelve, "#@#@#@@#@#@##@#@#@@#@##. 2 0 1").unwrap();
+    let game = AnyGame::parse(Variant::Twelve, "#@#@#@@#@#@##@#@##@#@#@. 2 0 1").unwrap();
     let full = game.play(game.actions()[0]).unwrap();
     let value = |game| {
         ENGINE

@@ -84,7 +84,9 @@ fn main() -> Result<()> {
     )?;
     write("onitama", onitama(&server, &users))?;
     let mut morris = open(ada, &["play", "morris", "--variant", "nine"], "light");
-    morris.wait_for("put a man").press("entkqwhbsfmpu");
+    morris
+        .wait_for("put a man")
+        .press("d6f4d2b4d3d1d5d7b2f6e4c3f2");
     write("morris", still(&mut morris))?;
     let mut tribe = open(ada, &["play", "tribe", "--seed", "4"], "dark");
     tribe.wait_for("Health").press("ddsswd1111111sdds11");

@@ -21,7 +21,7 @@ fn closing_the_terminal_in_a_game_is_a_clean_end_and_the_game_is_kept() {
     terminal
         .wait_for("Player 1: put")
         .press("a")
-        .wait_for("1 ● a");
+        .wait_for("1. a");
     assert!(terminal.close());
     Terminal::open(&ada, &[], SMALL).wait_for("Morris, your turn");
 }
@@ -42,7 +42,7 @@ fn ctrl_z_suspends_and_fg_draws_the_whole_screen_again() {
     terminal
         .wait_for("Player 1: put")
         .press("a")
-        .wait_for("1 ● a")
+        .wait_for("1. a")
         .press("\x1a")
         .wait_for("in the shell");
     let screen = terminal.screen();
@@ -51,9 +51,9 @@ fn ctrl_z_suspends_and_fg_draws_the_whole_screen_again() {
         .press("echoed")
         .wait_for("echoed")
         .press("\r")
-        .wait_for("1 ● a")
+        .wait_for("1. a")
         .press("b")
-        .wait_for("2 ● b");
+        .wait_for("1. a         b");
     assert!(terminal.screen().alternate_screen() && terminal.screen().bracketed_paste());
     assert!(terminal.press("\x03").ends_cleanly());
 }
