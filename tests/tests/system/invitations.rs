@@ -96,7 +96,7 @@ fn a_wait_is_told_to_each_connection_and_is_paired_when_its_person_is_back() {
     let server = Server::start(&["--in-memory"]);
     let [ada, bob] = ["ada", "bob"].map(User::new);
     let quick = json!({"cmd": "quick", "game": "morris", "clock": "5+3"});
-    let terms = json!({"game": "morris", "variant": "six", "clock": "5+3", "rated": true});
+    let terms = json!({"game": "morris", "variant": "six", "clock": "5+3", "rated": true, "commentary": false});
     let (mut first, mut bobs) = (ada.pipe(&server), bob.pipe(&server));
     first.ask(quick.clone());
     assert_eq!(

@@ -201,6 +201,12 @@ fn a_schema_3_databases_rulings_devices_mutes_and_tournaments_go_on() {
     let finished = ada.ask(json!({"cmd": "tournament", "tournament": "tvr"}));
     assert_eq!(column(&finished["standings"], "place"), json!([1, 2, 3, 4]));
     assert_eq!(finished["winners"], json!(["bob"]));
+    let trophies = ada.ask(json!({"cmd": "profile", "name": "bob"}))["trophies"].take();
+    let is_the_win = |it: &Value| it["tournament"] == "tvr" && it["place"] == 1;
+    assert!(
+        trophies.as_array().unwrap().iter().any(is_the_win),
+        "{trophies}"
+    );
 
     ada.on(&json!("ddqp"), "resign");
     eve.on(&json!("j8sd"), "resign");
