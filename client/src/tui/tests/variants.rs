@@ -40,7 +40,7 @@ fn the_form_sends_the_cards_and_the_odds_that_were_chosen() {
         .press("5+3")
         .press("the same");
     rig.key(KeyCode::Right).key(KeyCode::Enter);
-    let state = rig.playing();
+    let state = rig.playing().state();
     assert!(
         state
             .now
