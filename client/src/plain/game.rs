@@ -351,7 +351,11 @@ impl GamePrompt<'_, '_> {
             .session
             .attempt(Request::create(state.against(level)))
             .await?;
-        Ok(reply.and_then(|reply| reply.match_id()))
+        let id = reply.and_then(|reply| reply.match_id());
+        self.session
+            .console
+            .say_all(id.map(|_| format!("Now against {level}.")));
+        Ok(id)
     }
 
     async fn send(&mut self, command: Command) -> Result<()> {

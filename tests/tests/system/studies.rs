@@ -304,5 +304,6 @@ fn a_win_offers_the_next_level_and_counts_unless_its_position_was_set_up() {
         "easy",
     ];
     let shown = users[0].says(&play, "tiger c5 c3\nharder\nquit\n");
-    assert!(shown.contains("medium"), "{shown}");
+    let (_, next_game) = shown.split_once("Now against medium.").unwrap();
+    assert!(next_game.contains("|x|x|X|x|x|"), "{shown}");
 }
