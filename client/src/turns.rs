@@ -65,8 +65,7 @@ pub async fn print(launch: &Launch, mut remotes: Vec<Remote>, as_json: bool) -> 
     if remotes.is_empty() {
         remotes = used_servers(&launch.settings);
     }
-    let is_any_asked = !remotes.is_empty();
-    let (mut answered, mut all) = (HashSet::new(), Vec::new());
+    let (mut answered, mut all, mut failures) = (HashSet::new(), Vec::new(), Vec::new());
     for (remote, answer) in ask(launch, remotes).collect::<Vec<_>>().await {
         let address = remote.address.to_string();
         match answer {
@@ -74,9 +73,14 @@ pub async fn print(launch: &Launch, mut remotes: Vec<Remote>, as_json: bool) -> 
                 all.extend(turns.games.into_iter().map(|turn| (address.clone(), turn)));
             }
             Ok(_) => {}
-            Err(error @ NetError::Unreachable(..)) => writeln!(io::stderr(), "parlor: {error}")?,
-            Err(error) => writeln!(io::stderr(), "parlor: {address}: {error}")?,
+            Err(error @ NetError::Unreachable(..)) => failures.push(error.to_string()),
+            Err(error) => failures.push(format!("{address}: {error}")),
         }
+    }
+    let failures = failures.join("\nparlor: ");
+    if !failures.is_empty() {
+        ensure!(!answered.is_empty(), failures);
+        writeln!(io::stderr(), "parlor: {failures}")?;
     }
     all.sort_by_key(|(address, turn)| (turn.time_left_ms.unwrap_or(u32::MAX), address.clone()));
     for (address, turn) in &all {
@@ -86,9 +90,5 @@ pub async fn print(launch: &Launch, mut remotes: Vec<Remote>, as_json: bool) -> 
         };
         writeln!(io::stdout(), "{line}")?;
     }
-    ensure!(
-        !is_any_asked || !answered.is_empty(),
-        "no server has said whether a game waits for you"
-    );
     Ok(())
 }

@@ -86,7 +86,9 @@ scene("a game lost on time meanwhile is told once, and the games that wait come 
   await ada.goto(server.url);
   await panel(ada, "While you were away").getByText("ada ran out of time. Rating -").waitFor();
   const standings = await panel(ada, "Your games").locator(".standing").allTextContents();
-  assert.deepEqual(standings, ["Your turn, 1d 23h left", "Your turn, 5d 23h left", "Their turn, 12d 23h left"]);
+  // The free seconds of bob's first turn may round his time up.
+  assert.match(standings.pop() ?? "", /^Their turn, (13d|12d 23h) left$/);
+  assert.deepEqual(standings, ["Your turn, 1d 23h left", "Your turn, 5d 23h left"]);
   await ada.reload();
   await panel(ada, "Your games").getByRole("link", { name: "Open" }).first().waitFor();
   assert.equal(await panel(ada, "While you were away").count(), 0);
