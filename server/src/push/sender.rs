@@ -101,7 +101,7 @@ impl Sender {
                 let _ = job.answer.send(sent.unwrap_or_else(late));
             };
             let queue = stream::poll_fn(|cx| queue.poll_recv(cx));
-            runtime.block_on(queue.for_each_concurrent(MOST_AT_ONCE, |job| run(job)));
+            runtime.block_on(queue.for_each_concurrent(MOST_AT_ONCE, run));
         };
         thread::Builder::new().name("push".into()).spawn(work)?;
         Ok(jobs)
