@@ -19,7 +19,6 @@ const CHANGED: &[(&str, &str)] = &[
     ("(six or nine)", "(six, nine, twelve or lasker)"),
     (
         "only the organiser or",
-        "only the organiser, a moderator or",
     ),
     ("2. d2 b4\\n", "2. d2 {solid} 2... b4\\n"),
     ("parlor-<t2>.csv", "<any>"),
