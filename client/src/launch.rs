@@ -20,7 +20,7 @@ pub enum Start {
     Menu,
     /// A seat is `None` if no flag has settled it.
     Play {
-        setup: Setup,
+        setup: Box<Setup>,
         seats: [Option<Who>; 2],
         server: Option<Destination>,
     },

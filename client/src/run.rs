@@ -97,7 +97,7 @@ fn game(play: Play, tls: bool) -> Result<Start> {
         ..Setup::new(variant)
     };
     Ok(Start::Play {
-        setup,
+        setup: Box::new(setup),
         seats: [play.p1, play.p2],
         server: play.server.map(|link| remote(link, tls)),
     })

@@ -29,7 +29,7 @@ pub async fn run(launch: Launch, start: Start) -> Result<()> {
             setup,
             seats,
             server,
-        } => plain.play(setup, seats, server).await,
+        } => plain.play(*setup, seats, server).await,
         Start::Host(server) => plain.host(server).await,
         Start::Visit {
             server,

@@ -37,7 +37,7 @@ pub struct Connector {
 }
 
 pub enum Change {
-    Received(Result<Incoming, NetError>),
+    Received(Box<Result<Incoming, NetError>>),
     Attempted(Result<Box<Link>, NetError>),
     Reach,
 }
@@ -221,7 +221,7 @@ impl Connector {
         let parts = self.current.as_mut();
         let (received, reach) = parts.map(|it| (it.link.next(), it.reach.as_mut())).unzip();
         tokio::select! {
-            incoming = or_never(received) => Change::Received(incoming),
+            incoming = or_never(received) => Change::Received(Box::new(incoming)),
             outcome = or_never(self.attempt.as_mut()) => Change::Attempted(outcome.map(Box::new)),
             Ok(()) = or_never(reach.flatten().map(watch::Receiver::changed)) => Change::Reach,
         }
@@ -231,6 +231,7 @@ impl Connector {
         match change {
             Change::Reach => self.report_reach(app),
             Change::Received(first) => {
+                let first = *first;
                 let was_down = app.model().is_down();
                 if let Err(error) = self.receive_all(first, app) {
                     self.current = None;

@@ -44,7 +44,7 @@ fn plan(start: Start) -> Result<(Destination, FirstStep)> {
             seats,
             server,
         } => {
-            let (target, setup) = Launch::place(setup, seats, server)?;
+            let (target, setup) = Launch::place(*setup, seats, server)?;
             (target, FirstStep::Request(Request::create(setup)))
         }
         Start::Visit {
