@@ -519,7 +519,15 @@ mod tests {
         let rows = game_help(|ability| ability == Ability::Chat);
         let usages: Vec<_> = rows.iter().map(|row| row.usage).collect();
         let expected = [
-            "moves", "board", "history", "rules", "say TEXT", "help", "quit",
+            "moves",
+            "board",
+            "history",
+            "rules",
+            "say TEXT",
+            "block NAME",
+            "report [TEXT]",
+            "help",
+            "quit",
         ];
         assert_eq!(usages, expected);
     }

@@ -34,7 +34,7 @@ impl Db {
 
     pub fn set_sanction(&self, kind: Sanction, subject: &str, on: bool) -> Result<(), StoreError> {
         let query = if on {
-            "INSERT OR IGNORE INTO sanctions VALUES (?, ?)"
+            "REPLACE INTO sanctions VALUES (?, ?, 1)"
         } else {
             "DELETE FROM sanctions WHERE kind = ? AND subject = ?"
         };

@@ -39,7 +39,8 @@ pub struct Recognised {
     pub is_renamed: bool,
     /// That of the secret to log in with.
     pub hash: [u8; 32],
-    /// The other names that it can use, and the placeholders of those that it had until they were erased.
+    /// The other names that it can use, and the placeholders of those that it had until they were erased. One whose
+    /// sanction does not follow devices is left out.
     pub other_names: Vec<Name>,
     /// Nobody has the name, and the device has had one that was erased.
     pub is_erased: bool,
@@ -137,6 +138,11 @@ impl Db {
         let query = "SELECT person FROM devices WHERE secret_hash = ? AND NOT shut_out AND person != ? ORDER BY number DESC LIMIT ?";
         for hash in hashes() {
             other_names.extend(self.names(query, (hash, name.as_str(), MOST_NAMES))?);
+        }
+        if !other_names.is_empty() {
+            let query = "SELECT name FROM sanctions JOIN people ON key = subject GROUP BY key HAVING NOT max(follows_devices)";
+            let sanctioned_alone = self.names(query, [])?;
+            other_names.retain(|other| !sanctioned_alone.contains(other));
         }
         other_names.sort();
         other_names.dedup();

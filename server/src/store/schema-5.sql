@@ -75,3 +75,6 @@ CREATE TABLE reports (
     number INTEGER PRIMARY KEY, match TEXT NOT NULL, person TEXT NOT NULL, text TEXT NOT NULL, time INTEGER NOT NULL,
     UNIQUE (match, person)
 );
+
+-- A sanction from an earlier schema stays with its name, so that an upgrade shuts out nobody who shares a device.
+ALTER TABLE sanctions ADD COLUMN follows_devices INTEGER NOT NULL DEFAULT 0;

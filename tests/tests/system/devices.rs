@@ -260,7 +260,7 @@ fn an_order_about_a_name_never_falls_on_an_address_or_on_the_guests() {
             "banned"
         );
         Api::open(&server.address).ask(json!({"cmd": "login"}));
-        ada_on(&server, '1');
+        Api::named(&server.address, "neighbour");
         server.admin(&["unban", name]);
         Api::open(&server.address).ask(as_poser);
     }

@@ -250,3 +250,26 @@ fn a_deviation_grows_while_its_player_is_away() {
         "{deviation}"
     );
 }
+
+#[test]
+fn someone_from_an_earlier_release_is_erased_without_a_trace_and_their_games_still_open() {
+    for schema in [2, 3] {
+        let server = upgraded(schema);
+        let user = member(schema, "ada", &server);
+        let mut ada = user.pipe(&server);
+        let history = |ada: &mut parlor_tests::Pipe| {
+            column(&ada.ask(json!({"cmd": "profile"}))["history"], "match")
+        };
+        let games = history(&mut ada);
+        server.admin(&["erase", "bob"]);
+        assert_eq!(
+            crate::people::traces(&server.data(), &["bob", "ada"]),
+            ["ada"]
+        );
+        let after = history(&mut ada);
+        for id in games.as_array().unwrap() {
+            assert!(after.as_array().unwrap().contains(id));
+            assert!(!ada.on(id, "export").to_string().contains("bob"));
+        }
+    }
+}
