@@ -87,7 +87,7 @@ scene("each game remembers a variant of its own", async ({ visit }) => {
 scene("Save the Tribe is played to its end by clicks", async ({ server, visit }) => {
   const page = await visit("/", { name: "ada" });
   await button(page, "Set out").click();
-  await choose(page, "With merchant");
+  await choose(page, "Merchant");
   await submit(page, "Set out");
   const match = await matchId(page);
 

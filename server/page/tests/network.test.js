@@ -40,7 +40,7 @@ for (const lost of /** @type {const} */ (["commands", "events"])) {
       // In a game for one, a step that was sent twice would be legal twice.
       const page = await visit("/", { name: "ada", origin: relay.url });
       await button(page, "Set out").click();
-      await page.getByRole("radio", { name: "With merchant" }).check();
+      await page.getByRole("radio", { name: "Merchant" }).check();
       await button(page.getByRole("dialog"), "Set out").click();
       await status(page, "Choose a place");
       relay.losing = lost;

@@ -105,7 +105,7 @@ scene("Attack can be tapped quickly, and the tap after the last blow walks nowhe
   const page = await visit("/", { ...PHONE, name: "ada" });
   const touch = await fingerOn(page);
   await button(page, "Set out").click();
-  await page.getByRole("radio", { name: "With merchant" }).check();
+  await page.getByRole("radio", { name: "Merchant" }).check();
   await submit(page, "Set out");
   const match = await matchId(page);
   await walk(page, 1, 4);

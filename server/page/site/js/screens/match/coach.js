@@ -80,11 +80,9 @@ export class Coach {
   /** @param {Match} match */
   hintText(match) {
     if (this.#hintRev !== match.state.rev) return null;
-    const { action: best, text } = match.analyses[match.state.ply] ?? {};
-    if (text) return text;
-    return best
-      ? `The coach would play ${adviceText(match.analyses[match.state.ply], match.state.view)}.`
-      : this.#waitingText();
+    const analysis = match.analyses[match.state.ply];
+    if (!analysis?.action) return this.#waitingText();
+    return analysis.text ?? `The coach would play ${adviceText(analysis, match.state.view)}.`;
   }
 
   /** @param {Match} match @param {number} ply @param {Api.Seat} near */
