@@ -311,7 +311,11 @@ impl Hub {
             PeopleRequest::Transcript(id) => {
                 check_moderator(session)?;
                 Ok(PeopleEvent::Transcript(
-                    orders.oversight.transcript(id).await?.into(),
+                    orders
+                        .oversight
+                        .transcript(id, Some(session.name()))
+                        .await?
+                        .into(),
                 ))
             }
             PeopleRequest::Moderate(order) => orders.give(Some(session), order).await,

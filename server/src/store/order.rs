@@ -1,6 +1,6 @@
 //! What keeps order: sanctions, moderators, the lock on new names, blocks and reports.
 
-use parlor_protocol::{Id, Name, Report, Text};
+use parlor_protocol::{Id, Name, Report};
 use serde::{Deserialize, Serialize};
 
 use super::{Db, StoreError};
@@ -120,16 +120,5 @@ impl Db {
     pub fn dismiss_reports(&self, id: Id) -> Result<(), StoreError> {
         self.run("DELETE FROM reports WHERE match = ?", [id.as_str()])
             .map(drop)
-    }
-
-    /// The latest lines that anyone has said in a match, oldest first.
-    pub fn transcript(&self, id: Id, most: usize) -> Result<Vec<(Name, Text)>, StoreError> {
-        let query = "SELECT person, text FROM chat WHERE match = (SELECT key FROM matches WHERE id = ?) ORDER BY number DESC LIMIT ?";
-        let mut lines = self.rows(query, (id.as_str(), most), |row| {
-            let (from, text): (String, String) = row.try_into()?;
-            Ok((from.try_into()?, text.into()))
-        })?;
-        lines.reverse();
-        Ok(lines)
     }
 }

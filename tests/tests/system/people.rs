@@ -162,6 +162,11 @@ fn a_moderator_reads_a_reported_match_and_keeps_order_but_is_not_the_owner() {
     assert_eq!(server.admin(&["reports"]).trim(), "");
 
     server.admin(&["grant", "ada"]);
+    assert_eq!(
+        column(&ada.ask(transcript.clone())["chat"], "from"),
+        json!(["eve"]),
+        "she is playing"
+    );
     for order in [
         about("device_code", "eve"),
         about("erase", "eve"),

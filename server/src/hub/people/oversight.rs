@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use parlor_protocol::{
-    Code, Id, Overview, PeopleEvent, Refusal, Report, Role, Text, Transcript, Visitor,
+    Code, Id, Name, Overview, PeopleEvent, Refusal, Report, Role, Text, Transcript, Visitor,
     text::MAX_CHAT,
 };
 use tokio::time::Instant;
@@ -12,15 +12,14 @@ use super::{moderation::Moderation, online::People};
 use crate::{
     hub::{matches::Attendance, time::unix_time},
     session::{Session, SharedEvent},
-    store::{Db, Sanction, Store, Write},
+    store::{Db, Sanction, Speaker, Store, Write},
 };
 
 /// How many matches one person can have reported, and not yet dismissed.
 const MOST_REPORTED: usize = 10;
-/// An overview has this many visitors and reports at the most, and a transcript this many lines.
+/// An overview has this many visitors and reports at the most.
 const VISITORS_SHOWN: usize = 500;
 const REPORTS_SHOWN: usize = 100;
-const LINES_SHOWN: usize = 500;
 /// Of each visitor's other names.
 const NAMES_SHOWN: usize = 8;
 
@@ -148,27 +147,25 @@ impl Oversight {
         ))
     }
 
-    pub async fn transcript(&self, id: Id) -> Result<Transcript, Refusal> {
-        let seats = self
-            .attendance
-            .runner
-            .room(id)
-            .await?
-            .state()
-            .seats()
-            .to_vec();
-        let query = move |db: &Db| {
-            Ok((
-                db.reports(Some(id), REPORTS_SHOWN)?,
-                db.transcript(id, LINES_SHOWN)?,
-            ))
-        };
-        let (reports, chat) = self.store.read(query).await?;
+    /// A moderator who is playing the match gets no hints from its spectators by this.
+    pub async fn transcript(&self, id: Id, reader: Option<&Name>) -> Result<Transcript, Refusal> {
+        let room = self.attendance.runner.room(id).await?;
+        let reports = self
+            .store
+            .read(move |db| db.reports(Some(id), REPORTS_SHOWN))
+            .await?;
+        let is_playing = room.state().playing().any(|player| Some(player) == reader);
+        let lines = room.chat().lines();
+        let shown = lines
+            .iter()
+            .filter(|line| !is_playing || line.speaker != Speaker::HeldBack);
         Ok(Transcript {
             id,
-            seats,
+            seats: room.state().seats().to_vec(),
             reports,
-            chat,
+            chat: shown
+                .map(|line| (line.from.clone(), line.text.clone()))
+                .collect(),
         })
     }
 
@@ -176,7 +173,7 @@ impl Oversight {
     pub async fn describe_reports(&self) -> Result<String, Refusal> {
         let mut parts = Vec::new();
         for id in self.store.read(|db| db.reported_matches(None)).await? {
-            parts.push(self.transcript(id).await?.to_string());
+            parts.push(self.transcript(id, None).await?.to_string());
         }
         Ok(parts.join("\n\n"))
     }
