@@ -12,7 +12,7 @@ const panel = (page, title) => page.locator("section", { has: page.getByRole("he
 /** The game's turns: an action, with the removal that it earns. */
 const TURNS = MORRIS_GAME.reduce(
   (turns, move) =>
-    move.startsWith("remove") ? turns.with(-1, [...turns[turns.length - 1], move]) : [...turns, [move]],
+    move.startsWith("remove") ? [...turns.slice(0, -1), [...turns[turns.length - 1], move]] : [...turns, [move]],
   /** @type {string[][]} */ ([]),
 );
 
