@@ -17,9 +17,6 @@ const FLAGS: &[&str] = &["--in-memory", "--round-break", "0"];
 /// The texts that have changed on purpose: what each said, and what it says now.
 const CHANGED: &[(&str, &str)] = &[
     ("(six or nine)", "(six, nine, twelve or lasker)"),
-    (
-        "only the organiser or",
-    ),
     ("2. d2 b4\\n", "2. d2 {solid} 2... b4\\n"),
     ("parlor-<t2>.csv", "<any>"),
     ("parlor-<t2>-games.txt", "<any>"),
