@@ -73,6 +73,8 @@ async fn play(saved: &SavedGame, connection: &mut Connection) -> Result<Replay> 
     }
 
     state.now.result = saved.settle(state.now.result)?;
+    // A file does not say what its run counted for.
+    state.now.run = None;
     for (seat, name) in state.roster.seats.iter_mut().zip(&saved.players) {
         *seat = occupant(name.as_deref().unwrap_or_default());
     }

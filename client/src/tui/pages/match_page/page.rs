@@ -245,8 +245,7 @@ impl Page for MatchPage {
             parts.push("commentary".into());
         }
         if known.state().roster.seats.len() == 1 {
-            let stakes = words::stakes(known.state()).filter(|_| self.ui.origin != Origin::File);
-            parts.extend(stakes.map(String::from));
+            parts.extend(words::stakes(known.state()).map(String::from));
             parts.push(format!("actions: {}", known.state().now.ply));
         }
         parts.join(" · ")

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     tui::{
-        pages::{Location, effect::Effect, intent::Intent, route::Origin},
+        pages::{Location, effect::Effect, intent::Intent},
         widgets::Button,
     },
     words,
@@ -71,7 +71,7 @@ pub fn afterwards(shown: Shown<'_>) -> Buttons {
     if let Some(lines) = words::share(state).filter(|_| shown.has_controls()) {
         buttons.push(Button::new("Share", Effect::Copy(lines)));
     }
-    if let Some(variant) = words::next_daily(state).filter(|_| shown.ui.origin != Origin::File) {
+    if let Some(variant) = words::next_daily(state) {
         let setup = Setup {
             daily: true,
             private: shown.cx.location == Location::Local,
