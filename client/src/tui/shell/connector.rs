@@ -231,9 +231,8 @@ impl Connector {
         match change {
             Change::Reach => self.report_reach(app),
             Change::Received(first) => {
-                let first = *first;
                 let was_down = app.model().is_down();
-                if let Err(error) = self.receive_all(first, app) {
+                if let Err(error) = self.receive_all(*first, app) {
                     self.current = None;
                     app.disconnected(&error);
                 } else if was_down {
