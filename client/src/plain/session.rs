@@ -102,9 +102,7 @@ impl<'a> Session<'a> {
             session.step().await?;
         }
         if let Some(id) = session.model.tournament_game() {
-            session.alert(format!(
-                "Your tournament game is running. In the lobby, join {id} leads to it."
-            ));
+            session.alert(format!("Your tournament game is running: match {id}."));
         }
         Ok(session)
     }

@@ -94,7 +94,9 @@ fn the_tv_moves_on_when_its_match_ends_and_an_idle_screen_needs_no_redraw() {
     let (watched, next) = (begin(), begin());
     rig.other(1, Request::Match(watched, MatchRequest::Watch));
     assert_eq!(rig.act(Route::Tv).playing().id(), watched);
-    assert_eq!(rig.app.next_change(), None);
+    // It wakes only to leave a board on which nobody has moved for a minute.
+    let stalled = rig.app.next_change();
+    assert_eq!(rig.wait(59_000).app.next_change(), stalled);
     rig.other(0, Request::command(watched, Command::Resign));
     let due = rig.app.next_change().unwrap();
     rig.app.tick(due);
