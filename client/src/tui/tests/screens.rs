@@ -261,6 +261,7 @@ fn every_screen_at_both_sizes() {
                 .replace(&format!("{tournament}  ada"), "xxx  ada")
                 .replace(&format!("· {tournament}"), "· xxx")
                 .replace(&today, "YYYY.MM.DD")
+                .replace(&format!("{tournament}  YYYY"), "xxx  YYYY")
         });
         insta::assert_snapshot!(name, pictures.join("\n"));
 
