@@ -102,7 +102,9 @@ fn assert_answers_as_before(schema: u8, count: usize) {
         let users = ["ada", "Åsa"].map(|name| member(schema, name, &server));
         let [mut ada, mut asa] = users.each_ref().map(|user| user.pipe(&server));
         for line in answers.lines() {
-            let (command, expected): (Value, Value) = serde_json::from_str(line).unwrap();
+            let (command, mut expected): (Value, Value) = serde_json::from_str(line).unwrap();
+            // Release 0.1 named a tournament's files for its id.
+            expected.as_object_mut().unwrap().remove("file");
             // On its own day, a run of the daily map is shown only to its player.
             let is_asas_run = expected["seats"] == json!(["Åsa"]);
             let asker = if is_asas_run { &mut asa } else { &mut ada };
