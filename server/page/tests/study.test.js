@@ -118,7 +118,7 @@ scene("going back finds each game that was pasted, and a man that is set up leav
     await page.getByLabel("Paste a game").fill(text);
     await submit(page, "Open");
     await page.getByRole("dialog").waitFor({ state: "detached" });
-    await shows(page, "e, white man");
+    await shows(page, "d6, white man");
   }
   const second = await page.locator(".moves").innerText();
   await button(page, "Set up").click();
@@ -129,11 +129,11 @@ scene("going back finds each game that was pasted, and a man that is set up leav
   await page.getByText("7 in hand").waitFor();
 
   await page.goBack();
-  await shows(page, "a, empty");
+  await shows(page, "a7, empty");
   assert.equal(await page.locator(".moves").innerText(), second);
   await page.goBack();
-  await page.locator(".moves", { hasNotText: second.slice(-1) }).waitFor();
-  await shows(page, "e, white man");
+  await page.locator(".moves", { hasText: "f4" }).waitFor();
+  await shows(page, "d6, white man");
 });
 
 scene("the analysis that release 0.1 kept still opens", async ({ server, visit }) => {
@@ -235,7 +235,7 @@ scene("a game is imported as players write it, pasted or from a file, and export
   await page.waitForFunction(() => document.querySelector("textarea")?.value.includes("Zoë"));
   await submit(page, "Open");
   await status(page, "Zoë to move");
-  await shows(page, "k, black man");
+  await shows(page, "b4, black man");
 
   await button(page, "Export").click();
   assert.match(await downloaded(page, "Download them"), /1\. d6 f4\s+2\. d2 b4/);
