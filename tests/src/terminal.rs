@@ -58,9 +58,13 @@ impl Terminal {
             .unwrap();
         // Someone who has chosen a name is not asked for one.
         let settings = user.home.path().join("settings.json");
-        if !user.name.is_empty() && !settings.exists() {
-            let chosen = serde_json::json!({"version": 1, "name": user.name});
-            std::fs::write(settings, chosen.to_string()).unwrap();
+        let saved = std::fs::read_to_string(&settings).unwrap_or(r#"{"version": 1}"#.into());
+        if let Ok(mut saved @ serde_json::Value::Object(_)) = serde_json::from_str(&saved)
+            && saved["name"].is_null()
+            && !user.name.is_empty()
+        {
+            saved["name"] = user.name.as_str().into();
+            std::fs::write(settings, saved.to_string()).unwrap();
         }
         let like = user.command("parlor", arguments);
         let words = wrapper.iter().map(OsString::from);

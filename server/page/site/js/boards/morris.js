@@ -11,7 +11,7 @@ const SIDES = ["white", "black"];
 /** @param {Api.Morris} view @returns {Scene} */
 export function morrisScene(view) {
   const unit = view.side > 5 ? 78 : 100;
-  const margin = unit * 0.5 + 30;
+  const margin = unit * 0.5 + (hasCoordinates(view) ? 41 : 30);
   const step = (SIZE - 2 * margin) / (view.side - 1);
   /** @param {string} id */
   const centre = (id) => ({ x: margin + view.points[id][1] * step, y: margin + view.points[id][0] * step });
@@ -35,8 +35,8 @@ export function morrisScene(view) {
   const closed = view.notes.flatMap((note) => (note.kind === "mill" ? note.points : []));
   const mills = view.lines.filter((line) => line.length === 3 && [...line].every((id) => closed.includes(id)));
   const edges = Array.from({ length: view.side }, (_, index) => [
-    h("text.label.edge", { x: margin + index * step, y: SIZE - 10 }, fileName(index)),
-    h("text.label.edge", { x: 19, y: margin + index * step + 8 }, rankName(index)),
+    h("text.label.edge", { x: margin + index * step, y: SIZE - 21 }, fileName(index)),
+    h("text.label.edge", { x: 27, y: margin + index * step + 8 }, rankName(index)),
   ]);
   const letters = places.map(({ id, x, y }) => h("text.label", { x: x + unit * 0.45, y: y - unit * 0.37 }, id));
   const ground = h(
