@@ -13,7 +13,7 @@ mod tournament;
 
 use std::fmt::Display;
 
-pub use list::{write_line, write_list};
+pub use list::{rewrite_words, write_line, write_list};
 use parlor_protocol::{
     Record, onitama,
     tribe::{Foe, Item, Monster, Scenario},

@@ -44,6 +44,33 @@ pub fn write_line(line: &Line) -> String {
     write(tags, line.variant, &start, &tree, line.result)
 }
 
+/// Changes what people have written in a list from [`write_line`]: its title, its players and its comments. The rest
+/// is left alone, since a word can be spelled like a move.
+pub fn rewrite_words(list: &str, change: impl Fn(&str) -> String) -> String {
+    let Some((head, moves)) = list.split_once("\n\n") else {
+        return list.into();
+    };
+    let mut tags = Tags::default();
+    for line in head.lines() {
+        let tag = line.strip_prefix('[').and_then(|it| it.strip_suffix("\"]"));
+        match tag.and_then(|tag| tag.split_once(" \"")) {
+            Some((name @ ("Event" | "Player1" | "Player2"), value)) => {
+                tags.add(
+                    name,
+                    change(&value.replace("\\\"", "\"").replace("\\\\", "\\")),
+                );
+            }
+            Some(_) | None => tags.0 += &format!("{line}\n"),
+        }
+    }
+    let commented = |part: &str| match part.strip_suffix('}').and_then(|it| it.split_once('{')) {
+        Some((moves, comment)) => format!("{moves}{{{}}}", change(comment)),
+        None => part.into(),
+    };
+    let moves: String = moves.split_inclusive('}').map(commented).collect();
+    format!("{}\n{moves}", tags.0)
+}
+
 /// A game's actions, with its positions numbered as a [`Line`] has them.
 struct Tree {
     /// For each position, the actions from it and where they lead.
@@ -216,4 +243,20 @@ fn write(
     let moves = tree.write(variant, first.unwrap_or(Seat::One));
     let gap = if moves.is_empty() { "" } else { "\n" };
     format!("{}\n{moves}{gap}{score}\n", tags.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_title_the_players_and_the_comments_are_words() {
+        let list = |word: &str| {
+            format!(
+                "[Event \"{{ \\\"{word}\\\" \\\\\"]\n[Player2 \"{word}\"]\n[Position \"d6\"]\n\n1. d6 {{as {word} plays}} 1... f4\n*\n"
+            )
+        };
+        let rewritten = rewrite_words(&list("d6"), |words| words.replace("d6", "X"));
+        assert_eq!(rewritten, list("X"));
+    }
 }

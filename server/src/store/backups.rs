@@ -104,8 +104,8 @@ pub fn back_up(data: &Path, target: &Path) -> Result<(), StoreError> {
 pub fn keep_daily(data: &Path, today: Date) -> Result<Option<PathBuf>, StoreError> {
     // Also on a full disk, what is too old has to go.
     prune(data, today)?;
-    let is_todays = |it: &Backup| it.date == today && it.occasion == Occasion::Daily;
-    if list(data).iter().any(is_todays) {
+    // One from before a migration counts too. A second copy of a large database would push it out at once.
+    if list(data).iter().any(|backup| backup.date == today) {
         return Ok(None);
     }
     if fs4::available_space(data)? < database_bytes(data) + SPARE_BYTES {
@@ -225,6 +225,9 @@ mod tests {
         drop(grown);
         made_on(31);
         assert_eq!(names(data), ["2030-01-31_daily", "2030-01-09_daily"]);
+
+        fs::write(place("2030-02-01_schema-5.db"), "x").unwrap();
+        assert_eq!(keep_daily(data, date(2030, 2, 1)).unwrap(), None);
 
         let newest = keep_daily(data, date(2031, 1, 1)).unwrap().unwrap();
         assert_eq!(names(data), ["2031-01-01_daily"]);

@@ -9,6 +9,7 @@ mod checkpoint;
 mod codec;
 mod db;
 mod deadlines;
+mod erasing;
 mod folder;
 mod forms;
 mod group_commit;

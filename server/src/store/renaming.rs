@@ -1,38 +1,45 @@
-//! Puts one name in place of another all through the database, and erases a person.
+//! Puts one name in place of another all through the database.
 //!
 //! The tables are found in the schema, by the names of their columns. A row with a `person` is that person's own, and
 //! goes when they are erased. A column `opponent`, or one that ends in `_person`, names someone in another's row.
-//! A column `text` or `title` holds what people have written. Names in blobs are reached by [`Form::rename`].
+//! A column `text` or `title` holds what someone wrote at the row's `time`. Names in blobs are reached by
+//! [`Form::rename`].
 
 use parlor_protocol::{Name, club::Played};
-use rusqlite::{params_from_iter, types::Value};
+use rusqlite::types::Value;
 
-use super::{Db, Form, Key, StoreError, open::reserve_wal};
+use super::{Db, Form, Key, StoreError};
 use crate::{
     matches::{Entry, Header},
     tournament::Tournament,
 };
-
-/// A database of up to this many bytes is rebuilt in memory, and so needs no folder for temporary files.
-const REBUILT_IN_MEMORY: u64 = 64 << 20;
 
 /// One name in place of another. Both are in their claimed spelling.
 #[derive(Debug, Clone)]
 pub struct Renaming {
     pub old: Name,
     pub new: Name,
-    /// If the person is being erased: every name that they have had, to be blanked in what others have written.
-    blanked: Vec<Name>,
+    pub(super) erasure: Option<Erasure>,
+}
+
+/// What is blanked in others' words when a person is erased.
+#[derive(Debug, Clone)]
+pub(super) struct Erasure {
+    /// Those that they have had, but for any that is someone else's now.
+    pub names: Vec<Name>,
+    /// When they first came, in seconds since 1970. What is older is not about them, and anyone can take a common word
+    /// for a name and erase themselves.
+    pub since: u64,
 }
 
 impl Renaming {
     pub fn new(old: Name, new: Name) -> Self {
-        let blanked = Vec::new();
-        Self { old, new, blanked }
+        let erasure = None;
+        Self { old, new, erasure }
     }
 
     pub fn is_erasure(&self) -> bool {
-        !self.blanked.is_empty()
+        self.erasure.is_some()
     }
 
     pub(super) fn apply(&self, name: &mut Name) {
@@ -41,19 +48,12 @@ impl Renaming {
         }
     }
 
-    pub(super) fn blank(&self, text: &str) -> String {
+    /// A text that was written at this time, without the names of the person who is being erased.
+    pub fn blank(&self, text: &str, written: u64) -> String {
+        let blanked = self.erasure.iter().filter(|it| written >= it.since);
         let replace =
             |text: String, name: &Name| replace_word(&text, name.as_str(), self.new.as_str());
-        self.blanked.iter().fold(text.into(), replace)
-    }
-
-    /// Only between the braces of a list of moves, since a name can be spelled like a move.
-    fn blank_comments(&self, list: &str) -> String {
-        let blank = |part: &str| match part.split_once('{') {
-            Some((moves, comment)) => format!("{moves}{{{}", self.blank(comment)),
-            None => part.into(),
-        };
-        list.split_inclusive('}').map(blank).collect()
+        blanked.flat_map(|it| &it.names).fold(text.into(), replace)
     }
 }
 
@@ -97,26 +97,6 @@ fn renamed_log(mut log: &[u8], renaming: &Renaming) -> Result<Vec<u8>, StoreErro
 }
 
 impl Db {
-    /// The renaming that erases someone: to a placeholder that nobody has had.
-    pub fn erasure_of(&self, name: &Name) -> Result<Renaming, StoreError> {
-        let erased = self.row("SELECT erased FROM server", [])?;
-        let mut number: u64 = erased.map_or(0, |(count,)| count) + 1;
-        while self.is_name_in_use(&Name::placeholder(number))? {
-            number += 1;
-        }
-        let query = "SELECT name FROM former_names WHERE person = ?";
-        let mut blanked = self.names(query, [name.as_str()])?;
-        blanked.push(name.clone());
-        Ok(Renaming {
-            blanked,
-            ..Renaming::new(name.clone(), Name::placeholder(number))
-        })
-    }
-
-    fn is_name_in_use(&self, name: &Name) -> Result<bool, StoreError> {
-        Ok(self.claim_of(name)?.is_some() || !self.devices(name)?.is_empty())
-    }
-
     /// All in one commit. It may be done again, for what has been stored under the old name meanwhile. `sanctions` are
     /// the old name's keys, each with the key that takes its place.
     pub fn rename(
@@ -234,101 +214,6 @@ impl Db {
         self.run(query, (old.key(), new.as_str(), old.as_str()))
             .map(drop)
     }
-
-    /// Their rows are the placeholder's by now. Only the hashes of their devices' secrets stay, by which a sanction
-    /// still reaches those devices, and by which each is told that its name is gone.
-    fn forget_person(&self, renaming: &Renaming) -> Result<(), StoreError> {
-        let placeholder = [renaming.new.as_str()];
-        self.run("DELETE FROM people WHERE name = ?", [renaming.old.as_str()])?;
-        for (table, _) in self.columns("c.name = 'person' AND t.name != 'devices'")? {
-            self.run(
-                &format!("DELETE FROM {table} WHERE person = ?"),
-                placeholder,
-            )?;
-        }
-        self.run("DELETE FROM blocks WHERE blocked_person = ?", placeholder)?;
-        self.run(
-            "DELETE FROM devices WHERE person = ? AND shut_out",
-            placeholder,
-        )?;
-        self.run(
-            "UPDATE devices SET added = NULL, seen = NULL WHERE person = ?",
-            placeholder,
-        )?;
-
-        for (table, column) in self.columns("c.name IN ('text', 'title')")? {
-            self.rewrite(&table, &column, |text| renaming.blank(text))?;
-        }
-        self.rewrite("studies", "list", |list| renaming.blank_comments(list))?;
-        self.run(
-            "UPDATE server SET erased = erased + 1, needs_scrubbing = 1",
-            [],
-        )
-        .map(drop)
-    }
-
-    /// Passes every text of a column through `change`.
-    fn rewrite(
-        &self,
-        table: &str,
-        column: &str,
-        change: impl Fn(&str) -> String,
-    ) -> Result<(), StoreError> {
-        let key: Vec<String> =
-            self.column("SELECT name FROM pragma_table_info(?) WHERE pk", [table])?;
-        let (places, key) = (vec!["?"; key.len()].join(", "), key.join(", "));
-        let query = format!("SELECT {column}, {key} FROM {table} WHERE {column} NOT NULL");
-        let changed = self.rows(&query, [], |row| {
-            let text: String = row.get(0)?;
-            let changed = Some(change(&text)).filter(|changed| *changed != text);
-            let key = (1..).map_while(|place| row.get::<_, Value>(place).ok());
-            Ok(changed.map(|text| Vec::from_iter([text.into()].into_iter().chain(key))))
-        })?;
-        let update = format!("UPDATE {table} SET {column} = ? WHERE ({key}) = ({places})");
-        for values in changed.into_iter().flatten() {
-            self.run(&update, params_from_iter(values))?;
-        }
-        Ok(())
-    }
-
-    /// Rids the files of what has been erased, which lingers in free pages, in the gaps of other pages and in the
-    /// write-ahead log. It says whether that is done: a backup or a checkpoint that is under way holds it up.
-    pub fn scrub(&self) -> Result<bool, StoreError> {
-        let query = "SELECT page_count * page_size FROM server, pragma_page_count, pragma_page_size WHERE needs_scrubbing";
-        let (Some(path), Some((bytes,))) = (self.path(), self.row::<(u64,)>(query, [])?) else {
-            return Ok(true);
-        };
-        if !self.empty_wal()? {
-            return Ok(false);
-        }
-        let place = if bytes <= REBUILT_IN_MEMORY {
-            "MEMORY"
-        } else {
-            "FILE"
-        };
-        self.run_batch(&format!(
-            "PRAGMA temp_store = {place}; VACUUM; PRAGMA temp_store = DEFAULT"
-        ))?;
-        if !self.empty_wal()? {
-            return Ok(false);
-        }
-        self.commit_alone(|| {
-            self.run("UPDATE server SET needs_scrubbing = 0", [])
-                .map(drop)
-        })?;
-        // It only makes commits quicker.
-        let _ = path.parent().map(reserve_wal);
-        Ok(true)
-    }
-
-    /// It does not wait for a reader, since every game would wait with it.
-    fn empty_wal(&self) -> Result<bool, StoreError> {
-        let (patience,): (u32,) = self.row("PRAGMA busy_timeout", [])?.unwrap_or_default();
-        self.run_batch("PRAGMA busy_timeout = 0")?;
-        let is_busy = self.row("PRAGMA wal_checkpoint(TRUNCATE)", []);
-        self.run_batch(&format!("PRAGMA busy_timeout = {patience}"))?;
-        Ok(is_busy? == Some((false,)))
-    }
 }
 
 #[cfg(test)]
@@ -346,15 +231,6 @@ mod tests {
         ] {
             assert_eq!(replace_word(text, name, "X"), blanked);
         }
-    }
-
-    #[test]
-    fn a_name_that_is_spelled_like_a_move_is_blanked_only_in_a_studys_comments() {
-        let erasure = Db::temporary().unwrap().erasure_of(&"d6".parse().unwrap());
-        let blanked = erasure
-            .unwrap()
-            .blank_comments("1. d6 {as D6 plays}\nf4 {ok} 2. d6-d5");
-        assert_eq!(blanked, "1. d6 {as erased#1 plays}\nf4 {ok} 2. d6-d5");
     }
 
     /// A new column that holds a name must be called as the first lines of this file say, and a new blob that holds one

@@ -45,6 +45,7 @@ CREATE TABLE chat (
     match INTEGER, number INTEGER, ply INTEGER NOT NULL, time INTEGER NOT NULL, speaker TEXT NOT NULL,
     person TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (match, number)
 ) WITHOUT ROWID;
+CREATE INDEX chat_by_person ON chat (person);
 
 -- A saved study. `list` has its moves, variations and comments, as its export does. `time` is that of its last saving.
 CREATE TABLE studies (

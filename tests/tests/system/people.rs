@@ -153,6 +153,8 @@ fn a_moderator_reads_a_reported_match_and_keeps_order_but_is_not_the_owner() {
     assert_eq!(eve.refused(say(&id, "hey")), "not_allowed");
     miss.ask(json!({"cmd": "announce", "text": "Be kind"}));
     ada.push(|event| event["text"] == "Be kind");
+    let speech = json!({"cmd": "announce", "text": "x".repeat(501)});
+    assert_eq!(miss.refused(speech), "limit");
     miss.ask(about("kick", "cy"));
     assert_eq!(cy.push(is("error"))["code"], "banned");
     let plan = json!({"cmd": "tournament_open", "format": "swiss", "game": "morris"});
@@ -348,6 +350,8 @@ fn a_person_downloads_all_that_is_theirs_and_erasing_them_leaves_no_byte_of_thei
         }
     }
     bob.ask(say(&running, "good luck, ZELDAQUUX, or zledaquux"));
+    let study = json!({"cmd": "study_save", "match": finished, "title": "Beating Zeldaquux"});
+    let study = bob.ask(study)["study"].clone();
     bob.ask(about("block", "zeldaquux"));
     let challenge =
         bob.ask(json!({"cmd": "challenge", "name": "zeldaquux", "game": "onitama"}))["match"]
@@ -402,6 +406,8 @@ fn a_person_downloads_all_that_is_theirs_and_erasing_them_leaves_no_byte_of_thei
     let mut bob = users[1].pipe(&server);
     bob.on(&running, "watch");
     assert_eq!(chat_pushed(&mut bob), ["good luck, erased#1, or erased#1"]);
+    let study = bob.ask(json!({"cmd": "line", "study": study}));
+    assert!(text(&study["list"]).contains(r#"[Player2 "erased#1"]"#));
     let profile = bob.ask(json!({"cmd": "profile"}));
     assert_eq!(
         profile["head_to_head"],

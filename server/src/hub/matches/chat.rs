@@ -14,7 +14,7 @@ use crate::{
         time::unix_time,
     },
     session::{Session, SharedEvent},
-    store::{ChatLine, Sanction, Speaker, Write},
+    store::{ChatLine, Speaker, Write},
 };
 
 fn event(id: Id, line: &ChatLine, earlier: bool) -> Event {
@@ -94,9 +94,8 @@ impl Chat {
             .is_some_and(|it| it.contains(&session.name()));
         let is_playing = state.result().is_none() && (is_rival || state.is_seated(session.name()));
         for line in room.chat().lines().iter() {
-            let is_under = |sanction| self.moderation.names(sanction, &line.from);
             let is_held = is_playing && line.speaker == Speaker::HeldBack;
-            if !is_held && !is_under(Sanction::Mute) && !is_under(Sanction::Ban) {
+            if !is_held && !self.moderation.silences(&line.from) {
                 session.push(event(id, line, true));
                 count += 1;
             }

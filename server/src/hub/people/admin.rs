@@ -6,8 +6,8 @@ use parlor_protocol::{self as protocol, Code, Name, PeopleEvent, Refusal};
 use tokio::{task::spawn_blocking, time::Instant};
 
 use super::{
-    devices::Devices, download::Downloads, moderation::Moderation, online::People, order::Order,
-    orders::Orders,
+    admin_order::Order, devices::Devices, download::Downloads, moderation::Moderation,
+    online::People, orders::Orders,
 };
 use crate::{
     hub::{

@@ -1,6 +1,7 @@
 //! People: who gets in, who is online, what each is allowed, their ratings, and keeping order among them.
 
 mod admin;
+mod admin_order;
 mod admission;
 mod blocks;
 mod contests;
@@ -11,7 +12,6 @@ mod moderation;
 mod notice;
 mod notifier;
 mod online;
-mod order;
 mod orders;
 mod oversight;
 mod profiles;
@@ -21,6 +21,7 @@ mod renames;
 mod rights;
 
 pub use admin::Admin;
+pub use admin_order::Order;
 pub use admission::Gate;
 pub use blocks::Blocks;
 pub use contests::{Contest, closed_variants};
@@ -30,7 +31,6 @@ pub use moderation::Moderation;
 pub use notice::{Notice, Occasion};
 pub use notifier::Notifier;
 pub use online::People;
-pub use order::Order;
 pub use orders::Orders;
 pub use oversight::{Oversight, check_moderator};
 pub use profiles::Profiles;

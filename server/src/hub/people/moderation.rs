@@ -141,6 +141,11 @@ impl Moderation {
         self.lists_any(kind, || keys_of(name))
     }
 
+    /// Whether what this person has written is hidden from others, because they are muted or banned.
+    pub fn silences(&self, name: &Name) -> bool {
+        self.names(Sanction::Mute, name) || self.names(Sanction::Ban, name)
+    }
+
     pub fn bans_address(&self, peer: Peer) -> bool {
         matches!(peer, Peer::Remote(address) if self.is_listed(Sanction::Ban, &Subject::Address(address).key()))
     }

@@ -3,9 +3,11 @@
 use std::{net::IpAddr, rc::Rc};
 
 use parlor_protocol::{
-    self as protocol, Code, Id, Name, Outcome, PeopleEvent, Reason, Refusal, Role, Seat,
-    TournamentCommand, text,
+    self as protocol, Code, Id, Name, Outcome, PeopleEvent, Reason, Refusal, Role, Seat, Text,
+    TournamentCommand,
+    text::{self, MAX_CHAT},
 };
+use tokio::time::Instant;
 
 use super::{
     admission::{banned, no_guests},
@@ -19,18 +21,11 @@ use super::{
 use crate::{
     hub::{matches::Runner, tournaments::Tournaments},
     matches::{Change, Referee},
-    session::Session,
+    session::{Session, SharedEvent},
     store::{Db, Sanction, Store, Write},
 };
 
 type Report = Result<String, Refusal>;
-
-/// Who gives an order.
-#[derive(Clone, Copy, PartialEq)]
-enum By {
-    Owner,
-    Moderator,
-}
 
 /// Reads an IP address, which may have `ip:` before it.
 fn address(who: &str) -> Option<IpAddr> {
@@ -63,11 +58,8 @@ impl Orders {
     ) -> Result<PeopleEvent, Refusal> {
         use protocol::Moderation::*;
         asker.map_or(Ok(()), check_moderator)?;
-        let by = match asker.map_or(Role::Owner, Session::role) {
-            Role::Owner => By::Owner,
-            Role::Moderator | Role::Player | Role::Guest => By::Moderator,
-        };
-        if by != By::Owner && order.is_for_owner() {
+        let by = asker.map_or(Role::Owner, Session::role);
+        if by != Role::Owner && order.is_for_owner() {
             return Err(only_the_owner("do that"));
         }
         let report = match order {
@@ -78,10 +70,10 @@ impl Orders {
             Unban(who) => self.lift(Sanction::Ban, who.as_str(), by).await,
             Release(name) => self.release(name).await,
             Recover(name) => return self.recover(name).await,
-            End(id) => self.end(id, asker.filter(|_| by != By::Owner)).await,
+            End(id) => self.end(id, asker.filter(|_| by != Role::Owner)).await,
             Rename { name, new } => self.rename(name, new, by, asker).await,
             Erase(name) => self.renames.erase(name).await,
-            Announce(text) => self.announce(text.as_str(), asker),
+            Announce(text) => self.announce(text, asker.filter(|_| by != Role::Owner)),
             Grant(name) => self.set_moderator(name, true).await,
             Revoke(name) => self.set_moderator(name, false).await,
             Lock => self.set_locked(true).await,
@@ -94,15 +86,21 @@ impl Orders {
         Ok(PeopleEvent::Receipt(report.into()))
     }
 
-    fn announce(&self, text: &str, asker: Option<&Session>) -> Report {
-        asker.map_or(Ok(()), |asker| self.moderation.check_voice(asker))?;
-        if text.trim().is_empty() {
+    /// A moderator's announcement has the length and the pace of chat.
+    fn announce(&self, text: Text, moderator: Option<&Session>) -> Report {
+        if text.as_str().trim().is_empty() {
             return Err(Code::BadRequest.because("the announcement is empty"));
         }
-        let sessions = self.people.sessions();
-        for session in &sessions {
-            session.push(PeopleEvent::Notice(text.into()));
+        if let Some(moderator) = moderator {
+            if text.as_str().chars().count() > MAX_CHAT {
+                let message = format!("an announcement has at most {MAX_CHAT} characters");
+                return Err(Code::Limit.because(message));
+            }
+            self.moderation.speak(moderator, Instant::now())?;
         }
+        let notice = SharedEvent::from(PeopleEvent::Notice(text));
+        let sessions = self.people.sessions();
+        sessions.iter().for_each(|session| session.push(&notice));
         Ok(format!("told {} connections", sessions.len()))
     }
 
@@ -137,12 +135,12 @@ impl Orders {
     /// A moderator can do nothing about another or about themselves, and cannot ban an address, which could be theirs.
     async fn check_reach(
         &self,
-        by: By,
+        by: Role,
         subject: &Subject,
         kind: Option<Sanction>,
     ) -> Result<(), Refusal> {
         match subject {
-            _ if by == By::Owner => Ok(()),
+            _ if by == Role::Owner => Ok(()),
             Subject::Name(name) if self.store.read(Db::moderators).await?.contains(name) => {
                 Err(only_the_owner("give an order about a moderator"))
             }
@@ -162,7 +160,7 @@ impl Orders {
         }
     }
 
-    async fn kick(&self, who: &str, by: By) -> Report {
+    async fn kick(&self, who: &str, by: Role) -> Report {
         let mut guests = self.people.guests().into_iter();
         let sessions = match guests.find(|(label, _)| *label == text::normalise(who)) {
             Some((_, guest)) => vec![guest],
@@ -171,7 +169,7 @@ impl Orders {
                 self.check_reach(by, &subject, None).await?;
                 let key = subject.key();
                 self.sessions(|it| {
-                    is_reached(&key, it) && (by == By::Owner || !it.role().moderates())
+                    is_reached(&key, it) && (by == Role::Owner || !it.role().moderates())
                 })
             }
         };
@@ -179,8 +177,8 @@ impl Orders {
             return Err(Code::NotFound.because(format!("{who} is not online")));
         }
         let why = Code::Banned.because(match by {
-            By::Owner => "the server's owner has disconnected you",
-            By::Moderator => "a moderator has disconnected you",
+            Role::Owner => "the server's owner has disconnected you",
+            Role::Moderator | Role::Player | Role::Guest => "a moderator has disconnected you",
         });
         sessions
             .iter()
@@ -189,7 +187,7 @@ impl Orders {
         Ok(format!("closed {} connections", sessions.len()))
     }
 
-    async fn impose(&self, kind: Sanction, who: &str, by: By) -> Report {
+    async fn impose(&self, kind: Sanction, who: &str, by: Role) -> Report {
         let subject = self.subject(who).await?;
         self.check_reach(by, &subject, Some(kind)).await?;
         let (key, stored) = (subject.key(), subject.key());
@@ -213,6 +211,7 @@ impl Orders {
             Subject::Address(_) => self.tournaments.erase_titles(&people).await?,
             Subject::Name(name) => {
                 people.retain(|other| other != name);
+                people.sort();
                 people.dedup();
                 if !people.is_empty() {
                     report += &format!(
@@ -227,7 +226,7 @@ impl Orders {
     }
 
     /// Takes a subject as it is listed, or as it was given.
-    async fn lift(&self, kind: Sanction, who: &str, by: By) -> Report {
+    async fn lift(&self, kind: Sanction, who: &str, by: Role) -> Report {
         let subject = self.subject(who).await;
         if let Ok(subject) = &subject {
             self.check_reach(by, subject, Some(kind)).await?;
@@ -275,7 +274,7 @@ impl Orders {
         ))
     }
 
-    async fn rename(&self, wanted: Name, new: Name, by: By, asker: Option<&Session>) -> Report {
+    async fn rename(&self, wanted: Name, new: Name, by: Role, asker: Option<&Session>) -> Report {
         let name = self.devices.claimed(wanted).await?;
         self.check_reach(by, &Subject::Name(name.clone()), None)
             .await?;

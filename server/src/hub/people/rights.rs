@@ -12,7 +12,7 @@ use super::{
     moderation::Moderation,
     online::People,
 };
-use crate::{config::Policy, session::Session, store::Sanction};
+use crate::{config::Policy, session::Session};
 
 pub struct Rights {
     has_chat: bool,
@@ -71,11 +71,8 @@ impl Rights {
             .ok_or_else(|| Code::NotAllowed.because(why))
     }
 
-    /// Whether what this person has written is hidden from others, because they are muted or banned.
     pub fn is_silenced(&self, name: &Name) -> bool {
-        [Sanction::Mute, Sanction::Ban]
-            .into_iter()
-            .any(|kind| self.moderation.names(kind, name))
+        self.moderation.silences(name)
     }
 
     /// Whether this connection may write anything that others will read.

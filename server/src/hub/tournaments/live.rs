@@ -17,13 +17,12 @@ use super::{Context, feed::Feed};
 use crate::{
     hub::{
         matches::{Draft, Room},
-        people::Moderation,
-        people::{Notice, Occasion},
+        people::{Moderation, Notice, Occasion},
         time::unix_time,
     },
     matches::{Change, Referee},
     session::{Followers, Session},
-    store::{Form, Key, Renaming, Sanction, Write},
+    store::{Form, Key, Renaming, Write},
     tournament::Tournament,
 };
 
@@ -50,8 +49,7 @@ pub struct Rest {
 
 /// Takes the title and the season out of a tournament's line, if its organiser is muted or banned.
 pub fn hide_words(moderation: &Moderation, info: &mut TournamentInfo) {
-    let is_silenced = |kind| moderation.names(kind, &info.organiser);
-    if is_silenced(Sanction::Mute) || is_silenced(Sanction::Ban) {
+    if moderation.silences(&info.organiser) {
         (info.title, info.season) = (default_title(&info.organiser), None);
     }
 }

@@ -22,7 +22,7 @@ pub trait Form: Sized {
     fn take(bytes: &mut &[u8]) -> Result<Self, StoreError>;
 
     /// Puts one name in place of another in all that is stored of the value. A form that is written by hand needs this
-    /// if it holds names, or people's words.
+    /// if it holds names.
     fn rename(&mut self, _renaming: &Renaming) {}
 
     fn encode(&self) -> Vec<u8> {

@@ -109,8 +109,11 @@ impl Form for Tournament {
         if renaming.is_erasure() && self.organiser == renaming.old {
             (self.plan.title, self.plan.season) = (None, None);
         }
-        self.plan.season.rename(renaming);
-        self.plan.rename(renaming);
+        for words in self.plan.title.iter_mut().chain(&mut self.plan.season) {
+            *words = renaming
+                .blank(words.as_str(), self.date.unwrap_or_default())
+                .into();
+        }
         self.organiser.rename(renaming);
         self.entrants.rename(renaming);
         self.removed.rename(renaming);

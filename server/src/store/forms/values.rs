@@ -15,11 +15,7 @@ stored_as!(Name => &str, |name| name.as_str(), |name| name.to_owned().try_into()
         renaming.apply(self);
     }
 );
-stored_as!(Text => &str, |text| text.as_str(), |text| text.to_owned().into(),
-    fn rename(&mut self, renaming: &Renaming) {
-        *self = renaming.blank(self.as_str()).into();
-    }
-);
+stored_as!(Text => &str, |text| text.as_str(), |text| text.to_owned().into());
 
 variants!(Seat { 0 => One, 1 => Two });
 variants!(Level { 0 => Random, 1 => Easy, 2 => Medium, 3 => Hard, 4 => Best });

@@ -39,7 +39,7 @@ impl ChatLog {
         lines.retain(|line| !renaming.is_erasure() || line.from != renaming.old);
         for line in lines.iter_mut() {
             line.from.rename(renaming);
-            line.text.rename(renaming);
+            line.text = renaming.blank(line.text.as_str(), line.time).into();
         }
     }
 
