@@ -203,7 +203,6 @@ impl Hub {
                 },
                 devices: devices.clone(),
                 rooms: rooms.clone(),
-
                 tournaments: tournaments.clone(),
                 folder,
                 started: Instant::now(),
@@ -236,8 +235,7 @@ impl Hub {
         spawn_local(async move { context.crowds.serve().await });
         spawn_local(async move { lobby.serve().await });
         spawn_local(async move { invitations.expire().await });
-        // The last run may have ended in the middle of an erasure.
-        spawn_local(async move { renames.scrub().await });
+        spawn_local(async move { renames.scrubber.run().await });
         spawn_local(heartbeat(people));
         spawn_local(sweep(hub.clone(), quotas, moderation));
         Ok(hub)

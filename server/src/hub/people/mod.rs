@@ -19,6 +19,7 @@ mod rates;
 mod ratings;
 mod renames;
 mod rights;
+mod scrubber;
 
 pub use admin::Admin;
 pub use admin_order::Order;

@@ -13,6 +13,7 @@ use super::{
     devices::Devices,
     moderation::{Moderation, renamed_keys},
     online::People,
+    scrubber::Scrubber,
 };
 use crate::{
     hub::{
@@ -24,11 +25,9 @@ use crate::{
     store::{Db, Renaming, Store},
 };
 
-/// How often it looks whether a person's connections have gone, or the files can be scrubbed.
+/// How often it looks whether a person's connections have gone.
 const POLL: Duration = Duration::from_millis(10);
-/// How long a backup may hold up the scrubbing.
-const SCRUB_PATIENCE: Duration = Duration::from_secs(60);
-/// Erasing reads and rewrites the whole database. Those who erase themselves wait for this many times as long as the last
+/// Erasing reads the whole database. Those who erase themselves wait for this many times as long as the last
 /// erasure took, so that they cannot keep the store busy.
 const REST_FACTOR: u32 = 9;
 
@@ -39,6 +38,7 @@ pub struct Renames {
     devices: Rc<Devices>,
     runner: Rc<Runner>,
     tournaments: Rc<Tournaments>,
+    pub scrubber: Scrubber,
     /// Held for the whole of a change, so that there is one at a time.
     turn: Mutex<()>,
     /// When the next person may erase themselves.
@@ -90,6 +90,7 @@ impl Renames {
     ) -> Self {
         Self {
             store: runner.store.clone(),
+            scrubber: Scrubber::new(runner.store.clone()),
             people,
             moderation,
             devices,
@@ -128,11 +129,17 @@ impl Renames {
 
     pub async fn erase(&self, name: Name) -> Result<String, Refusal> {
         let _turn = self.turn.lock().await;
-        self.erase_now(name, None).await
+        let placeholder = self.erase_now(name, None).await?;
+        let mut report = format!("erased; their opponents' games now say {placeholder}");
+        if !self.scrubber.scrub().await {
+            report += ". Traces stay in the database's files until the next erasure or start; see the log";
+        }
+        Ok(report)
     }
 
-    /// The caller has the turn. `asker` is a connection of theirs that waits for this, and which the caller closes.
-    async fn erase_now(&self, name: Name, asker: Option<&Session>) -> Result<String, Refusal> {
+    /// Returns their placeholder. The caller has the turn. `asker` is a connection of theirs that waits for this, and
+    /// which the caller closes.
+    async fn erase_now(&self, name: Name, asker: Option<&Session>) -> Result<Name, Refusal> {
         let name = self.changeable(name).await?;
         let _shut = self.moderation.shut(&[&name]);
         self.disconnect(&name, Some(&erased()), asker).await;
@@ -149,12 +156,7 @@ impl Renames {
             self.leave(id, &name).await?;
         }
         self.carry_out(&erasure, Some(&erased()), asker).await?;
-
-        let mut report = format!("erased; their opponents' games now say {}", erasure.new);
-        if !self.scrub().await {
-            report += ". Traces stay in the database's files until the next erasure or start; see the log";
-        }
-        Ok(report)
+        Ok(erasure.new)
     }
 
     /// Erases the asker, who has typed their name to show that they mean it. The reply is their connection's last.
@@ -174,6 +176,9 @@ impl Renames {
         let (mut rested, _turn) = unless_closed(Some(session), waiting).await?;
         let began = Instant::now();
         let outcome = self.erase_now(session.name().clone(), Some(session)).await;
+        if outcome.is_ok() {
+            self.scrubber.scrub_when_rested().await;
+        }
         *rested = Instant::now() + began.elapsed() * REST_FACTOR;
         outcome?;
         tracing::info!("someone has erased themselves");
@@ -291,20 +296,5 @@ impl Renames {
         for room in self.runner.rooms.all() {
             room.rename_in_chat(renaming);
         }
-    }
-
-    /// Rids the database's files of whoever has been erased, and says whether that is done.
-    pub async fn scrub(&self) -> bool {
-        let deadline = Instant::now() + SCRUB_PATIENCE;
-        let why = loop {
-            match self.store.read(Db::scrub).await {
-                Ok(true) => return true,
-                Ok(false) if Instant::now() < deadline => sleep(10 * POLL).await,
-                Ok(false) => break "another program is reading it".into(),
-                Err(error) => break error.to_string(),
-            }
-        };
-        tracing::warn!("cannot rid the database's files of an erased person: {why}");
-        false
     }
 }
