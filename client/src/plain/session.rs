@@ -4,8 +4,8 @@ use std::{collections::VecDeque, io, time::Duration};
 
 use anyhow::{Context, Result, bail};
 use parlor_protocol::{
-    Code, Event, Id, Landing, LobbyRequest, MatchRequest, MatchState, Name, Page, Refusal, Request,
-    study::Judgement,
+    Clock, Code, Event, Id, Landing, LobbyRequest, MatchRequest, MatchState, Name, Page, Refusal,
+    Request, study::Judgement,
 };
 use tokio::time::{Instant, sleep_until};
 
@@ -133,6 +133,13 @@ impl<'a> Session<'a> {
     pub fn is_called_to_board(&self) -> bool {
         let is_theirs = self.begun.is_some() && self.begun == self.model.tournament_game();
         is_theirs && self.console.is_interactive()
+    }
+
+    /// Whether this is a game over days, while we wait for one to play now.
+    fn would_distract(&self, id: Id) -> bool {
+        let (known, wait) = (self.model.get(id), self.model.seek());
+        known.is_some_and(|it| it.state().info.is_over_days())
+            && wait.is_some_and(|terms| !terms.clock.is_some_and(Clock::is_days))
     }
 
     /// The next game that waits for our move. If there is none, it says so.
@@ -281,6 +288,9 @@ impl<'a> Session<'a> {
 
     fn tell(&mut self, news: News) {
         match news {
+            News::Began(id) if self.would_distract(id) => {
+                self.alert(format!("A game over days has begun: {id}."));
+            }
             News::Began(id) => {
                 // A game that has ended unseen makes way.
                 let is_waiting = |id: &Id| self.model.get(*id).is_some_and(|it| !it.is_finished());

@@ -3,7 +3,10 @@
 use parlor_tests::{JsonClient, Pipe, Server, User};
 use serde_json::{Value, json};
 
-use crate::{begin, column, party};
+use crate::{
+    begin, column, party,
+    tournaments::{on, open},
+};
 
 /// The pushes of this kind that a connection has been told so far.
 fn told(pipe: &mut Pipe, kind: &str) -> Value {
@@ -89,6 +92,74 @@ fn an_offer_of_a_rematch_reaches_someone_who_has_left_and_their_next_connection(
         assert_eq!(offers[0], json!({"kind": "rematch", "from": "ada"}));
     }
     assert!(again.on(&id, "rematch")["next"].is_string());
+}
+
+#[test]
+fn an_offer_of_a_rematch_follows_a_new_name_and_stops_at_a_block() {
+    let server = Server::start(&[]);
+    let mut party = party(&server, ["ada", "bob"]);
+    let [ada, bob] = &mut party.pipes;
+    let id = begin(ada, bob, json!({"game": "morris"}));
+    bob.on(&id, "resign");
+    ada.on(&id, "rematch");
+
+    server.admin(&["rename", "bob", "robert"]);
+    let mut robert = party.users[1].pipe(&server);
+    assert_eq!(column(&told(&mut robert, "state"), "match"), json!([id]));
+    robert.ask(json!({"cmd": "block", "name": "ada"}));
+    assert_eq!(told(&mut party.users[1].pipe(&server), "state"), json!([]));
+}
+
+#[test]
+fn a_game_over_days_ends_only_the_wait_that_it_was_paired_from() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob"]);
+    let [ada, bob] = &mut party.pipes;
+    let on_clock = |cmd, clock| json!({"cmd": cmd, "game": "morris", "clock": clock});
+    let waits = |pipe: &mut Pipe| pipe.ask(json!({"cmd": "list"}))["seeks"].take();
+    ada.ask(on_clock("quick", "3d"));
+    bob.ask(on_clock("quick", "3d"));
+    assert_eq!(
+        told(ada, "seek")[1],
+        json!({"event": "seek", "terms": null})
+    );
+
+    ada.ask(on_clock("quick", "5+3"));
+    let id = begin(ada, bob, on_clock("create", "3d"));
+    assert_eq!(column(&waits(bob), "name"), json!(["ada"]), "a seat taken");
+    bob.on(&id, "resign");
+    ada.on(&id, "rematch");
+    bob.on(&id, "rematch");
+    assert_eq!(column(&waits(bob), "name"), json!(["ada"]), "a rematch");
+    let plan = json!({"format": "round_robin", "clock": "2d", "players": 2});
+    let tournament = open(bob, plan);
+    for pipe in [&mut *ada, &mut *bob] {
+        pipe.ask(on(&tournament, "enter"));
+    }
+    ada.push(|event| event["event"] == "state" && event["tournament"] == tournament);
+    assert_eq!(column(&waits(bob), "name"), json!(["ada"]), "a round");
+
+    begin(ada, bob, on_clock("create", "1+0"));
+    assert_eq!(waits(bob), json!([]));
+}
+
+#[test]
+fn plain_mode_stays_in_the_lobby_for_its_quick_match_when_a_game_over_days_begins() {
+    let server = Server::start(&["--in-memory"]);
+    let (ada, mut bob) = (User::new("ada"), User::new("bob").pipe(&server));
+    let slow = ada
+        .pipe(&server)
+        .create(json!({"game": "onitama", "clock": "3d"}));
+    let mut plain = ada.start(&["join", &server.address]);
+    plain.write("quick morris 5+3\nresign\n");
+    plain.until("Waiting for someone");
+    bob.on(&slow, "join");
+    plain.until("A game over days has begun");
+    let live = bob.ask(json!({"cmd": "quick", "game": "morris", "clock": "5+3"}));
+    assert_eq!(
+        bob.push(|event| event["result"].is_object())["match"],
+        live["match"]
+    );
 }
 
 #[test]

@@ -51,7 +51,7 @@ impl Attendance {
             }
         }
         let reply = room.publish_snapshot(except);
-        self.runner.end_waits(room.state().playing());
+        self.runner.end_waits(room, room.state().playing());
         self.runner.refresh(room, self.runner.now());
         reply
     }

@@ -1,6 +1,6 @@
 //! What waits for a person's answer wherever they are: challenges, and offers of a rematch.
 
-use std::{cell::RefCell, collections::HashMap, rc::Rc, time::Duration};
+use std::{cell::RefCell, collections::HashSet, rc::Rc, time::Duration};
 
 use parlor_protocol::{Challenge, Id, Lapse, LobbyEvent, Name, OfferKind, Refusal};
 use tokio::time::sleep;
@@ -24,8 +24,8 @@ const EXPIRY_GAP: Duration = Duration::from_secs(60);
 pub struct Invitations {
     runner: Rc<Runner>,
     attendance: Rc<Attendance>,
-    /// Whom each rematch was offered to. The match says whether the offer still stands.
-    rematches: RefCell<HashMap<Id, Name>>,
+    /// The matches in which a rematch has been offered. Each says whether that still stands, and to whom.
+    rematches: RefCell<HashSet<Id>>,
 }
 
 /// A challenge that was made before this time has run out.
@@ -74,21 +74,24 @@ impl Invitations {
             return;
         };
         if !room.audience().has_person(&receiver) {
-            let is_from = |name: &Name| room.state().offer().is_some_and(|it| it.from == *name);
-            let mut sessions = self.runner.people.sessions_of(&receiver);
-            sessions.retain(|session| !session.blocked().iter().any(is_from));
-            for session in sessions {
-                session.push(self.attendance.enter(&session, room));
+            for session in self.runner.people.sessions_of(&receiver) {
+                self.show_rematch(&session, room);
             }
         }
         let mut rematches = self.rematches.borrow_mut();
-        rematches.retain(|&id, _| self.offering_rematch(id).is_some());
-        rematches.insert(room.id(), receiver);
+        let stands = |room: Rc<Room>| rematch_receiver(&room).is_some();
+        rematches.retain(|&id| self.runner.rooms.get(id).is_some_and(stands));
+        rematches.insert(room.id());
     }
 
-    fn offering_rematch(&self, id: Id) -> Option<Rc<Room>> {
-        let room = self.runner.rooms.get(id)?;
-        rematch_receiver(&room).and(Some(room))
+    /// Brings a connection into a match whose rematch is offered to its person, unless by someone they have blocked.
+    fn show_rematch(&self, session: &Rc<Session>, room: &Rc<Room>) {
+        let is_from = |name: &Name| room.state().offer().is_some_and(|it| it.from == *name);
+        if rematch_receiver(room).as_ref() == Some(session.name())
+            && !session.blocked().iter().any(is_from)
+        {
+            session.push(self.attendance.enter(session, room));
+        }
     }
 
     /// Tells a new connection all that stands.
@@ -98,11 +101,9 @@ impl Invitations {
         for challenge in self.runner.store.read(query).await? {
             session.push(LobbyEvent::Challenge(challenge));
         }
-        let rematches = self.rematches.borrow();
-        let theirs = rematches.iter().filter(|(_, to)| *to == session.name());
-        for room in theirs.filter_map(|(&id, _)| self.offering_rematch(id)) {
-            if rematch_receiver(&room).as_ref() == Some(session.name()) {
-                session.push(self.attendance.enter(session, &room));
+        for &id in self.rematches.borrow().iter() {
+            if let Some(room) = self.runner.rooms.get(id) {
+                self.show_rematch(session, &room);
             }
         }
         Ok(())

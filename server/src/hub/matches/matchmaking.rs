@@ -101,7 +101,7 @@ impl Matchmaking {
         let room = self.store(draft).await?;
         self.invitations.send_challenge(&room);
         let reply = self.attendance.enter(session, &room);
-        self.runner.end_waits(room.state().playing());
+        self.runner.end_waits(&room, room.state().playing());
         Ok(reply)
     }
 
@@ -125,7 +125,7 @@ impl Matchmaking {
         terms.rated = terms.is_rated();
         self.quotas.check_seat(session, terms.clock).await?;
         Ok(match self.pair(session.name(), terms).await? {
-            Some(room) => self.attendance.gather_players(&room, Some(session)),
+            Some(room) => self.gather_pair(&room, Some(session)),
             None => Event::Done.into(),
         })
     }
@@ -137,8 +137,18 @@ impl Matchmaking {
         };
         session.push(LobbyEvent::Seek(Some(terms)));
         if let Ok(Some(room)) = self.pair(session.name(), terms).await {
-            self.attendance.gather_players(&room, None);
+            self.gather_pair(&room, None);
         }
+    }
+
+    /// Whatever its clock, this is the game that both have waited for. It returns the reply for `except`.
+    fn gather_pair(&self, room: &Rc<Room>, except: Option<&Session>) -> SharedEvent {
+        let reply = self.attendance.gather_players(room, except);
+        for name in room.state().people() {
+            self.seeks.end(name);
+        }
+        self.listings.touch();
+        reply
     }
 
     /// Makes a match with whoever waits for these terms. With nobody there, this person waits.

@@ -107,7 +107,10 @@ impl Runner {
     pub fn start(&self, key: Key, state: Match) -> Rc<Room> {
         let room = self.rooms.insert(key, state);
         self.update_contest(&room);
-        self.begin_turn(&room);
+        // A tournament tells of its round itself.
+        if room.state().header().info.tournament.is_none() {
+            self.begin_turn(&room);
+        }
         room
     }
 
@@ -123,8 +126,12 @@ impl Runner {
         }
     }
 
-    /// A game has begun for these people, who so no longer wait for a quick match.
-    pub fn end_waits<'a>(&self, starters: impl IntoIterator<Item = &'a Name>) {
+    /// A game has begun for these people, who so no longer wait for a quick match. One over days is no reason to
+    /// stop looking for a game to play now.
+    pub fn end_waits<'a>(&self, room: &Room, starters: impl IntoIterator<Item = &'a Name>) {
+        if room.state().header().info.is_over_days() {
+            return;
+        }
         for name in starters {
             if self.seeks.end(name) {
                 self.listings.touch();
@@ -219,9 +226,8 @@ impl Runner {
         } else {
             room.publish_update(now, except)
         };
-        // Someone else's answer to a game over days is no reason to stop looking for a game to play now.
-        if let Some(effects) = reseating.filter(|_| !room.state().header().info.is_over_days()) {
-            self.end_waits(&effects.starters);
+        if let Some(effects) = reseating {
+            self.end_waits(room, &effects.starters);
         }
         if let Some(challenged) = effects.as_ref().and_then(|it| it.challenged.as_ref()) {
             self.end_challenge(room, challenged);
