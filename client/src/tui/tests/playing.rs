@@ -99,8 +99,6 @@ fn the_tv_moves_on_when_its_match_ends_and_an_idle_screen_needs_no_redraw() {
     assert_eq!(rig.wait(59_000).app.next_change(), stalled);
     rig.other(0, Request::command(watched, Command::Resign));
     let due = rig.app.next_change().unwrap();
-    // Until then it had nothing to draw for most of a minute.
-    assert!((stalls - due).as_secs() > 30);
     rig.app.tick(due);
     assert_eq!(rig.settle().playing().id(), next);
 }

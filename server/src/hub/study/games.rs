@@ -313,6 +313,22 @@ mod tests {
     }
 
     #[test]
+    fn the_later_variants_are_read_by_their_players_names_for_them() {
+        let twelve = "[Variant \"Morabaraba\"]\n1. a7 g1 2. b6 d1 3. c5xg1";
+        assert_eq!(
+            end_of(twelve),
+            Ok((6, "#..#..#...............@. 2 9 10".into()))
+        );
+        let lasker = "[Variant \"Lasker Morris\"]\n1. a7 g1 2. a7-d7 d1";
+        assert_eq!(
+            end_of(lasker),
+            Ok((4, ".#....................@@ 1 9 8".into()))
+        );
+        let path = "xxXxx/...../...../...../yyYyy 1 dog,fox ox,rat tiger";
+        assert_eq!(of_text(None, path).unwrap().variant, Variant::Path);
+    }
+
+    #[test]
     fn what_is_illegal_or_ambiguous_is_refused_with_its_line_and_cause() {
         for (list, cause) in [
             ("1. d6 f4\n2. d6 b4", "line 2: \"put d6\": d6 is taken"),
@@ -342,7 +358,7 @@ mod tests {
                 "line 1: these letters fit both boards of Morris",
             ),
             (
-                "[Variant \"Twelve Men's Morris\"]\n1. d6 f4",
+                "[Variant \"Russian Mill\"]\n1. d6 f4",
                 "line 1: tag Variant: ",
             ),
             (
