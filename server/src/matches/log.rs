@@ -44,6 +44,11 @@ impl Header {
         Some(Board::Day(self.daily?.day, self.info.variant))
     }
 
+    /// An expedition's map, once it has one.
+    pub fn expedition(&self) -> Option<&Scenario> {
+        self.scenario.as_ref().filter(|it| it.chart.is_some())
+    }
+
     /// The seed of an expedition's map, while the engine has yet to survey it.
     pub fn unsurveyed(&self) -> Option<u64> {
         let is_wanted = self.info.variant == Variant::Expedition && self.scenario.is_none();

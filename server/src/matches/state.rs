@@ -93,7 +93,8 @@ impl Match {
             header,
         };
         state.ranked &= state.seats.iter().all(|seat| seat.level().is_none())
-            && state.table.outcome().is_none();
+            && state.table.outcome().is_none()
+            && !state.is_open_to_scouting();
         entries
             .iter()
             .try_for_each(|entry| state.apply(entry, now))?;
@@ -190,6 +191,14 @@ impl Match {
             }
         }
         self.seats.clone_from(seats);
+        self.ranked &= !self.is_open_to_scouting();
+    }
+
+    /// Whoever takes an expedition's open seat may have solved a copy first. A daily one is hidden from them.
+    fn is_open_to_scouting(&self) -> bool {
+        self.header.expedition().is_some()
+            && self.header.daily.is_none()
+            && self.seats[Seat::One] == Occupant::Open
     }
 
     /// Whether a [`rename`](Self::rename) of this name would change it.

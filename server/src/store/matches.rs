@@ -260,14 +260,12 @@ impl Db {
             .collect())
     }
 
-    /// A person's unfinished runs of one day's map that began as ranked.
-    pub fn unfinished_daily_runs(&self, person: &Name, map: Board) -> Result<Vec<Id>, StoreError> {
+    /// How each of a person's unfinished matches began.
+    pub fn unfinished_headers(&self, person: &Name) -> Result<Vec<Header>, StoreError> {
         let query = "SELECT header FROM playing JOIN matches ON key = match WHERE person = ?";
-        let mut headers = self.rows(query, [person.as_str()], |row| {
+        self.rows(query, [person.as_str()], |row| {
             Header::decode(&row.get::<_, Vec<u8>>(0)?)
-        })?;
-        headers.retain(|header| header.ranked && header.daily_board() == Some(map));
-        Ok(headers.iter().map(|header| header.id).collect())
+        })
     }
 
     pub fn count_unfinished(&self, person: &Name) -> Result<usize, StoreError> {

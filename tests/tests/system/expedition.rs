@@ -1,8 +1,12 @@
 //! Tribe's expedition: its daily map, its leaderboards, its hints and its record.
 
-use parlor_engine::expedition::solve;
+use parlor::net::Connection;
+use parlor_engine::expedition::{solve, survey};
 use parlor_games::tribe::Tribe;
-use parlor_tests::{JsonClient, Pipe, Server};
+use parlor_protocol::{
+    Code, Command, Event, MatchEvent, MatchRequest, Request, Setup, Variant, Who, tribe::Scenario,
+};
+use parlor_tests::{JsonClient, Pipe, Server, bot};
 use serde_json::{Value, json};
 
 use crate::{column, party};
@@ -136,4 +140,74 @@ fn a_reset_plays_the_same_map_as_practice_and_a_rematch_a_new_one_that_counts() 
     );
     let end = win(ada, &next, 1);
     assert_eq!(end["run"]["summary"][1], "A personal best: place 1 of 1.");
+}
+
+#[tokio::test]
+async fn no_copy_of_an_expedition_opens_for_someone_who_can_still_be_ranked_on_it() {
+    let server = Server::start(&["--in-memory"]);
+    let home = tempfile::tempdir().unwrap();
+    let connect = async |name| {
+        let caller = bot::caller(&server.address, true, name, home.path());
+        caller.connect().await.unwrap()
+    };
+    let (mut ada, mut bob) = (connect("ada").await, connect("bob").await);
+    let create = async |creator: &mut Connection, setup| {
+        let reply = creator.ask(&Request::create(setup)).await;
+        reply.map(bot::snapshot).map_err(|it| it.code())
+    };
+    let expedition = || Setup::new(Variant::Expedition);
+    let copy = |map: &Scenario| Setup {
+        scenario: Some(map.clone()),
+        ..expedition().seated([Who::Open; 2])
+    };
+    let refused = Some(Some(Code::NotAllowed));
+
+    for daily in [false, true] {
+        let setup = Setup {
+            daily,
+            ..expedition()
+        };
+        let run = create(&mut ada, setup).await.unwrap().id();
+        let export = ada.ask(&Request::Match(run, MatchRequest::Export)).await;
+        let Ok(Event::Match(MatchEvent::Record(record))) = export else {
+            panic!("{export:?}");
+        };
+        let map = record.scenario.unwrap();
+        let (mut moved, mut tamed) = (map.clone(), map.clone());
+        moved.map.caves.swap(0, 1);
+        for foe in &mut tamed.chart.as_mut().unwrap().foes {
+            foe.moves.rotate_left(1);
+        }
+        for map in [&map, &moved, &tamed] {
+            assert_eq!(create(&mut ada, copy(map)).await.err(), refused);
+        }
+        assert!(create(&mut ada, copy(&survey(1))).await.is_ok());
+
+        let bobs = create(&mut bob, copy(&map)).await;
+        if daily {
+            assert_eq!(bobs.err(), refused, "he has yet to try it");
+        } else {
+            let join = Request::command(bobs.unwrap().id(), Command::Join);
+            assert_eq!(ada.ask(&join).await.map_err(|it| it.code()).err(), refused);
+        }
+
+        let resign = Request::command(run, Command::Resign);
+        ada.ask(&resign).await.unwrap();
+        let hers = create(&mut ada, copy(&map)).await.unwrap().id();
+        let seen = bob.ask(&Request::Match(hers, MatchRequest::Watch)).await;
+        assert_eq!(seen.is_err(), daily, "a copy of today's map is hidden too");
+    }
+}
+
+#[test]
+fn an_expedition_whose_seat_has_stood_open_is_practice() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada"]);
+    let [ada] = &mut party.pipes;
+    let open = ada.create(json!({"game": "tribe", "variant": "expedition", "seats": ["open"]}));
+    let left = create(ada, false)["match"].clone();
+    ada.ask(json!({"cmd": "seat", "match": left, "seat": 1, "who": "open"}));
+    for id in [open, left] {
+        assert_eq!(ada.on(&id, "join")["run"]["counts"], false);
+    }
 }

@@ -133,10 +133,13 @@ impl Commands {
     ) -> Result<SharedEvent, Refusal> {
         let Self { runner, tries, .. } = self;
         self.check_seats(session, room, &seats).await?;
-        let map = room.state().header().daily_board();
-        let attempt = match map {
+        let header = room.state().header().clone();
+        let attempt = match header.daily_board() {
             Some(map) => Some(tries.begin(session.name(), map).await?),
-            None => None,
+            None => {
+                tries.check_copy(session.name(), &header).await?;
+                None
+            }
         };
         if let Some(attempt) = &attempt {
             tries.unrank_first(session, attempt, Some(room)).await?;

@@ -1,16 +1,20 @@
 //! The daily Tribe maps. Only a person's first try at each counts, and they must see no other run before it is over.
+//! Nor may anyone have a copy of an expedition that can still count for them, since the engine would solve it.
 
 use std::rc::Rc;
 
-use parlor_protocol::{Code, Name, PeopleEvent, Refusal, Seat};
+use parlor_engine::expedition::survey;
+use parlor_protocol::{Code, Name, PeopleEvent, Refusal, Seat, tribe::Scenario};
 use tokio::sync::{Mutex, MutexGuard};
 
 use super::{room::Room, runner::Runner};
 use crate::{
     hub::time::today,
+    matches::{Daily, Header},
     rating::Board,
     session::Session,
     store::{Rows, Store},
+    worker,
 };
 
 pub struct Tries {
@@ -88,19 +92,59 @@ impl Tries {
         Ok(())
     }
 
-    /// Keeps another's run of today's map from all who could still be ranked on it, guests among them.
+    /// Keeps another's run of a daily map from all who could still be ranked on it, guests among them.
     pub async fn check_viewer(&self, viewer: &Name, room: &Room) -> Result<(), Refusal> {
         let map = room.state().header().daily_board();
         let is_theirs = room.state().holder(Seat::One) == Some(viewer);
-        let is_todays = |map: &Board| matches!(map, Board::Day(day, _) if *day == today());
-        let Some(map) = map.filter(|map| is_todays(map) && !is_theirs) else {
+        match map {
+            Some(map) if !is_theirs && self.can_be_ranked(viewer, map).await? => {
+                let message = "others' runs of a daily map are shown once your own is over";
+                Err(Code::NotAllowed.because(message))
+            }
+            Some(_) | None => Ok(()),
+        }
+    }
+
+    /// Refuses a copy of an expedition that this person is playing for a leaderboard.
+    pub async fn check_copy(&self, name: &Name, copy: &Header) -> Result<(), Refusal> {
+        let Some(map) = copy.expedition() else {
             return Ok(());
         };
-        if self.has_tried(viewer, map).await? && self.ranked_run(viewer, map).await?.is_none() {
-            return Ok(());
+        let is_original =
+            |it: &Header| it.id != copy.id && it.expedition().is_some_and(|it| is_alike(it, map));
+        match self.find_ranked_run(name, is_original).await? {
+            Some(run) => Err(Code::NotAllowed.because(format!(
+                "this is the map of your run {}, which counts; finish that first, or give it up",
+                run.id()
+            ))),
+            None => Ok(()),
         }
-        let message = "others' runs of today's map are shown once your own is over, or tomorrow";
-        Err(Code::NotAllowed.because(message))
+    }
+
+    /// Checks a run from a file. An expedition on today's map is one more run of that map, whose day this returns.
+    pub async fn admit_file(&self, name: &Name, copy: &Header) -> Result<Option<Daily>, Refusal> {
+        let Some(map) = copy.expedition() else {
+            return Ok(None);
+        };
+        self.check_copy(name, copy).await?;
+        let today = self.runner.ids.today();
+        let todays = worker::answer(move || Ok(survey(today.layout_seed))).await?;
+        if !is_alike(&todays, map) {
+            return Ok(None);
+        }
+        let board = Board::Day(today.day, copy.info.variant);
+        if self.can_be_ranked(name, board).await? {
+            let message = "this is today's expedition, which opens once your own try is over";
+            return Err(Code::NotAllowed.because(message));
+        }
+        Ok(Some(today))
+    }
+
+    /// A try that was begun before midnight still counts after it.
+    async fn can_be_ranked(&self, name: &Name, map: Board) -> Result<bool, Refusal> {
+        let is_todays = matches!(map, Board::Day(day, _) if day == today());
+        Ok((is_todays && !self.has_tried(name, map).await?)
+            || self.ranked_run(name, map).await?.is_some())
     }
 
     async fn has_tried(&self, name: &Name, map: Board) -> Result<bool, Refusal> {
@@ -110,17 +154,32 @@ impl Tries {
 
     /// This person's first try, while it is unfinished and still counts.
     pub async fn ranked_run(&self, name: &Name, map: Board) -> Result<Option<Rc<Room>>, Refusal> {
+        self.find_ranked_run(name, |it| it.daily_board() == Some(map))
+            .await
+    }
+
+    async fn find_ranked_run(
+        &self,
+        name: &Name,
+        is_wanted: impl Fn(&Header) -> bool,
+    ) -> Result<Option<Rc<Room>>, Refusal> {
         let name = name.clone();
-        for id in self
-            .store
-            .read(move |db| db.unfinished_daily_runs(&name, map))
-            .await?
-        {
-            let room = self.runner.room(id).await?;
-            if room.state().is_ranked_run() {
-                return Ok(Some(room));
+        let headers = self.store.read(move |db| db.unfinished_headers(&name));
+        for header in headers.await? {
+            if header.ranked && is_wanted(&header) {
+                let room = self.runner.room(header.id).await?;
+                if room.state().is_ranked_run() {
+                    return Ok(Some(room));
+                }
             }
         }
         Ok(None)
     }
+}
+
+/// Whether two expeditions have one desert, or mostly the same monsters, as a file still has after a small change.
+fn is_alike(one: &Scenario, other: &Scenario) -> bool {
+    let [ours, theirs] = [one, other].map(|it| it.chart.iter().flat_map(|chart| chart.foes));
+    let same = ours.zip(theirs).filter(|(a, b)| a.moves == b.moves);
+    one.map == other.map || 2 * same.count() > one.lairs.len()
 }

@@ -1,4 +1,4 @@
-use std::{rc::Rc, time::Instant};
+use std::rc::Rc;
 
 use parlor_engine::expedition::survey;
 use parlor_protocol::{Code, Id, Refusal};
@@ -36,22 +36,24 @@ impl Draft {
             today: ids.today(),
             created: unix_time(),
         })?;
-        let state = Match::replay(header, &[], time.now());
-        let state = state.map_err(|illegal| Code::BadRequest.because(illegal))?;
-        let time = time.clone();
+        let (state, time) = (begin(header, time)?, time.clone());
         Ok(Self { key, state, time })
     }
 
     /// Gives an expedition its map and its par, which are stored with it.
-    pub async fn surveyed(mut self, now: Instant) -> Result<Self, Refusal> {
-        if let Some(seed) = self.state.header().unsurveyed() {
-            let header = Header {
-                scenario: Some(worker::answer(move || Ok(survey(seed))).await?),
-                ..self.state.header().clone()
-            };
-            let state = Match::replay(header, &[], now);
-            self.state = state.map_err(|illegal| Code::BadRequest.because(illegal))?;
-        }
+    pub async fn surveyed(self) -> Result<Self, Refusal> {
+        let Some(seed) = self.state.header().unsurveyed() else {
+            return Ok(self);
+        };
+        let map = worker::answer(move || Ok(survey(seed))).await?;
+        self.with(|header| header.scenario = Some(map))
+    }
+
+    /// The same with a change to its header.
+    pub fn with(mut self, change: impl FnOnce(&mut Header)) -> Result<Self, Refusal> {
+        let mut header = self.state.header().clone();
+        change(&mut header);
+        self.state = begin(header, &self.time)?;
         Ok(self)
     }
 
@@ -69,4 +71,8 @@ impl Draft {
             deadline.iter().try_for_each(|rows| rows(db))
         }
     }
+}
+
+fn begin(header: Header, time: &GameTime) -> Result<Match, Refusal> {
+    Match::replay(header, &[], time.now()).map_err(|illegal| Code::BadRequest.because(illegal))
 }

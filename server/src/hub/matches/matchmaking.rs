@@ -77,7 +77,7 @@ impl Matchmaking {
         };
         let is_in_earnest =
             setup.rated && setup.seats.as_ref().is_none_or(|it| it[..] == [Who::Me]);
-        let draft = self.draft(setup.private, |fresh| {
+        let mut draft = self.draft(setup.private, |fresh| {
             let mut header = Header::new(setup, session.name(), fresh)?;
             header.ranked &= daily.as_ref().is_none_or(|it| it.is_first());
             Ok(header)
@@ -87,10 +87,14 @@ impl Matchmaking {
             && is_in_earnest
             && let Some(first) = self.tries.ranked_run(session.name(), map).await?
         {
-            return Ok(self.attendance.enter(session, &first));
+            return self.attendance.watch(session, &first);
         }
         self.quotas.check_new(session, &draft.state).await?;
-        let draft = draft.surveyed(self.runner.now()).await?;
+        let header = draft.state.header();
+        if let Some(today) = self.tries.admit_file(session.name(), header).await? {
+            draft = draft.with(|header| header.daily = Some(today))?;
+        }
+        let draft = draft.surveyed().await?;
         let is_skilled = |seat: &Occupant| seat.level() > Some(Level::Random);
         if draft.state.header().position.is_some() && draft.state.seats().iter().any(is_skilled) {
             ComputersTurn::of(&draft.state).admit(&self.runner).await?;
@@ -184,7 +188,7 @@ impl Matchmaking {
         let private = room.state().header().info.private;
         let draft = self.draft(private, |fresh| room.state().rematch(session.name(), fresh))?;
         quotas.check_new(session, &draft.state).await?;
-        let draft = draft.surveyed(runner.now()).await?;
+        let draft = draft.surveyed().await?;
         let change = Change::Rematch(draft.id());
         let entry = room.state().entry(change, runner.now());
         let rows = Box::new(draft.rows());
