@@ -26,9 +26,9 @@ pub fn fail(error: anyhow::Error) -> Result<()> {
     if let Some(error) = error.downcast_ref::<NetError>() {
         let code = match error {
             NetError::Refused(refusal) => refusal.code.as_str(),
-            NetError::CertificateChanged { .. } | NetError::WrongKey { .. } => {
-                "certificate_changed"
-            }
+            NetError::CertificateChanged { .. }
+            | NetError::WrongKey { .. }
+            | NetError::Unvouched(..) => "certificate_changed",
             NetError::Unreachable(..)
             | NetError::Lost(_)
             | NetError::Stopped(_)

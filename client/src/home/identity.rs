@@ -94,6 +94,10 @@ impl Identity {
         )
     }
 
+    pub fn has_pin(&self, address: &Address) -> bool {
+        self.pins.contains_key(&address.to_string())
+    }
+
     pub fn trust(&mut self, address: &Address, fingerprint: Fingerprint) {
         self.pins.insert(address.to_string(), Hex(fingerprint.0));
     }

@@ -9,7 +9,7 @@ use tokio::time::timeout;
 
 use super::{
     connection::{Connection, Greeted},
-    destination::{Contact, Destination, Trust},
+    destination::{Contact, Destination, Remote, Trust},
     error::NetError,
     link::Link,
     locate::locate,
@@ -77,7 +77,7 @@ impl Caller {
 
     async fn meet(&self) -> Result<Meeting, NetError> {
         let remote = match &self.destination {
-            Destination::Remote(remote) => remote,
+            Destination::Remote(remote) => &self.with_own_pin(remote.clone())?,
             Destination::Embedded(server) => {
                 return Ok(Meeting {
                     greeted: Greeted::over(Box::new(server.connect()), false).await?,
@@ -106,6 +106,17 @@ impl Caller {
             let why = format!("no answer in {} s", CONNECT_TIME.as_secs());
             NetError::Unreachable(remote.address.clone(), why)
         })?
+    }
+
+    /// A server that has been met before needs no authority's word.
+    fn with_own_pin(&self, mut remote: Remote) -> Result<Remote, NetError> {
+        if remote.trust == Trust::Vouched
+            && remote.tls
+            && self.home.read::<Identity>()?.has_pin(&remote.address)
+        {
+            remote.trust = Trust::Pinned;
+        }
+        Ok(remote)
     }
 
     /// The user's own, or else the link's.

@@ -6,6 +6,8 @@ use parlor_protocol::{Address, Fingerprint, Id, Invitation, Key};
 
 use crate::embedded::Server;
 
+const HTTPS_PORT: u16 = 443;
+
 /// Which certificate will do.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Trust {
@@ -13,6 +15,9 @@ pub enum Trust {
     Pinned,
     /// The user has a link.
     Key(Key),
+    /// The user has a link with no key, such as `https://parlor.example.org`, and expects what a browser gives.
+    /// Until the address has a pin, an authority must vouch for the web server there.
+    Vouched,
     /// The user chose a server that announces this one, or was connected to it a moment ago.
     Exactly(Fingerprint),
     /// The user chose a server that announces none.
@@ -25,7 +30,7 @@ impl Trust {
         match self {
             Self::Key(key) => Some(key.fits(fingerprint)),
             Self::Exactly(known) => Some(*known == fingerprint),
-            Self::Pinned | Self::Any => None,
+            Self::Pinned | Self::Vouched | Self::Any => None,
         }
     }
 }
@@ -67,9 +72,15 @@ impl Remote {
 
     /// A link with a key is never followed without TLS.
     pub fn invited(link: Invitation, tls: bool) -> Self {
+        // On any other port, it is likely to be a server with only its own certificate.
+        let is_web_site = link.https && link.address.port == HTTPS_PORT;
         let plain = Self::at(link.address, tls || link.key.is_some());
         Self {
-            trust: link.key.map_or(Trust::Pinned, Trust::Key),
+            trust: match link.key {
+                Some(key) => Trust::Key(key),
+                None if is_web_site => Trust::Vouched,
+                None => Trust::Pinned,
+            },
             password: link.password,
             ..plain
         }

@@ -44,6 +44,11 @@ pub enum NetError {
         known: Fingerprint,
         seen: Fingerprint,
     },
+    #[error(
+        "no authority vouches for the certificate of {0} ({1}); someone may be posing as that server. Ask for its \
+         whole link, which has #k= in it"
+    )]
+    Unvouched(Address, String),
     /// The client's own files cannot be used.
     #[error("{0}")]
     Files(String),

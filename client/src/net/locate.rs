@@ -81,7 +81,7 @@ async fn where_announced(remote: &Remote) -> Reached {
     sleep(STAGGER).await;
     let could_be_it = |listed: &Listed| match listed.remote.trust {
         Trust::Exactly(announced) => remote.trust.recognises(announced) == Some(true),
-        Trust::Pinned | Trust::Key(_) | Trust::Any => listed.remote.tls,
+        Trust::Pinned | Trust::Key(_) | Trust::Vouched | Trust::Any => listed.remote.tls,
     };
     let lists = stream::unfold(Browser::start(), async |browser| {
         let mut browser = browser?;
@@ -124,11 +124,13 @@ async fn attempt(
             known,
             seen,
         }),
-        Trust::Key(_) | Trust::Exactly(_) | Trust::Pinned | Trust::Any => Ok(Reached {
-            stream,
-            address,
-            fingerprint: Some(seen),
-        }),
+        Trust::Key(_) | Trust::Exactly(_) | Trust::Pinned | Trust::Vouched | Trust::Any => {
+            Ok(Reached {
+                stream,
+                address,
+                fingerprint: Some(seen),
+            })
+        }
     }
 }
 
@@ -144,11 +146,18 @@ async fn open_at(
     let tcp = web::dial(socket)
         .await
         .map_err(|error| unreachable(error.to_string()))?;
-    let by_proxy = async || match web::connect(socket, address).await {
+    let open_inside = async |wire| match wire {
         Ok(stream) => Some(open(stream, remote.tls).await),
         Err(web::Failure::Refused(why)) => Some(Err(unreachable(why))),
+        Err(web::Failure::Unvouched(why)) => Some(Err(NetError::Unvouched(address.clone(), why))),
         Err(web::Failure::NoWebServer) => None,
     };
+    // There is no falling back from this, or an impostor would only have to answer in another way.
+    if remote.trust == Trust::Vouched {
+        let opened = open_inside(web::connect_vouched(tcp, address).await).await;
+        return opened.unwrap_or(Err(NetError::NotParlor));
+    }
+    let by_proxy = async || open_inside(web::connect(socket, address).await).await;
     let error = tokio::select! {
         outcome = open(Box::new(tcp), remote.tls) => match outcome {
             Err(error @ (NetError::NotParlor | NetError::Lost(_))) => error,

@@ -1,5 +1,5 @@
 //! TLS with no authorities: the server proves that it holds its certificate's key, and the caller compares
-//! that certificate with its pin before it sends anything.
+//! that certificate with its pin before it sends anything. Also the TLS of a web server, which may carry that.
 
 use std::{cell::RefCell, io, rc::Rc, sync::Arc};
 
@@ -7,7 +7,8 @@ use futures_util::StreamExt;
 use parlor_protocol::{Event, Fingerprint, wire};
 use parlor_system::sha256;
 use rustls::{
-    ClientConfig, DigitallySignedStruct, Error, SignatureScheme, SupportedProtocolVersion,
+    ClientConfig, ConfigBuilder, DigitallySignedStruct, Error, RootCertStore, SignatureScheme,
+    SupportedProtocolVersion, WantsVerifier,
     client::{
         danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
         verify_server_name,
@@ -73,14 +74,22 @@ impl ServerCertVerifier for KeyHolder {
     deprecated,
     reason = "ring lacks post-quantum key exchange, but builds without cmake or a system library"
 )]
+fn builder(
+    versions: &[&'static SupportedProtocolVersion],
+) -> io::Result<ConfigBuilder<ClientConfig, WantsVerifier>> {
+    let builder = ClientConfig::builder_with_provider(crypto::ring::default_provider().into());
+    builder
+        .with_protocol_versions(versions)
+        .map_err(io::Error::other)
+}
+
+/// It takes any certificate whose key the other end holds.
 fn config(versions: &[&'static SupportedProtocolVersion]) -> io::Result<ClientConfig> {
-    let provider = crypto::ring::default_provider();
-    let verifier = Arc::new(KeyHolder(provider.signature_verification_algorithms));
-    let builder =
-        ClientConfig::builder_with_provider(provider.into()).with_protocol_versions(versions);
-    let builder = builder.map_err(io::Error::other)?.dangerous();
+    let builder = builder(versions)?;
+    let verifier = KeyHolder(builder.crypto_provider().signature_verification_algorithms);
     Ok(builder
-        .with_custom_certificate_verifier(verifier)
+        .dangerous()
+        .with_custom_certificate_verifier(Arc::new(verifier))
         .with_no_client_auth())
 }
 
@@ -127,11 +136,25 @@ pub async fn secure(
     Ok((Box::new(stream), fingerprint))
 }
 
-/// The outer TLS, which a web proxy ends. Its certificate is not judged: the server's own is, inside, and whoever could
-/// pose as the proxy could as well answer as a server with none.
+/// The outer TLS, which a web proxy ends. Its certificate is not judged: the server's own is, inside.
 pub async fn to_proxy(tcp: TcpStream, host: &str) -> io::Result<Box<dyn Stream>> {
+    to_web_server(tcp, host, config(rustls::DEFAULT_VERSIONS)?).await
+}
+
+/// The same with a certificate for `host` under one of the system's roots, or of those in `SSL_CERT_FILE`.
+pub async fn to_vouched(tcp: TcpStream, host: &str) -> io::Result<Box<dyn Stream>> {
+    let mut roots = RootCertStore::empty();
+    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    let builder = builder(rustls::DEFAULT_VERSIONS)?.with_root_certificates(roots);
+    to_web_server(tcp, host, builder.with_no_client_auth()).await
+}
+
+async fn to_web_server(
+    tcp: TcpStream,
+    host: &str,
+    mut config: ClientConfig,
+) -> io::Result<Box<dyn Stream>> {
     let name = ServerName::try_from(host.to_owned()).map_err(io::Error::other)?;
-    let mut config = config(rustls::DEFAULT_VERSIONS)?;
     config.alpn_protocols = vec![b"http/1.1".into()];
     Ok(Box::new(
         TlsConnector::from(Arc::new(config))

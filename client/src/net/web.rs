@@ -16,6 +16,8 @@ pub enum Failure {
     NoWebServer,
     /// With what it has answered.
     Refused(String),
+    /// With what is wrong with its certificate.
+    Unvouched(String),
 }
 
 impl From<io::Error> for Failure {
@@ -36,6 +38,28 @@ pub async fn connect(socket: SocketAddr, address: &Address) -> Result<Box<dyn St
         Ok(stream) => (stream, true),
         Err(_) => (Box::new(dial(socket).await?) as Box<dyn Stream>, false),
     };
+    open_wire(stream, https, address).await
+}
+
+/// By HTTPS alone, to a web server that a browser would accept. That may be the Parlor server itself.
+pub async fn connect_vouched(
+    tcp: TcpStream,
+    address: &Address,
+) -> Result<Box<dyn Stream>, Failure> {
+    match tls::to_vouched(tcp, &address.host).await {
+        Ok(stream) => open_wire(stream, true, address).await,
+        Err(error) if error.kind() == io::ErrorKind::InvalidData => Err(Failure::Unvouched(
+            text::clean(&error.to_string()).to_string(),
+        )),
+        Err(error) => Err(Failure::Refused(error.to_string())),
+    }
+}
+
+async fn open_wire(
+    stream: Box<dyn Stream>,
+    https: bool,
+    address: &Address,
+) -> Result<Box<dyn Stream>, Failure> {
     let root = Invitation {
         https,
         ..address.clone().into()

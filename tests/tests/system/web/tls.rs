@@ -9,20 +9,23 @@ use std::{
 };
 
 use parlor_tests::{
-    JsonClient, Server, User,
+    JsonClient, Running, Server, User,
     api::{Api, Response, connect, login, request},
     binary,
 };
 use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use crate::{namespaces::wait_until, party};
+use crate::{
+    namespaces::{Machines, wait_until},
+    party,
+};
 
 pub const HOST: &str = "club.test";
 
 /// Writes `NAME.pem` and `NAME.key`.
 pub fn issue(folder: &Path, name: &str, save: fn(String) -> String) -> rcgen::Certificate {
-    let made = rcgen::generate_simple_self_signed([HOST.to_owned()]).unwrap();
+    let made = rcgen::generate_simple_self_signed([HOST, "127.0.0.1"].map(String::from)).unwrap();
     let pem = |label: &str, der: &[u8]| {
         let body = data_encoding::BASE64_MIME.encode(der).replace('\r', "");
         save(format!(
@@ -85,6 +88,51 @@ fn browsers_get_the_given_certificate_and_terminals_keep_their_pin() {
     let mut bob = Api::over(browse(), HOST, &origin).unwrap();
     bob.ask(login("bob"));
     ada.users[0].pipe(&server);
+}
+
+/// Port 443 is that of a network namespace.
+#[test]
+fn a_first_visit_by_an_https_link_with_no_key_needs_a_certificate_that_a_browser_would_accept() {
+    let Some(machines) = Machines::new(&["club"]) else {
+        return;
+    };
+    let owner = User::new("owner");
+    let folder = owner.home.path();
+    for name in ["club", "other"] {
+        issue(folder, name, |pem| pem);
+    }
+    let flags = [
+        "--listen",
+        "127.0.0.1:443",
+        "--tls-cert",
+        "club.pem",
+        "--tls-key",
+        "club.key",
+    ];
+    let mut command = machines.command("club", &owner, "parlor-server", &flags);
+    let _server = Server::launch(command.current_dir(folder));
+    let visit = |user: &User, link, root| {
+        let mut command = machines.command("club", user, "parlor", &["pipe", link]);
+        Running::start(command.env("SSL_CERT_FILE", folder.join(root))).until("event")
+    };
+
+    let [ada, bob] = ["ada", "bob"].map(User::new);
+    for (link, root) in [
+        ("https://127.0.0.1", "other.pem"),
+        ("https://localhost", "club.pem"),
+    ] {
+        let refusal = visit(&ada, link, root);
+        assert!(refusal.contains("no authority vouches"), "{refusal}");
+    }
+    // From then on the pin decides, as it does for an address that was typed.
+    for (user, link, root) in [
+        (&ada, "https://127.0.0.1", "club.pem"),
+        (&ada, "https://127.0.0.1", "other.pem"),
+        (&bob, "127.0.0.1:443", "other.pem"),
+    ] {
+        let first = visit(user, link, root);
+        assert!(first.contains("welcome"), "{link}, {root}: {first}");
+    }
 }
 
 #[test]
