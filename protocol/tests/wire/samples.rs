@@ -27,11 +27,39 @@ fn scenario() -> tribe::Scenario {
         map: map(),
         lairs: Default::default(),
         heals: vec![17],
-        chart: None,
+        chart: Some(chart()),
     }
 }
 
-fn views() -> [View; 3] {
+fn chart() -> tribe::Chart {
+    let foe = tribe::Foe {
+        moves: ["sting 18", "howl 4", "feed 200", "rest"].map(|it| it.parse().unwrap()),
+        loot: Some(tribe::Item::Sword),
+    };
+    tribe::Chart {
+        foes: [foe; 7],
+        prices: [2, 3, 2],
+        par: 275,
+    }
+}
+
+/// A round with each kind of reply.
+fn rounds() -> [tribe::Round; 3] {
+    use tribe::{Action::*, Reply::*};
+    let sting = chart().foes[0].moves[0];
+    let rounds = [
+        (Attack, 13, Made(sting)),
+        (Block, 0, Stopped(tribe::Tactic::Crush)),
+        (Bash, 5, Falls),
+    ];
+    rounds.map(|(answer, dealt, reply)| tribe::Round {
+        answer,
+        dealt,
+        reply,
+    })
+}
+
+fn views() -> [View; 4] {
     let position = morris::Position::start(morris::Shape::Nine);
     let legal = ["a", "a b", "remove x"]
         .map(|text| position.read_action(text).unwrap())
@@ -49,6 +77,13 @@ fn views() -> [View; 3] {
         expedition: None,
         strengths: [None; 7],
     };
+    let expedition = Some(tribe::Expedition {
+        chart: chart(),
+        might: 13,
+        stamina: 2,
+        score: 140,
+        forecasts: rounds().map(Some),
+    });
     [
         Scene {
             position,
@@ -66,6 +101,12 @@ fn views() -> [View; 3] {
             position: run,
             last: None,
             legal: vec![tribe::Action::Attack],
+        }
+        .into(),
+        Scene {
+            position: tribe::Position { expedition, ..run },
+            last: Some(tribe::Action::BuySword),
+            legal: tribe::Action::ANSWERS.into(),
         }
         .into(),
     ]
@@ -101,6 +142,17 @@ fn record() -> Record {
         clock: TERMS.clock,
         actions: vec![action()],
         result: None,
+    }
+}
+
+fn run_merit() -> Merit {
+    Merit::Run {
+        points: Some(tribe::Points {
+            score: 250,
+            par: 275,
+        }),
+        actions: 40,
+        id: None,
     }
 }
 
@@ -419,7 +471,7 @@ pub fn match_events() -> Vec<MatchEvent> {
         ..now.clone()
     };
     let analysis = Analysis {
-        goal: None,
+        goal: Some(tribe::Site::Cave(tribe::Monster::LAST)),
         id: id(),
         rev: 1,
         ply: 2,
@@ -427,7 +479,29 @@ pub fn match_events() -> Vec<MatchEvent> {
         value: Value::Eval(-5),
         best: None,
     };
+    let [.., expedition] = views();
+    let (monster, [round, ..]) = (tribe::Monster::LAST, rounds());
+    let best = BestRun {
+        merit: run_merit(),
+        place: 2,
+        out_of: 9,
+    };
+    let end_of_run = Update {
+        notes: vec![
+            Note::Round { monster, round },
+            Note::Wares,
+            Note::Bought(tribe::Item::Shield),
+            Note::Found(tribe::Item::Coin),
+        ],
+        run: Some(Box::new(Run {
+            day: Some(20_000),
+            counts: true,
+            best: Some(best),
+        })),
+        ..update(expedition)
+    };
     let others = [
+        MatchEvent::Update(end_of_run),
         MatchEvent::Snapshot(state.into()),
         MatchEvent::Roster(id(), roster.into()),
         MatchEvent::Offer(id(), offer),
@@ -521,14 +595,6 @@ pub fn people_events() -> Vec<PeopleEvent> {
         deviation: 350,
         tally,
     });
-    let run = Merit::Run {
-        points: Some(tribe::Points {
-            score: 250,
-            par: 275,
-        }),
-        actions: 40,
-        id: None,
-    };
     let access = Access {
         role: Role::Owner,
         voice: Voice::Muted,
@@ -540,7 +606,7 @@ pub fn people_events() -> Vec<PeopleEvent> {
     };
     let profile = Profile {
         name: ada(),
-        merits: vec![(Ranking::Runs(Variant::Merchant), run)],
+        merits: vec![(Ranking::Runs(Variant::Merchant), run_merit())],
         history: vec![played()],
         next: None,
         head_to_head: vec![(ada(), tally)],
