@@ -8,7 +8,7 @@ use parlor_protocol::{
     tribe::{Action, Item, Mode, Monster, Site},
 };
 
-use super::{Plan, simple, solve, survey};
+use super::{Plan, advise, simple, solve, survey};
 use crate::in_parallel;
 
 const FIGHT_ACTIONS: [Action; 5] = [
@@ -29,6 +29,8 @@ pub struct Depth {
     pub simple_wins: u32,
     /// Those that are won on the autopilot's route, only attacking, and drinking when low.
     pub attacker_wins: u32,
+    /// Those on which the simple player enters a fight that is best escaped from.
+    escapes: u32,
     /// Those on which the autopilot leaves a cave out.
     skips: u32,
     par: u32,
@@ -44,6 +46,7 @@ struct Trial {
     autopilot: Option<u16>,
     simple: Option<u16>,
     attacker: Option<u16>,
+    should_escape: bool,
 }
 
 /// The score, if the run is won.
@@ -52,11 +55,17 @@ fn won(run: &Tribe) -> Option<u16> {
     Some(run.position().expedition?.score)
 }
 
-fn play_simply(mut run: Tribe) -> Option<u16> {
-    while run.outcome().is_none() && u32::from(run.actions_played()) < MAX_PLIES {
-        run = run.play(simple::choose(&run.position())).ok()?;
-    }
-    won(&run)
+/// Each position of a run by rules of thumb.
+fn play_simply(start: Tribe) -> Vec<Tribe> {
+    let next = |run: &Tribe| run.play(simple::choose(&run.position())).ok();
+    let all = std::iter::successors(Some(start), next);
+    all.take(MAX_PLIES as usize).collect()
+}
+
+fn enters_a_fight_best_escaped(runs: &[Tribe]) -> bool {
+    let enters = |pair: &&[Tribe]| pair[0].fight().is_none() && pair[1].fight().is_some();
+    let mut fights = runs.windows(2).filter(enters);
+    fights.any(|pair| advise(&pair[1]).action == Action::Escape)
 }
 
 fn play_attacking(mut run: Tribe, plan: &Plan) -> Option<u16> {
@@ -76,9 +85,11 @@ fn try_map(seed: u64) -> Option<Trial> {
     let plan = solve(&run)?;
     let mut actions = plan.stops.iter().flat_map(|stop| &stop.actions);
     let end = actions.try_fold(run, |run, &action| run.play(action).ok());
+    let simply = play_simply(run);
     Some(Trial {
         autopilot: end.as_ref().and_then(won),
-        simple: play_simply(run),
+        simple: simply.last().and_then(won),
+        should_escape: enters_a_fight_best_escaped(&simply),
         attacker: play_attacking(run, &plan),
         plan,
     })
@@ -101,6 +112,7 @@ impl Depth {
         self.par += u32::from(*score);
         self.autopilot_wins += u32::from(trial.autopilot == Some(*score));
         self.attacker_wins += u32::from(trial.attacker.is_some());
+        self.escapes += u32::from(trial.should_escape);
         if let Some(simple) = trial.simple {
             self.simple_wins += 1;
             self.simple_shortfall += u32::from(score.saturating_sub(simple));
@@ -147,6 +159,7 @@ impl fmt::Display for Depth {
             ("rules of thumb win", self.simple_wins),
             ("only attacking wins", self.attacker_wins),
             ("the autopilot skips a cave", self.skips),
+            ("rules of thumb enter a fight best escaped", self.escapes),
         ] {
             writeln!(f, "{what}: {:.1}%", percent(count, maps))?;
         }

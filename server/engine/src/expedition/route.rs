@@ -16,6 +16,9 @@ use rustc_hash::FxHashMap;
 
 use super::fights::{Line, lines};
 
+/// A search gives up after comparing this many pairs of ways. Drawn maps need far fewer, but one from a file may not.
+const MOST_COMPARISONS: usize = 200_000_000;
+
 /// A way to the artifact with the highest score.
 #[derive(Debug)]
 pub struct Plan {
@@ -131,6 +134,7 @@ struct Search<'a> {
     open: BTreeMap<Stage, Vec<Way>>,
     done: Vec<Way>,
     best: Option<Way>,
+    comparisons: usize,
 }
 
 fn sides(map: &Map) -> [Vec<Cell>; Cell::COUNT] {
@@ -142,7 +146,7 @@ fn sides(map: &Map) -> [Vec<Cell>; Cell::COUNT] {
     sides
 }
 
-/// `None` if the run is over, cannot be won any more, or is no expedition.
+/// `None` if the run is over, cannot be won any more, is too intricate, or is no expedition.
 pub fn solve(run: &Tribe) -> Option<Plan> {
     let seen = run.position();
     let mut search = Search {
@@ -155,11 +159,15 @@ pub fn solve(run: &Tribe) -> Option<Plan> {
         open: BTreeMap::new(),
         done: Vec::new(),
         best: None,
+        comparisons: 0,
     };
     search.begin();
     while let Some((_, ways)) = search.open.pop_first() {
         for way in ways {
             search.go_on(way);
+            if search.comparisons > MOST_COMPARISONS {
+                return None;
+            }
         }
     }
     search.plan()
@@ -303,6 +311,7 @@ impl Search<'_> {
             return;
         }
         let (rivals, distances) = (self.open.entry(state.stage()).or_default(), &self.distances);
+        self.comparisons += rivals.len();
         if !rivals.iter().any(|it| distances.beats(&it.state, &state)) {
             rivals.retain(|it| !distances.beats(&state, &it.state));
             rivals.push(way());

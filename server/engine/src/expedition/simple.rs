@@ -18,7 +18,7 @@ pub fn choose(seen: &Position) -> Action {
     }
 }
 
-pub fn step_towards(seen: &Position, site: Site) -> Action {
+fn step_towards(seen: &Position, site: Site) -> Action {
     let step = |goal| Routes::new(seen).first_step(goal);
     seen.map.cell(site).and_then(step).unwrap_or(Action::Down)
 }

@@ -1,8 +1,13 @@
 //! The solver of Tribe's expeditions, held against the rules.
 
+use std::collections::BTreeSet;
+
 use parlor_engine::expedition::{Depth, advise, solve, survey};
 use parlor_games::{Dice, Rules, Stream, tribe::Tribe};
-use parlor_protocol::{Reason, tribe::Action};
+use parlor_protocol::{
+    Reason,
+    tribe::{Action, Monsters},
+};
 
 fn start(seed: u64) -> Tribe {
     Tribe::recorded(&survey(seed)).unwrap()
@@ -90,4 +95,40 @@ fn a_run_that_cannot_be_won_is_said_to_be_so_and_is_fought_to_its_end() {
         run = run.play(action).unwrap();
     }
     assert_eq!(run.outcome().unwrap().reason, Reason::Died);
+}
+
+/// The autopilot never escapes, since it enters no fight too soon. This player goes astray now and then.
+#[test]
+fn each_action_of_a_fight_is_at_some_time_better_than_all_the_others() {
+    let mut right = BTreeSet::new();
+    for seed in 0..10 {
+        let (mut run, mut dice) = (start(seed), Dice::new(seed, Stream::Computer(0)));
+        while run.outcome().is_none() && right.len() < 5 {
+            let (actions, best) = (run.actions(), advise(&run));
+            let is_worse =
+                |&it: &Action| it == best.action || best_score(&run.after(it)) < best.score;
+            let is_new = run.fight().is_some() && !right.contains(&best.action);
+            if is_new && actions.len() > 2 && actions.iter().all(is_worse) {
+                right.insert(best.action);
+            }
+            run = run.after(match dice.below(4) {
+                0 => dice.pick(&actions).unwrap(),
+                _ => best.action,
+            });
+        }
+    }
+    assert_eq!(right.len(), 5, "{right:?}");
+}
+
+#[test]
+fn the_solver_gives_up_on_a_file_with_far_more_ways_than_any_drawn_map() {
+    let mut scenario = survey(1);
+    let chart = scenario.chart.as_mut().unwrap();
+    chart.prices = [2; 3];
+    for ((foe, lair), more) in chart.foes.iter_mut().zip(&mut scenario.lairs).zip(0..) {
+        foe.moves = ["howl 1", "strike 2", "crush 4", "strike 3"].map(|it| it.parse().unwrap());
+        (lair.drops, lair.hint) = (Monsters::default(), Monsters::default());
+        lair.strength = Some(200 - 10 * more);
+    }
+    assert!(solve(&Tribe::recorded(&scenario).unwrap()).is_none());
 }

@@ -106,7 +106,7 @@ pub(super) fn first_keys(lairs: &[Lair; 7]) -> Monsters {
     Monster::ALL.into_iter().filter(is_open).collect()
 }
 
-/// Refuses a map that could not be played to its end, or that would cost the engine much more than a drawn one.
+/// Refuses a map that could not be played to its end, or whose numbers are far from those of a drawn one.
 pub(super) fn check(scenario: &Scenario, chart: &Chart) -> Result<(), ParseError> {
     let require =
         |holds: bool, message: &str| holds.then_some(()).ok_or_else(|| ParseError::new(message));
