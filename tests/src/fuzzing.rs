@@ -10,8 +10,8 @@ use parlor_games::{AnyGame, Start};
 use parlor_json::Conversation;
 use parlor_protocol::{
     Action, Address, Clock, Command, Event, Game, Id, Level, LobbyRequest, Login, MatchEvent,
-    MatchRequest, Name, Page, Play, Record, Request, Setup, StudyRequest, TournamentCommand,
-    TournamentEvent, TournamentRequest, Variant, Who,
+    MatchRequest, Name, Page, PeopleRequest, Play, Record, Request, Setup, StudyRequest,
+    TournamentCommand, TournamentEvent, TournamentRequest, Variant, Who,
     club::Terms,
     text,
     tournament::{Format, Plan},
@@ -150,7 +150,7 @@ fn aim(request: &mut Request, matches: &[Id], tournament: Id, choice: u8) -> boo
         matches[usize::from(choice) % matches.len()],
         |who: &Who| !matches!(who, Who::Computer(level) if *level > Level::Random),
     );
-    let is_quick = match request {
+    let is_wanted = match request {
         Request::Match(id, request) => {
             *id = target;
             match request {
@@ -175,11 +175,20 @@ fn aim(request: &mut Request, matches: &[Id], tournament: Id, choice: u8) -> boo
         Request::Lobby(LobbyRequest::Create(setup)) => {
             !setup.commentary && setup.seats.iter().flatten().all(quick)
         }
-        Request::Study(request) => matches!(request, StudyRequest::Open(_) | StudyRequest::Stop),
+        Request::Study(request) => matches!(
+            request,
+            StudyRequest::Open(_)
+                | StudyRequest::Stop
+                | StudyRequest::List
+                | StudyRequest::Save(_)
+                | StudyRequest::Share(..)
+                | StudyRequest::Delete(_)
+        ),
+        // The first may end the sender's connection, and the second has no reply.
+        Request::People(PeopleRequest::Erase(_)) | Request::Pong => false,
         Request::Lobby(_) | Request::People(_) | Request::Tournament(_) => true,
-        Request::Pong => false,
     };
-    is_quick && wire::encode(request).len() <= wire::MAX_REQUEST
+    is_wanted && wire::encode(request).len() <= wire::MAX_REQUEST
 }
 
 /// Three people send a real server the requests in `bytes`, each behind one byte that picks its sender and
