@@ -76,7 +76,7 @@ pub enum Command {
     Join(Place),
     /// Spectate
     Watch(Place),
-    /// Print a line for each game that waits for your move
+    /// Print a line for each game that waits for your move, and each challenge to you
     Turns {
         /// Addresses or links [default: the servers that you have used]
         #[arg(value_name = "ADDR")]

@@ -157,7 +157,7 @@ pub struct Seek {
     pub rating: Option<i32>,
 }
 
-/// A game that waits for someone's move.
+/// A game that waits for someone's move, or a challenge that waits for their answer.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Turn {
     /// The match.
@@ -172,4 +172,29 @@ pub struct Turn {
     pub ply: u32,
     /// How long they have, if their clock runs.
     pub time_left_ms: Option<u32>,
+}
+
+impl Turn {
+    /// Who waits for an answer, if it is a challenge. Only then is a seat open.
+    pub fn challenger(&self) -> Option<&Name> {
+        match &self.seats[..] {
+            [Occupant::Open, other] | [other, Occupant::Open] => other.person(),
+            _ => None,
+        }
+    }
+}
+
+impl From<Challenge> for Turn {
+    fn from(challenge: Challenge) -> Self {
+        let mut seats = [Occupant::Open, Occupant::Open];
+        seats[!challenge.seat] = Occupant::Person(challenge.from);
+        Self {
+            id: challenge.id,
+            variant: challenge.terms.variant,
+            seats: seats.into(),
+            clock: challenge.terms.clock,
+            ply: 0,
+            time_left_ms: None,
+        }
+    }
 }

@@ -13,6 +13,18 @@ pub fn versus(seats: &[Occupant]) -> String {
         .join(" v ")
 }
 
+/// The same for a match, in which the receiver of a challenge stands for the seat that is kept for them.
+pub fn players(state: &MatchState) -> String {
+    let mut seats = state.roster.seats.clone();
+    if let Some(invited) = state.info.invited.as_ref().filter(|_| state.now.ply == 0)
+        && !seats.iter().any(|it| it.person() == Some(invited))
+        && let Some(kept) = seats.iter_mut().find(|it| **it == Occupant::Open)
+    {
+        *kept = Occupant::Person(invited.clone());
+    }
+    versus(&seats)
+}
+
 /// What to call a seat. A level alone, such as "medium", would not read as a name.
 pub fn name(state: &MatchState, seat: Seat) -> String {
     match state.occupant(seat) {
@@ -57,7 +69,7 @@ pub fn saved(state: &MatchState, me: &Name, left_ms: Option<u32>) -> String {
     };
     format!(
         "{}  {}, ply {}{standing}",
-        versus(&state.roster.seats),
+        players(state),
         crate::title(state),
         state.now.ply
     )

@@ -84,7 +84,7 @@ pub fn status(state: &MatchState, reader: Option<&Name>) -> Status {
     let only_seat = Seat::ALL
         .into_iter()
         .find(|&seat| sits(seat) && !sits(!seat));
-    if let Some(status) = lapse(state) {
+    if let Some(status) = lapse(state).or_else(|| missed_start(state)) {
         status
     } else if let Some(result) = state.now.result {
         ending(result, &names(state), only_seat)
@@ -114,6 +114,14 @@ pub fn remedy(info: &Info) -> &'static str {
     } else {
         "call the game off"
     }
+}
+
+/// A game that was called off because a first turn ran out.
+fn missed_start(state: &MatchState) -> Option<Status> {
+    let seat = state.now.view.seat();
+    let is_missed = state.now.result?.reason == Reason::Aborted && state.now.clocks_ms?[seat] == 0;
+    let why = || format!("{} made no first move in time.", name(state, seat));
+    is_missed.then(|| Status::new(Tone::Over, "Called off").with(why()))
 }
 
 /// What became of a challenge that its receiver did not take up.

@@ -2,7 +2,7 @@
 
 use parlor_protocol::{Clock, MatchState, Name, Turn};
 
-use crate::{clock, counted, offer, progress, status, versus};
+use crate::{clock, counted, offer, players, progress, status, versus};
 
 /// Such as "2d 23h left".
 fn time_left(millis: u32) -> String {
@@ -10,6 +10,10 @@ fn time_left(millis: u32) -> String {
 }
 
 pub fn turn(turn: &Turn) -> String {
+    if let Some(from) = turn.challenger() {
+        let clock = turn.clock.map(|it| format!(" {it}")).unwrap_or_default();
+        return format!("{from} challenges you to {}{clock}", turn.variant.title());
+    }
     let left = turn.time_left_ms.map(|it| format!(", {}", time_left(it)));
     let (players, game) = (versus(&turn.seats), turn.variant.title());
     format!("{players}{}  {game}", left.unwrap_or_default())
@@ -45,7 +49,7 @@ pub fn ended(state: &MatchState, reader: &Name) -> String {
         .map(|change| format!(" Rating {change:+}."));
     format!(
         "{}, {}: {}{}",
-        versus(&state.roster.seats),
+        players(state),
         state.info.variant.title(),
         status(state, Some(reader)),
         rating.unwrap_or_default()

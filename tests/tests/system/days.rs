@@ -107,6 +107,10 @@ fn a_waiting_game_is_not_in_memory_and_one_that_nobody_begins_is_called_off() {
     restart_after(&mut server, 2 * HOUR_MS);
     let ending = result(&mut User::new("cy").pipe(&server), &id);
     assert_eq!(ending["reason"], "aborted");
+    let state = User::new("cy").pipe(&server).on(&id, "watch");
+    let late = text(&state["seats"][state["view"]["turn"].as_u64().unwrap() as usize - 1]);
+    let why = format!("{late} made no first move in time.");
+    assert_eq!(state["status"]["detail"], why);
 }
 
 #[test]
@@ -209,6 +213,28 @@ fn turns_lists_each_servers_waiting_games_and_is_seen_by_nobody() {
     assert!(String::from_utf8_lossy(&output.stderr).contains(&servers[2].address));
     assert_eq!(bobs[0].drain(), [] as [Value; 0]);
     ada.is_refused("parlor", &["turns", &servers[2].address]);
+}
+
+#[test]
+fn turns_lists_a_challenge_until_it_is_answered_or_its_sender_is_blocked() {
+    let server = Server::start(&[]);
+    let Party {
+        pipes: [mut ada, mut bob, mut cy],
+        users,
+    } = party(&server, ["ada", "bob", "cy"]);
+    let challenge = json!({"cmd": "challenge", "name": "ada", "game": "onitama", "clock": "3d"});
+    let id = bob.ask(challenge.clone())["match"].take();
+    cy.ask(challenge);
+    drop(bob);
+    ada.ask(json!({"cmd": "block", "name": "cy"}));
+    let line = format!("{}  bob challenges you to Onitama 3d", text(&id));
+    let turns = users[0].says(&["turns"], "");
+    assert_eq!(turns, format!("{}  {line}\n", server.address));
+
+    ada.on(&id, "decline");
+    assert_eq!(users[0].says(&["turns"], ""), "");
+    let told = pushed(&mut users[1].pipe(&server), "ended");
+    assert_eq!(told[0]["text"], "bob v ada, Onitama: ada has declined.");
 }
 
 #[test]

@@ -96,11 +96,15 @@ fn local_menu(cx: &Context) -> Menu<Intent> {
     Menu::split(25, left, right)
 }
 
-/// The most pressing of the games that wait on one server. Each leads straight to its board.
+/// The most pressing of the games that wait on one server. Each leads straight to its board, and a challenge to the lobby.
 fn turns_on(Turns { remote, games, .. }: &Turns) -> Vec<Row<Intent>> {
     const MOST: usize = 3;
     let connect = Effect::Connect(remote.clone());
+    let to_lobby = || Intent::All(vec![connect.clone().into()]);
     let rows = games.iter().take(MOST).map(|turn| {
+        if turn.challenger().is_some() {
+            return Row::link(words::turn(turn), to_lobby());
+        }
         let open = Intent::send(Request::Match(turn.id, MatchRequest::Watch));
         Row::link(
             words::turn(turn),
@@ -108,8 +112,7 @@ fn turns_on(Turns { remote, games, .. }: &Turns) -> Vec<Row<Intent>> {
         )
     });
     let more = games.len().saturating_sub(MOST);
-    let to_lobby = Intent::All(vec![connect.clone().into()]);
-    let more = (more > 0).then(|| Row::link(format!("and {more} more"), to_lobby));
+    let more = (more > 0).then(|| Row::link(format!("and {more} more"), to_lobby()));
     section(
         format!("Your turn on {}", remote.address.short()),
         rows.chain(more),

@@ -68,7 +68,7 @@ fn unfinished(cx: &Context) -> impl Iterator<Item = (&MatchState, Intent, String
 
 pub fn my_matches(cx: &Context) -> impl Iterator<Item = Row<Intent>> {
     unfinished(cx).map(|(state, open, standing)| {
-        let (players, game) = (words::versus(&state.roster.seats), words::title(state));
+        let (players, game) = (words::players(state), words::title(state));
         // A narrow screen cuts the end off, and a deadline matters more than the game's name.
         match state.info.is_over_days() {
             true => Row::link(format!("{players}, {standing}  {game}"), open),
@@ -80,7 +80,7 @@ pub fn my_matches(cx: &Context) -> impl Iterator<Item = Row<Intent>> {
 pub fn my_boards(cx: &Context) -> Vec<Thumbnail<'_>> {
     let boards = unfinished(cx).map(|(state, target, remark)| Thumbnail {
         view: &state.now.view,
-        title: words::versus(&state.roster.seats),
+        title: words::players(state),
         remark,
         value: None,
         target,

@@ -33,6 +33,18 @@ fn oldest_standing() -> u64 {
     unix_time().saturating_sub(Challenge::DAYS * SECONDS_A_DAY)
 }
 
+/// The challenges that wait for this person's answer, but for those from someone they have since blocked.
+pub async fn challenges_to(runner: &Runner, name: &Name) -> Result<Vec<Challenge>, Refusal> {
+    let name = name.clone();
+    let query = move |db: &Db| {
+        let blocked = db.blocked_by(&name)?;
+        let mut challenges = db.challenges_to(&name, oldest_standing(), MOST_AT_ONCE)?;
+        challenges.retain(|it| !blocked.contains(&it.from));
+        Ok(challenges)
+    };
+    Ok(runner.store.read(query).await?)
+}
+
 /// The person who has an offer of a rematch to answer.
 fn rematch_receiver(room: &Room) -> Option<Name> {
     let state = room.state();
@@ -96,9 +108,7 @@ impl Invitations {
 
     /// Tells a new connection all that stands.
     pub async fn tell(&self, session: &Rc<Session>) -> Result<(), Refusal> {
-        let name = session.name().clone();
-        let query = move |db: &Db| db.challenges_to(&name, oldest_standing(), MOST_AT_ONCE);
-        for challenge in self.runner.store.read(query).await? {
+        for challenge in challenges_to(&self.runner, session.name()).await? {
             session.push(LobbyEvent::Challenge(challenge));
         }
         for &id in self.rematches.borrow().iter() {

@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use parlor_protocol::{LobbyEvent, Name, Refusal, Turn, millis};
 
-use super::runner::Runner;
+use super::{invitations::challenges_to, runner::Runner};
 use crate::{session::Session, store::Write};
 
 /// The endings that one connection is told. The next gets the rest.
 const MOST_ENDINGS: usize = 100;
 
-/// The games for two in which this person is to move against another, the most pressing first.
+/// The games for two in which this person is to move against another, the most pressing first, and then the
+/// challenges to them.
 pub async fn turns(runner: &Rc<Runner>, name: &Name) -> Result<Vec<Turn>, Refusal> {
     let (person, mut turns) = (name.clone(), Vec::new());
     let all = u32::MAX as usize;
@@ -42,6 +43,8 @@ pub async fn turns(runner: &Rc<Runner>, name: &Name) -> Result<Vec<Turn>, Refusa
         }
     }
     turns.sort_by_key(|turn| turn.time_left_ms.unwrap_or(u32::MAX));
+    let challenges = challenges_to(runner, name).await?;
+    turns.extend(challenges.into_iter().map(Turn::from));
     Ok(turns)
 }
 
