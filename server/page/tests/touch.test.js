@@ -1,8 +1,57 @@
 // On a phone, one screen holds the game, and nothing on it moves.
 
 import assert from "node:assert/strict";
-import { PHONE, aim, button, place, status, tap } from "./browser.js";
+import { PHONE, aim, button, choose, place, status, tap } from "./browser.js";
 import { scene } from "./scene.js";
+
+/** Fails if any of these has words that do not fit in it. @param {import("playwright-core").Locator} parts */
+async function assertFits(parts) {
+  await parts.first().waitFor();
+  const cut = await parts.evaluateAll((all) =>
+    all
+      .filter((it) => it.scrollHeight > it.clientHeight + 1 || it.scrollWidth > it.clientWidth + 1)
+      .map((it) => it.textContent),
+  );
+  assert.deepEqual(cut, []);
+}
+
+scene("a challenge can be read on a phone, by its receiver and its sender", async ({ server, visit }) => {
+  const page = await visit("/", { ...PHONE, name: "ada" });
+  await assertFits(page.locator(".tile .button"));
+  const name = "Wolfgang Amadeus Mozart";
+  const bob = await server.bot(name);
+  const { match } = await bob.send({ cmd: "challenge", name: "ada", game: "onitama", size: 7, clock: "3d" });
+  const banner = page.locator(".banner", { hasText: "7×7" });
+  assert.ok(((await banner.boundingBox())?.height ?? Infinity) < PHONE.viewport.height / 5);
+
+  await page.goto(`${server.url}/analysis`);
+  await page.locator(".board").waitFor();
+  await assertFits(banner.locator("p"));
+
+  await bob.send({ cmd: "abort", match });
+  await page.goto(server.url);
+  await tap(button(page, `Challenge ${name}`));
+  await choose(page, "Days", "Player 2");
+  await tap(button(page.getByRole("dialog"), "Challenge"));
+  await page.locator(".player", { hasText: name }).waitFor();
+  await page.goto(server.url);
+  await page
+    .locator(".row", { hasText: `${name} v ada` })
+    .getByText(`Waiting for ${name}`)
+    .waitFor();
+
+  await tap(button(page.getByRole("region", { name: "Morris" }), "Computer"));
+  assert.ok(await page.getByRole("radio", { name: "None" }).isChecked());
+});
+
+scene("the prompt of a game over days fits beside the offer of notifications", async ({ server, visit }) => {
+  const bob = await server.bot("bob");
+  const { match } = await bob.send({ cmd: "create", game: "morris", clock: "3d" });
+  const page = await visit(`/m/${match}`, { ...PHONE, name: "ada" });
+  await tap(button(page, "Take the seat"));
+  await button(page, "Notify me").waitFor();
+  await assertFits(page.locator(".status > :first-child"));
+});
 
 for (const [game, first, second] of [
   ["morris", "put a", "b"],

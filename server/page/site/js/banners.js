@@ -51,10 +51,10 @@ function offerBanner(session, match) {
   );
 }
 
-/** @param {Session} session @param {Api.Challenge} challenge */
+/** Beside a phone's board, the terms take the place of Decline. @param {Session} session @param {Api.Challenge} challenge */
 const answers = (session, { match }) => [
   primary("Accept", () => start(session, { cmd: "join", match })),
-  button("Decline", () => session.link.request({ cmd: "decline", match })),
+  button("Decline", () => session.link.request({ cmd: "decline", match }), { class: "spare" }),
 ];
 
 /** One at a time, so that a newcomer moves no button. @param {Session} session */
@@ -62,7 +62,7 @@ function challengeBanner(session) {
   const challenge = session.latestChallenges.find(({ match }) => !putOff.has(match));
   if (!challenge) return null;
   const { match, from } = challenge;
-  const title = [h("bdi", from), " challenges you"];
+  const title = h("span.challenger", h("bdi", from), " challenges you");
   const detail = session.catalog.describe(challenge);
   return banner(`challenge ${match}`, title, detail, answers(session, challenge), later(match));
 }

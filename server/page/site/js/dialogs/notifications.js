@@ -25,7 +25,7 @@ export async function openNotifications(notifications) {
 }
 
 /** For someone who has a game to wait for, where it would work. @param {Notifications} notifications */
-export const notificationsOffer = (notifications) =>
+export const notificationsOffer = (notifications, label = "Tell me when it is my turn") =>
   !notifications.isWanted &&
   isSecureContext &&
-  button("Tell me when it is my turn", () => openNotifications(notifications), { class: "link" });
+  button(label, () => openNotifications(notifications), { class: "link" });

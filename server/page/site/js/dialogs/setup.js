@@ -209,20 +209,24 @@ function startGame(session) {
 /** @param {Session} session @param {Api.Game} game @param {Opponent} opponent */
 export function newGame(session, game, opponent) {
   Object.assign(form, { game, opponent });
+  // Days were chosen for a friend, and would only lose a forgotten game to the computer.
+  if (opponent === "computer" && form.clock === "days") form.clock = "none";
   hasOdds = false;
   const body = () => [
     variantChoice(session.catalog),
     choice("Opponent", "opponent", OPPONENTS),
     form.opponent === "computer" && choice("Level", "level", levelLabels(session.catalog)),
-    form.opponent === "friend" &&
-      choice("Who can join", "listed", { no: "Whoever has the link", yes: "The lobby too" }),
-    form.opponent !== "quick" && tableChoice(session),
-    ["computer", "friend"].includes(form.opponent) && sideChoice(),
     form.opponent === "quick"
       ? [clockChoice("clubClock", { ...CLOCKS, none: "None" }), ratedChoice("clubClock")]
       : clockChoice("clock", { none: "None", ...CLOCKS }),
     form.opponent !== "quick" && oddsChoice(form.opponent === "here" ? `${sideName(2)}'s` : undefined),
-    form.opponent === "friend" && [ratedChoice("clock"), commentaryChoice()],
+    form.opponent !== "quick" && tableChoice(session),
+    ["computer", "friend"].includes(form.opponent) && sideChoice(),
+    form.opponent === "friend" && [
+      ratedChoice("clock"),
+      choice("Who can join", "listed", { no: "Whoever has the link", yes: "The lobby too" }),
+      commentaryChoice(),
+    ],
   ];
   const label = () => START[/** @type {Opponent} */ (form.opponent)];
   return openDialog({ title: session.catalog.title({ game }), body, submit: { label, run: () => startGame(session) } });
@@ -258,10 +262,10 @@ export function newChallenge(session, name) {
   hasOdds = false;
   const body = () => [
     gameChoice(session.catalog),
-    tableChoice(session),
-    sideChoice(),
     clockChoice("clock", { none: "None", ...CLOCKS }),
     oddsChoice(),
+    tableChoice(session),
+    sideChoice(),
     ratedChoice("clock"),
     choice("Who can watch", "watched", { yes: "Anyone", no: "Whoever has the link" }),
     commentaryChoice(),

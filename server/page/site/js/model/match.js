@@ -95,6 +95,13 @@ export class Match {
     return this.pending !== null && performance.now() - this.pending.since > DELAY_MS;
   }
 
+  /** The seats, with the receiver of a challenge in the one that is kept for them. */
+  get players() {
+    const { seats, invited, ply } = this.state;
+    const keptFor = ply === 0 && invited && !seats.includes(invited) ? invited : null;
+    return seats.map((name) => name ?? keptFor);
+  }
+
   get isWaiting() {
     return !this.state.result && this.state.seats.includes(null);
   }

@@ -17,7 +17,7 @@ const SHOWN_AT_FIRST = 4;
 
 /** @param {Session} session @param {Match} match */
 function standingOf(session, { state, isMyTurn, isWaiting, isOverDays }) {
-  if (isWaiting) return "Waiting for an opponent";
+  if (isWaiting) return state.status.title;
   if (state.offer && state.offer.from !== session.name) return state.offer_text?.replace(/\.$/, "");
   return isMyTurn ? "Your turn" : isOverDays && "Their turn";
 }
@@ -29,7 +29,7 @@ function gameRow(session, match) {
   const left = isLive && isOverDays && [", ", runningClock("span", match), " left"];
   const detail = [standing && h("span.standing", standing, left), session.catalog.describe(state)];
   const open = h("a.button", { href: `/m/${id}`, class: isMyTurn && "primary" }, "Open");
-  return row(emblem(state.game), versus(state.seats), detail, open);
+  return row(emblem(state.game), versus(match.players), detail, open);
 }
 
 /** @param {import("../model/session.js").Ending} ending */

@@ -56,7 +56,7 @@ export class MatchScreen {
   }
 
   title() {
-    return this.match ? versus(this.match.state.seats) : "Match";
+    return this.match ? versus(this.match.players) : "Match";
   }
 
   async load() {

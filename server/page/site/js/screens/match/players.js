@@ -39,7 +39,7 @@ export function playerView(session, match, view, seat) {
       "div",
       h(
         "strong",
-        h("span.who", title ?? "Open seat"),
+        h("span.who", title ?? h("bdi", match.players[seat - 1] ?? "Open seat")),
         ratings[seat - 1] && h("span.rating", ratings[seat - 1]),
         ratingChange(rating_changes?.[seat - 1]),
         tournament && placeView(tournament, name),

@@ -128,7 +128,7 @@ function daysStatus(session, match) {
     detail: next ? "Another game waits for you." : "You can leave, and come back later.",
     actions: next
       ? h("a.button.primary", { href: `/m/${next.id}`, "aria-keyshortcuts": ">" }, "Next game")
-      : notificationsOffer(session.notifications),
+      : notificationsOffer(session.notifications, "Notify me"),
   };
 }
 
