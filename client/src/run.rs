@@ -127,6 +127,10 @@ async fn export(
         .or(linked)
         .ok_or_else(|| usage("give the match's id, or a link to the match"))?;
     let mut connection = launch.caller(remote(link, launch.tls)).connect().await?;
+    for state in connection.missed().await? {
+        let how = crate::words::ended(&state, &connection.name);
+        writeln!(io::stderr(), "While you were away: {how}")?;
+    }
     let text = export::text(&mut connection, id, form).await?;
     Ok(io::stdout().write_all(text.as_bytes())?)
 }

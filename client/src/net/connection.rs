@@ -9,7 +9,7 @@ use std::{
 
 use futures_util::{Sink, StreamExt};
 use parlor_protocol::{
-    Event, Invitation, LobbyEvent, Login, Name, Request, ServerId, Turn,
+    Event, Invitation, LobbyEvent, Login, MatchState, Name, Request, ServerId, Turn,
     wire::{self, DEAD_AFTER, Delivery, Hello},
 };
 use tokio::{
@@ -183,6 +183,19 @@ impl Connection {
     /// The next reply or push. Pings are answered here. It can be cancelled without losing anything.
     pub async fn next(&mut self) -> Result<(Delivery, Event), NetError> {
         self.frames.event().await
+    }
+
+    /// Reads a new connection's first pushes, and returns the games that ended while we were away. They are told only once.
+    pub async fn missed(&mut self) -> Result<Vec<MatchState>, NetError> {
+        let mut ended = Vec::new();
+        loop {
+            let (_, event) = self.next().await?;
+            if let Event::Lobby(LobbyEvent::Ended(state)) = event {
+                ended.push(*state);
+            } else if event == Event::Ready {
+                return Ok(ended);
+            }
+        }
     }
 
     /// Sends a request and waits for its reply, dropping the pushes before it. A refusal is an error.

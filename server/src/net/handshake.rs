@@ -40,10 +40,10 @@ pub async fn refuse_hello(mut stream: Box<dyn Stream>, reason: &str) {
 enum Arrival {
     Stays(Identity),
     /// It only wanted this answer.
-    Glances(Box<Event>),
+    Leaves(Box<Event>),
 }
 
-/// `None` if the peer was refused, has gone, took too long, or only came for a glance.
+/// `None` if the peer was refused, has gone, took too long, or only came for a glance or to add its device.
 pub async fn handshake(
     hub: &Hub,
     mut stream: Box<dyn Stream>,
@@ -65,7 +65,7 @@ pub async fn handshake(
     let login = timeout_at(deadline, login).await;
     let last_words = match login.unwrap_or_else(|_| Err(too_late().into())) {
         Ok(Arrival::Stays(identity)) => return Some((identity, stream, inbox)),
-        Ok(Arrival::Glances(turns)) => wire::frame(&(Delivery::Push, turns)),
+        Ok(Arrival::Leaves(answer)) => wire::frame(&(Delivery::Push, answer)),
         Err(Ending::Refused(refusal)) => wire::frame(&(Delivery::Push, Event::Error(refusal))),
         Err(Ending::Silent) => Vec::new(),
     };
@@ -94,12 +94,12 @@ async fn log_in(
         .next(stream, |body| wire::decode::<Login>(body))
         .await?;
     let login = login.map_err(|malformed| Code::BadRequest.because(malformed))?;
-    let glances = matches!(login.credentials, Credentials::Glance { .. });
-    let identity = hub.authenticate(login, peer).await?;
-    Ok(if glances {
-        Arrival::Glances(hub.turns(&identity.name).await?.into())
-    } else {
-        Arrival::Stays(identity)
+    let identity = hub.authenticate(login.clone(), peer).await?;
+    Ok(match login.credentials {
+        Credentials::Name { .. } | Credentials::Guest => Arrival::Stays(identity),
+        Credentials::Glance { .. } => Arrival::Leaves(hub.turns(&identity.name).await?.into()),
+        // What is told only once must wait for the connection that the user then makes.
+        Credentials::Code { .. } => Arrival::Leaves(Event::Welcome(identity.name).into()),
     })
 }
 

@@ -93,6 +93,25 @@ fn each_turn_has_its_days_across_restarts_and_a_loss_on_time_is_told_once() {
 }
 
 #[test]
+fn neither_adding_a_device_nor_an_export_loses_the_news_of_an_ending() {
+    let mut server = Server::start(&[]);
+    let Party {
+        pipes: [mut ada, mut bob],
+        users,
+    } = party(&server, ["ada", "bob"]);
+    let id = begin(&mut ada, &mut bob, json!({"game": "morris", "clock": "1d"}));
+    restart_after(&mut server, 25 * HOUR_MS);
+    result(&mut User::new("cy").pipe(&server), &id);
+
+    let export = users[1].run("parlor", &["export", &server.address, text(&id)], "");
+    assert!(String::from_utf8_lossy(&export.stderr).contains("While you were away: ada v bob"));
+    let (laptop, said) = (User::new("ada"), server.admin(&["recover", "ada"]));
+    let code = said.split(' ').next().unwrap();
+    laptop.says(&["add-device", &server.address, code], "");
+    assert_eq!(pushed(&mut laptop.pipe(&server), "ended").len(), 1);
+}
+
+#[test]
 fn a_waiting_game_is_not_in_memory_and_one_that_nobody_begins_is_called_off() {
     let mut server = Server::start(&[]);
     let mut players = party(&server, ["ada", "bob"]);

@@ -147,13 +147,13 @@ fn a_game_over_days_ends_only_the_wait_that_it_was_paired_from() {
 fn plain_mode_stays_in_the_lobby_for_its_quick_match_when_a_game_over_days_begins() {
     let server = Server::start(&["--in-memory"]);
     let (ada, mut bob) = (User::new("ada"), User::new("bob").pipe(&server));
-    let slow = ada
-        .pipe(&server)
-        .create(json!({"game": "onitama", "clock": "3d"}));
+    let plan = json!({"format": "round_robin", "clock": "2d", "players": 2});
+    let enter = on(&open(&mut bob, plan), "enter");
+    ada.pipe(&server).ask(enter.clone());
     let mut plain = ada.start(&["join", &server.address]);
     plain.write("quick morris 5+3\nresign\n");
     plain.until("Waiting for someone");
-    bob.on(&slow, "join");
+    bob.ask(enter);
     plain.until("A game over days has begun");
     let live = bob.ask(json!({"cmd": "quick", "game": "morris", "clock": "5+3"}));
     assert_eq!(
