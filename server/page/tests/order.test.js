@@ -4,54 +4,63 @@ import assert from "node:assert/strict";
 import { PHONE, button, downloaded, giveName, play, status, submit } from "./browser.js";
 import { scene } from "./scene.js";
 
-scene("a rude pupil is blocked, reported, muted under any name, and renamed", async ({ server, visit }) => {
-  const ada = await server.bot("ada");
-  const { match } = await ada.send({ cmd: "create", game: "morris", seats: ["open", "me"] });
-  const eve = await visit(`/m/${match}`, { name: "eve" });
-  await button(eve, "Take the seat").click();
-  await status(eve, "Your turn");
-  const bob = await visit(`/m/${match}`, { name: "bob", ...PHONE });
-  await eve.getByLabel("Message", { exact: true }).fill("<b>you stink</b>");
-  await button(eve, "Send").click();
-  const insult = bob.getByRole("log").getByText("<b>you stink</b>");
-  await insult.waitFor();
+scene(
+  "a rude pupil is blocked, reported, muted with no way round by a new name, and renamed",
+  async ({ server, visit }) => {
+    const ada = await server.bot("ada");
+    const { match } = await ada.send({ cmd: "create", game: "morris", seats: ["open", "me"] });
+    const eve = await visit(`/m/${match}`, { name: "eve" });
+    await button(eve, "Take the seat").click();
+    await status(eve, "Your turn");
+    const bob = await visit(`/m/${match}`, { name: "bob", ...PHONE });
+    await eve.getByLabel("Message", { exact: true }).fill("<b>you stink</b>");
+    await button(eve, "Send").click();
+    const insult = bob.getByRole("log").getByText("<b>you stink</b>");
+    await insult.waitFor();
 
-  await button(bob, "Report or block").click();
-  await button(bob, "Block eve").click();
-  await insult.waitFor({ state: "detached" });
-  await bob.getByLabel("What is wrong?").fill("rude");
-  await submit(bob, "Report the match");
+    await button(bob, "Report or block").click();
+    await button(bob, "Block eve").click();
+    await insult.waitFor({ state: "detached" });
+    await bob.getByLabel("What is wrong?").fill("rude");
+    await submit(bob, "Report the match");
 
-  const teacher = await visit("/moderation", { name: "teacher", ...PHONE });
-  await teacher.getByText("This is for the server's moderators").waitFor();
-  await server.admin("grant", "teacher");
-  await teacher
-    .getByRole("listitem")
-    .filter({ hasText: /eve.*127\.0\.0\.1/ })
-    .waitFor();
-  await teacher.locator(".account", { hasText: "1 report" }).waitFor();
-  await teacher.getByRole("link", { name: "Read" }).click();
-  await teacher.getByText("<b>you stink</b>").waitFor();
-  await button(teacher, "Moderate eve").click();
-  await button(teacher, "Mute").click();
-  await eve.getByText("You cannot chat").waitFor();
+    const teacher = await visit("/moderation", { name: "teacher", ...PHONE });
+    await teacher.getByText("This is for the server's moderators").waitFor();
+    await server.admin("grant", "teacher");
+    await teacher
+      .getByRole("listitem")
+      .filter({ hasText: /eve.*127\.0\.0\.1/ })
+      .waitFor();
+    await teacher.locator(".account", { hasText: "1 report" }).waitFor();
+    await teacher.getByRole("link", { name: "Read" }).click();
+    await teacher.getByText("<b>you stink</b>").waitFor();
+    await button(teacher, "Moderate eve").click();
+    await button(teacher, "Mute").click();
+    await eve.getByText("You cannot chat").waitFor();
 
-  await button(teacher, "Moderate eve").click();
-  await button(teacher, "Rename").click();
-  await teacher.getByLabel("New name").fill("Evelyn");
-  await teacher.getByLabel("New name").press("Enter");
-  await eve.locator(".account", { hasText: "Evelyn" }).waitFor();
-  await play(eve, "put a");
-  await button(teacher, "Moderate Evelyn").waitFor();
-  await button(teacher, "Dismiss the reports").click();
-  await button(teacher, "Lift: evelyn, Muted").waitFor();
+    await button(teacher, "Moderate eve").click();
+    await button(teacher, "Rename").click();
+    await teacher.getByLabel("New name").fill("Evelyn");
+    await teacher.getByLabel("New name").press("Enter");
+    await eve.locator(".account", { hasText: "Evelyn" }).waitFor();
+    await play(eve, "put a");
+    await button(teacher, "Moderate Evelyn").waitFor();
+    await button(teacher, "Dismiss the reports").click();
+    await button(teacher, "Lift: evelyn, Muted").waitFor();
 
-  await eve.locator(".account").click();
-  await button(eve, "Use another name").click();
-  await giveName(eve, "insult");
-  await eve.getByText("You cannot chat").waitFor();
-  await teacher.getByText("Muted · On the device of Evelyn").waitFor();
-});
+    await eve.locator(".account").click();
+    await button(eve, "Use another name").click();
+    await eve.getByLabel("Your name").fill("insult");
+    await submit(eve, "Continue");
+    await eve.getByRole("alert").getByText("This device is muted").waitFor();
+    await button(teacher, "Lift: evelyn, Muted").click();
+    await teacher.getByText("Nobody is muted or banned.").waitFor();
+    await giveName(eve, "Evie");
+    await server.admin("mute", "Evelyn");
+    await eve.getByText("You cannot chat").waitFor();
+    await teacher.getByText("Muted · On the device of Evelyn").waitFor();
+  },
+);
 
 scene("a visitor downloads their data and erases themselves, and the page forgets them", async ({ server, visit }) => {
   const ada = await visit("/", { name: "ada" });

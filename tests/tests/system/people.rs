@@ -191,17 +191,16 @@ fn a_moderator_reads_a_reported_match_and_keeps_order_but_is_not_the_owner() {
 }
 
 #[test]
-fn a_sanction_follows_a_terminal_and_a_browser_through_new_names_renames_and_erasure() {
+fn a_sanction_follows_a_terminal_and_a_browser_through_other_names_renames_and_erasure() {
     let mut server = Server::start(&[]);
     let Party {
         users: [ada, eve], ..
     } = party(&server, ["ada", "eve"]);
     let id = ada.pipe(&server).create(json!({"game": "morris"}));
     Api::named(&server.address, "web");
-    let may_chat = |server: &Server, number: u8| {
-        let name = format!("rude {number}");
+    let may_chat = |server: &Server, name: &str| {
         let (mut terminal, mut page) = (
-            renamed_pipe(&eve, server, &name),
+            renamed_pipe(&eve, server, name),
             browser(server, same_browser("web", &format!("{name}!"))),
         );
         terminal.on(&id, "watch");
@@ -210,28 +209,28 @@ fn a_sanction_follows_a_terminal_and_a_browser_through_new_names_renames_and_era
         page.send(say(&id, "ha"));
         [terminal.reply(), page.reply()].map(|reply| reply["event"] == "chat")
     };
-    assert_eq!(may_chat(&server, 0), [true; 2]);
+    assert_eq!(may_chat(&server, "rude"), [true; 2]);
     for name in ["eve", "web"] {
         server.admin(&["mute", name]);
     }
-    assert_eq!(may_chat(&server, 1), [false; 2]);
+    assert_eq!(may_chat(&server, "rude"), [false; 2]);
+    let claim = |server: &Server| Api::open(&server.address).refused(same_browser("web", "insult"));
+    assert_eq!(claim(&server), "not_allowed");
     ada.pipe(&server).ask(say(&id, "not I"));
 
     server.admin(&["rename", "eve", "Evelyn"]);
     browser(&server, login("web")).ask(about("erase", "web"));
-    assert_eq!(may_chat(&server, 2), [false; 2]);
+    assert_eq!(may_chat(&server, "rude"), [false; 2]);
     server.restart();
-    assert_eq!(may_chat(&server, 3), [false; 2]);
+    assert_eq!(may_chat(&server, "rude"), [false; 2]);
+    assert_eq!(claim(&server), "not_allowed");
     for name in ["evelyn", "erased#1"] {
         server.admin(&["unmute", name]);
     }
-    assert_eq!(may_chat(&server, 4), [true; 2]);
+    assert_eq!(may_chat(&server, "sorry"), [true; 2]);
 
-    server.admin(&["ban", "rude 0!"]);
-    assert_eq!(
-        Api::open(&server.address).refused(same_browser("web", "insult")),
-        "banned"
-    );
+    server.admin(&["ban", "rude!"]);
+    assert_eq!(claim(&server), "banned");
     assert!(!server.admin(&["names"]).contains("insult"));
 }
 
@@ -528,7 +527,11 @@ fn a_season_of_two_club_nights_outlasts_a_rude_pupil_an_erasure_and_a_restore() 
     let reported = teacher.ask(json!({"cmd": "moderation"}))["reports"][0]["match"].clone();
     let chat = teacher.on(&reported, "transcript")["chat"].clone();
     assert_eq!(chat, json!([{"from": "evequux", "text": "xyzzy off"}]));
+    renamed_pipe(&users[3], &server, "plughface").on(&reported, "watch");
     teacher.ask(about("mute", "evequux"));
+    let dodge = ["join", &server.address, "--name", "insult"];
+    let refusal = String::from_utf8(users[3].run("parlor", &dodge, "").stderr).unwrap();
+    assert!(refusal.contains("takes no new name"), "{refusal}");
     let mut dodger = renamed_pipe(&users[3], &server, "plughface");
     dodger.on(&reported, "watch");
     assert_eq!(dodger.refused(say(&reported, "I am back")), "not_allowed");

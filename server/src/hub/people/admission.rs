@@ -117,7 +117,7 @@ impl Gate {
                 if *returning && known.is_erased {
                     return Err(erased());
                 }
-                let (name, device) = self.log_in(known.name.clone(), known.hash, peer).await?;
+                let (name, device) = self.log_in(&known, peer).await?;
                 (name, device, known)
             }
             Credentials::Glance {
@@ -280,15 +280,11 @@ impl Gate {
     }
 
     /// The name that a login proves, in the spelling that was claimed first, and the device. The owner may use any name.
-    async fn log_in(
-        &self,
-        name: Name,
-        hash: [u8; 32],
-        peer: Peer,
-    ) -> Result<(Name, Option<Id>), Refusal> {
+    async fn log_in(&self, known: &Recognised, peer: Peer) -> Result<(Name, Option<Id>), Refusal> {
+        let (name, hash) = (known.name.clone(), known.hash);
         let mut found = self.proof(&name, hash).await?;
         if found.is_none() {
-            self.check_new(&name, peer).await?;
+            self.check_new(known, peer).await?;
         }
         match found.clone() {
             None | Some((_, Proof::MayClaim)) => {
@@ -325,7 +321,7 @@ impl Gate {
     }
 
     /// Whether this peer may claim a name that nobody has had. The owner's may be their login name, such as `guest`.
-    async fn check_new(&self, name: &Name, peer: Peer) -> Result<(), Refusal> {
+    async fn check_new(&self, known: &Recognised, peer: Peer) -> Result<(), Refusal> {
         let Some(source) = peer.source() else {
             return Ok(());
         };
@@ -333,6 +329,13 @@ impl Gate {
             let message = "this server takes no new names; use yours, or ask the host for a code";
             return Err(Code::NotAllowed.because(message));
         }
+        // A name is words that others read.
+        let is_muted = |other| self.moderation.names(Sanction::Mute, other);
+        if known.other_names.iter().any(is_muted) {
+            let message = "this device is muted, and takes no new name; use one that it has, or ask a moderator";
+            return Err(Code::NotAllowed.because(message));
+        }
+        let name = &known.name;
         name.check_new()?;
         check_unlike_others(&self.store, name, None).await?;
         let is_this_machine = matches!(peer, Peer::Remote(address) if address.is_loopback());
