@@ -39,6 +39,11 @@ impl Tournaments {
         self.known.get(&id).map(|(tournament, _)| tournament)
     }
 
+    /// Whether this is what one of them has to tell us just now.
+    pub fn is_alert(&self, text: &str) -> bool {
+        self.alerts.values().any(|alert| alert == text)
+    }
+
     /// How much longer it rests between two rounds.
     fn wait_ms(&self, id: Id, now: Instant) -> Option<u32> {
         let (tournament, came) = self.known.get(&id)?;

@@ -179,7 +179,11 @@ impl App {
         let was_asking =
             matches!(incoming, Incoming::Push(_)) && self.history.page().is_asking(&self.context);
         let before = self.route().clone();
+        let showed_alert = self.shows_alert();
         let news = self.context.model.receive(incoming, self.context.now);
+        if showed_alert && !self.shows_alert() {
+            self.toast = None;
+        }
         // A game that begins on our turn is one thing to tell.
         let summons = news.iter().find_map(|it| summons::text(it, self.model()));
         if let Some(text) = summons.filter(|_| !self.is_focused) {
@@ -212,6 +216,11 @@ impl App {
         if is_unasked && *self.route() != before && self.dialog.is_none() {
             self.interruption.happen();
         }
+    }
+
+    /// Whether the toast is a tournament's word of a bye or a pause that still holds.
+    fn shows_alert(&self) -> bool {
+        matches!(&self.toast, Some(Toast::Info(text)) if self.model().tournaments().is_alert(text))
     }
 
     /// A connection is being made: to this address, or within this process.

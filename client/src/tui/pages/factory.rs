@@ -59,7 +59,7 @@ impl Pages {
             Route::Puzzles => MenuPage::boxed(Puzzles),
             Route::Puzzle(pick) => Box::new(PuzzlePage::new(pick, cx)),
             Route::Games(games) => MenuPage::boxed(Games(games)),
-            Route::Tournaments => MenuPage::boxed(Tournaments),
+            Route::Tournaments => MenuPage::boxed(Tournaments::default()),
             Route::NewTournament => MenuPage::boxed(NewTournament::default()),
             Route::Season(name) => MenuPage::boxed(SeasonPage { name }),
             Route::Wall(id) => Box::new(Wall::new(id, cx.now)),

@@ -1,6 +1,6 @@
 //! The list of a server's tournaments and seasons.
 
-use parlor_protocol::TournamentRequest;
+use parlor_protocol::{TournamentRequest, tournament::TournamentInfo};
 
 use super::{
     context::Context,
@@ -14,7 +14,11 @@ use crate::{
     words,
 };
 
-pub struct Tournaments;
+#[derive(Default)]
+pub struct Tournaments {
+    /// Those in the lobby when the list was last asked for. It is asked for again when they change.
+    current: Vec<TournamentInfo>,
+}
 
 impl MenuContent for Tournaments {
     fn title(&self, _cx: &Context) -> String {
@@ -42,7 +46,14 @@ impl MenuContent for Tournaments {
         ])
     }
 
-    fn enter(&mut self, _cx: &Context, out: &mut Intents) {
+    fn enter(&mut self, cx: &Context, out: &mut Intents) {
+        self.current.clone_from(&cx.model.lobby().tournaments);
         out.send(TournamentRequest::List);
+    }
+
+    fn refresh(&mut self, cx: &Context, out: &mut Intents) {
+        if self.current != cx.model.lobby().tournaments {
+            self.enter(cx, out);
+        }
     }
 }

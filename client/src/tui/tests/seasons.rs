@@ -2,7 +2,10 @@
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Command, Id, MatchRequest, Request, Setup, TournamentCommand, TournamentRequest, Variant,
+    Command, Event, Id, MatchRequest, Request, Setup, TournamentCommand, TournamentEvent,
+    TournamentRequest, Variant,
+    club::Terms,
+    tournament::{Format, Plan},
 };
 
 use super::rig::{Rig, step};
@@ -65,6 +68,38 @@ fn the_end_brings_a_podium_a_seasons_table_a_trophy_and_the_same_again() {
     rig.act(Route::Tournament(id)).press("Again");
     assert_ne!(*rig.app.route(), Route::Tournament(id));
     rig.shows("0 entered").shows("Season Autumn");
+}
+
+/// Someone else has opened a tournament.
+fn open_by_another(rig: &mut Rig) -> Id {
+    let plan = Plan::new(Format::Swiss, Terms::new(Variant::Six, None));
+    match rig.other(0, TournamentRequest::Open(plan)) {
+        Event::Tournament(TournamentEvent::State(opened)) => opened.info.id,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn the_list_follows_what_others_open_and_call_off() {
+    let mut rig = Rig::new(Location::Remote("club".into()));
+    rig.act(Route::Tournaments).shows("None yet.");
+    let id = open_by_another(&mut rig);
+    rig.until_it_shows("open for entries");
+    rig.other(0, TournamentRequest::Command(id, TournamentCommand::Cancel));
+    rig.until_it_shows("called off");
+}
+
+#[test]
+fn word_of_a_pause_goes_when_the_pause_does() {
+    let mut rig = Rig::new(Location::Remote("club".into()));
+    let id = open_by_another(&mut rig);
+    let command = |command| TournamentRequest::Command(id, command);
+    rig.act(Intent::send(command(TournamentCommand::Enter)));
+    rig.other(0, command(TournamentCommand::Pause));
+    rig.until_it_shows(": Paused");
+    rig.other(0, command(TournamentCommand::Resume));
+    rig.until(|rig| !rig.app.model().tournament(id).unwrap().info.paused)
+        .lacks(": Paused");
 }
 
 #[test]
