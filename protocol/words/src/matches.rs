@@ -117,7 +117,9 @@ pub fn date(unix_time: u64) -> String {
 }
 
 pub fn watchers(state: &MatchState) -> String {
-    let named = state.roster.watchers.iter().map(Name::to_string);
+    // A guest's name ends in a space.
+    let named = state.roster.watchers.iter();
+    let named = named.map(|name| name.as_str().trim_end().to_owned());
     let more = (state.roster.spectators as usize).saturating_sub(named.len());
     text::list(
         named.chain((more > 0).then(|| format!("{more} more"))),

@@ -26,7 +26,8 @@ async function say(session, match, event) {
 function watchingText({ spectators, watchers }) {
   const more = spectators - watchers.length;
   if (watchers.length === 0) return `${spectators} watching`;
-  return `Watching: ${watchers.join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
+  // A guest's name ends in a space.
+  return `Watching: ${watchers.map((name) => name.trimEnd()).join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
 }
 
 /** @param {Session} session @param {Match} match */
