@@ -67,6 +67,32 @@ scene(
   ["--round-break", "3"],
 );
 
+scene("on a phone, long names leave an ending whole, and are not broken within a word", async ({ server, visit }) => {
+  const winner = await server.bot("Maximiliana Featherstone");
+  const { tournament } = await winner.send({ cmd: "tournament_open", game: "morris", format: "swiss", players: 2 });
+  const ada = await visit(`/t/${tournament}`, { ...PHONE, name: "Christopher" });
+  await button(ada, "Enter").click();
+  await button(ada, "Withdraw").waitFor();
+  await winner.send({ cmd: "tournament_enter", tournament });
+  await matchId(ada);
+  await button(ada, "Resign").click();
+  await submit(ada, "Resign");
+  await status(ada, "You finished");
+  const hidden = await ada.locator(".status > :first-child").evaluate((box) => box.scrollHeight - box.clientHeight);
+  assert.ok(hidden <= 1, `${hidden} pixels are cut off`);
+
+  await ada.goto(`${server.url}/t/${tournament}`);
+  for (const within of [".podium", "table"]) {
+    const name = ada.locator(within).getByText("Maximiliana Featherstone");
+    const lines = await name.evaluate((element) => {
+      const range = new Range();
+      range.selectNodeContents(element);
+      return new Set([...range.getClientRects()].map(({ top }) => top)).size;
+    });
+    assert.equal(lines, 2, within);
+  }
+});
+
 scene(
   "the projector cuts off no row, however long the names, and says when its id is unknown",
   async ({ server, visit }) => {

@@ -23,11 +23,17 @@ export const outlookView = ({ outlook, wait_ms, read }) =>
   outlook &&
   h("span.outlook", outlook, wait_ms !== null && [" ", countdown("strong", wait_ms, read, { isExact: false })]);
 
+/** A name on the podium, whose size depends on its longest word. @param {string | null} name */
+function podiumName(name) {
+  const letters = Math.max(...(name ?? "").split(" ").map((word) => word.length));
+  return h("bdi", { style: `--letters:${letters}` }, name);
+}
+
 /** @param {Api.Tournament} tournament */
 export function podiumView({ podium }) {
   const steps = [1, 2, 3].map((place) => {
     const rows = podium.filter((row) => row.place === place);
-    const names = rows.slice(0, NAMED).map(({ name }) => h("bdi", name));
+    const names = rows.slice(0, NAMED).map(({ name }) => podiumName(name));
     const more = rows.length > NAMED && h("small", `and ${rows.length - NAMED} more`);
     const step = rows.length > 0 && h("div", h("strong", place), h("small", counted(rows[0].points, "point")));
     return step && h("li", { class: `place-${place}` }, place === 1 && art("artifact"), names, more, step);
