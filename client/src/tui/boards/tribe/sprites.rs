@@ -371,7 +371,7 @@ pub const MERCHANT: Portrait = Portrait([
     "...vssss", ".vvvvsss", "vvgvvvss", "vvvvvvvg",
 ]);
 
-/// A scorpion, a bat, a spider, a cobra, a golem, a wraith, and the horned keeper of the artifact.
+/// The Scorpion, Cobra, Jackal, Vulture, Sandworm, Golem and Djinn.
 pub fn monster(monster: Monster) -> Portrait {
     Portrait(match monster {
         Monster::M1 => [
@@ -379,24 +379,24 @@ pub fn monster(monster: Monster) -> Portrait {
             "..ddddgd", "....dddd", "..oodddd", ".o..o.dw", ".o.o...w",
         ],
         Monster::M2 => [
-            "v....v..", "vv...vv.", "vvv..vvv", "vvvv.vgv", "vvvvvvvv", "vvvvvvwk", "vvvvvvvv",
-            "vv.vv.vv", "v...v.vv", "......vv", "......v.", ".....vv.",
+            "....llll", "..llllll", ".llddlll", ".lldlgll", ".llddlll", "..lldwkc", "...llldc",
+            ".....ldd", ".....loo", "...llldd", ".lllllll", "..llllll",
         ],
         Monster::M3 => [
-            ".......w", "..s....w", ".s.s..oo", ".s..sooc", "s.ss.ooo", ".s..sooo", ".s..ogog",
-            "s..soooo", "s.s..ogo", "..s...oo", ".s....w.", ".s....w.",
+            "..s.....", "..ss....", "..sfs...", "..sffs..", "..ssssss", "..ssssss", ".sskggss",
+            "..sskkss", "...sssss", ".....sww", ".....swk", "......wc",
         ],
         Monster::M4 => [
-            ".....lll", "...lllll", "..lllgll", "..llllll", "..lldwkk", "..lldwkc", "...llddc",
-            "....lldd", ".....ldd", "...lllld", ".lllllll", "llldllld",
+            "......ff", "v....fff", "vv...fkf", "vvv..ffg", "vvvv..fg", "vvvvwwwg", "vvvvvwww",
+            "vvvvvvvw", "v.vv.vvv", "v.v..vvv", "......v.", ".....gg.",
         ],
         Monster::M5 => [
-            ".....ooo", "....oooo", "....oggo", ".oo.oooo", "oooorokk", "oooooroo", "ooo.oooo",
-            "ooo.ooog", "sss.oooo", "sss.oorr", "....ooo.", "...sooo.",
+            ".....fff", "...ffccc", "..ffcwkw", "..fcwkkk", "..fckkkk", "..fcwkkk", "..ffcwkw",
+            "...ffccc", "....oooo", "....ffff", "..d.oooo", "dddddddd",
         ],
         Monster::M6 => [
-            ".....bbb", "....bbww", "...bbwww", "...bwkkw", "w..bwkgw", "wb.bbwwk", ".bbbbwkw",
-            "..bbbbww", "...bbbbb", "...bbbbb", "...bb.bb", "..b...b.",
+            ".....ooo", "....oooo", "....oggo", ".oo.oooo", "oooorokk", "oooooroo", "ooo.oooo",
+            "ooo.ooog", "sss.oooo", "sss.oorr", "....ooo.", "...sooo.",
         ],
         Monster::M7 => [
             ".w......", ".ww....g", "..ww..gg", "..wwcccc", "c..ccccc", "cc.cggcc", "ccccckcc",
