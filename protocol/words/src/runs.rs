@@ -109,6 +109,7 @@ pub fn forecast(position: &Position, action: Action) -> Option<String> {
             Action::Block => "needs 1 stamina".into(),
             Action::Bash => "needs 2 stamina".into(),
             Action::Elixir if position.status.elixirs == 0 => "none left".into(),
+            Action::Elixir if health == MAX_HEALTH => "not hurt".into(),
             Action::Elixir => format!("heal {}", Item::Elixir.effect().min(MAX_HEALTH - health)),
             Action::Escape => "it resets".into(),
             _ => return None,

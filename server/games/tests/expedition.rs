@@ -116,6 +116,16 @@ proptest! {
     }
 
     #[test]
+    fn an_elixir_can_be_drunk_only_when_it_would_heal(seed: u64) {
+        for (run, _) in wander(seed) {
+            let kit = run.kit();
+            let would_heal = run.fight().is_some() && kit.elixirs > 0 && kit.health < MAX_HEALTH;
+            prop_assert_eq!(run.check(Action::Elixir).is_ok(), would_heal);
+            prop_assert_eq!(run.actions().contains(&Action::Elixir), would_heal);
+        }
+    }
+
+    #[test]
     fn the_whole_map_is_in_a_runs_record_at_any_moment(seed: u64) {
         for (run, _) in wander(seed) {
             prop_assert_eq!(run.scenario(), map(seed));

@@ -54,6 +54,8 @@ impl Kit {
 
 pub(super) enum Lack {
     Stamina,
+    /// Something for an elixir to heal.
+    Wound,
     /// The price.
     Coins(u8),
 }
@@ -139,6 +141,9 @@ impl Tribe {
     pub(super) fn lack(&self, action: Action) -> Option<Lack> {
         if let Some((_, price)) = self.chart()?.offer(action) {
             return (price > self.seen.status.coins).then_some(Lack::Coins(price));
+        }
+        if action == Action::Elixir {
+            return (self.seen.status.health == MAX_HEALTH).then_some(Lack::Wound);
         }
         let (_, matchup, fight) = self.fight()?;
         let is_tired = Action::ANSWERS.contains(&action) && matchup.round(fight, action).is_none();

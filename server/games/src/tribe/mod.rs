@@ -322,6 +322,7 @@ impl Rules for Tribe {
             Some(Lack::Stamina) => Err(Illegal(format!(
                 "you have too little stamina to {action}; each attack gains 1"
             ))),
+            Some(Lack::Wound) => Err(Illegal("your health is full".into())),
             Some(Lack::Coins(price)) => Err(Illegal(format!(
                 "you have too few coins: the price is {price}"
             ))),
