@@ -57,3 +57,25 @@ fn hints_cost_a_run_its_place_only_after_a_question_and_then_stay_on() {
     };
     rig.keys(key).shows("actions: 1").until_it_shows("Hint: ");
 }
+
+#[test]
+fn an_elixir_is_not_wasted_on_full_health() {
+    let mut rig = on_the_lessons_map();
+    rig.keys("dd").shows("not hurt");
+    rig.keys("4")
+        .shows("your health is full")
+        .shows("Elixirs 2");
+}
+
+#[test]
+fn the_merchants_list_keeps_the_djinn() {
+    let mut rig = on_the_lessons_map();
+    rig.keys("ssdd").shows("buy sword").shows("[7] Djinn");
+}
+
+#[test]
+fn the_lines_to_share_are_shown() {
+    let mut rig = on_the_lessons_map();
+    rig.press("Give up").keys("y").wait(1000);
+    rig.press("Share").shows("Parlor expedition").shows("Copy");
+}

@@ -118,12 +118,13 @@ fn draw_soldier(
     }
 }
 
-/// The moves that not every answer stops stand out.
+/// The moves that only a bash stops have one colour, and the one that only a block stops has another.
 fn move_style(theme: &Theme, coming: Move) -> Style {
     match coming.tactic {
         Tactic::Strike => theme.plain,
-        Tactic::Sting | Tactic::Crush | Tactic::Storm => theme.alert,
-        Tactic::Howl | Tactic::Feed => theme.notice,
+        Tactic::Sting | Tactic::Howl | Tactic::Feed => theme.notice,
+        Tactic::Crush => theme.alert,
+        Tactic::Storm => theme.accent,
         Tactic::Rest => theme.good,
     }
 }
@@ -143,6 +144,12 @@ fn draw_caves(
     caves.retain(|&monster| !position.cleared.contains(monster));
     caves.sort_by_key(|&monster| !is_open(monster));
     caves.truncate(((room.h - i32::from(is_exploring)) / 2).max(0) as usize);
+    // Every run must face the Djinn, so it is the last to lose its place.
+    if !caves.contains(&Monster::LAST)
+        && let Some(last) = caves.last_mut()
+    {
+        *last = Monster::LAST;
+    }
 
     let mut used = 0;
     for monster in caves {
@@ -255,4 +262,17 @@ fn draw_choices(canvas: &mut Canvas<'_, Spot>, area: Area, scene: &Run, marks: &
         );
     }
     position.menu().len() as i32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_moves_colour_tells_which_answer_stops_it() {
+        let theme = Theme::new(false, true);
+        let colour = |coming: &str| move_style(&theme, coming.parse().unwrap()).fg;
+        assert_eq!(colour("sting 9"), colour("howl 4"));
+        assert_ne!(colour("sting 9"), colour("crush 9"));
+    }
 }

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     tui::{
         pages::{Location, effect::Effect, intent::Intent},
-        widgets::Button,
+        widgets::{Answer, Button, Dialog},
     },
     words,
 };
@@ -54,6 +54,13 @@ pub fn while_playing(shown: Shown<'_>) -> Buttons {
     buttons
 }
 
+/// Shows the lines, so that they can be selected where the terminal does not copy.
+fn share(lines: &str) -> Intent {
+    let copy = Answer::Given(Effect::Copy(lines.into()).into());
+    let dialog = Dialog::new("Share", lines.lines()).button("Copy", "c", copy);
+    dialog.button("Close", "q", Answer::Cancelled).into()
+}
+
 pub fn afterwards(shown: Shown<'_>) -> Buttons {
     let state = shown.state();
     let again = match state.info.variant {
@@ -69,7 +76,7 @@ pub fn afterwards(shown: Shown<'_>) -> Buttons {
     }];
     buttons.push(propose(shown, "Same map", OfferKind::Reset));
     if let Some(lines) = words::share(state).filter(|_| shown.has_controls()) {
-        buttons.push(Button::new("Share", Effect::Copy(lines)));
+        buttons.push(Button::new("Share", share(&lines)));
     }
     if let Some(variant) = words::next_daily(state) {
         let setup = Setup {
