@@ -34,7 +34,7 @@ impl Db {
 
     /// Their rows are the placeholder's by now. Only the hashes of their devices' secrets stay, by which a sanction
     /// still reaches those devices, and by which each is told that its name is gone.
-    pub(super) fn forget_person(&self, renaming: &Renaming) -> Result<(), StoreError> {
+    pub(super) fn forget_person(&self, renaming: &Renaming, since: u64) -> Result<(), StoreError> {
         let placeholder = [renaming.new.as_str()];
         self.run("DELETE FROM people WHERE name = ?", [renaming.old.as_str()])?;
         for (table, _) in self.columns("c.name = 'person' AND t.name != 'devices'")? {
@@ -53,12 +53,11 @@ impl Db {
             placeholder,
         )?;
 
+        let blank = |words: &str| renaming.blank(words, since);
         for (table, column) in self.columns("c.name IN ('text', 'title')")? {
-            self.rewrite(&table, &column, |text, time| renaming.blank(text, time))?;
+            self.rewrite(&table, &column, since, blank)?;
         }
-        self.rewrite("studies", "list", |list, time| {
-            rewrite_words(list, |words| renaming.blank(words, time))
-        })?;
+        self.rewrite("studies", "list", since, |list| rewrite_words(list, blank))?;
         self.run(
             "UPDATE server SET erased = erased + 1, needs_scrubbing = 1",
             [],
@@ -66,21 +65,23 @@ impl Db {
         .map(drop)
     }
 
-    /// Passes every text of a column through `change`, with its row's time.
+    /// Passes the texts of a column through `change`, but for those that were written before `since`.
     fn rewrite(
         &self,
         table: &str,
         column: &str,
-        change: impl Fn(&str, u64) -> String,
+        since: u64,
+        change: impl Fn(&str) -> String,
     ) -> Result<(), StoreError> {
         let key: Vec<String> =
             self.column("SELECT name FROM pragma_table_info(?) WHERE pk", [table])?;
         let (places, key) = (vec!["?"; key.len()].join(", "), key.join(", "));
-        let query = format!("SELECT {column}, time, {key} FROM {table} WHERE {column} NOT NULL");
-        let changed = self.rows(&query, [], |row| {
+        let query =
+            format!("SELECT {column}, {key} FROM {table} WHERE {column} NOT NULL AND time >= ?");
+        let changed = self.rows(&query, [since], |row| {
             let text: String = row.get(0)?;
-            let changed = Some(change(&text, row.get(1)?)).filter(|changed| *changed != text);
-            let key = (2..).map_while(|place| row.get::<_, Value>(place).ok());
+            let changed = Some(change(&text)).filter(|changed| *changed != text);
+            let key = (1..).map_while(|place| row.get::<_, Value>(place).ok());
             Ok(changed.map(|text| Vec::from_iter([text.into()].into_iter().chain(key))))
         })?;
         let update = format!("UPDATE {table} SET {column} = ? WHERE ({key}) = ({places})");

@@ -114,9 +114,9 @@ impl Db {
                 let query = "UPDATE OR REPLACE sanctions SET subject = ? WHERE subject = ?";
                 db.run(query, [new, old])?;
             }
-            match renaming.is_erasure() {
-                true => db.forget_person(renaming),
-                false => db.rename_person(renaming),
+            match &renaming.erasure {
+                Some(erasure) => db.forget_person(renaming, erasure.since),
+                None => db.rename_person(renaming),
             }
         })
     }
