@@ -126,9 +126,11 @@ fn the_solver_gives_up_on_a_file_with_far_more_ways_than_any_drawn_map() {
     let chart = scenario.chart.as_mut().unwrap();
     chart.prices = [2; 3];
     for ((foe, lair), more) in chart.foes.iter_mut().zip(&mut scenario.lairs).zip(0..) {
-        foe.moves = ["howl 1", "strike 2", "crush 4", "strike 3"].map(|it| it.parse().unwrap());
+        // Each block is a round's price for a little health, so a fight has many best lines.
+        foe.moves = ["crush 2".parse().unwrap(); 4];
         (lair.drops, lair.hint) = (Monsters::default(), Monsters::default());
         lair.strength = Some(200 - 10 * more);
     }
-    assert!(solve(&Tribe::recorded(&scenario).unwrap()).is_none());
+    let run = Tribe::recorded(&scenario).unwrap();
+    assert!(solve(&run).is_none());
 }
