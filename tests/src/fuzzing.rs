@@ -200,7 +200,10 @@ pub fn requests(mut bytes: &[u8]) {
         .unwrap();
     LocalSet::new().block_on(&runtime, async {
         let (streams, arrivals) = mpsc::channel(4);
-        tokio::task::spawn_local(parlor_server::serve_simulated(Streams(arrivals), None, Policy::standard().unwrap()));
+        // With its usual rate, the server would spend most of the time making costly requests wait.
+        let mut policy = Policy::standard().unwrap();
+        policy.max_rate = 0;
+        tokio::task::spawn_local(parlor_server::serve_simulated(Streams(arrivals), None, policy));
         let mut people = Vec::new();
         for name in ["a", "b", "c"] {
             let (ours, theirs) = tokio::io::duplex(1 << 20);
