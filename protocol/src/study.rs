@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Id, Name, Outcome, Play, Ply, Seat, Text, Value, Variant, View, text};
+use crate::{
+    Action, Id, Name, Outcome, ParseError, Play, Ply, Seat, Text, Value, Variant, View, text,
+};
 
 /// The most plies in a game that is studied, with those of its variations.
 pub const MAX_PLIES: u32 = 2000;
@@ -14,6 +16,20 @@ pub const MAX_PLIES: u32 = 2000;
 pub const MAX_TEXT: usize = 32_000;
 /// The most characters in a study's title.
 pub const MAX_TITLE: usize = 80;
+
+/// Whether a study's list can be saved.
+///
+/// # Errors
+///
+/// If it has more than [`MAX_TEXT`] bytes.
+pub fn check_length(list: &str) -> Result<(), ParseError> {
+    match list.len() {
+        ..=MAX_TEXT => Ok(()),
+        bytes => Err(ParseError::new(format!(
+            "a study has at most {MAX_TEXT} bytes as a list, and this one has {bytes}"
+        ))),
+    }
+}
 
 /// Where a game comes from.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

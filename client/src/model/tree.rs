@@ -5,7 +5,7 @@ use std::{collections::VecDeque, iter::successors};
 use parlor_protocol::{
     Action, Name, Outcome, ParseError, Ply, Text, Variant, View,
     study::{
-        Annotation, Branch, Draft, Exploration, Judgement, Line, MAX_TEXT, Mark, Saved, Source,
+        Annotation, Branch, Draft, Exploration, Judgement, Line, Mark, Saved, Source, check_length,
     },
 };
 
@@ -150,12 +150,7 @@ impl Tree {
         replaces: Option<&Saved>,
     ) -> Result<Draft, ParseError> {
         let (variant, text) = (None, self.list());
-        if text.len() > MAX_TEXT {
-            return Err(ParseError::new(format!(
-                "a study has at most {MAX_TEXT} bytes as a list, and this one has {}",
-                text.len()
-            )));
-        }
+        check_length(&text)?;
         Ok(Draft {
             source: Source::Text { variant, text },
             title,

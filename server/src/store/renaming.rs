@@ -205,6 +205,7 @@ impl Db {
     }
 
     fn rename_person(&self, Renaming { old, new, .. }: &Renaming) -> Result<(), StoreError> {
+        self.rename_in_studies(old, new)?;
         let query = "UPDATE people SET key = ?, name = ?, folded = ? WHERE name = ?";
         self.run(
             query,

@@ -1,6 +1,7 @@
 //! Saved studies.
 
 use parlor_protocol::{Id, Name, study::Saved};
+use parlor_records::rewrite_words;
 use rusqlite::Row;
 
 use super::{Db, StoreError, puzzles::variant};
@@ -73,6 +74,30 @@ impl Db {
             (shared, id.as_str()),
         )
         .map(drop)
+    }
+
+    /// A study of a match has its players' names.
+    pub(super) fn rename_in_studies(&self, old: &Name, new: &Name) -> Result<(), StoreError> {
+        let renamed = |words: &str| {
+            if words == old.as_str() {
+                new.as_str()
+            } else {
+                words
+            }
+            .to_owned()
+        };
+        let query =
+            "SELECT id FROM studies WHERE instr(list, '[Player1 ') OR instr(list, '[Player2 ')";
+        for id in self.ids(query, [])? {
+            let Some((_, list)) = self.study(id)? else {
+                continue;
+            };
+            let row = (rewrite_words(&list, renamed), id.as_str());
+            if row.0 != list {
+                self.run("UPDATE studies SET list = ? WHERE id = ?", row)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn delete_study(&self, id: Id) -> Result<(), StoreError> {

@@ -115,6 +115,11 @@ fn a_shared_study_is_hidden_during_a_mute_follows_a_rename_and_goes_with_its_own
         users: _users,
     } = party(&server, ["ada", "bob"]);
     let study = save(&mut ada, "Mills", MOVES);
+    let bobs = save(
+        &mut bob,
+        "Hers",
+        "[White \"ada\"]\n[Black \"adam\"]\n1. d6 f4",
+    );
     ada.ask(on(&study, "study_share"));
     server.admin(&["mute", "ada"]);
     assert_eq!(bob.refused(on(&study, "line")), "not_found");
@@ -122,7 +127,15 @@ fn a_shared_study_is_hidden_during_a_mute_follows_a_rename_and_goes_with_its_own
     server.admin(&["unmute", "ada"]);
     server.admin(&["rename", "ada", "eve"]);
     assert_eq!(bob.ask(on(&study, "line"))["saved"]["owner"], "eve");
+    assert_eq!(
+        bob.ask(on(&bobs, "line"))["players"],
+        json!(["eve", "adam"])
+    );
     server.admin(&["erase", "eve"]);
+    assert_eq!(
+        bob.ask(on(&bobs, "line"))["players"],
+        json!(["erased#1", "adam"])
+    );
     assert_eq!(bob.refused(on(&study, "line")), "not_found");
 }
 

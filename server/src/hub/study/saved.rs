@@ -2,7 +2,7 @@
 
 use parlor_protocol::{
     Code, Id, Refusal, Text,
-    study::{Draft, Line, MAX_TEXT, MAX_TITLE, Saved},
+    study::{Draft, Line, MAX_TITLE, Saved, check_length},
     text,
 };
 use tokio::sync::Mutex;
@@ -65,12 +65,7 @@ fn checked_title(title: Option<Text>) -> Result<Text, Refusal> {
 /// Nothing is stored that could not be opened again.
 fn checked_list(line: &Line) -> Result<String, Refusal> {
     let list = parlor_records::write_line(line);
-    if list.len() > MAX_TEXT {
-        return Err(Code::Limit.because(format!(
-            "a study has at most {MAX_TEXT} bytes as a list, and this one has {}",
-            list.len()
-        )));
-    }
+    check_length(&list).map_err(|why| Code::Limit.because(why))?;
     games::of_text(None, &list).map(|_| list)
 }
 
@@ -137,9 +132,6 @@ impl Studies {
     }
 
     pub async fn share(&self, asker: &Asker, id: Id, shared: bool) -> Result<Saved, Refusal> {
-        if shared && asker.context.rights.is_silenced(asker.name()) {
-            return Err(Code::NotAllowed.because("you are muted, so nobody could open it"));
-        }
         let _changing = self.changing.lock().await;
         let saved = own(asker, id).await?;
         if shared {
