@@ -1,7 +1,8 @@
 //! Dialogs that ask for a line of text.
 
 use parlor_protocol::{
-    Clock, Command, Id, Invitation, MatchRequest, Name, PeopleRequest, Play, Refusal, Request, Text,
+    Clock, Command, Id, Invitation, MatchRequest, Name, ParseError, PeopleRequest, Play, Refusal,
+    Request, Text,
 };
 
 use super::{effect::Effect, intent::Intent, route::Route};
@@ -50,6 +51,18 @@ pub fn clock(choose: impl Fn(Clock) -> Intent + 'static) -> Dialog<Intent> {
     let question = "Minutes for each side, plus seconds for each turn, such as 10+5. Or days for each turn, from 1d to 14d.";
     let field = Field::parsed(move |text| text.parse().map(&choose));
     Dialog::new("Clock", [question]).field("OK", field.optional())
+}
+
+/// For a game with odds.
+pub fn their_clock(choose: impl Fn(Clock) -> Intent + 'static) -> Dialog<Intent> {
+    let question = "Minutes for the other side, plus seconds for each turn, such as 10+5.";
+    let field = Field::parsed(move |text| match text.parse()? {
+        clock @ Clock::Minutes { .. } => Ok(choose(clock)),
+        Clock::Days(_) | Clock::Odds { .. } => {
+            Err(ParseError::expected("one clock in minutes", text))
+        }
+    });
+    Dialog::new("Their clock", [question]).field("OK", field.optional())
 }
 
 pub fn title(choose: impl Fn(Text) -> Intent + 'static) -> Dialog<Intent> {

@@ -92,8 +92,11 @@ impl Form {
     ) -> Vec<Row<Intent>> {
         let mut row = self.row(label, clocks.into_iter().map(choice));
         if let Some(Row::Choices(_, buttons)) = row.first_mut() {
-            let other =
-                prompts::clock(move |clock| FormMessage::Choose(choice(Some(clock))).into());
+            let choose = move |clock| FormMessage::Choose(choice(Some(clock))).into();
+            let other = match choice(None) {
+                Choice::Odds(_) => prompts::their_clock(choose),
+                _ => prompts::clock(choose),
+            };
             buttons.push(Button::new("other…", other));
         }
         row
