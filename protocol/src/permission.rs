@@ -119,10 +119,12 @@ pub fn check_access(access: &Access, variant: Variant, ability: Ability) -> Verd
     if access.role == Role::Guest {
         return refuse("a guest can only look and watch; choose a name first");
     }
-    let is_alike = |other: &Variant| match variant.game() {
+    let is_alike = |&other: &Variant| match (variant, other) {
+        // With no man in hand, these are the same game.
+        (Variant::Nine, Variant::Lasker) | (Variant::Lasker, Variant::Nine) => true,
         // Any position of Onitama can be given under any variant's name.
-        Game::Onitama => other.game() == Game::Onitama,
-        Game::Morris | Game::Tribe => *other == variant,
+        _ if variant.game() == Game::Onitama => other.game() == Game::Onitama,
+        _ => other == variant,
     };
     match (ability, access.voice, &access.coach) {
         (Ability::Chat, Voice::ChatOff, _) => refuse("chat is turned off on this server"),
@@ -299,13 +301,9 @@ impl<S: Situation> Case<'_, S> {
             OfferKind::MoreTime => {
                 self.check_begun()?;
                 self.check_casual()?;
-                let has_clock = self.situation.info().clock.is_some_and(|it| !it.is_days());
+                let has_use = self.situation.info().is_timed() && self.is_between_people();
                 let message = "time is given to another person, on a clock in minutes";
-                require(
-                    has_clock && self.is_between_people(),
-                    Code::NotAllowed,
-                    message,
-                )
+                require(has_use, Code::NotAllowed, message)
             }
             OfferKind::Undo | OfferKind::Reset => {
                 self.check_casual()?;

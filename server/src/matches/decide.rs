@@ -19,7 +19,7 @@ const ABORTED: Change = Change::End(Outcome::no_winner(Reason::Aborted));
 
 /// A log may be this much longer than its game, which bounds the time that it takes to replay.
 const MOST_DETOURS: u32 = 10_000;
-/// Each offer or change of seat is pushed to the rival, so one person makes at most this many in one position.
+/// Each offer, gift of time or change of seat is pushed to the rival, so one person makes at most this many in one position.
 const MOST_REQUESTS: u8 = 10;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -287,7 +287,7 @@ impl Referee<'_> {
                 let gift = self.record(Change::Gift(!self.seat_of(asker)));
                 // Unasked, it would let a player who is losing take the game out of the ratings.
                 if !self.state.may_count() {
-                    return Ok(gift);
+                    return self.check_requests(who).map(|()| gift);
                 }
                 gift
             }

@@ -595,3 +595,18 @@ fn a_state_has_the_words_for_its_own_reader() {
     let won = json!({"title": "You win!", "detail": "bob resigned.", "tone": "won"});
     assert_eq!(ada.on(&id, "watch")["status"], won);
 }
+
+#[test]
+fn a_player_is_told_of_time_that_is_given_ten_times_in_one_position_at_the_most() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob"]);
+    let [ada, bob] = &mut party.pipes;
+    let id = under_way(ada, bob, Some("60+0/1+0"));
+    let left = |state: Value| state["clocks_ms"][1].as_u64().unwrap();
+    let before = left(bob.on(&id, "watch"));
+    for gifts in 1..=10 {
+        assert_eq!(left(ada.on(&id, "more_time")), before + gifts * 15_000);
+    }
+    bob.push(|event| event["text"] == "ada gives you 15 seconds.");
+    assert_eq!(refusal(ada, &id, "more_time"), "limit");
+}

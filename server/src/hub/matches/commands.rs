@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{Action, Code, Command, Event, Id, MatchEvent, Occupant, Offer, Refusal};
+use parlor_protocol::{
+    Action, Clock, Code, Command, Event, Id, MatchEvent, Occupant, Offer, Refusal, Seat,
+};
 use tokio::time::Instant;
 
 use super::{
@@ -63,6 +65,12 @@ impl Commands {
                 change: Change::Sit(seats),
                 clocks_ms,
             }) => Box::pin(self.reseat(session, &room, seats, clocks_ms)).await,
+            Decision::Record(
+                entry @ Entry {
+                    change: Change::Gift(seat),
+                    ..
+                },
+            ) => Box::pin(self.give_time(session, &room, &entry, seat)).await,
             Decision::Record(entry) => runner.record(&room, &entry, None, Some(session)).await,
             Decision::Offer(offer) => Box::pin(self.offer(session, &room, offer)).await,
             Decision::Turn(entry, removal) => {
@@ -89,6 +97,25 @@ impl Commands {
         session.push(&told);
         let second = room.state().entry(Change::Play(removal), runner.now());
         runner.record(room, &second, None, Some(session)).await
+    }
+
+    /// The player in `seat` is told why their clock has jumped, unless they have just accepted an offer of it.
+    async fn give_time(
+        &self,
+        session: &Rc<Session>,
+        room: &Rc<Room>,
+        entry: &Entry,
+        seat: Seat,
+    ) -> Result<SharedEvent, Refusal> {
+        let reply = self.runner.record(room, entry, None, Some(session)).await?;
+        let giver = session.name();
+        let receiver = room.state().holder(seat).filter(|&it| it != giver).cloned();
+        if let Some(receiver) = receiver {
+            room.count_request(giver);
+            let text = format!("{giver} gives you {} seconds.", Clock::GIFT.as_secs());
+            self.runner.rights.notify(&receiver, &text);
+        }
+        Ok(reply)
     }
 
     /// The others hear of it only if it changes the offer that stands.

@@ -26,7 +26,7 @@ fn share(left: Duration, increment: Duration) -> Duration {
 async fn wait(runner: &Rc<Runner>, room: &Room, turn: &ComputersTurn) {
     let why = "The computer waits, since its move would help in a game against a person.";
     for asker in turn.askers() {
-        runner.rights.explain(asker, why);
+        runner.rights.notify(asker, why);
     }
     loop {
         sleep(LOOK_AGAIN).await;

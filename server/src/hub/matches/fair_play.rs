@@ -67,7 +67,7 @@ impl Inquiry {
             runner.store.write(give_up).await?;
             let why =
                 format!("Asking the engine about puzzle {id} counts as looking at its solution.");
-            runner.rights.explain(who, &why);
+            runner.rights.notify(who, &why);
         }
         Ok(())
     }

@@ -84,10 +84,10 @@ impl Rights {
         self.contests.of(name)
     }
 
-    /// Tells each of a person's connections why the engine has treated them as it has.
-    pub fn explain(&self, name: &Name, why: &str) {
+    /// Shows a line on each of a person's connections.
+    pub fn notify(&self, name: &Name, text: &str) {
         for session in self.people.sessions_of(name) {
-            session.push(PeopleEvent::Notice(why.into()));
+            session.push(PeopleEvent::Notice(text.into()));
         }
     }
 
@@ -134,8 +134,9 @@ mod tests {
 
         rights.set_contest(timed.id(), Contest::of(&timed));
         assert_eq!(told(), Coach::ClosedFor(vec![Variant::Nine]));
-        assert!(rights.check(&ada, Variant::Nine, Ability::Analyse).is_err());
-        assert!(rights.check(&ada, Variant::Six, Ability::Analyse).is_ok());
+        let is_open = |variant| rights.check(&ada, variant, Ability::Analyse).is_ok();
+        assert_eq!([Variant::Nine, Variant::Lasker].map(is_open), [false; 2]);
+        assert_eq!([Variant::Six, Variant::Twelve].map(is_open), [true; 2]);
         rights.set_contest(timed.id(), None);
         assert_eq!(told(), Coach::Open);
     }
