@@ -76,6 +76,7 @@ impl MatchState {
         };
         Setup {
             size,
+            cards: self.cards.clone(),
             repetition: Some(self.info.repetition),
             private: self.info.private,
             clock: self.info.clock,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Action, Clock, Id, Level, MatchEvent, Name, Note, OfferKind, Outcome, Seat, Variant, View,
-    club::BestRun,
+    club::BestRun, onitama::Cards,
 };
 
 /// Who sits in a seat.
@@ -193,6 +193,8 @@ pub struct Ply {
 pub struct MatchState {
     /// What never changes.
     pub info: Info,
+    /// Onitama's cards, if they were chosen.
+    pub cards: Option<Cards>,
     /// Who is in it.
     pub roster: Roster,
     /// The present position.

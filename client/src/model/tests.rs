@@ -56,6 +56,7 @@ fn game(number: usize, seats: [&str; 2], ply: u32) -> MatchState {
     let now = update(number, ply, ply);
     let actions: Vec<Action> = (0..ply).filter_map(|_| now.view.last()).collect();
     MatchState {
+        cards: None,
         info: Info {
             variant: Variant::Six,
             first: Seat::One,

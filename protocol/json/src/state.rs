@@ -3,7 +3,10 @@
 
 use std::borrow::Cow;
 
-use parlor_protocol::{Action, Clock, Id, Lapse, Level, MatchState, Name, Note, OfferKind, Seat};
+use parlor_protocol::{
+    Action, Clock, Id, Lapse, Level, MatchState, Name, Note, OfferKind, Seat,
+    onitama::{Card, Cards},
+};
 use serde::Serialize;
 
 use crate::{
@@ -43,11 +46,23 @@ pub struct Setting<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     lapse: Option<Word<Lapse>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    cards: Option<Vec<&'static str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pool: Option<Vec<&'static str>>,
 }
 
 impl<'a> Setting<'a> {
     pub fn new(state: &'a MatchState, reader: &Name) -> Self {
         let MatchState { info, roster, .. } = state;
+        let names = |cards: &[Card]| Some(cards.iter().map(|card| card.as_str()).collect());
+        let (cards, pool) = match &state.cards {
+            Some(Cards::InOrder(cards)) => (names(cards), None),
+            Some(Cards::Pool(cards)) => (None, names(cards)),
+            None => (None, None),
+        };
         Self {
             r#match: state.id(),
             variant: info.variant.into(),
@@ -70,6 +85,8 @@ impl<'a> Setting<'a> {
             lenders: &roster.lenders,
             ratings: roster.ratings,
             lapse: roster.lapse.map(Word),
+            cards,
+            pool,
         }
     }
 }

@@ -52,6 +52,7 @@ fn start(variant: Variant, seed: u64) -> AnyGame {
 /// Ada against bob, with a clock.
 fn state(variant: Variant, game: &AnyGame) -> MatchState {
     MatchState {
+        cards: None,
         info: Info {
             variant,
             first: Seat::One,

@@ -455,6 +455,7 @@ fn match_state() -> MatchState {
     });
     MatchState {
         info,
+        cards: Some(onitama::Cards::InOrder(vec![onitama::Card::Fox])),
         roster,
         now: update(ply().view),
         actions: ply().view.legal(),

@@ -3,6 +3,7 @@
 use crossterm::event::{Event as Input, KeyCode};
 use parlor_protocol::{
     Level, Setup, StudyRequest, Variant, Who,
+    onitama::Cards,
     study::{Draft, Pick, Source},
 };
 
@@ -101,6 +102,21 @@ fn the_next_mistake_is_ones_own_and_is_counted() {
             .shows("ada played")
             .press("Show me");
     }
+}
+
+#[test]
+fn the_next_level_is_played_with_the_cards_that_were_chosen() {
+    let mut rig = Rig::new(Location::Local);
+    let cards = Cards::read_list("fox,dog,ox,kirin,tiger")
+        .ok()
+        .map(Cards::InOrder);
+    let setup = Setup::new(Variant::Path).seated([Who::Me, Who::Computer(Level::Random)]);
+    rig.start(Setup {
+        cards: cards.clone(),
+        ..setup
+    });
+    let state = rig.app.model().matches().next().unwrap().state();
+    assert_eq!(state.against(Level::Easy).cards, cards);
 }
 
 #[test]

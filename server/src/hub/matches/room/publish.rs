@@ -95,6 +95,7 @@ impl Room {
         let state = self.state();
         MatchState {
             info: state.header().info.clone(),
+            cards: state.header().cards.clone(),
             roster: self.roster(),
             now: state.update(self.context.time.now()),
             actions: state.table().actions().collect(),

@@ -40,6 +40,8 @@ function nextLevel(session, { next_level, game, variant, clock, repetition, seat
     clock,
     repetition,
     private: state.private,
+    cards: state.cards,
+    pool: state.pool,
     size: view.game === "onitama" ? view.size : null,
   };
   const players = seats.map((_, index) => (index + 1 === result?.winner ? "me" : next_level));
