@@ -17,7 +17,7 @@ use tokio::task::spawn_blocking;
 use crate::{
     cli::{Cli, Command, IdentityCommand, Options, Place, Play},
     embedded, export,
-    home::{Document, Home, Identity},
+    home::{Document, Home, Identity, Settings},
     launch::{Launch, Start},
     net::{Destination, NetError, Remote},
     pipe, plain, signals, text_file, tui, turns,
@@ -140,7 +140,11 @@ async fn add_device(launch: &Launch, link: Invitation, code: String) -> Result<(
     let name = caller.add_device(code).await?;
     let mut out = io::stdout();
     writeln!(out, "This device can now be {name} on that server.")?;
-    if name != launch.name {
+    // A login name that no server has seen yet is nobody's choice.
+    if !launch.is_named && launch.settings.recent.is_empty() {
+        let adopt = |settings: &mut Settings| settings.name = Some(name.to_string());
+        launch.home.edit(adopt)?;
+    } else if name != launch.name {
         let usual = &launch.name;
         writeln!(
             out,

@@ -249,18 +249,25 @@ impl Caller {
                 *identity.password(&scope) = password;
             }
         })?;
+        self.remember_server()?;
         Ok(name)
     }
 
-    /// A connection that comes back by itself. A remote server is listed among those used before.
+    /// A connection that comes back by itself.
     pub async fn link(&self) -> Result<Link, NetError> {
         let connection = self.connect().await?;
+        self.remember_server()?;
+        Ok(self.keep_up(connection))
+    }
+
+    /// Lists a remote server among those used before.
+    fn remember_server(&self) -> Result<(), NetError> {
         if let Destination::Remote(remote) = &self.destination {
             let address = remote.current_address();
             let remember = |settings: &mut Settings| settings.remember(&address, remote.tls);
             self.home.edit(remember)?;
         }
-        Ok(self.keep_up(connection))
+        Ok(())
     }
 
     /// Makes one of our connections come back by itself: to the same server, also at another address.

@@ -55,6 +55,8 @@ fn a_browsers_code_adds_a_terminal_that_knows_the_password() {
     let add = ["add-device", &server.address, code, "--password", "sesame"];
     assert!(laptop.is_refused("parlor", &add[..3]).contains("password"));
 
+    let elsewhere = Server::start(&["--in-memory"]);
+    laptop.pipe(&elsewhere);
     let said = laptop.says(&add, "");
     assert!(said.contains("be ada") && said.contains("--name"), "{said}");
     let piped = laptop.says(&["pipe", &server.address, "--name", "ada"], "");
@@ -64,6 +66,21 @@ fn a_browsers_code_adds_a_terminal_that_knows_the_password() {
             .is_refused("parlor", &add)
             .contains("wrong, used or too old")
     );
+}
+
+#[test]
+fn a_new_terminal_takes_the_name_that_it_is_added_to_and_finds_its_turns() {
+    let server = Server::start(&[]);
+    let mut browser = Api::open(&server.address);
+    browser.ask(on('1', json!({"name": "ada"})));
+    let challenge = json!({"cmd": "challenge", "name": "ada", "game": "morris", "clock": "3d"});
+    User::new("bob").pipe(&server).ask(challenge);
+    let made = browser.ask(json!({"cmd": "device_code"}));
+
+    let laptop = User::new("laptop");
+    let said = laptop.says(&["add-device", &server.address, text(&made["code"])], "");
+    assert!(!said.contains("--name"), "{said}");
+    assert!(laptop.says(&["turns"], "").contains("bob challenges you"));
 }
 
 #[test]
