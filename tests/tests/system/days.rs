@@ -126,7 +126,7 @@ fn a_waiting_game_is_not_in_memory_and_one_that_nobody_begins_is_called_off() {
     restart_after(&mut server, 2 * HOUR_MS);
     let ending = result(&mut User::new("cy").pipe(&server), &id);
     assert_eq!(ending["reason"], "aborted");
-    let state = User::new("cy").pipe(&server).on(&id, "watch");
+    let state = User::new("di").pipe(&server).on(&id, "watch");
     let late = text(&state["seats"][state["view"]["turn"].as_u64().unwrap() as usize - 1]);
     let why = format!("{late} made no first move in time.");
     assert_eq!(state["status"]["detail"], why);
