@@ -88,7 +88,8 @@ fn main() -> Result<()> {
         .wait_for("put a man")
         .press("d6f4d2b4d3d1d5d7b2f6e4c3f2");
     write("morris", still(&mut morris))?;
-    let mut tribe = open(ada, &["play", "tribe", "--seed", "4"], "dark");
-    tribe.wait_for("Health").press("ddsswd1111111sdds11");
+    let expedition = ["play", "tribe", "--variant", "expedition", "--seed", "3"];
+    let mut tribe = open(ada, &expedition, "dark");
+    tribe.wait_for("Health").press("dssss13111d12");
     write("tribe", still(&mut tribe))
 }
