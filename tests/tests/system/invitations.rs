@@ -154,12 +154,10 @@ fn plain_mode_stays_in_the_lobby_for_its_quick_match_when_a_game_over_days_begin
     plain.write("quick morris 5+3\nresign\n");
     plain.until("Waiting for someone");
     bob.ask(enter);
-    plain.until("A game over days has begun");
+    plain.until("round 1 of 1");
     let live = bob.ask(json!({"cmd": "quick", "game": "morris", "clock": "5+3"}));
-    assert_eq!(
-        bob.push(|event| event["result"].is_object())["match"],
-        live["match"]
-    );
+    let shown = plain.until("Player 1: ");
+    assert!(shown.contains(crate::text(&live["match"])), "{shown}");
 }
 
 #[test]
