@@ -34,6 +34,8 @@ pub enum GameOrder {
     Review,
     /// After a win against the computer.
     Harder,
+    /// After a run of Save the Tribe.
+    Today,
     Undo,
     Reset,
     Accept,
@@ -147,6 +149,8 @@ static COMMANDS: &[Entry] = &[
     game("rematch", "offer a rematch", |_| Ok(G::Send(Command::Propose(OfferKind::Rematch))))
         .needs(Ability::Propose(OfferKind::Rematch)).or_after_result(),
     game("harder", "after a win against the computer, play the next level", |_| Ok(G::Harder))
+        .needs(Ability::Propose(OfferKind::Rematch)).or_after_result(),
+    game("today", "after a run of Save the Tribe, play today's map", |_| Ok(G::Today))
         .needs(Ability::Propose(OfferKind::Rematch)).or_after_result(),
     game("accept", "agree to the offer", |_| Ok(G::Accept))
         .needs(Ability::Decline).when(InPlay).or_after_result(),

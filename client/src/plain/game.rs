@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use parlor_protocol::{
     Code, Command, Id, Landing, Level, MAX_PLIES, MatchRequest, MatchState, OfferKind,
-    PeopleRequest, Play, Request, Seat, Variant, Who, permission::Ability, study::Source,
+    PeopleRequest, Play, Request, Seat, Setup, Variant, Who, club::Ranking, permission::Ability,
+    study::Source,
 };
 use tokio::time::{Instant, timeout_at};
 
@@ -216,6 +217,9 @@ impl GamePrompt<'_, '_> {
                 "Type rematch, or press Enter to go on."
             };
             self.session.console.say(line);
+            let daily = words::next_daily(&state).map(|it| Ranking::Daily(it).title());
+            let offer = daily.map(|title| format!("{title}: type today."));
+            self.session.console.say_all(offer);
         }
         self.session.console.say_all(narrate::ending(&state));
         loop {
@@ -274,17 +278,8 @@ impl GamePrompt<'_, '_> {
         let style = self.session.style;
         let is_help = matches!(order, GameOrder::Mode(Mode::HvR | Mode::RvR, _))
             || (matches!(order, GameOrder::Hint) && self.may(Ability::Analyse));
-        if is_help && state.run().is_some_and(|run| run.counts) && state.now.result.is_none() {
-            // A script means what it says, and has no line for an answer.
-            if !self.session.console.is_interactive() {
-                self.session.console.say(words::UNRANKS);
-            } else if !self
-                .session
-                .confirm(&format!("{} Go on?", words::UNRANKS))
-                .await?
-            {
-                return Ok(None);
-            }
+        if is_help && is_at_stake(state) && !self.agrees_to_practise().await? {
+            return Ok(None);
         }
         let console = &mut *self.session.console;
         match order {
@@ -313,6 +308,10 @@ impl GamePrompt<'_, '_> {
             }
             GameOrder::Harder => {
                 self.next = self.harder(state).await?;
+                return Ok(self.next.map(|_| Exit::Finished));
+            }
+            GameOrder::Today => {
+                self.next = self.today(state).await?;
                 return Ok(self.next.map(|_| Exit::Finished));
             }
             GameOrder::Undo | GameOrder::Reset if self.read_only => {
@@ -358,6 +357,32 @@ impl GamePrompt<'_, '_> {
         Ok(id)
     }
 
+    /// Starts a daily map, or goes on with it, and returns its id.
+    async fn today(&mut self, state: &MatchState) -> Result<Option<Id>> {
+        let Some(variant) = state.now.result.and(words::next_daily(state)) else {
+            let why = "that is for after a run of Save the Tribe, other than today's expedition";
+            self.session.console.apologise(why);
+            return Ok(None);
+        };
+        let setup = Setup {
+            daily: true,
+            private: state.info.private,
+            ..Setup::new(variant)
+        };
+        let reply = self.session.attempt(Request::create(setup)).await?;
+        Ok(reply.and_then(|reply| reply.match_id()))
+    }
+
+    /// A script means what it says, and has no line for an answer.
+    async fn agrees_to_practise(&mut self) -> Result<bool> {
+        if !self.session.console.is_interactive() {
+            self.session.console.say(words::UNRANKS);
+            return Ok(true);
+        }
+        let question = format!("{} Go on?", words::UNRANKS);
+        self.session.confirm(&question).await
+    }
+
     async fn send(&mut self, command: Command) -> Result<()> {
         let request = Request::command(self.id, command);
         self.session.attempt(request).await?;
@@ -378,7 +403,11 @@ impl GamePrompt<'_, '_> {
     /// A script means what it says, and has no line for an answer.
     async fn reset(&mut self, state: &MatchState) -> Result<()> {
         let discards = state.now.ply > 0 && self.may(Ability::Propose(OfferKind::Reset));
-        if discards && self.session.console.is_interactive() {
+        if discards && is_at_stake(state) {
+            if !self.agrees_to_practise().await? {
+                return Ok(());
+            }
+        } else if discards && self.session.console.is_interactive() {
             let question = "Go back to the start, and discard the moves so far?";
             if !self.session.confirm(question).await? {
                 return Ok(());
@@ -443,6 +472,11 @@ fn may_come_early(line: &str, state: &MatchState) -> bool {
 
 fn follows_result(line: &str) -> bool {
     commands::game_entry(line).is_some_and(|entry| entry.follows_result)
+}
+
+/// Whether it is a run that is on its way to a leaderboard.
+fn is_at_stake(state: &MatchState) -> bool {
+    state.now.result.is_none() && state.run().is_some_and(|run| run.counts)
 }
 
 fn reseat(state: &MatchState, mode: Mode, level: Option<Level>) -> Command {

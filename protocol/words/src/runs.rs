@@ -11,8 +11,8 @@ use parlor_protocol::{
 
 use crate::{counted, date};
 
-/// Asked before the autopilot or a hint takes a run off its way to a leaderboard.
-pub const UNRANKS: &str = "With help, this run no longer counts for the leaderboard.";
+/// Asked before the autopilot, a hint or a reset takes a run off its way to a leaderboard.
+pub const UNRANKS: &str = "This run will no longer count for the leaderboard.";
 
 const SECONDS_A_DAY: u64 = 24 * 60 * 60;
 /// The most that a won expedition may be short of par for its first, second and third star.

@@ -6,7 +6,7 @@ use parlor_games::tribe::Tribe;
 use parlor_protocol::{
     Code, Command, Event, MatchEvent, MatchRequest, Request, Setup, Variant, Who, tribe::Scenario,
 };
-use parlor_tests::{JsonClient, Pipe, Server, bot};
+use parlor_tests::{JsonClient, Pipe, Server, User, bot};
 use serde_json::{Value, json};
 
 use crate::{column, party};
@@ -210,4 +210,13 @@ fn an_expedition_whose_seat_has_stood_open_is_practice() {
     for id in [open, left] {
         assert_eq!(ada.on(&id, "join")["run"]["counts"], false);
     }
+}
+
+#[test]
+fn plain_mode_says_what_a_reset_costs_and_leads_from_an_ending_to_todays_map() {
+    let play = ["play", "tribe", "--variant", "expedition"];
+    let said = User::new("ada").says(&play, "down\nreset\nresign\ntoday\nquit\n");
+    let (_, later) = said.split_once("will no longer count").expect(&said);
+    let todays = "Today's expedition: this run counts";
+    assert!(later.contains(todays), "{said}");
 }

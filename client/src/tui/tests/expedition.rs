@@ -47,8 +47,8 @@ fn hints_cost_a_run_its_place_only_after_a_question_and_then_stay_on() {
         ..setup
     });
     rig.shows("Today's expedition · counts");
-    rig.press("Autopilot").shows("no longer counts").keys("n");
-    rig.keys("!").shows("no longer counts").keys("y");
+    rig.press("Autopilot").shows("no longer count").keys("n");
+    rig.keys("!").shows("no longer count").keys("y");
     rig.until_it_shows("Hint: ").shows("· practice");
     let key = if rig.text().contains("Hint: down") {
         "s"
