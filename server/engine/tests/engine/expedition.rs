@@ -6,7 +6,7 @@ use parlor_engine::expedition::{Depth, advise, solve, survey};
 use parlor_games::{Dice, Rules, Stream, tribe::Tribe};
 use parlor_protocol::{
     Reason,
-    tribe::{Action, Monsters},
+    tribe::{Action, Item, Lair},
 };
 
 fn start(seed: u64) -> Tribe {
@@ -124,12 +124,16 @@ fn each_action_of_a_fight_is_at_some_time_better_than_all_the_others() {
 fn the_solver_gives_up_on_a_file_with_far_more_ways_than_any_drawn_map() {
     let mut scenario = survey(1);
     let chart = scenario.chart.as_mut().unwrap();
-    chart.prices = [2; 3];
-    for ((foe, lair), more) in chart.foes.iter_mut().zip(&mut scenario.lairs).zip(0..) {
-        // Each block is a round's price for a little health, so a fight has many best lines.
+    chart.prices = [2, u8::MAX, 2];
+    let loot = [Item::Coin, Item::Elixir, Item::Sword].repeat(2);
+    for (place, (foe, lair)) in chart.foes.iter_mut().zip(&mut scenario.lairs).enumerate() {
+        // Each block is a round's price for a little health, so with no shield a fight has many best lines.
         foe.moves = ["crush 2".parse().unwrap(); 4];
-        (lair.drops, lair.hint) = (Monsters::default(), Monsters::default());
-        lair.strength = Some(200 - 10 * more);
+        foe.loot = loot.get(place).copied();
+        *lair = Lair {
+            strength: Some(200),
+            ..Lair::default()
+        };
     }
     let run = Tribe::recorded(&scenario).unwrap();
     assert!(solve(&run).is_none());
