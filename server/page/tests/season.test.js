@@ -17,6 +17,7 @@ scene(
     await teacher.getByLabel("Rounds").fill("2");
     await choose(teacher, "None");
     await submit(teacher, "Open it");
+    await teacher.waitForURL("**/t/*");
     await teacher.getByText("No clock").waitFor();
     const path = new URL(teacher.url()).pathname;
     const tournament = path.split("/").at(-1);
