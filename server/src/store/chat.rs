@@ -47,7 +47,8 @@ pub struct ChatLine {
 }
 
 impl Db {
-    /// The oldest line of its kind may make way.
+    /// The oldest line of its kind may make way. In a reported match as many again stay, from the oldest on, so
+    /// that nobody can write what was reported away.
     pub fn add_chat(&self, key: Key, line: &ChatLine) -> Result<(), StoreError> {
         let speaker = line.speaker.as_str();
         let (from, text) = (line.from.as_str(), line.text.as_str());
@@ -57,6 +58,10 @@ impl Db {
         )?;
         let query = "DELETE FROM chat WHERE match = ?1 AND speaker = ?2 AND number <= (
             SELECT number FROM chat WHERE match = ?1 AND speaker = ?2 ORDER BY number DESC LIMIT 1 OFFSET ?3
+        ) AND number NOT IN (
+            SELECT number FROM chat WHERE match = ?1 AND speaker = ?2
+                AND EXISTS (SELECT 1 FROM reports JOIN matches ON id = reports.match WHERE key = ?1)
+            ORDER BY number LIMIT ?3
         )";
         self.run(query, (key, speaker, line.speaker.lines_kept()))
             .map(drop)

@@ -442,6 +442,25 @@ fn a_device_that_comes_back_by_itself_does_not_claim_an_erased_name_again() {
 }
 
 #[test]
+fn a_reported_moderator_can_neither_write_the_report_away_nor_dismiss_it() {
+    let server = Server::start(&["--max-chat", "10000"]);
+    let mut party = party(&server, ["ada", "eve"]);
+    let [ada, eve] = &mut party.pipes;
+    server.admin(&["grant", "eve"]);
+    let id = begin(ada, eve, json!({"game": "morris"}));
+    eve.ask(say(&id, "you stink"));
+    ada.on(&id, "report");
+    for _ in 0..201 {
+        eve.ask(say(&id, "la"));
+    }
+    assert_eq!(
+        eve.refused(json!({"cmd": "dismiss", "match": id})),
+        "not_allowed"
+    );
+    assert!(server.admin(&["reports"]).contains("<eve> you stink"));
+}
+
+#[test]
 fn plain_mode_blocks_reports_moderates_downloads_and_erases() {
     let server = Server::start(&[]);
     let Party {

@@ -62,6 +62,7 @@ impl Orders {
         if by != Role::Owner && order.is_for_owner() {
             return Err(only_the_owner("do that"));
         }
+        let moderator = asker.filter(|_| by != Role::Owner);
         let report = match order {
             Kick(who) => self.kick(who.as_str(), by).await,
             Mute(who) => self.impose(Sanction::Mute, who.as_str(), by).await,
@@ -70,15 +71,15 @@ impl Orders {
             Unban(who) => self.lift(Sanction::Ban, who.as_str(), by).await,
             Release(name) => self.release(name).await,
             Recover(name) => return self.recover(name).await,
-            End(id) => self.end(id, asker.filter(|_| by != Role::Owner)).await,
+            End(id) => self.end(id, moderator).await,
             Rename { name, new } => self.rename(name, new, by, asker).await,
             Erase(name) => self.renames.erase(name).await,
-            Announce(text) => self.announce(text, asker.filter(|_| by != Role::Owner)),
+            Announce(text) => self.announce(text, moderator),
             Grant(name) => self.set_moderator(name, true).await,
             Revoke(name) => self.set_moderator(name, false).await,
             Lock => self.set_locked(true).await,
             Unlock => self.set_locked(false).await,
-            Dismiss(id) => self.oversight.dismiss(id).await,
+            Dismiss(id) => self.oversight.dismiss(id, moderator).await,
         }?;
         let by = asker.map_or("the owner", |session| session.name().as_str());
         tracing::info!(by, "{report}");

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use parlor_protocol::{
-    Code, Id, Name, Overview, PeopleEvent, Refusal, Report, Role, Text, Transcript, Visitor,
+    Code, Id, Name, Overview, PeopleEvent, Refusal, Report, Role, Seat, Text, Transcript, Visitor,
     text::MAX_CHAT,
 };
 use tokio::time::Instant;
@@ -150,12 +150,10 @@ impl Oversight {
     /// A moderator who is playing the match gets no hints from its spectators by this.
     pub async fn transcript(&self, id: Id, reader: Option<&Name>) -> Result<Transcript, Refusal> {
         let room = self.attendance.runner.room(id).await?;
-        let reports = self
-            .store
-            .read(move |db| db.reports(Some(id), REPORTS_SHOWN))
-            .await?;
+        let key = room.key();
+        let query = move |db: &Db| Ok((db.reports(Some(id), REPORTS_SHOWN)?, db.chat(key)?));
+        let (reports, lines) = self.store.read(query).await?;
         let is_playing = room.state().playing().any(|player| Some(player) == reader);
-        let lines = room.chat().lines();
         let shown = lines
             .iter()
             .filter(|line| !is_playing || line.speaker != Speaker::HeldBack);
@@ -178,7 +176,16 @@ impl Oversight {
         Ok(parts.join("\n\n"))
     }
 
-    pub async fn dismiss(&self, id: Id) -> Result<String, Refusal> {
+    /// A moderator does not judge a match of their own.
+    pub async fn dismiss(&self, id: Id, moderator: Option<&Session>) -> Result<String, Refusal> {
+        if let Some(moderator) = moderator {
+            let room = self.attendance.runner.room(id).await?;
+            let holds = |seat| room.state().holder(seat) == Some(moderator.name());
+            if Seat::ALL.into_iter().any(holds) {
+                let message = "a report of your own match is for another moderator, or the owner";
+                return Err(Code::NotAllowed.because(message));
+            }
+        }
         if self
             .store
             .read(move |db| db.reports(Some(id), 1))
