@@ -128,7 +128,7 @@ fn the_solver_gives_up_on_a_file_with_far_more_ways_than_any_drawn_map() {
     let loot = [Item::Coin, Item::Elixir, Item::Sword].repeat(2);
     for (place, (foe, lair)) in chart.foes.iter_mut().zip(&mut scenario.lairs).enumerate() {
         // Each block is a round's price for a little health, so with no shield a fight has many best lines.
-        foe.moves = ["crush 2".parse().unwrap(); 4];
+        foe.moves = ["crush 0", "crush 3", "crush 0", "crush 5"].map(|it| it.parse().unwrap());
         foe.loot = loot.get(place).copied();
         *lair = Lair {
             strength: Some(200),
