@@ -148,6 +148,10 @@ fn sides(map: &Map) -> [Vec<Cell>; Cell::COUNT] {
 
 /// `None` if the run is over, cannot be won any more, is too intricate, or is no expedition.
 pub fn solve(run: &Tribe) -> Option<Plan> {
+    solve_within(run, MOST_COMPARISONS)
+}
+
+fn solve_within(run: &Tribe, comparisons: usize) -> Option<Plan> {
     let seen = run.position();
     let mut search = Search {
         run,
@@ -165,7 +169,7 @@ pub fn solve(run: &Tribe) -> Option<Plan> {
     while let Some((_, ways)) = search.open.pop_first() {
         for way in ways {
             search.go_on(way);
-            if search.comparisons > MOST_COMPARISONS {
+            if search.comparisons > comparisons {
                 return None;
             }
         }
@@ -359,4 +363,19 @@ impl Search<'_> {
 fn purchases(basket: [u8; 3]) -> impl Iterator<Item = Action> {
     let wares = Item::WARES.into_iter().zip(basket);
     wares.flat_map(|((_, buy), count)| std::iter::repeat_n(buy, count.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::expedition::survey;
+
+    #[test]
+    fn a_search_gives_up_at_its_limit_which_drawn_maps_are_far_from() {
+        for seed in 0..10 {
+            let run = Tribe::recorded(&survey(seed)).unwrap();
+            assert!(solve_within(&run, 10).is_none());
+            assert!(solve_within(&run, MOST_COMPARISONS / 10).is_some());
+        }
+    }
 }

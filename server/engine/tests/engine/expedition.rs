@@ -4,10 +4,7 @@ use std::collections::BTreeSet;
 
 use parlor_engine::expedition::{Depth, advise, solve, survey};
 use parlor_games::{Dice, Rules, Stream, tribe::Tribe};
-use parlor_protocol::{
-    Reason,
-    tribe::{Action, Item, Lair},
-};
+use parlor_protocol::{Reason, tribe::Action};
 
 fn start(seed: u64) -> Tribe {
     Tribe::recorded(&survey(seed)).unwrap()
@@ -118,23 +115,4 @@ fn each_action_of_a_fight_is_at_some_time_better_than_all_the_others() {
         }
     }
     assert_eq!(right.len(), 5, "{right:?}");
-}
-
-#[test]
-fn the_solver_gives_up_on_a_file_with_far_more_ways_than_any_drawn_map() {
-    let mut scenario = survey(1);
-    let chart = scenario.chart.as_mut().unwrap();
-    chart.prices = [2, u8::MAX, 2];
-    let loot = [Item::Coin, Item::Elixir, Item::Sword].repeat(2);
-    for (place, (foe, lair)) in chart.foes.iter_mut().zip(&mut scenario.lairs).enumerate() {
-        // Each block is a round's price for a little health, so with no shield a fight has many best lines.
-        foe.moves = ["crush 0", "crush 3", "crush 0", "crush 5"].map(|it| it.parse().unwrap());
-        foe.loot = loot.get(place).copied();
-        *lair = Lair {
-            strength: Some(200),
-            ..Lair::default()
-        };
-    }
-    let run = Tribe::recorded(&scenario).unwrap();
-    assert!(solve(&run).is_none());
 }
