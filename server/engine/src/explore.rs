@@ -194,7 +194,7 @@ impl<'a, S: Searchable> Explorer<'a, S> {
             if is_new && let Ok(game) = self.position.play(action) {
                 let mut candidate = Candidate::new(action, game.position().into(), rated.value());
                 let best = candidates.first().unwrap_or(&candidate).value;
-                candidate.severity = review::severity(best, candidate.value);
+                candidate.severity = review::severity(self.position, best, candidate.value);
                 candidate.line = self.line(rated, candidates.is_empty());
                 candidates.push(candidate);
             }

@@ -3,7 +3,7 @@
 //! Both come from how much of its [`advantage`](Value::advantage), on a scale from -1 to 1, an action
 //! gives away. So a piece lost from a level position counts for more than one lost from a hopeless one.
 
-use parlor_games::Table;
+use parlor_games::{AnyGame, Rules, Table};
 use parlor_protocol::{
     Action, Seat, Value,
     study::{Judgement, Severity},
@@ -15,11 +15,14 @@ use crate::{Budget, Engine, Question};
 const DELAY: u16 = 10;
 /// An action's accuracy falls by a factor of e for each so much advantage that it gives away.
 const FALL: f32 = 0.45;
+/// How far two estimates may differ by chance, for each man that is still in a hand. On an empty board, those
+/// of two mirror images can be two thirds of a piece apart.
+const DOUBT_A_MAN: i16 = 3;
 
-/// Judges an action worth `played` where `best` could be had, both as the mover sees them. `None` if it is
-/// good enough.
-pub fn severity(best: Value, played: Value) -> Option<Severity> {
-    match given_away(best, played) {
+/// Judges an action in `game` that is worth `played` where `best` could be had, both as the mover sees them.
+/// `None` if it is good enough.
+pub fn severity(game: &AnyGame, best: Value, played: Value) -> Option<Severity> {
+    match given_away(game, best, played) {
         0.3.. => Some(Severity::Blunder),
         0.2.. => Some(Severity::Mistake),
         0.1.. => Some(Severity::Inaccuracy),
@@ -27,11 +30,21 @@ pub fn severity(best: Value, played: Value) -> Option<Severity> {
     }
 }
 
-fn given_away(best: Value, played: Value) -> f32 {
-    match (best, played) {
-        (Value::Win(soon), Value::Win(late)) if late.saturating_sub(soon) >= DELAY => 0.1,
-        _ => (best.advantage() - played.advantage()).max(0.0),
-    }
+fn given_away(game: &AnyGame, best: Value, played: Value) -> f32 {
+    let best = match (best, played) {
+        (Value::Win(soon), Value::Win(late)) if late.saturating_sub(soon) >= DELAY => return 0.1,
+        (Value::Eval(score), Value::Eval(_)) => Value::Eval(score.saturating_sub(doubt(game))),
+        _ => best,
+    };
+    (best.advantage() - played.advantage()).max(0.0)
+}
+
+/// The gap between two estimates that is held against nobody.
+fn doubt(game: &AnyGame) -> i16 {
+    let AnyGame::Morris(game) = game else {
+        return 0;
+    };
+    DOUBT_A_MAN * game.position().hand.map(i16::from).iter().sum::<i16>()
 }
 
 /// One ply of a game, for [`Engine::judge`].
@@ -131,9 +144,10 @@ impl Review {
         if judgement.ply as usize != self.judgements.len() {
             return;
         }
-        let had_choice = self.table.game_at(judgement.ply).actions().len() > 1;
+        let game = self.table.game_at(judgement.ply);
+        let had_choice = game.actions().len() > 1;
         if let Some((_, played)) = judgement.played.filter(|_| had_choice) {
-            let accuracy = (-given_away(judgement.value, played) / FALL).exp();
+            let accuracy = (-given_away(&game, judgement.value, played) / FALL).exp();
             self.accuracies[judgement.seat].push(accuracy);
         }
         judgement.accuracy = Seat::ALL.map(|seat| self.accuracy(seat));

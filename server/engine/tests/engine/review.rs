@@ -16,6 +16,7 @@ use crate::{ENGINE, nodes};
 
 #[test]
 fn severity_follows_the_chances_that_were_given_away() {
+    let game = AnyGame::new(Start::new(Variant::Classic, 0)).unwrap();
     for (best, played, severity) in [
         (Eval(10), Eval(0), None),
         (Eval(0), Eval(80), None),
@@ -30,10 +31,37 @@ fn severity_follows_the_chances_that_were_given_away() {
         (Loss(20), Loss(2), None),
     ] {
         assert_eq!(
-            review::severity(best, played),
+            review::severity(&game, best, played),
             severity,
             "{best} to {played}"
         );
+    }
+}
+
+#[test]
+fn estimates_are_doubted_while_men_are_in_hand() {
+    let empty = AnyGame::new(Start::new(Variant::Twelve, 0)).unwrap();
+    let placed = AnyGame::parse(Variant::Twelve, "#.#.#.#.#.#.#.......@@@@ 1 0 0").unwrap();
+    let judge = |best, played| [empty, placed].map(|game| review::severity(&game, best, played));
+    assert_eq!(judge(Eval(99), Eval(31)), [None, Some(Severity::Mistake)]);
+    assert_eq!(judge(Eval(99), Eval(-70)), [Some(Severity::Blunder); 2]);
+    assert_eq!(judge(Eval(20), Loss(9)), [Some(Severity::Blunder); 2]);
+}
+
+#[test]
+fn a_first_move_and_its_mirror_image_are_both_sound() {
+    for (variant, points) in [
+        (Variant::Twelve, ["a7", "g1"]),
+        (Variant::Lasker, ["d6", "f4"]),
+    ] {
+        for point in points {
+            let mut table = Table::new(AnyGame::new(Start::new(variant, 0)).unwrap(), true);
+            let action = table.game().read(&Play::text(point)).unwrap();
+            table.play(action).unwrap();
+            let step = Review::new(table).next_step().unwrap();
+            let judged = ENGINE.judge(&step, &nodes(150_000));
+            assert_eq!(judged.severity, None, "{variant} {point}");
+        }
     }
 }
 

@@ -93,7 +93,9 @@ impl Notes {
         let seat = before.game.turn();
         let after = now.value_for(seat);
         // After the engine's own choice, a fall in value is only what it has seen since.
-        if before.best != Some(action) && severity(before.value, after) == Some(Severity::Blunder) {
+        if before.best != Some(action)
+            && severity(&before.game, before.value, after) == Some(Severity::Blunder)
+        {
             self.turning_points.push(TurningPoint {
                 ply: now.ply,
                 seat,
