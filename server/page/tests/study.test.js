@@ -273,6 +273,30 @@ scene("a study is annotated, saved, kept private, shared, copied and deleted", a
   await page.getByText("Nothing is saved yet").waitFor();
 });
 
+scene("a study that was saved elsewhere meanwhile is kept beside a copy with another title", async ({ visit }) => {
+  const first = await visit("/analysis?game=morris", { name: "ada" });
+  await button(first, "Save").click();
+  await first.getByLabel("Title").fill("Mills");
+  await submit(first, "Save");
+  await first.waitForURL("**/s/*");
+  const second = await first.context().newPage();
+  await second.goto(first.url());
+  await second.getByLabel("Comment on the start").fill("Later");
+  await button(second, "Save").click();
+  await submit(second, "Save");
+  await second.getByText("Saved in your studies.").waitFor();
+
+  await button(first, "Save").click();
+  await submit(first, "Save");
+  await first.getByText("A new copy keeps both").waitFor();
+  await choose(first, "This study");
+  assert.equal(await first.getByLabel("Title").inputValue(), "Mills");
+  await choose(first, "A new copy");
+  await submit(first, "Save");
+  await first.getByRole("heading", { name: "Mills (copy)" }).waitFor();
+  assert.notEqual(first.url(), second.url());
+});
+
 for (const lesson of ["morris", "onitama", "tribe", "tribe/expedition"]) {
   const [game, variant] = lesson.split("/");
   scene(`the ${lesson} lesson is played to its end by a guest, with a wrong try`, async ({ server, visit }) => {

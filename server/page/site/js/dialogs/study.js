@@ -15,6 +15,7 @@ import { act } from "./name.js";
  */
 
 const LONGEST_TITLE = 80;
+const COPY = " (copy)";
 const WAYS = { replace: "This study", copy: "A new copy" };
 
 /** The saved study, if the visitor can change it. @param {Session} session @param {Study} study */
@@ -27,6 +28,13 @@ export function saveStudy(session, study) {
   let way = "replace";
   /** Once the visitor has been told of a later version, they may save over it. */
   let isWarned = false;
+  /** A copy gets a title that tells it from the original. @param {keyof WAYS} chosen */
+  const choose = (chosen) => {
+    const original = study.title ?? "";
+    const titles = { replace: original, copy: [...original].slice(0, LONGEST_TITLE - COPY.length).join("") + COPY };
+    if (title === titles[way]) title = titles[chosen];
+    way = chosen;
+  };
   const body = () => [
     field("Title", {
       required: true,
@@ -35,7 +43,7 @@ export function saveStudy(session, study) {
       oninput: ({ target }) => (title = target.value),
     }),
     ownStudy(session, study)
-      ? choices("Save as", WAYS, way, (chosen) => (way = chosen))
+      ? choices("Save as", WAYS, way, choose)
       : h("p.hint", "Only you can open it, until you share it."),
   ];
   const run = async () => {
@@ -44,12 +52,12 @@ export function saveStudy(session, study) {
     const reply = await act(session, { cmd: "study_save", text: textOf(study), title, ...replaced }).catch((error) => {
       if (!["stale", "not_found"].includes(error.code)) throw error;
       isWarned = true;
-      way = "copy";
-      const what = error.code === "stale" ? "saved again" : "deleted";
-      throw new Refusal({
-        code: error.code,
-        message: `this study has been ${what} since you opened it, so a new copy is chosen`,
-      });
+      choose("copy");
+      const message =
+        error.code === "stale"
+          ? `this study has been saved again since you opened it. A new copy keeps both, and "${WAYS.replace}" replaces that version`
+          : "this study has been deleted since you opened it, so a new copy is chosen";
+      throw new Refusal({ code: error.code, message });
     });
     if (reply.event !== "study") return;
     Object.assign(study, { saved: reply, title: reply.title, isChanged: false });

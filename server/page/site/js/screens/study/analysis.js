@@ -368,7 +368,9 @@ class Analysis {
     const back = !tree.isOnMain && button("Main line", () => tree.leaveVariation());
     if (here.view.legal.length === 0)
       return { title: "The end", detail: here.comment || here.outcome, actions: [back, next] };
-    const detail = here.comment || (here.outcome ?? (value ? valueText(value, this.#nameOf) : this.#board.prompt()));
+    const building = this.#explored?.building ?? null;
+    const worth = value && valueText(value, this.#nameOf) + (building === null ? "" : ` · table ${building}% built`);
+    const detail = here.comment || (here.outcome ?? worth ?? this.#board.prompt());
     return { title: [mover, " to move"], detail, actions: [back, next] };
   }
 
