@@ -1,20 +1,21 @@
-use std::time::{Duration, Instant};
+//! A match: its seats, its game and its result, as its log has made them.
+
+mod timing;
+mod views;
+
+use std::time::Instant;
 
 use parlor_games::{AnyGame, Illegal, Table};
 use parlor_protocol::{
-    Clock, Id, Lapse, Level, Name, Occupant, Offer, Outcome, Ply, Reason, Record, Refusal, Run,
-    Seat, Update, club::BestRun, millis,
+    Id, Lapse, Level, Name, Occupant, Offer, Outcome, Reason, Refusal, Seat, club::BestRun,
 };
 
 use super::{
-    clocks::{Clocks, FREE_TIME},
+    clocks::Clocks,
     create::Fresh,
     log::{Change, Entry, Header},
 };
 use crate::store::{Form, Renaming};
-
-/// A history reply stops at about this many bytes of JSON, which is the larger of its forms.
-const HISTORY_BYTES: usize = 512 * 1024;
 
 /// A rated game in which one player gave up their seat, and so lost it in the ratings.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -387,24 +388,6 @@ impl Match {
         self.offer = offer;
     }
 
-    /// A player is absent only on their own turn, and only from the later of its start and their leaving. In a game over
-    /// days, nobody is.
-    pub fn absent_since(&self, seat: Seat) -> Option<Instant> {
-        self.away[seat].filter(|_| self.due() == Some(seat) && !self.header.info.is_over_days())
-    }
-
-    /// Whether the game waits for someone who is not there.
-    pub fn has_absentee(&self) -> bool {
-        Seat::ALL
-            .into_iter()
-            .any(|seat| self.absent_since(seat).is_some())
-    }
-
-    /// Whether this seat's player has been in the match at any time.
-    pub fn has_come(&self, seat: Seat) -> bool {
-        self.has_come[seat] || (self.table.ply() > 0 && seat != self.table.game().turn())
-    }
-
     /// The players' ratings, once the game has changed them or has ended.
     pub fn ratings(&self) -> Option<GameRatings> {
         self.ratings
@@ -428,38 +411,6 @@ impl Match {
         self.ranked && self.seats().len() == 1 && self.result().is_none()
     }
 
-    /// Notes which of the people seated have a connection in the match.
-    pub fn note_absences(&mut self, is_present: impl Fn(&Name) -> bool, now: Instant) {
-        for seat in Seat::ALL {
-            let person = self.seats[seat].person();
-            let is_absent = person.is_some_and(|name| !is_present(name));
-            self.away[seat] = is_absent.then(|| self.away[seat].unwrap_or(now));
-            self.has_come[seat] |= !is_absent;
-        }
-        if self.awaits_player && self.due().is_none_or(|seat| self.away[seat].is_none()) {
-            self.awaits_player = false;
-            self.set_free_time(self.free_time(now).min(self.free_time_of_turn()), now);
-        }
-    }
-
-    /// Lets the clock on turn stand until its player is back, for this long at the most.
-    pub fn await_player(&mut self, patience: Duration, now: Instant) {
-        self.awaits_player = true;
-        self.set_free_time(self.free_time(now).max(patience), now);
-    }
-
-    /// What the present turn began with.
-    fn free_time_of_turn(&self) -> Duration {
-        FREE_TIME * u32::from(!self.have_both_played())
-    }
-
-    fn set_free_time(&mut self, free: Duration, now: Instant) {
-        let running = self.running();
-        if let Some(clocks) = &mut self.clocks {
-            clocks.set(clocks.read(running, now), free, now);
-        }
-    }
-
     /// Whether the result goes into the ratings, as things stand.
     pub fn is_rated(&self) -> bool {
         match self.result() {
@@ -467,26 +418,6 @@ impl Match {
             None if self.is_waiting() => self.ranked && self.seats().len() == 2,
             None => self.ranked && self.is_between_people(),
         }
-    }
-
-    /// A change together with the clocks as it leaves them.
-    pub fn entry(&self, change: Change, now: Instant) -> Entry {
-        let (Some(clocks), Some(clock)) = (&self.clocks, self.header.info.clock) else {
-            let clocks_ms = None;
-            return Entry { change, clocks_ms };
-        };
-        let (game, mut left) = (self.table.game(), clocks.read(self.running(), now));
-        if let Change::Rewind(ply, _) = change {
-            left = clocks.at_ply(ply);
-        } else if let Change::Gift(seat) = change {
-            left[seat] = left[seat].saturating_add(millis(Clock::GIFT));
-        } else if let Change::Play(action) = change
-            && game.play(action).is_ok_and(|after| !after.is_mid_turn())
-        {
-            left[game.turn()] = clock.after_turn(game.turn(), left[game.turn()]);
-        }
-        let clocks_ms = Some(left);
-        Entry { change, clocks_ms }
     }
 
     /// The same game again, with new dice and the seats swapped. Two rivals both play it in person.
@@ -538,121 +469,6 @@ impl Match {
             | Change::End(_)
             | Change::Forfeit(_)
             | Change::Lapse(_) => true,
-        }
-    }
-
-    /// The seat whose clock runs.
-    fn running(&self) -> Option<Seat> {
-        self.due().filter(|_| !self.paused)
-    }
-
-    pub fn clocks_ms(&self, now: Instant) -> Option<[u32; 2]> {
-        Some(self.clocks.as_ref()?.read(self.running(), now))
-    }
-
-    /// How long until the running clock's flag falls.
-    pub fn time_left(&self, now: Instant) -> Option<Duration> {
-        Some(self.clocks.as_ref()?.until_flag(self.running()?, now))
-    }
-
-    /// How much longer the clock on turn stands still.
-    pub fn free_time(&self, now: Instant) -> Duration {
-        let clocks = self.clocks.as_ref();
-        clocks.map_or(Duration::ZERO, |clocks| clocks.free(self.running(), now))
-    }
-
-    /// Has the flag on turn fall after this long, for a turn that began before the match was replayed.
-    pub fn set_time_left(&mut self, left: Duration, now: Instant) {
-        if let Some((seat, clocks)) = self.due().zip(self.clocks.as_mut()) {
-            let mut left_ms = clocks.read(None, now);
-            left_ms[seat] = left_ms[seat].min(millis(left));
-            let free = left.saturating_sub(Duration::from_millis(left_ms[seat].into()));
-            clocks.set(left_ms, free, now);
-        }
-    }
-
-    /// Starts the present turn's clock afresh, after a wait that nobody is to pay for.
-    pub fn restart_clock(&mut self, now: Instant) {
-        self.clocks.iter_mut().for_each(|it| it.restart(now));
-    }
-
-    pub fn is_paused(&self) -> bool {
-        self.paused
-    }
-
-    pub fn set_paused(&mut self, paused: bool, now: Instant) {
-        if paused != self.paused {
-            self.set_free_time(self.free_time(now), now);
-        }
-        self.paused = paused;
-    }
-
-    /// Gives this seat's player back the time that their actions spend on the network.
-    pub fn allow_for(&mut self, seat: Seat, round_trip: Duration) {
-        if let Some(clocks) = &mut self.clocks {
-            clocks.allow_for(seat, round_trip);
-        }
-    }
-
-    pub fn update(&self, now: Instant) -> Update {
-        let (ply, result) = (self.table.ply(), self.result());
-        Update {
-            id: self.id(),
-            rev: self.rev,
-            ply,
-            view: self.table.view_at(ply, result.is_none()),
-            notes: if self.ending.is_some() {
-                Vec::new()
-            } else {
-                self.table.notes_at(ply)
-            },
-            result,
-            clocks_ms: self.clocks_ms(now),
-            free_ms: result.map_or(millis(self.free_time(now)), |_| 0),
-            rated: self.is_rated(),
-            rating_changes: self.ratings.and_then(|ratings| ratings.changes),
-            run: (self.seats().len() == 1).then(|| {
-                Box::new(Run {
-                    day: self.header.daily.map(|daily| daily.day as u32),
-                    counts: self.ranked,
-                    best: result.and(self.best.as_deref().copied()),
-                })
-            }),
-        }
-    }
-
-    pub fn history(&self, from: u32, limit: u32) -> Vec<Ply> {
-        let mut bytes = 0;
-        let fits = |ply: &Ply| {
-            bytes += 600 + 40 * ply.view.legal().len();
-            bytes <= HISTORY_BYTES
-        };
-        self.table
-            .plies(from)
-            .take(limit as usize)
-            .take_while(fits)
-            .collect()
-    }
-
-    pub fn record(&self) -> Record {
-        let scenario = self.table.game().scenario();
-        Record {
-            id: self.id(),
-            variant: self.header.info.variant,
-            created: self.header.created,
-            players: self
-                .seats()
-                .iter()
-                .map(|seat| seat.to_string().into())
-                .collect(),
-            start: scenario
-                .is_none()
-                .then(|| self.table.game_at(0).position().into()),
-            scenario,
-            repetition: self.header.info.repetition,
-            clock: self.header.info.clock,
-            actions: self.table.actions().collect(),
-            result: self.result(),
         }
     }
 }
