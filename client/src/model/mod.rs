@@ -10,6 +10,7 @@ mod pending;
 mod tests;
 mod tournaments;
 pub mod tree;
+mod tuner;
 
 use std::{cmp::Reverse, time::Instant};
 
@@ -25,6 +26,7 @@ use parlor_protocol::{
     tournament::Tournament,
 };
 use tournaments::Tournaments;
+pub use tuner::Tuner;
 
 use pending::Pending;
 

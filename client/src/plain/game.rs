@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use parlor_protocol::{
-    Code, Command, Id, Landing, Level, MAX_PLIES, MatchRequest, MatchState, OfferKind,
-    PeopleRequest, Play, Request, Seat, Setup, Variant, Who, club::Ranking, permission::Ability,
-    study::Source,
+    Code, Command, Event, Id, Landing, Level, LobbyRequest, MAX_PLIES, MatchEvent, MatchRequest,
+    MatchState, OfferKind, PeopleRequest, Play, Request, Seat, Setup, Variant, Who, club::Ranking,
+    permission::Ability, study::Source,
 };
 use tokio::time::{Instant, timeout_at};
 
@@ -16,7 +16,7 @@ use super::{
     session::Session,
     study::{self, StudyOrder},
 };
-use crate::{mode::Mode, words};
+use crate::{mode::Mode, model::Tuner, words};
 
 /// At the end of a script, how long the other person gets to answer its last move.
 const LAST_WORD: Duration = Duration::from_secs(1);
@@ -24,14 +24,23 @@ const LAST_WORD: Duration = Duration::from_secs(1);
 /// How the user came to leave a match.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
-    /// It was over.
+    /// It was over, or the TV has moved on.
     Finished,
     /// By `quit`, or at the end of input.
     Quit,
 }
 
 /// Follows a match, and then its rematches, and steps out of each.
-pub async fn play(session: &mut Session<'_>, mut id: Id) -> Result<Exit> {
+pub async fn play(session: &mut Session<'_>, id: Id) -> Result<Exit> {
+    follow(session, id, false).await
+}
+
+/// The same, but a board on which nothing happens gives way to a livelier one.
+pub async fn show_on_tv(session: &mut Session<'_>, id: Id) -> Result<Exit> {
+    follow(session, id, true).await
+}
+
+async fn follow(session: &mut Session<'_>, mut id: Id, is_tv: bool) -> Result<Exit> {
     loop {
         session.begun.take_if(|begun| *begun == id);
         session.in_view = Some(id);
@@ -41,6 +50,7 @@ pub async fn play(session: &mut Session<'_>, mut id: Id) -> Result<Exit> {
             id,
             read_only,
             next: None,
+            tuner: is_tv.then(Tuner::default),
         };
         let exit = game.run().await?;
         let next = game.next;
@@ -62,6 +72,8 @@ struct GamePrompt<'s, 'c> {
     read_only: bool,
     /// The game that the user leaves it for.
     next: Option<Id>,
+    /// Only while the TV chooses the match.
+    tuner: Option<Tuner>,
 }
 
 impl GamePrompt<'_, '_> {
@@ -188,10 +200,37 @@ impl GamePrompt<'_, '_> {
                     Ok(stepped) => stepped?,
                     Err(_) => return Ok(Some(Exit::Quit)),
                 }
-            } else {
+            } else if seated {
                 self.session.step().await?;
+            } else if let Some(livelier) = self.watch().await? {
+                self.next = Some(livelier);
+                return Ok(Some(Exit::Finished));
             }
         }
+    }
+
+    /// Waits for the next thing to happen. Returns the match that the TV moves on to, if it does.
+    async fn watch(&mut self) -> Result<Option<Id>> {
+        let (session, now) = (&mut *self.session, Instant::now().into_std());
+        let mut tuned = self.tuner.as_mut().zip(session.model().get(self.id));
+        if tuned
+            .as_mut()
+            .is_some_and(|(tuner, known)| tuner.moves_on(known, now))
+        {
+            let Ok(Event::Match(MatchEvent::Snapshot(state))) =
+                session.ask(LobbyRequest::Tv).await?
+            else {
+                return Ok(None);
+            };
+            return Ok(Some(state.id()).filter(|&id| id != self.id));
+        }
+        match self.tuner.as_ref().and_then(|tuner| tuner.due) {
+            Some(due) => timeout_at(due.into(), session.step())
+                .await
+                .unwrap_or(Ok(()))?,
+            None => session.step().await?,
+        }
+        Ok(None)
     }
 
     /// Tells the result and takes what may follow it. `None` if the game goes on after all.

@@ -313,7 +313,7 @@ impl LobbyPrompt<'_, '_> {
         Ok(())
     }
 
-    /// Follows the most watched match, and the next when it ends, until something is typed.
+    /// Follows the most watched match, and the next when it ends or stalls, until something is typed.
     async fn tv(&mut self) -> Result<()> {
         let session = &mut *self.session;
         let mut said_empty = false;
@@ -322,7 +322,7 @@ impl LobbyPrompt<'_, '_> {
                 session.ask(LobbyRequest::Tv).await?
             {
                 said_empty = false;
-                match game::play(session, state.id()).await? {
+                match game::show_on_tv(session, state.id()).await? {
                     Exit::Finished => continue,
                     Exit::Quit => break,
                 }

@@ -37,9 +37,13 @@ pub fn capitalised(word: impl ToString) -> String {
     initial.chain(letters).collect()
 }
 
-/// Such as "1 move" and "2 moves".
-fn counted(count: impl ToString, noun: &str) -> String {
+/// Such as "1 move", "2 moves" and "2 matches".
+pub fn counted(count: impl ToString, noun: &str) -> String {
     let count = count.to_string();
-    let plural = if count == "1" { "" } else { "s" };
+    let plural = match count.as_str() {
+        "1" => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
     format!("{count} {noun}{plural}")
 }

@@ -6,6 +6,7 @@ use std::{
 };
 
 use parlor_protocol::{Code, Refusal};
+use parlor_words::counted;
 
 use super::proxies::Proxies;
 use crate::{
@@ -56,15 +57,15 @@ impl Slots {
         let mut counts = self.counts();
         if counts.all >= self.most {
             return Err(Code::Limit.because(format!(
-                "the server is full, at {} connections (--max-connections)",
-                self.most
+                "the server is full, at {} (--max-connections)",
+                counted(self.most, "connection")
             )));
         }
         let theirs = counts.by_source.get(&source).copied().unwrap_or(0);
         if source.is_some() && theirs >= self.most_per_address {
             return Err(Code::Limit.because(format!(
-                "one address can have {} connections (--max-per-address)",
-                self.most_per_address
+                "one address can have {} (--max-per-address)",
+                counted(self.most_per_address, "connection")
             )));
         }
         counts.all += 1;

@@ -379,3 +379,22 @@ fn plain_mode_pages_through_a_long_history() {
     );
     assert!(older.contains("no older matches"));
 }
+
+#[test]
+fn plain_modes_tv_leaves_a_deserted_board_for_a_livelier_one() {
+    let server = Server::start(&["--in-memory"]);
+    let users = ["ada", "bob", "cy", "di", "eve"].map(User::new);
+    let begin = |first: &User, second: &User| {
+        let mut players = [first.pipe(&server), second.pipe(&server)];
+        let id = players[0].create(json!({"game": "morris"}));
+        players[1].on(&id, "join");
+        (format!("Match {}", crate::text(&id)), players)
+    };
+    let (deserted, players) = begin(&users[0], &users[1]);
+    let mut plain = users[4].start(&["join", &server.address]);
+    plain.write("tv\n");
+    plain.until(&deserted);
+    let (lively, _players) = begin(&users[2], &users[3]);
+    drop(players);
+    plain.until(&lively);
+}

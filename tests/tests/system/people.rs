@@ -605,3 +605,23 @@ fn a_season_of_two_club_nights_outlasts_a_rude_pupil_an_erasure_and_a_restore() 
     );
     assert_eq!(overview["muted"], json!(["erased#1"]));
 }
+
+#[test]
+fn the_owner_is_answered_in_plain_words() {
+    let server = Server::start(&[]);
+    let mut bob = User::new("Bob").pipe(&server);
+    bob.create(json!({"game": "morris"}));
+    assert!(server.admin(&["online"]).trim().ends_with("\t1 match"));
+    bob.create(json!({"game": "onitama"}));
+    assert!(server.admin(&["online"]).trim().ends_with("\t2 matches"));
+    for (order, answer) in [
+        (["announce", "hello"], "announced to 1 connection"),
+        (["mute", "bob"], "muted Bob"),
+        (["unmute", "bob"], "unmuted Bob"),
+        (["ban", "guests"], "banned all guests"),
+        (["unban", "guests"], "unbanned all guests"),
+        (["kick", "bob"], "closed 1 connection"),
+    ] {
+        assert_eq!(server.admin(&order).trim(), answer);
+    }
+}

@@ -608,7 +608,7 @@ fn a_host_in_plain_mode_runs_a_tournament_and_keeps_order() {
         assert!(said.contains(answer), "{said}");
     }
 
-    order("ban eve".into(), "Ban set for eve");
+    order("ban eve".into(), "banned eve");
     eve.push(|event| event["code"] == "banned");
     order("sanctions".into(), "Banned: eve");
     order(format!("end {}", text(&id)), "called off");
@@ -623,12 +623,7 @@ fn a_host_in_plain_mode_runs_a_tournament_and_keeps_order() {
     let log: String = files
         .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap())
         .collect();
-    for line in [
-        "cy logged in",
-        "aborted",
-        "a win for seat 2",
-        "Ban set for eve",
-    ] {
+    for line in ["cy logged in", "aborted", "a win for seat 2", "banned eve"] {
         assert!(log.contains(line), "{log}");
     }
 }

@@ -218,9 +218,9 @@ impl App {
         }
     }
 
-    /// Whether the toast is a tournament's word of a bye or a pause that still holds.
+    /// Whether the toast tells of something that can lapse, and has not yet.
     fn shows_alert(&self) -> bool {
-        matches!(&self.toast, Some(Toast::Info(text)) if self.model().tournaments().is_alert(text))
+        matches!(&self.toast, Some(Toast::Info(text)) if reactions::still_holds(text, self.model()))
     }
 
     /// A connection is being made: to this address, or within this process.

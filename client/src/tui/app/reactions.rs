@@ -1,13 +1,13 @@
 //! What news and replies do whichever page is in view: a toast, the bell, or another page.
 
 use parlor_protocol::{
-    Command, Event, Id, LobbyRequest, MatchEvent, MatchRequest, PeopleEvent, PeopleRequest,
-    Request, TournamentEvent, TournamentRequest, text,
+    Challenge, Command, Event, Id, LobbyRequest, MatchEvent, MatchRequest, Offer, PeopleEvent,
+    PeopleRequest, Request, TournamentEvent, TournamentRequest, text,
 };
 use parlor_records::TournamentFile;
 
 use crate::{
-    model::{KnownMatch, MatchNews, News},
+    model::{KnownMatch, MatchNews, Model, News},
     tui::{
         pages::{Context, Effect, Intents, Origin, Route},
         widgets::Dialog,
@@ -21,10 +21,7 @@ pub fn to_news(news: &News, route: &Route, cx: &Context, out: &mut Intents) {
         News::Match(id, news) => to_match_news(*id, news, route, cx, out),
         News::Missed(how) => out.tell(how),
         News::Challenged(challenge) => {
-            let (from, terms) = (&challenge.from, words::challenge(challenge));
-            out.tell(format!(
-                "{from} challenges you to {terms}. Answer in the lobby."
-            ));
+            out.tell(challenge_notice(challenge));
             ring(cx, out);
         }
         News::WaitEnded => out.tell(words::WAIT_ENDED),
@@ -38,6 +35,23 @@ pub fn to_news(news: &News, route: &Route, cx: &Context, out: &mut Intents) {
         | News::Down(_)
         | News::Up => {}
     }
+}
+
+fn challenge_notice(challenge: &Challenge) -> String {
+    let (from, terms) = (&challenge.from, words::challenge(challenge));
+    format!("{from} challenges you to {terms}. Answer in the lobby.")
+}
+
+fn offer_notice(offer: &Offer) -> String {
+    format!("{} Answer in the lobby.", words::offer(offer))
+}
+
+/// Whether a notice tells of an offer, a challenge, a bye or a pause that still holds.
+pub fn still_holds(notice: &str, model: &Model) -> bool {
+    let mut offers = model.matches().filter_map(|it| it.state().offer.as_ref());
+    offers.any(|it| offer_notice(it) == notice)
+        || model.challenges().any(|it| challenge_notice(it) == notice)
+        || model.tournaments().is_alert(notice)
 }
 
 /// On a new connection, no clock of ours runs unseen: a match is paused if it can be, and else comes into view.
@@ -83,7 +97,7 @@ fn to_match_news(id: Id, news: &MatchNews, route: &Route, cx: &Context, out: &mu
             }
         }
         MatchNews::Offered(offer) if !is_in_view => {
-            out.tell(format!("{} Answer in the lobby.", words::offer(offer)));
+            out.tell(offer_notice(offer));
             ring(cx, out);
         }
         MatchNews::Ended => {

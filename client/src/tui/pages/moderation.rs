@@ -63,7 +63,10 @@ impl MenuContent for ModerationPage {
             )
         });
         let lifts = |subjects: &[Text], lift: fn(Text) -> Moderation| -> Vec<_> {
-            let row = |subject: &Text| Row::link(subject, orders::give(lift(subject.clone())));
+            let row = |subject: &Text| match orders::may_lift(subject, cx) {
+                true => Row::link(subject, orders::give(lift(subject.clone()))),
+                false => Row::text(subject, cx.theme.plain),
+            };
             subjects.iter().map(row).collect()
         };
         let left = [

@@ -22,8 +22,17 @@ pub fn ask_about(name: &Name, quote: Option<String>, cx: &Context) -> Dialog<Int
     let here = visitors
         .filter(|it| it.name.as_ref() == Some(name))
         .map(|it| format!("Online: {it}."));
-    let lines = quote.into_iter().chain(here).chain([ADVICE.into()]);
-    choices(Dialog::new(name.as_str(), lines), &Rights::of(cx), name)
+    choices(
+        quote.into_iter().chain(here).collect(),
+        &Rights::of(cx),
+        name,
+    )
+}
+
+/// Whether the server would take our order to lift a mute or a ban that is listed so.
+pub fn may_lift(subject: &Text, cx: &Context) -> bool {
+    let name = subject.as_str().parse().ok();
+    name.is_none_or(|name| Rights::of(cx).reach(&name))
 }
 
 /// What decides which orders are offered.
@@ -44,9 +53,19 @@ impl Rights {
             moderators: overview.moderators.clone(),
         }
     }
+
+    fn reach(&self, name: &Name) -> bool {
+        self.is_owner || self.moderators.iter().all(|it| it.key() != name.key())
+    }
 }
 
-fn choices(dialog: Dialog<Intent>, rights: &Rights, name: &Name) -> Dialog<Intent> {
+fn choices(mut lines: Vec<String>, rights: &Rights, name: &Name) -> Dialog<Intent> {
+    if !rights.reach(name) {
+        lines.push("Only the server's owner can give an order about a moderator.".into());
+        return Dialog::message(name.as_str(), lines);
+    }
+    lines.push(ADVICE.into());
+    let dialog = Dialog::new(name.as_str(), lines);
     let key = Text::from(name.legacy_key());
     let order = |order: fn(Text) -> Moderation| give(order(name.as_str().into()));
     let mute = match rights.muted.contains(&key) {
@@ -130,8 +149,7 @@ fn ask_new_name(name: &Name) -> Dialog<Intent> {
 /// An IP address reads as a name too, and the server tells them apart.
 pub fn ask_who(cx: &Context) -> Dialog<Intent> {
     let rights = Rights::of(cx);
-    let ask =
-        move |name: Name| choices(Dialog::new(name.as_str(), [ADVICE]), &rights, &name).into();
+    let ask = move |name: Name| choices(Vec::new(), &rights, &name).into();
     let field = Field::parsed(move |text| text.parse().map(&ask));
     Dialog::new("Who?", ["Type a name, or an IP address."]).field("OK", field)
 }

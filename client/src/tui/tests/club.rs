@@ -2,11 +2,15 @@
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Command, Id, MatchRequest, Request, Setup, TournamentCommand, TournamentRequest, Variant,
+    Access, Command, Id, MatchRequest, Moderation, OfferKind, PeopleEvent, PeopleRequest, Request,
+    Role, Setup, TournamentCommand, TournamentRequest, Variant,
 };
 
 use super::rig::{Rig, step};
-use crate::tui::pages::{Intent, Location, Route};
+use crate::{
+    net::Incoming,
+    tui::pages::{Intent, Location, Route},
+};
 
 /// A tournament between the two others, opened from the form, in its first round.
 fn running() -> (Rig, Id) {
@@ -113,6 +117,43 @@ fn only_the_host_is_offered_orders_about_a_person() {
     host.press("▸Mute◂").press("Moderate…").shows("Unmute");
     let mut guest = Rig::new(Location::Remote("club".into()));
     guest.act(profile()).shows("Challenge").lacks("Moderate");
+}
+
+#[test]
+fn a_moderator_is_offered_no_order_about_another() {
+    let name = "李小龍".parse().unwrap();
+    let mut rig = Rig::new(Location::Hosting(None));
+    rig.act(Route::profile(&name))
+        .act(Intent::send(PeopleRequest::Moderate(Moderation::Grant(
+            name,
+        ))))
+        .press("Moderate…")
+        .shows("Kick")
+        .key(KeyCode::Esc);
+    let access = PeopleEvent::Access(Access {
+        role: Role::Moderator,
+        ..Access::default()
+    });
+    rig.app.receive(&Incoming::Push(access.into()));
+    rig.press("Moderate…")
+        .shows("Only the server's owner")
+        .lacks("Kick");
+}
+
+#[test]
+fn the_notice_of_a_rematch_goes_when_the_offer_lapses() {
+    let (mut rig, id) = Rig::shared(Variant::Six);
+    rig.other(0, Request::command(id, Command::Resign));
+    rig.until(|rig| rig.playing().is_finished())
+        .act(Intent::Back);
+    rig.other(
+        0,
+        Request::command(id, Command::Propose(OfferKind::Rematch)),
+    );
+    rig.until_it_shows("Answer in the lobby");
+    rig.other(0, Request::Match(id, MatchRequest::Leave));
+    rig.until(|rig| rig.app.model().rematch_offers().count() == 0)
+        .lacks("rematch");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::{path::PathBuf, rc::Rc};
 
 use parlor_protocol::{self as protocol, Code, Name, PeopleEvent, Refusal};
+use parlor_words::counted;
 use tokio::{task::spawn_blocking, time::Instant};
 
 use super::{
@@ -108,8 +109,8 @@ impl Admin {
 
     fn online(&self) -> String {
         let lines = self.people.labelled().into_iter().map(|(who, session)| {
-            let matches = session.matches().count();
-            format!("{who}\t{}\t{matches} matches", session.peer())
+            let matches = counted(session.matches().count(), "match");
+            format!("{who}\t{}\t{matches}", session.peer())
         });
         lines.collect::<Vec<_>>().join("\n")
     }

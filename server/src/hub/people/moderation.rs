@@ -1,8 +1,9 @@
 //! Bans, mutes and the rate of chat.
 
-use std::{cell::RefCell, collections::HashSet, net::IpAddr, time::Duration};
+use std::{cell::RefCell, collections::HashSet, fmt, net::IpAddr, time::Duration};
 
 use parlor_protocol::{Code, Name, Refusal, Role};
+use parlor_words::counted;
 use tokio::time::Instant;
 
 use super::rates::Rates;
@@ -31,6 +32,16 @@ impl Subject {
             Self::Name(name) => apart_from_addresses(name.legacy_key()),
             Self::Address(address) => address.to_canonical().to_string(),
             Self::Guests => "Guests".into(),
+        }
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Name(name) => write!(f, "{name}"),
+            Self::Address(address) => write!(f, "{}", address.to_canonical()),
+            Self::Guests => f.write_str("all guests"),
         }
     }
 }
@@ -216,8 +227,8 @@ impl Moderation {
     pub fn pace(&self, session: &Session, now: Instant) -> Result<(), Refusal> {
         if !self.chat_rates.take(session.name().clone(), now) {
             return Err(Code::Limit.because(format!(
-                "the chat rate is {} messages a minute (--max-chat); wait a moment",
-                self.max_chat
+                "the chat rate is {} a minute (--max-chat); wait a moment",
+                counted(self.max_chat, "message")
             )));
         }
         Ok(())

@@ -7,6 +7,7 @@ use parlor_protocol::{
     TournamentCommand,
     text::{self, MAX_CHAT},
 };
+use parlor_words::counted;
 use tokio::time::Instant;
 
 use super::{
@@ -35,6 +36,13 @@ fn address(who: &str) -> Option<IpAddr> {
 
 fn only_the_owner(what: &str) -> Refusal {
     Code::NotAllowed.because(format!("only the server's owner can {what}"))
+}
+
+fn participle(kind: Sanction) -> &'static str {
+    match kind {
+        Sanction::Mute => "muted",
+        Sanction::Ban => "banned",
+    }
 }
 
 pub struct Orders {
@@ -102,7 +110,10 @@ impl Orders {
         let notice = SharedEvent::from(PeopleEvent::Notice(text));
         let sessions = self.people.sessions();
         sessions.iter().for_each(|session| session.push(&notice));
-        Ok(format!("told {} connections", sessions.len()))
+        Ok(format!(
+            "announced to {}",
+            counted(sessions.len(), "connection")
+        ))
     }
 
     fn sessions(&self, test: impl Fn(&Session) -> bool) -> Vec<Rc<Session>> {
@@ -185,7 +196,7 @@ impl Orders {
             .iter()
             .for_each(|session| session.close(Some(why.clone())));
         tracing::info!(subject = who, "kicked");
-        Ok(format!("closed {} connections", sessions.len()))
+        Ok(format!("closed {}", counted(sessions.len(), "connection")))
     }
 
     async fn impose(&self, kind: Sanction, who: &str, by: Role) -> Report {
@@ -207,7 +218,7 @@ impl Orders {
             sessions.iter().for_each(|it| it.close(Some(why.clone())));
             self.tournaments.mark_away(&people).await?;
         }
-        let mut report = format!("{kind:?} set for {key}");
+        let mut report = format!("{} {subject}", participle(kind));
         match &subject {
             Subject::Address(_) => self.tournaments.erase_titles(&people).await?,
             Subject::Name(name) => {
@@ -216,7 +227,7 @@ impl Orders {
                 people.dedup();
                 if !people.is_empty() {
                     report += &format!(
-                        ", and so for {} on the same device",
+                        ", and also {} on the same device",
                         text::list(&people, "and")
                     );
                 }
@@ -248,7 +259,9 @@ impl Orders {
         self.store.write(rows).await?;
         self.moderation.lift(kind, key.clone());
         self.tell_of_change(kind, &key);
-        Ok(format!("{kind:?} lifted for {key}"))
+        let known = subject.ok().filter(|it| it.key() == key);
+        let whom = known.map_or(key, |it| it.to_string());
+        Ok(format!("un{} {whom}", participle(kind)))
     }
 
     /// Tells a subject of its rights, and everyone of the titles that it has written.

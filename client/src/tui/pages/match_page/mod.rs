@@ -7,7 +7,6 @@ mod ending;
 mod evaluation;
 mod event;
 mod invitation;
-mod tv;
 
 mod move_input;
 mod move_list;

@@ -14,10 +14,9 @@ use super::{
     panel, run,
     state::{Sent, Shown, UiState},
     status,
-    tv::Tuner,
 };
 use crate::{
-    model::{KnownMatch, MatchNews, News},
+    model::{KnownMatch, MatchNews, News, Tuner},
     tui::{
         boards::{Animation, MoveChooser},
         pages::{
@@ -487,8 +486,11 @@ impl Page for MatchPage {
             move_input.go_on();
         }
 
-        if self.ui.origin == Origin::Tv {
-            self.tuner.refresh(known, cx.now, out);
+        if self.ui.origin == Origin::Tv && self.tuner.moves_on(known, cx.now) {
+            out.push(match known.is_finished() {
+                true => Route::Tv.into(),
+                false => Intent::Quietly(LobbyRequest::Tv.into()),
+            });
         }
     }
 

@@ -2,15 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use parlor_protocol::LobbyRequest;
-
-use crate::{
-    model::KnownMatch,
-    tui::pages::{
-        intent::{Intent, Intents},
-        route::Route,
-    },
-};
+use super::KnownMatch;
 
 /// How long it shows a result, or a board whose player on turn has gone.
 const LINGER: Duration = Duration::from_secs(4);
@@ -25,7 +17,8 @@ pub struct Tuner {
 }
 
 impl Tuner {
-    pub fn refresh(&mut self, known: &KnownMatch, now: Instant, out: &mut Intents) {
+    /// Whether it is time to look for another match.
+    pub fn moves_on(&mut self, known: &KnownMatch, now: Instant) -> bool {
         let state = known.state();
         let is_dead = state.turn().is_none_or(|seat| !state.is_connected(seat));
         let seen = Some((state.now.rev, is_dead));
@@ -34,10 +27,8 @@ impl Tuner {
             self.due = Some(now + if is_dead { LINGER } else { STALLED });
         } else if self.due.is_some_and(|due| due <= now) {
             self.due = Some(now + LINGER);
-            out.push(match known.is_finished() {
-                true => Route::Tv.into(),
-                false => Intent::Quietly(LobbyRequest::Tv.into()),
-            });
+            return true;
         }
+        false
     }
 }
