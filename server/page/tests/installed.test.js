@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { LAN_NAME, PHONE, SHARED_NAME, button, submit, tap } from "./browser.js";
+import { LAN_NAME, PHONE, SHARED_NAME, button, logIn, submit, tap } from "./browser.js";
 import { pushService } from "./outside.js";
 import { Server } from "./programs.js";
 import { scene } from "./scene.js";
@@ -52,6 +52,34 @@ scene("a name outlasts the deletion of the page's storage, except on a shared ho
       assert.equal(await page.locator(".account").textContent(), afterwards === name ? own : afterwards);
     }
   }
+});
+
+scene("a cookie that could not be read is not overwritten by a name that is typed", async ({ server, visit }) => {
+  const page = await visit("/", { name: "ada", origin: `http://${server.address.replace("127.0.0.1", LAN_NAME)}` });
+  await page.waitForFunction(() => localStorage.getItem("parlor.cookie"));
+  const account = page.locator(".account");
+  const arriveWithNothing = async () => {
+    await page.route("**/login", (route) => (route.request().method() === "GET" ? route.abort() : route.continue()));
+    await page.evaluate(() => localStorage.clear());
+    await page.reload();
+    await page.getByRole("region", { name: "Morris" }).waitFor();
+  };
+
+  // The cookie is asked for again when a name is typed.
+  await arriveWithNothing();
+  await page.unroute("**/login");
+  await logIn(page, "ada");
+
+  // While it stays unread, it stays as it is.
+  await arriveWithNothing();
+  await logIn(page, "bob");
+  await page.unroute("**/login");
+  await Promise.all([page.waitForResponse("**/login"), page.reload()]);
+  await account.getByText("bob").waitFor();
+  await page.evaluate(() => localStorage.clear());
+  await page.reload();
+  await page.getByRole("region", { name: "Morris" }).waitFor();
+  assert.equal(await account.textContent(), "ada");
 });
 
 scene(

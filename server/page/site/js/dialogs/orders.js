@@ -21,6 +21,10 @@ export async function give(link, command) {
 export const visitorText = ({ address, muted, other_names }) =>
   dotted(address, muted && "Muted", other_names.length > 0 && `On the device of ${other_names.join(", ")}`);
 
+/** Only the server's owner can give an order about a moderator. @param {Session} session @param {string} name */
+export const isModerator = ({ overview }, name) =>
+  overview?.moderators.some((moderator) => moderator.toLowerCase() === name.toLowerCase()) ?? false;
+
 /**
  * Asks for one line of text.
  * @param {string} title @param {string} label @param {string} hint @param {(text: string) => unknown} run
@@ -52,8 +56,11 @@ export function openOrders(session, name) {
   const body = () => {
     const here = session.overview?.online.filter((visitor) => visitor.name === name) ?? [];
     const isMuted = session.overview?.muted.includes(name.toLowerCase());
+    const presence = here.length > 0 ? here.map((visitor) => h("p", visitorText(visitor))) : h("p", "Not online.");
+    if (isModerator(session, name))
+      return [presence, h("p.hint", "Only the server's owner can give an order about a moderator.")];
     return [
-      here.length > 0 ? here.map((visitor) => h("p", visitorText(visitor))) : h("p", "Not online."),
+      presence,
       h(
         "div.stack",
         isMuted ? button("Unmute", () => order("unmute")) : button("Mute", () => order("mute")),

@@ -20,15 +20,21 @@ async function ask(request) {
   }
 }
 
-/** Brings the login back if the browser has lost it. It asks once. */
+/** Brings the login back if the browser has lost it. It asks until it has had one answer. */
 export async function restoreLogin() {
-  if (recall("secret") !== null || recall("cookie") !== null) return;
+  if (recall("name") !== null || recall("cookie") !== null) return;
   const copy = await ask({});
   // Another tab may have chosen a name meanwhile.
-  if (copy === null || recall("secret") !== null) return;
+  if (copy === null || recall("name") !== null) return;
   const values = new URLSearchParams(copy);
   for (const key of KEYS) if (values.has(key)) remember(key, values.get(key));
   remember("cookie", "");
+}
+
+/** A cookie that has never been read may hold the only proof of another name. */
+async function isOursToWrite() {
+  const copy = await ask({});
+  return copy !== null && [null, recall("secret")].includes(new URLSearchParams(copy).get("secret"));
 }
 
 /** Copies the login when it has changed, and once a week, so that the cookie does not run out. */
@@ -38,5 +44,6 @@ export async function saveLogin() {
   for (const key of KEYS) if (recall(key) !== null) values.set(key, String(recall(key)));
   const stamp = `${Math.floor(Date.now() / WEEK_MS)} ${values}`;
   if (recall("cookie") === stamp) return;
+  if (recall("cookie") === null && !(await isOursToWrite())) return;
   if ((await ask({ method: "PUT", headers: { "parlor-login": String(values) } })) !== null) remember("cookie", stamp);
 }

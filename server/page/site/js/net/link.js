@@ -55,6 +55,8 @@ export class Link {
    * @returns {Promise<void>}
    */
   async login({ name = recall("name"), code, returning }) {
+    // If the cookie could not be read on arrival, a name that is typed now may still need its secret.
+    if (!returning) await restoreLogin();
     const socket = new Socket();
     const claim = name === null && !code ? {} : { name, code, returning, secret: secret() };
     const known = recall("password");

@@ -1,6 +1,6 @@
 // Keeping order: the reports, who is online and from where, and the sanctions. With a match, all that was said in it.
 
-import { askLine, give, openOrders, visitorText } from "../dialogs/orders.js";
+import { askLine, give, isModerator, openOrders, visitorText } from "../dialogs/orders.js";
 import { h } from "../dom.js";
 import { go } from "../router.js";
 import { confirm } from "../ui/dialog.js";
@@ -62,6 +62,7 @@ export class ModerationScreen {
 
   /** @param {"unmute" | "unban"} cmd @param {string} state @param {string} name */
   #sanctionLine(cmd, state, name) {
+    if (isModerator(this.#session, name)) return line(h("bdi", name), state, h("span.badge", "Moderator"));
     const lift = () => give(this.#session.link, { cmd, name });
     return line(h("bdi", name), state, button("Lift", lift, { "aria-label": `Lift: ${name}, ${state}` }));
   }

@@ -71,10 +71,23 @@ export function table(label, heads, rows) {
   return h("table", { "aria-label": label }, h("thead", line("th", heads)), h("tbody", body));
 }
 
+/** The tabs that have been brought into view. @type {WeakSet<Element>} */
+const centred = new WeakSet();
+
+/** Scrolls a row of tabs to the current one, once, so that the visitor can scroll on. @param {HTMLElement} row */
+function centreCurrent(row) {
+  const tab = row.querySelector("[aria-current]");
+  if (!tab || centred.has(tab)) return;
+  for (const other of row.children) centred.delete(other);
+  centred.add(tab);
+  const [inner, outer] = [tab.getBoundingClientRect(), row.getBoundingClientRect()];
+  row.scrollLeft += (inner.left + inner.right - outer.left - outer.right) / 2;
+}
+
 /** @param {string} label @param {{ href: string, text: string }[]} links @param {string} current */
 export function tabs(label, links, current) {
   const items = links.map(({ href, text }) => h("a", { href, "aria-current": href === current && "page" }, text));
-  return h("nav.tabs", { "aria-label": label }, items);
+  return h("nav.tabs", { "aria-label": label, drawn: centreCurrent }, items);
 }
 
 /** A screen with nothing to show but why. @param {string} title @param {Children} content */
