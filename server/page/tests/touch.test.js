@@ -108,3 +108,15 @@ for (const [game, first, second] of [
     await check("You win!");
   });
 }
+
+scene("a phone has the tabs in one row, with the current one in view", async ({ visit }) => {
+  for (const path of ["/leaderboard/daily/expedition", "/rules/tribe/expedition"]) {
+    const page = await visit(path, PHONE);
+    await assertFits(page.locator(".tabs a"));
+    const [row, tab] = await Promise.all(
+      [".tabs", ".tabs [aria-current]"].map((selector) => page.locator(selector).boundingBox()),
+    );
+    assert.ok(row && tab && row.height < 2 * tab.height && tab.x >= 0 && tab.x + tab.width <= 360);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  }
+});
