@@ -60,7 +60,7 @@ pub enum Note {
     Kill {
         /// Which one.
         monster: Monster,
-        /// The keys that it dropped.
+        /// The keys that it dropped; in an expedition, only those that the soldier lacked.
         keys: Monsters,
         /// Whether it dropped a coin.
         coin: bool,

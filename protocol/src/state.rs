@@ -166,6 +166,8 @@ pub struct Run {
     pub counts: bool,
     /// Once it is over: its player's row on that leaderboard, if they have one.
     pub best: Option<BestRun>,
+    /// Once a daily expedition is over: its player's row among all expeditions, if they have one.
+    pub personal_best: Option<BestRun>,
 }
 
 /// A proposal that waits for the other player's answer.

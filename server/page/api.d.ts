@@ -283,7 +283,7 @@ declare namespace Api {
     | { "event": "commentary" } & Commentary
     | { "event": "solving", percent: number, }
     | { "event": "export", match: Id, text: string, list: string | null, }
-    | { "event": "challenge", match: Id, from: Name, size: number | null, seat: number, clock: string | null, rated: boolean, commentary: boolean, game: "morris" | "onitama" | "tribe", variant: string, }
+    | { "event": "challenge", match: Id, from: Name, size: number | null, chosen: "cards" | "pool" | "position" | null, seat: number, clock: string | null, rated: boolean, commentary: boolean, game: "morris" | "onitama" | "tribe", variant: string, }
     | { "event": "challenge_ended", match: Id, }
     | { "event": "seek", terms: FullTerms | null, }
     | { "event": "notice", text: Text, }
@@ -466,7 +466,7 @@ declare namespace Api {
 
   type Visitor = { name: Text, guest: boolean, address: Text, other_names: Array<Name>, muted: boolean, };
 
-  type WaitingGame = { match: Id, seats: Array<string | null>, ply: number, clock: string | null, time_left_ms: number | null, game: "morris" | "onitama" | "tribe", variant: string, };
+  type WaitingGame = { match: Id, seats: Array<string | null>, ply: number, clock: string | null, time_left_ms: number | null, chosen: "cards" | "pool" | "position" | null, game: "morris" | "onitama" | "tribe", variant: string, };
 
   type Ware = { item: string, price: number, };
 }

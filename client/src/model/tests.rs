@@ -240,6 +240,7 @@ fn challenge(number: usize, from: &str) -> LobbyEvent {
         from: name(from),
         terms: TERMS,
         size: None,
+        chosen: None,
         seat: parlor_protocol::Seat::Two,
     })
 }

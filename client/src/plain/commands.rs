@@ -1,7 +1,7 @@
 //! Everything that can be typed in a game and in the lobby. A new command is a row of [`COMMANDS`].
 
 use parlor_protocol::{
-    Command, Id, Level, LobbyRequest, MatchRequest,
+    Command, Game, Id, Level, LobbyRequest, MatchRequest,
     Moderation::{
         self, Announce, Ban, Dismiss, End, Grant, Kick, Lock, Mute, Recover, Release, Revoke,
         Unban, Unlock, Unmute,
@@ -118,6 +118,8 @@ pub struct Entry {
     ability: Option<Ability>,
     /// The help lists it only for those whose role passes this.
     is_for: fn(Role) -> bool,
+    /// The help lists it only in games with this many seats.
+    seats: Option<usize>,
     pub timing: Timing,
     /// After a result, a piped line with this command is still meant for that match.
     pub follows_result: bool,
@@ -149,9 +151,9 @@ static COMMANDS: &[Entry] = &[
     game("rematch", "offer a rematch", |_| Ok(G::Send(Command::Propose(OfferKind::Rematch))))
         .needs(Ability::Propose(OfferKind::Rematch)).or_after_result(),
     game("harder", "after a win against the computer, play the next level", |_| Ok(G::Harder))
-        .needs(Ability::Propose(OfferKind::Rematch)).or_after_result(),
+        .with_seats(2).needs(Ability::Propose(OfferKind::Rematch)).or_after_result(),
     game("today", "after a run of Save the Tribe, play today's map", |_| Ok(G::Today))
-        .needs(Ability::Propose(OfferKind::Rematch)).or_after_result(),
+        .with_seats(1).needs(Ability::Propose(OfferKind::Rematch)).or_after_result(),
     game("accept", "agree to the offer", |_| Ok(G::Accept))
         .needs(Ability::Decline).when(InPlay).or_after_result(),
     game("decline", "turn the offer down", |_| Ok(G::Send(Command::Decline)))
@@ -161,9 +163,9 @@ static COMMANDS: &[Entry] = &[
     game("hint", "ask the coach", |_| Ok(G::Hint))
         .needs(Ability::Analyse),
     game("explore", "the value of every action", |_| Ok(G::Explore))
-        .needs(Ability::Analyse),
+        .with_seats(2).needs(Ability::Analyse),
     game("review", "each mistake so far, and the better action", |_| Ok(G::Review))
-        .needs(Ability::Analyse).or_after_result(),
+        .with_seats(2).needs(Ability::Analyse).or_after_result(),
     game("mode M [LEVEL]", "hvh, hvr or rvr: human or computer on each side", mode)
         .needs(Ability::Seat(Seat::One)).when(Always),
     game("say TEXT", "chat", say)
@@ -314,6 +316,7 @@ impl Entry {
             place,
             ability: None,
             is_for: |_| true,
+            seats: None,
             timing: Timing::OnTurn,
             follows_result: false,
         }
@@ -326,6 +329,11 @@ impl Entry {
 
     const fn needs(mut self, ability: Ability) -> Self {
         self.ability = Some(ability);
+        self
+    }
+
+    const fn with_seats(mut self, seats: usize) -> Self {
+        self.seats = Some(seats);
         self
     }
 
@@ -375,9 +383,11 @@ pub fn lobby_order(line: &str) -> Option<Result<LobbyOrder, ParseError>> {
 }
 
 /// The commands of a game that are of use to someone who `may` do this.
-pub fn game_help(may: impl Fn(Ability) -> bool) -> Vec<HelpRow> {
+pub fn game_help(game: Game, may: impl Fn(Ability) -> bool) -> Vec<HelpRow> {
     let entries = COMMANDS.iter().filter(|entry| entry.is_for_game());
-    let usable = entries.filter(|entry| entry.ability.is_none_or(&may));
+    let usable = entries
+        .filter(|entry| entry.seats.is_none_or(|seats| seats == game.seats()))
+        .filter(|entry| entry.ability.is_none_or(&may));
     usable.map(HelpRow::of).collect()
 }
 
@@ -519,8 +529,19 @@ mod tests {
     }
 
     #[test]
+    fn the_help_leaves_out_what_is_for_another_game() {
+        let listed = |game| {
+            let rows = game_help(game, |_| true);
+            ["hint", "explore", "review", "harder", "today"]
+                .map(|name| rows.iter().any(|row| row.usage == name))
+        };
+        assert_eq!(listed(Game::Tribe), [true, false, false, false, true]);
+        assert_eq!(listed(Game::Onitama), [true, true, true, true, false]);
+    }
+
+    #[test]
     fn the_help_leaves_out_what_would_be_refused() {
-        let rows = game_help(|ability| ability == Ability::Chat);
+        let rows = game_help(Game::Morris, |ability| ability == Ability::Chat);
         let usages: Vec<_> = rows.iter().map(|row| row.usage).collect();
         let expected = [
             "moves",

@@ -435,7 +435,7 @@ impl GamePrompt<'_, '_> {
             let line = format!("Type an action, such as: {example}");
             self.session.console.say(line);
         }
-        let rows = commands::game_help(|ability| self.may(ability));
+        let rows = commands::game_help(state.info.variant.game(), |ability| self.may(ability));
         self.session.console.help(&rows);
     }
 

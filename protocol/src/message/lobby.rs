@@ -66,6 +66,29 @@ pub enum LobbyEvent {
     Ended(Box<MatchState>),
 }
 
+word_enum! {
+    /// What a match's creator has chosen, in place of the variant's own start.
+    Chosen, "a chosen start" {
+        /// Onitama's five cards, and who gets which.
+        Cards = "cards",
+        /// The cards that Onitama's five are dealt from.
+        Pool = "pool",
+        /// The whole position.
+        Position = "position",
+    }
+}
+
+impl Chosen {
+    /// What follows a game's name, such as "with chosen cards".
+    pub const fn phrase(self) -> &'static str {
+        match self {
+            Self::Cards => "with chosen cards",
+            Self::Pool => "with cards from a chosen pool",
+            Self::Position => "from a set-up position",
+        }
+    }
+}
+
 /// A match whose open seat is kept for one person.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Challenge {
@@ -77,6 +100,8 @@ pub struct Challenge {
     pub terms: Terms,
     /// The side of an Onitama board, if it is not the usual one.
     pub size: Option<u8>,
+    /// What the challenger has chosen of the start.
+    pub chosen: Option<Chosen>,
     /// The seat that is kept for the receiver.
     pub seat: Seat,
 }
@@ -172,6 +197,8 @@ pub struct Turn {
     pub ply: u32,
     /// How long they have, if their clock runs.
     pub time_left_ms: Option<u32>,
+    /// What its creator has chosen of the start.
+    pub chosen: Option<Chosen>,
 }
 
 impl Turn {
@@ -195,6 +222,7 @@ impl From<Challenge> for Turn {
             clock: challenge.terms.clock,
             ply: 0,
             time_left_ms: None,
+            chosen: challenge.chosen,
         }
     }
 }

@@ -13,7 +13,7 @@ mod tournaments;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    lobby::{Challenge, Listing, Lobby, LobbyEvent, LobbyRequest, Page, Seek, Turn},
+    lobby::{Challenge, Chosen, Listing, Lobby, LobbyEvent, LobbyRequest, Page, Seek, Turn},
     login::{Credentials, Login, Secret, ServerId},
     matches::{Command, MatchEvent, MatchRequest, OfferKind, Play},
     people::{Device, Notifications, PeopleEvent, PeopleRequest, Subscription},

@@ -498,6 +498,7 @@ pub fn match_events() -> Vec<MatchEvent> {
             day: Some(20_000),
             counts: true,
             best: Some(best),
+            personal_best: Some(best),
         })),
         ..update(expedition)
     };
@@ -568,12 +569,14 @@ pub fn lobby_events() -> Vec<LobbyEvent> {
             from: ada(),
             terms: TERMS,
             size: Some(7),
+            chosen: Some(parlor_protocol::Chosen::Pool),
             seat: Seat::Two,
         }),
         LobbyEvent::ChallengeEnded(id()),
         LobbyEvent::Seek(Some(TERMS)),
         LobbyEvent::Results(vec![played()]),
         LobbyEvent::Turns(vec![Turn {
+            chosen: None,
             id: id(),
             variant: Variant::Nine,
             seats: seats().into(),

@@ -246,12 +246,13 @@ pub fn run_summary(state: &MatchState) -> Vec<String> {
     if is_won(state) && !run.counts {
         lines.push("It was practice, and does not count.".into());
     }
-    if let Some(best) = run.best {
+    for (best, day) in [(run.best, run.day), (run.personal_best, None)] {
+        let Some(best) = best else { continue };
         let points = position.expedition.map(|it| it.points());
         let is_this_run = matches!(best.merit, Merit::Run { actions, points: theirs, .. }
             if run.counts && is_won(state) && (actions, theirs) == (state.now.ply, points));
         let place = format!("place {} of {}", best.place, best.out_of);
-        lines.push(match (is_this_run, run.day) {
+        lines.push(match (is_this_run, day) {
             (true, Some(_)) => format!("On the day's leaderboard: {place}."),
             (true, None) => format!("A personal best: {place}."),
             (false, Some(_)) => format!("First try: {} ({place}).", best.merit),

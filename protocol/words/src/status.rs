@@ -139,15 +139,21 @@ pub fn lapse(state: &MatchState) -> Option<Status> {
 /// What a challenge is to.
 pub fn challenge(
     Challenge {
-        terms, size, seat, ..
+        terms,
+        size,
+        chosen,
+        seat,
+        ..
     }: &Challenge,
 ) -> String {
     let size = size.map(|size| format!(", {size}×{size}"));
+    let chosen = chosen.map(|it| format!(", {}", it.phrase()));
     let odds = terms.clock.filter(|clock| clock.has_odds());
     let share = odds.map(|clock| format!(", with {} for you", clock.of(*seat)));
     format!(
-        "{terms}{}{}",
+        "{terms}{}{}{}",
         size.unwrap_or_default(),
+        chosen.unwrap_or_default(),
         share.unwrap_or_default()
     )
 }

@@ -12,7 +12,9 @@ fn time_left(millis: u32) -> String {
 pub fn turn(turn: &Turn) -> String {
     if let Some(from) = turn.challenger() {
         let clock = turn.clock.map(|it| format!(" {it}")).unwrap_or_default();
-        return format!("{from} challenges you to {}{clock}", turn.variant.title());
+        let chosen = turn.chosen.map(|it| format!(", {}", it.phrase()));
+        let (game, chosen) = (turn.variant.title(), chosen.unwrap_or_default());
+        return format!("{from} challenges you to {game}{clock}{chosen}");
     }
     let left = turn.time_left_ms.map(|it| format!(", {}", time_left(it)));
     let (players, game) = (versus(&turn.seats), turn.variant.title());

@@ -101,6 +101,17 @@ proptest! {
     }
 
     #[test]
+    fn a_kill_names_the_keys_that_were_gained_and_no_others(seed: u64) {
+        for (run, action) in wander(seed) {
+            let [before, after] = [run, run.after(action)].map(|it| it.position().status.keys);
+            for note in run.notes(action) {
+                let Note::Kill { keys, .. } = note else { continue };
+                prop_assert_eq!(keys, after.iter().filter(|&it| !before.contains(it)).collect());
+            }
+        }
+    }
+
+    #[test]
     fn a_purchase_costs_its_price_and_does_what_it_says(seed: u64) {
         for (run, action) in wander(seed) {
             let Some((item, price)) = run.chart().unwrap().offer(action) else { continue };

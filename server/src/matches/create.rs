@@ -90,12 +90,7 @@ impl Header {
         let ranked = setup.rated
             && match game {
                 Game::Tribe => setup.seed.is_none() && setup.scenario.is_none(),
-                Game::Morris | Game::Onitama => {
-                    setup.clock.is_some_and(|clock| !clock.has_odds())
-                        && setup.cards.is_none()
-                        && setup.position.is_none()
-                        && size.is_none_or(|size| size == Size::STANDARD)
-                }
+                Game::Morris | Game::Onitama => setup.clock.is_some(),
             };
         let mut header = Self {
             id: fresh.id,
@@ -121,6 +116,7 @@ impl Header {
             ranked,
             created: fresh.created,
         };
+        header.ranked &= game == Game::Tribe || header.is_standard();
         header.info.first = AnyGame::new(header.start())?.turn();
         Ok(header)
     }

@@ -2,7 +2,7 @@
 
 use parlor_games::Start;
 use parlor_protocol::{
-    Action, Challenge, Id, Info, Lapse, Occupant, Outcome, Seat, Variant,
+    Action, Challenge, Chosen, Id, Info, Lapse, Occupant, Outcome, Seat, Variant,
     club::Terms,
     onitama::{Cards, Size},
     tribe::Scenario,
@@ -55,6 +55,23 @@ impl Header {
         is_wanted.then(|| self.daily.map_or(self.seed, |daily| daily.layout_seed))
     }
 
+    /// What its creator has chosen of the start.
+    pub fn chosen(&self) -> Option<Chosen> {
+        match (&self.position, &self.cards) {
+            (Some(_), _) => Some(Chosen::Position),
+            (None, Some(Cards::InOrder(_))) => Some(Chosen::Cards),
+            (None, Some(Cards::Pool(_))) => Some(Chosen::Pool),
+            (None, None) => None,
+        }
+    }
+
+    /// Whether it has its variant's own start, the usual board, and no odds on the clock.
+    pub fn is_standard(&self) -> bool {
+        self.chosen().is_none()
+            && self.size.is_none_or(|size| size == Size::STANDARD)
+            && self.info.clock.is_none_or(|clock| !clock.has_odds())
+    }
+
     /// What the invited person is told, if there is one.
     pub fn challenge(&self) -> Option<Challenge> {
         self.info.invited.as_ref()?;
@@ -68,6 +85,7 @@ impl Header {
                 commentary: self.info.commentary,
             },
             size: self.size.filter(|&it| it != Size::STANDARD).map(Size::get),
+            chosen: self.chosen(),
             seat: if self.seats[Seat::One] == Occupant::Open {
                 Seat::One
             } else {

@@ -4,7 +4,11 @@ mod glicko;
 pub mod puzzle;
 
 pub use glicko::Rating;
-use parlor_protocol::{Game, Id, Name, Seat, Variant, View, club::Tally, tribe::Points};
+use parlor_protocol::{
+    Game, Id, Name, Seat, Variant, View,
+    club::{BestRun, Tally},
+    tribe::Points,
+};
 
 use crate::matches::{Concession, Header, Match};
 
@@ -59,6 +63,12 @@ impl Board {
             .unwrap_or(Self::Variant(header.info.variant))
     }
 
+    /// Par makes expeditions on any maps comparable, so a daily one can be a personal best too.
+    pub fn wider(self) -> Option<Self> {
+        matches!(self, Self::Day(_, Variant::Expedition))
+            .then_some(Self::Variant(Variant::Expedition))
+    }
+
     /// For a finished run: its leaderboard, and its player.
     pub fn at_end_of(state: &Match) -> Option<(Self, Name)> {
         state.result().filter(|_| state.seats().len() == 1)?;
@@ -66,11 +76,16 @@ impl Board {
     }
 }
 
+/// Someone's rows on a run's leaderboard, and on the [wider](Board::wider) one.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct BestRuns {
+    pub own: Option<BestRun>,
+    pub wider: Option<BestRun>,
+}
+
 impl Run {
-    /// Par makes expeditions on any maps comparable, so a daily one can be a personal best too.
     pub fn boards(&self) -> impl Iterator<Item = Board> {
-        let is_daily = matches!(self.board, Board::Day(_, Variant::Expedition));
-        std::iter::once(self.board).chain(is_daily.then_some(Board::Variant(Variant::Expedition)))
+        std::iter::once(self.board).chain(self.board.wider())
     }
 }
 

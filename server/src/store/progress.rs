@@ -1,13 +1,13 @@
 //! A person's score against each level and the course of their ratings, from their history and their puzzles.
 
 use parlor_protocol::{
-    Game, Level, Name, Seat,
+    Game, Level, Name, Occupant, Seat,
     club::{Played, Tally},
     progress::{Course, LevelScore, Progress, Skill},
 };
 
-use super::{Db, Form, StoreError};
-use crate::matches::Header;
+use super::{Db, Form, Key, StoreError};
+use crate::matches::{Change, Entry, Header};
 
 /// How many of a person's latest games are looked at.
 const GAMES: u32 = 1000;
@@ -18,7 +18,7 @@ const POINTS: usize = 100;
 struct Past {
     played: Played,
     seat: Seat,
-    /// The computer that played the other side from the usual start to the end.
+    /// The computer that played the other side, if the game was played straight.
     level: Option<Level>,
     /// Their rating before it, if it was rated.
     rating: Option<i32>,
@@ -57,9 +57,39 @@ fn course(skill: Skill, mut ratings: Vec<i32>, now: f64) -> Course {
 }
 
 impl Db {
+    /// Whether it had the usual start, nothing was taken back, and these two played it throughout.
+    fn was_played_straight(
+        &self,
+        key: Key,
+        header: &Header,
+        seats: &[Occupant],
+    ) -> Result<bool, StoreError> {
+        let kept_seat = |(first, last): (&Occupant, &Occupant)| {
+            first == last || (*first == Occupant::Open && last.person().is_some())
+        };
+        if !header.is_standard() || !header.seats.iter().zip(seats).all(kept_seat) {
+            return Ok(false);
+        }
+        let log = self.log(key)?;
+        let mut rest = log.as_slice();
+        while !rest.is_empty() {
+            match Entry::take(&mut rest)?.change {
+                Change::Play(_) | Change::End(_) | Change::Rematch(_) => {}
+                Change::Sit(now) if now == seats => {}
+                Change::Sit(_)
+                | Change::Rewind(..)
+                | Change::Gift(_)
+                | Change::Practise(_)
+                | Change::Forfeit(_)
+                | Change::Lapse(_) => return Ok(false),
+            }
+        }
+        Ok(true)
+    }
+
     /// In the order in which they ended. Private ones are shown to their players alone.
     fn past_games(&self, person: &Name, viewer: &Name) -> Result<Vec<Past>, StoreError> {
-        let query = "SELECT summary, header, before_1, before_2, change_1 NOT NULL
+        let query = "SELECT summary, header, before_1, before_2, change_1 NOT NULL, key
             FROM history AS theirs JOIN matches ON key = theirs.match LEFT JOIN game_ratings USING (match)
             WHERE person = ?1 AND (NOT private OR EXISTS (SELECT 1 FROM history WHERE person = ?2 AND match = theirs.match))
             ORDER BY theirs.match DESC LIMIT ?3";
@@ -78,8 +108,8 @@ impl Db {
             let mut level = seats[!seat].level();
             if level.is_some() {
                 let header = Header::decode(&row.get::<_, Vec<u8>>(1)?)?;
-                level = level
-                    .filter(|_| header.position.is_none() && header.seats[!seat] == *seats[!seat]);
+                let is_straight = self.was_played_straight(row.get(5)?, &header, &played.seats)?;
+                level = level.filter(|_| is_straight);
             }
             let (ratings, is_rated): ([Option<i32>; 2], bool) =
                 ([row.get(2)?, row.get(3)?], row.get(4)?);

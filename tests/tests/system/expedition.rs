@@ -63,6 +63,7 @@ fn todays_expedition_is_shared_and_ranks_first_tries_by_score() {
     let summary = [
         format!("★★★ Score {par}: a perfect run."),
         "On the day's leaderboard: place 1 of 2.".into(),
+        "A personal best: place 1 of 2.".into(),
     ];
     assert_eq!(end["run"]["summary"], json!(summary));
     let lines = Vec::from_iter(end["run"]["share"].as_str().unwrap().lines());
@@ -74,7 +75,10 @@ fn todays_expedition_is_shared_and_ranks_first_tries_by_score() {
 
     let again = create(ada, true);
     assert_eq!(again["run"]["counts"], false);
-    assert_eq!(win(ada, &again, 0)["run"]["best"]["score"], par - 4);
+    let practice = win(ada, &again, 0);
+    assert_eq!(practice["run"]["best"]["score"], par - 4);
+    let so_far = practice["run"]["summary"][3].as_str().unwrap();
+    assert!(so_far.starts_with("Best so far: ") && so_far.ends_with("(place 2 of 2)."));
     for game in ["daily", "tribe"] {
         let board = ada.ask(json!({"cmd": "leaderboard", "game": game, "variant": "expedition"}));
         assert_eq!(column(&board["rows"], "name"), json!(["bob", "ada"]));

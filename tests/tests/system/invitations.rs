@@ -22,6 +22,32 @@ fn challenge(from: &mut Pipe, name: &str) -> Value {
 }
 
 #[test]
+fn a_challenge_says_what_was_chosen_of_its_start() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob"]);
+    let [ada, bob] = &mut party.pipes;
+    let five = json!(["tiger", "horse", "mantis", "ox", "dragon"]);
+    let position = json!("..X../...../..Y../...../..... 1 tiger,horse mantis,ox dragon");
+    for (field, value, words) in [
+        ("cards", &five, "with chosen cards"),
+        ("pool", &five, "with cards from a chosen pool"),
+        ("position", &position, "from a set-up position"),
+    ] {
+        let mut command =
+            json!({"cmd": "challenge", "name": "bob", "game": "onitama", "variant": "deck"});
+        command[field] = value.clone();
+        let id = ada.ask(command)["match"].take();
+        let told = bob.push(|event| event["event"] == "challenge" && event["match"] == id);
+        assert_eq!(told["chosen"], field);
+        let turns = party.users[1].says(&["turns"], "");
+        assert!(turns.contains(words), "{turns}");
+        let lobby = party.users[1].says(&["join", &server.address], "quit\n");
+        assert!(lobby.contains(words), "{lobby}");
+        ada.on(&id, "abort");
+    }
+}
+
+#[test]
 fn a_challenge_waits_for_someone_offline_until_it_is_answered_called_off_or_too_old() {
     let mut server = Server::start(&[]);
     let [ada, bob] = ["ada", "bob"].map(User::new);

@@ -278,6 +278,38 @@ fn a_hint_names_the_piece_and_unrates_the_puzzle_and_a_wrong_move_is_refuted() {
 }
 
 #[test]
+fn the_score_against_a_level_counts_only_games_played_straight() {
+    let server = Server::start(&["--in-memory"]);
+    let mut ada = User::new("ada").pipe(&server);
+    let five = ["tiger", "horse", "mantis", "ox", "dragon"];
+    let unusual = [
+        ("cards", json!(five)),
+        ("pool", json!(five)),
+        ("size", json!(7)),
+        ("clock", json!("5+0/3+0")),
+    ];
+    for (field, value) in unusual {
+        let mut setup = json!({"game": "onitama", "variant": "deck", "seats": ["me", "easy"]});
+        setup[field] = value;
+        let id = ada.create(setup);
+        ada.on(&id, "resign");
+    }
+    for detour in [Some("undo"), Some("reset"), None] {
+        let id = ada.create(json!({"game": "morris", "variant": "nine", "seats": ["me", "easy"]}));
+        ada.play(&id, "a");
+        if let Some(command) = detour {
+            ada.on(&id, command);
+            // A reset leaves both seats to whoever asked for it.
+            ada.ask(json!({"cmd": "seat", "match": id, "seat": 2, "who": "easy"}));
+            ada.play(&id, "b");
+        }
+        ada.on(&id, "resign");
+    }
+    let score = json!({"game": "morris", "variant": "nine", "level": "easy", "wins": 0, "draws": 0, "losses": 1});
+    assert_eq!(ada.ask(json!({"cmd": "profile"}))["levels"], json!([score]));
+}
+
+#[test]
 fn a_win_offers_the_next_level_and_counts_unless_its_position_was_set_up() {
     let server = Server::start(&["--in-memory"]);
     let Party {

@@ -59,6 +59,17 @@ fn hints_cost_a_run_its_place_only_after_a_question_and_then_stay_on() {
 }
 
 #[test]
+fn the_autopilot_asks_first_in_any_run_that_counts() {
+    let mut rig = Rig::alone(Variant::Merchant, |setup| Setup {
+        seed: None,
+        ..setup
+    });
+    rig.press("Autopilot").shows("no longer count").keys("n");
+    rig.shows("· counts").press("Autopilot").keys("y");
+    rig.shows("· practice");
+}
+
+#[test]
 fn an_elixir_is_not_wasted_on_full_health() {
     let mut rig = on_the_lessons_map();
     rig.keys("dd").shows("not hurt");

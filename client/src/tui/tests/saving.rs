@@ -84,7 +84,7 @@ fn a_study_that_was_saved_elsewhere_meanwhile_is_not_overwritten_unasked() {
         .shows("saved again")
         .press("Keep both");
     rig.act(Route::Studies { deleting: true })
-        .shows("Corners")
+        .shows("Corners (copy)")
         .press("Edges")
         .keys("y");
     rig.shows("Corners").lacks("Edges");

@@ -107,6 +107,8 @@ pub struct Turn<'a> {
     ply: u32,
     clock: Option<Word<Clock>>,
     time_left_ms: Option<u32>,
+    #[cfg_attr(test, ts(type = r#""cards" | "pool" | "position" | null"#))]
+    chosen: Option<&'static str>,
 }
 
 impl<'a> From<&'a protocol::Turn> for Turn<'a> {
@@ -118,6 +120,7 @@ impl<'a> From<&'a protocol::Turn> for Turn<'a> {
             ply: turn.ply,
             clock: turn.clock.map(Word),
             time_left_ms: turn.time_left_ms,
+            chosen: turn.chosen.map(|it| it.as_str()),
         }
     }
 }

@@ -97,6 +97,8 @@ pub enum Event<'a> {
         r#match: Id,
         from: &'a Name,
         size: Option<u8>,
+        #[cfg_attr(test, ts(type = r#""cards" | "pool" | "position" | null"#))]
+        chosen: Option<&'static str>,
         seat: u8,
         #[serde(flatten)]
         terms: lobby::Terms,
@@ -267,6 +269,7 @@ impl<'a> Event<'a> {
                 r#match: challenge.id,
                 from: &challenge.from,
                 size: challenge.size,
+                chosen: challenge.chosen.map(|it| it.as_str()),
                 seat: challenge.seat.number(),
                 terms: challenge.terms.into(),
             },

@@ -232,9 +232,16 @@ impl Tribe {
     }
 
     fn defeat(&mut self, monster: Monster, tell: &mut impl FnMut(Note)) {
+        let is_expedition = self.chart().is_some();
         let status = &mut self.seen.status;
         self.fight = None;
-        let (keys, coin) = (self.world.drops[monster], self.seen.map.merchant.is_some());
+        let (mut keys, coin) = (self.world.drops[monster], self.seen.map.merchant.is_some());
+        if is_expedition {
+            keys = keys
+                .iter()
+                .filter(|&it| !status.keys.contains(it))
+                .collect();
+        }
         self.seen.cleared.extend([monster]);
         status.keys.extend(keys.iter());
         status.coins += u8::from(coin);

@@ -74,10 +74,11 @@ impl Invitations {
         for session in self.runner.people.sessions_of(invited) {
             session.push(LobbyEvent::Challenge(challenge.clone()));
         }
-        let from = challenge.from;
-        self.runner
-            .notifier
-            .tell(invited, Notice::new(&state, Occasion::Challenge { from }));
+        let Challenge { from, chosen, .. } = challenge;
+        self.runner.notifier.tell(
+            invited,
+            Notice::new(&state, Occasion::Challenge { from, chosen }),
+        );
     }
 
     /// Brings whoever has just been offered a rematch back into the match, if they have left it.

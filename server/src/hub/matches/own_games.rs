@@ -33,6 +33,7 @@ pub async fn turns(runner: &Rc<Runner>, name: &Name) -> Result<Vec<Turn>, Refusa
                 .time_left(now)
                 .map(|it| it.saturating_sub(state.free_time(now)));
             turns.push(Turn {
+                chosen: state.header().chosen(),
                 id,
                 variant: info.variant,
                 seats: state.seats().to_vec(),

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, mem, rc::Rc, time::Duration};
 
-use parlor_protocol::{Code, Id, Name, Refusal, club::BestRun};
+use parlor_protocol::{Code, Id, Name, Refusal};
 use rustc_hash::FxHashMap;
 use tokio::{
     sync::{Mutex, Notify},
@@ -13,7 +13,7 @@ use super::room::{Context, Room};
 use crate::{
     hub::time::RECONNECTING,
     matches::Match,
-    rating::Board,
+    rating::{BestRuns, Board},
     session::Session,
     store::{Key, Store, StoreError, StoredMatch},
 };
@@ -82,9 +82,15 @@ impl Rooms {
     }
 
     /// A person's row on a leaderboard. A run's ending can do without it, if it cannot be read.
-    pub async fn best_run(&self, (board, person): (Board, Name)) -> Option<BestRun> {
-        let best = self.store.read(move |db| db.best_run(board, &person));
-        best.await.ok()?
+    pub async fn best_run(&self, (board, person): (Board, Name)) -> BestRuns {
+        let best = self.store.read(move |db| {
+            let wider = board.wider().map(|it| db.best_run(it, &person));
+            Ok(BestRuns {
+                own: db.best_run(board, &person)?,
+                wider: wider.transpose()?.flatten(),
+            })
+        });
+        best.await.unwrap_or_default()
     }
 
     /// Returns once the matches that are being brought in now have come.

@@ -1,4 +1,4 @@
-use parlor_protocol::{Id, Name, Text, Variant};
+use parlor_protocol::{Chosen, Id, Name, Text, Variant};
 use serde_json::json;
 
 use crate::{matches::Match, push::Message};
@@ -22,7 +22,7 @@ impl Notice {
 
 pub enum Occasion {
     Turn { opponent: Name },
-    Challenge { from: Name },
+    Challenge { from: Name, chosen: Option<Chosen> },
     Round { number: usize, tournament: Text },
 }
 
@@ -34,7 +34,10 @@ impl From<Notice> for Message {
             Occasion::Turn { opponent } => {
                 ("Your turn".into(), format!("{game} against {opponent}"))
             }
-            Occasion::Challenge { from } => (format!("{from} challenges you"), game.to_string()),
+            Occasion::Challenge { from, chosen } => (
+                format!("{from} challenges you"),
+                chosen.map_or(game.into(), |it| format!("{game}, {}", it.phrase())),
+            ),
             Occasion::Round { number, tournament } => (
                 format!("Round {number} has begun"),
                 format!("{tournament}: {game}"),
@@ -42,7 +45,7 @@ impl From<Notice> for Message {
         };
         // However many challenges someone sends, one is shown.
         let topic = match &notice.occasion {
-            Occasion::Challenge { from } => format!("from {from}"),
+            Occasion::Challenge { from, .. } => format!("from {from}"),
             Occasion::Turn { .. } | Occasion::Round { .. } => path.clone(),
         };
         Self {

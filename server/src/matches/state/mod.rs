@@ -6,16 +6,17 @@ mod views;
 use std::time::Instant;
 
 use parlor_games::{AnyGame, Illegal, Table};
-use parlor_protocol::{
-    Id, Lapse, Level, Name, Occupant, Offer, Outcome, Reason, Refusal, Seat, club::BestRun,
-};
+use parlor_protocol::{Id, Lapse, Level, Name, Occupant, Offer, Outcome, Reason, Refusal, Seat};
 
 use super::{
     clocks::Clocks,
     create::Fresh,
     log::{Change, Entry, Header},
 };
-use crate::store::{Form, Renaming};
+use crate::{
+    rating::BestRuns,
+    store::{Form, Renaming},
+};
 
 /// A rated game in which one player gave up their seat, and so lost it in the ratings.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -64,7 +65,7 @@ pub struct Match {
     /// Stored beside the log.
     ratings: Option<GameRatings>,
     /// For a finished run, from the leaderboard.
-    best: Option<Box<BestRun>>,
+    best: Option<Box<BestRuns>>,
 }
 
 impl Match {
@@ -397,8 +398,8 @@ impl Match {
         self.ratings = Some(ratings);
     }
 
-    pub fn set_best(&mut self, best: Option<BestRun>) {
-        self.best = best.map(Box::new);
+    pub fn set_best(&mut self, best: BestRuns) {
+        self.best = Some(Box::new(best));
     }
 
     /// Whether the result would count, as things stand.

@@ -28,10 +28,12 @@ impl Match {
             rated: self.is_rated(),
             rating_changes: self.ratings.and_then(|ratings| ratings.changes),
             run: (self.seats().len() == 1).then(|| {
+                let best = result.and(self.best.as_deref());
                 Box::new(Run {
                     day: self.header.daily.map(|daily| daily.day as u32),
                     counts: self.ranked,
-                    best: result.and(self.best.as_deref().copied()),
+                    best: best.and_then(|it| it.own),
+                    personal_best: best.and_then(|it| it.wider),
                 })
             }),
         }

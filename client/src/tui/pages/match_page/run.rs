@@ -18,12 +18,10 @@ use crate::{
     words,
 };
 
-/// Asks first, where the button would make practice of a daily run or an expedition.
+/// Asks first, where the button would make practice of a run that counts.
 fn as_practice(shown: Shown<'_>, button: Button<Intent>) -> Button<Intent> {
-    let state = shown.state();
-    let is_expedition = state.info.variant == Variant::Expedition;
-    match state.run() {
-        Some(run) if run.counts && (run.day.is_some() || is_expedition) => {
+    match shown.state().run() {
+        Some(run) if run.counts => {
             button.map(|intent| intent.confirmed(format!("{} Go on?", words::UNRANKS)))
         }
         Some(_) | None => button,

@@ -2,6 +2,8 @@
 
 import { timeControl } from "../ui/words.js";
 
+const CHOSEN = { cards: "Chosen cards", pool: "Cards from a chosen pool", position: "Set-up position" };
+
 export class Catalog {
   /** Empty until the first login is complete. @type {Api.GameInfo[]} */
   games = [];
@@ -26,12 +28,13 @@ export class Catalog {
     return info?.variants.find((one) => one.variant === variant)?.title ?? info?.title ?? game;
   }
 
-  /** The game, its board's size, its clock and whether it counts. @param {Api.Terms & { size?: number | null, seat?: number | null, rated?: boolean, commentary?: boolean }} terms */
-  describe({ game, variant, size, clock, rated, commentary, seat }) {
+  /** The game, its board's size, its start, its clock and whether it counts. @param {Api.Terms & { size?: number | null, chosen?: keyof CHOSEN | null, seat?: number | null, rated?: boolean, commentary?: boolean }} terms */
+  describe({ game, variant, size, chosen, clock, rated, commentary, seat }) {
     const stakes = rated !== undefined && (rated ? "Rated" : game !== "tribe" && "Casual");
     return [
       this.title({ game, variant }),
       size && `${size}×${size}`,
+      chosen && CHOSEN[chosen],
       timeControl(clock),
       seat && clock?.includes("/") && `${clock.split("/")[seat - 1]} for you`,
       stakes,

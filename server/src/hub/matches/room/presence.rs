@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{MatchEvent, Occupant, OfferKind, Seat, club::BestRun};
+use parlor_protocol::{MatchEvent, Occupant, OfferKind, Seat};
 
 use super::state::Room;
-use crate::{matches::GameRatings, session::Session};
+use crate::{matches::GameRatings, rating::BestRuns, session::Session};
 
 impl Room {
     /// Adds a connection without a word to anyone, and says whether it is new here.
@@ -45,7 +45,7 @@ impl Room {
         self.note_presence();
     }
 
-    pub fn set_best(&self, best: Option<BestRun>) {
+    pub fn set_best(&self, best: BestRuns) {
         self.state.borrow_mut().set_best(best);
     }
 

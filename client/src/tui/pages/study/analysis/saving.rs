@@ -72,13 +72,23 @@ fn save(draft: Draft, cx: &Context) -> Intent {
     }
 }
 
+/// A title that tells a copy from its original.
+fn copy_title(original: &Text) -> Text {
+    const COPY: &str = " (copy)";
+    let kept = original.as_str().chars().take(MAX_TITLE - COPY.len());
+    String::from_iter(kept.chain(COPY.chars())).into()
+}
+
 fn ask_title(analysis: &AnalysisBoard, as_copy: bool, cx: &Context) -> Dialog<Intent> {
     let replaces = analysis.tree.own(cx.me()).is_some() && !as_copy;
     let question = match replaces {
         true => "Save your changes, under this title.",
         false => "What is this study called? Only you can open it, until you share it.",
     };
-    let title = analysis.tree.title.clone().unwrap_or_default();
+    let title = match &analysis.tree.title {
+        Some(title) if as_copy => copy_title(title),
+        title => title.clone().unwrap_or_default(),
+    };
     let field = Field::parsed(move |title| match title {
         "" => Err("A study needs a title."),
         _ => Ok(Saving::Save {
@@ -169,8 +179,14 @@ pub fn saved(draft: &Draft, reply: &Event, analysis: &mut AnalysisBoard, out: &m
     }
     analysis.tree.is_changed = true;
     let Event::Error(refusal) = reply else { return };
-    let again = |replaces| {
+    // A title that was changed for this save tells the two apart already.
+    let apart = match &draft.title {
+        Some(title) if draft.title == analysis.tree.title => Some(copy_title(title)),
+        title => title.clone(),
+    };
+    let again = |title, replaces| {
         let draft = Draft {
+            title,
             replaces,
             rev: None,
             ..draft.clone()
@@ -183,13 +199,17 @@ pub fn saved(draft: &Draft, reply: &Event, analysis: &mut AnalysisBoard, out: &m
             dialog(
                 "This study has been saved again since you opened it, perhaps on another device.",
             )
-            .button("Keep both", "k", again(None))
-            .button("Replace it", "r", again(draft.replaces))
+            .button("Keep both", "k", again(apart, None))
+            .button(
+                "Replace it",
+                "r",
+                again(draft.title.clone(), draft.replaces),
+            )
             .button("Cancel", "", Answer::Cancelled),
         ),
         Code::NotFound => out.push(
             dialog("This study has been deleted since you opened it.")
-                .button("Save it anew", "s", again(None))
+                .button("Save it anew", "s", again(draft.title.clone(), None))
                 .button("Cancel", "", Answer::Cancelled),
         ),
         _ => {}

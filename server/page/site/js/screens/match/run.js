@@ -14,10 +14,9 @@ import { tool } from "../shared/layout.js";
 
 const UNRANKS = "This run will no longer count for the leaderboard.";
 
-/** Asks before a run that matters is made practice. @param {Match} match @param {string} label @param {() => unknown} use */
-async function asPractice({ state: { run, variant } }, label, use) {
-  const matters = run?.counts && (run.daily || variant === "expedition");
-  if (!matters || (await confirm(`${label}?`, UNRANKS, label))) use();
+/** Asks before a run that counts is made practice. @param {Match} match @param {string} label @param {() => unknown} use */
+async function asPractice({ state: { run } }, label, use) {
+  if (!run?.counts || (await confirm(`${label}?`, UNRANKS, label))) use();
 }
 
 /** Whether a run counts. @param {Match} match */
