@@ -85,3 +85,12 @@ scene("a visitor downloads their data and erases themselves, and the page forget
   await button(bob, "Choose a name").waitFor();
   assert.equal(String(await server.admin("names")).trim(), "");
 });
+
+scene("a moderator is offered no order about another", async ({ server, visit }) => {
+  const [ada] = await Promise.all(["ada", "bob"].map((name) => visit("/u/bob", { name })));
+  for (const name of ["ada", "bob"]) await server.admin("grant", name);
+  await ada.reload();
+  await button(ada, "Moderate").click();
+  await ada.getByText("Only the server's owner").waitFor();
+  assert.equal(await button(ada, "Kick").count(), 0);
+});
