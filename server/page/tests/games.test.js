@@ -90,6 +90,9 @@ scene("Save the Tribe is played to its end by clicks", async ({ server, visit })
   await choose(page, "Merchant");
   await submit(page, "Set out");
   const match = await matchId(page);
+  await button(page, "Autopilot").click();
+  await page.getByText("This run will no longer count").waitFor();
+  await submit(page, "Cancel");
 
   await walk(page, 3, 3);
   await page.getByText("Key 2 is with the Scorpion (1) or the Sandworm (5).").waitFor();
@@ -242,4 +245,13 @@ scene("a friend is offered chosen cards and odds, and is given time", async ({ s
   assert.deepEqual([clock, rated], ["10+0/1+1", false]);
   await bob.send({ cmd: "more_time", match });
   await page.getByText("1:15").waitFor();
+});
+
+scene("a challenge says that its cards were chosen", async ({ server, visit }) => {
+  const page = await visit("/", { ...PHONE, name: "ada" });
+  await button(page, "Today's expedition").waitFor();
+  const bob = await server.bot("bob");
+  const pool = ["tiger", "horse", "mantis", "ox", "dragon"];
+  await bob.send({ cmd: "challenge", name: "ada", game: "onitama", variant: "deck", pool });
+  await page.locator(".banner", { hasText: "Cards from a chosen pool" }).waitFor();
 });
