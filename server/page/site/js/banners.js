@@ -5,6 +5,7 @@ import { act } from "./dialogs/name.js";
 import { start } from "./dialogs/setup.js";
 import { h } from "./dom.js";
 import { go } from "./router.js";
+import { toastsView } from "./ui/toast.js";
 import { banner, button, iconButton, primary, row, section } from "./ui/widgets.js";
 import { dotted, versus } from "./ui/words.js";
 
@@ -92,8 +93,12 @@ function searchBanner(session) {
 /** The most urgent is first, since a phone's board leaves room for only one. @param {Session} session */
 export function bannersView(session) {
   const matches = [...session.matches.values()];
+  /** No passing message hides an offer that waits at the board in view. @param {Match} match */
+  const isPressing = ({ id, state }) => isShown(id) && state.offer?.from !== session.name;
   return [
-    matches.map((match) => offerBanner(session, match)),
+    matches.filter(isPressing).map((match) => offerBanner(session, match)),
+    toastsView(),
+    matches.filter((match) => !isPressing(match)).map((match) => offerBanner(session, match)),
     matches.map(runningBanner),
     challengeBanner(session),
     searchBanner(session),

@@ -141,8 +141,7 @@ export function shell(session, screen) {
       "aside.toasts",
       { "aria-label": "Messages", "aria-live": "polite" },
       !link.isUp && !link.refusal && h("p.toast.trouble", trouble),
-      toastsView(),
-      !isBare && !link.refusal && [bannersView(session), screen.banner?.()],
+      isBare || link.refusal ? toastsView() : [bannersView(session), screen.banner?.()],
     ),
     dialogsView(),
   ];
