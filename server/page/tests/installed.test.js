@@ -125,15 +125,23 @@ scene(
     );
     await tools.send("ServiceWorker.enable");
     const { registrationId } = await registered;
+    // Asking Chromium for its notifications while one is being shown can lose it, so the worker says what it has shown.
+    const worker = page.context().serviceWorkers()[0] ?? (await page.context().waitForEvent("serviceworker"));
+    await worker.evaluate(() => {
+      const registration = /** @type {ServiceWorkerRegistration} */ (Reflect.get(self, "registration"));
+      const show = registration.showNotification.bind(registration);
+      const shown = new Promise((resolve, reject) => {
+        registration.showNotification = (title, options = {}) =>
+          show(title, options).then(
+            () => resolve({ title, body: options.body, path: options.data, tag: options.tag }),
+            reject,
+          );
+      });
+      Reflect.set(self, "shown", shown);
+    });
     const data = JSON.stringify(message);
     await tools.send("ServiceWorker.deliverPushMessage", { origin: server.url, registrationId, data });
-    const shown = await page.evaluate(async () => {
-      const registration = await navigator.serviceWorker.ready;
-      for (;;) {
-        const [first] = await registration.getNotifications();
-        if (first) return { title: first.title, body: first.body, path: first.data, tag: first.tag };
-      }
-    });
+    const shown = await worker.evaluate(() => Reflect.get(self, "shown"));
     assert.deepEqual(shown, expected);
   },
   OWN_SERVICE,
