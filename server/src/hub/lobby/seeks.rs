@@ -36,9 +36,7 @@ impl Seeks {
     }
 
     fn tell(&self, name: &Name) {
-        for session in self.people.sessions_of(name) {
-            session.push(LobbyEvent::Seek(self.of(name)));
-        }
+        self.people.tell(name, LobbyEvent::Seek(self.of(name)));
     }
 
     /// Ends this person's wait, and says whether there was one.

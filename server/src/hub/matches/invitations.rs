@@ -71,9 +71,9 @@ impl Invitations {
         let Some((invited, challenge)) = state.challenged().zip(state.header().challenge()) else {
             return;
         };
-        for session in self.runner.people.sessions_of(invited) {
-            session.push(LobbyEvent::Challenge(challenge.clone()));
-        }
+        self.runner
+            .people
+            .tell(invited, LobbyEvent::Challenge(challenge.clone()));
         let Challenge { from, chosen, .. } = challenge;
         self.runner.notifier.tell(
             invited,

@@ -156,9 +156,8 @@ impl Runner {
     /// Tells the person who was challenged, if the match no longer waits for their answer.
     fn end_challenge(&self, room: &Room, challenged: &Name) {
         if room.state().challenged().is_none() {
-            for session in self.people.sessions_of(challenged) {
-                session.push(LobbyEvent::ChallengeEnded(room.id()));
-            }
+            self.people
+                .tell(challenged, LobbyEvent::ChallengeEnded(room.id()));
         }
     }
 

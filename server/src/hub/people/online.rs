@@ -8,7 +8,7 @@ use std::{
 
 use parlor_protocol::{Name, Role};
 
-use crate::session::Session;
+use crate::session::{Session, SharedEvent};
 
 #[derive(Default)]
 pub struct People {
@@ -62,6 +62,21 @@ impl People {
 
     pub fn sessions_of(&self, name: &Name) -> Vec<Rc<Session>> {
         self.named.borrow().get(name).cloned().unwrap_or_default()
+    }
+
+    /// Pushes an event to each of a person's connections.
+    pub fn tell(&self, name: &Name, event: impl Into<SharedEvent>) {
+        let event = event.into();
+        for session in self.sessions_of(name) {
+            session.push(&event);
+        }
+    }
+
+    /// Whether the server's owner is online under this name.
+    pub fn is_owner(&self, name: &Name) -> bool {
+        self.sessions_of(name)
+            .iter()
+            .any(|it| it.role() == Role::Owner)
     }
 
     /// Each with what the owner's orders call it, such as `guest#7`.

@@ -156,13 +156,7 @@ impl Orders {
             Subject::Name(name) if self.store.read(Db::moderators).await?.contains(name) => {
                 Err(only_the_owner("give an order about a moderator"))
             }
-            Subject::Name(name)
-                if self
-                    .people
-                    .sessions_of(name)
-                    .iter()
-                    .any(|it| it.role() == Role::Owner) =>
-            {
+            Subject::Name(name) if self.people.is_owner(name) => {
                 Err(Code::NotAllowed.because(format!("{name} is the server's owner")))
             }
             Subject::Address(_) if kind == Some(Sanction::Ban) => {

@@ -2,7 +2,7 @@
 
 use std::{rc::Rc, time::Duration};
 
-use parlor_protocol::{Code, Event, Id, Name, Outcome, PeopleEvent, Reason, Refusal, Role, Seat};
+use parlor_protocol::{Code, Event, Id, Name, Outcome, PeopleEvent, Reason, Refusal, Seat};
 use tokio::{
     sync::Mutex,
     time::{Instant, sleep, sleep_until},
@@ -191,12 +191,7 @@ impl Renames {
     /// The claimed spelling. The owner's own screen cannot be disconnected, so its name stays.
     async fn changeable(&self, name: Name) -> Result<Name, Refusal> {
         let name = self.devices.claimed(name).await?;
-        if self
-            .people
-            .sessions_of(&name)
-            .iter()
-            .any(|it| it.role() == Role::Owner)
-        {
+        if self.people.is_owner(&name) {
             let message = format!(
                 "{name} is in use at the server's own keyboard; choose another name there first"
             );

@@ -86,9 +86,7 @@ impl Rights {
 
     /// Shows a line on each of a person's connections.
     pub fn notify(&self, name: &Name, text: &str) {
-        for session in self.people.sessions_of(name) {
-            session.push(PeopleEvent::Notice(text.into()));
-        }
+        self.people.tell(name, PeopleEvent::Notice(text.into()));
     }
 
     /// Notes whether a match is a contest now, and tells those for whom that opens or closes the coach.

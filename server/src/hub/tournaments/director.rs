@@ -7,7 +7,7 @@ use std::{
 };
 
 use parlor_protocol::{
-    Code, Id, Name, Occupant, Reason, Refusal, Role, Setup,
+    Code, Id, Name, Occupant, Reason, Refusal, Setup,
     onitama::Size,
     tournament::{Format, Status},
 };
@@ -254,8 +254,7 @@ impl Director {
         if !next.has_computers_paired() || !self.live.is_attended() {
             return 0;
         }
-        let sessions = people.sessions_of(&next.organiser);
-        if sessions.iter().any(|session| session.role() == Role::Owner) {
+        if people.is_owner(&next.organiser) {
             return usize::MAX;
         }
         quotas.room_for_computers(Some(&next.organiser))
