@@ -109,7 +109,11 @@ pub enum Command {
     #[command(subcommand)]
     Identity(IdentityCommand),
     /// Use a name of yours from another device, with the code that it gave you
-    AddDevice { address: Invitation, code: String },
+    AddDevice {
+        address: Invitation,
+        /// Not needed with the link from a browser's "Add a device"
+        code: Option<String>,
+    },
     /// Accept a server's new certificate
     Trust {
         address: Invitation,

@@ -135,7 +135,9 @@ async fn export(
     Ok(io::stdout().write_all(text.as_bytes())?)
 }
 
-async fn add_device(launch: &Launch, link: Invitation, code: String) -> Result<()> {
+async fn add_device(launch: &Launch, link: Invitation, code: Option<String>) -> Result<()> {
+    let code = code.or(link.code.clone());
+    let code = code.ok_or_else(|| usage("give the code, or a link that has it"))?;
     let caller = launch.caller(remote(link, launch.tls));
     let name = caller.add_device(code).await?;
     let mut out = io::stdout();

@@ -101,6 +101,8 @@ pub struct Invitation {
     pub key: Option<Key>,
     /// The server's password.
     pub password: Option<String>,
+    /// A one-time code that adds a device to a name. Only a browser makes such a link, and no link that is passed on has it.
+    pub code: Option<String>,
 }
 
 impl Invitation {
@@ -117,6 +119,7 @@ impl Invitation {
             landing: Landing::Lobby,
             key: fingerprint.map(Key::from),
             password,
+            code: None,
         }
     }
 
@@ -145,6 +148,7 @@ impl Invitation {
                     let damaged = |_| ParseError::new("the link's password is not UTF-8");
                     self.password = Some(password.map_err(damaged)?.into_owned());
                 }
+                Some(("c" | "C", code)) => self.code = Some(code.into()),
                 // A later release may add parts.
                 Some(_) | None => {}
             }
@@ -220,6 +224,7 @@ impl FromStr for Invitation {
             landing: read_path(path, query)?,
             key: None,
             password: None,
+            code: None,
         };
         invitation.read_fragment(fragment)?;
         Ok(invitation)

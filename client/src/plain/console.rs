@@ -215,8 +215,8 @@ impl Console {
         let raw_mode = RawMode::enter().ok()?;
         self.prompt(prompt);
         let read = || {
-            let config = rpassword::ConfigBuilder::new().output_discard().build();
-            rpassword::read_password_with_config(config)
+            let config = rpassword::ConfigBuilder::new().input_reader(io::stdin());
+            rpassword::read_password_with_config(config.output_discard().build())
         };
         let typed = spawn_blocking(read).await;
         drop(raw_mode);
@@ -235,8 +235,8 @@ fn wrapping() -> Options<'static> {
     Options::new(WIDTH).word_splitter(WordSplitter::NoHyphenation)
 }
 
-/// `rpassword` hides input only from its call on, and cannot restore the terminal if a signal ends the program.
-/// This covers the time from before the prompt until either.
+/// Hides input from before the prompt until the answer or a signal. `rpassword` is given a reader, and so leaves the terminal's
+/// modes alone: from its own thread, it could set them after a signal had restored them.
 struct RawMode;
 
 impl RawMode {

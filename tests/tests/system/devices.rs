@@ -66,6 +66,14 @@ fn a_browsers_code_adds_a_terminal_that_knows_the_password() {
             .is_refused("parlor", &add)
             .contains("wrong, used or too old")
     );
+
+    let made = browser.ask(json!({"cmd": "device_code"}));
+    let link = format!("http://{}/#p=sesame", server.address);
+    let desktop = User::new("desktop");
+    let refusal = desktop.is_refused("parlor", &["add-device", &link]);
+    assert!(refusal.contains("give the code"), "{refusal}");
+    let link = format!("{link}&c={}", text(&made["code"]));
+    assert!(desktop.says(&["add-device", &link], "").contains("be ada"));
 }
 
 #[test]

@@ -60,6 +60,16 @@ fn a_hang_up_closes_cleanly_also_at_the_password() {
 }
 
 #[test]
+fn a_password_can_be_corrected_and_is_not_shown() {
+    let server = Server::start(&["--in-memory", "--password", "sésame"]);
+    let (ada, join) = (User::new("ada"), ["join", &server.address, "--plain"]);
+    let mut terminal = Terminal::open(&ada, &join, SIZE);
+    terminal.wait_for("Password:").press("sésamy\x7fe\r");
+    assert!(!terminal.wait_for("lobby>").text().contains("sam"));
+    assert!(terminal.press("quit\r").ends_cleanly());
+}
+
+#[test]
 fn a_host_whose_terminal_vanishes_without_a_signal_closes_cleanly() {
     let ada = User::new("ada");
     let like = ada.command("parlor", &[]);

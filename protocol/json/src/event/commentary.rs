@@ -23,19 +23,24 @@ struct TurningPoint {
     seat: u8,
     r#move: Word<Action>,
     text: String,
+    /// The same, with a Morris board's points as letters.
+    lettered_text: String,
 }
 
 impl Commentary {
     pub fn new(commentary: &commentary::Commentary, state: Option<&MatchState>) -> Self {
         let nameless = || Seat::ALL.map(|seat| format!("Player {seat}"));
         let names = state.map_or_else(nameless, parlor_words::names);
+        let text = |point, naming| {
+            let text = state.map(|state| parlor_words::turning_point(point, state, naming));
+            text.unwrap_or_default()
+        };
         let points = commentary.turning_points.iter().map(|point| TurningPoint {
             ply: point.ply,
             seat: point.seat.number(),
             r#move: Word(point.action),
-            text: state
-                .map(|state| parlor_words::turning_point(point, state, Naming::default()))
-                .unwrap_or_default(),
+            text: text(point, Naming::default()),
+            lettered_text: text(point, Naming::Letters),
         });
         Self {
             r#match: commentary.id,

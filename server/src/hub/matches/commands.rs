@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{
+use parlor_protocol::{PeopleEvent, 
     Action, Clock, Code, Command, Event, Id, MatchEvent, Occupant, Offer, Refusal, Seat,
 };
 use tokio::time::Instant;
@@ -113,7 +113,7 @@ impl Commands {
         if let Some(receiver) = receiver {
             room.count_request(giver);
             let text = format!("{giver} gives you {} seconds.", Clock::GIFT.as_secs());
-            self.runner.rights.notify(&receiver, &text);
+            self.runner.people.tell(&receiver, PeopleEvent::Notice(text.into()));
         }
         Ok(reply)
     }

@@ -4,7 +4,7 @@ use std::{rc::Rc, time::Duration};
 
 use parlor_engine::Question;
 use parlor_games::{Dice, Stream};
-use parlor_protocol::{Action, Code, Level, StudyEvent};
+use parlor_protocol::{PeopleEvent, Action, Code, Level, StudyEvent};
 use tokio::{
     task::yield_now,
     time::{Instant, sleep, sleep_until, timeout},
@@ -26,7 +26,7 @@ fn share(left: Duration, increment: Duration) -> Duration {
 async fn wait(runner: &Rc<Runner>, room: &Room, turn: &ComputersTurn) {
     let why = "The computer waits, since its move would help in a game against a person.";
     for asker in turn.askers() {
-        runner.rights.notify(asker, why);
+        runner.people.tell(asker, PeopleEvent::Notice(why.into()));
     }
     loop {
         sleep(LOOK_AGAIN).await;

@@ -5,7 +5,7 @@ use std::{ops::RangeInclusive, rc::Rc};
 
 use parlor_engine::Vicinity;
 use parlor_games::{AnyGame, Table};
-use parlor_protocol::{
+use parlor_protocol::{PeopleEvent, 
     Access, Coach, Code, Id, Name, Refusal, Seat, Variant,
     permission::{self, Ability},
 };
@@ -67,7 +67,7 @@ impl Inquiry {
             runner.store.write(give_up).await?;
             let why =
                 format!("Asking the engine about puzzle {id} counts as looking at its solution.");
-            runner.rights.notify(who, &why);
+            runner.people.tell(who, PeopleEvent::Notice(why.into()));
         }
         Ok(())
     }

@@ -84,11 +84,6 @@ impl Rights {
         self.contests.of(name)
     }
 
-    /// Shows a line on each of a person's connections.
-    pub fn notify(&self, name: &Name, text: &str) {
-        self.people.tell(name, PeopleEvent::Notice(text.into()));
-    }
-
     /// Notes whether a match is a contest now, and tells those for whom that opens or closes the coach.
     pub fn set_contest(&self, id: Id, contest: Option<Contest>) {
         for name in &self.contests.set(id, contest) {

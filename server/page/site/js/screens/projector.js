@@ -5,6 +5,7 @@ import { h, redraw } from "../dom.js";
 import { ruledBoard } from "../model/tournament.js";
 import { clock } from "../ui/clock.js";
 import { qrCode } from "../ui/invite.js";
+import { turningText } from "../ui/notation.js";
 import { art, brand, cover, missing, table } from "../ui/widgets.js";
 import { counted, dotted, scoreText } from "../ui/words.js";
 import { newsView, outlookView, podiumView } from "./shared/club.js";
@@ -64,7 +65,7 @@ function boardView(match, ruled) {
   const bar = commentary && gauge(-commentary.advantage, 2);
   const board = h("div.surface", bar, picture(match.state), verdict && h("strong.verdict", verdict));
   const remark =
-    match.state.commentary && h("small.remark", commentary?.turning_points.at(-1)?.text ?? commentary?.text);
+    match.state.commentary && h("small.remark", turningText(commentary?.turning_points.at(-1)) ?? commentary?.text);
   return h(
     "a.live-board",
     { key: match.id, href: `/m/${match.id}`, class: `of-${game}` },

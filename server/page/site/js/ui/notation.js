@@ -6,8 +6,10 @@ import { choices } from "./widgets.js";
 /** The side of the board that has coordinates. */
 const LARGE = 7;
 
+const wantsLetters = () => recall("points") === "letters";
+
 /** @param {Api.View} view @returns {view is Api.Morris} */
-export const hasCoordinates = (view) => view.game === "morris" && view.side === LARGE && recall("points") !== "letters";
+export const hasCoordinates = (view) => view.game === "morris" && view.side === LARGE && !wantsLetters();
 
 /** @param {number} column */
 export const fileName = (column) => String.fromCharCode(97 + column);
@@ -31,10 +33,13 @@ export function adviceText({ best_text, action }, view) {
   return best_text && withPoints(captures ? best_text.replace("-", "×") : best_text, view);
 }
 
+/** A sentence has "a" as a word too, so the server writes it both ways. @param {Api.TurningPoint} [point] */
+export const turningText = (point) => (wantsLetters() ? point?.lettered_text : point?.text);
+
 export const pointsChoice = () =>
   choices(
     "Points of the larger Morris board",
     { coordinates: "a7 to g1", letters: "a to x" },
-    recall("points") === "letters" ? "letters" : "coordinates",
+    wantsLetters() ? "letters" : "coordinates",
     (naming) => remember("points", naming === "letters" ? naming : null),
   );

@@ -8,7 +8,7 @@ import { h } from "../../dom.js";
 import { ruledBoard } from "../../model/tournament.js";
 import { countdown } from "../../ui/clock.js";
 import { invitation } from "../../ui/invite.js";
-import { withPoints } from "../../ui/notation.js";
+import { turningText, withPoints } from "../../ui/notation.js";
 import { button, primary, spoken } from "../../ui/widgets.js";
 import { scoreText } from "../../ui/words.js";
 import { statusBox } from "../shared/layout.js";
@@ -152,7 +152,7 @@ function turnStatus(session, match, { prompt, coach }) {
   if (match.isMine && match.isOverDays) return daysStatus(session, match);
   // A player is shown an offer as a banner.
   const event = session.tournaments.get(match.state.tournament);
-  const detail = status.detail ?? match.commentary?.turning_points.at(-1)?.text ?? (event && eventLine(event, match));
+  const detail = status.detail ?? turningText(match.commentary?.turning_points.at(-1)) ?? (event && eventLine(event, match));
   return { ...status, detail, ...(match.isMine ? absence(session, match) : offer_text && { detail: offer_text }) };
 }
 

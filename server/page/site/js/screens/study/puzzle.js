@@ -23,6 +23,7 @@ const GAMES = {
   nine: { game: "morris", variant: "nine" },
   twelve: { game: "morris", variant: "twelve" },
   lasker: { game: "morris", variant: "lasker" },
+  classic: { game: "onitama", variant: "classic" },
   onitama: { game: "onitama", variant: "deck" },
   path: { game: "onitama", variant: "path" },
 };
@@ -197,12 +198,8 @@ export class PuzzleScreen {
 
   #chooser() {
     const path = (/** @type {string} */ game, /** @type {string} */ kind) => `/puzzles/${game}/${kind}`;
-    const games = Object.entries(GAMES).map(([id, terms]) => {
-      return {
-        href: path(id, this.#kind),
-        text: this.#session.catalog.title(id === terms.game ? { game: terms.game } : terms),
-      };
-    });
+    const { catalog } = this.#session;
+    const games = Object.entries(GAMES).map(([id, terms]) => ({ href: path(id, this.#kind), text: catalog.title(terms) }));
     const kinds = Object.entries(KINDS).map(([kind, text]) => ({ href: path(this.#game, kind), text }));
     const current = path(this.#game, this.#kind);
     return [tabs("Game", games, current), tabs("Kind of puzzle", kinds, current)];
