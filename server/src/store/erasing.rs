@@ -20,10 +20,21 @@ impl Db {
         let query = "SELECT name FROM former_names WHERE person = ? AND folded NOT IN (SELECT folded FROM people)";
         let mut names = self.names(query, [name.as_str()])?;
         names.push(name.clone());
+        names.retain(|name| {
+            !name
+                .as_str()
+                .chars()
+                .all(|it| it.is_ascii_punctuation() || it == ' ')
+        });
         let query = "SELECT ifnull(min(ifnull(added, 0)), 0) FROM devices WHERE person = ?";
         let (since,) = self.row(query, [name.as_str()])?.unwrap_or_default();
+        let older_seasons = self.seasons_begun_before(since)?;
         Ok(Renaming {
-            erasure: Some(Erasure { names, since }),
+            erasure: Some(Erasure {
+                names,
+                since,
+                older_seasons,
+            }),
             ..Renaming::new(name.clone(), Name::placeholder(number))
         })
     }

@@ -11,7 +11,7 @@ use rusqlite::types::Value;
 use super::{Db, Form, Key, StoreError};
 use crate::{
     matches::{Entry, Header},
-    tournament::Tournament,
+    tournament::{Tournament, season_key},
 };
 
 /// One name in place of another. Both are in their claimed spelling.
@@ -25,11 +25,13 @@ pub struct Renaming {
 /// What is blanked in others' words when a person is erased.
 #[derive(Debug, Clone)]
 pub(super) struct Erasure {
-    /// Those that they have had, but for any that is someone else's now.
+    /// Those that they have had, but for any that is someone else's now, or is only punctuation.
     pub names: Vec<Name>,
     /// When they first came, in seconds since 1970. What is older is not about them, and anyone can take a common word
     /// for a name and erase themselves.
     pub since: u64,
+    /// The keys of the seasons that began before that. All of a season's tournaments must keep one name.
+    pub older_seasons: Vec<String>,
 }
 
 impl Renaming {
@@ -55,19 +57,35 @@ impl Renaming {
             |text: String, name: &Name| replace_word(&text, name.as_str(), self.new.as_str());
         blanked.flat_map(|it| &it.names).fold(text.into(), replace)
     }
+
+    /// The same for a season's name, which was written when its first tournament was.
+    pub(super) fn blank_season(&self, name: &str) -> String {
+        let is_older = |it: &Erasure| it.older_seasons.contains(&season_key(name));
+        match self.erasure.as_ref().is_some_and(is_older) {
+            true => name.into(),
+            false => self.blank(name, u64::MAX),
+        }
+    }
 }
 
-/// In any case, but not inside a longer word. Scripts that have no case mostly have no spaces between words either.
+/// In any case, but not inside a longer word, nor inside `with`: doing it again changes nothing.
 fn replace_word(text: &str, word: &str, with: &str) -> String {
+    let parts = text.split(with).map(|part| replace_in(part, word, with));
+    parts.collect::<Vec<_>>().join(with)
+}
+
+fn replace_in(text: &str, word: &str, with: &str) -> String {
+    // Scripts that have no case mostly have no spaces between words either.
     let is_in_word = |c: char| c.is_lowercase() || c.is_uppercase() || c.is_numeric();
     let is_cut =
         |left: &str, right: &str| !(left.ends_with(is_in_word) && right.starts_with(is_in_word));
     let (mut done, mut rest) = (String::new(), text);
     while let Some(first) = rest.chars().next() {
+        let before = &text[..text.len() - rest.len()];
         let after = word.chars().try_fold(rest, |rest, wanted| {
             rest.strip_prefix(|c: char| c.to_lowercase().eq(wanted.to_lowercase()))
         });
-        if let Some(after) = after.filter(|after| is_cut(&done, word) && is_cut(word, after)) {
+        if let Some(after) = after.filter(|after| is_cut(before, word) && is_cut(word, after)) {
             done.push_str(with);
             rest = after;
         } else {
@@ -231,6 +249,20 @@ mod tests {
             ("a[x]b", "[x]", "aXb"),
         ] {
             assert_eq!(replace_word(text, name, "X"), blanked);
+        }
+    }
+
+    #[test]
+    fn blanking_again_changes_nothing_even_if_the_placeholder_has_the_name() {
+        let with = "erased#1";
+        for (text, name, blanked) in [
+            ("Round 1", "1", "Round erased#1"),
+            ("erased, Erased", "erased", "erased#1, erased#1"),
+            ("a a erased", "a erased", "a erased#1"),
+            ("a-a-", "a-", "erased#1erased#1"),
+        ] {
+            assert_eq!(replace_word(text, name, with), blanked);
+            assert_eq!(replace_word(blanked, name, with), blanked);
         }
     }
 

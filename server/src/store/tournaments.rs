@@ -71,6 +71,17 @@ impl Db {
         self.rows(query, [limit], |row| Ok(keyed(row)?.1))
     }
 
+    /// Their keys. `time` is in seconds since 1970.
+    pub(super) fn seasons_begun_before(&self, time: u64) -> Result<Vec<String>, StoreError> {
+        let query = "SELECT key, state FROM tournaments WHERE season NOT NULL";
+        let all = self.rows(query, [], |row| Ok(keyed(row).ok()))?;
+        let older = all
+            .iter()
+            .flatten()
+            .filter(|(_, it)| it.date.unwrap_or_default() < time);
+        Ok(older.filter_map(|(_, it)| it.season_key()).collect())
+    }
+
     /// A copy of what the tournament holds, for those who look its game up by itself.
     pub fn save_ruling(&self, game: Id, ruling: Ruling) -> Result<(), StoreError> {
         self.run(SAVE_RULING, (game.as_str(), ruling.encode()))

@@ -109,10 +109,13 @@ impl Form for Tournament {
         if renaming.is_erasure() && self.organiser == renaming.old {
             (self.plan.title, self.plan.season) = (None, None);
         }
-        for words in self.plan.title.iter_mut().chain(&mut self.plan.season) {
-            *words = renaming
-                .blank(words.as_str(), self.date.unwrap_or_default())
+        if let Some(title) = &mut self.plan.title {
+            *title = renaming
+                .blank(title.as_str(), self.date.unwrap_or_default())
                 .into();
+        }
+        if let Some(season) = &mut self.plan.season {
+            *season = renaming.blank_season(season.as_str()).into();
         }
         self.organiser.rename(renaming);
         self.entrants.rename(renaming);
