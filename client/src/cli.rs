@@ -136,7 +136,7 @@ pub struct Place {
 pub struct Play {
     /// morris, onitama or tribe
     pub game: Game,
-    /// six, nine, twelve or lasker; classic, deck or path; merchant, classic or generated
+    /// six, nine, twelve or lasker; classic, deck or path; merchant, classic, generated or expedition
     #[arg(long)]
     pub variant: Option<String>,
     /// Onitama's board: odd, from 5 to 15

@@ -76,7 +76,7 @@ async fn play(saved: &SavedGame, connection: &mut Connection) -> Result<Replay> 
     // A file does not say what its run counted for.
     state.now.run = None;
     for (seat, name) in state.roster.seats.iter_mut().zip(&saved.players) {
-        *seat = occupant(name.as_deref().unwrap_or_default());
+        *seat = Occupant::named(name.as_deref().unwrap_or_default()).unwrap_or(Occupant::Open);
     }
     Ok(Replay { state, plies })
 }
@@ -87,11 +87,4 @@ fn live_ply(state: &MatchState) -> Ply {
         view: state.now.view.clone(),
         notes: state.now.notes.clone(),
     }
-}
-
-fn occupant(name: &str) -> Occupant {
-    if let Ok(level) = name.parse() {
-        return Occupant::Computer(level);
-    }
-    name.parse().map_or(Occupant::Open, Occupant::Person)
 }

@@ -11,6 +11,11 @@ use crate::{
     Refusal, Role, Seat, Variant, Voice,
 };
 
+/// Why a guest is refused.
+pub const ONLY_WATCHES: &str = "a guest can only look and watch; choose a name first";
+/// Why someone who is muted is refused.
+pub const MUTED: &str = "a moderator has muted you";
+
 /// Something to do in a match.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Ability {
@@ -117,7 +122,7 @@ pub trait Situation {
 pub fn check_access(access: &Access, variant: Variant, ability: Ability) -> Verdict {
     let refuse = |message| deny(Code::NotAllowed, message);
     if access.role == Role::Guest {
-        return refuse("a guest can only look and watch; choose a name first");
+        return refuse(ONLY_WATCHES);
     }
     let is_alike = |&other: &Variant| match (variant, other) {
         // With no man in hand, these are the same game.
@@ -128,7 +133,7 @@ pub fn check_access(access: &Access, variant: Variant, ability: Ability) -> Verd
     };
     match (ability, access.voice, &access.coach) {
         (Ability::Chat, Voice::ChatOff, _) => refuse("chat is turned off on this server"),
-        (Ability::Chat, Voice::Muted, _) => refuse("a moderator has muted you"),
+        (Ability::Chat, Voice::Muted, _) => refuse(MUTED),
         (Ability::Analyse, _, Coach::Off) => refuse("this server has no coach (--no-coach)"),
         (Ability::Analyse, _, Coach::ClosedFor(closed)) if closed.iter().any(is_alike) => refuse(
             "there is no analysis of this game while you play it against a person, with a clock or in a tournament",
@@ -317,7 +322,8 @@ impl<S: Situation> Case<'_, S> {
     }
 
     fn check_decline(&self) -> Verdict {
-        if self.is_waiting() && self.situation.info().invited.as_ref() == Some(self.who) {
+        let is_invited = self.situation.info().invited.as_ref() == Some(self.who);
+        if is_invited && self.is_waiting() && self.situation.ply() == 0 {
             return Ok(());
         }
         self.check_control()?;

@@ -5,8 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Clock, Id, Level, MatchEvent, Name, Note, OfferKind, Outcome, Seat, Variant, View,
-    club::BestRun, onitama::Cards,
+    Action, Clock, Id, Level, MatchEvent, Name, Note, OfferKind, Outcome, ParseError, Seat,
+    Variant, View, club::BestRun, onitama::Cards,
 };
 
 /// Who sits in a seat.
@@ -21,6 +21,16 @@ pub enum Occupant {
 }
 
 impl Occupant {
+    /// A computer's level, or else a person's name.
+    ///
+    /// # Errors
+    ///
+    /// If it is neither.
+    pub fn named(text: &str) -> Result<Self, ParseError> {
+        let computer = text.parse().map(Self::Computer);
+        computer.or_else(|_| text.parse().map(Self::Person))
+    }
+
     /// The name, if a person sits there.
     pub fn person(&self) -> Option<&Name> {
         if let Self::Person(name) = self {
@@ -329,19 +339,5 @@ impl MatchState {
             }
             _ => format!("Player {seat}"),
         })
-    }
-
-    /// Each action with the seat that played it.
-    pub fn plays(&self) -> impl Iterator<Item = (Seat, Action)> {
-        let alternates = self.info.variant.game().seats() == 2;
-        self.actions
-            .iter()
-            .enumerate()
-            .scan(self.info.first, move |seat, (index, &action)| {
-                if alternates && index > 0 && !action.continues_turn() {
-                    *seat = !*seat;
-                }
-                Some((*seat, action))
-            })
     }
 }

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::ParseError;
+
 /// The most characters in one chat message.
 pub const MAX_CHAT: usize = 500;
 
@@ -114,5 +116,19 @@ impl From<&str> for Text {
 impl fmt::Display for Text {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.0)
+    }
+}
+
+/// Checks a text that others will read. `what` is such as "a report".
+///
+/// # Errors
+///
+/// If it has more than [`MAX_CHAT`] characters.
+pub fn check_length(what: &str, text: &str) -> Result<(), ParseError> {
+    match text.chars().count() {
+        ..=MAX_CHAT => Ok(()),
+        length => Err(ParseError::new(format!(
+            "{what} has at most {MAX_CHAT} characters, not {length}"
+        ))),
     }
 }

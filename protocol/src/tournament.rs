@@ -355,7 +355,7 @@ impl Tournament {
         let is_closed = info.stage == Stage::Running && info.format == Format::RoundRobin;
         let mine = self.status_of(&Occupant::Person(who.clone()));
         let why = match ability {
-            _ if role == Role::Guest => "a guest can only look and watch; choose a name first",
+            _ if role == Role::Guest => crate::permission::ONLY_WATCHES,
             Enter | Withdraw | Add | Start | Cancel if info.stage == Stage::Finished => {
                 return Err(over());
             }

@@ -450,7 +450,11 @@ declare namespace Api {
 
   type Trophy = { place: number, place_text: string, tournament: Id, title: Text, organiser: Name, format: "round_robin" | "swiss", clock: string | null, rated: boolean, commentary: boolean, stage: "open" | "running" | "finished", format_text: string, stage_text: string, players: number, round: number, rounds: number, season: Text | null, date: number | null, winners: Array<string | null>, winners_text: string | null, paused: boolean, cancelled: boolean, game: "morris" | "onitama" | "tribe", variant: string, };
 
-  type TurningPoint = { ply: number, seat: number, move: string, text: string, };
+  type TurningPoint = { ply: number, seat: number, move: string, text: string,
+    /**
+     * The same, with a Morris board's points as coordinates.
+     */
+    coordinates_text: string, };
 
   type Valued = { move: string, position: Text, value: string, advantage: number, severity: "inaccuracy" | "mistake" | "blunder" | null, action: Action, text: string, value_text: string, value_label: string, line_text: string, line: Array<string>, };
 

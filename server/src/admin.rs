@@ -20,7 +20,6 @@ mod unix {
         },
         path::PathBuf,
         rc::Rc,
-        time::Duration,
     };
 
     use anyhow::{Context, Result, anyhow, ensure};
@@ -30,7 +29,7 @@ mod unix {
     };
 
     use super::{Order, Path};
-    use crate::{hub::Hub, private};
+    use crate::{hub::Hub, net::accept_retrying, private};
 
     const LONGEST_ORDER: u64 = 16 * 1024;
     const SOCKET: &str = "socket";
@@ -70,10 +69,8 @@ mod unix {
         fs::set_permissions(guarded.join(SOCKET), fs::Permissions::from_mode(0o600))?;
         tokio::task::spawn_local(async move {
             loop {
-                match listener.accept().await {
-                    Ok((stream, _)) => drop(tokio::task::spawn_local(answer(hub.clone(), stream))),
-                    Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
-                }
+                let (stream, _) = accept_retrying(async || listener.accept().await).await;
+                tokio::task::spawn_local(answer(hub.clone(), stream));
             }
         });
         Ok(())

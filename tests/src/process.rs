@@ -231,7 +231,12 @@ impl User {
             .unwrap();
         let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
         thread::spawn(move || stdin.write_all(&input));
-        child.wait_with_output().unwrap()
+        let (id, (sender, ended)) = (child.id(), mpsc::channel());
+        thread::spawn(move || sender.send(child.wait_with_output().unwrap()));
+        ended.recv_timeout(10 * PATIENCE).unwrap_or_else(|_| {
+            signal(id, "KILL");
+            panic!("{program} {arguments:?} does not end")
+        })
     }
 
     /// What `parlor` prints, when it succeeds.

@@ -3,7 +3,7 @@ use std::{
     io::{Read, Write},
     process::Command,
     sync::mpsc::{self, Receiver},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
@@ -123,9 +123,11 @@ impl Terminal {
     }
 
     pub fn wait_until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) -> &mut Self {
+        // A running clock keeps the output coming.
+        let deadline = Instant::now() + 4 * PATIENCE;
         while !holds(self) {
             assert!(
-                self.take_output(PATIENCE),
+                self.take_output(PATIENCE) && Instant::now() < deadline,
                 "no {what:?} on this screen:\n{}",
                 self.text()
             );

@@ -10,7 +10,7 @@ mod pending;
 mod tests;
 mod tournaments;
 pub mod tree;
-mod tuner;
+mod tv_timer;
 
 use std::{cmp::Reverse, time::Instant};
 
@@ -26,7 +26,7 @@ use parlor_protocol::{
     tournament::Tournament,
 };
 use tournaments::Tournaments;
-pub use tuner::Tuner;
+pub use tv_timer::TvTimer;
 
 use pending::Pending;
 

@@ -123,14 +123,7 @@ fn model(matches: impl IntoIterator<Item = MatchState>) -> Model {
 fn only_a_match_of_ours_that_comes_unasked_once_all_is_ready_has_begun() {
     let mut model = model([game(1, ["ada", "bob"], 0)]);
     let asked = snapshot(game(2, ["ada", "bob"], 0));
-    assert!(
-        reply(
-            &mut model,
-            Request::Match(id(2), MatchRequest::Watch),
-            asked
-        )
-        .is_empty()
-    );
+    assert!(reply(&mut model, Request::watch(id(2)), asked).is_empty());
     assert!(push(&mut model, snapshot(finished(game(3, ["ada", "bob"], 0)))).is_empty());
     assert!(push(&mut model, snapshot(game(4, ["cy", "bob"], 0))).is_empty());
     let news = push(&mut model, snapshot(game(5, ["bob", "ada"], 0)));

@@ -50,7 +50,7 @@ impl Subscriptions {
     pub fn requests(&self) -> impl Iterator<Item = Request> {
         let list = |page| LobbyRequest::List { page, follow: true }.into();
         let follow = |&id| TournamentRequest::Command(id, TournamentCommand::Follow).into();
-        let watch = |&id| Request::Match(id, MatchRequest::Watch);
+        let watch = |&id| Request::watch(id);
         let lobby = self.lobby.into_iter().map(list);
         let tournaments = self.tournaments.iter().map(follow);
         lobby

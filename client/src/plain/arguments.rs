@@ -1,7 +1,7 @@
 //! Reads what follows a command's name.
 
 use parlor_protocol::{
-    Game, Occupant, ParseError, Seat, Setup, TournamentCommand, Variant, Who,
+    Game, ParseError, Seat, Setup, TournamentCommand, Variant, Who,
     club::Terms,
     onitama::{Cards, Size},
     text,
@@ -139,12 +139,6 @@ pub fn ruling(words: &str) -> Result<TournamentCommand, ParseError> {
     };
     let game = game.parse()?;
     Ok(TournamentCommand::Result { game, winner })
-}
-
-/// A computer's level, or a name.
-pub fn player(words: &str) -> Result<Occupant, ParseError> {
-    let computer = words.parse().map(Occupant::Computer);
-    computer.or_else(|_| words.parse().map(Occupant::Person))
 }
 
 #[cfg(test)]

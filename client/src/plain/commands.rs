@@ -1,93 +1,27 @@
 //! Everything that can be typed in a game and in the lobby. A new command is a row of [`COMMANDS`].
 
 use parlor_protocol::{
-    Command, Game, Id, Level, LobbyRequest, MatchRequest,
+    Command, Game, LobbyRequest, MatchRequest,
     Moderation::{
-        self, Announce, Ban, Dismiss, End, Grant, Kick, Lock, Mute, Recover, Release, Revoke,
-        Unban, Unlock, Unmute,
+        Announce, Ban, Dismiss, End, Grant, Kick, Lock, Mute, Recover, Release, Revoke, Unban,
+        Unlock, Unmute,
     },
-    Name, OfferKind, ParseError, PeopleRequest, Request, Role, Seat, TournamentCommand,
+    Occupant, OfferKind, ParseError, PeopleRequest, Request, Role, Seat, TournamentCommand,
     TournamentRequest,
-    club::{Ranking, Terms},
     permission::Ability,
     study::Source,
-    text,
 };
 
 use super::{
     arguments::{self, optional, split},
     console::HelpRow,
-    study::{StudyOrder, read_pick, read_source},
+    orders::{GameOrder, LobbyOrder, Purpose},
+    readers::{
+        Reader, arbitrate, checked, enter, games, invite, mode, moderate, rename, report, say,
+        send, top, tournament,
+    },
+    study::{StudyOrder, read_lesson, read_pick, read_source},
 };
-use crate::{embedded::Way, mode::Mode};
-
-/// What a line asks for in a game.
-#[derive(Debug, Clone, PartialEq)]
-pub enum GameOrder {
-    Help,
-    Rules,
-    Board,
-    History,
-    Moves,
-    Hint,
-    Explore,
-    Review,
-    /// After a win against the computer.
-    Harder,
-    /// After a run of Save the Tribe.
-    Today,
-    Undo,
-    Reset,
-    Accept,
-    Mode(Mode, Option<Level>),
-    Say(String),
-    Report(String),
-    /// Send this, and show its reply.
-    Ask(PeopleRequest),
-    Send(Command),
-    Next,
-    Quit,
-}
-
-/// What a line asks for in the lobby.
-#[derive(Debug, Clone, PartialEq)]
-pub enum LobbyOrder {
-    Help,
-    List,
-    Tv,
-    Older,
-    Next,
-    /// Show how friends get here, after opening this way in.
-    Invite(Option<Way>),
-    /// Enter a match, or else show a tournament.
-    Visit(Id, Purpose),
-    Rename(Name),
-    Download,
-    Erase(Name),
-    Replay(Id),
-    Study(StudyOrder),
-    Decline(Id),
-    Seek(Option<Terms>),
-    /// Send this, and show its reply.
-    Send(Request),
-    Quit,
-}
-
-/// What the user has come to a server or a match for.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Play,
-    Watch,
-}
-
-impl Purpose {
-    pub fn enter(self, id: Id) -> Request {
-        match self {
-            Self::Play => Request::command(id, Command::Join),
-            Self::Watch => Request::Match(id, MatchRequest::Watch),
-        }
-    }
-}
 
 /// When a piped line may be carried out.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -98,9 +32,6 @@ pub enum Timing {
     InPlay,
     OnTurn,
 }
-
-/// Reads what follows a command's name.
-type Reader<T> = fn(&str) -> Result<T, ParseError>;
 
 #[derive(Clone, Copy)]
 enum Place {
@@ -172,7 +103,7 @@ static COMMANDS: &[Entry] = &[
         .needs(Ability::Chat).when(Always).or_after_result(),
     game("block NAME", "hide someone's chat, and refuse their challenges", |name| Ok(G::Ask(PeopleRequest::Block(name.parse()?))))
         .when(Always).or_after_result(),
-    game("report [TEXT]", "show this match and its chat to the moderators", |text| Ok(G::Report(checked(text)?.into())))
+    game("report [TEXT]", "show this match and its chat to the moderators", |text| Ok(G::Report(checked("a report", text)?.into())))
         .when(Always).or_after_result(),
     game("next", "go to the next game that waits for you", |_| Ok(G::Next))
         .needs(Ability::Resign).when(Always),
@@ -181,7 +112,7 @@ static COMMANDS: &[Entry] = &[
 
     lobby("new GAME [OPTIONS]",
         "morris, onitama or tribe; the options are a variant, a size, a clock such as 5+3 or 3d (days for each turn), a computer level, \
-         me, private, commentary, casual or daily",
+         odds such as 5+3/1+0, cards=… or pool=…, me, private, commentary, casual or daily",
         |rest| send(Request::create(arguments::setup(rest)?))),
     lobby("quick GAME [OPTIONS]", "play the next person who wants the same; with a clock such as 5+3 it is rated, unless you add casual; \
          quick alone cancels",
@@ -209,6 +140,7 @@ static COMMANDS: &[Entry] = &[
     lobby("studies", "your saved studies", |_| Ok(L::Study(StudyOrder::List))),
     lobby("study ID", "open one on the analysis board",
         |id| Ok(L::Study(StudyOrder::Analyse(Source::Study(id.parse()?))))),
+    lobby("lesson GAME [VARIANT]", "learn a game in two minutes", |words| read_lesson(words).map(L::Study)),
     lobby("puzzle GAME [KIND]", "puzzles; the kind is daily, or missed for those from your games",
         |rest| Ok(L::Study(StudyOrder::Puzzle(read_pick(rest)?)))),
     lobby("tournaments", "the list of tournaments and seasons", |_| send(TournamentRequest::List)),
@@ -231,9 +163,9 @@ static COMMANDS: &[Entry] = &[
     lobby("result ID MATCH RESULT", "rule a game of your tournament 1-0, 0-1 or a draw",
         |rest| arbitrate(rest, arguments::ruling)),
     lobby("remove ID NAME", "put a player out of your tournament; they lose a game that they are playing",
-        |rest| arbitrate(rest, |name| Ok(TournamentCommand::Remove(arguments::player(name)?)))),
+        |rest| arbitrate(rest, |name| Ok(TournamentCommand::Remove(Occupant::named(name)?)))),
     lobby("readmit ID NAME", "let them back in",
-        |rest| arbitrate(rest, |name| Ok(TournamentCommand::Readmit(arguments::player(name)?)))),
+        |rest| arbitrate(rest, |name| Ok(TournamentCommand::Readmit(Occupant::named(name)?)))),
     lobby("title ID [TEXT]", "rename your tournament",
         |rest| arbitrate(rest, |title| Ok(TournamentCommand::Title(Some(title.into()))))),
     lobby("assign ID [SEASON]", "make your tournament part of a season, which begins with its first",
@@ -255,7 +187,7 @@ static COMMANDS: &[Entry] = &[
         .or("sanctions"),
     moderator("transcript ID", "a match's reports, and all its chat", |id| send(PeopleRequest::Transcript(id.parse()?))),
     moderator("dismiss ID", "close its reports", |id| moderate(Dismiss(id.parse()?))),
-    moderator("announce TEXT", "show a line to everyone online", |text| moderate(Announce(checked(text)?.into()))),
+    moderator("announce TEXT", "show a line to everyone online", |text| moderate(Announce(checked("an announcement", text)?.into()))),
     moderator("rename NAME: NEW", "give someone another name", rename),
     moderator("lock", "refuse new names", |_| moderate(Lock)),
     moderator("unlock", "take them again", |_| moderate(Unlock)),
@@ -274,16 +206,6 @@ static COMMANDS: &[Entry] = &[
     lobby("help", "this list", |_| Ok(L::Help)).or("?"),
     lobby("quit", "leave this server", |_| Ok(L::Quit)).or("exit"),
 ];
-
-fn invite(rest: &str) -> Result<LobbyOrder, ParseError> {
-    let (word, host) = split(rest);
-    Ok(LobbyOrder::Invite(match word.as_str() {
-        "" => None,
-        "internet" => Some(Way::Router),
-        "via" => Some(Way::tunnel(host, None)?),
-        _ => return Err(ParseError::expected("internet or via HOST", rest)),
-    }))
-}
 
 const fn game(usage: &'static str, help: &'static str, read: Reader<GameOrder>) -> Entry {
     Entry::new(usage, help, Place::Game(read))
@@ -401,98 +323,6 @@ impl HelpRow {
     fn of(&Entry { usage, help, .. }: &Entry) -> Self {
         Self { usage, help }
     }
-}
-
-fn mode(rest: &str) -> Result<GameOrder, ParseError> {
-    let wrong = || {
-        ParseError::new(
-            "type mode hvh, mode hvr or mode rvr, and if you like a level: random, easy, medium, hard, best",
-        )
-    };
-    let (name, level) = split(rest);
-    let mode = match name.as_str() {
-        "hvh" | "human" | "1" => Mode::HvH,
-        "hvr" | "hvc" | "2" => Mode::HvR,
-        "rvr" | "cvc" | "computer" | "3" => Mode::RvR,
-        _ => return Err(wrong()),
-    };
-    let level = optional(level, str::parse).map_err(|_| wrong())?;
-    Ok(G::Mode(mode, level))
-}
-
-fn checked(message: &str) -> Result<&str, ParseError> {
-    if message.chars().count() > text::MAX_CHAT {
-        let limit = format!("a chat message has at most {} characters", text::MAX_CHAT);
-        return Err(ParseError::new(limit));
-    }
-    Ok(message)
-}
-
-fn say(message: &str) -> Result<GameOrder, ParseError> {
-    Ok(G::Say(checked(message)?.into()))
-}
-
-fn send(request: impl Into<Request>) -> Result<LobbyOrder, ParseError> {
-    Ok(L::Send(request.into()))
-}
-
-fn top(rest: &str) -> Result<LobbyOrder, ParseError> {
-    let (game, variant) = split(rest);
-    let variant = (!variant.is_empty()).then_some(variant);
-    send(PeopleRequest::Leaderboard(Ranking::parse(&game, variant)?))
-}
-
-fn tournament(rest: &str, command: TournamentCommand) -> Result<LobbyOrder, ParseError> {
-    let (id, _) = split(rest);
-    send(TournamentRequest::Command(id.parse()?, command))
-}
-
-fn arbitrate(rest: &str, read: Reader<TournamentCommand>) -> Result<LobbyOrder, ParseError> {
-    let (id, rest) = split(rest);
-    send(TournamentRequest::Command(id.parse()?, read(rest)?))
-}
-
-fn moderate(order: Moderation) -> Result<LobbyOrder, ParseError> {
-    send(PeopleRequest::Moderate(order))
-}
-
-fn report(rest: &str) -> Result<LobbyOrder, ParseError> {
-    let (id, text) = split(rest);
-    send(PeopleRequest::Report(id.parse()?, checked(text)?.into()))
-}
-
-/// A name with spaces needs a colon after it.
-fn rename(rest: &str) -> Result<LobbyOrder, ParseError> {
-    let names = rest
-        .split_once(": ")
-        .or_else(|| rest.split_once([':', ' ']));
-    let (name, new) =
-        names.ok_or_else(|| ParseError::expected("a name, and then the new one", rest))?;
-    moderate(Moderation::Rename {
-        name: name.parse()?,
-        new: new.parse()?,
-    })
-}
-
-fn games(rest: &str) -> Result<LobbyOrder, ParseError> {
-    let (id, round) = split(rest);
-    let number = |word: &str| {
-        word.parse()
-            .map_err(|_| ParseError::expected("a round's number", word))
-    };
-    send(TournamentRequest::Games(
-        id.parse()?,
-        optional(round, number)?,
-    ))
-}
-
-fn enter(rest: &str) -> Result<LobbyOrder, ParseError> {
-    let (_, level) = split(rest);
-    let level = optional(level, str::parse)?;
-    tournament(
-        rest,
-        level.map_or(TournamentCommand::Enter, TournamentCommand::Add),
-    )
 }
 
 #[cfg(test)]

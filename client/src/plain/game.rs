@@ -11,12 +11,14 @@ use parlor_protocol::{
 use tokio::time::{Instant, timeout_at};
 
 use super::{
-    commands::{self, GameOrder, Timing},
-    draw, narrate, report,
+    commands::{self, Timing},
+    draw, narrate,
+    orders::GameOrder,
+    report,
     session::Session,
     study::{self, StudyOrder},
 };
-use crate::{mode::Mode, model::Tuner, words};
+use crate::{mode::Mode, model::TvTimer, words};
 
 /// At the end of a script, how long the other person gets to answer its last move.
 const LAST_WORD: Duration = Duration::from_secs(1);
@@ -50,7 +52,7 @@ async fn follow(session: &mut Session<'_>, mut id: Id, is_tv: bool) -> Result<Ex
             id,
             read_only,
             next: None,
-            tuner: is_tv.then(Tuner::default),
+            tv_timer: is_tv.then(TvTimer::default),
         };
         let exit = game.run().await?;
         let next = game.next;
@@ -73,7 +75,7 @@ struct GamePrompt<'s, 'c> {
     /// The game that the user leaves it for.
     next: Option<Id>,
     /// Only while the TV chooses the match.
-    tuner: Option<Tuner>,
+    tv_timer: Option<TvTimer>,
 }
 
 impl GamePrompt<'_, '_> {
@@ -212,10 +214,10 @@ impl GamePrompt<'_, '_> {
     /// Waits for the next thing to happen. Returns the match that the TV moves on to, if it does.
     async fn watch(&mut self) -> Result<Option<Id>> {
         let (session, now) = (&mut *self.session, Instant::now().into_std());
-        let mut tuned = self.tuner.as_mut().zip(session.model().get(self.id));
-        if tuned
+        let mut on_tv = self.tv_timer.as_mut().zip(session.model().get(self.id));
+        if on_tv
             .as_mut()
-            .is_some_and(|(tuner, known)| tuner.moves_on(known, now))
+            .is_some_and(|(tv_timer, known)| tv_timer.moves_on(known, now))
         {
             let Ok(Event::Match(MatchEvent::Snapshot(state))) =
                 session.ask(LobbyRequest::Tv).await?
@@ -224,7 +226,7 @@ impl GamePrompt<'_, '_> {
             };
             return Ok(Some(state.id()).filter(|&id| id != self.id));
         }
-        match self.tuner.as_ref().and_then(|tuner| tuner.due) {
+        match self.tv_timer.as_ref().and_then(|tv_timer| tv_timer.due) {
             Some(due) => timeout_at(due.into(), session.step())
                 .await
                 .unwrap_or(Ok(()))?,

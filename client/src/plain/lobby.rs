@@ -14,9 +14,11 @@ use tokio::time::timeout;
 
 use super::{
     arguments::split,
-    commands::{self, LobbyOrder, Purpose},
+    commands,
     game::{self, Exit},
-    narrate, report,
+    narrate,
+    orders::{LobbyOrder, Purpose},
+    report,
     session::Session,
     study,
 };
@@ -54,7 +56,10 @@ pub async fn visit(
     id: Id,
     purpose: Purpose,
 ) -> Result<Result<Visited, Refusal>> {
-    let refusal = match session.ask(purpose.enter(id)).await? {
+    let refusal = match session
+        .ask(Request::enter(id, purpose == Purpose::Watch))
+        .await?
+    {
         Ok(_) => return game::play(session, id).await.map(|_| Ok(Visited::Match)),
         Err(refusal) => refusal,
     };
@@ -286,9 +291,8 @@ impl LobbyPrompt<'_, '_> {
 
     async fn replay(&mut self, id: Id) -> Result<()> {
         let session = &mut *self.session;
-        let Some(Event::Match(MatchEvent::Snapshot(state))) = session
-            .attempt(Request::Match(id, MatchRequest::Watch))
-            .await?
+        let Some(Event::Match(MatchEvent::Snapshot(state))) =
+            session.attempt(Request::watch(id)).await?
         else {
             return Ok(());
         };

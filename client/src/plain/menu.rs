@@ -4,9 +4,8 @@ use anyhow::Result;
 use parlor_protocol::{Game, Landing, text};
 
 use super::{
-    arguments,
-    commands::{self, LobbyOrder, Purpose},
-    draw,
+    arguments, commands, draw,
+    orders::{LobbyOrder, Purpose},
     start::Plain,
 };
 
@@ -17,6 +16,7 @@ const OTHER_CHOICES: &str = "  4  Continue a saved game
   8  Change your name
   9  Puzzles            (or type: puzzle onitama daily)
  10  Analysis board     (or type: analyse morris nine)
+ 11  Learn a game       (or type: lesson tribe expedition)
   q  Quit";
 
 pub async fn run(plain: &mut Plain) -> Result<()> {
@@ -48,6 +48,7 @@ async fn choose(plain: &mut Plain, choice: &str) -> Result<()> {
     let command = match choice {
         "9" => "puzzle morris",
         "10" => "analyse morris",
+        "11" => "lesson morris",
         typed => typed,
     };
     // A position keeps its case, which tells a master from a monk.

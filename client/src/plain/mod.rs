@@ -7,16 +7,19 @@ mod console;
 mod draw;
 mod game;
 mod invite;
+mod lesson;
 mod lobby;
 mod menu;
 mod narrate;
+mod orders;
+mod readers;
 mod report;
 mod session;
 mod start;
 mod study;
 
 use anyhow::Result;
-use commands::Purpose;
+use orders::Purpose;
 use start::Plain;
 
 use crate::launch::{Launch, Start};

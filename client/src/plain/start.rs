@@ -12,12 +12,12 @@ use parlor_protocol::{
 use tokio::io::AsyncWriteExt;
 
 use super::{
-    commands::Purpose,
     console::Console,
     draw::{self, Style},
     game,
     lobby::{self, Visited},
     narrate,
+    orders::Purpose,
     session::Session,
     study::{self, StudyOrder},
 };

@@ -9,7 +9,7 @@ use parlor_protocol::{
     text,
 };
 
-use super::{analysis, arguments::split, session::Session};
+use super::{analysis, arguments::split, lesson, session::Session};
 use crate::words;
 
 /// What a line asks for.
@@ -19,6 +19,7 @@ pub enum StudyOrder {
     Analyse(Source),
     Review(Source),
     Puzzle(Pick),
+    Lesson(Variant),
     /// The saved studies.
     List,
 }
@@ -65,6 +66,13 @@ pub fn read_source(words: &str) -> Result<Source, ParseError> {
     })
 }
 
+pub fn read_lesson(words: &str) -> Result<StudyOrder, ParseError> {
+    match read_variant(if words.is_empty() { "morris" } else { words })? {
+        (variant, "") => Ok(StudyOrder::Lesson(variant)),
+        (_, rest) => Err(ParseError::expected("a variant", rest)),
+    }
+}
+
 pub fn read_pick(words: &str) -> Result<Pick, ParseError> {
     let (variant, kind) = read_variant(if words.is_empty() { "morris" } else { words })?;
     match text::normalise(kind).as_str() {
@@ -85,6 +93,7 @@ pub async fn carry_out(session: &mut Session<'_>, order: StudyOrder) -> Result<(
             Ok(())
         }
         StudyOrder::Analyse(source) => analysis::run(session, source).await,
+        StudyOrder::Lesson(variant) => lesson::run(session, variant).await,
         StudyOrder::List => list(session).await,
         StudyOrder::Review(source) => review(session, source).await,
         StudyOrder::Puzzle(pick) => puzzles(session, pick).await,

@@ -46,6 +46,19 @@ impl Request {
         Self::Match(id, MatchRequest::Command(command))
     }
 
+    /// The request that enters this match without taking a seat.
+    pub fn watch(id: Id) -> Self {
+        Self::Match(id, MatchRequest::Watch)
+    }
+
+    /// The request that watches this match, or else takes a seat in it.
+    pub fn enter(id: Id, watching: bool) -> Self {
+        match watching {
+            true => Self::watch(id),
+            false => Self::command(id, Command::Join),
+        }
+    }
+
     /// The request that makes this match.
     pub fn create(setup: Setup) -> Self {
         LobbyRequest::Create(Box::new(setup)).into()

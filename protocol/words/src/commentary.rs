@@ -7,6 +7,11 @@ use crate::{Notation, counted, names, turns};
 /// An estimate within this many hundredths of a piece is called even.
 const EVEN: u16 = 25;
 
+/// Whether an estimate is too small to name a leader.
+pub fn is_even(score: i16) -> bool {
+    score.unsigned_abs() < EVEN
+}
+
 /// What players are told before they sit down.
 pub const HAS_COMMENTARY: &str = "Spectators get the engine's commentary. The players never do.";
 
@@ -20,7 +25,7 @@ pub fn assessment(value: Value, names: &[String; 2]) -> String {
         Value::Win(turns) => winning(Seat::One, turns),
         Value::Loss(turns) => winning(Seat::Two, turns),
         Value::Draw => "A draw with best play".into(),
-        Value::Eval(score) if score.unsigned_abs() < EVEN => "Even".into(),
+        Value::Eval(score) if is_even(score) => "Even".into(),
         Value::Eval(score) => {
             let leader = if score > 0 { Seat::One } else { Seat::Two };
             let lead = f32::from(score.unsigned_abs()) / 100.0;

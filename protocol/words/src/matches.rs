@@ -1,8 +1,17 @@
 //! A match in a line: who plays it, and how far it has come.
 
-use parlor_protocol::{Listing, MatchState, Name, Occupant, Seat, club::Played, text};
+use parlor_protocol::{Listing, MatchState, Name, Occupant, Seat, Variant, club::Played, text};
 
 use crate::counted;
+
+/// A variant's name in a form, beside its game's.
+pub fn variant_choice(variant: Variant) -> &'static str {
+    match variant {
+        Variant::Path => "Sensei's Path",
+        Variant::Lasker => "Lasker",
+        other => other.as_str(),
+    }
+}
 
 /// "ada v bob", or one name for a run.
 pub fn versus(seats: &[Occupant]) -> String {

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { LAN_NAME, PHONE, SHARED_NAME, button, logIn, submit, tap } from "./browser.js";
 import { pushService } from "./outside.js";
 import { Server } from "./programs.js";
-import { scene } from "./scene.js";
+import { PATIENCE, scene } from "./scene.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -69,6 +69,7 @@ scene("a cookie that could not be read is not overwritten by a name that is type
   await arriveWithNothing();
   await page.unroute("**/login");
   await logIn(page, "ada");
+  await page.waitForFunction(() => localStorage.getItem("parlor.cookie"));
 
   // While it stays unread, it stays as it is.
   await arriveWithNothing();
@@ -154,35 +155,39 @@ scene("on plain HTTP, the page says why there are no notifications", async ({ se
   assert.equal(await button(page, "Turn on").count(), 0);
 });
 
-test("a round and a turn of days are pushed, until the service says that the subscription is gone", async (t) => {
-  const [service, server] = [await pushService(t), await new Server(OWN_SERVICE).start()];
-  t.after(() => server.close());
-  const [ada, bob] = [await server.bot("ada"), await server.bot("bob")];
-  await ada.send({ cmd: "notifications_on", ...service.subscription, site: "https://club.example/m/k7qm" });
+test(
+  "a round and a turn of days are pushed, until the service says that the subscription is gone",
+  PATIENCE,
+  async (t) => {
+    const [service, server] = [await pushService(t), await new Server(OWN_SERVICE).start()];
+    t.after(() => server.close());
+    const [ada, bob] = [await server.bot("ada"), await server.bot("bob")];
+    await ada.send({ cmd: "notifications_on", ...service.subscription, site: "https://club.example/m/k7qm" });
 
-  const { tournament } = await bob.send({
-    cmd: "tournament_open",
-    format: "swiss",
-    game: "morris",
-    title: "Spring",
-    players: 2,
-  });
-  for (const player of [ada, bob]) await player.send({ cmd: "tournament_enter", tournament });
-  const { message, sub } = await service.next();
-  assert.deepEqual([message.title, message.body], ["Round 1 has begun", "Spring: Six Men's Morris"]);
-  assert.equal(sub, "https://club.example");
+    const { tournament } = await bob.send({
+      cmd: "tournament_open",
+      format: "swiss",
+      game: "morris",
+      title: "Spring",
+      players: 2,
+    });
+    for (const player of [ada, bob]) await player.send({ cmd: "tournament_enter", tournament });
+    const { message, sub } = await service.next();
+    assert.deepEqual([message.title, message.body], ["Round 1 has begun", "Spring: Six Men's Morris"]);
+    assert.equal(sub, "https://club.example");
 
-  const { match } = await bob.send({ cmd: "create", game: "morris", clock: "3d" });
-  await ada.send({ cmd: "join", match });
-  service.status = 410;
-  await bob.play(match, "put a");
-  const path = `/m/${match}`;
-  const turn = { title: "Your turn", body: "Six Men's Morris against bob", path, tag: path };
-  assert.deepEqual((await service.next()).message, turn);
-  while ((await ada.send({ cmd: "notifications" })).endpoint !== null);
-});
+    const { match } = await bob.send({ cmd: "create", game: "morris", clock: "3d" });
+    await ada.send({ cmd: "join", match });
+    service.status = 410;
+    await bob.play(match, "put a");
+    const path = `/m/${match}`;
+    const turn = { title: "Your turn", body: "Six Men's Morris against bob", path, tag: path };
+    assert.deepEqual((await service.next()).message, turn);
+    while ((await ada.send({ cmd: "notifications" })).endpoint !== null);
+  },
+);
 
-test("a subscription that is malformed, or is not at a public address, is refused", async (t) => {
+test("a subscription that is malformed, or is not at a public address, is refused", PATIENCE, async (t) => {
   const [{ subscription }, server] = [await pushService(t), await new Server().start()];
   t.after(() => server.close());
   const ada = await server.bot("ada");

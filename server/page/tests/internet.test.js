@@ -4,11 +4,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { button, launch, logIn, play, status } from "./browser.js";
 import { PROXY_HOST, caddy, folder, freePort, homeThatTrusts, modernAuthority, parlor, pebble } from "./outside.js";
-import { MORRIS_GAME } from "./scene.js";
+import { MORRIS_GAME, PATIENCE } from "./scene.js";
 
 /** @import { TestContext } from "node:test" */
-
-const PATIENCE = { timeout: 600_000 };
 
 /** A server that starts again on the same port and data. @param {TestContext} t @param {number} port @param {string[]} flags */
 function server(t, port, ...flags) {

@@ -39,11 +39,16 @@ async function listen(server, host = "127.0.0.1") {
   return /** @type {import("node:net").AddressInfo} */ (server.address()).port;
 }
 
-/** For a program that cannot say which port it has chosen. @param {string} [host] */
+/** @type {Set<number>} */
+const given = new Set();
+
+/** For a program that cannot say which port it has chosen. None is given twice. @param {string} [host] @returns {Promise<number>} */
 export async function freePort(host) {
   const server = createServer();
   const port = await listen(server, host);
   await once(server.close(), "close");
+  if (given.has(port)) return freePort(host);
+  given.add(port);
   return port;
 }
 
@@ -96,10 +101,11 @@ export async function pebble(t, tlsPort, seconds) {
   const file = join(folder(), "pebble.json");
   writeFileSync(file, JSON.stringify({ pebble: { ...settings, httpPort: 0, certificateValidityPeriod: seconds } }));
   const env = { PEBBLE_VA_NOSLEEP: "1", PEBBLE_WFE_NONCEREJECT: "0", PEBBLE_AUTHZREUSE: "0" };
-  await run(t, "pebble", ["-config", file], env).until(/ACME directory available/);
+  // The system's resolver can put ::1 first for localhost, and Pebble tries one address only.
+  await run(t, "pebble", ["-config", file], { ...env, GODEBUG: "netdns=go" }).until(/ACME directory available/);
   // It says so just before it listens.
   /** @type {typeof ask} */
-  const patiently = (url) => ask(url).catch(() => patiently(url));
+  const patiently = (url) => ask(url).catch((error) => (t.signal.aborted ? Promise.reject(error) : patiently(url)));
   await text(await patiently(`https://${listenAddress}/dir`));
   const root = await text(await patiently(`https://${managementListenAddress}/roots/0`));
   return { origin: `https://${listenAddress}`, root };

@@ -17,6 +17,9 @@ before(async () => {
 });
 after(() => browser.close());
 
+/** A test that hangs fails after this long. */
+export const PATIENCE = { timeout: 600_000 };
+
 /**
  * @typedef {BrowserContextOptions & { name?: string, origin?: string }} Visitor
  * @typedef {{ t: import("node:test").TestContext, server: Server, visit: (path: string, visitor?: Visitor) => Promise<Page> }} Scene

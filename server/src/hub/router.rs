@@ -4,7 +4,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use parlor_protocol::{
     Code, Event, Id, LobbyEvent, LobbyRequest, Login, MatchEvent, MatchRequest, Name, PeopleEvent,
-    PeopleRequest, Refusal, Request, Role, ServerId, Text,
+    PeopleRequest, Refusal, Request, Role, ServerId, Text, permission,
 };
 use tokio::time::Instant;
 
@@ -196,8 +196,7 @@ impl Hub {
         let reply = match request {
             Request::Pong => return self.note_pong(session),
             _ if session.role() == Role::Guest && !request.is_open_to_guests() => {
-                let message = "a guest can only look and watch; choose a name first";
-                Err(Code::NotAllowed.because(message))
+                Err(Code::NotAllowed.because(permission::ONLY_WATCHES))
             }
             // Moves are nearly all of the traffic, so the other requests' larger futures are kept out of their way.
             Request::Match(id, MatchRequest::Command(command)) => {

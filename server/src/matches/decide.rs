@@ -230,7 +230,7 @@ impl Referee<'_> {
     }
 
     fn decline(&self, who: &Name) -> Decided {
-        if self.state.is_waiting() && self.info().invited.as_ref() == Some(who) {
+        if self.state.challenged() == Some(who) {
             return Ok(self.record(Change::Lapse(Lapse::Declined)));
         }
         match self.check(who, Ability::Decline) {

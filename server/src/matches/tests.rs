@@ -245,6 +245,19 @@ fn a_seat_lent_to_a_computer_stays_its_owners_and_keeps_the_coach_quiet() {
 }
 
 #[test]
+fn a_challenge_cannot_be_declined_once_it_has_been_played() {
+    let mut rig = Rig::morris([Me, Open]);
+    let mut header = rig.state.header().clone();
+    header.info.invited = Some(name("bob"));
+    rig.state = Match::replay(header, &[], rig.now).unwrap();
+    rig.send("bob", Command::Join).unwrap();
+    rig.play("a,b");
+    rig.send("bob", Command::Seat(Seat::Two, Open)).unwrap();
+    let _ = rig.send("bob", Command::Decline);
+    assert_eq!((rig.state.is_waiting(), rig.state.result()), (true, None));
+}
+
+#[test]
 fn computers_decline_draws_and_tribe_has_no_undo() {
     let mut rig = Rig::morris([Me, RANDOM]);
     rig.send("ada", DRAW).unwrap();

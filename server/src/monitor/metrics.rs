@@ -17,7 +17,7 @@ use tokio::{net::TcpListener, sync::Semaphore, task::spawn_local, time::timeout}
 use super::Health;
 use crate::{
     hub::{Hub, Status},
-    net::persist,
+    net::accept_retrying,
     store::Meters,
 };
 
@@ -31,7 +31,7 @@ const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset
 pub async fn serve(hub: Rc<Hub>, health: Health, listener: TcpListener) {
     let slots = Arc::new(Semaphore::new(MOST_CONNECTIONS));
     while let Ok(slot) = slots.clone().acquire_owned().await {
-        let (stream, _) = persist(async || listener.accept().await).await;
+        let (stream, _) = accept_retrying(async || listener.accept().await).await;
         let (hub, health) = (hub.clone(), health.clone());
         spawn_local(async move {
             let service = service_fn(|request| respond(&hub, &health, request));

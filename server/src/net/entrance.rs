@@ -18,7 +18,7 @@ use tracing::Instrument;
 use super::{
     close::close,
     handshake::{self, PublicLinks},
-    listener::persist,
+    listener::accept_retrying,
     slots::Slot,
     socket::Socket,
     transport::{Protocol, Transport},
@@ -165,7 +165,7 @@ struct Acceptor {
 impl Acceptor {
     async fn accept(self: Arc<Self>, listener: TcpListener) {
         loop {
-            let (stream, address) = persist(async || listener.accept().await).await;
+            let (stream, address) = accept_retrying(async || listener.accept().await).await;
             let peer = Peer::Remote(address.ip().to_canonical());
             spawn_local(self.clone().admit(stream, peer));
         }

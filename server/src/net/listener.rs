@@ -25,7 +25,7 @@ pub trait Listener {
 pub async fn accept_wire(hub: Rc<Hub>, mut listener: impl Listener) {
     let slots = Slots::new(hub.policy(), Proxies::default());
     loop {
-        let (stream, address) = persist(async || listener.accept().await).await;
+        let (stream, address) = accept_retrying(async || listener.accept().await).await;
         let (hub, peer) = (hub.clone(), Peer::Remote(address));
         let slot = slots.take(peer);
         spawn_local(async move {
@@ -38,7 +38,7 @@ pub async fn accept_wire(hub: Rc<Hub>, mut listener: impl Listener) {
 }
 
 /// Tries until it works, and logs the first failure.
-pub async fn persist<T>(mut accept: impl AsyncFnMut() -> io::Result<T>) -> T {
+pub async fn accept_retrying<T>(mut accept: impl AsyncFnMut() -> io::Result<T>) -> T {
     let mut is_failing = false;
     loop {
         match accept().await {

@@ -25,7 +25,7 @@ pub use close::{LINGER, close};
 pub use connection::{Ending, Incoming, Inlet, converse};
 pub use entrance::Entrance;
 pub use handshake::PublicLinks;
-pub use listener::{Listener, accept_wire, persist};
+pub use listener::{Listener, accept_retrying, accept_wire};
 pub use proxies::Proxies;
 pub use slots::Slots;
 pub use tls::{Certificates, Credentials, provider};

@@ -24,7 +24,7 @@ const USE_A_TUNNEL: &str = "use a tunnel, such as --via bore.pub";
 
 /// What the router is asked for.
 #[derive(Clone, Copy)]
-pub struct Wish {
+pub struct PortRequest {
     /// Where the server listens.
     pub bound: SocketAddr,
     pub public_port: u16,
@@ -32,10 +32,10 @@ pub struct Wish {
 }
 
 /// Runs until `stop` is cancelled, and then gives the port back.
-pub async fn keep_open(wish: Wish, report: impl Fn(Progress), stop: CancellationToken) {
+pub async fn keep_open(request: PortRequest, report: impl Fn(Progress), stop: CancellationToken) {
     let (mut held, mut backoff) = (None, SHORTEST_PAUSE);
     loop {
-        report(match refresh(wish, &mut held).await {
+        report(match refresh(request, &mut held).await {
             Ok(public) => Progress::Open(public.into()),
             Err(why) => Progress::Failed(why),
         });
@@ -55,13 +55,13 @@ pub async fn keep_open(wish: Wish, report: impl Fn(Progress), stop: Cancellation
 }
 
 /// Renews the mapping, or gets a new one. Returns where the internet reaches the server.
-async fn refresh(wish: Wish, held: &mut Option<Mapping>) -> Result<SocketAddr, String> {
-    let route = spawn_blocking(move || find_route(wish.bound)).await;
+async fn refresh(request: PortRequest, held: &mut Option<Mapping>) -> Result<SocketAddr, String> {
+    let route = spawn_blocking(move || find_route(request.bound)).await;
     let route = route.map_err(|error| error.to_string())??;
     if is_public(*route.local.ip()) {
         return Ok(route.local.into());
     }
-    let mut wanted = wish.public_port;
+    let mut wanted = request.public_port;
     if let Some(old) = held.take() {
         wanted = old.public.port();
         if old.route == route
@@ -71,10 +71,10 @@ async fn refresh(wish: Wish, held: &mut Option<Mapping>) -> Result<SocketAddr, S
         }
         old.release().await;
     }
-    let mut granted = Mapping::request(route, wanted, wish.nonce).await;
+    let mut granted = Mapping::request(route, wanted, request.nonce).await;
     // Many routers keep the ports under 1024 to themselves.
-    if matches!(granted, Err(Failure::Refused(_))) && wanted != wish.bound.port() {
-        granted = Mapping::request(route, wish.bound.port(), wish.nonce).await;
+    if matches!(granted, Err(Failure::Refused(_))) && wanted != request.bound.port() {
+        granted = Mapping::request(route, request.bound.port(), request.nonce).await;
     }
     match granted {
         Ok(mapping) => Ok(held.insert(mapping).public),

@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     flags::Way,
-    router::{self, Wish},
+    router::{self, PortRequest},
     state::{Progress, Reach, update},
     tunnel::{Tunnel, usual_port},
 };
@@ -49,7 +49,7 @@ fn nonce(salt: [u8; 16]) -> [u32; 3] {
 pub struct WaysIn {
     hub: Rc<Hub>,
     entrance: Rc<Entrance>,
-    wish: Wish,
+    request: PortRequest,
     /// For a server that has none when it is opened to the internet.
     spare_password: String,
     state: watch::Sender<Reach>,
@@ -87,7 +87,7 @@ impl WaysIn {
             _following: bound.ip().is_unspecified().then(follow),
             hub,
             entrance,
-            wish: Wish {
+            request: PortRequest {
                 bound,
                 public_port,
                 nonce: nonce(salt),
@@ -136,7 +136,7 @@ impl WaysIn {
             return;
         };
         let stop = CancellationToken::new();
-        let task = spawn_local(router::keep_open(self.wish, report, stop.clone()));
+        let task = spawn_local(router::keep_open(self.request, report, stop.clone()));
         if let Some((failed, _)) = self.router.replace((task, stop)) {
             failed.abort();
         }

@@ -193,7 +193,7 @@ fn nothing_is_confirmed_once_the_files_are_gone() {
         },
     ];
     for lose in losses {
-        let (server, user) = (Server::start(&[]), User::new("ada"));
+        let (server, user) = (Server::start(&["--no-backups"]), User::new("ada"));
         let mut ada = user.pipe(&server);
         let id = ada.create(json!({"game": "tribe"}));
         lose(&server.data());

@@ -1,11 +1,11 @@
 //! Games over days, and what is kept for a player who is away.
 
-use parlor_tests::{JsonClient, Pipe, Server, User};
+use parlor_tests::{JsonClient, Pipe, Server, User, api::Api};
 use serde_json::{Value, json};
 
 use crate::{
     Party, begin, column, party, text,
-    tournaments::{on, open, show},
+    tournaments::{board_of, boards, on, open, restart_with_older_tournaments, round, show},
 };
 
 const HOUR_MS: u64 = 3_600_000;
@@ -171,6 +171,39 @@ fn a_tournament_over_days_goes_on_with_nobody_online() {
         (hours_left(&next), &next["result"]),
         ([48, 48], &Value::Null)
     );
+}
+
+#[test]
+fn a_tournament_whose_wait_for_absentees_is_begun_again_by_restarts_is_not_called_off() {
+    let mut server = Server::start(&["--round-break", "0"]);
+    let Party { mut pipes, users } = party(&server, ["ada", "bob", "cy"]);
+    let id = open(
+        &mut pipes[0],
+        json!({"clock": "1d", "players": 3, "rounds": 3}),
+    );
+    for pipe in &mut pipes {
+        pipe.ask(on(&id, "enter"));
+    }
+    let first = round(&mut pipes[0], 1);
+    let has_bye = users
+        .iter()
+        .position(|it| board_of(&first, &it.name).is_none());
+    pipes[has_bye.unwrap()].ask(on(&id, "withdraw"));
+    let seen = |server: &Server, holds: fn(&Value) -> bool| {
+        let mut onlooker = Api::open(&server.address);
+        onlooker.ask(json!({"cmd": "login"}));
+        onlooker.send(show(&id));
+        std::iter::from_fn(|| onlooker.read())
+            .find(|it| it["event"] == "tournament" && holds(it))
+            .unwrap()
+    };
+
+    restart_after(&mut server, 25 * HOUR_MS);
+    let waiting = seen(&server, |it| !boards(it)[0]["result"].is_null());
+    assert_eq!(waiting["stage"], "running");
+    restart_with_older_tournaments(&mut server, 15);
+    let ended = seen(&server, |it| it["stage"] == "finished");
+    assert_ne!(ended["stage_text"], "Called off");
 }
 
 #[test]

@@ -70,8 +70,8 @@ fn a_browsers_code_adds_a_terminal_that_knows_the_password() {
     let made = browser.ask(json!({"cmd": "device_code"}));
     let link = format!("http://{}/#p=sesame", server.address);
     let desktop = User::new("desktop");
-    let refusal = desktop.is_refused("parlor", &["add-device", &link]);
-    assert!(refusal.contains("give the code"), "{refusal}");
+    let refusal = desktop.run("parlor", &["add-device", &link], "").stderr;
+    assert!(String::from_utf8_lossy(&refusal).contains("give the code"));
     let link = format!("{link}&c={}", text(&made["code"]));
     assert!(desktop.says(&["add-device", &link], "").contains("be ada"));
 }

@@ -198,7 +198,7 @@ async fn no_copy_of_an_expedition_opens_for_someone_who_can_still_be_ranked_on_i
         let resign = Request::command(run, Command::Resign);
         ada.ask(&resign).await.unwrap();
         let hers = create(&mut ada, copy(&map)).await.unwrap().id();
-        let seen = bob.ask(&Request::Match(hers, MatchRequest::Watch)).await;
+        let seen = bob.ask(&Request::watch(hers)).await;
         assert_eq!(seen.is_err(), daily, "a copy of today's map is hidden too");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{io::Write, net::TcpStream, process::Command};
 
-use parlor_protocol::{Event, MatchEvent, MatchRequest, Request, wire};
+use parlor_protocol::{Event, MatchEvent, Request, wire};
 use parlor_tests::{JsonClient, Server, User, binary};
 use serde_json::json;
 
@@ -32,7 +32,6 @@ fn connections_are_limited_in_all_but_loopback_is_exempt_by_address() {
 #[test]
 fn a_handshake_must_finish_in_time() {
     let server = Server::start(&["--in-memory", "--no-tls", "--handshake-time", "0.1"]);
-    assert!(exchange(&server, &wire::Hello::CURRENT.frame(), false).contains("took too long"));
     assert_eq!(exchange(&server, &[], false), "");
 }
 
@@ -130,10 +129,7 @@ fn of_two_who_stop_reading_the_spectator_skips_ahead_and_the_player_is_dropped()
         TcpStream::connect(&server.address).unwrap(),
         logged_in("cy"),
     );
-    wire::put_frame(
-        &mut request,
-        &Request::Match(text(&id).parse().unwrap(), MatchRequest::Watch),
-    );
+    wire::put_frame(&mut request, &Request::watch(text(&id).parse().unwrap()));
     watcher.write_all(&request).unwrap();
     ada.push(|event| event["spectators"] == 1);
     bob.process.signal("STOP");

@@ -442,6 +442,42 @@ fn a_device_that_comes_back_by_itself_does_not_claim_an_erased_name_again() {
 }
 
 #[test]
+fn a_moderator_cannot_keep_their_opponent_from_the_game() {
+    let server = Server::start(&[]);
+    let mut party = party(&server, ["ada", "eve"]);
+    let [ada, eve] = &mut party.pipes;
+    server.admin(&["grant", "eve"]);
+    let id = under_way(ada, eve);
+    let rename = json!({"cmd": "rename", "name": "ada", "new": "ida"});
+    for order in [
+        about("ban", "ada"),
+        about("kick", "ada"),
+        about("kick", "127.0.0.1"),
+        rename,
+    ] {
+        assert_eq!(eve.refused(order), "not_allowed");
+    }
+    eve.ask(about("mute", "ada"));
+    eve.on(&id, "resign");
+    eve.ask(about("ban", "ada"));
+}
+
+#[test]
+fn the_players_never_get_the_lines_of_a_spectator_who_was_muted_meanwhile() {
+    let server = Server::start(&[]);
+    let mut party = party(&server, ["ada", "bob", "cy", "eve"]);
+    let [ada, bob, cy, eve] = &mut party.pipes;
+    let id = under_way(ada, bob);
+    for (spectator, line) in [(eve, "you stink"), (cy, "well played")] {
+        spectator.on(&id, "watch");
+        spectator.ask(say(&id, line));
+    }
+    server.admin(&["mute", "eve"]);
+    bob.on(&id, "resign");
+    assert_eq!(ada.push(is("chat"))["text"], "well played");
+}
+
+#[test]
 fn a_reported_moderator_can_neither_write_the_report_away_nor_dismiss_it() {
     let server = Server::start(&["--max-chat", "10000"]);
     let mut party = party(&server, ["ada", "eve"]);

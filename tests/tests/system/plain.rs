@@ -2,6 +2,7 @@
 
 use std::{fs, io::Read, sync::mpsc, thread};
 
+use parlor_lessons::{Lesson, Task};
 use parlor_tests::{JsonClient, PATIENCE, Server, Terminal, User};
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use serde_json::json;
@@ -57,6 +58,24 @@ fn a_hang_up_closes_cleanly_also_at_the_password() {
     let mut terminal = Terminal::open(&ada, &["join", &server.address, "--plain"], SIZE);
     terminal.wait_for("Password:").signal("HUP");
     assert!(terminal.ends_cleanly());
+}
+
+#[test]
+fn each_lesson_is_played_to_its_end_and_a_wrong_answer_is_told_the_right_one() {
+    for variant in Lesson::ALL {
+        let steps = Lesson::of(variant).steps;
+        let answers = steps.iter().filter_map(|step| match step.task {
+            Task::Play(action) | Task::Find(action) => Some(format!("{action}\n")),
+            Task::Read | Task::Wait => None,
+        });
+        let answers: String = answers.collect();
+        let script = format!("lesson {} {variant}\nno idea\n{answers}", variant.game());
+        let said = User::new("ada")
+            .says(&["--plain"], script)
+            .replace('\n', " ");
+        assert_eq!(said.matches("Try this here").count(), 1, "{said}");
+        assert!(said.contains(steps.last().unwrap().text), "{said}");
+    }
 }
 
 #[test]

@@ -84,9 +84,13 @@ fn a_refused_move_names_its_rule_reaches_its_sender_alone_and_changes_nothing() 
         bob.reply(),
         json!({"event": "error", "code": "illegal_move", "message": "b is taken", "match": id, "reply": true, "id": 7})
     );
-    assert_eq!(
-        [ada.drain(), bob.drain(), cy.drain()].concat(),
-        [] as [Value; 0]
+    // A change in someone's round trip is pushed whenever it is measured.
+    let pushed = [ada.drain(), bob.drain(), cy.drain()].concat();
+    assert!(
+        pushed
+            .iter()
+            .all(|it| it["event"] == "state" && it["rev"] == 1),
+        "{pushed:?}"
     );
     assert_eq!(cy.on(&id, "watch")["rev"], 1);
 }

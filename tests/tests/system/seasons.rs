@@ -1,11 +1,14 @@
 //! What a tournament tells its players, and what it leaves behind: trophies and a season's table.
 
-use parlor_tests::{JsonClient, Pipe, Server};
+use parlor_tests::{JsonClient, Pipe, Server, User, api::Api};
 use serde_json::{Value, json};
 
 use crate::{
     column, party, text,
-    tournaments::{QUICK, boards, export, on, open, resign, round, ruling, show, with},
+    tournaments::{
+        QUICK, boards, export, on, open, resign, restart_with_older_tournaments, round, ruling,
+        show, with,
+    },
 };
 
 /// Two players meet once, and the second resigns. It returns the finished tournament.
@@ -148,4 +151,27 @@ fn a_tournament_with_no_clock_does_not_wait_for_a_player_who_has_gone() {
     drop(ada);
     let ended = teacher.push(|event| event["stage"] == "finished");
     assert_eq!(boards(&ended)[0]["remark"], "forfeit");
+}
+
+#[test]
+fn erasing_a_name_that_is_a_common_word_ends_and_keeps_an_older_season_whole() {
+    let (mut server, teacher) = (Server::start(&[]), User::new("teacher"));
+    let plan = json!({"title": "Night 1 - finals", "season": "Autumn League"});
+    open(&mut teacher.pipe(&server), plan.clone());
+    restart_with_older_tournaments(&mut server, 7);
+    let names = ["1", "League", "-"];
+    for name in names {
+        Api::named(&server.address, name);
+    }
+    let mut teacher = teacher.pipe(&server);
+    let second = open(&mut teacher, plan);
+    for name in names {
+        server.admin(&["erase", name]);
+    }
+    assert_eq!(
+        teacher.ask(show(&second))["title"],
+        "Night erased#1 - finals"
+    );
+    let table = teacher.ask(season("Autumn League"));
+    assert_eq!(table["coming"].as_array().unwrap().len(), 2);
 }

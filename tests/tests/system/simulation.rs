@@ -8,10 +8,11 @@ use parlor::net::{Connection, Incoming, Link, NetError};
 use parlor_games::{Dice, Stream};
 use parlor_protocol::{
     Code, Command, Event, Id, LobbyRequest, Login, MatchEvent, MatchRequest, MatchState, Page,
-    Play, Request, Setup, Variant,
+    Play, Request, Setup, Variant, wire::Hello,
 };
 use parlor_server::{Listener, Policy};
 use parlor_tests::bot;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::{Instant, sleep, timeout};
 use turmoil::{
     Builder, Sim,
@@ -97,7 +98,7 @@ async fn person(name: &'static str, seed: u64, world: Rc<RefCell<World>>) -> tur
             ("bob", Some(&id)) if variant != Variant::Generated => {
                 Request::command(id, Command::Join)
             }
-            (_, Some(&id)) => Request::Match(id, MatchRequest::Watch),
+            (_, Some(&id)) => Request::watch(id),
         };
         states.push(bot::snapshot(connection.ask(&request).await?).id());
         world
@@ -106,9 +107,7 @@ async fn person(name: &'static str, seed: u64, world: Rc<RefCell<World>>) -> tur
             .extend(states.last().filter(|_| name == "ada"));
     }
     let (mut link, mut moving) = (Link::new(connection, move || dial(name)), Vec::new());
-    states
-        .iter()
-        .for_each(|&id| link.send(Request::Match(id, MatchRequest::Watch)));
+    states.iter().for_each(|&id| link.send(Request::watch(id)));
     loop {
         let event = match link.next().await? {
             Incoming::Reply(_, Event::Error(refusal)) => return Err(refusal.into()),
@@ -301,6 +300,19 @@ fn a_hello_that_a_slow_link_holds_up_gets_a_refusal_that_is_worth_another_try() 
         let refused = bot::over(stream, "ada").await.err().unwrap();
         assert_eq!(refused.code(), Some(Code::Limit), "{refused}");
         assert!(refused.may_pass());
+        Ok(())
+    });
+    sim.run().unwrap();
+}
+
+#[test]
+fn a_hello_that_no_login_follows_is_told_that_it_took_too_long() {
+    let mut sim = simulation(1, None, |_| {});
+    sim.client("ada", async {
+        let (mut stream, mut said) = (reach().await?, Vec::new());
+        stream.write_all(&Hello::CURRENT.frame()).await?;
+        stream.read_to_end(&mut said).await?;
+        assert!(String::from_utf8_lossy(&said).contains("took too long"));
         Ok(())
     });
     sim.run().unwrap();

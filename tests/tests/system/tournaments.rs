@@ -1,5 +1,7 @@
 //! Running a tournament: the arbiter, those who come late or stay away, and the results.
 
+use std::time::UNIX_EPOCH;
+
 use parlor_tests::{JsonClient, Pipe, Running, Server, Terminal, User, api::Api};
 use serde_json::{Value, json};
 
@@ -11,6 +13,32 @@ pub const QUICK: [&str; 3] = ["--in-memory", "--round-break", "0"];
 pub fn open(organiser: &mut Pipe, fields: Value) -> Value {
     let plan = json!({"cmd": "tournament_open", "format": "swiss", "game": "morris"});
     organiser.ask(with(plan, fields))["tournament"].clone()
+}
+
+/// Kills the server, and starts it again as if all that has happened in its tournaments were so many days old.
+pub fn restart_with_older_tournaments(server: &mut Server, days: u32) {
+    server.process.kill();
+    let now = UNIX_EPOCH.elapsed().unwrap().as_secs() as u32;
+    let database = rusqlite::Connection::open(server.data().join("parlor.db")).unwrap();
+    let mut query = database
+        .prepare("SELECT key, state FROM tournaments")
+        .unwrap();
+    let rows = query.query_map([], |row| row.try_into()).unwrap();
+    for (key, mut state) in rows.map(Result::unwrap).collect::<Vec<(i64, Vec<u8>)>>() {
+        // A time is stored as the byte 252, and then its four bytes.
+        for start in 0..state.len() - 4 {
+            let (mark, bytes) = state[start..start + 5].split_first_mut().unwrap();
+            let time = u32::from_le_bytes((*bytes).try_into().unwrap());
+            if *mark == 252 && time.abs_diff(now) < 3600 {
+                bytes.copy_from_slice(&(time - days * 86_400).to_le_bytes());
+            }
+        }
+        let update = "UPDATE tournaments SET state = ? WHERE key = ?";
+        database.execute(update, (state, key)).unwrap();
+    }
+    drop(query);
+    drop(database);
+    server.restart_in_place();
 }
 
 pub fn with(mut command: Value, fields: Value) -> Value {

@@ -4,24 +4,24 @@ mod answer;
 mod chrome;
 mod dialogs;
 mod history;
+mod input;
 mod interruption;
 mod mouse;
+mod notification;
 mod reactions;
-mod summons;
 
 use std::{mem, path::PathBuf, time::Instant};
 
 use answer::TypedAnswer;
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseEvent};
 use history::History;
 use interruption::Interruption;
-use mouse::{Gesture, Mouse};
+use mouse::Mouse;
 use parlor_protocol::{Invitation, LobbyRequest, Name, Request};
 use ratatui::buffer::Buffer;
 
 use super::{
-    pages::{Context, Effect, Intent, Intents, Location, Origin, Page, Route, Scroll, prompts},
-    widgets::{Answer, Canvas, Dialog, Hits, KeyHint, Toast},
+    pages::{Context, Effect, Intent, Intents, Location, Origin, Page, Route, prompts},
+    widgets::{Canvas, Dialog, Hits, KeyHint, Toast},
 };
 use crate::{
     embedded::Reach,
@@ -185,8 +185,10 @@ impl App {
             self.toast = None;
         }
         // A game that begins on our turn is one thing to tell.
-        let summons = news.iter().find_map(|it| summons::text(it, self.model()));
-        if let Some(text) = summons.filter(|_| !self.is_focused) {
+        let notification = news
+            .iter()
+            .find_map(|it| notification::text(it, self.model()));
+        if let Some(text) = notification.filter(|_| !self.is_focused) {
             self.effects.push(Effect::Notify(text));
         }
         for news in news {
@@ -345,124 +347,8 @@ impl App {
     }
 }
 
-/// What the user does.
+/// What the user asks for.
 impl App {
-    /// Takes an event, with the hits of the picture in view. Returns whether to draw again.
-    pub fn input(&mut self, event: Event, hits: &Hits<Click>) -> bool {
-        match (event, &mut self.dialog) {
-            // Windows reports releases too.
-            (Event::Key(key), _) if key.kind == KeyEventKind::Release => return false,
-            (Event::Key(key), _) => self.key(key),
-            (Event::Mouse(mouse), _) => return self.mouse(mouse, hits),
-            (Event::Paste(text), Some(dialog)) => dialog.paste(&text),
-            (Event::Paste(text), None) => {
-                self.toast = None;
-                self.with_page(|page, cx, out| page.paste(&text, cx, out));
-            }
-            (Event::Resize(..), _) => {}
-            (focus @ (Event::FocusGained | Event::FocusLost), _) => {
-                self.is_focused = focus == Event::FocusGained;
-                return false;
-            }
-        }
-        true
-    }
-
-    fn key(&mut self, key: KeyEvent) {
-        let is_asking = match &self.dialog {
-            Some(dialog) => dialog.is_yes_or_no(),
-            None => self.history.page().is_asking(&self.context),
-        };
-        if self
-            .typed_answer
-            .swallows(key.code, is_asking, self.context.now)
-        {
-            return;
-        }
-        // Windows reports AltGr, which types letters, as Ctrl and Alt together.
-        let held = key.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT);
-        let is_control = held == KeyModifiers::CONTROL;
-        // An answer asks for the change that follows it.
-        if is_asking || is_control {
-            self.interruption = Interruption::default();
-        } else if self.interruption.swallows(key.code, self.context.now) {
-            return self.tell("The screen changed as you typed. Pause, and keys count again.");
-        }
-        self.toast = None;
-        let next_game = chrome::next_game(self.route(), &self.context).map(Intent::from);
-        match (key.code, &mut self.dialog) {
-            // Some terminals send this byte, 0x08, for Backspace.
-            (KeyCode::Char('h'), _) if is_control => self.key(KeyCode::Backspace.into()),
-            (KeyCode::Char('z'), _) if is_control => self.effects.push(Effect::Suspend),
-            (KeyCode::Char('c'), Some(_)) if is_control => self.effects.push(Effect::Quit),
-            (KeyCode::Char('c'), None) if is_control && self.history.has_unsaved_work() => {
-                self.dialog = Some(dialogs::unsaved(
-                    "Quit",
-                    Effect::Quit.minding_guests().into(),
-                ));
-            }
-            (KeyCode::Char('c'), None) if is_control => {
-                self.effects.push(Effect::Quit.minding_guests());
-            }
-            (_, Some(dialog)) => {
-                let answer = dialog.key(key);
-                self.answer(answer);
-            }
-            (_, None) if is_control => {}
-            (KeyCode::Char(_), None) if held == KeyModifiers::ALT => {}
-            (KeyCode::Char('?') | KeyCode::F(1), None) => self.perform(Intent::Help),
-            (KeyCode::Char('>'), None) if next_game.is_some() => {
-                self.perform(Intent::All(Vec::from_iter(next_game)))
-            }
-            (code, None) => self.with_page(|page, cx, out| page.key(code, cx, out)),
-        }
-    }
-
-    fn mouse(&mut self, event: MouseEvent, hits: &Hits<Click>) -> bool {
-        match self.mouse.read(event, hits) {
-            Gesture::Click(click) => self.click(&click),
-            Gesture::Scroll(scroll) => self.scroll(scroll),
-            Gesture::Moved => {}
-            Gesture::Nothing => return false,
-        }
-        true
-    }
-
-    fn click(&mut self, click: &Click) {
-        self.interruption = Interruption::default();
-        self.toast = None;
-        match click {
-            Click::Intent(intent) => {
-                self.history.page_mut().clicked(intent, &self.context);
-                self.perform(intent.clone());
-            }
-            Click::DialogButton(button) => {
-                let answer = self
-                    .dialog
-                    .as_mut()
-                    .and_then(|dialog| dialog.press(*button));
-                self.answer(answer);
-            }
-        }
-    }
-
-    fn scroll(&mut self, scroll: Scroll) {
-        if self.dialog.is_none() {
-            self.toast = None;
-            self.with_page(|page, cx, out| page.scroll(scroll, cx, out));
-        }
-    }
-
-    /// Closes the dialog, if it has been answered.
-    fn answer(&mut self, answer: Option<Answer<Intent>>) {
-        let Some(answer) = answer else { return };
-        self.dialog = None;
-        match answer {
-            Answer::Cancelled => self.effects.push(Effect::Dismissed),
-            Answer::Given(intent) => self.perform(intent),
-        }
-    }
-
     pub fn perform(&mut self, intent: Intent) {
         match intent {
             Intent::Open(route) => self.navigate(|history, cx, out| history.open(route, cx, out)),

@@ -1,14 +1,17 @@
 //! What each game's board can do.
 
 use crossterm::event::KeyCode;
-use parlor_protocol::{Action, Seat, View, morris::Naming};
+use parlor_protocol::{Action, Seat, Value, View, morris::Naming};
 use ratatui::style::Style;
 
 use super::{
     marks::{Cell, Marks},
     selection::{Selection, Spot},
 };
-use crate::tui::widgets::{Area, Button, Canvas, Theme, width};
+use crate::{
+    tui::widgets::{Area, Button, Canvas, Theme, width},
+    words,
+};
 
 /// The sign and the colour of a seat's pieces.
 #[derive(Debug, Clone, Copy)]
@@ -18,6 +21,27 @@ pub struct Badge {
 }
 
 impl Badge {
+    /// Who stands better, in a few words, for a value as the first of the sides sees it.
+    pub fn caption([first, second]: [Self; 2], value: Value, level: Style) -> (String, Style) {
+        // A value counts the turns of both sides, and a player counts their own.
+        let winning = |turns: u16| match turns.div_ceil(2) {
+            0 => "has won".into(),
+            own => format!("wins in {own}"),
+        };
+        let (side, words) = match value {
+            Value::Draw => return ("a draw".into(), level),
+            Value::Eval(score) if words::is_even(score) => return ("even".into(), level),
+            Value::Win(turns) => (first, winning(turns)),
+            Value::Loss(turns) => (second, winning(turns)),
+            Value::Eval(score) => {
+                let lead = f32::from(score.unsigned_abs()) / 100.0;
+                let leader = if score < 0 { second } else { first };
+                (leader, format!("ahead {lead:.1}"))
+            }
+        };
+        (format!("{} {words}", side.sign), side.style)
+    }
+
     /// A row of signs, as many as fit, over their number and a noun in the singular or the plural.
     pub(super) fn draw_tally<T>(
         self,

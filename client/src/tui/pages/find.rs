@@ -1,8 +1,6 @@
 //! An id that may be a tournament's or a match's. This page finds out which, and makes way for it.
 
-use parlor_protocol::{
-    Command, Event, Id, MatchRequest, Request, TournamentCommand, TournamentRequest,
-};
+use parlor_protocol::{Event, Id, Request, TournamentCommand, TournamentRequest};
 
 use super::{
     context::Context,
@@ -44,9 +42,6 @@ impl MenuContent for FindPage {
             return out.push(Route::tournament(self.id, self.watching));
         }
         out.push(Intent::Back);
-        out.send(match self.watching {
-            true => Request::Match(self.id, MatchRequest::Watch),
-            false => Request::command(self.id, Command::Join),
-        });
+        out.send(Request::enter(self.id, self.watching));
     }
 }

@@ -1,6 +1,6 @@
 //! The first page: the menu on this machine, or on a shared server its lobby.
 
-use parlor_protocol::{MatchRequest, Request};
+use parlor_protocol::Request;
 
 use super::{
     context::{Context, Location},
@@ -105,7 +105,7 @@ fn turns_on(Turns { remote, games, .. }: &Turns) -> Vec<Row<Intent>> {
         if turn.challenger().is_some() {
             return Row::link(words::turn(turn), to_lobby());
         }
-        let open = Intent::send(Request::Match(turn.id, MatchRequest::Watch));
+        let open = Intent::send(Request::watch(turn.id));
         Row::link(
             words::turn(turn),
             Intent::ConnectThen(connect.clone(), open.into()),

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::tui::{
     boards::{Animation, Diagram, KeyUse, Marks, MoveChooser, PickResult, Spot, board},
-    widgets::{Area, Button, Canvas, KeyHint, draw_buttons, wrap},
+    widgets::{Area, Button, Canvas, KeyHint, draw_buttons, lower, wrap},
 };
 
 /// How long the opponent seems to think.
@@ -186,10 +186,8 @@ impl Page for LessonPage {
         self.draw_progress(canvas, area.foot(1));
     }
 
-    fn key(&mut self, mut key: KeyCode, cx: &Context, out: &mut Intents) {
-        if let KeyCode::Char(letter) = &mut key {
-            letter.make_ascii_lowercase();
-        }
+    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Intents) {
+        let key = lower(key);
         match key {
             KeyCode::Esc if self.chooser.has_selection() => self.chooser.clear(),
             KeyCode::Esc => out.push(Intent::Back),

@@ -1,6 +1,6 @@
 //! Rows that several menus have.
 
-use parlor_protocol::{MatchRequest, MatchState, Name, Request, Variant};
+use parlor_protocol::{MatchState, Name, Request, Variant};
 
 use super::{
     context::Context,
@@ -59,7 +59,7 @@ fn unfinished(cx: &Context) -> impl Iterator<Item = (&MatchState, Intent, String
     let paused = cx.model.paused().map(|state| {
         (
             state,
-            Intent::send(Request::Match(state.id(), MatchRequest::Watch)),
+            Intent::send(Request::watch(state.id())),
             "paused".into(),
         )
     });

@@ -3,8 +3,7 @@
 use std::fmt::Display;
 
 use parlor_protocol::{
-    Challenge, Command, Game, Id, Landing, Listing, LobbyRequest, MatchRequest, Occupant, Offer,
-    Request, Seek,
+    Challenge, Command, Game, Id, Landing, Listing, LobbyRequest, Occupant, Offer, Request, Seek,
     club::{Ranking, Terms},
     tournament::Stage,
 };
@@ -147,7 +146,7 @@ fn missed(cx: &Context) -> Vec<Row<Intent>> {
     let mut rows = Vec::new();
     for (id, how) in cx.model.missed() {
         let mut lines = wrap(how, WIDTH).into_iter();
-        let open = Intent::send(Request::Match(*id, MatchRequest::Watch));
+        let open = Intent::send(Request::watch(*id));
         rows.extend(lines.next().map(|first| Row::link(first, open)));
         rows.extend(lines.map(|line| Row::text(line, cx.theme.plain)));
     }
@@ -197,8 +196,11 @@ fn players(listing: &Listing) -> String {
 }
 
 fn describe(listing: &Listing) -> String {
-    let (variant, clock) = (listing.variant, listing.clock);
-    let mut text = format!("{}  {}", players(listing), Terms::new(variant, clock));
+    let terms = Terms {
+        commentary: listing.commentary,
+        ..Terms::new(listing.variant, listing.clock)
+    };
+    let mut text = format!("{}  {terms}", players(listing));
     if listing.seats.len() == 2 {
         text += &format!(", {}", words::rated(listing.rated));
     }
@@ -243,7 +245,7 @@ pub fn live_boards(cx: &Context) -> impl Iterator<Item = Thumbnail<'_>> {
             view,
             title: words::versus(&listing.seats),
             remark: Terms::new(variant, clock).to_string(),
-            target: Intent::send(Request::Match(listing.id, MatchRequest::Watch)),
+            target: Intent::send(Request::watch(listing.id)),
         })
     })
 }
@@ -288,7 +290,7 @@ fn running_matches(cx: &Context) -> Vec<Row<Intent>> {
             let intent = if cx.moderates() {
                 orders::watch_or_end(listing).into()
             } else {
-                Intent::send(Request::Match(listing.id, MatchRequest::Watch))
+                Intent::send(Request::watch(listing.id))
             };
             Row::link(describe(listing), intent)
         });
@@ -301,5 +303,6 @@ fn people(cx: &Context) -> Vec<Row<Intent>> {
     let own = format!("{} (you): change your name", cx.me());
     let mut rows = vec![Row::link(own, prompts::name())];
     rows.extend(others.map(|name| links::person(name, name)));
+    rows.push(Row::link("Challenge by name", prompts::opponent()));
     section(format!("Online: {}", lobby.online_count), rows)
 }

@@ -74,7 +74,7 @@ impl PlanChoice {
         match self {
             Self::Title(title) => title.to_string(),
             Self::Game(game) => game.title().into(),
-            Self::Variant(variant) => variant.to_string(),
+            Self::Variant(variant) => words::variant_choice(*variant).into(),
             Self::Size(size) => size.get().to_string(),
             Self::Format(format) => words::format(*format).into(),
             Self::Clock(Some(clock)) => crate::words::time_control(*clock),

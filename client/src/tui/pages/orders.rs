@@ -1,8 +1,6 @@
 //! What a moderator can order about a person or a match, on whichever page they choose one.
 
-use parlor_protocol::{
-    Listing, MatchRequest, Moderation, Name, PeopleRequest, Request, Role, Text,
-};
+use parlor_protocol::{Listing, Moderation, Name, PeopleRequest, Request, Role, Text};
 
 use super::{context::Context, intent::Intent};
 use crate::{
@@ -177,7 +175,7 @@ pub fn ask_about_guest(guest: &Text) -> Dialog<Intent> {
 }
 
 pub fn watch_or_end(listing: &Listing) -> Dialog<Intent> {
-    let watch = Intent::send(Request::Match(listing.id, MatchRequest::Watch));
+    let watch = Intent::send(Request::watch(listing.id));
     let end = give(Moderation::End(listing.id));
     Dialog::new(
         &words::versus(&listing.seats),

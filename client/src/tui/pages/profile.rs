@@ -1,6 +1,6 @@
 //! One person's ratings, rivals and finished games.
 
-use parlor_protocol::{MatchRequest, Name, PeopleRequest, Request, club, progress::Progress};
+use parlor_protocol::{Name, PeopleRequest, Request, club, progress::Progress};
 
 use super::{
     complaints,
@@ -105,7 +105,7 @@ fn history(profile: &club::Profile, cx: &Context) -> Vec<Row<Intent>> {
     let games = profile.history.iter().map(|played| {
         Row::link(
             words::played(played),
-            Intent::send(Request::Match(played.id, MatchRequest::Watch)),
+            Intent::send(Request::watch(played.id)),
         )
     });
     let older = profile.next.map(|next| {

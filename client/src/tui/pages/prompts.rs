@@ -5,7 +5,11 @@ use parlor_protocol::{
     Request, Text,
 };
 
-use super::{effect::Effect, intent::Intent, route::Route};
+use super::{
+    effect::Effect,
+    intent::Intent,
+    route::{FormKind, Route},
+};
 use crate::tui::widgets::{Answer, Dialog, Field};
 
 pub fn name() -> Dialog<Intent> {
@@ -76,6 +80,12 @@ pub fn season(choose: impl Fn(Option<Text>) -> Intent + 'static) -> Dialog<Inten
     let question = "Tournaments that name the same season share a table of points.";
     let dialog = Dialog::new("Season", [question]).field("OK", field);
     dialog.button("No season", "", none)
+}
+
+pub fn opponent() -> Dialog<Intent> {
+    let form = |name| Route::Form(FormKind::Challenge(name)).into();
+    let field = Field::parsed(move |text| text.parse().map(form));
+    Dialog::new("Challenge", ["Type their name. They need not be online."]).field("OK", field)
 }
 
 pub fn match_id() -> Dialog<Intent> {

@@ -1,6 +1,6 @@
 //! The servers to choose from.
 
-use parlor_protocol::{Command, Invitation, Landing, MatchRequest, Request};
+use parlor_protocol::{Invitation, Landing, Request};
 
 use super::{
     context::Context, effect::Effect, intent::Intent, links, menu_page::MenuContent, prompts,
@@ -21,11 +21,8 @@ impl Servers {
         let landing = link.landing.clone();
         let connect = Effect::Connect(Remote::invited(link, tls));
         let then = match landing {
-            Landing::Match(id) if self.watching => {
-                Intent::send(Request::Match(id, MatchRequest::Watch))
-            }
-            Landing::Match(id) => Intent::send(Request::command(id, Command::Join)),
-            Landing::Tournament(id) => Intent::Open(Route::Tournament(id)),
+            Landing::Match(id) => Intent::send(Request::enter(id, self.watching)),
+            Landing::Tournament(id) => Route::tournament(id, self.watching).into(),
             Landing::Lobby | Landing::Study(_) | Landing::Position(..) => match landing.studied() {
                 Some(source) => Route::studying(source).into(),
                 None => return self.visit(connect),

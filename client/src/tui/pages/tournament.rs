@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use parlor_protocol::{
-    Id, Level, MatchRequest, Occupant, Request, Seat, TournamentCommand, TournamentRequest,
+    Id, Level, Occupant, Request, Seat, TournamentCommand, TournamentRequest,
     tournament::{Ability, Board, Round, Stage, Status, Tournament},
 };
 
@@ -274,7 +274,7 @@ impl<'a> TournamentMenu<'a> {
             let intent = if is_arbiter {
                 self.ask_result(board).into()
             } else {
-                Intent::send(Request::Match(board.id, MatchRequest::Watch))
+                Intent::send(Request::watch(board.id))
             };
             Row::link(words::board(board), intent)
         });
@@ -296,7 +296,7 @@ impl<'a> TournamentMenu<'a> {
             .button(
                 "Watch",
                 "w",
-                Answer::Given(Intent::send(Request::Match(game, MatchRequest::Watch))),
+                Answer::Given(Intent::send(Request::watch(game))),
             )
             .button("1-0", "", rule(Some(Seat::One)))
             .button("Draw", "", rule(None))

@@ -1,8 +1,6 @@
 //! A match as a moderator judges it: its reports, its people, and all that was said.
 
-use parlor_protocol::{
-    Event, Id, MatchRequest, Moderation, PeopleEvent, PeopleRequest, Request, Transcript,
-};
+use parlor_protocol::{Event, Id, Moderation, PeopleEvent, PeopleRequest, Request, Transcript};
 
 use super::{
     context::Context,
@@ -44,7 +42,7 @@ impl MenuContent for TranscriptPage {
         else {
             return Menu::single([]);
         };
-        let watch = Intent::send(Request::Match(*id, MatchRequest::Watch));
+        let watch = Intent::send(Request::watch(*id));
         let dismiss = Intent::All(vec![orders::give(Moderation::Dismiss(*id)), Intent::Back]);
         let buttons = vec![
             Button::new("Open the game", watch),

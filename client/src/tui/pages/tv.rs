@@ -1,8 +1,6 @@
 //! The TV while it has no match to show: the latest results.
 
-use parlor_protocol::{
-    Event, Lobby, LobbyRequest, MatchEvent, MatchRequest, Request, club::Played,
-};
+use parlor_protocol::{Event, Lobby, LobbyRequest, MatchEvent, Request, club::Played};
 
 use super::{
     context::Context,
@@ -38,7 +36,7 @@ impl MenuContent for Tv {
         let row = |played: &Played| {
             Row::link(
                 words::played(played),
-                Intent::send(Request::Match(played.id, MatchRequest::Watch)),
+                Intent::send(Request::watch(played.id)),
             )
         };
         let mut menu = Menu::single([section(

@@ -79,7 +79,7 @@ impl Wall {
         }
         for &id in &wanted {
             if !self.watched.contains(&id) && cx.model.get(id).is_none() {
-                out.push(Intent::Quietly(Request::Match(id, MatchRequest::Watch)));
+                out.push(Intent::Quietly(Request::watch(id)));
             }
         }
         self.watched = wanted;

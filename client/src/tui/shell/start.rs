@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 use parlor_protocol::{
-    Code, Command, Event, Id, Landing, MatchRequest, Refusal, Request, TournamentCommand,
-    TournamentRequest,
+    Code, Event, Id, Landing, MatchRequest, Refusal, Request, TournamentCommand, TournamentRequest,
 };
 
 use super::connector::Connector;
@@ -103,11 +102,7 @@ pub async fn start(start: Start, connector: &mut Connector, app: &mut App) -> Re
         ask(&mut link, request.clone(), &mut received).await??;
     }
     if let FirstStep::Visit { id, watching } = first_step {
-        let enter = if watching {
-            Request::Match(id, MatchRequest::Watch)
-        } else {
-            Request::command(id, Command::Join)
-        };
+        let enter = Request::enter(id, watching);
         if let Err(refusal) = ask(&mut link, enter, &mut received).await? {
             let follow = TournamentRequest::Command(id, TournamentCommand::Follow);
             ask(&mut link, follow.into(), &mut received)

@@ -66,7 +66,7 @@ fn a_spectator_has_no_players_buttons() {
         .match_id()
         .unwrap();
     rig.other(1, Request::command(id, Command::Join));
-    rig.act(Intent::send(Request::Match(id, MatchRequest::Watch)))
+    rig.act(Intent::send(Request::watch(id)))
         .shows("is to move");
     for label in ["HvH", "Undo", "Reset", "Hint", "Resign", "Abort", "Draw"] {
         rig.lacks(label);
@@ -256,7 +256,7 @@ fn a_step_back_waits_for_positions_that_are_on_their_way() {
     let id = created.match_id().unwrap();
     rig.other(0, step(id, "a"));
     rig.other(0, step(id, "b"));
-    let watch = Request::Match(id, MatchRequest::Watch);
+    let watch = Request::watch(id);
     let snapshot = rig.other(1, watch.clone());
     rig.app.receive(&Incoming::Reply(watch, snapshot));
     rig.keys(",").shows("After 1. a");

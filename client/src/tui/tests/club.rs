@@ -172,7 +172,7 @@ fn a_game_that_a_ruling_has_ended_tells_the_ruling() {
     let (mut rig, id) = running();
     let game = rig.app.model().tournament(id).unwrap().rounds[0].boards[0].id;
     let draw = TournamentRequest::Command(id, TournamentCommand::Result { game, winner: None });
-    rig.act(Intent::send(Request::Match(game, MatchRequest::Watch)))
+    rig.act(Intent::send(Request::watch(game)))
         .act(Intent::send(draw))
         .until(|rig| rig.playing().is_finished())
         .until(|rig| {

@@ -1,9 +1,7 @@
 //! What keys and clicks do in a match.
 
 use crossterm::event::{Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use parlor_protocol::{
-    Access, Coach, Command, MatchRequest, PeopleEvent, Request, Setup, Variant, Who,
-};
+use parlor_protocol::{Access, Coach, Command, PeopleEvent, Request, Setup, Variant, Who};
 
 use super::rig::{Rig, step};
 use crate::{
@@ -92,7 +90,7 @@ fn the_tv_moves_on_when_its_match_ends_and_an_idle_screen_needs_no_redraw() {
         .unwrap()
     };
     let (watched, next) = (begin(), begin());
-    rig.other(1, Request::Match(watched, MatchRequest::Watch));
+    rig.other(1, Request::watch(watched));
     assert_eq!(rig.act(Route::Tv).playing().id(), watched);
     // It wakes only to leave a board on which nobody has moved for a minute.
     let stalled = rig.app.next_change();
@@ -146,8 +144,7 @@ fn a_match_that_is_opened_after_its_end_is_read_only() {
     let id = rig.keys("ab").playing().id();
     rig.act(Intent::command(id, Command::Resign));
     assert_eq!(offered(&rig), ["Undo", "Reset", "Eval"]);
-    rig.act(Intent::Back)
-        .act(Intent::send(Request::Match(id, MatchRequest::Watch)));
+    rig.act(Intent::Back).act(Intent::send(Request::watch(id)));
     assert_eq!(offered(&rig), ["Eval"]);
     assert_eq!(rig.keys("z").last().as_deref(), Some("put b"));
 }

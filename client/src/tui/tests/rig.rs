@@ -203,7 +203,7 @@ impl Rig {
         let mut rig = Self::new(Location::Remote("club".into()));
         let id = rig.start(setup);
         rig.other(0, Request::command(id, Command::Join));
-        rig.other(1, Request::Match(id, MatchRequest::Watch));
+        rig.other(1, Request::watch(id));
         (rig, id)
     }
 

@@ -138,7 +138,7 @@ pub const SCREENS: &[Screen] = &[
     ("cards", || {
         with(local(Route::Form(FormKind::Keyboard)), |rig| {
             rig.press("Onitama")
-                .press("path")
+                .press("Sensei's Path")
                 .press("choose…")
                 .press("dog")
                 .press("crab")

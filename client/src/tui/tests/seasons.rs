@@ -2,8 +2,8 @@
 
 use crossterm::event::KeyCode;
 use parlor_protocol::{
-    Command, Event, Id, MatchRequest, Request, Setup, TournamentCommand, TournamentEvent,
-    TournamentRequest, Variant,
+    Command, Event, Id, Request, Setup, TournamentCommand, TournamentEvent, TournamentRequest,
+    Variant,
     club::Terms,
     tournament::{Format, Plan},
 };
@@ -121,7 +121,7 @@ fn a_spectator_gets_the_bar_and_the_turning_points() {
     };
     let id = rig.other(0, Request::create(setup)).match_id().unwrap();
     rig.other(1, Request::command(id, Command::Join));
-    rig.act(Intent::send(Request::Match(id, MatchRequest::Watch)));
+    rig.act(Intent::send(Request::watch(id)));
     rig.until_it_shows("a draw");
     for (player, point) in [(0, "a"), (1, "n"), (0, "b"), (1, "o")] {
         rig.other(player, step(id, point));

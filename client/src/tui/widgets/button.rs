@@ -104,3 +104,22 @@ pub fn draw_buttons<T: Clone + PartialEq>(
         x += button.width();
     }
 }
+
+/// Draws buttons on as many lines as they need, each `step` rows high, and returns what is left below them.
+pub fn draw_wrapped<T: Clone + PartialEq>(
+    canvas: &mut Canvas<'_, T>,
+    area: Area,
+    buttons: &[Button<T>],
+    focus: Option<&T>,
+    step: i32,
+) -> Area {
+    let (mut x, mut row) = (area.x, 0);
+    for button in buttons {
+        if x > area.x && x + button.width() - 1 > area.right() {
+            (x, row) = (area.x, row + step);
+        }
+        button.draw(canvas, x, area.y + row, focus == Some(&button.target));
+        x += button.width();
+    }
+    area.below(row + step)
+}

@@ -24,7 +24,7 @@ commands! {
         let seat = it.seat.to_string().parse()?;
         Request::command(on.id()?, Command::Seat(seat, it.who.value()))
     },
-    "watch" (on: OnMatch) => Request::Match(on.id()?, MatchRequest::Watch),
+    "watch" (on: OnMatch) => Request::watch(on.id()?),
     "leave" (on: OnMatch) => Request::Match(on.id()?, MatchRequest::Leave),
     "export" (on: OnMatch) => Request::Match(on.id()?, MatchRequest::Export),
     "chat" (chat: Chat, on: OnMatch) => Request::Match(on.id()?, MatchRequest::Chat(chat.text.into())),

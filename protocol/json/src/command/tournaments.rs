@@ -26,8 +26,8 @@ commands! {
     "tournament_result" (on: OnTournament, ruling: Ruling, game: OnMatch) => {
         on.command(Command::Result { winner: ruling.winner()?, game: game.id()? })?
     },
-    "tournament_remove" (on: OnTournament, player: Player) => on.command(Command::Remove(player.occupant()?))?,
-    "tournament_readmit" (on: OnTournament, player: Player) => on.command(Command::Readmit(player.occupant()?))?,
+    "tournament_remove" (on: OnTournament, player: Player) => on.command(Command::Remove(Occupant::named(&player.name)?))?,
+    "tournament_readmit" (on: OnTournament, player: Player) => on.command(Command::Readmit(Occupant::named(&player.name)?))?,
     "tournament_pause" (on: OnTournament) => on.command(Command::Pause)?,
     "tournament_resume" (on: OnTournament) => on.command(Command::Resume)?,
     "tournament_title" (on: OnTournament, new: Title) => on.command(Command::Title(new.title.map(Into::into)))?,
@@ -117,15 +117,6 @@ impl Ruling {
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Player {
     name: String,
-}
-
-impl Player {
-    fn occupant(&self) -> Result<Occupant, Refusal> {
-        match self.name.parse() {
-            Ok(level) => Ok(Occupant::Computer(level)),
-            Err(_) => Ok(Occupant::Person(self.name.parse()?)),
-        }
-    }
 }
 
 #[derive(Deserialize)]

@@ -23,8 +23,8 @@ struct TurningPoint {
     seat: u8,
     r#move: Word<Action>,
     text: String,
-    /// The same, with a Morris board's points as letters.
-    lettered_text: String,
+    /// The same, with a Morris board's points as coordinates.
+    coordinates_text: String,
 }
 
 impl Commentary {
@@ -39,8 +39,8 @@ impl Commentary {
             ply: point.ply,
             seat: point.seat.number(),
             r#move: Word(point.action),
-            text: text(point, Naming::default()),
-            lettered_text: text(point, Naming::Letters),
+            text: text(point, Naming::Letters),
+            coordinates_text: text(point, Naming::default()),
         });
         Self {
             r#match: commentary.id,

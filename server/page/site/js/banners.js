@@ -45,7 +45,7 @@ function offerBanner(session, match) {
   return banner(
     `offer ${id}`,
     state.offer_text,
-    dotted(!isShown(id) && `In ${session.catalog.title(state)}`, unrates && "That makes the game unrated."),
+    dotted(!isShown(id) && `In ${session.catalog.title(state)}`, unrates && "That makes the game casual."),
     match.can(kind) && primary("Accept", accept),
     button("Decline", decline),
     elsewhere,

@@ -117,7 +117,7 @@ function onchange(change) {
   } else if (change.kind === "offered" || change.kind === "challenged") {
     sound("turn");
   } else if (change.kind === "searchEnded") {
-    toast("Your search for an opponent ended while you were disconnected.");
+    toast("Your wait for a quick match ended while you were disconnected.");
   } else if ("match" in change) {
     const path = `/m/${change.match.id}`;
     const hasBegun = change.kind === "begun";

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use parlor_protocol::{
-    Code, Event, Id, MatchEvent, Refusal, Text, permission::Ability, text::MAX_CHAT,
+    Code, Event, Id, MatchEvent, Refusal, Text, permission::Ability, text::check_length,
 };
 use tokio::{task::spawn_local, time::Instant};
 
@@ -30,13 +30,11 @@ fn event(id: Id, line: &ChatLine, earlier: bool) -> Event {
 
 fn trimmed(text: &Text) -> Result<Text, Refusal> {
     let text = text.as_str().trim();
-    match text.chars().count() {
-        0 => Err(Code::BadRequest.because("the message is empty")),
-        1..=MAX_CHAT => Ok(text.into()),
-        length => Err(Code::Limit.because(format!(
-            "a chat message has at most {MAX_CHAT} characters, not {length}"
-        ))),
+    if text.is_empty() {
+        return Err(Code::BadRequest.because("the message is empty"));
     }
+    check_length("a chat message", text).map_err(|why| Code::Limit.because(why.to_string()))?;
+    Ok(text.into())
 }
 
 pub struct Chat {
@@ -117,10 +115,13 @@ fn speaker(room: &Room, session: &Session) -> Result<Speaker, Refusal> {
     }
 }
 
-/// Hands the players of a game that has just ended what the spectators said meanwhile.
-pub fn release_held_back(room: &Room) {
+/// Hands the players of a game that has just ended what the spectators said meanwhile, but not those who have been
+/// silenced since.
+pub fn release_held_back(room: &Room, rights: &Rights) {
     let lines = room.chat().lines();
-    let held = lines.iter().filter(|it| it.speaker == Speaker::HeldBack);
+    let held = lines
+        .iter()
+        .filter(|it| it.speaker == Speaker::HeldBack && !rights.is_silenced(&it.from));
     let held: Vec<SharedEvent> = held.map(|it| event(room.id(), it, false).into()).collect();
     if held.is_empty() {
         return;

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use parlor_protocol::{PeopleEvent, 
-    Action, Clock, Code, Command, Event, Id, MatchEvent, Occupant, Offer, Refusal, Seat,
+use parlor_protocol::{
+    Action, Clock, Code, Command, Event, Id, MatchEvent, Occupant, Offer, PeopleEvent, Refusal,
+    Seat,
 };
 use tokio::time::Instant;
 
@@ -113,7 +114,9 @@ impl Commands {
         if let Some(receiver) = receiver {
             room.count_request(giver);
             let text = format!("{giver} gives you {} seconds.", Clock::GIFT.as_secs());
-            self.runner.people.tell(&receiver, PeopleEvent::Notice(text.into()));
+            self.runner
+                .people
+                .tell(&receiver, PeopleEvent::Notice(text.into()));
         }
         Ok(reply)
     }

@@ -4,7 +4,7 @@ use std::{rc::Rc, time::Duration};
 
 use parlor_engine::Question;
 use parlor_games::{Dice, Stream};
-use parlor_protocol::{PeopleEvent, Action, Code, Level, StudyEvent};
+use parlor_protocol::{Action, Code, Level, PeopleEvent, StudyEvent};
 use tokio::{
     task::yield_now,
     time::{Instant, sleep, sleep_until, timeout},

@@ -5,8 +5,8 @@ use std::{ops::RangeInclusive, rc::Rc};
 
 use parlor_engine::Vicinity;
 use parlor_games::{AnyGame, Table};
-use parlor_protocol::{PeopleEvent, 
-    Access, Coach, Code, Id, Name, Refusal, Seat, Variant,
+use parlor_protocol::{
+    Access, Coach, Code, Id, Name, PeopleEvent, Refusal, Seat, Variant,
     permission::{self, Ability},
 };
 

@@ -310,7 +310,7 @@ impl Runner {
             self.rooms.note_finished(&session, room);
         }
         self.rooms.wake_waiter(room.id());
-        chat::release_held_back(room);
+        chat::release_held_back(room, &self.rights);
     }
 
     /// Starts the job that the match needs now, and so cancels one that is out of date.

@@ -98,17 +98,13 @@ impl TryFrom<ArbiterOrder> for TournamentCommand {
     type Error = ParseError;
 
     fn try_from(order: ArbiterOrder) -> Result<Self, ParseError> {
-        let player = |name: String| {
-            let computer = name.parse().map(Occupant::Computer);
-            computer.or_else(|_| name.parse().map(Occupant::Person))
-        };
         Ok(match order {
             ArbiterOrder::Result { r#match, winner } => Self::Result {
                 game: r#match.parse()?,
                 winner: (winner != "draw").then(|| winner.parse()).transpose()?,
             },
-            ArbiterOrder::Remove { name } => Self::Remove(player(name)?),
-            ArbiterOrder::Readmit { name } => Self::Readmit(player(name)?),
+            ArbiterOrder::Remove { name } => Self::Remove(Occupant::named(&name)?),
+            ArbiterOrder::Readmit { name } => Self::Readmit(Occupant::named(&name)?),
             ArbiterOrder::Pause => Self::Pause,
             ArbiterOrder::Resume => Self::Resume,
             ArbiterOrder::Season { name } => Self::Season(Some(name.join(" ").into())),

@@ -330,7 +330,7 @@ impl Gate {
             return Err(Code::NotAllowed.because(message));
         }
         // A name is words that others read.
-        let is_muted = |other| self.moderation.names(Sanction::Mute, other);
+        let is_muted = |other| self.moderation.is_on_name(Sanction::Mute, other);
         if known.other_names.iter().any(is_muted) {
             let message = "this device is muted, and takes no new name; use one that it has, or ask a moderator";
             return Err(Code::NotAllowed.because(message));

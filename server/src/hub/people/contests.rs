@@ -14,7 +14,7 @@ pub struct Contest {
     /// Whether the coach is shut for the whole variant. A game that may last for weeks shuts it only for its
     /// own position.
     pub closes_variant: bool,
-    players: Vec<Name>,
+    pub players: Vec<Name>,
 }
 
 impl Contest {

@@ -100,7 +100,7 @@ impl Downloads {
 
     fn heading(&self, person: &Name) -> Value {
         let [muted, banned] =
-            [Sanction::Mute, Sanction::Ban].map(|kind| self.moderation.names(kind, person));
+            [Sanction::Mute, Sanction::Ban].map(|kind| self.moderation.is_on_name(kind, person));
         json!({"kind": "person", "person": person, "muted": muted, "banned": banned})
     }
 

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::HashSet, fmt, net::IpAddr, time::Duration};
 
-use parlor_protocol::{Code, Name, Refusal, Role};
+use parlor_protocol::{Code, Name, Refusal, Role, permission};
 use parlor_words::counted;
 use tokio::time::Instant;
 
@@ -111,9 +111,9 @@ pub fn renamed_keys(Renaming { old, new, .. }: &Renaming) -> Vec<[String; 2]> {
 }
 
 /// Keeps logins away from the names that are being changed, until it is dropped.
-pub struct Shut<'a>(&'a Moderation);
+pub struct NameLock<'a>(&'a Moderation);
 
-impl Drop for Shut<'_> {
+impl Drop for NameLock<'_> {
     fn drop(&mut self) {
         self.0.changing.take();
     }
@@ -148,13 +148,13 @@ impl Moderation {
     }
 
     /// Whether a sanction is on this name, wherever it comes from.
-    pub fn names(&self, kind: Sanction, name: &Name) -> bool {
+    pub fn is_on_name(&self, kind: Sanction, name: &Name) -> bool {
         self.lists_any(kind, || keys_of(name))
     }
 
     /// Whether what this person has written is hidden from others, because they are muted or banned.
     pub fn silences(&self, name: &Name) -> bool {
-        self.names(Sanction::Mute, name) || self.names(Sanction::Ban, name)
+        self.is_on_name(Sanction::Mute, name) || self.is_on_name(Sanction::Ban, name)
     }
 
     pub fn bans_address(&self, peer: Peer) -> bool {
@@ -186,10 +186,10 @@ impl Moderation {
     }
 
     /// For one change at a time.
-    pub fn shut(&self, names: &[&Name]) -> Shut<'_> {
+    pub fn lock_names(&self, names: &[&Name]) -> NameLock<'_> {
         self.changing
             .replace(names.iter().map(|name| name.key()).collect());
-        Shut(self)
+        NameLock(self)
     }
 
     /// Clients try again after this refusal.
@@ -212,7 +212,7 @@ impl Moderation {
     /// Whether this connection may write anything that others will read.
     pub fn check_voice(&self, session: &Session) -> Result<(), Refusal> {
         if self.lists_any(Sanction::Mute, || keys_for(Sanction::Mute, session)) {
-            return Err(Code::NotAllowed.because("a moderator has muted you"));
+            return Err(Code::NotAllowed.because(permission::MUTED));
         }
         Ok(())
     }

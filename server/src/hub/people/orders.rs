@@ -5,7 +5,7 @@ use std::{net::IpAddr, rc::Rc};
 use parlor_protocol::{
     self as protocol, Code, Id, Name, Outcome, PeopleEvent, Reason, Refusal, Role, Seat, Text,
     TournamentCommand,
-    text::{self, MAX_CHAT},
+    text::{self, check_length},
 };
 use parlor_words::counted;
 use tokio::time::Instant;
@@ -27,6 +27,9 @@ use crate::{
 };
 
 type Report = Result<String, Refusal>;
+
+/// The moderator who gives an order. With none, it is the owner's.
+type By<'a> = Option<&'a Session>;
 
 /// Reads an IP address, which may have `ip:` before it.
 fn address(who: &str) -> Option<IpAddr> {
@@ -66,11 +69,10 @@ impl Orders {
     ) -> Result<PeopleEvent, Refusal> {
         use protocol::Moderation::*;
         asker.map_or(Ok(()), check_moderator)?;
-        let by = asker.map_or(Role::Owner, Session::role);
-        if by != Role::Owner && order.is_for_owner() {
+        let by = asker.filter(|it| it.role() != Role::Owner);
+        if by.is_some() && order.is_for_owner() {
             return Err(only_the_owner("do that"));
         }
-        let moderator = asker.filter(|_| by != Role::Owner);
         let report = match order {
             Kick(who) => self.kick(who.as_str(), by).await,
             Mute(who) => self.impose(Sanction::Mute, who.as_str(), by).await,
@@ -79,15 +81,15 @@ impl Orders {
             Unban(who) => self.lift(Sanction::Ban, who.as_str(), by).await,
             Release(name) => self.release(name).await,
             Recover(name) => return self.recover(name).await,
-            End(id) => self.end(id, moderator).await,
+            End(id) => self.end(id, by).await,
             Rename { name, new } => self.rename(name, new, by, asker).await,
             Erase(name) => self.renames.erase(name).await,
-            Announce(text) => self.announce(text, moderator),
+            Announce(text) => self.announce(text, by),
             Grant(name) => self.set_moderator(name, true).await,
             Revoke(name) => self.set_moderator(name, false).await,
             Lock => self.set_locked(true).await,
             Unlock => self.set_locked(false).await,
-            Dismiss(id) => self.oversight.dismiss(id, moderator).await,
+            Dismiss(id) => self.oversight.dismiss(id, by).await,
         }?;
         let by = asker.map_or("the owner", |session| session.name().as_str());
         tracing::info!(by, "{report}");
@@ -96,15 +98,13 @@ impl Orders {
     }
 
     /// A moderator's announcement has the length and the pace of chat.
-    fn announce(&self, text: Text, moderator: Option<&Session>) -> Report {
+    fn announce(&self, text: Text, moderator: By<'_>) -> Report {
         if text.as_str().trim().is_empty() {
             return Err(Code::BadRequest.because("the announcement is empty"));
         }
         if let Some(moderator) = moderator {
-            if text.as_str().chars().count() > MAX_CHAT {
-                let message = format!("an announcement has at most {MAX_CHAT} characters");
-                return Err(Code::Limit.because(message));
-            }
+            check_length("an announcement", text.as_str())
+                .map_err(|why| Code::Limit.because(why.to_string()))?;
             self.moderation.speak(moderator, Instant::now())?;
         }
         let notice = SharedEvent::from(PeopleEvent::Notice(text));
@@ -147,12 +147,12 @@ impl Orders {
     /// A moderator can do nothing about another or about themselves, and cannot ban an address, which could be theirs.
     async fn check_reach(
         &self,
-        by: Role,
+        by: By<'_>,
         subject: &Subject,
         kind: Option<Sanction>,
     ) -> Result<(), Refusal> {
         match subject {
-            _ if by == Role::Owner => Ok(()),
+            _ if by.is_none() => Ok(()),
             Subject::Name(name) if self.store.read(Db::moderators).await?.contains(name) => {
                 Err(only_the_owner("give an order about a moderator"))
             }
@@ -166,7 +166,23 @@ impl Orders {
         }
     }
 
-    async fn kick(&self, who: &str, by: Role) -> Report {
+    /// A moderator could win a game by keeping the other player from it.
+    fn check_not_opponents<'a>(
+        &self,
+        by: By<'_>,
+        names: impl IntoIterator<Item = &'a Name>,
+    ) -> Result<(), Refusal> {
+        let theirs = by.map_or(Vec::new(), |it| self.rights.contests_of(it.name()));
+        let is_opponent = |name: &&Name| theirs.iter().any(|it| it.players.contains(name));
+        match names.into_iter().find(is_opponent) {
+            Some(name) => Err(Code::NotAllowed.because(format!(
+                "you are playing {name}, so you can only mute them; the owner or another moderator can do more"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    async fn kick(&self, who: &str, by: By<'_>) -> Report {
         let mut guests = self.people.guests().into_iter();
         let sessions = match guests.find(|(label, _)| *label == text::normalise(who)) {
             Some((_, guest)) => vec![guest],
@@ -174,17 +190,16 @@ impl Orders {
                 let subject = self.subject(who).await?;
                 self.check_reach(by, &subject, None).await?;
                 let key = subject.key();
-                self.sessions(|it| {
-                    is_reached(&key, it) && (by == Role::Owner || !it.role().moderates())
-                })
+                self.sessions(|it| is_reached(&key, it) && (by.is_none() || !it.role().moderates()))
             }
         };
         if sessions.is_empty() {
             return Err(Code::NotFound.because(format!("{who} is not online")));
         }
+        self.check_not_opponents(by, sessions.iter().map(|it| it.name()))?;
         let why = Code::Banned.because(match by {
-            Role::Owner => "the server's owner has disconnected you",
-            Role::Moderator | Role::Player | Role::Guest => "a moderator has disconnected you",
+            None => "the server's owner has disconnected you",
+            Some(_) => "a moderator has disconnected you",
         });
         sessions
             .iter()
@@ -193,10 +208,14 @@ impl Orders {
         Ok(format!("closed {}", counted(sessions.len(), "connection")))
     }
 
-    async fn impose(&self, kind: Sanction, who: &str, by: Role) -> Report {
+    async fn impose(&self, kind: Sanction, who: &str, by: By<'_>) -> Report {
         let subject = self.subject(who).await?;
         self.check_reach(by, &subject, Some(kind)).await?;
         let (key, stored) = (subject.key(), subject.key());
+        if let (Sanction::Ban, Subject::Name(name)) = (kind, &subject) {
+            let reached = self.sessions(|it| reaches(kind, &key, it));
+            self.check_not_opponents(by, reached.iter().map(|it| it.name()).chain([name]))?;
+        }
         let rows = Write::rows(move |db| db.set_sanction(kind, &stored, true));
         self.store.write(rows).await?;
         self.moderation.impose(kind, key.clone());
@@ -232,7 +251,7 @@ impl Orders {
     }
 
     /// Takes a subject as it is listed, or as it was given.
-    async fn lift(&self, kind: Sanction, who: &str, by: Role) -> Report {
+    async fn lift(&self, kind: Sanction, who: &str, by: By<'_>) -> Report {
         let subject = self.subject(who).await;
         if let Ok(subject) = &subject {
             self.check_reach(by, subject, Some(kind)).await?;
@@ -282,10 +301,11 @@ impl Orders {
         ))
     }
 
-    async fn rename(&self, wanted: Name, new: Name, by: Role, asker: Option<&Session>) -> Report {
+    async fn rename(&self, wanted: Name, new: Name, by: By<'_>, asker: Option<&Session>) -> Report {
         let name = self.devices.claimed(wanted).await?;
         self.check_reach(by, &Subject::Name(name.clone()), None)
             .await?;
+        self.check_not_opponents(by, [&name])?;
         self.renames.rename(name, new, asker).await
     }
 
@@ -327,7 +347,7 @@ impl Orders {
     }
 
     /// A moderator cannot end a game of their own, nor rule on a tournament as its organiser could not.
-    async fn end(&self, id: Id, moderator: Option<&Session>) -> Report {
+    async fn end(&self, id: Id, moderator: By<'_>) -> Report {
         let runner = &self.runner;
         let abort = |referee: Referee<'_>| {
             let aborted = Change::End(Outcome::no_winner(Reason::Aborted));
@@ -353,7 +373,7 @@ impl Orders {
         Ok(format!("ended {id}"))
     }
 
-    async fn call_off(&self, id: Id, moderator: Option<&Session>) -> Report {
+    async fn call_off(&self, id: Id, moderator: By<'_>) -> Report {
         match self
             .tournaments
             .arbitrate(id, moderator, TournamentCommand::Cancel)

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use parlor_protocol::{
     Code, Id, Name, Overview, PeopleEvent, Refusal, Report, Role, Seat, Text, Transcript, Visitor,
-    text::MAX_CHAT,
+    text::check_length,
 };
 use tokio::time::Instant;
 
@@ -107,9 +107,7 @@ impl Oversight {
         text: &Text,
     ) -> Result<PeopleEvent, Refusal> {
         let (from, text) = (session.name().clone(), text.as_str().trim());
-        if text.chars().count() > MAX_CHAT {
-            return Err(Code::Limit.because(format!("a report has at most {MAX_CHAT} characters")));
-        }
+        check_length("a report", text).map_err(|why| Code::Limit.because(why.to_string()))?;
         self.attendance.look_up(session, id).await?;
         let by = from.clone();
         let earlier = self

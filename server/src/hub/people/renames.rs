@@ -121,7 +121,7 @@ impl Renames {
         }
         check_unlike_others(&self.store, &new, Some(&old)).await?;
 
-        let _shut = self.moderation.shut(&[&old, &new]);
+        let _lock = self.moderation.lock_names(&[&old, &new]);
         let renaming = Renaming::new(old, new);
         self.carry_out(&renaming, None, None).await?;
         Ok(format!("{} is now {}", renaming.old, renaming.new))
@@ -141,7 +141,7 @@ impl Renames {
     /// which the caller closes.
     async fn erase_now(&self, name: Name, asker: Option<&Session>) -> Result<Name, Refusal> {
         let name = self.changeable(name).await?;
-        let _shut = self.moderation.shut(&[&name]);
+        let _lock = self.moderation.lock_names(&[&name]);
         self.disconnect(&name, Some(&erased()), asker).await;
         self.tournaments.withdraw_everywhere(&name).await?;
         let person = name.clone();

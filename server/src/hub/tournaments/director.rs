@@ -93,7 +93,8 @@ impl Director {
         self.gather_results(&mut next).await?;
         next.mark(Status::Away, Status::Playing, |name| self.is_back(name));
         next.claim_bye();
-        let rest = self.pair_when_due(&mut next).await?;
+        let today = unix_time();
+        let rest = self.pair_when_due(&mut next, today).await?;
         let is_rest_new = live.set_rest(rest);
         let now = self.context.runner.now();
         let mut wait = rest.map_or(IDLE, |rest| rest.until.saturating_duration_since(now));
@@ -101,7 +102,7 @@ impl Director {
         if is_any_waiting || next.count(Status::Away) > 0 {
             wait = wait.min(POLL);
         }
-        if next == *live.state() && next.is_abandoned(unix_time()) {
+        if next == *live.state() && next.is_abandoned(today) {
             tracing::info!(tournament = %next.id, "called off as abandoned");
             next.cancel();
         }
@@ -182,7 +183,11 @@ impl Director {
     }
 
     /// Returns the break, while it lasts.
-    async fn pair_when_due(&mut self, next: &mut Tournament) -> Result<Option<Rest>, Refusal> {
+    async fn pair_when_due(
+        &mut self,
+        next: &mut Tournament,
+        today: u64,
+    ) -> Result<Option<Rest>, Refusal> {
         if !next.is_between_rounds() || next.paused {
             self.resting_since = None;
             return Ok(None);
@@ -195,11 +200,13 @@ impl Director {
             ..
         } = &*self.context;
         let is_banned =
-            |name: &Name| moderation.names(Sanction::Ban, name) && !people.is_online(name);
+            |name: &Name| moderation.is_on_name(Sanction::Ban, name) && !people.is_online(name);
         next.mark(Status::Playing, Status::Away, is_banned);
         let (playing, away) = (next.count(Status::Playing), next.count(Status::Away));
         let rest = match playing {
-            0 | 1 if self.has_given_up => Duration::ZERO,
+            // Each restart begins the wait again. The games that were played must still count, so it ends before the
+            // tournament would be called off.
+            0 | 1 if self.has_given_up || next.is_abandoned(today) => Duration::ZERO,
             0 | 1 if playing + away >= 2 => self
                 .days_a_turn()
                 .unwrap_or(runner.patience() * WAIT_FACTOR),

@@ -208,8 +208,9 @@ impl Tournaments {
                 let view = live.view();
                 view.check(session.name(), session.role(), Ability::Again)?;
                 let mut plan = live.state().plan.clone();
-                // A muted organiser's title stays hidden.
+                // A muted organiser's title and season stay hidden.
                 plan.title.take_if(|title| *title != view.info.title);
+                plan.season.take_if(|_| view.info.season.is_none());
                 self.open(session, plan).await
             }
             TournamentRequest::Season(name) => {

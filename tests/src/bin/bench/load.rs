@@ -5,7 +5,7 @@ use std::{cell::RefCell, rc::Rc, time::Duration};
 use anyhow::{Context, Result};
 use futures_util::{StreamExt, TryStreamExt, future::try_join_all, stream};
 use hdrhistogram::Histogram;
-use parlor_protocol::{Id, Level, LobbyRequest, MatchRequest, Page, Request, Setup, Variant, Who};
+use parlor_protocol::{Id, Level, LobbyRequest, Page, Request, Setup, Variant, Who};
 use serde::{Deserialize, Serialize};
 use tokio::{
     io::{AsyncBufReadExt, BufReader, stdin},
@@ -149,11 +149,7 @@ async fn bystanders(
         Ok::<_, anyhow::Error>(readers.spawn_local(async move { peer.idle().await }))
     };
     for number in 0..load.spectators {
-        arrive(
-            format!("watcher {number}"),
-            &[Request::Match(watched, MatchRequest::Watch)],
-        )
-        .await?;
+        arrive(format!("watcher {number}"), &[Request::watch(watched)]).await?;
     }
     if load.spectators > 0 {
         // They read in bursts, since a real crowd would not cost its server a wake-up for each write.

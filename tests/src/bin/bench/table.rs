@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::{Result, bail};
 use futures_util::future::join_all;
 use parlor_protocol::{
-    Command, Id, MatchRequest, Play, Request, Seat,
+    Command, Id, Play, Request, Seat,
     wire::{self, Delivery},
 };
 use tokio::time::Instant;
@@ -75,7 +75,7 @@ impl Table {
             let enter = if is_for_two {
                 Request::command(self.id, Command::Join)
             } else {
-                Request::Match(self.id, MatchRequest::Watch)
+                Request::watch(self.id)
             };
             self.players[1].ask(&enter).await?;
         }

@@ -275,7 +275,7 @@ impl MenuContent for Form {
 fn name(choice: Choice) -> String {
     match choice {
         Choice::Game(game) => game.title().into(),
-        Choice::Variant(variant) => variant.to_string(),
+        Choice::Variant(variant) => words::variant_choice(variant).into(),
         Choice::Far(false) => "nearby".into(),
         Choice::Far(true) => "far away: ask my router for a port".into(),
         Choice::Rated(rated) => words::rated(rated).into(),

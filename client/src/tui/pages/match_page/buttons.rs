@@ -186,10 +186,7 @@ fn after_the_end(shown: Shown<'_>) -> Buttons {
     if let Some(id) = state.info.tournament {
         buttons.push(Button::new("Standings", Route::Tournament(id)));
     } else if let Some(next) = state.roster.next {
-        buttons.push(Button::new(
-            "Next game",
-            Intent::send(Request::Match(next, MatchRequest::Watch)),
-        ));
+        buttons.push(Button::new("Next game", Intent::send(Request::watch(next))));
     } else if state.offer.is_none() {
         buttons.push(propose(shown, "Rematch", OfferKind::Rematch));
     }

@@ -29,25 +29,11 @@ pub fn draw_bar(canvas: &mut Canvas<'_, Intent>, line: Area, shown: Shown<'_>) {
     let latest = shown.known.analyses().range(..=shown.ply()).next_back();
     let latest = latest.map(|(_, analysis)| analysis.value_for(Seat::One));
     let latest = latest.filter(|_| shown.ui.evaluating).or(commented(shown));
-    let [first, second] = Seat::ALL.map(|seat| shown.badge(seat));
-    // A value counts the turns of both sides, and a player counts their own.
-    let winning = |badge: Badge, turns: u16| match turns.div_ceil(2) {
-        0 => (format!("{} has won", badge.sign), badge.style),
-        own => (format!("{} wins in {own}", badge.sign), badge.style),
-    };
-    let strong = canvas.theme.strong;
-    let (text, style) = match latest {
-        None => ("…".into(), strong),
-        Some(Value::Win(turns)) => winning(first, turns),
-        Some(Value::Loss(turns)) => winning(second, turns),
-        Some(Value::Draw) => ("a draw".into(), strong),
-        Some(Value::Eval(score)) => {
-            let leader = if score < 0 { second } else { first };
-            let lead = f32::from(score.unsigned_abs()) / 100.0;
-            (format!("{} ahead {lead:.1}", leader.sign), leader.style)
-        }
-    };
+    let (sides, strong) = (Seat::ALL.map(|seat| shown.badge(seat)), canvas.theme.strong);
+    let (text, style) = latest.map_or(("…".into(), strong), |value| {
+        Badge::caption(sides, value, strong)
+    });
     let bar = line.with_width(line.w - 13);
-    canvas.bar(bar, latest.map_or(0.5, share), first.style);
+    canvas.bar(bar, latest.map_or(0.5, share), sides[0].style);
     canvas.line(line.right_of(bar.right() + 1), &text, style);
 }

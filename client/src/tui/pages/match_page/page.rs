@@ -16,7 +16,7 @@ use super::{
     status,
 };
 use crate::{
-    model::{KnownMatch, MatchNews, News, Tuner},
+    model::{KnownMatch, MatchNews, News, TvTimer},
     tui::{
         boards::{Animation, MoveChooser},
         pages::{
@@ -28,7 +28,7 @@ use crate::{
             prompts,
             route::{Origin, Route},
         },
-        widgets::{Area, Canvas, Dialog, KeyHint},
+        widgets::{Area, Canvas, Dialog, KeyHint, lower, tabbed},
     },
     words,
 };
@@ -59,7 +59,7 @@ pub struct MatchPage {
     /// The user has stepped to this position, and it has yet to arrive.
     awaited_ply: Option<u32>,
     pending: PendingInput,
-    tuner: Tuner,
+    tv_timer: TvTimer,
     /// The match's tournament, if this page has asked to follow it.
     followed: Option<Id>,
 }
@@ -98,7 +98,7 @@ impl MatchPage {
             asked_analysis: None,
             awaited_ply: None,
             pending: PendingInput::default(),
-            tuner: Tuner::default(),
+            tv_timer: TvTimer::default(),
             followed: None,
         }
     }
@@ -301,10 +301,8 @@ impl Page for MatchPage {
         status::draw(canvas, area.foot(1), shown);
     }
 
-    fn key(&mut self, mut key: KeyCode, cx: &Context, out: &mut Intents) {
-        if let KeyCode::Char(letter) = &mut key {
-            letter.make_ascii_lowercase();
-        }
+    fn key(&mut self, key: KeyCode, cx: &Context, out: &mut Intents) {
+        let key = lower(key);
         let Some(shown) = self.shown(cx) else {
             return out.push(Intent::Back);
         };
@@ -324,14 +322,8 @@ impl Page for MatchPage {
                     out.push(Intent::Back);
                 }
             }
-            // After the last button, the focus goes back to the board.
-            KeyCode::Tab => {
-                let next = focus.map_or(0, |focus| focus + 1);
-                self.ui.focus = pressable.get(next).cloned();
-            }
-            KeyCode::BackTab => {
-                let before = &pressable[..focus.unwrap_or(pressable.len())];
-                self.ui.focus = before.last().cloned();
+            KeyCode::Tab | KeyCode::BackTab => {
+                self.ui.focus = tabbed(&pressable, focus, key).cloned()
             }
             _ => {
                 self.ui.focus = None;
@@ -486,7 +478,7 @@ impl Page for MatchPage {
             move_input.go_on();
         }
 
-        if self.ui.origin == Origin::Tv && self.tuner.moves_on(known, cx.now) {
+        if self.ui.origin == Origin::Tv && self.tv_timer.moves_on(known, cx.now) {
             out.push(match known.is_finished() {
                 true => Route::Tv.into(),
                 false => Intent::Quietly(LobbyRequest::Tv.into()),
@@ -499,7 +491,7 @@ impl Page for MatchPage {
         let ui = &self.ui;
         let overdue = ui.sent.map(Sent::overdue).filter(|&due| due > cx.now);
         let changes = [
-            self.tuner.due,
+            self.tv_timer.due,
             known
                 .state()
                 .info

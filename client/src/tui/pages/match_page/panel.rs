@@ -7,7 +7,7 @@ use crate::{
     mode::Mode,
     tui::{
         pages::{context::Location, intent::Intent},
-        widgets::{Area, Button, Canvas, draw_buttons},
+        widgets::{Area, Canvas, draw_buttons, draw_wrapped},
     },
 };
 
@@ -33,7 +33,8 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, whole: Area, shown: Shown<'_>) {
     area = area.below(1 + if has_bar { gap } else { -gap });
     area = area.below(draw_modes(canvas, area, shown, gap));
     for group in buttons::actions(shown) {
-        area = area.below(draw_group(canvas, area, &group, ui.focus.as_ref()));
+        // An empty row under each keeps them from merging.
+        area = draw_wrapped(canvas, area, &group, ui.focus.as_ref(), 2);
     }
 
     area = area.below(commentary::draw(canvas, area, shown));
@@ -49,24 +50,6 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, whole: Area, shown: Shown<'_>) {
     } else {
         move_list::draw(canvas, area, shown);
     }
-}
-
-/// Wraps them to the panel's width, with an empty row under each, so that they do not merge. Returns the rows used.
-fn draw_group(
-    canvas: &mut Canvas<'_, Intent>,
-    area: Area,
-    group: &[Button<Intent>],
-    focus: Option<&Intent>,
-) -> i32 {
-    let (mut x, mut row) = (area.x, 0);
-    for button in group {
-        if x > area.x && x + button.width() > area.right() + 1 {
-            (x, row) = (area.x, row + 2);
-        }
-        button.draw(canvas, x, area.y + row, focus == Some(&button.target));
-        x += button.width();
-    }
-    row + 2
 }
 
 /// The mode buttons, over the meaning of the one that is pointed at or in force. Returns the rows used.

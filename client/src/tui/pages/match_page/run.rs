@@ -1,8 +1,7 @@
 //! The buttons of a run of Save the Tribe.
 
 use parlor_protocol::{
-    Command, Level, MatchRequest, OfferKind, Request, Seat, Setup, Variant, Who,
-    permission::Ability,
+    Command, Level, OfferKind, Request, Seat, Setup, Variant, Who, permission::Ability,
 };
 
 use super::{
@@ -66,10 +65,7 @@ pub fn afterwards(shown: Shown<'_>) -> Buttons {
         _ => "Try again",
     };
     let mut buttons = vec![match state.roster.next {
-        Some(next) => Button::new(
-            "Next run",
-            Intent::send(Request::Match(next, MatchRequest::Watch)),
-        ),
+        Some(next) => Button::new("Next run", Intent::send(Request::watch(next))),
         None => propose(shown, again, OfferKind::Rematch),
     }];
     buttons.push(propose(shown, "Same map", OfferKind::Reset));

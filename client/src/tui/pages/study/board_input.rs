@@ -9,7 +9,7 @@ use crate::tui::{
         context::Context,
         intent::{Intent, Intents},
     },
-    widgets::Button,
+    widgets::{Button, tabbed},
 };
 
 /// How many picks are kept while a move waits for its answer.
@@ -59,18 +59,8 @@ impl BoardInput {
                 self.chooser.clear();
             }
             (KeyCode::Esc, _) => out.push(Intent::Back),
-            // After the last button, the focus goes back to the board.
-            (KeyCode::Tab, _) => {
-                self.focus = pressable
-                    .get(focus.map_or(0, |it| it + 1))
-                    .copied()
-                    .cloned()
-            }
-            (KeyCode::BackTab, _) => {
-                self.focus = pressable[..focus.unwrap_or(pressable.len())]
-                    .last()
-                    .copied()
-                    .cloned();
+            (KeyCode::Tab | KeyCode::BackTab, _) => {
+                self.focus = tabbed(&pressable, focus, key).copied().cloned()
             }
             _ => {
                 self.focus = None;
@@ -116,13 +106,5 @@ impl BoardInput {
     /// Returns the picks that were kept back.
     pub fn resume(&mut self) -> Vec<Spot> {
         self.type_ahead.take().unwrap_or_default()
-    }
-}
-
-/// A key with its letter in lower case.
-pub fn lower(key: KeyCode) -> KeyCode {
-    match key {
-        KeyCode::Char(letter) => KeyCode::Char(letter.to_ascii_lowercase()),
-        other => other,
     }
 }

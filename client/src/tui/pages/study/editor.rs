@@ -9,7 +9,7 @@ use parlor_protocol::{
 };
 
 use super::{
-    board_input::{BoardInput, lower},
+    board_input::BoardInput,
     frame::{self, StatusLine},
 };
 use crate::tui::{
@@ -20,7 +20,7 @@ use crate::tui::{
         page::Page,
         route::{Opening, Route},
     },
-    widgets::{Area, Button, Canvas, KeyHint},
+    widgets::{Area, Button, Canvas, KeyHint, draw_wrapped, lower},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -286,7 +286,7 @@ impl Page for Editor {
         );
         for (heading, buttons) in self.groups(cx) {
             canvas.heading(panel, &heading);
-            panel = frame::draw_wrapped(canvas, panel.below(1), &buttons, focus).below(1);
+            panel = draw_wrapped(canvas, panel.below(1), &buttons, focus, 1).below(1);
         }
     }
 

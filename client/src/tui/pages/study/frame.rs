@@ -55,24 +55,6 @@ pub fn draw(
     panel.inset(1 + margin, margin)
 }
 
-/// Draws buttons on as many rows as they need, and returns what is left below them.
-pub fn draw_wrapped(
-    canvas: &mut Canvas<'_, Intent>,
-    area: Area,
-    buttons: &[Button<Intent>],
-    focus: Option<&Intent>,
-) -> Area {
-    let (mut x, mut row) = (area.x, 0);
-    for button in buttons {
-        if x > area.x && x + button.width() - 1 > area.right() {
-            (x, row) = (area.x, row + 1);
-        }
-        button.draw(canvas, x, area.y + row, focus == Some(&button.target));
-        x += button.width();
-    }
-    area.below(row + 1)
-}
-
 pub fn severity_style(severity: Severity, theme: &Theme) -> Style {
     if severity == Severity::Inaccuracy {
         theme.notice

@@ -12,7 +12,7 @@ use parlor_protocol::{
 };
 
 use super::{
-    board_input::{BoardInput, lower},
+    board_input::BoardInput,
     frame::{self, StatusLine},
 };
 use crate::{
@@ -25,7 +25,7 @@ use crate::{
             page::Page,
             route::{Opening, Route},
         },
-        widgets::{Area, Button, Canvas, Dialog, KeyHint},
+        widgets::{Area, Button, Canvas, Dialog, KeyHint, draw_wrapped, lower},
     },
     words,
 };
@@ -278,8 +278,7 @@ impl PuzzlePage {
             canvas.line(panel.row(5), "With a hint: not rated", theme.faint);
         }
         let focus = self.input.focus.as_ref();
-        let rest =
-            frame::draw_wrapped(canvas, panel.below(6), &self.buttons(attempt), focus).below(1);
+        let rest = draw_wrapped(canvas, panel.below(6), &self.buttons(attempt), focus, 1).below(1);
         canvas.heading(rest, "Moves");
         let played = &attempt.actions()[..];
         let shown = played.get(..attempt.played.len()).unwrap_or(played);

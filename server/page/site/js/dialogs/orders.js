@@ -1,9 +1,9 @@
 // What a moderator can order about a person, on whichever screen they choose one.
 
 import { h } from "../dom.js";
-import { closeDialogs, confirm, openDialog } from "../ui/dialog.js";
+import { askLine, closeDialogs, confirm, openDialog } from "../ui/dialog.js";
 import { toast } from "../ui/toast.js";
-import { button, field } from "../ui/widgets.js";
+import { button } from "../ui/widgets.js";
 import { dotted } from "../ui/words.js";
 
 /**
@@ -24,19 +24,6 @@ export const visitorText = ({ address, muted, other_names }) =>
 /** Only the server's owner can give an order about a moderator. @param {Session} session @param {string} name */
 export const isModerator = ({ overview }, name) =>
   overview?.moderators.some((moderator) => moderator.toLowerCase() === name.toLowerCase()) ?? false;
-
-/**
- * Asks for one line of text.
- * @param {string} title @param {string} label @param {string} hint @param {(text: string) => unknown} run
- */
-export function askLine(title, label, hint, run) {
-  let text = "";
-  const body = () => [
-    field(label, { required: true, autocomplete: "off", oninput: ({ target }) => (text = target.value) }),
-    h("p.hint", hint),
-  ];
-  return openDialog({ title, body, submit: { label: () => title, run: () => run(text) } });
-}
 
 /** @param {Session} session @param {string} name It may be an address too. */
 export function openOrders(session, name) {

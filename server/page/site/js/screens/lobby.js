@@ -4,6 +4,7 @@ import { emblem, picture } from "../boards/picture.js";
 import { challengesView } from "../banners.js";
 import { newChallenge, newGame, newRun, seek, start } from "../dialogs/setup.js";
 import { h } from "../dom.js";
+import { askLine } from "../ui/dialog.js";
 import { invitation } from "../ui/invite.js";
 import { button, cover, empty, person, primary, row, section } from "../ui/widgets.js";
 import { counted, dotted, versus } from "../ui/words.js";
@@ -86,7 +87,16 @@ function onlineView(session, { online, online_count }) {
     `Here now: ${online_count}`,
     people.length > 0 ? h("ul", people) : empty("Nobody has chosen a name yet."),
     online_count > online.length && empty(`And ${counted(online_count - online.length, "other")}.`),
+    button("Challenge by name", () => challengeByName(session)),
   );
+}
+
+/** @param {Session} session */
+async function challengeByName(session) {
+  let name = "";
+  /** @param {string} typed */
+  const find = async (typed) => ({ name } = await session.link.fetch("profile", { cmd: "profile", name: typed }));
+  if (await askLine("Find", "Their name", "They need not be online.", find)) await newChallenge(session, name);
 }
 
 export class LobbyScreen {

@@ -1,9 +1,9 @@
 // Keeping order: the reports, who is online and from where, and the sanctions. With a match, all that was said in it.
 
-import { askLine, give, isModerator, openOrders, visitorText } from "../dialogs/orders.js";
+import { give, isModerator, openOrders, visitorText } from "../dialogs/orders.js";
 import { h } from "../dom.js";
 import { go } from "../router.js";
-import { confirm } from "../ui/dialog.js";
+import { askLine, confirm } from "../ui/dialog.js";
 import { button, empty, missing, primary, section } from "../ui/widgets.js";
 import { dotted, versus } from "../ui/words.js";
 import { unlessMissing } from "./shared/missing.js";

@@ -27,7 +27,7 @@ function gameRow(session, match) {
   const { id, state, isMyTurn, isLive, isOverDays } = match;
   const standing = standingOf(session, match);
   const left = isLive && isOverDays && [", ", runningClock("span", match), " left"];
-  const detail = [standing && h("span.standing", standing, left), session.catalog.describe(state)];
+  const detail = [standing && h("span.standing", standing, left), state.run?.title ?? session.catalog.describe(state)];
   const open = h("a.button", { href: `/m/${id}`, class: isMyTurn && "primary" }, "Open");
   return row(emblem(state.game), versus(match.players), detail, open);
 }

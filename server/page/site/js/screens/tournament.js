@@ -115,7 +115,7 @@ function entryView(tournament, send, me) {
   };
   return [
     (isOpenToGuest || can(tournament, "enter")) &&
-      primary(hasEntered ? "I'm back" : "Enter", () => send({ cmd: "tournament_enter" })),
+      primary(hasEntered ? "I am back" : "Enter", () => send({ cmd: "tournament_enter" })),
     can(tournament, "withdraw") && button("Withdraw", withdraw),
   ];
 }

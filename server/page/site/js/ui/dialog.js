@@ -2,7 +2,7 @@
 
 import { h, redraw } from "../dom.js";
 import { Refusal } from "../net/socket.js";
-import { button, iconButton } from "./widgets.js";
+import { button, field, iconButton } from "./widgets.js";
 import { sentence } from "./words.js";
 
 /**
@@ -89,3 +89,16 @@ function dialogView(dialog) {
 }
 
 export const dialogsView = () => stack.map(dialogView);
+
+/**
+ * Asks for one line of text.
+ * @param {string} title @param {string} label @param {string} hint @param {(text: string) => unknown} run
+ */
+export function askLine(title, label, hint, run) {
+  let text = "";
+  const body = () => [
+    field(label, { required: true, autocomplete: "off", oninput: ({ target }) => (text = target.value) }),
+    h("p.hint", hint),
+  ];
+  return openDialog({ title, body, submit: { label: () => title, run: () => run(text) } });
+}

@@ -34,7 +34,7 @@ export function adviceText({ best_text, action }, view) {
 }
 
 /** A sentence has "a" as a word too, so the server writes it both ways. @param {Api.TurningPoint} [point] */
-export const turningText = (point) => (wantsLetters() ? point?.lettered_text : point?.text);
+export const turningText = (point) => (wantsLetters() ? point?.text : point?.coordinates_text);
 
 export const pointsChoice = () =>
   choices(

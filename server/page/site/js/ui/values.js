@@ -3,7 +3,7 @@
 import { counted } from "./words.js";
 
 /** An estimate within this many hundredths of a piece is called even. */
-const EVEN = 5;
+const EVEN = 25;
 
 /** @param {string} value */
 function parse(value) {

@@ -21,9 +21,9 @@ use crate::{
             intent::{Intent, Intents, Message, WrongPage},
             page::{Page, Scroll},
             route::{Opening, Route},
-            study::board_input::{BoardInput, lower},
+            study::board_input::BoardInput,
         },
-        widgets::{Answer, Area, Canvas, Dialog, KeyHint},
+        widgets::{Answer, Area, Canvas, Dialog, KeyHint, lower},
     },
 };
 

@@ -22,7 +22,7 @@ use crate::{
             route::Route,
             study::{board_input::BoardInput, frame},
         },
-        widgets::{Area, Button, Canvas, width, wrap},
+        widgets::{Area, Button, Canvas, draw_wrapped, width, wrap},
     },
     words,
 };
@@ -101,7 +101,7 @@ pub fn draw_page(
     let mut panel = frame::draw(canvas, area, &diagram, &status, focus);
 
     draw_bar(canvas, panel.row(0), analysis);
-    panel = frame::draw_wrapped(canvas, panel.below(1), &buttons(analysis, cx), focus);
+    panel = draw_wrapped(canvas, panel.below(1), &buttons(analysis, cx), focus, 1);
     panel = panel.below(i32::from(panel.h > 20));
     if !analysis.reviewed.is_empty() {
         let upper = panel.with_height(panel.h - graph::height(panel.h));
@@ -154,28 +154,21 @@ fn draw_bar(canvas: &mut Canvas<'_, Intent>, line: Area, analysis: &AnalysisBoar
             -value
         }
     });
-    let [first, second] = Seat::ALL.map(|seat| board(node.view()).badge(seat, theme));
     // The side is named, since the other values on the page are the mover's.
-    let of = |side: Badge, what: String| (format!("{} {what}", side.sign), side.style);
-    let wins = |side, turns: u16| of(side, format!("wins in {}", turns.div_ceil(2)));
+    let sides = Seat::ALL.map(|seat| board(node.view()).badge(seat, theme));
     let ((text, style), advantage) = match (node.result, value) {
         (Some(result), _) => {
             let advantage = result.winner.map_or(0.0, |seat| [1.0, -1.0][seat]);
             ((result.score().into(), theme.strong), advantage)
         }
-        (None, Some(Value::Win(turns))) => (wins(first, turns), 1.0),
-        (None, Some(Value::Loss(turns))) => (wins(second, turns), -1.0),
-        (None, Some(Value::Draw)) => (("draw".into(), theme.strong), 0.0),
-        (None, Some(Value::Eval(0))) => (("even".into(), theme.strong), 0.0),
-        (None, Some(value @ Value::Eval(score))) => {
-            let leader = if score < 0 { second } else { first };
-            let lead = f32::from(score.unsigned_abs()) / 100.0;
-            (of(leader, format!("ahead {lead:.2}")), value.advantage())
-        }
+        (None, Some(value)) => (
+            Badge::caption(sides, value, theme.strong),
+            value.advantage(),
+        ),
         (None, None) => ((String::new(), theme.strong), 0.0),
     };
     let bar = line.with_width(line.w - 1 - width(&text).max(12));
-    canvas.bar(bar, 0.5 + advantage / 2.0, first.style);
+    canvas.bar(bar, 0.5 + advantage / 2.0, sides[0].style);
     canvas.line(line.right_of(bar.right() + 1), &text, style);
 }
 

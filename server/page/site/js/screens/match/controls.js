@@ -68,7 +68,7 @@ export function toolsOf(session, match, coach) {
   const asking = (cmd, label, detail) => () => confirmed(session, match, cmd, label, detail);
   const mayGoBack = (/** @type {string} */ cmd) => state.ply > 0 && match.can(cmd);
   const takeBack = state.rated
-    ? asking("undo", "Ask to undo", "That makes the game unrated.")
+    ? asking("undo", "Ask to undo", "That makes the game casual.")
     : () => propose(session, match, "undo");
   const undo = tool("undo", "Undo", takeBack, { isUsable: mayGoBack("undo") });
   const evaluation =

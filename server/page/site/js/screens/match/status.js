@@ -152,7 +152,8 @@ function turnStatus(session, match, { prompt, coach }) {
   if (match.isMine && match.isOverDays) return daysStatus(session, match);
   // A player is shown an offer as a banner.
   const event = session.tournaments.get(match.state.tournament);
-  const detail = status.detail ?? turningText(match.commentary?.turning_points.at(-1)) ?? (event && eventLine(event, match));
+  const detail =
+    status.detail ?? turningText(match.commentary?.turning_points.at(-1)) ?? (event && eventLine(event, match));
   return { ...status, detail, ...(match.isMine ? absence(session, match) : offer_text && { detail: offer_text }) };
 }
 

@@ -199,7 +199,10 @@ export class PuzzleScreen {
   #chooser() {
     const path = (/** @type {string} */ game, /** @type {string} */ kind) => `/puzzles/${game}/${kind}`;
     const { catalog } = this.#session;
-    const games = Object.entries(GAMES).map(([id, terms]) => ({ href: path(id, this.#kind), text: catalog.title(terms) }));
+    const games = Object.entries(GAMES).map(([id, terms]) => ({
+      href: path(id, this.#kind),
+      text: catalog.title(terms),
+    }));
     const kinds = Object.entries(KINDS).map(([kind, text]) => ({ href: path(this.#game, kind), text }));
     const current = path(this.#game, this.#kind);
     return [tabs("Game", games, current), tabs("Kind of puzzle", kinds, current)];

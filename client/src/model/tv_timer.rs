@@ -10,13 +10,13 @@ const LINGER: Duration = Duration::from_secs(4);
 const STALLED: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
-pub struct Tuner {
+pub struct TvTimer {
     /// What the wait began with: the match's revision, and whether it was deserted.
     seen: Option<(u32, bool)>,
     pub due: Option<Instant>,
 }
 
-impl Tuner {
+impl TvTimer {
     /// Whether it is time to look for another match.
     pub fn moves_on(&mut self, known: &KnownMatch, now: Instant) -> bool {
         let state = known.state();
