@@ -25,6 +25,15 @@ pub struct Address {
 }
 
 impl Address {
+    /// Whether it leads anywhere only on a private network.
+    pub fn is_nearby(&self) -> bool {
+        let host = &self.host;
+        match host.split('%').next().unwrap_or(host).parse() {
+            Ok(address) => is_private(address),
+            Err(_) => host == "localhost" || host.ends_with(".local"),
+        }
+    }
+
     /// As someone would type it: without the port, if that is the usual one.
     pub fn short(&self) -> String {
         if self.port == DEFAULT_PORT {

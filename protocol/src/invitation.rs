@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::{Address, Fingerprint, Id, ParseError, Text, Variant, is_private, study::Source, text};
+use crate::{Address, Fingerprint, Id, ParseError, Text, Variant, study::Source, text};
 
 /// All that a URL, a shell or a chat program might take for something else.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
@@ -114,7 +114,7 @@ impl Invitation {
         password: Option<String>,
     ) -> Self {
         Self {
-            https: fingerprint.is_some() && !is_nearby(&address.host),
+            https: fingerprint.is_some() && !address.is_nearby(),
             address,
             landing: Landing::Lobby,
             key: fingerprint.map(Key::from),
@@ -154,13 +154,6 @@ impl Invitation {
             }
         }
         Ok(())
-    }
-}
-
-fn is_nearby(host: &str) -> bool {
-    match host.split('%').next().unwrap_or(host).parse() {
-        Ok(address) => is_private(address),
-        Err(_) => host == "localhost" || host.ends_with(".local"),
     }
 }
 

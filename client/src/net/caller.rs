@@ -264,7 +264,23 @@ impl Caller {
     fn remember_server(&self) -> Result<(), NetError> {
         if let Destination::Remote(remote) = &self.destination {
             let address = remote.current_address();
-            let remember = |settings: &mut Settings| settings.remember(&address, remote.tls);
+            let seen = remote
+                .contact
+                .borrow()
+                .as_ref()
+                .and_then(|it| it.fingerprint);
+            // It was found on the LAN, but from anywhere else only its link's address leads to it.
+            let is_far = address != remote.address && !remote.address.is_nearby();
+            if let Some(seen) = seen.filter(|_| is_far) {
+                self.home
+                    .edit(|identity: &mut Identity| identity.pin(&remote.address, seen))?;
+            }
+            let all = is_far
+                .then_some(&remote.address)
+                .into_iter()
+                .chain([&address]);
+            let remember =
+                |settings: &mut Settings| all.for_each(|it| settings.remember(it, remote.tls));
             self.home.edit(remember)?;
         }
         Ok(())

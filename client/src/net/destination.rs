@@ -100,7 +100,10 @@ impl Remote {
         if let Some(fingerprint) = contact.as_ref().and_then(|contact| contact.fingerprint) {
             again.trust = Trust::Exactly(fingerprint);
         }
-        again.address = self.current_address();
+        // The address that was given is still tried: it may be the only way once this machine has left the LAN.
+        if let Ok(latest) = self.current_address().to_string().parse::<SocketAddr>() {
+            again.others.insert(0, latest);
+        }
         again
     }
 }

@@ -61,9 +61,11 @@ fn is_this_machine(address: &Address) -> bool {
 async fn where_expected(remote: &Remote) -> Result<Reached, NetError> {
     let named = &remote.address;
     let unreachable = |why: String| NetError::Unreachable(named.clone(), why);
-    let found = lookup_host((named.host.as_str(), named.port)).await;
-    let found = found.map_err(|error| unreachable(error.to_string()))?;
-    let sockets = interleave(found.flat_map(with_zones).collect());
+    let sockets = match lookup_host((named.host.as_str(), named.port)).await {
+        Ok(found) => interleave(found.flat_map(with_zones).collect()),
+        Err(error) if remote.others.is_empty() => return Err(unreachable(error.to_string())),
+        Err(_) => Vec::new(),
+    };
     let others = remote.others.iter().filter(|it| !sockets.contains(it));
     let places = sockets.iter().map(|&socket| (socket, named.clone()));
     let places = places.chain(others.map(|&socket| (socket, socket.into())));

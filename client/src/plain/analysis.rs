@@ -62,10 +62,14 @@ impl Board<'_, '_> {
 
     /// A script means what it says, and a match that has begun does not wait.
     async fn may_leave(&mut self) -> Result<bool> {
-        let console = &self.session.console;
-        let can_ask =
-            console.is_interactive() && !console.is_exhausted() && self.session.begun.is_none();
-        if !self.tree.is_changed || !can_ask {
+        let is_due = self.session.is_match_due();
+        let console = &mut *self.session.console;
+        if !self.tree.is_changed || !console.is_interactive() || console.is_exhausted() {
+            return Ok(true);
+        }
+        if is_due {
+            console.say("Your analysis, which is not saved:");
+            console.say_all(self.tree.list().lines());
             return Ok(true);
         }
         self.session

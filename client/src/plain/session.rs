@@ -135,6 +135,12 @@ impl<'a> Session<'a> {
         is_theirs && self.console.is_interactive()
     }
 
+    /// Whether a match has begun that cannot wait, as one over days can.
+    pub fn is_match_due(&self) -> bool {
+        let begun = self.begun.and_then(|id| self.model.get(id));
+        begun.is_some_and(|it| !it.state().info.is_over_days())
+    }
+
     /// Whether this is a game over days, while we wait for one to play now.
     fn would_distract(&self, id: Id) -> bool {
         let (known, wait) = (self.model.get(id), self.model.seek());

@@ -1,5 +1,7 @@
 //! Study at a prompt: the value of every action, a game's review, and puzzles.
 
+use std::mem;
+
 use anyhow::{Result, bail};
 use parlor_protocol::{
     Action, Event, Game, Invitation, ParseError, Play, Seat, StudyEvent, StudyRequest, Variant,
@@ -131,15 +133,27 @@ pub async fn open(session: &mut Session<'_>, request: StudyRequest) -> Result<Op
     Ok(Some(*line))
 }
 
-/// The next line that is not blank; `None` after `quit`, at the end of input, or once a match has begun.
+/// The next line that is not blank; `None` after `quit`, at the end of input, or once a match is to be played.
 pub async fn next_line(session: &mut Session<'_>, prompt: &str) -> Result<Option<String>> {
-    while !session.console.is_exhausted() && session.begun.is_none() {
+    while !session.console.is_exhausted() && !session.is_match_due() {
         session.console.prompt(prompt);
         match session.console.take() {
-            Some(line) if ["quit", "exit"].contains(&text::normalise(&line).as_str()) => break,
+            Some(line) if ["quit", "exit"].contains(&text::normalise(&line).as_str()) => {
+                return Ok(None);
+            }
             Some(line) if !line.is_empty() => return Ok(Some(line)),
             Some(_) => {}
             None => session.step().await?,
+        }
+    }
+    if session.is_match_due() && session.console.is_interactive() {
+        // The terminal holds whatever was being typed, and that must not be played in the match.
+        session.console.ring();
+        while !session.console.is_exhausted() && session.console.take().is_none() {
+            session
+                .console
+                .prompt("Your match has begun. Press Enter to go to it. ");
+            session.step().await?;
         }
     }
     Ok(None)
@@ -244,10 +258,19 @@ async fn puzzles(session: &mut Session<'_>, pick: Pick) -> Result<()> {
         .console
         .say("Type an action, moves, hint, solution, next or quit.");
     tell(session, &puzzle);
+    let mut shown_on = session.reconnects();
     while let Some(typed) = next_line(session, "puzzle> ").await? {
+        let is_behind = mem::replace(&mut shown_on, session.reconnects()) != session.reconnects();
         let request = match (text::normalise(&typed).as_str(), pick) {
             ("next", Pick::Missed(_)) => StudyRequest::Puzzle(pick),
             ("next", _) => StudyRequest::Puzzle(Pick::Next(puzzle.variant)),
+            // A new connection does not know where the puzzle stood.
+            _ if is_behind => {
+                session
+                    .console
+                    .say("The connection was made again, so the puzzle starts afresh.");
+                StudyRequest::Puzzle(Pick::Again(puzzle.id))
+            }
             ("hint", _) => StudyRequest::Hint(puzzle.id),
             ("solution", _) => StudyRequest::Reveal(puzzle.id),
             ("moves", _) => {

@@ -145,6 +145,28 @@ scene("the clocks stand still while the host has stopped", async ({ server, visi
   await ada.getByText("the host has stopped").waitFor({ state: "detached" });
 });
 
+scene("keys that were meant for another screen are not played in a game that begins", async ({ server, visit }) => {
+  const bob = await server.bot("bob");
+  const { match } = await bob.send({ cmd: "create", game: "morris", seats: ["open", "me"] });
+  const ada = await visit(`/m/${match}`, { name: "ada" });
+  await button(ada, "Take the seat").click();
+  await status(ada, "Your turn");
+  await bob.send({ cmd: "seat", match, seat: 2, who: "open" });
+  await ada.goto(`${server.url}/analysis?game=morris`);
+  await ada.locator(".board").waitFor();
+  await ada.keyboard.press("b");
+  const typing = { isOn: true };
+  const typed = (async () => {
+    while (typing.isOn) await ada.keyboard.press("b");
+  })();
+  await bob.send({ cmd: "join", match });
+  await status(ada, "Your turn");
+  typing.isOn = false;
+  await typed;
+  await ada.keyboard.type("b\nc");
+  await status(ada, "Last move: put c");
+});
+
 scene("the rest of a line is not played when its writer is muted", async ({ server, visit }) => {
   const bob = await server.bot("bob");
   const { match } = await bob.send({ cmd: "create", game: "morris" });

@@ -273,6 +273,39 @@ scene("a study is annotated, saved, kept private, shared, copied and deleted", a
   await page.getByText("Nothing is saved yet").waitFor();
 });
 
+scene(
+  "a comment of two lines is saved, and neither another tab nor other boards lose a change",
+  async ({ server, visit }) => {
+    const page = await visit("/analysis?game=morris", { name: "ada" });
+    const comment = page.getByLabel("Comment on this move");
+    await pick(page, "put a");
+    await page.locator(".moves").getByText("a", { exact: true }).waitFor();
+    await comment.fill("one\ntwo");
+    for (const point of ["b", "c"]) {
+      await pick(page, `put ${point}`);
+      await page.locator(".moves").getByText(point, { exact: true }).waitFor();
+    }
+    await button(page, "Save").click();
+    await page.getByLabel("Title").fill("Lines");
+    await submit(page, "Save");
+    await page.waitForURL("**/s/*");
+    const address = page.url();
+
+    const other = await page.context().newPage();
+    await other.goto(address);
+    await other.locator(".board").waitFor();
+    await comment.fill("Not lost.");
+    await page.goto(server.url);
+    for (const place of Array(13).keys()) {
+      await other.goto(`${server.url}/analysis?game=morris&study=${place}`);
+      await other.locator(".board").waitFor();
+    }
+    await page.goto(address);
+    await button(page, "Discard changes").waitFor();
+    assert.equal(await comment.inputValue(), "Not lost.");
+  },
+);
+
 scene("a study that was saved elsewhere meanwhile is kept beside a copy with another title", async ({ visit }) => {
   const first = await visit("/analysis?game=morris", { name: "ada" });
   await button(first, "Save").click();

@@ -258,6 +258,23 @@ fn a_challenge_cannot_be_declined_once_it_has_been_played() {
 }
 
 #[test]
+fn whoever_is_first_to_play_a_side_has_all_of_its_time() {
+    let mut rig = Rig::timed("5+0");
+    rig.play("a");
+    rig.wait(280.0);
+    rig.send("bob", Command::Seat(Seat::Two, Open)).unwrap();
+    rig.send("cy", Command::Join).unwrap();
+    rig.wait(5.0);
+    assert_eq!(rig.state.clocks_ms(rig.now), Some([300_000; 2]));
+
+    rig.play("b,c");
+    rig.wait(100.0);
+    rig.send("cy", Command::Seat(Seat::Two, Open)).unwrap();
+    rig.send("cy", Command::Join).unwrap();
+    assert_eq!(rig.state.clocks_ms(rig.now), Some([300_000, 200_000]));
+}
+
+#[test]
 fn computers_decline_draws_and_tribe_has_no_undo() {
     let mut rig = Rig::morris([Me, RANDOM]);
     rig.send("ada", DRAW).unwrap();

@@ -16,10 +16,13 @@ use super::{
     mapping::{Failure, Mapping, Route, is_public},
     state::Progress,
 };
+use crate::certificate::HTTPS_PORT;
 
 /// A router that restarts forgets its ports, so it is asked more often than its lease needs.
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
+/// After so many renewals of another port than the wanted one, a lease that held that one has run out.
+const RENEWALS: u32 = 10;
 const USE_A_TUNNEL: &str = "use a tunnel, such as --via bore.pub";
 
 /// What the router is asked for.
@@ -34,7 +37,11 @@ pub struct PortRequest {
 /// Runs until `stop` is cancelled, and then gives the port back.
 pub async fn keep_open(request: PortRequest, report: impl Fn(Progress), stop: CancellationToken) {
     let (mut held, mut backoff) = (None, SHORTEST_PAUSE);
-    loop {
+    for count in 1.. {
+        // An authority looks at no other port.
+        if count % RENEWALS == 0 && request.public_port == HTTPS_PORT {
+            held = insist(request, held).await;
+        }
         report(match refresh(request, &mut held).await {
             Ok(public) => Progress::Open(public.into()),
             Err(why) => Progress::Failed(why),
@@ -52,6 +59,22 @@ pub async fn keep_open(request: PortRequest, report: impl Fn(Progress), stop: Ca
     if let Some(held) = held {
         held.release().await;
     }
+}
+
+/// Swaps a mapping for one of the wanted port, if the router gives that now. Otherwise the port stays as it was.
+async fn insist(request: PortRequest, held: Option<Mapping>) -> Option<Mapping> {
+    let (route, port) = held.as_ref().map(|it| (it.route, it.public.port()))?;
+    if port == request.public_port {
+        return held;
+    }
+    // PCP has one mapping for each of this machine's ports.
+    held?.release().await;
+    match Mapping::request(route, request.public_port, request.nonce).await {
+        Ok(mapping) if mapping.public.port() == request.public_port => return Some(mapping),
+        Ok(other) => other.release().await,
+        Err(_) => {}
+    }
+    Mapping::request(route, port, request.nonce).await.ok()
 }
 
 /// Renews the mapping, or gets a new one. Returns where the internet reaches the server.

@@ -172,7 +172,7 @@ fn prune(data: &Path, today: Date) -> io::Result<()> {
         dailies += usize::from(is_daily);
         let is_surplus = bytes > MOST_BYTES
             || (is_daily && dailies > MOST_DAILY)
-            || (today - backup.date).get_days().abs() >= MOST_DAYS;
+            || (today - backup.date).get_days() >= MOST_DAYS;
         if place > 0 && is_surplus {
             remove(&backup.path)?;
         }
@@ -228,6 +228,11 @@ mod tests {
 
         fs::write(place("2030-02-01_schema-5.db"), "x").unwrap();
         assert_eq!(keep_daily(data, date(2030, 2, 1)).unwrap(), None);
+
+        // A clock that has lost its time takes no backup with it.
+        let before = names(data);
+        keep_daily(data, date(1970, 1, 1)).unwrap();
+        assert_eq!(names(data)[..before.len()], before);
 
         let newest = keep_daily(data, date(2031, 1, 1)).unwrap().unwrap();
         assert_eq!(names(data), ["2031-01-01_daily"]);

@@ -199,6 +199,7 @@ impl Db {
             .iter()
             .map(|&key| (key, &[][..]))
             .chain(batch.entries());
+        let has_no_entry = batch.entries().len() == 0;
         let store = || {
             for rows in &batch.rows {
                 rows(self)?;
@@ -210,11 +211,15 @@ impl Db {
             if !folded.is_empty() {
                 let query = "DELETE FROM journal WHERE commit_number < ?";
                 self.run(query, [needed.unwrap_or(commit)])?;
+            } else if has_no_entry {
+                // Health checks alone never bring a fold.
+                let query = "DELETE FROM journal WHERE commit_number = ? AND length(entries) = 0";
+                self.run(query, [commit - 1])?;
             }
             Ok(commit)
         };
         // A single statement is a transaction of its own.
-        let commit = if batch.rows.is_empty() && folded.is_empty() {
+        let commit = if batch.rows.is_empty() && folded.is_empty() && !has_no_entry {
             self.watched(store)?
         } else {
             self.watched(|| self.transaction(store))?
@@ -274,6 +279,17 @@ mod tests {
         matches::{Change, Entry},
         store::{Form, Write},
     };
+
+    #[test]
+    fn commits_with_no_entry_do_not_add_up_in_the_journal() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut db = Db::open(folder.path()).unwrap();
+        (0..5).for_each(|_| db.commit(&Batch::default()).unwrap());
+        assert_eq!(
+            db.row("SELECT count(*) FROM journal", []).unwrap(),
+            Some((1,))
+        );
+    }
 
     #[test]
     fn logs_stay_whole_and_the_journal_short_through_folds_failures_and_restarts() {

@@ -115,16 +115,25 @@ impl Db {
         let hashes = || [own].into_iter().chain(others.iter().copied());
         let claimed = self.claim_of(&wanted)?;
         let mut found = None;
-        let as_named = "SELECT person FROM devices WHERE person = ? AND secret_hash = ?";
-        let as_renamed = "SELECT person FROM former_names JOIN devices USING (person) WHERE folded = ? AND secret_hash = ?";
+        let as_named =
+            "SELECT person FROM devices WHERE person = ? AND secret_hash = ? AND shut_out = ?";
+        let as_renamed = "SELECT person FROM former_names JOIN devices USING (person)
+            WHERE folded = ? AND secret_hash = ? AND shut_out = ?";
         let key = wanted.key();
-        for (query, subject) in [
+        let ways = [
             (as_named, claimed.as_ref().map(Name::as_str)),
             (as_renamed, Some(&key)),
-        ] {
+        ];
+        // A device that was shut out and added again has a secret of each kind.
+        for ((query, subject), is_shut_out) in
+            ways.into_iter().flat_map(|way| [(way, false), (way, true)])
+        {
             for hash in hashes() {
                 if found.is_none() {
-                    found = self.names(query, (subject, hash))?.pop().zip(Some(hash));
+                    found = self
+                        .names(query, (subject, hash, is_shut_out))?
+                        .pop()
+                        .zip(Some(hash));
                 }
             }
         }

@@ -100,20 +100,26 @@ impl Tournament {
             usize::from(self.plan.games),
             self.entrants.len().saturating_sub(1),
         );
-        let is_struck = |(played, status): (usize, Status)| {
-            let has_left = match status {
+        let played = self.games_played();
+        // A bye and an opponent's absence are no games that they have missed.
+        let mut attended = played.clone();
+        for (game, players) in self.games().filter(|(game, _)| !game.was_played()) {
+            for seat in Seat::ALL {
+                attended[players[seat]] += usize::from(game.score(seat) == Some(1.0));
+            }
+        }
+        for &player in self.rounds.iter().flat_map(|round| &round.byes) {
+            attended[player] += games;
+        }
+        let is_struck = |player: usize| {
+            let has_left = match self.entrants[player].status {
                 Status::Playing => false,
-                Status::Away => played + 2 * games <= self.rounds.len() * games,
+                Status::Away => attended[player] + 2 * games <= self.rounds.len() * games,
                 Status::Withdrawn | Status::Removed => true,
             };
-            can_strike && has_left && 2 * played < opponents * games
+            can_strike && has_left && 2 * played[player] < opponents * games
         };
-        let statuses = self.entrants.iter().map(|entrant| entrant.status);
-        self.games_played()
-            .into_iter()
-            .zip(statuses)
-            .map(is_struck)
-            .collect()
+        (0..self.entrants.len()).map(is_struck).collect()
     }
 
     /// By player.

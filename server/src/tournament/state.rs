@@ -364,21 +364,30 @@ impl Tournament {
         is_online: impl Fn(&Name) -> bool,
         mut seed: impl FnMut() -> u64,
     ) {
+        let is_round_robin = self.plan.format == Format::RoundRobin;
+        let may_sit_out = |player: &usize| match self.entrants[*player].status {
+            Status::Playing => true,
+            Status::Away | Status::Withdrawn => is_round_robin,
+            Status::Removed => false,
+        };
+        let mut players = (0..self.entrants.len()).filter(may_sit_out);
+        let sits_out = players.find(|player| !pairs.as_flattened().contains(player));
         pairs.retain(|pair| {
             pair.iter()
                 .any(|&player| self.entrants[player].is_playing())
         });
-        let sits_out = self
-            .playing()
-            .find(|player| !pairs.as_flattened().contains(player));
         // In a round robin the bye is everyone's due, so whoever has played need not stay for it.
-        let is_owed = |player: usize| {
-            self.plan.format == Format::RoundRobin && self.games_played()[player] > 0
+        let is_owed = |player: usize| is_round_robin && self.games_played()[player] > 0;
+        let is_here = |player: usize| {
+            let entrant = &self.entrants[player];
+            entrant.is_playing() && entrant.who.person().is_none_or(&is_online)
         };
-        let is_here = |player: usize| self.entrants[player].who.person().is_none_or(&is_online);
         let bye = sits_out.filter(|&player| is_here(player) || is_owed(player));
         self.unclaimed_bye = sits_out.filter(|_| bye.is_none());
-        if let Some(player) = self.unclaimed_bye {
+        if let Some(player) = self
+            .unclaimed_bye
+            .filter(|&it| self.entrants[it].is_playing())
+        {
             self.entrants[player].status = Status::Away;
         }
         let pairing = |players| Pairing {

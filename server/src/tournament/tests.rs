@@ -534,6 +534,43 @@ fn in_a_round_robin_whoever_has_played_need_not_stay_for_their_bye() {
     assert_eq!(places(&event), [(Some(1), 2.0); 3]);
 }
 
+#[test]
+fn the_last_bye_of_a_round_robin_is_also_for_one_who_has_gone_home_or_lost_their_connection() {
+    for status in [Status::Withdrawn, Status::Away] {
+        let mut event = round_robin(5);
+        for _ in 0..4 {
+            pair(&mut event);
+            play(&mut event, |_| DRAW);
+        }
+        let last = event.games_played().iter().position(|&it| it == 4).unwrap();
+        event.entrants[last].status = status;
+        play_all(&mut event, |_| DRAW);
+        assert_eq!(places(&event), [(Some(1), 3.0); 5]);
+    }
+}
+
+#[test]
+fn a_round_that_was_won_by_forfeit_is_not_one_that_was_missed() {
+    let mut event = round_robin(4);
+    let no_show =
+        |players: [usize; 2], absent: usize| match players.iter().position(|&it| it == absent) {
+            Some(seat) => Outcome::win(!Seat::ALL[seat], Reason::Abandoned),
+            None => DRAW,
+        };
+    pair(&mut event);
+    play(&mut event, |_| DRAW);
+    let hers = pair(&mut event)
+        .into_iter()
+        .find(|it| it.contains(&0))
+        .unwrap();
+    let opponent = hers[0] + hers[1];
+    play(&mut event, |players| no_show(players, opponent));
+    event.enter(player(opponent)).unwrap();
+    play_all(&mut event, |players| no_show(players, 0));
+    assert_eq!(event.entrants[0].status, Status::Away);
+    assert_eq!((event.struck()[0], places(&event)[0].1), (false, 1.5));
+}
+
 /// Whether player 0, as the organiser, may make this change.
 fn is_impartial(event: &Tournament, order: impl Fn(&mut Tournament)) -> bool {
     let mut event = event.clone();

@@ -71,6 +71,23 @@ fn no_way_to_the_engine_answers_for_ones_live_game() {
 }
 
 #[test]
+fn a_computer_that_is_made_to_wait_does_not_lose_on_time() {
+    let server = Server::start(&["--in-memory"]);
+    let mut party = party(&server, ["ada", "bob"]);
+    let [ada, bob] = &mut party.pipes;
+    let live = begin(ada, bob, json!({"game": "morris"}));
+    play_moves(&mut [ada, bob], &live);
+    let id = ada.create(json!({"game": "morris", "seats": ["me", "me"], "clock": "0.05+0"}));
+    play_moves(&mut [ada], &id);
+    ada.ask(json!({"cmd": "seat", "match": id, "seat": 2, "who": "best"}));
+    let ended = ada.push(|event| event["match"] == id && !event["result"].is_null());
+    assert_eq!(
+        ended["result"],
+        json!({"winner": null, "reason": "aborted"})
+    );
+}
+
+#[test]
 fn a_game_with_no_clock_leaves_other_positions_and_ordinary_games_open() {
     let server = Server::start(&["--in-memory"]);
     let Party {

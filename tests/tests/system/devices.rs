@@ -292,3 +292,35 @@ fn an_order_about_a_name_never_falls_on_an_address_or_on_the_guests() {
     server.admin(&["ban", "ip:127.0.0.1"]);
     assert_eq!(Api::open(&server.address).refused(login("bob")), "banned");
 }
+
+#[test]
+fn a_device_that_makes_way_for_newer_ones_is_disconnected() {
+    let server = Server::start(&["--in-memory"]);
+    let mut first = Api::open(&server.address);
+    first.ask(login("ada"));
+    let mut add = |number: u8| {
+        let code = first.ask(json!({"cmd": "device_code"}))["code"].take();
+        let mut device = Api::open(&server.address);
+        device.ask(json!({"cmd": "login", "code": code, "secret": format!("{number:064x}")}));
+        device
+    };
+    let mut devices: Vec<Api> = (1..=17).map(&mut add).collect();
+    assert_eq!(
+        devices[0].push(|it| it["event"] == "error")["code"],
+        "name_taken"
+    );
+    devices[1].ask(json!({"cmd": "devices"}));
+}
+
+#[test]
+fn a_terminal_that_was_renamed_and_shut_out_gets_in_with_a_code() {
+    let (server, ada) = (Server::start(&[]), User::new("ada"));
+    ada.pipe(&server);
+    server.admin(&["rename", "ada", "ida"]);
+    let code = server.admin(&["recover", "ida"]);
+    ada.says(&["add-device", &server.address, first_word(&code)], "");
+    assert!(
+        ada.says(&["pipe", &server.address], "")
+            .contains(r#""name":"ida""#)
+    );
+}

@@ -180,6 +180,9 @@ fn a_conceded_game_stays_on_the_losers_record_whatever_the_winner_does_with_it()
         id = kept[0].clone();
     }
     ada.on(&id, "undo");
+    ada.on(&id, "resign");
+    assert!(record(bob)[1].is_null(), "a second ending is not his");
+    ada.on(&id, "undo");
     seat(ada, &id, 2, "open");
     bob.on(&id, "join");
     bob.on(&id, "resign");

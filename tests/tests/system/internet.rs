@@ -239,6 +239,29 @@ fn for_a_certificate_the_router_is_asked_for_port_443_and_otherwise_for_the_usua
 
 #[test]
 #[ignore = "needs miniupnpd and nft, which .ci/full installs"]
+fn port_443_is_asked_for_again_until_it_is_free() {
+    let Some(world) = World::new(ADAS_NETWORK) else {
+        return;
+    };
+    let _router = world.miniupnpd(&format!("{PCP}\nmin_lifetime=1\nmax_lifetime=2"));
+    let flags = [
+        "--internet",
+        "--acme",
+        "--acme-directory",
+        "https://127.0.0.1:9/",
+    ];
+    let earlier = [&["host", "--listen", "0.0.0.0:7848"], &flags[..]].concat();
+    let mut earlier = world.machines.parlor("ada", &world.bob, &earlier);
+    let on_443 = "https://11.0.1.2/";
+    earlier.until(on_443);
+    let mut host = world.host(&flags);
+    host.until("https://11.0.1.2:");
+    earlier.kill();
+    host.until(on_443);
+}
+
+#[test]
+#[ignore = "needs miniupnpd and nft, which .ci/full installs"]
 fn a_router_that_cannot_help_is_explained_with_what_to_do() {
     let denying = format!("{UPNP}\ndeny 0-65535 0.0.0.0/0 0-65535");
     for (outside, settings, cause) in [

@@ -79,6 +79,26 @@ fn each_lesson_is_played_to_its_end_and_a_wrong_answer_is_told_the_right_one() {
 }
 
 #[test]
+fn a_match_that_begins_takes_neither_the_analysis_nor_the_line_that_is_being_typed() {
+    let (server, ada) = (Server::start(&["--in-memory"]), User::new("ada"));
+    let mut bob = User::new("bob").pipe(&server);
+    let mut terminal = Terminal::open(&ada, &["join", &server.address, "--plain"], SIZE);
+    let id = ada.pipe(&server).create(json!({"game": "morris"}));
+    terminal.wait_for("lobby>").press("analyse morris\r");
+    terminal
+        .wait_for("analysis>")
+        .press("k\rcomment a corner\rlist\r");
+    terminal.wait_for("{a corner}").press("b");
+    bob.on(&id, "join");
+    terminal.wait_for("Press Enter").press("\r");
+    terminal
+        .wait_for("not saved:")
+        .wait_for("Player 1 [Put]")
+        .press("c\r");
+    assert_eq!(bob.push(|it| it["ply"] == 1)["last"], "put c");
+}
+
+#[test]
 fn a_password_can_be_corrected_and_is_not_shown() {
     let server = Server::start(&["--in-memory", "--password", "sésame"]);
     let (ada, join) = (User::new("ada"), ["join", &server.address, "--plain"]);

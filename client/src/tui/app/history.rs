@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::tui::pages::{Context, Intents, Page, Pages, Route};
+use crate::tui::pages::{Context, Intent, Intents, Page, Pages, Route};
 
 struct Entry {
     route: Route,
@@ -67,6 +67,11 @@ impl History {
             .iter()
             .chain([&self.current])
             .any(|entry| entry.page.has_unsaved_work())
+    }
+
+    pub fn rescues(&self) -> Vec<Intent> {
+        let entries = self.earlier.iter().chain([&self.current]);
+        entries.filter_map(|entry| entry.page.rescue()).collect()
     }
 
     /// Whether going back leads home.

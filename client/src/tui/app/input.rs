@@ -1,5 +1,7 @@
 //! Keys, clicks and pastes: which of the dialog, the page and the app itself gets each.
 
+use std::mem;
+
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseEvent};
 
 use super::{App, Click, chrome, dialogs, interruption::Interruption, mouse::Gesture};
@@ -31,6 +33,7 @@ impl App {
     }
 
     fn key(&mut self, key: KeyEvent) {
+        let was_quitting = mem::take(&mut self.is_quitting);
         let is_asking = match &self.dialog {
             Some(dialog) => dialog.is_yes_or_no(),
             None => self.history.page().is_asking(&self.context),
@@ -56,15 +59,17 @@ impl App {
             // Some terminals send this byte, 0x08, for Backspace.
             (KeyCode::Char('h'), _) if is_control => self.key(KeyCode::Backspace.into()),
             (KeyCode::Char('z'), _) if is_control => self.effects.push(Effect::Suspend),
-            (KeyCode::Char('c'), Some(_)) if is_control => self.effects.push(Effect::Quit),
-            (KeyCode::Char('c'), None) if is_control && self.history.has_unsaved_work() => {
-                self.dialog = Some(dialogs::unsaved(
-                    "Quit",
-                    Effect::Quit.minding_guests().into(),
-                ));
+            // The second in a row needs no answer.
+            (KeyCode::Char('c'), Some(_)) if is_control && was_quitting => {
+                self.effects.push(Effect::Quit)
             }
-            (KeyCode::Char('c'), None) if is_control => {
-                self.effects.push(Effect::Quit.minding_guests());
+            (KeyCode::Char('c'), _) if is_control => {
+                self.is_quitting = true;
+                let quit = Effect::Quit.minding_guests();
+                match self.history.has_unsaved_work() {
+                    true => self.dialog = Some(dialogs::unsaved("Quit", quit.into())),
+                    false => self.effects.push(quit),
+                }
             }
             (_, Some(dialog)) => {
                 let answer = dialog.key(key);
@@ -91,6 +96,7 @@ impl App {
     }
 
     fn click(&mut self, click: &Click) {
+        self.is_quitting = false;
         self.interruption = Interruption::default();
         self.toast = None;
         match click {

@@ -49,6 +49,8 @@ pub struct App {
     interruption: Interruption,
     /// As far as the terminal has said. One that says nothing gets no notifications.
     is_focused: bool,
+    /// The last key was Ctrl-C.
+    is_quitting: bool,
     /// The connection is new, and our unfinished matches have yet to be seen to.
     is_arriving: bool,
     /// The address that is being connected to.
@@ -73,6 +75,7 @@ impl App {
             typed_answer: TypedAnswer::default(),
             interruption: Interruption::default(),
             is_focused: true,
+            is_quitting: false,
             is_arriving: false,
             connecting: None,
             on_arrival: None,
@@ -272,7 +275,7 @@ impl App {
     /// The connection has ended for good.
     pub fn disconnected(&mut self, error: &NetError) {
         self.interruption.happen();
-        self.dialog = Some(Dialog::message("Disconnected", [error]));
+        self.dialog = Some(dialogs::disconnected(error, self.history.rescues()));
         self.effects.push(Effect::GoLocal);
     }
 

@@ -49,6 +49,11 @@ pub trait Page {
         false
     }
 
+    /// What saves its unsaved work with no server.
+    fn rescue(&self) -> Option<Intent> {
+        None
+    }
+
     /// Something was clicked, and its intent is about to be carried out.
     fn clicked(&mut self, _intent: &Intent, _cx: &Context) {}
 

@@ -1,14 +1,17 @@
 //! Studies on the full screen, the questions before work is lost, and getting on alone.
 
-use crossterm::event::{Event as Input, KeyCode};
+use crossterm::event::{Event as Input, KeyCode, KeyEvent, KeyModifiers};
 use parlor_protocol::{
-    Level, Setup, StudyRequest, Variant, Who,
+    Code, Level, Setup, StudyRequest, Variant, Who,
     onitama::Cards,
     study::{Draft, Pick, Source},
 };
 
 use super::rig::Rig;
-use crate::tui::pages::{Intent, Location, Route};
+use crate::{
+    net::NetError,
+    tui::pages::{Intent, Location, Route},
+};
 
 const MOVES: &str = "{First.} 1. a b! (1... c {Or so.} 2. d (2. e?)) 2. f";
 
@@ -140,4 +143,15 @@ fn a_win_offers_the_next_level_and_my_record_shows_levels_and_puzzles() {
     rig.shows("easy    +0 =0 -1")
         .shows("Six Men's Morris puzzles")
         .shows("1000 ████");
+}
+
+#[test]
+fn ctrl_c_in_a_dialog_and_a_last_disconnection_ask_about_unsaved_work() {
+    let ctrl_c = || Input::Key(KeyEvent::new(KeyCode::Char('c'), KeyModifiers::CONTROL));
+    let mut rig = pasted(MOVES);
+    rig.keys("..p;").input(ctrl_c()).shows("Quit, and discard");
+    rig.key(KeyCode::Enter).shows("2. f (2. p)");
+    rig.app
+        .disconnected(&NetError::Refused(Code::Banned.because("goodbye")));
+    rig.shows("Save to a file");
 }

@@ -5,7 +5,7 @@ import { redraw, render, startDrawing } from "./dom.js";
 import { takeInvitation } from "./invitation.js";
 import { Session } from "./model/session.js";
 import { Refusal } from "./net/socket.js";
-import { go, route } from "./router.js";
+import { go, goUnasked, route } from "./router.js";
 import { LeaderboardScreen } from "./screens/leaderboard.js";
 import { LobbyScreen } from "./screens/lobby.js";
 import { MatchScreen } from "./screens/match/match.js";
@@ -84,7 +84,7 @@ function returnToBoard() {
   const { tournament } = board.state;
   const isEarlierGame =
     screen instanceof MatchScreen && screen.match?.isMine && screen.match.state.tournament === tournament;
-  if (isEarlierGame || ["/", `/t/${tournament}`].includes(location.pathname)) go(`/m/${board.id}`);
+  if (isEarlierGame || ["/", `/t/${tournament}`].includes(location.pathname)) goUnasked(`/m/${board.id}`);
 }
 
 /** The lobby keeps it, unless its own board is in view. @param {import("./model/session.js").Ending} ending */
@@ -125,7 +125,7 @@ function onchange(change) {
     if (path === location.pathname) return;
     // A game over days is in no hurry, and takes the place only of the lobby.
     const isWelcome = change.match.isOverDays ? location.pathname === "/" : !screen.isBusy?.();
-    if (hasBegun && isWelcome) go(path);
+    if (hasBegun && isWelcome) goUnasked(path);
     else if (!change.match.isUrgent)
       toast(`${hasBegun ? "Your match has begun" : "Your turn"}: ${versus(change.match.state.seats)}`, path);
   }

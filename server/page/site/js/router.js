@@ -2,6 +2,7 @@
 
 import { redraw } from "./dom.js";
 import { decode } from "./invitation.js";
+import { interrupt } from "./ui/typing.js";
 
 /**
  * @typedef {object} Screen
@@ -26,6 +27,12 @@ export function go(path, { again = false } = {}) {
   else if (!again) return;
   scrollTo(0, 0);
   open();
+}
+
+/** Goes where the visitor has not asked to go. @param {string} path */
+export function goUnasked(path) {
+  interrupt();
+  go(path);
 }
 
 /** Calls `show` with the path's segments, now and whenever they change. @param {(segments: string[]) => void} show */

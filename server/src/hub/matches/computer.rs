@@ -4,13 +4,14 @@ use std::{rc::Rc, time::Duration};
 
 use parlor_engine::Question;
 use parlor_games::{Dice, Stream};
-use parlor_protocol::{Action, Code, Level, PeopleEvent, StudyEvent};
+use parlor_protocol::{Code, Level, Outcome, PeopleEvent, Reason, StudyEvent};
 use tokio::{
     task::yield_now,
     time::{Instant, sleep, sleep_until, timeout},
 };
 
 use super::{fair_play::ComputersTurn, room::Room, runner::Runner};
+use crate::matches::Change;
 
 /// The longest that a computer thinks, however large the board.
 const THINKING: Duration = Duration::from_secs(2);
@@ -36,21 +37,23 @@ async fn wait(runner: &Rc<Runner>, room: &Room, turn: &ComputersTurn) {
     }
 }
 
-/// The action of the computer on turn, no sooner than the match's pace allows. With none, it is to be asked again.
+/// What the computer on turn does, no sooner than the match's pace allows. With none, it is to be asked again.
 pub async fn choose(
     runner: &Rc<Runner>,
     room: &Room,
     level: Level,
     left: Option<Duration>,
-) -> Option<Action> {
+) -> Option<Change> {
     let (pool, started) = (&runner.pool, Instant::now());
     let turn = ComputersTurn::of(&room.state());
     if level != Level::Random
         && let Err(refusal) = turn.admit(runner).await
         && refusal.code == Code::NotAllowed
     {
-        let _ = timeout(left.unwrap_or(Duration::MAX), wait(runner, room, &turn)).await;
-        return None;
+        let waited = timeout(left.unwrap_or(Duration::MAX), wait(runner, room, &turn)).await;
+        // Making a computer wait is no way to beat it. One that plays for a person loses their time.
+        let is_called_off = waited.is_err() && room.state().rivals().is_none();
+        return is_called_off.then(|| Change::End(Outcome::no_winner(Reason::Aborted)));
     }
     let (question, mut dice, pace, increment_ms) = {
         let state = room.state();
@@ -101,5 +104,5 @@ pub async fn choose(
         Duration::ZERO => yield_now().await,
         pace => sleep_until(started + pace).await,
     }
-    action
+    action.map(Change::Play)
 }

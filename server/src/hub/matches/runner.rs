@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parlor_protocol::{Action, Id, LobbyEvent, Name, Refusal};
+use parlor_protocol::{Id, LobbyEvent, Name, Refusal};
 use tokio::{
     task::{spawn_local, yield_now},
     time::sleep,
@@ -333,9 +333,9 @@ impl Runner {
         }
         let (runner, held, version) = (self.clone(), room.clone(), room.job().version());
         room.job().replace(Some(Task::spawn(async move {
-            let mut action = None;
+            let mut choice = None;
             match level {
-                Some(level) => action = computer::choose(&runner, &held, level, left).await,
+                Some(level) => choice = computer::choose(&runner, &held, level, left).await,
                 None => {
                     sleep(left.unwrap_or_default()).await;
                     // A move that has arrived in time, and is still to be read, goes first.
@@ -343,15 +343,18 @@ impl Runner {
                 }
             }
             // This task may be cancelled at any await, and a commit must not be.
-            spawn_local(runner.conclude(held, version, action));
+            spawn_local(runner.conclude(held, version, choice));
         })));
     }
 
     /// Ends a job that began at `version`: a flag falls, or the computer plays.
-    async fn conclude(self: Rc<Self>, room: Rc<Room>, version: u64, action: Option<Action>) {
+    async fn conclude(self: Rc<Self>, room: Rc<Room>, version: u64, choice: Option<Change>) {
         let is_current = || room.job().version() == version;
         let decide = |referee: Referee<'_>| {
-            let change = referee.flag().or(action.map(Change::Play));
+            let change = match choice {
+                Some(ending @ Change::End(_)) => Some(ending),
+                play => referee.flag().or(play),
+            };
             change.filter(|_| is_current())
         };
         if self.impose(&room, decide).await.is_err() {

@@ -30,6 +30,13 @@ pub fn erased() -> Refusal {
     Code::NotFound.because("your name has been erased from this server")
 }
 
+fn shut_out(name: &Name) -> Refusal {
+    let why = format!(
+        "this device has been shut out of the name {name}, and needs a code to use it again"
+    );
+    Code::NameTaken.because(why)
+}
+
 /// Refuses a new name that could pass for anyone's, but for the one that it replaces.
 pub async fn check_unlike_others(
     store: &Store,
@@ -181,24 +188,28 @@ impl Gate {
         Ok(known)
     }
 
-    /// Of a name that has been proved.
+    /// Of a name that has been proved. This is a login's last wait, so it also finds a device that was shut out meanwhile.
     async fn standing(
         &self,
         name: &Name,
         known: Recognised,
         peer: Peer,
     ) -> Result<(Role, Standing), Refusal> {
-        let person = name.clone();
+        let (person, hash) = (name.clone(), known.hash);
         let query = move |db: &Db| {
+            let is_proved = matches!(db.proof(&person, hash)?, Some((_, Proof::Device { .. })));
             let role = match peer {
                 Peer::Owner => Role::Owner,
                 _ if db.moderators()?.contains(&person) => Role::Moderator,
                 Peer::Remote(_) | Peer::Tunnel => Role::Player,
             };
             let has_reports = role.moderates() && !db.reports(None, 1)?.is_empty();
-            Ok((role, db.blocked_by(&person)?, has_reports))
+            Ok((is_proved, role, db.blocked_by(&person)?, has_reports))
         };
-        let (role, blocked, has_reports) = self.store.read(query).await?;
+        let (is_proved, role, blocked, has_reports) = self.store.read(query).await?;
+        if !is_proved && peer != Peer::Owner {
+            return Err(shut_out(name));
+        }
         let renamed = known
             .is_renamed
             .then(|| format!("Your name has been changed to {name}."));
@@ -312,9 +323,7 @@ impl Gate {
         match found {
             Some((name, Proof::Device { .. })) => Ok((name, Some(device_id(hash)))),
             Some((name, _)) if peer == Peer::Owner => Ok((name, None)),
-            Some((name, Proof::ShutOut)) => Err(Code::NameTaken.because(format!(
-                "this device has been shut out of the name {name}, and needs a code to use it again"
-            ))),
+            Some((name, Proof::ShutOut)) => Err(shut_out(&name)),
             Some((_, Proof::MayClaim | Proof::Nothing)) | None => Err(Code::NameTaken
                 .because(format!("the name {name} is someone else's on this server"))),
         }
@@ -403,6 +412,19 @@ mod tests {
         assert_eq!(ada(2, Peer::Owner).await, Ok(Role::Owner));
         let loopback = Peer::Remote([127, 0, 0, 1].into());
         assert_eq!(ada(2, loopback).await, Err(Code::NameTaken));
+    }
+
+    #[tokio::test]
+    async fn a_device_that_is_shut_out_in_the_middle_of_its_login_does_not_get_in() {
+        let (gate, hash) = (gate(None), sha256(&[1; 32]));
+        let known = gate
+            .recognise(name("ada"), hash, &[], REMOTE)
+            .await
+            .unwrap();
+        gate.log_in(&known, REMOTE).await.unwrap();
+        gate.devices.recover(name("ada")).await.unwrap();
+        let refusal = gate.standing(&name("ada"), known, REMOTE).await.err();
+        assert_eq!(refusal, Some(shut_out(&name("ada"))));
     }
 
     #[tokio::test]

@@ -9,7 +9,7 @@ use super::{admission::check_unlike_others, online::People};
 use crate::{
     session::Session,
     sha256,
-    store::{Db, Proof, Store, StoreError, Write},
+    store::{Db, Store, StoreError, Write},
 };
 
 const LIFETIME: Duration = Duration::from_secs(10 * 60);
@@ -146,12 +146,18 @@ impl Devices {
         self.store
             .write(Write::rows(move |db| db.add_device(&added, hash)))
             .await?;
-        match self.store.read(move |db| db.proof(&name, hash)).await? {
-            Some((name, Proof::Device { .. })) => Ok(name),
-            Some((_, Proof::ShutOut | Proof::MayClaim | Proof::Nothing)) | None => {
-                Err(wrong_code())
+        let person = name.clone();
+        let devices = self.store.read(move |db| db.devices(&person)).await?;
+        let is_kept = |id| devices.iter().any(|it| device_id(it.secret_hash) == id);
+        for session in self.people.sessions_of(&name) {
+            if session.role() != Role::Owner && !session.device().is_none_or(is_kept) {
+                let why = "this device has made way for a newer one of its name";
+                session.close(Some(Code::NameTaken.because(why)));
             }
         }
+        is_kept(device_id(hash))
+            .then_some(name)
+            .ok_or_else(wrong_code)
     }
 
     pub async fn list(&self, session: &Session) -> Result<PeopleEvent, Refusal> {

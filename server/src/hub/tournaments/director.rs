@@ -70,6 +70,9 @@ impl Director {
     }
 
     pub async fn run(mut self) {
+        // The server may have stopped between a ruling and the end of its game.
+        let pending = self.live.state().pending();
+        self.live.call_off_overruled(pending).await;
         while !self.live.is_finished() {
             match self.advance().await {
                 Ok(wait) => drop(timeout(wait, self.live.changed().notified()).await),

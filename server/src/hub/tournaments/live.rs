@@ -208,9 +208,7 @@ impl Live {
         for room in &rooms {
             self.seat(room).await;
         }
-        for id in self.overruled(&before) {
-            self.call_off(id).await;
-        }
+        self.call_off_overruled(before.pending()).await;
         self.changed.notify_one();
         Ok(())
     }
@@ -234,19 +232,19 @@ impl Live {
         }
     }
 
-    /// The games that were being played, and no longer need to be.
-    fn overruled(&self, before: &Tournament) -> Vec<Id> {
-        let (state, mut ids) = (self.state(), before.pending());
-        let needed = state.games().filter(|(game, _)| !game.is_decided());
-        let needed: Vec<Id> = needed.map(|(game, _)| game.id).collect();
-        ids.retain(|id| !needed.contains(id));
-        ids
-    }
-
-    async fn call_off(&self, id: Id) {
-        if let Ok(room) = self.context.runner.room(id).await {
-            let aborted = Change::End(Outcome::no_winner(Reason::Aborted));
-            self.end(&room, Some(aborted)).await;
+    /// Ends those of these games that no longer need to be played.
+    pub async fn call_off_overruled(&self, mut games: Vec<Id>) {
+        let needed: Vec<Id> = {
+            let state = self.state();
+            let needed = state.games().filter(|(game, _)| !game.is_decided());
+            needed.map(|(game, _)| game.id).collect()
+        };
+        games.retain(|id| !needed.contains(id));
+        for id in games {
+            if let Ok(room) = self.context.runner.room(id).await {
+                let aborted = Change::End(Outcome::no_winner(Reason::Aborted));
+                self.end(&room, Some(aborted)).await;
+            }
         }
     }
 

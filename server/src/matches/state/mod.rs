@@ -119,6 +119,8 @@ impl Match {
                 self.sit(seats);
             }
             Change::Rewind(ply, seats) => {
+                // A game that has ended stays on the records as a copy, and its concession with it.
+                self.concession.take_if(|_| before.1.is_some());
                 self.table.rewind(*ply);
                 self.ending = None;
                 self.ranked = false;
@@ -150,7 +152,8 @@ impl Match {
         }
 
         let has_moved = matches!(entry.change, Change::Play(_) | Change::Rewind(..));
-        if has_moved && self.clocks.is_some() && !self.table.game().is_mid_turn() {
+        let is_taken_up = was_due.is_none() && matches!(entry.change, Change::Sit(_));
+        if (has_moved || is_taken_up) && self.clocks.is_some() && !self.table.game().is_mid_turn() {
             free = self.free_time_of_turn();
         }
         if let (Some(clocks), Some(left_ms)) = (&mut self.clocks, entry.clocks_ms) {
@@ -179,11 +182,9 @@ impl Match {
                 }));
             }
             // A game is for the ratings only if each side is played by one person throughout.
-            let has_moved = self.have_both_played()
-                || (self.table.ply() > 0 && seat != self.table.game().turn());
             self.ranked &= match (&self.seats[seat], &seats[seat]) {
                 (Occupant::Open, Occupant::Person(_)) => true,
-                (Occupant::Person(_), Occupant::Open) => !has_moved,
+                (Occupant::Person(_), Occupant::Open) => !self.has_had_turn(seat),
                 _ => false,
             };
             match &seats[seat] {
@@ -194,6 +195,10 @@ impl Match {
         }
         self.seats.clone_from(seats);
         self.ranked &= !self.is_open_to_scouting();
+    }
+
+    fn has_had_turn(&self, seat: Seat) -> bool {
+        self.have_both_played() || (self.table.ply() > 0 && seat != self.table.game().turn())
     }
 
     /// Whoever takes an expedition's open seat may have solved a copy first. A daily one is hidden from them.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use parlor_protocol::{Clock, Name, Seat, millis};
+use parlor_protocol::{Clock, Name, Occupant, Seat, millis};
 
 use super::Match;
 use crate::matches::{Change, Entry, clocks::FREE_TIME};
@@ -67,6 +67,16 @@ impl Match {
         let (game, mut left) = (self.table.game(), clocks.read(self.running(), now));
         if let Change::Rewind(ply, _) = change {
             left = clocks.at_ply(ply);
+        } else if let Change::Sit(seats) = &change {
+            // Whoever is first to play a side has all of its time, whoever sat there before.
+            for seat in Seat::ALL {
+                if self.seats[seat] == Occupant::Open
+                    && seats[seat] != Occupant::Open
+                    && !self.has_had_turn(seat)
+                {
+                    left[seat] = clock.base_ms(seat);
+                }
+            }
         } else if let Change::Gift(seat) = change {
             left[seat] = left[seat].saturating_add(millis(Clock::GIFT));
         } else if let Change::Play(action) = change

@@ -34,11 +34,13 @@ function kept() {
   return lines.flatMap((line, index) => (index % 2 === 0 ? `${line}\n${lines[index + 1]}` : []));
 }
 
-/** @param {string} address @param {Study} study */
+/** Boards that were only looked at make way first. @param {string} address @param {Study} study */
 export function keep(address, study) {
   const others = kept().filter((entry) => !entry.startsWith(`${address}\n`));
-  const entries = [`${address}\n${JSON.stringify(study)}`, ...others].slice(0, MOST_KEPT);
-  while (entries.length > 1 && entries.join("\n").length > MOST_CHARACTERS) entries.pop();
+  const isChanged = (/** @type {string} */ entry) => Number(entry.includes('"isChanged":true'));
+  const entries = [`${address}\n${JSON.stringify(study)}`, ...others.sort((a, b) => isChanged(b) - isChanged(a))];
+  while (entries.length > MOST_KEPT || (entries.length > 1 && entries.join("\n").length > MOST_CHARACTERS))
+    entries.pop();
   remember("study", entries.join("\n"));
 }
 

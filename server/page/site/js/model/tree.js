@@ -76,7 +76,7 @@ export class Tree {
     /** @param {number} node */
     const word = (node) => {
       const { view, mark = "", comment } = this.nodes[node];
-      return [node > 0 && view.last?.move + mark, comment && `{${comment.replaceAll("}", ")")}}`];
+      return [node > 0 && view.last?.move + mark, comment && `{${comment.replace(/\s+/g, " ").replaceAll("}", ")")}}`];
     };
     const words = word(from);
     for (let at = from; this.nodes[at].children.length > 0; at = this.nodes[at].children[0]) {

@@ -7,7 +7,13 @@ const PAUSE_MS = 1500;
 /** When the latest letter of some text came, unless another key or a tap has come since. */
 let typedAt = -Infinity;
 
-addEventListener("pointerdown", () => (typedAt = -Infinity));
+/** The same for a key that a screen has had. */
+let pressedAt = -Infinity;
+
+addEventListener("pointerdown", () => (typedAt = pressedAt = -Infinity));
+
+/** The screen is about to change unasked, and the keys that are on their way are not meant for the next. */
+export const interrupt = () => (typedAt = pressedAt);
 
 /** It must be told of every key. @param {KeyboardEvent} event */
 export function isTyping({ target, key, timeStamp }) {
@@ -15,5 +21,6 @@ export function isTyping({ target, key, timeStamp }) {
   const isText = isIn("input, textarea") || timeStamp - typedAt < PAUSE_MS;
   const endsText = ["Enter", "Escape", "Tab"].includes(key);
   typedAt = isText && !endsText ? timeStamp : -Infinity;
+  pressedAt = endsText ? -Infinity : timeStamp;
   return isText || isIn("select, dialog");
 }

@@ -300,7 +300,14 @@ impl Page for AnalysisPage {
     }
 
     fn has_unsaved_work(&self) -> bool {
-        self.analysis.as_ref().is_some_and(|it| it.tree.is_changed)
+        self.analysis
+            .as_ref()
+            .is_some_and(|it| it.tree.is_changed || it.is_saving)
+    }
+
+    fn rescue(&self) -> Option<Intent> {
+        let analysis = self.analysis.as_ref().filter(|_| self.has_unsaved_work())?;
+        Some(saving::to_file(analysis))
     }
 
     fn paste(&mut self, text: &str, _cx: &Context, out: &mut Intents) {

@@ -53,6 +53,7 @@ pub fn carry_out(saving: Saving, analysis: &mut AnalysisBoard, cx: &Context, out
         Saving::Send(draft) => {
             // It is changed again if the answer is a refusal.
             analysis.tree.is_changed = false;
+            analysis.is_saving = true;
             out.push(save(*draft, cx));
         }
         Saving::Offer => out.push(offer(analysis, cx)),
@@ -133,16 +134,8 @@ fn offer(analysis: &AnalysisBoard, cx: &Context) -> Dialog<Intent> {
     if let Some(link) = link(Landing::Position(analysis.variant, position.into()), cx) {
         dialog = dialog.button("Its link", "i", copy(link));
     }
-    let (name, text) = (
-        format!("{}-study.txt", analysis.variant.game()),
-        tree.list(),
-    );
-    dialog = dialog.button("List", "l", copy(text.clone()));
-    dialog = dialog.button(
-        "To a file",
-        "f",
-        Answer::Given(Effect::SaveText { name, text }.into()),
-    );
+    dialog = dialog.button("List", "l", copy(tree.list()));
+    dialog = dialog.button("To a file", "f", Answer::Given(to_file(analysis)));
     if let Some(saved) = tree.saved.as_ref().filter(|_| cx.link.is_some()) {
         let answer = match saved.shared {
             true => Answer::Given(give_link(saved, cx)),
@@ -154,6 +147,12 @@ fn offer(analysis: &AnalysisBoard, cx: &Context) -> Dialog<Intent> {
         dialog = dialog.button("Unshare", "u", share(saved, false));
     }
     dialog.button("Close", "q", Answer::Cancelled)
+}
+
+pub fn to_file(analysis: &AnalysisBoard) -> Intent {
+    let name = format!("{}-study.txt", analysis.variant.game());
+    let text = analysis.tree.list();
+    Effect::SaveText { name, text }.into()
 }
 
 fn give_link(saved: &Saved, cx: &Context) -> Intent {
@@ -173,6 +172,7 @@ fn give_link(saved: &Saved, cx: &Context) -> Intent {
 
 /// Takes the reply to a [`StudyRequest::Save`].
 pub fn saved(draft: &Draft, reply: &Event, analysis: &mut AnalysisBoard, out: &mut Intents) {
+    analysis.is_saving = false;
     if let Event::Study(StudyEvent::Saved(saved)) = reply {
         analysis.tree.note_saved(saved);
         return out.tell("Saved in My studies.");
@@ -196,19 +196,17 @@ pub fn saved(draft: &Draft, reply: &Event, analysis: &mut AnalysisBoard, out: &m
     let dialog = |why| Dialog::new("Not saved", [why]);
     match refusal.code {
         Code::Stale => out.push(
-            dialog(
-                "This study has been saved again since you opened it, perhaps on another device.",
-            )
-            .button("Keep both", "k", again(apart, None))
-            .button(
-                "Replace it",
-                "r",
-                again(draft.title.clone(), draft.replaces),
-            )
-            .button("Cancel", "", Answer::Cancelled),
+            dialog(format!("Sorry, {refusal}."))
+                .button("Keep both", "k", again(apart, None))
+                .button(
+                    "Replace it",
+                    "r",
+                    again(draft.title.clone(), draft.replaces),
+                )
+                .button("Cancel", "", Answer::Cancelled),
         ),
         Code::NotFound => out.push(
-            dialog("This study has been deleted since you opened it.")
+            dialog("This study has been deleted since you opened it.".into())
                 .button("Save it anew", "s", again(draft.title.clone(), None))
                 .button("Cancel", "", Answer::Cancelled),
         ),

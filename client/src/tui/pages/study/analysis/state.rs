@@ -73,6 +73,8 @@ pub struct AnalysisBoard {
     /// Where the game came from, and the end of what came. A saved study has neither, since all of it can be edited.
     origin: Option<(Source, NodeId)>,
     pub shows_values: bool,
+    /// A save has been sent, and has had no answer.
+    pub is_saving: bool,
     /// The position at each ply of the game under review; empty with no review.
     pub reviewed: Vec<NodeId>,
     /// The position whose mistake is being tried again.
@@ -92,6 +94,7 @@ impl AnalysisBoard {
             current,
             origin: (!matches!(source, Source::Study(_))).then_some((source, end)),
             shows_values: true,
+            is_saving: false,
             reviewed: Vec::new(),
             retry: None,
         }

@@ -4,7 +4,7 @@ import { Board } from "../../boards/board.js";
 import { TribeBoard } from "../../boards/tribe.js";
 import { redraw } from "../../dom.js";
 import { DELAY_MS } from "../../model/match.js";
-import { go } from "../../router.js";
+import { go, goUnasked } from "../../router.js";
 import { sound } from "../../ui/sound.js";
 import { iconButton, missing } from "../../ui/widgets.js";
 import { dotted, timeControl, versus } from "../../ui/words.js";
@@ -119,7 +119,7 @@ export class MatchScreen {
     if (state.result && !before.result) this.#hasInterlude = isMine;
     if (state.result && !before.result) sound("end");
     else if (state.ply > before.ply) soundAction(state.view);
-    if (state.next && !before.next && isMine) queueMicrotask(() => go(`/m/${state.next}`));
+    if (state.next && !before.next && isMine) queueMicrotask(() => goUnasked(`/m/${state.next}`));
   }
 
   /** A player is told of their tournament unasked. @param {Api.State} state */

@@ -46,10 +46,23 @@ export class AnalysisScreen {
   /** @type {Analysis | undefined} */
   #analysis;
   #error = "";
+  /** The study as this tab last read or kept it. Another tab may have kept changes since, and only changes replace those. */
+  #known = { text: "", isChanged: false };
   #keep = () => {
     const study = this.#analysis?.study;
-    if (study) keep(study.saved ? studyPath(study.saved) : this.#address, study);
+    if (!study) return;
+    const address = study.saved ? studyPath(study.saved) : this.#address;
+    const before = this.#known;
+    this.#note(study);
+    const isEdited = this.#known.text !== before.text && (this.#known.isChanged || before.isChanged);
+    if (isEdited || !restore(address)?.isChanged) keep(address, study);
   };
+
+  /** @param {Study} study */
+  #note(study) {
+    this.#known = { text: JSON.stringify(study), isChanged: study.isChanged ?? false };
+    return study;
+  }
 
   /** @param {Session} session @param {string} [id] A saved study's. */
   constructor(session, id) {
@@ -66,7 +79,10 @@ export class AnalysisScreen {
 
   async load() {
     try {
-      this.#analysis ??= new Analysis(this.#session, await (this.#id ? this.#openSaved(this.#id) : this.#open()));
+      this.#analysis ??= new Analysis(
+        this.#session,
+        this.#note(await (this.#id ? this.#openSaved(this.#id) : this.#open())),
+      );
       this.#error = "";
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === "connection") throw error;
