@@ -5,6 +5,7 @@ use std::{
     fmt::Display,
     io::{Read, Write},
     net::TcpStream,
+    time::Instant,
 };
 
 use serde_json::{Value, json};
@@ -125,7 +126,9 @@ impl<S: Read + Write> Api<S> {
 
 impl<S: Read + Write> JsonClient for Api<S> {
     fn read(&mut self) -> Option<Value> {
+        let began = Instant::now();
         loop {
+            assert!(began.elapsed() < PATIENCE, "nothing but pings has come");
             match self.socket.read().unwrap() {
                 Message::Text(text) => return Some(serde_json::from_str(&text).unwrap()),
                 Message::Close(_) => return None,

@@ -36,18 +36,23 @@ pub fn asks_who_plays(game: Game) -> bool {
 }
 
 /// What is told before the first position.
-pub struct Prologue {
-    pub story: &'static str,
-    pub legend: &'static str,
-}
-
-pub fn prologue(game: Game) -> Option<Prologue> {
+pub fn story(game: Game) -> Option<&'static str> {
     match game {
         Game::Morris | Game::Onitama => None,
-        Game::Tribe => Some(Prologue {
-            story: words::STORY,
-            legend: "S is you, M a cave, @ the spring and $ the merchant.",
-        }),
+        Game::Tribe => Some(words::STORY),
+    }
+}
+
+/// What the signs on a board stand for.
+pub fn legend(game: Game) -> &'static str {
+    match game {
+        Game::Morris => {
+            "Player 1's men are # and player 2's are @. The right board names the points."
+        }
+        Game::Onitama => {
+            "Player 1 has the monks x and the master X, and player 2 has y and Y. On a card, o is the piece and * a place to land."
+        }
+        Game::Tribe => "S is you, M a cave, @ the spring and $ the merchant.",
     }
 }
 

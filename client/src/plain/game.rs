@@ -133,10 +133,13 @@ impl GamePrompt<'_, '_> {
         }
         console.say_all(event);
         if state.now.ply == 0
-            && let Some(prologue) = draw::prologue(state.info.variant.game())
+            && let Some(story) = draw::story(state.info.variant.game())
         {
-            console.paragraph(prologue.story);
-            console.say(format!("{} Type help for more.", prologue.legend));
+            console.paragraph(story);
+            console.say(format!(
+                "{} Type help for more.",
+                draw::legend(state.info.variant.game())
+            ));
         } else if console.is_interactive() {
             console.say("Type help to see what you can do, or rules to learn the game.");
         }

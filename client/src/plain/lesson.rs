@@ -2,55 +2,77 @@
 
 use anyhow::Result;
 use parlor_lessons::{Lesson, Step, Task};
-use parlor_protocol::{Action, ParseError, Variant, View, onitama::Written};
+use parlor_protocol::{Action, ParseError, Variant, View, onitama::Written, text};
 
-use super::{session::Session, study::next_line};
+use super::{draw, session::Session, study::next_line};
 use crate::words;
 
+const HELP: &str = "Type an action, or board, moves, rules or quit.";
+
 pub async fn run(session: &mut Session<'_>, variant: Variant) -> Result<()> {
-    let title = Lesson::title_of(variant);
-    session
-        .console
-        .say(format!("A lesson: {title}. Type quit to leave it."));
-    let mut before: Option<Step> = None;
-    for step in Lesson::of(variant).steps {
-        let is_reply = before.as_ref().is_some_and(|it| it.task == Task::Wait);
-        if let Some(reply) = step.view.last().filter(|_| is_reply) {
-            let reply = session.style.action(reply, &step.view);
-            session.console.say(format!("Your opponent plays {reply}."));
-        }
-        if before.as_ref().is_none_or(|it| it.view != step.view) {
-            session.console.say_all(step.notes.iter().map(words::note));
-            if step.task != Task::Wait {
-                session.console.say_all(session.style.board(&step.view));
-            }
-        }
-        if before.as_ref().is_none_or(|it| it.text != step.text) {
-            session.console.paragraph(step.text);
-        }
-        if !practise(session, &step).await? {
+    let (title, steps) = (Lesson::title_of(variant), Lesson::of(variant).steps);
+    session.console.say(format!("A lesson: {title}. {HELP}"));
+    session.console.paragraph(draw::legend(variant.game()));
+    for (index, step) in steps.iter().enumerate() {
+        tell(session, index.checked_sub(1).map(|it| &steps[it]), step);
+        if !practise(session, variant, step).await? {
             return Ok(());
         }
-        before = Some(step);
     }
+    session.console.say("That is the end of the lesson.");
     Ok(())
 }
 
+/// Prints what is new in a step.
+fn tell(session: &mut Session<'_>, before: Option<&Step>, step: &Step) {
+    let (console, style) = (&mut *session.console, session.style);
+    let has_new_text = before.is_none_or(|it| it.text != step.text);
+    if before.is_none_or(|it| it.view != step.view) {
+        match (before.map(|it| it.task), step.view.last()) {
+            (Some(Task::Wait), Some(reply)) => {
+                console.say(format!(
+                    "Your opponent: {}",
+                    style.action(reply, &step.view)
+                ));
+            }
+            (Some(Task::Read), _) => console.say("Here is another position."),
+            _ => {}
+        }
+        console.say_all(step.notes.iter().map(words::note));
+        if has_new_text {
+            console.say_all(style.board(&step.view));
+        }
+    }
+    if has_new_text {
+        console.paragraph(step.text);
+    }
+}
+
 /// Asks until the step's action is typed, if it has one. It says whether the learner goes on.
-async fn practise(session: &mut Session<'_>, step: &Step) -> Result<bool> {
+async fn practise(session: &mut Session<'_>, variant: Variant, step: &Step) -> Result<bool> {
     let (Task::Play(wanted) | Task::Find(wanted)) = step.task else {
         return Ok(true);
     };
-    let answer = session.style.answer(wanted, &step.view);
+    let (style, view) = (session.style, &step.view);
+    let answer = style.answer(wanted, view);
     if step.task == Task::Play(wanted) {
         session.console.say(format!("Type: {answer}"));
     }
-    let prompt = session.style.prompt(&step.view);
-    while let Some(typed) = next_line(session, &prompt).await? {
-        if means(&typed, wanted, &step.view).unwrap_or(false) {
-            return Ok(true);
+    while let Some(typed) = next_line(session, &style.prompt(view)).await? {
+        let console = &mut *session.console;
+        match text::normalise(&typed).as_str() {
+            "help" | "?" => console.say(HELP),
+            "board" => console.say_all(style.board(view)),
+            "moves" => console.paragraph(&view.legal_text().join(", ")),
+            "rules" => words::rules(variant)
+                .iter()
+                .for_each(|rule| console.paragraph(rule)),
+            _ => match means(&typed, wanted, view) {
+                Ok(true) => return Ok(true),
+                Ok(false) => console.say(format!("Try this here: {answer}")),
+                Err(error) => console.apologise(error),
+            },
         }
-        session.console.say(format!("Try this here: {answer}"));
     }
     Ok(false)
 }

@@ -7,6 +7,7 @@ use super::{
     arguments, commands, draw,
     orders::{LobbyOrder, Purpose},
     start::Plain,
+    study::read_lesson,
 };
 
 const OTHER_CHOICES: &str = "  4  Continue a saved game
@@ -48,12 +49,22 @@ async fn choose(plain: &mut Plain, choice: &str) -> Result<()> {
     let command = match choice {
         "9" => "puzzle morris",
         "10" => "analyse morris",
-        "11" => "lesson morris",
+        "11" => {
+            let read = |line: &str| read_lesson(line).map_err(|error| format!("Sorry, {error}."));
+            let question = "morris, onitama, tribe or tribe expedition? ";
+            return match plain.console.ask(question, read).await {
+                Some(order) => plain.study(order).await,
+                None => Ok(()),
+            };
+        }
         typed => typed,
     };
     // A position keeps its case, which tells a master from a monk.
-    if let Some(Ok(LobbyOrder::Study(order))) = commands::lobby_order(command) {
-        return plain.study(order).await;
+    match commands::lobby_order(command) {
+        Some(Ok(LobbyOrder::Study(order))) => return plain.study(order).await,
+        // Alone, a word such as `join` is one of the choices below.
+        Some(Err(error)) if command.contains(' ') => return Err(error.into()),
+        Some(_) | None => {}
     }
     let choice = &*choice.to_lowercase();
     match choice {

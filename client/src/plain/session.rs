@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     home::Settings,
-    model::{MatchNews, Model, News},
+    model::{KnownMatch, MatchNews, Model, News},
     net::{Caller, Destination, Incoming, Link, NetError},
     words,
 };
@@ -298,8 +298,10 @@ impl<'a> Session<'a> {
                 self.alert(format!("A game over days has begun: {id}."));
             }
             News::Began(id) => {
-                // A game that has ended unseen makes way.
-                let is_waiting = |id: &Id| self.model.get(*id).is_some_and(|it| !it.is_finished());
+                // A game that has ended unseen makes way, and so does one over days.
+                let is_urgent =
+                    |it: &KnownMatch| !it.is_finished() && !it.state().info.is_over_days();
+                let is_waiting = |id: &Id| self.model.get(*id).is_some_and(is_urgent);
                 self.begun = self.begun.filter(is_waiting).or(Some(id));
                 let watched = self.in_view.and_then(|id| self.model.get(id));
                 if watched.is_some_and(|known| !known.is_finished()) {

@@ -1,7 +1,7 @@
 // Games over days.
 
 import assert from "node:assert/strict";
-import { PHONE, button, choose, matchId, play, status } from "./browser.js";
+import { PHONE, button, choose, matchId, play, status, submit } from "./browser.js";
 import { MORRIS_GAME, scene } from "./scene.js";
 
 /** @import { Page } from "playwright-core" */
@@ -14,6 +14,23 @@ const TURNS = MORRIS_GAME.reduce(
   (turns, move) =>
     move.startsWith("remove") ? [...turns.slice(0, -1), [...turns[turns.length - 1], move]] : [...turns, [move]],
   /** @type {string[][]} */ ([]),
+);
+
+scene(
+  "someone who is offline is challenged by name, and a wrong name is refused at once",
+  async ({ server, visit }) => {
+    await (await server.bot("bob")).program.kill();
+    const ada = await visit("/", { name: "ada" });
+    await button(ada, "Challenge by name").click();
+    await ada.getByLabel("Their name").fill("ada");
+    await submit(ada, "Challenge");
+    await ada.getByText("You cannot challenge yourself").waitFor();
+    await ada.getByLabel("Their name").fill("BOB");
+    await submit(ada, "Challenge");
+    await ada.getByRole("heading", { name: "Challenge bob" }).waitFor();
+    await submit(ada, "Challenge");
+    await ada.waitForURL("**/m/*");
+  },
 );
 
 scene(

@@ -199,6 +199,28 @@ impl Mapping {
         }
     }
 
+    /// Swaps it for this public port if the router gives that, and otherwise keeps the port that it has.
+    pub async fn exchange(self, wanted: u16, nonce: Nonce) -> Result<Self, Failure> {
+        let (route, port) = (self.route, self.public.port());
+        if let Lease::Upnp(gateway) = self.lease.clone() {
+            let (kept, spare) = match Self::by_upnp(route, *gateway, wanted).await {
+                Ok(new) if new.public.port() == wanted => (new, self),
+                Ok(new) if new.public.port() != port => (self, new),
+                Ok(_) | Err(_) => return Ok(self),
+            };
+            spare.release().await;
+            return Ok(kept);
+        }
+        // PCP has one mapping for each of this machine's ports.
+        self.release().await;
+        match Self::by_pcp(route, wanted, nonce).await {
+            Ok(new) if new.public.port() == wanted => return Ok(new),
+            Ok(other) => other.release().await,
+            Err(_) => {}
+        }
+        Self::by_pcp(route, port, nonce).await
+    }
+
     /// If the router does not hear this, the lease runs out.
     pub async fn release(self) {
         let port = self.public.port();

@@ -36,11 +36,12 @@ pub struct PortRequest {
 
 /// Runs until `stop` is cancelled, and then gives the port back.
 pub async fn keep_open(request: PortRequest, report: impl Fn(Progress), stop: CancellationToken) {
-    let (mut held, mut backoff) = (None, SHORTEST_PAUSE);
+    let (mut held, mut backoff) = (None::<Mapping>, SHORTEST_PAUSE);
     for count in 1.. {
-        // An authority looks at no other port.
-        if count % RENEWALS == 0 && request.public_port == HTTPS_PORT {
-            held = insist(request, held).await;
+        // A certificate authority checks only port 443.
+        let is_due = count % RENEWALS == 0 && request.public_port == HTTPS_PORT;
+        if let Some(other) = held.take_if(|it| is_due && it.public.port() != HTTPS_PORT) {
+            held = other.exchange(HTTPS_PORT, request.nonce).await.ok();
         }
         report(match refresh(request, &mut held).await {
             Ok(public) => Progress::Open(public.into()),
@@ -59,22 +60,6 @@ pub async fn keep_open(request: PortRequest, report: impl Fn(Progress), stop: Ca
     if let Some(held) = held {
         held.release().await;
     }
-}
-
-/// Swaps a mapping for one of the wanted port, if the router gives that now. Otherwise the port stays as it was.
-async fn insist(request: PortRequest, held: Option<Mapping>) -> Option<Mapping> {
-    let (route, port) = held.as_ref().map(|it| (it.route, it.public.port()))?;
-    if port == request.public_port {
-        return held;
-    }
-    // PCP has one mapping for each of this machine's ports.
-    held?.release().await;
-    match Mapping::request(route, request.public_port, request.nonce).await {
-        Ok(mapping) if mapping.public.port() == request.public_port => return Some(mapping),
-        Ok(other) => other.release().await,
-        Err(_) => {}
-    }
-    Mapping::request(route, port, request.nonce).await.ok()
 }
 
 /// Renews the mapping, or gets a new one. Returns where the internet reaches the server.

@@ -162,9 +162,13 @@ fn copy(sql: &Connection, target: &Path) -> Result<(), StoreError> {
 }
 
 fn prune(data: &Path, today: Date) -> io::Result<()> {
-    // One that is dated ahead is from a clock that was wrong, and must not push out those that are made now.
-    let mut backups = list(data);
-    backups.sort_by_key(|backup| backup.date > today);
+    // Either the clock was wrong for those that are dated ahead, or it is now. So neither kind pushes out the other.
+    let (ahead, others): (Vec<_>, Vec<_>) = list(data).into_iter().partition(|it| it.date > today);
+    prune_among(&ahead, today)?;
+    prune_among(&others, today)
+}
+
+fn prune_among(backups: &[Backup], today: Date) -> io::Result<()> {
     let (mut bytes, mut dailies) = (0, 0);
     for (place, backup) in backups.iter().enumerate() {
         let is_daily = backup.occasion == Occasion::Daily;
@@ -219,6 +223,11 @@ mod tests {
         made_on(31);
         assert_eq!(names(data).last().unwrap(), "2030-01-04_daily");
 
+        // A clock that has lost its time takes no backup with it.
+        let before = names(data);
+        keep_daily(data, date(1970, 1, 1)).unwrap();
+        assert_eq!(names(data)[..before.len()], before);
+
         // It is sparse, and takes no room.
         let grown = fs::File::create(place("2030-01-08_daily.db")).unwrap();
         grown.set_len(MOST_BYTES).unwrap();
@@ -228,11 +237,6 @@ mod tests {
 
         fs::write(place("2030-02-01_schema-5.db"), "x").unwrap();
         assert_eq!(keep_daily(data, date(2030, 2, 1)).unwrap(), None);
-
-        // A clock that has lost its time takes no backup with it.
-        let before = names(data);
-        keep_daily(data, date(1970, 1, 1)).unwrap();
-        assert_eq!(names(data)[..before.len()], before);
 
         let newest = keep_daily(data, date(2031, 1, 1)).unwrap().unwrap();
         assert_eq!(names(data), ["2031-01-01_daily"]);

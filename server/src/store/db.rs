@@ -212,7 +212,7 @@ impl Db {
                 let query = "DELETE FROM journal WHERE commit_number < ?";
                 self.run(query, [needed.unwrap_or(commit)])?;
             } else if has_no_entry {
-                // Health checks alone never bring a fold.
+                // Commits with no entry, such as health checks, never cause a fold. So each deletes the empty row before it.
                 let query = "DELETE FROM journal WHERE commit_number = ? AND length(entries) = 0";
                 self.run(query, [commit - 1])?;
             }

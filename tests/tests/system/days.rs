@@ -198,6 +198,8 @@ fn a_tournament_whose_wait_for_absentees_is_begun_again_by_restarts_is_not_calle
             .unwrap()
     };
 
+    // A long game is no time of waiting.
+    restart_with_older_tournaments(&mut server, 15);
     restart_after(&mut server, 25 * HOUR_MS);
     let waiting = seen(&server, |it| !boards(it)[0]["result"].is_null());
     assert_eq!(waiting["stage"], "running");

@@ -8,7 +8,12 @@ use parlor_tests::{
 };
 use serde_json::{Value, json};
 
-use crate::{Party, begin, column, party, storage::restored, text};
+use crate::{
+    Party, begin, column, party,
+    storage::restored,
+    text,
+    tournaments::{on, open, round},
+};
 
 pub fn is(event: &'static str) -> impl Fn(&Value) -> bool {
     move |pushed| pushed["event"] == event
@@ -460,6 +465,23 @@ fn a_moderator_cannot_keep_their_opponent_from_the_game() {
     eve.ask(about("mute", "ada"));
     eve.on(&id, "resign");
     eve.ask(about("ban", "ada"));
+}
+
+#[test]
+fn a_moderator_cannot_ban_a_rival_from_their_tournament() {
+    let server = Server::start(&[]);
+    let names = ["eve", "ada", "bob", "cy"];
+    let mut party = party(&server, names);
+    server.admin(&["grant", "eve"]);
+    let cup = open(&mut party.pipes[0], json!({"players": 4}));
+    for pipe in &mut party.pipes {
+        pipe.ask(on(&cup, "enter"));
+    }
+    let eve = &mut party.pipes[0];
+    round(eve, 1);
+    for name in &names[1..] {
+        assert_eq!(eve.refused(about("ban", name)), "not_allowed");
+    }
 }
 
 #[test]

@@ -62,6 +62,8 @@ fn a_hang_up_closes_cleanly_also_at_the_password() {
 
 #[test]
 fn each_lesson_is_played_to_its_end_and_a_wrong_answer_is_told_the_right_one() {
+    let said = User::new("ada").says(&["--plain"], "11\nmorris\nb\n");
+    assert!(said.contains("Try this here: a"), "{said}");
     for variant in Lesson::ALL {
         let steps = Lesson::of(variant).steps;
         let answers = steps.iter().filter_map(|step| match step.task {
@@ -69,11 +71,14 @@ fn each_lesson_is_played_to_its_end_and_a_wrong_answer_is_told_the_right_one() {
             Task::Read | Task::Wait => None,
         });
         let answers: String = answers.collect();
-        let script = format!("lesson {} {variant}\nno idea\n{answers}", variant.game());
+        let script = format!(
+            "lesson {} {variant}\nno idea at all\nboard\n{answers}",
+            variant.game()
+        );
         let said = User::new("ada")
             .says(&["--plain"], script)
             .replace('\n', " ");
-        assert_eq!(said.matches("Try this here").count(), 1, "{said}");
+        assert_eq!(said.matches("Sorry").count(), 1, "{said}");
         assert!(said.contains(steps.last().unwrap().text), "{said}");
     }
 }
@@ -83,8 +88,8 @@ fn a_match_that_begins_takes_neither_the_analysis_nor_the_line_that_is_being_typ
     let (server, ada) = (Server::start(&["--in-memory"]), User::new("ada"));
     let mut bob = User::new("bob").pipe(&server);
     let mut terminal = Terminal::open(&ada, &["join", &server.address, "--plain"], SIZE);
-    let id = ada.pipe(&server).create(json!({"game": "morris"}));
     terminal.wait_for("lobby>").press("analyse morris\r");
+    let id = ada.pipe(&server).create(json!({"game": "morris"}));
     terminal
         .wait_for("analysis>")
         .press("k\rcomment a corner\rlist\r");

@@ -68,19 +68,3 @@ pub fn unsaved(verb: &str, then: Intent) -> Dialog<Intent> {
         .button("No", "n", Answer::Cancelled)
         .button("Yes", "y", Answer::Given(then))
 }
-
-/// The pages close with the connection. `rescues` save what would be lost with them.
-pub fn disconnected(error: &NetError, rescues: Vec<Intent>) -> Dialog<Intent> {
-    if rescues.is_empty() {
-        return Dialog::message("Disconnected", [error]);
-    }
-    Dialog::new(
-        "Disconnected",
-        [
-            error.to_string(),
-            "Your study has changes that are not saved.".into(),
-        ],
-    )
-    .button("Save to a file", "f", Answer::Given(Intent::All(rescues)))
-    .button("Discard", "", Answer::Cancelled)
-}

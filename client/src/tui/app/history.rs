@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::tui::pages::{Context, Intent, Intents, Page, Pages, Route};
+use crate::tui::pages::{Context, Effect, Intents, Page, Pages, Route};
 
 struct Entry {
     route: Route,
@@ -69,7 +69,7 @@ impl History {
             .any(|entry| entry.page.has_unsaved_work())
     }
 
-    pub fn rescues(&self) -> Vec<Intent> {
+    pub fn rescues(&self) -> Vec<Effect> {
         let entries = self.earlier.iter().chain([&self.current]);
         entries.filter_map(|entry| entry.page.rescue()).collect()
     }

@@ -275,7 +275,13 @@ impl App {
     /// The connection has ended for good.
     pub fn disconnected(&mut self, error: &NetError) {
         self.interruption.happen();
-        self.dialog = Some(dialogs::disconnected(error, self.history.rescues()));
+        // The pages close with the connection, so there is no asking.
+        let rescues = self.history.rescues();
+        let saved = "Your unsaved study is written to a file in the current folder.";
+        let saved = (!rescues.is_empty()).then(|| saved.into());
+        let lines = [error.to_string()].into_iter().chain(saved);
+        self.dialog = Some(Dialog::message("Disconnected", lines));
+        self.effects.extend(rescues);
         self.effects.push(Effect::GoLocal);
     }
 

@@ -7,6 +7,7 @@ use parlor_protocol::{Event, Request};
 
 use super::{
     context::Context,
+    effect::Effect,
     help,
     intent::{Intent, Intents, Message, WrongPage},
 };
@@ -50,7 +51,7 @@ pub trait Page {
     }
 
     /// What saves its unsaved work with no server.
-    fn rescue(&self) -> Option<Intent> {
+    fn rescue(&self) -> Option<Effect> {
         None
     }
 

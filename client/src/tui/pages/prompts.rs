@@ -5,11 +5,7 @@ use parlor_protocol::{
     Request, Text,
 };
 
-use super::{
-    effect::Effect,
-    intent::Intent,
-    route::{FormKind, Route},
-};
+use super::{effect::Effect, intent::Intent, route::Route};
 use crate::tui::widgets::{Answer, Dialog, Field};
 
 pub fn name() -> Dialog<Intent> {
@@ -83,8 +79,8 @@ pub fn season(choose: impl Fn(Option<Text>) -> Intent + 'static) -> Dialog<Inten
 }
 
 pub fn opponent() -> Dialog<Intent> {
-    let form = |name| Route::Form(FormKind::Challenge(name)).into();
-    let field = Field::parsed(move |text| text.parse().map(form));
+    // Their profile shows at once whether the name is the right one, and has the button.
+    let field = Field::parsed(|text| text.parse().map(|name| Route::profile(&name).into()));
     Dialog::new("Challenge", ["Type their name. They need not be online."]).field("OK", field)
 }
 

@@ -10,7 +10,7 @@ use parlor_protocol::{
 use super::rig::Rig;
 use crate::{
     net::NetError,
-    tui::pages::{Intent, Location, Route},
+    tui::pages::{Effect, Intent, Location, Route},
 };
 
 const MOVES: &str = "{First.} 1. a b! (1... c {Or so.} 2. d (2. e?)) 2. f";
@@ -146,12 +146,13 @@ fn a_win_offers_the_next_level_and_my_record_shows_levels_and_puzzles() {
 }
 
 #[test]
-fn ctrl_c_in_a_dialog_and_a_last_disconnection_ask_about_unsaved_work() {
+fn neither_ctrl_c_in_a_dialog_nor_a_last_disconnection_loses_unsaved_work() {
     let ctrl_c = || Input::Key(KeyEvent::new(KeyCode::Char('c'), KeyModifiers::CONTROL));
     let mut rig = pasted(MOVES);
     rig.keys("..p;").input(ctrl_c()).shows("Quit, and discard");
     rig.key(KeyCode::Enter).shows("2. f (2. p)");
     rig.app
         .disconnected(&NetError::Refused(Code::Banned.because("goodbye")));
-    rig.shows("Save to a file");
+    let effects = rig.app.take_effects();
+    assert!(matches!(&effects[0], Effect::SaveText { text, .. } if text.contains("(2. p)")));
 }

@@ -51,7 +51,7 @@ pub async fn choose(
         && refusal.code == Code::NotAllowed
     {
         let waited = timeout(left.unwrap_or(Duration::MAX), wait(runner, room, &turn)).await;
-        // Making a computer wait is no way to beat it. One that plays for a person loses their time.
+        // Making a computer wait is no way to beat it. A stand-in for a person still loses on time.
         let is_called_off = waited.is_err() && room.state().rivals().is_none();
         return is_called_off.then(|| Change::End(Outcome::no_winner(Reason::Aborted)));
     }

@@ -155,7 +155,6 @@ impl Gate {
         let (role, standing) = self.standing(&name, known, peer).await?;
         // The claimed spelling may have another key than the one that was typed.
         self.check_ban(&name, peer)?;
-        self.moderation.check_unchanging(&name)?;
         Ok(Identity {
             name,
             role,
@@ -207,6 +206,7 @@ impl Gate {
             Ok((is_proved, role, db.blocked_by(&person)?, has_reports))
         };
         let (is_proved, role, blocked, has_reports) = self.store.read(query).await?;
+        self.moderation.check_unchanging(name)?;
         if !is_proved && peer != Peer::Owner {
             return Err(shut_out(name));
         }

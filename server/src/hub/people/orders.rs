@@ -214,7 +214,15 @@ impl Orders {
         let (key, stored) = (subject.key(), subject.key());
         if let (Sanction::Ban, Subject::Name(name)) = (kind, &subject) {
             let reached = self.sessions(|it| reaches(kind, &key, it));
-            self.check_not_opponents(by, reached.iter().map(|it| it.name()).chain([name]))?;
+            let mut names = reached.iter().map(|it| it.name()).chain([name]);
+            self.check_not_opponents(by, names.clone())?;
+            if by
+                .is_some_and(|by| names.any(|it| self.tournaments.are_competitors([by.name(), it])))
+            {
+                return Err(only_the_owner(
+                    "ban someone from a tournament that you play in",
+                ));
+            }
         }
         let rows = Write::rows(move |db| db.set_sanction(kind, &stored, true));
         self.store.write(rows).await?;

@@ -209,7 +209,7 @@ impl Director {
         let rest = match playing {
             // Each restart begins the wait again. The games that were played must still count, so it ends before the
             // tournament would be called off.
-            0 | 1 if self.has_given_up || next.is_abandoned(today) => Duration::ZERO,
+            0 | 1 if self.has_given_up || self.live.state().is_abandoned(today) => Duration::ZERO,
             0 | 1 if playing + away >= 2 => self
                 .days_a_turn()
                 .unwrap_or(runner.patience() * WAIT_FACTOR),

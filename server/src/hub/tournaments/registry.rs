@@ -178,6 +178,18 @@ impl Tournaments {
         Ok(())
     }
 
+    /// Whether both have entered one that is running.
+    pub fn are_competitors(&self, names: [&Name; 2]) -> bool {
+        let has_both = |live: &Rc<Live>| {
+            let state = live.state();
+            state.stage == Stage::Running
+                && names
+                    .iter()
+                    .all(|&name| state.people().any(|it| it == name))
+        };
+        self.loaded.borrow().values().any(has_both)
+    }
+
     /// Stops pairing people who have been put off the server, until they are back.
     pub async fn mark_away(&self, people: &[Name]) -> Result<(), Refusal> {
         let is_gone = |name: &Name| people.contains(name);

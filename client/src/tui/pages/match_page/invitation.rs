@@ -18,7 +18,7 @@ pub fn draw(canvas: &mut Canvas<'_, Intent>, room: Area, shown: Shown<'_>) {
     let is_far = cx.reach.as_ref().is_some_and(|reach| reach.far().is_some());
     let needs_link = is_far || cx.link.as_ref().is_some_and(|link| link.password.is_some());
     let lead = match &state.info.invited {
-        Some(name) => format!("{name} is challenged, and can also type"),
+        Some(name) => format!("{name} has your challenge, and can also join with"),
         None if needs_link => "Send your friend the link".into(),
         None => "Your friend types".into(),
     };

@@ -69,7 +69,10 @@ async function showCode(session) {
   const invitation = session.sharing.linkTo("/");
   const link = `${invitation}${invitation.includes("#") ? "&" : "#"}c=${encodeURIComponent(code)}`;
   const body = () => [
-    h("p", "Point the other device's camera at this, or open the link there."),
+    h(
+      "p",
+      "Point the other device's camera at this, or open the link there. A terminal takes it after: parlor add-device",
+    ),
     qrCode(session.sharing, link),
     copyable("Link for the other device", link),
     h("p", "Or choose “I have a name on another device” there, and enter:"),

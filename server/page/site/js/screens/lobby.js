@@ -4,6 +4,7 @@ import { emblem, picture } from "../boards/picture.js";
 import { challengesView } from "../banners.js";
 import { newChallenge, newGame, newRun, seek, start } from "../dialogs/setup.js";
 import { h } from "../dom.js";
+import { Refusal } from "../net/socket.js";
 import { askLine } from "../ui/dialog.js";
 import { invitation } from "../ui/invite.js";
 import { button, cover, empty, person, primary, row, section } from "../ui/widgets.js";
@@ -95,8 +96,11 @@ function onlineView(session, { online, online_count }) {
 async function challengeByName(session) {
   let name = "";
   /** @param {string} typed */
-  const find = async (typed) => ({ name } = await session.link.fetch("profile", { cmd: "profile", name: typed }));
-  if (await askLine("Find", "Their name", "They need not be online.", find)) await newChallenge(session, name);
+  async function find(typed) {
+    ({ name } = await session.link.fetch("profile", { cmd: "profile", name: typed }));
+    if (name === session.name) throw new Refusal({ code: "bad_request", message: "you cannot challenge yourself" });
+  }
+  if (await askLine("Challenge", "Their name", "They need not be online.", find)) await newChallenge(session, name);
 }
 
 export class LobbyScreen {

@@ -18,6 +18,7 @@ use crate::{
         boards::{Spot, board},
         pages::{
             context::{Context, Location},
+            effect::Effect,
             intent::{Intent, Intents, Message, WrongPage},
             page::{Page, Scroll},
             route::{Opening, Route},
@@ -305,7 +306,7 @@ impl Page for AnalysisPage {
             .is_some_and(|it| it.tree.is_changed || it.is_saving)
     }
 
-    fn rescue(&self) -> Option<Intent> {
+    fn rescue(&self) -> Option<Effect> {
         let analysis = self.analysis.as_ref().filter(|_| self.has_unsaved_work())?;
         Some(saving::to_file(analysis))
     }

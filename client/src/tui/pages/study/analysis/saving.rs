@@ -135,7 +135,7 @@ fn offer(analysis: &AnalysisBoard, cx: &Context) -> Dialog<Intent> {
         dialog = dialog.button("Its link", "i", copy(link));
     }
     dialog = dialog.button("List", "l", copy(tree.list()));
-    dialog = dialog.button("To a file", "f", Answer::Given(to_file(analysis)));
+    dialog = dialog.button("To a file", "f", Answer::Given(to_file(analysis).into()));
     if let Some(saved) = tree.saved.as_ref().filter(|_| cx.link.is_some()) {
         let answer = match saved.shared {
             true => Answer::Given(give_link(saved, cx)),
@@ -149,10 +149,10 @@ fn offer(analysis: &AnalysisBoard, cx: &Context) -> Dialog<Intent> {
     dialog.button("Close", "q", Answer::Cancelled)
 }
 
-pub fn to_file(analysis: &AnalysisBoard) -> Intent {
+pub fn to_file(analysis: &AnalysisBoard) -> Effect {
     let name = format!("{}-study.txt", analysis.variant.game());
     let text = analysis.tree.list();
-    Effect::SaveText { name, text }.into()
+    Effect::SaveText { name, text }
 }
 
 fn give_link(saved: &Saved, cx: &Context) -> Intent {

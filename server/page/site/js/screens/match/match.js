@@ -4,7 +4,7 @@ import { Board } from "../../boards/board.js";
 import { TribeBoard } from "../../boards/tribe.js";
 import { redraw } from "../../dom.js";
 import { DELAY_MS } from "../../model/match.js";
-import { go, goUnasked } from "../../router.js";
+import { goUnasked } from "../../router.js";
 import { sound } from "../../ui/sound.js";
 import { iconButton, missing } from "../../ui/widgets.js";
 import { dotted, timeControl, versus } from "../../ui/words.js";

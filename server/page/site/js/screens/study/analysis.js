@@ -38,6 +38,9 @@ import { Review } from "./review.js";
  * @import { Status } from "../shared/layout.js"
  */
 
+/** All that an edit changes, and stepping through the moves does not. @param {Study} study */
+const workOf = ({ tree, isChanged }) => JSON.stringify([isChanged ?? false, tree.nodes[0].position, tree.write()]);
+
 /** Loads the game that the address names. The work on it outlasts a reload. */
 export class AnalysisScreen {
   #session;
@@ -46,23 +49,17 @@ export class AnalysisScreen {
   /** @type {Analysis | undefined} */
   #analysis;
   #error = "";
-  /** The study as this tab last read or kept it. Another tab may have kept changes since, and only changes replace those. */
-  #known = { text: "", isChanged: false };
+  /** The work as this tab last read or kept it. Another tab may have kept changes since, and only an edit replaces those. */
+  #known = "";
   #keep = () => {
     const study = this.#analysis?.study;
     if (!study) return;
     const address = study.saved ? studyPath(study.saved) : this.#address;
-    const before = this.#known;
-    this.#note(study);
-    const isEdited = this.#known.text !== before.text && (this.#known.isChanged || before.isChanged);
-    if (isEdited || !restore(address)?.isChanged) keep(address, study);
+    const kept = restore(address);
+    if (kept?.isChanged && workOf(kept) !== this.#known && workOf(study) === this.#known) return;
+    this.#known = workOf(study);
+    keep(address, study);
   };
-
-  /** @param {Study} study */
-  #note(study) {
-    this.#known = { text: JSON.stringify(study), isChanged: study.isChanged ?? false };
-    return study;
-  }
 
   /** @param {Session} session @param {string} [id] A saved study's. */
   constructor(session, id) {
@@ -79,10 +76,11 @@ export class AnalysisScreen {
 
   async load() {
     try {
-      this.#analysis ??= new Analysis(
-        this.#session,
-        this.#note(await (this.#id ? this.#openSaved(this.#id) : this.#open())),
-      );
+      if (!this.#analysis) {
+        const study = await (this.#id ? this.#openSaved(this.#id) : this.#open());
+        this.#analysis ??= new Analysis(this.#session, study);
+        this.#known = workOf(study);
+      }
       this.#error = "";
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === "connection") throw error;
