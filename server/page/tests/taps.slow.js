@@ -116,6 +116,8 @@ scene("Attack can be tapped quickly, and the tap after the last blow walks nowhe
     await touch(point, (at += 100));
     assert.equal((await effects(page)).length, 1);
   }
+  // On a fast machine the touches have run ahead of the clock by which the page dates its changes.
+  at = Math.min(at, Date.now());
   for (let more = 0; more < 4; more++) await touch(point, (at += 200));
   assert.deepEqual(await effects(page), []);
   const { actions } = await (await server.bot("bob")).send({ cmd: "watch", match });
