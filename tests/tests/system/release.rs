@@ -85,7 +85,8 @@ fn the_archive_hosts_a_game_and_has_its_checksum() {
     let ada = with_archive(std::env::consts::ARCH);
     hosts_a_game(&ada, "./parlor-server", "./parlor");
     let checked = shell(&ada, "cd \"$dist\"; sha256sum --check SHA256SUMS");
-    assert_eq!(checked.matches(": OK").count(), 5, "{checked}");
+    let files = shell(&ada, "ls \"$dist\"/parlor*");
+    assert_eq!(checked.lines().count(), files.lines().count(), "{checked}");
 
     let alone = "./parlor play onitama --p1 hard --p2 random --pace 0 --seed 1 </dev/null";
     assert!(shell(&ada, alone).ends_with("winner: Player 1!\n"));

@@ -33,7 +33,17 @@ impl MenuContent for Leaderboard {
     }
 
     fn menu(&self, cx: &Context) -> Menu<Intent> {
-        let tabs = Row::Choices("", Ranking::ALL.map(|ranking| self.tab(ranking)).into());
+        // One row would not fit the narrowest screen.
+        let is_expedition = |it: &Ranking| {
+            matches!(
+                it,
+                Ranking::Runs(Variant::Expedition) | Ranking::Daily(Variant::Expedition)
+            )
+        };
+        let groups = Ranking::ALL.chunk_by(|one, next| is_expedition(one) == is_expedition(next));
+        let tabs =
+            groups.map(|group| Row::Choices("", group.iter().map(|&it| self.tab(it)).collect()));
+        let tabs = tabs.flat_map(|row| [row, Row::Gap]).collect();
         let board = cx
             .model
             .leaderboard()
@@ -43,7 +53,7 @@ impl MenuContent for Leaderboard {
             links::person(format!("{place:>3}  {:<28}{name}", merit.to_string()), name)
         });
         let rows = links::or_remark(rows, "Nobody is ranked yet.", cx);
-        let mut menu = Menu::single([vec![tabs, Row::Gap], section(self.ranking.title(), rows)]);
+        let mut menu = Menu::single([tabs, section(self.ranking.title(), rows)]);
         menu.start = Some(Route::Leaderboard(self.ranking).into());
         menu
     }

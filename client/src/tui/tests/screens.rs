@@ -256,6 +256,8 @@ fn every_screen_at_both_sizes() {
             rig.size = size;
             // Without colour, the text tells all. The larger picture is the painted one.
             rig.app.set_theme(Theme::new(false, size.0 > 80));
+            let is_on_screen = |(x, y, _)| x < size.0 && y < size.1;
+            assert!(rig.render().1.middles().all(is_on_screen), "{name}");
             rig.text()
                 .replace(&id, &"x".repeat(id.len()))
                 .replace(&format!("{tournament}  ada"), "xxx  ada")

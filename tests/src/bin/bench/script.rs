@@ -4,7 +4,9 @@
 
 use anyhow::{Context, Result};
 use parlor_games::{AnyGame, Dice, Start, Stream, Table};
-use parlor_protocol::{Action, Event, Id, MAX_PLIES, MatchEvent, Seat, Update, Variant, wire};
+use parlor_protocol::{
+    Action, Event, Id, MAX_PLIES, MatchEvent, Run, Seat, Update, Variant, View, wire,
+};
 
 /// The seed of every match.
 pub const SEED: u64 = 0;
@@ -94,6 +96,12 @@ fn play(variant: Variant, mut choose: impl FnMut(&AnyGame) -> Option<Action>) ->
             table.notes_at(ply),
             table.outcome(),
         );
+        let run = matches!(view, View::Tribe(_)).then_some(Run {
+            day: None,
+            counts: false,
+            best: None,
+            personal_best: None,
+        });
         let mut update = wire::encode(&Event::Match(MatchEvent::Update(Update {
             id,
             rev: ply,
@@ -105,7 +113,7 @@ fn play(variant: Variant, mut choose: impl FnMut(&AnyGame) -> Option<Action>) ->
             free_ms: 0,
             rated: false,
             rating_changes: None,
-            run: None,
+            run: run.map(Box::new),
         })));
         update.drain(TAGS..TAGS + wire::encode(&id).len());
         plies.push(Ply {
