@@ -15,8 +15,6 @@ use super::{
     state::Match,
 };
 
-const ABORTED: Change = Change::End(Outcome::no_winner(Reason::Aborted));
-
 /// A log may be this much longer than its game, which bounds the time that it takes to replay.
 const MOST_DETOURS: u32 = 10_000;
 /// Each offer, gift of time or change of seat is pushed to the rival, so one person makes at most this many in one position.
@@ -91,7 +89,7 @@ impl Referee<'_> {
             Command::Join if self.state.is_seated(who) => return Ok(Decision::Nothing),
             Command::Join => self.join(who)?,
             Command::Resign => self.resign(who)?,
-            Command::Abort => self.check(who, Ability::Abort).map(|()| ABORTED)?,
+            Command::Abort => self.check(who, Ability::Abort).map(|()| Change::ABORTED)?,
             Command::Propose(kind) => return self.propose(who, *kind),
             Command::Decline => return self.decline(who),
             Command::Seat(seat, new) => return self.reseat(who, &[(*seat, *new)]),
@@ -110,7 +108,7 @@ impl Referee<'_> {
     pub fn on_leaving(&self, who: &Name) -> Option<Entry> {
         let is_unplayed = self.state.is_waiting() && self.ply() == 0;
         let aborts = is_unplayed && self.check(who, Ability::Abort).is_ok();
-        aborts.then(|| self.state.entry(ABORTED, self.now))
+        aborts.then(|| self.state.entry(Change::ABORTED, self.now))
     }
 
     /// What makes a run practice, if it still counts.
@@ -131,7 +129,7 @@ impl Referee<'_> {
                 return Some(Change::Forfeit(Outcome::no_winner(Reason::Abandoned)));
             }
         } else if self.state.is_between_people() && !self.state.have_both_played() {
-            return Some(ABORTED);
+            return Some(Change::ABORTED);
         }
         Some(Change::End(Outcome::win(!seat, Reason::Timeout)))
     }

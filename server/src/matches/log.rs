@@ -2,7 +2,7 @@
 
 use parlor_games::Start;
 use parlor_protocol::{
-    Action, Challenge, Chosen, Id, Info, Lapse, Occupant, Outcome, Seat, Variant,
+    Action, Challenge, Chosen, Id, Info, Lapse, Occupant, Outcome, Reason, Seat, Variant,
     club::Terms,
     onitama::{Cards, Size},
     tribe::Scenario,
@@ -123,6 +123,11 @@ pub enum Change {
     Lapse(Lapse),
     /// This seat is given time, and the game is casual from now on.
     Gift(Seat),
+}
+
+impl Change {
+    /// Calls a match off.
+    pub const ABORTED: Self = Self::End(Outcome::no_winner(Reason::Aborted));
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

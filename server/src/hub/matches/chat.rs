@@ -33,7 +33,7 @@ fn trimmed(text: &Text) -> Result<Text, Refusal> {
     if text.is_empty() {
         return Err(Code::BadRequest.because("the message is empty"));
     }
-    check_length("a chat message", text).map_err(|why| Code::Limit.because(why.to_string()))?;
+    check_length("a chat message", text).map_err(|why| Code::Limit.because(why))?;
     Ok(text.into())
 }
 

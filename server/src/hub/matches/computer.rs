@@ -4,7 +4,7 @@ use std::{rc::Rc, time::Duration};
 
 use parlor_engine::Question;
 use parlor_games::{Dice, Stream};
-use parlor_protocol::{Code, Level, Outcome, PeopleEvent, Reason, StudyEvent};
+use parlor_protocol::{Code, Level, PeopleEvent, StudyEvent};
 use tokio::{
     task::yield_now,
     time::{Instant, sleep, sleep_until, timeout},
@@ -53,7 +53,7 @@ pub async fn choose(
         let waited = timeout(left.unwrap_or(Duration::MAX), wait(runner, room, &turn)).await;
         // Making a computer wait is no way to beat it. A stand-in for a person still loses on time.
         let is_called_off = waited.is_err() && room.state().rivals().is_none();
-        return is_called_off.then(|| Change::End(Outcome::no_winner(Reason::Aborted)));
+        return is_called_off.then_some(Change::ABORTED);
     }
     let (question, mut dice, pace, increment_ms) = {
         let state = room.state();

@@ -3,8 +3,7 @@
 use std::{net::IpAddr, rc::Rc};
 
 use parlor_protocol::{
-    self as protocol, Code, Id, Name, Outcome, PeopleEvent, Reason, Refusal, Role, Seat, Text,
-    TournamentCommand,
+    self as protocol, Code, Id, Name, PeopleEvent, Refusal, Role, Text, TournamentCommand,
     text::{self, check_length},
 };
 use parlor_words::counted;
@@ -104,7 +103,7 @@ impl Orders {
         }
         if let Some(moderator) = moderator {
             check_length("an announcement", text.as_str())
-                .map_err(|why| Code::Limit.because(why.to_string()))?;
+                .map_err(|why| Code::Limit.because(why))?;
             self.moderation.speak(moderator, Instant::now())?;
         }
         let notice = SharedEvent::from(PeopleEvent::Notice(text));
@@ -357,22 +356,15 @@ impl Orders {
     /// A moderator cannot end a game of their own, nor rule on a tournament as its organiser could not.
     async fn end(&self, id: Id, moderator: By<'_>) -> Report {
         let runner = &self.runner;
-        let abort = |referee: Referee<'_>| {
-            let aborted = Change::End(Outcome::no_winner(Reason::Aborted));
-            referee.state.result().is_none().then_some(aborted)
-        };
+        let abort =
+            |referee: Referee<'_>| referee.state.result().is_none().then_some(Change::ABORTED);
         let room = match runner.room(id).await {
             Err(refusal) if refusal.code == Code::NoSuchMatch => {
                 return self.call_off(id, moderator).await;
             }
             room => room?,
         };
-        let is_theirs = |session: &Session| {
-            Seat::ALL
-                .iter()
-                .any(|&seat| room.state().holder(seat) == Some(session.name()))
-        };
-        if moderator.is_some_and(is_theirs) {
+        if moderator.is_some_and(|it| room.state().is_holder(it.name())) {
             return Err(only_the_owner("end a match that you play in"));
         }
         if !runner.impose(&room, abort).await? {

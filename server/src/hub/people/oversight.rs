@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use parlor_protocol::{
-    Code, Id, Name, Overview, PeopleEvent, Refusal, Report, Role, Seat, Text, Transcript, Visitor,
+    Code, Id, Name, Overview, PeopleEvent, Refusal, Report, Role, Text, Transcript, Visitor,
     text::check_length,
 };
 use tokio::time::Instant;
@@ -107,7 +107,7 @@ impl Oversight {
         text: &Text,
     ) -> Result<PeopleEvent, Refusal> {
         let (from, text) = (session.name().clone(), text.as_str().trim());
-        check_length("a report", text).map_err(|why| Code::Limit.because(why.to_string()))?;
+        check_length("a report", text).map_err(|why| Code::Limit.because(why))?;
         self.attendance.look_up(session, id).await?;
         let by = from.clone();
         let earlier = self
@@ -178,8 +178,7 @@ impl Oversight {
     pub async fn dismiss(&self, id: Id, moderator: Option<&Session>) -> Result<String, Refusal> {
         if let Some(moderator) = moderator {
             let room = self.attendance.runner.room(id).await?;
-            let holds = |seat| room.state().holder(seat) == Some(moderator.name());
-            if Seat::ALL.into_iter().any(holds) {
+            if room.state().is_holder(moderator.name()) {
                 let message = "a report of your own match is for another moderator, or the owner";
                 return Err(Code::NotAllowed.because(message));
             }

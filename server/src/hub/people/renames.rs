@@ -61,7 +61,7 @@ fn departure(Referee { state, .. }: Referee<'_>, name: &Name) -> Option<Change> 
             Change::End(Outcome::win(!seat, Reason::Resigned))
         }
         Some(seat) if is_in_tournament => Change::Forfeit(Outcome::win(!seat, Reason::Abandoned)),
-        Some(_) | None => Change::End(Outcome::no_winner(Reason::Aborted)),
+        Some(_) | None => Change::ABORTED,
     })
 }
 

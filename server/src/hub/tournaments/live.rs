@@ -8,7 +8,7 @@ use std::{
 };
 
 use parlor_protocol::{
-    Event, Id, Occupant, Outcome, Reason, Refusal, TournamentEvent, millis,
+    Event, Id, Occupant, Refusal, TournamentEvent, millis,
     tournament::{self as shown, Stage, TournamentInfo, Wait, default_title},
 };
 use tokio::sync::{Mutex, MutexGuard, Notify};
@@ -242,8 +242,7 @@ impl Live {
         games.retain(|id| !needed.contains(id));
         for id in games {
             if let Ok(room) = self.context.runner.room(id).await {
-                let aborted = Change::End(Outcome::no_winner(Reason::Aborted));
-                self.end(&room, Some(aborted)).await;
+                self.end(&room, Some(Change::ABORTED)).await;
             }
         }
     }

@@ -197,6 +197,13 @@ impl Match {
         self.ranked &= !self.is_open_to_scouting();
     }
 
+    /// Whether a seat is this person's, also while it is lent to a computer.
+    pub fn is_holder(&self, name: &Name) -> bool {
+        Seat::ALL
+            .into_iter()
+            .any(|seat| self.holder(seat) == Some(name))
+    }
+
     fn has_had_turn(&self, seat: Seat) -> bool {
         self.have_both_played() || (self.table.ply() > 0 && seat != self.table.game().turn())
     }
